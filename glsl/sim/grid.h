@@ -1,0 +1,145 @@
+// Which cell a fish is in, and which cells it must search.
+//
+// A cell is one radius high and deep, and a quarter of one long in x. Cells that follow one
+// another in x are consecutive buckets, so after sorting each row of cells is one run of
+// records. A fish visits the 3 x 3 rows around it, each clipped to its search sphere.
+//
+// A large tank has more cells than buckets, and then far-apart cells share one. That costs a few
+// candidates and never a wrong neighbor, since records hold whole positions.
+#ifndef SHOAL_GLSL_GRID_H
+#define SHOAL_GLSL_GRID_H
+
+#include "arithmetic.h"
+#include "layout.h"
+#include "random.h"
+
+// Grid coordinates count cells, with this many bits of fraction. Each is under 2 too low.
+#define CELL_BITS 10
+#define GRID_SLACK 3
+
+// A bucket with more fish than this is overfull: it puts a sample of about this many first, and
+// crowded fish look at those alone.
+#define SAMPLE_SIZE 32u
+
+FUNCTION int axis_coordinate(GridAxis axis, int position) {
+    return to_int(multiply_high(to_uint(position) + axis.half_size, axis.scale));
+}
+
+FUNCTION int3 grid_coordinates(Grid grid, int3 position) {
+    return make_int3(axis_coordinate(grid.x, position.x), axis_coordinate(grid.y, position.y),
+                     axis_coordinate(grid.z, position.z));
+}
+
+// Within the species' own stretch of the table.
+FUNCTION uint local_bucket(Grid grid, int x, int y, int z) {
+    return (to_uint(x) + to_uint(y) * grid.y.stride + to_uint(z) * grid.z.stride) &
+           grid.bucket_mask;
+}
+
+FUNCTION uint bucket_of(Grid grid, int3 position) {
+    int3 at = grid_coordinates(grid, position);
+    return grid.first_bucket +
+           local_bucket(grid, at.x >> CELL_BITS, at.y >> CELL_BITS, at.z >> CELL_BITS);
+}
+
+// Cells from `first` to `last`. In a wrapping tank they may lie beyond a seam.
+STRUCT(Interval) {
+    int first, last;
+};
+
+FUNCTION Interval cells_within(GridAxis axis, int coordinate, int reach) {
+    Interval cells = {(coordinate - reach) >> CELL_BITS, (coordinate + reach) >> CELL_BITS};
+    if (axis.period == 0u) {
+        cells.first = max_int(cells.first, 0);
+        cells.last = min_int(cells.last, axis.cells - 1);
+    }
+    return cells;
+}
+
+// The distance to a cell as a share of the search radius, never overestimated.
+FUNCTION float gap_to(GridAxis axis, int coordinate, int cell) {
+    int low = cell * (1 << CELL_BITS);
+    int gap = max_int(low - coordinate, coordinate - low - (1 << CELL_BITS)) - GRID_SLACK;
+    precise float share = to_float(max_int(gap, 0)) * axis.inverse_reach;
+    return share;
+}
+
+// The cells of one row that the search sphere touches; none if `first` > `last`.
+FUNCTION Interval clip_row(Grid grid, int3 at, int y, int z) {
+    precise float gap_y = gap_to(grid.y, at.y, y);
+    precise float gap_z = gap_to(grid.z, at.z, z);
+    precise float left_over = 1.0f - gap_y * gap_y - gap_z * gap_z;
+    precise float chord = max_float(left_over, 0.0f);
+    precise float reach = chord * rough_inverse_root(chord) * to_float(grid.x.reach);
+    Interval row = cells_within(grid.x, at.x, min_int(to_int(reach) + GRID_SLACK, grid.x.reach));
+    row.last = left_over < 0.0f ? row.first - 1 : row.last;
+    return row;
+}
+
+// -1 or 1 for a cell beyond a seam, else 0.
+FUNCTION int image_of(GridAxis axis, int cell) {
+    return cell < 0 ? -1 : (cell >= axis.cells ? 1 : 0);
+}
+
+// Consecutive buckets whose fish are all seen from one place.
+STRUCT(Span) {
+    int3 viewpoint; // the searcher's position, moved across the seams that lie between
+    uint bucket;
+    int cells;
+};
+
+FUNCTION int seen_from(GridAxis axis, int position, int image) {
+    return to_int(to_uint(position) - to_uint(image) * axis.period);
+}
+
+// The longest span that starts at a cell: up to `most` cells, a seam, or the table's end.
+FUNCTION Span span_from(Grid grid, int3 position, int3 cell, int most) {
+    int3 image =
+        make_int3(image_of(grid.x, cell.x), image_of(grid.y, cell.y), image_of(grid.z, cell.z));
+    int x = cell.x - image.x * grid.x.cells;
+    uint bucket =
+        local_bucket(grid, x, cell.y - image.y * grid.y.cells, cell.z - image.z * grid.z.cells);
+    Span span = {make_int3(seen_from(grid.x, position.x, image.x),
+                           seen_from(grid.y, position.y, image.y),
+                           seen_from(grid.z, position.z, image.z)),
+                 grid.first_bucket + bucket,
+                 min_int(most, min_int(grid.x.cells - x, to_int(grid.bucket_mask - bucket) + 1))};
+    return span;
+}
+
+// A wrapping tank under three radii across is a single cell on that axis, and there each
+// candidate needs its own choice of image. Such tanks are small, so nothing overflows.
+FUNCTION int fold_offset(GridAxis axis, int offset) {
+    int half_period = to_int(axis.fold);
+    int shift = offset >= half_period ? -half_period : (offset < -half_period ? half_period : 0);
+    return offset + 2 * shift;
+}
+
+FUNCTION int3 offset_to(Grid grid, bool folds, int3 viewpoint, int3 other) {
+    int3 offset = make_int3(to_int(to_uint(other.x) - to_uint(viewpoint.x)),
+                            to_int(to_uint(other.y) - to_uint(viewpoint.y)),
+                            to_int(to_uint(other.z) - to_uint(viewpoint.z)));
+    if (folds) {
+        offset = make_int3(fold_offset(grid.x, offset.x), fold_offset(grid.y, offset.y),
+                           fold_offset(grid.z, offset.z));
+    }
+    return offset;
+}
+
+// Whether a fish is in the sample of its overfull bucket. Arrival order plays no part.
+FUNCTION bool is_sampled(uint seed, uint id, uint step_number, uint bucket_size) {
+    return multiply_high(random_bits(seed, id, step_number, PURPOSE_SAMPLE), bucket_size) <
+           SAMPLE_SIZE;
+}
+
+// An overfull bucket spans more than SAMPLE_SIZE slots, so its first slot leads to a pair of
+// counters of its own: how many of its fish are in the sample, and then how many are not.
+FUNCTION uint sample_counter(uint first_slot) {
+    return first_slot / SAMPLE_SIZE * 2u;
+}
+
+FUNCTION uint sample_counter_count(uint fish_count) {
+    return sample_counter(fish_count) + 2u;
+}
+
+#endif

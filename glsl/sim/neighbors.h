@@ -1,0 +1,144 @@
+// What one fish makes of one candidate. Every result is an integer, so the sums over all
+// candidates come out the same in any order.
+//
+// Offsets in range are whole numbers of at most 1,024 ticks. Their squares and dot products stay
+// under 2^24, where float arithmetic is exact, and an offset far out of range cannot overflow.
+#ifndef SHOAL_GLSL_NEIGHBORS_H
+#define SHOAL_GLSL_NEIGHBORS_H
+
+#include "swimmer.h"
+
+// A full push. It is the largest term, and leaves room in a sum for 8,191 neighbors: more than
+// twice what the budget and the samples let through.
+#define PUSH_SCALE 262144.0f // 2^18
+
+// The nearest whole number, halves away from zero, within what 10 bits hold.
+FUNCTION uint pack_component(float speed, float scale) {
+    precise float doubled = 2.0f * scale * speed;
+    int size = (to_int(min_float(abs_float(doubled), 1022.0f)) + 1) >> 1;
+    return to_uint(speed < 0.0f ? -size : size) & 1023u;
+}
+
+FUNCTION uint pack_velocity(float3 velocity, float scale) {
+    return pack_component(velocity.x, scale) | pack_component(velocity.y, scale) << 10 |
+           pack_component(velocity.z, scale) << 20;
+}
+
+FUNCTION int3 unpack_velocity(uint bits) {
+    return make_int3(to_int(bits << 22) >> 22, to_int(bits << 12) >> 22, to_int(bits << 2) >> 22);
+}
+
+FUNCTION Record record_of(Senses senses, Motion motion) {
+    Record record = {motion.position, pack_velocity(motion.velocity, senses.velocity_scale)};
+    return record;
+}
+
+// The searching fish's side of every comparison.
+STRUCT(Eye) {
+    float3 gaze;        // the velocity, scaled to whole numbers under 1,024
+    float cone;         // Senses.cone times the gaze's squared length
+    float inverse_room; // 1 / this fish's separation radius in ticks
+    uint rounding;      // added to an offset before it is shifted to ticks
+};
+
+FUNCTION Eye eye_of(Senses senses, Swimmer fish) {
+    // Scaling by a power of two is exact, so any implementation arrives at the same gaze.
+    float3 v = fish.velocity;
+    float largest =
+        max_float(max_float(abs_float(v.x), abs_float(v.y)), max_float(abs_float(v.z), TINY));
+    float3 scaled = scale3(v, bits_float((127u + 9u + 127u - (float_bits(largest) >> 23)) << 23));
+    float3 gaze = to_float3(make_int3(to_int(scaled.x), to_int(scaled.y), to_int(scaled.z)));
+
+    precise float cone = senses.cone * dot3(gaze, gaze);
+    precise float room = senses.room * fish.traits.size;
+    // Halves round up on even steps and down on odd ones, which favors no direction.
+    uint rounding = ((1u << senses.shift) - (fish.step_number & 1u)) >> 1;
+    Eye eye = {gaze, cone, reciprocal(max_float(min_float(room, senses.sight), 0.5f)), rounding};
+    return eye;
+}
+
+// The sums that the three rules need.
+STRUCT(Neighborhood) {
+    int seen;
+    int coincident; // seen at no distance at all, and so in no direction
+    int3 push;      // away from those inside the separation radius
+    int aligned;
+    int3 velocity; // of those inside the alignment radius
+    int cohered;
+    int3 offset; // to those inside the cohesion radius, in ticks
+};
+
+FUNCTION Neighborhood no_neighbors() {
+    Neighborhood none = {0, 0, make_int3(0, 0, 0), 0, make_int3(0, 0, 0), 0, make_int3(0, 0, 0)};
+    return none;
+}
+
+FUNCTION int3 add_int3(int3 a, int3 b) {
+    return make_int3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+FUNCTION int3 mask_int3(int3 v, int mask) {
+    return make_int3(v.x & mask, v.y & mask, v.z & mask);
+}
+
+STRUCT(Glimpse) {
+    int3 offset; // ticks
+    float distance_squared;
+};
+
+FUNCTION Glimpse glimpse(Senses senses, Eye eye, int3 units) {
+    int3 offset = make_int3(to_int(to_uint(units.x) + eye.rounding) >> senses.shift,
+                            to_int(to_uint(units.y) + eye.rounding) >> senses.shift,
+                            to_int(to_uint(units.z) + eye.rounding) >> senses.shift);
+    Glimpse result = {offset, dot3(to_float3(offset), to_float3(offset))};
+    return result;
+}
+
+FUNCTION bool in_range(Senses senses, Glimpse other) {
+    return other.distance_squared <= senses.sight_squared;
+}
+
+// cos(angle) >= cos(half the field of view), squared with its sign so that it needs no root.
+FUNCTION bool in_view(Eye eye, Glimpse other) {
+    precise float along = dot3(to_float3(other.offset), eye.gaze);
+    precise float ahead = along * abs_float(along);
+    precise float edge = eye.cone * other.distance_squared;
+    return ahead >= edge;
+}
+
+// Adds a candidate that is in range. It has no branches, so that a compiler can vectorize it.
+FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse other,
+                             uint velocity) {
+    int seen = in_view(eye, other) ? -1 : 0;
+    int aligned = other.distance_squared <= senses.alignment_squared ? seen : 0;
+    int cohered = other.distance_squared <= senses.cohesion_squared ? seen : 0;
+
+    // offset * (1 / distance - 1 / room) has length 1 at contact and 0 at the radius.
+    precise float closeness = rough_inverse_root(other.distance_squared) - eye.inverse_room;
+    precise float strength = max_float(closeness, 0.0f) * -PUSH_SCALE;
+    float3 push = scale3(to_float3(other.offset), strength);
+
+    sums.seen -= seen;
+    sums.coincident += other.distance_squared == 0.0f ? 1 : 0;
+    sums.push = add_int3(
+        sums.push, mask_int3(make_int3(to_int(push.x), to_int(push.y), to_int(push.z)), seen));
+    sums.aligned -= aligned;
+    sums.velocity = add_int3(sums.velocity, mask_int3(unpack_velocity(velocity), aligned));
+    sums.cohered -= cohered;
+    sums.offset = add_int3(sums.offset, mask_int3(other.offset, cohered));
+    return sums;
+}
+
+// What a walk through the grid found.
+STRUCT(Search) {
+    Neighborhood near;
+    uint candidates; // tested, the fish itself included
+    bool capped;     // whether any were left out
+};
+
+FUNCTION uint pack_tally(Search found) {
+    return to_uint(found.near.seen) | (found.capped ? TALLY_CROWDED : 0u) |
+           found.candidates << TALLY_CANDIDATES_SHIFT;
+}
+
+#endif

@@ -1,0 +1,163 @@
+#include "scene/value.h"
+
+#include "scene/text.h"
+
+#include <math.h>
+#include <string.h>
+
+// Even places are off and odd ones are on.
+static const char *const SWITCH_WORDS[] = {"off", "on", "false", "true", "no",
+                                           "yes", "0",  "1",     NULL};
+
+void value_describe_range(const Key *key, char *buffer, size_t size) {
+    buffer[0] = '\0';
+    if (key->type == KEY_CHOICE) {
+        for (size_t i = 0; key->choices[i]; i++) {
+            text_append(buffer, size, "%s%s", i ? " | " : "", key->choices[i]);
+        }
+    } else if (key->type == KEY_SWITCH) {
+        text_append(buffer, size, "on | off");
+    } else if (key->type == KEY_PATH) {
+        text_append(buffer, size, "a path");
+    } else {
+        text_append(buffer, size, "%.10g to %.10g", key->least, key->most);
+    }
+}
+
+static bool reject_range(const Key *key, const char *text, Place place, ShoalError *error) {
+    char range[256];
+    value_describe_range(key, range, sizeof range);
+    return REJECT(error, place, "%s cannot be '%s'; it takes %s%s%s", key->name, text, range,
+                  *key->unit ? " " : "", key->unit);
+}
+
+// "1,500" is one and a half in Paris and fifteen hundred in London.
+static bool could_be_thousands(const char *text, const char *comma) {
+    text += strspn(text, "+-");
+    return *text != '0' && comma > text && comma - text <= 3 &&
+           strspn(comma + 1, "0123456789") == 3;
+}
+
+// A decimal number, with a point or a comma, or a fraction such as 1/60.
+static bool parse_number(const Key *key, const char *text, Place place, double *number,
+                         ShoalError *error) {
+    char copy[PATH_SIZE];
+    snprintf(copy, sizeof copy, "%s", text);
+    char *comma = strchr(copy, ',');
+    if (comma && could_be_thousands(copy, comma)) {
+        return REJECT(error, place,
+                      "%s: the comma in '%s' could mark thousands or decimals; leave it out, or "
+                      "use a decimal point",
+                      key->name, text);
+    }
+    if (comma) {
+        *comma = '.';
+    }
+    double divisor = 1;
+    char *slash = strchr(copy, '/');
+    if (slash) {
+        *slash = '\0';
+    }
+    if (!text_to_number(text_trim(copy), number) ||
+        (slash && (!text_to_number(text_trim(slash + 1), &divisor) || divisor == 0))) {
+        return REJECT(error, place,
+                      "%s: '%s' is not a number; write one like 2, 0.5, 1e6 or 1/60%s", key->name,
+                      text, *key->unit ? ", without its unit" : "");
+    }
+    *number /= divisor;
+    return (*number >= key->least && *number <= key->most) || reject_range(key, text, place, error);
+}
+
+static bool parse_integer(const Key *key, const char *text, Place place, uint32_t *field,
+                          ShoalError *error) {
+    double number = 0;
+    if (!parse_number(key, text, place, &number, error)) {
+        return false;
+    }
+    *field = (uint32_t)number;
+    return *field == number ||
+           REJECT(error, place, "%s must be a whole number, not '%s'", key->name, text);
+}
+
+// Splits in place, and returns how many parts there were, which may be more than 3.
+static size_t split_vector(char *text, const char *separators, char *parts[3]) {
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *part = strtok_r(text, separators, &rest); part;
+         part = strtok_r(NULL, separators, &rest), count++) {
+        if (count < 3) {
+            parts[count] = part;
+        }
+    }
+    return count;
+}
+
+static bool parse_vector(const Key *key, const char *text, Place place, double *field,
+                         ShoalError *error) {
+    // Commas separate, unless that gives more than three numbers: then they are decimal commas.
+    char copy[PATH_SIZE];
+    char *parts[3];
+    snprintf(copy, sizeof copy, "%s", text);
+    size_t count = split_vector(copy, " \t,", parts);
+    if (count > 3) {
+        snprintf(copy, sizeof copy, "%s", text);
+        count = split_vector(copy, " \t", parts);
+    }
+    if (count != 3) {
+        return REJECT(error, place, "%s takes three numbers, x y z, not '%s'", key->name, text);
+    }
+    for (size_t i = 0; i < 3; i++) {
+        if (!parse_number(key, parts[i], place, &field[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool parse_word(const Key *key, const char *const *words, const char *text, Place place,
+                       uint32_t *index, ShoalError *error) {
+    for (*index = 0; words[*index]; ++*index) {
+        if (text_same(words[*index], text)) {
+            return true;
+        }
+    }
+    return reject_range(key, text, place, error);
+}
+
+bool value_parse(const Key *key, const char *text, Place place, void *field, ShoalError *error) {
+    size_t length = strlen(text);
+    if (length >= PATH_SIZE) {
+        return REJECT(error, place, "the value of %s is longer than %d bytes", key->name,
+                      PATH_SIZE - 1);
+    }
+    char unquoted[PATH_SIZE];
+    if (length >= 2 && strchr("\"'", text[0]) && text[length - 1] == text[0]) {
+        snprintf(unquoted, sizeof unquoted, "%.*s", (int)length - 2, text + 1);
+        text = unquoted;
+    }
+    if (!*text) {
+        return REJECT(error, place, "%s has no value; give one, or leave the key out", key->name);
+    }
+
+    uint32_t word = 0;
+    switch (key->type) {
+    case KEY_NUMBER:
+        return parse_number(key, text, place, field, error);
+    case KEY_INTEGER:
+        return parse_integer(key, text, place, field, error);
+    case KEY_VECTOR:
+        return parse_vector(key, text, place, field, error);
+    case KEY_CHOICE:
+        return parse_word(key, key->choices, text, place, field, error);
+    case KEY_SWITCH:
+        if (!parse_word(key, SWITCH_WORDS, text, place, &word, error)) {
+            return false;
+        }
+        *(bool *)field = word % 2;
+        return true;
+    case KEY_PATH:
+        snprintf(field, PATH_SIZE, "%s", text);
+        return true;
+    }
+    return false;
+}

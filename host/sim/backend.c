@@ -1,0 +1,21 @@
+#include "sim/backend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool slotted_allocate(Slotted *fish, uint32_t count, ShoalError *error) {
+    fish->motion = allocate(count, sizeof *fish->motion, error);
+    fish->body = allocate(count, sizeof *fish->body, error);
+    return fish->motion && fish->body;
+}
+
+void slotted_copy(Slotted to, Slotted from, uint32_t count) {
+    memcpy(to.motion, from.motion, count * sizeof *to.motion);
+    memcpy(to.body, from.body, count * sizeof *to.body);
+}
+
+void slotted_free(Slotted *fish) {
+    free(fish->motion);
+    free(fish->body);
+    *fish = (Slotted){0};
+}

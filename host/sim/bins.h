@@ -1,0 +1,26 @@
+// The cpu backend's counting sort: the same passes as glsl/sim/{clear,count,scan,scatter}.comp.
+#ifndef SHOAL_SIM_BINS_H
+#define SHOAL_SIM_BINS_H
+
+#include "sim/model.h"
+
+typedef struct {
+    uint32_t bucket;
+    uint32_t rank; // in order of arrival
+} Ticket;
+
+typedef struct {
+    Ticket *tickets;        // by old slot
+    uint32_t *bucket_start; // a bucket's first slot; one more entry ends the last bucket
+    uint32_t *sampled;      // see sample_counter in glsl/sim/grid.h
+    uint32_t *source;       // by new slot, the old slot
+    Record *records;        // by new slot
+} Bins;
+
+bool bins_allocate(Bins *bins, const Model *model, ShoalError *error);
+void bins_free(Bins *bins);
+
+// Every thread of an OpenMP team calls this together.
+void bins_sort(Bins *bins, const Model *model, const Motion *motion, uint32_t step);
+
+#endif

@@ -1,0 +1,16 @@
+// The state at step 0.
+#ifndef SHOAL_SIM_SPAWN_H
+#define SHOAL_SIM_SPAWN_H
+
+#include "sim/state.h"
+
+// Every fish of the scene, numbered from 0 in the order of its species.
+bool spawn_school(const Scene *scene, State *state, ShoalError *error);
+
+// The fish's own cruise speed along a seeded heading, or along `heading` unless that is NULL.
+float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, const double *heading);
+
+// Upright, with the nose along the velocity and the tail at a seeded point of its beat.
+Body spawn_body(Tank tank, Motion motion);
+
+#endif

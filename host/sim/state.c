@@ -1,0 +1,53 @@
+#include "sim/state.h"
+
+#include "glsl/sim/swimmer.h"
+
+#include <stdlib.h>
+
+bool state_allocate(State *state, uint32_t count, ShoalError *error) {
+    if (state->fish && state->count == count) {
+        return true;
+    }
+    free(state->fish);
+    state->fish = allocate(count, sizeof *state->fish, error);
+    state->count = state->fish ? count : 0;
+    return state->fish != NULL;
+}
+
+void state_free(State *state) {
+    free(state->fish);
+    *state = (State){0};
+}
+
+static uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
+    const unsigned char *bytes = data;
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ bytes[i]) * 0x100000001b3;
+    }
+    return hash;
+}
+
+uint64_t state_checksum(const State *state) {
+    uint64_t hash = hash_bytes(0xcbf29ce484222325, &state->step, sizeof state->step);
+    for (uint32_t i = 0; i < state->count; i++) {
+        // The rest of the tally tells how the grid did its job, which is no part of the model.
+        Fish fish = state->fish[i];
+        fish.motion.tally &= TALLY_NEIGHBORS;
+        hash = hash_bytes(hash, &fish, sizeof fish);
+    }
+    return hash;
+}
+
+double state_mean_candidates(const State *state) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < state->count; i++) {
+        total += state->fish[i].motion.tally >> TALLY_CANDIDATES_SHIFT;
+    }
+    return state->count ? (double)total / state->count : 0;
+}
+
+double fish_length(const Scene *scene, const Fish *fish) {
+    const SceneSpecies *species = &scene->species[fish->species];
+    Traits traits = traits_of(scene->world.seed, fish->motion.id, (float)species->variation);
+    return species->length * (double)traits.size;
+}

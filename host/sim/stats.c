@@ -1,0 +1,56 @@
+#include "sim/stats.h"
+
+#include <math.h>
+
+static double length_of(const double v[3]) {
+    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+}
+
+// Returns the length that `v` had.
+static double normalize(double v[3]) {
+    double length = length_of(v);
+    for (int axis = 0; axis < 3 && length > 0; axis++) {
+        v[axis] /= length;
+    }
+    return length;
+}
+
+SchoolStats school_stats(const State *state, uint32_t species) {
+    SchoolStats stats = {0};
+    double sum[3] = {0};
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (fish->species == species) {
+            sum[0] += fish->motion.position.x;
+            sum[1] += fish->motion.position.y;
+            sum[2] += fish->motion.position.z;
+            stats.count++;
+        }
+    }
+    if (stats.count == 0) {
+        return stats;
+    }
+
+    double headings[3] = {0};
+    double moments[3] = {0};
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (fish->species != species) {
+            continue;
+        }
+        int3 p = fish->motion.position;
+        float3 v = fish->motion.velocity;
+        double r[3] = {p.x - sum[0] / stats.count, p.y - sum[1] / stats.count,
+                       p.z - sum[2] / stats.count};
+        double h[3] = {(double)v.x, (double)v.y, (double)v.z};
+        normalize(r);
+        stats.mean_speed += normalize(h);
+        for (int axis = 0; axis < 3; axis++) {
+            headings[axis] += h[axis];
+            moments[axis] +=
+                r[(axis + 1) % 3] * h[(axis + 2) % 3] - r[(axis + 2) % 3] * h[(axis + 1) % 3];
+        }
+    }
+    stats.polarization = length_of(headings) / stats.count;
+    stats.milling = length_of(moments) / stats.count;
+    stats.mean_speed /= stats.count;
+    return stats;
+}

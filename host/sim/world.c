@@ -1,0 +1,124 @@
+#include "sim/world.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+const char *const BACKEND_NAMES[BACKEND_KINDS] = {"gpu", "cpu", "reference"};
+
+WorldOptions world_default_options(BackendKind backend) {
+    return (WorldOptions){.backend = backend, .group_size = 128, .threads = omp_get_max_threads()};
+}
+
+static void fill_slots(const Model *model, const State *state, Slotted slotted) {
+    uint32_t filled[MAX_SPECIES] = {0};
+    for (uint32_t i = 0; i < state->count; i++) {
+        const Fish *fish = &state->fish[i];
+        uint32_t slot = model->slots[fish->species].first + filled[fish->species]++;
+        slotted.motion[slot] = fish->motion;
+        slotted.body[slot] = fish->body;
+    }
+}
+
+static Backend *create_backend(const World *world, Slotted fish, WorldOptions options,
+                               ShoalError *error) {
+    if (options.backend == BACKEND_CPU) {
+        return cpu_create(&world->model, fish, options.threads, error);
+    }
+    if (options.backend == BACKEND_REFERENCE) {
+        return all_pairs_create(world->scene, &world->model, fish, options.threads, error);
+    }
+    return gpu_create(&world->model, fish, options.device, options.group_size, error);
+}
+
+World *world_create(const Scene *scene, const State *state, WorldOptions options,
+                    ShoalError *error) {
+    World *world = allocate(1, sizeof *world, error);
+    if (!world) {
+        return NULL;
+    }
+    world->scene = scene;
+    world->step = state->step;
+    model_derive(&world->model, scene, state);
+
+    Slotted fish = {0};
+    world->ids = allocate(state->count, sizeof *world->ids, error);
+    if (world->ids && slotted_allocate(&fish, state->count, error)) {
+        for (uint32_t i = 0; i < state->count; i++) {
+            world->ids[i] = state->fish[i].motion.id;
+        }
+        fill_slots(&world->model, state, fish);
+        world->backend = create_backend(world, fish, options, error);
+    }
+    slotted_free(&fish);
+    if (!world->backend) {
+        world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+void world_destroy(World *world) {
+    if (!world) {
+        return;
+    }
+    if (world->backend) {
+        world->backend->destroy(world->backend);
+    }
+    slotted_free(&world->transfer);
+    free(world->ids);
+    free(world);
+}
+
+void world_step(World *world) {
+    world->backend->step(world->backend, world->step++);
+}
+
+bool world_finish(World *world, ShoalError *error) {
+    return world->backend->finish(world->backend, &world->crowded, error);
+}
+
+static int compare_ids(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+// The place of an id in id order, or NULL if no fish has it.
+static Fish *find_fish(const World *world, const State *state, uint32_t id) {
+    if (id < state->count && world->ids[id] == id) {
+        return &state->fish[id];
+    }
+    const uint32_t *found = bsearch(&id, world->ids, state->count, sizeof id, compare_ids);
+    return found ? &state->fish[found - world->ids] : NULL;
+}
+
+bool world_read(World *world, State *state, ShoalError *error) {
+    const Model *model = &world->model;
+    if (!world_finish(world, error) || !state_allocate(state, model->fish_count, error)) {
+        return false;
+    }
+    if (!world->transfer.motion && !slotted_allocate(&world->transfer, model->fish_count, error)) {
+        slotted_free(&world->transfer);
+        return false;
+    }
+    world->backend->read(world->backend, world->transfer);
+
+    const uint32_t vacant = MAX_SPECIES;
+    state->step = world->step;
+    for (uint32_t i = 0; i < state->count; i++) {
+        state->fish[i].species = vacant;
+    }
+    for (uint32_t species = 0; species < model->species_count; species++) {
+        Slots slots = model->slots[species];
+        for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
+            Motion motion = world->transfer.motion[slot];
+            Fish *fish = find_fish(world, state, motion.id);
+            if (!fish || fish->species != vacant) {
+                return FAIL(error, "the backend lost a fish by step %u: id %u is %s", world->step,
+                            motion.id, fish ? "there twice" : "unknown");
+            }
+            *fish = (Fish){motion, world->transfer.body[slot], species};
+        }
+    }
+    return true;
+}

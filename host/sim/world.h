@@ -1,0 +1,45 @@
+// A running simulation: a scene, its fish, and the backend that steps them.
+#ifndef SHOAL_SIM_WORLD_H
+#define SHOAL_SIM_WORLD_H
+
+#include "sim/backend.h"
+
+typedef enum { BACKEND_GPU, BACKEND_CPU, BACKEND_REFERENCE, BACKEND_KINDS } BackendKind;
+
+extern const char *const BACKEND_NAMES[BACKEND_KINDS];
+
+// None of these changes a bit of the gpu's or the cpu's results.
+typedef struct {
+    BackendKind backend;
+    GlDevice *device;    // gpu: borrowed, and current on this thread
+    uint32_t group_size; // gpu: invocations a work group, a power of two up to 1,024
+    int threads;         // cpu and reference
+} WorldOptions;
+
+WorldOptions world_default_options(BackendKind backend);
+
+typedef struct {
+    const Scene *scene;
+    Model model;
+    Backend *backend;
+    uint32_t step;
+    uint64_t crowded; // fish-steps whose neighborhood was capped, as of the last world_finish
+    uint32_t *ids;    // of all fish, ascending
+    Slotted transfer; // allocated by the first world_read
+} World;
+
+// Copies `state`, and borrows `scene`.
+World *world_create(const Scene *scene, const State *state, WorldOptions options,
+                    ShoalError *error);
+void world_destroy(World *world);
+
+// Allocates nothing and reads nothing back. On the gpu it returns before the work is done.
+void world_step(World *world);
+
+// Waits for the steps taken so far, and reports what went wrong in them.
+bool world_finish(World *world, ShoalError *error);
+
+// Finishes, then fills `state`, which is zeroed or holds an earlier result.
+bool world_read(World *world, State *state, ShoalError *error);
+
+#endif
