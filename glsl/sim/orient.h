@@ -68,29 +68,34 @@ FUNCTION float3 spin_of(Tank tank, float4 orientation, float4 turn) {
     return flush3(scale3(rotate(orientation, axis.direction), rate));
 }
 
-FUNCTION float beat_tail(Tank tank, Build build, Traits traits, float phase, float speed) {
+FUNCTION float beats_per_step(Tank tank, Build build, Traits traits, float speed) {
     precise float own_length = build.fish_length * traits.size;
     precise float beats =
         (build.idle_beat + BEATS_PER_LENGTH * speed * reciprocal(own_length)) * tank.time_step;
-    precise float later = phase + min_float(beats, 0.5f);
+    return min_float(beats, 0.5f);
+}
+
+FUNCTION float beat_tail(Tank tank, Build build, Traits traits, float phase, float speed) {
+    precise float later = phase + beats_per_step(tank, build, traits, speed);
     precise float wrapped = later >= 1.0f ? later - 1.0f : later;
     return flush(wrapped);
 }
 
-// `velocity` is the one that this step has just given the fish.
-FUNCTION Body orient(Species species, Swimmer fish, Body body, float3 velocity) {
-    Polar course = polar(velocity);
+// `motion` is the one that this step has just given the fish.
+FUNCTION Body orient(Species species, Body body, Motion motion) {
+    Traits traits = traits_of(species.tank.seed, motion.id, species.build.variation);
+    Polar course = polar(motion.velocity);
     Swing swing = swing_toward(species.poise, body.orientation, course);
     float4 swung = rotation_about(swing.axis, swing.angle);
 
     float3 up = rotate_back(compose(body.orientation, swung), make3(0.0f, 1.0f, 0.0f));
     precise float yaw = dot3(swing.axis, up) * swing.angle;
-    float roll = roll_angle(species.poise, fish.id, up, yaw);
+    float roll = roll_angle(species.poise, motion.id, up, yaw);
     float4 turn = compose(swung, rotation_about(make3(0.0f, 0.0f, 1.0f), roll));
 
     Body next = {renormalize(compose(body.orientation, turn)),
                  spin_of(species.tank, body.orientation, turn),
-                 beat_tail(species.tank, species.build, fish.traits, body.phase, course.size)};
+                 beat_tail(species.tank, species.build, traits, body.phase, course.size)};
     return next;
 }
 

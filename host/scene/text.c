@@ -175,6 +175,14 @@ bool text_to_number(const char *text, double *number) {
     return !*end && isfinite(*number);
 }
 
+bool text_could_be_thousands(const char *number) {
+    number += strspn(number, "+-");
+    size_t before = strspn(number, "0123456789");
+    return *number != '0' && before >= 1 && before <= 3 &&
+           (number[before] == ',' || number[before] == '.') &&
+           strspn(number + before + 1, "0123456789") == 3;
+}
+
 void text_append(char *buffer, size_t size, const char *format, ...) {
     size_t used = strlen(buffer);
     va_list arguments;

@@ -36,6 +36,10 @@ bool text_same(const char *a, const char *b);
 // Reads the whole of `text` as a finite decimal number.
 bool text_to_number(const char *text, double *number);
 
+// Whether a comma or point in a number could mark thousands as well as decimals: "1,500" is one
+// and a half in Paris and fifteen hundred in London.
+bool text_could_be_thousands(const char *number);
+
 // Appends to the string in `buffer`, cutting off what does not fit.
 __attribute__((format(printf, 3, 4))) void text_append(char *buffer, size_t size,
                                                        const char *format, ...);

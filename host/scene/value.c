@@ -31,20 +31,13 @@ static bool reject_range(const Key *key, const char *text, Place place, ShoalErr
                   *key->unit ? " " : "", key->unit);
 }
 
-// "1,500" is one and a half in Paris and fifteen hundred in London.
-static bool could_be_thousands(const char *text, const char *comma) {
-    text += strspn(text, "+-");
-    return *text != '0' && comma > text && comma - text <= 3 &&
-           strspn(comma + 1, "0123456789") == 3;
-}
-
 // A decimal number, with a point or a comma, or a fraction such as 1/60.
 static bool parse_number(const Key *key, const char *text, Place place, double *number,
                          ShoalError *error) {
     char copy[PATH_SIZE];
     snprintf(copy, sizeof copy, "%s", text);
     char *comma = strchr(copy, ',');
-    if (comma && could_be_thousands(copy, comma)) {
+    if (comma && text_could_be_thousands(copy)) {
         return REJECT(error, place,
                       "%s: the comma in '%s' could mark thousands or decimals; leave it out, or "
                       "use a decimal point",

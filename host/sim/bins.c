@@ -7,16 +7,16 @@
 #include <string.h>
 
 bool bins_allocate(Bins *bins, const Model *model, ShoalError *error) {
-    bins->tickets = allocate(model->fish_count, sizeof *bins->tickets, error);
+    bins->ranks = allocate(model->fish_count, sizeof *bins->ranks, error);
     bins->bucket_start = allocate(model->bucket_count + 1, sizeof *bins->bucket_start, error);
     bins->sampled = allocate(sample_counter_count(model->fish_count), sizeof *bins->sampled, error);
     bins->source = allocate(model->fish_count, sizeof *bins->source, error);
     bins->records = allocate(model->fish_count, sizeof *bins->records, error);
-    return bins->tickets && bins->bucket_start && bins->sampled && bins->source && bins->records;
+    return bins->ranks && bins->bucket_start && bins->sampled && bins->source && bins->records;
 }
 
 void bins_free(Bins *bins) {
-    free(bins->tickets);
+    free(bins->ranks);
     free(bins->bucket_start);
     free(bins->sampled);
     free(bins->source);
@@ -39,7 +39,7 @@ static void count(Bins *bins, const Species *species, Slots slots, const Motion 
 #pragma omp for
     for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
         uint32_t bucket = bucket_of(species->grid, motion[slot].position);
-        bins->tickets[slot] = (Ticket){bucket, take_number(&bins->bucket_start[bucket])};
+        bins->ranks[slot] = take_number(&bins->bucket_start[bucket]);
     }
 }
 
@@ -56,10 +56,10 @@ static void scatter(Bins *bins, const Species *species, Slots slots, const Motio
                     uint32_t step) {
 #pragma omp for
     for (uint32_t from = slots.first; from < slots.first + slots.count; from++) {
-        Ticket ticket = bins->tickets[from];
-        uint32_t first = bins->bucket_start[ticket.bucket];
-        uint32_t end = bins->bucket_start[ticket.bucket + 1];
-        uint32_t slot = first + ticket.rank;
+        uint32_t bucket = bucket_of(species->grid, motion[from].position);
+        uint32_t first = bins->bucket_start[bucket];
+        uint32_t end = bins->bucket_start[bucket + 1];
+        uint32_t slot = first + bins->ranks[from];
         if (end - first > SAMPLE_SIZE) {
             uint32_t *counters = &bins->sampled[sample_counter(first)];
             slot = is_sampled(species->tank.seed, motion[from].id, step, end - first)

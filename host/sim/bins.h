@@ -5,12 +5,7 @@
 #include "sim/model.h"
 
 typedef struct {
-    uint32_t bucket;
-    uint32_t rank; // in order of arrival
-} Ticket;
-
-typedef struct {
-    Ticket *tickets;        // by old slot
+    uint32_t *ranks;        // by old slot, the order of arrival in its bucket
     uint32_t *bucket_start; // a bucket's first slot; one more entry ends the last bucket
     uint32_t *sampled;      // see sample_counter in glsl/sim/grid.h
     uint32_t *source;       // by new slot, the old slot

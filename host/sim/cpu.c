@@ -99,7 +99,7 @@ static bool swim(Cpu *cpu, const Species *species, uint32_t slot, uint32_t step)
     }
     Motion motion = move(*species, fish, steer(*species, fish, found.near), pack_tally(found));
     cpu->next.motion[slot] = motion;
-    cpu->next.body[slot] = orient(*species, fish, cpu->now.body[from], motion.velocity);
+    cpu->next.body[slot] = orient(*species, cpu->now.body[from], motion);
     return found.capped;
 }
 

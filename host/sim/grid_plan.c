@@ -65,3 +65,8 @@ Grid grid_plan(Tank tank, Senses senses, uint32_t fish_count, uint32_t *bucket_c
     *bucket_count += buckets;
     return grid;
 }
+
+uint32_t grid_capacity(uint32_t bucket_count, uint32_t species_count) {
+    uint32_t reserved = species_count * LEAST_BUCKETS;
+    return bucket_count > reserved ? (bucket_count - reserved) / (2 * BUCKETS_PER_FISH) : 0;
+}

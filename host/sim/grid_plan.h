@@ -10,4 +10,7 @@ enum { CANDIDATE_BUDGET = 2048 };
 // The species' buckets start at `*bucket_count`, which is advanced past them.
 Grid grid_plan(Tank tank, Senses senses, uint32_t fish_count, uint32_t *bucket_count);
 
+// How many fish are sure to need no more than this many buckets, however they divide into species.
+uint32_t grid_capacity(uint32_t bucket_count, uint32_t species_count);
+
 #endif

@@ -38,12 +38,30 @@ uint64_t state_checksum(const State *state) {
     return hash;
 }
 
-double state_mean_candidates(const State *state) {
+static double mean_of_tally(const State *state, int shift, uint32_t mask) {
     uint64_t total = 0;
     for (uint32_t i = 0; i < state->count; i++) {
-        total += state->fish[i].motion.tally >> TALLY_CANDIDATES_SHIFT;
+        total += state->fish[i].motion.tally >> shift & mask;
     }
     return state->count ? (double)total / state->count : 0;
+}
+
+double state_mean_candidates(const State *state) {
+    return mean_of_tally(state, TALLY_CANDIDATES_SHIFT, UINT32_MAX);
+}
+
+double state_mean_neighbors(const State *state) {
+    return mean_of_tally(state, 0, TALLY_NEIGHBORS);
+}
+
+float3 state_float3(const double v[3]) {
+    return flush3(make3((float)v[0], (float)v[1], (float)v[2]));
+}
+
+Body state_body(const double orientation[4], const double spin[3], double phase) {
+    float3 q = state_float3(orientation);
+    return (Body){make4(q.x, q.y, q.z, flush((float)orientation[3])), state_float3(spin),
+                  (float)phase < 1 ? flush((float)phase) : 0};
 }
 
 double fish_length(const Scene *scene, const Fish *fish) {

@@ -25,8 +25,9 @@ void state_free(State *state);
 // A 64-bit FNV-1a hash of everything that a step carries over, in id order.
 uint64_t state_checksum(const State *state);
 
-// How many candidates the step that led here tested, as a mean over the fish.
+// In the step that led here, as means over the fish.
 double state_mean_candidates(const State *state);
+double state_mean_neighbors(const State *state);
 
 static inline uint32_t fish_neighbors(const Fish *fish) {
     return fish->motion.tally & TALLY_NEIGHBORS;
@@ -35,6 +36,10 @@ static inline uint32_t fish_neighbors(const Fish *fish) {
 static inline bool fish_was_crowded(const Fish *fish) {
     return (fish->motion.tally & TALLY_CROWDED) != 0;
 }
+
+// Doubles as the state stores them: in single precision, with what is tiny flushed to 0.
+float3 state_float3(const double v[3]);
+Body state_body(const double orientation[4], const double spin[3], double phase);
 
 // This fish's own length in meters.
 double fish_length(const Scene *scene, const Fish *fish);

@@ -1,5 +1,9 @@
 #include "sim/world.h"
 
+#if SHOAL_GL
+#include "sim/gpu.h"
+#endif
+
 #include <omp.h>
 #include <stdlib.h>
 
@@ -27,7 +31,15 @@ static Backend *create_backend(const World *world, Slotted fish, WorldOptions op
     if (options.backend == BACKEND_REFERENCE) {
         return all_pairs_create(world->scene, &world->model, fish, options.threads, error);
     }
+#if SHOAL_GL
+    if (!gpu_check_capacity(options.device, world->scene, world->model.fish_count, error)) {
+        return NULL;
+    }
     return gpu_create(&world->model, fish, options.device, options.group_size, error);
+#else
+    error_fail(error, "this build of Shoal has no OpenGL; use --backend cpu");
+    return NULL;
+#endif
 }
 
 World *world_create(const Scene *scene, const State *state, WorldOptions options,

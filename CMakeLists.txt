@@ -1,0 +1,84 @@
+cmake_minimum_required(VERSION 3.20)
+project(Shoal LANGUAGES C)
+
+option(SHOAL_GL "Build the gpu backend and the renderer" ON)
+option(SHOAL_VIEWER "Build the window" ON)
+option(SHOAL_TESTS "Build the tests" OFF)
+option(SHOAL_WERROR "Treat warnings as errors" OFF)
+option(SHOAL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+if(NOT SHOAL_GL)
+  set(SHOAL_VIEWER OFF)
+endif()
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/generated.cmake)
+find_package(OpenMP REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(inih REQUIRED IMPORTED_TARGET inih)
+
+# What all of Shoal's own code is compiled with.
+add_library(shoal_flags INTERFACE)
+target_include_directories(shoal_flags INTERFACE . host host/include)
+target_compile_definitions(shoal_flags INTERFACE _POSIX_C_SOURCE=200809L
+  SHOAL_GL=$<BOOL:${SHOAL_GL}> SHOAL_VIEWER=$<BOOL:${SHOAL_VIEWER}>)
+target_compile_options(shoal_flags INTERFACE
+  -Wall -Wextra -Wconversion -Wshadow -Wdouble-promotion $<$<BOOL:${SHOAL_WERROR}>:-Werror>
+  # A fused multiply-add rounds once where the GPU rounds twice, and the bits would part.
+  -ffp-contract=off -fno-trapping-math)
+target_link_libraries(shoal_flags INTERFACE OpenMP::OpenMP_C m)
+if(SHOAL_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(shoal_flags INTERFACE ${sanitizers} -fno-omit-frame-pointer)
+  target_link_options(shoal_flags INTERFACE ${sanitizers})
+endif()
+
+shoal_embed(embedded_scenes ROOT assets/scenes GLOB *.ini)
+add_library(shoal_core STATIC
+  host/embedded.c host/fail.c ${embedded_scenes}
+  host/scene/edit.c host/scene/keys.c host/scene/load.c host/scene/scene.c host/scene/settle.c
+  host/scene/text.c host/scene/value.c
+  host/sim/all_pairs.c host/sim/backend.c host/sim/bins.c host/sim/cpu.c host/sim/grid_plan.c
+  host/sim/model.c host/sim/reference.c host/sim/reference_orient.c host/sim/spawn.c
+  host/sim/state.c host/sim/stats.c host/sim/verify.c host/sim/world.c
+  host/io/csv.c host/io/output.c host/io/state_csv_read.c host/io/state_csv_write.c)
+target_link_libraries(shoal_core PUBLIC shoal_flags PRIVATE PkgConfig::inih)
+
+if(SHOAL_GL)
+  pkg_check_modules(cglm REQUIRED cglm)
+  pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+  shoal_add_glad()
+  shoal_embed(embedded_shaders ROOT glsl GLOB *.comp *.vert *.frag SHADERS)
+  target_sources(shoal_core PRIVATE ${embedded_shaders}
+    host/gl/barrier.c host/gl/buffer.c host/gl/canvas.c host/gl/device.c host/gl/headless.c
+    host/gl/pass.c host/gl/program.c host/gl/scan.c
+    host/sim/gpu.c host/sim/probe.c
+    host/render/camera.c host/render/fish_mesh.c host/render/renderer.c host/render/skin.c
+    host/io/png.c)
+  target_include_directories(shoal_core SYSTEM PRIVATE ${cglm_INCLUDE_DIRS})
+  target_link_libraries(shoal_core PUBLIC shoal_glad PkgConfig::stb)
+endif()
+
+add_executable(shoal
+  host/cli/devices.c host/cli/json.c host/cli/keys.c host/cli/main.c host/cli/options.c
+  host/cli/recorder.c host/cli/render.c host/cli/run.c host/cli/scenes.c host/cli/setup.c
+  host/cli/verify.c host/cli/verify_report.c host/cli/view.c)
+target_link_libraries(shoal PRIVATE shoal_core)
+
+if(SHOAL_VIEWER)
+  find_package(glfw3 3.3 REQUIRED)
+  add_library(shoal_viewer STATIC host/viewer/pacer.c host/viewer/viewer.c host/viewer/window.c)
+  target_link_libraries(shoal_viewer PUBLIC shoal_core PRIVATE glfw)
+  target_link_libraries(shoal PRIVATE shoal_viewer)
+endif()
+
+if(SHOAL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,13 @@
+#version 430 core
+// Sums and products whose results show how the driver rounds. host/sim/probe.c knows the answers.
+#include "../dispatch.glsl"
+
+layout(std430, binding = 0) buffer Operands { vec4 operands[]; };
+
+void main() {
+    if (!is_surplus()) {
+        vec4 given = operands[item()];
+        precise float result = given.x * given.y + given.z;
+        operands[item()].w = result;
+    }
+}

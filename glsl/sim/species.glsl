@@ -1,0 +1,6 @@
+// The passes over fish are dispatched once for each species, over its slots, so that its
+// constants are the same for every invocation.
+#include "../dispatch.glsl"
+#include "layout.h"
+
+layout(std140, binding = 0) uniform SpeciesBlock { Species species; };

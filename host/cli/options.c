@@ -1,0 +1,180 @@
+#include "cli/options.h"
+
+#include "scene/text.h"
+#include "scene/value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SIDE = 16384 };
+
+typedef struct {
+    const char *value; // its name in the help; NULL for a flag
+    Key key;           // for a number or a choice, `offset` says where in Options it goes
+} OptionType;
+
+static const char *const BACKENDS[] = {"gpu", "cpu", "reference", NULL};
+
+#define TEXT(option)                                                                               \
+    { .name = (option), .type = KEY_PATH }
+#define WHOLE(option, field, low, high)                                                            \
+    {                                                                                              \
+        .name = (option), .offset = offsetof(Options, field), .type = KEY_INTEGER, .unit = "",     \
+        .least = (low), .most = (high)                                                             \
+    }
+
+static const OptionType OPTION_TYPES[OPTION_KINDS] = {
+    [OPTION_SET] = {"NAME.KEY=VALUE", TEXT("--set")},
+    [OPTION_FROM] = {"FILE", TEXT("--from")},
+    [OPTION_STEPS] = {"N", WHOLE("--steps", steps, 0, UINT32_MAX)},
+    [OPTION_EVERY] = {"K", WHOLE("--every", every, 1, UINT32_MAX)},
+    [OPTION_SAMPLE] = {"N", WHOLE("--sample", sample, 1, MAX_FISH)},
+    [OPTION_OUT] = {"PATH", TEXT("--out")},
+    [OPTION_STATS] = {"FILE", TEXT("--stats")},
+    [OPTION_STATS_EVERY] = {"K", WHOLE("--stats-every", stats_every, 1, UINT32_MAX)},
+    [OPTION_SIZE] = {"WxH", TEXT("--size")},
+    [OPTION_BACKEND] = {"NAME",
+                        {.name = "--backend",
+                         .offset = offsetof(Options, backend),
+                         .type = KEY_CHOICE,
+                         .unit = "",
+                         .choices = BACKENDS}},
+    [OPTION_DEVICE] = {"D", TEXT("--device")},
+    [OPTION_THREADS] = {"N", WHOLE("--threads", threads, 1, 1024)},
+    [OPTION_GROUP_SIZE] = {"N", WHOLE("--group-size", group_size, 1, 1024)},
+    [OPTION_JSON] = {NULL, TEXT("--json")},
+    [OPTION_HELP] = {NULL, TEXT("--help")},
+};
+
+Place argument_place(int index) {
+    return (Place){"command-line", index};
+}
+
+static const char *help_for(const Command *command, Option option) {
+    return option == OPTION_HELP ? "show this" : command->helps[option];
+}
+
+void options_print_help(FILE *file, const Command *command) {
+    fprintf(file, "Usage: shoal %s %s\n\n%s\n\nOptions:\n", command->name, command->usage,
+            command->details);
+    for (Option option = 0; option < OPTION_KINDS; option++) {
+        const OptionType *type = &OPTION_TYPES[option];
+        if (help_for(command, option)) {
+            char form[64];
+            snprintf(form, sizeof form, "%s %s", type->key.name, type->value ? type->value : "");
+            fprintf(file, "  %-22s%s\n", form, help_for(command, option));
+        }
+    }
+}
+
+static bool parse_size(Options *options, const char *text, Place place, ShoalError *error) {
+    char *end = NULL;
+    long width = strtol(text, &end, 10);
+    long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MOST_SIDE || height > MOST_SIDE) {
+        return REJECT(error, place,
+                      "--size cannot be '%s'; it takes WxH, such as 1920x1080, up to %d a side",
+                      text, MOST_SIDE);
+    }
+    options->width = (int)width;
+    options->height = (int)height;
+    return true;
+}
+
+static bool store(Options *options, Option option, const char *text, Place place,
+                  ShoalError *error) {
+    const Key *key = &OPTION_TYPES[option].key;
+    switch (option) {
+    case OPTION_SET:
+        if (options->override_count == MAX_OVERRIDES) {
+            return REJECT(error, place, "--set can be given at most %d times", MAX_OVERRIDES);
+        }
+        options->overrides[options->override_count++] = (Override){text, place};
+        return true;
+    case OPTION_OUT:
+        if (options->out_count == MAX_OUTS) {
+            return REJECT(error, place, "--out can be given at most %d times", MAX_OUTS);
+        }
+        options->out_places[options->out_count] = place;
+        options->outs[options->out_count++] = text;
+        return true;
+    case OPTION_FROM:
+        options->from = text;
+        return true;
+    case OPTION_STATS:
+        options->stats = text;
+        return true;
+    case OPTION_DEVICE:
+        options->device = text;
+        return true;
+    case OPTION_SIZE:
+        return parse_size(options, text, place, error);
+    default:
+        return value_parse(key, text, place, (char *)options + key->offset, error) &&
+               ((options->group_size & (options->group_size - 1)) == 0 ||
+                REJECT(error, place, "--group-size must be a power of two, not %s", text));
+    }
+}
+
+static bool find_option(const Command *command, const char *name, Place place, Option *found,
+                        ShoalError *error) {
+    Nearest nearest = {.typed = name};
+    for (Option option = 0; option < OPTION_KINDS; option++) {
+        const char *known = OPTION_TYPES[option].key.name;
+        if (strcmp(name, known) == 0 || (option == OPTION_HELP && strcmp(name, "-h") == 0)) {
+            *found = option;
+            return help_for(command, option) ||
+                   REJECT(error, place, "`shoal %s` takes no %s; see `shoal %s --help`",
+                          command->name, name, command->name);
+        }
+        if (help_for(command, option)) {
+            nearest_offer(&nearest, known);
+        }
+    }
+    return REJECT(error, place,
+                  "unknown option '%s'; did you mean '%s'? `shoal %s --help` lists all", name,
+                  nearest.word, command->name);
+}
+
+// Takes "--name VALUE", "--name=VALUE" or a flag, and advances `index` to its last argument.
+static bool parse_option(Options *options, const Command *command, int *index, int argc,
+                         char **argv, ShoalError *error) {
+    Place place = argument_place(*index);
+    const char *argument = argv[*index];
+    const char *equals = strchr(argument, '=');
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    Option option = OPTION_HELP;
+    if (!find_option(command, name, place, &option, error)) {
+        return false;
+    }
+    options->given[option] = place;
+    if (!OPTION_TYPES[option].value) {
+        return !equals || REJECT(error, place, "%s takes no value", name);
+    }
+    const char *text = equals ? equals + 1 : "";
+    if (!equals && *index + 1 < argc && strncmp(argv[*index + 1], "--", 2) != 0) {
+        text = argv[++*index];
+    }
+    return *text ? store(options, option, text, place, error)
+                 : REJECT(error, place, "%s needs a value: %s %s", name, name,
+                          OPTION_TYPES[option].value);
+}
+
+bool options_parse(Options *options, const Command *command, int first, int argc, char **argv,
+                   ShoalError *error) {
+    *options = (Options){.stats_every = 1, .width = 1280, .height = 720};
+    for (int i = first; i < argc; i++) {
+        if (argv[i][0] == '-' && argv[i][1]) {
+            if (!parse_option(options, command, &i, argc, argv, error)) {
+                return false;
+            }
+        } else if (command->takes_operand && !options->operand) {
+            options->operand = argv[i];
+        } else {
+            return REJECT(error, argument_place(i), "unexpected '%s'; usage: shoal %s %s", argv[i],
+                          command->name, command->usage);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,73 @@
+// The command line. One table of options drives parsing and every command's --help.
+#ifndef SHOAL_CLI_OPTIONS_H
+#define SHOAL_CLI_OPTIONS_H
+
+#include "scene/scene.h"
+
+#include <stdio.h>
+
+typedef enum {
+    OPTION_SET,
+    OPTION_FROM,
+    OPTION_STEPS,
+    OPTION_EVERY,
+    OPTION_SAMPLE,
+    OPTION_OUT,
+    OPTION_STATS,
+    OPTION_STATS_EVERY,
+    OPTION_SIZE,
+    OPTION_BACKEND,
+    OPTION_DEVICE,
+    OPTION_THREADS,
+    OPTION_GROUP_SIZE,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_KINDS,
+} Option;
+
+enum { MAX_OVERRIDES = 1024, MAX_OUTS = 16 };
+
+typedef struct {
+    const char *operand;       // a scene, or NULL
+    Place given[OPTION_KINDS]; // `file` is NULL for an option left out
+    Override overrides[MAX_OVERRIDES];
+    size_t override_count;
+    const char *outs[MAX_OUTS];
+    Place out_places[MAX_OUTS];
+    size_t out_count;
+    const char *from, *stats, *device;
+    uint32_t steps, every, sample, stats_every, threads, group_size;
+    uint32_t backend; // a BackendKind
+    int width, height;
+} Options;
+
+typedef struct {
+    const char *name;
+    const char *usage;   // what follows the name
+    const char *summary; // one line
+    const char *details;
+    bool takes_operand;
+    const char *helps[OPTION_KINDS]; // NULL for an option that it does not take
+    bool (*run)(const Options *options, ShoalError *error);
+} Command;
+
+// Parses argv[first] onward.
+bool options_parse(Options *options, const Command *command, int first, int argc, char **argv,
+                   ShoalError *error);
+void options_print_help(FILE *file, const Command *command);
+
+static inline bool options_has(const Options *options, Option option) {
+    return options->given[option].file != NULL;
+}
+
+// In a message, the command line stands for the file and an argument's number for the line.
+Place argument_place(int index);
+
+// What an option means in most of the commands that take it.
+#define HELP_SET "override a scene key, as in sardine.count=1e6; repeatable"
+#define HELP_FROM "start from the last step of a state CSV instead of spawning"
+#define HELP_DEVICE "a number or part of a name from `shoal devices`"
+#define HELP_THREADS "CPU threads; all by default"
+#define HELP_GROUP_SIZE "invocations a GPU work group, a power of two; 128 by default"
+
+#endif

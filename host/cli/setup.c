@@ -1,0 +1,111 @@
+#include "cli/setup.h"
+
+#include "io/state_csv.h"
+#include "sim/spawn.h"
+
+#if SHOAL_GL
+#include "gl/headless.h"
+#include "sim/gpu.h"
+#endif
+
+#include <math.h>
+#include <stdlib.h>
+
+bool setup_require_scene(const Options *options, const Command *command, ShoalError *error) {
+    return options->operand ||
+           REJECT(error, argument_place(1),
+                  "no scene is named; usage: shoal %s %s. `shoal scenes` lists the built-in ones",
+                  command->name, command->usage);
+}
+
+bool setup_scene(Setup *setup, const char *name, const Options *options, ShoalError *error) {
+    setup->scene = scene_load(name, options->overrides, options->override_count, error);
+    return setup->scene != NULL;
+}
+
+bool setup_read_start(Setup *setup, const Options *options, ShoalError *error) {
+    if (!options->from) {
+        return true;
+    }
+    CsvNotes notes;
+    if (!state_csv_read(options->from, setup->scene, &setup->start, &notes, error)) {
+        return false;
+    }
+    if (notes.warning[0]) {
+        fprintf(stderr, "%s: warning: %s\n", options->from, notes.warning);
+    }
+    // A difference in the last digits that were written is no offset.
+    double offset = notes.time - setup->start.step * setup->scene->world.time_step;
+    setup->time_offset = fabs(offset) > 1e-10 * fabs(notes.time) ? offset : 0;
+    return options->steps <= UINT32_MAX - setup->start.step ||
+           REJECT(error, options->given[OPTION_STEPS],
+                  "steps are counted up to %u, and %s is already at %u", UINT32_MAX, options->from,
+                  setup->start.step);
+}
+
+bool setup_wants_strict(void) {
+    const char *value = getenv("SHOAL_STRICT_GL");
+    return value && *value && *value != '0';
+}
+
+int setup_threads(const Options *options) {
+    return options->threads ? (int)options->threads : world_default_options(BACKEND_CPU).threads;
+}
+
+#if SHOAL_GL
+
+bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error) {
+    setup->device = headless_open(options->device, options->given[OPTION_DEVICE], strict, error);
+    return setup->device != NULL;
+}
+
+const char *setup_device_name(const Setup *setup, BackendKind backend) {
+    return backend == BACKEND_GPU ? setup->device->name : "cpu";
+}
+
+#else
+
+bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error) {
+    (void)setup, (void)options, (void)strict;
+    return FAIL(error, "this build of Shoal has no OpenGL");
+}
+
+const char *setup_device_name(const Setup *setup, BackendKind backend) {
+    (void)setup, (void)backend;
+    return "cpu";
+}
+
+#endif
+
+bool setup_world(Setup *setup, const Options *options, BackendKind backend, GlDevice *device,
+                 ShoalError *error) {
+    if (!setup->start.fish) {
+#if SHOAL_GL
+        // Spawning too many would take long, only for the world to refuse them.
+        if (backend == BACKEND_GPU &&
+            !gpu_check_capacity(device, setup->scene, scene_fish_count(setup->scene), error)) {
+            return false;
+        }
+#endif
+        if (!spawn_school(setup->scene, &setup->start, error)) {
+            return false;
+        }
+    }
+    WorldOptions chosen = world_default_options(backend);
+    chosen.device = device;
+    chosen.threads = setup_threads(options);
+    chosen.group_size = options->group_size ? options->group_size : chosen.group_size;
+    world_destroy(setup->world);
+    setup->world = world_create(setup->scene, &setup->start, chosen, error);
+    return setup->world != NULL;
+}
+
+void setup_free(Setup *setup) {
+    world_destroy(setup->world);
+#if SHOAL_GL
+    headless_close(setup->device);
+#endif
+    state_free(&setup->start);
+    free(setup->scene);
+    *setup = (Setup){0};
+}

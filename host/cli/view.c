@@ -1,0 +1,65 @@
+#include "cli/commands.h"
+#include "cli/setup.h"
+
+#if SHOAL_VIEWER
+#include "viewer/viewer.h"
+
+static bool check_device(const Options *options, const GlDevice *device, ShoalError *error) {
+    return !options->device || gl_device_is_named(device, options->device) ||
+           REJECT(error, options->given[OPTION_DEVICE],
+                  "the window opened on %s, not on '%s'. The desktop chooses a window's device: "
+                  "set DRI_PRIME=1, or for "
+                  "NVIDIA, __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia",
+                  device->name, options->device);
+}
+
+static bool view_command(const Options *options, ShoalError *error) {
+    Setup setup = {0};
+    Window *window = NULL;
+    if (setup_scene(&setup, options->operand ? options->operand : DEFAULT_SCENE, options, error) &&
+        setup_read_start(&setup, options, error)) {
+        window = window_open(options->width, options->height, setup_wants_strict(), error);
+    }
+    bool done = window && check_device(options, window_device(window), error) &&
+                setup_world(&setup, options, BACKEND_GPU, window_device(window), error);
+    if (done) {
+        for (uint32_t i = 0; i < options->steps; i++) {
+            world_step(setup.world);
+        }
+        done = viewer_run(window, setup.world, &setup.start, error);
+    }
+    setup_free(&setup);
+    window_close(window);
+    return done;
+}
+
+#else
+
+static bool view_command(const Options *options, ShoalError *error) {
+    (void)options;
+    return FAIL(error, "this build of Shoal has no window; `shoal --help` lists what it can do");
+}
+
+#endif
+
+const Command VIEW_COMMAND = {
+    .name = "view",
+    .usage = "[SCENE] [OPTIONS]",
+    .summary = "watch a scene in a window",
+    .details = "Shows a scene in a window; `" DEFAULT_SCENE
+               "` by default. The camera follows the fish.\n\n"
+               "  drag          orbit            Space    pause\n"
+               "  right drag    pan              .        one step\n"
+               "  wheel         zoom             Esc      quit\n"
+               "  Home          reset the camera",
+    .takes_operand = true,
+    .helps =
+        {
+            [OPTION_SET] = HELP_SET,
+            [OPTION_FROM] = HELP_FROM,
+            [OPTION_STEPS] = "steps to take before the first frame",
+            [OPTION_SIZE] = "of the window; 1280x720 by default",
+            [OPTION_DEVICE] = "part of a name: stop unless the window opens on that device",
+        },
+    .run = view_command,
+};

@@ -1,0 +1,64 @@
+#include "gl/buffer.h"
+
+// OpenGL cannot bind an empty buffer, nor one shorter than an element of its block.
+static const size_t LEAST_SIZE = 64;
+
+static void bind_for_transfer(GlDevice *device, Buffer *buffer, Access access) {
+    GLbitfield bits = barriers_for(&device->barriers, &(Touch){&buffer->history, access}, 1);
+    if (bits) {
+        glMemoryBarrier(bits);
+    }
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+}
+
+Buffer buffer_create(GlDevice *device, const char *label, size_t size, const void *data) {
+    Buffer buffer = {.size = size < LEAST_SIZE ? LEAST_SIZE : (size + 15) / 16 * 16};
+    glGenBuffers(1, &buffer.name);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name);
+    glObjectLabel(GL_BUFFER, buffer.name, -1, label);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)buffer.size, NULL, GL_DYNAMIC_COPY);
+    if (device->strict) {
+        const GLuint garbage = 0x7fdbadbf; // a NaN, and an index far out of range
+        glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                          &garbage);
+    }
+    if (data) {
+        buffer_upload(device, &buffer, 0, size, data);
+    }
+    return buffer;
+}
+
+Buffer buffer_create_records(GlDevice *device, const char *label, size_t count, size_t size,
+                             const void *records) {
+    size_t alignment = device->limits.uniform_alignment;
+    size_t stride = (size + alignment - 1) / alignment * alignment;
+    Buffer buffer = buffer_create(device, label, count * stride, NULL);
+    buffer.record_size = size;
+    buffer.record_stride = stride;
+    for (size_t i = 0; i < count; i++) {
+        buffer_upload(device, &buffer, i * stride, size, (const char *)records + i * size);
+    }
+    return buffer;
+}
+
+void buffer_add_texture(Buffer *buffer, GLenum format) {
+    glGenTextures(1, &buffer->texture);
+    glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer->name);
+}
+
+void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size, const void *data) {
+    bind_for_transfer(device, buffer, ACCESS_UPLOAD);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+}
+
+void buffer_download(GlDevice *device, Buffer *buffer, size_t size, void *data) {
+    bind_for_transfer(device, buffer, ACCESS_DOWNLOAD);
+    glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, data);
+}
+
+void buffer_destroy(Buffer *buffer) {
+    glDeleteTextures(1, &buffer->texture);
+    glDeleteBuffers(1, &buffer->name);
+    *buffer = (Buffer){0};
+}

@@ -1,0 +1,31 @@
+// A buffer object that remembers how it was last used.
+#ifndef SHOAL_GL_BUFFER_H
+#define SHOAL_GL_BUFFER_H
+
+#include "gl/device.h"
+
+#include <glad/gl.h>
+
+typedef struct {
+    GLuint name;
+    GLuint texture; // 0 until buffer_add_texture
+    size_t size;
+    size_t record_size, record_stride; // of a buffer of uniform records
+    History history;
+} Buffer;
+
+// With `data` NULL, the contents are undefined. Failure shows in the next gl_device_check.
+Buffer buffer_create(GlDevice *device, const char *label, size_t size, const void *data);
+
+// `count` uniform blocks of `size` bytes, each aligned so that it can be bound by itself.
+Buffer buffer_create_records(GlDevice *device, const char *label, size_t count, size_t size,
+                             const void *records);
+
+// Lets shaders fetch from the buffer as texels of `format`.
+void buffer_add_texture(Buffer *buffer, GLenum format);
+
+void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size, const void *data);
+void buffer_download(GlDevice *device, Buffer *buffer, size_t size, void *data);
+void buffer_destroy(Buffer *buffer);
+
+#endif

@@ -1,0 +1,143 @@
+#include "gl/device.h"
+
+#include <glad/gl.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+const GlLimits GL_LEAST_LIMITS = {
+    .storage_block_bytes = 1 << 24,
+    .buffer_texels = 65536,
+    .work_groups = 65535,
+    .group_size = 1024,
+    .storage_blocks = 8,
+    .uniform_alignment = 256,
+    .picture_side = 16384,
+    .samples = 4,
+};
+
+static bool contains(const char *text, const char *part) {
+    for (; *text; text++) {
+        if (strncasecmp(text, part, strlen(part)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+DeviceKind gl_device_kind(const char *name) {
+    static const char *const SOFTWARE[] = {"llvmpipe", "softpipe", "swrast", "SwiftShader",
+                                           "Basic Render"};
+    static const char *const DISCRETE[] = {"NVIDIA",   "GeForce",   "Quadro",
+                                           "Tesla",    "Radeon RX", "Radeon Pro",
+                                           "Instinct", "Arc(tm) A", "Arc(tm) B"};
+    for (size_t i = 0; i < COUNT_OF(SOFTWARE); i++) {
+        if (contains(name, SOFTWARE[i])) {
+            return DEVICE_SOFTWARE;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(DISCRETE); i++) {
+        if (contains(name, DISCRETE[i])) {
+            return DEVICE_DISCRETE;
+        }
+    }
+    return DEVICE_INTEGRATED;
+}
+
+bool gl_device_is_named(const GlDevice *device, const char *part) {
+    return contains(device->name, part);
+}
+
+void gl_device_report(GlDevice *device, const char *format, ...) {
+    if (!device->first_error[0]) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(device->first_error, sizeof device->first_error, format, arguments);
+        va_end(arguments);
+    }
+}
+
+static void GLAD_API_PTR on_debug_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                          GLsizei length, const GLchar *message, const void *user) {
+    (void)id, (void)severity, (void)length;
+    // Drivers also send advice on performance. The compiler's messages arrive with its log.
+    bool fault = type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR;
+    if (fault && source != GL_DEBUG_SOURCE_SHADER_COMPILER) {
+        gl_device_report((GlDevice *)user, "%s", message);
+    }
+}
+
+static uint32_t query(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return (uint32_t)value;
+}
+
+static uint32_t query_x(GLenum name) {
+    GLint value = 0;
+    glGetIntegeri_v(name, 0, &value);
+    return (uint32_t)value;
+}
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static GlLimits query_limits(void) {
+    // Some drivers keep this in 32 signed bits, and report 2 GiB or more as negative.
+    GLint64 block = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);
+    return (GlLimits){
+        .storage_block_bytes = block < 0 ? INT32_MAX : (uint64_t)block,
+        .buffer_texels = query(GL_MAX_TEXTURE_BUFFER_SIZE),
+        .work_groups = query_x(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
+        .group_size = least(query_x(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
+                            query(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
+        .storage_blocks = query(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
+        .uniform_alignment = query(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT),
+        .picture_side = least(query(GL_MAX_RENDERBUFFER_SIZE), query(GL_MAX_TEXTURE_SIZE)),
+        .samples = query(GL_MAX_SAMPLES),
+    };
+}
+
+bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError *error) {
+    *device = (GlDevice){.strict = strict};
+    int version = gladLoadGL(loader);
+    if (!version) {
+        return FAIL(error, "the driver gave an OpenGL context that does not work");
+    }
+    snprintf(device->name, sizeof device->name, "%s", glGetString(GL_RENDERER));
+    snprintf(device->version, sizeof device->version, "%s", glGetString(GL_VERSION));
+    device->kind = gl_device_kind(device->name);
+    if (version < GLAD_MAKE_VERSION(4, 3)) {
+        return FAIL(error,
+                    "%s offers OpenGL %d.%d, and Shoal needs 4.3 for compute shaders. Update the "
+                    "graphics driver, or simulate with `shoal run --backend cpu`. macOS stops at "
+                    "4.1, and WSL may stop at 4.2",
+                    device->name, GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
+    }
+    device->limits = query_limits();
+    if (strict) {
+        glEnable(GL_DEBUG_OUTPUT);
+        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        glDebugMessageCallback(on_debug_message, device);
+    }
+    return gl_device_check(device, error);
+}
+
+bool gl_device_check(GlDevice *device, ShoalError *error) {
+    GLenum code = glGetError();
+    if (code == GL_OUT_OF_MEMORY) {
+        gl_device_report(device, "out of memory");
+    } else if (code != GL_NO_ERROR) {
+        gl_device_report(device, "error 0x%04x", code);
+    }
+    if (!device->first_error[0]) {
+        return true;
+    }
+    error_fail(error, "OpenGL on %s: %s", device->name, device->first_error);
+    device->first_error[0] = '\0';
+    return false;
+}

@@ -1,0 +1,57 @@
+// An OpenGL 4.3 context that is current on this thread, whoever made it.
+#ifndef SHOAL_GL_DEVICE_H
+#define SHOAL_GL_DEVICE_H
+
+#include "fail.h"
+#include "gl/barrier.h"
+
+typedef struct {
+    uint64_t storage_block_bytes;
+    uint32_t buffer_texels;
+    uint32_t work_groups; // in one dispatch
+    uint32_t group_size;
+    uint32_t storage_blocks; // in one compute shader
+    uint32_t uniform_alignment;
+    uint32_t picture_side;
+    uint32_t samples;
+} GlLimits;
+
+// The least that OpenGL 4.3 promises.
+extern const GlLimits GL_LEAST_LIMITS;
+
+// In order of preference.
+typedef enum { DEVICE_DISCRETE, DEVICE_INTEGRATED, DEVICE_SOFTWARE } DeviceKind;
+
+typedef struct GlDevice {
+    char name[256];
+    char version[256];
+    DeviceKind kind;
+    GlLimits limits;
+    // Fills new buffers with garbage and listens to the driver's debug output, at some cost in
+    // speed. It makes a forgiving driver show the mistakes that others would.
+    bool strict;
+    BarrierLog barriers;
+    char first_error[512];
+} GlDevice;
+
+typedef void (*GlFunction)(void);
+typedef GlFunction (*GlLoader)(const char *name);
+
+// Loads OpenGL, and fails if it is too old. The name and version are filled in either way.
+// `device` must stay where it is for as long as the context lives.
+bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError *error);
+
+// Keeps the first error for gl_device_check.
+__attribute__((format(printf, 2, 3))) void gl_device_report(GlDevice *device, const char *format,
+                                                            ...);
+
+// Fails if anything has gone wrong since the last check.
+bool gl_device_check(GlDevice *device, ShoalError *error);
+
+// OpenGL does not say what kind of device it runs on, so this goes by the name.
+DeviceKind gl_device_kind(const char *name);
+
+// Whether `part` occurs in the device's name, in any letter case.
+bool gl_device_is_named(const GlDevice *device, const char *part);
+
+#endif

@@ -1,0 +1,85 @@
+#include "gl/pass.h"
+
+#include <string.h>
+
+enum { ITEMS_LOCATION = 0 }; // see glsl/dispatch.glsl
+
+// A dispatch that runs for two seconds resets the GPU on some systems.
+static const uint64_t MOST_ITEMS_A_DISPATCH = 1 << 22;
+
+static void bind_port(const Port *port, const Buffer *buffer) {
+    if (port->access == ACCESS_TEXELS) {
+        glActiveTexture(GL_TEXTURE0 + port->binding);
+        glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
+    } else {
+        GLenum target =
+            port->access == ACCESS_UNIFORM ? GL_UNIFORM_BUFFER : GL_SHADER_STORAGE_BUFFER;
+        glBindBufferBase(target, port->binding, buffer->name);
+    }
+}
+
+static const Use *find_use(const Use *uses, size_t count, const Port *port) {
+    for (size_t i = 0; i < count; i++) {
+        if (uses[i].port && strcmp(uses[i].port, port->name) == 0 &&
+            uses[i].access == port->access) {
+            return &uses[i];
+        }
+    }
+    return NULL;
+}
+
+Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_t count) {
+    Touch touches[MAX_PORTS];
+    if (count > MAX_PORTS) {
+        gl_device_report(device, "the pass %s uses too many buffers", program->label);
+        count = MAX_PORTS;
+    }
+    for (size_t i = 0; i < count; i++) {
+        touches[i] = (Touch){&uses[i].buffer->history, uses[i].access};
+    }
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, program->label);
+    GLbitfield bits = barriers_for(&device->barriers, touches, count);
+    if (bits) {
+        glMemoryBarrier(bits);
+    }
+
+    glUseProgram(program->name);
+    for (const Port *port = program->ports; port < program->ports + program->port_count; port++) {
+        const Use *use = find_use(uses, count, port);
+        if (use) {
+            bind_port(port, use->buffer);
+        } else {
+            gl_device_report(device, "the pass %s does not declare %s as the shader uses it",
+                             program->label, port->name);
+        }
+    }
+    return (Pass){device, program};
+}
+
+void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_t index) {
+    for (size_t i = 0; i < pass.program->port_count; i++) {
+        if (strcmp(pass.program->ports[i].name, port) == 0) {
+            glBindBufferRange(GL_UNIFORM_BUFFER, pass.program->ports[i].binding, buffer->name,
+                              (GLintptr)(index * buffer->record_stride),
+                              (GLsizeiptr)buffer->record_size);
+        }
+    }
+}
+
+void pass_dispatch(Pass pass, uint32_t first, uint32_t count) {
+    uint32_t group_size = pass.program->group_size;
+    uint64_t most = (uint64_t)pass.device->limits.work_groups * group_size;
+    most = most < MOST_ITEMS_A_DISPATCH ? most : MOST_ITEMS_A_DISPATCH;
+    while (count > 0) {
+        uint32_t items = count < most ? count : (uint32_t)most;
+        glUniform2ui(ITEMS_LOCATION, first, first + items);
+        glDispatchCompute((items + group_size - 1) / group_size, 1, 1);
+        first += items;
+        count -= items;
+    }
+}
+
+void pass_end(Pass pass) {
+    (void)pass;
+    glPopDebugGroup();
+}

@@ -1,0 +1,37 @@
+// A pass is a program and the buffers that it uses. Declaring them is the only way to bind them,
+// the barriers follow from the declaration, and a declaration that differs from the shader's is
+// an error. So no barrier can be forgotten, even on a driver that would forgive it.
+//
+// The dispatches or draws within one pass must not depend on one another.
+#ifndef SHOAL_GL_PASS_H
+#define SHOAL_GL_PASS_H
+
+#include "gl/buffer.h"
+#include "gl/program.h"
+
+typedef struct {
+    const char *port; // the block's or sampler's name in the shader; NULL for vertex data
+    Buffer *buffer;
+    Access access;
+} Use;
+
+typedef struct {
+    GlDevice *device;
+    const Program *program;
+} Pass;
+
+Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_t count);
+
+#define PASS_BEGIN(device, program, ...)                                                           \
+    pass_begin(device, program, (const Use[]){__VA_ARGS__}, COUNT_OF(((const Use[]){__VA_ARGS__})))
+
+// Points a uniform block at one record of a buffer that the pass declared.
+void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_t index);
+
+// One invocation for each of `count` items from `first` on, in as many dispatches as that takes.
+// The shader finds its item through glsl/dispatch.glsl.
+void pass_dispatch(Pass pass, uint32_t first, uint32_t count);
+
+void pass_end(Pass pass);
+
+#endif

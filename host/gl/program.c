@@ -1,0 +1,160 @@
+#include "gl/program.h"
+
+#include "embedded.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    GLenum stage;
+    const char *label;
+    const char *text;
+} Source;
+
+// A driver's message opens with the number that #line gave the file: "2:14(3): error",
+// "2(14) : error" or "ERROR: 2:14:". cmake/embed.cmake left a comment that says which that is.
+static void append_log_line(ShoalError *error, const char *text, const char *line) {
+    size_t used = strlen(error->message);
+    const char *digits = line + strcspn(line, "0123456789");
+    char *after = NULL;
+    char marker[48];
+    snprintf(marker, sizeof marker, "// source %ld: ", strtol(digits, &after, 10));
+    const char *file = *after == ':' || *after == '(' ? strstr(text, marker) : NULL;
+    if (file) {
+        file += strlen(marker);
+        snprintf(error->message + used, sizeof error->message - used, "\n%.*s%s",
+                 (int)strcspn(file, "\n"), file, after);
+    } else {
+        snprintf(error->message + used, sizeof error->message - used, "\n%s", line);
+    }
+}
+
+static bool attach_shader(GLuint program, Source source, const char *defines, ShoalError *error) {
+    if (!source.text) {
+        return FAIL(error, "there is no shader %s", source.label);
+    }
+    // The defines go after the first line, which is #version.
+    const char *rest = source.text + strcspn(source.text, "\n");
+    const char *parts[] = {source.text, "\n", defines, "#line 1 0", rest};
+    const GLint lengths[] = {(GLint)(rest - source.text), -1, -1, -1, -1};
+    GLuint shader = glCreateShader(source.stage);
+    glShaderSource(shader, COUNT_OF(parts), parts, lengths);
+    glCompileShader(shader);
+
+    // Some drivers write a log even when all is well, so only the status counts.
+    GLint compiled = 0;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled) {
+        glAttachShader(program, shader);
+    } else {
+        char log[2048] = "";
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        error_fail(error, "the driver does not compile %s:", source.label);
+        char *more = NULL;
+        for (char *line = strtok_r(log, "\n", &more); line; line = strtok_r(NULL, "\n", &more)) {
+            append_log_line(error, source.text, line);
+        }
+    }
+    glDeleteShader(shader);
+    return compiled;
+}
+
+static GLint property(GLuint program, GLenum interface, GLuint index, GLenum name) {
+    GLint value = 0;
+    glGetProgramResourceiv(program, interface, index, 1, &name, 1, NULL, &value);
+    return value;
+}
+
+// OpenGL cannot be asked whether a block is readonly, so that is read from the source.
+static Access storage_access(const Source *sources, size_t count, const char *name) {
+    char declaration[64];
+    snprintf(declaration, sizeof declaration, "readonly buffer %s ", name);
+    for (size_t i = 0; i < count; i++) {
+        if (strstr(sources[i].text, declaration)) {
+            return ACCESS_READ;
+        }
+    }
+    return ACCESS_WRITE;
+}
+
+static void find_ports(Program *program, GLenum interface, const Source *sources, size_t count) {
+    GLint resources = 0;
+    glGetProgramInterfaceiv(program->name, interface, GL_ACTIVE_RESOURCES, &resources);
+    for (GLuint i = 0; i < (GLuint)resources && program->port_count < MAX_PORTS; i++) {
+        Port port = {.access = ACCESS_UNIFORM};
+        glGetProgramResourceName(program->name, interface, i, sizeof port.name, NULL, port.name);
+        GLint binding = 0;
+        if (interface == GL_UNIFORM) {
+            GLint type = property(program->name, interface, i, GL_TYPE);
+            if (type != GL_SAMPLER_BUFFER && type != GL_INT_SAMPLER_BUFFER &&
+                type != GL_UNSIGNED_INT_SAMPLER_BUFFER) {
+                continue;
+            }
+            port.access = ACCESS_TEXELS;
+            glGetUniformiv(program->name, property(program->name, interface, i, GL_LOCATION),
+                           &binding);
+        } else {
+            binding = property(program->name, interface, i, GL_BUFFER_BINDING);
+        }
+        if (interface == GL_SHADER_STORAGE_BLOCK) {
+            port.access = storage_access(sources, count, port.name);
+        }
+        port.binding = (GLuint)binding;
+        program->ports[program->port_count++] = port;
+    }
+}
+
+static bool link_program(Program *program, const Source *sources, size_t count, const char *defines,
+                         ShoalError *error) {
+    *program = (Program){.name = glCreateProgram(), .label = sources[0].label};
+    for (size_t i = 0; i < count; i++) {
+        if (!attach_shader(program->name, sources[i], defines, error)) {
+            return false;
+        }
+    }
+    glLinkProgram(program->name);
+    GLint linked = 0;
+    glGetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[2048] = "";
+        glGetProgramInfoLog(program->name, sizeof log, NULL, log);
+        return FAIL(error, "the driver does not link %s:\n%s", program->label, log);
+    }
+    glObjectLabel(GL_PROGRAM, program->name, -1, program->label);
+    find_ports(program, GL_SHADER_STORAGE_BLOCK, sources, count);
+    find_ports(program, GL_UNIFORM_BLOCK, sources, count);
+    find_ports(program, GL_UNIFORM, sources, count);
+    return true;
+}
+
+bool program_compile_compute(Program *program, const char *label, const char *text,
+                             const char *defines, ShoalError *error) {
+    if (!link_program(program, &(Source){GL_COMPUTE_SHADER, label, text}, 1, defines, error)) {
+        return false;
+    }
+    GLint size[3] = {0};
+    glGetProgramiv(program->name, GL_COMPUTE_WORK_GROUP_SIZE, size);
+    program->group_size = (uint32_t)size[0];
+    return true;
+}
+
+bool program_load_compute(Program *program, const char *path, const char *defines,
+                          ShoalError *error) {
+    return program_compile_compute(program, path, embedded_find(embedded_shaders, path), defines,
+                                   error);
+}
+
+bool program_load_graphics(Program *program, const char *vertex_path, const char *fragment_path,
+                           ShoalError *error) {
+    const Source sources[] = {
+        {GL_VERTEX_SHADER, vertex_path, embedded_find(embedded_shaders, vertex_path)},
+        {GL_FRAGMENT_SHADER, fragment_path, embedded_find(embedded_shaders, fragment_path)},
+    };
+    return link_program(program, sources, COUNT_OF(sources), "", error);
+}
+
+void program_destroy(Program *program) {
+    glDeleteProgram(program->name);
+    *program = (Program){0};
+}

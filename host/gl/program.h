@@ -1,0 +1,38 @@
+// Shader programs, built from the embedded sources.
+#ifndef SHOAL_GL_PROGRAM_H
+#define SHOAL_GL_PROGRAM_H
+
+#include "gl/device.h"
+
+#include <glad/gl.h>
+
+enum { MAX_PORTS = 16 };
+
+// A place where the program takes a buffer: a storage block, uniform block or buffer texture.
+typedef struct {
+    char name[32];
+    Access access;
+    GLuint binding;
+} Port;
+
+typedef struct {
+    GLuint name;
+    const char *label; // its first shader's path
+    uint32_t group_size;
+    size_t port_count;
+    Port ports[MAX_PORTS];
+} Program;
+
+// Paths are relative to glsl/. `defines` is a string of #define lines.
+bool program_load_compute(Program *program, const char *path, const char *defines,
+                          ShoalError *error);
+bool program_load_graphics(Program *program, const char *vertex_path, const char *fragment_path,
+                           ShoalError *error);
+
+// A compute program whose text is given instead of looked up.
+bool program_compile_compute(Program *program, const char *label, const char *text,
+                             const char *defines, ShoalError *error);
+
+void program_destroy(Program *program);
+
+#endif

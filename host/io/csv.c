@@ -1,0 +1,165 @@
+#include "io/csv.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char SEPARATORS[] = ",;\t|";
+static const char FORMULA_STARTS[] = "=+-@";
+static const long MOST_TITLE_LINES = 100;
+
+// Splits the line last read into fields. False if a quote is left open.
+static bool split_row(CsvReader *csv) {
+    char *to = csv->row;
+    const char *from = csv->text->line;
+    csv->field_count = 0;
+    for (bool more = true; more && csv->field_count < CSV_MAX_COLUMNS;) {
+        char *field = to;
+        from += strspn(from, " ");
+        bool quoted = *from == '"';
+        for (from += quoted; *from && (quoted || *from != csv->separator); from++) {
+            if (quoted && *from == '"' && from[1] != '"') {
+                quoted = false;
+            } else {
+                from += quoted && *from == '"';
+                *to++ = *from;
+            }
+        }
+        if (quoted) {
+            return false;
+        }
+        more = *from++ != '\0';
+        *to++ = '\0';
+        csv->fields[csv->field_count++] = text_trim(field);
+    }
+    return true;
+}
+
+static bool is_header(CsvReader *csv, const char *const *required) {
+    if (!split_row(csv)) {
+        return false;
+    }
+    // NumPy and gnuplot write their header as a comment.
+    csv->fields[0] = text_trim(csv->fields[0] + (*csv->fields[0] == '#'));
+    for (; *required; required++) {
+        size_t i = 0;
+        while (i < csv->field_count && !text_same(csv->fields[i], *required)) {
+            i++;
+        }
+        if (i == csv->field_count) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_header(CsvReader *csv, const char *const *required, ShoalError *error) {
+    while (csv->text->place.line < MOST_TITLE_LINES && text_read_line(csv->text, error)) {
+        for (const char *separator = SEPARATORS; *separator; separator++) {
+            csv->separator = *separator;
+            if (is_header(csv, required)) {
+                csv->column_count = csv->field_count;
+                csv->decimal_commas = *separator == ';';
+                return true;
+            }
+        }
+    }
+    char names[128] = "";
+    for (size_t i = 0; required[i]; i++) {
+        text_append(names, sizeof names, "%s%s", i ? "," : "", required[i]);
+    }
+    return !csv->text->failed && REJECT(error, ((Place){csv->text->place.file, 1}),
+                                        "no header was found; the table needs a first row that "
+                                        "names its columns, at least %s",
+                                        names);
+}
+
+CsvReader *csv_open(const char *path, const char *const *required, ShoalError *error) {
+    CsvReader *csv = allocate(1, sizeof *csv, error);
+    if (csv) {
+        csv->text = text_open(path, error);
+    }
+    if (csv && (!csv->text || !find_header(csv, required, error))) {
+        csv_close(csv);
+        return NULL;
+    }
+    return csv;
+}
+
+void csv_close(CsvReader *csv) {
+    if (csv) {
+        text_close(csv->text);
+        free(csv);
+    }
+}
+
+bool csv_read_row(CsvReader *csv, ShoalError *error) {
+    csv->failed = true;
+    while (text_read_line(csv->text, error)) {
+        if (csv->text->line[0] == '#') {
+            continue;
+        }
+        if (!split_row(csv)) {
+            return REJECT(error, csv->text->place, "a quoted field does not end on this line");
+        }
+        size_t filled = csv->field_count;
+        while (filled > 0 && !*csv->fields[filled - 1]) {
+            filled--;
+        }
+        if (filled > csv->column_count) {
+            return REJECT(error, csv->text->place,
+                          "this row has %zu fields, and the header has %zu", filled,
+                          csv->column_count);
+        }
+        if (filled > 0) {
+            csv->failed = false;
+            return true;
+        }
+    }
+    csv->failed = csv->text->failed;
+    return false;
+}
+
+bool csv_number(CsvReader *csv, size_t column, const char *name, double *number,
+                ShoalError *error) {
+    Place place = csv->text->place;
+    if (column >= csv->field_count || !*csv->fields[column]) {
+        return REJECT(error, place, "%s is empty; it needs a number", name);
+    }
+    char *field = csv->fields[column];
+    char *comma = strchr(field, ',');
+    if (comma) {
+        if (!csv->decimal_commas && text_could_be_thousands(field)) {
+            return REJECT(error, place,
+                          "%s: the comma in '%s' could mark thousands or decimals; leave it out, "
+                          "or use a decimal point",
+                          name, field);
+        }
+        csv->decimal_commas = true;
+        *comma = '.';
+    }
+    bool valid = text_to_number(field, number);
+    if (comma) {
+        *comma = ',';
+    }
+    return valid || REJECT(error, place, "%s is '%.60s'; it needs a finite number", name, field);
+}
+
+void csv_write_text(FILE *file, const char *text) {
+    bool formula = *text && strchr(FORMULA_STARTS, *text);
+    if (!formula && !strpbrk(text, ",;\t\"")) {
+        fputs(text, file);
+        return;
+    }
+    fputs(formula ? "\"'" : "\"", file);
+    for (; *text; text++) {
+        if (*text == '"') {
+            fputc('"', file);
+        }
+        fputc(*text, file);
+    }
+    fputc('"', file);
+}
+
+const char *csv_plain_text(const char *field) {
+    return field + (field[0] == '\'' && field[1] && strchr(FORMULA_STARTS, field[1]));
+}

@@ -1,0 +1,79 @@
+#include "io/output.h"
+
+#include "scene/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_to_write(const Output *output, ShoalError *error) {
+    const char *name = strcmp(output->path, "-") == 0 ? "standard output" : output->path;
+    return FAIL(error, "cannot write %s: %s", name, strerror(errno));
+}
+
+bool output_open(Output *output, const char *path, ShoalError *error) {
+    *output = (Output){0};
+    if (snprintf(output->path, sizeof output->path, "%s", path) >= (int)sizeof output->path) {
+        errno = ENAMETOOLONG;
+        return fail_to_write(output, error);
+    }
+    struct stat info;
+    if (strcmp(path, "-") == 0) {
+        output->file = stdout;
+    } else if (lstat(path, &info) == 0 && !S_ISREG(info.st_mode)) {
+        // Renaming would replace /dev/null, a pipe or a link instead of writing to it.
+        output->file = fopen(path, "wb");
+    } else {
+        snprintf(output->temporary, sizeof output->temporary, "%s.%ld.part", path, (long)getpid());
+        output->file = fopen(output->temporary, "wbx");
+    }
+    return output->file || fail_to_write(output, error);
+}
+
+bool output_check(const Output *output, ShoalError *error) {
+    return !ferror(output->file) || fail_to_write(output, error);
+}
+
+static bool close_file(Output *output) {
+    FILE *file = output->file;
+    output->file = NULL;
+    bool intact = !ferror(file);
+    return (file == stdout ? fflush(file) : fclose(file)) == 0 && intact;
+}
+
+bool output_commit(Output *output, ShoalError *error) {
+    if (close_file(output) &&
+        (!output->temporary[0] || rename(output->temporary, output->path) == 0)) {
+        return true;
+    }
+    fail_to_write(output, error);
+    remove(output->temporary);
+    return false;
+}
+
+void output_discard(Output *output) {
+    if (output->file) {
+        close_file(output);
+        remove(output->temporary);
+    }
+}
+
+bool path_with_number(const char *pattern, uint32_t number, char path[OUTPUT_PATH_SIZE]) {
+    for (const char *mark = strchr(pattern, '%'); mark; mark = strchr(mark + 1, '%')) {
+        size_t digits = strspn(mark + 1, "0123456789");
+        if (digits <= 2 && mark[1 + digits] == 'd') {
+            snprintf(path, OUTPUT_PATH_SIZE, "%.*s%0*u%s", (int)(mark - pattern), pattern,
+                     (int)strtol(mark + 1, NULL, 10), number, mark + digits + 2);
+            return true;
+        }
+    }
+    snprintf(path, OUTPUT_PATH_SIZE, "%s", pattern);
+    return false;
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && text_same(dot, extension);
+}

@@ -1,0 +1,35 @@
+// A file that appears whole or not at all: it is written under a temporary name and renamed, so
+// a failure leaves an earlier file as it was.
+#ifndef SHOAL_IO_OUTPUT_H
+#define SHOAL_IO_OUTPUT_H
+
+#include "fail.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+enum { OUTPUT_PATH_SIZE = 4096 };
+
+typedef struct {
+    FILE *file; // NULL while closed
+    char path[OUTPUT_PATH_SIZE];
+    char temporary[OUTPUT_PATH_SIZE + 32]; // empty for a stream, a device or a link
+} Output;
+
+// "-" is standard output.
+bool output_open(Output *output, const char *path, ShoalError *error);
+
+// Fails if a write so far has.
+bool output_check(const Output *output, ShoalError *error);
+
+// Each closes the output. Discarding one that is closed does nothing.
+bool output_commit(Output *output, ShoalError *error);
+void output_discard(Output *output);
+
+// Copies `pattern` with its %d or %04d, if it has one, replaced by `number`, and says if it had.
+bool path_with_number(const char *pattern, uint32_t number, char path[OUTPUT_PATH_SIZE]);
+
+// `extension` has its dot. Letter case is ignored.
+bool path_has_extension(const char *path, const char *extension);
+
+#endif

@@ -1,0 +1,40 @@
+// The state CSV and the statistics CSV. docs/formats.md describes both.
+#ifndef SHOAL_IO_STATE_CSV_H
+#define SHOAL_IO_STATE_CSV_H
+
+#include "sim/state.h"
+
+#include <stdio.h>
+
+// In the order in which they are written.
+// clang-format off
+typedef enum {
+    COLUMN_STEP, COLUMN_TIME, COLUMN_ID, COLUMN_SPECIES,
+    COLUMN_X, COLUMN_Y, COLUMN_Z,
+    COLUMN_VX, COLUMN_VY, COLUMN_VZ,
+    COLUMN_QX, COLUMN_QY, COLUMN_QZ, COLUMN_QW,
+    COLUMN_LENGTH, COLUMN_NEIGHBORS,
+    COLUMN_WX, COLUMN_WY, COLUMN_WZ,
+    COLUMN_PHASE,
+    COLUMN_KINDS,
+} Column;
+// clang-format on
+
+extern const char *const COLUMN_NAMES[COLUMN_KINDS];
+
+// `time` is the state's, in seconds. A failure to write shows in ferror.
+void state_csv_write_header(FILE *file);
+void state_csv_write(FILE *file, const Scene *scene, const State *state, double time);
+void stats_csv_write_header(FILE *file);
+void stats_csv_write(FILE *file, const Scene *scene, const State *state, double time);
+
+typedef struct {
+    double time;       // of the state that was read
+    char warning[512]; // names what the file holds that was not used; empty if nothing
+} CsvNotes;
+
+// Reads the file's last step into `state`, which must be zeroed.
+bool state_csv_read(const char *path, const Scene *scene, State *state, CsvNotes *notes,
+                    ShoalError *error);
+
+#endif

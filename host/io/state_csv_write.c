@@ -1,0 +1,51 @@
+#include "io/state_csv.h"
+
+#include "io/csv.h"
+#include "sim/model.h"
+#include "sim/stats.h"
+
+const char *const COLUMN_NAMES[COLUMN_KINDS] = {
+    "step", "time", "id", "species", "x",      "y",         "z",  "vx", "vy", "vz",
+    "qx",   "qy",   "qz", "qw",      "length", "neighbors", "wx", "wy", "wz", "phase",
+};
+
+void state_csv_write_header(FILE *file) {
+    for (int column = 0; column < COLUMN_KINDS; column++) {
+        fprintf(file, "%s%c", COLUMN_NAMES[column], column + 1 < COLUMN_KINDS ? ',' : '\n');
+    }
+}
+
+// Nine digits bring back any float, and eleven any 32-bit position.
+static void write_floats(FILE *file, float3 v) {
+    fprintf(file, ",%.9g,%.9g,%.9g", (double)v.x, (double)v.y, (double)v.z);
+}
+
+void state_csv_write(FILE *file, const Scene *scene, const State *state, double time) {
+    double unit = (double)model_tank(scene).unit;
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        int3 p = fish->motion.position;
+        float4 q = fish->body.orientation;
+        fprintf(file, "%u,%.12g,%u,", state->step, time, fish->motion.id);
+        csv_write_text(file, scene->species[fish->species].section.name);
+        fprintf(file, ",%.11g,%.11g,%.11g", p.x * unit, p.y * unit, p.z * unit);
+        write_floats(file, fish->motion.velocity);
+        write_floats(file, make3(q.x, q.y, q.z));
+        fprintf(file, ",%.9g,%.9g,%u", (double)q.w, fish_length(scene, fish), fish_neighbors(fish));
+        write_floats(file, fish->body.spin);
+        fprintf(file, ",%.9g\n", (double)fish->body.phase);
+    }
+}
+
+void stats_csv_write_header(FILE *file) {
+    fputs("step,time,species,count,polarization,milling,mean_speed\n", file);
+}
+
+void stats_csv_write(FILE *file, const Scene *scene, const State *state, double time) {
+    for (uint32_t species = 0; species < scene->species_count; species++) {
+        SchoolStats stats = school_stats(state, species);
+        fprintf(file, "%u,%.12g,", state->step, time);
+        csv_write_text(file, scene->species[species].section.name);
+        fprintf(file, ",%u,%.9g,%.9g,%.9g\n", stats.count, stats.polarization, stats.milling,
+                stats.mean_speed);
+    }
+}

@@ -1,0 +1,24 @@
+// What the gpu backend offers beyond any backend: its limits, and its buffers to draw from.
+#ifndef SHOAL_SIM_GPU_H
+#define SHOAL_SIM_GPU_H
+
+#include "gl/buffer.h"
+#include "sim/backend.h"
+
+// The most fish that the device's storage blocks and buffer textures can hold.
+uint32_t gpu_capacity(const GlDevice *device, uint32_t species_count);
+
+// Fails, naming the count that fits, if `count` is more than that.
+bool gpu_check_capacity(const GlDevice *device, const Scene *scene, uint64_t count,
+                        ShoalError *error);
+
+// Arrays of Motion and of Body by slot, each with a buffer texture of two texels a fish.
+typedef struct {
+    Buffer *motions; // RGBA32UI
+    Buffer *bodies;  // RGBA32F
+} GpuFish;
+
+// The buffers that hold the latest state. The next step changes which those are.
+GpuFish gpu_fish(Backend *backend);
+
+#endif
