@@ -44,7 +44,8 @@ add_library(shoal_core STATIC
   host/embedded.c host/fail.c ${embedded_scenes}
   host/scene/edit.c host/scene/keys.c host/scene/load.c host/scene/scene.c host/scene/settle.c
   host/scene/text.c host/scene/value.c
-  host/sim/all_pairs.c host/sim/backend.c host/sim/bins.c host/sim/cpu.c host/sim/grid_plan.c
+  host/sim/all_pairs.c host/sim/backend.c host/sim/bins.c host/sim/cpu.c host/sim/cpu_search.c
+  host/sim/grid_plan.c
   host/sim/model.c host/sim/reference.c host/sim/reference_orient.c host/sim/spawn.c
   host/sim/state.c host/sim/stats.c host/sim/verify.c host/sim/world.c
   host/io/csv.c host/io/output.c host/io/state_csv_read.c host/io/state_csv_write.c)

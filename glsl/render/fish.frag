@@ -13,7 +13,7 @@ in Surface {
 
 layout(location = 0) out vec4 color;
 
-const vec3 AMBIENT = vec3(0.20, 0.36, 0.48);
+const vec3 AMBIENT = vec3(0.34, 0.54, 0.68);
 const float RED_KEPT = 0.3; // of the true absorption: a camera's white balance gives back the rest
 
 void main() {
@@ -26,8 +26,10 @@ void main() {
     float sunlit = max(0.75 * dot(normal, SUN) + 0.25, 0.0);
     vec3 matte = AMBIENT * (0.75 + 0.5 * normal.y) * mix(0.3, 1.0, surface.daylight) +
                  SUNLIGHT * sunlit * surface.daylight;
-    float glint = pow(max(dot(mirrored, SUN), 0.0), 10.0);
-    vec3 shine = (1.5 * water_glow(mirrored) + 2.5 * SUNLIGHT * glint) * surface.daylight;
+    // Scales are not flat mirrors: a broad sheen lies around the sharp glint.
+    float sunward = 0.5 + 0.5 * dot(mirrored, SUN);
+    float glint = 0.5 * pow(sunward, 3.0) + 2.5 * pow(sunward, 18.0);
+    vec3 shine = (2.0 * water_glow(mirrored) + SUNLIGHT * glint) * surface.daylight;
     float mirror = 0.55 * smoothstep(0.15, 0.6, albedo.g);
     vec3 light = albedo * mix(matte, shine, mirror);
 

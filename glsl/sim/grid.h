@@ -115,10 +115,19 @@ FUNCTION int fold_offset(GridAxis axis, int offset) {
     return offset + 2 * shift;
 }
 
+FUNCTION bool grid_folds(Grid grid) {
+    return (grid.x.fold | grid.y.fold | grid.z.fold) != 0u;
+}
+
+// Wraps around instead of overflowing, which leaves a far fish far.
+FUNCTION int units_between(int from, int to) {
+    return to_int(to_uint(to) - to_uint(from));
+}
+
 FUNCTION int3 offset_to(Grid grid, bool folds, int3 viewpoint, int3 other) {
-    int3 offset = make_int3(to_int(to_uint(other.x) - to_uint(viewpoint.x)),
-                            to_int(to_uint(other.y) - to_uint(viewpoint.y)),
-                            to_int(to_uint(other.z) - to_uint(viewpoint.z)));
+    int3 offset =
+        make_int3(units_between(viewpoint.x, other.x), units_between(viewpoint.y, other.y),
+                  units_between(viewpoint.z, other.z));
     if (folds) {
         offset = make_int3(fold_offset(grid.x, offset.x), fold_offset(grid.y, offset.y),
                            fold_offset(grid.z, offset.z));

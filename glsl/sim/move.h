@@ -31,14 +31,17 @@ FUNCTION float3 accelerate(Tank tank, Build build, Swimmer fish, float3 force) {
     precise float wanted = fish.speed + dot3(change, fish.heading);
     precise float slowest = build.min_speed * fish.traits.pace;
     precise float fastest = build.max_speed * fish.traits.pace;
+    float speed = clamp_float(wanted, slowest, fastest);
 
     precise float own_turn = build.turn_rate * fish.traits.agility * tank.time_step;
     precise float turn = flush(min_float(own_turn, MOST_TURN));
     precise float tangent = sine(turn) * reciprocal(cosine(turn));
-    float3 bend =
-        scale3(across3(change, fish.heading), reciprocal(max_float(fish.speed, LEAST_SPEED)));
+    // Against the old speed alone, a fish that starts from rest would turn fully at a mere
+    // rounding error across its heading.
+    float against = max_float(max_float(fish.speed, speed), LEAST_SPEED);
+    float3 bend = scale3(across3(change, fish.heading), reciprocal(against));
     float3 heading = polar(add3(fish.heading, limit3(bend, tangent))).direction;
-    return flush3(scale3(heading, clamp_float(wanted, slowest, fastest)));
+    return flush3(scale3(heading, speed));
 }
 
 // Rounds up or down by `dither`, which covers [0, 1) evenly over the steps. A fish that makes

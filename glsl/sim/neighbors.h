@@ -106,10 +106,11 @@ FUNCTION bool in_view(Eye eye, Glimpse other) {
     return ahead >= edge;
 }
 
-// Adds a candidate that is in range. It has no branches, so that a compiler can vectorize it.
+// Adds a candidate if `counts` is -1, and nothing if it is 0. It has no branches, so that a
+// compiler can vectorize it.
 FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse other,
-                             uint velocity) {
-    int seen = in_view(eye, other) ? -1 : 0;
+                             uint velocity, int counts) {
+    int seen = in_view(eye, other) ? counts : 0;
     int aligned = other.distance_squared <= senses.alignment_squared ? seen : 0;
     int cohered = other.distance_squared <= senses.cohesion_squared ? seen : 0;
 
@@ -119,7 +120,7 @@ FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse 
     float3 push = scale3(to_float3(other.offset), strength);
 
     sums.seen -= seen;
-    sums.coincident += other.distance_squared == 0.0f ? 1 : 0;
+    sums.coincident -= other.distance_squared == 0.0f ? counts : 0;
     sums.push = add_int3(
         sums.push, mask_int3(make_int3(to_int(push.x), to_int(push.y), to_int(push.z)), seen));
     sums.aligned -= aligned;

@@ -57,7 +57,7 @@ Search search(Swimmer fish, uint slot, bool sampling) {
                     Glimpse other =
                         glimpse(senses, eye, offset_to(grid, FOLDS, span.viewpoint, ivec3(record.xyz)));
                     if (in_range(senses, other) && i != slot) {
-                        found.near = notice(found.near, senses, eye, other, record.w);
+                        found.near = notice(found.near, senses, eye, other, record.w, -1);
                     }
                 }
             }

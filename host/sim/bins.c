@@ -11,8 +11,13 @@ bool bins_allocate(Bins *bins, const Model *model, ShoalError *error) {
     bins->bucket_start = allocate(model->bucket_count + 1, sizeof *bins->bucket_start, error);
     bins->sampled = allocate(sample_counter_count(model->fish_count), sizeof *bins->sampled, error);
     bins->source = allocate(model->fish_count, sizeof *bins->source, error);
-    bins->records = allocate(model->fish_count, sizeof *bins->records, error);
-    return bins->ranks && bins->bucket_start && bins->sampled && bins->source && bins->records;
+    size_t stride = (size_t)model->fish_count + LANES;
+    int *fields = allocate(4 * stride, sizeof *fields, error);
+    if (fields) {
+        bins->records = (Records){fields, fields + stride, fields + 2 * stride,
+                                  (uint32_t *)fields + 3 * stride};
+    }
+    return bins->ranks && bins->bucket_start && bins->sampled && bins->source && fields;
 }
 
 void bins_free(Bins *bins) {
@@ -20,7 +25,7 @@ void bins_free(Bins *bins) {
     free(bins->bucket_start);
     free(bins->sampled);
     free(bins->source);
-    free(bins->records);
+    free(bins->records.x);
 }
 
 static uint32_t take_number(uint32_t *counter) {
@@ -67,7 +72,11 @@ static void scatter(Bins *bins, const Species *species, Slots slots, const Motio
                        : end - 1 - take_number(&counters[1]);
         }
         bins->source[slot] = from;
-        bins->records[slot] = record_of(species->senses, motion[from]);
+        Record record = record_of(species->senses, motion[from]);
+        bins->records.x[slot] = record.position.x;
+        bins->records.y[slot] = record.position.y;
+        bins->records.z[slot] = record.position.z;
+        bins->records.velocity[slot] = record.velocity;
     }
 }
 

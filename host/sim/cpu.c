@@ -1,7 +1,7 @@
-// The cpu backend. Only the neighbor loop is written here; the rest of a fish's step is the
-// source that the shaders run.
+// The cpu backend. Only binning and the neighbor loop are its own; the rest of a fish's step is
+// the source that the shaders run.
 #include "sim/backend.h"
-#include "sim/bins.h"
+#include "sim/cpu_search.h"
 
 #include "glsl/sim/grid.h"
 #include "glsl/sim/move.h"
@@ -18,85 +18,11 @@ typedef struct {
     uint64_t crowded;
 } Cpu;
 
-// Candidates in range wait here and are noticed together, so that neither loop has a branch
-// that goes either way at random.
-enum { BATCH_SIZE = 256 };
-
-typedef struct {
-    Glimpse glimpses[BATCH_SIZE];
-    uint32_t velocities[BATCH_SIZE];
-    uint32_t count;
-} Batch;
-
-FUNCTION Neighborhood notice_batch(Neighborhood near, Senses senses, Eye eye, Batch *batch) {
-    for (uint32_t i = 0; i < batch->count; i++) {
-        near = notice(near, senses, eye, batch->glimpses[i], batch->velocities[i]);
-    }
-    batch->count = 0;
-    return near;
-}
-
-// The twin of `search` in glsl/sim/search.glsl, which explains it.
-static Search search(const Cpu *cpu, const Species *species, const Swimmer *fish, uint32_t slot,
-                     bool sampling) {
-    const Grid grid = species->grid;
-    const Senses senses = species->senses;
-    const Bins *bins = &cpu->bins;
-    const Eye eye = eye_of(senses, *fish);
-    const int3 at = grid_coordinates(grid, fish->position);
-    const Interval rows = cells_within(grid.y, at.y, grid.y.reach);
-    const Interval layers = cells_within(grid.z, at.z, grid.z.reach);
-
-    Search found = {no_neighbors(), 0, false};
-    Batch batch;
-    batch.count = 0;
-    for (int z = layers.first; z <= layers.last; z++) {
-        for (int y = rows.first; y <= rows.last; y++) {
-            Interval row = clip_row(grid, at, y, z);
-            for (int x = row.first; x <= row.last;) {
-                Span span = span_from(grid, fish->position, make_int3(x, y, z),
-                                      sampling ? 1 : row.last - x + 1);
-                x += span.cells;
-                uint32_t first = bins->bucket_start[span.bucket];
-                uint32_t size = bins->bucket_start[span.bucket + (uint32_t)span.cells] - first;
-                uint32_t taken = size;
-                if (sampling && size > SAMPLE_SIZE) {
-                    taken = bins->sampled[sample_counter(first)];
-                } else if (!sampling && found.candidates + size > grid.budget) {
-                    taken = 0;
-                }
-                found.capped |= taken < size;
-                found.candidates += taken;
-
-                for (uint32_t i = first; i < first + taken; i++) {
-                    Record record = bins->records[i];
-                    Glimpse other = glimpse(
-                        senses, eye,
-                        offset_to(grid, cpu->model->folds, span.viewpoint, record.position));
-                    batch.glimpses[batch.count] = other;
-                    batch.velocities[batch.count] = record.velocity;
-                    batch.count += (uint32_t)(in_range(senses, other) & (i != slot));
-                    if (batch.count == BATCH_SIZE) {
-                        found.near = notice_batch(found.near, senses, eye, &batch);
-                    }
-                }
-            }
-        }
-    }
-    found.near = notice_batch(found.near, senses, eye, &batch);
-    return found;
-}
-
 // Returns whether the fish was crowded.
 static bool swim(Cpu *cpu, const Species *species, uint32_t slot, uint32_t step) {
     uint32_t from = cpu->bins.source[slot];
     Swimmer fish = swimmer_from(species->tank, species->build, cpu->now.motion[from], step);
-    Search found = search(cpu, species, &fish, slot, false);
-    if (found.capped) {
-        uint32_t spent = found.candidates;
-        found = search(cpu, species, &fish, slot, true);
-        found.candidates += spent;
-    }
+    Search found = cpu_search(&cpu->bins, species, &fish, slot);
     Motion motion = move(*species, fish, steer(*species, fish, found.near), pack_tally(found));
     cpu->next.motion[slot] = motion;
     cpu->next.body[slot] = orient(*species, cpu->now.body[from], motion);

@@ -4,7 +4,7 @@
 
 #include "sim/grid_plan.h"
 
-#include "glsl/sim/arithmetic.h"
+#include "glsl/sim/grid.h"
 
 #include <math.h>
 
@@ -187,7 +187,7 @@ void model_derive(Model *model, const Scene *scene, const State *state) {
         species->grid =
             grid_plan(tank, species->senses, model->slots[i].count, &model->bucket_count);
 
-        model->folds |= species->grid.x.fold || species->grid.y.fold || species->grid.z.fold;
+        model->folds |= grid_folds(species->grid);
         model->slots[i].first = slot;
         slot += model->slots[i].count;
     }

@@ -43,10 +43,6 @@
 #define DITHER_STRIDE 0x9e3779b9u // 2^32 over the golden ratio
 #define DITHER_BITS 10
 
-// Rounding in the turning force grows by the ratio of new speed to old. Under this ratio it
-// stays within DOUBT_RELATIVE of the effort.
-#define DOUBT_SPEEDUP 32
-
 // ---- State ----
 
 typedef struct {
@@ -411,16 +407,10 @@ static Vec next_velocity(const Swimmer *me, Vec impulse) {
     double pace = me->traits.pace;
     double speed = clamp_to(me->speed + vec_dot(impulse, me->heading),
                             me->species->min_speed * pace, me->species->max_speed * pace);
-    Vec wanted_bend = vec_scale(vec_across(impulse, me->heading), 1 / fmax(me->speed, REST_SPEED));
+    Vec wanted_bend =
+        vec_scale(vec_across(impulse, me->heading), 1 / fmax(fmax(me->speed, speed), REST_SPEED));
     Vec bend = vec_limit(wanted_bend, tan(fmin(me->turn_rate * me->dt, MAX_BEND)));
     return vec_scale(vec_unit(vec_add(me->heading, bend)), speed);
-}
-
-// A fish that starts from near rest turns fully at the least force across its heading. If there
-// is next to none, what rounding leaves of the force along the heading steers it.
-static bool bend_is_doubtful(const Swimmer *me, Vec impulse, double effort, Vec velocity) {
-    return me->turn_rate > 0 && too_short(vec_across(impulse, me->heading), effort) &&
-           vec_length(velocity) > DOUBT_SPEEDUP * fmax(me->speed, REST_SPEED);
 }
 
 // P' on one axis. Whole numbers of units are exact in a double.
@@ -458,7 +448,6 @@ ReferenceMove reference_move(const Scene *scene, const State *state, uint32_t in
     vec_store(velocity, move.velocity);
     for (int axis = 0; axis < 3; axis++)
         move.position[axis] = next_coordinate(&me, axis, move.velocity[axis]);
-    move.doubtful = nearly_rest_speed(me.speed) || forces.walls.doubtful ||
-                    bend_is_doubtful(&me, impulse, move.effort, velocity);
+    move.doubtful = nearly_rest_speed(me.speed) || forces.walls.doubtful;
     return move;
 }

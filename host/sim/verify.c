@@ -14,7 +14,7 @@ const char *const CHECK_NAMES[CHECK_KINDS] = {"neighbors",   "velocity", "positi
 // The tolerances, which docs/verify.md explains.
 static const double RELATIVE_TOLERANCE = 1e-5;
 static const double FLUSH_TOLERANCE = 0x1p-28; // m/s
-static const double MOST_AMPLIFICATION = 100;
+
 static const double ANGLE_TOLERANCE = 1e-4; // radians
 static const double PHASE_TOLERANCE = 1e-5;
 static const double MOST_EXCUSED = 0.001;
@@ -75,12 +75,8 @@ static void compare_move(const Species *species, const Fish *before, const Fish 
     double speed_before = magnitude(before->motion.velocity);
     double speed_after = distance(make3(0, 0, 0), move->velocity);
     double pushes = move->touching * (double)species->rules.separation * (double)tank->time_step;
-    // A slow fish that min_speed then speeds up carries any error in its heading with it.
-    double amplification =
-        fmin(fmax(speed_after / fmax(speed_before, FLUSH_TOLERANCE), 1), MOST_AMPLIFICATION);
     double tolerance =
-        FLUSH_TOLERANCE +
-        RELATIVE_TOLERANCE * (speed_after + amplification * (speed_before + move->effort + pushes));
+        FLUSH_TOLERANCE + RELATIVE_TOLERANCE * (speed_after + speed_before + move->effort + pushes);
 
     int3 p = after->motion.position;
     double apart = fmax(axis_distance(tank, tank->half_size.x, p.x, move->position[0]),
@@ -90,7 +86,9 @@ static void compare_move(const Species *species, const Fish *before, const Fish 
     result->neighbors = move->neighbors;
     result->shares[CHECK_NEIGHBORS] = fish_neighbors(after) == move->neighbors ? 0 : HUGE_VAL;
     result->shares[CHECK_VELOCITY] = distance(after->motion.velocity, move->velocity) / tolerance;
-    result->shares[CHECK_POSITION] = apart / (1 + tolerance * (double)tank->units_per_speed);
+    // The least difference in velocity can tip the rounding to whole units.
+    result->shares[CHECK_POSITION] =
+        fmax(apart - 1, 0) / (tolerance * (double)tank->units_per_speed);
     result->doubtful[CHECK_VELOCITY] = result->doubtful[CHECK_POSITION] = move->doubtful;
 }
 
