@@ -3,8 +3,9 @@
 #   cmake -DSYMBOL=name -DROOT=folder -DFILES=a,b -DOUTPUT=file.c [-DSHADER_DIR=folder] -P embed.cmake
 #
 # With SHADER_DIR the files are shaders. GLSL 4.30 has no #include, so each is replaced by its
-# file, once, and the whole shader is also left in SHADER_DIR for glslangValidator. GLSL's #line
-# takes a number for the file: a "// source N: path" comment lets host/gl/program.c name it.
+# file, once, and the whole shader is also left in SHADER_DIR for glslangValidator. Drivers lose
+# the file number of a #line, so the lines of file N are numbered from N * 10000 instead, and a
+# "// source N: path" comment lets host/gl/program.c name the file.
 cmake_minimum_required(VERSION 3.20)
 
 function(resolve_includes path result)
@@ -18,11 +19,11 @@ function(resolve_includes path result)
   get_filename_component(folder "${path}" DIRECTORY)
   file(READ "${ROOT}/${path}" rest)
 
+  math(EXPR line "${number} * 10000 + 1")
   set(text "")
   if(number GREATER 0)
-    set(text "#line 1 ${number}\n")
+    set(text "#line ${line}\n")
   endif()
-  set(line 1)
   while(rest MATCHES "#include \"([^\"]+)\"\n")
     set(directive "${CMAKE_MATCH_0}")
     cmake_path(SET included NORMALIZE "${folder}/${CMAKE_MATCH_1}")
@@ -35,7 +36,7 @@ function(resolve_includes path result)
     string(LENGTH "${newlines}" lines_before)
     math(EXPR line "${line} + ${lines_before} + 1")
     resolve_includes("${included}" inner)
-    string(APPEND text "${before}${inner}#line ${line} ${number}\n")
+    string(APPEND text "${before}${inner}#line ${line}\n")
   endwhile()
   set(${result} "${text}${rest}// source ${number}: glsl/${path}\n" PARENT_SCOPE)
 endfunction()

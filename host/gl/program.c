@@ -12,19 +12,25 @@ typedef struct {
     const char *text;
 } Source;
 
-// A driver's message opens with the number that #line gave the file: "2:14(3): error",
-// "2(14) : error" or "ERROR: 2:14:". cmake/embed.cmake left a comment that says which that is.
+// A driver's message opens with 0 and a line: "0:20014(3): error", "0(20014) : error" or
+// "ERROR: 0:20014:". cmake/embed.cmake numbered the lines so that this is line 14 of source 2.
 static void append_log_line(ShoalError *error, const char *text, const char *line) {
+    const long lines_a_file = 10000;
     size_t used = strlen(error->message);
-    const char *digits = line + strcspn(line, "0123456789");
+    const char *zero = line + strcspn(line, "0123456789");
+    const char *file = NULL;
     char *after = NULL;
-    char marker[48];
-    snprintf(marker, sizeof marker, "// source %ld: ", strtol(digits, &after, 10));
-    const char *file = *after == ':' || *after == '(' ? strstr(text, marker) : NULL;
+    long number = 0;
+    if (strncmp(zero, "0:", 2) == 0 || strncmp(zero, "0(", 2) == 0) {
+        char marker[48];
+        number = strtol(zero + 2, &after, 10);
+        int length = snprintf(marker, sizeof marker, "// source %ld: ", number / lines_a_file);
+        file = strstr(text, marker);
+        file = file ? file + length : NULL;
+    }
     if (file) {
-        file += strlen(marker);
-        snprintf(error->message + used, sizeof error->message - used, "\n%.*s%s",
-                 (int)strcspn(file, "\n"), file, after);
+        snprintf(error->message + used, sizeof error->message - used, "\n%.*s:%ld%s",
+                 (int)strcspn(file, "\n"), file, number % lines_a_file, after + (*after == ')'));
     } else {
         snprintf(error->message + used, sizeof error->message - used, "\n%s", line);
     }
@@ -36,7 +42,7 @@ static bool attach_shader(GLuint program, Source source, const char *defines, Sh
     }
     // The defines go after the first line, which is #version.
     const char *rest = source.text + strcspn(source.text, "\n");
-    const char *parts[] = {source.text, "\n", defines, "#line 1 0", rest};
+    const char *parts[] = {source.text, "\n", defines, "#line 1", rest};
     const GLint lengths[] = {(GLint)(rest - source.text), -1, -1, -1, -1};
     GLuint shader = glCreateShader(source.stage);
     glShaderSource(shader, COUNT_OF(parts), parts, lengths);

@@ -75,6 +75,20 @@ static void notice_batch(Neighborhood *sums, const Species *species, const Eye *
     batch->count = 0;
 }
 
+FUNCTION void take(Batch *batch, Neighborhood *near, const Species *species, const Eye *eye,
+                   const Bins *bins, Span span, uint32_t first, uint32_t taken, uint32_t slot) {
+    for (uint32_t i = first; i < first + taken; i += LANES) {
+        int count = min_int(LANES, (int)(first + taken - i));
+        gather(batch, bins->records, i, count, span.viewpoint);
+        if (slot - i < (uint32_t)count) {
+            drop(batch, batch->count - count + (int)(slot - i));
+        }
+        if (batch->count > BATCH_SIZE - LANES) {
+            notice_batch(near, species, eye, batch);
+        }
+    }
+}
+
 FOR_EACH_INSTRUCTION_SET
 static Search walk(const Bins *bins, const Species *species, const Swimmer *fish, uint32_t slot,
                    bool sampling) {
@@ -105,16 +119,7 @@ static Search walk(const Bins *bins, const Species *species, const Swimmer *fish
                 found.capped |= taken < size;
                 found.candidates += taken;
 
-                for (uint32_t i = first; i < first + taken; i += LANES) {
-                    int count = min_int(LANES, (int)(first + taken - i));
-                    gather(&batch, bins->records, i, count, span.viewpoint);
-                    if (slot - i < (uint32_t)count) {
-                        drop(&batch, batch.count - count + (int)(slot - i));
-                    }
-                    if (batch.count > BATCH_SIZE - LANES) {
-                        notice_batch(&found.near, species, &eye, &batch);
-                    }
-                }
+                take(&batch, &found.near, species, &eye, bins, span, first, taken, slot);
             }
         }
     }

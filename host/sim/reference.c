@@ -78,8 +78,9 @@ static double power_of_two_above(double x) {
 static Water water_of(const Scene *scene) {
     const SceneWorld *world = &scene->world;
     double shortest = scene->species[0].length;
-    for (uint32_t i = 1; i < scene->species_count; i++)
+    for (uint32_t i = 1; i < scene->species_count; i++) {
         shortest = fmin(shortest, scene->species[i].length);
+    }
     double widest = vec_largest(vec_from(world->size));
 
     Water water = {
@@ -88,12 +89,13 @@ static Water water_of(const Scene *scene) {
         .wraps = world->walls == WALLS_WRAP,
     };
     for (int axis = 0; axis < 3; axis++) {
-        if (world->size[axis] == 0)
+        if (world->size[axis] == 0) {
             water.reach[axis] = 0;
-        else if (world->walls == WALLS_OPEN)
+        } else if (world->walls == WALLS_OPEN) {
             water.reach[axis] = (int64_t)OPEN_REACH;
-        else
+        } else {
             water.reach[axis] = (int64_t)fmax(1, floor(world->size[axis] / 2 / water.unit));
+        }
     }
     return water;
 }
@@ -172,8 +174,9 @@ static double cone_of(const SceneSpecies *species) {
 
 static double velocity_scale_of(const SceneSpecies *species) {
     double top = species->max_speed;
-    if (species->cruise_speed > 0)
+    if (species->cruise_speed > 0) {
         top = fmin(top, SEEN_CRUISE_SPEEDS * species->cruise_speed);
+    }
     double fastest = fmax(top * (1 + species->variation), LEAST_SEEN_SPEED);
     return SEEN_VELOCITY_STEPS / power_of_two_above(fastest);
 }
@@ -183,8 +186,9 @@ static Perception senses_of(const Swimmer *me) {
     double sight =
         fmax(species->separation_radius, fmax(species->alignment_radius, species->cohesion_radius));
     double tick_units = 1;
-    while (sight / (me->water.unit * tick_units) >= SIGHT_TICKS)
+    while (sight / (me->water.unit * tick_units) >= SIGHT_TICKS) {
         tick_units *= 2;
+    }
     double tick = me->water.unit * tick_units;
     double room = fmin(species->separation_radius * me->traits.size, sight);
 
@@ -211,12 +215,14 @@ static bool find_offset(const Swimmer *me, const Perception *senses, const Fish 
     for (int axis = 0; axis < 3; axis++) {
         int64_t reach = me->water.reach[axis];
         int64_t delta = position[axis] - me->position[axis];
-        if (me->water.wraps && delta >= reach)
+        if (me->water.wraps && delta >= reach) {
             delta -= 2 * reach;
-        else if (me->water.wraps && delta < -reach)
+        } else if (me->water.wraps && delta < -reach) {
             delta += 2 * reach;
-        if (llabs(delta) > senses->horizon)
+        }
+        if (llabs(delta) > senses->horizon) {
             return false;
+        }
         ticks[axis] = floor(((double)delta + senses->tick_rounding) / senses->tick_units);
     }
     *offset = vec_from(ticks);
@@ -251,12 +257,15 @@ static Surroundings look_around(const Swimmer *me, const Perception *senses, con
     for (uint32_t j = 0; j < state->count; j++) {
         const Fish *other = &state->fish[j];
         Vec offset;
-        if (other == me->fish || other->species != me->fish->species)
+        if (other == me->fish || other->species != me->fish->species) {
             continue;
-        if (!find_offset(me, senses, other, &offset))
+        }
+        if (!find_offset(me, senses, other, &offset)) {
             continue;
-        if (!is_within(offset, senses->sight) || !is_in_view(senses, offset))
+        }
+        if (!is_within(offset, senses->sight) || !is_in_view(senses, offset)) {
             continue;
+        }
 
         around.neighbors++;
         double distance = vec_length(offset);
@@ -283,19 +292,22 @@ static Surroundings look_around(const Swimmer *me, const Perception *senses, con
 // ---- Rules: each gives an acceleration in m/s^2 ----
 
 static Vec separation_force(const Swimmer *me, const Surroundings *around) {
-    if (me->species->separation_radius == 0)
+    if (me->species->separation_radius == 0) {
         return VEC_ZERO;
+    }
     Vec push = around->push;
-    if (around->coincident)
+    if (around->coincident) {
         push = vec_add(push, draw_direction(me, PURPOSE_PART));
+    }
     double strength = me->species->separation * SEPARATION_GAIN * me->unit_force;
     return vec_scale(vec_limit(push, MAX_PUSH), strength);
 }
 
 static Vec alignment_force(const Swimmer *me, const Perception *senses,
                            const Surroundings *around) {
-    if (around->aligning == 0)
+    if (around->aligning == 0) {
         return VEC_ZERO;
+    }
     Vec mismatch = vec_scale(around->velocity_sum, 1 / (around->aligning * senses->velocity_scale));
     // A rate over 1 / dt would overshoot the neighbors' velocity.
     double rate = fmin(me->species->alignment * ALIGNMENT_GAIN * me->tempo, 1 / me->dt);
@@ -303,8 +315,9 @@ static Vec alignment_force(const Swimmer *me, const Perception *senses,
 }
 
 static Vec cohesion_force(const Swimmer *me, const Perception *senses, const Surroundings *around) {
-    if (around->cohering == 0)
+    if (around->cohering == 0) {
         return VEC_ZERO;
+    }
     Vec center = vec_scale(around->offset_sum, 1.0 / around->cohering);
     double strength = me->species->cohesion * COHESION_GAIN * me->unit_force;
     return vec_scale(center, strength / fmax(senses->cohesion_radius, 1));
@@ -322,8 +335,9 @@ static Vec wander_force(const Swimmer *me) {
 }
 
 static Vec cruise_force(const Swimmer *me) {
-    if (me->species->cruise_speed == 0)
+    if (me->species->cruise_speed == 0) {
         return VEC_ZERO;
+    }
     double shortfall = me->species->cruise_speed * me->traits.pace - me->speed;
     return vec_scale(me->heading, me->tempo * shortfall);
 }
@@ -361,8 +375,9 @@ static Vec side_axis(const Water *water) {
 }
 
 static Avoidance wall_avoidance(const Swimmer *me) {
-    if (me->water.wraps)
+    if (me->water.wraps) {
         return (Avoidance){0};
+    }
     double turn_rate = fmax(me->turn_rate, LEAST_WALL_TURN_RATE);
     Vec pressure = wall_pressure(me, turn_rate);
     Vec leaving = vec_mul(pressure, me->heading); // negative where the fish nears a wall
@@ -419,8 +434,9 @@ static int32_t next_coordinate(const Swimmer *me, int axis, double velocity) {
     double stride = floor(fabs(velocity) * me->dt / me->water.unit + dither);
     double position = (double)me->position[axis] + sign_of(velocity) * stride;
     double reach = (double)me->water.reach[axis];
-    if (me->water.wraps && reach > 0)
+    if (me->water.wraps && reach > 0) {
         position -= 2 * reach * floor((position + reach) / (2 * reach));
+    }
     return (int32_t)clamp_to(position, -reach, reach);
 }
 
@@ -446,8 +462,9 @@ ReferenceMove reference_move(const Scene *scene, const State *state, uint32_t in
         .effort = sum_of_lengths(&forces) * me.dt,
     };
     vec_store(velocity, move.velocity);
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         move.position[axis] = next_coordinate(&me, axis, move.velocity[axis]);
+    }
     move.doubtful = nearly_rest_speed(me.speed) || forces.walls.doubtful;
     return move;
 }

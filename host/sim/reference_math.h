@@ -145,8 +145,9 @@ static inline Vec world_to_body(Quat q, Vec v) {
 static inline Vec draw_vector(uint32_t seed, uint32_t id, uint32_t moment, uint32_t purpose) {
     uint32_t bits = random_bits(seed, id, moment, purpose);
     double component[3];
-    for (int k = 0; k < 3; k++)
+    for (int k = 0; k < 3; k++) {
         component[k] = (2.0 * ((bits >> (10 * k)) & 1023) - 1023) / 1024;
+    }
     return vec_from(component);
 }
 

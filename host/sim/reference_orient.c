@@ -47,8 +47,9 @@ static double briskness(const SceneSpecies *species) {
 
 static Rotation swing_toward(Quat orientation, Vec velocity, double dt) {
     double speed = vec_length(velocity);
-    if (speed < REST_SPEED)
+    if (speed < REST_SPEED) {
         return (Rotation){BODY_BACK, 0, nearly_rest_speed(speed)};
+    }
     Vec target = world_to_body(orientation, vec_unit(velocity)); // t
     double aside = hypot(target.x, target.y);                    // l
     return (Rotation){
@@ -68,25 +69,28 @@ static Rotation righting_roll(const Fish *fish, Vec up, double blend) {
         .axis = BODY_NOSE,
         .doubtful = too_short((Vec){x, y, 0}, 1) || behind_is_doubtful(x, y),
     };
-    if (is_behind(x, y))
+    if (is_behind(x, y)) {
         roll.angle = PI * handedness(fish);
-    else if (x != 0 || y != 0) // at the origin, atan2 would go by the signs of the zeros
+    } else if (x != 0 || y != 0) { // at the origin, atan2 would go by the signs of the zeros
         roll.angle = atan2(y, x);
+    }
     return roll;
 }
 
 // M.
 static double roll_limit(const SceneSpecies *species, double steepness, double dt) {
-    if (!species->roll_damping)
+    if (!species->roll_damping) {
         return PI;
+    }
     double most = to_radians(species->roll_rate) * dt;
     return lerp(fmin(most, PI), fmin(STEEP_ROLL_SHARE * most, PI), steepness);
 }
 
 // e: the share of the missing roll that one step makes up.
 static double roll_share(const SceneSpecies *species, double steepness, double dt) {
-    if (!species->roll_smoothing)
+    if (!species->roll_smoothing) {
         return 1;
+    }
     double level = LEVEL_SMOOTHING * dt * briskness(species);
     double steep = STEEP_SMOOTHING * dt * briskness(species);
     return lerp(level / (1 + level), steep / (1 + steep), steepness);

@@ -1,0 +1,42 @@
+#!/bin/sh
+# The commands that need no OpenGL, as a user's script would call them.
+. "$(dirname "$0")/support.sh"
+rm -f ./*.csv
+
+expect 0 'model [0-9]+' --version
+for command in view run render verify devices scenes keys; do
+    expect 0 "Usage: shoal $command" "$command" --help
+done
+expect 0 'cohesion_radius +m +0.6' keys
+expect 0 '^school ' scenes
+expect 0 'species sardine' scenes pair
+cp out.txt copy.ini
+whole=$(checksum pair --backend cpu --steps 20)
+same "a printed scene" "$(checksum copy.ini --backend cpu --steps 20)" "$whole"
+
+expect 0 checksum run pair --backend cpu --steps 7 --every 3 --out all.csv --out 'at%04d.csv' \
+    --stats stats.csv --stats-every 5
+same "steps written" "$(cut -d, -f1 all.csv | uniq | xargs)" "step 0 3 6 7"
+same "numbered files" "$(echo at*.csv)" "at0000.csv at0003.csv at0006.csv at0007.csv"
+same "statistics" "$(cut -d, -f1 stats.csv | xargs)" "step 0 5 7"
+same "a run in two parts" "$(checksum pair --backend cpu --from all.csv --steps 13)" "$whole"
+expect 0 '^2,0.03333[0-9]*,1,sardine,' run pair --backend reference --steps 2 --out -
+
+printf '[species a]\ncount = 5\nwandr = 1\n' >bad.ini
+printf 'x,y\n0,0\n99,0\n' >bad.csv
+expect 2 "^bad.ini:3: .*did you mean 'wander'" run bad.ini --steps 1
+expect 2 '^bad.csv:3: .*outside the tank' run pair --steps 1 --from bad.csv
+expect 2 "^command-line:3: .*did you mean '--steps'" run pair --stpes 1
+expect 2 "^command-line:3: .*did you mean 'count'" run pair --set sardine.cuont=1 --steps 1
+expect 2 "^command-line:3: .*'-1'" run pair --steps -1
+expect 2 "did you mean 'school'" run shcool --steps 1
+expect 2 "did you mean 'verify'" verfy
+expect 2 'writes .csv' run pair --steps 1 --out a.xyz
+expect 1 'absent/a.csv' run pair --steps 1 --out absent/a.csv
+
+cp all.csv kept.csv
+expect 2 'bad.ini:3' run bad.ini --steps 1 --out all.csv
+cmp all.csv kept.csv || fail "a failed run changed an earlier file"
+
+expect 0 '"passed": true}$' verify school --backend cpu --steps 2 --json
+expect 1 'no fish was compared' verify pair --backend cpu --set sardine.count=0

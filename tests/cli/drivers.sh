@@ -1,0 +1,20 @@
+#!/bin/sh
+# Choosing a device, drawing with no display, and drivers that are too old or missing.
+. "$(dirname "$0")/support.sh"
+unset DISPLAY WAYLAND_DISPLAY
+
+expect 0 '^0 +[A-Za-z]' devices
+expect 0 '"backend": "gpu"' run pair --steps 1 --device 0 --json
+expect 2 "no device matches 'abacus'" run pair --steps 1 --device abacus
+expect 1 'too many .* holds [0-9]+' run million --steps 1 --set sardine.count=1e8 --device llvmpipe
+
+rm -f picture.png
+"$SHOAL" render pair --steps 5 --size 200x100 --out picture.png
+same "the picture's size" "$(pngtopnm picture.png | sed -n 2p)" "200 100"
+expect 1 'shoal render' view pair
+
+export MESA_GL_VERSION_OVERRIDE=4.1
+expect 1 'OpenGL 4.1.*needs 4.3.*--backend cpu' run pair --steps 1 --backend gpu --device llvmpipe
+export __EGL_VENDOR_LIBRARY_FILENAMES=absent.json
+expect 1 'no OpenGL device' verify
+expect 0 'using the cpu backend' run pair --steps 1

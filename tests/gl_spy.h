@@ -1,0 +1,16 @@
+// Counts what Shoal asks of OpenGL and of the heap between two calls.
+#ifndef SHOAL_TESTS_GL_SPY_H
+#define SHOAL_TESTS_GL_SPY_H
+
+typedef struct {
+    unsigned readbacks;   // calls that fetch data or wait for the GPU
+    unsigned allocations; // of buffers' or of host memory
+    unsigned most_groups; // in one dispatch
+    unsigned storage_bindings;
+} Spied;
+
+// OpenGL must be loaded.
+void spy_begin(void);
+Spied spy_end(void);
+
+#endif

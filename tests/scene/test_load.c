@@ -1,0 +1,73 @@
+#include "support.h"
+
+#include "embedded.h"
+
+#include <stdlib.h>
+
+static void assert_rejected(const char *text, const char *place, const char *cause) {
+    assert_null(scene_parse("sea.ini", text, NULL, 0, &test_error));
+    assert_int_equal(test_error.status, SHOAL_BAD_INPUT);
+    assert_contains(test_error.message, place);
+    assert_contains(test_error.message, cause);
+}
+
+TEST(a_bad_scene_gets_its_line_and_the_cause) {
+    assert_rejected("[species a]\n\ncohesoin = 1", "sea.ini:3: ", "did you mean 'cohesion'");
+    assert_rejected("[species a]\nseed = 1", "sea.ini:2: ", "belongs in [world]");
+    assert_rejected("[speceis a]", "sea.ini:1: ", "did you mean 'species'");
+    assert_rejected("count = 1", "sea.ini:1: ", "before any section");
+    assert_rejected("[species a]\ncount", "sea.ini:2: ", "KEY = VALUE");
+    assert_rejected("[species a]\ncount =", "sea.ini:2: ", "no value");
+    assert_rejected("[species a]\ncount = -1", "sea.ini:2: ", "0 to 100000000");
+    assert_rejected("[species a]\ncount = 1.5", "sea.ini:2: ", "whole number");
+    assert_rejected("[species a]\ncount = 1,000", "sea.ini:2: ", "thousands or decimals");
+    assert_rejected("[species a]\nlength = nan", "sea.ini:2: ", "not a number");
+    assert_rejected("[species a]\ncenter = 1 2", "sea.ini:2: ", "three numbers");
+    assert_rejected("[species a]\ncount = 1\nCOUNT = 2", "sea.ini:3: ", "on line 2");
+    assert_rejected("[species a]\n[species A]", "sea.ini:2: ", "already has a section");
+    assert_rejected("[species water]", "sea.ini:1: ", "reserved");
+    assert_rejected("[world]\nwalls = hard\n[species a]", "sea.ini:2: ", "soft | wrap | open");
+    assert_rejected("[world]\nsize = 0 0 4\n[species a]", "sea.ini:2: ", "one axis only");
+    assert_rejected("[world]\nsize = 4 4 4\n[species a]\ncenter = 3 0 0", "sea.ini:4: ", "outside");
+    assert_rejected("[species a]\nmin_speed = 2\nmax_speed = 1", "sea.ini:2: ", "above max_speed");
+    assert_rejected("[world]", "sea.ini:1: ", "no fish");
+}
+
+TEST(a_scene_as_people_save_it_reads_like_a_clean_one) {
+    Trial clean = trial_of("[world]\nsize = 4 2.5 4\ntime_step = 0.02\n[species a]\ncount = 100");
+    Trial messy = trial_of("\xef\xbb\xbf# a title\r\n[ World ] ; here\r\n  SIZE=4, 2.5, 4\r\n"
+                           "\ttime_step = 1/50 # s\r\n\r\n[Species  a]\r\nCount = 1e2\r\n");
+    assert_int_equal(trial_checksum(messy, test_options(BACKEND_CPU), 5),
+                     trial_checksum(clean, test_options(BACKEND_CPU), 5));
+}
+
+TEST(defaults_follow_the_length) {
+    Trial trial = trial_of("[species a]\n length = 0.2\n [species b]\n length = 0.8");
+    const SceneSpecies *small = &trial.scene->species[0];
+    const SceneSpecies *large = &trial.scene->species[1];
+    assert_near(large->cohesion_radius / small->cohesion_radius, 4, 1e-12);
+    assert_near(large->max_speed / small->max_speed, 2, 1e-12);
+    assert_near(large->turn_rate / small->turn_rate, 0.5, 1e-12);
+    trial_free(&trial);
+}
+
+TEST(an_override_replaces_a_key_and_splits_at_the_last_dot) {
+    const Override overrides[] = {{"S.Pilchardus.length=0.4", {"options", 1}},
+                                  {"world.seed = 9", {"options", 2}}};
+    Scene *scene =
+        scene_parse("sea.ini", "[species s.pilchardus]\nlength = 1", overrides, 2, &test_error);
+    MUST(scene);
+    assert_near(scene->species[0].length, 0.4, 0);
+    assert_near(scene->species[0].separation_radius, 0.5, 1e-12);
+    assert_int_equal(scene->world.seed, 9);
+    free(scene);
+}
+
+TEST(every_built_in_scene_loads) {
+    for (const Embedded *built_in = embedded_scenes; built_in->name; built_in++) {
+        Scene *scene = scene_load(built_in->name, NULL, 0, &test_error);
+        MUST(scene);
+        assert_at_least(scene_fish_count(scene), 2);
+        free(scene);
+    }
+}

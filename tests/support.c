@@ -1,0 +1,216 @@
+#include "support.h"
+
+#include "io/state_csv.h"
+#include "sim/spawn.h"
+#include "sim/verify.h"
+
+#if SHOAL_GL
+#include "gl/headless.h"
+#endif
+
+#include <stdlib.h>
+#include <string.h>
+
+ShoalError test_error;
+static GlDevice *device;
+static struct CMUnitTest tests[64];
+static size_t test_count;
+
+void fail_at(const char *file, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vprint_error(format, arguments);
+    va_end(arguments);
+    print_error("\n");
+    _fail(file, line);
+    abort();
+}
+
+void check_between(double value, double least, double most, const char *what, const char *file,
+                   int line) {
+    if (!(value >= least && value <= most)) {
+        fail_at(file, line, "%s is %.9g, not from %.9g to %.9g", what, value, least, most);
+    }
+}
+
+void check_contains(const char *text, const char *part, const char *file, int line) {
+    if (!text || !strstr(text, part)) {
+        fail_at(file, line, "\"%s\" is not in \"%s\"", part, text ? text : "");
+    }
+}
+
+GlDevice *test_device(void) {
+#if SHOAL_GL
+    if (!device) {
+        device = headless_open(NULL, (Place){0}, true, &test_error);
+        MUST(device);
+        // A driver that is asked for and missing must not be stood in for by another.
+        const char *driver = getenv("GALLIUM_DRIVER");
+        assert_contains(device->name, driver ? driver : "");
+    }
+#endif
+    return device;
+}
+
+void enter_test(struct CMUnitTest test) {
+    if (test_count == COUNT_OF(tests)) {
+        abort();
+    }
+    tests[test_count++] = test;
+}
+
+// An argument picks tests by name, with * and ? as wildcards.
+int main(int argc, char **argv) {
+    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
+    int failures = _cmocka_run_group_tests(argv[0], tests, test_count, NULL, NULL);
+#if SHOAL_GL
+    headless_close(device);
+#endif
+    return failures > 0 || test_count == 0;
+}
+
+BackendKind test_backend(void) {
+    const char *name = getenv("SHOAL_TEST_BACKEND");
+    for (BackendKind backend = 0; name && backend < BACKEND_KINDS; backend++) {
+        if (strcmp(name, BACKEND_NAMES[backend]) == 0) {
+            return backend;
+        }
+    }
+    assert_null(name);
+    return BACKEND_CPU;
+}
+
+WorldOptions test_options(BackendKind backend) {
+    WorldOptions options = world_default_options(backend);
+    options.device = backend == BACKEND_GPU ? test_device() : NULL;
+    return options;
+}
+
+const char *test_file(const char *name, const char *text) {
+    FILE *file = fopen(name, "wb");
+    if (!file || fputs(text, file) < 0 || fclose(file) != 0) {
+        fail_at(__FILE__, __LINE__, "cannot write %s", name);
+    }
+    return name;
+}
+
+Trial trial_of(const char *format, ...) {
+    static char text[1 << 16];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    Trial trial = {.scene = scene_parse("test.ini", text, NULL, 0, &test_error)};
+    MUST(trial.scene && spawn_school(trial.scene, &trial.state, &test_error));
+    return trial;
+}
+
+void trial_read(Trial *trial, const char *csv_text) {
+    CsvNotes notes;
+    state_free(&trial->state);
+    MUST(state_csv_read(test_file("start.csv", csv_text), trial->scene, &trial->state, &notes,
+                        &test_error));
+}
+
+void trial_place(Trial *trial, uint32_t index, Vec position, Vec velocity) {
+    Tank tank = model_tank(trial->scene);
+    Vec units = vec_scale(position, 1 / (double)tank.unit);
+    Fish *fish = &trial->state.fish[index];
+    fish->motion.position =
+        make_int3((int)round(units.x), (int)round(units.y), (int)round(units.z));
+    fish->motion.velocity = make3((float)velocity.x, (float)velocity.y, (float)velocity.z);
+    fish->body = spawn_body(tank, fish->motion);
+}
+
+void trial_start(Trial *trial, WorldOptions options) {
+    trial->world = world_create(trial->scene, &trial->state, options, &test_error);
+    MUST(trial->world);
+}
+
+void trial_run(Trial *trial, uint32_t steps) {
+    if (!trial->world) {
+        trial_start(trial, test_options(test_backend()));
+    }
+    for (uint32_t i = 0; i < steps; i++) {
+        world_step(trial->world);
+    }
+    MUST(world_read(trial->world, &trial->state, &test_error));
+}
+
+void trial_free(Trial *trial) {
+    world_destroy(trial->world);
+    state_free(&trial->state);
+    free(trial->scene);
+    *trial = (Trial){0};
+}
+
+uint64_t trial_checksum(Trial trial, WorldOptions options, uint32_t steps) {
+    trial_start(&trial, options);
+    trial_run(&trial, steps);
+    uint64_t checksum = state_checksum(&trial.state);
+    trial_free(&trial);
+    return checksum;
+}
+
+void trial_verify(Trial *trial, uint32_t steps) {
+    Verdict verdict;
+    VerifyPlan plan = {.steps = steps, .every = 1, .sample = 1000, .threads = 2};
+    trial_run(trial, 0);
+    MUST(verify_world(trial->scene, trial->world, plan, &verdict, &test_error));
+    if (verdict_fault(&verdict)) {
+        fail_at(__FILE__, __LINE__, "%s", verdict_fault(&verdict));
+    }
+    trial_run(trial, 0);
+}
+
+static Vec units_of(const Trial *trial, uint32_t index) {
+    int3 p = trial->state.fish[index].motion.position;
+    return (Vec){p.x, p.y, p.z};
+}
+
+Vec position_of(const Trial *trial, uint32_t index) {
+    return vec_scale(units_of(trial, index), (double)model_tank(trial->scene).unit);
+}
+
+Vec velocity_of(const Trial *trial, uint32_t index) {
+    float3 v = trial->state.fish[index].motion.velocity;
+    return (Vec){(double)v.x, (double)v.y, (double)v.z};
+}
+
+Quat orientation_of(const Trial *trial, uint32_t index) {
+    float4 q = trial->state.fish[index].body.orientation;
+    return (Quat){{(double)q.x, (double)q.y, (double)q.z}, (double)q.w};
+}
+
+double distance_between(const Trial *trial, uint32_t a, uint32_t b) {
+    return vec_length(vec_sub(position_of(trial, a), position_of(trial, b)));
+}
+
+double degrees_between(Vec a, Vec b) {
+    return to_degrees(atan2(vec_length(vec_cross(a, b)), vec_dot(a, b)));
+}
+
+uint32_t nearest_to(const Trial *trial, uint32_t index) {
+    uint32_t nearest = index;
+    double least = HUGE_VAL;
+    for (uint32_t i = 0; i < trial->state.count; i++) {
+        Vec apart = vec_sub(units_of(trial, i), units_of(trial, index));
+        if (i != index && vec_dot(apart, apart) < least) {
+            least = vec_dot(apart, apart);
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+Vec centroid_of(const Trial *trial, uint32_t species) {
+    Vec sum = VEC_ZERO;
+    double count = 0;
+    for (uint32_t i = 0; i < trial->state.count; i++) {
+        if (trial->state.fish[i].species == species) {
+            sum = vec_add(sum, position_of(trial, i));
+            count++;
+        }
+    }
+    return vec_scale(sum, 1 / count);
+}
