@@ -22,6 +22,8 @@ include(cmake/generated.cmake)
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(inih REQUIRED IMPORTED_TARGET inih)
+pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 # What all of Shoal's own code is compiled with.
 add_library(shoal_flags INTERFACE)
@@ -40,30 +42,25 @@ if(SHOAL_SANITIZE)
 endif()
 
 shoal_embed(embedded_scenes ROOT assets/scenes GLOB *.ini)
+file(GLOB_RECURSE scene_sources CONFIGURE_DEPENDS host/scene/*.c)
+file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS host/sim/*.c)
+set(gpu_sources ${sim_sources})
+list(FILTER gpu_sources INCLUDE REGEX "/(gpu|probe)[^/]*$")
+list(REMOVE_ITEM sim_sources ${gpu_sources})
 add_library(shoal_core STATIC
-  host/embedded.c host/fail.c ${embedded_scenes}
-  host/scene/edit.c host/scene/keys.c host/scene/load.c host/scene/scene.c host/scene/settle.c
-  host/scene/text.c host/scene/value.c
-  host/sim/all_pairs.c host/sim/backend.c host/sim/bins.c host/sim/cpu.c host/sim/cpu_search.c
-  host/sim/grid_plan.c
-  host/sim/model.c host/sim/reference.c host/sim/reference_orient.c host/sim/spawn.c
-  host/sim/state.c host/sim/stats.c host/sim/verify.c host/sim/world.c
+  host/embedded.c host/fail.c ${embedded_scenes} ${scene_sources} ${sim_sources}
   host/io/csv.c host/io/output.c host/io/state_csv_read.c host/io/state_csv_write.c)
-target_link_libraries(shoal_core PUBLIC shoal_flags PRIVATE PkgConfig::inih)
+target_link_libraries(shoal_core PUBLIC shoal_flags PkgConfig::stb
+  PRIVATE PkgConfig::assimp PkgConfig::inih)
 
 if(SHOAL_GL)
   pkg_check_modules(cglm REQUIRED cglm)
-  pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
   shoal_add_glad()
   shoal_embed(embedded_shaders ROOT glsl GLOB *.comp *.vert *.frag SHADERS)
-  target_sources(shoal_core PRIVATE ${embedded_shaders}
-    host/gl/barrier.c host/gl/buffer.c host/gl/canvas.c host/gl/device.c host/gl/headless.c
-    host/gl/pass.c host/gl/program.c host/gl/scan.c
-    host/sim/gpu.c host/sim/probe.c
-    host/render/camera.c host/render/fish_mesh.c host/render/renderer.c host/render/skin.c
-    host/io/png.c)
+  file(GLOB gl_sources CONFIGURE_DEPENDS host/gl/*.c host/render/*.c)
+  target_sources(shoal_core PRIVATE ${embedded_shaders} ${gl_sources} ${gpu_sources} host/io/png.c)
   target_include_directories(shoal_core SYSTEM PRIVATE ${cglm_INCLUDE_DIRS})
-  target_link_libraries(shoal_core PUBLIC shoal_glad PkgConfig::stb)
+  target_link_libraries(shoal_core PUBLIC shoal_glad)
 endif()
 
 add_executable(shoal

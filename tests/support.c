@@ -1,7 +1,9 @@
 #include "support.h"
 
 #include "io/state_csv.h"
+#include "scene/molds.h"
 #include "sim/spawn.h"
+#include "sim/tank.h"
 #include "sim/verify.h"
 
 #if SHOAL_GL
@@ -86,12 +88,29 @@ WorldOptions test_options(BackendKind backend) {
     return options;
 }
 
-const char *test_file(const char *name, const char *text) {
+const char *test_bytes(const char *name, const void *bytes, size_t size) {
     FILE *file = fopen(name, "wb");
-    if (!file || fputs(text, file) < 0 || fclose(file) != 0) {
+    if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0) {
         fail_at(__FILE__, __LINE__, "cannot write %s", name);
     }
     return name;
+}
+
+const char *test_file(const char *name, const char *text) {
+    return test_bytes(name, text, strlen(text));
+}
+
+void assert_bad_input(const ShoalError *error, const char *place, const char *words) {
+    assert_int_equal(error->status, SHOAL_BAD_INPUT);
+    assert_contains(error->message, place);
+    assert_contains(error->message, words);
+}
+
+static Trial spawned(Scene *scene) {
+    Trial trial = {.scene = scene};
+    MUST(scene && scene_bake(scene, (BakeOptions){0}, &test_error) &&
+         spawn_school(scene, &trial.state, &test_error));
+    return trial;
 }
 
 Trial trial_of(const char *format, ...) {
@@ -100,9 +119,18 @@ Trial trial_of(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    Trial trial = {.scene = scene_parse("test.ini", text, NULL, 0, &test_error)};
-    MUST(trial.scene && spawn_school(trial.scene, &trial.state, &test_error));
-    return trial;
+    return spawned(scene_parse("test.ini", text, NULL, 0, &test_error));
+}
+
+Trial trial_built_in(const char *name, const char *settings) {
+    static char text[1024];
+    Override overrides[32];
+    size_t count = 0;
+    snprintf(text, sizeof text, "%s", settings);
+    for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
+        overrides[count++] = (Override){line, {"settings", 1}};
+    }
+    return spawned(scene_load(name, overrides, count, &test_error));
 }
 
 void trial_read(Trial *trial, const char *csv_text) {
@@ -113,7 +141,7 @@ void trial_read(Trial *trial, const char *csv_text) {
 }
 
 void trial_place(Trial *trial, uint32_t index, Vec position, Vec velocity) {
-    Tank tank = model_tank(trial->scene);
+    Tank tank = tank_of(trial->scene);
     Vec units = vec_scale(position, 1 / (double)tank.unit);
     Fish *fish = &trial->state.fish[index];
     fish->motion.position =
@@ -140,7 +168,7 @@ void trial_run(Trial *trial, uint32_t steps) {
 void trial_free(Trial *trial) {
     world_destroy(trial->world);
     state_free(&trial->state);
-    free(trial->scene);
+    scene_free(trial->scene);
     *trial = (Trial){0};
 }
 
@@ -153,6 +181,10 @@ uint64_t trial_checksum(Trial trial, WorldOptions options, uint32_t steps) {
 }
 
 void trial_verify(Trial *trial, uint32_t steps) {
+    if (getenv("NOVERIFY")) {
+        trial_run(trial, steps);
+        return;
+    }
     Verdict verdict;
     VerifyPlan plan = {.steps = steps, .every = 1, .sample = 1000, .threads = 2};
     trial_run(trial, 0);
@@ -169,7 +201,7 @@ static Vec units_of(const Trial *trial, uint32_t index) {
 }
 
 Vec position_of(const Trial *trial, uint32_t index) {
-    return vec_scale(units_of(trial, index), (double)model_tank(trial->scene).unit);
+    return vec_scale(units_of(trial, index), (double)tank_of(trial->scene).unit);
 }
 
 Vec velocity_of(const Trial *trial, uint32_t index) {

@@ -50,6 +50,9 @@ WorldOptions test_options(BackendKind backend);
 
 // Writes a file in the test's own folder, and returns `name`.
 const char *test_file(const char *name, const char *text);
+const char *test_bytes(const char *name, const void *bytes, size_t size);
+
+void assert_bad_input(const ShoalError *error, const char *place, const char *words);
 
 typedef struct {
     Scene *scene;
@@ -59,6 +62,7 @@ typedef struct {
 
 // Parses a scene and spawns its fish. They can be changed until the first trial_run.
 __attribute__((format(printf, 1, 2))) Trial trial_of(const char *format, ...);
+Trial trial_built_in(const char *name, const char *settings); // a NAME.KEY=VALUE a line
 void trial_read(Trial *trial, const char *csv_text);
 void trial_place(Trial *trial, uint32_t index, Vec position, Vec velocity);
 

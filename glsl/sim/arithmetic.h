@@ -98,6 +98,14 @@ FUNCTION float angle_of(float x, float y) {
     return y <= -TINY ? -angle : angle;
 }
 
+FUNCTION float3 zero3() {
+    return make3(0.0f, 0.0f, 0.0f);
+}
+
+FUNCTION bool is_zero3(float3 v) {
+    return v.x == 0.0f && v.y == 0.0f && v.z == 0.0f;
+}
+
 FUNCTION float3 flush3(float3 v) {
     return make3(flush(v.x), flush(v.y), flush(v.z));
 }
@@ -123,6 +131,11 @@ FUNCTION float3 multiply3(float3 a, float3 b) {
 
 FUNCTION float3 scale3(float3 v, float factor) {
     return multiply3(v, make3(factor, factor, factor));
+}
+
+// a + b * factor
+FUNCTION float3 add_scaled3(float3 a, float3 b, float factor) {
+    return add3(a, scale3(b, factor));
 }
 
 FUNCTION float dot3(float3 a, float3 b) {

@@ -1,11 +1,13 @@
 #version 430 core
-// Zeroes counters, four an invocation.
+// Fills a buffer with one value, four words an invocation.
 #include "../dispatch.glsl"
+
+layout(location = 1) uniform uint value;
 
 layout(std430, binding = 0) writeonly buffer Counts { uvec4 counts[]; };
 
 void main() {
     if (!is_surplus()) {
-        counts[item()] = uvec4(0u);
+        counts[item()] = uvec4(value);
     }
 }

@@ -1,16 +1,13 @@
 #version 430 core
 // Counts the fish in each bucket. Each keeps the count that it found, as its place in the bucket.
-#include "grid.h"
-#include "species.glsl"
+#include "layer.glsl"
 
 layout(std430, binding = 0) readonly buffer Motions { Motion motions[]; };
 layout(std430, binding = 1) buffer BucketSizes { uint bucket_sizes[]; };
 layout(std430, binding = 2) writeonly buffer Ranks { uint ranks[]; };
 
 void main() {
-    if (is_surplus()) {
-        return;
+    if (!is_surplus()) {
+        ranks[entry()] = atomicAdd(bucket_sizes[bucket_of(grid, motions[item()])], 1u);
     }
-    uint bucket = bucket_of(species.grid, motions[item()].position);
-    ranks[item()] = atomicAdd(bucket_sizes[bucket], 1u);
 }

@@ -17,10 +17,6 @@
 #define CELL_BITS 10
 #define GRID_SLACK 3
 
-// A bucket with more fish than this is overfull: it puts a sample of about this many first, and
-// crowded fish look at those alone.
-#define SAMPLE_SIZE 32u
-
 FUNCTION int axis_coordinate(GridAxis axis, int position) {
     return to_int(multiply_high(to_uint(position) + axis.half_size, axis.scale));
 }
@@ -30,16 +26,16 @@ FUNCTION int3 grid_coordinates(Grid grid, int3 position) {
                      axis_coordinate(grid.z, position.z));
 }
 
-// Within the species' own stretch of the table.
+// Within the grid's own stretch of the table.
 FUNCTION uint local_bucket(Grid grid, int x, int y, int z) {
     return (to_uint(x) + to_uint(y) * grid.y.stride + to_uint(z) * grid.z.stride) &
            grid.bucket_mask;
 }
 
-FUNCTION uint bucket_of(Grid grid, int3 position) {
-    int3 at = grid_coordinates(grid, position);
-    return grid.first_bucket +
-           local_bucket(grid, at.x >> CELL_BITS, at.y >> CELL_BITS, at.z >> CELL_BITS);
+FUNCTION uint bucket_of(Grid grid, Motion motion) {
+    int3 at = grid_coordinates(grid, motion.position);
+    uint bucket = local_bucket(grid, at.x >> CELL_BITS, at.y >> CELL_BITS, at.z >> CELL_BITS);
+    return (motion.tally & TALLY_ABSENT) != 0u ? grid.absent_bucket : grid.first_bucket + bucket;
 }
 
 // Cells from `first` to `last`. In a wrapping tank they may lie beyond a seam.
@@ -108,7 +104,7 @@ FUNCTION Span span_from(Grid grid, int3 position, int3 cell, int most) {
 }
 
 // A wrapping tank under three radii across is a single cell on that axis, and there each
-// candidate needs its own choice of image. Such tanks are small, so nothing overflows.
+// candidate needs its own choice of image. host/sim/grid_plan.c sees that nothing overflows.
 FUNCTION int fold_offset(GridAxis axis, int offset) {
     int half_period = to_int(axis.fold);
     int shift = offset >= half_period ? -half_period : (offset < -half_period ? half_period : 0);
@@ -135,20 +131,17 @@ FUNCTION int3 offset_to(Grid grid, bool folds, int3 viewpoint, int3 other) {
     return offset;
 }
 
-// Whether a fish is in the sample of its overfull bucket. Arrival order plays no part.
-FUNCTION bool is_sampled(uint seed, uint id, uint step_number, uint bucket_size) {
+// An overfull bucket puts a sample of about Grid.sample_size fish first, and crowded fish look at
+// those alone. Arrival order plays no part in who is in it.
+FUNCTION bool is_sampled(Grid grid, uint seed, uint id, uint step_number, uint bucket_size) {
     return multiply_high(random_bits(seed, id, step_number, PURPOSE_SAMPLE), bucket_size) <
-           SAMPLE_SIZE;
+           grid.sample_size;
 }
 
-// An overfull bucket spans more than SAMPLE_SIZE slots, so its first slot leads to a pair of
+// An overfull bucket spans more than sample_size slots, so its first slot leads to a pair of
 // counters of its own: how many of its fish are in the sample, and then how many are not.
-FUNCTION uint sample_counter(uint first_slot) {
-    return first_slot / SAMPLE_SIZE * 2u;
-}
-
-FUNCTION uint sample_counter_count(uint fish_count) {
-    return sample_counter(fish_count) + 2u;
+FUNCTION uint sample_counter(Grid grid, uint first_slot) {
+    return grid.first_counter + (first_slot - grid.first_slot) / grid.sample_size * 2u;
 }
 
 #endif

@@ -1,71 +1,131 @@
-// From the rules' forces to the next velocity and position.
+// One fish's step, once the searches are done: its mind, its velocity and its position.
 #ifndef SHOAL_GLSL_MOVE_H
 #define SHOAL_GLSL_MOVE_H
 
-#include "rules.h"
+#include "accelerate.h"
+#include "mind.h"
+#include "obstacles.h"
+#include "spawn.h"
+#include "travel.h"
 #include "walls.h"
 
-#define MOST_TURN 1.5f // radians a step, whatever the turn rate
+#define RESPAWN_TRIES 16u
 
-FUNCTION float3 steer(Species species, Swimmer fish, Neighborhood near) {
-    Rules rules = species.rules;
-    float3 force = separation(species.tank, rules, fish, near);
-    force = add3(force, alignment(species.senses, rules, fish, near));
-    force = add3(force, cohesion(rules, near));
-    force = add3(force, wander(species.tank, rules, fish));
-    force = multiply3(force, make3(1.0f, rules.vertical_share, 1.0f));
-    force = add3(force, leveling(rules, fish));
-    if (species.tank.wraps == 0u) {
-        Avoidance avoidance = walls(species.tank, species.build, fish);
-        precise float share = 1.0f - avoidance.urgency;
-        force = add3(scale3(force, share), avoidance.force);
-    }
-    force = add3(force, cruise(rules, species.build, fish));
-    return flush3(multiply3(force, species.tank.freedom));
+STRUCT(Life) {
+    Motion motion;
+    Mind mind;
+};
+
+// What the earlier passes of this step found for one fish.
+STRUCT(Findings) {
+    Steering steering;
+    Alert alert;
+    Prey prey;
+};
+
+// Stands in for the search of a fish that is not due.
+FUNCTION Steering remembered(Life life) {
+    Steering steering = {life.mind.steering, life.motion.tally & TALLY_NEIGHBORS};
+    return steering;
 }
 
-// The force along the heading changes the speed and the rest turns the heading, each within its
-// limit. Kept apart, neither can stall or flip when the force opposes the velocity.
-FUNCTION float3 accelerate(Tank tank, Build build, Swimmer fish, float3 force) {
-    float3 change = flush3(scale3(force, tank.time_step));
-    precise float wanted = fish.speed + dot3(change, fish.heading);
-    precise float slowest = build.min_speed * fish.traits.pace;
-    precise float fastest = build.max_speed * fish.traits.pace;
-    float speed = clamp_float(wanted, slowest, fastest);
-
-    precise float own_turn = build.turn_rate * fish.traits.agility * tank.time_step;
-    precise float turn = flush(min_float(own_turn, MOST_TURN));
-    precise float tangent = sine(turn) * reciprocal(cosine(turn));
-    // Against the old speed alone, a fish that starts from rest would turn fully at a mere
-    // rounding error across its heading.
-    float against = max_float(max_float(fish.speed, speed), LEAST_SPEED);
-    float3 bend = scale3(across3(change, fish.heading), reciprocal(against));
-    float3 heading = polar(add3(fish.heading, limit3(bend, tangent))).direction;
-    return flush3(scale3(heading, speed));
+// `lesser`, as far as `greater` leaves room for it, and `greater`.
+FUNCTION float3 give_way(float3 lesser, float3 greater, float urgency) {
+    precise float room = 1.0f - urgency;
+    return add_scaled3(greater, flush3(lesser), room);
 }
 
-// Rounds up or down by `dither`, which covers [0, 1) evenly over the steps. A fish that makes
-// less than a unit a step still arrives on time.
-FUNCTION int advance(Tank tank, int position, int half_size, float speed, float dither) {
-    precise float units = abs_float(speed) * tank.units_per_speed + dither;
-    int moved = speed < 0.0f ? position - to_int(units) : position + to_int(units);
-    if (tank.wraps == 0u) {
-        return clamp_int(moved, -half_size, half_size);
-    }
-    int shift = moved >= half_size ? -half_size : (moved < -half_size ? half_size : 0);
-    return moved + shift + shift;
-}
-
-FUNCTION Motion move(Species species, Swimmer fish, float3 force, uint tally) {
+// Every rule but cruising. Schooling gives way to a home, errands to flight, and all to what is
+// solid.
+FUNCTION float3 steer(Sea sea, Species species, Swimmer fish, Findings found) {
     Tank tank = species.tank;
-    float3 velocity = accelerate(tank, species.build, fish, force);
-    precise float dither = to_float(fish.step_number * GOLDEN_RATIO_32 >> 22) * 0.0009765625f;
-    Motion motion = {
-        make_int3(advance(tank, fish.position.x, tank.half_size.x, velocity.x, dither),
-                  advance(tank, fish.position.y, tank.half_size.y, velocity.y, dither),
-                  advance(tank, fish.position.z, tank.half_size.z, velocity.z, dither)),
-        fish.id, velocity, tally};
-    return motion;
+    Rules rules = species.rules;
+    float3 social = found.steering.force;
+    if (uses_zones(species) && is_zero3(social)) {
+        social = scale3(fish.heading, rules.unit_force);
+    }
+    social =
+        add3(damp_vertical(rules, add3(social, wander(tank, rules, fish))), leveling(rules, fish));
+
+    Longing longing = no_longing();
+    Pressure pressure = walls(tank, species.build, fish);
+    if (USES(FEATURE_LURES)) {
+        longing = lures(sea, species, fish);
+    }
+    if (USES(FEATURE_OBSTACLES)) {
+        Surroundings around = obstacles(sea, species, fish, pressure, longing);
+        pressure = around.pressure;
+        longing = detour(longing, around.barrier);
+    }
+    float3 errands = longing.force;
+    if (USES(FEATURE_HUNTS)) {
+        errands = add3(errands, hunt(species, fish, found.prey));
+    }
+    float3 force = give_way(errands, found.alert.force, found.alert.fright);
+    force = give_way(social, force, longing.urgency);
+    Avoidance solid = evade(tank, fish, pressure);
+    return flush3(multiply3(give_way(force, solid.force, solid.urgency), tank.freedom));
+}
+
+FUNCTION Mind think(Species species, Mind mind, Findings found) {
+    uint heard = found.steering.tally >> TALLY_HEARD_SHIFT & 31u;
+    mind.alarm = next_alarm(species.temper, mind.alarm, found.alert.fright, heard);
+    mind.steering = species.rules.due_below == 0xffffffffu ? zero3() : found.steering.force;
+    return next_in_hunt(species.temper, mind, found.prey);
+}
+
+FUNCTION uint tally_of(Species species, Findings found, bool stopped) {
+    uint school_tally = found.steering.tally;
+    uint watch_tally = found.alert.tally;
+    uint candidates =
+        (school_tally >> TALLY_CANDIDATES_SHIFT) + (watch_tally >> TALLY_CANDIDATES_SHIFT);
+    return (school_tally & (TALLY_NEIGHBORS | TALLY_CROWDED)) |
+           ((watch_tally & TALLY_CROWDED) != 0u ? TALLY_CROWDED | TALLY_DAZZLED : 0u) |
+           (species.rules.due_below == 0xffffffffu ? 0u : TALLY_REMEMBERS) |
+           (stopped ? TALLY_STOPPED : 0u) |
+           min_uint(candidates, TALLY_MOST) << TALLY_CANDIDATES_SHIFT;
+}
+
+// A fish for which no free spot is found escapes instead.
+FUNCTION Life meet_fate(Sea sea, Species species, Life life, uint step_number) {
+    life.mind.times_caught++;
+    life.mind.alarm = 1.0f;
+    if (species.temper.fate == FATE_VANISH) {
+        life.motion.tally |= TALLY_ABSENT;
+    } else if (species.temper.fate == FATE_RESPAWN) {
+        Spot spot = find_spot(sea, species.tank, species.nursery, species.build.fish_length,
+                              life.motion.id, step_number + 1u, RESPAWN_TRIES);
+        if (spot.found) {
+            life.motion.position = spot.position;
+            life.mind.alarm = 0.0f;
+        }
+    }
+    return life;
+}
+
+FUNCTION Life move(Sea sea, Species species, Life life, Findings found, uint step_number) {
+    if (is_absent(life.motion)) {
+        life.motion.tally = TALLY_ABSENT;
+        return life;
+    }
+    Swimmer fish = swimmer_from(species.tank, species.build, life.motion, step_number);
+    if (USES(FEATURE_MINDS)) {
+        life.mind = think(species, life.mind, found);
+    }
+    float3 velocity = species.path.velocity;
+    if (species.rules.model != MODEL_DRIVEN) {
+        float burst = life.mind.clock > 0 ? 1.0f : life.mind.alarm;
+        velocity =
+            accelerate(species, fish, steer(sea, species, fish, found), burst, uses_zones(species));
+    }
+    Arrival arrival = travel(sea, species, fish, velocity);
+    life.motion.position = arrival.position;
+    life.motion.velocity = velocity;
+    life.motion.tally = tally_of(species, found, arrival.stopped);
+    if (USES(FEATURE_HUNTS) && is_bite(found.alert.claim)) {
+        life = meet_fate(sea, species, life, step_number);
+    }
+    return life;
 }
 
 #endif

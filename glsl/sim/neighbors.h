@@ -8,28 +8,34 @@
 
 #include "swimmer.h"
 
-// A full push. It is the largest term, and leaves room in a sum for 8,191 neighbors: more than
-// twice what the budget and the samples let through.
-#define PUSH_SCALE 262144.0f // 2^18
+// A full push. It is the largest term, and leaves room in a sum for 8,191 that all point one way:
+// more than the budget and the samples let through.
+#define PUSH_SCALE 262144.0f     // 2^18
+#define PUSH_UNIT 3.81469727e-6f // 1 / PUSH_SCALE
 
-// The nearest whole number, halves away from zero, within what 10 bits hold.
+#define ALARM_SHIFT 27
+#define ALARM_LEVELS 32.0f
+
+// The nearest whole number, halves away from zero, within what 9 bits hold.
 FUNCTION uint pack_component(float speed, float scale) {
     precise float doubled = 2.0f * scale * speed;
-    int size = (to_int(min_float(abs_float(doubled), 1022.0f)) + 1) >> 1;
-    return to_uint(speed < 0.0f ? -size : size) & 1023u;
+    int size = (to_int(min_float(abs_float(doubled), 510.0f)) + 1) >> 1;
+    return to_uint(speed < 0.0f ? -size : size) & 511u;
 }
 
 FUNCTION uint pack_velocity(float3 velocity, float scale) {
-    return pack_component(velocity.x, scale) | pack_component(velocity.y, scale) << 10 |
-           pack_component(velocity.z, scale) << 20;
+    return pack_component(velocity.x, scale) | pack_component(velocity.y, scale) << 9 |
+           pack_component(velocity.z, scale) << 18;
 }
 
 FUNCTION int3 unpack_velocity(uint bits) {
-    return make_int3(to_int(bits << 22) >> 22, to_int(bits << 12) >> 22, to_int(bits << 2) >> 22);
+    return make_int3(to_int(bits << 23) >> 23, to_int(bits << 14) >> 23, to_int(bits << 5) >> 23);
 }
 
-FUNCTION Record record_of(Senses senses, Motion motion) {
-    Record record = {motion.position, pack_velocity(motion.velocity, senses.velocity_scale)};
+FUNCTION Record record_of(Rules rules, Motion motion, float alarm) {
+    precise float level = alarm * ALARM_LEVELS;
+    Record record = {motion.position, pack_velocity(motion.velocity, rules.velocity_scale) |
+                                          to_uint(min_int(to_int(level), 31)) << ALARM_SHIFT};
     return record;
 }
 
@@ -41,7 +47,8 @@ STRUCT(Eye) {
     uint rounding;      // added to an offset before it is shifted to ticks
 };
 
-FUNCTION Eye eye_of(Senses senses, Swimmer fish) {
+FUNCTION Eye eye_of(Relation relation, Swimmer fish) {
+    Senses senses = relation.senses;
     // Scaling by a power of two is exact, so any implementation arrives at the same gaze.
     float3 v = fish.velocity;
     float largest =
@@ -50,26 +57,29 @@ FUNCTION Eye eye_of(Senses senses, Swimmer fish) {
     float3 gaze = to_float3(make_int3(to_int(scaled.x), to_int(scaled.y), to_int(scaled.z)));
 
     precise float cone = senses.cone * dot3(gaze, gaze);
-    precise float room = senses.room * fish.traits.size;
+    precise float room = senses.room * (relation.kind == RELATION_SCHOOL ? fish.traits.size : 1.0f);
     // Halves round up on even steps and down on odd ones, which favors no direction.
     uint rounding = ((1u << senses.shift) - (fish.step_number & 1u)) >> 1;
     Eye eye = {gaze, cone, reciprocal(max_float(min_float(room, senses.sight), 0.5f)), rounding};
     return eye;
 }
 
-// The sums that the three rules need.
+// The sums that the rules need.
 STRUCT(Neighborhood) {
     int seen;
     int coincident; // seen at no distance at all, and so in no direction
+    int repelled;   // zones only: inside the separation radius
     int3 push;      // away from those inside the separation radius
     int aligned;
     int3 velocity; // of those inside the alignment radius
     int cohered;
-    int3 offset; // to those inside the cohesion radius, in ticks
+    int3 offset; // to those inside the cohesion radius: in ticks, or for zones, as pushes
+    int heard;   // the highest alarm level
 };
 
 FUNCTION Neighborhood no_neighbors() {
-    Neighborhood none = {0, 0, make_int3(0, 0, 0), 0, make_int3(0, 0, 0), 0, make_int3(0, 0, 0)};
+    int3 zero = make_int3(0, 0, 0);
+    Neighborhood none = {0, 0, 0, zero, 0, zero, 0, zero, 0};
     return none;
 }
 
@@ -106,10 +116,29 @@ FUNCTION bool in_view(Eye eye, Glimpse other) {
     return ahead >= edge;
 }
 
-// Adds a candidate if `counts` is -1, and nothing if it is 0. It has no branches, so that a
-// compiler can vectorize it.
-FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse other,
-                             uint velocity, int counts) {
+// The offset times `strength`, in whole numbers.
+FUNCTION int3 push_of(Glimpse other, float strength) {
+    float3 push = scale3(to_float3(other.offset), strength);
+    return make_int3(to_int(push.x), to_int(push.y), to_int(push.z));
+}
+
+// The masks here are -1 for yes and 0 for no. With no branches, a compiler can vectorize.
+FUNCTION Neighborhood add_neighbor(Neighborhood sums, Glimpse other, uint bearing, int seen,
+                                   int aligned, int cohered) {
+    sums.seen -= seen;
+    sums.coincident -= other.distance_squared == 0.0f ? seen : 0;
+    sums.aligned -= aligned;
+    sums.velocity = add_int3(sums.velocity, mask_int3(unpack_velocity(bearing), aligned));
+    sums.cohered -= cohered;
+    if (USES(FEATURE_ALARM)) {
+        sums.heard = max_int(sums.heard, to_int(bearing >> ALARM_SHIFT) & seen);
+    }
+    return sums;
+}
+
+// Adds a candidate if `counts` is -1, and nothing if it is 0.
+FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse other, uint bearing,
+                             int counts) {
     int seen = in_view(eye, other) ? counts : 0;
     int aligned = other.distance_squared <= senses.alignment_squared ? seen : 0;
     int cohered = other.distance_squared <= senses.cohesion_squared ? seen : 0;
@@ -117,29 +146,42 @@ FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse 
     // offset * (1 / distance - 1 / room) has length 1 at contact and 0 at the radius.
     precise float closeness = rough_inverse_root(other.distance_squared) - eye.inverse_room;
     precise float strength = max_float(closeness, 0.0f) * -PUSH_SCALE;
-    float3 push = scale3(to_float3(other.offset), strength);
-
-    sums.seen -= seen;
-    sums.coincident -= other.distance_squared == 0.0f ? counts : 0;
-    sums.push = add_int3(
-        sums.push, mask_int3(make_int3(to_int(push.x), to_int(push.y), to_int(push.z)), seen));
-    sums.aligned -= aligned;
-    sums.velocity = add_int3(sums.velocity, mask_int3(unpack_velocity(velocity), aligned));
-    sums.cohered -= cohered;
+    sums.push = add_int3(sums.push, mask_int3(push_of(other, strength), seen));
     sums.offset = add_int3(sums.offset, mask_int3(other.offset, cohered));
-    return sums;
+    return add_neighbor(sums, other, bearing, seen, aligned, cohered);
 }
 
-// What a walk through the grid found.
-STRUCT(Search) {
-    Neighborhood near;
+// The same for Couzin's zones, where a neighbor is in one zone only and its distance is no matter.
+FUNCTION Neighborhood notice_zone(Neighborhood sums, Senses senses, Eye eye, Glimpse other,
+                                  uint bearing, int counts) {
+    int seen = in_view(eye, other) ? counts : 0;
+    int repelled = other.distance_squared <= senses.separation_squared ? seen : 0;
+    int aligned = other.distance_squared <= senses.alignment_squared ? seen & ~repelled : 0;
+    int cohered = seen & ~repelled & ~aligned;
+
+    precise float strength =
+        rough_inverse_root(max_float(other.distance_squared, 1.0f)) * PUSH_SCALE;
+    int3 toward = push_of(other, strength);
+    sums.repelled -= repelled;
+    sums.push =
+        add_int3(sums.push, mask_int3(make_int3(-toward.x, -toward.y, -toward.z), repelled));
+    sums.offset = add_int3(sums.offset, mask_int3(toward, cohered));
+    return add_neighbor(sums, other, bearing, seen, aligned, cohered);
+}
+
+FUNCTION float3 sum_of_pushes(int3 sum) {
+    return scale3(to_float3(sum), PUSH_UNIT);
+}
+
+// What a fish's searches in one pass have cost.
+STRUCT(Effort) {
     uint candidates; // tested, the fish itself included
     bool capped;     // whether any were left out
 };
 
-FUNCTION uint pack_tally(Search found) {
-    return to_uint(found.near.seen) | (found.capped ? TALLY_CROWDED : 0u) |
-           found.candidates << TALLY_CANDIDATES_SHIFT;
+FUNCTION uint pack_effort(Effort effort) {
+    return (effort.capped ? TALLY_CROWDED : 0u) | min_uint(effort.candidates, TALLY_MOST)
+                                                      << TALLY_CANDIDATES_SHIFT;
 }
 
 #endif

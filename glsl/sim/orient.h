@@ -83,6 +83,9 @@ FUNCTION float beat_tail(Tank tank, Build build, Traits traits, float phase, flo
 
 // `motion` is the one that this step has just given the fish.
 FUNCTION Body orient(Species species, Body body, Motion motion) {
+    if (is_absent(motion)) {
+        return body;
+    }
     Traits traits = traits_of(species.tank.seed, motion.id, species.build.variation);
     Polar course = polar(motion.velocity);
     Swing swing = swing_toward(species.poise, body.orientation, course);

@@ -36,6 +36,7 @@
 #define abs_float(x) abs(x)
 #define min_int(a, b) min(a, b)
 #define max_int(a, b) max(a, b)
+#define min_uint(a, b) min(a, b)
 
 uint multiply_high(uint a, uint b) {
     uint high, low;
@@ -98,6 +99,10 @@ FUNCTION int min_int(int a, int b) {
 
 FUNCTION int max_int(int a, int b) {
     return a > b ? a : b;
+}
+
+FUNCTION uint min_uint(uint a, uint b) {
+    return a < b ? a : b;
 }
 
 FUNCTION uint multiply_high(uint a, uint b) {

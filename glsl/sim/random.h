@@ -15,6 +15,10 @@
 #define PURPOSE_WANDER 8u
 #define PURPOSE_SAMPLE 9u
 #define PURPOSE_VERIFY 10u
+#define PURPOSE_DUE 11u
+#define PURPOSE_NOISE_ANGLE 12u
+#define PURPOSE_NOISE_AXIS 13u
+#define PURPOSE_GOAL 14u
 
 #define GOLDEN_RATIO_32 0x9e3779b9u // 2^32 / phi
 
@@ -28,6 +32,11 @@ FUNCTION uint scramble(uint x) {
 FUNCTION uint random_bits(uint seed, uint id, uint moment, uint purpose) {
     uint stream = scramble(scramble(seed) + purpose * GOLDEN_RATIO_32);
     return scramble(scramble(stream ^ id) + moment * GOLDEN_RATIO_32);
+}
+
+// More bits from those: the same for the same `index`.
+FUNCTION uint random_more(uint bits, uint index) {
+    return scramble(bits + (index + 1u) * GOLDEN_RATIO_32);
 }
 
 // An odd multiple of 1/1024 in (-1, 1): symmetric about 0, and never 0.

@@ -4,3 +4,4 @@
 #include "layout.h"
 
 layout(std140, binding = 0) uniform SpeciesBlock { Species species; };
+layout(location = 1) uniform uint step_number;

@@ -26,6 +26,25 @@ FUNCTION float3 random_direction(Tank tank, uint id, uint step_number, uint purp
     return polar(multiply3(draw, tank.freedom)).direction;
 }
 
+// The difference of two positions may need 33 bits, so its size and sign are found apart.
+FUNCTION float axis_between(Tank tank, int half_size, int from, int to) {
+    uint size = to < from ? to_uint(from) - to_uint(to) : to_uint(to) - to_uint(from);
+    bool around = tank.wraps != 0u && half_size > 0 && size > to_uint(half_size);
+    precise float meters = to_float(around ? 2u * to_uint(half_size) - size : size) * tank.unit;
+    return (to < from) != around ? -meters : meters;
+}
+
+// In meters, and in a wrapping tank by the shortest way.
+FUNCTION float3 offset_between(Tank tank, int3 from, int3 to) {
+    return make3(axis_between(tank, tank.half_size.x, from.x, to.x),
+                 axis_between(tank, tank.half_size.y, from.y, to.y),
+                 axis_between(tank, tank.half_size.z, from.z, to.z));
+}
+
+FUNCTION bool is_absent(Motion motion) {
+    return USES(FEATURE_HUNTS) && (motion.tally & TALLY_ABSENT) != 0u;
+}
+
 STRUCT(Swimmer) {
     uint id;
     uint step_number;
@@ -33,6 +52,7 @@ STRUCT(Swimmer) {
     float3 velocity;
     float3 heading; // always a unit vector: a fish at rest picks one at random
     float speed;
+    float turn_rate; // its own
     Traits traits;
 };
 
@@ -41,14 +61,23 @@ FUNCTION Swimmer swimmer_from(Tank tank, Build build, Motion motion, uint step_n
     if (course.size < LEAST_SPEED) {
         course.direction = random_direction(tank, motion.id, step_number, PURPOSE_WAKE);
     }
-    Swimmer fish = {motion.id,
-                    step_number,
-                    motion.position,
-                    motion.velocity,
-                    course.direction,
-                    course.size,
-                    traits_of(tank.seed, motion.id, build.variation)};
+    Traits traits = traits_of(tank.seed, motion.id, build.variation);
+    precise float turn_rate = build.turn_rate * traits.agility;
+    Swimmer fish = {motion.id,        step_number, motion.position, motion.velocity,
+                    course.direction, course.size, turn_rate,       traits};
     return fish;
+}
+
+// The normal of a planar world, and zero in any other.
+FUNCTION float3 plane_normal(Tank tank) {
+    return subtract3(make3(1.0f, 1.0f, 1.0f), tank.freedom);
+}
+
+// A direction to turn in when nothing else gives one: level where possible, and in a planar
+// world's plane.
+FUNCTION float3 turning_side(Tank tank, Swimmer fish) {
+    float3 axis = is_zero3(plane_normal(tank)) ? make3(0.125f, 1.0f, 0.0f) : plane_normal(tank);
+    return scale3(cross3(axis, fish.heading), (fish.id & 1u) == 0u ? 1.0f : -1.0f);
 }
 
 #endif

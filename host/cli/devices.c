@@ -4,13 +4,13 @@
 #include "gl/headless.h"
 #include "sim/gpu.h"
 
-static void print_device(int number, const GlDevice *device) {
+static void print_device(int number, const GlDevice *device, const Scene *scene) {
     static const char *const KINDS[] = {"discrete", "integrated", "software"};
     const GlLimits *limits = &device->limits;
     printf("%d  %s\n", number, device->name);
     printf("   kind            %s\n", KINDS[device->kind]);
     printf("   OpenGL          %s\n", device->version);
-    printf("   most fish       %u\n", gpu_capacity(device, 1));
+    printf("   most fish       %u\n", gpu_capacity(device, scene));
     printf("   storage blocks  %u of %.0f MiB\n", limits->storage_blocks,
            (double)limits->storage_block_bytes / (1 << 20));
     printf("   buffer texture  %u texels\n", limits->buffer_texels);
@@ -20,19 +20,25 @@ static void print_device(int number, const GlDevice *device) {
 
 static bool devices_command(const Options *options, ShoalError *error) {
     (void)options;
+    // Open water takes the most buckets, so the count that is printed fits any one species.
+    Scene *scene = scene_parse("devices", "[world]\nwalls = open\n[species any]", NULL, 0, error);
+    if (!scene) {
+        return false;
+    }
     int count = headless_count();
     bool any = false;
     // With no device at all, trying the first one gives the reason.
     for (int number = 0; number < count || number == 0; number++) {
         GlDevice *device = headless_open_number(number, false, NULL, error);
         if (device) {
-            print_device(number, device);
+            print_device(number, device, scene);
             any = true;
         } else if (count > 1) {
             printf("%d  not usable: %s\n", number, error->message);
         }
         headless_close(device);
     }
+    scene_free(scene);
     return any;
 }
 

@@ -106,8 +106,8 @@ bool recorder_write(Recorder *recorder, uint32_t taken, bool last, const Scene *
     if (!wants_stats(options, taken, last)) {
         return true;
     }
-    stats_csv_write(recorder->stats.file, scene, state, time);
-    return output_check(&recorder->stats, error);
+    return stats_csv_write(recorder->stats.file, scene, state, time, error) &&
+           output_check(&recorder->stats, error);
 }
 
 bool recorder_commit(Recorder *recorder, ShoalError *error) {

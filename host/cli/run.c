@@ -71,27 +71,31 @@ static bool simulate(Run *run, uint32_t steps, ShoalError *error) {
 static void print_summary(const Run *run, bool json) {
     const State *state = &run->state;
     const char *device = setup_device_name(&run->setup, run->backend);
-    uint64_t crowded = run->setup.world->crowded;
+    Totals totals = run->setup.world->totals;
     double milliseconds = run->taken ? 1000 * run->seconds / run->taken : 0;
     if (json) {
         printf("{\"fish\": %u, \"steps\": %u, \"step\": %u, \"backend\": \"%s\", ", state->count,
                run->taken, state->step, BACKEND_NAMES[run->backend]);
         json_print_text("device", device);
         printf(", \"checksum\": \"%016" PRIx64 "\", \"ms_per_step\": %.6g, \"crowded\": %" PRIu64
-               ", \"candidates_per_fish\": %.6g, \"neighbors_per_fish\": %.6g, \"model\": %d}\n",
-               state_checksum(state), milliseconds, crowded, state_mean_candidates(state),
-               state_mean_neighbors(state), SHOAL_MODEL_VERSION);
+               ", \"candidates_per_fish\": %.6g, \"neighbors_per_fish\": %.6g, ",
+               state_checksum(state), milliseconds, totals.crowded, state_mean_candidates(state),
+               state_mean_neighbors(state));
+        printf("\"present\": %u, \"catches\": %" PRIu64 ", \"hard_stops\": %" PRIu64
+               ", \"model\": %d}\n",
+               state_present_count(state), state_catch_count(state), totals.stopped,
+               SHOAL_MODEL_VERSION);
     } else {
         fprintf(stderr, "%u fish, %u steps at %.3g ms each on %s; checksum %016" PRIx64 "\n",
                 state->count, run->taken, milliseconds,
                 run->backend == BACKEND_GPU ? device : BACKEND_NAMES[run->backend],
                 state_checksum(state));
     }
-    if (crowded) {
+    if (totals.crowded) {
         fprintf(stderr,
                 "shoal: in %" PRIu64
                 " fish-steps a crowd was so dense that the fish saw only a sample of it\n",
-                crowded);
+                totals.crowded);
     }
 }
 
@@ -136,7 +140,7 @@ const Command RUN_COMMAND = {
             [OPTION_EVERY] =
                 "write the starting state, every Kth after it and the last; else only the last",
             [OPTION_OUT] = "a .csv, or - for standard output; %04d gives a file a step; repeatable",
-            [OPTION_STATS] = "write polarization, milling and mean speed over time, as CSV",
+            [OPTION_STATS] = "write polarization, milling, spacing and catches over time, as CSV",
             [OPTION_STATS_EVERY] = "write statistics every Kth step; 1 by default",
             [OPTION_BACKEND] =
                 "gpu, cpu or reference; by default gpu, or cpu if there is no OpenGL 4.3",

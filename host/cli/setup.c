@@ -1,6 +1,7 @@
 #include "cli/setup.h"
 
 #include "io/state_csv.h"
+#include "scene/molds.h"
 #include "sim/spawn.h"
 
 #if SHOAL_GL
@@ -10,6 +11,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 bool setup_require_scene(const Options *options, const Command *command, ShoalError *error) {
     return options->operand ||
@@ -18,9 +20,27 @@ bool setup_require_scene(const Options *options, const Command *command, ShoalEr
                   command->name, command->usage);
 }
 
+static void show_baking(void *user, const SceneObstacle *obstacle, double share) {
+    (void)user;
+    fprintf(stderr, share < 1 ? "\rbaking %s: %.0f%%" : "\r\033[K", obstacle->section.name,
+            100 * share);
+}
+
+static void show_warning(void *user, Place place, const char *message) {
+    (void)user;
+    fprintf(stderr, "%s:%ld: warning: %s\n", place.file, place.line, message);
+}
+
+bool setup_bake(Setup *setup, const Options *options, ShoalError *error) {
+    BakeOptions baking = {.threads = setup_threads(options),
+                          .progress = isatty(STDERR_FILENO) ? show_baking : NULL,
+                          .warn = show_warning};
+    return scene_bake(setup->scene, baking, error);
+}
+
 bool setup_scene(Setup *setup, const char *name, const Options *options, ShoalError *error) {
     setup->scene = scene_load(name, options->overrides, options->override_count, error);
-    return setup->scene != NULL;
+    return setup->scene && setup_bake(setup, options, error);
 }
 
 bool setup_read_start(Setup *setup, const Options *options, ShoalError *error) {
@@ -82,8 +102,7 @@ bool setup_world(Setup *setup, const Options *options, BackendKind backend, GlDe
     if (!setup->start.fish) {
 #if SHOAL_GL
         // Spawning too many would take long, only for the world to refuse them.
-        if (backend == BACKEND_GPU &&
-            !gpu_check_capacity(device, setup->scene, scene_fish_count(setup->scene), error)) {
+        if (backend == BACKEND_GPU && !gpu_check_capacity(device, setup->scene, error)) {
             return false;
         }
 #endif
@@ -106,6 +125,6 @@ void setup_free(Setup *setup) {
     headless_close(setup->device);
 #endif
     state_free(&setup->start);
-    free(setup->scene);
+    scene_free(setup->scene);
     *setup = (Setup){0};
 }

@@ -17,6 +17,7 @@ typedef struct {
 } Setup;
 
 bool setup_scene(Setup *setup, const char *name, const Options *options, ShoalError *error);
+bool setup_bake(Setup *setup, const Options *options, ShoalError *error); // setup_scene does it
 bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error);
 
 // Reads --from if it is given. This comes early, since bad input should not wait for a device.

@@ -4,7 +4,7 @@
 #include "embedded.h"
 
 #if SHOAL_GL
-#include "sim/gpu.h"
+#include "gl/device.h"
 #endif
 
 #include <math.h>
@@ -12,33 +12,36 @@
 enum { DEFAULT_STEPS = 20, MOST_SOFTWARE_FISH = 32768, MOST_INTERPRETED_FISH = 128 };
 
 // How many fish of a built-in scene this machine checks in seconds.
-static uint32_t affordable_count(const GlDevice *device, const Scene *scene) {
+static uint32_t affordable_count(const GlDevice *device) {
 #if SHOAL_GL
-    if (device) {
-        uint32_t most = device->kind == DEVICE_SOFTWARE ? MOST_SOFTWARE_FISH : MAX_FISH;
-        most = gl_device_is_named(device, "softpipe") ? MOST_INTERPRETED_FISH : most;
-        uint32_t capacity = gpu_capacity(device, scene->species_count);
-        return most < capacity ? most : capacity;
+    if (device && gl_device_is_named(device, "softpipe")) {
+        return MOST_INTERPRETED_FISH;
+    }
+    if (device && device->kind != DEVICE_SOFTWARE) {
+        return MAX_FISH;
     }
 #endif
-    (void)device, (void)scene;
+    (void)device;
     return MOST_SOFTWARE_FISH;
 }
 
-// Fewer fish in less room, so that each keeps as many neighbors.
+// Fewer fish, and unless scenery or paths are laid out in it, less room: so each keeps as many
+// neighbors.
 static void shrink_scene(Scene *scene, uint32_t most) {
     double share = most / (double)scene_fish_count(scene);
-    double scale = cbrt(share);
+    bool bare =
+        scene->obstacle_count + scene->goal_count + scene->home_count + scene->knot_count == 0;
+    double scale = bare ? cbrt(share) : 1;
     for (int axis = 0; axis < 3; axis++) {
         scene->world.size[axis] *= scale;
     }
     for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
          species++) {
         species->count = (uint32_t)ceil(species->count * share);
-        species->spawn_radius *= scale;
+        species->spawn_radius *= cbrt(share);
         for (int axis = 0; axis < 3; axis++) {
             species->center[axis] *= scale;
-            species->spawn_size[axis] *= scale;
+            species->spawn_size[axis] *= cbrt(share);
         }
     }
 }
@@ -80,11 +83,12 @@ static bool verify_built_in(const Options *options, GlDevice *device, VerifyRepo
             return false;
         }
         uint64_t count = scene_fish_count(setup.scene);
-        uint32_t most = affordable_count(device, setup.scene);
+        uint32_t most = affordable_count(device);
         if (count > most) {
             shrink_scene(setup.scene, most);
         }
-        running = verify_scene(&setup, options, device, report, count > most ? count : 0, error);
+        running = setup_bake(&setup, options, error) &&
+                  verify_scene(&setup, options, device, report, count > most ? count : 0, error);
         setup_free(&setup);
     }
     return running;

@@ -35,10 +35,15 @@ Buffer buffer_create_records(GlDevice *device, const char *label, size_t count, 
     Buffer buffer = buffer_create(device, label, count * stride, NULL);
     buffer.record_size = size;
     buffer.record_stride = stride;
-    for (size_t i = 0; i < count; i++) {
-        buffer_upload(device, &buffer, i * stride, size, (const char *)records + i * size);
-    }
+    buffer_upload_records(device, &buffer, count, records);
     return buffer;
+}
+
+void buffer_upload_records(GlDevice *device, Buffer *buffer, size_t count, const void *records) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_upload(device, buffer, i * buffer->record_stride, buffer->record_size,
+                      (const char *)records + i * buffer->record_size);
+    }
 }
 
 void buffer_add_texture(Buffer *buffer, GLenum format) {

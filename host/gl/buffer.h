@@ -21,6 +21,8 @@ Buffer buffer_create(GlDevice *device, const char *label, size_t size, const voi
 Buffer buffer_create_records(GlDevice *device, const char *label, size_t count, size_t size,
                              const void *records);
 
+void buffer_upload_records(GlDevice *device, Buffer *buffer, size_t count, const void *records);
+
 // Lets shaders fetch from the buffer as texels of `format`.
 void buffer_add_texture(Buffer *buffer, GLenum format);
 

@@ -16,7 +16,8 @@ typedef enum {
     COLUMN_LENGTH, COLUMN_NEIGHBORS,
     COLUMN_WX, COLUMN_WY, COLUMN_WZ,
     COLUMN_PHASE,
-    COLUMN_KINDS,
+    COLUMN_ALARM,
+COLUMN_KINDS,
 } Column;
 // clang-format on
 
@@ -26,7 +27,8 @@ extern const char *const COLUMN_NAMES[COLUMN_KINDS];
 void state_csv_write_header(FILE *file);
 void state_csv_write(FILE *file, const Scene *scene, const State *state, double time);
 void stats_csv_write_header(FILE *file);
-void stats_csv_write(FILE *file, const Scene *scene, const State *state, double time);
+bool stats_csv_write(FILE *file, const Scene *scene, const State *state, double time,
+                     ShoalError *error);
 
 typedef struct {
     double time;       // of the state that was read

@@ -1,8 +1,8 @@
 #include "io/state_csv.h"
 
 #include "io/csv.h"
-#include "sim/model.h"
 #include "sim/spawn.h"
+#include "sim/tank.h"
 
 #include "glsl/sim/arithmetic.h"
 
@@ -318,7 +318,7 @@ bool state_csv_read(const char *path, const Scene *scene, State *state, CsvNotes
     *notes = (CsvNotes){0};
     Reader reader = {.csv = csv_open(path, REQUIRED, error),
                      .scene = scene,
-                     .tank = model_tank(scene),
+                     .tank = tank_of(scene),
                      .notes = notes};
     bool sound = reader.csv && map_columns(&reader, error);
     while (sound && csv_read_row(reader.csv, error)) {

@@ -1,12 +1,12 @@
 #include "io/state_csv.h"
 
 #include "io/csv.h"
-#include "sim/model.h"
 #include "sim/stats.h"
+#include "sim/tank.h"
 
 const char *const COLUMN_NAMES[COLUMN_KINDS] = {
-    "step", "time", "id", "species", "x",      "y",         "z",  "vx", "vy", "vz",
-    "qx",   "qy",   "qz", "qw",      "length", "neighbors", "wx", "wy", "wz", "phase",
+    "step", "time", "id", "species", "x",         "y",  "z",  "vx", "vy",    "vz",    "qx",
+    "qy",   "qz",   "qw", "length",  "neighbors", "wx", "wy", "wz", "phase", "alarm",
 };
 
 void state_csv_write_header(FILE *file) {
@@ -21,8 +21,11 @@ static void write_floats(FILE *file, float3 v) {
 }
 
 void state_csv_write(FILE *file, const Scene *scene, const State *state, double time) {
-    double unit = (double)model_tank(scene).unit;
+    double unit = (double)tank_of(scene).unit;
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (!fish_is_present(fish)) {
+            continue;
+        }
         int3 p = fish->motion.position;
         float4 q = fish->body.orientation;
         fprintf(file, "%u,%.12g,%u,", state->step, time, fish->motion.id);
@@ -32,20 +35,29 @@ void state_csv_write(FILE *file, const Scene *scene, const State *state, double 
         write_floats(file, make3(q.x, q.y, q.z));
         fprintf(file, ",%.9g,%.9g,%u", (double)q.w, fish_length(scene, fish), fish_neighbors(fish));
         write_floats(file, fish->body.spin);
-        fprintf(file, ",%.9g\n", (double)fish->body.phase);
+        fprintf(file, ",%.9g,%.9g\n", (double)fish->body.phase, (double)fish->mind.alarm);
     }
 }
 
 void stats_csv_write_header(FILE *file) {
-    fputs("step,time,species,count,polarization,milling,mean_speed\n", file);
+    fputs("step,time,species,count,polarization,milling,mean_speed,nearest_distance,catches,caught,"
+          "mean_alarm\n",
+          file);
 }
 
-void stats_csv_write(FILE *file, const Scene *scene, const State *state, double time) {
+bool stats_csv_write(FILE *file, const Scene *scene, const State *state, double time,
+                     ShoalError *error) {
     for (uint32_t species = 0; species < scene->species_count; species++) {
         SchoolStats stats = school_stats(state, species);
+        double spacing = 0;
+        if (!school_spacing(scene, state, species, &spacing, error)) {
+            return false;
+        }
         fprintf(file, "%u,%.12g,", state->step, time);
         csv_write_text(file, scene->species[species].section.name);
-        fprintf(file, ",%u,%.9g,%.9g,%.9g\n", stats.count, stats.polarization, stats.milling,
-                stats.mean_speed);
+        fprintf(file, ",%u,%.9g,%.9g,%.9g,%.9g,%llu,%llu,%.9g\n", stats.count, stats.polarization,
+                stats.milling, stats.mean_speed, spacing, (unsigned long long)stats.catches,
+                (unsigned long long)stats.caught, stats.mean_alarm);
     }
+    return true;
 }

@@ -1,10 +1,13 @@
 #include "scene/edit.h"
 
-#include "scene/keys.h"
 #include "scene/text.h"
+#include "scene/timeline.h"
 #include "scene/value.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum { LONGEST_OVERRIDE = 8192 };
 
 static const char *const RESERVED_NAMES[] = {"world", "camera", "water", "sun", "render"};
 
@@ -18,22 +21,34 @@ Scene *scene_create(const char *file, ShoalError *error) {
     return scene;
 }
 
-// Every section in turn, then NULL.
-static Section *section_at(Scene *scene, uint32_t index) {
-    Section *single[] = {&scene->world.section, &scene->camera.section};
-    if (index < COUNT_OF(single)) {
-        return single[index];
-    }
-    index -= (uint32_t)COUNT_OF(single);
-    return index < scene->species_count ? &scene->species[index].section : NULL;
+static uint32_t *count_of(Scene *scene, const SectionType *type) {
+    return (uint32_t *)((char *)scene + type->count_offset);
 }
 
-static Section *find_section(Scene *scene, const char *name) {
-    uint32_t i = 0;
-    while (section_at(scene, i) && !text_same(section_at(scene, i)->name, name)) {
-        i++;
+static Section *section_of(Scene *scene, const SectionType *type, uint32_t index) {
+    return (Section *)((char *)scene + type->offset + index * type->stride);
+}
+
+Section *scene_section(Scene *scene, uint32_t index) {
+    for (const SectionType *type = SECTION_TYPES; type < SECTION_TYPES + SECTION_KINDS; type++) {
+        uint32_t count = type->most > 1 ? *count_of(scene, type) : 1;
+        if (index < count) {
+            return section_of(scene, type, index);
+        }
+        index -= count;
     }
-    return section_at(scene, i);
+    return NULL;
+}
+
+static Section *find_section(Scene *scene, const char *name, Nearest *nearest) {
+    Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(scene, i)) && !text_same(section->name, name);
+         i++) {
+        if (nearest) {
+            nearest_offer(nearest, section->name);
+        }
+    }
+    return section;
 }
 
 static const SectionType *find_type(const char *word, Place place, ShoalError *error) {
@@ -46,7 +61,7 @@ static const SectionType *find_type(const char *word, Place place, ShoalError *e
         }
         nearest_offer(&nearest, type->name);
         text_append(known, sizeof known, "%s[%s%s]", i ? ", " : "", type->name,
-                    type->repeats ? " NAME" : "");
+                    type->most > 1 ? " NAME" : "");
     }
     if (nearest.distance <= 2) {
         error_reject(error, place, "unknown section '%s'; did you mean '%s'?", word, nearest.word);
@@ -57,7 +72,7 @@ static const SectionType *find_type(const char *word, Place place, ShoalError *e
 }
 
 static bool check_name(const SectionType *type, const char *name, Place place, ShoalError *error) {
-    if (!type->repeats) {
+    if (type->most == 1) {
         return !*name || REJECT(error, place, "[%s] takes no name", type->name);
     }
     if (!*name) {
@@ -86,19 +101,20 @@ Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError 
         return NULL;
     }
 
-    Section *section = find_section(scene, type->repeats ? name : type->name);
+    Section *section = find_section(scene, type->most > 1 ? name : type->name, NULL);
     if (section && section->place.file) {
         error_reject(error, place, "'%s' already has a section, on line %ld; keep one",
                      section->name, section->place.line);
         return NULL;
     }
     if (!section) {
-        if (scene->species_count == MAX_SPECIES) {
-            error_reject(error, place, "a scene holds at most %d species", MAX_SPECIES);
+        if (*count_of(scene, type) == type->most) {
+            error_reject(error, place, "a scene holds at most %zu [%s] sections", type->most,
+                         type->name);
             return NULL;
         }
-        section = &scene->species[scene->species_count++].section;
-        section->kind = SECTION_SPECIES;
+        section = section_of(scene, type, (*count_of(scene, type))++);
+        section->kind = (SectionKind)(type - SECTION_TYPES);
         snprintf(section->name, sizeof section->name, "%s", name);
     }
     section->place = place;
@@ -115,9 +131,6 @@ static const Key *find_key(const SectionType *type, const char *name) {
 }
 
 static bool reject_key(const SectionType *type, const char *name, Place place, ShoalError *error) {
-    if (strchr(name, '@')) {
-        return REJECT(error, place, "'%s': keys cannot change during a run; leave out the @", name);
-    }
     for (size_t i = 0; i < SECTION_KINDS; i++) {
         if (find_key(&SECTION_TYPES[i], name)) {
             return REJECT(error, place, "the key '%s' belongs in [%s], not in [%s]", name,
@@ -133,29 +146,64 @@ static bool reject_key(const SectionType *type, const char *name, Place place, S
                   type->name, nearest.word);
 }
 
-static bool set_key(Section *section, const char *name, const char *value, Place place,
+static bool parse_time(const Key *key, char *text, Place place, double *time, ShoalError *error) {
+    static const Key TIME = {.name = "the time after @", .unit = "s", .least = 0, .most = 1e9};
+    return value_parse(&TIME, text_trim(text), place, time, error) &&
+           (key->timed || *time == 0 ||
+            REJECT(error, place, "%s cannot change during a run; leave out the @", key->name));
+}
+
+// A list waits as a knot even for time 0, since it may name a species that comes later.
+static bool set_knot(Knot *knot, const char *value, ShoalError *error) {
+    if (knot->key->type != KEY_NAMES) {
+        return value_parse(knot->key, value, knot->place, &knot->value, error);
+    }
+    knot->names = strdup(value);
+    return knot->names || FAIL(error, "out of memory");
+}
+
+static bool set_key(Scene *scene, Section *section, char *name, const char *value, Place place,
                     bool replace, ShoalError *error) {
     const SectionType *type = &SECTION_TYPES[section->kind];
+    char *at = strchr(name, '@');
+    if (at) {
+        *at = '\0';
+        name = text_trim(name);
+    }
     const Key *key = find_key(type, name);
     if (!key) {
         return reject_key(type, name, place, error);
     }
-    Place *given = &section->given[key - type->keys];
-    if (given->file && !replace) {
-        return REJECT(error, place, "%s is given twice, here and on line %ld; keep one", key->name,
-                      given->line);
+    double time = 0;
+    if (at && !parse_time(key, at + 1, place, &time, error)) {
+        return false;
     }
-    *given = place;
-    return value_parse(key, value, place, (char *)section + key->offset, error);
+    if (time == 0) {
+        Place *given = &section->given[key - type->keys];
+        if (given->file && !replace) {
+            return REJECT(error, place, "%s is given twice, here and on line %ld; keep one",
+                          key->name, given->line);
+        }
+        *given = place;
+        if (key->type != KEY_NAMES) {
+            return value_parse(key, value, place, (char *)section + key->offset, error);
+        }
+    }
+    Knot *knot = timeline_add(scene, section, key, time, place, replace, error);
+    return knot && set_knot(knot, value, error);
 }
 
-bool section_set(Section *section, const char *name, const char *value, Place place,
+bool section_set(Scene *scene, Section *section, char *name, const char *value, Place place,
                  ShoalError *error) {
-    return set_key(section, name, value, place, false, error);
+    return set_key(scene, section, name, value, place, false, error);
 }
 
 bool scene_override(Scene *scene, Override override, ShoalError *error) {
-    char text[2 * PATH_SIZE];
+    char text[LONGEST_OVERRIDE + 1];
+    if (strlen(override.text) > LONGEST_OVERRIDE) {
+        return REJECT(error, override.place, "the setting is longer than %d bytes",
+                      LONGEST_OVERRIDE);
+    }
     snprintf(text, sizeof text, "%s", override.text);
     char *equals = strchr(text, '=');
     char *dot = NULL;
@@ -169,14 +217,12 @@ bool scene_override(Scene *scene, Override override, ShoalError *error) {
     *equals = *dot = '\0';
 
     const char *name = text_trim(text);
-    Section *section = find_section(scene, name);
+    Nearest nearest = {.typed = name};
+    Section *section = find_section(scene, name, &nearest);
     if (!section) {
-        Nearest nearest = {.typed = name};
-        for (uint32_t i = 0; section_at(scene, i); i++) {
-            nearest_offer(&nearest, section_at(scene, i)->name);
-        }
         return REJECT(error, override.place, "%s has no section named '%s'; did you mean '%s'?",
                       scene->file, name, nearest.word);
     }
-    return set_key(section, text_trim(dot + 1), text_trim(equals + 1), override.place, true, error);
+    return set_key(scene, section, text_trim(dot + 1), text_trim(equals + 1), override.place, true,
+                   error);
 }

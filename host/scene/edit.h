@@ -4,18 +4,26 @@
 
 #include "scene/scene.h"
 
-// An empty scene, for free().
+#define HAS(owner, field) section_has(&(owner)->section, &(owner)->field)
+#define PLACE(owner, field) section_place(&(owner)->section, &(owner)->field)
+
+// An empty scene.
 Scene *scene_create(const char *file, ShoalError *error);
+
+// Every section in turn, then NULL.
+Section *scene_section(Scene *scene, uint32_t index);
 
 // `header` is what stands between the brackets, and is cut up in place.
 Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError *error);
 
-// Setting a key twice from one file is an error; an override replaces.
-bool section_set(Section *section, const char *name, const char *value, Place place,
+// `name` is KEY or KEY@SECONDS, and is cut up in place. Setting one twice from a file is an error;
+// an override replaces.
+bool section_set(Scene *scene, Section *section, char *name, const char *value, Place place,
                  ShoalError *error);
 bool scene_override(Scene *scene, Override override, ShoalError *error);
 
-// Fills in the defaults, then checks what no single key's range can.
+// Fills in the defaults, then calls scene_check.
 bool scene_settle(Scene *scene, ShoalError *error);
+bool scene_check(Scene *scene, ShoalError *error);
 
 #endif

@@ -2,113 +2,225 @@
 
 #define WORLD(field) #field, offsetof(SceneWorld, field)
 #define SPECIES(field) #field, offsetof(SceneSpecies, field)
+#define OBSTACLE(field) #field, offsetof(SceneObstacle, field)
+#define GOAL(field) #field, offsetof(SceneGoal, field)
+#define HOME(field) #field, offsetof(SceneHome, field)
 #define CAMERA(field) #field, offsetof(SceneCamera, field)
+
+#define FIXED false
+#define TIMED true
 
 #define NUMBER(unit, standard, least, most)                                                        \
     KEY_NUMBER, SCALES_NOT, unit, standard, least, most, NULL
 #define VECTOR(unit, standard, least, most)                                                        \
     KEY_VECTOR, SCALES_NOT, unit, standard, least, most, NULL
+#define FACTORS(standard, least, most) KEY_FACTORS, SCALES_NOT, "", standard, least, most, NULL
 #define INTEGER(standard, least, most) KEY_INTEGER, SCALES_NOT, "", standard, least, most, NULL
 #define CHOICE(standard, choices) KEY_CHOICE, SCALES_NOT, "", standard, 0, 0, choices
 #define SWITCH(standard) KEY_SWITCH, SCALES_NOT, "", standard, 0, 0, NULL
+#define NAMES(standard) KEY_NAMES, SCALES_NOT, "", standard, 0, 0, NULL
 #define PATH KEY_PATH, SCALES_NOT, "", NULL, 0, 0, NULL
+#define POINT VECTOR("m", "0 0 0", -1e6, 1e6)
 #define WEIGHT(standard) NUMBER("", standard, 0, 100)
 #define DISTANCE(standard) KEY_NUMBER, SCALES_AS_DISTANCE, "m", standard, 0, 1e4, NULL
-#define SPEED(standard) KEY_NUMBER, SCALES_AS_SPEED, "m/s", standard, 0, 1000, NULL
+#define SPEED(standard) KEY_NUMBER, SCALES_AS_ROOT, "m/s", standard, 0, 1000, NULL
+#define DURATION(standard) KEY_NUMBER, SCALES_AS_ROOT, "s", standard, 0, 1e4, NULL
 #define RATE(standard) KEY_NUMBER, SCALES_AS_RATE, "deg/s", standard, 0, 1e5, NULL
 
 static const char *const WALLS[] = {"soft", "wrap", "open", NULL};
-static const char *const BODIES[] = {"sardine", NULL};
+static const char *const BODIES[] = {"sardine", "reef", "tuna", "shark", NULL};
+static const char *const MODELS[] = {"reynolds", "couzin", "driven", NULL};
+static const char *const FATES[] = {"escape", "vanish", "respawn", NULL};
+const char *const SHAPE_NAMES[] = {"sphere", "box", "capsule", "mesh", "heightmap", NULL};
 
 // clang-format off
 static const Key WORLD_KEYS[] = {
-    {WORLD(size), VECTOR("m", NULL, 0, 1e6),
-     "the tank, centered on the origin; 0 on one axis keeps fish in a plane; if left out, fitted to the fish"},
-    {WORLD(walls), CHOICE("soft", WALLS),
+    {WORLD(size), FIXED, VECTOR("m", NULL, 0, 1e6),
+     "the tank, centered on the origin; 0 on one axis keeps fish in a plane; if left out, fitted to the scene"},
+    {WORLD(walls), FIXED, CHOICE("soft", WALLS),
      "soft: steer away and never leave; wrap: periodic; open: no walls"},
-    {WORLD(time_step), NUMBER("s", "1/60", 1e-4, 1),
+    {WORLD(current), TIMED, VECTOR("m/s", "0 0 0", -100, 100),
+     "the water's own velocity, which carries the fish along"},
+    {WORLD(time_step), FIXED, NUMBER("s", "1/60", 1e-4, 1),
      "simulated time per step"},
-    {WORLD(seed), INTEGER("1", 0, UINT32_MAX),
+    {WORLD(seed), FIXED, INTEGER("1", 0, UINT32_MAX),
      "picks every random choice"},
 };
 
 static const Key SPECIES_KEYS[] = {
-    {SPECIES(count), INTEGER("1000", 0, MAX_FISH),
+    {SPECIES(count), FIXED, INTEGER("1000", 0, MAX_FISH),
      "how many fish"},
-    {SPECIES(length), NUMBER("m", "0.2", 0.001, 100),
+    {SPECIES(length), FIXED, NUMBER("m", "0.2", 0.001, 100),
      "nose to tail"},
-    {SPECIES(variation), NUMBER("", "0.1", 0, 0.9),
-     "each fish's length, speeds and turn rate differ by up to this fraction"},
-    {SPECIES(body), CHOICE("sardine", BODIES),
+    {SPECIES(variation), FIXED, NUMBER("", "0.1", 0, 0.9),
+     "each fish's length, speeds and turn rate differ by up to this fraction; for couzin, 0 by default"},
+    {SPECIES(body), FIXED, CHOICE("sardine", BODIES),
      "the shape that is drawn"},
-    {SPECIES(skin), PATH,
+    {SPECIES(skin), FIXED, PATH,
      "a PNG or JPEG of the flank, nose at the left; if left out, the body's own"},
+    {SPECIES(model), TIMED, CHOICE("reynolds", MODELS),
+     "reynolds: weighted rules; couzin: zones, at a constant speed; driven: moves as its timed center does"},
 
-    {SPECIES(center), VECTOR("m", "0 0 0", -1e6, 1e6),
-     "the middle of the box or ball in which the fish start"},
-    {SPECIES(spawn_size), VECTOR("m", NULL, 0, 1e6),
+    {SPECIES(center), TIMED, POINT,
+     "the middle of the box or ball in which fish start and respawn; timed, a driven species' path"},
+    {SPECIES(spawn_size), FIXED, VECTOR("m", NULL, 0, 1e6),
      "start in a box of this size; with neither box nor ball, throughout the tank"},
-    {SPECIES(spawn_radius), NUMBER("m", NULL, 0, 1e6),
+    {SPECIES(spawn_radius), FIXED, NUMBER("m", NULL, 0, 1e6),
      "start in a ball of this radius"},
-    {SPECIES(heading), VECTOR("", NULL, -1e6, 1e6),
+    {SPECIES(heading), FIXED, VECTOR("", NULL, -1e6, 1e6),
      "the direction in which all start; if left out, random for each"},
 
-    {SPECIES(min_speed), SPEED("0.3"),
+    {SPECIES(min_speed), TIMED, SPEED("0.3"),
      "never slower; if left out, follows cruise_speed"},
-    {SPECIES(cruise_speed), SPEED("0.8"),
+    {SPECIES(cruise_speed), TIMED, SPEED("0.8"),
      "the speed that a fish returns to; at 0 it coasts"},
-    {SPECIES(max_speed), SPEED("2.5"),
-     "never faster; at 0 the fish hold still; if left out, follows cruise_speed"},
-    {SPECIES(turn_rate), RATE("180"),
+    {SPECIES(max_speed), TIMED, SPEED("2.5"),
+     "never faster, and the speed of flight and attack; at 0 the fish hold still; if left out, follows cruise_speed"},
+    {SPECIES(turn_rate), TIMED, RATE("180"),
      "how fast the velocity can turn, at most"},
 
-    {SPECIES(field_of_view), NUMBER("deg", "300", 0, 360),
-     "the whole angle within which neighbors are seen; 360 sees all round"},
-    {SPECIES(separation_radius), DISTANCE("0.25"),
+    {SPECIES(field_of_view), TIMED, NUMBER("deg", "300", 0, 360),
+     "the whole angle within which schoolmates are seen; 360 sees all round"},
+    {SPECIES(separation_radius), TIMED, DISTANCE("0.25"),
      "steer away from neighbors within this distance"},
-    {SPECIES(alignment_radius), DISTANCE("0.55"),
+    {SPECIES(alignment_radius), TIMED, DISTANCE("0.55"),
      "match the velocity of neighbors within this distance"},
-    {SPECIES(cohesion_radius), DISTANCE("0.6"),
+    {SPECIES(cohesion_radius), TIMED, DISTANCE("0.6"),
      "steer toward the center of neighbors within this distance"},
-    {SPECIES(separation), WEIGHT("1"),
+    {SPECIES(separation), TIMED, WEIGHT("1"),
      "weight of separation; 0 switches it off"},
-    {SPECIES(alignment), WEIGHT("1"),
+    {SPECIES(alignment), TIMED, WEIGHT("1"),
      "weight of alignment; 0 switches it off"},
-    {SPECIES(cohesion), WEIGHT("1"),
+    {SPECIES(cohesion), TIMED, WEIGHT("1"),
      "weight of cohesion; 0 switches it off"},
-    {SPECIES(wander), WEIGHT("0.2"),
-     "weight of each fish's own smooth, random steering; 0 switches it off"},
+    {SPECIES(wander), TIMED, WEIGHT("0.2"),
+     "weight of each fish's own smooth, random steering; for couzin, 0 by default"},
+    {SPECIES(rule_interval), TIMED, NUMBER("steps", "1", 1, 1000),
+     "a fish reconsiders its neighbors once in this many steps, on average"},
+    {SPECIES(turn_noise), TIMED, NUMBER("deg", "0", 0, 60),
+     "the standard deviation of a random turn in each step, within turn_rate"},
 
-    {SPECIES(vertical_damping), NUMBER("", "0.3", 0, 1),
-     "the share of vertical acceleration removed, and how firmly fish level out; 0 is fully 3D"},
-    {SPECIES(blended_up), SWITCH("on"),
+    {SPECIES(schools_with), TIMED, NAMES("none"),
+     "other species that this one takes for schoolmates; name each in the other for a mixed school"},
+    {SPECIES(avoids), TIMED, NAMES("none"),
+     "other species that this one keeps its distance from"},
+    {SPECIES(avoid_radius), TIMED, DISTANCE("1"),
+     "that distance"},
+    {SPECIES(avoid), TIMED, WEIGHT("1"),
+     "weight of avoiding; 0 switches it off"},
+
+    {SPECIES(flees), TIMED, NAMES("none"),
+     "the species that this one bursts away from"},
+    {SPECIES(flee_radius), TIMED, DISTANCE("4"),
+     "the distance at which it notices them"},
+    {SPECIES(flee), TIMED, WEIGHT("1"),
+     "weight of fleeing; 0 switches it off"},
+    {SPECIES(alarm_spread), TIMED, NUMBER("", "0.85", 0, 0.98),
+     "the share of a schoolmate's alarm that a fish takes on; 0 stops the wave"},
+    {SPECIES(calm_time), TIMED, DURATION("1.5"),
+     "how long full alarm takes to wear off"},
+    {SPECIES(caught), TIMED, CHOICE("escape", FATES),
+     "what a caught fish does: swims on, leaves the run, or starts again in its spawn volume"},
+
+    {SPECIES(hunts), TIMED, NAMES("none"),
+     "the species that this one preys on"},
+    {SPECIES(hunt_radius), TIMED, DISTANCE("2"),
+     "stalk the nearest prey within this distance"},
+    {SPECIES(attack_radius), TIMED, DISTANCE("0.4"),
+     "lock on and attack from this distance"},
+    {SPECIES(catch_radius), TIMED, DISTANCE("0.08"),
+     "an attack catches a fish that comes this near, center to center"},
+    {SPECIES(hunt), TIMED, WEIGHT("1"),
+     "weight of hunting; 0 switches it off"},
+    {SPECIES(attack_time), TIMED, DURATION("0.6"),
+     "how long an attack lasts, at most"},
+    {SPECIES(rest_time), TIMED, DURATION("1.2"),
+     "how long prey is ignored after an attack"},
+
+    {SPECIES(vertical_damping), TIMED, NUMBER("", "0.3", 0, 1),
+     "the share of vertical acceleration removed, and how firmly fish level out; 0 is fully 3D, and couzin's default"},
+    {SPECIES(blended_up), TIMED, SWITCH("on"),
      "near vertical, take the fish's own back for up instead of the world's"},
-    {SPECIES(roll_damping), SWITCH("on"),
+    {SPECIES(roll_damping), TIMED, SWITCH("on"),
      "limit rolling to roll_rate, and to a tenth of it at vertical"},
-    {SPECIES(roll_smoothing), SWITCH("on"),
+    {SPECIES(roll_smoothing), TIMED, SWITCH("on"),
      "ease toward upright, fast when level and slowly near vertical"},
-    {SPECIES(roll_rate), NUMBER("deg/s", "360", 0, 1e5),
+    {SPECIES(roll_rate), TIMED, NUMBER("deg/s", "360", 0, 1e5),
      "how fast a level fish can roll about its nose, at most"},
-    {SPECIES(banking), NUMBER("deg", "25", 0, 90),
+    {SPECIES(banking), TIMED, NUMBER("deg", "25", 0, 90),
      "how far a fish leans into its tightest turn"},
 };
 
+static const Key OBSTACLE_KEYS[] = {
+    {OBSTACLE(shape), FIXED, CHOICE(NULL, SHAPE_NAMES),
+     "if left out: a heightmap or mesh by `file`, a box with `size`, a capsule with `length`, else a sphere"},
+    {OBSTACLE(center), TIMED, POINT,
+     "its middle, or a mesh's origin; a heightmap lies on the tank's floor by default"},
+    {OBSTACLE(rotation), TIMED, VECTOR("deg", "0 0 0", -1e6, 1e6),
+     "about x, then y, then z"},
+    {OBSTACLE(scale), FIXED, FACTORS("1", 1e-6, 1e6),
+     "one factor, or one for each of its own axes"},
+    {OBSTACLE(radius), TIMED, NUMBER("m", "1", 0, 1e6),
+     "of a sphere or capsule"},
+    {OBSTACLE(length), TIMED, NUMBER("m", "4", 0, 1e6),
+     "of a capsule, from tip to tip along its own y"},
+    {OBSTACLE(size), TIMED, VECTOR("m", "2 2 2", 0, 1e6),
+     "of a box; or of a heightmap, with y from black to white, and by default the tank's floor"},
+    {OBSTACLE(file), FIXED, PATH,
+     "a mesh (OBJ, glTF, GLB, STL, PLY) or a heightmap (PNG, JPEG, PGM); a heightmap with none is dunes"},
+    {OBSTACLE(hollow), FIXED, SWITCH("off"),
+     "only a mesh's shell is in the way, and fish may swim inside it"},
+    {OBSTACLE(resolution), FIXED, INTEGER(NULL, 4, 4096),
+     "distance samples along the longest side of a mesh or heightmap; if left out, suited to the fish"},
+};
+
+static const Key GOAL_KEYS[] = {
+    {GOAL(species), TIMED, NAMES("all"),
+     "the species that are drawn to it"},
+    {GOAL(center), TIMED, POINT,
+     "where it is, or the middle of the box that it roams"},
+    {GOAL(size), TIMED, VECTOR("m", "0 0 0", 0, 1e6),
+     "the goal moves to a random point of this box"},
+    {GOAL(interval), FIXED, NUMBER("s", "10", 0, 1e6),
+     "how often it does; at 0 it keeps its first point"},
+    {GOAL(weight), TIMED, WEIGHT("1"),
+     "how hard it draws; 0 switches it off"},
+};
+
+static const Key HOME_KEYS[] = {
+    {HOME(species), TIMED, NAMES("all"),
+     "the species that live there; a fish with several homes keeps to the nearest"},
+    {HOME(center), TIMED, POINT,
+     "its middle"},
+    {HOME(radius), TIMED, NUMBER("m", "4", 0, 1e6),
+     "fish swim freely within this distance, and are drawn back from beyond it"},
+    {HOME(weight), TIMED, WEIGHT("1"),
+     "how hard it draws; 0 switches it off"},
+};
+
 static const Key CAMERA_KEYS[] = {
-    {CAMERA(azimuth), NUMBER("deg", "0", -360, 360),
-     "where the camera starts on its orbit about the school: 0 on the +z side, 90 on the +x side"},
-    {CAMERA(elevation), NUMBER("deg", "-8", -89, 89),
+    {CAMERA(azimuth), TIMED, NUMBER("deg", "0", -1e6, 1e6),
+     "where the camera is on its orbit about the school: 0 on the +z side, 90 on the +x side"},
+    {CAMERA(elevation), TIMED, NUMBER("deg", "-8", -89, 89),
      "its angle above the school; negative looks up from below"},
-    {CAMERA(zoom), NUMBER("", "1", 0.01, 1000),
+    {CAMERA(zoom), TIMED, NUMBER("", "1", 0.01, 1000),
      "1 frames the school; 2 is twice as close"},
-    {CAMERA(field_of_view), NUMBER("deg", "45", 1, 150),
+    {CAMERA(field_of_view), TIMED, NUMBER("deg", "45", 1, 150),
      "from the bottom of the picture to its top"},
 };
-// clang-format on
 
 _Static_assert(COUNT_OF(SPECIES_KEYS) <= MAX_SECTION_KEYS, "Section.given is too short");
 
+#define SINGLE(member) offsetof(Scene, member), 0, 0, 1
+#define SEVERAL(array, count) \
+    offsetof(Scene, array), sizeof((Scene){0}.array[0]), offsetof(Scene, count), COUNT_OF((Scene){0}.array)
+
 const SectionType SECTION_TYPES[SECTION_KINDS] = {
-    [SECTION_WORLD] = {"world", false, WORLD_KEYS, COUNT_OF(WORLD_KEYS)},
-    [SECTION_SPECIES] = {"species", true, SPECIES_KEYS, COUNT_OF(SPECIES_KEYS)},
-    [SECTION_CAMERA] = {"camera", false, CAMERA_KEYS, COUNT_OF(CAMERA_KEYS)},
+    [SECTION_WORLD]    = {"world",    WORLD_KEYS,    COUNT_OF(WORLD_KEYS),    SINGLE(world)},
+    [SECTION_SPECIES]  = {"species",  SPECIES_KEYS,  COUNT_OF(SPECIES_KEYS),  SEVERAL(species, species_count)},
+    [SECTION_OBSTACLE] = {"obstacle", OBSTACLE_KEYS, COUNT_OF(OBSTACLE_KEYS), SEVERAL(obstacles, obstacle_count)},
+    [SECTION_GOAL]     = {"goal",     GOAL_KEYS,     COUNT_OF(GOAL_KEYS),     SEVERAL(goals, goal_count)},
+    [SECTION_HOME]     = {"home",     HOME_KEYS,     COUNT_OF(HOME_KEYS),     SEVERAL(homes, home_count)},
+    [SECTION_CAMERA]   = {"camera",   CAMERA_KEYS,   COUNT_OF(CAMERA_KEYS),   SINGLE(camera)},
 };
+// clang-format on

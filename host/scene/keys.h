@@ -8,6 +8,8 @@ typedef enum {
     KEY_NUMBER,  // double
     KEY_INTEGER, // uint32_t
     KEY_VECTOR,  // double[3]
+    KEY_FACTORS, // double[3], written as one number or three
+    KEY_NAMES,   // SpeciesSet
     KEY_CHOICE,  // uint32_t, an index into `choices`
     KEY_SWITCH,  // bool
     KEY_PATH,    // char[PATH_SIZE]
@@ -17,13 +19,14 @@ typedef enum {
 typedef enum {
     SCALES_NOT,
     SCALES_AS_DISTANCE, // with the length
-    SCALES_AS_SPEED,    // with its square root
+    SCALES_AS_ROOT,     // with its square root, as speeds and times do
     SCALES_AS_RATE,     // with the inverse of that root
 } Scaling;
 
 typedef struct {
     const char *name;
     size_t offset; // from the start of the section's struct
+    bool timed;    // whether it can change during a run
     KeyType type;
     Scaling scaling;
     const char *unit;
@@ -35,11 +38,16 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    bool repeats; // [species NAME] as against [world]
     const Key *keys;
     size_t key_count;
+    size_t offset, stride, count_offset; // of its sections in a Scene
+    size_t most;                         // over 1 for [species NAME] as against [world]
 } SectionType;
 
 extern const SectionType SECTION_TYPES[SECTION_KINDS];
+extern const char *const SHAPE_NAMES[];
+
+// The key of `field`, a member of the struct that `section` heads.
+const Key *section_key(const Section *section, const void *field);
 
 #endif

@@ -86,8 +86,8 @@ static int take_key(void *user, const char *section, const char *name, const cha
     snprintf(key, sizeof key, "%s", name);
     snprintf(text, sizeof text, "%s", value);
     if (parser->section) {
-        parser->failed =
-            !section_set(parser->section, text_trim(key), text_trim(text), place, parser->error);
+        parser->failed = !section_set(parser->scene, parser->section, text_trim(key),
+                                      text_trim(text), place, parser->error);
     } else {
         parser->failed = true;
         error_reject(parser->error, place,
@@ -115,7 +115,7 @@ static Scene *read_scene(TextReader *text, const Override *overrides, size_t ove
         sound = scene_override(scene, overrides[i], error);
     }
     if (!sound || !scene_settle(scene, error)) {
-        free(scene);
+        scene_free(scene);
         return NULL;
     }
     return scene;

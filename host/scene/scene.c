@@ -1,9 +1,27 @@
 #include "scene/scene.h"
 
-#include "scene/keys.h"
+#include "scene/molds.h"
 #include "scene/text.h"
+#include "scene/timeline.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+void scene_free(Scene *scene) {
+    if (!scene) {
+        return;
+    }
+    for (size_t i = 0; i < scene->knot_count; i++) {
+        free(scene->knots[i].names);
+    }
+    for (uint32_t i = 0; i < scene->mold_count; i++) {
+        mesh_free(&scene->molds[i].mesh);
+        field_free(&scene->molds[i].field);
+    }
+    free(scene->knots);
+    free(scene->molds);
+    free(scene);
+}
 
 int scene_find_species(const Scene *scene, const char *name) {
     for (uint32_t i = 0; i < scene->species_count; i++) {
@@ -30,14 +48,16 @@ double scene_shortest_length(const Scene *scene) {
     return length;
 }
 
-static Place given_at(const Section *section, const void *field) {
-    const SectionType *type = &SECTION_TYPES[section->kind];
-    for (size_t i = 0; i < type->key_count; i++) {
-        if ((const char *)section + type->keys[i].offset == field) {
-            return section->given[i];
-        }
+const Key *section_key(const Section *section, const void *field) {
+    const Key *key = SECTION_TYPES[section->kind].keys;
+    while ((const char *)section + key->offset != field) {
+        key++;
     }
-    return (Place){0};
+    return key;
+}
+
+static Place given_at(const Section *section, const void *field) {
+    return section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys];
 }
 
 bool section_has(const Section *section, const void *field) {

@@ -1,5 +1,5 @@
 // What the user describes, in the user's units: meters, seconds and degrees.
-// Every field below a `Section` is one row of the key table in keys.c.
+// Every field below a `Section` is one row of the key table in keys.c, unless it says otherwise.
 #ifndef SHOAL_SCENE_SCENE_H
 #define SHOAL_SCENE_SCENE_H
 
@@ -9,6 +9,9 @@
 
 enum {
     MAX_SPECIES = 64,
+    MAX_OBSTACLES = 512,
+    MAX_GOALS = 128,
+    MAX_HOMES = 128,
     MAX_FISH = 100000000,
     MAX_SECTION_KEYS = 64,
     NAME_SIZE = 64,
@@ -18,14 +21,25 @@ enum {
 // Defaults that scale with the fish are stated for a fish this long, in meters.
 #define STANDARD_LENGTH 0.2
 
-typedef enum { SECTION_WORLD, SECTION_SPECIES, SECTION_CAMERA, SECTION_KINDS } SectionKind;
+typedef enum {
+    SECTION_WORLD,
+    SECTION_SPECIES,
+    SECTION_OBSTACLE,
+    SECTION_GOAL,
+    SECTION_HOME,
+    SECTION_CAMERA,
+    SECTION_KINDS,
+} SectionKind;
 
 typedef struct {
     SectionKind kind;
     char name[NAME_SIZE];
     Place place;                   // of its header; `file` is NULL if it has none
-    Place given[MAX_SECTION_KEYS]; // of each key's value; `file` is NULL for a default
+    Place given[MAX_SECTION_KEYS]; // of each key's value at time 0; `file` is NULL for a default
 } Section;
+
+// Bit i stands for species i.
+typedef uint64_t SpeciesSet;
 
 typedef enum { WALLS_SOFT, WALLS_WRAP, WALLS_OPEN } Walls;
 
@@ -33,35 +47,87 @@ typedef struct {
     Section section;
     double size[3];
     uint32_t walls; // a Walls
+    double current[3];
     double time_step;
     uint32_t seed;
 } SceneWorld;
+
+typedef enum { BODY_SARDINE, BODY_REEF, BODY_TUNA, BODY_SHARK, BODY_KINDS } BodyKind;
+
+// These two are numbered as MODEL_... and FATE_... in glsl/sim/layout.h.
+typedef enum { STEERS_REYNOLDS, STEERS_COUZIN, STEERS_DRIVEN } Steers;
+typedef enum { CAUGHT_ESCAPES, CAUGHT_VANISHES, CAUGHT_RESPAWNS } Caught;
 
 typedef struct {
     Section section;
     uint32_t count;
     double length;
     double variation;
-    uint32_t body;
+    uint32_t body; // a BodyKind
     char skin[PATH_SIZE];
+    uint32_t model; // a Steers
 
     double center[3];
     double spawn_size[3];
     double spawn_radius;
     double heading[3];
 
-    double min_speed, cruise_speed, max_speed;
+    double min_speed, cruise_speed, max_speed; // as written: see species_speeds
     double turn_rate;
 
     double field_of_view;
     double separation_radius, alignment_radius, cohesion_radius;
     double separation, alignment, cohesion, wander;
+    double rule_interval;
+    double turn_noise;
+
+    SpeciesSet schools_with, avoids, flees, hunts;
+    double avoid_radius, avoid;
+    double flee_radius, flee, alarm_spread, calm_time;
+    uint32_t caught; // a Caught
+    double hunt_radius, attack_radius, catch_radius, hunt, attack_time, rest_time;
 
     double vertical_damping;
     bool blended_up, roll_damping, roll_smoothing;
     double roll_rate;
     double banking;
 } SceneSpecies;
+
+typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_MESH, SHAPE_HEIGHTMAP } Shape;
+
+typedef struct Mold Mold; // see scene/molds.h
+
+typedef struct {
+    Section section;
+    uint32_t shape; // a Shape
+    double center[3];
+    double rotation[3];
+    double scale[3];
+    double radius, length;
+    double size[3];
+    char file[PATH_SIZE];
+    bool hollow;
+    uint32_t resolution;
+
+    const Mold *mold; // no key: of a mesh or heightmap, once scene_bake has run
+} SceneObstacle;
+
+typedef struct {
+    Section section;
+    SpeciesSet species;
+    double center[3];
+    double size[3];
+    double interval;
+    double weight;
+} SceneGoal;
+
+typedef struct {
+    Section section;
+    SpeciesSet species;
+    double center[3];
+    double radius;
+    double weight;
+} SceneHome;
 
 typedef struct {
     Section section;
@@ -70,12 +136,23 @@ typedef struct {
     double field_of_view;
 } SceneCamera;
 
+typedef struct Knot Knot; // see scene/timeline.h
+
+// The fields hold the values at time 0.
 typedef struct {
     const char *file; // borrowed
     SceneWorld world;
     SceneCamera camera;
-    uint32_t species_count;
+    uint32_t species_count, obstacle_count, goal_count, home_count;
     SceneSpecies species[MAX_SPECIES];
+    SceneObstacle obstacles[MAX_OBSTACLES];
+    SceneGoal goals[MAX_GOALS];
+    SceneHome homes[MAX_HOMES];
+
+    Knot *knots;
+    size_t knot_count;
+    Mold *molds;
+    uint32_t mold_count;
 } Scene;
 
 // A "NAME.KEY=VALUE" from outside the file.
@@ -85,13 +162,15 @@ typedef struct {
 } Override;
 
 // Reads a file, or else the built-in scene of that name, applies the overrides, fills in the
-// defaults and checks the whole. The result is for free(), and borrows `name`.
+// defaults and checks the whole. The result borrows `name`. It needs scene_bake before it runs.
 Scene *scene_load(const char *name, const Override *overrides, size_t override_count,
                   ShoalError *error);
 
 // The same from memory. `name` is for messages and relative paths.
 Scene *scene_parse(const char *name, const char *text, const Override *overrides,
                    size_t override_count, ShoalError *error);
+
+void scene_free(Scene *scene);
 
 // The index of the species of that name, or -1.
 int scene_find_species(const Scene *scene, const char *name);
@@ -104,5 +183,17 @@ bool section_has(const Section *section, const void *field);
 
 // Where `field` was set; for a default, the section's header.
 Place section_place(const Section *section, const void *field);
+
+// The speeds in force: least <= cruise <= most, or cruise is 0. A default gives way to what the
+// user set.
+typedef struct {
+    double least, cruise, most;
+} Speeds;
+
+Speeds species_speeds(const SceneSpecies *species);
+
+static inline bool set_has(SpeciesSet set, uint32_t species) {
+    return (set >> species & 1) != 0;
+}
 
 #endif

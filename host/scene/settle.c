@@ -1,8 +1,9 @@
-// Defaults, and the checks that involve more than one key. Defaults feed the simulation, so
-// they use only operations that IEEE 754 rounds the same way on every machine.
+// Defaults. They feed the simulation, so they use only operations that IEEE 754 rounds the same
+// way on every machine.
 #include "scene/edit.h"
 
-#include "scene/keys.h"
+#include "scene/text.h"
+#include "scene/timeline.h"
 #include "scene/value.h"
 
 #include <math.h>
@@ -11,67 +12,38 @@
 // A fitted tank is twice as wide and deep as it is high.
 static const double TANK_VOLUME_PER_FISH = 20; // cubic lengths
 static const double TANK_LEAST_HEIGHT = 12;    // lengths
+static const double TANK_ROOM = 1.5;           // times the reach of what the scene places in it
 
-// What 32-bit positions can hold, in lengths of the scene's shortest fish.
-static const double MOST_TANK_LENGTHS = 1e7;
-static const double MOST_OPEN_LENGTHS = 1e5;
-static const double MOST_RADIUS_LENGTHS = 1e4;
-static const double MOST_STEP_LENGTHS = 4000;
+static const double SEABED_RELIEF = 0.125; // of the tank's height, by default
 
-#define HAS(owner, field) section_has(&(owner)->section, &(owner)->field)
-#define PLACE(owner, field) section_place(&(owner)->section, &(owner)->field)
-
-static bool fill_defaults(Section *section, ShoalError *error) {
-    const SectionType *type = &SECTION_TYPES[section->kind];
-    for (size_t i = 0; i < type->key_count; i++) {
-        const Key *key = &type->keys[i];
-        if (!section->given[i].file && key->standard &&
-            !value_parse(key, key->standard, (Place){"the key table", 0},
-                         (char *)section + key->offset, error)) {
-            return false;
-        }
-    }
-    return true;
+static double standard_number(const Key *key) {
+    double number = 0;
+    text_to_number(key->standard, &number);
+    return number;
 }
 
-static void scale_defaults(SceneSpecies *species) {
-    double scale = species->length / STANDARD_LENGTH;
+static double scaling_factor(Scaling scaling, double length) {
+    double scale = length / STANDARD_LENGTH;
     const double factors[] = {
+        [SCALES_NOT] = 1,
         [SCALES_AS_DISTANCE] = scale,
-        [SCALES_AS_SPEED] = sqrt(scale),
+        [SCALES_AS_ROOT] = sqrt(scale),
         [SCALES_AS_RATE] = 1 / sqrt(scale),
     };
-    const SectionType *type = &SECTION_TYPES[SECTION_SPECIES];
-    for (size_t i = 0; i < type->key_count; i++) {
-        const Key *key = &type->keys[i];
-        if (!species->section.given[i].file && key->scaling != SCALES_NOT) {
-            *(double *)((char *)species + key->offset) *= factors[key->scaling];
-        }
-    }
+    return factors[scaling];
 }
 
-// Leaves min_speed <= cruise_speed <= max_speed, or cruise_speed 0. A default gives way to
-// what the user set.
-static bool settle_speeds(SceneSpecies *species, double standard_cruise, ShoalError *error) {
-    double pace = species->cruise_speed > 0 ? species->cruise_speed / standard_cruise : 1;
-    if (!HAS(species, min_speed)) {
-        species->min_speed *= pace;
-    }
-    if (!HAS(species, max_speed)) {
-        species->max_speed = fmax(species->max_speed * pace, species->min_speed);
-    }
-    if (HAS(species, min_speed) && species->max_speed > 0 &&
-        species->min_speed > species->max_speed) {
-        return REJECT(error, PLACE(species, min_speed),
-                      "min_speed (%g) is above max_speed (%g); lower the one or raise the other",
-                      species->min_speed, species->max_speed);
-    }
-    species->min_speed = fmin(species->min_speed, species->max_speed);
-    if (species->cruise_speed > 0) {
-        species->cruise_speed =
-            fmin(fmax(species->cruise_speed, species->min_speed), species->max_speed);
-    }
-    return true;
+Speeds species_speeds(const SceneSpecies *species) {
+    const Key *key = section_key(&species->section, &species->cruise_speed);
+    double standard = standard_number(key) * scaling_factor(key->scaling, species->length);
+    double pace = species->cruise_speed > 0 ? species->cruise_speed / standard : 1;
+    double least = species->min_speed * (HAS(species, min_speed) ? 1 : pace);
+    double most =
+        HAS(species, max_speed) ? species->max_speed : fmax(species->max_speed * pace, least);
+    least = fmin(least, most);
+    return (Speeds){least,
+                    species->cruise_speed > 0 ? fmin(fmax(species->cruise_speed, least), most) : 0,
+                    most};
 }
 
 // A path in a scene's file is relative to that file.
@@ -89,19 +61,81 @@ static bool settle_path(const Scene *scene, Place place, char *path, ShoalError 
     return true;
 }
 
-static bool settle_species(const Scene *scene, SceneSpecies *species, ShoalError *error) {
-    SceneSpecies standard = {.section.kind = SECTION_SPECIES};
-    if (!fill_defaults(&species->section, error) || !fill_defaults(&standard.section, error)) {
+static bool settle_key(const Scene *scene, Section *section, const Key *key, ShoalError *error) {
+    void *field = (char *)section + key->offset;
+    const Place table = {"the key table", 0};
+    if (section_has(section, field)) {
+        return key->type != KEY_PATH ||
+               settle_path(scene, section_place(section, field), field, error);
+    }
+    if (key->type == KEY_NAMES) {
+        *(SpeciesSet *)field = strcmp(key->standard, "all") == 0 ? ~(SpeciesSet)0 : 0;
+        return true;
+    }
+    if (key->standard && !value_parse(key, key->standard, table, field, error)) {
         return false;
     }
-    standard.length = species->length;
-    scale_defaults(&standard);
-    scale_defaults(species);
-    return settle_speeds(species, standard.cruise_speed, error) &&
-           settle_path(scene, PLACE(species, skin), species->skin, error);
+    // In the table, `length` comes before the keys that scale with it.
+    if (key->scaling != SCALES_NOT) {
+        *(double *)field *= scaling_factor(key->scaling, ((SceneSpecies *)section)->length);
+    }
+    return true;
 }
 
-// Room for the school to form and turn, and for every place that fish are told to start in.
+// A limit that is timed no longer follows cruise_speed.
+static void fix_if_timed(const Scene *scene, Section *section, double *field, double value) {
+    Track track = scene_track(scene, field);
+    if (track.count && !section_has(section, field)) {
+        *field = value;
+        section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys] =
+            track.first->place;
+    }
+}
+
+static void settle_species(const Scene *scene, SceneSpecies *species) {
+    double *noises[] = {&species->wander, &species->variation, &species->vertical_damping};
+    for (size_t i = 0; i < COUNT_OF(noises); i++) {
+        if (species->model == STEERS_COUZIN && !section_has(&species->section, noises[i])) {
+            *noises[i] = 0;
+        }
+    }
+    Speeds speeds = species_speeds(species);
+    fix_if_timed(scene, &species->section, &species->min_speed, speeds.least);
+    fix_if_timed(scene, &species->section, &species->max_speed, speeds.most);
+}
+
+static Shape guess_shape(const SceneObstacle *obstacle) {
+    static const char *const PICTURES[] = {".png", ".jpg", ".jpeg", ".pgm"};
+    const char *extension = strrchr(obstacle->file, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(PICTURES); i++) {
+        if (text_same(extension, PICTURES[i])) {
+            return SHAPE_HEIGHTMAP;
+        }
+    }
+    if (*obstacle->file) {
+        return SHAPE_MESH;
+    }
+    if (HAS(obstacle, size)) {
+        return SHAPE_BOX;
+    }
+    return HAS(obstacle, length) ? SHAPE_CAPSULE : SHAPE_SPHERE;
+}
+
+// Widens the tank to hold all within `reach` of a point, wherever that point goes.
+static void hold(Scene *scene, const double center[3], const double size[3], double radius,
+                 double room) {
+    Track path = scene_track(scene, center);
+    for (int axis = 0; axis < 3; axis++) {
+        double farthest = fabs(center[axis]);
+        for (size_t i = 0; i < path.count; i++) {
+            farthest = fmax(farthest, fabs(path.first[i].value.numbers[axis]));
+        }
+        double wanted = room * (2 * (farthest + radius) + (size ? size[axis] : 0));
+        scene->world.size[axis] = fmax(scene->world.size[axis], wanted);
+    }
+}
+
+// Room for the school to form and turn, and for every place that fish are to start in or go to.
 static void fit_tank(Scene *scene) {
     double volume = 0;
     double longest = 0;
@@ -115,84 +149,36 @@ static void fit_tank(Scene *scene) {
         height += longest;
     }
     for (int axis = 0; axis < 3; axis++) {
-        double size = axis == 1 ? height : 2 * height;
-        for (uint32_t i = 0; i < scene->species_count; i++) {
-            const SceneSpecies *species = &scene->species[i];
-            size = fmax(size, 2 * (fabs(species->center[axis]) + species->spawn_radius) +
-                                  species->spawn_size[axis]);
-        }
-        scene->world.size[axis] = size;
+        scene->world.size[axis] = axis == 1 ? height : 2 * height;
+    }
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        const SceneSpecies *species = &scene->species[i];
+        hold(scene, species->center, species->spawn_size, species->spawn_radius, 1);
+    }
+    for (uint32_t i = 0; i < scene->goal_count; i++) {
+        hold(scene, scene->goals[i].center, scene->goals[i].size, 0, TANK_ROOM);
+    }
+    for (uint32_t i = 0; i < scene->home_count; i++) {
+        hold(scene, scene->homes[i].center, NULL, scene->homes[i].radius, TANK_ROOM);
     }
 }
 
-static bool check_tank(const Scene *scene, ShoalError *error) {
-    const double *size = scene->world.size;
-    Place place = HAS(&scene->world, size) ? PLACE(&scene->world, size) : (Place){scene->file, 1};
-    if ((size[0] == 0) + (size[1] == 0) + (size[2] == 0) > 1) {
-        return REJECT(error, place, "size may be 0 on one axis only, which makes a plane");
+static void settle_obstacle(const Scene *scene, SceneObstacle *obstacle) {
+    if (!HAS(obstacle, shape)) {
+        obstacle->shape = guess_shape(obstacle);
     }
-    double shortest = scene_shortest_length(scene);
-    for (int axis = 0; axis < 3; axis++) {
-        if (size[axis] > MOST_TANK_LENGTHS * shortest ||
-            (size[axis] > 0 && size[axis] < shortest / 100)) {
-            return REJECT(error, place,
-                          "a size of %g m does not suit fish %g m long; it takes 0, or %g to %g m",
-                          size[axis], shortest, shortest / 100, MOST_TANK_LENGTHS * shortest);
-        }
+    if (obstacle->shape != SHAPE_HEIGHTMAP) {
+        return;
     }
-    return true;
-}
-
-static bool check_start(const Scene *scene, const SceneSpecies *species, ShoalError *error) {
-    if (HAS(species, spawn_size) && HAS(species, spawn_radius)) {
-        return REJECT(error, PLACE(species, spawn_radius),
-                      "%s has both spawn_size (a box) and spawn_radius (a ball); keep one",
-                      species->section.name);
+    const double *tank = scene->world.size;
+    if (!HAS(obstacle, size)) {
+        obstacle->size[0] = tank[0] > 0 ? tank[0] : tank[2];
+        obstacle->size[1] = tank[1] * SEABED_RELIEF;
+        obstacle->size[2] = tank[2] > 0 ? tank[2] : tank[0];
     }
-    const SceneWorld *world = &scene->world;
-    bool open = world->walls == WALLS_OPEN;
-    bool has_direction = false;
-    for (int axis = 0; axis < 3; axis++) {
-        if (world->size[axis] == 0) {
-            continue;
-        }
-        double limit = fmax(world->size[axis] / 2,
-                            open ? MOST_OPEN_LENGTHS * scene_shortest_length(scene) : 0);
-        if (fabs(species->center[axis]) > limit) {
-            return REJECT(error, PLACE(species, center),
-                          "center is outside the %s: %c must be from %g to %g",
-                          open ? "reach of open water" : "tank", "xyz"[axis], -limit, limit);
-        }
-        has_direction |= fabs(species->heading[axis]) > 1e-30;
+    if (!HAS(obstacle, center)) {
+        obstacle->center[1] = (obstacle->size[1] * obstacle->scale[1] - tank[1]) / 2;
     }
-    return has_direction || !HAS(species, heading) ||
-           REJECT(error, PLACE(species, heading),
-                  "heading has no direction that fish can swim in; leave it out for random ones");
-}
-
-static bool check_reach(const Scene *scene, const SceneSpecies *species, ShoalError *error) {
-    double shortest = scene_shortest_length(scene);
-    const double *radii[] = {&species->separation_radius, &species->alignment_radius,
-                             &species->cohesion_radius};
-    for (size_t i = 0; i < COUNT_OF(radii); i++) {
-        if (*radii[i] > MOST_RADIUS_LENGTHS * shortest) {
-            return REJECT(error, section_place(&species->section, radii[i]),
-                          "a radius of %g m is too wide beside fish %g m long; the most is %g m",
-                          *radii[i], shortest, MOST_RADIUS_LENGTHS * shortest);
-        }
-    }
-    double room = MOST_STEP_LENGTHS * shortest;
-    for (int axis = 0; axis < 3; axis++) {
-        if (scene->world.walls == WALLS_WRAP && scene->world.size[axis] > 0) {
-            room = fmin(room, 0.99 * scene->world.size[axis]);
-        }
-    }
-    double stride = species->max_speed * (1 + species->variation) * scene->world.time_step;
-    return stride <= room ||
-           REJECT(error, PLACE(species, max_speed),
-                  "at max_speed %s would swim %g m in one step, and this world allows %g m; lower "
-                  "max_speed or time_step",
-                  species->section.name, stride, room);
 }
 
 bool scene_settle(Scene *scene, ShoalError *error) {
@@ -200,15 +186,23 @@ bool scene_settle(Scene *scene, ShoalError *error) {
         return REJECT(error, ((Place){scene->file, 1}),
                       "the scene has no fish; add a section such as [species sardine]");
     }
-    if (!fill_defaults(&scene->world.section, error) ||
-        !fill_defaults(&scene->camera.section, error)) {
+    if (!timeline_sort(scene, error)) {
         return false;
     }
-    for (uint32_t i = 0; i < scene->species_count; i++) {
-        if (!settle_species(scene, &scene->species[i], error)) {
-            return false;
+    Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
+        const SectionType *type = &SECTION_TYPES[section->kind];
+        for (size_t key = 0; key < type->key_count; key++) {
+            if (!settle_key(scene, section, &type->keys[key], error)) {
+                return false;
+            }
         }
-        if (scene_fish_count(scene) > MAX_FISH) {
+    }
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        settle_species(scene, &scene->species[i]);
+        count += scene->species[i].count;
+        if (count > MAX_FISH) {
             return REJECT(error, PLACE(&scene->species[i], count),
                           "a scene holds at most %d fish in all", MAX_FISH);
         }
@@ -216,10 +210,8 @@ bool scene_settle(Scene *scene, ShoalError *error) {
     if (!HAS(&scene->world, size)) {
         fit_tank(scene);
     }
-    bool sound = check_tank(scene, error);
-    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
-        sound = check_start(scene, &scene->species[i], error) &&
-                check_reach(scene, &scene->species[i], error);
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        settle_obstacle(scene, &scene->obstacles[i]);
     }
-    return sound;
+    return timeline_anchor(scene, error) && scene_check(scene, error);
 }

@@ -17,6 +17,8 @@ void value_describe_range(const Key *key, char *buffer, size_t size) {
         }
     } else if (key->type == KEY_SWITCH) {
         text_append(buffer, size, "on | off");
+    } else if (key->type == KEY_NAMES) {
+        text_append(buffer, size, "species with commas between | all | none");
     } else if (key->type == KEY_PATH) {
         text_append(buffer, size, "a path");
     } else {
@@ -96,11 +98,13 @@ static bool parse_vector(const Key *key, const char *text, Place place, double *
         snprintf(copy, sizeof copy, "%s", text);
         count = split_vector(copy, " \t", parts);
     }
-    if (count != 3) {
-        return REJECT(error, place, "%s takes three numbers, x y z, not '%s'", key->name, text);
+    bool uniform = key->type == KEY_FACTORS && count < 3 && !strpbrk(text, " \t");
+    if (count != 3 && !uniform) {
+        return REJECT(error, place, "%s takes %sthree numbers, x y z, not '%s'", key->name,
+                      key->type == KEY_FACTORS ? "one number, or " : "", text);
     }
     for (size_t i = 0; i < 3; i++) {
-        if (!parse_number(key, parts[i], place, &field[i], error)) {
+        if (!parse_number(key, uniform ? text : parts[i], place, &field[i], error)) {
             return false;
         }
     }
@@ -139,6 +143,7 @@ bool value_parse(const Key *key, const char *text, Place place, void *field, Sho
     case KEY_INTEGER:
         return parse_integer(key, text, place, field, error);
     case KEY_VECTOR:
+    case KEY_FACTORS:
         return parse_vector(key, text, place, field, error);
     case KEY_CHOICE:
         return parse_word(key, key->choices, text, place, field, error);
@@ -151,6 +156,58 @@ bool value_parse(const Key *key, const char *text, Place place, void *field, Sho
     case KEY_PATH:
         snprintf(field, PATH_SIZE, "%s", text);
         return true;
+    case KEY_NAMES:
+        break;
     }
-    return false;
+    return FAIL(error, "%s is a list, and needs its scene", key->name);
+}
+
+static bool parse_name(const Key *key, const char *name, const Scene *scene, Place place,
+                       SpeciesSet *set, ShoalError *error) {
+    int species = scene_find_species(scene, name);
+    if (species >= 0) {
+        *set |= (SpeciesSet)1 << species;
+        return true;
+    }
+    if (text_same(name, "all") || text_same(name, "none")) {
+        *set |= text_same(name, "all") ? ~(SpeciesSet)0 : 0;
+        return true;
+    }
+    Nearest nearest = {.typed = name};
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        nearest_offer(&nearest, scene->species[i].section.name);
+    }
+    return REJECT(error, place, "%s: there is no species named '%s'; did you mean '%s'?%s",
+                  key->name, name, nearest.word,
+                  strchr(name, ' ') ? " Put commas between names" : "");
+}
+
+bool value_parse_names(const Key *key, char *text, const Scene *scene, Place place, SpeciesSet *set,
+                       ShoalError *error) {
+    *set = 0;
+    char *rest = NULL;
+    for (char *name = strtok_r(text, ",", &rest); name; name = strtok_r(NULL, ",", &rest)) {
+        name = text_trim(name);
+        if (scene_find_species(scene, name) < 0) {
+            name += strspn(name, "\"'");
+            name[strcspn(name, "\"'")] = '\0';
+        }
+        if (*name && !parse_name(key, name, scene, place, set, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t value_numbers(const Key *key) {
+    return key->type == KEY_VECTOR || key->type == KEY_FACTORS ? 3 : key->type == KEY_NUMBER;
+}
+
+size_t value_size(const Key *key) {
+    static const size_t SIZES[] = {
+        [KEY_INTEGER] = sizeof(uint32_t), [KEY_NAMES] = sizeof(SpeciesSet),
+        [KEY_CHOICE] = sizeof(uint32_t),  [KEY_SWITCH] = sizeof(bool),
+        [KEY_PATH] = PATH_SIZE,
+    };
+    return SIZES[key->type] + value_numbers(key) * sizeof(double);
 }

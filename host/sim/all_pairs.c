@@ -6,7 +6,7 @@
 
 typedef struct {
     Backend backend;
-    const Scene *scene;
+    const Model *model;
     int threads;
     State now, next; // by slot
 } AllPairs;
@@ -22,21 +22,21 @@ static Fish step_fish(const Scene *scene, const State *state, uint32_t index) {
     return fish;
 }
 
-static void all_pairs_step(Backend *backend, uint32_t step) {
+static void all_pairs_step(Backend *backend) {
     AllPairs *pairs = (AllPairs *)backend;
-    pairs->now.step = step;
+    pairs->now.step = pairs->model->step;
 #pragma omp parallel for num_threads(pairs->threads)
     for (uint32_t i = 0; i < pairs->now.count; i++) {
-        pairs->next.fish[i] = step_fish(pairs->scene, &pairs->now, i);
+        pairs->next.fish[i] = step_fish(&pairs->model->moment->now, &pairs->now, i);
     }
     State old = pairs->now;
     pairs->now = pairs->next;
     pairs->next = old;
 }
 
-static bool all_pairs_finish(Backend *backend, uint64_t *crowded, ShoalError *error) {
+static bool all_pairs_finish(Backend *backend, Totals *totals, ShoalError *error) {
     (void)backend, (void)error;
-    *crowded = 0;
+    *totals = (Totals){0};
     return true;
 }
 
@@ -45,6 +45,7 @@ static void all_pairs_read(Backend *backend, Slotted fish) {
     for (uint32_t i = 0; i < state->count; i++) {
         fish.motion[i] = state->fish[i].motion;
         fish.body[i] = state->fish[i].body;
+        fish.mind[i] = state->fish[i].mind;
     }
 }
 
@@ -55,14 +56,13 @@ static void all_pairs_destroy(Backend *backend) {
     free(pairs);
 }
 
-Backend *all_pairs_create(const Scene *scene, const Model *model, Slotted fish, int threads,
-                          ShoalError *error) {
+Backend *all_pairs_create(const Model *model, Slotted fish, int threads, ShoalError *error) {
     AllPairs *pairs = allocate(1, sizeof *pairs, error);
     if (!pairs) {
         return NULL;
     }
     pairs->backend = (Backend){all_pairs_step, all_pairs_finish, all_pairs_read, all_pairs_destroy};
-    pairs->scene = scene;
+    pairs->model = model;
     pairs->threads = threads;
     if (!state_allocate(&pairs->now, model->fish_count, error) ||
         !state_allocate(&pairs->next, model->fish_count, error)) {
@@ -72,7 +72,8 @@ Backend *all_pairs_create(const Scene *scene, const Model *model, Slotted fish, 
     for (uint32_t species = 0; species < model->species_count; species++) {
         Slots slots = model->slots[species];
         for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
-            pairs->now.fish[slot] = (Fish){fish.motion[slot], fish.body[slot], species};
+            pairs->now.fish[slot] =
+                (Fish){fish.motion[slot], fish.body[slot], fish.mind[slot], species};
         }
     }
     return &pairs->backend;

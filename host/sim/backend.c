@@ -6,16 +6,19 @@
 bool slotted_allocate(Slotted *fish, uint32_t count, ShoalError *error) {
     fish->motion = allocate(count, sizeof *fish->motion, error);
     fish->body = allocate(count, sizeof *fish->body, error);
-    return fish->motion && fish->body;
+    fish->mind = allocate(count, sizeof *fish->mind, error);
+    return fish->motion && fish->body && fish->mind;
 }
 
 void slotted_copy(Slotted to, Slotted from, uint32_t count) {
     memcpy(to.motion, from.motion, count * sizeof *to.motion);
     memcpy(to.body, from.body, count * sizeof *to.body);
+    memcpy(to.mind, from.mind, count * sizeof *to.mind);
 }
 
 void slotted_free(Slotted *fish) {
     free(fish->motion);
     free(fish->body);
+    free(fish->mind);
     *fish = (Slotted){0};
 }

@@ -11,14 +11,21 @@ typedef struct GlDevice GlDevice;
 typedef struct {
     Motion *motion;
     Body *body;
+    Mind *mind;
 } Slotted;
+
+// Fish-steps, over a whole run.
+typedef struct {
+    uint64_t crowded; // in which a search was capped
+    uint64_t stopped; // by a wall or an obstacle, because steering did not suffice
+} Totals;
 
 typedef struct Backend Backend;
 struct Backend {
-    // May return before the work is done.
-    void (*step)(Backend *backend, uint32_t step);
-    // Waits for all steps. `crowded` receives the fish-steps that were capped so far.
-    bool (*finish)(Backend *backend, uint64_t *crowded, ShoalError *error);
+    // Takes the step that the model stands at. May return before the work is done.
+    void (*step)(Backend *backend);
+    // Waits for all steps.
+    bool (*finish)(Backend *backend, Totals *totals, ShoalError *error);
     void (*read)(Backend *backend, Slotted fish);
     void (*destroy)(Backend *backend);
 };
@@ -27,8 +34,7 @@ struct Backend {
 Backend *cpu_create(const Model *model, Slotted fish, int threads, ShoalError *error);
 Backend *gpu_create(const Model *model, Slotted fish, GlDevice *device, uint32_t group_size,
                     ShoalError *error);
-Backend *all_pairs_create(const Scene *scene, const Model *model, Slotted fish, int threads,
-                          ShoalError *error);
+Backend *all_pairs_create(const Model *model, Slotted fish, int threads, ShoalError *error);
 
 bool slotted_allocate(Slotted *fish, uint32_t count, ShoalError *error);
 void slotted_copy(Slotted to, Slotted from, uint32_t count);

@@ -4,9 +4,23 @@
 
 #include "sim/bins.h"
 
-#include "glsl/sim/neighbors.h"
+#include "glsl/sim/watch.h"
 
-// `slot` is the fish's own, in `bins`.
-Search cpu_search(const Bins *bins, const Species *species, const Swimmer *fish, uint32_t slot);
+typedef struct {
+    const Bins *bins;
+    Slotted fish; // as they were binned
+    const Species *species;
+    const Relation *relation;
+    const Swimmer *swimmer;
+    uint32_t slot; // the swimmer's own, in `bins`
+} Search;
+
+typedef struct {
+    Neighborhood near;
+    Offer offer;
+} Found;
+
+// Adds to `found` and `effort`.
+void cpu_search(const Search *search, Found *found, Effort *effort);
 
 #endif

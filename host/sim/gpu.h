@@ -5,12 +5,12 @@
 #include "gl/buffer.h"
 #include "sim/backend.h"
 
-// The most fish that the device's storage blocks and buffer textures can hold.
-uint32_t gpu_capacity(const GlDevice *device, uint32_t species_count);
+// The most fish of a scene's first species that the device holds, with none of the others.
+uint32_t gpu_capacity(const GlDevice *device, const Scene *scene);
 
-// Fails, naming the count that fits, if `count` is more than that.
-bool gpu_check_capacity(const GlDevice *device, const Scene *scene, uint64_t count,
-                        ShoalError *error);
+// Fails, naming the count that fits, if the device's storage blocks or buffer textures cannot hold
+// the scene. Creating a world checks this too, but only after the fish were spawned.
+bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *error);
 
 // Arrays of Motion and of Body by slot, each with a buffer texture of two texels a fish.
 typedef struct {

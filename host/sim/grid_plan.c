@@ -37,15 +37,14 @@ static GridAxis plan_axis(int half_size, bool wraps, double radius, double cells
     };
 }
 
-Grid grid_plan(Tank tank, Senses senses, uint32_t fish_count, uint32_t *bucket_count) {
+Grid grid_plan(Tank tank, double meters, uint32_t fish_count, uint32_t *bucket_count) {
     // One tick more covers the rounding of offsets.
-    double radius = ldexp((double)senses.sight + 1, senses.shift);
+    double radius = meters / (double)tank.unit * (1 + 1.0 / 512) + 1;
     Grid grid = {
         .x = plan_axis(tank.half_size.x, tank.wraps, radius, CELLS_PER_RADIUS_IN_X),
         .y = plan_axis(tank.half_size.y, tank.wraps, radius, 1),
         .z = plan_axis(tank.half_size.z, tank.wraps, radius, 1),
         .first_bucket = *bucket_count,
-        .budget = fish_count <= CANDIDATE_BUDGET ? UINT32_MAX : CANDIDATE_BUDGET,
     };
 
     uint32_t buckets = LEAST_BUCKETS;
@@ -62,11 +61,7 @@ Grid grid_plan(Tank tank, Senses senses, uint32_t fish_count, uint32_t *bucket_c
         grid.y.stride = (uint32_t)(buckets * ROW_STRIDE);
         grid.z.stride = (uint32_t)(buckets * LAYER_STRIDE);
     }
-    *bucket_count += buckets;
+    grid.absent_bucket = grid.first_bucket + buckets;
+    *bucket_count += buckets + 1;
     return grid;
-}
-
-uint32_t grid_capacity(uint32_t bucket_count, uint32_t species_count) {
-    uint32_t reserved = species_count * LEAST_BUCKETS;
-    return bucket_count > reserved ? (bucket_count - reserved) / (2 * BUCKETS_PER_FISH) : 0;
 }

@@ -1,7 +1,9 @@
-// The constants of a run: a scene turned into what the kernels need. See docs/model.md.
+// A scene turned into what the kernels need, for one step at a time. See docs/model.md.
 #ifndef SHOAL_SIM_MODEL_H
 #define SHOAL_SIM_MODEL_H
 
+#include "scene/timeline.h"
+#include "sim/layers.h"
 #include "sim/state.h"
 
 // Slots are places in a backend's arrays. Species follow one another there, in the scene's order.
@@ -10,17 +12,41 @@ typedef struct {
 } Slots;
 
 typedef struct {
+    // These hold for the whole run.
+    const Scene *scene;
     uint32_t species_count;
     uint32_t fish_count;
-    uint32_t bucket_count; // over all species
-    bool folds;            // whether any grid has an axis with GridAxis.fold
+    uint32_t hunter_count;
+    uint32_t relation_count; // the most at any time
+    uint32_t features;       // FEATURE_... bits
+    bool changes;            // whether anything below does, but the step
     Slots slots[MAX_SPECIES];
+    Layers layers;
+    float *samples; // of the obstacles' fields
+
+    // These are model_seek's.
+    uint32_t step;
+    Moment *moment;
     Species species[MAX_SPECIES];
+    Relation *relations;
+    Scenery *scenery;
 } Model;
 
-// `state` supplies the number of fish of each species.
-void model_derive(Model *model, const Scene *scene, const State *state);
+// `state` supplies the step and the number of fish of each species. Borrows `scene`, which must be
+// baked. Call model_free even after a failure.
+bool model_create(Model *model, const Scene *scene, const State *state, ShoalError *error);
+void model_free(Model *model);
 
-Tank model_tank(const Scene *scene);
+// Allocates nothing.
+void model_seek(Model *model, uint32_t step);
+
+static inline bool model_uses(const Model *model, uint32_t feature) {
+    return (model->features & feature) != 0;
+}
+
+// Whether a species searches for any that it does not school with.
+static inline bool species_watches(const Species *species) {
+    return species->first_watched < species->relations_end;
+}
 
 #endif

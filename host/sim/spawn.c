@@ -1,12 +1,17 @@
-// Like model.c, this keeps to operations that give the same bits on every machine.
+// This keeps to the arithmetic that sim/exact.h describes.
 #include "sim/spawn.h"
 
-#include "sim/model.h"
+#include "scene/timeline.h"
+#include "sim/scenery.h"
+#include "sim/tank.h"
 
-#include "glsl/sim/quaternion.h"
-#include "glsl/sim/swimmer.h"
+#include "glsl/sim/spawn.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+// A fish is then placed even if only a thousandth of its volume is free.
+static const uint32_t SPAWN_TRIES = 1 << 15;
 
 // Uniform in (-1, 1), and symmetric about 0.
 static double draw(Tank tank, uint32_t id, uint32_t index, uint32_t purpose) {
@@ -15,43 +20,6 @@ static double draw(Tank tank, uint32_t id, uint32_t index, uint32_t purpose) {
 
 static double square_length(const double v[3]) {
     return v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
-}
-
-// Uniform over the part of the species' box or ball that lies in the tank.
-static int3 spawn_position(const Scene *scene, Tank tank, const SceneSpecies *species,
-                           uint32_t id) {
-    bool ball = section_has(&species->section, &species->spawn_radius);
-    bool box = section_has(&species->section, &species->spawn_size);
-    const int half[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
-    double unit = (double)tank.unit;
-    double radius = species->spawn_radius / unit;
-
-    double center[3];
-    double low[3];
-    double high[3];
-    for (int axis = 0; axis < 3; axis++) {
-        // Open water has no tank to fill, so there the world's size is a box about the center.
-        double extent =
-            scene->world.walls == WALLS_OPEN ? scene->world.size[axis] / 2 / unit : HUGE_VAL;
-        if (ball || box) {
-            extent = ball ? radius : species->spawn_size[axis] / 2 / unit;
-        }
-        double top = half[axis] - (tank.wraps && half[axis]);
-        center[axis] = fmin(fmax(species->center[axis] / unit, -half[axis]), top);
-        low[axis] = fmax(center[axis] - extent, -half[axis]);
-        high[axis] = fmin(center[axis] + extent, top);
-    }
-
-    double offset[3];
-    uint32_t index = 0;
-    do {
-        for (int axis = 0; axis < 3; axis++) {
-            double share = (draw(tank, id, index++, PURPOSE_SPAWN_PLACE) + 1) / 2;
-            offset[axis] = low[axis] - center[axis] + share * (high[axis] - low[axis]);
-        }
-    } while (ball && square_length(offset) > radius * radius);
-    return make_int3((int)round(center[0] + offset[0]), (int)round(center[1] + offset[1]),
-                     (int)round(center[2] + offset[2]));
 }
 
 float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, const double *heading) {
@@ -68,7 +36,8 @@ float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, const dou
     } while (!heading && square_length(v) > 1);
 
     double pace = (double)traits_of(tank.seed, id, (float)species->variation).pace;
-    double scale = fmax(species->cruise_speed, species->min_speed) * pace / sqrt(square_length(v));
+    Speeds speeds = species_speeds(species);
+    double scale = fmax(speeds.cruise, speeds.least) * pace / sqrt(square_length(v));
     return flush3(make3((float)(v[0] * scale), (float)(v[1] * scale), (float)(v[2] * scale)));
 }
 
@@ -81,26 +50,64 @@ Body spawn_body(Tank tank, Motion motion) {
     return (Body){.orientation = renormalize(compose(yaw, pitch)), .phase = (float)phase / 65536};
 }
 
-bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
-    if (!state_allocate(state, (uint32_t)scene_fish_count(scene), error)) {
-        return false;
+// The direction in which all of a species start: its own, or that of its path's first leg.
+static bool find_heading(const Scene *scene, const SceneSpecies *species, double heading[3]) {
+    bool given = section_has(&species->section, species->heading);
+    Track path = scene_track(scene, species->center);
+    for (int axis = 0; axis < 3; axis++) {
+        heading[axis] = species->heading[axis];
     }
-    state->step = 0;
-    Tank tank = model_tank(scene);
-    uint32_t first = 0;
-    for (uint32_t i = 0; i < scene->species_count; i++) {
-        const SceneSpecies *species = &scene->species[i];
-        bool headed = section_has(&species->section, &species->heading);
-#pragma omp parallel for
-        for (uint32_t id = first; id < first + species->count; id++) {
-            Fish *fish = &state->fish[id];
-            *fish = (Fish){.motion.id = id, .species = i};
-            fish->motion.position = spawn_position(scene, tank, species, id);
-            fish->motion.velocity =
-                spawn_velocity(scene, tank, fish, headed ? species->heading : NULL);
-            fish->body = spawn_body(tank, fish->motion);
+    for (size_t i = 1; !given && i < path.count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            double leg = path.first[i].value.numbers[axis] - species->center[axis];
+            heading[axis] = scene->world.size[axis] > 0 ? leg : 0;
         }
+        given = square_length(heading) > 0;
+    }
+    return given;
+}
+
+static bool spawn_species(const Scene *scene, uint32_t number, Sea sea, Tank tank, Fish *fish,
+                          uint32_t first_id) {
+    const SceneSpecies *species = &scene->species[number];
+    Nursery nursery = tank_nursery(tank, scene, species);
+    double heading[3];
+    bool headed = find_heading(scene, species, heading);
+    tank.obstacle_count = species->model == STEERS_DRIVEN ? 0 : tank.obstacle_count;
+    bool placed = true;
+#pragma omp parallel for reduction(&& : placed)
+    for (uint32_t id = first_id; id < first_id + species->count; id++) {
+        Spot spot =
+            find_spot(sea, tank, nursery, (float)species->length, id, 0, placed ? SPAWN_TRIES : 0);
+        placed = spot.found;
+        fish[id] = (Fish){.motion = {.position = spot.position, .id = id}, .species = number};
+        fish[id].motion.velocity = spawn_velocity(scene, tank, &fish[id], headed ? heading : NULL);
+        fish[id].body = spawn_body(tank, fish[id].motion);
+    }
+    return placed;
+}
+
+bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
+    Scenery *scenery = allocate(1, sizeof *scenery, error);
+    float *samples = scenery_samples(scene, error);
+    bool sound =
+        scenery && samples && state_allocate(state, (uint32_t)scene_fish_count(scene), error);
+    Tank tank = tank_of(scene);
+    if (sound) {
+        state->step = 0;
+        scenery_derive(scenery, &tank, scene, scene, 0);
+    }
+    uint32_t first = 0;
+    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
+        const SceneSpecies *species = &scene->species[i];
+        sound = spawn_species(scene, i, (Sea){scenery, samples}, tank, state->fish, first) ||
+                REJECT(error, section_place(&species->section, species->center),
+                       "%s would start inside an obstacle; move its center, widen its spawn "
+                       "volume, or make the mesh hollow",
+                       species->section.name);
         first += species->count;
     }
-    return true;
+    free(scenery);
+    free(samples);
+    return sound;
 }

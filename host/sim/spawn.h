@@ -4,7 +4,7 @@
 
 #include "sim/state.h"
 
-// Every fish of the scene, numbered from 0 in the order of its species.
+// Every fish of a baked scene, numbered from 0 in the order of its species.
 bool spawn_school(const Scene *scene, State *state, ShoalError *error);
 
 // The fish's own cruise speed along a seeded heading, or along `heading` unless that is NULL.

@@ -32,10 +32,26 @@ uint64_t state_checksum(const State *state) {
     for (uint32_t i = 0; i < state->count; i++) {
         // The rest of the tally tells how the grid did its job, which is no part of the model.
         Fish fish = state->fish[i];
-        fish.motion.tally &= TALLY_NEIGHBORS;
+        fish.motion.tally &= TALLY_NEIGHBORS | TALLY_ABSENT | TALLY_REMEMBERS;
         hash = hash_bytes(hash, &fish, sizeof fish);
     }
     return hash;
+}
+
+uint32_t state_present_count(const State *state) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < state->count; i++) {
+        count += fish_is_present(&state->fish[i]);
+    }
+    return count;
+}
+
+uint64_t state_catch_count(const State *state) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < state->count; i++) {
+        count += state->fish[i].mind.catches;
+    }
+    return count;
 }
 
 static double mean_of_tally(const State *state, int shift, uint32_t mask) {
@@ -43,7 +59,8 @@ static double mean_of_tally(const State *state, int shift, uint32_t mask) {
     for (uint32_t i = 0; i < state->count; i++) {
         total += state->fish[i].motion.tally >> shift & mask;
     }
-    return state->count ? (double)total / state->count : 0;
+    uint32_t present = state_present_count(state);
+    return present ? (double)total / present : 0;
 }
 
 double state_mean_candidates(const State *state) {

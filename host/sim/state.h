@@ -9,6 +9,7 @@
 typedef struct {
     Motion motion;
     Body body;
+    Mind mind;
     uint32_t species;
 } Fish;
 
@@ -25,7 +26,10 @@ void state_free(State *state);
 // A 64-bit FNV-1a hash of everything that a step carries over, in id order.
 uint64_t state_checksum(const State *state);
 
-// In the step that led here, as means over the fish.
+uint32_t state_present_count(const State *state);
+uint64_t state_catch_count(const State *state);
+
+// In the step that led here, as means over the fish that are present.
 double state_mean_candidates(const State *state);
 double state_mean_neighbors(const State *state);
 
@@ -35,6 +39,11 @@ static inline uint32_t fish_neighbors(const Fish *fish) {
 
 static inline bool fish_was_crowded(const Fish *fish) {
     return (fish->motion.tally & TALLY_CROWDED) != 0;
+}
+
+// A fish that was caught and vanished keeps its id and its place in the state.
+static inline bool fish_is_present(const Fish *fish) {
+    return (fish->motion.tally & TALLY_ABSENT) == 0;
 }
 
 // Doubles as the state stores them: in single precision, with what is tiny flushed to 0.

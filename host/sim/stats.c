@@ -1,6 +1,10 @@
 #include "sim/stats.h"
 
+#include "sim/nearest.h"
+#include "sim/tank.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 static double length_of(const double v[3]) {
     return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
@@ -15,11 +19,37 @@ static double normalize(double v[3]) {
     return length;
 }
 
+static bool belongs(const Fish *fish, uint32_t species) {
+    return fish->species == species && fish_is_present(fish);
+}
+
+bool school_spacing(const Scene *scene, const State *state, uint32_t species, double *meters,
+                    ShoalError *error) {
+    int3 *positions = allocate(state->count, sizeof *positions, error);
+    if (!positions) {
+        return false;
+    }
+    uint32_t count = 0;
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (belongs(fish, species)) {
+            positions[count++] = fish->motion.position;
+        }
+    }
+    *meters = mean_nearest_distance(tank_of(scene), positions, count);
+    free(positions);
+    return true;
+}
+
 SchoolStats school_stats(const State *state, uint32_t species) {
     SchoolStats stats = {0};
     double sum[3] = {0};
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         if (fish->species == species) {
+            stats.catches += fish->mind.catches;
+            stats.caught += fish->mind.times_caught;
+        }
+        if (belongs(fish, species)) {
+            stats.mean_alarm += (double)fish->mind.alarm;
             sum[0] += fish->motion.position.x;
             sum[1] += fish->motion.position.y;
             sum[2] += fish->motion.position.z;
@@ -33,7 +63,7 @@ SchoolStats school_stats(const State *state, uint32_t species) {
     double headings[3] = {0};
     double moments[3] = {0};
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
-        if (fish->species != species) {
+        if (!belongs(fish, species)) {
             continue;
         }
         int3 p = fish->motion.position;
@@ -52,5 +82,6 @@ SchoolStats school_stats(const State *state, uint32_t species) {
     stats.polarization = length_of(headings) / stats.count;
     stats.milling = length_of(moments) / stats.count;
     stats.mean_speed /= stats.count;
+    stats.mean_alarm /= stats.count;
     return stats;
 }

@@ -155,7 +155,10 @@ static void judge(Verdict *verdict, uint32_t step, const Fish *fish, const Compa
 void verify_step(const Scene *scene, const State *before, const State *after, VerifyPlan plan,
                  Verdict *verdict) {
     Model model;
-    model_derive(&model, scene, before);
+    ShoalError error;
+    if (!model_create(&model, scene, before, &error)) {
+        abort();
+    }
     for (const Fish *fish = after->fish; fish < after->fish + after->count; fish++) {
         const char *what = invalidity(&model.species[fish->species].tank, fish);
         if (what) {
@@ -177,6 +180,7 @@ void verify_step(const Scene *scene, const State *before, const State *after, Ve
             judge(verdict, after->step, fish, &comparison);
         }
     }
+    model_free(&model);
     verdict->trail = verdict->trail * GOLDEN_RATIO_32 + state_checksum(after);
 }
 

@@ -20,6 +20,7 @@ static void fill_slots(const Model *model, const State *state, Slotted slotted) 
         uint32_t slot = model->slots[fish->species].first + filled[fish->species]++;
         slotted.motion[slot] = fish->motion;
         slotted.body[slot] = fish->body;
+        slotted.mind[slot] = fish->mind;
     }
 }
 
@@ -29,12 +30,9 @@ static Backend *create_backend(const World *world, Slotted fish, WorldOptions op
         return cpu_create(&world->model, fish, options.threads, error);
     }
     if (options.backend == BACKEND_REFERENCE) {
-        return all_pairs_create(world->scene, &world->model, fish, options.threads, error);
+        return all_pairs_create(&world->model, fish, options.threads, error);
     }
 #if SHOAL_GL
-    if (!gpu_check_capacity(options.device, world->scene, world->model.fish_count, error)) {
-        return NULL;
-    }
     return gpu_create(&world->model, fish, options.device, options.group_size, error);
 #else
     error_fail(error, "this build of Shoal has no OpenGL; use --backend cpu");
@@ -50,11 +48,11 @@ World *world_create(const Scene *scene, const State *state, WorldOptions options
     }
     world->scene = scene;
     world->step = state->step;
-    model_derive(&world->model, scene, state);
 
     Slotted fish = {0};
     world->ids = allocate(state->count, sizeof *world->ids, error);
-    if (world->ids && slotted_allocate(&fish, state->count, error)) {
+    if (world->ids && model_create(&world->model, scene, state, error) &&
+        slotted_allocate(&fish, state->count, error)) {
         for (uint32_t i = 0; i < state->count; i++) {
             world->ids[i] = state->fish[i].motion.id;
         }
@@ -77,16 +75,18 @@ void world_destroy(World *world) {
         world->backend->destroy(world->backend);
     }
     slotted_free(&world->transfer);
+    model_free(&world->model);
     free(world->ids);
     free(world);
 }
 
 void world_step(World *world) {
-    world->backend->step(world->backend, world->step++);
+    model_seek(&world->model, world->step++);
+    world->backend->step(world->backend);
 }
 
 bool world_finish(World *world, ShoalError *error) {
-    return world->backend->finish(world->backend, &world->crowded, error);
+    return world->backend->finish(world->backend, &world->totals, error);
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -129,7 +129,7 @@ bool world_read(World *world, State *state, ShoalError *error) {
                 return FAIL(error, "the backend lost a fish by step %u: id %u is %s", world->step,
                             motion.id, fish ? "there twice" : "unknown");
             }
-            *fish = (Fish){motion, world->transfer.body[slot], species};
+            *fish = (Fish){motion, world->transfer.body[slot], world->transfer.mind[slot], species};
         }
     }
     return true;

@@ -23,12 +23,12 @@ typedef struct {
     Model model;
     Backend *backend;
     uint32_t step;
-    uint64_t crowded; // fish-steps whose neighborhood was capped, as of the last world_finish
+    Totals totals;    // as of the last world_finish
     uint32_t *ids;    // of all fish, ascending
     Slotted transfer; // allocated by the first world_read
 } World;
 
-// Copies `state`, and borrows `scene`.
+// Copies `state`, and borrows `scene`, which must be baked.
 World *world_create(const Scene *scene, const State *state, WorldOptions options,
                     ShoalError *error);
 void world_destroy(World *world);

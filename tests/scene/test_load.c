@@ -60,7 +60,7 @@ TEST(an_override_replaces_a_key_and_splits_at_the_last_dot) {
     assert_near(scene->species[0].length, 0.4, 0);
     assert_near(scene->species[0].separation_radius, 0.5, 1e-12);
     assert_int_equal(scene->world.seed, 9);
-    free(scene);
+    scene_free(scene);
 }
 
 TEST(every_built_in_scene_loads) {
@@ -68,6 +68,6 @@ TEST(every_built_in_scene_loads) {
         Scene *scene = scene_load(built_in->name, NULL, 0, &test_error);
         MUST(scene);
         assert_at_least(scene_fish_count(scene), 2);
-        free(scene);
+        scene_free(scene);
     }
 }

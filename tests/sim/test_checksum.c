@@ -10,7 +10,7 @@ TEST(two_thousand_steps_of_two_thousand_fish_give_the_pinned_checksum) {
 TEST(a_capped_crowd_gives_the_pinned_checksum) {
     Trial trial = trial_of("[species sardine]\n count = 4000\n spawn_radius = 0.2");
     trial_run(&trial, 10);
-    assert_at_least(trial.world->crowded, 4000);
+    assert_at_least(trial.world->totals.crowded, 4000);
     assert_int_equal(state_checksum(&trial.state), 0xd5fc574bcfa9a9d3);
     trial_free(&trial);
 }

@@ -35,11 +35,11 @@ TEST(the_least_limits_of_opengl_suffice) {
 }
 
 TEST(too_many_fish_are_refused_with_the_count_that_fits) {
-    Trial trial = trial_of("[species a]\n count = 20000");
+    Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 20000");
     GlLimits own = test_device()->limits;
     test_device()->limits = GL_LEAST_LIMITS;
     World *world = world_create(trial.scene, &trial.state, test_options(BACKEND_GPU), &test_error);
-    uint32_t fits = gpu_capacity(test_device(), 1);
+    uint32_t fits = gpu_capacity(test_device(), trial.scene);
     test_device()->limits = own;
     assert_null(world);
     char count[32];
@@ -49,7 +49,7 @@ TEST(too_many_fish_are_refused_with_the_count_that_fits) {
 
     trial = trial_of("[world]\n walls = open\n [species a]\n count = %u", fits);
     trial_start(&trial, test_options(BACKEND_GPU));
-    assert_at_most(trial.world->model.bucket_count + 1, GL_LEAST_LIMITS.buffer_texels);
+    assert_at_most(trial.world->model.layers.bucket_count + 1, GL_LEAST_LIMITS.buffer_texels);
     trial_free(&trial);
 }
 
@@ -75,38 +75,33 @@ TEST(a_step_reads_nothing_back_and_allocates_nothing) {
 }
 
 TEST(a_loop_that_the_driver_cuts_short_is_an_error) {
-    // No scene gets this far, so the lone fish is given the crowd's buckets and no budget.
+    // No scene gets this far, so the lone fish is given no budget for the crowd that it joins.
     enum { CROWD = 70000 };
-    Trial trial = trial_of("[species a]\n count = 1\n spawn_radius = 0\n"
-                           "[species b]\n count = %d\n spawn_radius = 0",
+    Trial trial = trial_of("[species lone]\n count = 1\n spawn_radius = 0\n schools_with = crowd\n"
+                           "[species crowd]\n count = %d\n spawn_radius = 0",
                            CROWD);
     Model model;
-    model_derive(&model, trial.scene, &trial.state);
-    model.species[0].grid = model.species[1].grid;
-    model.species[0].grid.budget = UINT32_MAX;
     Slotted fish;
-    MUST(slotted_allocate(&fish, CROWD + 1, &test_error));
+    MUST(model_create(&model, trial.scene, &trial.state, &test_error) &&
+         slotted_allocate(&fish, CROWD + 1, &test_error));
+    model.species[0].rules.budget = UINT32_MAX;
     for (uint32_t i = 0; i <= CROWD; i++) {
         fish.motion[i] = trial.state.fish[i].motion;
         fish.body[i] = trial.state.fish[i].body;
     }
     Backend *gpu = gpu_create(&model, fish, test_device(), 128, &test_error);
     MUST(gpu);
-    uint64_t crowded = 0;
-    gpu->step(gpu, 0);
-    if (gpu->finish(gpu, &crowded, &test_error)) {
+    Totals totals;
+    gpu->step(gpu);
+    if (gpu->finish(gpu, &totals, &test_error)) {
         gpu->read(gpu, fish);
-        uint32_t most = 0;
-        for (uint32_t i = 0; i <= CROWD; i++) {
-            uint32_t seen = fish.motion[i].tally & TALLY_NEIGHBORS;
-            most = seen > most ? seen : most;
-        }
-        assert_int_equal(most, CROWD & TALLY_NEIGHBORS);
+        assert_int_equal(fish.motion[0].tally & TALLY_NEIGHBORS, TALLY_MOST);
     } else {
-        assert_contains(test_error.message, "cut a neighbor search short");
+        assert_contains(test_error.message, "cut a shader's loop short");
     }
     gpu->destroy(gpu);
     slotted_free(&fish);
+    model_free(&model);
     trial_free(&trial);
 }
 

@@ -37,7 +37,7 @@ TEST(a_school_far_out_in_a_huge_sea_finds_its_neighbors) {
                  "[species a]\n count = 900\n center = 4000 -3000 4900\n spawn_radius = 2");
     trial_verify(&trial, 5);
     assert_at_least(state_mean_neighbors(&trial.state), 10);
-    assert_at_most(trial.world->model.bucket_count, 4096);
+    assert_at_most(trial.world->model.layers.bucket_count, 4096);
     trial_free(&trial);
 }
 
@@ -87,7 +87,7 @@ TEST(thirty_two_neighbors_take_at_most_120_candidates) {
 TEST(two_thousand_fish_at_one_point_are_exact) {
     Trial trial = trial_of("[species a]\n count = 2000\n spawn_radius = 0");
     trial_verify(&trial, 1);
-    assert_int_equal(trial.world->crowded, 0);
+    assert_int_equal(trial.world->totals.crowded, 0);
     assert_int_equal(fish_neighbors(&trial.state.fish[0]), 1999);
     trial_free(&trial);
 }
@@ -97,7 +97,7 @@ TEST(an_even_school_with_200_neighbors_is_exact) {
                            "[species a]\n count = 20000\n field_of_view = 360");
     trial_verify(&trial, 1);
     assert_at_least(state_mean_neighbors(&trial.state), 200);
-    assert_int_equal(trial.world->crowded, 0);
+    assert_int_equal(trial.world->totals.crowded, 0);
     trial_free(&trial);
 }
 
@@ -105,7 +105,7 @@ TEST(a_crowd_at_one_point_is_capped_reported_and_kept_whole) {
     Trial trial = trial_of("[species a]\n count = 50000\n spawn_radius = 0");
     trial_run(&trial, 3);
     assert_int_equal(trial.state.count, 50000);
-    assert_int_equal(trial.world->crowded, 150000);
+    assert_int_equal(trial.world->totals.crowded, 150000);
     assert_at_most(state_mean_candidates(&trial.state), 2048);
     trial_free(&trial);
 }

@@ -20,7 +20,7 @@ static double loop_the_loop(const char *keys, double azimuth, double degrees_a_s
     Vec aside = vec_scale(vec_cross(BACK, forward), miss);
     trial_place(&trial, 0, VEC_ZERO, vec_add(forward, aside));
     Model model;
-    model_derive(&model, trial.scene, &trial.state);
+    MUST(model_create(&model, trial.scene, &trial.state, &test_error));
     Fish *fish = &trial.state.fish[0];
     double largest = 0;
     for (int step = 0; step * fabs(degrees_a_step) < 720; step++) {
@@ -35,6 +35,7 @@ static double loop_the_loop(const char *keys, double azimuth, double degrees_a_s
         assert_at_most(degrees_between(body_to_world(orientation_of(&trial, 0), NOSE), v), 0.1);
         largest = fmax(largest, turned);
     }
+    model_free(&model);
     trial_free(&trial);
     return largest;
 }

@@ -5,16 +5,16 @@
 
 typedef struct {
     double spacing, polarization, spread;
-} Shape;
+} Outline;
 
-static Shape shape_with(double separation, double alignment, double cohesion, uint32_t steps) {
+static Outline shape_with(double separation, double alignment, double cohesion, uint32_t steps) {
     Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 100\n wander = 0\n"
                            "spawn_radius = 0.3\n alignment_radius = 2\n cohesion_radius = 2\n"
                            "separation_radius = 0.6\n"
                            "separation = %g\n alignment = %g\n cohesion = %g",
                            separation, alignment, cohesion);
     trial_run(&trial, steps);
-    Shape shape = {.polarization = school_stats(&trial.state, 0).polarization};
+    Outline shape = {.polarization = school_stats(&trial.state, 0).polarization};
     Vec center = centroid_of(&trial, 0);
     for (uint32_t i = 0; i < 100; i++) {
         shape.spacing += distance_between(&trial, i, nearest_to(&trial, i)) / 100;

@@ -32,7 +32,7 @@ static void assert_schools(Trial trial) {
     assert_at_least(polarization, 0.8);
     assert_at_most(colliding, 0.001);
     assert_at_most(at_wall, 0.01);
-    assert_int_equal(trial.world->crowded, 0);
+    assert_int_equal(trial.world->totals.crowded, 0);
     trial_free(&trial);
 }
 

@@ -1,0 +1,88 @@
+// Goals and homes.
+#ifndef SHOAL_GLSL_LURES_H
+#define SHOAL_GLSL_LURES_H
+
+#include "evade.h"
+#include "rules.h"
+#include "sea.h"
+
+#define GOAL_GAIN 0.35f
+#define GOAL_LENGTHS 8.0f // within this distance of a goal, its pull fades to nothing
+#define HOME_GAIN 0.5f
+#define HOME_RIM 0.125f // of the radius: the pull is full this far outside
+
+STRUCT(Longing) {
+    float3 force;
+    float urgency;   // from 0 to 1: the share by which schooling gives way
+    float3 way;      // to the lure that draws hardest, in meters
+    float strongest; // how hard that is; 0 if none draws
+};
+
+FUNCTION bool heeds(Species species, Lure lure) {
+    uint bits = species.number < 32u ? lure.species_low : lure.species_high;
+    return (bits >> (species.number & 31u) & 1u) != 0u;
+}
+
+FUNCTION Longing no_longing() {
+    Longing none = {zero3(), 0.0f, zero3(), 0.0f};
+    return none;
+}
+
+FUNCTION Longing add_longing(Longing longing, float3 force, float3 way, float strength) {
+    longing.force = add3(longing.force, force);
+    if (strength > longing.strongest) {
+        longing.strongest = strength;
+        longing.way = way;
+    }
+    return longing;
+}
+
+FUNCTION Longing add_goal(Longing longing, Species species, Lure goal, float3 way) {
+    precise float ease_distance = GOAL_LENGTHS * species.build.fish_length;
+    precise float gain = GOAL_GAIN * species.rules.unit_force * goal.weight;
+    float3 pull = limit3(scale3(way, reciprocal(ease_distance)), 1.0f);
+    return add_longing(longing, flush3(damp_vertical(species.rules, scale3(pull, gain))), way,
+                       goal.weight);
+}
+
+// The rim of a home is a wall that can be crossed. It only turns a fish, or one that is far away
+// would race home at top speed.
+FUNCTION Longing add_home(Longing longing, Species species, Swimmer fish, Lure home, float3 way) {
+    Polar inward = polar(way);
+    precise float rim = HOME_RIM * home.radius + species.build.fish_length;
+    precise float outside = (inward.size - home.radius) * reciprocal(rim);
+    precise float strength = HOME_GAIN * home.weight * flush(clamp_float(outside, 0.0f, 1.0f));
+    float3 push = flush3(scale3(inward.direction, strength));
+    Pressure pressure = {across3(push, fish.heading), max_float(-dot3(push, fish.heading), 0.0f)};
+    Avoidance back = evade(species.tank, fish, pressure);
+    longing.urgency = back.urgency;
+    return add_longing(longing, back.force, way, outside > 0.0f ? home.weight : 0.0f);
+}
+
+FUNCTION Longing lures(Sea sea, Species species, Swimmer fish) {
+    Longing longing = no_longing();
+    Lure home = {make_int3(0, 0, 0), 0.0f, 0u, 0u, 0u, 0.0f};
+    float3 way_home = zero3();
+    float least_outside = 0.0f;
+    for (uint i = 0u; i < species.tank.lure_count; i++) {
+        Lure lure = sea_lure(sea, i);
+        if (!heeds(species, lure)) {
+            continue;
+        }
+        float3 way = offset_between(species.tank, fish.position, lure.center);
+        precise float outside = polar(way).size - lure.radius;
+        if (lure.is_home == 0u) {
+            longing = add_goal(longing, species, lure, way);
+        } else if (home.is_home == 0u || outside < least_outside) {
+            home = lure;
+            way_home = way;
+            least_outside = outside;
+        }
+    }
+    if (home.is_home != 0u) {
+        longing = add_home(longing, species, fish, home, way_home);
+    }
+    return longing;
+}
+
+#endif

@@ -1,0 +1,50 @@
+#version 430 core
+// Finds the other species around each fish, and offers it to a hunter.
+#include "species.glsl"
+#include "watch.h"
+
+layout(binding = 2) uniform usamplerBuffer sources;
+layout(std430, binding = 3) readonly buffer Motions { Motion motions[]; };
+layout(std430, binding = 4) readonly buffer Minds { Mind minds[]; };
+layout(std430, binding = 5) buffer Quarries { Quarry quarries[]; };
+layout(std430, binding = 6) writeonly buffer Alerts { Alert alerts[]; };
+
+struct Found {
+    Neighborhood near;
+    Offer offer;
+};
+
+Found meet(Found found, Relation relation, Swimmer fish, Eye eye, Glimpse other, uint bearing,
+           uint slot) {
+    if (USES(FEATURE_HUNTS) && relation.kind == RELATION_HUNTED) {
+        uint from = texelFetch(sources, int(slot)).x;
+        found.offer = consider_hunter(found.offer, relation, fish.id, other, motions[from].id,
+                                      minds[from], from);
+    } else {
+        found.near = notice(found.near, relation.senses, eye, other, bearing, -1);
+    }
+    return found;
+}
+
+#include "search.glsl"
+
+void main() {
+    if (is_surplus()) {
+        return;
+    }
+    Motion motion = motions[texelFetch(sources, int(item())).x];
+    Swimmer fish = swimmer_from(species.tank, species.build, motion, step_number);
+    Vigil vigil = no_vigil();
+    Effort effort = Effort(0u, false);
+    for (uint i = species.first_watched; i < species.relations_end && !is_absent(motion); i++) {
+        Relation relation = relations[i];
+        Found found = Found(no_neighbors(), vigil.offer);
+        search(found, effort, relation, fish, item(), true);
+        vigil = add_sighting(vigil, species.tank, relation, fish, found.near);
+        vigil.offer = found.offer;
+    }
+    if (vigil.offer.claim != NO_CLAIM) {
+        atomicMin(quarries[vigil.offer.quarry].claim, vigil.offer.claim);
+    }
+    alerts[item()] = watch(species.rules, vigil, effort);
+}

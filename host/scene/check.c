@@ -1,0 +1,262 @@
+// What no single key's range can check. Timed keys are checked at each of their knots.
+#include "scene/edit.h"
+
+#include "scene/timeline.h"
+
+#include <math.h>
+
+// What 32-bit positions can hold, in lengths of the scene's shortest fish.
+static const double MOST_TANK_LENGTHS = 1e7;
+static const double MOST_OPEN_LENGTHS = 1e5;
+static const double MOST_RADIUS_LENGTHS = 1e4;
+static const double MOST_STEP_LENGTHS = 4000;
+
+static const double MOST_SQUASH = 100; // between an obstacle's factors
+
+typedef struct {
+    const Scene *scene;
+    double shortest; // m
+    double stride;   // the farthest that anything may move in a step
+    Place changed;   // of the knot at whose time the scene stands; `file` is NULL at time 0
+    ShoalError *error;
+} Checker;
+
+// A fault that was not there at time 0 came with the knot.
+#define BLAME(checker, owner, field)                                                               \
+    ((checker)->changed.file ? (checker)->changed : PLACE(owner, field))
+
+static bool check_tank(const Checker *checker) {
+    const Scene *scene = checker->scene;
+    const double *size = scene->world.size;
+    Place place = HAS(&scene->world, size) ? PLACE(&scene->world, size) : (Place){scene->file, 1};
+    if ((size[0] == 0) + (size[1] == 0) + (size[2] == 0) > 1) {
+        return REJECT(checker->error, place, "size may be 0 on one axis only, which makes a plane");
+    }
+    double least = checker->shortest / 100;
+    double most = MOST_TANK_LENGTHS * checker->shortest;
+    for (int axis = 0; axis < 3; axis++) {
+        if (size[axis] > most || (size[axis] > 0 && size[axis] < least)) {
+            return REJECT(checker->error, place,
+                          "a size of %g m does not suit fish %g m long; it takes 0, or %g to %g m",
+                          size[axis], checker->shortest, least, most);
+        }
+    }
+    return true;
+}
+
+// A point must lie within what positions can hold, and one for fish to be at, within the tank.
+static bool check_point(const Checker *checker, const double point[3], bool holds_fish,
+                        Place place) {
+    const SceneWorld *world = &checker->scene->world;
+    bool tank = holds_fish && world->walls != WALLS_OPEN;
+    for (int axis = 0; axis < 3; axis++) {
+        double limit =
+            fmax(world->size[axis] / 2, tank ? 0 : MOST_OPEN_LENGTHS * checker->shortest);
+        if (fabs(point[axis]) > limit && !(holds_fish && world->size[axis] == 0)) {
+            return REJECT(checker->error, place,
+                          "center is outside the %s: %c must be from %g to %g",
+                          tank ? "tank" : "reach of this world", "xyz"[axis], -limit, limit);
+        }
+    }
+    return true;
+}
+
+static bool check_path(const Checker *checker, const SceneSpecies *species) {
+    Track path = scene_track(checker->scene, species->center);
+    if (path.count && !scene_ever(checker->scene, &species->model, STEERS_DRIVEN)) {
+        return REJECT(checker->error, path.first->place,
+                      "center can change during a run only for model = driven; to lead a school, "
+                      "time the center of a [goal]");
+    }
+    for (size_t i = 1; i < path.count; i++) {
+        const Knot *to = &path.first[i];
+        double steps = fmax((to->time - to[-1].time) / checker->scene->world.time_step, 1);
+        for (int axis = 0; axis < 3; axis++) {
+            double stride = fabs(to->value.numbers[axis] - to[-1].value.numbers[axis]) / steps;
+            if (stride > checker->stride) {
+                return REJECT(checker->error, to->place,
+                              "the path covers %g m in one step, and this world allows %g m",
+                              stride, checker->stride);
+            }
+        }
+    }
+    return true;
+}
+
+static bool check_start(const Checker *checker, const SceneSpecies *species) {
+    if (HAS(species, spawn_size) && HAS(species, spawn_radius)) {
+        return REJECT(checker->error, PLACE(species, spawn_radius),
+                      "%s has both spawn_size (a box) and spawn_radius (a ball); keep one",
+                      species->section.name);
+    }
+    bool has_direction = false;
+    for (int axis = 0; axis < 3; axis++) {
+        has_direction |=
+            checker->scene->world.size[axis] > 0 && fabs(species->heading[axis]) > 1e-30;
+    }
+    return has_direction || !HAS(species, heading) ||
+           REJECT(checker->error, PLACE(species, heading),
+                  "heading has no direction that fish can swim in; leave it out for random ones");
+}
+
+static bool check_enemies(const Checker *checker, const SceneSpecies *species) {
+    const SpeciesSet *lists[] = {&species->avoids, &species->flees, &species->hunts};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        SpeciesSet set = scene_union(checker->scene, lists[i]);
+        if (~set != 0 && set_has(set, (uint32_t)(species - checker->scene->species))) {
+            return REJECT(checker->error, section_place(&species->section, lists[i]),
+                          "%s lists %s itself; it takes other species",
+                          section_key(&species->section, lists[i])->name, species->section.name);
+        }
+    }
+    return true;
+}
+
+static bool check_radii(const Checker *checker, const SceneSpecies *species) {
+    const struct {
+        const double *radius;
+        bool used;
+    } radii[] = {
+        {&species->separation_radius, true},
+        {&species->alignment_radius, true},
+        {&species->cohesion_radius, true},
+        {&species->avoid_radius, scene_union(checker->scene, &species->avoids) != 0},
+        {&species->flee_radius, scene_union(checker->scene, &species->flees) != 0},
+        {&species->hunt_radius, scene_union(checker->scene, &species->hunts) != 0},
+    };
+    double most = MOST_RADIUS_LENGTHS * checker->shortest;
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        double radius = scene_most(checker->scene, radii[i].radius);
+        if (radii[i].used && radius > most) {
+            return REJECT(checker->error, section_place(&species->section, radii[i].radius),
+                          "a radius of %g m is too wide beside fish %g m long; the most is %g m",
+                          radius, checker->shortest, most);
+        }
+    }
+    return true;
+}
+
+static bool check_speeds(const Checker *checker, const SceneSpecies *species) {
+    if (HAS(species, min_speed) && HAS(species, max_speed) && species->max_speed > 0 &&
+        species->min_speed > species->max_speed) {
+        return REJECT(checker->error, BLAME(checker, species, min_speed),
+                      "min_speed (%g) is above max_speed (%g); lower the one or raise the other",
+                      species->min_speed, species->max_speed);
+    }
+    const SceneWorld *world = &checker->scene->world;
+    double current =
+        fmax(fabs(world->current[0]), fmax(fabs(world->current[1]), fabs(world->current[2])));
+    double stride =
+        (species_speeds(species).most * (1 + species->variation) + current) * world->time_step;
+    return stride <= checker->stride ||
+           REJECT(checker->error, BLAME(checker, species, max_speed),
+                  "at max_speed %s would cover %g m in one step, and this world allows %g m; lower "
+                  "max_speed or time_step",
+                  species->section.name, stride, checker->stride);
+}
+
+static bool check_shape_keys(const Checker *checker, const SceneObstacle *obstacle) {
+    const unsigned baked = 1 << SHAPE_MESH | 1 << SHAPE_HEIGHTMAP;
+    const struct {
+        const char *name;
+        const void *field;
+        unsigned shapes;
+    } keys[] = {
+        {"radius", &obstacle->radius, 1 << SHAPE_SPHERE | 1 << SHAPE_CAPSULE},
+        {"length", &obstacle->length, 1 << SHAPE_CAPSULE},
+        {"size", obstacle->size, 1 << SHAPE_BOX | 1 << SHAPE_HEIGHTMAP},
+        {"file", obstacle->file, baked},
+        {"hollow", &obstacle->hollow, 1 << SHAPE_MESH},
+        {"resolution", &obstacle->resolution, baked},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        Track track = scene_track(checker->scene, keys[i].field);
+        Place place =
+            track.count ? track.first->place : section_place(&obstacle->section, keys[i].field);
+        bool given = track.count || section_has(&obstacle->section, keys[i].field);
+        if (given && !(keys[i].shapes >> obstacle->shape & 1)) {
+            return REJECT(checker->error, place,
+                          "a %s has no %s; leave it out, or use `scale` to resize any shape",
+                          SHAPE_NAMES[obstacle->shape], keys[i].name);
+        }
+        if (track.count && obstacle->shape == SHAPE_HEIGHTMAP) {
+            return REJECT(checker->error, place, "a heightmap's size cannot change during a run");
+        }
+    }
+    return true;
+}
+
+static bool check_shape(const Checker *checker, const SceneObstacle *obstacle) {
+    const double *scale = obstacle->scale;
+    bool round = obstacle->shape == SHAPE_SPHERE || obstacle->shape == SHAPE_CAPSULE;
+    if (round && fmax(scale[0], fmax(scale[1], scale[2])) >
+                     MOST_SQUASH * fmin(scale[0], fmin(scale[1], scale[2]))) {
+        return REJECT(checker->error, PLACE(obstacle, scale),
+                      "the factors of a %s may differ by %g times at most; use a thin box",
+                      SHAPE_NAMES[obstacle->shape], MOST_SQUASH);
+    }
+    if (obstacle->shape == SHAPE_MESH && !*obstacle->file) {
+        return REJECT(checker->error, PLACE(obstacle, shape), "a mesh needs its `file`");
+    }
+    if (obstacle->shape != SHAPE_HEIGHTMAP) {
+        return true;
+    }
+    if (checker->scene->world.walls == WALLS_WRAP) {
+        return REJECT(
+            checker->error, PLACE(obstacle, shape),
+            "all below a heightmap is ground, so it cannot wrap; use walls = soft or open");
+    }
+    return (obstacle->size[0] > 0 && obstacle->size[2] > 0) ||
+           REJECT(checker->error, PLACE(obstacle, size),
+                  "a heightmap's size must be above 0 in x and z");
+}
+
+static bool check_moment(const Checker *checker) {
+    const Scene *scene = checker->scene;
+    bool sound = true;
+    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
+        const SceneSpecies *species = &scene->species[i];
+        sound = check_speeds(checker, species) &&
+                check_point(checker, species->center, true, BLAME(checker, species, center));
+    }
+    for (uint32_t i = 0; sound && i < scene->obstacle_count; i++) {
+        const SceneObstacle *obstacle = &scene->obstacles[i];
+        sound = check_point(checker, obstacle->center, false, BLAME(checker, obstacle, center));
+    }
+    for (uint32_t i = 0; sound && i < scene->goal_count; i++) {
+        const SceneGoal *goal = &scene->goals[i];
+        sound = check_point(checker, goal->center, false, BLAME(checker, goal, center));
+    }
+    for (uint32_t i = 0; sound && i < scene->home_count; i++) {
+        const SceneHome *home = &scene->homes[i];
+        sound = check_point(checker, home->center, false, BLAME(checker, home, center));
+    }
+    return sound;
+}
+
+bool scene_check(Scene *scene, ShoalError *error) {
+    Checker checker = {.scene = scene, .shortest = scene_shortest_length(scene), .error = error};
+    checker.stride = MOST_STEP_LENGTHS * checker.shortest;
+    for (int axis = 0; axis < 3; axis++) {
+        if (scene->world.walls == WALLS_WRAP && scene->world.size[axis] > 0) {
+            checker.stride = fmin(checker.stride, 0.99 * scene->world.size[axis]);
+        }
+    }
+    bool sound = check_tank(&checker) && check_moment(&checker);
+    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
+        const SceneSpecies *species = &scene->species[i];
+        sound = check_start(&checker, species) && check_enemies(&checker, species) &&
+                check_radii(&checker, species) && check_path(&checker, species);
+    }
+    for (uint32_t i = 0; sound && i < scene->obstacle_count; i++) {
+        sound = check_shape_keys(&checker, &scene->obstacles[i]) &&
+                check_shape(&checker, &scene->obstacles[i]);
+    }
+    for (size_t i = 0; sound && i < scene->knot_count; i++) {
+        checker.changed = scene->knots[i].place;
+        scene_seek(scene, scene->knots[i].time);
+        sound = check_moment(&checker);
+    }
+    scene_seek(scene, 0);
+    return sound;
+}

@@ -1,0 +1,198 @@
+#include "scene/timeline.h"
+
+#include "scene/value.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t offset_in(const Scene *scene, const void *field) {
+    return (size_t)((const char *)field - (const char *)scene);
+}
+
+static Knot *append(Scene *scene, Knot knot, ShoalError *error) {
+    size_t count = scene->knot_count;
+    // The array's length is always a power of two, so it is full when the count is one.
+    if ((count & (count - 1)) == 0) {
+        Knot *knots = realloc(scene->knots, (count ? 2 * count : 1) * sizeof *knots);
+        if (!knots) {
+            error_fail(error, "out of memory after %zu timed keys", count);
+            return NULL;
+        }
+        scene->knots = knots;
+    }
+    knot.order = count;
+    scene->knots[scene->knot_count++] = knot;
+    return &scene->knots[count];
+}
+
+Knot *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
+                   bool replaces, ShoalError *error) {
+    Knot knot = {.offset = offset_in(scene, section) + key->offset,
+                 .key = key,
+                 .time = time,
+                 .place = place,
+                 .replaces = replaces};
+    return append(scene, knot, error);
+}
+
+static int compare_knots(const void *a, const void *b) {
+    const Knot *left = a;
+    const Knot *right = b;
+    if (left->offset != right->offset) {
+        return left->offset < right->offset ? -1 : 1;
+    }
+    if (left->time != right->time) {
+        return left->time < right->time ? -1 : 1;
+    }
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+static void sort_knots(Scene *scene) {
+    if (scene->knot_count > 0) {
+        qsort(scene->knots, scene->knot_count, sizeof *scene->knots, compare_knots);
+    }
+}
+
+static bool resolve_names(Scene *scene, ShoalError *error) {
+    for (size_t i = 0; i < scene->knot_count; i++) {
+        Knot *knot = &scene->knots[i];
+        if (knot->names && !value_parse_names(knot->key, knot->names, scene, knot->place,
+                                              &knot->value.set, error)) {
+            return false;
+        }
+        free(knot->names);
+        knot->names = NULL;
+    }
+    return true;
+}
+
+bool timeline_sort(Scene *scene, ShoalError *error) {
+    if (!resolve_names(scene, error)) {
+        return false;
+    }
+    sort_knots(scene);
+    size_t kept = 0;
+    for (size_t i = 0; i < scene->knot_count; i++) {
+        const Knot *knot = &scene->knots[i];
+        const Knot *after = i + 1 < scene->knot_count ? knot + 1 : NULL;
+        if (after && after->offset == knot->offset && after->time == knot->time) {
+            if (!after->replaces) {
+                return REJECT(error, after->place,
+                              "%s@%g is given twice, here and on line %ld; keep one",
+                              knot->key->name, knot->time, knot->place.line);
+            }
+        } else if (knot->time == 0) {
+            memcpy((char *)scene + knot->offset, &knot->value, value_size(knot->key));
+        } else {
+            scene->knots[kept++] = *knot;
+        }
+    }
+    scene->knot_count = kept;
+    return true;
+}
+
+bool timeline_anchor(Scene *scene, ShoalError *error) {
+    size_t timed = scene->knot_count;
+    for (size_t i = 0; i < timed; i++) {
+        Knot anchor = scene->knots[i];
+        if (i == 0 || anchor.offset != scene->knots[i - 1].offset) {
+            anchor.time = 0;
+            memcpy(&anchor.value, (char *)scene + anchor.offset, value_size(anchor.key));
+            if (!append(scene, anchor, error)) {
+                return false;
+            }
+        }
+    }
+    sort_knots(scene);
+    return true;
+}
+
+// The number of knots that come no later than this field at this time.
+static size_t knots_through(const Scene *scene, size_t offset, double time) {
+    size_t low = 0;
+    size_t high = scene->knot_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const Knot *knot = &scene->knots[middle];
+        if (knot->offset < offset || (knot->offset == offset && knot->time <= time)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Track scene_track(const Scene *scene, const void *field) {
+    size_t first = knots_through(scene, offset_in(scene, field), -1);
+    size_t count = knots_through(scene, offset_in(scene, field), HUGE_VAL) - first;
+    return (Track){count ? &scene->knots[first] : NULL, count};
+}
+
+double scene_most(const Scene *scene, const double *field) {
+    Track track = scene_track(scene, field);
+    double most = *field;
+    for (size_t i = 0; i < track.count; i++) {
+        most = fmax(most, track.first[i].value.numbers[0]);
+    }
+    return most;
+}
+
+SpeciesSet scene_union(const Scene *scene, const SpeciesSet *field) {
+    Track track = scene_track(scene, field);
+    SpeciesSet all = *field;
+    for (size_t i = 0; i < track.count; i++) {
+        all |= track.first[i].value.set;
+    }
+    return all;
+}
+
+bool scene_ever(const Scene *scene, const uint32_t *field, uint32_t choice) {
+    Track track = scene_track(scene, field);
+    bool ever = *field == choice;
+    for (size_t i = 0; i < track.count; i++) {
+        ever |= track.first[i].value.choice == choice;
+    }
+    return ever;
+}
+
+void scene_seek(Scene *scene, double time) {
+    for (size_t first = 0; first < scene->knot_count;) {
+        size_t offset = scene->knots[first].offset;
+        size_t end = knots_through(scene, offset, HUGE_VAL);
+        size_t reached = knots_through(scene, offset, time * (1 + TIME_SLACK));
+        const Knot *from = &scene->knots[reached - 1];
+        void *field = (char *)scene + offset;
+        memcpy(field, &from->value, value_size(from->key));
+        if (reached < end && time > from->time) {
+            const Knot *to = from + 1;
+            double share = (time - from->time) / (to->time - from->time);
+            for (size_t i = 0; i < value_numbers(from->key); i++) {
+                double start = from->value.numbers[i];
+                double stop = to->value.numbers[i];
+                // Rounding must not take it past either end: grids are planned for the larger.
+                ((double *)field)[i] = fmin(fmax(start + (stop - start) * share, fmin(start, stop)),
+                                            fmax(start, stop));
+            }
+        }
+        first = end;
+    }
+}
+
+Moment *moment_create(const Scene *scene, uint32_t step, ShoalError *error) {
+    Moment *moment = allocate(1, sizeof *moment, error);
+    if (moment) {
+        moment->now = *scene;
+        moment->next = *scene;
+        moment_seek(moment, step);
+    }
+    return moment;
+}
+
+void moment_seek(Moment *moment, uint32_t step) {
+    double time_step = moment->now.world.time_step;
+    moment->step = step;
+    scene_seek(&moment->now, step * time_step);
+    scene_seek(&moment->next, (step + 1.0) * time_step);
+}

@@ -1,0 +1,64 @@
+// Timed keys: KEY@SECONDS = VALUE.
+#ifndef SHOAL_SCENE_TIMELINE_H
+#define SHOAL_SCENE_TIMELINE_H
+
+#include "scene/keys.h"
+
+// A relative one. 600 steps of 1/60 s must reach 10 s, however the product rounds.
+#define TIME_SLACK 1e-12
+
+// One key's value at one time. A settled scene's knots are sorted by field and then by time, and
+// each field's first is at time 0.
+struct Knot {
+    size_t offset; // of the field in the Scene
+    const Key *key;
+    double time;
+    Place place;
+    size_t order; // of arrival
+    bool replaces;
+    char *names; // a list as written, until every species is known
+    union {
+        double numbers[3];
+        uint32_t choice;
+        bool on;
+        SpeciesSet set;
+    } value;
+};
+
+// Adds a knot with no value yet. With `replaces`, it may take the place of one at the same time.
+Knot *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
+                   bool replaces, ShoalError *error);
+
+// Turns names into sets, stores those of time 0 in their fields, and sorts the rest.
+bool timeline_sort(Scene *scene, ShoalError *error);
+
+// Gives each timed field a knot at time 0, from what it holds now.
+bool timeline_anchor(Scene *scene, ShoalError *error);
+
+typedef struct {
+    const Knot *first;
+    size_t count; // 0 for a field that never changes
+} Track;
+
+// `field` is a member of `scene`.
+Track scene_track(const Scene *scene, const void *field);
+
+// Over all time: a number's largest value, a list's union, and whether a choice is ever made.
+double scene_most(const Scene *scene, const double *field);
+SpeciesSet scene_union(const Scene *scene, const SpeciesSet *field);
+bool scene_ever(const Scene *scene, const uint32_t *field, uint32_t choice);
+
+// Sets every timed field to its value at `time`.
+void scene_seek(Scene *scene, double time);
+
+// A scene at the start and at the end of one step.
+typedef struct {
+    uint32_t step;
+    Scene now, next;
+} Moment;
+
+// For free(). It borrows the scene's knots and molds.
+Moment *moment_create(const Scene *scene, uint32_t step, ShoalError *error);
+void moment_seek(Moment *moment, uint32_t step);
+
+#endif

@@ -1,0 +1,184 @@
+// A step on the gpu is compute dispatches and nothing else.
+#include "sim/gpu_step.h"
+
+// See glsl/sim/species.glsl, clear.comp and claim.comp.
+enum { STEP_NUMBER_LOCATION = 1, VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2 };
+
+// Begins a pass that works on one species at a time.
+#define SPECIES_PASS(gpu, stage, ...)                                                              \
+    PASS_BEGIN((gpu)->device, &(gpu)->programs[stage],                                             \
+               {"SpeciesBlock", &(gpu)->species, ACCESS_UNIFORM}, __VA_ARGS__)
+
+// What glsl/sim/search.glsl uses.
+// clang-format off
+#define SEARCH_USES(gpu)                                         \
+    {"records",       &(gpu)->records,           ACCESS_TEXELS}, \
+    {"bucket_starts", &(gpu)->buckets.values[0], ACCESS_TEXELS}, \
+    {"Sampled",       &(gpu)->sampled,           ACCESS_READ},   \
+    {"Relations",     &(gpu)->relations,         ACCESS_READ},   \
+    {"Totals",        &(gpu)->totals,            ACCESS_WRITE}
+// clang-format on
+
+static Pass with_step(const Gpu *gpu, Pass pass) {
+    glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
+    return pass;
+}
+
+static void dispatch_species(Gpu *gpu, Pass pass, uint32_t species) {
+    pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
+    pass_dispatch(pass, gpu->model->slots[species].first, gpu->model->slots[species].count);
+}
+
+static void for_fish(Gpu *gpu, Pass pass) {
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        dispatch_species(gpu, pass, i);
+    }
+    pass_end(pass);
+}
+
+static void for_watchers(Gpu *gpu, Pass pass) {
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        if (species_watches(&gpu->model->species[i])) {
+            dispatch_species(gpu, pass, i);
+        }
+    }
+    pass_end(pass);
+}
+
+static void for_layers(Gpu *gpu, Pass pass) {
+    for (uint32_t i = 0; i < gpu->model->layers.count; i++) {
+        pass_select_record(pass, "GridBlock", &gpu->grids, i);
+        dispatch_species(gpu, pass, gpu->model->layers.species[i]);
+    }
+    pass_end(pass);
+}
+
+static void clear(Gpu *gpu, Buffer *buffer, uint32_t value) {
+    Pass pass =
+        PASS_BEGIN(gpu->device, &gpu->programs[STAGE_CLEAR], {"Counts", buffer, ACCESS_WRITE});
+    glUniform1ui(VALUE_LOCATION, value);
+    pass_dispatch(pass, 0, (uint32_t)(buffer->size / (4 * sizeof(uint32_t))));
+    pass_end(pass);
+}
+
+// clang-format off
+static void count(Gpu *gpu) {
+    clear(gpu, &gpu->buckets.values[0], 0);
+    for_layers(gpu, SPECIES_PASS(gpu, STAGE_COUNT,
+        {"GridBlock",   &gpu->grids,             ACCESS_UNIFORM},
+        {"Motions",     &gpu->motions[gpu->now], ACCESS_READ},
+        {"BucketSizes", &gpu->buckets.values[0], ACCESS_WRITE},
+        {"Ranks",       &gpu->ranks,             ACCESS_WRITE}));
+}
+
+static void scatter(Gpu *gpu) {
+    clear(gpu, &gpu->sampled, 0);
+    for_layers(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_SCATTER,
+        {"GridBlock",    &gpu->grids,             ACCESS_UNIFORM},
+        {"Motions",      &gpu->motions[gpu->now], ACCESS_READ},
+        {"Minds",        &gpu->minds[gpu->now],   ACCESS_READ},
+        {"Ranks",        &gpu->ranks,             ACCESS_READ},
+        {"BucketStarts", &gpu->buckets.values[0], ACCESS_READ},
+        {"Sampled",      &gpu->sampled,           ACCESS_WRITE},
+        {"Sources",      &gpu->sources,           ACCESS_WRITE},
+        {"Records",      &gpu->records,           ACCESS_WRITE})));
+}
+
+static void watch(Gpu *gpu) {
+    clear(gpu, &gpu->quarries, NO_CLAIM);
+    for_watchers(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_WATCH, SEARCH_USES(gpu),
+        {"sources",  &gpu->sources,           ACCESS_TEXELS},
+        {"Motions",  &gpu->motions[gpu->now], ACCESS_READ},
+        {"Minds",    &gpu->minds[gpu->now],   ACCESS_READ},
+        {"Quarries", &gpu->quarries,          ACCESS_WRITE},
+        {"Alerts",   &gpu->alerts,            ACCESS_WRITE})));
+}
+
+static void claim(Gpu *gpu) {
+    for (int last_round = 0; last_round < 2; last_round++) {
+        Pass pass = SPECIES_PASS(gpu, STAGE_CLAIM,
+            {"Sources",  &gpu->sources,           ACCESS_READ},
+            {"Motions",  &gpu->motions[gpu->now], ACCESS_READ},
+            {"Quarries", &gpu->quarries,          ACCESS_WRITE},
+            {"Alerts",   &gpu->alerts,            ACCESS_WRITE});
+        glUniform1i(LAST_ROUND_LOCATION, last_round);
+        for_watchers(gpu, pass);
+    }
+}
+
+static void pick(Gpu *gpu) {
+    clear(gpu, &gpu->due_counts, 0);
+    for_fish(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_PICK,
+        {"Sources",   &gpu->sources,           ACCESS_READ},
+        {"Motions",   &gpu->motions[gpu->now], ACCESS_READ},
+        {"DueCounts", &gpu->due_counts,        ACCESS_WRITE},
+        {"Due",       &gpu->ranks,             ACCESS_WRITE})));
+}
+
+static void school(Gpu *gpu) {
+    for_fish(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_SCHOOL, SEARCH_USES(gpu),
+        {"Sources",   &gpu->sources,           ACCESS_READ},
+        {"Motions",   &gpu->motions[gpu->now], ACCESS_READ},
+        {"DueCounts", &gpu->due_counts,        ACCESS_READ},
+        {"Due",       &gpu->ranks,             ACCESS_READ},
+        {"Steerings", &gpu->steerings,         ACCESS_WRITE})));
+}
+
+static void move(Gpu *gpu) {
+    for_fish(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_MOVE,
+        {"sources",     &gpu->sources,            ACCESS_TEXELS},
+        {"steerings",   &gpu->steerings,          ACCESS_TEXELS},
+        {"Motions",     &gpu->motions[gpu->now],  ACCESS_READ},
+        {"Minds",       &gpu->minds[gpu->now],    ACCESS_READ},
+        {"Alerts",      &gpu->alerts,             ACCESS_READ},
+        {"Quarries",    &gpu->quarries,           ACCESS_READ},
+        {"SeaBlock",    &gpu->sea,                ACCESS_READ},
+        {"NextMotions", &gpu->motions[!gpu->now], ACCESS_WRITE},
+        {"NextMinds",   &gpu->minds[!gpu->now],   ACCESS_WRITE},
+        {"Totals",      &gpu->totals,             ACCESS_WRITE})));
+}
+
+static void orient(Gpu *gpu) {
+    for_fish(gpu, SPECIES_PASS(gpu, STAGE_ORIENT,
+        {"Sources",     &gpu->sources,            ACCESS_READ},
+        {"NextMotions", &gpu->motions[!gpu->now], ACCESS_READ},
+        {"Bodies",      &gpu->bodies[gpu->now],   ACCESS_READ},
+        {"NextBodies",  &gpu->bodies[!gpu->now],  ACCESS_WRITE}));
+}
+// clang-format on
+
+void gpu_upload_model(Gpu *gpu) {
+    const Model *model = gpu->model;
+    const Tank *tank = &model->species[0].tank;
+    buffer_upload_records(gpu->device, &gpu->species, model->species_count, model->species);
+    buffer_upload(gpu->device, &gpu->relations, 0, model->relation_count * sizeof(Relation),
+                  model->relations);
+    buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, lures), tank->lure_count * sizeof(Lure),
+                  model->scenery->lures);
+    buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, obstacles),
+                  tank->obstacle_count * sizeof(Obstacle), model->scenery->obstacles);
+}
+
+void gpu_step(Backend *backend) {
+    Gpu *gpu = (Gpu *)backend;
+    const Model *model = gpu->model;
+    if (model->changes) {
+        gpu_upload_model(gpu);
+    }
+    count(gpu);
+    scan_run(&gpu->buckets, gpu->device);
+    scatter(gpu);
+    if (model_uses(model, FEATURE_WATCH)) {
+        watch(gpu);
+    }
+    if (model_uses(model, FEATURE_HUNTS)) {
+        claim(gpu);
+    }
+    if (model_uses(model, FEATURE_INTERVAL)) {
+        pick(gpu);
+    }
+    school(gpu);
+    move(gpu);
+    orient(gpu);
+    gpu->now = !gpu->now;
+}

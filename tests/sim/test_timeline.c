@@ -1,0 +1,69 @@
+// Timed keys, and fish that follow a path.
+#include "support.h"
+
+#include "sim/stats.h"
+
+TEST(a_number_is_interpolated_and_then_holds) {
+    Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 1\n model = couzin\n"
+                           "cruise_speed = 1\n cruise_speed@1 = 1\n cruise_speed@2 = 3");
+    const double speeds[] = {1, 1, 2, 3, 3, 3};
+    trial_verify(&trial, 1);
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        trial_verify(&trial, 30);
+        assert_near(vec_length(velocity_of(&trial, 0)), speeds[i], 1e-5);
+    }
+    trial_free(&trial);
+}
+
+TEST(a_shot_can_be_directed_calm_then_a_ball_then_scatter) {
+    Trial trial =
+        trial_of("[world]\n walls = open\n [species a]\n count = 300\n spawn_radius = 1.2\n"
+                 "cohesion@3 = 1\n cohesion@4 = 8\n cohesion@7 = 8\n cohesion@7.1 = 0\n"
+                 "separation_radius@7 = 0.25\n separation_radius@7.1 = 1.5");
+    double spacings[3];
+    for (int i = 0; i < 3; i++) {
+        trial_run(&trial, 195);
+        trial_verify(&trial, 5);
+        MUST(school_spacing(trial.scene, &trial.state, 0, &spacings[i], &test_error));
+    }
+    assert_at_most(spacings[1], 0.8 * spacings[0]);
+    assert_at_least(spacings[2], 2 * spacings[0]);
+    trial_free(&trial);
+}
+
+TEST(words_and_lists_switch_at_their_time) {
+    Trial trial =
+        trial_of("[world]\n size = 3 3 3\n [species a]\n count = 80\n model@0.2 = couzin\n"
+                 "rule_interval@0.3 = 3\n rule_interval@0.4 = 1\n flees@0.1 = b\n"
+                 "[species b]\n count = 20\n schools_with@0.25 = a\n hunts@0.3 = a");
+    trial_verify(&trial, 6);
+    assert_at_most(school_stats(&trial.state, 0).mean_alarm, 0);
+    trial_verify(&trial, 1);
+    assert_at_least(school_stats(&trial.state, 0).mean_alarm, 0.1);
+    trial_verify(&trial, 30);
+    trial_free(&trial);
+}
+
+TEST(a_driven_fish_hits_its_marks_nose_first) {
+    Trial trial = trial_of("[world]\n size = 30 10 30\n current = 1 0 0\n [obstacle ignored]\n"
+                           "[species hero]\n count = 1\n length = 2\n model = driven\n"
+                           "center = -4 0 0\n center@1 = 4 0 0\n center@3 = 4 1 7.3");
+    trial_verify(&trial, 60);
+    assert_at_most(vec_length(vec_sub(position_of(&trial, 0), (Vec){4, 0, 0})), 1e-4);
+    trial_verify(&trial, 150);
+    assert_at_most(vec_length(vec_sub(position_of(&trial, 0), (Vec){4, 1, 7.3})), 1e-4);
+    assert_at_most(
+        degrees_between(body_to_world(orientation_of(&trial, 0), (Vec){0, 0, 1}), (Vec){0, 1, 7.3}),
+        0.1);
+    trial_free(&trial);
+}
+
+TEST(a_run_that_is_taken_up_midway_gives_the_same_bits) {
+    const char *settings = "sardine.count=300\nshark.hunt@0.5=1\nsardine.rule_interval=2";
+    uint64_t whole =
+        trial_checksum(trial_built_in("bait-ball", settings), test_options(BACKEND_CPU), 200);
+    Trial trial = trial_built_in("bait-ball", settings);
+    trial_run(&trial, 100);
+    world_destroy(trial.world);
+    assert_int_equal(trial_checksum(trial, test_options(test_backend()), 100), whole);
+}
