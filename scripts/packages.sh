@@ -4,7 +4,8 @@
 # shellcheck disable=SC2034
 {
     BUILD_PACKAGES="gcc libc6-dev make cmake pkg-config python3-glad libglfw3-dev libcglm-dev
-        libstb-dev libinih-dev libassimp-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri"
+        libstb-dev libinih-dev libassimp-dev libmeshoptimizer-dev
+        libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri"
     TEST_PACKAGES="libcmocka-dev mesa-vulkan-drivers xvfb xauth xdotool x11-apps netpbm"
     LINT_PACKAGES="clang-format clang-tidy libomp-dev glslang-tools spirv-tools shellcheck"
 }

@@ -1,14 +1,14 @@
 #include "support.h"
 
 #include "embedded.h"
+#include "scene/molds.h"
+#include "sim/spawn.h"
 
 #include <stdlib.h>
 
 static void assert_rejected(const char *text, const char *place, const char *cause) {
     assert_null(scene_parse("sea.ini", text, NULL, 0, &test_error));
-    assert_int_equal(test_error.status, SHOAL_BAD_INPUT);
-    assert_contains(test_error.message, place);
-    assert_contains(test_error.message, cause);
+    assert_bad_input(&test_error, place, cause);
 }
 
 TEST(a_bad_scene_gets_its_line_and_the_cause) {
@@ -31,6 +31,51 @@ TEST(a_bad_scene_gets_its_line_and_the_cause) {
     assert_rejected("[world]\nsize = 4 4 4\n[species a]\ncenter = 3 0 0", "sea.ini:4: ", "outside");
     assert_rejected("[species a]\nmin_speed = 2\nmax_speed = 1", "sea.ini:2: ", "above max_speed");
     assert_rejected("[world]", "sea.ini:1: ", "no fish");
+}
+
+TEST(a_bad_name_time_or_shape_gets_its_line_and_the_cause) {
+    assert_rejected("[species a]\nflees = shrak\n[species shark]",
+                    "sea.ini:2: ", "did you mean 'shark'");
+    assert_rejected("[species a]\n[goal g]\nspecies = a, b", "sea.ini:3: ", "'b'");
+    assert_rejected("[species a]\nhunts = a", "sea.ini:2: ", "itself");
+    assert_rejected("[species a]\ncount@3 = 5", "sea.ini:2: ", "cannot change");
+    assert_rejected("[species a]\nwander@soon = 1", "sea.ini:2: ", "soon");
+    assert_rejected("[species a]\nwander@1 = 1\nwander@1.0 = 2", "sea.ini:3: ", "twice");
+    assert_rejected("[species a]\ncenter@1 = 1 0 0", "sea.ini:2: ", "model = driven");
+    assert_rejected("[species a]\nmax_speed = 1\nmin_speed@2 = 3",
+                    "sea.ini:3: ", "above max_speed");
+    assert_rejected("[species a]\n[obstacle o]\nshape = box\nradius = 1",
+                    "sea.ini:4: ", "no radius");
+    assert_rejected("[species a]\n[obstacle o]\nshape = mesh", "sea.ini:3: ", "needs its `file`");
+}
+
+TEST(a_missing_empty_or_corrupt_asset_gets_the_line_that_names_it) {
+    test_file("empty.obj", "");
+    test_file("empty.png", "");
+    test_file("corrupt.glb", "glTF and then some");
+    test_file("corrupt.png", "\x89PNG\r\n\x1a\nand then some");
+    const char *files[] = {"absent.stl", "absent.png",  "empty.obj",
+                           "empty.png",  "corrupt.glb", "corrupt.png"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        char text[128];
+        snprintf(text, sizeof text, "[species a]\n[obstacle o]\n\nfile = %s", files[i]);
+        Scene *scene = scene_parse("sea.ini", text, NULL, 0, &test_error);
+        MUST(scene);
+        assert_false(scene_bake(scene, (BakeOptions){0}, &test_error));
+        assert_bad_input(&test_error, "sea.ini:4: ", files[i]);
+        scene_free(scene);
+    }
+}
+
+TEST(a_spawn_volume_inside_an_obstacle_is_an_error) {
+    Scene *scene = scene_parse("sea.ini", "[obstacle o]\nradius = 2\n[species a]\nspawn_radius = 1",
+                               NULL, 0, &test_error);
+    State state = {0};
+    MUST(scene);
+    assert_false(spawn_school(scene, &state, &test_error));
+    assert_bad_input(&test_error, "sea.ini:3: ", "inside an obstacle");
+    state_free(&state);
+    scene_free(scene);
 }
 
 TEST(a_scene_as_people_save_it_reads_like_a_clean_one) {

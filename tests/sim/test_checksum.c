@@ -4,13 +4,39 @@
 
 TEST(two_thousand_steps_of_two_thousand_fish_give_the_pinned_checksum) {
     Trial trial = trial_of("[species sardine]\n count = 2000");
-    assert_int_equal(trial_checksum(trial, test_options(test_backend()), 2000), 0xaa033619fc176bb3);
+    assert_int_equal(trial_checksum(trial, test_options(test_backend()), 2000), 0xb6471fed81f05496);
 }
 
 TEST(a_capped_crowd_gives_the_pinned_checksum) {
     Trial trial = trial_of("[species sardine]\n count = 4000\n spawn_radius = 0.2");
     trial_run(&trial, 10);
     assert_at_least(trial.world->totals.crowded, 4000);
-    assert_int_equal(state_checksum(&trial.state), 0xd5fc574bcfa9a9d3);
+    assert_int_equal(state_checksum(&trial.state), 0xa5ced2563c493e28);
+    trial_free(&trial);
+}
+
+// Every rule at once, so that each answers for the same bits.
+TEST(a_living_sea_gives_the_pinned_checksum) {
+    test_file("tetrahedron.obj",
+              "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    Trial trial = trial_of(
+        "[world]\n size = 10 6 10\n current@5 = 0.3 0 0\n"
+        "[species sardine]\n count = 2200\n flees = tuna, hero\n flee_radius = 1.5\n caught = "
+        "respawn\n"
+        "schools_with = sprat\n rule_interval@4 = 3\n"
+        "[species sprat]\n count = 300\n length = 0.1\n model = couzin\n turn_noise = 2\n"
+        "avoids = sardine\n caught = vanish\n"
+        "[species tuna]\n count = 40\n length = 0.7\n hunts = sardine, sprat\n"
+        "[species hero]\n count = 1\n length = 2\n model = driven\n center = -4 1 0\n center@6 = 4 "
+        "0 2\n"
+        "[obstacle bed]\n shape = heightmap\n [obstacle ball]\n center@2 = 4 0 0\n scale = 1 0.5 "
+        "1\n"
+        "[obstacle rock]\n file = tetrahedron.obj\n center = -3 -1 -3\n rotation@3 = 20 400 0\n"
+        "[goal drift]\n species = sardine\n size = 8 2 8\n interval = 2\n"
+        "[home nest]\n species = sprat\n radius = 2");
+    trial_run(&trial, 400);
+    assert_at_least(state_catch_count(&trial.state), 20);
+    assert_at_least(trial.world->totals.stopped, 1);
+    assert_int_equal(state_checksum(&trial.state), 0x59c1b16f11b6fb39);
     trial_free(&trial);
 }

@@ -95,7 +95,7 @@ static Trial hunt(const char *prey, const char *hunter) {
 TEST(a_hunter_attacks_catches_and_rests) {
     Trial trial = hunt("", "");
     uint32_t spent[3] = {0}; // resting, stalking, attacking
-    for (int step = 0; step < 1200; step++) {
+    for (int step = 0; step < 2400; step++) {
         Mind before = trial.state.fish[300].mind;
         trial_run(&trial, 1);
         Mind after = trial.state.fish[300].mind;
@@ -113,7 +113,7 @@ TEST(a_hunter_attacks_catches_and_rests) {
     trial_free(&trial);
 
     trial = hunt("", "hunt = 0");
-    trial_run(&trial, 1200);
+    trial_run(&trial, 2400);
     assert_int_equal(state_catch_count(&trial.state), 0);
     trial_free(&trial);
 }

@@ -44,7 +44,6 @@ TEST(the_four_states_of_couzin_appear_for_most_seeds) {
             Trial trial = trial_built_in("couzin", settings);
             trial_run(&trial, 4000);
             Order order = mean_order(&trial, 100);
-            print_message("DBG %zu %.2f %.2f\n", i, order.polarization, order.milling);
             agreeing += is_level(order.polarization, states[i].polarized) &&
                         is_level(order.milling, states[i].milling);
             polarizations[i] += order.polarization / 10;
@@ -86,8 +85,6 @@ static Habits side_tank(const char *settings) {
         ends[1] = fmax(ends[1], end.x);
     }
     habits.range = ends[1] - ends[0];
-    print_message("DBG %.2f %.2f %.2f %.2f\n", habits.polarization, habits.along_x,
-                  habits.straightness, habits.range);
     trial_free(&trial);
     return habits;
 }
