@@ -57,10 +57,11 @@ if(SHOAL_GL)
   pkg_check_modules(cglm REQUIRED cglm)
   shoal_add_glad()
   shoal_embed(embedded_shaders ROOT glsl GLOB *.comp *.vert *.frag SHADERS)
-  file(GLOB gl_sources CONFIGURE_DEPENDS host/gl/*.c host/render/*.c)
+  find_package(meshoptimizer REQUIRED)
+  file(GLOB_RECURSE gl_sources CONFIGURE_DEPENDS host/gl/*.c host/render/*.c)
   target_sources(shoal_core PRIVATE ${embedded_shaders} ${gl_sources} ${gpu_sources} host/io/png.c)
   target_include_directories(shoal_core SYSTEM PRIVATE ${cglm_INCLUDE_DIRS})
-  target_link_libraries(shoal_core PUBLIC shoal_glad)
+  target_link_libraries(shoal_core PUBLIC shoal_glad PRIVATE meshoptimizer::meshoptimizer)
 endif()
 
 add_executable(shoal
@@ -71,7 +72,8 @@ target_link_libraries(shoal PRIVATE shoal_core)
 
 if(SHOAL_VIEWER)
   find_package(glfw3 3.3 REQUIRED)
-  add_library(shoal_viewer STATIC host/viewer/pacer.c host/viewer/viewer.c host/viewer/window.c)
+  add_library(shoal_viewer STATIC
+    host/viewer/pacer.c host/viewer/pilot.c host/viewer/viewer.c host/viewer/window.c)
   target_link_libraries(shoal_viewer PUBLIC shoal_core PRIVATE glfw)
   target_link_libraries(shoal PRIVATE shoal_viewer)
 endif()

@@ -181,10 +181,6 @@ uint64_t trial_checksum(Trial trial, WorldOptions options, uint32_t steps) {
 }
 
 void trial_verify(Trial *trial, uint32_t steps) {
-    if (getenv("NOVERIFY")) {
-        trial_run(trial, steps);
-        return;
-    }
     Verdict verdict;
     VerifyPlan plan = {.steps = steps, .every = 1, .sample = 1000, .threads = 2};
     trial_run(trial, 0);

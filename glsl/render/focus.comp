@@ -1,47 +1,41 @@
 #version 430 core
-// Moves the focus toward the middle and spread of a sample of the fish. One work group does it all.
-#include "../dispatch.glsl"
-#include "../sim/layout.h"
+// Moves the focus a step toward the middle and spread of the sample.
 #include "layout.h"
 
-const uint SAMPLES_EACH = 8u;
-const float RADIUS_PER_SPREAD = 1.3; // an even ball's radius over its root-mean-square one
+layout(local_size_x = 1) in;
 
-layout(location = 1) uniform uint fish_count;
-layout(location = 2) uniform float share; // of the way to go in this frame
+layout(location = 1) uniform uint count;
+layout(location = 2) uniform vec2 share; // of the way to go: for the focus, and the subject's heading
 layout(location = 3) uniform float unit;
 layout(location = 4) uniform float least_radius;
 
-layout(std430, binding = 0) readonly buffer Motions { Motion motions[]; };
-layout(std430, binding = 1) readonly buffer Roster { uint roster[]; };
-layout(std430, binding = 2) buffer FocusBlock { Focus focus; };
+layout(std430, binding = 0) readonly buffer Samples { ivec4 samples[]; };
+layout(std430, binding = 1) buffer TrackingBlock { Tracking tracking; };
 
-shared vec4 moments[GROUP_SIZE];
+const float RADIUS_PER_SPREAD = 1.3; // an even ball's radius over its root-mean-square one
 
 void main() {
     // Offsets from one fish keep their precision far from the origin. Halved, they fit an int.
-    ivec3 anchor = motions[roster[0]].position >> 1;
-    uint samples = min(fish_count, SAMPLES_EACH * uint(GROUP_SIZE));
-    uint lane = gl_LocalInvocationID.x;
+    ivec3 anchor = samples[0].xyz >> 1;
     vec4 sum = vec4(0.0);
-    for (uint i = lane; i < samples; i += uint(GROUP_SIZE)) {
-        uint rank = i * (fish_count / samples) + i * (fish_count % samples) / samples;
-        vec3 offset = vec3((motions[roster[rank]].position >> 1) - anchor);
-        sum += vec4(offset, dot(offset, offset));
+    float present = 0.0;
+    for (uint i = 0u; i < count; i++) {
+        vec3 offset = vec3((samples[i].xyz >> 1) - anchor);
+        sum += vec4(offset, dot(offset, offset)) * float(samples[i].w);
+        present += float(samples[i].w);
     }
-    moments[lane] = sum;
-    memoryBarrierShared();
-    barrier();
-    if (lane != 0u) {
-        return;
+    Focus focus = tracking.now;
+    if (present > 0.0) {
+        vec4 mean = sum / present;
+        float spread = 2.0 * unit * sqrt(max(mean.w - dot(mean.xyz, mean.xyz), 0.0));
+        ivec3 center = anchor + ivec3(mean.xyz);
+        focus.center = 2 * (center + ivec3(vec3((focus.center >> 1) - center) * (1.0 - share.x)));
+        focus.radius = mix(focus.radius, RADIUS_PER_SPREAD * spread + least_radius, share.x);
     }
-
-    for (uint i = 1u; i < uint(GROUP_SIZE); i++) {
-        sum += moments[i];
+    vec3 velocity = tracking.subject.velocity;
+    if (dot(velocity, velocity) > 1e-12) {
+        focus.heading = mix(focus.heading, normalize(velocity), share.y);
     }
-    vec4 mean = sum / float(samples);
-    float spread = 2.0 * unit * sqrt(max(mean.w - dot(mean.xyz, mean.xyz), 0.0));
-    ivec3 center = anchor + ivec3(mean.xyz);
-    focus.center = 2 * (center + ivec3(vec3((focus.center >> 1) - center) * (1.0 - share)));
-    focus.radius = mix(focus.radius, RADIUS_PER_SPREAD * spread + least_radius, share);
+    tracking.before = share.x < 1.0 ? tracking.now : focus;
+    tracking.now = focus;
 }

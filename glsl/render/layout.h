@@ -1,29 +1,179 @@
 // The structs that the renderer shares with its shaders, laid out as in ../sim/layout.h.
+// Lengths are in meters unless a field says otherwise, and colors are linear.
 #ifndef SHOAL_GLSL_RENDER_LAYOUT_H
 #define SHOAL_GLSL_RENDER_LAYOUT_H
 
-#include "../sim/portable.h"
+#include "../sim/layout.h"
 
-// What the camera orbits. It is found on the GPU, so the host never learns where the fish are.
+// Texture units. Those below are for buffer textures.
+#define UNIT_SKIN 2
+#define UNIT_RIPPLES 3
+#define UNIT_SHADE 4
+#define UNIT_SHADOW 5
+#define UNIT_BACKDROP 6
+#define UNIT_GRAIN 7
+#define UNIT_COLOR 8
+#define UNIT_DEPTH 9
+
+// ---- The camera. It is placed on the GPU, so the host never learns where the fish are. ----
+
+#define MOST_FOCUS_SAMPLES 1024
+
+// Where the followed fish are, smoothed from step to step.
 STRUCT(Focus) {
-    int3 center;  // units
-    float radius; // m
+    int3 center; // units
+    float radius;
+    float3 heading; // of the subject: the one fish that a chase follows
+    float unused;
 };
-ASSERT_SIZE(Focus, 16)
+ASSERT_SIZE(Focus, 32)
 
-// The host's half of the camera. It does not know the focus, so its lengths are in orbits: the
-// focus is the origin, and the distance from it at which the camera circles is 1.
-STRUCT(View) {
-    float4 clip_from_orbit[4]; // by columns
-    float3 eye;
-    float orbit_per_radius; // an orbit in radii of the focus
-    float3 forward;
-    float time;   // s
-    float3 right; // with `up`, from the middle of the picture to its edge, at 1 along `forward`
-    float lag;    // how far the picture is behind the state, in steps from 0 to 1
-    float3 up;
-    float unit; // m
+STRUCT(Tracking) {
+    Focus before, now;
+    Motion subject;
 };
-ASSERT_SIZE(View, 128)
+
+// Numbered as CameraMode in host/scene/scene.h.
+#define SHOT_ORBIT 0u
+#define SHOT_PATH 1u
+#define SHOT_FREE 2u
+#define SHOT_CHASE 3u
+#define SHOT_FISH 4u
+#define SHOT_SIDE 5u
+
+// What the host asks of the camera.
+STRUCT(Shot) {
+    float3 position;
+    uint mode;
+    float3 look_at;
+    uint looks_at;            // whether at that, instead of at the focus
+    float azimuth, elevation; // radians
+    float zoom;
+    float range;            // at zoom 1; 0 to fit the focus
+    float slope_x, slope_y; // from the middle of the picture to its edges, at 1 along `forward`
+    float pan_x, pan_y;     // in ranges
+    float3 subject_drift;   // the current, if it carries the subject
+    float subject_length;
+    float lowest;  // y, for a camera that places itself
+    float surface; // y; or if it rides, the least height above the focus
+    uint surface_rides;
+    float least_near;
+    float tank_width, tank_height; // halves that a side view fits; 0 to fit the focus
+    float unused_a, unused_b;
+};
+ASSERT_SIZE(Shot, 112)
+
+// The camera as placed. All other positions in a frame are relative to its eye.
+STRUCT(View) {
+    int3 anchor; // units: a point near the eye
+    float near;
+    float3 eye;        // from the anchor
+    float surface;     // its height above the eye
+    float3 place;      // the eye in the world
+    float half_height; // of the picture: a slope, or for a side view, meters
+    float3 right;
+    float half_width;
+    float3 up;
+    uint is_flat; // a side view has no perspective
+    float3 forward;
+    uint hidden; // 1 if the camera is the subject, which is then not drawn
+    float3 focus;
+    float radius;
+};
+ASSERT_SIZE(View, 112)
+
+// ---- The water and its light, and all else that holds for one frame ----
+
+// Numbered as Coloring in host/scene/scene.h.
+#define COLOR_BY_SKIN 0u
+#define COLOR_BY_SPECIES 1u
+#define COLOR_BY_SPEED 2u
+#define COLOR_BY_HEADING 3u
+#define COLOR_BY_NEIGHBORS 4u
+#define RAMP_STOPS 5
+
+#define WATER_PERIOD 120.0f // s, after which the waves repeat
+#define SPECK_BOX 8.0f      // scales; the specks repeat at this distance
+
+STRUCT(Scape) {
+    float3 sun; // toward it, under water
+    float time; // s, within the period
+    float3 sun_in_air;
+    float scale; // of all that the water does: 1 where one sees 30 m
+    float3 sunlight;
+    float shafts;
+    float3 haze; // looking level
+    float caustics;
+    float3 extinction; // a meter, along the view
+    float waves;
+    float3 dimming; // a meter of depth
+    float specks;
+    float3 drift; // of the water, within the specks' box
+    float exposure;
+    float3 shadow_center; // in the world, of all that casts a shadow
+    float shadow_radius;  // 0 if nothing does
+    float width, height;  // pixels
+    float lag;            // how far the picture is behind the state, in steps from 0 to 1
+    float unit;
+    uint coloring;
+    float color_range;
+    uint subject; // its id
+    uint culls;   // 0 only to test that culling changes nothing
+    float4 ramp[RAMP_STOPS];
+};
+ASSERT_SIZE(Scape, 240)
+
+// ---- Fish ----
+
+// Tiers 0 to 3 are meshes, from coarse to fine.
+#define MESH_TIERS 4
+#define TIER_SPLAT 4u
+#define TIER_CULLED 7u
+#define CHUNK_SIZE 64u // fish, in id order, that one invocation lists
+
+// An indirect draw, as OpenGL defines it.
+STRUCT(Draw) {
+    uint index_count, instance_count, first_index, base_vertex, base_instance;
+};
+
+// A species' indirect calls.
+STRUCT(Orders) {
+    Draw draws[MESH_TIERS];
+    uint splat_groups[3];
+    uint splat_count;
+};
+ASSERT_SIZE(Orders, 96)
+
+// One species, as it is drawn.
+STRUCT(Breed) {
+    Tank tank;
+    Build build;
+    float3 drift;        // the current, if it carries these fish
+    float reach;         // lengths from its center to its farthest point, however it bends
+    float3 badge;        // its color in the legend
+    float sweep;         // of the tail, in lengths each way
+    float3 areas;        // square lengths that it covers, seen along each of its axes
+    float waves;         // on the body
+    float4 least_pixels; // of length, for each mesh tier
+    uint number, first_slot, count;
+    uint first_counter; // of one for each mesh tier and chunk, and then one for splats
+};
+ASSERT_SIZE(Breed, 176)
+
+// Splats are summed as integers, so their order cannot matter.
+STRUCT(Blot) {
+    uint red, green, blue, weight, cover;
+};
+
+// ---- Obstacles ----
+
+STRUCT(Rock) {
+    int3 center; // units
+    uint unused;
+    float4 rotation;
+    float3 color;
+    float growth; // how much of it is covered by living things
+};
+ASSERT_SIZE(Rock, 48)
 
 #endif

@@ -1,26 +1,92 @@
-// The light under water, in linear RGB.
+// The light under water: what reaches a point from above, and what becomes of it on its way to the eye.
+#include "frame.glsl"
 
-const vec3 SUN = normalize(vec3(0.28, 1.0, 0.12)); // toward it, after refraction
-const vec3 SUNLIGHT = vec3(2.3, 2.8, 2.9);
-const vec3 ABSORPTION = vec3(0.34, 0.033, 0.011); // per meter
-const float SCATTERING = 0.05;                    // per meter
+layout(binding = UNIT_RIPPLES) uniform sampler2D ripples; // the surface's slope in x and z, and caustics
+layout(binding = UNIT_SHADE) uniform sampler3D shade;     // optical depth of the fish, toward the sun
+layout(binding = UNIT_SHADOW) uniform sampler2DShadow shadow;
 
-// What an eye sees along a direction if nothing is in the way.
-vec3 water_glow(vec3 direction) {
-    const vec3 ABYSS = vec3(0.0005, 0.006, 0.028);
-    const vec3 MIDWATER = vec3(0.004, 0.075, 0.20);
-    const vec3 SHALLOWS = vec3(0.05, 0.50, 0.72);
-    float height = direction.y;
-    vec3 glow = mix(ABYSS, MIDWATER, smoothstep(-0.75, 0.2, height));
-    float above = smoothstep(-0.15, 1.0, height);
-    float sunward = max(dot(direction, SUN), 0.0);
-    sunward *= sunward;
-    sunward *= sunward;
-    return mix(glow, SHALLOWS, above) + vec3(0.7, 1.1, 1.1) * sunward * sunward;
+const float CAUSTIC_TILE = 5.0;    // scales
+const float BALANCED_DEPTH = 7.0;  // scales: where daylight is white, as to a diver's camera
+const float SHADE_REACH = 2.0;     // radii of the focus, each way
+const vec3 GLOW_RISE = vec3(4.6, 3.3, 2.3); // doublings from level to straight up
+
+float depth_of(vec3 point) {
+    return max(view.surface - point.y, 0.0);
 }
 
-// Compresses highlights, and encodes for an sRGB screen.
-vec3 to_display(vec3 light) {
-    vec3 mapped = 1.0 - exp(-1.25 * light);
-    return mix(12.92 * mapped, 1.055 * pow(mapped, vec3(1.0 / 2.4)) - 0.055, greaterThan(mapped, vec3(0.0031308)));
+vec3 daylight_at(vec3 point) {
+    return exp(scape.dimming * (BALANCED_DEPTH * scape.scale - depth_of(point)));
+}
+
+// What an eye sees along a direction if nothing is in the way, in a daylight of 1.
+vec3 water_glow(vec3 direction) {
+    float sunward = 0.5 + 0.5 * dot(direction, scape.sun);
+    sunward *= sunward;
+    sunward *= sunward;
+    sunward *= sunward;
+    float rise = direction.y * (1.0 - 0.3 * direction.y);
+    return scape.haze * exp2(GLOW_RISE * rise) * (1.0 + 0.9 * sunward) +
+           scape.sunlight * vec3(0.07, 0.11, 0.11) * sunward * sunward;
+}
+
+vec3 transmittance(float range) {
+    return exp(-range * scape.extinction);
+}
+
+// Where the sun's ray to a point came through the surface.
+vec2 entry_of(vec3 point) {
+    return view.place.xz + point.xz + scape.sun.xz * (view.surface - point.y) / scape.sun.y;
+}
+
+// A factor on sunlight, 1 on average. `blur` is in meters.
+float caustic_at(vec3 point, float blur) {
+    float tile = CAUSTIC_TILE * scape.scale;
+    float level = log2(max(blur / tile * float(textureSize(ripples, 0).x), 1.0));
+    float focused = textureLod(ripples, entry_of(point) / tile, level).b;
+    return max(1.0 + (focused - 1.0) * scape.caustics * exp(-depth_of(point) / (30.0 * scape.scale)), 0.0);
+}
+
+// From 0 to 1 across the school's shade, with z growing away from the sun.
+vec3 shade_place(vec3 point) {
+    return 0.5 + (point - view.focus) * sun_axes() * vec3(0.5, 0.5, -0.5) / (SHADE_REACH * view.radius);
+}
+
+float fish_above(vec3 point) {
+    vec3 place = shade_place(point);
+    vec2 inside = step(abs(place.xy - 0.5), vec2(0.5));
+    return textureLod(shade, place, 0.0).r * inside.x * inside.y;
+}
+
+// The same for the obstacles' shadow map.
+vec3 shadow_place(vec3 point) {
+    vec3 offset = point + (view.place - scape.shadow_center);
+    return 0.5 + offset * sun_axes() * vec3(0.5, 0.5, -0.5) / max(scape.shadow_radius, 1e-9);
+}
+
+// 1 in the open, and 0 in an obstacle's shadow.
+float clear_of_rocks(vec3 point) {
+#ifdef NO_ROCKS
+    return 1.0;
+#else
+    vec3 place = shadow_place(point);
+    return textureLod(shadow, vec3(place.xy, min(place.z, 0.9999)), 0.0);
+#endif
+}
+
+struct Lighting {
+    vec3 sun;  // on a surface that faces it
+    vec3 glow; // a factor on water_glow
+};
+
+// Scattered light finds its way farther into a school than the sun does.
+Lighting lighting_at(vec3 point, float in_the_open) {
+    vec3 daylight = daylight_at(point);
+    float above = fish_above(point);
+    return Lighting(scape.sunlight * daylight * exp(-1.3 * above) * in_the_open,
+                    daylight * (0.16 + 0.84 * exp(-0.75 * above)) * (0.8 + 0.2 * in_the_open));
+}
+
+// The scattered light on a matte surface.
+vec3 ambient_on(vec3 normal) {
+    return (scape.haze * 2.2 + scape.sunlight * vec3(0.05, 0.06, 0.06)) * exp2(1.35 * normal.y);
 }

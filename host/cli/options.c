@@ -28,6 +28,7 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_FROM] = {"FILE", TEXT("--from")},
     [OPTION_STEPS] = {"N", WHOLE("--steps", steps, 0, UINT32_MAX)},
     [OPTION_EVERY] = {"K", WHOLE("--every", every, 1, UINT32_MAX)},
+    [OPTION_FRAMES] = {"A:B", TEXT("--frames")},
     [OPTION_SAMPLE] = {"N", WHOLE("--sample", sample, 1, MAX_FISH)},
     [OPTION_OUT] = {"PATH", TEXT("--out")},
     [OPTION_STATS] = {"FILE", TEXT("--stats")},
@@ -81,6 +82,20 @@ static bool parse_size(Options *options, const char *text, Place place, ShoalErr
     return true;
 }
 
+static bool parse_frames(Options *options, const char *text, Place place, ShoalError *error) {
+    char *end = NULL;
+    long first = strtol(text, &end, 10);
+    long last = *end == ':' && end[1] && end != text ? strtol(end + 1, &end, 10) : first;
+    if (*end || end == text || first < 0 || last < first || last > INT32_MAX) {
+        return REJECT(error, place,
+                      "--frames cannot be '%s'; it takes the first and the last, such as 1:240",
+                      text);
+    }
+    options->frames[0] = (uint32_t)first;
+    options->frames[1] = (uint32_t)last;
+    return true;
+}
+
 static bool store(Options *options, Option option, const char *text, Place place,
                   ShoalError *error) {
     const Key *key = &OPTION_TYPES[option].key;
@@ -107,6 +122,8 @@ static bool store(Options *options, Option option, const char *text, Place place
     case OPTION_DEVICE:
         options->device = text;
         return true;
+    case OPTION_FRAMES:
+        return parse_frames(options, text, place, error);
     case OPTION_SIZE:
         return parse_size(options, text, place, error);
     default:

@@ -11,6 +11,7 @@ typedef enum {
     OPTION_FROM,
     OPTION_STEPS,
     OPTION_EVERY,
+    OPTION_FRAMES,
     OPTION_SAMPLE,
     OPTION_OUT,
     OPTION_STATS,
@@ -39,6 +40,7 @@ typedef struct {
     uint32_t steps, every, sample, stats_every, threads, group_size;
     uint32_t backend; // a BackendKind
     int width, height;
+    uint32_t frames[2]; // the first and the last
 } Options;
 
 typedef struct {

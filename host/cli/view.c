@@ -21,13 +21,8 @@ static bool view_command(const Options *options, ShoalError *error) {
         window = window_open(options->width, options->height, setup_wants_strict(), error);
     }
     bool done = window && check_device(options, window_device(window), error) &&
-                setup_world(&setup, options, BACKEND_GPU, window_device(window), error);
-    if (done) {
-        for (uint32_t i = 0; i < options->steps; i++) {
-            world_step(setup.world);
-        }
-        done = viewer_run(window, setup.world, &setup.start, error);
-    }
+                setup_world(&setup, options, BACKEND_GPU, window_device(window), error) &&
+                viewer_run(window, setup.world, &setup.start, options->steps, error);
     setup_free(&setup);
     window_close(window);
     return done;
@@ -48,10 +43,11 @@ const Command VIEW_COMMAND = {
     .summary = "watch a scene in a window",
     .details = "Shows a scene in a window; `" DEFAULT_SCENE
                "` by default. The camera follows the fish.\n\n"
-               "  drag          orbit            Space    pause\n"
-               "  right drag    pan              .        one step\n"
-               "  wheel         zoom             Esc      quit\n"
-               "  Home          reset the camera",
+               "  drag          orbit, or look round      Space    pause\n"
+               "  right drag    pan                       .        one step\n"
+               "  wheel         zoom, or flying speed     C        orbit, chase, fish, side\n"
+               "  W A S D Q E   fly                       K        next coloring\n"
+               "  Home          the scene's camera        Esc      quit",
     .takes_operand = true,
     .helps =
         {

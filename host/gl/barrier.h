@@ -15,6 +15,7 @@ typedef enum {
     ACCESS_VERTICES, // vertex attributes
     ACCESS_INDICES,
     ACCESS_COMMANDS, // the arguments of an indirect call
+    ACCESS_PIXELS,   // the source of a texture's texels
     ACCESS_DOWNLOAD, // the host reads
     ACCESS_UPLOAD,   // the host writes
     ACCESS_KINDS,

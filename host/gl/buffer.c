@@ -3,12 +3,12 @@
 // OpenGL cannot bind an empty buffer, nor one shorter than an element of its block.
 static const size_t LEAST_SIZE = 64;
 
-static void bind_for_transfer(GlDevice *device, Buffer *buffer, Access access) {
+void buffer_bind(GlDevice *device, Buffer *buffer, GLenum target, Access access) {
     GLbitfield bits = barriers_for(&device->barriers, &(Touch){&buffer->history, access}, 1);
     if (bits) {
         glMemoryBarrier(bits);
     }
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+    glBindBuffer(target, buffer->name);
 }
 
 Buffer buffer_create(GlDevice *device, const char *label, size_t size, const void *data) {
@@ -35,7 +35,7 @@ Buffer buffer_create_records(GlDevice *device, const char *label, size_t count, 
     Buffer buffer = buffer_create(device, label, count * stride, NULL);
     buffer.record_size = size;
     buffer.record_stride = stride;
-    buffer_upload_records(device, &buffer, count, records);
+    buffer_upload_records(device, &buffer, records ? count : 0, records);
     return buffer;
 }
 
@@ -53,12 +53,17 @@ void buffer_add_texture(Buffer *buffer, GLenum format) {
 }
 
 void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size, const void *data) {
-    bind_for_transfer(device, buffer, ACCESS_UPLOAD);
+    buffer_bind(device, buffer, GL_COPY_WRITE_BUFFER, ACCESS_UPLOAD);
     glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
 }
 
+void buffer_clear(GlDevice *device, Buffer *buffer) {
+    buffer_bind(device, buffer, GL_COPY_WRITE_BUFFER, ACCESS_UPLOAD);
+    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, NULL);
+}
+
 void buffer_download(GlDevice *device, Buffer *buffer, size_t size, void *data) {
-    bind_for_transfer(device, buffer, ACCESS_DOWNLOAD);
+    buffer_bind(device, buffer, GL_COPY_WRITE_BUFFER, ACCESS_DOWNLOAD);
     glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, data);
 }
 

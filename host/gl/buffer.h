@@ -27,7 +27,16 @@ void buffer_upload_records(GlDevice *device, Buffer *buffer, size_t count, const
 void buffer_add_texture(Buffer *buffer, GLenum format);
 
 void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size, const void *data);
+void buffer_clear(GlDevice *device, Buffer *buffer);
 void buffer_download(GlDevice *device, Buffer *buffer, size_t size, void *data);
 void buffer_destroy(Buffer *buffer);
+
+// For a transfer that is no pass, after the barrier that it needs.
+void buffer_bind(GlDevice *device, Buffer *buffer, GLenum target, Access access);
+
+// OpenGL takes an offset into a bound buffer as a pointer.
+static inline const void *buffer_offset(size_t offset) {
+    return (const void *)offset; // NOLINT(performance-no-int-to-ptr)
+}
 
 #endif

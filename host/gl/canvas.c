@@ -2,44 +2,47 @@
 
 #include <stdlib.h>
 
-static void attach(const Canvas *canvas, GLuint renderbuffer, GLenum attachment, uint32_t samples) {
-    GLenum format = attachment == GL_DEPTH_ATTACHMENT ? GL_DEPTH_COMPONENT24 : GL_RGBA8;
-    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, (GLsizei)samples, format, canvas->width,
-                                     canvas->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+static Texture attach(CanvasPlan plan, GLenum attachment, GLenum format) {
+    Texture texture =
+        texture_create((TexturePlan){format, plan.width, plan.height, .samples = plan.samples});
+    glFramebufferTexture(GL_FRAMEBUFFER, attachment, texture.name, 0);
+    return texture;
 }
 
-bool canvas_create(Canvas *canvas, GlDevice *device, int width, int height, uint32_t samples,
-                   ShoalError *error) {
-    *canvas = (Canvas){.width = width, .height = height};
+bool canvas_create(Canvas *canvas, GlDevice *device, CanvasPlan plan, ShoalError *error) {
+    *canvas = (Canvas){.width = plan.width, .height = plan.height};
     int most = (int)device->limits.picture_side;
-    if (width > most || height > most) {
+    if (plan.width > most || plan.height > most) {
         return FAIL(error, "%s draws pictures of at most %dx%d", device->name, most, most);
     }
-    samples = samples < device->limits.samples ? samples : device->limits.samples;
-    samples = samples > 1 ? samples : 0;
-
-    glGenRenderbuffers(3, canvas->renderbuffers);
-    glGenFramebuffers(1, &canvas->resolved);
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->resolved);
-    attach(canvas, canvas->renderbuffers[0], GL_COLOR_ATTACHMENT0, 0);
-    glGenFramebuffers(1, &canvas->drawn);
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->drawn);
-    attach(canvas, canvas->renderbuffers[1], GL_COLOR_ATTACHMENT0, samples);
-    attach(canvas, canvas->renderbuffers[2], GL_DEPTH_ATTACHMENT, samples);
+    glGenFramebuffers(1, &canvas->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
+    if (plan.color_format) {
+        canvas->color = attach(plan, GL_COLOR_ATTACHMENT0, plan.color_format);
+    }
+    if (plan.has_depth) {
+        canvas->depth = attach(plan, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+    }
+    glDrawBuffer(plan.color_format ? GL_COLOR_ATTACHMENT0 : GL_NONE);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-        gl_device_report(device, "there is no room for a picture of %dx%d; try a smaller one",
-                         width, height);
+        return FAIL(
+            error,
+            "%s has no room for a picture of %dx%d; try a smaller one, or a lower render.quality",
+            device->name, plan.width, plan.height);
     }
     return gl_device_check(device, error);
 }
 
 void canvas_destroy(Canvas *canvas) {
-    glDeleteFramebuffers(1, &canvas->drawn);
-    glDeleteFramebuffers(1, &canvas->resolved);
-    glDeleteRenderbuffers(3, canvas->renderbuffers);
+    glDeleteFramebuffers(1, &canvas->framebuffer);
+    texture_destroy(&canvas->color);
+    texture_destroy(&canvas->depth);
     *canvas = (Canvas){0};
+}
+
+void canvas_bind(const Canvas *canvas) {
+    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
+    glViewport(0, 0, canvas->width, canvas->height);
 }
 
 // OpenGL's first row is the bottom one.
@@ -62,13 +65,10 @@ uint8_t *canvas_read(const Canvas *canvas, GlDevice *device, ShoalError *error) 
     if (!pixels) {
         return NULL;
     }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->drawn);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->resolved);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->resolved);
+    canvas_bind(canvas);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->drawn);
+
     if (!gl_device_check(device, error)) {
         free(pixels);
         return NULL;

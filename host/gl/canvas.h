@@ -1,23 +1,30 @@
-// An off-screen picture with a depth buffer, antialiased if asked.
+// An off-screen picture that later passes can read as textures.
 #ifndef SHOAL_GL_CANVAS_H
 #define SHOAL_GL_CANVAS_H
 
-#include "gl/device.h"
-
-#include <glad/gl.h>
+#include "gl/texture.h"
 
 typedef struct {
     int width, height;
-    GLuint drawn, resolved; // framebuffers
-    GLuint renderbuffers[3];
+    GLenum color_format; // 0 for none
+    bool has_depth;
+    uint32_t samples;
+} CanvasPlan;
+
+typedef struct {
+    int width, height;
+    GLuint framebuffer;
+    Texture color, depth;
 } Canvas;
 
-// Leaves the canvas bound for drawing. `samples` is cut to what the device offers.
-bool canvas_create(Canvas *canvas, GlDevice *device, int width, int height, uint32_t samples,
-                   ShoalError *error);
+// Call canvas_destroy even after a failure.
+bool canvas_create(Canvas *canvas, GlDevice *device, CanvasPlan plan, ShoalError *error);
 void canvas_destroy(Canvas *canvas);
 
-// 8-bit red, green and blue, top row first, for free().
+// For drawing, with the viewport over all of it. A zeroed canvas with a size is the window.
+void canvas_bind(const Canvas *canvas);
+
+// Of one sample: 8-bit red, green and blue, top row first, for free().
 uint8_t *canvas_read(const Canvas *canvas, GlDevice *device, ShoalError *error);
 
 #endif

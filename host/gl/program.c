@@ -113,7 +113,7 @@ static void find_ports(Program *program, GLenum interface, const Source *sources
 
 static bool link_program(Program *program, const Source *sources, size_t count, const char *defines,
                          ShoalError *error) {
-    *program = (Program){.name = glCreateProgram(), .label = sources[0].label};
+    *program = (Program){.name = glCreateProgram(), .label = sources[count - 1].label};
     for (size_t i = 0; i < count; i++) {
         if (!attach_shader(program->name, sources[i], defines, error)) {
             return false;
@@ -152,12 +152,12 @@ bool program_load_compute(Program *program, const char *path, const char *define
 }
 
 bool program_load_graphics(Program *program, const char *vertex_path, const char *fragment_path,
-                           ShoalError *error) {
+                           const char *defines, ShoalError *error) {
     const Source sources[] = {
         {GL_VERTEX_SHADER, vertex_path, embedded_find(embedded_shaders, vertex_path)},
         {GL_FRAGMENT_SHADER, fragment_path, embedded_find(embedded_shaders, fragment_path)},
     };
-    return link_program(program, sources, COUNT_OF(sources), "", error);
+    return link_program(program, sources, COUNT_OF(sources), defines, error);
 }
 
 void program_destroy(Program *program) {

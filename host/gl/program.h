@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     GLuint name;
-    const char *label; // its first shader's path
+    const char *label; // its last shader's path
     uint32_t group_size;
     size_t port_count;
     Port ports[MAX_PORTS];
@@ -27,7 +27,7 @@ typedef struct {
 bool program_load_compute(Program *program, const char *path, const char *defines,
                           ShoalError *error);
 bool program_load_graphics(Program *program, const char *vertex_path, const char *fragment_path,
-                           ShoalError *error);
+                           const char *defines, ShoalError *error);
 
 // A compute program whose text is given instead of looked up.
 bool program_compile_compute(Program *program, const char *label, const char *text,

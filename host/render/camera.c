@@ -1,72 +1,196 @@
 #include "render/camera.h"
 
-#include <cglm/cglm.h>
+#include "render/water.h"
+#include "scene/timeline.h"
+#include "sim/exact.h"
 
-#include <string.h>
+#include "glsl/sim/random.h"
 
-static const float DEGREES_PER_DRAG = 180;
-static const float ZOOM_PER_NOTCH = 1.12F;
-static const float NEAR_PLANE = 0.01F; // orbits
-static const float FAR_PLANE = 2000;
+_Static_assert(CAMERA_FREE == SHOT_FREE && CAMERA_SIDE == SHOT_SIDE, "CameraMode");
 
-Camera camera_from_scene(const SceneCamera *described) {
-    return (Camera){.azimuth = (float)described->azimuth,
-                    .elevation = (float)described->elevation,
-                    .zoom = (float)described->zoom,
-                    .field_of_view = (float)described->field_of_view};
+static const double FOCUS_SECONDS = 0.6; // that the focus takes to catch up
+static const double HEADING_SECONDS = 0.35;
+static const double LEAST_NEAR_LENGTHS = 0.2;
+static const double SIDE_MARGIN = 1.04;
+
+// In scales.
+static const double HEADROOM = 3;        // between a tank and the surface
+static const double RIDING_DEPTH = 9;    // of the focus, where no tank says where the surface is
+static const double DEEPEST_MIDDLE = 14; // of a tank that does
+static const double GROUND_CLEARANCE = 0.4;
+
+void camera_follow(Camera *camera, Studio *studio) {
+    const Model *model = &studio->world->model;
+    if (camera->sample_count > 0) {
+        Pass pass = PASS_BEGIN(studio->device, &camera->sample, {"Ids", &camera->ids, ACCESS_READ},
+                               {"Motions", gpu_fish(studio->world->backend).motions, ACCESS_READ},
+                               {"Samples", &camera->samples, ACCESS_WRITE},
+                               {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
+        glUniform3ui(1, camera->sample_count, camera->greatest_hash, camera->subject);
+        pass_dispatch(pass, 0, model->fish_count);
+        pass_end(pass);
+    }
+    double step = camera->has_followed ? model->scene->world.time_step : HUGE_VAL;
+    Pass pass =
+        PASS_BEGIN(studio->device, &camera->focus, {"Samples", &camera->samples, ACCESS_READ},
+                   {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
+    glUniform1ui(1, camera->sample_count);
+    glUniform2f(2, (float)(1 - exp(-step / FOCUS_SECONDS)),
+                (float)(1 - exp(-step / HEADING_SECONDS)));
+    glUniform1f(3, model->species[0].tank.unit);
+    glUniform1f(4, camera->least_radius);
+    glDispatchCompute(1, 1, 1);
+    pass_end(pass);
+    camera->has_followed = true;
 }
 
-static float half_height(const Camera *camera) {
-    return tanf(glm_rad(camera->field_of_view) / 2);
+// Where the surface is, and how low an orbit may go.
+static void bound_shot(Shot *shot, const Scene *scene) {
+    double scale = water_scale(scene);
+    double top = scene->world.size[1] / 2 + HEADROOM * scale;
+    bool given = scene_sets(scene, &scene->water.section, &scene->water.depth);
+    shot->surface_rides =
+        !given && (scene->world.walls == WALLS_OPEN || top > DEEPEST_MIDDLE * scale);
+    shot->surface = (float)(shot->surface_rides ? RIDING_DEPTH * scale : top);
+    shot->surface = given ? (float)scene->water.depth : shot->surface;
+    shot->lowest = -1e9F;
+    for (const SceneObstacle *bed = scene->obstacles;
+         bed < scene->obstacles + scene->obstacle_count; bed++) {
+        if (bed->shape == SHAPE_HEIGHTMAP) {
+            double peak = bed->center[1] + bed->size[1] * bed->scale[1] / 2;
+            shot->lowest = fmaxf(shot->lowest, (float)(peak + GROUND_CLEARANCE * scale));
+        }
+    }
 }
 
-void camera_orbit(Camera *camera, float right, float down) {
-    camera->azimuth = fmodf(camera->azimuth - right * DEGREES_PER_DRAG, 360);
-    camera->elevation = glm_clamp(camera->elevation + down * DEGREES_PER_DRAG, -89, 89);
+// A side view of a soft tank shows all of it.
+static void frame_tank(Shot *shot, const Scene *scene) {
+    const double *size = scene->world.size;
+    double across = fabs(cos((double)shot->azimuth));
+    double along = fabs(sin((double)shot->azimuth));
+    double depth = size[0] * along + size[2] * across;
+    shot->looks_at = 1;
+    shot->range = (float)(depth / 2);
+    shot->tank_width = (float)(SIDE_MARGIN * (size[0] * across + size[2] * along) / 2);
+    shot->tank_height = (float)(SIDE_MARGIN *
+                                (size[1] * cos((double)shot->elevation) +
+                                 depth * fabs(sin((double)shot->elevation))) /
+                                2);
 }
 
-void camera_pan(Camera *camera, float right, float down) {
-    camera->pan[0] -= 2 * half_height(camera) * right;
-    camera->pan[1] += 2 * half_height(camera) * down;
-}
-
-void camera_zoom(Camera *camera, float notches) {
-    camera->zoom = glm_clamp(camera->zoom * powf(ZOOM_PER_NOTCH, notches), 0.01F, 1000);
-}
-
-static float3 scaled(const vec3 v, float factor) {
-    return make3(v[0] * factor, v[1] * factor, v[2] * factor);
-}
-
-View camera_view(const Camera *camera, float aspect) {
-    float azimuth = glm_rad(camera->azimuth);
-    float elevation = glm_rad(camera->elevation);
-    vec3 forward = {-sinf(azimuth) * cosf(elevation), -sinf(elevation),
-                    -cosf(azimuth) * cosf(elevation)};
-    vec3 right = {cosf(azimuth), 0, -sinf(azimuth)};
-    vec3 up;
-    vec3 eye;
-    glm_vec3_cross(right, forward, up);
-    glm_vec3_negate_to(forward, eye);
-    glm_vec3_muladds(right, camera->pan[0], eye);
-    glm_vec3_muladds(up, camera->pan[1], eye);
-
-    mat4 look;
-    mat4 projection;
-    mat4 both;
-    glm_look(eye, forward, up, look);
-    glm_perspective(glm_rad(camera->field_of_view), aspect, NEAR_PLANE, FAR_PLANE, projection);
-    glm_mat4_mul(projection, look, both);
-
-    // At zoom 1 the focus just fits the narrower side of the picture.
-    float slope = half_height(camera);
-    View view = {
-        .eye = scaled(eye, 1),
-        .orbit_per_radius = 1 / (sinf(atanf(slope * fminf(aspect, 1))) * camera->zoom),
-        .forward = scaled(forward, 1),
-        .right = scaled(right, slope * aspect),
-        .up = scaled(up, slope),
+static Shot shot_of(const Camera *camera, const Studio *studio) {
+    const Scene *scene = studio->shown;
+    const SceneCamera *described = &scene->camera;
+    const Species *subject = &studio->world->model.species[camera->subject_species];
+    double slope = tan(described->field_of_view / 2 * RADIANS_PER_DEGREE);
+    Shot shot = {
+        .position = narrow3(described->position),
+        .mode = described->mode,
+        .look_at = narrow3(described->look_at),
+        .looks_at = scene_sets(scene, &described->section, described->look_at),
+        .azimuth = (float)(remainder(described->azimuth, 360) * RADIANS_PER_DEGREE),
+        .elevation = (float)(described->elevation * RADIANS_PER_DEGREE),
+        .zoom = (float)described->zoom,
+        .range = (float)described->distance,
+        .slope_x = (float)slope * studio->scape.width / studio->scape.height,
+        .slope_y = (float)slope,
+        .subject_drift = subject->rules.model == MODEL_DRIVEN ? zero3() : subject->tank.current,
+        .subject_length = subject->build.fish_length,
+        .least_near = (float)(LEAST_NEAR_LENGTHS * scene_shortest_length(scene)),
     };
-    memcpy(view.clip_from_orbit, both, sizeof both);
-    return view;
+    bound_shot(&shot, scene);
+    if (shot.mode == SHOT_SIDE && scene->world.walls != WALLS_OPEN) {
+        frame_tank(&shot, scene);
+    }
+    return shot;
+}
+
+void camera_place(Camera *camera, Studio *studio, const float pan[2]) {
+    Shot shot = shot_of(camera, studio);
+    shot.pan_x = pan[0];
+    shot.pan_y = pan[1];
+    buffer_upload(studio->device, &camera->shot, 0, sizeof shot, &shot);
+    Pass pass =
+        PASS_BEGIN(studio->device, &camera->place, {"ShotBlock", &camera->shot, ACCESS_UNIFORM},
+                   {"ScapeBlock", &studio->scape_block, ACCESS_UNIFORM},
+                   {"TrackingBlock", &camera->tracking, ACCESS_READ},
+                   {"Placed", &studio->view_block, ACCESS_WRITE});
+    glUniform1f(1, (float)studio->shown->world.time_step);
+    glDispatchCompute(1, 1, 1);
+    pass_end(pass);
+}
+
+// The subject is the fish that the scene names, or else the first that is followed.
+static bool choose_subject(Camera *camera, const Scene *scene, const State *start,
+                           ShoalError *error) {
+    const SceneCamera *described = &scene->camera;
+    bool named = section_has(&described->section, &described->fish);
+    for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {
+        if (named ? fish->motion.id == described->fish
+                  : set_has(described->follow, fish->species)) {
+            camera->subject = fish->motion.id;
+            camera->subject_species = fish->species;
+            return true;
+        }
+    }
+    return !named || REJECT(error, section_place(&described->section, &described->fish),
+                            "there is no fish with the id %u; the %u fish are numbered from 0 in "
+                            "the order of their species",
+                            described->fish, start->count);
+}
+
+static void choose_sample(Camera *camera, const Scene *scene, const State *start, uint32_t *ids) {
+    double followed = 0;
+    for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {
+        if (set_has(scene->camera.follow, fish->species)) {
+            followed++;
+            camera->least_radius =
+                fmaxf(camera->least_radius, (float)scene->species[fish->species].length);
+        }
+    }
+    camera->greatest_hash =
+        (uint32_t)(UINT32_MAX * fmin(0.75 * MOST_FOCUS_SAMPLES / fmax(followed, 1), 1));
+    for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {
+        if (set_has(scene->camera.follow, fish->species) &&
+            scramble(fish->motion.id) <= camera->greatest_hash &&
+            camera->sample_count < MOST_FOCUS_SAMPLES) {
+            ids[camera->sample_count++] = fish->motion.id;
+        }
+    }
+    // Where none is followed, the subject must still be found.
+    if (camera->sample_count == 0 && start->count > 0) {
+        ids[camera->sample_count++] = camera->subject;
+        camera->greatest_hash = 0;
+    }
+}
+
+bool camera_create(Camera *camera, Studio *studio, const State *start, ShoalError *error) {
+    const Scene *scene = studio->world->scene;
+    GlDevice *device = studio->device;
+    uint32_t ids[MOST_FOCUS_SAMPLES] = {0};
+    if (!choose_subject(camera, scene, start, error)) {
+        return false;
+    }
+    choose_sample(camera, scene, start, ids);
+    const double *size = scene->world.size;
+    Tracking tracking = {
+        .now = {.radius = (float)fmax(size[0], fmax(size[1], size[2])) / 2, .heading = {0, 0, -1}}};
+    camera->ids = buffer_create(device, "followed ids", sizeof ids, ids);
+    camera->samples = buffer_create(device, "followed", sizeof(int[MOST_FOCUS_SAMPLES][4]), NULL);
+    camera->tracking = buffer_create(device, "tracking", sizeof tracking, &tracking);
+    camera->shot = buffer_create(device, "shot", sizeof(Shot), NULL);
+    buffer_clear(device, &camera->samples);
+    return program_load_compute(&camera->sample, "render/sample.comp", "", error) &&
+           program_load_compute(&camera->focus, "render/focus.comp", "", error) &&
+           program_load_compute(&camera->place, "render/camera.comp", "", error);
+}
+
+void camera_destroy(Camera *camera) {
+    program_destroy(&camera->sample);
+    program_destroy(&camera->focus);
+    program_destroy(&camera->place);
+    buffer_destroy(&camera->ids);
+    buffer_destroy(&camera->samples);
+    buffer_destroy(&camera->tracking);
+    buffer_destroy(&camera->shot);
 }

@@ -1,26 +1,26 @@
-// A camera that orbits the school.
+// The camera. It follows the fish on the GPU a step at a time, so a frame depends only on its time.
 #ifndef SHOAL_RENDER_CAMERA_H
 #define SHOAL_RENDER_CAMERA_H
 
-#include "scene/scene.h"
-
-#include "glsl/render/layout.h"
+#include "render/studio.h"
 
 typedef struct {
-    float azimuth, elevation; // degrees
-    float zoom;
-    float field_of_view; // degrees, from bottom to top
-    float pan[2];        // right and up, in orbits
+    Program sample, focus, place;
+    Buffer ids, samples, tracking, shot;
+    uint32_t sample_count, greatest_hash;
+    uint32_t subject, subject_species; // the fish that a chase follows
+    float least_radius;                // of the focus
+    bool has_followed;
 } Camera;
 
-Camera camera_from_scene(const SceneCamera *described);
+// Start from a zeroed one, and call camera_destroy even after a failure.
+bool camera_create(Camera *camera, Studio *studio, const State *start, ShoalError *error);
+void camera_destroy(Camera *camera);
 
-// `right` and `down` are how far the pointer moved, as shares of the picture's height.
-void camera_orbit(Camera *camera, float right, float down);
-void camera_pan(Camera *camera, float right, float down);
-void camera_zoom(Camera *camera, float notches);
+// Once for the world as it is created, and once after each step.
+void camera_follow(Camera *camera, Studio *studio);
 
-// Fills in all of a View but its time, lag and unit. `aspect` is width over height.
-View camera_view(const Camera *camera, float aspect);
+// Fills `studio->view_block`. `pan` is right and up, in ranges.
+void camera_place(Camera *camera, Studio *studio, const float pan[2]);
 
 #endif

@@ -2,28 +2,38 @@
 #ifndef SHOAL_RENDER_RENDERER_H
 #define SHOAL_RENDER_RENDERER_H
 
-#include "render/camera.h"
-#include "render/fish_mesh.h"
+#include "gl/canvas.h"
 #include "sim/world.h"
+
+#include "glsl/render/layout.h"
 
 typedef struct Renderer Renderer;
 
+// Start from a zeroed one.
 typedef struct {
-    int width, height;
-    Camera camera;
-    float lag;    // how far the picture is behind the world's state, in steps from 0 to 1
-    float follow; // the share of the way to the school that the camera goes; 1 jumps there
+    double lag;     // how far the picture is behind the world's state, in steps from 0 to 1
+    float pan[2];   // right and up, in distances from the camera to what it looks at
+    bool draws_all; // even the fish that are out of view, to test that culling changes nothing
+
+    // If set, may change the scene as it stands at the frame's time: its camera, for one.
+    void (*adjust)(void *user, Scene *shown);
+    void *user;
 } Frame;
 
-// The finest mesh that keeps a frame of this world within so many triangles.
-Detail renderer_detail_within(const World *world, double triangles);
-
-// Borrows `world` and `device`. `start` is the state that the world was created from.
-Renderer *renderer_create(World *world, const State *start, GlDevice *device, Detail detail,
+// Borrows `world` and `device`. `start` is the state that the world was created from, and
+// `fallback` is the quality if the scene says auto.
+Renderer *renderer_create(World *world, const State *start, GlDevice *device, Quality fallback,
                           ShoalError *error);
 void renderer_destroy(Renderer *renderer);
 
-// Draws into the bound framebuffer, and reads nothing back. The first frame's `follow` must be 1.
-void renderer_draw(Renderer *renderer, const Frame *frame);
+// Steps the world, and lets the camera follow.
+void renderer_step(Renderer *renderer);
+
+// Reads nothing back, and allocates only when the target's size is new.
+bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error);
+
+// These tell of the last frame, and wait for the GPU. `counts` is by tier: meshes, then splats.
+View renderer_view(Renderer *renderer);
+void renderer_census(Renderer *renderer, uint64_t counts[MESH_TIERS + 1]);
 
 #endif

@@ -11,6 +11,7 @@ static const double MOST_OPEN_LENGTHS = 1e5;
 static const double MOST_RADIUS_LENGTHS = 1e4;
 static const double MOST_STEP_LENGTHS = 4000;
 
+static const double MOST_SPIN = 20; // degrees a step
 static const double MOST_SQUASH = 100; // between an obstacle's factors
 
 typedef struct {
@@ -61,6 +62,16 @@ static bool check_point(const Checker *checker, const double point[3], bool hold
     return true;
 }
 
+// Of the component of a vector that changes most on the way to a knot.
+static double change_a_step(const Checker *checker, const Knot *to) {
+    double steps = fmax((to->time - to[-1].time) / checker->scene->world.time_step, 1);
+    double most = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        most = fmax(most, fabs(to->value.numbers[axis] - to[-1].value.numbers[axis]) / steps);
+    }
+    return most;
+}
+
 static bool check_path(const Checker *checker, const SceneSpecies *species) {
     Track path = scene_track(checker->scene, species->center);
     if (path.count && !scene_ever(checker->scene, &species->model, STEERS_DRIVEN)) {
@@ -69,18 +80,12 @@ static bool check_path(const Checker *checker, const SceneSpecies *species) {
                       "time the center of a [goal]");
     }
     for (size_t i = 1; i < path.count; i++) {
-        const Knot *to = &path.first[i];
-        double steps = fmax((to->time - to[-1].time) / checker->scene->world.time_step, 1);
-        for (int axis = 0; axis < 3; axis++) {
-            double stride = fabs(to->value.numbers[axis] - to[-1].value.numbers[axis]) / steps;
-            if (stride > checker->stride) {
-                return REJECT(checker->error, to->place,
-                              "the path covers %g m in one step, and this world allows %g m",
-                              stride, checker->stride);
-            }
-        }
-    }
-    return true;
+        double stride = change_a_step(checker, &path.first[i]);
+if (stride > checker->stride) {
+return REJECT(checker->error, path.first[i].place, "the path covers %g m in one step, and this world allows %g m", stride, checker->stride);
+}
+}
+return true;
 }
 
 static bool check_start(const Checker *checker, const SceneSpecies *species) {
@@ -97,6 +102,32 @@ static bool check_start(const Checker *checker, const SceneSpecies *species) {
     return has_direction || !HAS(species, heading) ||
            REJECT(checker->error, PLACE(species, heading),
                   "heading has no direction that fish can swim in; leave it out for random ones");
+}
+
+static bool check_axes(const Checker *checker, const SceneSpecies *species) {
+    return species->nose / 2 != species->up / 2 ||
+           REJECT(checker->error, HAS(species, up) ? PLACE(species, up) : PLACE(species, nose),
+                  "nose and up lie along one axis; set `up` to the axis toward the mesh's back");
+}
+
+// These have no fixed default that a timed value could start from.
+static bool check_timed_looks(const Checker *checker) {
+    const Scene *scene = checker->scene;
+    const struct {
+        const Section *section;
+        const double *field;
+    } keys[] = {{&scene->water.section, &scene->water.visibility},
+                {&scene->water.section, &scene->water.depth},
+                {&scene->render.section, &scene->render.color_range}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        Track track = scene_track(scene, keys[i].field);
+        if (track.count && !section_has(keys[i].section, keys[i].field)) {
+            return REJECT(checker->error, track.first->place,
+                          "%s is timed, so it also needs a value at 0; give the plain key too",
+                          track.first->key->name);
+        }
+    }
+    return true;
 }
 
 static bool check_enemies(const Checker *checker, const SceneSpecies *species) {
@@ -211,6 +242,19 @@ static bool check_shape(const Checker *checker, const SceneObstacle *obstacle) {
                   "a heightmap's size must be above 0 in x and z");
 }
 
+// A fish's way past an obstacle that turns is taken for a chord, which only a small turn allows.
+static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
+    Track spin = scene_track(checker->scene, obstacle->rotation);
+    for (size_t i = 1; i < spin.count; i++) {
+        double turn = change_a_step(checker, &spin.first[i]);
+        if (turn > MOST_SPIN) {
+            return REJECT(checker->error, spin.first[i].place,
+                          "the obstacle turns %g degrees in one step, and the most is %g; give it longer, or lower time_step", turn, MOST_SPIN);
+        }
+    }
+    return true;
+}
+
 static bool check_moment(const Checker *checker) {
     const Scene *scene = checker->scene;
     bool sound = true;
@@ -242,15 +286,16 @@ bool scene_check(Scene *scene, ShoalError *error) {
             checker.stride = fmin(checker.stride, 0.99 * scene->world.size[axis]);
         }
     }
-    bool sound = check_tank(&checker) && check_moment(&checker);
+    bool sound = check_tank(&checker) && check_timed_looks(&checker) && check_moment(&checker);
     for (uint32_t i = 0; sound && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
-        sound = check_start(&checker, species) && check_enemies(&checker, species) &&
-                check_radii(&checker, species) && check_path(&checker, species);
+        sound = check_start(&checker, species) && check_axes(&checker, species) &&
+                check_enemies(&checker, species) && check_radii(&checker, species) &&
+                check_path(&checker, species);
     }
     for (uint32_t i = 0; sound && i < scene->obstacle_count; i++) {
         sound = check_shape_keys(&checker, &scene->obstacles[i]) &&
-                check_shape(&checker, &scene->obstacles[i]);
+                check_shape(&checker, &scene->obstacles[i]) && check_spin(&checker, &scene->obstacles[i]);
     }
     for (size_t i = 0; sound && i < scene->knot_count; i++) {
         checker.changed = scene->knots[i].place;

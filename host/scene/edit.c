@@ -9,24 +9,25 @@
 
 enum { LONGEST_OVERRIDE = 8192 };
 
-static const char *const RESERVED_NAMES[] = {"world", "camera", "water", "sun", "render"};
-
-Scene *scene_create(const char *file, ShoalError *error) {
-    Scene *scene = allocate(1, sizeof *scene, error);
-    if (scene) {
-        scene->file = file;
-        scene->world.section = (Section){.kind = SECTION_WORLD, .name = "world"};
-        scene->camera.section = (Section){.kind = SECTION_CAMERA, .name = "camera"};
-    }
-    return scene;
-}
-
 static uint32_t *count_of(Scene *scene, const SectionType *type) {
     return (uint32_t *)((char *)scene + type->count_offset);
 }
 
 static Section *section_of(Scene *scene, const SectionType *type, uint32_t index) {
     return (Section *)((char *)scene + type->offset + index * type->stride);
+}
+
+Scene *scene_create(const char *file, ShoalError *error) {
+    Scene *scene = allocate(1, sizeof *scene, error);
+    for (SectionKind kind = 0; scene && kind < SECTION_KINDS; kind++) {
+        scene->file = file;
+        if (SECTION_TYPES[kind].most == 1) {
+            Section *section = section_of(scene, &SECTION_TYPES[kind], 0);
+            section->kind = kind;
+            snprintf(section->name, sizeof section->name, "%s", SECTION_TYPES[kind].name);
+        }
+    }
+    return scene;
 }
 
 Section *scene_section(Scene *scene, uint32_t index) {
@@ -81,8 +82,8 @@ static bool check_name(const SectionType *type, const char *name, Place place, S
     if (strlen(name) >= NAME_SIZE) {
         return REJECT(error, place, "the name is longer than %d bytes", NAME_SIZE - 1);
     }
-    for (size_t i = 0; i < COUNT_OF(RESERVED_NAMES); i++) {
-        if (text_same(name, RESERVED_NAMES[i])) {
+    for (size_t i = 0; i < SECTION_KINDS; i++) {
+        if (SECTION_TYPES[i].most == 1 && text_same(name, SECTION_TYPES[i].name)) {
             return REJECT(error, place, "the name '%s' is reserved; choose another", name);
         }
     }

@@ -6,6 +6,9 @@
 #define GOAL(field) #field, offsetof(SceneGoal, field)
 #define HOME(field) #field, offsetof(SceneHome, field)
 #define CAMERA(field) #field, offsetof(SceneCamera, field)
+#define WATER(field) #field, offsetof(SceneWater, field)
+#define SUN(field) #field, offsetof(SceneSun, field)
+#define RENDER(field) #field, offsetof(SceneRender, field)
 
 #define FIXED false
 #define TIMED true
@@ -21,6 +24,8 @@
 #define NAMES(standard) KEY_NAMES, SCALES_NOT, "", standard, 0, 0, NULL
 #define PATH KEY_PATH, SCALES_NOT, "", NULL, 0, 0, NULL
 #define POINT VECTOR("m", "0 0 0", -1e6, 1e6)
+#define COLOR(standard) VECTOR("sRGB", standard, 0, 1)
+#define STRENGTH NUMBER("", "1", 0, 10)
 #define WEIGHT(standard) NUMBER("", standard, 0, 100)
 #define DISTANCE(standard) KEY_NUMBER, SCALES_AS_DISTANCE, "m", standard, 0, 1e4, NULL
 #define SPEED(standard) KEY_NUMBER, SCALES_AS_ROOT, "m/s", standard, 0, 1000, NULL
@@ -31,6 +36,10 @@ static const char *const WALLS[] = {"soft", "wrap", "open", NULL};
 static const char *const BODIES[] = {"sardine", "reef", "tuna", "shark", NULL};
 static const char *const MODELS[] = {"reynolds", "couzin", "driven", NULL};
 static const char *const FATES[] = {"escape", "vanish", "respawn", NULL};
+static const char *const AXES[] = {"+x", "-x", "+y", "-y", "+z", "-z", NULL};
+static const char *const COLORINGS[] = {"skin", "species", "speed", "heading", "neighbors", NULL};
+static const char *const QUALITIES[] = {"auto", "low", "medium", "high", NULL};
+const char *const CAMERA_NAMES[] = {"orbit", "path", "free", "chase", "fish", "side", NULL};
 const char *const SHAPE_NAMES[] = {"sphere", "box", "capsule", "mesh", "heightmap", NULL};
 
 // clang-format off
@@ -43,6 +52,10 @@ static const Key WORLD_KEYS[] = {
      "the water's own velocity, which carries the fish along"},
     {WORLD(time_step), FIXED, NUMBER("s", "1/60", 1e-4, 1),
      "simulated time per step"},
+    {WORLD(frame_rate), FIXED, NUMBER("1/s", "24", 0.001, 1e5),
+     "film frames a second, for --frames"},
+    {WORLD(first_frame), FIXED, INTEGER("1", 0, 1e9),
+     "the number of the frame that follows --steps"},
     {WORLD(seed), FIXED, INTEGER("1", 0, UINT32_MAX),
      "picks every random choice"},
 };
@@ -55,9 +68,17 @@ static const Key SPECIES_KEYS[] = {
     {SPECIES(variation), FIXED, NUMBER("", "0.1", 0, 0.9),
      "each fish's length, speeds and turn rate differ by up to this fraction; for couzin, 0 by default"},
     {SPECIES(body), FIXED, CHOICE("sardine", BODIES),
-     "the shape that is drawn"},
+     "the shape and skin that are drawn, and how the fish bends as it swims"},
+    {SPECIES(color), FIXED, COLOR(NULL),
+     "the main color of the body's skin; if left out, its own"},
     {SPECIES(skin), FIXED, PATH,
-     "a PNG or JPEG of the flank, nose at the left; if left out, the body's own"},
+     "a PNG or JPEG: a mesh's texture, or else a picture of the flank with the nose at the left"},
+    {SPECIES(mesh), FIXED, PATH,
+     "an OBJ, glTF, GLB, STL or PLY to draw in place of the body; it is scaled to the fish's length"},
+    {SPECIES(nose), FIXED, CHOICE("+z", AXES),
+     "the axis that the mesh faces"},
+    {SPECIES(up), FIXED, CHOICE("+y", AXES),
+     "the axis toward the mesh's back"},
     {SPECIES(model), TIMED, CHOICE("reynolds", MODELS),
      "reynolds: weighted rules; couzin: zones, at a constant speed; driven: moves as its timed center does"},
 
@@ -172,6 +193,12 @@ static const Key OBSTACLE_KEYS[] = {
      "only a mesh's shell is in the way, and fish may swim inside it"},
     {OBSTACLE(resolution), FIXED, INTEGER(NULL, 4, 4096),
      "distance samples along the longest side of a mesh or heightmap; if left out, suited to the fish"},
+    {OBSTACLE(color), FIXED, COLOR(NULL),
+     "if left out, sand for a heightmap and stone for the rest"},
+    {OBSTACLE(roughness), FIXED, NUMBER("", "0", 0, 1),
+     "how deeply a sphere, box or capsule is drawn weathered; fish keep clear of the smooth shape"},
+    {OBSTACLE(growth), TIMED, NUMBER("", "0", 0, 1),
+     "how much weed and sponge is drawn on it"},
 };
 
 static const Key GOAL_KEYS[] = {
@@ -199,14 +226,68 @@ static const Key HOME_KEYS[] = {
 };
 
 static const Key CAMERA_KEYS[] = {
+    {CAMERA(mode), TIMED, CHOICE(NULL, CAMERA_NAMES),
+     "orbit: about the school; path: at `position`; free: there, and aimed by the angles; chase: behind a fish; "
+     "fish: its own view; side: without perspective; if left out, path with a `position` and else orbit"},
+    {CAMERA(follow), FIXED, NAMES("all"),
+     "the species that are kept in the frame"},
+    {CAMERA(fish), FIXED, INTEGER(NULL, 0, UINT32_MAX),
+     "the id of the fish for chase and fish; if left out, the first that is followed"},
     {CAMERA(azimuth), TIMED, NUMBER("deg", "0", -1e6, 1e6),
-     "where the camera is on its orbit about the school: 0 on the +z side, 90 on the +x side"},
-    {CAMERA(elevation), TIMED, NUMBER("deg", "-8", -89, 89),
-     "its angle above the school; negative looks up from below"},
+     "the side from which it looks: 0 from +z or from behind a fish, 90 from +x"},
+    {CAMERA(elevation), TIMED, NUMBER("deg", "0", -89, 89),
+     "its angle above what it looks at; negative looks up from below"},
+    {CAMERA(distance), TIMED, NUMBER("m", "0", 0, 1e6),
+     "of an orbit or a chase; 0 fits it to the fish"},
     {CAMERA(zoom), TIMED, NUMBER("", "1", 0.01, 1000),
-     "1 frames the school; 2 is twice as close"},
+     "2 brings an orbit, a chase or a side view twice as close"},
+    {CAMERA(position), TIMED, POINT,
+     "where it is, for path and free"},
+    {CAMERA(look_at), TIMED, VECTOR("m", NULL, -1e6, 1e6),
+     "the point that an orbit, a path or a side view looks at; if left out, the middle of the school"},
     {CAMERA(field_of_view), TIMED, NUMBER("deg", "45", 1, 150),
      "from the bottom of the picture to its top"},
+};
+
+static const Key WATER_KEYS[] = {
+    {WATER(color), TIMED, COLOR("0.04 0.33 0.53"),
+     "of the haze, looking level"},
+    {WATER(visibility), TIMED, NUMBER("m", NULL, 0.01, 1e6),
+     "how far one sees, which also sets the size of waves and specks; if left out, suited to the school"},
+    {WATER(depth), TIMED, NUMBER("m", NULL, -1e6, 1e6),
+     "of the origin below the surface; if left out, the surface is above the tank, or in a deep sea above the school"},
+    {WATER(waves), TIMED, STRENGTH,
+     "how steep the surface is; 0 is flat"},
+    {WATER(shafts), TIMED, STRENGTH,
+     "strength of the shafts of sunlight"},
+    {WATER(caustics), TIMED, STRENGTH,
+     "strength of the net of light on fish, rocks and seabed"},
+    {WATER(specks), TIMED, STRENGTH,
+     "strength of what drifts in the water"},
+};
+
+static const Key SUN_KEYS[] = {
+    {SUN(azimuth), TIMED, NUMBER("deg", "150", -1e6, 1e6),
+     "the side that it is on: 0 toward +z, 90 toward +x"},
+    {SUN(elevation), TIMED, NUMBER("deg", "62", 0, 90),
+     "its angle above the horizon, in the air"},
+    {SUN(color), TIMED, COLOR("1 1 1"),
+     "of all light"},
+    {SUN(brightness), TIMED, STRENGTH,
+     "of all light"},
+};
+
+static const Key RENDER_KEYS[] = {
+    {RENDER(quality), FIXED, CHOICE("auto", QUALITIES),
+     "trades looks for speed; auto suits a window to the device, and is high for `shoal render`"},
+    {RENDER(exposure), TIMED, NUMBER("stops", "0", -10, 10),
+     "1 doubles the light"},
+    {RENDER(color_by), TIMED, CHOICE("skin", COLORINGS),
+     "what a fish's color shows"},
+    {RENDER(color_range), TIMED, NUMBER("", NULL, 0.001, 1e6),
+     "the speed or number of neighbors at the top of the scale; if left out, the top speed, or 100"},
+    {RENDER(legend), TIMED, SWITCH("on"),
+     "whether false colors get a legend"},
 };
 
 _Static_assert(COUNT_OF(SPECIES_KEYS) <= MAX_SECTION_KEYS, "Section.given is too short");
@@ -222,5 +303,8 @@ const SectionType SECTION_TYPES[SECTION_KINDS] = {
     [SECTION_GOAL]     = {"goal",     GOAL_KEYS,     COUNT_OF(GOAL_KEYS),     SEVERAL(goals, goal_count)},
     [SECTION_HOME]     = {"home",     HOME_KEYS,     COUNT_OF(HOME_KEYS),     SEVERAL(homes, home_count)},
     [SECTION_CAMERA]   = {"camera",   CAMERA_KEYS,   COUNT_OF(CAMERA_KEYS),   SINGLE(camera)},
+    [SECTION_WATER]    = {"water",    WATER_KEYS,    COUNT_OF(WATER_KEYS),    SINGLE(water)},
+    [SECTION_SUN]      = {"sun",      SUN_KEYS,      COUNT_OF(SUN_KEYS),      SINGLE(sun)},
+    [SECTION_RENDER]   = {"render",   RENDER_KEYS,   COUNT_OF(RENDER_KEYS),   SINGLE(render)},
 };
 // clang-format on

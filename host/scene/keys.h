@@ -45,6 +45,7 @@ typedef struct {
 } SectionType;
 
 extern const SectionType SECTION_TYPES[SECTION_KINDS];
+extern const char *const CAMERA_NAMES[];
 extern const char *const SHAPE_NAMES[];
 
 // The key of `field`, a member of the struct that `section` heads.

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t most_vertices;                // of any one part
     uint32_t *numbers; // by a part's vertex: its number in the mesh plus 1, or 0 if it has none yet
     uint32_t *corners;
+    bool has_skin; // whether any part has texture coordinates
     ShoalError *error;
 } Loader;
 
@@ -53,6 +54,7 @@ bool mesh_allocate(TriangleMesh *mesh, uint32_t vertex_count, uint32_t triangle_
 void mesh_free(TriangleMesh *mesh) {
     free(mesh->vertices);
     free(mesh->triangles);
+    free(mesh->skin_places);
     *mesh = (TriangleMesh){0};
 }
 
@@ -114,6 +116,7 @@ static bool visit_parts(Loader *loader, PartVisitor visit) {
 
 static bool count_part(Loader *loader, const struct aiMesh *part, const Frame *frame) {
     (void)frame;
+    loader->has_skin |= part->mTextureCoords[0] != NULL;
     uint64_t corner_count = 0;
     for (unsigned i = 0; part->mFaces && i < part->mNumFaces; i++) {
         unsigned count = part->mFaces[i].mNumIndices;
@@ -153,6 +156,11 @@ static bool copy_vertex(Loader *loader, const struct aiMesh *part, const Frame *
                                 fabs(point.at[axis]), MESH_FARTHEST);
         }
     }
+    if (part->mTextureCoords[0]) {
+        float *place = loader->mesh->skin_places[loader->mesh->vertex_count];
+        place[0] = part->mTextureCoords[0][index].x;
+        place[1] = 1 - part->mTextureCoords[0][index].y;
+    }
     point_store(loader->mesh->vertices[loader->mesh->vertex_count++], point);
     loader->numbers[index] = loader->mesh->vertex_count;
     return true;
@@ -191,6 +199,13 @@ static bool flatten(Loader *loader) {
     if (!mesh_allocate(loader->mesh, (uint32_t)loader->vertex_count,
                        (uint32_t)loader->triangle_count, error)) {
         return false;
+    }
+    if (loader->has_skin) {
+        loader->mesh->skin_places =
+            allocate(loader->vertex_count, sizeof *loader->mesh->skin_places, error);
+        if (!loader->mesh->skin_places) {
+            return false;
+        }
     }
     loader->mesh->vertex_count = loader->mesh->triangle_count = 0;
     loader->numbers = allocate(loader->most_vertices, sizeof *loader->numbers, error);

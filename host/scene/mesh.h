@@ -15,6 +15,7 @@ typedef struct {
     uint32_t vertex_count, triangle_count;
     float (*vertices)[3];
     uint32_t (*triangles)[3];
+    float (*skin_places)[2]; // by vertex, from a picture's top left; NULL if the file has none
 } TriangleMesh;
 
 // Reads OBJ, glTF, GLB, STL or PLY. Node transforms and instances are kept, then each vertex is

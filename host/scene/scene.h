@@ -4,6 +4,7 @@
 #define SHOAL_SCENE_SCENE_H
 
 #include "fail.h"
+#include "scene/point.h"
 
 #include <stdint.h>
 
@@ -28,6 +29,9 @@ typedef enum {
     SECTION_GOAL,
     SECTION_HOME,
     SECTION_CAMERA,
+    SECTION_WATER,
+    SECTION_SUN,
+    SECTION_RENDER,
     SECTION_KINDS,
 } SectionKind;
 
@@ -49,6 +53,8 @@ typedef struct {
     uint32_t walls; // a Walls
     double current[3];
     double time_step;
+    double frame_rate;
+    uint32_t first_frame;
     uint32_t seed;
 } SceneWorld;
 
@@ -64,8 +70,11 @@ typedef struct {
     double length;
     double variation;
     uint32_t body; // a BodyKind
+    double color[3];
     char skin[PATH_SIZE];
-    uint32_t model; // a Steers
+    char mesh[PATH_SIZE];
+    uint32_t nose, up; // for axis_direction
+    uint32_t model;    // a Steers
 
     double center[3];
     double spawn_size[3];
@@ -108,6 +117,8 @@ typedef struct {
     char file[PATH_SIZE];
     bool hollow;
     uint32_t resolution;
+    double color[3];
+    double roughness, growth;
 
     const Mold *mold; // no key: of a mesh or heightmap, once scene_bake has run
 } SceneObstacle;
@@ -129,12 +140,59 @@ typedef struct {
     double weight;
 } SceneHome;
 
+// These two are numbered as SHOT_... and COLOR_BY_... in glsl/render/layout.h.
+typedef enum {
+    CAMERA_ORBIT,
+    CAMERA_PATH,
+    CAMERA_FREE,
+    CAMERA_CHASE,
+    CAMERA_FISH,
+    CAMERA_SIDE
+} CameraMode;
+typedef enum {
+    COLORING_SKIN,
+    COLORING_SPECIES,
+    COLORING_SPEED,
+    COLORING_HEADING,
+    COLORING_NEIGHBORS,
+    COLORING_KINDS
+} Coloring;
+
+typedef struct {
+    Section section;
+    uint32_t mode; // a CameraMode
+    SpeciesSet follow;
+    uint32_t fish;
+    double azimuth, elevation;
+    double distance, zoom;
+    double position[3], look_at[3];
+    double field_of_view;
+} SceneCamera;
+
+typedef struct {
+    Section section;
+    double color[3];
+    double visibility, depth;
+    double waves, shafts, caustics, specks;
+} SceneWater;
+
 typedef struct {
     Section section;
     double azimuth, elevation;
-    double zoom;
-    double field_of_view;
-} SceneCamera;
+    double color[3];
+    double brightness;
+} SceneSun;
+
+typedef enum { QUALITY_AUTO, QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH } Quality;
+
+typedef struct {
+    Section section;
+    uint32_t quality; // a Quality
+    double exposure;
+    uint32_t color_by; // a Coloring
+    double color_range;
+    bool legend;
+} SceneRender;
 
 typedef struct Knot Knot; // see scene/timeline.h
 
@@ -143,6 +201,9 @@ typedef struct {
     const char *file; // borrowed
     SceneWorld world;
     SceneCamera camera;
+    SceneWater water;
+    SceneSun sun;
+    SceneRender render;
     uint32_t species_count, obstacle_count, goal_count, home_count;
     SceneSpecies species[MAX_SPECIES];
     SceneObstacle obstacles[MAX_OBSTACLES];
@@ -191,6 +252,13 @@ typedef struct {
 } Speeds;
 
 Speeds species_speeds(const SceneSpecies *species);
+
+// Axes are numbered +x, -x, +y, -y, +z, -z.
+static inline Point axis_direction(uint32_t axis) {
+    Point direction = {{0}};
+    direction.at[axis / 2] = axis % 2 ? -1 : 1;
+    return direction;
+}
 
 static inline bool set_has(SpeciesSet set, uint32_t species) {
     return (set >> species & 1) != 0;

@@ -213,5 +213,9 @@ bool scene_settle(Scene *scene, ShoalError *error) {
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
         settle_obstacle(scene, &scene->obstacles[i]);
     }
+    if (!HAS(&scene->camera, mode) &&
+        scene_sets(scene, &scene->camera.section, scene->camera.position)) {
+        scene->camera.mode = CAMERA_PATH;
+    }
     return timeline_anchor(scene, error) && scene_check(scene, error);
 }

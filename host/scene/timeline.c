@@ -130,6 +130,10 @@ Track scene_track(const Scene *scene, const void *field) {
     return (Track){count ? &scene->knots[first] : NULL, count};
 }
 
+bool scene_sets(const Scene *scene, const Section *section, const void *field) {
+    return section_has(section, field) || scene_track(scene, field).count > 0;
+}
+
 double scene_most(const Scene *scene, const double *field) {
     Track track = scene_track(scene, field);
     double most = *field;

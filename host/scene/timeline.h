@@ -43,6 +43,9 @@ typedef struct {
 // `field` is a member of `scene`.
 Track scene_track(const Scene *scene, const void *field);
 
+// Whether the user set `field` at any time. It is a member of the struct that `section` heads.
+bool scene_sets(const Scene *scene, const Section *section, const void *field);
+
 // Over all time: a number's largest value, a list's union, and whether a choice is ever made.
 double scene_most(const Scene *scene, const double *field);
 SpeciesSet scene_union(const Scene *scene, const SpeciesSet *field);

@@ -1,62 +1,48 @@
 #include "viewer/viewer.h"
 
-#include "render/renderer.h"
+#include "render/quality.h"
 #include "viewer/pacer.h"
+#include "viewer/pilot.h"
 
-#include <math.h>
 #include <stdio.h>
 
-// Triangles a frame.
-static const double TRIANGLES_BY_KIND[] = {
-    [DEVICE_DISCRETE] = 3e7, [DEVICE_INTEGRATED] = 4e6, [DEVICE_SOFTWARE] = 2e5};
-
-static const double FOLLOW_SECONDS = 0.4;
 static const double TITLE_SECONDS = 0.5;
 
 typedef struct {
     Window *window;
     World *world;
     Renderer *renderer;
-    Camera camera;
+    Pilot pilot;
     Pacer pacer;
     bool paused;
-    bool has_drawn;
     double title_seconds; // since the title was set
     uint32_t title_frames;
 } Viewer;
 
-static void steer_camera(Viewer *viewer, const Input *input) {
-    if (input->reset_camera) {
-        viewer->camera = camera_from_scene(&viewer->world->scene->camera);
-    }
-    camera_orbit(&viewer->camera, input->orbit[0], input->orbit[1]);
-    camera_pan(&viewer->camera, input->pan[0], input->pan[1]);
-    camera_zoom(&viewer->camera, input->scroll);
-}
-
-// Returns the simulated seconds that the picture moves on by.
-static double simulate(Viewer *viewer, const Input *input) {
-    viewer->paused = input->single_step || viewer->paused != input->toggle_pause;
-    double lead = viewer->pacer.lead;
-    uint32_t steps =
-        viewer->paused ? input->single_step : pacer_advance(&viewer->pacer, input->seconds);
+static void take_steps(Viewer *viewer, uint32_t steps) {
     for (uint32_t i = 0; i < steps; i++) {
-        world_step(viewer->world);
+        renderer_step(viewer->renderer);
     }
-    return (steps + lead - viewer->pacer.lead) * viewer->pacer.time_step;
 }
 
-static void draw(Viewer *viewer, const Input *input, double simulated) {
-    Frame frame = {
-        .width = input->width,
-        .height = input->height,
-        .camera = viewer->camera,
-        .lag = (float)viewer->pacer.lead,
-        .follow = viewer->has_drawn ? (float)(1 - exp(-simulated / FOLLOW_SECONDS)) : 1,
-    };
-    renderer_draw(viewer->renderer, &frame);
+static void simulate(Viewer *viewer, const Input *input) {
+    viewer->paused = input->single_step || viewer->paused != input->toggle_pause;
+    take_steps(viewer,
+               viewer->paused ? input->single_step : pacer_advance(&viewer->pacer, input->seconds));
+}
+
+static bool draw(Viewer *viewer, const Input *input, ShoalError *error) {
+    Pilot *pilot = &viewer->pilot;
+    Frame frame = {.lag = viewer->pacer.lead,
+                   .pan = {pilot->pan[0], pilot->pan[1]},
+                   .adjust = pilot_adjust,
+                   .user = pilot};
+    if (!renderer_draw(viewer->renderer, &(Canvas){.width = input->width, .height = input->height},
+                       frame, error)) {
+        return false;
+    }
     window_present(viewer->window);
-    viewer->has_drawn = true;
+    return true;
 }
 
 static void update_title(Viewer *viewer, double seconds) {
@@ -68,35 +54,38 @@ static void update_title(Viewer *viewer, double seconds) {
     const World *world = viewer->world;
     const char *pace = viewer->pacer.behind ? ", slower than life" : "";
     char title[512];
-    snprintf(title, sizeof title, "Shoal: %.100s, %u fish, step %u%s, %.0f frames/s on %s",
+    snprintf(title, sizeof title,
+             "Shoal: %.100s, %u fish, step %u%s, %s camera, %.0f frames/s on %s",
              world->scene->file, world->model.fish_count, world->step,
-             viewer->paused ? ", paused" : pace, viewer->title_frames / viewer->title_seconds,
-             window_device(viewer->window)->name);
+             viewer->paused ? ", paused" : pace, CAMERA_NAMES[viewer->pilot.shown.mode],
+             viewer->title_frames / viewer->title_seconds, window_device(viewer->window)->name);
     window_set_title(viewer->window, title);
     viewer->title_seconds = 0;
     viewer->title_frames = 0;
 }
 
-bool viewer_run(Window *window, World *world, const State *start, ShoalError *error) {
+bool viewer_run(Window *window, World *world, const State *start, uint32_t first_steps,
+                ShoalError *error) {
     GlDevice *device = window_device(window);
-    Detail detail = renderer_detail_within(world, TRIANGLES_BY_KIND[device->kind]);
     Viewer viewer = {
         .window = window,
         .world = world,
-        .renderer = renderer_create(world, start, device, detail, error),
-        .camera = camera_from_scene(&world->scene->camera),
+        .renderer = renderer_create(world, start, device, quality_for(device), error),
         .pacer = {.time_step = world->scene->world.time_step},
     };
     if (!viewer.renderer) {
         return false;
     }
-    for (Input input = window_poll(window); !input.quit; input = window_poll(window)) {
+    take_steps(&viewer, first_steps);
+    bool sound = true;
+    for (Input input = window_poll(window); sound && !input.quit; input = window_poll(window)) {
         if (input.width > 0 && input.height > 0) {
-            steer_camera(&viewer, &input);
-            draw(&viewer, &input, simulate(&viewer, &input));
+            pilot_steer(&viewer.pilot, &input, viewer.renderer);
+            simulate(&viewer, &input);
+            sound = draw(&viewer, &input, error);
             update_title(&viewer, input.seconds);
         }
     }
     renderer_destroy(viewer.renderer);
-    return world_finish(world, error);
+    return sound && world_finish(world, error);
 }

@@ -5,6 +5,7 @@
 #include "viewer/window.h"
 
 // Steps and draws a gpu world until the user quits. `start` is the state it was created from.
-bool viewer_run(Window *window, World *world, const State *start, ShoalError *error);
+bool viewer_run(Window *window, World *world, const State *start, uint32_t first_steps,
+                ShoalError *error);
 
 #endif

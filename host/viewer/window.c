@@ -22,6 +22,8 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
         input->quit |= key == GLFW_KEY_ESCAPE;
         input->toggle_pause ^= key == GLFW_KEY_SPACE;
         input->reset_camera |= key == GLFW_KEY_HOME;
+        input->next_camera |= key == GLFW_KEY_C;
+        input->next_coloring |= key == GLFW_KEY_K;
     }
 }
 
@@ -45,14 +47,15 @@ static void on_scroll(GLFWwindow *handle, double x, double y) {
     ((Window *)glfwGetWindowUserPointer(handle))->input.scroll += (float)y;
 }
 
-static GLFWwindow *create_handle(int width, int height, bool strict, int samples) {
+static GLFWwindow *create_handle(int width, int height, bool strict) {
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, strict);
-    glfwWindowHint(GLFW_SAMPLES, samples);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
     GLFWwindow *handle = glfwCreateWindow(width, height, "Shoal", NULL, NULL);
     if (!handle) {
         // An older context is of no use except to say how old it is.
@@ -71,9 +74,8 @@ static bool fail_to_open(ShoalError *error) {
                 reason ? reason : "no reason given");
 }
 
-static bool open_context(Window *window, int width, int height, bool strict, int samples,
-                         ShoalError *error) {
-    window->handle = create_handle(width, height, strict, samples);
+static bool open_context(Window *window, int width, int height, bool strict, ShoalError *error) {
+    window->handle = create_handle(width, height, strict);
     if (!window->handle) {
         return fail_to_open(error);
     }
@@ -84,12 +86,7 @@ static bool open_context(Window *window, int width, int height, bool strict, int
 Window *window_open(int width, int height, bool strict, ShoalError *error) {
     Window *window = allocate(1, sizeof *window, error);
     bool opened = window && (glfwInit() || fail_to_open(error)) &&
-                  open_context(window, width, height, strict, 4, error);
-    // Only a context tells what the device is, and software pays dearly for antialiasing.
-    if (opened && window->device.kind == DEVICE_SOFTWARE) {
-        glfwDestroyWindow(window->handle);
-        opened = open_context(window, width, height, strict, 0, error);
-    }
+                  open_context(window, width, height, strict, error);
     if (!opened) {
         window_close(window);
         return NULL;
@@ -123,6 +120,12 @@ Input window_poll(Window *window) {
     } else {
         glfwPollEvents();
         glfwGetFramebufferSize(window->handle, &window->input.width, &window->input.height);
+    }
+    const int keys[3][2] = {
+        {GLFW_KEY_D, GLFW_KEY_A}, {GLFW_KEY_E, GLFW_KEY_Q}, {GLFW_KEY_W, GLFW_KEY_S}};
+    for (int axis = 0; axis < 3; axis++) {
+        window->input.fly[axis] =
+            glfwGetKey(window->handle, keys[axis][0]) - glfwGetKey(window->handle, keys[axis][1]);
     }
     double now = glfwGetTime();
     window->input.seconds = window->last_poll > 0 ? now - window->last_poll : 0;

@@ -12,7 +12,8 @@ typedef struct {
     double seconds;
     float orbit[2], pan[2];
     float scroll;
-    bool quit, toggle_pause, single_step, reset_camera;
+    int fly[3]; // -1, 0 or 1 for the keys that are held: right, up and forward
+    bool quit, toggle_pause, single_step, reset_camera, next_camera, next_coloring;
 } Input;
 
 Window *window_open(int width, int height, bool strict, ShoalError *error);

@@ -1,0 +1,68 @@
+#version 430 core
+// The water behind everything: its glow, the surface from below, and shafts of sunlight.
+// Alpha is the factor by which the shafts brighten the glow, for the haze before obstacles.
+#include "light.glsl"
+
+#ifndef SHAFT_STEPS
+#define SHAFT_STEPS 8
+#endif
+
+in vec2 clip;
+layout(location = 0) out vec4 color;
+
+const float REFRACTION = 1.333;
+const float SHAFT_TILE = 17.0;  // scales
+const float SHAFT_RANGE = 26.0; // scales
+
+vec2 surface_slope(vec2 place) {
+    vec2 askew = mat2(0.8, 0.6, -0.6, 0.8) * place;
+    return 0.20 * texture(ripples, place / 21.0).xy + 0.17 * texture(ripples, askew / 6.7).xy;
+}
+
+vec3 sky(vec3 direction) {
+    float near_sun = max(dot(direction, scape.sun_in_air), 0.0);
+    float halo = 0.5 * pow(near_sun, 6.0) + 3.0 * pow(near_sun, 60.0) + 30.0 * pow(near_sun, 900.0);
+    return scape.sunlight * (mix(vec3(0.62, 0.72, 0.74), vec3(0.34, 0.56, 0.78), direction.y) + halo);
+}
+
+// Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.
+vec3 surface_seen(vec3 ray, float range) {
+    vec2 slope = scape.waves * surface_slope((view.place.xz + ray.xz * range) / scape.scale);
+    vec3 normal = -normalize(vec3(slope.x, 1.0, slope.y));
+    vec3 outward = refract(ray, normal, REFRACTION);
+    float leaves = smoothstep(0.0, 0.45, -dot(outward, normal));
+    vec3 mirrored = reflect(ray, normal);
+    vec3 below = water_glow(vec3(mirrored.x, 0.55 + 1.3 * (mirrored.y + ray.y), mirrored.z));
+    return mix(below, sky(outward), leaves);
+}
+
+// The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.
+float shafts_along(vec3 ray, float range) {
+    float far = min(range, SHAFT_RANGE * scape.scale);
+    float jitter = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    float blur = float(textureQueryLevels(ripples)) - 6.6;
+    float sum = 0.0;
+    float total = 0.0;
+    for (int i = 0; i < SHAFT_STEPS; i++) {
+        float along = (float(i) + (SHAFT_STEPS < 16 ? 0.5 : jitter)) / float(SHAFT_STEPS);
+        vec3 point = ray * (far * along);
+        float weight = exp(-1.6 * along) * smoothstep(0.0, 0.25, along);
+        float gathered = textureLod(ripples, entry_of(point) / (SHAFT_TILE * scape.scale), blur).b;
+        float beam = 1.0 + (gathered - 1.0) * 0.75 * exp(-depth_of(point) / (16.0 * scape.scale));
+#if SHAFT_STEPS >= 16
+        beam *= 0.45 + 0.55 * exp(-fish_above(point));
+#endif
+        sum += beam * weight;
+        total += weight;
+    }
+    return max(mix(1.0, sum / total, scape.shafts), 0.0);
+}
+
+void main() {
+    vec3 ray = ray_through(clip);
+    float range = max(view.surface, 0.0) / max(ray.y, 1e-4);
+    float shafts = shafts_along(ray, range);
+    vec3 haze = water_glow(ray) * daylight_at(vec3(0.0)) * shafts;
+    vec3 through = transmittance(range) * smoothstep(0.0, 0.1, ray.y);
+    color = vec4(mix(haze, surface_seen(ray, range), through), shafts);
+}

@@ -1,0 +1,18 @@
+#version 430 core
+// Lays the splats over the meshes.
+#include "blots.glsl"
+
+layout(location = 0) out vec4 color;
+
+void main() {
+    ivec2 at = ivec2(gl_FragCoord.xy) / blot_side;
+    Blot sum = blots[at.y * blot_grid().x + at.x];
+    if (sum.weight == 0u) {
+        discard;
+    }
+    // One fish hides what it covers. Many overlap at random.
+    float cover = float(sum.cover) / COVER_SCALE;
+    float hidden = 1.0 - exp(-cover * (1.0 + 0.35 * min(cover, 1.0)));
+    vec3 light = vec3(sum.red, sum.green, sum.blue) / float(sum.weight);
+    color = vec4(min(light, MOST_LIGHT) / scape.exposure, 1.0) * hidden;
+}

@@ -1,0 +1,45 @@
+// What every pass of a frame knows, and how a point gets into the picture.
+#include "layout.h"
+
+layout(std140, binding = 1) uniform ViewBlock { View view; };
+layout(std140, binding = 2) uniform ScapeBlock { Scape scape; };
+
+const float FLAT_DEPTH = 1e5; // nears: how far a side view sees
+
+// Whole units are subtracted first, so nothing coarsens far from the origin. Halved, they fit an int.
+vec3 from_eye(ivec3 position) {
+    return vec3((position >> 1) - (view.anchor >> 1)) * (2.0 * scape.unit) - view.eye;
+}
+
+// In perspective there is no far plane.
+vec4 to_clip(vec3 point) {
+    vec2 across = vec2(dot(point, view.right) / view.half_width, dot(point, view.up) / view.half_height);
+    float ahead = dot(point, view.forward);
+    return view.is_flat != 0u ? vec4(across, 2.0 * ahead / (FLAT_DEPTH * view.near) - 1.0, 1.0)
+                              : vec4(across, 0.999999 * ahead - 2.0 * view.near, ahead);
+}
+
+float pixels_per_meter(vec4 clip) {
+    return 0.5 * scape.height / (view.half_height * max(clip.w, view.is_flat != 0u ? 0.0 : view.near));
+}
+
+// A side view takes its backdrop from a mild perspective, or it would be one flat color.
+vec3 ray_through(vec2 clip) {
+    float lens = view.is_flat != 0u ? 0.3 / view.half_height : 1.0;
+    return normalize(view.forward + lens * (clip.x * view.half_width * view.right +
+                                            clip.y * view.half_height * view.up));
+}
+
+vec3 gaze_at(vec3 point) {
+    return view.is_flat != 0u ? view.forward : normalize(point);
+}
+
+float range_of(vec3 point) {
+    return view.is_flat != 0u ? dot(point, view.forward) : length(point);
+}
+
+// Two axes across the sun's rays, and one toward the sun.
+mat3 sun_axes() {
+    vec3 across = normalize(vec3(scape.sun.y, -scape.sun.x, 0.0));
+    return mat3(across, cross(scape.sun, across), scape.sun);
+}

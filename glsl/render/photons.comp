@@ -1,0 +1,19 @@
+#version 430 core
+// Sends a lattice of sun rays through the waves, and counts where they land: the caustics.
+#include "../dispatch.glsl"
+#include "waves.glsl"
+
+const float BENDING = 0.088; // tiles for a slope of 1; about what brings the rays to a focus
+
+void main() {
+    if (is_surplus()) {
+        return;
+    }
+    vec2 place = vec2(item() % uint(PHOTON_SIDE), item() / uint(PHOTON_SIDE)) / float(PHOTON_SIDE);
+    vec2 at = (place + BENDING * slope_at(place) + 1.0) * float(RIPPLE_SIDE);
+    for (int i = 0; i < 4; i++) {
+        ivec2 corner = ivec2(i & 1, i >> 1);
+        vec2 part = mix(1.0 - fract(at), fract(at), vec2(corner));
+        atomicAdd(photons[texel_at(ivec2(at) + corner)], uint(part.x * part.y * PHOTON_UNITS + 0.5));
+    }
+}

@@ -1,0 +1,19 @@
+#version 430 core
+// The texels of the ripple texture: the surface's slope, and the caustics with a mean of 1.
+#include "../dispatch.glsl"
+#include "waves.glsl"
+
+layout(std430, binding = 1) writeonly buffer Texels { uvec2 texels[]; };
+
+void main() {
+    if (is_surplus()) {
+        return;
+    }
+    ivec2 at = ivec2(item() % uint(RIPPLE_SIDE), item() / uint(RIPPLE_SIDE));
+    uint sum = 4u * photons[texel_at(at)] + photons[texel_at(at + ivec2(1, 0))] +
+               photons[texel_at(at - ivec2(1, 0))] + photons[texel_at(at + ivec2(0, 1))] +
+               photons[texel_at(at - ivec2(0, 1))];
+    float sparseness = float(RIPPLE_SIDE) / float(PHOTON_SIDE);
+    float caustic = float(sum) / (8.0 * PHOTON_UNITS) * sparseness * sparseness;
+    texels[item()] = uvec2(packHalf2x16(slope_at(vec2(at) / float(RIPPLE_SIDE))), packHalf2x16(vec2(caustic, 0.0)));
+}

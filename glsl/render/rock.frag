@@ -1,0 +1,93 @@
+#version 430 core
+// Rock with what grows on it, or rippled sand.
+#include "../sim/quaternion.h"
+#include "light.glsl"
+
+layout(std140, binding = 0) uniform RockBlock { Rock rock; };
+layout(binding = UNIT_GRAIN) uniform sampler2D grain; // the slope of a noise, that noise, and another
+layout(binding = UNIT_BACKDROP) uniform sampler2D backdrop;
+
+in RockSurface {
+    vec3 point;
+    vec3 own_point, own_normal;
+} surface;
+
+layout(location = 0) out vec4 color;
+
+struct Grain {
+    vec3 slope;
+    vec2 noise; // from -1 to 1
+};
+
+// From the three sides of a box, by how squarely the surface faces each.
+Grain grain_at(vec3 place, vec3 normal) {
+    vec3 share = normal * normal * normal * normal;
+    share /= share.x + share.y + share.z;
+    vec4 x = (2.0 * texture(grain, place.yz) - 1.0) * share.x;
+    vec4 y = (2.0 * texture(grain, place.xz) - 1.0) * share.y;
+    vec4 z = (2.0 * texture(grain, place.xy) - 1.0) * share.z;
+    return Grain(vec3(y.x + z.x, x.x + z.y, x.y + y.y), (x.zw + y.zw + z.zw) / length(share));
+}
+
+struct Finish {
+    vec3 albedo, slope;
+};
+
+Finish stone(vec3 place, vec3 normal) {
+    Grain coarse = grain_at(place / 4.3 + vec3(rock.color.g, rock.color.b, rock.color.r) * 7.0, normal);
+#ifdef PLAIN
+    Grain fine = coarse;
+#else
+    Grain fine = grain_at(place / 0.9, normal);
+#endif
+    vec3 albedo = rock.color * (1.0 + 0.55 * coarse.noise.x + 0.45 * fine.noise.x);
+
+    // Weed on what faces the light, and patches of crust and sponge.
+    float edge = coarse.noise.y + 0.35 * fine.noise.x;
+    float weed = smoothstep(0.3, 0.9, normal.y + coarse.noise.x);
+    vec3 living = mix(albedo, vec3(0.20, 0.23, 0.07) * (1.0 + fine.noise.y), 0.7 * weed);
+    living = mix(living, vec3(0.52, 0.11, 0.20) * (1.0 + fine.noise.y), smoothstep(0.22, 0.32, edge));
+    living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), smoothstep(0.30, 0.38, -edge));
+    return Finish(mix(albedo, living, rock.growth), 1.1 * coarse.slope + 0.9 * fine.slope);
+}
+
+Finish sand(vec3 place) {
+    vec4 broad = 2.0 * texture(grain, place.xz / 19.0) - 1.0;
+    vec4 fine = 2.0 * texture(grain, place.xz / 0.8) - 1.0;
+    const vec2 ACROSS = vec2(0.8, 0.6);
+    float phase = 17.0 * dot(place.xz, ACROSS) + 34.0 * broad.w + 9.0 * broad.z;
+    float ripple = cos(phase) * (0.2 + 0.2 * broad.z) / (1.0 + fwidth(phase) * fwidth(phase));
+    vec2 slope = ACROSS * ripple + 0.3 * fine.xy + 0.25 * broad.xy;
+    return Finish(rock.color * (1.0 + 0.22 * broad.z + 0.2 * fine.z), vec3(slope.x, 0.0, slope.y));
+}
+
+// Water scatters so much that no shadow has a sharp edge.
+float soft_shadow(vec3 point) {
+    mat3 axes = sun_axes() * (0.09 * scape.scale);
+    return 0.25 * (clear_of_rocks(point + axes[0]) + clear_of_rocks(point - axes[0]) +
+                   clear_of_rocks(point + axes[1]) + clear_of_rocks(point - axes[1]));
+}
+
+void main() {
+    vec3 own_normal = normalize(gl_FrontFacing ? surface.own_normal : -surface.own_normal);
+    vec3 place = surface.own_point / scape.scale;
+#ifdef GROUND
+    Finish finish = sand(place);
+#else
+    Finish finish = stone(place, own_normal);
+#endif
+    vec3 normal = rotate(rock.rotation, normalize(own_normal - across3(finish.slope, own_normal)));
+
+    vec3 lifted = surface.point + rotate(rock.rotation, own_normal) * (0.12 * scape.scale + 0.005 * scape.shadow_radius);
+#ifdef PLAIN
+    Lighting light = lighting_at(surface.point, clear_of_rocks(lifted));
+#else
+    Lighting light = lighting_at(surface.point, soft_shadow(lifted));
+#endif
+    light.sun *= caustic_at(surface.point, 0.7 * length(fwidth(entry_of(surface.point))));
+    vec3 lit = max(finish.albedo, 0.0) * (0.55 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(dot(normal, scape.sun), 0.0));
+
+    vec2 pixel = gl_FragCoord.xy / vec2(scape.width, scape.height);
+    vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * textureLod(backdrop, pixel, 0.0).a;
+    color = vec4(mix(haze, lit, transmittance(range_of(surface.point))), 1.0);
+}

@@ -1,0 +1,25 @@
+#version 430 core
+// Places an obstacle's mesh: in the picture, or with CASTS_SHADOW, in the sun's view.
+#include "../sim/quaternion.h"
+#include "light.glsl"
+
+layout(std140, binding = 0) uniform RockBlock { Rock rock; };
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+
+out RockSurface {
+    vec3 point;
+    vec3 own_point, own_normal; // the grain keeps to these as the obstacle moves
+} surface;
+
+void main() {
+    surface.point = from_eye(rock.center) + rotate(rock.rotation, position);
+    surface.own_point = position;
+    surface.own_normal = normal;
+#ifdef CASTS_SHADOW
+    gl_Position = vec4(2.0 * shadow_place(surface.point) - 1.0, 1.0);
+#else
+    gl_Position = to_clip(surface.point);
+#endif
+}

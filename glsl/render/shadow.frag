@@ -1,0 +1,3 @@
+#version 430 core
+// Only depth is wanted.
+void main() {}

@@ -1,0 +1,97 @@
+#version 430 core
+// Draws a fish of a few pixels as a short stroke that covers just as much as its mesh would.
+// Coverage, unlike a thin triangle, changes smoothly as the fish moves: a far school shimmers
+// and does not sparkle.
+#include "../dispatch.glsl"
+#include "blots.glsl"
+#include "fish.glsl"
+#include "skin.glsl"
+
+#if defined(SAMPLES) && SAMPLES > 1
+layout(binding = UNIT_DEPTH) uniform sampler2DMS depths;
+#else
+layout(binding = UNIT_DEPTH) uniform sampler2D depths;
+#endif
+layout(std430, binding = 1) readonly buffer Splats { uint splats[]; };
+layout(std430, binding = 2) readonly buffer OrdersBlock { uint blend[4]; Orders orders[]; };
+
+const float STROKE_LENGTHS = 0.75;
+const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
+
+vec3 light_of(Sighting fish, Pose pose, vec3 gaze) {
+    Lighting light = with_quirk(lighting_at(fish.center, clear_of_rocks(fish.center)), fish.quirk);
+    light.sun *= caustic_at(fish.center, fish.size);
+    // The side that faces the eye stands for the whole.
+    vec3 facing = normalize(vec3(-gaze.x * 2.0, 0.25 - gaze.y, -gaze.z * 0.3));
+    vec4 color = textureLod(skin, vec2(0.4, 0.5 - 0.2 * facing.y), float(textureQueryLevels(skin) - 6));
+    return seen_through(color, sheen_of(fish.center, turned(pose.orientation, facing),
+                                        turned(pose.orientation, normalize(platelet_of(facing))),
+                                        light, false_color(fish)));
+}
+
+// There is no sorting. The nearer fish weigh more in a pixel's mean, and so seem to be in front.
+float weight_of(vec3 point) {
+    float middle = dot(view.focus, view.forward);
+    float front = max(middle - view.radius, 0.0);
+    float behind = (dot(point, view.forward) - front) / max(middle + view.radius - front, view.radius);
+    return WEIGHT_SCALE * exp2(-WEIGHT_HALVINGS * clamp(behind, 0.0, 1.0));
+}
+
+void blot(ivec2 at, float depth, float cover, vec4 weighted) {
+    ivec2 grid = blot_grid();
+    if (all(lessThan(uvec2(at), uvec2(grid))) && cover > 0.5 / COVER_SCALE &&
+        depth < texelFetch(depths, at * blot_side, 0).r) {
+        int i = at.y * grid.x + at.x;
+        uvec4 share = uvec4(weighted * cover + 0.5);
+        atomicAdd(blots[i].red, share.r);
+        atomicAdd(blots[i].green, share.g);
+        atomicAdd(blots[i].blue, share.b);
+        atomicAdd(blots[i].weight, share.a);
+        atomicAdd(blots[i].cover, uint(cover * COVER_SCALE + 0.5));
+    }
+}
+
+// Steps along the stroke's longer axis, and shares each step between the two pixels across it.
+void stroke(vec2 center, vec2 extent, float area, float depth, vec4 weighted) {
+    bool steep = abs(extent.y) > abs(extent.x);
+    center = steep ? center.yx : center;
+    extent = steep ? extent.yx : extent;
+    float span = max(abs(extent.x), 1.0);
+    float rise = extent.y / span * sign(extent.x);
+    float start = center.x - 0.5 * span;
+    for (float x = floor(start); x < start + span; x++) {
+        float cover = area / span * (min(x + 1.0, start + span) - max(x, start));
+        float y = center.y + rise * (x + 0.5 - center.x) - 0.5;
+        ivec2 at = ivec2(x, floor(y));
+        blot(steep ? at.yx : at, depth, cover * (1.0 - fract(y)), weighted);
+        at.y++;
+        blot(steep ? at.yx : at, depth, cover * fract(y), weighted);
+    }
+}
+
+void splat(uint slot) {
+    Sighting fish = sight(slot);
+    Pose pose = pose_of(slot, fish);
+    vec3 gaze = turned(vec4(pose.orientation.xyz, -pose.orientation.w), gaze_at(fish.center));
+    vec4 clip = to_clip(fish.center);
+    vec4 nose = to_clip(fish.center + turned(pose.orientation, vec3(0.0, 0.0, 0.5 * fish.size)));
+    vec2 to_pixels = 0.5 * vec2(scape.width, scape.height) / float(blot_side);
+    vec2 center = (clip.xy / clip.w + 1.0) * to_pixels;
+    vec2 extent = 2.0 * STROKE_LENGTHS * ((nose.xy / nose.w + 1.0) * to_pixels - center);
+    float pixels = fish.size * pixels_per_meter(clip) / float(blot_side);
+
+    // Off the middle of a wide picture, perspective stretches what is seen.
+    float stretch = 1.0 / max(dot(gaze_at(fish.center), view.forward), 0.1);
+    float area = length(breed.areas * gaze) * pixels * pixels * stretch;
+    vec3 light = min(light_of(fish, pose, gaze) * scape.exposure, MOST_LIGHT);
+    if (clip.z > -clip.w && all(lessThan(abs(extent), vec2(64.0)))) {
+        stroke(center, extent, area, 0.5 + 0.5 * clip.z / clip.w, vec4(light, 1.0) * weight_of(fish.center));
+    }
+}
+
+void main() {
+    uint stride = gl_NumWorkGroups.x * uint(GROUP_SIZE);
+    for (uint i = gl_GlobalInvocationID.x; i < orders[breed.number].splat_count; i += stride) {
+        splat(splats[breed.first_slot + i]);
+    }
+}

@@ -1,0 +1,11 @@
+// A built-in body as triangles: one length long, with its nose at z = 0.5 and its back toward +y.
+#ifndef SHOAL_RENDER_FISH_LOFT_H
+#define SHOAL_RENDER_FISH_LOFT_H
+
+#include "render/fish/anatomy.h"
+#include "render/hull.h"
+
+// Fins have two faces. Call hull_free even after a failure.
+bool loft_body(Hull *hull, const Anatomy *anatomy, int tier, ShoalError *error);
+
+#endif

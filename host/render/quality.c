@@ -1,0 +1,25 @@
+#include "render/quality.h"
+
+// clang-format off
+static const Effects EFFECTS[] = {
+    //                samples plain  least_pixels        backdrop shafts ripples    shade  specks rocks
+    [QUALITY_LOW]    = {1,    true,  {7, 26, 64, 170},   5,       6,     128, 192,  24, 512,  250,  12, 6000},
+    [QUALITY_MEDIUM] = {4,    false, {4, 14, 36, 100},   2,       12,    256, 512,  48, 1024, 900,  32, 150000},
+    [QUALITY_HIGH]   = {8,    false, {3, 10, 24, 64},    1,       24,    512, 1280, 64, 2048, 1800, 64, 2000000},
+};
+// clang-format on
+
+Quality quality_for(const GlDevice *device) {
+    static const Quality BY_KIND[] = {[DEVICE_DISCRETE] = QUALITY_HIGH,
+                                      [DEVICE_INTEGRATED] = QUALITY_MEDIUM,
+                                      [DEVICE_SOFTWARE] = QUALITY_LOW};
+    return BY_KIND[device->kind];
+}
+
+Effects effects_of(Quality quality, const GlDevice *device) {
+    Effects effects = EFFECTS[quality];
+    while (effects.samples > 1 && effects.samples > device->limits.samples) {
+        effects.samples /= 2;
+    }
+    return effects;
+}

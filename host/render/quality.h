@@ -1,0 +1,29 @@
+// What each setting of `quality` spends.
+#ifndef SHOAL_RENDER_QUALITY_H
+#define SHOAL_RENDER_QUALITY_H
+
+#include "gl/device.h"
+#include "scene/scene.h"
+
+#include "glsl/render/layout.h"
+
+typedef struct {
+    uint32_t samples;
+    bool plain;                     // fish are lit by vertex, and rocks have one grain
+    float least_pixels[MESH_TIERS]; // of a fish's length; below the first it is a splat
+    int backdrop_divisor;           // of the picture's size
+    int shaft_steps;
+    int ripple_side, photon_side;
+    int shade_side, shadow_side;
+    int speck_count;
+    int rock_divisions;      // along each side of a sphere, box or capsule
+    uint32_t rock_triangles; // of a mesh or heightmap
+} Effects;
+
+// What `auto` means in a window.
+Quality quality_for(const GlDevice *device);
+
+// Within the device's limits. `quality` is not auto.
+Effects effects_of(Quality quality, const GlDevice *device);
+
+#endif

@@ -1,0 +1,210 @@
+#include "render/rocks.h"
+
+#include "render/noise.h"
+#include "render/rock_hull.h"
+#include "render/water.h"
+#include "scene/timeline.h"
+#include "sim/scenery.h"
+#include "sim/tank.h"
+
+#include <cglm/cglm.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { GRAIN_SIDE = 256, GRAIN_PERIOD = 4 };
+
+static const double HORIZON = 150; // scales
+static const double SAND[3] = {0.80, 0.74, 0.60};
+static const double STONE[3] = {0.52, 0.49, 0.45};
+
+static bool is_ground(const SceneObstacle *obstacle) {
+    return obstacle->shape == SHAPE_HEIGHTMAP;
+}
+
+static float reach_of(const Hull *hull) {
+    float reach = 0;
+    for (uint32_t i = 0; i < hull->vertex_count; i++) {
+        reach = fmaxf(reach, glm_vec3_norm(hull->vertices[i].position));
+    }
+    return reach;
+}
+
+static void pose(Rocks *rocks, Studio *studio, uint32_t index, vec3 casters[2]) {
+    const SceneObstacle *obstacle = &studio->shown->obstacles[index];
+    Boulder *boulder = &rocks->boulders[index];
+    if (boulder->hull.vertices) {
+        rock_hull_reshape(&boulder->hull, obstacle, index, &studio->effects);
+        boulder->reach = reach_of(&boulder->hull);
+        buffer_upload(studio->device, &boulder->geometry.vertices, 0,
+                      boulder->hull.vertex_count * sizeof(Vertex), boulder->hull.vertices);
+    }
+    const double *usual = is_ground(obstacle) ? SAND : STONE;
+    Tank tank = studio->world->model.species[0].tank;
+    Rock rock = {
+        .center = tank_position(tank, obstacle->center),
+        .rotation = obstacle_rotation(obstacle),
+        .color = linear_color(scene_sets(studio->shown, &obstacle->section, obstacle->color)
+                                  ? obstacle->color
+                                  : usual),
+        .growth = (float)obstacle->growth,
+    };
+    buffer_upload(studio->device, &rocks->records, index * rocks->records.record_stride,
+                  sizeof rock, &rock);
+    const int center[3] = {rock.center.x, rock.center.y, rock.center.z};
+    for (int axis = 0; axis < 3 && !is_ground(obstacle); axis++) {
+        casters[0][axis] =
+            fminf(casters[0][axis], (float)center[axis] * tank.unit - boulder->reach);
+        casters[1][axis] =
+            fmaxf(casters[1][axis], (float)center[axis] * tank.unit + boulder->reach);
+    }
+}
+
+void rocks_pose(Rocks *rocks, Studio *studio) {
+    vec3 casters[2];
+    glm_aabb_invalidate(casters);
+    for (uint32_t i = 0; i < studio->shown->obstacle_count; i++) {
+        pose(rocks, studio, i, casters);
+    }
+    vec3 center = {0};
+    studio->scape.shadow_radius = 0;
+    if (glm_aabb_isvalid(casters)) {
+        glm_aabb_center(casters, center);
+        studio->scape.shadow_radius = glm_aabb_radius(casters);
+    }
+    studio->scape.shadow_center = make3(center[0], center[1], center[2]);
+}
+
+static void draw_kind(Rocks *rocks, Studio *studio, const Program *program, bool ground) {
+    Pass pass = PASS_BEGIN(studio->device, program, FRAME_USES(studio),
+                           {"RockBlock", &rocks->records, ACCESS_UNIFORM});
+    for (uint32_t i = 0; i < studio->shown->obstacle_count; i++) {
+        if (is_ground(&studio->shown->obstacles[i]) == ground) {
+            pass_select_record(pass, "RockBlock", &rocks->records, i);
+            glBindVertexArray(rocks->boulders[i].geometry.array);
+            glDrawElements(GL_TRIANGLES, (GLsizei)rocks->boulders[i].index_count, GL_UNSIGNED_INT,
+                           NULL);
+        }
+    }
+    pass_end(pass);
+}
+
+void rocks_cast_shadows(Rocks *rocks, Studio *studio) {
+    if (studio->shown->obstacle_count > 0) {
+        canvas_bind(&rocks->shadow_map);
+        glClear(GL_DEPTH_BUFFER_BIT);
+        draw_kind(rocks, studio, &rocks->shadow, false);
+        texture_bind(&rocks->shadow_map.depth, UNIT_SHADOW);
+    }
+}
+
+void rocks_draw(Rocks *rocks, Studio *studio) {
+    if (studio->shown->obstacle_count > 0) {
+        texture_bind(&rocks->grain, UNIT_GRAIN);
+        draw_kind(rocks, studio, &rocks->stone, false);
+        draw_kind(rocks, studio, &rocks->sand, true);
+    }
+}
+
+static float grain_at(int x, int y, int octaves, uint32_t seed) {
+    const float point[3] = {(float)x * GRAIN_PERIOD / GRAIN_SIDE,
+                            (float)y * GRAIN_PERIOD / GRAIN_SIDE, 0.37F};
+    return noise_at(point, GRAIN_PERIOD, octaves, seed);
+}
+
+// The texels that glsl/render/rock.frag describes.
+static bool create_grain(Rocks *rocks, ShoalError *error) {
+    float(*texels)[GRAIN_SIDE][4] = allocate(GRAIN_SIDE, sizeof *texels, error);
+    if (!texels) {
+        return false;
+    }
+#pragma omp parallel for
+    for (int y = 0; y < GRAIN_SIDE; y++) {
+        for (int x = 0; x < GRAIN_SIDE; x++) {
+            texels[y][x][2] = 0.5F + 0.5F * grain_at(x, y, 5, 0);
+            texels[y][x][3] = 0.5F + 0.5F * grain_at(x, y, 3, 8);
+        }
+    }
+    const float steepness = 14;
+    for (int y = 0; y < GRAIN_SIDE; y++) {
+        for (int x = 0; x < GRAIN_SIDE; x++) {
+            texels[y][x][0] =
+                0.5F + steepness * (texels[y][(x + 1) % GRAIN_SIDE][2] - texels[y][x][2]);
+            texels[y][x][1] =
+                0.5F + steepness * (texels[(y + 1) % GRAIN_SIDE][x][2] - texels[y][x][2]);
+        }
+    }
+    rocks->grain = texture_create(
+        (TexturePlan){GL_RGBA8, GRAIN_SIDE, GRAIN_SIDE, .repeats = true, .has_levels = true});
+    texture_fill(&rocks->grain, GL_RGBA, GL_FLOAT, texels);
+    free(texels);
+    return true;
+}
+
+static bool create_boulder(Boulder *boulder, Studio *studio, uint32_t index, ShoalError *error) {
+    const Scene *scene = studio->world->scene;
+    const SceneObstacle *obstacle = &scene->obstacles[index];
+    if (!rock_hull_create(&boulder->hull, obstacle, index, &studio->effects,
+                          HORIZON * water_scale(scene), error)) {
+        return false;
+    }
+    boulder->geometry = geometry_create(studio->device, &boulder->hull, 1);
+    boulder->index_count = boulder->hull.index_count;
+    boulder->reach = reach_of(&boulder->hull);
+    if (scene_track(scene, &obstacle->radius).count + scene_track(scene, &obstacle->length).count +
+            scene_track(scene, obstacle->size).count ==
+        0) {
+        hull_free(&boulder->hull);
+    }
+    return true;
+}
+
+// Beyond its edge nothing casts a shadow.
+static bool create_shadow_map(Rocks *rocks, Studio *studio, ShoalError *error) {
+    int side = studio->effects.shadow_side;
+    if (!canvas_create(&rocks->shadow_map, studio->device,
+                       (CanvasPlan){side, side, .has_depth = true}, error)) {
+        return false;
+    }
+    texture_bind(&rocks->shadow_map.depth, UNIT_SHADOW);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
+    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, (const float[4]){1, 1, 1, 1});
+    return true;
+}
+
+static bool load(Program *program, const Studio *studio, const char *fragment, const char *variant,
+                 ShoalError *error) {
+    char defines[sizeof studio->defines + 32];
+    snprintf(defines, sizeof defines, "%s#define %s\n", studio->defines, variant);
+    return program_load_graphics(program, "render/rock.vert", fragment, defines, error);
+}
+
+bool rocks_create(Rocks *rocks, Studio *studio, ShoalError *error) {
+    uint32_t count = studio->world->scene->obstacle_count;
+    if (count == 0) {
+        return true;
+    }
+    bool sound = create_grain(rocks, error) && create_shadow_map(rocks, studio, error);
+    for (uint32_t i = 0; sound && i < count; i++) {
+        sound = create_boulder(&rocks->boulders[i], studio, i, error);
+    }
+    rocks->records = buffer_create_records(studio->device, "rocks", count, sizeof(Rock), NULL);
+    return sound && load(&rocks->stone, studio, "render/rock.frag", "STONE", error) &&
+           load(&rocks->sand, studio, "render/rock.frag", "GROUND", error) &&
+           load(&rocks->shadow, studio, "render/shadow.frag", "CASTS_SHADOW", error);
+}
+
+void rocks_destroy(Rocks *rocks) {
+    program_destroy(&rocks->stone);
+    program_destroy(&rocks->sand);
+    program_destroy(&rocks->shadow);
+    for (int i = 0; i < MAX_OBSTACLES; i++) {
+        geometry_destroy(&rocks->boulders[i].geometry);
+        hull_free(&rocks->boulders[i].hull);
+    }
+    buffer_destroy(&rocks->records);
+    texture_destroy(&rocks->grain);
+    canvas_destroy(&rocks->shadow_map);
+}

@@ -1,0 +1,33 @@
+// Drawing the obstacles, and their shadows.
+#ifndef SHOAL_RENDER_ROCKS_H
+#define SHOAL_RENDER_ROCKS_H
+
+#include "render/hull.h"
+#include "render/studio.h"
+
+typedef struct {
+    Geometry geometry;
+    uint32_t index_count;
+    Hull hull;   // kept only if its dimensions are timed
+    float reach; // m, from its center
+} Boulder;
+
+typedef struct {
+    Program stone, sand, shadow;
+    Boulder boulders[MAX_OBSTACLES];
+    Buffer records;
+    Texture grain;
+    Canvas shadow_map;
+} Rocks;
+
+// Start from a zeroed one, and call rocks_destroy even after a failure.
+bool rocks_create(Rocks *rocks, Studio *studio, ShoalError *error);
+void rocks_destroy(Rocks *rocks);
+
+// In a frame's order. The first also sets the shadow's bounds in `studio->scape`, and the second
+// leaves a texture on UNIT_SHADOW.
+void rocks_pose(Rocks *rocks, Studio *studio);
+void rocks_cast_shadows(Rocks *rocks, Studio *studio);
+void rocks_draw(Rocks *rocks, Studio *studio);
+
+#endif

@@ -1,0 +1,35 @@
+// Drawing the fish. The GPU culls them, picks each one's level of detail and fills in the draws.
+#ifndef SHOAL_RENDER_SCHOOL_H
+#define SHOAL_RENDER_SCHOOL_H
+
+#include "gl/scan.h"
+#include "render/fish/figure.h"
+#include "render/studio.h"
+
+typedef struct {
+    Program cull, muster, mesh, splat, blend;
+    Figure figures[MAX_SPECIES];
+    Texture skins[MAX_SPECIES];
+    Breed breeds[MAX_SPECIES];
+    Buffer ids, roster, instances, splats, orders;
+    Scan counters;
+    Buffer blots;
+    int blot_side;
+} School;
+
+// Start from a zeroed one, and call school_destroy even after a failure. Creates `studio->breeds`.
+// `start` is the state that the world was created from.
+bool school_create(School *school, Studio *studio, const State *start, ShoalError *error);
+void school_destroy(School *school);
+void school_resize(School *school, Studio *studio, int width, int height);
+
+// In a frame's order. The last reads the depth of all that is solid, on UNIT_DEPTH.
+void school_cull(School *school, Studio *studio);
+void school_draw_meshes(School *school, Studio *studio);
+void school_splat(School *school, Studio *studio);
+void school_blend(School *school, Studio *studio);
+
+// How many fish the last frame drew in each mesh tier, and then as splats. This waits for the GPU.
+void school_census(School *school, Studio *studio, uint64_t counts[MESH_TIERS + 1]);
+
+#endif

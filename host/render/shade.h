@@ -1,0 +1,19 @@
+// The school's shadow on itself and on all below it, as a texture on UNIT_SHADE.
+#ifndef SHOAL_RENDER_SHADE_H
+#define SHOAL_RENDER_SHADE_H
+
+#include "render/studio.h"
+
+typedef struct {
+    Program crowd, shade;
+    Buffer covers, depths;
+    Texture texture;
+} Shade;
+
+// Start from a zeroed one, and call shade_destroy even after a failure.
+bool shade_create(Shade *shade, Studio *studio, ShoalError *error);
+void shade_destroy(Shade *shade);
+
+void shade_cast(Shade *shade, Studio *studio);
+
+#endif

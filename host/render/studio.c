@@ -1,0 +1,26 @@
+#include "render/studio.h"
+
+#include <math.h>
+
+void studio_for_fish(Studio *studio, Pass pass) {
+    const Model *model = &studio->world->model;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        pass_select_record(pass, "BreedBlock", &studio->breeds, i);
+        pass_dispatch(pass, model->slots[i].first, model->slots[i].count);
+    }
+    pass_end(pass);
+}
+
+void studio_cover(Studio *studio, Pass pass) {
+    glBindVertexArray(studio->empty_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    pass_end(pass);
+}
+
+static float linear(double level) {
+    return (float)(level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
+}
+
+float3 linear_color(const double srgb[3]) {
+    return make3(linear(srgb[0]), linear(srgb[1]), linear(srgb[2]));
+}

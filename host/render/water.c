@@ -1,0 +1,133 @@
+#include "render/water.h"
+
+#include "scene/timeline.h"
+#include "sim/exact.h"
+
+// The water's constants are for this visibility, and scale with it.
+static const double STANDARD_VISIBILITY = 30;             // m
+static const double ABSORPTION[3] = {0.34, 0.033, 0.011}; // a meter
+static const double SCATTERING = 0.055;
+
+// A diver's camera gives back much of the red that the water takes.
+static const double VIEW_ABSORPTION_SHARE = 0.2;
+static const double DEPTH_ABSORPTION_SHARE = 0.16;
+static const double DEPTH_SCATTERING_SHARE = 0.25;
+
+static const double SUN_STRENGTH = 2.6;
+static const double REFRACTION = 1.333;
+
+// By default, one sees across the scene whatever its size.
+static const double VISIBILITY_LENGTHS = 150;
+static const double VISIBILITY_SPREADS = 7;
+
+double water_scale(const Scene *scene) {
+    if (scene_sets(scene, &scene->water.section, &scene->water.visibility)) {
+        return scene->water.visibility / STANDARD_VISIBILITY;
+    }
+    const SceneSpecies *most = scene->species;
+    for (uint32_t i = 1; i < scene->species_count; i++) {
+        most = scene->species[i].count > most->count ? &scene->species[i] : most;
+    }
+    return most->length * fmax(VISIBILITY_LENGTHS, VISIBILITY_SPREADS * cbrt(most->count)) /
+           STANDARD_VISIBILITY;
+}
+
+static float3 toward(double azimuth, double across) {
+    return make3((float)(sin(azimuth) * across), (float)sqrt(1 - across * across),
+                 (float)(cos(azimuth) * across));
+}
+
+void water_light(Scape *scape, const Scene *scene, double time, const double drift[3]) {
+    const SceneWater *water = &scene->water;
+    double scale = water_scale(scene);
+    double extinction[3];
+    double dimming[3];
+    double flowed[3];
+    for (int i = 0; i < 3; i++) {
+        extinction[i] = (VIEW_ABSORPTION_SHARE * ABSORPTION[i] + SCATTERING) / scale;
+        dimming[i] =
+            (DEPTH_ABSORPTION_SHARE * ABSORPTION[i] + DEPTH_SCATTERING_SHARE * SCATTERING) / scale;
+        flowed[i] = fmod(drift[i], (double)SPECK_BOX * scale);
+    }
+    double azimuth = scene->sun.azimuth * RADIANS_PER_DEGREE;
+    double across = cos(scene->sun.elevation * RADIANS_PER_DEGREE);
+    float3 tint = scale3(linear_color(scene->sun.color), (float)scene->sun.brightness);
+    scape->sun = toward(azimuth, across / REFRACTION);
+    scape->sun_in_air = toward(azimuth, across);
+    scape->sunlight = scale3(tint, (float)SUN_STRENGTH);
+    scape->haze = multiply3(linear_color(water->color), tint);
+    scape->extinction = narrow3(extinction);
+    scape->dimming = narrow3(dimming);
+    scape->drift = narrow3(flowed);
+    scape->time = (float)fmod(time, (double)WATER_PERIOD);
+    scape->scale = (float)scale;
+    scape->shafts = (float)water->shafts;
+    scape->caustics = (float)water->caustics;
+    scape->waves = (float)water->waves;
+    scape->specks = (float)water->specks;
+}
+
+bool water_create(Water *water, Studio *studio, ShoalError *error) {
+    int side = studio->effects.ripple_side;
+    size_t texels = (size_t)side * (size_t)side;
+    water->landed = buffer_create(studio->device, "photons", texels * sizeof(uint32_t), NULL);
+    water->texels = buffer_create(studio->device, "ripples", texels * 4 * sizeof(uint16_t), NULL);
+    water->texture =
+        texture_create((TexturePlan){GL_RGBA16F, side, side, .repeats = true, .has_levels = true});
+    const char *defines = studio->defines;
+    return program_load_compute(&water->photons, "render/photons.comp", defines, error) &&
+           program_load_compute(&water->ripples, "render/ripples.comp", defines, error) &&
+           program_load_graphics(&water->backdrop, "render/screen.vert", "render/backdrop.frag",
+                                 defines, error) &&
+           program_load_graphics(&water->specks, "render/specks.vert", "render/specks.frag",
+                                 defines, error);
+}
+
+void water_destroy(Water *water) {
+    program_destroy(&water->photons);
+    program_destroy(&water->ripples);
+    program_destroy(&water->backdrop);
+    program_destroy(&water->specks);
+    buffer_destroy(&water->landed);
+    buffer_destroy(&water->texels);
+    texture_destroy(&water->texture);
+    canvas_destroy(&water->canvas);
+}
+
+bool water_resize(Water *water, Studio *studio, int width, int height, ShoalError *error) {
+    int divisor = studio->effects.backdrop_divisor;
+    CanvasPlan plan = {(width + divisor - 1) / divisor, (height + divisor - 1) / divisor,
+                       .color_format = GL_RGBA16F};
+    canvas_destroy(&water->canvas);
+    return canvas_create(&water->canvas, studio->device, plan, error);
+}
+
+void water_ripple(Water *water, Studio *studio) {
+    const Effects *effects = &studio->effects;
+    buffer_clear(studio->device, &water->landed);
+    Pass pass = PASS_BEGIN(studio->device, &water->photons, FRAME_USES(studio),
+                           {"Photons", &water->landed, ACCESS_WRITE});
+    pass_dispatch(pass, 0, (uint32_t)(effects->photon_side * effects->photon_side));
+    pass_end(pass);
+
+    pass = PASS_BEGIN(studio->device, &water->ripples, FRAME_USES(studio),
+                      {"Photons", &water->landed, ACCESS_WRITE},
+                      {"Texels", &water->texels, ACCESS_WRITE});
+    pass_dispatch(pass, 0, (uint32_t)(effects->ripple_side * effects->ripple_side));
+    pass_end(pass);
+    texture_copy(&water->texture, GL_RGBA, GL_HALF_FLOAT, studio->device, &water->texels);
+    texture_bind(&water->texture, UNIT_RIPPLES);
+}
+
+void water_draw_backdrop(Water *water, Studio *studio) {
+    canvas_bind(&water->canvas);
+    studio_cover(studio, PASS_BEGIN(studio->device, &water->backdrop, FRAME_USES(studio)));
+    texture_bind(&water->canvas.color, UNIT_BACKDROP);
+}
+
+void water_draw_specks(Water *water, Studio *studio) {
+    Pass pass = PASS_BEGIN(studio->device, &water->specks, FRAME_USES(studio));
+    glBindVertexArray(studio->empty_array);
+    glDrawArrays(GL_TRIANGLES, 0, studio->scape.specks > 0 ? 3 * studio->effects.speck_count : 0);
+    pass_end(pass);
+}

@@ -1,0 +1,31 @@
+// The water: its light, its waves and their caustics, what is seen behind the fish, and specks.
+#ifndef SHOAL_RENDER_WATER_H
+#define SHOAL_RENDER_WATER_H
+
+#include "render/studio.h"
+
+typedef struct {
+    Program photons, ripples, backdrop, specks;
+    Buffer landed, texels;
+    Texture texture;
+    Canvas canvas;
+} Water;
+
+// Scape.scale, for a scene as it stands.
+double water_scale(const Scene *scene);
+
+// Sets the fields of `scape` that [water] and [sun] decide. `drift` is how far the water has
+// flowed.
+void water_light(Scape *scape, const Scene *scene, double time, const double drift[3]);
+
+// Start from a zeroed one, and call water_destroy even after a failure.
+bool water_create(Water *water, Studio *studio, ShoalError *error);
+void water_destroy(Water *water);
+bool water_resize(Water *water, Studio *studio, int width, int height, ShoalError *error);
+
+// In a frame's order. The first two leave textures on UNIT_RIPPLES and UNIT_BACKDROP.
+void water_ripple(Water *water, Studio *studio);
+void water_draw_backdrop(Water *water, Studio *studio);
+void water_draw_specks(Water *water, Studio *studio);
+
+#endif

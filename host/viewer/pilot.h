@@ -1,0 +1,27 @@
+// What the user has done to the scene's camera and colors.
+#ifndef SHOAL_VIEWER_PILOT_H
+#define SHOAL_VIEWER_PILOT_H
+
+#include "render/renderer.h"
+#include "viewer/window.h"
+
+// A zeroed one leaves the scene as it is.
+typedef struct {
+    bool has_mode;
+    CameraMode mode;
+    uint32_t color_shift;      // so many colorings on from the scene's
+    double azimuth, elevation; // degrees: added to the scene's, or in free flight, its own
+    double zoom_notches;
+    float pan[2];
+    double position[3]; // in free flight
+    double speed;       // m/s
+    SceneCamera shown;  // in the last frame
+} Pilot;
+
+// Entering free flight asks `renderer` where the camera was.
+void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer);
+
+// For Frame.adjust, with the pilot as its `user`.
+void pilot_adjust(void *user, Scene *shown);
+
+#endif
