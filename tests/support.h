@@ -3,7 +3,7 @@
 #ifndef SHOAL_TESTS_SUPPORT_H
 #define SHOAL_TESTS_SUPPORT_H
 
-#include "sim/reference_math.h"
+#include "sim/reference/notation.h"
 #include "sim/world.h"
 
 #include <setjmp.h>

@@ -54,8 +54,8 @@ static void print_verdict(const char *backend, const Verdict *verdict) {
         printf("             %s\n", fault);
         return;
     }
-    printf("             neighbors exact; of the tolerance, at most");
-    for (int check = CHECK_VELOCITY; check < CHECK_KINDS; check++) {
+    printf("             of the tolerance, at most");
+    for (int check = 0; check < CHECK_KINDS; check++) {
         printf(" %s %.0f%%%c", CHECK_NAMES[check], ceil(100 * verdict->worst[check]),
                check + 1 < CHECK_KINDS ? ',' : '\n');
     }

@@ -1,42 +1,38 @@
-// The reference as a backend: it keeps the fish, and rounds each result to the state's types.
+// The reference as a backend: it keeps the fish, and counts their hard stops.
 #include "sim/backend.h"
-#include "sim/reference.h"
+#include "sim/reference/reference.h"
 
 #include <stdlib.h>
 
 typedef struct {
     Backend backend;
     const Model *model;
+    Moment *moment; // its own, so that it takes nothing from the model but the step
+    Reference *reference;
     int threads;
+    Totals totals;
     State now, next; // by slot
 } AllPairs;
 
-static Fish step_fish(const Scene *scene, const State *state, uint32_t index) {
-    Fish fish = state->fish[index];
-    ReferenceMove move = reference_move(scene, state, index);
-    ReferenceFrame frame = reference_orient(scene, &fish, move.velocity);
-    fish.motion.position = make_int3(move.position[0], move.position[1], move.position[2]);
-    fish.motion.velocity = state_float3(move.velocity);
-    fish.motion.tally = move.neighbors < TALLY_NEIGHBORS ? move.neighbors : TALLY_NEIGHBORS;
-    fish.body = state_body(frame.orientation, frame.spin, frame.phase);
-    return fish;
-}
-
 static void all_pairs_step(Backend *backend) {
     AllPairs *pairs = (AllPairs *)backend;
-    pairs->now.step = pairs->model->step;
-#pragma omp parallel for num_threads(pairs->threads)
+    moment_seek(pairs->moment, pairs->model->step);
+    reference_begin(pairs->reference, pairs->moment, &pairs->now, pairs->threads);
+    uint64_t stopped = 0;
+#pragma omp parallel for num_threads(pairs->threads) reduction(+ : stopped)
     for (uint32_t i = 0; i < pairs->now.count; i++) {
-        pairs->next.fish[i] = step_fish(&pairs->model->moment->now, &pairs->now, i);
+        pairs->next.fish[i] = reference_forecast(pairs->reference, i, NULL).fish;
+        stopped += (pairs->next.fish[i].motion.tally & TALLY_STOPPED) != 0;
     }
+    pairs->totals.stopped += stopped;
     State old = pairs->now;
     pairs->now = pairs->next;
     pairs->next = old;
 }
 
 static bool all_pairs_finish(Backend *backend, Totals *totals, ShoalError *error) {
-    (void)backend, (void)error;
-    *totals = (Totals){0};
+    (void)error;
+    *totals = ((AllPairs *)backend)->totals;
     return true;
 }
 
@@ -53,6 +49,8 @@ static void all_pairs_destroy(Backend *backend) {
     AllPairs *pairs = (AllPairs *)backend;
     state_free(&pairs->now);
     state_free(&pairs->next);
+    reference_destroy(pairs->reference);
+    free(pairs->moment);
     free(pairs);
 }
 
@@ -64,7 +62,10 @@ Backend *all_pairs_create(const Model *model, Slotted fish, int threads, ShoalEr
     pairs->backend = (Backend){all_pairs_step, all_pairs_finish, all_pairs_read, all_pairs_destroy};
     pairs->model = model;
     pairs->threads = threads;
-    if (!state_allocate(&pairs->now, model->fish_count, error) ||
+    pairs->moment = moment_create(model->scene, model->step, error);
+    pairs->reference = reference_create(model->fish_count, error);
+    if (!pairs->moment || !pairs->reference ||
+        !state_allocate(&pairs->now, model->fish_count, error) ||
         !state_allocate(&pairs->next, model->fish_count, error)) {
         all_pairs_destroy(&pairs->backend);
         return NULL;

@@ -7,10 +7,11 @@
 
 #include "sim/world.h"
 
+// The parts of a fish that are floats, and so have a tolerance.
 typedef enum {
-    CHECK_NEIGHBORS,
     CHECK_VELOCITY,
-    CHECK_POSITION,
+    CHECK_STEERING,
+    CHECK_ALARM,
     CHECK_ORIENTATION,
     CHECK_SPIN,
     CHECK_PHASE,
@@ -22,7 +23,7 @@ extern const char *const CHECK_NAMES[CHECK_KINDS];
 // Counts are of fish-steps.
 typedef struct {
     uint64_t compared;
-    uint64_t capped;           // crowded, so not compared: the reference never caps
+    uint64_t capped;           // crowded or swayed by one that was, so not compared
     uint64_t excused;          // off, but by a decision that lay within rounding of its threshold
     uint64_t mismatched;       // off, or not a valid fish at all
     double worst[CHECK_KINDS]; // the largest error as a share of its tolerance, excused ones aside
@@ -33,16 +34,22 @@ typedef struct {
 typedef struct {
     uint32_t steps;
     uint32_t every;  // check the first step of every so many
-    uint32_t sample; // fish of each species that the reference recomputes in a step, at most
+    uint32_t sample; // fish of each species that the reference recomputes in a step, on average
     int threads;
 } VerifyPlan;
 
 // A sample that keeps a checked step to a fraction of a second.
 uint32_t verify_default_sample(uint32_t fish_count);
 
+typedef struct Verifier Verifier;
+
+// For states of `fish_count` fish. Borrows `scene`, which must be baked.
+Verifier *verifier_create(const Scene *scene, uint32_t fish_count, ShoalError *error);
+void verifier_destroy(Verifier *verifier);
+
 // Adds one step to `verdict`. Every fish is checked for a valid state, and a seeded sample
-// against the reference.
-void verify_step(const Scene *scene, const State *before, const State *after, VerifyPlan plan,
+// against the reference. Allocates nothing.
+void verify_step(Verifier *verifier, const State *before, const State *after, VerifyPlan plan,
                  Verdict *verdict);
 
 // Steps `world`, and checks it against `scene`. Fails only if the world cannot be run.

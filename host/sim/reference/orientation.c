@@ -1,12 +1,7 @@
-// "Orientation" of docs/model.md, in that page's order. A comment of one symbol gives a value's
-// name there.
-#include "sim/reference.h"
-
-#include "sim/reference_math.h"
+// "Orientation" of docs/model.md.
+#include "sim/reference/stages.h"
 
 #define MAX_SWING_RATE (4 * PI) // radians a second
-// A direction within this slope of straight behind has no nearer way round.
-#define BEHIND_SLOPE (1. / 64)
 
 #define STEEP_FROM 0.5 // the sine of the climb at which steepness starts
 #define STEEP_SPAN 0.45
@@ -17,6 +12,9 @@
 
 #define TAIL_GAIN (4. / 3)
 #define MAX_BEATS_PER_STEP 0.5 // a faster tail would seem to beat backward
+
+#define DOUBT_BEHIND 1e-6 // of a unit vector's components
+#define DOUBT_SHORT 1e-2  // that much rounding turns a shorter part of one by over 1e-4 radians
 
 static const Vec WORLD_UP = {0, 1, 0};
 static const Vec BODY_BACK = {0, 1, 0};
@@ -35,7 +33,7 @@ static bool is_behind(double ahead, double aside) {
 }
 
 static bool behind_is_doubtful(double ahead, double aside) {
-    return fabs(fabs(aside) + ahead * BEHIND_SLOPE) < DOUBT_ABSOLUTE;
+    return fabs(fabs(aside) + ahead * BEHIND_SLOPE) < DOUBT_BEHIND;
 }
 
 // How much quicker a fish of this species moves than one of the standard length.
@@ -48,14 +46,14 @@ static double briskness(const SceneSpecies *species) {
 static Rotation swing_toward(Quat orientation, Vec velocity, double dt) {
     double speed = vec_length(velocity);
     if (speed < REST_SPEED) {
-        return (Rotation){BODY_BACK, 0, nearly_rest_speed(speed)};
+        return (Rotation){BODY_BACK, 0, rough_near(rough(speed), REST_SPEED)};
     }
     Vec target = world_to_body(orientation, vec_unit(velocity)); // t
     double aside = hypot(target.x, target.y);                    // l
     return (Rotation){
         .axis = is_behind(target.z, aside) ? BODY_BACK : vec_unit((Vec){-target.y, target.x, 0}),
         .angle = fmin(atan2(aside, target.z), MAX_SWING_RATE * dt),
-        .doubtful = nearly_rest_speed(speed) || behind_is_doubtful(target.z, aside),
+        .doubtful = rough_near(rough(speed), REST_SPEED) || behind_is_doubtful(target.z, aside),
     };
 }
 
@@ -67,7 +65,7 @@ static Rotation righting_roll(const Fish *fish, Vec up, double blend) {
     double y = -up.x * (1 - blend);
     Rotation roll = {
         .axis = BODY_NOSE,
-        .doubtful = too_short((Vec){x, y, 0}, 1) || behind_is_doubtful(x, y),
+        .doubtful = hypot(x, y) < DOUBT_SHORT || behind_is_doubtful(x, y),
     };
     if (is_behind(x, y)) {
         roll.angle = PI * handedness(fish);
@@ -125,12 +123,12 @@ static Vec spin_of(Quat orientation, Quat turn, double dt) {
     return vec_scale(body_to_world(orientation, vec_unit(turn.v)), to_degrees(angle) / dt);
 }
 
-static double next_phase(const Scene *scene, const Fish *fish, double speed) {
-    const SceneSpecies *species = &scene->species[fish->species];
-    double length = species->length * draw_traits(scene, fish).size;
+static double next_phase(const Swimmer *me, double speed) {
+    const SceneSpecies *species = me->species;
+    double length = species->length * me->stature;
     double beats = TAIL_GAIN * (briskness(species) + speed / length); // a second
-    double advance = fmin(beats * scene->world.time_step, MAX_BEATS_PER_STEP);
-    return fmod((double)fish->body.phase + advance, 1);
+    double advance = fmin(beats * me->dt, MAX_BEATS_PER_STEP);
+    return fmod((double)me->fish->body.phase + advance, 1);
 }
 
 // Single precision left the stored quaternion a little off unit length.
@@ -139,19 +137,15 @@ static Quat orientation_of(const Body *body) {
     return quat_unit((Quat){v, (double)body->orientation.w});
 }
 
-ReferenceFrame reference_orient(const Scene *scene, const Fish *fish, const double velocity[3]) {
-    double dt = scene->world.time_step;
-    Quat orientation = orientation_of(&fish->body);
-    Rotation swing = swing_toward(orientation, vec_from(velocity), dt);
-    Rotation roll = roll_after(&scene->species[fish->species], fish, orientation, swing, dt);
+Frame reference_orient(const Swimmer *me, Vec velocity) {
+    Quat orientation = orientation_of(&me->fish->body);
+    Rotation swing = swing_toward(orientation, velocity, me->dt);
+    Rotation roll = roll_after(me->species, me->fish, orientation, swing, me->dt);
     Quat turn = quat_mul(quat_about(swing.axis, swing.angle), quat_about(roll.axis, roll.angle));
-    Quat next = quat_unit(quat_mul(orientation, turn));
-
-    ReferenceFrame frame = {
-        .orientation = {next.v.x, next.v.y, next.v.z, next.w},
-        .phase = next_phase(scene, fish, vec_length(vec_from(velocity))),
+    return (Frame){
+        .orientation = quat_unit(quat_mul(orientation, turn)),
+        .spin = spin_of(orientation, turn, me->dt),
+        .phase = next_phase(me, vec_length(velocity)),
         .doubtful = swing.doubtful || roll.doubtful,
     };
-    vec_store(spin_of(orientation, turn, dt), frame.spin);
-    return frame;
 }

@@ -1,15 +1,10 @@
-// The notation of docs/model.md in double precision, and what both halves of the reference share.
-#ifndef SHOAL_SIM_REFERENCE_MATH_H
-#define SHOAL_SIM_REFERENCE_MATH_H
-
-#include "sim/state.h"
-
-#include "glsl/sim/random.h"
+// The notation of docs/model.md in double precision.
+#ifndef SHOAL_SIM_REFERENCE_NOTATION_H
+#define SHOAL_SIM_REFERENCE_NOTATION_H
 
 #include <math.h>
 
 #define PI 3.14159265358979323846
-#define REST_SPEED 0x1p-20 // m/s; a slower velocity gives no heading
 
 // ---- Numbers ----
 
@@ -38,6 +33,16 @@ static inline double eased(double x) {
     return t * t * (3 - 2 * t);
 }
 
+// pow2(x).
+static inline double power_of_two_above(double x) {
+    int exponent;
+    return frexp(x, &exponent) == 0.5 ? x : ldexp(1, exponent);
+}
+
+static inline double round_to_single(double x) {
+    return (double)(float)x;
+}
+
 // ---- Vectors ----
 
 typedef struct {
@@ -56,6 +61,24 @@ static inline void vec_store(Vec v, double out[3]) {
     out[2] = v.z;
 }
 
+static inline double vec_at(Vec v, int axis) {
+    return (const double[3]){v.x, v.y, v.z}[axis];
+}
+
+static inline Vec vec_axis(int axis) {
+    return (Vec){axis == 0, axis == 1, axis == 2};
+}
+
+// Applies `function` to each component.
+static inline Vec vec_each(Vec v, double (*function)(double)) {
+    return (Vec){function(v.x), function(v.y), function(v.z)};
+}
+
+static inline Vec vec_clamp(Vec v, Vec low, Vec high) {
+    return (Vec){clamp_to(v.x, low.x, high.x), clamp_to(v.y, low.y, high.y),
+                 clamp_to(v.z, low.z, high.z)};
+}
+
 static inline Vec vec_add(Vec a, Vec b) {
     return (Vec){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -70,6 +93,10 @@ static inline Vec vec_mul(Vec a, Vec b) {
 
 static inline Vec vec_scale(Vec v, double factor) {
     return (Vec){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline Vec vec_divide(Vec v, double divisor) {
+    return (Vec){v.x / divisor, v.y / divisor, v.z / divisor};
 }
 
 static inline Vec vec_lerp(Vec a, Vec b, double t) {
@@ -94,7 +121,7 @@ static inline double vec_largest(Vec v) {
 
 static inline Vec vec_unit(Vec v) {
     double length = vec_length(v);
-    return length > 0 ? vec_scale(v, 1 / length) : VEC_ZERO;
+    return length > 0 ? vec_divide(v, length) : VEC_ZERO;
 }
 
 static inline Vec vec_limit(Vec v, double most) {
@@ -137,47 +164,6 @@ static inline Vec body_to_world(Quat q, Vec v) {
 
 static inline Vec world_to_body(Quat q, Vec v) {
     return body_to_world(quat_conjugate(q), v);
-}
-
-// ---- What sets a fish apart ----
-
-// R(moment, purpose).
-static inline Vec draw_vector(uint32_t seed, uint32_t id, uint32_t moment, uint32_t purpose) {
-    uint32_t bits = random_bits(seed, id, moment, purpose);
-    double component[3];
-    for (int k = 0; k < 3; k++) {
-        component[k] = (2.0 * ((bits >> (10 * k)) & 1023) - 1023) / 1024;
-    }
-    return vec_from(component);
-}
-
-typedef struct {
-    double size, pace, agility; // factors near 1
-} FishTraits;
-
-static inline FishTraits draw_traits(const Scene *scene, const Fish *fish) {
-    Vec draw = draw_vector(scene->world.seed, fish->motion.id, 0, PURPOSE_TRAITS);
-    Vec spread = vec_scale(draw, scene->species[fish->species].variation);
-    return (FishTraits){1 + spread.x, 1 + spread.y, 1 + spread.z};
-}
-
-// Which way a fish goes when both ways are as good.
-static inline double handedness(const Fish *fish) {
-    return fish->motion.id % 2 == 0 ? 1 : -1;
-}
-
-// ---- Where single precision may rightly differ ----
-
-#define DOUBT_RELATIVE 1e-5
-#define DOUBT_ABSOLUTE 1e-6 // for values computed from terms near 1
-#define DOUBT_SHORT 1e-3    // of its terms: rounding has a say in a shorter vector's direction
-
-static inline bool nearly_rest_speed(double speed) {
-    return fabs(speed - REST_SPEED) < DOUBT_RELATIVE * REST_SPEED;
-}
-
-static inline bool too_short(Vec v, double terms) {
-    return vec_length(v) < DOUBT_SHORT * terms;
 }
 
 #endif

@@ -1,0 +1,177 @@
+// "Moving" of docs/model.md.
+#include "sim/reference/stages.h"
+
+#define DITHER_STRIDE 0x9e3779b9u // 2^32 over the golden ratio
+#define DITHER_BITS 10
+#define LONGEST_STRIDE 2e8 // units
+
+#define INSIDE_SHARE 0.25  // of the clearance: no march brings a fish nearer
+#define BLOCKING_SHARE 0.5 // of the clearance
+
+enum { MOST_POINTS = 24, ROUNDS = 3 };
+
+typedef struct {
+    Vec units;
+    Vec leeway; // by how many rounding may tip each component
+} Stride;
+
+static double whole_units(double units, double dither) {
+    return sign_of(units) * floor(fmin(fabs(units) + dither, LONGEST_STRIDE));
+}
+
+// whole(x, delta).
+static Stride whole(const Water *water, RoughVec way, double dither) {
+    double slack = way.slack / water->unit + (way.slack > 0 ? ROUNDING * dither : 0);
+    double units[3];
+    double leeway[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double x = vec_at(way.value, axis) / water->unit;
+        units[axis] = whole_units(x, dither);
+        leeway[axis] = fmax(whole_units(x + slack, dither) - units[axis],
+                            units[axis] - whole_units(x - slack, dither));
+    }
+    return (Stride){vec_from(units), vec_mul(vec_from(leeway), water->freedom)};
+}
+
+static Stride allowed(const Swimmer *me, Stride stride) {
+    Vec reach = me->water->reach;
+    if (me->water->wraps) {
+        stride.units = vec_clamp(stride.units, vec_scale(reach, -2), vec_scale(reach, 2));
+    } else {
+        stride.units = vec_clamp(stride.units, vec_sub(vec_scale(reach, -1), me->position),
+                                 vec_sub(reach, me->position));
+    }
+    return stride;
+}
+
+// ---- Through obstacles ----
+
+// In the obstacle's own axes, from `from`.
+typedef struct {
+    bool blocked;
+    RoughVec reached, slid;
+    bool doubtful;
+} March;
+
+static RoughVec slide(const Solid *solid, RoughVec from, RoughVec move, RoughVec reached,
+                      double clearance) {
+    RoughVec there = rvec_add(from, reached);
+    RoughVec normal = reference_normal(solid, there);
+    Rough lacking = rough_positive(rough_line(clearance, -1, reference_gap(solid, there)));
+    Rough inward = rough_positive(rvec_dot(rvec_sub(reached, move), normal));
+    return rvec_add(move, rvec_times(normal, rough_add(lacking, inward)));
+}
+
+static March march_along(const Solid *solid, RoughVec from, RoughVec move, double clearance) {
+    Rough last = reference_gap(solid, from);
+    March march = {.blocked = true, .doubtful = rough_near(last, INSIDE_SHARE * clearance)};
+    if (last.value < INSIDE_SHARE * clearance) {
+        march.reached = march.slid =
+            rvec_times(reference_normal(solid, from), rough_line(clearance, -1, last));
+        return march;
+    }
+
+    double length = vec_length(move.value);
+    Rough covered = {0};
+    // An error in one point changes its gap, and so the next point. That shows as the growth of
+    // the gap along the way: adding it at the steepest slope would double the slack at each point.
+    double step_slack = last.slack / 2 + move.slack;
+    for (int i = 0; i < MOST_POINTS; i++) {
+        covered = (Rough){covered.value + last.value / 2, covered.slack + step_slack};
+        bool ends = covered.value >= length;
+        RoughVec point = ends ? move
+                              : rvec_within(vec_scale(move.value, covered.value / length),
+                                            move.slack + covered.slack);
+        Rough next = reference_gap(solid, rvec_add(from, point));
+
+        // Blocked if both are negative.
+        Rough test =
+            rough_max(rough_sub(next, rough(BLOCKING_SHARE * clearance)), rough_sub(next, last));
+        march.doubtful |= rough_near(test, 0);
+        if (test.value < 0) {
+            march.slid = slide(solid, from, move, march.reached, clearance);
+            return march;
+        }
+        march.doubtful |= i == MOST_POINTS - 1 && rough_near(covered, length);
+        if (ends) {
+            march.blocked = false;
+            return march;
+        }
+        march.reached = point;
+        covered.slack *= fmax(next.value / last.value, 1);
+        last = next;
+    }
+    march.slid = march.reached;
+    return march;
+}
+
+// Tests one obstacle, and changes `stride` if that blocks the fish.
+static March pass_solid(const Swimmer *me, const Solid *solid, bool slides, Stride *stride) {
+    double unit = me->water->unit;
+    RoughVec x = reference_way(me->water, solid->old_center, me->position);
+    RoughVec shift = reference_way(me->water, solid->old_center, solid->center);
+    RoughVec from = rvec_turn_back(solid->old_rotation, x);
+    RoughVec turned = solid->turns ? rvec_sub(rvec_turn_back(solid->rotation, x), from) : RVEC_ZERO;
+    RoughVec way = rvec_within(vec_scale(stride->units, unit), vec_length(stride->leeway) * unit);
+    RoughVec move = rvec_add(rvec_turn_back(solid->rotation, rvec_sub(way, shift)), turned);
+
+    March march = march_along(solid, from, move, CLEARANCE * me->species->length);
+    if (march.blocked) {
+        RoughVec own = rvec_sub(slides ? march.slid : march.reached, turned);
+        RoughVec after = rvec_add(rvec_turn(solid->rotation, own), shift);
+        *stride = allowed(me, whole(me->water, after, 0.5));
+    }
+    return march;
+}
+
+static Stride pass_solids(const Swimmer *me, Stride stride, bool *doubtful) {
+    bool blocked = true;
+    for (int round = 1; blocked && round <= ROUNDS; round++) {
+        blocked = false;
+        for (uint32_t i = 0; i < me->world->solid_count; i++) {
+            March march = pass_solid(me, &me->world->solids[i], round < ROUNDS, &stride);
+            blocked |= march.blocked;
+            *doubtful |= march.doubtful;
+        }
+    }
+    return stride;
+}
+
+// ---- Arriving ----
+
+static Arrival arrive(const Swimmer *me, Stride wanted, Stride taken, bool doubtful) {
+    double change = vec_largest(vec_sub(taken.units, wanted.units));
+    double leeway = vec_largest(vec_add(wanted.leeway, taken.leeway));
+    return (Arrival){
+        .position = reference_wrap(me->water, vec_add(me->position, taken.units)),
+        .leeway = taken.leeway,
+        .stopped = change > 0,
+        .doubtful = doubtful,
+        .stop_doubtful = doubtful || (leeway > 0 && change <= leeway),
+    };
+}
+
+Arrival reference_move(const Swimmer *me, Vec velocity) {
+    double dither = ldexp((me->world->step * DITHER_STRIDE) >> (32 - DITHER_BITS), -DITHER_BITS);
+    RoughVec over_ground = rvec_add((RoughVec){velocity, 0}, rvec(reference_current(me)));
+    Stride wanted = whole(me->water, rvec_scale(over_ground, me->dt), dither);
+    bool doubtful = false;
+    Stride taken = pass_solids(me, allowed(me, wanted), &doubtful);
+    return arrive(me, wanted, taken, doubtful);
+}
+
+// ---- Driven fish ----
+
+Vec reference_path_velocity(const Reference *world, uint32_t species) {
+    Vec change = vec_sub(vec_from(world->scene_after->species[species].center),
+                         vec_from(world->scene->species[species].center));
+    return vec_mul(vec_divide(change, world->scene->world.time_step), world->water.freedom);
+}
+
+Arrival reference_drive(const Swimmer *me) {
+    const SceneSpecies *after = &me->world->scene_after->species[me->fish->species];
+    Vec from = vec_each(vec_divide(vec_from(me->species->center), me->water->unit), round);
+    Vec to = vec_each(vec_divide(vec_from(after->center), me->water->unit), round);
+    Stride wanted = {.units = vec_mul(vec_sub(to, from), me->water->freedom)};
+    return arrive(me, wanted, allowed(me, wanted), false);
+}

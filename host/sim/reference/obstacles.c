@@ -1,0 +1,247 @@
+// "Obstacles" of docs/model.md.
+#include "sim/reference/stages.h"
+
+#include "scene/molds.h"
+
+#define STEEPEST_GAP 2 // no gap changes faster, per meter
+#define GRADIENT_GAIN 2
+
+#define MARGIN_LENGTHS 4
+#define MARGIN_TURNING_RADII 3
+#define LOOK_AHEAD_MARGINS 0.5
+#define LOOK_AHEAD_GAPS 0.75 // under 1, so never through a thin wall
+
+#define DETOUR_SHARPNESS 3
+#define DETOUR_MARGINS 2 // a detour fades out at this gap
+#define DETOUR_PULL 0.5  // toward the wall, as a share of the longing
+
+// ---- Poses ----
+
+static Quat rotation_of(const SceneObstacle *keys) {
+    Quat rotation = {VEC_ZERO, 1};
+    for (int axis = 0; axis < 3; axis++) {
+        rotation = quat_mul(quat_about(vec_axis(axis), to_radians(keys->rotation[axis])), rotation);
+    }
+    return rotation;
+}
+
+static bool is_left_out(const SceneObstacle *keys) {
+    if (keys->shape == SHAPE_BOX) {
+        return vec_largest(vec_from(keys->size)) == 0;
+    }
+    return (keys->shape == SHAPE_SPHERE || keys->shape == SHAPE_CAPSULE) && keys->radius == 0;
+}
+
+void reference_place_solids(Reference *world) {
+    world->solid_count = 0;
+    for (uint32_t i = 0; i < world->scene->obstacle_count; i++) {
+        const SceneObstacle *before = &world->scene->obstacles[i];
+        const SceneObstacle *after = &world->scene_after->obstacles[i];
+        if (is_left_out(after)) {
+            continue;
+        }
+        Vec change = vec_sub(vec_from(after->center), vec_from(before->center));
+        world->solids[world->solid_count++] = (Solid){
+            .keys = after,
+            .center = reference_position_of(&world->water, vec_from(after->center)),
+            .old_center = reference_position_of(&world->water, vec_from(before->center)),
+            .rotation = rotation_of(after),
+            .old_rotation = rotation_of(before),
+            .velocity = vec_divide(change, world->scene->world.time_step),
+            .turns =
+                vec_largest(vec_sub(vec_from(after->rotation), vec_from(before->rotation))) > 0,
+        };
+    }
+}
+
+// ---- Gaps and normals ----
+
+typedef struct {
+    double gap;
+    Vec normal;
+    double extent; // m: the largest of the obstacle's own lengths that went into it
+} Reading;
+
+static double side_of(double x) {
+    return x < 0 ? -1 : 1;
+}
+
+static Reading read_rounded_box(const SceneObstacle *keys, Vec x) {
+    Vec scale = vec_from(keys->scale);
+    Vec corner = vec_scale(vec_mul(vec_from(keys->size), scale), 0.5); // c
+    double rounding = 0;                                               // r
+    Vec squash = {1, 1, 1};                                            // z
+    if (keys->shape != SHAPE_BOX) {
+        double least = fmin(scale.x, fmin(scale.y, scale.z)); // m
+        double shaft = keys->shape == SHAPE_CAPSULE ? fmax(keys->length / 2 - keys->radius, 0) : 0;
+        corner = (Vec){0, shaft * least, 0};
+        rounding = keys->radius * least;
+        squash = (Vec){least / scale.x, least / scale.y, least / scale.z};
+    }
+
+    Vec y = vec_mul(x, squash);
+    Vec q = vec_sub(vec_each(y, fabs), corner);
+    Vec outside = {fmax(q.x, 0), fmax(q.y, 0), fmax(q.z, 0)}; // o
+    double distance = vec_length(outside);
+    Vec e = vec_unit(outside);
+    if (distance == 0) {
+        distance = fmax(q.x, fmax(q.y, q.z));
+        int axis = 0;
+        while (axis < 2 && vec_at(q, axis) != distance) {
+            axis++;
+        }
+        e = vec_axis(axis);
+    }
+    return (Reading){distance - rounding,
+                     vec_unit(vec_mul(vec_mul(e, vec_each(y, side_of)), squash)),
+                     vec_largest(corner) + rounding};
+}
+
+// The gradient jumps from cell to cell, and a planar world may lie on the border of two. So the
+// model says how the choice is rounded.
+static Vec cell_at(const Field *field, Vec from_origin) {
+    Vec last = {field->size[0] - 2, field->size[1] - 2, field->size[2] - 2};
+    double inverse = round_to_single(1 / (double)field->spacing);
+    Vec a = vec_each(vec_scale(vec_each(from_origin, round_to_single), inverse), round_to_single);
+    return vec_clamp(vec_each(a, floor), VEC_ZERO, last);
+}
+
+// phi at `a`, which is counted in samples, and in place of the normal, its gradient per sample.
+static Reading interpolate(const Field *field, Vec cell, Vec a) {
+    Vec t = vec_sub(a, cell);
+    Reading sum = {0};
+    for (int i = 0; i < 8; i++) {
+        Vec corner = {i & 1, i >> 1 & 1, i >> 2};
+        Vec at = vec_add(cell, corner);
+        size_t index = (size_t)(at.x + field->size[0] * (at.y + field->size[1] * at.z));
+        double sample = (double)field->distances[index];
+
+        Vec slope = {2 * corner.x - 1, 2 * corner.y - 1, 2 * corner.z - 1}; // of each weight
+        Vec w = vec_add(vec_sub((Vec){1, 1, 1}, corner), vec_mul(slope, t));
+        sum.gap += sample * w.x * w.y * w.z;
+        Vec gradient = vec_mul(slope, (Vec){w.y * w.z, w.x * w.z, w.x * w.y});
+        sum.normal = vec_add(sum.normal, vec_scale(gradient, sample));
+    }
+    return sum;
+}
+
+static Reading read_field(const SceneObstacle *keys, Vec x) {
+    const Field *field = &keys->mold->field;
+    double spacing = (double)field->spacing;
+    Vec origin = {(double)field->origin[0], (double)field->origin[1], (double)field->origin[2]};
+    Vec last = {field->size[0] - 1, field->size[1] - 1, field->size[2] - 1};
+
+    Vec wanted = vec_divide(vec_sub(x, origin), spacing);
+    Vec a = vec_clamp(wanted, VEC_ZERO, last);
+    Vec beyond = vec_scale(vec_sub(wanted, a), spacing); // b
+    Reading inner = interpolate(field, cell_at(field, vec_sub(x, origin)), a);
+    double phi = inner.gap;
+    Vec g = vec_limit(vec_scale(inner.normal, GRADIENT_GAIN / spacing), 1);
+
+    double extent = vec_largest(origin);
+    if (keys->shape == SHAPE_HEIGHTMAP) {
+        return (Reading){phi + beyond.y, g, extent};
+    }
+    if (vec_largest(beyond) == 0) {
+        return (Reading){phi, g, extent};
+    }
+    return (Reading){hypot(vec_length(beyond), phi), vec_unit(vec_add(beyond, vec_scale(g, phi))),
+                     extent};
+}
+
+static Reading read_solid(const Solid *solid, Vec x) {
+    bool baked = solid->keys->shape == SHAPE_MESH || solid->keys->shape == SHAPE_HEIGHTMAP;
+    return baked ? read_field(solid->keys, x) : read_rounded_box(solid->keys, x);
+}
+
+Rough reference_gap(const Solid *solid, RoughVec x) {
+    Reading reading = read_solid(solid, x.value);
+    return rough_within(reading.gap, STEEPEST_GAP * (x.slack + ROUNDING * reading.extent));
+}
+
+// A normal jumps at a crease and from one cell of a field to the next, and turns fast round an
+// edge. So its slack is found by trying the points that x could be taken for.
+RoughVec reference_normal(const Solid *solid, RoughVec x) {
+    Reading reading = read_solid(solid, x.value);
+    double blur = x.slack + ROUNDING * reading.extent;
+    double slack = STEEPEST_GAP * GRADIENT_GAIN * ROUNDING;
+    for (int axis = 0; axis < 3; axis++) {
+        Vec nudge = vec_scale(vec_axis(axis), blur);
+        Vec above = read_solid(solid, vec_add(x.value, nudge)).normal;
+        Vec below = read_solid(solid, vec_sub(x.value, nudge)).normal;
+        slack += fmax(vec_length(vec_sub(above, reading.normal)),
+                      vec_length(vec_sub(below, reading.normal)));
+    }
+    return (RoughVec){reading.normal, fmin(slack, ANY_DIRECTION)};
+}
+
+// gap(x), for an offset in the world's axes.
+static Rough gap_at(const Solid *solid, RoughVec x) {
+    return reference_gap(solid, rvec_turn_back(solid->rotation, x));
+}
+
+// normal(x), likewise.
+static RoughVec normal_at(const Solid *solid, RoughVec x) {
+    return rvec_turn(solid->rotation, reference_normal(solid, rvec_turn_back(solid->rotation, x)));
+}
+
+// ---- Steering ----
+
+// M.
+static double margin_of(const Swimmer *me) {
+    return MARGIN_LENGTHS * me->species->length +
+           MARGIN_TURNING_RADII * me->speed / me->least_turn_rate;
+}
+
+Pressure reference_obstacles(const Swimmer *me, Pressure pressure) {
+    double margin = margin_of(me);
+    for (uint32_t i = 0; i < me->world->solid_count; i++) {
+        const Solid *solid = &me->world->solids[i];
+        RoughVec x = reference_way(me->water, solid->center, me->position);
+        RoughVec course =
+            reference_course(me, rvec_sub(rvec(reference_current(me)), rvec(solid->velocity)));
+        Rough gap = gap_at(solid, x);
+        Rough look = rough_clamp(rough_scale(gap, LOOK_AHEAD_GAPS), 0, LOOK_AHEAD_MARGINS * margin);
+        RoughVec ahead = rvec_add(x, rvec_times(rvec_limit(course, 1), look)); // x'
+
+        Rough depth = rough_sat(rough_line(1, -1 / margin, rough_min(gap, gap_at(solid, ahead))));
+        if (rough_is_nothing(depth)) {
+            continue;
+        }
+        RoughVec push = rvec_times(rvec_add(normal_at(solid, x), normal_at(solid, ahead)),
+                                   rough_scale(rough_mul(depth, depth), 0.5));
+        pressure = pressure_add(pressure, rvec_mul(push, me->water->freedom), course);
+    }
+    return pressure;
+}
+
+// ---- Detours ----
+
+// One term of B.
+static RoughVec blockage_by(const Swimmer *me, const Solid *solid, RoughVec lure) {
+    RoughVec x = reference_way(me->water, solid->center, me->position);
+    Rough nearness = rough_sat(rough_line(DETOUR_MARGINS, -1 / margin_of(me), gap_at(solid, x)));
+    if (rough_is_nothing(nearness)) {
+        return RVEC_ZERO;
+    }
+    RoughVec here = normal_at(solid, x);
+    RoughVec there = normal_at(solid, rvec_add(x, lure));
+    Rough opposed = rough_sat(rough_scale(rvec_dot(here, there), -DETOUR_SHARPNESS));
+    return rvec_times(here, rough_mul(opposed, nearness));
+}
+
+Longing reference_detour(const Swimmer *me, Longing longing) {
+    RoughVec blockage = RVEC_ZERO; // B
+    for (uint32_t i = 0; longing.lured && i < me->world->solid_count; i++) {
+        const Solid *solid = &me->world->solids[i];
+        if (solid->keys->shape != SHAPE_HEIGHTMAP) {
+            blockage = rvec_add(blockage, blockage_by(me, solid, longing.lure));
+        }
+    }
+    RoughVec wall = rvec_limit(blockage, 1); // b unit(B)
+    Rough open = rough_line(1, -1, rvec_length(wall));
+    Rough pull = rough_scale(rvec_length(longing.force), DETOUR_PULL);
+    longing.force = rvec_sub(rvec_times(longing.force, open), rvec_times(wall, pull));
+    longing.homesickness = rough_mul(longing.homesickness, open);
+    return longing;
+}

@@ -1,0 +1,65 @@
+// The model of docs/model.md in double precision, with libm, over all pairs. It shares nothing
+// with the other backends but the random hash, the scene and the state, so that it can judge them.
+#ifndef SHOAL_SIM_REFERENCE_REFERENCE_H
+#define SHOAL_SIM_REFERENCE_REFERENCE_H
+
+#include "scene/timeline.h"
+#include "sim/reference/notation.h"
+#include "sim/state.h"
+
+typedef struct {
+    double unit; // u, in meters
+    Vec reach;   // H, in units
+    Vec freedom; // F
+    bool wraps;
+} Water;
+
+// One fish after the step, and how far single precision may rightly end up from that.
+typedef struct {
+    Fish fish; // of the tally, only what the model states: no candidates, and never crowded
+
+    double velocity_slack; // m/s
+    double steering_slack; // m/s^2, to be seen against ...
+    double unit_force;     // ... A
+    double alarm_slack;
+    Vec leeway; // of the position, in whole units
+
+    // Whether a decision that these depend on lay within rounding of its threshold.
+    struct {
+        bool velocity, position, stop, alarm, frame;
+    } doubtful;
+} Forecast;
+
+typedef struct Reference Reference;
+
+// For states of up to `fish_count` fish.
+Reference *reference_create(uint32_t fish_count, ShoalError *error);
+void reference_destroy(Reference *reference);
+
+// Prepares the step that `moment` stands at, and settles who hunts whom. Borrows `moment` and
+// `state` until the next call. The fish may be in any order. Allocates nothing.
+void reference_begin(Reference *reference, const Moment *moment, const State *state, int threads);
+
+// Steps state->fish[index]. Safe to call from several threads.
+//
+// Unless `velocity` is NULL, the fish moves and turns its body as if that were its new velocity,
+// so that each stage of a backend can answer for itself. It must be finite.
+Forecast reference_forecast(const Reference *reference, uint32_t index, const float3 *velocity);
+
+bool reference_is_caught(const Reference *reference, uint32_t index);
+
+// The prey for which `dazzled` is true may have missed some hunters. Sets `swayed` for every fish
+// whose step could depend on that. Both are by index, and `swayed` starts out all false.
+void reference_mark_swayed(const Reference *reference, const bool *dazzled, bool *swayed);
+
+Water reference_water(const Scene *scene);
+
+static inline Vec vec_of_float3(float3 v) {
+    return (Vec){(double)v.x, (double)v.y, (double)v.z};
+}
+
+static inline Vec vec_of_int3(int3 v) {
+    return (Vec){v.x, v.y, v.z};
+}
+
+#endif

@@ -1,0 +1,144 @@
+// "Schooling" of docs/model.md.
+#include "sim/reference/stages.h"
+
+#define SEPARATION_GAIN 3
+#define ALIGNMENT_GAIN 3
+#define COHESION_GAIN 0.75
+
+typedef struct {
+    Push push;
+    uint32_t aligning, cohering;
+    RoughVec velocities; // of those that are aligning
+    Vec offsets;         // of those that are cohering, in ticks
+} ReynoldsSums;
+
+typedef struct {
+    uint32_t repelling;
+    Push repulsion;
+    RoughVec orientation, attraction;
+} ZoneSums;
+
+typedef struct {
+    uint32_t count;
+    double heard;
+    ReynoldsSums reynolds;
+    ZoneSums zones;
+} Neighbors;
+
+static double sight_of(const SceneSpecies *species) {
+    return fmax(species->separation_radius,
+                fmax(species->alignment_radius, species->cohesion_radius));
+}
+
+// ---- The three rules ----
+
+static void add_to_rules(const Swimmer *me, const Search *search, ReynoldsSums *sums) {
+    const SceneSpecies *species = me->species;
+    double room = fmin(species->separation_radius * me->stature, search->sight);
+    reference_sum_push(&sums->push, search, room);
+    if (found_within(search, species->alignment_radius)) {
+        reference_sum_velocity(&sums->velocities, search);
+        sums->aligning++;
+    }
+    if (found_within(search, species->cohesion_radius)) {
+        sums->offsets = vec_add(sums->offsets, search->offset);
+        sums->cohering++;
+    }
+}
+
+static RoughVec separation(const Swimmer *me, const ReynoldsSums *sums) {
+    if (me->species->separation_radius == 0) {
+        return RVEC_ZERO;
+    }
+    return rvec_scale(rvec_limit(reference_push(me, sums->push), MAX_PUSH),
+                      me->species->separation * SEPARATION_GAIN * me->kind->unit_force);
+}
+
+static RoughVec alignment(const Swimmer *me, const ReynoldsSums *sums) {
+    if (sums->aligning == 0) {
+        return RVEC_ZERO;
+    }
+    // A higher rate, kept up until the fish is next due, would overshoot the neighbors' velocity.
+    double rate = fmin(me->species->alignment * ALIGNMENT_GAIN * me->kind->tempo,
+                       1 / (me->dt * (2 * me->species->rule_interval - 1)));
+    RoughVec mean = rvec_scale(sums->velocities, 1.0 / sums->aligning);
+    return rvec_scale(rvec_sub(mean, rvec(reference_seen_velocity(me->world, me->fish))), rate);
+}
+
+static RoughVec cohesion(const Swimmer *me, const ReynoldsSums *sums) {
+    if (sums->cohering == 0) {
+        return RVEC_ZERO;
+    }
+    double radius = me->species->cohesion_radius / reference_tick(me->water, sight_of(me->species));
+    RoughVec mean = rvec(vec_divide(sums->offsets, sums->cohering));
+    return rvec_scale(mean, me->species->cohesion * COHESION_GAIN * me->kind->unit_force /
+                                fmax(radius, 1));
+}
+
+// ---- Zones ----
+
+static void add_to_zones(const Swimmer *me, const Search *search, ZoneSums *sums) {
+    sums->repulsion.coincident |= vec_largest(search->offset) == 0;
+    if (found_within(search, me->species->separation_radius)) {
+        reference_sum_direction(&sums->repulsion.sum, search, -1);
+        sums->repelling++;
+    } else if (found_within(search, me->species->alignment_radius)) {
+        reference_sum_velocity(&sums->orientation, search);
+    } else {
+        reference_sum_direction(&sums->attraction, search, 1);
+    }
+}
+
+static RoughVec zones(const Swimmer *me, const ZoneSums *sums) {
+    RoughVec wanted = sums->repelling > 0
+                          ? reference_push(me, sums->repulsion)
+                          : rvec_add(rvec_unit(sums->orientation), rvec_unit(sums->attraction));
+    return rvec_scale(rvec_unit(wanted), me->kind->unit_force);
+}
+
+// ---- Rule interval ----
+
+static bool is_due(const Swimmer *me) {
+    return !(me->fish->motion.tally & TALLY_REMEMBERS) ||
+           reference_bits(me, me->world->step, PURPOSE_DUE) <=
+               floor(UINT32_MAX / me->species->rule_interval);
+}
+
+static double alarm_level(const Fish *fish) {
+    return fmin(floor(ALARM_LEVELS * (double)fish->mind.alarm), ALARM_LEVELS - 1);
+}
+
+static Neighbors look_around(const Swimmer *me) {
+    Neighbors neighbors = {0};
+    for (uint32_t species = 0; species < me->world->scene->species_count; species++) {
+        if (species != me->fish->species && !set_has(me->species->schools_with, species)) {
+            continue;
+        }
+        Search search = reference_search(me->world, me->index, species, sight_of(me->species),
+                                         me->species->field_of_view);
+        while (reference_find(&search)) {
+            neighbors.count++;
+            neighbors.heard = fmax(neighbors.heard, alarm_level(search.found));
+            if (me->species->model == STEERS_COUZIN) {
+                add_to_zones(me, &search, &neighbors.zones);
+            } else {
+                add_to_rules(me, &search, &neighbors.reynolds);
+            }
+        }
+    }
+    return neighbors;
+}
+
+Schooling reference_schooling(const Swimmer *me) {
+    if (!is_due(me)) {
+        return (Schooling){.force = {vec_of_float3(me->fish->mind.steering), 0},
+                           .neighbors = fish_neighbors(me->fish)};
+    }
+    Neighbors neighbors = look_around(me);
+    const ReynoldsSums *sums = &neighbors.reynolds;
+    RoughVec force =
+        me->species->model == STEERS_COUZIN
+            ? zones(me, &neighbors.zones)
+            : rvec_add(rvec_add(separation(me, sums), alignment(me, sums)), cohesion(me, sums));
+    return (Schooling){force, neighbors.count, neighbors.heard};
+}

@@ -1,0 +1,144 @@
+// "Searches" of docs/model.md.
+#include "sim/reference/stages.h"
+
+#define SIGHT_TICKS 1024 // the sight is always less
+
+#define GAZE_BITS 10
+#define LEAST_GAZE_SPEED 0x1p-30 // m/s
+#define CONE_STEPS 65536
+
+#define SEEN_VELOCITY_STEPS 256  // each way from 0
+#define SEEN_CRUISE_SPEEDS 4     // beyond this many, others need not tell speeds apart
+#define LEAST_SEEN_SPEED 0x1p-10 // m/s
+
+#define LEAST_ROOM 0.5 // ticks
+// Of one term of a push: three components cut to 2^-18, and a root that is 5e-6 too low.
+#define TERM_SLACK (1.74 * 0x1p-18 + 5e-6 + 2 * ROUNDING)
+
+// ---- Who is found ----
+
+double reference_tick(const Water *water, double sight) {
+    double tick = water->unit;
+    while (sight / tick >= SIGHT_TICKS) {
+        tick *= 2;
+    }
+    return tick;
+}
+
+static Vec gaze_of(Vec velocity) {
+    int exponent;
+    frexp(fmax(vec_largest(velocity), LEAST_GAZE_SPEED), &exponent);
+    return vec_each(vec_scale(velocity, ldexp(1, GAZE_BITS - exponent)), trunc);
+}
+
+static double cone_of(double field_of_view) {
+    double c = cos(to_radians(field_of_view) / 2);
+    double cone = round(CONE_STEPS * c * fabs(c)) / CONE_STEPS;
+    // Doubling keeps rounding from deciding about a fish that is dead ahead or dead astern.
+    return fabs(cone) == 1 ? 2 * cone : cone;
+}
+
+Search reference_search(const Reference *world, uint32_t seeker, uint32_t species, double sight,
+                        double field_of_view) {
+    double tick = reference_tick(&world->water, sight);
+    double tick_units = tick / world->water.unit;
+    return (Search){
+        .world = world,
+        .next = world->kinds[species].members,
+        .end = world->kinds[species].members_end,
+        .seeker = seeker,
+        .tick = tick,
+        .tick_units = tick_units,
+        .tick_rounding = floor((tick_units - world->step % 2) / 2),
+        .sight = sight,
+        .gaze = gaze_of(vec_of_float3(world->state->fish[seeker].motion.velocity)),
+        .cone = cone_of(field_of_view),
+    };
+}
+
+static double nearest_image(double delta, double reach) {
+    return delta + 2 * reach * ((delta < -reach) - (delta >= reach));
+}
+
+static bool is_in_view(const Search *search) {
+    double ahead = vec_dot(search->offset, search->gaze); // a
+    double edge = round_to_single(search->cone * vec_dot(search->gaze, search->gaze));
+    return round_to_single(ahead * fabs(ahead)) >=
+           round_to_single(edge * vec_dot(search->offset, search->offset));
+}
+
+bool reference_find(Search *search) {
+    const Water *water = &search->world->water;
+    const Fish *fish = search->world->state->fish;
+    Vec position = vec_of_int3(fish[search->seeker].motion.position);
+    Vec rounding = {search->tick_rounding, search->tick_rounding, search->tick_rounding};
+    // Rounding to ticks moves a fish by less than one. Most pairs can be spared that work.
+    double horizon = (SIGHT_TICKS + 1) * search->tick_units;
+
+    for (const Member *other = search->next; other < search->end; other++) {
+        Vec delta = vec_sub(vec_of_int3(other->position), position);
+        if (water->wraps) {
+            delta = (Vec){nearest_image(delta.x, water->reach.x),
+                          nearest_image(delta.y, water->reach.y),
+                          nearest_image(delta.z, water->reach.z)};
+        }
+        if (vec_dot(delta, delta) > horizon * horizon || other->index == search->seeker) {
+            continue;
+        }
+        search->offset = vec_each(vec_divide(vec_add(delta, rounding), search->tick_units), floor);
+        if (found_within(search, search->sight) && is_in_view(search)) {
+            search->found = &fish[other->index];
+            search->next = other + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+// ---- What others see of a fish ----
+
+double reference_velocity_scale(const Reference *world, uint32_t species, Speeds speeds) {
+    const SceneSpecies *keys = &world->scene->species[species];
+    double top =
+        speeds.cruise > 0 ? fmin(speeds.most, SEEN_CRUISE_SPEEDS * speeds.cruise) : speeds.most;
+    top *= 1 + keys->variation;
+    if (keys->model == STEERS_DRIVEN) {
+        top = round_to_single(vec_largest(reference_path_velocity(world, species)));
+    }
+    return SEEN_VELOCITY_STEPS / power_of_two_above(fmax(top, LEAST_SEEN_SPEED));
+}
+
+Vec reference_seen_velocity(const Reference *world, const Fish *fish) {
+    const Vec most = {SEEN_VELOCITY_STEPS - 1, SEEN_VELOCITY_STEPS - 1, SEEN_VELOCITY_STEPS - 1};
+    double scale = world->kinds[fish->species].velocity_scale;
+    Vec steps = vec_each(vec_scale(vec_of_float3(fish->motion.velocity), scale), round);
+    return vec_divide(vec_clamp(steps, vec_scale(most, -1), most), scale);
+}
+
+void reference_sum_velocity(RoughVec *sum, const Search *search) {
+    RoughVec term = rvec(reference_seen_velocity(search->world, search->found));
+    *sum = (RoughVec){vec_add(sum->value, term.value), sum->slack + term.slack};
+}
+
+// ---- Pushes ----
+
+void reference_sum_direction(RoughVec *sum, const Search *search, double weight) {
+    if (vec_largest(search->offset) > 0) {
+        sum->value = vec_add(sum->value, vec_scale(vec_unit(search->offset), weight));
+        sum->slack += TERM_SLACK;
+    }
+}
+
+void reference_sum_push(Push *push, const Search *search, double room) {
+    double ticks = fmax(room / search->tick, LEAST_ROOM); // rho
+    double distance = vec_length(search->offset);
+    push->coincident |= distance == 0;
+    // At the very edge the term is 0, but single precision may make a little of it.
+    if (distance < ticks * (1 + TERM_SLACK)) {
+        reference_sum_direction(&push->sum, search, -fmax(1 - distance / ticks, 0));
+    }
+}
+
+RoughVec reference_push(const Swimmer *me, Push push) {
+    return push.coincident ? rvec_add(push.sum, reference_direction(me, PURPOSE_PART)) : push.sum;
+}

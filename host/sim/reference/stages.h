@@ -1,0 +1,285 @@
+// What the files of the reference hand one another, in the order of docs/model.md. Throughout, a
+// comment of one symbol gives a value's name on that page, and forces are in m/s^2.
+//
+// Positions, offsets and gazes are integers. They are held in doubles, where every sum and
+// product that decides something about them is exact.
+#ifndef SHOAL_SIM_REFERENCE_STAGES_H
+#define SHOAL_SIM_REFERENCE_STAGES_H
+
+#include "sim/reference/reference.h"
+#include "sim/reference/rough.h"
+
+#include "glsl/sim/random.h"
+
+#define REST_SPEED 0x1p-20 // m/s; a slower velocity gives no heading
+// A direction within this slope of straight behind has no nearer way round.
+#define BEHIND_SLOPE (1. / 64)
+#define MAX_PUSH 2
+#define ALARM_LEVELS 32
+#define CLEARANCE 0.25 // kappa, in lengths
+#define NOBODY UINT32_MAX
+
+// ---- state.c ----
+
+// A fish that is present. Searches read these, which are a sixth the size of a Fish.
+typedef struct {
+    int3 position;
+    uint32_t index;
+} Member;
+
+// A species during one step.
+typedef struct {
+    Member *members, *members_end;
+    Speeds speeds;
+    double tempo;          // f, per second
+    double unit_force;     // A
+    double velocity_scale; // sigma
+} Kind;
+
+// An obstacle during one step.
+typedef struct {
+    const SceneObstacle *keys;   // at the end of the step
+    Vec center, old_center;      // Q, Q0
+    Quat rotation, old_rotation; // G, G0
+    Vec velocity;                // U
+    bool turns;                  // whether G differs from G0
+} Solid;
+
+typedef enum { RANK_BITE, RANK_TARGET, RANK_OTHER } Rank;
+
+// A claim, and the fish at its other end.
+typedef struct {
+    uint32_t index; // NOBODY if there is no claim
+    uint32_t id;
+    Rank rank;
+    double distance_squared; // d . d
+} Claim;
+
+struct Reference {
+    const Scene *scene, *scene_after; // at the start and at the end of the step
+    const State *state;
+    uint32_t step; // n
+    Water water;
+    Kind kinds[MAX_SPECIES];
+    Solid solids[MAX_OBSTACLES];
+    uint32_t solid_count;
+    Member *members; // species by species
+    Claim *offers;   // by index: on the hunter that this fish offers itself to
+    Claim *quarries; // by index: of the prey that is this fish's quarry
+};
+
+// One fish, with all that follows from it and the scene alone.
+typedef struct {
+    const Reference *world;
+    const Water *water;
+    const SceneSpecies *species;
+    const Kind *kind;
+    const Fish *fish;
+    uint32_t index;
+    double dt;
+    double stature, pace;
+    Vec position;           // P
+    Vec velocity;           // v
+    double speed;           // s
+    RoughVec heading;       // h
+    double turn_rate;       // omega, in radians a second
+    double least_turn_rate; // omega'
+    Vec side_axis;          // N
+    RoughVec side;
+} Swimmer;
+
+Kind reference_kind(const Reference *world, uint32_t species); // but for its members
+Swimmer reference_swimmer(const Reference *world, uint32_t index);
+
+Vec reference_wrap(const Water *water, Vec position);         // into [-H, H), if the tank wraps
+Vec reference_position_of(const Water *water, Vec point);     // Of(x)
+RoughVec reference_way(const Water *water, Vec from, Vec to); // way(P, Q)
+Vec reference_vector_of(uint32_t bits);                       // the R of some bits
+uint32_t reference_bits(const Swimmer *me, uint32_t moment, uint32_t purpose);
+RoughVec reference_direction(const Swimmer *me, uint32_t purpose); // D(purpose)
+
+static inline bool is_planar(const Water *water) {
+    return vec_dot(water->freedom, water->freedom) < 3;
+}
+
+// Which way a fish goes when both ways are as good.
+static inline double handedness(const Fish *fish) {
+    return fish->motion.id % 2 == 0 ? 1 : -1;
+}
+
+// ---- searches.c ----
+
+// One fish's search of one species: while (reference_find(&search)) { ... search.found ... }
+typedef struct {
+    const Reference *world;
+    const Member *next, *end;
+    uint32_t seeker;      // its index
+    double tick;          // m
+    double tick_units;    // 2^k
+    double tick_rounding; // units, added before the division by 2^k
+    double sight;         // m
+    Vec gaze;             // g
+    double cone;          // K
+
+    const Fish *found;
+    Vec offset; // d
+} Search;
+
+#define ALL_ROUND 360 // degrees
+
+typedef struct {
+    RoughVec sum;
+    bool coincident; // whether a fish had d = 0
+} Push;
+
+double reference_tick(const Water *water, double sight);
+Search reference_search(const Reference *world, uint32_t seeker, uint32_t species, double sight,
+                        double field_of_view);
+bool reference_find(Search *search);
+
+static inline bool is_within(double distance_squared, double ticks) {
+    return ticks > 0 && distance_squared <= floor(ticks * ticks);
+}
+
+// The radius is in meters.
+static inline bool found_within(const Search *search, double radius) {
+    return is_within(vec_dot(search->offset, search->offset), radius / search->tick);
+}
+
+double reference_velocity_scale(const Reference *world, uint32_t species, Speeds speeds);
+Vec reference_seen_velocity(const Reference *world, const Fish *fish); // V
+
+// Sums over the found fish. The backends keep these in integers, so adding rounds nothing.
+void reference_sum_velocity(RoughVec *sum, const Search *search);
+void reference_sum_direction(RoughVec *sum, const Search *search, double weight);
+void reference_sum_push(Push *push, const Search *search, double room); // the room in meters
+RoughVec reference_push(const Swimmer *me, Push push);
+
+// ---- schooling.c ----
+
+typedef struct {
+    RoughVec force;
+    uint32_t neighbors;
+    double heard; // an alarm level
+} Schooling;
+
+Schooling reference_schooling(const Swimmer *me);
+
+// ---- strangers.c ----
+
+typedef struct {
+    RoughVec force;
+    Rough fright;
+} Flight;
+
+RoughVec reference_avoiding(const Swimmer *me);
+Flight reference_fleeing(const Swimmer *me);
+Rough reference_alarm(const Swimmer *me, Rough fright, double heard);
+
+// ---- hunting.c ----
+
+typedef struct {
+    RoughVec force;
+    int32_t clock;
+    uint32_t target;
+    bool bites;
+} Hunt;
+
+void reference_settle_offers(Reference *world, int threads);
+Hunt reference_hunting(const Swimmer *me);
+
+// ---- alone.c ----
+
+RoughVec reference_wander(const Swimmer *me);
+RoughVec reference_damp(const Swimmer *me, RoughVec force);
+RoughVec reference_leveling(const Swimmer *me);
+
+// ---- scenery.c ----
+
+typedef struct {
+    RoughVec push; // p
+    Rough threat;  // t
+} Pressure;
+
+typedef struct {
+    RoughVec force;
+    Rough homesickness;
+    bool lured;
+    RoughVec lure; // w
+    bool doubtful; // the choice of a home or of the lure
+} Longing;
+
+// Adds a push, and its threat to a fish on this course.
+static inline Pressure pressure_add(Pressure pressure, RoughVec push, RoughVec course) {
+    Rough threat = rough_positive(rough_scale(rvec_dot(push, course), -1));
+    return (Pressure){rvec_add(pressure.push, push), rough_add(pressure.threat, threat)};
+}
+
+RoughVec reference_evade(const Swimmer *me, Pressure pressure);
+Rough reference_urgency(Pressure pressure);
+Vec reference_current(const Swimmer *me); // W
+RoughVec reference_course(const Swimmer *me, RoughVec flow);
+Pressure reference_walls(const Swimmer *me);
+Longing reference_longing(const Swimmer *me);
+
+// ---- obstacles.c ----
+
+void reference_place_solids(Reference *world);
+
+// In the obstacle's own axes.
+Rough reference_gap(const Solid *solid, RoughVec x);
+RoughVec reference_normal(const Solid *solid, RoughVec x);
+
+// `pressure` with that of the obstacles added.
+Pressure reference_obstacles(const Swimmer *me, Pressure pressure);
+Longing reference_detour(const Swimmer *me, Longing longing);
+
+// ---- steering.c ----
+
+typedef struct {
+    Schooling schooling;
+    RoughVec avoiding;
+    Flight flight;
+    Rough alarm; // alarm', before any catch
+    Hunt hunt;
+    Longing longing; // after any detour
+    Pressure solids; // the walls and the obstacles together
+} Urges;
+
+RoughVec reference_steer(const Swimmer *me, const Urges *urges); // v'
+
+// ---- moving.c ----
+
+typedef struct {
+    Vec position; // P'
+    Vec leeway;   // units by which rounding may tip each component
+    bool stopped;
+    bool doubtful, stop_doubtful;
+} Arrival;
+
+Arrival reference_move(const Swimmer *me, Vec velocity);
+Vec reference_path_velocity(const Reference *world, uint32_t species);
+Arrival reference_drive(const Swimmer *me);
+
+// ---- spawning.c ----
+
+typedef struct {
+    bool found;
+    Vec position;
+    bool doubtful;
+} Spot;
+
+Spot reference_respawn(const Swimmer *me);
+
+// ---- orientation.c ----
+
+typedef struct {
+    Quat orientation;
+    Vec spin;
+    double phase;
+    bool doubtful;
+} Frame;
+
+Frame reference_orient(const Swimmer *me, Vec velocity);
+
+#endif

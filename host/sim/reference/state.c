@@ -1,0 +1,128 @@
+// "State" of docs/model.md: positions, randomness, and what follows from one fish alone.
+#include "sim/reference/stages.h"
+
+#define OPEN_REACH (7 * 0x1p28) // E, in units
+#define UNITS_PER_LENGTH 16384  // at least, along the shortest fish
+
+#define LEAST_TURN_RATE 0.01  // radians a second
+#define SIDE_AXIS_TILT 0.125  // so that a fish that swims straight up has a side too
+#define MAX_SPEED_PER_USUAL 3 // for a species with no cruise speed
+#define MAX_TEMPO_PER_STEP 0.25
+
+// ---- Positions ----
+
+Water reference_water(const Scene *scene) {
+    const SceneWorld *world = &scene->world;
+    Vec size = vec_from(world->size);
+    double unit = power_of_two_above(
+        fmax(scene_shortest_length(scene) / UNITS_PER_LENGTH, vec_largest(size) / 2 / OPEN_REACH));
+    double reach[3];
+    for (int axis = 0; axis < 3; axis++) {
+        if (world->size[axis] == 0) {
+            reach[axis] = 0;
+        } else if (world->walls == WALLS_OPEN) {
+            reach[axis] = OPEN_REACH;
+        } else {
+            reach[axis] = fmax(1, floor(world->size[axis] / 2 / unit));
+        }
+    }
+    return (Water){unit, vec_from(reach), vec_each(size, sign_of), world->walls == WALLS_WRAP};
+}
+
+Vec reference_wrap(const Water *water, Vec position) {
+    double p[3];
+    vec_store(position, p);
+    for (int axis = 0; water->wraps && axis < 3; axis++) {
+        double reach = vec_at(water->reach, axis);
+        p[axis] -= reach > 0 ? 2 * reach * floor((p[axis] + reach) / (2 * reach)) : 0;
+    }
+    return vec_from(p);
+}
+
+Vec reference_position_of(const Water *water, Vec point) {
+    const Vec most = {OPEN_REACH, OPEN_REACH, OPEN_REACH};
+    Vec position = reference_wrap(water, vec_each(vec_divide(point, water->unit), round));
+    return vec_clamp(position, vec_scale(most, -1), most);
+}
+
+RoughVec reference_way(const Water *water, Vec from, Vec to) {
+    double way[3];
+    vec_store(vec_sub(to, from), way);
+    for (int axis = 0; water->wraps && axis < 3; axis++) {
+        double reach = vec_at(water->reach, axis);
+        way[axis] -= fabs(way[axis]) > reach ? sign_of(way[axis]) * 2 * reach : 0;
+    }
+    return rvec(vec_scale(vec_from(way), water->unit));
+}
+
+// ---- Randomness ----
+
+Vec reference_vector_of(uint32_t bits) {
+    double component[3];
+    for (int k = 0; k < 3; k++) {
+        component[k] = (2.0 * ((bits >> (10 * k)) & 1023) - 1023) / 1024;
+    }
+    return vec_from(component);
+}
+
+uint32_t reference_bits(const Swimmer *me, uint32_t moment, uint32_t purpose) {
+    return random_bits(me->world->scene->world.seed, me->fish->motion.id, moment, purpose);
+}
+
+RoughVec reference_direction(const Swimmer *me, uint32_t purpose) {
+    Vec draw = reference_vector_of(reference_bits(me, me->world->step, purpose));
+    return rvec(vec_unit(vec_mul(draw, me->water->freedom)));
+}
+
+// ---- A species, and a fish ----
+
+Kind reference_kind(const Reference *world, uint32_t species) {
+    const SceneSpecies *keys = &world->scene->species[species];
+    Speeds speeds = species_speeds(keys);
+    double usual_speed = speeds.cruise > 0 ? speeds.cruise : speeds.most / MAX_SPEED_PER_USUAL; // C
+    double tempo =
+        fmin(usual_speed / keys->length, MAX_TEMPO_PER_STEP / world->scene->world.time_step);
+    return (Kind){
+        .speeds = speeds,
+        .tempo = tempo,
+        .unit_force = usual_speed * tempo,
+        .velocity_scale = reference_velocity_scale(world, species, speeds),
+    };
+}
+
+static RoughVec heading_of(const Swimmer *me) {
+    RoughVec heading = me->speed < REST_SPEED ? reference_direction(me, PURPOSE_WAKE)
+                                              : rvec(vec_unit(me->velocity));
+    if (rough_near(rough(me->speed), REST_SPEED)) {
+        heading.slack = ANY_DIRECTION;
+    }
+    return heading;
+}
+
+Swimmer reference_swimmer(const Reference *world, uint32_t index) {
+    const Fish *fish = &world->state->fish[index];
+    Swimmer me = {
+        .world = world,
+        .water = &world->water,
+        .species = &world->scene->species[fish->species],
+        .kind = &world->kinds[fish->species],
+        .fish = fish,
+        .index = index,
+        .dt = world->scene->world.time_step,
+        .position = vec_of_int3(fish->motion.position),
+        .velocity = vec_of_float3(fish->motion.velocity),
+    };
+    Vec spread = vec_scale(reference_vector_of(reference_bits(&me, 0, PURPOSE_TRAITS)),
+                           me.species->variation);
+    me.stature = 1 + spread.x;
+    me.pace = 1 + spread.y;
+    me.turn_rate = to_radians(me.species->turn_rate) * (1 + spread.z);
+    me.least_turn_rate = fmax(me.turn_rate, LEAST_TURN_RATE);
+
+    me.speed = vec_length(me.velocity);
+    me.heading = heading_of(&me);
+    me.side_axis = is_planar(me.water) ? vec_sub((Vec){1, 1, 1}, me.water->freedom)
+                                       : (Vec){SIDE_AXIS_TILT, 1, 0};
+    me.side = rvec_cross((RoughVec){vec_scale(me.side_axis, handedness(fish)), 0}, me.heading);
+    return me;
+}
