@@ -16,13 +16,18 @@ const float SHAFT_RANGE = 26.0; // scales
 
 vec2 surface_slope(vec2 place) {
     vec2 askew = mat2(0.8, 0.6, -0.6, 0.8) * place;
-    return 0.20 * texture(ripples, place / 21.0).xy + 0.17 * texture(ripples, askew / 6.7).xy;
+    vec2 swell = texture(ripples, place / 23.0).xy;
+    vec2 slope = 0.16 * swell + 0.2 * texture(ripples, askew / 5.9 + 0.1 * swell).xy;
+#ifndef PLAIN
+    slope += 0.075 * texture(ripples, place.yx / 2.1 + 0.3 * slope).xy;
+#endif
+    return slope;
 }
 
 vec3 sky(vec3 direction) {
     float near_sun = max(dot(direction, scape.sun_in_air), 0.0);
     float halo = 0.5 * pow(near_sun, 6.0) + 3.0 * pow(near_sun, 60.0) + 30.0 * pow(near_sun, 900.0);
-    return scape.sunlight * (mix(vec3(0.62, 0.72, 0.74), vec3(0.34, 0.56, 0.78), direction.y) + halo);
+    return scape.sunlight * (mix(vec3(1.5, 1.3, 1.1), vec3(0.12, 0.3, 0.55), sqrt(max(direction.y, 0.0))) + halo);
 }
 
 // Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.
@@ -30,9 +35,9 @@ vec3 surface_seen(vec3 ray, float range) {
     vec2 slope = scape.waves * surface_slope((view.place.xz + ray.xz * range) / scape.scale);
     vec3 normal = -normalize(vec3(slope.x, 1.0, slope.y));
     vec3 outward = refract(ray, normal, REFRACTION);
-    float leaves = smoothstep(0.0, 0.45, -dot(outward, normal));
+    float leaves = smoothstep(0.0, 0.75, -dot(outward, normal));
     vec3 mirrored = reflect(ray, normal);
-    vec3 below = water_glow(vec3(mirrored.x, 0.55 + 1.3 * (mirrored.y + ray.y), mirrored.z));
+    vec3 below = water_glow(vec3(mirrored.x, 0.2 + 0.3 * ray.y + 1.5 * (mirrored.y + ray.y), mirrored.z));
     return mix(below, sky(outward), leaves);
 }
 
@@ -48,7 +53,7 @@ float shafts_along(vec3 ray, float range) {
         vec3 point = ray * (far * along);
         float weight = exp(-1.6 * along) * smoothstep(0.0, 0.25, along);
         float gathered = textureLod(ripples, entry_of(point) / (SHAFT_TILE * scape.scale), blur).b;
-        float beam = 1.0 + (gathered - 1.0) * 0.75 * exp(-depth_of(point) / (16.0 * scape.scale));
+        float beam = 1.0 + (gathered - 1.0) * 1.25 * exp(-depth_of(point) / (16.0 * scape.scale));
 #if SHAFT_STEPS >= 16
         beam *= 0.45 + 0.55 * exp(-fish_above(point));
 #endif
@@ -64,5 +69,5 @@ void main() {
     float shafts = shafts_along(ray, range);
     vec3 haze = water_glow(ray) * daylight_at(vec3(0.0)) * shafts;
     vec3 through = transmittance(range) * smoothstep(0.0, 0.1, ray.y);
-    color = vec4(mix(haze, surface_seen(ray, range), through), shafts);
+    color = vec4(tone_mapped(surface_seen(ray, range) * through + haze * (1.0 - 0.8 * through)), shafts);
 }

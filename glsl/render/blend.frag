@@ -12,7 +12,7 @@ void main() {
     }
     // One fish hides what it covers. Many overlap at random.
     float cover = float(sum.cover) / COVER_SCALE;
-    float hidden = 1.0 - exp(-cover * (1.0 + 0.35 * min(cover, 1.0)));
+    float hidden = 1.0 - exp(-cover * (1.0 + 0.5 * min(cover, 1.0)));
     vec3 light = vec3(sum.red, sum.green, sum.blue) / float(sum.weight);
-    color = vec4(min(light, MOST_LIGHT) / scape.exposure, 1.0) * hidden;
+    color = vec4(light, 1.0) * hidden;
 }

@@ -11,7 +11,7 @@ layout(location = 1) uniform float time_step;
 layout(std430, binding = 0) readonly buffer TrackingBlock { Tracking tracking; };
 layout(std430, binding = 1) writeonly buffer Placed { View placed; };
 
-const float CHASE_LENGTHS = 3.5;
+const float CHASE_LENGTHS = 2.2;
 const float CHASE_LIFT = 0.4;   // radians
 const float MOST_PITCH = 1.55;  // radians
 const float NEAR_SHARE = 0.01;  // of the range
@@ -78,8 +78,10 @@ void main() {
     float surface = shot.surface_rides != 0u ? middle.y + max(shot.surface, SURFACE_RADII * view.radius)
                                              : origin.y + shot.surface;
 
+    // A side view that shows only part of its tank slides after the school.
+    vec3 followed = mix(middle, origin, shot.tank_height > 0.0 ? min(1.0 / shot.zoom, 1.0) : 0.0);
     Aim aim = rides_a_fish ? behind_subject(mix(focus.heading, tracking.before.heading, scape.lag))
-                           : aim_at(shot.looks_at != 0u ? origin + shot.look_at : middle, origin, view.radius);
+                           : aim_at(shot.looks_at != 0u ? origin + shot.look_at : followed, origin, view.radius);
     if (shot.mode == SHOT_ORBIT) {
         aim.eye.y = min(max(aim.eye.y, origin.y + shot.lowest), max(surface - 0.5 * scape.scale, aim.target.y));
     }

@@ -14,7 +14,7 @@ void main() {
     Lighting light = Lighting(surface.sun * caustic_at(surface.point, blur), surface.glow);
     float side = gl_FrontFacing ? 1.0 : -1.0;
     Sheen sheen = sheen_of(surface.point, side * normalize(surface.normal), side * normalize(surface.platelet),
-                           light, surface.false_color);
+                           light);
 #endif
-    color = vec4(seen_through(texture(skin, surface.skin_place), sheen), 1.0);
+    color = vec4(seen_through(texture(skin, surface.skin_place), sheen, surface.false_color), 1.0);
 }

@@ -47,9 +47,10 @@ void main() {
     Lighting light = with_quirk(lighting_at(point, clear_of_rocks(point)), fish.quirk);
     gl_Position = to_clip(point);
     surface.skin_place = skin_place;
+    surface.false_color = with_relief(false_color(fish), point, normal);
 #ifdef PLAIN
     light.sun *= caustic_at(point, 0.5 * fish.size);
-    Sheen sheen = sheen_of(point, normal, platelet, light, false_color(fish));
+    Sheen sheen = sheen_of(point, normal, platelet, light);
     surface.matte = sheen.matte;
     surface.shine = sheen.shine;
     surface.veil = sheen.veil;
@@ -59,6 +60,5 @@ void main() {
     surface.platelet = platelet;
     surface.sun = light.sun;
     surface.glow = light.glow;
-    surface.false_color = false_color(fish);
 #endif
 }

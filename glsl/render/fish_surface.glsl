@@ -1,11 +1,11 @@
 // From fish.vert to fish.frag. DIRECTION is `out` in the one and `in` in the other.
 DIRECTION FishSurface {
     vec2 skin_place;
+    centroid vec4 false_color;
 #ifdef PLAIN
     vec3 matte, shine, veil;
 #else
     centroid vec3 point, normal, platelet;
     centroid vec3 sun, glow;
-    flat vec4 false_color;
 #endif
 } surface;

@@ -5,7 +5,7 @@ layout(binding = UNIT_RIPPLES) uniform sampler2D ripples; // the surface's slope
 layout(binding = UNIT_SHADE) uniform sampler3D shade;     // optical depth of the fish, toward the sun
 layout(binding = UNIT_SHADOW) uniform sampler2DShadow shadow;
 
-const float CAUSTIC_TILE = 5.0;    // scales
+const float CAUSTIC_TILE = 3.8;    // scales
 const float BALANCED_DEPTH = 7.0;  // scales: where daylight is white, as to a diver's camera
 const float SHADE_REACH = 2.0;     // radii of the focus, each way
 const vec3 GLOW_RISE = vec3(4.6, 3.3, 2.3); // doublings from level to straight up
@@ -33,6 +33,13 @@ vec3 transmittance(float range) {
     return exp(-range * scape.extinction);
 }
 
+// How much of the water's glow lies before something that `through` of the light comes from. The
+// glow is brightest far off toward the surface, so the nearest water adds less than its share.
+vec3 haze_share(vec3 through) {
+    float hidden = 1.0 - through.g;
+    return (1.0 - through) * (0.3 + 0.7 * hidden);
+}
+
 // Where the sun's ray to a point came through the surface.
 vec2 entry_of(vec3 point) {
     return view.place.xz + point.xz + scape.sun.xz * (view.surface - point.y) / scape.sun.y;
@@ -42,8 +49,10 @@ vec2 entry_of(vec3 point) {
 float caustic_at(vec3 point, float blur) {
     float tile = CAUSTIC_TILE * scape.scale;
     float level = log2(max(blur / tile * float(textureSize(ripples, 0).x), 1.0));
-    float focused = textureLod(ripples, entry_of(point) / tile, level).b;
-    return max(1.0 + (focused - 1.0) * scape.caustics * exp(-depth_of(point) / (30.0 * scape.scale)), 0.0);
+    vec2 place = entry_of(point) / tile;
+    place += 0.22 * sin(place.yx * vec2(1.9, 1.53) + 0.83 * place); // so that the tiles form no rows
+    float focused = textureLod(ripples, place, level).b;
+    return max(1.0 + (focused - 1.0) * 0.85 * scape.caustics * exp(-depth_of(point) / (30.0 * scape.scale)), 0.0);
 }
 
 // From 0 to 1 across the school's shade, with z growing away from the sun.
@@ -82,11 +91,21 @@ struct Lighting {
 Lighting lighting_at(vec3 point, float in_the_open) {
     vec3 daylight = daylight_at(point);
     float above = fish_above(point);
-    return Lighting(scape.sunlight * daylight * exp(-1.3 * above) * in_the_open,
-                    daylight * (0.16 + 0.84 * exp(-0.75 * above)) * (0.8 + 0.2 * in_the_open));
+    return Lighting(scape.sunlight * daylight * exp(-1.7 * above) * in_the_open,
+                    daylight * (0.1 + 0.9 * exp(-1.2 * above)) * (0.8 + 0.2 * in_the_open));
 }
 
 // The scattered light on a matte surface.
 vec3 ambient_on(vec3 normal) {
-    return (scape.haze * 2.2 + scape.sunlight * vec3(0.05, 0.06, 0.06)) * exp2(1.35 * normal.y);
+    return (scape.haze * 1.9 + scape.sunlight * vec3(0.15, 0.16, 0.14)) * exp2(1.25 * normal.y);
+}
+
+// From light to the screen's range, still linear. Every shader ends with this, so that edges and
+// splats are averaged afterward: in the other order, a glint would leave a jagged edge.
+vec3 tone_mapped(vec3 light) {
+    // As a camera does, it stops down toward the bright surface and opens up toward the deep.
+    light = max(light, 0.0) * (scape.exposure * exp2(-1.0 * view.forward.y * abs(view.forward.y)));
+    // A film's curve: a soft toe, and a shoulder on which bright colors pale toward white.
+    light += 0.06 * max(light.g + light.b - 1.8, 0.0);
+    return min(light * (2.2 * light + 0.22) / (light * (2.15 * light + 1.0) + 0.3), 1.0);
 }

@@ -7,7 +7,7 @@ layout(std140, binding = 0) uniform BreedBlock { Breed breed; };
 layout(std430, binding = 0) buffer Roster { uint roster[]; }; // 0 for none, as it is left again
 layout(std430, binding = 1) readonly buffer Starts { uint starts[]; };
 layout(std430, binding = 2) writeonly buffer Instances { uint instances[]; };
-layout(std430, binding = 3) buffer OrdersBlock { uint blend[4]; Orders orders[]; };
+layout(std430, binding = 3) buffer OrdersBlock { uint blend_call[4]; Orders orders[]; };
 
 const uint MOST_GROUPS = 65535u;
 
@@ -26,7 +26,7 @@ void give_orders(uint chunks) {
     uint splats = starts[breed.first_counter + TIER_SPLAT * chunks + 1u] - end.w;
     orders[breed.number].splat_count = splats;
     orders[breed.number].splat_groups[0] = min((splats + uint(GROUP_SIZE) - 1u) / uint(GROUP_SIZE), MOST_GROUPS);
-    atomicMax(blend[1], min(splats, 1u));
+    atomicMax(blend_call[1], min(splats, 1u));
 }
 
 void main() {

@@ -46,7 +46,7 @@ Finish stone(vec3 place, vec3 normal) {
     float edge = coarse.noise.y + 0.35 * fine.noise.x;
     float weed = smoothstep(0.3, 0.9, normal.y + coarse.noise.x);
     vec3 living = mix(albedo, vec3(0.20, 0.23, 0.07) * (1.0 + fine.noise.y), 0.7 * weed);
-    living = mix(living, vec3(0.52, 0.11, 0.20) * (1.0 + fine.noise.y), smoothstep(0.22, 0.32, edge));
+    living = mix(living, vec3(0.8, 0.14, 0.22) * (1.0 + fine.noise.y), smoothstep(0.14, 0.26, edge));
     living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), smoothstep(0.30, 0.38, -edge));
     return Finish(mix(albedo, living, rock.growth), 1.1 * coarse.slope + 0.9 * fine.slope);
 }
@@ -56,9 +56,9 @@ Finish sand(vec3 place) {
     vec4 fine = 2.0 * texture(grain, place.xz / 0.8) - 1.0;
     const vec2 ACROSS = vec2(0.8, 0.6);
     float phase = 17.0 * dot(place.xz, ACROSS) + 34.0 * broad.w + 9.0 * broad.z;
-    float ripple = cos(phase) * (0.2 + 0.2 * broad.z) / (1.0 + fwidth(phase) * fwidth(phase));
+    float ripple = cos(phase) * (0.36 + 0.4 * broad.z) / (1.0 + fwidth(phase) * fwidth(phase));
     vec2 slope = ACROSS * ripple + 0.3 * fine.xy + 0.25 * broad.xy;
-    return Finish(rock.color * (1.0 + 0.22 * broad.z + 0.2 * fine.z), vec3(slope.x, 0.0, slope.y));
+    return Finish(rock.color * (1.0 + 0.3 * broad.z + 0.3 * fine.z + 0.3 * ripple), vec3(slope.x, 0.0, slope.y));
 }
 
 // Water scatters so much that no shadow has a sharp edge.
@@ -85,9 +85,10 @@ void main() {
     Lighting light = lighting_at(surface.point, soft_shadow(lifted));
 #endif
     light.sun *= caustic_at(surface.point, 0.7 * length(fwidth(entry_of(surface.point))));
-    vec3 lit = max(finish.albedo, 0.0) * (0.55 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(dot(normal, scape.sun), 0.0));
+    vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(dot(normal, scape.sun), 0.0));
 
     vec2 pixel = gl_FragCoord.xy / vec2(scape.width, scape.height);
     vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * textureLod(backdrop, pixel, 0.0).a;
-    color = vec4(mix(haze, lit, transmittance(range_of(surface.point))), 1.0);
+    vec3 through = transmittance(range_of(surface.point));
+    color = vec4(tone_mapped(lit * through + haze * haze_share(through)), 1.0);
 }

@@ -14,16 +14,16 @@ vec3 platelet_of(vec3 normal) {
     return normal * vec3(1.0, 0.55, 1.0);
 }
 
-Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, vec4 false_color) {
+Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light) {
     vec3 gaze = gaze_at(point);
     vec3 mirrored = reflect(gaze, platelet);
-    vec3 matte = light.glow * ambient_on(normal) + light.sun * max(0.8 * dot(normal, scape.sun) + 0.2, 0.0);
+    vec3 matte = light.glow * ambient_on(normal) + light.sun * max(0.72 * dot(normal, scape.sun) + 0.28, 0.0);
 
     // Scales are not flat: a broad gleam lies around the sharp glint.
     float sunward = 0.5 + 0.5 * dot(mirrored, scape.sun);
     float gleam = sunward * sunward * sunward;
     float glint = gleam * gleam * gleam * gleam;
-    vec3 shine = light.glow * water_glow(mirrored) * 1.9 + light.sun * (0.42 * gleam + 3.2 * glint * glint);
+    vec3 shine = light.glow * water_glow(mirrored) * 2.6 + light.sun * (0.06 + 0.75 * gleam + 4.0 * glint * glint);
 
     // A wet skin mirrors at its edges, whatever its color.
     float edge = 1.0 - abs(dot(gaze, normal));
@@ -31,18 +31,18 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, vec4 fals
 
     vec3 through = transmittance(range_of(point));
     vec3 haze = water_glow(gaze) * daylight_at(vec3(0.0));
-    Sheen sheen = Sheen(matte * through, shine * through, mix(haze, gloss, through));
-    if (false_color.a > 0.0) {
-        // Lit and fogged only enough to keep its shape, so that it can be read from the legend.
-        float clear = 0.6 + 0.4 * through.g;
-        vec3 color = false_color.rgb * (0.8 + 0.3 * normal.y - 0.25 * edge) / scape.exposure;
-        sheen = Sheen(vec3(0.0), vec3(0.0), mix(haze, color, clear));
-    }
-    return sheen;
+    return Sheen(matte * through, shine * through, haze * haze_share(through) + gloss * through);
 }
 
-vec3 seen_through(vec4 color, Sheen sheen) {
-    return color.rgb * mix(sheen.matte, sheen.shine, color.a) + sheen.veil;
+// A false color is lit only enough to keep its shape, so that it can be read from the legend.
+vec4 with_relief(vec4 false_color, vec3 point, vec3 normal) {
+    float facing = abs(dot(gaze_at(point), normal));
+    return vec4(false_color.rgb * (0.62 + 0.2 * normal.y + 0.33 * facing), false_color.a);
+}
+
+vec3 seen_through(vec4 color, Sheen sheen, vec4 false_color) {
+    return mix(tone_mapped(color.rgb * mix(sheen.matte, sheen.shine, color.a) + sheen.veil),
+               false_color.rgb, false_color.a);
 }
 
 // Each fish is a little lighter or darker, warmer or colder.

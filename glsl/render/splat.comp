@@ -13,20 +13,27 @@ layout(binding = UNIT_DEPTH) uniform sampler2DMS depths;
 layout(binding = UNIT_DEPTH) uniform sampler2D depths;
 #endif
 layout(std430, binding = 1) readonly buffer Splats { uint splats[]; };
-layout(std430, binding = 2) readonly buffer OrdersBlock { uint blend[4]; Orders orders[]; };
+layout(std430, binding = 2) readonly buffer OrdersBlock { uint blend_call[4]; Orders orders[]; };
 
 const float STROKE_LENGTHS = 0.75;
+const float FLANK_SPREAD = 0.6;
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
 
 vec3 light_of(Sighting fish, Pose pose, vec3 gaze) {
     Lighting light = with_quirk(lighting_at(fish.center, clear_of_rocks(fish.center)), fish.quirk);
     light.sun *= caustic_at(fish.center, fish.size);
-    // The side that faces the eye stands for the whole.
-    vec3 facing = normalize(vec3(-gaze.x * 2.0, 0.25 - gaze.y, -gaze.z * 0.3));
-    vec4 color = textureLod(skin, vec2(0.4, 0.5 - 0.2 * facing.y), float(textureQueryLevels(skin) - 6));
-    return seen_through(color, sheen_of(fish.center, turned(pose.orientation, facing),
-                                        turned(pose.orientation, normalize(platelet_of(facing))),
-                                        light, false_color(fish)));
+    // Two points stand for all that faces the eye, one to each side of the middle.
+    vec2 facing = -gaze.xy * inversesqrt(dot(gaze.xy, gaze.xy) + 0.01);
+    float level = float(textureQueryLevels(skin) - 6);
+    vec3 sum = vec3(0.0);
+    for (float side = -FLANK_SPREAD; side < 1.0; side += 2.0 * FLANK_SPREAD) {
+        vec3 own = normalize(vec3(facing + side * vec2(-facing.y, facing.x), -0.3 * gaze.z));
+        vec3 normal = turned(pose.orientation, own);
+        Sheen sheen = sheen_of(fish.center, normal, turned(pose.orientation, normalize(platelet_of(own))), light);
+        sum += seen_through(textureLod(skin, vec2(0.45, 0.5 - 0.27 * own.y), level), sheen,
+                            with_relief(false_color(fish), fish.center, normal));
+    }
+    return 0.5 * sum;
 }
 
 // There is no sorting. The nearer fish weigh more in a pixel's mean, and so seem to be in front.
@@ -83,7 +90,7 @@ void splat(uint slot) {
     // Off the middle of a wide picture, perspective stretches what is seen.
     float stretch = 1.0 / max(dot(gaze_at(fish.center), view.forward), 0.1);
     float area = length(breed.areas * gaze) * pixels * pixels * stretch;
-    vec3 light = min(light_of(fish, pose, gaze) * scape.exposure, MOST_LIGHT);
+    vec3 light = light_of(fish, pose, gaze);
     if (clip.z > -clip.w && all(lessThan(abs(extent), vec2(64.0)))) {
         stroke(center, extent, area, 0.5 + 0.5 * clip.z / clip.w, vec4(light, 1.0) * weight_of(fish.center));
     }

@@ -2,6 +2,7 @@
 
 #include <glad/gl.h>
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,7 +16,7 @@ const GlLimits GL_LEAST_LIMITS = {
     .storage_blocks = 8,
     .uniform_alignment = 256,
     .picture_side = 16384,
-    .samples = 4,
+    .samples = 1,
 };
 
 static bool contains(const char *text, const char *part) {
@@ -98,7 +99,8 @@ static GlLimits query_limits(void) {
         .storage_blocks = query(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
         .uniform_alignment = query(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT),
         .picture_side = least(query(GL_MAX_RENDERBUFFER_SIZE), query(GL_MAX_TEXTURE_SIZE)),
-        .samples = query(GL_MAX_SAMPLES),
+        .samples = (uint32_t)fmin(query(GL_MAX_COLOR_TEXTURE_SAMPLES),
+                                  query(GL_MAX_DEPTH_TEXTURE_SAMPLES)),
     };
 }
 

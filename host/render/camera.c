@@ -69,7 +69,7 @@ static void frame_tank(Shot *shot, const Scene *scene) {
     double across = fabs(cos((double)shot->azimuth));
     double along = fabs(sin((double)shot->azimuth));
     double depth = size[0] * along + size[2] * across;
-    shot->looks_at = 1;
+
     shot->range = (float)(depth / 2);
     shot->tank_width = (float)(SIDE_MARGIN * (size[0] * across + size[2] * along) / 2);
     shot->tank_height = (float)(SIDE_MARGIN *
@@ -141,13 +141,15 @@ static bool choose_subject(Camera *camera, const Scene *scene, const State *star
 
 static void choose_sample(Camera *camera, const Scene *scene, const State *start, uint32_t *ids) {
     double followed = 0;
+    double lengths = 0;
     for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {
         if (set_has(scene->camera.follow, fish->species)) {
             followed++;
-            camera->least_radius =
-                fmaxf(camera->least_radius, (float)scene->species[fish->species].length);
+            lengths += scene->species[fish->species].length;
         }
     }
+    camera->least_radius =
+        (float)(followed > 0 ? lengths / followed : scene_shortest_length(scene));
     camera->greatest_hash =
         (uint32_t)(UINT32_MAX * fmin(0.75 * MOST_FOCUS_SAMPLES / fmax(followed, 1), 1));
     for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {

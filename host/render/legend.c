@@ -33,11 +33,12 @@ struct LegendVertex {
     uint8_t color[4];
 };
 
-// Hues a golden angle apart never repeat, and the first few are far from the water's blue.
+// Steps of the golden ratio never repeat. Hues go from violet through red to green, short of the
+// water's blue.
 void legend_badge(uint32_t species, double color[3]) {
+    double hue = fmod(0.6 + 0.618034 * species, 1) * 0.6 - 0.22;
     for (int channel = 0; channel < 3; channel++) {
-        double hue = 0.11 - 0.2361 * species - channel / 3.0;
-        color[channel] = fmin(0.62 + 0.5 * cos(6.283185307 * hue), 1);
+        color[channel] = fmin(0.62 + 0.55 * cos(6.283185307 * (hue - channel / 3.0)), 1);
     }
 }
 

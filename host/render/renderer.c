@@ -20,7 +20,7 @@ struct Renderer {
     School school;
     Legend legend;
     Program present;
-    Canvas solids;   // in linear light, with alpha for how much of the water they hide
+    Canvas solids;   // with alpha for how much of the water they hide
     double drift[3]; // how far the water has flowed
 };
 
@@ -91,8 +91,8 @@ static void begin_layer(Layer layer) {
 static void present(Renderer *renderer, const Canvas *target) {
     canvas_bind(target);
     texture_bind(&renderer->solids.color, UNIT_COLOR);
-    studio_cover(&renderer->studio, PASS_BEGIN(renderer->studio.device, &renderer->present,
-                                               FRAME_USES(&renderer->studio)));
+    studio_cover(&renderer->studio,
+                 pass_begin(renderer->studio.device, &renderer->present, NULL, 0));
 }
 
 bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error) {

@@ -11,7 +11,8 @@ enum { ENTRY_ATTRIBUTE = 4, BLOT_SIDE_LOCATION = 1, SCAN_GROUP_SIZE = 128 };
 
 // As glsl/render/muster.comp declares it.
 typedef struct {
-    uint32_t blend[4]; // an indirect draw of one triangle, with no instance unless there are splats
+    uint32_t
+        blend_call[4]; // an indirect draw of one triangle, with no instance unless there are splats
     Orders orders[MAX_SPECIES];
 } OrdersBlock;
 
@@ -28,7 +29,7 @@ static uint32_t species_count(const Studio *studio) {
 }
 
 static void reset_orders(School *school, Studio *studio) {
-    OrdersBlock block = {.blend = {3}};
+    OrdersBlock block = {.blend_call = {3}};
     for (uint32_t i = 0; i < species_count(studio); i++) {
         const Species *species = &studio->world->model.species[i];
         Breed *breed = &school->breeds[i];

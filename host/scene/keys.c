@@ -267,7 +267,7 @@ static const Key WATER_KEYS[] = {
 };
 
 static const Key SUN_KEYS[] = {
-    {SUN(azimuth), TIMED, NUMBER("deg", "150", -1e6, 1e6),
+    {SUN(azimuth), TIMED, NUMBER("deg", "115", -1e6, 1e6),
      "the side that it is on: 0 toward +z, 90 toward +x"},
     {SUN(elevation), TIMED, NUMBER("deg", "62", 0, 90),
      "its angle above the horizon, in the air"},

@@ -2,6 +2,8 @@
 
 #include "gl/scan.h"
 
+#include "glsl/sim/random.h"
+
 #include <stdlib.h>
 
 static void check_scan(uint32_t count, uint32_t group_size) {

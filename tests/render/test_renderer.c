@@ -1,14 +1,14 @@
-#include "support.h"
+// Fish appear where, and how, they should.
+#include "picture.h"
 
-#include "gl/canvas.h"
 #include "gl_spy.h"
-#include "render/renderer.h"
 #include "scene/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 256, BYTES = 3 * SIDE * SIDE };
+// A camera at the origin that looks along -z, and sees 1 to each side for each 1 ahead.
+#define SQUARE_ON "[world]\n walls = open\n [camera]\n mode = free\n field_of_view = 90\n"
 
 // Green below. Above, red toward the nose and black toward the tail.
 static const char *write_skin(void) {
@@ -20,78 +20,218 @@ static const char *write_skin(void) {
     return test_file("skin.ppm", picture);
 }
 
-static uint8_t *draw(Trial *trial, Spied *seen) {
-    Canvas canvas;
-    Renderer *renderer =
-        renderer_create(trial->world, &trial->state, test_device(), DETAIL_HIGH, &test_error);
-    MUST(renderer && canvas_create(&canvas, test_device(), SIDE, SIDE, 1, &test_error));
-    spy_begin();
-    renderer_draw(renderer,
-                  &(Frame){SIDE, SIDE, camera_from_scene(&trial->scene->camera), .follow = 1});
-    *seen = spy_end();
-    uint8_t *pixels = canvas_read(&canvas, test_device(), &test_error);
-    MUST(pixels);
-    canvas_destroy(&canvas);
-    renderer_destroy(renderer);
-    return pixels;
+// A fish 1 m long, 2 m away, is 64 pixels long.
+static void assert_poses(const char *keys, Quality quality) {
+    const Vec headings[] = {{1, 0, 0}, {-1, 0, 0}, {0.6, 0.8, 0}};
+    for (size_t i = 0; i < COUNT_OF(headings); i++) {
+        Trial trial = trial_of(
+            SQUARE_ON "[water]\n visibility = 1000\n [species a]\n count = 1\n length = 1\n"
+                      "variation = 0\n skin = %s\n %s",
+            write_skin(), keys);
+        trial_place(&trial, 0, (Vec){0.5, -0.25, -2}, headings[i]);
+        Sitting sitting = sitting_of(trial, quality);
+        const Picture *picture = sitting_draw(&sitting, (Frame){0});
+        Vec back = vec_scale((Vec){-headings[i].y, headings[i].x, 0}, copysign(1, headings[i].x));
+        Vec head = vec_sub(middle_of(picture, is_red), (Vec){32, -16, 0});
+        Vec belly = vec_sub(middle_of(picture, is_green), (Vec){32, -16, 0});
+        assert_between(vec_dot(head, headings[i]), 10, 24);
+        assert_between(vec_dot(head, back), 1, 6);
+        assert_near(vec_dot(belly, headings[i]), 0, 6);
+        assert_between(vec_dot(belly, back), -6, -1);
+        sitting_free(&sitting);
+    }
 }
 
-// The middle of the pixels in which one channel is over twice the others, with y up.
-static Vec middle_of(const uint8_t *pixels, int channel) {
-    Vec sum = VEC_ZERO;
-    for (int row = 0; row < SIDE; row++) {
-        for (int column = 0; column < SIDE; column++, pixels += 3) {
-            if (pixels[channel] > 2 * pixels[(channel + 1) % 3] &&
-                pixels[channel] > 2 * pixels[(channel + 2) % 3]) {
-                sum = vec_add(sum, (Vec){column - SIDE / 2.0, SIDE / 2.0 - row, 1});
-            }
+TEST(a_fish_is_drawn_where_it_is_nose_first_and_back_up) {
+    assert_poses("", QUALITY_LOW);
+    assert_poses("", QUALITY_MEDIUM);
+}
+
+TEST(a_users_mesh_is_turned_and_scaled_to_the_fish) {
+    // A spindle 20 long, off its origin, with its nose toward -x and its back toward +z.
+    test_file("own.obj", "v 40 0 0\nv 60 0 0\nv 47 0 3\nv 47 1 0\nv 47 0 -3\nv 47 -1 0\n"
+                         "vt 0 0.5\nvt 1 0.5\nvt 0.35 1\nvt 0.35 0.5\nvt 0.35 0\n"
+                         "f 1/1 3/3 4/4\nf 1/1 4/4 5/5\nf 1/1 5/5 6/4\nf 1/1 6/4 3/3\n"
+                         "f 2/2 4/4 3/3\nf 2/2 5/5 4/4\nf 2/2 6/4 5/5\nf 2/2 3/3 6/4\n");
+    assert_poses("mesh = own.obj\n nose = -x\n up = +z", QUALITY_MEDIUM);
+}
+
+static void assert_refused(const char *keys, const char *cause) {
+    Trial trial = trial_of("[species a]\n count = 1\n %s", keys);
+    trial_start(&trial, test_options(BACKEND_GPU));
+    assert_null(
+        renderer_create(trial.world, &trial.state, test_device(), QUALITY_LOW, &test_error));
+    assert_bad_input(&test_error, "test.ini:", cause);
+    trial_free(&trial);
+}
+
+TEST(a_bad_skin_mesh_or_subject_is_an_error_on_its_line) {
+    test_file("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_refused("skin = absent.png", "3: the skin absent.png");
+    assert_refused("skin = flat.obj", "3: the skin flat.obj is not a whole PNG");
+    assert_refused("mesh = absent.obj", "3: the mesh absent.obj");
+    assert_refused("mesh = flat.obj", "3: the mesh flat.obj has no length along its nose");
+    assert_refused("[camera]\n fish = 1", "4: there is no fish with the id 1");
+}
+
+TEST(culling_changes_no_pixel) {
+    const char *cameras[] = {"mode = free\n azimuth = 40\n elevation = 20",
+                             "mode = side\n zoom = 12\n look_at = 2 0 0",
+                             "mode = fish\n follow = near\n field_of_view = 100"};
+    static Picture culled;
+    for (size_t i = 0; i < COUNT_OF(cameras); i++) {
+        Sitting sitting = sitting_of(
+            trial_of(
+                "[world]\n size = 40 40 40\n [camera]\n %s\n"
+                "[species far]\n count = 3000\n [species near]\n count = 1500\n spawn_radius = 2\n"
+                "[species big]\n count = 12\n length = 2\n body = shark\n spawn_radius = 4",
+                cameras[i]),
+            QUALITY_LOW);
+        renderer_step(sitting.renderer);
+        culled = *sitting_draw(&sitting, (Frame){.lag = 0.3});
+        const Picture *whole = sitting_draw(&sitting, (Frame){.lag = 0.3, .draws_all = true});
+        assert_between(culled.drawn, 50, 2000);
+        assert_at_least(whole->drawn, 4511);
+        assert_memory_equal(culled.pixels, whole->pixels, sizeof culled.pixels);
+        sitting_free(&sitting);
+    }
+}
+
+// Whether any pixel of one of 8 by 8 squares is lit.
+static bool square_is_lit(const Picture *picture, int square) {
+    const int side = SIDE / 8;
+    bool lit = false;
+    for (int i = 0; i < side * side; i++) {
+        lit |= is_lit(picture->pixels[square / 8 * side + i / side][square % 8 * side + i % side]);
+    }
+    return lit;
+}
+
+TEST(every_fish_in_view_is_drawn_once_at_any_count) {
+    // Fish fill the odd squares, at distances that take them through the tiers. The rest hide
+    // behind.
+    const uint32_t counts[] = {33, 64, 65, 257, 1025};
+    for (size_t k = 0; k < COUNT_OF(counts); k++) {
+        Trial trial =
+            trial_of(SQUARE_ON DARK_WATER
+                     "[water]\n visibility = 1e5\n [species a]\n count = %u\n length = 1\n"
+                     "center = 0 0 50\n spawn_radius = 5",
+                     counts[k]);
+        for (uint32_t i = 0; i < 32; i++) {
+            uint32_t row = i / 4;
+            double away = 5 * pow(1.09, i);
+            Vec at = {(2 * (i % 4) + 1 - 3.5) / 4, (3.5 - row) / 4, -1};
+            trial_place(&trial, counts[k] - 1 - i * (counts[k] / 32), vec_scale(at, away),
+                        (Vec){1, 0, 0});
+        }
+        Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
+        const Picture *picture = sitting_draw(&sitting, (Frame){0});
+        assert_int_equal(picture->drawn, 32);
+        assert_true(picture->tiers[0] && picture->tiers[1] && picture->tiers[TIER_SPLAT]);
+        for (int square = 0; square < 64; square++) {
+            assert_int_equal(square_is_lit(picture, square), square % 2);
+        }
+        sitting_free(&sitting);
+    }
+}
+
+static void set_zoom(void *user, Scene *shown) {
+    shown->camera.zoom = *(double *)user;
+}
+
+// In linear light.
+static double total_light(const Picture *picture) {
+    double total = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        total += pow(picture->pixels[i / SIDE][i % SIDE][0] / 255.0, 2.2);
+    }
+    return total;
+}
+
+TEST(a_school_is_as_bright_in_every_tier_and_never_jumps) {
+    // Seen without perspective, the light goes with the square of the zoom.
+    Trial trial = trial_of("[world]\n size = 120 120 4\n [camera]\n mode = side\n" DARK_WATER
+                           "[species a]\n count = 9\n length = 1\n");
+    for (uint32_t i = 0; i < 9; i++) {
+        uint32_t row = i / 3;
+        trial_place(&trial, i, (Vec){(i % 3 - 1.0) * 0.6 + 0.013 * i, (i - 4.0) * 0.15, row * 0.1},
+                    (Vec){1, 0.1, 0});
+    }
+    Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
+    double first = 0;
+    double last = 0;
+    uint64_t seen[MESH_TIERS + 1] = {0};
+    for (int i = 0; i < 48; i++) {
+        double zoom = 52 * pow(0.925, i);
+        const Picture *picture = sitting_draw(&sitting, (Frame){.adjust = set_zoom, .user = &zoom});
+        double light = total_light(picture) / (zoom * zoom);
+        first = i ? first : light;
+        assert_near(light / first, 1, 0.2);
+        assert_near(light / (i ? last : light), 1, 0.1);
+        last = light;
+        for (size_t tier = 0; tier < COUNT_OF(seen); tier++) {
+            seen[tier] += picture->tiers[tier];
         }
     }
-    assert_at_least(sum.z, 100);
-    return vec_scale(sum, 1 / sum.z);
+    for (size_t tier = 0; tier < COUNT_OF(seen); tier++) {
+        assert_at_least(seen[tier], 9);
+    }
+    sitting_free(&sitting);
 }
 
-TEST(a_fish_is_drawn_nose_first_back_up_and_in_its_skin) {
-    for (int way = -1; way <= 1; way += 2) {
-        Trial trial = trial_of("[species a]\n count = 1\n heading = %d 0 0\n skin = %s\n"
-                               "[camera]\n elevation = 0\n zoom = 1.5",
-                               way, write_skin());
-        trial_start(&trial, test_options(BACKEND_GPU));
-        Spied seen;
-        uint8_t *pixels = draw(&trial, &seen);
-        Vec head = middle_of(pixels, 0);
-        Vec belly = middle_of(pixels, 1);
-        assert_at_least(head.x * way, 20);
-        assert_at_least(head.y, 3);
-        assert_at_most(belly.y, -3);
-        free(pixels);
-        trial_free(&trial);
+TEST(motion_is_interpolated_between_steps) {
+    Trial trial = trial_of("[camera]\n mode = free\n field_of_view = 90\n" DARK_WATER
+                           "[world]\n walls = open\n time_step = 0.5\n current = 0 0.5 0\n"
+                           "[species a]\n count = 1\n model = couzin\n cruise_speed = 1");
+    trial_place(&trial, 0, (Vec){0, 0, -1}, (Vec){1, 0, 0});
+    Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
+    renderer_step(sitting.renderer);
+    for (int quarter = 0; quarter <= 4; quarter++) {
+        Vec middle = middle_of(sitting_draw(&sitting, (Frame){.lag = 1 - quarter / 4.0}), is_lit);
+        assert_near(middle.x, 16 * quarter, 2);
+        assert_near(middle.y, 8 * quarter, 1);
     }
+    sitting_free(&sitting);
+}
+
+TEST(a_fish_that_has_vanished_is_not_drawn) {
+    Sitting sitting =
+        sitting_of(trial_of("[species a]\n count = 1\n spawn_radius = 0\n caught = vanish\n"
+                            "[species b]\n count = 1\n model = driven\n hunts = a"),
+                   QUALITY_LOW);
+    assert_int_equal(sitting_draw(&sitting, (Frame){0})->drawn, 2);
+    renderer_step(sitting.renderer);
+    renderer_step(sitting.renderer);
+    assert_int_equal(sitting_draw(&sitting, (Frame){0})->drawn, 1);
+    sitting_free(&sitting);
 }
 
 TEST(a_frame_reads_nothing_back_and_is_the_same_in_every_run) {
-    uint8_t *pictures[2];
+    static Picture pictures[2];
     for (uint32_t i = 0; i < 2; i++) {
-        Trial trial = trial_of("[species a]\n count = 700\n spawn_radius = 0.5");
+        Trial trial = trial_of(
+            "[world]\n size = 30 10 30\n [species a]\n count = 700\n spawn_radius = 0.5\n"
+            "[species b]\n count = 3000\n [obstacle bed]\n shape = heightmap\n resolution = 16\n"
+            "[camera]\n follow = a");
         WorldOptions options = test_options(BACKEND_GPU);
         options.group_size = i ? 8 : 256;
         trial_start(&trial, options);
-        trial_run(&trial, 10);
-        Spied seen;
-        pictures[i] = draw(&trial, &seen);
+        Sitting sitting = sitting_of(trial, QUALITY_LOW);
+        for (uint32_t step = 0; step < 10; step++) {
+            renderer_step(sitting.renderer);
+            // Only one run draws the frames on the way.
+            if (i == 0 || step == 9) {
+                pictures[i] = *sitting_draw(&sitting, (Frame){.lag = 0.5});
+            }
+        }
+        spy_begin();
+        renderer_step(sitting.renderer);
+        MUST(renderer_draw(sitting.renderer, &sitting.canvas, (Frame){0}, &test_error));
+        Spied seen = spy_end();
         assert_int_equal(seen.readbacks, 0);
         assert_int_equal(seen.allocations, 0);
-        trial_free(&trial);
+        sitting_free(&sitting);
     }
-    assert_int_equal(memcmp(pictures[0], pictures[1], BYTES), 0);
-    free(pictures[0]);
-    free(pictures[1]);
-}
-
-TEST(a_missing_skin_is_an_error_on_its_line) {
-    Trial trial = trial_of("[species a]\n count = 1\n skin = absent.png");
-    trial_start(&trial, test_options(BACKEND_GPU));
-    assert_null(renderer_create(trial.world, &trial.state, test_device(), DETAIL_LOW, &test_error));
-    assert_contains(test_error.message, "test.ini:3: the skin absent.png cannot be opened");
-    trial_free(&trial);
+    assert_at_least(pictures[0].tiers[TIER_SPLAT], 20);
+    assert_memory_equal(pictures[0].pixels, pictures[1].pixels, sizeof pictures[0].pixels);
 }

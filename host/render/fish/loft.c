@@ -97,7 +97,7 @@ static void add_face(Loft loft, const Corner *outline, int count, float side, bo
     // A side fin is seen from above and below, so it takes the colors of the back and the belly.
     float sweep = (outline[1].along - outline[0].along) * (outline[2].out - outline[0].out) -
                   (outline[2].along - outline[0].along) * (outline[1].out - outline[0].out);
-    bool faces_up = (sweep * side < 0) != reversed;
+    bool faces_up = (sweep * side > 0) != reversed;
     uint32_t hub = loft.hull->vertex_count;
     for (int i = 0; i < count; i++) {
         Corner corner = {outline[i].along, outline[i].up, side * outline[i].out};

@@ -123,7 +123,8 @@ static Paint tuna(Spot spot) {
 }
 
 static Paint shark(Spot spot) {
-    float border = -0.3F + 0.1F * sinf(19 * spot.along) + 0.04F * sinf(67 * spot.along);
+    float border = -0.3F - 1.5F * glm_smoothstep(0.62F, 0.8F, spot.along) +
+                   0.1F * sinf(19 * spot.along) + 0.04F * sinf(67 * spot.along);
     float mottle = sinf(53 * spot.along + 3 * sinf(90 * spot.up)) *
                    sinf(71 * spot.up + 2 * sinf(37 * spot.along));
     Paint hide =

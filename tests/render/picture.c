@@ -1,0 +1,64 @@
+#include "picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Sitting sitting_of(Trial trial, Quality quality) {
+    if (!trial.world) {
+        trial_start(&trial, test_options(BACKEND_GPU));
+    }
+    Sitting sitting = {
+        .trial = trial,
+        .renderer = renderer_create(trial.world, &trial.state, test_device(), quality, &test_error),
+        .picture = allocate(1, sizeof(Picture), &test_error)};
+    MUST(sitting.renderer && sitting.picture &&
+         canvas_create(&sitting.canvas, test_device(),
+                       (CanvasPlan){SIDE, SIDE, .color_format = GL_RGBA8}, &test_error));
+    return sitting;
+}
+
+const Picture *sitting_draw(Sitting *sitting, Frame frame) {
+    MUST(renderer_draw(sitting->renderer, &sitting->canvas, frame, &test_error));
+    uint8_t *pixels = canvas_read(&sitting->canvas, test_device(), &test_error);
+    MUST(pixels);
+    Picture *picture = sitting->picture;
+    memcpy(picture->pixels, pixels, sizeof picture->pixels);
+    free(pixels);
+    renderer_census(sitting->renderer, picture->tiers);
+    picture->drawn = 0;
+    for (size_t i = 0; i < COUNT_OF(picture->tiers); i++) {
+        picture->drawn += picture->tiers[i];
+    }
+    return picture;
+}
+
+void sitting_free(Sitting *sitting) {
+    free(sitting->picture);
+    canvas_destroy(&sitting->canvas);
+    renderer_destroy(sitting->renderer);
+    trial_free(&sitting->trial);
+}
+
+Vec middle_of(const Picture *picture, bool (*chosen)(const uint8_t *pixel)) {
+    Vec sum = VEC_ZERO;
+    for (int row = 0; row < SIDE; row++) {
+        for (int column = 0; column < SIDE; column++) {
+            if (chosen(picture->pixels[row][column])) {
+                sum = vec_add(sum, (Vec){column + 0.5 - SIDE / 2.0, SIDE / 2.0 - row - 0.5, 1});
+            }
+        }
+    }
+    return (Vec){sum.x / sum.z, sum.y / sum.z, sum.z};
+}
+
+bool is_lit(const uint8_t *pixel) {
+    return pixel[0] + pixel[1] + pixel[2] > 12;
+}
+
+bool is_red(const uint8_t *pixel) {
+    return pixel[0] > 2 * pixel[1] && pixel[0] > 2 * pixel[2];
+}
+
+bool is_green(const uint8_t *pixel) {
+    return pixel[1] > 2 * pixel[0] && pixel[1] > 2 * pixel[2];
+}

@@ -1,0 +1,161 @@
+// Cameras, obstacles, light and false colors.
+#include "picture.h"
+
+static bool is_reddish(const uint8_t *pixel) {
+    return pixel[0] > pixel[2];
+}
+
+TEST(an_obstacle_is_drawn_at_its_size_and_follows_its_timed_keys) {
+    // The tank's 8 m and its margin fill the picture.
+    const double pixels = SIDE / (8 * 1.04);
+    const struct {
+        const char *keys;
+        double area;
+    } shapes[] = {
+        {"radius@1 = 2", 4 * PI},
+        {"size = 3 1 0.5\n rotation@1 = 90 0 0", 1.5},
+        {"radius = 0.5\n length = 3\n scale = 2 1 1", 4 + PI / 2},
+        {"file = sheet.obj", 2},
+    };
+    test_file("sheet.obj", "v -1 -0.5 0\nv -1 0.5 0\nv 1 0.5 0\nv 1 -0.5 0\nf 1 2 3 4\n");
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        Sitting sitting = sitting_of(
+            trial_of("[world]\n size = 8 8 8\n time_step = 0.2\n [camera]\n mode = side\n"
+                     "[water]\n visibility = 1000\n [species a]\n count = 0\n"
+                     "[obstacle o]\n color = 1 0 0\n center@1 = 1 -1.5 0\n %s",
+                     shapes[i].keys),
+            QUALITY_LOW);
+        for (int step = 0; step < 5; step++) {
+            renderer_step(sitting.renderer);
+        }
+        Vec middle = middle_of(sitting_draw(&sitting, (Frame){0}), is_reddish);
+        assert_near(middle.x, pixels, 0.6);
+        assert_near(middle.y, -1.5 * pixels, 0.6);
+        assert_near(middle.z / (pixels * pixels * shapes[i].area), 1, 0.05);
+        sitting_free(&sitting);
+    }
+}
+
+TEST(a_wall_hides_splats_as_it_hides_meshes) {
+    for (int wall = 0; wall < 2; wall++) {
+        Sitting sitting =
+            sitting_of(trial_of("[world]\n walls = open\n [camera]\n mode = free\n" DARK_WATER
+                                "[species a]\n count = 400\n center = 0 0 -30\n spawn_radius = 3\n"
+                                "[obstacle o]\n size = 9 9 1\n center = 0 0 %d",
+                                wall ? -20 : -40),
+                       QUALITY_MEDIUM);
+        const Picture *picture = sitting_draw(&sitting, (Frame){0});
+        assert_int_equal(picture->tiers[TIER_SPLAT], 400);
+        assert_int_equal(middle_of(picture, is_lit).z > 0, !wall);
+        sitting_free(&sitting);
+    }
+}
+
+TEST(the_default_camera_keeps_a_travelling_school_in_the_frame) {
+    Sitting sitting = sitting_of(
+        trial_of("[world]\n walls = open\n [species a]\n count = 300\n spawn_radius = 1\n"
+                 "center = 9000 0 0\n heading = 1 0 0"),
+        QUALITY_LOW);
+    for (int round = 0; round < 4; round++) {
+        for (int step = 0; step < 100; step++) {
+            renderer_step(sitting.renderer);
+        }
+        assert_at_least(sitting_draw(&sitting, (Frame){0})->drawn, 290);
+    }
+    assert_at_least(renderer_view(sitting.renderer).place.x, 9003);
+    sitting_free(&sitting);
+}
+
+static Vec vec_of(float3 v) {
+    return (Vec){(double)v.x, (double)v.y, (double)v.z};
+}
+
+TEST(each_camera_stands_and_looks_where_it_should) {
+    // After 1 s the hero, fish 1, is at (2, 0, 0) and heads along x.
+    const struct {
+        const char *keys;
+        Vec place, forward;
+    } cameras[] = {
+        {"position = 0 0 5\n position@2 = 4 0 5\n look_at = 2 5 0", {2, 0, 5}, {0, 1, -1}},
+        {"mode = free\n position = 1 2 3\n azimuth = 90", {1, 2, 3}, {-1, 0, 0}},
+        {"look_at = 1 0 0\n distance = 6\n zoom = 2\n azimuth@2 = 360", {1, 0, -3}, {0, 0, 1}},
+        {"mode = fish\n fish = 1", {2, 0, 0}, {1, 0, 0}},
+        {"mode = chase\n follow = hero\n distance = 1",
+         {2 - cos(0.4), sin(0.4), 0},
+         {cos(0.4), -sin(0.4), 0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cameras); i++) {
+        Sitting sitting = sitting_of(
+            trial_of(
+                "[world]\n size = 20 20 20\n time_step = 0.1\n [species a]\n count = 1\n"
+                "[species hero]\n count = 1\n model = driven\n center@2 = 4 0 0\n [camera]\n %s",
+                cameras[i].keys),
+            QUALITY_LOW);
+        for (int step = 0; step < 10; step++) {
+            renderer_step(sitting.renderer);
+        }
+        sitting_draw(&sitting, (Frame){0});
+        View view = renderer_view(sitting.renderer);
+        assert_at_most(vec_length(vec_sub(vec_of(view.place), cameras[i].place)), 1e-3);
+        assert_at_most(degrees_between(vec_of(view.forward), cameras[i].forward), 0.01);
+        sitting_free(&sitting);
+    }
+}
+
+static double mean_level(const Picture *picture, int first_row, int rows, int channel) {
+    double total = 0;
+    for (int row = first_row; row < first_row + rows; row++) {
+        for (int column = SIDE * 3 / 8; column < SIDE * 5 / 8; column++) {
+            total += picture->pixels[row][column][channel];
+        }
+    }
+    return total / (rows * SIDE / 4.0);
+}
+
+// The red of a school's top and bottom thirds. The water has next to none.
+static Vec reds_of_school(const char *keys) {
+    Sitting sitting = sitting_of(
+        trial_of("[world]\n walls = open\n [species a]\n count = 20000\n spawn_radius = 2\n"
+                 "heading = 1 0 0\n [sun]\n elevation = 90\n %s",
+                 keys),
+        QUALITY_LOW);
+    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    Vec reds = {mean_level(picture, 24, 40, 0), mean_level(picture, SIDE - 64, 40, 0),
+                mean_level(picture, 24, 40, 2)};
+    sitting_free(&sitting);
+    return reds;
+}
+
+TEST(a_school_shades_its_own_underside_and_water_takes_red_first) {
+    Vec clear = reds_of_school("");
+    Vec murky = reds_of_school("[water]\n visibility = 8");
+    assert_at_least(clear.x, 2 * clear.y);
+    assert_at_least(clear.x / clear.z, 2 * murky.x / murky.z);
+}
+
+static bool is_white(const uint8_t *pixel) {
+    return pixel[0] == 255 && pixel[1] == 255 && pixel[2] == 255;
+}
+
+TEST(false_colors_follow_the_measure_and_come_with_a_legend) {
+    const char *scene = "[world]\n size = 1 1 1\n [camera]\n mode = side\n [sun]\n brightness = 0\n"
+                        "[species a]\n count = 2\n [render]\n color_by = %s\n legend = %s";
+    Trial trial = trial_of(scene, "heading", "off");
+    trial_place(&trial, 0, (Vec){-0.25, 0, 0}, (Vec){1, 0, 0});
+    trial_place(&trial, 1, (Vec){0.25, 0, 0}, (Vec){-1, 0, 0});
+    Sitting sitting = sitting_of(trial, QUALITY_LOW);
+    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    assert_near(middle_of(picture, is_reddish).x, -61, 8);
+    assert_at_most(middle_of(picture, is_white).z, 0);
+    sitting_free(&sitting);
+
+    const char *colorings[] = {"species", "speed", "heading", "neighbors"};
+    for (size_t i = 0; i < COUNT_OF(colorings); i++) {
+        sitting = sitting_of(trial_of(scene, colorings[i], "on"), QUALITY_LOW);
+        Vec text = middle_of(sitting_draw(&sitting, (Frame){0}), is_white);
+        assert_at_least(text.z, 50);
+        assert_at_most(text.x, -40);
+        assert_at_least(text.y, 40);
+        sitting_free(&sitting);
+    }
+}
