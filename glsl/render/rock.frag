@@ -46,7 +46,7 @@ Finish stone(vec3 place, vec3 normal) {
     float edge = coarse.noise.y + 0.35 * fine.noise.x;
     float weed = smoothstep(0.3, 0.9, normal.y + coarse.noise.x);
     vec3 living = mix(albedo, vec3(0.20, 0.23, 0.07) * (1.0 + fine.noise.y), 0.7 * weed);
-    living = mix(living, vec3(0.8, 0.14, 0.22) * (1.0 + fine.noise.y), smoothstep(0.14, 0.26, edge));
+    living = mix(living, vec3(0.62, 0.13, 0.16) * (1.0 + 1.6 * fine.noise.x), 0.85 * smoothstep(0.18, 0.3, edge));
     living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), smoothstep(0.30, 0.38, -edge));
     return Finish(mix(albedo, living, rock.growth), 1.1 * coarse.slope + 0.9 * fine.slope);
 }

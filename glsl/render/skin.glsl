@@ -3,7 +3,7 @@
 
 layout(binding = UNIT_SKIN) uniform sampler2D skin;
 
-// The light that reaches the eye is skin.rgb * mix(matte, shine, skin.a) + veil.
+// The light that reaches the eye is the skin's color * mix(matte, shine, skin.a) + veil.
 struct Sheen {
     vec3 matte, shine, veil;
 };
@@ -41,7 +41,7 @@ vec4 with_relief(vec4 false_color, vec3 point, vec3 normal) {
 }
 
 vec3 seen_through(vec4 color, Sheen sheen, vec4 false_color) {
-    return mix(tone_mapped(color.rgb * mix(sheen.matte, sheen.shine, color.a) + sheen.veil),
+    return mix(tone_mapped(color.rgb * color.rgb * mix(sheen.matte, sheen.shine, color.a) + sheen.veil),
                false_color.rgb, false_color.a);
 }
 

@@ -44,6 +44,7 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_THREADS] = {"N", WHOLE("--threads", threads, 1, 1024)},
     [OPTION_GROUP_SIZE] = {"N", WHOLE("--group-size", group_size, 1, 1024)},
     [OPTION_JSON] = {NULL, TEXT("--json")},
+    [OPTION_MARKDOWN] = {NULL, TEXT("--markdown")},
     [OPTION_HELP] = {NULL, TEXT("--help")},
 };
 

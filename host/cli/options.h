@@ -22,6 +22,7 @@ typedef enum {
     OPTION_THREADS,
     OPTION_GROUP_SIZE,
     OPTION_JSON,
+    OPTION_MARKDOWN,
     OPTION_HELP,
     OPTION_KINDS,
 } Option;

@@ -5,7 +5,7 @@ static const int SPARE_UNIT = 15;
 
 static GLsizei level_count(TexturePlan plan) {
     GLsizei levels = 1;
-    while (plan.has_levels && (plan.width | plan.height) >> levels) {
+    while (plan.levels != LEVELS_NONE && (plan.width | plan.height) >> levels) {
         levels++;
     }
     return levels;
@@ -31,8 +31,8 @@ Texture texture_create(TexturePlan plan) {
     } else {
         glTexStorage2D(texture.target, level_count(plan), plan.format, plan.width, plan.height);
     }
-    glTexParameteri(texture.target, GL_TEXTURE_MIN_FILTER,
-                    plan.has_levels ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+    const GLint filters[] = {GL_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR};
+    glTexParameteri(texture.target, GL_TEXTURE_MIN_FILTER, filters[plan.levels]);
     const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
     for (size_t i = 0; i < COUNT_OF(axes); i++) {
         glTexParameteri(texture.target, axes[i], plan.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
@@ -54,7 +54,7 @@ void texture_fill(const Texture *texture, GLenum layout, GLenum type, const void
     } else {
         glTexSubImage2D(texture->target, 0, 0, 0, plan.width, plan.height, layout, type, texels);
     }
-    if (plan.has_levels) {
+    if (plan.levels != LEVELS_NONE) {
         glGenerateMipmap(texture->target);
     }
 }

@@ -4,12 +4,16 @@
 
 #include "gl/buffer.h"
 
+// Whether there are smaller levels, and whether a lookup blends the two nearest.
+typedef enum { LEVELS_NONE, LEVELS_NEAREST, LEVELS_BLENDED } Levels;
+
 typedef struct {
     GLenum format;
     int width, height;
     int depth;        // 0 for a flat one
     uint32_t samples; // 0 or 1 for one
-    bool repeats, has_levels;
+    bool repeats;
+    Levels levels;
 } TexturePlan;
 
 typedef struct {

@@ -2,14 +2,14 @@
 #ifndef SHOAL_RENDER_QUALITY_H
 #define SHOAL_RENDER_QUALITY_H
 
-#include "gl/device.h"
+#include "gl/texture.h"
 #include "scene/scene.h"
 
 #include "glsl/render/layout.h"
 
 typedef struct {
     uint32_t samples;
-    bool plain;                     // fish are lit by vertex, and rocks have one grain
+    bool plain;                     // fish are lit by vertex, and rocks and waves have less grain
     float least_pixels[MESH_TIERS]; // of a fish's length; below the first it is a splat
     int backdrop_divisor;           // of the picture's size
     int shaft_steps;
@@ -19,6 +19,10 @@ typedef struct {
     int rock_divisions;      // along each side of a sphere, box or capsule
     uint32_t rock_triangles; // of a mesh or heightmap
 } Effects;
+
+static inline Levels effects_levels(const Effects *effects) {
+    return effects->plain ? LEVELS_NEAREST : LEVELS_BLENDED;
+}
 
 // What `auto` means in a window.
 Quality quality_for(const GlDevice *device);

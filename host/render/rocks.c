@@ -82,10 +82,13 @@ static void draw_kind(Rocks *rocks, Studio *studio, const Program *program, bool
         if (is_ground(&studio->shown->obstacles[i]) == ground) {
             pass_select_record(pass, "RockBlock", &rocks->records, i);
             glBindVertexArray(rocks->boulders[i].geometry.array);
+            // A user's mesh may be open, and ground may be seen from below.
+            (studio->shown->obstacles[i].mold ? glDisable : glEnable)(GL_CULL_FACE);
             glDrawElements(GL_TRIANGLES, (GLsizei)rocks->boulders[i].index_count, GL_UNSIGNED_INT,
                            NULL);
         }
     }
+    glDisable(GL_CULL_FACE);
     pass_end(pass);
 }
 
@@ -113,7 +116,7 @@ static float grain_at(int x, int y, int octaves, uint32_t seed) {
 }
 
 // The texels that glsl/render/rock.frag describes.
-static bool create_grain(Rocks *rocks, ShoalError *error) {
+static bool create_grain(Rocks *rocks, Levels levels, ShoalError *error) {
     float(*texels)[GRAIN_SIDE][4] = allocate(GRAIN_SIDE, sizeof *texels, error);
     if (!texels) {
         return false;
@@ -135,7 +138,7 @@ static bool create_grain(Rocks *rocks, ShoalError *error) {
         }
     }
     rocks->grain = texture_create(
-        (TexturePlan){GL_RGBA8, GRAIN_SIDE, GRAIN_SIDE, .repeats = true, .has_levels = true});
+        (TexturePlan){GL_RGBA8, GRAIN_SIDE, GRAIN_SIDE, .repeats = true, .levels = levels});
     texture_fill(&rocks->grain, GL_RGBA, GL_FLOAT, texels);
     free(texels);
     return true;
@@ -186,7 +189,8 @@ bool rocks_create(Rocks *rocks, Studio *studio, ShoalError *error) {
     if (count == 0) {
         return true;
     }
-    bool sound = create_grain(rocks, error) && create_shadow_map(rocks, studio, error);
+    bool sound = create_grain(rocks, effects_levels(&studio->effects), error) &&
+                 create_shadow_map(rocks, studio, error);
     for (uint32_t i = 0; sound && i < count; i++) {
         sound = create_boulder(&rocks->boulders[i], studio, i, error);
     }

@@ -164,7 +164,8 @@ static bool create_breed(School *school, Studio *studio, uint32_t number, uint32
                          ShoalError *error) {
     const SceneSpecies *described = &studio->world->scene->species[number];
     Figure *figure = &school->figures[number];
-    if (!skin_create(&school->skins[number], studio->device, described, error) ||
+    if (!skin_create(&school->skins[number], studio->device, described,
+                     effects_levels(&studio->effects), error) ||
         !figure_create(figure, studio->device, described, error)) {
         return false;
     }

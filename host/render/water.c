@@ -72,8 +72,8 @@ bool water_create(Water *water, Studio *studio, ShoalError *error) {
     size_t texels = (size_t)side * (size_t)side;
     water->landed = buffer_create(studio->device, "photons", texels * sizeof(uint32_t), NULL);
     water->texels = buffer_create(studio->device, "ripples", texels * 4 * sizeof(uint16_t), NULL);
-    water->texture =
-        texture_create((TexturePlan){GL_RGBA16F, side, side, .repeats = true, .has_levels = true});
+    water->texture = texture_create((TexturePlan){GL_RGBA16F, side, side, .repeats = true,
+                                                  .levels = effects_levels(&studio->effects)});
     const char *defines = studio->defines;
     return program_load_compute(&water->photons, "render/photons.comp", defines, error) &&
            program_load_compute(&water->ripples, "render/ripples.comp", defines, error) &&

@@ -8,6 +8,8 @@ for command in view run render verify devices scenes keys; do
     expect 0 "Usage: shoal $command" "$command" --help
 done
 expect 0 'cohesion_radius +m +0.6' keys
+expect 0 '^# Scene keys' keys --markdown
+cmp out.txt "$(dirname "$0")/../../docs/keys.md" || fail "run: shoal keys --markdown >docs/keys.md"
 expect 0 '^school ' scenes
 expect 0 'species sardine' scenes pair
 cp out.txt copy.ini

@@ -57,34 +57,31 @@ TEST(the_four_states_of_couzin_appear_for_most_seeds) {
 
 typedef struct {
     double polarization;
-    double along_x;      // the mean of |heading.x|
-    double straightness; // of the centroid's path, over stretches of 4 s
-    double range;        // of the centroid in x
+    double along_x; // the mean of |heading.x|
+    int crossings;  // by the centroid, of the middle 3 m of the tank
 } Habits;
 
+// Over two minutes, in which a fish swims about 80 m.
 static Habits side_tank(const char *settings) {
-    enum { STRETCHES = 30, SAMPLES = 24 };
+    enum { SAMPLES = 720 };
     Trial trial = trial_built_in("side-tank", settings);
     trial_run(&trial, 900);
     Habits habits = {0};
-    double ends[2] = {HUGE_VAL, -HUGE_VAL};
-    for (int stretch = 0; stretch < STRETCHES; stretch++) {
-        Vec start = centroid_of(&trial, 0);
-        for (int sample = 0; sample < SAMPLES; sample++) {
-            habits.polarization += mean_order(&trial, 1).polarization / (STRETCHES * SAMPLES);
-            for (uint32_t i = 0; i < trial.state.count; i++) {
-                Vec at = position_of(&trial, i);
-                assert_true(fabs(at.x) < 5 && fabs(at.y) < 5 && fabs(at.z) < 1);
-                habits.along_x += fabs(vec_unit(velocity_of(&trial, i)).x) / trial.state.count /
-                                  (STRETCHES * SAMPLES);
-            }
+    double side = 0;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        habits.polarization += mean_order(&trial, 1).polarization / SAMPLES;
+        for (uint32_t i = 0; i < trial.state.count; i++) {
+            Vec at = position_of(&trial, i);
+            assert_true(fabs(at.x) < 5 && fabs(at.y) < 5 && fabs(at.z) < 1);
+            habits.along_x +=
+                fabs(vec_unit(velocity_of(&trial, i)).x) / trial.state.count / SAMPLES;
         }
-        Vec end = centroid_of(&trial, 0);
-        habits.straightness += vec_length(vec_sub(end, start)) / (4 * 0.8) / STRETCHES;
-        ends[0] = fmin(ends[0], end.x);
-        ends[1] = fmax(ends[1], end.x);
+        double x = centroid_of(&trial, 0).x;
+        if (fabs(x) > 1.5) {
+            habits.crossings += x * side < 0;
+            side = x;
+        }
     }
-    habits.range = ends[1] - ends[0];
     trial_free(&trial);
     return habits;
 }
@@ -94,13 +91,12 @@ TEST(fish_in_the_side_tank_school_and_travel_along_it) {
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         Habits habits = side_tank(counts[i]);
         assert_at_least(habits.polarization, 0.8);
-        assert_at_least(habits.along_x, 0.75);
-        assert_at_least(habits.straightness, 0.7);
-        assert_at_least(habits.range, 4);
+        assert_at_least(habits.along_x, 0.75); // going round in a circle gives 2 / pi
+        assert_at_least(habits.crossings, 6);
     }
     Habits control = side_tank("sardine.alignment=0\nsardine.cohesion=0\ndrift.weight=0");
     assert_at_most(control.polarization, 0.35);
-    assert_at_most(control.straightness, 0.35);
+    assert_int_equal(control.crossings, 0);
 }
 
 TEST(the_mill_mills_round_an_empty_core) {

@@ -51,6 +51,14 @@ xdotool mousedown 1 sleep 0.5 mousemove_relative 60 20 sleep 0.5 mouseup 1
 await changed
 xdotool key Home
 await unchanged
+xdotool key c
+await titled 'chase camera'
+xdotool keydown w
+await titled 'free camera'
+xdotool keyup w key Home
+await unchanged
+xdotool key k
+await changed
 
 xdotool key Escape
 wait $viewer || fail "the viewer ended with status $?"

@@ -13,11 +13,13 @@ enum { PAINTED_WIDTH = 512 };
 
 static const float MOST_MIRROR = 0.6F;
 
-static Texture upload(int width, int height, const uint8_t *pixels, bool repeats) {
-    Texture skin = texture_create(
-        (TexturePlan){GL_SRGB8_ALPHA8, width, height, .repeats = repeats, .has_levels = true});
-    texture_fill(&skin, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    return skin;
+// The shader decodes the levels, with a square: that is nearly sRGB, and filters faster.
+static void upload(Texture *skin, int width, int height, const uint8_t *pixels) {
+    TexturePlan plan = skin->plan;
+    plan.width = width;
+    plan.height = height;
+    *skin = texture_create(plan);
+    texture_fill(skin, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
 }
 
 static uint8_t to_level(float share) {
@@ -42,7 +44,7 @@ static bool create_painted(Texture *skin, const SceneSpecies *species, ShoalErro
             }
         }
     }
-    *skin = upload(PAINTED_WIDTH, height, pixels[0], false);
+    upload(skin, PAINTED_WIDTH, height, pixels[0]);
     free(pixels);
     return true;
 }
@@ -75,15 +77,17 @@ static bool create_from_file(Texture *skin, const GlDevice *device, const SceneS
          REJECT_ASSET(&asset, error, "is %dx%d; the device takes %d a side", width, height, most));
     if (sound) {
         find_silver(pixels, (size_t)width * (size_t)height);
-        *skin = upload(width, height, pixels, *species->mesh != '\0');
+        upload(skin, width, height, pixels);
     }
     stbi_image_free(pixels);
     free(asset.bytes);
     return sound;
 }
 
-bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species,
+bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,
                  ShoalError *error) {
+    skin->plan =
+        (TexturePlan){GL_RGBA8, .repeats = *species->mesh && *species->skin, .levels = levels};
     return *species->skin ? create_from_file(skin, device, species, error)
                           : create_painted(skin, species, error);
 }

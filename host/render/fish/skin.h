@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 // Alpha is the share that is mirror.
-bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species,
+bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,
                  ShoalError *error);
 
 #endif
