@@ -210,7 +210,7 @@ TEST(what_is_no_mesh_file_is_rejected) {
     assert_rejected("absent.obj", "cannot be opened");
     mkdir("folder.obj", 0700);
     assert_rejected("folder.obj", "a folder");
-    assert_int_equal(mkfifo("pipe.obj", 0600), 0);
+    mkfifo("pipe.obj", 0600);
     assert_rejected("pipe.obj", "a pipe");
     assert_rejected(test_file("empty.obj", ""), "is empty");
     assert_rejected(test_file("a.fbx", OBJ_VERTICES "f 1 2 3\n"),
