@@ -117,14 +117,14 @@ FUNCTION Stride pass_obstacle(Sea sea, Tank tank, Obstacle obstacle, int3 positi
     float3 turned = subtract3(rotate_back(obstacle.rotation, before), from);
     Sweep swept = sweep(sea, obstacle, from, add3(rotate_back(obstacle.rotation, relative), turned),
                         clearance);
-    if (swept.blocked) {
-        float3 end = subtract3(may_slide ? swept.slid : swept.reached, turned);
-        float3 meters = add3(rotate(obstacle.rotation, end), shift);
-        stride.units =
-            allowed_stride(tank, position, whole_stride(meters, reciprocal(tank.unit), 0.5f));
-        stride.blocked = true;
+    if (!swept.blocked) {
+        return stride;
     }
-    return stride;
+    float3 end = subtract3(may_slide ? swept.slid : swept.reached, turned);
+    float3 meters = add3(rotate(obstacle.rotation, end), shift);
+    Stride changed = {
+        allowed_stride(tank, position, whole_stride(meters, reciprocal(tank.unit), 0.5f)), true};
+    return changed;
 }
 
 // Sliding along one obstacle may lead into another, so rounds go on until none is met. The last
