@@ -30,8 +30,8 @@ add_library(shoal_flags INTERFACE)
 target_include_directories(shoal_flags INTERFACE . host host/include)
 target_compile_definitions(shoal_flags INTERFACE _POSIX_C_SOURCE=200809L
   SHOAL_GL=$<BOOL:${SHOAL_GL}> SHOAL_VIEWER=$<BOOL:${SHOAL_VIEWER}>)
-target_compile_options(shoal_flags INTERFACE
-  -Wall -Wextra -Wconversion -Wshadow -Wdouble-promotion $<$<BOOL:${SHOAL_WERROR}>:-Werror>
+set(warnings -Wall -Wextra -Wconversion -Wshadow -Wdouble-promotion $<$<BOOL:${SHOAL_WERROR}>:-Werror>)
+target_compile_options(shoal_flags INTERFACE ${warnings}
   # A fused multiply-add rounds once where the GPU rounds twice, and the bits would part.
   -ffp-contract=off -fno-trapping-math)
 target_link_libraries(shoal_flags INTERFACE OpenMP::OpenMP_C m)
@@ -59,7 +59,8 @@ if(SHOAL_GL)
   shoal_embed(embedded_shaders ROOT glsl GLOB *.comp *.vert *.frag SHADERS)
   find_package(meshoptimizer REQUIRED)
   file(GLOB_RECURSE gl_sources CONFIGURE_DEPENDS host/gl/*.c host/render/*.c)
-  target_sources(shoal_core PRIVATE ${embedded_shaders} ${gl_sources} ${gpu_sources} host/io/png.c)
+  target_sources(shoal_core PRIVATE ${embedded_shaders} ${gl_sources} ${gpu_sources} 
+    host/io/png.c host/io/video.c)
   target_include_directories(shoal_core SYSTEM PRIVATE ${cglm_INCLUDE_DIRS})
   target_link_libraries(shoal_core PUBLIC shoal_glad PRIVATE meshoptimizer::meshoptimizer)
 endif()
@@ -72,9 +73,16 @@ target_link_libraries(shoal PRIVATE shoal_core)
 
 if(SHOAL_VIEWER)
   find_package(glfw3 3.3 REQUIRED)
-  add_library(shoal_viewer STATIC
-    host/viewer/pacer.c host/viewer/pilot.c host/viewer/viewer.c host/viewer/window.c)
-  target_link_libraries(shoal_viewer PUBLIC shoal_core PRIVATE glfw)
+  enable_language(CXX)
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+  add_library(shoal_ui STATIC host/viewer/ui.cpp)
+  target_compile_features(shoal_ui PRIVATE cxx_std_17)
+  target_include_directories(shoal_ui PRIVATE host)
+  target_compile_options(shoal_ui PRIVATE ${warnings})
+  target_link_libraries(shoal_ui PRIVATE PkgConfig::imgui glfw)
+  file(GLOB viewer_sources CONFIGURE_DEPENDS host/viewer/*.c)
+  add_library(shoal_viewer STATIC ${viewer_sources})
+  target_link_libraries(shoal_viewer PUBLIC shoal_core PRIVATE shoal_ui glfw)
   target_link_libraries(shoal PRIVATE shoal_viewer)
 endif()
 

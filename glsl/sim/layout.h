@@ -266,12 +266,15 @@ ASSERT_SIZE(Species, 512)
 
 // ---- The scenery, as it stands during one step ----
 
-// A goal or a home.
+#define LURE_GOAL 0u
+#define LURE_HOME 1u
+#define LURE_SCARE 2u // only a viewer's pointer is one
+
 STRUCT(Lure) {
     int3 center;
     float weight;
     uint species_low, species_high; // a bit for each that heeds it
-    uint is_home;
+    uint kind;
     float radius; // m
 };
 ASSERT_SIZE(Lure, 32)

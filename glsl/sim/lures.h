@@ -8,6 +8,7 @@
 
 #define GOAL_GAIN 0.35f
 #define GOAL_LENGTHS 8.0f // within this distance of a goal, its pull fades to nothing
+#define SCARE_GAIN 10.0f
 #define HOME_GAIN 0.5f
 #define HOME_RIM 0.125f // of the radius: the pull is full this far outside
 
@@ -45,6 +46,13 @@ FUNCTION Longing add_goal(Longing longing, Species species, Lure goal, float3 wa
                        goal.weight);
 }
 
+FUNCTION Longing add_scare(Longing longing, Species species, Lure scare, float3 way) {
+    Polar toward = polar(way);
+    precise float closeness = max_float(1.0f - toward.size * reciprocal(scare.radius), 0.0f);
+    precise float gain = -SCARE_GAIN * species.rules.unit_force * scare.weight * flush(closeness);
+    return add_longing(longing, flush3(scale3(toward.direction, gain)), way, 0.0f);
+}
+
 // The rim of a home is a wall that can be crossed. It only turns a fish, or one that is far away
 // would race home at top speed.
 FUNCTION Longing add_home(Longing longing, Species species, Swimmer fish, Lure home, float3 way) {
@@ -61,7 +69,7 @@ FUNCTION Longing add_home(Longing longing, Species species, Swimmer fish, Lure h
 
 FUNCTION Longing lures(Sea sea, Species species, Swimmer fish) {
     Longing longing = no_longing();
-    Lure home = {make_int3(0, 0, 0), 0.0f, 0u, 0u, 0u, 0.0f};
+    Lure home = {make_int3(0, 0, 0), 0.0f, 0u, 0u, LURE_GOAL, 0.0f};
     float3 way_home = zero3();
     float least_outside = 0.0f;
     for (uint i = 0u; i < species.tank.lure_count; i++) {
@@ -71,15 +79,17 @@ FUNCTION Longing lures(Sea sea, Species species, Swimmer fish) {
         }
         float3 way = offset_between(species.tank, fish.position, lure.center);
         precise float outside = polar(way).size - lure.radius;
-        if (lure.is_home == 0u) {
+        if (lure.kind == LURE_SCARE) {
+            longing = add_scare(longing, species, lure, way);
+        } else if (lure.kind == LURE_GOAL) {
             longing = add_goal(longing, species, lure, way);
-        } else if (home.is_home == 0u || outside < least_outside) {
+        } else if (home.kind != LURE_HOME || outside < least_outside) {
             home = lure;
             way_home = way;
             least_outside = outside;
         }
     }
-    if (home.is_home != 0u) {
+    if (home.kind == LURE_HOME) {
         longing = add_home(longing, species, fish, home, way_home);
     }
     return longing;

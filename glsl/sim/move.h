@@ -35,36 +35,44 @@ FUNCTION float3 give_way(float3 lesser, float3 greater, float urgency) {
     return add_scaled3(greater, flush3(lesser), room);
 }
 
+// What the rules that need no search want.
+STRUCT(Urges) {
+    float3 wander, leveling, hunt;
+    Longing longing;
+    Avoidance solid;
+};
+
+FUNCTION Urges urges(Sea sea, Species species, Swimmer fish, Prey prey) {
+    Tank tank = species.tank;
+    Longing longing = USES(FEATURE_LURES) ? lures(sea, species, fish) : no_longing();
+    Surroundings around = {walls(tank, species.build, fish), zero3()};
+    if (USES(FEATURE_OBSTACLES)) {
+        around = obstacles(sea, species, fish, around, longing);
+    }
+    Urges urged = {wander(tank, species.rules, fish), leveling(species.rules, fish),
+                   USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
+                   USES(FEATURE_OBSTACLES) ? detour(longing, around.barrier) : longing,
+                   evade(tank, fish, around.pressure)};
+    return urged;
+}
+
 // Every rule but cruising. Schooling gives way to a home, errands to flight, and all to what is
 // solid.
-FUNCTION float3 steer(Sea sea, Species species, Swimmer fish, Findings found) {
-    Tank tank = species.tank;
-    Rules rules = species.rules;
+FUNCTION float3 steer(Species species, Swimmer fish, Findings found, Urges urged) {
     float3 social = found.steering.force;
     if (uses_zones(species) && is_zero3(social)) {
-        social = scale3(fish.heading, rules.unit_force);
+        social = scale3(fish.heading, species.rules.unit_force);
     }
-    social =
-        add3(damp_vertical(rules, add3(social, wander(tank, rules, fish))), leveling(rules, fish));
+    social = add3(damp_vertical(species.rules, add3(social, urged.wander)), urged.leveling);
+    float3 force =
+        give_way(add3(urged.longing.force, urged.hunt), found.alert.force, found.alert.fright);
+    force = give_way(social, force, urged.longing.urgency);
+    return flush3(
+        multiply3(give_way(force, urged.solid.force, urged.solid.urgency), species.tank.freedom));
+}
 
-    Longing longing = no_longing();
-    Pressure pressure = walls(tank, species.build, fish);
-    if (USES(FEATURE_LURES)) {
-        longing = lures(sea, species, fish);
-    }
-    if (USES(FEATURE_OBSTACLES)) {
-        Surroundings around = obstacles(sea, species, fish, pressure, longing);
-        pressure = around.pressure;
-        longing = detour(longing, around.barrier);
-    }
-    float3 errands = longing.force;
-    if (USES(FEATURE_HUNTS)) {
-        errands = add3(errands, hunt(species, fish, found.prey));
-    }
-    float3 force = give_way(errands, found.alert.force, found.alert.fright);
-    force = give_way(social, force, longing.urgency);
-    Avoidance solid = evade(tank, fish, pressure);
-    return flush3(multiply3(give_way(force, solid.force, solid.urgency), tank.freedom));
+FUNCTION float burst_of(Mind mind) {
+    return mind.clock > 0 ? 1.0f : mind.alarm;
 }
 
 FUNCTION Mind think(Species species, Mind mind, Findings found) {
@@ -114,9 +122,8 @@ FUNCTION Life move(Sea sea, Species species, Life life, Findings found, uint ste
     }
     float3 velocity = species.path.velocity;
     if (species.rules.model != MODEL_DRIVEN) {
-        float burst = life.mind.clock > 0 ? 1.0f : life.mind.alarm;
-        velocity =
-            accelerate(species, fish, steer(sea, species, fish, found), burst, uses_zones(species));
+        float3 force = steer(species, fish, found, urges(sea, species, fish, found.prey));
+        velocity = accelerate(species, fish, force, burst_of(life.mind), uses_zones(species));
     }
     Arrival arrival = travel(sea, species, fish, velocity);
     life.motion.position = arrival.position;

@@ -48,13 +48,13 @@ FUNCTION float3 barrier_of(Sea sea, Obstacle obstacle, float3 lure_offset, Surfa
 }
 
 // Pressures add up, so in the crease between two obstacles a fish feels both and not each in turn.
-FUNCTION Surroundings obstacles(Sea sea, Species species, Swimmer fish, Pressure pressure,
+FUNCTION Surroundings obstacles(Sea sea, Species species, Swimmer fish, Surroundings around,
                                 Longing longing) {
     Tank tank = species.tank;
     precise float margin =
         OBSTACLE_LENGTHS * species.build.fish_length + OBSTACLE_TURNS * turning_radius(fish);
     precise float range = DETOUR_RANGE * margin;
-    Surroundings around = {pressure, zero3()};
+
     for (uint i = 0u; i < tank.obstacle_count; i++) {
         Obstacle obstacle = sea_obstacle(sea, i);
         float3 offset = offset_between(tank, obstacle.center, fish.position);

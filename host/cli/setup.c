@@ -97,18 +97,24 @@ const char *setup_device_name(const Setup *setup, BackendKind backend) {
 
 #endif
 
+bool setup_spawn(Setup *setup, BackendKind backend, GlDevice *device, ShoalError *error) {
+    if (setup->start.fish) {
+        return true;
+    }
+#if SHOAL_GL
+    // Spawning too many would take long, only for the world to refuse them.
+    if (backend == BACKEND_GPU && !gpu_check_capacity(device, setup->scene, error)) {
+        return false;
+    }
+#endif
+    (void)backend, (void)device;
+    return spawn_school(setup->scene, &setup->start, error);
+}
+
 bool setup_world(Setup *setup, const Options *options, BackendKind backend, GlDevice *device,
                  ShoalError *error) {
-    if (!setup->start.fish) {
-#if SHOAL_GL
-        // Spawning too many would take long, only for the world to refuse them.
-        if (backend == BACKEND_GPU && !gpu_check_capacity(device, setup->scene, error)) {
-            return false;
-        }
-#endif
-        if (!spawn_school(setup->scene, &setup->start, error)) {
-            return false;
-        }
+    if (!setup_spawn(setup, backend, device, error)) {
+        return false;
     }
     WorldOptions chosen = world_default_options(backend);
     chosen.device = device;

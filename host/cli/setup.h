@@ -23,7 +23,10 @@ bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError 
 // Reads --from if it is given. This comes early, since bad input should not wait for a device.
 bool setup_read_start(Setup *setup, const Options *options, ShoalError *error);
 
-// Spawns the fish unless they were read, and replaces the world. Only the gpu needs `device`.
+// Spawns the fish unless there are some. Only the gpu needs `device`.
+bool setup_spawn(Setup *setup, BackendKind backend, GlDevice *device, ShoalError *error);
+
+// The same, and then replaces the world.
 bool setup_world(Setup *setup, const Options *options, BackendKind backend, GlDevice *device,
                  ShoalError *error);
 

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/setup.h"
+#include "viewer/viewer.h"
 
 #if SHOAL_VIEWER
-#include "viewer/viewer.h"
 
 static bool check_device(const Options *options, const GlDevice *device, ShoalError *error) {
     return !options->device || gl_device_is_named(device, options->device) ||
@@ -21,8 +21,13 @@ static bool view_command(const Options *options, ShoalError *error) {
         window = window_open(options->width, options->height, setup_wants_strict(), error);
     }
     bool done = window && check_device(options, window_device(window), error) &&
-                setup_world(&setup, options, BACKEND_GPU, window_device(window), error) &&
-                viewer_run(window, setup.world, &setup.start, options->steps, error);
+                setup_spawn(&setup, BACKEND_GPU, window_device(window), error);
+    if (done) {
+        Opening opening = {setup.scene, setup.start, options->steps, options->overrides,
+                           options->override_count};
+        setup = (Setup){0};
+        done = viewer_run(window, opening, error);
+    }
     setup_free(&setup);
     window_close(window);
     return done;
@@ -40,14 +45,9 @@ static bool view_command(const Options *options, ShoalError *error) {
 const Command VIEW_COMMAND = {
     .name = "view",
     .usage = "[SCENE] [OPTIONS]",
-    .summary = "watch a scene in a window",
-    .details = "Shows a scene in a window; `" DEFAULT_SCENE
-               "` by default. The camera follows the fish.\n\n"
-               "  drag          orbit, or look round      Space    pause\n"
-               "  right drag    pan                       .        one step\n"
-               "  wheel         zoom, or flying speed     C        orbit, chase, fish, side\n"
-               "  W A S D Q E   fly                       K        next coloring\n"
-               "  Home          the scene's camera        Esc      quit",
+    .summary = "watch a scene in a window, and play with it",
+    .details =
+        "Opens a scene in the playground; `" DEFAULT_SCENE "` by default.\n\n" VIEWER_CONTROLS,
     .takes_operand = true,
     .helps =
         {

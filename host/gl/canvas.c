@@ -45,6 +45,13 @@ void canvas_bind(const Canvas *canvas) {
     glViewport(0, 0, canvas->width, canvas->height);
 }
 
+void canvas_show(const Canvas *canvas, int x) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffer);
+    glBlitFramebuffer(0, 0, canvas->width, canvas->height, x, 0, x + canvas->width, canvas->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
 // OpenGL's first row is the bottom one.
 static void flip_rows(uint8_t *pixels, size_t row_size, size_t rows) {
     for (size_t row = 0; row < rows / 2; row++) {

@@ -21,8 +21,11 @@ typedef struct {
 bool canvas_create(Canvas *canvas, GlDevice *device, CanvasPlan plan, ShoalError *error);
 void canvas_destroy(Canvas *canvas);
 
-// For drawing, with the viewport over all of it. A zeroed canvas with a size is the window.
+// For drawing, with the viewport over all of it.
 void canvas_bind(const Canvas *canvas);
+
+// Into the window, with its lower left corner at (x, 0).
+void canvas_show(const Canvas *canvas, int x);
 
 // Of one sample: 8-bit red, green and blue, top row first, for free().
 uint8_t *canvas_read(const Canvas *canvas, GlDevice *device, ShoalError *error);

@@ -4,6 +4,7 @@
 
 #include "fail.h"
 #include "gl/barrier.h"
+#include "gl/profile.h"
 
 typedef struct {
     uint64_t storage_block_bytes;
@@ -31,6 +32,7 @@ typedef struct GlDevice {
     // speed. It makes a forgiving driver show the mistakes that others would.
     bool strict;
     BarrierLog barriers;
+    Profile *profile; // if set, each pass adds its time
     char first_error[512];
 } GlDevice;
 

@@ -37,6 +37,9 @@ Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_
     for (size_t i = 0; i < count; i++) {
         touches[i] = (Touch){&uses[i].buffer->history, uses[i].access};
     }
+    if (device->profile) {
+        profile_begin(device->profile);
+    }
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, program->label);
     GLbitfield bits = barriers_for(&device->barriers, touches, count);
     if (bits) {
@@ -80,6 +83,8 @@ void pass_dispatch(Pass pass, uint32_t first, uint32_t count) {
 }
 
 void pass_end(Pass pass) {
-    (void)pass;
+    if (pass.device->profile) {
+        profile_end(pass.device->profile, pass.program->label);
+    }
     glPopDebugGroup();
 }

@@ -48,4 +48,5 @@ void scan_destroy(Scan *scan) {
         buffer_destroy(&scan->values[level]);
     }
     buffer_destroy(&scan->zero);
+    scan->levels = 0;
 }

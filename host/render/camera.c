@@ -19,7 +19,8 @@ static const double RIDING_DEPTH = 9;    // of the focus, where no tank says whe
 static const double DEEPEST_MIDDLE = 14; // of a tank that does
 static const double GROUND_CLEARANCE = 0.4;
 
-void camera_follow(Camera *camera, Studio *studio) {
+// The shares are of the way that the focus goes, and the subject's heading.
+static void track(Camera *camera, Studio *studio, double focus_share, double heading_share) {
     const Model *model = &studio->world->model;
     if (camera->sample_count > 0) {
         Pass pass = PASS_BEGIN(studio->device, &camera->sample, {"Ids", &camera->ids, ACCESS_READ},
@@ -30,18 +31,28 @@ void camera_follow(Camera *camera, Studio *studio) {
         pass_dispatch(pass, 0, model->fish_count);
         pass_end(pass);
     }
-    double step = camera->has_followed ? model->scene->world.time_step : HUGE_VAL;
+
     Pass pass =
         PASS_BEGIN(studio->device, &camera->focus, {"Samples", &camera->samples, ACCESS_READ},
                    {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
     glUniform1ui(1, camera->sample_count);
-    glUniform2f(2, (float)(1 - exp(-step / FOCUS_SECONDS)),
-                (float)(1 - exp(-step / HEADING_SECONDS)));
+    glUniform2f(2, (float)focus_share, (float)heading_share);
     glUniform1f(3, model->species[0].tank.unit);
     glUniform1f(4, camera->least_radius);
     glDispatchCompute(1, 1, 1);
     pass_end(pass);
+}
+
+void camera_follow(Camera *camera, Studio *studio) {
+    double step = camera->has_followed ? studio->world->scene->world.time_step : HUGE_VAL;
+    track(camera, studio, 1 - exp(-step / FOCUS_SECONDS), 1 - exp(-step / HEADING_SECONDS));
     camera->has_followed = true;
+}
+
+void camera_select(Camera *camera, Studio *studio, const Fish *fish) {
+    camera->subject = fish->motion.id;
+    camera->subject_species = fish->species;
+    track(camera, studio, 0, 1);
 }
 
 // Where the surface is, and how low an orbit may go.

@@ -20,6 +20,9 @@ void camera_destroy(Camera *camera);
 // Once for the world as it is created, and once after each step.
 void camera_follow(Camera *camera, Studio *studio);
 
+// Makes another fish the subject at once, without moving the focus.
+void camera_select(Camera *camera, Studio *studio, const Fish *fish);
+
 // Fills `studio->view_block`. `pan` is right and up, in ranges.
 void camera_place(Camera *camera, Studio *studio, const float pan[2]);
 

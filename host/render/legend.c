@@ -1,11 +1,11 @@
 #include "render/legend.h"
 
+#include "render/font.h"
 #include "scene/timeline.h"
 
-#include <stb_easy_font.h>
-
+#include <math.h>
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
 // Lengths here are in the font's pixels, of which a letter is about 7 high.
 enum {
@@ -14,11 +14,9 @@ enum {
     PADDING = 5,
     LINE = 11,
     COLUMN_LINES = 22,
-    RAMP_WIDTH = 96,
-    MOST_LETTERS = 20
+    RAMP_WIDTH = 96
 };
 
-static const float FONT_PIXELS_HIGH = 360; // in the picture
 static const double USUAL_NEIGHBORS = 100;
 
 static const double RAMP[RAMP_STOPS][3] = {{0.22, 0.10, 0.50},
@@ -54,17 +52,14 @@ static double color_range(const Scene *scene) {
 }
 
 void legend_color(Scape *scape, const Scene *scene) {
-    scape->coloring = scene->render.color_by;
+    bool skinless = !scene->render.show_fish && scene->render.color_by == COLORING_SKIN;
+    scape->coloring = skinless ? COLOR_BY_SPECIES : scene->render.color_by;
     scape->color_range = (float)color_range(scene);
     for (int stop = 0; stop < RAMP_STOPS; stop++) {
         float3 color = linear_color(RAMP[stop]);
         scape->ramp[stop] = make4(color.x, color.y, color.z, 1);
     }
 }
-
-typedef struct {
-    float left, top, right, bottom;
-} Box;
 
 // Its color runs from `from` at the left to `to` at the right.
 static void add_box(Legend *legend, Box box, const double from[3], const double to[3],
@@ -80,23 +75,11 @@ static void add_box(Legend *legend, Box box, const double from[3], const double 
     }
 }
 
-// The font has ASCII only. `align` is the share of the text that lies left of x.
 static void add_text(Legend *legend, float x, float y, float align, const char *text) {
-    char plain[MOST_LETTERS + 1] = "";
-    for (size_t length = 0; *text && length < MOST_LETTERS; text++) {
-        if ((*text & 0xc0) != 0x80) {
-            plain[length++] = (char)(*text >= ' ' && *text <= '~' ? *text : '?');
-        }
-    }
-    struct {
-        float x, y, z;
-        uint8_t color[4];
-    } quads[16 * MOST_LETTERS][4];
-    x -= roundf(align * (float)stb_easy_font_width(plain));
-    int count = stb_easy_font_print(x, y, plain, NULL, quads, sizeof quads);
+    Box boxes[MOST_TEXT_BOXES];
+    int count = font_lay_out(text, x, y, align, boxes);
     for (int i = 0; i < count; i++) {
-        add_box(legend, (Box){quads[i][0].x, quads[i][0].y, quads[i][2].x, quads[i][2].y}, INK, INK,
-                1);
+        add_box(legend, boxes[i], INK, INK, 1);
     }
 }
 
@@ -161,7 +144,7 @@ static void lay_out(Legend *legend, const Scene *scene) {
 }
 
 void legend_draw(Legend *legend, Studio *studio) {
-    if (studio->scape.coloring == COLOR_BY_SKIN || !studio->shown->render.legend) {
+    if (studio->shown->render.color_by == COLORING_SKIN || !studio->shown->render.legend) {
         return;
     }
     lay_out(legend, studio->shown);
@@ -169,7 +152,7 @@ void legend_draw(Legend *legend, Studio *studio) {
                   legend->vertices);
     Pass pass =
         PASS_BEGIN(studio->device, &legend->program, {NULL, &legend->buffer, ACCESS_VERTICES});
-    float size = fmaxf(roundf(studio->scape.height / FONT_PIXELS_HIGH), 1);
+    float size = font_pixel(studio->scape.height);
     glUniform2f(0, 2 * size / studio->scape.width, -2 * size / studio->scape.height);
     glBindVertexArray(legend->array);
     glDrawArrays(GL_TRIANGLES, 0, legend->count);
@@ -190,7 +173,7 @@ bool legend_create(Legend *legend, Studio *studio, ShoalError *error) {
         glVertexAttribBinding(attribute, 0);
     }
     return legend->vertices && program_load_graphics(&legend->program, "render/legend.vert",
-                                                     "render/legend.frag", "", error);
+                                                     "render/tint.frag", "", error);
 }
 
 void legend_destroy(Legend *legend) {

@@ -2,6 +2,7 @@
 
 #include "render/camera.h"
 #include "render/legend.h"
+#include "render/overlay/overlay.h"
 #include "render/rocks.h"
 #include "render/school.h"
 #include "render/shade.h"
@@ -19,6 +20,7 @@ struct Renderer {
     Rocks rocks;
     School school;
     Legend legend;
+    Overlay overlay;
     Program present;
     Canvas solids;   // with alpha for how much of the water they hide
     double drift[3]; // how far the water has flowed
@@ -28,10 +30,19 @@ void renderer_step(Renderer *renderer) {
     World *world = renderer->studio.world;
     world_step(world);
     camera_follow(&renderer->camera, &renderer->studio);
+    overlay_follow(&renderer->overlay, &renderer->studio, &renderer->camera);
     const SceneWorld *now = &world->model.moment->now.world;
     for (int axis = 0; axis < 3; axis++) {
         renderer->drift[axis] += now->current[axis] * now->time_step;
     }
+}
+
+void renderer_retune(Renderer *renderer) {
+    *renderer->studio.shown = *renderer->studio.world->scene;
+}
+
+void renderer_select(Renderer *renderer, const Fish *fish) {
+    camera_select(&renderer->camera, &renderer->studio, fish);
 }
 
 static bool resize(Renderer *renderer, int width, int height, ShoalError *error) {
@@ -124,7 +135,7 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
     present(renderer, target);
     begin_layer(LAYER_OVER);
     legend_draw(&renderer->legend, studio);
-    return true;
+    return overlay_draw(&renderer->overlay, studio, renderer->camera.subject, error);
 }
 
 View renderer_view(Renderer *renderer) {
@@ -135,6 +146,21 @@ View renderer_view(Renderer *renderer) {
 
 void renderer_census(Renderer *renderer, uint64_t counts[MESH_TIERS + 1]) {
     school_census(&renderer->school, &renderer->studio, counts);
+}
+
+bool renderer_fish_at(Renderer *renderer, const float clip_point[2], uint32_t *id) {
+    return school_fish_at(&renderer->school, &renderer->studio, clip_point, id);
+}
+
+const Insight *renderer_insight(const Renderer *renderer, uint32_t id) {
+    const Insights *insights = &renderer->overlay.insights;
+    for (const Insight *insight = insights->of; insight < insights->of + insights->count;
+         insight++) {
+        if (insight->motion.id == id) {
+            return insight;
+        }
+    }
+    return NULL;
 }
 
 static bool create_studio(Studio *studio, Quality fallback, ShoalError *error) {
@@ -189,6 +215,7 @@ void renderer_destroy(Renderer *renderer) {
     }
     canvas_destroy(&renderer->solids);
     program_destroy(&renderer->present);
+    overlay_destroy(&renderer->overlay);
     legend_destroy(&renderer->legend);
     rocks_destroy(&renderer->rocks);
     water_destroy(&renderer->water);

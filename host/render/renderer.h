@@ -3,7 +3,7 @@
 #define SHOAL_RENDER_RENDERER_H
 
 #include "gl/canvas.h"
-#include "sim/world.h"
+#include "sim/gpu_inspect.h"
 
 #include "glsl/render/layout.h"
 
@@ -29,11 +29,22 @@ void renderer_destroy(Renderer *renderer);
 // Steps the world, and lets the camera follow.
 void renderer_step(Renderer *renderer);
 
-// Reads nothing back, and allocates only when the target's size is new.
+// After world_retune, if only keys that can be timed have changed.
+void renderer_retune(Renderer *renderer);
+
+// The fish that a chase follows and the overlays explain.
+void renderer_select(Renderer *renderer, const Fish *fish);
+
+// Without overlays, reads nothing back and allocates only when the target's size is new.
 bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error);
 
 // These tell of the last frame, and wait for the GPU. `counts` is by tier: meshes, then splats.
 View renderer_view(Renderer *renderer);
 void renderer_census(Renderer *renderer, uint64_t counts[MESH_TIERS + 1]);
+
+bool renderer_fish_at(Renderer *renderer, const float clip_point[2], uint32_t *id);
+
+// What the last frame's overlays learned of a fish, or NULL.
+const Insight *renderer_insight(const Renderer *renderer, uint32_t id);
 
 #endif

@@ -40,7 +40,7 @@ static Solid solid_of(const SceneObstacle *obstacle, uint32_t seed, int division
 
 // The point of the surface that stands for a point on the cube from -1 to 1. Roughness only ever
 // takes away, so no fish is drawn inside a rock that it is clear of.
-static void surface_point(Solid solid, vec3 on_cube, vec3 point) {
+static void surface_point(Solid solid, const vec3 on_cube, vec3 point) {
     vec3 core;
     vec3 out;
     for (int axis = 0; axis < 3; axis++) {

@@ -30,10 +30,22 @@ static float reach_of(const Hull *hull) {
     return reach;
 }
 
+// Returns whether they have changed.
+static bool note_dimensions(Boulder *boulder, const SceneObstacle *obstacle) {
+    const double now[] = {obstacle->radius, obstacle->length, obstacle->size[0], obstacle->size[1],
+                          obstacle->size[2]};
+    bool changed = false;
+    for (size_t i = 0; i < COUNT_OF(now); i++) {
+        changed |= boulder->dimensions[i] != now[i];
+        boulder->dimensions[i] = now[i];
+    }
+    return changed;
+}
+
 static void pose(Rocks *rocks, Studio *studio, uint32_t index, vec3 casters[2]) {
     const SceneObstacle *obstacle = &studio->shown->obstacles[index];
     Boulder *boulder = &rocks->boulders[index];
-    if (boulder->hull.vertices) {
+    if (boulder->hull.vertices && note_dimensions(boulder, obstacle)) {
         rock_hull_reshape(&boulder->hull, obstacle, index, &studio->effects);
         boulder->reach = reach_of(&boulder->hull);
         buffer_upload(studio->device, &boulder->geometry.vertices, 0,
@@ -154,9 +166,8 @@ static bool create_boulder(Boulder *boulder, Studio *studio, uint32_t index, Sho
     boulder->geometry = geometry_create(studio->device, &boulder->hull, 1);
     boulder->index_count = boulder->hull.index_count;
     boulder->reach = reach_of(&boulder->hull);
-    if (scene_track(scene, &obstacle->radius).count + scene_track(scene, &obstacle->length).count +
-            scene_track(scene, obstacle->size).count ==
-        0) {
+    note_dimensions(boulder, obstacle);
+    if (obstacle->mold) {
         hull_free(&boulder->hull);
     }
     return true;

@@ -8,8 +8,9 @@
 typedef struct {
     Geometry geometry;
     uint32_t index_count;
-    Hull hull;   // kept only if its dimensions are timed
-    float reach; // m, from its center
+    Hull hull;            // kept for a sphere, box or capsule ...
+    double dimensions[5]; // ... with the radius, length and size that it was shaped for
+    float reach;          // m, from its center
 } Boulder;
 
 typedef struct {

@@ -28,6 +28,10 @@ static uint32_t species_count(const Studio *studio) {
     return studio->world->model.species_count;
 }
 
+static const Figure *figure_of(const School *school, const Studio *studio, uint32_t species) {
+    return studio->shown->render.show_fish ? &school->figures[species] : &school->ball;
+}
+
 static void reset_orders(School *school, Studio *studio) {
     OrdersBlock block = {.blend_call = {3}};
     for (uint32_t i = 0; i < species_count(studio); i++) {
@@ -36,7 +40,13 @@ static void reset_orders(School *school, Studio *studio) {
         breed->build = species->build;
         breed->drift =
             species->rules.model == MODEL_DRIVEN ? make3(0, 0, 0) : species->tank.current;
-        memcpy(block.orders[i].draws, school->figures[i].draws, sizeof block.orders[i].draws);
+        const Figure *figure = figure_of(school, studio, i);
+        const Anatomy *anatomy = &ANATOMIES[studio->shown->species[i].body];
+        breed->reach = figure->reach;
+        breed->areas = figure->areas;
+        breed->sweep = figure == &school->ball ? 0 : anatomy->sweep;
+        breed->waves = anatomy->waves;
+        memcpy(block.orders[i].draws, figure->draws, sizeof block.orders[i].draws);
         block.orders[i].splat_groups[1] = block.orders[i].splat_groups[2] = 1;
     }
     buffer_upload_records(studio->device, &studio->breeds, species_count(studio), school->breeds);
@@ -75,7 +85,7 @@ void school_draw_meshes(School *school, Studio *studio) {
     for (uint32_t i = 0; i < species_count(studio); i++) {
         pass_select_record(pass, "BreedBlock", &studio->breeds, i);
         texture_bind(&school->skins[i], UNIT_SKIN);
-        glBindVertexArray(school->figures[i].geometry.array);
+        glBindVertexArray(figure_of(school, studio, i)->geometry.array);
         // A user's fins may have one face only.
         (*studio->shown->species[i].mesh ? glDisable : glEnable)(GL_CULL_FACE);
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(orders_offset(i)), MESH_TIERS, 0);
@@ -125,6 +135,21 @@ void school_census(School *school, Studio *studio, uint64_t counts[MESH_TIERS + 
     }
 }
 
+bool school_fish_at(School *school, Studio *studio, const float point[2], uint32_t *id) {
+    uint32_t hit[2] = {UINT32_MAX, UINT32_MAX};
+    buffer_upload(studio->device, &school->hit, 0, sizeof hit, hit);
+    for (int last_round = 0; last_round < 2; last_round++) {
+        Pass pass = PASS_BEGIN(studio->device, &school->aim, FISH_USES(studio),
+                               {"Hit", &school->hit, ACCESS_WRITE});
+        glUniform2f(1, point[0], point[1]);
+        glUniform1i(2, last_round);
+        studio_for_fish(studio, pass);
+    }
+    buffer_download(studio->device, &school->hit, sizeof hit, hit);
+    *id = hit[1];
+    return hit[0] != UINT32_MAX;
+}
+
 // A picture whose blots would not fit a storage block gets coarser ones.
 void school_resize(School *school, Studio *studio, int width, int height) {
     size_t bytes = 0;
@@ -156,17 +181,14 @@ static bool create_lists(School *school, Studio *studio, const State *start, Sho
     school->instances = buffer_create(device, "instances", bytes, NULL);
     school->splats = buffer_create(device, "splats", bytes, NULL);
     school->orders = buffer_create(device, "orders", sizeof(OrdersBlock), NULL);
+    school->hit = buffer_create(device, "hit", 2 * sizeof(uint32_t), NULL);
     buffer_clear(device, &school->roster);
     return true;
 }
 
-static bool create_breed(School *school, Studio *studio, uint32_t number, uint32_t first_counter,
-                         ShoalError *error) {
-    const SceneSpecies *described = &studio->world->scene->species[number];
-    Figure *figure = &school->figures[number];
-    if (!skin_create(&school->skins[number], studio->device, described,
-                     effects_levels(&studio->effects), error) ||
-        !figure_create(figure, studio->device, described, error)) {
+static bool create_figure(School *school, Studio *studio, Figure *figure,
+                          const SceneSpecies *described, ShoalError *error) {
+    if (!figure_create(figure, studio->device, described, error)) {
         return false;
     }
     glBindVertexBuffer(1, school->instances.name, 0, sizeof(uint32_t));
@@ -174,18 +196,26 @@ static bool create_breed(School *school, Studio *studio, uint32_t number, uint32
     glEnableVertexAttribArray(ENTRY_ATTRIBUTE);
     glVertexAttribIFormat(ENTRY_ATTRIBUTE, 1, GL_UNSIGNED_INT, 0);
     glVertexAttribBinding(ENTRY_ATTRIBUTE, 1);
+    return true;
+}
 
+static bool create_breed(School *school, Studio *studio, uint32_t number, uint32_t first_counter,
+                         ShoalError *error) {
+    const SceneSpecies *described = &studio->world->scene->species[number];
+    if (!skin_create(&school->skins[number], studio->device, described,
+                     effects_levels(&studio->effects), error) ||
+        !create_figure(school, studio, &school->figures[number], described, error)) {
+        return false;
+    }
     const Model *model = &studio->world->model;
     const float *least = studio->effects.least_pixels;
     double badge[3];
     legend_badge(number, badge);
     school->breeds[number] = (Breed){
         .tank = model->species[number].tank,
-        .reach = figure->reach,
+
         .badge = linear_color(badge),
-        .sweep = ANATOMIES[described->body].sweep,
-        .areas = figure->areas,
-        .waves = ANATOMIES[described->body].waves,
+
         .least_pixels = {least[0], least[1], least[2], least[3]},
         .number = number,
         .first_slot = model->slots[number].first,
@@ -196,7 +226,8 @@ static bool create_breed(School *school, Studio *studio, uint32_t number, uint32
 }
 
 bool school_create(School *school, Studio *studio, const State *start, ShoalError *error) {
-    bool sound = create_lists(school, studio, start, error);
+    bool sound = create_lists(school, studio, start, error) &&
+                 create_figure(school, studio, &school->ball, NULL, error);
     uint32_t counters = 0;
     for (uint32_t i = 0; sound && i < species_count(studio); i++) {
         sound = create_breed(school, studio, i, counters, error);
@@ -210,6 +241,7 @@ bool school_create(School *school, Studio *studio, const State *start, ShoalErro
                        error) &&
            program_load_compute(&school->cull, "render/cull.comp", defines, error) &&
            program_load_compute(&school->muster, "render/muster.comp", defines, error) &&
+           program_load_compute(&school->aim, "render/aim.comp", defines, error) &&
            program_load_compute(&school->splat, "render/splat.comp", defines, error) &&
            program_load_graphics(&school->mesh, "render/fish.vert", "render/fish.frag", defines,
                                  error) &&
@@ -223,6 +255,9 @@ void school_destroy(School *school) {
     program_destroy(&school->mesh);
     program_destroy(&school->splat);
     program_destroy(&school->blend);
+    program_destroy(&school->aim);
+    geometry_destroy(&school->ball.geometry);
+    buffer_destroy(&school->hit);
     buffer_destroy(&school->ids);
     buffer_destroy(&school->roster);
     buffer_destroy(&school->instances);

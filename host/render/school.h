@@ -7,11 +7,11 @@
 #include "render/studio.h"
 
 typedef struct {
-    Program cull, muster, mesh, splat, blend;
-    Figure figures[MAX_SPECIES];
+    Program cull, muster, mesh, splat, blend, aim;
+    Figure figures[MAX_SPECIES], ball;
     Texture skins[MAX_SPECIES];
     Breed breeds[MAX_SPECIES];
-    Buffer ids, roster, instances, splats, orders;
+    Buffer ids, roster, instances, splats, orders, hit;
     Scan counters;
     Buffer blots;
     int blot_side;
@@ -31,5 +31,8 @@ void school_blend(School *school, Studio *studio);
 
 // How many fish the last frame drew in each mesh tier, and then as splats. This waits for the GPU.
 void school_census(School *school, Studio *studio, uint64_t counts[MESH_TIERS + 1]);
+
+// The id of the fish at a point of the last frame, in clip space. This waits for the GPU.
+bool school_fish_at(School *school, Studio *studio, const float point[2], uint32_t *id);
 
 #endif

@@ -11,7 +11,7 @@ static const double MOST_OPEN_LENGTHS = 1e5;
 static const double MOST_RADIUS_LENGTHS = 1e4;
 static const double MOST_STEP_LENGTHS = 4000;
 
-static const double MOST_SPIN = 20; // degrees a step
+static const double MOST_SPIN = 20;    // degrees a step
 static const double MOST_SQUASH = 100; // between an obstacle's factors
 
 typedef struct {
@@ -81,11 +81,13 @@ static bool check_path(const Checker *checker, const SceneSpecies *species) {
     }
     for (size_t i = 1; i < path.count; i++) {
         double stride = change_a_step(checker, &path.first[i]);
-if (stride > checker->stride) {
-return REJECT(checker->error, path.first[i].place, "the path covers %g m in one step, and this world allows %g m", stride, checker->stride);
-}
-}
-return true;
+        if (stride > checker->stride) {
+            return REJECT(checker->error, path.first[i].place,
+                          "the path covers %g m in one step, and this world allows %g m", stride,
+                          checker->stride);
+        }
+    }
+    return true;
 }
 
 static bool check_start(const Checker *checker, const SceneSpecies *species) {
@@ -249,7 +251,9 @@ static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
         double turn = change_a_step(checker, &spin.first[i]);
         if (turn > MOST_SPIN) {
             return REJECT(checker->error, spin.first[i].place,
-                          "the obstacle turns %g degrees in one step, and the most is %g; give it longer, or lower time_step", turn, MOST_SPIN);
+                          "the obstacle turns %g degrees in one step, and the most is %g; give it "
+                          "longer, or lower time_step",
+                          turn, MOST_SPIN);
         }
     }
     return true;
@@ -295,7 +299,8 @@ bool scene_check(Scene *scene, ShoalError *error) {
     }
     for (uint32_t i = 0; sound && i < scene->obstacle_count; i++) {
         sound = check_shape_keys(&checker, &scene->obstacles[i]) &&
-                check_shape(&checker, &scene->obstacles[i]) && check_spin(&checker, &scene->obstacles[i]);
+                check_shape(&checker, &scene->obstacles[i]) &&
+                check_spin(&checker, &scene->obstacles[i]);
     }
     for (size_t i = 0; sound && i < scene->knot_count; i++) {
         checker.changed = scene->knots[i].place;

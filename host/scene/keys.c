@@ -13,24 +13,30 @@
 #define FIXED false
 #define TIMED true
 
+#define KIND(type, scaling, unit, standard, least, most)                                           \
+    type, scaling, unit, standard, least, most, NULL, false
 #define NUMBER(unit, standard, least, most)                                                        \
-    KEY_NUMBER, SCALES_NOT, unit, standard, least, most, NULL
+    KIND(KEY_NUMBER, SCALES_NOT, unit, standard, least, most)
 #define VECTOR(unit, standard, least, most)                                                        \
-    KEY_VECTOR, SCALES_NOT, unit, standard, least, most, NULL
-#define FACTORS(standard, least, most) KEY_FACTORS, SCALES_NOT, "", standard, least, most, NULL
-#define INTEGER(standard, least, most) KEY_INTEGER, SCALES_NOT, "", standard, least, most, NULL
-#define CHOICE(standard, choices) KEY_CHOICE, SCALES_NOT, "", standard, 0, 0, choices
-#define SWITCH(standard) KEY_SWITCH, SCALES_NOT, "", standard, 0, 0, NULL
-#define NAMES(standard) KEY_NAMES, SCALES_NOT, "", standard, 0, 0, NULL
-#define PATH KEY_PATH, SCALES_NOT, "", NULL, 0, 0, NULL
+    KIND(KEY_VECTOR, SCALES_NOT, unit, standard, least, most)
+#define FACTORS(standard, least, most) KIND(KEY_FACTORS, SCALES_NOT, "", standard, least, most)
+#define INTEGER(standard, least, most) KIND(KEY_INTEGER, SCALES_NOT, "", standard, least, most)
+#define SWITCH(standard) KIND(KEY_SWITCH, SCALES_NOT, "", standard, 0, 0)
+#define NAMES(standard) KIND(KEY_NAMES, SCALES_NOT, "", standard, 0, 0)
+#define PATH KIND(KEY_PATH, SCALES_NOT, "", NULL, 0, 0)
+#define DISTANCE(standard) KIND(KEY_NUMBER, SCALES_AS_DISTANCE, "m", standard, 0, 1e4)
+#define SPEED(standard) KIND(KEY_NUMBER, SCALES_AS_ROOT, "m/s", standard, 0, 1000)
+#define DURATION(standard) KIND(KEY_NUMBER, SCALES_AS_ROOT, "s", standard, 0, 1e4)
+#define RATE(standard) KIND(KEY_NUMBER, SCALES_AS_RATE, "deg/s", standard, 0, 1e5)
+#define CHOICE(standard, choices) KEY_CHOICE, SCALES_NOT, "", standard, 0, 0, choices, false
+#define WEIGHT_UP_TO(standard, most) KEY_NUMBER, SCALES_NOT, "", standard, 0, most, NULL, true
+#define WEIGHT(standard) WEIGHT_UP_TO(standard, 100)
 #define POINT VECTOR("m", "0 0 0", -1e6, 1e6)
 #define COLOR(standard) VECTOR("sRGB", standard, 0, 1)
 #define STRENGTH NUMBER("", "1", 0, 10)
-#define WEIGHT(standard) NUMBER("", standard, 0, 100)
-#define DISTANCE(standard) KEY_NUMBER, SCALES_AS_DISTANCE, "m", standard, 0, 1e4, NULL
-#define SPEED(standard) KEY_NUMBER, SCALES_AS_ROOT, "m/s", standard, 0, 1000, NULL
-#define DURATION(standard) KEY_NUMBER, SCALES_AS_ROOT, "s", standard, 0, 1e4, NULL
-#define RATE(standard) KEY_NUMBER, SCALES_AS_RATE, "deg/s", standard, 0, 1e5, NULL
+
+// Most rows leave out the last member, `group`.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 static const char *const WALLS[] = {"soft", "wrap", "open", NULL};
 static const char *const BODIES[] = {"sardine", "reef", "tuna", "shark", NULL};
@@ -38,6 +44,7 @@ static const char *const MODELS[] = {"reynolds", "couzin", "driven", NULL};
 static const char *const FATES[] = {"escape", "vanish", "respawn", NULL};
 static const char *const AXES[] = {"+x", "-x", "+y", "-y", "+z", "-z", NULL};
 static const char *const COLORINGS[] = {"skin", "species", "speed", "heading", "neighbors", NULL};
+static const char *const SLICES[] = {"off", "x", "y", "z", NULL};
 static const char *const QUALITIES[] = {"auto", "low", "medium", "high", NULL};
 const char *const CAMERA_NAMES[] = {"orbit", "path", "free", "chase", "fish", "side", NULL};
 const char *const SHAPE_NAMES[] = {"sphere", "box", "capsule", "mesh", "heightmap", NULL};
@@ -62,7 +69,8 @@ static const Key WORLD_KEYS[] = {
 
 static const Key SPECIES_KEYS[] = {
     {SPECIES(count), FIXED, INTEGER("1000", 0, MAX_FISH),
-     "how many fish"},
+     "how many fish",
+     .group = "Body"},
     {SPECIES(length), FIXED, NUMBER("m", "0.2", 0.001, 100),
      "nose to tail"},
     {SPECIES(variation), FIXED, NUMBER("", "0.1", 0, 0.9),
@@ -83,7 +91,8 @@ static const Key SPECIES_KEYS[] = {
      "reynolds: weighted rules; couzin: zones, at a constant speed; driven: moves as its timed center does"},
 
     {SPECIES(center), TIMED, POINT,
-     "the middle of the box or ball in which fish start and respawn; timed, a driven species' path"},
+     "the middle of the box or ball in which fish start and respawn; timed, a driven species' path",
+     .group = "Start"},
     {SPECIES(spawn_size), FIXED, VECTOR("m", NULL, 0, 1e6),
      "start in a box of this size; with neither box nor ball, throughout the tank"},
     {SPECIES(spawn_radius), FIXED, NUMBER("m", NULL, 0, 1e6),
@@ -92,7 +101,8 @@ static const Key SPECIES_KEYS[] = {
      "the direction in which all start; if left out, random for each"},
 
     {SPECIES(min_speed), TIMED, SPEED("0.3"),
-     "never slower; if left out, follows cruise_speed"},
+     "never slower; if left out, follows cruise_speed",
+     .group = "Speed and turning"},
     {SPECIES(cruise_speed), TIMED, SPEED("0.8"),
      "the speed that a fish returns to; at 0 it coasts"},
     {SPECIES(max_speed), TIMED, SPEED("2.5"),
@@ -101,7 +111,8 @@ static const Key SPECIES_KEYS[] = {
      "how fast the velocity can turn, at most"},
 
     {SPECIES(field_of_view), TIMED, NUMBER("deg", "300", 0, 360),
-     "the whole angle within which schoolmates are seen; 360 sees all round"},
+     "the whole angle within which schoolmates are seen; 360 sees all round",
+     .group = "Schooling: radii and view"},
     {SPECIES(separation_radius), TIMED, DISTANCE("0.25"),
      "steer away from neighbors within this distance"},
     {SPECIES(alignment_radius), TIMED, DISTANCE("0.55"),
@@ -122,7 +133,8 @@ static const Key SPECIES_KEYS[] = {
      "the standard deviation of a random turn in each step, within turn_rate"},
 
     {SPECIES(schools_with), TIMED, NAMES("none"),
-     "other species that this one takes for schoolmates; name each in the other for a mixed school"},
+     "other species that this one takes for schoolmates; name each in the other for a mixed school",
+     .group = "Other species"},
     {SPECIES(avoids), TIMED, NAMES("none"),
      "other species that this one keeps its distance from"},
     {SPECIES(avoid_radius), TIMED, DISTANCE("1"),
@@ -131,7 +143,8 @@ static const Key SPECIES_KEYS[] = {
      "weight of avoiding; 0 switches it off"},
 
     {SPECIES(flees), TIMED, NAMES("none"),
-     "the species that this one bursts away from"},
+     "the species that this one bursts away from",
+     .group = "Fleeing"},
     {SPECIES(flee_radius), TIMED, DISTANCE("4"),
      "the distance at which it notices them"},
     {SPECIES(flee), TIMED, WEIGHT("1"),
@@ -144,7 +157,8 @@ static const Key SPECIES_KEYS[] = {
      "what a caught fish does: swims on, leaves the run, or starts again in its spawn volume"},
 
     {SPECIES(hunts), TIMED, NAMES("none"),
-     "the species that this one preys on"},
+     "the species that this one preys on",
+     .group = "Hunting"},
     {SPECIES(hunt_radius), TIMED, DISTANCE("2"),
      "stalk the nearest prey within this distance"},
     {SPECIES(attack_radius), TIMED, DISTANCE("0.4"),
@@ -158,8 +172,9 @@ static const Key SPECIES_KEYS[] = {
     {SPECIES(rest_time), TIMED, DURATION("1.2"),
      "how long prey is ignored after an attack"},
 
-    {SPECIES(vertical_damping), TIMED, NUMBER("", "0.3", 0, 1),
-     "the share of vertical acceleration removed, and how firmly fish level out; 0 is fully 3D, and couzin's default"},
+    {SPECIES(vertical_damping), TIMED, WEIGHT_UP_TO("0.3", 1),
+     "the share of vertical acceleration removed, and how firmly fish level out; 0 is fully 3D, and couzin's default",
+     .group = "Orientation: the measures against spin"},
     {SPECIES(blended_up), TIMED, SWITCH("on"),
      "near vertical, take the fish's own back for up instead of the world's"},
     {SPECIES(roll_damping), TIMED, SWITCH("on"),
@@ -232,7 +247,7 @@ static const Key CAMERA_KEYS[] = {
     {CAMERA(follow), FIXED, NAMES("all"),
      "the species that are kept in the frame"},
     {CAMERA(fish), FIXED, INTEGER(NULL, 0, UINT32_MAX),
-     "the id of the fish for chase and fish; if left out, the first that is followed"},
+     "the id of the fish for chase, fish and the overlays; if left out, the first that is followed"},
     {CAMERA(azimuth), TIMED, NUMBER("deg", "0", -1e6, 1e6),
      "the side from which it looks: 0 from +z or from behind a fish, 90 from +x"},
     {CAMERA(elevation), TIMED, NUMBER("deg", "0", -89, 89),
@@ -288,6 +303,26 @@ static const Key RENDER_KEYS[] = {
      "the speed or number of neighbors at the top of the scale; if left out, the top speed, or 100"},
     {RENDER(legend), TIMED, SWITCH("on"),
      "whether false colors get a legend"},
+
+    {RENDER(show_fish), TIMED, SWITCH("on"),
+     "off draws a sphere at each fish's center instead",
+     .group = "Overlays"},
+    {RENDER(zones), TIMED, SWITCH("off"),
+     "the three radii, the field of view and the distances to the neighbors: of the camera's fish, or of up to 24 fish in all"},
+    {RENDER(forces), TIMED, SWITCH("off"),
+     "each rule's force on the camera's fish, and its velocity frame beside its body frame"},
+    {RENDER(tank), TIMED, SWITCH("off"),
+     "the tank's edges"},
+    {RENDER(goals), TIMED, SWITCH("off"),
+     "goals, the boxes that they roam, and homes"},
+    {RENDER(cells), TIMED, SWITCH("off"),
+     "the cells of the grid that hold a fish; with over 10,000 fish, those of the camera's fish and its neighbors"},
+    {RENDER(trails), TIMED, SWITCH("off"),
+     "the last 3 s of the paths of up to 160 followed fish"},
+    {RENDER(slice), TIMED, CHOICE("off", SLICES),
+     "contours and gradient of the obstacles' distance field, in a plane across this axis"},
+    {RENDER(slice_at), TIMED, NUMBER("m", "0", -1e6, 1e6),
+     "where that plane crosses its axis"},
 };
 
 _Static_assert(COUNT_OF(SPECIES_KEYS) <= MAX_SECTION_KEYS, "Section.given is too short");

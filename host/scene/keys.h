@@ -33,7 +33,9 @@ typedef struct {
     const char *standard; // the default, as it would be typed; NULL if the help says
     double least, most;
     const char *const *choices; // ends with NULL
+    bool is_weight;             // whether 0 switches a rule off
     const char *help;
+    const char *group; // if set, this key and those after it go under that heading
 } Key;
 
 typedef struct {
@@ -50,5 +52,8 @@ extern const char *const SHAPE_NAMES[];
 
 // The key of `field`, a member of the struct that `section` heads.
 const Key *section_key(const Section *section, const void *field);
+
+// A key's default in a section, if it is one number; else 0.
+double key_standard(const Section *section, const Key *key);
 
 #endif

@@ -16,8 +16,9 @@ static bool same_vector(const double a[3], const double b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-static const Mold *find_twin(const Scene *scene, const SceneObstacle *obstacle) {
-    for (const SceneObstacle *other = scene->obstacles; other < obstacle; other++) {
+// Among a scene's first `count` obstacles.
+static const Mold *find_twin(const Scene *scene, uint32_t count, const SceneObstacle *obstacle) {
+    for (const SceneObstacle *other = scene->obstacles; other < scene->obstacles + count; other++) {
         if (other->shape == obstacle->shape && strcmp(other->file, obstacle->file) == 0 &&
             same_vector(other->scale, obstacle->scale) &&
             same_vector(other->size, obstacle->size) && other->hollow == obstacle->hollow &&
@@ -107,6 +108,34 @@ static bool bake(Mold *mold, const Scene *scene, const SceneObstacle *obstacle,
     return field_bake(&mold->field, &mold->mesh, plan, error);
 }
 
+static bool copy_mold(Mold *mold, const Mold *twin, ShoalError *error) {
+    const TriangleMesh *mesh = &twin->mesh;
+    size_t samples = (size_t)twin->field.size[0] * twin->field.size[1] * twin->field.size[2];
+    mold->field = twin->field;
+    mold->field.distances = allocate(samples, sizeof(float), error);
+    if (!mold->field.distances ||
+        !mesh_allocate(&mold->mesh, mesh->vertex_count, mesh->triangle_count, error)) {
+        return false;
+    }
+    memcpy(mold->field.distances, twin->field.distances, samples * sizeof(float));
+    memcpy(mold->mesh.vertices, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
+    memcpy(mold->mesh.triangles, mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
+    return true;
+}
+
+static bool make_mold(Mold *mold, const Scene *scene, const SceneObstacle *obstacle,
+                      const BakeOptions *options, ShoalError *error) {
+    const Scene *earlier = options->earlier;
+    bool alike = earlier && scene_shortest_length(earlier) == scene_shortest_length(scene) &&
+                 (*obstacle->file || earlier->world.seed == scene->world.seed);
+    const Mold *twin = alike ? find_twin(earlier, earlier->obstacle_count, obstacle) : NULL;
+    if (twin) {
+        return copy_mold(mold, twin, error);
+    }
+    return load_mesh(&mold->mesh, scene, obstacle, options, error) &&
+           bake(mold, scene, obstacle, options, error);
+}
+
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
     scene->molds = allocate(scene->obstacle_count, sizeof *scene->molds, error);
     if (!scene->molds) {
@@ -114,7 +143,7 @@ bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
     }
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
         SceneObstacle *obstacle = &scene->obstacles[i];
-        obstacle->mold = find_twin(scene, obstacle);
+        obstacle->mold = find_twin(scene, i, obstacle);
         if (obstacle->shape < SHAPE_MESH || obstacle->mold) {
             continue;
         }
@@ -122,8 +151,7 @@ bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
         mold->first_sample = scene_sample_count(scene);
         scene->mold_count++;
         obstacle->mold = mold;
-        if (!load_mesh(&mold->mesh, scene, obstacle, &options, error) ||
-            !bake(mold, scene, obstacle, &options, error)) {
+        if (!make_mold(mold, scene, obstacle, &options, error)) {
             return false;
         }
         if (scene_sample_count(scene) > MOST_SAMPLES) {

@@ -18,6 +18,8 @@ typedef struct {
     void (*progress)(void *user, const SceneObstacle *obstacle, double share);
     void (*warn)(void *user, Place place, const char *message);
     void *user;
+    const Scene
+        *earlier; // may be NULL: a baked scene whose fields are copied where they would be the same
 } BakeOptions;
 
 // Sets each SceneObstacle.mold. scene_free frees them.

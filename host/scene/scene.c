@@ -64,6 +64,10 @@ bool section_has(const Section *section, const void *field) {
     return given_at(section, field).file != NULL;
 }
 
+void section_give(Section *section, const void *field, Place place) {
+    section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys] = place;
+}
+
 Place section_place(const Section *section, const void *field) {
     return section_has(section, field) ? given_at(section, field) : section->place;
 }

@@ -183,6 +183,7 @@ typedef struct {
     double brightness;
 } SceneSun;
 
+typedef enum { SLICE_OFF, SLICE_X, SLICE_Y, SLICE_Z } SliceAxis;
 typedef enum { QUALITY_AUTO, QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH } Quality;
 
 typedef struct {
@@ -192,6 +193,9 @@ typedef struct {
     uint32_t color_by; // a Coloring
     double color_range;
     bool legend;
+    bool show_fish, zones, forces, tank, goals, cells, trails;
+    uint32_t slice; // a SliceAxis
+    double slice_at;
 } SceneRender;
 
 typedef struct Knot Knot; // see scene/timeline.h
@@ -241,6 +245,9 @@ double scene_shortest_length(const Scene *scene);
 
 // Whether the user set `field`, a member of the struct that `section` heads.
 bool section_has(const Section *section, const void *field);
+
+// Counts `field` as set.
+void section_give(Section *section, const void *field, Place place);
 
 // Where `field` was set; for a default, the section's header.
 Place section_place(const Section *section, const void *field);

@@ -16,12 +16,6 @@ static const double TANK_ROOM = 1.5;           // times the reach of what the sc
 
 static const double SEABED_RELIEF = 0.125; // of the tank's height, by default
 
-static double standard_number(const Key *key) {
-    double number = 0;
-    text_to_number(key->standard, &number);
-    return number;
-}
-
 static double scaling_factor(Scaling scaling, double length) {
     double scale = length / STANDARD_LENGTH;
     const double factors[] = {
@@ -33,9 +27,21 @@ static double scaling_factor(Scaling scaling, double length) {
     return factors[scaling];
 }
 
+double key_standard(const Section *section, const Key *key) {
+    double number = 0;
+    ShoalError unused;
+    if (!key->standard || key->type != KEY_NUMBER ||
+        !value_parse(key, key->standard, (Place){0}, &number, &unused)) {
+        return 0;
+    }
+    return key->scaling == SCALES_NOT
+               ? number
+               : number * scaling_factor(key->scaling, ((const SceneSpecies *)section)->length);
+}
+
 Speeds species_speeds(const SceneSpecies *species) {
-    const Key *key = section_key(&species->section, &species->cruise_speed);
-    double standard = standard_number(key) * scaling_factor(key->scaling, species->length);
+    double standard =
+        key_standard(&species->section, section_key(&species->section, &species->cruise_speed));
     double pace = species->cruise_speed > 0 ? species->cruise_speed / standard : 1;
     double least = species->min_speed * (HAS(species, min_speed) ? 1 : pace);
     double most =
@@ -87,8 +93,7 @@ static void fix_if_timed(const Scene *scene, Section *section, double *field, do
     Track track = scene_track(scene, field);
     if (track.count && !section_has(section, field)) {
         *field = value;
-        section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys] =
-            track.first->place;
+        section_give(section, field, track.first->place);
     }
 }
 

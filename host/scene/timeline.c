@@ -75,8 +75,9 @@ bool timeline_sort(Scene *scene, ShoalError *error) {
     size_t kept = 0;
     for (size_t i = 0; i < scene->knot_count; i++) {
         const Knot *knot = &scene->knots[i];
-        const Knot *after = i + 1 < scene->knot_count ? knot + 1 : NULL;
-        if (after && after->offset == knot->offset && after->time == knot->time) {
+        const Knot *after = knot + 1;
+        if (i + 1 < scene->knot_count && after->offset == knot->offset &&
+            after->time == knot->time) {
             if (!after->replaces) {
                 return REJECT(error, after->place,
                               "%s@%g is given twice, here and on line %ld; keep one",

@@ -59,7 +59,8 @@ Backend *all_pairs_create(const Model *model, Slotted fish, int threads, ShoalEr
     if (!pairs) {
         return NULL;
     }
-    pairs->backend = (Backend){all_pairs_step, all_pairs_finish, all_pairs_read, all_pairs_destroy};
+    pairs->backend =
+        (Backend){all_pairs_step, all_pairs_finish, all_pairs_read, all_pairs_destroy, NULL};
     pairs->model = model;
     pairs->threads = threads;
     pairs->moment = moment_create(model->scene, model->step, error);

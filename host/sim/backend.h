@@ -28,6 +28,8 @@ struct Backend {
     bool (*finish)(Backend *backend, Totals *totals, ShoalError *error);
     void (*read)(Backend *backend, Slotted fish);
     void (*destroy)(Backend *backend);
+    // May be NULL. The model was recreated, from `earlier`. A refusal leaves the backend as it was.
+    bool (*retune)(Backend *backend, const Model *earlier, ShoalError *error);
 };
 
 // Each copies `fish`, and borrows the rest for as long as it lives.

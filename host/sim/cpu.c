@@ -194,7 +194,7 @@ Backend *cpu_create(const Model *model, Slotted fish, int threads, ShoalError *e
     if (!cpu) {
         return NULL;
     }
-    cpu->backend = (Backend){cpu_step, cpu_finish, cpu_read, cpu_destroy};
+    cpu->backend = (Backend){cpu_step, cpu_finish, cpu_read, cpu_destroy, NULL};
     cpu->model = model;
     cpu->threads = threads;
     cpu->alerts =

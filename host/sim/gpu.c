@@ -20,6 +20,9 @@ static const struct {
     [STAGE_SCHOOL] = {"sim/school.comp", 0},
     [STAGE_MOVE] = {"sim/move.comp", 0},
     [STAGE_ORIENT] = {"sim/orient.comp", 0},
+    [STAGE_FIND] = {"sim/find.comp", 0},
+    [STAGE_EXPLAIN] = {"sim/explain.comp", 0},
+    [STAGE_ORDER] = {"sim/order.comp", 0},
 };
 
 static bool gpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
@@ -54,39 +57,55 @@ static void gpu_read(Backend *backend, Slotted fish) {
                     bytes_for(gpu->model, FEATURE_MINDS, sizeof(Mind)), fish.mind);
 }
 
-static void gpu_destroy(Backend *backend) {
-    Gpu *gpu = (Gpu *)backend;
+static void destroy_programs(Gpu *gpu) {
     for (Stage stage = 0; stage < STAGE_KINDS; stage++) {
         program_destroy(&gpu->programs[stage]);
     }
-    Buffer *buffers[] = {&gpu->species,    &gpu->grids,      &gpu->relations, &gpu->sea,
-                         &gpu->motions[0], &gpu->motions[1], &gpu->bodies[0], &gpu->bodies[1],
-                         &gpu->minds[0],   &gpu->minds[1],   &gpu->totals,    &gpu->ranks,
-                         &gpu->sampled,    &gpu->sources,    &gpu->records,   &gpu->due_counts,
-                         &gpu->steerings,  &gpu->alerts,     &gpu->quarries};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
-        buffer_destroy(buffers[i]);
+}
+
+static void destroy_buffers(Buffer *const *buffers) {
+    for (; *buffers; buffers++) {
+        buffer_destroy(*buffers);
     }
+}
+
+static void destroy_model_buffers(Gpu *gpu) {
+    destroy_buffers((Buffer *[]){&gpu->species, &gpu->grids, &gpu->relations, &gpu->sea, NULL});
+}
+
+static void destroy_scratch(Gpu *gpu) {
+    destroy_buffers((Buffer *[]){&gpu->ranks, &gpu->sampled, &gpu->sources, &gpu->records,
+                                 &gpu->due_counts, &gpu->steerings, &gpu->alerts, &gpu->quarries,
+                                 NULL});
     scan_destroy(&gpu->buckets);
+}
+
+static void gpu_destroy(Backend *backend) {
+    Gpu *gpu = (Gpu *)backend;
+    destroy_programs(gpu);
+    destroy_model_buffers(gpu);
+    destroy_scratch(gpu);
+    destroy_buffers((Buffer *[]){&gpu->motions[0], &gpu->motions[1], &gpu->bodies[0],
+                                 &gpu->bodies[1], &gpu->minds[0], &gpu->minds[1], &gpu->totals,
+                                 &gpu->answers, NULL});
     free(gpu);
 }
 
-static bool load_programs(Gpu *gpu, uint32_t group_size, ShoalError *error) {
+bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     char defines[96];
-    snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n", group_size,
-             gpu->model->features);
+    snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",
+             gpu->group_size, gpu->model->features);
+    return program_load_compute(&gpu->programs[stage], STAGES[stage].path, defines, error);
+}
+
+static bool load_programs(Gpu *gpu, ShoalError *error) {
     bool loaded = true;
-    for (Stage stage = 0; loaded && stage < STAGE_KINDS; stage++) {
+    for (Stage stage = 0; loaded && stage < STAGE_FIND; stage++) {
         if (!STAGES[stage].feature || model_uses(gpu->model, STAGES[stage].feature)) {
-            loaded =
-                program_load_compute(&gpu->programs[stage], STAGES[stage].path, defines, error);
+            loaded = gpu_load_stage(gpu, stage, error);
         }
     }
     return loaded;
-}
-
-static size_t sea_bytes(const Scene *scene) {
-    return sizeof(Scenery) + (scene_sample_count(scene) + 1) * sizeof(float);
 }
 
 static void create_model_buffers(Gpu *gpu) {
@@ -98,7 +117,7 @@ static void create_model_buffers(Gpu *gpu) {
                                        model->layers.grids);
     gpu->relations =
         buffer_create(device, "relations", model->relation_count * sizeof(Relation), NULL);
-    gpu->sea = buffer_create(device, "sea", sea_bytes(model->scene), NULL);
+    gpu->sea = buffer_create(device, "sea", gpu_sea_bytes(model->scene), NULL);
     buffer_upload(device, &gpu->sea, sizeof(Scenery),
                   scene_sample_count(model->scene) * sizeof(float), model->samples);
     gpu_upload_model(gpu);
@@ -120,9 +139,14 @@ static void create_state_buffers(Gpu *gpu, Slotted fish) {
     gpu->totals = buffer_create(device, "totals", sizeof(Counters), &(Counters){0});
 }
 
-static void create_scratch_buffers(Gpu *gpu) {
+static bool create_scratch(Gpu *gpu, ShoalError *error) {
     GlDevice *device = gpu->device;
     const Model *model = gpu->model;
+    // One more entry than there are buckets gives the last one an end.
+    if (!scan_create(&gpu->buckets, device, "buckets", model->layers.bucket_count + 1,
+                     gpu->group_size, error)) {
+        return false;
+    }
     size_t entries = model->layers.entry_count;
     gpu->ranks = buffer_create(device, "ranks", entries * sizeof(uint32_t), NULL);
     gpu->sampled =
@@ -139,93 +163,59 @@ static void create_scratch_buffers(Gpu *gpu) {
     buffer_add_texture(&gpu->sources, GL_R32UI);
     buffer_add_texture(&gpu->records, GL_RGBA32UI);
     buffer_add_texture(&gpu->steerings, GL_RGBA32UI);
+    return true;
 }
 
-static uint64_t sum_of(const uint32_t *counts, uint32_t species_count) {
-    uint64_t total = 0;
-    for (uint32_t i = 0; i < species_count; i++) {
-        total += counts[i];
+static bool same_scratch(const Model *a, const Model *b) {
+    return a->features == b->features && a->hunter_count == b->hunter_count &&
+           a->layers.entry_count == b->layers.entry_count &&
+           a->layers.bucket_count == b->layers.bucket_count &&
+           a->layers.counter_count == b->layers.counter_count;
+}
+
+// The fish never leave the GPU, so this is quick however many there are.
+static bool gpu_retune(Backend *backend, const Model *earlier, ShoalError *error) {
+    Gpu *gpu = (Gpu *)backend;
+    const Model *model = gpu->model;
+    if (!gpu_check_model(gpu->device, model, error)) {
+        return false;
     }
-    return total;
-}
-
-static bool fits(const GlDevice *device, const Scene *scene, const uint32_t *counts) {
-    Layers layers;
-    layers_plan(&layers, scene, counts);
-    uint64_t fish = sum_of(counts, scene->species_count);
-    uint64_t buckets = (uint64_t)layers.bucket_count + 16; // the scan pads them
-    uint64_t bytes = device->limits.storage_block_bytes;
-    uint64_t texels = device->limits.buffer_texels;
-    return fish * sizeof(Motion) <= bytes && layers.entry_count * sizeof(Record) <= bytes &&
-           buckets * sizeof(uint32_t) <= bytes && 2 * fish <= texels &&
-           layers.entry_count <= texels && buckets <= texels;
-}
-
-// Bisects on the total, with the species in the same proportions.
-static uint32_t most_that_fit(const GlDevice *device, const Scene *scene, const uint32_t *counts) {
-    uint64_t total = sum_of(counts, scene->species_count);
-    uint64_t low = 0;
-    for (uint64_t high = total; low + 1 < high;) {
-        uint64_t middle = (low + high) / 2;
-        uint32_t fewer[MAX_SPECIES];
-        for (uint32_t i = 0; i < scene->species_count; i++) {
-            fewer[i] = (uint32_t)((counts[i] * middle + total - 1) / total);
-        }
-        *(fits(device, scene, fewer) ? &low : &high) = middle;
+    destroy_model_buffers(gpu);
+    create_model_buffers(gpu);
+    for (int i = 0; i < 2 && model_uses(model, FEATURE_MINDS & ~earlier->features); i++) {
+        buffer_destroy(&gpu->minds[i]);
+        gpu->minds[i] = buffer_create(gpu->device, "minds", model->fish_count * sizeof(Mind), NULL);
+        buffer_clear(gpu->device, &gpu->minds[i]);
     }
-    return (uint32_t)low;
-}
-
-uint32_t gpu_capacity(const GlDevice *device, const Scene *scene) {
-    const uint32_t counts[MAX_SPECIES] = {MAX_FISH + 1};
-    return most_that_fit(device, scene, counts);
-}
-
-static bool check_capacity(const GlDevice *device, const Scene *scene, const uint32_t *counts,
-                           ShoalError *error) {
-    if (sea_bytes(scene) > device->limits.storage_block_bytes) {
-        return FAIL(
-            error,
-            "the obstacles' fields take %zu MiB, and %s holds %llu MiB; lower `resolution`, "
-            "or use --backend cpu",
-            sea_bytes(scene) >> 20, device->name,
-            (unsigned long long)device->limits.storage_block_bytes >> 20);
+    // What fails from here on is the driver, which the next gpu_finish reports.
+    bool sound = true;
+    if (model->features != earlier->features) {
+        destroy_programs(gpu);
+        sound = load_programs(gpu, error);
     }
-    return fits(device, scene, counts) ||
-           FAIL(error, "%llu fish are too many for %s, which holds %u; use fewer, or --backend cpu",
-                (unsigned long long)sum_of(counts, scene->species_count), device->name,
-                most_that_fit(device, scene, counts));
-}
-
-bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *error) {
-    uint32_t counts[MAX_SPECIES];
-    for (uint32_t i = 0; i < scene->species_count; i++) {
-        counts[i] = scene->species[i].count;
+    if (!same_scratch(model, earlier)) {
+        destroy_scratch(gpu);
+        sound = create_scratch(gpu, error) && sound;
     }
-    return check_capacity(device, scene, counts, error);
+    if (!sound) {
+        gl_device_report(gpu->device, "%s", error->message);
+    }
+    return true;
 }
 
 Backend *gpu_create(const Model *model, Slotted fish, GlDevice *device, uint32_t group_size,
                     ShoalError *error) {
-    uint32_t counts[MAX_SPECIES];
-    for (uint32_t i = 0; i < model->species_count; i++) {
-        counts[i] = model->slots[i].count;
-    }
-    Gpu *gpu = check_capacity(device, model->scene, counts, error) ? allocate(1, sizeof *gpu, error)
-                                                                   : NULL;
+    Gpu *gpu = gpu_check_model(device, model, error) ? allocate(1, sizeof *gpu, error) : NULL;
     if (!gpu) {
         return NULL;
     }
-    gpu->backend = (Backend){gpu_step, gpu_finish, gpu_read, gpu_destroy};
+    gpu->backend = (Backend){gpu_step, gpu_finish, gpu_read, gpu_destroy, gpu_retune};
     gpu->device = device;
     gpu->model = model;
-    // One more entry than there are buckets gives the last one an end.
-    if (load_programs(gpu, group_size, error) &&
-        scan_create(&gpu->buckets, device, "buckets", model->layers.bucket_count + 1, group_size,
-                    error)) {
+    gpu->group_size = group_size;
+    if (load_programs(gpu, error) && create_scratch(gpu, error)) {
         create_model_buffers(gpu);
         create_state_buffers(gpu, fish);
-        create_scratch_buffers(gpu);
         if (gl_device_check(device, error)) {
             return &gpu->backend;
         }

@@ -1,23 +1,8 @@
 // A step on the gpu is compute dispatches and nothing else.
 #include "sim/gpu_step.h"
 
-// See glsl/sim/species.glsl, clear.comp and claim.comp.
-enum { STEP_NUMBER_LOCATION = 1, VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2 };
-
-// Begins a pass that works on one species at a time.
-#define SPECIES_PASS(gpu, stage, ...)                                                              \
-    PASS_BEGIN((gpu)->device, &(gpu)->programs[stage],                                             \
-               {"SpeciesBlock", &(gpu)->species, ACCESS_UNIFORM}, __VA_ARGS__)
-
-// What glsl/sim/search.glsl uses.
-// clang-format off
-#define SEARCH_USES(gpu)                                         \
-    {"records",       &(gpu)->records,           ACCESS_TEXELS}, \
-    {"bucket_starts", &(gpu)->buckets.values[0], ACCESS_TEXELS}, \
-    {"Sampled",       &(gpu)->sampled,           ACCESS_READ},   \
-    {"Relations",     &(gpu)->relations,         ACCESS_READ},   \
-    {"Totals",        &(gpu)->totals,            ACCESS_WRITE}
-// clang-format on
+// See glsl/sim/clear.comp and claim.comp.
+enum { VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2 };
 
 static Pass with_step(const Gpu *gpu, Pass pass) {
     glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
@@ -159,8 +144,7 @@ void gpu_upload_model(Gpu *gpu) {
                   tank->obstacle_count * sizeof(Obstacle), model->scenery->obstacles);
 }
 
-void gpu_step(Backend *backend) {
-    Gpu *gpu = (Gpu *)backend;
+void gpu_survey(Gpu *gpu) {
     const Model *model = gpu->model;
     if (model->changes) {
         gpu_upload_model(gpu);
@@ -174,7 +158,12 @@ void gpu_step(Backend *backend) {
     if (model_uses(model, FEATURE_HUNTS)) {
         claim(gpu);
     }
-    if (model_uses(model, FEATURE_INTERVAL)) {
+}
+
+void gpu_step(Backend *backend) {
+    Gpu *gpu = (Gpu *)backend;
+    gpu_survey(gpu);
+    if (model_uses(gpu->model, FEATURE_INTERVAL)) {
         pick(gpu);
     }
     school(gpu);

@@ -16,6 +16,9 @@ typedef enum {
     STAGE_SCHOOL,
     STAGE_MOVE,
     STAGE_ORIENT,
+    STAGE_FIND, // from here on they are gpu_inspect.c's, and no part of a step
+    STAGE_EXPLAIN,
+    STAGE_ORDER,
     STAGE_KINDS,
 } Stage;
 
@@ -24,6 +27,7 @@ typedef struct {
     Backend backend;
     GlDevice *device;
     const Model *model;
+    uint32_t group_size;
     Program programs[STAGE_KINDS];
 
     Buffer species, grids, relations, sea; // the model's
@@ -35,11 +39,36 @@ typedef struct {
     Scan buckets; // each bucket's size, and once scanned, its first slot
     Buffer ranks; // and once the fish are scattered, the list of those that are due
     Buffer sampled, sources, records, due_counts, steerings, alerts, quarries;
+
+    Buffer answers; // gpu_inspect.c's
 } Gpu;
+
+enum { STEP_NUMBER_LOCATION = 1 }; // see glsl/sim/species.glsl
+
+// Begins a pass that works on one species at a time.
+#define SPECIES_PASS(gpu, stage, ...)                                                              \
+    PASS_BEGIN((gpu)->device, &(gpu)->programs[stage],                                             \
+               {"SpeciesBlock", &(gpu)->species, ACCESS_UNIFORM}, __VA_ARGS__)
+
+// What glsl/sim/search.glsl uses.
+// clang-format off
+#define SEARCH_USES(gpu)                                         \
+    {"records",       &(gpu)->records,           ACCESS_TEXELS}, \
+    {"bucket_starts", &(gpu)->buckets.values[0], ACCESS_TEXELS}, \
+    {"Sampled",       &(gpu)->sampled,           ACCESS_READ},   \
+    {"Relations",     &(gpu)->relations,         ACCESS_READ},   \
+    {"Totals",        &(gpu)->totals,            ACCESS_WRITE}
+// clang-format on
+
+size_t gpu_sea_bytes(const Scene *scene);
+bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
+bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
 
 // Sends what model_seek changes.
 void gpu_upload_model(Gpu *gpu);
 
+// The stages that only look: they bin the fish and settle the hunt, and change no state.
+void gpu_survey(Gpu *gpu);
 void gpu_step(Backend *backend);
 
 #endif

@@ -44,15 +44,11 @@ static bool ever_hunts(const Scene *scene, uint32_t species) {
 }
 
 // All that holds for the whole run.
-static void plan(Model *model, const State *state) {
+static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
-    uint32_t counts[MAX_SPECIES] = {0};
-    for (uint32_t i = 0; i < state->count; i++) {
-        counts[state->fish[i].species]++;
-    }
     layers_plan(&model->layers, scene, counts);
-    model->features = (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
-                      (scene->goal_count + scene->home_count ? FEATURE_LURES : 0);
+    model->features |= (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
+                       (scene->goal_count + scene->home_count ? FEATURE_LURES : 0);
     for (uint32_t i = 0; i < model->species_count; i++) {
         model->slots[i] = (Slots){model->layers.grids[i].first_slot, counts[i]};
         model->species[i].number = i;
@@ -107,6 +103,9 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
 static void derive(Model *model) {
     Tank tank = tank_of(&model->moment->now);
     scenery_derive(model->scenery, &tank, &model->moment->now, &model->moment->next, model->step);
+    if (model->pointer.weight > 0 && tank.lure_count < LURE_SLOTS) {
+        model->scenery->lures[tank.lure_count++] = model->pointer;
+    }
     for (uint32_t i = 0; i < model->species_count; i++) {
         derive_species(model, i, tank);
     }
@@ -115,15 +114,14 @@ static void derive(Model *model) {
     }
 }
 
-bool model_create(Model *model, const Scene *scene, const State *state, ShoalError *error) {
-    *model = (Model){.scene = scene,
-                     .species_count = scene->species_count,
-                     .fish_count = state->count,
-                     .changes = scene->knot_count > 0 || scenery_roams(scene),
-                     .step = state->step};
-    plan(model, state);
+// `model` has its scene, its fish count and its step.
+static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
+    const Scene *scene = model->scene;
+    model->species_count = scene->species_count;
+    model->changes |= scene->knot_count > 0 || scenery_roams(scene);
+    plan(model, counts);
     model->samples = scenery_samples(scene, error);
-    model->moment = moment_create(scene, state->step, error);
+    model->moment = moment_create(scene, model->step, error);
     model->relations = allocate(model->relation_count, sizeof *model->relations, error);
     model->scenery = allocate(1, sizeof *model->scenery, error);
     if (!model->samples || !model->moment || !model->relations || !model->scenery) {
@@ -131,6 +129,34 @@ bool model_create(Model *model, const Scene *scene, const State *state, ShoalErr
     }
     derive(model);
     return true;
+}
+
+bool model_create(Model *model, const Scene *scene, const State *state, ShoalError *error) {
+    uint32_t counts[MAX_SPECIES] = {0};
+    for (uint32_t i = 0; i < state->count; i++) {
+        counts[state->fish[i].species]++;
+    }
+    *model = (Model){.scene = scene, .fish_count = state->count, .step = state->step};
+    return complete(model, counts, error);
+}
+
+bool model_recreate(Model *model, const Scene *scene, const Model *earlier, uint32_t features,
+                    ShoalError *error) {
+    uint32_t counts[MAX_SPECIES] = {0};
+    model_counts(earlier, counts);
+    *model = (Model){.scene = scene,
+                     .fish_count = earlier->fish_count,
+                     .features = earlier->features | features,
+                     .changes = true,
+                     .pointer = earlier->pointer,
+                     .step = earlier->step};
+    return complete(model, counts, error);
+}
+
+void model_counts(const Model *model, uint32_t counts[MAX_SPECIES]) {
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        counts[i] = model->slots[i].count;
+    }
 }
 
 void model_free(Model *model) {

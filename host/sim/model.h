@@ -24,6 +24,8 @@ typedef struct {
     Layers layers;
     float *samples; // of the obstacles' fields
 
+    Lure pointer; // a viewer's, beside the scene's own; none if its weight is 0
+
     // These are model_seek's.
     uint32_t step;
     Moment *moment;
@@ -35,7 +37,13 @@ typedef struct {
 // `state` supplies the step and the number of fish of each species. Borrows `scene`, which must be
 // baked. Call model_free even after a failure.
 bool model_create(Model *model, const Scene *scene, const State *state, ShoalError *error);
+// The same for the fish of an earlier model, whose features it keeps besides those in `features`.
+bool model_recreate(Model *model, const Scene *scene, const Model *earlier, uint32_t features,
+                    ShoalError *error);
 void model_free(Model *model);
+
+// Of each species' fish.
+void model_counts(const Model *model, uint32_t counts[MAX_SPECIES]);
 
 // Allocates nothing.
 void model_seek(Model *model, uint32_t step);

@@ -46,7 +46,7 @@ static uint32_t derive_lures(Lure *lures, Tank tank, const Scene *now, uint32_t 
     for (const SceneHome *home = now->homes; home < now->homes + now->home_count; home++) {
         if (home->weight > 0 && home->radius > 0) {
             lures[count] = lure_at(tank, home->center, home->species, home->weight);
-            lures[count].is_home = 1;
+            lures[count].kind = LURE_HOME;
             lures[count++].radius = narrow(home->radius);
         }
     }

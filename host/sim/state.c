@@ -19,6 +19,21 @@ void state_free(State *state) {
     *state = (State){0};
 }
 
+static int compare_ids(const void *a, const void *b) {
+    uint32_t left = ((const Fish *)a)->motion.id;
+    uint32_t right = ((const Fish *)b)->motion.id;
+    return (left > right) - (left < right);
+}
+
+void state_sort(State *state) {
+    qsort(state->fish, state->count, sizeof *state->fish, compare_ids);
+}
+
+const Fish *state_find(const State *state, uint32_t id) {
+    return bsearch(&(Fish){.motion.id = id}, state->fish, state->count, sizeof *state->fish,
+                   compare_ids);
+}
+
 static uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
     const unsigned char *bytes = data;
     for (size_t i = 0; i < size; i++) {

@@ -23,6 +23,11 @@ typedef struct {
 bool state_allocate(State *state, uint32_t count, ShoalError *error);
 void state_free(State *state);
 
+void state_sort(State *state); // by id
+
+// NULL if no fish has the id.
+const Fish *state_find(const State *state, uint32_t id);
+
 // A 64-bit FNV-1a hash of everything that a step carries over, in id order.
 uint64_t state_checksum(const State *state);
 

@@ -1,5 +1,7 @@
 #include "sim/world.h"
 
+#include "sim/tank.h"
+
 #if SHOAL_GL
 #include "sim/gpu.h"
 #endif
@@ -78,6 +80,43 @@ void world_destroy(World *world) {
     model_free(&world->model);
     free(world->ids);
     free(world);
+}
+
+bool world_can_retune(const World *world, const Scene *scene) {
+    Tank own = world->model.species[0].tank;
+    Tank other = tank_of(scene);
+    return world->backend->retune && scene->species_count == world->model.species_count &&
+           own.unit == other.unit && own.time_step == other.time_step && own.seed == other.seed &&
+           own.wraps == other.wraps && own.half_size.x == other.half_size.x &&
+           own.half_size.y == other.half_size.y && own.half_size.z == other.half_size.z;
+}
+
+static bool retune(World *world, const Scene *scene, uint32_t features, ShoalError *error) {
+    Model *earlier = allocate(1, sizeof *earlier, error);
+    if (!earlier) {
+        return false;
+    }
+    *earlier = world->model;
+    bool taken = model_recreate(&world->model, scene, earlier, features, error) &&
+                 world->backend->retune(world->backend, earlier, error);
+    model_free(taken ? earlier : &world->model);
+    if (taken) {
+        world->scene = scene;
+    } else {
+        world->model = *earlier;
+    }
+    free(earlier);
+    return taken;
+}
+
+bool world_retune(World *world, const Scene *scene, ShoalError *error) {
+    return retune(world, scene, 0, error);
+}
+
+bool world_point(World *world, Lure pointer, ShoalError *error) {
+    world->model.pointer = pointer;
+    bool ready = world->model.changes && model_uses(&world->model, FEATURE_LURES);
+    return ready || pointer.weight == 0 || retune(world, world->scene, FEATURE_LURES, error);
 }
 
 void world_step(World *world) {

@@ -33,6 +33,16 @@ World *world_create(const Scene *scene, const State *state, WorldOptions options
                     ShoalError *error);
 void world_destroy(World *world);
 
+// Whether a scene can take the place of the world's own while its fish stay where they are: on the
+// gpu backend, with the same tank, seed and number of species. Its counts are not heeded.
+bool world_can_retune(const World *world, const Scene *scene);
+
+// Borrows such a scene from now on. After a failure the world is as it was.
+bool world_retune(World *world, const Scene *scene, ShoalError *error);
+
+// Adds a lure that is no part of the scene, or with a weight of 0 takes it away. Needs the gpu.
+bool world_point(World *world, Lure pointer, ShoalError *error);
+
 // Allocates nothing and reads nothing back. On the gpu it returns before the work is done.
 void world_step(World *world);
 

@@ -4,7 +4,8 @@
 
 static const double DEGREES_PER_DRAG = 180;
 static const double ZOOM_PER_NOTCH = 1.12;
-static const double MOST_NOTCHES = 50;
+static const double MOST_NOTCHES = 36;
+static const double MOST_ELEVATION = 88.9;
 static const double RADII_A_SECOND = 0.8;  // of the school, in free flight
 static const double LONGEST_FLIGHT = 0.25; // s a frame
 
@@ -21,7 +22,7 @@ static void take_off(Pilot *pilot, View view) {
     *pilot = (Pilot){
         .has_mode = true,
         .mode = CAMERA_FREE,
-        .color_shift = pilot->color_shift,
+
         .azimuth = atan2(-(double)view.forward.x, -(double)view.forward.z) / RADIANS_PER_DEGREE,
         .elevation = asin(within(-(double)view.forward.y, 1)) / RADIANS_PER_DEGREE,
         .position = {(double)view.place.x, (double)view.place.y, (double)view.place.z},
@@ -48,15 +49,13 @@ static void next_camera(Pilot *pilot) {
     static const CameraMode NEXT[] = {
         [CAMERA_ORBIT] = CAMERA_CHASE, [CAMERA_CHASE] = CAMERA_FISH, [CAMERA_FISH] = CAMERA_SIDE,
         [CAMERA_SIDE] = CAMERA_ORBIT,  [CAMERA_PATH] = CAMERA_ORBIT, [CAMERA_FREE] = CAMERA_ORBIT};
-    *pilot = (Pilot){
-        .has_mode = true, .mode = NEXT[pilot->shown.mode], .color_shift = pilot->color_shift};
+    *pilot = (Pilot){.has_mode = true, .mode = NEXT[pilot->shown.mode]};
 }
 
 void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer) {
-    pilot->color_shift += input->next_coloring;
-    if (input->reset_camera) {
-        *pilot = (Pilot){.color_shift = pilot->color_shift};
-    } else if (input->next_camera) {
+    if (input_has(input, PRESS_HOME)) {
+        *pilot = (Pilot){0};
+    } else if (input_has(input, PRESS_CAMERA)) {
         next_camera(pilot);
     }
     // A camera on a path cannot be turned, so a drag takes it off its path.
@@ -77,8 +76,12 @@ void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer) {
     }
 }
 
-void pilot_adjust(void *user, Scene *shown) {
-    Pilot *pilot = user;
+bool pilot_has_steered(const Pilot *pilot) {
+    return pilot->has_mode || pilot->azimuth != 0 || pilot->elevation != 0 ||
+           pilot->zoom_notches != 0;
+}
+
+void pilot_adjust(Pilot *pilot, Scene *shown) {
     SceneCamera *camera = &shown->camera;
     // The scene's angles and zoom are for its own mode.
     if (pilot->has_mode && (pilot->mode != camera->mode || flies(pilot))) {
@@ -86,13 +89,15 @@ void pilot_adjust(void *user, Scene *shown) {
         camera->azimuth = camera->elevation = camera->distance = 0;
         camera->zoom = 1;
     }
-    pilot->elevation = within(camera->elevation + pilot->elevation, 89) - camera->elevation;
+    if (fabs(camera->elevation + pilot->elevation) > MOST_ELEVATION) {
+        pilot->elevation =
+            within(camera->elevation + pilot->elevation, MOST_ELEVATION) - camera->elevation;
+    }
     camera->azimuth += pilot->azimuth;
     camera->elevation += pilot->elevation;
     camera->zoom *= pow(ZOOM_PER_NOTCH, pilot->zoom_notches);
     for (int axis = 0; axis < 3 && flies(pilot); axis++) {
         camera->position[axis] = pilot->position[axis];
     }
-    shown->render.color_by = (shown->render.color_by + pilot->color_shift) % COLORING_KINDS;
     pilot->shown = *camera;
 }

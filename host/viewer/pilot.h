@@ -1,4 +1,4 @@
-// What the user has done to the scene's camera and colors.
+// What the user has done to the scene's camera.
 #ifndef SHOAL_VIEWER_PILOT_H
 #define SHOAL_VIEWER_PILOT_H
 
@@ -9,7 +9,7 @@
 typedef struct {
     bool has_mode;
     CameraMode mode;
-    uint32_t color_shift;      // so many colorings on from the scene's
+
     double azimuth, elevation; // degrees: added to the scene's, or in free flight, its own
     double zoom_notches;
     float pan[2];
@@ -21,7 +21,9 @@ typedef struct {
 // Entering free flight asks `renderer` where the camera was.
 void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer);
 
-// For Frame.adjust, with the pilot as its `user`.
-void pilot_adjust(void *user, Scene *shown);
+// Changes the camera of the scene as it is about to be drawn.
+void pilot_adjust(Pilot *pilot, Scene *shown);
+
+bool pilot_has_steered(const Pilot *pilot);
 
 #endif

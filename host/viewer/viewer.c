@@ -1,91 +1,206 @@
 #include "viewer/viewer.h"
 
-#include "render/quality.h"
-#include "viewer/pacer.h"
-#include "viewer/pilot.h"
+#include "viewer/playground.h"
+#include "viewer/ui.h"
 
-#include <stdio.h>
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
 
-static const double TITLE_SECONDS = 0.5;
+// A scene whose frames take this long waits while the panel is in use, and for a moment after.
+static const double SLOW_FRAME = 0.2; // s
+static const double PANEL_PATIENCE = 0.7;
 
-typedef struct {
-    Window *window;
-    World *world;
-    Renderer *renderer;
-    Pilot pilot;
-    Pacer pacer;
-    bool paused;
-    double title_seconds; // since the title was set
-    uint32_t title_frames;
-} Viewer;
+static void next_coloring(Playground *play) {
+    const SceneRender *render = &play->session.show.scene->render;
+    const Key *key = section_key(&render->section, &render->color_by);
+    play_ask(play, &render->section, &render->color_by,
+             key->choices[(render->color_by + 1) % COLORING_KINDS]);
+    play_apply_edit(play);
+}
 
-static void take_steps(Viewer *viewer, uint32_t steps) {
+// Returns false to quit.
+static bool heed_keys(Playground *play, const Input *input) {
+    play->paused ^= input_has(input, PRESS_PAUSE);
+    play->single_step |= input_has(input, PRESS_STEP);
+    play->hides_panel ^= input_has(input, PRESS_PANEL);
+    play->shows_help ^= input_has(input, PRESS_HELP);
+    if (input_has(input, PRESS_COLORING)) {
+        next_coloring(play);
+    }
+    if (input_has(input, PRESS_RESTART)) {
+        play_restart(play, false);
+    }
+    if (input_has(input, PRESS_FULL_SCREEN)) {
+        window_toggle_full_screen(play->window);
+    }
+    if (input_has(input, PRESS_SCREENSHOT)) {
+        capture_picture(play);
+    }
+    if (input_has(input, PRESS_VIDEO)) {
+        capture_toggle_video(play);
+    }
+    if (*input->dropped) {
+        play_open(play, input->dropped);
+    }
+    if (!input_has(input, PRESS_ESCAPE)) {
+        return true;
+    }
+    bool *open = play->shows_help ? &play->shows_help : &play->has_selected;
+    bool was_open = *open;
+    *open = false;
+    return was_open;
+}
+
+// A video gets every frame, however long each takes.
+static void simulate(Playground *play, double seconds) {
+    if (play->video.pipe) {
+        play->pacer.last_steps = UINT16_MAX;
+        seconds = 1 / play->session.show.scene->world.frame_rate;
+    }
+    play->paused |= play->single_step;
+    play->pacer.time_step = play->session.show.scene->world.time_step / play->pace;
+    uint32_t steps = play->paused ? play->single_step : pacer_advance(&play->pacer, seconds);
+    play->single_step = false;
     for (uint32_t i = 0; i < steps; i++) {
-        renderer_step(viewer->renderer);
+        renderer_step(play->session.show.renderer);
     }
 }
 
-static void simulate(Viewer *viewer, const Input *input) {
-    viewer->paused = input->single_step || viewer->paused != input->toggle_pause;
-    take_steps(viewer,
-               viewer->paused ? input->single_step : pacer_advance(&viewer->pacer, input->seconds));
+static void adjust_scene(void *user, Scene *shown) {
+    Playground *play = user;
+    pilot_adjust(&play->pilot, shown);
+    shown->render.forces |= play->has_selected;
+    shown->render.goals |= play->tool == TOOL_MOVE;
 }
 
-static bool draw(Viewer *viewer, const Input *input, ShoalError *error) {
-    Pilot *pilot = &viewer->pilot;
-    Frame frame = {.lag = viewer->pacer.lead,
-                   .pan = {pilot->pan[0], pilot->pan[1]},
-                   .adjust = pilot_adjust,
-                   .user = pilot};
-    if (!renderer_draw(viewer->renderer, &(Canvas){.width = input->width, .height = input->height},
-                       frame, error)) {
-        return false;
-    }
-    window_present(viewer->window);
-    return true;
-}
-
-static void update_title(Viewer *viewer, double seconds) {
-    viewer->title_seconds += seconds;
-    viewer->title_frames++;
-    if (viewer->title_seconds < TITLE_SECONDS) {
-        return;
-    }
-    const World *world = viewer->world;
-    const char *pace = viewer->pacer.behind ? ", slower than life" : "";
-    char title[512];
-    snprintf(title, sizeof title,
-             "Shoal: %.100s, %u fish, step %u%s, %s camera, %.0f frames/s on %s",
-             world->scene->file, world->model.fish_count, world->step,
-             viewer->paused ? ", paused" : pace, CAMERA_NAMES[viewer->pilot.shown.mode],
-             viewer->title_frames / viewer->title_seconds, window_device(viewer->window)->name);
-    window_set_title(viewer->window, title);
-    viewer->title_seconds = 0;
-    viewer->title_frames = 0;
-}
-
-bool viewer_run(Window *window, World *world, const State *start, uint32_t first_steps,
-                ShoalError *error) {
-    GlDevice *device = window_device(window);
-    Viewer viewer = {
-        .window = window,
-        .world = world,
-        .renderer = renderer_create(world, start, device, quality_for(device), error),
-        .pacer = {.time_step = world->scene->world.time_step},
-    };
-    if (!viewer.renderer) {
-        return false;
-    }
-    take_steps(&viewer, first_steps);
-    bool sound = true;
-    for (Input input = window_poll(window); sound && !input.quit; input = window_poll(window)) {
-        if (input.width > 0 && input.height > 0) {
-            pilot_steer(&viewer.pilot, &input, viewer.renderer);
-            simulate(&viewer, &input);
-            sound = draw(&viewer, &input, error);
-            update_title(&viewer, input.seconds);
+static bool draw(Playground *play, int width, int height, ShoalError *error) {
+    if (play->canvas.width != width || play->canvas.height != height) {
+        canvas_destroy(&play->canvas);
+        if (!canvas_create(&play->canvas, play->session.device,
+                           (CanvasPlan){width, height, .color_format = GL_RGBA8}, error)) {
+            return false;
         }
     }
-    renderer_destroy(viewer.renderer);
-    return sound && world_finish(world, error);
+    Frame frame = {.lag = play->pacer.lead,
+                   .pan = {play->pilot.pan[0], play->pilot.pan[1]},
+                   .adjust = adjust_scene,
+                   .user = play};
+    play->gauges.frames++;
+    return renderer_draw(play->session.show.renderer, &play->canvas, frame, error);
+}
+
+static bool advance(Playground *play, const Input *input, int width, ShoalError *error) {
+    Gauges *gauges = &play->gauges;
+    if (gauges->wants_profile) {
+        gauges->profile.count = 0;
+        play->session.device->profile = &gauges->profile;
+        renderer_step(play->session.show.renderer);
+    } else {
+        simulate(play, input->seconds);
+    }
+    bool drawn = draw(play, width, input->height, error);
+    play->session.device->profile = NULL;
+    gauges->wants_profile = false;
+    if (drawn && play->video.pipe) {
+        capture_frame(play);
+    }
+    return drawn;
+}
+
+typedef struct {
+    double frame_seconds; // that the scene's last frame took
+    double panel_used;    // when it last was
+    uint32_t drawn_show;
+    bool quit;
+} Loop;
+
+static void heed_pointer(Playground *play, Loop *loop, Input *input, int left) {
+    if (ui_wants_pointer()) {
+        loop->panel_used = input->stirred ? omp_get_wtime() : loop->panel_used;
+        input_drop_pointer(input);
+    }
+    const float pointer[2] = {2 * (input->pointer[0] - (float)left) / (float)play->canvas.width - 1,
+                              1 - 2 * input->pointer[1] / (float)play->canvas.height};
+    tools_use(play, input, pointer);
+    play_apply_edit(play);
+    pilot_steer(&play->pilot, input, play->session.show.renderer);
+}
+
+static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *error) {
+    double start = omp_get_wtime();
+    ui_begin_frame(input->scale);
+    if (ui_wants_keys()) {
+        input_drop_keys(input);
+    }
+    int left = play->hides_panel
+                   ? 0
+                   : (int)fmin(UI_PANEL_WIDTH * (double)input->density, input->width - 1);
+    uint32_t shows = play->session.shows;
+    // The pointer is aimed at the last frame, which must be this show's.
+    if (loop->drawn_show == shows) {
+        heed_pointer(play, loop, input, left);
+    }
+    loop->quit = !heed_keys(play, input);
+    play_watch_file(play);
+    if (!play->hides_panel) {
+        show_panel(play);
+    }
+    show_boxes(play);
+
+    bool waits = loop->frame_seconds > SLOW_FRAME && start - loop->panel_used < PANEL_PATIENCE &&
+                 shows == play->session.shows;
+    bool sound = waits || advance(play, input, input->width - left, error);
+    loop->drawn_show = play->session.shows;
+    gauges_update(play, input->seconds);
+    play->notice_seconds -= fmin(input->seconds, SLOW_FRAME);
+    canvas_show(&play->canvas, left);
+    ui_end_frame();
+    window_present(play->window);
+    loop->frame_seconds = waits ? loop->frame_seconds : omp_get_wtime() - start;
+    return sound;
+}
+
+static bool run_loop(Playground *play, ShoalError *error) {
+    Loop loop = {0};
+    bool sound = true;
+    while (sound && !loop.quit) {
+        Input input = window_poll(play->window);
+        if (input.width > 0 && input.height > 0) {
+            sound = run_frame(play, &loop, &input, error);
+        }
+        loop.quit |= input.quit;
+    }
+    return sound && world_finish(play->session.show.world, error) &&
+           (!play->video.pipe || video_commit(&play->video, error));
+}
+
+bool viewer_run(Window *window, Opening opening, ShoalError *error) {
+    Playground *play = allocate(1, sizeof *play, error);
+    if (!play) {
+        scene_free(opening.scene);
+        state_free(&opening.start);
+        return false;
+    }
+    play->window = window;
+    play->pace = 1;
+    play->session = (Session){.device = window_device(window),
+                              .overrides = opening.overrides,
+                              .override_count = opening.override_count};
+    bool sound = session_begin(&play->session, opening.scene, opening.start, error) &&
+                 (ui_create(window_handle(window)) ||
+                  FAIL(error, "Dear ImGui does not start on %s", play->session.device->name));
+    if (sound) {
+        play_open(play, NULL);
+        for (uint32_t i = 0; i < opening.steps; i++) {
+            renderer_step(play->session.show.renderer);
+        }
+        sound = run_loop(play, error);
+        ui_destroy();
+    }
+    video_discard(&play->video);
+    canvas_destroy(&play->canvas);
+    session_end(&play->session);
+    free(play);
+    return sound;
 }

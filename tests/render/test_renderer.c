@@ -143,7 +143,8 @@ static void set_zoom(void *user, Scene *shown) {
 static double total_light(const Picture *picture) {
     double total = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
-        total += pow(picture->pixels[i / SIDE][i % SIDE][0] / 255.0, 2.2);
+        const uint8_t *pixel = picture->pixels[i / SIDE][i % SIDE];
+        total += pow(pixel[0] / 255.0, 2.2);
     }
     return total;
 }

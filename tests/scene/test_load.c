@@ -47,7 +47,8 @@ TEST(a_bad_name_time_or_shape_gets_its_line_and_the_cause) {
     assert_rejected("[species a]\n[obstacle o]\nshape = box\nradius = 1",
                     "sea.ini:4: ", "no radius");
     assert_rejected("[species a]\n[obstacle o]\nshape = mesh", "sea.ini:3: ", "needs its `file`");
-assert_rejected("[species a]\n[obstacle o]\nrotation@1 = 0 3600 0", "sea.ini:3: ", "60 degrees in one step");
+    assert_rejected("[species a]\n[obstacle o]\nrotation@1 = 0 3600 0",
+                    "sea.ini:3: ", "60 degrees in one step");
 }
 
 TEST(a_missing_empty_or_corrupt_asset_gets_the_line_that_names_it) {

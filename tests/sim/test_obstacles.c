@@ -98,11 +98,10 @@ TEST(a_school_at_top_speed_steers_round_any_shape_to_its_goal) {
     const char *flat_out = "min_speed = 2.5\n cruise_speed = 2.5\n max_speed = 2.5";
     for (size_t i = 0; i < COUNT_OF(SHAPES); i++) {
         Crossing crossing = cross(SHAPES[i].keys, flat_out, SHAPES[i].touches, 900);
-                      assert_at_most(crossing.touches, 0);
-                      assert_at_most(crossing.stop_share, 0.001);
-                      assert_at_least(crossing.arrived, 0.95);
-                      assert_at_least(cross("radius = 0", flat_out, SHAPES[i].touches, 200).touches,
-                                      50);
+        assert_at_most(crossing.touches, 0);
+        assert_at_most(crossing.stop_share, 0.001);
+        assert_at_least(crossing.arrived, 0.95);
+        assert_at_least(cross("radius = 0", flat_out, SHAPES[i].touches, 200).touches, 50);
     }
 }
 

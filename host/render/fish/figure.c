@@ -134,9 +134,11 @@ bool figure_create(Figure *figure, GlDevice *device, const SceneSpecies *species
                    ShoalError *error) {
     *figure = (Figure){0};
     Hull hulls[MESH_TIERS] = {0};
-    bool sound = !*species->mesh || load_own(hulls, species, error);
-    for (int tier = 0; sound && !*species->mesh && tier < MESH_TIERS; tier++) {
-        sound = loft_body(&hulls[tier], &ANATOMIES[species->body], tier, error);
+    bool own = species && *species->mesh;
+    bool sound = !own || load_own(hulls, species, error);
+    for (int tier = 0; sound && !own && tier < MESH_TIERS; tier++) {
+        sound = species ? loft_body(&hulls[tier], &ANATOMIES[species->body], tier, error)
+                        : loft_ball(&hulls[tier], tier, error);
     }
     if (sound) {
         join_tiers(figure, hulls);

@@ -14,7 +14,7 @@ typedef struct {
     float reach;
 } Figure;
 
-// Call geometry_destroy even after a failure.
+// With no species, a sphere. Call geometry_destroy even after a failure.
 bool figure_create(Figure *figure, GlDevice *device, const SceneSpecies *species,
                    ShoalError *error);
 

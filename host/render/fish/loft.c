@@ -11,7 +11,8 @@ static const struct {
 } LATTICES[MESH_TIERS] = {{2, 4}, {4, 6}, {8, 8}, {28, 18}};
 
 static const float TIP_ROUNDING = 0.12F; // of each edge of a fin, in the finest tier
-static const float EYE_BULGE = 0.3F;     // of its radius
+static const float BALL_RADIUS = 0.13F;
+static const float EYE_BULGE = 0.3F; // of its radius
 
 typedef struct {
     Hull *hull;
@@ -32,9 +33,23 @@ static uint32_t add_on_body(Loft loft, float along, float angle, float girth) {
     return add_corner(loft, (Corner){along, up, girth * station.half_width * sinf(angle)}, up);
 }
 
+// The hull's vertices are a pole, the rings, and the other pole.
+static void join_rings(Hull *hull, uint32_t rings, uint32_t sides) {
+    for (uint32_t side = 0; side < sides; side++) {
+        uint32_t here = 1 + side;
+        uint32_t next = 1 + (side + 1) % sides;
+        hull_add_triangle(hull, 0, next, here);
+        for (uint32_t ring = 1; ring < rings; ring++, here += sides, next += sides) {
+            hull_add_triangle(hull, here, next, next + sides);
+            hull_add_triangle(hull, here, next + sides, here + sides);
+        }
+        hull_add_triangle(hull, here, next, 1 + rings * sides);
+    }
+}
+
 static void add_trunk(Loft loft, uint32_t rings, uint32_t sides) {
     float end = loft.anatomy->stations[STATIONS - 1].along;
-    uint32_t nose = add_on_body(loft, 0, 0, 0);
+    add_on_body(loft, 0, 0, 0);
     for (uint32_t ring = 1; ring <= rings; ring++) {
         // Rings crowd toward the nose, where the profile bends most.
         float share = (float)ring / (float)(rings + 1);
@@ -43,17 +58,8 @@ static void add_trunk(Loft loft, uint32_t rings, uint32_t sides) {
                         2 * GLM_PIf * (float)side / (float)sides, 1);
         }
     }
-    uint32_t last = add_on_body(loft, end, 0, 0);
-    for (uint32_t side = 0; side < sides; side++) {
-        uint32_t here = nose + 1 + side;
-        uint32_t next = nose + 1 + (side + 1) % sides;
-        hull_add_triangle(loft.hull, nose, next, here);
-        for (uint32_t ring = 1; ring < rings; ring++, here += sides, next += sides) {
-            hull_add_triangle(loft.hull, here, next, next + sides);
-            hull_add_triangle(loft.hull, here, next + sides, here + sides);
-        }
-        hull_add_triangle(loft.hull, here, next, last);
-    }
+    add_on_body(loft, end, 0, 0);
+    join_rings(loft.hull, rings, sides);
 }
 
 static Corner between(Corner a, Corner b, float share) {
@@ -155,6 +161,26 @@ bool loft_body(Hull *hull, const Anatomy *anatomy, int tier, ShoalError *error) 
         add_eye(loft, 1);
         add_eye(loft, -1);
     }
+    hull_smooth(hull);
+    return true;
+}
+
+bool loft_ball(Hull *hull, int tier, ShoalError *error) {
+    if (!hull_allocate(hull, MOST_VERTICES, MOST_TRIANGLES, error)) {
+        return false;
+    }
+    uint32_t rings = LATTICES[tier].rings;
+    uint32_t sides = LATTICES[tier].sides;
+    for (uint32_t ring = 0; ring <= rings + 1; ring++) {
+        float polar = GLM_PIf * (float)ring / (float)(rings + 1);
+        for (uint32_t side = 0; side < (ring % (rings + 1) ? sides : 1); side++) {
+            float angle = 2 * GLM_PIf * (float)side / (float)sides;
+            float girth = BALL_RADIUS * sinf(polar);
+            hull_add_vertex(hull, (Vertex){.position = {girth * sinf(angle), girth * cosf(angle),
+                                                        BALL_RADIUS * cosf(polar)}});
+        }
+    }
+    join_rings(hull, rings, sides);
     hull_smooth(hull);
     return true;
 }

@@ -8,4 +8,7 @@
 // Fins have two faces. Call hull_free even after a failure.
 bool loft_body(Hull *hull, const Anatomy *anatomy, int tier, ShoalError *error);
 
+// A small sphere about the fish's center.
+bool loft_ball(Hull *hull, int tier, ShoalError *error);
+
 #endif

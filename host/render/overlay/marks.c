@@ -1,0 +1,138 @@
+#include "render/overlay/marks.h"
+
+#include "render/font.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_MARKS = 1 << 17, RING_SIDES = 48 };
+
+static const float BARB_SHARE = 0.16F; // of an arrow's length
+
+// The attributes of glsl/render/mark.vert.
+struct Mark {
+    int3 anchor;
+    float3 from;
+    float4 to;
+    uint8_t paint[4];
+    uint32_t is_box;
+};
+
+static void add(Pen pen, float3 from, float4 to, bool is_box) {
+    if (pen.marks->count < MOST_MARKS) {
+        pen.marks->marks[pen.marks->count++] =
+            (Mark){pen.anchor,
+                   add3(from, pen.shift),
+                   to,
+                   {(uint8_t)(pen.color >> 16), (uint8_t)(pen.color >> 8), (uint8_t)pen.color,
+                    (uint8_t)(255 * pen.opacity)},
+                   is_box};
+    }
+}
+
+void mark_line(Pen pen, float3 from, float3 to) {
+    to = add3(to, pen.shift);
+    add(pen, from, make4(to.x, to.y, to.z, pen.width), false);
+}
+
+void mark_arrow(Pen pen, float3 from, float3 way, const View *view) {
+    float3 tip = add3(from, way);
+    float3 neck = add_scaled3(tip, way, -BARB_SHARE);
+    float3 aside =
+        scale3(polar(cross3(way, view->forward)).direction, 0.45F * BARB_SHARE * polar(way).size);
+    mark_line(pen, from, tip);
+    mark_line(pen, add3(neck, aside), tip);
+    mark_line(pen, subtract3(neck, aside), tip);
+}
+
+// On a dark plate, so that it reads against bright water.
+void mark_text(Pen pen, float3 at, const char *text) {
+    Box boxes[MOST_TEXT_BOXES];
+    int count = font_lay_out(text, 0, -3, 0.5F, boxes);
+    float half_width = 0;
+    for (int i = 0; i < count; i++) {
+        half_width = fmaxf(half_width, fmaxf(-boxes[i].left, boxes[i].right) + 1);
+    }
+    Pen plate = pen;
+    plate.color = 0x031020;
+    plate.opacity = 0.55F;
+    add(plate, at, make4(-half_width, -4, half_width, 5), true);
+    pen.opacity = 1;
+    for (int i = 0; i < count; i++) {
+        add(pen, at, make4(boxes[i].left, boxes[i].top, boxes[i].right, boxes[i].bottom), true);
+    }
+}
+
+static float3 corner_of(int bits, float3 half_size) {
+    return multiply3(half_size, make3(bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1));
+}
+
+void mark_box(Pen pen, float3 half_size) {
+    for (int corner = 0; corner < 8; corner++) {
+        for (int bit = 1; bit < 8; bit *= 2) {
+            if (!(corner & bit)) {
+                mark_line(pen, corner_of(corner, half_size), corner_of(corner | bit, half_size));
+            }
+        }
+    }
+}
+
+void mark_ring(Pen pen, float3 center, float3 first, float3 second) {
+    float3 last = add3(center, first);
+    for (int side = 1; side <= RING_SIDES; side++) {
+        float angle = 2 * PI_F * (float)side / RING_SIDES;
+        float3 next = add_scaled3(add_scaled3(center, first, cosf(angle)), second, sinf(angle));
+        mark_line(pen, last, next);
+        last = next;
+    }
+}
+
+void axes_across(float3 axis, float3 across[2]) {
+    across[0] =
+        polar(cross3(fabsf(axis.y) < 0.99F ? make3(0, 1, 0) : make3(1, 0, 0), axis)).direction;
+    across[1] = cross3(axis, across[0]);
+}
+
+void mark_sphere(Pen pen, float radius, const View *view) {
+    mark_ring(pen, zero3(), scale3(view->right, radius), scale3(view->up, radius));
+    pen.opacity *= 0.35F;
+    mark_ring(pen, zero3(), make3(radius, 0, 0), make3(0, 0, radius));
+}
+
+void marks_draw(Marks *marks, Studio *studio) {
+    buffer_upload(studio->device, &marks->buffer, 0, marks->count * sizeof(Mark), marks->marks);
+    Pass pass = PASS_BEGIN(studio->device, &marks->program, FRAME_USES(studio),
+                           {NULL, &marks->buffer, ACCESS_VERTICES});
+    glUniform1f(0, font_pixel(studio->scape.height));
+    glBindVertexArray(marks->array);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)marks->count);
+    pass_end(pass);
+    marks->count = 0;
+}
+
+bool marks_create(Marks *marks, Studio *studio, ShoalError *error) {
+    marks->marks = allocate(MOST_MARKS, sizeof(Mark), error);
+    marks->buffer = buffer_create(studio->device, "marks", MOST_MARKS * sizeof(Mark), NULL);
+    glGenVertexArrays(1, &marks->array);
+    glBindVertexArray(marks->array);
+    glBindVertexBuffer(0, marks->buffer.name, 0, sizeof(Mark));
+    glVertexBindingDivisor(0, 1);
+    glVertexAttribIFormat(0, 3, GL_INT, offsetof(Mark, anchor));
+    glVertexAttribFormat(1, 3, GL_FLOAT, GL_FALSE, offsetof(Mark, from));
+    glVertexAttribFormat(2, 4, GL_FLOAT, GL_FALSE, offsetof(Mark, to));
+    glVertexAttribFormat(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Mark, paint));
+    glVertexAttribIFormat(4, 1, GL_UNSIGNED_INT, offsetof(Mark, is_box));
+    for (GLuint attribute = 0; attribute < 5; attribute++) {
+        glEnableVertexAttribArray(attribute);
+        glVertexAttribBinding(attribute, 0);
+    }
+    return marks->marks && program_load_graphics(&marks->program, "render/mark.vert",
+                                                 "render/tint.frag", "", error);
+}
+
+void marks_destroy(Marks *marks) {
+    program_destroy(&marks->program);
+    buffer_destroy(&marks->buffer);
+    glDeleteVertexArrays(1, &marks->array);
+    free(marks->marks);
+}

@@ -1,0 +1,51 @@
+// Lines and labels that are drawn over the picture, at points of the world.
+#ifndef SHOAL_RENDER_OVERLAY_MARKS_H
+#define SHOAL_RENDER_OVERLAY_MARKS_H
+
+#include "render/studio.h"
+
+#include "glsl/sim/arithmetic.h"
+
+typedef struct Mark Mark;
+
+typedef struct {
+    Program program;
+    Buffer buffer;
+    GLuint array;
+    Mark *marks;
+    uint32_t count;
+} Marks;
+
+// Points are in meters from `anchor` plus `shift`.
+typedef struct {
+    Marks *marks;
+    int3 anchor;
+    float3 shift;
+    uint32_t color; // sRGB, as 0xRRGGBB
+    float opacity;
+    float width; // 1 is thin
+} Pen;
+
+// Start from a zeroed one, and call marks_destroy even after a failure.
+bool marks_create(Marks *marks, Studio *studio, ShoalError *error);
+void marks_destroy(Marks *marks);
+
+// Draws them, and forgets them.
+void marks_draw(Marks *marks, Studio *studio);
+
+// Those that find no room are dropped.
+void mark_line(Pen pen, float3 from, float3 to);
+void mark_arrow(Pen pen, float3 from, float3 way, const View *view);
+void mark_text(Pen pen, float3 at, const char *text);
+void mark_box(Pen pen, float3 half_size);
+
+// About `center`, in the plane of two radii at right angles.
+void mark_ring(Pen pen, float3 center, float3 first, float3 second);
+
+// As its outline for this view, and fainter, its equator.
+void mark_sphere(Pen pen, float radius, const View *view);
+
+// Two unit vectors at right angles to a unit vector and to each other.
+void axes_across(float3 axis, float3 across[2]);
+
+#endif

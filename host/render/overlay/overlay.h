@@ -1,0 +1,43 @@
+// The overlays that [render] can switch on. Unlike the rest of a frame, they read from the GPU.
+#ifndef SHOAL_RENDER_OVERLAY_OVERLAY_H
+#define SHOAL_RENDER_OVERLAY_OVERLAY_H
+
+#include "render/camera.h"
+#include "render/overlay/marks.h"
+#include "sim/gpu_inspect.h"
+
+enum { TRAIL_COUNT = 160, TRAIL_POINTS = 60 };
+
+// sRGB, as 0xRRGGBB.
+extern const uint32_t FORCE_COLORS[FORCE_KINDS];
+
+typedef struct {
+    int3 position;
+    int present;
+} TrailPoint;
+
+typedef struct {
+    Marks marks;
+    View view;
+    Insights insights;                            // none unless zones, forces or cells are on
+    State state;                                  // for the cells
+    TrailPoint trails[TRAIL_POINTS][TRAIL_COUNT]; // a ring
+    uint32_t trail_length;                        // points that were ever added
+} Overlay;
+
+// Start from a zeroed one.
+void overlay_destroy(Overlay *overlay);
+
+// After each step, once the camera has followed.
+void overlay_follow(Overlay *overlay, Studio *studio, Camera *camera);
+
+// `subject` is the id of the fish whose forces are shown.
+bool overlay_draw(Overlay *overlay, Studio *studio, uint32_t subject, ShoalError *error);
+
+// Its parts.
+void mark_zones(Overlay *overlay, const Studio *studio, const Insight *insight);
+void mark_forces(Overlay *overlay, const Studio *studio, const Insight *insight);
+void mark_field(Overlay *overlay, const Studio *studio);
+bool mark_cells(Overlay *overlay, const Studio *studio, ShoalError *error);
+
+#endif

@@ -1,0 +1,132 @@
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier): for realpath
+
+#include "scene/save.h"
+
+#include "scene/edit.h"
+#include "scene/text.h"
+#include "scene/timeline.h"
+#include "scene/value.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void append_number(char *text, size_t size, double number) {
+    char digits[32];
+    double read = 0;
+    int precision = 15;
+    do {
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+    } while (++precision <= 17 && !(text_to_number(digits, &read) && read == number));
+    text_append(text, size, "%s%s", *text ? " " : "", digits);
+}
+
+static void format_names(SpeciesSet set, const Scene *scene, char *text, size_t size) {
+    for (uint32_t i = 0; ~set && i < scene->species_count; i++) {
+        if (set_has(set, i)) {
+            text_append(text, size, "%s%s", *text ? ", " : "", scene->species[i].section.name);
+        }
+    }
+    if (!*text) {
+        text_append(text, size, "%s", set ? "all" : "none");
+    }
+}
+
+void value_format(const Key *key, const void *field, const Scene *scene, char *text, size_t size) {
+    *text = '\0';
+    for (size_t i = 0; i < value_numbers(key); i++) {
+        append_number(text, size, ((const double *)field)[i]);
+    }
+    if (key->type == KEY_INTEGER) {
+        text_append(text, size, "%u", *(const uint32_t *)field);
+    } else if (key->type == KEY_NAMES) {
+        format_names(*(const SpeciesSet *)field, scene, text, size);
+    } else if (key->type == KEY_CHOICE) {
+        text_append(text, size, "%s", key->choices[*(const uint32_t *)field]);
+    } else if (key->type == KEY_SWITCH) {
+        text_append(text, size, "%s", *(const bool *)field ? "on" : "off");
+    } else if (key->type == KEY_PATH) {
+        text_append(text, size, "%s", (const char *)field);
+    }
+}
+
+typedef struct {
+    FILE *file;
+    const Scene *scene;
+    char folder[PATH_MAX]; // in full; empty for none
+    const void *changed;   // a field that is written as `value`, or left out for NULL
+    const char *value;
+} Writer;
+
+static void write_path(const Writer *writer, const Key *key, const char *path) {
+    char full[PATH_MAX];
+    const char *written = realpath(path, full) ? full : path;
+    size_t length = strlen(writer->folder);
+    if (length > 0 && strncmp(written, writer->folder, length) == 0 && written[length] == '/') {
+        written += length + 1;
+    }
+    fprintf(writer->file, "%s = \"%s\"\n", key->name, written);
+}
+
+static void write_key(const Writer *writer, const Section *section, const Key *key) {
+    const void *field = (const char *)section + key->offset;
+    char text[VALUE_TEXT_SIZE];
+    if (field == writer->changed) {
+        if (writer->value) {
+            fprintf(writer->file, "%s = %s\n", key->name, writer->value);
+        }
+        return;
+    }
+    if (section_has(section, field) && key->type == KEY_PATH) {
+        write_path(writer, key, field);
+    } else if (section_has(section, field)) {
+        value_format(key, field, writer->scene, text, sizeof text);
+        fprintf(writer->file, "%s = %s\n", key->name, text);
+    }
+    Track track = scene_track(writer->scene, field);
+    for (size_t i = 1; i < track.count; i++) {
+        char time[32] = "";
+        append_number(time, sizeof time, track.first[i].time);
+        value_format(key, &track.first[i].value, writer->scene, text, sizeof text);
+        fprintf(writer->file, "%s@%s = %s\n", key->name, time, text);
+    }
+}
+
+static void write_sections(const Writer *writer) {
+    const Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section((Scene *)writer->scene, i)); i++) {
+        const SectionType *type = &SECTION_TYPES[section->kind];
+        bool named = type->most > 1;
+        fprintf(writer->file, "%s[%s%s%s]\n", i ? "\n" : "", type->name, named ? " " : "",
+                named ? section->name : "");
+        for (size_t key = 0; key < type->key_count; key++) {
+            write_key(writer, section, &type->keys[key]);
+        }
+    }
+}
+
+void scene_write(FILE *file, const Scene *scene, const char *folder) {
+    Writer writer = {.file = file, .scene = scene};
+    if (!folder || !realpath(folder, writer.folder)) {
+        writer.folder[0] = '\0';
+    }
+    write_sections(&writer);
+}
+
+// Going through the text gives the new scene every default and check that a file gets.
+Scene *scene_with(const Scene *scene, const Section *section, const Key *key, const char *value,
+                  ShoalError *error) {
+    char *text = NULL;
+    size_t size = 0;
+    Writer writer = {.file = open_memstream(&text, &size),
+                     .scene = scene,
+                     .changed = section ? (const char *)section + key->offset : NULL,
+                     .value = value};
+    if (writer.file) {
+        write_sections(&writer);
+    }
+    bool written = (writer.file && fclose(writer.file) == 0) || FAIL(error, "out of memory");
+    Scene *changed = written ? scene_parse(EDITED_NAME, text, NULL, 0, error) : NULL;
+    free(text);
+    return changed;
+}

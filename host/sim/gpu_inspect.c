@@ -1,0 +1,142 @@
+#include "sim/gpu_inspect.h"
+
+#include "sim/gpu_step.h"
+
+#include "glsl/sim/arithmetic.h"
+
+#include <stdlib.h>
+
+// See glsl/sim/find.comp, explain.comp and order.comp.
+enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, CENTROID_LOCATION = 3 };
+
+const char *const FORCE_NAMES[FORCE_KINDS] = {
+    "separation", "alignment", "cohesion", "zones", "wander",     "leveling",
+    "cruise",     "avoid",     "flee",     "hunt",  "goal, home", "walls, rocks"};
+
+// These run seldom, so each is loaded when it is first wanted.
+static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
+    if (!gpu->answers.name) {
+        gpu->answers = buffer_create(gpu->device, "answers", MOST_INSIGHTS * sizeof(Insight), NULL);
+    }
+    return gpu->programs[stage].name || gpu_load_stage(gpu, stage, error);
+}
+
+// clang-format off
+static void find(Gpu *gpu, uint32_t id, bool all) {
+    buffer_upload(gpu->device, &gpu->answers, offsetof(Insight, slot), sizeof id, &(uint32_t){NO_CLAIM});
+    Pass pass = PASS_BEGIN(gpu->device, &gpu->programs[STAGE_FIND],
+        {"Sources",  &gpu->sources,           ACCESS_READ},
+        {"Motions",  &gpu->motions[gpu->now], ACCESS_READ},
+        {"Insights", &gpu->answers,           ACCESS_WRITE});
+    glUniform2ui(WANTED_LOCATION, id, all);
+    pass_dispatch(pass, 0, gpu->model->fish_count);
+    pass_end(pass);
+}
+
+static void explain(Gpu *gpu, uint32_t count) {
+    Pass pass = SPECIES_PASS(gpu, STAGE_EXPLAIN, SEARCH_USES(gpu),
+        {"sources",  &gpu->sources,           ACCESS_TEXELS},
+        {"bodies",   &gpu->bodies[gpu->now],  ACCESS_TEXELS},
+        {"Motions",  &gpu->motions[gpu->now], ACCESS_READ},
+        {"Minds",    &gpu->minds[gpu->now],   ACCESS_READ},
+        {"Quarries", &gpu->quarries,          ACCESS_READ},
+        {"SeaBlock", &gpu->sea,               ACCESS_READ},
+        {"Insights", &gpu->answers,           ACCESS_WRITE});
+    glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        pass_select_record(pass, "SpeciesBlock", &gpu->species, i);
+        glUniform1ui(COUNT_LOCATION, gpu->model->slots[i].count);
+        pass_dispatch(pass, 0, count);
+    }
+    pass_end(pass);
+}
+// clang-format on
+
+static int compare_ids(const void *a, const void *b) {
+    uint32_t left = ((const Insight *)a)->motion.id;
+    uint32_t right = ((const Insight *)b)->motion.id;
+    return (left > right) - (left < right);
+}
+
+static int compare_distances(const void *a, const void *b) {
+    const float4 *left = a;
+    const float4 *right = b;
+    const float differences[] = {left->w - right->w, left->x - right->x, left->y - right->y,
+                                 left->z - right->z};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(differences) && differences[i] == 0) {
+        i++;
+    }
+    return (differences[i] > 0) - (differences[i] < 0);
+}
+
+// Each neighbor's w becomes its distance.
+static void sort_neighbors(Insight *insight) {
+    uint32_t listed = min_uint(insight->neighbor_count, MOST_LISTED);
+    for (float4 *offset = insight->neighbors; offset < insight->neighbors + listed; offset++) {
+        offset->w = polar(make3(offset->x, offset->y, offset->z)).size;
+    }
+    qsort(insight->neighbors, listed, sizeof(float4), compare_distances);
+}
+
+bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *error) {
+    Gpu *gpu = (Gpu *)world->backend;
+    bool all = world->model.fish_count <= MOST_INSIGHTS;
+    uint32_t count = all ? world->model.fish_count : 1;
+    insights->count = 0;
+    if (!prepare(gpu, STAGE_FIND, error) || !prepare(gpu, STAGE_EXPLAIN, error)) {
+        return false;
+    }
+    model_seek(&world->model, world->step);
+    gpu_survey(gpu);
+    find(gpu, id, all);
+    explain(gpu, count);
+    buffer_download(gpu->device, &gpu->answers, count * sizeof(Insight), insights->of);
+    for (Insight *insight = insights->of; insight < insights->of + count; insight++) {
+        if (insight->slot != NO_CLAIM && (insight->motion.tally & TALLY_ABSENT) == 0) {
+            sort_neighbors(insight);
+            insights->of[insights->count++] = *insight;
+        }
+    }
+    qsort(insights->of, insights->count, sizeof(Insight), compare_ids);
+    return true;
+}
+
+// The means of what order.comp sums.
+static OrderPart sum_order(Gpu *gpu, uint32_t species, float4 centroid) {
+    Pass pass = SPECIES_PASS(gpu, STAGE_ORDER, {"Motions", &gpu->motions[gpu->now], ACCESS_READ},
+                             {"Parts", &gpu->answers, ACCESS_WRITE});
+    pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
+    glUniform1ui(COUNT_LOCATION, gpu->model->slots[species].count);
+    glUniform3f(CENTROID_LOCATION, centroid.x, centroid.y, centroid.z);
+    pass_dispatch(pass, 0, ORDER_PARTS);
+    pass_end(pass);
+
+    OrderPart parts[ORDER_PARTS];
+    buffer_download(gpu->device, &gpu->answers, sizeof parts, parts);
+    float count = 0;
+    for (int i = 0; i < ORDER_PARTS; i++) {
+        count += parts[i].offsets.w;
+    }
+    OrderPart mean = {0};
+    for (int i = 0; i < ORDER_PARTS && count > 0; i++) {
+        const float4 *from[] = {&parts[i].offsets, &parts[i].headings, &parts[i].moments};
+        float4 *to[] = {&mean.offsets, &mean.headings, &mean.moments};
+        for (size_t k = 0; k < COUNT_OF(to); k++) {
+            *to[k] = make4(to[k]->x + from[k]->x / count, to[k]->y + from[k]->y / count,
+                           to[k]->z + from[k]->z / count, 0);
+        }
+    }
+    return mean;
+}
+
+bool gpu_measure_order(World *world, uint32_t species, Order *order, ShoalError *error) {
+    Gpu *gpu = (Gpu *)world->backend;
+    if (!prepare(gpu, STAGE_ORDER, error)) {
+        return false;
+    }
+    OrderPart mean = sum_order(gpu, species, sum_order(gpu, species, make4(0, 0, 0, 0)).offsets);
+    *order = (Order){polar(make3(mean.headings.x, mean.headings.y, mean.headings.z)).size,
+                     polar(make3(mean.moments.x, mean.moments.y, mean.moments.z)).size};
+    return true;
+}

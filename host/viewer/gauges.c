@@ -1,0 +1,115 @@
+// Plots of the school's order, and how the machine is keeping up.
+#include "viewer/playground.h"
+
+#include "viewer/ui.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double RENEWAL_SECONDS = 0.5;
+static const double PLOT_SECONDS = 30; // simulated, across a plot
+
+static void update_title(const Playground *play) {
+    const World *world = play->session.show.world;
+    const char *pace = play->pacer.behind ? ", slower than life" : "";
+    char selected[32] = "";
+    if (play->has_selected) {
+        snprintf(selected, sizeof selected, ", fish %u", play->selected);
+    }
+    char title[512];
+    snprintf(title, sizeof title, "Shoal: %.100s, %u fish, step %u%s, %s camera%s%s",
+             play->session.source, world->model.fish_count, world->step,
+             play->paused ? ", paused" : pace, CAMERA_NAMES[play->pilot.shown.mode], selected,
+             play->video.pipe ? ", recording" : "");
+    window_set_title(play->window, title);
+}
+
+static void add_point(Playground *play) {
+    Gauges *gauges = &play->gauges;
+    World *world = play->session.show.world;
+    Order order;
+    ShoalError error;
+    if (gpu_measure_order(world, gauges->species, &order, &error) ||
+        play_check(play, false, &error)) {
+        gauges->polarizations[gauges->points % PLOT_POINTS] = order.polarization;
+        gauges->millings[gauges->points++ % PLOT_POINTS] = order.milling;
+    }
+    gauges->next_step =
+        world->step + (uint32_t)ceil(PLOT_SECONDS / PLOT_POINTS / world->scene->world.time_step);
+}
+
+void gauges_update(Playground *play, double seconds) {
+    Gauges *gauges = &play->gauges;
+    World *world = play->session.show.world;
+    if (!play->hides_panel && world->step >= gauges->next_step) {
+        add_point(play);
+    }
+    gauges->seconds += seconds;
+    if (gauges->seconds < RENEWAL_SECONDS) {
+        return;
+    }
+    ShoalError error;
+    if (!world_finish(world, &error)) {
+        play->paused = !play_check(play, false, &error);
+    }
+    gauges->crowded = world->totals.crowded > gauges->crowded_before;
+    gauges->crowded_before = world->totals.crowded;
+    gauges->frame_rate = gauges->frames / gauges->seconds;
+    gauges->seconds = 0;
+    gauges->frames = 0;
+    update_title(play);
+}
+
+static void show_plot(const Gauges *gauges, const char *name, const float *values, uint32_t color) {
+    char caption[48];
+    snprintf(caption, sizeof caption, "%s %.2f", name,
+             (double)values[(gauges->points + PLOT_POINTS - 1) % PLOT_POINTS]);
+    ui_plot(caption, values, PLOT_POINTS, (int)(gauges->points % PLOT_POINTS), color);
+}
+
+static void show_profile(Playground *play) {
+    Gauges *gauges = &play->gauges;
+    gauges->wants_profile |= ui_button("Measure again") || gauges->profile.count == 0;
+    ui_help("Times one step and one frame, and waits for each pass by itself");
+    double longest = 1e-9;
+    for (size_t i = 0; i < gauges->profile.count; i++) {
+        longest = fmax(longest, gauges->profile.passes[i].seconds);
+    }
+    for (size_t i = 0; i < gauges->profile.count; i++) {
+        const char *label = gauges->profile.passes[i].label;
+        char text[96];
+        snprintf(text, sizeof text, "%8.2f ms %.*s", 1000 * gauges->profile.passes[i].seconds,
+                 (int)strcspn(label, "."), label);
+        ui_bar((float)(gauges->profile.passes[i].seconds / longest),
+               *label == 'r' ? 0x8cff9e : 0x7fe6ff, text);
+    }
+}
+
+void gauges_show(Playground *play) {
+    Gauges *gauges = &play->gauges;
+    const Scene *scene = play->session.show.scene;
+    const World *world = play->session.show.world;
+    ui_text(UI_PLAIN, "%u fish, %.1f s, %.*f frames/s", world->model.fish_count,
+            world->step * scene->world.time_step, gauges->frame_rate < 10, gauges->frame_rate);
+    ui_text(UI_FAINT, "%s", play->session.device->name);
+    show_plot(gauges, "polarization", gauges->polarizations, 0x8cff9e);
+    ui_same_line();
+    show_plot(gauges, "milling", gauges->millings, 0xffd24d);
+    const char *names[MAX_SPECIES + 1] = {0};
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        names[i] = scene->species[i].section.name;
+    }
+    uint32_t species = gauges->species;
+    if (scene->species_count > 1) {
+        ui_label("plots are of", NULL, false, NULL);
+        if (ui_choice("##plotted", names, &species)) {
+            *gauges = (Gauges){.species = species,
+                               .crowded_before = gauges->crowded_before,
+                               .frame_rate = gauges->frame_rate};
+        }
+    }
+    if (ui_branch("Time per pass")) {
+        show_profile(play);
+        ui_end_branch();
+    }
+}

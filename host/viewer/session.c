@@ -1,0 +1,158 @@
+#include "viewer/session.h"
+
+#include "io/output.h"
+#include "render/quality.h"
+#include "scene/molds.h"
+#include "scene/save.h"
+#include "sim/carry.h"
+#include "sim/gpu.h"
+#include "sim/spawn.h"
+
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static void show_free(Show *show) {
+    renderer_destroy(show->renderer);
+    world_destroy(show->world);
+    state_free(&show->start);
+    scene_free(show->scene);
+    *show = (Show){0};
+}
+
+// Takes over a show that has its scene, and if it is `sound` so far, its start.
+static bool put_on(Session *session, Show show, bool sound, ShoalError *error) {
+    WorldOptions options = world_default_options(BACKEND_GPU);
+    options.device = session->device;
+    show.world = sound ? world_create(show.scene, &show.start, options, error) : NULL;
+    show.renderer = show.world ? renderer_create(show.world, &show.start, session->device,
+                                                 quality_for(session->device), error)
+                               : NULL;
+    if (!show.renderer) {
+        show_free(&show);
+        return false;
+    }
+    show_free(&session->show);
+    session->show = show;
+    session->shows++;
+    return true;
+}
+
+static bool prepare(const Session *session, Scene *scene, const Scene *earlier, ShoalError *error) {
+    return scene && scene_bake(scene, (BakeOptions){.earlier = earlier}, error) &&
+           gpu_check_capacity(session->device, scene, error);
+}
+
+static bool start_afresh(Session *session, Scene *scene, const Scene *earlier, ShoalError *error) {
+    Show show = {.scene = scene};
+    bool sound = prepare(session, scene, earlier, error) && spawn_school(scene, &show.start, error);
+    return put_on(session, show, sound, error);
+}
+
+static bool carry_on(Session *session, Scene *scene, bool prepared, ShoalError *error) {
+    Show show = {.scene = scene};
+    State now = {0};
+    bool sound = prepared && world_read(session->show.world, &now, error) &&
+                 carry_fish(scene, &show.start, session->show.scene, &now, error);
+    state_free(&now);
+    return put_on(session, show, sound, error);
+}
+
+static void adopt_source(Session *session, const char *name) {
+    snprintf(session->source, sizeof session->source, "%s", name);
+    session_file_changed(session);
+}
+
+// Fish from a file replace the scene's counts. The tank must then stay as it was fitted.
+static void adopt_counts(Scene *scene, const State *start) {
+    uint32_t counts[MAX_SPECIES] = {0};
+    for (uint32_t i = 0; i < start->count; i++) {
+        counts[start->fish[i].species]++;
+    }
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        SceneSpecies *species = &scene->species[i];
+        if (species->count != counts[i]) {
+            species->count = counts[i];
+            section_give(&species->section, &species->count, species->section.place);
+            section_give(&scene->world.section, scene->world.size, species->section.place);
+        }
+    }
+}
+
+bool session_begin(Session *session, Scene *scene, State start, ShoalError *error) {
+    adopt_source(session, scene->file);
+    adopt_counts(scene, &start);
+    return put_on(session, (Show){.scene = scene, .start = start}, true, error);
+}
+
+void session_end(Session *session) {
+    show_free(&session->show);
+}
+
+bool session_open(Session *session, const char *name, ShoalError *error) {
+    snprintf(session->loading, sizeof session->loading, "%s", name);
+    if (!start_afresh(session, scene_load(session->loading, NULL, 0, error), NULL, error)) {
+        return false;
+    }
+    session->override_count = 0;
+    adopt_source(session, session->loading);
+    return true;
+}
+
+bool session_restart(Session *session, ShoalError *error) {
+    const Scene *scene = session->show.scene;
+    return start_afresh(session, scene_with(scene, NULL, NULL, NULL, error), scene, error);
+}
+
+bool session_set(Session *session, const Section *section, const Key *key, const char *value,
+                 ShoalError *error) {
+    Show *show = &session->show;
+    Scene *scene = scene_with(show->scene, section, key, value, error);
+    bool prepared = prepare(session, scene, show->scene, error);
+    // A heightmap's size is the one key that can be timed elsewhere and yet needs a new mesh.
+    bool remolds = section->kind == SECTION_OBSTACLE && ((const SceneObstacle *)section)->mold &&
+                   key->offset == offsetof(SceneObstacle, size);
+    if (!prepared || !key->timed || remolds || !world_can_retune(show->world, scene)) {
+        return carry_on(session, scene, prepared, error);
+    }
+    if (!world_retune(show->world, scene, error)) {
+        scene_free(scene);
+        return false;
+    }
+    renderer_retune(show->renderer);
+    scene_free(show->scene);
+    show->scene = scene;
+    return true;
+}
+
+bool session_reload(Session *session, ShoalError *error) {
+    Scene *scene = scene_load(session->source, session->overrides, session->override_count, error);
+    return carry_on(session, scene, prepare(session, scene, NULL, error), error);
+}
+
+bool session_file_changed(Session *session) {
+    struct stat info;
+    if (stat(session->source, &info) != 0 || !S_ISREG(info.st_mode) ||
+        (info.st_mtim.tv_sec == session->stamp.tv_sec &&
+         info.st_mtim.tv_nsec == session->stamp.tv_nsec)) {
+        return false;
+    }
+    session->stamp = info.st_mtim;
+    return true;
+}
+
+bool session_save(Session *session, const char *path, ShoalError *error) {
+    char folder[PATH_SIZE];
+    snprintf(folder, sizeof folder, "%s", path);
+    Output output;
+    if (!output_open(&output, path, error)) {
+        return false;
+    }
+    scene_write(output.file, session->show.scene, dirname(folder));
+    if (!output_commit(&output, error)) {
+        return false;
+    }
+    session->override_count = 0;
+    adopt_source(session, path);
+    return true;
+}
