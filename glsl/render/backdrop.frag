@@ -26,8 +26,8 @@ vec2 surface_slope(vec2 place) {
 
 vec3 sky(vec3 direction) {
     float near_sun = max(dot(direction, scape.sun_in_air), 0.0);
-    float halo = 0.5 * pow(near_sun, 6.0) + 3.0 * pow(near_sun, 60.0) + 30.0 * pow(near_sun, 900.0);
-    return scape.sunlight * (mix(vec3(1.5, 1.3, 1.1), vec3(0.12, 0.3, 0.55), sqrt(max(direction.y, 0.0))) + halo);
+    float halo = 0.9 * pow(near_sun, 6.0) + 6.0 * pow(near_sun, 60.0) + 30.0 * pow(near_sun, 900.0);
+    return scape.sunlight * (mix(vec3(3.0, 2.5, 2.1), vec3(0.2, 0.6, 1.15), sqrt(max(direction.y, 0.0))) + halo);
 }
 
 // Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.
@@ -44,12 +44,11 @@ vec3 surface_seen(vec3 ray, float range) {
 // The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.
 float shafts_along(vec3 ray, float range) {
     float far = min(range, SHAFT_RANGE * scape.scale);
-    float jitter = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
     float blur = float(textureQueryLevels(ripples)) - 6.6;
     float sum = 0.0;
     float total = 0.0;
     for (int i = 0; i < SHAFT_STEPS; i++) {
-        float along = (float(i) + (SHAFT_STEPS < 16 ? 0.5 : jitter)) / float(SHAFT_STEPS);
+        float along = (float(i) + 0.5) / float(SHAFT_STEPS);
         vec3 point = ray * (far * along);
         float weight = exp(-1.6 * along) * smoothstep(0.0, 0.25, along);
         float gathered = textureLod(ripples, entry_of(point) / (SHAFT_TILE * scape.scale), blur).b;

@@ -12,7 +12,8 @@ layout(std430, binding = 0) readonly buffer TrackingBlock { Tracking tracking; }
 layout(std430, binding = 1) writeonly buffer Placed { View placed; };
 
 const float CHASE_LENGTHS = 2.2;
-const float CHASE_LIFT = 0.4;   // radians
+const float CHASE_ASIDE = 0.7;  // radians
+const float CHASE_LIFT = 0.3;   // radians
 const float MOST_PITCH = 1.55;  // radians
 const float NEAR_SHARE = 0.01;  // of the range
 const float SURFACE_RADII = 1.6; // above the focus, for a surface that rides with it
@@ -39,8 +40,8 @@ Aim behind_subject(vec3 heading) {
     if (shot.mode == SHOT_FISH) {
         return Aim(subject, subject - backward(azimuth, elevation) * shot.subject_length);
     }
-    float range = (shot.range > 0.0 ? shot.range : CHASE_LENGTHS * shot.subject_length) / shot.zoom;
-    return Aim(subject + backward(azimuth, elevation + CHASE_LIFT) * range, subject);
+    float range = CHASE_LENGTHS * shot.subject_length / shot.zoom;
+    return Aim(subject + backward(azimuth + CHASE_ASIDE, elevation + CHASE_LIFT) * range, subject);
 }
 
 // At zoom 1 the focus just fits the narrower side of the picture.

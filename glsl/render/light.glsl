@@ -6,7 +6,7 @@ layout(binding = UNIT_SHADE) uniform sampler3D shade;     // optical depth of th
 layout(binding = UNIT_SHADOW) uniform sampler2DShadow shadow;
 
 const float CAUSTIC_TILE = 3.8;    // scales
-const float BALANCED_DEPTH = 7.0;  // scales: where daylight is white, as to a diver's camera
+const float BALANCED_DEPTH = 2.5;  // scales: where daylight is white, as to a diver's camera
 const float SHADE_REACH = 2.0;     // radii of the focus, each way
 const vec3 GLOW_RISE = vec3(4.6, 3.3, 2.3); // doublings from level to straight up
 
@@ -51,8 +51,9 @@ float caustic_at(vec3 point, float blur) {
     float level = log2(max(blur / tile * float(textureSize(ripples, 0).x), 1.0));
     vec2 place = entry_of(point) / tile;
     place += 0.22 * sin(place.yx * vec2(1.9, 1.53) + 0.83 * place); // so that the tiles form no rows
+    float swell = 0.68 + 0.27 * sin(2.3 * place.x + 1.1 * place.y) * sin(1.7 * place.y - 0.6 * place.x);
     float focused = textureLod(ripples, place, level).b;
-    return max(1.0 + (focused - 1.0) * 0.85 * scape.caustics * exp(-depth_of(point) / (30.0 * scape.scale)), 0.0);
+    return max(1.0 + (focused - 1.0) * swell * scape.caustics * exp(-depth_of(point) / (30.0 * scape.scale)), 0.0);
 }
 
 // From 0 to 1 across the school's shade, with z growing away from the sun.
@@ -92,12 +93,12 @@ Lighting lighting_at(vec3 point, float in_the_open) {
     vec3 daylight = daylight_at(point);
     float above = fish_above(point);
     return Lighting(scape.sunlight * daylight * exp(-1.7 * above) * in_the_open,
-                    daylight * (0.1 + 0.9 * exp(-1.2 * above)) * (0.8 + 0.2 * in_the_open));
+                    daylight * (0.1 + 0.9 * exp(-1.2 * above)) * (0.68 + 0.32 * in_the_open));
 }
 
 // The scattered light on a matte surface.
 vec3 ambient_on(vec3 normal) {
-    return (scape.haze * 1.9 + scape.sunlight * vec3(0.15, 0.16, 0.14)) * exp2(1.25 * normal.y);
+    return (scape.haze * 1.9 + scape.sunlight * vec3(0.13, 0.17, 0.16)) * exp2(1.25 * normal.y);
 }
 
 // From light to the screen's range, still linear. Every shader ends with this, so that edges and

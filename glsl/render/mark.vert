@@ -35,7 +35,7 @@ void main() {
         pixel = round(pixel) + mix(to.xy, to.zw, corner) * vec2(font_pixel, -font_pixel);
     } else {
         vec2 across = vec2(-along.y, along.x) / max(length(along), 1e-6);
-        pixel += along * corner.x + across * (corner.y - 0.5) * max(0.5 * to.w * font_pixel, 1.0);
+        pixel += along * corner.x + across * (corner.y - 0.5) * max(0.8 * to.w * font_pixel, 1.0);
     }
     gl_Position = vec4(pixel / half_size, 0.0, 1.0);
 }

@@ -11,7 +11,7 @@ struct Sheen {
 // The platelets in a silver skin stand upright however the flank curves. So a level fish mirrors
 // the water beside it, and one that banks flashes with the light from above.
 vec3 platelet_of(vec3 normal) {
-    return normal * vec3(1.0, 0.55, 1.0);
+    return normal * vec3(1.0, 0.7, 1.0);
 }
 
 Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light) {
@@ -23,7 +23,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light) {
     float sunward = 0.5 + 0.5 * dot(mirrored, scape.sun);
     float gleam = sunward * sunward * sunward;
     float glint = gleam * gleam * gleam * gleam;
-    vec3 shine = light.glow * water_glow(mirrored) * 2.6 + light.sun * (0.06 + 0.75 * gleam + 4.0 * glint * glint);
+    vec3 shine = light.glow * water_glow(mirrored) * 3.0 + light.sun * (0.75 * gleam * (0.3 + sunward) + 5.0 * glint * glint);
 
     // A wet skin mirrors at its edges, whatever its color.
     float edge = 1.0 - abs(dot(gaze, normal));

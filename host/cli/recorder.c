@@ -55,6 +55,11 @@ static bool open_state_file(Recorder *recorder, size_t index, uint32_t step, boo
 bool recorder_open(Recorder *recorder, const Options *options, uint32_t first_step,
                    ShoalError *error) {
     recorder->options = options;
+    if (options->every && options->out_count == 0) {
+        return REJECT(
+            error, options->given[OPTION_EVERY],
+            "--every says when to write, and there is no --out; for statistics, use --stats-every");
+    }
     if (!check_paths(options, error)) {
         return false;
     }

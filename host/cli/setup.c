@@ -35,6 +35,18 @@ bool setup_bake(Setup *setup, const Options *options, ShoalError *error) {
     BakeOptions baking = {.threads = setup_threads(options),
                           .progress = isatty(STDERR_FILENO) ? show_baking : NULL,
                           .warn = show_warning};
+    const Scene *scene = setup->scene;
+    for (const SceneSpecies *species = scene->species;
+         species < scene->species + scene->species_count; species++) {
+        const Section *section = &species->section;
+        if (section_has(section, species->center) && !section_has(section, species->spawn_size) &&
+            !section_has(section, &species->spawn_radius) && species->model != STEERS_DRIVEN &&
+            scene->world.walls != WALLS_OPEN) {
+            show_warning(NULL, section_place(section, species->center),
+                         "without spawn_radius or spawn_size, fish start throughout the tank, not "
+                         "at their center");
+        }
+    }
     return scene_bake(setup->scene, baking, error);
 }
 

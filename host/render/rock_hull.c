@@ -122,13 +122,14 @@ static bool find_edge(const Hull *bed, uint32_t corner, const float *extent, uin
     return (a[0] == b[0] && fabsf(a[0]) == extent[0]) || (a[2] == b[2] && fabsf(a[2]) == extent[2]);
 }
 
-// Joins a strip to `ends`, out to so many times the heightmap's extent, and moves `ends` there.
-static void add_strip(Hull *hull, uint32_t ends[2], float factor) {
+// Joins a strip to `ends`, out to so many times their distance and so far down, and moves `ends`
+// there.
+static void add_strip(Hull *hull, uint32_t ends[2], float factor, float drop) {
     uint32_t inner[2] = {ends[0], ends[1]};
     for (int i = 0; i < 2; i++) {
         const float *from = hull->vertices[inner[i]].position;
         ends[i] = hull_add_vertex(
-            hull, (Vertex){.position = {factor * from[0], from[1], factor * from[2]},
+            hull, (Vertex){.position = {factor * from[0], from[1] - drop, factor * from[2]},
                            .normal = {0, 1, 0}});
     }
     hull_add_triangle(hull, inner[1], inner[0], ends[0]);
@@ -148,7 +149,7 @@ static bool add_skirt(Hull *hull, const Hull *bed, float horizon, ShoalError *er
     for (uint32_t corner = 0; corner < bed->index_count; corner++) {
         edges += find_edge(bed, corner, extent, ends);
     }
-    if (!hull_allocate(hull, bed->vertex_count + 4 * edges, bed->index_count / 3 + 4 * edges,
+    if (!hull_allocate(hull, bed->vertex_count + 6 * edges, bed->index_count / 3 + 6 * edges,
                        error)) {
         return false;
     }
@@ -158,8 +159,10 @@ static bool add_skirt(Hull *hull, const Hull *bed, float horizon, ShoalError *er
     memcpy(hull->indices, bed->indices, bed->index_count * sizeof *bed->indices);
     for (uint32_t corner = 0; corner < bed->index_count; corner++) {
         if (find_edge(bed, corner, extent, ends)) {
-            add_strip(hull, ends, SKIRT_HEM);
-            add_strip(hull, ends, 1 + horizon / fminf(extent[0], extent[2]));
+            // A side view would otherwise look under it.
+            add_strip(hull, (uint32_t[]){ends[0], ends[1]}, 1, horizon);
+            add_strip(hull, ends, SKIRT_HEM, 0);
+            add_strip(hull, ends, 1 + horizon / fminf(extent[0], extent[2]), 0);
         }
     }
     return true;

@@ -3,6 +3,7 @@
 #include "scene/heightmap.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 // With no `resolution`, a field is as fine as the fish can make use of, within these bounds.
@@ -85,10 +86,28 @@ static void report(void *user, double share) {
     baking->options->progress(baking->options->user, baking->obstacle, share);
 }
 
+// Meshes come in centimeters, inches and whatever else.
+static void warn_of_size(const Scene *scene, const SceneObstacle *obstacle, double side,
+                         const BakeOptions *options) {
+    const double *size = scene->world.size;
+    double tank = fmax(size[0], fmax(size[1], size[2]));
+    bool huge = scene->world.walls != WALLS_OPEN && side > 2 * tank;
+    if (options->warn && obstacle->shape == SHAPE_MESH &&
+        (huge || side < scene_shortest_length(scene) / 2)) {
+        char message[160];
+        snprintf(
+            message, sizeof message,
+            "the mesh is %.3g m long, in a tank of %.3g m; if it is not in meters, set `scale`",
+            side, tank);
+        options->warn(options->user, section_place(&obstacle->section, obstacle->file), message);
+    }
+}
+
 static bool bake(Mold *mold, const Scene *scene, const SceneObstacle *obstacle,
                  const BakeOptions *options, ShoalError *error) {
     double side = longest_side(&mold->mesh);
     double length = scene_shortest_length(scene);
+    warn_of_size(scene, obstacle, side, options);
     Baking baking = {options, obstacle};
     BakePlan plan = {
         .fill = obstacle->hollow ? FILL_HOLLOW : FILL_SOLID,

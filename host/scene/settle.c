@@ -14,6 +14,7 @@ static const double TANK_VOLUME_PER_FISH = 20; // cubic lengths
 static const double TANK_LEAST_HEIGHT = 12;    // lengths
 static const double TANK_ROOM = 1.5;           // times the reach of what the scene places in it
 
+static const double PLANE_ELEVATION = 60;  // degrees
 static const double SEABED_RELIEF = 0.125; // of the tank's height, by default
 
 static double scaling_factor(Scaling scaling, double length) {
@@ -140,13 +141,13 @@ static void hold(Scene *scene, const double center[3], const double size[3], dou
     }
 }
 
-// Room for the school to form and turn, and for every place that fish are to start in or go to.
-static void fit_tank(Scene *scene) {
+// Room for so many species, from the first on, to school and turn.
+static void fit_box(const SceneSpecies *first, uint32_t count, double size[3]) {
     double volume = 0;
     double longest = 0;
-    for (uint32_t i = 0; i < scene->species_count; i++) {
-        double length = scene->species[i].length;
-        volume += scene->species[i].count * TANK_VOLUME_PER_FISH * length * length * length;
+    for (const SceneSpecies *species = first; species < first + count; species++) {
+        double length = species->length;
+        volume += species->count * TANK_VOLUME_PER_FISH * length * length * length;
         longest = fmax(longest, length);
     }
     double height = TANK_LEAST_HEIGHT * longest;
@@ -154,8 +155,28 @@ static void fit_tank(Scene *scene) {
         height += longest;
     }
     for (int axis = 0; axis < 3; axis++) {
-        scene->world.size[axis] = axis == 1 ? height : 2 * height;
+        size[axis] = axis == 1 ? height : 2 * height;
     }
+}
+
+// Spread over a tank that was made for sharks, sardines would never find one another.
+static void fit_starts(Scene *scene) {
+    for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
+         species++) {
+        double own[3];
+        fit_box(species, 1, own);
+        if (!HAS(species, spawn_size) && !HAS(species, spawn_radius) &&
+            species->model != STEERS_DRIVEN &&
+            (2 * own[1] <= scene->world.size[1] || HAS(species, center))) {
+            memcpy(species->spawn_size, own, sizeof own);
+            section_give(&species->section, species->spawn_size, species->section.place);
+        }
+    }
+}
+
+// Room for the fish, and for every place that they are to start in or go to.
+static void fit_tank(Scene *scene) {
+    fit_box(scene->species, scene->species_count, scene->world.size);
     for (uint32_t i = 0; i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
         hold(scene, species->center, species->spawn_size, species->spawn_radius, 1);
@@ -166,6 +187,7 @@ static void fit_tank(Scene *scene) {
     for (uint32_t i = 0; i < scene->home_count; i++) {
         hold(scene, scene->homes[i].center, NULL, scene->homes[i].radius, TANK_ROOM);
     }
+    fit_starts(scene);
 }
 
 static void settle_obstacle(const Scene *scene, SceneObstacle *obstacle) {
@@ -183,6 +205,20 @@ static void settle_obstacle(const Scene *scene, SceneObstacle *obstacle) {
     }
     if (!HAS(obstacle, center)) {
         obstacle->center[1] = (obstacle->size[1] * obstacle->scale[1] - tank[1]) / 2;
+    }
+}
+
+// A planar world is seen from its face.
+static void settle_camera(Scene *scene) {
+    SceneCamera *camera = &scene->camera;
+    if (!HAS(camera, mode) && scene_sets(scene, &camera->section, camera->position)) {
+        camera->mode = CAMERA_PATH;
+    }
+    if (camera->mode == CAMERA_ORBIT || camera->mode == CAMERA_SIDE) {
+        camera->azimuth = scene->world.size[0] == 0 && !HAS(camera, azimuth) ? 90 : camera->azimuth;
+        camera->elevation = scene->world.size[1] == 0 && !HAS(camera, elevation)
+                                ? PLANE_ELEVATION
+                                : camera->elevation;
     }
 }
 
@@ -218,9 +254,6 @@ bool scene_settle(Scene *scene, ShoalError *error) {
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
         settle_obstacle(scene, &scene->obstacles[i]);
     }
-    if (!HAS(&scene->camera, mode) &&
-        scene_sets(scene, &scene->camera.section, scene->camera.position)) {
-        scene->camera.mode = CAMERA_PATH;
-    }
+    settle_camera(scene);
     return timeline_anchor(scene, error) && scene_check(scene, error);
 }

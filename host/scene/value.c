@@ -133,7 +133,10 @@ bool value_parse(const Key *key, const char *text, Place place, void *field, Sho
         text = unquoted;
     }
     if (!*text) {
-        return REJECT(error, place, "%s has no value; give one, or leave the key out", key->name);
+        return REJECT(error, place, "%s has no value; %s", key->name,
+                      strcmp(key->unit, "sRGB") == 0
+                          ? "# starts a comment, and a color is written like 1 0.5 0"
+                          : "give one, or leave the key out");
     }
 
     uint32_t word = 0;

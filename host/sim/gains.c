@@ -166,7 +166,8 @@ static float roll_per_step(const SceneSpecies *species, double share, double ste
 static Poise derive_poise(const SceneSpecies *species, double step) {
     double turn = species->turn_rate * RADIANS_PER_DEGREE * step;
     return (Poise){
-        .most_swing = narrow(MOST_SWING_RATE * RADIANS_PER_DEGREE * step),
+        .most_swing = narrow(
+            species->model == STEERS_DRIVEN ? turn : MOST_SWING_RATE * RADIANS_PER_DEGREE * step),
         .blended_up = species->blended_up ? 1.0F : 0.0F,
         .level_roll = roll_per_step(species, 1, step),
         .vertical_roll = roll_per_step(species, STEEP_ROLL_SHARE, step),

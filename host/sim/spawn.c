@@ -103,7 +103,7 @@ bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
         sound = spawn_species(scene, i, (Sea){scenery, samples}, tank, state->fish, first) ||
                 REJECT(error, section_place(&species->section, species->center),
                        "%s would start inside an obstacle; move its center, widen its spawn "
-                       "volume, or make the mesh hollow",
+                       "volume, or set the obstacle's `scale` or `hollow`",
                        species->section.name);
         first += species->count;
     }

@@ -46,6 +46,13 @@ void play_select(Playground *play, uint32_t id) {
     }
 }
 
+void play_let_go(Playground *play) {
+    if (play->has_selected && play->pilot.mode == CAMERA_CHASE) {
+        play->pilot = (Pilot){0};
+    }
+    play->has_selected = false;
+}
+
 // After the session has put on a new show.
 static void take_over(Playground *play) {
     const Scene *scene = play->session.show.scene;

@@ -86,10 +86,12 @@ static void show_selected(Playground *play, float left) {
     }
     bool follows = play->pilot.shown.mode == CAMERA_CHASE;
     if (ui_switch("Follow", &follows)) {
-        play->pilot = (Pilot){.has_mode = true, .mode = follows ? CAMERA_CHASE : CAMERA_ORBIT};
+        play->pilot = follows ? pilot_following() : (Pilot){0};
     }
     ui_same_line();
-    play->has_selected = !ui_button("Close");
+    if (ui_button("Close")) {
+        play_let_go(play);
+    }
     ui_end();
 }
 

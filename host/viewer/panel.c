@@ -58,14 +58,15 @@ static void show_controls(Playground *play, Wishes *wishes) {
 }
 
 static void show_tools(Playground *play) {
-    static const char *const NAMES[TOOL_KINDS] = {"Look", "Lure", "Scare", "Move"};
+    static const char *const NAMES[TOOL_KINDS] = {"Look, inspect", "Lure", "Scare", "Move"};
     static const char *const HELPS[TOOL_KINDS] = {
         "Drag to orbit, and click a fish to inspect it",
         "Hold the button to draw the fish to the pointer",
         "Hold the button to drive the fish from the pointer", "Drag a goal, a home or an obstacle"};
-    ui_text(UI_PLAIN, "pointer");
     for (Tool tool = 0; tool < TOOL_KINDS; tool++) {
-        ui_same_line();
+        if (tool > 0) {
+            ui_same_line();
+        }
         play->tool = ui_option(NAMES[tool], play->tool == tool) ? tool : play->tool;
         ui_help(HELPS[tool]);
     }

@@ -5,6 +5,7 @@
 static const double DEGREES_PER_DRAG = 180;
 static const double ZOOM_PER_NOTCH = 1.12;
 static const double MOST_NOTCHES = 36;
+static const double FOLLOWING_NOTCHES = -14;
 static const double MOST_ELEVATION = 88.9;
 static const double RADII_A_SECOND = 0.8;  // of the school, in free flight
 static const double LONGEST_FLIGHT = 0.25; // s a frame
@@ -74,6 +75,10 @@ void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer) {
     if (flies(pilot)) {
         fly(pilot, input);
     }
+}
+
+Pilot pilot_following(void) {
+    return (Pilot){.has_mode = true, .mode = CAMERA_CHASE, .zoom_notches = FOLLOWING_NOTCHES};
 }
 
 bool pilot_has_steered(const Pilot *pilot) {

@@ -24,6 +24,9 @@ void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer);
 // Changes the camera of the scene as it is about to be drawn.
 void pilot_adjust(Pilot *pilot, Scene *shown);
 
+// From far enough off to see the fish's neighbors.
+Pilot pilot_following(void);
+
 bool pilot_has_steered(const Pilot *pilot);
 
 #endif

@@ -86,6 +86,7 @@ void play_restart(Playground *play, bool new_seed);
 void play_watch_file(Playground *play);
 void play_save(Playground *play);
 void play_select(Playground *play, uint32_t id);
+void play_let_go(Playground *play);
 
 // capture.c
 void capture_picture(Playground *play);

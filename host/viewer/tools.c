@@ -96,9 +96,11 @@ void tools_use(Playground *play, Input *input, const float clip_pointer[2]) {
         input->orbit[0] = input->orbit[1] = 0;
     } else if (input->clicked) {
         uint32_t id = 0;
-        play->has_selected = false;
         if (renderer_fish_at(play->session.show.renderer, clip_pointer, &id)) {
             play_select(play, id);
+            play->pilot = pilot_following();
+        } else {
+            play_let_go(play);
         }
     }
 }

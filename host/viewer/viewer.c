@@ -46,9 +46,11 @@ static bool heed_keys(Playground *play, const Input *input) {
     if (!input_has(input, PRESS_ESCAPE)) {
         return true;
     }
-    bool *open = play->shows_help ? &play->shows_help : &play->has_selected;
-    bool was_open = *open;
-    *open = false;
+    bool was_open = play->shows_help || play->has_selected;
+    if (!play->shows_help) {
+        play_let_go(play);
+    }
+    play->shows_help = false;
     return was_open;
 }
 

@@ -71,6 +71,7 @@ static Vec vec_of(float3 v) {
 }
 
 TEST(each_camera_stands_and_looks_where_it_should) {
+    const Vec astern = {-cos(0.7) * cos(0.3), sin(0.3), sin(0.7) * cos(0.3)};
     // After 1 s the hero, fish 1, is at (2, 0, 0) and heads along x.
     const struct {
         const char *keys;
@@ -80,9 +81,8 @@ TEST(each_camera_stands_and_looks_where_it_should) {
         {"mode = free\n position = 1 2 3\n azimuth = 90", {1, 2, 3}, {-1, 0, 0}},
         {"look_at = 1 0 0\n distance = 6\n zoom = 2\n azimuth@2 = 360", {1, 0, -3}, {0, 0, 1}},
         {"mode = fish\n fish = 1", {2, 0, 0}, {1, 0, 0}},
-        {"mode = chase\n follow = hero\n distance = 1",
-         {2 - cos(0.4), sin(0.4), 0},
-         {cos(0.4), -sin(0.4), 0}},
+        {"mode = chase\n follow = hero\n zoom = 0.44", vec_add((Vec){2, 0, 0}, astern),
+         vec_scale(astern, -1)},
     };
     for (size_t i = 0; i < COUNT_OF(cameras); i++) {
         Sitting sitting = sitting_of(
@@ -158,4 +158,67 @@ TEST(false_colors_follow_the_measure_and_come_with_a_legend) {
         assert_at_least(text.y, 40);
         sitting_free(&sitting);
     }
+}
+
+static Picture *with_overlay(const char *key, Picture *picture) {
+    Sitting sitting =
+        sitting_of(trial_of("[world]\n size = 4 4 4\n [camera]\n mode = side\n" DARK_WATER "%s\n"
+                            "[species a]\n count = 1\n center = 1 0 0\n spawn_radius = 0\n heading "
+                            "= 0 0 1\n wander = 0\n"
+                            "field_of_view = 360\n [obstacle o]\n center = -1 1 0\n radius = 0.2\n"
+                            "[home h]\n center = 1 -1 0\n radius = 0.5\n weight = 0",
+                            key),
+                   QUALITY_LOW);
+    for (int step = 0; step < 9; step++) {
+        renderer_step(sitting.renderer);
+    }
+    *picture = *sitting_draw(&sitting, (Frame){0});
+    sitting_free(&sitting);
+    return picture;
+}
+
+// Whether anything is lit within two pixels of a point, in meters.
+static bool is_marked(const Picture *picture, double x, double y) {
+    const double pixels = SIDE / (4 * 1.04);
+    bool lit = false;
+    for (int i = 0; i < 25; i++) {
+        int row = (int)fmin(fmax(SIDE / 2.0 - y * pixels, 2), SIDE - 3) + i / 5 - 2;
+        int column = (int)fmin(fmax(SIDE / 2.0 + x * pixels, 2), SIDE - 3) + i % 5 - 2;
+        lit |= picture->pixels[row][column][0] + picture->pixels[row][column][1] > 60;
+    }
+    return lit;
+}
+
+TEST(each_overlay_marks_the_place_that_it_is_about) {
+    const struct {
+        const char *key;
+        double x, y;
+    } overlays[] = {
+        {"tank = on", -2, -1},  {"goals = on", 1, -1.5},  {"zones = on", 1, 0.6},
+        {"slice = z", -1, 0.8}, {"forces = on", 1.12, 0}, {"cells = on", 1, 4.0 / 6},
+    };
+    static Picture plain;
+    static Picture marked;
+    with_overlay("", &plain);
+    for (size_t i = 0; i < COUNT_OF(overlays); i++) {
+        assert_false(is_marked(&plain, overlays[i].x, overlays[i].y));
+        if (!is_marked(with_overlay(overlays[i].key, &marked), overlays[i].x, overlays[i].y)) {
+            fail_at(__FILE__, __LINE__, "%s leaves no mark", overlays[i].key);
+        }
+    }
+}
+
+TEST(a_trail_leads_back_along_the_path_and_a_sphere_stands_for_the_fish) {
+    Sitting sitting = sitting_of(
+        trial_of("[world]\n size = 4 4 4\n [camera]\n mode = side\n" DARK_WATER
+                 "trails = on\n show_fish = off\n"
+                 "[species a]\n count = 1\n length = 1\n model = driven\n center@1 = 1 1 0"),
+        QUALITY_LOW);
+    for (int step = 0; step < 60; step++) {
+        renderer_step(sitting.renderer);
+    }
+    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    assert_true(is_marked(picture, 0.3, 0.3) && is_marked(picture, 1.08, 0.92));
+    assert_false(is_marked(picture, 0.3, 0.5) || is_marked(picture, 1.2, 1.2));
+    sitting_free(&sitting);
 }

@@ -69,6 +69,15 @@ TEST(a_missing_empty_or_corrupt_asset_gets_the_line_that_names_it) {
     }
 }
 
+TEST(small_fish_in_a_tank_that_is_fitted_to_large_ones_start_together) {
+    Trial trial =
+        trial_of("[species sardine]\n count = 300\n [species shark]\n count = 1\n length = 3");
+    trial_run(&trial, 1);
+    assert_at_least(trial.scene->world.size[0], 60);
+    assert_at_least(state_mean_neighbors(&trial.state), 3);
+    trial_free(&trial);
+}
+
 TEST(a_spawn_volume_inside_an_obstacle_is_an_error) {
     Scene *scene = scene_parse("sea.ini", "[obstacle o]\nradius = 2\n[species a]\nspawn_radius = 1",
                                NULL, 0, &test_error);

@@ -1,6 +1,7 @@
 #!/bin/sh
-# Drives the real window. Run it under xvfb-run.
+# Drives the real window. Run it under xvfb-run. Places are pixels of the panel as it opens.
 . "$(dirname "$0")/../cli/support.sh"
+rm -f ./*.ini ./*.png ./*.mp4
 
 # Tries a command for up to a minute.
 await() {
@@ -15,50 +16,90 @@ titled() {
     xdotool search --name "$1" >window.txt
 }
 
-screenshot() {
-    xwd -silent -id "$window" | xwdtopnm 2>/dev/null | pamdepth 255 >"$1"
+# Each step of the panel takes a frame, and a single step shows in the title that frames have passed.
+settle() {
+    step=$(xdotool getwindowname "$window" | sed 's/.*step \([0-9]*\).*/\1/')
+    xdotool key period
+    await titled "step $((step + 1)), paused"
 }
 
-changed() {
-    screenshot now.ppm
-    ! cmp -s now.ppm paused.ppm
+click() {
+    xdotool mousemove --window "$window" "$1" "$2" mousedown 1
+    settle
+    xdotool mouseup 1
+    settle
 }
 
-unchanged() {
-    ! changed
+# The fish are silver and the spheres orange. The water has next to no red.
+count_pixels() {
+    xwd -silent -id "$window" | xwdtopnm 2>/dev/null | pamdepth 255 2>/dev/null | pamcut -left 380 |
+        pnmtoplainpnm | tail -n +4 | tr -s ' ' '\n' |
+        awk "{ level[NR % 3] = \$1 } NR % 3 == 0 && level[1] > 110 && level[0] $1 { count++ } END { print count + 0 }"
 }
 
-# The water is blue, so pixels with much red are fish.
-fish_pixels() {
-    pamchannel -infile "$1" 0 | pamtopnm -assume | pgmhist -machine |
-        awk '$1 > 110 { sum += $2 } END { print sum + 0 }'
-}
+# An ffmpeg that only keeps what it is sent.
+mkdir -p bin
+# shellcheck disable=SC2016
+printf '#!/bin/sh\nfor last; do :; done\ncat >"${last#file:}"\n' >bin/ffmpeg
+chmod +x bin/ffmpeg
 
-SHOAL_STRICT_GL=1 "$SHOAL" view school --size 640x400 --set sardine.count=300 &
+printf '[world]\nsize = 11 5 11\n[species sardine]\ncount = 300\nspawn_radius = 1\n[goal g]\nweight = 0\n' >own.ini
+PATH="$PWD/bin:$PATH" SHOAL_STRICT_GL=1 "$SHOAL" view own.ini --size 772x500 2>viewer.txt &
 viewer=$!
-trap 'kill $viewer 2>/dev/null || true' EXIT
-await titled 'Shoal: school, 300 fish, step [1-9]'
+trap 'kill $viewer 2>/dev/null || true; cat viewer.txt' EXIT
+await titled 'Shoal: own.ini, 300 fish, step [1-9]'
 window=$(cat window.txt)
-xdotool mousemove --window "$window" 300 200 windowfocus --sync "$window" key space
+xdotool mousemove --window "$window" 600 20 windowfocus --sync "$window" key space
 await titled paused
-step=$(xdotool getwindowname "$window" | sed 's/.*step \([0-9]*\).*/\1/')
-xdotool key period
-await titled "step $((step + 1)), paused"
 
-screenshot paused.ppm
-[ "$(fish_pixels paused.ppm)" -gt 200 ] || fail "no fish on the screen"
-xdotool mousedown 1 sleep 0.5 mousemove_relative 60 20 sleep 0.5 mouseup 1
-await changed
-xdotool key Home
-await unchanged
-xdotool key c
-await titled 'chase camera'
-xdotool keydown w
+[ "$(count_pixels '> 110')" -gt 200 ] || fail "no fish on the screen"
+[ "$(count_pixels '< 80')" -eq 0 ] || fail "spheres on the screen"
+click 17 136 # Show fish
+[ "$(count_pixels '< 80')" -gt 200 ] || fail "no spheres on the screen"
+
+click 572 250 # a fish
+await titled 'chase camera, fish [0-9]'
+xdotool key Escape
+await titled 'orbit camera$'
+
+click 260 409 # the middle of cohesion's slider
+click 17 386  # alignment's switch
+click 36 87   # Save as
+await titled 'Shoal: own-tuned.ini'
+grep -Eq '^cohesion = 2\.[45]' own-tuned.ini || fail "the slider's value was not saved"
+grep -q '^alignment = 0$' own-tuned.ini || fail "the rule was not switched off"
+grep -q '^show_fish = off$' own-tuned.ini || fail "the overlay was not saved"
+
+echo 'wandr = 1' >>own-tuned.ini
+await grep -q '^own-tuned.ini:[0-9]*: .*wandr' viewer.txt
+settle
+sed -i -e '/wandr/d' -e 's/^count = 300/count = 321/' own-tuned.ini
+await titled '321 fish, step [1-9]'
+
+click 276 110 # Move
+xdotool mousemove --window "$window" 572 250 mousedown 1
+settle
+xdotool mousemove --window "$window" 700 250
+settle
+xdotool mouseup 1
+click 36 87
+grep -A1 '^\[goal g\]' own-tuned.ini | grep -Eq '^center = (0\.[3-9]|[1-9])' || fail "the goal was not dragged"
+
+xdotool key F12 key F9
+await titled recording
+xdotool key F9
+await test -s shoal-001.mp4
+same "the screenshot's size" "$(pngtopnm shoal-001.png | pamfile -size)" "400 500"
+same "whole frames of video" $(($(wc -c <shoal-001.mp4) % (400 * 500 * 3))) 0
+
+xdotool windowsize "$window" 900 600 key Tab
+settle
+xdotool key F12 keydown w
 await titled 'free camera'
-xdotool keyup w key Home
-await unchanged
-xdotool key k
-await changed
+await test -s shoal-002.png
+same "the size without the panel" "$(pngtopnm shoal-002.png | pamfile -size)" "900 600"
+xdotool keyup w key r
+await titled 'step 0, paused'
 
 xdotool key Escape
 wait $viewer || fail "the viewer ended with status $?"

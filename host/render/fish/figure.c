@@ -8,6 +8,7 @@
 #include <string.h>
 
 static const uint32_t OWN_TRIANGLES[MESH_TIERS] = {30, 120, 700, 60000}; // of the user's mesh
+static const float PLAIN_ALONG = 0.62F; // where no built-in skin has markings
 static const float OWN_CREASE = 0.2F;
 static const float MOST_SWELLING = 1.4F;
 static const float BEND_REACH = 0.3F; // lengths that swimming may add
@@ -43,11 +44,16 @@ static bool pose_mesh(TriangleMesh *mesh, const SceneSpecies *species, ShoalErro
     return true;
 }
 
-// A mesh with no texture coordinates wears its skin as a built-in body does.
-static void project_skin(Hull *hull, const Anatomy *anatomy) {
+// A mesh with no texture coordinates wears its skin as a built-in body does. With no skin of its
+// own either, it takes only the shading from back to belly: eyes and gills would miss their places.
+static void project_skin(Hull *hull, const SceneSpecies *species) {
+    const Anatomy *anatomy = &ANATOMIES[species->body];
     for (Vertex *vertex = hull->vertices; vertex < hull->vertices + hull->vertex_count; vertex++) {
-        vertex->skin_place[0] = 0.5F - vertex->position[2];
-        vertex->skin_place[1] = 0.5F - vertex->position[1] / anatomy->skin_height;
+        float up = *species->skin
+                       ? vertex->position[1]
+                       : 0.9F * vertex->normal[1] * anatomy_station(anatomy, PLAIN_ALONG).top;
+        vertex->skin_place[0] = *species->skin ? 0.5F - vertex->position[2] : PLAIN_ALONG;
+        vertex->skin_place[1] = 0.5F - up / anatomy->skin_height;
     }
 }
 
@@ -60,7 +66,7 @@ static bool load_own(Hull *hulls, const SceneSpecies *species, ShoalError *error
     for (int tier = 0; sound && tier < MESH_TIERS; tier++) {
         sound = hull_from_mesh(&hulls[tier], &mesh, OWN_TRIANGLES[tier], OWN_CREASE, error);
         if (sound && (!mesh.skin_places || !*species->skin)) {
-            project_skin(&hulls[tier], &ANATOMIES[species->body]);
+            project_skin(&hulls[tier], species);
         }
     }
     mesh_free(&mesh);

@@ -4,8 +4,8 @@
 
 #include <cglm/cglm.h>
 
-static const Paint SILVER = {0.86F, 0.88F, 0.90F, 0.8F};
-static const Paint PEARL = {0.93F, 0.94F, 0.93F, 0.35F};
+static const Paint SILVER = {0.86F, 0.90F, 0.90F, 0.93F};
+static const Paint PEARL = {0.90F, 0.94F, 0.93F, 0.6F};
 static const Paint WHITE = {0.93F, 0.93F, 0.90F, 0.05F};
 static const Paint INK = {0.02F, 0.025F, 0.035F, 0.1F};
 static const Paint GOLD = {0.92F, 0.82F, 0.52F, 0.8F};
@@ -86,7 +86,7 @@ static Paint sardine(Spot spot) {
     }
     Paint fin = cover((Paint){0.52F, 0.57F, 0.58F, 0.2F}, back,
                       0.25F + 0.12F * rays(spot) + 0.6F * glm_smoothstep(0.9F, 1, spot.along));
-    return with_head(cover(fin, paint, spot.body), spot, 0.2F, PEARL);
+    return with_head(cover(fin, paint, spot.body), spot, 0.2F, shaded(GOLD, 0.8F, 0.95F));
 }
 
 static Paint reef(Spot spot) {

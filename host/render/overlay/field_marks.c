@@ -96,8 +96,7 @@ void mark_field(Overlay *overlay, const Studio *studio) {
             }
             if (i % ARROW_EVERY == 0 && j % ARROW_EVERY == 0 && surface.gap > 0 &&
                 surface.gap < CONTOURS * slice.spacing) {
-                mark_arrow(slice.pen, point, scale3(surface.normal, 0.8F * slice.spacing),
-                           &overlay->view);
+                mark_arrow(slice.pen, point, scale3(surface.normal, 0.8F * slice.spacing));
             }
         }
     }

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { MOST_LABELS = 6, CONE_RIBS = 8 };
+enum { LABELED_NEIGHBORS = 10, CONE_RIBS = 8 };
 
 static const float FORCE_LENGTHS = 3; // of an arrow for one unit of force
 static const float AXIS_LENGTHS = 0.7F;
@@ -55,11 +55,11 @@ void mark_zones(Overlay *overlay, const Studio *studio, const Insight *insight) 
     for (int zone = 0; zone < 3; zone++) {
         pen.color = FORCE_COLORS[zone];
         pen.width = 1.5F;
-        mark_sphere(pen, radii[zone], &overlay->view);
+        mark_sphere(pen, radii[zone]);
     }
-    // Where all fish are marked, each labels only its nearest.
-    uint32_t labels = overlay->insights.count > 3 ? 1 : MOST_LABELS;
-    for (uint32_t i = min_uint(insight->neighbor_count, MOST_LISTED); i-- > 0;) {
+    // Where many fish are marked, each labels only its nearest.
+    uint32_t labels = overlay->insights.count > 3 ? 1 : LABELED_NEIGHBORS;
+    for (uint32_t i = 0; i < min_uint(insight->neighbor_count, MOST_LISTED); i++) {
         float4 neighbor = insight->neighbors[i];
         float3 offset = make3(neighbor.x, neighbor.y, neighbor.z);
         int zone = 0;
@@ -85,7 +85,7 @@ static void mark_frame(Pen pen, float3 at, const float3 axes[3], float length, c
     mark_text(pen, add_scaled3(at, view->up, -0.8F * length), name);
     for (int axis = 0; axis < 3; axis++) {
         pen.color = colors[axis];
-        mark_arrow(pen, at, scale3(axes[axis], length), view);
+        mark_arrow(pen, at, scale3(axes[axis], length));
     }
 }
 
@@ -108,12 +108,12 @@ void mark_forces(Overlay *overlay, const Studio *studio, const Insight *insight)
     float length = species->build.fish_length;
     Pen pen = pen_at(overlay, studio, insight);
     pen.width = 2;
-    if (overlay->view.hidden) {
+    if (overlay->marks.view.hidden) {
         return;
     }
-    mark_ring(pen, zero3(), scale3(overlay->view.right, 0.6F * length),
-              scale3(overlay->view.up, 0.6F * length));
-    mark_frames(pen, insight, AXIS_LENGTHS * length, &overlay->view);
+    mark_ring(pen, zero3(), scale3(overlay->marks.view.right, 0.6F * length),
+              scale3(overlay->marks.view.up, 0.6F * length));
+    mark_frames(pen, insight, AXIS_LENGTHS * length, &overlay->marks.view);
     pen.width = 3;
     for (int rule = 0; rule < FORCE_KINDS; rule++) {
         // By the root, so that weak and strong rules can be seen together.
@@ -121,6 +121,6 @@ void mark_forces(Overlay *overlay, const Studio *studio, const Insight *insight)
         float size =
             FORCE_LENGTHS * length * sqrtf(force.size / fmaxf(species->rules.unit_force, TINY));
         pen.color = FORCE_COLORS[rule];
-        mark_arrow(pen, zero3(), scale3(force.direction, size), &overlay->view);
+        mark_arrow(pen, zero3(), scale3(force.direction, size));
     }
 }

@@ -1,12 +1,14 @@
 #include "render/overlay/marks.h"
 
-#include "render/font.h"
+#include "glsl/sim/grid.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_MARKS = 1 << 17, RING_SIDES = 48 };
 
+static const float LABEL_SHARE = 0.7F; // of the legend's size
+static const float VEIL_REACH = 1e4F;  // font pixels
 static const float BARB_SHARE = 0.16F; // of an arrow's length
 
 // The attributes of glsl/render/mark.vert.
@@ -35,7 +37,8 @@ void mark_line(Pen pen, float3 from, float3 to) {
     add(pen, from, make4(to.x, to.y, to.z, pen.width), false);
 }
 
-void mark_arrow(Pen pen, float3 from, float3 way, const View *view) {
+void mark_arrow(Pen pen, float3 from, float3 way) {
+    const View *view = &pen.marks->view;
     float3 tip = add3(from, way);
     float3 neck = add_scaled3(tip, way, -BARB_SHARE);
     float3 aside =
@@ -43,6 +46,38 @@ void mark_arrow(Pen pen, float3 from, float3 way, const View *view) {
     mark_line(pen, from, tip);
     mark_line(pen, add3(neck, aside), tip);
     mark_line(pen, subtract3(neck, aside), tip);
+}
+
+static float mark_pixel(const Studio *studio) {
+    return font_pixel(LABEL_SHARE * studio->scape.height);
+}
+
+void mark_veil(Pen pen) {
+    add(pen, zero3(), make4(-VEIL_REACH, -VEIL_REACH, VEIL_REACH, VEIL_REACH), true);
+}
+
+static bool claim_room(Pen pen, float3 at, float half_width) {
+    Marks *marks = pen.marks;
+    const View *view = &marks->view;
+    const Scape *scape = &marks->studio->scape;
+    int3 units = offset_to((Grid){0}, false, view->anchor, pen.anchor);
+    float3 point =
+        subtract3(add_scaled3(add3(at, pen.shift), to_float3(units), scape->unit), view->eye);
+    float ahead = view->is_flat ? 1 : dot3(point, view->forward);
+    float scale = scape->height / 2 / mark_pixel(marks->studio) / (view->half_height * ahead);
+    float x = dot3(point, view->right) * scale;
+    float y = dot3(point, view->up) * scale;
+    Box own = {x - half_width, y - 5, x + half_width, y + 5};
+    bool free = ahead > 0 && marks->label_count < MOST_LABELS;
+    for (const Box *other = marks->labels; free && other < marks->labels + marks->label_count;
+         other++) {
+        free = own.left >= other->right || other->left >= own.right || own.top >= other->bottom ||
+               other->top >= own.bottom;
+    }
+    if (free) {
+        marks->labels[marks->label_count++] = own;
+    }
+    return free;
 }
 
 // On a dark plate, so that it reads against bright water.
@@ -53,9 +88,12 @@ void mark_text(Pen pen, float3 at, const char *text) {
     for (int i = 0; i < count; i++) {
         half_width = fmaxf(half_width, fmaxf(-boxes[i].left, boxes[i].right) + 1);
     }
+    if (!claim_room(pen, at, half_width)) {
+        return;
+    }
     Pen plate = pen;
     plate.color = 0x031020;
-    plate.opacity = 0.55F;
+    plate.opacity = 0.7F;
     add(plate, at, make4(-half_width, -4, half_width, 5), true);
     pen.opacity = 1;
     for (int i = 0; i < count; i++) {
@@ -93,7 +131,8 @@ void axes_across(float3 axis, float3 across[2]) {
     across[1] = cross3(axis, across[0]);
 }
 
-void mark_sphere(Pen pen, float radius, const View *view) {
+void mark_sphere(Pen pen, float radius) {
+    const View *view = &pen.marks->view;
     mark_ring(pen, zero3(), scale3(view->right, radius), scale3(view->up, radius));
     pen.opacity *= 0.35F;
     mark_ring(pen, zero3(), make3(radius, 0, 0), make3(0, 0, radius));
@@ -103,14 +142,15 @@ void marks_draw(Marks *marks, Studio *studio) {
     buffer_upload(studio->device, &marks->buffer, 0, marks->count * sizeof(Mark), marks->marks);
     Pass pass = PASS_BEGIN(studio->device, &marks->program, FRAME_USES(studio),
                            {NULL, &marks->buffer, ACCESS_VERTICES});
-    glUniform1f(0, font_pixel(studio->scape.height));
+    glUniform1f(0, mark_pixel(studio));
     glBindVertexArray(marks->array);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)marks->count);
     pass_end(pass);
-    marks->count = 0;
+    marks->count = marks->label_count = 0;
 }
 
 bool marks_create(Marks *marks, Studio *studio, ShoalError *error) {
+    marks->studio = studio;
     marks->marks = allocate(MOST_MARKS, sizeof(Mark), error);
     marks->buffer = buffer_create(studio->device, "marks", MOST_MARKS * sizeof(Mark), NULL);
     glGenVertexArrays(1, &marks->array);

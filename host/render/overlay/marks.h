@@ -2,11 +2,14 @@
 #ifndef SHOAL_RENDER_OVERLAY_MARKS_H
 #define SHOAL_RENDER_OVERLAY_MARKS_H
 
+#include "render/font.h"
 #include "render/studio.h"
 
 #include "glsl/sim/arithmetic.h"
 
 typedef struct Mark Mark;
+
+enum { MOST_LABELS = 256 };
 
 typedef struct {
     Program program;
@@ -14,6 +17,10 @@ typedef struct {
     GLuint array;
     Mark *marks;
     uint32_t count;
+    const Studio *studio;
+    View view;
+    Box labels[MOST_LABELS]; // where text stands, in the picture
+    uint32_t label_count;
 } Marks;
 
 // Points are in meters from `anchor` plus `shift`.
@@ -33,17 +40,20 @@ void marks_destroy(Marks *marks);
 // Draws them, and forgets them.
 void marks_draw(Marks *marks, Studio *studio);
 
-// Those that find no room are dropped.
+// Darkens the whole picture, so that the marks after it stand out.
+void mark_veil(Pen pen);
+
+// Those that find no room are dropped, and so is text that would cover earlier text.
 void mark_line(Pen pen, float3 from, float3 to);
-void mark_arrow(Pen pen, float3 from, float3 way, const View *view);
+void mark_arrow(Pen pen, float3 from, float3 way);
 void mark_text(Pen pen, float3 at, const char *text);
 void mark_box(Pen pen, float3 half_size);
 
 // About `center`, in the plane of two radii at right angles.
 void mark_ring(Pen pen, float3 center, float3 first, float3 second);
 
-// As its outline for this view, and fainter, its equator.
-void mark_sphere(Pen pen, float radius, const View *view);
+// As its outline in the picture, and fainter, its equator.
+void mark_sphere(Pen pen, float radius);
 
 // Two unit vectors at right angles to a unit vector and to each other.
 void axes_across(float3 axis, float3 across[2]);

@@ -64,31 +64,37 @@ static void mark_lures(Overlay *overlay, const Studio *studio) {
     for (const SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
         pen.anchor = tank_position(tank, goal->center);
         mark_box(pen, scale3(narrow3(goal->size), 0.5F));
-        mark_text(pen, scale3(overlay->view.up, 0.12F * overlay->view.radius), goal->section.name);
+        mark_text(pen, scale3(overlay->marks.view.up, 0.12F * overlay->marks.view.radius),
+                  goal->section.name);
     }
     pen = (Pen){.marks = &overlay->marks, .color = 0xffd24d, .opacity = 1, .width = 2};
     for (uint32_t i = 0; i < tank.lure_count; i++) {
         pen.anchor = model->scenery->lures[i].center;
         if (model->scenery->lures[i].kind == LURE_GOAL) {
-            mark_sphere(pen, 0.05F * overlay->view.radius, &overlay->view);
+            mark_sphere(pen, 0.05F * overlay->marks.view.radius);
         }
     }
     pen.color = 0x8cff9e;
     for (const SceneHome *home = scene->homes; home < scene->homes + scene->home_count; home++) {
         pen.anchor = tank_position(tank, home->center);
-        mark_sphere(pen, (float)home->radius, &overlay->view);
-        mark_text(pen, scale3(overlay->view.up, (float)home->radius), home->section.name);
+        mark_sphere(pen, (float)home->radius);
+        mark_text(pen, scale3(overlay->marks.view.up, (float)home->radius), home->section.name);
     }
 }
 
 static void mark_pointer(Overlay *overlay, Lure pointer) {
     bool scares = pointer.kind == LURE_SCARE;
     Pen pen = {&overlay->marks, pointer.center, zero3(), scares ? 0xff6b5e : 0xffd24d, 0.9F, 2};
-    mark_sphere(pen, scares ? pointer.radius : 0.05F * overlay->view.radius, &overlay->view);
+    mark_sphere(pen, scares ? pointer.radius : 0.05F * overlay->marks.view.radius);
 }
 
 static void mark_fish(Overlay *overlay, const Studio *studio, uint32_t subject) {
     const Insights *insights = &overlay->insights;
+    if (insights->count == 1 && (studio->shown->render.zones || studio->shown->render.forces) &&
+        !overlay->marks.view.hidden) {
+        mark_veil(
+            (Pen){&overlay->marks, insights->of[0].motion.position, zero3(), 0x02101e, 0.4F, 0});
+    }
     for (const Insight *insight = insights->of; insight < insights->of + insights->count;
          insight++) {
         if (studio->shown->render.zones) {
@@ -114,7 +120,8 @@ bool overlay_draw(Overlay *overlay, Studio *studio, uint32_t subject, ShoalError
         (on->cells && !mark_cells(overlay, studio, error))) {
         return false;
     }
-    buffer_download(studio->device, &studio->view_block, sizeof overlay->view, &overlay->view);
+    buffer_download(studio->device, &studio->view_block, sizeof overlay->marks.view,
+                    &overlay->marks.view);
     if (on->tank && studio->shown->world.walls != WALLS_OPEN) {
         mark_box((Pen){.marks = &overlay->marks, .color = 0xffffff, .opacity = 0.7F, .width = 1},
                  scale3(narrow3(studio->shown->world.size), 0.5F));

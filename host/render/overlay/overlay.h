@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Marks marks;
-    View view;
+
     Insights insights;                            // none unless zones, forces or cells are on
     State state;                                  // for the cells
     TrailPoint trails[TRAIL_POINTS][TRAIL_COUNT]; // a ring

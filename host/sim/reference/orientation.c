@@ -43,8 +43,8 @@ static double briskness(const SceneSpecies *species) {
 
 // ---- Swing ----
 
-static Rotation swing_toward(Quat orientation, Vec velocity, double dt) {
-    double speed = vec_length(velocity);
+static Rotation swing_toward(Quat orientation, Vec velocity, double most_angle) {
+double speed = vec_length(velocity);
     if (speed < REST_SPEED) {
         return (Rotation){BODY_BACK, 0, rough_near(rough(speed), REST_SPEED)};
     }
@@ -52,7 +52,7 @@ static Rotation swing_toward(Quat orientation, Vec velocity, double dt) {
     double aside = hypot(target.x, target.y);                    // l
     return (Rotation){
         .axis = is_behind(target.z, aside) ? BODY_BACK : vec_unit((Vec){-target.y, target.x, 0}),
-        .angle = fmin(atan2(aside, target.z), MAX_SWING_RATE * dt),
+        .angle = fmin(atan2(aside, target.z), most_angle),
         .doubtful = rough_near(rough(speed), REST_SPEED) || behind_is_doubtful(target.z, aside),
     };
 }
@@ -139,7 +139,8 @@ static Quat orientation_of(const Body *body) {
 
 Frame reference_orient(const Swimmer *me, Vec velocity) {
     Quat orientation = orientation_of(&me->fish->body);
-    Rotation swing = swing_toward(orientation, velocity, me->dt);
+    double rate = me->species->model == STEERS_DRIVEN ? to_radians(me->species->turn_rate) : MAX_SWING_RATE;
+Rotation swing = swing_toward(orientation, velocity, rate * me->dt);
     Rotation roll = roll_after(me->species, me->fish, orientation, swing, me->dt);
     Quat turn = quat_mul(quat_about(swing.axis, swing.angle), quat_about(roll.axis, roll.angle));
     return (Frame){

@@ -1,0 +1,94 @@
+#include "support.h"
+
+#include "embedded.h"
+#include "scene/edit.h"
+#include "scene/molds.h"
+#include "scene/save.h"
+#include "scene/value.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static Scene *saved_and_loaded(const Scene *scene, const char *folder, const char *path) {
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    scene_write(file, scene, folder);
+    assert_int_equal(fclose(file), 0);
+    Scene *loaded = scene_load(path, NULL, 0, &test_error);
+    MUST(loaded);
+    return loaded;
+}
+
+static void assert_same_at(const Scene *a, const Scene *b, double time) {
+    Moment *moments[2] = {moment_create(a, (uint32_t)(time * 60), &test_error),
+                          moment_create(b, (uint32_t)(time * 60), &test_error)};
+    MUST(moments[0] && moments[1]);
+    const Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(&moments[0]->now, i)); i++) {
+        const Section *twin = scene_section(&moments[1]->now, i);
+        assert_string_equal(section->name, twin->name);
+        const SectionType *type = &SECTION_TYPES[section->kind];
+        for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
+            assert_memory_equal((const char *)section + key->offset,
+                                (const char *)twin + key->offset, value_size(key));
+        }
+    }
+    free(moments[0]);
+    free(moments[1]);
+}
+
+static void assert_survives(const char *text) {
+    Scene *scene = scene_parse("own.ini", text, NULL, 0, &test_error);
+    MUST(scene);
+    Scene *loaded = saved_and_loaded(scene, ".", "saved.ini");
+    const double times[] = {0, 0.5, 7, 11, 500};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        assert_same_at(scene, loaded, times[i]);
+    }
+    scene_free(scene);
+    scene_free(loaded);
+}
+
+TEST(saving_and_loading_changes_no_value_at_any_time) {
+    for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
+        assert_survives(scene->text);
+    }
+    assert_survives("[world]\n time_step = 1/7\n [species two words]\n length = 0.1\n max_speed@1 "
+                    "= 1/3\n avoids = all\n"
+                    "flees@0.1 = b\n blended_up@9 = off\n [species b]\n length = 3\n model@8 = "
+                    "couzin\n [camera]\n position@3 = 1 2 3");
+}
+
+TEST(a_path_still_leads_to_its_file_from_another_folder) {
+    mkdir("in here", 0700);
+    mkdir("elsewhere", 0700);
+    test_file("in here/rock #1.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    Scene *scene =
+        scene_load(test_file("in here/a.ini", "[species a]\n[obstacle o]\nfile = \"rock #1.obj\""),
+                   NULL, 0, &test_error);
+    MUST(scene);
+    Scene *beside = saved_and_loaded(scene, "in here", "in here/b.ini");
+    Scene *away = saved_and_loaded(scene, "elsewhere", "elsewhere/c.ini");
+    assert_string_equal(beside->obstacles[0].file, "in here/rock #1.obj");
+    MUST(scene_bake(away, (BakeOptions){0}, &test_error));
+    scene_free(scene);
+    scene_free(beside);
+    scene_free(away);
+}
+
+TEST(a_changed_key_replaces_its_timed_values_and_moves_the_defaults_that_follow_it) {
+    Scene *scene = scene_parse("own.ini", "[species a]\n wander@5 = 3", NULL, 0, &test_error);
+    MUST(scene);
+    const SceneSpecies *species = scene->species;
+    Scene *calm = scene_with(scene, &species->section,
+                             section_key(&species->section, &species->wander), "0", &test_error);
+    Scene *large = scene_with(scene, &species->section,
+                              section_key(&species->section, &species->length), "0.8", &test_error);
+    MUST(calm && large);
+    assert_int_equal(calm->knot_count, 0);
+    assert_near(large->species[0].cruise_speed, 1.6, 1e-12);
+    assert_near(scene_most(large, &large->species[0].wander), 3, 0);
+    scene_free(scene);
+    scene_free(calm);
+    scene_free(large);
+}

@@ -1,0 +1,100 @@
+// What the playground tells of a fish is what the step then does to it.
+#include "support.h"
+
+#include "sim/gpu_inspect.h"
+#include "sim/stats.h"
+#include "sim/tank.h"
+
+static Insights insights;
+
+static Trial busy_sea(void) {
+    Trial trial =
+        trial_of("[world]\n size = 6 4 6\n [species a]\n count = 500\n flees = b\n avoids = c\n"
+                 "[species b]\n count = 4\n length = 0.6\n hunts = a\n [species c]\n count = 60\n "
+                 "model = couzin\n"
+                 "[obstacle o]\n radius = 0.7\n [goal g]\n center@9 = 2 0 0");
+    trial_start(&trial, test_options(BACKEND_GPU));
+    return trial;
+}
+
+TEST(an_insight_foretells_the_next_step_to_the_bit_and_changes_nothing) {
+    Trial trial = busy_sea();
+    bool acted[FORCE_KINDS] = {false};
+    uint32_t steps = 0;
+    for (uint32_t id = 0; id < 564; id += id >= 500 && id < 504 ? 1 : 20, steps++) {
+        MUST(gpu_explain(trial.world, id, &insights, &test_error));
+        trial_run(&trial, 1);
+        const Fish *fish = &trial.state.fish[id];
+        assert_int_equal(insights.count, 1);
+        assert_int_equal(insights.of->species, fish->species);
+        assert_int_equal(insights.of->neighbor_count, fish_neighbors(fish));
+        assert_memory_equal(&insights.of->next_velocity, &fish->motion.velocity, sizeof(float3));
+        for (int rule = 0; rule < FORCE_KINDS; rule++) {
+            acted[rule] |= insights.of->forces[rule].y != 0;
+        }
+    }
+    for (int rule = 0; rule < FORCE_KINDS; rule++) {
+        assert_true(acted[rule]);
+    }
+    uint64_t watched = state_checksum(&trial.state);
+    trial_free(&trial);
+    trial = busy_sea();
+    trial_run(&trial, steps);
+    assert_int_equal(watched, state_checksum(&trial.state));
+    trial_free(&trial);
+}
+
+TEST(each_fish_of_a_small_school_lists_its_neighbors_and_their_forces) {
+    Trial trial = trial_of("[world]\n size = 40 40 40\n [species a]\n count = 3\n variation = 0");
+    trial_place(&trial, 0, VEC_ZERO, (Vec){0.8, 0, 0});
+    trial_place(&trial, 1, (Vec){0, 0, 0.125}, (Vec){0.8, 0, 0});
+    trial_place(&trial, 2, (Vec){0, 0.5, 0}, (Vec){0.8, 0, 0});
+    trial_start(&trial, test_options(BACKEND_GPU));
+    MUST(gpu_explain(trial.world, 0, &insights, &test_error));
+    assert_int_equal(insights.count, 3);
+    const Insight *first = insights.of;
+    assert_int_equal(first->neighbor_count, 2);
+    assert_near(first->neighbors[0].w, 0.125, 1e-3);
+    assert_near(first->neighbors[1].y, 0.5, 1e-3);
+    // The unit of force is 0.8^2 / 0.2, and the nearer fish is halfway into the room.
+    assert_near(first->forces[FORCE_SEPARATION].z, -3 * 3.2 * 0.5, 1e-3);
+    assert_near(first->forces[FORCE_COHESION].y, 0.75 * 3.2 * 0.25 / 0.6, 1e-3);
+    assert_near(first->forces[FORCE_ALIGNMENT].x, 0, 0);
+    trial_free(&trial);
+}
+
+TEST(the_gpu_measures_the_order_that_the_statistics_do) {
+    Trial trial = trial_built_in("mill", "sardine.count=900\nring.radius=1.5");
+    trial_start(&trial, test_options(BACKEND_GPU));
+    trial_run(&trial, 300);
+    Order order;
+    MUST(gpu_measure_order(trial.world, 0, &order, &test_error));
+    SchoolStats stats = school_stats(&trial.state, 0);
+    assert_at_least(stats.milling, 0.1);
+    assert_near(order.polarization, stats.polarization, 1e-4);
+    assert_near(order.milling, stats.milling, 1e-4);
+    trial_free(&trial);
+}
+
+static double shift_toward_pointer(uint32_t kind, float weight) {
+    Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 100\n spawn_radius = "
+                           "0.6\n heading = 0 0 1");
+    trial_start(&trial, test_options(BACKEND_GPU));
+    Lure pointer = {tank_position(tank_of(trial.scene), (const double[]){1.5, 0, 0.5}),
+                    weight,
+                    UINT32_MAX,
+                    UINT32_MAX,
+                    kind,
+                    3};
+    MUST(world_point(trial.world, pointer, &test_error));
+    trial_run(&trial, 60);
+    double shift = centroid_of(&trial, 0).x;
+    trial_free(&trial);
+    return shift;
+}
+
+TEST(the_pointer_lures_and_scares) {
+    assert_near(shift_toward_pointer(LURE_GOAL, 0), 0, 0.1);
+    assert_at_least(shift_toward_pointer(LURE_GOAL, 3), 0.4);
+    assert_at_most(shift_toward_pointer(LURE_SCARE, 1), -0.4);
+}

@@ -1,0 +1,106 @@
+// Changing a scene while it runs.
+#include "support.h"
+
+#include "viewer/session.h"
+
+static const char SCENE[] =
+    "[world]\n size = 5 3 5\n [species a]\n count = 300\n [species b]\n count = 5\n length = 0.5\n";
+
+static void begin(Session *session) {
+    *session = (Session){.device = test_device()};
+    MUST(session_open(session, test_file("own.ini", SCENE), &test_error));
+}
+
+#define SET(session, owner, field, value)                                                          \
+    session_set(                                                                                   \
+        session, &(session)->show.scene->owner.section,                                            \
+        section_key(&(session)->show.scene->owner.section, &(session)->show.scene->owner.field),   \
+        value, &test_error)
+
+static void run(Session *session, uint32_t steps, State *state) {
+    for (uint32_t i = 0; i < steps; i++) {
+        renderer_step(session->show.renderer);
+    }
+    MUST(world_read(session->show.world, state, &test_error));
+}
+
+TEST(a_change_takes_effect_at_once_as_if_the_scene_had_been_written_so) {
+    Session session;
+    begin(&session);
+    Trial written =
+        trial_of("%s hunts = a\n",
+                 "[world]\n size = 5 3 5\n [species a]\n count = 300\n cohesion_radius = 1.5\n"
+                 "flees = b\n rule_interval = 2\n [species b]\n count = 5\n length = 0.5\n");
+    run(&session, 10, &written.state);
+    uint32_t shows = session.shows;
+    MUST(SET(&session, species[0], cohesion_radius, "1.5") &&
+         SET(&session, species[0], flees, "b") && SET(&session, species[0], rule_interval, "2") &&
+         SET(&session, species[1], hunts, "a"));
+    assert_int_equal(session.shows, shows);
+    State state = {0};
+    run(&session, 20, &state);
+    assert_int_equal(state_checksum(&state),
+                     trial_checksum(written, test_options(BACKEND_CPU), 20));
+    state_free(&state);
+    session_end(&session);
+}
+
+TEST(changing_a_count_keeps_the_fish_that_exist) {
+    Session session;
+    State before = {0};
+    State after = {0};
+    begin(&session);
+    run(&session, 10, &before);
+    MUST(SET(&session, species[0], count, "200") && SET(&session, species[1], count, "9"));
+    run(&session, 0, &after);
+    assert_int_equal(after.step, 10);
+    assert_int_equal(after.count, 209);
+    for (const Fish *fish = after.fish; fish < after.fish + after.count; fish++) {
+        const Fish *old = state_find(&before, fish->motion.id);
+        assert_int_equal(old != NULL, fish < after.fish + 205);
+        if (old) {
+            assert_memory_equal(&fish->motion, &old->motion, offsetof(Motion, tally));
+            assert_memory_equal(&fish->body, &old->body, sizeof(Body));
+        }
+    }
+    state_free(&before);
+    state_free(&after);
+    session_end(&session);
+}
+
+TEST(a_bad_change_or_file_leaves_the_last_good_scene_running) {
+    Session session;
+    State state = {0};
+    begin(&session);
+    assert_false(SET(&session, species[0], flees, "nobody"));
+    assert_contains(test_error.message, "no species named 'nobody'");
+    assert_false(SET(&session, species[0], skin, "absent.png"));
+    assert_false(SET(&session, species[0], count, "9e7"));
+    assert_contains(test_error.message, "too many");
+    assert_false(session_open(&session, "absent.ini", &test_error));
+    test_file("own.ini", "[species a]\nwandr = 1\n");
+    assert_false(session_reload(&session, &test_error));
+    assert_contains(test_error.message, "own.ini:2: ");
+    run(&session, 15, &state);
+    assert_int_equal(state_checksum(&state),
+                     trial_checksum(trial_of("%s", SCENE), test_options(BACKEND_CPU), 15));
+    state_free(&state);
+    session_end(&session);
+}
+
+TEST(a_saved_scene_gives_what_a_restart_does) {
+    Session session;
+    State state = {0};
+    begin(&session);
+    MUST(SET(&session, species[0], alignment, "0.37") && SET(&session, world, seed, "5") &&
+         session_save(&session, "saved.ini", &test_error) &&
+         session_restart(&session, &test_error));
+    assert_false(session_file_changed(&session));
+    run(&session, 15, &state);
+    assert_int_equal(state_checksum(&state), trial_checksum(trial_built_in("saved.ini", ""),
+                                                            test_options(BACKEND_CPU), 15));
+    assert_int_not_equal(state_checksum(&state),
+                         trial_checksum(trial_of("%s", SCENE), test_options(BACKEND_CPU), 15));
+    state_free(&state);
+    session_end(&session);
+}
