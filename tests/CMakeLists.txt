@@ -91,5 +91,5 @@ if(SHOAL_VIEWER)
   target_link_libraries(test_pacer PRIVATE shoal_viewer)
   target_link_libraries(test_session PRIVATE shoal_viewer)
   shoal_test(viewer.window ON llvmpipe
-    COMMAND xvfb-run -a -s "-screen 0 1000x700x24" "${CMAKE_CURRENT_SOURCE_DIR}/viewer/window.sh")
+    COMMAND xvfb-run -a -s "-screen 0 1000x700x24 -noreset" "${CMAKE_CURRENT_SOURCE_DIR}/viewer/window.sh")
 endif()

@@ -27,7 +27,8 @@ vec2 surface_slope(vec2 place) {
 vec3 sky(vec3 direction) {
     float near_sun = max(dot(direction, scape.sun_in_air), 0.0);
     float halo = 0.9 * pow(near_sun, 6.0) + 6.0 * pow(near_sun, 60.0) + 30.0 * pow(near_sun, 900.0);
-    return scape.sunlight * (mix(vec3(3.0, 2.5, 2.1), vec3(0.2, 0.6, 1.15), sqrt(max(direction.y, 0.0))) + halo);
+    return scape.sunlight * (mix(vec3(2.4, 2.4, 2.1), vec3(0.2, 0.6, 1.15), sqrt(max(direction.y, 0.0))) +
+                             vec3(0.8, 1.0, 0.95) * halo);
 }
 
 // Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.

@@ -12,6 +12,7 @@ layout(location = 4) uniform float least_radius;
 layout(std430, binding = 0) readonly buffer Samples { ivec4 samples[]; };
 layout(std430, binding = 1) buffer TrackingBlock { Tracking tracking; };
 
+const float EASY_LAG = 0.1; // radii
 const float RADIUS_PER_SPREAD = 1.3; // an even ball's radius over its root-mean-square one
 
 void main() {
@@ -29,8 +30,11 @@ void main() {
         vec4 mean = sum / present;
         float spread = 2.0 * unit * sqrt(max(mean.w - dot(mean.xyz, mean.xyz), 0.0));
         ivec3 center = anchor + ivec3(mean.xyz);
-        focus.center = 2 * (center + ivec3(vec3((focus.center >> 1) - center) * (1.0 - share.x)));
         focus.radius = mix(focus.radius, RADIUS_PER_SPREAD * spread + least_radius, share.x);
+        // The farther behind it is, the faster it follows, so a small, quick school stays in view.
+        vec3 behind = vec3((focus.center >> 1) - center);
+        float lags = 2.0 * unit * length(behind) / (EASY_LAG * focus.radius);
+        focus.center = 2 * (center + ivec3(behind * (1.0 - share.x) / (1.0 + share.x * lags * lags)));
     }
     vec3 velocity = tracking.subject.velocity;
     if (dot(velocity, velocity) > 1e-12) {

@@ -6,7 +6,7 @@ layout(binding = UNIT_SHADE) uniform sampler3D shade;     // optical depth of th
 layout(binding = UNIT_SHADOW) uniform sampler2DShadow shadow;
 
 const float CAUSTIC_TILE = 3.8;    // scales
-const float BALANCED_DEPTH = 2.5;  // scales: where daylight is white, as to a diver's camera
+const float BALANCED_DEPTH = 4.5;  // scales: where daylight is white, as to a diver's camera
 const float SHADE_REACH = 2.0;     // radii of the focus, each way
 const vec3 GLOW_RISE = vec3(4.6, 3.3, 2.3); // doublings from level to straight up
 

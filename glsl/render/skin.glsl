@@ -23,7 +23,8 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light) {
     float sunward = 0.5 + 0.5 * dot(mirrored, scape.sun);
     float gleam = sunward * sunward * sunward;
     float glint = gleam * gleam * gleam * gleam;
-    vec3 shine = light.glow * water_glow(mirrored) * 3.0 + light.sun * (0.75 * gleam * (0.3 + sunward) + 5.0 * glint * glint);
+    vec3 shine = light.glow * (3.0 * water_glow(mirrored) + 0.3 * ambient_on(mirrored)) +
+                 light.sun * (0.75 * gleam * (0.3 + sunward) + 5.0 * glint * glint);
 
     // A wet skin mirrors at its edges, whatever its color.
     float edge = 1.0 - abs(dot(gaze, normal));

@@ -111,7 +111,8 @@ static void show_notices(const Playground *play, float left) {
     if (play->video.pipe) {
         ui_text(UI_ERROR, "Recording %s. F9 stops.", play->video.output.path);
     } else if (slow) {
-        ui_text(UI_WARNING, "Slower than real time");
+        ui_text(UI_WARNING,
+                play->gauges.waits ? "Waiting while you use the panel" : "Slower than real time");
     }
     ui_end();
 }

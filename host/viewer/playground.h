@@ -38,6 +38,7 @@ typedef struct {
     double frame_rate;
     uint64_t crowded_before;
     bool crowded;
+    bool waits; // a slow scene does, while the panel is in use
     bool wants_profile;
     Profile profile;
 } Gauges;

@@ -150,16 +150,16 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     }
     show_boxes(play);
 
-    bool waits = loop->frame_seconds > SLOW_FRAME && start - loop->panel_used < PANEL_PATIENCE &&
-                 shows == play->session.shows;
-    bool sound = waits || advance(play, input, input->width - left, error);
+    play->gauges.waits = loop->frame_seconds > SLOW_FRAME &&
+                         start - loop->panel_used < PANEL_PATIENCE && shows == play->session.shows;
+    bool sound = play->gauges.waits || advance(play, input, input->width - left, error);
     loop->drawn_show = play->session.shows;
     gauges_update(play, input->seconds);
     play->notice_seconds -= fmin(input->seconds, SLOW_FRAME);
     canvas_show(&play->canvas, left);
     ui_end_frame();
     window_present(play->window);
-    loop->frame_seconds = waits ? loop->frame_seconds : omp_get_wtime() - start;
+    loop->frame_seconds = play->gauges.waits ? loop->frame_seconds : omp_get_wtime() - start;
     return sound;
 }
 

@@ -195,7 +195,7 @@ TEST(each_overlay_marks_the_place_that_it_is_about) {
         double x, y;
     } overlays[] = {
         {"tank = on", -2, -1},  {"goals = on", 1, -1.5},  {"zones = on", 1, 0.6},
-        {"slice = z", -1, 0.8}, {"forces = on", 1.12, 0}, {"cells = on", 1, 4.0 / 6},
+        {"slice = z", -1, 0.8}, {"forces = on", 1.12, 0}, {"cells = on", 1, -4.0 / 6},
     };
     static Picture plain;
     static Picture marked;

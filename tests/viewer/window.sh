@@ -82,6 +82,7 @@ settle
 xdotool mousemove --window "$window" 700 250
 settle
 xdotool mouseup 1
+settle
 click 36 87
 grep -A1 '^\[goal g\]' own-tuned.ini | grep -Eq '^center = (0\.[3-9]|[1-9])' || fail "the goal was not dragged"
 
