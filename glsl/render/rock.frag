@@ -10,9 +10,16 @@ layout(binding = UNIT_BACKDROP) uniform sampler2D backdrop;
 in RockSurface {
     vec3 point;
     vec3 own_point, own_normal;
+    vec3 plant_color;
 } surface;
 
 layout(location = 0) out vec4 color;
+
+#ifdef PLANTS
+const float TRANSLUCENCE = 0.35;
+#else
+const float TRANSLUCENCE = 0.0;
+#endif
 
 struct Grain {
     vec3 slope;
@@ -46,8 +53,8 @@ Finish stone(vec3 place, vec3 normal) {
     float edge = coarse.noise.y + 0.35 * fine.noise.x;
     float weed = smoothstep(0.3, 0.9, normal.y + coarse.noise.x);
     vec3 living = mix(albedo, vec3(0.20, 0.23, 0.07) * (1.0 + fine.noise.y), 0.7 * weed);
-    living = mix(living, vec3(0.62, 0.13, 0.16) * (1.0 + 1.6 * fine.noise.x), 0.85 * smoothstep(0.18, 0.3, edge));
-    living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), smoothstep(0.30, 0.38, -edge));
+    living = mix(living, vec3(0.62, 0.13, 0.16) * (1.0 + 1.6 * fine.noise.x), 0.6 * smoothstep(0.18, 0.4, edge));
+    living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), 0.6 * smoothstep(0.28, 0.45, -edge));
     return Finish(mix(albedo, living, rock.growth), 1.1 * coarse.slope + 0.9 * fine.slope);
 }
 
@@ -73,6 +80,8 @@ void main() {
     vec3 place = surface.own_point / scape.scale;
 #ifdef GROUND
     Finish finish = sand(place);
+#elif defined(PLANTS)
+    Finish finish = Finish(surface.plant_color, vec3(0.0));
 #else
     Finish finish = stone(place, own_normal);
 #endif
@@ -85,7 +94,7 @@ void main() {
     Lighting light = lighting_at(surface.point, soft_shadow(lifted));
 #endif
     light.sun *= caustic_at(surface.point, 0.7 * length(fwidth(entry_of(surface.point))));
-    vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(dot(normal, scape.sun), 0.0));
+    vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, scape.sun), 1.0, TRANSLUCENCE), 0.0));
 
     vec2 pixel = gl_FragCoord.xy / vec2(scape.width, scape.height);
     vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * textureLod(backdrop, pixel, 0.0).a;

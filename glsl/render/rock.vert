@@ -7,14 +7,22 @@ layout(std140, binding = 0) uniform RockBlock { Rock rock; };
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
+layout(location = 2) in vec3 plant_color;
+layout(location = 3) in vec2 sway; // x is in meters
 
 out RockSurface {
     vec3 point;
     vec3 own_point, own_normal; // the grain keeps to these as the obstacle moves
+    vec3 plant_color;
 } surface;
 
 void main() {
     surface.point = from_eye(rock.center) + rotate(rock.rotation, position);
+    surface.plant_color = plant_color;
+#ifdef PLANTS
+    float swell = 2.0 * PI_F * 27.0 * scape.time / WATER_PERIOD + dot(position, vec3(1.1, 0.7, 0.6)) / scape.scale;
+    surface.point.xz += sway.x * vec2(sin(swell), 0.5 * sin(2.0 * swell + 1.0));
+#endif
     surface.own_point = position;
     surface.own_normal = normal;
 #ifdef CASTS_SHADOW

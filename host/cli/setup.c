@@ -66,6 +66,9 @@ bool setup_read_start(Setup *setup, const Options *options, ShoalError *error) {
     if (notes.warning[0]) {
         fprintf(stderr, "%s: warning: %s\n", options->from, notes.warning);
     }
+    if (setup->start.count == 0) {
+        fprintf(stderr, "%s: warning: it has no rows, so there are no fish\n", options->from);
+    }
     // A difference in the last digits that were written is no offset.
     double offset = notes.time - setup->start.step * setup->scene->world.time_step;
     setup->time_offset = fabs(offset) > 1e-10 * fabs(notes.time) ? offset : 0;

@@ -18,6 +18,7 @@ typedef struct {
     int speck_count;
     int rock_divisions;      // along each side of a sphere, box or capsule
     uint32_t rock_triangles; // of a mesh or heightmap
+    uint32_t most_plants;    // on all obstacles
 } Effects;
 
 static inline Levels effects_levels(const Effects *effects) {

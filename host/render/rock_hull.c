@@ -168,23 +168,23 @@ static bool add_skirt(Hull *hull, const Hull *bed, float horizon, ShoalError *er
     return true;
 }
 
-bool rock_hull_create(Hull *hull, const SceneObstacle *obstacle, uint32_t seed,
-                      const Effects *effects, double horizon, ShoalError *error) {
-    if (obstacle->shape == SHAPE_MESH) {
-        return hull_from_mesh(hull, &obstacle->mold->mesh, effects->rock_triangles, MESH_CREASE,
-                              error);
-    }
+bool rock_hull_create(Hull *hull, uint32_t *own_indices, const SceneObstacle *obstacle,
+                      uint32_t seed, const Effects *effects, double horizon, ShoalError *error) {
     if (obstacle->shape == SHAPE_HEIGHTMAP) {
         Hull bed;
         bool sound =
             hull_from_mesh(&bed, &obstacle->mold->mesh, effects->rock_triangles, -1, error) &&
             add_skirt(hull, &bed, (float)horizon, error);
+        *own_indices = bed.index_count;
         hull_free(&bed);
         return sound;
     }
-    if (!create_solid(hull, (uint32_t)effects->rock_divisions, error)) {
-        return false;
+    bool sound = obstacle->mold ? hull_from_mesh(hull, &obstacle->mold->mesh,
+                                                 effects->rock_triangles, MESH_CREASE, error)
+                                : create_solid(hull, (uint32_t)effects->rock_divisions, error);
+    if (sound && !obstacle->mold) {
+        rock_hull_reshape(hull, obstacle, seed, effects);
     }
-    rock_hull_reshape(hull, obstacle, seed, effects);
-    return true;
+    *own_indices = hull->index_count;
+    return sound;
 }

@@ -1,5 +1,6 @@
 #include "render/rocks.h"
 
+#include "render/garden.h"
 #include "render/noise.h"
 #include "render/rock_hull.h"
 #include "render/water.h"
@@ -47,6 +48,7 @@ static void pose(Rocks *rocks, Studio *studio, uint32_t index, vec3 casters[2]) 
     Boulder *boulder = &rocks->boulders[index];
     if (boulder->hull.vertices && note_dimensions(boulder, obstacle)) {
         rock_hull_reshape(&boulder->hull, obstacle, index, &studio->effects);
+        boulder->is_reshaped = true;
         boulder->reach = reach_of(&boulder->hull);
         buffer_upload(studio->device, &boulder->geometry.vertices, 0,
                       boulder->hull.vertex_count * sizeof(Vertex), boulder->hull.vertices);
@@ -104,11 +106,31 @@ static void draw_kind(Rocks *rocks, Studio *studio, const Program *program, bool
     pass_end(pass);
 }
 
+static void draw_gardens(Rocks *rocks, Studio *studio, const Program *program) {
+    Pass pass = PASS_BEGIN(studio->device, program, FRAME_USES(studio),
+                           {"RockBlock", &rocks->records, ACCESS_UNIFORM});
+    glEnable(GL_CULL_FACE);
+    for (uint32_t i = 0; i < studio->shown->obstacle_count; i++) {
+        const Boulder *boulder = &rocks->boulders[i];
+        if (boulder->garden_index_count > 0 && !boulder->is_reshaped) {
+            pass_select_record(pass, "RockBlock", &rocks->records, i);
+            glBindVertexArray(boulder->garden.array);
+            glDrawElements(GL_TRIANGLES, (GLsizei)boulder->garden_index_count, GL_UNSIGNED_INT,
+                           NULL);
+        }
+    }
+    glDisable(GL_CULL_FACE);
+    pass_end(pass);
+}
+
 void rocks_cast_shadows(Rocks *rocks, Studio *studio) {
     if (studio->shown->obstacle_count > 0) {
         canvas_bind(&rocks->shadow_map);
         glClear(GL_DEPTH_BUFFER_BIT);
         draw_kind(rocks, studio, &rocks->shadow, false);
+        if (!studio->effects.plain) {
+            draw_gardens(rocks, studio, &rocks->shadow);
+        }
         texture_bind(&rocks->shadow_map.depth, UNIT_SHADOW);
     }
 }
@@ -116,6 +138,7 @@ void rocks_cast_shadows(Rocks *rocks, Studio *studio) {
 void rocks_draw(Rocks *rocks, Studio *studio) {
     if (studio->shown->obstacle_count > 0) {
         texture_bind(&rocks->grain, UNIT_GRAIN);
+        draw_gardens(rocks, studio, &rocks->plants);
         draw_kind(rocks, studio, &rocks->stone, false);
         draw_kind(rocks, studio, &rocks->sand, true);
     }
@@ -156,11 +179,36 @@ static bool create_grain(Rocks *rocks, Levels levels, ShoalError *error) {
     return true;
 }
 
+static bool create_garden(Boulder *boulder, Studio *studio, uint32_t index, uint32_t own_indices,
+                          ShoalError *error) {
+    const Scene *scene = studio->world->scene;
+    uint32_t gardens = 1;
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        gardens += i != index && scene->obstacles[i].growth > 0;
+    }
+    Plot plot = {&boulder->hull,
+                 own_indices,
+                 &scene->obstacles[index],
+                 (float)water_scale(scene),
+                 index,
+                 studio->effects.most_plants / gardens};
+    Hull garden;
+    bool sound = garden_plant(&garden, plot, error);
+    if (sound && garden.index_count > 0) {
+        boulder->garden = geometry_create(studio->device, &garden, 1);
+        boulder->garden_index_count = garden.index_count;
+    }
+    hull_free(&garden);
+    return sound;
+}
+
 static bool create_boulder(Boulder *boulder, Studio *studio, uint32_t index, ShoalError *error) {
     const Scene *scene = studio->world->scene;
     const SceneObstacle *obstacle = &scene->obstacles[index];
-    if (!rock_hull_create(&boulder->hull, obstacle, index, &studio->effects,
-                          HORIZON * water_scale(scene), error)) {
+    uint32_t own_indices = 0;
+    if (!rock_hull_create(&boulder->hull, &own_indices, obstacle, index, &studio->effects,
+                          HORIZON * water_scale(scene), error) ||
+        !create_garden(boulder, studio, index, own_indices, error)) {
         return false;
     }
     boulder->geometry = geometry_create(studio->device, &boulder->hull, 1);
@@ -208,15 +256,18 @@ bool rocks_create(Rocks *rocks, Studio *studio, ShoalError *error) {
     rocks->records = buffer_create_records(studio->device, "rocks", count, sizeof(Rock), NULL);
     return sound && load(&rocks->stone, studio, "render/rock.frag", "STONE", error) &&
            load(&rocks->sand, studio, "render/rock.frag", "GROUND", error) &&
+           load(&rocks->plants, studio, "render/rock.frag", "PLANTS", error) &&
            load(&rocks->shadow, studio, "render/shadow.frag", "CASTS_SHADOW", error);
 }
 
 void rocks_destroy(Rocks *rocks) {
     program_destroy(&rocks->stone);
     program_destroy(&rocks->sand);
+    program_destroy(&rocks->plants);
     program_destroy(&rocks->shadow);
     for (int i = 0; i < MAX_OBSTACLES; i++) {
         geometry_destroy(&rocks->boulders[i].geometry);
+        geometry_destroy(&rocks->boulders[i].garden);
         hull_free(&rocks->boulders[i].hull);
     }
     buffer_destroy(&rocks->records);

@@ -8,13 +8,16 @@
 typedef struct {
     Geometry geometry;
     uint32_t index_count;
+    Geometry garden;
+    uint32_t garden_index_count;
     Hull hull;            // kept for a sphere, box or capsule ...
     double dimensions[5]; // ... with the radius, length and size that it was shaped for
+    bool is_reshaped;     // from how it started, which leaves its garden without ground
     float reach;          // m, from its center
 } Boulder;
 
 typedef struct {
-    Program stone, sand, shadow;
+    Program stone, sand, plants, shadow;
     Boulder boulders[MAX_OBSTACLES];
     Buffer records;
     Texture grain;

@@ -156,7 +156,7 @@ static bool parse_time(const Key *key, char *text, Place place, double *time, Sh
 
 // A list waits as a knot even for time 0, since it may name a species that comes later.
 static bool set_knot(Knot *knot, const char *value, ShoalError *error) {
-    if (knot->key->type != KEY_NAMES) {
+    if (knot->key->type != KEY_NAMES || !*value) {
         return value_parse(knot->key, value, knot->place, &knot->value, error);
     }
     knot->names = strdup(value);

@@ -212,8 +212,8 @@ static const Key OBSTACLE_KEYS[] = {
      "if left out, sand for a heightmap and stone for the rest"},
     {OBSTACLE(roughness), FIXED, NUMBER("", "0", 0, 1),
      "how deeply a sphere, box or capsule is drawn weathered; fish keep clear of the smooth shape"},
-    {OBSTACLE(growth), TIMED, NUMBER("", "0", 0, 1),
-     "how much weed and sponge is drawn on it"},
+    {OBSTACLE(growth), FIXED, NUMBER("", "0", 0, 1),
+     "how much coral is drawn on it, or on a heightmap, grass; fish do not heed it"},
 };
 
 static const Key GOAL_KEYS[] = {

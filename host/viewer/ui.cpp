@@ -243,8 +243,8 @@ bool ui_sliders(const char *label, double *values, int count, UiRange range) {
 void ui_bar(float share, uint32_t color, const char *text) {
     ImGui::PushStyleColor(ImGuiCol_PlotHistogram, color_of(color));
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
-ImGui::ProgressBar(share, {scaled(90), 0}, "");
-ImGui::PopStyleVar();
+    ImGui::ProgressBar(share, {scaled(90), 0}, "");
+    ImGui::PopStyleVar();
     ImGui::PopStyleColor();
     ImGui::SameLine();
     ui_text(color, "%s", text);

@@ -37,6 +37,7 @@ TEST(a_bad_name_time_or_shape_gets_its_line_and_the_cause) {
     assert_rejected("[species a]\nflees = shrak\n[species shark]",
                     "sea.ini:2: ", "did you mean 'shark'");
     assert_rejected("[species a]\n[goal g]\nspecies = a, b", "sea.ini:3: ", "'b'");
+    assert_rejected("[species a]\nflees =", "sea.ini:2: ", "no value");
     assert_rejected("[species a]\nhunts = a", "sea.ini:2: ", "itself");
     assert_rejected("[species a]\ncount@3 = 5", "sea.ini:2: ", "cannot change");
     assert_rejected("[species a]\nwander@soon = 1", "sea.ini:2: ", "soon");

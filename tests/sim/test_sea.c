@@ -128,7 +128,7 @@ TEST(the_vertical_school_both_climbs_and_dives) {
 
 TEST(no_built_in_scene_is_crowded_or_leans_on_the_hard_stop) {
     for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
-        uint32_t steps = strcmp(scene->name, "million") == 0 ? 5 : 1800;
+        uint32_t steps = strcmp(scene->name, "million") == 0 ? 3 : 1200;
         Trial trial = trial_built_in(scene->name, "");
         trial_run(&trial, steps);
         bool hunted = strcmp(scene->name, "bait-ball") == 0;

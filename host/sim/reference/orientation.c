@@ -44,7 +44,7 @@ static double briskness(const SceneSpecies *species) {
 // ---- Swing ----
 
 static Rotation swing_toward(Quat orientation, Vec velocity, double most_angle) {
-double speed = vec_length(velocity);
+    double speed = vec_length(velocity);
     if (speed < REST_SPEED) {
         return (Rotation){BODY_BACK, 0, rough_near(rough(speed), REST_SPEED)};
     }
@@ -139,8 +139,9 @@ static Quat orientation_of(const Body *body) {
 
 Frame reference_orient(const Swimmer *me, Vec velocity) {
     Quat orientation = orientation_of(&me->fish->body);
-    double rate = me->species->model == STEERS_DRIVEN ? to_radians(me->species->turn_rate) : MAX_SWING_RATE;
-Rotation swing = swing_toward(orientation, velocity, rate * me->dt);
+    double rate =
+        me->species->model == STEERS_DRIVEN ? to_radians(me->species->turn_rate) : MAX_SWING_RATE;
+    Rotation swing = swing_toward(orientation, velocity, rate * me->dt);
     Rotation roll = roll_after(me->species, me->fish, orientation, swing, me->dt);
     Quat turn = quat_mul(quat_about(swing.axis, swing.angle), quat_about(roll.axis, roll.angle));
     return (Frame){
