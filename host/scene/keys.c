@@ -14,7 +14,7 @@
 #define TIMED true
 
 #define KIND(type, scaling, unit, standard, least, most)                                           \
-    type, scaling, unit, standard, least, most, NULL, false
+    false, type, scaling, unit, standard, least, most, NULL
 #define NUMBER(unit, standard, least, most)                                                        \
     KIND(KEY_NUMBER, SCALES_NOT, unit, standard, least, most)
 #define VECTOR(unit, standard, least, most)                                                        \
@@ -28,8 +28,8 @@
 #define SPEED(standard) KIND(KEY_NUMBER, SCALES_AS_ROOT, "m/s", standard, 0, 1000)
 #define DURATION(standard) KIND(KEY_NUMBER, SCALES_AS_ROOT, "s", standard, 0, 1e4)
 #define RATE(standard) KIND(KEY_NUMBER, SCALES_AS_RATE, "deg/s", standard, 0, 1e5)
-#define CHOICE(standard, choices) KEY_CHOICE, SCALES_NOT, "", standard, 0, 0, choices, false
-#define WEIGHT_UP_TO(standard, most) KEY_NUMBER, SCALES_NOT, "", standard, 0, most, NULL, true
+#define CHOICE(standard, choices) false, KEY_CHOICE, SCALES_NOT, "", standard, 0, 0, choices
+#define WEIGHT_UP_TO(standard, most) true, KEY_NUMBER, SCALES_NOT, "", standard, 0, most, NULL
 #define WEIGHT(standard) WEIGHT_UP_TO(standard, 100)
 #define POINT VECTOR("m", "0 0 0", -1e6, 1e6)
 #define COLOR(standard) VECTOR("sRGB", standard, 0, 1)

@@ -25,15 +25,15 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    size_t offset; // from the start of the section's struct
-    bool timed;    // whether it can change during a run
+    size_t offset;  // from the start of the section's struct
+    bool timed;     // whether it can change during a run
+    bool is_weight; // whether 0 switches a rule off
     KeyType type;
     Scaling scaling;
     const char *unit;
     const char *standard; // the default, as it would be typed; NULL if the help says
     double least, most;
     const char *const *choices; // ends with NULL
-    bool is_weight;             // whether 0 switches a rule off
     const char *help;
     const char *group; // if set, this key and those after it go under that heading
 } Key;

@@ -9,8 +9,11 @@
 #include <math.h>
 #include <string.h>
 
-static const double HEADROOM = 5; // times its default, that a slider reaches
+static const double HEADROOM = 5;  // times its default, that a slider reaches
+static const double LOG_SPAN = 20; // times, each way, for a logarithmic one
+static const double TANK_LENGTHS = 500;
 static const double MOST_DRAGGED_FISH = 2e6;
+static const double MOST_DRAGGED_NUMBER = 1000;
 
 // A key of a section of the session's scene.
 typedef struct {
@@ -22,38 +25,43 @@ typedef struct {
     const void *value; // as of now, which for a timed key is not the field's
 } Row;
 
-static double widest_side(const Scene *scene) {
-    return fmax(scene->world.size[0], fmax(scene->world.size[1], scene->world.size[2]));
+// How far from 0 an evenly divided slider reaches.
+static double reach_of(Row row, double standard, double side) {
+    const Key *key = row.key;
+    if (key->is_weight || key->most <= 1) {
+        return HEADROOM;
+    }
+    if (strcmp(key->unit, "deg") == 0) {
+        return key->least < 0 ? 180 : 360;
+    }
+    if (strcmp(key->unit, "m") != 0 || key->scaling != SCALES_NOT) {
+        return standard > 0 ? HEADROOM * standard : HEADROOM / 2;
+    }
+    // The tank's own slider must not move with the tank.
+    return row.section->kind == SECTION_WORLD
+               ? TANK_LENGTHS * scene_shortest_length(row.play->session.show.scene)
+               : side / 2;
 }
 
 // A key's whole range is what the model can bear. A slider covers the part that is of use.
 static UiRange range_of(Row row) {
     const Key *key = row.key;
-    double side = widest_side(row.play->session.show.scene);
+    const double *size = row.play->session.show.scene->world.size;
+    double side = fmax(size[0], fmax(size[1], size[2]));
     double standard = key_standard(row.section, key);
-    UiRange range = {key->least, key->most, .whole = key->type == KEY_INTEGER, .unit = key->unit};
-    double reach = standard > 0 ? HEADROOM * fmax(standard, key->is_weight) : side;
+    UiRange range = {key->least, key->most, .logarithmic = true, .whole = key->type == KEY_INTEGER,
+                     .unit = key->unit};
     if (range.whole) {
-        range.logarithmic = true;
-        reach = key->most == MAX_FISH ? MOST_DRAGGED_FISH : 1000;
-    } else if (key->least > 0 && key->most > 100 * key->least) {
-        range.logarithmic = true;
-        range.least = fmax(key->least, standard / 20);
-        reach = standard > 0 ? 20 * standard : 20 * side;
-    } else if (strcmp(key->unit, "deg") == 0) {
-        reach = key->least < 0 ? 180 : 360;
-    } else if (standard <= 0 && key->type == KEY_VECTOR) {
-        reach = strcmp(key->unit, "m") != 0 ? 2 : side / (key->least < 0 ? 2 : 1);
-        reach = row.section->kind == SECTION_WORLD && key->least == 0
-                    ? 1000 * scene_shortest_length(row.play->session.show.scene)
-                    : reach;
-    } else if (key->most <= 1) {
-        reach = 1;
-    } else if (row.section->kind == SECTION_OBSTACLE || row.section->kind == SECTION_HOME) {
-        reach = key->is_weight ? reach : side / 2;
+        range.most =
+            fmin(key->most, key->most == MAX_FISH ? MOST_DRAGGED_FISH : MOST_DRAGGED_NUMBER);
+    } else if (key->least > 0 && key->most > LOG_SPAN * LOG_SPAN * key->least) {
+        double middle = standard > 0 ? standard : (key->type == KEY_FACTORS ? 1 : side);
+        range.least = fmax(key->least, middle / LOG_SPAN);
+        range.most = fmin(key->most, middle * LOG_SPAN);
+    } else {
+        double reach = reach_of(row, standard, side);
+        range = (UiRange){fmax(key->least, -reach), fmin(key->most, reach), .unit = key->unit};
     }
-    range.least = fmax(range.least, -reach);
-    range.most = fmin(range.most, reach);
     return range;
 }
 
