@@ -90,6 +90,7 @@ static Obstacle rounded_box_of(const SceneObstacle *described) {
         .radius = narrow(radius),
         .corner = narrow3(corner),
         .squash = narrow3(squash),
+        .inverse_spacing = 1, // unused, but a compiler may take its reciprocal ahead of time
         .shrink = narrow(fmin(squash[0], fmin(squash[1], squash[2])) / BOUND_SLACK),
         .bound = narrow(length_of(corner) + radius),
     };

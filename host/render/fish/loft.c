@@ -100,15 +100,11 @@ static int outline_of(const Fin *fin, int tier, Corner *outline) {
 }
 
 static void add_face(Loft loft, const Corner *outline, int count, float side, bool reversed) {
-    // A side fin is seen from above and below, and takes its colors from the middle of the flank.
-    float sweep = (outline[1].along - outline[0].along) * (outline[2].out - outline[0].out) -
-                  (outline[2].along - outline[0].along) * (outline[1].out - outline[0].out);
-    bool faces_up = (sweep * side > 0) != reversed;
     uint32_t hub = loft.hull->vertex_count;
     for (int i = 0; i < count; i++) {
         Corner corner = {outline[i].along, outline[i].up, side * outline[i].out};
-        Station station = anatomy_station(loft.anatomy, corner.along);
-        float flank = 0.2F * (faces_up ? station.top : station.bottom);
+        // A side fin takes its color from just below the middle of the flank, which is plain.
+        float flank = 0.15F * anatomy_station(loft.anatomy, corner.along).bottom;
         add_corner(loft, corner, corner.out == 0 ? corner.up : flank);
     }
     for (uint32_t i = 1; i + 1 < (uint32_t)count; i++) {
