@@ -273,10 +273,11 @@ static int compare_rows(const void *a, const void *b) {
 }
 
 // Supplies what the file left out.
-static Fish complete(const Reader *reader, const Row *row) {
+static Fish complete(const Reader *reader, const Row *row, const double *speeds) {
     Fish fish = row->fish;
     if (!row->has_velocity) {
-        fish.motion.velocity = spawn_velocity(reader->scene, reader->tank, &fish, NULL);
+        fish.motion.velocity =
+            spawn_velocity(reader->scene, reader->tank, &fish, speeds[fish.species], NULL);
     }
     Body spawned = spawn_body(reader->tank, fish.motion);
     fish.body.orientation = row->has_orientation ? fish.body.orientation : spawned.orientation;
@@ -293,6 +294,10 @@ static bool fill_state(Reader *reader, State *state, ShoalError *error) {
     if (reader->count > 0) {
         qsort(reader->rows, reader->count, sizeof *reader->rows, compare_rows);
     }
+    double speeds[MAX_SPECIES] = {0};
+    for (uint32_t i = 0; i < reader->scene->species_count; i++) {
+        speeds[i] = spawn_speed(&reader->scene->species[i]);
+    }
     bool lengths_differ = false;
     for (size_t i = 0; i < reader->count; i++) {
         const Row *row = &reader->rows[i];
@@ -301,7 +306,7 @@ static bool fill_state(Reader *reader, State *state, ShoalError *error) {
                           "id %u is already on line %ld; each fish needs its own",
                           row->fish.motion.id, row[-1].line);
         }
-        state->fish[i] = complete(reader, row);
+        state->fish[i] = complete(reader, row, speeds);
         lengths_differ |= row->length != 0 &&
                           fabs(row->length / fish_length(reader->scene, &row->fish) - 1) > 1e-3;
     }

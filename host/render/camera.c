@@ -105,7 +105,7 @@ static Shot shot_of(const Camera *camera, const Studio *studio) {
         .range = (float)described->distance,
         .slope_x = (float)slope * studio->scape.width / studio->scape.height,
         .slope_y = (float)slope,
-        .subject_drift = subject->rules.model == MODEL_DRIVEN ? zero3() : subject->tank.current,
+        .subject_drift = species_drift(subject),
         .subject_length = subject->build.fish_length,
         .least_near = (float)(LEAST_NEAR_LENGTHS * scene_shortest_length(scene)),
     };

@@ -11,8 +11,7 @@ enum { ENTRY_ATTRIBUTE = 4, BLOT_SIDE_LOCATION = 1, SCAN_GROUP_SIZE = 128 };
 
 // As glsl/render/muster.comp declares it.
 typedef struct {
-    uint32_t
-        blend_call[4]; // an indirect draw of one triangle, with no instance unless there are splats
+    uint32_t blend_call[4]; // draws one triangle, if there are splats
     Orders orders[MAX_SPECIES];
 } OrdersBlock;
 
@@ -38,8 +37,7 @@ static void reset_orders(School *school, Studio *studio) {
         const Species *species = &studio->world->model.species[i];
         Breed *breed = &school->breeds[i];
         breed->build = species->build;
-        breed->drift =
-            species->rules.model == MODEL_DRIVEN ? make3(0, 0, 0) : species->tank.current;
+        breed->drift = species_drift(species);
         const Figure *figure = figure_of(school, studio, i);
         const Anatomy *anatomy = &ANATOMIES[studio->shown->species[i].body];
         breed->reach = figure->reach;
@@ -213,9 +211,7 @@ static bool create_breed(School *school, Studio *studio, uint32_t number, uint32
     legend_badge(number, badge);
     school->breeds[number] = (Breed){
         .tank = model->species[number].tank,
-
         .badge = linear_color(badge),
-
         .least_pixels = {least[0], least[1], least[2], least[3]},
         .number = number,
         .first_slot = model->slots[number].first,

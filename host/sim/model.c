@@ -132,10 +132,8 @@ static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
 }
 
 bool model_create(Model *model, const Scene *scene, const State *state, ShoalError *error) {
-    uint32_t counts[MAX_SPECIES] = {0};
-    for (uint32_t i = 0; i < state->count; i++) {
-        counts[state->fish[i].species]++;
-    }
+    uint32_t counts[MAX_SPECIES];
+    state_counts(state, counts);
     *model = (Model){.scene = scene, .fish_count = state->count, .step = state->step};
     return complete(model, counts, error);
 }

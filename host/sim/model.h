@@ -52,6 +52,11 @@ static inline bool model_uses(const Model *model, uint32_t feature) {
     return (model->features & feature) != 0;
 }
 
+// The current, if it carries this species: with a fish's velocity, that over the ground.
+static inline float3 species_drift(const Species *species) {
+    return species->rules.model == MODEL_DRIVEN ? make3(0, 0, 0) : species->tank.current;
+}
+
 // Whether a species searches for any that it does not school with.
 static inline bool species_watches(const Species *species) {
     return species->first_watched < species->relations_end;

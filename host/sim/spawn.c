@@ -22,7 +22,13 @@ static double square_length(const double v[3]) {
     return v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
 }
 
-float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, const double *heading) {
+double spawn_speed(const SceneSpecies *species) {
+    Speeds speeds = species_speeds(species);
+    return fmax(speeds.cruise, speeds.least);
+}
+
+float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, double speed,
+                      const double *heading) {
     const SceneSpecies *species = &scene->species[fish->species];
     const float freedom[3] = {tank.freedom.x, tank.freedom.y, tank.freedom.z};
     uint32_t id = fish->motion.id;
@@ -36,8 +42,7 @@ float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, const dou
     } while (!heading && square_length(v) > 1);
 
     double pace = (double)traits_of(tank.seed, id, (float)species->variation).pace;
-    Speeds speeds = species_speeds(species);
-    double scale = fmax(speeds.cruise, speeds.least) * pace / sqrt(square_length(v));
+    double scale = speed * pace / sqrt(square_length(v));
     return flush3(make3((float)(v[0] * scale), (float)(v[1] * scale), (float)(v[2] * scale)));
 }
 
@@ -71,6 +76,7 @@ static bool spawn_species(const Scene *scene, uint32_t number, Sea sea, Tank tan
                           uint32_t first_id) {
     const SceneSpecies *species = &scene->species[number];
     Nursery nursery = tank_nursery(tank, scene, species);
+    double speed = spawn_speed(species);
     double heading[3];
     bool headed = find_heading(scene, species, heading);
     tank.obstacle_count = species->model == STEERS_DRIVEN ? 0 : tank.obstacle_count;
@@ -81,7 +87,8 @@ static bool spawn_species(const Scene *scene, uint32_t number, Sea sea, Tank tan
             find_spot(sea, tank, nursery, (float)species->length, id, 0, placed ? SPAWN_TRIES : 0);
         placed = spot.found;
         fish[id] = (Fish){.motion = {.position = spot.position, .id = id}, .species = number};
-        fish[id].motion.velocity = spawn_velocity(scene, tank, &fish[id], headed ? heading : NULL);
+        fish[id].motion.velocity =
+            spawn_velocity(scene, tank, &fish[id], speed, headed ? heading : NULL);
         fish[id].body = spawn_body(tank, fish[id].motion);
     }
     return placed;

@@ -7,8 +7,13 @@
 // Every fish of a baked scene, numbered from 0 in the order of its species.
 bool spawn_school(const Scene *scene, State *state, ShoalError *error);
 
-// The fish's own cruise speed along a seeded heading, or along `heading` unless that is NULL.
-float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, const double *heading);
+// At which a fish of average pace starts. It is too slow to ask for each fish.
+double spawn_speed(const SceneSpecies *species);
+
+// That speed at the fish's own pace, along a seeded heading, or along `heading` unless that is
+// NULL.
+float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, double speed,
+                      const double *heading);
 
 // Upright, with the nose along the velocity and the tail at a seeded point of its beat.
 Body spawn_body(Tank tank, Motion motion);

@@ -3,6 +3,7 @@
 #include "glsl/sim/swimmer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool state_allocate(State *state, uint32_t count, ShoalError *error) {
     if (state->fish && state->count == count) {
@@ -51,6 +52,13 @@ uint64_t state_checksum(const State *state) {
         hash = hash_bytes(hash, &fish, sizeof fish);
     }
     return hash;
+}
+
+void state_counts(const State *state, uint32_t counts[MAX_SPECIES]) {
+    memset(counts, 0, MAX_SPECIES * sizeof *counts);
+    for (uint32_t i = 0; i < state->count; i++) {
+        counts[state->fish[i].species]++;
+    }
 }
 
 uint32_t state_present_count(const State *state) {

@@ -31,6 +31,9 @@ const Fish *state_find(const State *state, uint32_t id);
 // A 64-bit FNV-1a hash of everything that a step carries over, in id order.
 uint64_t state_checksum(const State *state);
 
+// Of each species' fish, absent ones too.
+void state_counts(const State *state, uint32_t counts[MAX_SPECIES]);
+
 uint32_t state_present_count(const State *state);
 uint64_t state_catch_count(const State *state);
 

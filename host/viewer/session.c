@@ -65,10 +65,8 @@ static void adopt_source(Session *session, const char *name) {
 
 // Fish from a file replace the scene's counts. The tank must then stay as it was fitted.
 static void adopt_counts(Scene *scene, const State *start) {
-    uint32_t counts[MAX_SPECIES] = {0};
-    for (uint32_t i = 0; i < start->count; i++) {
-        counts[start->fish[i].species]++;
-    }
+    uint32_t counts[MAX_SPECIES];
+    state_counts(start, counts);
     for (uint32_t i = 0; i < scene->species_count; i++) {
         SceneSpecies *species = &scene->species[i];
         if (species->count != counts[i]) {

@@ -19,7 +19,7 @@ const uint32_t FORCE_COLORS[FORCE_KINDS] = {0xff6b5e, 0x8cff9e, 0xffd24d, 0xffff
 // At the fish as it is drawn, which may be a little behind its state.
 static Pen pen_at(Overlay *overlay, const Studio *studio, const Insight *insight) {
     const Species *species = &studio->world->model.species[insight->species];
-    float3 drift = species->rules.model == MODEL_DRIVEN ? zero3() : species->tank.current;
+    float3 drift = species_drift(species);
     float3 back =
         scale3(add3(insight->motion.velocity, drift), -studio->scape.lag * species->tank.time_step);
     return (Pen){&overlay->marks, insight->motion.position, back, 0xffffff, 0.9F, 1};
