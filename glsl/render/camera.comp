@@ -101,5 +101,6 @@ void main() {
     view.surface = surface - view.eye.y;
     view.near = max(NEAR_SHARE * range, shot.least_near);
     view.hidden = uint(shot.mode == SHOT_FISH);
+    view.clearing = shot.mode == SHOT_CHASE ? 0.85 * range : 0.0;
     placed = view;
 }

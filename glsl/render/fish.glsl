@@ -16,15 +16,23 @@ struct Sighting {
     vec3 quirk; // from -1 to 1: how it differs in looks from the rest of its kind
 };
 
+// A fish that comes between a chase camera and its subject shrinks away, before it fills the picture.
+// Keep it free of branches: with one, zink on Mesa 22 crashes in its compiler.
+float share_shown(vec3 center, float size) {
+    float reach = min(view.clearing, 2.0 * size) + 1e-9;
+    return max(smoothstep(0.4, 1.0, length(center) / reach), 1e-3);
+}
+
 // Velocity and spin are those of the step just taken, so they lead back to the state before.
 Sighting sight(uint slot) {
     uvec4 place = texelFetch(motions, 2 * int(slot));
     uvec4 course = texelFetch(motions, 2 * int(slot) + 1);
     vec3 velocity = uintBitsToFloat(course.xyz);
     vec3 back = (velocity + breed.drift) * (scape.lag * breed.tank.time_step);
-    float size = traits_of(breed.tank.seed, place.w, breed.build.variation).size;
-    return Sighting(place.w, course.w, from_eye(ivec3(place.xyz)) - back, velocity,
-                    breed.build.fish_length * size, random_vector(scramble(place.w)));
+    vec3 center = from_eye(ivec3(place.xyz)) - back;
+    float size = breed.build.fish_length * traits_of(breed.tank.seed, place.w, breed.build.variation).size;
+    return Sighting(place.w, course.w, center, velocity, size * share_shown(center, size),
+                    random_vector(scramble(place.w)));
 }
 
 struct Pose {

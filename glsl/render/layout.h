@@ -80,8 +80,10 @@ STRUCT(View) {
     uint hidden; // 1 if the camera is the subject, which is then not drawn
     float3 focus;
     float radius;
+    float clearing; // meters from the eye within which fish make way for the subject
+    float unused_a, unused_b, unused_c;
 };
-ASSERT_SIZE(View, 112)
+ASSERT_SIZE(View, 128)
 
 // ---- The water and its light, and all else that holds for one frame ----
 

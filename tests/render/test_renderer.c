@@ -72,6 +72,26 @@ TEST(a_mesh_wears_the_picture_within_it_unless_a_skin_is_named) {
     }
 }
 
+// The pixels that two fish 1 m long cover, with the second this share of the way to the camera.
+static double chased_cover(double share) {
+    const Vec eye = vec_scale((Vec){-cos(0.7) * cos(0.3), sin(0.3), sin(0.7) * cos(0.3)}, 2.2);
+    Trial trial = trial_of(DARK_WATER "[world]\n walls = open\n [camera]\n mode = chase\n"
+                                      "[species a]\n count = 2\n length = 1\n variation = 0");
+    trial_place(&trial, 0, (Vec){0, 0, 0}, (Vec){1, 0, 0});
+    trial_place(&trial, 1, vec_scale(eye, share), (Vec){1, 0, 0});
+    Sitting sitting = sitting_of(trial, QUALITY_LOW);
+    double cover = middle_of(sitting_draw(&sitting, (Frame){0}), is_lit).z;
+    sitting_free(&sitting);
+    return cover;
+}
+
+TEST(a_fish_in_the_chase_cameras_way_shrinks_out_of_it) {
+    double subject = chased_cover(3); // the other is behind the camera
+    assert_at_least(subject, 500);
+    assert_at_least(chased_cover(0.15), 1.2 * subject);
+    assert_near(chased_cover(0.7), subject, 0.01 * subject);
+}
+
 static void assert_unread(const char *keys, const char *cause) {
     char text[256];
     snprintf(text, sizeof text, "[species a]\n count = 1\n %s", keys);
