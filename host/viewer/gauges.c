@@ -31,8 +31,12 @@ static void add_point(Playground *play) {
     ShoalError error;
     if (gpu_measure_order(world, gauges->species, &order, &error) ||
         play_check(play, false, &error)) {
-        gauges->polarizations[gauges->points % PLOT_POINTS] = order.polarization;
-        gauges->millings[gauges->points++ % PLOT_POINTS] = order.milling;
+        // The first point fills the plot, which would else show a leap from 0.
+        for (uint32_t i = 0; i < (gauges->points ? 1 : PLOT_POINTS); i++) {
+            gauges->polarizations[(gauges->points + i) % PLOT_POINTS] = order.polarization;
+            gauges->millings[(gauges->points + i) % PLOT_POINTS] = order.milling;
+        }
+        gauges->points++;
     }
     gauges->next_step =
         world->step + (uint32_t)ceil(PLOT_SECONDS / PLOT_POINTS / world->scene->world.time_step);
