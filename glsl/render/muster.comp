@@ -9,7 +9,7 @@ layout(std430, binding = 1) readonly buffer Starts { uint starts[]; };
 layout(std430, binding = 2) writeonly buffer Instances { uint instances[]; };
 layout(std430, binding = 3) buffer OrdersBlock { uint blend_call[4]; Orders orders[]; };
 
-const uint MOST_GROUPS = 65535u;
+const uint MOST_GROUPS = 65534u;
 
 uvec4 starts_of(uint chunk, uint chunks) {
     uvec4 at = breed.first_counter + chunk + uvec4(0u, 1u, 2u, 3u) * chunks;

@@ -143,11 +143,15 @@ bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError
 }
 
 bool gl_device_check(GlDevice *device, ShoalError *error) {
-    GLenum code = glGetError();
-    if (code == GL_OUT_OF_MEMORY) {
-        gl_device_report(device, "out of memory");
-    } else if (code != GL_NO_ERROR) {
-        gl_device_report(device, "error 0x%04x", code);
+    // A driver may hold a flag for each kind of error, and one left would fail the next check.
+    const int kinds = 8;
+    GLenum code = GL_NO_ERROR;
+    for (int i = 0; i < kinds && (code = glGetError()) != GL_NO_ERROR; i++) {
+        if (code == GL_OUT_OF_MEMORY) {
+            gl_device_report(device, "out of memory");
+        } else {
+            gl_device_report(device, "error 0x%04x", code);
+        }
     }
     if (!device->first_error[0]) {
         return true;

@@ -76,7 +76,8 @@ void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_
 }
 
 static uint64_t most_items(Pass pass) {
-    uint64_t most = (uint64_t)pass.device->limits.work_groups * pass.program->group_size;
+    // The specification allows the limit itself, but glDispatchCompute's reference page does not.
+    uint64_t most = (uint64_t)(pass.device->limits.work_groups - 1) * pass.program->group_size;
     uint64_t safe = MOST_ITEMS_A_DISPATCH[pass.device->kind];
     return most < safe ? most : safe;
 }

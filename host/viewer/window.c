@@ -1,5 +1,7 @@
 #include "viewer/window.h"
 
+#include "scene/text.h"
+
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <glad/gl.h>
@@ -211,5 +213,12 @@ void window_present(Window *window) {
 }
 
 void window_set_title(Window *window, const char *title) {
-    glfwSetWindowTitle(window->handle, title);
+    // GLFW needs UTF-8, which a file's name need not be, and a name cut short may not be.
+    char valid[512] = "";
+    while (*title) {
+        const char *start = title;
+        bool is_stray = text_next_character(&title) > 127 && title - start == 1;
+        text_append(valid, sizeof valid, "%.*s", (int)(title - start), is_stray ? "?" : start);
+    }
+    glfwSetWindowTitle(window->handle, valid);
 }

@@ -30,7 +30,7 @@ TEST(the_least_limits_of_opengl_suffice) {
     Spied seen = spy_end();
     test_device()->limits = own;
     assert_int_equal(checksum, expected);
-    assert_int_equal(seen.most_groups, 3);
+    assert_int_equal(seen.most_groups, 2); // one under the limit
     assert_between(seen.storage_bindings, 1, GL_LEAST_LIMITS.storage_blocks);
 }
 
