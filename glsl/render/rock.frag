@@ -106,13 +106,13 @@ void main() {
 #endif
     vec3 normal = rotate(rock.rotation, normalize(own_normal - across3(finish.slope, own_normal)));
 
-    vec3 lifted = surface.point + rotate(rock.rotation, own_normal) * (0.12 * scape.scale + 0.005 * scape.shadow_radius);
+    vec3 outward = rotate(rock.rotation, own_normal);
+    vec3 lifted = surface.point + outward * (0.12 * scape.scale + 0.005 * scape.shadow_radius);
 #ifdef PLAIN
     Lighting light = lighting_at(surface.point, clear_of_rocks(lifted));
 #else
     Lighting light = lighting_at(surface.point, soft_shadow(lifted));
 #ifndef PLANTS
-    vec3 outward = rotate(rock.rotation, own_normal);
     float open = openness(surface.point + outward * (0.005 * scape.shadow_radius), outward);
     // A face that is turned from the sun is in its own shadow, which says nothing of what is near.
     open = mix(1.0, open * open, smoothstep(-0.1, 0.4, dot(outward, scape.sun)));
@@ -120,7 +120,7 @@ void main() {
     light.glow *= 0.6 + 0.4 * open;
 #endif
 #endif
-    light.sun *= caustic_on(surface.point, 0.7 * length(fwidth(entry_of(surface.point))), rotate(rock.rotation, own_normal));
+    light.sun *= caustic_on(surface.point, 0.7 * length(fwidth(entry_of(surface.point))), outward);
     vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, scape.sun), 1.0, TRANSLUCENCE), 0.0));
 
     vec2 pixel = gl_FragCoord.xy / vec2(scape.width, scape.height);

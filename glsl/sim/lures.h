@@ -54,6 +54,14 @@ FUNCTION Longing add_scare(Longing longing, Species species, Lure scare, float3 
     return add_longing(longing, flush3(scale3(toward.direction, gain)), way, 0.0f);
 }
 
+// For any lure but a home.
+FUNCTION Longing add_lure(Longing longing, Species species, Lure lure, float3 way) {
+    if (lure.kind == LURE_SCARE) {
+        return add_scare(longing, species, lure, way);
+    }
+    return add_goal(longing, species, lure, way);
+}
+
 // The home whose rim is nearest.
 STRUCT(Homing) {
     float3 way;    // to its center
@@ -98,12 +106,10 @@ FUNCTION Longing lures(Sea sea, Species species, Swimmer fish) {
             continue;
         }
         float3 way = offset_between(species.tank, fish.position, lure.center);
-        if (lure.kind == LURE_SCARE) {
-            longing = add_scare(longing, species, lure, way);
-        } else if (lure.kind == LURE_GOAL) {
-            longing = add_goal(longing, species, lure, way);
-        } else {
+        if (lure.kind == LURE_HOME) {
             home = nearer_home(home, lure, way);
+        } else {
+            longing = add_lure(longing, species, lure, way);
         }
     }
     if (home.outside < NO_HOME) {

@@ -3,11 +3,15 @@
 // OpenGL cannot bind an empty buffer, nor one shorter than an element of its block.
 static const size_t LEAST_SIZE = 64;
 
-void buffer_bind(GlDevice *device, Buffer *buffer, GLenum target, Access access) {
-    GLbitfield bits = barriers_for(&device->barriers, &(Touch){&buffer->history, access}, 1);
+void buffers_fence(GlDevice *device, const Touch *touches, size_t count) {
+    GLbitfield bits = barriers_for(&device->barriers, touches, count);
     if (bits) {
         glMemoryBarrier(bits);
     }
+}
+
+void buffer_bind(GlDevice *device, Buffer *buffer, GLenum target, Access access) {
+    buffers_fence(device, &(Touch){&buffer->history, access}, 1);
     glBindBuffer(target, buffer->name);
 }
 
@@ -15,10 +19,7 @@ GLuint buffer_lend(GlDevice *device, Buffer *buffer) {
     const Touch touches[] = {{&buffer->history, ACCESS_VERTICES},
                              {&buffer->history, ACCESS_READ},
                              {&buffer->history, ACCESS_TEXELS}};
-    GLbitfield bits = barriers_for(&device->barriers, touches, COUNT_OF(touches));
-    if (bits) {
-        glMemoryBarrier(bits);
-    }
+    buffers_fence(device, touches, COUNT_OF(touches));
     return buffer->name;
 }
 

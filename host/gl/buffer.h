@@ -31,6 +31,9 @@ void buffer_clear(GlDevice *device, Buffer *buffer);
 void buffer_download(GlDevice *device, Buffer *buffer, size_t size, void *data);
 void buffer_destroy(Buffer *buffer);
 
+// Records that these are about to be used, and issues the barrier that must come first.
+void buffers_fence(GlDevice *device, const Touch *touches, size_t count);
+
 // For a transfer that is no pass, after the barrier that it needs.
 void buffer_bind(GlDevice *device, Buffer *buffer, GLenum target, Access access);
 

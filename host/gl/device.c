@@ -90,7 +90,8 @@ static uint32_t least(uint32_t a, uint32_t b) {
 
 static uint64_t query_memory(void) {
     const GLenum dedicated_kibibytes = 0x9047;
-    for (GLuint i = 0; i < query(GL_NUM_EXTENSIONS); i++) {
+    const GLuint count = query(GL_NUM_EXTENSIONS);
+    for (GLuint i = 0; i < count; i++) {
         if (strcmp((const char *)glGetStringi(GL_EXTENSIONS, i), "GL_NVX_gpu_memory_info") == 0) {
             return (uint64_t)query(dedicated_kibibytes) << 10;
         }

@@ -47,10 +47,7 @@ Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_
         timer = device->trusts_timer ? timer_start() : 0;
     }
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, program->label);
-    GLbitfield bits = barriers_for(&device->barriers, touches, count);
-    if (bits) {
-        glMemoryBarrier(bits);
-    }
+    buffers_fence(device, touches, count);
 
     glUseProgram(program->name);
     for (const Port *port = program->ports; port < program->ports + program->port_count; port++) {

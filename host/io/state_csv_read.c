@@ -165,11 +165,9 @@ static bool read_coordinate(Reader *reader, int axis, int half_size, int *positi
 static bool read_motion(Reader *reader, Row *row, ShoalError *error) {
     Motion *motion = &row->fish.motion;
     int3 half = reader->tank.half_size;
-    double id = (double)reader->count;
     double neighbors = 0;
     double v[3] = {0};
-    if (!read_whole(reader, COLUMN_ID, UINT32_MAX, &id, error) ||
-        !read_coordinate(reader, 0, half.x, &motion->position.x, error) ||
+    if (!read_coordinate(reader, 0, half.x, &motion->position.x, error) ||
         !read_coordinate(reader, 1, half.y, &motion->position.y, error) ||
         !read_coordinate(reader, 2, half.z, &motion->position.z, error) ||
         !read_optional(reader, COLUMN_VX, COLUMN_VZ, MOST_GIVEN_SPEED, v, error) ||
@@ -183,7 +181,6 @@ static bool read_motion(Reader *reader, Row *row, ShoalError *error) {
                           "xyz"[axis], v[axis], "xyz"[axis]);
         }
     }
-    motion->id = (uint32_t)id;
     motion->tally = (uint32_t)fmin(fmax(neighbors, 0), TALLY_NEIGHBORS);
     motion->velocity = narrow3(v);
     row->has_velocity = !is_blank(reader, COLUMN_VX, COLUMN_VZ);
@@ -215,7 +212,7 @@ static bool read_body(Reader *reader, Row *row, ShoalError *error) {
     return true;
 }
 
-static Row *add_row(Reader *reader, ShoalError *error) {
+static Row *add_row(Reader *reader, uint32_t id, ShoalError *error) {
     if (reader->count == MAX_FISH) {
         error_reject(error, reader->csv->text->place, "a state holds at most %d fish", MAX_FISH);
         return NULL;
@@ -230,7 +227,8 @@ static Row *add_row(Reader *reader, ShoalError *error) {
         reader->rows = rows;
         reader->capacity = capacity;
     }
-    reader->rows[reader->count] = (Row){.line = reader->csv->text->place.line};
+    reader->rows[reader->count] =
+        (Row){.fish.motion.id = id, .line = reader->csv->text->place.line};
     return &reader->rows[reader->count];
 }
 
@@ -239,12 +237,10 @@ static bool read_row(Reader *reader, ShoalError *error) {
     double time_step = reader->scene->world.time_step;
     double step = 0;
     double time = 0;
+    double id = -1; // without one, rows are numbered
     if (!read_whole(reader, COLUMN_STEP, UINT32_MAX, &step, error) ||
-        !read_number(reader, COLUMN_TIME, 1e12, &time, error)) {
-        return false;
-    }
-    double id = -1;
-    if (!read_whole(reader, COLUMN_ID, UINT32_MAX, &id, error)) {
+        !read_number(reader, COLUMN_TIME, 1e12, &time, error) ||
+        !read_whole(reader, COLUMN_ID, UINT32_MAX, &id, error)) {
         return false;
     }
     // Two frames of a film may lie within one step. The second starts with the same fish.
@@ -261,7 +257,7 @@ static bool read_row(Reader *reader, ShoalError *error) {
             has(reader, COLUMN_STEP) ? step : fmin(fmax(round(time / time_step), 0), UINT32_MAX);
         reader->time = has(reader, COLUMN_TIME) ? time : step * time_step;
     }
-    Row *row = add_row(reader, error);
+    Row *row = add_row(reader, id < 0 ? (uint32_t)reader->count : (uint32_t)id, error);
     if (!row || !read_species(reader, row, error) || !read_motion(reader, row, error) ||
         !read_body(reader, row, error)) {
         return false;

@@ -76,7 +76,7 @@ static bool gpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
         ORIENTATION_LOCATION
     }; // see place.comp
     Gpu *gpu = (Gpu *)backend;
-    if (!gpu->programs[STAGE_PLACE].name && !gpu_load_stage(gpu, STAGE_PLACE, error)) {
+    if (!gpu_load_stage(gpu, STAGE_PLACE, error)) {
         return false;
     }
     Pass pass = PASS_BEGIN(gpu->device, &gpu->programs[STAGE_PLACE],
@@ -145,6 +145,9 @@ static void gpu_destroy(Backend *backend) {
 }
 
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
+    if (gpu->programs[stage].name) {
+        return true;
+    }
     char defines[96];
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",
              gpu->group_size, gpu->model->features);

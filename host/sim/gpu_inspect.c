@@ -18,7 +18,7 @@ static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
     if (!gpu->answers.name) {
         gpu->answers = buffer_create(gpu->device, "answers", MOST_INSIGHTS * sizeof(Insight), NULL);
     }
-    return gpu->programs[stage].name || gpu_load_stage(gpu, stage, error);
+    return gpu_load_stage(gpu, stage, error);
 }
 
 // clang-format off

@@ -68,6 +68,7 @@ enum { STEP_NUMBER_LOCATION = 1 }; // see glsl/sim/species.glsl
 
 size_t gpu_sea_bytes(const Scene *scene);
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
+// Does nothing if it is loaded.
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
 
 // Sends what model_seek changes.

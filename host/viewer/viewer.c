@@ -157,8 +157,8 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     gauges_update(play, input->seconds);
     play->notice_seconds -= fmin(input->seconds, SLOW_FRAME);
     canvas_show(&play->canvas, left);
-    glUseProgram(
-        0); // Dear ImGui restores the program that it finds, which a change may have deleted
+    // Dear ImGui restores the program that it finds, which a change may have deleted.
+    glUseProgram(0);
     ui_end_frame();
     window_present(play->window);
     loop->frame_seconds = play->gauges.waits ? loop->frame_seconds : omp_get_wtime() - start;

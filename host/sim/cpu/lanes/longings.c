@@ -11,23 +11,13 @@ FUNCTION void put_homing(Columns *columns, size_t i, Homing homing) {
     put_float3(columns, 3, i, make3(homing.outside, homing.radius, homing.weight));
 }
 
-static void draw_batch(const Batch *restrict batch, Lure lure, Columns *restrict longings) {
+static void lure_batch(const Batch *restrict batch, Lure lure, Columns *restrict longings) {
     const Species species = *batch->species;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         float3 way =
             offset_between(species.tank, motion_at(&batch->motion, i).position, lure.center);
-        put_longing(longings, i, add_goal(longing_at(longings, i), species, lure, way));
-    }
-}
-
-static void scare_batch(const Batch *restrict batch, Lure lure, Columns *restrict longings) {
-    const Species species = *batch->species;
-    const size_t lanes = batch_lanes(batch);
-    for (size_t i = 0; i < lanes; i++) {
-        float3 way =
-            offset_between(species.tank, motion_at(&batch->motion, i).position, lure.center);
-        put_longing(longings, i, add_scare(longing_at(longings, i), species, lure, way));
+        put_longing(longings, i, add_lure(longing_at(longings, i), species, lure, way));
     }
 }
 
@@ -69,7 +59,7 @@ void OWN(lure)(const Scenery *scenery, const Batch *batch, Columns *longings) {
             compare_homes(batch, lure, &homings);
             has_home = true;
         } else {
-            (lure.kind == LURE_GOAL ? draw_batch : scare_batch)(batch, lure, longings);
+            lure_batch(batch, lure, longings);
         }
     }
     if (has_home) {
