@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define HASH_START UINT64_C(0xcbf29ce484222325)
 
@@ -13,6 +14,10 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) 
         hash = (hash ^ bytes[i]) * 0x100000001b3;
     }
     return hash;
+}
+
+static inline uint64_t hash_text(uint64_t hash, const char *text) {
+    return hash_bytes(hash, text, strlen(text) + 1);
 }
 
 #endif

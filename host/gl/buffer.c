@@ -7,6 +7,7 @@ void buffers_fence(GlDevice *device, const Touch *touches, size_t count) {
     GLbitfield bits = barriers_for(&device->barriers, touches, count);
     if (bits) {
         glMemoryBarrier(bits);
+        device->calls.barriers++;
     }
 }
 
@@ -69,13 +70,14 @@ void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size,
     glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
 }
 
+// As words: Mesa's Intel driver would fill bytes on the CPU.
 void buffer_clear(GlDevice *device, Buffer *buffer) {
     buffer_bind(device, buffer, GL_COPY_WRITE_BUFFER, ACCESS_UPLOAD);
-    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, NULL);
+    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
 }
 
 // By way of a copy: a driver that sees a buffer read may move it into the host's memory for good.
-void buffer_download(GlDevice *device, Buffer *buffer, size_t size, void *data) {
+void buffer_download(GlDevice *device, Buffer *buffer, size_t offset, size_t size, void *data) {
     const size_t most = 1 << 24;
     GLuint copy = 0;
     glGenBuffers(1, &copy);
@@ -85,7 +87,8 @@ void buffer_download(GlDevice *device, Buffer *buffer, size_t size, void *data) 
     buffer_bind(device, buffer, GL_COPY_READ_BUFFER, ACCESS_DOWNLOAD);
     for (size_t done = 0; done < size; done += most) {
         GLsizeiptr part = (GLsizeiptr)(size - done < most ? size - done : most);
-        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)done, 0, part);
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)(offset + done), 0,
+                            part);
         glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, part, (char *)data + done);
     }
     glDeleteBuffers(1, &copy);

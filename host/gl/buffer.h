@@ -28,7 +28,8 @@ void buffer_add_texture(Buffer *buffer, GLenum format);
 
 void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size, const void *data);
 void buffer_clear(GlDevice *device, Buffer *buffer);
-void buffer_download(GlDevice *device, Buffer *buffer, size_t size, void *data);
+// Waits for the GPU. gl/readback.h does not.
+void buffer_download(GlDevice *device, Buffer *buffer, size_t offset, size_t size, void *data);
 void buffer_destroy(Buffer *buffer);
 
 // Records that these are about to be used, and issues the barrier that must come first.

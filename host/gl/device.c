@@ -21,6 +21,10 @@ const GlLimits GL_LEAST_LIMITS = {
 
 const char *const DEVICE_KIND_NAMES[] = {"discrete", "integrated", "software"};
 
+// Intel's integrated GPUs report no memory of their own. AMD's report the part of the host's that
+// the firmware has set aside for them, which is seldom over 1 GiB.
+static const uint64_t MIN_DISCRETE_BYTES = UINT64_C(3) << 29;
+
 static bool contains(const char *text, const char *part) {
     for (; *text; text++) {
         if (strncasecmp(text, part, strlen(part)) == 0) {
@@ -30,23 +34,15 @@ static bool contains(const char *text, const char *part) {
     return false;
 }
 
-DeviceKind gl_device_kind(const char *name) {
+DeviceKind gl_device_kind(const char *name, uint64_t dedicated_bytes) {
     static const char *const SOFTWARE[] = {"llvmpipe", "softpipe", "swrast", "SwiftShader",
                                            "Basic Render"};
-    static const char *const DISCRETE[] = {"NVIDIA",   "GeForce",   "Quadro",
-                                           "Tesla",    "Radeon RX", "Radeon Pro",
-                                           "Instinct", "Arc(tm) A", "Arc(tm) B"};
     for (size_t i = 0; i < COUNT_OF(SOFTWARE); i++) {
         if (contains(name, SOFTWARE[i])) {
             return DEVICE_SOFTWARE;
         }
     }
-    for (size_t i = 0; i < COUNT_OF(DISCRETE); i++) {
-        if (contains(name, DISCRETE[i])) {
-            return DEVICE_DISCRETE;
-        }
-    }
-    return DEVICE_INTEGRATED;
+    return dedicated_bytes >= MIN_DISCRETE_BYTES ? DEVICE_DISCRETE : DEVICE_INTEGRATED;
 }
 
 bool gl_device_is_named(const GlDevice *device, const char *part) {
@@ -125,7 +121,6 @@ bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError
     }
     snprintf(device->name, sizeof device->name, "%s", glGetString(GL_RENDERER));
     snprintf(device->version, sizeof device->version, "%s", glGetString(GL_VERSION));
-    device->kind = gl_device_kind(device->name);
     if (version < GLAD_MAKE_VERSION(4, 3)) {
         return FAIL(error,
                     "%s offers OpenGL %d.%d, and Shoal needs 4.3 for compute shaders. Update the "
@@ -134,7 +129,9 @@ bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError
                     device->name, GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
     }
     device->limits = query_limits();
-    device->limits.memory_bytes = device->kind == DEVICE_DISCRETE ? query_memory() : 0;
+    uint64_t memory = query_memory();
+    device->kind = gl_device_kind(device->name, memory);
+    device->limits.memory_bytes = device->kind == DEVICE_DISCRETE ? memory : 0;
     if (strict) {
         glEnable(GL_DEBUG_OUTPUT);
         glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);

@@ -26,6 +26,11 @@ typedef enum { DEVICE_DISCRETE, DEVICE_INTEGRATED, DEVICE_SOFTWARE } DeviceKind;
 
 extern const char *const DEVICE_KIND_NAMES[];
 
+// Issued since the device was attached.
+typedef struct {
+    uint64_t dispatches, barriers;
+} GlCalls;
+
 typedef struct GlDevice {
     char name[256];
     char version[256];
@@ -35,7 +40,9 @@ typedef struct GlDevice {
     // speed. It makes a forgiving driver show the mistakes that others would.
     bool strict;
     bool is_lost; // its context cannot be made current, so a name would be another context's
+    const char *cache_folder; // borrowed: for linked programs and tuned searches; NULL for none
     BarrierLog barriers;
+    GlCalls calls;
     // If set, each pass is waited for and adds its time: by the wall clock, unless the device's own
     // has been found true. That stalls the GPU, so profile a frame now and then, not all the time.
     Profile *profile;
@@ -57,8 +64,8 @@ __attribute__((format(printf, 2, 3))) void gl_device_report(GlDevice *device, co
 // Fails if anything has gone wrong since the last check.
 bool gl_device_check(GlDevice *device, ShoalError *error);
 
-// OpenGL does not say what kind of device it runs on, so this goes by the name.
-DeviceKind gl_device_kind(const char *name);
+// By the memory that the driver reports as the device's own. Software drivers go by their names.
+DeviceKind gl_device_kind(const char *name, uint64_t dedicated_bytes);
 
 // Whether `part` occurs in the device's name, in any letter case.
 bool gl_device_is_named(const GlDevice *device, const char *part);

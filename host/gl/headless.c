@@ -107,17 +107,22 @@ GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalErr
     return &headless->device;
 }
 
-// Opens each device in turn to learn its name. One that works beats any that does not.
+// Opens each device in turn to learn what it is. One that works beats any that does not, and of two
+// of a kind, the one with more memory wins.
 static int find_device(const char *name, int count) {
     int best = -1;
     int best_rank = 0;
+    uint64_t best_memory = 0;
     for (int number = 0; number < count; number++) {
         GlDevice seen = {0};
         ShoalError ignored;
         GlDevice *device = headless_open_number(number, false, &seen, &ignored);
         int rank = device ? (int)seen.kind : DEVICE_SOFTWARE + 1 + !seen.name[0];
         headless_close(device);
-        if ((!name || gl_device_is_named(&seen, name)) && (best < 0 || rank < best_rank)) {
+        uint64_t memory = seen.limits.memory_bytes;
+        bool better = best < 0 || rank < best_rank || (rank == best_rank && memory > best_memory);
+        if (better && (!name || gl_device_is_named(&seen, name))) {
+            best_memory = memory;
             best = number;
             best_rank = rank;
         }

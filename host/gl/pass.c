@@ -86,6 +86,7 @@ void pass_dispatch(Pass pass, uint32_t first, uint32_t count) {
         uint32_t items = count < most ? count : (uint32_t)most;
         glUniform2ui(ITEMS_LOCATION, first, first + items);
         glDispatchCompute((items + group_size - 1) / group_size, 1, 1);
+        pass.device->calls.dispatches++;
         first += items;
         count -= items;
         if (count > 0) {
@@ -101,8 +102,18 @@ void pass_dispatch_some(Pass pass, uint32_t first, uint32_t count, const Buffer 
         return;
     }
     glUniform2ui(ITEMS_LOCATION, first, first + count);
+    pass_dispatch_indirect(pass, calls, offset);
+}
+
+void pass_dispatch_one_group(Pass pass) {
+    glDispatchCompute(1, 1, 1);
+    pass.device->calls.dispatches++;
+}
+
+void pass_dispatch_indirect(Pass pass, const Buffer *calls, size_t offset) {
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, calls->name);
     glDispatchComputeIndirect((GLintptr)offset);
+    pass.device->calls.dispatches++;
 }
 
 void pass_end(Pass pass) {

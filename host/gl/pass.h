@@ -38,6 +38,10 @@ void pass_dispatch(Pass pass, uint32_t first, uint32_t count);
 void pass_dispatch_some(Pass pass, uint32_t first, uint32_t count, const Buffer *calls,
                         size_t offset);
 
+// For a shader that finds its own items.
+void pass_dispatch_one_group(Pass pass);
+void pass_dispatch_indirect(Pass pass, const Buffer *calls, size_t offset);
+
 void pass_end(Pass pass);
 
 #endif

@@ -1,6 +1,8 @@
 #include "gl/program.h"
 
 #include "embedded.h"
+#include "gl/program_cache.h"
+#include "hash.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,9 +39,6 @@ static void append_log_line(ShoalError *error, const char *text, const char *lin
 }
 
 static bool attach_shader(GLuint program, Source source, const char *defines, ShoalError *error) {
-    if (!source.text) {
-        return FAIL(error, "there is no shader %s", source.label);
-    }
     // The defines go after the first line, which is #version.
     const char *rest = source.text + strcspn(source.text, "\n");
     const char *parts[] = {source.text, "\n", defines, "#line 1", rest};
@@ -111,34 +110,57 @@ static void find_ports(Program *program, GLenum interface, const Source *sources
     }
 }
 
-static bool link_program(Program *program, const Source *sources, size_t count, const char *defines,
-                         ShoalError *error) {
-    *program = (Program){.name = glCreateProgram(), .label = sources[count - 1].label};
+static bool build(GLuint program, const Source *sources, size_t count, const char *defines,
+                  ShoalError *error) {
     for (size_t i = 0; i < count; i++) {
-        if (!attach_shader(program->name, sources[i], defines, error)) {
-            program_destroy(program);
+        if (!attach_shader(program, sources[i], defines, error)) {
             return false;
         }
     }
-    glLinkProgram(program->name);
+    glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+    glLinkProgram(program);
     GLint linked = 0;
-    glGetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked) {
         char log[2048] = "";
-        glGetProgramInfoLog(program->name, sizeof log, NULL, log);
-        program_destroy(program);
-        return FAIL(error, "the driver does not link %s:\n%s", sources[count - 1].label, log);
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        error_fail(error, "the driver does not link %s:\n%s", sources[count - 1].label, log);
     }
+    return linked;
+}
+
+static bool load(Program *program, const GlDevice *device, const Source *sources, size_t count,
+                 const char *defines, ShoalError *error) {
+    *program = (Program){0};
+    uint64_t name = hash_text(HASH_START, defines);
+    uint64_t text = HASH_START;
+    for (size_t i = 0; i < count; i++) {
+        if (!sources[i].text) {
+            return FAIL(error, "there is no shader %s", sources[i].label);
+        }
+        name = hash_text(name, sources[i].label);
+        text = hash_text(text, sources[i].text);
+    }
+    CacheKey key = program_cache_key(device, name, text);
+    *program = (Program){.name = glCreateProgram(), .label = sources[count - 1].label};
     glObjectLabel(GL_PROGRAM, program->name, -1, program->label);
+    if (!program_cache_load(program->name, key)) {
+        if (!build(program->name, sources, count, defines, error)) {
+            program_destroy(program);
+            return false;
+        }
+        program_cache_store(program->name, key);
+    }
     find_ports(program, GL_SHADER_STORAGE_BLOCK, sources, count);
     find_ports(program, GL_UNIFORM_BLOCK, sources, count);
     find_ports(program, GL_UNIFORM, sources, count);
     return true;
 }
 
-bool program_compile_compute(Program *program, const char *label, const char *text,
-                             const char *defines, ShoalError *error) {
-    if (!link_program(program, &(Source){GL_COMPUTE_SHADER, label, text}, 1, defines, error)) {
+bool program_load_compute(Program *program, const GlDevice *device, const char *path,
+                          const char *defines, ShoalError *error) {
+    const Source source = {GL_COMPUTE_SHADER, path, embedded_find(embedded_shaders, path)};
+    if (!load(program, device, &source, 1, defines, error)) {
         return false;
     }
     GLint size[3] = {0};
@@ -147,19 +169,13 @@ bool program_compile_compute(Program *program, const char *label, const char *te
     return true;
 }
 
-bool program_load_compute(Program *program, const char *path, const char *defines,
-                          ShoalError *error) {
-    return program_compile_compute(program, path, embedded_find(embedded_shaders, path), defines,
-                                   error);
-}
-
-bool program_load_graphics(Program *program, const char *vertex_path, const char *fragment_path,
-                           const char *defines, ShoalError *error) {
+bool program_load_graphics(Program *program, const GlDevice *device, const char *vertex_path,
+                           const char *fragment_path, const char *defines, ShoalError *error) {
     const Source sources[] = {
         {GL_VERTEX_SHADER, vertex_path, embedded_find(embedded_shaders, vertex_path)},
         {GL_FRAGMENT_SHADER, fragment_path, embedded_find(embedded_shaders, fragment_path)},
     };
-    return link_program(program, sources, COUNT_OF(sources), defines, error);
+    return load(program, device, sources, COUNT_OF(sources), defines, error);
 }
 
 void program_destroy(Program *program) {

@@ -24,14 +24,10 @@ typedef struct {
 } Program;
 
 // Paths are relative to glsl/. `defines` is a string of #define lines.
-bool program_load_compute(Program *program, const char *path, const char *defines,
-                          ShoalError *error);
-bool program_load_graphics(Program *program, const char *vertex_path, const char *fragment_path,
-                           const char *defines, ShoalError *error);
-
-// A compute program whose text is given instead of looked up.
-bool program_compile_compute(Program *program, const char *label, const char *text,
-                             const char *defines, ShoalError *error);
+bool program_load_compute(Program *program, const GlDevice *device, const char *path,
+                          const char *defines, ShoalError *error);
+bool program_load_graphics(Program *program, const GlDevice *device, const char *vertex_path,
+                           const char *fragment_path, const char *defines, ShoalError *error);
 
 void program_destroy(Program *program);
 

@@ -39,7 +39,7 @@ static void track(Camera *camera, Studio *studio, double focus_share, double hea
     glUniform2f(2, (float)focus_share, (float)heading_share);
     glUniform1f(3, model->species[0].tank.unit);
     glUniform1f(4, camera->least_radius);
-    glDispatchCompute(1, 1, 1);
+    pass_dispatch_one_group(pass);
     pass_end(pass);
 }
 
@@ -127,7 +127,7 @@ void camera_place(Camera *camera, Studio *studio, const float pan[2]) {
                    {"TrackingBlock", &camera->tracking, ACCESS_READ},
                    {"Placed", &studio->view_block, ACCESS_WRITE});
     glUniform1f(1, (float)studio->shown->world.time_step);
-    glDispatchCompute(1, 1, 1);
+    pass_dispatch_one_group(pass);
     pass_end(pass);
 }
 
@@ -193,9 +193,9 @@ bool camera_create(Camera *camera, Studio *studio, const State *start, ShoalErro
     camera->tracking = buffer_create(device, "tracking", sizeof tracking, &tracking);
     camera->shot = buffer_create(device, "shot", sizeof(Shot), NULL);
     buffer_clear(device, &camera->samples);
-    return program_load_compute(&camera->sample, "render/sample.comp", "", error) &&
-           program_load_compute(&camera->focus, "render/focus.comp", "", error) &&
-           program_load_compute(&camera->place, "render/camera.comp", "", error);
+    return program_load_compute(&camera->sample, studio->device, "render/sample.comp", "", error) &&
+           program_load_compute(&camera->focus, studio->device, "render/focus.comp", "", error) &&
+           program_load_compute(&camera->place, studio->device, "render/camera.comp", "", error);
 }
 
 void camera_destroy(Camera *camera) {

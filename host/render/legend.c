@@ -172,8 +172,9 @@ bool legend_create(Legend *legend, Studio *studio, ShoalError *error) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribBinding(attribute, 0);
     }
-    return legend->vertices && program_load_graphics(&legend->program, "render/legend.vert",
-                                                     "render/tint.frag", "", error);
+    return legend->vertices &&
+           program_load_graphics(&legend->program, studio->device, "render/legend.vert",
+                                 "render/tint.frag", "", error);
 }
 
 void legend_destroy(Legend *legend) {

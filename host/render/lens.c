@@ -11,10 +11,12 @@ enum { AXIS_LOCATION = 1, STRENGTH_LOCATION = 1 }; // see glsl/render/bloom.frag
 bool lens_create(Lens *lens, Studio *studio, ShoalError *error) {
     const char *screen = "render/screen.vert";
     const char *defines = studio->defines;
-    return program_load_graphics(&lens->present, screen, "render/present.frag", defines, error) &&
-           (studio->effects.plain ||
-            (program_load_graphics(&lens->glare, screen, "render/glare.frag", defines, error) &&
-             program_load_graphics(&lens->bloom, screen, "render/bloom.frag", defines, error)));
+    return program_load_graphics(&lens->present, studio->device, screen, "render/present.frag",
+                                 defines, error) &&
+           (studio->effects.plain || (program_load_graphics(&lens->glare, studio->device, screen,
+                                                            "render/glare.frag", defines, error) &&
+                                      program_load_graphics(&lens->bloom, studio->device, screen,
+                                                            "render/bloom.frag", defines, error)));
 }
 
 void lens_destroy(Lens *lens) {

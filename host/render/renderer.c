@@ -139,7 +139,7 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
 
 View renderer_view(Renderer *renderer) {
     View view;
-    buffer_download(renderer->studio.device, &renderer->studio.view_block, sizeof view, &view);
+    buffer_download(renderer->studio.device, &renderer->studio.view_block, 0, sizeof view, &view);
     return view;
 }
 

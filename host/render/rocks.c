@@ -240,7 +240,8 @@ static bool load(Program *program, const Studio *studio, const char *fragment, c
                  ShoalError *error) {
     char defines[sizeof studio->defines + 32];
     snprintf(defines, sizeof defines, "%s#define %s\n", studio->defines, variant);
-    return program_load_graphics(program, "render/rock.vert", fragment, defines, error);
+    return program_load_graphics(program, studio->device, "render/rock.vert", fragment, defines,
+                                 error);
 }
 
 bool rocks_create(Rocks *rocks, Studio *studio, ShoalError *error) {

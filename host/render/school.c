@@ -49,7 +49,7 @@ static void reset_orders(School *school, Studio *studio) {
     }
     buffer_upload_records(studio->device, &studio->breeds, species_count(studio), school->breeds);
     buffer_upload(studio->device, &school->orders, 0, orders_offset(species_count(studio)), &block);
-    buffer_clear(studio->device, &school->counters.values[0]);
+    buffer_clear(studio->device, &school->counters.values);
 }
 
 // clang-format off
@@ -58,14 +58,14 @@ void school_cull(School *school, Studio *studio) {
     studio_for_fish(studio, PASS_BEGIN(studio->device, &school->cull, FISH_USES(studio),
         {"Ids",    &school->ids,                ACCESS_READ},
         {"Roster", &school->roster,             ACCESS_WRITE},
-        {"Counts", &school->counters.values[0], ACCESS_WRITE},
+        {"Counts", &school->counters.values, ACCESS_WRITE},
         {"Splats", &school->splats,             ACCESS_WRITE}));
     scan_run(&school->counters, studio->device);
 
     Pass pass = PASS_BEGIN(studio->device, &school->muster,
         {"BreedBlock",  &studio->breeds,             ACCESS_UNIFORM},
         {"Roster",      &school->roster,             ACCESS_WRITE},
-        {"Starts",      &school->counters.values[0], ACCESS_READ},
+        {"Starts",      &school->counters.values, ACCESS_READ},
         {"Instances",   &school->instances,          ACCESS_WRITE},
         {"OrdersBlock", &school->orders,             ACCESS_WRITE});
     for (uint32_t i = 0; i < species_count(studio); i++) {
@@ -100,11 +100,10 @@ void school_splat(School *school, Studio *studio) {
         {"OrdersBlock", &school->orders, ACCESS_READ},
         {NULL,          &school->orders, ACCESS_COMMANDS});
     glUniform1i(BLOT_SIDE_LOCATION, school->blot_side);
-    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, school->orders.name);
     for (uint32_t i = 0; i < species_count(studio); i++) {
         pass_select_record(pass, "BreedBlock", &studio->breeds, i);
         texture_bind(&school->skins[i], UNIT_SKIN);
-        glDispatchComputeIndirect((GLintptr)(orders_offset(i) + offsetof(Orders, splat_groups)));
+        pass_dispatch_indirect(pass, &school->orders, orders_offset(i) + offsetof(Orders, splat_groups));
     }
     pass_end(pass);
 }
@@ -123,7 +122,8 @@ void school_blend(School *school, Studio *studio) {
 
 void school_census(School *school, Studio *studio, uint64_t counts[MESH_TIERS + 1]) {
     OrdersBlock block;
-    buffer_download(studio->device, &school->orders, orders_offset(species_count(studio)), &block);
+    buffer_download(studio->device, &school->orders, 0, orders_offset(species_count(studio)),
+                    &block);
     memset(counts, 0, (MESH_TIERS + 1) * sizeof *counts);
     for (uint32_t i = 0; i < species_count(studio); i++) {
         for (int tier = 0; tier < MESH_TIERS; tier++) {
@@ -143,7 +143,7 @@ bool school_fish_at(School *school, Studio *studio, const float point[2], uint32
         glUniform1i(2, last_round);
         studio_for_fish(studio, pass);
     }
-    buffer_download(studio->device, &school->hit, sizeof hit, hit);
+    buffer_download(studio->device, &school->hit, 0, sizeof hit, hit);
     *id = hit[1];
     return hit[0] != UINT32_MAX;
 }
@@ -233,16 +233,19 @@ bool school_create(School *school, Studio *studio, const State *start, ShoalErro
                                            sizeof(Breed), school->breeds);
     const char *defines = studio->defines;
     return sound &&
-           scan_create(&school->counters, studio->device, "tiers", counters + 1, SCAN_GROUP_SIZE,
+           scan_create(&school->counters, studio->device, "tiers", counters + 1, 0, SCAN_GROUP_SIZE,
                        error) &&
-           program_load_compute(&school->cull, "render/cull.comp", defines, error) &&
-           program_load_compute(&school->muster, "render/muster.comp", defines, error) &&
-           program_load_compute(&school->aim, "render/aim.comp", defines, error) &&
-           program_load_compute(&school->splat, "render/splat.comp", defines, error) &&
-           program_load_graphics(&school->mesh, "render/fish.vert", "render/fish.frag", defines,
-                                 error) &&
-           program_load_graphics(&school->blend, "render/screen.vert", "render/blend.frag", defines,
-                                 error);
+           program_load_compute(&school->cull, studio->device, "render/cull.comp", defines,
+                                error) &&
+           program_load_compute(&school->muster, studio->device, "render/muster.comp", defines,
+                                error) &&
+           program_load_compute(&school->aim, studio->device, "render/aim.comp", defines, error) &&
+           program_load_compute(&school->splat, studio->device, "render/splat.comp", defines,
+                                error) &&
+           program_load_graphics(&school->mesh, studio->device, "render/fish.vert",
+                                 "render/fish.frag", defines, error) &&
+           program_load_graphics(&school->blend, studio->device, "render/screen.vert",
+                                 "render/blend.frag", defines, error);
 }
 
 void school_destroy(School *school) {

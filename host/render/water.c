@@ -75,12 +75,14 @@ bool water_create(Water *water, Studio *studio, ShoalError *error) {
     water->texture = texture_create((TexturePlan){GL_RGBA16F, side, side, .repeats = true,
                                                   .levels = effects_levels(&studio->effects)});
     const char *defines = studio->defines;
-    return program_load_compute(&water->photons, "render/photons.comp", defines, error) &&
-           program_load_compute(&water->ripples, "render/ripples.comp", defines, error) &&
-           program_load_graphics(&water->backdrop, "render/screen.vert", "render/backdrop.frag",
-                                 defines, error) &&
-           program_load_graphics(&water->specks, "render/specks.vert", "render/specks.frag",
-                                 defines, error);
+    return program_load_compute(&water->photons, studio->device, "render/photons.comp", defines,
+                                error) &&
+           program_load_compute(&water->ripples, studio->device, "render/ripples.comp", defines,
+                                error) &&
+           program_load_graphics(&water->backdrop, studio->device, "render/screen.vert",
+                                 "render/backdrop.frag", defines, error) &&
+           program_load_graphics(&water->specks, studio->device, "render/specks.vert",
+                                 "render/specks.frag", defines, error);
 }
 
 void water_destroy(Water *water) {

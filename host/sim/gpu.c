@@ -29,7 +29,7 @@ static bool gpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
     Gpu *gpu = (Gpu *)backend;
     Counters counters = {0};
     glFinish();
-    buffer_download(gpu->device, &gpu->totals, sizeof counters, &counters);
+    buffer_download(gpu->device, &gpu->totals, 0, sizeof counters, &counters);
     totals->crowded = (uint64_t)counters.crowded_high << 32 | counters.crowded_low;
     totals->stopped = (uint64_t)counters.stopped_high << 32 | counters.stopped_low;
     return gl_device_check(gpu->device, error) &&
@@ -53,9 +53,10 @@ static size_t bytes_for(const Model *model, uint32_t feature, size_t size) {
 static void gpu_read(Backend *backend, Slotted fish) {
     Gpu *gpu = (Gpu *)backend;
     size_t fish_count = gpu->model->fish_count;
-    buffer_download(gpu->device, &gpu->motions[gpu->now], fish_count * sizeof(Motion), fish.motion);
-    buffer_download(gpu->device, &gpu->bodies[gpu->now], fish_count * sizeof(Body), fish.body);
-    buffer_download(gpu->device, &gpu->minds[gpu->now],
+    buffer_download(gpu->device, &gpu->motions[gpu->now], 0, fish_count * sizeof(Motion),
+                    fish.motion);
+    buffer_download(gpu->device, &gpu->bodies[gpu->now], 0, fish_count * sizeof(Body), fish.body);
+    buffer_download(gpu->device, &gpu->minds[gpu->now], 0,
                     bytes_for(gpu->model, FEATURE_MINDS, sizeof(Mind)), fish.mind);
 }
 
@@ -151,7 +152,8 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     char defines[96];
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",
              gpu->group_size, gpu->model->features);
-    return program_load_compute(&gpu->programs[stage], STAGES[stage].path, defines, error);
+    return program_load_compute(&gpu->programs[stage], gpu->device, STAGES[stage].path, defines,
+                                error);
 }
 
 static bool load_programs(Gpu *gpu, ShoalError *error) {
@@ -197,7 +199,7 @@ static bool create_scratch(Gpu *gpu, ShoalError *error) {
     GlDevice *device = gpu->device;
     const Model *model = gpu->model;
     // One more entry than there are buckets gives the last one an end.
-    if (!scan_create(&gpu->buckets, device, "buckets", model->layers.bucket_count + 1,
+    if (!scan_create(&gpu->buckets, device, "buckets", model->layers.bucket_count + 1, 0,
                      gpu->group_size, error)) {
         return false;
     }
@@ -212,7 +214,7 @@ static bool create_scratch(Gpu *gpu, ShoalError *error) {
     gpu->alerts =
         buffer_create(device, "alerts", bytes_for(model, FEATURE_WATCH, sizeof(Alert)), NULL);
     gpu->quarries = buffer_create(device, "quarries", model->hunter_count * sizeof(Quarry), NULL);
-    buffer_add_texture(&gpu->buckets.values[0], GL_R32UI);
+    buffer_add_texture(&gpu->buckets.values, GL_R32UI);
     buffer_add_texture(&gpu->sources, GL_R32UI);
     buffer_add_texture(&gpu->records, GL_RGBA32UI);
     buffer_add_texture(&gpu->steerings, GL_RGBA32UI);
@@ -273,7 +275,7 @@ Backend *gpu_create(const Model *model, Slotted fish, GlDevice *device, uint32_t
         create_state_buffers(gpu);
         gpu_write(&gpu->backend, fish);
         gpu->backend.bytes = bytes_of(STATE_BUFFERS(gpu)) + bytes_of(SCRATCH_BUFFERS(gpu)) +
-                             gpu->buckets.values[0].size;
+                             gpu->buckets.values.size;
         if (gl_device_check(device, error)) {
             return &gpu->backend;
         }

@@ -86,7 +86,7 @@ bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *erro
     gpu_survey(gpu);
     find(gpu, id, all);
     explain(gpu, count);
-    buffer_download(gpu->device, &gpu->answers, count * sizeof(Insight), insights->of);
+    buffer_download(gpu->device, &gpu->answers, 0, count * sizeof(Insight), insights->of);
     for (Insight *insight = insights->of; insight < insights->of + count; insight++) {
         if (insight->slot != NO_CLAIM && (insight->motion.tally & TALLY_ABSENT) == 0) {
             sort_neighbors(insight);
@@ -108,7 +108,7 @@ static OrderPart sum_order(Gpu *gpu, uint32_t species, float4 centroid) {
     pass_end(pass);
 
     OrderPart parts[ORDER_PARTS];
-    buffer_download(gpu->device, &gpu->answers, sizeof parts, parts);
+    buffer_download(gpu->device, &gpu->answers, 0, sizeof parts, parts);
     float count = 0;
     for (int i = 0; i < ORDER_PARTS; i++) {
         count += parts[i].offsets.w;

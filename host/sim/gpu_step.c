@@ -62,10 +62,10 @@ static void clear(Gpu *gpu, Buffer *buffer, uint32_t value) {
 
 // clang-format off
 static void count(Gpu *gpu) {
-    clear(gpu, &gpu->buckets.values[0], 0);
+    clear(gpu, &gpu->buckets.values, 0);
     for_layers(gpu, SPECIES_PASS(gpu, STAGE_COUNT, FETCH_USES(gpu),
         {"GridBlock",   &gpu->grids,             ACCESS_UNIFORM},
-        {"BucketSizes", &gpu->buckets.values[0], ACCESS_WRITE},
+        {"BucketSizes", &gpu->buckets.values, ACCESS_WRITE},
         {"Ranks",       &gpu->ranks,             ACCESS_WRITE}));
 }
 
@@ -75,7 +75,7 @@ static void scatter(Gpu *gpu) {
         {"GridBlock",    &gpu->grids,             ACCESS_UNIFORM},
         {"Minds",        &gpu->minds[gpu->now],   ACCESS_READ},
         {"Ranks",        &gpu->ranks,             ACCESS_READ},
-        {"BucketStarts", &gpu->buckets.values[0], ACCESS_READ},
+        {"BucketStarts", &gpu->buckets.values, ACCESS_READ},
         {"Sampled",      &gpu->sampled,           ACCESS_WRITE},
         {"Sources",      &gpu->sources,           ACCESS_WRITE},
         {"Records",      &gpu->records,           ACCESS_WRITE})));

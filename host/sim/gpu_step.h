@@ -60,7 +60,7 @@ enum { STEP_NUMBER_LOCATION = 1 }; // see glsl/sim/species.glsl
     {"bodies",  &(gpu)->bodies[(gpu)->now],  ACCESS_TEXELS}
 #define SEARCH_USES(gpu)                                         \
     {"records",       &(gpu)->records,           ACCESS_TEXELS}, \
-    {"bucket_starts", &(gpu)->buckets.values[0], ACCESS_TEXELS}, \
+    {"bucket_starts", &(gpu)->buckets.values, ACCESS_TEXELS}, \
     {"Sampled",       &(gpu)->sampled,           ACCESS_READ},   \
     {"Relations",     &(gpu)->relations,         ACCESS_READ},   \
     {"Totals",        &(gpu)->totals,            ACCESS_WRITE}

@@ -26,13 +26,13 @@ bool probe_arithmetic(GlDevice *device, Arithmetic *arithmetic, ShoalError *erro
         sums[i] = (Sum){SUMS[i].x, SUMS[i].y, SUMS[i].z, -1};
     }
     Program program = {0};
-    bool loaded = program_load_compute(&program, "sim/probe.comp", "", error);
+    bool loaded = program_load_compute(&program, device, "sim/probe.comp", "", error);
     if (loaded) {
         Buffer buffer = buffer_create(device, "probe", sizeof sums, sums);
         Pass pass = PASS_BEGIN(device, &program, {"Operands", &buffer, ACCESS_WRITE});
         pass_dispatch(pass, 0, COUNT_OF(SUMS));
         pass_end(pass);
-        buffer_download(device, &buffer, sizeof sums, sums);
+        buffer_download(device, &buffer, 0, sizeof sums, sums);
         buffer_destroy(&buffer);
     }
     program_destroy(&program);

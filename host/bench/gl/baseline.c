@@ -42,11 +42,13 @@ bool baseline_create(Baseline *baseline, GlDevice *device, const Scene *scene, u
     char defines[64];
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n", group_size);
     uint32_t cells = (uint32_t)(book.cells * book.cells * book.cells);
-    return scan_create(&baseline->cells, device, "cells", cells + 1, group_size, error) &&
-           program_load_compute(&baseline->count_program, "baseline/count.comp", defines, error) &&
-           program_load_compute(&baseline->scatter_program, "baseline/scatter.comp", defines,
+    return scan_create(&baseline->cells, device, "cells", cells + 1, 0, group_size, error) &&
+           program_load_compute(&baseline->count_program, device, "baseline/count.comp", defines,
                                 error) &&
-           program_load_compute(&baseline->flock_program, "baseline/flock.comp", defines, error);
+           program_load_compute(&baseline->scatter_program, device, "baseline/scatter.comp",
+                                defines, error) &&
+           program_load_compute(&baseline->flock_program, device, "baseline/flock.comp", defines,
+                                error);
 }
 
 void baseline_destroy(Baseline *baseline) {
@@ -91,7 +93,7 @@ static void run(Baseline *baseline, const Program *program, int from) {
         {"TextbookBlock",  &baseline->book,              ACCESS_UNIFORM},
         {"Positions",      &baseline->positions[from],   ACCESS_READ},
         {"Velocities",     &baseline->velocities[from],  ACCESS_READ},
-        {"CellStarts",     &baseline->cells.values[0],   ACCESS_READ},
+        {"CellStarts",     &baseline->cells.values,   ACCESS_READ},
         {"Ranks",          &baseline->ranks,             ACCESS_READ},
         {"NextPositions",  &baseline->positions[!from],  ACCESS_WRITE},
         {"NextVelocities", &baseline->velocities[!from], ACCESS_WRITE});
@@ -101,11 +103,11 @@ static void run(Baseline *baseline, const Program *program, int from) {
 }
 
 void baseline_step(Baseline *baseline) {
-    buffer_clear(baseline->device, baseline->cells.values);
+    buffer_clear(baseline->device, &baseline->cells.values);
     Pass pass = PASS_BEGIN(baseline->device, &baseline->count_program,
                            {"TextbookBlock", &baseline->book, ACCESS_UNIFORM},
                            {"Positions", baseline->positions, ACCESS_READ},
-                           {"CellSizes", baseline->cells.values, ACCESS_WRITE},
+                           {"CellSizes", &baseline->cells.values, ACCESS_WRITE},
                            {"Ranks", &baseline->ranks, ACCESS_WRITE});
     pass_dispatch(pass, 0, baseline->count);
     pass_end(pass);
@@ -115,7 +117,7 @@ void baseline_step(Baseline *baseline) {
 }
 
 static double mean_of_w(Baseline *baseline, Buffer *buffer, float4 *values) {
-    buffer_download(baseline->device, buffer, baseline->count * sizeof *values, values);
+    buffer_download(baseline->device, buffer, 0, baseline->count * sizeof *values, values);
     double sum = 0;
     for (uint32_t i = 0; i < baseline->count; i++) {
         sum += (double)values[i].w;
@@ -135,5 +137,5 @@ bool baseline_read(Baseline *baseline, double *neighbors, double *candidates, Sh
 }
 
 size_t baseline_bytes(const Baseline *baseline) {
-    return 4 * baseline->positions->size + baseline->ranks.size + baseline->cells.values->size;
+    return 4 * baseline->positions->size + baseline->ranks.size + baseline->cells.values.size;
 }

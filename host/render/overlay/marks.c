@@ -166,8 +166,8 @@ bool marks_create(Marks *marks, Studio *studio, ShoalError *error) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribBinding(attribute, 0);
     }
-    return marks->marks && program_load_graphics(&marks->program, "render/mark.vert",
-                                                 "render/tint.frag", "", error);
+    return marks->marks && program_load_graphics(&marks->program, studio->device,
+                                                 "render/mark.vert", "render/tint.frag", "", error);
 }
 
 void marks_destroy(Marks *marks) {

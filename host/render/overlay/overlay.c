@@ -18,7 +18,7 @@ void overlay_follow(Overlay *overlay, Studio *studio, Camera *camera) {
     } else if (studio->world->step % steps_between_points(studio->world->scene) == 0) {
         TrailPoint sample[MOST_FOCUS_SAMPLES];
         uint32_t count = camera->sample_count;
-        buffer_download(studio->device, &camera->samples, count * sizeof *sample, sample);
+        buffer_download(studio->device, &camera->samples, 0, count * sizeof *sample, sample);
         TrailPoint *points = overlay->trails[overlay->trail_length++ % TRAIL_POINTS];
         for (uint32_t i = 0; i < min_uint(count, TRAIL_COUNT); i++) {
             points[i] = sample[i * count / min_uint(count, TRAIL_COUNT)];
@@ -120,7 +120,7 @@ bool overlay_draw(Overlay *overlay, Studio *studio, uint32_t subject, ShoalError
         (on->cells && !mark_cells(overlay, studio, error))) {
         return false;
     }
-    buffer_download(studio->device, &studio->view_block, sizeof overlay->marks.view,
+    buffer_download(studio->device, &studio->view_block, 0, sizeof overlay->marks.view,
                     &overlay->marks.view);
     if (on->tank && studio->shown->world.walls != WALLS_OPEN) {
         mark_box((Pen){.marks = &overlay->marks, .color = 0xffffff, .opacity = 0.7F, .width = 1},
