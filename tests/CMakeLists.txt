@@ -31,6 +31,7 @@ function(shoal_test name)
     add_test(NAME "${test}" COMMAND ${ARG_COMMAND} WORKING_DIRECTORY "${folder}")
     # Tests run side by side, where a thread that spins as it waits would starve the others.
     set(environment ${on_${place}} "SHOAL=$<TARGET_FILE:shoal>" OMP_WAIT_POLICY=passive
+      "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
       "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}/locales")
     set_tests_properties("${test}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
     if(ARG_LONG)

@@ -84,7 +84,7 @@ BackendKind test_backend(void) {
 
 WorldOptions test_options(BackendKind backend) {
     WorldOptions options = world_default_options(backend);
-    options.device = backend == BACKEND_GPU ? test_device() : NULL;
+    options.gpu.device = backend == BACKEND_GPU ? test_device() : NULL;
     const char *simd = getenv("SHOAL_TEST_SIMD");
     while (simd && options.simd > SIMD_PORTABLE && strcmp(simd, SIMD_NAMES[options.simd]) != 0) {
         options.simd--;

@@ -150,6 +150,12 @@ FUNCTION float dot3(float3 a, float3 b) {
     return result;
 }
 
+// At least the length, with no root to take.
+FUNCTION float taxicab_length(float3 v) {
+    precise float result = abs_float(v.x) + abs_float(v.y) + abs_float(v.z);
+    return result;
+}
+
 FUNCTION float3 cross3(float3 a, float3 b) {
     precise float3 result =
         make3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);

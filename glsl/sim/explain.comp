@@ -1,6 +1,7 @@
 #version 430 core
 // Takes one fish through the functions of the step, and keeps what each of them returns.
 #include "fetch.glsl"
+#include "fetch_body.glsl"
 #include "insight.h"
 #include "move.h"
 #include "species.glsl"
@@ -24,7 +25,7 @@ Found meet(Found near, Relation relation, Swimmer fish, Eye eye, Glimpse other, 
                                           : notice(near, relation.senses, eye, other, bearing, counts);
 }
 
-#include "search.glsl"
+#include "search/walk.glsl"
 
 void tell(int rule, vec3 force) {
     insights[item()].forces[rule] = vec4(force, 0.0);
@@ -50,12 +51,10 @@ Steering explain_school(Swimmer fish, uint slot) {
 Alert explain_watch(Swimmer fish, uint slot) {
     Vigil vigil = no_vigil();
     Effort effort = Effort(0u, 0u);
-    for (uint i = species.first_watched; i < species.relations_end; i++) {
-        if (relations[i].kind != RELATION_HUNTED) {
-            Neighborhood near = no_neighbors();
-            search(near, effort, relations[i], fish, slot, true);
-            vigil = add_sighting(vigil, species.tank, relations[i], fish, near);
-        }
+    for (uint i = species.first_watched; i < species.first_hunter; i++) {
+        Neighborhood near = no_neighbors();
+        search(near, effort, relations[i], fish, slot, true);
+        vigil = add_sighting(vigil, species.tank, relations[i], fish, near);
     }
     tell(FORCE_AVOID, watch(species.rules, Vigil(vigil.avoided, zero3(), zero3(), no_offer()), effort).force);
     tell(FORCE_FLEE, watch(species.rules, Vigil(zero3(), vigil.fled, vigil.oncoming, no_offer()), effort).force);
@@ -81,7 +80,8 @@ void main() {
     Life life = Life(motion_at(from), USES(FEATURE_MINDS) ? minds[from] : calm_mind());
     Swimmer fish = swimmer_from(species.tank, species.build, life.motion, step_number);
     Findings found = Findings(explain_school(fish, slot), explain_watch(fish, slot), prey_of(from));
-    Urges urged = urges(THE_SEA, species, fish, found.prey, lures(THE_SEA, species, fish));
+    Longing longing = lures(THE_SEA, species, fish);
+    Urges urged = urges(species, fish, found.prey, longing, surroundings(THE_SEA, species, fish, longing));
     float burst = burst_of(think(species, life.mind, found));
     tell(FORCE_WANDER, urged.wander);
     tell(FORCE_LEVELING, urged.leveling);

@@ -4,7 +4,6 @@
 
 layout(binding = 2) uniform usamplerBuffer sources; // for each new slot, the old one
 layout(binding = 3) uniform usamplerBuffer motions;
-layout(binding = 4) uniform samplerBuffer bodies;
 
 uint source_of(uint slot) {
     return texelFetch(sources, int(slot)).x;
@@ -14,9 +13,4 @@ Motion motion_at(uint slot) {
     uvec4 place = texelFetch(motions, 2 * int(slot));
     uvec4 course = texelFetch(motions, 2 * int(slot) + 1);
     return Motion(ivec3(place.xyz), place.w, uintBitsToFloat(course.xyz), course.w);
-}
-
-Body body_at(uint slot) {
-    vec4 spin_and_phase = texelFetch(bodies, 2 * int(slot) + 1);
-    return Body(texelFetch(bodies, 2 * int(slot)), spin_and_phase.xyz, spin_and_phase.w);
 }

@@ -44,27 +44,24 @@ STRUCT(Interval) {
 };
 
 FUNCTION Interval cells_within(GridAxis axis, int coordinate, int reach) {
-    Interval cells = {(coordinate - reach) >> CELL_BITS, (coordinate + reach) >> CELL_BITS};
-    if (axis.period == 0u) {
-        cells.first = max_int(cells.first, 0);
-        cells.last = min_int(cells.last, axis.cells - 1);
-    }
+    int beyond = USES(FEATURE_WRAPS) && axis.period != 0u ? axis.cells : 0;
+    Interval cells = {max_int((coordinate - reach) >> CELL_BITS, -beyond),
+                      min_int((coordinate + reach) >> CELL_BITS, axis.cells - 1 + beyond)};
     return cells;
 }
 
-// The distance to a cell as a share of the search radius, never overestimated.
+// The squared distance to a cell as a share of the search radius's, never overestimated.
 FUNCTION float gap_to(GridAxis axis, int coordinate, int cell) {
-    int low = cell * (1 << CELL_BITS);
-    int gap = max_int(low - coordinate, coordinate - low - (1 << CELL_BITS)) - GRID_SLACK;
-    precise float share = to_float(max_int(gap, 0)) * axis.inverse_reach;
-    return share;
+    int below = cell * (1 << CELL_BITS) - coordinate;
+    int gap = max_int(max_int(below - GRID_SLACK, -(1 << CELL_BITS) - GRID_SLACK - below), 0);
+    precise float share = to_float(gap) * axis.inverse_reach;
+    precise float square = share * share;
+    return square;
 }
 
 // The cells of one row that the search sphere touches; none if `first` > `last`.
-FUNCTION Interval clip_row(Grid grid, int3 at, int y, int z) {
-    precise float gap_y = gap_to(grid.y, at.y, y);
-    precise float gap_z = gap_to(grid.z, at.z, z);
-    precise float left_over = 1.0f - gap_y * gap_y - gap_z * gap_z;
+FUNCTION Interval clip_row(Grid grid, int3 at, float gap_y, float gap_z) {
+    precise float left_over = 1.0f - gap_y - gap_z;
     precise float chord = max_float(left_over, 0.0f);
     precise float reach = chord * rough_inverse_root(chord) * to_float(grid.x.reach);
     Interval row = cells_within(grid.x, at.x, min_int(to_int(reach) + GRID_SLACK, grid.x.reach));
@@ -72,34 +69,50 @@ FUNCTION Interval clip_row(Grid grid, int3 at, int y, int z) {
     return row;
 }
 
-// -1 or 1 for a cell beyond a seam, else 0.
-FUNCTION int image_of(GridAxis axis, int cell) {
-    return cell < 0 ? -1 : (cell >= axis.cells ? 1 : 0);
+// A search can reach only the nearer seam of each axis. Beyond that, this is how things look.
+STRUCT(Seams) {
+    int3 viewpoint; // the searcher's position, moved across it
+    int3 cells;     // to add to a cell, to bring it back into the tank
+};
+
+FUNCTION int across_seam(GridAxis axis, int position) {
+    return to_int(position < 0 ? to_uint(position) + axis.period : to_uint(position) - axis.period);
+}
+
+FUNCTION Seams seams_near(Grid grid, int3 position) {
+    Seams seams = {make_int3(across_seam(grid.x, position.x), across_seam(grid.y, position.y),
+                             across_seam(grid.z, position.z)),
+                   make_int3(position.x < 0 ? grid.x.cells : -grid.x.cells,
+                             position.y < 0 ? grid.y.cells : -grid.y.cells,
+                             position.z < 0 ? grid.z.cells : -grid.z.cells)};
+    return seams;
+}
+
+FUNCTION bool is_beyond_seam(GridAxis axis, int cell) {
+    return USES(FEATURE_WRAPS) && to_uint(cell) >= to_uint(axis.cells);
 }
 
 // Consecutive buckets whose fish are all seen from one place.
 STRUCT(Span) {
     int3 viewpoint; // the searcher's position, moved across the seams that lie between
+    uint seams;     // a bit for each axis on which one does
     uint bucket;
     int cells;
 };
 
-FUNCTION int seen_from(GridAxis axis, int position, int image) {
-    return to_int(to_uint(position) - to_uint(image) * axis.period);
-}
-
 // The longest span that starts at a cell: up to `most` cells, a seam, or the table's end.
-FUNCTION Span span_from(Grid grid, int3 position, int3 cell, int most) {
-    int3 image =
-        make_int3(image_of(grid.x, cell.x), image_of(grid.y, cell.y), image_of(grid.z, cell.z));
-    int x = cell.x - image.x * grid.x.cells;
-    uint bucket =
-        local_bucket(grid, x, cell.y - image.y * grid.y.cells, cell.z - image.z * grid.z.cells);
-    Span span = {make_int3(seen_from(grid.x, position.x, image.x),
-                           seen_from(grid.y, position.y, image.y),
-                           seen_from(grid.z, position.z, image.z)),
-                 grid.first_bucket + bucket,
-                 min_int(most, min_int(grid.x.cells - x, to_int(grid.bucket_mask - bucket) + 1))};
+FUNCTION Span span_from(Grid grid, int3 position, Seams seams, int3 cell, int most) {
+    bool over_x = is_beyond_seam(grid.x, cell.x);
+    bool over_y = is_beyond_seam(grid.y, cell.y);
+    bool over_z = is_beyond_seam(grid.z, cell.z);
+    int x = cell.x + (over_x ? seams.cells.x : 0);
+    uint bucket = local_bucket(grid, x, cell.y + (over_y ? seams.cells.y : 0),
+                               cell.z + (over_z ? seams.cells.z : 0));
+    Span span = {
+        make_int3(over_x ? seams.viewpoint.x : position.x, over_y ? seams.viewpoint.y : position.y,
+                  over_z ? seams.viewpoint.z : position.z),
+        (over_x ? 1u : 0u) | (over_y ? 2u : 0u) | (over_z ? 4u : 0u), grid.first_bucket + bucket,
+        min_int(most, min_int(grid.x.cells - x, to_int(grid.bucket_mask - bucket) + 1))};
     return span;
 }
 
@@ -112,7 +125,7 @@ FUNCTION int fold_offset(GridAxis axis, int offset) {
 }
 
 FUNCTION bool grid_folds(Grid grid) {
-    return (grid.x.fold | grid.y.fold | grid.z.fold) != 0u;
+    return USES(FEATURE_WRAPS) && (grid.x.fold | grid.y.fold | grid.z.fold) != 0u;
 }
 
 // Wraps around instead of overflowing, which leaves a far fish far.
@@ -124,7 +137,7 @@ FUNCTION int3 offset_to(Grid grid, bool folds, int3 viewpoint, int3 other) {
     int3 offset =
         make_int3(units_between(viewpoint.x, other.x), units_between(viewpoint.y, other.y),
                   units_between(viewpoint.z, other.z));
-    if (folds) {
+    if (USES(FEATURE_WRAPS) && folds) {
         offset = make_int3(fold_offset(grid.x, offset.x), fold_offset(grid.y, offset.y),
                            fold_offset(grid.z, offset.z));
     }
@@ -141,7 +154,8 @@ FUNCTION bool is_sampled(Grid grid, uint seed, uint id, uint step_number, uint b
 // An overfull bucket spans more than sample_size slots, so its first slot leads to a pair of
 // counters of its own: how many of its fish are in the sample, and then how many are not.
 FUNCTION uint sample_counter(Grid grid, uint first_slot) {
-    return grid.first_counter + (first_slot - grid.first_slot) / grid.sample_size * 2u;
+    return grid.first_counter +
+           ((first_slot - grid.first_slot) >> lowest_bit(grid.sample_size)) * 2u;
 }
 
 #endif

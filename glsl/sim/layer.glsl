@@ -2,7 +2,9 @@
 #include "grid.h"
 #include "species.glsl"
 
-layout(std140, binding = 1) uniform GridBlock { Grid grid; };
+layout(std140, binding = 1) uniform GridBlock { Grid grid_record; };
+
+Grid grid = grid_record; // see species.glsl
 
 // This fish's place among the entries of all grids, before sorting.
 uint entry() {

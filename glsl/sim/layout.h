@@ -23,6 +23,7 @@ ASSERT_SIZE(Motion, 32)
 #define TALLY_REMEMBERS 0x8000u // Mind.steering holds what the fish last made of its neighbors
 #define TALLY_STOPPED 0x10000u  // by a wall or an obstacle, because steering did not suffice
 #define TALLY_DAZZLED 0x20000u  // the search that was capped was for other species
+#define TALLY_DEFERRED 0x40000u // within a step: see FEATURE_CONTACTS
 #define TALLY_HEARD_SHIFT 14    // in a Steering, the five bits of flags hold an alarm level
 #define TALLY_CANDIDATES_SHIFT 19
 #define TALLY_MOST 8191u // of neighbors, and of candidates
@@ -82,12 +83,14 @@ STRUCT(Quarry) {
 };
 ASSERT_SIZE(Quarry, 16)
 
-// How many of a species are due, after the indirect dispatch that takes them.
+// How many of a species are due, or deferred, after the indirect dispatch that takes them.
 STRUCT(Roll) {
     uint groups[3];
     uint count;
 };
 ASSERT_SIZE(Roll, 16)
+
+#define ROLL_SLOTS 64 // one for each species, ahead of the list itself
 
 // ---- A species: constants that host/sim/model.c derives from the scene ----
 
@@ -104,6 +107,13 @@ ASSERT_SIZE(Roll, 16)
 #define FEATURE_LURES 512u
 #define FEATURE_OBSTACLES 1024u
 #define FEATURE_DRIVEN 2048u
+#define FEATURE_WRAPS 4096u
+#define FEATURE_BLIND_ANGLE 8192u
+#define FEATURE_NEAR_COHESION 16384u // another rule reaches farther
+// These two are no model's. They are for a backend to leave out of a quicker variant.
+#define FEATURE_CONTACTS 32768u // without it, a fish that may collide or is caught is deferred
+#define FEATURE_WATCH_GRIDS                                                                        \
+    65536u // without it, each species that is watched is a few fish in one cell
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif
@@ -141,10 +151,10 @@ STRUCT(Grid) {
     uint bucket_mask;
     uint absent_bucket; // ... which ends with a bucket that nobody searches
     uint first_slot;
-    uint sample_size; // a bucket with more fish is overfull
+    uint sample_size; // a power of two: a bucket with more fish is overfull
     uint first_counter;
-    uint rough_shift; // from units to the 16-bit positions that the cpu backend sifts by
-    uint unused;
+    uint rough_shift; // right, from units to the 16-bit positions that the cpu backend sifts by
+    uint sift_shift;  // left, until a search radius is up to a quarter of an int's range
 };
 ASSERT_SIZE(Grid, 128)
 
@@ -266,10 +276,10 @@ STRUCT(Species) {
     Nursery nursery;
     uint number; // in the scene
     uint first_slot;
-    uint quarry_shift; // from a slot to its Quarry
-    uint unused_a;
-    uint first_mate, first_watched, relations_end; // in the list of relations; `own` is first
-    uint unused_b;
+    uint quarry_shift;     // from a slot to its Quarry
+    float obstacle_stride; // m: at least what any obstacle's center moves in this step
+    // In the list of relations, where `own` is first. Those from first_watched on are not mates.
+    uint first_mate, first_watched, first_hunter, relations_end;
 };
 ASSERT_SIZE(Species, 512)
 
@@ -307,8 +317,11 @@ STRUCT(Obstacle) {
     float inverse_spacing;
     int3 size; // of a field, in samples
     uint first_sample;
+    float free_share; // of its gap less gap_slack, that a fish surely can swim; 0 if it is moving
+    float gap_slack;
+    uint unused_a, unused_b;
 };
-ASSERT_SIZE(Obstacle, 128)
+ASSERT_SIZE(Obstacle, 144)
 
 #define LURE_SLOTS 256
 #define OBSTACLE_SLOTS 512

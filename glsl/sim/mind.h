@@ -29,13 +29,11 @@ STRUCT(Prey) {
 FUNCTION Mind next_in_hunt(Temper temper, Mind mind, Prey prey) {
     bool offered = prey.claim != NO_CLAIM;
     bool bites = offered && is_bite(prey.claim);
-    if (mind.clock < 0) {
-        mind.clock++;
-    } else if (mind.clock > 0) {
-        mind.clock = bites || !offered || mind.clock == 1 ? -temper.rest_steps : mind.clock - 1;
-    } else if (offered && to_float(prey.claim & CLAIM_DISTANCE) <= temper.attack_squared) {
-        mind.clock = temper.attack_steps;
-    }
+    bool attacks = offered && to_float(prey.claim & CLAIM_DISTANCE) <= temper.attack_squared;
+    int stalking = attacks ? temper.attack_steps : 0;
+    int attacking = bites || !offered ? 0 : mind.clock - 1;
+    int after_attack = attacking == 0 ? -temper.rest_steps : attacking;
+    mind.clock = mind.clock > 0 ? after_attack : (mind.clock < 0 ? mind.clock + 1 : stalking);
     mind.target = mind.clock > 0 ? prey.motion.id : 0u;
     mind.catches += bites ? 1u : 0u;
     return mind;

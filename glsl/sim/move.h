@@ -7,7 +7,6 @@
 #include "obstacles.h"
 #include "spawn.h"
 #include "travel.h"
-#include "walls.h"
 
 #define RESPAWN_TRIES 16u
 
@@ -42,12 +41,9 @@ STRUCT(Urges) {
     Avoidance solid;
 };
 
-FUNCTION Urges urges(Sea sea, Species species, Swimmer fish, Prey prey, Longing longing) {
+FUNCTION Urges urges(Species species, Swimmer fish, Prey prey, Longing longing,
+                     Surroundings around) {
     Tank tank = species.tank;
-    Surroundings around = {walls(tank, species.build, fish), zero3()};
-    if (USES(FEATURE_OBSTACLES)) {
-        around = obstacles(sea, species, fish, around, longing);
-    }
     Urges urged = {wander(tank, species.rules, fish), leveling(species.rules, fish),
                    USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
                    USES(FEATURE_OBSTACLES) ? detour(longing, around.barrier) : longing,
@@ -101,7 +97,7 @@ FUNCTION Life meet_fate(Sea sea, Species species, Life life, uint step_number) {
         life.motion.tally |= TALLY_ABSENT;
     } else if (species.temper.fate == FATE_RESPAWN) {
         Spot spot = find_spot(sea, species.tank, species.nursery, species.build.fish_length,
-                              life.motion.id, step_number + 1u, RESPAWN_TRIES);
+                              life.motion.id, step_number + 1u, 0u, RESPAWN_TRIES);
         if (spot.found) {
             life.motion.position = spot.position;
             life.mind.alarm = 0.0f;
@@ -110,8 +106,8 @@ FUNCTION Life meet_fate(Sea sea, Species species, Life life, uint step_number) {
     return life;
 }
 
-FUNCTION Life move_lured(Sea sea, Species species, Swimmer fish, Life life, Findings found,
-                         Longing longing) {
+FUNCTION Life move_among(Sea sea, Species species, Swimmer fish, Life life, Findings found,
+                         Longing longing, Surroundings around) {
     if (is_absent(life.motion)) {
         life.motion.tally = TALLY_ABSENT;
         return life;
@@ -121,14 +117,19 @@ FUNCTION Life move_lured(Sea sea, Species species, Swimmer fish, Life life, Find
     }
     float3 velocity = species.path.velocity;
     if (!is_driven(species.rules)) {
-        float3 force = steer(species, fish, found, urges(sea, species, fish, found.prey, longing));
+        float3 force =
+            steer(species, fish, found, urges(species, fish, found.prey, longing, around));
         velocity = accelerate(species, fish, force, burst_of(life.mind), uses_zones(species));
     }
-    Arrival arrival = travel(sea, species, fish, velocity);
+    Arrival arrival = travel(sea, species, fish, velocity, around.free);
     life.motion.position = arrival.position;
     life.motion.velocity = velocity;
     life.motion.tally = tally_of(species, found, arrival.stopped);
-    if (USES(FEATURE_HUNTS) && is_bite(found.alert.claim)) {
+    bool caught = USES(FEATURE_HUNTS) && is_bite(found.alert.claim);
+    if (!USES(FEATURE_CONTACTS)) {
+        life.motion.tally |=
+            (arrival.deferred ? TALLY_DEFERRED : 0u) | (caught ? TALLY_DEFERRED : 0u);
+    } else if (caught) {
         life = meet_fate(sea, species, life, fish.step_number);
     }
     return life;
@@ -136,8 +137,9 @@ FUNCTION Life move_lured(Sea sea, Species species, Swimmer fish, Life life, Find
 
 FUNCTION Life move(Sea sea, Species species, Life life, Findings found, uint step_number) {
     Swimmer fish = swimmer_from(species.tank, species.build, life.motion, step_number);
-    return move_lured(sea, species, fish, life, found,
-                      USES(FEATURE_LURES) ? lures(sea, species, fish) : no_longing());
+    Longing longing = USES(FEATURE_LURES) ? lures(sea, species, fish) : no_longing();
+    return move_among(sea, species, fish, life, found, longing,
+                      surroundings(sea, species, fish, longing));
 }
 
 #endif

@@ -29,7 +29,7 @@ FUNCTION uint pack_velocity(float3 velocity, float scale) {
 }
 
 FUNCTION int3 unpack_velocity(uint bits) {
-    return make_int3(to_int(bits << 23) >> 23, to_int(bits << 14) >> 23, to_int(bits << 5) >> 23);
+    return make_int3(signed_field(bits, 0, 9), signed_field(bits, 9, 9), signed_field(bits, 18, 9));
 }
 
 FUNCTION Record record_of(Rules rules, Motion motion, float alarm) {
@@ -91,6 +91,16 @@ FUNCTION int3 mask_int3(int3 v, int mask) {
     return make_int3(v.x & mask, v.y & mask, v.z & mask);
 }
 
+FUNCTION float mask_float(float x, int mask) {
+    return bits_float(float_bits(x) & to_uint(mask));
+}
+
+// Exact for an offset in range, however it is rounded.
+FUNCTION float whole_dot(float3 a, float3 b) {
+    precise float last = a.z * b.z;
+    return multiply_add(a.x, b.x, multiply_add(a.y, b.y, last));
+}
+
 STRUCT(Glimpse) {
     int3 offset; // ticks
     float distance_squared;
@@ -100,7 +110,7 @@ FUNCTION Glimpse glimpse(Senses senses, Eye eye, int3 units) {
     int3 offset = make_int3(to_int(to_uint(units.x) + eye.rounding) >> senses.shift,
                             to_int(to_uint(units.y) + eye.rounding) >> senses.shift,
                             to_int(to_uint(units.z) + eye.rounding) >> senses.shift);
-    Glimpse result = {offset, dot3(to_float3(offset), to_float3(offset))};
+    Glimpse result = {offset, whole_dot(to_float3(offset), to_float3(offset))};
     return result;
 }
 
@@ -110,10 +120,10 @@ FUNCTION bool in_range(Senses senses, Glimpse other) {
 
 // cos(angle) >= cos(half the field of view), squared with its sign so that it needs no root.
 FUNCTION bool in_view(Eye eye, Glimpse other) {
-    precise float along = dot3(to_float3(other.offset), eye.gaze);
+    precise float along = whole_dot(to_float3(other.offset), eye.gaze);
     precise float ahead = along * abs_float(along);
     precise float edge = eye.cone * other.distance_squared;
-    return ahead >= edge;
+    return !USES(FEATURE_BLIND_ANGLE) || ahead >= edge;
 }
 
 // The offset times `strength`, in whole numbers.
@@ -128,7 +138,7 @@ FUNCTION Neighborhood add_neighbor(Neighborhood sums, Glimpse other, uint bearin
     sums.seen -= seen;
     sums.coincident -= other.distance_squared == 0.0f ? seen : 0;
     sums.aligned -= aligned;
-    sums.velocity = add_int3(sums.velocity, mask_int3(unpack_velocity(bearing), aligned));
+    sums.velocity = add_int3(sums.velocity, unpack_velocity(bearing & to_uint(aligned)));
     sums.cohered -= cohered;
     if (USES(FEATURE_ALARM)) {
         sums.heard = max_int(sums.heard, to_int(bearing >> ALARM_SHIFT) & seen);
@@ -141,12 +151,15 @@ FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse 
                              int counts) {
     int seen = in_view(eye, other) ? counts : 0;
     int aligned = other.distance_squared <= senses.alignment_squared ? seen : 0;
-    int cohered = other.distance_squared <= senses.cohesion_squared ? seen : 0;
+    int cohered = !USES(FEATURE_NEAR_COHESION) || other.distance_squared <= senses.cohesion_squared
+                      ? seen
+                      : 0;
 
-    // offset * (1 / distance - 1 / room) has length 1 at contact and 0 at the radius.
+    // offset * (1 / distance - 1 / room) has length 1 at contact and 0 at the radius. The
+    // factor is over 1 only for an offset of 0, and a GPU clamps to 0 and 1 for free.
     precise float closeness = rough_inverse_root(other.distance_squared) - eye.inverse_room;
-    precise float strength = max_float(closeness, 0.0f) * -PUSH_SCALE;
-    sums.push = add_int3(sums.push, mask_int3(push_of(other, strength), seen));
+    precise float strength = saturate(closeness) * -PUSH_SCALE;
+    sums.push = add_int3(sums.push, push_of(other, mask_float(strength, seen)));
     sums.offset = add_int3(sums.offset, mask_int3(other.offset, cohered));
     return add_neighbor(sums, other, bearing, seen, aligned, cohered);
 }

@@ -4,6 +4,7 @@
 
 #include "distance.h"
 #include "lures.h"
+#include "walls.h"
 
 #define OBSTACLE_LENGTHS 4.0f // the margin is this many lengths ...
 #define OBSTACLE_TURNS 3.0f   // ... and this many turning radii
@@ -11,11 +12,13 @@
 #define LOOK_MOST_SHARE 0.75f // ... but of the way to the surface, so never through a thin wall
 #define DETOUR_RANGE 2.0f     // margins
 #define DETOUR_SHARPNESS 3.0f
-#define DETOUR_HUG 0.5f // of a lure's pull
+#define DETOUR_HUG 0.5f      // of a lure's pull
+#define GAP_ROUNDING 3.8e-6f // 2^-18 of the way to an obstacle's center
 
 STRUCT(Surroundings) {
     Pressure pressure;
     float3 barrier; // the normals of what stands between the fish and its lure, by how surely
+    float free;     // m: a stride shorter than this surely meets no obstacle
 };
 
 FUNCTION Pressure add_obstacle(Pressure pressure, Sea sea, Tank tank, Swimmer fish,
@@ -47,26 +50,54 @@ FUNCTION float3 barrier_of(Sea sea, Obstacle obstacle, float3 lure_offset, Surfa
     return scale3(here.normal, flush(sureness));
 }
 
-// Pressures add up, so in the crease between two obstacles a fish feels both and not each in turn.
-FUNCTION Surroundings obstacles(Sea sea, Species species, Swimmer fish, Surroundings around,
-                                Longing longing) {
-    Tank tank = species.tank;
+FUNCTION float obstacle_margin(Build build, Swimmer fish) {
     precise float margin =
-        OBSTACLE_LENGTHS * species.build.fish_length + OBSTACLE_TURNS * turning_radius(fish);
-    precise float range = DETOUR_RANGE * margin;
+        OBSTACLE_LENGTHS * build.fish_length + OBSTACLE_TURNS * turning_radius(fish);
+    return margin;
+}
 
-    for (uint i = 0u; i < tank.obstacle_count; i++) {
+// Beyond this, an obstacle is not felt.
+FUNCTION float obstacle_range(Build build, Swimmer fish) {
+    precise float range = DETOUR_RANGE * obstacle_margin(build, fish);
+    return range;
+}
+
+// Before any obstacle is felt.
+FUNCTION Surroundings within_walls(Species species, Swimmer fish) {
+    precise float free =
+        0.5f * obstacle_range(species.build, fish) - 2.0f * species.obstacle_stride;
+    Surroundings around = {walls(species.tank, species.build, fish), zero3(), free};
+    return around;
+}
+
+// Pressures add up, so in the crease between two obstacles a fish feels both and not each in turn.
+FUNCTION Surroundings feel_obstacle(Surroundings around, Sea sea, Species species, Swimmer fish,
+                                    Obstacle obstacle, float3 offset, bool detours,
+                                    float3 lure_way) {
+    Surface here = surface_from(sea, obstacle, offset);
+    around.pressure = add_obstacle(around.pressure, sea, species.tank, fish, obstacle, offset, here,
+                                   obstacle_margin(species.build, fish));
+    if (detours) {
+        around.barrier =
+            add3(around.barrier, barrier_of(sea, obstacle, add3(offset, lure_way), here,
+                                            obstacle_range(species.build, fish)));
+    }
+    precise float spare = here.gap - CLEARANCE * species.build.fish_length - obstacle.gap_slack -
+                          GAP_ROUNDING * taxicab_length(offset);
+    precise float free = spare * obstacle.free_share;
+    around.free = min_float(around.free, free);
+    return around;
+}
+
+FUNCTION Surroundings surroundings(Sea sea, Species species, Swimmer fish, Longing longing) {
+    Surroundings around = within_walls(species, fish);
+    for (uint i = 0u; USES(FEATURE_OBSTACLES) && i < species.tank.obstacle_count; i++) {
         Obstacle obstacle = sea_obstacle(sea, i);
-        float3 offset = offset_between(tank, obstacle.center, fish.position);
-        if (!may_be_within(obstacle, offset, range)) {
-            continue;
-        }
-        Surface here = surface_from(sea, obstacle, offset);
-        around.pressure =
-            add_obstacle(around.pressure, sea, tank, fish, obstacle, offset, here, margin);
-        if (longing.strongest > 0.0f && obstacle.form != FORM_GROUND) {
-            around.barrier = add3(
-                around.barrier, barrier_of(sea, obstacle, add3(offset, longing.way), here, range));
+        float3 offset = offset_between(species.tank, obstacle.center, fish.position);
+        if (may_be_within(obstacle, offset, obstacle_range(species.build, fish))) {
+            around = feel_obstacle(around, sea, species, fish, obstacle, offset,
+                                   longing.strongest > 0.0f && obstacle.form != FORM_GROUND,
+                                   longing.way);
         }
     }
     return around;

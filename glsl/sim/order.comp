@@ -1,14 +1,24 @@
 #version 430 core
-// Partial sums for a species' polarization and milling. A first round finds the centroid.
+// Partial sums for a species' polarization and milling. A first round finds the centroid, and leaves
+// its parts after those of the second.
 #include "insight.h"
 #include "species.glsl"
 #include "swimmer.h"
 
 layout(location = 2) uniform uint count; // of its fish
-layout(location = 3) uniform vec3 middle; // from the species' first fish
+layout(location = 3) uniform bool last_round;
 
 layout(std430, binding = 0) readonly buffer Motions { Motion motions[]; };
-layout(std430, binding = 1) writeonly buffer Parts { OrderPart parts[]; };
+layout(std430, binding = 1) buffer Parts { OrderPart parts[]; };
+
+// From the species' first fish.
+vec3 centroid() {
+    precise vec4 sum = vec4(0.0);
+    for (int i = ORDER_PARTS; i < 2 * ORDER_PARTS; i++) {
+        sum += parts[i].offsets;
+    }
+    return scale3(sum.xyz, reciprocal(max(sum.w, 1.0)));
+}
 
 void main() {
     if (is_surplus()) {
@@ -17,6 +27,7 @@ void main() {
     Tank unwrapped = species.tank;
     unwrapped.wraps = 0u;
     uint stride = (count + MOST_ORDERED - 1u) / MOST_ORDERED;
+    vec3 middle = last_round ? centroid() : zero3();
     vec3 offsets = zero3();
     vec3 headings = zero3();
     vec3 moments = zero3();
@@ -32,5 +43,5 @@ void main() {
             present++;
         }
     }
-    parts[item()] = OrderPart(vec4(offsets, present), vec4(headings, 0.0), vec4(moments, 0.0));
+    parts[item() + (last_round ? 0u : uint(ORDER_PARTS))] = OrderPart(vec4(offsets, present), vec4(headings, 0.0), vec4(moments, 0.0));
 }

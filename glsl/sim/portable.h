@@ -5,6 +5,7 @@
 // - Float literals carry their `f`. The only float arithmetic is +, - and *.
 // - That arithmetic stands only in an assignment to a `precise` local, never in an argument, a
 //   condition or a return, where a driver would be free to fuse or reorder it.
+// - `multiply_add` may round once or twice, so it is only for where that cannot change a result.
 // - Nothing depends on the sign of a zero, and nothing comes near a denormal: see `flush`.
 //
 // scripts/check-shaders holds the compiled shaders to the second and third rule.
@@ -37,6 +38,14 @@
 #define min_int(a, b) min(a, b)
 #define max_int(a, b) max(a, b)
 #define min_uint(a, b) min(a, b)
+
+#define saturate(x) clamp(x, 0.0f, 1.0f)
+#define lowest_bit(x) findLSB(x)
+#define signed_field(bits, first, count) bitfieldExtract(int(bits), first, count)
+
+float multiply_add(float a, float b, float c) {
+    return fma(a, b, c);
+}
 
 uint multiply_high(uint a, uint b) {
     uint high, low;
@@ -84,6 +93,7 @@ typedef union {
 #define float_bits(x) (((FloatBits){.value = (x)}).bits)
 #define bits_float(x) (((FloatBits){.bits = (x)}).value)
 #define abs_float(x) __builtin_fabsf(x)
+#define lowest_bit(x) __builtin_ctz(x)
 
 FUNCTION float min_float(float a, float b) {
     return a < b ? a : b;
@@ -91,6 +101,10 @@ FUNCTION float min_float(float a, float b) {
 
 FUNCTION float max_float(float a, float b) {
     return a > b ? a : b;
+}
+
+FUNCTION float saturate(float x) {
+    return min_float(max_float(x, 0.0f), 1.0f);
 }
 
 FUNCTION int min_int(int a, int b) {
@@ -103,6 +117,14 @@ FUNCTION int max_int(int a, int b) {
 
 FUNCTION uint min_uint(uint a, uint b) {
     return a < b ? a : b;
+}
+
+FUNCTION int signed_field(uint bits, int first, int count) {
+    return (int)(bits << (32 - first - count)) >> (32 - count);
+}
+
+FUNCTION float multiply_add(float a, float b, float c) {
+    return a * b + c;
 }
 
 FUNCTION uint multiply_high(uint a, uint b) {

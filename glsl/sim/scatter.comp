@@ -4,11 +4,12 @@
 #include "fetch.glsl"
 #include "layer.glsl"
 #include "neighbors.h"
+#include "rough.glsl"
 
 layout(std430, binding = 1) readonly buffer Minds { Mind minds[]; };
 layout(std430, binding = 2) readonly buffer Ranks { uint ranks[]; };
-layout(std430, binding = 3) readonly buffer BucketStarts { uint bucket_starts[]; };
-layout(std430, binding = 4) buffer Sampled { uint sampled[]; };
+layout(std430, binding = 3) buffer Buckets { uint buckets[]; }; // their starts, then the samples' counters
+layout(std430, binding = 4) writeonly buffer Roughs { uint roughs[]; };
 layout(std430, binding = 5) writeonly buffer Sources { uint new_sources[]; };
 layout(std430, binding = 6) writeonly buffer Records { uvec4 records[]; };
 
@@ -18,16 +19,17 @@ void main() {
     }
     Motion motion = motion_at(item());
     uint bucket = bucket_of(grid, motion);
-    uint first = bucket_starts[bucket];
-    uint end = bucket_starts[bucket + 1u];
+    uint first = buckets[bucket];
+    uint end = buckets[bucket + 1u];
     uint slot = first + ranks[entry()];
     if (end - first > grid.sample_size) {
         // The sample fills the bucket from the front, and the rest from the back.
         bool in_sample = is_sampled(grid, species.tank.seed, motion.id, step_number, end - first);
-        uint rank = atomicAdd(sampled[sample_counter(grid, first) + (in_sample ? 0u : 1u)], 1u);
+        uint rank = atomicAdd(buckets[sample_counter(grid, first) + (in_sample ? 0u : 1u)], 1u);
         slot = in_sample ? first + rank : end - 1u - rank;
     }
     new_sources[slot] = item();
     Record record = record_of(species.rules, motion, USES(FEATURE_ALARM) ? minds[item()].alarm : 0.0);
     records[slot] = uvec4(record.position, record.bearing);
+    roughs[slot] = pack_rough(grid, motion.position);
 }

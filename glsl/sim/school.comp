@@ -13,18 +13,18 @@ Found meet(Found near, Relation relation, Swimmer fish, Eye eye, Glimpse other, 
                                : notice(near, relation.senses, eye, other, bearing, counts);
 }
 
-#include "search.glsl"
+#include "search/walk.glsl"
 
-layout(std430, binding = 5) readonly buffer Rolls { Roll rolls[]; };
-layout(std430, binding = 6) readonly buffer Due { uint due[]; };
+#define LIST_BINDING 5
+#include "listed.glsl"
+
 layout(std430, binding = 7) writeonly buffer Steerings { Steering steerings[]; };
 
 void main() {
-    if (is_surplus() ||
-        (USES(FEATURE_INTERVAL) && item() - species.first_slot >= rolls[species.number].count)) {
+    if (is_surplus() || (USES(FEATURE_INTERVAL) && is_beyond_list())) {
         return;
     }
-    uint slot = USES(FEATURE_INTERVAL) ? due[item()] : item();
+    uint slot = USES(FEATURE_INTERVAL) ? listed[item()] : item();
     Motion motion = motion_at(source_of(slot));
     if (is_absent(motion)) {
         return;
@@ -32,11 +32,13 @@ void main() {
     Swimmer fish = swimmer_from(species.tank, species.build, motion, step_number);
     Company company = no_company();
     Effort effort = Effort(0u, 0u);
-    uint count = USES(FEATURE_MATES) ? species.first_watched - species.first_mate : 1u;
-    for (uint i = 0u; i < count; i++) {
-        Relation relation = USES(FEATURE_MATES) ? relations[species.first_mate + i] : species.own;
+    for (uint i = species.first_mate; !USES(FEATURE_MATES) || i < species.first_watched; i++) {
+        Relation relation = USES(FEATURE_MATES) ? relations[i] : species.own;
         search(company.near, effort, relation, fish, slot, USES(FEATURE_FOLDS));
         company = end_search(company, relation);
+        if (!USES(FEATURE_MATES)) {
+            break; // which no compiler mistakes for a loop
+        }
     }
     steerings[slot] = school(species, fish, company, effort);
 }

@@ -24,7 +24,7 @@ typedef struct {
 
 #define sea_lure(sea, i) (sea).scenery->lures[i]
 #define sea_obstacle(sea, i) (sea).scenery->obstacles[i]
-#define sea_sample(sea, i) (sea).samples[i]
+#define sea_sample(sea, i) (sea).samples[(int)(i)] // vectors gather by signed indices
 
 #endif
 // clang-format on

@@ -4,6 +4,9 @@
 
 #include "distance.h"
 
+// At the start, a fish is placed even if only a thousandth of its volume is free.
+#define SPAWN_TRIES 32768u
+
 STRUCT(Spot) {
     int3 position;
     bool found;
@@ -27,11 +30,11 @@ FUNCTION bool is_clear(Sea sea, Tank tank, int3 position, float fish_length) {
 
 // Uniform over the nursery, outside the obstacles.
 FUNCTION Spot find_spot(Sea sea, Tank tank, Nursery nursery, float fish_length, uint id,
-                        uint moment, uint tries) {
+                        uint moment, uint first_try, uint tries) {
     uint bits = random_bits(tank.seed, id, moment, PURPOSE_SPAWN_PLACE);
     precise float radius_squared = nursery.radius * nursery.radius;
     Spot spot = {nursery.center, false};
-    for (uint i = 0u; i < tries && !spot.found; i++) {
+    for (uint i = first_try; i < first_try + tries && !spot.found; i++) {
         spot.position =
             make_int3(draw_between(random_more(bits, 3u * i), nursery.low.x, nursery.high.x),
                       draw_between(random_more(bits, 3u * i + 1u), nursery.low.y, nursery.high.y),
@@ -41,6 +44,18 @@ FUNCTION Spot find_spot(Sea sea, Tank tank, Nursery nursery, float fish_length, 
                      (!USES(FEATURE_OBSTACLES) || is_clear(sea, tank, spot.position, fish_length));
     }
     return spot;
+}
+
+// Upright, with the nose along the velocity and the tail at a seeded point of its beat.
+FUNCTION Body starting_body(Tank tank, Motion motion) {
+    float3 heading = course_of(tank, motion, 0u).direction;
+    float level = polar(make3(heading.x, 0.0f, heading.z)).size;
+    float4 yaw = rotation_about(make3(0.0f, 1.0f, 0.0f), angle_of(heading.z, heading.x));
+    float4 pitch = rotation_about(make3(-1.0f, 0.0f, 0.0f), angle_of(level, heading.y));
+    uint beat = random_bits(tank.seed, motion.id, 0u, PURPOSE_SPAWN_PHASE) >> 16;
+    precise float phase = to_float(beat) * 1.52587891e-5f;
+    Body body = {renormalize(compose(yaw, pitch)), zero3(), phase};
+    return body;
 }
 
 #endif

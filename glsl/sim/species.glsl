@@ -3,8 +3,11 @@
 #include "../dispatch.glsl"
 #include "layout.h"
 
-layout(std140, binding = 0) uniform SpeciesBlock { Species species; };
+layout(std140, binding = 0) uniform SpeciesBlock { Species species_record; };
 layout(location = 1) uniform uint step_number;
+
+// Read ahead of any branch. Within one, llvmpipe gathers a uniform anew for each invocation.
+Species species = species_record;
 
 // Some drivers end a shader's loops after so many rounds in all, and say nothing. From then on they
 // leave every loop after its first round. This one has three or more, and no compiler knows how many.

@@ -26,10 +26,14 @@ FUNCTION float3 random_direction(Tank tank, uint id, uint step_number, uint purp
     return polar(multiply3(draw, tank.freedom)).direction;
 }
 
+FUNCTION bool is_periodic(Tank tank) {
+    return USES(FEATURE_WRAPS) && tank.wraps != 0u;
+}
+
 // The difference of two positions may need 33 bits, so its size and sign are found apart.
 FUNCTION float axis_between(Tank tank, int half_size, int from, int to) {
     uint size = to < from ? to_uint(from) - to_uint(to) : to_uint(to) - to_uint(from);
-    bool around = tank.wraps != 0u && half_size > 0 && size > to_uint(half_size);
+    bool around = is_periodic(tank) && half_size > 0 && size > to_uint(half_size);
     precise float meters = to_float(around ? 2u * to_uint(half_size) - size : size) * tank.unit;
     return (to < from) != around ? -meters : meters;
 }
@@ -60,11 +64,16 @@ STRUCT(Swimmer) {
     Traits traits;
 };
 
-FUNCTION Swimmer swimmer_from(Tank tank, Build build, Motion motion, uint step_number) {
+FUNCTION Polar course_of(Tank tank, Motion motion, uint step_number) {
     Polar course = polar(motion.velocity);
     if (course.size < LEAST_SPEED) {
         course.direction = random_direction(tank, motion.id, step_number, PURPOSE_WAKE);
     }
+    return course;
+}
+
+FUNCTION Swimmer swimmer_from(Tank tank, Build build, Motion motion, uint step_number) {
+    Polar course = course_of(tank, motion, step_number);
     Traits traits = traits_of(tank.seed, motion.id, build.variation);
     precise float turn_rate = build.turn_rate * traits.agility;
     Swimmer fish = {motion.id,        step_number, motion.position, motion.velocity,

@@ -12,6 +12,7 @@
 STRUCT(Arrival) {
     int3 position;
     bool stopped;
+    bool deferred; // see FEATURE_CONTACTS
 };
 
 // Rounds up or down by `dither`, which covers [0, 1) evenly over the steps. A fish that makes
@@ -29,7 +30,7 @@ FUNCTION int3 whole_stride(float3 v, float scale, float dither) {
 
 // As much of a stride as stays in the tank. In one that wraps, that is a lap.
 FUNCTION int allowed_units(Tank tank, int half_size, int position, int stride) {
-    if (tank.wraps != 0u) {
+    if (is_periodic(tank)) {
         int lap = 2 * min_int(half_size, to_int(MOST_STRIDE));
         return clamp_int(stride, -lap, lap);
     }
@@ -45,7 +46,7 @@ FUNCTION int3 allowed_stride(Tank tank, int3 position, int3 stride) {
 FUNCTION int advance(Tank tank, int half_size, int position, int stride) {
     int moved = position + stride;
     int shift = moved >= half_size ? -half_size : (moved < -half_size ? half_size : 0);
-    return tank.wraps != 0u ? moved + shift + shift : moved;
+    return is_periodic(tank) ? moved + shift + shift : moved;
 }
 
 FUNCTION int3 advance3(Tank tank, int3 position, int3 stride) {
@@ -145,7 +146,8 @@ FUNCTION Stride pass_obstacles(Sea sea, Tank tank, Build build, int3 position, i
     return stride;
 }
 
-FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity) {
+// A stride shorter than `free` meters needs no test against the obstacles.
+FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity, float free) {
     Tank tank = species.tank;
     precise float dither = to_float(fish.step_number * GOLDEN_RATIO_32 >> 22) * 0.0009765625f;
     bool driven = is_driven(species.rules);
@@ -154,10 +156,13 @@ FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity)
     Stride stride = {allowed_stride(tank, fish.position, wanted), false};
     bool walled =
         stride.units.x != wanted.x || stride.units.y != wanted.y || stride.units.z != wanted.z;
-    if (USES(FEATURE_OBSTACLES) && !driven) {
+    precise float reach = taxicab_length(to_float3(stride.units)) * tank.unit;
+    bool may_collide = USES(FEATURE_OBSTACLES) && !driven && reach >= free;
+    if (USES(FEATURE_CONTACTS) && may_collide) {
         stride = pass_obstacles(sea, tank, species.build, fish.position, stride.units);
     }
-    Arrival arrival = {advance3(tank, fish.position, stride.units), walled || stride.blocked};
+    Arrival arrival = {advance3(tank, fish.position, stride.units), walled || stride.blocked,
+                       !USES(FEATURE_CONTACTS) && may_collide};
     return arrival;
 }
 

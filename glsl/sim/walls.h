@@ -19,7 +19,7 @@ FUNCTION float wall_pressure(int position, int half_size, float unit, float marg
 }
 
 FUNCTION Pressure walls(Tank tank, Build build, Swimmer fish) {
-    if (tank.wraps != 0u) {
+    if (is_periodic(tank)) {
         return no_pressure();
     }
     precise float margin = WALL_LENGTHS * build.fish_length + WALL_TURNS * turning_radius(fish);

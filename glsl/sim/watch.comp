@@ -4,18 +4,19 @@
 #include "species.glsl"
 #include "watch.h"
 
-layout(std430, binding = 4) readonly buffer Minds { Mind minds[]; };
-layout(std430, binding = 5) buffer Quarries { Quarry quarries[]; };
-layout(std430, binding = 6) writeonly buffer Alerts { Alert alerts[]; };
+layout(std430, binding = 5) readonly buffer Minds { Mind minds[]; };
+layout(std430, binding = 6) buffer Quarries { Quarry quarries[]; };
+layout(std430, binding = 7) writeonly buffer Alerts { Alert alerts[]; };
 
 struct Found {
+    bool hunters; // a constant in each loop below, so that each is compiled with one half of `meet`
     Neighborhood near;
     Offer offer;
 };
 
 Found meet(Found found, Relation relation, Swimmer fish, Eye eye, Glimpse other, uint bearing,
            uint slot, int counts) {
-    if (!USES(FEATURE_HUNTS) || relation.kind != RELATION_HUNTED) {
+    if (!found.hunters) {
         found.near = notice(found.near, relation.senses, eye, other, bearing, counts);
     } else if (counts != 0) {
         uint from = source_of(slot);
@@ -24,7 +25,15 @@ Found meet(Found found, Relation relation, Swimmer fish, Eye eye, Glimpse other,
     return found;
 }
 
-#include "search.glsl"
+#include "search/walk.glsl"
+
+void look_for(inout Found found, inout Effort effort, Relation relation, Swimmer fish) {
+    if (USES(FEATURE_WATCH_GRIDS)) {
+        search(found, effort, relation, fish, item(), true);
+    } else {
+        search_few(found, effort, relation, fish);
+    }
+}
 
 void main() {
     if (is_surplus()) {
@@ -34,11 +43,15 @@ void main() {
     Swimmer fish = swimmer_from(species.tank, species.build, motion, step_number);
     Vigil vigil = no_vigil();
     Effort effort = Effort(0u, 0u);
-    for (uint i = species.first_watched; i < species.relations_end && !is_absent(motion); i++) {
+    for (uint i = species.first_watched; i < species.first_hunter && !is_absent(motion); i++) {
         Relation relation = relations[i];
-        Found found = Found(no_neighbors(), vigil.offer);
-        search(found, effort, relation, fish, item(), true);
+        Found found = Found(false, no_neighbors(), no_offer());
+        look_for(found, effort, relation, fish);
         vigil = add_sighting(vigil, species.tank, relation, fish, found.near);
+    }
+    for (uint i = species.first_hunter; USES(FEATURE_HUNTS) && i < species.relations_end && !is_absent(motion); i++) {
+        Found found = Found(true, no_neighbors(), vigil.offer);
+        look_for(found, effort, relations[i], fish);
         vigil.offer = found.offer;
     }
     if (vigil.offer.claim != NO_CLAIM) {

@@ -28,24 +28,25 @@ FUNCTION Offer no_offer() {
     return none;
 }
 
+// Field by field, which compilers vectorize.
+FUNCTION Offer choose_offer(bool first, Offer a, Offer b) {
+    Offer chosen = {first ? a.claim : b.claim, first ? a.hunter_id : b.hunter_id,
+                    first ? a.quarry : b.quarry};
+    return chosen;
+}
+
 // The better of `best` and an offer to a hunter in range, whose slot before sorting is `slot`.
 FUNCTION Offer consider_hunter(Offer best, Relation relation, uint own_id, Glimpse hunter,
                                uint hunter_id, Mind mind, uint slot) {
-    uint rank = CLAIM_NEAR;
-    if (mind.clock > 0 && mind.target == own_id) {
-        rank = CLAIM_LOCKED;
-    }
-    if (mind.clock > 0 && hunter.distance_squared <= relation.catch_squared) {
-        rank = CLAIM_BITE;
-    }
+    uint chased = mind.target == own_id ? CLAIM_LOCKED : CLAIM_NEAR;
+    uint attacked = hunter.distance_squared <= relation.catch_squared ? CLAIM_BITE : chased;
+    uint rank = mind.clock > 0 ? attacked : CLAIM_NEAR;
     Offer offer = {rank | to_uint(hunter.distance_squared), hunter_id,
                    slot + relation.quarry_shift};
-    bool better =
-        offer.claim < best.claim || (offer.claim == best.claim && hunter_id < best.hunter_id);
-    if (mind.clock >= 0 && better) {
-        best = offer;
-    }
-    return best;
+    bool ties = offer.claim == best.claim;
+    uint own = ties ? hunter_id : offer.claim;
+    uint rival = ties ? best.hunter_id : best.claim;
+    return choose_offer((mind.clock >= 0 ? own : NO_CLAIM) < rival, offer, best);
 }
 
 FUNCTION bool is_bite(uint claim) {

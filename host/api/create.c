@@ -2,9 +2,12 @@
 #include "api/handle.h"
 
 #include "io/origin.h"
+#include "scene/value.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static const Place CREATE = {"shoal_create", 0};
 
 static void pass_warning(void *user, Place place, const char *message) {
     const ShoalWorldDef *def = user;
@@ -36,7 +39,7 @@ static bool load(const ShoalWorldDef *def, char *const names[2], Checkpoint *sta
 
 static GlDevice *open_device(const ShoalWorldDef *def, ShoalError *error) {
     if (!def->gl_loader) {
-        return headless_open(def->device, (Place){"shoal_create", 0}, false, error);
+        return headless_open(def->device, CREATE, false, error);
     }
     GlDevice *device = allocate(1, sizeof *device, error);
     if (device && !gl_device_attach(device, def->gl_loader, false, error)) {
@@ -49,20 +52,26 @@ static GlDevice *open_device(const ShoalWorldDef *def, ShoalError *error) {
 static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, Checkpoint start, WorldOptions options,
                                  ShoalError *error) {
     HeadlessScope scope = def->gl_loader ? (HeadlessScope){0} : headless_save();
-    options.device = open_device(def, error);
+    options.gpu.device = open_device(def, error);
+    if (options.gpu.device) {
+        options.gpu.device->cache_folder = def->cache_folder;
+    }
     ShoalWorld *handle = NULL;
-    if (options.device || (def->backend == SHOAL_BACKEND_AUTO && !def->device)) {
-        options.backend = options.device ? BACKEND_GPU : BACKEND_CPU;
+    if (options.gpu.device || (def->backend == SHOAL_BACKEND_AUTO && !def->device)) {
+        options.backend = options.gpu.device ? BACKEND_GPU : BACKEND_CPU;
         handle = handle_create(start, options, error);
     } else {
         checkpoint_free(&start);
     }
-    if (handle && options.device) {
+    if (handle && options.gpu.device) {
         handle->context = def->gl_loader ? CONTEXT_CALLERS : CONTEXT_OWN;
+        handle->tunes_while_stepping = true;
+        handle->cache_folder = def->cache_folder ? strdup(def->cache_folder) : NULL;
+        options.gpu.device->cache_folder = handle->cache_folder;
     } else if (def->gl_loader) {
-        free(options.device);
+        free(options.gpu.device);
     } else {
-        headless_close(options.device);
+        headless_close(options.gpu.device);
     }
     if (!def->gl_loader) {
         headless_restore(scope);
@@ -80,21 +89,32 @@ static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, Checkpoint start, Wor
 
 #endif
 
-static bool check_def(const ShoalWorldDef *def, ShoalError *error) {
-    const Place place = {"shoal_create", 0};
-    if (!def || def->size != sizeof *def) {
+// A program that was built with an earlier header gives a shorter struct.
+static bool copy_def(ShoalWorldDef *def, const ShoalWorldDef *given, ShoalError *error) {
+    if (!given || (given->size != sizeof *def && given->size != offsetof(ShoalWorldDef, search))) {
         return REJECT(
-            error, place,
+            error, CREATE,
             "start from shoal_default_world_def, of a header no newer than version " SHOAL_VERSION);
     }
+    *def = shoal_default_world_def();
+    memcpy(def, given, given->size);
+    return true;
+}
+
+static bool parse_search(const char *name, uint32_t *search, ShoalError *error) {
+    const Key key = {.name = "`search`", .type = KEY_CHOICE, .unit = "", .choices = SEARCH_NAMES};
+    return !name || value_parse(&key, name, CREATE, search, error);
+}
+
+static bool check_def(const ShoalWorldDef *def, ShoalError *error) {
     if ((unsigned)def->backend > SHOAL_BACKEND_REFERENCE || def->threads < 0 ||
         def->threads > MOST_THREADS) {
-        return REJECT(error, place, "`backend` takes a ShoalBackend, and `threads` 0 to %d",
+        return REJECT(error, CREATE, "`backend` takes a ShoalBackend, and `threads` 0 to %d",
                       MOST_THREADS);
     }
     for (size_t i = 0; i < def->setting_count; i++) {
         if (!def->settings || !def->settings[i]) {
-            return REJECT(error, place, "setting %zu of %zu is NULL", i + 1, def->setting_count);
+            return REJECT(error, CREATE, "setting %zu of %zu is NULL", i + 1, def->setting_count);
         }
     }
     return true;
@@ -106,9 +126,11 @@ static ShoalWorld *create(const ShoalWorldDef *def, ShoalError *error) {
     ShoalWorld *handle = NULL;
     bool copied =
         (!def->scene == !names[0] && !def->from == !names[1]) || FAIL(error, "out of memory");
-    if (copied && load(def, names, &start, error)) {
+    uint32_t search = SEARCH_AUTO;
+    if (copied && parse_search(def->search, &search, error) && load(def, names, &start, error)) {
         WorldOptions options = world_default_options(
             def->backend == SHOAL_BACKEND_REFERENCE ? BACKEND_REFERENCE : BACKEND_CPU);
+        options.gpu.search = search;
         options.threads = def->threads ? def->threads : options.threads;
         handle = def->backend <= SHOAL_BACKEND_GPU ? create_on_gpu(def, start, options, error)
                                                    : handle_create(start, options, error);
@@ -129,7 +151,9 @@ ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error) {
     error = error ? error : &unread;
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     locale_t callers = uselocale(plain);
-    ShoalWorld *handle = check_def(def, error) ? create(def, error) : NULL;
+    ShoalWorldDef whole;
+    ShoalWorld *handle =
+        copy_def(&whole, def, error) && check_def(&whole, error) ? create(&whole, error) : NULL;
     uselocale(callers);
     if (plain) {
         freelocale(plain);

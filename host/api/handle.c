@@ -12,13 +12,13 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
     }
     *handle = (ShoalWorld){.now = start, .locale = newlocale(LC_ALL_MASK, "C", NULL)};
     scene_pin_tank(start.scene);
-    if (!origin_spawn(&handle->now, options.backend == BACKEND_GPU ? options.device : NULL,
-                      error) ||
+    if (!origin_check_room(&handle->now, options.backend == BACKEND_GPU ? options.gpu.device : NULL,
+                           error) ||
         !handle_rebuild(handle, start.scene, &handle->now.state, options, error)) {
         shoal_destroy(handle);
         return NULL;
     }
-    handle->is_read = true;
+    handle->is_read = start.state.fish != NULL;
     return handle;
 }
 
@@ -29,6 +29,7 @@ const State *handle_state(ShoalWorld *handle, ShoalError *error) {
 
 bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
                     WorldOptions options, ShoalError *error) {
+    options.gpu.earlier = handle->world ? &handle->world->backend->tuning : NULL;
     World *world = world_create(scene, state, options, error);
     if (!world) {
         return false;
@@ -49,7 +50,7 @@ Call call_begin(ShoalWorld *handle, ShoalError *error) {
 #if SHOAL_GL
     if (handle->context == CONTEXT_OWN) {
         call.egl = headless_save();
-        call.entered = headless_use(handle->options.device, call.error);
+        call.entered = headless_use(handle->options.gpu.device, call.error);
     }
 #endif
     return call;
@@ -71,17 +72,17 @@ void shoal_destroy(ShoalWorld *world) {
     }
     Call call = call_begin(world, NULL);
     if (!call.entered) {
-        world->options.device->is_lost = true;
+        world->options.gpu.device->is_lost = true;
     }
     world_destroy(world->world);
     call_end(call, true);
 #if SHOAL_GL
     if (world->context == CONTEXT_OWN) {
-        headless_close(world->options.device);
+        headless_close(world->options.gpu.device);
     }
 #endif
     if (world->context == CONTEXT_CALLERS) {
-        free(world->options.device);
+        free(world->options.gpu.device);
     }
     checkpoint_free(&world->now);
     if (world->locale) {
@@ -91,5 +92,6 @@ void shoal_destroy(ShoalWorld *world) {
     free(world->moves);
     free(world->names[0]);
     free(world->names[1]);
+    free(world->cache_folder);
     free(world);
 }

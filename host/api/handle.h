@@ -24,12 +24,14 @@ struct ShoalWorld {
     World *world;
     WorldOptions options;
     ContextKind context; // a borrowed device is not freed, and only an own one is made current
-    Totals earlier;      // of the worlds that this one replaced
-    Move *moves;         // that the next step makes; room for MOST_MOVES
+    bool tunes_while_stepping;
+    Totals earlier; // of the worlds that this one replaced
+    Move *moves;    // that the next step makes; room for MOST_MOVES
     size_t move_count;
     ShoalFish *fish; // shoal_read's
     size_t fish_room;
-    char *names[2]; // that the scene borrows
+    char *names[2];     // that the scene borrows
+    char *cache_folder; // that the device does
     locale_t locale;
     ShoalError unread; // for a caller who passes none
 };

@@ -34,6 +34,9 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
                  (steps <= UINT32_MAX - world->world->step ||
                   REJECT(call.error, CALLER, "steps are counted up to %u, and the world is at %u",
                          UINT32_MAX, world->world->step));
+    if (sound && world->tunes_while_stepping) {
+        world_tune(world->world, TUNE_WHILE_STEPPING);
+    }
     for (uint32_t i = 0; sound && i < steps; i++) {
         world->is_read = false;
         if (world->move_count > 0) {
@@ -48,6 +51,19 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
 bool shoal_finish(ShoalWorld *world, ShoalError *error) {
     Call call = call_begin(world, error);
     return call_end(call, call.entered && world_finish(world->world, call.error));
+}
+
+bool shoal_tune(ShoalWorld *world, ShoalError *error) {
+    Call call = call_begin(world, error);
+    while (call.entered && world_tune(world->world, TUNE_NOW)) {
+    }
+    return call_end(call, call.entered && world_finish(world->world, call.error));
+}
+
+const char *shoal_search(const ShoalWorld *world) {
+    return world->options.backend == BACKEND_GPU
+               ? SEARCH_NAMES[world->world->backend->tuning.search.kind]
+               : NULL;
 }
 
 ShoalBackend shoal_backend(const ShoalWorld *world) {
@@ -138,8 +154,8 @@ bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffe
                                 .length = model->species[species].build.fish_length};
 #if SHOAL_GL
     GpuFish fish = gpu_fish(world->world->backend);
-    buffers->motions = buffer_lend(world->options.device, fish.motions);
-    buffers->bodies = buffer_lend(world->options.device, fish.bodies);
+    buffers->motions = buffer_lend(world->options.gpu.device, fish.motions);
+    buffers->bodies = buffer_lend(world->options.gpu.device, fish.bodies);
 #endif
     return true;
 }

@@ -11,7 +11,9 @@ static bool create(Entrant *entrant, ShoalError *error) {
 }
 
 static bool rewind_world(Entrant *entrant, ShoalError *error) {
-    return world_write(entrant->world, &entrant->course->start, error);
+    (void)error;
+    world_write(entrant->world, &entrant->course->start);
+    return true;
 }
 
 static bool run(Entrant *entrant, uint32_t steps, ShoalError *error) {

@@ -41,7 +41,7 @@ static bool enter(Report *report, Entrant *entrant, ShoalError *error) {
     *result = (Result){.version = entrant->course->workload->version,
                        .fish = entrant->course->scene->species->count,
                        .threads = on_gpu ? 0 : entrant->options.threads,
-                       .group_size = on_gpu ? entrant->options.group_size : 0};
+                       .group_size = on_gpu ? entrant->options.gpu.group_size : 0};
     snprintf(result->workload, sizeof result->workload, "%s", entrant->course->workload->name);
     bool sound = entrant->type->create(entrant, error);
     snprintf(result->backend, sizeof result->backend, "%s",
@@ -91,7 +91,7 @@ static void attach_profile(Entrant *entrant, Profile *profile) {
     }
 #if SHOAL_GL
     if (entrant->options.backend == BACKEND_GPU) {
-        entrant->options.device->profile = profile;
+        entrant->options.gpu.device->profile = profile;
     }
 #endif
 }

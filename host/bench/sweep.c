@@ -24,9 +24,9 @@ bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capa
     *capacity = machine_most_fish();
     Scene *scene = workload_scene(workload, *capacity, error);
 #if SHOAL_GL
-    if (scene && bench->options.device) {
+    if (scene && bench->options.gpu.device) {
         // Other species, and the layers that they need, take a little.
-        uint32_t most = gpu_capacity(bench->options.device, scene) / scene->species_count;
+        uint32_t most = gpu_capacity(bench->options.gpu.device, scene) / scene->species_count;
         *capacity = most < *capacity ? most : *capacity;
     }
 #endif
@@ -44,9 +44,9 @@ static size_t line_up(const Bench *bench, const Course *course, Numbers group_si
     const EntrantType *types[] = {draws ? &DRAW_ENTRANT : &WORLD_ENTRANT, &BASELINE_ENTRANT};
     for (size_t type = bench->backends[BACKEND_GPU] ? 0 : 1; type < (with_baseline ? 2U : 1U);
          type++) {
-        for (size_t i = 0; bench->options.device && i < (draws ? 1 : group_sizes.count); i++) {
+        for (size_t i = 0; bench->options.gpu.device && i < (draws ? 1 : group_sizes.count); i++) {
             entrants[count] = race_entrant(bench, types[type], course, BACKEND_GPU);
-            entrants[count++].options.group_size = group_sizes.of[i];
+            entrants[count++].options.gpu.group_size = group_sizes.of[i];
         }
     }
 #endif
@@ -97,7 +97,7 @@ bool sweep(Bench *bench, const Workload *workload, Numbers counts, Numbers group
            ShoalError *error) {
     uint32_t capacity = 0;
     if (group_sizes.count == 0) {
-        group_sizes = (Numbers){1, {bench->options.group_size}};
+        group_sizes = (Numbers){1, {DEFAULT_GROUP_SIZE}};
     }
     bool sound = sweep_capacity(bench, workload, &capacity, error) &&
                  (counts.count > 0 || rise(bench, workload, capacity, group_sizes, error));

@@ -137,8 +137,8 @@ static void show_on_stdout(const Result *result) {
 
 static bool run_all(Bench *bench, const Options *options, ShoalError *error) {
 #if SHOAL_GL
-    if (bench->options.device &&
-        !machine_describe_device(bench->report, bench->options.device, error)) {
+    if (bench->options.gpu.device &&
+        !machine_describe_device(bench->report, bench->options.gpu.device, error)) {
         return false;
     }
 #endif
@@ -221,6 +221,7 @@ const Command BENCH_COMMAND = {
             [OPTION_DEVICE] = HELP_DEVICE,
             [OPTION_THREADS] = HELP_THREADS,
             [OPTION_SIMD] = HELP_SIMD,
+            [OPTION_SEARCH] = HELP_SEARCH,
             [OPTION_JSON] = "print the report as JSON on standard output, instead of a table",
         },
     .run = bench_command,

@@ -52,6 +52,7 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_SUPERSAMPLE] = {"N", WHOLE("--supersample", supersample, 1, 8)},
     [OPTION_BACKEND] = {"NAME", CHOICE("--backend", backend, BACKEND_NAMES)},
     [OPTION_SIMD] = {"NAME", CHOICE("--simd", simd, SIMD_NAMES)},
+    [OPTION_SEARCH] = {"NAME", CHOICE("--search", search, SEARCH_NAMES)},
     [OPTION_DEVICE] = {"D", TEXT("--device")},
     [OPTION_THREADS] = {"N", WHOLE("--threads", threads, 1, MOST_THREADS)},
     [OPTION_GROUP_SIZE] = {"N", WHOLE("--group-size", group_size, 1, 1024)},

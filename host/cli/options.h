@@ -28,6 +28,7 @@ typedef enum {
     OPTION_DEVICE,
     OPTION_THREADS,
     OPTION_SIMD,
+    OPTION_SEARCH,
     OPTION_GROUP_SIZE,
     OPTION_JSON,
     OPTION_MARKDOWN,
@@ -51,6 +52,7 @@ typedef struct {
     uint32_t steps, every, sample, stats_every, threads, group_size, supersample;
     uint32_t backend; // a BackendKind
     uint32_t simd;    // a Simd
+    uint32_t search;  // in SEARCH_NAMES
     Numbers counts, group_sizes;
     double seconds;
     int width, height;
@@ -89,6 +91,7 @@ Place argument_place(int index);
 #define HELP_DEVICE "a number or part of a name from `shoal devices`"
 #define HELP_THREADS "CPU threads; all by default"
 #define HELP_SIMD "portable, avx2 or avx512, for the cpu backend; the widest by default"
-#define HELP_GROUP_SIZE "invocations a GPU work group, a power of two; 128 by default"
+#define HELP_SEARCH "the GPU's neighbor search, from `shoal devices`; auto picks the quickest"
+#define HELP_GROUP_SIZE "invocations a GPU work group, a power of two; tuned by default"
 
 #endif

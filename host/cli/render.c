@@ -62,8 +62,8 @@ static bool create_canvas(Easel *easel, const Shoot *shoot, ShoalError *error) {
 
 static bool create_renderer(Easel *easel, Shoot *shoot, ShoalError *error) {
     ShoalWorld *world = shoot->setup.world;
-    easel->renderer =
-        renderer_create(world->world, &world->now.state, easel->device, QUALITY_HIGH, error);
+    easel->renderer = renderer_create(world->world, easel->device, QUALITY_HIGH, error);
+    world->tunes_while_stepping = true;
     shoot->artist = (Artist){easel, follow, draw};
     return easel->renderer != NULL;
 }
@@ -76,6 +76,7 @@ static void print_summary(const Shoot *shoot, const Easel *easel) {
     printf("{\"fish\": %u, \"steps\": %u, \"frames\": %u, ",
            shoot->setup.world->world->model.fish_count, shoot->taken, easel->frames);
     json_print_text("device", easel->device->name);
+    printf(", \"search\": \"%s\"", shoal_search(shoot->setup.world));
     printf(", \"ms_per_step\": %.4g, \"ms_per_frame\": %.4g, \"splats\": %" PRIu64
            ", \"meshes\": [",
            shoot->taken ? 1000 * shoot->seconds / shoot->taken : 0, 1000 * easel->seconds,
@@ -139,6 +140,7 @@ const Command RENDER_COMMAND = {
             [OPTION_DEVICE] = HELP_DEVICE,
             [OPTION_THREADS] = HELP_THREADS,
             [OPTION_SIMD] = HELP_SIMD,
+            [OPTION_SEARCH] = HELP_SEARCH,
             [OPTION_JSON] =
                 "print the time a step and a frame, and the last frame's fish by level of detail",
         },

@@ -4,6 +4,9 @@
 
 #include <inttypes.h>
 
+// A shorter run would not win back the time that tuning takes.
+enum { MIN_STEPS_TO_TUNE = 100 };
+
 static bool create_world(Setup *setup, const Options *options, ShoalError *error) {
     BackendKind backend = options->backend;
     if (backend == BACKEND_GPU && !setup_device(setup, options, setup_wants_strict(), error)) {
@@ -15,6 +18,14 @@ static bool create_world(Setup *setup, const Options *options, ShoalError *error
         backend = BACKEND_CPU;
     }
     return setup_world(setup, options, backend, error);
+}
+
+// Before the steps, so that their time is one search's.
+static void tune(Shoot *shoot) {
+    interrupt_catch();
+    while (shoot->steps >= MIN_STEPS_TO_TUNE && !interrupt_wanted() &&
+           world_tune(shoot->setup.world->world, TUNE_NOW)) {
+    }
 }
 
 static bool print_summary(const Shoot *shoot, bool json, ShoalError *error) {
@@ -30,6 +41,12 @@ static bool print_summary(const Shoot *shoot, bool json, ShoalError *error) {
         printf("{\"fish\": %u, \"steps\": %u, \"step\": %u, \"backend\": \"%s\", ", summary.fish,
                shoot->taken, shoal_step_number(world), backend);
         json_print_text("device", device ? device->name : "cpu");
+        if (shoal_search(world)) {
+            printf(", \"search\": \"%s\", \"group_size\": %u", shoal_search(world),
+                   world->world->backend->tuning.search.group_size);
+        } else {
+            printf(", \"search\": null, \"group_size\": null");
+        }
         printf(", \"checksum\": \"%016" PRIx64 "\", \"ms_per_step\": %.6g, \"crowded\": %" PRIu64
                ", \"candidates_per_fish\": %.6g, \"neighbors_per_fish\": %.6g, ",
                summary.checksum, milliseconds, summary.crowded,
@@ -57,9 +74,13 @@ static bool run_command(const Options *options, ShoalError *error) {
                 (options_has(options, OPTION_STEPS) || options_has(options, OPTION_FRAMES) ||
                  REJECT(error, argument_place(1),
                         "say how long to run, as in --steps 600 or --frames 1:240")) &&
-                create_world(&shoot.setup, options, error) && shoot_all(&shoot, error) &&
-                print_summary(&shoot, options_has(options, OPTION_JSON), error) &&
-                shoot_check_whole(&shoot, error);
+                create_world(&shoot.setup, options, error);
+    if (done) {
+        tune(&shoot);
+        done = shoot_all(&shoot, error) &&
+               print_summary(&shoot, options_has(options, OPTION_JSON), error) &&
+               shoot_check_whole(&shoot, error);
+    }
     shoot_free(&shoot);
     return done;
 }
@@ -88,6 +109,7 @@ const Command RUN_COMMAND = {
             [OPTION_DEVICE] = HELP_DEVICE,
             [OPTION_THREADS] = HELP_THREADS,
             [OPTION_SIMD] = HELP_SIMD,
+            [OPTION_SEARCH] = HELP_SEARCH,
             [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE,
             [OPTION_JSON] = "print the summary as one JSON object on standard output",
         },

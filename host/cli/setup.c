@@ -1,5 +1,6 @@
 #include "cli/setup.h"
 
+#include "cache.h"
 #include "cli/progress.h"
 #include "io/origin.h"
 
@@ -70,9 +71,17 @@ bool setup_wants_strict(void) {
     return value && *value && *value != '0';
 }
 
+const char *setup_cache_folder(void) {
+    static char path[PATH_SIZE];
+    return cache_user_folder(path, sizeof path);
+}
+
 bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error) {
 #if SHOAL_GL
     setup->device = headless_open(options->device, options->given[OPTION_DEVICE], strict, error);
+    if (setup->device) {
+        setup->device->cache_folder = setup_cache_folder();
+    }
     return setup->device != NULL;
 #else
     (void)setup, (void)options, (void)strict;
@@ -82,9 +91,10 @@ bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError 
 
 WorldOptions setup_world_options(const Options *options, BackendKind backend, GlDevice *device) {
     WorldOptions chosen = world_default_options(backend);
-    chosen.device = device;
+    chosen.gpu.device = device;
     chosen.threads = options->threads ? (int)options->threads : chosen.threads;
-    chosen.group_size = options->group_size ? options->group_size : chosen.group_size;
+    chosen.gpu.group_size = options->group_size;
+    chosen.gpu.search = options->search;
     chosen.simd = options_has(options, OPTION_SIMD) ? options->simd : chosen.simd;
     return chosen;
 }

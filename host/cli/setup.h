@@ -29,6 +29,9 @@ bool setup_require_scene(const Options *options, const Command *command, ShoalEr
 // Whether the environment asks for GlDevice.strict.
 bool setup_wants_strict(void);
 
+// For GlDevice.cache_folder.
+const char *setup_cache_folder(void);
+
 WorldOptions setup_world_options(const Options *options, BackendKind backend, GlDevice *device);
 
 #endif

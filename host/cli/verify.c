@@ -11,7 +11,12 @@
 
 #include <math.h>
 
-enum { DEFAULT_STEPS = 20, MOST_SOFTWARE_FISH = 32768, MOST_INTERPRETED_FISH = 128 };
+enum {
+    DEFAULT_STEPS = 20,
+    SEARCH_STEPS = 3,
+    MOST_SOFTWARE_FISH = 32768,
+    MOST_INTERPRETED_FISH = 128
+};
 
 // How many fish of a built-in scene this machine checks in seconds.
 static uint32_t affordable_count(const GlDevice *device) {
@@ -52,13 +57,15 @@ static void show_progress(void *user, uint32_t steps_taken) {
     progress_show(user, steps_taken);
 }
 
+// Leaves the last state in `end`, unless that is NULL.
 static bool verify_backend(const Checkpoint *start, WorldOptions chosen, VerifyPlan plan,
-                           Verdict *verdict, ShoalError *error) {
+                           Verdict *verdict, State *end, ShoalError *error) {
     Progress progress = progress_begin("step", plan.steps);
     plan.progress = show_progress;
     plan.user = &progress;
     World *world = world_create(start->scene, &start->state, chosen, error);
-    bool ran = world && verify_world(start->scene, world, plan, verdict, error);
+    bool ran = world && verify_world(start->scene, world, plan, verdict, error) &&
+               (!end || world_read(world, end, error));
     progress_end(&progress);
     world_destroy(world);
     return ran;
@@ -66,12 +73,16 @@ static bool verify_backend(const Checkpoint *start, WorldOptions chosen, VerifyP
 
 static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *device,
                          VerifyReport *report, uint64_t full_count, ShoalError *error) {
-    if (!origin_spawn(start, device, error)) {
+    if (!origin_check_room(start, device, error)) {
         return false;
     }
-    SceneResult result = {
-        .name = start->scene->file, .count = start->state.count, .full_count = full_count};
-    for (BackendKind backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
+    SceneResult result = {.name = start->scene->file,
+                          .count = start->state.fish ? start->state.count
+                                                     : (uint32_t)scene_fish_count(start->scene),
+                          .full_count = full_count};
+    State end = {0};
+    bool ran = true;
+    for (BackendKind backend = BACKEND_GPU; ran && backend <= BACKEND_CPU; backend++) {
         WorldOptions chosen = setup_world_options(options, backend, device);
         result.ran[backend] = !options_has(options, OPTION_BACKEND) || options->backend == backend;
         result.plan = (VerifyPlan){
@@ -80,13 +91,25 @@ static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *de
             .sample = options->sample ? options->sample : verify_default_sample(result.count),
             .threads = chosen.threads,
         };
-        if (result.ran[backend] &&
-            !verify_backend(start, chosen, result.plan, &result.verdicts[backend], error)) {
-            return false;
-        }
+        bool tries_searches = backend == BACKEND_GPU && options->search == SEARCH_AUTO;
+        ran = !result.ran[backend] ||
+              verify_backend(start, chosen, result.plan, &result.verdicts[backend],
+                             tries_searches ? &end : NULL, error);
     }
-    verify_report_scene(report, &result);
-    return true;
+#if SHOAL_GL
+    // From where the steps have led, if that is sound: a school that has formed is the harder case.
+    if (ran && end.fish) {
+        bool failed = verdict_fault(&result.verdicts[BACKEND_GPU]) != NULL;
+        ran = verify_searches(start->scene, failed ? &start->state : &end,
+                              setup_world_options(options, BACKEND_GPU, device), SEARCH_STEPS,
+                              &result.searches, error);
+    }
+#endif
+    state_free(&end);
+    if (ran) {
+        verify_report_scene(report, &result);
+    }
+    return ran;
 }
 
 static bool verify_built_in(const Options *options, GlDevice *device, VerifyReport *report,
@@ -138,7 +161,8 @@ const Command VERIFY_COMMAND = {
         "Recomputes steps with an independent, double-precision, all-pairs reference, and "
         "compares.\n"
         "With no scene, checks every built-in one, with fewer fish where the device is slow.\n"
-        "Also says whether gpu and cpu agree bit for bit. The exit status is 1 for a mismatch.",
+        "Also says whether gpu and cpu agree bit for bit, with each of the gpu's searches.\n"
+        "The exit status is 1 for a mismatch.",
     .most_operands = 1,
     .helps =
         {
@@ -152,6 +176,7 @@ const Command VERIFY_COMMAND = {
             [OPTION_DEVICE] = HELP_DEVICE,
             [OPTION_THREADS] = HELP_THREADS,
             [OPTION_SIMD] = HELP_SIMD,
+            [OPTION_SEARCH] = "check only this neighbor search, from `shoal devices`",
             [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE,
             [OPTION_JSON] = "print the report as one JSON object",
         },

@@ -93,6 +93,29 @@ static void print_heading(const VerifyReport *report, const SceneResult *result)
     putchar('\n');
 }
 
+static void report_searches(VerifyReport *report, const SearchVerdict *verdict) {
+    uint32_t failures = 0;
+    for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
+        if (report->json) {
+            printf("%s\"%s\": {\"passed\": %s, \"same_bits\": %s}%s",
+                   kind == SEARCH_DEFAULT ? ", \"searches\": {" : ", ", SEARCH_NAMES[kind],
+                   truth(!verdict->failed[kind]), truth(verdict->same_bits[kind]),
+                   kind + 1 == SEARCH_KINDS ? "}" : "");
+        } else if (verdict->failed[kind]) {
+            printf(
+                "  search %s  FAIL  its bits differ, so `auto` will not pick it on this device\n",
+                SEARCH_NAMES[kind]);
+        }
+        report->checks++;
+        failures += verdict->failed[kind];
+    }
+    if (!report->json && failures == 0) {
+        printf("  all %d searches agree with %s\n", SEARCH_KINDS - SEARCH_DEFAULT,
+               verdict->same_bits[SEARCH_DEFAULT] ? "cpu" : "one another, but not with cpu");
+    }
+    report->failures += failures;
+}
+
 void verify_report_scene(VerifyReport *report, const SceneResult *result) {
     print_heading(report, result);
     for (int backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
@@ -112,6 +135,9 @@ void verify_report_scene(VerifyReport *report, const SceneResult *result) {
                    same ? "agree bit for bit"
                         : "DIFFER in their bits, so their long runs will part");
         }
+    }
+    if (result->searches.steps > 0) {
+        report_searches(report, &result->searches);
     }
     putchar(report->json ? '}' : '\n');
     fflush(stdout);

@@ -2,6 +2,7 @@
 #ifndef SHOAL_CLI_VERIFY_REPORT_H
 #define SHOAL_CLI_VERIFY_REPORT_H
 
+#include "sim/gpu_search_verify.h"
 #include "sim/verify.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     VerifyPlan plan;
     bool ran[2]; // gpu, cpu
     Verdict verdicts[2];
+    SearchVerdict searches;
 } SceneResult;
 
 typedef struct {

@@ -24,10 +24,11 @@ static bool view_command(const Options *options, ShoalError *error) {
         window = window_open(options->width, options->height, setup_wants_strict(), error);
     }
     bool done = window && check_device(options, window_device(window), error) &&
-                origin_spawn(&setup.start, window_device(window), error);
+                origin_check_room(&setup.start, window_device(window), error);
     if (done) {
-        Opening opening = {setup.start.scene, setup.start.state, options->steps, options->overrides,
-                           options->override_count};
+        Opening opening = {setup.start.scene,  setup.start.state,       options->steps,
+                           options->overrides, options->override_count, options->search};
+        window_device(window)->cache_folder = setup_cache_folder();
         setup = (Setup){0};
         done = viewer_run(window, opening, error);
     }
@@ -59,6 +60,7 @@ const Command VIEW_COMMAND = {
             [OPTION_STEPS] = "steps to take before the first frame",
             [OPTION_SIZE] = "of the window; 1280x720 by default",
             [OPTION_DEVICE] = "part of a name: stop unless the window opens on that device",
+            [OPTION_SEARCH] = HELP_SEARCH,
         },
     .run = view_command,
 };

@@ -6,7 +6,7 @@
 
 #include <glad/gl.h>
 
-enum { MAX_PORTS = 16 };
+enum { MAX_PORTS = 20 };
 
 // A place where the program takes a buffer: a storage block, uniform block or buffer texture.
 typedef struct {

@@ -2,6 +2,8 @@
 #ifndef SHOAL_GL_TIMER_H
 #define SHOAL_GL_TIMER_H
 
+#include "gl/device.h"
+
 #include <glad/gl.h>
 
 // Only one runs at a time.
@@ -9,5 +11,20 @@ GLuint timer_start(void);
 
 // Waits for the work since the start, and returns its seconds.
 double timer_stop(GLuint timer);
+
+// Times some work without waiting for it. Any number may run, also within a caller's own query.
+// Start from a zeroed one.
+typedef struct {
+    GLuint stamps[2];
+    double host_seconds;
+} Stopwatch;
+
+void stopwatch_start(Stopwatch *stopwatch);
+void stopwatch_stop(Stopwatch *stopwatch);
+
+// False until the work is done.
+bool stopwatch_read(const Stopwatch *stopwatch, const GlDevice *device, double *seconds);
+
+void stopwatch_destroy(Stopwatch *stopwatch);
 
 #endif

@@ -4,7 +4,6 @@
 #include "io/output.h"
 #include "io/state_csv.h"
 #include "sim/carry.h"
-#include "sim/spawn.h"
 
 #if SHOAL_GL
 #include "sim/gpu.h"
@@ -142,11 +141,10 @@ bool origin_load(Origin origin, Checkpoint *start, ShoalError *error) {
     return load_scene(origin, start, error) && (!origin.from || load_csv(origin, start, error));
 }
 
-// The least that a fish takes: in the state, on its way to the backend, and there.
+// The least that a fish takes: in the state, and in the backend.
 static bool check_memory(const Scene *scene, bool backend_is_in_host, ShoalError *error) {
     const double backend_bytes = 160;
-    double each = (double)(sizeof(Fish) + sizeof(Motion) + sizeof(Body) + sizeof(Mind)) +
-                  backend_is_in_host * backend_bytes;
+    double each = (double)sizeof(Fish) + backend_is_in_host * backend_bytes;
     double count = (double)scene_fish_count(scene);
     double memory = host_memory();
     return count * each <= memory ||
@@ -155,17 +153,15 @@ static bool check_memory(const Scene *scene, bool backend_is_in_host, ShoalError
                 count, ldexp(count * each, -30), ldexp(memory, -30), floor(memory / each));
 }
 
-bool origin_spawn(Checkpoint *start, const GlDevice *device, ShoalError *error) {
+bool origin_check_room(Checkpoint *start, const GlDevice *device, ShoalError *error) {
     if (start->state.fish) {
         return true;
     }
 #if SHOAL_GL
-    // Spawning too many would take long, only for the world to refuse them.
     if (device && !gpu_check_capacity(device, start->scene, error)) {
         return false;
     }
 #endif
     start->next_id = scene_fish_count(start->scene);
-    return check_memory(start->scene, !device, error) &&
-           spawn_school(start->scene, &start->state, error);
+    return check_memory(start->scene, !device, error);
 }

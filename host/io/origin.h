@@ -20,7 +20,8 @@ typedef struct {
 // failure.
 bool origin_load(Origin origin, Checkpoint *start, ShoalError *error);
 
-// Spawns the fish, unless there are some. `device` is the one that must hold them, or NULL.
-bool origin_spawn(Checkpoint *start, const GlDevice *device, ShoalError *error);
+// For fish that are yet to be spawned: reserves their ids, and fails if they are too many. `device`
+// is the one that must hold them, or NULL.
+bool origin_check_room(Checkpoint *start, const GlDevice *device, ShoalError *error);
 
 #endif

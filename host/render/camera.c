@@ -49,9 +49,9 @@ void camera_follow(Camera *camera, Studio *studio) {
     camera->has_followed = true;
 }
 
-void camera_select(Camera *camera, Studio *studio, const Fish *fish) {
-    camera->subject = fish->motion.id;
-    camera->subject_species = fish->species;
+void camera_select(Camera *camera, Studio *studio, uint32_t id) {
+    camera->subject = id;
+    camera->subject_species = (uint32_t)world_species_of(studio->world, id);
     track(camera, studio, 0, 1);
 }
 
@@ -132,59 +132,60 @@ void camera_place(Camera *camera, Studio *studio, const float pan[2]) {
 }
 
 // The subject is the fish that the scene names, or else the first that is followed.
-static bool choose_subject(Camera *camera, const Scene *scene, const State *start,
-                           ShoalError *error) {
+static bool choose_subject(Camera *camera, const World *world, ShoalError *error) {
+    const Scene *scene = world->scene;
     const SceneCamera *described = &scene->camera;
     bool named = section_has(&described->section, &described->fish);
-    for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {
-        if (named ? fish->motion.id == described->fish
-                  : set_has(described->follow, fish->species)) {
-            camera->subject = fish->motion.id;
-            camera->subject_species = fish->species;
+    for (uint32_t i = 0; i < world->model.fish_count; i++) {
+        if (named ? world->ids[i] == described->fish
+                  : set_has(described->follow, world->species[i])) {
+            camera->subject = world->ids[i];
+            camera->subject_species = world->species[i];
             return true;
         }
     }
     return !named || REJECT(error, section_place(&described->section, &described->fish),
                             "there is no fish with the id %u; the %u fish are numbered from 0 in "
                             "the order of their species",
-                            described->fish, start->count);
+                            described->fish, world->model.fish_count);
 }
 
-static void choose_sample(Camera *camera, const Scene *scene, const State *start, uint32_t *ids) {
+static void choose_sample(Camera *camera, const World *world, uint32_t *ids) {
+    const Scene *scene = world->scene;
     double followed = 0;
     double lengths = 0;
-    for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {
-        if (set_has(scene->camera.follow, fish->species)) {
+    for (uint32_t i = 0; i < world->model.fish_count; i++) {
+        if (set_has(scene->camera.follow, world->species[i])) {
             followed++;
-            lengths += scene->species[fish->species].length;
+            lengths += scene->species[world->species[i]].length;
         }
     }
     camera->least_radius =
         (float)(followed > 0 ? lengths / followed : scene_shortest_length(scene));
     camera->greatest_hash =
         (uint32_t)(UINT32_MAX * fmin(0.75 * MOST_FOCUS_SAMPLES / fmax(followed, 1), 1));
-    for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {
-        if (set_has(scene->camera.follow, fish->species) &&
-            scramble(fish->motion.id) <= camera->greatest_hash &&
+    for (uint32_t i = 0; i < world->model.fish_count; i++) {
+        if (set_has(scene->camera.follow, world->species[i]) &&
+            scramble(world->ids[i]) <= camera->greatest_hash &&
             camera->sample_count < MOST_FOCUS_SAMPLES) {
-            ids[camera->sample_count++] = fish->motion.id;
+            ids[camera->sample_count++] = world->ids[i];
         }
     }
     // Where none is followed, the subject must still be found.
-    if (camera->sample_count == 0 && start->count > 0) {
+    if (camera->sample_count == 0 && world->model.fish_count > 0) {
         ids[camera->sample_count++] = camera->subject;
         camera->greatest_hash = 0;
     }
 }
 
-bool camera_create(Camera *camera, Studio *studio, const State *start, ShoalError *error) {
+bool camera_create(Camera *camera, Studio *studio, ShoalError *error) {
     const Scene *scene = studio->world->scene;
     GlDevice *device = studio->device;
     uint32_t ids[MOST_FOCUS_SAMPLES] = {0};
-    if (!choose_subject(camera, scene, start, error)) {
+    if (!choose_subject(camera, studio->world, error)) {
         return false;
     }
-    choose_sample(camera, scene, start, ids);
+    choose_sample(camera, studio->world, ids);
     const double *size = scene->world.size;
     Tracking tracking = {
         .now = {.radius = (float)fmax(size[0], fmax(size[1], size[2])) / 2, .heading = {0, 0, -1}}};

@@ -14,14 +14,14 @@ typedef struct {
 } Camera;
 
 // Start from a zeroed one, and call camera_destroy even after a failure.
-bool camera_create(Camera *camera, Studio *studio, const State *start, ShoalError *error);
+bool camera_create(Camera *camera, Studio *studio, ShoalError *error);
 void camera_destroy(Camera *camera);
 
 // Once for the world as it is created, and once after each step.
 void camera_follow(Camera *camera, Studio *studio);
 
 // Makes another fish the subject at once, without moving the focus.
-void camera_select(Camera *camera, Studio *studio, const Fish *fish);
+void camera_select(Camera *camera, Studio *studio, uint32_t id);
 
 // Fills `studio->view_block`. `pan` is right and up, in ranges.
 void camera_place(Camera *camera, Studio *studio, const float pan[2]);

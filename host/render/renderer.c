@@ -13,6 +13,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { MAX_VIEW_AGE = 8 }; // frames for which nobody has asked
+
 struct Renderer {
     Studio studio;
     Camera camera;
@@ -25,6 +27,11 @@ struct Renderer {
     Lens lens;
     Canvas solids;   // with alpha for how much of the water they hide
     double drift[3]; // how far the water has flowed
+
+    Readback view_readback;
+    View recent_view;
+    bool has_recent_view;
+    uint32_t frames_since_poll;
 };
 
 void renderer_step(Renderer *renderer) {
@@ -46,8 +53,8 @@ void renderer_retune(Renderer *renderer) {
     *renderer->studio.shown = *renderer->studio.world->scene;
 }
 
-void renderer_select(Renderer *renderer, const Fish *fish) {
-    camera_select(&renderer->camera, &renderer->studio, fish);
+void renderer_select(Renderer *renderer, uint32_t id) {
+    camera_select(&renderer->camera, &renderer->studio, id);
 }
 
 static bool resize(Renderer *renderer, int width, int height, ShoalError *error) {
@@ -110,6 +117,7 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
     if (!resize(renderer, target->width, target->height, error)) {
         return false;
     }
+    renderer->frames_since_poll++;
     set_the_scene(renderer, frame);
     school_cull(&renderer->school, studio);
     shade_cast(&renderer->shade, studio);
@@ -147,8 +155,27 @@ void renderer_census(Renderer *renderer, uint64_t counts[MESH_TIERS + 1]) {
     school_census(&renderer->school, &renderer->studio, counts);
 }
 
-bool renderer_fish_at(Renderer *renderer, const float clip_point[2], uint32_t *id) {
-    return school_fish_at(&renderer->school, &renderer->studio, clip_point, id);
+const View *renderer_poll_view(Renderer *renderer) {
+    Readback *readback = &renderer->view_readback;
+    if (renderer->frames_since_poll > MAX_VIEW_AGE) {
+        readback_cancel(readback);
+        renderer->has_recent_view = false;
+    }
+    renderer->frames_since_poll = 0;
+    renderer->has_recent_view |= readback_collect(readback, &renderer->recent_view);
+    if (!readback_is_pending(readback)) {
+        readback_request(readback, renderer->studio.device, &renderer->studio.view_block,
+                         sizeof(View));
+    }
+    return renderer->has_recent_view ? &renderer->recent_view : NULL;
+}
+
+void renderer_aim(Renderer *renderer, const float clip_point[2]) {
+    school_aim(&renderer->school, &renderer->studio, clip_point);
+}
+
+bool renderer_collect_hit(Renderer *renderer, Hit *hit) {
+    return school_collect_hit(&renderer->school, hit);
 }
 
 const Insight *renderer_insight(const Renderer *renderer, uint32_t id) {
@@ -183,17 +210,15 @@ static bool create_studio(Studio *studio, Quality fallback, ShoalError *error) {
     return studio->shown != NULL;
 }
 
-Renderer *renderer_create(World *world, const State *start, GlDevice *device, Quality fallback,
-                          ShoalError *error) {
+Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error) {
     Renderer *renderer = allocate(1, sizeof *renderer, error);
     if (!renderer) {
         return NULL;
     }
     Studio *studio = &renderer->studio;
     *studio = (Studio){.device = device, .world = world};
-    if (create_studio(studio, fallback, error) &&
-        camera_create(&renderer->camera, studio, start, error) &&
-        school_create(&renderer->school, studio, start, error) &&
+    if (create_studio(studio, fallback, error) && camera_create(&renderer->camera, studio, error) &&
+        school_create(&renderer->school, studio, error) &&
         shade_create(&renderer->shade, studio, error) &&
         water_create(&renderer->water, studio, error) &&
         rocks_create(&renderer->rocks, studio, error) &&
@@ -210,6 +235,7 @@ void renderer_destroy(Renderer *renderer) {
     if (!renderer) {
         return;
     }
+    readback_destroy(&renderer->view_readback);
     canvas_destroy(&renderer->solids);
     lens_destroy(&renderer->lens);
     overlay_destroy(&renderer->overlay);

@@ -20,10 +20,8 @@ typedef struct {
     void *user;
 } Frame;
 
-// Borrows `world` and `device`. `start` is the state that the world was created from, and
-// `fallback` is the quality if the scene says auto.
-Renderer *renderer_create(World *world, const State *start, GlDevice *device, Quality fallback,
-                          ShoalError *error);
+// Borrows `world` and `device`. `fallback` is the quality if the scene says auto.
+Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error);
 void renderer_destroy(Renderer *renderer);
 
 // Lets the camera follow, after each step of the world. renderer_step takes the step too.
@@ -33,8 +31,8 @@ void renderer_step(Renderer *renderer);
 // After world_retune, if only keys that can be timed have changed.
 void renderer_retune(Renderer *renderer);
 
-// The fish that a chase follows and the overlays explain.
-void renderer_select(Renderer *renderer, const Fish *fish);
+// The fish, one of the world's, that a chase follows and the overlays explain.
+void renderer_select(Renderer *renderer, uint32_t id);
 
 // Without overlays, reads nothing back and allocates only when the target's size is new.
 bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error);
@@ -43,7 +41,19 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
 View renderer_view(Renderer *renderer);
 void renderer_census(Renderer *renderer, uint64_t counts[MESH_TIERS + 1]);
 
-bool renderer_fish_at(Renderer *renderer, const float clip_point[2], uint32_t *id);
+// The view of a recent frame, without a wait. Ask in each frame that needs it: for the first few,
+// the answer is NULL.
+const View *renderer_poll_view(Renderer *renderer);
+
+typedef struct {
+    bool found;
+    uint32_t id;
+} Hit;
+
+// Asks which fish lies at a point of the last frame. The second is true once, when the answer has
+// come.
+void renderer_aim(Renderer *renderer, const float clip_point[2]);
+bool renderer_collect_hit(Renderer *renderer, Hit *hit);
 
 // What the last frame's overlays learned of a fish, or NULL.
 const Insight *renderer_insight(const Renderer *renderer, uint32_t id);

@@ -133,8 +133,8 @@ void school_census(School *school, Studio *studio, uint64_t counts[MESH_TIERS + 
     }
 }
 
-bool school_fish_at(School *school, Studio *studio, const float point[2], uint32_t *id) {
-    uint32_t hit[2] = {UINT32_MAX, UINT32_MAX};
+void school_aim(School *school, Studio *studio, const float point[2]) {
+    const uint32_t hit[2] = {UINT32_MAX, UINT32_MAX};
     buffer_upload(studio->device, &school->hit, 0, sizeof hit, hit);
     for (int last_round = 0; last_round < 2; last_round++) {
         Pass pass = PASS_BEGIN(studio->device, &school->aim, FISH_USES(studio),
@@ -143,9 +143,16 @@ bool school_fish_at(School *school, Studio *studio, const float point[2], uint32
         glUniform1i(2, last_round);
         studio_for_fish(studio, pass);
     }
-    buffer_download(studio->device, &school->hit, 0, sizeof hit, hit);
-    *id = hit[1];
-    return hit[0] != UINT32_MAX;
+    readback_request(&school->hit_readback, studio->device, &school->hit, sizeof hit);
+}
+
+bool school_collect_hit(School *school, Hit *hit) {
+    uint32_t words[2];
+    bool arrived = readback_collect(&school->hit_readback, words);
+    if (arrived) {
+        *hit = (Hit){words[0] != UINT32_MAX, words[1]};
+    }
+    return arrived;
 }
 
 // A picture whose blots would not fit a storage block gets coarser ones.
@@ -161,18 +168,19 @@ void school_resize(School *school, Studio *studio, int width, int height) {
     school->blots = buffer_create(studio->device, "blots", bytes, NULL);
 }
 
-static bool create_lists(School *school, Studio *studio, const State *start, ShoalError *error) {
+static bool create_lists(School *school, Studio *studio, ShoalError *error) {
     GlDevice *device = studio->device;
     const Model *model = &studio->world->model;
-    uint32_t *ids = allocate(start->count, sizeof *ids, error);
+    uint32_t *ids = allocate(model->fish_count, sizeof *ids, error);
     if (!ids) {
         return false;
     }
     uint32_t filled[MAX_SPECIES] = {0};
-    for (const Fish *fish = start->fish; fish < start->fish + start->count; fish++) {
-        ids[model->slots[fish->species].first + filled[fish->species]++] = fish->motion.id;
+    for (uint32_t i = 0; i < model->fish_count; i++) {
+        uint32_t species = studio->world->species[i];
+        ids[model->slots[species].first + filled[species]++] = studio->world->ids[i];
     }
-    size_t bytes = start->count * sizeof *ids;
+    size_t bytes = model->fish_count * sizeof *ids;
     school->ids = buffer_create(device, "ids", bytes, ids);
     free(ids);
     school->roster = buffer_create(device, "roster", bytes, NULL);
@@ -221,8 +229,8 @@ static bool create_breed(School *school, Studio *studio, uint32_t number, uint32
     return true;
 }
 
-bool school_create(School *school, Studio *studio, const State *start, ShoalError *error) {
-    bool sound = create_lists(school, studio, start, error) &&
+bool school_create(School *school, Studio *studio, ShoalError *error) {
+    bool sound = create_lists(school, studio, error) &&
                  create_figure(school, studio, &school->ball, NULL, error);
     uint32_t counters = 0;
     for (uint32_t i = 0; sound && i < species_count(studio); i++) {
@@ -257,6 +265,7 @@ void school_destroy(School *school) {
     program_destroy(&school->aim);
     geometry_destroy(&school->ball.geometry);
     buffer_destroy(&school->hit);
+    readback_destroy(&school->hit_readback);
     buffer_destroy(&school->ids);
     buffer_destroy(&school->roster);
     buffer_destroy(&school->instances);

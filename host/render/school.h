@@ -2,8 +2,10 @@
 #ifndef SHOAL_RENDER_SCHOOL_H
 #define SHOAL_RENDER_SCHOOL_H
 
+#include "gl/readback.h"
 #include "gl/scan.h"
 #include "render/figure.h"
+#include "render/renderer.h"
 #include "render/studio.h"
 
 typedef struct {
@@ -12,14 +14,14 @@ typedef struct {
     Texture skins[MAX_SPECIES];
     Breed breeds[MAX_SPECIES];
     Buffer ids, roster, instances, splats, orders, hit;
+    Readback hit_readback;
     Scan counters;
     Buffer blots;
     int blot_side;
 } School;
 
 // Start from a zeroed one, and call school_destroy even after a failure. Creates `studio->breeds`.
-// `start` is the state that the world was created from.
-bool school_create(School *school, Studio *studio, const State *start, ShoalError *error);
+bool school_create(School *school, Studio *studio, ShoalError *error);
 void school_destroy(School *school);
 void school_resize(School *school, Studio *studio, int width, int height);
 
@@ -32,7 +34,8 @@ void school_blend(School *school, Studio *studio);
 // How many fish the last frame drew in each mesh tier, and then as splats. This waits for the GPU.
 void school_census(School *school, Studio *studio, uint64_t counts[MESH_TIERS + 1]);
 
-// The id of the fish at a point of the last frame, in clip space. This waits for the GPU.
-bool school_fish_at(School *school, Studio *studio, const float point[2], uint32_t *id);
+// See renderer_aim.
+void school_aim(School *school, Studio *studio, const float point[2]);
+bool school_collect_hit(School *school, Hit *hit);
 
 #endif

@@ -36,23 +36,25 @@ static bool all_pairs_finish(Backend *backend, Totals *totals, ShoalError *error
     return true;
 }
 
-static void all_pairs_read(Backend *backend, Slotted fish) {
-    const State *state = &((AllPairs *)backend)->now;
-    for (uint32_t i = 0; i < state->count; i++) {
-        fish.motion[i] = state->fish[i].motion;
-        fish.body[i] = state->fish[i].body;
-        fish.mind[i] = state->fish[i].mind;
+static void all_pairs_read(Backend *backend, Slots slots, Slotted fish) {
+    const Fish *own = ((AllPairs *)backend)->now.fish + slots.first;
+    for (uint32_t i = 0; i < slots.count; i++) {
+        fish.motion[i] = own[i].motion;
+        fish.body[i] = own[i].body;
+        fish.mind[i] = own[i].mind;
     }
 }
 
-static void all_pairs_write(Backend *backend, Slotted fish) {
+static void all_pairs_write(Backend *backend, Slots slots, Slotted fish) {
     AllPairs *pairs = (AllPairs *)backend;
-    for (uint32_t species = 0; species < pairs->model->species_count; species++) {
-        Slots slots = pairs->model->slots[species];
-        for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
-            pairs->now.fish[slot] =
-                (Fish){fish.motion[slot], fish.body[slot], fish.mind[slot], species};
-        }
+    const Slots *all = pairs->model->slots;
+    uint32_t species = 0;
+    while (slots.first >= all[species].first + all[species].count) {
+        species++;
+    }
+    for (uint32_t i = 0; i < slots.count; i++) {
+        pairs->now.fish[slots.first + i] =
+            (Fish){fish.motion[i], fish.body[i], fish.mind[i], species};
     }
 }
 
@@ -76,7 +78,7 @@ static void all_pairs_destroy(Backend *backend) {
     free(pairs);
 }
 
-Backend *all_pairs_create(const Model *model, Slotted fish, int threads, ShoalError *error) {
+Backend *all_pairs_create(const Model *model, int threads, ShoalError *error) {
     AllPairs *pairs = allocate(1, sizeof *pairs, error);
     if (!pairs) {
         return NULL;
@@ -93,6 +95,5 @@ Backend *all_pairs_create(const Model *model, Slotted fish, int threads, ShoalEr
         all_pairs_destroy(&pairs->backend);
         return NULL;
     }
-    all_pairs_write(&pairs->backend, fish);
     return &pairs->backend;
 }

@@ -10,6 +10,10 @@ bool slotted_allocate(Slotted *fish, uint32_t count, bool with_minds, ShoalError
     return fish->motion && fish->body && (fish->mind || !with_minds);
 }
 
+Slotted slotted_from(Slotted fish, uint32_t first) {
+    return (Slotted){fish.motion + first, fish.body + first, fish.mind ? fish.mind + first : NULL};
+}
+
 void slotted_copy(Slotted to, Slotted from, uint32_t count) {
     memcpy(to.motion, from.motion, count * sizeof *to.motion);
     memcpy(to.body, from.body, count * sizeof *to.body);

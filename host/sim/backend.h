@@ -5,6 +5,7 @@
 
 #include "profile.h"
 #include "sim/model.h"
+#include "sim/search.h"
 
 typedef struct GlDevice GlDevice;
 
@@ -21,14 +22,17 @@ typedef struct {
     uint64_t stopped; // by a wall or an obstacle, because steering did not suffice
 } Totals;
 
+typedef enum { TUNE_NOW, TUNE_WHILE_STEPPING } TuneMode;
+
 typedef struct Backend Backend;
 struct Backend {
     // Takes the step that the model stands at. May return before the work is done.
     void (*step)(Backend *backend);
     // Waits for all steps.
     bool (*finish)(Backend *backend, Totals *totals, ShoalError *error);
-    void (*read)(Backend *backend, Slotted fish);
-    void (*write)(Backend *backend, Slotted fish);
+    // The slots are all of one species, and `fish` starts with the first of them.
+    void (*read)(Backend *backend, Slots slots, Slotted fish);
+    void (*write)(Backend *backend, Slots slots, Slotted fish);
     void (*destroy)(Backend *backend);
     // May be NULL. The model was recreated, from `earlier`. A refusal leaves the backend as it was.
     bool (*retune)(Backend *backend, const Model *earlier, ShoalError *error);
@@ -37,6 +41,12 @@ struct Backend {
     // and makes it present.
     bool (*place)(Backend *backend, const Fish *fish, ShoalError *error);
 
+    // May be NULL. Gives every fish its state at step 0, as spawn_school would.
+    bool (*spawn)(Backend *backend, ShoalError *error);
+    // May be NULL. See world_tune.
+    bool (*tune)(Backend *backend, TuneMode mode);
+
+    Tuning tuning;    // gpu
     size_t bytes;     // that it holds for the fish and the grid
     Profile *profile; // cpu: if set, each stage adds its time. The gpu uses its device's.
 };
@@ -49,17 +59,25 @@ extern const char *const SIMD_NAMES[SIMD_KINDS + 1]; // ends with NULL
 // The widest that this processor has. It has the narrower ones too.
 Simd simd_widest(void);
 
-// Each copies `fish`, and borrows the rest for as long as it lives.
-Backend *cpu_create(const Model *model, Slotted fish, int threads, Simd simd, ShoalError *error);
-Backend *gpu_create(const Model *model, Slotted fish, GlDevice *device, uint32_t group_size,
-                    ShoalError *error);
-Backend *all_pairs_create(const Model *model, Slotted fish, int threads, ShoalError *error);
+typedef struct {
+    GlDevice *device;    // borrowed, and current on this thread
+    uint32_t group_size; // a power of two up to 1,024; 0 for the default, and the search's own best
+    uint32_t search;     // SEARCH_AUTO, or one to keep to
+    bool tunes_afresh;   // even if the cache has an answer
+    const Tuning *earlier; // may be NULL: of a world that this one replaces. Read only at creation
+} GpuOptions;
+
+// Each borrows the model for as long as it lives. Its fish are undefined until they are written.
+Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *error);
+Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error);
+Backend *all_pairs_create(const Model *model, int threads, ShoalError *error);
 
 // Backend.place, for one fish in memory.
 void place_fish(Motion *motion, Body *body, const Fish *fish);
 
 // Without minds, `mind` is NULL. Minds are copied only if both sides have them.
 bool slotted_allocate(Slotted *fish, uint32_t count, bool with_minds, ShoalError *error);
+Slotted slotted_from(Slotted fish, uint32_t first);
 void slotted_copy(Slotted to, Slotted from, uint32_t count);
 void slotted_free(Slotted *fish);
 

@@ -3,6 +3,7 @@
 
 #include "scene/molds.h"
 #include "sim/gpu_step.h"
+#include "sim/gpu_tuner.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,22 +15,34 @@ static const struct {
     [STAGE_CLEAR] = {"sim/clear.comp", 0},
     [STAGE_COUNT] = {"sim/count.comp", 0},
     [STAGE_SCATTER] = {"sim/scatter.comp", 0},
-    [STAGE_WATCH] = {"sim/watch.comp", FEATURE_WATCH},
     [STAGE_CLAIM] = {"sim/claim.comp", FEATURE_HUNTS},
     [STAGE_PICK] = {"sim/pick.comp", FEATURE_INTERVAL},
-    [STAGE_SCHOOL] = {"sim/school.comp", 0},
     [STAGE_MOVE] = {"sim/move.comp", 0},
+    [STAGE_COLLIDE] = {"sim/collide.comp", FEATURE_OBSTACLES},
     [STAGE_FIND] = {"sim/find.comp", 0},
     [STAGE_EXPLAIN] = {"sim/explain.comp", 0},
     [STAGE_ORDER] = {"sim/order.comp", 0},
     [STAGE_PLACE] = {"sim/place.comp", 0},
+    [STAGE_SPAWN] = {"sim/spawn.comp", 0},
 };
 
-static bool gpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
+static void gpu_step(Backend *backend) {
     Gpu *gpu = (Gpu *)backend;
-    Counters counters = {0};
-    glFinish();
-    buffer_download(gpu->device, &gpu->totals, 0, sizeof counters, &counters);
+    if (gpu->is_broken) {
+        return;
+    }
+    gpu_sort(gpu);
+    if (gpu->tuner) {
+        tuner_sense(gpu);
+    } else {
+        gpu_sense(gpu, &gpu->search);
+    }
+    gpu_move(gpu);
+    // A watchdog may time all that is submitted at once, and many steps may follow one another.
+    glFlush();
+}
+
+static bool take_counters(Gpu *gpu, Counters counters, Totals *totals, ShoalError *error) {
     totals->crowded = (uint64_t)counters.crowded_high << 32 | counters.crowded_low;
     totals->stopped = (uint64_t)counters.stopped_high << 32 | counters.stopped_low;
     return gl_device_check(gpu->device, error) &&
@@ -38,6 +51,38 @@ static bool gpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
            (!counters.loop_was_cut ||
             FAIL(error, "%s cut a shader's loop short, so the state is wrong; use --backend cpu",
                  gpu->device->name));
+}
+
+static bool gpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
+    Gpu *gpu = (Gpu *)backend;
+    Counters counters = {0};
+    glFinish();
+    readback_cancel(&gpu->totals_readback);
+    buffer_download(gpu->device, &gpu->totals, 0, sizeof counters, &counters);
+    return take_counters(gpu, counters, totals, error);
+}
+
+bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error) {
+    Gpu *gpu = (Gpu *)backend;
+    Counters counters = {0};
+    bool arrived = readback_collect(&gpu->totals_readback, &counters);
+    if (!readback_is_pending(&gpu->totals_readback)) {
+        readback_request(&gpu->totals_readback, gpu->device, &gpu->totals, sizeof counters);
+    }
+    return !arrived || take_counters(gpu, counters, totals, error);
+}
+
+bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error) {
+    Gpu *gpu = (Gpu *)backend;
+    GpuSearch search;
+    if (!gpu_search_load(&search, gpu->device, gpu->model, choice, error)) {
+        return false;
+    }
+    tuner_stop(gpu);
+    gpu_search_destroy(&gpu->search);
+    gpu->search = search;
+    backend->tuning = (Tuning){.search = choice};
+    return true;
 }
 
 GpuFish gpu_fish(Backend *backend) {
@@ -50,23 +95,28 @@ static size_t bytes_for(const Model *model, uint32_t feature, size_t size) {
     return model_uses(model, feature) ? model->fish_count * size : 0;
 }
 
-static void gpu_read(Backend *backend, Slotted fish) {
+static void gpu_read(Backend *backend, Slots slots, Slotted fish) {
     Gpu *gpu = (Gpu *)backend;
-    size_t fish_count = gpu->model->fish_count;
-    buffer_download(gpu->device, &gpu->motions[gpu->now], 0, fish_count * sizeof(Motion),
-                    fish.motion);
-    buffer_download(gpu->device, &gpu->bodies[gpu->now], 0, fish_count * sizeof(Body), fish.body);
-    buffer_download(gpu->device, &gpu->minds[gpu->now], 0,
-                    bytes_for(gpu->model, FEATURE_MINDS, sizeof(Mind)), fish.mind);
+    buffer_download(gpu->device, &gpu->motions[gpu->now], slots.first * sizeof(Motion),
+                    slots.count * sizeof(Motion), fish.motion);
+    buffer_download(gpu->device, &gpu->bodies[gpu->now], slots.first * sizeof(Body),
+                    slots.count * sizeof(Body), fish.body);
+    if (model_uses(gpu->model, FEATURE_MINDS)) {
+        buffer_download(gpu->device, &gpu->minds[gpu->now], slots.first * sizeof(Mind),
+                        slots.count * sizeof(Mind), fish.mind);
+    }
 }
 
-static void gpu_write(Backend *backend, Slotted fish) {
+static void gpu_write(Backend *backend, Slots slots, Slotted fish) {
     Gpu *gpu = (Gpu *)backend;
-    size_t count = gpu->model->fish_count;
-    buffer_upload(gpu->device, &gpu->motions[gpu->now], 0, count * sizeof(Motion), fish.motion);
-    buffer_upload(gpu->device, &gpu->bodies[gpu->now], 0, count * sizeof(Body), fish.body);
-    buffer_upload(gpu->device, &gpu->minds[gpu->now], 0,
-                  bytes_for(gpu->model, FEATURE_MINDS, sizeof(Mind)), fish.mind);
+    buffer_upload(gpu->device, &gpu->motions[gpu->now], slots.first * sizeof(Motion),
+                  slots.count * sizeof(Motion), fish.motion);
+    buffer_upload(gpu->device, &gpu->bodies[gpu->now], slots.first * sizeof(Body),
+                  slots.count * sizeof(Body), fish.body);
+    if (model_uses(gpu->model, FEATURE_MINDS)) {
+        buffer_upload(gpu->device, &gpu->minds[gpu->now], slots.first * sizeof(Mind),
+                      slots.count * sizeof(Mind), fish.mind);
+    }
 }
 
 static bool gpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
@@ -101,8 +151,8 @@ static bool gpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
     &(gpu)->motions[0], &(gpu)->motions[1], &(gpu)->bodies[0], &(gpu)->bodies[1],         \
     &(gpu)->minds[0], &(gpu)->minds[1], &(gpu)->totals, &(gpu)->answers, NULL}
 #define SCRATCH_BUFFERS(gpu) (Buffer *[]){                                                \
-    &(gpu)->ranks, &(gpu)->sampled, &(gpu)->sources, &(gpu)->records, &(gpu)->rolls, \
-    &(gpu)->steerings, &(gpu)->alerts, &(gpu)->quarries, NULL}
+    &(gpu)->ranks, &(gpu)->roughs,  &(gpu)->sources, &(gpu)->records, &(gpu)->due,   \
+    &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts, &(gpu)->quarries, NULL}
 // clang-format on
 
 static size_t bytes_of(Buffer *const *buffers) {
@@ -136,8 +186,12 @@ static void destroy_scratch(Gpu *gpu) {
 
 static void gpu_destroy(Backend *backend) {
     Gpu *gpu = (Gpu *)backend;
+    tuner_stop(gpu);
     if (!gpu->device->is_lost) {
         destroy_programs(gpu);
+        gpu_search_destroy(&gpu->search);
+        readback_destroy(&gpu->totals_readback);
+        readback_destroy(&gpu->order_readback);
         destroy_model_buffers(gpu);
         destroy_scratch(gpu);
         destroy_buffers(STATE_BUFFERS(gpu));
@@ -149,9 +203,10 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     if (gpu->programs[stage].name) {
         return true;
     }
+    bool defers = stage == STAGE_MOVE && model_uses(gpu->model, FEATURE_OBSTACLES);
     char defines[96];
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",
-             gpu->group_size, gpu->model->features);
+             gpu->group_size, gpu->model->features | (defers ? 0 : FEATURE_CONTACTS));
     return program_load_compute(&gpu->programs[stage], gpu->device, STAGES[stage].path, defines,
                                 error);
 }
@@ -195,28 +250,38 @@ static void create_state_buffers(Gpu *gpu) {
     gpu->totals = buffer_create(device, "totals", sizeof(Counters), &(Counters){0});
 }
 
+static Buffer create_list(Gpu *gpu, const char *label, uint32_t feature) {
+    _Static_assert(ROLL_SLOTS == MAX_SPECIES, "a Roll for each species");
+    size_t bytes = sizeof(Roll[ROLL_SLOTS + 1]) + bytes_for(gpu->model, feature, sizeof(uint32_t));
+    return buffer_create(gpu->device, label, bytes, NULL);
+}
+
 static bool create_scratch(Gpu *gpu, ShoalError *error) {
     GlDevice *device = gpu->device;
     const Model *model = gpu->model;
-    // One more entry than there are buckets gives the last one an end.
-    if (!scan_create(&gpu->buckets, device, "buckets", model->layers.bucket_count + 1, 0,
-                     gpu->group_size, error)) {
+    // In smaller groups, the one that scans the blocks' sums would loop for too long.
+    uint32_t scan_group_size = gpu->group_size < 32 ? 32 : gpu->group_size;
+    if (!scan_create(&gpu->buckets, device, "buckets", layers_first_counter(&model->layers),
+                     model->layers.counter_count, scan_group_size, error)) {
         return false;
     }
     size_t entries = model->layers.entry_count;
     gpu->ranks = buffer_create(device, "ranks", entries * sizeof(uint32_t), NULL);
-    gpu->sampled =
-        buffer_create(device, "sampled", model->layers.counter_count * sizeof(uint32_t), NULL);
+    gpu->roughs = buffer_create(device, "roughs", entries * sizeof(uint32_t), NULL);
     gpu->sources = buffer_create(device, "sources", entries * sizeof(uint32_t), NULL);
-    gpu->records = buffer_create(device, "records", entries * sizeof(Record), NULL);
-    gpu->rolls = buffer_create(device, "rolls", model->species_count * sizeof(Roll), NULL);
+    size_t records = gpu_records_need_buffer(entries, model->fish_count) ? entries : 0;
+    gpu->records = buffer_create(device, "records", records * sizeof(Record), NULL);
+    gpu->due = create_list(gpu, "due", FEATURE_INTERVAL);
+    gpu->deferred = create_list(gpu, "deferred", FEATURE_OBSTACLES);
     gpu->steerings = buffer_create(device, "steerings", model->fish_count * sizeof(Steering), NULL);
     gpu->alerts =
         buffer_create(device, "alerts", bytes_for(model, FEATURE_WATCH, sizeof(Alert)), NULL);
     gpu->quarries = buffer_create(device, "quarries", model->hunter_count * sizeof(Quarry), NULL);
     buffer_add_texture(&gpu->buckets.values, GL_R32UI);
     buffer_add_texture(&gpu->sources, GL_R32UI);
+    buffer_add_texture(&gpu->roughs, GL_RGBA32UI);
     buffer_add_texture(&gpu->records, GL_RGBA32UI);
+    buffer_add_texture(&gpu->alerts, GL_RGBA32UI);
     buffer_add_texture(&gpu->steerings, GL_RGBA32UI);
     return true;
 }
@@ -248,6 +313,9 @@ static bool gpu_retune(Backend *backend, const Model *earlier, ShoalError *error
         destroy_programs(gpu);
         sound = load_programs(gpu, error);
     }
+    if (gpu_search_features(model) != gpu_search_features(earlier)) {
+        sound = tuner_reset(gpu, error) && sound;
+    }
     if (!same_scratch(model, earlier)) {
         destroy_scratch(gpu);
         sound = create_scratch(gpu, error) && sound;
@@ -259,21 +327,24 @@ static bool gpu_retune(Backend *backend, const Model *earlier, ShoalError *error
     return true;
 }
 
-Backend *gpu_create(const Model *model, Slotted fish, GlDevice *device, uint32_t group_size,
-                    ShoalError *error) {
+Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error) {
+    GlDevice *device = options.device;
     Gpu *gpu = gpu_check_model(device, model, error) ? allocate(1, sizeof *gpu, error) : NULL;
     if (!gpu) {
         return NULL;
     }
-    gpu->backend = (Backend){gpu_step,    gpu_finish, gpu_read,          gpu_write,
-                             gpu_destroy, gpu_retune, .place = gpu_place};
+    gpu->backend = (Backend){gpu_step,   gpu_finish, gpu_read,  gpu_write,        gpu_destroy,
+                             gpu_retune, gpu_place,  gpu_spawn, .tune = tuner_run};
     gpu->device = device;
     gpu->model = model;
-    gpu->group_size = group_size;
-    if (load_programs(gpu, error) && create_scratch(gpu, error)) {
+    gpu->options = options;
+    gpu->group_size = options.group_size ? options.group_size : DEFAULT_GROUP_SIZE;
+    if (options.earlier) {
+        gpu->backend.tuning = *options.earlier;
+    }
+    if (load_programs(gpu, error) && tuner_reset(gpu, error) && create_scratch(gpu, error)) {
         create_model_buffers(gpu);
         create_state_buffers(gpu);
-        gpu_write(&gpu->backend, fish);
         gpu->backend.bytes = bytes_of(STATE_BUFFERS(gpu)) + bytes_of(SCRATCH_BUFFERS(gpu)) +
                              gpu->buckets.values.size;
         if (gl_device_check(device, error)) {

@@ -9,7 +9,7 @@
 uint32_t gpu_capacity(const GlDevice *device, const Scene *scene);
 
 // Fails, naming the count that fits, if the device's storage blocks or buffer textures cannot hold
-// the scene. Creating a world checks this too, but only after the fish were spawned.
+// the scene. Creating a world checks this too.
 bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *error);
 
 // Arrays of Motion and of Body by slot, each with a buffer texture of two texels a fish.
@@ -20,5 +20,12 @@ typedef struct {
 
 // The buffers that hold the latest state. The next step changes which those are.
 GpuFish gpu_fish(Backend *backend);
+
+// As Backend.finish, but without waiting: `totals` and any fault are those of an earlier call's
+// time.
+bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error);
+
+// From the next step on. After a failure the backend is as it was.
+bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error);
 
 #endif

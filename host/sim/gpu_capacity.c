@@ -19,12 +19,13 @@ static bool fits(const GlDevice *device, const Scene *scene, const uint32_t *cou
     Layers layers;
     layers_plan(&layers, scene, counts);
     uint64_t fish = sum_of(counts, scene->species_count);
-    uint64_t buckets = (uint64_t)layers.bucket_count + 16; // the scan pads them
+    uint64_t buckets = layers_table_size(&layers);
     uint64_t bytes = device->limits.storage_block_bytes;
     uint64_t texels = device->limits.buffer_texels;
     uint64_t memory = device->limits.memory_bytes;
+    uint64_t record = gpu_records_need_buffer(layers.entry_count, fish) ? sizeof(Record) : 0;
     uint64_t least = fish * (2 * sizeof(Motion) + 2 * sizeof(Body) + sizeof(Steering)) +
-                     layers.entry_count * (sizeof(Record) + 2 * sizeof(uint32_t)) +
+                     layers.entry_count * (record + 3 * sizeof(uint32_t)) +
                      buckets * sizeof(uint32_t);
     return (memory == 0 || least <= memory) && fish * sizeof(Motion) <= bytes &&
            layers.entry_count * sizeof(Record) <= bytes && buckets * sizeof(uint32_t) <= bytes &&

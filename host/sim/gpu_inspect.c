@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // See glsl/sim/find.comp, explain.comp and order.comp.
-enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, CENTROID_LOCATION = 3 };
+enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, LAST_ROUND_LOCATION = 3 };
 
 const char *const FORCE_NAMES[FORCE_KINDS] = {
     "separation", "alignment", "cohesion", "zones", "wander",     "leveling",
@@ -32,7 +32,8 @@ static void find(Gpu *gpu, uint32_t id, bool all) {
 }
 
 static void explain(Gpu *gpu, uint32_t count) {
-    Pass pass = SPECIES_PASS(gpu, STAGE_EXPLAIN, FETCH_USES(gpu), SEARCH_USES(gpu),
+    Pass pass = SPECIES_PASS(gpu, STAGE_EXPLAIN, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
+        {"bodies",   &gpu->bodies[gpu->now],  ACCESS_TEXELS},
         {"Minds",    &gpu->minds[gpu->now],   ACCESS_READ},
         {"Quarries", &gpu->quarries,          ACCESS_READ},
         {"SeaBlock", &gpu->sea,               ACCESS_READ},
@@ -79,11 +80,15 @@ bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *erro
     bool all = world->model.fish_count <= MOST_INSIGHTS;
     uint32_t count = all ? world->model.fish_count : 1;
     insights->count = 0;
+    if (gpu->is_broken) {
+        return true;
+    }
     if (!prepare(gpu, STAGE_FIND, error) || !prepare(gpu, STAGE_EXPLAIN, error)) {
         return false;
     }
     model_seek(&world->model, world->step);
-    gpu_survey(gpu);
+    gpu_sort(gpu);
+    gpu_watch(gpu, &gpu->search);
     find(gpu, id, all);
     explain(gpu, count);
     buffer_download(gpu->device, &gpu->answers, 0, count * sizeof(Insight), insights->of);
@@ -97,41 +102,40 @@ bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *erro
     return true;
 }
 
-// The means of what order.comp sums.
-static OrderPart sum_order(Gpu *gpu, uint32_t species, float4 centroid) {
-    Pass pass = SPECIES_PASS(gpu, STAGE_ORDER, {"Motions", &gpu->motions[gpu->now], ACCESS_READ},
-                             {"Parts", &gpu->answers, ACCESS_WRITE});
-    pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
-    glUniform1ui(COUNT_LOCATION, gpu->model->slots[species].count);
-    glUniform3f(CENTROID_LOCATION, centroid.x, centroid.y, centroid.z);
-    pass_dispatch(pass, 0, ORDER_PARTS);
-    pass_end(pass);
-
-    OrderPart parts[ORDER_PARTS];
-    buffer_download(gpu->device, &gpu->answers, 0, sizeof parts, parts);
-    float count = 0;
-    for (int i = 0; i < ORDER_PARTS; i++) {
-        count += parts[i].offsets.w;
-    }
-    OrderPart mean = {0};
-    for (int i = 0; i < ORDER_PARTS && count > 0; i++) {
-        const float4 *from[] = {&parts[i].offsets, &parts[i].headings, &parts[i].moments};
-        float4 *to[] = {&mean.offsets, &mean.headings, &mean.moments};
-        for (size_t k = 0; k < COUNT_OF(to); k++) {
-            *to[k] = make4(to[k]->x + from[k]->x / count, to[k]->y + from[k]->y / count,
-                           to[k]->z + from[k]->z / count, 0);
-        }
-    }
-    return mean;
-}
-
-bool gpu_measure_order(World *world, uint32_t species, Order *order, ShoalError *error) {
+bool gpu_request_order(World *world, uint32_t species, ShoalError *error) {
     Gpu *gpu = (Gpu *)world->backend;
     if (!prepare(gpu, STAGE_ORDER, error)) {
         return false;
     }
-    OrderPart mean = sum_order(gpu, species, sum_order(gpu, species, make4(0, 0, 0, 0)).offsets);
-    *order = (Order){polar(make3(mean.headings.x, mean.headings.y, mean.headings.z)).size,
-                     polar(make3(mean.moments.x, mean.moments.y, mean.moments.z)).size};
+    for (int last_round = 0; last_round < 2; last_round++) {
+        Pass pass =
+            SPECIES_PASS(gpu, STAGE_ORDER, {"Motions", &gpu->motions[gpu->now], ACCESS_READ},
+                         {"Parts", &gpu->answers, ACCESS_WRITE});
+        pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
+        glUniform1ui(COUNT_LOCATION, gpu->model->slots[species].count);
+        glUniform1i(LAST_ROUND_LOCATION, last_round);
+        pass_dispatch(pass, 0, ORDER_PARTS);
+        pass_end(pass);
+    }
+    readback_request(&gpu->order_readback, gpu->device, &gpu->answers,
+                     sizeof(OrderPart[ORDER_PARTS]));
+    return true;
+}
+
+bool gpu_collect_order(World *world, Order *order) {
+    OrderPart parts[ORDER_PARTS];
+    if (!readback_collect(&((Gpu *)world->backend)->order_readback, parts)) {
+        return false;
+    }
+    float count = 0;
+    float3 headings = zero3();
+    float3 moments = zero3();
+    for (const OrderPart *part = parts; part < parts + ORDER_PARTS; part++) {
+        count += part->offsets.w;
+        headings = add3(headings, make3(part->headings.x, part->headings.y, part->headings.z));
+        moments = add3(moments, make3(part->moments.x, part->moments.y, part->moments.z));
+    }
+    count = max_float(count, 1);
+    *order = (Order){polar(headings).size / count, polar(moments).size / count};
     return true;
 }

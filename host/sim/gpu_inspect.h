@@ -1,5 +1,4 @@
-// Asking a world on the gpu backend what its fish are doing. None of this changes its state, and
-// all of it waits for the GPU.
+// Asking a world on the gpu backend what its fish are doing. None of this changes its state.
 #ifndef SHOAL_SIM_GPU_INSPECT_H
 #define SHOAL_SIM_GPU_INSPECT_H
 
@@ -15,13 +14,16 @@ typedef struct {
 } Insights;
 
 // Of the fish with that id, if it is present; or in a world of up to MOST_INSIGHTS fish, of all.
+// It waits for the GPU.
 bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *error);
 
 typedef struct {
     float polarization, milling;
 } Order;
 
-// As in sim/stats.h. A species of over MOST_ORDERED fish is sampled.
-bool gpu_measure_order(World *world, uint32_t species, Order *order, ShoalError *error);
+// As in sim/stats.h. A species of over MOST_ORDERED fish is sampled. Neither call waits: the second
+// is true once, when the answer to the latest request has come.
+bool gpu_request_order(World *world, uint32_t species, ShoalError *error);
+bool gpu_collect_order(World *world, Order *order);
 
 #endif

@@ -8,7 +8,8 @@ static const double CELL = 1 << CELL_BITS;
 static const double MOST_CELLS = 1 << 20; // an axis, so that grid coordinates fit an int
 static const double CELLS_PER_RADIUS_IN_X = 4;
 
-static const double ROUGH_RADIUS = 8192; // at most, so that 16 bits reach four radii each way
+static const double ROUGH_RADIUS = 8192;   // at most, so that 16 bits reach four radii each way
+static const double SIFT_RADIUS = 1 << 30; // likewise, so that 32 bits reach two
 
 static const uint32_t LEAST_BUCKETS = 4096;
 static const uint32_t BUCKETS_PER_FISH = 2; // at least, and under twice as many
@@ -39,20 +40,30 @@ static GridAxis plan_axis(int half_size, bool wraps, double radius, double cells
     };
 }
 
+// In units. One tick more covers the rounding of offsets.
+static double radius_of(Tank tank, double meters) {
+    return meters / (double)tank.unit * (1 + 1.0 / 512) + 1;
+}
+
+void grid_plan_sifting(Grid *grid, Tank tank, double meters) {
+    double radius = radius_of(tank, meters);
+    // At a shift of 16 a rough position is whole, and more would only lose bits.
+    while (grid->rough_shift < 16 && ldexp(ROUGH_RADIUS, (int)grid->rough_shift) < radius) {
+        grid->rough_shift++;
+    }
+    while (ldexp(radius, (int)grid->sift_shift + 1) <= SIFT_RADIUS) {
+        grid->sift_shift++;
+    }
+}
+
 Grid grid_plan(Tank tank, double meters, uint32_t fish_count, uint32_t *bucket_count) {
-    // One tick more covers the rounding of offsets.
-    double radius = meters / (double)tank.unit * (1 + 1.0 / 512) + 1;
+    double radius = radius_of(tank, meters);
     Grid grid = {
         .x = plan_axis(tank.half_size.x, tank.wraps, radius, CELLS_PER_RADIUS_IN_X),
         .y = plan_axis(tank.half_size.y, tank.wraps, radius, 1),
         .z = plan_axis(tank.half_size.z, tank.wraps, radius, 1),
         .first_bucket = *bucket_count,
     };
-
-    // At a shift of 16 a rough position is whole, and more would only lose bits.
-    while (grid.rough_shift < 16 && ldexp(ROUGH_RADIUS, (int)grid.rough_shift) < radius) {
-        grid.rough_shift++;
-    }
 
     uint32_t buckets = LEAST_BUCKETS;
     while (buckets < BUCKETS_PER_FISH * fish_count) {

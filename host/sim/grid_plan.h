@@ -8,4 +8,7 @@
 // them.
 Grid grid_plan(Tank tank, double meters, uint32_t fish_count, uint32_t *bucket_count);
 
+// Scales the rough positions for searches of up to `meters`, which may be far less than a cell.
+void grid_plan_sifting(Grid *grid, Tank tank, double meters);
+
 #endif

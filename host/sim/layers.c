@@ -27,11 +27,25 @@ static void add_layer(Layers *layers, uint32_t species, double radius) {
     layers->radii[layers->count++] = radius;
 }
 
+static Tie tie_for(uint32_t sought, uint32_t number) {
+    return (Tie){number / RELATION_KINDS, sought, number % RELATION_KINDS};
+}
+
+// Of the searches that other species make for this one.
+static double widest_outside(const Scene *scene, uint32_t sought) {
+    double widest = 0;
+    for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
+        Tie tie = tie_for(sought, i);
+        widest = tie.seeker == sought ? widest : fmax(widest, tie_widest(scene, tie));
+    }
+    return widest;
+}
+
 // The widest search for a species that no layer suits yet, or 0.
 static double widest_unserved(const Layers *layers, const Scene *scene, uint32_t sought) {
     double widest = 0;
     for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
-        double radius = tie_widest(scene, (Tie){i / RELATION_KINDS, sought, i % RELATION_KINDS});
+        double radius = tie_widest(scene, tie_for(sought, i));
         if (radius > widest) {
             uint32_t layer = find_layer(layers, sought, radius);
             bool suits = layer < layers->count && layers->radii[layer] <= MOST_EXCESS * radius;
@@ -47,10 +61,13 @@ static bool fits_one_cell(Tank tank) {
 }
 
 static void add_outside_layers(Layers *layers, const Scene *scene, uint32_t species, bool few) {
-    for (int i = 1; i < (few ? 2 : MOST_LAYERS_EACH); i++) {
+    if (few && widest_outside(scene, species) > 0) {
+        add_layer(layers, species, HUGE_VAL);
+    }
+    for (int i = 1; !few && i < MOST_LAYERS_EACH; i++) {
         double radius = widest_unserved(layers, scene, species);
         if (radius > 0) {
-            add_layer(layers, species, few ? HUGE_VAL : radius);
+            add_layer(layers, species, radius);
         }
     }
 }
@@ -94,6 +111,9 @@ void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts) {
     for (uint32_t i = 0; i < layers->count; i++) {
         uint32_t count = counts[layers->species[i]];
         Grid grid = grid_plan(tank, layers->radii[i], count, &layers->bucket_count);
+        grid_plan_sifting(&grid, tank,
+                          isinf(layers->radii[i]) ? widest_outside(scene, layers->species[i])
+                                                  : layers->radii[i]);
         grid.first_slot = layers->entry_count;
         grid.sample_size = samples[layers->species[i]];
         grid.first_counter = layers->counter_count;
@@ -101,6 +121,13 @@ void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts) {
         layers->entry_count += count;
         layers->counter_count += 2 * (count / grid.sample_size + 1);
     }
+    for (uint32_t i = 0; i < layers->count; i++) {
+        layers->grids[i].first_counter += layers_first_counter(layers);
+    }
+}
+
+bool layers_has_few(const Layers *layers, uint32_t species) {
+    return find_layer(layers, species, HUGE_VAL) < layers->count;
 }
 
 Grid layers_grid(const Layers *layers, Tie tie, double radius) {

@@ -23,8 +23,21 @@ typedef struct {
     uint32_t counter_count; // see sample_counter in glsl/sim/grid.h
 } Layers;
 
+// One table holds each bucket's start, then the last one's end, and after room for a scan to run
+// over, the counters.
+static inline uint32_t layers_first_counter(const Layers *layers) {
+    return (layers->bucket_count / 16 + 1) * 16;
+}
+
+static inline uint32_t layers_table_size(const Layers *layers) {
+    return layers_first_counter(layers) + layers->counter_count;
+}
+
 // For a whole run, with `counts[i]` fish of species i.
 void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts);
+
+// Whether other species find this one in a single cell.
+bool layers_has_few(const Layers *layers, uint32_t species);
 
 // The grid for a search of this radius. The species that is sought must have fish.
 Grid layers_grid(const Layers *layers, Tie tie, double radius);

@@ -6,10 +6,14 @@
 
 #include "glsl/sim/grid.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // Candidates that a fish may test in a pass. A scene of no more fish than this is never capped.
 static const uint32_t CANDIDATE_BUDGET = 2048;
+
+// So many candidates of other species are within any budget.
+static const uint32_t MAX_FEW_WATCHED = 128;
 
 // A species' searches are numbered so that those for schoolmates come first.
 static Tie tie_at(const Model *model, uint32_t seeker, uint32_t number) {
@@ -34,10 +38,18 @@ static uint32_t features_of_tie(const Model *model, Tie tie, double radius) {
 }
 
 static uint32_t features_of_species(const Scene *scene, const SceneSpecies *species) {
+    bool sees_all_round =
+        species->field_of_view == 360 && scene_track(scene, &species->field_of_view).count == 0;
+    bool coheres_with_all =
+        scene_track(scene, &species->cohesion_radius).count == 0 &&
+        species->cohesion_radius >= fmax(scene_most(scene, &species->separation_radius),
+                                         scene_most(scene, &species->alignment_radius));
     return (scene_ever(scene, &species->model, STEERS_COUZIN) ? FEATURE_ZONES : 0) |
            (scene_ever(scene, &species->model, STEERS_DRIVEN) ? FEATURE_DRIVEN : 0) |
            (scene_most(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_MINDS : 0) |
-           (scene_most(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0);
+           (scene_most(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
+           (sees_all_round ? 0 : FEATURE_BLIND_ANGLE) |
+           (coheres_with_all ? 0 : FEATURE_NEAR_COHESION);
 }
 
 static bool ever_hunts(const Scene *scene, uint32_t species) {
@@ -59,8 +71,9 @@ static bool ever_lures(const Scene *scene) {
 static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
     layers_plan(&model->layers, scene, counts);
-    model->features |=
-        (scene->obstacle_count ? FEATURE_OBSTACLES : 0) | (ever_lures(scene) ? FEATURE_LURES : 0);
+    model->features |= (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
+                       (ever_lures(scene) ? FEATURE_LURES : 0) |
+                       (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
     for (uint32_t i = 0; i < model->species_count; i++) {
         model->slots[i] = (Slots){model->layers.grids[i].first_slot, counts[i]};
         model->species[i].number = i;
@@ -68,11 +81,17 @@ static void plan(Model *model, const uint32_t *counts) {
         model->species[i].quarry_shift = model->hunter_count - model->slots[i].first;
         model->hunter_count += ever_hunts(scene, i) ? counts[i] : 0;
         model->features |= features_of_species(scene, &scene->species[i]);
+        uint64_t watched = 0;
         for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
             Tie tie = tie_at(model, i, number);
             double radius = counts[tie.sought] ? tie_widest(scene, tie) : 0;
             model->relation_count += number == 0 || radius > 0;
             model->features |= features_of_tie(model, tie, radius);
+            if (radius > 0 && tie.kind != RELATION_SCHOOL) {
+                watched += counts[tie.sought];
+                model->watches_grids |=
+                    !layers_has_few(&model->layers, tie.sought) || watched > MAX_FEW_WATCHED;
+            }
         }
     }
 }
@@ -99,13 +118,15 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
         Tie tie = tie_at(model, seeker, number);
         double radius = model->slots[tie.sought].count ? tie_radius(now, tie) : 0;
         if (number == 0 || radius > 0) {
+            bool takes_all = tie.kind != RELATION_SCHOOL && !model->watches_grids;
             Relation *relation = &model->relations[next++];
             *relation = gains_relation(now, tie, (double)species->tank.unit);
-            relation->grid = layers_grid(&model->layers, tie, radius);
+            relation->grid = layers_grid(&model->layers, tie, takes_all ? HUGE_VAL : radius);
             relation->velocity_unit = 1 / model->species[tie.sought].rules.velocity_scale;
             relation->quarry_shift = model->species[tie.sought].quarry_shift;
         }
         species->first_watched = tie.kind == RELATION_SCHOOL ? next : species->first_watched;
+        species->first_hunter = tie.kind < RELATION_HUNTED ? next : species->first_hunter;
     }
     species->own = model->relations[species->first_mate];
     species->relations_end = next;
@@ -118,7 +139,9 @@ static void derive(Model *model) {
     if (model->pointer.weight > 0 && tank.lure_count < LURE_SLOTS) {
         model->scenery->lures[tank.lure_count++] = model->pointer;
     }
+    float obstacle_stride = scenery_obstacle_stride(model->scenery, tank);
     for (uint32_t i = 0; i < model->species_count; i++) {
+        model->species[i].obstacle_stride = obstacle_stride;
         derive_species(model, i, tank);
     }
     for (uint32_t i = 0, next = 0; i < model->species_count; i++) {
@@ -156,11 +179,18 @@ static uint32_t features_of_state(const State *state) {
     return features;
 }
 
-bool model_create(Model *model, const Scene *scene, const State *state, ShoalError *error) {
-    uint32_t counts[MAX_SPECIES];
-    state_counts(state, counts);
-    *model = (Model){.scene = scene, .fish_count = state->count, .step = state->step};
-    model->features = features_of_state(state);
+bool model_create(Model *model, const Scene *scene, const State *state, uint32_t features,
+                  ShoalError *error) {
+    uint32_t counts[MAX_SPECIES] = {0};
+    *model = (Model){.scene = scene, .features = features, .step = state->step};
+    if (state->fish) {
+        state_counts(state, counts);
+        model->features |= features_of_state(state);
+    }
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        counts[i] = state->fish ? counts[i] : scene->species[i].count;
+        model->fish_count += counts[i];
+    }
     return complete(model, counts, error);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t hunter_count;
     uint32_t relation_count; // the most at any time
     uint32_t features;       // FEATURE_... bits
+    bool watches_grids;      // see FEATURE_WATCH_GRIDS
     bool changes;            // whether anything below does, but the step
     Slots slots[MAX_SPECIES];
     Layers layers;
@@ -34,9 +35,11 @@ typedef struct {
     Scenery *scenery;
 } Model;
 
-// `state` supplies the step and the number of fish of each species. Borrows `scene`, which must be
-// baked. Call model_free even after a failure.
-bool model_create(Model *model, const Scene *scene, const State *state, ShoalError *error);
+// `state` supplies the step, and the number of fish of each species unless they are yet to be
+// spawned. `features` are used even if the scene does not. Borrows `scene`, which must be baked.
+// Call model_free even after a failure.
+bool model_create(Model *model, const Scene *scene, const State *state, uint32_t features,
+                  ShoalError *error);
 // The same for the fish of an earlier model, whose features it keeps besides those in `features`.
 bool model_recreate(Model *model, const Scene *scene, const Model *earlier, uint32_t features,
                     ShoalError *error);

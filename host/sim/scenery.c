@@ -5,13 +5,16 @@
 #include "sim/exact.h"
 #include "sim/tank.h"
 
-#include "glsl/sim/random.h"
+#include "glsl/sim/swimmer.h"
 
 #include <string.h>
 
 _Static_assert(MAX_GOALS + MAX_HOMES <= LURE_SLOTS && MAX_OBSTACLES <= OBSTACLE_SLOTS, "Scenery");
 
 static const double BOUND_SLACK = 1.001; // so that rounding never culls what is in range
+
+// A gap changes by at most 2 for each meter within a field, and by 1 more above the ground's.
+static const float FREE_SHARE = 0.3F;
 
 static Lure lure_at(Tank tank, const double point[3], SpeciesSet species, double weight) {
     int3 center = tank_position(tank, point);
@@ -113,6 +116,8 @@ static Obstacle field_of(const SceneObstacle *described) {
         .first_sample = described->mold->first_sample,
         .shrink = ground ? 0 : narrow(1 / BOUND_SLACK),
         .bound = narrow(length_of(farthest)),
+        // The gap would leap where a fish enters a field whose edge reads under 0.
+        .gap_slack = ground ? 0 : 2 * field->spacing,
     };
 }
 
@@ -133,6 +138,12 @@ static Obstacle derive_obstacle(Tank tank, const SceneObstacle *now, const Scene
         velocity[axis] = (next->center[axis] - now->center[axis]) / time_step;
     }
     obstacle.velocity = narrow3(velocity);
+    bool still = true;
+    for (int axis = 0; axis < 3; axis++) {
+        still &=
+            now->rotation[axis] == next->rotation[axis] && now->center[axis] == next->center[axis];
+    }
+    obstacle.free_share = still ? FREE_SHARE : 0;
     return obstacle;
 }
 
@@ -146,6 +157,16 @@ void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene 
                 *tank, &now->obstacles[i], &next->obstacles[i], now->world.time_step);
         }
     }
+}
+
+float scenery_obstacle_stride(const Scenery *scenery, Tank tank) {
+    float most = 0;
+    for (uint32_t i = 0; i < tank.obstacle_count; i++) {
+        const Obstacle *obstacle = &scenery->obstacles[i];
+        most = fmaxf(most,
+                     taxicab_length(offset_between(tank, obstacle->old_center, obstacle->center)));
+    }
+    return most;
 }
 
 bool scenery_roams(const Scene *scene) {

@@ -19,4 +19,7 @@ float *scenery_samples(const Scene *scene, ShoalError *error);
 // The obstacle's rotation, as a quaternion.
 float4 obstacle_rotation(const SceneObstacle *obstacle);
 
+// Species.obstacle_stride.
+float scenery_obstacle_stride(const Scenery *scenery, Tank tank);
+
 #endif

@@ -10,9 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A fish is then placed even if only a thousandth of its volume is free.
-static const uint32_t SPAWN_TRIES = 1 << 15;
-
 // Uniform in (-1, 1), and symmetric about 0.
 static double draw(Tank tank, uint32_t id, uint32_t index, uint32_t purpose) {
     return (random_bits(tank.seed, id, index, purpose) + 0.5) / 2147483648.0 - 1;
@@ -47,12 +44,7 @@ float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, double sp
 }
 
 Body spawn_body(Tank tank, Motion motion) {
-    float3 heading = swimmer_from(tank, (Build){0}, motion, 0).heading;
-    float level = polar(make3(heading.x, 0.0F, heading.z)).size;
-    float4 yaw = rotation_about(make3(0.0F, 1.0F, 0.0F), angle_of(heading.z, heading.x));
-    float4 pitch = rotation_about(make3(-1.0F, 0.0F, 0.0F), angle_of(level, heading.y));
-    uint32_t phase = random_bits(tank.seed, motion.id, 0, PURPOSE_SPAWN_PHASE) >> 16;
-    return (Body){.orientation = renormalize(compose(yaw, pitch)), .phase = (float)phase / 65536};
+    return starting_body(tank, motion);
 }
 
 // The direction in which all of a species start: its own, or that of its path's first leg.
@@ -72,23 +64,40 @@ static bool find_heading(const Scene *scene, const SceneSpecies *species, double
     return given;
 }
 
+SpawnCourse spawn_course(const Scene *scene, Tank tank, const SceneSpecies *species) {
+    const float freedom[3] = {tank.freedom.x, tank.freedom.y, tank.freedom.z};
+    SpawnCourse course = {.speed = spawn_speed(species)};
+    bool given = find_heading(scene, species, course.heading);
+    for (int axis = 0; axis < 3; axis++) {
+        course.heading[axis] *= given ? (double)freedom[axis] : 0;
+    }
+    course.heading_length = sqrt(square_length(course.heading));
+    return course;
+}
+
+bool spawn_reject(const SceneSpecies *species, ShoalError *error) {
+    return REJECT(error, section_place(&species->section, species->center),
+                  "%s would start inside an obstacle; move its center, widen its spawn "
+                  "volume, or set the obstacle's `scale` or `hollow`",
+                  species->section.name);
+}
+
 static bool spawn_species(const Scene *scene, uint32_t number, Sea sea, Tank tank, Fish *fish,
                           uint32_t first_id) {
     const SceneSpecies *species = &scene->species[number];
     Nursery nursery = tank_nursery(tank, scene, species);
-    double speed = spawn_speed(species);
-    double heading[3];
-    bool headed = find_heading(scene, species, heading);
+    SpawnCourse course = spawn_course(scene, tank, species);
     tank.obstacle_count = species->model == STEERS_DRIVEN ? 0 : tank.obstacle_count;
     bool placed = true;
 #pragma omp parallel for reduction(&& : placed)
     for (uint32_t id = first_id; id < first_id + species->count; id++) {
-        Spot spot =
-            find_spot(sea, tank, nursery, (float)species->length, id, 0, placed ? SPAWN_TRIES : 0);
+        Spot spot = find_spot(sea, tank, nursery, (float)species->length, id, 0, 0,
+                              placed ? SPAWN_TRIES : 0);
         placed = spot.found;
         fish[id] = (Fish){.motion = {.position = spot.position, .id = id}, .species = number};
         fish[id].motion.velocity =
-            spawn_velocity(scene, tank, &fish[id], speed, headed ? heading : NULL);
+            spawn_velocity(scene, tank, &fish[id], course.speed,
+                           course.heading_length > 0 ? course.heading : NULL);
         fish[id].body = spawn_body(tank, fish[id].motion);
     }
     return placed;
@@ -108,10 +117,7 @@ bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
     for (uint32_t i = 0; sound && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
         sound = spawn_species(scene, i, (Sea){scenery, samples}, tank, state->fish, first) ||
-                REJECT(error, section_place(&species->section, species->center),
-                       "%s would start inside an obstacle; move its center, widen its spawn "
-                       "volume, or set the obstacle's `scale` or `hollow`",
-                       species->section.name);
+                spawn_reject(species, error);
         first += species->count;
     }
     free(scenery);

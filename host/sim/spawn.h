@@ -7,6 +7,18 @@
 // Every fish of a baked scene, numbered from 0 in the order of its species.
 bool spawn_school(const Scene *scene, State *state, ShoalError *error);
 
+// How the fish of a species set off. glsl/sim/spawn.comp reads it as five doubles.
+typedef struct {
+    double heading[3];
+    double speed;
+    double heading_length; // 0 if each fish draws its own heading
+} SpawnCourse;
+
+SpawnCourse spawn_course(const Scene *scene, Tank tank, const SceneSpecies *species);
+
+// For a species that has a fish with no free spot.
+bool spawn_reject(const SceneSpecies *species, ShoalError *error);
+
 // At which a fish of average pace starts. It is too slow to ask for each fish.
 double spawn_speed(const SceneSpecies *species);
 

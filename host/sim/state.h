@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     uint32_t step;
     uint32_t count;
-    Fish *fish;
+    Fish *fish; // NULL while they are yet to be spawned
 } State;
 
 // Makes room for `count` fish, in place of any that the state held.

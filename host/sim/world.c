@@ -1,6 +1,9 @@
 #include "sim/world.h"
 
+#include "sim/spawn.h"
 #include "sim/tank.h"
+
+#include "glsl/sim/portable.h"
 
 #if SHOAL_GL
 #include "sim/gpu.h"
@@ -8,46 +11,66 @@
 
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *const BACKEND_NAMES[BACKEND_KINDS + 1] = {"gpu", "cpu", "reference", NULL};
 
+enum { TRANSFER_FISH = 1 << 16 };
+
 WorldOptions world_default_options(BackendKind backend) {
-    return (WorldOptions){.backend = backend,
-                          .group_size = 128,
-                          .threads = omp_get_max_threads(),
-                          .simd = simd_widest()};
+    return (WorldOptions){
+        .backend = backend, .threads = omp_get_max_threads(), .simd = simd_widest()};
 }
 
-static void fill_slots(const Model *model, const State *state, Slotted slotted) {
-    uint32_t filled[MAX_SPECIES] = {0};
-    for (uint32_t i = 0; i < state->count; i++) {
-        const Fish *fish = &state->fish[i];
-        uint32_t slot = model->slots[fish->species].first + filled[fish->species]++;
-        slotted.motion[slot] = fish->motion;
-        slotted.body[slot] = fish->body;
-        slotted.mind[slot] = fish->mind;
-    }
-}
-
-static Backend *create_backend(const World *world, Slotted fish, WorldOptions options,
-                               ShoalError *error) {
+static Backend *create_backend(const World *world, WorldOptions options, ShoalError *error) {
     if (options.backend == BACKEND_CPU) {
         if (options.simd > simd_widest()) {
             error_fail(error, "this processor has no %s; its widest is %s",
                        SIMD_NAMES[options.simd], SIMD_NAMES[simd_widest()]);
             return NULL;
         }
-        return cpu_create(&world->model, fish, options.threads, options.simd, error);
+        return cpu_create(&world->model, options.threads, options.simd, error);
     }
     if (options.backend == BACKEND_REFERENCE) {
-        return all_pairs_create(&world->model, fish, options.threads, error);
+        return all_pairs_create(&world->model, options.threads, error);
     }
 #if SHOAL_GL
-    return gpu_create(&world->model, fish, options.device, options.group_size, error);
+    return gpu_create(&world->model, options.gpu, error);
 #else
     error_fail(error, "this build of Shoal has no OpenGL; use --backend cpu");
     return NULL;
 #endif
+}
+
+// Spawned fish have their slots for ids.
+static bool list_fish(World *world, const State *state, ShoalError *error) {
+    const Model *model = &world->model;
+    world->ids = allocate(model->fish_count, sizeof *world->ids, error);
+    world->species = allocate(model->fish_count, sizeof *world->species, error);
+    if (!world->ids || !world->species) {
+        return false;
+    }
+    for (uint32_t species = 0; species < model->species_count; species++) {
+        Slots slots = model->slots[species];
+        for (uint32_t i = slots.first; i < slots.first + slots.count; i++) {
+            world->ids[i] = state->fish ? state->fish[i].motion.id : i;
+            world->species[i] = (uint8_t)(state->fish ? state->fish[i].species : species);
+        }
+    }
+    return true;
+}
+
+static bool spawn(World *world, ShoalError *error) {
+    if (world->backend->spawn) {
+        return world->backend->spawn(world->backend, error);
+    }
+    State state = {0};
+    bool spawned = spawn_school(world->scene, &state, error);
+    if (spawned) {
+        world_write(world, &state);
+    }
+    state_free(&state);
+    return spawned;
 }
 
 World *world_create(const Scene *scene, const State *state, WorldOptions options,
@@ -57,24 +80,17 @@ World *world_create(const Scene *scene, const State *state, WorldOptions options
         return NULL;
     }
     world->scene = scene;
-    world->step = state->step;
-
-    Slotted fish = {0};
-    world->ids = allocate(state->count, sizeof *world->ids, error);
-    world->species = allocate(state->count, sizeof *world->species, error);
-    if (world->ids && world->species && model_create(&world->model, scene, state, error) &&
-        slotted_allocate(&fish, state->count, true, error)) {
-        for (uint32_t i = 0; i < state->count; i++) {
-            world->ids[i] = state->fish[i].motion.id;
-            world->species[i] = (uint8_t)state->fish[i].species;
-        }
-        fill_slots(&world->model, state, fish);
-        world->backend = create_backend(world, fish, options, error);
-    }
-    slotted_free(&fish);
-    if (!world->backend) {
+    bool ok = model_create(&world->model, scene, state, 0, error) &&
+              slotted_allocate(&world->transfer, min_uint(world->model.fish_count, TRANSFER_FISH),
+                               true, error);
+    world->backend = ok ? create_backend(world, options, error) : NULL;
+    ok = world->backend && list_fish(world, state, error) && (state->fish || spawn(world, error));
+    if (!ok) {
         world_destroy(world);
         return NULL;
+    }
+    if (state->fish) {
+        world_write(world, state);
     }
     return world;
 }
@@ -135,6 +151,13 @@ void world_step(World *world) {
     world->backend->step(world->backend);
 }
 
+bool world_tune(World *world, TuneMode mode) {
+    if (mode == TUNE_NOW) {
+        model_seek(&world->model, world->step);
+    }
+    return world->backend->tune && world->backend->tune(world->backend, mode);
+}
+
 bool world_finish(World *world, ShoalError *error) {
     return world->backend->finish(world->backend, &world->totals, error);
 }
@@ -160,51 +183,64 @@ int world_species_of(const World *world, uint32_t id) {
     return rank < world->model.fish_count ? world->species[rank] : -1;
 }
 
-static bool prepare_transfer(World *world, ShoalError *error) {
-    if (world->transfer.motion ||
-        slotted_allocate(&world->transfer, world->model.fish_count, true, error)) {
-        return true;
-    }
-    slotted_free(&world->transfer);
-    return false;
+// The part of a species' slots that starts with its `done`th.
+static Slots next_part(Slots slots, uint32_t done) {
+    return (Slots){slots.first + done, min_uint(slots.count - done, TRANSFER_FISH)};
 }
 
-bool world_write(World *world, const State *state, ShoalError *error) {
-    if (!prepare_transfer(world, error)) {
-        return false;
+void world_write(World *world, const State *state) {
+    for (uint32_t species = 0; species < world->model.species_count; species++) {
+        Slots slots = world->model.slots[species];
+        uint32_t rank = 0;
+        for (uint32_t done = 0; done < slots.count; done += TRANSFER_FISH) {
+            Slots part = next_part(slots, done);
+            for (uint32_t i = 0; i < part.count; rank++) {
+                if (world->species[rank] == species) {
+                    world->transfer.motion[i] = state->fish[rank].motion;
+                    world->transfer.body[i] = state->fish[rank].body;
+                    world->transfer.mind[i++] = state->fish[rank].mind;
+                }
+            }
+            world->backend->write(world->backend, part, world->transfer);
+        }
     }
-    fill_slots(&world->model, state, world->transfer);
-    world->backend->write(world->backend, world->transfer);
     world->step = state->step;
+}
+
+static const uint32_t VACANT = MAX_SPECIES; // as a species, in a state that is being filled
+
+static bool read_part(World *world, uint32_t species, Slots part, State *state, ShoalError *error) {
+    Slotted transfer = world->transfer;
+    // A backend whose scene needs no minds keeps none.
+    memset(transfer.mind, 0, part.count * sizeof *transfer.mind);
+    world->backend->read(world->backend, part, transfer);
+    for (uint32_t i = 0; i < part.count; i++) {
+        uint32_t rank = rank_of(world, transfer.motion[i].id);
+        Fish *fish = rank < state->count ? &state->fish[rank] : NULL;
+        if (!fish || fish->species != VACANT) {
+            return FAIL(error, "the backend lost a fish by step %u: id %u is %s", world->step,
+                        transfer.motion[i].id, fish ? "there twice" : "unknown");
+        }
+        *fish = (Fish){transfer.motion[i], transfer.body[i], transfer.mind[i], species};
+    }
     return true;
 }
 
 bool world_read(World *world, State *state, ShoalError *error) {
     const Model *model = &world->model;
-    if (!world_finish(world, error) || !state_allocate(state, model->fish_count, error) ||
-        !prepare_transfer(world, error)) {
+    if (!world_finish(world, error) || !state_allocate(state, model->fish_count, error)) {
         return false;
     }
-
-    world->backend->read(world->backend, world->transfer);
-
-    const uint32_t vacant = MAX_SPECIES;
     state->step = world->step;
     for (uint32_t i = 0; i < state->count; i++) {
-        state->fish[i].species = vacant;
+        state->fish[i].species = VACANT;
     }
+    bool ok = true;
     for (uint32_t species = 0; species < model->species_count; species++) {
         Slots slots = model->slots[species];
-        for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
-            Motion motion = world->transfer.motion[slot];
-            uint32_t rank = rank_of(world, motion.id);
-            Fish *fish = rank < state->count ? &state->fish[rank] : NULL;
-            if (!fish || fish->species != vacant) {
-                return FAIL(error, "the backend lost a fish by step %u: id %u is %s", world->step,
-                            motion.id, fish ? "there twice" : "unknown");
-            }
-            *fish = (Fish){motion, world->transfer.body[slot], world->transfer.mind[slot], species};
+        for (uint32_t done = 0; ok && done < slots.count; done += TRANSFER_FISH) {
+            ok = read_part(world, species, next_part(slots, done), state, error);
         }
     }
-    return true;
+    return ok;
 }

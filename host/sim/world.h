@@ -13,10 +13,9 @@ enum { MOST_THREADS = 1024 };
 // None of these changes a bit of the gpu's or the cpu's results.
 typedef struct {
     BackendKind backend;
-    GlDevice *device;    // gpu: borrowed, and current on this thread
-    uint32_t group_size; // gpu: invocations a work group, a power of two up to 1,024
-    int threads;         // cpu and reference
-    Simd simd;           // cpu
+    GpuOptions gpu;
+    int threads; // cpu and reference
+    Simd simd;   // cpu
 } WorldOptions;
 
 WorldOptions world_default_options(BackendKind backend);
@@ -29,10 +28,10 @@ typedef struct {
     Totals totals;    // as of the last world_finish
     uint32_t *ids;    // of all fish, ascending
     uint8_t *species; // of each of those
-    Slotted transfer; // allocated by the first world_read
+    Slotted transfer; // fish go to and from the backend a part at a time
 } World;
 
-// Copies `state`, and borrows `scene`, which must be baked.
+// Copies `state`, or spawns the fish if it has none yet. Borrows `scene`, which must be baked.
 World *world_create(const Scene *scene, const State *state, WorldOptions options,
                     ShoalError *error);
 void world_destroy(World *world);
@@ -47,8 +46,15 @@ bool world_retune(World *world, const Scene *scene, ShoalError *error);
 // Adds a lure that is no part of the scene, or with a weight of 0 takes it away. Needs the gpu.
 bool world_point(World *world, Lure pointer, ShoalError *error);
 
-// Allocates nothing and reads nothing back. On the gpu it returns before the work is done.
+// On the gpu it returns before the work is done. Unless the search is being tuned, it allocates
+// nothing and reads nothing back.
 void world_step(World *world);
+
+// Looks for the quickest search, unless that is known or was named. No state changes.
+//
+// TUNE_NOW does one part of that and waits for it, and returns whether more is left.
+// TUNE_WHILE_STEPPING lets later steps do it, in a share of their time and without waiting.
+bool world_tune(World *world, TuneMode mode);
 
 // Waits for the steps taken so far, and reports what went wrong in them.
 bool world_finish(World *world, ShoalError *error);
@@ -60,6 +66,6 @@ bool world_read(World *world, State *state, ShoalError *error);
 int world_species_of(const World *world, uint32_t id);
 
 // Puts the world in a state that has the same ids, each of the same species.
-bool world_write(World *world, const State *state, ShoalError *error);
+void world_write(World *world, const State *state);
 
 #endif

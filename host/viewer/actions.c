@@ -38,11 +38,10 @@ bool play_check(Playground *play, bool succeeded, const ShoalError *error) {
 }
 
 void play_select(Playground *play, uint32_t id) {
-    const Fish *fish = state_find(&play->session.show.start, id);
-    play->has_selected = fish != NULL;
+    play->has_selected = world_species_of(play->session.show.world, id) >= 0;
     play->selected = id;
-    if (fish) {
-        renderer_select(play->session.show.renderer, fish);
+    if (play->has_selected) {
+        renderer_select(play->session.show.renderer, id);
     }
 }
 
@@ -58,6 +57,7 @@ static void take_over(Playground *play) {
     const Scene *scene = play->session.show.scene;
     play->pacer = (Pacer){.time_step = scene->world.time_step};
     play->gauges.next_step = 0;
+    play->gauges.awaits_order = false;
     play->gauges.crowded_before = 0;
     play->gauges.species = play->gauges.species < scene->species_count ? play->gauges.species : 0;
     if (play->has_selected) {

@@ -1,6 +1,7 @@
 // Plots of the school's order, and how the machine is keeping up.
 #include "viewer/playground.h"
 
+#include "sim/gpu.h"
 #include "viewer/ui.h"
 
 #include <math.h>
@@ -24,36 +25,46 @@ static void update_title(const Playground *play) {
     window_set_title(play->window, title);
 }
 
-static void add_point(Playground *play) {
+static void add_point(Gauges *gauges, Order order) {
+    // The first point fills the plot, which would else show a leap from 0.
+    for (uint32_t i = 0; i < (gauges->points ? 1 : PLOT_POINTS); i++) {
+        gauges->polarizations[(gauges->points + i) % PLOT_POINTS] = order.polarization;
+        gauges->millings[(gauges->points + i) % PLOT_POINTS] = order.milling;
+    }
+    gauges->points++;
+}
+
+static void update_plots(Playground *play) {
     Gauges *gauges = &play->gauges;
     World *world = play->session.show.world;
     Order order;
-    ShoalError error;
-    if (gpu_measure_order(world, gauges->species, &order, &error) ||
-        play_check(play, false, &error)) {
-        // The first point fills the plot, which would else show a leap from 0.
-        for (uint32_t i = 0; i < (gauges->points ? 1 : PLOT_POINTS); i++) {
-            gauges->polarizations[(gauges->points + i) % PLOT_POINTS] = order.polarization;
-            gauges->millings[(gauges->points + i) % PLOT_POINTS] = order.milling;
-        }
-        gauges->points++;
+    if (gauges->awaits_order && gpu_collect_order(world, &order)) {
+        add_point(gauges, order);
+        gauges->awaits_order = false;
     }
-    gauges->next_step =
-        world->step + (uint32_t)ceil(PLOT_SECONDS / PLOT_POINTS / world->scene->world.time_step);
+    if (!gauges->awaits_order && world->step >= gauges->next_step) {
+        ShoalError error;
+        gauges->awaits_order =
+            gpu_request_order(world, gauges->species, &error) || play_check(play, false, &error);
+        gauges->next_step = world->step + (uint32_t)ceil(PLOT_SECONDS / PLOT_POINTS /
+                                                         world->scene->world.time_step);
+    }
 }
 
+// Only the panel's figures come from the GPU, and those without a wait.
 void gauges_update(Playground *play, double seconds) {
     Gauges *gauges = &play->gauges;
     World *world = play->session.show.world;
-    if (!play->hides_panel && world->step >= gauges->next_step) {
-        add_point(play);
+    if (!play->hides_panel) {
+        update_plots(play);
     }
     gauges->seconds += seconds;
     if (gauges->seconds < RENEWAL_SECONDS) {
         return;
     }
     ShoalError error;
-    if (!world_finish(world, &error)) {
+    if (!gl_device_check(play->session.device, &error) ||
+        (!play->hides_panel && !gpu_poll_totals(world->backend, &world->totals, &error))) {
         play->paused = !play_check(play, false, &error);
     }
     gauges->crowded = world->totals.crowded > gauges->crowded_before;
@@ -73,6 +84,10 @@ static void show_plot(const Gauges *gauges, const char *name, const float *value
 
 static void show_profile(Playground *play) {
     Gauges *gauges = &play->gauges;
+    const Tuning *tuning = &play->session.show.world->backend->tuning;
+    ui_text(UI_FAINT, "search: %s, groups of %u%s", SEARCH_NAMES[tuning->search.kind],
+            tuning->search.group_size,
+            tuning->scene_kind || play->session.search != SEARCH_AUTO ? "" : "; tuning");
     gauges->wants_profile |= ui_button("Measure again") || gauges->profile.count == 0;
     ui_help("Times one step and one frame, and waits for each pass by itself");
     double longest = 1e-9;

@@ -63,8 +63,10 @@ void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer) {
     bool dragged = input->orbit[0] != 0 || input->orbit[1] != 0;
     bool leaves = input->fly[0] || input->fly[1] || input->fly[2] ||
                   (dragged && pilot->shown.mode == CAMERA_PATH);
-    if (leaves && !flies(pilot) && pilot->shown.zoom > 0) {
-        take_off(pilot, renderer_view(renderer));
+    const View *view =
+        leaves && !flies(pilot) && pilot->shown.zoom > 0 ? renderer_poll_view(renderer) : NULL;
+    if (view) {
+        take_off(pilot, *view);
     }
     double slope = tan(pilot->shown.field_of_view / 2 * RADIANS_PER_DEGREE);
     pilot->azimuth -= (double)input->orbit[0] * DEGREES_PER_DRAG;

@@ -7,7 +7,6 @@
 #include "scene/save.h"
 #include "sim/carry.h"
 #include "sim/gpu.h"
-#include "sim/spawn.h"
 
 #include <libgen.h>
 #include <string.h>
@@ -16,17 +15,20 @@
 static void show_free(Show *show) {
     renderer_destroy(show->renderer);
     world_destroy(show->world);
-    state_free(&show->start);
     scene_free(show->scene);
     *show = (Show){0};
 }
 
-// Takes over a show that has its scene, and if it is `sound` so far, its start.
-static bool put_on(Session *session, Show show, bool sound, ShoalError *error) {
+// Takes over the scene and the start, which are of no use unless all is `sound` so far.
+static bool put_on(Session *session, Scene *scene, State start, bool sound, ShoalError *error) {
+    Show show = {.scene = scene};
     WorldOptions options = world_default_options(BACKEND_GPU);
-    options.device = session->device;
-    show.world = sound ? world_create(show.scene, &show.start, options, error) : NULL;
-    show.renderer = show.world ? renderer_create(show.world, &show.start, session->device,
+    options.gpu.device = session->device;
+    options.gpu.search = session->search;
+    options.gpu.earlier = session->show.world ? &session->show.world->backend->tuning : NULL;
+    show.world = sound ? world_create(scene, &start, options, error) : NULL;
+    state_free(&start);
+    show.renderer = show.world ? renderer_create(show.world, session->device,
                                                  quality_for(session->device), error)
                                : NULL;
     if (!show.renderer) {
@@ -45,18 +47,16 @@ static bool prepare(const Session *session, Scene *scene, const Scene *earlier, 
 }
 
 static bool start_afresh(Session *session, Scene *scene, const Scene *earlier, ShoalError *error) {
-    Show show = {.scene = scene};
-    bool sound = prepare(session, scene, earlier, error) && spawn_school(scene, &show.start, error);
-    return put_on(session, show, sound, error);
+    return put_on(session, scene, (State){0}, prepare(session, scene, earlier, error), error);
 }
 
 static bool carry_on(Session *session, Scene *scene, bool prepared, ShoalError *error) {
-    Show show = {.scene = scene};
+    State start = {0};
     State now = {0};
     bool sound = prepared && world_read(session->show.world, &now, error) &&
-                 carry_fish(scene, &show.start, session->show.scene, &now, error);
+                 carry_fish(scene, &start, session->show.scene, &now, error);
     state_free(&now);
-    return put_on(session, show, sound, error);
+    return put_on(session, scene, start, sound, error);
 }
 
 static void adopt_source(Session *session, const char *name) {
@@ -68,7 +68,7 @@ static void adopt_source(Session *session, const char *name) {
 static void adopt_counts(Scene *scene, const State *start) {
     uint32_t counts[MAX_SPECIES];
     state_counts(start, counts);
-    for (uint32_t i = 0; i < scene->species_count; i++) {
+    for (uint32_t i = 0; start->fish && i < scene->species_count; i++) {
         SceneSpecies *species = &scene->species[i];
         if (species->count != counts[i]) {
             species->count = counts[i];
@@ -81,7 +81,7 @@ static void adopt_counts(Scene *scene, const State *start) {
 bool session_begin(Session *session, Scene *scene, State start, ShoalError *error) {
     adopt_source(session, scene->file);
     adopt_counts(scene, &start);
-    return put_on(session, (Show){.scene = scene, .start = start}, true, error);
+    return put_on(session, scene, start, true, error);
 }
 
 void session_end(Session *session) {
@@ -92,11 +92,11 @@ bool session_open(Session *session, const char *name, ShoalError *error) {
     snprintf(session->loading, sizeof session->loading, "%s", name);
     Checkpoint start;
     bool sound = origin_load((Origin){.name = session->loading}, &start, error) &&
-                 origin_spawn(&start, session->device, error);
+                 origin_check_room(&start, session->device, error);
     if (sound) {
         adopt_counts(start.scene, &start.state);
     }
-    if (!put_on(session, (Show){.scene = start.scene, .start = start.state}, sound, error)) {
+    if (!put_on(session, start.scene, start.state, sound, error)) {
         return false;
     }
     session->override_count = 0;

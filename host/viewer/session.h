@@ -10,13 +10,13 @@
 
 typedef struct {
     Scene *scene;
-    State start; // that the world was created from
     World *world;
     Renderer *renderer;
 } Show;
 
 typedef struct {
     GlDevice *device;
+    uint32_t search; // SEARCH_AUTO, or one to keep to
     Show show;
     uint32_t shows;         // counts them, so that what hangs on one can tell that it was replaced
     char source[PATH_SIZE]; // a file, or a built-in scene
@@ -26,7 +26,8 @@ typedef struct {
     size_t override_count;
 } Session;
 
-// Takes over the baked `scene` and `start`, even if it fails. Set `device` and the overrides first.
+// Takes over the baked `scene` and `start`, even if it fails. Set `device`, `search` and the
+// overrides first.
 bool session_begin(Session *session, Scene *scene, State start, ShoalError *error);
 void session_end(Session *session);
 

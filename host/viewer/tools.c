@@ -16,17 +16,18 @@ static float3 point_under(const View *view, const float pointer[2], float depth)
     return add_scaled3(point, view->up, pointer[1] * view->half_height * spread);
 }
 
-static void point_at_fish(Playground *play, bool held, const float pointer[2]) {
+// With no view, it lets go.
+static void point_at_fish(Playground *play, const View *view, const float pointer[2]) {
     Show *show = &play->session.show;
     Lure lure = {.species_low = UINT32_MAX, .species_high = UINT32_MAX};
-    if (held) {
-        View view = renderer_view(show->renderer);
-        float3 at = point_under(&view, pointer, fmaxf(dot3(view.focus, view.forward), view.radius));
+    if (view) {
+        float3 at =
+            point_under(view, pointer, fmaxf(dot3(view->focus, view->forward), view->radius));
         lure.center = tank_position(show->world->model.species[0].tank,
                                     (const double[]){(double)at.x, (double)at.y, (double)at.z});
         lure.kind = play->tool == TOOL_SCARE ? LURE_SCARE : LURE_GOAL;
         lure.weight = play->tool == TOOL_SCARE ? 1 : LURE_WEIGHT;
-        lure.radius = SCARE_RADII * view.radius;
+        lure.radius = SCARE_RADII * view->radius;
     }
     ShoalError error;
     if (!world_point(show->world, lure, &error)) {
@@ -69,15 +70,15 @@ static void take_hold(Playground *play, const View *view, const float pointer[2]
     }
 }
 
-static void move_scenery(Playground *play, const Input *input, const float pointer[2]) {
-    View view = renderer_view(play->session.show.renderer);
+static void move_scenery(Playground *play, const View *view, const Input *input,
+                         const float pointer[2]) {
     if (!play->is_moving) {
-        take_hold(play, &view, pointer);
+        take_hold(play, view, pointer);
     }
     const Section *section =
         play->is_moving ? scene_section(play->session.show.scene, play->moved) : NULL;
     if (section && center_of(section) && (input->orbit[0] != 0 || input->orbit[1] != 0)) {
-        float3 center = add3(point_under(&view, pointer, play->grip_depth), play->grip);
+        float3 center = add3(point_under(view, pointer, play->grip_depth), play->grip);
         char value[96];
         snprintf(value, sizeof value, "%.5g %.5g %.5g", (double)center.x, (double)center.y,
                  (double)center.z);
@@ -85,22 +86,32 @@ static void move_scenery(Playground *play, const Input *input, const float point
     }
 }
 
+static void inspect(Playground *play, Hit hit) {
+    if (hit.found) {
+        play_select(play, hit.id);
+        play->pilot = pilot_following();
+    } else {
+        play_let_go(play);
+    }
+}
+
 void tools_use(Playground *play, Input *input, const float clip_pointer[2]) {
-    point_at_fish(play, input->held && (play->tool == TOOL_LURE || play->tool == TOOL_SCARE),
-                  clip_pointer);
+    Renderer *renderer = play->session.show.renderer;
+    // Asked for before the button goes down, so that it is there by then.
+    const View *view = play->tool != TOOL_LOOK ? renderer_poll_view(renderer) : NULL;
+    view = input->held ? view : NULL;
+    point_at_fish(play, play->tool == TOOL_MOVE ? NULL : view, clip_pointer);
     play->is_moving &= input->held;
-    if (play->tool == TOOL_MOVE && input->held) {
-        move_scenery(play, input, clip_pointer);
+    if (play->tool == TOOL_MOVE && view) {
+        move_scenery(play, view, input, clip_pointer);
+    }
+    Hit hit;
+    if (renderer_collect_hit(renderer, &hit)) {
+        inspect(play, hit);
     }
     if (play->tool != TOOL_LOOK) {
         input->orbit[0] = input->orbit[1] = 0;
     } else if (input->clicked) {
-        uint32_t id = 0;
-        if (renderer_fish_at(play->session.show.renderer, clip_pointer, &id)) {
-            play_select(play, id);
-            play->pilot = pilot_following();
-        } else {
-            play_let_go(play);
-        }
+        renderer_aim(renderer, clip_pointer);
     }
 }

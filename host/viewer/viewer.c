@@ -161,6 +161,7 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     glUseProgram(0);
     ui_end_frame();
     window_present(play->window);
+    world_tune(play->session.show.world, TUNE_WHILE_STEPPING);
     loop->frame_seconds = play->gauges.waits ? loop->frame_seconds : omp_get_wtime() - start;
     return sound;
 }
@@ -179,29 +180,46 @@ static bool run_loop(Playground *play, ShoalError *error) {
            (!play->video.format || sink_commit(&play->video, error));
 }
 
+// Compiling the scene's shaders can take seconds the first time. A box is sized in its first frame,
+// and shows in its second.
+static void show_loading(Window *window, const char *name) {
+    for (int frame = 0; frame < 2; frame++) {
+        ui_begin_frame(window_poll(window).scale);
+        ui_begin_box("loading", 0, 0.5F, 0.5F, false);
+        ui_text(UI_PLAIN, "Preparing %s", name);
+        ui_end();
+        glClearBufferfv(GL_COLOR, 0, (const float[]){0.03F, 0.17F, 0.28F, 1});
+        ui_end_frame();
+    }
+    window_present(window);
+}
+
 bool viewer_run(Window *window, Opening opening, ShoalError *error) {
+    GlDevice *device = window_device(window);
     Playground *play = allocate(1, sizeof *play, error);
-    if (!play) {
+    if (!play || !(ui_create(window_handle(window)) ||
+                   FAIL(error, "Dear ImGui does not start on %s", device->name))) {
         scene_free(opening.scene);
         state_free(&opening.start);
+        free(play);
         return false;
     }
+    show_loading(window, opening.scene->file);
     play->window = window;
     play->pace = 1;
-    play->session = (Session){.device = window_device(window),
+    play->session = (Session){.device = device,
+                              .search = opening.search,
                               .overrides = opening.overrides,
                               .override_count = opening.override_count};
-    bool sound = session_begin(&play->session, opening.scene, opening.start, error) &&
-                 (ui_create(window_handle(window)) ||
-                  FAIL(error, "Dear ImGui does not start on %s", play->session.device->name));
+    bool sound = session_begin(&play->session, opening.scene, opening.start, error);
     if (sound) {
         play_open(play, NULL);
         for (uint32_t i = 0; i < opening.steps; i++) {
             renderer_step(play->session.show.renderer);
         }
         sound = run_loop(play, error);
-        ui_destroy();
     }
+    ui_destroy();
     sink_discard(&play->video);
     canvas_destroy(&play->canvas);
     session_end(&play->session);

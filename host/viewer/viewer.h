@@ -25,6 +25,7 @@ typedef struct {
     uint32_t steps;            // to take before the first frame
     const Override *overrides; // for when the scene's file is read again
     size_t override_count;
+    uint32_t search; // SEARCH_AUTO, or one to keep to
 } Opening;
 
 // Until the user quits. Takes over the scene and the start.

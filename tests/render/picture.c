@@ -7,10 +7,10 @@ Sitting sitting_of(Trial trial, Quality quality) {
     if (!trial.world) {
         trial_start(&trial, test_options(BACKEND_GPU));
     }
-    Sitting sitting = {
-        .trial = trial,
-        .renderer = renderer_create(trial.world, &trial.state, test_device(), quality, &test_error),
-        .picture = allocate(1, sizeof(Picture), &test_error)};
+    Sitting sitting = {.trial = trial,
+                       .renderer =
+                           renderer_create(trial.world, test_device(), quality, &test_error),
+                       .picture = allocate(1, sizeof(Picture), &test_error)};
     MUST(sitting.renderer && sitting.picture &&
          canvas_create(&sitting.canvas, test_device(),
                        (CanvasPlan){SIDE, SIDE, .color_format = GL_RGBA8}, &test_error));

@@ -104,8 +104,7 @@ static void assert_unread(const char *keys, const char *cause) {
 static void assert_undrawn(const char *keys, const char *cause) {
     Trial trial = trial_of("[species a]\n count = 1\n %s", keys);
     trial_start(&trial, test_options(BACKEND_GPU));
-    assert_null(
-        renderer_create(trial.world, &trial.state, test_device(), QUALITY_LOW, &test_error));
+    assert_null(renderer_create(trial.world, test_device(), QUALITY_LOW, &test_error));
     assert_bad_input(&test_error, "test.ini:", cause);
     trial_free(&trial);
 }
@@ -279,7 +278,7 @@ TEST(a_frame_reads_nothing_back_and_is_the_same_in_every_run) {
             "[species b]\n count = 3000\n [obstacle bed]\n shape = heightmap\n resolution = 16\n"
             "[camera]\n follow = a");
         WorldOptions options = test_options(BACKEND_GPU);
-        options.group_size = i ? 8 : 256;
+        options.gpu.group_size = i ? 8 : 256;
         trial_start(&trial, options);
         Sitting sitting = sitting_of(trial, QUALITY_LOW);
         for (uint32_t step = 0; step < 10; step++) {

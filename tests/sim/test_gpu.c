@@ -3,6 +3,7 @@
 
 #include "gl_spy.h"
 #include "sim/gpu.h"
+#include "sim/gpu_step.h"
 #include "sim/probe.h"
 
 static Trial school(void) {
@@ -14,7 +15,7 @@ TEST(the_work_group_size_changes_no_bit) {
     const uint32_t sizes[] = {1, 32, 1024};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         WorldOptions options = test_options(BACKEND_GPU);
-        options.group_size = sizes[i];
+        options.gpu.group_size = sizes[i];
         assert_int_equal(trial_checksum(school(), options, 20), expected);
     }
 }
@@ -89,28 +90,15 @@ TEST(a_loop_that_the_driver_cuts_short_is_an_error) {
     Trial trial = trial_of("[species lone]\n count = 1\n spawn_radius = 0\n schools_with = crowd\n"
                            "[species crowd]\n count = %d\n spawn_radius = 0",
                            CROWD);
-    Model model;
-    Slotted fish;
-    MUST(model_create(&model, trial.scene, &trial.state, &test_error) &&
-         slotted_allocate(&fish, CROWD + 1, true, &test_error));
-    model.species[0].rules.budget = UINT32_MAX;
-    for (uint32_t i = 0; i <= CROWD; i++) {
-        fish.motion[i] = trial.state.fish[i].motion;
-        fish.body[i] = trial.state.fish[i].body;
-    }
-    Backend *gpu = gpu_create(&model, fish, test_device(), 128, &test_error);
-    MUST(gpu);
-    Totals totals;
-    gpu->step(gpu);
-    if (gpu->finish(gpu, &totals, &test_error)) {
-        gpu->read(gpu, fish);
-        assert_int_equal(fish.motion[0].tally & TALLY_NEIGHBORS, TALLY_MOST);
+    trial_start(&trial, test_options(BACKEND_GPU));
+    trial.world->model.species[0].rules.budget = UINT32_MAX;
+    gpu_upload_model((Gpu *)trial.world->backend);
+    world_step(trial.world);
+    if (world_read(trial.world, &trial.state, &test_error)) {
+        assert_int_equal(trial.state.fish[0].motion.tally & TALLY_NEIGHBORS, TALLY_MOST);
     } else {
         assert_contains(test_error.message, "cut a shader's loop short");
     }
-    gpu->destroy(gpu);
-    slotted_free(&fish);
-    model_free(&model);
     trial_free(&trial);
 }
 

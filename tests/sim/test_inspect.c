@@ -68,7 +68,8 @@ TEST(the_gpu_measures_the_order_that_the_statistics_do) {
     trial_start(&trial, test_options(BACKEND_GPU));
     trial_run(&trial, 300);
     Order order;
-    MUST(gpu_measure_order(trial.world, 0, &order, &test_error));
+    MUST(gpu_request_order(trial.world, 0, &test_error) && world_finish(trial.world, &test_error));
+    assert_true(gpu_collect_order(trial.world, &order));
     SchoolStats stats = school_stats(&trial.state, 0);
     assert_at_least(stats.milling, 0.1);
     assert_near(order.polarization, stats.polarization, 1e-4);

@@ -20,7 +20,7 @@ static double loop_the_loop(const char *keys, double azimuth, double degrees_a_s
     Vec aside = vec_scale(vec_cross(BACK, forward), miss);
     trial_place(&trial, 0, VEC_ZERO, vec_add(forward, aside));
     Model model;
-    MUST(model_create(&model, trial.scene, &trial.state, &test_error));
+    MUST(model_create(&model, trial.scene, &trial.state, 0, &test_error));
     Fish *fish = &trial.state.fish[0];
     double largest = 0;
     for (int step = 0; step * fabs(degrees_a_step) < 720; step++) {

@@ -10,8 +10,8 @@ static bool rewind_baseline(Entrant *entrant, ShoalError *error) {
 static bool create(Entrant *entrant, ShoalError *error) {
     entrant->own = allocate(1, sizeof(Baseline), error);
     return entrant->own &&
-           baseline_create(entrant->own, entrant->options.device, entrant->course->scene,
-                           entrant->options.group_size, error) &&
+           baseline_create(entrant->own, entrant->options.gpu.device, entrant->course->scene,
+                           entrant->options.gpu.group_size, error) &&
            rewind_baseline(entrant, error);
 }
 
@@ -20,7 +20,7 @@ static bool run(Entrant *entrant, uint32_t steps, ShoalError *error) {
         baseline_step(entrant->own);
     }
     glFinish();
-    return gl_device_check(entrant->options.device, error);
+    return gl_device_check(entrant->options.gpu.device, error);
 }
 
 static bool describe(Entrant *entrant, ShoalError *error) {

@@ -12,13 +12,12 @@ typedef struct {
 
 static bool create(Entrant *entrant, ShoalError *error) {
     const Course *course = entrant->course;
-    GlDevice *device = entrant->options.device;
+    GlDevice *device = entrant->options.gpu.device;
     Easel *easel = entrant->own = allocate(1, sizeof *easel, error);
     if (!easel || !WORLD_ENTRANT.create(entrant, error)) {
         return false;
     }
-    easel->renderer =
-        renderer_create(entrant->world, &course->start, device, course->workload->drawn_at, error);
+    easel->renderer = renderer_create(entrant->world, device, course->workload->drawn_at, error);
     if (easel->renderer) {
         renderer_step(easel->renderer); // which sorts the fish, as they are in any later frame
     }
@@ -39,7 +38,7 @@ static bool run(Entrant *entrant, uint32_t frames, ShoalError *error) {
         drawn = renderer_draw(easel->renderer, &easel->canvas, (Frame){.lag = 0.5}, error);
     }
     glFinish();
-    return drawn && gl_device_check(entrant->options.device, error);
+    return drawn && gl_device_check(entrant->options.gpu.device, error);
 }
 
 // The whole ball is in view.

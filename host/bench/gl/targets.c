@@ -65,7 +65,7 @@ static bool against_baseline(Heat *heat, ShoalError *error) {
     const Result *cpu = result_of(heat, 0, BACKEND_CPU);
     claim(heat, BACKEND_GPU, "times as fast as the baseline",
           result_of(heat, 0, BACKEND_GPU)->times_baseline, 3, 0);
-    if (heat->bench->options.device->kind == DEVICE_SOFTWARE) {
+    if (heat->bench->options.gpu.device->kind == DEVICE_SOFTWARE) {
         claim(heat, BACKEND_CPU, "times as fast as the baseline", cpu->times_baseline, 6, 0);
     }
     claim(heat, BACKEND_CPU, "times as fast on two threads as on one",

@@ -83,25 +83,38 @@ typedef struct {
     // If set, is told of input that is valid but will not do what was meant.
     void (*warn)(void *user, const char *message);
     void *user;
+
+    // The gpu's neighbor search, as `shoal devices` lists them. None changes a result. NULL or
+    // "auto" finds the quickest: see shoal_tune.
+    const char *search;
+    // If set, a folder in which compiled shaders and the quickest search are kept for later runs.
+    // It is created if need be. Without one, no file is written.
+    const char *cache_folder;
 } ShoalWorldDef;
 
 static inline ShoalWorldDef shoal_default_world_def(void) {
-    ShoalWorldDef def = {sizeof def,         NULL, NULL, NULL, NULL, 0,
-                         SHOAL_BACKEND_AUTO, 0,    NULL, NULL, NULL, NULL};
+    ShoalWorldDef def = {sizeof def, NULL, NULL, NULL, NULL, 0,    SHOAL_BACKEND_AUTO,
+                         0,          NULL, NULL, NULL, NULL, NULL, NULL};
     return def;
 }
 
 SHOAL_API ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error);
 SHOAL_API void shoal_destroy(ShoalWorld *world); // may be NULL
 
-// Takes steps of the scene's time_step. On the gpu it returns before they are done, and reads
-// nothing back.
+// Takes steps of the scene's time_step. On the gpu it returns before they are done, and reads no
+// fish back.
 SHOAL_API bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error);
 
 // Waits for the steps, and reports what went wrong in them. All that reads fish does this first.
 SHOAL_API bool shoal_finish(ShoalWorld *world, ShoalError *error);
 
+// Finds the quickest search for this device and scene, unless it is known or was named. That takes
+// up to a few seconds, so call it behind a loading screen. Without it, shoal_step does the same bit
+// by bit, and about ten steps wait while a shader compiles.
+SHOAL_API bool shoal_tune(ShoalWorld *world, ShoalError *error);
+
 // These answer at once.
+SHOAL_API const char *shoal_search(const ShoalWorld *world); // that is running; NULL off the gpu
 SHOAL_API ShoalBackend shoal_backend(const ShoalWorld *world);
 SHOAL_API uint32_t shoal_step_number(const ShoalWorld *world);
 SHOAL_API double shoal_time(const ShoalWorld *world);

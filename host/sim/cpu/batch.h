@@ -27,13 +27,14 @@ typedef struct {
     const Bins *bins;
     Slotted fish; // as they were binned
     const Relation *relations;
+    bool watches_grids;
 } Survey;
 
 // What `move` reads for a batch, besides the motions.
 typedef struct {
-    Columns steering, mind, alert, longing;
+    Columns steering, mind, alert, longing, surroundings;
+    Columns prey;
     uint32_t prey_claim[BATCH_SIZE];
-    Motion prey[BATCH_SIZE];
 } Knowledge;
 
 typedef struct {
@@ -49,6 +50,7 @@ typedef struct {
     void (*watch)(const Survey *survey, const Batch *batch, Alert *alerts);
     void (*school)(const Survey *survey, const Batch *batch, Columns *steerings);
     void (*lure)(const Scenery *scenery, const Batch *batch, Columns *longings);
+    void (*surround)(Sea sea, const Batch *batch, const Columns *longings, Columns *surroundings);
     Move *move_plain, *move_wary, *move_any;
     void (*orient)(const Batch *restrict batch, Outcome *restrict next);
 } Stages;

@@ -10,27 +10,25 @@
 bool bins_allocate(Bins *bins, const Model *model, int threads, ShoalError *error) {
     const Layers *layers = &model->layers;
     bins->ranks = allocate(layers->entry_count, sizeof *bins->ranks, error);
-    bins->bucket_start = allocate(layers->bucket_count + 1, sizeof *bins->bucket_start, error);
-    bins->sampled = allocate(layers->counter_count, sizeof *bins->sampled, error);
+    bins->bucket_start = allocate(layers_table_size(layers), sizeof *bins->bucket_start, error);
     bins->source = allocate(layers->entry_count, sizeof *bins->source, error);
     bins->thread_sums = allocate((size_t)threads, sizeof *bins->thread_sums, error);
     bins->records = allocate(layers->entry_count, sizeof *bins->records, error);
     bins->rough_stride = (size_t)layers->entry_count + CHUNK_LENGTH;
     bins->rough = allocate(3 * bins->rough_stride, sizeof *bins->rough, error);
-    return bins->ranks && bins->bucket_start && bins->sampled && bins->source &&
-           bins->thread_sums && bins->records && bins->rough;
+    return bins->ranks && bins->bucket_start && bins->source && bins->thread_sums &&
+           bins->records && bins->rough;
 }
 
 size_t bins_bytes(const Model *model) {
     const Layers *layers = &model->layers;
     return layers->entry_count * (sizeof(Record) + 3 * sizeof(int16_t) + 2 * sizeof(uint32_t)) +
-           ((size_t)layers->bucket_count + layers->counter_count) * sizeof(uint32_t);
+           layers_table_size(layers) * sizeof(uint32_t);
 }
 
 void bins_free(Bins *bins) {
     free(bins->ranks);
     free(bins->bucket_start);
-    free(bins->sampled);
     free(bins->source);
     free(bins->thread_sums);
     free(bins->records);
@@ -100,7 +98,7 @@ static void scatter(Bins *bins, const Model *model, uint32_t layer, Slotted fish
         uint32_t end = bins->bucket_start[bucket + 1];
         uint32_t slot = first + bins->ranks[grid.first_slot + i];
         if (end - first > grid.sample_size) {
-            uint32_t *counters = &bins->sampled[sample_counter(grid, first)];
+            uint32_t *counters = &bins->bucket_start[sample_counter(grid, first)];
             slot = is_sampled(grid, species->tank.seed, motion.id, model->step, end - first)
                        ? first + take_number(&counters[0])
                        : end - 1 - take_number(&counters[1]);
@@ -116,8 +114,7 @@ static void scatter(Bins *bins, const Model *model, uint32_t layer, Slotted fish
 }
 
 void bins_sort(Bins *bins, const Model *model, Slotted fish, Profile *profile) {
-    clear(bins->bucket_start, model->layers.bucket_count + 1);
-    clear(bins->sampled, model->layers.counter_count);
+    clear(bins->bucket_start, layers_table_size(&model->layers));
 #pragma omp barrier
     for (uint32_t layer = 0; layer < model->layers.count; layer++) {
         count(bins, model, layer, fish);

@@ -3,7 +3,7 @@
 #ifndef SHOAL_SIM_CPU_COLUMNS_H
 #define SHOAL_SIM_CPU_COLUMNS_H
 
-#include "glsl/sim/lures.h"
+#include "glsl/sim/obstacles.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -111,6 +111,19 @@ FUNCTION void put_longing(Columns *columns, size_t i, Longing longing) {
     columns->word[3][i] = float_bits(longing.urgency);
     put_float3(columns, 4, i, longing.way);
     columns->word[7][i] = float_bits(longing.strongest);
+}
+
+FUNCTION Surroundings surroundings_at(const Columns *columns, size_t i) {
+    return (Surroundings){{float3_at(columns, 0, i), float_at(columns, 3, i)},
+                          float3_at(columns, 4, i),
+                          float_at(columns, 7, i)};
+}
+
+FUNCTION void put_surroundings(Columns *columns, size_t i, Surroundings around) {
+    put_float3(columns, 0, i, around.pressure.push);
+    columns->word[3][i] = float_bits(around.pressure.threat);
+    put_float3(columns, 4, i, around.barrier);
+    columns->word[7][i] = float_bits(around.free);
 }
 
 FUNCTION Alert alert_at(const Columns *columns, size_t i) {

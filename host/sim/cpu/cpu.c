@@ -35,7 +35,7 @@ static Profile *own_profile(const Cpu *cpu) {
 }
 
 static Survey survey_of(const Cpu *cpu) {
-    return (Survey){&cpu->bins, cpu->now, cpu->model->relations};
+    return (Survey){&cpu->bins, cpu->now, cpu->model->relations, cpu->model->watches_grids};
 }
 
 // Which lane a lane takes its fish from: itself, or beyond the count, the first.
@@ -96,6 +96,7 @@ static void recall(const Cpu *cpu, const Batch *batch, Knowledge *known) {
     const Mind calm = calm_mind();
     const Alert quiet = no_alert();
     bool minds = model_uses(cpu->model, FEATURE_MINDS);
+    known->prey = batch->motion; // stands in where there is none
     for (uint32_t i = 0; i < batch_lanes(batch); i++) {
         uint32_t from = source_of(cpu, batch, i);
         columns_put(&known->mind, i, minds ? &cpu->now.mind[from] : &calm);
@@ -107,7 +108,7 @@ static void recall(const Cpu *cpu, const Batch *batch, Knowledge *known) {
             species->temper.hunt > 0 ? &cpu->quarries[from + species->quarry_shift] : NULL;
         if (best && best->bid >> 32 != NO_CLAIM) {
             known->prey_claim[i] = (uint32_t)(best->bid >> 32);
-            known->prey[i] = cpu->now.motion[best->slot];
+            columns_put(&known->prey, i, &cpu->now.motion[best->slot]);
         }
     }
 }
@@ -159,8 +160,7 @@ static void store(Cpu *cpu, const Batch *batch, const Outcome *next) {
 }
 
 static bool moves_one_at_a_time(const Species *species) {
-    return species->tank.obstacle_count > 0 || species->temper.hunt > 0 ||
-           species->rules.turn_noise > 0 || uses_zones(*species) || is_driven(species->rules);
+    return species->rules.turn_noise > 0 || uses_zones(*species) || is_driven(species->rules);
 }
 
 static void move_batch(const Cpu *cpu, const Batch *batch, Knowledge *known, Outcome *next) {
@@ -170,19 +170,20 @@ static void move_batch(const Cpu *cpu, const Batch *batch, Knowledge *known, Out
         return;
     }
     cpu->stages->lure(model->scenery, batch, &known->longing);
+    Sea sea = {model->scenery, model->samples};
+    cpu->stages->surround(sea, batch, &known->longing, &known->surroundings);
     if (moves_one_at_a_time(batch->species)) {
         cpu->stages->move_any(model, batch, known, next);
         return;
     }
     cpu->stages->move_wary(model, batch, known, next);
-    // That knows nothing of being caught, so those that are or were are moved again.
-    for (uint32_t i = 0; model_uses(model, FEATURE_HUNTS) && i < batch->count; i++) {
-        Life life = {motion_at(&batch->motion, i), mind_at(&known->mind, i)};
-        Findings found = {
-            steering_at(&known->steering, i), alert_at(&known->alert, i), {NO_CLAIM, life.motion}};
-        if (is_bite(found.alert.claim) || is_absent(life.motion)) {
-            life = move((Sea){model->scenery, model->samples}, *batch->species, life, found,
-                        batch->step);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (motion_at(&next->motion, i).tally & TALLY_DEFERRED) {
+            Life life = {motion_at(&batch->motion, i), mind_at(&known->mind, i)};
+            Findings found = {steering_at(&known->steering, i),
+                              alert_at(&known->alert, i),
+                              {known->prey_claim[i], motion_at(&known->prey, i)}};
+            life = move(sea, *batch->species, life, found, batch->step);
             put_motion(&next->motion, i, life.motion);
             put_mind(&next->mind, i, life.mind);
         }
@@ -273,14 +274,12 @@ static bool cpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
     return true;
 }
 
-static void cpu_read(Backend *backend, Slotted fish) {
-    Cpu *cpu = (Cpu *)backend;
-    slotted_copy(fish, cpu->now, cpu->model->fish_count);
+static void cpu_read(Backend *backend, Slots slots, Slotted fish) {
+    slotted_copy(fish, slotted_from(((Cpu *)backend)->now, slots.first), slots.count);
 }
 
-static void cpu_write(Backend *backend, Slotted fish) {
-    Cpu *cpu = (Cpu *)backend;
-    slotted_copy(cpu->now, fish, cpu->model->fish_count);
+static void cpu_write(Backend *backend, Slots slots, Slotted fish) {
+    slotted_copy(slotted_from(((Cpu *)backend)->now, slots.first), fish, slots.count);
 }
 
 static bool cpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
@@ -315,7 +314,7 @@ static const Stages *stages_for(Simd simd) {
     return &STAGES_portable;
 }
 
-Backend *cpu_create(const Model *model, Slotted fish, int threads, Simd simd, ShoalError *error) {
+Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *error) {
     Cpu *cpu = allocate(1, sizeof *cpu, error);
     if (!cpu) {
         return NULL;
@@ -340,6 +339,5 @@ Backend *cpu_create(const Model *model, Slotted fish, int threads, Simd simd, Sh
     }
     cpu->backend.bytes = 2 * count * (sizeof(Motion) + sizeof(Body) + minds * sizeof(Mind)) +
                          alerts * sizeof(Alert) + bins_bytes(model);
-    cpu_write(&cpu->backend, fish);
     return &cpu->backend;
 }

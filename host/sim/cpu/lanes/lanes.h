@@ -11,6 +11,7 @@
 void OWN(watch)(const Survey *survey, const Batch *batch, Alert *alerts);
 void OWN(school)(const Survey *survey, const Batch *batch, Columns *steerings);
 void OWN(lure)(const Scenery *scenery, const Batch *batch, Columns *longings);
+void OWN(surround)(Sea sea, const Batch *batch, const Columns *longings, Columns *surroundings);
 Move OWN(move_plain), OWN(move_wary), OWN(move_any);
 
 #endif

@@ -13,12 +13,14 @@ FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
         Findings found = {steering_at(&known->steering, i),
                           USES(FEATURE_WATCH) ? alert_at(&known->alert, i) : no_alert(),
                           {NO_CLAIM, life.motion}};
-        if (USES(FEATURE_HUNTS) && known->prey_claim[i] != NO_CLAIM) {
-            found.prey = (Prey){known->prey_claim[i], known->prey[i]};
+        if (USES(FEATURE_HUNTS)) {
+            found.prey = (Prey){known->prey_claim[i], motion_at(&known->prey, i)};
         }
-        life = move_lured(sea, species,
-                          swimmer_from(species.tank, species.build, life.motion, step), life, found,
-                          USES(FEATURE_LURES) ? longing_at(&known->longing, i) : no_longing());
+        Swimmer fish = swimmer_from(species.tank, species.build, life.motion, step);
+        life = move_among(sea, species, fish, life, found,
+                          USES(FEATURE_LURES) ? longing_at(&known->longing, i) : no_longing(),
+                          USES(FEATURE_OBSTACLES) ? surroundings_at(&known->surroundings, i)
+                                                  : within_walls(species, fish));
         put_motion(&next->motion, i, life.motion);
         if (USES(FEATURE_MINDS)) {
             put_mind(&next->mind, i, life.mind);

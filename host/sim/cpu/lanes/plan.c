@@ -6,10 +6,6 @@ FUNCTION void put_axes(Words axes[3], size_t i, int3 v) {
     axes[2][i] = (uint32_t)v.z;
 }
 
-FUNCTION int across_seam(GridAxis axis, int position) {
-    return seen_from(axis, position, position < 0 ? -1 : 1);
-}
-
 static void plan_eyes(Plan *restrict plan, Words *restrict at, const Batch *restrict batch,
                       Relation relation) {
     const Tank tank = batch->species->tank;
@@ -28,10 +24,7 @@ static void plan_eyes(Plan *restrict plan, Words *restrict at, const Batch *rest
         plan->cone[i] = float_bits(eye.cone);
         plan->inverse_room[i] = float_bits(eye.inverse_room);
         plan->candidates[i] = plan->is_split[i] = 0;
-        put_axes(plan->beyond, i,
-                 make_int3(across_seam(grid.x, fish.position.x),
-                           across_seam(grid.y, fish.position.y),
-                           across_seam(grid.z, fish.position.z)));
+        put_axes(plan->beyond, i, seams_near(grid, fish.position).viewpoint);
         put_axes(at, i, grid_coordinates(grid, fish.position));
     }
 }
@@ -45,7 +38,7 @@ static void clip_rows(Row *restrict row, const Words *restrict at, size_t lanes,
         Interval layers = cells_within(grid.z, own.z, grid.z.reach);
         int y = min_int(rows.first + up, rows.last);
         int z = min_int(layers.first + back, layers.last);
-        Interval cells = clip_row(grid, own, y, z);
+        Interval cells = clip_row(grid, own, gap_to(grid.y, own.y, y), gap_to(grid.z, own.z, z));
         put_axes(row->cell, i, make_int3(cells.first, y, z));
         row->cell_count[i] = (uint32_t)((cells.last - cells.first + 1) &
                                         -(y + z == rows.first + up + layers.first + back));
@@ -60,11 +53,11 @@ static void plan_row(Plan *restrict plan, int number, const uint32_t *restrict s
     _Alignas(64) Words end;
     for (size_t i = 0; i < lanes; i++) {
         int3 position = motion_at(&batch->motion, i).position;
-        Span span = span_from(grid, position, axes_at((const Words *)row->cell, i),
-                              (int)row->cell_count[i]);
+        Span span = span_from(grid, position, seams_near(grid, position),
+                              axes_at((const Words *)row->cell, i), (int)row->cell_count[i]);
         first[i] = span.bucket;
         end[i] = span.bucket + (uint32_t)span.cells;
-        row->first[i] = seams_between(position, span.viewpoint);
+        row->first[i] = span.seams << SEAM_SHIFT;
         row->has_more[i] = row->cell_count[i] - (uint32_t)span.cells;
         plan->is_split[i] |= row->has_more[i];
         put_axes(row->viewpoint, i, rough_pairs(grid, span.viewpoint));

@@ -38,13 +38,6 @@ FUNCTION int3 axes_at(const Words axes[3], size_t i) {
     return make_int3((int)axes[0][i], (int)axes[1][i], (int)axes[2][i]);
 }
 
-// The bits above SEAM_SHIFT, for records that a fish at `position` sees from `viewpoint`.
-FUNCTION uint32_t seams_between(int3 position, int3 viewpoint) {
-    return (position.x != viewpoint.x ? 1U << SEAM_SHIFT : 0) |
-           (position.y != viewpoint.y ? 2U << SEAM_SHIFT : 0) |
-           (position.z != viewpoint.z ? 4U << SEAM_SHIFT : 0);
-}
-
 FUNCTION int3 rough_pairs(Grid grid, int3 position) {
     return make_int3(rough_pair(position.x, grid.rough_shift),
                      rough_pair(position.y, grid.rough_shift),

@@ -74,7 +74,7 @@ static void consider_hunters(const Search *search, int count) {
     const Survey *survey = search->survey;
     const Relation *relation = search->relation;
     const Motion own = own_motion(search);
-    Offer *offer = &search->finds->offers[search->i];
+    Offer offer = offer_at(&search->finds->offers, search->i);
     for (int k = 0; k < count; k++) {
         int3 offset =
             offset_at(search, own.position, axes_at(search->plan.beyond, search->i), k, true);
@@ -82,10 +82,11 @@ static void consider_hunters(const Search *search, int count) {
         if (in_range(relation->senses, hunter)) {
             uint32_t from =
                 survey->bins->source[relation->grid.first_slot + (search->list[k] & SLOT_MASK)];
-            *offer = consider_hunter(*offer, *relation, own.id, hunter,
-                                     survey->fish.motion[from].id, survey->fish.mind[from], from);
+            offer = consider_hunter(offer, *relation, own.id, hunter, survey->fish.motion[from].id,
+                                    survey->fish.mind[from], from);
         }
     }
+    put_offer(&search->finds->offers, search->i, offer);
 }
 
 static void empty_list(Search *search, uint32_t *end) {
@@ -109,12 +110,11 @@ static void empty_list(Search *search, uint32_t *end) {
 }
 
 // Lists what passes of the records from `first` to `end`, and returns where the list then ends.
-static uint32_t *take(Search *search, uint32_t *list, int3 viewpoint, uint32_t first,
-                      uint32_t end) {
+static uint32_t *take(Search *search, uint32_t *list, Span span, uint32_t first, uint32_t end) {
     const Grid *grid = &search->relation->grid;
-    const uint32_t seams = seams_between(own_motion(search).position, viewpoint);
+    const uint32_t seams = span.seams << SEAM_SHIFT;
     const uint32_t own = search->batch->slot[search->i];
-    const int3 pairs = rough_pairs(*grid, viewpoint);
+    const int3 pairs = rough_pairs(*grid, span.viewpoint);
     for (; first < end; first += CHUNK_LENGTH) {
         uint32_t slot = first - grid->first_slot;
         list = list_bits(
@@ -140,21 +140,22 @@ static uint32_t *walk_row(Search *search, uint32_t *list, const Row *row, Manner
     const Bins *bins = search->survey->bins;
     const Grid *grid = &search->relation->grid;
     const size_t i = search->i;
+    const int3 position = own_motion(search).position;
     int3 cell = axes_at(row->cell, i);
     uint32_t skipped = manner == WALK_REST ? CHUNK_LENGTH : 0;
     for (int end = cell.x + (int)row->cell_count[i]; cell.x < end; skipped = 0) {
-        Span span = span_from(*grid, own_motion(search).position, cell,
+        Span span = span_from(*grid, position, seams_near(*grid, position), cell,
                               manner == WALK_SAMPLES ? 1 : end - cell.x);
         cell.x += span.cells;
         uint32_t first = bins->bucket_start[span.bucket];
         uint32_t size = bins->bucket_start[span.bucket + (uint32_t)span.cells] - first;
         uint32_t taken = manner == WALK_SAMPLES && size > grid->sample_size
-                             ? bins->sampled[sample_counter(*grid, first)]
+                             ? bins->bucket_start[sample_counter(*grid, first)]
                              : size;
         search->finds->capped[i] |= taken < size;
         search->finds->candidates[i] += manner == WALK_REST ? 0 : taken;
         if (manner != WALK_TO_COUNT) {
-            list = take(search, list, span.viewpoint, first + skipped, first + taken);
+            list = take(search, list, span, first + skipped, first + taken);
         }
     }
     return list;

@@ -1,4 +1,4 @@
-// The cpu backend's neighbor loop: the twin of glsl/sim/search.glsl, which explains the walk.
+// The cpu backend's neighbor loop: the twin of glsl/sim/search/walk.glsl, which explains the walk.
 #ifndef SHOAL_SIM_CPU_SEARCH_H
 #define SHOAL_SIM_CPU_SEARCH_H
 
@@ -14,10 +14,18 @@ typedef struct {
 
 typedef struct {
     _Alignas(64) Sums sums[BATCH_SIZE];
-    Offer offers[BATCH_SIZE];
+    Columns offers;
     uint32_t candidates[BATCH_SIZE];
     uint32_t capped[BATCH_SIZE]; // 1 or 0
 } Finds;
+
+FUNCTION Offer offer_at(const Columns *columns, size_t i) {
+    return (Offer){columns->word[0][i], columns->word[1][i], columns->word[2][i]};
+}
+
+FUNCTION void put_offer(Columns *columns, size_t i, Offer offer) {
+    put_int3(columns, 0, i, make_int3((int)offer.claim, (int)offer.hunter_id, (int)offer.quarry));
+}
 
 // Adds to `finds`. A fish that is absent finds nothing.
 void OWN(search)(const Survey *survey, const Batch *batch, const Relation *relation, Finds *finds);

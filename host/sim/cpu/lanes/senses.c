@@ -1,5 +1,5 @@
 // The two stages that search: the twins of glsl/sim/school.comp and watch.comp.
-#include "sim/cpu/lanes/search.h"
+#include "sim/cpu/lanes/few.h"
 
 FUNCTION Effort effort_at(const Finds *finds, size_t i) {
     return (Effort){finds->candidates[i], finds->capped[i]};
@@ -49,13 +49,13 @@ void OWN(watch)(const Survey *survey, const Batch *batch, Alert *alerts) {
     Finds finds = {0};
     Vigil vigils[BATCH_SIZE];
     bool sees[BATCH_SIZE] = {false};
-    for (size_t i = 0; i < batch->count; i++) {
+    for (size_t i = 0; i < batch_lanes(batch); i++) {
         vigils[i] = no_vigil();
-        finds.offers[i] = no_offer();
+        put_offer(&finds.offers, i, no_offer());
     }
     for (uint32_t number = species->first_watched; number < species->relations_end; number++) {
         const Relation *relation = &survey->relations[number];
-        OWN(search)(survey, batch, relation, &finds);
+        (survey->watches_grids ? OWN(search) : OWN(search_few))(survey, batch, relation, &finds);
         for (size_t i = 0; i < batch->count; i++) {
             if (finds.sums[i].near.seen > 0) {
                 Swimmer fish = swimmer_from(species->tank, species->build,
@@ -68,7 +68,7 @@ void OWN(watch)(const Survey *survey, const Batch *batch, Alert *alerts) {
         }
     }
     for (size_t i = 0; i < batch->count; i++) {
-        vigils[i].offer = finds.offers[i];
+        vigils[i].offer = offer_at(&finds.offers, i);
         alerts[i] = sees[i] ? watch(species->rules, vigils[i], effort_at(&finds, i))
                             : alert_of(zero3(), 0, vigils[i].offer, effort_at(&finds, i));
     }

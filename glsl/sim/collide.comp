@@ -1,0 +1,12 @@
+#version 430 core
+// Moves the fish that move.comp has deferred.
+#include "move.glsl"
+
+#define LIST_BINDING 2
+#include "listed.glsl"
+
+void main() {
+    if (!is_surplus() && !is_beyond_list()) {
+        move_fish(listed[item()]);
+    }
+}

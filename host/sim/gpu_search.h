@@ -1,0 +1,21 @@
+// One neighbor search, compiled for a scene.
+#ifndef SHOAL_SIM_GPU_SEARCH_H
+#define SHOAL_SIM_GPU_SEARCH_H
+
+#include "gl/program.h"
+#include "sim/backend.h"
+
+typedef struct {
+    SearchChoice choice;
+    Program watch, school;
+} GpuSearch;
+
+// Two models with the same of these can share a search.
+uint32_t gpu_search_features(const Model *model);
+
+// After a failure there is nothing to destroy.
+bool gpu_search_load(GpuSearch *search, const GlDevice *device, const Model *model,
+                     SearchChoice choice, ShoalError *error);
+void gpu_search_destroy(GpuSearch *search);
+
+#endif

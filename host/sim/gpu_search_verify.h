@@ -1,0 +1,19 @@
+// Holds every search against the cpu backend, on a whole scene.
+#ifndef SHOAL_SIM_GPU_SEARCH_VERIFY_H
+#define SHOAL_SIM_GPU_SEARCH_VERIFY_H
+
+#include "sim/world.h"
+
+// Each is by kind of search.
+typedef struct {
+    uint32_t steps;               // 0 if they were not run
+    bool same_bits[SEARCH_KINDS]; // as the cpu backend's
+    bool failed[SEARCH_KINDS];
+} SearchVerdict;
+
+// A search fails if its bits differ from the cpu's while another's do not, and is then never picked
+// on this device. If all differ, the device's arithmetic does, and they need only agree.
+bool verify_searches(const Scene *scene, const State *start, WorldOptions options, uint32_t steps,
+                     SearchVerdict *verdict, ShoalError *error);
+
+#endif
