@@ -1,4 +1,5 @@
-// One thing to be timed: a world's steps, the baseline's, or a renderer's frames.
+// One thing to be timed: a world's steps, the baseline's, a renderer's frames, or steps with
+// frames.
 #ifndef SHOAL_BENCH_ENTRANT_H
 #define SHOAL_BENCH_ENTRANT_H
 
@@ -17,7 +18,7 @@ typedef struct {
     void (*destroy)(Entrant *entrant);                                // also after a failure
 } EntrantType;
 
-extern const EntrantType WORLD_ENTRANT, BASELINE_ENTRANT, DRAW_ENTRANT;
+extern const EntrantType WORLD_ENTRANT, BASELINE_ENTRANT, DRAW_ENTRANT, LIVE_ENTRANT;
 
 enum { MOST_REPEATS = 21 };
 
@@ -26,6 +27,7 @@ struct Entrant {
     const EntrantType *type;
     const Course *course;
     WorldOptions options;
+    int width, height; // of LIVE_ENTRANT's frames
 
     Result *result;
     World *world; // NULL for the baseline

@@ -4,9 +4,29 @@
 #include <inttypes.h>
 #include <string.h>
 
+static void tune(World *world, Result *result) {
+    while (world_tune(world, TUNE_NOW)) {
+    }
+    const Tuning *tuning = &world->backend->tuning;
+    snprintf(result->search, sizeof result->search, "%s", SEARCH_NAMES[tuning->search.kind]);
+    result->group_size = tuning->search.group_size;
+    for (const SearchTrial *trial = tuning->trials; trial < tuning->trials + tuning->trial_count;
+         trial++) {
+        const char *name = SEARCH_NAMES[trial->search.kind];
+        if (trial->agrees && trial->search.group_size == tuning->trials->search.group_size) {
+            timings_add(&result->searches, trial->seconds, "%s", name);
+        } else if (trial->agrees) {
+            timings_add(&result->searches, trial->seconds, "%s/%u", name, trial->search.group_size);
+        }
+    }
+}
+
 static bool create(Entrant *entrant, ShoalError *error) {
     const Course *course = entrant->course;
     entrant->world = world_create(course->scene, &course->start, entrant->options, error);
+    if (entrant->world && entrant->options.backend == BACKEND_GPU) {
+        tune(entrant->world, entrant->result);
+    }
     return entrant->world != NULL;
 }
 

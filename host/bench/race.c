@@ -22,8 +22,13 @@ static const double BASELINE_TOLERANCE = 0.02; // of its mean count of neighbors
 
 Entrant race_entrant(const Bench *bench, const EntrantType *type, const Course *course,
                      BackendKind backend) {
-    Entrant entrant = {.type = type, .course = course, .options = bench->options};
+    Entrant entrant = {.type = type,
+                       .course = course,
+                       .options = bench->options,
+                       .width = bench->width,
+                       .height = bench->height};
     entrant.options.backend = backend;
+    entrant.options.gpu.tunes_afresh = true;
     return entrant;
 }
 
@@ -40,8 +45,7 @@ static bool enter(Report *report, Entrant *entrant, ShoalError *error) {
     Result *result = entrant->result = &report->results[report->result_count++];
     *result = (Result){.version = entrant->course->workload->version,
                        .fish = entrant->course->scene->species->count,
-                       .threads = on_gpu ? 0 : entrant->options.threads,
-                       .group_size = on_gpu ? entrant->options.gpu.group_size : 0};
+                       .threads = on_gpu ? 0 : entrant->options.threads};
     snprintf(result->workload, sizeof result->workload, "%s", entrant->course->workload->name);
     bool sound = entrant->type->create(entrant, error);
     snprintf(result->backend, sizeof result->backend, "%s",
@@ -58,11 +62,25 @@ static bool time_steps(Entrant *entrant, uint32_t steps, double *seconds, ShoalE
     return sound;
 }
 
+// Takes one step.
+static bool count_calls(Entrant *entrant, ShoalError *error) {
+#if SHOAL_GL
+    if (entrant->options.backend == BACKEND_GPU) {
+        GlCalls *calls = &entrant->options.gpu.device->calls;
+        *calls = (GlCalls){0};
+        bool sound = time_steps(entrant, 1, entrant->seconds, error);
+        entrant->result->dispatches = (double)calls->dispatches;
+        entrant->result->barriers = (double)calls->barriers;
+        return sound;
+    }
+#endif
+    return time_steps(entrant, 1, entrant->seconds, error);
+}
+
 static bool warm_up(Entrant *entrant, ShoalError *error) {
-    for (int i = 0; i < WARM_STEPS; i++) {
-        if (!time_steps(entrant, 1, entrant->seconds, error)) {
-            return false;
-        }
+    if (!time_steps(entrant, WARM_STEPS - 1, entrant->seconds, error) ||
+        !count_calls(entrant, error)) {
+        return false;
     }
     entrant->result->steps_per_repeat =
         fmin(ceil(REPEAT_SECONDS / *entrant->seconds), MOST_STEPS_A_REPEAT);
@@ -103,12 +121,11 @@ static bool time_passes(Entrant *entrant, ShoalError *error) {
     attach_profile(entrant, &profile);
     bool sound = entrant->type->run(entrant, steps, error);
     attach_profile(entrant, NULL);
-    for (size_t i = 0; i < profile.count && i < MOST_RESULT_PASSES; i++, result->pass_count++) {
+    for (size_t i = 0; i < profile.count; i++) {
         const char *slash = strrchr(profile.passes[i].label, '/');
         const char *name = slash ? slash + 1 : profile.passes[i].label;
-        snprintf(result->passes[i].name, sizeof result->passes[i].name, "%.*s",
-                 (int)strcspn(name, "."), name);
-        result->passes[i].ms = 1000 * profile.passes[i].seconds / steps;
+        timings_add(&result->passes, profile.passes[i].seconds / steps, "%.*s",
+                    (int)strcspn(name, "."), name);
     }
     return sound;
 }

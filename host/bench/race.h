@@ -9,6 +9,7 @@ typedef struct {
     WorldOptions options; // with no device, only the cpu runs
     bool backends[2];     // by BackendKind: whether it runs
     double seconds;       // that an entrant is timed for, unless three repeats take longer
+    int width, height;    // of the frames of `live`
     void (*show)(const Result *result); // may be NULL
 } Bench;
 

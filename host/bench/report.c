@@ -6,11 +6,11 @@
 #include <cjson/cJSON.h>
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { FORMAT = 1 };
-static const double REAL_TIME_MS = 1000.0 / 60;
 
 typedef struct {
     const char *name;
@@ -36,9 +36,24 @@ static const Column RESULT[] = {
     COLUMN(Result, neighbors), COLUMN(Result, candidates), COLUMN(Result, crowded),
     COLUMN(Result, bytes_per_fish), COLUMN(Result, bandwidth_share), COLUMN(Result, verified),
     COLUMN(Result, checksum), {0}};
+// A report from Shoal 0.1.0 lacks these, and a CSV has them after its other columns.
+static const Column OPTIONAL_RESULT[] = {
+    COLUMN(Result, search), COLUMN(Result, dispatches), COLUMN(Result, barriers),
+    COLUMN(Result, width), COLUMN(Result, height), {0}};
+static const Column OPTIONAL_MACHINE[] = {COLUMN(Report, live_fish), COLUMN(Report, live_size), {0}};
 static const Column TARGET[] = {
     COLUMN(Target, claim), COLUMN(Target, measured), COLUMN(Target, least), COLUMN(Target, most), {0}};
 // clang-format on
+
+void timings_add(Timings *timings, double seconds, const char *format, ...) {
+    if (timings->count < MAX_TIMINGS) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(timings->of[timings->count].name, sizeof timings->of->name, format, arguments);
+        va_end(arguments);
+        timings->of[timings->count++].ms = 1000 * seconds;
+    }
+}
 
 const Result *report_best(const Report *report, const char *workload, const char *backend,
                           double fish) {
@@ -83,8 +98,7 @@ static double rounded(double value) {
     return round(value * scale) / scale;
 }
 
-static cJSON *object_of(const Column *columns, const void *from) {
-    cJSON *object = cJSON_CreateObject();
+static cJSON *add_columns(cJSON *object, const Column *columns, const void *from) {
     for (const Column *column = columns; column->name; column++) {
         const void *field = (const char *)from + column->offset;
         cJSON_AddItemToObject(object, column->name,
@@ -95,17 +109,26 @@ static cJSON *object_of(const Column *columns, const void *from) {
     return object;
 }
 
+static cJSON *object_of(const Column *columns, const void *from) {
+    return add_columns(cJSON_CreateObject(), columns, from);
+}
+
+static void add_timings(cJSON *object, const char *name, const Timings *timings) {
+    cJSON *times = cJSON_AddObjectToObject(object, name);
+    for (size_t i = 0; i < timings->count; i++) {
+        cJSON_AddNumberToObject(times, timings->of[i].name, rounded(timings->of[i].ms));
+    }
+}
+
 bool report_write_json(FILE *file, const Report *report, ShoalError *error) {
-    cJSON *root = object_of(MACHINE, report);
+    cJSON *root = add_columns(object_of(MACHINE, report), OPTIONAL_MACHINE, report);
     cJSON_AddNumberToObject(root, "format", FORMAT);
     cJSON *results = cJSON_AddArrayToObject(root, "results");
     for (const Result *result = report->results; result < report->results + report->result_count;
          result++) {
-        cJSON *object = object_of(RESULT, result);
-        cJSON *passes = cJSON_AddObjectToObject(object, "ms_per_pass");
-        for (size_t i = 0; i < result->pass_count; i++) {
-            cJSON_AddNumberToObject(passes, result->passes[i].name, rounded(result->passes[i].ms));
-        }
+        cJSON *object = add_columns(object_of(RESULT, result), OPTIONAL_RESULT, result);
+        add_timings(object, "ms_per_pass", &result->passes);
+        add_timings(object, "ms_per_search", &result->searches);
         cJSON_AddItemToArray(results, object);
     }
     cJSON *targets = cJSON_AddArrayToObject(root, "targets");
@@ -135,13 +158,18 @@ static void write_cells(FILE *file, const Column *columns, const void *from, cha
     }
 }
 
+static void write_row(FILE *file, const Report *report, const Result *result) {
+    write_cells(file, RESULT, result, ',');
+    write_cells(file, MACHINE, report, ',');
+    write_cells(file, OPTIONAL_RESULT, result, ',');
+    write_cells(file, OPTIONAL_MACHINE, report, '\n');
+}
+
 void report_write_csv(FILE *file, const Report *reports, size_t count) {
-    write_cells(file, RESULT, NULL, ',');
-    write_cells(file, MACHINE, NULL, '\n');
+    write_row(file, NULL, NULL);
     for (const Report *report = reports; report < reports + count; report++) {
         for (size_t i = 0; i < report->result_count; i++) {
-            write_cells(file, RESULT, &report->results[i], ',');
-            write_cells(file, MACHINE, report, '\n');
+            write_row(file, report, &report->results[i]);
         }
     }
 }
@@ -158,7 +186,7 @@ static bool read_object(const cJSON *object, const Column *columns, void *into, 
         } else if (!column->is_text && cJSON_IsNumber(value) && value->valuedouble >= 0 &&
                    value->valuedouble < 1e18) {
             *(double *)field = value->valuedouble;
-        } else {
+        } else if (value || (columns != OPTIONAL_RESULT && columns != OPTIONAL_MACHINE)) {
             return REJECT(error, place, "\"%s\" is missing or is no %s", column->name,
                           column->is_text ? "text" : "number from 0 up");
         }
@@ -176,10 +204,12 @@ static bool read_report(const cJSON *root, Report *report, Place place, ShoalErr
     if (format != FORMAT || !cJSON_IsArray(results) || cJSON_GetArraySize(results) > MOST_RESULTS) {
         return REJECT(error, place, "this is not what `shoal bench --out NAME.json` writes");
     }
-    bool sound = read_object(root, MACHINE, report, place, error);
+    bool sound = read_object(root, MACHINE, report, place, error) &&
+                 read_object(root, OPTIONAL_MACHINE, report, place, error);
     for (const cJSON *object = results->child; sound && object; object = object->next) {
         Result *result = &report->results[report->result_count++];
         sound = read_object(object, RESULT, result, place, error) &&
+                read_object(object, OPTIONAL_RESULT, result, place, error) &&
                 ((result->ms > 1e-9 && result->fish >= 1) ||
                  REJECT(error, place, "result %zu has no time or no fish", report->result_count));
     }

@@ -7,9 +7,17 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { LABEL_SIZE = 256, MOST_RESULTS = 512, MOST_RESULT_PASSES = 32, MOST_TARGETS = 32 };
+enum { LABEL_SIZE = 256, MOST_RESULTS = 512, MAX_TIMINGS = 32, MOST_TARGETS = 32 };
 
 typedef char Label[LABEL_SIZE];
+
+typedef struct {
+    size_t count;
+    struct {
+        char name[32];
+        double ms;
+    } of[MAX_TIMINGS];
+} Timings;
 
 // One backend on one workload at one size. What does not apply is 0 or empty.
 typedef struct {
@@ -29,11 +37,12 @@ typedef struct {
     double verified; // fish that were held against the reference
     Label checksum;
 
-    size_t pass_count;
-    struct {
-        char name[32];
-        double ms;
-    } passes[MOST_RESULT_PASSES];
+    Label search;                // that ran; for the baseline, its way of fetching
+    double dispatches, barriers; // a step or a frame
+    double width, height;        // of a frame
+
+    Timings passes;
+    Timings searches; // that were tried: the time of their passes alone, or the baseline's step
 } Result;
 
 typedef struct {
@@ -50,11 +59,19 @@ typedef struct {
     double gpu_copy, cpu_copy; // GB/s, read and written
     double timer_share;        // of the wall clock, that a timer query reported
     double gpu_real_time_fish, cpu_real_time_fish;
+    double live_fish; // the most that were stepped and drawn 60 times a second
+    Label live_size;  // "1920x1080"; empty if that was not measured
 
     size_t result_count, target_count;
     Result results[MOST_RESULTS];
     Target targets[MOST_TARGETS];
 } Report;
+
+static const double REAL_TIME_MS = 1000.0 / 60;
+
+// Does nothing if they are full.
+__attribute__((format(printf, 3, 4))) void timings_add(Timings *timings, double seconds,
+                                                       const char *format, ...);
 
 static inline bool target_holds(const Target *target) {
     return target->most > 0 ? target->measured <= target->most : target->measured >= target->least;

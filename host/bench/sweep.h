@@ -16,7 +16,8 @@ bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capa
                     ShoalError *error);
 
 // With no counts, they rise for as long as the next would be quick. A count of 0 is the capacity.
-// With no group sizes, it takes the bench's own.
+// With no group sizes, each search takes its best. For `live`, the counts close in on the most that
+// hold 60 a second, and the report gets the largest that did.
 bool sweep(Bench *bench, const Workload *workload, Numbers counts, Numbers group_sizes,
            ShoalError *error);
 

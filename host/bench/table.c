@@ -32,6 +32,58 @@ static void print_ms(FILE *file, int width, double ms) {
     print_cell(file, width, (ms < 100) + (ms < 10) + (ms < 1), ms, "");
 }
 
+static void print_timing(FILE *file, const char *before, const char *name, double ms) {
+    fprintf(file, ms < 1000 ? "%s%s %.3g" : "%s%s %.0f", before, name, ms);
+}
+
+static void print_passes(FILE *file, const Result *result) {
+    const Timings *passes = &result->passes;
+    double small = 0;
+    fprintf(file, "%13s", "");
+    for (size_t i = 0; i < passes->count; i++) {
+        if (passes->of[i].ms >= 0.01 * result->ms) {
+            print_timing(file, "", passes->of[i].name, passes->of[i].ms);
+            fputs(", ", file);
+        } else {
+            small += passes->of[i].ms;
+        }
+    }
+    fprintf(file, "others %.2g ms", small);
+    if (result->dispatches > 0) {
+        fprintf(file, "; %g dispatches, %g barriers", result->dispatches, result->barriers);
+    }
+    if (result->crowded > 0) {
+        fprintf(file, "; %.3g%% of the fish were capped", 100 * result->crowded);
+    }
+    fputc('\n', file);
+}
+
+static void print_searches(FILE *file, const Result *result) {
+    enum { PER_LINE = 5 };
+    const Timings *searches = &result->searches;
+    if (!*result->search) {
+        return;
+    }
+    fprintf(file, "%13ssearch: %s%s", "", result->search,
+            searches->count ? ", the quickest of" : "");
+    for (size_t i = 0; i < searches->count; i++) {
+        const char *between = i % PER_LINE ? ", " : ",\n               ";
+        print_timing(file, i ? between : between + 1, searches->of[i].name, searches->of[i].ms);
+    }
+    fputs(searches->count ? " ms\n" : "\n", file);
+}
+
+static void print_live(FILE *file, const Report *report) {
+    if (report->live_fish > 0) {
+        fprintf(file, "live: %.0f fish are stepped and drawn 60 times a second at %s.\n",
+                report->live_fish, report->live_size);
+    } else if (*report->live_size) {
+        fprintf(file,
+                "live: no count that was tried is stepped and drawn 60 times a second at %s.\n",
+                report->live_size);
+    }
+}
+
 void table_print_result(FILE *file, const Result *result) {
     char backend[2 * LABEL_SIZE];
     snprintf(backend, sizeof backend, "%s %s%g", result->backend, result->threads > 0 ? "x" : "",
@@ -45,21 +97,9 @@ void table_print_result(FILE *file, const Result *result) {
     print_cell(file, 6, 0, result->candidates, "");
     print_cell(file, 6, 0, result->bytes_per_fish, "");
     print_cell(file, 5, 0, 100 * result->bandwidth_share, "%");
-    fprintf(file, "  %s\n%12s", result->checksum, "");
-    double small = 0;
-    for (size_t i = 0; i < result->pass_count; i++) {
-        if (result->passes[i].ms >= 0.01 * result->ms) {
-            fprintf(file, result->passes[i].ms < 1000 ? " %s %.3g," : " %s %.0f,",
-                    result->passes[i].name, result->passes[i].ms);
-        } else {
-            small += result->passes[i].ms;
-        }
-    }
-    fprintf(file, " others %.2g ms", small);
-    if (result->crowded > 0) {
-        fprintf(file, "; %.3g%% of the fish were capped", 100 * result->crowded);
-    }
-    fputc('\n', file);
+    fprintf(file, "  %s\n", result->checksum);
+    print_passes(file, result);
+    print_searches(file, result);
     fflush(file);
 }
 
@@ -90,6 +130,7 @@ void table_print_foot(FILE *file, const Report *report) {
                     real_time[i]);
         }
     }
+    print_live(file, report);
     for (const Target *target = report->targets; target < report->targets + report->target_count;
          target++) {
         fprintf(file, "%s%-60s %7.2f  at %-5s %-5g %s\n", target == report->targets ? "\n" : "",
@@ -100,7 +141,10 @@ void table_print_foot(FILE *file, const Report *report) {
 
 static const Result *counterpart(const Report *report, const Result *result) {
     const Result *best = report_best(report, result->workload, result->backend, result->fish);
-    return best && best->version == result->version ? best : NULL;
+    // Shoal 0.1.0 had one size of frame, and did not report it.
+    bool same_size = best && (best->width * result->width == 0 ||
+                              (best->width == result->width && best->height == result->height));
+    return same_size && best->version == result->version ? best : NULL;
 }
 
 // Returns whether a report was left out for its version.
@@ -126,6 +170,8 @@ void table_print_comparison(FILE *file, const Report *reports, size_t count) {
                 *report->device ? report->device : "no device",
                 strcmp(report->device_kind, "software") == 0 ? ", a software driver" : "",
                 report->processor, report->simd, report->shoal);
+        fputs(*report->live_size ? "   " : "", file);
+        print_live(file, report);
     }
     fprintf(file, "\n%-9s %7s %9s %-8s", "workload", "version", "fish", "backend");
     for (size_t i = 0; i < count; i++) {
@@ -146,7 +192,8 @@ void table_print_comparison(FILE *file, const Report *reports, size_t count) {
         }
     }
     if (left_out) {
-        fputs("\nDifferent versions of a workload do different work, and are not compared.\n",
+        fputs("\nDifferent versions of a workload, or sizes of its frames, do different work, and "
+              "are not compared.\n",
               file);
     }
 }

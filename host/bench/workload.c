@@ -6,6 +6,7 @@
 #include "sim/tank.h"
 #include "sim/world.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,16 +18,19 @@ enum { TILE_FISH = 2048, TILE_STEPS = 900, TEXT_SIZE = 2048 };
     "[species sardine]\n field_of_view = 360\n separation_radius = 0.3\n alignment_radius = 0.5\n" \
     "cohesion_radius = 0.55\n cohesion = 0.3\n"
 #define BALL SARDINES "spawn_radius = $8.793\n"
+#define TILE                                                                                       \
+    "[world]\n size = 6 6 6\n walls = wrap\n [species sardine]\n field_of_view = 300\n"            \
+    "separation_radius = 0.3\n alignment_radius = 0.5\n cohesion_radius = 0.55\n"
 #define TANK "[world]\n size = $40 $30 $40\n"
 
 // clang-format off
 const Workload WORKLOADS[] = {
+    {"live", 1, "steps and frames of schools that fill the picture, at 1920x1080 and low quality",
+     TILE, .is_plain = true, .is_tiled = true, .is_live = true, .drawn_at = QUALITY_LOW},
     {"uniform", 1, "a wrapping tank, evenly filled: about 32 neighbors a fish",
      CUBE SARDINES, .is_plain = true, .has_baseline = true},
     {"schooled", 1, "a thinner wrapping tank, after 15 s in which schools have formed",
-     "[world]\n size = 6 6 6\n walls = wrap\n [species sardine]\n field_of_view = 300\n"
-     "separation_radius = 0.3\n alignment_radius = 0.5\n cohesion_radius = 0.55\n",
-     .is_plain = true, .is_tiled = true},
+     TILE, .is_plain = true, .is_tiled = true},
     {"clump", 1, "all fish held in a ball one radius wide",
      TANK SARDINES "spawn_radius = 0.275\n max_speed = 0\n", .is_plain = true},
     {"reef", 1, "sharks, a seabed, rocks and a goal",
@@ -73,8 +77,8 @@ static double cube_root(double x) {
     return root;
 }
 
-// `size` is an override, or NULL.
-static Scene *scene_of(const Workload *workload, uint32_t count, const char *size,
+// `size` is an override, or NULL. `more` is added to the text.
+static Scene *scene_of(const Workload *workload, uint32_t count, const char *size, const char *more,
                        ShoalError *error) {
     double scale = cube_root((double)count / STANDARD_BENCH_FISH);
     char text[TEXT_SIZE] = "";
@@ -87,6 +91,7 @@ static Scene *scene_of(const Workload *workload, uint32_t count, const char *siz
             text_append(text, sizeof text, "%c", *at++);
         }
     }
+    text_append(text, sizeof text, "%s", more);
     char counted[64];
     snprintf(counted, sizeof counted, "sardine.count=%u", count);
     Place place = {workload->name, 0};
@@ -103,8 +108,17 @@ static int3 tiles_for(uint32_t count) {
     return tiles;
 }
 
+// The tank's near face just covers the picture. Tiles are laid from that face on.
+static void describe_camera(char *text, size_t size, double side, int3 tiles) {
+    const double slope = 0.41421356; // of half the default field of view
+    double distance = fmin(tiles.y, tiles.x / LIVE_ASPECT) * side / 2 / slope;
+    snprintf(text, size,
+             "[camera]\n position = 0 0 %.3f\n look_at = 0 0 0\n [water]\n visibility = %.3f\n",
+             -tiles.z * side / 2 - distance, 2 * (distance + tiles.z * side));
+}
+
 Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *error) {
-    Scene *scene = scene_of(workload, count, NULL, error);
+    Scene *scene = scene_of(workload, count, NULL, "", error);
     if (!scene || !workload->is_tiled) {
         return scene;
     }
@@ -113,8 +127,12 @@ Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *erro
     char size[96];
     snprintf(size, sizeof size, "world.size=%g %g %g", side * tiles.x, side * tiles.y,
              side * tiles.z);
+    char camera[256] = "";
+    if (workload->is_live) {
+        describe_camera(camera, sizeof camera, side, tiles);
+    }
     scene_free(scene);
-    return scene_of(workload, count, size, error);
+    return scene_of(workload, count, size, camera, error);
 }
 
 // A wrapping tank's copies join without a seam, so a large one need not run for its schools to
@@ -134,7 +152,7 @@ static void lay_tiles(Course *course, const Scene *tile_scene, const State *tile
 }
 
 static bool start_from_tiles(Course *course, uint32_t count, int threads, ShoalError *error) {
-    Scene *scene = scene_of(course->workload, TILE_FISH, NULL, error);
+    Scene *scene = scene_of(course->workload, TILE_FISH, NULL, "", error);
     State tile = {0};
     WorldOptions options = world_default_options(BACKEND_CPU);
     options.threads = threads < 4 ? threads : 4;

@@ -6,6 +6,8 @@
 
 enum { LEAST_BENCH_FISH = 512, STANDARD_BENCH_FISH = 131072 };
 
+static const double LIVE_ASPECT = 16.0 / 9; // that the camera of `live` is placed for
+
 typedef struct {
     const char *name;
     uint32_t version;
@@ -14,7 +16,8 @@ typedef struct {
     bool is_plain;    // whether a run that names no workload includes it
     bool is_tiled;    // whether it starts as copies of a small tank that has run for a while
     bool has_baseline;
-    Quality drawn_at; // auto if it is stepped instead
+    bool is_live;     // whether it is both stepped and drawn
+    Quality drawn_at; // auto if it is only stepped
 } Workload;
 
 extern const Workload WORKLOADS[]; // the plain ones first, and last one that has no name

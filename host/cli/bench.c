@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/setup.h"
 #include "io/output.h"
+#include "scene/save.h"
 #include "scene/text.h"
 
 #include <stdlib.h>
@@ -171,6 +172,8 @@ static bool measure(const Options *options, Report *report, ShoalError *error) {
         .backends = {setup.device && options->backend == BACKEND_GPU,
                      !named || options->backend == BACKEND_CPU},
         .seconds = options_has(options, OPTION_TARGETS) ? TARGET_SECONDS : SECONDS,
+        .width = options_has(options, OPTION_SIZE) ? options->width : 1920,
+        .height = options_has(options, OPTION_SIZE) ? options->height : 1080,
         .show = json ? NULL : show_on_stdout,
     };
     bench.seconds = options_has(options, OPTION_SECONDS) ? options->seconds : bench.seconds;
@@ -184,12 +187,31 @@ static bool measure(const Options *options, Report *report, ShoalError *error) {
            (!json || report_write_json(stdout, report, error));
 }
 
+static bool print_scene(const Options *options, ShoalError *error) {
+    uint32_t fish = options->counts.of[0] ? options->counts.of[0] : STANDARD_BENCH_FISH;
+    bool named = (options->operand_count == 1 && options->counts.count <= 1) ||
+                 REJECT(error, options->given[OPTION_SCENE],
+                        "--scene takes one workload, and at most one count");
+    Scene *scene = named && check_workloads(options, error)
+                       ? workload_scene(chosen_workload(options, 0), fish, error)
+                       : NULL;
+    if (!scene) {
+        return false;
+    }
+    scene_write(stdout, scene, NULL);
+    scene_free(scene);
+    return true;
+}
+
 static bool bench_command(const Options *options, ShoalError *error) {
     if (options_has(options, OPTION_LIST)) {
         for (const Workload *workload = WORKLOADS; workload->name; workload++) {
             printf("%-10s version %u  %s\n", workload->name, workload->version, workload->help);
         }
         return true;
+    }
+    if (options_has(options, OPTION_SCENE)) {
+        return print_scene(options, error);
     }
     Report *reports = allocate(MOST_COMPARED, sizeof *reports, error);
     bool done = reports && check_outs(options, error) &&
@@ -205,7 +227,9 @@ const Command BENCH_COMMAND = {
     .details =
         "Times fixed workloads on gpu and cpu, beside a textbook compute step, and verifies what "
         "it timed.\n"
-        "With none named it runs uniform, schooled, clump, reef and draw, in about a minute.",
+        "`live` gives the figure to compare cards by: the most fish stepped and drawn 60 times a "
+        "second.\n"
+        "With none named it runs live, uniform, schooled, clump, reef and draw, in a few minutes.",
     .most_operands = MAX_OPERANDS,
     .helps =
         {
@@ -216,6 +240,8 @@ const Command BENCH_COMMAND = {
             [OPTION_TARGETS] = "measure the ratios that Shoal promises, instead of a sweep",
             [OPTION_COMPARE] = "put the named reports side by side, instead of measuring",
             [OPTION_LIST] = "list the workloads",
+            [OPTION_SCENE] = "print a workload's scene file, instead of measuring",
+            [OPTION_SIZE] = "of the frames of `live`; 1920x1080 by default",
             [OPTION_OUT] = "a .json, .csv or .svg; repeatable",
             [OPTION_BACKEND] = "gpu or cpu; both by default",
             [OPTION_DEVICE] = HELP_DEVICE,

@@ -45,6 +45,7 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_TARGETS] = {NULL, TEXT("--targets")},
     [OPTION_COMPARE] = {NULL, TEXT("--compare")},
     [OPTION_LIST] = {NULL, TEXT("--list")},
+    [OPTION_SCENE] = {NULL, TEXT("--scene")},
     [OPTION_OUT] = {"PATH", TEXT("--out")},
     [OPTION_STATS] = {"FILE", TEXT("--stats")},
     [OPTION_STATS_EVERY] = {"K", WHOLE("--stats-every", stats_every, 1, UINT32_MAX)},

@@ -26,7 +26,7 @@ typedef enum { DEVICE_DISCRETE, DEVICE_INTEGRATED, DEVICE_SOFTWARE } DeviceKind;
 
 extern const char *const DEVICE_KIND_NAMES[];
 
-// Issued since the device was attached.
+// Issued since they were last set to 0.
 typedef struct {
     uint64_t dispatches, barriers;
 } GlCalls;

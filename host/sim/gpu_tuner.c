@@ -9,8 +9,9 @@
 #include <omp.h>
 #include <stdlib.h>
 
-// After each round, a search drops out if its best time is over this many times the leader's.
-static const double MAX_LAG[] = {2, 1.4, 1.2, 1.1, 1};
+// After each round, a search drops out if its best time is over this many times the leader's. None
+// does after the first, in which a driver may compile it again for the buffers that it meets.
+static const double MAX_LAG[] = {HUGE_VAL, 1.4, 1.2, 1.1, 1};
 
 static const uint32_t OTHER_GROUP_SIZES[] = {64, 256};
 
@@ -138,7 +139,8 @@ static bool read_round(Tuner *tuner, const GlDevice *device) {
             if (!stopwatch_read(&each->stopwatch, device, &seconds)) {
                 return false;
             }
-            each->trial.seconds = tuner->round ? fmin(each->trial.seconds, seconds) : seconds;
+            each->trial.seconds =
+                each->trial.seconds > 0 ? fmin(each->trial.seconds, seconds) : seconds;
         }
     }
     return true;
@@ -154,7 +156,7 @@ static Candidate *drop_the_slow(Tuner *tuner, size_t *rivals) {
     }
     for (Candidate *each = tuner->candidates; each < tuner->candidates + tuner->count; each++) {
         if (leader && each != leader && each->is_running) {
-            each->is_running = each->trial.seconds < MAX_LAG[tuner->round] * leader->trial.seconds;
+            each->is_running = each->trial.seconds / MAX_LAG[tuner->round] < leader->trial.seconds;
             *rivals += each->is_running;
         }
     }

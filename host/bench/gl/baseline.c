@@ -39,22 +39,35 @@ bool baseline_create(Baseline *baseline, GlDevice *device, const Scene *scene, u
         baseline->positions[i] = buffer_create(device, "positions", count * sizeof(float4), NULL);
         baseline->velocities[i] = buffer_create(device, "velocities", count * sizeof(float4), NULL);
     }
-    char defines[64];
-    snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n", group_size);
+    char defines[FETCH_KINDS][64];
+    for (int fetch = 0; fetch < FETCH_KINDS; fetch++) {
+        snprintf(defines[fetch], sizeof *defines, "#define GROUP_SIZE %u\n%s", group_size,
+                 fetch == FETCH_TEXTURE ? "#define FETCHES_TEXELS\n" : "");
+    }
     uint32_t cells = (uint32_t)(book.cells * book.cells * book.cells);
-    return scan_create(&baseline->cells, device, "cells", cells + 1, 0, group_size, error) &&
-           program_load_compute(&baseline->count_program, device, "baseline/count.comp", defines,
-                                error) &&
-           program_load_compute(&baseline->scatter_program, device, "baseline/scatter.comp",
-                                defines, error) &&
-           program_load_compute(&baseline->flock_program, device, "baseline/flock.comp", defines,
-                                error);
+    bool ok = scan_create(&baseline->cells, device, "cells", cells + 1, 0, group_size, error) &&
+              program_load_compute(&baseline->count_program, device, "baseline/count.comp",
+                                   *defines, error) &&
+              program_load_compute(&baseline->scatter_program, device, "baseline/scatter.comp",
+                                   *defines, error);
+    for (int fetch = 0; ok && fetch < FETCH_KINDS; fetch++) {
+        ok = program_load_compute(&baseline->flock_programs[fetch], device, "baseline/flock.comp",
+                                  defines[fetch], error);
+    }
+    if (ok) {
+        buffer_add_texture(&baseline->positions[1], GL_RGBA32F);
+        buffer_add_texture(&baseline->velocities[1], GL_RGBA32F);
+        buffer_add_texture(&baseline->cells.values, GL_R32UI);
+    }
+    return ok;
 }
 
 void baseline_destroy(Baseline *baseline) {
     program_destroy(&baseline->count_program);
     program_destroy(&baseline->scatter_program);
-    program_destroy(&baseline->flock_program);
+    for (int fetch = 0; fetch < FETCH_KINDS; fetch++) {
+        program_destroy(&baseline->flock_programs[fetch]);
+    }
     buffer_destroy(&baseline->book);
     buffer_destroy(&baseline->ranks);
     for (int i = 0; i < 2; i++) {
@@ -93,7 +106,10 @@ static void run(Baseline *baseline, const Program *program, int from) {
         {"TextbookBlock",  &baseline->book,              ACCESS_UNIFORM},
         {"Positions",      &baseline->positions[from],   ACCESS_READ},
         {"Velocities",     &baseline->velocities[from],  ACCESS_READ},
-        {"CellStarts",     &baseline->cells.values,   ACCESS_READ},
+        {"CellStarts",     &baseline->cells.values,      ACCESS_READ},
+        {"positions",      &baseline->positions[from],   ACCESS_TEXELS},
+        {"velocities",     &baseline->velocities[from],  ACCESS_TEXELS},
+        {"cell_starts",    &baseline->cells.values,      ACCESS_TEXELS},
         {"Ranks",          &baseline->ranks,             ACCESS_READ},
         {"NextPositions",  &baseline->positions[!from],  ACCESS_WRITE},
         {"NextVelocities", &baseline->velocities[!from], ACCESS_WRITE});
@@ -113,7 +129,7 @@ void baseline_step(Baseline *baseline) {
     pass_end(pass);
     scan_run(&baseline->cells, baseline->device);
     run(baseline, &baseline->scatter_program, 0);
-    run(baseline, &baseline->flock_program, 1);
+    run(baseline, &baseline->flock_programs[baseline->fetch], 1);
 }
 
 static double mean_of_w(Baseline *baseline, Buffer *buffer, float4 *values) {

@@ -3,13 +3,15 @@
 #define SHOAL_BENCH_GL_BASELINE_H
 
 #include "gl/scan.h"
+#include "sim/search.h"
 #include "sim/state.h"
 
 typedef struct {
     GlDevice *device;
     const Scene *scene;
     uint32_t count;
-    Program count_program, scatter_program, flock_program;
+    Program count_program, scatter_program, flock_programs[FETCH_KINDS];
+    uint32_t fetch; // with which the next steps read their neighbors
     Buffer book, ranks;
     Buffer positions[2], velocities[2]; // the state, and its copy in cell order
     Scan cells;

@@ -1,18 +1,12 @@
 #include "bench/entrant.h"
 #include "bench/gl/baseline.h"
 
+#include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 
 static bool rewind_baseline(Entrant *entrant, ShoalError *error) {
     return baseline_write(entrant->own, &entrant->course->start, error);
-}
-
-static bool create(Entrant *entrant, ShoalError *error) {
-    entrant->own = allocate(1, sizeof(Baseline), error);
-    return entrant->own &&
-           baseline_create(entrant->own, entrant->options.gpu.device, entrant->course->scene,
-                           entrant->options.gpu.group_size, error) &&
-           rewind_baseline(entrant, error);
 }
 
 static bool run(Entrant *entrant, uint32_t steps, ShoalError *error) {
@@ -21,6 +15,42 @@ static bool run(Entrant *entrant, uint32_t steps, ShoalError *error) {
     }
     glFinish();
     return gl_device_check(entrant->options.gpu.device, error);
+}
+
+// The ways of fetching take turns, and the one with the best time stays. The first round compiles.
+static bool choose_fetch(Entrant *entrant, ShoalError *error) {
+    static const char *const NAMES[FETCH_KINDS] = {
+        [FETCH_TEXTURE] = "texture", [FETCH_STORAGE] = "storage"};
+    enum { ROUNDS = 4 };
+    Baseline *baseline = entrant->own;
+    double seconds[FETCH_KINDS] = {HUGE_VAL, HUGE_VAL};
+    for (int turn = 0; turn < ROUNDS * FETCH_KINDS; turn++) {
+        baseline->fetch = (uint32_t)(turn % FETCH_KINDS);
+        double start = omp_get_wtime();
+        if (!run(entrant, 1, error)) {
+            return false;
+        }
+        seconds[baseline->fetch] = fmin(seconds[baseline->fetch], omp_get_wtime() - start);
+    }
+    for (int fetch = 0; fetch < FETCH_KINDS; fetch++) {
+        timings_add(&entrant->result->searches, seconds[fetch], "%s", NAMES[fetch]);
+    }
+    baseline->fetch =
+        seconds[FETCH_TEXTURE] < seconds[FETCH_STORAGE] ? (uint32_t)FETCH_TEXTURE : FETCH_STORAGE;
+    snprintf(entrant->result->search, sizeof entrant->result->search, "%s", NAMES[baseline->fetch]);
+    return true;
+}
+
+static bool create(Entrant *entrant, ShoalError *error) {
+    GpuOptions options = entrant->options.gpu;
+    uint32_t group_size = options.group_size ? options.group_size : DEFAULT_GROUP_SIZE;
+    entrant->result->group_size = group_size;
+    entrant->own = allocate(1, sizeof(Baseline), error);
+    return entrant->own &&
+           baseline_create(entrant->own, options.device, entrant->course->scene, group_size,
+                           error) &&
+           rewind_baseline(entrant, error) && choose_fetch(entrant, error) &&
+           rewind_baseline(entrant, error);
 }
 
 static bool describe(Entrant *entrant, ShoalError *error) {

@@ -84,6 +84,15 @@ static bool with_rules(Heat *heat, ShoalError *error) {
     return sound;
 }
 
+static bool on_the_reef(Heat *heat, ShoalError *error) {
+    bool sound = add_course(heat, "uniform", STANDARD_BENCH_FISH, error) &&
+                 add_course(heat, "reef", STANDARD_BENCH_FISH, error) && run_heat(heat, error);
+    if (sound) {
+        claim_ratio(heat, "time for reef, over that for uniform", 1, 0, 0, 2);
+    }
+    return sound;
+}
+
 static bool in_crowds(Heat *heat, ShoalError *error) {
     bool sound = add_course(heat, "uniform", CROWD, error) &&
                  add_course(heat, "point", CROWD, error) &&
@@ -133,8 +142,8 @@ static bool when_drawn(Heat *heat, ShoalError *error) {
 }
 
 bool targets_measure(Bench *bench, ShoalError *error) {
-    static bool (*const HEATS[])(Heat *, ShoalError *) = {against_baseline, with_rules, in_crowds,
-                                                          at_sea,           at_scale,   when_drawn};
+    static bool (*const HEATS[])(Heat *, ShoalError *) = {
+        against_baseline, with_rules, on_the_reef, in_crowds, at_sea, at_scale, when_drawn};
     bool sound = true;
     for (size_t i = 0; sound && i < COUNT_OF(HEATS); i++) {
         Heat heat = {.bench = bench};
