@@ -8,7 +8,8 @@
         libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri"
     TEST_PACKAGES="libcmocka-dev mesa-vulkan-drivers xvfb xauth xdotool x11-apps netpbm
         ffmpeg python3-meshio locales bsdutils man-db dpkg-dev file git"
-    LINT_PACKAGES="clang clang-format clang-tidy libomp-dev glslang-tools spirv-tools shellcheck flake8"
+    LINT_PACKAGES="clang clang-format clang-tidy libomp-dev glslang-tools spirv-tools shellcheck flake8
+        mypy"
 }
 
 is_installed() {
@@ -32,7 +33,7 @@ name_if_absent() {
     gcc) command -v cc ;;
     g++) command -v c++ ;;
     make | cmake | pkg-config | xauth | xdotool | clang-format | clang-tidy | shellcheck | \
-        clang | ffmpeg | file | git | flake8)
+        clang | ffmpeg | file | git | flake8 | mypy | python3)
         command -v "$1"
         ;;
     python3-glad) command -v glad ;;

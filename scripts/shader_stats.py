@@ -44,7 +44,8 @@ def nest(lines: list[str]) -> Loop:
     at = 0
     while at < len(lines):
         label = " " + lines[at].removesuffix(":")
-        ends = [i for i in range(at + 1, len(lines)) if lines[i].endswith(label)] if label[1:3] == "BB" else []
+        later = range(at + 1, len(lines)) if label.startswith(" BB") else range(0)
+        ends = [i for i in later if lines[i].endswith(label)]
         if ends:
             loop.loops.append(nest(lines[at + 1:ends[-1]]))
             at = ends[-1]
@@ -55,15 +56,18 @@ def nest(lines: list[str]) -> Loop:
 
 
 def read_shaders(path: Path) -> list[Shader]:
+    """A label comes when a shader is linked, and its code when it is first used. A hash ties them."""
+    text = path.read_text()
+    names: dict[str, str] = {}
+    for stage, key, label in re.findall(r"_SHADER_(\w+)\nsource_blake3: (.*)\nname: .*\nlabel: (.*)", text):
+        names.setdefault(key, label + (" (vertex)" if stage == "VERTEX" else ""))
     shaders = []
-    for text in path.read_text().split("\nlabel: ")[1:]:
-        stats = re.search(r"^Shader Stats: (.*) \((\w+), W\d+\)", text, re.MULTILINE)
-        code = re.search(r"Shader main disassembly:\n(.*?)\*\*\* SHADER", text, re.DOTALL)
-        if stats and code:
-            name = text.partition("\n")[0] + (" (vertex)" if stats[2] in ("VS", "ES") else "")
-            numbers = {key.strip(): int(value) for key, value in re.findall(r"([A-Za-z ]+): (\d+)", stats[1])}
-            lines = [line.partition(";")[0].strip() for line in code[1].splitlines()]
-            shaders.append(Shader(name, numbers, nest(lines)))
+    for key, part in re.findall(r"source_blake3(?::| =) (.*)((?:\n(?!.*source_blake3).*)*)", text):
+        dump = re.search(r"main disassembly:\n(.*?)\*\*\* SHADER.*?STATS \*\*\*(.*?)\*", part, re.DOTALL)
+        if dump and key in names:
+            numbers = {name: int(value) for name, value in re.findall(r"(.*): (\d+)", dump[2])}
+            lines = [line.partition(";")[0].strip() for line in dump[1].splitlines()]
+            shaders.append(Shader(names[key], numbers, nest(lines)))
     if not shaders:
         sys.exit(f"{path}: the driver printed no shader")
     return shaders
@@ -104,7 +108,7 @@ def print_passes(path: Path) -> bool:
     """Returns whether nothing is spilled."""
     print(f"\n{path.stem:38} instructions  in loops  registers  waves  spilled")
     shaders = read_shaders(path)
-    for shader in shaders:
+    for shader in {(shader.name, shader.code.total()): shader for shader in shaders}.values():
         total = shader.code.total()
         print(f"  {shader.name:36} {total:12} {total - shader.code.own():9} {shader.stats['VGPRS']:10}"
               f" {shader.stats['Max Waves']:6} {shader.spills():8}")
@@ -113,7 +117,7 @@ def print_passes(path: Path) -> bool:
 
 def print_searches(paths: list[Path], candidates: float, neighbors: float) -> bool:
     """Returns whether any meets the target."""
-    print(f"\nsim/school.comp on uniform: a fish, with {candidates:.0f} candidates and {neighbors:.0f} neighbors")
+    print(f"\nsim/school.comp on uniform, a fish: {candidates:.0f} candidates, {neighbors:.0f} neighbors")
     print(f"{'':18} in all  on candidates  on hits  the rest  registers  waves  spilled")
     met = False
     for path in paths:

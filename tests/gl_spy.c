@@ -2,18 +2,27 @@
 
 #include <glad/gl.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 static Spied seen;
+static bool has_polled; // a fence, since the last read
+
+static void count_read(void) {
+    seen.readbacks++;
+    seen.waits += !has_polled;
+    has_polled = false;
+}
 
 // Each row is a function's name, its result, parameters and arguments, and what a call counts as.
 // clang-format off
 #define SPIED_FUNCTIONS(ROW) \
-    ROW(glFinish, void, (void), (), seen.readbacks++) \
-    ROW(glGetBufferSubData, void, (GLenum a, GLintptr b, GLsizeiptr c, void *d), (a, b, c, d), seen.readbacks++) \
-    ROW(glMapBuffer, void *, (GLenum a, GLenum b), (a, b), seen.readbacks++) \
-    ROW(glMapBufferRange, void *, (GLenum a, GLintptr b, GLsizeiptr c, GLbitfield d), (a, b, c, d), seen.readbacks++) \
-    ROW(glReadPixels, void, (GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, void *g), (a, b, c, d, e, f, g), seen.readbacks++) \
+    ROW(glClientWaitSync, GLenum, (GLsync a, GLbitfield b, GLuint64 c), (a, b, c), (seen.waits += c > 0, has_polled = true)) \
+    ROW(glFinish, void, (void), (), (has_polled = false, count_read())) \
+    ROW(glGetBufferSubData, void, (GLenum a, GLintptr b, GLsizeiptr c, void *d), (a, b, c, d), count_read()) \
+    ROW(glMapBuffer, void *, (GLenum a, GLenum b), (a, b), count_read()) \
+    ROW(glMapBufferRange, void *, (GLenum a, GLintptr b, GLsizeiptr c, GLbitfield d), (a, b, c, d), count_read()) \
+    ROW(glReadPixels, void, (GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, void *g), (a, b, c, d, e, f, g), count_read()) \
     ROW(glBufferData, void, (GLenum a, GLsizeiptr b, const void *c, GLenum d), (a, b, c, d), seen.allocations++) \
     ROW(glDispatchCompute, void, (GLuint x, GLuint y, GLuint z), (x, y, z), raise_to(&seen.most_groups, x)) \
     ROW(glBindBufferBase, void, (GLenum a, GLuint b, GLuint c), (a, b, c), raise_to(&seen.storage_bindings, a == GL_SHADER_STORAGE_BUFFER ? b + 1 : 0))

@@ -10,13 +10,23 @@ layout(location = 0) out vec4 color;
 
 const int REACH = 24; // texels
 
+float weight_at(int texels) {
+    float square = float(texels * texels);
+    return exp(-square / 4.0) + 0.3 * exp(-square / 150.0);
+}
+
+vec4 tap(float texels) {
+    vec2 place = 0.5 + 0.5 * clip + texels * axis / vec2(textureSize(glare, 0));
+    return vec4(textureLod(glare, place, 0.0).rgb, 1.0);
+}
+
+// One filtered tap between two texels stands for both.
 void main() {
-    vec2 texel = axis / vec2(textureSize(glare, 0));
-    vec4 sum = vec4(0.0);
-    for (int i = -REACH; i <= REACH; i++) {
-        float square = float(i * i);
-        float weight = exp(-square / 4.0) + 0.3 * exp(-square / 150.0);
-        sum += weight * vec4(textureLod(glare, 0.5 + 0.5 * clip + float(i) * texel, 0.0).rgb, 1.0);
+    vec4 sum = weight_at(0) * tap(0.0);
+    for (int i = 1; i < REACH; i += 2) {
+        float weight = weight_at(i) + weight_at(i + 1);
+        float between = float(i) + weight_at(i + 1) / weight;
+        sum += weight * (tap(between) + tap(-between));
     }
     color = sum / sum.a;
 }

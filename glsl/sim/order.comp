@@ -12,12 +12,14 @@ layout(std430, binding = 0) readonly buffer Motions { Motion motions[]; };
 layout(std430, binding = 1) buffer Parts { OrderPart parts[]; };
 
 // From the species' first fish.
-vec3 centroid() {
-    precise vec4 sum = vec4(0.0);
+vec3 find_middle() {
+    vec3 sum = zero3();
+    uint present = 0u;
     for (int i = ORDER_PARTS; i < 2 * ORDER_PARTS; i++) {
-        sum += parts[i].offsets;
+        sum = add3(sum, parts[i].offsets.xyz);
+        present += uint(parts[i].offsets.w);
     }
-    return scale3(sum.xyz, reciprocal(max(sum.w, 1.0)));
+    return scale3(sum, reciprocal(float(max(present, 1u))));
 }
 
 void main() {
@@ -27,7 +29,7 @@ void main() {
     Tank unwrapped = species.tank;
     unwrapped.wraps = 0u;
     uint stride = (count + MOST_ORDERED - 1u) / MOST_ORDERED;
-    vec3 middle = last_round ? centroid() : zero3();
+    vec3 middle = last_round ? find_middle() : zero3();
     vec3 offsets = zero3();
     vec3 headings = zero3();
     vec3 moments = zero3();

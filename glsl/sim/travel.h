@@ -153,13 +153,13 @@ FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity,
     bool driven = is_driven(species.rules);
     int3 wanted = driven ? species.path.stride
                          : whole_stride(add3(velocity, tank.current), tank.units_per_speed, dither);
-    Stride stride = {allowed_stride(tank, fish.position, wanted), false};
-    bool walled =
-        stride.units.x != wanted.x || stride.units.y != wanted.y || stride.units.z != wanted.z;
-    precise float reach = taxicab_length(to_float3(stride.units)) * tank.unit;
+    int3 allowed = allowed_stride(tank, fish.position, wanted);
+    bool walled = allowed.x != wanted.x || allowed.y != wanted.y || allowed.z != wanted.z;
+    precise float reach = taxicab_length(to_float3(allowed)) * tank.unit;
     bool may_collide = USES(FEATURE_OBSTACLES) && !driven && reach >= free;
+    Stride stride = {allowed, false};
     if (USES(FEATURE_CONTACTS) && may_collide) {
-        stride = pass_obstacles(sea, tank, species.build, fish.position, stride.units);
+        stride = pass_obstacles(sea, tank, species.build, fish.position, allowed);
     }
     Arrival arrival = {advance3(tank, fish.position, stride.units), walled || stride.blocked,
                        !USES(FEATURE_CONTACTS) && may_collide};

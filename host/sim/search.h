@@ -26,7 +26,7 @@ typedef struct {
     double seconds; // of a step's searches at best; 0 if it was not timed
 } SearchTrial;
 
-enum { MAX_SEARCH_TRIALS = SEARCH_KINDS + 2 };
+enum { MAX_SEARCH_TRIALS = SEARCH_KINDS - 1 + 2 }; // each, and the best in two more group sizes
 
 typedef struct {
     SearchChoice search; // that is running

@@ -1,7 +1,11 @@
 // The public interface, on the backend that the test is given.
 #include "support.h"
 
+#include <glob.h>
+#include <limits.h>
 #include <locale.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 static const char SEA[] =
     "[world]\n size = 12 6 12\n"
@@ -210,4 +214,48 @@ TEST(a_locale_with_decimal_commas_changes_nothing) {
     assert_int_equal(summary_after(german, 5).checksum, summary_after(plain, 5).checksum);
     shoal_destroy(plain);
     shoal_destroy(german);
+}
+
+TEST(a_definition_from_the_first_release_is_read_no_further_than_its_size) {
+    ShoalWorldDef def = def_of(SEA);
+    def.search = "nonsense";
+    assert_null(shoal_create(&def, &test_error));
+    assert_bad_input(&test_error, "shoal_create: ", "sift-texture");
+    def.size = offsetof(ShoalWorldDef, search);
+    shoal_destroy(create(def));
+    def.size++;
+    assert_null(shoal_create(&def, &test_error));
+}
+
+static size_t remove_files(const char *pattern) {
+    glob_t found = {0};
+    glob(pattern, 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    for (size_t i = 0; i < count; i++) {
+        remove(found.gl_pathv[i]);
+    }
+    globfree(&found);
+    return count;
+}
+
+TEST(a_world_tunes_its_search_and_writes_no_file_unless_it_is_asked_to) {
+    bool on_gpu = test_backend() == BACKEND_GPU;
+    char folder[PATH_MAX];
+    assert_non_null(getcwd(folder, sizeof folder));
+    setenv("XDG_CACHE_HOME", folder, 1);
+    ShoalWorldDef def = def_of("[species a]\n count = 200");
+    for (int asked = 0; asked < 2; asked++) {
+        def.cache_folder = asked ? "shoal" : NULL;
+        ShoalWorld *world = create(def);
+        MUST(shoal_tune(world, &test_error));
+        assert_int_equal(shoal_search(world) != NULL, on_gpu);
+        shoal_destroy(world);
+        assert_int_equal(remove_files("shoal/search-*"), asked && on_gpu);
+        assert_at_most(remove_files("shoal/*"), asked ? 100 : 0);
+    }
+    def.search = "queue-storage";
+    ShoalWorld *world = create(def);
+    MUST(shoal_tune(world, &test_error));
+    assert_string_equal(on_gpu ? shoal_search(world) : def.search, def.search);
+    shoal_destroy(world);
 }

@@ -10,13 +10,31 @@ same "rows" "$(cut -d, -f3,4,6 a.csv | sed -n 2,6p | xargs)" \
 same "checksums" "$(sed 1d a.csv | grep -v ',baseline,' | cut -d, -f20 | uniq | wc -l)" 2
 awk -F, '$4 == 2000 && ($14 < 30 || $14 > 34) { exit 1 }' a.csv || fail "uniform has not about 32 neighbors"
 
-expect 0 '"workload":.*"draw"' bench schooled clump reef draw interval unused --counts 2500 --seconds 0 --json
+grep -q 'search: [a-z]*-[a-z]*, the quickest of' out.txt || fail "the winning search is not named"
+
+expect 0 '"live_size":.*"64x36"' bench live uniform --counts 600 --seconds 0 --size 64x36 --json
+python3 - <<'END' || fail "the report of live is wrong"
+import json
+report = json.load(open("out.txt"))
+live, gpu, baseline, _ = report["results"]
+assert report["live_fish"] == (600 if live["ms"] <= 1000 / 60 else 0)
+assert live["verified"] > 0 and live["dispatches"] > gpu["dispatches"] > 0 and gpu["barriers"] > 0
+assert gpu["search"] in gpu["ms_per_search"] and len(gpu["ms_per_search"]) == 10
+times = baseline["ms_per_search"]
+assert times[baseline["search"]] == min(times["texture"], times["storage"])
+END
+expect 0 '^count = 700' bench --scene reef --counts 700
+
+expect 0 '"workload":.*"draw"' bench schooled clump reef draw interval unused --counts 2500 --seconds 0 --json \
+    --search sift-texture
 cp out.txt b.json
 
 sed 's/"device":.*/"device": "=A <b> \& \\"c\\" \\u00e9",/' a.json >other.json
 expect 0 '^uniform +1 +2000 cpu .* 1.00x' bench --compare a.json other.json b.json --out all.svg --out all.csv
 grep -q '=A &#60;b&#62; &#38; &#34;c&#34; &#233;<' all.svg || fail "a name is not plain text in the chart"
 grep -q "\"'=A <b>" all.csv || fail "a name is a formula in the CSV"
+
+expect 0 '^uniform +1 +600 cpu .*x$' bench --compare a.json "$(dirname "$0")/../fixtures/report-0.1.0.json"
 
 sed 's/"version":.*/"version": 2,/' a.json >newer.json
 expect 0 'are not compared' bench --compare a.json newer.json

@@ -4,6 +4,13 @@
 unset DISPLAY WAYLAND_DISPLAY
 
 expect 0 '^0 +[A-Za-z]' devices
+expect 0 '^\[\{"number": 0, "name": "llvmpipe.*"kind": "software".*"max_fish": [1-9]' devices --json
+last=$(python3 -c 'import json; print(json.load(open("out.txt"))[0]["searches"][-1])')
+expect 0 "\"search\": \"$last\"" run pair --steps 1 --search "$last" --json
+expect 2 "sift-texture" run pair --steps 1 --search quickest
+rm -rf cache
+XDG_CACHE_HOME=$PWD/cache expect 0 '"search": "[a-z]+-' run pair --steps 100 --json
+[ -s "$(echo cache/shoal/search-*)" ] || fail "the quickest search was not remembered"
 expect 0 '"backend": "gpu"' run pair --steps 1 --device 0 --json
 expect 2 "no device matches 'abacus'" run pair --steps 1 --device abacus
 expect 1 'too many .* holds [0-9]+' run million --steps 1 --set sardine.count=1e8 --device llvmpipe

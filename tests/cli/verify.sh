@@ -7,3 +7,4 @@ head -n 1 out.txt | grep -q "^${GALLIUM_DRIVER:-}" || fail "it ran on $(head -n 
 if grep DIFFER out.txt; then
     fail "gpu and cpu differ"
 fi
+grep -q 'all 8 searches agree with cpu' out.txt || fail "the searches were not checked"

@@ -2,17 +2,44 @@
 // A change of a pinned value is a change of the model: raise SHOAL_MODEL_VERSION with it.
 #include "support.h"
 
+static uint32_t search_count(void) {
+    return test_backend() == BACKEND_GPU ? SEARCH_KINDS - SEARCH_DEFAULT : 1;
+}
+
+static void start_with_search(Trial *trial, uint32_t number) {
+    WorldOptions options = test_options(test_backend());
+    options.gpu.search = SEARCH_DEFAULT + number;
+    trial_start(trial, options);
+}
+
+// On the gpu, each search takes a share of the steps. Returns the hard stops.
+static uint64_t run_every_search(Trial *trial, uint32_t steps) {
+    uint64_t stops = 0;
+    for (uint32_t i = 0; i < search_count(); i++) {
+        world_destroy(trial->world);
+        start_with_search(trial, i);
+        trial_run(trial, steps / search_count());
+        stops += trial->world->totals.stopped;
+    }
+    return stops;
+}
+
 TEST(two_thousand_steps_of_two_thousand_fish_give_the_pinned_checksum) {
     Trial trial = trial_of("[species sardine]\n count = 2000");
-    assert_int_equal(trial_checksum(trial, test_options(test_backend()), 2000), 0xc5fd623fd93d65e0);
+    run_every_search(&trial, 2000);
+    assert_int_equal(state_checksum(&trial.state), 0xc5fd623fd93d65e0);
+    trial_free(&trial);
 }
 
 TEST(a_capped_crowd_gives_the_pinned_checksum) {
-    Trial trial = trial_of("[species sardine]\n count = 4000\n spawn_radius = 0.2");
-    trial_run(&trial, 10);
-    assert_at_least(trial.world->totals.crowded, 4000);
-    assert_int_equal(state_checksum(&trial.state), 0x95a7575400760351);
-    trial_free(&trial);
+    for (uint32_t i = 0; i < search_count(); i++) {
+        Trial trial = trial_of("[species sardine]\n count = 4000\n spawn_radius = 0.2");
+        start_with_search(&trial, i);
+        trial_run(&trial, 10);
+        assert_at_least(trial.world->totals.crowded, 4000);
+        assert_int_equal(state_checksum(&trial.state), 0x95a7575400760351);
+        trial_free(&trial);
+    }
 }
 
 // Every rule at once, so that each answers for the same bits.
@@ -34,9 +61,8 @@ TEST(a_living_sea_gives_the_pinned_checksum) {
         "[obstacle rock]\n file = tetrahedron.obj\n center = -3 -1 -3\n rotation@3 = 20 400 0\n"
         "[goal drift]\n species = sardine\n size = 8 2 8\n interval = 2\n"
         "[home nest]\n species = sprat\n radius = 2");
-    trial_run(&trial, 400);
+    assert_at_least(run_every_search(&trial, 400), 1);
     assert_at_least(state_catch_count(&trial.state), 20);
-    assert_at_least(trial.world->totals.stopped, 1);
     assert_int_equal(state_checksum(&trial.state), 0x91e87a645bcbe4bf);
     trial_free(&trial);
 }

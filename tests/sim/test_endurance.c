@@ -52,7 +52,7 @@ TEST(after_a_million_steps_and_at_the_last_a_fish_swims_wanders_and_beats_as_at_
     assert_as_vigorous(&trial, young);
 
     trial.state.step = UINT32_MAX - 7000;
-    MUST(world_write(trial.world, &trial.state, &test_error));
+    world_write(trial.world, &trial.state);
     assert_as_vigorous(&trial, young);
     trial_free(&trial);
 }

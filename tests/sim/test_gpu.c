@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "gl_spy.h"
+#include "scene/text.h"
 #include "sim/gpu.h"
 #include "sim/gpu_step.h"
 #include "sim/probe.h"
@@ -107,4 +108,57 @@ TEST(the_driver_rounds_as_the_cpu_does) {
     MUST(probe_arithmetic(test_device(), &arithmetic, &test_error));
     assert_true(arithmetic.rounds_to_nearest);
     assert_true(arithmetic.honors_precise);
+}
+
+static void assert_spawns_alike(const char *text) {
+    Trial trial = trial_of("%s", text);
+    uint64_t expected = state_checksum(&trial.state);
+    state_free(&trial.state);
+    assert_int_equal(trial_checksum(trial, test_options(BACKEND_GPU), 0), expected);
+}
+
+TEST(fish_are_spawned_to_the_bits_of_the_host) {
+    assert_spawns_alike("[world]\n seed = 9\n [species a]\n count = 3000\n variation = 0.3\n"
+                        "[species b]\n count = 500\n heading = 0.3 -1 0.2\n spawn_radius = 0.7\n"
+                        "[species c]\n count = 70\n heading = 0 1 0\n spawn_size = 1 0 2\n"
+                        "[species d]\n count = 9\n max_speed = 0");
+    assert_spawns_alike("[world]\n size = 8 0 5\n walls = wrap\n [species a]\n count = 2000");
+    // So little is free that some fish take many tries.
+    assert_spawns_alike("[world]\n size = 4 4 4\n [species a]\n count = 2000\n"
+                        "[species hero]\n count = 1\n model = driven\n center@2 = 1 0 0\n"
+                        "[obstacle ball]\n radius = 2.7\n center@1 = 0.2 0 0");
+}
+
+TEST(fish_that_have_no_room_are_refused) {
+    Trial trial = trial_of("[species a]\n count = 900\n spawn_radius = 0.5\n"
+                           "[obstacle ball]\n radius = 0.1");
+    trial.scene->obstacles[0].radius = 2;
+    assert_null(world_create(trial.scene, &(State){0}, test_options(BACKEND_GPU), &test_error));
+    assert_bad_input(&test_error, "test.ini:1: ", "a would start inside an obstacle");
+    trial_free(&trial);
+}
+
+static GlCalls calls_with(int species) {
+    char text[4096] = "[obstacle ball]\n radius = 0.3\n"
+                      "[species shark]\n count = 3\n hunts = all\n";
+    for (int i = 0; i < species; i++) {
+        text_append(text, sizeof text,
+                    "[species s%d]\n count = 100\n flees = shark\n rule_interval = 2\n", i);
+    }
+    Trial trial = trial_of("%s", text);
+    trial_start(&trial, test_options(BACKEND_GPU));
+    world_step(trial.world);
+    test_device()->calls = (GlCalls){0};
+    world_step(trial.world);
+    GlCalls calls = test_device()->calls;
+    trial_free(&trial);
+    return calls;
+}
+
+TEST(barriers_do_not_grow_with_the_number_of_species) {
+    GlCalls few = calls_with(1);
+    GlCalls many = calls_with(20);
+    assert_at_least(few.barriers, 5);
+    assert_at_least(many.dispatches, 3.0 * (double)few.dispatches);
+    assert_int_equal(many.barriers, few.barriers);
 }

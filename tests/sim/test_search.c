@@ -1,0 +1,193 @@
+// The gpu's neighbor searches, and how one of them is chosen.
+#include "support.h"
+
+#include "gl/device.h"
+#include "gl_spy.h"
+#include "sim/gpu_search_verify.h"
+
+#include <glad/gl.h>
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { QUEUE_STORAGE = SEARCH_KINDS - 1 };
+
+static Trial school(void) {
+    return trial_of("[species a]\n count = 400");
+}
+
+static void assert_all_agree(Trial trial) {
+    SearchVerdict verdict = {0};
+    MUST(verify_searches(trial.scene, &trial.state, test_options(BACKEND_GPU), 6, &verdict,
+                         &test_error));
+    for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
+        assert_true(verdict.same_bits[kind]);
+        assert_false(verdict.failed[kind]);
+    }
+    trial_free(&trial);
+}
+
+TEST(every_search_agrees_with_the_cpu_across_seams_and_in_open_water) {
+    assert_all_agree(trial_of("[world]\n size = 3 1.3 2\n walls = wrap\n"
+                              "[species a]\n count = 1500\n field_of_view = 360"));
+    assert_all_agree(trial_of("[world]\n walls = open\n [species a]\n count = 1500"));
+}
+
+TEST(every_search_agrees_with_the_cpu_among_many_hunters) {
+    assert_all_agree(trial_of("[world]\n size = 4 3 4\n [species a]\n count = 900\n flees = b\n"
+                              "[species b]\n count = 200\n length = 0.4\n hunts = a"));
+}
+
+// ---- A driver that miscompiles ----
+
+static PFNGLSHADERSOURCEPROC real_shader_source;
+static unsigned compiled_count;
+static bool miscompiles;
+
+// Every search but the slowest then sees no fish, which makes it both quick and wrong.
+static void GLAD_API_PTR shader_source(GLuint shader, GLsizei count, const GLchar *const *parts,
+                                       const GLint *lengths) {
+    enum { DEFINES = 2, PARTS = 5 }; // see gl/program.c
+    assert_int_equal(count, PARTS);
+    const char *changed[PARTS];
+    char defines[256];
+    memcpy(changed, parts, sizeof changed);
+    if (miscompiles && strstr(parts[DEFINES], "LOOP") &&
+        !strstr(parts[DEFINES], "LOOP 3\n#define FETCH 1")) {
+        snprintf(defines, sizeof defines, "%s#define texelFetch(sampler, at) uvec4(0u)\n",
+                 parts[DEFINES]);
+        changed[DEFINES] = defines;
+    }
+    compiled_count++;
+    real_shader_source(shader, count, changed, lengths);
+}
+
+// Calls `change` on each of the files.
+static size_t for_files(const char *pattern, int (*change)(const char *path)) {
+    glob_t found = {0};
+    glob(pattern, 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    for (size_t i = 0; change && i < count; i++) {
+        assert_int_equal(change(found.gl_pathv[i]), 0);
+    }
+    globfree(&found);
+    return count;
+}
+
+static void use_driver(bool faulty, const char *cache_folder) {
+    test_device()->cache_folder = cache_folder;
+    if (!real_shader_source) {
+        real_shader_source = glad_glShaderSource;
+        glad_glShaderSource = shader_source;
+    }
+    miscompiles = faulty;
+    for_files("cache/*", remove);
+}
+
+// Of a new world, which then gives the cpu's bits.
+static Tuning tuning_of(bool tunes) {
+    Trial trial = school();
+    trial_start(&trial, test_options(BACKEND_GPU));
+    while (tunes && world_tune(trial.world, TUNE_NOW)) {
+    }
+    Tuning tuning = trial.world->backend->tuning;
+    trial_run(&trial, 5);
+    assert_int_equal(state_checksum(&trial.state),
+                     trial_checksum(school(), test_options(BACKEND_CPU), 5));
+    trial_free(&trial);
+    return tuning;
+}
+
+TEST(a_search_that_disagrees_with_the_cpu_is_never_picked) {
+    use_driver(true, NULL);
+    Tuning tuning = tuning_of(true);
+    use_driver(false, NULL);
+    assert_int_equal(tuning.search.kind, QUEUE_STORAGE);
+    for (size_t i = 0; i < tuning.trial_count; i++) {
+        assert_int_equal(tuning.trials[i].agrees, tuning.trials[i].search.kind == QUEUE_STORAGE);
+    }
+}
+
+TEST(a_search_that_fails_verification_is_not_even_started_with) {
+    use_driver(true, "cache");
+    Trial trial = school();
+    SearchVerdict verdict = {0};
+    MUST(verify_searches(trial.scene, &trial.state, test_options(BACKEND_GPU), 2, &verdict,
+                         &test_error));
+    for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
+        assert_int_equal(verdict.failed[kind], kind != QUEUE_STORAGE);
+    }
+    assert_int_equal(tuning_of(false).search.kind, QUEUE_STORAGE);
+    use_driver(false, NULL);
+    trial_free(&trial);
+}
+
+// ---- The cache ----
+
+TEST(the_quickest_search_is_picked_and_remembered) {
+    use_driver(false, "cache");
+    Tuning first = tuning_of(true);
+    assert_int_equal(first.trial_count, MAX_SEARCH_TRIALS);
+    const SearchTrial *quickest = first.trials;
+    for (const SearchTrial *trial = first.trials; trial < first.trials + first.trial_count;
+         trial++) {
+        assert_true(trial->agrees && trial->seconds > 0);
+        quickest = trial->seconds < quickest->seconds ? trial : quickest;
+    }
+    assert_memory_equal(&first.search, &quickest->search, sizeof first.search);
+
+    compiled_count = 0;
+    Tuning second = tuning_of(true);
+    assert_int_equal(second.trial_count, 0);
+    assert_memory_equal(&second.search, &first.search, sizeof first.search);
+    GLint binary_formats = 0;
+    glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &binary_formats);
+    assert_int_equal(compiled_count == 0, binary_formats > 0);
+
+    Trial other = trial_of("[species a]\n count = 40000");
+    trial_start(&other, test_options(BACKEND_GPU));
+    assert_int_equal(other.world->backend->tuning.scene_kind, 0);
+    trial_free(&other);
+    use_driver(false, NULL);
+}
+
+static int spoil(const char *path) {
+    FILE *file = fopen(path, "r+b");
+    return !file || fseek(file, -3, SEEK_END) != 0 || fputs("bad", file) < 0 || fclose(file) != 0;
+}
+
+static int empty(const char *path) {
+    return *test_file(path, "") == '\0';
+}
+
+TEST(a_damaged_or_unwritable_cache_only_costs_the_timing) {
+    use_driver(false, "cache");
+    tuning_of(true);
+    assert_int_equal(for_files("cache/search-*", NULL), 1);
+    for_files("cache/*", spoil);
+    assert_at_least(tuning_of(true).trial_count, 1);
+    assert_int_equal(tuning_of(true).trial_count, 0);
+    for_files("cache/*", empty);
+    assert_int_equal(tuning_of(false).scene_kind, 0);
+
+    test_file("file", "");
+    use_driver(false, "file/cache");
+    assert_at_least(tuning_of(true).trial_count, 1);
+    use_driver(false, NULL);
+}
+
+TEST(tuning_among_the_steps_never_waits_and_changes_no_bit) {
+    Trial trial = school();
+    trial_start(&trial, test_options(BACKEND_GPU));
+    spy_begin();
+    while (world_tune(trial.world, TUNE_WHILE_STEPPING)) {
+        world_step(trial.world);
+    }
+    assert_int_equal(spy_end().waits, 0);
+    assert_int_equal(trial.world->backend->tuning.trial_count, MAX_SEARCH_TRIALS);
+    trial_run(&trial, 0);
+    assert_int_equal(state_checksum(&trial.state),
+                     trial_checksum(school(), test_options(BACKEND_CPU), trial.state.step));
+    trial_free(&trial);
+}
