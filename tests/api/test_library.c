@@ -243,6 +243,7 @@ TEST(a_world_tunes_its_search_and_writes_no_file_unless_it_is_asked_to) {
     char folder[PATH_MAX];
     assert_non_null(getcwd(folder, sizeof folder));
     setenv("XDG_CACHE_HOME", folder, 1);
+    remove_files("shoal/*");
     ShoalWorldDef def = def_of("[species a]\n count = 200");
     for (int asked = 0; asked < 2; asked++) {
         def.cache_folder = asked ? "shoal" : NULL;

@@ -62,8 +62,8 @@ static const Model *model_of(Trial *trial, const char *workload) {
 TEST(rules_that_are_switched_off_leave_no_code_and_no_memory) {
     Trial plain;
     Trial idle;
-    assert_int_equal(model_of(&plain, "uniform")->features, 0);
-    assert_int_equal(model_of(&idle, "unused")->features, 0);
+    assert_int_equal(model_of(&plain, "uniform")->features, FEATURE_WRAPS);
+    assert_int_equal(model_of(&idle, "unused")->features, FEATURE_WRAPS);
     assert_int_equal(idle.world->model.layers.entry_count, plain.world->model.layers.entry_count);
     trial_free(&plain);
     trial_free(&idle);

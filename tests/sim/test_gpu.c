@@ -76,6 +76,7 @@ TEST(a_step_reads_nothing_back_and_allocates_nothing) {
         assert_int_equal(stepping.readbacks, 0);
         assert_int_equal(stepping.allocations, 0);
 
+        state_free(&trial.state);
         spy_begin();
         trial_run(&trial, 0);
         Spied reading = spy_end();
