@@ -129,7 +129,9 @@ static void school(Gpu *gpu, const GpuSearch *search) {
 static void move(Gpu *gpu) {
     Pass pass = SPECIES_PASS(gpu, STAGE_MOVE, MOVE_USES(gpu),
         {"List", &gpu->deferred, ACCESS_WRITE});
-    glUniform1ui(LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
+    if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
+        glUniform1ui(LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
+    }
     for_fish(gpu, with_step(gpu, pass));
 }
 

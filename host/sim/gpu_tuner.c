@@ -116,7 +116,12 @@ static void check_next(Gpu *gpu) {
         return;
     }
     if (!tuner->check) {
-        tuner->check = search_check_create(gpu->model, gpu->device, &ignored);
+        // Creating a backend takes the device's errors, and those so far are the world's to report.
+        if (gl_device_check(gpu->device, &ignored)) {
+            tuner->check = search_check_create(gpu->model, gpu->device, &ignored);
+        } else {
+            gl_device_report(gpu->device, "%s", ignored.message);
+        }
         if (!tuner->check) {
             finish(gpu, NULL);
             return;
@@ -236,12 +241,15 @@ bool tuner_run(Backend *backend, TuneMode mode) {
     }
     if (gpu->tuner && mode == TUNE_NOW) {
         gpu->tuner->next_compile = 0;
+        glFinish();
+        bool was_checking = gpu->tuner->is_checking;
         Candidate *candidate = advance(gpu);
         if (candidate) {
             gpu_sort(gpu);
             take_turn(gpu, candidate);
+        } else if (was_checking && gpu->tuner->is_checking) {
+            finish(gpu, NULL); // the driver has lost the answer
         }
-        glFinish();
     }
     return gpu->tuner != NULL;
 }

@@ -37,7 +37,8 @@ static uint32_t features_of_tie(const Model *model, Tie tie, double radius) {
     return radius > 0 ? features[tie.kind] | (folds ? FEATURE_FOLDS : 0) : 0;
 }
 
-static uint32_t features_of_species(const Scene *scene, const SceneSpecies *species) {
+static uint32_t features_of_species(const Scene *scene, const SceneSpecies *species,
+                                    uint32_t count) {
     bool sees_all_round =
         species->field_of_view == 360 && scene_track(scene, &species->field_of_view).count == 0;
     bool coheres_with_all =
@@ -48,8 +49,8 @@ static uint32_t features_of_species(const Scene *scene, const SceneSpecies *spec
            (scene_ever(scene, &species->model, STEERS_DRIVEN) ? FEATURE_DRIVEN : 0) |
            (scene_most(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_MINDS : 0) |
            (scene_most(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
-           (sees_all_round ? 0 : FEATURE_BLIND_ANGLE) |
-           (coheres_with_all ? 0 : FEATURE_NEAR_COHESION);
+           (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
+           (coheres_with_all || count == 0 ? 0 : FEATURE_NEAR_COHESION);
 }
 
 static bool ever_hunts(const Scene *scene, uint32_t species) {
@@ -80,7 +81,7 @@ static void plan(Model *model, const uint32_t *counts) {
         model->species[i].first_slot = model->slots[i].first;
         model->species[i].quarry_shift = model->hunter_count - model->slots[i].first;
         model->hunter_count += ever_hunts(scene, i) ? counts[i] : 0;
-        model->features |= features_of_species(scene, &scene->species[i]);
+        model->features |= features_of_species(scene, &scene->species[i], counts[i]);
         uint64_t watched = 0;
         for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
             Tie tie = tie_at(model, i, number);
