@@ -215,8 +215,10 @@ bool race(Bench *bench, Entrant *entrants, size_t count, ShoalError *error) {
     bool sound = true;
     size_t entered = 0;
     for (; sound && entered < count; entered++) {
-        sound =
-            enter(bench->report, &entrants[entered], error) && warm_up(&entrants[entered], error);
+        double start = omp_get_wtime();
+        sound = enter(bench->report, &entrants[entered], error);
+        bench->setup_seconds += omp_get_wtime() - start;
+        sound = sound && warm_up(&entrants[entered], error);
     }
     sound = sound && take_turns(bench, entrants, count, error);
     for (size_t i = 0; i < entered; i++) {

@@ -10,6 +10,7 @@ typedef struct {
     bool backends[2];     // by BackendKind: whether it runs
     double seconds;       // that an entrant is timed for, unless three repeats take longer
     int width, height;    // of the frames of `live`
+    double setup_seconds; // that races have spent compiling and tuning
     void (*show)(const Result *result); // may be NULL
 } Bench;
 

@@ -110,7 +110,8 @@ static bool rise(Bench *bench, const Workload *workload, uint32_t capacity, Numb
         if (!run_count(&own, workload, (uint32_t)fish, own_sizes, with_baseline, error)) {
             return false;
         }
-        last_seconds = omp_get_wtime() - start - 2 * bench->seconds; // which does not grow
+        double fixed_seconds = own.setup_seconds - bench->setup_seconds + 2 * bench->seconds;
+        last_seconds = omp_get_wtime() - start - fixed_seconds;
         last_fish = fish;
     }
     return true;

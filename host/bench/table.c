@@ -86,8 +86,8 @@ static void print_live(FILE *file, const Report *report) {
 
 void table_print_result(FILE *file, const Result *result) {
     char backend[2 * LABEL_SIZE];
-    snprintf(backend, sizeof backend, "%s %s%g", result->backend, result->threads > 0 ? "x" : "",
-             result->threads + result->group_size);
+    snprintf(backend, sizeof backend, "%s %s%.0d", result->backend, result->threads > 0 ? "x" : "",
+             (int)(result->threads + result->group_size));
     fprintf(file, "%-9s %9.0f %-12s", result->workload, result->fish, backend);
     print_ms(file, 9, result->ms);
     fprintf(file, " %6.1f%%", 100 * (result->ms_high - result->ms_low) / result->ms);
