@@ -156,7 +156,7 @@ FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity,
     int3 allowed = allowed_stride(tank, fish.position, wanted);
     bool walled = allowed.x != wanted.x || allowed.y != wanted.y || allowed.z != wanted.z;
     precise float reach = taxicab_length(to_float3(allowed)) * tank.unit;
-    bool may_collide = USES(FEATURE_OBSTACLES) && !driven && reach >= free;
+    bool may_collide = reach >= free && USES(FEATURE_OBSTACLES) && !driven;
     Stride stride = {allowed, false};
     if (USES(FEATURE_CONTACTS) && may_collide) {
         stride = pass_obstacles(sea, tank, species.build, fish.position, allowed);

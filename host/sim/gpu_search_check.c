@@ -50,7 +50,8 @@ static bool make_fish(const Model *model, State *state, ShoalError *error) {
         for (uint32_t i = 0; i < min_uint(model->slots[species].count, each); i++) {
             uint32_t id = state->count++;
             Fish *fish = &state->fish[id];
-            *fish = (Fish){.motion = {place_of(model, species, id), id}, .species = species};
+            *fish = (Fish){.motion = {.position = place_of(model, species, id), .id = id},
+                           .species = species};
             fish->motion.velocity = spawn_velocity(model->scene, tank, fish, speed, NULL);
             fish->body = spawn_body(tank, fish->motion);
         }

@@ -247,7 +247,7 @@ bool tuner_run(Backend *backend, TuneMode mode) {
         if (candidate) {
             gpu_sort(gpu);
             take_turn(gpu, candidate);
-        } else if (was_checking && gpu->tuner->is_checking) {
+        } else if (was_checking && gpu->tuner && gpu->tuner->is_checking) {
             finish(gpu, NULL); // the driver has lost the answer
         }
     }

@@ -98,6 +98,7 @@ static void keep_felt(const Scratch *restrict scratch, const Columns *restrict l
 
 void OWN(surround)(Sea sea, const Batch *batch, const Columns *longings, Columns *surroundings) {
     Scratch scratch;
+    scratch.offsets = (Columns){0};
     feel_walls(batch, &scratch.swimmers, surroundings);
     for (uint32_t i = 0; i < batch->species->tank.obstacle_count; i++) {
         Obstacle obstacle = sea_obstacle(sea, i);
