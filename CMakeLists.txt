@@ -25,16 +25,21 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/generated.cmake)
+include(cmake/layers.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+find_package(Threads REQUIRED)
+if(SHOAL_GL)
+  shoal_add_glad()
+endif()
+if(SHOAL_VIEWER)
+  enable_language(CXX)
+endif()
 
 # What all of Shoal's own code is compiled with.
 add_library(shoal_flags INTERFACE)
 target_include_directories(shoal_flags INTERFACE . host host/include)
-target_compile_definitions(shoal_flags INTERFACE _POSIX_C_SOURCE=200809L
-  SHOAL_GL=$<BOOL:${SHOAL_GL}> SHOAL_VIEWER=$<BOOL:${SHOAL_VIEWER}>)
+target_compile_definitions(shoal_flags INTERFACE _POSIX_C_SOURCE=200809L)
 set(warnings -Wall -Wextra -Wconversion -Wshadow -Wdouble-promotion $<$<BOOL:${SHOAL_WERROR}>:-Werror>)
 target_compile_options(shoal_flags INTERFACE ${warnings}
   # The bits would part if a multiply and an add were fused, or under an outer project's -ffast-math.
@@ -50,17 +55,16 @@ if(SHOAL_SANITIZE)
   target_link_libraries(shoal_flags INTERFACE keep_loaded $<TARGET_OBJECTS:keep_loaded>)
 endif()
 
-# Sets `variable` to the C files that match the patterns, which are relative to host/.
-function(shoal_sources variable)
-  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/host/")
-  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
-  set(${variable} ${files} PARENT_SCOPE)
-endfunction()
-
-include(cmake/library.cmake)
-if(SHOAL_CLI)
-  include(cmake/program.cmake)
+set(layers ${SHOAL_LAYERS})
+if(NOT SHOAL_CLI)
+  list(REMOVE_ITEM layers body render app)
+elseif(NOT SHOAL_GL)
+  list(REMOVE_ITEM layers render)
 endif()
+foreach(layer IN LISTS layers)
+  add_subdirectory(host/${layer})
+endforeach()
+
 if(SHOAL_INSTALL)
   include(cmake/package.cmake)
 endif()

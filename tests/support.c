@@ -1,14 +1,12 @@
 #include "support.h"
 
 #include "io/state_csv.h"
-#include "scene/molds.h"
+#include "scene/bake.h"
+#include "sim/analysis/verify.h"
+#include "sim/model/tank.h"
 #include "sim/spawn.h"
-#include "sim/tank.h"
-#include "sim/verify.h"
 
-#if SHOAL_GL
 #include "gl/headless.h"
-#endif
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +40,6 @@ void check_contains(const char *text, const char *part, const char *file, int li
 }
 
 GlDevice *test_device(void) {
-#if SHOAL_GL
     if (!device) {
         device = headless_open(NULL, (Place){0}, true, &test_error);
         MUST(device);
@@ -50,7 +47,6 @@ GlDevice *test_device(void) {
         const char *driver = getenv("GALLIUM_DRIVER");
         assert_contains(device->name, driver ? driver : "");
     }
-#endif
     return device;
 }
 
@@ -65,9 +61,7 @@ void enter_test(struct CMUnitTest test) {
 int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     int failures = _cmocka_run_group_tests(argv[0], tests, test_count, NULL, NULL);
-#if SHOAL_GL
     headless_close(device);
-#endif
     return failures > 0 || test_count == 0;
 }
 

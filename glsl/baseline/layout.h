@@ -1,7 +1,7 @@
 #ifndef SHOAL_GLSL_BASELINE_LAYOUT_H
 #define SHOAL_GLSL_BASELINE_LAYOUT_H
 
-#include "../sim/portable.h"
+#include "../model/portable.h"
 
 // In meters and seconds.
 STRUCT(Textbook) {

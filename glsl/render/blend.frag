@@ -1,6 +1,6 @@
 #version 430 core
 // Lays the splats over the meshes.
-#include "blots.glsl"
+#include "splat_cells.glsl"
 
 layout(location = 0) out vec4 color;
 

@@ -1,6 +1,6 @@
 // One fish, read straight from the simulation's buffers. They are read as textures because
 // OpenGL 4.3 promises a vertex shader no storage blocks.
-#include "../sim/orient.h"
+#include "../model/orient.h"
 #include "frame.glsl"
 
 layout(std140, binding = 0) uniform BreedBlock { Breed breed; };

@@ -3,7 +3,7 @@
 #ifndef SHOAL_GLSL_RENDER_LAYOUT_H
 #define SHOAL_GLSL_RENDER_LAYOUT_H
 
-#include "../sim/layout.h"
+#include "../model/layout.h"
 
 // Texture units. Those below are for buffer textures.
 #define UNIT_SKIN 2

@@ -1,6 +1,6 @@
 #version 430 core
 // Rock with what grows on it, or rippled sand.
-#include "../sim/quaternion.h"
+#include "../model/quaternion.h"
 #include "light.glsl"
 
 layout(std140, binding = 0) uniform RockBlock { Rock rock; };

@@ -1,6 +1,6 @@
 #version 430 core
 // Places an obstacle's mesh: in the picture, or with CASTS_SHADOW, in the sun's view.
-#include "../sim/quaternion.h"
+#include "../model/quaternion.h"
 #include "light.glsl"
 
 layout(std140, binding = 0) uniform RockBlock { Rock rock; };

@@ -1,7 +1,7 @@
 #version 430 core
 // Finds the fish that the camera follows: a fixed sample of them, and its one subject.
 #include "../dispatch.glsl"
-#include "../sim/random.h"
+#include "../model/random.h"
 #include "layout.h"
 #include "search_ids.glsl"
 

@@ -1,6 +1,6 @@
 #version 430 core
 // Specks that drift with the water, in a box that repeats around the eye.
-#include "../sim/random.h"
+#include "../model/random.h"
 #include "light.glsl"
 
 out Speck {

@@ -3,7 +3,7 @@
 // Coverage, unlike a thin triangle, changes smoothly as the fish moves: a far school shimmers
 // and does not sparkle.
 #include "../dispatch.glsl"
-#include "blots.glsl"
+#include "splat_cells.glsl"
 #include "fish.glsl"
 #include "skin.glsl"
 

@@ -3,7 +3,7 @@
 #include "move.glsl"
 
 #define LIST_BINDING 2
-#include "listed.glsl"
+#include "list_read.glsl"
 
 void main() {
     if (!is_surplus() && !is_beyond_list()) {

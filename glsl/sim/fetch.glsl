@@ -1,6 +1,6 @@
 // The state that a step starts from never changes within it, so it is read through the texture cache,
 // sixteen bytes at a time. That also leaves the eight storage bindings for what is written.
-#include "layout.h"
+#include "../model/layout.h"
 
 layout(binding = 2) uniform usamplerBuffer sources; // for each new slot, the old one
 layout(binding = 3) uniform usamplerBuffer motions;

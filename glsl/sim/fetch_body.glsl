@@ -1,4 +1,4 @@
-#include "layout.h"
+#include "../model/layout.h"
 
 layout(binding = 4) uniform samplerBuffer bodies;
 

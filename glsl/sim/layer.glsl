@@ -1,5 +1,5 @@
 // Counting and scattering are dispatched once for each grid that a species is binned in.
-#include "grid.h"
+#include "../model/grid.h"
 #include "species.glsl"
 
 layout(std140, binding = 1) uniform GridBlock { Grid grid_record; };

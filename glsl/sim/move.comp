@@ -2,7 +2,7 @@
 // Moves each fish. Among obstacles, the few that may collide or are caught are left to collide.comp,
 // so that no wave takes the long way for one of them.
 #include "move.glsl"
-#include "roll.glsl"
+#include "list_append.glsl"
 
 void main() {
     if (!is_surplus() && !move_fish(item())) {

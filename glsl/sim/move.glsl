@@ -1,8 +1,8 @@
 // Steers, moves and orients a fish. It is written to its new slot, so the fish stay in bucket order.
 #include "fetch.glsl"
 #include "fetch_body.glsl"
-#include "move.h"
-#include "orient.h"
+#include "../model/move.h"
+#include "../model/orient.h"
 #include "species.glsl"
 
 layout(binding = 0) uniform usamplerBuffer alerts;

@@ -1,7 +1,7 @@
 #version 430 core
 // Finds one fish by its id, and puts it where the host says.
 #include "../dispatch.glsl"
-#include "layout.h"
+#include "../model/layout.h"
 
 layout(location = 1) uniform uint id;
 layout(location = 2) uniform ivec3 position;

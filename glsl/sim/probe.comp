@@ -1,5 +1,5 @@
 #version 430 core
-// Sums and products whose results show how the driver rounds. host/sim/probe.c knows the answers.
+// Sums and products whose results show how the driver rounds. host/sim/gpu/probe.c knows the answers.
 #include "../dispatch.glsl"
 
 layout(std430, binding = 0) buffer Operands { vec4 operands[]; };

@@ -1,6 +1,6 @@
 // A position in 32 bits, so that one fetch brings four: 11 bits of x, 11 of y and 10 of z. Each axis
 // repeats every four to eight search radii, which only makes a few far fish look near.
-#include "layout.h"
+#include "../model/layout.h"
 
 // The length of an error of one step on each axis, on the scale of `rough_scale`.
 const float ROUGH_ERROR = 2.45 * 2097152.0;

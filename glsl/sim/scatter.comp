@@ -3,7 +3,7 @@
 // The order within a bucket comes from atomics and differs from run to run. No result does.
 #include "fetch.glsl"
 #include "layer.glsl"
-#include "neighbors.h"
+#include "../model/neighbors.h"
 #include "rough.glsl"
 
 layout(std430, binding = 1) readonly buffer Minds { Mind minds[]; };

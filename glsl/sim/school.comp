@@ -2,7 +2,7 @@
 // Finds each fish's schoolmates, and how they make it steer. Fish are taken in bucket order, so
 // adjacent invocations read the same records.
 #include "fetch.glsl"
-#include "school.h"
+#include "../model/school.h"
 #include "species.glsl"
 
 #define Found Neighborhood
@@ -16,7 +16,7 @@ Found meet(Found near, Relation relation, Swimmer fish, Eye eye, Glimpse other, 
 #include "search/walk.glsl"
 
 #define LIST_BINDING 5
-#include "listed.glsl"
+#include "list_read.glsl"
 
 layout(std430, binding = 7) writeonly buffer Steerings { Steering steerings[]; };
 

@@ -4,7 +4,7 @@
 // A spot may take thousands of tries, so the host asks for them in rounds, and until a fish has one
 // it is marked as absent.
 #include "float64.glsl"
-#include "spawn.h"
+#include "../model/spawn.h"
 #include "species.glsl"
 
 layout(location = 2) uniform uvec2 tries;     // the first, and how many

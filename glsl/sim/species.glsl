@@ -1,7 +1,7 @@
 // The passes over fish are dispatched once for each species, over its slots, so that its
 // constants are the same for every invocation.
 #include "../dispatch.glsl"
-#include "layout.h"
+#include "../model/layout.h"
 
 layout(std140, binding = 0) uniform SpeciesBlock { Species species_record; };
 layout(location = 1) uniform uint step_number;

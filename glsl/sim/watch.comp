@@ -2,7 +2,7 @@
 // Finds the other species around each fish, and offers it to a hunter.
 #include "fetch.glsl"
 #include "species.glsl"
-#include "watch.h"
+#include "../model/watch.h"
 
 layout(std430, binding = 5) readonly buffer Minds { Mind minds[]; };
 layout(std430, binding = 6) buffer Quarries { Quarry quarries[]; };

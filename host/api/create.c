@@ -1,6 +1,7 @@
 // From a ShoalWorldDef to a world.
 #include "api/handle.h"
 
+#include "base/os/os.h"
 #include "io/origin.h"
 #include "scene/value.h"
 
@@ -35,8 +36,6 @@ static bool load(const ShoalWorldDef *def, char *const names[2], Checkpoint *sta
     return loaded;
 }
 
-#if SHOAL_GL
-
 static GlDevice *open_device(const ShoalWorldDef *def, ShoalError *error) {
     if (!def->gl_loader) {
         return headless_open(def->device, CREATE, false, error);
@@ -51,7 +50,7 @@ static GlDevice *open_device(const ShoalWorldDef *def, ShoalError *error) {
 
 static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, Checkpoint start, WorldOptions options,
                                  ShoalError *error) {
-    HeadlessScope scope = def->gl_loader ? (HeadlessScope){0} : headless_save();
+    SavedContext scope = def->gl_loader ? (SavedContext){0} : os_context_save();
     options.gpu.device = open_device(def, error);
     if (options.gpu.device) {
         options.gpu.device->cache_folder = def->cache_folder;
@@ -74,20 +73,10 @@ static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, Checkpoint start, Wor
         headless_close(options.gpu.device);
     }
     if (!def->gl_loader) {
-        headless_restore(scope);
+        os_context_restore(scope);
     }
     return handle;
 }
-
-#else
-
-static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, Checkpoint start, WorldOptions options,
-                                 ShoalError *error) {
-    options.backend = def->backend == SHOAL_BACKEND_AUTO ? BACKEND_CPU : BACKEND_GPU;
-    return handle_create(start, options, error);
-}
-
-#endif
 
 // A program that was built with an earlier header gives a shorter struct.
 static bool copy_def(ShoalWorldDef *def, const ShoalWorldDef *given, ShoalError *error) {
@@ -149,14 +138,10 @@ static ShoalWorld *create(const ShoalWorldDef *def, ShoalError *error) {
 ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error) {
     ShoalError unread;
     error = error ? error : &unread;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    locale_t callers = uselocale(plain);
+    void *locale = os_enter_c_locale();
     ShoalWorldDef whole;
     ShoalWorld *handle =
         copy_def(&whole, def, error) && check_def(&whole, error) ? create(&whole, error) : NULL;
-    uselocale(callers);
-    if (plain) {
-        freelocale(plain);
-    }
+    os_leave_c_locale(locale);
     return handle;
 }

@@ -1,11 +1,11 @@
 // Reading, setting, adding and removing fish.
 #include "api/handle.h"
 
-#include "sim/exact.h"
+#include "sim/model/exact.h"
+#include "sim/model/tank.h"
 #include "sim/spawn.h"
-#include "sim/tank.h"
 
-#include "glsl/sim/arithmetic.h"
+#include "glsl/model/arithmetic.h"
 
 #include <math.h>
 #include <stdlib.h>

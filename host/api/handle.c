@@ -1,5 +1,6 @@
 #include "api/handle.h"
 
+#include "base/os/os.h"
 #include "io/origin.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
         checkpoint_free(&start);
         return NULL;
     }
-    *handle = (ShoalWorld){.now = start, .locale = newlocale(LC_ALL_MASK, "C", NULL)};
+    *handle = (ShoalWorld){.now = start};
     scene_pin_tank(start.scene);
     if (!origin_check_room(&handle->now, options.backend == BACKEND_GPU ? options.gpu.device : NULL,
                            error) ||
@@ -46,23 +47,19 @@ bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
 }
 
 Call call_begin(ShoalWorld *handle, ShoalError *error) {
-    Call call = {handle, error ? error : &handle->unread, true, uselocale(handle->locale), {0}};
-#if SHOAL_GL
+    Call call = {handle, error ? error : &handle->unread, true, os_enter_c_locale(), {0}};
     if (handle->context == CONTEXT_OWN) {
-        call.egl = headless_save();
-        call.entered = headless_use(handle->options.gpu.device, call.error);
+        call.context = os_context_save();
+        call.entered = os_context_use(handle->options.gpu.device->context, call.error);
     }
-#endif
     return call;
 }
 
 bool call_end(Call call, bool result) {
-#if SHOAL_GL
     if (call.handle->context == CONTEXT_OWN) {
-        headless_restore(call.egl);
+        os_context_restore(call.context);
     }
-#endif
-    uselocale(call.locale);
+    os_leave_c_locale(call.locale);
     return result;
 }
 
@@ -76,18 +73,13 @@ void shoal_destroy(ShoalWorld *world) {
     }
     world_destroy(world->world);
     call_end(call, true);
-#if SHOAL_GL
     if (world->context == CONTEXT_OWN) {
         headless_close(world->options.gpu.device);
     }
-#endif
     if (world->context == CONTEXT_CALLERS) {
         free(world->options.gpu.device);
     }
     checkpoint_free(&world->now);
-    if (world->locale) {
-        freelocale(world->locale);
-    }
     free(world->fish);
     free(world->moves);
     free(world->names[0]);

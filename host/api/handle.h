@@ -6,8 +6,6 @@
 #include "io/checkpoint.h"
 #include "sim/world.h"
 
-#include <locale.h>
-
 typedef enum { CONTEXT_BORROWED, CONTEXT_CALLERS, CONTEXT_OWN } ContextKind;
 
 // A vector of the scene that has its new value, and whose next step starts from the old.
@@ -32,8 +30,7 @@ struct ShoalWorld {
     size_t fish_room;
     char *names[2];     // that the scene borrows
     char *cache_folder; // that the device does
-    locale_t locale;
-    ShoalError unread; // for a caller who passes none
+    ShoalError unread;  // for a caller who passes none
 };
 
 // Takes over `start`, even after a failure, and spawns its fish if need be. Borrows the device.
@@ -53,8 +50,8 @@ typedef struct {
     ShoalWorld *handle;
     ShoalError *error;
     bool entered;
-    locale_t locale;
-    HeadlessScope egl;
+    void *locale;
+    SavedContext context;
 } Call;
 
 Call call_begin(ShoalWorld *handle, ShoalError *error);

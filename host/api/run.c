@@ -1,11 +1,9 @@
 // Stepping a world, asking about it, and saving it.
 #include "api/handle.h"
 
-#include "io/output.h"
+#include "base/output.h"
 
-#if SHOAL_GL
-#include "sim/gpu.h"
-#endif
+#include "sim/gpu/gpu.h"
 
 #include <string.h>
 
@@ -152,10 +150,6 @@ bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffe
                                 .count = model->slots[species].count,
                                 .unit = model->species[species].tank.unit,
                                 .length = model->species[species].build.fish_length};
-#if SHOAL_GL
-    GpuFish fish = gpu_fish(world->world->backend);
-    buffers->motions = buffer_lend(world->options.gpu.device, fish.motions);
-    buffers->bodies = buffer_lend(world->options.gpu.device, fish.bodies);
-#endif
+    gpu_lend_fish(world->world->backend, &buffers->motions, &buffers->bodies);
     return true;
 }

@@ -3,7 +3,7 @@
 #define SHOAL_BODY_LOFT_H
 
 #include "body/anatomy.h"
-#include "body/hull.h"
+#include "body/draw_mesh.h"
 
 // Fins have two faces. Call hull_free even after a failure.
 bool loft_body(Hull *hull, const Anatomy *anatomy, int tier, ShoalError *error);

@@ -1,7 +1,7 @@
 #include "body/shape.h"
 
 #include "body/loft.h"
-#include "scene/outfits.h"
+#include "scene/species_assets.h"
 
 #include "glsl/render/layout.h"
 

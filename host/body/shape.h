@@ -2,7 +2,7 @@
 #ifndef SHOAL_BODY_SHAPE_H
 #define SHOAL_BODY_SHAPE_H
 
-#include "body/hull.h"
+#include "body/draw_mesh.h"
 #include "scene/scene.h"
 
 // One length long, with its nose at z = 0.5, at a tier of detail. The species' scene is baked. Call

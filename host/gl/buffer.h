@@ -6,7 +6,7 @@
 
 #include <glad/gl.h>
 
-typedef struct {
+typedef struct Buffer {
     GLuint name;
     GLuint texture; // 0 until buffer_add_texture
     size_t size;

@@ -2,9 +2,9 @@
 #ifndef SHOAL_GL_DEVICE_H
 #define SHOAL_GL_DEVICE_H
 
-#include "fail.h"
+#include "base/os/context.h"
+#include "base/profile.h"
 #include "gl/barrier.h"
-#include "profile.h"
 
 typedef struct {
     uint64_t memory_bytes; // of a card that has its own and tells of it; else 0
@@ -39,7 +39,8 @@ typedef struct GlDevice {
     // Fills new buffers with garbage and listens to the driver's debug output, at some cost in
     // speed. It makes a forgiving driver show the mistakes that others would.
     bool strict;
-    bool is_lost; // its context cannot be made current, so a name would be another context's
+    OsContext *context; // of a headless one
+    bool is_lost;       // its context cannot be made current, so a name would be another context's
     const char *cache_folder; // borrowed: for linked programs and tuned searches; NULL for none
     BarrierLog barriers;
     GlCalls calls;

@@ -1,8 +1,8 @@
 #include "gl/program.h"
 
-#include "embedded.h"
+#include "base/embedded.h"
+#include "base/hash.h"
 #include "gl/program_cache.h"
-#include "hash.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "gl/program_cache.h"
 
-#include "hash.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef SHOAL_GL_PROGRAM_CACHE_H
 #define SHOAL_GL_PROGRAM_CACHE_H
 
-#include "cache.h"
+#include "base/cache.h"
 #include "gl/device.h"
 
 #include <glad/gl.h>

@@ -1,7 +1,8 @@
 #include "gl/timer.h"
 
+#include "base/os/os.h"
+
 #include <math.h>
-#include <omp.h>
 
 GLuint timer_start(void) {
     GLuint timer = 0;
@@ -25,11 +26,11 @@ void stopwatch_start(Stopwatch *stopwatch) {
         glGenQueries(2, stopwatch->stamps);
     }
     glQueryCounter(stopwatch->stamps[0], GL_TIMESTAMP);
-    stopwatch->host_seconds = -omp_get_wtime();
+    stopwatch->host_seconds = -os_seconds();
 }
 
 void stopwatch_stop(Stopwatch *stopwatch) {
-    stopwatch->host_seconds += omp_get_wtime();
+    stopwatch->host_seconds += os_seconds();
     glQueryCounter(stopwatch->stamps[1], GL_TIMESTAMP);
 }
 

@@ -2,18 +2,18 @@
 // forged.
 #include "io/checkpoint.h"
 
-#include "hash.h"
-#include "io/output.h"
-#include "scene/molds.h"
-#include "scene/outfits.h"
-#include "sim/tank.h"
+#include "base/hash.h"
+#include "base/os/os.h"
+#include "base/output.h"
+#include "scene/bake.h"
+#include "scene/species_assets.h"
+#include "sim/model/tank.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const float FARTHEST = 16.0F * MESH_FARTHEST; // m, of anything in a field
 static const float FINEST_SPACING = 5e-7F;
@@ -209,17 +209,17 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
     *checkpoint = (Checkpoint){0};
     *text = NULL;
     Reader reader = {.place = {path, 0}, .error = error};
-    struct stat info;
-    bool found = stat(path, &info) == 0;
-    if (found && !S_ISREG(info.st_mode)) {
+    FileInfo info = os_file_info(path);
+    bool found = info.kind != FILE_ABSENT;
+    if (found && info.kind != FILE_REGULAR) {
         return REJECT(error, reader.place, "a checkpoint must be a file, not a folder or a pipe");
     }
-    reader.file = found ? fopen(path, "rb") : NULL;
+    reader.file = found ? os_open(path, "rb") : NULL;
     if (!reader.file) {
         return REJECT(error, reader.place, "cannot be opened: %s", strerror(errno));
     }
-    bool sound = check_header(&reader, (uint64_t)info.st_size, model) &&
-                 take_scene(&reader, checkpoint, text) && take_state(&reader, checkpoint);
+    bool sound = check_header(&reader, info.size, model) && take_scene(&reader, checkpoint, text) &&
+                 take_state(&reader, checkpoint);
     fclose(reader.file);
     return sound;
 }
@@ -231,9 +231,8 @@ void checkpoint_free(Checkpoint *checkpoint) {
 }
 
 bool is_checkpoint(const char *path) {
-    struct stat info;
     char magic[sizeof((CheckpointHeader *)0)->magic] = "";
-    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *file = os_file_info(path).kind == FILE_REGULAR ? os_open(path, "rb") : NULL;
     bool marked = file && fread(magic, sizeof magic, 1, file) == 1 &&
                   memcmp(magic, CHECKPOINT_MAGIC, sizeof magic) == 0;
     if (file) {

@@ -1,9 +1,9 @@
 #include "io/checkpoint.h"
 
-#include "hash.h"
-#include "scene/molds.h"
-#include "scene/outfits.h"
+#include "base/hash.h"
+#include "scene/bake.h"
 #include "scene/save.h"
+#include "scene/species_assets.h"
 
 #include <stdlib.h>
 #include <string.h>

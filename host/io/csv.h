@@ -3,7 +3,7 @@
 #ifndef SHOAL_IO_CSV_H
 #define SHOAL_IO_CSV_H
 
-#include "scene/text.h"
+#include "base/text.h"
 
 enum { CSV_MAX_COLUMNS = 1024 };
 

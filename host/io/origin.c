@@ -1,13 +1,11 @@
 #include "io/origin.h"
 
-#include "host_memory.h"
-#include "io/output.h"
+#include "base/output.h"
 #include "io/state_csv.h"
-#include "sim/carry.h"
+#include "sim/migrate.h"
 
-#if SHOAL_GL
-#include "sim/gpu.h"
-#endif
+#include "base/os/os.h"
+#include "sim/gpu/gpu.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -146,7 +144,7 @@ static bool check_memory(const Scene *scene, bool backend_is_in_host, ShoalError
     const double backend_bytes = 160;
     double each = (double)sizeof(Fish) + backend_is_in_host * backend_bytes;
     double count = (double)scene_fish_count(scene);
-    double memory = host_memory();
+    double memory = os_memory();
     return count * each <= memory ||
            FAIL(error,
                 "%.0f fish need %.1f GiB of memory, and this machine has %.1f; at most %.0f fit",
@@ -157,11 +155,9 @@ bool origin_check_room(Checkpoint *start, const GlDevice *device, ShoalError *er
     if (start->state.fish) {
         return true;
     }
-#if SHOAL_GL
     if (device && !gpu_check_capacity(device, start->scene, error)) {
         return false;
     }
-#endif
     start->next_id = scene_fish_count(start->scene);
     return check_memory(start->scene, !device, error);
 }

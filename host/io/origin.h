@@ -3,7 +3,7 @@
 #define SHOAL_IO_ORIGIN_H
 
 #include "io/checkpoint.h"
-#include "scene/molds.h"
+#include "scene/bake.h"
 #include "sim/backend.h"
 
 // All are borrowed for as long as the scene lives, but for the text.

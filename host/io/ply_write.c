@@ -1,8 +1,8 @@
 // Fish as the points of a binary PLY, under the names of the CSV's columns.
 #include "io/sink.h"
 
-#include "scene/text.h"
-#include "sim/tank.h"
+#include "base/text.h"
+#include "sim/model/tank.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef SHOAL_IO_SINK_H
 #define SHOAL_IO_SINK_H
 
+#include "base/output.h"
 #include "io/checkpoint.h"
-#include "io/output.h"
 
 // What holds for all moments of a file.
 typedef struct {

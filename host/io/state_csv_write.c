@@ -1,8 +1,8 @@
 #include "io/state_csv.h"
 
 #include "io/csv.h"
-#include "sim/stats.h"
-#include "sim/tank.h"
+#include "sim/analysis/stats.h"
+#include "sim/model/tank.h"
 
 const char *const COLUMN_NAMES[COLUMN_KINDS] = {
     "step", "time", "id", "species", "x",         "y",  "z",  "vx", "vy",    "vz",    "qx",

@@ -1,10 +1,10 @@
 #include "io/usd_prototype.h"
 
+#include "base/text.h"
 #include "body/anatomy.h"
 #include "body/paint.h"
 #include "body/shape.h"
-#include "scene/outfits.h"
-#include "scene/text.h"
+#include "scene/species_assets.h"
 
 #include "glsl/render/layout.h"
 

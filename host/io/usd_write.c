@@ -3,9 +3,9 @@
 #include "io/sink.h"
 
 #include "io/usd_prototype.h"
-#include "sim/tank.h"
+#include "sim/model/tank.h"
 
-#include "glsl/sim/arithmetic.h"
+#include "glsl/model/arithmetic.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,19 +2,16 @@
 #ifndef SHOAL_IO_VIDEO_H
 #define SHOAL_IO_VIDEO_H
 
-#include "io/output.h"
-
-#include <sys/types.h>
+#include "base/output.h"
 
 typedef struct {
-    FILE *pipe; // NULL once it has ended
-    pid_t encoder;
+    Process encoder;
     int width, height;
     const Output *output;
 } Video;
 
-// ffmpeg writes the file of an open output. The process must ignore SIGPIPE, or an ffmpeg that
-// fails would end it.
+// ffmpeg writes the file of an open output. Without os_ignore_write_signals, an ffmpeg that
+// fails would end this process.
 bool video_begin(Video *video, const Output *output, int width, int height, double frame_rate,
                  ShoalError *error);
 bool video_add(Video *video, const uint8_t *pixels, ShoalError *error);

@@ -2,9 +2,9 @@
 
 #include "render/water.h"
 #include "scene/timeline.h"
-#include "sim/exact.h"
+#include "sim/model/exact.h"
 
-#include "glsl/sim/random.h"
+#include "glsl/model/random.h"
 
 _Static_assert(CAMERA_FREE == SHOT_FREE && CAMERA_SIDE == SHOT_SIDE, "CameraMode");
 

@@ -2,7 +2,7 @@
 #ifndef SHOAL_RENDER_CAMERA_H
 #define SHOAL_RENDER_CAMERA_H
 
-#include "render/studio.h"
+#include "render/context.h"
 
 typedef struct {
     Program sample, focus, place;

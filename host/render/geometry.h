@@ -1,7 +1,7 @@
 #ifndef SHOAL_RENDER_GEOMETRY_H
 #define SHOAL_RENDER_GEOMETRY_H
 
-#include "body/hull.h"
+#include "body/draw_mesh.h"
 #include "gl/buffer.h"
 
 // Hulls end to end on the GPU, with a Vertex's members as attributes 0 to 3.

@@ -2,7 +2,7 @@
 #ifndef SHOAL_RENDER_LEGEND_H
 #define SHOAL_RENDER_LEGEND_H
 
-#include "render/studio.h"
+#include "render/context.h"
 
 typedef struct LegendVertex LegendVertex;
 

@@ -1,7 +1,7 @@
 #include "render/noise.h"
 
-#include "glsl/sim/arithmetic.h"
-#include "glsl/sim/random.h"
+#include "glsl/model/arithmetic.h"
+#include "glsl/model/random.h"
 
 #include <math.h>
 

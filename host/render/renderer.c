@@ -2,8 +2,8 @@
 
 #include "render/camera.h"
 #include "render/legend.h"
-#include "render/lens.h"
 #include "render/overlay/overlay.h"
+#include "render/postprocess.h"
 #include "render/rocks.h"
 #include "render/school.h"
 #include "render/shade.h"

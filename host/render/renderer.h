@@ -3,7 +3,7 @@
 #define SHOAL_RENDER_RENDERER_H
 
 #include "gl/canvas.h"
-#include "sim/gpu_inspect.h"
+#include "sim/gpu/inspect.h"
 
 #include "glsl/render/layout.h"
 

@@ -1,12 +1,12 @@
 #include "render/rocks.h"
 
-#include "render/garden.h"
+#include "render/flora.h"
 #include "render/noise.h"
-#include "render/rock_hull.h"
+#include "render/rock_mesh.h"
 #include "render/water.h"
 #include "scene/timeline.h"
-#include "sim/scenery.h"
-#include "sim/tank.h"
+#include "sim/model/scenery.h"
+#include "sim/model/tank.h"
 
 #include <cglm/cglm.h>
 

@@ -2,8 +2,8 @@
 #ifndef SHOAL_RENDER_ROCKS_H
 #define SHOAL_RENDER_ROCKS_H
 
+#include "render/context.h"
 #include "render/geometry.h"
-#include "render/studio.h"
 
 typedef struct {
     Geometry geometry;

@@ -9,7 +9,7 @@
 
 enum { ENTRY_ATTRIBUTE = 4, BLOT_SIDE_LOCATION = 1, SCAN_GROUP_SIZE = 128 };
 
-// As glsl/render/muster.comp declares it.
+// As glsl/render/compact.comp declares it.
 typedef struct {
     uint32_t blend_call[4]; // draws one triangle, if there are splats
     Orders orders[MAX_SPECIES];
@@ -245,9 +245,9 @@ bool school_create(School *school, Studio *studio, ShoalError *error) {
                        error) &&
            program_load_compute(&school->cull, studio->device, "render/cull.comp", defines,
                                 error) &&
-           program_load_compute(&school->muster, studio->device, "render/muster.comp", defines,
+           program_load_compute(&school->muster, studio->device, "render/compact.comp", defines,
                                 error) &&
-           program_load_compute(&school->aim, studio->device, "render/aim.comp", defines, error) &&
+           program_load_compute(&school->aim, studio->device, "render/pick.comp", defines, error) &&
            program_load_compute(&school->splat, studio->device, "render/splat.comp", defines,
                                 error) &&
            program_load_graphics(&school->mesh, studio->device, "render/fish.vert",

@@ -4,9 +4,9 @@
 
 #include "gl/readback.h"
 #include "gl/scan.h"
-#include "render/figure.h"
+#include "render/context.h"
+#include "render/lod_mesh.h"
 #include "render/renderer.h"
-#include "render/studio.h"
 
 typedef struct {
     Program cull, muster, mesh, splat, blend, aim;

@@ -7,8 +7,8 @@ bool shade_create(Shade *shade, Studio *studio, ShoalError *error) {
     shade->depths = buffer_create(studio->device, "optical depths", bytes, NULL);
     shade->texture = texture_create((TexturePlan){GL_R32F, side, side, .depth = side});
     buffer_clear(studio->device, &shade->covers);
-    return program_load_compute(&shade->crowd, studio->device, "render/crowd.comp", studio->defines,
-                                error) &&
+    return program_load_compute(&shade->crowd, studio->device, "render/density.comp",
+                                studio->defines, error) &&
            program_load_compute(&shade->shade, studio->device, "render/shade.comp", studio->defines,
                                 error);
 }

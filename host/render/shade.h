@@ -2,7 +2,7 @@
 #ifndef SHOAL_RENDER_SHADE_H
 #define SHOAL_RENDER_SHADE_H
 
-#include "render/studio.h"
+#include "render/context.h"
 
 typedef struct {
     Program crowd, shade;

@@ -2,7 +2,7 @@
 
 #include "body/anatomy.h"
 #include "body/paint.h"
-#include "scene/outfits.h"
+#include "scene/species_assets.h"
 
 #include <cglm/cglm.h>
 #include <stb_image.h>

@@ -1,7 +1,7 @@
 #include "render/water.h"
 
 #include "scene/timeline.h"
-#include "sim/exact.h"
+#include "sim/model/exact.h"
 
 // The water's constants are for this visibility, and scale with it.
 static const double STANDARD_VISIBILITY = 30;             // m

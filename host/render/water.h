@@ -2,7 +2,7 @@
 #ifndef SHOAL_RENDER_WATER_H
 #define SHOAL_RENDER_WATER_H
 
-#include "render/studio.h"
+#include "render/context.h"
 
 typedef struct {
     Program photons, ripples, backdrop, specks;

@@ -1,7 +1,7 @@
 // What no single key's range can check. Timed keys are checked at each of their knots.
-#include "scene/edit.h"
+#include "scene/builder.h"
 
-#include "scene/mesh.h"
+#include "mesh/mesh.h"
 #include "scene/timeline.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 // Scene files. inih would do little here, and its line limit is a global of the whole process.
-#include "embedded.h"
-#include "scene/edit.h"
-#include "scene/text.h"
+#include "base/embedded.h"
+#include "base/os/os.h"
+#include "base/text.h"
+#include "scene/builder.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LONGEST_LINE = 4096 };
 
@@ -78,10 +78,10 @@ Scene *scene_parse(const char *name, const char *text, const Override *overrides
 
 Scene *scene_load(const char *name, const Override *overrides, size_t override_count,
                   ShoalError *error) {
-    struct stat info;
-    bool exists = stat(name, &info) == 0;
+    FileKind kind = os_file_info(name).kind;
+    bool exists = kind != FILE_ABSENT;
     const char *built_in = embedded_find(embedded_scenes, name);
-    if (built_in && (!exists || S_ISDIR(info.st_mode))) {
+    if (built_in && (!exists || kind == FILE_FOLDER)) {
         return scene_parse(name, built_in, overrides, override_count, error);
     }
     if (!exists && !strpbrk(name, "./")) {

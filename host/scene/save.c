@@ -1,13 +1,11 @@
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier): for realpath
-
 #include "scene/save.h"
 
-#include "scene/edit.h"
-#include "scene/text.h"
+#include "base/os/os.h"
+#include "base/text.h"
+#include "scene/builder.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,15 +51,15 @@ void value_format(const Key *key, const void *field, const Scene *scene, char *t
 typedef struct {
     FILE *file;
     const Scene *scene;
-    char folder[PATH_MAX]; // in full; empty for none
-    bool keeps_paths;      // as they are, so that a baked scene knows its own files again
-    const void *changed;   // a field that is written as `value`, or left out for NULL
+    char folder[OS_PATH_SIZE]; // in full; empty for none
+    bool keeps_paths;          // as they are, so that a baked scene knows its own files again
+    const void *changed;       // a field that is written as `value`, or left out for NULL
     const char *value;
 } Writer;
 
 static void write_path(const Writer *writer, const Key *key, const char *path) {
-    char full[PATH_MAX];
-    const char *written = !writer->keeps_paths && realpath(path, full) ? full : path;
+    char full[OS_PATH_SIZE];
+    const char *written = !writer->keeps_paths && os_full_path(path, full) ? full : path;
     size_t length = strlen(writer->folder);
     if (length > 0 && strncmp(written, writer->folder, length) == 0 && written[length] == '/') {
         written += length + 1;
@@ -115,7 +113,7 @@ static void write_sections(const Writer *writer) {
 
 void scene_write(FILE *file, const Scene *scene, const char *folder) {
     Writer writer = {.file = file, .scene = scene};
-    if (!folder || !realpath(folder, writer.folder)) {
+    if (!folder || !os_full_path(folder, writer.folder)) {
         writer.folder[0] = '\0';
     }
     write_sections(&writer);
@@ -124,7 +122,7 @@ void scene_write(FILE *file, const Scene *scene, const char *folder) {
 static char *text_of(Writer writer, ShoalError *error) {
     char *text = NULL;
     size_t size = 0;
-    writer.file = open_memstream(&text, &size);
+    writer.file = os_write_memory(&text, &size);
     if (writer.file) {
         write_sections(&writer);
     }

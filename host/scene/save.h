@@ -2,7 +2,7 @@
 #ifndef SHOAL_SCENE_SAVE_H
 #define SHOAL_SCENE_SAVE_H
 
-#include "scene/edit.h"
+#include "scene/builder.h"
 
 #include <stdio.h>
 

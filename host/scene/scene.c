@@ -1,8 +1,8 @@
 #include "scene/scene.h"
 
-#include "scene/molds.h"
-#include "scene/outfits.h"
-#include "scene/text.h"
+#include "base/text.h"
+#include "scene/bake.h"
+#include "scene/species_assets.h"
 #include "scene/timeline.h"
 
 #include <math.h>

@@ -3,8 +3,8 @@
 #ifndef SHOAL_SCENE_SCENE_H
 #define SHOAL_SCENE_SCENE_H
 
-#include "fail.h"
-#include "scene/point.h"
+#include "base/error.h"
+#include "mesh/point.h"
 
 #include <stdint.h>
 
@@ -60,11 +60,11 @@ typedef struct {
 
 typedef enum { BODY_SARDINE, BODY_REEF, BODY_TUNA, BODY_SHARK, BODY_KINDS } BodyKind;
 
-// These two are numbered as MODEL_... and FATE_... in glsl/sim/layout.h.
+// These two are numbered as MODEL_... and FATE_... in glsl/model/layout.h.
 typedef enum { STEERS_REYNOLDS, STEERS_COUZIN, STEERS_DRIVEN } Steers;
 typedef enum { CAUGHT_ESCAPES, CAUGHT_VANISHES, CAUGHT_RESPAWNS } Caught;
 
-typedef struct Outfit Outfit; // see scene/outfits.h
+typedef struct Outfit Outfit; // see scene/species_assets.h
 
 typedef struct {
     Section section;
@@ -109,7 +109,7 @@ typedef struct {
 
 typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_MESH, SHAPE_HEIGHTMAP } Shape;
 
-typedef struct Mold Mold; // see scene/molds.h
+typedef struct Mold Mold; // see scene/bake.h
 
 typedef struct {
     Section section;

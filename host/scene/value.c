@@ -1,6 +1,6 @@
 #include "scene/value.h"
 
-#include "scene/text.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef SHOAL_SIM_BACKEND_H
 #define SHOAL_SIM_BACKEND_H
 
-#include "profile.h"
-#include "sim/model.h"
+#include "base/profile.h"
+#include "sim/model/model.h"
 #include "sim/search.h"
 
 typedef struct GlDevice GlDevice;

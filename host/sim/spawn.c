@@ -1,11 +1,11 @@
-// This keeps to the arithmetic that sim/exact.h describes.
+// This keeps to the arithmetic that sim/model/exact.h describes.
 #include "sim/spawn.h"
 
 #include "scene/timeline.h"
-#include "sim/scenery.h"
-#include "sim/tank.h"
+#include "sim/model/scenery.h"
+#include "sim/model/tank.h"
 
-#include "glsl/sim/spawn.h"
+#include "glsl/model/spawn.h"
 
 #include <math.h>
 #include <stdlib.h>

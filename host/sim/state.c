@@ -1,9 +1,9 @@
 #include "sim/state.h"
 
-#include "hash.h"
-#include "sim/exact.h"
+#include "base/hash.h"
+#include "sim/model/exact.h"
 
-#include "glsl/sim/swimmer.h"
+#include "glsl/model/swimmer.h"
 
 #include <math.h>
 #include <stdlib.h>

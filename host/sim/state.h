@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-#include "glsl/sim/layout.h"
+#include "glsl/model/layout.h"
 
 typedef struct {
     Motion motion;

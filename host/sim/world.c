@@ -1,13 +1,11 @@
 #include "sim/world.h"
 
+#include "sim/model/tank.h"
 #include "sim/spawn.h"
-#include "sim/tank.h"
 
-#include "glsl/sim/portable.h"
+#include "glsl/model/portable.h"
 
-#if SHOAL_GL
-#include "sim/gpu.h"
-#endif
+#include "sim/gpu/gpu.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -34,12 +32,7 @@ static Backend *create_backend(const World *world, WorldOptions options, ShoalEr
     if (options.backend == BACKEND_REFERENCE) {
         return all_pairs_create(&world->model, options.threads, error);
     }
-#if SHOAL_GL
     return gpu_create(&world->model, options.gpu, error);
-#else
-    error_fail(error, "this build of Shoal has no OpenGL; use --backend cpu");
-    return NULL;
-#endif
 }
 
 // Spawned fish have their slots for ids.

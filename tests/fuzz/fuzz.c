@@ -1,9 +1,9 @@
 // libFuzzer targets for the three readers; READER picks one. scripts/fuzz builds and runs them.
 // Whatever a reader accepts must also run, and leave valid fish.
-#include "hash.h"
+#include "base/hash.h"
 #include "io/origin.h"
 #include "scene/save.h"
-#include "sim/tank.h"
+#include "sim/model/tank.h"
 #include "sim/world.h"
 
 #include <stdlib.h>

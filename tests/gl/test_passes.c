@@ -2,7 +2,7 @@
 
 #include "gl/scan.h"
 
-#include "glsl/sim/random.h"
+#include "glsl/model/random.h"
 
 #include <stdlib.h>
 

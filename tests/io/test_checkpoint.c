@@ -1,7 +1,7 @@
-#include "hash.h"
+#include "base/asset.h"
+#include "base/hash.h"
 #include "io/origin.h"
-#include "scene/asset.h"
-#include "scene/outfits.h"
+#include "scene/species_assets.h"
 #include "support.h"
 
 #include <stdlib.h>

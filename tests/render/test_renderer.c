@@ -1,9 +1,9 @@
 // Fish appear where, and how, they should.
 #include "picture.h"
 
+#include "base/text.h"
 #include "gl_spy.h"
-#include "scene/molds.h"
-#include "scene/text.h"
+#include "scene/bake.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "embedded.h"
-#include "scene/molds.h"
+#include "base/embedded.h"
+#include "scene/bake.h"
 #include "sim/spawn.h"
 
 #include <stdlib.h>

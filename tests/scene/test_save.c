@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include "embedded.h"
-#include "scene/edit.h"
-#include "scene/molds.h"
+#include "base/embedded.h"
+#include "scene/bake.h"
+#include "scene/builder.h"
 #include "scene/save.h"
 #include "scene/value.h"
 

@@ -1,11 +1,11 @@
 // What only the gpu backend can get wrong.
 #include "support.h"
 
+#include "base/text.h"
 #include "gl_spy.h"
-#include "scene/text.h"
-#include "sim/gpu.h"
-#include "sim/gpu_step.h"
-#include "sim/probe.h"
+#include "sim/gpu/gpu.h"
+#include "sim/gpu/probe.h"
+#include "sim/gpu/step.h"
 
 static Trial school(void) {
     return trial_of("[species a]\n count = 2500\n [species b]\n count = 77\n length = 0.5");

@@ -1,9 +1,9 @@
 // What the playground tells of a fish is what the step then does to it.
 #include "support.h"
 
-#include "sim/gpu_inspect.h"
-#include "sim/stats.h"
-#include "sim/tank.h"
+#include "sim/analysis/stats.h"
+#include "sim/gpu/inspect.h"
+#include "sim/model/tank.h"
 
 static Insights insights;
 

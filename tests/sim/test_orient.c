@@ -1,7 +1,7 @@
 // The body frame.
 #include "support.h"
 
-#include "glsl/sim/orient.h"
+#include "glsl/model/orient.h"
 
 static const Vec NOSE = {0, 0, 1};
 static const Vec BACK = {0, 1, 0};

@@ -1,7 +1,7 @@
 // Fleeing, alarm, hunting and what becomes of a fish that is caught.
 #include "support.h"
 
-#include "sim/stats.h"
+#include "sim/analysis/stats.h"
 
 // Prey within `radius` of a point.
 static double prey_near(const Trial *trial, Vec point, double radius) {

@@ -1,15 +1,15 @@
 // Scenes drawn from the key table keep every invariant, pass `verify`, and give the cpu's bits.
 // SHOAL_TEST_SEEDS=FIRST:COUNT tries more of them.
-#include "scene/molds.h"
+#include "base/text.h"
+#include "scene/bake.h"
 #include "scene/save.h"
-#include "scene/text.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
+#include "sim/analysis/verify.h"
 #include "sim/spawn.h"
-#include "sim/verify.h"
 #include "support.h"
 
-#include "glsl/sim/random.h"
+#include "glsl/model/random.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // What each rule does by itself, and the starts that give other simulators a NaN.
 #include "support.h"
 
-#include "sim/stats.h"
+#include "sim/analysis/stats.h"
 
 typedef struct {
     double spacing, polarization, spread;

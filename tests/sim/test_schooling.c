@@ -1,8 +1,8 @@
 // Long runs. The gpu gives the same bits as the cpu, so these run on the cpu alone.
 #include "support.h"
 
-#include "embedded.h"
-#include "sim/stats.h"
+#include "base/embedded.h"
+#include "sim/analysis/stats.h"
 
 static double wall_gap(const Trial *trial, uint32_t index) {
     Vec p = position_of(trial, index);

@@ -1,8 +1,8 @@
 // The built-in scenes do what their names say, and the model gives a published result.
 #include "support.h"
 
-#include "embedded.h"
-#include "sim/stats.h"
+#include "base/embedded.h"
+#include "sim/analysis/stats.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "gl/device.h"
 #include "gl_spy.h"
-#include "sim/gpu_search_verify.h"
+#include "sim/gpu/search_verify.h"
 
 #include <glad/gl.h>
 

@@ -1,7 +1,7 @@
 // Kinds of fish together, and the rules that each follows alone: noise and the rule interval.
 #include "support.h"
 
-#include "sim/stats.h"
+#include "sim/analysis/stats.h"
 
 #include <string.h>
 

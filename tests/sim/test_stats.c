@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "sim/stats.h"
+#include "sim/analysis/stats.h"
 
 // Over all pairs, and in a wrapping tank of this size over all images.
 static double spacing_by_all_pairs(const Trial *trial, Vec period) {

@@ -1,7 +1,7 @@
 // Timed keys, and fish that follow a path.
 #include "support.h"
 
-#include "sim/stats.h"
+#include "sim/analysis/stats.h"
 
 TEST(a_number_is_interpolated_and_then_holds) {
     Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 1\n model = couzin\n"

@@ -1,7 +1,7 @@
 // The check must be able to fail. Each test breaks a step in one way.
 #include "support.h"
 
-#include "sim/verify.h"
+#include "sim/analysis/verify.h"
 
 #include <string.h>
 

@@ -1,16 +1,15 @@
 // What the window's frames ask of the GPU. Run it under xvfb-run.
 #include "support.h"
 
+#include "app/viewer/viewer.h"
+#include "base/os/os.h"
 #include "gl_spy.h"
-#include "scene/molds.h"
-#include "viewer/viewer.h"
+#include "scene/bake.h"
 
 #include <glad/gl.h>
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
-
-#include <omp.h>
 
 // Enough for the plots and the totals to be renewed, and for the tuner to be at work.
 enum { MIN_FRAMES = 40, MIN_SECONDS = 2 };
@@ -25,9 +24,9 @@ static void GLAD_API_PTR blit(GLint a, GLint b, GLint c, GLint d, GLint e, GLint
                               GLint h, GLbitfield mask, GLenum filter) {
     real_blit(a, b, c, d, e, f, g, h, mask, filter);
     if (++frames == 1) {
-        start = omp_get_wtime();
+        start = os_seconds();
         spy_begin();
-    } else if (frames >= MIN_FRAMES && omp_get_wtime() - start > MIN_SECONDS) {
+    } else if (frames >= MIN_FRAMES && os_seconds() - start > MIN_SECONDS) {
         seen = spy_end();
         glad_glBlitFramebuffer = real_blit;
         glfwSetWindowShouldClose(glfwGetCurrentContext(), GLFW_TRUE);

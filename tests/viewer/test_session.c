@@ -1,7 +1,7 @@
 // Changing a scene while it runs.
 #include "support.h"
 
-#include "viewer/session.h"
+#include "app/viewer/session.h"
 
 static const char SCENE[] =
     "[world]\n size = 5 3 5\n [species a]\n count = 300\n [species b]\n count = 5\n length = 0.5\n";

@@ -13,8 +13,8 @@
 //     void begin_spans(Searcher searcher);
 //     void take_span(inout Found found, Searcher searcher, Span span, uint first, uint end);
 //     void end_spans(inout Found found, Searcher searcher);
-#include "../grid.h"
-#include "../neighbors.h"
+#include "../../model/grid.h"
+#include "../../model/neighbors.h"
 #include "../species.glsl"
 #include "kinds.h"
 

@@ -1,7 +1,7 @@
 // The cells of each species' own grid that hold a fish.
 #include "render/overlay/overlay.h"
 
-#include "glsl/sim/grid.h"
+#include "glsl/model/grid.h"
 
 #include <stdlib.h>
 #include <string.h>

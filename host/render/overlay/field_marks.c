@@ -1,10 +1,10 @@
 // A slice of the distance field: its contours, and its gradient.
 #include "render/overlay/overlay.h"
 
-#include "sim/exact.h"
-#include "sim/tank.h"
+#include "sim/model/exact.h"
+#include "sim/model/tank.h"
 
-#include "glsl/sim/distance.h"
+#include "glsl/model/distance.h"
 
 enum { SLICE_CELLS = 96, ARROW_EVERY = 4, CONTOURS = 8 };
 

@@ -1,9 +1,9 @@
 // What one fish sees, and what the rules do to it.
 #include "render/overlay/overlay.h"
 
-#include "sim/exact.h"
+#include "sim/model/exact.h"
 
-#include "glsl/sim/quaternion.h"
+#include "glsl/model/quaternion.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "render/overlay/marks.h"
 
-#include "glsl/sim/grid.h"
+#include "glsl/model/grid.h"
 
 #include <math.h>
 #include <stdlib.h>

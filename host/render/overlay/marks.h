@@ -2,10 +2,10 @@
 #ifndef SHOAL_RENDER_OVERLAY_MARKS_H
 #define SHOAL_RENDER_OVERLAY_MARKS_H
 
+#include "render/context.h"
 #include "render/font.h"
-#include "render/studio.h"
 
-#include "glsl/sim/arithmetic.h"
+#include "glsl/model/arithmetic.h"
 
 typedef struct Mark Mark;
 

@@ -1,9 +1,9 @@
 #include "render/overlay/overlay.h"
 
-#include "sim/exact.h"
-#include "sim/tank.h"
+#include "sim/model/exact.h"
+#include "sim/model/tank.h"
 
-#include "glsl/sim/swimmer.h"
+#include "glsl/model/swimmer.h"
 
 static const double TRAIL_SPACING = 0.05; // s between points, or a step if that is longer
 static const float LONGEST_LEAP = 3; // times what top speed covers: more is a seam or a respawn

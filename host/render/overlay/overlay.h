@@ -4,7 +4,7 @@
 
 #include "render/camera.h"
 #include "render/overlay/marks.h"
-#include "sim/gpu_inspect.h"
+#include "sim/gpu/inspect.h"
 
 enum { TRAIL_COUNT = 160, TRAIL_POINTS = 60 };
 

@@ -1,7 +1,7 @@
 #include "sim/cpu/bins.h"
 
-#include "glsl/sim/grid.h"
-#include "glsl/sim/neighbors.h"
+#include "glsl/model/grid.h"
+#include "glsl/model/neighbors.h"
 
 #include <omp.h>
 #include <stdlib.h>

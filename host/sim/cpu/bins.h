@@ -10,7 +10,7 @@ enum { CHUNK_LENGTH = 32 }; // rough positions that are read at once, from any s
 
 typedef struct {
     uint32_t *ranks;        // by entry, the order of arrival in its bucket
-    uint32_t *bucket_start; // and then the samples' counters: see sim/layers.h
+    uint32_t *bucket_start; // and then the samples' counters: see sim/model/layers.h
     uint32_t *source;       // by new slot, the old slot
     Record *records;        // by new slot
     int16_t *rough;         // their positions again: all x, all y, all z. See lanes/sift.h

@@ -3,7 +3,7 @@
 #ifndef SHOAL_SIM_CPU_COLUMNS_H
 #define SHOAL_SIM_CPU_COLUMNS_H
 
-#include "glsl/sim/obstacles.h"
+#include "glsl/model/obstacles.h"
 
 #include <stddef.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 // the source that the shaders run.
 #include "sim/cpu/batch.h"
 
-#include "glsl/sim/move.h"
+#include "glsl/model/move.h"
 
 #include <omp.h>
 #include <stdatomic.h>

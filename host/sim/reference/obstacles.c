@@ -1,7 +1,7 @@
 // "Obstacles" of docs/model.md.
 #include "sim/reference/stages.h"
 
-#include "scene/molds.h"
+#include "scene/bake.h"
 
 #define STEEPEST_GAP 2 // no gap changes faster, per meter
 #define GRADIENT_GAIN 2

@@ -6,10 +6,10 @@
 #ifndef SHOAL_SIM_REFERENCE_STAGES_H
 #define SHOAL_SIM_REFERENCE_STAGES_H
 
+#include "sim/reference/approx.h"
 #include "sim/reference/reference.h"
-#include "sim/reference/rough.h"
 
-#include "glsl/sim/random.h"
+#include "glsl/model/random.h"
 
 #define REST_SPEED 0x1p-20 // m/s; a slower velocity gives no heading
 // A direction within this slope of straight behind has no nearer way round.

@@ -1,6 +1,6 @@
 #include "sim/cpu/lanes/few.h"
 
-#include "glsl/sim/grid.h"
+#include "glsl/model/grid.h"
 
 FUNCTION Glimpse glimpse_from(const Batch *batch, size_t i, Relation relation, Eye eye,
                               int3 other) {

@@ -1,5 +1,5 @@
 // `move` for a batch, compiled with the FEATURES of the file that includes this.
-#include "glsl/sim/move.h"
+#include "glsl/model/move.h"
 
 FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
                          const Knowledge *restrict known, Outcome *restrict next) {

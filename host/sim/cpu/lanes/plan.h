@@ -5,8 +5,8 @@
 #include "sim/cpu/lanes/lanes.h"
 #include "sim/cpu/lanes/sift.h"
 
-#include "glsl/sim/grid.h"
-#include "glsl/sim/neighbors.h"
+#include "glsl/model/grid.h"
+#include "glsl/model/neighbors.h"
 
 enum { ROWS_ACROSS = 3, MOST_ROWS = ROWS_ACROSS * ROWS_ACROSS };
 

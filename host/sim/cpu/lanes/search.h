@@ -4,7 +4,7 @@
 
 #include "sim/cpu/lanes/lanes.h"
 
-#include "glsl/sim/watch.h"
+#include "glsl/model/watch.h"
 
 // A compiler loads an array of structs into vectors only if their size is a power of two.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "sim/cpu/lanes/lanes.h"
 
-#include "glsl/sim/orient.h"
+#include "glsl/model/orient.h"
 
 static void orient_batch(const Batch *restrict batch, Outcome *restrict next) {
     const Species species = *batch->species;

@@ -1,5 +1,5 @@
-// The twin of `surroundings` in glsl/sim/obstacles.h, with the loop over the fish inside that over
-// the obstacles.
+// The twin of `surroundings` in glsl/model/obstacles.h, with the loop over the fish inside that
+// over the obstacles.
 #include "sim/cpu/lanes/lanes.h"
 
 FUNCTION Swimmer swimmer_at(const Columns *restrict swimmers, const Batch *restrict batch,

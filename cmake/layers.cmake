@@ -1,0 +1,27 @@
+# The folders of host/, from the bottom up. Each is a target, and may include only those before it.
+set(SHOAL_LAYERS base mesh scene gl sim body render io api app)
+
+# shoal_sources(LAYER FILE...) adds files, relative to the calling folder, to a layer's target.
+function(shoal_sources layer)
+  if(NOT TARGET shoal_${layer})
+    add_library(shoal_${layer} STATIC)
+    target_link_libraries(shoal_${layer} PUBLIC shoal_flags)
+    foreach(lower IN LISTS SHOAL_LAYERS)
+      if(lower STREQUAL layer)
+        break()
+      elseif(TARGET shoal_${lower})
+        target_link_libraries(shoal_${layer} PUBLIC shoal_${lower})
+      endif()
+    endforeach()
+
+    set(folder "${PROJECT_SOURCE_DIR}/host/${layer}")
+    set(script "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
+    set(stamp "${CMAKE_CURRENT_BINARY_DIR}/includes.stamp")
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.[ch]" "${folder}/*.cpp")
+    add_custom_command(OUTPUT "${stamp}" DEPENDS ${files} "${script}" VERBATIM
+      COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${script}"
+      COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}")
+    target_sources(shoal_${layer} PRIVATE "${stamp}")
+  endif()
+  target_sources(shoal_${layer} PRIVATE ${ARGN})
+endfunction()

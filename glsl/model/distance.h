@@ -1,0 +1,123 @@
+// An obstacle's signed distance and its gradient, in the obstacle's own axes. The scene's field is
+// the least of them all. Each keeps its own samples, so a small rock in a large sea keeps its
+// shape, and moves without being baked again.
+#ifndef SHOAL_GLSL_MODEL_DISTANCE_H
+#define SHOAL_GLSL_MODEL_DISTANCE_H
+
+#include "quaternion.h"
+#include "scenery.h"
+#include "swimmer.h"
+
+// A fish's center keeps this many of its species' lengths from an obstacle.
+#define CLEARANCE 0.25f
+
+STRUCT(Surface) {
+    float gap;     // m; negative inside, and at most twice the true distance
+    float3 normal; // outward; shorter than 1 only on a ridge between two surfaces
+};
+
+FUNCTION float3 with_signs(float3 v, float3 of) {
+    return make3(of.x < 0.0f ? -v.x : v.x, of.y < 0.0f ? -v.y : v.y, of.z < 0.0f ? -v.z : v.z);
+}
+
+FUNCTION Surface rounded_box(Obstacle obstacle, float3 point) {
+    float3 p = multiply3(point, obstacle.squash);
+    float3 q = subtract3(make3(abs_float(p.x), abs_float(p.y), abs_float(p.z)), obstacle.corner);
+    Polar out_of = polar(make3(max_float(q.x, 0.0f), max_float(q.y, 0.0f), max_float(q.z, 0.0f)));
+    if (out_of.size == 0.0f) {
+        out_of.size = max_float(q.x, max_float(q.y, q.z));
+        out_of.direction = q.x == out_of.size   ? make3(1.0f, 0.0f, 0.0f)
+                           : q.y == out_of.size ? make3(0.0f, 1.0f, 0.0f)
+                                                : make3(0.0f, 0.0f, 1.0f);
+    }
+    precise float gap = out_of.size - obstacle.radius;
+    Surface surface = {
+        gap, polar(multiply3(with_signs(out_of.direction, p), obstacle.squash)).direction};
+    return surface;
+}
+
+// Where a coordinate falls among a field's samples.
+STRUCT(Between) {
+    int cell;
+    float share;  // of the way across the cell
+    float beyond; // the field's edge, in spacings, with a sign
+};
+
+FUNCTION Between between_samples(float coordinate, float first, float inverse_spacing, int size) {
+    precise float at = (coordinate - first) * inverse_spacing;
+    float within = clamp_float(at, 0.0f, to_float(size - 1));
+    int cell = min_int(to_int(within), size - 2);
+    precise float share = within - to_float(cell);
+    precise float beyond = at - within;
+    Between between = {cell, flush(share), beyond};
+    return between;
+}
+
+// Two samples that are neighbors in x: the value between them, and its slope.
+FUNCTION float3 read_pair(Sea sea, uint index, float share) {
+    float left = sea_sample(sea, index);
+    precise float slope = sea_sample(sea, index + 1u) - left;
+    precise float value = left + slope * share;
+    return make3(value, slope, 0.0f);
+}
+
+// Between two of those in y, which adds the slope in y.
+FUNCTION float3 read_square(Sea sea, uint index, uint row, Between x, Between y) {
+    float3 low = read_pair(sea, index, x.share);
+    float3 rise = subtract3(read_pair(sea, index + row, x.share), low);
+    float3 middle = flush3(add_scaled3(low, rise, y.share));
+    return make3(middle.x, middle.y, rise.x);
+}
+
+FUNCTION Surface baked_field(Sea sea, Obstacle obstacle, float3 point) {
+    float scale = obstacle.inverse_spacing;
+    Between x = between_samples(point.x, obstacle.corner.x, scale, obstacle.size.x);
+    Between y = between_samples(point.y, obstacle.corner.y, scale, obstacle.size.y);
+    Between z = between_samples(point.z, obstacle.corner.z, scale, obstacle.size.z);
+    uint row = to_uint(obstacle.size.x);
+    uint layer = row * to_uint(obstacle.size.y);
+    uint index =
+        obstacle.first_sample + to_uint(x.cell) + to_uint(y.cell) * row + to_uint(z.cell) * layer;
+    float3 front = read_square(sea, index, row, x, y);
+    float3 rise = subtract3(read_square(sea, index + layer, row, x, y), front);
+    float3 value = flush3(add_scaled3(front, rise, z.share));
+
+    precise float doubled = 2.0f * scale;
+    float3 slope = scale3(make3(value.y, value.z, rise.x), doubled);
+    float3 beyond = scale3(flush3(make3(x.beyond, y.beyond, z.beyond)), reciprocal(scale));
+    Surface surface = {value.x, limit3(slope, 1.0f)};
+    if (obstacle.form == FORM_GROUND) {
+        precise float gap = surface.gap + beyond.y;
+        surface.gap = gap;
+    } else if (!is_zero3(beyond)) {
+        // The mesh lies inside the field, so at worst it is off at a right angle from here on.
+        precise float square = dot3(beyond, beyond) + value.x * value.x;
+        precise float gap = square * inverse_root(square);
+        surface.gap = gap;
+        surface.normal = polar(add_scaled3(beyond, surface.normal, value.x)).direction;
+    }
+    return surface;
+}
+
+FUNCTION Surface surface_at(Sea sea, Obstacle obstacle, float3 point) {
+    if (obstacle.form == FORM_ROUNDED_BOX) {
+        return rounded_box(obstacle, point);
+    }
+    return baked_field(sea, obstacle, point);
+}
+
+// `offset` is from the obstacle's center, and it and the normal are in the world's axes.
+FUNCTION Surface surface_from(Sea sea, Obstacle obstacle, float3 offset) {
+    Surface surface = surface_at(sea, obstacle, rotate_back(obstacle.rotation, offset));
+    surface.normal = rotate(obstacle.rotation, surface.normal);
+    return surface;
+}
+
+// A quick test that spares most fish the samples of most obstacles. It changes no result.
+FUNCTION bool may_be_within(Obstacle obstacle, float3 offset, float range) {
+    precise float square = dot3(offset, offset) * obstacle.shrink * obstacle.shrink;
+    precise float reach = (obstacle.bound + range) * (obstacle.bound + range);
+    return square <= reach;
+}
+
+#endif

@@ -1,0 +1,53 @@
+// Turning away. Walls, obstacles and the edge of a home all press on a fish in the same terms.
+#ifndef SHOAL_GLSL_MODEL_EVADE_H
+#define SHOAL_GLSL_MODEL_EVADE_H
+
+#include "swimmer.h"
+
+#define EVADE_TURN_GAIN 2.0f // times the tightest turn, heading straight into full pressure
+#define EVADE_PUSH_GAIN 2.0f // the same, whatever the heading
+#define EVADE_SIDE_BIAS 0.015625f
+#define LEAST_TURN_RATE 0.01f // keeps a turning radius finite
+#define MOST_DRIFT 2.0f       // times the fish's own speed
+
+STRUCT(Pressure) {
+    float3 push;  // toward open water; about 1 at contact
+    float threat; // how much of it the fish is moving against
+};
+
+FUNCTION Pressure no_pressure() {
+    Pressure none = {zero3(), 0.0f};
+    return none;
+}
+
+FUNCTION float turning_radius(Swimmer fish) {
+    precise float radius = fish.speed * reciprocal(max_float(fish.turn_rate, LEAST_TURN_RATE));
+    return radius;
+}
+
+// Where the fish is going, in units of its speed, past something that the water flows by.
+FUNCTION float3 course_in(Swimmer fish, float3 flow) {
+    float3 drift = scale3(flow, reciprocal(max_float(fish.speed, LEAST_SPEED)));
+    return add3(fish.heading, limit3(drift, MOST_DRIFT));
+}
+
+STRUCT(Avoidance) {
+    float3 force;
+    float urgency; // from 0 to 1: the share by which lesser rules give way
+};
+
+FUNCTION Avoidance evade(Tank tank, Swimmer fish, Pressure pressure) {
+    // A push alone would only brake a fish that meets a wall head on. This turns it.
+    precise float bias = EVADE_SIDE_BIAS * flush(pressure.threat);
+    float3 aside =
+        add_scaled3(across3(pressure.push, fish.heading), turning_side(tank, fish), bias);
+    precise float turn = EVADE_TURN_GAIN * flush(pressure.threat);
+    float3 steer =
+        add_scaled3(scale3(polar(aside).direction, turn), pressure.push, EVADE_PUSH_GAIN);
+
+    precise float tightest = fish.speed * max_float(fish.turn_rate, LEAST_TURN_RATE);
+    Avoidance result = {scale3(flush3(steer), tightest), min_float(turn, 1.0f)};
+    return result;
+}
+
+#endif

@@ -1,0 +1,342 @@
+// Every struct that lies in a buffer, for host and shaders alike. Vectors and nested structs
+// start at multiples of 16 bytes, which makes the C, std140 and std430 layouts one and the same.
+//
+// Positions are fixed point, in "units" of Tank.unit meters. Angles are in radians.
+#ifndef SHOAL_GLSL_MODEL_LAYOUT_H
+#define SHOAL_GLSL_MODEL_LAYOUT_H
+
+#include "portable.h"
+
+// ---- A fish ----
+
+STRUCT(Motion) {
+    int3 position;
+    uint id;
+    float3 velocity; // m/s
+    uint tally;      // of the last step, packed as below
+};
+ASSERT_SIZE(Motion, 32)
+
+#define TALLY_NEIGHBORS 0x1fffu
+#define TALLY_CROWDED 0x2000u   // a search was capped
+#define TALLY_ABSENT 0x4000u    // caught, and gone from the run
+#define TALLY_REMEMBERS 0x8000u // Mind.steering holds what the fish last made of its neighbors
+#define TALLY_STOPPED 0x10000u  // by a wall or an obstacle, because steering did not suffice
+#define TALLY_DAZZLED 0x20000u  // the search that was capped was for other species
+#define TALLY_DEFERRED 0x40000u // within a step: see FEATURE_CONTACTS
+#define TALLY_HEARD_SHIFT 14    // in a Steering, the five bits of flags hold an alarm level
+#define TALLY_CANDIDATES_SHIFT 19
+#define TALLY_MOST 8191u // of neighbors, and of candidates
+
+STRUCT(Body) {
+    float4 orientation; // turns body axes (+x left, +y back, +z nose) into world axes
+    float3 spin;        // angular velocity about the world's axes, in degrees a second
+    float phase;        // of the tail's beat, from 0 to 1
+};
+ASSERT_SIZE(Body, 32)
+
+// What a fish keeps in mind. All zero is calm, and stays so without predators or a rule interval.
+STRUCT(Mind) {
+    float3 steering;
+    float alarm; // from 0 to 1
+    uint target; // the id that an attack is locked on
+    int clock;   // steps left: of an attack if positive, of a rest if negative
+    uint catches, times_caught;
+};
+ASSERT_SIZE(Mind, 32)
+
+// ---- What one pass leaves for a later one, within a step ----
+
+// All that one fish can know of another: one 16-byte fetch.
+STRUCT(Record) {
+    int3 position;
+    uint bearing; // the velocity in three signed 9-bit fields, under a 5-bit alarm level
+};
+ASSERT_SIZE(Record, 16)
+
+// What a fish makes of its schoolmates.
+STRUCT(Steering) {
+    float3 force;
+    uint tally;
+};
+ASSERT_SIZE(Steering, 16)
+
+// What a fish makes of other species.
+STRUCT(Alert) {
+    float3 force;
+    float fright; // from 0 to 1
+    uint quarry;  // which Quarry it has offered itself as
+    uint claim;   // with what claim; NO_CLAIM if it has not, or another fish had a better one
+    uint tally;
+    uint unused;
+};
+ASSERT_SIZE(Alert, 32)
+
+#define NO_CLAIM 0xffffffffu
+
+// One for each hunter: the best of the prey that offered themselves.
+STRUCT(Quarry) {
+    uint claim; // the least ...
+    uint id;    // ... and among those who made it, the least
+    uint slot;  // that fish's, before sorting
+    uint unused;
+};
+ASSERT_SIZE(Quarry, 16)
+
+// How many of a species are due, or deferred, after the indirect dispatch that takes them.
+STRUCT(Roll) {
+    uint groups[3];
+    uint count;
+};
+ASSERT_SIZE(Roll, 16)
+
+#define ROLL_SLOTS 64 // one for each species, ahead of the list itself
+
+// ---- A species: constants that host/sim/model/model.c derives from the scene ----
+
+// A shader is compiled without the code for what its scene never uses.
+#define FEATURE_FOLDS 1u
+#define FEATURE_MATES 2u
+#define FEATURE_ZONES 4u
+#define FEATURE_INTERVAL 8u
+#define FEATURE_WATCH 16u
+#define FEATURE_ALARM 32u
+#define FEATURE_HUNTS 64u
+#define FEATURE_MINDS 128u
+#define FEATURE_NOISE 256u
+#define FEATURE_LURES 512u
+#define FEATURE_OBSTACLES 1024u
+#define FEATURE_DRIVEN 2048u
+#define FEATURE_WRAPS 4096u
+#define FEATURE_BLIND_ANGLE 8192u
+#define FEATURE_NEAR_COHESION 16384u // another rule reaches farther
+// These two are no model's. They are for a backend to leave out of a quicker variant.
+#define FEATURE_CONTACTS 32768u // without it, a fish that may collide or is caught is deferred
+#define FEATURE_WATCH_GRIDS                                                                        \
+    65536u // without it, each species that is watched is a few fish in one cell
+#ifndef FEATURES
+#define FEATURES 0xffffffffu
+#endif
+#define USES(feature) ((FEATURES & (feature)) != 0u)
+
+STRUCT(Tank) {
+    int3 half_size; // units; 0 on the axis that a planar world lacks
+    uint wraps;
+    float3 freedom; // 1 on each axis along which fish can move, else 0
+    float unit;     // m, a power of two
+    float time_step;
+    float units_per_speed; // time_step / unit
+    uint seed;
+    uint obstacle_count;
+    float3 current; // m/s
+    uint lure_count;
+};
+ASSERT_SIZE(Tank, 64)
+
+STRUCT(GridAxis) {
+    uint half_size;      // units
+    uint scale;          // from units to grid coordinates, times 2^32
+    int cells;           // across the tank
+    int reach;           // the search radius in grid coordinates, rounded up
+    uint stride;         // buckets from one cell to the next
+    uint period;         // units between images of a wrapping tank, else 0
+    uint fold;           // half the period if the axis is one cell of a wrapping tank, else 0
+    float inverse_reach; // a little under 1 / reach
+};
+ASSERT_SIZE(GridAxis, 32)
+
+STRUCT(Grid) {
+    GridAxis x, y, z;
+    uint first_bucket; // each grid has its own stretch of one table ...
+    uint bucket_mask;
+    uint absent_bucket; // ... which ends with a bucket that nobody searches
+    uint first_slot;
+    uint sample_size; // a power of two: a bucket with more fish is overfull
+    uint first_counter;
+    uint rough_shift; // right, from units to the 16-bit positions that the cpu backend sifts by
+    uint sift_shift;  // left, until a search radius is up to a quarter of an int's range
+};
+ASSERT_SIZE(Grid, 128)
+
+// Neighbors' offsets are rounded to "ticks" of 2^shift units.
+STRUCT(Senses) {
+    int shift;
+    float sight_squared; // ticks^2: whole numbers, or -1 for a radius of 0
+    float alignment_squared;
+    float cohesion_squared;
+    float separation_squared; // for zones; else room stands for it
+    float sight;              // ticks
+    float room;               // the separation radius in ticks
+    float cone;               // cos * |cos| of half the field of view
+};
+ASSERT_SIZE(Senses, 32)
+
+#define RELATION_SCHOOL 0u
+#define RELATION_AVOID 1u
+#define RELATION_FLEE 2u
+#define RELATION_HUNTED 3u // by the other species
+
+// How the fish of one species search for those of another, or for one another.
+STRUCT(Relation) {
+    Grid grid;
+    Senses senses;
+    uint kind;
+    float velocity_unit; // m/s, of the velocities in the other's records
+    float catch_squared; // hunted: ticks^2
+    uint quarry_shift;   // hunted: from a hunter's slot to its Quarry
+};
+ASSERT_SIZE(Relation, 176)
+
+#define MODEL_REYNOLDS 0u
+#define MODEL_COUZIN 1u
+#define MODEL_DRIVEN 2u
+
+// Each gain turns its rule's raw measure into m/s^2.
+STRUCT(Rules) {
+    float separation, alignment, cohesion, wander;
+    uint wander_rate; // 2^-16 knots of noise a step
+    float cruise;
+    float leveling;
+    float vertical_share; // 1 - vertical_damping
+    float unit_force;
+    float avoid, flee;
+    float turn_noise;
+    uint model;
+    uint due_below;       // a fish reconsiders its neighbors if its hash is at most this
+    uint budget;          // candidates that it may test in a pass before it counts as crowded
+    float velocity_scale; // from m/s to a record's velocity, a power of two
+};
+ASSERT_SIZE(Rules, 64)
+
+#define FATE_ESCAPE 0u
+#define FATE_VANISH 1u
+#define FATE_RESPAWN 2u
+
+STRUCT(Temper) {
+    float alarm_per_level; // of a schoolmate's
+    float alarm_rise;      // the share of the way to a higher alarm that a step covers
+    float alarm_fall;      // a step
+    uint fate;
+    float hunt;           // the weight; 0 for a species that hunts none
+    float attack_squared; // ticks^2 of the hunt radius
+    int attack_steps, rest_steps;
+};
+ASSERT_SIZE(Temper, 32)
+
+// A driven fish's way through this step.
+STRUCT(Path) {
+    int3 stride; // units
+    uint unused_a;
+    float3 velocity;
+    uint unused_b;
+};
+ASSERT_SIZE(Path, 32)
+
+// Where fish start: the part of a box or ball that lies in the tank.
+STRUCT(Nursery) {
+    int3 low;
+    uint is_ball;
+    int3 high;
+    uint unused;
+    int3 center;
+    float radius; // m
+};
+ASSERT_SIZE(Nursery, 48)
+
+STRUCT(Build) {
+    float fish_length; // m
+    float variation;
+    float min_speed, cruise_speed, max_speed;
+    float turn_rate;
+    float idle_beat; // tail beats a second at rest
+    float unused;
+};
+ASSERT_SIZE(Build, 32)
+
+STRUCT(Poise) {
+    float most_swing; // of the nose, a step
+    float blended_up; // 1 or 0
+    float level_roll; // the most a step ...
+    float vertical_roll;
+    float level_ease; // the share of the way to upright that is covered in a step ...
+    float vertical_ease;
+    float bank;         // in the tightest turn
+    float inverse_turn; // 1 / that turn's angle a step
+};
+ASSERT_SIZE(Poise, 32)
+
+STRUCT(Species) {
+    Tank tank;
+    Relation own;
+    Rules rules;
+    Build build;
+    Poise poise;
+    Temper temper;
+    Path path;
+    Nursery nursery;
+    uint number; // in the scene
+    uint first_slot;
+    uint quarry_shift;     // from a slot to its Quarry
+    float obstacle_stride; // m: at least what any obstacle's center moves in this step
+    // In the list of relations, where `own` is first. Those from first_watched on are not mates.
+    uint first_mate, first_watched, first_hunter, relations_end;
+};
+ASSERT_SIZE(Species, 512)
+
+// ---- The scenery, as it stands during one step ----
+
+#define LURE_GOAL 0u
+#define LURE_HOME 1u
+#define LURE_SCARE 2u // only a viewer's pointer is one
+
+STRUCT(Lure) {
+    int3 center;
+    float weight;
+    uint species_low, species_high; // a bit for each that heeds it
+    uint kind;
+    float radius; // m
+};
+ASSERT_SIZE(Lure, 32)
+
+#define FORM_ROUNDED_BOX 0u // also a sphere or a capsule: a box with no width, rounded
+#define FORM_FIELD 1u
+#define FORM_GROUND 2u // a field whose sides and bottom go on forever
+
+STRUCT(Obstacle) {
+    int3 center; // at the end of the step
+    uint form;
+    float4 rotation;
+    int3 old_center; // at its start
+    float radius;    // of the rounding
+    float4 old_rotation;
+    float3 velocity;
+    float bound; // at a distance d from the center, the obstacle reads at least d * shrink - bound
+    float3 squash; // a rounded box is measured in its own axes times this, which is at most 1
+    float shrink;
+    float3 corner; // a box's half size, or a field's first sample
+    float inverse_spacing;
+    int3 size; // of a field, in samples
+    uint first_sample;
+    float free_share; // of its gap less gap_slack, that a fish surely can swim; 0 if it is moving
+    float gap_slack;
+    uint unused_a, unused_b;
+};
+ASSERT_SIZE(Obstacle, 144)
+
+#define LURE_SLOTS 256
+#define OBSTACLE_SLOTS 512
+
+STRUCT(Scenery) {
+    Lure lures[LURE_SLOTS];
+    Obstacle obstacles[OBSTACLE_SLOTS];
+};
+
+// ---- Totals that the gpu backend keeps ----
+
+STRUCT(Counters) {
+    uint crowded_low, crowded_high; // fish-steps
+    uint stopped_low, stopped_high;
+    uint loop_was_cut;
+};
+
+#endif

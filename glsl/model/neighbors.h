@@ -1,0 +1,200 @@
+// What one fish makes of one candidate. Every result is an integer, so the sums over all
+// candidates come out the same in any order.
+//
+// Offsets in range are whole numbers of at most 1,024 ticks. Their squares and dot products stay
+// under 2^24, where float arithmetic is exact, and an offset far out of range cannot overflow.
+#ifndef SHOAL_GLSL_MODEL_NEIGHBORS_H
+#define SHOAL_GLSL_MODEL_NEIGHBORS_H
+
+#include "swimmer.h"
+
+// A full push. It is the largest term, and leaves room in a sum for 8,191 that all point one way:
+// more than the budget and the samples let through.
+#define PUSH_SCALE 262144.0f     // 2^18
+#define PUSH_UNIT 3.81469727e-6f // 1 / PUSH_SCALE
+
+#define ALARM_SHIFT 27
+#define ALARM_LEVELS 32.0f
+
+// The nearest whole number, halves away from zero, within what 9 bits hold.
+FUNCTION uint pack_component(float speed, float scale) {
+    precise float doubled = 2.0f * scale * speed;
+    int size = (to_int(min_float(abs_float(doubled), 510.0f)) + 1) >> 1;
+    return to_uint(speed < 0.0f ? -size : size) & 511u;
+}
+
+FUNCTION uint pack_velocity(float3 velocity, float scale) {
+    return pack_component(velocity.x, scale) | pack_component(velocity.y, scale) << 9 |
+           pack_component(velocity.z, scale) << 18;
+}
+
+FUNCTION int3 unpack_velocity(uint bits) {
+    return make_int3(signed_field(bits, 0, 9), signed_field(bits, 9, 9), signed_field(bits, 18, 9));
+}
+
+FUNCTION Record record_of(Rules rules, Motion motion, float alarm) {
+    precise float level = alarm * ALARM_LEVELS;
+    Record record = {motion.position, pack_velocity(motion.velocity, rules.velocity_scale) |
+                                          to_uint(min_int(to_int(level), 31)) << ALARM_SHIFT};
+    return record;
+}
+
+// The searching fish's side of every comparison.
+STRUCT(Eye) {
+    float3 gaze;        // the velocity, scaled to whole numbers under 1,024
+    float cone;         // Senses.cone times the gaze's squared length
+    float inverse_room; // 1 / this fish's separation radius in ticks
+    uint rounding;      // added to an offset before it is shifted to ticks
+};
+
+FUNCTION Eye eye_of(Relation relation, Swimmer fish) {
+    Senses senses = relation.senses;
+    // Scaling by a power of two is exact, so any implementation arrives at the same gaze.
+    float3 v = fish.velocity;
+    float largest =
+        max_float(max_float(abs_float(v.x), abs_float(v.y)), max_float(abs_float(v.z), TINY));
+    float3 scaled = scale3(v, bits_float((127u + 9u + 127u - (float_bits(largest) >> 23)) << 23));
+    float3 gaze = to_float3(make_int3(to_int(scaled.x), to_int(scaled.y), to_int(scaled.z)));
+
+    precise float cone = senses.cone * dot3(gaze, gaze);
+    precise float room = senses.room * (relation.kind == RELATION_SCHOOL ? fish.traits.size : 1.0f);
+    // Halves round up on even steps and down on odd ones, which favors no direction.
+    uint rounding = ((1u << senses.shift) - (fish.step_number & 1u)) >> 1;
+    Eye eye = {gaze, cone, reciprocal(max_float(min_float(room, senses.sight), 0.5f)), rounding};
+    return eye;
+}
+
+// The sums that the rules need.
+STRUCT(Neighborhood) {
+    int seen;
+    int coincident; // seen at no distance at all, and so in no direction
+    int repelled;   // zones only: inside the separation radius
+    int3 push;      // away from those inside the separation radius
+    int aligned;
+    int3 velocity; // of those inside the alignment radius
+    int cohered;
+    int3 offset; // to those inside the cohesion radius: in ticks, or for zones, as pushes
+    int heard;   // the highest alarm level
+};
+
+FUNCTION Neighborhood no_neighbors() {
+    int3 zero = make_int3(0, 0, 0);
+    Neighborhood none = {0, 0, 0, zero, 0, zero, 0, zero, 0};
+    return none;
+}
+
+FUNCTION int3 add_int3(int3 a, int3 b) {
+    return make_int3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+FUNCTION int3 mask_int3(int3 v, int mask) {
+    return make_int3(v.x & mask, v.y & mask, v.z & mask);
+}
+
+FUNCTION float mask_float(float x, int mask) {
+    return bits_float(float_bits(x) & to_uint(mask));
+}
+
+// Exact for an offset in range, however it is rounded.
+FUNCTION float whole_dot(float3 a, float3 b) {
+    precise float last = a.z * b.z;
+    return multiply_add(a.x, b.x, multiply_add(a.y, b.y, last));
+}
+
+STRUCT(Glimpse) {
+    int3 offset; // ticks
+    float distance_squared;
+};
+
+FUNCTION Glimpse glimpse(Senses senses, Eye eye, int3 units) {
+    int3 offset = make_int3(to_int(to_uint(units.x) + eye.rounding) >> senses.shift,
+                            to_int(to_uint(units.y) + eye.rounding) >> senses.shift,
+                            to_int(to_uint(units.z) + eye.rounding) >> senses.shift);
+    Glimpse result = {offset, whole_dot(to_float3(offset), to_float3(offset))};
+    return result;
+}
+
+FUNCTION bool in_range(Senses senses, Glimpse other) {
+    return other.distance_squared <= senses.sight_squared;
+}
+
+// cos(angle) >= cos(half the field of view), squared with its sign so that it needs no root.
+FUNCTION bool in_view(Eye eye, Glimpse other) {
+    precise float along = whole_dot(to_float3(other.offset), eye.gaze);
+    precise float ahead = along * abs_float(along);
+    precise float edge = eye.cone * other.distance_squared;
+    return !USES(FEATURE_BLIND_ANGLE) || ahead >= edge;
+}
+
+// The offset times `strength`, in whole numbers.
+FUNCTION int3 push_of(Glimpse other, float strength) {
+    float3 push = scale3(to_float3(other.offset), strength);
+    return make_int3(nearest_int(push.x), nearest_int(push.y), nearest_int(push.z));
+}
+
+// The masks here are -1 for yes and 0 for no. With no branches, a compiler can vectorize.
+FUNCTION Neighborhood add_neighbor(Neighborhood sums, Glimpse other, uint bearing, int seen,
+                                   int aligned, int cohered) {
+    sums.seen -= seen;
+    sums.coincident -= other.distance_squared == 0.0f ? seen : 0;
+    sums.aligned -= aligned;
+    sums.velocity = add_int3(sums.velocity, unpack_velocity(bearing & to_uint(aligned)));
+    sums.cohered -= cohered;
+    if (USES(FEATURE_ALARM)) {
+        sums.heard = max_int(sums.heard, to_int(bearing >> ALARM_SHIFT) & seen);
+    }
+    return sums;
+}
+
+// Adds a candidate if `counts` is -1, and nothing if it is 0.
+FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse other, uint bearing,
+                             int counts) {
+    int seen = in_view(eye, other) ? counts : 0;
+    int aligned = other.distance_squared <= senses.alignment_squared ? seen : 0;
+    int cohered = !USES(FEATURE_NEAR_COHESION) || other.distance_squared <= senses.cohesion_squared
+                      ? seen
+                      : 0;
+
+    // offset * (1 / distance - 1 / room) has length 1 at contact and 0 at the radius. The
+    // factor is over 1 only for an offset of 0, and a GPU clamps to 0 and 1 for free.
+    precise float closeness = rough_inverse_root(other.distance_squared) - eye.inverse_room;
+    precise float strength = saturate(closeness) * -PUSH_SCALE;
+    sums.push = add_int3(sums.push, push_of(other, mask_float(strength, seen)));
+    sums.offset = add_int3(sums.offset, mask_int3(other.offset, cohered));
+    return add_neighbor(sums, other, bearing, seen, aligned, cohered);
+}
+
+// The same for Couzin's zones, where a neighbor is in one zone only and its distance is no matter.
+FUNCTION Neighborhood notice_zone(Neighborhood sums, Senses senses, Eye eye, Glimpse other,
+                                  uint bearing, int counts) {
+    int seen = in_view(eye, other) ? counts : 0;
+    int repelled = other.distance_squared <= senses.separation_squared ? seen : 0;
+    int aligned = other.distance_squared <= senses.alignment_squared ? seen & ~repelled : 0;
+    int cohered = seen & ~repelled & ~aligned;
+
+    precise float strength =
+        rough_inverse_root(max_float(other.distance_squared, 1.0f)) * PUSH_SCALE;
+    int3 toward = push_of(other, strength);
+    sums.repelled -= repelled;
+    sums.push =
+        add_int3(sums.push, mask_int3(make_int3(-toward.x, -toward.y, -toward.z), repelled));
+    sums.offset = add_int3(sums.offset, mask_int3(toward, cohered));
+    return add_neighbor(sums, other, bearing, seen, aligned, cohered);
+}
+
+FUNCTION float3 sum_of_pushes(int3 sum) {
+    return scale3(to_float3(sum), PUSH_UNIT);
+}
+
+// What a fish's searches in one pass have cost.
+STRUCT(Effort) {
+    uint candidates; // tested, the fish itself included
+    uint capped;     // 1 if any were left out, else 0
+};
+
+FUNCTION uint pack_effort(Effort effort) {
+    return effort.capped * TALLY_CROWDED | min_uint(effort.candidates, TALLY_MOST)
+                                               << TALLY_CANDIDATES_SHIFT;
+}
+
+#endif

@@ -1,0 +1,53 @@
+// Randomness is a hash of the seed, the fish, the moment and what it is wanted for. There is no
+// generator state, so neither a fish's slot nor the order of the work can matter.
+#ifndef SHOAL_GLSL_MODEL_RANDOM_H
+#define SHOAL_GLSL_MODEL_RANDOM_H
+
+#include "portable.h"
+
+#define PURPOSE_SPAWN_PLACE 1u
+#define PURPOSE_SPAWN_HEADING 2u
+#define PURPOSE_SPAWN_PHASE 3u
+#define PURPOSE_TRAITS 4u
+#define PURPOSE_WAKE 5u
+#define PURPOSE_PART 6u
+#define PURPOSE_WANDER_CLOCK 7u
+#define PURPOSE_WANDER 8u
+#define PURPOSE_SAMPLE 9u
+#define PURPOSE_VERIFY 10u
+#define PURPOSE_DUE 11u
+#define PURPOSE_NOISE_ANGLE 12u
+#define PURPOSE_NOISE_AXIS 13u
+#define PURPOSE_GOAL 14u
+
+#define GOLDEN_RATIO_32 0x9e3779b9u // 2^32 / phi
+
+// A bijection in which every bit depends on every other. The constants are MurmurHash3's.
+FUNCTION uint scramble(uint x) {
+    x = (x ^ (x >> 16)) * 0x85ebca6bu;
+    x = (x ^ (x >> 13)) * 0xc2b2ae35u;
+    return x ^ (x >> 16);
+}
+
+FUNCTION uint random_bits(uint seed, uint id, uint moment, uint purpose) {
+    uint stream = scramble(scramble(seed) + purpose * GOLDEN_RATIO_32);
+    return scramble(scramble(stream ^ id) + moment * GOLDEN_RATIO_32);
+}
+
+// More bits from those: the same for the same `index`.
+FUNCTION uint random_more(uint bits, uint index) {
+    return scramble(bits + (index + 1u) * GOLDEN_RATIO_32);
+}
+
+// An odd multiple of 1/1024 in (-1, 1): symmetric about 0, and never 0.
+FUNCTION float random_component(uint bits) {
+    precise float result = to_float(to_int(bits & 1023u) * 2 - 1023) * 0.0009765625f;
+    return result;
+}
+
+FUNCTION float3 random_vector(uint bits) {
+    return make3(random_component(bits), random_component(bits >> 10),
+                 random_component(bits >> 20));
+}
+
+#endif

@@ -1,0 +1,41 @@
+// The rules that a fish follows by itself. Each returns its own acceleration in m/s^2.
+#ifndef SHOAL_GLSL_MODEL_RULES_H
+#define SHOAL_GLSL_MODEL_RULES_H
+
+#include "swimmer.h"
+
+#define BURST_THRUST 3.0f // a full burst adds this many times the thrust of cruising
+
+// Value noise in time. The clock is an integer, so it is as smooth after a year as at the start.
+FUNCTION float3 wander(Tank tank, Rules rules, Swimmer fish) {
+    uint now = random_bits(tank.seed, fish.id, 0u, PURPOSE_WANDER_CLOCK) +
+               fish.step_number * rules.wander_rate;
+    float3 from = random_vector(random_bits(tank.seed, fish.id, now >> 16, PURPOSE_WANDER));
+    float3 to =
+        random_vector(random_bits(tank.seed, fish.id, (now + 65536u) >> 16, PURPOSE_WANDER));
+    precise float between = to_float(now & 65535u) * 1.52587891e-5f;
+    return scale3(add3(from, scale3(subtract3(to, from), ease(between))), rules.wander);
+}
+
+// `burst` is 0 for cruising and 1 for top speed.
+FUNCTION float wanted_speed(Build build, Swimmer fish, float burst) {
+    precise float speed = blend(build.cruise_speed, build.max_speed, burst) * fish.traits.pace;
+    return speed;
+}
+
+FUNCTION float3 cruise(Rules rules, Build build, Swimmer fish, float burst) {
+    precise float rate = rules.cruise * (1.0f + BURST_THRUST * flush(burst));
+    precise float thrust = (wanted_speed(build, fish, burst) - fish.speed) * rate;
+    return scale3(fish.heading, thrust);
+}
+
+FUNCTION float3 damp_vertical(Rules rules, float3 force) {
+    return multiply3(force, make3(1.0f, rules.vertical_share, 1.0f));
+}
+
+FUNCTION float3 leveling(Rules rules, Swimmer fish) {
+    precise float lift = -fish.velocity.y * rules.leveling;
+    return make3(0.0f, lift, 0.0f);
+}
+
+#endif

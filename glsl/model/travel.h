@@ -1,0 +1,169 @@
+// From a velocity to the next position. Steering should keep fish clear of walls and obstacles;
+// the hard stops here are why none can pass through, whatever its speed.
+#ifndef SHOAL_GLSL_MODEL_TRAVEL_H
+#define SHOAL_GLSL_MODEL_TRAVEL_H
+
+#include "distance.h"
+
+#define MOST_SAMPLES 24 // along a stride, for one obstacle
+#define SLIDE_ROUNDS 2
+#define MOST_STRIDE 2.0e8f // units: with a position, this still fits an int
+
+STRUCT(Arrival) {
+    int3 position;
+    bool stopped;
+    bool deferred; // see FEATURE_CONTACTS
+};
+
+// Rounds up or down by `dither`, which covers [0, 1) evenly over the steps. A fish that makes
+// less than a unit a step still arrives on time.
+FUNCTION int whole_units(float size, float scale, float dither) {
+    precise float units = abs_float(size) * scale + dither;
+    int whole = to_int(min_float(units, MOST_STRIDE));
+    return size < 0.0f ? -whole : whole;
+}
+
+FUNCTION int3 whole_stride(float3 v, float scale, float dither) {
+    return make_int3(whole_units(v.x, scale, dither), whole_units(v.y, scale, dither),
+                     whole_units(v.z, scale, dither));
+}
+
+// As much of a stride as stays in the tank. In one that wraps, that is a lap.
+FUNCTION int allowed_units(Tank tank, int half_size, int position, int stride) {
+    if (is_periodic(tank)) {
+        int lap = 2 * min_int(half_size, to_int(MOST_STRIDE));
+        return clamp_int(stride, -lap, lap);
+    }
+    return clamp_int(position + stride, -half_size, half_size) - position;
+}
+
+FUNCTION int3 allowed_stride(Tank tank, int3 position, int3 stride) {
+    return make_int3(allowed_units(tank, tank.half_size.x, position.x, stride.x),
+                     allowed_units(tank, tank.half_size.y, position.y, stride.y),
+                     allowed_units(tank, tank.half_size.z, position.z, stride.z));
+}
+
+FUNCTION int advance(Tank tank, int half_size, int position, int stride) {
+    int moved = position + stride;
+    int shift = moved >= half_size ? -half_size : (moved < -half_size ? half_size : 0);
+    return is_periodic(tank) ? moved + shift + shift : moved;
+}
+
+FUNCTION int3 advance3(Tank tank, int3 position, int3 stride) {
+    return make_int3(advance(tank, tank.half_size.x, position.x, stride.x),
+                     advance(tank, tank.half_size.y, position.y, stride.y),
+                     advance(tank, tank.half_size.z, position.z, stride.z));
+}
+
+// How a stride ends against one obstacle. Points are relative to where it started.
+STRUCT(Sweep) {
+    bool blocked;
+    float3 reached; // the last point that is surely clear
+    float3 slid;    // from there along the surface, and out to the clearance
+};
+
+// Marches in the obstacle's own axes, where a moving one stands still. Half the gap is always safe.
+FUNCTION Sweep sweep(Sea sea, Obstacle obstacle, float3 from, float3 stride, float clearance) {
+    precise float too_near = 0.5f * clearance;
+    precise float trapped = 0.25f * clearance;
+    Surface last = surface_at(sea, obstacle, from);
+    Polar way = polar(stride);
+    Sweep result = {true, zero3(), zero3()};
+    if (last.gap < trapped) {
+        // Only a file or a squeeze puts a fish here. It goes straight out.
+        precise float depth = clearance - last.gap;
+        result.reached = result.slid = scale3(last.normal, depth);
+        return result;
+    }
+    float gone = 0.0f;
+    for (int i = 0; i < MOST_SAMPLES; i++) {
+        precise float onward = gone + 0.5f * last.gap;
+        gone = min_float(onward, way.size);
+        float3 point = scale3(way.direction, gone);
+        Surface next = surface_at(sea, obstacle, add3(from, point));
+        if (next.gap < too_near && next.gap < last.gap) {
+            precise float lift =
+                max_float(clearance - last.gap, 0.0f) -
+                min_float(dot3(subtract3(stride, result.reached), last.normal), 0.0f);
+            result.slid = add_scaled3(stride, last.normal, flush(lift));
+            return result;
+        }
+        result.reached = result.slid = point;
+        last = next;
+        if (gone == way.size) {
+            result.blocked = false;
+            return result;
+        }
+    }
+    return result;
+}
+
+STRUCT(Stride) {
+    int3 units;
+    bool blocked;
+};
+
+FUNCTION Stride pass_obstacle(Sea sea, Tank tank, Obstacle obstacle, int3 position, Stride stride,
+                              float clearance, bool may_slide) {
+    float3 before = offset_between(tank, obstacle.old_center, position);
+    float3 wanted = scale3(to_float3(stride.units), tank.unit);
+    float3 shift = offset_between(tank, obstacle.old_center, obstacle.center);
+    float3 relative = subtract3(wanted, shift);
+    precise float range = polar(relative).size + clearance;
+    if (!may_be_within(obstacle, before, range)) {
+        return stride;
+    }
+    // Taken apart like this, nothing is lost to rounding far from the center of a still obstacle.
+    float3 from = rotate_back(obstacle.old_rotation, before);
+    float3 turned = subtract3(rotate_back(obstacle.rotation, before), from);
+    Sweep swept = sweep(sea, obstacle, from, add3(rotate_back(obstacle.rotation, relative), turned),
+                        clearance);
+    if (!swept.blocked) {
+        return stride;
+    }
+    float3 end = subtract3(may_slide ? swept.slid : swept.reached, turned);
+    float3 meters = add3(rotate(obstacle.rotation, end), shift);
+    Stride changed = {
+        allowed_stride(tank, position, whole_stride(meters, reciprocal(tank.unit), 0.5f)), true};
+    return changed;
+}
+
+// Sliding along one obstacle may lead into another, so rounds go on until none is met. The last
+// only shortens the stride, which leads into nothing new.
+FUNCTION Stride pass_obstacles(Sea sea, Tank tank, Build build, int3 position, int3 units) {
+    precise float clearance = CLEARANCE * build.fish_length;
+    Stride stride = {units, true};
+    bool ever = false;
+    for (int turn = 0; turn <= SLIDE_ROUNDS && stride.blocked; turn++) {
+        stride.blocked = false;
+        for (uint i = 0u; i < tank.obstacle_count; i++) {
+            stride = pass_obstacle(sea, tank, sea_obstacle(sea, i), position, stride, clearance,
+                                   turn < SLIDE_ROUNDS);
+        }
+        ever = ever || stride.blocked;
+    }
+    stride.blocked = ever;
+    return stride;
+}
+
+// A stride shorter than `free` meters needs no test against the obstacles.
+FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity, float free) {
+    Tank tank = species.tank;
+    precise float dither = to_float(fish.step_number * GOLDEN_RATIO_32 >> 22) * 0.0009765625f;
+    bool driven = is_driven(species.rules);
+    int3 wanted = driven ? species.path.stride
+                         : whole_stride(add3(velocity, tank.current), tank.units_per_speed, dither);
+    int3 allowed = allowed_stride(tank, fish.position, wanted);
+    bool walled = allowed.x != wanted.x || allowed.y != wanted.y || allowed.z != wanted.z;
+    precise float reach = taxicab_length(to_float3(allowed)) * tank.unit;
+    bool may_collide = reach >= free && USES(FEATURE_OBSTACLES) && !driven;
+    Stride stride = {allowed, false};
+    if (USES(FEATURE_CONTACTS) && may_collide) {
+        stride = pass_obstacles(sea, tank, species.build, fish.position, allowed);
+    }
+    Arrival arrival = {advance3(tank, fish.position, stride.units), walled || stride.blocked,
+                       !USES(FEATURE_CONTACTS) && may_collide};
+    return arrival;
+}
+
+#endif

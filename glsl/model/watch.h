@@ -1,0 +1,111 @@
+// What a fish makes of other species: it avoids some, flees some, and is hunted by some.
+//
+// Hunters do not search, or one shark would scan a whole school. Each prey finds the hunters
+// around it and offers itself to one, and each hunter gets the best of its offers.
+#ifndef SHOAL_GLSL_MODEL_WATCH_H
+#define SHOAL_GLSL_MODEL_WATCH_H
+
+#include "school.h"
+
+#define FRIGHT_GAIN 3.0f // a predator a third of the way into the flee radius gives full fright
+#define DODGE_GAIN 2.0f  // sideways, against 1 for straight away
+#define DODGE_SHARPNESS 8.0f
+
+// A claim is a rank above a squared distance in ticks, and the least claim is the best.
+#define CLAIM_DISTANCE 0x1fffffu
+#define CLAIM_BITE 0u
+#define CLAIM_LOCKED 0x200000u
+#define CLAIM_NEAR 0x400000u
+
+STRUCT(Offer) {
+    uint claim;
+    uint hunter_id;
+    uint quarry;
+};
+
+FUNCTION Offer no_offer() {
+    Offer none = {NO_CLAIM, 0u, 0u};
+    return none;
+}
+
+// Field by field, which compilers vectorize.
+FUNCTION Offer choose_offer(bool first, Offer a, Offer b) {
+    Offer chosen = {first ? a.claim : b.claim, first ? a.hunter_id : b.hunter_id,
+                    first ? a.quarry : b.quarry};
+    return chosen;
+}
+
+// The better of `best` and an offer to a hunter in range, whose slot before sorting is `slot`.
+FUNCTION Offer consider_hunter(Offer best, Relation relation, uint own_id, Glimpse hunter,
+                               uint hunter_id, Mind mind, uint slot) {
+    uint chased = mind.target == own_id ? CLAIM_LOCKED : CLAIM_NEAR;
+    uint attacked = hunter.distance_squared <= relation.catch_squared ? CLAIM_BITE : chased;
+    uint rank = mind.clock > 0 ? attacked : CLAIM_NEAR;
+    Offer offer = {rank | to_uint(hunter.distance_squared), hunter_id,
+                   slot + relation.quarry_shift};
+    bool ties = offer.claim == best.claim;
+    uint own = ties ? hunter_id : offer.claim;
+    uint rival = ties ? best.hunter_id : best.claim;
+    return choose_offer((mind.clock >= 0 ? own : NO_CLAIM) < rival, offer, best);
+}
+
+FUNCTION bool is_bite(uint claim) {
+    return claim < CLAIM_LOCKED;
+}
+
+// Sums over the species that a fish watches.
+STRUCT(Vigil) {
+    float3 avoided;  // pushes
+    float3 fled;     // pushes
+    float3 oncoming; // the predators' velocities
+    Offer offer;
+};
+
+FUNCTION Vigil no_vigil() {
+    Vigil none = {zero3(), zero3(), zero3(), no_offer()};
+    return none;
+}
+
+FUNCTION Vigil add_sighting(Vigil vigil, Tank tank, Relation relation, Swimmer fish,
+                            Neighborhood near) {
+    float3 push = push_apart(tank, fish, near);
+    if (relation.kind == RELATION_AVOID) {
+        vigil.avoided = add3(vigil.avoided, push);
+    } else if (relation.kind == RELATION_FLEE) {
+        vigil.fled = add3(vigil.fled, push);
+        vigil.oncoming =
+            add_scaled3(vigil.oncoming, to_float3(near.velocity), relation.velocity_unit);
+    }
+    return vigil;
+}
+
+// No fish outruns a shark. One that lies in its way dodges aside, and so the school parts like a
+// fountain.
+FUNCTION float3 escape_route(float3 away, float3 oncoming) {
+    float3 track = polar(oncoming).direction;
+    precise float in_the_way = DODGE_GAIN * flush(max_float(dot3(away, track), 0.0f));
+    float3 aside = limit3(scale3(across3(away, track), DODGE_SHARPNESS), 1.0f);
+    return polar(add_scaled3(away, aside, in_the_way)).direction;
+}
+
+FUNCTION Alert alert_of(float3 force, float fright, Offer offer, Effort effort) {
+    Alert alert = {force, fright, offer.quarry, offer.claim, pack_effort(effort), 0u};
+    return alert;
+}
+
+FUNCTION Alert watch(Rules rules, Vigil vigil, Effort effort) {
+    Polar away = polar(vigil.fled);
+    precise float closeness = FRIGHT_GAIN * away.size;
+    float fright = min_float(closeness, 1.0f);
+    precise float flight = rules.flee * fright;
+    float3 force = add_scaled3(scale3(limit3(vigil.avoided, MOST_PUSH), rules.avoid),
+                               escape_route(away.direction, vigil.oncoming), flight);
+    return alert_of(flush3(force), fright, vigil.offer, effort);
+}
+
+FUNCTION Alert no_alert() {
+    Alert none = {zero3(), 0.0f, 0u, NO_CLAIM, 0u, 0u};
+    return none;
+}
+
+#endif

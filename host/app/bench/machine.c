@@ -1,0 +1,39 @@
+#include "app/bench/machine.h"
+
+#include "base/os/os.h"
+
+#include <shoal/shoal.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double HOST_BYTES_A_FISH = 1600; // two backends, four states and the reference
+
+uint32_t machine_most_fish(void) {
+    return (uint32_t)fmin(os_memory() / HOST_BYTES_A_FISH, MAX_FISH);
+}
+
+bool machine_describe(Report *report, WorldOptions options, ShoalError *error) {
+    enum { PIECE = 1 << 20 };
+    snprintf(report->shoal, sizeof report->shoal, "%s", SHOAL_VERSION);
+    snprintf(report->simd, sizeof report->simd, "%s", SIMD_NAMES[options.simd]);
+    report->model = SHOAL_MODEL_VERSION;
+    os_processor_name(report->processor, sizeof report->processor);
+
+    char *halves = allocate(2, COPY_BYTES, error);
+    if (!halves) {
+        return false;
+    }
+    memset(halves, 1, 2 * (size_t)COPY_BYTES);
+    for (int try = 0; try < COPY_TRIES; try++) {
+        double start = os_seconds();
+#pragma omp parallel for num_threads(options.threads)
+        for (size_t at = 0; at < COPY_BYTES; at += PIECE) {
+            memcpy(halves + COPY_BYTES + at, halves + at, PIECE);
+        }
+        report->cpu_copy = fmax(report->cpu_copy, 2e-9 * COPY_BYTES / (os_seconds() - start));
+    }
+    free(halves);
+    return true;
+}

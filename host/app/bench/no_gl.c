@@ -1,0 +1,16 @@
+// Stands in for gl/ in a build without OpenGL. With no device, none of these is reached.
+#include "app/bench/machine.h"
+#include "app/bench/targets.h"
+#include "base/os/context.h"
+
+const EntrantType BASELINE_ENTRANT, DRAW_ENTRANT, LIVE_ENTRANT;
+
+bool machine_describe_device(Report *report, GlDevice *device, ShoalError *error) {
+    (void)report, (void)device;
+    return FAIL(error, NO_OPENGL);
+}
+
+bool targets_measure(Bench *bench, ShoalError *error) {
+    (void)bench;
+    return FAIL(error, NO_OPENGL);
+}

@@ -1,0 +1,95 @@
+// What a run of the benchmark found. One table of fields drives its JSON and its CSV.
+#ifndef SHOAL_APP_BENCH_REPORT_H
+#define SHOAL_APP_BENCH_REPORT_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+enum { LABEL_SIZE = 256, MOST_RESULTS = 512, MAX_TIMINGS = 32, MOST_TARGETS = 32 };
+
+typedef char Label[LABEL_SIZE];
+
+typedef struct {
+    size_t count;
+    struct {
+        char name[32];
+        double ms;
+    } of[MAX_TIMINGS];
+} Timings;
+
+// One backend on one workload at one size. What does not apply is 0 or empty.
+typedef struct {
+    Label workload;
+    double version;
+    Label backend; // or "baseline"
+    double fish;
+    double threads, group_size;
+    double repeats, steps_per_repeat;
+    double ms, ms_low, ms_high; // a step or a frame: the median, and the quartiles about it
+    double fish_steps_per_second;
+    double times_baseline;
+    double neighbors, candidates; // a fish
+    double crowded;               // the share of fish whose search was capped
+    double bytes_per_fish;
+    double bandwidth_share;
+    double verified; // fish that were held against the reference
+    Label checksum;
+
+    Label search;                // that ran; for the baseline, its way of fetching
+    double dispatches, barriers; // a step or a frame
+    double width, height;        // of a frame
+
+    Timings passes;
+    Timings searches; // that were tried: the time of their passes alone, or the baseline's step
+} Result;
+
+typedef struct {
+    Label claim;
+    double measured;
+    double least, most; // one of them is 0
+} Target;
+
+typedef struct {
+    Label shoal;
+    double model;
+    Label device, driver, device_kind;
+    Label processor, simd;
+    double gpu_copy, cpu_copy; // GB/s, read and written
+    double timer_share;        // of the wall clock, that a timer query reported
+    double gpu_real_time_fish, cpu_real_time_fish;
+    double live_fish; // the most that were stepped and drawn 60 times a second
+    Label live_size;  // "1920x1080"; empty if that was not measured
+
+    size_t result_count, target_count;
+    Result results[MOST_RESULTS];
+    Target targets[MOST_TARGETS];
+} Report;
+
+static const double REAL_TIME_MS = 1000.0 / 60;
+
+// Does nothing if they are full.
+__attribute__((format(printf, 3, 4))) void timings_add(Timings *timings, double seconds,
+                                                       const char *format, ...);
+
+static inline bool target_holds(const Target *target) {
+    return target->most > 0 ? target->measured <= target->most : target->measured >= target->least;
+}
+
+// The quickest that matches, of any group size and thread count; or NULL.
+const Result *report_best(const Report *report, const char *workload, const char *backend,
+                          double fish);
+
+// The most fish of `uniform` that hold 60 steps a second, interpolated between two counts that were
+// measured; 0 if none lie either side.
+double report_real_time_fish(const Report *report, const char *backend);
+
+bool report_write_json(FILE *file, const Report *report, ShoalError *error);
+void report_write_csv(FILE *file, const Report *reports, size_t count);
+bool report_read_json(const char *path, Report *report, ShoalError *error);
+
+// What tells one machine from another: the device for the gpu, and else the processor.
+const char *report_machine(const Report *report, const char *backend);
+
+#endif

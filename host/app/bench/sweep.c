@@ -1,0 +1,163 @@
+#include "app/bench/sweep.h"
+
+#include "app/bench/machine.h"
+
+#include "base/os/os.h"
+#include "sim/gpu/gpu.h"
+
+#include <math.h>
+#include <string.h>
+
+static const Numbers WIDE = {
+    7, {2048, 16384, STANDARD_BENCH_FISH, 1 << 20, 1 << 22, 1 << 24, 1 << 26}};
+static const Numbers NARROW = {2, {STANDARD_BENCH_FISH, 1 << 20}};
+
+// A count is left out if it would take longer than this, and the baseline if one of its steps
+// would.
+static const double WIDE_SECONDS = 40;
+static const double NARROW_SECONDS = 8;
+static const double MOST_BASELINE_MS = 500;
+
+// A count whose steps would take longer than this keeps the search of the count before.
+static const double MAX_TUNED_MS = 400;
+
+// `live` ends once a count that holds and one that does not are this close.
+static const double LIVE_PRECISION = 1.03;
+
+bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capacity,
+                    ShoalError *error) {
+    *capacity = machine_most_fish();
+    Scene *scene = workload_scene(workload, *capacity, error);
+    if (scene && bench->options.gpu.device) {
+        // Other species, and the layers that they need, take a little.
+        uint32_t most = gpu_capacity(bench->options.gpu.device, scene) / scene->species_count;
+        *capacity = most < *capacity ? most : *capacity;
+    }
+    bool sound = scene != NULL;
+    scene_free(scene);
+    return sound;
+}
+
+static size_t line_up(const Bench *bench, const Course *course, Numbers group_sizes,
+                      bool with_baseline, Entrant *entrants) {
+    size_t count = 0;
+    bool draws = course->workload->drawn_at != QUALITY_AUTO;
+    const EntrantType *drawn = course->workload->is_live ? &LIVE_ENTRANT : &DRAW_ENTRANT;
+    const EntrantType *types[] = {draws ? drawn : &WORLD_ENTRANT, &BASELINE_ENTRANT};
+    for (size_t type = bench->backends[BACKEND_GPU] ? 0 : 1; type < (with_baseline ? 2U : 1U);
+         type++) {
+        for (size_t i = 0; bench->options.gpu.device &&
+                           i < (types[type] == &DRAW_ENTRANT ? 1 : group_sizes.count);
+             i++) {
+            entrants[count] = race_entrant(bench, types[type], course, BACKEND_GPU);
+            entrants[count++].options.gpu.group_size = group_sizes.of[i];
+        }
+    }
+    if (bench->backends[BACKEND_CPU] && !draws) {
+        entrants[count++] = race_entrant(bench, &WORLD_ENTRANT, course, BACKEND_CPU);
+    }
+    return count;
+}
+
+static bool run_count(Bench *bench, const Workload *workload, uint32_t fish, Numbers group_sizes,
+                      bool with_baseline, ShoalError *error) {
+    Course course;
+    Entrant entrants[2 * MOST_LISTED_NUMBERS + 1];
+    bool sound =
+        course_create(&course, workload, fish, bench->options.threads, error) &&
+        race(bench, entrants, line_up(bench, &course, group_sizes, with_baseline, entrants), error);
+    course_free(&course);
+    return sound;
+}
+
+static void keep_search(const Result *result, GpuOptions *options, Numbers *group_sizes) {
+    for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
+        options->search = strcmp(result->search, SEARCH_NAMES[kind]) == 0 ? kind : options->search;
+    }
+    group_sizes->of[0] = group_sizes->of[0] ? group_sizes->of[0] : (uint32_t)result->group_size;
+}
+
+static bool rise(Bench *bench, const Workload *workload, uint32_t capacity, Numbers group_sizes,
+                 ShoalError *error) {
+    Numbers counts = workload->has_baseline ? WIDE : NARROW;
+    double patience = workload->has_baseline ? WIDE_SECONDS : NARROW_SECONDS;
+    double last_fish = 1;
+    double last_seconds = 0;
+    for (size_t i = 0; i < counts.count && last_fish < capacity; i++) {
+        double fish = fmin(counts.of[i], capacity);
+        if (fish > STANDARD_BENCH_FISH && last_seconds * fish / last_fish > patience) {
+            break;
+        }
+        const Result *baseline = report_best(bench->report, workload->name, "baseline", last_fish);
+        bool with_baseline = workload->has_baseline &&
+                             (fish <= STANDARD_BENCH_FISH ||
+                              (baseline && baseline->ms * fish / last_fish <= MOST_BASELINE_MS));
+        const Result *gpu = report_best(bench->report, workload->name, "gpu", last_fish);
+        Bench own = *bench;
+        Numbers own_sizes = group_sizes;
+        if (gpu && gpu->ms * fish / last_fish > MAX_TUNED_MS) {
+            keep_search(gpu, &own.options.gpu, &own_sizes);
+        }
+        double start = os_seconds();
+        if (!run_count(&own, workload, (uint32_t)fish, own_sizes, with_baseline, error)) {
+            return false;
+        }
+        double fixed_seconds = own.setup_seconds - bench->setup_seconds + 2 * bench->seconds;
+        last_seconds = os_seconds() - start - fixed_seconds;
+        last_fish = fish;
+    }
+    return true;
+}
+
+static bool is_real_time(const Report *report, double fish) {
+    const Result *result = report_best(report, "live", "gpu", fish);
+    return result && result->ms <= REAL_TIME_MS;
+}
+
+// Rises fourfold until a count is too slow, and then bisects.
+static bool find_live_count(Bench *bench, const Workload *workload, uint32_t capacity,
+                            Numbers group_sizes, ShoalError *error) {
+    double holds = 0;
+    double fails = HUGE_VAL;
+    double fish = LEAST_BENCH_FISH;
+    while (fish > holds && fails > holds * LIVE_PRECISION) {
+        if (!run_count(bench, workload, (uint32_t)fish, group_sizes, false, error)) {
+            return false;
+        }
+        *(is_real_time(bench->report, fish) ? &holds : &fails) = fish;
+        fish = isinf(fails) ? fmin(4 * fish, capacity) : round(sqrt(holds * fails));
+    }
+    return true;
+}
+
+static void sum_up_live(const Bench *bench) {
+    Report *report = bench->report;
+    snprintf(report->live_size, sizeof report->live_size, "%dx%d", bench->width, bench->height);
+    for (size_t i = 0; i < report->result_count; i++) {
+        if (is_real_time(report, report->results[i].fish)) {
+            report->live_fish = fmax(report->live_fish, report->results[i].fish);
+        }
+    }
+}
+
+bool sweep(Bench *bench, const Workload *workload, Numbers counts, Numbers group_sizes,
+           ShoalError *error) {
+    if (workload->drawn_at != QUALITY_AUTO && !bench->backends[BACKEND_GPU]) {
+        return true;
+    }
+    uint32_t capacity = 0;
+    if (group_sizes.count == 0) {
+        group_sizes = (Numbers){1, {0}};
+    }
+    bool sound = sweep_capacity(bench, workload, &capacity, error) &&
+                 (counts.count > 0 || (workload->is_live ? find_live_count : rise)(
+                                          bench, workload, capacity, group_sizes, error));
+    for (size_t i = 0; sound && i < counts.count; i++) {
+        sound = run_count(bench, workload, counts.of[i] ? counts.of[i] : capacity, group_sizes,
+                          workload->has_baseline, error);
+    }
+    if (workload->is_live) {
+        sum_up_live(bench);
+    }
+    return sound;
+}

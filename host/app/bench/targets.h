@@ -1,0 +1,10 @@
+// What Shoal promises of its speed, each as a ratio between entrants of one race.
+#ifndef SHOAL_APP_BENCH_TARGETS_H
+#define SHOAL_APP_BENCH_TARGETS_H
+
+#include "app/bench/benchmark.h"
+
+// Adds the results and the targets to the report. The bench has a device and both backends.
+bool targets_measure(Bench *bench, ShoalError *error);
+
+#endif

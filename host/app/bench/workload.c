@@ -1,0 +1,188 @@
+#include "app/bench/workload.h"
+
+#include "base/text.h"
+#include "scene/bake.h"
+#include "sim/model/tank.h"
+#include "sim/spawn.h"
+#include "sim/world.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TILE_FISH = 2048, TILE_STEPS = 900, TEXT_SIZE = 2048 };
+
+// Lengths after a $ are for STANDARD_BENCH_FISH.
+#define CUBE "[world]\n size = $14.175 $14.175 $14.175\n walls = wrap\n"
+#define SARDINES                                                                                   \
+    "[species sardine]\n field_of_view = 360\n separation_radius = 0.3\n alignment_radius = 0.5\n" \
+    "cohesion_radius = 0.55\n cohesion = 0.3\n"
+#define BALL SARDINES "spawn_radius = $8.793\n"
+#define TILE                                                                                       \
+    "[world]\n size = 6 6 6\n walls = wrap\n [species sardine]\n field_of_view = 300\n"            \
+    "separation_radius = 0.3\n alignment_radius = 0.5\n cohesion_radius = 0.55\n"
+#define TANK "[world]\n size = $40 $30 $40\n"
+
+// clang-format off
+const Workload WORKLOADS[] = {
+    {"live", 1, "steps and frames of schools that fill the picture, at 1920x1080 and low quality",
+     TILE, .is_plain = true, .is_tiled = true, .is_live = true, .drawn_at = QUALITY_LOW},
+    {"uniform", 1, "a wrapping tank, evenly filled: about 32 neighbors a fish",
+     CUBE SARDINES, .is_plain = true, .has_baseline = true},
+    {"schooled", 1, "a thinner wrapping tank, after 15 s in which schools have formed",
+     TILE, .is_plain = true, .is_tiled = true},
+    {"clump", 1, "all fish held in a ball one radius wide",
+     TANK SARDINES "spawn_radius = 0.275\n max_speed = 0\n", .is_plain = true},
+    {"reef", 1, "sharks, a seabed, rocks and a goal",
+     "[world]\n size = $24 $8 $24\n" SARDINES "flees = shark\n flee_radius = 2.5\n caught = respawn\n"
+     "[species shark]\n count = 8\n length = 2\n body = shark\n hunts = sardine\n"
+     "[obstacle seabed]\n shape = heightmap\n size = $24 $1.5 $24\n resolution = 64\n"
+     "[obstacle boulder]\n center = $-5 $-3 $2\n radius = $2\n"
+     "[obstacle pillar]\n center = $4 $-2 $-3\n radius = $1\n length = $6\n"
+     "[obstacle slab]\n center = $1 $-3 $6\n size = $4 $2 $3\n rotation = 8 30 -12\n"
+     "[goal patrol]\n size = $12 $2 $12\n weight = 0.2\n", .is_plain = true},
+    {"draw", 1, "frames of a ball of fish, at 1280x720 and low quality",
+     TANK BALL, .is_plain = true, .drawn_at = QUALITY_LOW},
+    {"draw-high", 1, "the same at high quality",
+     TANK BALL, .drawn_at = QUALITY_HIGH},
+    {"point", 1, "all fish started at one point",
+     TANK SARDINES "spawn_radius = 0\n", .is_plain = false},
+    {"sea", 1, "a ball of fish in a sea 10 km wide",
+     "[world]\n size = 10000 10000 10000\n" BALL, .is_plain = false},
+    {"tank", 1, "the same ball in a tank",
+     TANK BALL, .is_plain = false},
+    {"interval", 1, "uniform with rule_interval = 4",
+     CUBE SARDINES "rule_interval = 4\n", .is_plain = false},
+    {"unused", 1, "uniform with a predator, a goal and a home that are all switched off",
+     CUBE SARDINES "flees = shark\n [species shark]\n count = 0\n length = 2\n hunts = sardine\n"
+     "[goal drift]\n weight = 0\n [home nest]\n weight = 0\n", .is_plain = false},
+    {0},
+};
+// clang-format on
+
+const Workload *workload_find(const char *name) {
+    const Workload *workload = WORKLOADS;
+    while (workload->name && !text_same(workload->name, name)) {
+        workload++;
+    }
+    return workload->name ? workload : NULL;
+}
+
+// By Newton's steps, since cbrt may round differently from one machine to the next.
+static double cube_root(double x) {
+    double root = 1;
+    for (int i = 0; i < 64; i++) {
+        root = (2 * root + x / (root * root)) / 3;
+    }
+    return root;
+}
+
+// `size` is an override, or NULL. `more` is added to the text.
+static Scene *scene_of(const Workload *workload, uint32_t count, const char *size, const char *more,
+                       ShoalError *error) {
+    double scale = cube_root((double)count / STANDARD_BENCH_FISH);
+    char text[TEXT_SIZE] = "";
+    for (const char *at = workload->text; *at;) {
+        char *end = NULL;
+        if (*at == '$') {
+            text_append(text, sizeof text, "%.4f", scale * strtod(at + 1, &end));
+            at = end;
+        } else {
+            text_append(text, sizeof text, "%c", *at++);
+        }
+    }
+    text_append(text, sizeof text, "%s", more);
+    char counted[64];
+    snprintf(counted, sizeof counted, "sardine.count=%u", count);
+    Place place = {workload->name, 0};
+    Override overrides[] = {{counted, place}, {size, place}};
+    return scene_parse(workload->name, text, overrides, size ? 2 : 1, error);
+}
+
+// As near a cube of tiles as holds the count.
+static int3 tiles_for(uint32_t count) {
+    int3 tiles = {1, 1, 1};
+    while ((uint32_t)(tiles.x * tiles.y * tiles.z) * TILE_FISH < count) {
+        tiles = make_int3(tiles.z + 1, tiles.x, tiles.y);
+    }
+    return tiles;
+}
+
+// The tank's near face just covers the picture. Tiles are laid from that face on.
+static void describe_camera(char *text, size_t size, double side, int3 tiles) {
+    const double slope = 0.41421356; // of half the default field of view
+    double distance = fmin(tiles.y, tiles.x / LIVE_ASPECT) * side / 2 / slope;
+    snprintf(text, size,
+             "[camera]\n position = 0 0 %.3f\n look_at = 0 0 0\n [water]\n visibility = %.3f\n",
+             -tiles.z * side / 2 - distance, 2 * (distance + tiles.z * side));
+}
+
+Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *error) {
+    Scene *scene = scene_of(workload, count, NULL, "", error);
+    if (!scene || !workload->is_tiled) {
+        return scene;
+    }
+    int3 tiles = tiles_for(count);
+    double side = scene->world.size[0];
+    char size[96];
+    snprintf(size, sizeof size, "world.size=%g %g %g", side * tiles.x, side * tiles.y,
+             side * tiles.z);
+    char camera[256] = "";
+    if (workload->is_live) {
+        describe_camera(camera, sizeof camera, side, tiles);
+    }
+    scene_free(scene);
+    return scene_of(workload, count, size, camera, error);
+}
+
+// A wrapping tank's copies join without a seam, so a large one need not run for its schools to
+// form.
+static void lay_tiles(Course *course, const Scene *tile_scene, const State *tile) {
+    int3 tiles = tiles_for(course->start.count);
+    int half = tank_of(tile_scene).half_size.x;
+    for (uint32_t id = 0; id < course->start.count; id++) {
+        int number = (int)(id / TILE_FISH);
+        Fish *fish = &course->start.fish[id];
+        *fish = tile->fish[id % TILE_FISH];
+        fish->motion.id = id;
+        fish->motion.position.x += half * (2 * (number % tiles.x) + 1 - tiles.x);
+        fish->motion.position.y += half * (2 * (number / tiles.x % tiles.y) + 1 - tiles.y);
+        fish->motion.position.z += half * (2 * (number / tiles.x / tiles.y) + 1 - tiles.z);
+    }
+}
+
+static bool start_from_tiles(Course *course, uint32_t count, int threads, ShoalError *error) {
+    Scene *scene = scene_of(course->workload, TILE_FISH, NULL, "", error);
+    State tile = {0};
+    WorldOptions options = world_default_options(BACKEND_CPU);
+    options.threads = threads < 4 ? threads : 4;
+    World *world = scene && spawn_school(scene, &tile, error)
+                       ? world_create(scene, &tile, options, error)
+                       : NULL;
+    for (int i = 0; world && i < TILE_STEPS; i++) {
+        world_step(world);
+    }
+    bool sound =
+        world && world_read(world, &tile, error) && state_allocate(&course->start, count, error);
+    if (sound) {
+        lay_tiles(course, scene, &tile);
+    }
+    world_destroy(world);
+    state_free(&tile);
+    scene_free(scene);
+    return sound;
+}
+
+bool course_create(Course *course, const Workload *workload, uint32_t count, int threads,
+                   ShoalError *error) {
+    *course = (Course){.workload = workload, .scene = workload_scene(workload, count, error)};
+    return course->scene && scene_bake(course->scene, (BakeOptions){.threads = threads}, error) &&
+           (workload->is_tiled ? start_from_tiles(course, count, threads, error)
+                               : spawn_school(course->scene, &course->start, error));
+}
+
+void course_free(Course *course) {
+    state_free(&course->start);
+    scene_free(course->scene);
+    course->scene = NULL;
+}

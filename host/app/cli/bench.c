@@ -1,0 +1,250 @@
+#include "app/bench/chart.h"
+#include "app/bench/machine.h"
+#include "app/bench/table.h"
+#include "app/bench/targets.h"
+#include "app/cli/commands.h"
+#include "app/cli/setup.h"
+#include "base/output.h"
+#include "base/text.h"
+#include "scene/save.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double SECONDS = 0.6;      // for each entrant
+static const double TARGET_SECONDS = 3; // a ratio near its target needs more repeats
+
+static bool check_outs(const Options *options, ShoalError *error) {
+    bool compares = options_has(options, OPTION_COMPARE);
+    for (size_t i = 0; i < options->out_count; i++) {
+        const char *path = options->outs[i];
+        if (!path_has_extension(path, ".csv") && !path_has_extension(path, ".svg") &&
+            (compares || !path_has_extension(path, ".json"))) {
+            return REJECT(error, options->out_places[i],
+                          "`shoal bench%s.csv and .svg files, not '%s'",
+                          compares ? " --compare` writes " : "` writes .json, ", path);
+        }
+        if (!output_try(path, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_outs(const Options *options, const Report *reports, size_t count,
+                       ShoalError *error) {
+    bool sound = true;
+    for (size_t i = 0; sound && i < options->out_count; i++) {
+        Output output;
+        if (!output_open(&output, options->outs[i], error)) {
+            return false;
+        }
+        if (path_has_extension(output.path, ".json")) {
+            sound = report_write_json(output.file, reports, error);
+        } else {
+            (path_has_extension(output.path, ".csv") ? report_write_csv
+                                                     : chart_write)(output.file, reports, count);
+        }
+        sound = sound && output_commit(&output, error);
+        output_discard(&output);
+    }
+    return sound;
+}
+
+static bool compare(const Options *options, Report *reports, ShoalError *error) {
+    if (options->operand_count == 0 || options->operand_count > MOST_COMPARED) {
+        return REJECT(error, options->given[OPTION_COMPARE],
+                      "--compare takes 1 to %d files from `shoal bench --out NAME.json`",
+                      MOST_COMPARED);
+    }
+    for (size_t i = 0; i < options->operand_count; i++) {
+        if (!report_read_json(options->operands[i], &reports[i], error)) {
+            return false;
+        }
+    }
+    table_print_comparison(stdout, reports, options->operand_count);
+    return write_outs(options, reports, options->operand_count, error);
+}
+
+static bool check_workloads(const Options *options, ShoalError *error) {
+    for (size_t i = 0; i < options->operand_count; i++) {
+        Nearest nearest = {.typed = options->operands[i]};
+        for (const Workload *workload = WORKLOADS; workload->name; workload++) {
+            nearest_offer(&nearest, workload->name);
+        }
+        if (!workload_find(nearest.typed)) {
+            return REJECT(
+                error, options->operand_places[i],
+                "there is no workload '%s'; did you mean '%s'? `shoal bench --list` lists all",
+                nearest.typed, nearest.word);
+        }
+    }
+    bool narrowed =
+        options->operand_count || options->counts.count || options_has(options, OPTION_BACKEND);
+    return (options->backend != BACKEND_REFERENCE ||
+            REJECT(error, options->given[OPTION_BACKEND],
+                   "the reference is not built for speed; name gpu or cpu")) &&
+           (!options_has(options, OPTION_TARGETS) || !narrowed ||
+            REJECT(error, options->given[OPTION_TARGETS],
+                   "--targets picks its own workloads, counts and backends"));
+}
+
+// The workloads to run in turn, then NULL.
+static const Workload *chosen_workload(const Options *options, size_t index) {
+    if (options->operand_count > 0) {
+        return index < options->operand_count ? workload_find(options->operands[index]) : NULL;
+    }
+    return WORKLOADS[index].is_plain ? &WORKLOADS[index] : NULL;
+}
+
+static bool check_counts(const Bench *bench, const Options *options, ShoalError *error) {
+    const Workload *workload = NULL;
+    for (size_t i = 0; (workload = chosen_workload(options, i)); i++) {
+        uint32_t capacity = 0;
+        if (options->operand_count > 0 && workload->drawn_at != QUALITY_AUTO &&
+            !bench->backends[BACKEND_GPU]) {
+            return REJECT(error, options->operand_places[i], "%s needs the gpu backend",
+                          workload->name);
+        }
+        if (!sweep_capacity(bench, workload, &capacity, error)) {
+            return false;
+        }
+        for (size_t j = 0; j < options->counts.count; j++) {
+            if (options->counts.of[j] > capacity) {
+                return FAIL(error, "%u fish are too many for %s on this machine, where %u fit",
+                            options->counts.of[j], workload->name, capacity);
+            }
+        }
+    }
+    return true;
+}
+
+// The cpu backend needs no device, though the baseline beside it does.
+static bool find_device(Setup *setup, const Options *options, ShoalError *error) {
+    bool needed = options_has(options, OPTION_DEVICE) || options_has(options, OPTION_TARGETS) ||
+                  (options_has(options, OPTION_BACKEND) && options->backend == BACKEND_GPU);
+    if (!needed && options->backend == BACKEND_CPU) {
+        return true;
+    }
+    if (!setup_device(setup, options, false, error) && !needed) {
+        fprintf(stderr, "shoal: %s.\nshoal: measuring the cpu backend alone.\n", error->message);
+    }
+    return setup->device || !needed;
+}
+
+static void show_on_stdout(const Result *result) {
+    table_print_result(stdout, result);
+}
+
+static bool run_all(Bench *bench, const Options *options, ShoalError *error) {
+    if (bench->options.gpu.device &&
+        !machine_describe_device(bench->report, bench->options.gpu.device, error)) {
+        return false;
+    }
+    if (bench->show) {
+        table_print_head(stdout, bench->report);
+    }
+    if (options_has(options, OPTION_TARGETS)) {
+        return targets_measure(bench, error);
+    }
+    bool sound = true;
+    const Workload *workload = NULL;
+    for (size_t i = 0; sound && (workload = chosen_workload(options, i)); i++) {
+        sound = sweep(bench, workload, options->counts, options->group_sizes, error);
+    }
+    bench->report->gpu_real_time_fish = report_real_time_fish(bench->report, "gpu");
+    bench->report->cpu_real_time_fish = report_real_time_fish(bench->report, "cpu");
+    return sound;
+}
+
+static bool measure(const Options *options, Report *report, ShoalError *error) {
+    Setup setup = {0};
+    bool json = options_has(options, OPTION_JSON);
+    bool named = options_has(options, OPTION_BACKEND);
+    bool sound = check_workloads(options, error) && find_device(&setup, options, error);
+    Bench bench = {
+        .report = report,
+        .options = setup_world_options(options, BACKEND_GPU, setup.device),
+        .backends = {setup.device && options->backend == BACKEND_GPU,
+                     !named || options->backend == BACKEND_CPU},
+        .seconds = options_has(options, OPTION_TARGETS) ? TARGET_SECONDS : SECONDS,
+        .width = options_has(options, OPTION_SIZE) ? options->width : 1920,
+        .height = options_has(options, OPTION_SIZE) ? options->height : 1080,
+        .show = json ? NULL : show_on_stdout,
+    };
+    bench.seconds = options_has(options, OPTION_SECONDS) ? options->seconds : bench.seconds;
+    sound = sound && check_counts(&bench, options, error) &&
+            machine_describe(report, bench.options, error) && run_all(&bench, options, error);
+    setup_free(&setup);
+    if (sound && !json) {
+        table_print_foot(stdout, report);
+    }
+    return sound && write_outs(options, report, 1, error) &&
+           (!json || report_write_json(stdout, report, error));
+}
+
+static bool print_scene(const Options *options, ShoalError *error) {
+    uint32_t fish = options->counts.of[0] ? options->counts.of[0] : STANDARD_BENCH_FISH;
+    bool named = (options->operand_count == 1 && options->counts.count <= 1) ||
+                 REJECT(error, options->given[OPTION_SCENE],
+                        "--scene takes one workload, and at most one count");
+    Scene *scene = named && check_workloads(options, error)
+                       ? workload_scene(chosen_workload(options, 0), fish, error)
+                       : NULL;
+    if (!scene) {
+        return false;
+    }
+    scene_write(stdout, scene, NULL);
+    scene_free(scene);
+    return true;
+}
+
+static bool bench_command(const Options *options, ShoalError *error) {
+    if (options_has(options, OPTION_LIST)) {
+        for (const Workload *workload = WORKLOADS; workload->name; workload++) {
+            printf("%-10s version %u  %s\n", workload->name, workload->version, workload->help);
+        }
+        return true;
+    }
+    if (options_has(options, OPTION_SCENE)) {
+        return print_scene(options, error);
+    }
+    Report *reports = allocate(MOST_COMPARED, sizeof *reports, error);
+    bool done = reports && check_outs(options, error) &&
+                (options_has(options, OPTION_COMPARE) ? compare : measure)(options, reports, error);
+    free(reports);
+    return done;
+}
+
+const Command BENCH_COMMAND = {
+    .name = "bench",
+    .usage = "[WORKLOAD...] [OPTIONS], or --compare A.json B.json ...",
+    .summary = "measure this machine",
+    .details =
+        "Times fixed workloads on gpu and cpu, beside a textbook compute step, and verifies what "
+        "it timed.\n"
+        "`live` gives the figure to compare cards by: the most fish stepped and drawn 60 times a "
+        "second.\n"
+        "With none named it runs live, uniform, schooled, clump, reef and draw, in a few minutes.",
+    .most_operands = MAX_OPERANDS,
+    .helps =
+        {
+            [OPTION_COUNTS] = "counts of fish, such as 1e4,1e6,max; by default, all that are quick",
+            [OPTION_GROUP_SIZES] =
+                "GPU work-group sizes to try side by side, such as 32,64,128,256",
+            [OPTION_SECONDS] = "for how long each is timed, in 3 to 21 repeats; 0.6 by default",
+            [OPTION_TARGETS] = "measure the ratios that Shoal promises, instead of a sweep",
+            [OPTION_COMPARE] = "put the named reports side by side, instead of measuring",
+            [OPTION_LIST] = "list the workloads",
+            [OPTION_SCENE] = "print a workload's scene file, instead of measuring",
+            [OPTION_SIZE] = "of the frames of `live`; 1920x1080 by default",
+            [OPTION_OUT] = "a .json, .csv or .svg; repeatable",
+            [OPTION_BACKEND] = "gpu or cpu; both by default",
+            [OPTION_DEVICE] = HELP_DEVICE,
+            [OPTION_THREADS] = HELP_THREADS,
+            [OPTION_SIMD] = HELP_SIMD,
+            [OPTION_SEARCH] = HELP_SEARCH,
+            [OPTION_JSON] = "print the report as JSON on standard output, instead of a table",
+        },
+    .run = bench_command,
+};

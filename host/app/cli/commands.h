@@ -1,0 +1,20 @@
+// Each is defined in the file of its name.
+#ifndef SHOAL_APP_CLI_COMMANDS_H
+#define SHOAL_APP_CLI_COMMANDS_H
+
+#include "app/cli/options.h"
+
+extern const Command VIEW_COMMAND;
+extern const Command RUN_COMMAND;
+extern const Command RENDER_COMMAND;
+extern const Command VERIFY_COMMAND;
+extern const Command BENCH_COMMAND;
+extern const Command DEVICES_COMMAND;
+extern const Command SCENES_COMMAND;
+extern const Command KEYS_COMMAND;
+
+// Each is in NAME_run.c, or in a build that lacks it, in no_NAME.c.
+bool view_command(const Options *options, ShoalError *error);
+bool render_command(const Options *options, ShoalError *error);
+
+#endif

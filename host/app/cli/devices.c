@@ -1,0 +1,73 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/json.h"
+#include "gl/headless.h"
+#include "sim/gpu/gpu.h"
+
+static void print_device(int number, const GlDevice *device, const Scene *scene) {
+    const GlLimits *limits = &device->limits;
+    printf("%d  %s\n", number, device->name);
+    printf("   kind            %s\n", DEVICE_KIND_NAMES[device->kind]);
+    printf("   OpenGL          %s\n", device->version);
+    printf("   most fish       %u\n", gpu_capacity(device, scene));
+    printf("   storage blocks  %u of %.0f MiB\n", limits->storage_blocks,
+           (double)limits->storage_block_bytes / (1 << 20));
+    printf("   buffer texture  %u texels\n", limits->buffer_texels);
+    printf("   work groups     %u of %u invocations\n", limits->work_groups, limits->group_size);
+    printf("   pictures        %u a side, %u samples\n", limits->picture_side, limits->samples);
+    printf("   searches       ");
+    for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
+        printf(" %s", SEARCH_NAMES[kind]);
+    }
+    putchar('\n');
+}
+
+static void print_device_json(int number, const GlDevice *device, const Scene *scene) {
+    printf("{\"number\": %d, ", number);
+    json_print_text("name", device->name);
+    printf(", \"kind\": \"%s\", ", DEVICE_KIND_NAMES[device->kind]);
+    json_print_text("opengl", device->version);
+    printf(", \"max_fish\": %u, \"searches\": [", gpu_capacity(device, scene));
+    for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
+        printf("\"%s\"%s", SEARCH_NAMES[kind], kind + 1 < SEARCH_KINDS ? ", " : "]}");
+    }
+}
+
+static bool devices_command(const Options *options, ShoalError *error) {
+    bool json = options_has(options, OPTION_JSON);
+    // Open water takes the most buckets, so the count that is printed fits any one species.
+    Scene *scene = scene_parse("devices", "[world]\nwalls = open\n[species any]", NULL, 0, error);
+    if (!scene) {
+        return false;
+    }
+    int count = os_context_count();
+    bool any = false;
+    // With no device at all, trying the first one gives the reason.
+    for (int number = 0; number < count || number == 0; number++) {
+        GlDevice *device = headless_open_number(number, false, NULL, error);
+        if (device && json) {
+            fputs(any ? ", " : "[", stdout);
+            print_device_json(number, device, scene);
+        } else if (device) {
+            print_device(number, device, scene);
+        } else if (count > 1) {
+            fprintf(json ? stderr : stdout, "%d  not usable: %s\n", number, error->message);
+        }
+        any |= device != NULL;
+        headless_close(device);
+    }
+    if (json) {
+        puts(any ? "]" : "[]");
+    }
+    scene_free(scene);
+    return any;
+}
+
+const Command DEVICES_COMMAND = {
+    .name = "devices",
+    .usage = "[--json]",
+    .summary = "list the OpenGL devices and their limits",
+    .details = "Lists the OpenGL devices that --device chooses from, and their limits.",
+    .helps = {[OPTION_JSON] = "print a JSON list, with an object for each device"},
+    .run = devices_command,
+};

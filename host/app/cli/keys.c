@@ -1,0 +1,72 @@
+#include "app/cli/commands.h"
+#include "scene/value.h"
+
+#include <string.h>
+
+typedef struct {
+    char standard[64], range[160];
+} Terms;
+
+static Terms terms_of(const Key *key) {
+    static const char *const MARKS[] = {[SCALES_NOT] = "",
+                                        [SCALES_AS_DISTANCE] = " *k",
+                                        [SCALES_AS_ROOT] = " *sqrt(k)",
+                                        [SCALES_AS_RATE] = " /sqrt(k)"};
+    Terms terms;
+    char range[128];
+    value_describe_range(key, range, sizeof range);
+    snprintf(terms.standard, sizeof terms.standard, "%s%s", key->standard ? key->standard : "-",
+             MARKS[key->scaling]);
+    snprintf(terms.range, sizeof terms.range, "%s%s", key->type == KEY_VECTOR ? "three, each " : "",
+             range);
+    return terms;
+}
+
+static void print_line(const Key *key) {
+    Terms terms = terms_of(key);
+    printf("%c %-19s %-6s %-14s %s\n      %s\n", key->timed ? '@' : ' ', key->name,
+           *key->unit ? key->unit : "-", terms.standard, terms.range, key->help);
+}
+
+static void print_row(const Key *key) {
+    Terms terms = terms_of(key);
+    for (char *bar = terms.range; (bar = strchr(bar, '|'));) {
+        *bar = '/';
+    }
+    printf("| `%s`%s | %s | `%s` | %s | %s |\n", key->name, key->timed ? " @" : "", key->unit,
+           terms.standard, terms.range, key->help);
+}
+
+static bool keys_command(const Options *options, ShoalError *error) {
+    (void)error;
+    bool markdown = options_has(options, OPTION_MARKDOWN);
+    if (markdown) {
+        puts("# Scene keys\n\n`shoal keys --markdown` prints this page. [Scenes](scenes.md) "
+             "explains the format.\n");
+    }
+    printf("In a default, k is the species' length over %g m.\n"
+           "A key marked @ can be timed: cohesion@10 = 2 is its value at 10 s.\n",
+           STANDARD_LENGTH);
+    if (!markdown) {
+        printf("\n  %-19s %-6s %-14s %s\n", "key", "unit", "default", "range");
+    }
+    for (const SectionType *type = SECTION_TYPES; type < SECTION_TYPES + SECTION_KINDS; type++) {
+        printf("\n%s[%s%s]\n", markdown ? "## " : "", type->name, type->most > 1 ? " NAME" : "");
+        if (markdown) {
+            puts("\n| key | unit | default | range | meaning |\n| --- | --- | --- | --- | --- |");
+        }
+        for (size_t i = 0; i < type->key_count; i++) {
+            (markdown ? print_row : print_line)(&type->keys[i]);
+        }
+    }
+    return true;
+}
+
+const Command KEYS_COMMAND = {
+    .name = "keys",
+    .usage = "[OPTIONS]",
+    .summary = "list every scene key",
+    .details = "Lists every scene key with its unit, default and range.",
+    .helps = {[OPTION_MARKDOWN] = "print them as tables"},
+    .run = keys_command,
+};

@@ -1,0 +1,92 @@
+#include "app/cli/commands.h"
+#include "app/cli/manual.h"
+#include "base/embedded.h"
+#include "base/os/os.h"
+#include "base/text.h"
+
+#include <shoal/shoal.h>
+
+#include <errno.h>
+#include <string.h>
+
+static const Command *const COMMANDS[] = {
+    &VIEW_COMMAND,  &RUN_COMMAND,     &RENDER_COMMAND, &VERIFY_COMMAND,
+    &BENCH_COMMAND, &DEVICES_COMMAND, &SCENES_COMMAND, &KEYS_COMMAND,
+};
+
+static void print_help(void) {
+    puts("Shoal simulates schools of fish on the GPU.\n\nUsage: shoal [COMMAND] [SCENE] "
+         "[OPTIONS]\n\nCommands:");
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        printf("  %-10s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    }
+    puts("\nSCENE is a file, a built-in scene or a checkpoint. With no command, Shoal opens its "
+         "window.\n"
+         "`shoal COMMAND --help` lists a command's options, and `shoal --version` gives the "
+         "version.");
+}
+
+// The first argument names a command, or else belongs to `view`.
+static const Command *find_command(const char *word, int *first, ShoalError *error) {
+    Nearest nearest = {.typed = word};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (strcmp(word, COMMANDS[i]->name) == 0) {
+            *first = 2;
+            return COMMANDS[i];
+        }
+        nearest_offer(&nearest, COMMANDS[i]->name);
+    }
+    *first = 1;
+    if (!*word || *word == '-' || strpbrk(word, "./") || embedded_find(embedded_scenes, word) ||
+        os_file_info(word).kind != FILE_ABSENT) {
+        return &VIEW_COMMAND;
+    }
+    for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
+        nearest_offer(&nearest, scene->name);
+    }
+    error_reject(
+        error, argument_place(1),
+        "'%s' is no command, file or built-in scene; did you mean '%s'? See `shoal --help`", word,
+        nearest.word);
+    return NULL;
+}
+
+static bool dispatch(int argc, char **argv, ShoalError *error) {
+    const char *word = argc > 1 ? argv[1] : "";
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_help();
+        return true;
+    }
+    if (strcmp(word, "--man") == 0) {
+        manual_print(COMMANDS, COUNT_OF(COMMANDS));
+        return true;
+    }
+    if (strcmp(word, "--version") == 0) {
+        printf("shoal %s (model %d)\n", SHOAL_VERSION, SHOAL_MODEL_VERSION);
+        return true;
+    }
+    int first = 0;
+    const Command *command = find_command(word, &first, error);
+    Options options;
+    if (!command || !options_parse(&options, command, first, argc, argv, error)) {
+        return false;
+    }
+    if (options_has(&options, OPTION_HELP)) {
+        options_print_help(stdout, command);
+        return true;
+    }
+    return command->run(&options, error);
+}
+
+int main(int argc, char **argv) {
+    os_ignore_write_signals(); // so that unfinished files are cleared away
+    ShoalError error = {0};
+    if (dispatch(argc, argv, &error) &&
+        ((fflush(stdout) == 0 && !ferror(stdout)) ||
+         FAIL(&error, "cannot write standard output: %s", strerror(errno)))) {
+        return SHOAL_OK;
+    }
+    fflush(stdout);
+    fprintf(stderr, "%s%s\n", error.status == SHOAL_BAD_INPUT ? "" : "shoal: ", error.message);
+    return (int)error.status;
+}

@@ -1,0 +1,6 @@
+#include "app/cli/commands.h"
+
+bool view_command(const Options *options, ShoalError *error) {
+    (void)options;
+    return FAIL(error, "this build of Shoal has no window; `shoal --help` lists what it can do");
+}

@@ -1,0 +1,250 @@
+#include "app/cli/options.h"
+
+#include "base/text.h"
+#include "scene/value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SIDE = 16384 };
+
+typedef struct {
+    const char *value; // its name in the help; NULL for a flag
+    Key key;           // for a number or a choice, `offset` says where in Options it goes
+} OptionType;
+
+#define TEXT(option)                                                                               \
+    { .name = (option), .type = KEY_PATH }
+#define WHOLE(option, field, low, high)                                                            \
+    {                                                                                              \
+        .name = (option), .offset = offsetof(Options, field), .type = KEY_INTEGER, .unit = "",     \
+        .least = (low), .most = (high)                                                             \
+    }
+
+#define CHOICE(option, field, names)                                                               \
+    {                                                                                              \
+        .name = (option), .offset = offsetof(Options, field), .type = KEY_CHOICE, .unit = "",      \
+        .choices = (names)                                                                         \
+    }
+
+static const OptionType OPTION_TYPES[OPTION_KINDS] = {
+    [OPTION_SET] = {"NAME.KEY=VALUE", TEXT("--set")},
+    [OPTION_FROM] = {"FILE", TEXT("--from")},
+    [OPTION_STEPS] = {"N", WHOLE("--steps", steps, 0, UINT32_MAX)},
+    [OPTION_EVERY] = {"K", WHOLE("--every", every, 1, UINT32_MAX)},
+    [OPTION_FRAMES] = {"A:B", TEXT("--frames")},
+    [OPTION_SAMPLE] = {"N", WHOLE("--sample", sample, 1, MAX_FISH)},
+    [OPTION_COUNTS] = {"N,N,...", WHOLE("--counts", counts, LEAST_BENCH_FISH, MAX_FISH)},
+    [OPTION_GROUP_SIZES] = {"N,N,...", WHOLE("--group-sizes", group_sizes, 1, 1024)},
+    [OPTION_SECONDS] = {"S",
+                        {.name = "--seconds",
+                         .offset = offsetof(Options, seconds),
+                         .type = KEY_NUMBER,
+                         .unit = "s",
+                         .most = 3600}},
+    [OPTION_TARGETS] = {NULL, TEXT("--targets")},
+    [OPTION_COMPARE] = {NULL, TEXT("--compare")},
+    [OPTION_LIST] = {NULL, TEXT("--list")},
+    [OPTION_SCENE] = {NULL, TEXT("--scene")},
+    [OPTION_OUT] = {"PATH", TEXT("--out")},
+    [OPTION_STATS] = {"FILE", TEXT("--stats")},
+    [OPTION_STATS_EVERY] = {"K", WHOLE("--stats-every", stats_every, 1, UINT32_MAX)},
+    [OPTION_SIZE] = {"WxH", TEXT("--size")},
+    [OPTION_SUPERSAMPLE] = {"N", WHOLE("--supersample", supersample, 1, 8)},
+    [OPTION_BACKEND] = {"NAME", CHOICE("--backend", backend, BACKEND_NAMES)},
+    [OPTION_SIMD] = {"NAME", CHOICE("--simd", simd, SIMD_NAMES)},
+    [OPTION_SEARCH] = {"NAME", CHOICE("--search", search, SEARCH_NAMES)},
+    [OPTION_DEVICE] = {"D", TEXT("--device")},
+    [OPTION_THREADS] = {"N", WHOLE("--threads", threads, 1, MOST_THREADS)},
+    [OPTION_GROUP_SIZE] = {"N", WHOLE("--group-size", group_size, 1, 1024)},
+    [OPTION_JSON] = {NULL, TEXT("--json")},
+    [OPTION_MARKDOWN] = {NULL, TEXT("--markdown")},
+    [OPTION_HELP] = {NULL, TEXT("--help")},
+};
+
+Place argument_place(int index) {
+    return (Place){"command-line", index};
+}
+
+static const char *help_for(const Command *command, Option option) {
+    return option == OPTION_HELP ? "show this" : command->helps[option];
+}
+
+const char *option_form(Option option, char form[OPTION_FORM_SIZE]) {
+    const OptionType *type = &OPTION_TYPES[option];
+    snprintf(form, OPTION_FORM_SIZE, "%s %s", type->key.name, type->value ? type->value : "");
+    return form;
+}
+
+void options_print_help(FILE *file, const Command *command) {
+    fprintf(file, "Usage: shoal %s %s\n\n%s\n\nOptions:\n", command->name, command->usage,
+            command->details);
+    for (Option option = 0; option < OPTION_KINDS; option++) {
+        char form[OPTION_FORM_SIZE];
+        if (help_for(command, option)) {
+            fprintf(file, "  %-22s%s\n", option_form(option, form), help_for(command, option));
+        }
+    }
+}
+
+static bool parse_size(Options *options, const char *text, Place place, ShoalError *error) {
+    char *end = NULL;
+    long width = strtol(text, &end, 10);
+    long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MOST_SIDE || height > MOST_SIDE) {
+        return REJECT(error, place,
+                      "--size cannot be '%s'; it takes WxH, such as 1920x1080, up to %d a side",
+                      text, MOST_SIDE);
+    }
+    options->width = (int)width;
+    options->height = (int)height;
+    return true;
+}
+
+static bool parse_frames(Options *options, const char *text, Place place, ShoalError *error) {
+    char *end = NULL;
+    long first = strtol(text, &end, 10);
+    long last = *end == ':' && end[1] && end != text ? strtol(end + 1, &end, 10) : first;
+    if (*end || end == text || first < 0 || last < first || last > INT32_MAX) {
+        return REJECT(error, place,
+                      "--frames cannot be '%s'; it takes the first and the last, such as 1:240",
+                      text);
+    }
+    options->frames[0] = (uint32_t)first;
+    options->frames[1] = (uint32_t)last;
+    return true;
+}
+
+static bool parse_one(Option option, const char *text, Place place, void *field,
+                      ShoalError *error) {
+    const Key *key = &OPTION_TYPES[option].key;
+    if (!value_parse(key, text, place, field, error)) {
+        return false;
+    }
+    uint32_t size =
+        option == OPTION_GROUP_SIZE || option == OPTION_GROUP_SIZES ? *(uint32_t *)field : 0;
+    return (size & (size - 1)) == 0 ||
+           REJECT(error, place, "%s must be a power of two, not %s", key->name, text);
+}
+
+// A count of "max" is kept as 0.
+static bool parse_numbers(Numbers *numbers, Option option, const char *text, Place place,
+                          ShoalError *error) {
+    for (const char *at = text; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL) {
+        char word[64];
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(at, ","), at);
+        if (numbers->count == MOST_LISTED_NUMBERS) {
+            return REJECT(error, place, "%s takes at most %d numbers",
+                          OPTION_TYPES[option].key.name, MOST_LISTED_NUMBERS);
+        }
+        uint32_t *number = &numbers->of[numbers->count++];
+        if ((option != OPTION_COUNTS || !text_same(word, "max")) &&
+            !parse_one(option, text_trim(word), place, number, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool store(Options *options, Option option, const char *text, Place place,
+                  ShoalError *error) {
+    const Key *key = &OPTION_TYPES[option].key;
+    switch (option) {
+    case OPTION_SET:
+        if (options->override_count == MAX_OVERRIDES) {
+            return REJECT(error, place, "--set can be given at most %d times", MAX_OVERRIDES);
+        }
+        options->overrides[options->override_count++] = (Override){text, place};
+        return true;
+    case OPTION_OUT:
+        if (options->out_count == MAX_OUTS) {
+            return REJECT(error, place, "--out can be given at most %d times", MAX_OUTS);
+        }
+        options->out_places[options->out_count] = place;
+        options->outs[options->out_count++] = text;
+        return true;
+    case OPTION_FROM:
+        options->from = text;
+        return true;
+    case OPTION_STATS:
+        options->stats = text;
+        return true;
+    case OPTION_DEVICE:
+        options->device = text;
+        return true;
+    case OPTION_FRAMES:
+        return parse_frames(options, text, place, error);
+    case OPTION_SIZE:
+        return parse_size(options, text, place, error);
+    case OPTION_COUNTS:
+    case OPTION_GROUP_SIZES:
+        return parse_numbers((Numbers *)((char *)options + key->offset), option, text, place,
+                             error);
+    default:
+        return parse_one(option, text, place, (char *)options + key->offset, error);
+    }
+}
+
+static bool find_option(const Command *command, const char *name, Place place, Option *found,
+                        ShoalError *error) {
+    Nearest nearest = {.typed = name};
+    for (Option option = 0; option < OPTION_KINDS; option++) {
+        const char *known = OPTION_TYPES[option].key.name;
+        if (strcmp(name, known) == 0 || (option == OPTION_HELP && strcmp(name, "-h") == 0)) {
+            *found = option;
+            return help_for(command, option) ||
+                   REJECT(error, place, "`shoal %s` takes no %s; see `shoal %s --help`",
+                          command->name, name, command->name);
+        }
+        if (help_for(command, option)) {
+            nearest_offer(&nearest, known);
+        }
+    }
+    return REJECT(error, place,
+                  "unknown option '%s'; did you mean '%s'? `shoal %s --help` lists all", name,
+                  nearest.word, command->name);
+}
+
+// Takes "--name VALUE", "--name=VALUE" or a flag, and advances `index` to its last argument.
+static bool parse_option(Options *options, const Command *command, int *index, int argc,
+                         char **argv, ShoalError *error) {
+    Place place = argument_place(*index);
+    const char *argument = argv[*index];
+    const char *equals = strchr(argument, '=');
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    Option option = OPTION_HELP;
+    if (!find_option(command, name, place, &option, error)) {
+        return false;
+    }
+    options->given[option] = place;
+    if (!OPTION_TYPES[option].value) {
+        return !equals || REJECT(error, place, "%s takes no value", name);
+    }
+    const char *text = equals ? equals + 1 : "";
+    if (!equals && *index + 1 < argc && strncmp(argv[*index + 1], "--", 2) != 0) {
+        text = argv[++*index];
+    }
+    return *text ? store(options, option, text, place, error)
+                 : REJECT(error, place, "%s needs a value: %s %s", name, name,
+                          OPTION_TYPES[option].value);
+}
+
+bool options_parse(Options *options, const Command *command, int first, int argc, char **argv,
+                   ShoalError *error) {
+    *options = (Options){.stats_every = 1, .supersample = 1, .width = 1280, .height = 720};
+    for (int i = first; i < argc; i++) {
+        if (argv[i][0] == '-' && argv[i][1]) {
+            if (!parse_option(options, command, &i, argc, argv, error)) {
+                return false;
+            }
+        } else if (options->operand_count < command->most_operands) {
+            options->operand_places[options->operand_count] = argument_place(i);
+            options->operands[options->operand_count++] = argv[i];
+        } else {
+            return REJECT(error, argument_place(i), "unexpected '%s'; usage: shoal %s %s", argv[i],
+                          command->name, command->usage);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,98 @@
+// The command line. One table of options drives parsing and every command's --help.
+#ifndef SHOAL_APP_CLI_OPTIONS_H
+#define SHOAL_APP_CLI_OPTIONS_H
+
+#include "app/bench/sweep.h"
+
+#include <stdio.h>
+
+typedef enum {
+    OPTION_SET,
+    OPTION_FROM,
+    OPTION_STEPS,
+    OPTION_EVERY,
+    OPTION_FRAMES,
+    OPTION_SAMPLE,
+    OPTION_COUNTS,
+    OPTION_GROUP_SIZES,
+    OPTION_SECONDS,
+    OPTION_TARGETS,
+    OPTION_COMPARE,
+    OPTION_LIST,
+    OPTION_SCENE,
+    OPTION_OUT,
+    OPTION_STATS,
+    OPTION_STATS_EVERY,
+    OPTION_SIZE,
+    OPTION_SUPERSAMPLE,
+    OPTION_BACKEND,
+    OPTION_DEVICE,
+    OPTION_THREADS,
+    OPTION_SIMD,
+    OPTION_SEARCH,
+    OPTION_GROUP_SIZE,
+    OPTION_JSON,
+    OPTION_MARKDOWN,
+    OPTION_HELP,
+    OPTION_KINDS,
+} Option;
+
+enum { MAX_OVERRIDES = 1024, MAX_OUTS = 16, MAX_OPERANDS = 16 };
+
+typedef struct {
+    const char *operands[MAX_OPERANDS]; // the first is a scene, or NULL
+    Place operand_places[MAX_OPERANDS];
+    size_t operand_count;
+    Place given[OPTION_KINDS]; // `file` is NULL for an option left out
+    Override overrides[MAX_OVERRIDES];
+    size_t override_count;
+    const char *outs[MAX_OUTS];
+    Place out_places[MAX_OUTS];
+    size_t out_count;
+    const char *from, *stats, *device;
+    uint32_t steps, every, sample, stats_every, threads, group_size, supersample;
+    uint32_t backend; // a BackendKind
+    uint32_t simd;    // a Simd
+    uint32_t search;  // in SEARCH_NAMES
+    Numbers counts, group_sizes;
+    double seconds;
+    int width, height;
+    uint32_t frames[2]; // the first and the last
+} Options;
+
+typedef struct {
+    const char *name;
+    const char *usage;   // what follows the name
+    const char *summary; // one line
+    const char *details;
+    size_t most_operands;
+    const char *helps[OPTION_KINDS]; // NULL for an option that it does not take
+    bool (*run)(const Options *options, ShoalError *error);
+} Command;
+
+// Parses argv[first] onward.
+bool options_parse(Options *options, const Command *command, int first, int argc, char **argv,
+                   ShoalError *error);
+
+// "--out PATH"
+enum { OPTION_FORM_SIZE = 64 };
+const char *option_form(Option option, char form[OPTION_FORM_SIZE]);
+void options_print_help(FILE *file, const Command *command);
+
+static inline bool options_has(const Options *options, Option option) {
+    return options->given[option].file != NULL;
+}
+
+// In a message, the command line stands for the file and an argument's number for the line.
+Place argument_place(int index);
+
+// What an option means in most of the commands that take it.
+#define HELP_SET "override a scene key, as in sardine.count=1e6; repeatable"
+#define HELP_FROM "start from a checkpoint, or the last step of a state CSV, instead of spawning"
+#define HELP_DEVICE "a number or part of a name from `shoal devices`"
+#define HELP_THREADS "CPU threads; all by default"
+#define HELP_SIMD "portable, avx2 or avx512, for the cpu backend; the widest by default"
+#define HELP_SEARCH "the GPU's neighbor search, from `shoal devices`; auto picks the quickest"
+#define HELP_GROUP_SIZE "invocations a GPU work group, a power of two; tuned by default"
+
+#endif

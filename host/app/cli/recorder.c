@@ -1,0 +1,173 @@
+#include "app/cli/recorder.h"
+
+#include "io/state_csv.h"
+#include "sim/interpolate.h"
+#include "sim/model/tank.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_numbered(const char *pattern) {
+    char path[OS_PATH_SIZE];
+    return path_with_number(pattern, 0, path);
+}
+
+static bool check_format(const Options *options, size_t index, bool draws, uint64_t takes,
+                         ShoalError *error) {
+    const char *path = options->outs[index];
+    Place place = options->out_places[index];
+    const Format *format = format_of(path);
+    if (!format || (!draws && format->needs & NEEDS_PIXELS)) {
+        return REJECT(
+            error, place,
+            "`shoal %s.csv, .ply, .usda and .shoal files, or - for standard output, not '%s'%s",
+            draws ? "render` writes .png, .mp4, " : "run` writes ", path,
+            format ? "; `shoal render` makes pictures" : "");
+    }
+    if (format->holds == HOLDS_ONE && takes > 1 && !is_numbered(path)) {
+        return REJECT(error, place, "each %s needs a file of its own; write frame%%04d%s, not '%s'",
+                      options_has(options, OPTION_FRAMES) ? "frame" : "step", format->extension,
+                      path);
+    }
+    bool is_film = format->holds == HOLDS_MANY && format->needs & NEEDS_PIXELS;
+    return !is_film || (options_has(options, OPTION_FRAMES) && !is_numbered(path)) ||
+           REJECT(error, place,
+                  "a film is one file, and needs its frames, as in --frames 1:240 --out film.mp4");
+}
+
+static bool check_stats(const Options *options, ShoalError *error) {
+    if (!options->stats) {
+        return !options_has(options, OPTION_STATS_EVERY) ||
+               REJECT(error, options->given[OPTION_STATS_EVERY],
+                      "--stats-every says when to write, and there is no --stats");
+    }
+    return (format_of(options->stats) == format_of("-") && !is_numbered(options->stats)) ||
+           REJECT(error, options->given[OPTION_STATS],
+                  "--stats writes one .csv file, or - for standard output, not '%s'",
+                  options->stats);
+}
+
+static bool check_paths(const Options *options, ShoalError *error) {
+    for (size_t i = 0; i < options->out_count + (options->stats != NULL); i++) {
+        const char *path = i < options->out_count ? options->outs[i] : options->stats;
+        Place place =
+            i < options->out_count ? options->out_places[i] : options->given[OPTION_STATS];
+        if (options_has(options, OPTION_JSON) && strcmp(path, "-") == 0) {
+            return REJECT(error, place,
+                          "--json needs standard output for itself; write the CSV to a file");
+        }
+        // A checkpoint may take the place of the one that it goes on from. A CSV would lose its
+        // past.
+        if (options->from && path_is_same_file(path, options->from) && !is_checkpoint(path)) {
+            return REJECT(error, place, "'%s' is what the run starts from; write to another file",
+                          path);
+        }
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(path, options->outs[j]) == 0) {
+                return REJECT(error, place,
+                              "'%s' is written to twice; give each output its own path", path);
+            }
+        }
+    }
+    return true;
+}
+
+static bool stays_open(const char *pattern) {
+    return format_of(pattern)->holds == HOLDS_MANY && !is_numbered(pattern);
+}
+
+bool recorder_open(Recorder *recorder, const Options *options, const Scene *scene, bool draws,
+                   uint32_t number, uint64_t takes, ShoalError *error) {
+    double rate =
+        options_has(options, OPTION_FRAMES) ? scene->world.frame_rate : 1 / scene->world.time_step;
+    recorder->options = options;
+    recorder->reel = (Reel){scene, rate, options->width, options->height};
+    bool sound = check_stats(options, error) && check_paths(options, error);
+    for (size_t i = 0; sound && i < options->out_count; i++) {
+        sound = check_format(options, i, draws, takes, error);
+    }
+    for (size_t i = 0; sound && i < options->out_count; i++) {
+        char path[OS_PATH_SIZE];
+        path_with_number(options->outs[i], number, path);
+        recorder->needs |= format_of(path)->needs;
+        sound = stays_open(options->outs[i])
+                    ? sink_open(&recorder->sinks[i], path, recorder->reel, error)
+                    : output_try(path, error);
+    }
+    if (sound && options->stats) {
+        sound = output_open(&recorder->stats, options->stats, error);
+    }
+    if (recorder->stats.file) {
+        stats_csv_write_header(recorder->stats.file);
+    }
+    return sound;
+}
+
+static bool find_jumps(Recorder *recorder, const State *state, ShoalError *error) {
+    const Scene *scene = recorder->reel.scene;
+    Tank tank = tank_of(scene);
+    for (uint32_t i = 0; i < recorder->earlier.count; i++) {
+        recorder->jumped[i] = fish_jumped(scene, tank, &recorder->earlier.fish[i], &state->fish[i]);
+    }
+    recorder->jumped =
+        recorder->jumped ? recorder->jumped : allocate(state->count, sizeof(bool), error);
+    return recorder->jumped && state_copy(&recorder->earlier, state, error);
+}
+
+static bool write_one(Recorder *recorder, size_t index, const Take *take, ShoalError *error) {
+    Sink *sink = &recorder->sinks[index];
+    if (sink->format) {
+        return sink_add(sink, take, error);
+    }
+    char path[OS_PATH_SIZE];
+    path_with_number(recorder->options->outs[index], take->number, path);
+    return sink_open(sink, path, recorder->reel, error) && sink_add(sink, take, error) &&
+           sink_commit(sink, error);
+}
+
+static bool waits(const Options *options, size_t index) {
+    const char *pattern = options->outs[index];
+    return options_has(options, OPTION_FRAMES) && format_of(pattern)->holds == HOLDS_LATEST &&
+           !is_numbered(pattern);
+}
+
+bool recorder_take(Recorder *recorder, Take take, ShoalError *error) {
+    bool sound = !(recorder->needs & NEEDS_JUMPS) || find_jumps(recorder, take.state, error);
+    take.jumped = recorder->jumped;
+    for (size_t i = 0; sound && i < recorder->options->out_count; i++) {
+        sound = waits(recorder->options, i) || write_one(recorder, i, &take, error);
+    }
+    return sound;
+}
+
+bool recorder_save(Recorder *recorder, const Checkpoint *checkpoint, ShoalError *error) {
+    bool sound = true;
+    for (size_t i = 0; sound && i < recorder->options->out_count; i++) {
+        sound = !waits(recorder->options, i) ||
+                write_one(recorder, i, &(Take){.checkpoint = checkpoint}, error);
+    }
+    return sound;
+}
+
+bool recorder_stats(Recorder *recorder, const State *state, double time, ShoalError *error) {
+    return stats_csv_write(recorder->stats.file, recorder->reel.scene, state, time, error) &&
+           output_check(&recorder->stats, error);
+}
+
+bool recorder_commit(Recorder *recorder, ShoalError *error) {
+    for (Sink *sink = recorder->sinks; sink < recorder->sinks + MAX_OUTS; sink++) {
+        if (sink->format && sink->takes > 0 && !sink_commit(sink, error)) {
+            return false;
+        }
+    }
+    return !recorder->stats.file || output_commit(&recorder->stats, error);
+}
+
+void recorder_close(Recorder *recorder) {
+    for (size_t i = 0; i < MAX_OUTS; i++) {
+        sink_discard(&recorder->sinks[i]);
+    }
+    output_discard(&recorder->stats);
+    state_free(&recorder->earlier);
+    free(recorder->jumped);
+}

@@ -1,0 +1,118 @@
+#include "app/cli/commands.h"
+#include "app/cli/exporter.h"
+#include "app/cli/json.h"
+#include "base/os/os.h"
+
+#include <inttypes.h>
+
+// A shorter run would not win back the time that tuning takes.
+enum { MIN_STEPS_TO_TUNE = 100 };
+
+static bool create_world(Setup *setup, const Options *options, ShoalError *error) {
+    BackendKind backend = options->backend;
+    if (backend == BACKEND_GPU && !setup_device(setup, options, setup_wants_strict(), error)) {
+        if (options_has(options, OPTION_BACKEND) || options_has(options, OPTION_DEVICE)) {
+            return false;
+        }
+        fprintf(stderr, "shoal: %s.\nshoal: using the cpu backend, which gives the same results.\n",
+                error->message);
+        backend = BACKEND_CPU;
+    }
+    return setup_world(setup, options, backend, error);
+}
+
+// Before the steps, so that their time is one search's.
+static void tune(Shoot *shoot) {
+    os_catch_interrupt();
+    while (shoot->steps >= MIN_STEPS_TO_TUNE && !os_was_interrupted() &&
+           world_tune(shoot->setup.world->world, TUNE_NOW)) {
+    }
+}
+
+static bool print_summary(const Shoot *shoot, bool json, ShoalError *error) {
+    ShoalWorld *world = shoot->setup.world;
+    ShoalSummary summary;
+    if (!shoal_summarize(world, &summary, error)) {
+        return false;
+    }
+    const char *backend = BACKEND_NAMES[world->options.backend];
+    const GlDevice *device = shoot->setup.device;
+    double milliseconds = shoot->taken ? 1000 * shoot->seconds / shoot->taken : 0;
+    if (json) {
+        printf("{\"fish\": %u, \"steps\": %u, \"step\": %u, \"backend\": \"%s\", ", summary.fish,
+               shoot->taken, shoal_step_number(world), backend);
+        json_print_text("device", device ? device->name : "cpu");
+        if (shoal_search(world)) {
+            printf(", \"search\": \"%s\", \"group_size\": %u", shoal_search(world),
+                   world->world->backend->tuning.search.group_size);
+        } else {
+            printf(", \"search\": null, \"group_size\": null");
+        }
+        printf(", \"checksum\": \"%016" PRIx64 "\", \"ms_per_step\": %.6g, \"crowded\": %" PRIu64
+               ", \"candidates_per_fish\": %.6g, \"neighbors_per_fish\": %.6g, ",
+               summary.checksum, milliseconds, summary.crowded,
+               state_mean_candidates(&world->now.state), state_mean_neighbors(&world->now.state));
+        printf("\"present\": %u, \"catches\": %" PRIu64 ", \"hard_stops\": %" PRIu64
+               ", \"model\": %d}\n",
+               summary.present, summary.catches, summary.hard_stops, SHOAL_MODEL_VERSION);
+    } else {
+        fprintf(stderr, "%u fish, %u steps at %.3g ms each on %s; checksum %016" PRIx64 "\n",
+                summary.fish, shoot->taken, milliseconds, device ? device->name : backend,
+                summary.checksum);
+    }
+    if (summary.crowded) {
+        fprintf(stderr,
+                "shoal: in %" PRIu64
+                " fish-steps a crowd was so dense that the fish saw only a sample of it\n",
+                summary.crowded);
+    }
+    return true;
+}
+
+static bool run_command(const Options *options, ShoalError *error) {
+    Shoot shoot;
+    bool done = shoot_prepare(&shoot, &RUN_COMMAND, options, false, error) &&
+                (options_has(options, OPTION_STEPS) || options_has(options, OPTION_FRAMES) ||
+                 REJECT(error, argument_place(1),
+                        "say how long to run, as in --steps 600 or --frames 1:240")) &&
+                create_world(&shoot.setup, options, error);
+    if (done) {
+        tune(&shoot);
+        done = shoot_all(&shoot, error) &&
+               print_summary(&shoot, options_has(options, OPTION_JSON), error) &&
+               shoot_check_whole(&shoot, error);
+    }
+    shoot_free(&shoot);
+    return done;
+}
+
+const Command RUN_COMMAND = {
+    .name = "run",
+    .usage = "SCENE --steps N [OPTIONS]",
+    .summary = "simulate with no window, and export the fish",
+    .details =
+        "Simulates with no window, and reports the time a step and a checksum of the last state.",
+    .most_operands = 1,
+    .helps =
+        {
+            [OPTION_SET] = HELP_SET,
+            [OPTION_FROM] = HELP_FROM,
+            [OPTION_STEPS] = "steps to take from here; with --frames, before the first frame",
+            [OPTION_EVERY] =
+                "write the starting state, every Kth after it and the last; else only the last",
+            [OPTION_FRAMES] =
+                "write these frames of a film at the scene's frame_rate, both included",
+            [OPTION_OUT] = ".csv, .ply, .usda, .shoal or -; %04d is the frame or step; repeatable",
+            [OPTION_STATS] = "write polarization, milling, spacing and catches over time, as CSV",
+            [OPTION_STATS_EVERY] = "write statistics every Kth step; 1 by default",
+            [OPTION_BACKEND] =
+                "gpu, cpu or reference; by default gpu, or cpu if there is no OpenGL 4.3",
+            [OPTION_DEVICE] = HELP_DEVICE,
+            [OPTION_THREADS] = HELP_THREADS,
+            [OPTION_SIMD] = HELP_SIMD,
+            [OPTION_SEARCH] = HELP_SEARCH,
+            [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE,
+            [OPTION_JSON] = "print the summary as one JSON object on standard output",
+        },
+    .run = run_command,
+};

@@ -1,0 +1,109 @@
+#include "app/cli/setup.h"
+
+#include "app/cli/progress.h"
+#include "base/os/os.h"
+#include "io/origin.h"
+
+#include <stdlib.h>
+
+bool setup_require_scene(const Options *options, const Command *command, ShoalError *error) {
+    return options->operands[0] || options->from ||
+           REJECT(error, argument_place(1),
+                  "no scene is named; usage: shoal %s %s. `shoal scenes` lists the built-in ones",
+                  command->name, command->usage);
+}
+
+typedef struct {
+    const SceneObstacle *obstacle;
+    char label[NAME_SIZE + 8];
+    Progress progress;
+} Baking;
+
+static void show_baking(void *user, const SceneObstacle *obstacle, double share) {
+    Baking *baking = user;
+    if (baking->obstacle != obstacle) {
+        baking->obstacle = obstacle;
+        snprintf(baking->label, sizeof baking->label, "baking %s", obstacle->section.name);
+        baking->progress = progress_begin(baking->label, 1);
+    }
+    if (share < 1) {
+        progress_show(&baking->progress, share);
+    } else {
+        progress_end(&baking->progress);
+    }
+}
+
+static void show_warning(void *user, Place place, const char *message) {
+    (void)user;
+    ShoalError text;
+    error_reject(&text, place, "warning: %s", message);
+    fprintf(stderr, "%s\n", text.message);
+}
+
+static BakeOptions baking_of(const Options *options, Baking *baking) {
+    return (BakeOptions){.threads = (int)options->threads,
+                         .progress = show_baking,
+                         .warn = show_warning,
+                         .user = baking};
+}
+
+bool setup_bake(Scene *scene, const Options *options, ShoalError *error) {
+    return scene_bake(scene, baking_of(options, &(Baking){0}), error);
+}
+
+bool setup_load(Setup *setup, const char *name, const Options *options, ShoalError *error) {
+    Baking baking = {0};
+    Origin origin = {name,
+                     NULL,
+                     options->from,
+                     options->overrides,
+                     options->override_count,
+                     baking_of(options, &baking)};
+    return origin_load(origin, &setup->start, error) &&
+           (options->steps <= UINT32_MAX - setup->start.state.step ||
+            REJECT(error, options->given[OPTION_STEPS],
+                   "steps are counted up to %u, and the run starts at %u", UINT32_MAX,
+                   setup->start.state.step));
+}
+
+bool setup_wants_strict(void) {
+    const char *value = getenv("SHOAL_STRICT_GL");
+    return value && *value && *value != '0';
+}
+
+const char *setup_cache_folder(void) {
+    static char path[OS_PATH_SIZE];
+    return os_cache_folder(path) ? path : NULL;
+}
+
+bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error) {
+    setup->device = headless_open(options->device, options->given[OPTION_DEVICE], strict, error);
+    if (setup->device) {
+        setup->device->cache_folder = setup_cache_folder();
+    }
+    return setup->device != NULL;
+}
+
+WorldOptions setup_world_options(const Options *options, BackendKind backend, GlDevice *device) {
+    WorldOptions chosen = world_default_options(backend);
+    chosen.gpu.device = device;
+    chosen.threads = options->threads ? (int)options->threads : chosen.threads;
+    chosen.gpu.group_size = options->group_size;
+    chosen.gpu.search = options->search;
+    chosen.simd = options_has(options, OPTION_SIMD) ? options->simd : chosen.simd;
+    return chosen;
+}
+
+bool setup_world(Setup *setup, const Options *options, BackendKind backend, ShoalError *error) {
+    setup->world =
+        handle_create(setup->start, setup_world_options(options, backend, setup->device), error);
+    setup->start = (Checkpoint){0};
+    return setup->world != NULL;
+}
+
+void setup_free(Setup *setup) {
+    shoal_destroy(setup->world);
+    headless_close(setup->device);
+    checkpoint_free(&setup->start);
+    *setup = (Setup){0};
+}

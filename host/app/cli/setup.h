@@ -1,0 +1,37 @@
+// What every command that simulates does first: from options to a scene, its fish and a device.
+#ifndef SHOAL_APP_CLI_SETUP_H
+#define SHOAL_APP_CLI_SETUP_H
+
+#include "api/handle.h"
+#include "app/cli/options.h"
+#include "scene/bake.h"
+
+#define DEFAULT_SCENE "school"
+
+// Start from a zeroed one. Each function below fills its own part, and setup_free frees them all.
+typedef struct {
+    Checkpoint start; // until the world takes it over
+    GlDevice *device; // a headless one, or NULL
+    ShoalWorld *world;
+} Setup;
+
+// Reads the scene and --from. This comes early, since bad input should not wait for a device.
+// `name` may be NULL with a checkpoint.
+bool setup_load(Setup *setup, const char *name, const Options *options, ShoalError *error);
+bool setup_bake(Scene *scene, const Options *options, ShoalError *error); // setup_load does it
+bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error);
+bool setup_world(Setup *setup, const Options *options, BackendKind backend, ShoalError *error);
+void setup_free(Setup *setup);
+
+// Rejects a command line with neither a scene nor a start.
+bool setup_require_scene(const Options *options, const Command *command, ShoalError *error);
+
+// Whether the environment asks for GlDevice.strict.
+bool setup_wants_strict(void);
+
+// For GlDevice.cache_folder.
+const char *setup_cache_folder(void);
+
+WorldOptions setup_world_options(const Options *options, BackendKind backend, GlDevice *device);
+
+#endif

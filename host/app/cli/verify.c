@@ -1,0 +1,177 @@
+#include "app/cli/commands.h"
+#include "app/cli/progress.h"
+#include "app/cli/setup.h"
+#include "app/cli/verify_report.h"
+#include "base/embedded.h"
+#include "io/origin.h"
+
+#include "gl/device.h"
+
+#include <math.h>
+
+enum {
+    DEFAULT_STEPS = 20,
+    SEARCH_STEPS = 3,
+    MOST_SOFTWARE_FISH = 32768,
+    MOST_INTERPRETED_FISH = 128
+};
+
+// How many fish of a built-in scene this machine checks in seconds.
+static uint32_t affordable_count(const GlDevice *device) {
+    if (device && gl_device_is_named(device, "softpipe")) {
+        return MOST_INTERPRETED_FISH;
+    }
+    if (device && device->kind != DEVICE_SOFTWARE) {
+        return MAX_FISH;
+    }
+    return MOST_SOFTWARE_FISH;
+}
+
+// Fewer fish, and unless scenery or paths are laid out in it, less room: so each keeps as many
+// neighbors.
+static void shrink_scene(Scene *scene, uint32_t most) {
+    double share = most / (double)scene_fish_count(scene);
+    bool bare =
+        scene->obstacle_count + scene->goal_count + scene->home_count + scene->knot_count == 0;
+    double scale = bare ? cbrt(share) : 1;
+    for (int axis = 0; axis < 3; axis++) {
+        scene->world.size[axis] *= scale;
+    }
+    for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
+         species++) {
+        species->count = (uint32_t)ceil(species->count * share);
+        species->spawn_radius *= cbrt(share);
+        for (int axis = 0; axis < 3; axis++) {
+            species->center[axis] *= scale;
+            species->spawn_size[axis] *= cbrt(share);
+        }
+    }
+}
+
+static void show_progress(void *user, uint32_t steps_taken) {
+    progress_show(user, steps_taken);
+}
+
+// Leaves the last state in `end`, unless that is NULL.
+static bool verify_backend(const Checkpoint *start, WorldOptions chosen, VerifyPlan plan,
+                           Verdict *verdict, State *end, ShoalError *error) {
+    Progress progress = progress_begin("step", plan.steps);
+    plan.progress = show_progress;
+    plan.user = &progress;
+    World *world = world_create(start->scene, &start->state, chosen, error);
+    bool ran = world && verify_world(start->scene, world, plan, verdict, error) &&
+               (!end || world_read(world, end, error));
+    progress_end(&progress);
+    world_destroy(world);
+    return ran;
+}
+
+static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *device,
+                         VerifyReport *report, uint64_t full_count, ShoalError *error) {
+    if (!origin_check_room(start, device, error)) {
+        return false;
+    }
+    SceneResult result = {.name = start->scene->file,
+                          .count = start->state.fish ? start->state.count
+                                                     : (uint32_t)scene_fish_count(start->scene),
+                          .full_count = full_count};
+    State end = {0};
+    bool ran = true;
+    for (BackendKind backend = BACKEND_GPU; ran && backend <= BACKEND_CPU; backend++) {
+        WorldOptions chosen = setup_world_options(options, backend, device);
+        result.ran[backend] = !options_has(options, OPTION_BACKEND) || options->backend == backend;
+        result.plan = (VerifyPlan){
+            .steps = options_has(options, OPTION_STEPS) ? options->steps : DEFAULT_STEPS,
+            .every = options->every ? options->every : 1,
+            .sample = options->sample ? options->sample : verify_default_sample(result.count),
+            .threads = chosen.threads,
+        };
+        bool tries_searches = backend == BACKEND_GPU && options->search == SEARCH_AUTO;
+        ran = !result.ran[backend] ||
+              verify_backend(start, chosen, result.plan, &result.verdicts[backend],
+                             tries_searches ? &end : NULL, error);
+    }
+    // From where the steps have led, if that is sound: a school that has formed is the harder case.
+    if (ran && end.fish) {
+        bool failed = verdict_fault(&result.verdicts[BACKEND_GPU]) != NULL;
+        ran = verify_searches(start->scene, failed ? &start->state : &end,
+                              setup_world_options(options, BACKEND_GPU, device), SEARCH_STEPS,
+                              &result.searches, error);
+    }
+    state_free(&end);
+    if (ran) {
+        verify_report_scene(report, &result);
+    }
+    return ran;
+}
+
+static bool verify_built_in(const Options *options, GlDevice *device, VerifyReport *report,
+                            ShoalError *error) {
+    bool running = true;
+    for (const Embedded *scene = embedded_scenes; running && scene->name; scene++) {
+        Checkpoint start = {.scene = scene_parse(scene->name, scene->text, options->overrides,
+                                                 options->override_count, error)};
+        if (!start.scene) {
+            return false;
+        }
+        uint64_t count = scene_fish_count(start.scene);
+        uint32_t most = affordable_count(device);
+        if (count > most) {
+            shrink_scene(start.scene, most);
+        }
+        running = setup_bake(start.scene, options, error) &&
+                  verify_scene(&start, options, device, report, count > most ? count : 0, error);
+        checkpoint_free(&start);
+    }
+    return running;
+}
+
+static bool verify_command(const Options *options, ShoalError *error) {
+    Setup setup = {0};
+    VerifyReport report = {.json = options_has(options, OPTION_JSON)};
+    bool named = options->operands[0] || options->from;
+    bool ran = (options->backend != BACKEND_REFERENCE ||
+                REJECT(error, options->given[OPTION_BACKEND],
+                       "the reference is the judge; verify gpu or cpu")) &&
+               (!named || setup_load(&setup, options->operands[0], options, error)) &&
+               (options->backend == BACKEND_CPU || setup_device(&setup, options, true, error)) &&
+               verify_report_begin(&report, setup.device, error);
+    if (ran) {
+        ran = named ? verify_scene(&setup.start, options, setup.device, &report, 0, error)
+                    : verify_built_in(options, setup.device, &report, error);
+        verify_report_end(&report, ran);
+    }
+    setup_free(&setup);
+    return ran && (report.failures == 0 ||
+                   FAIL(error, "%u of %u checks failed", report.failures, report.checks));
+}
+
+const Command VERIFY_COMMAND = {
+    .name = "verify",
+    .usage = "[SCENE] [OPTIONS]",
+    .summary = "hold the gpu and cpu backends against the reference",
+    .details =
+        "Recomputes steps with an independent, double-precision, all-pairs reference, and "
+        "compares.\n"
+        "With no scene, checks every built-in one, with fewer fish where the device is slow.\n"
+        "Also says whether gpu and cpu agree bit for bit, with each of the gpu's searches.\n"
+        "The exit status is 1 for a mismatch.",
+    .most_operands = 1,
+    .helps =
+        {
+            [OPTION_SET] = HELP_SET,
+            [OPTION_FROM] = HELP_FROM,
+            [OPTION_STEPS] = "steps to take; 20 by default",
+            [OPTION_EVERY] = "check only every Kth step, to reach a formed school sooner",
+            [OPTION_SAMPLE] =
+                "fish of each species to recompute a step; by default all of up to 7,000",
+            [OPTION_BACKEND] = "check only gpu or only cpu",
+            [OPTION_DEVICE] = HELP_DEVICE,
+            [OPTION_THREADS] = HELP_THREADS,
+            [OPTION_SIMD] = HELP_SIMD,
+            [OPTION_SEARCH] = "check only this neighbor search, from `shoal devices`",
+            [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE,
+            [OPTION_JSON] = "print the report as one JSON object",
+        },
+    .run = verify_command,
+};

@@ -1,0 +1,22 @@
+#include "app/cli/commands.h"
+#include "app/cli/setup.h"
+#include "app/viewer/controls.h"
+
+const Command VIEW_COMMAND = {
+    .name = "view",
+    .usage = "[SCENE] [OPTIONS]",
+    .summary = "watch a scene in a window, and play with it",
+    .details =
+        "Opens a scene in the playground; `" DEFAULT_SCENE "` by default.\n\n" VIEWER_CONTROLS,
+    .most_operands = 1,
+    .helps =
+        {
+            [OPTION_SET] = HELP_SET,
+            [OPTION_FROM] = HELP_FROM,
+            [OPTION_STEPS] = "steps to take before the first frame",
+            [OPTION_SIZE] = "of the window; 1280x720 by default",
+            [OPTION_DEVICE] = "part of a name: stop unless the window opens on that device",
+            [OPTION_SEARCH] = HELP_SEARCH,
+        },
+    .run = view_command,
+};

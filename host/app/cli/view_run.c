@@ -1,0 +1,37 @@
+// What `shoal view` does. no_view.c stands in for it in a build that cannot.
+#include "app/cli/commands.h"
+#include "app/cli/setup.h"
+#include "app/viewer/viewer.h"
+#include "io/origin.h"
+
+static bool check_device(const Options *options, const GlDevice *device, ShoalError *error) {
+    return !options->device || gl_device_is_named(device, options->device) ||
+           REJECT(error, options->given[OPTION_DEVICE],
+                  "the window opened on %s, not on '%s'. The desktop chooses a window's device: "
+                  "set DRI_PRIME=1, or for "
+                  "NVIDIA, __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia",
+                  device->name, options->device);
+}
+
+bool view_command(const Options *options, ShoalError *error) {
+    Setup setup = {0};
+    Window *window = NULL;
+    const char *name = options->operands[0] || (options->from && is_checkpoint(options->from))
+                           ? options->operands[0]
+                           : DEFAULT_SCENE;
+    if (setup_load(&setup, name, options, error)) {
+        window = window_open(options->width, options->height, setup_wants_strict(), error);
+    }
+    bool done = window && check_device(options, window_device(window), error) &&
+                origin_check_room(&setup.start, window_device(window), error);
+    if (done) {
+        Opening opening = {setup.start.scene,  setup.start.state,       options->steps,
+                           options->overrides, options->override_count, options->search};
+        window_device(window)->cache_folder = setup_cache_folder();
+        setup = (Setup){0};
+        done = viewer_run(window, opening, error);
+    }
+    setup_free(&setup);
+    window_close(window);
+    return done;
+}

@@ -1,0 +1,137 @@
+// What floats over the picture: the selected fish, notices and the help.
+#include "app/viewer/playground.h"
+
+#include "app/viewer/controls.h"
+#include "app/viewer/ui.h"
+#include "render/overlay/overlay.h"
+
+#include "glsl/model/quaternion.h"
+
+#include <math.h>
+
+static const float DEGREES = 57.29578F;
+
+static void show_forces(const Insight *insight, const Species *species) {
+    bool zones = species->rules.model == MODEL_COUZIN;
+    bool watches = species_watches(species);
+    const bool hidden[FORCE_KINDS] = {[FORCE_SEPARATION] = zones,
+                                      [FORCE_ALIGNMENT] = zones,
+                                      [FORCE_COHESION] = zones,
+                                      [FORCE_ZONES] = !zones,
+                                      [FORCE_CRUISE] = zones,
+                                      [FORCE_AVOID] = !watches,
+                                      [FORCE_FLEE] = !watches,
+                                      [FORCE_HUNT] = species->temper.hunt == 0,
+                                      [FORCE_LURES] = species->tank.lure_count == 0};
+    ui_text(UI_FAINT, "force of each rule, m/s^2");
+    for (int rule = 0; rule < FORCE_KINDS; rule++) {
+        float size = polar(vector_part(insight->forces[rule])).size;
+        char text[48];
+        snprintf(text, sizeof text, "%6.2f %s", (double)size, FORCE_NAMES[rule]);
+        if (!hidden[rule]) {
+            ui_bar(sqrtf(size / fmaxf(4 * species->rules.unit_force, TINY)), FORCE_COLORS[rule],
+                   text);
+        }
+    }
+}
+
+static void show_pose(const Insight *insight) {
+    float3 heading = polar(insight->motion.velocity).direction;
+    float3 nose = rotate(insight->body.orientation, make3(0, 0, 1));
+    float3 up = rotate_back(insight->body.orientation, make3(0, 1, 0));
+    ui_text(UI_PLAIN, "climb %+4.0f deg   roll %+4.0f deg",
+            (double)(DEGREES * asinf(clamp_float(heading.y, -1, 1))),
+            (double)(DEGREES * atan2f(up.x, up.y)));
+    ui_text(UI_PLAIN, "nose off course %3.0f deg",
+            (double)(DEGREES * atan2f(polar(cross3(nose, heading)).size, dot3(nose, heading))));
+    ui_text(UI_PLAIN, "body turns %4.0f deg/s", (double)polar(insight->body.spin).size);
+}
+
+static void show_insight(const Playground *play, const Insight *insight) {
+    const Show *show = &play->session.show;
+    const Species *species = &show->world->model.species[insight->species];
+    ui_text(UI_WARNING, "%s %u", show->scene->species[insight->species].section.name,
+            insight->motion.id);
+    ui_text(UI_PLAIN, "%.2f m/s, %u neighbors", (double)polar(insight->motion.velocity).size,
+            insight->neighbor_count);
+    if (insight->neighbor_count > 0) {
+        ui_text(UI_PLAIN, "the nearest at %.3g m", (double)insight->neighbors[0].w);
+    } else {
+        ui_text(UI_FAINT, "none in sight");
+    }
+    show_pose(insight);
+    if (species->temper.hunt > 0) {
+        const char *const states[] = {"resting", "stalking", "attacking"};
+        ui_text(UI_PLAIN, "%s, %u catches",
+                states[1 + (insight->mind.clock > 0) - (insight->mind.clock < 0)],
+                insight->mind.catches);
+    } else if (model_uses(&show->world->model, FEATURE_ALARM)) {
+        ui_bar(insight->mind.alarm, UI_ERROR, "alarm");
+    }
+    ui_rule();
+    if (species->rules.model == MODEL_DRIVEN) {
+        ui_text(UI_FAINT, "driven: it follows its path");
+    } else {
+        show_forces(insight, species);
+    }
+}
+
+static void show_selected(Playground *play, float left) {
+    const Insight *insight = renderer_insight(play->session.show.renderer, play->selected);
+    ui_begin_box("selected", left, 1, 0, true);
+    if (insight) {
+        show_insight(play, insight);
+    } else {
+        ui_text(UI_FAINT, "fish %u is not here", play->selected);
+    }
+    bool follows = play->pilot.shown.mode == CAMERA_CHASE;
+    if (ui_switch("Follow", &follows)) {
+        play->pilot = follows ? pilot_following() : (Pilot){0};
+    }
+    ui_same_line();
+    if (ui_button("Close")) {
+        play_let_go(play);
+    }
+    ui_end();
+}
+
+static void show_notices(const Playground *play, float left) {
+    bool noticed = play->notice_is_error || play->notice_seconds > 0;
+    bool slow = play->pacer.behind && !play->paused;
+    if (!noticed && !slow && !play->gauges.crowded && !play->video.format) {
+        return;
+    }
+    ui_begin_box("notices", left, 0, 1, false);
+    if (noticed) {
+        ui_text(play->notice_is_error ? UI_ERROR : UI_PLAIN, "%s", play->notice);
+    }
+    if (play->gauges.crowded) {
+        ui_text(UI_WARNING, "Crowded: some fish see only a sample of their neighbors");
+    }
+    if (play->video.format) {
+        ui_text(UI_ERROR, "Recording %s. F9 stops.", play->video.output.path);
+    } else if (slow) {
+        ui_text(UI_WARNING,
+                play->gauges.waits ? "Waiting while you use the panel" : "Slower than real time");
+    }
+    ui_end();
+}
+
+void show_boxes(Playground *play) {
+    float left = play->hides_panel ? 0 : UI_PANEL_WIDTH;
+    if (play->has_selected) {
+        show_selected(play, left);
+    }
+    show_notices(play, left);
+    if (play->shows_help) {
+        ui_begin_box("help", left, 0.5F, 0.5F, true);
+        ui_text(UI_PLAIN, "%s", VIEWER_CONTROLS);
+        ui_rule();
+        ui_text(UI_FAINT, "Rest the pointer on a setting to learn what it does. Ctrl-click a "
+                          "slider to type a number, and "
+                          "right-click it for the default. Pale names are at their default; @ "
+                          "marks a timed key.");
+        play->shows_help = !ui_button("Close");
+        ui_end();
+    }
+}

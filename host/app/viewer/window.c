@@ -1,0 +1,224 @@
+#include "app/viewer/window.h"
+
+#include "base/text.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <glad/gl.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double CLICK_SLOP = 4; // pixels that the pointer may stray in a click
+
+struct Window {
+    GLFWwindow *handle;
+    GlDevice device;
+    Input input;
+    double pointer[2];
+    double strayed; // since the button went down
+    double last_poll;
+    int placed[4]; // where it was before it filled the screen, and how large
+};
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+    (void)scancode, (void)modifiers;
+    static const int KEYS[PRESS_KINDS] = {
+        GLFW_KEY_ESCAPE, GLFW_KEY_SPACE, GLFW_KEY_PERIOD, GLFW_KEY_R,  GLFW_KEY_HOME, GLFW_KEY_C,
+        GLFW_KEY_K,      GLFW_KEY_TAB,   GLFW_KEY_F1,     GLFW_KEY_F9, GLFW_KEY_F11,  GLFW_KEY_F12};
+    Input *input = &((Window *)glfwGetWindowUserPointer(handle))->input;
+    for (Press press = 0; press < PRESS_KINDS; press++) {
+        if (key == KEYS[press] &&
+            (action == GLFW_PRESS || (action == GLFW_REPEAT && press == PRESS_STEP))) {
+            input->pressed |= 1U << press;
+        }
+    }
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
+    (void)modifiers;
+    Window *window = glfwGetWindowUserPointer(handle);
+    window->input.stirred = true;
+    window->input.clicked |=
+        button == GLFW_MOUSE_BUTTON_LEFT && action == GLFW_RELEASE && window->strayed < CLICK_SLOP;
+    window->strayed = 0;
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char *paths[]) {
+    Input *input = &((Window *)glfwGetWindowUserPointer(handle))->input;
+    snprintf(input->dropped, sizeof input->dropped, "%s", count > 0 ? paths[0] : "");
+}
+
+static void on_pointer(GLFWwindow *handle, double x, double y) {
+    Window *window = glfwGetWindowUserPointer(handle);
+    int height = 0;
+    glfwGetWindowSize(handle, NULL, &height);
+    bool orbits = glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
+    bool pans = glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS;
+    if ((orbits || pans) && height > 0) {
+        float *drag = pans ? window->input.pan : window->input.orbit;
+        drag[0] += (float)((x - window->pointer[0]) / height);
+        drag[1] += (float)((y - window->pointer[1]) / height);
+    }
+    window->strayed += hypot(x - window->pointer[0], y - window->pointer[1]);
+    window->input.stirred = true;
+    window->pointer[0] = x;
+    window->pointer[1] = y;
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y) {
+    (void)x;
+    Input *input = &((Window *)glfwGetWindowUserPointer(handle))->input;
+    input->scroll += (float)y;
+    input->stirred = true;
+}
+
+static GLFWwindow *create_handle(int width, int height, bool strict) {
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, strict);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    GLFWwindow *handle = glfwCreateWindow(width, height, "Shoal", NULL, NULL);
+    if (!handle) {
+        // An older context is of no use except to say how old it is.
+        glfwDefaultWindowHints();
+        glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+        handle = glfwCreateWindow(width, height, "Shoal", NULL, NULL);
+    }
+    return handle;
+}
+
+static bool fail_to_open(ShoalError *error) {
+    const char *reason = NULL;
+    glfwGetError(&reason);
+    return FAIL(error,
+                "no window could be opened (%s). `shoal render SCENE --out picture.png` needs none",
+                reason ? reason : "no reason given");
+}
+
+static bool open_context(Window *window, int width, int height, bool strict, ShoalError *error) {
+    window->handle = create_handle(width, height, strict);
+    if (!window->handle) {
+        return fail_to_open(error);
+    }
+    glfwMakeContextCurrent(window->handle);
+    return gl_device_attach(&window->device, glfwGetProcAddress, strict, error);
+}
+
+Window *window_open(int width, int height, bool strict, ShoalError *error) {
+    Window *window = allocate(1, sizeof *window, error);
+    bool opened = window && (glfwInit() || fail_to_open(error)) &&
+                  open_context(window, width, height, strict, error);
+    if (!opened) {
+        window_close(window);
+        return NULL;
+    }
+    glfwSwapInterval(1);
+    glfwSetWindowUserPointer(window->handle, window);
+    glfwSetKeyCallback(window->handle, on_key);
+    glfwSetCursorPosCallback(window->handle, on_pointer);
+    glfwSetScrollCallback(window->handle, on_scroll);
+    glfwSetMouseButtonCallback(window->handle, on_button);
+    glfwSetDropCallback(window->handle, on_drop);
+    glfwShowWindow(window->handle);
+    glfwGetCursorPos(window->handle, &window->pointer[0], &window->pointer[1]);
+    return window;
+}
+
+void window_close(Window *window) {
+    if (window) {
+        glfwTerminate();
+        free(window);
+    }
+}
+
+GlDevice *window_device(Window *window) {
+    return &window->device;
+}
+
+void *window_handle(Window *window) {
+    return window->handle;
+}
+
+void window_toggle_full_screen(Window *window) {
+    int *placed = window->placed;
+    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (glfwGetWindowMonitor(window->handle)) {
+        glfwSetWindowMonitor(window->handle, NULL, placed[0], placed[1], placed[2], placed[3], 0);
+    } else if (mode) {
+        glfwGetWindowPos(window->handle, &placed[0], &placed[1]);
+        glfwGetWindowSize(window->handle, &placed[2], &placed[3]);
+        glfwSetWindowMonitor(window->handle, monitor, 0, 0, mode->width, mode->height,
+                             mode->refreshRate);
+    }
+}
+
+void input_drop_pointer(Input *input) {
+    input->orbit[0] = input->orbit[1] = input->pan[0] = input->pan[1] = input->scroll = 0;
+    input->held = input->clicked = false;
+}
+
+void input_drop_keys(Input *input) {
+    input->pressed = 0;
+    input->fly[0] = input->fly[1] = input->fly[2] = 0;
+}
+
+// On X11 a window's coordinates are pixels, and on Wayland they are not.
+static void read_pointer(Window *window) {
+    Input *input = &window->input;
+    int width = 0;
+    glfwGetWindowSize(window->handle, &width, NULL);
+    glfwGetWindowContentScale(window->handle, &input->density, NULL);
+    float pixels = width > 0 && input->width > 0 ? (float)input->width / (float)width : 1;
+    input->density = fmaxf(input->density, pixels);
+    input->scale = input->density / pixels;
+    input->pointer[0] = (float)window->pointer[0] * pixels;
+    input->pointer[1] = (float)window->pointer[1] * pixels;
+    input->held = glfwGetMouseButton(window->handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
+    input->stirred |= input->held;
+}
+
+Input window_poll(Window *window) {
+    window->input = (Input){0};
+    // A minimized window has no vertical blank to wait for, and would spin.
+    if (glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED)) {
+        glfwWaitEventsTimeout(0.1);
+    } else {
+        glfwPollEvents();
+        glfwGetFramebufferSize(window->handle, &window->input.width, &window->input.height);
+    }
+    read_pointer(window);
+    const int keys[3][2] = {
+        {GLFW_KEY_D, GLFW_KEY_A}, {GLFW_KEY_E, GLFW_KEY_Q}, {GLFW_KEY_W, GLFW_KEY_S}};
+    for (int axis = 0; axis < 3; axis++) {
+        window->input.fly[axis] =
+            glfwGetKey(window->handle, keys[axis][0]) - glfwGetKey(window->handle, keys[axis][1]);
+    }
+    double now = glfwGetTime();
+    window->input.seconds = window->last_poll > 0 ? now - window->last_poll : 0;
+    window->last_poll = now;
+    window->input.quit |= glfwWindowShouldClose(window->handle) != 0;
+    return window->input;
+}
+
+void window_present(Window *window) {
+    glfwSwapBuffers(window->handle);
+}
+
+void window_set_title(Window *window, const char *title) {
+    // GLFW needs UTF-8, which a file's name need not be, and a name cut short may not be.
+    char valid[512] = "";
+    while (*title) {
+        const char *start = title;
+        bool is_stray = text_next_character(&title) > 127 && title - start == 1;
+        text_append(valid, sizeof valid, "%.*s", (int)(title - start), is_stray ? "?" : start);
+    }
+    glfwSetWindowTitle(window->handle, valid);
+}

@@ -1,0 +1,37 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void error_fail(ShoalError *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error->status = SHOAL_FAILURE;
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void error_reject(ShoalError *error, Place place, const char *format, ...) {
+    error->status = SHOAL_BAD_INPUT;
+    if (place.line > 0) {
+        snprintf(error->message, sizeof error->message, "%s:%ld: ", place.file, place.line);
+    } else {
+        snprintf(error->message, sizeof error->message, "%s: ", place.file);
+    }
+    size_t used = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
+}
+
+void *allocate(size_t count, size_t size, ShoalError *error) {
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory) {
+        error_fail(error, "out of memory: %.0f MiB more were needed",
+                   (double)count * (double)size / (1 << 20));
+    }
+    return memory;
+}

@@ -1,0 +1,28 @@
+// Filling a ShoalError. Both macros are false, so that a caller can `return FAIL(...)`.
+#ifndef SHOAL_BASE_ERROR_H
+#define SHOAL_BASE_ERROR_H
+
+#include <shoal/shoal.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Where some input came from. `file` is borrowed. Line 0 stands for the file as a whole.
+typedef struct {
+    const char *file;
+    long line;
+} Place;
+
+__attribute__((format(printf, 2, 3))) void error_fail(ShoalError *error, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void error_reject(ShoalError *error, Place place,
+                                                        const char *format, ...);
+
+#define FAIL(error, ...) (error_fail(error, __VA_ARGS__), false)
+#define REJECT(error, place, ...) (error_reject(error, place, __VA_ARGS__), false)
+
+// Zeroed memory for free(), or NULL and an error. A count of 0 succeeds.
+void *allocate(size_t count, size_t size, ShoalError *error);
+
+#endif

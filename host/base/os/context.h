@@ -1,0 +1,30 @@
+// An OpenGL context with no window or display.
+#ifndef SHOAL_BASE_OS_CONTEXT_H
+#define SHOAL_BASE_OS_CONTEXT_H
+
+#include "base/error.h"
+
+#define NO_OPENGL "this build of Shoal has no OpenGL"
+
+typedef struct OsContext OsContext;
+
+// How many devices there are. Some may be too old, or may not open at all.
+int os_context_count(void);
+
+// Makes it current. It has OpenGL 4.3 if the device does, and else what the device has.
+OsContext *os_context_open(int device, bool debug, ShoalError *error);
+void os_context_close(OsContext *context); // may be NULL
+
+ShoalGlFunction os_context_function(const char *name);
+
+// The context that is current on this thread, if any, to be made so again.
+typedef struct {
+    void *display, *draw, *read, *context;
+    unsigned api; // 0 if there is nothing to restore
+} SavedContext;
+
+SavedContext os_context_save(void);
+bool os_context_use(OsContext *context, ShoalError *error);
+void os_context_restore(SavedContext saved);
+
+#endif

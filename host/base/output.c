@@ -1,0 +1,129 @@
+#include "base/output.h"
+
+#include "base/os/os.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool output_fail(const Output *output, ShoalError *error) {
+    const char *name = strcmp(output->path, "-") == 0 ? "standard output" : output->path;
+    return FAIL(error, "cannot write %s: %s", name, strerror(errno));
+}
+
+static bool open_temporary(Output *output, ShoalError *error) {
+    // What a link leads to is replaced, and not the link.
+    if (!os_full_path(output->path, output->target)) {
+        snprintf(output->target, sizeof output->target, "%s", output->path);
+    }
+    snprintf(output->temporary, sizeof output->temporary, "%s.%ld.part", output->target,
+             os_process_id());
+    output->file = os_open(output->temporary, "wbx");
+    if (!output->file && errno == EEXIST) {
+        return FAIL(error, "cannot write %s: %s is in the way; is the file named twice?",
+                    output->path, output->temporary);
+    }
+    if (output->file) {
+        os_copy_permissions(output->target, output->file);
+    }
+    return output->file || output_fail(output, error);
+}
+
+bool output_open(Output *output, const char *path, ShoalError *error) {
+    *output = (Output){0};
+    if (snprintf(output->path, sizeof output->path, "%s", path) >= (int)sizeof output->path) {
+        errno = ENAMETOOLONG;
+        return output_fail(output, error);
+    }
+    FileKind kind = os_file_info(path).kind;
+    if (strcmp(path, "-") == 0) {
+        output->file = stdout;
+    } else if (kind != FILE_ABSENT && kind != FILE_REGULAR) {
+        // Renaming would replace /dev/null or a pipe instead of writing to it.
+        output->file = os_open(path, "wb");
+    } else if (os_may_write(path)) {
+        return open_temporary(output, error);
+    }
+    return output->file || output_fail(output, error);
+}
+
+bool output_check(const Output *output, ShoalError *error) {
+    return !ferror(output->file) || output_fail(output, error);
+}
+
+static bool close_file(Output *output) {
+    FILE *file = output->file;
+    output->file = NULL;
+    bool intact = !ferror(file);
+    return (file == stdout ? fflush(file) : fclose(file)) == 0 && intact;
+}
+
+bool output_commit(Output *output, ShoalError *error) {
+    if (close_file(output) &&
+        (!output->temporary[0] || os_replace(output->temporary, output->target))) {
+        return true;
+    }
+    output_fail(output, error);
+    os_remove(output->temporary);
+    return false;
+}
+
+void output_discard(Output *output) {
+    if (output->file) {
+        close_file(output);
+        os_remove(output->temporary);
+    }
+}
+
+bool output_try(const char *path, ShoalError *error) {
+    if (os_file_info(path).kind == FILE_PIPE) {
+        return true; // closing it would tell its reader that all has been written
+    }
+    Output output;
+    bool opened = output_open(&output, path, error);
+    output_discard(&output);
+    return opened;
+}
+
+bool output_sync(Output *output, ShoalError *error) {
+    return !output->temporary[0] || os_sync(output->file) || output_fail(output, error);
+}
+
+FILE *output_scratch(const Output *output) {
+    if (!output->temporary[0]) {
+        return tmpfile();
+    }
+    char path[sizeof output->temporary + 8];
+    snprintf(path, sizeof path, "%s.more", output->temporary);
+    FILE *file = os_open(path, "w+bx");
+    if (file) {
+        os_remove(path);
+    }
+    return file;
+}
+
+bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]) {
+    for (const char *mark = strchr(pattern, '%'); mark; mark = strchr(mark + 1, '%')) {
+        size_t digits = strspn(mark + 1, "0123456789");
+        if (digits <= 2 && mark[1 + digits] == 'd') {
+            snprintf(path, OS_PATH_SIZE, "%.*s%0*u%s", (int)(mark - pattern), pattern,
+                     (int)strtol(mark + 1, NULL, 10), number, mark + digits + 2);
+            return true;
+        }
+    }
+    snprintf(path, OS_PATH_SIZE, "%s", pattern);
+    return false;
+}
+
+bool path_is_same_file(const char *a, const char *b) {
+    FileInfo first = os_file_info(a);
+    FileInfo second = os_file_info(b);
+    return first.kind != FILE_ABSENT && first.kind == second.kind &&
+           first.volume == second.volume && first.index == second.index;
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && text_same(dot, extension);
+}

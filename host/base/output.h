@@ -1,0 +1,46 @@
+// A file that appears whole or not at all: it is written under a temporary name and renamed, so
+// a failure leaves an earlier file as it was.
+#ifndef SHOAL_BASE_OUTPUT_H
+#define SHOAL_BASE_OUTPUT_H
+
+#include "base/error.h"
+#include "base/os/os.h"
+
+typedef struct {
+    FILE *file; // NULL while closed
+    char path[OS_PATH_SIZE];
+    char target[OS_PATH_SIZE];         // the path, with links followed
+    char temporary[OS_PATH_SIZE + 32]; // empty for a stream or a device
+} Output;
+
+// "-" is standard output.
+bool output_open(Output *output, const char *path, ShoalError *error);
+
+// Finds a path that cannot be written before the work, not after. It changes no file.
+bool output_try(const char *path, ShoalError *error);
+
+// Fails if a write so far has.
+bool output_check(const Output *output, ShoalError *error);
+
+// Fails, with the reason that errno holds.
+bool output_fail(const Output *output, ShoalError *error);
+
+// Waits until what was written would outlast a power cut.
+bool output_sync(Output *output, ShoalError *error);
+
+// A nameless file on the output's own disk, or NULL and errno.
+FILE *output_scratch(const Output *output);
+
+// Each closes the output. Discarding one that is closed does nothing.
+bool output_commit(Output *output, ShoalError *error);
+void output_discard(Output *output);
+
+// Copies `pattern` with its %d or %04d, if it has one, replaced by `number`, and says if it had.
+bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]);
+
+bool path_is_same_file(const char *a, const char *b);
+
+// `extension` has its dot. Letter case is ignored.
+bool path_has_extension(const char *path, const char *extension);
+
+#endif

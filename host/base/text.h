@@ -1,0 +1,62 @@
+// Text as people save and type it. Scenes, state files and options are all read through here.
+#ifndef SHOAL_BASE_TEXT_H
+#define SHOAL_BASE_TEXT_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+#define NO_BREAK_SPACE "\xC2\xA0"
+
+// Reads a file line by line as UTF-8, whether it is UTF-8 or UTF-16, with or without a
+// byte-order mark, and whether its lines end in LF, CRLF or CR.
+typedef struct {
+    FILE *file;
+    Place place; // of the line last read
+    enum { TEXT_UTF8, TEXT_UTF16_LITTLE, TEXT_UTF16_BIG } encoding;
+    unsigned char buffer[1 << 14];
+    size_t buffer_at, buffer_end;
+    bool after_return;
+    bool failed;
+    char line[1 << 16];
+} TextReader;
+
+// Both borrow their arguments until text_close.
+TextReader *text_open(const char *path, ShoalError *error);
+TextReader *text_open_memory(const char *name, const char *text, ShoalError *error);
+void text_close(TextReader *reader);
+
+// The next line without its ending. NULL at the end, or with `failed` set and an error.
+char *text_read_line(TextReader *reader, ShoalError *error);
+
+// Cuts white space, no-break spaces included, off both ends in place.
+char *text_trim(char *text);
+
+// The character at `*text`, which is moved past it. A byte that is no part of UTF-8 is Latin-1.
+uint32_t text_next_character(const char **text);
+
+// Whether two names are the same, ignoring the case of ASCII and Latin-1 letters.
+bool text_same(const char *a, const char *b);
+
+// Reads the whole of `text` as a finite decimal number.
+bool text_to_number(const char *text, double *number);
+
+// Whether a comma or point in a number could mark thousands as well as decimals: "1,500" is one
+// and a half in Paris and fifteen hundred in London.
+bool text_could_be_thousands(const char *number);
+
+// Appends to the string in `buffer`, cutting off what does not fit.
+__attribute__((format(printf, 3, 4))) void text_append(char *buffer, size_t size,
+                                                       const char *format, ...);
+
+// Finds the known word that a mistyped one most resembles: offer each, then read `word`.
+typedef struct {
+    const char *typed;
+    const char *word;
+    size_t distance;
+} Nearest;
+
+void nearest_offer(Nearest *nearest, const char *word);
+
+#endif

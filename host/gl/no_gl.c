@@ -1,0 +1,22 @@
+// Stands in for this folder in a build without OpenGL, where no device ever opens.
+#include "gl/headless.h"
+
+bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError *error) {
+    (void)device, (void)loader, (void)strict;
+    return FAIL(error, NO_OPENGL);
+}
+
+GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalError *error) {
+    (void)number, (void)strict, (void)seen;
+    error_fail(error, NO_OPENGL);
+    return NULL;
+}
+
+GlDevice *headless_open(const char *choice, Place place, bool strict, ShoalError *error) {
+    (void)choice, (void)place;
+    return headless_open_number(0, strict, NULL, error);
+}
+
+void headless_close(GlDevice *device) {
+    (void)device;
+}

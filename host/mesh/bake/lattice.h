@@ -1,0 +1,61 @@
+// The samples of a field while it is baked. Lengths are in spacings, and sample (i, j, k) lies at
+// (i, j, k). Work is shared out by whole lines, and a line writes only its own samples, so the
+// thread count cannot change a bit.
+#ifndef SHOAL_MESH_BAKE_LATTICE_H
+#define SHOAL_MESH_BAKE_LATTICE_H
+
+#include "mesh/field.h"
+#include "mesh/point.h"
+
+enum { LATTICE_MARGIN = 2 }; // samples round the mesh
+
+enum {
+    MARK_CUT = 1, // shifted left by an axis: a triangle lies before the next sample along it
+    MARK_INSIDE = 8,
+};
+
+typedef struct {
+    uint32_t size[3];
+    size_t stride[3];
+    size_t count;
+    float *values;
+    uint8_t *marks;
+    BakePlan plan;
+    double done; // the share of the bake that has been reported
+} Lattice;
+
+typedef struct {
+    const Lattice *lattice;
+    int axis;
+    uint32_t count;
+    size_t first, stride; // of its samples' indices
+    Point start;
+    void *scratch; // the thread's own, not cleared
+} Line;
+
+typedef struct {
+    void (*visit)(const Line *line, const void *context);
+    const void *context;
+    size_t scratch_size; // bytes for each sample of a line
+    double share;        // of the whole bake's time, roughly
+} Sweep;
+
+// Visits every line along `axis`.
+bool lattice_sweep(Lattice *lattice, int axis, Sweep sweep, ShoalError *error);
+
+// The same along x, then y, then z. The share is that of all three.
+bool lattice_sweep_all(Lattice *lattice, Sweep sweep, ShoalError *error);
+
+Point lattice_point(const Lattice *lattice, size_t sample);
+
+static inline size_t line_sample(const Line *line, uint32_t i) {
+    return line->first + i * line->stride;
+}
+
+static inline Point line_point(const Line *line, uint32_t i) {
+    Point point = line->start;
+    point.at[line->axis] = i;
+    return point;
+}
+
+#endif

@@ -1,0 +1,207 @@
+// A cell's excess is the most that the interpolation reaches on the triangles within it. Each
+// sample drops by the greatest excess of the cells round it. No corner starts above its distance
+// to any point of a triangle, and those distances interpolate to sqrt(3)/2 at most: so does a drop.
+#include "mesh/bake/lower.h"
+
+#include <stdlib.h>
+
+#define STEEPEST 1.125        // between neighboring samples; times sqrt(3), it stays below 2
+#define CELL_DIAGONAL 1.7321f // rounded up
+#define LOOSEST (1.0 / 64)    // spacings by which an excess may be overstated
+
+enum {
+    MOST_HALVINGS = 4,
+    // Exactly, a clipped triangle has 9 corners at most. Rounding may dent it, and then each of
+    // six planes can add half as many again.
+    MOST_CORNERS = 32,
+};
+
+typedef struct {
+    const Tree *surface;
+    float *excesses; // by a cell's lowest sample
+    double slack;    // covers the rounding of positions, here and in whoever reads the field
+} Lowerer;
+
+typedef struct {
+    double corners[8]; // x is bit 0, y bit 1, z bit 2
+    double excess;
+} Cell;
+
+// Within a cell, from (0, 0, 0) to (1, 1, 1).
+typedef struct {
+    Point corners[3];
+    int halvings;
+} Piece;
+
+static double mix(double a, double b, double share) {
+    return a + (b - a) * share;
+}
+
+// On a triangle the interpolation is a cubic, which stays below its highest Bezier coefficient.
+// Those are means of its values at points that take x, y and z each from some corner.
+// `reached` gets the most that it is at a corner.
+static double bound_piece(const Cell *cell, const Piece *piece, double *reached) {
+    double at[3][3][3];
+    for (int i = 0; i < 3; i++) {
+        double face[4];
+        for (size_t n = 0; n < 4; n++) {
+            face[n] = mix(cell->corners[2 * n], cell->corners[2 * n + 1], piece->corners[i].at[0]);
+        }
+        for (int j = 0; j < 3; j++) {
+            double near = mix(face[0], face[1], piece->corners[j].at[1]);
+            double far = mix(face[2], face[3], piece->corners[j].at[1]);
+            for (int k = 0; k < 3; k++) {
+                at[i][j][k] = mix(near, far, piece->corners[k].at[2]);
+            }
+        }
+    }
+    *reached = greater(greater(at[0][0][0], at[1][1][1]), at[2][2][2]);
+    double bound =
+        (at[0][1][2] + at[0][2][1] + at[1][0][2] + at[1][2][0] + at[2][0][1] + at[2][1][0]) / 2;
+    for (int i = 0; i < 3; i++) {
+        for (int j = 0; j < 3; j++) {
+            bound = greater(bound, at[i][i][j] + at[i][j][i] + at[j][i][i]);
+        }
+    }
+    return bound / 3;
+}
+
+static void cover_piece(Cell *cell, Piece whole) {
+    Piece stack[3 * MOST_HALVINGS + 1];
+    stack[0] = whole;
+    for (int depth = 1; depth > 0;) {
+        Piece piece = stack[--depth];
+        double reached = 0;
+        double bound = bound_piece(cell, &piece, &reached);
+        if (bound <= cell->excess) {
+            continue;
+        }
+        if (bound <= reached + LOOSEST || piece.halvings == MOST_HALVINGS) {
+            cell->excess = bound;
+            continue;
+        }
+        Piece middle = {.halvings = piece.halvings + 1};
+        for (int i = 0; i < 3; i++) {
+            middle.corners[i] = point_mix(piece.corners[i], piece.corners[(i + 1) % 3], 0.5);
+        }
+        for (int i = 0; i < 3; i++) {
+            stack[depth++] =
+                (Piece){{piece.corners[i], middle.corners[i], middle.corners[(i + 2) % 3]},
+                        middle.halvings};
+        }
+        stack[depth++] = middle;
+    }
+}
+
+// Keeps the part of a polygon within one wall of the cell: 0 is at low x, 1 at high x, 2 at low y.
+static int clip(int wall, const Point *from, int count, Point *to) {
+    int axis = wall / 2;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        const Point *next = &from[i + 1 < count ? i + 1 : 0];
+        double here = wall % 2 ? 1 - from[i].at[axis] : from[i].at[axis];
+        double there = wall % 2 ? 1 - next->at[axis] : next->at[axis];
+        if (here >= 0) {
+            to[kept++] = from[i];
+        }
+        if ((here >= 0) != (there >= 0)) {
+            to[kept++] = point_mix(from[i], *next, here / (here - there));
+        }
+    }
+    return kept;
+}
+
+static void cover_triangle(Cell *cell, const Triangle *triangle, Point origin) {
+    Point polygon[MOST_CORNERS];
+    Point halfway[MOST_CORNERS];
+    int count = 3;
+    for (int i = 0; i < 3; i++) {
+        polygon[i] = point_sub(point_from(triangle->corners[i]), origin);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        count = clip(2 * axis, polygon, count, halfway);
+        count = clip(2 * axis + 1, halfway, count, polygon);
+    }
+    for (int i = 2; i < count; i++) {
+        cover_piece(cell, (Piece){{polygon[0], polygon[i - 1], polygon[i]}, 0});
+    }
+}
+
+static size_t corner_offset(const Lattice *lattice, size_t corner) {
+    return (corner & 1) + (corner >> 1 & 1) * lattice->stride[1] +
+           (corner >> 2) * lattice->stride[2];
+}
+
+static double excess_of(const Lattice *lattice, const Tree *surface, size_t sample, Point origin) {
+    Cell cell = {.excess = 0};
+    double highest = 0;
+    for (size_t corner = 0; corner < 8; corner++) {
+        cell.corners[corner] = (double)lattice->values[sample + corner_offset(lattice, corner)];
+        highest = greater(highest, cell.corners[corner]);
+    }
+    if (highest <= 0 || highest > (double)CELL_DIAGONAL) {
+        return 0;
+    }
+    TreeWalk walk;
+    tree_walk(&walk, surface, (Bounds){origin, point_add(origin, (Point){{1, 1, 1}})});
+    for (const Triangle *triangle; (triangle = tree_next(&walk));) {
+        cover_triangle(&cell, triangle, origin);
+    }
+    return cell.excess;
+}
+
+static void measure_line(const Line *line, const void *context) {
+    const Lowerer *lowerer = context;
+    const Lattice *lattice = line->lattice;
+    if (line->start.at[1] + 1 == lattice->size[1] || line->start.at[2] + 1 == lattice->size[2]) {
+        return;
+    }
+    for (uint32_t i = 0; i + 1 < line->count; i++) {
+        size_t sample = line_sample(line, i);
+        lowerer->excesses[sample] =
+            storable(excess_of(lattice, lowerer->surface, sample, line_point(line, i)));
+    }
+}
+
+static void drop_line(const Line *line, const void *context) {
+    const Lowerer *lowerer = context;
+    for (uint32_t i = 0; i < line->count; i++) {
+        size_t sample = line_sample(line, i);
+        double drop = 0;
+        for (size_t corner = 0; corner < 8; corner++) {
+            // Stepping back over a border lands on the far one, which has no cell and no excess.
+            size_t offset = corner_offset(line->lattice, corner);
+            drop = greater(drop, offset <= sample ? (double)lowerer->excesses[sample - offset] : 0);
+        }
+        float *value = &line->lattice->values[sample];
+        *value = (float)((double)*value - drop - lowerer->slack);
+    }
+}
+
+static void ease(float *value, float neighbor) {
+    *value = (float)lesser((double)*value, (double)neighbor + STEEPEST);
+}
+
+// Easing along one axis keeps the limit along those done before.
+static void ease_line(const Line *line, const void *context) {
+    (void)context;
+    float *values = line->lattice->values;
+    for (uint32_t i = 1; i < line->count; i++) {
+        ease(&values[line_sample(line, i)], values[line_sample(line, i - 1)]);
+    }
+    for (uint32_t i = line->count - 1; i > 0; i--) {
+        ease(&values[line_sample(line, i - 1)], values[line_sample(line, i)]);
+    }
+}
+
+bool lower_samples(Lattice *lattice, const Tree *surface, ShoalError *error) {
+    double longest = greater(greater(lattice->size[0], lattice->size[1]), lattice->size[2]);
+    Lowerer lowerer = {surface, allocate(lattice->count, sizeof(float), error),
+                       0x1p-10 + longest * 0x1p-21};
+    bool sound = lowerer.excesses &&
+                 lattice_sweep(lattice, 0, (Sweep){measure_line, &lowerer, 0, 0.14}, error) &&
+                 lattice_sweep(lattice, 0, (Sweep){drop_line, &lowerer, 0, 0.01}, error) &&
+                 lattice_sweep_all(lattice, (Sweep){ease_line, NULL, 0, 0.03}, error);
+    free(lowerer.excesses);
+    return sound;
+}

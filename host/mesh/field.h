@@ -1,0 +1,47 @@
+// Signed distance fields, baked from meshes to the same bits on any machine and thread count.
+//
+// With f the trilinear interpolation of the samples, f <= 0 at every point of every triangle and
+// |grad f| <= 2 everywhere, so a step of f/2 never crosses a surface.
+#ifndef SHOAL_MESH_FIELD_H
+#define SHOAL_MESH_FIELD_H
+
+#include "mesh/mesh.h"
+
+enum { FIELD_FEWEST_SAMPLES = 6 * 6 * 6 }; // one cell and its margin
+
+// Sample (i, j, k) lies at origin + spacing * (i, j, k).
+typedef struct {
+    uint32_t size[3]; // each at least 2
+    float origin[3];
+    float spacing;
+    float *distances; // meters, negative inside; x runs fastest
+} Field;
+
+static inline uint32_t field_sample_count(const Field *field) {
+    return field->size[0] * field->size[1] * field->size[2];
+}
+
+// The grid has a margin of 2 samples round the mesh, except where FILL_BELOW says otherwise.
+typedef enum {
+    FILL_SOLID,  // inside is what is sealed off, or has a winding number over 1/2 in magnitude
+    FILL_HOLLOW, // both sides of the shell are water
+    // All below a heightmap_mesh is inside. In x and z the grid starts on the footprint's edge and
+    // ends less than a spacing past it, where the edge heights go on.
+    FILL_BELOW,
+} Fill;
+
+typedef struct {
+    Fill fill;
+    double spacing;        // meters, the finest that is wanted
+    uint32_t most_samples; // the spacing grows until the grid fits; FIELD_FEWEST_SAMPLES or more
+    int threads;           // below 1, OpenMP chooses
+    // May be NULL. Called from the calling thread only, with a share that rises to 1.
+    void (*progress)(void *user, double share);
+    void *user;
+} BakePlan;
+
+// After a failure the field is empty.
+bool field_bake(Field *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error);
+void field_free(Field *field);
+
+#endif

@@ -1,0 +1,216 @@
+#include "mesh/heightmap.h"
+
+#include "mesh/pgm.h"
+#include "mesh/point.h"
+
+#include <stb_image.h>
+
+#include <stdlib.h>
+
+enum { DUNE_SIDE = 256 }; // pixels
+
+static bool create(Heightmap *map, uint32_t width, uint32_t depth, ShoalError *error) {
+    float *levels = allocate((size_t)width * depth, sizeof *levels, error);
+    *map = levels ? (Heightmap){width, depth, levels} : (Heightmap){0};
+    return levels != NULL;
+}
+
+void heightmap_free(Heightmap *map) {
+    free(map->levels);
+    *map = (Heightmap){0};
+}
+
+static bool create_for(Heightmap *map, const Asset *asset, uint32_t width, uint32_t depth,
+                       ShoalError *error) {
+    if (width < 2 || depth < 2 || width > HEIGHTMAP_LONGEST_SIDE ||
+        depth > HEIGHTMAP_LONGEST_SIDE) {
+        return REJECT_ASSET(asset, error, "is %ux%u; it must have 2 to %d pixels a side", width,
+                            depth, HEIGHTMAP_LONGEST_SIDE);
+    }
+    return create(map, width, depth, error);
+}
+
+static bool decode_pgm(Heightmap *map, const Asset *asset, ShoalError *error) {
+    Pgm pgm;
+    return pgm_open(&pgm, asset, error) && create_for(map, asset, pgm.width, pgm.height, error) &&
+           pgm_read(&pgm, map->levels, error);
+}
+
+static bool reject_damaged(const Asset *asset, ShoalError *error) {
+    return REJECT_ASSET(asset, error,
+                        "is cut short, damaged, or a rare kind of PNG or JPEG; save it again as a "
+                        "gray PNG");
+}
+
+static bool decode_compressed(Heightmap *map, const Asset *asset, ShoalError *error) {
+    const stbi_uc *bytes = (const stbi_uc *)asset->bytes;
+    int width = 0;
+    int depth = 0;
+    if (!stbi_info_from_memory(bytes, (int)asset->size, &width, &depth, NULL)) {
+        return reject_damaged(asset, error);
+    }
+    if (!create_for(map, asset, (uint32_t)width, (uint32_t)depth, error)) {
+        return false;
+    }
+    // An 8-bit pixel comes times 257, so white is 65535 either way.
+    stbi_us *pixels = stbi_load_16_from_memory(bytes, (int)asset->size, &width, &depth, NULL, 1);
+    bool sound = pixels && (uint32_t)width == map->width && (uint32_t)depth == map->depth;
+    for (size_t i = 0; sound && i < (size_t)map->width * map->depth; i++) {
+        map->levels[i] = (float)pixels[i] / UINT16_MAX;
+    }
+    stbi_image_free(pixels);
+    return sound || reject_damaged(asset, error);
+}
+
+static bool decode(Heightmap *map, const Asset *asset, ShoalError *error) {
+    if (pgm_recognize(asset)) {
+        return decode_pgm(map, asset, error);
+    }
+    if (asset_has(asset, 0, "\x89PNG") || asset_has(asset, 0, "\xFF\xD8")) {
+        return decode_compressed(map, asset, error);
+    }
+    return REJECT_ASSET(asset, error, "is not a PNG, JPEG or PGM picture; save it as one of those");
+}
+
+bool heightmap_load(Heightmap *map, const char *path, Place place, ShoalError *error) {
+    *map = (Heightmap){0};
+    Asset asset = {.kind = "heightmap", .path = path, .place = place};
+    bool sound = asset_read(&asset, error) && decode(map, &asset, error);
+    free(asset.bytes);
+    if (!sound) {
+        heightmap_free(map);
+    }
+    return sound;
+}
+
+static uint32_t stir(uint32_t state, uint32_t word) {
+    uint64_t product = ((uint64_t)state << 32 | word) * 0x9E3779B97F4A7C15u + 1;
+    return (uint32_t)((product ^ product >> 31) * 0x9E3779B97F4A7C15u >> 32);
+}
+
+// Flat to the second derivative at both ends, so that the noise's grid does not show in the light.
+static double fade(double t) {
+    return t * t * t * (t * (t * 6 - 15) + 10);
+}
+
+// From 0 to 1, for x and z that are not negative.
+static double value_noise(uint32_t seed, double x, double z) {
+    double shares[2] = {fade(x - floor(x)), fade(z - floor(z))};
+    double sum = 0;
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        uint32_t hash = stir(stir(seed, (uint32_t)x + corner % 2), (uint32_t)z + corner / 2);
+        sum += hash * 0x1p-32 * (corner % 2 ? shares[0] : 1 - shares[0]) *
+               (corner / 2 ? shares[1] : 1 - shares[1]);
+    }
+    return sum;
+}
+
+// Each layer is stretched into ridges, and turned so that no two share an axis.
+static double dune_level(uint32_t seed, const double at[2]) {
+    static const struct {
+        double across, along; // waves over the map
+        double cosine, sine;
+        double height;
+    } layers[] = {{4, 2.5, 0.8, 0.6, 1}, {9, 4, 0.96, 0.28, 0.4}, {19, 9, 0.6, 0.8, 0.1}};
+    double level = 0;
+    for (uint32_t i = 0; i < COUNT_OF(layers); i++) {
+        double across = at[0] * layers[i].cosine + at[1] * layers[i].sine;
+        double along = at[1] * layers[i].cosine - at[0] * layers[i].sine + 1;
+        level += layers[i].height *
+                 value_noise(stir(seed, i), across * layers[i].across, along * layers[i].along);
+    }
+    return level;
+}
+
+bool heightmap_generate(Heightmap *map, uint32_t seed, ShoalError *error) {
+    if (!create(map, DUNE_SIDE, DUNE_SIDE, error)) {
+        return false;
+    }
+    double low = HUGE_VAL;
+    double high = 0;
+    for (size_t row = 0; row < DUNE_SIDE; row++) {
+        for (size_t column = 0; column < DUNE_SIDE; column++) {
+            float level = (float)dune_level(
+                seed, (double[]){(double)column / DUNE_SIDE, (double)row / DUNE_SIDE});
+            map->levels[row * DUNE_SIDE + column] = level;
+            low = lesser(low, (double)level);
+            high = greater(high, (double)level);
+        }
+    }
+    for (size_t i = 0; i < (size_t)DUNE_SIDE * DUNE_SIDE; i++) {
+        map->levels[i] = storable(((double)map->levels[i] - low) / (high - low));
+    }
+    return true;
+}
+
+// The pixels under a vertex, weighted by a tent that falls to 0 at the next vertices. It narrows
+// at the picture's edges, so that a slope stays a slope.
+typedef struct {
+    double center, radius;
+    uint32_t first, last;
+} Tent;
+
+static Tent tent_at(uint32_t vertex, uint32_t vertex_count, uint32_t pixel_count) {
+    double end = pixel_count - 1;
+    Tent tent = {.center = (double)vertex * (pixel_count - 1) / (vertex_count - 1)};
+    tent.radius = lesser(end / (vertex_count - 1), lesser(tent.center, end - tent.center) + 1);
+    tent.first = (uint32_t)(floor(tent.center - tent.radius) + 1);
+    tent.last = (uint32_t)lesser(-floor(-tent.center - tent.radius) - 1, end);
+    return tent;
+}
+
+static double level_under(const Heightmap *map, Tent x, Tent z) {
+    double sum = 0;
+    double total = 0;
+    for (uint32_t row = z.first; row <= z.last; row++) {
+        for (uint32_t column = x.first; column <= x.last; column++) {
+            double weight =
+                (x.radius - fabs(column - x.center)) * (z.radius - fabs(row - z.center));
+            sum += weight * (double)map->levels[(size_t)row * map->width + column];
+            total += weight;
+        }
+    }
+    return sum / total;
+}
+
+static bool check_box(const Heightmap *map, const double size[3], ShoalError *error) {
+    if (map->width < 2 || map->depth < 2) {
+        return FAIL(error, "a heightmap needs 2 pixels a side, not %ux%u", map->width, map->depth);
+    }
+    const double longest = 2.0 * MESH_FARTHEST;
+    return (size[0] > 0 && size[1] >= 0 && size[2] > 0 && size[0] <= longest &&
+            size[1] <= longest && size[2] <= longest) ||
+           FAIL(error,
+                "a heightmap cannot be %g by %g by %g m; only its height may be 0, and no "
+                "side over %.0f m",
+                size[0], size[1], size[2], longest);
+}
+
+bool heightmap_mesh(TriangleMesh *mesh, const Heightmap *map, const double size[3],
+                    ShoalError *error) {
+    *mesh = (TriangleMesh){0};
+    uint32_t columns = map->width < HEIGHTMAP_MESH_SIDE ? map->width : HEIGHTMAP_MESH_SIDE;
+    uint32_t rows = map->depth < HEIGHTMAP_MESH_SIDE ? map->depth : HEIGHTMAP_MESH_SIDE;
+    if (!check_box(map, size, error) ||
+        !mesh_allocate(mesh, columns * rows, 2 * (columns - 1) * (rows - 1), error)) {
+        return false;
+    }
+    uint32_t(*triangle)[3] = mesh->triangles;
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        uint32_t column = vertex % columns;
+        uint32_t row = vertex / columns;
+        double level =
+            level_under(map, tent_at(column, columns, map->width), tent_at(row, rows, map->depth));
+        point_store(mesh->vertices[vertex],
+                    (Point){{((double)column / (columns - 1) - 0.5) * size[0],
+                             (level - 0.5) * size[1], ((double)row / (rows - 1) - 0.5) * size[2]}});
+        if (column + 1 < columns && row + 1 < rows) {
+            triangle[0][0] = vertex;
+            triangle[0][1] = triangle[1][1] = vertex + columns;
+            triangle[0][2] = triangle[1][0] = vertex + 1;
+            triangle[1][2] = vertex + columns + 1;
+            triangle += 2;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+#include "render/context.h"
+
+#include "body/paint.h"
+
+void studio_for_fish(Studio *studio, Pass pass) {
+    const Model *model = &studio->world->model;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        pass_select_record(pass, "BreedBlock", &studio->breeds, i);
+        pass_dispatch(pass, model->slots[i].first, model->slots[i].count);
+    }
+    pass_end(pass);
+}
+
+void studio_cover(Studio *studio, Pass pass) {
+    glBindVertexArray(studio->empty_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    pass_end(pass);
+}
+
+float3 linear_color(const double srgb[3]) {
+    return make3((float)srgb_to_linear(srgb[0]), (float)srgb_to_linear(srgb[1]),
+                 (float)srgb_to_linear(srgb[2]));
+}

@@ -1,0 +1,21 @@
+// What grows on an obstacle: coral, sponges and sea fans on rock, and grass on the ground.
+#ifndef SHOAL_RENDER_FLORA_H
+#define SHOAL_RENDER_FLORA_H
+
+#include "body/draw_mesh.h"
+#include "scene/scene.h"
+
+typedef struct {
+    const Hull *soil;     // the obstacle's own triangles ...
+    uint32_t index_count; // ... of which so many indices can be planted
+    const SceneObstacle *obstacle;
+    float scale; // Scape.scale
+    uint32_t seed;
+    uint32_t most_plants;
+} Plot;
+
+// In the obstacle's own axes. A vertex's `coarse` is its color, and its first `skin_place` is how
+// far it sways, in meters. Call hull_free even after a failure.
+bool garden_plant(Hull *garden, Plot plot, ShoalError *error);
+
+#endif

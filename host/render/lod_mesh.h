@@ -1,0 +1,21 @@
+// A species' shape at every level of detail: a built-in body, or the user's own mesh.
+#ifndef SHOAL_RENDER_LOD_MESH_H
+#define SHOAL_RENDER_LOD_MESH_H
+
+#include "render/geometry.h"
+#include "scene/scene.h"
+
+#include "glsl/render/layout.h"
+
+typedef struct {
+    Geometry geometry;
+    Draw draws[MESH_TIERS]; // with no instances
+    float3 areas;           // as in Breed
+    float reach;
+} Figure;
+
+// With no species, a sphere. Call geometry_destroy even after a failure.
+bool figure_create(Figure *figure, GlDevice *device, const SceneSpecies *species,
+                   ShoalError *error);
+
+#endif

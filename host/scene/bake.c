@@ -1,0 +1,190 @@
+#include "scene/bake.h"
+
+#include "mesh/heightmap.h"
+#include "scene/species_assets.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+// With no `resolution`, a field is as fine as the fish can make use of, within these bounds.
+static const double SPACING_LENGTHS = 0.5;
+static const double LEAST_RESOLUTION = 48;
+static const uint32_t USUAL_MOST_SAMPLES = 1 << 20;
+
+static bool same_vector(const double a[3], const double b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+// Among a scene's first `count` obstacles.
+static const Mold *find_twin(const Scene *scene, uint32_t count, const SceneObstacle *obstacle) {
+    for (const SceneObstacle *other = scene->obstacles; other < scene->obstacles + count; other++) {
+        if (other->shape == obstacle->shape && strcmp(other->file, obstacle->file) == 0 &&
+            same_vector(other->scale, obstacle->scale) &&
+            same_vector(other->size, obstacle->size) && other->hollow == obstacle->hollow &&
+            other->resolution == obstacle->resolution) {
+            return other->mold;
+        }
+    }
+    return NULL;
+}
+
+static bool load_seabed(TriangleMesh *mesh, const Scene *scene, const SceneObstacle *obstacle,
+                        Place place, ShoalError *error) {
+    double size[3];
+    for (int axis = 0; axis < 3; axis++) {
+        size[axis] = obstacle->size[axis] * obstacle->scale[axis];
+    }
+    Heightmap map;
+    bool loaded = (*obstacle->file ? heightmap_load(&map, obstacle->file, place, error)
+                                   : heightmap_generate(&map, scene->world.seed, error)) &&
+                  heightmap_mesh(mesh, &map, size, error);
+    heightmap_free(&map);
+    return loaded;
+}
+
+static bool load_mesh(TriangleMesh *mesh, const Scene *scene, const SceneObstacle *obstacle,
+                      const BakeOptions *options, ShoalError *error) {
+    Place place = section_place(&obstacle->section, obstacle->file);
+    if (obstacle->shape == SHAPE_HEIGHTMAP) {
+        return load_seabed(mesh, scene, obstacle, place, error);
+    }
+    bool animated = false;
+    if (!mesh_load(mesh, obstacle->file, obstacle->scale, place, &animated, error)) {
+        return false;
+    }
+    if (animated && options->warn) {
+        options->warn(options->user, place,
+                      "the mesh's own animation is ignored; move it with center@SECONDS and "
+                      "rotation@SECONDS");
+    }
+    return true;
+}
+
+static double longest_side(const TriangleMesh *mesh) {
+    double longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = HUGE_VAL;
+        double high = -HUGE_VAL;
+        for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+            low = fmin(low, (double)mesh->vertices[i][axis]);
+            high = fmax(high, (double)mesh->vertices[i][axis]);
+        }
+        longest = fmax(longest, high - low);
+    }
+    return longest;
+}
+
+typedef struct {
+    const BakeOptions *options;
+    const SceneObstacle *obstacle;
+} Baking;
+
+static void report(void *user, double share) {
+    const Baking *baking = user;
+    baking->options->progress(baking->options->user, baking->obstacle, share);
+}
+
+// Meshes come in centimeters, inches and whatever else.
+static void warn_of_size(const Scene *scene, const SceneObstacle *obstacle, double side,
+                         const BakeOptions *options) {
+    const double *size = scene->world.size;
+    double tank = fmax(size[0], fmax(size[1], size[2]));
+    bool huge = scene->world.walls != WALLS_OPEN && side > 2 * tank;
+    if (options->warn && obstacle->shape == SHAPE_MESH &&
+        (huge || side < scene_shortest_length(scene) / 2)) {
+        char message[160];
+        snprintf(
+            message, sizeof message,
+            "the mesh is %.3g m long, in a tank of %.3g m; if it is not in meters, set `scale`",
+            side, tank);
+        options->warn(options->user, section_place(&obstacle->section, obstacle->file), message);
+    }
+}
+
+static bool bake(Mold *mold, const Scene *scene, const SceneObstacle *obstacle,
+                 const BakeOptions *options, ShoalError *error) {
+    double side = longest_side(&mold->mesh);
+    double length = scene_shortest_length(scene);
+    warn_of_size(scene, obstacle, side, options);
+    Baking baking = {options, obstacle};
+    BakePlan plan = {
+        .fill = obstacle->hollow ? FILL_HOLLOW : FILL_SOLID,
+        .spacing = fmax(fmin(SPACING_LENGTHS * length, side / LEAST_RESOLUTION), length / 1024),
+        .most_samples = USUAL_MOST_SAMPLES,
+        .threads = options->threads,
+        .progress = options->progress ? report : NULL,
+        .user = &baking,
+    };
+    if (obstacle->shape == SHAPE_HEIGHTMAP) {
+        plan.fill = FILL_BELOW;
+    }
+    if (obstacle->resolution) {
+        plan.spacing = fmax(side / obstacle->resolution, length / 1024);
+        plan.most_samples = MOST_FIELD_SAMPLES / 2;
+    }
+    return field_bake(&mold->field, &mold->mesh, plan, error);
+}
+
+static bool copy_mold(Mold *mold, const Mold *twin, ShoalError *error) {
+    size_t samples = field_sample_count(&twin->field);
+    mold->field = twin->field;
+    mold->field.distances = allocate(samples, sizeof(float), error);
+    return mold->field.distances &&
+           memcpy(mold->field.distances, twin->field.distances, samples * sizeof(float)) &&
+           mesh_copy(&mold->mesh, &twin->mesh, error);
+}
+
+static bool make_mold(Mold *mold, const Scene *scene, const SceneObstacle *obstacle, void *user,
+                      ShoalError *error) {
+    const BakeOptions *options = user;
+    const Scene *earlier = options->earlier;
+    bool alike = earlier && scene_shortest_length(earlier) == scene_shortest_length(scene) &&
+                 (*obstacle->file || earlier->world.seed == scene->world.seed);
+    const Mold *twin = alike ? find_twin(earlier, earlier->obstacle_count, obstacle) : NULL;
+    if (twin) {
+        return copy_mold(mold, twin, error);
+    }
+    return load_mesh(&mold->mesh, scene, obstacle, options, error) &&
+           bake(mold, scene, obstacle, options, error);
+}
+
+bool scene_fill_molds(Scene *scene, MoldMaker *make, void *user, ShoalError *error) {
+    scene->molds = allocate(scene->obstacle_count, sizeof *scene->molds, error);
+    if (!scene->molds) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        SceneObstacle *obstacle = &scene->obstacles[i];
+        obstacle->mold = find_twin(scene, i, obstacle);
+        if (obstacle->shape < SHAPE_MESH || obstacle->mold) {
+            continue;
+        }
+        Mold *mold = &scene->molds[scene->mold_count];
+        mold->first_sample = scene_sample_count(scene);
+        scene->mold_count++;
+        obstacle->mold = mold;
+        if (!make(mold, scene, obstacle, user, error)) {
+            return false;
+        }
+        if (scene_sample_count(scene) > MOST_FIELD_SAMPLES) {
+            return REJECT(error, obstacle->section.place,
+                          "the scene's distance fields hold over %d samples; lower `resolution`",
+                          MOST_FIELD_SAMPLES);
+        }
+    }
+    return true;
+}
+
+bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
+    return outfits_load(scene, options.earlier, error) &&
+           scene_fill_molds(scene, make_mold, &options, error);
+}
+
+uint32_t scene_sample_count(const Scene *scene) {
+    if (scene->mold_count == 0) {
+        return 0;
+    }
+    const Mold *last = &scene->molds[scene->mold_count - 1];
+    return last->first_sample + field_sample_count(&last->field);
+}

@@ -1,0 +1,247 @@
+#include "scene/builder.h"
+
+#include "base/text.h"
+#include "scene/timeline.h"
+#include "scene/value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint32_t *count_of(Scene *scene, const SectionType *type) {
+    return (uint32_t *)((char *)scene + type->count_offset);
+}
+
+static Section *section_of(Scene *scene, const SectionType *type, uint32_t index) {
+    return (Section *)((char *)scene + type->offset + index * type->stride);
+}
+
+Scene *scene_create(const char *file, ShoalError *error) {
+    Scene *scene = allocate(1, sizeof *scene, error);
+    for (SectionKind kind = 0; scene && kind < SECTION_KINDS; kind++) {
+        scene->file = file;
+        if (SECTION_TYPES[kind].most == 1) {
+            Section *section = section_of(scene, &SECTION_TYPES[kind], 0);
+            section->kind = kind;
+            snprintf(section->name, sizeof section->name, "%s", SECTION_TYPES[kind].name);
+        }
+    }
+    return scene;
+}
+
+Section *scene_section(Scene *scene, uint32_t index) {
+    for (const SectionType *type = SECTION_TYPES; type < SECTION_TYPES + SECTION_KINDS; type++) {
+        uint32_t count = type->most > 1 ? *count_of(scene, type) : 1;
+        if (index < count) {
+            return section_of(scene, type, index);
+        }
+        index -= count;
+    }
+    return NULL;
+}
+
+static Section *find_section(Scene *scene, const char *name, Nearest *nearest) {
+    Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(scene, i)) && !text_same(section->name, name);
+         i++) {
+        if (nearest) {
+            nearest_offer(nearest, section->name);
+        }
+    }
+    return section;
+}
+
+static const SectionType *find_type(const char *word, Place place, ShoalError *error) {
+    Nearest nearest = {.typed = word};
+    char known[256] = "";
+    for (size_t i = 0; i < SECTION_KINDS; i++) {
+        const SectionType *type = &SECTION_TYPES[i];
+        if (text_same(type->name, word)) {
+            return type;
+        }
+        nearest_offer(&nearest, type->name);
+        text_append(known, sizeof known, "%s[%s%s]", i ? ", " : "", type->name,
+                    type->most > 1 ? " NAME" : "");
+    }
+    if (nearest.distance <= 2) {
+        error_reject(error, place, "unknown section '%s'; did you mean '%s'?", word, nearest.word);
+    } else {
+        error_reject(error, place, "unknown section '%s'; a scene has %s", word, known);
+    }
+    return NULL;
+}
+
+static bool check_name(const SectionType *type, const char *name, Place place, ShoalError *error) {
+    if (type->most == 1) {
+        return !*name || REJECT(error, place, "[%s] takes no name", type->name);
+    }
+    if (!*name) {
+        return REJECT(error, place, "this section needs a name: [%s NAME]", type->name);
+    }
+    if (strlen(name) >= NAME_SIZE) {
+        return REJECT(error, place, "the name is longer than %d bytes", NAME_SIZE - 1);
+    }
+    // A list of species would take these two for something else.
+    bool reserved = type == &SECTION_TYPES[SECTION_SPECIES] &&
+                    (text_same(name, "all") || text_same(name, "none"));
+    for (size_t i = 0; i < SECTION_KINDS; i++) {
+        reserved |= SECTION_TYPES[i].most == 1 && text_same(name, SECTION_TYPES[i].name);
+    }
+    return !reserved || REJECT(error, place, "the name '%s' is reserved; choose another", name);
+}
+
+Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError *error) {
+    char *word = text_trim(header);
+    char *name = word + strcspn(word, " \t");
+    if (*name) {
+        *name = '\0';
+        name = text_trim(name + 1);
+    }
+    const SectionType *type = find_type(word, place, error);
+    if (!type || !check_name(type, name, place, error)) {
+        return NULL;
+    }
+
+    Section *section = find_section(scene, type->most > 1 ? name : type->name, NULL);
+    if (section && section->place.file) {
+        error_reject(error, place, "'%s' already has a section, on line %ld; keep one",
+                     section->name, section->place.line);
+        return NULL;
+    }
+    if (!section) {
+        if (*count_of(scene, type) == type->most) {
+            error_reject(error, place, "a scene holds at most %zu [%s] sections", type->most,
+                         type->name);
+            return NULL;
+        }
+        section = section_of(scene, type, (*count_of(scene, type))++);
+        section->kind = (SectionKind)(type - SECTION_TYPES);
+        snprintf(section->name, sizeof section->name, "%s", name);
+    }
+    section->place = place;
+    return section;
+}
+
+static const Key *find_key(const SectionType *type, const char *name) {
+    for (size_t i = 0; i < type->key_count; i++) {
+        if (text_same(type->keys[i].name, name)) {
+            return &type->keys[i];
+        }
+    }
+    return NULL;
+}
+
+static bool reject_key(const SectionType *type, const char *name, Place place, ShoalError *error) {
+    for (size_t i = 0; i < SECTION_KINDS; i++) {
+        if (find_key(&SECTION_TYPES[i], name)) {
+            return REJECT(error, place, "the key '%s' belongs in [%s], not in [%s]", name,
+                          SECTION_TYPES[i].name, type->name);
+        }
+    }
+    Nearest nearest = {.typed = name};
+    for (size_t i = 0; i < type->key_count; i++) {
+        nearest_offer(&nearest, type->keys[i].name);
+    }
+    return REJECT(error, place,
+                  "unknown key '%s' in [%s]; did you mean '%s'? `shoal keys` lists all", name,
+                  type->name, nearest.word);
+}
+
+static bool parse_time(const Key *key, char *text, Place place, double *time, ShoalError *error) {
+    static const Key TIME = {.name = "the time after @", .unit = "s", .least = 0, .most = 1e9};
+    return value_parse(&TIME, text_trim(text), place, time, error) &&
+           (key->timed || *time == 0 ||
+            REJECT(error, place, "%s cannot change during a run; leave out the @", key->name));
+}
+
+// A list waits as a knot even for time 0, since it may name a species that comes later.
+static bool set_knot(Knot *knot, const char *value, ShoalError *error) {
+    if (knot->key->type != KEY_NAMES || !*value) {
+        return value_parse(knot->key, value, knot->place, &knot->value, error);
+    }
+    knot->names = strdup(value);
+    return knot->names || FAIL(error, "out of memory");
+}
+
+// Cuts KEY@SECONDS in two in place, and gives the second part, or NULL, through `at`.
+static const Key *named_key(const Section *section, char *name, char **at, Place place,
+                            ShoalError *error) {
+    const SectionType *type = &SECTION_TYPES[section->kind];
+    *at = strchr(name, '@');
+    if (*at) {
+        *(*at)++ = '\0';
+        name = text_trim(name);
+    }
+    const Key *key = find_key(type, name);
+    return key || reject_key(type, name, place, error) ? key : NULL;
+}
+
+static bool set_key(Scene *scene, Section *section, const Key *key, char *at, const char *value,
+                    Place place, bool replace, ShoalError *error) {
+    const SectionType *type = &SECTION_TYPES[section->kind];
+    double time = 0;
+    if (at && !parse_time(key, at, place, &time, error)) {
+        return false;
+    }
+    if (time == 0) {
+        Place *given = &section->given[key - type->keys];
+        if (given->file && !replace) {
+            return REJECT(error, place, "%s is given twice, here and on line %ld; keep one",
+                          key->name, given->line);
+        }
+        *given = place;
+        if (key->type != KEY_NAMES) {
+            return value_parse(key, value, place, (char *)section + key->offset, error);
+        }
+    }
+    Knot *knot = timeline_add(scene, section, key, time, place, replace, error);
+    return knot && set_knot(knot, value, error);
+}
+
+bool section_set(Scene *scene, Section *section, char *name, const char *value, Place place,
+                 ShoalError *error) {
+    char *at = NULL;
+    const Key *key = named_key(section, name, &at, place, error);
+    return key && set_key(scene, section, key, at, value, place, false, error);
+}
+
+Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error) {
+    Nearest nearest = {.typed = name};
+    Section *section = find_section(scene, name, &nearest);
+    if (!section) {
+        error_reject(error, place, "%s has no section named '%s'; did you mean '%s'?", scene->file,
+                     name, nearest.word);
+    }
+    return section;
+}
+
+bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError *error) {
+    if (strlen(override.text) >= sizeof setting->text) {
+        return REJECT(error, override.place, "the setting is longer than %zu bytes",
+                      sizeof setting->text - 1);
+    }
+    char *text = setting->text;
+    snprintf(text, sizeof setting->text, "%s", override.text);
+    char *equals = strchr(text, '=');
+    char *dot = NULL;
+    for (char *at = text; *at && *at != '=' && *at != '@'; at++) {
+        dot = *at == '.' ? at : dot;
+    }
+    if (!equals || !dot) {
+        return REJECT(error, override.place, "'%s' is not NAME.KEY=VALUE, as in world.seed=2",
+                      override.text);
+    }
+    *equals = *dot = '\0';
+    setting->value = text_trim(equals + 1);
+    setting->section = scene_find_section(scene, text_trim(text), override.place, error);
+    setting->key = setting->section ? named_key(setting->section, text_trim(dot + 1),
+                                                &setting->time, override.place, error)
+                                    : NULL;
+    return setting->key != NULL;
+}
+
+bool scene_override(Scene *scene, Override override, ShoalError *error) {
+    Setting setting;
+    return setting_parse(&setting, scene, override, error) &&
+           set_key(scene, setting.section, setting.key, setting.time, setting.value, override.place,
+                   true, error);
+}

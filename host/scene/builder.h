@@ -1,0 +1,50 @@
+// Building a scene: open sections, set keys, then settle. Files and overrides both come this way.
+#ifndef SHOAL_SCENE_BUILDER_H
+#define SHOAL_SCENE_BUILDER_H
+
+#include "scene/keys.h"
+
+#define HAS(owner, field) section_has(&(owner)->section, &(owner)->field)
+#define PLACE(owner, field) section_place(&(owner)->section, &(owner)->field)
+
+// An empty scene.
+Scene *scene_create(const char *file, ShoalError *error);
+
+// Every section in turn, then NULL.
+Section *scene_section(Scene *scene, uint32_t index);
+
+// `header` is what stands between the brackets, and is cut up in place.
+Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError *error);
+
+// `name` is KEY or KEY@SECONDS, and is cut up in place. Setting one twice from a file is an error;
+// an override replaces.
+bool section_set(Scene *scene, Section *section, char *name, const char *value, Place place,
+                 ShoalError *error);
+bool scene_override(Scene *scene, Override override, ShoalError *error);
+
+Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error);
+
+// An override, taken apart.
+typedef struct {
+    Section *section;
+    const Key *key;
+    char *time; // NULL if it has no @
+    const char *value;
+    char text[8193];
+} Setting;
+
+bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError *error);
+
+// Whether a section's center could be at a point.
+bool scene_check_center(const Scene *scene, const Section *section, const double point[3],
+                        Place place, ShoalError *error);
+
+// The farthest in meters that a fish may move in a step, and in degrees that an obstacle may turn.
+double scene_most_stride(const Scene *scene);
+enum { MOST_SPIN = 20 };
+
+// Fills in the defaults, then calls scene_check.
+bool scene_settle(Scene *scene, ShoalError *error);
+bool scene_check(Scene *scene, ShoalError *error);
+
+#endif

@@ -1,0 +1,261 @@
+// Defaults. They feed the simulation, so they use only operations that IEEE 754 rounds the same
+// way on every machine.
+#include "scene/builder.h"
+
+#include "base/text.h"
+#include "scene/timeline.h"
+#include "scene/value.h"
+
+#include <math.h>
+#include <string.h>
+
+// A fitted tank is twice as wide and deep as it is high.
+static const double TANK_VOLUME_PER_FISH = 20; // cubic lengths
+static const double TANK_LEAST_HEIGHT = 12;    // lengths
+static const double TANK_ROOM = 1.5;           // times the reach of what the scene places in it
+
+static const double PLANE_ELEVATION = 60;  // degrees
+static const double SEABED_RELIEF = 0.125; // of the tank's height, by default
+
+static double scaling_factor(Scaling scaling, double length) {
+    double scale = length / STANDARD_LENGTH;
+    const double factors[] = {
+        [SCALES_NOT] = 1,
+        [SCALES_AS_DISTANCE] = scale,
+        [SCALES_AS_ROOT] = sqrt(scale),
+        [SCALES_AS_RATE] = 1 / sqrt(scale),
+    };
+    return factors[scaling];
+}
+
+double key_standard(const Section *section, const Key *key) {
+    double number = 0;
+    ShoalError unused;
+    if (!key->standard || key->type != KEY_NUMBER ||
+        !value_parse(key, key->standard, (Place){0}, &number, &unused)) {
+        return 0;
+    }
+    return key->scaling == SCALES_NOT
+               ? number
+               : number * scaling_factor(key->scaling, ((const SceneSpecies *)section)->length);
+}
+
+Speeds species_speeds(const SceneSpecies *species) {
+    double standard =
+        key_standard(&species->section, section_key(&species->section, &species->cruise_speed));
+    double pace = species->cruise_speed > 0 ? species->cruise_speed / standard : 1;
+    double least = species->min_speed * (HAS(species, min_speed) ? 1 : pace);
+    double most =
+        HAS(species, max_speed) ? species->max_speed : fmax(species->max_speed * pace, least);
+    least = fmin(least, most);
+    return (Speeds){least,
+                    species->cruise_speed > 0 ? fmin(fmax(species->cruise_speed, least), most) : 0,
+                    most};
+}
+
+// A path in a scene's file is relative to that file.
+static bool settle_path(const Scene *scene, Place place, char *path, ShoalError *error) {
+    const char *slash = strrchr(scene->file, '/');
+    if (!*path || *path == '/' || !slash || place.file != scene->file) {
+        return true;
+    }
+    size_t folder = (size_t)(slash + 1 - scene->file);
+    if (folder + strlen(path) >= PATH_SIZE) {
+        return REJECT(error, place, "the path is longer than %d bytes", PATH_SIZE - 1);
+    }
+    memmove(path + folder, path, strlen(path) + 1);
+    memcpy(path, scene->file, folder);
+    return true;
+}
+
+static bool settle_key(const Scene *scene, Section *section, const Key *key, ShoalError *error) {
+    void *field = (char *)section + key->offset;
+    const Place table = {"the key table", 0};
+    if (section_has(section, field)) {
+        return key->type != KEY_PATH ||
+               settle_path(scene, section_place(section, field), field, error);
+    }
+    if (key->type == KEY_NAMES) {
+        *(SpeciesSet *)field = strcmp(key->standard, "all") == 0 ? ~(SpeciesSet)0 : 0;
+        return true;
+    }
+    if (key->standard && !value_parse(key, key->standard, table, field, error)) {
+        return false;
+    }
+    // In the table, `length` comes before the keys that scale with it.
+    if (key->scaling != SCALES_NOT) {
+        *(double *)field *= scaling_factor(key->scaling, ((SceneSpecies *)section)->length);
+    }
+    return true;
+}
+
+// A limit that is timed no longer follows cruise_speed.
+static void fix_if_timed(const Scene *scene, Section *section, double *field, double value) {
+    Track track = scene_track(scene, field);
+    if (track.count && !section_has(section, field)) {
+        *field = fmin(value, track.first->key->most);
+        section_give(section, field, track.first->place);
+    }
+}
+
+static void settle_species(const Scene *scene, SceneSpecies *species) {
+    double *noises[] = {&species->wander, &species->variation, &species->vertical_damping};
+    for (size_t i = 0; i < COUNT_OF(noises); i++) {
+        if (species->model == STEERS_COUZIN && !section_has(&species->section, noises[i])) {
+            *noises[i] = 0;
+        }
+    }
+    Speeds speeds = species_speeds(species);
+    fix_if_timed(scene, &species->section, &species->min_speed, speeds.least);
+    fix_if_timed(scene, &species->section, &species->max_speed, speeds.most);
+}
+
+static Shape guess_shape(const SceneObstacle *obstacle) {
+    static const char *const PICTURES[] = {".png", ".jpg", ".jpeg", ".pgm"};
+    const char *extension = strrchr(obstacle->file, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(PICTURES); i++) {
+        if (text_same(extension, PICTURES[i])) {
+            return SHAPE_HEIGHTMAP;
+        }
+    }
+    if (*obstacle->file) {
+        return SHAPE_MESH;
+    }
+    if (HAS(obstacle, size)) {
+        return SHAPE_BOX;
+    }
+    return HAS(obstacle, length) ? SHAPE_CAPSULE : SHAPE_SPHERE;
+}
+
+// Widens the tank to hold all within `reach` of a point, wherever that point goes.
+static void hold(Scene *scene, const double center[3], const double size[3], double radius,
+                 double room) {
+    Track path = scene_track(scene, center);
+    double most = section_key(&scene->world.section, scene->world.size)->most;
+    for (int axis = 0; axis < 3; axis++) {
+        double farthest = fabs(center[axis]);
+        for (size_t i = 0; i < path.count; i++) {
+            farthest = fmax(farthest, fabs(path.first[i].value.numbers[axis]));
+        }
+        double wanted = room * (2 * (farthest + radius) + (size ? size[axis] : 0));
+        scene->world.size[axis] = fmin(fmax(scene->world.size[axis], wanted), most);
+    }
+}
+
+// Room for so many species, from the first on, to school and turn.
+static void fit_box(const SceneSpecies *first, uint32_t count, double size[3]) {
+    double volume = 0;
+    double longest = 0;
+    for (const SceneSpecies *species = first; species < first + count; species++) {
+        double length = species->length;
+        volume += species->count * TANK_VOLUME_PER_FISH * length * length * length;
+        longest = fmax(longest, length);
+    }
+    double height = TANK_LEAST_HEIGHT * longest;
+    while (4 * height * height * height < volume) {
+        height += longest;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        size[axis] = axis == 1 ? height : 2 * height;
+    }
+}
+
+// Spread over a tank that was made for sharks, sardines would never find one another.
+static void fit_starts(Scene *scene) {
+    for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
+         species++) {
+        double own[3];
+        fit_box(species, 1, own);
+        if (!HAS(species, spawn_size) && !HAS(species, spawn_radius) &&
+            species->model != STEERS_DRIVEN &&
+            (2 * own[1] <= scene->world.size[1] || HAS(species, center))) {
+            memcpy(species->spawn_size, own, sizeof own);
+            species->start_is_fitted = true;
+            section_give(&species->section, species->spawn_size, species->section.place);
+        }
+    }
+}
+
+// Room for the fish, and for every place that they are to start in or go to.
+static void fit_tank(Scene *scene) {
+    fit_box(scene->species, scene->species_count, scene->world.size);
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        const SceneSpecies *species = &scene->species[i];
+        hold(scene, species->center, species->spawn_size, species->spawn_radius, 1);
+    }
+    for (uint32_t i = 0; i < scene->goal_count; i++) {
+        hold(scene, scene->goals[i].center, scene->goals[i].size, 0, TANK_ROOM);
+    }
+    for (uint32_t i = 0; i < scene->home_count; i++) {
+        hold(scene, scene->homes[i].center, NULL, scene->homes[i].radius, TANK_ROOM);
+    }
+    fit_starts(scene);
+}
+
+static void settle_obstacle(const Scene *scene, SceneObstacle *obstacle) {
+    if (!HAS(obstacle, shape)) {
+        obstacle->shape = guess_shape(obstacle);
+    }
+    if (obstacle->shape != SHAPE_HEIGHTMAP) {
+        return;
+    }
+    const double *tank = scene->world.size;
+    if (!HAS(obstacle, size)) {
+        obstacle->size[0] = tank[0] > 0 ? tank[0] : tank[2];
+        obstacle->size[1] = tank[1] * SEABED_RELIEF;
+        obstacle->size[2] = tank[2] > 0 ? tank[2] : tank[0];
+    }
+    if (!HAS(obstacle, center)) {
+        obstacle->center[1] = (obstacle->size[1] * obstacle->scale[1] - tank[1]) / 2;
+    }
+}
+
+// A planar world is seen from its face.
+static void settle_camera(Scene *scene) {
+    SceneCamera *camera = &scene->camera;
+    if (!HAS(camera, mode) && scene_sets(scene, &camera->section, camera->position)) {
+        camera->mode = CAMERA_PATH;
+    }
+    if (camera->mode == CAMERA_ORBIT || camera->mode == CAMERA_SIDE) {
+        camera->azimuth = scene->world.size[0] == 0 && !HAS(camera, azimuth) ? 90 : camera->azimuth;
+        camera->elevation = scene->world.size[1] == 0 && !HAS(camera, elevation)
+                                ? PLANE_ELEVATION
+                                : camera->elevation;
+    }
+}
+
+bool scene_settle(Scene *scene, ShoalError *error) {
+    if (scene->species_count == 0) {
+        return REJECT(error, ((Place){scene->file, 1}),
+                      "the scene has no fish; add a section such as [species sardine]");
+    }
+    if (!timeline_sort(scene, error)) {
+        return false;
+    }
+    Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
+        const SectionType *type = &SECTION_TYPES[section->kind];
+        for (size_t key = 0; key < type->key_count; key++) {
+            if (!settle_key(scene, section, &type->keys[key], error)) {
+                return false;
+            }
+        }
+    }
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        settle_species(scene, &scene->species[i]);
+        count += scene->species[i].count;
+        if (count > MAX_FISH) {
+            return REJECT(error, PLACE(&scene->species[i], count),
+                          "a scene holds at most %d fish in all", MAX_FISH);
+        }
+    }
+    if (!HAS(&scene->world, size)) {
+        fit_tank(scene);
+    }
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        settle_obstacle(scene, &scene->obstacles[i]);
+    }
+    settle_camera(scene);
+    return timeline_anchor(scene, error) && scene_check(scene, error);
+}

@@ -1,0 +1,87 @@
+#include "sim/analysis/stats.h"
+
+#include "sim/analysis/nearest.h"
+#include "sim/model/tank.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double length_of(const double v[3]) {
+    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+}
+
+// Returns the length that `v` had.
+static double normalize(double v[3]) {
+    double length = length_of(v);
+    for (int axis = 0; axis < 3 && length > 0; axis++) {
+        v[axis] /= length;
+    }
+    return length;
+}
+
+static bool belongs(const Fish *fish, uint32_t species) {
+    return fish->species == species && fish_is_present(fish);
+}
+
+bool school_spacing(const Scene *scene, const State *state, uint32_t species, double *meters,
+                    ShoalError *error) {
+    int3 *positions = allocate(state->count, sizeof *positions, error);
+    if (!positions) {
+        return false;
+    }
+    uint32_t count = 0;
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (belongs(fish, species)) {
+            positions[count++] = fish->motion.position;
+        }
+    }
+    *meters = mean_nearest_distance(tank_of(scene), positions, count);
+    free(positions);
+    return true;
+}
+
+SchoolStats school_stats(const State *state, uint32_t species) {
+    SchoolStats stats = {0};
+    double sum[3] = {0};
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (fish->species == species) {
+            stats.catches += fish->mind.catches;
+            stats.caught += fish->mind.times_caught;
+        }
+        if (belongs(fish, species)) {
+            stats.mean_alarm += (double)fish->mind.alarm;
+            sum[0] += fish->motion.position.x;
+            sum[1] += fish->motion.position.y;
+            sum[2] += fish->motion.position.z;
+            stats.count++;
+        }
+    }
+    if (stats.count == 0) {
+        return stats;
+    }
+
+    double headings[3] = {0};
+    double moments[3] = {0};
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (!belongs(fish, species)) {
+            continue;
+        }
+        int3 p = fish->motion.position;
+        float3 v = fish->motion.velocity;
+        double r[3] = {p.x - sum[0] / stats.count, p.y - sum[1] / stats.count,
+                       p.z - sum[2] / stats.count};
+        double h[3] = {(double)v.x, (double)v.y, (double)v.z};
+        normalize(r);
+        stats.mean_speed += normalize(h);
+        for (int axis = 0; axis < 3; axis++) {
+            headings[axis] += h[axis];
+            moments[axis] +=
+                r[(axis + 1) % 3] * h[(axis + 2) % 3] - r[(axis + 2) % 3] * h[(axis + 1) % 3];
+        }
+    }
+    stats.polarization = length_of(headings) / stats.count;
+    stats.milling = length_of(moments) / stats.count;
+    stats.mean_speed /= stats.count;
+    stats.mean_alarm /= stats.count;
+    return stats;
+}

@@ -1,0 +1,34 @@
+// What the gpu backend offers beyond any backend: its limits, and its buffers to draw from.
+#ifndef SHOAL_SIM_GPU_GPU_H
+#define SHOAL_SIM_GPU_GPU_H
+
+#include "gl/device.h"
+#include "sim/backend.h"
+
+// The most fish of a scene's first species that the device holds, with none of the others.
+uint32_t gpu_capacity(const GlDevice *device, const Scene *scene);
+
+// Fails, naming the count that fits, if the device's storage blocks or buffer textures cannot hold
+// the scene. Creating a world checks this too.
+bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *error);
+
+// Arrays of Motion and of Body by slot, each with a buffer texture of two texels a fish.
+typedef struct {
+    struct Buffer *motions; // RGBA32UI
+    struct Buffer *bodies;  // RGBA32F
+} GpuFish;
+
+// The buffers that hold the latest state. The next step changes which those are.
+GpuFish gpu_fish(Backend *backend);
+
+// Their names, with the barriers issued for any use outside Shoal.
+void gpu_lend_fish(Backend *backend, unsigned *motions, unsigned *bodies);
+
+// As Backend.finish, but without waiting: `totals` and any fault are those of an earlier call's
+// time.
+bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error);
+
+// From the next step on. After a failure the backend is as it was.
+bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error);
+
+#endif

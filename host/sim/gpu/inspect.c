@@ -1,0 +1,141 @@
+#include "sim/gpu/inspect.h"
+
+#include "sim/gpu/step.h"
+
+#include "glsl/model/arithmetic.h"
+
+#include <stdlib.h>
+
+// See glsl/inspect/find.comp, explain.comp and order.comp.
+enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, LAST_ROUND_LOCATION = 3 };
+
+const char *const FORCE_NAMES[FORCE_KINDS] = {
+    "separation", "alignment", "cohesion", "zones", "wander",     "leveling",
+    "cruise",     "avoid",     "flee",     "hunt",  "goal, home", "walls, rocks"};
+
+// These run seldom, so each is loaded when it is first wanted.
+static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
+    if (!gpu->answers.name) {
+        gpu->answers = buffer_create(gpu->device, "answers", MOST_INSIGHTS * sizeof(Insight), NULL);
+    }
+    return gpu_load_stage(gpu, stage, error);
+}
+
+// clang-format off
+static void find(Gpu *gpu, uint32_t id, bool all) {
+    buffer_upload(gpu->device, &gpu->answers, offsetof(Insight, slot), sizeof id, &(uint32_t){NO_CLAIM});
+    Pass pass = PASS_BEGIN(gpu->device, &gpu->programs[STAGE_FIND], FETCH_USES(gpu),
+        {"Insights", &gpu->answers,           ACCESS_WRITE});
+    glUniform2ui(WANTED_LOCATION, id, all);
+    pass_dispatch(pass, 0, gpu->model->fish_count);
+    pass_end(pass);
+}
+
+static void explain(Gpu *gpu, uint32_t count) {
+    Pass pass = SPECIES_PASS(gpu, STAGE_EXPLAIN, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
+        {"bodies",   &gpu->bodies[gpu->now],  ACCESS_TEXELS},
+        {"Minds",    &gpu->minds[gpu->now],   ACCESS_READ},
+        {"Quarries", &gpu->quarries,          ACCESS_READ},
+        {"SeaBlock", &gpu->sea,               ACCESS_READ},
+        {"Insights", &gpu->answers,           ACCESS_WRITE});
+    glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        pass_select_record(pass, "SpeciesBlock", &gpu->species, i);
+        glUniform1ui(COUNT_LOCATION, gpu->model->slots[i].count);
+        pass_dispatch(pass, 0, count);
+    }
+    pass_end(pass);
+}
+// clang-format on
+
+static int compare_ids(const void *a, const void *b) {
+    uint32_t left = ((const Insight *)a)->motion.id;
+    uint32_t right = ((const Insight *)b)->motion.id;
+    return (left > right) - (left < right);
+}
+
+static int compare_distances(const void *a, const void *b) {
+    const float4 *left = a;
+    const float4 *right = b;
+    const float differences[] = {left->w - right->w, left->x - right->x, left->y - right->y,
+                                 left->z - right->z};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(differences) && differences[i] == 0) {
+        i++;
+    }
+    return (differences[i] > 0) - (differences[i] < 0);
+}
+
+// Each neighbor's w becomes its distance.
+static void sort_neighbors(Insight *insight) {
+    uint32_t listed = min_uint(insight->neighbor_count, MOST_LISTED);
+    for (float4 *offset = insight->neighbors; offset < insight->neighbors + listed; offset++) {
+        offset->w = polar(make3(offset->x, offset->y, offset->z)).size;
+    }
+    qsort(insight->neighbors, listed, sizeof(float4), compare_distances);
+}
+
+bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *error) {
+    Gpu *gpu = (Gpu *)world->backend;
+    bool all = world->model.fish_count <= MOST_INSIGHTS;
+    uint32_t count = all ? world->model.fish_count : 1;
+    insights->count = 0;
+    if (gpu->is_broken) {
+        return true;
+    }
+    if (!prepare(gpu, STAGE_FIND, error) || !prepare(gpu, STAGE_EXPLAIN, error)) {
+        return false;
+    }
+    model_seek(&world->model, world->step);
+    gpu_sort(gpu);
+    gpu_watch(gpu, &gpu->search);
+    find(gpu, id, all);
+    explain(gpu, count);
+    buffer_download(gpu->device, &gpu->answers, 0, count * sizeof(Insight), insights->of);
+    for (Insight *insight = insights->of; insight < insights->of + count; insight++) {
+        if (insight->slot != NO_CLAIM && (insight->motion.tally & TALLY_ABSENT) == 0) {
+            sort_neighbors(insight);
+            insights->of[insights->count++] = *insight;
+        }
+    }
+    qsort(insights->of, insights->count, sizeof(Insight), compare_ids);
+    return true;
+}
+
+bool gpu_request_order(World *world, uint32_t species, ShoalError *error) {
+    Gpu *gpu = (Gpu *)world->backend;
+    if (!prepare(gpu, STAGE_ORDER, error)) {
+        return false;
+    }
+    for (int last_round = 0; last_round < 2; last_round++) {
+        Pass pass =
+            SPECIES_PASS(gpu, STAGE_ORDER, {"Motions", &gpu->motions[gpu->now], ACCESS_READ},
+                         {"Parts", &gpu->answers, ACCESS_WRITE});
+        pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
+        glUniform1ui(COUNT_LOCATION, gpu->model->slots[species].count);
+        glUniform1i(LAST_ROUND_LOCATION, last_round);
+        pass_dispatch(pass, 0, ORDER_PARTS);
+        pass_end(pass);
+    }
+    readback_request(&gpu->order_readback, gpu->device, &gpu->answers,
+                     sizeof(OrderPart[ORDER_PARTS]));
+    return true;
+}
+
+bool gpu_collect_order(World *world, Order *order) {
+    OrderPart parts[ORDER_PARTS];
+    if (!readback_collect(&((Gpu *)world->backend)->order_readback, parts)) {
+        return false;
+    }
+    float count = 0;
+    float3 headings = zero3();
+    float3 moments = zero3();
+    for (const OrderPart *part = parts; part < parts + ORDER_PARTS; part++) {
+        count += part->offsets.w;
+        headings = add3(headings, make3(part->headings.x, part->headings.y, part->headings.z));
+        moments = add3(moments, make3(part->moments.x, part->moments.y, part->moments.z));
+    }
+    count = max_float(count, 1);
+    *order = (Order){polar(headings).size / count, polar(moments).size / count};
+    return true;
+}

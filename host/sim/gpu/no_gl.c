@@ -1,0 +1,33 @@
+// Stands in for this folder in a build without OpenGL. With no device, none of these is reached.
+#include "sim/gpu/gpu.h"
+#include "sim/gpu/probe.h"
+#include "sim/gpu/search_verify.h"
+
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error) {
+    error_fail(error, NO_OPENGL "; use --backend cpu");
+    return NULL;
+}
+
+uint32_t gpu_capacity(const GlDevice *device, const Scene *scene) {
+    return 0;
+}
+
+bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *error) {
+    return FAIL(error, NO_OPENGL);
+}
+
+void gpu_lend_fish(Backend *backend, unsigned *motions, unsigned *bodies) {
+}
+
+bool probe_arithmetic(GlDevice *device, Arithmetic *arithmetic, ShoalError *error) {
+    return FAIL(error, NO_OPENGL);
+}
+
+bool verify_searches(const Scene *scene, const State *start, WorldOptions options, uint32_t steps,
+                     SearchVerdict *verdict, ShoalError *error) {
+    return FAIL(error, NO_OPENGL);
+}
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

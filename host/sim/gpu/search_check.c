@@ -1,0 +1,159 @@
+#include "sim/gpu/search_check.h"
+
+#include "base/hash.h"
+#include "sim/gpu/step.h"
+#include "sim/spawn.h"
+
+#include "glsl/model/travel.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// The fish thin out from a point, under a low budget. So some have no neighbor, some have rows that
+// need several masks, and some are capped.
+enum { FISH = 512, BUDGET = 160, STEPS = 3 };
+enum { MIN_FISH_EACH = 17 }; // fewer would get other grids: see sim/model/layers.c
+static const double SPREAD_RADII = 3;
+
+struct SearchCheck {
+    Model model;
+    Backend *backend;
+    Slotted start;
+    Motion *result;
+    uint64_t expected;
+    Readback readback;
+};
+
+// Around a corner of a wrapping tank, where the seams meet.
+static int3 place_of(const Model *model, uint32_t species, uint32_t id) {
+    Tank tank = model->species[species].tank;
+    double sight = fmax(model->layers.radii[species], model->scene->species[species].length);
+    float3 draw = random_vector(random_bits(0, id, 0, PURPOSE_VERIFY));
+    float nearness = random_component(random_bits(0, id, 1, PURPOSE_VERIFY));
+    float units = nearness * nearness * (float)(SPREAD_RADII * sight) / tank.unit;
+    int3 center = tank.wraps ? make_int3(-tank.half_size.x, -tank.half_size.y, -tank.half_size.z)
+                             : model->species[0].nursery.center;
+    int3 stride = whole_stride(multiply3(draw, tank.freedom), units, 0);
+    return advance3(tank, center, allowed_stride(tank, center, stride));
+}
+
+static bool make_fish(const Model *model, State *state, ShoalError *error) {
+    uint32_t each = (uint32_t)max_int(FISH / (int)model->species_count, MIN_FISH_EACH);
+    if (!state_allocate(state, each * model->species_count, error)) {
+        return false;
+    }
+    state->step = model->step;
+    state->count = 0;
+    for (uint32_t species = 0; species < model->species_count; species++) {
+        Tank tank = model->species[species].tank;
+        double speed = spawn_speed(&model->scene->species[species]);
+        for (uint32_t i = 0; i < min_uint(model->slots[species].count, each); i++) {
+            uint32_t id = state->count++;
+            Fish *fish = &state->fish[id];
+            *fish = (Fish){.motion = {.position = place_of(model, species, id), .id = id},
+                           .species = species};
+            fish->motion.velocity = spawn_velocity(model->scene, tank, fish, speed, NULL);
+            fish->body = spawn_body(tank, fish->motion);
+        }
+    }
+    return true;
+}
+
+// The same in any order of the slots.
+static uint64_t hash_motions(const SearchCheck *check) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < check->model.fish_count; i++) {
+        sum += hash_bytes(HASH_START, &check->result[i], sizeof(Motion));
+    }
+    return sum;
+}
+
+static void write_start(SearchCheck *check, Backend *backend) {
+    for (uint32_t i = 0; i < check->model.species_count; i++) {
+        Slots slots = check->model.slots[i];
+        backend->write(backend, slots, slotted_from(check->start, slots.first));
+    }
+}
+
+static bool ask_the_cpu(SearchCheck *check, ShoalError *error) {
+    Model *model = &check->model;
+    Slotted end = {0};
+    Backend *cpu = slotted_allocate(&end, model->fish_count, false, error)
+                       ? cpu_create(model, 1, simd_widest(), error)
+                       : NULL;
+    if (cpu) {
+        write_start(check, cpu);
+        for (model->step = 0; model->step < STEPS; model->step++) {
+            cpu->step(cpu);
+        }
+        for (uint32_t i = 0; i < model->species_count; i++) {
+            cpu->read(cpu, model->slots[i], slotted_from(end, model->slots[i].first));
+        }
+        cpu->destroy(cpu);
+        check->result = end.motion;
+        end.motion = NULL;
+        check->expected = hash_motions(check);
+    }
+    slotted_free(&end);
+    return cpu != NULL;
+}
+
+SearchCheck *search_check_create(const Model *model, GlDevice *device, ShoalError *error) {
+    SearchCheck *check = allocate(1, sizeof *check, error);
+    State state = {0};
+    bool ok = check && make_fish(model, &state, error) &&
+              model_create(&check->model, model->scene, &state, model->features, error) &&
+              slotted_allocate(&check->start, state.count, true, error);
+    for (uint32_t i = 0; ok && i < state.count; i++) {
+        check->start.motion[i] = state.fish[i].motion;
+        check->start.body[i] = state.fish[i].body;
+    }
+    for (uint32_t i = 0; ok && i < model->species_count; i++) {
+        check->model.species[i].rules.budget = BUDGET;
+    }
+    state_free(&state);
+    if (ok && ask_the_cpu(check, error)) {
+        GpuOptions options = {.device = device, .search = SEARCH_DEFAULT};
+        check->backend = gpu_create(&check->model, options, error);
+    }
+    if (check && !check->backend) {
+        search_check_destroy(check);
+        return NULL;
+    }
+    return check;
+}
+
+void search_check_destroy(SearchCheck *check) {
+    if (!check) {
+        return;
+    }
+    if (check->backend) {
+        if (!((Gpu *)check->backend)->device->is_lost) {
+            readback_destroy(&check->readback);
+        }
+        check->backend->destroy(check->backend);
+    }
+    slotted_free(&check->start);
+    model_free(&check->model);
+    free(check->result);
+    free(check);
+}
+
+void search_check_start(SearchCheck *check, const GpuSearch *search) {
+    Gpu *gpu = (Gpu *)check->backend;
+    Model *model = &check->model;
+    write_start(check, check->backend);
+    for (model->step = 0; model->step < STEPS; model->step++) {
+        gpu_sort(gpu);
+        gpu_sense(gpu, search);
+        gpu_move(gpu);
+    }
+    readback_request(&check->readback, gpu->device, &gpu->motions[gpu->now],
+                     model->fish_count * sizeof(Motion));
+}
+
+bool search_check_collect(SearchCheck *check, bool *agrees) {
+    bool arrived = readback_collect(&check->readback, check->result);
+    *agrees = arrived && hash_motions(check) == check->expected;
+    return arrived;
+}

@@ -1,0 +1,200 @@
+// A step on the gpu is compute dispatches and nothing else.
+#include "sim/gpu/step.h"
+
+// See glsl/sim/clear.comp, claim.comp and roll.glsl.
+enum { VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2, LISTED_GROUP_SIZE_LOCATION = 2 };
+
+static Pass with_step(const Gpu *gpu, Pass pass) {
+    glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
+    return pass;
+}
+
+void gpu_dispatch_species(Gpu *gpu, Pass pass, uint32_t species) {
+    pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
+    pass_dispatch(pass, gpu->model->slots[species].first, gpu->model->slots[species].count);
+}
+
+static void for_fish(Gpu *gpu, Pass pass) {
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        gpu_dispatch_species(gpu, pass, i);
+    }
+    pass_end(pass);
+}
+
+static void for_the_listed(Gpu *gpu, Pass pass, const Buffer *list) {
+    const Model *model = gpu->model;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        pass_select_record(pass, "SpeciesBlock", &gpu->species, i);
+        pass_dispatch_some(pass, model->slots[i].first, model->slots[i].count, list,
+                           i * sizeof(Roll));
+    }
+    pass_end(pass);
+}
+
+static void for_watchers(Gpu *gpu, Pass pass) {
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        if (species_watches(&gpu->model->species[i])) {
+            gpu_dispatch_species(gpu, pass, i);
+        }
+    }
+    pass_end(pass);
+}
+
+static void for_layers(Gpu *gpu, Pass pass) {
+    for (uint32_t i = 0; i < gpu->model->layers.count; i++) {
+        pass_select_record(pass, "GridBlock", &gpu->grids, i);
+        gpu_dispatch_species(gpu, pass, gpu->model->layers.species[i]);
+    }
+    pass_end(pass);
+}
+
+static void clear(Gpu *gpu, Buffer *buffer, size_t bytes, uint32_t value) {
+    Pass pass =
+        PASS_BEGIN(gpu->device, &gpu->programs[STAGE_CLEAR], {"Counts", buffer, ACCESS_WRITE});
+    glUniform1ui(VALUE_LOCATION, value);
+    pass_dispatch(pass, 0, (uint32_t)(bytes / (4 * sizeof(uint32_t))));
+    pass_end(pass);
+}
+
+// clang-format off
+static void count(Gpu *gpu) {
+    for_layers(gpu, SPECIES_PASS(gpu, STAGE_COUNT, FETCH_USES(gpu),
+        {"GridBlock",   &gpu->grids,             ACCESS_UNIFORM},
+        {"BucketSizes", &gpu->buckets.values,    ACCESS_WRITE},
+        {"Ranks",       &gpu->ranks,             ACCESS_WRITE}));
+}
+
+static void scatter(Gpu *gpu) {
+    for_layers(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_SCATTER, FETCH_USES(gpu),
+        {"GridBlock", &gpu->grids,           ACCESS_UNIFORM},
+        {"Minds",     &gpu->minds[gpu->now], ACCESS_READ},
+        {"Ranks",     &gpu->ranks,           ACCESS_READ},
+        {"Buckets",   &gpu->buckets.values,  ACCESS_WRITE},
+        {"Sources",   &gpu->sources,         ACCESS_WRITE},
+        {"Roughs",    &gpu->roughs,          ACCESS_WRITE},
+        {"Records",   gpu_records(gpu),      ACCESS_WRITE})));
+}
+
+static void watch(Gpu *gpu, const GpuSearch *search) {
+    for_watchers(gpu, with_step(gpu, PROGRAM_PASS(gpu, &search->watch,
+        FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind),
+        {"Minds",    &gpu->minds[gpu->now],   ACCESS_READ},
+        {"Quarries", &gpu->quarries,          ACCESS_WRITE},
+        {"Alerts",   &gpu->alerts,            ACCESS_WRITE})));
+}
+
+static void claim(Gpu *gpu) {
+    for (int last_round = 0; last_round < 2; last_round++) {
+        Pass pass = SPECIES_PASS(gpu, STAGE_CLAIM, FETCH_USES(gpu),
+            {"Quarries", &gpu->quarries,          ACCESS_WRITE},
+            {"Alerts",   &gpu->alerts,            ACCESS_WRITE});
+        glUniform1i(LAST_ROUND_LOCATION, last_round);
+        for_watchers(gpu, pass);
+    }
+}
+
+static void pick(Gpu *gpu, const GpuSearch *search) {
+    Pass pass = SPECIES_PASS(gpu, STAGE_PICK, FETCH_USES(gpu),
+        {"List", &gpu->due, ACCESS_WRITE});
+    glUniform1ui(LISTED_GROUP_SIZE_LOCATION, search->choice.group_size);
+    for_fish(gpu, with_step(gpu, pass));
+}
+
+static void school(Gpu *gpu, const GpuSearch *search) {
+    Pass pass = with_step(gpu, PROGRAM_PASS(gpu, &search->school,
+        FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind),
+        {"List",      &gpu->due,       ACCESS_READ},
+        {NULL,        &gpu->due,       ACCESS_COMMANDS},
+        {"Steerings", &gpu->steerings, ACCESS_WRITE}));
+    if (model_uses(gpu->model, FEATURE_INTERVAL)) {
+        for_the_listed(gpu, pass, &gpu->due);
+    } else {
+        for_fish(gpu, pass);
+    }
+}
+
+// What glsl/sim/move.glsl uses.
+#define MOVE_USES(gpu) FETCH_USES(gpu),                             \
+    {"bodies",      &(gpu)->bodies[(gpu)->now],   ACCESS_TEXELS},   \
+    {"steerings",   &(gpu)->steerings,            ACCESS_TEXELS},   \
+    {"alerts",      &(gpu)->alerts,               ACCESS_TEXELS},   \
+    {"Minds",       &(gpu)->minds[(gpu)->now],    ACCESS_READ},     \
+    {"Quarries",    &(gpu)->quarries,             ACCESS_READ},     \
+    {"SeaBlock",    &(gpu)->sea,                  ACCESS_READ},     \
+    {"NextMotions", &(gpu)->motions[!(gpu)->now], ACCESS_WRITE},    \
+    {"NextBodies",  &(gpu)->bodies[!(gpu)->now],  ACCESS_WRITE},    \
+    {"NextMinds",   &(gpu)->minds[!(gpu)->now],   ACCESS_WRITE},    \
+    {"Totals",      &(gpu)->totals,               ACCESS_WRITE}
+
+static void move(Gpu *gpu) {
+    Pass pass = SPECIES_PASS(gpu, STAGE_MOVE, MOVE_USES(gpu),
+        {"List", &gpu->deferred, ACCESS_WRITE});
+    if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
+        glUniform1ui(LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
+    }
+    for_fish(gpu, with_step(gpu, pass));
+}
+
+static void collide(Gpu *gpu) {
+    for_the_listed(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_COLLIDE, MOVE_USES(gpu),
+        {"List", &gpu->deferred, ACCESS_READ},
+        {NULL,   &gpu->deferred, ACCESS_COMMANDS})), &gpu->deferred);
+}
+// clang-format on
+
+void gpu_upload_model(Gpu *gpu) {
+    const Model *model = gpu->model;
+    const Tank *tank = &model->species[0].tank;
+    buffer_upload_records(gpu->device, &gpu->species, model->species_count, model->species);
+    buffer_upload(gpu->device, &gpu->relations, 0, model->relation_count * sizeof(Relation),
+                  model->relations);
+    buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, lures), tank->lure_count * sizeof(Lure),
+                  model->scenery->lures);
+    buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, obstacles),
+                  tank->obstacle_count * sizeof(Obstacle), model->scenery->obstacles);
+}
+
+void gpu_sort(Gpu *gpu) {
+    if (gpu->model->changes) {
+        gpu_upload_model(gpu);
+    }
+    // All at once, which spares each a barrier of its own.
+    clear(gpu, &gpu->buckets.values, gpu->buckets.values.size, 0);
+    if (model_uses(gpu->model, FEATURE_HUNTS)) {
+        clear(gpu, &gpu->quarries, gpu->quarries.size, NO_CLAIM);
+    }
+    if (model_uses(gpu->model, FEATURE_INTERVAL)) {
+        clear(gpu, &gpu->due, sizeof(Roll[ROLL_SLOTS]), 0);
+    }
+    if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
+        clear(gpu, &gpu->deferred, sizeof(Roll[ROLL_SLOTS]), 0);
+    }
+    count(gpu);
+    scan_run(&gpu->buckets, gpu->device);
+    scatter(gpu);
+}
+
+void gpu_watch(Gpu *gpu, const GpuSearch *search) {
+    if (model_uses(gpu->model, FEATURE_WATCH)) {
+        watch(gpu, search);
+    }
+    if (model_uses(gpu->model, FEATURE_HUNTS)) {
+        claim(gpu);
+    }
+}
+
+void gpu_sense(Gpu *gpu, const GpuSearch *search) {
+    gpu_watch(gpu, search);
+    if (model_uses(gpu->model, FEATURE_INTERVAL)) {
+        pick(gpu, search);
+    }
+    school(gpu, search);
+}
+
+void gpu_move(Gpu *gpu) {
+    move(gpu);
+    if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
+        collide(gpu);
+    }
+    gpu->now = !gpu->now;
+}

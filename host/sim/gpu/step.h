@@ -1,0 +1,113 @@
+// The gpu backend's insides, and its step.
+#ifndef SHOAL_SIM_GPU_STEP_H
+#define SHOAL_SIM_GPU_STEP_H
+
+#include "gl/readback.h"
+#include "gl/scan.h"
+#include "sim/gpu/search.h"
+
+// Each is the shader of that name in glsl/sim. Those that search are in a GpuSearch.
+typedef enum {
+    STAGE_CLEAR,
+    STAGE_COUNT,
+    STAGE_SCATTER,
+    STAGE_CLAIM,
+    STAGE_PICK,
+    STAGE_MOVE,
+    STAGE_COLLIDE,
+    STAGE_FIND, // from here on they are no part of a step, and are loaded when first wanted
+    STAGE_EXPLAIN,
+    STAGE_ORDER,
+    STAGE_PLACE,
+    STAGE_SPAWN,
+    STAGE_KINDS,
+} Stage;
+
+// A buffer for a feature that the scene does not use has next to no size.
+typedef struct {
+    Backend backend;
+    GlDevice *device;
+    const Model *model;
+    GpuOptions options;
+    uint32_t group_size;
+    Program programs[STAGE_KINDS];
+    GpuSearch search;
+    struct Tuner *tuner; // while the quickest search is being looked for
+
+    Buffer species, grids, relations, sea; // the model's
+    Buffer motions[2], bodies[2], minds[2];
+    int now; // which of each pair holds the latest state
+    Buffer totals;
+    bool is_broken; // the driver refused what a changed scene needs, so steps do nothing
+
+    // What one pass leaves for another.
+    Scan buckets; // each one's size, and once scanned, its first slot; then the samples' counters
+    Buffer due, deferred; // lists: see glsl/sim/list_append.glsl
+    Buffer records;       // see gpu_records
+    Buffer ranks, sources, roughs, steerings, alerts, quarries;
+
+    Buffer answers; // gpu_inspect.c's
+    Readback totals_readback, order_readback;
+} Gpu;
+
+enum { STEP_NUMBER_LOCATION = 1 }; // see glsl/sim/species.glsl
+
+// Records are needed only until `move`, so if they fit, they lie where that will write.
+static inline bool gpu_records_need_buffer(uint64_t entries, uint64_t fish) {
+    return entries * sizeof(Record) > fish * sizeof(Motion);
+}
+
+static inline Buffer *gpu_records(Gpu *gpu) {
+    return gpu_records_need_buffer(gpu->model->layers.entry_count, gpu->model->fish_count)
+               ? &gpu->records
+               : &gpu->motions[!gpu->now];
+}
+
+// Begins a pass that works on one species at a time.
+#define PROGRAM_PASS(gpu, program, ...)                                                            \
+    PASS_BEGIN((gpu)->device, program, {"SpeciesBlock", &(gpu)->species, ACCESS_UNIFORM},          \
+               __VA_ARGS__)
+#define SPECIES_PASS(gpu, stage, ...) PROGRAM_PASS(gpu, &(gpu)->programs[stage], __VA_ARGS__)
+
+// One of the buffers of glsl/sim/search/bins.glsl, by its two names there.
+static inline Use bins_use(uint32_t search, const char *sampler, const char *block,
+                           Buffer *buffer) {
+    return search_fetch(search) == FETCH_TEXTURE ? (Use){sampler, buffer, ACCESS_TEXELS}
+                                                 : (Use){block, buffer, ACCESS_READ};
+}
+
+// What glsl/sim/fetch.glsl and search/walk.glsl use. A driver need not drop a sampler that is never
+// read.
+// clang-format off
+#define FETCH_USES(gpu)                                      \
+    {"sources", &(gpu)->sources,             ACCESS_TEXELS}, \
+    {"motions", &(gpu)->motions[(gpu)->now], ACCESS_TEXELS}
+#define SEARCH_USES(gpu, search)                                    \
+    bins_use(search, "records", "Records", gpu_records(gpu)),       \
+    bins_use(search, "buckets", "Buckets", &(gpu)->buckets.values), \
+    bins_use(search, "roughs",  "Roughs",  &(gpu)->roughs),         \
+    {"Relations", &(gpu)->relations, ACCESS_READ},                  \
+    {"Totals",    &(gpu)->totals,    ACCESS_WRITE}
+// clang-format on
+
+size_t gpu_sea_bytes(const Scene *scene);
+bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
+// Does nothing if it is loaded.
+bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
+
+// Sends what model_seek changes.
+void gpu_upload_model(Gpu *gpu);
+
+void gpu_dispatch_species(Gpu *gpu, Pass pass, uint32_t species);
+
+// A step is these three. The first two change no state.
+void gpu_sort(Gpu *gpu);
+void gpu_sense(Gpu *gpu, const GpuSearch *search);
+void gpu_move(Gpu *gpu);
+
+// The part of gpu_sense that settles the hunt.
+void gpu_watch(Gpu *gpu, const GpuSearch *search);
+
+bool gpu_spawn(Backend *backend, ShoalError *error);
+
+#endif

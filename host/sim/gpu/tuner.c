@@ -1,0 +1,255 @@
+#include "sim/gpu/tuner.h"
+
+#include "base/os/os.h"
+#include "gl/timer.h"
+#include "sim/gpu/gpu.h"
+#include "sim/gpu/search_cache.h"
+#include "sim/gpu/search_check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// After each round, a search drops out if its best time is over this many times the leader's. None
+// does after the first, in which a driver may compile it again for the buffers that it meets.
+static const double MAX_LAG[] = {HUGE_VAL, 1.4, 1.2, 1.1, 1};
+
+static const uint32_t OTHER_GROUP_SIZES[] = {64, 256};
+
+// While a world steps, compiling starts after this long, and takes this share of the time at most.
+static const double DELAY_SECONDS = 0.5;
+static const double MAX_SHARE = 0.5;
+
+typedef struct {
+    SearchTrial trial;
+    GpuSearch search;
+    Stopwatch stopwatch;
+    bool is_running; // it agrees, and has not dropped out
+} Candidate;
+
+typedef struct Tuner {
+    Candidate candidates[MAX_SEARCH_TRIALS];
+    size_t count;
+    SearchCheck *check;
+    size_t checked; // candidates, from the first
+    bool is_checking;
+    size_t round, turn;
+    bool has_tried_sizes;
+    double next_compile; // by os_seconds
+} Tuner;
+
+static uint64_t scene_kind(const Gpu *gpu) {
+    return search_scene_kind(gpu->model, gpu->options.group_size);
+}
+
+static SearchChoice first_choice(const Gpu *gpu) {
+    SearchChoice choice = {gpu->options.search, gpu->group_size};
+    for (uint32_t kind = SEARCH_DEFAULT; !choice.kind && kind < SEARCH_KINDS; kind++) {
+        choice.kind = search_cache_is_banned(gpu->device, kind) ? SEARCH_AUTO : kind;
+    }
+    choice.kind = choice.kind ? choice.kind : SEARCH_DEFAULT;
+    return choice;
+}
+
+bool tuner_reset(Gpu *gpu, ShoalError *error) {
+    Tuning *tuning = &gpu->backend.tuning;
+    uint64_t kind = scene_kind(gpu);
+    SearchChoice known = tuning->search;
+    if (gpu->options.search == SEARCH_AUTO && !gpu->options.tunes_afresh &&
+        (tuning->scene_kind == kind || search_cache_read(gpu->device, kind, &known)) &&
+        gpu_use_search(&gpu->backend, known, error)) {
+        tuning->scene_kind = kind;
+        return true;
+    }
+    return gpu_use_search(&gpu->backend, first_choice(gpu), error);
+}
+
+void tuner_stop(Gpu *gpu) {
+    Tuner *tuner = gpu->tuner;
+    if (!tuner) {
+        return;
+    }
+    for (size_t i = 0; i < tuner->count && !gpu->device->is_lost; i++) {
+        gpu_search_destroy(&tuner->candidates[i].search);
+        stopwatch_destroy(&tuner->candidates[i].stopwatch);
+    }
+    search_check_destroy(tuner->check);
+    free(tuner);
+    gpu->tuner = NULL;
+}
+
+static void enter(Tuner *tuner, uint32_t kind, uint32_t group_size) {
+    tuner->candidates[tuner->count++].trial.search = (SearchChoice){kind, group_size};
+}
+
+// With no winner, the search that is running stays, and nothing is remembered.
+static void finish(Gpu *gpu, Candidate *winner) {
+    Tuner *tuner = gpu->tuner;
+    Tuning *tuning = &gpu->backend.tuning;
+    tuning->scene_kind = scene_kind(gpu);
+    if (winner) {
+        GpuSearch replaced = gpu->search;
+        gpu->search = winner->search;
+        winner->search = replaced;
+        tuning->search = gpu->search.choice;
+        search_cache_write(gpu->device, tuning->scene_kind, tuning->search);
+    }
+    for (tuning->trial_count = 0; tuning->trial_count < tuner->checked; tuning->trial_count++) {
+        tuning->trials[tuning->trial_count] = tuner->candidates[tuning->trial_count].trial;
+    }
+    tuner_stop(gpu);
+}
+
+// A search that does not compile is left out like one that disagrees.
+static void check_next(Gpu *gpu) {
+    Tuner *tuner = gpu->tuner;
+    Candidate *candidate = &tuner->candidates[tuner->checked];
+    SearchChoice choice = candidate->trial.search;
+    double start = os_seconds();
+    ShoalError ignored;
+    if (tuner->is_checking) {
+        tuner->is_checking = !search_check_collect(tuner->check, &candidate->trial.agrees);
+        candidate->is_running = candidate->trial.agrees;
+        tuner->checked += !tuner->is_checking;
+        return;
+    }
+    if (start < tuner->next_compile) {
+        return;
+    }
+    if (!tuner->check) {
+        // Creating a backend takes the device's errors, and those so far are the world's to report.
+        if (gl_device_check(gpu->device, &ignored)) {
+            tuner->check = search_check_create(gpu->model, gpu->device, &ignored);
+        } else {
+            gl_device_report(gpu->device, "%s", ignored.message);
+        }
+        if (!tuner->check) {
+            finish(gpu, NULL);
+            return;
+        }
+    } else if (!search_cache_is_banned(gpu->device, choice.kind) &&
+               gpu_search_load(&candidate->search, gpu->device, gpu->model, choice, &ignored)) {
+        search_check_start(tuner->check, &candidate->search);
+        tuner->is_checking = true;
+    } else {
+        tuner->checked++;
+    }
+    tuner->next_compile = start + (os_seconds() - start) / MAX_SHARE;
+}
+
+// False until every turn of the round has been timed.
+static bool read_round(Tuner *tuner, const GlDevice *device) {
+    for (Candidate *each = tuner->candidates; each < tuner->candidates + tuner->count; each++) {
+        double seconds = 0;
+        if (each->is_running) {
+            if (!stopwatch_read(&each->stopwatch, device, &seconds)) {
+                return false;
+            }
+            each->trial.seconds =
+                each->trial.seconds > 0 ? fmin(each->trial.seconds, seconds) : seconds;
+        }
+    }
+    return true;
+}
+
+// Returns the leader, and leaves in `rivals` how many others are still running.
+static Candidate *drop_the_slow(Tuner *tuner, size_t *rivals) {
+    Candidate *leader = NULL;
+    for (Candidate *each = tuner->candidates; each < tuner->candidates + tuner->count; each++) {
+        if (each->is_running && (!leader || each->trial.seconds < leader->trial.seconds)) {
+            leader = each;
+        }
+    }
+    for (Candidate *each = tuner->candidates; each < tuner->candidates + tuner->count; each++) {
+        if (leader && each != leader && each->is_running) {
+            each->is_running = each->trial.seconds / MAX_LAG[tuner->round] < leader->trial.seconds;
+            *rivals += each->is_running;
+        }
+    }
+    return leader;
+}
+
+static void end_round(Gpu *gpu) {
+    Tuner *tuner = gpu->tuner;
+    size_t rivals = 0;
+    Candidate *leader = drop_the_slow(tuner, &rivals);
+    tuner->turn = 0;
+    tuner->round++;
+    if (rivals > 0) {
+        return;
+    }
+    if (!leader || tuner->has_tried_sizes || gpu->options.group_size) {
+        finish(gpu, leader);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(OTHER_GROUP_SIZES); i++) {
+        enter(tuner, leader->trial.search.kind, OTHER_GROUP_SIZES[i]);
+    }
+    tuner->has_tried_sizes = true;
+    tuner->round = 0;
+}
+
+// Does what is due, and returns the candidate whose turn it is, if any.
+static Candidate *advance(Gpu *gpu) {
+    Tuner *tuner = gpu->tuner;
+    if (tuner->checked < tuner->count) {
+        check_next(gpu);
+        return NULL;
+    }
+    while (tuner->turn < tuner->count) {
+        Candidate *candidate = &tuner->candidates[tuner->turn++];
+        if (candidate->is_running) {
+            return candidate;
+        }
+    }
+    if (read_round(tuner, gpu->device)) {
+        end_round(gpu);
+    }
+    return NULL;
+}
+
+static void take_turn(Gpu *gpu, Candidate *candidate) {
+    stopwatch_start(&candidate->stopwatch);
+    gpu_sense(gpu, &candidate->search);
+    stopwatch_stop(&candidate->stopwatch);
+}
+
+void tuner_sense(Gpu *gpu) {
+    // A profile would count the tuner's passes as the step's, and make them wait.
+    Candidate *candidate = gpu->device->profile ? NULL : advance(gpu);
+    if (candidate) {
+        take_turn(gpu, candidate);
+    } else {
+        gpu_sense(gpu, &gpu->search);
+    }
+}
+
+static void start(Gpu *gpu) {
+    Tuner *tuner = gpu->tuner = calloc(1, sizeof *tuner);
+    for (uint32_t kind = SEARCH_DEFAULT; tuner && kind < SEARCH_KINDS; kind++) {
+        enter(tuner, kind, gpu->group_size);
+        tuner->next_compile = os_seconds() + DELAY_SECONDS;
+    }
+}
+
+bool tuner_run(Backend *backend, TuneMode mode) {
+    Gpu *gpu = (Gpu *)backend;
+    if (gpu->is_broken || gpu->model->fish_count == 0) {
+        return false;
+    }
+    if (!gpu->tuner && gpu->options.search == SEARCH_AUTO && !backend->tuning.scene_kind) {
+        start(gpu);
+    }
+    if (gpu->tuner && mode == TUNE_NOW) {
+        gpu->tuner->next_compile = 0;
+        glFinish();
+        bool was_checking = gpu->tuner->is_checking;
+        Candidate *candidate = advance(gpu);
+        if (candidate) {
+            gpu_sort(gpu);
+            take_turn(gpu, candidate);
+        } else if (was_checking && gpu->tuner && gpu->tuner->is_checking) {
+            finish(gpu, NULL); // the driver has lost the answer
+        }
+    }
+    return gpu->tuner != NULL;
+}

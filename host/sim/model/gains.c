@@ -1,0 +1,195 @@
+#include "sim/model/gains.h"
+
+#include "sim/model/exact.h"
+
+#include "glsl/model/neighbors.h"
+
+_Static_assert(STEERS_COUZIN == MODEL_COUZIN && STEERS_DRIVEN == MODEL_DRIVEN, "Steers");
+_Static_assert(CAUGHT_VANISHES == FATE_VANISH && CAUGHT_RESPAWNS == FATE_RESPAWN, "Caught");
+
+// Tuned so that weights of 1 make a calm, cohesive school. Forces are in units of
+// pace * tempo, and rates in units of tempo.
+static const double SEPARATION_GAIN = 3;
+static const double ALIGNMENT_GAIN = 3;
+static const double COHESION_GAIN = 0.75;
+static const double WANDER_GAIN = 1;
+static const double WANDER_KNOTS = 0.125;
+static const double CRUISE_GAIN = 1;
+static const double LEVELING_GAIN = 0.25;
+static const double AVOID_GAIN = 3;
+static const double FLEE_GAIN = 5;
+static const double ALARM_RATE = 8;
+
+static const double MOST_SWING_RATE = 720;  // degrees a second
+static const double STEEP_ROLL_SHARE = 0.1; // of roll_rate
+static const double LEVEL_EASE_RATE = 8;    // a second, for a fish of the standard length
+static const double VERTICAL_EASE_RATE = 1;
+static const double IDLE_BEAT = 4.0 / 3;
+
+static const float ALL_ROUND = -2; // as a Senses.cone
+
+// The tick of a search, in meters.
+static double tick_for(double sight, double unit) {
+    double tick = unit;
+    while (sight / tick >= 1024) {
+        tick *= 2;
+    }
+    return tick;
+}
+
+static float squared_threshold(double ticks) {
+    return ticks > 0 ? (float)floor(fmin(ticks * ticks, 1 << 20)) : -1.0F;
+}
+
+// Beyond -1 and 1, rounding cannot let a fish slip out of a full view or into an empty one.
+static float cone_of(double field_of_view) {
+    double edge = cosine_of_degrees(field_of_view / 2);
+    double cone = round(65536 * edge * fabs(edge)) / 65536;
+    return (float)(fabs(cone) == 1 ? 2 * cone : cone);
+}
+
+Relation gains_relation(const Scene *scene, Tie tie, double unit) {
+    const SceneSpecies *own = &scene->species[tie.seeker];
+    double sight = tie_radius(scene, tie);
+    double tick = tick_for(sight, unit);
+    Senses senses = {
+        .shift = ilogb(tick / unit),
+        .sight_squared = squared_threshold(sight / tick),
+        .alignment_squared = squared_threshold(sight / tick),
+        .sight = narrow(sight / tick),
+        .room = narrow(sight / tick),
+        .cone = ALL_ROUND,
+    };
+    if (tie.kind == RELATION_SCHOOL) {
+        senses.separation_squared = squared_threshold(own->separation_radius / tick);
+        senses.alignment_squared = squared_threshold(own->alignment_radius / tick);
+        senses.cohesion_squared = squared_threshold(own->cohesion_radius / tick);
+        senses.room = narrow(own->separation_radius / tick);
+        senses.cone = cone_of(own->field_of_view);
+    }
+    return (Relation){
+        .senses = senses,
+        .kind = tie.kind,
+        .catch_squared = squared_threshold(scene->species[tie.sought].catch_radius / tick),
+    };
+}
+
+// The speed that a record's velocity must reach.
+static double top_speed(const Species *species, const SceneSpecies *described, Speeds speeds) {
+    double top = speeds.cruise > 0 ? fmin(speeds.most, 4 * speeds.cruise) : speeds.most;
+    top *= 1 + described->variation;
+    if (described->model == STEERS_DRIVEN) {
+        float3 v = species->path.velocity;
+        top = (double)fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
+    }
+    return fmax(top, 1.0 / 1024);
+}
+
+// With forces in units of pace * tempo, a school keeps its shapes whatever its size and speed.
+typedef struct {
+    double step, unit; // s and m
+    double pace, tempo;
+} Scales;
+
+static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales scales) {
+    double tempo = scales.tempo;
+    double force = scales.pace * tempo;
+    double sight =
+        fmax(species->separation_radius, fmax(species->alignment_radius, species->cohesion_radius));
+    double cohesion_ticks = fmax(species->cohesion_radius / tick_for(sight, scales.unit), 1);
+    double cohesion = species->cohesion * COHESION_GAIN * force;
+    // A steering is kept for a random time, and a faster rate would overshoot more than it damps.
+    double steady_rate = 1 / (scales.step * (2 * species->rule_interval - 1));
+    return (Rules){
+        .separation = narrow(
+            species->separation_radius > 0 ? species->separation * SEPARATION_GAIN * force : 0),
+        .alignment = narrow(fmin(species->alignment * ALIGNMENT_GAIN * tempo, steady_rate)),
+        // It is per tick, so it may be far smaller than the force that it gives.
+        .cohesion = narrow(cohesion) > 0 ? (float)(cohesion / cohesion_ticks) : 0,
+        .wander = narrow(species->wander * WANDER_GAIN * force),
+        .wander_rate = (uint32_t)round(65536 * WANDER_KNOTS * tempo * scales.step),
+        .cruise = narrow(speeds.cruise > 0 ? CRUISE_GAIN * tempo : 0),
+        .leveling = narrow(species->vertical_damping * LEVELING_GAIN * tempo),
+        .vertical_share = narrow(1 - species->vertical_damping),
+        .unit_force = narrow(force),
+        .avoid = narrow(species->avoid * AVOID_GAIN * force),
+        .flee = narrow(species->flee * FLEE_GAIN * force),
+        .turn_noise = narrow(species->turn_noise * RADIANS_PER_DEGREE),
+        .model = species->model,
+        .due_below = (uint32_t)floor(UINT32_MAX / species->rule_interval),
+    };
+}
+
+static int steps_in(double seconds, double step) {
+    return seconds > 0 ? (int)fmax(round(seconds / step), 1) : 0;
+}
+
+static Temper derive_temper(const SceneSpecies *species, Scales scales) {
+    double tick = tick_for(species->hunt_radius, scales.unit);
+    return (Temper){
+        .alarm_per_level = narrow(species->alarm_spread / (double)ALARM_LEVELS),
+        .alarm_rise = narrow(fmin(ALARM_RATE * scales.tempo * scales.step, 1)),
+        .alarm_fall = narrow(scales.step / fmax(species->calm_time, scales.step)),
+        .fate = species->caught,
+        .hunt = species->hunt > 0 ? fmaxf((float)species->hunt, TINY) : 0, // any weight is a hunt
+        .attack_squared = squared_threshold(species->attack_radius / tick),
+        .attack_steps = steps_in(species->attack_time, scales.step),
+        .rest_steps = steps_in(species->rest_time, scales.step),
+    };
+}
+
+// How much quicker than a fish of the standard length this one lives.
+static double quickness(const SceneSpecies *species) {
+    return sqrt(STANDARD_LENGTH / species->length);
+}
+
+static Build derive_build(const SceneSpecies *species, Speeds speeds) {
+    return (Build){
+        .fish_length = narrow(species->length),
+        .variation = narrow(species->variation),
+        .min_speed = narrow(speeds.least),
+        .cruise_speed = narrow(speeds.cruise),
+        .max_speed = narrow(speeds.most),
+        .turn_rate = narrow(species->turn_rate * RADIANS_PER_DEGREE),
+        .idle_beat = narrow(IDLE_BEAT * quickness(species)),
+    };
+}
+
+static float ease_per_step(const SceneSpecies *species, double rate, double step) {
+    double share = rate * quickness(species) * step;
+    return species->roll_smoothing ? narrow(share / (1 + share)) : 1.0F;
+}
+
+static float roll_per_step(const SceneSpecies *species, double share, double step) {
+    double angle = species->roll_rate * share * step * RADIANS_PER_DEGREE;
+    return species->roll_damping ? min_float(narrow(angle), PI_F) : PI_F;
+}
+
+static Poise derive_poise(const SceneSpecies *species, double step) {
+    double turn = species->turn_rate * RADIANS_PER_DEGREE * step;
+    return (Poise){
+        .most_swing = narrow(
+            species->model == STEERS_DRIVEN ? turn : MOST_SWING_RATE * RADIANS_PER_DEGREE * step),
+        .blended_up = species->blended_up ? 1.0F : 0.0F,
+        .level_roll = roll_per_step(species, 1, step),
+        .vertical_roll = roll_per_step(species, STEEP_ROLL_SHARE, step),
+        .level_ease = ease_per_step(species, LEVEL_EASE_RATE, step),
+        .vertical_ease = ease_per_step(species, VERTICAL_EASE_RATE, step),
+        .bank = narrow(species->banking * RADIANS_PER_DEGREE),
+        .inverse_turn = narrow(1 / fmax(turn, 1.0 / 256)),
+    };
+}
+
+void gains_derive(Species *species, const SceneSpecies *described, double time_step) {
+    Speeds speeds = species_speeds(described);
+    Scales scales = {.step = time_step,
+                     .unit = (double)species->tank.unit,
+                     .pace = speeds.cruise > 0 ? speeds.cruise : speeds.most / 3};
+    scales.tempo = fmin(scales.pace / described->length, 0.25 / time_step);
+    species->rules = derive_rules(described, speeds, scales);
+    species->rules.velocity_scale =
+        (float)(256 / power_of_two_above(top_speed(species, described, speeds)));
+    species->build = derive_build(described, speeds);
+    species->poise = derive_poise(described, time_step);
+    species->temper = derive_temper(described, scales);
+}

@@ -1,0 +1,15 @@
+// One species' keys, turned into the constants of its rules. docs/model.md gives the equations.
+#ifndef SHOAL_SIM_MODEL_GAINS_H
+#define SHOAL_SIM_MODEL_GAINS_H
+
+#include "sim/model/interactions.h"
+
+#include "glsl/model/layout.h"
+
+// Sets `rules` (but for the budget), `build`, `poise` and `temper`. `tank` and `path` must be set.
+void gains_derive(Species *species, const SceneSpecies *described, double time_step);
+
+// How a fish measures those that it searches for.
+Relation gains_relation(const Scene *scene, Tie tie, double unit);
+
+#endif

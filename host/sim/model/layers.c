@@ -1,0 +1,137 @@
+#include "sim/model/layers.h"
+
+#include "sim/model/grid_plan.h"
+#include "sim/model/tank.h"
+
+#include <math.h>
+
+static const double MOST_EXCESS = 1.3; // of a grid's radius over that of a search that shares it
+static const uint32_t FEW_FISH = 16;   // testing them all is cheaper than walking nine rows
+static const uint32_t MOST_SAMPLE = 32;
+static const uint32_t LEAST_SAMPLE = 2;
+
+// The narrowest layer of a species that can serve a search; `layers->count` if there is none.
+static uint32_t find_layer(const Layers *layers, uint32_t species, double radius) {
+    uint32_t best = layers->count;
+    for (uint32_t i = 0; i < layers->count; i++) {
+        if (layers->species[i] == species && layers->radii[i] >= radius &&
+            (best == layers->count || layers->radii[i] < layers->radii[best])) {
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void add_layer(Layers *layers, uint32_t species, double radius) {
+    layers->species[layers->count] = species;
+    layers->radii[layers->count++] = radius;
+}
+
+static Tie tie_for(uint32_t sought, uint32_t number) {
+    return (Tie){number / RELATION_KINDS, sought, number % RELATION_KINDS};
+}
+
+// Of the searches that other species make for this one.
+static double widest_outside(const Scene *scene, uint32_t sought) {
+    double widest = 0;
+    for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
+        Tie tie = tie_for(sought, i);
+        widest = tie.seeker == sought ? widest : fmax(widest, tie_widest(scene, tie));
+    }
+    return widest;
+}
+
+// The widest search for a species that no layer suits yet, or 0.
+static double widest_unserved(const Layers *layers, const Scene *scene, uint32_t sought) {
+    double widest = 0;
+    for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
+        double radius = tie_widest(scene, tie_for(sought, i));
+        if (radius > widest) {
+            uint32_t layer = find_layer(layers, sought, radius);
+            bool suits = layer < layers->count && layers->radii[layer] <= MOST_EXCESS * radius;
+            widest = suits ? widest : radius;
+        }
+    }
+    return widest;
+}
+
+// In a wrapping tank, one cell needs offsets across the whole tank to fit an int.
+static bool fits_one_cell(Tank tank) {
+    return !tank.wraps || (tank.half_size.x | tank.half_size.y | tank.half_size.z) < 1 << 30;
+}
+
+static void add_outside_layers(Layers *layers, const Scene *scene, uint32_t species, bool few) {
+    if (few && widest_outside(scene, species) > 0) {
+        add_layer(layers, species, HUGE_VAL);
+    }
+    for (int i = 1; !few && i < MOST_LAYERS_EACH; i++) {
+        double radius = widest_unserved(layers, scene, species);
+        if (radius > 0) {
+            add_layer(layers, species, radius);
+        }
+    }
+}
+
+// A crowded fish takes a sample from each bucket of each search, so the more searches it makes in
+// a pass, the smaller the samples must be.
+static uint32_t sample_size(const Scene *scene, uint32_t sought) {
+    uint32_t size = MOST_SAMPLE;
+    for (uint32_t seeker = 0; seeker < scene->species_count; seeker++) {
+        uint32_t searches[2] = {0};
+        bool seeks[2] = {false};
+        for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
+            Tie tie = {seeker, i / RELATION_KINDS, i % RELATION_KINDS};
+            if (tie_widest(scene, tie) > 0) {
+                searches[tie.kind != RELATION_SCHOOL]++;
+                seeks[tie.kind != RELATION_SCHOOL] |= tie.sought == sought;
+            }
+        }
+        for (int pass = 0; pass < 2; pass++) {
+            while (seeks[pass] && size * searches[pass] > MOST_SAMPLE && size > LEAST_SAMPLE) {
+                size /= 2;
+            }
+        }
+    }
+    return size;
+}
+
+void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts) {
+    Tank tank = tank_of(scene);
+    uint32_t samples[MAX_SPECIES];
+    layers->count = layers->entry_count = layers->bucket_count = layers->counter_count = 0;
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        add_layer(layers, i, tie_widest(scene, (Tie){i, i, RELATION_SCHOOL}));
+        samples[i] = sample_size(scene, i);
+    }
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        if (counts[i] > 0) {
+            add_outside_layers(layers, scene, i, counts[i] <= FEW_FISH && fits_one_cell(tank));
+        }
+    }
+    for (uint32_t i = 0; i < layers->count; i++) {
+        uint32_t count = counts[layers->species[i]];
+        Grid grid = grid_plan(tank, layers->radii[i], count, &layers->bucket_count);
+        grid_plan_sifting(&grid, tank,
+                          isinf(layers->radii[i]) ? widest_outside(scene, layers->species[i])
+                                                  : layers->radii[i]);
+        grid.first_slot = layers->entry_count;
+        grid.sample_size = samples[layers->species[i]];
+        grid.first_counter = layers->counter_count;
+        layers->grids[i] = grid;
+        layers->entry_count += count;
+        layers->counter_count += 2 * (count / grid.sample_size + 1);
+    }
+    for (uint32_t i = 0; i < layers->count; i++) {
+        layers->grids[i].first_counter += layers_first_counter(layers);
+    }
+}
+
+bool layers_has_few(const Layers *layers, uint32_t species) {
+    return find_layer(layers, species, HUGE_VAL) < layers->count;
+}
+
+Grid layers_grid(const Layers *layers, Tie tie, double radius) {
+    // A fish tells itself from its own kind by its slot, which only its own layer has.
+    return layers
+        ->grids[tie.seeker == tie.sought ? tie.sought : find_layer(layers, tie.sought, radius)];
+}

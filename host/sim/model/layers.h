@@ -1,0 +1,45 @@
+// The grids that fish are binned in, all in one counting sort.
+//
+// Each species has a grid at the scale of its own sight, and that one orders its slots. A species
+// that others search for at another scale is entered in further grids, so that three sharks that
+// are felt from 20 m never make sardines search 20 m among themselves.
+#ifndef SHOAL_SIM_MODEL_LAYERS_H
+#define SHOAL_SIM_MODEL_LAYERS_H
+
+#include "sim/model/interactions.h"
+
+#include "glsl/model/layout.h"
+
+enum { MOST_LAYERS_EACH = 8, MAX_LAYERS = MOST_LAYERS_EACH * MAX_SPECIES };
+
+// Layer i < species_count is species i's own.
+typedef struct {
+    uint32_t count;
+    uint32_t species[MAX_LAYERS];
+    double radii[MAX_LAYERS]; // m: the widest search that each can serve
+    Grid grids[MAX_LAYERS];
+    uint32_t entry_count; // a fish is one entry in each layer of its species
+    uint32_t bucket_count;
+    uint32_t counter_count; // see sample_counter in glsl/model/grid.h
+} Layers;
+
+// One table holds each bucket's start, then the last one's end, and after room for a scan to run
+// over, the counters.
+static inline uint32_t layers_first_counter(const Layers *layers) {
+    return (layers->bucket_count / 16 + 1) * 16;
+}
+
+static inline uint32_t layers_table_size(const Layers *layers) {
+    return layers_first_counter(layers) + layers->counter_count;
+}
+
+// For a whole run, with `counts[i]` fish of species i.
+void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts);
+
+// Whether other species find this one in a single cell.
+bool layers_has_few(const Layers *layers, uint32_t species);
+
+// The grid for a search of this radius. The species that is sought must have fish.
+Grid layers_grid(const Layers *layers, Tie tie, double radius);
+
+#endif

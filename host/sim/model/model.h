@@ -1,0 +1,68 @@
+// A scene turned into what the kernels need, for one step at a time. See docs/model.md.
+#ifndef SHOAL_SIM_MODEL_MODEL_H
+#define SHOAL_SIM_MODEL_MODEL_H
+
+#include "scene/timeline.h"
+#include "sim/model/layers.h"
+#include "sim/state.h"
+
+// Slots are places in a backend's arrays. Species follow one another there, in the scene's order.
+typedef struct {
+    uint32_t first, count;
+} Slots;
+
+typedef struct {
+    // These hold for the whole run.
+    const Scene *scene;
+    uint32_t species_count;
+    uint32_t fish_count;
+    uint32_t hunter_count;
+    uint32_t relation_count; // the most at any time
+    uint32_t features;       // FEATURE_... bits
+    bool watches_grids;      // see FEATURE_WATCH_GRIDS
+    bool changes;            // whether anything below does, but the step
+    Slots slots[MAX_SPECIES];
+    Layers layers;
+    float *samples; // of the obstacles' fields
+
+    Lure pointer; // a viewer's, beside the scene's own; none if its weight is 0
+
+    // These are model_seek's.
+    uint32_t step;
+    Moment *moment;
+    Species species[MAX_SPECIES];
+    Relation *relations;
+    Scenery *scenery;
+} Model;
+
+// `state` supplies the step, and the number of fish of each species unless they are yet to be
+// spawned. `features` are used even if the scene does not. Borrows `scene`, which must be baked.
+// Call model_free even after a failure.
+bool model_create(Model *model, const Scene *scene, const State *state, uint32_t features,
+                  ShoalError *error);
+// The same for the fish of an earlier model, whose features it keeps besides those in `features`.
+bool model_recreate(Model *model, const Scene *scene, const Model *earlier, uint32_t features,
+                    ShoalError *error);
+void model_free(Model *model);
+
+// Of each species' fish.
+void model_counts(const Model *model, uint32_t counts[MAX_SPECIES]);
+
+// Allocates nothing.
+void model_seek(Model *model, uint32_t step);
+
+static inline bool model_uses(const Model *model, uint32_t feature) {
+    return (model->features & feature) != 0;
+}
+
+// The current, if it carries this species: with a fish's velocity, that over the ground.
+static inline float3 species_drift(const Species *species) {
+    return species->rules.model == MODEL_DRIVEN ? make3(0, 0, 0) : species->tank.current;
+}
+
+// Whether a species searches for any that it does not school with.
+static inline bool species_watches(const Species *species) {
+    return species->first_watched < species->relations_end;
+}
+
+#endif

@@ -1,0 +1,188 @@
+#include "sim/model/scenery.h"
+
+#include "scene/bake.h"
+#include "scene/timeline.h"
+#include "sim/model/exact.h"
+#include "sim/model/tank.h"
+
+#include "glsl/model/swimmer.h"
+
+#include <string.h>
+
+_Static_assert(MAX_GOALS + MAX_HOMES <= LURE_SLOTS && MAX_OBSTACLES <= OBSTACLE_SLOTS, "Scenery");
+
+static const double BOUND_SLACK = 1.001; // so that rounding never culls what is in range
+
+// A gap changes by at most 2 for each meter within a field, and by 1 more above the ground's.
+static const float FREE_SHARE = 0.3F;
+
+static Lure lure_at(Tank tank, const double point[3], SpeciesSet species, double weight) {
+    int3 center = tank_position(tank, point);
+    return (Lure){
+        .center = {tank.half_size.x ? center.x : 0, tank.half_size.y ? center.y : 0,
+                   tank.half_size.z ? center.z : 0},
+        .weight = narrow(weight),
+        .species_low = (uint32_t)species,
+        .species_high = (uint32_t)(species >> 32),
+    };
+}
+
+static Lure goal_lure(Tank tank, const Scene *now, uint32_t index, uint32_t step) {
+    const SceneGoal *goal = &now->goals[index];
+    double time = step * now->world.time_step * (1 + TIME_SLACK);
+    double moves =
+        goal->interval > 0 ? floor(time / fmax(goal->interval, now->world.time_step)) : 0;
+    float3 draw = random_vector(random_bits(tank.seed, index, (uint32_t)moves, PURPOSE_GOAL));
+    const double point[3] = {goal->center[0] + goal->size[0] / 2 * (double)draw.x,
+                             goal->center[1] + goal->size[1] / 2 * (double)draw.y,
+                             goal->center[2] + goal->size[2] / 2 * (double)draw.z};
+    return lure_at(tank, point, goal->species, goal->weight);
+}
+
+static uint32_t derive_lures(Lure *lures, Tank tank, const Scene *now, uint32_t step) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < now->goal_count; i++) {
+        if (now->goals[i].weight > 0) {
+            lures[count++] = goal_lure(tank, now, i, step);
+        }
+    }
+    for (const SceneHome *home = now->homes; home < now->homes + now->home_count; home++) {
+        if (home->weight > 0 && home->radius > 0) {
+            lures[count] = lure_at(tank, home->center, home->species, home->weight);
+            lures[count].kind = LURE_HOME;
+            lures[count++].radius = narrow(home->radius);
+        }
+    }
+    return count;
+}
+
+float4 obstacle_rotation(const SceneObstacle *obstacle) {
+    double c[3];
+    double s[3];
+    for (int axis = 0; axis < 3; axis++) {
+        c[axis] = cosine_of_degrees(obstacle->rotation[axis] / 2);
+        s[axis] = cosine_of_degrees(obstacle->rotation[axis] / 2 - 90);
+    }
+    return make4(narrow(s[0] * c[1] * c[2] - c[0] * s[1] * s[2]),
+                 narrow(c[0] * s[1] * c[2] + s[0] * c[1] * s[2]),
+                 narrow(c[0] * c[1] * s[2] - s[0] * s[1] * c[2]),
+                 narrow(c[0] * c[1] * c[2] + s[0] * s[1] * s[2]));
+}
+
+static double length_of(const double v[3]) {
+    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+}
+
+// A round shape is stretched by measuring it at its least factor, in space that is squashed.
+static Obstacle rounded_box_of(const SceneObstacle *described) {
+    const double *scale = described->scale;
+    double least = fmin(scale[0], fmin(scale[1], scale[2]));
+    double corner[3] = {0};
+    double squash[3];
+    bool box = described->shape == SHAPE_BOX;
+    for (int axis = 0; axis < 3; axis++) {
+        corner[axis] = box ? described->size[axis] / 2 * scale[axis] : 0;
+        squash[axis] = box ? 1 : least / scale[axis];
+    }
+    if (described->shape == SHAPE_CAPSULE) {
+        corner[1] = fmax(described->length / 2 - described->radius, 0) * least;
+    }
+    double radius = box ? 0 : described->radius * least;
+    return (Obstacle){
+        .form = FORM_ROUNDED_BOX,
+        .radius = narrow(radius),
+        .corner = narrow3(corner),
+        .squash = narrow3(squash),
+        .inverse_spacing = 1, // unused, but a compiler may take its reciprocal ahead of time
+        .shrink = narrow(fmin(squash[0], fmin(squash[1], squash[2])) / BOUND_SLACK),
+        .bound = narrow(length_of(corner) + radius),
+    };
+}
+
+static Obstacle field_of(const SceneObstacle *described) {
+    const Field *field = &described->mold->field;
+    double farthest[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double first = (double)field->origin[axis];
+        double last = first + (field->size[axis] - 1) * (double)field->spacing;
+        farthest[axis] = fmax(fabs(first), fabs(last));
+    }
+    bool ground = described->shape == SHAPE_HEIGHTMAP;
+    return (Obstacle){
+        .form = ground ? FORM_GROUND : FORM_FIELD,
+        .corner = {field->origin[0], field->origin[1], field->origin[2]},
+        .inverse_spacing = (float)(1 / (double)field->spacing),
+        .size = {(int)field->size[0], (int)field->size[1], (int)field->size[2]},
+        .first_sample = described->mold->first_sample,
+        .shrink = ground ? 0 : narrow(1 / BOUND_SLACK),
+        .bound = narrow(length_of(farthest)),
+        // The gap would leap where a fish enters a field whose edge reads under 0.
+        .gap_slack = ground ? 0 : 2 * field->spacing,
+    };
+}
+
+static bool has_extent(const SceneObstacle *obstacle) {
+    return obstacle->shape == SHAPE_BOX ? length_of(obstacle->size) > 0
+                                        : obstacle->mold || obstacle->radius > 0;
+}
+
+static Obstacle derive_obstacle(Tank tank, const SceneObstacle *now, const SceneObstacle *next,
+                                double time_step) {
+    Obstacle obstacle = next->mold ? field_of(next) : rounded_box_of(next);
+    obstacle.old_center = tank_position(tank, now->center);
+    obstacle.center = tank_position(tank, next->center);
+    obstacle.old_rotation = obstacle_rotation(now);
+    obstacle.rotation = obstacle_rotation(next);
+    double velocity[3];
+    for (int axis = 0; axis < 3; axis++) {
+        velocity[axis] = (next->center[axis] - now->center[axis]) / time_step;
+    }
+    obstacle.velocity = narrow3(velocity);
+    bool still = true;
+    for (int axis = 0; axis < 3; axis++) {
+        still &=
+            now->rotation[axis] == next->rotation[axis] && now->center[axis] == next->center[axis];
+    }
+    obstacle.free_share = still ? FREE_SHARE : 0;
+    return obstacle;
+}
+
+void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,
+                    uint32_t step) {
+    tank->lure_count = derive_lures(scenery->lures, *tank, now, step);
+    tank->obstacle_count = 0;
+    for (uint32_t i = 0; i < now->obstacle_count; i++) {
+        if (has_extent(&next->obstacles[i])) {
+            scenery->obstacles[tank->obstacle_count++] = derive_obstacle(
+                *tank, &now->obstacles[i], &next->obstacles[i], now->world.time_step);
+        }
+    }
+}
+
+float scenery_obstacle_stride(const Scenery *scenery, Tank tank) {
+    float most = 0;
+    for (uint32_t i = 0; i < tank.obstacle_count; i++) {
+        const Obstacle *obstacle = &scenery->obstacles[i];
+        most = fmaxf(most,
+                     taxicab_length(offset_between(tank, obstacle->old_center, obstacle->center)));
+    }
+    return most;
+}
+
+bool scenery_roams(const Scene *scene) {
+    bool roams = false;
+    for (const SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
+        roams |= goal->interval > 0 && length_of(goal->size) > 0;
+    }
+    return roams;
+}
+
+float *scenery_samples(const Scene *scene, ShoalError *error) {
+    float *samples = allocate(scene_sample_count(scene), sizeof *samples, error);
+    for (uint32_t i = 0; samples && i < scene->mold_count; i++) {
+        const Field *field = &scene->molds[i].field;
+        memcpy(samples + scene->molds[i].first_sample, field->distances,
+               sizeof *samples * field->size[0] * field->size[1] * field->size[2]);
+    }
+    return samples;
+}

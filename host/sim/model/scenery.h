@@ -1,0 +1,25 @@
+// Goals, homes and obstacles, as the kernels see them during one step.
+#ifndef SHOAL_SIM_MODEL_SCENERY_H
+#define SHOAL_SIM_MODEL_SCENERY_H
+
+#include "scene/scene.h"
+
+#include "glsl/model/layout.h"
+
+// `now` and `next` are the scene at the start and the end of the step. Sets the tank's counts.
+void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,
+                    uint32_t step);
+
+// Whether any goal moves without timed keys.
+bool scenery_roams(const Scene *scene);
+
+// The samples of a baked scene's fields, end to end, for free().
+float *scenery_samples(const Scene *scene, ShoalError *error);
+
+// The obstacle's rotation, as a quaternion.
+float4 obstacle_rotation(const SceneObstacle *obstacle);
+
+// Species.obstacle_stride.
+float scenery_obstacle_stride(const Scenery *scenery, Tank tank);
+
+#endif

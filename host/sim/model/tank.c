@@ -1,0 +1,122 @@
+#include "sim/model/tank.h"
+
+#include "sim/model/exact.h"
+
+static const double UNITS_PER_LENGTH = 16384; // at most, and more than half as many
+static const double OPEN_HALF_SIZE = 7 << 28; // units; leaves room for a step and a radius
+
+Tank tank_of(const Scene *scene) {
+    const SceneWorld *world = &scene->world;
+    double widest = fmax(world->size[0], fmax(world->size[1], world->size[2]));
+    double unit = power_of_two_above(
+        fmax(scene_shortest_length(scene) / UNITS_PER_LENGTH, widest / 2 / OPEN_HALF_SIZE));
+    int half[3];
+    double current[3];
+    for (int axis = 0; axis < 3; axis++) {
+        bool open = world->walls == WALLS_OPEN && world->size[axis] > 0;
+        half[axis] = (int)(open ? OPEN_HALF_SIZE : floor(world->size[axis] / 2 / unit));
+        half[axis] = max_int(half[axis], world->size[axis] > 0);
+        current[axis] = half[axis] ? world->current[axis] : 0;
+    }
+    return (Tank){
+        .half_size = {half[0], half[1], half[2]},
+        .wraps = world->walls == WALLS_WRAP,
+        .freedom = {half[0] ? 1.0F : 0.0F, half[1] ? 1.0F : 0.0F, half[2] ? 1.0F : 0.0F},
+        .unit = (float)unit,
+        .time_step = (float)world->time_step,
+        .units_per_speed = (float)(world->time_step / unit),
+        .seed = world->seed,
+        .current = narrow3(current),
+    };
+}
+
+static int half_size(Tank tank, int axis) {
+    return (const int[]){tank.half_size.x, tank.half_size.y, tank.half_size.z}[axis];
+}
+
+int3 tank_position(Tank tank, const double point[3]) {
+    int position[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double units = round(point[axis] / (double)tank.unit);
+        double half = half_size(tank, axis);
+        if (tank.wraps && half > 0) {
+            units -= 2 * half * floor((units + half) / (2 * half));
+        }
+        position[axis] = (int)fmin(fmax(units, -OPEN_HALF_SIZE), OPEN_HALF_SIZE);
+    }
+    return make_int3(position[0], position[1], position[2]);
+}
+
+bool tank_holds(Tank tank, const double point[3]) {
+    bool holds = true;
+    for (int axis = 0; axis < 3; axis++) {
+        double half = half_size(tank, axis);
+        // The walls were rounded down to a unit.
+        holds &=
+            fabs(point[axis] / (double)tank.unit) <= (tank.wraps && half > 0 ? 1e15 : half + 1);
+    }
+    return holds;
+}
+
+int3 tank_inside(Tank tank, const double point[3]) {
+    int3 at = tank_position(tank, point);
+    int3 half = tank.half_size;
+    return make_int3(clamp_int(at.x, -half.x, half.x), clamp_int(at.y, -half.y, half.y),
+                     clamp_int(at.z, -half.z, half.z));
+}
+
+// How far fish start from their center along an axis, in meters.
+static double spawn_reach(const Scene *scene, const SceneSpecies *species, int axis) {
+    if (section_has(&species->section, &species->spawn_radius)) {
+        return species->spawn_radius;
+    }
+    if (section_has(&species->section, species->spawn_size)) {
+        return species->spawn_size[axis] / 2;
+    }
+    if (species->model == STEERS_DRIVEN) {
+        // One hits its marks, and several keep about two lengths apart.
+        double lengths = 0;
+        while (lengths * lengths * lengths + 1 < species->count) {
+            lengths++;
+        }
+        return lengths * species->length;
+    }
+    // Open water has no tank to fill, so there the world's size is a box about the center.
+    return scene->world.walls == WALLS_OPEN ? scene->world.size[axis] / 2 : HUGE_VAL;
+}
+
+Nursery tank_nursery(Tank tank, const Scene *scene, const SceneSpecies *species) {
+    int center[3];
+    int low[3];
+    int high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double reach = floor(spawn_reach(scene, species, axis) / (double)tank.unit);
+        double bottom = -half_size(tank, axis);
+        double top = -bottom - (tank.wraps && bottom < 0);
+        center[axis] =
+            (int)fmin(fmax(round(species->center[axis] / (double)tank.unit), bottom), top);
+        low[axis] = (int)fmax(center[axis] - reach, bottom);
+        high[axis] = (int)fmin(center[axis] + reach, top);
+    }
+    return (Nursery){
+        .low = {low[0], low[1], low[2]},
+        .high = {high[0], high[1], high[2]},
+        .center = {center[0], center[1], center[2]},
+        .is_ball = section_has(&species->section, &species->spawn_radius),
+        .radius = narrow(species->spawn_radius),
+    };
+}
+
+Path tank_path(Tank tank, const Scene *now, const double from[3], const double to[3]) {
+    int stride[3] = {0};
+    double velocity[3] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        if (half_size(tank, axis) > 0) {
+            // Rounding each end, not the difference, lets no error build up along the way.
+            double unit = (double)tank.unit;
+            stride[axis] = (int)(round(to[axis] / unit) - round(from[axis] / unit));
+            velocity[axis] = (to[axis] - from[axis]) / now->world.time_step;
+        }
+    }
+    return (Path){.stride = {stride[0], stride[1], stride[2]}, .velocity = narrow3(velocity)};
+}

@@ -1,0 +1,25 @@
+// Meters into the fixed-point units that positions are kept in.
+#ifndef SHOAL_SIM_MODEL_TANK_H
+#define SHOAL_SIM_MODEL_TANK_H
+
+#include "scene/scene.h"
+
+#include "glsl/model/layout.h"
+
+// With no obstacles or lures counted: scenery_derive adds those.
+Tank tank_of(const Scene *scene);
+
+// The nearest position to a point. In a wrapping tank, that of its image inside.
+int3 tank_position(Tank tank, const double point[3]);
+
+// Whether a fish can be at a point, and the nearest position at which one can.
+bool tank_holds(Tank tank, const double point[3]);
+int3 tank_inside(Tank tank, const double point[3]);
+
+// Where a species' fish start.
+Nursery tank_nursery(Tank tank, const Scene *scene, const SceneSpecies *species);
+
+// How a driven species moves between two moments that are a step apart.
+Path tank_path(Tank tank, const Scene *now, const double from[3], const double to[3]);
+
+#endif
