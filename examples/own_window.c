@@ -105,15 +105,15 @@ int main(int argc, char **argv) {
     def.backend = SHOAL_BACKEND_GPU;
     def.gl_loader = glfwGetProcAddress;
     ShoalWorld *world = shoal_create(&def, &error);
-    bool sound = world != NULL;
-    while (sound && frames-- != 0 && !glfwWindowShouldClose(window)) {
-        sound = frame(window, program, world, &error);
+    bool ok = world != NULL;
+    while (ok && frames-- != 0 && !glfwWindowShouldClose(window)) {
+        ok = frame(window, program, world, &error);
     }
-    sound = sound && shoal_finish(world, &error);
+    ok = ok && shoal_finish(world, &error);
     shoal_destroy(world);
     glfwTerminate();
-    if (!sound) {
+    if (!ok) {
         fprintf(stderr, "%s\n", error.message);
     }
-    return sound ? 0 : (int)error.status;
+    return ok ? 0 : (int)error.status;
 }

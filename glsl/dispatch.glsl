@@ -12,6 +12,6 @@ uint item() {
 }
 
 // The last work group may have more invocations than there are items left.
-bool is_surplus() {
+bool is_past_end() {
     return item() >= items.y;
 }

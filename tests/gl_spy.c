@@ -24,7 +24,7 @@ static void count_read(void) {
     ROW(glMapBufferRange, void *, (GLenum a, GLintptr b, GLsizeiptr c, GLbitfield d), (a, b, c, d), count_read()) \
     ROW(glReadPixels, void, (GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, void *g), (a, b, c, d, e, f, g), count_read()) \
     ROW(glBufferData, void, (GLenum a, GLsizeiptr b, const void *c, GLenum d), (a, b, c, d), seen.allocations++) \
-    ROW(glDispatchCompute, void, (GLuint x, GLuint y, GLuint z), (x, y, z), raise_to(&seen.most_groups, x)) \
+    ROW(glDispatchCompute, void, (GLuint x, GLuint y, GLuint z), (x, y, z), raise_to(&seen.max_groups, x)) \
     ROW(glBindBufferBase, void, (GLenum a, GLuint b, GLuint c), (a, b, c), raise_to(&seen.storage_bindings, a == GL_SHADER_STORAGE_BUFFER ? b + 1 : 0))
 // clang-format on
 

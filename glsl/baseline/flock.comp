@@ -22,7 +22,7 @@ layout(std430, binding = 4) writeonly buffer NextPositions { vec4 next_positions
 layout(std430, binding = 5) writeonly buffer NextVelocities { vec4 next_velocities[]; };
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
     vec3 position = position_at(item());

@@ -9,7 +9,7 @@ layout(std430, binding = 4) writeonly buffer NextPositions { vec4 next_positions
 layout(std430, binding = 5) writeonly buffer NextVelocities { vec4 next_velocities[]; };
 
 void main() {
-    if (!is_surplus()) {
+    if (!is_past_end()) {
         vec4 position = positions[item()];
         uint slot = cell_starts[index_of(cell_of(position.xyz))] + ranks[item()];
         next_positions[slot] = position;

@@ -8,97 +8,97 @@
 
 layout(location = 2) uniform uint species_count; // of fish
 
-layout(std430, binding = 4) readonly buffer Minds { Mind minds[]; };
-layout(std430, binding = 5) readonly buffer Quarries { Quarry quarries[]; };
-layout(std430, binding = 6) buffer Insights { Insight insights[]; };
+layout(std430, binding = 4) readonly buffer Behaviors { BehaviorState behaviors[]; };
+layout(std430, binding = 5) readonly buffer HuntTargets { HuntTarget hunt_targets[]; };
+layout(std430, binding = 6) buffer Inspections { Inspection inspections[]; };
 
 #define Found Neighborhood
 
-Found meet(Found near, Relation relation, Swimmer fish, Eye eye, Glimpse other, uint bearing, uint slot,
+Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot,
            int counts) {
     bool schools = relation.kind == RELATION_SCHOOL;
-    if (counts != 0 && schools && near.seen < MOST_LISTED && in_view(eye, other)) {
+    if (counts != 0 && schools && near.seen < MAX_LISTED && in_view(eye, other)) {
         precise float tick = species.tank.unit * float(1 << relation.senses.shift);
-        insights[item()].neighbors[near.seen] = vec4(scale3(vec3(other.offset), tick), 0.0);
+        inspections[item()].neighbors[near.seen] = vec4(scale3(vec3(other.offset), tick), 0.0);
     }
-    return schools && uses_zones(species) ? notice_zone(near, relation.senses, eye, other, bearing, counts)
-                                          : notice(near, relation.senses, eye, other, bearing, counts);
+    return schools && uses_zones(species) ? accumulate_zone(near, relation.senses, eye, other, packed_velocity, counts)
+                                          : accumulate(near, relation.senses, eye, other, packed_velocity, counts);
 }
 
 #include "../sim/search/walk.glsl"
 
 void tell(int rule, vec3 force) {
-    insights[item()].forces[rule] = vec4(force, 0.0);
+    inspections[item()].forces[rule] = vec4(force, 0.0);
 }
 
 Steering explain_school(Swimmer fish, uint slot) {
-    Company company = no_company();
-    Effort effort = Effort(0u, 0u);
+    SchoolSums mates = no_mates();
+    SearchCost cost = SearchCost(0u, 0u);
     for (uint i = species.first_mate; i < species.first_watched; i++) {
-        search(company.near, effort, relations[i], fish, slot, true);
-        company = end_search(company, relations[i]);
+        search(mates.near, cost, relations[i], fish, slot, true);
+        mates = end_search(mates, relations[i]);
     }
-    Steering steering = school(species, fish, company, effort);
+    Steering steering = school(species, fish, mates, cost);
     bool zoned = uses_zones(species);
-    tell(FORCE_SEPARATION, zoned ? zero3() : separation(species, fish, company.near));
-    tell(FORCE_ALIGNMENT, zoned ? zero3() : alignment(species, fish, company));
-    tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, company.near));
+    tell(FORCE_SEPARATION, zoned ? zero3() : separation(species, fish, mates.near));
+    tell(FORCE_ALIGNMENT, zoned ? zero3() : alignment(species, fish, mates));
+    tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, mates.near));
     tell(FORCE_ZONES, zoned ? steering.force : zero3());
-    insights[item()].neighbor_count = uint(company.near.seen);
+    inspections[item()].neighbor_count = uint(mates.near.seen);
     return steering;
 }
 
 Alert explain_watch(Swimmer fish, uint slot) {
-    Vigil vigil = no_vigil();
-    Effort effort = Effort(0u, 0u);
+    Threats threats = no_threats();
+    SearchCost cost = SearchCost(0u, 0u);
     for (uint i = species.first_watched; i < species.first_hunter; i++) {
         Neighborhood near = no_neighbors();
-        search(near, effort, relations[i], fish, slot, true);
-        vigil = add_sighting(vigil, species.tank, relations[i], fish, near);
+        search(near, cost, relations[i], fish, slot, true);
+        threats = add_threat(threats, species.tank, relations[i], fish, near);
     }
-    tell(FORCE_AVOID, watch(species.rules, Vigil(vigil.avoided, zero3(), zero3(), no_offer()), effort).force);
-    tell(FORCE_FLEE, watch(species.rules, Vigil(zero3(), vigil.fled, vigil.oncoming, no_offer()), effort).force);
-    return watch(species.rules, vigil, effort);
+    tell(FORCE_AVOID, watch(species.rules, Threats(threats.avoided, zero3(), zero3(), no_offer()), cost).force);
+    tell(FORCE_FLEE, watch(species.rules, Threats(zero3(), threats.fled, threats.oncoming, no_offer()), cost).force);
+    return watch(species.rules, threats, cost);
 }
 
 Prey prey_of(uint from) {
-    if (USES(FEATURE_HUNTS) && species.temper.hunt > 0.0) {
-        Quarry quarry = quarries[from + species.quarry_shift];
-        if (quarry.claim != NO_CLAIM) {
-            return Prey(quarry.claim, motion_at(quarry.slot));
+    if (USES(FEATURE_HUNTS) && species.predation.hunt > 0.0) {
+        HuntTarget hunt_target = hunt_targets[from + species.hunt_target_shift];
+        if (hunt_target.claim != NO_CLAIM) {
+            return Prey(hunt_target.claim, motion_at(hunt_target.slot));
         }
     }
     return Prey(NO_CLAIM, motion_at(from));
 }
 
 void main() {
-    if (is_surplus() || insights[item()].slot - species.first_slot >= species_count) {
+    if (is_past_end() || inspections[item()].slot - species.first_slot >= species_count) {
         return;
     }
-    uint slot = insights[item()].slot;
+    uint slot = inspections[item()].slot;
     uint from = source_of(slot);
-    Life life = Life(motion_at(from), USES(FEATURE_MINDS) ? minds[from] : calm_mind());
-    Swimmer fish = swimmer_from(species.tank, species.build, life.motion, step_number);
-    Findings found = Findings(explain_school(fish, slot), explain_watch(fish, slot), prey_of(from));
-    Longing longing = lures(THE_SEA, species, fish);
-    Urges urged = urges(species, fish, found.prey, longing, surroundings(THE_SEA, species, fish, longing));
-    float burst = burst_of(think(species, life.mind, found));
-    tell(FORCE_WANDER, urged.wander);
-    tell(FORCE_LEVELING, urged.leveling);
-    tell(FORCE_CRUISE, uses_zones(species) ? zero3() : cruise(species.rules, species.build, fish, burst));
-    tell(FORCE_HUNT, urged.hunt);
-    tell(FORCE_LURES, urged.longing.force);
-    tell(FORCE_SOLIDS, urged.solid.force);
+    Agent agent = Agent(motion_at(from), USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
+    Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
+    SearchResults found = SearchResults(explain_school(fish, slot), explain_watch(fish, slot), prey_of(from));
+    Attraction attraction = attractors(THE_SEA, species, fish);
+    SteeringForces forces = steering_forces(species, fish, found.prey, attraction, surroundings(THE_SEA, species, fish, attraction));
+    float burst = burst_of(update_behavior(species, agent.behavior, found));
+    tell(FORCE_WANDER, forces.wander);
+    tell(FORCE_LEVELING, forces.leveling);
+    tell(FORCE_CRUISE, uses_zones(species) ? zero3() : cruise(species.rules, species.swim, fish, burst));
+    tell(FORCE_HUNT, forces.hunt);
+    tell(FORCE_ATTRACTORS, forces.attraction.force);
+    tell(FORCE_SOLIDS, forces.solid.force);
 
     Senses senses = species.own.senses;
     precise float room = min(senses.room * (uses_zones(species) ? 1.0 : fish.traits.size), senses.sight) *
                          species.tank.unit * float(1 << senses.shift);
-    insights[item()].motion = life.motion;
-    insights[item()].body = body_at(from);
-    insights[item()].mind = life.mind;
-    insights[item()].next_velocity =
+    inspections[item()].motion = agent.motion;
+    inspections[item()].body = body_at(from);
+    inspections[item()].behavior = agent.behavior;
+    inspections[item()].next_velocity =
         is_driven(species.rules) ? species.path.velocity
-                                            : accelerate(species, fish, steer(species, fish, found, urged), burst, uses_zones(species));
-    insights[item()].species = species.number;
-    insights[item()].room = room;
+                                            : accelerate(species, fish, steer(species, fish, found, forces), burst, uses_zones(species));
+    inspections[item()].species = species.number;
+    inspections[item()].room = room;
 }

@@ -6,10 +6,10 @@
 
 layout(location = 1) uniform uvec2 wanted; // an id, and whether all are wanted instead
 
-layout(std430, binding = 2) buffer Insights { Insight insights[]; };
+layout(std430, binding = 2) buffer Inspections { Inspection inspections[]; };
 
 void main() {
-    if (!is_surplus() && (wanted.y != 0u || motion_at(source_of(item())).id == wanted.x)) {
-        insights[wanted.y != 0u ? item() : 0u].slot = item();
+    if (!is_past_end() && (wanted.y != 0u || motion_at(source_of(item())).id == wanted.x)) {
+        inspections[wanted.y != 0u ? item() : 0u].slot = item();
     }
 }

@@ -4,7 +4,7 @@
 
 #include "../model/layout.h"
 
-// Each rule's own force, before any gives way to another.
+// Each rule's own force, before priorities apply.
 #define FORCE_SEPARATION 0
 #define FORCE_ALIGNMENT 1
 #define FORCE_COHESION 2
@@ -15,30 +15,30 @@
 #define FORCE_AVOID 7
 #define FORCE_FLEE 8
 #define FORCE_HUNT 9
-#define FORCE_LURES 10
+#define FORCE_ATTRACTORS 10
 #define FORCE_SOLIDS 11
 #define FORCE_KINDS 12
 
-#define MOST_INSIGHTS 24
-#define MOST_LISTED 256
+#define MAX_INSPECTIONS 24
+#define MAX_LISTED 256
 
-STRUCT(Insight) {
+STRUCT(Inspection) {
     Motion motion;
     Body body;
-    Mind mind;
+    BehaviorState behavior;
     float3 next_velocity; // if it reconsiders its neighbors in this step
     uint slot;            // NO_CLAIM for none
     uint species;
     uint neighbor_count;
     float room; // its own separation radius, in meters
     uint unused;
-    float4 forces[FORCE_KINDS];    // m/s^2
-    float4 neighbors[MOST_LISTED]; // offsets in meters, in no order
+    float4 forces[FORCE_KINDS];   // m/s^2
+    float4 neighbors[MAX_LISTED]; // offsets in meters, in no order
 };
 
 // order.comp sums a sample of a species in so many parts.
 #define ORDER_PARTS 128
-#define MOST_ORDERED 16384u
+#define MAX_ORDERED 16384u
 
 STRUCT(OrderPart) {
     float4 offsets; // from the species' first fish; w counts them

@@ -23,12 +23,12 @@ vec3 find_middle() {
 }
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
     Tank unwrapped = species.tank;
     unwrapped.wraps = 0u;
-    uint stride = (count + MOST_ORDERED - 1u) / MOST_ORDERED;
+    uint stride = (count + MAX_ORDERED - 1u) / MAX_ORDERED;
     vec3 middle = last_round ? find_middle() : zero3();
     vec3 offsets = zero3();
     vec3 headings = zero3();

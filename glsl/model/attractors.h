@@ -13,53 +13,55 @@
 #define NO_HOME 1.0e30f
 #define HOME_RIM 0.125f // of the radius: the pull is full this far outside
 
-STRUCT(Longing) {
+STRUCT(Attraction) {
     float3 force;
-    float urgency;   // from 0 to 1: the share by which schooling gives way
-    float3 way;      // to the lure that draws hardest, in meters
+    float urgency;   // from 0 to 1: the share by which schooling is weakened
+    float3 way;      // to the attractor that draws hardest, in meters
     float strongest; // how hard that is; 0 if none draws
 };
 
-FUNCTION bool heeds(Species species, Lure lure) {
-    uint bits = species.number < 32u ? lure.species_low : lure.species_high;
+FUNCTION bool applies_to(Species species, Attractor attractor) {
+    uint bits = species.number < 32u ? attractor.species_low : attractor.species_high;
     return (bits >> (species.number & 31u) & 1u) != 0u;
 }
 
-FUNCTION Longing no_longing() {
-    Longing none = {zero3(), 0.0f, zero3(), 0.0f};
+FUNCTION Attraction no_attraction() {
+    Attraction none = {zero3(), 0.0f, zero3(), 0.0f};
     return none;
 }
 
-FUNCTION Longing add_longing(Longing longing, float3 force, float3 way, float strength) {
-    longing.force = add3(longing.force, force);
-    if (strength > longing.strongest) {
-        longing.strongest = strength;
-        longing.way = way;
+FUNCTION Attraction add_attraction(Attraction attraction, float3 force, float3 way,
+                                   float strength) {
+    attraction.force = add3(attraction.force, force);
+    if (strength > attraction.strongest) {
+        attraction.strongest = strength;
+        attraction.way = way;
     }
-    return longing;
+    return attraction;
 }
 
-FUNCTION Longing add_goal(Longing longing, Species species, Lure goal, float3 way) {
-    precise float ease_distance = GOAL_LENGTHS * species.build.fish_length;
+FUNCTION Attraction add_goal(Attraction attraction, Species species, Attractor goal, float3 way) {
+    precise float ease_distance = GOAL_LENGTHS * species.swim.fish_length;
     precise float gain = GOAL_GAIN * species.rules.unit_force * goal.weight;
     float3 pull = limit3(scale3(way, reciprocal(ease_distance)), 1.0f);
-    return add_longing(longing, flush3(damp_vertical(species.rules, scale3(pull, gain))), way,
-                       goal.weight);
+    return add_attraction(attraction, flush3(damp_vertical(species.rules, scale3(pull, gain))), way,
+                          goal.weight);
 }
 
-FUNCTION Longing add_scare(Longing longing, Species species, Lure scare, float3 way) {
+FUNCTION Attraction add_scare(Attraction attraction, Species species, Attractor scare, float3 way) {
     Polar toward = polar(way);
     precise float closeness = max_float(1.0f - toward.size * reciprocal(scare.radius), 0.0f);
     precise float gain = -SCARE_GAIN * species.rules.unit_force * scare.weight * flush(closeness);
-    return add_longing(longing, flush3(scale3(toward.direction, gain)), way, 0.0f);
+    return add_attraction(attraction, flush3(scale3(toward.direction, gain)), way, 0.0f);
 }
 
-// For any lure but a home.
-FUNCTION Longing add_lure(Longing longing, Species species, Lure lure, float3 way) {
-    if (lure.kind == LURE_SCARE) {
-        return add_scare(longing, species, lure, way);
+// For any attractor but a home.
+FUNCTION Attraction add_attractor(Attraction attraction, Species species, Attractor attractor,
+                                  float3 way) {
+    if (attractor.kind == ATTRACTOR_SCARE) {
+        return add_scare(attraction, species, attractor, way);
     }
-    return add_goal(longing, species, lure, way);
+    return add_goal(attraction, species, attractor, way);
 }
 
 // The home whose rim is nearest.
@@ -74,7 +76,7 @@ FUNCTION Homing no_home() {
     return none;
 }
 
-FUNCTION Homing nearer_home(Homing nearest, Lure home, float3 way) {
+FUNCTION Homing nearer_home(Homing nearest, Attractor home, float3 way) {
     precise float outside = polar(way).size - home.radius;
     bool nearer = outside < nearest.outside;
     Homing homing = {make3(nearer ? way.x : nearest.way.x, nearer ? way.y : nearest.way.y,
@@ -86,36 +88,36 @@ FUNCTION Homing nearer_home(Homing nearest, Lure home, float3 way) {
 
 // The rim of a home is a wall that can be crossed. It only turns a fish, or one that is far away
 // would race home at top speed.
-FUNCTION Longing add_home(Longing longing, Species species, Swimmer fish, Homing home) {
-    precise float rim = HOME_RIM * home.radius + species.build.fish_length;
+FUNCTION Attraction add_home(Attraction attraction, Species species, Swimmer fish, Homing home) {
+    precise float rim = HOME_RIM * home.radius + species.swim.fish_length;
     precise float outside = home.outside * reciprocal(rim);
     precise float strength = HOME_GAIN * home.weight * flush(clamp_float(outside, 0.0f, 1.0f));
     float3 push = flush3(scale3(polar(home.way).direction, strength));
     Pressure pressure = {across3(push, fish.heading), max_float(-dot3(push, fish.heading), 0.0f)};
     Avoidance back = evade(species.tank, fish, pressure);
-    longing.urgency = back.urgency;
-    return add_longing(longing, back.force, home.way, outside > 0.0f ? home.weight : 0.0f);
+    attraction.urgency = back.urgency;
+    return add_attraction(attraction, back.force, home.way, outside > 0.0f ? home.weight : 0.0f);
 }
 
-FUNCTION Longing lures(Sea sea, Species species, Swimmer fish) {
-    Longing longing = no_longing();
+FUNCTION Attraction attractors(Sea sea, Species species, Swimmer fish) {
+    Attraction attraction = no_attraction();
     Homing home = no_home();
-    for (uint i = 0u; i < species.tank.lure_count; i++) {
-        Lure lure = sea_lure(sea, i);
-        if (!heeds(species, lure)) {
+    for (uint i = 0u; i < species.tank.attractor_count; i++) {
+        Attractor attractor = sea_attractor(sea, i);
+        if (!applies_to(species, attractor)) {
             continue;
         }
-        float3 way = offset_between(species.tank, fish.position, lure.center);
-        if (lure.kind == LURE_HOME) {
-            home = nearer_home(home, lure, way);
+        float3 way = offset_between(species.tank, fish.position, attractor.center);
+        if (attractor.kind == ATTRACTOR_HOME) {
+            home = nearer_home(home, attractor, way);
         } else {
-            longing = add_lure(longing, species, lure, way);
+            attraction = add_attractor(attraction, species, attractor, way);
         }
     }
     if (home.outside < NO_HOME) {
-        longing = add_home(longing, species, fish, home);
+        attraction = add_home(attraction, species, fish, home);
     }
-    return longing;
+    return attraction;
 }
 
 #endif

@@ -7,8 +7,8 @@
 #define EVADE_TURN_GAIN 2.0f // times the tightest turn, heading straight into full pressure
 #define EVADE_PUSH_GAIN 2.0f // the same, whatever the heading
 #define EVADE_SIDE_BIAS 0.015625f
-#define LEAST_TURN_RATE 0.01f // keeps a turning radius finite
-#define MOST_DRIFT 2.0f       // times the fish's own speed
+#define MIN_TURN_RATE 0.01f // keeps a turning radius finite
+#define MAX_DRIFT 2.0f      // times the fish's own speed
 
 STRUCT(Pressure) {
     float3 push;  // toward open water; about 1 at contact
@@ -21,19 +21,19 @@ FUNCTION Pressure no_pressure() {
 }
 
 FUNCTION float turning_radius(Swimmer fish) {
-    precise float radius = fish.speed * reciprocal(max_float(fish.turn_rate, LEAST_TURN_RATE));
+    precise float radius = fish.speed * reciprocal(max_float(fish.turn_rate, MIN_TURN_RATE));
     return radius;
 }
 
 // Where the fish is going, in units of its speed, past something that the water flows by.
 FUNCTION float3 course_in(Swimmer fish, float3 flow) {
-    float3 drift = scale3(flow, reciprocal(max_float(fish.speed, LEAST_SPEED)));
-    return add3(fish.heading, limit3(drift, MOST_DRIFT));
+    float3 drift = scale3(flow, reciprocal(max_float(fish.speed, MIN_SPEED)));
+    return add3(fish.heading, limit3(drift, MAX_DRIFT));
 }
 
 STRUCT(Avoidance) {
     float3 force;
-    float urgency; // from 0 to 1: the share by which lesser rules give way
+    float urgency; // from 0 to 1: the share by which rules of lower priority are weakened
 };
 
 FUNCTION Avoidance evade(Tank tank, Swimmer fish, Pressure pressure) {
@@ -45,7 +45,7 @@ FUNCTION Avoidance evade(Tank tank, Swimmer fish, Pressure pressure) {
     float3 steer =
         add_scaled3(scale3(polar(aside).direction, turn), pressure.push, EVADE_PUSH_GAIN);
 
-    precise float tightest = fish.speed * max_float(fish.turn_rate, LEAST_TURN_RATE);
+    precise float tightest = fish.speed * max_float(fish.turn_rate, MIN_TURN_RATE);
     Avoidance result = {scale3(flush3(steer), tightest), min_float(turn, 1.0f)};
     return result;
 }

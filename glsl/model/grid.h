@@ -35,7 +35,7 @@ FUNCTION uint local_bucket(Grid grid, int x, int y, int z) {
 FUNCTION uint bucket_of(Grid grid, Motion motion) {
     int3 at = grid_coordinates(grid, motion.position);
     uint bucket = local_bucket(grid, at.x >> CELL_BITS, at.y >> CELL_BITS, at.z >> CELL_BITS);
-    return (motion.tally & TALLY_ABSENT) != 0u ? grid.absent_bucket : grid.first_bucket + bucket;
+    return (motion.flags & FLAG_ABSENT) != 0u ? grid.absent_bucket : grid.first_bucket + bucket;
 }
 
 // Cells from `first` to `last`. In a wrapping tank they may lie beyond a seam.

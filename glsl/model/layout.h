@@ -13,20 +13,21 @@ STRUCT(Motion) {
     int3 position;
     uint id;
     float3 velocity; // m/s
-    uint tally;      // of the last step, packed as below
+    uint flags;      // of the last step, packed as below
 };
 ASSERT_SIZE(Motion, 32)
 
-#define TALLY_NEIGHBORS 0x1fffu
-#define TALLY_CROWDED 0x2000u   // a search was capped
-#define TALLY_ABSENT 0x4000u    // caught, and gone from the run
-#define TALLY_REMEMBERS 0x8000u // Mind.steering holds what the fish last made of its neighbors
-#define TALLY_STOPPED 0x10000u  // by a wall or an obstacle, because steering did not suffice
-#define TALLY_DAZZLED 0x20000u  // the search that was capped was for other species
-#define TALLY_DEFERRED 0x40000u // within a step: see FEATURE_CONTACTS
-#define TALLY_HEARD_SHIFT 14    // in a Steering, the five bits of flags hold an alarm level
-#define TALLY_CANDIDATES_SHIFT 19
-#define TALLY_MOST 8191u // of neighbors, and of candidates
+#define FLAG_NEIGHBORS 0x1fffu
+#define FLAG_CROWDED 0x2000u // a search was capped
+#define FLAG_ABSENT 0x4000u  // caught, and gone from the run
+#define FLAG_REMEMBERS                                                                             \
+    0x8000u // BehaviorState.steering holds what the fish last made of its neighbors
+#define FLAG_STOPPED 0x10000u      // by a wall or an obstacle, because steering did not suffice
+#define FLAG_WATCH_CAPPED 0x20000u // the search that was capped was for other species
+#define FLAG_DEFERRED 0x40000u     // within a step: see FEATURE_CONTACTS
+#define FLAG_HEARD_SHIFT 14        // in a Steering, the five bits of flags hold an alarm level
+#define FLAG_CANDIDATES_SHIFT 19
+#define FLAG_MAX_COUNT 8191u // of neighbors, and of candidates
 
 STRUCT(Body) {
     float4 orientation; // turns body axes (+x left, +y back, +z nose) into world axes
@@ -35,39 +36,40 @@ STRUCT(Body) {
 };
 ASSERT_SIZE(Body, 32)
 
-// What a fish keeps in mind. All zero is calm, and stays so without predators or a rule interval.
-STRUCT(Mind) {
+// What a fish keeps in behavior state. All zero is calm, and stays so without predators or a rule
+// interval.
+STRUCT(BehaviorState) {
     float3 steering;
     float alarm; // from 0 to 1
     uint target; // the id that an attack is locked on
     int clock;   // steps left: of an attack if positive, of a rest if negative
     uint catches, times_caught;
 };
-ASSERT_SIZE(Mind, 32)
+ASSERT_SIZE(BehaviorState, 32)
 
 // ---- What one pass leaves for a later one, within a step ----
 
 // All that one fish can know of another: one 16-byte fetch.
 STRUCT(Record) {
     int3 position;
-    uint bearing; // the velocity in three signed 9-bit fields, under a 5-bit alarm level
+    uint packed_velocity; // the velocity in three signed 9-bit fields, under a 5-bit alarm level
 };
 ASSERT_SIZE(Record, 16)
 
 // What a fish makes of its schoolmates.
 STRUCT(Steering) {
     float3 force;
-    uint tally;
+    uint flags;
 };
 ASSERT_SIZE(Steering, 16)
 
 // What a fish makes of other species.
 STRUCT(Alert) {
     float3 force;
-    float fright; // from 0 to 1
-    uint quarry;  // which Quarry it has offered itself as
-    uint claim;   // with what claim; NO_CLAIM if it has not, or another fish had a better one
-    uint tally;
+    float fright;     // from 0 to 1
+    uint hunt_target; // which HuntTarget it has offered itself as
+    uint claim;       // with what claim; NO_CLAIM if it has not, or another fish had a better one
+    uint flags;
     uint unused;
 };
 ASSERT_SIZE(Alert, 32)
@@ -75,22 +77,22 @@ ASSERT_SIZE(Alert, 32)
 #define NO_CLAIM 0xffffffffu
 
 // One for each hunter: the best of the prey that offered themselves.
-STRUCT(Quarry) {
+STRUCT(HuntTarget) {
     uint claim; // the least ...
     uint id;    // ... and among those who made it, the least
     uint slot;  // that fish's, before sorting
     uint unused;
 };
-ASSERT_SIZE(Quarry, 16)
+ASSERT_SIZE(HuntTarget, 16)
 
 // How many of a species are due, or deferred, after the indirect dispatch that takes them.
-STRUCT(Roll) {
+STRUCT(DispatchArgs) {
     uint groups[3];
     uint count;
 };
-ASSERT_SIZE(Roll, 16)
+ASSERT_SIZE(DispatchArgs, 16)
 
-#define ROLL_SLOTS 64 // one for each species, ahead of the list itself
+#define DISPATCH_SLOTS 64 // one for each species, ahead of the list itself
 
 // ---- A species: constants that host/sim/model/model.c derives from the scene ----
 
@@ -102,9 +104,9 @@ ASSERT_SIZE(Roll, 16)
 #define FEATURE_WATCH 16u
 #define FEATURE_ALARM 32u
 #define FEATURE_HUNTS 64u
-#define FEATURE_MINDS 128u
+#define FEATURE_BEHAVIORS 128u
 #define FEATURE_NOISE 256u
-#define FEATURE_LURES 512u
+#define FEATURE_ATTRACTORS 512u
 #define FEATURE_OBSTACLES 1024u
 #define FEATURE_DRIVEN 2048u
 #define FEATURE_WRAPS 4096u
@@ -129,7 +131,7 @@ STRUCT(Tank) {
     uint seed;
     uint obstacle_count;
     float3 current; // m/s
-    uint lure_count;
+    uint attractor_count;
 };
 ASSERT_SIZE(Tank, 64)
 
@@ -181,9 +183,9 @@ STRUCT(Relation) {
     Grid grid;
     Senses senses;
     uint kind;
-    float velocity_unit; // m/s, of the velocities in the other's records
-    float catch_squared; // hunted: ticks^2
-    uint quarry_shift;   // hunted: from a hunter's slot to its Quarry
+    float velocity_unit;    // m/s, of the velocities in the other's records
+    float catch_squared;    // hunted: ticks^2
+    uint hunt_target_shift; // hunted: from a hunter's slot to its HuntTarget
 };
 ASSERT_SIZE(Relation, 176)
 
@@ -212,7 +214,7 @@ ASSERT_SIZE(Rules, 64)
 #define FATE_VANISH 1u
 #define FATE_RESPAWN 2u
 
-STRUCT(Temper) {
+STRUCT(PredationParams) {
     float alarm_per_level; // of a schoolmate's
     float alarm_rise;      // the share of the way to a higher alarm that a step covers
     float alarm_fall;      // a step
@@ -221,7 +223,7 @@ STRUCT(Temper) {
     float attack_squared; // ticks^2 of the hunt radius
     int attack_steps, rest_steps;
 };
-ASSERT_SIZE(Temper, 32)
+ASSERT_SIZE(PredationParams, 32)
 
 // A driven fish's way through this step.
 STRUCT(Path) {
@@ -233,7 +235,7 @@ STRUCT(Path) {
 ASSERT_SIZE(Path, 32)
 
 // Where fish start: the part of a box or ball that lies in the tank.
-STRUCT(Nursery) {
+STRUCT(SpawnVolume) {
     int3 low;
     uint is_ball;
     int3 high;
@@ -241,9 +243,9 @@ STRUCT(Nursery) {
     int3 center;
     float radius; // m
 };
-ASSERT_SIZE(Nursery, 48)
+ASSERT_SIZE(SpawnVolume, 48)
 
-STRUCT(Build) {
+STRUCT(SwimParams) {
     float fish_length; // m
     float variation;
     float min_speed, cruise_speed, max_speed;
@@ -251,10 +253,10 @@ STRUCT(Build) {
     float idle_beat; // tail beats a second at rest
     float unused;
 };
-ASSERT_SIZE(Build, 32)
+ASSERT_SIZE(SwimParams, 32)
 
-STRUCT(Poise) {
-    float most_swing; // of the nose, a step
+STRUCT(OrientParams) {
+    float max_swing;  // of the nose, a step
     float blended_up; // 1 or 0
     float level_roll; // the most a step ...
     float vertical_roll;
@@ -263,21 +265,21 @@ STRUCT(Poise) {
     float bank;         // in the tightest turn
     float inverse_turn; // 1 / that turn's angle a step
 };
-ASSERT_SIZE(Poise, 32)
+ASSERT_SIZE(OrientParams, 32)
 
 STRUCT(Species) {
     Tank tank;
     Relation own;
     Rules rules;
-    Build build;
-    Poise poise;
-    Temper temper;
+    SwimParams swim;
+    OrientParams orient_params;
+    PredationParams predation;
     Path path;
-    Nursery nursery;
+    SpawnVolume spawn_volume;
     uint number; // in the scene
     uint first_slot;
-    uint quarry_shift;     // from a slot to its Quarry
-    float obstacle_stride; // m: at least what any obstacle's center moves in this step
+    uint hunt_target_shift; // from a slot to its HuntTarget
+    float obstacle_stride;  // m: at least what any obstacle's center moves in this step
     // In the list of relations, where `own` is first. Those from first_watched on are not mates.
     uint first_mate, first_watched, first_hunter, relations_end;
 };
@@ -285,18 +287,18 @@ ASSERT_SIZE(Species, 512)
 
 // ---- The scenery, as it stands during one step ----
 
-#define LURE_GOAL 0u
-#define LURE_HOME 1u
-#define LURE_SCARE 2u // only a viewer's pointer is one
+#define ATTRACTOR_GOAL 0u
+#define ATTRACTOR_HOME 1u
+#define ATTRACTOR_SCARE 2u // only a viewer's pointer is one
 
-STRUCT(Lure) {
+STRUCT(Attractor) {
     int3 center;
     float weight;
-    uint species_low, species_high; // a bit for each that heeds it
+    uint species_low, species_high; // a bit for each that it applies to
     uint kind;
     float radius; // m
 };
-ASSERT_SIZE(Lure, 32)
+ASSERT_SIZE(Attractor, 32)
 
 #define FORM_ROUNDED_BOX 0u // also a sphere or a capsule: a box with no width, rounded
 #define FORM_FIELD 1u
@@ -323,11 +325,11 @@ STRUCT(Obstacle) {
 };
 ASSERT_SIZE(Obstacle, 144)
 
-#define LURE_SLOTS 256
+#define ATTRACTOR_SLOTS 256
 #define OBSTACLE_SLOTS 512
 
 STRUCT(Scenery) {
-    Lure lures[LURE_SLOTS];
+    Attractor attractors[ATTRACTOR_SLOTS];
     Obstacle obstacles[OBSTACLE_SLOTS];
 };
 

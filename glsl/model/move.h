@@ -1,4 +1,4 @@
-// One fish's step, once the searches are done: its mind, its velocity and its position.
+// One fish's step, once the searches are done: its behavior state, its velocity and its position.
 #ifndef SHOAL_GLSL_MODEL_MOVE_H
 #define SHOAL_GLSL_MODEL_MOVE_H
 
@@ -10,136 +10,138 @@
 
 #define RESPAWN_TRIES 16u
 
-STRUCT(Life) {
+STRUCT(Agent) {
     Motion motion;
-    Mind mind;
+    BehaviorState behavior;
 };
 
 // What the earlier passes of this step found for one fish.
-STRUCT(Findings) {
+STRUCT(SearchResults) {
     Steering steering;
     Alert alert;
     Prey prey;
 };
 
 // Stands in for the search of a fish that is not due.
-FUNCTION Steering remembered(Life life) {
-    Steering steering = {life.mind.steering, life.motion.tally & TALLY_NEIGHBORS};
+FUNCTION Steering remembered(Agent agent) {
+    Steering steering = {agent.behavior.steering, agent.motion.flags & FLAG_NEIGHBORS};
     return steering;
 }
 
 // `lesser`, as far as `greater` leaves room for it, and `greater`.
-FUNCTION float3 give_way(float3 lesser, float3 greater, float urgency) {
+FUNCTION float3 prioritize(float3 lesser, float3 greater, float urgency) {
     precise float room = 1.0f - urgency;
     return add_scaled3(greater, flush3(lesser), room);
 }
 
 // What the rules that need no search want.
-STRUCT(Urges) {
+STRUCT(SteeringForces) {
     float3 wander, leveling, hunt;
-    Longing longing;
+    Attraction attraction;
     Avoidance solid;
 };
 
-FUNCTION Urges urges(Species species, Swimmer fish, Prey prey, Longing longing,
-                     Surroundings around) {
+FUNCTION SteeringForces steering_forces(Species species, Swimmer fish, Prey prey,
+                                        Attraction attraction, Surroundings around) {
     Tank tank = species.tank;
-    Urges urged = {wander(tank, species.rules, fish), leveling(species.rules, fish),
-                   USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
-                   USES(FEATURE_OBSTACLES) ? detour(longing, around.barrier) : longing,
-                   evade(tank, fish, around.pressure)};
-    return urged;
+    SteeringForces forces = {wander(tank, species.rules, fish), leveling(species.rules, fish),
+                             USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
+                             USES(FEATURE_OBSTACLES) ? detour(attraction, around.barrier)
+                                                     : attraction,
+                             evade(tank, fish, around.pressure)};
+    return forces;
 }
 
-// Every rule but cruising. Schooling gives way to a home, errands to flight, and all to what is
-// solid.
-FUNCTION float3 steer(Species species, Swimmer fish, Findings found, Urges urged) {
+// Every rule but cruising. By rising priority: schooling, goals and hunting, flight, collisions.
+FUNCTION float3 steer(Species species, Swimmer fish, SearchResults found, SteeringForces forces) {
     float3 social = found.steering.force;
     if (uses_zones(species) && is_zero3(social)) {
         social = scale3(fish.heading, species.rules.unit_force);
     }
-    social = add3(damp_vertical(species.rules, add3(social, urged.wander)), urged.leveling);
-    float3 force =
-        give_way(add3(urged.longing.force, urged.hunt), found.alert.force, found.alert.fright);
-    force = give_way(social, force, urged.longing.urgency);
-    return flush3(
-        multiply3(give_way(force, urged.solid.force, urged.solid.urgency), species.tank.freedom));
+    social = add3(damp_vertical(species.rules, add3(social, forces.wander)), forces.leveling);
+    float3 force = prioritize(add3(forces.attraction.force, forces.hunt), found.alert.force,
+                              found.alert.fright);
+    force = prioritize(social, force, forces.attraction.urgency);
+    return flush3(multiply3(prioritize(force, forces.solid.force, forces.solid.urgency),
+                            species.tank.freedom));
 }
 
-FUNCTION float burst_of(Mind mind) {
-    return mind.clock > 0 ? 1.0f : mind.alarm;
+FUNCTION float burst_of(BehaviorState behavior) {
+    return behavior.clock > 0 ? 1.0f : behavior.alarm;
 }
 
-FUNCTION Mind think(Species species, Mind mind, Findings found) {
-    uint heard = found.steering.tally >> TALLY_HEARD_SHIFT & 31u;
-    mind.alarm = next_alarm(species.temper, mind.alarm, found.alert.fright, heard);
-    mind.steering = species.rules.due_below == 0xffffffffu ? zero3() : found.steering.force;
-    return next_in_hunt(species.temper, mind, found.prey);
+FUNCTION BehaviorState update_behavior(Species species, BehaviorState behavior,
+                                       SearchResults found) {
+    uint heard = found.steering.flags >> FLAG_HEARD_SHIFT & 31u;
+    behavior.alarm = next_alarm(species.predation, behavior.alarm, found.alert.fright, heard);
+    behavior.steering = species.rules.due_below == 0xffffffffu ? zero3() : found.steering.force;
+    return next_in_hunt(species.predation, behavior, found.prey);
 }
 
-FUNCTION uint tally_of(Species species, Findings found, bool stopped) {
-    uint school_tally = found.steering.tally;
-    uint watch_tally = found.alert.tally;
+FUNCTION uint flags_of(Species species, SearchResults found, bool stopped) {
+    uint school_flags = found.steering.flags;
+    uint watch_flags = found.alert.flags;
     uint candidates =
-        (school_tally >> TALLY_CANDIDATES_SHIFT) + (watch_tally >> TALLY_CANDIDATES_SHIFT);
-    return (school_tally & (TALLY_NEIGHBORS | TALLY_CROWDED)) |
-           ((watch_tally & TALLY_CROWDED) != 0u ? TALLY_CROWDED | TALLY_DAZZLED : 0u) |
-           (species.rules.due_below == 0xffffffffu ? 0u : TALLY_REMEMBERS) |
-           (stopped ? TALLY_STOPPED : 0u) |
-           min_uint(candidates, TALLY_MOST) << TALLY_CANDIDATES_SHIFT;
+        (school_flags >> FLAG_CANDIDATES_SHIFT) + (watch_flags >> FLAG_CANDIDATES_SHIFT);
+    return (school_flags & (FLAG_NEIGHBORS | FLAG_CROWDED)) |
+           ((watch_flags & FLAG_CROWDED) != 0u ? FLAG_CROWDED | FLAG_WATCH_CAPPED : 0u) |
+           (species.rules.due_below == 0xffffffffu ? 0u : FLAG_REMEMBERS) |
+           (stopped ? FLAG_STOPPED : 0u) |
+           min_uint(candidates, FLAG_MAX_COUNT) << FLAG_CANDIDATES_SHIFT;
 }
 
 // A fish for which no free spot is found escapes instead.
-FUNCTION Life meet_fate(Sea sea, Species species, Life life, uint step_number) {
-    life.mind.times_caught++;
-    life.mind.alarm = 1.0f;
-    if (species.temper.fate == FATE_VANISH) {
-        life.motion.tally |= TALLY_ABSENT;
-    } else if (species.temper.fate == FATE_RESPAWN) {
-        Spot spot = find_spot(sea, species.tank, species.nursery, species.build.fish_length,
-                              life.motion.id, step_number + 1u, 0u, RESPAWN_TRIES);
+FUNCTION Agent handle_catch(Sea sea, Species species, Agent agent, uint step_number) {
+    agent.behavior.times_caught++;
+    agent.behavior.alarm = 1.0f;
+    if (species.predation.fate == FATE_VANISH) {
+        agent.motion.flags |= FLAG_ABSENT;
+    } else if (species.predation.fate == FATE_RESPAWN) {
+        Spot spot = find_spot(sea, species.tank, species.spawn_volume, species.swim.fish_length,
+                              agent.motion.id, step_number + 1u, 0u, RESPAWN_TRIES);
         if (spot.found) {
-            life.motion.position = spot.position;
-            life.mind.alarm = 0.0f;
+            agent.motion.position = spot.position;
+            agent.behavior.alarm = 0.0f;
         }
     }
-    return life;
+    return agent;
 }
 
-FUNCTION Life move_among(Sea sea, Species species, Swimmer fish, Life life, Findings found,
-                         Longing longing, Surroundings around) {
-    if (is_absent(life.motion)) {
-        life.motion.tally = TALLY_ABSENT;
-        return life;
+FUNCTION Agent move_among(Sea sea, Species species, Swimmer fish, Agent agent, SearchResults found,
+                          Attraction attraction, Surroundings around) {
+    if (is_absent(agent.motion)) {
+        agent.motion.flags = FLAG_ABSENT;
+        return agent;
     }
-    if (USES(FEATURE_MINDS)) {
-        life.mind = think(species, life.mind, found);
+    if (USES(FEATURE_BEHAVIORS)) {
+        agent.behavior = update_behavior(species, agent.behavior, found);
     }
     float3 velocity = species.path.velocity;
     if (!is_driven(species.rules)) {
-        float3 force =
-            steer(species, fish, found, urges(species, fish, found.prey, longing, around));
-        velocity = accelerate(species, fish, force, burst_of(life.mind), uses_zones(species));
+        float3 force = steer(species, fish, found,
+                             steering_forces(species, fish, found.prey, attraction, around));
+        velocity = accelerate(species, fish, force, burst_of(agent.behavior), uses_zones(species));
     }
     Arrival arrival = travel(sea, species, fish, velocity, around.free);
-    life.motion.position = arrival.position;
-    life.motion.velocity = velocity;
-    life.motion.tally = tally_of(species, found, arrival.stopped);
+    agent.motion.position = arrival.position;
+    agent.motion.velocity = velocity;
+    agent.motion.flags = flags_of(species, found, arrival.stopped);
     bool caught = USES(FEATURE_HUNTS) && is_bite(found.alert.claim);
     if (!USES(FEATURE_CONTACTS)) {
-        life.motion.tally |=
-            (arrival.deferred ? TALLY_DEFERRED : 0u) | (caught ? TALLY_DEFERRED : 0u);
+        agent.motion.flags |=
+            (arrival.deferred ? FLAG_DEFERRED : 0u) | (caught ? FLAG_DEFERRED : 0u);
     } else if (caught) {
-        life = meet_fate(sea, species, life, fish.step_number);
+        agent = handle_catch(sea, species, agent, fish.step_number);
     }
-    return life;
+    return agent;
 }
 
-FUNCTION Life move(Sea sea, Species species, Life life, Findings found, uint step_number) {
-    Swimmer fish = swimmer_from(species.tank, species.build, life.motion, step_number);
-    Longing longing = USES(FEATURE_LURES) ? lures(sea, species, fish) : no_longing();
-    return move_among(sea, species, fish, life, found, longing,
-                      surroundings(sea, species, fish, longing));
+FUNCTION Agent move(Sea sea, Species species, Agent agent, SearchResults found, uint step_number) {
+    Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
+    Attraction attraction =
+        USES(FEATURE_ATTRACTORS) ? attractors(sea, species, fish) : no_attraction();
+    return move_among(sea, species, fish, agent, found, attraction,
+                      surroundings(sea, species, fish, attraction));
 }
 
 #endif

@@ -101,25 +101,25 @@ FUNCTION float whole_dot(float3 a, float3 b) {
     return multiply_add(a.x, b.x, multiply_add(a.y, b.y, last));
 }
 
-STRUCT(Glimpse) {
+STRUCT(NeighborSample) {
     int3 offset; // ticks
     float distance_squared;
 };
 
-FUNCTION Glimpse glimpse(Senses senses, Eye eye, int3 units) {
+FUNCTION NeighborSample sample_neighbor(Senses senses, Eye eye, int3 units) {
     int3 offset = make_int3(to_int(to_uint(units.x) + eye.rounding) >> senses.shift,
                             to_int(to_uint(units.y) + eye.rounding) >> senses.shift,
                             to_int(to_uint(units.z) + eye.rounding) >> senses.shift);
-    Glimpse result = {offset, whole_dot(to_float3(offset), to_float3(offset))};
+    NeighborSample result = {offset, whole_dot(to_float3(offset), to_float3(offset))};
     return result;
 }
 
-FUNCTION bool in_range(Senses senses, Glimpse other) {
+FUNCTION bool in_range(Senses senses, NeighborSample other) {
     return other.distance_squared <= senses.sight_squared;
 }
 
 // cos(angle) >= cos(half the field of view), squared with its sign so that it needs no root.
-FUNCTION bool in_view(Eye eye, Glimpse other) {
+FUNCTION bool in_view(Eye eye, NeighborSample other) {
     precise float along = whole_dot(to_float3(other.offset), eye.gaze);
     precise float ahead = along * abs_float(along);
     precise float edge = eye.cone * other.distance_squared;
@@ -127,28 +127,28 @@ FUNCTION bool in_view(Eye eye, Glimpse other) {
 }
 
 // The offset times `strength`, in whole numbers.
-FUNCTION int3 push_of(Glimpse other, float strength) {
+FUNCTION int3 push_of(NeighborSample other, float strength) {
     float3 push = scale3(to_float3(other.offset), strength);
     return make_int3(nearest_int(push.x), nearest_int(push.y), nearest_int(push.z));
 }
 
 // The masks here are -1 for yes and 0 for no. With no branches, a compiler can vectorize.
-FUNCTION Neighborhood add_neighbor(Neighborhood sums, Glimpse other, uint bearing, int seen,
-                                   int aligned, int cohered) {
+FUNCTION Neighborhood add_neighbor(Neighborhood sums, NeighborSample other, uint packed_velocity,
+                                   int seen, int aligned, int cohered) {
     sums.seen -= seen;
     sums.coincident -= other.distance_squared == 0.0f ? seen : 0;
     sums.aligned -= aligned;
-    sums.velocity = add_int3(sums.velocity, unpack_velocity(bearing & to_uint(aligned)));
+    sums.velocity = add_int3(sums.velocity, unpack_velocity(packed_velocity & to_uint(aligned)));
     sums.cohered -= cohered;
     if (USES(FEATURE_ALARM)) {
-        sums.heard = max_int(sums.heard, to_int(bearing >> ALARM_SHIFT) & seen);
+        sums.heard = max_int(sums.heard, to_int(packed_velocity >> ALARM_SHIFT) & seen);
     }
     return sums;
 }
 
 // Adds a candidate if `counts` is -1, and nothing if it is 0.
-FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse other, uint bearing,
-                             int counts) {
+FUNCTION Neighborhood accumulate(Neighborhood sums, Senses senses, Eye eye, NeighborSample other,
+                                 uint packed_velocity, int counts) {
     int seen = in_view(eye, other) ? counts : 0;
     int aligned = other.distance_squared <= senses.alignment_squared ? seen : 0;
     int cohered = !USES(FEATURE_NEAR_COHESION) || other.distance_squared <= senses.cohesion_squared
@@ -161,12 +161,12 @@ FUNCTION Neighborhood notice(Neighborhood sums, Senses senses, Eye eye, Glimpse 
     precise float strength = saturate(closeness) * -PUSH_SCALE;
     sums.push = add_int3(sums.push, push_of(other, mask_float(strength, seen)));
     sums.offset = add_int3(sums.offset, mask_int3(other.offset, cohered));
-    return add_neighbor(sums, other, bearing, seen, aligned, cohered);
+    return add_neighbor(sums, other, packed_velocity, seen, aligned, cohered);
 }
 
 // The same for Couzin's zones, where a neighbor is in one zone only and its distance is no matter.
-FUNCTION Neighborhood notice_zone(Neighborhood sums, Senses senses, Eye eye, Glimpse other,
-                                  uint bearing, int counts) {
+FUNCTION Neighborhood accumulate_zone(Neighborhood sums, Senses senses, Eye eye,
+                                      NeighborSample other, uint packed_velocity, int counts) {
     int seen = in_view(eye, other) ? counts : 0;
     int repelled = other.distance_squared <= senses.separation_squared ? seen : 0;
     int aligned = other.distance_squared <= senses.alignment_squared ? seen & ~repelled : 0;
@@ -179,7 +179,7 @@ FUNCTION Neighborhood notice_zone(Neighborhood sums, Senses senses, Eye eye, Gli
     sums.push =
         add_int3(sums.push, mask_int3(make_int3(-toward.x, -toward.y, -toward.z), repelled));
     sums.offset = add_int3(sums.offset, mask_int3(toward, cohered));
-    return add_neighbor(sums, other, bearing, seen, aligned, cohered);
+    return add_neighbor(sums, other, packed_velocity, seen, aligned, cohered);
 }
 
 FUNCTION float3 sum_of_pushes(int3 sum) {
@@ -187,14 +187,14 @@ FUNCTION float3 sum_of_pushes(int3 sum) {
 }
 
 // What a fish's searches in one pass have cost.
-STRUCT(Effort) {
+STRUCT(SearchCost) {
     uint candidates; // tested, the fish itself included
     uint capped;     // 1 if any were left out, else 0
 };
 
-FUNCTION uint pack_effort(Effort effort) {
-    return effort.capped * TALLY_CROWDED | min_uint(effort.candidates, TALLY_MOST)
-                                               << TALLY_CANDIDATES_SHIFT;
+FUNCTION uint pack_cost(SearchCost cost) {
+    return cost.capped * FLAG_CROWDED | min_uint(cost.candidates, FLAG_MAX_COUNT)
+                                            << FLAG_CANDIDATES_SHIFT;
 }
 
 #endif

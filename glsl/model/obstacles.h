@@ -9,15 +9,15 @@
 #define OBSTACLE_LENGTHS 4.0f // the margin is this many lengths ...
 #define OBSTACLE_TURNS 3.0f   // ... and this many turning radii
 #define LOOK_AHEAD 0.5f       // of the margin ...
-#define LOOK_MOST_SHARE 0.75f // ... but of the way to the surface, so never through a thin wall
+#define LOOK_MAX_SHARE 0.75f  // ... but of the way to the surface, so never through a thin wall
 #define DETOUR_RANGE 2.0f     // margins
 #define DETOUR_SHARPNESS 3.0f
-#define DETOUR_HUG 0.5f      // of a lure's pull
+#define DETOUR_HUG 0.5f      // of an attractor's pull
 #define GAP_ROUNDING 3.8e-6f // 2^-18 of the way to an obstacle's center
 
 STRUCT(Surroundings) {
     Pressure pressure;
-    float3 barrier; // the normals of what stands between the fish and its lure, by how surely
+    float3 barrier; // the normals of what stands between the fish and its attractor, by how surely
     float free;     // m: a stride shorter than this surely meets no obstacle
 };
 
@@ -25,7 +25,7 @@ FUNCTION Pressure add_obstacle(Pressure pressure, Sea sea, Tank tank, Swimmer fi
                                Obstacle obstacle, float3 offset, Surface here, float margin) {
     float3 course = course_in(fish, subtract3(tank.current, obstacle.velocity));
     precise float far = LOOK_AHEAD * margin;
-    precise float free = LOOK_MOST_SHARE * max_float(here.gap, 0.0f);
+    precise float free = LOOK_MAX_SHARE * max_float(here.gap, 0.0f);
     float3 look = scale3(limit3(course, 1.0f), flush(min_float(far, free)));
     Surface ahead = surface_from(sea, obstacle, add3(offset, look));
 
@@ -39,10 +39,10 @@ FUNCTION Pressure add_obstacle(Pressure pressure, Sea sea, Tank tank, Swimmer fi
     return sum;
 }
 
-// A lure is behind an obstacle if the surface nearest to it faces the other way.
-FUNCTION float3 barrier_of(Sea sea, Obstacle obstacle, float3 lure_offset, Surface here,
+// An attractor is behind an obstacle if the surface nearest to it faces the other way.
+FUNCTION float3 barrier_of(Sea sea, Obstacle obstacle, float3 attractor_offset, Surface here,
                            float range) {
-    float3 far_side = surface_from(sea, obstacle, lure_offset).normal;
+    float3 far_side = surface_from(sea, obstacle, attractor_offset).normal;
     precise float behind = -DETOUR_SHARPNESS * dot3(here.normal, far_side);
     precise float close = 2.0f - 2.0f * here.gap * reciprocal(range);
     precise float sureness =
@@ -50,70 +50,68 @@ FUNCTION float3 barrier_of(Sea sea, Obstacle obstacle, float3 lure_offset, Surfa
     return scale3(here.normal, flush(sureness));
 }
 
-FUNCTION float obstacle_margin(Build build, Swimmer fish) {
+FUNCTION float obstacle_margin(SwimParams swim, Swimmer fish) {
     precise float margin =
-        OBSTACLE_LENGTHS * build.fish_length + OBSTACLE_TURNS * turning_radius(fish);
+        OBSTACLE_LENGTHS * swim.fish_length + OBSTACLE_TURNS * turning_radius(fish);
     return margin;
 }
 
 // Beyond this, an obstacle is not felt.
-FUNCTION float obstacle_range(Build build, Swimmer fish) {
-    precise float range = DETOUR_RANGE * obstacle_margin(build, fish);
+FUNCTION float obstacle_range(SwimParams swim, Swimmer fish) {
+    precise float range = DETOUR_RANGE * obstacle_margin(swim, fish);
     return range;
 }
 
 // Before any obstacle is felt.
 FUNCTION Surroundings within_walls(Species species, Swimmer fish) {
-    precise float free =
-        0.5f * obstacle_range(species.build, fish) - 2.0f * species.obstacle_stride;
-    Surroundings around = {walls(species.tank, species.build, fish), zero3(), free};
+    precise float free = 0.5f * obstacle_range(species.swim, fish) - 2.0f * species.obstacle_stride;
+    Surroundings around = {walls(species.tank, species.swim, fish), zero3(), free};
     return around;
 }
 
 // Pressures add up, so in the crease between two obstacles a fish feels both and not each in turn.
 FUNCTION Surroundings feel_obstacle(Surroundings around, Sea sea, Species species, Swimmer fish,
                                     Obstacle obstacle, float3 offset, bool detours,
-                                    float3 lure_way) {
+                                    float3 attractor_way) {
     Surface here = surface_from(sea, obstacle, offset);
     around.pressure = add_obstacle(around.pressure, sea, species.tank, fish, obstacle, offset, here,
-                                   obstacle_margin(species.build, fish));
+                                   obstacle_margin(species.swim, fish));
     if (detours) {
-        around.barrier =
-            add3(around.barrier, barrier_of(sea, obstacle, add3(offset, lure_way), here,
-                                            obstacle_range(species.build, fish)));
+        around.barrier = add3(around.barrier, barrier_of(sea, obstacle, add3(offset, attractor_way),
+                                                         here, obstacle_range(species.swim, fish)));
     }
-    precise float spare = here.gap - CLEARANCE * species.build.fish_length - obstacle.gap_slack -
+    precise float spare = here.gap - CLEARANCE * species.swim.fish_length - obstacle.gap_slack -
                           GAP_ROUNDING * taxicab_length(offset);
     precise float free = spare * obstacle.free_share;
     around.free = min_float(around.free, free);
     return around;
 }
 
-FUNCTION Surroundings surroundings(Sea sea, Species species, Swimmer fish, Longing longing) {
+FUNCTION Surroundings surroundings(Sea sea, Species species, Swimmer fish, Attraction attraction) {
     Surroundings around = within_walls(species, fish);
     for (uint i = 0u; USES(FEATURE_OBSTACLES) && i < species.tank.obstacle_count; i++) {
         Obstacle obstacle = sea_obstacle(sea, i);
         float3 offset = offset_between(species.tank, obstacle.center, fish.position);
-        if (may_be_within(obstacle, offset, obstacle_range(species.build, fish))) {
+        if (may_be_within(obstacle, offset, obstacle_range(species.swim, fish))) {
             around = feel_obstacle(around, sea, species, fish, obstacle, offset,
-                                   longing.strongest > 0.0f && obstacle.form != FORM_GROUND,
-                                   longing.way);
+                                   attraction.strongest > 0.0f && obstacle.form != FORM_GROUND,
+                                   attraction.way);
         }
     }
     return around;
 }
 
-// Drawn straight at a lure behind a wall, fish would mill at the nearest point of it forever.
+// Drawn straight at an attractor behind a wall, fish would mill at the nearest point of it forever.
 // Drawn only to the wall, they swim along it until they come round its end.
-FUNCTION Longing detour(Longing longing, float3 barrier) {
+FUNCTION Attraction detour(Attraction attraction, float3 barrier) {
     Polar blocked = polar(barrier);
     float share = min_float(blocked.size, 1.0f);
     precise float rest = 1.0f - share;
-    precise float hug = -DETOUR_HUG * share * polar(longing.force).size;
-    precise float urgency = longing.urgency * rest;
-    longing.force = add_scaled3(scale3(longing.force, rest), blocked.direction, flush(hug));
-    longing.urgency = urgency;
-    return longing;
+    precise float hug = -DETOUR_HUG * share * polar(attraction.force).size;
+    precise float urgency = attraction.urgency * rest;
+    attraction.force = add_scaled3(scale3(attraction.force, rest), blocked.direction, flush(hug));
+    attraction.urgency = urgency;
+    return attraction;
 }
 
 #endif

@@ -21,15 +21,16 @@ STRUCT(Swing) {
     float angle;
 };
 
-FUNCTION Swing swing_toward(Poise poise, float4 orientation, Polar course) {
+FUNCTION Swing swing_toward(OrientParams orient_params, float4 orientation, Polar course) {
     float3 target = rotate_back(orientation, course.direction);
     Polar aside = polar(make3(-target.y, target.x, 0.0f));
     precise float behind = -OPPOSITE * target.z;
-    Swing swing = {aside.direction, min_float(angle_of(target.z, aside.size), poise.most_swing)};
+    Swing swing = {aside.direction,
+                   min_float(angle_of(target.z, aside.size), orient_params.max_swing)};
     if (aside.size < behind) {
         swing.axis = make3(0.0f, 1.0f, 0.0f);
     }
-    if (course.size < LEAST_SPEED) {
+    if (course.size < MIN_SPEED) {
         swing.angle = 0.0f;
     }
     return swing;
@@ -37,12 +38,12 @@ FUNCTION Swing swing_toward(Poise poise, float4 orientation, Polar course) {
 
 // How far to roll about the nose in this step. `up` is world up in the body's axes, and `yaw` is
 // the part of this step's swing that was about it.
-FUNCTION float roll_angle(Poise poise, uint id, float3 up, float yaw) {
+FUNCTION float roll_angle(OrientParams orient_params, uint id, float3 up, float yaw) {
     precise float climb = (abs_float(up.z) - STEEP_FROM) * STEEP_SCALE;
     precise float steep = flush(ease(climb));
 
     // Blended up: toward vertical, the fish's own back (0, 1, 0) takes over from world up.
-    precise float own = steep * poise.blended_up;
+    precise float own = steep * orient_params.blended_up;
     precise float aside = -up.x * (1.0f - own);
     precise float above = blend(up.y, 1.0f, own);
     precise float inverted = -OPPOSITE * above;
@@ -51,12 +52,13 @@ FUNCTION float roll_angle(Poise poise, uint id, float3 up, float yaw) {
         to_upright = (id & 1u) == 0u ? PI_F : -PI_F;
     }
 
-    precise float tightness = flush(yaw) * poise.inverse_turn;
-    precise float bank = clamp_float(tightness, -1.0f, 1.0f) * poise.bank * (1.0f - steep);
+    precise float tightness = flush(yaw) * orient_params.inverse_turn;
+    precise float bank = clamp_float(tightness, -1.0f, 1.0f) * orient_params.bank * (1.0f - steep);
 
     // Adaptive smoothing, then turn-rate damping.
-    precise float roll = (to_upright - bank) * blend(poise.level_ease, poise.vertical_ease, steep);
-    float most = blend(poise.level_roll, poise.vertical_roll, steep);
+    precise float roll =
+        (to_upright - bank) * blend(orient_params.level_ease, orient_params.vertical_ease, steep);
+    float most = blend(orient_params.level_roll, orient_params.vertical_roll, steep);
     return clamp_float(roll, -most, most);
 }
 
@@ -68,15 +70,15 @@ FUNCTION float3 spin_of(Tank tank, float4 orientation, float4 turn) {
     return flush3(scale3(rotate(orientation, axis.direction), rate));
 }
 
-FUNCTION float beats_per_step(Tank tank, Build build, Traits traits, float speed) {
-    precise float own_length = build.fish_length * traits.size;
+FUNCTION float beats_per_step(Tank tank, SwimParams swim, Traits traits, float speed) {
+    precise float own_length = swim.fish_length * traits.size;
     precise float beats =
-        (build.idle_beat + BEATS_PER_LENGTH * speed * reciprocal(own_length)) * tank.time_step;
+        (swim.idle_beat + BEATS_PER_LENGTH * speed * reciprocal(own_length)) * tank.time_step;
     return min_float(beats, 0.5f);
 }
 
-FUNCTION float beat_tail(Tank tank, Build build, Traits traits, float phase, float speed) {
-    precise float later = phase + beats_per_step(tank, build, traits, speed);
+FUNCTION float beat_tail(Tank tank, SwimParams swim, Traits traits, float phase, float speed) {
+    precise float later = phase + beats_per_step(tank, swim, traits, speed);
     precise float wrapped = later >= 1.0f ? later - 1.0f : later;
     return flush(wrapped);
 }
@@ -86,19 +88,19 @@ FUNCTION Body orient(Species species, Body body, Motion motion) {
     if (is_absent(motion)) {
         return body;
     }
-    Traits traits = traits_of(species.tank.seed, motion.id, species.build.variation);
+    Traits traits = traits_of(species.tank.seed, motion.id, species.swim.variation);
     Polar course = polar(motion.velocity);
-    Swing swing = swing_toward(species.poise, body.orientation, course);
+    Swing swing = swing_toward(species.orient_params, body.orientation, course);
     float4 swung = rotation_about(swing.axis, swing.angle);
 
     float3 up = rotate_back(compose(body.orientation, swung), make3(0.0f, 1.0f, 0.0f));
     precise float yaw = dot3(swing.axis, up) * swing.angle;
-    float roll = roll_angle(species.poise, motion.id, up, yaw);
+    float roll = roll_angle(species.orient_params, motion.id, up, yaw);
     float4 turn = compose(swung, rotation_about(make3(0.0f, 0.0f, 1.0f), roll));
 
     Body next = {renormalize(compose(body.orientation, turn)),
                  spin_of(species.tank, body.orientation, turn),
-                 beat_tail(species.tank, species.build, traits, body.phase, course.size)};
+                 beat_tail(species.tank, species.swim, traits, body.phase, course.size)};
     return next;
 }
 

@@ -18,14 +18,14 @@ FUNCTION float3 wander(Tank tank, Rules rules, Swimmer fish) {
 }
 
 // `burst` is 0 for cruising and 1 for top speed.
-FUNCTION float wanted_speed(Build build, Swimmer fish, float burst) {
-    precise float speed = blend(build.cruise_speed, build.max_speed, burst) * fish.traits.pace;
+FUNCTION float wanted_speed(SwimParams swim, Swimmer fish, float burst) {
+    precise float speed = blend(swim.cruise_speed, swim.max_speed, burst) * fish.traits.pace;
     return speed;
 }
 
-FUNCTION float3 cruise(Rules rules, Build build, Swimmer fish, float burst) {
+FUNCTION float3 cruise(Rules rules, SwimParams swim, Swimmer fish, float burst) {
     precise float rate = rules.cruise * (1.0f + BURST_THRUST * flush(burst));
-    precise float thrust = (wanted_speed(build, fish, burst) - fish.speed) * rate;
+    precise float thrust = (wanted_speed(swim, fish, burst) - fish.speed) * rate;
     return scale3(fish.heading, thrust);
 }
 

@@ -11,7 +11,7 @@ layout(std430, binding = 7) readonly buffer SeaBlock { Scenery scenery; float sa
 
 #define Sea int
 #define THE_SEA 0
-#define sea_lure(sea, i) scenery.lures[i]
+#define sea_attractor(sea, i) scenery.attractors[i]
 #define sea_obstacle(sea, i) scenery.obstacles[i]
 #define sea_sample(sea, i) samples[i]
 
@@ -22,7 +22,7 @@ typedef struct {
     const float *samples; // every field's, end to end
 } Sea;
 
-#define sea_lure(sea, i) (sea).scenery->lures[i]
+#define sea_attractor(sea, i) (sea).scenery->attractors[i]
 #define sea_obstacle(sea, i) (sea).scenery->obstacles[i]
 #define sea_sample(sea, i) (sea).samples[(int)(i)] // vectors gather by signed indices
 

@@ -4,32 +4,32 @@
 
 #include "neighbors.h"
 
-#define MOST_PUSH 2.0f // full pushes
+#define MAX_PUSH 2.0f // full pushes
 
 // A fish that has nothing to remember is always due.
 FUNCTION bool is_due(Species species, Motion motion, uint step_number) {
-    return (motion.tally & TALLY_REMEMBERS) == 0u ||
+    return (motion.flags & FLAG_REMEMBERS) == 0u ||
            random_bits(species.tank.seed, motion.id, step_number, PURPOSE_DUE) <=
                species.rules.due_below;
 }
 
 // Schoolmates of all species. Each species' records have their own unit of velocity, so that sum
 // is moved here after each search.
-STRUCT(Company) {
+STRUCT(SchoolSums) {
     Neighborhood near;
     float3 velocity; // m/s
 };
 
-FUNCTION Company no_company() {
-    Company none = {no_neighbors(), zero3()};
+FUNCTION SchoolSums no_mates() {
+    SchoolSums none = {no_neighbors(), zero3()};
     return none;
 }
 
-FUNCTION Company end_search(Company company, Relation relation) {
-    company.velocity =
-        add_scaled3(company.velocity, to_float3(company.near.velocity), relation.velocity_unit);
-    company.near.velocity = make_int3(0, 0, 0);
-    return company;
+FUNCTION SchoolSums end_search(SchoolSums mates, Relation relation) {
+    mates.velocity =
+        add_scaled3(mates.velocity, to_float3(mates.near.velocity), relation.velocity_unit);
+    mates.near.velocity = make_int3(0, 0, 0);
+    return mates;
 }
 
 FUNCTION float3 push_apart(Tank tank, Swimmer fish, Neighborhood near) {
@@ -41,8 +41,7 @@ FUNCTION float3 push_apart(Tank tank, Swimmer fish, Neighborhood near) {
 }
 
 FUNCTION float3 separation(Species species, Swimmer fish, Neighborhood near) {
-    return scale3(limit3(push_apart(species.tank, fish, near), MOST_PUSH),
-                  species.rules.separation);
+    return scale3(limit3(push_apart(species.tank, fish, near), MAX_PUSH), species.rules.separation);
 }
 
 // Zero for none.
@@ -50,12 +49,12 @@ FUNCTION float3 mean_of(float3 sum, int count) {
     return scale3(sum, reciprocal(to_float(max_int(count, 1))));
 }
 
-FUNCTION float3 alignment(Species species, Swimmer fish, Company company) {
+FUNCTION float3 alignment(Species species, Swimmer fish, SchoolSums mates) {
     // The fish's own velocity is rounded like the others', or it would be drawn to round values.
     int3 own = unpack_velocity(pack_velocity(fish.velocity, species.rules.velocity_scale));
-    precise float times = -to_float(company.near.aligned) * species.own.velocity_unit;
-    float3 excess = add_scaled3(company.velocity, to_float3(own), times);
-    return scale3(mean_of(excess, company.near.aligned), species.rules.alignment);
+    precise float times = -to_float(mates.near.aligned) * species.own.velocity_unit;
+    float3 excess = add_scaled3(mates.velocity, to_float3(own), times);
+    return scale3(mean_of(excess, mates.near.aligned), species.rules.alignment);
 }
 
 FUNCTION float3 cohesion(Species species, Neighborhood near) {
@@ -63,11 +62,11 @@ FUNCTION float3 cohesion(Species species, Neighborhood near) {
 }
 
 // The direction that Couzin's zones give, as one unit of force; zero if they give none.
-FUNCTION float3 zones(Species species, Swimmer fish, Company company) {
-    float3 wanted = add3(polar(company.velocity).direction,
-                         polar(sum_of_pushes(company.near.offset)).direction);
-    if (company.near.repelled > 0) {
-        wanted = push_apart(species.tank, fish, company.near);
+FUNCTION float3 zones(Species species, Swimmer fish, SchoolSums mates) {
+    float3 wanted =
+        add3(polar(mates.velocity).direction, polar(sum_of_pushes(mates.near.offset)).direction);
+    if (mates.near.repelled > 0) {
+        wanted = push_apart(species.tank, fish, mates.near);
     }
     return scale3(polar(wanted).direction, species.rules.unit_force);
 }
@@ -76,16 +75,16 @@ FUNCTION bool uses_zones(Species species) {
     return USES(FEATURE_ZONES) && species.rules.model == MODEL_COUZIN;
 }
 
-FUNCTION Steering school(Species species, Swimmer fish, Company company, Effort effort) {
-    Neighborhood near = company.near;
+FUNCTION Steering school(Species species, Swimmer fish, SchoolSums mates, SearchCost cost) {
+    Neighborhood near = mates.near;
     float3 force =
         uses_zones(species)
-            ? zones(species, fish, company)
-            : add3(add3(separation(species, fish, near), alignment(species, fish, company)),
+            ? zones(species, fish, mates)
+            : add3(add3(separation(species, fish, near), alignment(species, fish, mates)),
                    cohesion(species, near));
-    Steering steering = {flush3(force), min_uint(to_uint(near.seen), TALLY_MOST) |
-                                            to_uint(near.heard) << TALLY_HEARD_SHIFT |
-                                            pack_effort(effort)};
+    Steering steering = {flush3(force), min_uint(to_uint(near.seen), FLAG_MAX_COUNT) |
+                                            to_uint(near.heard) << FLAG_HEARD_SHIFT |
+                                            pack_cost(cost)};
     return steering;
 }
 

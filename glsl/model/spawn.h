@@ -28,19 +28,19 @@ FUNCTION bool is_clear(Sea sea, Tank tank, int3 position, float fish_length) {
     return clear;
 }
 
-// Uniform over the nursery, outside the obstacles.
-FUNCTION Spot find_spot(Sea sea, Tank tank, Nursery nursery, float fish_length, uint id,
+// Uniform over the spawn volume, outside the obstacles.
+FUNCTION Spot find_spot(Sea sea, Tank tank, SpawnVolume spawn_volume, float fish_length, uint id,
                         uint moment, uint first_try, uint tries) {
     uint bits = random_bits(tank.seed, id, moment, PURPOSE_SPAWN_PLACE);
-    precise float radius_squared = nursery.radius * nursery.radius;
-    Spot spot = {nursery.center, false};
+    precise float radius_squared = spawn_volume.radius * spawn_volume.radius;
+    Spot spot = {spawn_volume.center, false};
     for (uint i = first_try; i < first_try + tries && !spot.found; i++) {
-        spot.position =
-            make_int3(draw_between(random_more(bits, 3u * i), nursery.low.x, nursery.high.x),
-                      draw_between(random_more(bits, 3u * i + 1u), nursery.low.y, nursery.high.y),
-                      draw_between(random_more(bits, 3u * i + 2u), nursery.low.z, nursery.high.z));
-        float3 offset = offset_between(tank, nursery.center, spot.position);
-        spot.found = (nursery.is_ball == 0u || dot3(offset, offset) <= radius_squared) &&
+        spot.position = make_int3(
+            draw_between(random_more(bits, 3u * i), spawn_volume.low.x, spawn_volume.high.x),
+            draw_between(random_more(bits, 3u * i + 1u), spawn_volume.low.y, spawn_volume.high.y),
+            draw_between(random_more(bits, 3u * i + 2u), spawn_volume.low.z, spawn_volume.high.z));
+        float3 offset = offset_between(tank, spawn_volume.center, spot.position);
+        spot.found = (spawn_volume.is_ball == 0u || dot3(offset, offset) <= radius_squared) &&
                      (!USES(FEATURE_OBSTACLES) || is_clear(sea, tank, spot.position, fish_length));
     }
     return spot;

@@ -6,7 +6,7 @@
 #include "layout.h"
 #include "random.h"
 
-#define LEAST_SPEED 9.53674316e-7f // 2^-20 m/s: anything slower is at rest
+#define MIN_SPEED 9.53674316e-7f // 2^-20 m/s: anything slower is at rest
 
 // Factors around 1.
 STRUCT(Traits) {
@@ -46,7 +46,7 @@ FUNCTION float3 offset_between(Tank tank, int3 from, int3 to) {
 }
 
 FUNCTION bool is_absent(Motion motion) {
-    return USES(FEATURE_HUNTS) && (motion.tally & TALLY_ABSENT) != 0u;
+    return USES(FEATURE_HUNTS) && (motion.flags & FLAG_ABSENT) != 0u;
 }
 
 FUNCTION bool is_driven(Rules rules) {
@@ -66,16 +66,16 @@ STRUCT(Swimmer) {
 
 FUNCTION Polar course_of(Tank tank, Motion motion, uint step_number) {
     Polar course = polar(motion.velocity);
-    if (course.size < LEAST_SPEED) {
+    if (course.size < MIN_SPEED) {
         course.direction = random_direction(tank, motion.id, step_number, PURPOSE_WAKE);
     }
     return course;
 }
 
-FUNCTION Swimmer swimmer_from(Tank tank, Build build, Motion motion, uint step_number) {
+FUNCTION Swimmer swimmer_from(Tank tank, SwimParams swim, Motion motion, uint step_number) {
     Polar course = course_of(tank, motion, step_number);
-    Traits traits = traits_of(tank.seed, motion.id, build.variation);
-    precise float turn_rate = build.turn_rate * traits.agility;
+    Traits traits = traits_of(tank.seed, motion.id, swim.variation);
+    precise float turn_rate = swim.turn_rate * traits.agility;
     Swimmer fish = {motion.id,        step_number, motion.position, motion.velocity,
                     course.direction, course.size, turn_rate,       traits};
     return fish;

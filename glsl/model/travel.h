@@ -5,9 +5,9 @@
 
 #include "distance.h"
 
-#define MOST_SAMPLES 24 // along a stride, for one obstacle
+#define MAX_SAMPLES 24 // along a stride, for one obstacle
 #define SLIDE_ROUNDS 2
-#define MOST_STRIDE 2.0e8f // units: with a position, this still fits an int
+#define MAX_STRIDE 2.0e8f // units: with a position, this still fits an int
 
 STRUCT(Arrival) {
     int3 position;
@@ -19,7 +19,7 @@ STRUCT(Arrival) {
 // less than a unit a step still arrives on time.
 FUNCTION int whole_units(float size, float scale, float dither) {
     precise float units = abs_float(size) * scale + dither;
-    int whole = to_int(min_float(units, MOST_STRIDE));
+    int whole = to_int(min_float(units, MAX_STRIDE));
     return size < 0.0f ? -whole : whole;
 }
 
@@ -31,7 +31,7 @@ FUNCTION int3 whole_stride(float3 v, float scale, float dither) {
 // As much of a stride as stays in the tank. In one that wraps, that is a lap.
 FUNCTION int allowed_units(Tank tank, int half_size, int position, int stride) {
     if (is_periodic(tank)) {
-        int lap = 2 * min_int(half_size, to_int(MOST_STRIDE));
+        int lap = 2 * min_int(half_size, to_int(MAX_STRIDE));
         return clamp_int(stride, -lap, lap);
     }
     return clamp_int(position + stride, -half_size, half_size) - position;
@@ -76,7 +76,7 @@ FUNCTION Sweep sweep(Sea sea, Obstacle obstacle, float3 from, float3 stride, flo
         return result;
     }
     float gone = 0.0f;
-    for (int i = 0; i < MOST_SAMPLES; i++) {
+    for (int i = 0; i < MAX_SAMPLES; i++) {
         precise float onward = gone + 0.5f * last.gap;
         gone = min_float(onward, way.size);
         float3 point = scale3(way.direction, gone);
@@ -130,8 +130,8 @@ FUNCTION Stride pass_obstacle(Sea sea, Tank tank, Obstacle obstacle, int3 positi
 
 // Sliding along one obstacle may lead into another, so rounds go on until none is met. The last
 // only shortens the stride, which leads into nothing new.
-FUNCTION Stride pass_obstacles(Sea sea, Tank tank, Build build, int3 position, int3 units) {
-    precise float clearance = CLEARANCE * build.fish_length;
+FUNCTION Stride pass_obstacles(Sea sea, Tank tank, SwimParams swim, int3 position, int3 units) {
+    precise float clearance = CLEARANCE * swim.fish_length;
     Stride stride = {units, true};
     bool ever = false;
     for (int turn = 0; turn <= SLIDE_ROUNDS && stride.blocked; turn++) {
@@ -159,7 +159,7 @@ FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity,
     bool may_collide = reach >= free && USES(FEATURE_OBSTACLES) && !driven;
     Stride stride = {allowed, false};
     if (USES(FEATURE_CONTACTS) && may_collide) {
-        stride = pass_obstacles(sea, tank, species.build, fish.position, allowed);
+        stride = pass_obstacles(sea, tank, species.swim, fish.position, allowed);
     }
     Arrival arrival = {advance3(tank, fish.position, stride.units), walled || stride.blocked,
                        !USES(FEATURE_CONTACTS) && may_collide};

@@ -20,7 +20,7 @@
 STRUCT(Offer) {
     uint claim;
     uint hunter_id;
-    uint quarry;
+    uint hunt_target;
 };
 
 FUNCTION Offer no_offer() {
@@ -31,22 +31,22 @@ FUNCTION Offer no_offer() {
 // Field by field, which compilers vectorize.
 FUNCTION Offer choose_offer(bool first, Offer a, Offer b) {
     Offer chosen = {first ? a.claim : b.claim, first ? a.hunter_id : b.hunter_id,
-                    first ? a.quarry : b.quarry};
+                    first ? a.hunt_target : b.hunt_target};
     return chosen;
 }
 
 // The better of `best` and an offer to a hunter in range, whose slot before sorting is `slot`.
-FUNCTION Offer consider_hunter(Offer best, Relation relation, uint own_id, Glimpse hunter,
-                               uint hunter_id, Mind mind, uint slot) {
-    uint chased = mind.target == own_id ? CLAIM_LOCKED : CLAIM_NEAR;
+FUNCTION Offer consider_hunter(Offer best, Relation relation, uint own_id, NeighborSample hunter,
+                               uint hunter_id, BehaviorState behavior, uint slot) {
+    uint chased = behavior.target == own_id ? CLAIM_LOCKED : CLAIM_NEAR;
     uint attacked = hunter.distance_squared <= relation.catch_squared ? CLAIM_BITE : chased;
-    uint rank = mind.clock > 0 ? attacked : CLAIM_NEAR;
+    uint rank = behavior.clock > 0 ? attacked : CLAIM_NEAR;
     Offer offer = {rank | to_uint(hunter.distance_squared), hunter_id,
-                   slot + relation.quarry_shift};
+                   slot + relation.hunt_target_shift};
     bool ties = offer.claim == best.claim;
     uint own = ties ? hunter_id : offer.claim;
     uint rival = ties ? best.hunter_id : best.claim;
-    return choose_offer((mind.clock >= 0 ? own : NO_CLAIM) < rival, offer, best);
+    return choose_offer((behavior.clock >= 0 ? own : NO_CLAIM) < rival, offer, best);
 }
 
 FUNCTION bool is_bite(uint claim) {
@@ -54,29 +54,29 @@ FUNCTION bool is_bite(uint claim) {
 }
 
 // Sums over the species that a fish watches.
-STRUCT(Vigil) {
+STRUCT(Threats) {
     float3 avoided;  // pushes
     float3 fled;     // pushes
     float3 oncoming; // the predators' velocities
     Offer offer;
 };
 
-FUNCTION Vigil no_vigil() {
-    Vigil none = {zero3(), zero3(), zero3(), no_offer()};
+FUNCTION Threats no_threats() {
+    Threats none = {zero3(), zero3(), zero3(), no_offer()};
     return none;
 }
 
-FUNCTION Vigil add_sighting(Vigil vigil, Tank tank, Relation relation, Swimmer fish,
+FUNCTION Threats add_threat(Threats threats, Tank tank, Relation relation, Swimmer fish,
                             Neighborhood near) {
     float3 push = push_apart(tank, fish, near);
     if (relation.kind == RELATION_AVOID) {
-        vigil.avoided = add3(vigil.avoided, push);
+        threats.avoided = add3(threats.avoided, push);
     } else if (relation.kind == RELATION_FLEE) {
-        vigil.fled = add3(vigil.fled, push);
-        vigil.oncoming =
-            add_scaled3(vigil.oncoming, to_float3(near.velocity), relation.velocity_unit);
+        threats.fled = add3(threats.fled, push);
+        threats.oncoming =
+            add_scaled3(threats.oncoming, to_float3(near.velocity), relation.velocity_unit);
     }
-    return vigil;
+    return threats;
 }
 
 // No fish outruns a shark. One that lies in its way dodges aside, and so the school parts like a
@@ -88,19 +88,19 @@ FUNCTION float3 escape_route(float3 away, float3 oncoming) {
     return polar(add_scaled3(away, aside, in_the_way)).direction;
 }
 
-FUNCTION Alert alert_of(float3 force, float fright, Offer offer, Effort effort) {
-    Alert alert = {force, fright, offer.quarry, offer.claim, pack_effort(effort), 0u};
+FUNCTION Alert alert_of(float3 force, float fright, Offer offer, SearchCost cost) {
+    Alert alert = {force, fright, offer.hunt_target, offer.claim, pack_cost(cost), 0u};
     return alert;
 }
 
-FUNCTION Alert watch(Rules rules, Vigil vigil, Effort effort) {
-    Polar away = polar(vigil.fled);
+FUNCTION Alert watch(Rules rules, Threats threats, SearchCost cost) {
+    Polar away = polar(threats.fled);
     precise float closeness = FRIGHT_GAIN * away.size;
     float fright = min_float(closeness, 1.0f);
     precise float flight = rules.flee * fright;
-    float3 force = add_scaled3(scale3(limit3(vigil.avoided, MOST_PUSH), rules.avoid),
-                               escape_route(away.direction, vigil.oncoming), flight);
-    return alert_of(flush3(force), fright, vigil.offer, effort);
+    float3 force = add_scaled3(scale3(limit3(threats.avoided, MAX_PUSH), rules.avoid),
+                               escape_route(away.direction, threats.oncoming), flight);
+    return alert_of(flush3(force), fright, threats.offer, cost);
 }
 
 FUNCTION Alert no_alert() {

@@ -27,16 +27,16 @@ vec2 surface_slope(vec2 place) {
 
 // The waves wring its bands of cloud into the lines that make the surface look like glass.
 vec3 sky(vec3 direction) {
-    float near_sun = max(dot(direction, scape.sun_in_air), 0.0);
+    float near_sun = max(dot(direction, env.sun_in_air), 0.0);
     float halo = 0.55 * pow(near_sun, 9.0) + 2.6 * pow(near_sun, 110.0) + 90.0 * pow(near_sun, 2500.0);
     float cloud = sin(11.0 * direction.y + 2.5 * sin(6.0 * direction.z) + 2.0 * sin(7.0 * direction.x));
     vec3 blue = mix(vec3(0.5, 1.0, 1.4), vec3(0.02, 0.3, 0.85), sqrt(max(direction.y, 0.0)));
-    return scape.sunlight * (blue + vec3(0.55, 0.6, 0.5) * smoothstep(-0.2, 1.0, cloud) + vec3(1.2, 1.0, 0.8) * halo);
+    return env.sunlight * (blue + vec3(0.55, 0.6, 0.5) * smoothstep(-0.2, 1.0, cloud) + vec3(1.2, 1.0, 0.8) * halo);
 }
 
 // Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.
 vec3 surface_seen(vec3 ray, float range) {
-    vec2 slope = scape.waves * surface_slope((view.place.xz + ray.xz * range) / scape.scale);
+    vec2 slope = env.waves * surface_slope((view.place.xz + ray.xz * range) / env.scale);
     vec3 normal = -normalize(vec3(slope.x, 1.0, slope.y));
     float facing = -dot(ray, normal);
     float leaving = 1.0 - REFRACTION * REFRACTION * (1.0 - facing * facing); // its cosine, squared
@@ -50,7 +50,7 @@ vec3 surface_seen(vec3 ray, float range) {
 
 // The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.
 float shafts_along(vec3 ray, float range) {
-    float far = min(range, SHAFT_RANGE * scape.scale);
+    float far = min(range, SHAFT_RANGE * env.scale);
     float blur = float(textureQueryLevels(ripples)) - 6.6;
     float sum = 0.0;
     float total = 0.0;
@@ -58,15 +58,15 @@ float shafts_along(vec3 ray, float range) {
         float along = (float(i) + 0.5) / float(SHAFT_STEPS);
         vec3 point = ray * (far * along);
         float weight = exp(-1.6 * along) * smoothstep(0.0, 0.25, along);
-        float gathered = textureLod(ripples, entry_of(point) / (SHAFT_TILE * scape.scale), blur).b;
-        float beam = 1.0 + (gathered - 1.0) * 1.25 * exp(-depth_of(point) / (16.0 * scape.scale));
+        float gathered = textureLod(ripples, entry_of(point) / (SHAFT_TILE * env.scale), blur).b;
+        float beam = 1.0 + (gathered - 1.0) * 1.25 * exp(-depth_of(point) / (16.0 * env.scale));
 #if SHAFT_STEPS >= 16
         beam *= 0.45 + 0.55 * exp(-fish_above(point));
 #endif
         sum += beam * weight;
         total += weight;
     }
-    return max(mix(1.0, sum / total, scape.shafts), 0.0);
+    return max(mix(1.0, sum / total, env.shafts), 0.0);
 }
 
 void main() {

@@ -5,8 +5,8 @@
 layout(location = 0) out vec4 color;
 
 void main() {
-    ivec2 at = ivec2(gl_FragCoord.xy) / blot_side;
-    Blot sum = blots[at.y * blot_grid().x + at.x];
+    ivec2 at = ivec2(gl_FragCoord.xy) / splat_cell_side;
+    SplatCell sum = splat_cells[at.y * splat_cell_grid().x + at.x];
     if (sum.weight == 0u) {
         discard;
     }

@@ -5,7 +5,7 @@
 layout(local_size_x = 1) in;
 
 layout(std140, binding = 0) uniform ShotBlock { Shot shot; };
-layout(std140, binding = 2) uniform ScapeBlock { Scape scape; };
+layout(std140, binding = 2) uniform EnvironmentBlock { Environment env; };
 layout(location = 1) uniform float time_step;
 
 layout(std430, binding = 0) readonly buffer TrackingBlock { Tracking tracking; };
@@ -14,18 +14,18 @@ layout(std430, binding = 1) writeonly buffer Placed { View placed; };
 const float CHASE_LENGTHS = 2.2;
 const float CHASE_ASIDE = 0.7;  // radians
 const float CHASE_LIFT = 0.3;   // radians
-const float MOST_PITCH = 1.55;  // radians
+const float MAX_PITCH = 1.55;  // radians
 const float NEAR_SHARE = 0.01;  // of the range
 const float SURFACE_RADII = 1.6; // above the focus, for a surface that rides with it
 
 // From what is looked at to the eye.
 vec3 backward(float azimuth, float elevation) {
-    elevation = clamp(elevation, -MOST_PITCH, MOST_PITCH);
+    elevation = clamp(elevation, -MAX_PITCH, MAX_PITCH);
     return vec3(sin(azimuth) * cos(elevation), sin(elevation), cos(azimuth) * cos(elevation));
 }
 
 vec3 meters_between(ivec3 from, ivec3 to) {
-    return vec3((to >> 1) - (from >> 1)) * (2.0 * scape.unit);
+    return vec3((to >> 1) - (from >> 1)) * (2.0 * env.unit);
 }
 
 // Both ends are from the anchor.
@@ -34,7 +34,7 @@ struct Aim {
 };
 
 Aim behind_subject(vec3 heading) {
-    vec3 subject = -(tracking.subject.velocity + shot.subject_drift) * (scape.lag * time_step);
+    vec3 subject = -(tracking.subject.velocity + shot.subject_drift) * (env.lag * time_step);
     float azimuth = atan(-heading.x, 1e-9 - heading.z) + shot.azimuth;
     float elevation = shot.elevation - atan(heading.y, length(heading.xz) + 0.2);
     if (shot.mode == SHOT_FISH) {
@@ -74,17 +74,17 @@ void main() {
     view.anchor = rides_a_fish ? tracking.subject.position : focus.center;
     vec3 origin = meters_between(view.anchor, ivec3(0));
     vec3 middle = mix(meters_between(view.anchor, focus.center),
-                      meters_between(view.anchor, tracking.before.center), scape.lag);
-    view.radius = mix(focus.radius, tracking.before.radius, scape.lag);
+                      meters_between(view.anchor, tracking.before.center), env.lag);
+    view.radius = mix(focus.radius, tracking.before.radius, env.lag);
     float surface = shot.surface_rides != 0u ? middle.y + max(shot.surface, SURFACE_RADII * view.radius)
                                              : origin.y + shot.surface;
 
     // A side view that shows only part of its tank slides after the school.
     vec3 followed = mix(middle, origin, shot.tank_height > 0.0 ? min(1.0 / shot.zoom, 1.0) : 0.0);
-    Aim aim = rides_a_fish ? behind_subject(mix(focus.heading, tracking.before.heading, scape.lag))
+    Aim aim = rides_a_fish ? behind_subject(mix(focus.heading, tracking.before.heading, env.lag))
                            : aim_at(shot.looks_at != 0u ? origin + shot.look_at : followed, origin, view.radius);
     if (shot.mode == SHOT_ORBIT) {
-        aim.eye.y = min(max(aim.eye.y, origin.y + shot.lowest), max(surface - 0.5 * scape.scale, aim.target.y));
+        aim.eye.y = min(max(aim.eye.y, origin.y + shot.lowest), max(surface - 0.5 * env.scale, aim.target.y));
     }
     float range = distance(aim.eye, aim.target);
     view.forward = range > 0.0 ? (aim.target - aim.eye) / range : vec3(0.0, 0.0, -1.0);
@@ -99,7 +99,7 @@ void main() {
     view.place = view.eye - origin;
     view.focus = middle - view.eye;
     view.surface = surface - view.eye.y;
-    view.near = max(NEAR_SHARE * range, shot.least_near);
+    view.near = max(NEAR_SHARE * range, shot.min_near);
     view.hidden = uint(shot.mode == SHOT_FISH);
     view.clearing = shot.mode == SHOT_CHASE ? 0.85 * range : 0.0;
     placed = view;

@@ -1,50 +1,50 @@
 #version 430 core
-// Lists the roster's fish by tier, a chunk an invocation, and fills in the indirect calls.
+// Lists the visible list's fish by LOD, a chunk an invocation, and fills in the indirect calls.
 #include "../dispatch.glsl"
 #include "layout.h"
 
-layout(std140, binding = 0) uniform BreedBlock { Breed breed; };
-layout(std430, binding = 0) buffer Roster { uint roster[]; }; // 0 for none, as it is left again
+layout(std140, binding = 0) uniform SpeciesDrawBlock { SpeciesDraw species_draw; };
+layout(std430, binding = 0) buffer Visible { uint visible[]; }; // 0 for none, as it is left again
 layout(std430, binding = 1) readonly buffer Starts { uint starts[]; };
 layout(std430, binding = 2) writeonly buffer Instances { uint instances[]; };
-layout(std430, binding = 3) buffer OrdersBlock { uint blend_call[4]; Orders orders[]; };
+layout(std430, binding = 3) buffer DrawCommandsBlock { uint blend_call[4]; DrawCommands draw_commands[]; };
 
-const uint MOST_GROUPS = 65534u;
+const uint MAX_GROUPS = 65534u;
 
 uvec4 starts_of(uint chunk, uint chunks) {
-    uvec4 at = breed.first_counter + chunk + uvec4(0u, 1u, 2u, 3u) * chunks;
+    uvec4 at = species_draw.first_counter + chunk + uvec4(0u, 1u, 2u, 3u) * chunks;
     return uvec4(starts[at.x], starts[at.y], starts[at.z], starts[at.w]);
 }
 
 void give_orders(uint chunks) {
     uvec4 first = starts_of(0u, chunks);
     uvec4 end = starts_of(chunks, chunks);
-    for (int tier = 0; tier < MESH_TIERS; tier++) {
-        orders[breed.number].draws[tier].instance_count = end[tier] - first[tier];
-        orders[breed.number].draws[tier].base_instance = first[tier];
+    for (int lod = 0; lod < MESH_LODS; lod++) {
+        draw_commands[species_draw.number].draws[lod].instance_count = end[lod] - first[lod];
+        draw_commands[species_draw.number].draws[lod].base_instance = first[lod];
     }
-    uint splats = starts[breed.first_counter + TIER_SPLAT * chunks + 1u] - end.w;
-    orders[breed.number].splat_count = splats;
-    orders[breed.number].splat_groups[0] = min((splats + uint(GROUP_SIZE) - 1u) / uint(GROUP_SIZE), MOST_GROUPS);
+    uint splats = starts[species_draw.first_counter + LOD_SPLAT * chunks + 1u] - end.w;
+    draw_commands[species_draw.number].splat_count = splats;
+    draw_commands[species_draw.number].splat_groups[0] = min((splats + uint(GROUP_SIZE) - 1u) / uint(GROUP_SIZE), MAX_GROUPS);
     atomicMax(blend_call[1], min(splats, 1u));
 }
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
-    uint chunks = (breed.count + CHUNK_SIZE - 1u) / CHUNK_SIZE;
+    uint chunks = (species_draw.count + CHUNK_SIZE - 1u) / CHUNK_SIZE;
     if (item() == 0u) {
         give_orders(chunks);
     }
     uvec4 next = starts_of(item(), chunks);
     uvec4 end = starts_of(item() + 1u, chunks);
-    uint first = breed.first_slot + item() * CHUNK_SIZE;
+    uint first = species_draw.first_slot + item() * CHUNK_SIZE;
     for (uint rank = first; next != end && rank < first + CHUNK_SIZE; rank++) {
-        uint entry = roster[rank];
+        uint entry = visible[rank];
         if (entry != 0u) {
             instances[next[entry & 3u]++] = entry - 8u;
-            roster[rank] = 0u;
+            visible[rank] = 0u;
         }
     }
 }

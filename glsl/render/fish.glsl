@@ -3,17 +3,17 @@
 #include "../model/orient.h"
 #include "frame.glsl"
 
-layout(std140, binding = 0) uniform BreedBlock { Breed breed; };
+layout(std140, binding = 0) uniform SpeciesDrawBlock { SpeciesDraw species_draw; };
 layout(binding = 0) uniform usamplerBuffer motions;
 layout(binding = 1) uniform samplerBuffer bodies;
 
-struct Sighting {
+struct FishInstance {
     uint id;
-    uint tally;
+    uint flags;
     vec3 center; // from the eye
     vec3 velocity;
     float size; // its own length
-    vec3 quirk; // from -1 to 1: how it differs in looks from the rest of its kind
+    vec3 jitter; // from -1 to 1: how it differs in looks from the rest of its kind
 };
 
 // A fish that comes between a chase camera and its subject shrinks away, before it fills the picture.
@@ -24,14 +24,14 @@ float share_shown(vec3 center, float size) {
 }
 
 // Velocity and spin are those of the step just taken, so they lead back to the state before.
-Sighting sight(uint slot) {
+FishInstance load_instance(uint slot) {
     uvec4 place = texelFetch(motions, 2 * int(slot));
     uvec4 course = texelFetch(motions, 2 * int(slot) + 1);
     vec3 velocity = uintBitsToFloat(course.xyz);
-    vec3 back = (velocity + breed.drift) * (scape.lag * breed.tank.time_step);
+    vec3 back = (velocity + species_draw.drift) * (env.lag * species_draw.tank.time_step);
     vec3 center = from_eye(ivec3(place.xyz)) - back;
-    float size = breed.build.fish_length * traits_of(breed.tank.seed, place.w, breed.build.variation).size;
-    return Sighting(place.w, course.w, center, velocity, size * share_shown(center, size),
+    float size = species_draw.swim.fish_length * traits_of(species_draw.tank.seed, place.w, species_draw.swim.variation).size;
+    return FishInstance(place.w, course.w, center, velocity, size * share_shown(center, size),
                     random_vector(scramble(place.w)));
 }
 
@@ -46,37 +46,37 @@ vec3 turned(vec4 q, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }
 
-Pose pose_of(uint slot, Sighting fish) {
+Pose pose_of(uint slot, FishInstance fish) {
     vec4 q = texelFetch(bodies, 2 * int(slot));
     vec4 spin_and_phase = texelFetch(bodies, 2 * int(slot) + 1);
     vec3 spin = radians(spin_and_phase.xyz);
-    vec3 back = -0.5 * scape.lag * breed.tank.time_step * spin;
+    vec3 back = -0.5 * env.lag * species_draw.tank.time_step * spin;
     q = normalize(vec4(q.xyz + q.w * back + cross(back, q.xyz), q.w - dot(back, q.xyz)));
-    float beats = breed.build.idle_beat + BEATS_PER_LENGTH * length(fish.velocity) / fish.size;
-    float phase = spin_and_phase.w - scape.lag * min(beats * breed.tank.time_step, 0.5);
+    float beats = species_draw.swim.idle_beat + BEATS_PER_LENGTH * length(fish.velocity) / fish.size;
+    float phase = spin_and_phase.w - env.lag * min(beats * species_draw.tank.time_step, 0.5);
 
     // No fish holds quite still about its nose, and that is what makes a school glitter.
-    float pulses = floor(45.0 + 20.0 * fish.quirk.x);
-    float wobble = 0.07 * sin(2.0 * PI_F * (pulses * scape.time / WATER_PERIOD + fish.quirk.y)) *
-                   min(breed.build.variation * 10.0, 1.0);
+    float pulses = floor(45.0 + 20.0 * fish.jitter.x);
+    float wobble = 0.07 * sin(2.0 * PI_F * (pulses * env.time / WATER_PERIOD + fish.jitter.y)) *
+                   min(species_draw.swim.variation * 10.0, 1.0);
     q = normalize(q + wobble * vec4(q.y, -q.x, q.w, -q.z));
     return Pose(q, 2.0 * PI_F * phase, dot(spin, turned(q, vec3(0.0, 1.0, 0.0))));
 }
 
-// Each fish changes tier at its own size, so no line across the school shows where that happens.
-float apparent_size(Sighting fish) {
-    return fish.size * pixels_per_meter(to_clip(fish.center)) * (1.0 + 0.12 * fish.quirk.z);
+// Each fish changes LOD at its own size, so no line across the school shows where that happens.
+float apparent_size(FishInstance fish) {
+    return fish.size * pixels_per_meter(to_clip(fish.center)) * (1.0 + 0.12 * fish.jitter.z);
 }
 
 // The color that stands for a measure; `a` is 0 if the fish wears its skin.
-vec4 false_color(Sighting fish) {
-    float measure = scape.coloring == COLOR_BY_SPEED ? length(fish.velocity) : float(fish.tally & TALLY_NEIGHBORS);
-    float along = clamp(measure / scape.color_range, 0.0, 0.9999) * float(RAMP_STOPS - 1);
-    vec3 color = mix(scape.ramp[int(along)].rgb, scape.ramp[int(along) + 1].rgb, fract(along));
-    if (scape.coloring == COLOR_BY_HEADING) {
+vec4 false_color(FishInstance fish) {
+    float measure = env.coloring == COLOR_BY_SPEED ? length(fish.velocity) : float(fish.flags & FLAG_NEIGHBORS);
+    float along = clamp(measure / env.color_range, 0.0, 0.9999) * float(RAMP_STOPS - 1);
+    vec3 color = mix(env.ramp[int(along)].rgb, env.ramp[int(along) + 1].rgb, fract(along));
+    if (env.coloring == COLOR_BY_HEADING) {
         color = 0.5 + 0.5 * fish.velocity / max(length(fish.velocity), 1e-9);
         color *= color;
     }
-    return vec4(scape.coloring == COLOR_BY_SPECIES ? breed.badge : color,
-                scape.coloring == COLOR_BY_SKIN ? 0.0 : 1.0);
+    return vec4(env.coloring == COLOR_BY_SPECIES ? species_draw.badge : color,
+                env.coloring == COLOR_BY_SKIN ? 0.0 : 1.0);
 }

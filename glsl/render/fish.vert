@@ -8,12 +8,12 @@
 
 layout(location = 0) in vec3 fine_position; // in lengths, with the nose at z = 0.5
 layout(location = 1) in vec3 rest_normal;
-layout(location = 2) in vec3 coarse_position; // on the mesh of the tier below
+layout(location = 2) in vec3 coarse_position; // on the mesh of the LOD below
 layout(location = 3) in vec2 skin_place;
-layout(location = 4) in uint entry; // its slot above its tier
+layout(location = 4) in uint entry; // its slot above its LOD
 
-const float MOST_CURVE = 1.3; // radians a length
-const float MORPH_RANGE = 0.5; // of a tier's least size: over this much, it grows its detail
+const float MAX_CURVE = 1.3; // radians a length
+const float MORPH_RANGE = 0.5; // of an LOD's least size: over this much, it grows its detail
 const float TWIST = 1.6;       // radians at the tail, for each length of its sweep
 
 // How far the spine lies to the left at `z`, and its slope there. The head sways against the
@@ -22,21 +22,21 @@ vec2 spine(float z, float beat, float sweep, float curve) {
     float along = 0.5 - z;
     float size = sweep * (0.2 - 0.8 * along + 1.6 * along * along);
     float growth = sweep * (3.2 * along - 0.8);
-    float angle = 2.0 * PI_F * breed.waves * along - beat;
-    float slope = growth * sin(angle) + size * 2.0 * PI_F * breed.waves * cos(angle);
+    float angle = 2.0 * PI_F * species_draw.waves * along - beat;
+    float slope = growth * sin(angle) + size * 2.0 * PI_F * species_draw.waves * cos(angle);
     return vec2(size * sin(angle) + 0.5 * curve * z * z, curve * z - slope);
 }
 
 void main() {
-    Sighting fish = sight(entry >> 3);
+    FishInstance fish = load_instance(entry >> 3);
     Pose pose = pose_of(entry >> 3, fish);
-    float grown = apparent_size(fish) / breed.least_pixels[entry & 3u] - 1.0;
+    float grown = apparent_size(fish) / species_draw.min_pixels[entry & 3u] - 1.0;
     vec3 rest = mix(coarse_position, fine_position, clamp(grown / MORPH_RANGE, 0.0, 1.0));
 
     float speed = length(fish.velocity);
-    float effort = speed / max(breed.build.cruise_speed, 1e-3 * fish.size);
-    float sweep = breed.sweep * (0.25 + 1.1 * effort / (effort + 0.5));
-    float curve = clamp(pose.yaw_rate * fish.size / max(speed, 1e-6), -MOST_CURVE, MOST_CURVE);
+    float effort = speed / max(species_draw.swim.cruise_speed, 1e-3 * fish.size);
+    float sweep = species_draw.sweep * (0.25 + 1.1 * effort / (effort + 0.5));
+    float curve = clamp(pose.yaw_rate * fish.size / max(speed, 1e-6), -MAX_CURVE, MAX_CURVE);
     vec2 bend = spine(rest.z, pose.beat, sweep, curve);
     vec3 bent = rest + vec3(bend.x * (1.0 + TWIST * rest.y), 0.0, -bend.y * rest.x);
     vec3 bent_normal = rest_normal + bend.y * vec3(rest_normal.z, 0.0, -rest_normal.x);
@@ -44,7 +44,7 @@ void main() {
     vec3 point = fish.center + turned(pose.orientation, bent) * fish.size;
     vec3 normal = turned(pose.orientation, normalize(bent_normal));
     vec3 platelet = turned(pose.orientation, normalize(platelet_of(bent_normal)));
-    Lighting light = with_quirk(lighting_at(point, clear_of_rocks(point)), fish.quirk);
+    Lighting light = with_jitter(lighting_at(point, clear_of_rocks(point)), fish.jitter);
     gl_Position = to_clip(point);
     surface.skin_place = skin_place;
     surface.false_color = with_relief(false_color(fish), point, normal);

@@ -7,7 +7,7 @@ layout(local_size_x = 1) in;
 layout(location = 1) uniform uint count;
 layout(location = 2) uniform vec2 share; // of the way to go: for the focus, and the subject's heading
 layout(location = 3) uniform float unit;
-layout(location = 4) uniform float least_radius;
+layout(location = 4) uniform float min_radius;
 
 layout(std430, binding = 0) readonly buffer Samples { ivec4 samples[]; };
 layout(std430, binding = 1) buffer TrackingBlock { Tracking tracking; };
@@ -30,7 +30,7 @@ void main() {
         vec4 mean = sum / present;
         float spread = 2.0 * unit * sqrt(max(mean.w - dot(mean.xyz, mean.xyz), 0.0));
         ivec3 center = anchor + ivec3(mean.xyz);
-        focus.radius = mix(focus.radius, RADIUS_PER_SPREAD * spread + least_radius, share.x);
+        focus.radius = mix(focus.radius, RADIUS_PER_SPREAD * spread + min_radius, share.x);
         // The farther behind it is, the faster it follows, so a small, quick school stays in view.
         vec3 behind = vec3((focus.center >> 1) - center);
         float lags = 2.0 * unit * length(behind) / (EASY_LAG * focus.radius);

@@ -2,13 +2,13 @@
 #include "layout.h"
 
 layout(std140, binding = 1) uniform ViewBlock { View view; };
-layout(std140, binding = 2) uniform ScapeBlock { Scape scape; };
+layout(std140, binding = 2) uniform EnvironmentBlock { Environment env; };
 
 const float FLAT_DEPTH = 1e5; // nears: how far a side view sees
 
 // Whole units are subtracted first, so nothing coarsens far from the origin. Halved, they fit an int.
 vec3 from_eye(ivec3 position) {
-    return vec3((position >> 1) - (view.anchor >> 1)) * (2.0 * scape.unit) - view.eye;
+    return vec3((position >> 1) - (view.anchor >> 1)) * (2.0 * env.unit) - view.eye;
 }
 
 // In perspective there is no far plane.
@@ -20,13 +20,13 @@ vec4 to_clip(vec3 point) {
 }
 
 float pixels_per_meter(vec4 clip) {
-    return 0.5 * scape.height / (view.half_height * max(clip.w, view.is_flat != 0u ? 0.0 : view.near));
+    return 0.5 * env.height / (view.half_height * max(clip.w, view.is_flat != 0u ? 0.0 : view.near));
 }
 
 // A side view takes its backdrop from a mild perspective, or it would be one flat color.
 vec3 ray_through(vec2 clip) {
-    float lens = view.is_flat != 0u ? 0.3 / view.half_height : 1.0;
-    return normalize(view.forward + lens * (clip.x * view.half_width * view.right +
+    float postprocess = view.is_flat != 0u ? 0.3 / view.half_height : 1.0;
+    return normalize(view.forward + postprocess * (clip.x * view.half_width * view.right +
                                             clip.y * view.half_height * view.up));
 }
 
@@ -40,6 +40,6 @@ float range_of(vec3 point) {
 
 // Two axes across the sun's rays, and one toward the sun.
 mat3 sun_axes() {
-    vec3 across = normalize(vec3(scape.sun.y, -scape.sun.x, 0.0));
-    return mat3(across, cross(scape.sun, across), scape.sun);
+    vec3 across = normalize(vec3(env.sun.y, -env.sun.x, 0.0));
+    return mat3(across, cross(env.sun, across), env.sun);
 }

@@ -5,7 +5,7 @@
 in vec2 clip;
 layout(location = 0) out vec4 color;
 
-const int MOST_TAPS = 12; // each way; beyond that, pixels are skipped
+const int MAX_TAPS = 12; // each way; beyond that, pixels are skipped
 
 // About how much the tone curve took away. Only what is nearly white has lost much.
 vec3 excess(vec3 shown) {
@@ -16,7 +16,7 @@ vec3 excess(vec3 shown) {
 void main() {
     vec2 size = vec2(solids_size());
     vec2 texel = 0.5 * abs(vec2(dFdx(clip.x), dFdy(clip.y)));
-    int taps = clamp(int(ceil(texel.y * size.y)), 1, MOST_TAPS);
+    int taps = clamp(int(ceil(texel.y * size.y)), 1, MAX_TAPS);
     vec3 sum = vec3(0.0);
     for (int i = 0; i < taps * taps; i++) {
         vec2 place = 0.5 + 0.5 * clip + texel * ((vec2(i % taps, i / taps) + 0.5) / float(taps) - 0.5);

@@ -18,7 +18,7 @@
 
 // ---- The camera. It is placed on the GPU, so the host never learns where the fish are. ----
 
-#define MOST_FOCUS_SAMPLES 1024
+#define MAX_FOCUS_SAMPLES 1024
 
 // Where the followed fish are, smoothed from step to step.
 STRUCT(Focus) {
@@ -58,7 +58,7 @@ STRUCT(Shot) {
     float lowest;  // y, for a camera that places itself
     float surface; // y; or if it rides, the least height above the focus
     uint surface_rides;
-    float least_near;
+    float min_near;
     float tank_width, tank_height; // halves that a side view fits; 0 to fit the focus
     float unused_a, unused_b;
 };
@@ -98,7 +98,7 @@ ASSERT_SIZE(View, 128)
 #define WATER_PERIOD 120.0f // s, after which the waves repeat
 #define SPECK_BOX 8.0f      // scales; the specks repeat at this distance
 
-STRUCT(Scape) {
+STRUCT(Environment) {
     float3 sun; // toward it, under water
     float time; // s, within the period
     float3 sun_in_air;
@@ -124,14 +124,14 @@ STRUCT(Scape) {
     uint culls;   // 0 only to test that culling changes nothing
     float4 ramp[RAMP_STOPS];
 };
-ASSERT_SIZE(Scape, 240)
+ASSERT_SIZE(Environment, 240)
 
 // ---- Fish ----
 
-// Tiers 0 to 3 are meshes, from coarse to fine.
-#define MESH_TIERS 4
-#define TIER_SPLAT 4u
-#define TIER_CULLED 7u
+// LODs 0 to 3 are meshes, from coarse to fine.
+#define MESH_LODS 4
+#define LOD_SPLAT 4u
+#define LOD_CULLED 7u
 #define CHUNK_SIZE 64u // fish, in id order, that one invocation lists
 
 // An indirect draw, as OpenGL defines it.
@@ -140,31 +140,31 @@ STRUCT(Draw) {
 };
 
 // A species' indirect calls.
-STRUCT(Orders) {
-    Draw draws[MESH_TIERS];
+STRUCT(DrawCommands) {
+    Draw draws[MESH_LODS];
     uint splat_groups[3];
     uint splat_count;
 };
-ASSERT_SIZE(Orders, 96)
+ASSERT_SIZE(DrawCommands, 96)
 
 // One species, as it is drawn.
-STRUCT(Breed) {
+STRUCT(SpeciesDraw) {
     Tank tank;
-    Build build;
-    float3 drift;        // the current, if it carries these fish
-    float reach;         // lengths from its center to its farthest point, however it bends
-    float3 badge;        // its color in the legend
-    float sweep;         // of the tail, in lengths each way
-    float3 areas;        // square lengths that it covers, seen along each of its axes
-    float waves;         // on the body
-    float4 least_pixels; // of length, for each mesh tier
+    SwimParams swim;
+    float3 drift;      // the current, if it carries these fish
+    float reach;       // lengths from its center to its farthest point, however it bends
+    float3 badge;      // its color in the legend
+    float sweep;       // of the tail, in lengths each way
+    float3 areas;      // square lengths that it covers, seen along each of its axes
+    float waves;       // on the body
+    float4 min_pixels; // of length, for each mesh LOD
     uint number, first_slot, count;
-    uint first_counter; // of one for each mesh tier and chunk, and then one for splats
+    uint first_counter; // of one for each mesh LOD and chunk, and then one for splats
 };
-ASSERT_SIZE(Breed, 176)
+ASSERT_SIZE(SpeciesDraw, 176)
 
 // Splats are summed as integers, so their order cannot matter.
-STRUCT(Blot) {
+STRUCT(SplatCell) {
     uint red, green, blue, weight, cover;
 };
 

@@ -15,22 +15,22 @@ float depth_of(vec3 point) {
 }
 
 vec3 daylight_at(vec3 point) {
-    return exp(scape.dimming * (BALANCED_DEPTH * scape.scale - depth_of(point)));
+    return exp(env.dimming * (BALANCED_DEPTH * env.scale - depth_of(point)));
 }
 
 // What an eye sees along a direction if nothing is in the way, in a daylight of 1.
 vec3 water_glow(vec3 direction) {
-    float sunward = 0.5 + 0.5 * dot(direction, scape.sun);
+    float sunward = 0.5 + 0.5 * dot(direction, env.sun);
     sunward *= sunward;
     sunward *= sunward;
     sunward *= sunward;
     float rise = direction.y * (1.0 - 0.3 * direction.y);
-    return scape.haze * exp2(GLOW_RISE * rise) * (1.0 + 0.9 * sunward) +
-           scape.sunlight * vec3(0.07, 0.11, 0.11) * sunward * sunward;
+    return env.haze * exp2(GLOW_RISE * rise) * (1.0 + 0.9 * sunward) +
+           env.sunlight * vec3(0.07, 0.11, 0.11) * sunward * sunward;
 }
 
 vec3 transmittance(float range) {
-    return exp(-range * scape.extinction);
+    return exp(-range * env.extinction);
 }
 
 // How much of the water's glow lies before something that `through` of the light comes from. The
@@ -42,23 +42,23 @@ vec3 haze_share(vec3 through) {
 
 // Where the sun's ray to a point came through the surface.
 vec2 entry_of(vec3 point) {
-    return view.place.xz + point.xz + scape.sun.xz * (view.surface - point.y) / scape.sun.y;
+    return view.place.xz + point.xz + env.sun.xz * (view.surface - point.y) / env.sun.y;
 }
 
 // A factor on sunlight, 1 on average. `blur` is in meters.
 float caustic_at(vec3 point, float blur) {
-    float tile = CAUSTIC_TILE * scape.scale;
+    float tile = CAUSTIC_TILE * env.scale;
     float level = log2(max(blur / tile * float(textureSize(ripples, 0).x), 1.0));
     vec2 place = entry_of(point) / tile;
     place += 0.22 * sin(place.yx * vec2(1.9, 1.53) + 0.83 * place); // so that the tiles form no rows
     float swell = 0.68 + 0.27 * sin(2.3 * place.x + 1.1 * place.y) * sin(1.7 * place.y - 0.6 * place.x);
     float focused = textureLod(ripples, place, level).b;
-    return max(1.0 + (focused - 1.0) * swell * scape.caustics * exp(-depth_of(point) / (30.0 * scape.scale)), 0.0);
+    return max(1.0 + (focused - 1.0) * swell * env.caustics * exp(-depth_of(point) / (30.0 * env.scale)), 0.0);
 }
 
 // Rays that graze a surface would draw the net of light out into bands.
 float caustic_on(vec3 point, float blur, vec3 normal) {
-    return mix(1.0, caustic_at(point, blur), smoothstep(0.15, 0.8, dot(normal, scape.sun)));
+    return mix(1.0, caustic_at(point, blur), smoothstep(0.15, 0.8, dot(normal, env.sun)));
 }
 
 // From 0 to 1 across the school's shade, with z growing away from the sun.
@@ -74,8 +74,8 @@ float fish_above(vec3 point) {
 
 // The same for the obstacles' shadow map.
 vec3 shadow_place(vec3 point) {
-    vec3 offset = point + (view.place - scape.shadow_center);
-    return 0.5 + offset * sun_axes() * vec3(0.5, 0.5, -0.5) / max(scape.shadow_radius, 1e-9);
+    vec3 offset = point + (view.place - env.shadow_center);
+    return 0.5 + offset * sun_axes() * vec3(0.5, 0.5, -0.5) / max(env.shadow_radius, 1e-9);
 }
 
 // 1 in the open, and 0 in an obstacle's shadow.
@@ -97,20 +97,20 @@ struct Lighting {
 Lighting lighting_at(vec3 point, float in_the_open) {
     vec3 daylight = daylight_at(point);
     float above = fish_above(point);
-    return Lighting(scape.sunlight * daylight * exp(-1.7 * above) * in_the_open,
+    return Lighting(env.sunlight * daylight * exp(-1.7 * above) * in_the_open,
                     daylight * (0.1 + 0.9 * exp(-1.2 * above)) * (0.68 + 0.32 * in_the_open));
 }
 
 // The scattered light on a matte surface.
 vec3 ambient_on(vec3 normal) {
-    return (scape.haze * 1.9 + scape.sunlight * vec3(0.13, 0.17, 0.16)) * exp2(1.25 * normal.y);
+    return (env.haze * 1.9 + env.sunlight * vec3(0.13, 0.17, 0.16)) * exp2(1.25 * normal.y);
 }
 
 // From light to the screen's range, still linear. Every shader ends with this, so that edges and
 // splats are averaged afterward: in the other order, a glint would leave a jagged edge.
 vec3 tone_mapped(vec3 light) {
     // As a camera does, it stops down toward the bright surface and opens up toward the deep.
-    light = max(light, 0.0) * (scape.exposure * exp2(-1.0 * view.forward.y * abs(view.forward.y)));
+    light = max(light, 0.0) * (env.exposure * exp2(-1.0 * view.forward.y * abs(view.forward.y)));
     // A film's curve: a soft toe, and a shoulder on which bright colors pale toward white.
     light += 0.06 * max(light.g + light.b - 1.8, 0.0);
     return min(light * (2.2 * light + 0.22) / (light * (2.15 * light + 1.0) + 0.3), 1.0);

@@ -19,7 +19,7 @@ vec4 clipped(vec4 point, vec4 other) {
 
 void main() {
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    vec2 half_size = 0.5 * vec2(scape.width, scape.height);
+    vec2 half_size = 0.5 * vec2(env.width, env.height);
     vec4 start = to_clip(from_eye(anchor) + from);
     vec4 end = is_box != 0u ? start : to_clip(from_eye(anchor) + to.xyz);
     tint = paint;

@@ -6,7 +6,7 @@
 const float BENDING = 0.088; // tiles for a slope of 1; about what brings the rays to a focus
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
     vec2 place = vec2(item() % uint(PHOTON_SIDE), item() / uint(PHOTON_SIDE)) / float(PHOTON_SIDE);

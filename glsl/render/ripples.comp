@@ -6,7 +6,7 @@
 layout(std430, binding = 1) writeonly buffer Texels { uvec2 texels[]; };
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
     ivec2 at = ivec2(item() % uint(RIPPLE_SIDE), item() / uint(RIPPLE_SIDE));

@@ -72,7 +72,7 @@ Finish sand(vec3 place) {
 
 // Water scatters so much that no shadow has a sharp edge.
 float soft_shadow(vec3 point) {
-    mat3 axes = sun_axes() * (0.09 * scape.scale);
+    mat3 axes = sun_axes() * (0.09 * env.scale);
     return 0.25 * (clear_of_rocks(point + axes[0]) + clear_of_rocks(point - axes[0]) +
                    clear_of_rocks(point + axes[1]) + clear_of_rocks(point - axes[1]));
 }
@@ -88,7 +88,7 @@ float openness(vec3 point, vec3 normal) {
     float open = 0.0;
     for (int i = 0; i < TAPS; i++) {
         float angle = GOLDEN_ANGLE * float(i) + 2.0 * PI_F * jitter;
-        float reach = CONTACT_REACH * scape.scale * (float(i) + jitter) / float(TAPS);
+        float reach = CONTACT_REACH * env.scale * (float(i) + jitter) / float(TAPS);
         open += clear_of_rocks(point + reach * (cos(angle) * across + sin(angle) * along + 0.25 * normal));
     }
     return open / float(TAPS);
@@ -96,7 +96,7 @@ float openness(vec3 point, vec3 normal) {
 
 void main() {
     vec3 own_normal = normalize(gl_FrontFacing ? surface.own_normal : -surface.own_normal);
-    vec3 place = surface.own_point / scape.scale;
+    vec3 place = surface.own_point / env.scale;
 #ifdef GROUND
     Finish finish = sand(place);
 #elif defined(PLANTS)
@@ -107,23 +107,23 @@ void main() {
     vec3 normal = rotate(rock.rotation, normalize(own_normal - across3(finish.slope, own_normal)));
 
     vec3 outward = rotate(rock.rotation, own_normal);
-    vec3 lifted = surface.point + outward * (0.12 * scape.scale + 0.005 * scape.shadow_radius);
+    vec3 lifted = surface.point + outward * (0.12 * env.scale + 0.005 * env.shadow_radius);
 #ifdef PLAIN
     Lighting light = lighting_at(surface.point, clear_of_rocks(lifted));
 #else
     Lighting light = lighting_at(surface.point, soft_shadow(lifted));
 #ifndef PLANTS
-    float open = openness(surface.point + outward * (0.005 * scape.shadow_radius), outward);
+    float open = openness(surface.point + outward * (0.005 * env.shadow_radius), outward);
     // A face that is turned from the sun is in its own shadow, which says nothing of what is near.
-    open = mix(1.0, open * open, smoothstep(-0.1, 0.4, dot(outward, scape.sun)));
+    open = mix(1.0, open * open, smoothstep(-0.1, 0.4, dot(outward, env.sun)));
     light.sun *= 0.3 + 0.7 * open;
     light.glow *= 0.6 + 0.4 * open;
 #endif
 #endif
     light.sun *= caustic_on(surface.point, 0.7 * length(fwidth(entry_of(surface.point))), outward);
-    vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, scape.sun), 1.0, TRANSLUCENCE), 0.0));
+    vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, env.sun), 1.0, TRANSLUCENCE), 0.0));
 
-    vec2 pixel = gl_FragCoord.xy / vec2(scape.width, scape.height);
+    vec2 pixel = gl_FragCoord.xy / vec2(env.width, env.height);
     vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * textureLod(backdrop, pixel, 0.0).a;
     vec3 through = transmittance(range_of(surface.point));
     color = vec4(tone_mapped(lit * through + haze * haze_share(through)), 1.0);

@@ -20,7 +20,7 @@ void main() {
     surface.point = from_eye(rock.center) + rotate(rock.rotation, position);
     surface.plant_color = plant_color;
 #ifdef PLANTS
-    float swell = 2.0 * PI_F * 27.0 * scape.time / WATER_PERIOD + dot(position, vec3(1.1, 0.7, 0.6)) / scape.scale;
+    float swell = 2.0 * PI_F * 27.0 * env.time / WATER_PERIOD + dot(position, vec3(1.1, 0.7, 0.6)) / env.scale;
     surface.point.xz += sway.x * vec2(sin(swell), 0.5 * sin(2.0 * swell + 1.0));
 #endif
     surface.own_point = position;

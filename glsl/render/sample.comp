@@ -12,7 +12,7 @@ layout(std430, binding = 2) writeonly buffer Samples { ivec4 samples[]; }; // w 
 layout(std430, binding = 3) buffer TrackingBlock { Tracking tracking; };
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
     uint id = motions[item()].id;
@@ -22,7 +22,7 @@ void main() {
     if (scramble(id) <= wanted.y) {
         uint place = find_id(id, 0u, wanted.x);
         if (ids[place] == id) {
-            samples[place] = ivec4(motions[item()].position, (motions[item()].tally & TALLY_ABSENT) == 0u);
+            samples[place] = ivec4(motions[item()].position, (motions[item()].flags & FLAG_ABSENT) == 0u);
         }
     }
 }

@@ -6,7 +6,7 @@
 layout(std430, binding = 1) writeonly buffer Depths { float depths[]; };
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
     // A cell's cover counts only two cells on, or each fish would be in its own shadow.

@@ -17,10 +17,10 @@ vec3 platelet_of(vec3 normal) {
 Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light) {
     vec3 gaze = gaze_at(point);
     vec3 mirrored = reflect(gaze, platelet);
-    vec3 matte = light.glow * ambient_on(normal) + light.sun * max(0.72 * dot(normal, scape.sun) + 0.28, 0.0);
+    vec3 matte = light.glow * ambient_on(normal) + light.sun * max(0.72 * dot(normal, env.sun) + 0.28, 0.0);
 
     // Scales are not flat: a broad gleam lies around the sharp glint.
-    float sunward = 0.5 + 0.5 * dot(mirrored, scape.sun);
+    float sunward = 0.5 + 0.5 * dot(mirrored, env.sun);
     float gleam = sunward * sunward * sunward;
     float glint = gleam * gleam * gleam * gleam;
     vec3 shine = light.glow * (3.0 * water_glow(mirrored) + 0.3 * ambient_on(mirrored)) +
@@ -47,7 +47,7 @@ vec3 seen_through(vec4 color, Sheen sheen, vec4 false_color) {
 }
 
 // Each fish is a little lighter or darker, warmer or colder.
-Lighting with_quirk(Lighting light, vec3 quirk) {
-    vec3 tint = (1.0 + 0.16 * quirk.x) * (1.0 + 0.07 * quirk.y * vec3(1.0, 0.2, -0.6));
+Lighting with_jitter(Lighting light, vec3 jitter) {
+    vec3 tint = (1.0 + 0.16 * jitter.x) * (1.0 + 0.07 * jitter.y * vec3(1.0, 0.2, -0.6));
     return Lighting(light.sun * tint, light.glow * tint);
 }

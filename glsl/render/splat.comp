@@ -13,13 +13,13 @@ layout(binding = UNIT_DEPTH) uniform sampler2DMS depths;
 layout(binding = UNIT_DEPTH) uniform sampler2D depths;
 #endif
 layout(std430, binding = 1) readonly buffer Splats { uint splats[]; };
-layout(std430, binding = 2) readonly buffer OrdersBlock { uint blend_call[4]; Orders orders[]; };
+layout(std430, binding = 2) readonly buffer DrawCommandsBlock { uint blend_call[4]; DrawCommands draw_commands[]; };
 
 const float STROKE_LENGTHS = 0.75;
 const float FLANK_SPREAD = 0.6;
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
 
-vec3 light_at(Sighting fish, Pose pose, Lighting light, vec2 facing, float ahead, float side) {
+vec3 light_at(FishInstance fish, Pose pose, Lighting light, vec2 facing, float ahead, float side) {
     vec3 own = normalize(vec3(facing + side * vec2(-facing.y, facing.x), -0.3 * ahead));
     vec3 normal = turned(pose.orientation, own);
     Sheen sheen = sheen_of(fish.center, normal, turned(pose.orientation, normalize(platelet_of(own))), light);
@@ -27,13 +27,13 @@ vec3 light_at(Sighting fish, Pose pose, Lighting light, vec2 facing, float ahead
     return seen_through(color, sheen, with_relief(false_color(fish), fish.center, normal));
 }
 
-vec3 light_of(Sighting fish, Pose pose, vec3 gaze) {
-    Lighting light = with_quirk(lighting_at(fish.center, clear_of_rocks(fish.center)), fish.quirk);
+vec3 light_of(FishInstance fish, Pose pose, vec3 gaze) {
+    Lighting light = with_jitter(lighting_at(fish.center, clear_of_rocks(fish.center)), fish.jitter);
     light.sun *= caustic_at(fish.center, fish.size);
     vec2 facing = -gaze.xy * inversesqrt(dot(gaze.xy, gaze.xy) + 0.01);
 #ifdef PLAIN
     // One point stands for all that faces the eye. Which side it is on evens out over a school.
-    return light_at(fish, pose, light, facing, gaze.z, fish.quirk.y < 0.0 ? -FLANK_SPREAD : FLANK_SPREAD);
+    return light_at(fish, pose, light, facing, gaze.z, fish.jitter.y < 0.0 ? -FLANK_SPREAD : FLANK_SPREAD);
 #else
     // Two points stand for all that faces the eye, one to each side of the middle.
     return 0.5 * (light_at(fish, pose, light, facing, gaze.z, -FLANK_SPREAD) +
@@ -49,17 +49,17 @@ float weight_of(vec3 point) {
     return WEIGHT_SCALE * exp2(-WEIGHT_HALVINGS * clamp(behind, 0.0, 1.0));
 }
 
-void blot(ivec2 at, float depth, float cover, vec4 weighted) {
-    ivec2 grid = blot_grid();
+void add_to_cell(ivec2 at, float depth, float cover, vec4 weighted) {
+    ivec2 grid = splat_cell_grid();
     if (all(lessThan(uvec2(at), uvec2(grid))) && cover > 0.5 / COVER_SCALE &&
-        depth < texelFetch(depths, at * blot_side, 0).r) {
+        depth < texelFetch(depths, at * splat_cell_side, 0).r) {
         int i = at.y * grid.x + at.x;
         uvec4 share = uvec4(weighted * cover + 0.5);
-        atomicAdd(blots[i].red, share.r);
-        atomicAdd(blots[i].green, share.g);
-        atomicAdd(blots[i].blue, share.b);
-        atomicAdd(blots[i].weight, share.a);
-        atomicAdd(blots[i].cover, uint(cover * COVER_SCALE + 0.5));
+        atomicAdd(splat_cells[i].red, share.r);
+        atomicAdd(splat_cells[i].green, share.g);
+        atomicAdd(splat_cells[i].blue, share.b);
+        atomicAdd(splat_cells[i].weight, share.a);
+        atomicAdd(splat_cells[i].cover, uint(cover * COVER_SCALE + 0.5));
     }
 }
 
@@ -75,26 +75,26 @@ void stroke(vec2 center, vec2 extent, float area, float depth, vec4 weighted) {
         float cover = area / span * (min(x + 1.0, start + span) - max(x, start));
         float y = center.y + rise * (x + 0.5 - center.x) - 0.5;
         ivec2 at = ivec2(x, floor(y));
-        blot(steep ? at.yx : at, depth, cover * (1.0 - fract(y)), weighted);
+        add_to_cell(steep ? at.yx : at, depth, cover * (1.0 - fract(y)), weighted);
         at.y++;
-        blot(steep ? at.yx : at, depth, cover * fract(y), weighted);
+        add_to_cell(steep ? at.yx : at, depth, cover * fract(y), weighted);
     }
 }
 
 void splat(uint slot) {
-    Sighting fish = sight(slot);
+    FishInstance fish = load_instance(slot);
     Pose pose = pose_of(slot, fish);
     vec3 gaze = turned(vec4(pose.orientation.xyz, -pose.orientation.w), gaze_at(fish.center));
     vec4 clip = to_clip(fish.center);
     vec4 nose = to_clip(fish.center + turned(pose.orientation, vec3(0.0, 0.0, 0.5 * fish.size)));
-    vec2 to_pixels = 0.5 * vec2(scape.width, scape.height) / float(blot_side);
+    vec2 to_pixels = 0.5 * vec2(env.width, env.height) / float(splat_cell_side);
     vec2 center = (clip.xy / clip.w + 1.0) * to_pixels;
     vec2 extent = 2.0 * STROKE_LENGTHS * ((nose.xy / nose.w + 1.0) * to_pixels - center);
-    float pixels = fish.size * pixels_per_meter(clip) / float(blot_side);
+    float pixels = fish.size * pixels_per_meter(clip) / float(splat_cell_side);
 
     // Off the middle of a wide picture, perspective stretches what is seen.
     float stretch = 1.0 / max(dot(gaze_at(fish.center), view.forward), 0.1);
-    float area = length(breed.areas * gaze) * pixels * pixels * stretch;
+    float area = length(species_draw.areas * gaze) * pixels * pixels * stretch;
     vec3 light = light_of(fish, pose, gaze);
     if (clip.z > -clip.w && all(lessThan(abs(extent), vec2(64.0)))) {
         stroke(center, extent, area, 0.5 + 0.5 * clip.z / clip.w, vec4(light, 1.0) * weight_of(fish.center));
@@ -103,8 +103,8 @@ void splat(uint slot) {
 
 void main() {
     uint stride = gl_NumWorkGroups.x * uint(GROUP_SIZE);
-    uint count = orders[breed.number].splat_count;
+    uint count = draw_commands[species_draw.number].splat_count;
     for (uint i = gl_GlobalInvocationID.x; i < count; i += stride) {
-        splat(splats[breed.first_slot + i]);
+        splat(splats[species_draw.first_slot + i]);
     }
 }

@@ -20,7 +20,7 @@ vec2 slope_at(vec2 place) {
     for (int i = 0; i < CRESTS.length(); i++) {
         float crests = length(CRESTS[i]);
         float beats = floor(11.0 * sqrt(crests)) + float(i % 3);
-        float phase = dot(CRESTS[i], place) - beats * scape.time / WATER_PERIOD + 0.381966 * float(i * i);
+        float phase = dot(CRESTS[i], place) - beats * env.time / WATER_PERIOD + 0.381966 * float(i * i);
         slope += CRESTS[i] / (crests * crests) * cos(TAU * fract(phase));
     }
     return slope;

@@ -7,7 +7,7 @@ layout(std430, binding = 1) writeonly buffer BlockSums { uint block_sums[]; };
 
 void main() {
     uint own = 0u;
-    if (!is_surplus()) {
+    if (!is_past_end()) {
         for (uint i = 0u; i < QUADS_PER_RUN; i++) {
             own += sum_of(values[item() * QUADS_PER_RUN + i]);
         }

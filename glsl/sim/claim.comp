@@ -1,26 +1,26 @@
 #version 430 core
-// Settles which fish is each hunter's quarry. OpenGL 4.3 has no 64-bit atomics, so this takes two
+// Settles which fish is each hunter's prey. OpenGL 4.3 has no 64-bit atomics, so this takes two
 // rounds: those with the best claim enter their ids, and then the least id leaves its slot.
 #include "fetch.glsl"
 #include "species.glsl"
 
 layout(location = 2) uniform bool last_round;
 
-layout(std430, binding = 2) buffer Quarries { Quarry quarries[]; };
+layout(std430, binding = 2) buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 3) buffer Alerts { Alert alerts[]; };
 
 void main() {
-    if (is_surplus() || alerts[item()].claim == NO_CLAIM) {
+    if (is_past_end() || alerts[item()].claim == NO_CLAIM) {
         return;
     }
-    uint quarry = alerts[item()].quarry;
+    uint hunt_target = alerts[item()].hunt_target;
     uint id = motion_at(source_of(item())).id;
-    if (alerts[item()].claim != quarries[quarry].claim) {
+    if (alerts[item()].claim != hunt_targets[hunt_target].claim) {
         alerts[item()].claim = NO_CLAIM;
     } else if (!last_round) {
-        atomicMin(quarries[quarry].id, id);
-    } else if (id == quarries[quarry].id) {
-        quarries[quarry].slot = source_of(item());
+        atomicMin(hunt_targets[hunt_target].id, id);
+    } else if (id == hunt_targets[hunt_target].id) {
+        hunt_targets[hunt_target].slot = source_of(item());
     } else {
         alerts[item()].claim = NO_CLAIM;
     }

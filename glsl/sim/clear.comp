@@ -7,7 +7,7 @@ layout(location = 1) uniform uint value;
 layout(std430, binding = 0) writeonly buffer Counts { uvec4 counts[]; };
 
 void main() {
-    if (!is_surplus()) {
+    if (!is_past_end()) {
         counts[item()] = uvec4(value);
     }
 }

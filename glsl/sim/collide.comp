@@ -6,7 +6,7 @@
 #include "list_read.glsl"
 
 void main() {
-    if (!is_surplus() && !is_beyond_list()) {
+    if (!is_past_end() && !is_beyond_list()) {
         move_fish(listed[item()]);
     }
 }

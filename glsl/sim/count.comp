@@ -7,7 +7,7 @@ layout(std430, binding = 1) buffer BucketSizes { uint bucket_sizes[]; };
 layout(std430, binding = 2) writeonly buffer Ranks { uint ranks[]; };
 
 void main() {
-    if (!is_surplus()) {
+    if (!is_past_end()) {
         ranks[entry()] = atomicAdd(bucket_sizes[bucket_of(grid, motion_at(item()))], 1u);
     }
 }

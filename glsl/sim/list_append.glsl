@@ -3,16 +3,16 @@
 
 layout(location = 2) uniform uint listed_group_size; // of that pass
 
-layout(std430, binding = 2) buffer List { Roll rolls[ROLL_SLOTS]; uint listed[]; };
+layout(std430, binding = 2) buffer List { DispatchArgs dispatch_args[DISPATCH_SLOTS]; uint listed[]; };
 
-void enroll(uint slot) {
-    uint place = atomicAdd(rolls[species.number].count, 1u);
+void append_to_list(uint slot) {
+    uint place = atomicAdd(dispatch_args[species.number].count, 1u);
     listed[species.first_slot + place] = slot;
     if (place % listed_group_size == 0u) {
-        atomicAdd(rolls[species.number].groups[0], 1u);
+        atomicAdd(dispatch_args[species.number].groups[0], 1u);
     }
     if (place == 0u) {
-        rolls[species.number].groups[1] = 1u;
-        rolls[species.number].groups[2] = 1u;
+        dispatch_args[species.number].groups[1] = 1u;
+        dispatch_args[species.number].groups[2] = 1u;
     }
 }

@@ -1,8 +1,8 @@
 // Takes the fish that roll.glsl has listed.
 #include "species.glsl"
 
-layout(std430, binding = LIST_BINDING) readonly buffer List { Roll rolls[ROLL_SLOTS]; uint listed[]; };
+layout(std430, binding = LIST_BINDING) readonly buffer List { DispatchArgs dispatch_args[DISPATCH_SLOTS]; uint listed[]; };
 
 bool is_beyond_list() {
-    return item() - species.first_slot >= rolls[species.number].count;
+    return item() - species.first_slot >= dispatch_args[species.number].count;
 }

@@ -5,7 +5,7 @@
 #include "list_append.glsl"
 
 void main() {
-    if (!is_surplus() && !move_fish(item())) {
-        enroll(item());
+    if (!is_past_end() && !move_fish(item())) {
+        append_to_list(item());
     }
 }

@@ -12,8 +12,8 @@ layout(std430, binding = 0) buffer Motions { Motion motions[]; };
 layout(std430, binding = 1) buffer Bodies { Body bodies[]; };
 
 void main() {
-    if (!is_surplus() && motions[item()].id == id) {
-        motions[item()] = Motion(position, id, velocity, motions[item()].tally & ~TALLY_ABSENT);
+    if (!is_past_end() && motions[item()].id == id) {
+        motions[item()] = Motion(position, id, velocity, motions[item()].flags & ~FLAG_ABSENT);
         bodies[item()].orientation = orientation;
     }
 }

@@ -5,7 +5,7 @@
 layout(std430, binding = 0) buffer Operands { vec4 operands[]; };
 
 void main() {
-    if (!is_surplus()) {
+    if (!is_past_end()) {
         vec4 given = operands[item()];
         precise float result = given.x * given.y + given.z;
         operands[item()].w = result;

@@ -6,7 +6,7 @@
 #include "../model/neighbors.h"
 #include "rough.glsl"
 
-layout(std430, binding = 1) readonly buffer Minds { Mind minds[]; };
+layout(std430, binding = 1) readonly buffer Behaviors { BehaviorState behaviors[]; };
 layout(std430, binding = 2) readonly buffer Ranks { uint ranks[]; };
 layout(std430, binding = 3) buffer Buckets { uint buckets[]; }; // their starts, then the samples' counters
 layout(std430, binding = 4) writeonly buffer Roughs { uint roughs[]; };
@@ -14,7 +14,7 @@ layout(std430, binding = 5) writeonly buffer Sources { uint new_sources[]; };
 layout(std430, binding = 6) writeonly buffer Records { uvec4 records[]; };
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
     Motion motion = motion_at(item());
@@ -29,7 +29,7 @@ void main() {
         slot = in_sample ? first + rank : end - 1u - rank;
     }
     new_sources[slot] = item();
-    Record record = record_of(species.rules, motion, USES(FEATURE_ALARM) ? minds[item()].alarm : 0.0);
-    records[slot] = uvec4(record.position, record.bearing);
+    Record record = record_of(species.rules, motion, USES(FEATURE_ALARM) ? behaviors[item()].alarm : 0.0);
+    records[slot] = uvec4(record.position, record.packed_velocity);
     roughs[slot] = pack_rough(grid, motion.position);
 }

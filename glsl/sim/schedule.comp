@@ -5,7 +5,7 @@
 #include "../model/school.h"
 
 void main() {
-    if (!is_surplus() && is_due(species, motion_at(source_of(item())), step_number)) {
-        enroll(item());
+    if (!is_past_end() && is_due(species, motion_at(source_of(item())), step_number)) {
+        append_to_list(item());
     }
 }

@@ -7,10 +7,10 @@
 
 #define Found Neighborhood
 
-Found meet(Found near, Relation relation, Swimmer fish, Eye eye, Glimpse other, uint bearing,
+Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
            uint slot, int counts) {
-    return uses_zones(species) ? notice_zone(near, relation.senses, eye, other, bearing, counts)
-                               : notice(near, relation.senses, eye, other, bearing, counts);
+    return uses_zones(species) ? accumulate_zone(near, relation.senses, eye, other, packed_velocity, counts)
+                               : accumulate(near, relation.senses, eye, other, packed_velocity, counts);
 }
 
 #include "search/walk.glsl"
@@ -21,7 +21,7 @@ Found meet(Found near, Relation relation, Swimmer fish, Eye eye, Glimpse other, 
 layout(std430, binding = 7) writeonly buffer Steerings { Steering steerings[]; };
 
 void main() {
-    if (is_surplus() || (USES(FEATURE_INTERVAL) && is_beyond_list())) {
+    if (is_past_end() || (USES(FEATURE_INTERVAL) && is_beyond_list())) {
         return;
     }
     uint slot = USES(FEATURE_INTERVAL) ? listed[item()] : item();
@@ -29,16 +29,16 @@ void main() {
     if (is_absent(motion)) {
         return;
     }
-    Swimmer fish = swimmer_from(species.tank, species.build, motion, step_number);
-    Company company = no_company();
-    Effort effort = Effort(0u, 0u);
+    Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
+    SchoolSums mates = no_mates();
+    SearchCost cost = SearchCost(0u, 0u);
     for (uint i = species.first_mate; !USES(FEATURE_MATES) || i < species.first_watched; i++) {
         Relation relation = USES(FEATURE_MATES) ? relations[i] : species.own;
-        search(company.near, effort, relation, fish, slot, USES(FEATURE_FOLDS));
-        company = end_search(company, relation);
+        search(mates.near, cost, relation, fish, slot, USES(FEATURE_FOLDS));
+        mates = end_search(mates, relation);
         if (!USES(FEATURE_MATES)) {
             break; // which no compiler mistakes for a loop
         }
     }
-    steerings[slot] = school(species, fish, company, effort);
+    steerings[slot] = school(species, fish, mates, cost);
 }

@@ -54,7 +54,7 @@ vec3 starting_velocity(uint id) {
         heading = draw_heading(species.tank, id);
         size = square_root_of(heading.square);
     }
-    Float64 pace = widen(traits_of(species.tank.seed, id, species.build.variation).pace);
+    Float64 pace = widen(traits_of(species.tank.seed, id, species.swim.variation).pace);
     Float64 scale = quotient_of(product_of(unpack_float64(launch[SPEED]), pace), size);
     vec3 v = vec3(narrow(product_of(heading.x, scale)), narrow(product_of(heading.y, scale)),
                   narrow(product_of(heading.z, scale)));
@@ -63,12 +63,12 @@ vec3 starting_velocity(uint id) {
 
 void main() {
     uint id = item();
-    if (is_surplus() || (tries.x > 0u && motions[id].tally == 0u)) {
+    if (is_past_end() || (tries.x > 0u && motions[id].flags == 0u)) {
         return;
     }
     Tank tank = species.tank;
-    Spot spot = find_spot(THE_SEA, tank, species.nursery, species.build.fish_length, id, 0u, tries.x, tries.y);
-    Motion motion = Motion(spot.position, id, starting_velocity(id), spot.found ? 0u : TALLY_ABSENT);
+    Spot spot = find_spot(THE_SEA, tank, species.spawn_volume, species.swim.fish_length, id, 0u, tries.x, tries.y);
+    Motion motion = Motion(spot.position, id, starting_velocity(id), spot.found ? 0u : FLAG_ABSENT);
     motions[id] = motion;
     bodies[id] = starting_body(tank, motion);
     if (!spot.found) {

@@ -4,58 +4,58 @@
 #include "species.glsl"
 #include "../model/watch.h"
 
-layout(std430, binding = 5) readonly buffer Minds { Mind minds[]; };
-layout(std430, binding = 6) buffer Quarries { Quarry quarries[]; };
+layout(std430, binding = 5) readonly buffer Behaviors { BehaviorState behaviors[]; };
+layout(std430, binding = 6) buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 7) writeonly buffer Alerts { Alert alerts[]; };
 
 struct Found {
-    bool hunters; // a constant in each loop below, so that each is compiled with one half of `meet`
+    bool hunters; // a constant in each loop below, so that each is compiled with one half of `visit`
     Neighborhood near;
     Offer offer;
 };
 
-Found meet(Found found, Relation relation, Swimmer fish, Eye eye, Glimpse other, uint bearing,
+Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
            uint slot, int counts) {
     if (!found.hunters) {
-        found.near = notice(found.near, relation.senses, eye, other, bearing, counts);
+        found.near = accumulate(found.near, relation.senses, eye, other, packed_velocity, counts);
     } else if (counts != 0) {
         uint from = source_of(slot);
-        found.offer = consider_hunter(found.offer, relation, fish.id, other, motion_at(from).id, minds[from], from);
+        found.offer = consider_hunter(found.offer, relation, fish.id, other, motion_at(from).id, behaviors[from], from);
     }
     return found;
 }
 
 #include "search/walk.glsl"
 
-void look_for(inout Found found, inout Effort effort, Relation relation, Swimmer fish) {
+void look_for(inout Found found, inout SearchCost cost, Relation relation, Swimmer fish) {
     if (USES(FEATURE_WATCH_GRIDS)) {
-        search(found, effort, relation, fish, item(), true);
+        search(found, cost, relation, fish, item(), true);
     } else {
-        search_few(found, effort, relation, fish);
+        search_few(found, cost, relation, fish);
     }
 }
 
 void main() {
-    if (is_surplus()) {
+    if (is_past_end()) {
         return;
     }
     Motion motion = motion_at(source_of(item()));
-    Swimmer fish = swimmer_from(species.tank, species.build, motion, step_number);
-    Vigil vigil = no_vigil();
-    Effort effort = Effort(0u, 0u);
+    Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
+    Threats threats = no_threats();
+    SearchCost cost = SearchCost(0u, 0u);
     for (uint i = species.first_watched; i < species.first_hunter && !is_absent(motion); i++) {
         Relation relation = relations[i];
         Found found = Found(false, no_neighbors(), no_offer());
-        look_for(found, effort, relation, fish);
-        vigil = add_sighting(vigil, species.tank, relation, fish, found.near);
+        look_for(found, cost, relation, fish);
+        threats = add_threat(threats, species.tank, relation, fish, found.near);
     }
     for (uint i = species.first_hunter; USES(FEATURE_HUNTS) && i < species.relations_end && !is_absent(motion); i++) {
-        Found found = Found(true, no_neighbors(), vigil.offer);
-        look_for(found, effort, relations[i], fish);
-        vigil.offer = found.offer;
+        Found found = Found(true, no_neighbors(), threats.offer);
+        look_for(found, cost, relations[i], fish);
+        threats.offer = found.offer;
     }
-    if (vigil.offer.claim != NO_CLAIM) {
-        atomicMin(quarries[vigil.offer.quarry].claim, vigil.offer.claim);
+    if (threats.offer.claim != NO_CLAIM) {
+        atomicMin(hunt_targets[threats.offer.hunt_target].claim, threats.offer.claim);
     }
-    alerts[item()] = watch(species.rules, vigil, effort);
+    alerts[item()] = watch(species.rules, threats, cost);
 }

@@ -97,9 +97,9 @@ static bool parse_search(const char *name, uint32_t *search, ShoalError *error) 
 
 static bool check_def(const ShoalWorldDef *def, ShoalError *error) {
     if ((unsigned)def->backend > SHOAL_BACKEND_REFERENCE || def->threads < 0 ||
-        def->threads > MOST_THREADS) {
+        def->threads > MAX_THREADS) {
         return REJECT(error, CREATE, "`backend` takes a ShoalBackend, and `threads` 0 to %d",
-                      MOST_THREADS);
+                      MAX_THREADS);
     }
     for (size_t i = 0; i < def->setting_count; i++) {
         if (!def->settings || !def->settings[i]) {

@@ -14,23 +14,23 @@ static bool adopt(ShoalWorld *handle, Scene *scene, Place place, ShoalError *err
     Scene *old = handle->now.scene;
     double time = shoal_time(handle);
     State state = {0};
-    bool sound =
+    bool ok =
         scene &&
         scene_bake(scene, (BakeOptions){.threads = handle->options.threads, .earlier = old}, error);
-    if (sound && world_can_retune(handle->world, scene)) {
-        sound = world_retune(handle->world, scene, error);
-    } else if (sound) {
-        sound = handle_state(handle, error) && state_copy(&state, &handle->now.state, error) &&
-                carry_state(scene, &state, old, place, error) &&
-                handle_rebuild(handle, scene, &state, handle->options, error);
+    if (ok && world_can_update(handle->world, scene)) {
+        ok = world_update(handle->world, scene, error);
+    } else if (ok) {
+        ok = handle_state(handle, error) && state_copy(&state, &handle->now.state, error) &&
+             migrate_state(scene, &state, old, place, error) &&
+             handle_rebuild(handle, scene, &state, handle->options, error);
     }
-    if (sound && scene->world.time_step != old->world.time_step) {
+    if (ok && scene->world.time_step != old->world.time_step) {
         handle->now.time_offset = time - handle->world->step * scene->world.time_step;
     }
-    handle->now.scene = sound ? scene : old;
-    scene_free(sound ? old : scene);
+    handle->now.scene = ok ? scene : old;
+    scene_free(ok ? old : scene);
     state_free(&state);
-    return sound;
+    return ok;
 }
 
 static size_t offset_of(const ShoalWorld *handle, const void *field) {
@@ -97,7 +97,7 @@ static bool check_change(ShoalWorld *handle, Change *change, Place place, ShoalE
            move < handle->moves + handle->move_count ? move->from
                                                      : vector_at(&moment->now, change->offset),
            sizeof change->from);
-    double most = change->is_angle ? MOST_SPIN : scene_most_stride(scene);
+    double most = change->is_angle ? MAX_SPIN : scene_max_stride(scene);
     for (int axis = 0; axis < 3; axis++) {
         double way = change->to[axis] - change->from[axis];
         way = change->is_angle ? remainder(way, 360) : way;
@@ -170,7 +170,7 @@ static double *center_of(const Scene *scene, Section *section) {
 
 static bool move(ShoalWorld *handle, const char *name, const double *center, const double *rotation,
                  Place place, ShoalError *error) {
-    handle->moves = handle->moves ? handle->moves : allocate(MOST_MOVES, sizeof(Move), error);
+    handle->moves = handle->moves ? handle->moves : allocate(MAX_MOVES, sizeof(Move), error);
     Section *section =
         handle->moves ? scene_find_section(handle->now.scene, name, place, error) : NULL;
     if (!section) {
@@ -189,15 +189,15 @@ static bool move(ShoalWorld *handle, const char *name, const double *center, con
          .travels = section->kind == SECTION_OBSTACLE || section->kind == SECTION_SPECIES},
         {at, at + offsetof(SceneObstacle, rotation), rotation, .is_angle = true, .travels = true}};
     size_t count = rotation ? 2 : 1;
-    bool sound = check_change(handle, changes, place, error) &&
-                 (!rotation || check_change(handle, changes + 1, place, error));
-    for (size_t i = 0; sound && i < count; i++) {
-        sound = end_path(handle, changes[i], place, error);
+    bool ok = check_change(handle, changes, place, error) &&
+              (!rotation || check_change(handle, changes + 1, place, error));
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = end_path(handle, changes[i], place, error);
     }
-    for (size_t i = 0; sound && i < count; i++) {
+    for (size_t i = 0; ok && i < count; i++) {
         make_change(handle, changes[i], place);
     }
-    return sound;
+    return ok;
 }
 
 bool shoal_move(ShoalWorld *world, const char *name, const double center[3], const double *rotation,

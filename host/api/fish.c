@@ -24,10 +24,10 @@ static ShoalFish public_fish(const Scene *scene, double unit, const Fish *fish) 
                        .spin = {spin.x, spin.y, spin.z},
                        .length = (float)fish_length(scene, fish),
                        .phase = fish->body.phase,
-                       .alarm = fish->mind.alarm,
+                       .alarm = fish->behavior.alarm,
                        .neighbors = fish_neighbors(fish),
-                       .catches = fish->mind.catches,
-                       .times_caught = fish->mind.times_caught,
+                       .catches = fish->behavior.catches,
+                       .times_caught = fish->behavior.times_caught,
                        .present = fish_is_present(fish)};
 }
 
@@ -61,7 +61,7 @@ static bool own_fish(const ShoalWorld *handle, const ShoalFish *given, Fish *fis
     }
     for (int i = 0; i < 3; i++) {
         v[i] = (double)given->velocity[i];
-        finite &= fabs(v[i]) <= MOST_GIVEN_SPEED;
+        finite &= fabs(v[i]) <= MAX_GIVEN_SPEED;
     }
     if (!tank_holds(tank, at)) {
         return REJECT(error, place, "%g %g %g is outside the tank", at[0], at[1], at[2]);
@@ -69,7 +69,7 @@ static bool own_fish(const ShoalWorld *handle, const ShoalFish *given, Fish *fis
     if (!finite || !isfinite(size)) {
         return REJECT(error, place,
                       "a velocity takes up to %g m/s on an axis, and an orientation finite numbers",
-                      MOST_GIVEN_SPEED);
+                      MAX_GIVEN_SPEED);
     }
     fish->motion.position = tank_inside(tank, at);
     fish->motion.velocity = flush3(multiply3(narrow3(v), tank.freedom));
@@ -104,22 +104,22 @@ static bool add(ShoalWorld *handle, const State *old, ShoalFish *added, size_t c
                       MAX_FISH);
     }
     State state = {.step = old->step};
-    bool sound = state_allocate(&state, old->count + (uint32_t)count, error) &&
-                 memcpy(state.fish, old->fish, old->count * sizeof(Fish));
-    for (size_t i = 0; sound && i < count; i++) {
+    bool ok = state_allocate(&state, old->count + (uint32_t)count, error) &&
+              memcpy(state.fish, old->fish, old->count * sizeof(Fish));
+    for (size_t i = 0; ok && i < count; i++) {
         Fish *fish = &state.fish[old->count + i];
         *fish = (Fish){.motion.id = (uint32_t)(first_id + i), .species = added[i].species};
-        sound = (fish->species < shoal_species_count(handle) ||
-                 REJECT(error, place, "there is no species %u; the scene has %u", fish->species,
-                        shoal_species_count(handle))) &&
-                own_fish(handle, &added[i], fish, place, error);
+        ok = (fish->species < shoal_species_count(handle) ||
+              REJECT(error, place, "there is no species %u; the scene has %u", fish->species,
+                     shoal_species_count(handle))) &&
+             own_fish(handle, &added[i], fish, place, error);
     }
-    sound = sound && handle_rebuild(handle, handle->now.scene, &state, handle->options, error);
-    for (size_t i = 0; sound && i < count; i++) {
+    ok = ok && handle_rebuild(handle, handle->now.scene, &state, handle->options, error);
+    for (size_t i = 0; ok && i < count; i++) {
         added[i].id = (uint32_t)handle->now.next_id++;
     }
     state_free(&state);
-    return sound;
+    return ok;
 }
 
 bool shoal_add_fish(ShoalWorld *world, ShoalFish *fish, size_t count, ShoalError *error) {
@@ -132,22 +132,22 @@ static bool drop(ShoalWorld *handle, const State *old, const uint32_t *ids, size
                  Place place, ShoalError *error) {
     const uint32_t gone = MAX_SPECIES;
     State state = {0};
-    bool sound = state_copy(&state, old, error);
-    for (size_t i = 0; sound && i < count; i++) {
+    bool ok = state_copy(&state, old, error);
+    for (size_t i = 0; ok && i < count; i++) {
         const Fish *fish = state_find(old, ids[i]);
-        sound = fish || reject_id(ids[i], place, error);
+        ok = fish || reject_id(ids[i], place, error);
         if (fish) {
             state.fish[fish - old->fish].species = gone;
         }
     }
     state.count = 0;
-    for (uint32_t i = 0; sound && i < old->count; i++) {
+    for (uint32_t i = 0; ok && i < old->count; i++) {
         state.fish[state.count] = state.fish[i];
         state.count += state.fish[i].species != gone;
     }
-    sound = sound && handle_rebuild(handle, handle->now.scene, &state, handle->options, error);
+    ok = ok && handle_rebuild(handle, handle->now.scene, &state, handle->options, error);
     state_free(&state);
-    return sound;
+    return ok;
 }
 
 bool shoal_remove_fish(ShoalWorld *world, const uint32_t *ids, size_t count, ShoalError *error) {

@@ -14,7 +14,7 @@ typedef struct {
     double from[3];
 } Move;
 
-enum { MOST_MOVES = 2 * MAX_OBSTACLES + MAX_SPECIES };
+enum { MAX_MOVES = 2 * MAX_OBSTACLES + MAX_SPECIES };
 
 struct ShoalWorld {
     Checkpoint now; // whose state is as of the last handle_state
@@ -24,7 +24,7 @@ struct ShoalWorld {
     ContextKind context; // a borrowed device is not freed, and only an own one is made current
     bool tunes_while_stepping;
     Totals earlier; // of the worlds that this one replaced
-    Move *moves;    // that the next step makes; room for MOST_MOVES
+    Move *moves;    // that the next step makes; room for MAX_MOVES
     size_t move_count;
     ShoalFish *fish; // shoal_read's
     size_t fish_room;

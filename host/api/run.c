@@ -28,14 +28,14 @@ static void step_with_moves(ShoalWorld *handle) {
 
 bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
     Call call = call_begin(world, error);
-    bool sound = call.entered &&
-                 (steps <= UINT32_MAX - world->world->step ||
-                  REJECT(call.error, CALLER, "steps are counted up to %u, and the world is at %u",
-                         UINT32_MAX, world->world->step));
-    if (sound && world->tunes_while_stepping) {
+    bool ok = call.entered &&
+              (steps <= UINT32_MAX - world->world->step ||
+               REJECT(call.error, CALLER, "steps are counted up to %u, and the world is at %u",
+                      UINT32_MAX, world->world->step));
+    if (ok && world->tunes_while_stepping) {
         world_tune(world->world, TUNE_WHILE_STEPPING);
     }
-    for (uint32_t i = 0; sound && i < steps; i++) {
+    for (uint32_t i = 0; ok && i < steps; i++) {
         world->is_read = false;
         if (world->move_count > 0) {
             step_with_moves(world);
@@ -43,7 +43,7 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
             world_step(world->world);
         }
     }
-    return call_end(call, sound);
+    return call_end(call, ok);
 }
 
 bool shoal_finish(ShoalWorld *world, ShoalError *error) {
@@ -127,10 +127,10 @@ bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
 }
 
 _Static_assert(sizeof(ShoalGlMotion) == sizeof(Motion) &&
-                   offsetof(ShoalGlMotion, flags) == offsetof(Motion, tally) &&
+                   offsetof(ShoalGlMotion, flags) == offsetof(Motion, flags) &&
                    sizeof(ShoalGlBody) == sizeof(Body) &&
                    offsetof(ShoalGlBody, phase) == offsetof(Body, phase) &&
-                   SHOAL_GL_ABSENT == TALLY_ABSENT,
+                   SHOAL_GL_ABSENT == FLAG_ABSENT,
                "the public layout");
 
 bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffers,
@@ -149,7 +149,7 @@ bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffe
     *buffers = (ShoalGlBuffers){.first = model->slots[species].first,
                                 .count = model->slots[species].count,
                                 .unit = model->species[species].tank.unit,
-                                .length = model->species[species].build.fish_length};
+                                .length = model->species[species].swim.fish_length};
     gpu_lend_fish(world->world->backend, &buffers->motions, &buffers->bodies);
     return true;
 }

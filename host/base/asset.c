@@ -45,14 +45,14 @@ bool asset_read(Asset *asset, ShoalError *error) {
         return REJECT_ASSET(asset, error, "cannot be opened: %s", strerror(errno));
     }
     asset->bytes = allocate(asset->size + 1, 1, error);
-    bool sound = asset->bytes && (fread(asset->bytes, 1, asset->size, file) == asset->size ||
-                                  REJECT_ASSET(asset, error, "cannot be read to its end"));
+    bool ok = asset->bytes && (fread(asset->bytes, 1, asset->size, file) == asset->size ||
+                               REJECT_ASSET(asset, error, "cannot be read to its end"));
     fclose(file);
-    if (!sound) {
+    if (!ok) {
         free(asset->bytes);
         asset->bytes = NULL;
     }
-    return sound;
+    return ok;
 }
 
 bool asset_fill(Asset *asset, const void *bytes, size_t size, ShoalError *error) {

@@ -23,11 +23,11 @@ void profile_add(Profile *profile, const char *label, double seconds) {
     while (i < profile->count && strcmp(profile->passes[i].label, label) != 0) {
         i++;
     }
-    if (i == profile->count && i < MOST_PROFILED) {
+    if (i == profile->count && i < MAX_PROFILED) {
         profile->passes[profile->count].label = label;
         profile->passes[profile->count++].seconds = 0;
     }
-    if (i < MOST_PROFILED) {
+    if (i < MAX_PROFILED) {
         profile->passes[i].seconds += seconds;
     }
 }

@@ -5,14 +5,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MOST_PROFILED = 48 };
+enum { MAX_PROFILED = 48 };
 
 typedef struct {
     size_t count;
     struct {
         const char *label;
         double seconds;
-    } passes[MOST_PROFILED]; // in the order of their first runs
+    } passes[MAX_PROFILED]; // in the order of their first runs
     double started;
 } Profile;
 

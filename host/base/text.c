@@ -154,15 +154,14 @@ uint32_t text_next_character(const char **text) {
     const unsigned char *bytes = (const unsigned char *)*text;
     int size = 2 + (*bytes >= 0xE0) + (*bytes >= 0xF0);
     uint32_t code = *bytes & (0x7FU >> size);
-    bool sound = *bytes >= 0xC0 && *bytes < 0xF8;
-    for (int i = 1; sound && i < size; i++) {
-        sound = (bytes[i] & 0xC0) == 0x80;
+    bool ok = *bytes >= 0xC0 && *bytes < 0xF8;
+    for (int i = 1; ok && i < size; i++) {
+        ok = (bytes[i] & 0xC0) == 0x80;
         code = code << 6 | (bytes[i] & 0x3FU);
     }
-    sound =
-        sound && code >= LEAST[size - 2] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-    *text += sound ? size : 1;
-    return sound ? code : *bytes;
+    ok = ok && code >= LEAST[size - 2] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+    *text += ok ? size : 1;
+    return ok ? code : *bytes;
 }
 
 // The byte at `i`, in lower case. In UTF-8, Latin-1's capitals are C3 80 to C3 9E.

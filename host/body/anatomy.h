@@ -13,18 +13,18 @@ typedef struct {
     float along, up, out;
 } Corner;
 
-enum { STATIONS = 9, MOST_FINS = 12, MOST_FIN_CORNERS = 9 };
+enum { STATIONS = 9, MAX_FINS = 12, MAX_FIN_CORNERS = 9 };
 
 // A fan about its first corner, which lies in the body. One that stands out has a twin.
 typedef struct {
-    int least_tier;
+    int min_lod;
     int corner_count;
-    Corner corners[MOST_FIN_CORNERS];
+    Corner corners[MAX_FIN_CORNERS];
 } Fin;
 
 typedef struct {
     Station stations[STATIONS];
-    Fin fins[MOST_FINS]; // the tail first; those left over have no corners
+    Fin fins[MAX_FINS]; // the tail first; those left over have no corners
     float eye_along, eye_up, eye_radius;
     float skin_height; // of its picture of the flank, which is one length wide
     float sweep;       // of the tail, each way

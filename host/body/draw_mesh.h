@@ -16,24 +16,24 @@ typedef struct {
     Vertex *vertices;
     uint32_t *indices;
     uint32_t vertex_count, index_count;
-} Hull;
+} DrawMesh;
 
-// An empty one with room for so many. Call hull_free even after a failure.
-bool hull_allocate(Hull *hull, size_t vertices, size_t triangles, ShoalError *error);
-void hull_free(Hull *hull);
+// An empty one with room for so many. Call draw_mesh_free even after a failure.
+bool draw_mesh_allocate(DrawMesh *draw_mesh, size_t vertices, size_t triangles, ShoalError *error);
+void draw_mesh_free(DrawMesh *draw_mesh);
 
-uint32_t hull_add_vertex(Hull *hull, Vertex vertex);
-void hull_add_triangle(Hull *hull, uint32_t a, uint32_t b, uint32_t c);
+uint32_t draw_mesh_add_vertex(DrawMesh *draw_mesh, Vertex vertex);
+void draw_mesh_add_triangle(DrawMesh *draw_mesh, uint32_t a, uint32_t b, uint32_t c);
 
 // Twice as long as the area of the triangle whose first index is at `corner`.
-void hull_face_normal(const Hull *hull, uint32_t corner, float normal[3]);
+void draw_mesh_face_normal(const DrawMesh *draw_mesh, uint32_t corner, float normal[3]);
 
 // Gives each vertex the mean of the normals of the triangles that use it.
-void hull_smooth(Hull *hull);
+void draw_mesh_smooth(DrawMesh *draw_mesh);
 
 // Simplifies a mesh to about so many triangles, and smooths it but for edges sharper than `crease`,
 // the cosine of an angle.
-bool hull_from_mesh(Hull *hull, const TriangleMesh *mesh, uint32_t most_triangles, float crease,
-                    ShoalError *error);
+bool draw_mesh_from_mesh(DrawMesh *draw_mesh, const TriangleMesh *mesh, uint32_t max_triangles,
+                         float crease, ShoalError *error);
 
 #endif

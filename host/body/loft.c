@@ -4,13 +4,13 @@
 
 #include <cglm/cglm.h>
 
-enum { MOST_VERTICES = 2048, MOST_TRIANGLES = 2048, EYE_SIDES = 12 };
+enum { MAX_VERTICES = 2048, MAX_TRIANGLES = 2048, EYE_SIDES = 12 };
 
 static const struct {
     uint32_t rings, sides;
-} LATTICES[MESH_TIERS] = {{2, 4}, {4, 6}, {8, 8}, {28, 18}};
+} LATTICES[MESH_LODS] = {{2, 4}, {4, 6}, {8, 8}, {28, 18}};
 
-static const float TIP_ROUNDING = 0.12F; // of each edge of a fin, in the finest tier
+static const float TIP_ROUNDING = 0.12F; // of each edge of a fin, in the finest LOD
 static const float BALL_RADIUS = 0.13F;
 static const float EYE_BULGE = 0.3F; // of its radius
 
@@ -19,14 +19,14 @@ static const float EYE_BULGE = 0.3F; // of its radius
 static const float DIAMOND_LIFT = 0.15F;
 
 typedef struct {
-    Hull *hull;
+    DrawMesh *draw_mesh;
     const Anatomy *anatomy;
 } Loft;
 
 // `skin_up` is where on the flank's picture it takes its color from.
 static uint32_t add_corner(Loft loft, Corner corner, float skin_up) {
-    return hull_add_vertex(
-        loft.hull,
+    return draw_mesh_add_vertex(
+        loft.draw_mesh,
         (Vertex){.position = {corner.out, corner.up, 0.5F - corner.along},
                  .skin_place = {corner.along, 0.5F - skin_up / loft.anatomy->skin_height}});
 }
@@ -38,17 +38,17 @@ static uint32_t add_on_body(Loft loft, float along, float angle, float girth, fl
     return add_corner(loft, (Corner){along, up, girth * station.half_width * sinf(angle)}, skin_up);
 }
 
-// The hull's vertices are a pole, the rings, and the other pole.
-static void join_rings(Hull *hull, uint32_t rings, uint32_t sides) {
+// The mesh's vertices are a pole, the rings, and the other pole.
+static void join_rings(DrawMesh *draw_mesh, uint32_t rings, uint32_t sides) {
     for (uint32_t side = 0; side < sides; side++) {
         uint32_t here = 1 + side;
         uint32_t next = 1 + (side + 1) % sides;
-        hull_add_triangle(hull, 0, next, here);
+        draw_mesh_add_triangle(draw_mesh, 0, next, here);
         for (uint32_t ring = 1; ring < rings; ring++, here += sides, next += sides) {
-            hull_add_triangle(hull, here, next, next + sides);
-            hull_add_triangle(hull, here, next + sides, here + sides);
+            draw_mesh_add_triangle(draw_mesh, here, next, next + sides);
+            draw_mesh_add_triangle(draw_mesh, here, next + sides, here + sides);
         }
-        hull_add_triangle(hull, here, next, 1 + rings * sides);
+        draw_mesh_add_triangle(draw_mesh, here, next, 1 + rings * sides);
     }
 }
 
@@ -64,7 +64,7 @@ static void add_trunk(Loft loft, uint32_t rings, uint32_t sides) {
         }
     }
     add_on_body(loft, end, 0, 0, 0);
-    join_rings(loft.hull, rings, sides);
+    join_rings(loft.draw_mesh, rings, sides);
 }
 
 static Corner between(Corner a, Corner b, float share) {
@@ -85,14 +85,14 @@ static int blunt_outline(const Fin *fin, Corner *outline) {
 }
 
 // Returns the number of corners, of which the first is the fan's hub.
-static int outline_of(const Fin *fin, int tier, Corner *outline) {
-    if (tier == 0) {
+static int outline_of(const Fin *fin, int lod, Corner *outline) {
+    if (lod == 0) {
         return blunt_outline(fin, outline);
     }
     int count = 0;
     for (int i = 0; i < fin->corner_count; i++) {
         const Corner *corner = &fin->corners[i];
-        if (tier == MESH_TIERS - 1 && i > 1 && i + 1 < fin->corner_count) {
+        if (lod == MESH_LODS - 1 && i > 1 && i + 1 < fin->corner_count) {
             outline[count++] = between(*corner, corner[-1], 2 * TIP_ROUNDING);
             outline[count++] =
                 between(*corner, between(corner[-1], corner[1], 0.5F), TIP_ROUNDING / 2);
@@ -105,7 +105,7 @@ static int outline_of(const Fin *fin, int tier, Corner *outline) {
 }
 
 static void add_face(Loft loft, const Corner *outline, int count, float side, bool reversed) {
-    uint32_t hub = loft.hull->vertex_count;
+    uint32_t hub = loft.draw_mesh->vertex_count;
     for (int i = 0; i < count; i++) {
         Corner corner = {outline[i].along, outline[i].up, side * outline[i].out};
         // A side fin takes its color from just below the middle of the flank, which is plain.
@@ -113,13 +113,13 @@ static void add_face(Loft loft, const Corner *outline, int count, float side, bo
         add_corner(loft, corner, corner.out == 0 ? corner.up : flank);
     }
     for (uint32_t i = 1; i + 1 < (uint32_t)count; i++) {
-        hull_add_triangle(loft.hull, hub, hub + i + reversed, hub + i + !reversed);
+        draw_mesh_add_triangle(loft.draw_mesh, hub, hub + i + reversed, hub + i + !reversed);
     }
 }
 
-static void add_fin(Loft loft, const Fin *fin, int tier) {
-    Corner outline[3 * MOST_FIN_CORNERS] = {0};
-    int count = outline_of(fin, tier, outline);
+static void add_fin(Loft loft, const Fin *fin, int lod) {
+    Corner outline[3 * MAX_FIN_CORNERS] = {0};
+    int count = outline_of(fin, lod, outline);
     for (int face = 0; face < (outline[1].out == 0 ? 2 : 4); face++) {
         add_face(loft, outline, count, face < 2 ? 1 : -1, face % 2 != 0);
     }
@@ -142,46 +142,48 @@ static void add_eye(Loft loft, float side) {
         float angle = -side * 2 * GLM_PIf * (float)i / EYE_SIDES;
         add_on_flank(loft, anatomy->eye_along - radius * cosf(angle),
                      anatomy->eye_up + radius * sinf(angle), side, 0);
-        hull_add_triangle(loft.hull, pupil, pupil + 1 + i, pupil + 1 + (i + 1) % EYE_SIDES);
+        draw_mesh_add_triangle(loft.draw_mesh, pupil, pupil + 1 + i,
+                               pupil + 1 + (i + 1) % EYE_SIDES);
     }
 }
 
-bool loft_body(Hull *hull, const Anatomy *anatomy, int tier, ShoalError *error) {
-    if (!hull_allocate(hull, MOST_VERTICES, MOST_TRIANGLES, error)) {
+bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, ShoalError *error) {
+    if (!draw_mesh_allocate(draw_mesh, MAX_VERTICES, MAX_TRIANGLES, error)) {
         return false;
     }
-    Loft loft = {hull, anatomy};
-    add_trunk(loft, LATTICES[tier].rings, LATTICES[tier].sides);
-    for (const Fin *fin = anatomy->fins; fin < anatomy->fins + MOST_FINS && fin->corner_count;
+    Loft loft = {draw_mesh, anatomy};
+    add_trunk(loft, LATTICES[lod].rings, LATTICES[lod].sides);
+    for (const Fin *fin = anatomy->fins; fin < anatomy->fins + MAX_FINS && fin->corner_count;
          fin++) {
-        if (tier >= fin->least_tier) {
-            add_fin(loft, fin, tier);
+        if (lod >= fin->min_lod) {
+            add_fin(loft, fin, lod);
         }
     }
-    if (tier == MESH_TIERS - 1) {
+    if (lod == MESH_LODS - 1) {
         add_eye(loft, 1);
         add_eye(loft, -1);
     }
-    hull_smooth(hull);
+    draw_mesh_smooth(draw_mesh);
     return true;
 }
 
-bool loft_ball(Hull *hull, int tier, ShoalError *error) {
-    if (!hull_allocate(hull, MOST_VERTICES, MOST_TRIANGLES, error)) {
+bool loft_ball(DrawMesh *draw_mesh, int lod, ShoalError *error) {
+    if (!draw_mesh_allocate(draw_mesh, MAX_VERTICES, MAX_TRIANGLES, error)) {
         return false;
     }
-    uint32_t rings = LATTICES[tier].rings;
-    uint32_t sides = LATTICES[tier].sides;
+    uint32_t rings = LATTICES[lod].rings;
+    uint32_t sides = LATTICES[lod].sides;
     for (uint32_t ring = 0; ring <= rings + 1; ring++) {
         float polar = GLM_PIf * (float)ring / (float)(rings + 1);
         for (uint32_t side = 0; side < (ring % (rings + 1) ? sides : 1); side++) {
             float angle = 2 * GLM_PIf * (float)side / (float)sides;
             float girth = BALL_RADIUS * sinf(polar);
-            hull_add_vertex(hull, (Vertex){.position = {girth * sinf(angle), girth * cosf(angle),
-                                                        BALL_RADIUS * cosf(polar)}});
+            draw_mesh_add_vertex(draw_mesh,
+                                 (Vertex){.position = {girth * sinf(angle), girth * cosf(angle),
+                                                       BALL_RADIUS * cosf(polar)}});
         }
     }
-    join_rings(hull, rings, sides);
-    hull_smooth(hull);
+    join_rings(draw_mesh, rings, sides);
+    draw_mesh_smooth(draw_mesh);
     return true;
 }

@@ -5,10 +5,10 @@
 #include "body/anatomy.h"
 #include "body/draw_mesh.h"
 
-// Fins have two faces. Call hull_free even after a failure.
-bool loft_body(Hull *hull, const Anatomy *anatomy, int tier, ShoalError *error);
+// Fins have two faces. Call draw_mesh_free even after a failure.
+bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, ShoalError *error);
 
 // A small sphere about the fish's center.
-bool loft_ball(Hull *hull, int tier, ShoalError *error);
+bool loft_ball(DrawMesh *draw_mesh, int lod, ShoalError *error);
 
 #endif

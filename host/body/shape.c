@@ -7,7 +7,7 @@
 
 #include <cglm/cglm.h>
 
-static const uint32_t OWN_TRIANGLES[MESH_TIERS] = {30, 120, 700, 60000}; // of the user's mesh
+static const uint32_t OWN_TRIANGLES[MESH_LODS] = {30, 120, 700, 60000}; // of the user's mesh
 static const float PLAIN_ALONG = 0.62F; // where no built-in skin has markings
 static const float OWN_CREASE = 0.2F;
 
@@ -44,9 +44,10 @@ static bool pose_mesh(TriangleMesh *mesh, const SceneSpecies *species, ShoalErro
 
 // A mesh with no texture coordinates wears its skin as a built-in body does. With no skin of its
 // own either, it takes only the shading from back to belly: eyes and gills would miss their places.
-static void project_skin(Hull *hull, const SceneSpecies *species) {
+static void project_skin(DrawMesh *draw_mesh, const SceneSpecies *species) {
     const Anatomy *anatomy = &ANATOMIES[species->body];
-    for (Vertex *vertex = hull->vertices; vertex < hull->vertices + hull->vertex_count; vertex++) {
+    for (Vertex *vertex = draw_mesh->vertices;
+         vertex < draw_mesh->vertices + draw_mesh->vertex_count; vertex++) {
         float up = has_own_skin(species)
                        ? vertex->position[1]
                        : 0.9F * vertex->normal[1] * anatomy_station(anatomy, PLAIN_ALONG).top;
@@ -55,18 +56,17 @@ static void project_skin(Hull *hull, const SceneSpecies *species) {
     }
 }
 
-bool shape_hull(Hull *hull, const SceneSpecies *species, int tier, ShoalError *error) {
+bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, ShoalError *error) {
     if (!*species->mesh) {
-        return loft_body(hull, &ANATOMIES[species->body], tier, error);
+        return loft_body(draw_mesh, &ANATOMIES[species->body], lod, error);
     }
     TriangleMesh mesh;
-    *hull = (Hull){0};
-    bool sound = mesh_copy(&mesh, &species->outfit->mesh, error) &&
-                 pose_mesh(&mesh, species, error) &&
-                 hull_from_mesh(hull, &mesh, OWN_TRIANGLES[tier], OWN_CREASE, error);
-    if (sound && (!mesh.skin_places || !has_own_skin(species))) {
-        project_skin(hull, species);
+    *draw_mesh = (DrawMesh){0};
+    bool ok = mesh_copy(&mesh, &species->assets->mesh, error) && pose_mesh(&mesh, species, error) &&
+              draw_mesh_from_mesh(draw_mesh, &mesh, OWN_TRIANGLES[lod], OWN_CREASE, error);
+    if (ok && (!mesh.skin_places || !has_own_skin(species))) {
+        project_skin(draw_mesh, species);
     }
     mesh_free(&mesh);
-    return sound;
+    return ok;
 }

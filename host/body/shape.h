@@ -5,8 +5,8 @@
 #include "body/draw_mesh.h"
 #include "scene/scene.h"
 
-// One length long, with its nose at z = 0.5, at a tier of detail. The species' scene is baked. Call
-// hull_free even after a failure.
-bool shape_hull(Hull *hull, const SceneSpecies *species, int tier, ShoalError *error);
+// One length long, with its nose at z = 0.5, at an LOD of detail. The species' scene is baked. Call
+// draw_mesh_free even after a failure.
+bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, ShoalError *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "gl/buffer.h"
 
 // OpenGL cannot bind an empty buffer, nor one shorter than an element of its block.
-static const size_t LEAST_SIZE = 64;
+static const size_t MIN_SIZE = 64;
 
 void buffers_fence(GlDevice *device, const Touch *touches, size_t count) {
     GLbitfield bits = barriers_for(&device->barriers, touches, count);
@@ -25,7 +25,7 @@ GLuint buffer_lend(GlDevice *device, Buffer *buffer) {
 }
 
 Buffer buffer_create(GlDevice *device, const char *label, size_t size, const void *data) {
-    Buffer buffer = {.size = size < LEAST_SIZE ? LEAST_SIZE : (size + 15) / 16 * 16};
+    Buffer buffer = {.size = size < MIN_SIZE ? MIN_SIZE : (size + 15) / 16 * 16};
     glGenBuffers(1, &buffer.name);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name);
     glObjectLabel(GL_BUFFER, buffer.name, -1, label);

@@ -37,9 +37,9 @@ bool canvas_create(Canvas *canvas, GlDevice *device, CanvasPlan plan, ShoalError
         tried.width = (tried.width + 1) / 2;
         tried.height = (tried.height + 1) / 2;
     }
-    bool sound = gl_device_check(device, error);
+    bool ok = gl_device_check(device, error);
     if (tried.width == plan.width && tried.height == plan.height) {
-        return sound;
+        return ok;
     }
     canvas_destroy(canvas);
     return FAIL(error,

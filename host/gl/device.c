@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const GlLimits GL_LEAST_LIMITS = {
+const GlLimits GL_MIN_LIMITS = {
     .storage_block_bytes = 1 << 24,
     .buffer_texels = 65536,
     .work_groups = 65535,

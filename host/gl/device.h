@@ -19,7 +19,7 @@ typedef struct {
 } GlLimits;
 
 // The least that OpenGL 4.3 promises.
-extern const GlLimits GL_LEAST_LIMITS;
+extern const GlLimits GL_MIN_LIMITS;
 
 // In order of preference.
 typedef enum { DEVICE_DISCRETE, DEVICE_INTEGRATED, DEVICE_SOFTWARE } DeviceKind;

@@ -7,7 +7,7 @@
 enum { ITEMS_LOCATION = 0 }; // see glsl/dispatch.glsl
 
 // Two seconds of work at once resets the GPU on some systems, and an item may be a fish in a crowd.
-static const uint64_t MOST_ITEMS_A_DISPATCH[] = {
+static const uint64_t MAX_ITEMS_A_DISPATCH[] = {
     [DEVICE_DISCRETE] = 1 << 21, [DEVICE_INTEGRATED] = 1 << 18, [DEVICE_SOFTWARE] = 1 << 22};
 
 static void bind_port(const Port *port, const Buffer *buffer) {
@@ -72,16 +72,16 @@ void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_
     }
 }
 
-static uint64_t most_items(Pass pass) {
+static uint64_t max_items(Pass pass) {
     // The specification allows the limit itself, but glDispatchCompute's reference page does not.
     uint64_t most = (uint64_t)(pass.device->limits.work_groups - 1) * pass.program->group_size;
-    uint64_t safe = MOST_ITEMS_A_DISPATCH[pass.device->kind];
+    uint64_t safe = MAX_ITEMS_A_DISPATCH[pass.device->kind];
     return most < safe ? most : safe;
 }
 
 void pass_dispatch(Pass pass, uint32_t first, uint32_t count) {
     uint32_t group_size = pass.program->group_size;
-    uint64_t most = most_items(pass);
+    uint64_t most = max_items(pass);
     while (count > 0) {
         uint32_t items = count < most ? count : (uint32_t)most;
         glUniform2ui(ITEMS_LOCATION, first, first + items);
@@ -97,7 +97,7 @@ void pass_dispatch(Pass pass, uint32_t first, uint32_t count) {
 
 void pass_dispatch_some(Pass pass, uint32_t first, uint32_t count, const Buffer *calls,
                         size_t offset) {
-    if (count > most_items(pass)) {
+    if (count > max_items(pass)) {
         pass_dispatch(pass, first, count);
         return;
     }

@@ -82,33 +82,34 @@ static bool take_mesh(Reader *reader, TriangleMesh *mesh, bool wanted) {
     return valid || reject_part(reader, "a mesh");
 }
 
-static bool take_outfit(Reader *reader, Outfit *outfit, const SceneSpecies *species) {
+static bool take_assets(Reader *reader, SpeciesAssets *assets, const SceneSpecies *species) {
     uint32_t size = 0;
-    if (!take_mesh(reader, &outfit->mesh, *species->mesh != '\0') ||
+    if (!take_mesh(reader, &assets->mesh, *species->mesh != '\0') ||
         !take(reader, &size, sizeof size)) {
         return false;
     }
-    outfit->skin.size = size;
-    outfit->skin.bytes = take_array(reader, size, 1);
-    return outfit->skin.bytes &&
+    assets->skin.size = size;
+    assets->skin.bytes = take_array(reader, size, 1);
+    return assets->skin.bytes &&
            (((size > 0 ? *species->skin || *species->mesh : !*species->skin) &&
              size <= INT32_MAX) ||
             reject_part(reader, "a skin"));
 }
 
-static bool take_mold(Mold *mold, const Scene *scene, const SceneObstacle *obstacle, void *user,
-                      ShoalError *error) {
+static bool take_baked_sdf(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
+                           void *user, ShoalError *error) {
     (void)scene, (void)obstacle, (void)error;
     Reader *reader = user;
-    Field *field = &mold->field;
-    if (!take_mesh(reader, &mold->mesh, true) || !take(reader, field->size, sizeof field->size) ||
+    Field *field = &baked_sdf->field;
+    if (!take_mesh(reader, &baked_sdf->mesh, true) ||
+        !take(reader, field->size, sizeof field->size) ||
         !take(reader, field->origin, sizeof field->origin) ||
         !take(reader, &field->spacing, sizeof field->spacing)) {
         return false;
     }
     const uint32_t *size = field->size;
     if (size[0] < 2 || size[1] < 2 || size[2] < 2 ||
-        (double)size[0] * size[1] * size[2] > MOST_FIELD_SAMPLES ||
+        (double)size[0] * size[1] * size[2] > MAX_FIELD_SAMPLES ||
         !all_within(field->origin, 3, FARTHEST) || !(field->spacing >= FINEST_SPACING) ||
         !((double)field->spacing * fmax(size[0], fmax(size[1], size[2])) <= (double)FARTHEST)) {
         return reject_part(reader, "a distance field's shape");
@@ -126,11 +127,11 @@ static bool take_scene(Reader *reader, Checkpoint *checkpoint, char **text) {
     }
     Scene *scene = checkpoint->scene =
         *text ? scene_parse(reader->place.file, *text, NULL, 0, reader->error) : NULL;
-    bool sound = scene && outfits_allocate(scene, reader->error);
-    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
-        sound = take_outfit(reader, &scene->outfits[i], &scene->species[i]);
+    bool ok = scene && species_assets_allocate(scene, reader->error);
+    for (uint32_t i = 0; ok && i < scene->species_count; i++) {
+        ok = take_assets(reader, &scene->species_assets[i], &scene->species[i]);
     }
-    return sound && scene_fill_molds(scene, take_mold, reader, reader->error);
+    return ok && scene_fill_baked_sdfs(scene, take_baked_sdf, reader, reader->error);
 }
 
 static bool take_state(Reader *reader, Checkpoint *checkpoint) {
@@ -166,19 +167,19 @@ static bool check_hash(Reader *reader, uint64_t size) {
     unsigned char piece[1 << 16];
     uint64_t hash = HASH_START;
     uint64_t stored = 0;
-    bool sound = fseek(reader->file, 0, SEEK_SET) == 0 ||
-                 REJECT(reader->error, reader->place, "cannot be read twice");
-    for (reader->left = size; sound && reader->left > sizeof stored;) {
+    bool ok = fseek(reader->file, 0, SEEK_SET) == 0 ||
+              REJECT(reader->error, reader->place, "cannot be read twice");
+    for (reader->left = size; ok && reader->left > sizeof stored;) {
         size_t count = (size_t)fmin(sizeof piece, (double)(reader->left - sizeof stored));
-        sound = take(reader, piece, count);
-        hash = hash_bytes(hash, piece, sound ? count : 0);
+        ok = take(reader, piece, count);
+        hash = hash_bytes(hash, piece, ok ? count : 0);
     }
-    sound = sound && take(reader, &stored, sizeof stored) &&
-            (stored == hash ||
-             REJECT(reader->error, reader->place,
-                    "the checkpoint is damaged: its checksum does not match; copy it again"));
+    ok = ok && take(reader, &stored, sizeof stored) &&
+         (stored == hash ||
+          REJECT(reader->error, reader->place,
+                 "the checkpoint is damaged: its checksum does not match; copy it again"));
     reader->left = size - sizeof(CheckpointHeader) - sizeof stored;
-    return sound && fseek(reader->file, sizeof(CheckpointHeader), SEEK_SET) == 0;
+    return ok && fseek(reader->file, sizeof(CheckpointHeader), SEEK_SET) == 0;
 }
 
 static bool check_header(Reader *reader, uint64_t size, uint32_t *model) {
@@ -218,10 +219,10 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
     if (!reader.file) {
         return REJECT(error, reader.place, "cannot be opened: %s", strerror(errno));
     }
-    bool sound = check_header(&reader, info.size, model) && take_scene(&reader, checkpoint, text) &&
-                 take_state(&reader, checkpoint);
+    bool ok = check_header(&reader, info.size, model) && take_scene(&reader, checkpoint, text) &&
+              take_state(&reader, checkpoint);
     fclose(reader.file);
-    return sound;
+    return ok;
 }
 
 void checkpoint_free(Checkpoint *checkpoint) {

@@ -49,18 +49,20 @@ static void put_all(Writer *writer, const Checkpoint *checkpoint, const char *te
     put(writer, &header, sizeof header);
     put_count(writer, strlen(text));
     put(writer, text, strlen(text));
-    for (const Outfit *outfit = scene->outfits; outfit < scene->outfits + scene->species_count;
-         outfit++) {
-        put_mesh(writer, &outfit->mesh);
-        put_count(writer, outfit->skin.size);
-        put(writer, outfit->skin.bytes, outfit->skin.size);
+    for (const SpeciesAssets *assets = scene->species_assets;
+         assets < scene->species_assets + scene->species_count; assets++) {
+        put_mesh(writer, &assets->mesh);
+        put_count(writer, assets->skin.size);
+        put(writer, assets->skin.bytes, assets->skin.size);
     }
-    for (const Mold *mold = scene->molds; mold < scene->molds + scene->mold_count; mold++) {
-        put_mesh(writer, &mold->mesh);
-        put(writer, mold->field.size, sizeof mold->field.size);
-        put(writer, mold->field.origin, sizeof mold->field.origin);
-        put(writer, &mold->field.spacing, sizeof mold->field.spacing);
-        put(writer, mold->field.distances, field_sample_count(&mold->field) * sizeof(float));
+    for (const BakedSdf *baked_sdf = scene->baked_sdfs;
+         baked_sdf < scene->baked_sdfs + scene->baked_sdf_count; baked_sdf++) {
+        put_mesh(writer, &baked_sdf->mesh);
+        put(writer, baked_sdf->field.size, sizeof baked_sdf->field.size);
+        put(writer, baked_sdf->field.origin, sizeof baked_sdf->field.origin);
+        put(writer, &baked_sdf->field.spacing, sizeof baked_sdf->field.spacing);
+        put(writer, baked_sdf->field.distances,
+            field_sample_count(&baked_sdf->field) * sizeof(float));
     }
     put(writer, &checkpoint->time_offset, sizeof checkpoint->time_offset);
     put(writer, &checkpoint->next_id, sizeof checkpoint->next_id);

@@ -5,7 +5,7 @@
 
 static const char SEPARATORS[] = ",;\t|";
 static const char FORMULA_STARTS[] = "=+-@";
-static const long MOST_TITLE_LINES = 100;
+static const long MAX_TITLE_LINES = 100;
 
 // Splits the line last read into fields. False if a quote is left open.
 static bool split_row(CsvReader *csv) {
@@ -53,7 +53,7 @@ static bool is_header(CsvReader *csv, const char *const *required) {
 }
 
 static bool find_header(CsvReader *csv, const char *const *required, ShoalError *error) {
-    while (csv->text->place.line < MOST_TITLE_LINES && text_read_line(csv->text, error)) {
+    while (csv->text->place.line < MAX_TITLE_LINES && text_read_line(csv->text, error)) {
         for (const char *separator = SEPARATORS; *separator; separator++) {
             csv->separator = *separator;
             if (is_header(csv, required)) {

@@ -94,29 +94,29 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
     char *text = NULL;
     uint32_t model = 0;
     Place place = {origin.from, 0};
-    bool sound = checkpoint_read(origin.from, &stored, &text, &model, error);
+    bool ok = checkpoint_read(origin.from, &stored, &text, &model, error);
     if (!origin.name) {
         origin.name = origin.from;
         origin.text = text;
     }
     origin.baking.earlier = stored.scene;
-    sound = sound && load_scene(origin, start, error) &&
-            carry_state(start->scene, &stored.state, stored.scene, place, error);
-    if (sound) {
+    ok = ok && load_scene(origin, start, error) &&
+         migrate_state(start->scene, &stored.state, stored.scene, place, error);
+    if (ok) {
         start->state = stored.state;
         start->next_id = stored.next_id;
         set_time(start, stored.time_offset + stored.state.step * stored.scene->world.time_step);
         stored.state = (State){0};
         warn_of_changes(&origin, start, stored.scene);
     }
-    if (sound && model != SHOAL_MODEL_VERSION) {
+    if (ok && model != SHOAL_MODEL_VERSION) {
         warn(&origin, place,
              "it comes from another version of the model, so the run goes on, but not to the bits "
              "that version would give");
     }
     checkpoint_free(&stored);
     free(text);
-    return sound;
+    return ok;
 }
 
 bool origin_load(Origin origin, Checkpoint *start, ShoalError *error) {

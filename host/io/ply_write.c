@@ -44,10 +44,10 @@ static void write_header(FILE *file, const Scene *scene, uint32_t count) {
           file);
 }
 
-static bool add(Sink *sink, const Take *take, ShoalError *error) {
+static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
     (void)error;
-    const Scene *scene = sink->reel.scene;
-    const State *state = take->state;
+    const Scene *scene = sink->frame_format.scene;
+    const State *state = snapshot->state;
     float unit = tank_of(scene).unit;
     write_header(sink->output.file, scene, state_present_count(state));
     for (uint32_t i = 0; i < state->count; i++) {
@@ -60,13 +60,13 @@ static bool add(Sink *sink, const Take *take, ShoalError *error) {
                          {q.x, q.y, q.z, q.w},
                          (float)fish_length(scene, fish),
                          fish->body.phase,
-                         fish->mind.alarm,
-                         (float)take->time,
+                         fish->behavior.alarm,
+                         (float)snapshot->time,
                          fish->motion.id,
                          state->step,
                          fish_neighbors(fish),
                          (uint8_t)fish->species,
-                         take->jumped[i]};
+                         snapshot->jumped[i]};
         fwrite(&vertex, VERTEX_SIZE, fish_is_present(fish), sink->output.file);
     }
     return true;

@@ -7,32 +7,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool add_csv(Sink *sink, const Take *take, ShoalError *error) {
+static bool add_csv(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
     (void)error;
-    if (sink->takes == 0) {
+    if (sink->snapshots == 0) {
         state_csv_write_header(sink->output.file);
     }
-    state_csv_write(sink->output.file, sink->reel.scene, take->state, take->time);
+    state_csv_write(sink->output.file, sink->frame_format.scene, snapshot->state, snapshot->time);
     return true;
 }
 
-static bool add_checkpoint(Sink *sink, const Take *take, ShoalError *error) {
-    return checkpoint_write(sink->output.file, take->checkpoint, error) &&
+static bool add_checkpoint(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
+    return checkpoint_write(sink->output.file, snapshot->checkpoint, error) &&
            output_sync(&sink->output, error);
 }
 
-static bool add_png(Sink *sink, const Take *take, ShoalError *error) {
-    return png_write(&sink->output, sink->reel.width, sink->reel.height, take->pixels, error);
+static bool add_png(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
+    return png_write(&sink->output, sink->frame_format.width, sink->frame_format.height,
+                     snapshot->pixels, error);
 }
 
 static bool begin_video(Sink *sink, ShoalError *error) {
     sink->own = allocate(1, sizeof(Video), error);
-    return sink->own && video_begin(sink->own, &sink->output, sink->reel.width, sink->reel.height,
-                                    sink->reel.rate, error);
+    return sink->own && video_begin(sink->own, &sink->output, sink->frame_format.width,
+                                    sink->frame_format.height, sink->frame_format.rate, error);
 }
 
-static bool add_video(Sink *sink, const Take *take, ShoalError *error) {
-    return video_add(sink->own, take->pixels, error);
+static bool add_video(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
+    return video_add(sink->own, snapshot->pixels, error);
 }
 
 static bool end_video(Sink *sink, ShoalError *error) {
@@ -63,8 +64,8 @@ const Format *format_of(const char *path) {
     return strcmp(path, "-") == 0 ? &CSV_FORMAT : NULL;
 }
 
-bool sink_open(Sink *sink, const char *path, Reel reel, ShoalError *error) {
-    *sink = (Sink){.format = format_of(path), .reel = reel};
+bool sink_open(Sink *sink, const char *path, FrameFormat frame_format, ShoalError *error) {
+    *sink = (Sink){.format = format_of(path), .frame_format = frame_format};
     if (output_open(&sink->output, path, error) &&
         (!sink->format->begin || sink->format->begin(sink, error))) {
         return true;
@@ -73,9 +74,9 @@ bool sink_open(Sink *sink, const char *path, Reel reel, ShoalError *error) {
     return false;
 }
 
-bool sink_add(Sink *sink, const Take *take, ShoalError *error) {
-    bool added = sink->format->add(sink, take, error) && output_check(&sink->output, error);
-    sink->takes++;
+bool sink_add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
+    bool added = sink->format->add(sink, snapshot, error) && output_check(&sink->output, error);
+    sink->snapshots++;
     return added;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     const Scene *scene;
     double rate; // time codes a second: the frame rate, or else that of steps
     int width, height;
-} Reel;
+} FrameFormat;
 
 // One moment. A part that no open format needs may be NULL.
 typedef struct {
@@ -21,15 +21,15 @@ typedef struct {
     float3 current;
     const Checkpoint *checkpoint; // at the step that it lies in
     const uint8_t *pixels;        // 8-bit red, green and blue, top row first
-} Take;
+} Snapshot;
 
 typedef struct Format Format;
 
 typedef struct {
     const Format *format; // NULL while closed
-    Reel reel;
+    FrameFormat frame_format;
     Output output;
-    uint32_t takes;
+    uint32_t snapshots;
     void *own; // the format's
 } Sink;
 
@@ -42,7 +42,7 @@ struct Format {
     // All but `add` may be NULL. `end` is called before the output is committed, and `release`
     // always.
     bool (*begin)(Sink *sink, ShoalError *error);
-    bool (*add)(Sink *sink, const Take *take, ShoalError *error);
+    bool (*add)(Sink *sink, const Snapshot *snapshot, ShoalError *error);
     bool (*end)(Sink *sink, ShoalError *error);
     void (*release)(Sink *sink);
 };
@@ -52,8 +52,8 @@ extern const Format PLY_FORMAT, USD_FORMAT;
 // By its extension, or NULL. "-" is CSV.
 const Format *format_of(const char *path);
 
-bool sink_open(Sink *sink, const char *path, Reel reel, ShoalError *error);
-bool sink_add(Sink *sink, const Take *take, ShoalError *error);
+bool sink_open(Sink *sink, const char *path, FrameFormat frame_format, ShoalError *error);
+bool sink_add(Sink *sink, const Snapshot *snapshot, ShoalError *error);
 
 // Each closes the sink. Discarding one that is closed does nothing.
 bool sink_commit(Sink *sink, ShoalError *error);

@@ -107,12 +107,11 @@ static bool read_whole(Reader *reader, Column column, double most, double *numbe
 // The columns from `first` to `last`, unless the row leaves them all blank.
 static bool read_optional(Reader *reader, Column first, Column last, double most, double *numbers,
                           ShoalError *error) {
-    bool sound = true;
-    for (Column column = first; sound && column <= last && !is_blank(reader, first, last);
-         column++) {
-        sound = read_number(reader, column, most, &numbers[column - first], error);
+    bool ok = true;
+    for (Column column = first; ok && column <= last && !is_blank(reader, first, last); column++) {
+        ok = read_number(reader, column, most, &numbers[column - first], error);
     }
-    return sound;
+    return ok;
 }
 
 static bool read_species(Reader *reader, Row *row, ShoalError *error) {
@@ -170,7 +169,7 @@ static bool read_motion(Reader *reader, Row *row, ShoalError *error) {
     if (!read_coordinate(reader, 0, half.x, &motion->position.x, error) ||
         !read_coordinate(reader, 1, half.y, &motion->position.y, error) ||
         !read_coordinate(reader, 2, half.z, &motion->position.z, error) ||
-        !read_optional(reader, COLUMN_VX, COLUMN_VZ, MOST_GIVEN_SPEED, v, error) ||
+        !read_optional(reader, COLUMN_VX, COLUMN_VZ, MAX_GIVEN_SPEED, v, error) ||
         !read_optional(reader, COLUMN_NEIGHBORS, COLUMN_NEIGHBORS, HUGE_VAL, &neighbors, error)) {
         return false;
     }
@@ -181,7 +180,7 @@ static bool read_motion(Reader *reader, Row *row, ShoalError *error) {
                           "xyz"[axis], v[axis], "xyz"[axis]);
         }
     }
-    motion->tally = (uint32_t)fmin(fmax(neighbors, 0), TALLY_NEIGHBORS);
+    motion->flags = (uint32_t)fmin(fmax(neighbors, 0), FLAG_NEIGHBORS);
     motion->velocity = narrow3(v);
     row->has_velocity = !is_blank(reader, COLUMN_VX, COLUMN_VZ);
     return true;
@@ -193,7 +192,7 @@ static bool read_body(Reader *reader, Row *row, ShoalError *error) {
     double phase = 0;
     double alarm = 0;
     if (!read_optional(reader, COLUMN_QX, COLUMN_QW, 1e6, q, error) ||
-        !read_optional(reader, COLUMN_WX, COLUMN_WZ, MOST_GIVEN_SPIN, spin, error) ||
+        !read_optional(reader, COLUMN_WX, COLUMN_WZ, MAX_GIVEN_SPIN, spin, error) ||
         !read_optional(reader, COLUMN_PHASE, COLUMN_PHASE, 1e6, &phase, error) ||
         !read_optional(reader, COLUMN_ALARM, COLUMN_ALARM, 1, &alarm, error) ||
         !read_optional(reader, COLUMN_LENGTH, COLUMN_LENGTH, HUGE_VAL, &row->length, error)) {
@@ -206,7 +205,7 @@ static bool read_body(Reader *reader, Row *row, ShoalError *error) {
                       "the fish upright");
     }
     row->fish.body = state_body(q, spin, phase - floor(phase));
-    row->fish.mind.alarm = flush((float)fmax(alarm, 0));
+    row->fish.behavior.alarm = flush((float)fmax(alarm, 0));
     row->has_orientation = !is_blank(reader, COLUMN_QX, COLUMN_QW);
     row->has_phase = !is_blank(reader, COLUMN_PHASE, COLUMN_PHASE);
     return true;
@@ -327,12 +326,12 @@ bool state_csv_read(const char *path, const Scene *scene, State *state, CsvNotes
                      .scene = scene,
                      .tank = tank_of(scene),
                      .notes = notes};
-    bool sound = reader.csv && map_columns(&reader, error);
-    while (sound && csv_read_row(reader.csv, error)) {
-        sound = read_row(&reader, error);
+    bool ok = reader.csv && map_columns(&reader, error);
+    while (ok && csv_read_row(reader.csv, error)) {
+        ok = read_row(&reader, error);
     }
-    sound = sound && !reader.csv->failed && fill_state(&reader, state, error);
+    ok = ok && !reader.csv->failed && fill_state(&reader, state, error);
     csv_close(reader.csv);
     free(reader.rows);
-    return sound;
+    return ok;
 }

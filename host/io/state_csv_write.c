@@ -35,7 +35,7 @@ void state_csv_write(FILE *file, const Scene *scene, const State *state, double 
         write_floats(file, make3(q.x, q.y, q.z));
         fprintf(file, ",%.9g,%.9g,%u", (double)q.w, fish_length(scene, fish), fish_neighbors(fish));
         write_floats(file, fish->body.spin);
-        fprintf(file, ",%.9g,%.9g\n", (double)fish->body.phase, (double)fish->mind.alarm);
+        fprintf(file, ",%.9g,%.9g\n", (double)fish->body.phase, (double)fish->behavior.alarm);
     }
 }
 

@@ -68,16 +68,16 @@ static Paint paint_at(const SceneSpecies *species, Picture picture, const float 
 
 typedef enum { POINTS, NORMALS, PLACES, COLORS, VERTEX_PARTS } VertexPart;
 
-static void write_vertices(FILE *file, const Hull *hull, const SceneSpecies *species,
+static void write_vertices(FILE *file, const DrawMesh *draw_mesh, const SceneSpecies *species,
                            Picture picture, VertexPart part) {
     static const char *const HEADS[] = {"point3f[] points", "normal3f[] normals",
                                         "texCoord2f[] primvars:st",
                                         "color3f[] primvars:displayColor"};
     fprintf(file, "                %s = [", HEADS[part]);
-    for (const Vertex *vertex = hull->vertices; vertex < hull->vertices + hull->vertex_count;
-         vertex++) {
+    for (const Vertex *vertex = draw_mesh->vertices;
+         vertex < draw_mesh->vertices + draw_mesh->vertex_count; vertex++) {
         const float *v = part == POINTS ? vertex->position : vertex->normal;
-        fputs(vertex > hull->vertices ? ", " : "", file);
+        fputs(vertex > draw_mesh->vertices ? ", " : "", file);
         if (part == PLACES) {
             fprintf(file, "(%.5g, %.5g)", (double)vertex->skin_place[0],
                     1 - (double)vertex->skin_place[1]);
@@ -92,51 +92,52 @@ static void write_vertices(FILE *file, const Hull *hull, const SceneSpecies *spe
     fputs(part == POINTS ? "]\n" : "] (interpolation = \"vertex\")\n", file);
 }
 
-static void write_faces(FILE *file, const Hull *hull) {
+static void write_faces(FILE *file, const DrawMesh *draw_mesh) {
     float box[2][3] = {{0}};
-    for (uint32_t i = 0; i < 3 * hull->vertex_count; i++) {
-        box[0][i % 3] = fminf(box[0][i % 3], hull->vertices[i / 3].position[i % 3]);
-        box[1][i % 3] = fmaxf(box[1][i % 3], hull->vertices[i / 3].position[i % 3]);
+    for (uint32_t i = 0; i < 3 * draw_mesh->vertex_count; i++) {
+        box[0][i % 3] = fminf(box[0][i % 3], draw_mesh->vertices[i / 3].position[i % 3]);
+        box[1][i % 3] = fmaxf(box[1][i % 3], draw_mesh->vertices[i / 3].position[i % 3]);
     }
     fprintf(file, "                float3[] extent = [(%.5g, %.5g, %.5g), (%.5g, %.5g, %.5g)]\n",
             (double)box[0][0], (double)box[0][1], (double)box[0][2], (double)box[1][0],
             (double)box[1][1], (double)box[1][2]);
     fputs("                int[] faceVertexCounts = [", file);
-    for (uint32_t i = 0; i < hull->index_count; i += 3) {
+    for (uint32_t i = 0; i < draw_mesh->index_count; i += 3) {
         fputs(i ? ", 3" : "3", file);
     }
     fputs("]\n                int[] faceVertexIndices = [", file);
-    for (uint32_t i = 0; i < hull->index_count; i++) {
-        fprintf(file, i ? ", %u" : "%u", hull->indices[i]);
+    for (uint32_t i = 0; i < draw_mesh->index_count; i++) {
+        fprintf(file, i ? ", %u" : "%u", draw_mesh->indices[i]);
     }
     fputs("]\n", file);
 }
 
 // A built-in fin is two faces back to back. Renderers that cull neither need some room between
 // them.
-static void thicken(Hull *hull) {
+static void thicken(DrawMesh *draw_mesh) {
     const float lengths = 0.001F;
-    for (uint32_t i = 0; i < 3 * hull->vertex_count; i++) {
-        hull->vertices[i / 3].position[i % 3] += lengths * hull->vertices[i / 3].normal[i % 3];
+    for (uint32_t i = 0; i < 3 * draw_mesh->vertex_count; i++) {
+        draw_mesh->vertices[i / 3].position[i % 3] +=
+            lengths * draw_mesh->vertices[i / 3].normal[i % 3];
     }
 }
 
 bool usd_write_prototype(FILE *file, const Scene *scene, uint32_t number, ShoalError *error) {
     const SceneSpecies *species = &scene->species[number];
-    const Asset *skin = &species->outfit->skin;
+    const Asset *skin = &species->assets->skin;
     Picture picture = {0};
     if (has_own_skin(species)) {
         picture.pixels = stbi_load_from_memory((const stbi_uc *)skin->bytes, (int)skin->size,
                                                &picture.width, &picture.height, NULL, 3);
     }
-    Hull hull = {0};
-    bool sound = (picture.pixels || !has_own_skin(species) ||
-                  REJECT_ASSET(skin, error, "is not a whole PNG or JPEG")) &&
-                 shape_hull(&hull, species, MESH_TIERS - 1, error);
-    if (sound && !*species->mesh) {
-        thicken(&hull);
+    DrawMesh draw_mesh = {0};
+    bool ok = (picture.pixels || !has_own_skin(species) ||
+               REJECT_ASSET(skin, error, "is not a whole PNG or JPEG")) &&
+              shape_draw_mesh(&draw_mesh, species, MESH_LODS - 1, error);
+    if (ok && !*species->mesh) {
+        thicken(&draw_mesh);
     }
-    if (sound) {
+    if (ok) {
         char name[USD_NAME_SIZE];
         usd_prototype_name(scene, number, name);
         fprintf(file,
@@ -150,13 +151,13 @@ bool usd_write_prototype(FILE *file, const Scene *scene, uint32_t number, ShoalE
                 "                uniform bool doubleSided = %d\n"
                 "                rel material:binding = </Shoal/Skin>\n",
                 *species->mesh != '\0');
-        write_faces(file, &hull);
+        write_faces(file, &draw_mesh);
         for (VertexPart part = POINTS; part < VERTEX_PARTS; part++) {
-            write_vertices(file, &hull, species, picture, part);
+            write_vertices(file, &draw_mesh, species, picture, part);
         }
         fputs("            }\n", file);
     }
-    hull_free(&hull);
+    draw_mesh_free(&draw_mesh);
     stbi_image_free(picture.pixels);
-    return sound;
+    return ok;
 }

@@ -45,21 +45,21 @@ static bool begin(Sink *sink, ShoalError *error) {
             return output_fail(&sink->output, error);
         }
     }
-    const Scene *scene = sink->reel.scene;
-    bool sound = usd != NULL;
-    if (sound) {
+    const Scene *scene = sink->frame_format.scene;
+    bool ok = usd != NULL;
+    if (ok) {
         fputs("        def Scope \"Prototypes\"\n        {\n", usd->fixed);
     }
-    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
-        sound = usd_write_prototype(usd->fixed, scene, i, error);
+    for (uint32_t i = 0; ok && i < scene->species_count; i++) {
+        ok = usd_write_prototype(usd->fixed, scene, i, error);
     }
-    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
+    for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         char name[USD_NAME_SIZE];
         usd_prototype_name(scene, i, name);
         fprintf(usd->fixed, "%s<" USD_PROTOTYPES "/%s>",
                 i ? ", " : "        }\n        rel prototypes = [", name);
     }
-    return sound;
+    return ok;
 }
 
 static void release(Sink *sink) {
@@ -113,20 +113,21 @@ static void write_value(FILE *file, Sampled what, const Fish *fish, float unit, 
         write_vector(file, fish->body.spin, 4);
         break;
     default:
-        fprintf(file, "%.4g", (double)(what == PHASES ? fish->body.phase : fish->mind.alarm));
+        fprintf(file, "%.4g", (double)(what == PHASES ? fish->body.phase : fish->behavior.alarm));
     }
 }
 
-static void write_sample(const Sink *sink, const Take *take, Sampled what) {
+static void write_sample(const Sink *sink, const Snapshot *snapshot, Sampled what) {
     FILE *file = ((const Usd *)sink->own)->spools[what];
-    const Scene *scene = sink->reel.scene;
+    const Scene *scene = sink->frame_format.scene;
     float unit = tank_of(scene).unit;
-    fprintf(file, "            %u: [", take->number);
-    for (const Fish *fish = take->state->fish; fish < take->state->fish + take->state->count;
-         fish++) {
-        fputs(fish > take->state->fish ? ", " : "", file);
+    fprintf(file, "            %u: [", snapshot->number);
+    for (const Fish *fish = snapshot->state->fish;
+         fish < snapshot->state->fish + snapshot->state->count; fish++) {
+        fputs(fish > snapshot->state->fish ? ", " : "", file);
         write_value(file, what, fish, unit,
-                    scene->species[fish->species].model == STEERS_DRIVEN ? zero3() : take->current);
+                    scene->species[fish->species].model == STEERS_DRIVEN ? zero3()
+                                                                         : snapshot->current);
     }
     fputs("],\n", file);
 }
@@ -144,40 +145,41 @@ static void write_hidden(FILE *file, double time_code, const State *state, const
     fputs("],\n", file);
 }
 
-static void write_extent(FILE *file, const Scene *scene, const Take *take) {
+static void write_extent(FILE *file, const Scene *scene, const Snapshot *snapshot) {
     double unit = (double)tank_of(scene).unit;
     double low[3] = {0};
     double high[3] = {0};
-    for (const Fish *fish = take->state->fish; fish < take->state->fish + take->state->count;
-         fish++) {
+    for (const Fish *fish = snapshot->state->fish;
+         fish < snapshot->state->fish + snapshot->state->count; fish++) {
         const int at[3] = {fish->motion.position.x, fish->motion.position.y,
                            fish->motion.position.z};
         double reach = fish_length(scene, fish);
         for (int axis = 0; axis < 3; axis++) {
-            bool first = fish == take->state->fish;
+            bool first = fish == snapshot->state->fish;
             low[axis] = fmin(first ? HUGE_VAL : low[axis], at[axis] * unit - reach);
             high[axis] = fmax(first ? -HUGE_VAL : high[axis], at[axis] * unit + reach);
         }
     }
-    fprintf(file, "            %u: [(%.8g, %.8g, %.8g), (%.8g, %.8g, %.8g)],\n", take->number,
+    fprintf(file, "            %u: [(%.8g, %.8g, %.8g), (%.8g, %.8g, %.8g)],\n", snapshot->number,
             low[0], low[1], low[2], high[0], high[1], high[2]);
 }
 
-static bool add(Sink *sink, const Take *take, ShoalError *error) {
+static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
     Usd *usd = sink->own;
-    if (sink->takes == 0) {
-        usd->first = take->number;
-        write_fixed(usd->fixed, sink->reel.scene, take->state);
+    if (sink->snapshots == 0) {
+        usd->first = snapshot->number;
+        write_fixed(usd->fixed, sink->frame_format.scene, snapshot->state);
     } else {
-        write_hidden(usd->spools[HIDDEN], usd->last + JUST_AFTER, take->state, take->jumped);
+        write_hidden(usd->spools[HIDDEN], usd->last + JUST_AFTER, snapshot->state,
+                     snapshot->jumped);
     }
-    usd->last = take->number;
+    usd->last = snapshot->number;
 #pragma omp parallel for schedule(dynamic)
     for (int what = POSITIONS; what < HIDDEN; what++) {
-        write_sample(sink, take, (Sampled)what);
+        write_sample(sink, snapshot, (Sampled)what);
     }
-    write_hidden(usd->spools[HIDDEN], take->number, take->state, NULL);
-    write_extent(usd->spools[EXTENT], sink->reel.scene, take);
+    write_hidden(usd->spools[HIDDEN], snapshot->number, snapshot->state, NULL);
+    write_extent(usd->spools[EXTENT], sink->frame_format.scene, snapshot);
     for (size_t i = 0; i < SAMPLED_KINDS; i++) {
         if (fflush(usd->spools[i]) != 0 || ferror(usd->spools[i])) {
             return output_fail(&sink->output, error);
@@ -189,11 +191,11 @@ static bool add(Sink *sink, const Take *take, ShoalError *error) {
 // Closes the spool, which gives its room back.
 static bool pour(FILE **spool, FILE *file) {
     char piece[1 << 16];
-    bool sound = fflush(*spool) == 0 && !ferror(*spool) && fseek(*spool, 0, SEEK_SET) == 0;
-    for (size_t size = 0; sound && (size = fread(piece, 1, sizeof piece, *spool)) > 0;) {
-        sound = fwrite(piece, 1, size, file) == size;
+    bool ok = fflush(*spool) == 0 && !ferror(*spool) && fseek(*spool, 0, SEEK_SET) == 0;
+    for (size_t size = 0; ok && (size = fread(piece, 1, sizeof piece, *spool)) > 0;) {
+        ok = fwrite(piece, 1, size, file) == size;
     }
-    if (sound && !ferror(*spool)) {
+    if (ok && !ferror(*spool)) {
         fclose(*spool);
         *spool = NULL;
     }
@@ -223,16 +225,16 @@ static bool end(Sink *sink, ShoalError *error) {
         "    startTimeCode = %u\n    endTimeCode = %u\n    timeCodesPerSecond = %.12g\n    "
         "framesPerSecond = %.12g\n)\n\n"
         "def Xform \"Shoal\" (kind = \"component\")\n{\n%s    def PointInstancer \"Fish\"\n    {\n",
-        usd->first, usd->last, sink->reel.rate, sink->reel.rate, MATERIAL);
-    bool sound = pour(&usd->fixed, file);
-    for (Sampled what = POSITIONS; sound && what < SAMPLED_KINDS; what++) {
+        usd->first, usd->last, sink->frame_format.rate, sink->frame_format.rate, MATERIAL);
+    bool ok = pour(&usd->fixed, file);
+    for (Sampled what = POSITIONS; ok && what < SAMPLED_KINDS; what++) {
         if (what == PHASES || what == ALARMS) {
             fprintf(file, "        %s (interpolation = \"vertex\")\n", DECLARATIONS[what]);
         }
         fprintf(file, "        %s.timeSamples = {\n", DECLARATIONS[what]);
-        sound = pour(&usd->spools[what], file) && fputs("        }\n", file) >= 0;
+        ok = pour(&usd->spools[what], file) && fputs("        }\n", file) >= 0;
     }
-    return (sound && fputs("    }\n}\n", file) >= 0) || output_fail(&sink->output, error);
+    return (ok && fputs("    }\n}\n", file) >= 0) || output_fail(&sink->output, error);
 }
 
 const Format USD_FORMAT = {".usda", HOLDS_MANY, NEEDS_STATE | NEEDS_JUMPS, begin, add,

@@ -13,7 +13,7 @@ static void import(const void *path) {
     aiReleaseImport(aiImportFile(path, 0));
 }
 
-bool mesh_trial(const Asset *asset, ShoalError *error) {
+bool mesh_crash_test(const Asset *asset, ShoalError *error) {
     IsolatedEnd end =
         os_run_isolated(import, asset->path, PATIENCE + (unsigned)(asset->size / SLOWEST));
     if (end == ISOLATED_EXHAUSTED) {

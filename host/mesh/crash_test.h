@@ -7,6 +7,6 @@
 
 // Accepts a file from which Assimp returns, with a scene or without. Where no child can be started
 // or waited for, it accepts any.
-bool mesh_trial(const Asset *asset, ShoalError *error);
+bool mesh_crash_test(const Asset *asset, ShoalError *error);
 
 #endif

@@ -15,17 +15,17 @@
 enum { LONGEST_SIDE = 1 << 16 }; // samples
 
 static bool check_plan(const TriangleMesh *mesh, BakePlan plan, ShoalError *error) {
-    if (!mesh->triangle_count || mesh->triangle_count > MESH_MOST_TRIANGLES) {
-        return FAIL(error, "a field is baked from 1 to %d triangles, not %u", MESH_MOST_TRIANGLES,
+    if (!mesh->triangle_count || mesh->triangle_count > MESH_MAX_TRIANGLES) {
+        return FAIL(error, "a field is baked from 1 to %d triangles, not %u", MESH_MAX_TRIANGLES,
                     mesh->triangle_count);
     }
     if (!(plan.spacing > 0 && plan.spacing <= COARSEST_SPACING)) {
         return FAIL(error, "a field's spacing must be above 0 and at most %g m, not %g",
                     COARSEST_SPACING, plan.spacing);
     }
-    return plan.most_samples >= FIELD_FEWEST_SAMPLES ||
+    return plan.max_samples >= FIELD_FEWEST_SAMPLES ||
            FAIL(error, "a field needs at least %d samples, not %u", FIELD_FEWEST_SAMPLES,
-                plan.most_samples);
+                plan.max_samples);
 }
 
 static bool find_bounds(const TriangleMesh *mesh, Bounds *bounds, ShoalError *error) {
@@ -67,7 +67,7 @@ static bool try_grid(Field *field, Bounds bounds, BakePlan plan) {
         field->size[axis] = (uint32_t)size;
         count *= size;
     }
-    return count <= plan.most_samples;
+    return count <= plan.max_samples;
 }
 
 static void choose_grid(Field *field, Bounds bounds, BakePlan plan) {
@@ -155,24 +155,24 @@ bool field_bake(Field *field, const TriangleMesh *mesh, BakePlan plan, ShoalErro
     }
     choose_grid(field, bounds, plan);
     Lattice lattice = {.plan = plan};
-    Tree surface = {0};
-    Tree lids = {0};
-    Tree caps = {0};
-    bool sound =
+    Bvh surface = {0};
+    Bvh lids = {0};
+    Bvh caps = {0};
+    bool ok =
         create_lattice(&lattice, field, error) &&
         copy_triangles(field, mesh, &surface.triangles, error) &&
         (plan.fill != FILL_BELOW || add_aprons(field, bounds, &surface.triangles, error)) &&
-        (plan.fill != FILL_SOLID || mend_surface(&surface.triangles, &lids.triangles, error)) &&
-        tree_build(&surface, error) && tree_build(&lids, error) &&
+        (plan.fill != FILL_SOLID || repair_surface(&surface.triangles, &lids.triangles, error)) &&
+        bvh_build(&surface, error) && bvh_build(&lids, error) &&
         (plan.fill == FILL_HOLLOW ||
          inside_mark(&lattice, &surface, &lids, &caps.triangles, error)) &&
-        tree_build(&caps, error) && distance_measure(&lattice, &surface, &caps, error) &&
+        bvh_build(&caps, error) && distance_measure(&lattice, &surface, &caps, error) &&
         lower_samples(&lattice, &surface, error);
-    tree_free(&caps);
-    tree_free(&lids);
-    tree_free(&surface);
+    bvh_free(&caps);
+    bvh_free(&lids);
+    bvh_free(&surface);
     free(lattice.marks);
-    if (!sound) {
+    if (!ok) {
         field_free(field);
         return false;
     }

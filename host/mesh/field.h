@@ -32,9 +32,9 @@ typedef enum {
 
 typedef struct {
     Fill fill;
-    double spacing;        // meters, the finest that is wanted
-    uint32_t most_samples; // the spacing grows until the grid fits; FIELD_FEWEST_SAMPLES or more
-    int threads;           // below 1, OpenMP chooses
+    double spacing;       // meters, the finest that is wanted
+    uint32_t max_samples; // the spacing grows until the grid fits; FIELD_FEWEST_SAMPLES or more
+    int threads;          // below 1, OpenMP chooses
     // May be NULL. Called from the calling thread only, with a share that rises to 1.
     void (*progress)(void *user, double share);
     void *user;

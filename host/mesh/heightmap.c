@@ -54,12 +54,12 @@ static bool decode_compressed(Heightmap *map, const Asset *asset, ShoalError *er
     }
     // An 8-bit pixel comes times 257, so white is 65535 either way.
     stbi_us *pixels = stbi_load_16_from_memory(bytes, (int)asset->size, &width, &depth, NULL, 1);
-    bool sound = pixels && (uint32_t)width == map->width && (uint32_t)depth == map->depth;
-    for (size_t i = 0; sound && i < (size_t)map->width * map->depth; i++) {
+    bool ok = pixels && (uint32_t)width == map->width && (uint32_t)depth == map->depth;
+    for (size_t i = 0; ok && i < (size_t)map->width * map->depth; i++) {
         map->levels[i] = (float)pixels[i] / UINT16_MAX;
     }
     stbi_image_free(pixels);
-    return sound || reject_damaged(asset, error);
+    return ok || reject_damaged(asset, error);
 }
 
 static bool decode(Heightmap *map, const Asset *asset, ShoalError *error) {
@@ -75,12 +75,12 @@ static bool decode(Heightmap *map, const Asset *asset, ShoalError *error) {
 bool heightmap_load(Heightmap *map, const char *path, Place place, ShoalError *error) {
     *map = (Heightmap){0};
     Asset asset = {.kind = "heightmap", .path = path, .place = place};
-    bool sound = asset_read(&asset, error) && decode(map, &asset, error);
+    bool ok = asset_read(&asset, error) && decode(map, &asset, error);
     free(asset.bytes);
-    if (!sound) {
+    if (!ok) {
         heightmap_free(map);
     }
-    return sound;
+    return ok;
 }
 
 static uint32_t stir(uint32_t state, uint32_t word) {

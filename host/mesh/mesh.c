@@ -16,7 +16,7 @@
 
 enum {
     DEEPEST_NODE = 1024,
-    MOST_CORNERS = 10000, // of one polygon; cutting it takes the square of that at least
+    MAX_CORNERS = 10000, // of one polygon; cutting it takes the square of that at least
 };
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     const double *scale;
     TriangleMesh *mesh;
     uint64_t triangle_count, vertex_count; // the room that is needed
-    uint32_t most_vertices;                // of any one part
+    uint32_t max_vertices;                 // of any one part
     uint32_t *numbers; // by a part's vertex: its number in the mesh plus 1, or 0 if it has none yet
     uint32_t *corners;
     bool has_skin; // whether any part has texture coordinates
@@ -96,13 +96,13 @@ static bool reject_damaged(const Loader *loader, const char *cause) {
 
 static bool visit_node(Loader *loader, const struct aiNode *node, const Frame *frame,
                        PartVisitor visit) {
-    bool sound = true;
-    for (unsigned i = 0; sound && i < node->mNumMeshes; i++) {
-        sound = node->mMeshes[i] < loader->scene->mNumMeshes
-                    ? visit(loader, loader->scene->mMeshes[node->mMeshes[i]], frame)
-                    : reject_damaged(loader, "a node names a part that is not there");
+    bool ok = true;
+    for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
+        ok = node->mMeshes[i] < loader->scene->mNumMeshes
+                 ? visit(loader, loader->scene->mMeshes[node->mMeshes[i]], frame)
+                 : reject_damaged(loader, "a node names a part that is not there");
     }
-    return sound;
+    return ok;
 }
 
 // Visits every instance of every part, in the file's order.
@@ -115,22 +115,22 @@ static bool visit_parts(Loader *loader, PartVisitor visit) {
     const double *scale = loader->scale;
     const Frame scaled = {.axes = {{{scale[0], 0, 0}}, {{0, scale[1], 0}}, {{0, 0, scale[2]}}}};
     const struct aiNode *node = loader->scene->mRootNode;
-    bool sound = levels != NULL;
-    for (int depth = 0; sound && node;) {
+    bool ok = levels != NULL;
+    for (int depth = 0; ok && node;) {
         const Frame *parent = depth ? &levels[depth - 1].frame : &scaled;
         levels[depth] = (struct Level){node, 0, compose(parent, &node->mTransformation)};
-        sound = visit_node(loader, node, &levels[depth].frame, visit);
+        ok = visit_node(loader, node, &levels[depth].frame, visit);
         while (depth >= 0 && levels[depth].next_child == levels[depth].node->mNumChildren) {
             depth--;
         }
         node = depth < 0 ? NULL : levels[depth].node->mChildren[levels[depth].next_child++];
         if (++depth == DEEPEST_NODE) {
-            sound = REJECT_ASSET(loader->asset, loader->error,
-                                 "has nodes nested over %d deep; flatten it", DEEPEST_NODE);
+            ok = REJECT_ASSET(loader->asset, loader->error,
+                              "has nodes nested over %d deep; flatten it", DEEPEST_NODE);
         }
     }
     free(levels);
-    return sound;
+    return ok;
 }
 
 static bool count_part(Loader *loader, const struct aiMesh *part, const Frame *frame) {
@@ -139,19 +139,19 @@ static bool count_part(Loader *loader, const struct aiMesh *part, const Frame *f
     uint64_t corner_count = 0;
     for (unsigned i = 0; part->mFaces && i < part->mNumFaces; i++) {
         unsigned count = part->mFaces[i].mNumIndices;
-        if (count > MOST_CORNERS) {
+        if (count > MAX_CORNERS) {
             return REJECT_ASSET(loader->asset, loader->error,
                                 "has a face with over %d corners; export it as triangles",
-                                MOST_CORNERS);
+                                MAX_CORNERS);
         }
         loader->triangle_count += count > 2 ? count - 2 : 0;
         corner_count += count > 2 ? count : 0;
     }
     loader->vertex_count += corner_count < part->mNumVertices ? corner_count : part->mNumVertices;
-    if (part->mNumVertices > loader->most_vertices) {
-        loader->most_vertices = part->mNumVertices;
+    if (part->mNumVertices > loader->max_vertices) {
+        loader->max_vertices = part->mNumVertices;
     }
-    return loader->triangle_count <= MESH_MOST_TRIANGLES ||
+    return loader->triangle_count <= MESH_MAX_TRIANGLES ||
            mesh_file_reject_count(loader->asset, loader->error);
 }
 
@@ -227,12 +227,12 @@ static bool flatten(Loader *loader) {
         }
     }
     loader->mesh->vertex_count = loader->mesh->triangle_count = 0;
-    loader->numbers = allocate(loader->most_vertices, sizeof *loader->numbers, error);
-    loader->corners = loader->numbers ? allocate(MOST_CORNERS, sizeof(uint32_t), error) : NULL;
-    bool sound = loader->corners && visit_parts(loader, copy_part);
+    loader->numbers = allocate(loader->max_vertices, sizeof *loader->numbers, error);
+    loader->corners = loader->numbers ? allocate(MAX_CORNERS, sizeof(uint32_t), error) : NULL;
+    bool ok = loader->corners && visit_parts(loader, copy_part);
     free(loader->corners);
     free(loader->numbers);
-    return sound;
+    return ok;
 }
 
 // Assimp's words may quote the file, so only the start of them is kept, and only what prints.
@@ -251,10 +251,10 @@ static bool load(TriangleMesh *mesh, Asset *picture, const char *path, const dou
     *mesh = (TriangleMesh){0};
     *animated = false;
     Asset asset = {.kind = "mesh", .path = path, .place = place};
-    bool sound = asset_read(&asset, error) && mesh_file_check(&asset, error);
+    bool ok = asset_read(&asset, error) && mesh_file_check(&asset, error);
     free(asset.bytes);
     asset.bytes = NULL;
-    if (!sound || !mesh_trial(&asset, error)) {
+    if (!ok || !mesh_crash_test(&asset, error)) {
         return false;
     }
     const struct aiScene *scene = aiImportFile(path, 0);
@@ -262,13 +262,13 @@ static bool load(TriangleMesh *mesh, Asset *picture, const char *path, const dou
         return reject_unread(&asset, error);
     }
     Loader loader = {.asset = &asset, .scene = scene, .scale = scale, .mesh = mesh, .error = error};
-    sound = flatten(&loader) && (!picture || mesh_picture_copy(scene, picture, error));
-    *animated = sound && scene->mNumAnimations > 0;
+    ok = flatten(&loader) && (!picture || mesh_picture_copy(scene, picture, error));
+    *animated = ok && scene->mNumAnimations > 0;
     aiReleaseImport(scene);
-    if (!sound) {
+    if (!ok) {
         mesh_free(mesh);
     }
-    return sound;
+    return ok;
 }
 
 bool mesh_load(TriangleMesh *mesh, const char *path, const double scale[3], Place place,

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    MESH_MOST_TRIANGLES = 20000000,
+    MESH_MAX_TRIANGLES = 20000000,
     MESH_FARTHEST = 1000000, // meters from the origin, on any axis
 };
 

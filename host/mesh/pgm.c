@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_DIGITS = 9 };
+enum { MAX_DIGITS = 9 };
 
 bool pgm_recognize(const Asset *asset) {
     return asset_has(asset, 0, "P5") || asset_has(asset, 0, "P2");
@@ -14,7 +14,7 @@ static bool read_number(Pgm *pgm, uint32_t *number) {
         at += strcspn(at, "\r\n");
     }
     size_t digits = strspn(at, "0123456789");
-    if (digits == 0 || digits > MOST_DIGITS) {
+    if (digits == 0 || digits > MAX_DIGITS) {
         return false;
     }
     *number = 0;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ELEMENTS = 32, MOST_PROPERTIES = 256, LONGEST_WORD = 64 };
+enum { MAX_ELEMENTS = 32, MAX_PROPERTIES = 256, LONGEST_WORD = 64 };
 
 typedef struct {
     uint8_t count_width; // bytes; 0 unless it is a list
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     uint64_t count;
     size_t property_count;
-    Property properties[MOST_PROPERTIES];
+    Property properties[MAX_PROPERTIES];
 } Element;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     size_t at;
     bool binary, big_endian;
     size_t element_count;
-    Element elements[MOST_ELEMENTS];
+    Element elements[MAX_ELEMENTS];
     uint64_t face_count;
     char word[LONGEST_WORD];
 } Ply;
@@ -74,7 +74,7 @@ static uint8_t width_of(const char *type) {
 static bool read_element(Ply *ply) {
     bool faces = strcmp(next_word(ply), "face") == 0;
     uint64_t count = 0;
-    if (ply->element_count == MOST_ELEMENTS || !read_count(ply, &count)) {
+    if (ply->element_count == MAX_ELEMENTS || !read_count(ply, &count)) {
         return false;
     }
     ply->elements[ply->element_count++].count = count;
@@ -84,7 +84,7 @@ static bool read_element(Ply *ply) {
 
 static bool read_property(Ply *ply) {
     Element *element = ply->element_count ? &ply->elements[ply->element_count - 1] : NULL;
-    if (!element || element->property_count == MOST_PROPERTIES) {
+    if (!element || element->property_count == MAX_PROPERTIES) {
         return false;
     }
     Property *property = &element->properties[element->property_count++];
@@ -101,15 +101,15 @@ static bool read_header(Ply *ply) {
     }
     ply->big_endian = strcmp(next_word(ply), "binary_big_endian") == 0;
     ply->binary = ply->big_endian || strcmp(ply->word, "binary_little_endian") == 0;
-    bool sound = ply->binary || strcmp(ply->word, "ascii") == 0;
-    while (sound && next_line(ply)) {
+    bool ok = ply->binary || strcmp(ply->word, "ascii") == 0;
+    while (ok && next_line(ply)) {
         if (strcmp(next_word(ply), "end_header") == 0) {
             return next_line(ply);
         }
         if (strcmp(ply->word, "element") == 0) {
-            sound = read_element(ply);
+            ok = read_element(ply);
         } else if (strcmp(ply->word, "property") == 0) {
-            sound = read_property(ply);
+            ok = read_property(ply);
         }
     }
     return false;
@@ -132,33 +132,33 @@ static bool skip_binary(Ply *ply, Property property) {
 
 static bool skip_text(Ply *ply, Property property) {
     uint64_t count = 1;
-    bool sound = !property.count_width || read_count(ply, &count);
-    for (uint64_t i = 0; sound && i < count; i++) {
-        sound = *next_word(ply) != '\0';
+    bool ok = !property.count_width || read_count(ply, &count);
+    for (uint64_t i = 0; ok && i < count; i++) {
+        ok = *next_word(ply) != '\0';
     }
-    return sound;
+    return ok;
 }
 
 static bool skip_element(Ply *ply, const Element *element) {
-    bool sound = element->property_count > 0 || element->count == 0;
-    for (uint64_t i = 0; sound && i < element->count; i++) {
+    bool ok = element->property_count > 0 || element->count == 0;
+    for (uint64_t i = 0; ok && i < element->count; i++) {
         ply->at += ply->binary ? 0 : strspn(ply->asset->bytes + ply->at, "\r\n");
-        for (size_t j = 0; sound && j < element->property_count; j++) {
-            sound = (ply->binary ? skip_binary : skip_text)(ply, element->properties[j]);
+        for (size_t j = 0; ok && j < element->property_count; j++) {
+            ok = (ply->binary ? skip_binary : skip_text)(ply, element->properties[j]);
         }
         if (!ply->binary) {
             next_line(ply);
         }
     }
-    return sound;
+    return ok;
 }
 
 bool ply_is_whole(const Asset *asset, uint64_t *face_count) {
     Ply ply = {.asset = asset};
-    bool sound = read_header(&ply);
+    bool ok = read_header(&ply);
     *face_count += ply.face_count;
-    for (size_t i = 0; sound && i < ply.element_count; i++) {
-        sound = skip_element(&ply, &ply.elements[i]);
+    for (size_t i = 0; ok && i < ply.element_count; i++) {
+        ok = skip_element(&ply, &ply.elements[i]);
     }
-    return sound;
+    return ok;
 }

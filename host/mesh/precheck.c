@@ -10,7 +10,7 @@ enum { STL_HEADER = 84, STL_TRIANGLE = 50, GLB_HEADER = 20 }; // bytes
 
 bool mesh_file_reject_count(const Asset *asset, ShoalError *error) {
     return REJECT_ASSET(asset, error, "has over %d million triangles; simplify it to fewer",
-                        MESH_MOST_TRIANGLES / 1000000);
+                        MESH_MAX_TRIANGLES / 1000000);
 }
 
 static bool reject_partial(const Asset *asset, const char *format, ShoalError *error) {
@@ -32,7 +32,7 @@ static bool check_stl(const Asset *asset, ShoalError *error) {
     if (asset->size >= STL_HEADER) {
         uint64_t count = asset_integer(asset, STL_HEADER - 4, 4, false);
         if (asset->size == STL_HEADER + count * STL_TRIANGLE) {
-            return count <= MESH_MOST_TRIANGLES || mesh_file_reject_count(asset, error);
+            return count <= MESH_MAX_TRIANGLES || mesh_file_reject_count(asset, error);
         }
     }
     const char *end = NULL;
@@ -46,7 +46,7 @@ static bool check_stl(const Asset *asset, ShoalError *error) {
 static bool check_ply(const Asset *asset, ShoalError *error) {
     uint64_t face_count = 0;
     bool whole = ply_is_whole(asset, &face_count);
-    if (face_count > MESH_MOST_TRIANGLES) {
+    if (face_count > MESH_MAX_TRIANGLES) {
         return mesh_file_reject_count(asset, error);
     }
     return whole || reject_partial(asset, "PLY", error);

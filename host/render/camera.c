@@ -10,7 +10,7 @@ _Static_assert(CAMERA_FREE == SHOT_FREE && CAMERA_SIDE == SHOT_SIDE, "CameraMode
 
 static const double FOCUS_SECONDS = 0.6; // that the focus takes to catch up
 static const double HEADING_SECONDS = 0.35;
-static const double LEAST_NEAR_LENGTHS = 0.2;
+static const double MIN_NEAR_LENGTHS = 0.2;
 static const double SIDE_MARGIN = 1.04;
 
 // In scales.
@@ -20,11 +20,12 @@ static const double DEEPEST_MIDDLE = 14; // of a tank that does
 static const double GROUND_CLEARANCE = 0.4;
 
 // The shares are of the way that the focus goes, and the subject's heading.
-static void track(Camera *camera, Studio *studio, double focus_share, double heading_share) {
-    const Model *model = &studio->world->model;
+static void track(Camera *camera, RenderContext *context, double focus_share,
+                  double heading_share) {
+    const Model *model = &context->world->model;
     if (camera->sample_count > 0) {
-        Pass pass = PASS_BEGIN(studio->device, &camera->sample, {"Ids", &camera->ids, ACCESS_READ},
-                               {"Motions", gpu_fish(studio->world->backend).motions, ACCESS_READ},
+        Pass pass = PASS_BEGIN(context->device, &camera->sample, {"Ids", &camera->ids, ACCESS_READ},
+                               {"Motions", gpu_fish(context->world->backend).motions, ACCESS_READ},
                                {"Samples", &camera->samples, ACCESS_WRITE},
                                {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
         glUniform3ui(1, camera->sample_count, camera->greatest_hash, camera->subject);
@@ -33,26 +34,26 @@ static void track(Camera *camera, Studio *studio, double focus_share, double hea
     }
 
     Pass pass =
-        PASS_BEGIN(studio->device, &camera->focus, {"Samples", &camera->samples, ACCESS_READ},
+        PASS_BEGIN(context->device, &camera->focus, {"Samples", &camera->samples, ACCESS_READ},
                    {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
     glUniform1ui(1, camera->sample_count);
     glUniform2f(2, (float)focus_share, (float)heading_share);
     glUniform1f(3, model->species[0].tank.unit);
-    glUniform1f(4, camera->least_radius);
+    glUniform1f(4, camera->min_radius);
     pass_dispatch_one_group(pass);
     pass_end(pass);
 }
 
-void camera_follow(Camera *camera, Studio *studio) {
-    double step = camera->has_followed ? studio->world->scene->world.time_step : HUGE_VAL;
-    track(camera, studio, 1 - exp(-step / FOCUS_SECONDS), 1 - exp(-step / HEADING_SECONDS));
+void camera_follow(Camera *camera, RenderContext *context) {
+    double step = camera->has_followed ? context->world->scene->world.time_step : HUGE_VAL;
+    track(camera, context, 1 - exp(-step / FOCUS_SECONDS), 1 - exp(-step / HEADING_SECONDS));
     camera->has_followed = true;
 }
 
-void camera_select(Camera *camera, Studio *studio, uint32_t id) {
+void camera_select(Camera *camera, RenderContext *context, uint32_t id) {
     camera->subject = id;
-    camera->subject_species = (uint32_t)world_species_of(studio->world, id);
-    track(camera, studio, 0, 1);
+    camera->subject_species = (uint32_t)world_species_of(context->world, id);
+    track(camera, context, 0, 1);
 }
 
 // Where the surface is, and how low an orbit may go.
@@ -89,10 +90,10 @@ static void frame_tank(Shot *shot, const Scene *scene) {
                                 2);
 }
 
-static Shot shot_of(const Camera *camera, const Studio *studio) {
-    const Scene *scene = studio->shown;
+static Shot shot_of(const Camera *camera, const RenderContext *context) {
+    const Scene *scene = context->shown;
     const SceneCamera *described = &scene->camera;
-    const Species *subject = &studio->world->model.species[camera->subject_species];
+    const Species *subject = &context->world->model.species[camera->subject_species];
     double slope = tan(described->field_of_view / 2 * RADIANS_PER_DEGREE);
     Shot shot = {
         .position = narrow3(described->position),
@@ -103,11 +104,11 @@ static Shot shot_of(const Camera *camera, const Studio *studio) {
         .elevation = (float)(described->elevation * RADIANS_PER_DEGREE),
         .zoom = (float)described->zoom,
         .range = (float)described->distance,
-        .slope_x = (float)slope * studio->scape.width / studio->scape.height,
+        .slope_x = (float)slope * context->env.width / context->env.height,
         .slope_y = (float)slope,
         .subject_drift = species_drift(subject),
-        .subject_length = subject->build.fish_length,
-        .least_near = (float)(LEAST_NEAR_LENGTHS * scene_shortest_length(scene)),
+        .subject_length = subject->swim.fish_length,
+        .min_near = (float)(MIN_NEAR_LENGTHS * scene_shortest_length(scene)),
     };
     bound_shot(&shot, scene);
     if (shot.mode == SHOT_SIDE && scene->world.walls != WALLS_OPEN) {
@@ -116,17 +117,17 @@ static Shot shot_of(const Camera *camera, const Studio *studio) {
     return shot;
 }
 
-void camera_place(Camera *camera, Studio *studio, const float pan[2]) {
-    Shot shot = shot_of(camera, studio);
+void camera_place(Camera *camera, RenderContext *context, const float pan[2]) {
+    Shot shot = shot_of(camera, context);
     shot.pan_x = pan[0];
     shot.pan_y = pan[1];
-    buffer_upload(studio->device, &camera->shot, 0, sizeof shot, &shot);
+    buffer_upload(context->device, &camera->shot, 0, sizeof shot, &shot);
     Pass pass =
-        PASS_BEGIN(studio->device, &camera->place, {"ShotBlock", &camera->shot, ACCESS_UNIFORM},
-                   {"ScapeBlock", &studio->scape_block, ACCESS_UNIFORM},
+        PASS_BEGIN(context->device, &camera->place, {"ShotBlock", &camera->shot, ACCESS_UNIFORM},
+                   {"EnvironmentBlock", &context->env_block, ACCESS_UNIFORM},
                    {"TrackingBlock", &camera->tracking, ACCESS_READ},
-                   {"Placed", &studio->view_block, ACCESS_WRITE});
-    glUniform1f(1, (float)studio->shown->world.time_step);
+                   {"Placed", &context->view_block, ACCESS_WRITE});
+    glUniform1f(1, (float)context->shown->world.time_step);
     pass_dispatch_one_group(pass);
     pass_end(pass);
 }
@@ -160,14 +161,13 @@ static void choose_sample(Camera *camera, const World *world, uint32_t *ids) {
             lengths += scene->species[world->species[i]].length;
         }
     }
-    camera->least_radius =
-        (float)(followed > 0 ? lengths / followed : scene_shortest_length(scene));
+    camera->min_radius = (float)(followed > 0 ? lengths / followed : scene_shortest_length(scene));
     camera->greatest_hash =
-        (uint32_t)(UINT32_MAX * fmin(0.75 * MOST_FOCUS_SAMPLES / fmax(followed, 1), 1));
+        (uint32_t)(UINT32_MAX * fmin(0.75 * MAX_FOCUS_SAMPLES / fmax(followed, 1), 1));
     for (uint32_t i = 0; i < world->model.fish_count; i++) {
         if (set_has(scene->camera.follow, world->species[i]) &&
             scramble(world->ids[i]) <= camera->greatest_hash &&
-            camera->sample_count < MOST_FOCUS_SAMPLES) {
+            camera->sample_count < MAX_FOCUS_SAMPLES) {
             ids[camera->sample_count++] = world->ids[i];
         }
     }
@@ -178,25 +178,26 @@ static void choose_sample(Camera *camera, const World *world, uint32_t *ids) {
     }
 }
 
-bool camera_create(Camera *camera, Studio *studio, ShoalError *error) {
-    const Scene *scene = studio->world->scene;
-    GlDevice *device = studio->device;
-    uint32_t ids[MOST_FOCUS_SAMPLES] = {0};
-    if (!choose_subject(camera, studio->world, error)) {
+bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
+    const Scene *scene = context->world->scene;
+    GlDevice *device = context->device;
+    uint32_t ids[MAX_FOCUS_SAMPLES] = {0};
+    if (!choose_subject(camera, context->world, error)) {
         return false;
     }
-    choose_sample(camera, studio->world, ids);
+    choose_sample(camera, context->world, ids);
     const double *size = scene->world.size;
     Tracking tracking = {
         .now = {.radius = (float)fmax(size[0], fmax(size[1], size[2])) / 2, .heading = {0, 0, -1}}};
     camera->ids = buffer_create(device, "followed ids", sizeof ids, ids);
-    camera->samples = buffer_create(device, "followed", sizeof(int[MOST_FOCUS_SAMPLES][4]), NULL);
+    camera->samples = buffer_create(device, "followed", sizeof(int[MAX_FOCUS_SAMPLES][4]), NULL);
     camera->tracking = buffer_create(device, "tracking", sizeof tracking, &tracking);
     camera->shot = buffer_create(device, "shot", sizeof(Shot), NULL);
     buffer_clear(device, &camera->samples);
-    return program_load_compute(&camera->sample, studio->device, "render/sample.comp", "", error) &&
-           program_load_compute(&camera->focus, studio->device, "render/focus.comp", "", error) &&
-           program_load_compute(&camera->place, studio->device, "render/camera.comp", "", error);
+    return program_load_compute(&camera->sample, context->device, "render/sample.comp", "",
+                                error) &&
+           program_load_compute(&camera->focus, context->device, "render/focus.comp", "", error) &&
+           program_load_compute(&camera->place, context->device, "render/camera.comp", "", error);
 }
 
 void camera_destroy(Camera *camera) {

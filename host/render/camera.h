@@ -9,21 +9,21 @@ typedef struct {
     Buffer ids, samples, tracking, shot;
     uint32_t sample_count, greatest_hash;
     uint32_t subject, subject_species; // the fish that a chase follows
-    float least_radius;                // of the focus
+    float min_radius;                  // of the focus
     bool has_followed;
 } Camera;
 
 // Start from a zeroed one, and call camera_destroy even after a failure.
-bool camera_create(Camera *camera, Studio *studio, ShoalError *error);
+bool camera_create(Camera *camera, RenderContext *context, ShoalError *error);
 void camera_destroy(Camera *camera);
 
 // Once for the world as it is created, and once after each step.
-void camera_follow(Camera *camera, Studio *studio);
+void camera_follow(Camera *camera, RenderContext *context);
 
 // Makes another fish the subject at once, without moving the focus.
-void camera_select(Camera *camera, Studio *studio, uint32_t id);
+void camera_select(Camera *camera, RenderContext *context, uint32_t id);
 
-// Fills `studio->view_block`. `pan` is right and up, in ranges.
-void camera_place(Camera *camera, Studio *studio, const float pan[2]);
+// Fills `context->view_block`. `pan` is right and up, in ranges.
+void camera_place(Camera *camera, RenderContext *context, const float pan[2]);
 
 #endif

@@ -2,17 +2,17 @@
 
 #include "body/paint.h"
 
-void studio_for_fish(Studio *studio, Pass pass) {
-    const Model *model = &studio->world->model;
+void dispatch_for_fish(RenderContext *context, Pass pass) {
+    const Model *model = &context->world->model;
     for (uint32_t i = 0; i < model->species_count; i++) {
-        pass_select_record(pass, "BreedBlock", &studio->breeds, i);
+        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
         pass_dispatch(pass, model->slots[i].first, model->slots[i].count);
     }
     pass_end(pass);
 }
 
-void studio_cover(Studio *studio, Pass pass) {
-    glBindVertexArray(studio->empty_array);
+void draw_fullscreen(RenderContext *context, Pass pass) {
+    glBindVertexArray(context->empty_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     pass_end(pass);
 }

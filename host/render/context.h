@@ -17,26 +17,26 @@ typedef struct {
 
     // As of the frame that is being drawn.
     Scene *shown; // at its time
-    Scape scape;
-    Buffer scape_block, view_block, breeds;
-} Studio;
+    Environment env;
+    Buffer env_block, view_block, species_draws;
+} RenderContext;
 
 // What glsl/render/frame.glsl uses, and fish.glsl.
 // clang-format off
-#define FRAME_USES(studio)                                  \
-    {"ViewBlock",  &(studio)->view_block,  ACCESS_UNIFORM}, \
-    {"ScapeBlock", &(studio)->scape_block, ACCESS_UNIFORM}
-#define FISH_USES(studio) FRAME_USES(studio),                                   \
-    {"BreedBlock", &(studio)->breeds,                          ACCESS_UNIFORM}, \
-    {"motions",    gpu_fish((studio)->world->backend).motions, ACCESS_TEXELS},  \
-    {"bodies",     gpu_fish((studio)->world->backend).bodies,  ACCESS_TEXELS}
+#define FRAME_USES(context)                                  \
+    {"ViewBlock",  &(context)->view_block,  ACCESS_UNIFORM}, \
+    {"EnvironmentBlock", &(context)->env_block, ACCESS_UNIFORM}
+#define FISH_USES(context) FRAME_USES(context),                                   \
+    {"SpeciesDrawBlock", &(context)->species_draws,                          ACCESS_UNIFORM}, \
+    {"motions",    gpu_fish((context)->world->backend).motions, ACCESS_TEXELS},  \
+    {"bodies",     gpu_fish((context)->world->backend).bodies,  ACCESS_TEXELS}
 // clang-format on
 
 // One invocation a fish, a species at a time. Ends the pass.
-void studio_for_fish(Studio *studio, Pass pass);
+void dispatch_for_fish(RenderContext *context, Pass pass);
 
 // Draws glsl/render/screen.vert's triangle. Ends the pass.
-void studio_cover(Studio *studio, Pass pass);
+void draw_fullscreen(RenderContext *context, Pass pass);
 
 // Of a scene's color.
 float3 linear_color(const double srgb[3]);

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_STALKS = 40, MOST_SIDES = 6, TRIES_EACH = 3 };
+enum { MAX_STALKS = 40, MAX_SIDES = 6, TRIES_EACH = 3 };
 
 static const float PLANTS_A_SQUARE = 9; // scale, where they grow thickest
 static const float PATCH_SIZE = 2.2F;   // scales
@@ -45,7 +45,7 @@ typedef struct {
 } Stalk;
 
 typedef struct {
-    Hull *garden;
+    DrawMesh *flora;
     const Kind *kind;
     float3 root, facing, color;
     float size; // m
@@ -65,11 +65,11 @@ static void add_vertex(const Plant *plant, float3 at, float3 normal, float shade
     float height = polar(subtract3(at, plant->root)).size / plant->size;
     float3 color = scale3(add_scaled3(plant->color, make3(1, 1, 0.8F), 0.5F * height * height),
                           shade * (0.5F + 2 * height));
-    hull_add_vertex(plant->garden,
-                    (Vertex){{at.x, at.y, at.z},
-                             {normal.x, normal.y, normal.z},
-                             {color.x, color.y, color.z},
-                             {plant->kind->sway * plant->size * 4 * height * height}});
+    draw_mesh_add_vertex(plant->flora,
+                         (Vertex){{at.x, at.y, at.z},
+                                  {normal.x, normal.y, normal.z},
+                                  {color.x, color.y, color.z},
+                                  {plant->kind->sway * plant->size * 4 * height * height}});
 }
 
 // A sponge's end is a dark hollow.
@@ -78,7 +78,7 @@ static void add_stalk(const Plant *plant, Stalk stalk) {
     float3 first = polar(across3(make3(0.3F, 0.1F, 0.9F), stalk.way)).direction;
     float3 second = cross3(stalk.way, first);
     float3 head = add_scaled3(stalk.foot, stalk.way, stalk.length);
-    uint32_t base = plant->garden->vertex_count;
+    uint32_t base = plant->flora->vertex_count;
     uint32_t cap = base + 2 * kind->sides;
     for (uint32_t side = 0; side < kind->sides; side++) {
         float angle = 2 * PI_F * (float)side / (float)kind->sides;
@@ -87,10 +87,10 @@ static void add_stalk(const Plant *plant, Stalk stalk) {
         add_vertex(plant, add_scaled3(head, out, stalk.radius * kind->thinning), out, 1);
         uint32_t here = base + 2 * side;
         uint32_t next = base + 2 * ((side + 1) % kind->sides);
-        hull_add_triangle(plant->garden, here, next, next + 1);
-        hull_add_triangle(plant->garden, here, next + 1, here + 1);
+        draw_mesh_add_triangle(plant->flora, here, next, next + 1);
+        draw_mesh_add_triangle(plant->flora, here, next + 1, here + 1);
         if (stalk.generation + 1 == kind->generations) {
-            hull_add_triangle(plant->garden, here + 1, next + 1, cap);
+            draw_mesh_add_triangle(plant->flora, here + 1, next + 1, cap);
         }
     }
     bool hollow = kind == &KINDS[KIND_SPONGE];
@@ -109,7 +109,7 @@ static Stalk stray(const Plant *plant, Stalk from, uint32_t number) {
 
 static void add_plant(const Plant *plant, float3 way) {
     const Kind *kind = plant->kind;
-    Stalk stalks[MOST_STALKS];
+    Stalk stalks[MAX_STALKS];
     uint32_t count = 0;
     for (; count < kind->stems; count++) {
         stalks[count] = stray(
@@ -124,7 +124,7 @@ static void add_plant(const Plant *plant, float3 way) {
                        stalk.length * kind->shortening, stalk.radius * kind->thinning,
                        stalk.generation + 1};
         for (uint32_t fork = 0;
-             fork < kind->forks && child.generation < kind->generations && count < MOST_STALKS;
+             fork < kind->forks && child.generation < kind->generations && count < MAX_STALKS;
              fork++, count++) {
             stalks[count] = stray(plant, child, count);
         }
@@ -132,7 +132,7 @@ static void add_plant(const Plant *plant, float3 way) {
 }
 
 // Plants keep to patches, and to what faces the light.
-static void try_plant(Hull *garden, Plot plot, uint32_t corner, uint32_t bits) {
+static void try_plant(DrawMesh *flora, Plot plot, uint32_t corner, uint32_t bits) {
     const Vertex *vertices = plot.soil->vertices;
     const uint32_t *indices = &plot.soil->indices[corner];
     float3 root = float3_of(vertices[indices[0]].position);
@@ -150,7 +150,7 @@ static void try_plant(Hull *garden, Plot plot, uint32_t corner, uint32_t bits) {
     }
     float3 draw = random_vector(bits);
     const Kind *kind = &KINDS[ground ? KIND_GRASS : random_more(bits, 103) % 4 % KIND_GRASS];
-    Plant plant = {garden,
+    Plant plant = {flora,
                    kind,
                    root,
                    polar(across3(draw, up)).direction,
@@ -160,22 +160,22 @@ static void try_plant(Hull *garden, Plot plot, uint32_t corner, uint32_t bits) {
     add_plant(&plant, polar(add_scaled3(up, normal, 0.7F)).direction);
 }
 
-static float area_of(const Hull *hull, uint32_t corner) {
+static float area_of(const DrawMesh *draw_mesh, uint32_t corner) {
     float normal[3];
-    hull_face_normal(hull, corner, normal);
+    draw_mesh_face_normal(draw_mesh, corner, normal);
     return polar(float3_of(normal)).size / 2;
 }
 
-bool garden_plant(Hull *garden, Plot plot, ShoalError *error) {
+bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
     double area = 0;
     for (uint32_t corner = 0; corner < plot.index_count; corner += 3) {
         area += (double)area_of(plot.soil, corner);
     }
     double wanted =
         area * plot.obstacle->growth * (double)(PLANTS_A_SQUARE / (plot.scale * plot.scale));
-    uint32_t tries = (uint32_t)fmin(wanted, TRIES_EACH * plot.most_plants);
-    size_t stalks = (size_t)tries * MOST_STALKS;
-    if (!hull_allocate(garden, stalks * (2 * MOST_SIDES + 1), stalks * 3 * MOST_SIDES, error)) {
+    uint32_t tries = (uint32_t)fmin(wanted, TRIES_EACH * plot.max_plants);
+    size_t stalks = (size_t)tries * MAX_STALKS;
+    if (!draw_mesh_allocate(flora, stalks * (2 * MAX_SIDES + 1), stalks * 3 * MAX_SIDES, error)) {
         return false;
     }
     // The tries are spread evenly over the area, triangle after triangle.
@@ -185,7 +185,7 @@ bool garden_plant(Hull *garden, Plot plot, ShoalError *error) {
         passed += (double)area_of(plot.soil, corner);
         while (done < tries &&
                (done + (double)share_of(scramble(done + plot.seed))) * area < passed * tries) {
-            try_plant(garden, plot, corner, random_bits(plot.seed, done++, 0, 0));
+            try_plant(flora, plot, corner, random_bits(plot.seed, done++, 0, 0));
         }
     }
     return true;

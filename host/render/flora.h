@@ -6,16 +6,16 @@
 #include "scene/scene.h"
 
 typedef struct {
-    const Hull *soil;     // the obstacle's own triangles ...
+    const DrawMesh *soil; // the obstacle's own triangles ...
     uint32_t index_count; // ... of which so many indices can be planted
     const SceneObstacle *obstacle;
-    float scale; // Scape.scale
+    float scale; // Environment.scale
     uint32_t seed;
-    uint32_t most_plants;
+    uint32_t max_plants;
 } Plot;
 
 // In the obstacle's own axes. A vertex's `coarse` is its color, and its first `skin_place` is how
-// far it sways, in meters. Call hull_free even after a failure.
-bool garden_plant(Hull *garden, Plot plot, ShoalError *error);
+// far it sways, in meters. Call draw_mesh_free even after a failure.
+bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error);
 
 #endif

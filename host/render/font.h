@@ -7,10 +7,10 @@ typedef struct {
     float left, top, right, bottom;
 } Box;
 
-enum { MOST_LETTERS = 20, MOST_TEXT_BOXES = 16 * MOST_LETTERS };
+enum { MAX_LETTERS = 20, MAX_TEXT_BOXES = 16 * MAX_LETTERS };
 
 // Returns how many boxes there are. `align` is the share of the text that lies left of x.
-int font_lay_out(const char *text, float x, float y, float align, Box boxes[MOST_TEXT_BOXES]);
+int font_lay_out(const char *text, float x, float y, float align, Box boxes[MAX_TEXT_BOXES]);
 
 // The side of one of the font's pixels, in those of a picture this high.
 float font_pixel(float picture_height);

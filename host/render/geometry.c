@@ -1,21 +1,21 @@
 #include "render/geometry.h"
 
-Geometry geometry_create(GlDevice *device, const Hull *hulls, size_t count) {
+Geometry geometry_create(GlDevice *device, const DrawMesh *draw_meshes, size_t count) {
     size_t vertex_bytes = 0;
     size_t index_bytes = 0;
     for (size_t i = 0; i < count; i++) {
-        vertex_bytes += hulls[i].vertex_count * sizeof(Vertex);
-        index_bytes += hulls[i].index_count * sizeof(uint32_t);
+        vertex_bytes += draw_meshes[i].vertex_count * sizeof(Vertex);
+        index_bytes += draw_meshes[i].index_count * sizeof(uint32_t);
     }
     Geometry geometry = {.vertices = buffer_create(device, "vertices", vertex_bytes, NULL),
                          .indices = buffer_create(device, "indices", index_bytes, NULL)};
-    for (const Hull *hull = hulls + count; hull-- > hulls;) {
-        size_t vertices = hull->vertex_count * sizeof(Vertex);
-        size_t indices = hull->index_count * sizeof(uint32_t);
+    for (const DrawMesh *draw_mesh = draw_meshes + count; draw_mesh-- > draw_meshes;) {
+        size_t vertices = draw_mesh->vertex_count * sizeof(Vertex);
+        size_t indices = draw_mesh->index_count * sizeof(uint32_t);
         vertex_bytes -= vertices;
         index_bytes -= indices;
-        buffer_upload(device, &geometry.vertices, vertex_bytes, vertices, hull->vertices);
-        buffer_upload(device, &geometry.indices, index_bytes, indices, hull->indices);
+        buffer_upload(device, &geometry.vertices, vertex_bytes, vertices, draw_mesh->vertices);
+        buffer_upload(device, &geometry.indices, index_bytes, indices, draw_mesh->indices);
     }
 
     glGenVertexArrays(1, &geometry.array);

@@ -9,7 +9,7 @@
 
 // Lengths here are in the font's pixels, of which a letter is about 7 high.
 enum {
-    MOST_VERTICES = 1 << 17,
+    MAX_VERTICES = 1 << 17,
     MARGIN = 8,
     PADDING = 5,
     LINE = 11,
@@ -51,13 +51,13 @@ static double color_range(const Scene *scene) {
     return scene->render.color_by == COLOR_BY_SPEED ? fastest : USUAL_NEIGHBORS;
 }
 
-void legend_color(Scape *scape, const Scene *scene) {
+void legend_color(Environment *env, const Scene *scene) {
     bool skinless = !scene->render.show_fish && scene->render.color_by == COLORING_SKIN;
-    scape->coloring = skinless ? COLOR_BY_SPECIES : scene->render.color_by;
-    scape->color_range = (float)color_range(scene);
+    env->coloring = skinless ? COLOR_BY_SPECIES : scene->render.color_by;
+    env->color_range = (float)color_range(scene);
     for (int stop = 0; stop < RAMP_STOPS; stop++) {
         float3 color = linear_color(RAMP[stop]);
-        scape->ramp[stop] = make4(color.x, color.y, color.z, 1);
+        env->ramp[stop] = make4(color.x, color.y, color.z, 1);
     }
 }
 
@@ -65,7 +65,7 @@ void legend_color(Scape *scape, const Scene *scene) {
 static void add_box(Legend *legend, Box box, const double from[3], const double to[3],
                     double opacity) {
     const int corners[] = {0, 1, 2, 2, 1, 3};
-    for (size_t i = 0; i < COUNT_OF(corners) && legend->count < MOST_VERTICES; i++) {
+    for (size_t i = 0; i < COUNT_OF(corners) && legend->count < MAX_VERTICES; i++) {
         const double *color = corners[i] & 1 ? to : from;
         legend->vertices[legend->count++] =
             (LegendVertex){corners[i] & 1 ? box.right : box.left,
@@ -76,7 +76,7 @@ static void add_box(Legend *legend, Box box, const double from[3], const double 
 }
 
 static void add_text(Legend *legend, float x, float y, float align, const char *text) {
-    Box boxes[MOST_TEXT_BOXES];
+    Box boxes[MAX_TEXT_BOXES];
     int count = font_lay_out(text, x, y, align, boxes);
     for (int i = 0; i < count; i++) {
         add_box(legend, boxes[i], INK, INK, 1);
@@ -143,26 +143,26 @@ static void lay_out(Legend *legend, const Scene *scene) {
     legend->count = count;
 }
 
-void legend_draw(Legend *legend, Studio *studio) {
-    if (studio->shown->render.color_by == COLORING_SKIN || !studio->shown->render.legend) {
+void legend_draw(Legend *legend, RenderContext *context) {
+    if (context->shown->render.color_by == COLORING_SKIN || !context->shown->render.legend) {
         return;
     }
-    lay_out(legend, studio->shown);
-    buffer_upload(studio->device, &legend->buffer, 0, (size_t)legend->count * sizeof(LegendVertex),
+    lay_out(legend, context->shown);
+    buffer_upload(context->device, &legend->buffer, 0, (size_t)legend->count * sizeof(LegendVertex),
                   legend->vertices);
     Pass pass =
-        PASS_BEGIN(studio->device, &legend->program, {NULL, &legend->buffer, ACCESS_VERTICES});
-    float size = font_pixel(studio->scape.height);
-    glUniform2f(0, 2 * size / studio->scape.width, -2 * size / studio->scape.height);
+        PASS_BEGIN(context->device, &legend->program, {NULL, &legend->buffer, ACCESS_VERTICES});
+    float size = font_pixel(context->env.height);
+    glUniform2f(0, 2 * size / context->env.width, -2 * size / context->env.height);
     glBindVertexArray(legend->array);
     glDrawArrays(GL_TRIANGLES, 0, legend->count);
     pass_end(pass);
 }
 
-bool legend_create(Legend *legend, Studio *studio, ShoalError *error) {
-    legend->vertices = allocate(MOST_VERTICES, sizeof(LegendVertex), error);
+bool legend_create(Legend *legend, RenderContext *context, ShoalError *error) {
+    legend->vertices = allocate(MAX_VERTICES, sizeof(LegendVertex), error);
     legend->buffer =
-        buffer_create(studio->device, "legend", MOST_VERTICES * sizeof(LegendVertex), NULL);
+        buffer_create(context->device, "legend", MAX_VERTICES * sizeof(LegendVertex), NULL);
     glGenVertexArrays(1, &legend->array);
     glBindVertexArray(legend->array);
     glBindVertexBuffer(0, legend->buffer.name, 0, sizeof(LegendVertex));
@@ -173,7 +173,7 @@ bool legend_create(Legend *legend, Studio *studio, ShoalError *error) {
         glVertexAttribBinding(attribute, 0);
     }
     return legend->vertices &&
-           program_load_graphics(&legend->program, studio->device, "render/legend.vert",
+           program_load_graphics(&legend->program, context->device, "render/legend.vert",
                                  "render/tint.frag", "", error);
 }
 

@@ -17,14 +17,14 @@ typedef struct {
 // A species' sRGB color.
 void legend_badge(uint32_t species, double color[3]);
 
-// Sets the fields of `scape` that say how fish are colored.
-void legend_color(Scape *scape, const Scene *scene);
+// Sets the fields of `env` that say how fish are colored.
+void legend_color(Environment *env, const Scene *scene);
 
 // Start from a zeroed one, and call legend_destroy even after a failure.
-bool legend_create(Legend *legend, Studio *studio, ShoalError *error);
+bool legend_create(Legend *legend, RenderContext *context, ShoalError *error);
 void legend_destroy(Legend *legend);
 
 // Draws nothing if fish wear their skins.
-void legend_draw(Legend *legend, Studio *studio);
+void legend_draw(Legend *legend, RenderContext *context);
 
 #endif

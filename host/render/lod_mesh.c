@@ -8,15 +8,15 @@
 
 #include <string.h>
 
-static const float MOST_SWELLING = 1.4F;
+static const float MAX_SWELLING = 1.4F;
 static const float BEND_REACH = 0.3F; // lengths that swimming may add
 
 // Seen along an axis, a closed mesh shows half of its faces' projections.
-static float3 areas_of(const Hull *hull) {
+static float3 areas_of(const DrawMesh *draw_mesh) {
     vec3 sum = {0};
-    for (uint32_t corner = 0; corner < hull->index_count; corner += 3) {
+    for (uint32_t corner = 0; corner < draw_mesh->index_count; corner += 3) {
         vec3 face;
-        hull_face_normal(hull, corner, face);
+        draw_mesh_face_normal(draw_mesh, corner, face);
         glm_vec3_abs(face, face);
         glm_vec3_muladds(face, 0.25F, sum);
     }
@@ -24,21 +24,22 @@ static float3 areas_of(const Hull *hull) {
 }
 
 // A coarse mesh cuts corners. Swollen until it covers as much, it keeps a school as dense.
-static void swell(Hull *hull, float3 areas) {
-    float3 own = areas_of(hull);
-    float wider = glm_clamp(areas.y / fmaxf(own.y, FLT_MIN), 1, MOST_SWELLING);
-    float higher = glm_clamp(areas.x / fmaxf(own.x, FLT_MIN), 1, MOST_SWELLING);
-    for (Vertex *vertex = hull->vertices; vertex < hull->vertices + hull->vertex_count; vertex++) {
+static void swell(DrawMesh *draw_mesh, float3 areas) {
+    float3 own = areas_of(draw_mesh);
+    float wider = glm_clamp(areas.y / fmaxf(own.y, FLT_MIN), 1, MAX_SWELLING);
+    float higher = glm_clamp(areas.x / fmaxf(own.x, FLT_MIN), 1, MAX_SWELLING);
+    for (Vertex *vertex = draw_mesh->vertices;
+         vertex < draw_mesh->vertices + draw_mesh->vertex_count; vertex++) {
         vertex->position[0] *= wider;
         vertex->position[1] *= higher;
     }
 }
 
-// A tier starts out shrunk onto the one below, and grows its detail from there: so nothing pops.
-static void find_coarse(Hull *hull, const Hull *below) {
+// An LOD starts out shrunk onto the one below, and grows its detail from there: so nothing pops.
+static void find_coarse(DrawMesh *draw_mesh, const DrawMesh *below) {
 #pragma omp parallel for
-    for (uint32_t i = 0; i < hull->vertex_count; i++) {
-        Vertex *vertex = &hull->vertices[i];
+    for (uint32_t i = 0; i < draw_mesh->vertex_count; i++) {
+        Vertex *vertex = &draw_mesh->vertices[i];
         Point point = point_from(vertex->position);
         double least = HUGE_VAL;
         for (uint32_t corner = 0; corner < below->index_count; corner += 3) {
@@ -56,39 +57,39 @@ static void find_coarse(Hull *hull, const Hull *below) {
     }
 }
 
-static void join_tiers(Figure *figure, Hull *hulls) {
-    figure->areas = areas_of(&hulls[MESH_TIERS - 1]);
+static void join_lods(LodMesh *lod_mesh, DrawMesh *draw_meshes) {
+    lod_mesh->areas = areas_of(&draw_meshes[MESH_LODS - 1]);
     Draw next = {0};
-    for (int tier = 0; tier < MESH_TIERS; tier++) {
-        Hull *hull = &hulls[tier];
-        swell(hull, figure->areas);
-        find_coarse(hull, tier ? hull - 1 : hull);
-        for (uint32_t i = 0; i < hull->vertex_count; i++) {
-            figure->reach =
-                fmaxf(figure->reach, glm_vec3_norm(hull->vertices[i].position) + BEND_REACH);
+    for (int lod = 0; lod < MESH_LODS; lod++) {
+        DrawMesh *draw_mesh = &draw_meshes[lod];
+        swell(draw_mesh, lod_mesh->areas);
+        find_coarse(draw_mesh, lod ? draw_mesh - 1 : draw_mesh);
+        for (uint32_t i = 0; i < draw_mesh->vertex_count; i++) {
+            lod_mesh->reach =
+                fmaxf(lod_mesh->reach, glm_vec3_norm(draw_mesh->vertices[i].position) + BEND_REACH);
         }
-        next.index_count = hull->index_count;
-        figure->draws[tier] = next;
-        next.first_index += hull->index_count;
-        next.base_vertex += hull->vertex_count;
+        next.index_count = draw_mesh->index_count;
+        lod_mesh->draws[lod] = next;
+        next.first_index += draw_mesh->index_count;
+        next.base_vertex += draw_mesh->vertex_count;
     }
 }
 
-bool figure_create(Figure *figure, GlDevice *device, const SceneSpecies *species,
-                   ShoalError *error) {
-    *figure = (Figure){0};
-    Hull hulls[MESH_TIERS] = {0};
-    bool sound = true;
-    for (int tier = 0; sound && tier < MESH_TIERS; tier++) {
-        sound = species ? shape_hull(&hulls[tier], species, tier, error)
-                        : loft_ball(&hulls[tier], tier, error);
+bool lod_mesh_create(LodMesh *lod_mesh, GlDevice *device, const SceneSpecies *species,
+                     ShoalError *error) {
+    *lod_mesh = (LodMesh){0};
+    DrawMesh draw_meshes[MESH_LODS] = {0};
+    bool ok = true;
+    for (int lod = 0; ok && lod < MESH_LODS; lod++) {
+        ok = species ? shape_draw_mesh(&draw_meshes[lod], species, lod, error)
+                     : loft_ball(&draw_meshes[lod], lod, error);
     }
-    if (sound) {
-        join_tiers(figure, hulls);
-        figure->geometry = geometry_create(device, hulls, MESH_TIERS);
+    if (ok) {
+        join_lods(lod_mesh, draw_meshes);
+        lod_mesh->geometry = geometry_create(device, draw_meshes, MESH_LODS);
     }
-    for (int tier = 0; tier < MESH_TIERS; tier++) {
-        hull_free(&hulls[tier]);
+    for (int lod = 0; lod < MESH_LODS; lod++) {
+        draw_mesh_free(&draw_meshes[lod]);
     }
-    return sound;
+    return ok;
 }

@@ -9,13 +9,13 @@
 
 typedef struct {
     Geometry geometry;
-    Draw draws[MESH_TIERS]; // with no instances
-    float3 areas;           // as in Breed
+    Draw draws[MESH_LODS]; // with no instances
+    float3 areas;          // as in SpeciesDraw
     float reach;
-} Figure;
+} LodMesh;
 
 // With no species, a sphere. Call geometry_destroy even after a failure.
-bool figure_create(Figure *figure, GlDevice *device, const SceneSpecies *species,
-                   ShoalError *error);
+bool lod_mesh_create(LodMesh *lod_mesh, GlDevice *device, const SceneSpecies *species,
+                     ShoalError *error);
 
 #endif

@@ -8,62 +8,65 @@ static const double BLOOM_STRENGTH = 0.55;
 
 enum { AXIS_LOCATION = 1, STRENGTH_LOCATION = 1 }; // see glsl/render/bloom.frag and present.frag
 
-bool lens_create(Lens *lens, Studio *studio, ShoalError *error) {
+bool postprocess_create(PostProcess *postprocess, RenderContext *context, ShoalError *error) {
     const char *screen = "render/screen.vert";
-    const char *defines = studio->defines;
-    return program_load_graphics(&lens->present, studio->device, screen, "render/present.frag",
-                                 defines, error) &&
-           (studio->effects.plain || (program_load_graphics(&lens->glare, studio->device, screen,
-                                                            "render/glare.frag", defines, error) &&
-                                      program_load_graphics(&lens->bloom, studio->device, screen,
-                                                            "render/bloom.frag", defines, error)));
+    const char *defines = context->defines;
+    return program_load_graphics(&postprocess->present, context->device, screen,
+                                 "render/present.frag", defines, error) &&
+           (context->effects.plain ||
+            (program_load_graphics(&postprocess->glare, context->device, screen,
+                                   "render/glare.frag", defines, error) &&
+             program_load_graphics(&postprocess->bloom, context->device, screen,
+                                   "render/bloom.frag", defines, error)));
 }
 
-void lens_destroy(Lens *lens) {
-    program_destroy(&lens->glare);
-    program_destroy(&lens->bloom);
-    program_destroy(&lens->present);
-    canvas_destroy(&lens->halos[0]);
-    canvas_destroy(&lens->halos[1]);
+void postprocess_destroy(PostProcess *postprocess) {
+    program_destroy(&postprocess->glare);
+    program_destroy(&postprocess->bloom);
+    program_destroy(&postprocess->present);
+    canvas_destroy(&postprocess->halos[0]);
+    canvas_destroy(&postprocess->halos[1]);
 }
 
-bool lens_resize(Lens *lens, Studio *studio, int width, int height, ShoalError *error) {
+bool postprocess_resize(PostProcess *postprocess, RenderContext *context, int width, int height,
+                        ShoalError *error) {
     double scale = fmin(HALO_SIDE / fmin(width, height), 1);
     CanvasPlan plan = {(int)ceil(width * scale), (int)ceil(height * scale),
                        .color_format = GL_RGBA16F};
-    bool sound = true;
-    for (int i = 0; sound && i < 2 && !studio->effects.plain; i++) {
-        canvas_destroy(&lens->halos[i]);
-        sound = canvas_create(&lens->halos[i], studio->device, plan, error);
+    bool ok = true;
+    for (int i = 0; ok && i < 2 && !context->effects.plain; i++) {
+        canvas_destroy(&postprocess->halos[i]);
+        ok = canvas_create(&postprocess->halos[i], context->device, plan, error);
     }
-    return sound;
+    return ok;
 }
 
-static void bloom(Lens *lens, Studio *studio) {
-    canvas_bind(&lens->halos[0]);
-    studio_cover(studio, pass_begin(studio->device, &lens->glare, NULL, 0));
+static void bloom(PostProcess *postprocess, RenderContext *context) {
+    canvas_bind(&postprocess->halos[0]);
+    draw_fullscreen(context, pass_begin(context->device, &postprocess->glare, NULL, 0));
     for (int axis = 0; axis < 2; axis++) {
-        texture_bind(&lens->halos[axis].color, UNIT_BLOOM);
-        canvas_bind(&lens->halos[!axis]);
-        Pass pass = pass_begin(studio->device, &lens->bloom, NULL, 0);
+        texture_bind(&postprocess->halos[axis].color, UNIT_BLOOM);
+        canvas_bind(&postprocess->halos[!axis]);
+        Pass pass = pass_begin(context->device, &postprocess->bloom, NULL, 0);
         glUniform2f(AXIS_LOCATION, (float)!axis, (float)axis);
-        studio_cover(studio, pass);
+        draw_fullscreen(context, pass);
     }
-    texture_bind(&lens->halos[0].color, UNIT_BLOOM);
+    texture_bind(&postprocess->halos[0].color, UNIT_BLOOM);
 }
 
-void lens_present(Lens *lens, Studio *studio, const Texture *solids, const Canvas *target) {
-    const SceneRender *render = &studio->shown->render;
+void postprocess_present(PostProcess *postprocess, RenderContext *context, const Texture *solids,
+                         const Canvas *target) {
+    const SceneRender *render = &context->shown->render;
     texture_bind(solids, UNIT_COLOR);
-    if (!studio->effects.plain) {
-        bloom(lens, studio);
+    if (!context->effects.plain) {
+        bloom(postprocess, context);
     }
     canvas_bind(target);
-    Pass pass = pass_begin(studio->device, &lens->present, NULL, 0);
-    if (!studio->effects.plain) {
+    Pass pass = pass_begin(context->device, &postprocess->present, NULL, 0);
+    if (!context->effects.plain) {
         // A false color must stay as its legend shows it.
         double strength = render->color_by == COLORING_SKIN ? BLOOM_STRENGTH * render->bloom : 0;
         glUniform1f(STRENGTH_LOCATION, (float)strength);
     }
-    studio_cover(studio, pass);
+    draw_fullscreen(context, pass);
 }

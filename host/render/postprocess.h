@@ -7,12 +7,14 @@
 typedef struct {
     Program glare, bloom, present;
     Canvas halos[2];
-} Lens;
+} PostProcess;
 
-bool lens_create(Lens *lens, Studio *studio, ShoalError *error);
-void lens_destroy(Lens *lens);
-bool lens_resize(Lens *lens, Studio *studio, int width, int height, ShoalError *error);
+bool postprocess_create(PostProcess *postprocess, RenderContext *context, ShoalError *error);
+void postprocess_destroy(PostProcess *postprocess);
+bool postprocess_resize(PostProcess *postprocess, RenderContext *context, int width, int height,
+                        ShoalError *error);
 
-void lens_present(Lens *lens, Studio *studio, const Texture *solids, const Canvas *target);
+void postprocess_present(PostProcess *postprocess, RenderContext *context, const Texture *solids,
+                         const Canvas *target);
 
 #endif

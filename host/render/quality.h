@@ -9,16 +9,16 @@
 
 typedef struct {
     uint32_t samples;
-    bool plain;                     // fish are lit by vertex, and rocks and waves have less grain
-    float least_pixels[MESH_TIERS]; // of a fish's length; below the first it is a splat
-    int backdrop_divisor;           // of the picture's size
+    bool plain;                  // fish are lit by vertex, and rocks and waves have less grain
+    float min_pixels[MESH_LODS]; // of a fish's length; below the first it is a splat
+    int backdrop_divisor;        // of the picture's size
     int shaft_steps;
     int ripple_side, photon_side;
     int shade_side, shadow_side;
     int speck_count;
     int rock_divisions;      // along each side of a sphere, box or capsule
     uint32_t rock_triangles; // of a mesh or heightmap
-    uint32_t most_plants;    // on all obstacles
+    uint32_t max_plants;     // on all obstacles
 } Effects;
 
 static inline Levels effects_levels(const Effects *effects) {

@@ -16,7 +16,7 @@
 enum { MAX_VIEW_AGE = 8 }; // frames for which nobody has asked
 
 struct Renderer {
-    Studio studio;
+    RenderContext context;
     Camera camera;
     Water water;
     Shade shade;
@@ -24,7 +24,7 @@ struct Renderer {
     School school;
     Legend legend;
     Overlay overlay;
-    Lens lens;
+    PostProcess postprocess;
     Canvas solids;   // with alpha for how much of the water they hide
     double drift[3]; // how far the water has flowed
 
@@ -35,71 +35,71 @@ struct Renderer {
 };
 
 void renderer_step(Renderer *renderer) {
-    world_step(renderer->studio.world);
+    world_step(renderer->context.world);
     renderer_follow(renderer);
 }
 
 void renderer_follow(Renderer *renderer) {
-    const World *world = renderer->studio.world;
-    camera_follow(&renderer->camera, &renderer->studio);
-    overlay_follow(&renderer->overlay, &renderer->studio, &renderer->camera);
+    const World *world = renderer->context.world;
+    camera_follow(&renderer->camera, &renderer->context);
+    overlay_follow(&renderer->overlay, &renderer->context, &renderer->camera);
     const SceneWorld *now = &world->model.moment->now.world;
     for (int axis = 0; axis < 3; axis++) {
         renderer->drift[axis] += now->current[axis] * now->time_step;
     }
 }
 
-void renderer_retune(Renderer *renderer) {
-    *renderer->studio.shown = *renderer->studio.world->scene;
+void renderer_update(Renderer *renderer) {
+    *renderer->context.shown = *renderer->context.world->scene;
 }
 
 void renderer_select(Renderer *renderer, uint32_t id) {
-    camera_select(&renderer->camera, &renderer->studio, id);
+    camera_select(&renderer->camera, &renderer->context, id);
 }
 
 static bool resize(Renderer *renderer, int width, int height, ShoalError *error) {
-    Studio *studio = &renderer->studio;
+    RenderContext *context = &renderer->context;
     if (renderer->solids.width == width && renderer->solids.height == height) {
         return true;
     }
     canvas_destroy(&renderer->solids);
-    school_resize(&renderer->school, studio, width, height);
+    school_resize(&renderer->school, context, width, height);
     CanvasPlan plan = {width, height, GL_RGBA16F, .has_depth = true,
-                       .samples = studio->effects.samples};
-    return canvas_create(&renderer->solids, studio->device, plan, error) &&
-           water_resize(&renderer->water, studio, width, height, error) &&
-           lens_resize(&renderer->lens, studio, width, height, error);
+                       .samples = context->effects.samples};
+    return canvas_create(&renderer->solids, context->device, plan, error) &&
+           water_resize(&renderer->water, context, width, height, error) &&
+           postprocess_resize(&renderer->postprocess, context, width, height, error);
 }
 
 static void set_the_scene(Renderer *renderer, Frame frame) {
-    Studio *studio = &renderer->studio;
-    const Scene *scene = studio->world->scene;
-    double time = fmax(studio->world->step - frame.lag, 0) * scene->world.time_step;
-    studio->shown->camera = scene->camera;
-    studio->shown->render = scene->render;
-    scene_seek(studio->shown, time);
+    RenderContext *context = &renderer->context;
+    const Scene *scene = context->world->scene;
+    double time = fmax(context->world->step - frame.lag, 0) * scene->world.time_step;
+    context->shown->camera = scene->camera;
+    context->shown->render = scene->render;
+    scene_seek(context->shown, time);
     if (frame.adjust) {
-        frame.adjust(frame.user, studio->shown);
+        frame.adjust(frame.user, context->shown);
     }
     double drift[3];
     for (int axis = 0; axis < 3; axis++) {
         drift[axis] = renderer->drift[axis] -
-                      frame.lag * scene->world.time_step * studio->shown->world.current[axis];
+                      frame.lag * scene->world.time_step * context->shown->world.current[axis];
     }
-    studio->scape = (Scape){
-        .exposure = (float)exp2(studio->shown->render.exposure),
+    context->env = (Environment){
+        .exposure = (float)exp2(context->shown->render.exposure),
         .width = (float)renderer->solids.width,
         .height = (float)renderer->solids.height,
         .lag = (float)frame.lag,
-        .unit = studio->world->model.species[0].tank.unit,
+        .unit = context->world->model.species[0].tank.unit,
         .subject = renderer->camera.subject,
         .culls = !frame.draws_all,
     };
-    water_light(&studio->scape, studio->shown, time, drift);
-    legend_color(&studio->scape, studio->shown);
-    rocks_pose(&renderer->rocks, studio);
-    buffer_upload(studio->device, &studio->scape_block, 0, sizeof studio->scape, &studio->scape);
-    camera_place(&renderer->camera, studio, frame.pan);
+    water_light(&context->env, context->shown, time, drift);
+    legend_color(&context->env, context->shown);
+    rocks_pose(&renderer->rocks, context);
+    buffer_upload(context->device, &context->env_block, 0, sizeof context->env, &context->env);
+    camera_place(&renderer->camera, context, frame.pan);
 }
 
 typedef enum { LAYER_FLAT, LAYER_SOLID, LAYER_CLEAR, LAYER_OVER } Layer;
@@ -113,46 +113,46 @@ static void begin_layer(Layer layer) {
 }
 
 bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error) {
-    Studio *studio = &renderer->studio;
+    RenderContext *context = &renderer->context;
     if (!resize(renderer, target->width, target->height, error)) {
         return false;
     }
     renderer->frames_since_poll++;
     set_the_scene(renderer, frame);
-    school_cull(&renderer->school, studio);
-    shade_cast(&renderer->shade, studio);
-    water_ripple(&renderer->water, studio);
+    school_cull(&renderer->school, context);
+    shade_cast(&renderer->shade, context);
+    water_ripple(&renderer->water, context);
     begin_layer(LAYER_FLAT);
-    water_draw_backdrop(&renderer->water, studio);
+    water_draw_backdrop(&renderer->water, context);
 
     begin_layer(LAYER_SOLID);
-    rocks_cast_shadows(&renderer->rocks, studio);
+    rocks_cast_shadows(&renderer->rocks, context);
     canvas_bind(&renderer->solids);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    school_draw_meshes(&renderer->school, studio);
-    rocks_draw(&renderer->rocks, studio);
+    school_draw_meshes(&renderer->school, context);
+    rocks_draw(&renderer->rocks, context);
     texture_bind(&renderer->solids.depth, UNIT_DEPTH);
-    school_splat(&renderer->school, studio);
+    school_splat(&renderer->school, context);
 
     begin_layer(LAYER_OVER);
-    school_blend(&renderer->school, studio);
+    school_blend(&renderer->school, context);
     begin_layer(LAYER_CLEAR);
-    water_draw_specks(&renderer->water, studio);
+    water_draw_specks(&renderer->water, context);
     begin_layer(LAYER_FLAT);
-    lens_present(&renderer->lens, studio, &renderer->solids.color, target);
+    postprocess_present(&renderer->postprocess, context, &renderer->solids.color, target);
     begin_layer(LAYER_OVER);
-    legend_draw(&renderer->legend, studio);
-    return overlay_draw(&renderer->overlay, studio, renderer->camera.subject, error);
+    legend_draw(&renderer->legend, context);
+    return overlay_draw(&renderer->overlay, context, renderer->camera.subject, error);
 }
 
 View renderer_view(Renderer *renderer) {
     View view;
-    buffer_download(renderer->studio.device, &renderer->studio.view_block, 0, sizeof view, &view);
+    buffer_download(renderer->context.device, &renderer->context.view_block, 0, sizeof view, &view);
     return view;
 }
 
-void renderer_census(Renderer *renderer, uint64_t counts[MESH_TIERS + 1]) {
-    school_census(&renderer->school, &renderer->studio, counts);
+void renderer_count_drawn(Renderer *renderer, uint64_t counts[MESH_LODS + 1]) {
+    school_count_drawn(&renderer->school, &renderer->context, counts);
 }
 
 const View *renderer_poll_view(Renderer *renderer) {
@@ -164,50 +164,50 @@ const View *renderer_poll_view(Renderer *renderer) {
     renderer->frames_since_poll = 0;
     renderer->has_recent_view |= readback_collect(readback, &renderer->recent_view);
     if (!readback_is_pending(readback)) {
-        readback_request(readback, renderer->studio.device, &renderer->studio.view_block,
+        readback_request(readback, renderer->context.device, &renderer->context.view_block,
                          sizeof(View));
     }
     return renderer->has_recent_view ? &renderer->recent_view : NULL;
 }
 
-void renderer_aim(Renderer *renderer, const float clip_point[2]) {
-    school_aim(&renderer->school, &renderer->studio, clip_point);
+void renderer_pick(Renderer *renderer, const float clip_point[2]) {
+    school_pick(&renderer->school, &renderer->context, clip_point);
 }
 
 bool renderer_collect_hit(Renderer *renderer, Hit *hit) {
     return school_collect_hit(&renderer->school, hit);
 }
 
-const Insight *renderer_insight(const Renderer *renderer, uint32_t id) {
-    const Insights *insights = &renderer->overlay.insights;
-    for (const Insight *insight = insights->of; insight < insights->of + insights->count;
-         insight++) {
-        if (insight->motion.id == id) {
-            return insight;
+const Inspection *renderer_inspection(const Renderer *renderer, uint32_t id) {
+    const Inspections *inspections = &renderer->overlay.inspections;
+    for (const Inspection *inspection = inspections->of;
+         inspection < inspections->of + inspections->count; inspection++) {
+        if (inspection->motion.id == id) {
+            return inspection;
         }
     }
     return NULL;
 }
 
-static bool create_studio(Studio *studio, Quality fallback, ShoalError *error) {
-    const Scene *scene = studio->world->scene;
+static bool create_context(RenderContext *context, Quality fallback, ShoalError *error) {
+    const Scene *scene = context->world->scene;
     Effects effects = effects_of(
-        scene->render.quality == QUALITY_AUTO ? fallback : scene->render.quality, studio->device);
-    studio->effects = effects;
-    snprintf(studio->defines, sizeof studio->defines,
+        scene->render.quality == QUALITY_AUTO ? fallback : scene->render.quality, context->device);
+    context->effects = effects;
+    snprintf(context->defines, sizeof context->defines,
              "#define SAMPLES %u\n#define SHAFT_STEPS %d\n#define RIPPLE_SIDE %d\n#define "
              "PHOTON_SIDE %d\n#define SHADE_SIDE %d\n%s%s",
              effects.samples, effects.shaft_steps, effects.ripple_side, effects.photon_side,
              effects.shade_side, effects.plain ? "#define PLAIN\n" : "",
              scene->obstacle_count ? "" : "#define NO_ROCKS\n");
-    studio->scape_block = buffer_create(studio->device, "scape", sizeof(Scape), NULL);
-    studio->view_block = buffer_create(studio->device, "view", sizeof(View), NULL);
-    glGenVertexArrays(1, &studio->empty_array);
-    studio->shown = allocate(1, sizeof *studio->shown, error);
-    if (studio->shown) {
-        *studio->shown = *scene;
+    context->env_block = buffer_create(context->device, "env", sizeof(Environment), NULL);
+    context->view_block = buffer_create(context->device, "view", sizeof(View), NULL);
+    glGenVertexArrays(1, &context->empty_array);
+    context->shown = allocate(1, sizeof *context->shown, error);
+    if (context->shown) {
+        *context->shown = *scene;
     }
-    return studio->shown != NULL;
+    return context->shown != NULL;
 }
 
 Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error) {
@@ -215,16 +215,18 @@ Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, Shoa
     if (!renderer) {
         return NULL;
     }
-    Studio *studio = &renderer->studio;
-    *studio = (Studio){.device = device, .world = world};
-    if (create_studio(studio, fallback, error) && camera_create(&renderer->camera, studio, error) &&
-        school_create(&renderer->school, studio, error) &&
-        shade_create(&renderer->shade, studio, error) &&
-        water_create(&renderer->water, studio, error) &&
-        rocks_create(&renderer->rocks, studio, error) &&
-        legend_create(&renderer->legend, studio, error) &&
-        lens_create(&renderer->lens, studio, error) && gl_device_check(device, error)) {
-        camera_follow(&renderer->camera, studio);
+    RenderContext *context = &renderer->context;
+    *context = (RenderContext){.device = device, .world = world};
+    if (create_context(context, fallback, error) &&
+        camera_create(&renderer->camera, context, error) &&
+        school_create(&renderer->school, context, error) &&
+        shade_create(&renderer->shade, context, error) &&
+        water_create(&renderer->water, context, error) &&
+        rocks_create(&renderer->rocks, context, error) &&
+        legend_create(&renderer->legend, context, error) &&
+        postprocess_create(&renderer->postprocess, context, error) &&
+        gl_device_check(device, error)) {
+        camera_follow(&renderer->camera, context);
         return renderer;
     }
     renderer_destroy(renderer);
@@ -237,7 +239,7 @@ void renderer_destroy(Renderer *renderer) {
     }
     readback_destroy(&renderer->view_readback);
     canvas_destroy(&renderer->solids);
-    lens_destroy(&renderer->lens);
+    postprocess_destroy(&renderer->postprocess);
     overlay_destroy(&renderer->overlay);
     legend_destroy(&renderer->legend);
     rocks_destroy(&renderer->rocks);
@@ -245,11 +247,11 @@ void renderer_destroy(Renderer *renderer) {
     shade_destroy(&renderer->shade);
     school_destroy(&renderer->school);
     camera_destroy(&renderer->camera);
-    Studio *studio = &renderer->studio;
-    buffer_destroy(&studio->scape_block);
-    buffer_destroy(&studio->view_block);
-    buffer_destroy(&studio->breeds);
-    glDeleteVertexArrays(1, &studio->empty_array);
-    free(studio->shown);
+    RenderContext *context = &renderer->context;
+    buffer_destroy(&context->env_block);
+    buffer_destroy(&context->view_block);
+    buffer_destroy(&context->species_draws);
+    glDeleteVertexArrays(1, &context->empty_array);
+    free(context->shown);
     free(renderer);
 }

@@ -28,8 +28,8 @@ void renderer_destroy(Renderer *renderer);
 void renderer_follow(Renderer *renderer);
 void renderer_step(Renderer *renderer);
 
-// After world_retune, if only keys that can be timed have changed.
-void renderer_retune(Renderer *renderer);
+// After world_update, if only keys that can be timed have changed.
+void renderer_update(Renderer *renderer);
 
 // The fish, one of the world's, that a chase follows and the overlays explain.
 void renderer_select(Renderer *renderer, uint32_t id);
@@ -37,9 +37,9 @@ void renderer_select(Renderer *renderer, uint32_t id);
 // Without overlays, reads nothing back and allocates only when the target's size is new.
 bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error);
 
-// These tell of the last frame, and wait for the GPU. `counts` is by tier: meshes, then splats.
+// These tell of the last frame, and wait for the GPU. `counts` is by LOD: meshes, then splats.
 View renderer_view(Renderer *renderer);
-void renderer_census(Renderer *renderer, uint64_t counts[MESH_TIERS + 1]);
+void renderer_count_drawn(Renderer *renderer, uint64_t counts[MESH_LODS + 1]);
 
 // The view of a recent frame, without a wait. Ask in each frame that needs it: for the first few,
 // the answer is NULL.
@@ -52,10 +52,10 @@ typedef struct {
 
 // Asks which fish lies at a point of the last frame. The second is true once, when the answer has
 // come.
-void renderer_aim(Renderer *renderer, const float clip_point[2]);
+void renderer_pick(Renderer *renderer, const float clip_point[2]);
 bool renderer_collect_hit(Renderer *renderer, Hit *hit);
 
 // What the last frame's overlays learned of a fish, or NULL.
-const Insight *renderer_insight(const Renderer *renderer, uint32_t id);
+const Inspection *renderer_inspection(const Renderer *renderer, uint32_t id);
 
 #endif

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-static const float MESH_CREASE = 0.75F;  // a cosine: about 40 degrees
-static const float MOST_PITTING = 0.42F; // of the least half size, at a roughness of 1
+static const float MESH_CREASE = 0.75F; // a cosine: about 40 degrees
+static const float MAX_PITTING = 0.42F; // of the least half size, at a roughness of 1
 static const float SKIRT_HEM =
     1.1F; // extents, by which the slope at the edge has faded from the shading
 
@@ -57,7 +57,7 @@ static void surface_point(Solid solid, const vec3 on_cube, vec3 point) {
         glm_vec3_scale(point, 0.9F / least, place);
         float pit =
             glm_clamp_zo(0.45F + 1.1F * noise_at(place, 1 << 16, solid.octaves, solid.seed));
-        glm_vec3_muladds(out, -MOST_PITTING * solid.roughness * least * pit, point);
+        glm_vec3_muladds(out, -MAX_PITTING * solid.roughness * least * pit, point);
     }
     glm_vec3_mul(point, solid.scale, point);
 }
@@ -83,8 +83,8 @@ static Vertex solid_vertex(Solid solid, int face, float u, float v, float step) 
     return vertex;
 }
 
-void rock_hull_reshape(Hull *hull, const SceneObstacle *obstacle, uint32_t seed,
-                       const Effects *effects) {
+void rock_draw_mesh_reshape(DrawMesh *draw_mesh, const SceneObstacle *obstacle, uint32_t seed,
+                            const Effects *effects) {
     int divisions = effects->rock_divisions;
     int row = divisions + 1;
     Solid solid = solid_of(obstacle, seed, divisions);
@@ -92,21 +92,22 @@ void rock_hull_reshape(Hull *hull, const SceneObstacle *obstacle, uint32_t seed,
 #pragma omp parallel for
     for (int i = 0; i < 6 * row * row; i++) {
         int line = i / row;
-        hull->vertices[i] = solid_vertex(solid, line / row, step * (float)(i % row) - 1,
-                                         step * (float)(line % row) - 1, step / 4);
+        draw_mesh->vertices[i] = solid_vertex(solid, line / row, step * (float)(i % row) - 1,
+                                              step * (float)(line % row) - 1, step / 4);
     }
 }
 
-static bool create_solid(Hull *hull, uint32_t divisions, ShoalError *error) {
+static bool create_solid(DrawMesh *draw_mesh, uint32_t divisions, ShoalError *error) {
     uint32_t row = divisions + 1;
-    if (!hull_allocate(hull, (size_t)6 * row * row, (size_t)12 * divisions * divisions, error)) {
+    if (!draw_mesh_allocate(draw_mesh, (size_t)6 * row * row, (size_t)12 * divisions * divisions,
+                            error)) {
         return false;
     }
-    hull->vertex_count = 6 * row * row;
-    for (uint32_t i = 0; i < hull->vertex_count; i++) {
+    draw_mesh->vertex_count = 6 * row * row;
+    for (uint32_t i = 0; i < draw_mesh->vertex_count; i++) {
         if (i % row < divisions && i / row % row < divisions) {
-            hull_add_triangle(hull, i, i + 1, i + row + 1);
-            hull_add_triangle(hull, i, i + row + 1, i + row);
+            draw_mesh_add_triangle(draw_mesh, i, i + 1, i + row + 1);
+            draw_mesh_add_triangle(draw_mesh, i, i + row + 1, i + row);
         }
     }
     return true;
@@ -114,7 +115,7 @@ static bool create_solid(Hull *hull, uint32_t divisions, ShoalError *error) {
 
 // The ends of the triangle's side that starts at a corner, if that side lies on the heightmap's
 // edge.
-static bool find_edge(const Hull *bed, uint32_t corner, const float *extent, uint32_t ends[2]) {
+static bool find_edge(const DrawMesh *bed, uint32_t corner, const float *extent, uint32_t ends[2]) {
     ends[0] = bed->indices[corner];
     ends[1] = bed->indices[corner - corner % 3 + (corner + 1) % 3];
     const float *a = bed->vertices[ends[0]].position;
@@ -124,20 +125,20 @@ static bool find_edge(const Hull *bed, uint32_t corner, const float *extent, uin
 
 // Joins a strip to `ends`, out to so many times their distance and so far down, and moves `ends`
 // there.
-static void add_strip(Hull *hull, uint32_t ends[2], float factor, float drop) {
+static void add_strip(DrawMesh *draw_mesh, uint32_t ends[2], float factor, float drop) {
     uint32_t inner[2] = {ends[0], ends[1]};
     for (int i = 0; i < 2; i++) {
-        const float *from = hull->vertices[inner[i]].position;
-        ends[i] = hull_add_vertex(
-            hull, (Vertex){.position = {factor * from[0], from[1] - drop, factor * from[2]},
-                           .normal = {0, 1, 0}});
+        const float *from = draw_mesh->vertices[inner[i]].position;
+        ends[i] = draw_mesh_add_vertex(
+            draw_mesh, (Vertex){.position = {factor * from[0], from[1] - drop, factor * from[2]},
+                                .normal = {0, 1, 0}});
     }
-    hull_add_triangle(hull, inner[1], inner[0], ends[0]);
-    hull_add_triangle(hull, inner[1], ends[0], ends[1]);
+    draw_mesh_add_triangle(draw_mesh, inner[1], inner[0], ends[0]);
+    draw_mesh_add_triangle(draw_mesh, inner[1], ends[0], ends[1]);
 }
 
 // Ground goes on forever, so a heightmap's edge is drawn out to where the haze hides it.
-static bool add_skirt(Hull *hull, const Hull *bed, float horizon, ShoalError *error) {
+static bool add_skirt(DrawMesh *draw_mesh, const DrawMesh *bed, float horizon, ShoalError *error) {
     vec3 extent = {0};
     for (uint32_t i = 0; i < bed->vertex_count; i++) {
         vec3 away;
@@ -149,42 +150,44 @@ static bool add_skirt(Hull *hull, const Hull *bed, float horizon, ShoalError *er
     for (uint32_t corner = 0; corner < bed->index_count; corner++) {
         edges += find_edge(bed, corner, extent, ends);
     }
-    if (!hull_allocate(hull, bed->vertex_count + 6 * edges, bed->index_count / 3 + 6 * edges,
-                       error)) {
+    if (!draw_mesh_allocate(draw_mesh, bed->vertex_count + 6 * edges,
+                            bed->index_count / 3 + 6 * edges, error)) {
         return false;
     }
-    hull->vertex_count = bed->vertex_count;
-    hull->index_count = bed->index_count;
-    memcpy(hull->vertices, bed->vertices, bed->vertex_count * sizeof *bed->vertices);
-    memcpy(hull->indices, bed->indices, bed->index_count * sizeof *bed->indices);
+    draw_mesh->vertex_count = bed->vertex_count;
+    draw_mesh->index_count = bed->index_count;
+    memcpy(draw_mesh->vertices, bed->vertices, bed->vertex_count * sizeof *bed->vertices);
+    memcpy(draw_mesh->indices, bed->indices, bed->index_count * sizeof *bed->indices);
     for (uint32_t corner = 0; corner < bed->index_count; corner++) {
         if (find_edge(bed, corner, extent, ends)) {
             // A side view would otherwise look under it.
-            add_strip(hull, (uint32_t[]){ends[0], ends[1]}, 1, horizon);
-            add_strip(hull, ends, SKIRT_HEM, 0);
-            add_strip(hull, ends, 1 + horizon / fminf(extent[0], extent[2]), 0);
+            add_strip(draw_mesh, (uint32_t[]){ends[0], ends[1]}, 1, horizon);
+            add_strip(draw_mesh, ends, SKIRT_HEM, 0);
+            add_strip(draw_mesh, ends, 1 + horizon / fminf(extent[0], extent[2]), 0);
         }
     }
     return true;
 }
 
-bool rock_hull_create(Hull *hull, uint32_t *own_indices, const SceneObstacle *obstacle,
-                      uint32_t seed, const Effects *effects, double horizon, ShoalError *error) {
+bool rock_draw_mesh_create(DrawMesh *draw_mesh, uint32_t *own_indices,
+                           const SceneObstacle *obstacle, uint32_t seed, const Effects *effects,
+                           double horizon, ShoalError *error) {
     if (obstacle->shape == SHAPE_HEIGHTMAP) {
-        Hull bed;
-        bool sound =
-            hull_from_mesh(&bed, &obstacle->mold->mesh, effects->rock_triangles, -1, error) &&
-            add_skirt(hull, &bed, (float)horizon, error);
+        DrawMesh bed;
+        bool ok = draw_mesh_from_mesh(&bed, &obstacle->baked_sdf->mesh, effects->rock_triangles, -1,
+                                      error) &&
+                  add_skirt(draw_mesh, &bed, (float)horizon, error);
         *own_indices = bed.index_count;
-        hull_free(&bed);
-        return sound;
+        draw_mesh_free(&bed);
+        return ok;
     }
-    bool sound = obstacle->mold ? hull_from_mesh(hull, &obstacle->mold->mesh,
-                                                 effects->rock_triangles, MESH_CREASE, error)
-                                : create_solid(hull, (uint32_t)effects->rock_divisions, error);
-    if (sound && !obstacle->mold) {
-        rock_hull_reshape(hull, obstacle, seed, effects);
+    bool ok = obstacle->baked_sdf
+                  ? draw_mesh_from_mesh(draw_mesh, &obstacle->baked_sdf->mesh,
+                                        effects->rock_triangles, MESH_CREASE, error)
+                  : create_solid(draw_mesh, (uint32_t)effects->rock_divisions, error);
+    if (ok && !obstacle->baked_sdf) {
+        rock_draw_mesh_reshape(draw_mesh, obstacle, seed, effects);
     }
-    *own_indices = hull->index_count;
-    return sound;
+    *own_indices = draw_mesh->index_count;
+    return ok;
 }

@@ -6,12 +6,13 @@
 #include "render/quality.h"
 
 // `horizon` is how far a heightmap's edge is drawn out, by triangles that come after `own_indices`.
-// Call hull_free even after a failure.
-bool rock_hull_create(Hull *hull, uint32_t *own_indices, const SceneObstacle *obstacle,
-                      uint32_t seed, const Effects *effects, double horizon, ShoalError *error);
+// Call draw_mesh_free even after a failure.
+bool rock_draw_mesh_create(DrawMesh *draw_mesh, uint32_t *own_indices,
+                           const SceneObstacle *obstacle, uint32_t seed, const Effects *effects,
+                           double horizon, ShoalError *error);
 
 // Moves the vertices of a sphere, box or capsule to suit its present dimensions.
-void rock_hull_reshape(Hull *hull, const SceneObstacle *obstacle, uint32_t seed,
-                       const Effects *effects);
+void rock_draw_mesh_reshape(DrawMesh *draw_mesh, const SceneObstacle *obstacle, uint32_t seed,
+                            const Effects *effects);
 
 #endif

@@ -23,10 +23,10 @@ static bool is_ground(const SceneObstacle *obstacle) {
     return obstacle->shape == SHAPE_HEIGHTMAP;
 }
 
-static float reach_of(const Hull *hull) {
+static float reach_of(const DrawMesh *draw_mesh) {
     float reach = 0;
-    for (uint32_t i = 0; i < hull->vertex_count; i++) {
-        reach = fmaxf(reach, glm_vec3_norm(hull->vertices[i].position));
+    for (uint32_t i = 0; i < draw_mesh->vertex_count; i++) {
+        reach = fmaxf(reach, glm_vec3_norm(draw_mesh->vertices[i].position));
     }
     return reach;
 }
@@ -43,27 +43,28 @@ static bool note_dimensions(Boulder *boulder, const SceneObstacle *obstacle) {
     return changed;
 }
 
-static void pose(Rocks *rocks, Studio *studio, uint32_t index, vec3 casters[2]) {
-    const SceneObstacle *obstacle = &studio->shown->obstacles[index];
+static void pose(Rocks *rocks, RenderContext *context, uint32_t index, vec3 casters[2]) {
+    const SceneObstacle *obstacle = &context->shown->obstacles[index];
     Boulder *boulder = &rocks->boulders[index];
-    if (boulder->hull.vertices && note_dimensions(boulder, obstacle)) {
-        rock_hull_reshape(&boulder->hull, obstacle, index, &studio->effects);
+    if (boulder->draw_mesh.vertices && note_dimensions(boulder, obstacle)) {
+        rock_draw_mesh_reshape(&boulder->draw_mesh, obstacle, index, &context->effects);
         boulder->is_reshaped = true;
-        boulder->reach = reach_of(&boulder->hull);
-        buffer_upload(studio->device, &boulder->geometry.vertices, 0,
-                      boulder->hull.vertex_count * sizeof(Vertex), boulder->hull.vertices);
+        boulder->reach = reach_of(&boulder->draw_mesh);
+        buffer_upload(context->device, &boulder->geometry.vertices, 0,
+                      boulder->draw_mesh.vertex_count * sizeof(Vertex),
+                      boulder->draw_mesh.vertices);
     }
     const double *usual = is_ground(obstacle) ? SAND : STONE;
-    Tank tank = studio->world->model.species[0].tank;
+    Tank tank = context->world->model.species[0].tank;
     Rock rock = {
         .center = tank_position(tank, obstacle->center),
         .rotation = obstacle_rotation(obstacle),
-        .color = linear_color(scene_sets(studio->shown, &obstacle->section, obstacle->color)
+        .color = linear_color(scene_sets(context->shown, &obstacle->section, obstacle->color)
                                   ? obstacle->color
                                   : usual),
         .growth = (float)obstacle->growth,
     };
-    buffer_upload(studio->device, &rocks->records, index * rocks->records.record_stride,
+    buffer_upload(context->device, &rocks->records, index * rocks->records.record_stride,
                   sizeof rock, &rock);
     const int center[3] = {rock.center.x, rock.center.y, rock.center.z};
     for (int axis = 0; axis < 3 && !is_ground(obstacle); axis++) {
@@ -74,30 +75,30 @@ static void pose(Rocks *rocks, Studio *studio, uint32_t index, vec3 casters[2]) 
     }
 }
 
-void rocks_pose(Rocks *rocks, Studio *studio) {
+void rocks_pose(Rocks *rocks, RenderContext *context) {
     vec3 casters[2];
     glm_aabb_invalidate(casters);
-    for (uint32_t i = 0; i < studio->shown->obstacle_count; i++) {
-        pose(rocks, studio, i, casters);
+    for (uint32_t i = 0; i < context->shown->obstacle_count; i++) {
+        pose(rocks, context, i, casters);
     }
     vec3 center = {0};
-    studio->scape.shadow_radius = 0;
+    context->env.shadow_radius = 0;
     if (glm_aabb_isvalid(casters)) {
         glm_aabb_center(casters, center);
-        studio->scape.shadow_radius = glm_aabb_radius(casters);
+        context->env.shadow_radius = glm_aabb_radius(casters);
     }
-    studio->scape.shadow_center = make3(center[0], center[1], center[2]);
+    context->env.shadow_center = make3(center[0], center[1], center[2]);
 }
 
-static void draw_kind(Rocks *rocks, Studio *studio, const Program *program, bool ground) {
-    Pass pass = PASS_BEGIN(studio->device, program, FRAME_USES(studio),
+static void draw_kind(Rocks *rocks, RenderContext *context, const Program *program, bool ground) {
+    Pass pass = PASS_BEGIN(context->device, program, FRAME_USES(context),
                            {"RockBlock", &rocks->records, ACCESS_UNIFORM});
-    for (uint32_t i = 0; i < studio->shown->obstacle_count; i++) {
-        if (is_ground(&studio->shown->obstacles[i]) == ground) {
+    for (uint32_t i = 0; i < context->shown->obstacle_count; i++) {
+        if (is_ground(&context->shown->obstacles[i]) == ground) {
             pass_select_record(pass, "RockBlock", &rocks->records, i);
             glBindVertexArray(rocks->boulders[i].geometry.array);
             // A user's mesh may be open, and ground may be seen from below.
-            (studio->shown->obstacles[i].mold ? glDisable : glEnable)(GL_CULL_FACE);
+            (context->shown->obstacles[i].baked_sdf ? glDisable : glEnable)(GL_CULL_FACE);
             glDrawElements(GL_TRIANGLES, (GLsizei)rocks->boulders[i].index_count, GL_UNSIGNED_INT,
                            NULL);
         }
@@ -106,16 +107,16 @@ static void draw_kind(Rocks *rocks, Studio *studio, const Program *program, bool
     pass_end(pass);
 }
 
-static void draw_gardens(Rocks *rocks, Studio *studio, const Program *program) {
-    Pass pass = PASS_BEGIN(studio->device, program, FRAME_USES(studio),
+static void draw_floras(Rocks *rocks, RenderContext *context, const Program *program) {
+    Pass pass = PASS_BEGIN(context->device, program, FRAME_USES(context),
                            {"RockBlock", &rocks->records, ACCESS_UNIFORM});
     glEnable(GL_CULL_FACE);
-    for (uint32_t i = 0; i < studio->shown->obstacle_count; i++) {
+    for (uint32_t i = 0; i < context->shown->obstacle_count; i++) {
         const Boulder *boulder = &rocks->boulders[i];
-        if (boulder->garden_index_count > 0 && !boulder->is_reshaped) {
+        if (boulder->flora_index_count > 0 && !boulder->is_reshaped) {
             pass_select_record(pass, "RockBlock", &rocks->records, i);
-            glBindVertexArray(boulder->garden.array);
-            glDrawElements(GL_TRIANGLES, (GLsizei)boulder->garden_index_count, GL_UNSIGNED_INT,
+            glBindVertexArray(boulder->flora.array);
+            glDrawElements(GL_TRIANGLES, (GLsizei)boulder->flora_index_count, GL_UNSIGNED_INT,
                            NULL);
         }
     }
@@ -123,24 +124,24 @@ static void draw_gardens(Rocks *rocks, Studio *studio, const Program *program) {
     pass_end(pass);
 }
 
-void rocks_cast_shadows(Rocks *rocks, Studio *studio) {
-    if (studio->shown->obstacle_count > 0) {
+void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
+    if (context->shown->obstacle_count > 0) {
         canvas_bind(&rocks->shadow_map);
         glClear(GL_DEPTH_BUFFER_BIT);
-        draw_kind(rocks, studio, &rocks->shadow, false);
-        if (!studio->effects.plain) {
-            draw_gardens(rocks, studio, &rocks->shadow);
+        draw_kind(rocks, context, &rocks->shadow, false);
+        if (!context->effects.plain) {
+            draw_floras(rocks, context, &rocks->shadow);
         }
         texture_bind(&rocks->shadow_map.depth, UNIT_SHADOW);
     }
 }
 
-void rocks_draw(Rocks *rocks, Studio *studio) {
-    if (studio->shown->obstacle_count > 0) {
+void rocks_draw(Rocks *rocks, RenderContext *context) {
+    if (context->shown->obstacle_count > 0) {
         texture_bind(&rocks->grain, UNIT_GRAIN);
-        draw_gardens(rocks, studio, &rocks->plants);
-        draw_kind(rocks, studio, &rocks->stone, false);
-        draw_kind(rocks, studio, &rocks->sand, true);
+        draw_floras(rocks, context, &rocks->plants);
+        draw_kind(rocks, context, &rocks->stone, false);
+        draw_kind(rocks, context, &rocks->sand, true);
     }
 }
 
@@ -179,52 +180,49 @@ static bool create_grain(Rocks *rocks, Levels levels, ShoalError *error) {
     return true;
 }
 
-static bool create_garden(Boulder *boulder, Studio *studio, uint32_t index, uint32_t own_indices,
-                          ShoalError *error) {
-    const Scene *scene = studio->world->scene;
-    uint32_t gardens = 1;
+static bool create_flora(Boulder *boulder, RenderContext *context, uint32_t index,
+                         uint32_t own_indices, ShoalError *error) {
+    const Scene *scene = context->world->scene;
+    uint32_t floras = 1;
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
-        gardens += i != index && scene->obstacles[i].growth > 0;
+        floras += i != index && scene->obstacles[i].growth > 0;
     }
-    Plot plot = {&boulder->hull,
-                 own_indices,
-                 &scene->obstacles[index],
-                 (float)water_scale(scene),
-                 index,
-                 studio->effects.most_plants / gardens};
-    Hull garden;
-    bool sound = garden_plant(&garden, plot, error);
-    if (sound && garden.index_count > 0) {
-        boulder->garden = geometry_create(studio->device, &garden, 1);
-        boulder->garden_index_count = garden.index_count;
+    Plot plot = {&boulder->draw_mesh,       own_indices, &scene->obstacles[index],
+                 (float)water_scale(scene), index,       context->effects.max_plants / floras};
+    DrawMesh flora;
+    bool ok = flora_plant(&flora, plot, error);
+    if (ok && flora.index_count > 0) {
+        boulder->flora = geometry_create(context->device, &flora, 1);
+        boulder->flora_index_count = flora.index_count;
     }
-    hull_free(&garden);
-    return sound;
+    draw_mesh_free(&flora);
+    return ok;
 }
 
-static bool create_boulder(Boulder *boulder, Studio *studio, uint32_t index, ShoalError *error) {
-    const Scene *scene = studio->world->scene;
+static bool create_boulder(Boulder *boulder, RenderContext *context, uint32_t index,
+                           ShoalError *error) {
+    const Scene *scene = context->world->scene;
     const SceneObstacle *obstacle = &scene->obstacles[index];
     uint32_t own_indices = 0;
-    if (!rock_hull_create(&boulder->hull, &own_indices, obstacle, index, &studio->effects,
-                          HORIZON * water_scale(scene), error) ||
-        !create_garden(boulder, studio, index, own_indices, error)) {
+    if (!rock_draw_mesh_create(&boulder->draw_mesh, &own_indices, obstacle, index,
+                               &context->effects, HORIZON * water_scale(scene), error) ||
+        !create_flora(boulder, context, index, own_indices, error)) {
         return false;
     }
-    boulder->geometry = geometry_create(studio->device, &boulder->hull, 1);
-    boulder->index_count = boulder->hull.index_count;
-    boulder->reach = reach_of(&boulder->hull);
+    boulder->geometry = geometry_create(context->device, &boulder->draw_mesh, 1);
+    boulder->index_count = boulder->draw_mesh.index_count;
+    boulder->reach = reach_of(&boulder->draw_mesh);
     note_dimensions(boulder, obstacle);
-    if (obstacle->mold) {
-        hull_free(&boulder->hull);
+    if (obstacle->baked_sdf) {
+        draw_mesh_free(&boulder->draw_mesh);
     }
     return true;
 }
 
 // Beyond its edge nothing casts a shadow.
-static bool create_shadow_map(Rocks *rocks, Studio *studio, ShoalError *error) {
-    int side = studio->effects.shadow_side;
-    if (!canvas_create(&rocks->shadow_map, studio->device,
+static bool create_shadow_map(Rocks *rocks, RenderContext *context, ShoalError *error) {
+    int side = context->effects.shadow_side;
+    if (!canvas_create(&rocks->shadow_map, context->device,
                        (CanvasPlan){side, side, .has_depth = true}, error)) {
         return false;
     }
@@ -236,29 +234,29 @@ static bool create_shadow_map(Rocks *rocks, Studio *studio, ShoalError *error) {
     return true;
 }
 
-static bool load(Program *program, const Studio *studio, const char *fragment, const char *variant,
-                 ShoalError *error) {
-    char defines[sizeof studio->defines + 32];
-    snprintf(defines, sizeof defines, "%s#define %s\n", studio->defines, variant);
-    return program_load_graphics(program, studio->device, "render/rock.vert", fragment, defines,
+static bool load(Program *program, const RenderContext *context, const char *fragment,
+                 const char *variant, ShoalError *error) {
+    char defines[sizeof context->defines + 32];
+    snprintf(defines, sizeof defines, "%s#define %s\n", context->defines, variant);
+    return program_load_graphics(program, context->device, "render/rock.vert", fragment, defines,
                                  error);
 }
 
-bool rocks_create(Rocks *rocks, Studio *studio, ShoalError *error) {
-    uint32_t count = studio->world->scene->obstacle_count;
+bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
+    uint32_t count = context->world->scene->obstacle_count;
     if (count == 0) {
         return true;
     }
-    bool sound = create_grain(rocks, effects_levels(&studio->effects), error) &&
-                 create_shadow_map(rocks, studio, error);
-    for (uint32_t i = 0; sound && i < count; i++) {
-        sound = create_boulder(&rocks->boulders[i], studio, i, error);
+    bool ok = create_grain(rocks, effects_levels(&context->effects), error) &&
+              create_shadow_map(rocks, context, error);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = create_boulder(&rocks->boulders[i], context, i, error);
     }
-    rocks->records = buffer_create_records(studio->device, "rocks", count, sizeof(Rock), NULL);
-    return sound && load(&rocks->stone, studio, "render/rock.frag", "STONE", error) &&
-           load(&rocks->sand, studio, "render/rock.frag", "GROUND", error) &&
-           load(&rocks->plants, studio, "render/rock.frag", "PLANTS", error) &&
-           load(&rocks->shadow, studio, "render/shadow.frag", "CASTS_SHADOW", error);
+    rocks->records = buffer_create_records(context->device, "rocks", count, sizeof(Rock), NULL);
+    return ok && load(&rocks->stone, context, "render/rock.frag", "STONE", error) &&
+           load(&rocks->sand, context, "render/rock.frag", "GROUND", error) &&
+           load(&rocks->plants, context, "render/rock.frag", "PLANTS", error) &&
+           load(&rocks->shadow, context, "render/shadow.frag", "CASTS_SHADOW", error);
 }
 
 void rocks_destroy(Rocks *rocks) {
@@ -268,8 +266,8 @@ void rocks_destroy(Rocks *rocks) {
     program_destroy(&rocks->shadow);
     for (int i = 0; i < MAX_OBSTACLES; i++) {
         geometry_destroy(&rocks->boulders[i].geometry);
-        geometry_destroy(&rocks->boulders[i].garden);
-        hull_free(&rocks->boulders[i].hull);
+        geometry_destroy(&rocks->boulders[i].flora);
+        draw_mesh_free(&rocks->boulders[i].draw_mesh);
     }
     buffer_destroy(&rocks->records);
     texture_destroy(&rocks->grain);

@@ -8,11 +8,11 @@
 typedef struct {
     Geometry geometry;
     uint32_t index_count;
-    Geometry garden;
-    uint32_t garden_index_count;
-    Hull hull;            // kept for a sphere, box or capsule ...
+    Geometry flora;
+    uint32_t flora_index_count;
+    DrawMesh draw_mesh;   // kept for a sphere, box or capsule ...
     double dimensions[5]; // ... with the radius, length and size that it was shaped for
-    bool is_reshaped;     // from how it started, which leaves its garden without ground
+    bool is_reshaped;     // from how it started, which leaves its flora without ground
     float reach;          // m, from its center
 } Boulder;
 
@@ -25,13 +25,13 @@ typedef struct {
 } Rocks;
 
 // Start from a zeroed one, and call rocks_destroy even after a failure.
-bool rocks_create(Rocks *rocks, Studio *studio, ShoalError *error);
+bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error);
 void rocks_destroy(Rocks *rocks);
 
-// In a frame's order. The first also sets the shadow's bounds in `studio->scape`, and the second
-// leaves a texture on UNIT_SHADOW.
-void rocks_pose(Rocks *rocks, Studio *studio);
-void rocks_cast_shadows(Rocks *rocks, Studio *studio);
-void rocks_draw(Rocks *rocks, Studio *studio);
+// In a frame's order. The first also sets the shadow's bounds in `context->environment`, and the
+// second leaves a texture on UNIT_SHADOW.
+void rocks_pose(Rocks *rocks, RenderContext *context);
+void rocks_cast_shadows(Rocks *rocks, RenderContext *context);
+void rocks_draw(Rocks *rocks, RenderContext *context);
 
 #endif

@@ -7,143 +7,146 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ENTRY_ATTRIBUTE = 4, BLOT_SIDE_LOCATION = 1, SCAN_GROUP_SIZE = 128 };
+enum { ENTRY_ATTRIBUTE = 4, SPLAT_CELL_SIDE_LOCATION = 1, SCAN_GROUP_SIZE = 128 };
 
 // As glsl/render/compact.comp declares it.
 typedef struct {
     uint32_t blend_call[4]; // draws one triangle, if there are splats
-    Orders orders[MAX_SPECIES];
-} OrdersBlock;
+    DrawCommands draw_commands[MAX_SPECIES];
+} DrawCommandsBlock;
 
-static uint32_t chunk_count(const Breed *breed) {
-    return (breed->count + CHUNK_SIZE - 1) / CHUNK_SIZE;
+static uint32_t chunk_count(const SpeciesDraw *species_draw) {
+    return (species_draw->count + CHUNK_SIZE - 1) / CHUNK_SIZE;
 }
 
-static size_t orders_offset(uint32_t species) {
-    return offsetof(OrdersBlock, orders) + species * sizeof(Orders);
+static size_t commands_offset(uint32_t species) {
+    return offsetof(DrawCommandsBlock, draw_commands) + species * sizeof(DrawCommands);
 }
 
-static uint32_t species_count(const Studio *studio) {
-    return studio->world->model.species_count;
+static uint32_t species_count(const RenderContext *context) {
+    return context->world->model.species_count;
 }
 
-static const Figure *figure_of(const School *school, const Studio *studio, uint32_t species) {
-    return studio->shown->render.show_fish ? &school->figures[species] : &school->ball;
+static const LodMesh *lod_mesh_of(const School *school, const RenderContext *context,
+                                  uint32_t species) {
+    return context->shown->render.show_fish ? &school->lod_meshes[species] : &school->ball;
 }
 
-static void reset_orders(School *school, Studio *studio) {
-    OrdersBlock block = {.blend_call = {3}};
-    for (uint32_t i = 0; i < species_count(studio); i++) {
-        const Species *species = &studio->world->model.species[i];
-        Breed *breed = &school->breeds[i];
-        breed->build = species->build;
-        breed->drift = species_drift(species);
-        const Figure *figure = figure_of(school, studio, i);
-        const Anatomy *anatomy = &ANATOMIES[studio->shown->species[i].body];
-        breed->reach = figure->reach;
-        breed->areas = figure->areas;
-        breed->sweep = figure == &school->ball ? 0 : anatomy->sweep;
-        breed->waves = anatomy->waves;
-        memcpy(block.orders[i].draws, figure->draws, sizeof block.orders[i].draws);
-        block.orders[i].splat_groups[1] = block.orders[i].splat_groups[2] = 1;
+static void reset_orders(School *school, RenderContext *context) {
+    DrawCommandsBlock block = {.blend_call = {3}};
+    for (uint32_t i = 0; i < species_count(context); i++) {
+        const Species *species = &context->world->model.species[i];
+        SpeciesDraw *species_draw = &school->species_draws[i];
+        species_draw->swim = species->swim;
+        species_draw->drift = species_drift(species);
+        const LodMesh *lod_mesh = lod_mesh_of(school, context, i);
+        const Anatomy *anatomy = &ANATOMIES[context->shown->species[i].body];
+        species_draw->reach = lod_mesh->reach;
+        species_draw->areas = lod_mesh->areas;
+        species_draw->sweep = lod_mesh == &school->ball ? 0 : anatomy->sweep;
+        species_draw->waves = anatomy->waves;
+        memcpy(block.draw_commands[i].draws, lod_mesh->draws, sizeof block.draw_commands[i].draws);
+        block.draw_commands[i].splat_groups[1] = block.draw_commands[i].splat_groups[2] = 1;
     }
-    buffer_upload_records(studio->device, &studio->breeds, species_count(studio), school->breeds);
-    buffer_upload(studio->device, &school->orders, 0, orders_offset(species_count(studio)), &block);
-    buffer_clear(studio->device, &school->counters.values);
+    buffer_upload_records(context->device, &context->species_draws, species_count(context),
+                          school->species_draws);
+    buffer_upload(context->device, &school->draw_commands, 0,
+                  commands_offset(species_count(context)), &block);
+    buffer_clear(context->device, &school->counters.values);
 }
 
 // clang-format off
-void school_cull(School *school, Studio *studio) {
-    reset_orders(school, studio);
-    studio_for_fish(studio, PASS_BEGIN(studio->device, &school->cull, FISH_USES(studio),
+void school_cull(School *school, RenderContext *context) {
+    reset_orders(school, context);
+    dispatch_for_fish(context, PASS_BEGIN(context->device, &school->cull, FISH_USES(context),
         {"Ids",    &school->ids,                ACCESS_READ},
-        {"Roster", &school->roster,             ACCESS_WRITE},
+        {"Visible", &school->visible,             ACCESS_WRITE},
         {"Counts", &school->counters.values, ACCESS_WRITE},
         {"Splats", &school->splats,             ACCESS_WRITE}));
-    scan_run(&school->counters, studio->device);
+    scan_run(&school->counters, context->device);
 
-    Pass pass = PASS_BEGIN(studio->device, &school->muster,
-        {"BreedBlock",  &studio->breeds,             ACCESS_UNIFORM},
-        {"Roster",      &school->roster,             ACCESS_WRITE},
+    Pass pass = PASS_BEGIN(context->device, &school->compact,
+        {"SpeciesDrawBlock",  &context->species_draws,             ACCESS_UNIFORM},
+        {"Visible",      &school->visible,             ACCESS_WRITE},
         {"Starts",      &school->counters.values, ACCESS_READ},
         {"Instances",   &school->instances,          ACCESS_WRITE},
-        {"OrdersBlock", &school->orders,             ACCESS_WRITE});
-    for (uint32_t i = 0; i < species_count(studio); i++) {
-        pass_select_record(pass, "BreedBlock", &studio->breeds, i);
-        pass_dispatch(pass, 0, chunk_count(&school->breeds[i]));
+        {"DrawCommandsBlock", &school->draw_commands,             ACCESS_WRITE});
+    for (uint32_t i = 0; i < species_count(context); i++) {
+        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
+        pass_dispatch(pass, 0, chunk_count(&school->species_draws[i]));
     }
     pass_end(pass);
 }
 
-void school_draw_meshes(School *school, Studio *studio) {
-    Pass pass = PASS_BEGIN(studio->device, &school->mesh, FISH_USES(studio),
+void school_draw_meshes(School *school, RenderContext *context) {
+    Pass pass = PASS_BEGIN(context->device, &school->mesh, FISH_USES(context),
         {NULL, &school->instances, ACCESS_VERTICES},
-        {NULL, &school->orders,    ACCESS_COMMANDS});
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, school->orders.name);
-    for (uint32_t i = 0; i < species_count(studio); i++) {
-        pass_select_record(pass, "BreedBlock", &studio->breeds, i);
+        {NULL, &school->draw_commands,    ACCESS_COMMANDS});
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, school->draw_commands.name);
+    for (uint32_t i = 0; i < species_count(context); i++) {
+        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
         texture_bind(&school->skins[i], UNIT_SKIN);
-        glBindVertexArray(figure_of(school, studio, i)->geometry.array);
+        glBindVertexArray(lod_mesh_of(school, context, i)->geometry.array);
         // A user's fins may have one face only.
-        (*studio->shown->species[i].mesh ? glDisable : glEnable)(GL_CULL_FACE);
-        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(orders_offset(i)), MESH_TIERS, 0);
+        (*context->shown->species[i].mesh ? glDisable : glEnable)(GL_CULL_FACE);
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(commands_offset(i)), MESH_LODS, 0);
     }
     glDisable(GL_CULL_FACE);
     pass_end(pass);
 }
 
-void school_splat(School *school, Studio *studio) {
-    buffer_clear(studio->device, &school->blots);
-    Pass pass = PASS_BEGIN(studio->device, &school->splat, FISH_USES(studio),
-        {"Blots",       &school->blots,  ACCESS_WRITE},
+void school_splat(School *school, RenderContext *context) {
+    buffer_clear(context->device, &school->splat_cells);
+    Pass pass = PASS_BEGIN(context->device, &school->splat, FISH_USES(context),
+        {"SplatCells",       &school->splat_cells,  ACCESS_WRITE},
         {"Splats",      &school->splats, ACCESS_READ},
-        {"OrdersBlock", &school->orders, ACCESS_READ},
-        {NULL,          &school->orders, ACCESS_COMMANDS});
-    glUniform1i(BLOT_SIDE_LOCATION, school->blot_side);
-    for (uint32_t i = 0; i < species_count(studio); i++) {
-        pass_select_record(pass, "BreedBlock", &studio->breeds, i);
+        {"DrawCommandsBlock", &school->draw_commands, ACCESS_READ},
+        {NULL,          &school->draw_commands, ACCESS_COMMANDS});
+    glUniform1i(SPLAT_CELL_SIDE_LOCATION, school->splat_cell_side);
+    for (uint32_t i = 0; i < species_count(context); i++) {
+        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
         texture_bind(&school->skins[i], UNIT_SKIN);
-        pass_dispatch_indirect(pass, &school->orders, orders_offset(i) + offsetof(Orders, splat_groups));
+        pass_dispatch_indirect(pass, &school->draw_commands, commands_offset(i) + offsetof(DrawCommands, splat_groups));
     }
     pass_end(pass);
 }
 
-void school_blend(School *school, Studio *studio) {
-    Pass pass = PASS_BEGIN(studio->device, &school->blend, FRAME_USES(studio),
-        {"Blots", &school->blots,  ACCESS_WRITE},
-        {NULL,    &school->orders, ACCESS_COMMANDS});
-    glUniform1i(BLOT_SIDE_LOCATION, school->blot_side);
-    glBindVertexArray(studio->empty_array);
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, school->orders.name);
+void school_blend(School *school, RenderContext *context) {
+    Pass pass = PASS_BEGIN(context->device, &school->blend, FRAME_USES(context),
+        {"SplatCells", &school->splat_cells,  ACCESS_WRITE},
+        {NULL,    &school->draw_commands, ACCESS_COMMANDS});
+    glUniform1i(SPLAT_CELL_SIDE_LOCATION, school->splat_cell_side);
+    glBindVertexArray(context->empty_array);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, school->draw_commands.name);
     glDrawArraysIndirect(GL_TRIANGLES, NULL);
     pass_end(pass);
 }
 // clang-format on
 
-void school_census(School *school, Studio *studio, uint64_t counts[MESH_TIERS + 1]) {
-    OrdersBlock block;
-    buffer_download(studio->device, &school->orders, 0, orders_offset(species_count(studio)),
-                    &block);
-    memset(counts, 0, (MESH_TIERS + 1) * sizeof *counts);
-    for (uint32_t i = 0; i < species_count(studio); i++) {
-        for (int tier = 0; tier < MESH_TIERS; tier++) {
-            counts[tier] += block.orders[i].draws[tier].instance_count;
+void school_count_drawn(School *school, RenderContext *context, uint64_t counts[MESH_LODS + 1]) {
+    DrawCommandsBlock block;
+    buffer_download(context->device, &school->draw_commands, 0,
+                    commands_offset(species_count(context)), &block);
+    memset(counts, 0, (MESH_LODS + 1) * sizeof *counts);
+    for (uint32_t i = 0; i < species_count(context); i++) {
+        for (int lod = 0; lod < MESH_LODS; lod++) {
+            counts[lod] += block.draw_commands[i].draws[lod].instance_count;
         }
-        counts[TIER_SPLAT] += block.orders[i].splat_count;
+        counts[LOD_SPLAT] += block.draw_commands[i].splat_count;
     }
 }
 
-void school_aim(School *school, Studio *studio, const float point[2]) {
+void school_pick(School *school, RenderContext *context, const float point[2]) {
     const uint32_t hit[2] = {UINT32_MAX, UINT32_MAX};
-    buffer_upload(studio->device, &school->hit, 0, sizeof hit, hit);
+    buffer_upload(context->device, &school->hit, 0, sizeof hit, hit);
     for (int last_round = 0; last_round < 2; last_round++) {
-        Pass pass = PASS_BEGIN(studio->device, &school->aim, FISH_USES(studio),
+        Pass pass = PASS_BEGIN(context->device, &school->pick, FISH_USES(context),
                                {"Hit", &school->hit, ACCESS_WRITE});
         glUniform2f(1, point[0], point[1]);
         glUniform1i(2, last_round);
-        studio_for_fish(studio, pass);
+        dispatch_for_fish(context, pass);
     }
-    readback_request(&school->hit_readback, studio->device, &school->hit, sizeof hit);
+    readback_request(&school->hit_readback, context->device, &school->hit, sizeof hit);
 }
 
 bool school_collect_hit(School *school, Hit *hit) {
@@ -155,46 +158,46 @@ bool school_collect_hit(School *school, Hit *hit) {
     return arrived;
 }
 
-// A picture whose blots would not fit a storage block gets coarser ones.
-void school_resize(School *school, Studio *studio, int width, int height) {
+// A picture whose splat cells would not fit a storage block gets coarser ones.
+void school_resize(School *school, RenderContext *context, int width, int height) {
     size_t bytes = 0;
-    school->blot_side = 0;
+    school->splat_cell_side = 0;
     do {
-        int side = ++school->blot_side;
-        bytes = sizeof(Blot) * (size_t)((width + side - 1) / side) *
+        int side = ++school->splat_cell_side;
+        bytes = sizeof(SplatCell) * (size_t)((width + side - 1) / side) *
                 (size_t)((height + side - 1) / side);
-    } while (bytes + 16 > studio->device->limits.storage_block_bytes);
-    buffer_destroy(&school->blots);
-    school->blots = buffer_create(studio->device, "blots", bytes, NULL);
+    } while (bytes + 16 > context->device->limits.storage_block_bytes);
+    buffer_destroy(&school->splat_cells);
+    school->splat_cells = buffer_create(context->device, "splat_cells", bytes, NULL);
 }
 
-static bool create_lists(School *school, Studio *studio, ShoalError *error) {
-    GlDevice *device = studio->device;
-    const Model *model = &studio->world->model;
+static bool create_lists(School *school, RenderContext *context, ShoalError *error) {
+    GlDevice *device = context->device;
+    const Model *model = &context->world->model;
     uint32_t *ids = allocate(model->fish_count, sizeof *ids, error);
     if (!ids) {
         return false;
     }
     uint32_t filled[MAX_SPECIES] = {0};
     for (uint32_t i = 0; i < model->fish_count; i++) {
-        uint32_t species = studio->world->species[i];
-        ids[model->slots[species].first + filled[species]++] = studio->world->ids[i];
+        uint32_t species = context->world->species[i];
+        ids[model->slots[species].first + filled[species]++] = context->world->ids[i];
     }
     size_t bytes = model->fish_count * sizeof *ids;
     school->ids = buffer_create(device, "ids", bytes, ids);
     free(ids);
-    school->roster = buffer_create(device, "roster", bytes, NULL);
+    school->visible = buffer_create(device, "visible", bytes, NULL);
     school->instances = buffer_create(device, "instances", bytes, NULL);
     school->splats = buffer_create(device, "splats", bytes, NULL);
-    school->orders = buffer_create(device, "orders", sizeof(OrdersBlock), NULL);
+    school->draw_commands = buffer_create(device, "draw_commands", sizeof(DrawCommandsBlock), NULL);
     school->hit = buffer_create(device, "hit", 2 * sizeof(uint32_t), NULL);
-    buffer_clear(device, &school->roster);
+    buffer_clear(device, &school->visible);
     return true;
 }
 
-static bool create_figure(School *school, Studio *studio, Figure *figure,
-                          const SceneSpecies *described, ShoalError *error) {
-    if (!figure_create(figure, studio->device, described, error)) {
+static bool create_lod_mesh(School *school, RenderContext *context, LodMesh *lod_mesh,
+                            const SceneSpecies *described, ShoalError *error) {
+    if (!lod_mesh_create(lod_mesh, context->device, described, error)) {
         return false;
     }
     glBindVertexBuffer(1, school->instances.name, 0, sizeof(uint32_t));
@@ -205,22 +208,22 @@ static bool create_figure(School *school, Studio *studio, Figure *figure,
     return true;
 }
 
-static bool create_breed(School *school, Studio *studio, uint32_t number, uint32_t first_counter,
-                         ShoalError *error) {
-    const SceneSpecies *described = &studio->world->scene->species[number];
-    if (!skin_create(&school->skins[number], studio->device, described,
-                     effects_levels(&studio->effects), error) ||
-        !create_figure(school, studio, &school->figures[number], described, error)) {
+static bool create_species_draw(School *school, RenderContext *context, uint32_t number,
+                                uint32_t first_counter, ShoalError *error) {
+    const SceneSpecies *described = &context->world->scene->species[number];
+    if (!skin_create(&school->skins[number], context->device, described,
+                     effects_levels(&context->effects), error) ||
+        !create_lod_mesh(school, context, &school->lod_meshes[number], described, error)) {
         return false;
     }
-    const Model *model = &studio->world->model;
-    const float *least = studio->effects.least_pixels;
+    const Model *model = &context->world->model;
+    const float *least = context->effects.min_pixels;
     double badge[3];
     legend_badge(number, badge);
-    school->breeds[number] = (Breed){
+    school->species_draws[number] = (SpeciesDraw){
         .tank = model->species[number].tank,
         .badge = linear_color(badge),
-        .least_pixels = {least[0], least[1], least[2], least[3]},
+        .min_pixels = {least[0], least[1], least[2], least[3]},
         .number = number,
         .first_slot = model->slots[number].first,
         .count = model->slots[number].count,
@@ -229,51 +232,53 @@ static bool create_breed(School *school, Studio *studio, uint32_t number, uint32
     return true;
 }
 
-bool school_create(School *school, Studio *studio, ShoalError *error) {
-    bool sound = create_lists(school, studio, error) &&
-                 create_figure(school, studio, &school->ball, NULL, error);
+bool school_create(School *school, RenderContext *context, ShoalError *error) {
+    bool ok = create_lists(school, context, error) &&
+              create_lod_mesh(school, context, &school->ball, NULL, error);
     uint32_t counters = 0;
-    for (uint32_t i = 0; sound && i < species_count(studio); i++) {
-        sound = create_breed(school, studio, i, counters, error);
-        counters += MESH_TIERS * chunk_count(&school->breeds[i]) + 1;
+    for (uint32_t i = 0; ok && i < species_count(context); i++) {
+        ok = create_species_draw(school, context, i, counters, error);
+        counters += MESH_LODS * chunk_count(&school->species_draws[i]) + 1;
     }
-    studio->breeds = buffer_create_records(studio->device, "breeds", species_count(studio),
-                                           sizeof(Breed), school->breeds);
-    const char *defines = studio->defines;
-    return sound &&
-           scan_create(&school->counters, studio->device, "tiers", counters + 1, 0, SCAN_GROUP_SIZE,
+    context->species_draws =
+        buffer_create_records(context->device, "species_draws", species_count(context),
+                              sizeof(SpeciesDraw), school->species_draws);
+    const char *defines = context->defines;
+    return ok &&
+           scan_create(&school->counters, context->device, "lods", counters + 1, 0, SCAN_GROUP_SIZE,
                        error) &&
-           program_load_compute(&school->cull, studio->device, "render/cull.comp", defines,
+           program_load_compute(&school->cull, context->device, "render/cull.comp", defines,
                                 error) &&
-           program_load_compute(&school->muster, studio->device, "render/compact.comp", defines,
+           program_load_compute(&school->compact, context->device, "render/compact.comp", defines,
                                 error) &&
-           program_load_compute(&school->aim, studio->device, "render/pick.comp", defines, error) &&
-           program_load_compute(&school->splat, studio->device, "render/splat.comp", defines,
+           program_load_compute(&school->pick, context->device, "render/pick.comp", defines,
                                 error) &&
-           program_load_graphics(&school->mesh, studio->device, "render/fish.vert",
+           program_load_compute(&school->splat, context->device, "render/splat.comp", defines,
+                                error) &&
+           program_load_graphics(&school->mesh, context->device, "render/fish.vert",
                                  "render/fish.frag", defines, error) &&
-           program_load_graphics(&school->blend, studio->device, "render/screen.vert",
+           program_load_graphics(&school->blend, context->device, "render/screen.vert",
                                  "render/blend.frag", defines, error);
 }
 
 void school_destroy(School *school) {
     program_destroy(&school->cull);
-    program_destroy(&school->muster);
+    program_destroy(&school->compact);
     program_destroy(&school->mesh);
     program_destroy(&school->splat);
     program_destroy(&school->blend);
-    program_destroy(&school->aim);
+    program_destroy(&school->pick);
     geometry_destroy(&school->ball.geometry);
     buffer_destroy(&school->hit);
     readback_destroy(&school->hit_readback);
     buffer_destroy(&school->ids);
-    buffer_destroy(&school->roster);
+    buffer_destroy(&school->visible);
     buffer_destroy(&school->instances);
     buffer_destroy(&school->splats);
-    buffer_destroy(&school->orders);
-    buffer_destroy(&school->blots);
+    buffer_destroy(&school->draw_commands);
+    buffer_destroy(&school->splat_cells);
     for (int i = 0; i < MAX_SPECIES; i++) {
-        geometry_destroy(&school->figures[i].geometry);
+        geometry_destroy(&school->lod_meshes[i].geometry);
         texture_destroy(&school->skins[i]);
     }
     scan_destroy(&school->counters);

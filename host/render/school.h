@@ -9,33 +9,34 @@
 #include "render/renderer.h"
 
 typedef struct {
-    Program cull, muster, mesh, splat, blend, aim;
-    Figure figures[MAX_SPECIES], ball;
+    Program cull, compact, mesh, splat, blend, pick;
+    LodMesh lod_meshes[MAX_SPECIES], ball;
     Texture skins[MAX_SPECIES];
-    Breed breeds[MAX_SPECIES];
-    Buffer ids, roster, instances, splats, orders, hit;
+    SpeciesDraw species_draws[MAX_SPECIES];
+    Buffer ids, visible, instances, splats, draw_commands, hit;
     Readback hit_readback;
     Scan counters;
-    Buffer blots;
-    int blot_side;
+    Buffer splat_cells;
+    int splat_cell_side;
 } School;
 
-// Start from a zeroed one, and call school_destroy even after a failure. Creates `studio->breeds`.
-bool school_create(School *school, Studio *studio, ShoalError *error);
+// Start from a zeroed one, and call school_destroy even after a failure. Creates
+// `context->species_draws`.
+bool school_create(School *school, RenderContext *context, ShoalError *error);
 void school_destroy(School *school);
-void school_resize(School *school, Studio *studio, int width, int height);
+void school_resize(School *school, RenderContext *context, int width, int height);
 
 // In a frame's order. The last reads the depth of all that is solid, on UNIT_DEPTH.
-void school_cull(School *school, Studio *studio);
-void school_draw_meshes(School *school, Studio *studio);
-void school_splat(School *school, Studio *studio);
-void school_blend(School *school, Studio *studio);
+void school_cull(School *school, RenderContext *context);
+void school_draw_meshes(School *school, RenderContext *context);
+void school_splat(School *school, RenderContext *context);
+void school_blend(School *school, RenderContext *context);
 
-// How many fish the last frame drew in each mesh tier, and then as splats. This waits for the GPU.
-void school_census(School *school, Studio *studio, uint64_t counts[MESH_TIERS + 1]);
+// How many fish the last frame drew in each mesh LOD, and then as splats. This waits for the GPU.
+void school_count_drawn(School *school, RenderContext *context, uint64_t counts[MESH_LODS + 1]);
 
-// See renderer_aim.
-void school_aim(School *school, Studio *studio, const float point[2]);
+// See renderer_pick.
+void school_pick(School *school, RenderContext *context, const float point[2]);
 bool school_collect_hit(School *school, Hit *hit);
 
 #endif

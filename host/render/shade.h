@@ -5,15 +5,15 @@
 #include "render/context.h"
 
 typedef struct {
-    Program crowd, shade;
+    Program density, shade;
     Buffer covers, depths;
     Texture texture;
 } Shade;
 
 // Start from a zeroed one, and call shade_destroy even after a failure.
-bool shade_create(Shade *shade, Studio *studio, ShoalError *error);
+bool shade_create(Shade *shade, RenderContext *context, ShoalError *error);
 void shade_destroy(Shade *shade);
 
-void shade_cast(Shade *shade, Studio *studio);
+void shade_cast(Shade *shade, RenderContext *context);
 
 #endif

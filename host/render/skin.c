@@ -9,9 +9,9 @@
 
 #include <stdlib.h>
 
-enum { PAINTED_WIDTH = 512, LEAST_WIDTH = 32 };
+enum { PAINTED_WIDTH = 512, MIN_WIDTH = 32 };
 
-static const float MOST_MIRROR = 0.6F;
+static const float MAX_MIRROR = 0.6F;
 
 // The shader decodes the levels, with a square: that is nearly sRGB, and filters faster.
 static void upload(Texture *skin, int width, int height, const uint8_t *pixels) {
@@ -22,7 +22,7 @@ static void upload(Texture *skin, int width, int height, const uint8_t *pixels) 
     texture_fill(skin, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     // Coarser levels would blend a silver flank with the dark back, and dull a distant school.
     glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_LOD,
-                    fmaxf(floorf(log2f((float)width / LEAST_WIDTH)), 0));
+                    fmaxf(floorf(log2f((float)width / MIN_WIDTH)), 0));
 }
 
 static uint8_t to_level(float share) {
@@ -56,29 +56,29 @@ static bool create_painted(Texture *skin, const SceneSpecies *species, ShoalErro
 static void find_silver(uint8_t *pixels, size_t count) {
     for (uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4) {
         float least = fminf(pixel[0], fminf(pixel[1], pixel[2])) / 255;
-        pixel[3] = to_level(MOST_MIRROR * glm_smoothstep(0.35F, 0.8F, least));
+        pixel[3] = to_level(MAX_MIRROR * glm_smoothstep(0.35F, 0.8F, least));
     }
 }
 
 static bool create_from_file(Texture *skin, const GlDevice *device, const SceneSpecies *species,
                              ShoalError *error) {
-    const Asset asset = species->outfit->skin;
+    const Asset asset = species->assets->skin;
     int width = 0;
     int height = 0;
     int most = (int)device->limits.picture_side;
     uint8_t *pixels = stbi_load_from_memory((const uint8_t *)asset.bytes, (int)asset.size, &width,
                                             &height, NULL, 4);
-    bool sound =
+    bool ok =
         (pixels ||
          REJECT_ASSET(&asset, error, "is not a whole PNG or JPEG: %s", stbi_failure_reason())) &&
         ((width <= most && height <= most) ||
          REJECT_ASSET(&asset, error, "is %dx%d; the device takes %d a side", width, height, most));
-    if (sound) {
+    if (ok) {
         find_silver(pixels, (size_t)width * (size_t)height);
         upload(skin, width, height, pixels);
     }
     stbi_image_free(pixels);
-    return sound;
+    return ok;
 }
 
 bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,

@@ -37,7 +37,7 @@ static float3 toward(double azimuth, double across) {
                  (float)(cos(azimuth) * across));
 }
 
-void water_light(Scape *scape, const Scene *scene, double time, const double drift[3]) {
+void water_light(Environment *env, const Scene *scene, double time, const double drift[3]) {
     const SceneWater *water = &scene->water;
     double scale = water_scale(scene);
     double extinction[3];
@@ -52,36 +52,36 @@ void water_light(Scape *scape, const Scene *scene, double time, const double dri
     double azimuth = scene->sun.azimuth * RADIANS_PER_DEGREE;
     double across = cos(scene->sun.elevation * RADIANS_PER_DEGREE);
     float3 tint = scale3(linear_color(scene->sun.color), (float)scene->sun.brightness);
-    scape->sun = toward(azimuth, across / REFRACTION);
-    scape->sun_in_air = toward(azimuth, across);
-    scape->sunlight = scale3(tint, (float)SUN_STRENGTH);
-    scape->haze = multiply3(linear_color(water->color), tint);
-    scape->extinction = narrow3(extinction);
-    scape->dimming = narrow3(dimming);
-    scape->drift = narrow3(flowed);
-    scape->time = (float)fmod(time, (double)WATER_PERIOD);
-    scape->scale = (float)scale;
-    scape->shafts = (float)water->shafts;
-    scape->caustics = (float)water->caustics;
-    scape->waves = (float)water->waves;
-    scape->specks = (float)water->specks;
+    env->sun = toward(azimuth, across / REFRACTION);
+    env->sun_in_air = toward(azimuth, across);
+    env->sunlight = scale3(tint, (float)SUN_STRENGTH);
+    env->haze = multiply3(linear_color(water->color), tint);
+    env->extinction = narrow3(extinction);
+    env->dimming = narrow3(dimming);
+    env->drift = narrow3(flowed);
+    env->time = (float)fmod(time, (double)WATER_PERIOD);
+    env->scale = (float)scale;
+    env->shafts = (float)water->shafts;
+    env->caustics = (float)water->caustics;
+    env->waves = (float)water->waves;
+    env->specks = (float)water->specks;
 }
 
-bool water_create(Water *water, Studio *studio, ShoalError *error) {
-    int side = studio->effects.ripple_side;
+bool water_create(Water *water, RenderContext *context, ShoalError *error) {
+    int side = context->effects.ripple_side;
     size_t texels = (size_t)side * (size_t)side;
-    water->landed = buffer_create(studio->device, "photons", texels * sizeof(uint32_t), NULL);
-    water->texels = buffer_create(studio->device, "ripples", texels * 4 * sizeof(uint16_t), NULL);
+    water->landed = buffer_create(context->device, "photons", texels * sizeof(uint32_t), NULL);
+    water->texels = buffer_create(context->device, "ripples", texels * 4 * sizeof(uint16_t), NULL);
     water->texture = texture_create((TexturePlan){GL_RGBA16F, side, side, .repeats = true,
-                                                  .levels = effects_levels(&studio->effects)});
-    const char *defines = studio->defines;
-    return program_load_compute(&water->photons, studio->device, "render/photons.comp", defines,
+                                                  .levels = effects_levels(&context->effects)});
+    const char *defines = context->defines;
+    return program_load_compute(&water->photons, context->device, "render/photons.comp", defines,
                                 error) &&
-           program_load_compute(&water->ripples, studio->device, "render/ripples.comp", defines,
+           program_load_compute(&water->ripples, context->device, "render/ripples.comp", defines,
                                 error) &&
-           program_load_graphics(&water->backdrop, studio->device, "render/screen.vert",
+           program_load_graphics(&water->backdrop, context->device, "render/screen.vert",
                                  "render/backdrop.frag", defines, error) &&
-           program_load_graphics(&water->specks, studio->device, "render/specks.vert",
+           program_load_graphics(&water->specks, context->device, "render/specks.vert",
                                  "render/specks.frag", defines, error);
 }
 
@@ -96,40 +96,40 @@ void water_destroy(Water *water) {
     canvas_destroy(&water->canvas);
 }
 
-bool water_resize(Water *water, Studio *studio, int width, int height, ShoalError *error) {
-    int divisor = studio->effects.backdrop_divisor;
+bool water_resize(Water *water, RenderContext *context, int width, int height, ShoalError *error) {
+    int divisor = context->effects.backdrop_divisor;
     CanvasPlan plan = {(width + divisor - 1) / divisor, (height + divisor - 1) / divisor,
                        .color_format = GL_RGBA16F};
     canvas_destroy(&water->canvas);
-    return canvas_create(&water->canvas, studio->device, plan, error);
+    return canvas_create(&water->canvas, context->device, plan, error);
 }
 
-void water_ripple(Water *water, Studio *studio) {
-    const Effects *effects = &studio->effects;
-    buffer_clear(studio->device, &water->landed);
-    Pass pass = PASS_BEGIN(studio->device, &water->photons, FRAME_USES(studio),
+void water_ripple(Water *water, RenderContext *context) {
+    const Effects *effects = &context->effects;
+    buffer_clear(context->device, &water->landed);
+    Pass pass = PASS_BEGIN(context->device, &water->photons, FRAME_USES(context),
                            {"Photons", &water->landed, ACCESS_WRITE});
     pass_dispatch(pass, 0, (uint32_t)(effects->photon_side * effects->photon_side));
     pass_end(pass);
 
-    pass = PASS_BEGIN(studio->device, &water->ripples, FRAME_USES(studio),
+    pass = PASS_BEGIN(context->device, &water->ripples, FRAME_USES(context),
                       {"Photons", &water->landed, ACCESS_WRITE},
                       {"Texels", &water->texels, ACCESS_WRITE});
     pass_dispatch(pass, 0, (uint32_t)(effects->ripple_side * effects->ripple_side));
     pass_end(pass);
-    texture_copy(&water->texture, GL_RGBA, GL_HALF_FLOAT, studio->device, &water->texels);
+    texture_copy(&water->texture, GL_RGBA, GL_HALF_FLOAT, context->device, &water->texels);
     texture_bind(&water->texture, UNIT_RIPPLES);
 }
 
-void water_draw_backdrop(Water *water, Studio *studio) {
+void water_draw_backdrop(Water *water, RenderContext *context) {
     canvas_bind(&water->canvas);
-    studio_cover(studio, PASS_BEGIN(studio->device, &water->backdrop, FRAME_USES(studio)));
+    draw_fullscreen(context, PASS_BEGIN(context->device, &water->backdrop, FRAME_USES(context)));
     texture_bind(&water->canvas.color, UNIT_BACKDROP);
 }
 
-void water_draw_specks(Water *water, Studio *studio) {
-    Pass pass = PASS_BEGIN(studio->device, &water->specks, FRAME_USES(studio));
-    glBindVertexArray(studio->empty_array);
-    glDrawArrays(GL_TRIANGLES, 0, studio->scape.specks > 0 ? 3 * studio->effects.speck_count : 0);
+void water_draw_specks(Water *water, RenderContext *context) {
+    Pass pass = PASS_BEGIN(context->device, &water->specks, FRAME_USES(context));
+    glBindVertexArray(context->empty_array);
+    glDrawArrays(GL_TRIANGLES, 0, context->env.specks > 0 ? 3 * context->effects.speck_count : 0);
     pass_end(pass);
 }

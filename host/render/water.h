@@ -11,21 +11,21 @@ typedef struct {
     Canvas canvas;
 } Water;
 
-// Scape.scale, for a scene as it stands.
+// Environment.scale, for a scene as it stands.
 double water_scale(const Scene *scene);
 
-// Sets the fields of `scape` that [water] and [sun] decide. `drift` is how far the water has
+// Sets the fields of `env` that [water] and [sun] decide. `drift` is how far the water has
 // flowed.
-void water_light(Scape *scape, const Scene *scene, double time, const double drift[3]);
+void water_light(Environment *env, const Scene *scene, double time, const double drift[3]);
 
 // Start from a zeroed one, and call water_destroy even after a failure.
-bool water_create(Water *water, Studio *studio, ShoalError *error);
+bool water_create(Water *water, RenderContext *context, ShoalError *error);
 void water_destroy(Water *water);
-bool water_resize(Water *water, Studio *studio, int width, int height, ShoalError *error);
+bool water_resize(Water *water, RenderContext *context, int width, int height, ShoalError *error);
 
 // In a frame's order. The first two leave textures on UNIT_RIPPLES and UNIT_BACKDROP.
-void water_ripple(Water *water, Studio *studio);
-void water_draw_backdrop(Water *water, Studio *studio);
-void water_draw_specks(Water *water, Studio *studio);
+void water_ripple(Water *water, RenderContext *context);
+void water_draw_backdrop(Water *water, RenderContext *context);
+void water_draw_specks(Water *water, RenderContext *context);
 
 #endif

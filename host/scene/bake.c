@@ -9,21 +9,22 @@
 
 // With no `resolution`, a field is as fine as the fish can make use of, within these bounds.
 static const double SPACING_LENGTHS = 0.5;
-static const double LEAST_RESOLUTION = 48;
-static const uint32_t USUAL_MOST_SAMPLES = 1 << 20;
+static const double MIN_RESOLUTION = 48;
+static const uint32_t USUAL_MAX_SAMPLES = 1 << 20;
 
 static bool same_vector(const double a[3], const double b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
 // Among a scene's first `count` obstacles.
-static const Mold *find_twin(const Scene *scene, uint32_t count, const SceneObstacle *obstacle) {
+static const BakedSdf *find_twin(const Scene *scene, uint32_t count,
+                                 const SceneObstacle *obstacle) {
     for (const SceneObstacle *other = scene->obstacles; other < scene->obstacles + count; other++) {
         if (other->shape == obstacle->shape && strcmp(other->file, obstacle->file) == 0 &&
             same_vector(other->scale, obstacle->scale) &&
             same_vector(other->size, obstacle->size) && other->hollow == obstacle->hollow &&
             other->resolution == obstacle->resolution) {
-            return other->mold;
+            return other->baked_sdf;
         }
     }
     return NULL;
@@ -102,16 +103,16 @@ static void warn_of_size(const Scene *scene, const SceneObstacle *obstacle, doub
     }
 }
 
-static bool bake(Mold *mold, const Scene *scene, const SceneObstacle *obstacle,
+static bool bake(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
                  const BakeOptions *options, ShoalError *error) {
-    double side = longest_side(&mold->mesh);
+    double side = longest_side(&baked_sdf->mesh);
     double length = scene_shortest_length(scene);
     warn_of_size(scene, obstacle, side, options);
     Baking baking = {options, obstacle};
     BakePlan plan = {
         .fill = obstacle->hollow ? FILL_HOLLOW : FILL_SOLID,
-        .spacing = fmax(fmin(SPACING_LENGTHS * length, side / LEAST_RESOLUTION), length / 1024),
-        .most_samples = USUAL_MOST_SAMPLES,
+        .spacing = fmax(fmin(SPACING_LENGTHS * length, side / MIN_RESOLUTION), length / 1024),
+        .max_samples = USUAL_MAX_SAMPLES,
         .threads = options->threads,
         .progress = options->progress ? report : NULL,
         .user = &baking,
@@ -121,70 +122,70 @@ static bool bake(Mold *mold, const Scene *scene, const SceneObstacle *obstacle,
     }
     if (obstacle->resolution) {
         plan.spacing = fmax(side / obstacle->resolution, length / 1024);
-        plan.most_samples = MOST_FIELD_SAMPLES / 2;
+        plan.max_samples = MAX_FIELD_SAMPLES / 2;
     }
-    return field_bake(&mold->field, &mold->mesh, plan, error);
+    return field_bake(&baked_sdf->field, &baked_sdf->mesh, plan, error);
 }
 
-static bool copy_mold(Mold *mold, const Mold *twin, ShoalError *error) {
+static bool copy_baked_sdf(BakedSdf *baked_sdf, const BakedSdf *twin, ShoalError *error) {
     size_t samples = field_sample_count(&twin->field);
-    mold->field = twin->field;
-    mold->field.distances = allocate(samples, sizeof(float), error);
-    return mold->field.distances &&
-           memcpy(mold->field.distances, twin->field.distances, samples * sizeof(float)) &&
-           mesh_copy(&mold->mesh, &twin->mesh, error);
+    baked_sdf->field = twin->field;
+    baked_sdf->field.distances = allocate(samples, sizeof(float), error);
+    return baked_sdf->field.distances &&
+           memcpy(baked_sdf->field.distances, twin->field.distances, samples * sizeof(float)) &&
+           mesh_copy(&baked_sdf->mesh, &twin->mesh, error);
 }
 
-static bool make_mold(Mold *mold, const Scene *scene, const SceneObstacle *obstacle, void *user,
-                      ShoalError *error) {
+static bool make_baked_sdf(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
+                           void *user, ShoalError *error) {
     const BakeOptions *options = user;
     const Scene *earlier = options->earlier;
     bool alike = earlier && scene_shortest_length(earlier) == scene_shortest_length(scene) &&
                  (*obstacle->file || earlier->world.seed == scene->world.seed);
-    const Mold *twin = alike ? find_twin(earlier, earlier->obstacle_count, obstacle) : NULL;
+    const BakedSdf *twin = alike ? find_twin(earlier, earlier->obstacle_count, obstacle) : NULL;
     if (twin) {
-        return copy_mold(mold, twin, error);
+        return copy_baked_sdf(baked_sdf, twin, error);
     }
-    return load_mesh(&mold->mesh, scene, obstacle, options, error) &&
-           bake(mold, scene, obstacle, options, error);
+    return load_mesh(&baked_sdf->mesh, scene, obstacle, options, error) &&
+           bake(baked_sdf, scene, obstacle, options, error);
 }
 
-bool scene_fill_molds(Scene *scene, MoldMaker *make, void *user, ShoalError *error) {
-    scene->molds = allocate(scene->obstacle_count, sizeof *scene->molds, error);
-    if (!scene->molds) {
+bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalError *error) {
+    scene->baked_sdfs = allocate(scene->obstacle_count, sizeof *scene->baked_sdfs, error);
+    if (!scene->baked_sdfs) {
         return false;
     }
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
         SceneObstacle *obstacle = &scene->obstacles[i];
-        obstacle->mold = find_twin(scene, i, obstacle);
-        if (obstacle->shape < SHAPE_MESH || obstacle->mold) {
+        obstacle->baked_sdf = find_twin(scene, i, obstacle);
+        if (obstacle->shape < SHAPE_MESH || obstacle->baked_sdf) {
             continue;
         }
-        Mold *mold = &scene->molds[scene->mold_count];
-        mold->first_sample = scene_sample_count(scene);
-        scene->mold_count++;
-        obstacle->mold = mold;
-        if (!make(mold, scene, obstacle, user, error)) {
+        BakedSdf *baked_sdf = &scene->baked_sdfs[scene->baked_sdf_count];
+        baked_sdf->first_sample = scene_sample_count(scene);
+        scene->baked_sdf_count++;
+        obstacle->baked_sdf = baked_sdf;
+        if (!make(baked_sdf, scene, obstacle, user, error)) {
             return false;
         }
-        if (scene_sample_count(scene) > MOST_FIELD_SAMPLES) {
+        if (scene_sample_count(scene) > MAX_FIELD_SAMPLES) {
             return REJECT(error, obstacle->section.place,
                           "the scene's distance fields hold over %d samples; lower `resolution`",
-                          MOST_FIELD_SAMPLES);
+                          MAX_FIELD_SAMPLES);
         }
     }
     return true;
 }
 
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
-    return outfits_load(scene, options.earlier, error) &&
-           scene_fill_molds(scene, make_mold, &options, error);
+    return species_assets_load(scene, options.earlier, error) &&
+           scene_fill_baked_sdfs(scene, make_baked_sdf, &options, error);
 }
 
 uint32_t scene_sample_count(const Scene *scene) {
-    if (scene->mold_count == 0) {
+    if (scene->baked_sdf_count == 0) {
         return 0;
     }
-    const Mold *last = &scene->molds[scene->mold_count - 1];
+    const BakedSdf *last = &scene->baked_sdfs[scene->baked_sdf_count - 1];
     return last->first_sample + field_sample_count(&last->field);
 }

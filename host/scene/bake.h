@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 // In the obstacle's own axes, scaled. Obstacles that differ only in pose share one.
-struct Mold {
+struct BakedSdf {
     TriangleMesh mesh;
     Field field;
     uint32_t first_sample; // when the scene's fields are laid end to end
@@ -22,15 +22,15 @@ typedef struct {
     const Scene *earlier;
 } BakeOptions;
 
-// Sets each SceneSpecies.outfit and SceneObstacle.mold. scene_free frees them.
+// Sets each SceneSpecies.assets and SceneObstacle.baked SDF. scene_free frees them.
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error);
 
-enum { MOST_FIELD_SAMPLES = 1 << 28 }; // in a scene
+enum { MAX_FIELD_SAMPLES = 1 << 28 }; // in a scene
 
-// Sets the molds alone, with one call for each in the order of Scene.molds.
-typedef bool MoldMaker(Mold *mold, const Scene *scene, const SceneObstacle *obstacle, void *user,
-                       ShoalError *error);
-bool scene_fill_molds(Scene *scene, MoldMaker *make, void *user, ShoalError *error);
+// Sets the baked SDFs alone, with one call for each in the order of Scene.baked SDFs.
+typedef bool BakedSdfMaker(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
+                           void *user, ShoalError *error);
+bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalError *error);
 
 // Over all of the scene's fields.
 uint32_t scene_sample_count(const Scene *scene);

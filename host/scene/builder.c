@@ -153,13 +153,13 @@ static bool parse_time(const Key *key, char *text, Place place, double *time, Sh
             REJECT(error, place, "%s cannot change during a run; leave out the @", key->name));
 }
 
-// A list waits as a knot even for time 0, since it may name a species that comes later.
-static bool set_knot(Knot *knot, const char *value, ShoalError *error) {
-    if (knot->key->type != KEY_NAMES || !*value) {
-        return value_parse(knot->key, value, knot->place, &knot->value, error);
+// A list waits as a keyframe even for time 0, since it may name a species that comes later.
+static bool set_keyframe(Keyframe *keyframe, const char *value, ShoalError *error) {
+    if (keyframe->key->type != KEY_NAMES || !*value) {
+        return value_parse(keyframe->key, value, keyframe->place, &keyframe->value, error);
     }
-    knot->names = strdup(value);
-    return knot->names || FAIL(error, "out of memory");
+    keyframe->names = strdup(value);
+    return keyframe->names || FAIL(error, "out of memory");
 }
 
 // Cuts KEY@SECONDS in two in place, and gives the second part, or NULL, through `at`.
@@ -193,8 +193,8 @@ static bool set_key(Scene *scene, Section *section, const Key *key, char *at, co
             return value_parse(key, value, place, (char *)section + key->offset, error);
         }
     }
-    Knot *knot = timeline_add(scene, section, key, time, place, replace, error);
-    return knot && set_knot(knot, value, error);
+    Keyframe *keyframe = timeline_add(scene, section, key, time, place, replace, error);
+    return keyframe && set_keyframe(keyframe, value, error);
 }
 
 bool section_set(Scene *scene, Section *section, char *name, const char *value, Place place,

@@ -1,4 +1,4 @@
-// Building a scene: open sections, set keys, then settle. Files and overrides both come this way.
+// Building a scene: open sections, set keys, then finalize. Files and overrides both come this way.
 #ifndef SHOAL_SCENE_BUILDER_H
 #define SHOAL_SCENE_BUILDER_H
 
@@ -40,11 +40,11 @@ bool scene_check_center(const Scene *scene, const Section *section, const double
                         Place place, ShoalError *error);
 
 // The farthest in meters that a fish may move in a step, and in degrees that an obstacle may turn.
-double scene_most_stride(const Scene *scene);
-enum { MOST_SPIN = 20 };
+double scene_max_stride(const Scene *scene);
+enum { MAX_SPIN = 20 };
 
 // Fills in the defaults, then calls scene_check.
-bool scene_settle(Scene *scene, ShoalError *error);
+bool scene_finalize(Scene *scene, ShoalError *error);
 bool scene_check(Scene *scene, ShoalError *error);
 
 #endif

@@ -1,4 +1,4 @@
-// What no single key's range can check. Timed keys are checked at each of their knots.
+// What no single key's range can check. Timed keys are checked at each of their keyframes.
 #include "scene/builder.h"
 
 #include "mesh/mesh.h"
@@ -7,22 +7,22 @@
 #include <math.h>
 
 // What 32-bit positions can hold, in lengths of the scene's shortest fish.
-static const double MOST_TANK_LENGTHS = 1e7;
-static const double MOST_OPEN_LENGTHS = 1e5;
-static const double MOST_RADIUS_LENGTHS = 1e4;
-static const double MOST_STEP_LENGTHS = 4000;
+static const double MAX_TANK_LENGTHS = 1e7;
+static const double MAX_OPEN_LENGTHS = 1e5;
+static const double MAX_RADIUS_LENGTHS = 1e4;
+static const double MAX_STEP_LENGTHS = 4000;
 
-static const double MOST_SQUASH = 100; // between an obstacle's factors
+static const double MAX_SQUASH = 100; // between an obstacle's factors
 
 typedef struct {
     const Scene *scene;
     double shortest; // m
     double stride;   // the farthest that anything may move in a step
-    Place changed;   // of the knot at whose time the scene stands; `file` is NULL at time 0
+    Place changed;   // of the keyframe at whose time the scene stands; `file` is NULL at time 0
     ShoalError *error;
 } Checker;
 
-// A fault that was not there at time 0 came with the knot.
+// A fault that was not there at time 0 came with the keyframe.
 #define BLAME(checker, owner, field)                                                               \
     ((checker)->changed.file ? (checker)->changed : PLACE(owner, field))
 
@@ -34,7 +34,7 @@ static bool check_tank(const Checker *checker) {
         return REJECT(checker->error, place, "size may be 0 on one axis only, which makes a plane");
     }
     double least = checker->shortest / 100;
-    double most = MOST_TANK_LENGTHS * checker->shortest;
+    double most = MAX_TANK_LENGTHS * checker->shortest;
     for (int axis = 0; axis < 3; axis++) {
         if (size[axis] > most || (size[axis] > 0 && size[axis] < least)) {
             return REJECT(checker->error, place,
@@ -51,8 +51,7 @@ static bool check_point(const Checker *checker, const double point[3], bool hold
     const SceneWorld *world = &checker->scene->world;
     bool tank = holds_fish && world->walls != WALLS_OPEN;
     for (int axis = 0; axis < 3; axis++) {
-        double limit =
-            fmax(world->size[axis] / 2, tank ? 0 : MOST_OPEN_LENGTHS * checker->shortest);
+        double limit = fmax(world->size[axis] / 2, tank ? 0 : MAX_OPEN_LENGTHS * checker->shortest);
         if (fabs(point[axis]) > limit && !(holds_fish && world->size[axis] == 0)) {
             return REJECT(checker->error, place,
                           "center is outside the %s: %c must be from %g to %g",
@@ -62,8 +61,8 @@ static bool check_point(const Checker *checker, const double point[3], bool hold
     return true;
 }
 
-// Of the component of a vector that changes most on the way to a knot.
-static double change_a_step(const Checker *checker, const Knot *to) {
+// Of the component of a vector that changes most on the way to a keyframe.
+static double change_a_step(const Checker *checker, const Keyframe *to) {
     double steps = fmax((to->time - to[-1].time) / checker->scene->world.time_step, 1);
     double most = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -157,9 +156,9 @@ static bool check_radii(const Checker *checker, const SceneSpecies *species) {
         {&species->flee_radius, scene_union(checker->scene, &species->flees) != 0},
         {&species->hunt_radius, scene_union(checker->scene, &species->hunts) != 0},
     };
-    double most = MOST_RADIUS_LENGTHS * checker->shortest;
+    double most = MAX_RADIUS_LENGTHS * checker->shortest;
     for (size_t i = 0; i < COUNT_OF(radii); i++) {
-        double radius = scene_most(checker->scene, radii[i].radius);
+        double radius = scene_max(checker->scene, radii[i].radius);
         if (radii[i].used && radius > most) {
             return REJECT(checker->error, section_place(&species->section, radii[i].radius),
                           "a radius of %g m is too wide beside fish %g m long; the most is %g m",
@@ -223,10 +222,10 @@ static bool check_shape(const Checker *checker, const SceneObstacle *obstacle) {
     const double *scale = obstacle->scale;
     bool round = obstacle->shape == SHAPE_SPHERE || obstacle->shape == SHAPE_CAPSULE;
     if (round && fmax(scale[0], fmax(scale[1], scale[2])) >
-                     MOST_SQUASH * fmin(scale[0], fmin(scale[1], scale[2]))) {
+                     MAX_SQUASH * fmin(scale[0], fmin(scale[1], scale[2]))) {
         return REJECT(checker->error, PLACE(obstacle, scale),
                       "the factors of a %s may differ by %g times at most; use a thin box",
-                      SHAPE_NAMES[obstacle->shape], MOST_SQUASH);
+                      SHAPE_NAMES[obstacle->shape], MAX_SQUASH);
     }
     if (obstacle->shape == SHAPE_MESH && !*obstacle->file) {
         return REJECT(checker->error, PLACE(obstacle, shape), "a mesh needs its `file`");
@@ -257,11 +256,11 @@ static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
     Track spin = scene_track(checker->scene, obstacle->rotation);
     for (size_t i = 1; i < spin.count; i++) {
         double turn = change_a_step(checker, &spin.first[i]);
-        if (turn > MOST_SPIN) {
+        if (turn > MAX_SPIN) {
             return REJECT(checker->error, spin.first[i].place,
                           "the obstacle turns %g degrees in one step, and the most is %d; give it "
                           "longer, or lower time_step",
-                          turn, MOST_SPIN);
+                          turn, MAX_SPIN);
         }
     }
     return true;
@@ -269,25 +268,25 @@ static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
 
 static bool check_moment(const Checker *checker) {
     const Scene *scene = checker->scene;
-    bool sound = true;
-    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
-        sound = check_speeds(checker, species) &&
-                check_point(checker, species->center, true, BLAME(checker, species, center));
+        ok = check_speeds(checker, species) &&
+             check_point(checker, species->center, true, BLAME(checker, species, center));
     }
-    for (uint32_t i = 0; sound && i < scene->obstacle_count; i++) {
+    for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
         const SceneObstacle *obstacle = &scene->obstacles[i];
-        sound = check_point(checker, obstacle->center, false, BLAME(checker, obstacle, center));
+        ok = check_point(checker, obstacle->center, false, BLAME(checker, obstacle, center));
     }
-    for (uint32_t i = 0; sound && i < scene->goal_count; i++) {
+    for (uint32_t i = 0; ok && i < scene->goal_count; i++) {
         const SceneGoal *goal = &scene->goals[i];
-        sound = check_point(checker, goal->center, false, BLAME(checker, goal, center));
+        ok = check_point(checker, goal->center, false, BLAME(checker, goal, center));
     }
-    for (uint32_t i = 0; sound && i < scene->home_count; i++) {
+    for (uint32_t i = 0; ok && i < scene->home_count; i++) {
         const SceneHome *home = &scene->homes[i];
-        sound = check_point(checker, home->center, false, BLAME(checker, home, center));
+        ok = check_point(checker, home->center, false, BLAME(checker, home, center));
     }
-    return sound;
+    return ok;
 }
 
 bool scene_check_center(const Scene *scene, const Section *section, const double point[3],
@@ -296,8 +295,8 @@ bool scene_check_center(const Scene *scene, const Section *section, const double
     return check_point(&checker, point, section->kind == SECTION_SPECIES, place);
 }
 
-double scene_most_stride(const Scene *scene) {
-    double stride = MOST_STEP_LENGTHS * scene_shortest_length(scene);
+double scene_max_stride(const Scene *scene) {
+    double stride = MAX_STEP_LENGTHS * scene_shortest_length(scene);
     for (int axis = 0; axis < 3; axis++) {
         if (scene->world.walls == WALLS_WRAP && scene->world.size[axis] > 0) {
             stride = fmin(stride, 0.99 * scene->world.size[axis]);
@@ -307,25 +306,25 @@ double scene_most_stride(const Scene *scene) {
 }
 
 bool scene_check(Scene *scene, ShoalError *error) {
-    Checker checker = {scene, scene_shortest_length(scene), scene_most_stride(scene),
+    Checker checker = {scene, scene_shortest_length(scene), scene_max_stride(scene),
                        .error = error};
-    bool sound = check_tank(&checker) && check_timed_looks(&checker) && check_moment(&checker);
-    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
+    bool ok = check_tank(&checker) && check_timed_looks(&checker) && check_moment(&checker);
+    for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
-        sound = check_start(&checker, species) && check_axes(&checker, species) &&
-                check_enemies(&checker, species) && check_radii(&checker, species) &&
-                check_path(&checker, species);
+        ok = check_start(&checker, species) && check_axes(&checker, species) &&
+             check_enemies(&checker, species) && check_radii(&checker, species) &&
+             check_path(&checker, species);
     }
-    for (uint32_t i = 0; sound && i < scene->obstacle_count; i++) {
-        sound = check_shape_keys(&checker, &scene->obstacles[i]) &&
-                check_shape(&checker, &scene->obstacles[i]) &&
-                check_spin(&checker, &scene->obstacles[i]);
+    for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
+        ok = check_shape_keys(&checker, &scene->obstacles[i]) &&
+             check_shape(&checker, &scene->obstacles[i]) &&
+             check_spin(&checker, &scene->obstacles[i]);
     }
-    for (size_t i = 0; sound && i < scene->knot_count; i++) {
-        checker.changed = scene->knots[i].place;
-        scene_seek(scene, scene->knots[i].time);
-        sound = check_moment(&checker);
+    for (size_t i = 0; ok && i < scene->keyframe_count; i++) {
+        checker.changed = scene->keyframes[i].place;
+        scene_seek(scene, scene->keyframes[i].time);
+        ok = check_moment(&checker);
     }
     scene_seek(scene, 0);
-    return sound;
+    return ok;
 }

@@ -11,7 +11,7 @@
 
 // A fitted tank is twice as wide and deep as it is high.
 static const double TANK_VOLUME_PER_FISH = 20; // cubic lengths
-static const double TANK_LEAST_HEIGHT = 12;    // lengths
+static const double TANK_MIN_HEIGHT = 12;      // lengths
 static const double TANK_ROOM = 1.5;           // times the reach of what the scene places in it
 
 static const double PLANE_ELEVATION = 60;  // degrees
@@ -28,11 +28,11 @@ static double scaling_factor(Scaling scaling, double length) {
     return factors[scaling];
 }
 
-double key_standard(const Section *section, const Key *key) {
+double key_default(const Section *section, const Key *key) {
     double number = 0;
     ShoalError unused;
-    if (!key->standard || key->type != KEY_NUMBER ||
-        !value_parse(key, key->standard, (Place){0}, &number, &unused)) {
+    if (!key->default_value || key->type != KEY_NUMBER ||
+        !value_parse(key, key->default_value, (Place){0}, &number, &unused)) {
         return 0;
     }
     return key->scaling == SCALES_NOT
@@ -41,9 +41,9 @@ double key_standard(const Section *section, const Key *key) {
 }
 
 Speeds species_speeds(const SceneSpecies *species) {
-    double standard =
-        key_standard(&species->section, section_key(&species->section, &species->cruise_speed));
-    double pace = species->cruise_speed > 0 ? species->cruise_speed / standard : 1;
+    double default_value =
+        key_default(&species->section, section_key(&species->section, &species->cruise_speed));
+    double pace = species->cruise_speed > 0 ? species->cruise_speed / default_value : 1;
     double least = species->min_speed * (HAS(species, min_speed) ? 1 : pace);
     double most =
         HAS(species, max_speed) ? species->max_speed : fmax(species->max_speed * pace, least);
@@ -54,7 +54,7 @@ Speeds species_speeds(const SceneSpecies *species) {
 }
 
 // A path in a scene's file is relative to that file.
-static bool settle_path(const Scene *scene, Place place, char *path, ShoalError *error) {
+static bool resolve_path(const Scene *scene, Place place, char *path, ShoalError *error) {
     const char *slash = strrchr(scene->file, '/');
     if (!*path || *path == '/' || !slash || place.file != scene->file) {
         return true;
@@ -68,18 +68,18 @@ static bool settle_path(const Scene *scene, Place place, char *path, ShoalError 
     return true;
 }
 
-static bool settle_key(const Scene *scene, Section *section, const Key *key, ShoalError *error) {
+static bool default_key(const Scene *scene, Section *section, const Key *key, ShoalError *error) {
     void *field = (char *)section + key->offset;
     const Place table = {"the key table", 0};
     if (section_has(section, field)) {
         return key->type != KEY_PATH ||
-               settle_path(scene, section_place(section, field), field, error);
+               resolve_path(scene, section_place(section, field), field, error);
     }
     if (key->type == KEY_NAMES) {
-        *(SpeciesSet *)field = strcmp(key->standard, "all") == 0 ? ~(SpeciesSet)0 : 0;
+        *(SpeciesSet *)field = strcmp(key->default_value, "all") == 0 ? ~(SpeciesSet)0 : 0;
         return true;
     }
-    if (key->standard && !value_parse(key, key->standard, table, field, error)) {
+    if (key->default_value && !value_parse(key, key->default_value, table, field, error)) {
         return false;
     }
     // In the table, `length` comes before the keys that scale with it.
@@ -98,7 +98,7 @@ static void fix_if_timed(const Scene *scene, Section *section, double *field, do
     }
 }
 
-static void settle_species(const Scene *scene, SceneSpecies *species) {
+static void default_species(const Scene *scene, SceneSpecies *species) {
     double *noises[] = {&species->wander, &species->variation, &species->vertical_damping};
     for (size_t i = 0; i < COUNT_OF(noises); i++) {
         if (species->model == STEERS_COUZIN && !section_has(&species->section, noises[i])) {
@@ -151,7 +151,7 @@ static void fit_box(const SceneSpecies *first, uint32_t count, double size[3]) {
         volume += species->count * TANK_VOLUME_PER_FISH * length * length * length;
         longest = fmax(longest, length);
     }
-    double height = TANK_LEAST_HEIGHT * longest;
+    double height = TANK_MIN_HEIGHT * longest;
     while (4 * height * height * height < volume) {
         height += longest;
     }
@@ -192,7 +192,7 @@ static void fit_tank(Scene *scene) {
     fit_starts(scene);
 }
 
-static void settle_obstacle(const Scene *scene, SceneObstacle *obstacle) {
+static void default_obstacle(const Scene *scene, SceneObstacle *obstacle) {
     if (!HAS(obstacle, shape)) {
         obstacle->shape = guess_shape(obstacle);
     }
@@ -211,7 +211,7 @@ static void settle_obstacle(const Scene *scene, SceneObstacle *obstacle) {
 }
 
 // A planar world is seen from its face.
-static void settle_camera(Scene *scene) {
+static void default_camera(Scene *scene) {
     SceneCamera *camera = &scene->camera;
     if (!HAS(camera, mode) && scene_sets(scene, &camera->section, camera->position)) {
         camera->mode = CAMERA_PATH;
@@ -224,7 +224,7 @@ static void settle_camera(Scene *scene) {
     }
 }
 
-bool scene_settle(Scene *scene, ShoalError *error) {
+bool scene_finalize(Scene *scene, ShoalError *error) {
     if (scene->species_count == 0) {
         return REJECT(error, ((Place){scene->file, 1}),
                       "the scene has no fish; add a section such as [species sardine]");
@@ -236,14 +236,14 @@ bool scene_settle(Scene *scene, ShoalError *error) {
     for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
         const SectionType *type = &SECTION_TYPES[section->kind];
         for (size_t key = 0; key < type->key_count; key++) {
-            if (!settle_key(scene, section, &type->keys[key], error)) {
+            if (!default_key(scene, section, &type->keys[key], error)) {
                 return false;
             }
         }
     }
     uint64_t count = 0;
     for (uint32_t i = 0; i < scene->species_count; i++) {
-        settle_species(scene, &scene->species[i]);
+        default_species(scene, &scene->species[i]);
         count += scene->species[i].count;
         if (count > MAX_FISH) {
             return REJECT(error, PLACE(&scene->species[i], count),
@@ -254,8 +254,8 @@ bool scene_settle(Scene *scene, ShoalError *error) {
         fit_tank(scene);
     }
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
-        settle_obstacle(scene, &scene->obstacles[i]);
+        default_obstacle(scene, &scene->obstacles[i]);
     }
-    settle_camera(scene);
+    default_camera(scene);
     return timeline_anchor(scene, error) && scene_check(scene, error);
 }

@@ -13,26 +13,30 @@
 #define FIXED false
 #define TIMED true
 
-#define KIND(type, scaling, unit, standard, least, most)                                           \
-    false, type, scaling, unit, standard, least, most, NULL
-#define NUMBER(unit, standard, least, most)                                                        \
-    KIND(KEY_NUMBER, SCALES_NOT, unit, standard, least, most)
-#define VECTOR(unit, standard, least, most)                                                        \
-    KIND(KEY_VECTOR, SCALES_NOT, unit, standard, least, most)
-#define FACTORS(standard, least, most) KIND(KEY_FACTORS, SCALES_NOT, "", standard, least, most)
-#define INTEGER(standard, least, most) KIND(KEY_INTEGER, SCALES_NOT, "", standard, least, most)
-#define SWITCH(standard) KIND(KEY_SWITCH, SCALES_NOT, "", standard, 0, 0)
-#define NAMES(standard) KIND(KEY_NAMES, SCALES_NOT, "", standard, 0, 0)
+#define KIND(type, scaling, unit, default_value, least, most)                                      \
+    false, type, scaling, unit, default_value, least, most, NULL
+#define NUMBER(unit, default_value, least, most)                                                   \
+    KIND(KEY_NUMBER, SCALES_NOT, unit, default_value, least, most)
+#define VECTOR(unit, default_value, least, most)                                                   \
+    KIND(KEY_VECTOR, SCALES_NOT, unit, default_value, least, most)
+#define FACTORS(default_value, least, most)                                                        \
+    KIND(KEY_FACTORS, SCALES_NOT, "", default_value, least, most)
+#define INTEGER(default_value, least, most)                                                        \
+    KIND(KEY_INTEGER, SCALES_NOT, "", default_value, least, most)
+#define SWITCH(default_value) KIND(KEY_SWITCH, SCALES_NOT, "", default_value, 0, 0)
+#define NAMES(default_value) KIND(KEY_NAMES, SCALES_NOT, "", default_value, 0, 0)
 #define PATH KIND(KEY_PATH, SCALES_NOT, "", NULL, 0, 0)
-#define DISTANCE(standard) KIND(KEY_NUMBER, SCALES_AS_DISTANCE, "m", standard, 0, 1e4)
-#define SPEED(standard) KIND(KEY_NUMBER, SCALES_AS_ROOT, "m/s", standard, 0, 1000)
-#define DURATION(standard) KIND(KEY_NUMBER, SCALES_AS_ROOT, "s", standard, 0, 1e4)
-#define RATE(standard) KIND(KEY_NUMBER, SCALES_AS_RATE, "deg/s", standard, 0, 1e5)
-#define CHOICE(standard, choices) false, KEY_CHOICE, SCALES_NOT, "", standard, 0, 0, choices
-#define WEIGHT_UP_TO(standard, most) true, KEY_NUMBER, SCALES_NOT, "", standard, 0, most, NULL
-#define WEIGHT(standard) WEIGHT_UP_TO(standard, 100)
+#define DISTANCE(default_value) KIND(KEY_NUMBER, SCALES_AS_DISTANCE, "m", default_value, 0, 1e4)
+#define SPEED(default_value) KIND(KEY_NUMBER, SCALES_AS_ROOT, "m/s", default_value, 0, 1000)
+#define DURATION(default_value) KIND(KEY_NUMBER, SCALES_AS_ROOT, "s", default_value, 0, 1e4)
+#define RATE(default_value) KIND(KEY_NUMBER, SCALES_AS_RATE, "deg/s", default_value, 0, 1e5)
+#define CHOICE(default_value, choices)                                                             \
+    false, KEY_CHOICE, SCALES_NOT, "", default_value, 0, 0, choices
+#define WEIGHT_UP_TO(default_value, most)                                                          \
+    true, KEY_NUMBER, SCALES_NOT, "", default_value, 0, most, NULL
+#define WEIGHT(default_value) WEIGHT_UP_TO(default_value, 100)
 #define POINT VECTOR("m", "0 0 0", -1e6, 1e6)
-#define COLOR(standard) VECTOR("sRGB", standard, 0, 1)
+#define COLOR(default_value) VECTOR("sRGB", default_value, 0, 1)
 #define STRENGTH NUMBER("", "1", 0, 10)
 
 // Most rows leave out the last member, `group`.
@@ -205,7 +209,7 @@ static const Key OBSTACLE_KEYS[] = {
     {OBSTACLE(file), FIXED, PATH,
      "a mesh (OBJ, glTF, GLB, STL, PLY) or a heightmap (PNG, JPEG, PGM); a heightmap with none is dunes"},
     {OBSTACLE(hollow), FIXED, SWITCH("off"),
-     "only a mesh's shell is in the way, and fish may swim inside it"},
+     "fish collide only with a mesh's shell, and may swim inside it"},
     {OBSTACLE(resolution), FIXED, INTEGER(NULL, 4, 4096),
      "distance samples along the longest side of a mesh or heightmap; if left out, suited to the fish"},
     {OBSTACLE(color), FIXED, COLOR(NULL),
@@ -213,7 +217,7 @@ static const Key OBSTACLE_KEYS[] = {
     {OBSTACLE(roughness), FIXED, NUMBER("", "0", 0, 1),
      "how deeply a sphere, box or capsule is drawn weathered; fish keep clear of the smooth shape"},
     {OBSTACLE(growth), FIXED, NUMBER("", "0", 0, 1),
-     "how much coral is drawn on it, or on a heightmap, grass; fish do not heed it"},
+     "how much coral is drawn on it, or on a heightmap, grass; fish do not collide with it"},
 };
 
 static const Key GOAL_KEYS[] = {

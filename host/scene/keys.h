@@ -31,7 +31,7 @@ typedef struct {
     KeyType type;
     Scaling scaling;
     const char *unit;
-    const char *standard; // the default, as it would be typed; NULL if the help says
+    const char *default_value; // the default, as it would be typed; NULL if the help says
     double least, most;
     const char *const *choices; // ends with NULL
     const char *help;
@@ -54,6 +54,6 @@ extern const char *const SHAPE_NAMES[];
 const Key *section_key(const Section *section, const void *field);
 
 // A key's default in a section, if it is one number; else 0.
-double key_standard(const Section *section, const Key *key);
+double key_default(const Section *section, const Key *key);
 
 #endif

@@ -55,16 +55,16 @@ static Scene *read_scene(TextReader *text, const Override *overrides, size_t ove
                          ShoalError *error) {
     Scene *scene = text ? scene_create(text->place.file, error) : NULL;
     Section *section = NULL;
-    bool sound = scene != NULL;
-    for (char *line = NULL; sound && (line = text_read_line(text, error));) {
-        sound = read_line(scene, &section, strip_comment(text_trim(line)), text->place, error);
+    bool ok = scene != NULL;
+    for (char *line = NULL; ok && (line = text_read_line(text, error));) {
+        ok = read_line(scene, &section, strip_comment(text_trim(line)), text->place, error);
     }
-    sound = sound && !text->failed;
+    ok = ok && !text->failed;
     text_close(text);
-    for (size_t i = 0; sound && i < override_count; i++) {
-        sound = scene_override(scene, overrides[i], error);
+    for (size_t i = 0; ok && i < override_count; i++) {
+        ok = scene_override(scene, overrides[i], error);
     }
-    if (!sound || !scene_settle(scene, error)) {
+    if (!ok || !scene_finalize(scene, error)) {
         scene_free(scene);
         return NULL;
     }

@@ -12,20 +12,20 @@ void scene_free(Scene *scene) {
     if (!scene) {
         return;
     }
-    for (size_t i = 0; i < scene->knot_count; i++) {
-        free(scene->knots[i].names);
+    for (size_t i = 0; i < scene->keyframe_count; i++) {
+        free(scene->keyframes[i].names);
     }
-    for (uint32_t i = 0; i < scene->mold_count; i++) {
-        mesh_free(&scene->molds[i].mesh);
-        field_free(&scene->molds[i].field);
+    for (uint32_t i = 0; i < scene->baked_sdf_count; i++) {
+        mesh_free(&scene->baked_sdfs[i].mesh);
+        field_free(&scene->baked_sdfs[i].field);
     }
-    for (uint32_t i = 0; scene->outfits && i < scene->species_count; i++) {
-        mesh_free(&scene->outfits[i].mesh);
-        free(scene->outfits[i].skin.bytes);
+    for (uint32_t i = 0; scene->species_assets && i < scene->species_count; i++) {
+        mesh_free(&scene->species_assets[i].mesh);
+        free(scene->species_assets[i].skin.bytes);
     }
-    free(scene->outfits);
-    free(scene->knots);
-    free(scene->molds);
+    free(scene->species_assets);
+    free(scene->keyframes);
+    free(scene->baked_sdfs);
     free(scene);
 }
 

@@ -64,7 +64,7 @@ typedef enum { BODY_SARDINE, BODY_REEF, BODY_TUNA, BODY_SHARK, BODY_KINDS } Body
 typedef enum { STEERS_REYNOLDS, STEERS_COUZIN, STEERS_DRIVEN } Steers;
 typedef enum { CAUGHT_ESCAPES, CAUGHT_VANISHES, CAUGHT_RESPAWNS } Caught;
 
-typedef struct Outfit Outfit; // see scene/species_assets.h
+typedef struct SpeciesAssets SpeciesAssets; // see scene/species_assets.h
 
 typedef struct {
     Section section;
@@ -103,13 +103,13 @@ typedef struct {
     double roll_rate;
     double banking;
 
-    bool start_is_fitted; // no key: spawn_size counts as set, but came with a fitted tank
-    const Outfit *outfit; // no key: once scene_bake has run
+    bool start_is_fitted;        // no key: spawn_size counts as set, but came with a fitted tank
+    const SpeciesAssets *assets; // no key: once scene_bake has run
 } SceneSpecies;
 
 typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_MESH, SHAPE_HEIGHTMAP } Shape;
 
-typedef struct Mold Mold; // see scene/bake.h
+typedef struct BakedSdf BakedSdf; // see scene/bake.h
 
 typedef struct {
     Section section;
@@ -125,7 +125,7 @@ typedef struct {
     double color[3];
     double roughness, growth;
 
-    const Mold *mold; // no key: of a mesh or heightmap, once scene_bake has run
+    const BakedSdf *baked_sdf; // no key: of a mesh or heightmap, once scene_bake has run
 } SceneObstacle;
 
 typedef struct {
@@ -203,7 +203,7 @@ typedef struct {
     double slice_at;
 } SceneRender;
 
-typedef struct Knot Knot; // see scene/timeline.h
+typedef struct Keyframe Keyframe; // see scene/timeline.h
 
 // The fields hold the values at time 0.
 typedef struct {
@@ -219,11 +219,11 @@ typedef struct {
     SceneGoal goals[MAX_GOALS];
     SceneHome homes[MAX_HOMES];
 
-    Knot *knots;
-    size_t knot_count;
-    Mold *molds;
-    uint32_t mold_count;
-    Outfit *outfits; // by species
+    Keyframe *keyframes;
+    size_t keyframe_count;
+    BakedSdf *baked_sdfs;
+    uint32_t baked_sdf_count;
+    SpeciesAssets *species_assets; // by species
 } Scene;
 
 // A "NAME.KEY=VALUE" from outside the file.
@@ -261,7 +261,7 @@ void section_give(Section *section, const void *field, Place place);
 // Where `field` was set; for a default, the section's header.
 Place section_place(const Section *section, const void *field);
 
-// The speeds in force: least <= cruise <= most, or cruise is 0. A default gives way to what the
+// The speeds in force: least <= cruise <= most, or cruise is 0. A default yields to what the
 // user set.
 typedef struct {
     double least, cruise, most;

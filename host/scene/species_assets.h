@@ -8,19 +8,19 @@
 #include "scene/scene.h"
 
 // Either part may be empty.
-struct Outfit {
+struct SpeciesAssets {
     TriangleMesh mesh;
     Asset skin; // undecoded
 };
 
 static inline bool has_own_skin(const SceneSpecies *species) {
-    return species->outfit->skin.size > 0;
+    return species->assets->skin.size > 0;
 }
 
-// Gives each species an empty outfit. scene_free frees them.
-bool outfits_allocate(Scene *scene, ShoalError *error);
+// Gives each species an empty assets. scene_free frees them.
+bool species_assets_allocate(Scene *scene, ShoalError *error);
 
 // Fills them, from `earlier` where that has the same file. `earlier` may be NULL.
-bool outfits_load(Scene *scene, const Scene *earlier, ShoalError *error);
+bool species_assets_load(Scene *scene, const Scene *earlier, ShoalError *error);
 
 #endif

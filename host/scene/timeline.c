@@ -10,35 +10,36 @@ static size_t offset_in(const Scene *scene, const void *field) {
     return (size_t)((const char *)field - (const char *)scene);
 }
 
-static Knot *append(Scene *scene, Knot knot, ShoalError *error) {
-    size_t count = scene->knot_count;
+static Keyframe *append(Scene *scene, Keyframe keyframe, ShoalError *error) {
+    size_t count = scene->keyframe_count;
     // The array's length is always a power of two, so it is full when the count is one.
     if ((count & (count - 1)) == 0) {
-        Knot *knots = realloc(scene->knots, (count ? 2 * count : 1) * sizeof *knots);
-        if (!knots) {
+        Keyframe *keyframes =
+            realloc(scene->keyframes, (count ? 2 * count : 1) * sizeof *keyframes);
+        if (!keyframes) {
             error_fail(error, "out of memory after %zu timed keys", count);
             return NULL;
         }
-        scene->knots = knots;
+        scene->keyframes = keyframes;
     }
-    knot.order = count;
-    scene->knots[scene->knot_count++] = knot;
-    return &scene->knots[count];
+    keyframe.order = count;
+    scene->keyframes[scene->keyframe_count++] = keyframe;
+    return &scene->keyframes[count];
 }
 
-Knot *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
-                   bool replaces, ShoalError *error) {
-    Knot knot = {.offset = offset_in(scene, section) + key->offset,
-                 .key = key,
-                 .time = time,
-                 .place = place,
-                 .replaces = replaces};
-    return append(scene, knot, error);
+Keyframe *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
+                       bool replaces, ShoalError *error) {
+    Keyframe keyframe = {.offset = offset_in(scene, section) + key->offset,
+                         .key = key,
+                         .time = time,
+                         .place = place,
+                         .replaces = replaces};
+    return append(scene, keyframe, error);
 }
 
-static int compare_knots(const void *a, const void *b) {
-    const Knot *left = a;
-    const Knot *right = b;
+static int compare_keyframes(const void *a, const void *b) {
+    const Keyframe *left = a;
+    const Keyframe *right = b;
     if (left->offset != right->offset) {
         return left->offset < right->offset ? -1 : 1;
     }
@@ -48,21 +49,21 @@ static int compare_knots(const void *a, const void *b) {
     return (left->order > right->order) - (left->order < right->order);
 }
 
-static void sort_knots(Scene *scene) {
-    if (scene->knot_count > 0) {
-        qsort(scene->knots, scene->knot_count, sizeof *scene->knots, compare_knots);
+static void sort_keyframes(Scene *scene) {
+    if (scene->keyframe_count > 0) {
+        qsort(scene->keyframes, scene->keyframe_count, sizeof *scene->keyframes, compare_keyframes);
     }
 }
 
 static bool resolve_names(Scene *scene, ShoalError *error) {
-    for (size_t i = 0; i < scene->knot_count; i++) {
-        Knot *knot = &scene->knots[i];
-        if (knot->names && !value_parse_names(knot->key, knot->names, scene, knot->place,
-                                              &knot->value.set, error)) {
+    for (size_t i = 0; i < scene->keyframe_count; i++) {
+        Keyframe *keyframe = &scene->keyframes[i];
+        if (keyframe->names && !value_parse_names(keyframe->key, keyframe->names, scene,
+                                                  keyframe->place, &keyframe->value.set, error)) {
             return false;
         }
-        free(knot->names);
-        knot->names = NULL;
+        free(keyframe->names);
+        keyframe->names = NULL;
     }
     return true;
 }
@@ -71,33 +72,33 @@ bool timeline_sort(Scene *scene, ShoalError *error) {
     if (!resolve_names(scene, error)) {
         return false;
     }
-    sort_knots(scene);
+    sort_keyframes(scene);
     size_t kept = 0;
-    for (size_t i = 0; i < scene->knot_count; i++) {
-        const Knot *knot = &scene->knots[i];
-        const Knot *after = knot + 1;
-        if (i + 1 < scene->knot_count && after->offset == knot->offset &&
-            after->time == knot->time) {
+    for (size_t i = 0; i < scene->keyframe_count; i++) {
+        const Keyframe *keyframe = &scene->keyframes[i];
+        const Keyframe *after = keyframe + 1;
+        if (i + 1 < scene->keyframe_count && after->offset == keyframe->offset &&
+            after->time == keyframe->time) {
             if (!after->replaces) {
                 return REJECT(error, after->place,
                               "%s@%g is given twice, here and on line %ld; keep one",
-                              knot->key->name, knot->time, knot->place.line);
+                              keyframe->key->name, keyframe->time, keyframe->place.line);
             }
-        } else if (knot->time == 0) {
-            memcpy((char *)scene + knot->offset, &knot->value, value_size(knot->key));
+        } else if (keyframe->time == 0) {
+            memcpy((char *)scene + keyframe->offset, &keyframe->value, value_size(keyframe->key));
         } else {
-            scene->knots[kept++] = *knot;
+            scene->keyframes[kept++] = *keyframe;
         }
     }
-    scene->knot_count = kept;
+    scene->keyframe_count = kept;
     return true;
 }
 
 bool timeline_anchor(Scene *scene, ShoalError *error) {
-    size_t timed = scene->knot_count;
+    size_t timed = scene->keyframe_count;
     for (size_t i = 0; i < timed; i++) {
-        Knot anchor = scene->knots[i];
-        if (i == 0 || anchor.offset != scene->knots[i - 1].offset) {
+        Keyframe anchor = scene->keyframes[i];
+        if (i == 0 || anchor.offset != scene->keyframes[i - 1].offset) {
             anchor.time = 0;
             memcpy(&anchor.value, (char *)scene + anchor.offset, value_size(anchor.key));
             if (!append(scene, anchor, error)) {
@@ -105,18 +106,18 @@ bool timeline_anchor(Scene *scene, ShoalError *error) {
             }
         }
     }
-    sort_knots(scene);
+    sort_keyframes(scene);
     return true;
 }
 
-// The number of knots that come no later than this field at this time.
-static size_t knots_through(const Scene *scene, size_t offset, double time) {
+// The number of keyframes that come no later than this field at this time.
+static size_t keyframes_through(const Scene *scene, size_t offset, double time) {
     size_t low = 0;
-    size_t high = scene->knot_count;
+    size_t high = scene->keyframe_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        const Knot *knot = &scene->knots[middle];
-        if (knot->offset < offset || (knot->offset == offset && knot->time <= time)) {
+        const Keyframe *keyframe = &scene->keyframes[middle];
+        if (keyframe->offset < offset || (keyframe->offset == offset && keyframe->time <= time)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -126,16 +127,16 @@ static size_t knots_through(const Scene *scene, size_t offset, double time) {
 }
 
 Track scene_track(const Scene *scene, const void *field) {
-    size_t first = knots_through(scene, offset_in(scene, field), -1);
-    size_t count = knots_through(scene, offset_in(scene, field), HUGE_VAL) - first;
-    return (Track){count ? &scene->knots[first] : NULL, count};
+    size_t first = keyframes_through(scene, offset_in(scene, field), -1);
+    size_t count = keyframes_through(scene, offset_in(scene, field), HUGE_VAL) - first;
+    return (Track){count ? &scene->keyframes[first] : NULL, count};
 }
 
 bool scene_sets(const Scene *scene, const Section *section, const void *field) {
     return section_has(section, field) || scene_track(scene, field).count > 0;
 }
 
-double scene_most(const Scene *scene, const double *field) {
+double scene_max(const Scene *scene, const double *field) {
     Track track = scene_track(scene, field);
     double most = *field;
     for (size_t i = 0; i < track.count; i++) {
@@ -163,15 +164,15 @@ bool scene_ever(const Scene *scene, const uint32_t *field, uint32_t choice) {
 }
 
 void scene_seek(Scene *scene, double time) {
-    for (size_t first = 0; first < scene->knot_count;) {
-        size_t offset = scene->knots[first].offset;
-        size_t end = knots_through(scene, offset, HUGE_VAL);
-        size_t reached = knots_through(scene, offset, time * (1 + TIME_SLACK));
-        const Knot *from = &scene->knots[reached - 1];
+    for (size_t first = 0; first < scene->keyframe_count;) {
+        size_t offset = scene->keyframes[first].offset;
+        size_t end = keyframes_through(scene, offset, HUGE_VAL);
+        size_t reached = keyframes_through(scene, offset, time * (1 + TIME_SLACK));
+        const Keyframe *from = &scene->keyframes[reached - 1];
         void *field = (char *)scene + offset;
         memcpy(field, &from->value, value_size(from->key));
         if (reached < end && time > from->time) {
-            const Knot *to = from + 1;
+            const Keyframe *to = from + 1;
             double share = (time - from->time) / (to->time - from->time);
             for (size_t i = 0; i < value_numbers(from->key); i++) {
                 double start = from->value.numbers[i];

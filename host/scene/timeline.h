@@ -7,9 +7,9 @@
 // A relative one. 600 steps of 1/60 s must reach 10 s, however the product rounds.
 #define TIME_SLACK 1e-12
 
-// One key's value at one time. A settled scene's knots are sorted by field and then by time, and
-// each field's first is at time 0.
-struct Knot {
+// One key's value at one time. A finalized scene's keyframes are sorted by field and then by time,
+// and each field's first is at time 0.
+struct Keyframe {
     size_t offset; // of the field in the Scene
     const Key *key;
     double time;
@@ -25,18 +25,19 @@ struct Knot {
     } value;
 };
 
-// Adds a knot with no value yet. With `replaces`, it may take the place of one at the same time.
-Knot *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
-                   bool replaces, ShoalError *error);
+// Adds a keyframe with no value yet. With `replaces`, it may take the place of one at the same
+// time.
+Keyframe *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
+                       bool replaces, ShoalError *error);
 
 // Turns names into sets, stores those of time 0 in their fields, and sorts the rest.
 bool timeline_sort(Scene *scene, ShoalError *error);
 
-// Gives each timed field a knot at time 0, from what it holds now.
+// Gives each timed field a keyframe at time 0, from what it holds now.
 bool timeline_anchor(Scene *scene, ShoalError *error);
 
 typedef struct {
-    const Knot *first;
+    const Keyframe *first;
     size_t count; // 0 for a field that never changes
 } Track;
 
@@ -47,7 +48,7 @@ Track scene_track(const Scene *scene, const void *field);
 bool scene_sets(const Scene *scene, const Section *section, const void *field);
 
 // Over all time: a number's largest value, a list's union, and whether a choice is ever made.
-double scene_most(const Scene *scene, const double *field);
+double scene_max(const Scene *scene, const double *field);
 SpeciesSet scene_union(const Scene *scene, const SpeciesSet *field);
 bool scene_ever(const Scene *scene, const uint32_t *field, uint32_t choice);
 
@@ -60,7 +61,7 @@ typedef struct {
     Scene now, next;
 } Moment;
 
-// For free(). It borrows the scene's knots and molds.
+// For free(). It borrows the scene's keyframes and baked SDFs.
 Moment *moment_create(const Scene *scene, uint32_t step, ShoalError *error);
 void moment_seek(Moment *moment, uint32_t step);
 

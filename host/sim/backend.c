@@ -3,30 +3,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool slotted_allocate(Slotted *fish, uint32_t count, bool with_minds, ShoalError *error) {
+bool fish_arrays_allocate(FishArrays *fish, uint32_t count, bool with_behaviors,
+                          ShoalError *error) {
     fish->motion = allocate(count, sizeof *fish->motion, error);
     fish->body = allocate(count, sizeof *fish->body, error);
-    fish->mind = with_minds ? allocate(count, sizeof *fish->mind, error) : NULL;
-    return fish->motion && fish->body && (fish->mind || !with_minds);
+    fish->behavior = with_behaviors ? allocate(count, sizeof *fish->behavior, error) : NULL;
+    return fish->motion && fish->body && (fish->behavior || !with_behaviors);
 }
 
-Slotted slotted_from(Slotted fish, uint32_t first) {
-    return (Slotted){fish.motion + first, fish.body + first, fish.mind ? fish.mind + first : NULL};
+FishArrays fish_arrays_from(FishArrays fish, uint32_t first) {
+    return (FishArrays){fish.motion + first, fish.body + first,
+                        fish.behavior ? fish.behavior + first : NULL};
 }
 
-void slotted_copy(Slotted to, Slotted from, uint32_t count) {
+void fish_arrays_copy(FishArrays to, FishArrays from, uint32_t count) {
     memcpy(to.motion, from.motion, count * sizeof *to.motion);
     memcpy(to.body, from.body, count * sizeof *to.body);
-    if (to.mind && from.mind) {
-        memcpy(to.mind, from.mind, count * sizeof *to.mind);
+    if (to.behavior && from.behavior) {
+        memcpy(to.behavior, from.behavior, count * sizeof *to.behavior);
     }
 }
 
-void slotted_free(Slotted *fish) {
+void fish_arrays_free(FishArrays *fish) {
     free(fish->motion);
     free(fish->body);
-    free(fish->mind);
-    *fish = (Slotted){0};
+    free(fish->behavior);
+    *fish = (FishArrays){0};
 }
 
 const char *const SIMD_NAMES[SIMD_KINDS + 1] = {"portable", "avx2", "avx512", NULL};
@@ -46,6 +48,6 @@ Simd simd_widest(void) {
 void place_fish(Motion *motion, Body *body, const Fish *fish) {
     motion->position = fish->motion.position;
     motion->velocity = fish->motion.velocity;
-    motion->tally &= ~TALLY_ABSENT;
+    motion->flags &= ~FLAG_ABSENT;
     body->orientation = fish->body.orientation;
 }

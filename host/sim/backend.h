@@ -13,8 +13,8 @@ typedef struct GlDevice GlDevice;
 typedef struct {
     Motion *motion;
     Body *body;
-    Mind *mind;
-} Slotted;
+    BehaviorState *behavior;
+} FishArrays;
 
 // Fish-steps, over a whole run.
 typedef struct {
@@ -31,11 +31,11 @@ struct Backend {
     // Waits for all steps.
     bool (*finish)(Backend *backend, Totals *totals, ShoalError *error);
     // The slots are all of one species, and `fish` starts with the first of them.
-    void (*read)(Backend *backend, Slots slots, Slotted fish);
-    void (*write)(Backend *backend, Slots slots, Slotted fish);
+    void (*read)(Backend *backend, Slots slots, FishArrays fish);
+    void (*write)(Backend *backend, Slots slots, FishArrays fish);
     void (*destroy)(Backend *backend);
     // May be NULL. The model was recreated, from `earlier`. A refusal leaves the backend as it was.
-    bool (*retune)(Backend *backend, const Model *earlier, ShoalError *error);
+    bool (*update)(Backend *backend, const Model *earlier, ShoalError *error);
 
     // Gives the fish of this id and species another position, velocity and orientation,
     // and makes it present.
@@ -70,15 +70,16 @@ typedef struct {
 // Each borrows the model for as long as it lives. Its fish are undefined until they are written.
 Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *error);
 Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error);
-Backend *all_pairs_create(const Model *model, int threads, ShoalError *error);
+Backend *reference_backend_create(const Model *model, int threads, ShoalError *error);
 
 // Backend.place, for one fish in memory.
 void place_fish(Motion *motion, Body *body, const Fish *fish);
 
-// Without minds, `mind` is NULL. Minds are copied only if both sides have them.
-bool slotted_allocate(Slotted *fish, uint32_t count, bool with_minds, ShoalError *error);
-Slotted slotted_from(Slotted fish, uint32_t first);
-void slotted_copy(Slotted to, Slotted from, uint32_t count);
-void slotted_free(Slotted *fish);
+// Without behavior states, `behavior` is NULL. Behavior states are copied only if both sides have
+// them.
+bool fish_arrays_allocate(FishArrays *fish, uint32_t count, bool with_behaviors, ShoalError *error);
+FishArrays fish_arrays_from(FishArrays fish, uint32_t first);
+void fish_arrays_copy(FishArrays to, FishArrays from, uint32_t count);
+void fish_arrays_free(FishArrays *fish);
 
 #endif

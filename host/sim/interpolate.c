@@ -8,7 +8,7 @@
 #include <math.h>
 
 static bool respawned(const Scene *scene, const Fish *earlier, const Fish *later) {
-    return later->mind.times_caught != earlier->mind.times_caught &&
+    return later->behavior.times_caught != earlier->behavior.times_caught &&
            scene_ever(scene, &scene->species[later->species].caught, CAUGHT_RESPAWNS);
 }
 
@@ -36,8 +36,8 @@ static Body body_between(Body a, Body b, double share) {
     return body;
 }
 
-bool state_between(State *state, const Scene *scene, const State *before, const State *after,
-                   double share, ShoalError *error) {
+bool state_interpolate(State *state, const Scene *scene, const State *before, const State *after,
+                       double share, ShoalError *error) {
     if (!state_allocate(state, after->count, error)) {
         return false;
     }

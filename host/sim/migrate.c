@@ -19,8 +19,8 @@ static Fish moved(Fish fish, Tank from, Tank to) {
     return fish;
 }
 
-bool carry_state(const Scene *scene, State *state, const Scene *earlier_scene, Place place,
-                 ShoalError *error) {
+bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, Place place,
+                   ShoalError *error) {
     Tank from = tank_of(earlier_scene);
     Tank to = tank_of(scene);
     int numbers[MAX_SPECIES] = {0};
@@ -46,8 +46,8 @@ bool carry_state(const Scene *scene, State *state, const Scene *earlier_scene, P
     return true;
 }
 
-bool carry_fish(const Scene *scene, State *state, const Scene *earlier_scene, const State *earlier,
-                ShoalError *error) {
+bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene,
+                  const State *earlier, ShoalError *error) {
     if (!spawn_school(scene, state, error)) {
         return false;
     }
@@ -63,8 +63,8 @@ bool carry_fish(const Scene *scene, State *state, const Scene *earlier_scene, co
              old++) {
             if ((int)old->species == known && fish_is_present(old)) {
                 *fish = moved(*old, from, to);
-                fish->motion.tally &= TALLY_NEIGHBORS;
-                fish->mind = (Mind){0};
+                fish->motion.flags &= FLAG_NEIGHBORS;
+                fish->behavior = (BehaviorState){0};
                 fish++->species = species;
             }
         }

@@ -7,12 +7,12 @@
 // Fills `state` with the counts of `scene`. Of each species of the same name, the fish that are
 // present in `earlier` come first, with their ids and where they were. The rest are spawned, with
 // new ids. All are calm.
-bool carry_fish(const Scene *scene, State *state, const Scene *earlier_scene, const State *earlier,
-                ShoalError *error);
+bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene,
+                  const State *earlier, ShoalError *error);
 
 // Changes a state in place to suit another scene, whose species are matched by name. With the same
 // tank, no bit changes. A fish with no species or no room there is bad input, from `place`.
-bool carry_state(const Scene *scene, State *state, const Scene *earlier_scene, Place place,
-                 ShoalError *error);
+bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, Place place,
+                   ShoalError *error);
 
 #endif

@@ -85,13 +85,13 @@ bool spawn_reject(const SceneSpecies *species, ShoalError *error) {
 static bool spawn_species(const Scene *scene, uint32_t number, Sea sea, Tank tank, Fish *fish,
                           uint32_t first_id) {
     const SceneSpecies *species = &scene->species[number];
-    Nursery nursery = tank_nursery(tank, scene, species);
+    SpawnVolume spawn_volume = tank_spawn_volume(tank, scene, species);
     SpawnCourse course = spawn_course(scene, tank, species);
     tank.obstacle_count = species->model == STEERS_DRIVEN ? 0 : tank.obstacle_count;
     bool placed = true;
 #pragma omp parallel for reduction(&& : placed)
     for (uint32_t id = first_id; id < first_id + species->count; id++) {
-        Spot spot = find_spot(sea, tank, nursery, (float)species->length, id, 0, 0,
+        Spot spot = find_spot(sea, tank, spawn_volume, (float)species->length, id, 0, 0,
                               placed ? SPAWN_TRIES : 0);
         placed = spot.found;
         fish[id] = (Fish){.motion = {.position = spot.position, .id = id}, .species = number};
@@ -106,21 +106,20 @@ static bool spawn_species(const Scene *scene, uint32_t number, Sea sea, Tank tan
 bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
     Scenery *scenery = allocate(1, sizeof *scenery, error);
     float *samples = scenery_samples(scene, error);
-    bool sound =
-        scenery && samples && state_allocate(state, (uint32_t)scene_fish_count(scene), error);
+    bool ok = scenery && samples && state_allocate(state, (uint32_t)scene_fish_count(scene), error);
     Tank tank = tank_of(scene);
-    if (sound) {
+    if (ok) {
         state->step = 0;
         scenery_derive(scenery, &tank, scene, scene, 0);
     }
     uint32_t first = 0;
-    for (uint32_t i = 0; sound && i < scene->species_count; i++) {
+    for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
-        sound = spawn_species(scene, i, (Sea){scenery, samples}, tank, state->fish, first) ||
-                spawn_reject(species, error);
+        ok = spawn_species(scene, i, (Sea){scenery, samples}, tank, state->fish, first) ||
+             spawn_reject(species, error);
         first += species->count;
     }
     free(scenery);
     free(samples);
-    return sound;
+    return ok;
 }

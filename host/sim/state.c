@@ -48,9 +48,9 @@ const Fish *state_find(const State *state, uint32_t id) {
 uint64_t state_checksum(const State *state) {
     uint64_t hash = hash_bytes(HASH_START, &state->step, sizeof state->step);
     for (uint32_t i = 0; i < state->count; i++) {
-        // The rest of the tally tells how the grid did its job, which is no part of the model.
+        // The rest of the flags tells how the grid did its job, which is no part of the model.
         Fish fish = state->fish[i];
-        fish.motion.tally &= TALLY_NEIGHBORS | TALLY_ABSENT | TALLY_REMEMBERS;
+        fish.motion.flags &= FLAG_NEIGHBORS | FLAG_ABSENT | FLAG_REMEMBERS;
         hash = hash_bytes(hash, &fish, sizeof fish);
     }
     return hash;
@@ -74,29 +74,29 @@ uint32_t state_present_count(const State *state) {
 uint64_t state_catch_count(const State *state) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < state->count; i++) {
-        count += state->fish[i].mind.catches;
+        count += state->fish[i].behavior.catches;
     }
     return count;
 }
 
-static double mean_of_tally(const State *state, int shift, uint32_t mask) {
+static double mean_of_flags(const State *state, int shift, uint32_t mask) {
     uint64_t total = 0;
     for (uint32_t i = 0; i < state->count; i++) {
-        total += state->fish[i].motion.tally >> shift & mask;
+        total += state->fish[i].motion.flags >> shift & mask;
     }
     uint32_t present = state_present_count(state);
     return present ? (double)total / present : 0;
 }
 
 double state_mean_candidates(const State *state) {
-    return mean_of_tally(state, TALLY_CANDIDATES_SHIFT, UINT32_MAX);
+    return mean_of_flags(state, FLAG_CANDIDATES_SHIFT, UINT32_MAX);
 }
 
 double state_mean_neighbors(const State *state) {
-    return mean_of_tally(state, 0, TALLY_NEIGHBORS);
+    return mean_of_flags(state, 0, FLAG_NEIGHBORS);
 }
 
-static const double MOST_DRIVEN_SPEED = 1e10; // m/s: the longest stride in the shortest step
+static const double MAX_DRIVEN_SPEED = 1e10; // m/s: the longest stride in the shortest step
 
 // These are false for NaN. What is under TINY would be flushed by a GPU and not by a CPU.
 static bool is_stored(float x, double most) {
@@ -113,17 +113,17 @@ static bool is_inside(int position, int half_size, bool wraps) {
 
 const char *fish_fault(Tank tank, const Fish *fish) {
     const double unit_tolerance = 1e-4;
-    const double most_force = 1e15;
+    const double max_force = 1e15;
     float4 q = fish->body.orientation;
     float3 axis = make3(q.x, q.y, q.z);
     int3 at = fish->motion.position;
-    if (!are_stored(fish->motion.velocity, MOST_DRIVEN_SPEED) ||
-        !are_stored(fish->body.spin, MOST_GIVEN_SPIN) || !is_stored(fish->body.phase, 1) ||
+    if (!are_stored(fish->motion.velocity, MAX_DRIVEN_SPEED) ||
+        !are_stored(fish->body.spin, MAX_GIVEN_SPIN) || !is_stored(fish->body.phase, 1) ||
         fish->body.phase < 0 || fish->body.phase == 1) {
         return "its velocity, spin or phase is not a valid number";
     }
-    if (!are_stored(fish->mind.steering, most_force) || !is_stored(fish->mind.alarm, 1) ||
-        fish->mind.alarm < 0) {
+    if (!are_stored(fish->behavior.steering, max_force) || !is_stored(fish->behavior.alarm, 1) ||
+        fish->behavior.alarm < 0) {
         return "its steering or alarm is not a valid number";
     }
     if (!are_stored(axis, 2) || !is_stored(q.w, 2) ||

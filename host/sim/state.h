@@ -9,7 +9,7 @@
 typedef struct {
     Motion motion;
     Body body;
-    Mind mind;
+    BehaviorState behavior;
     uint32_t species;
 } Fish;
 
@@ -43,21 +43,21 @@ double state_mean_candidates(const State *state);
 double state_mean_neighbors(const State *state);
 
 static inline uint32_t fish_neighbors(const Fish *fish) {
-    return fish->motion.tally & TALLY_NEIGHBORS;
+    return fish->motion.flags & FLAG_NEIGHBORS;
 }
 
 static inline bool fish_was_crowded(const Fish *fish) {
-    return (fish->motion.tally & TALLY_CROWDED) != 0;
+    return (fish->motion.flags & FLAG_CROWDED) != 0;
 }
 
 // A fish that was caught and vanished keeps its id and its place in the state.
 static inline bool fish_is_present(const Fish *fish) {
-    return (fish->motion.tally & TALLY_ABSENT) == 0;
+    return (fish->motion.flags & FLAG_ABSENT) == 0;
 }
 
 // The most that a fish may bring along on an axis, in m/s and in degrees a second.
-#define MOST_GIVEN_SPEED 1e4
-#define MOST_GIVEN_SPIN 1e7
+#define MAX_GIVEN_SPEED 1e4
+#define MAX_GIVEN_SPIN 1e7
 
 // Why a fish cannot be in a state, or NULL if it can.
 const char *fish_fault(Tank tank, const Fish *fish);

@@ -30,7 +30,7 @@ static Backend *create_backend(const World *world, WorldOptions options, ShoalEr
         return cpu_create(&world->model, options.threads, options.simd, error);
     }
     if (options.backend == BACKEND_REFERENCE) {
-        return all_pairs_create(&world->model, options.threads, error);
+        return reference_backend_create(&world->model, options.threads, error);
     }
     return gpu_create(&world->model, options.gpu, error);
 }
@@ -74,8 +74,8 @@ World *world_create(const Scene *scene, const State *state, WorldOptions options
     }
     world->scene = scene;
     bool ok = model_create(&world->model, scene, state, 0, error) &&
-              slotted_allocate(&world->transfer, min_uint(world->model.fish_count, TRANSFER_FISH),
-                               true, error);
+              fish_arrays_allocate(&world->transfer,
+                                   min_uint(world->model.fish_count, TRANSFER_FISH), true, error);
     world->backend = ok ? create_backend(world, options, error) : NULL;
     ok = world->backend && list_fish(world, state, error) && (state->fish || spawn(world, error));
     if (!ok) {
@@ -95,30 +95,30 @@ void world_destroy(World *world) {
     if (world->backend) {
         world->backend->destroy(world->backend);
     }
-    slotted_free(&world->transfer);
+    fish_arrays_free(&world->transfer);
     model_free(&world->model);
     free(world->ids);
     free(world->species);
     free(world);
 }
 
-bool world_can_retune(const World *world, const Scene *scene) {
+bool world_can_update(const World *world, const Scene *scene) {
     Tank own = world->model.species[0].tank;
     Tank other = tank_of(scene);
-    return world->backend->retune && scene->species_count == world->model.species_count &&
+    return world->backend->update && scene->species_count == world->model.species_count &&
            own.unit == other.unit && own.time_step == other.time_step && own.seed == other.seed &&
            own.wraps == other.wraps && own.half_size.x == other.half_size.x &&
            own.half_size.y == other.half_size.y && own.half_size.z == other.half_size.z;
 }
 
-static bool retune(World *world, const Scene *scene, uint32_t features, ShoalError *error) {
+static bool update(World *world, const Scene *scene, uint32_t features, ShoalError *error) {
     Model *earlier = allocate(1, sizeof *earlier, error);
     if (!earlier) {
         return false;
     }
     *earlier = world->model;
     bool taken = model_recreate(&world->model, scene, earlier, features, error) &&
-                 world->backend->retune(world->backend, earlier, error);
+                 world->backend->update(world->backend, earlier, error);
     model_free(taken ? earlier : &world->model);
     if (taken) {
         world->scene = scene;
@@ -129,14 +129,14 @@ static bool retune(World *world, const Scene *scene, uint32_t features, ShoalErr
     return taken;
 }
 
-bool world_retune(World *world, const Scene *scene, ShoalError *error) {
-    return retune(world, scene, 0, error);
+bool world_update(World *world, const Scene *scene, ShoalError *error) {
+    return update(world, scene, 0, error);
 }
 
-bool world_point(World *world, Lure pointer, ShoalError *error) {
+bool world_point(World *world, Attractor pointer, ShoalError *error) {
     world->model.pointer = pointer;
-    bool ready = world->model.changes && model_uses(&world->model, FEATURE_LURES);
-    return ready || pointer.weight == 0 || retune(world, world->scene, FEATURE_LURES, error);
+    bool ready = world->model.changes && model_uses(&world->model, FEATURE_ATTRACTORS);
+    return ready || pointer.weight == 0 || update(world, world->scene, FEATURE_ATTRACTORS, error);
 }
 
 void world_step(World *world) {
@@ -191,7 +191,7 @@ void world_write(World *world, const State *state) {
                 if (world->species[rank] == species) {
                     world->transfer.motion[i] = state->fish[rank].motion;
                     world->transfer.body[i] = state->fish[rank].body;
-                    world->transfer.mind[i++] = state->fish[rank].mind;
+                    world->transfer.behavior[i++] = state->fish[rank].behavior;
                 }
             }
             world->backend->write(world->backend, part, world->transfer);
@@ -203,9 +203,9 @@ void world_write(World *world, const State *state) {
 static const uint32_t VACANT = MAX_SPECIES; // as a species, in a state that is being filled
 
 static bool read_part(World *world, uint32_t species, Slots part, State *state, ShoalError *error) {
-    Slotted transfer = world->transfer;
-    // A backend whose scene needs no minds keeps none.
-    memset(transfer.mind, 0, part.count * sizeof *transfer.mind);
+    FishArrays transfer = world->transfer;
+    // A backend whose scene needs no behavior states keeps none.
+    memset(transfer.behavior, 0, part.count * sizeof *transfer.behavior);
     world->backend->read(world->backend, part, transfer);
     for (uint32_t i = 0; i < part.count; i++) {
         uint32_t rank = rank_of(world, transfer.motion[i].id);
@@ -214,7 +214,7 @@ static bool read_part(World *world, uint32_t species, Slots part, State *state, 
             return FAIL(error, "the backend lost a fish by step %u: id %u is %s", world->step,
                         transfer.motion[i].id, fish ? "there twice" : "unknown");
         }
-        *fish = (Fish){transfer.motion[i], transfer.body[i], transfer.mind[i], species};
+        *fish = (Fish){transfer.motion[i], transfer.body[i], transfer.behavior[i], species};
     }
     return true;
 }

@@ -8,7 +8,7 @@ typedef enum { BACKEND_GPU, BACKEND_CPU, BACKEND_REFERENCE, BACKEND_KINDS } Back
 
 extern const char *const BACKEND_NAMES[BACKEND_KINDS + 1]; // ends with NULL
 
-enum { MOST_THREADS = 1024 };
+enum { MAX_THREADS = 1024 };
 
 // None of these changes a bit of the gpu's or the cpu's results.
 typedef struct {
@@ -25,10 +25,10 @@ typedef struct {
     Model model;
     Backend *backend;
     uint32_t step;
-    Totals totals;    // as of the last world_finish
-    uint32_t *ids;    // of all fish, ascending
-    uint8_t *species; // of each of those
-    Slotted transfer; // fish go to and from the backend a part at a time
+    Totals totals;       // as of the last world_finish
+    uint32_t *ids;       // of all fish, ascending
+    uint8_t *species;    // of each of those
+    FishArrays transfer; // fish go to and from the backend a part at a time
 } World;
 
 // Copies `state`, or spawns the fish if it has none yet. Borrows `scene`, which must be baked.
@@ -37,14 +37,15 @@ World *world_create(const Scene *scene, const State *state, WorldOptions options
 void world_destroy(World *world);
 
 // Whether a scene can take the place of the world's own while its fish stay where they are: on the
-// gpu backend, with the same tank, seed and number of species. Its counts are not heeded.
-bool world_can_retune(const World *world, const Scene *scene);
+// gpu backend, with the same tank, seed and number of species. Its counts are ignored.
+bool world_can_update(const World *world, const Scene *scene);
 
 // Borrows such a scene from now on. After a failure the world is as it was.
-bool world_retune(World *world, const Scene *scene, ShoalError *error);
+bool world_update(World *world, const Scene *scene, ShoalError *error);
 
-// Adds a lure that is no part of the scene, or with a weight of 0 takes it away. Needs the gpu.
-bool world_point(World *world, Lure pointer, ShoalError *error);
+// Adds an attractor that is no part of the scene, or with a weight of 0 takes it away. Needs the
+// gpu.
+bool world_point(World *world, Attractor pointer, ShoalError *error);
 
 // On the gpu it returns before the work is done. Unless the search is being tuned, it allocates
 // nothing and reads nothing back.

@@ -4,37 +4,37 @@
 
 #include <stdlib.h>
 
-// Races the cpu on `uniform`, beside a second entrant if there is one.
-static bool race_with(const EntrantType *first, const EntrantType *second, BackendKind backend) {
+// Races the cpu on `uniform`, beside a second contender if there is one.
+static bool run_with(const ContenderType *first, const ContenderType *second, BackendKind backend) {
     Report *report = calloc(1, sizeof *report);
     Bench bench = {.report = report, .options = test_options(BACKEND_GPU)};
-    Course course;
-    MUST(course_create(&course, workload_find("uniform"), 1500, 1, &test_error));
-    Entrant entrants[] = {race_entrant(&bench, first, &course, BACKEND_CPU),
-                          race_entrant(&bench, second, &course, backend)};
-    bool sound = race(&bench, entrants, second ? 2 : 1, &test_error);
-    course_free(&course);
+    BenchCase bench_case;
+    MUST(bench_case_create(&bench_case, workload_find("uniform"), 1500, 1, &test_error));
+    Contender contenders[] = {benchmark_contender(&bench, first, &bench_case, BACKEND_CPU),
+                              benchmark_contender(&bench, second, &bench_case, backend)};
+    bool ok = benchmark_run(&bench, contenders, second ? 2 : 1, &test_error);
+    bench_case_free(&bench_case);
     free(report);
-    return sound;
+    return ok;
 }
 
-static bool create_blind(Entrant *entrant, ShoalError *error) {
-    bool created = WORLD_ENTRANT.create(entrant, error);
-    entrant->world->model.relations[0].senses.sight_squared *= 0.8F;
+static bool create_blind(Contender *contender, ShoalError *error) {
+    bool created = WORLD_CONTENDER.create(contender, error);
+    contender->world->model.relations[0].senses.sight_squared *= 0.8F;
     return created;
 }
 
 TEST(a_world_that_misses_neighbors_gets_no_time) {
-    EntrantType blind = WORLD_ENTRANT;
+    ContenderType blind = WORLD_CONTENDER;
     blind.create = create_blind;
-    MUST(race_with(&WORLD_ENTRANT, &BASELINE_ENTRANT, BACKEND_GPU));
-    assert_false(race_with(&blind, NULL, BACKEND_CPU));
+    MUST(run_with(&WORLD_CONTENDER, &BASELINE_CONTENDER, BACKEND_GPU));
+    assert_false(run_with(&blind, NULL, BACKEND_CPU));
     assert_contains(test_error.message, "counts for nothing");
 
     blind.verify = NULL;
-    assert_false(race_with(&blind, &BASELINE_ENTRANT, BACKEND_GPU));
+    assert_false(run_with(&blind, &BASELINE_CONTENDER, BACKEND_GPU));
     assert_contains(test_error.message, "the baseline found");
-    assert_false(race_with(&blind, &WORLD_ENTRANT, BACKEND_CPU));
+    assert_false(run_with(&blind, &WORLD_CONTENDER, BACKEND_CPU));
     assert_contains(test_error.message, "gave both");
 }
 
@@ -52,9 +52,9 @@ TEST(the_count_for_real_time_lies_on_the_line_between_two_measured_ones) {
 }
 
 static const Model *model_of(Trial *trial, const char *workload) {
-    Course course;
-    MUST(course_create(&course, workload_find(workload), 5000, 1, &test_error));
-    *trial = (Trial){.scene = course.scene, .state = course.start};
+    BenchCase bench_case;
+    MUST(bench_case_create(&bench_case, workload_find(workload), 5000, 1, &test_error));
+    *trial = (Trial){.scene = bench_case.scene, .state = bench_case.start};
     trial_run(trial, 1);
     return &trial->world->model;
 }

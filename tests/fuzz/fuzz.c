@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FISH = 200 };
+enum { MAX_TEST_FISH = 200 };
 
 static const char SCENE[] =
     "[world]\n size = 9 9 9\n [species sardine]\n flees = all\n [species shark]\n hunts = all";
@@ -51,7 +51,7 @@ static void try_scene(const char *path) {
         quick = start.scene->obstacles[i].shape < SHAPE_MESH;
     }
     for (uint32_t i = 0; quick && i < start.scene->species_count; i++) {
-        start.scene->species[i].count %= MOST_FISH / start.scene->species_count + 1;
+        start.scene->species[i].count %= MAX_TEST_FISH / start.scene->species_count + 1;
     }
     if (quick) {
         run(&start);

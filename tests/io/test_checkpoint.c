@@ -35,9 +35,9 @@ TEST(a_checkpoint_of_format_1_opens_whole) {
     Trial trial = resume((Origin){.from = FIXTURE});
     assert_int_equal(trial.state.step, 240);
     assert_int_equal(state_checksum(&trial.state), 0x5665773a7ebeb295);
-    assert_int_equal(trial.scene->mold_count, 2);
-    assert_int_equal(trial.scene->species[1].outfit->mesh.triangle_count, 4);
-    assert_memory_equal(trial.scene->species[1].outfit->skin.bytes, "\x89PNG", 4);
+    assert_int_equal(trial.scene->baked_sdf_count, 2);
+    assert_int_equal(trial.scene->species[1].assets->mesh.triangle_count, 4);
+    assert_memory_equal(trial.scene->species[1].assets->skin.bytes, "\x89PNG", 4);
     assert_at_least(trial.state.count - state_present_count(&trial.state), 1);
     // This one is that of an unbroken run, and changes with the model.
     trial_run(&trial, 60);
@@ -99,7 +99,7 @@ TEST(a_forged_checksum_lets_no_bad_fish_in) {
     const Fish BAD[] = {{.motion.velocity.x = NAN},
                         {.motion.position.y = INT32_MAX},
                         {.species = 2},
-                        {.mind.alarm = 2}};
+                        {.behavior.alarm = 2}};
     for (size_t i = 0; i < COUNT_OF(BAD); i++) {
         Asset file = fixture();
         char *last = file.bytes + file.size - sizeof(uint64_t) - sizeof(Fish);

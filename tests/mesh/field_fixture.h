@@ -176,14 +176,14 @@ static const Field *bake_with(Fixture *fixture, BakePlan plan) {
     ShoalError error;
     field_free(&fixture->field);
     assert_true(field_bake(&fixture->field, &fixture->mesh, plan, &error));
-    assert_true(count_of(&fixture->field) <= plan.most_samples);
+    assert_true(count_of(&fixture->field) <= plan.max_samples);
     check_triangles_are_covered(fixture);
     check_samples(&fixture->field, plan.fill);
     return &fixture->field;
 }
 
 static BakePlan plan_for(Fill fill) {
-    return (BakePlan){.fill = fill, .spacing = SPACING, .most_samples = 1000000, .threads = 1};
+    return (BakePlan){.fill = fill, .spacing = SPACING, .max_samples = 1000000, .threads = 1};
 }
 
 static const Field *bake(Fixture *fixture, Fill fill) {

@@ -201,9 +201,9 @@ FIELD_TEST(no_water_gets_under_a_rough_seabed) {
 FIELD_TEST(the_spacing_grows_no_more_than_the_budget_needs) {
     add_box(&fixture->mesh, xyz(0, 0, 0), xyz(10, 10, 10));
     BakePlan plan = plan_for(FILL_SOLID);
-    plan.most_samples = 25 * 25 * 25;
+    plan.max_samples = 25 * 25 * 25;
     assert_between((double)bake_with(fixture, plan)->spacing, 1, 1.01);
-    plan.most_samples = FIELD_FEWEST_SAMPLES;
+    plan.max_samples = FIELD_FEWEST_SAMPLES;
     bake_with(fixture, plan);
 }
 
@@ -278,8 +278,8 @@ static void assert_refused(Fixture *fixture, BakePlan plan, const char *words) {
 FIELD_TEST(an_impossible_plan_or_mesh_is_an_error) {
     assert_refused(fixture, plan_for(FILL_SOLID), "triangles");
     add_box(&fixture->mesh, xyz(0, 0, 0), xyz(1, 1, 1));
-    assert_refused(fixture, (BakePlan){.spacing = 0, .most_samples = 1000}, "spacing");
-    assert_refused(fixture, (BakePlan){.spacing = 1, .most_samples = 8}, "216 samples");
+    assert_refused(fixture, (BakePlan){.spacing = 0, .max_samples = 1000}, "spacing");
+    assert_refused(fixture, (BakePlan){.spacing = 1, .max_samples = 8}, "216 samples");
     fixture->mesh.vertices[4][1] = NAN;
     assert_refused(fixture, plan_for(FILL_SOLID), "vertex lies");
 }

@@ -24,10 +24,10 @@ const Picture *sitting_draw(Sitting *sitting, Frame frame) {
     Picture *picture = sitting->picture;
     memcpy(picture->pixels, pixels, sizeof picture->pixels);
     free(pixels);
-    renderer_census(sitting->renderer, picture->tiers);
+    renderer_count_drawn(sitting->renderer, picture->lods);
     picture->drawn = 0;
-    for (size_t i = 0; i < COUNT_OF(picture->tiers); i++) {
-        picture->drawn += picture->tiers[i];
+    for (size_t i = 0; i < COUNT_OF(picture->lods); i++) {
+        picture->drawn += picture->lods[i];
     }
     return picture;
 }

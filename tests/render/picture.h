@@ -13,7 +13,7 @@ enum { SIDE = 256 };
 
 typedef struct {
     uint8_t pixels[SIDE][SIDE][3];
-    uint64_t tiers[MESH_TIERS + 1];
+    uint64_t lods[MESH_LODS + 1];
     uint64_t drawn;
 } Picture;
 

@@ -152,7 +152,7 @@ static bool square_is_lit(const Picture *picture, int square) {
 }
 
 TEST(every_fish_in_view_is_drawn_once_at_any_count) {
-    // Fish fill the odd squares, at distances that take them through the tiers. The rest hide
+    // Fish fill the odd squares, at distances that take them through the LODs. The rest hide
     // behind.
     const uint32_t counts[] = {33, 64, 65, 257, 1025};
     for (size_t k = 0; k < COUNT_OF(counts); k++) {
@@ -171,7 +171,7 @@ TEST(every_fish_in_view_is_drawn_once_at_any_count) {
         Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
         const Picture *picture = sitting_draw(&sitting, (Frame){0});
         assert_int_equal(picture->drawn, 32);
-        assert_true(picture->tiers[0] && picture->tiers[1] && picture->tiers[TIER_SPLAT]);
+        assert_true(picture->lods[0] && picture->lods[1] && picture->lods[LOD_SPLAT]);
         for (int square = 0; square < 64; square++) {
             assert_int_equal(square_is_lit(picture, square), square % 2);
         }
@@ -193,7 +193,7 @@ static double total_light(const Picture *picture) {
     return total;
 }
 
-TEST(a_school_is_as_bright_in_every_tier_and_never_jumps) {
+TEST(a_school_is_as_bright_in_every_lod_and_never_jumps) {
     // Seen without perspective, the light goes with the square of the zoom.
     Trial trial = trial_of("[world]\n size = 120 120 4\n [camera]\n mode = side\n" DARK_WATER
                            "[species a]\n count = 9\n length = 1\n");
@@ -205,7 +205,7 @@ TEST(a_school_is_as_bright_in_every_tier_and_never_jumps) {
     Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
     double first = 0;
     double last = 0;
-    uint64_t seen[MESH_TIERS + 1] = {0};
+    uint64_t seen[MESH_LODS + 1] = {0};
     for (int i = 0; i < 48; i++) {
         double zoom = 52 * pow(0.925, i);
         const Picture *picture = sitting_draw(&sitting, (Frame){.adjust = set_zoom, .user = &zoom});
@@ -214,12 +214,12 @@ TEST(a_school_is_as_bright_in_every_tier_and_never_jumps) {
         assert_near(light / first, 1, 0.2);
         assert_near(light / (i ? last : light), 1, 0.1);
         last = light;
-        for (size_t tier = 0; tier < COUNT_OF(seen); tier++) {
-            seen[tier] += picture->tiers[tier];
+        for (size_t lod = 0; lod < COUNT_OF(seen); lod++) {
+            seen[lod] += picture->lods[lod];
         }
     }
-    for (size_t tier = 0; tier < COUNT_OF(seen); tier++) {
-        assert_at_least(seen[tier], 9);
+    for (size_t lod = 0; lod < COUNT_OF(seen); lod++) {
+        assert_at_least(seen[lod], 9);
     }
     sitting_free(&sitting);
 }
@@ -296,6 +296,6 @@ TEST(a_frame_reads_nothing_back_and_is_the_same_in_every_run) {
         assert_int_equal(seen.allocations, 0);
         sitting_free(&sitting);
     }
-    assert_at_least(pictures[0].tiers[TIER_SPLAT], 20);
+    assert_at_least(pictures[0].lods[LOD_SPLAT], 20);
     assert_memory_equal(pictures[0].pixels, pictures[1].pixels, sizeof pictures[0].pixels);
 }

@@ -45,7 +45,7 @@ TEST(a_wall_hides_splats_as_it_hides_meshes) {
                                 wall ? -20 : -40),
                        QUALITY_MEDIUM);
         const Picture *picture = sitting_draw(&sitting, (Frame){0});
-        assert_int_equal(picture->tiers[TIER_SPLAT], 400);
+        assert_int_equal(picture->lods[LOD_SPLAT], 400);
         assert_int_equal(middle_of(picture, is_lit).z > 0, !wall);
         sitting_free(&sitting);
     }

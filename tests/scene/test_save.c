@@ -85,9 +85,9 @@ TEST(a_changed_key_replaces_its_timed_values_and_moves_the_defaults_that_follow_
     Scene *large = scene_with(scene, &species->section,
                               section_key(&species->section, &species->length), "0.8", &test_error);
     MUST(calm && large);
-    assert_int_equal(calm->knot_count, 0);
+    assert_int_equal(calm->keyframe_count, 0);
     assert_near(large->species[0].cruise_speed, 1.6, 1e-12);
-    assert_near(scene_most(large, &large->species[0].wander), 3, 0);
+    assert_near(scene_max(large, &large->species[0].wander), 3, 0);
     scene_free(scene);
     scene_free(calm);
     scene_free(large);

@@ -24,7 +24,7 @@ TEST(the_work_group_size_changes_no_bit) {
 TEST(the_least_limits_of_opengl_suffice) {
     uint64_t expected = trial_checksum(school(), test_options(BACKEND_CPU), 20);
     GlLimits own = test_device()->limits;
-    test_device()->limits = GL_LEAST_LIMITS;
+    test_device()->limits = GL_MIN_LIMITS;
     // So few work groups split every pass, as 65,535 do for many millions of fish.
     test_device()->limits.work_groups = 3;
     spy_begin();
@@ -32,14 +32,14 @@ TEST(the_least_limits_of_opengl_suffice) {
     Spied seen = spy_end();
     test_device()->limits = own;
     assert_int_equal(checksum, expected);
-    assert_int_equal(seen.most_groups, 2); // one under the limit
-    assert_between(seen.storage_bindings, 1, GL_LEAST_LIMITS.storage_blocks);
+    assert_int_equal(seen.max_groups, 2); // one under the limit
+    assert_between(seen.storage_bindings, 1, GL_MIN_LIMITS.storage_blocks);
 }
 
 TEST(too_many_fish_are_refused_with_the_count_that_fits) {
     Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 20000");
     GlLimits own = test_device()->limits;
-    test_device()->limits = GL_LEAST_LIMITS;
+    test_device()->limits = GL_MIN_LIMITS;
     World *world = world_create(trial.scene, &trial.state, test_options(BACKEND_GPU), &test_error);
     uint32_t fits = gpu_capacity(test_device(), trial.scene);
     test_device()->limits = own;
@@ -51,7 +51,7 @@ TEST(too_many_fish_are_refused_with_the_count_that_fits) {
 
     trial = trial_of("[world]\n walls = open\n [species a]\n count = %u", fits);
     trial_start(&trial, test_options(BACKEND_GPU));
-    assert_at_most(trial.world->model.layers.bucket_count + 1, GL_LEAST_LIMITS.buffer_texels);
+    assert_at_most(trial.world->model.layers.bucket_count + 1, GL_MIN_LIMITS.buffer_texels);
     trial_free(&trial);
 }
 
@@ -97,7 +97,7 @@ TEST(a_loop_that_the_driver_cuts_short_is_an_error) {
     gpu_upload_model((Gpu *)trial.world->backend);
     world_step(trial.world);
     if (world_read(trial.world, &trial.state, &test_error)) {
-        assert_int_equal(trial.state.fish[0].motion.tally & TALLY_NEIGHBORS, TALLY_MOST);
+        assert_int_equal(trial.state.fish[0].motion.flags & FLAG_NEIGHBORS, FLAG_MAX_COUNT);
     } else {
         assert_contains(test_error.message, "cut a shader's loop short");
     }

@@ -5,7 +5,7 @@
 #include "sim/gpu/inspect.h"
 #include "sim/model/tank.h"
 
-static Insights insights;
+static Inspections inspections;
 
 static Trial busy_sea(void) {
     Trial trial =
@@ -17,20 +17,20 @@ static Trial busy_sea(void) {
     return trial;
 }
 
-TEST(an_insight_foretells_the_next_step_to_the_bit_and_changes_nothing) {
+TEST(an_inspection_foretells_the_next_step_to_the_bit_and_changes_nothing) {
     Trial trial = busy_sea();
     bool acted[FORCE_KINDS] = {false};
     uint32_t steps = 0;
     for (uint32_t id = 0; id < 564; id += id >= 500 && id < 504 ? 1 : 20, steps++) {
-        MUST(gpu_explain(trial.world, id, &insights, &test_error));
+        MUST(gpu_explain(trial.world, id, &inspections, &test_error));
         trial_run(&trial, 1);
         const Fish *fish = &trial.state.fish[id];
-        assert_int_equal(insights.count, 1);
-        assert_int_equal(insights.of->species, fish->species);
-        assert_int_equal(insights.of->neighbor_count, fish_neighbors(fish));
-        assert_memory_equal(&insights.of->next_velocity, &fish->motion.velocity, sizeof(float3));
+        assert_int_equal(inspections.count, 1);
+        assert_int_equal(inspections.of->species, fish->species);
+        assert_int_equal(inspections.of->neighbor_count, fish_neighbors(fish));
+        assert_memory_equal(&inspections.of->next_velocity, &fish->motion.velocity, sizeof(float3));
         for (int rule = 0; rule < FORCE_KINDS; rule++) {
-            acted[rule] |= insights.of->forces[rule].y != 0;
+            acted[rule] |= inspections.of->forces[rule].y != 0;
         }
     }
     for (int rule = 0; rule < FORCE_KINDS; rule++) {
@@ -50,9 +50,9 @@ TEST(each_fish_of_a_small_school_lists_its_neighbors_and_their_forces) {
     trial_place(&trial, 1, (Vec){0, 0, 0.125}, (Vec){0.8, 0, 0});
     trial_place(&trial, 2, (Vec){0, 0.5, 0}, (Vec){0.8, 0, 0});
     trial_start(&trial, test_options(BACKEND_GPU));
-    MUST(gpu_explain(trial.world, 0, &insights, &test_error));
-    assert_int_equal(insights.count, 3);
-    const Insight *first = insights.of;
+    MUST(gpu_explain(trial.world, 0, &inspections, &test_error));
+    assert_int_equal(inspections.count, 3);
+    const Inspection *first = inspections.of;
     assert_int_equal(first->neighbor_count, 2);
     assert_near(first->neighbors[0].w, 0.125, 1e-3);
     assert_near(first->neighbors[1].y, 0.5, 1e-3);
@@ -81,12 +81,12 @@ static double shift_toward_pointer(uint32_t kind, float weight) {
     Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 100\n spawn_radius = "
                            "0.6\n heading = 0 0 1");
     trial_start(&trial, test_options(BACKEND_GPU));
-    Lure pointer = {tank_position(tank_of(trial.scene), (const double[]){1.5, 0, 0.5}),
-                    weight,
-                    UINT32_MAX,
-                    UINT32_MAX,
-                    kind,
-                    3};
+    Attractor pointer = {tank_position(tank_of(trial.scene), (const double[]){1.5, 0, 0.5}),
+                         weight,
+                         UINT32_MAX,
+                         UINT32_MAX,
+                         kind,
+                         3};
     MUST(world_point(trial.world, pointer, &test_error));
     trial_run(&trial, 60);
     double shift = centroid_of(&trial, 0).x;
@@ -94,8 +94,8 @@ static double shift_toward_pointer(uint32_t kind, float weight) {
     return shift;
 }
 
-TEST(the_pointer_lures_and_scares) {
-    assert_near(shift_toward_pointer(LURE_GOAL, 0), 0, 0.1);
-    assert_at_least(shift_toward_pointer(LURE_GOAL, 3), 0.4);
-    assert_at_most(shift_toward_pointer(LURE_SCARE, 1), -0.4);
+TEST(the_pointer_attracts_and_scares) {
+    assert_near(shift_toward_pointer(ATTRACTOR_GOAL, 0), 0, 0.1);
+    assert_at_least(shift_toward_pointer(ATTRACTOR_GOAL, 3), 0.4);
+    assert_at_most(shift_toward_pointer(ATTRACTOR_SCARE, 1), -0.4);
 }

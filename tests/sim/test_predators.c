@@ -59,7 +59,8 @@ static double reach_of_alarm(double spread) {
     trial_verify(&trial, 30);
     double reach = 0;
     for (uint32_t i = 0; i < 700; i++) {
-        reach = fmax(reach, trial.state.fish[i].mind.alarm > 0.05F ? position_of(&trial, i).x : 0);
+        reach =
+            fmax(reach, trial.state.fish[i].behavior.alarm > 0.05F ? position_of(&trial, i).x : 0);
     }
     trial_free(&trial);
     return reach;
@@ -96,9 +97,9 @@ TEST(a_hunter_attacks_catches_and_rests) {
     Trial trial = hunt("", "");
     uint32_t spent[3] = {0}; // resting, stalking, attacking
     for (int step = 0; step < 2400; step++) {
-        Mind before = trial.state.fish[300].mind;
+        BehaviorState before = trial.state.fish[300].behavior;
         trial_run(&trial, 1);
-        Mind after = trial.state.fish[300].mind;
+        BehaviorState after = trial.state.fish[300].behavior;
         spent[1 + (after.clock > 0) - (after.clock < 0)]++;
         if (after.catches > before.catches) {
             assert_true(before.clock > 0 && after.clock < 0);
@@ -148,7 +149,7 @@ TEST(a_fish_that_respawns_starts_again_in_its_volume) {
     assert_int_equal(state_present_count(&trial.state), 440);
     for (uint32_t i = 0; i < 400; i++) {
         double moved = vec_length(vec_sub(position_of(&trial, i), position_of(&start, i)));
-        assert_int_equal(moved > 0, trial.state.fish[i].mind.times_caught > 0);
+        assert_int_equal(moved > 0, trial.state.fish[i].behavior.times_caught > 0);
         assert_at_most(vec_length(vec_sub(position_of(&trial, i), (Vec){3, 0, 0})), 0.5001);
     }
     trial_free(&trial);

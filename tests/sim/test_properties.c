@@ -13,7 +13,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_SETTINGS = 128, STEPS = 12, MOST_FISH = 40, FINEST_RESOLUTION = 12 };
+enum { MAX_SETTINGS = 128, STEPS = 12, MAX_TEST_FISH = 40, FINEST_RESOLUTION = 12 };
 
 // Each further section is in some scenes only.
 static const char *const SECTIONS[] = {"[species a]\n count = 30\n",
@@ -29,8 +29,8 @@ static const char *const SECTIONS[] = {"[species a]\n count = 30\n",
 typedef struct {
     uint32_t seed, drawn;
     char text[1024];
-    char settings[MOST_SETTINGS][160];
-    Override overrides[MOST_SETTINGS];
+    char settings[MAX_SETTINGS][160];
+    Override overrides[MAX_SETTINGS];
     size_t count;
 } Draft;
 
@@ -75,7 +75,7 @@ static Scene *scene_of(const Draft *draft, size_t count) {
     Scene *scene = scene_parse("drawn", draft->text, draft->overrides, count, &test_error);
     bool small = scene != NULL;
     for (uint32_t i = 0; small && i < scene->species_count; i++) {
-        small = scene->species[i].count <= MOST_FISH;
+        small = scene->species[i].count <= MAX_TEST_FISH;
     }
     for (uint32_t i = 0; small && i < scene->obstacle_count; i++) {
         const SceneObstacle *obstacle = &scene->obstacles[i];
@@ -101,7 +101,7 @@ static bool offer(Draft *draft) {
 static void draw_keys(Draft *draft, const Section *section, double share) {
     const SectionType *type = &SECTION_TYPES[section->kind];
     for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
-        if (key->type != KEY_PATH && draw(draft) < share && draft->count + 1 < MOST_SETTINGS) {
+        if (key->type != KEY_PATH && draw(draft) < share && draft->count + 1 < MAX_SETTINGS) {
             char *text = draft->settings[draft->count];
             snprintf(text, sizeof *draft->settings,
                      key->timed && draw(draft) < 0.25 ? "%s.%s@0.1=" : "%s.%s=", section->name,
@@ -174,8 +174,9 @@ static void check_scene(const Draft *draft, Verdict *total) {
     if (start(&trial, scene_of(draft, draft->count))) {
         Verdict verdict;
         trial_run(&trial, 0);
-        MUST(verify_world(trial.scene, trial.world, (VerifyPlan){STEPS, 1, MOST_FISH, .threads = 1},
-                          &verdict, &test_error));
+        MUST(verify_world(trial.scene, trial.world,
+                          (VerifyPlan){STEPS, 1, MAX_TEST_FISH, .threads = 1}, &verdict,
+                          &test_error));
         if (verdict.mismatched) {
             blame(draft, verdict.first_mismatch);
         }

@@ -105,7 +105,7 @@ TEST(a_rule_interval_of_four_searches_a_quarter_as_often_and_still_schools) {
     trial_verify(&trial, 6);
     double searched = 0;
     for (uint32_t i = 0; i < trial.state.count; i++) {
-        searched += trial.state.fish[i].motion.tally >> TALLY_CANDIDATES_SHIFT > 0;
+        searched += trial.state.fish[i].motion.flags >> FLAG_CANDIDATES_SHIFT > 0;
         assert_at_least(fish_neighbors(&trial.state.fish[i]), 1);
     }
     assert_near(searched / trial.state.count, 0.25, 0.06);

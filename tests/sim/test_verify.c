@@ -38,18 +38,18 @@ TEST(a_sound_step_passes) {
 
 TEST(a_dropped_neighbor_is_caught) {
     // The backend never learns of the last fish, whose own result is then taken from a sound step.
-    Trial sound = trial_of("%s", SCENE);
+    Trial ok = trial_of("%s", SCENE);
     Trial blind = trial_of("%s", SCENE);
     Trial truth = trial_of("%s", SCENE);
     blind.state.count--;
     trial_run(&blind, 1);
-    trial_run(&sound, 1);
+    trial_run(&ok, 1);
     for (uint32_t i = 0; i < blind.state.count; i++) {
-        sound.state.fish[i] = blind.state.fish[i];
+        ok.state.fish[i] = blind.state.fish[i];
     }
-    Verdict verdict = judge_step(truth.scene, &truth.state, &sound.state);
+    Verdict verdict = judge_step(truth.scene, &truth.state, &ok.state);
     assert_contains(verdict_fault(&verdict), "neighbors, and the reference");
-    trial_free(&sound);
+    trial_free(&ok);
     trial_free(&blind);
     trial_free(&truth);
 }
@@ -194,11 +194,11 @@ static Bite find_bite(void) {
         copy_state(&bite.before, &bite.trial.state);
         trial_run(&bite.trial, 1);
         for (uint32_t i = PREY; i < PREY + HUNTERS; i++) {
-            const Mind *was = &bite.before.fish[i].mind;
+            const BehaviorState *was = &bite.before.fish[i].behavior;
             Fish *hunter = &bite.trial.state.fish[i];
             Fish *prey = &bite.trial.state.fish[was->target];
-            if (hunter->mind.catches > was->catches && was->target < PREY &&
-                prey->mind.times_caught > bite.before.fish[was->target].mind.times_caught) {
+            if (hunter->behavior.catches > was->catches && was->target < PREY &&
+                prey->behavior.times_caught > bite.before.fish[was->target].behavior.times_caught) {
                 bite.hunter = hunter;
                 bite.prey = prey;
                 return bite;
@@ -217,50 +217,50 @@ static void bite_free(Bite *bite) {
     trial_free(&bite->trial);
 }
 
-// Expects `fault`, and makes `fish` the `sound` one again.
-static void expect_fault(const Bite *bite, Fish *fish, Fish sound, const char *fault) {
+// Expects `fault`, and makes `fish` the `ok` one again.
+static void expect_fault(const Bite *bite, Fish *fish, Fish ok, const char *fault) {
     Verdict verdict = judge_bite(bite);
     assert_contains(verdict_fault(&verdict), fault);
     assert_int_equal(verdict.mismatched, 1);
-    *fish = sound;
+    *fish = ok;
 }
 
-TEST(a_lost_catch_or_any_other_slip_of_the_mind_is_caught) {
+TEST(a_lost_catch_or_any_other_slip_of_the_behavior_is_caught) {
     Bite bite = find_bite();
     Fish hunter = *bite.hunter;
     Fish prey = *bite.prey;
-    bite.hunter->mind.catches--;
+    bite.hunter->behavior.catches--;
     expect_fault(&bite, bite.hunter, hunter, "count of catches");
-    bite.hunter->mind.clock--;
+    bite.hunter->behavior.clock--;
     expect_fault(&bite, bite.hunter, hunter, "clock");
-    bite.hunter->mind.target++;
+    bite.hunter->behavior.target++;
     expect_fault(&bite, bite.hunter, hunter, "target");
-    bite.hunter->mind.steering.x = 1e-6F;
+    bite.hunter->behavior.steering.x = 1e-6F;
     expect_fault(&bite, bite.hunter, hunter, "steering is off");
-    bite.prey->mind.times_caught--;
+    bite.prey->behavior.times_caught--;
     expect_fault(&bite, bite.prey, prey, "times caught");
-    bite.prey->mind.alarm += 1e-4F;
+    bite.prey->behavior.alarm += 1e-4F;
     expect_fault(&bite, bite.prey, prey, "alarm is off");
-    bite.prey->mind.alarm = NAN;
+    bite.prey->behavior.alarm = NAN;
     expect_fault(&bite, bite.prey, prey, "not a valid number");
-    bite.prey->motion.tally ^= TALLY_ABSENT;
+    bite.prey->motion.flags ^= FLAG_ABSENT;
     expect_fault(&bite, bite.prey, prey, "absent flag");
-    bite.prey->motion.tally ^= TALLY_REMEMBERS;
+    bite.prey->motion.flags ^= FLAG_REMEMBERS;
     expect_fault(&bite, bite.prey, prey, "remembers flag");
-    bite.prey->motion.tally ^= TALLY_STOPPED;
+    bite.prey->motion.flags ^= FLAG_STOPPED;
     expect_fault(&bite, bite.prey, prey, "hard stop flag");
     bite_free(&bite);
 }
 
-TEST(a_hunter_whose_quarry_was_dazzled_is_capped) {
+TEST(a_hunter_whose_hunt_target_was_dazzled_is_capped) {
     Bite bite = find_bite();
-    bite.hunter->mind.catches--;
-    bite.prey->motion.tally |= TALLY_CROWDED;
+    bite.hunter->behavior.catches--;
+    bite.prey->motion.flags |= FLAG_CROWDED;
     Verdict verdict = judge_bite(&bite);
     assert_int_equal(verdict.capped, 1);
     assert_contains(verdict_fault(&verdict), "count of catches");
 
-    bite.prey->motion.tally |= TALLY_DAZZLED;
+    bite.prey->motion.flags |= FLAG_WATCH_CAPPED;
     verdict = judge_bite(&bite);
     assert_between(verdict.capped, 2, 2 + HUNTERS);
     assert_null(verdict_fault(&verdict));
@@ -293,7 +293,7 @@ TEST(a_slide_along_an_obstacle_is_checked) {
 
     // A hundredth of the clearance.
     for (Fish *fish = stepped.state.fish; fish < stepped.state.fish + 50; fish++) {
-        fish->motion.position.x += fish->motion.tally & TALLY_STOPPED ? 33 : 0;
+        fish->motion.position.x += fish->motion.flags & FLAG_STOPPED ? 33 : 0;
     }
     verdict = judge_step(truth.scene, &truth.state, &stepped.state);
     assert_int_equal(verdict.mismatched + verdict.excused, stepped.world->totals.stopped);

@@ -40,7 +40,7 @@ TEST(no_frame_waits_for_the_gpu) {
     MUST(window);
     real_blit = glad_glBlitFramebuffer;
     glad_glBlitFramebuffer = blit;
-    MUST(viewer_run(window, (Opening){.scene = scene}, &test_error));
+    MUST(viewer_run(window, (ViewerOptions){.scene = scene}, &test_error));
     window_close(window);
     assert_int_equal(seen.waits, 0);
     assert_at_least(seen.readbacks, 2); // the panel's, of copies that had arrived

@@ -59,7 +59,7 @@ TEST(changing_a_count_keeps_the_fish_that_exist) {
         const Fish *old = state_find(&before, fish->motion.id);
         assert_int_equal(old != NULL, fish < after.fish + 205);
         if (old) {
-            assert_memory_equal(&fish->motion, &old->motion, offsetof(Motion, tally));
+            assert_memory_equal(&fish->motion, &old->motion, offsetof(Motion, flags));
             assert_memory_equal(&fish->body, &old->body, sizeof(Body));
         }
     }

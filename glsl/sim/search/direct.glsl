@@ -8,13 +8,13 @@ void begin_spans(Searcher searcher) {}
 void take_span(inout Found found, Searcher searcher, Span span, uint first, uint end) {
     for (uint slot = first; slot < end; slot++) {
         uvec4 record = record_at(slot);
-        Glimpse other = glimpse_record(searcher, span.viewpoint, record);
+        NeighborSample other = sample_record(searcher, span.viewpoint, record);
         bool counts = in_range(searcher.relation.senses, other) && slot != searcher.slot;
 #if LOOP == LOOP_MASKED
-        meet_record(found, searcher, other, record, slot, counts);
+        visit_record(found, searcher, other, record, slot, counts);
 #else
         if (counts) {
-            meet_record(found, searcher, other, record, slot, true);
+            visit_record(found, searcher, other, record, slot, true);
         }
 #endif
     }

@@ -35,7 +35,7 @@ void take_hits(inout Found found, Searcher searcher, Hits hits, uint seams) {
     if (held.mask == 0u) {
         held = hits;
     } else if (queue_end >= QUEUE_LENGTH * uint(GROUP_SIZE)) {
-        meet_hits(found, searcher, hits);
+        visit_hits(found, searcher, hits);
     } else if (hits.mask != 0u) {
         push(hits, seams);
     }
@@ -43,7 +43,7 @@ void take_hits(inout Found found, Searcher searcher, Hits hits, uint seams) {
 
 void end_spans(inout Found found, Searcher searcher) {
     while (held.mask != 0u) {
-        meet_next_hit(found, searcher, held);
+        visit_next_hit(found, searcher, held);
         if (held.mask == 0u && queue_end >= uint(GROUP_SIZE)) {
             held = pop(searcher);
         }

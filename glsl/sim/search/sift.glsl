@@ -57,19 +57,19 @@ void take_span(inout Found found, Searcher searcher, Span span, uint first, uint
     }
 }
 
-void meet_next_hit(inout Found found, Searcher searcher, inout Hits hits) {
+void visit_next_hit(inout Found found, Searcher searcher, inout Hits hits) {
     uint slot = hits.first + uint(findLSB(hits.mask));
     hits.mask &= hits.mask - 1u;
     uvec4 record = record_at(slot);
-    Glimpse other = glimpse_record(searcher, hits.viewpoint, record);
+    NeighborSample other = sample_record(searcher, hits.viewpoint, record);
     if (in_range(searcher.relation.senses, other)) {
-        meet_record(found, searcher, other, record, slot, true);
+        visit_record(found, searcher, other, record, slot, true);
     }
 }
 
-void meet_hits(inout Found found, Searcher searcher, Hits hits) {
+void visit_hits(inout Found found, Searcher searcher, Hits hits) {
     while (hits.mask != 0u) {
-        meet_next_hit(found, searcher, hits);
+        visit_next_hit(found, searcher, hits);
     }
 }
 
@@ -78,7 +78,7 @@ void meet_hits(inout Found found, Searcher searcher, Hits hits) {
 void begin_hits(Searcher searcher) {}
 
 void take_hits(inout Found found, Searcher searcher, Hits hits, uint seams) {
-    meet_hits(found, searcher, hits);
+    visit_hits(found, searcher, hits);
 }
 
 void end_spans(inout Found found, Searcher searcher) {}

@@ -2,8 +2,8 @@
 // what it gathers, and how a candidate adds to that if `counts` is -1 and not 0:
 //
 //     struct Found { ... };
-//     Found meet(Found found, Relation relation, Swimmer fish, Eye eye, Glimpse other,
-//                uint bearing, uint slot, int counts);
+//     Found meet(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other,
+//                uint packed velocity, uint slot, int counts);
 //
 // Loops here test at their top. Mesa 22's llvmpipe spoils what a `do` loop leaves behind.
 //
@@ -48,13 +48,13 @@ Searcher searcher_for(Relation relation, Swimmer fish, uint slot, bool folds) {
     return Searcher(relation, fish, eye, slot, folds, fish.position - rounding, seams);
 }
 
-Glimpse glimpse_record(Searcher searcher, ivec3 viewpoint, uvec4 record) {
+NeighborSample sample_record(Searcher searcher, ivec3 viewpoint, uvec4 record) {
     ivec3 offset = offset_to(searcher.relation.grid, searcher.folds, viewpoint, ivec3(record.xyz));
-    return glimpse(searcher.relation.senses, searcher.eye, offset);
+    return sample_neighbor(searcher.relation.senses, searcher.eye, offset);
 }
 
-void meet_record(inout Found found, Searcher searcher, Glimpse other, uvec4 record, uint slot, bool counts) {
-    found = meet(found, searcher.relation, searcher.fish, searcher.eye, other, record.w, slot, counts ? -1 : 0);
+void visit_record(inout Found found, Searcher searcher, NeighborSample other, uvec4 record, uint slot, bool counts) {
+    found = visit(found, searcher.relation, searcher.fish, searcher.eye, other, record.w, slot, counts ? -1 : 0);
 }
 
 #if LOOP < LOOP_SIFT
@@ -103,33 +103,33 @@ bool walk(inout Found found, inout uint candidates, Searcher searcher, bool samp
 }
 
 // For a species whose few fish are all in one cell, and can never be a crowd.
-void search_few(inout Found found, inout Effort effort, Relation relation, Swimmer fish) {
+void search_few(inout Found found, inout SearchCost cost, Relation relation, Swimmer fish) {
     Searcher searcher = searcher_for(relation, fish, 0u, true);
     uint first = bucket_word(relation.grid.first_bucket);
     uint end = bucket_word(relation.grid.absent_bucket);
-    effort.candidates += end - first;
+    cost.candidates += end - first;
     for (uint slot = first; slot < end; slot++) {
         uvec4 record = record_at(slot);
-        Glimpse other = glimpse_record(searcher, searcher.viewpoint, record);
+        NeighborSample other = sample_record(searcher, searcher.viewpoint, record);
         if (in_range(relation.senses, other)) {
-            meet_record(found, searcher, other, record, slot, true);
+            visit_record(found, searcher, other, record, slot, true);
         }
     }
 }
 
 // Whether a fish is capped depends on the buckets' sizes alone, never on the order within them.
-void search(inout Found found, inout Effort effort, Relation relation, Swimmer fish, uint slot,
+void search(inout Found found, inout SearchCost cost, Relation relation, Swimmer fish, uint slot,
             bool folds) {
     Searcher searcher = searcher_for(relation, fish, slot, folds);
     Found before = found;
-    uint spent = effort.candidates;
+    uint spent = cost.candidates;
     bool capped = false;
     for (int attempt = 0; attempt < 1 + int(capped); attempt++) {
         found = before;
-        effort.candidates = spent;
-        capped = walk(found, effort.candidates, searcher, attempt > 0);
+        cost.candidates = spent;
+        capped = walk(found, cost.candidates, searcher, attempt > 0);
     }
-    effort.capped |= uint(capped);
+    cost.capped |= uint(capped);
     if (loops_are_spent()) {
         atomicOr(totals.loop_was_cut, 1u);
     }

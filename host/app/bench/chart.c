@@ -19,8 +19,8 @@ enum { LINE_HEIGHT = 20, LONGEST_BAR = 230 };
 
 static const char *const BACKENDS[] = {"gpu", "cpu", "baseline"};
 static const char *const DASHES[] = {"none", "7 4", "2 4"};
-static const char *const COLORS[MOST_COMPARED] = {"#0b6fa4", "#d9651a", "#1f9160", "#b0357f",
-                                                  "#6a4cc0", "#9a7d0a", "#c22f2f", "#4d5a63"};
+static const char *const COLORS[MAX_COMPARED] = {"#0b6fa4", "#d9651a", "#1f9160", "#b0357f",
+                                                 "#6a4cc0", "#9a7d0a", "#c22f2f", "#4d5a63"};
 
 typedef struct {
     FILE *file;
@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     const Result *first; // that it shows
     Range fish, ms;
-    double most_ms;
+    double max_ms;
     bool has_one_count;
 } Panel;
 
@@ -75,7 +75,7 @@ static Panel panel_of(Chart chart, const Result *member) {
             panel.first = panel.first ? panel.first : result;
             panel.fish = widened(panel.fish, result->fish);
             panel.ms = widened(panel.ms, result->ms);
-            panel.most_ms = fmax(panel.most_ms, result->ms);
+            panel.max_ms = fmax(panel.max_ms, result->ms);
             panel.has_one_count &= result->fish == member->fish;
         }
     }
@@ -176,7 +176,7 @@ static void write_bars(Chart chart, Panel panel) {
             continue;
         }
         size_t report = i / COUNT_OF(BACKENDS);
-        double width = LONGEST_BAR * bar->ms / panel.most_ms;
+        double width = LONGEST_BAR * bar->ms / panel.max_ms;
         fprintf(chart.file,
                 "<rect x='%d' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>"
                 "<text x='%.1f' y='%.1f'>%c, %s: %.*f ms</text>\n",

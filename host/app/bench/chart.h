@@ -4,7 +4,7 @@
 
 #include "app/bench/report.h"
 
-enum { MOST_COMPARED = 8 };
+enum { MAX_COMPARED = 8 };
 
 void chart_write(FILE *file, const Report *reports, size_t count);
 

@@ -7,33 +7,33 @@
 #include "app/bench/workload.h"
 #include "sim/world.h"
 
-typedef struct Entrant Entrant;
+typedef struct Contender Contender;
 
 typedef struct {
-    bool (*create)(Entrant *entrant, ShoalError *error);
-    bool (*rewind)(Entrant *entrant, ShoalError *error);              // to the course's start
-    bool (*run)(Entrant *entrant, uint32_t steps, ShoalError *error); // and waits for them
-    bool (*describe)(Entrant *entrant, ShoalError *error);            // fills in what is no time
-    bool (*verify)(Entrant *entrant, ShoalError *error);              // may be NULL
-    void (*destroy)(Entrant *entrant);                                // also after a failure
-} EntrantType;
+    bool (*create)(Contender *contender, ShoalError *error);
+    bool (*rewind)(Contender *contender, ShoalError *error);              // to the case's start
+    bool (*run)(Contender *contender, uint32_t steps, ShoalError *error); // and waits for them
+    bool (*describe)(Contender *contender, ShoalError *error); // fills in what is no time
+    bool (*verify)(Contender *contender, ShoalError *error);   // may be NULL
+    void (*destroy)(Contender *contender);                     // also after a failure
+} ContenderType;
 
-extern const EntrantType WORLD_ENTRANT, BASELINE_ENTRANT, DRAW_ENTRANT, LIVE_ENTRANT;
+extern const ContenderType WORLD_CONTENDER, BASELINE_CONTENDER, DRAW_CONTENDER, LIVE_CONTENDER;
 
-enum { MOST_REPEATS = 21 };
+enum { MAX_REPEATS = 21 };
 
-struct Entrant {
+struct Contender {
     // These are given.
-    const EntrantType *type;
-    const Course *course;
+    const ContenderType *type;
+    const BenchCase *bench_case;
     WorldOptions options;
-    int width, height; // of LIVE_ENTRANT's frames
+    int width, height; // of LIVE_CONTENDER's frames
 
     Result *result;
     World *world; // NULL for the baseline
     void *own;    // the type's
     uint32_t taken;
-    double seconds[MOST_REPEATS]; // a step
+    double seconds[MAX_REPEATS]; // a step
 };
 
 #endif

@@ -21,61 +21,62 @@ static void tune(World *world, Result *result) {
     }
 }
 
-static bool create(Entrant *entrant, ShoalError *error) {
-    const Course *course = entrant->course;
-    entrant->world = world_create(course->scene, &course->start, entrant->options, error);
-    if (entrant->world && entrant->options.backend == BACKEND_GPU) {
-        tune(entrant->world, entrant->result);
+static bool create(Contender *contender, ShoalError *error) {
+    const BenchCase *bench_case = contender->bench_case;
+    contender->world =
+        world_create(bench_case->scene, &bench_case->start, contender->options, error);
+    if (contender->world && contender->options.backend == BACKEND_GPU) {
+        tune(contender->world, contender->result);
     }
-    return entrant->world != NULL;
+    return contender->world != NULL;
 }
 
-static bool rewind_world(Entrant *entrant, ShoalError *error) {
+static bool rewind_world(Contender *contender, ShoalError *error) {
     (void)error;
-    world_write(entrant->world, &entrant->course->start);
+    world_write(contender->world, &contender->bench_case->start);
     return true;
 }
 
-static bool run(Entrant *entrant, uint32_t steps, ShoalError *error) {
+static bool run(Contender *contender, uint32_t steps, ShoalError *error) {
     for (uint32_t i = 0; i < steps; i++) {
-        world_step(entrant->world);
+        world_step(contender->world);
     }
-    return world_finish(entrant->world, error);
+    return world_finish(contender->world, error);
 }
 
-static bool describe(Entrant *entrant, ShoalError *error) {
-    Result *result = entrant->result;
+static bool describe(Contender *contender, ShoalError *error) {
+    Result *result = contender->result;
     State state = {0};
-    bool read = world_read(entrant->world, &state, error);
+    bool read = world_read(contender->world, &state, error);
     if (read) {
         snprintf(result->checksum, sizeof result->checksum, "%016" PRIx64, state_checksum(&state));
         result->neighbors = state_mean_neighbors(&state);
         result->candidates = state_mean_candidates(&state);
-        result->crowded = (double)entrant->world->totals.crowded / entrant->taken / state.count;
-        result->bytes_per_fish = (double)entrant->world->backend->bytes / state.count;
+        result->crowded = (double)contender->world->totals.crowded / contender->taken / state.count;
+        result->bytes_per_fish = (double)contender->world->backend->bytes / state.count;
     }
     state_free(&state);
     return read;
 }
 
 // Where every fish is capped there is none to compare, and the checksums are the check.
-static bool verify(Entrant *entrant, ShoalError *error) {
-    const Course *course = entrant->course;
-    VerifyPlan plan = {1, 1, verify_default_sample(course->start.count) / 4,
-                       .threads = entrant->options.threads};
+static bool verify(Contender *contender, ShoalError *error) {
+    const BenchCase *bench_case = contender->bench_case;
+    VerifyPlan plan = {1, 1, verify_default_sample(bench_case->start.count) / 4,
+                       .threads = contender->options.threads};
     Verdict verdict = {0};
-    if (!verify_world(course->scene, entrant->world, plan, &verdict, error)) {
+    if (!verify_world(bench_case->scene, contender->world, plan, &verdict, error)) {
         return false;
     }
-    entrant->result->verified = (double)verdict.compared;
+    contender->result->verified = (double)verdict.compared;
     return (verdict.mismatched == 0 && (verdict.compared > 0 || verdict.capped > 0)) ||
            FAIL(error, "%s got %s wrong, so its time counts for nothing: %s. See `shoal verify`",
-                entrant->result->backend, course->workload->name,
+                contender->result->backend, bench_case->workload->name,
                 verdict.mismatched ? verdict.first_mismatch : "no fish was checked");
 }
 
-static void destroy(Entrant *entrant) {
-    world_destroy(entrant->world);
+static void destroy(Contender *contender) {
+    world_destroy(contender->world);
 }
 
-const EntrantType WORLD_ENTRANT = {create, rewind_world, run, describe, verify, destroy};
+const ContenderType WORLD_CONTENDER = {create, rewind_world, run, describe, verify, destroy};

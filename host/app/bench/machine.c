@@ -10,7 +10,7 @@
 
 static const double HOST_BYTES_A_FISH = 1600; // two backends, four states and the reference
 
-uint32_t machine_most_fish(void) {
+uint32_t machine_max_fish(void) {
     return (uint32_t)fmin(os_memory() / HOST_BYTES_A_FISH, MAX_FISH);
 }
 

@@ -12,7 +12,7 @@ bool machine_describe(Report *report, WorldOptions options, ShoalError *error);
 bool machine_describe_device(Report *report, GlDevice *device, ShoalError *error);
 
 // How many fish the host's memory holds while they are benchmarked and verified.
-uint32_t machine_most_fish(void);
+uint32_t machine_max_fish(void);
 
 // A copy is timed this many times, and the best counts. It is too large for any cache.
 enum { COPY_TRIES = 4, COPY_BYTES = 1 << 27 };

@@ -3,7 +3,7 @@
 #include "app/bench/targets.h"
 #include "base/os/context.h"
 
-const EntrantType BASELINE_ENTRANT, DRAW_ENTRANT, LIVE_ENTRANT;
+const ContenderType BASELINE_CONTENDER, DRAW_CONTENDER, LIVE_CONTENDER;
 
 bool machine_describe_device(Report *report, GlDevice *device, ShoalError *error) {
     (void)report, (void)device;

@@ -201,19 +201,19 @@ static bool read_report(const cJSON *root, Report *report, Place place, ShoalErr
         return REJECT(error, place, "it is in format %g, from a newer Shoal; this one reads %d",
                       format, FORMAT);
     }
-    if (format != FORMAT || !cJSON_IsArray(results) || cJSON_GetArraySize(results) > MOST_RESULTS) {
+    if (format != FORMAT || !cJSON_IsArray(results) || cJSON_GetArraySize(results) > MAX_RESULTS) {
         return REJECT(error, place, "this is not what `shoal bench --out NAME.json` writes");
     }
-    bool sound = read_object(root, MACHINE, report, place, error) &&
-                 read_object(root, OPTIONAL_MACHINE, report, place, error);
-    for (const cJSON *object = results->child; sound && object; object = object->next) {
+    bool ok = read_object(root, MACHINE, report, place, error) &&
+              read_object(root, OPTIONAL_MACHINE, report, place, error);
+    for (const cJSON *object = results->child; ok && object; object = object->next) {
         Result *result = &report->results[report->result_count++];
-        sound = read_object(object, RESULT, result, place, error) &&
-                read_object(object, OPTIONAL_RESULT, result, place, error) &&
-                ((result->ms > 1e-9 && result->fish >= 1) ||
-                 REJECT(error, place, "result %zu has no time or no fish", report->result_count));
+        ok = read_object(object, RESULT, result, place, error) &&
+             read_object(object, OPTIONAL_RESULT, result, place, error) &&
+             ((result->ms > 1e-9 && result->fish >= 1) ||
+              REJECT(error, place, "result %zu has no time or no fish", report->result_count));
     }
-    return sound;
+    return ok;
 }
 
 bool report_read_json(const char *path, Report *report, ShoalError *error) {
@@ -227,9 +227,9 @@ bool report_read_json(const char *path, Report *report, ShoalError *error) {
     for (const char *at = asset.bytes; at < end; at++) {
         fault.line += *at == '\n';
     }
-    bool sound = root ? read_report(root, report, asset.place, error)
-                      : REJECT(error, fault, "this is not JSON, or it is cut short");
+    bool ok = root ? read_report(root, report, asset.place, error)
+                   : REJECT(error, fault, "this is not JSON, or it is cut short");
     cJSON_Delete(root);
     free(asset.bytes);
-    return sound;
+    return ok;
 }

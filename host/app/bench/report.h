@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { LABEL_SIZE = 256, MOST_RESULTS = 512, MAX_TIMINGS = 32, MOST_TARGETS = 32 };
+enum { LABEL_SIZE = 256, MAX_RESULTS = 512, MAX_TIMINGS = 32, MAX_TARGETS = 32 };
 
 typedef char Label[LABEL_SIZE];
 
@@ -63,8 +63,8 @@ typedef struct {
     Label live_size;  // "1920x1080"; empty if that was not measured
 
     size_t result_count, target_count;
-    Result results[MOST_RESULTS];
-    Target targets[MOST_TARGETS];
+    Result results[MAX_RESULTS];
+    Target targets[MAX_TARGETS];
 } Report;
 
 static const double REAL_TIME_MS = 1000.0 / 60;

@@ -16,7 +16,7 @@ static const Numbers NARROW = {2, {STANDARD_BENCH_FISH, 1 << 20}};
 // would.
 static const double WIDE_SECONDS = 40;
 static const double NARROW_SECONDS = 8;
-static const double MOST_BASELINE_MS = 500;
+static const double MAX_BASELINE_MS = 500;
 
 // A count whose steps would take longer than this keeps the search of the count before.
 static const double MAX_TUNED_MS = 400;
@@ -26,48 +26,49 @@ static const double LIVE_PRECISION = 1.03;
 
 bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capacity,
                     ShoalError *error) {
-    *capacity = machine_most_fish();
+    *capacity = machine_max_fish();
     Scene *scene = workload_scene(workload, *capacity, error);
     if (scene && bench->options.gpu.device) {
         // Other species, and the layers that they need, take a little.
         uint32_t most = gpu_capacity(bench->options.gpu.device, scene) / scene->species_count;
         *capacity = most < *capacity ? most : *capacity;
     }
-    bool sound = scene != NULL;
+    bool ok = scene != NULL;
     scene_free(scene);
-    return sound;
+    return ok;
 }
 
-static size_t line_up(const Bench *bench, const Course *course, Numbers group_sizes,
-                      bool with_baseline, Entrant *entrants) {
+static size_t line_up(const Bench *bench, const BenchCase *bench_case, Numbers group_sizes,
+                      bool with_baseline, Contender *contenders) {
     size_t count = 0;
-    bool draws = course->workload->drawn_at != QUALITY_AUTO;
-    const EntrantType *drawn = course->workload->is_live ? &LIVE_ENTRANT : &DRAW_ENTRANT;
-    const EntrantType *types[] = {draws ? drawn : &WORLD_ENTRANT, &BASELINE_ENTRANT};
+    bool draws = bench_case->workload->drawn_at != QUALITY_AUTO;
+    const ContenderType *drawn = bench_case->workload->is_live ? &LIVE_CONTENDER : &DRAW_CONTENDER;
+    const ContenderType *types[] = {draws ? drawn : &WORLD_CONTENDER, &BASELINE_CONTENDER};
     for (size_t type = bench->backends[BACKEND_GPU] ? 0 : 1; type < (with_baseline ? 2U : 1U);
          type++) {
         for (size_t i = 0; bench->options.gpu.device &&
-                           i < (types[type] == &DRAW_ENTRANT ? 1 : group_sizes.count);
+                           i < (types[type] == &DRAW_CONTENDER ? 1 : group_sizes.count);
              i++) {
-            entrants[count] = race_entrant(bench, types[type], course, BACKEND_GPU);
-            entrants[count++].options.gpu.group_size = group_sizes.of[i];
+            contenders[count] = benchmark_contender(bench, types[type], bench_case, BACKEND_GPU);
+            contenders[count++].options.gpu.group_size = group_sizes.of[i];
         }
     }
     if (bench->backends[BACKEND_CPU] && !draws) {
-        entrants[count++] = race_entrant(bench, &WORLD_ENTRANT, course, BACKEND_CPU);
+        contenders[count++] = benchmark_contender(bench, &WORLD_CONTENDER, bench_case, BACKEND_CPU);
     }
     return count;
 }
 
 static bool run_count(Bench *bench, const Workload *workload, uint32_t fish, Numbers group_sizes,
                       bool with_baseline, ShoalError *error) {
-    Course course;
-    Entrant entrants[2 * MOST_LISTED_NUMBERS + 1];
-    bool sound =
-        course_create(&course, workload, fish, bench->options.threads, error) &&
-        race(bench, entrants, line_up(bench, &course, group_sizes, with_baseline, entrants), error);
-    course_free(&course);
-    return sound;
+    BenchCase bench_case;
+    Contender contenders[2 * MAX_LISTED_NUMBERS + 1];
+    bool ok =
+        bench_case_create(&bench_case, workload, fish, bench->options.threads, error) &&
+        benchmark_run(bench, contenders,
+                      line_up(bench, &bench_case, group_sizes, with_baseline, contenders), error);
+    bench_case_free(&bench_case);
+    return ok;
 }
 
 static void keep_search(const Result *result, GpuOptions *options, Numbers *group_sizes) {
@@ -91,7 +92,7 @@ static bool rise(Bench *bench, const Workload *workload, uint32_t capacity, Numb
         const Result *baseline = report_best(bench->report, workload->name, "baseline", last_fish);
         bool with_baseline = workload->has_baseline &&
                              (fish <= STANDARD_BENCH_FISH ||
-                              (baseline && baseline->ms * fish / last_fish <= MOST_BASELINE_MS));
+                              (baseline && baseline->ms * fish / last_fish <= MAX_BASELINE_MS));
         const Result *gpu = report_best(bench->report, workload->name, "gpu", last_fish);
         Bench own = *bench;
         Numbers own_sizes = group_sizes;
@@ -119,7 +120,7 @@ static bool find_live_count(Bench *bench, const Workload *workload, uint32_t cap
                             Numbers group_sizes, ShoalError *error) {
     double holds = 0;
     double fails = HUGE_VAL;
-    double fish = LEAST_BENCH_FISH;
+    double fish = MIN_BENCH_FISH;
     while (fish > holds && fails > holds * LIVE_PRECISION) {
         if (!run_count(bench, workload, (uint32_t)fish, group_sizes, false, error)) {
             return false;
@@ -149,15 +150,15 @@ bool sweep(Bench *bench, const Workload *workload, Numbers counts, Numbers group
     if (group_sizes.count == 0) {
         group_sizes = (Numbers){1, {0}};
     }
-    bool sound = sweep_capacity(bench, workload, &capacity, error) &&
-                 (counts.count > 0 || (workload->is_live ? find_live_count : rise)(
-                                          bench, workload, capacity, group_sizes, error));
-    for (size_t i = 0; sound && i < counts.count; i++) {
-        sound = run_count(bench, workload, counts.of[i] ? counts.of[i] : capacity, group_sizes,
-                          workload->has_baseline, error);
+    bool ok = sweep_capacity(bench, workload, &capacity, error) &&
+              (counts.count > 0 || (workload->is_live ? find_live_count : rise)(
+                                       bench, workload, capacity, group_sizes, error));
+    for (size_t i = 0; ok && i < counts.count; i++) {
+        ok = run_count(bench, workload, counts.of[i] ? counts.of[i] : capacity, group_sizes,
+                       workload->has_baseline, error);
     }
     if (workload->is_live) {
         sum_up_live(bench);
     }
-    return sound;
+    return ok;
 }

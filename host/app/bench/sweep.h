@@ -4,11 +4,11 @@
 
 #include "app/bench/benchmark.h"
 
-enum { MOST_LISTED_NUMBERS = 11 };
+enum { MAX_LISTED_NUMBERS = 11 };
 
 typedef struct {
     size_t count;
-    uint32_t of[MOST_LISTED_NUMBERS];
+    uint32_t of[MAX_LISTED_NUMBERS];
 } Numbers;
 
 // The most fish of a workload that the bench's device and the host's memory hold.

@@ -1,4 +1,4 @@
-// What Shoal promises of its speed, each as a ratio between entrants of one race.
+// What Shoal promises of its speed, each as a ratio between contenders of one run.
 #ifndef SHOAL_APP_BENCH_TARGETS_H
 #define SHOAL_APP_BENCH_TARGETS_H
 

@@ -137,12 +137,12 @@ Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *erro
 
 // A wrapping tank's copies join without a seam, so a large one need not run for its schools to
 // form.
-static void lay_tiles(Course *course, const Scene *tile_scene, const State *tile) {
-    int3 tiles = tiles_for(course->start.count);
+static void lay_tiles(BenchCase *bench_case, const Scene *tile_scene, const State *tile) {
+    int3 tiles = tiles_for(bench_case->start.count);
     int half = tank_of(tile_scene).half_size.x;
-    for (uint32_t id = 0; id < course->start.count; id++) {
+    for (uint32_t id = 0; id < bench_case->start.count; id++) {
         int number = (int)(id / TILE_FISH);
-        Fish *fish = &course->start.fish[id];
+        Fish *fish = &bench_case->start.fish[id];
         *fish = tile->fish[id % TILE_FISH];
         fish->motion.id = id;
         fish->motion.position.x += half * (2 * (number % tiles.x) + 1 - tiles.x);
@@ -151,8 +151,9 @@ static void lay_tiles(Course *course, const Scene *tile_scene, const State *tile
     }
 }
 
-static bool start_from_tiles(Course *course, uint32_t count, int threads, ShoalError *error) {
-    Scene *scene = scene_of(course->workload, TILE_FISH, NULL, "", error);
+static bool start_from_tiles(BenchCase *bench_case, uint32_t count, int threads,
+                             ShoalError *error) {
+    Scene *scene = scene_of(bench_case->workload, TILE_FISH, NULL, "", error);
     State tile = {0};
     WorldOptions options = world_default_options(BACKEND_CPU);
     options.threads = threads < 4 ? threads : 4;
@@ -162,27 +163,29 @@ static bool start_from_tiles(Course *course, uint32_t count, int threads, ShoalE
     for (int i = 0; world && i < TILE_STEPS; i++) {
         world_step(world);
     }
-    bool sound =
-        world && world_read(world, &tile, error) && state_allocate(&course->start, count, error);
-    if (sound) {
-        lay_tiles(course, scene, &tile);
+    bool ok = world && world_read(world, &tile, error) &&
+              state_allocate(&bench_case->start, count, error);
+    if (ok) {
+        lay_tiles(bench_case, scene, &tile);
     }
     world_destroy(world);
     state_free(&tile);
     scene_free(scene);
-    return sound;
+    return ok;
 }
 
-bool course_create(Course *course, const Workload *workload, uint32_t count, int threads,
-                   ShoalError *error) {
-    *course = (Course){.workload = workload, .scene = workload_scene(workload, count, error)};
-    return course->scene && scene_bake(course->scene, (BakeOptions){.threads = threads}, error) &&
-           (workload->is_tiled ? start_from_tiles(course, count, threads, error)
-                               : spawn_school(course->scene, &course->start, error));
+bool bench_case_create(BenchCase *bench_case, const Workload *workload, uint32_t count, int threads,
+                       ShoalError *error) {
+    *bench_case =
+        (BenchCase){.workload = workload, .scene = workload_scene(workload, count, error)};
+    return bench_case->scene &&
+           scene_bake(bench_case->scene, (BakeOptions){.threads = threads}, error) &&
+           (workload->is_tiled ? start_from_tiles(bench_case, count, threads, error)
+                               : spawn_school(bench_case->scene, &bench_case->start, error));
 }
 
-void course_free(Course *course) {
-    state_free(&course->start);
-    scene_free(course->scene);
-    course->scene = NULL;
+void bench_case_free(BenchCase *bench_case) {
+    state_free(&bench_case->start);
+    scene_free(bench_case->scene);
+    bench_case->scene = NULL;
 }

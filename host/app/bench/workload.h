@@ -4,7 +4,7 @@
 
 #include "sim/state.h"
 
-enum { LEAST_BENCH_FISH = 512, STANDARD_BENCH_FISH = 131072 };
+enum { MIN_BENCH_FISH = 512, STANDARD_BENCH_FISH = 131072 };
 
 static const double LIVE_ASPECT = 16.0 / 9; // that the camera of `live` is placed for
 
@@ -30,12 +30,12 @@ typedef struct {
     const Workload *workload;
     Scene *scene;
     State start;
-} Course;
+} BenchCase;
 
-// Call course_free even after a failure.
-bool course_create(Course *course, const Workload *workload, uint32_t count, int threads,
-                   ShoalError *error);
-void course_free(Course *course);
+// Call bench_case_free even after a failure.
+bool bench_case_create(BenchCase *bench_case, const Workload *workload, uint32_t count, int threads,
+                       ShoalError *error);
+void bench_case_free(BenchCase *bench_case);
 
 // The scene alone, unbaked.
 Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *error);

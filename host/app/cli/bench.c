@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SECONDS = 0.6;      // for each entrant
+static const double SECONDS = 0.6;      // for each contender
 static const double TARGET_SECONDS = 3; // a ratio near its target needs more repeats
 
 static bool check_outs(const Options *options, ShoalError *error) {
@@ -33,29 +33,29 @@ static bool check_outs(const Options *options, ShoalError *error) {
 
 static bool write_outs(const Options *options, const Report *reports, size_t count,
                        ShoalError *error) {
-    bool sound = true;
-    for (size_t i = 0; sound && i < options->out_count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < options->out_count; i++) {
         Output output;
         if (!output_open(&output, options->outs[i], error)) {
             return false;
         }
         if (path_has_extension(output.path, ".json")) {
-            sound = report_write_json(output.file, reports, error);
+            ok = report_write_json(output.file, reports, error);
         } else {
             (path_has_extension(output.path, ".csv") ? report_write_csv
                                                      : chart_write)(output.file, reports, count);
         }
-        sound = sound && output_commit(&output, error);
+        ok = ok && output_commit(&output, error);
         output_discard(&output);
     }
-    return sound;
+    return ok;
 }
 
 static bool compare(const Options *options, Report *reports, ShoalError *error) {
-    if (options->operand_count == 0 || options->operand_count > MOST_COMPARED) {
+    if (options->operand_count == 0 || options->operand_count > MAX_COMPARED) {
         return REJECT(error, options->given[OPTION_COMPARE],
                       "--compare takes 1 to %d files from `shoal bench --out NAME.json`",
-                      MOST_COMPARED);
+                      MAX_COMPARED);
     }
     for (size_t i = 0; i < options->operand_count; i++) {
         if (!report_read_json(options->operands[i], &reports[i], error)) {
@@ -147,21 +147,21 @@ static bool run_all(Bench *bench, const Options *options, ShoalError *error) {
     if (options_has(options, OPTION_TARGETS)) {
         return targets_measure(bench, error);
     }
-    bool sound = true;
+    bool ok = true;
     const Workload *workload = NULL;
-    for (size_t i = 0; sound && (workload = chosen_workload(options, i)); i++) {
-        sound = sweep(bench, workload, options->counts, options->group_sizes, error);
+    for (size_t i = 0; ok && (workload = chosen_workload(options, i)); i++) {
+        ok = sweep(bench, workload, options->counts, options->group_sizes, error);
     }
     bench->report->gpu_real_time_fish = report_real_time_fish(bench->report, "gpu");
     bench->report->cpu_real_time_fish = report_real_time_fish(bench->report, "cpu");
-    return sound;
+    return ok;
 }
 
 static bool measure(const Options *options, Report *report, ShoalError *error) {
     Setup setup = {0};
     bool json = options_has(options, OPTION_JSON);
     bool named = options_has(options, OPTION_BACKEND);
-    bool sound = check_workloads(options, error) && find_device(&setup, options, error);
+    bool ok = check_workloads(options, error) && find_device(&setup, options, error);
     Bench bench = {
         .report = report,
         .options = setup_world_options(options, BACKEND_GPU, setup.device),
@@ -173,13 +173,13 @@ static bool measure(const Options *options, Report *report, ShoalError *error) {
         .show = json ? NULL : show_on_stdout,
     };
     bench.seconds = options_has(options, OPTION_SECONDS) ? options->seconds : bench.seconds;
-    sound = sound && check_counts(&bench, options, error) &&
-            machine_describe(report, bench.options, error) && run_all(&bench, options, error);
+    ok = ok && check_counts(&bench, options, error) &&
+         machine_describe(report, bench.options, error) && run_all(&bench, options, error);
     setup_free(&setup);
-    if (sound && !json) {
+    if (ok && !json) {
         table_print_foot(stdout, report);
     }
-    return sound && write_outs(options, report, 1, error) &&
+    return ok && write_outs(options, report, 1, error) &&
            (!json || report_write_json(stdout, report, error));
 }
 
@@ -209,7 +209,7 @@ static bool bench_command(const Options *options, ShoalError *error) {
     if (options_has(options, OPTION_SCENE)) {
         return print_scene(options, error);
     }
-    Report *reports = allocate(MOST_COMPARED, sizeof *reports, error);
+    Report *reports = allocate(MAX_COMPARED, sizeof *reports, error);
     bool done = reports && check_outs(options, error) &&
                 (options_has(options, OPTION_COMPARE) ? compare : measure)(options, reports, error);
     free(reports);
@@ -226,7 +226,7 @@ const Command BENCH_COMMAND = {
         "`live` gives the figure to compare cards by: the most fish stepped and drawn 60 times a "
         "second.\n"
         "With none named it runs live, uniform, schooled, clump, reef and draw, in a few minutes.",
-    .most_operands = MAX_OPERANDS,
+    .max_operands = MAX_OPERANDS,
     .helps =
         {
             [OPTION_COUNTS] = "counts of fish, such as 1e4,1e6,max; by default, all that are quick",

@@ -11,14 +11,14 @@ typedef struct {
     void *own;
     void (*follow)(void *own);                                  // after each step
     uint8_t *(*draw)(void *own, double lag, ShoalError *error); // for free()
-} Artist;
+} FrameDrawer;
 
 // Start from a zeroed one.
 typedef struct {
     const Options *options;
     Setup setup;
     Recorder recorder;
-    Artist artist; // all NULL for none
+    FrameDrawer drawer; // all NULL for none
     uint32_t first_step;
     uint32_t steps; // to take in all
     uint32_t taken;
@@ -28,20 +28,20 @@ typedef struct {
     int64_t stats_at; // the steps taken when statistics were last written, or -1
     State before, between;
     Progress progress;
-} Shoot;
+} Exporter;
 
 // Reads the input and opens the files. The caller then gives `setup` its world.
-bool shoot_prepare(Shoot *shoot, const Command *command, const Options *options, bool draws,
-                   ShoalError *error);
+bool exporter_prepare(Exporter *exporter, const Command *command, const Options *options,
+                      bool draws, ShoalError *error);
 
 // The steps that come before the first frame.
-bool shoot_lead_in(Shoot *shoot, ShoalError *error);
+bool exporter_lead_in(Exporter *exporter, ShoalError *error);
 
 // All that is left, and commits the files. After Ctrl-C it ends early, with valid files.
-bool shoot_all(Shoot *shoot, ShoalError *error);
+bool exporter_all(Exporter *exporter, ShoalError *error);
 
 // Fails if it ended early.
-bool shoot_check_whole(const Shoot *shoot, ShoalError *error);
-void shoot_free(Shoot *shoot);
+bool exporter_check_whole(const Exporter *exporter, ShoalError *error);
+void exporter_free(Exporter *exporter);
 
 #endif

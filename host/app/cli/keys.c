@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    char standard[64], range[160];
+    char default_value[64], range[160];
 } Terms;
 
 static Terms terms_of(const Key *key) {
@@ -15,8 +15,8 @@ static Terms terms_of(const Key *key) {
     Terms terms;
     char range[128];
     value_describe_range(key, range, sizeof range);
-    snprintf(terms.standard, sizeof terms.standard, "%s%s", key->standard ? key->standard : "-",
-             MARKS[key->scaling]);
+    snprintf(terms.default_value, sizeof terms.default_value, "%s%s",
+             key->default_value ? key->default_value : "-", MARKS[key->scaling]);
     snprintf(terms.range, sizeof terms.range, "%s%s", key->type == KEY_VECTOR ? "three, each " : "",
              range);
     return terms;
@@ -25,7 +25,7 @@ static Terms terms_of(const Key *key) {
 static void print_line(const Key *key) {
     Terms terms = terms_of(key);
     printf("%c %-19s %-6s %-14s %s\n      %s\n", key->timed ? '@' : ' ', key->name,
-           *key->unit ? key->unit : "-", terms.standard, terms.range, key->help);
+           *key->unit ? key->unit : "-", terms.default_value, terms.range, key->help);
 }
 
 static void print_row(const Key *key) {
@@ -34,7 +34,7 @@ static void print_row(const Key *key) {
         *bar = '/';
     }
     printf("| `%s`%s | %s | `%s` | %s | %s |\n", key->name, key->timed ? " @" : "", key->unit,
-           terms.standard, terms.range, key->help);
+           terms.default_value, terms.range, key->help);
 }
 
 static bool keys_command(const Options *options, ShoalError *error) {

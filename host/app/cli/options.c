@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SIDE = 16384 };
+enum { MAX_SIDE = 16384 };
 
 typedef struct {
     const char *value; // its name in the help; NULL for a flag
@@ -34,7 +34,7 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_EVERY] = {"K", WHOLE("--every", every, 1, UINT32_MAX)},
     [OPTION_FRAMES] = {"A:B", TEXT("--frames")},
     [OPTION_SAMPLE] = {"N", WHOLE("--sample", sample, 1, MAX_FISH)},
-    [OPTION_COUNTS] = {"N,N,...", WHOLE("--counts", counts, LEAST_BENCH_FISH, MAX_FISH)},
+    [OPTION_COUNTS] = {"N,N,...", WHOLE("--counts", counts, MIN_BENCH_FISH, MAX_FISH)},
     [OPTION_GROUP_SIZES] = {"N,N,...", WHOLE("--group-sizes", group_sizes, 1, 1024)},
     [OPTION_SECONDS] = {"S",
                         {.name = "--seconds",
@@ -55,7 +55,7 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_SIMD] = {"NAME", CHOICE("--simd", simd, SIMD_NAMES)},
     [OPTION_SEARCH] = {"NAME", CHOICE("--search", search, SEARCH_NAMES)},
     [OPTION_DEVICE] = {"D", TEXT("--device")},
-    [OPTION_THREADS] = {"N", WHOLE("--threads", threads, 1, MOST_THREADS)},
+    [OPTION_THREADS] = {"N", WHOLE("--threads", threads, 1, MAX_THREADS)},
     [OPTION_GROUP_SIZE] = {"N", WHOLE("--group-size", group_size, 1, 1024)},
     [OPTION_JSON] = {NULL, TEXT("--json")},
     [OPTION_MARKDOWN] = {NULL, TEXT("--markdown")},
@@ -91,10 +91,10 @@ static bool parse_size(Options *options, const char *text, Place place, ShoalErr
     char *end = NULL;
     long width = strtol(text, &end, 10);
     long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || width < 1 || height < 1 || width > MOST_SIDE || height > MOST_SIDE) {
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE) {
         return REJECT(error, place,
                       "--size cannot be '%s'; it takes WxH, such as 1920x1080, up to %d a side",
-                      text, MOST_SIDE);
+                      text, MAX_SIDE);
     }
     options->width = (int)width;
     options->height = (int)height;
@@ -133,9 +133,9 @@ static bool parse_numbers(Numbers *numbers, Option option, const char *text, Pla
     for (const char *at = text; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL) {
         char word[64];
         snprintf(word, sizeof word, "%.*s", (int)strcspn(at, ","), at);
-        if (numbers->count == MOST_LISTED_NUMBERS) {
+        if (numbers->count == MAX_LISTED_NUMBERS) {
             return REJECT(error, place, "%s takes at most %d numbers",
-                          OPTION_TYPES[option].key.name, MOST_LISTED_NUMBERS);
+                          OPTION_TYPES[option].key.name, MAX_LISTED_NUMBERS);
         }
         uint32_t *number = &numbers->of[numbers->count++];
         if ((option != OPTION_COUNTS || !text_same(word, "max")) &&
@@ -238,7 +238,7 @@ bool options_parse(Options *options, const Command *command, int first, int argc
             if (!parse_option(options, command, &i, argc, argv, error)) {
                 return false;
             }
-        } else if (options->operand_count < command->most_operands) {
+        } else if (options->operand_count < command->max_operands) {
             options->operand_places[options->operand_count] = argument_place(i);
             options->operands[options->operand_count++] = argv[i];
         } else {

@@ -65,7 +65,7 @@ typedef struct {
     const char *usage;   // what follows the name
     const char *summary; // one line
     const char *details;
-    size_t most_operands;
+    size_t max_operands;
     const char *helps[OPTION_KINDS]; // NULL for an option that it does not take
     bool (*run)(const Options *options, ShoalError *error);
 } Command;

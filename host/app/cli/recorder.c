@@ -12,7 +12,7 @@ static bool is_numbered(const char *pattern) {
     return path_with_number(pattern, 0, path);
 }
 
-static bool check_format(const Options *options, size_t index, bool draws, uint64_t takes,
+static bool check_format(const Options *options, size_t index, bool draws, uint64_t snapshots,
                          ShoalError *error) {
     const char *path = options->outs[index];
     Place place = options->out_places[index];
@@ -24,7 +24,7 @@ static bool check_format(const Options *options, size_t index, bool draws, uint6
             draws ? "render` writes .png, .mp4, " : "run` writes ", path,
             format ? "; `shoal render` makes pictures" : "");
     }
-    if (format->holds == HOLDS_ONE && takes > 1 && !is_numbered(path)) {
+    if (format->holds == HOLDS_ONE && snapshots > 1 && !is_numbered(path)) {
         return REJECT(error, place, "each %s needs a file of its own; write frame%%04d%s, not '%s'",
                       options_has(options, OPTION_FRAMES) ? "frame" : "step", format->extension,
                       path);
@@ -77,34 +77,34 @@ static bool stays_open(const char *pattern) {
 }
 
 bool recorder_open(Recorder *recorder, const Options *options, const Scene *scene, bool draws,
-                   uint32_t number, uint64_t takes, ShoalError *error) {
+                   uint32_t number, uint64_t snapshots, ShoalError *error) {
     double rate =
         options_has(options, OPTION_FRAMES) ? scene->world.frame_rate : 1 / scene->world.time_step;
     recorder->options = options;
-    recorder->reel = (Reel){scene, rate, options->width, options->height};
-    bool sound = check_stats(options, error) && check_paths(options, error);
-    for (size_t i = 0; sound && i < options->out_count; i++) {
-        sound = check_format(options, i, draws, takes, error);
+    recorder->frame_format = (FrameFormat){scene, rate, options->width, options->height};
+    bool ok = check_stats(options, error) && check_paths(options, error);
+    for (size_t i = 0; ok && i < options->out_count; i++) {
+        ok = check_format(options, i, draws, snapshots, error);
     }
-    for (size_t i = 0; sound && i < options->out_count; i++) {
+    for (size_t i = 0; ok && i < options->out_count; i++) {
         char path[OS_PATH_SIZE];
         path_with_number(options->outs[i], number, path);
         recorder->needs |= format_of(path)->needs;
-        sound = stays_open(options->outs[i])
-                    ? sink_open(&recorder->sinks[i], path, recorder->reel, error)
-                    : output_try(path, error);
+        ok = stays_open(options->outs[i])
+                 ? sink_open(&recorder->sinks[i], path, recorder->frame_format, error)
+                 : output_try(path, error);
     }
-    if (sound && options->stats) {
-        sound = output_open(&recorder->stats, options->stats, error);
+    if (ok && options->stats) {
+        ok = output_open(&recorder->stats, options->stats, error);
     }
     if (recorder->stats.file) {
         stats_csv_write_header(recorder->stats.file);
     }
-    return sound;
+    return ok;
 }
 
 static bool find_jumps(Recorder *recorder, const State *state, ShoalError *error) {
-    const Scene *scene = recorder->reel.scene;
+    const Scene *scene = recorder->frame_format.scene;
     Tank tank = tank_of(scene);
     for (uint32_t i = 0; i < recorder->earlier.count; i++) {
         recorder->jumped[i] = fish_jumped(scene, tank, &recorder->earlier.fish[i], &state->fish[i]);
@@ -114,15 +114,16 @@ static bool find_jumps(Recorder *recorder, const State *state, ShoalError *error
     return recorder->jumped && state_copy(&recorder->earlier, state, error);
 }
 
-static bool write_one(Recorder *recorder, size_t index, const Take *take, ShoalError *error) {
+static bool write_one(Recorder *recorder, size_t index, const Snapshot *snapshot,
+                      ShoalError *error) {
     Sink *sink = &recorder->sinks[index];
     if (sink->format) {
-        return sink_add(sink, take, error);
+        return sink_add(sink, snapshot, error);
     }
     char path[OS_PATH_SIZE];
-    path_with_number(recorder->options->outs[index], take->number, path);
-    return sink_open(sink, path, recorder->reel, error) && sink_add(sink, take, error) &&
-           sink_commit(sink, error);
+    path_with_number(recorder->options->outs[index], snapshot->number, path);
+    return sink_open(sink, path, recorder->frame_format, error) &&
+           sink_add(sink, snapshot, error) && sink_commit(sink, error);
 }
 
 static bool waits(const Options *options, size_t index) {
@@ -131,32 +132,33 @@ static bool waits(const Options *options, size_t index) {
            !is_numbered(pattern);
 }
 
-bool recorder_take(Recorder *recorder, Take take, ShoalError *error) {
-    bool sound = !(recorder->needs & NEEDS_JUMPS) || find_jumps(recorder, take.state, error);
-    take.jumped = recorder->jumped;
-    for (size_t i = 0; sound && i < recorder->options->out_count; i++) {
-        sound = waits(recorder->options, i) || write_one(recorder, i, &take, error);
+bool recorder_take(Recorder *recorder, Snapshot snapshot, ShoalError *error) {
+    bool ok = !(recorder->needs & NEEDS_JUMPS) || find_jumps(recorder, snapshot.state, error);
+    snapshot.jumped = recorder->jumped;
+    for (size_t i = 0; ok && i < recorder->options->out_count; i++) {
+        ok = waits(recorder->options, i) || write_one(recorder, i, &snapshot, error);
     }
-    return sound;
+    return ok;
 }
 
 bool recorder_save(Recorder *recorder, const Checkpoint *checkpoint, ShoalError *error) {
-    bool sound = true;
-    for (size_t i = 0; sound && i < recorder->options->out_count; i++) {
-        sound = !waits(recorder->options, i) ||
-                write_one(recorder, i, &(Take){.checkpoint = checkpoint}, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < recorder->options->out_count; i++) {
+        ok = !waits(recorder->options, i) ||
+             write_one(recorder, i, &(Snapshot){.checkpoint = checkpoint}, error);
     }
-    return sound;
+    return ok;
 }
 
 bool recorder_stats(Recorder *recorder, const State *state, double time, ShoalError *error) {
-    return stats_csv_write(recorder->stats.file, recorder->reel.scene, state, time, error) &&
+    return stats_csv_write(recorder->stats.file, recorder->frame_format.scene, state, time,
+                           error) &&
            output_check(&recorder->stats, error);
 }
 
 bool recorder_commit(Recorder *recorder, ShoalError *error) {
     for (Sink *sink = recorder->sinks; sink < recorder->sinks + MAX_OUTS; sink++) {
-        if (sink->format && sink->takes > 0 && !sink_commit(sink, error)) {
+        if (sink->format && sink->snapshots > 0 && !sink_commit(sink, error)) {
             return false;
         }
     }

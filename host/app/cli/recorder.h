@@ -8,7 +8,7 @@
 // Start from a zeroed one.
 typedef struct {
     const Options *options;
-    Reel reel;
+    FrameFormat frame_format;
     unsigned needs;       // of all formats
     Sink sinks[MAX_OUTS]; // one that holds a single take is open only while it is written
     Output stats;
@@ -17,12 +17,12 @@ typedef struct {
 } Recorder;
 
 // Opens every file, so that one that cannot be written is found before the run and not after.
-// `number` is the first take's, and `takes` their count.
+// `number` is the first take's, and `snapshots` their count.
 bool recorder_open(Recorder *recorder, const Options *options, const Scene *scene, bool draws,
-                   uint32_t number, uint64_t takes, ShoalError *error);
+                   uint32_t number, uint64_t snapshots, ShoalError *error);
 
 // Fills in the jumps. Among a film's frames, a checkpoint with no number waits for recorder_save.
-bool recorder_take(Recorder *recorder, Take take, ShoalError *error);
+bool recorder_take(Recorder *recorder, Snapshot snapshot, ShoalError *error);
 bool recorder_save(Recorder *recorder, const Checkpoint *checkpoint, ShoalError *error);
 bool recorder_stats(Recorder *recorder, const State *state, double time, ShoalError *error);
 

@@ -6,7 +6,7 @@ const Command RENDER_COMMAND = {
     .summary = "make a picture, numbered frames or a film with no window",
     .details = "Draws with no window or display. The scene's [camera] says from where.\nSome "
                "frames drawn alone are the very pixels that the whole film has.",
-    .most_operands = 1,
+    .max_operands = 1,
     .helps =
         {
             [OPTION_SET] = HELP_SET,

@@ -16,93 +16,93 @@ typedef struct {
     int supersample;
     uint32_t frames;
     double seconds; // a frame: the mean of all but the first, which compiles its shaders
-} Easel;
+} RenderJob;
 
 static void follow(void *own) {
-    renderer_follow(((Easel *)own)->renderer);
+    renderer_follow(((RenderJob *)own)->renderer);
 }
 
 static uint8_t *draw(void *own, double lag, ShoalError *error) {
-    Easel *easel = own;
+    RenderJob *job = own;
     double start = os_seconds();
-    bool drawn = renderer_draw(easel->renderer, &easel->canvas, (Frame){.lag = lag}, error);
+    bool drawn = renderer_draw(job->renderer, &job->canvas, (Frame){.lag = lag}, error);
     glFinish();
-    easel->seconds += (os_seconds() - start - easel->seconds) / (easel->frames ? easel->frames : 1);
-    easel->frames++;
-    uint8_t *pixels = drawn ? canvas_read(&easel->canvas, easel->device, error) : NULL;
-    if (pixels && easel->supersample > 1) {
-        shrink_picture(pixels, easel->canvas.width, easel->canvas.height, easel->supersample);
+    job->seconds += (os_seconds() - start - job->seconds) / (job->frames ? job->frames : 1);
+    job->frames++;
+    uint8_t *pixels = drawn ? canvas_read(&job->canvas, job->device, error) : NULL;
+    if (pixels && job->supersample > 1) {
+        shrink_picture(pixels, job->canvas.width, job->canvas.height, job->supersample);
     }
     return pixels;
 }
 
 // Drawing needs a gpu world, so another backend takes its steps first and hands its fish over.
-static bool create_world(Shoot *shoot, ShoalError *error) {
-    Setup *setup = &shoot->setup;
-    const Options *options = shoot->options;
+static bool create_world(Exporter *exporter, ShoalError *error) {
+    Setup *setup = &exporter->setup;
+    const Options *options = exporter->options;
     if (!setup_world(setup, options, options->backend, error)) {
         return false;
     }
     ShoalWorld *world = setup->world;
     return options->backend == BACKEND_GPU ||
-           (shoot_lead_in(shoot, error) && handle_state(world, error) &&
+           (exporter_lead_in(exporter, error) && handle_state(world, error) &&
             handle_rebuild(world, world->now.scene, &world->now.state,
                            setup_world_options(options, BACKEND_GPU, setup->device), error));
 }
 
-static bool create_canvas(Easel *easel, const Shoot *shoot, ShoalError *error) {
-    const Options *options = shoot->options;
-    easel->device = shoot->setup.device;
-    easel->supersample = (int)options->supersample;
-    CanvasPlan plan = {options->width * easel->supersample, options->height * easel->supersample,
+static bool create_canvas(RenderJob *job, const Exporter *exporter, ShoalError *error) {
+    const Options *options = exporter->options;
+    job->device = exporter->setup.device;
+    job->supersample = (int)options->supersample;
+    CanvasPlan plan = {options->width * job->supersample, options->height * job->supersample,
                        .color_format = GL_RGBA8};
-    return canvas_create(&easel->canvas, easel->device, plan, error);
+    return canvas_create(&job->canvas, job->device, plan, error);
 }
 
-static bool create_renderer(Easel *easel, Shoot *shoot, ShoalError *error) {
-    ShoalWorld *world = shoot->setup.world;
-    easel->renderer = renderer_create(world->world, easel->device, QUALITY_HIGH, error);
+static bool create_renderer(RenderJob *job, Exporter *exporter, ShoalError *error) {
+    ShoalWorld *world = exporter->setup.world;
+    job->renderer = renderer_create(world->world, job->device, QUALITY_HIGH, error);
     world->tunes_while_stepping = true;
-    shoot->artist = (Artist){easel, follow, draw};
-    return easel->renderer != NULL;
+    exporter->drawer = (FrameDrawer){job, follow, draw};
+    return job->renderer != NULL;
 }
 
-static void print_summary(const Shoot *shoot, const Easel *easel) {
-    uint64_t counts[MESH_TIERS + 1] = {0};
-    if (easel->frames > 0) {
-        renderer_census(easel->renderer, counts);
+static void print_summary(const Exporter *exporter, const RenderJob *job) {
+    uint64_t counts[MESH_LODS + 1] = {0};
+    if (job->frames > 0) {
+        renderer_count_drawn(job->renderer, counts);
     }
     printf("{\"fish\": %u, \"steps\": %u, \"frames\": %u, ",
-           shoot->setup.world->world->model.fish_count, shoot->taken, easel->frames);
-    json_print_text("device", easel->device->name);
-    printf(", \"search\": \"%s\"", shoal_search(shoot->setup.world));
+           exporter->setup.world->world->model.fish_count, exporter->taken, job->frames);
+    json_print_text("device", job->device->name);
+    printf(", \"search\": \"%s\"", shoal_search(exporter->setup.world));
     printf(", \"ms_per_step\": %.4g, \"ms_per_frame\": %.4g, \"splats\": %" PRIu64
            ", \"meshes\": [",
-           shoot->taken ? 1000 * shoot->seconds / shoot->taken : 0, 1000 * easel->seconds,
-           counts[TIER_SPLAT]);
-    for (int tier = 0; tier < MESH_TIERS; tier++) {
-        printf("%" PRIu64 "%s", counts[tier], tier + 1 < MESH_TIERS ? ", " : "]}\n");
+           exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0, 1000 * job->seconds,
+           counts[LOD_SPLAT]);
+    for (int lod = 0; lod < MESH_LODS; lod++) {
+        printf("%" PRIu64 "%s", counts[lod], lod + 1 < MESH_LODS ? ", " : "]}\n");
     }
 }
 
 bool render_command(const Options *options, ShoalError *error) {
-    Shoot shoot;
-    Easel easel = {0};
+    Exporter exporter;
+    RenderJob job = {0};
     bool done =
-        shoot_prepare(&shoot, &RENDER_COMMAND, options, true, error) &&
+        exporter_prepare(&exporter, &RENDER_COMMAND, options, true, error) &&
         (options->out_count > 0 ||
          REJECT(error, argument_place(1), "say where the picture goes, as in --out school.png")) &&
-        setup_device(&shoot.setup, options, setup_wants_strict(), error) &&
-        create_canvas(&easel, &shoot, error) && create_world(&shoot, error) &&
-        create_renderer(&easel, &shoot, error) && shoot_all(&shoot, error);
+        setup_device(&exporter.setup, options, setup_wants_strict(), error) &&
+        create_canvas(&job, &exporter, error) && create_world(&exporter, error) &&
+        create_renderer(&job, &exporter, error) && exporter_all(&exporter, error);
     if (done && options_has(options, OPTION_JSON)) {
-        print_summary(&shoot, &easel);
+        print_summary(&exporter, &job);
     }
-    done = done && shoot_check_whole(&shoot, error);
-    if (easel.device) {
-        canvas_destroy(&easel.canvas);
-        renderer_destroy(easel.renderer);
+    done = done && exporter_check_whole(&exporter, error);
+    if (job.device) {
+        canvas_destroy(&job.canvas);
+        renderer_destroy(job.renderer);
     }
-    shoot_free(&shoot);
+    exporter_free(&exporter);
     return done;
 }

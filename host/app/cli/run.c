@@ -22,25 +22,25 @@ static bool create_world(Setup *setup, const Options *options, ShoalError *error
 }
 
 // Before the steps, so that their time is one search's.
-static void tune(Shoot *shoot) {
+static void tune(Exporter *exporter) {
     os_catch_interrupt();
-    while (shoot->steps >= MIN_STEPS_TO_TUNE && !os_was_interrupted() &&
-           world_tune(shoot->setup.world->world, TUNE_NOW)) {
+    while (exporter->steps >= MIN_STEPS_TO_TUNE && !os_was_interrupted() &&
+           world_tune(exporter->setup.world->world, TUNE_NOW)) {
     }
 }
 
-static bool print_summary(const Shoot *shoot, bool json, ShoalError *error) {
-    ShoalWorld *world = shoot->setup.world;
+static bool print_summary(const Exporter *exporter, bool json, ShoalError *error) {
+    ShoalWorld *world = exporter->setup.world;
     ShoalSummary summary;
     if (!shoal_summarize(world, &summary, error)) {
         return false;
     }
     const char *backend = BACKEND_NAMES[world->options.backend];
-    const GlDevice *device = shoot->setup.device;
-    double milliseconds = shoot->taken ? 1000 * shoot->seconds / shoot->taken : 0;
+    const GlDevice *device = exporter->setup.device;
+    double milliseconds = exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0;
     if (json) {
         printf("{\"fish\": %u, \"steps\": %u, \"step\": %u, \"backend\": \"%s\", ", summary.fish,
-               shoot->taken, shoal_step_number(world), backend);
+               exporter->taken, shoal_step_number(world), backend);
         json_print_text("device", device ? device->name : "cpu");
         if (shoal_search(world)) {
             printf(", \"search\": \"%s\", \"group_size\": %u", shoal_search(world),
@@ -57,7 +57,7 @@ static bool print_summary(const Shoot *shoot, bool json, ShoalError *error) {
                summary.present, summary.catches, summary.hard_stops, SHOAL_MODEL_VERSION);
     } else {
         fprintf(stderr, "%u fish, %u steps at %.3g ms each on %s; checksum %016" PRIx64 "\n",
-                summary.fish, shoot->taken, milliseconds, device ? device->name : backend,
+                summary.fish, exporter->taken, milliseconds, device ? device->name : backend,
                 summary.checksum);
     }
     if (summary.crowded) {
@@ -70,19 +70,19 @@ static bool print_summary(const Shoot *shoot, bool json, ShoalError *error) {
 }
 
 static bool run_command(const Options *options, ShoalError *error) {
-    Shoot shoot;
-    bool done = shoot_prepare(&shoot, &RUN_COMMAND, options, false, error) &&
+    Exporter exporter;
+    bool done = exporter_prepare(&exporter, &RUN_COMMAND, options, false, error) &&
                 (options_has(options, OPTION_STEPS) || options_has(options, OPTION_FRAMES) ||
                  REJECT(error, argument_place(1),
                         "say how long to run, as in --steps 600 or --frames 1:240")) &&
-                create_world(&shoot.setup, options, error);
+                create_world(&exporter.setup, options, error);
     if (done) {
-        tune(&shoot);
-        done = shoot_all(&shoot, error) &&
-               print_summary(&shoot, options_has(options, OPTION_JSON), error) &&
-               shoot_check_whole(&shoot, error);
+        tune(&exporter);
+        done = exporter_all(&exporter, error) &&
+               print_summary(&exporter, options_has(options, OPTION_JSON), error) &&
+               exporter_check_whole(&exporter, error);
     }
-    shoot_free(&shoot);
+    exporter_free(&exporter);
     return done;
 }
 
@@ -92,7 +92,7 @@ const Command RUN_COMMAND = {
     .summary = "simulate with no window, and export the fish",
     .details =
         "Simulates with no window, and reports the time a step and a checksum of the last state.",
-    .most_operands = 1,
+    .max_operands = 1,
     .helps =
         {
             [OPTION_SET] = HELP_SET,

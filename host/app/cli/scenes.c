@@ -32,6 +32,6 @@ const Command SCENES_COMMAND = {
     .summary = "list the built-in scenes, or print one",
     .details =
         "Lists the built-in scenes, or prints one to copy and edit: shoal scenes school > mine.ini",
-    .most_operands = 1,
+    .max_operands = 1,
     .run = scenes_command,
 };

@@ -12,19 +12,19 @@
 enum {
     DEFAULT_STEPS = 20,
     SEARCH_STEPS = 3,
-    MOST_SOFTWARE_FISH = 32768,
-    MOST_INTERPRETED_FISH = 128
+    MAX_SOFTWARE_FISH = 32768,
+    MAX_INTERPRETED_FISH = 128
 };
 
 // How many fish of a built-in scene this machine checks in seconds.
 static uint32_t affordable_count(const GlDevice *device) {
     if (device && gl_device_is_named(device, "softpipe")) {
-        return MOST_INTERPRETED_FISH;
+        return MAX_INTERPRETED_FISH;
     }
     if (device && device->kind != DEVICE_SOFTWARE) {
         return MAX_FISH;
     }
-    return MOST_SOFTWARE_FISH;
+    return MAX_SOFTWARE_FISH;
 }
 
 // Fewer fish, and unless scenery or paths are laid out in it, less room: so each keeps as many
@@ -32,7 +32,7 @@ static uint32_t affordable_count(const GlDevice *device) {
 static void shrink_scene(Scene *scene, uint32_t most) {
     double share = most / (double)scene_fish_count(scene);
     bool bare =
-        scene->obstacle_count + scene->goal_count + scene->home_count + scene->knot_count == 0;
+        scene->obstacle_count + scene->goal_count + scene->home_count + scene->keyframe_count == 0;
     double scale = bare ? cbrt(share) : 1;
     for (int axis = 0; axis < 3; axis++) {
         scene->world.size[axis] *= scale;
@@ -156,7 +156,7 @@ const Command VERIFY_COMMAND = {
         "With no scene, checks every built-in one, with fewer fish where the device is slow.\n"
         "Also says whether gpu and cpu agree bit for bit, with each of the gpu's searches.\n"
         "The exit status is 1 for a mismatch.",
-    .most_operands = 1,
+    .max_operands = 1,
     .helps =
         {
             [OPTION_SET] = HELP_SET,

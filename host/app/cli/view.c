@@ -8,7 +8,7 @@ const Command VIEW_COMMAND = {
     .summary = "watch a scene in a window, and play with it",
     .details =
         "Opens a scene in the playground; `" DEFAULT_SCENE "` by default.\n\n" VIEWER_CONTROLS,
-    .most_operands = 1,
+    .max_operands = 1,
     .helps =
         {
             [OPTION_SET] = HELP_SET,

@@ -25,8 +25,8 @@ bool view_command(const Options *options, ShoalError *error) {
     bool done = window && check_device(options, window_device(window), error) &&
                 origin_check_room(&setup.start, window_device(window), error);
     if (done) {
-        Opening opening = {setup.start.scene,  setup.start.state,       options->steps,
-                           options->overrides, options->override_count, options->search};
+        ViewerOptions opening = {setup.start.scene,  setup.start.state,       options->steps,
+                                 options->overrides, options->override_count, options->search};
         window_device(window)->cache_folder = setup_cache_folder();
         setup = (Setup){0};
         done = viewer_run(window, opening, error);

@@ -46,8 +46,8 @@ void play_select(Playground *play, uint32_t id) {
 }
 
 void play_let_go(Playground *play) {
-    if (play->has_selected && play->pilot.mode == CAMERA_CHASE) {
-        play->pilot = (Pilot){0};
+    if (play->has_selected && play->rig.mode == CAMERA_CHASE) {
+        play->rig = (CameraRig){0};
     }
     play->has_selected = false;
 }
@@ -56,10 +56,11 @@ void play_let_go(Playground *play) {
 static void take_over(Playground *play) {
     const Scene *scene = play->session.show.scene;
     play->pacer = (Pacer){.time_step = scene->world.time_step};
-    play->gauges.next_step = 0;
-    play->gauges.awaits_order = false;
-    play->gauges.crowded_before = 0;
-    play->gauges.species = play->gauges.species < scene->species_count ? play->gauges.species : 0;
+    play->monitor.next_step = 0;
+    play->monitor.awaits_order = false;
+    play->monitor.crowded_before = 0;
+    play->monitor.species =
+        play->monitor.species < scene->species_count ? play->monitor.species : 0;
     if (play->has_selected) {
         play_select(play, play->selected);
     }
@@ -91,7 +92,7 @@ void play_apply_edit(Playground *play) {
     if (play->edit.section) {
         // The panel shows the scene's camera, so that is the one to see when it is changed.
         if (play->edit.section->kind == SECTION_CAMERA) {
-            play->pilot = (Pilot){0};
+            play->rig = (CameraRig){0};
         }
         apply_edit(play);
     }
@@ -109,8 +110,8 @@ static void suggest_save_path(Playground *play) {
 void play_open(Playground *play, const char *name) {
     ShoalError error;
     if (!name || play_check(play, session_open(&play->session, name, &error), &error)) {
-        play->pilot = (Pilot){0};
-        play->gauges = (Gauges){0};
+        play->rig = (CameraRig){0};
+        play->monitor = (Monitor){0};
         play->has_selected = play->is_moving = false;
         memset(play->switched_off, 0, sizeof play->switched_off);
         suggest_save_path(play);
@@ -144,7 +145,7 @@ void play_watch_file(Playground *play) {
 
 // What the user has done to the camera becomes the scene's.
 static void keep_camera(Playground *play) {
-    const SceneCamera shown = play->pilot.shown;
+    const SceneCamera shown = play->rig.shown;
     const void *fields[] = {&shown.mode,     &shown.azimuth, &shown.elevation,
                             &shown.distance, &shown.zoom,    shown.position};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
@@ -160,7 +161,7 @@ static void keep_camera(Playground *play) {
             apply_edit(play);
         }
     }
-    play->pilot = (Pilot){0};
+    play->rig = (CameraRig){0};
 }
 
 void play_save(Playground *play) {
@@ -171,7 +172,7 @@ void play_save(Playground *play) {
                     play->save_path);
         return;
     }
-    if (pilot_has_steered(&play->pilot)) {
+    if (rig_has_steered(&play->rig)) {
         keep_camera(play);
     }
     ShoalError error;

@@ -11,7 +11,7 @@
 
 static const float DEGREES = 57.29578F;
 
-static void show_forces(const Insight *insight, const Species *species) {
+static void show_forces(const Inspection *inspection, const Species *species) {
     bool zones = species->rules.model == MODEL_COUZIN;
     bool watches = species_watches(species);
     const bool hidden[FORCE_KINDS] = {[FORCE_SEPARATION] = zones,
@@ -21,11 +21,11 @@ static void show_forces(const Insight *insight, const Species *species) {
                                       [FORCE_CRUISE] = zones,
                                       [FORCE_AVOID] = !watches,
                                       [FORCE_FLEE] = !watches,
-                                      [FORCE_HUNT] = species->temper.hunt == 0,
-                                      [FORCE_LURES] = species->tank.lure_count == 0};
+                                      [FORCE_HUNT] = species->predation.hunt == 0,
+                                      [FORCE_ATTRACTORS] = species->tank.attractor_count == 0};
     ui_text(UI_FAINT, "force of each rule, m/s^2");
     for (int rule = 0; rule < FORCE_KINDS; rule++) {
-        float size = polar(vector_part(insight->forces[rule])).size;
+        float size = polar(vector_part(inspection->forces[rule])).size;
         char text[48];
         snprintf(text, sizeof text, "%6.2f %s", (double)size, FORCE_NAMES[rule]);
         if (!hidden[rule]) {
@@ -35,58 +35,58 @@ static void show_forces(const Insight *insight, const Species *species) {
     }
 }
 
-static void show_pose(const Insight *insight) {
-    float3 heading = polar(insight->motion.velocity).direction;
-    float3 nose = rotate(insight->body.orientation, make3(0, 0, 1));
-    float3 up = rotate_back(insight->body.orientation, make3(0, 1, 0));
+static void show_pose(const Inspection *inspection) {
+    float3 heading = polar(inspection->motion.velocity).direction;
+    float3 nose = rotate(inspection->body.orientation, make3(0, 0, 1));
+    float3 up = rotate_back(inspection->body.orientation, make3(0, 1, 0));
     ui_text(UI_PLAIN, "climb %+4.0f deg   roll %+4.0f deg",
             (double)(DEGREES * asinf(clamp_float(heading.y, -1, 1))),
             (double)(DEGREES * atan2f(up.x, up.y)));
     ui_text(UI_PLAIN, "nose off course %3.0f deg",
             (double)(DEGREES * atan2f(polar(cross3(nose, heading)).size, dot3(nose, heading))));
-    ui_text(UI_PLAIN, "body turns %4.0f deg/s", (double)polar(insight->body.spin).size);
+    ui_text(UI_PLAIN, "body turns %4.0f deg/s", (double)polar(inspection->body.spin).size);
 }
 
-static void show_insight(const Playground *play, const Insight *insight) {
+static void show_inspection(const Playground *play, const Inspection *inspection) {
     const Show *show = &play->session.show;
-    const Species *species = &show->world->model.species[insight->species];
-    ui_text(UI_WARNING, "%s %u", show->scene->species[insight->species].section.name,
-            insight->motion.id);
-    ui_text(UI_PLAIN, "%.2f m/s, %u neighbors", (double)polar(insight->motion.velocity).size,
-            insight->neighbor_count);
-    if (insight->neighbor_count > 0) {
-        ui_text(UI_PLAIN, "the nearest at %.3g m", (double)insight->neighbors[0].w);
+    const Species *species = &show->world->model.species[inspection->species];
+    ui_text(UI_WARNING, "%s %u", show->scene->species[inspection->species].section.name,
+            inspection->motion.id);
+    ui_text(UI_PLAIN, "%.2f m/s, %u neighbors", (double)polar(inspection->motion.velocity).size,
+            inspection->neighbor_count);
+    if (inspection->neighbor_count > 0) {
+        ui_text(UI_PLAIN, "the nearest at %.3g m", (double)inspection->neighbors[0].w);
     } else {
         ui_text(UI_FAINT, "none in sight");
     }
-    show_pose(insight);
-    if (species->temper.hunt > 0) {
+    show_pose(inspection);
+    if (species->predation.hunt > 0) {
         const char *const states[] = {"resting", "stalking", "attacking"};
         ui_text(UI_PLAIN, "%s, %u catches",
-                states[1 + (insight->mind.clock > 0) - (insight->mind.clock < 0)],
-                insight->mind.catches);
+                states[1 + (inspection->behavior.clock > 0) - (inspection->behavior.clock < 0)],
+                inspection->behavior.catches);
     } else if (model_uses(&show->world->model, FEATURE_ALARM)) {
-        ui_bar(insight->mind.alarm, UI_ERROR, "alarm");
+        ui_bar(inspection->behavior.alarm, UI_ERROR, "alarm");
     }
     ui_rule();
     if (species->rules.model == MODEL_DRIVEN) {
         ui_text(UI_FAINT, "driven: it follows its path");
     } else {
-        show_forces(insight, species);
+        show_forces(inspection, species);
     }
 }
 
 static void show_selected(Playground *play, float left) {
-    const Insight *insight = renderer_insight(play->session.show.renderer, play->selected);
+    const Inspection *inspection = renderer_inspection(play->session.show.renderer, play->selected);
     ui_begin_box("selected", left, 1, 0, true);
-    if (insight) {
-        show_insight(play, insight);
+    if (inspection) {
+        show_inspection(play, inspection);
     } else {
         ui_text(UI_FAINT, "fish %u is not here", play->selected);
     }
-    bool follows = play->pilot.shown.mode == CAMERA_CHASE;
+    bool follows = play->rig.shown.mode == CAMERA_CHASE;
     if (ui_switch("Follow", &follows)) {
-        play->pilot = follows ? pilot_following() : (Pilot){0};
+        play->rig = follows ? rig_following() : (CameraRig){0};
     }
     ui_same_line();
     if (ui_button("Close")) {
@@ -98,21 +98,21 @@ static void show_selected(Playground *play, float left) {
 static void show_notices(const Playground *play, float left) {
     bool noticed = play->notice_is_error || play->notice_seconds > 0;
     bool slow = play->pacer.behind && !play->paused;
-    if (!noticed && !slow && !play->gauges.crowded && !play->video.format) {
+    if (!noticed && !slow && !play->monitor.crowded && !play->video.format) {
         return;
     }
     ui_begin_box("notices", left, 0, 1, false);
     if (noticed) {
         ui_text(play->notice_is_error ? UI_ERROR : UI_PLAIN, "%s", play->notice);
     }
-    if (play->gauges.crowded) {
+    if (play->monitor.crowded) {
         ui_text(UI_WARNING, "Crowded: some fish see only a sample of their neighbors");
     }
     if (play->video.format) {
         ui_text(UI_ERROR, "Recording %s. F9 stops.", play->video.output.path);
     } else if (slow) {
         ui_text(UI_WARNING,
-                play->gauges.waits ? "Waiting while you use the panel" : "Slower than real time");
+                play->monitor.waits ? "Waiting while you use the panel" : "Slower than real time");
     }
     ui_end();
 }

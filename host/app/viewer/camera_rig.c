@@ -4,9 +4,9 @@
 
 static const double DEGREES_PER_DRAG = 180;
 static const double ZOOM_PER_NOTCH = 1.12;
-static const double MOST_NOTCHES = 36;
+static const double MAX_NOTCHES = 36;
 static const double FOLLOWING_NOTCHES = -14;
-static const double MOST_ELEVATION = 88.9;
+static const double MAX_ELEVATION = 88.9;
 static const double RADII_A_SECOND = 0.8;  // of the school, in free flight
 static const double LONGEST_FLIGHT = 0.25; // s a frame
 
@@ -14,13 +14,13 @@ static double within(double value, double most) {
     return fmin(fmax(value, -most), most);
 }
 
-static bool flies(const Pilot *pilot) {
-    return pilot->has_mode && pilot->mode == CAMERA_FREE;
+static bool flies(const CameraRig *rig) {
+    return rig->has_mode && rig->mode == CAMERA_FREE;
 }
 
 // Takes off from where the camera is.
-static void take_off(Pilot *pilot, View view) {
-    *pilot = (Pilot){
+static void take_off(CameraRig *rig, View view) {
+    *rig = (CameraRig){
         .has_mode = true,
         .mode = CAMERA_FREE,
 
@@ -31,80 +31,79 @@ static void take_off(Pilot *pilot, View view) {
     };
 }
 
-static void fly(Pilot *pilot, const Input *input) {
-    double azimuth = pilot->azimuth * RADIANS_PER_DEGREE;
-    double elevation = pilot->elevation * RADIANS_PER_DEGREE;
+static void fly(CameraRig *rig, const Input *input) {
+    double azimuth = rig->azimuth * RADIANS_PER_DEGREE;
+    double elevation = rig->elevation * RADIANS_PER_DEGREE;
     const double right[3] = {cos(azimuth), 0, -sin(azimuth)};
     const double back[3] = {sin(azimuth) * cos(elevation), sin(elevation),
                             cos(azimuth) * cos(elevation)};
-    double stride = pilot->speed * pow(ZOOM_PER_NOTCH, pilot->zoom_notches) *
-                    fmin(input->seconds, LONGEST_FLIGHT);
+    double stride =
+        rig->speed * pow(ZOOM_PER_NOTCH, rig->zoom_notches) * fmin(input->seconds, LONGEST_FLIGHT);
     for (int axis = 0; axis < 3; axis++) {
-        pilot->position[axis] +=
+        rig->position[axis] +=
             stride * (input->fly[0] * right[axis] + (axis == 1 ? input->fly[1] : 0) -
                       input->fly[2] * back[axis]);
     }
 }
 
-static void next_camera(Pilot *pilot) {
+static void next_camera(CameraRig *rig) {
     static const CameraMode NEXT[] = {
         [CAMERA_ORBIT] = CAMERA_CHASE, [CAMERA_CHASE] = CAMERA_FISH, [CAMERA_FISH] = CAMERA_SIDE,
         [CAMERA_SIDE] = CAMERA_ORBIT,  [CAMERA_PATH] = CAMERA_ORBIT, [CAMERA_FREE] = CAMERA_ORBIT};
-    *pilot = (Pilot){.has_mode = true, .mode = NEXT[pilot->shown.mode]};
+    *rig = (CameraRig){.has_mode = true, .mode = NEXT[rig->shown.mode]};
 }
 
-void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer) {
+void rig_steer(CameraRig *rig, const Input *input, Renderer *renderer) {
     if (input_has(input, PRESS_HOME)) {
-        *pilot = (Pilot){0};
+        *rig = (CameraRig){0};
     } else if (input_has(input, PRESS_CAMERA)) {
-        next_camera(pilot);
+        next_camera(rig);
     }
     // A camera on a path cannot be turned, so a drag takes it off its path.
     bool dragged = input->orbit[0] != 0 || input->orbit[1] != 0;
     bool leaves = input->fly[0] || input->fly[1] || input->fly[2] ||
-                  (dragged && pilot->shown.mode == CAMERA_PATH);
+                  (dragged && rig->shown.mode == CAMERA_PATH);
     const View *view =
-        leaves && !flies(pilot) && pilot->shown.zoom > 0 ? renderer_poll_view(renderer) : NULL;
+        leaves && !flies(rig) && rig->shown.zoom > 0 ? renderer_poll_view(renderer) : NULL;
     if (view) {
-        take_off(pilot, *view);
+        take_off(rig, *view);
     }
-    double slope = tan(pilot->shown.field_of_view / 2 * RADIANS_PER_DEGREE);
-    pilot->azimuth -= (double)input->orbit[0] * DEGREES_PER_DRAG;
-    pilot->elevation += (double)input->orbit[1] * DEGREES_PER_DRAG;
-    pilot->pan[0] -= (float)(2 * slope) * input->pan[0];
-    pilot->pan[1] += (float)(2 * slope) * input->pan[1];
-    pilot->zoom_notches = within(pilot->zoom_notches + (double)input->scroll, MOST_NOTCHES);
-    if (flies(pilot)) {
-        fly(pilot, input);
+    double slope = tan(rig->shown.field_of_view / 2 * RADIANS_PER_DEGREE);
+    rig->azimuth -= (double)input->orbit[0] * DEGREES_PER_DRAG;
+    rig->elevation += (double)input->orbit[1] * DEGREES_PER_DRAG;
+    rig->pan[0] -= (float)(2 * slope) * input->pan[0];
+    rig->pan[1] += (float)(2 * slope) * input->pan[1];
+    rig->zoom_notches = within(rig->zoom_notches + (double)input->scroll, MAX_NOTCHES);
+    if (flies(rig)) {
+        fly(rig, input);
     }
 }
 
-Pilot pilot_following(void) {
-    return (Pilot){.has_mode = true, .mode = CAMERA_CHASE, .zoom_notches = FOLLOWING_NOTCHES};
+CameraRig rig_following(void) {
+    return (CameraRig){.has_mode = true, .mode = CAMERA_CHASE, .zoom_notches = FOLLOWING_NOTCHES};
 }
 
-bool pilot_has_steered(const Pilot *pilot) {
-    return pilot->has_mode || pilot->azimuth != 0 || pilot->elevation != 0 ||
-           pilot->zoom_notches != 0;
+bool rig_has_steered(const CameraRig *rig) {
+    return rig->has_mode || rig->azimuth != 0 || rig->elevation != 0 || rig->zoom_notches != 0;
 }
 
-void pilot_adjust(Pilot *pilot, Scene *shown) {
+void rig_adjust(CameraRig *rig, Scene *shown) {
     SceneCamera *camera = &shown->camera;
     // The scene's angles and zoom are for its own mode.
-    if (pilot->has_mode && (pilot->mode != camera->mode || flies(pilot))) {
-        camera->mode = pilot->mode;
+    if (rig->has_mode && (rig->mode != camera->mode || flies(rig))) {
+        camera->mode = rig->mode;
         camera->azimuth = camera->elevation = camera->distance = 0;
         camera->zoom = 1;
     }
-    if (fabs(camera->elevation + pilot->elevation) > MOST_ELEVATION) {
-        pilot->elevation =
-            within(camera->elevation + pilot->elevation, MOST_ELEVATION) - camera->elevation;
+    if (fabs(camera->elevation + rig->elevation) > MAX_ELEVATION) {
+        rig->elevation =
+            within(camera->elevation + rig->elevation, MAX_ELEVATION) - camera->elevation;
     }
-    camera->azimuth += pilot->azimuth;
-    camera->elevation += pilot->elevation;
-    camera->zoom *= pow(ZOOM_PER_NOTCH, pilot->zoom_notches);
-    for (int axis = 0; axis < 3 && flies(pilot); axis++) {
-        camera->position[axis] = pilot->position[axis];
+    camera->azimuth += rig->azimuth;
+    camera->elevation += rig->elevation;
+    camera->zoom *= pow(ZOOM_PER_NOTCH, rig->zoom_notches);
+    for (int axis = 0; axis < 3 && flies(rig); axis++) {
+        camera->position[axis] = rig->position[axis];
     }
-    pilot->shown = *camera;
+    rig->shown = *camera;
 }

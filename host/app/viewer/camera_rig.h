@@ -16,17 +16,17 @@ typedef struct {
     double position[3]; // in free flight
     double speed;       // m/s
     SceneCamera shown;  // in the last frame
-} Pilot;
+} CameraRig;
 
 // Entering free flight asks `renderer` where the camera was.
-void pilot_steer(Pilot *pilot, const Input *input, Renderer *renderer);
+void rig_steer(CameraRig *rig, const Input *input, Renderer *renderer);
 
 // Changes the camera of the scene as it is about to be drawn.
-void pilot_adjust(Pilot *pilot, Scene *shown);
+void rig_adjust(CameraRig *rig, Scene *shown);
 
 // From far enough off to see the fish's neighbors.
-Pilot pilot_following(void);
+CameraRig rig_following(void);
 
-bool pilot_has_steered(const Pilot *pilot);
+bool rig_has_steered(const CameraRig *rig);
 
 #endif

@@ -16,15 +16,15 @@ static bool open_sink(const Playground *play, Sink *sink, const char *extension,
                       ShoalError *error) {
     char path[64];
     choose_path(extension, path);
-    Reel reel = {NULL, play->session.show.scene->world.frame_rate, play->canvas.width,
-                 play->canvas.height};
-    return sink_open(sink, path, reel, error);
+    FrameFormat frame_format = {NULL, play->session.show.scene->world.frame_rate,
+                                play->canvas.width, play->canvas.height};
+    return sink_open(sink, path, frame_format, error);
 }
 
 // After a failure the sink is closed.
 static bool add_picture(Playground *play, Sink *sink, ShoalError *error) {
     uint8_t *pixels = canvas_read(&play->canvas, play->session.device, error);
-    bool added = pixels && sink_add(sink, &(Take){.pixels = pixels}, error);
+    bool added = pixels && sink_add(sink, &(Snapshot){.pixels = pixels}, error);
     free(pixels);
     if (!added) {
         sink_discard(sink);
@@ -53,8 +53,8 @@ void capture_toggle_video(Playground *play) {
 
 // A video cannot change its size, so it ends when the picture does.
 void capture_frame(Playground *play) {
-    if (play->canvas.width != play->video.reel.width ||
-        play->canvas.height != play->video.reel.height) {
+    if (play->canvas.width != play->video.frame_format.width ||
+        play->canvas.height != play->video.frame_format.height) {
         capture_toggle_video(play);
         return;
     }

@@ -12,8 +12,8 @@
 static const double HEADROOM = 5;  // times its default, that a slider reaches
 static const double LOG_SPAN = 20; // times, each way, for a logarithmic one
 static const double TANK_LENGTHS = 500;
-static const double MOST_DRAGGED_FISH = 2e6;
-static const double MOST_DRAGGED_NUMBER = 1000;
+static const double MAX_DRAGGED_FISH = 2e6;
+static const double MAX_DRAGGED_NUMBER = 1000;
 
 // A key of a section of the session's scene.
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 } Row;
 
 // How far from 0 an evenly divided slider reaches.
-static double reach_of(Row row, double standard, double side) {
+static double reach_of(Row row, double default_value, double side) {
     const Key *key = row.key;
     if (key->is_weight || key->most <= 1) {
         return HEADROOM;
@@ -35,7 +35,7 @@ static double reach_of(Row row, double standard, double side) {
         return key->least < 0 ? 180 : 360;
     }
     if (strcmp(key->unit, "m") != 0 || key->scaling != SCALES_NOT) {
-        return standard > 0 ? HEADROOM * standard : HEADROOM / 2;
+        return default_value > 0 ? HEADROOM * default_value : HEADROOM / 2;
     }
     // The tank's own slider must not move with the tank.
     return row.section->kind == SECTION_WORLD
@@ -48,18 +48,17 @@ static UiRange range_of(Row row) {
     const Key *key = row.key;
     const double *size = row.play->session.show.scene->world.size;
     double side = fmax(size[0], fmax(size[1], size[2]));
-    double standard = key_standard(row.section, key);
+    double default_value = key_default(row.section, key);
     UiRange range = {key->least, key->most, .logarithmic = true, .whole = key->type == KEY_INTEGER,
                      .unit = key->unit};
     if (range.whole) {
-        range.most =
-            fmin(key->most, key->most == MAX_FISH ? MOST_DRAGGED_FISH : MOST_DRAGGED_NUMBER);
+        range.most = fmin(key->most, key->most == MAX_FISH ? MAX_DRAGGED_FISH : MAX_DRAGGED_NUMBER);
     } else if (key->least > 0 && key->most > LOG_SPAN * LOG_SPAN * key->least) {
-        double middle = standard > 0 ? standard : (key->type == KEY_FACTORS ? 1 : side);
+        double middle = default_value > 0 ? default_value : (key->type == KEY_FACTORS ? 1 : side);
         range.least = fmax(key->least, middle / LOG_SPAN);
         range.most = fmin(key->most, middle * LOG_SPAN);
     } else {
-        double reach = reach_of(row, standard, side);
+        double reach = reach_of(row, default_value, side);
         range = (UiRange){fmax(key->least, -reach), fmin(key->most, reach), .unit = key->unit};
     }
     return range;
@@ -130,13 +129,12 @@ static void edit_value(Row row) {
 // Off is a weight of 0. On is what it was before, or else its default.
 static void switch_rule(Row row, bool on) {
     size_t slot = 0;
-    while (slot + 1 < MOST_SWITCHED_OFF && row.play->switched_off[slot].field &&
+    while (slot + 1 < MAX_SWITCHED_OFF && row.play->switched_off[slot].field &&
            row.play->switched_off[slot].field != row.offset) {
         slot++;
     }
     bool known = row.play->switched_off[slot].field == row.offset;
-    double weight =
-        known ? row.play->switched_off[slot].weight : key_standard(row.section, row.key);
+    double weight = known ? row.play->switched_off[slot].weight : key_default(row.section, row.key);
     if (!on) {
         row.play->switched_off[slot].field = row.offset;
         row.play->switched_off[slot].weight = *(const double *)row.value;

@@ -20,46 +20,46 @@ static void update_title(const Playground *play) {
     char title[512];
     snprintf(title, sizeof title, "Shoal: %.100s, %u fish, step %u%s, %s camera%s%s",
              play->session.source, world->model.fish_count, world->step,
-             play->paused ? ", paused" : pace, CAMERA_NAMES[play->pilot.shown.mode], selected,
+             play->paused ? ", paused" : pace, CAMERA_NAMES[play->rig.shown.mode], selected,
              play->video.format ? ", recording" : "");
     window_set_title(play->window, title);
 }
 
-static void add_point(Gauges *gauges, Order order) {
+static void add_point(Monitor *monitor, Order order) {
     // The first point fills the plot, which would else show a leap from 0.
-    for (uint32_t i = 0; i < (gauges->points ? 1 : PLOT_POINTS); i++) {
-        gauges->polarizations[(gauges->points + i) % PLOT_POINTS] = order.polarization;
-        gauges->millings[(gauges->points + i) % PLOT_POINTS] = order.milling;
+    for (uint32_t i = 0; i < (monitor->points ? 1 : PLOT_POINTS); i++) {
+        monitor->polarizations[(monitor->points + i) % PLOT_POINTS] = order.polarization;
+        monitor->millings[(monitor->points + i) % PLOT_POINTS] = order.milling;
     }
-    gauges->points++;
+    monitor->points++;
 }
 
 static void update_plots(Playground *play) {
-    Gauges *gauges = &play->gauges;
+    Monitor *monitor = &play->monitor;
     World *world = play->session.show.world;
     Order order;
-    if (gauges->awaits_order && gpu_collect_order(world, &order)) {
-        add_point(gauges, order);
-        gauges->awaits_order = false;
+    if (monitor->awaits_order && gpu_collect_order(world, &order)) {
+        add_point(monitor, order);
+        monitor->awaits_order = false;
     }
-    if (!gauges->awaits_order && world->step >= gauges->next_step) {
+    if (!monitor->awaits_order && world->step >= monitor->next_step) {
         ShoalError error;
-        gauges->awaits_order =
-            gpu_request_order(world, gauges->species, &error) || play_check(play, false, &error);
-        gauges->next_step = world->step + (uint32_t)ceil(PLOT_SECONDS / PLOT_POINTS /
-                                                         world->scene->world.time_step);
+        monitor->awaits_order =
+            gpu_request_order(world, monitor->species, &error) || play_check(play, false, &error);
+        monitor->next_step = world->step + (uint32_t)ceil(PLOT_SECONDS / PLOT_POINTS /
+                                                          world->scene->world.time_step);
     }
 }
 
 // Only the panel's figures come from the GPU, and those without a wait.
-void gauges_update(Playground *play, double seconds) {
-    Gauges *gauges = &play->gauges;
+void monitor_update(Playground *play, double seconds) {
+    Monitor *monitor = &play->monitor;
     World *world = play->session.show.world;
     if (!play->hides_panel) {
         update_plots(play);
     }
-    gauges->seconds += seconds;
-    if (gauges->seconds < RENEWAL_SECONDS) {
+    monitor->seconds += seconds;
+    if (monitor->seconds < RENEWAL_SECONDS) {
         return;
     }
     ShoalError error;
@@ -67,64 +67,65 @@ void gauges_update(Playground *play, double seconds) {
         (!play->hides_panel && !gpu_poll_totals(world->backend, &world->totals, &error))) {
         play->paused = !play_check(play, false, &error);
     }
-    gauges->crowded = world->totals.crowded > gauges->crowded_before;
-    gauges->crowded_before = world->totals.crowded;
-    gauges->frame_rate = gauges->frames / gauges->seconds;
-    gauges->seconds = 0;
-    gauges->frames = 0;
+    monitor->crowded = world->totals.crowded > monitor->crowded_before;
+    monitor->crowded_before = world->totals.crowded;
+    monitor->frame_rate = monitor->frames / monitor->seconds;
+    monitor->seconds = 0;
+    monitor->frames = 0;
     update_title(play);
 }
 
-static void show_plot(const Gauges *gauges, const char *name, const float *values, uint32_t color) {
+static void show_plot(const Monitor *monitor, const char *name, const float *values,
+                      uint32_t color) {
     char caption[48];
     snprintf(caption, sizeof caption, "%s %.2f", name,
-             (double)values[(gauges->points + PLOT_POINTS - 1) % PLOT_POINTS]);
-    ui_plot(caption, values, PLOT_POINTS, (int)(gauges->points % PLOT_POINTS), color);
+             (double)values[(monitor->points + PLOT_POINTS - 1) % PLOT_POINTS]);
+    ui_plot(caption, values, PLOT_POINTS, (int)(monitor->points % PLOT_POINTS), color);
 }
 
 static void show_profile(Playground *play) {
-    Gauges *gauges = &play->gauges;
+    Monitor *monitor = &play->monitor;
     const Tuning *tuning = &play->session.show.world->backend->tuning;
     ui_text(UI_FAINT, "search: %s, groups of %u%s", SEARCH_NAMES[tuning->search.kind],
             tuning->search.group_size,
             tuning->scene_kind || play->session.search != SEARCH_AUTO ? "" : "; tuning");
-    gauges->wants_profile |= ui_button("Measure again") || gauges->profile.count == 0;
+    monitor->wants_profile |= ui_button("Measure again") || monitor->profile.count == 0;
     ui_help("Times one step and one frame, and waits for each pass by itself");
     double longest = 1e-9;
-    for (size_t i = 0; i < gauges->profile.count; i++) {
-        longest = fmax(longest, gauges->profile.passes[i].seconds);
+    for (size_t i = 0; i < monitor->profile.count; i++) {
+        longest = fmax(longest, monitor->profile.passes[i].seconds);
     }
-    for (size_t i = 0; i < gauges->profile.count; i++) {
-        const char *label = gauges->profile.passes[i].label;
+    for (size_t i = 0; i < monitor->profile.count; i++) {
+        const char *label = monitor->profile.passes[i].label;
         char text[96];
-        snprintf(text, sizeof text, "%8.2f ms %.*s", 1000 * gauges->profile.passes[i].seconds,
+        snprintf(text, sizeof text, "%8.2f ms %.*s", 1000 * monitor->profile.passes[i].seconds,
                  (int)strcspn(label, "."), label);
-        ui_bar((float)(gauges->profile.passes[i].seconds / longest),
+        ui_bar((float)(monitor->profile.passes[i].seconds / longest),
                *label == 'r' ? 0x8cff9e : 0x7fe6ff, text);
     }
 }
 
-void gauges_show(Playground *play) {
-    Gauges *gauges = &play->gauges;
+void monitor_show(Playground *play) {
+    Monitor *monitor = &play->monitor;
     const Scene *scene = play->session.show.scene;
     const World *world = play->session.show.world;
     ui_text(UI_PLAIN, "%u fish, %.1f s, %.*f frames/s", world->model.fish_count,
-            world->step * scene->world.time_step, gauges->frame_rate < 10, gauges->frame_rate);
+            world->step * scene->world.time_step, monitor->frame_rate < 10, monitor->frame_rate);
     ui_text(UI_FAINT, "%s", play->session.device->name);
-    show_plot(gauges, "polarization", gauges->polarizations, 0x8cff9e);
+    show_plot(monitor, "polarization", monitor->polarizations, 0x8cff9e);
     ui_same_line();
-    show_plot(gauges, "milling", gauges->millings, 0xffd24d);
+    show_plot(monitor, "milling", monitor->millings, 0xffd24d);
     const char *names[MAX_SPECIES + 1] = {0};
     for (uint32_t i = 0; i < scene->species_count; i++) {
         names[i] = scene->species[i].section.name;
     }
-    uint32_t species = gauges->species;
+    uint32_t species = monitor->species;
     if (scene->species_count > 1) {
         ui_label("plots are of", NULL, false, NULL);
         if (ui_choice("##plotted", names, &species)) {
-            *gauges = (Gauges){.species = species,
-                               .crowded_before = gauges->crowded_before,
-                               .frame_rate = gauges->frame_rate};
+            *monitor = (Monitor){.species = species,
+                                 .crowded_before = monitor->crowded_before,
+                                 .frame_rate = monitor->frame_rate};
         }
     }
     if (ui_branch("Time per pass")) {

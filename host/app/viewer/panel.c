@@ -7,19 +7,19 @@
 
 #include <string.h>
 
-enum { MOST_BUILT_IN = 32 };
+enum { MAX_BUILT_IN = 32 };
 
 // These replace the scene, so they wait until the panel has been drawn.
 typedef struct {
     const char *open;
     bool restart, new_seed, save;
-} Wishes;
+} Requests;
 
-static void show_scene_picker(Playground *play, Wishes *wishes) {
-    const char *names[MOST_BUILT_IN + 2] = {0};
+static void show_scene_picker(Playground *play, Requests *requests) {
+    const char *names[MAX_BUILT_IN + 2] = {0};
     uint32_t count = 0;
     uint32_t chosen = UINT32_MAX;
-    for (const Embedded *scene = embedded_scenes; scene->name && count < MOST_BUILT_IN; scene++) {
+    for (const Embedded *scene = embedded_scenes; scene->name && count < MAX_BUILT_IN; scene++) {
         chosen = strcmp(scene->name, play->session.source) == 0 ? count : chosen;
         names[count++] = scene->name;
     }
@@ -29,29 +29,29 @@ static void show_scene_picker(Playground *play, Wishes *wishes) {
     }
     ui_label("scene", "A built-in scene. To open a file, drop it on the window.", true, NULL);
     if (ui_choice("##scene", names, &chosen)) {
-        wishes->open = names[chosen];
+        requests->open = names[chosen];
     }
 }
 
-static void show_controls(Playground *play, Wishes *wishes) {
-    show_scene_picker(play, wishes);
+static void show_controls(Playground *play, Requests *requests) {
+    show_scene_picker(play, requests);
     play->paused ^= ui_button(play->paused ? "Play ###pause" : "Pause###pause");
     ui_help("Space");
     ui_same_line();
     play->single_step |= ui_button("Step");
     ui_help("One step: the . key");
     ui_same_line();
-    wishes->restart = ui_button("Restart");
+    requests->restart = ui_button("Restart");
     ui_help("From step 0, with the present settings: R");
     ui_same_line();
-    wishes->new_seed = ui_button("New seed");
+    requests->new_seed = ui_button("New seed");
     ui_same_line();
     play->shows_help ^= ui_button("Help");
     ui_label("speed", "Simulated seconds for each real one", true, NULL);
     ui_sliders("##pace", &play->pace, 1, (UiRange){0.02, 2, .logarithmic = true, .unit = "x"});
     play->pace = play->pace > 0 && play->pace <= 100 ? play->pace : 1;
 
-    wishes->save = ui_button(play->may_overwrite ? "Replace###save" : "Save as###save");
+    requests->save = ui_button(play->may_overwrite ? "Replace###save" : "Save as###save");
     ui_help("A scene file that gives these settings and this camera");
     ui_same_line();
     play->may_overwrite &= !ui_text_field("##path", play->save_path, sizeof play->save_path);
@@ -103,14 +103,14 @@ static void show_overlays(Playground *play, const SceneRender *render) {
 
 void show_panel(Playground *play) {
     Scene *scene = play->session.show.scene;
-    Wishes wishes = {0};
+    Requests requests = {0};
     ui_begin_panel();
-    show_controls(play, &wishes);
+    show_controls(play, &requests);
     show_tools(play);
     ui_rule();
     show_overlays(play, &scene->render);
     ui_rule();
-    gauges_show(play);
+    monitor_show(play);
     for (uint32_t i = 0; i < scene->species_count; i++) {
         show_section(play, &scene->species[i].section, i == 0);
     }
@@ -123,11 +123,11 @@ void show_panel(Playground *play) {
     ui_end();
 
     play_apply_edit(play);
-    if (wishes.open) {
-        play_open(play, wishes.open);
-    } else if (wishes.restart || wishes.new_seed) {
-        play_restart(play, wishes.new_seed);
-    } else if (wishes.save) {
+    if (requests.open) {
+        play_open(play, requests.open);
+    } else if (requests.restart || requests.new_seed) {
+        play_restart(play, requests.new_seed);
+    } else if (requests.save) {
         play_save(play);
     }
 }

@@ -8,7 +8,7 @@
 #include "io/sink.h"
 #include "scene/save.h"
 
-enum { PLOT_POINTS = 120, MOST_SWITCHED_OFF = 64 };
+enum { PLOT_POINTS = 120, MAX_SWITCHED_OFF = 64 };
 
 // What dragging in the picture does.
 typedef enum { TOOL_LOOK, TOOL_LURE, TOOL_SCARE, TOOL_MOVE, TOOL_KINDS } Tool;
@@ -42,12 +42,12 @@ typedef struct {
     bool waits; // a slow scene does, while the panel is in use
     bool wants_profile;
     Profile profile;
-} Gauges;
+} Monitor;
 
 typedef struct {
     Window *window;
     Session session;
-    Pilot pilot;
+    CameraRig rig;
     Canvas canvas; // the picture, which fills what the panel leaves
     Pacer pacer;
     bool paused, single_step;
@@ -59,7 +59,7 @@ typedef struct {
     struct {
         size_t field;
         double weight;
-    } switched_off[MOST_SWITCHED_OFF]; // what each such rule had before
+    } switched_off[MAX_SWITCHED_OFF]; // what each such rule had before
     char save_path[PATH_SIZE];
     bool may_overwrite, has_saved;
 
@@ -71,7 +71,7 @@ typedef struct {
     float3 grip;    // from the pointer to its center
     float grip_depth;
 
-    Gauges gauges;
+    Monitor monitor;
     Sink video;
     char notice[1024];
     bool notice_is_error;
@@ -98,9 +98,9 @@ void capture_frame(Playground *play);
 // tools.c. Takes from `input` the drag that a tool uses.
 void tools_use(Playground *play, Input *input, const float clip_pointer[2]);
 
-// gauges.c
-void gauges_update(Playground *play, double seconds);
-void gauges_show(Playground *play);
+// monitor.c
+void monitor_update(Playground *play, double seconds);
+void monitor_show(Playground *play);
 
 // key_rows.c
 void show_key(Playground *play, const Section *section, const void *field, const char *label);

@@ -18,14 +18,14 @@ static void show_free(Show *show) {
     *show = (Show){0};
 }
 
-// Takes over the scene and the start, which are of no use unless all is `sound` so far.
-static bool put_on(Session *session, Scene *scene, State start, bool sound, ShoalError *error) {
+// Takes over the scene and the start, which are of no use unless all is `ok` so far.
+static bool put_on(Session *session, Scene *scene, State start, bool ok, ShoalError *error) {
     Show show = {.scene = scene};
     WorldOptions options = world_default_options(BACKEND_GPU);
     options.gpu.device = session->device;
     options.gpu.search = session->search;
     options.gpu.earlier = session->show.world ? &session->show.world->backend->tuning : NULL;
-    show.world = sound ? world_create(scene, &start, options, error) : NULL;
+    show.world = ok ? world_create(scene, &start, options, error) : NULL;
     state_free(&start);
     show.renderer = show.world ? renderer_create(show.world, session->device,
                                                  quality_for(session->device), error)
@@ -52,10 +52,10 @@ static bool start_afresh(Session *session, Scene *scene, const Scene *earlier, S
 static bool carry_on(Session *session, Scene *scene, bool prepared, ShoalError *error) {
     State start = {0};
     State now = {0};
-    bool sound = prepared && world_read(session->show.world, &now, error) &&
-                 carry_fish(scene, &start, session->show.scene, &now, error);
+    bool ok = prepared && world_read(session->show.world, &now, error) &&
+              migrate_fish(scene, &start, session->show.scene, &now, error);
     state_free(&now);
-    return put_on(session, scene, start, sound, error);
+    return put_on(session, scene, start, ok, error);
 }
 
 static void adopt_source(Session *session, const char *name) {
@@ -90,12 +90,12 @@ void session_end(Session *session) {
 bool session_open(Session *session, const char *name, ShoalError *error) {
     snprintf(session->loading, sizeof session->loading, "%s", name);
     Checkpoint start;
-    bool sound = origin_load((Origin){.name = session->loading}, &start, error) &&
-                 origin_check_room(&start, session->device, error);
-    if (sound) {
+    bool ok = origin_load((Origin){.name = session->loading}, &start, error) &&
+              origin_check_room(&start, session->device, error);
+    if (ok) {
         adopt_counts(start.scene, &start.state);
     }
-    if (!put_on(session, start.scene, start.state, sound, error)) {
+    if (!put_on(session, start.scene, start.state, ok, error)) {
         return false;
     }
     session->override_count = 0;
@@ -114,16 +114,17 @@ bool session_set(Session *session, const Section *section, const Key *key, const
     Scene *scene = scene_with(show->scene, section, key, value, error);
     bool prepared = prepare(session, scene, show->scene, error);
     // A heightmap's size is the one key that can be timed elsewhere and yet needs a new mesh.
-    bool remolds = section->kind == SECTION_OBSTACLE && ((const SceneObstacle *)section)->mold &&
+    bool rebakes = section->kind == SECTION_OBSTACLE &&
+                   ((const SceneObstacle *)section)->baked_sdf &&
                    key->offset == offsetof(SceneObstacle, size);
-    if (!prepared || !key->timed || remolds || !world_can_retune(show->world, scene)) {
+    if (!prepared || !key->timed || rebakes || !world_can_update(show->world, scene)) {
         return carry_on(session, scene, prepared, error);
     }
-    if (!world_retune(show->world, scene, error)) {
+    if (!world_update(show->world, scene, error)) {
         scene_free(scene);
         return false;
     }
-    renderer_retune(show->renderer);
+    renderer_update(show->renderer);
     scene_free(show->scene);
     show->scene = scene;
     return true;

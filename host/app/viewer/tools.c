@@ -19,18 +19,19 @@ static float3 point_under(const View *view, const float pointer[2], float depth)
 // With no view, it lets go.
 static void point_at_fish(Playground *play, const View *view, const float pointer[2]) {
     Show *show = &play->session.show;
-    Lure lure = {.species_low = UINT32_MAX, .species_high = UINT32_MAX};
+    Attractor attractor = {.species_low = UINT32_MAX, .species_high = UINT32_MAX};
     if (view) {
         float3 at =
             point_under(view, pointer, fmaxf(dot3(view->focus, view->forward), view->radius));
-        lure.center = tank_position(show->world->model.species[0].tank,
-                                    (const double[]){(double)at.x, (double)at.y, (double)at.z});
-        lure.kind = play->tool == TOOL_SCARE ? LURE_SCARE : LURE_GOAL;
-        lure.weight = play->tool == TOOL_SCARE ? 1 : LURE_WEIGHT;
-        lure.radius = SCARE_RADII * view->radius;
+        attractor.center =
+            tank_position(show->world->model.species[0].tank,
+                          (const double[]){(double)at.x, (double)at.y, (double)at.z});
+        attractor.kind = play->tool == TOOL_SCARE ? ATTRACTOR_SCARE : ATTRACTOR_GOAL;
+        attractor.weight = play->tool == TOOL_SCARE ? 1 : LURE_WEIGHT;
+        attractor.radius = SCARE_RADII * view->radius;
     }
     ShoalError error;
-    if (!world_point(show->world, lure, &error)) {
+    if (!world_point(show->world, attractor, &error)) {
         play_check(play, false, &error);
     }
 }
@@ -89,7 +90,7 @@ static void move_scenery(Playground *play, const View *view, const Input *input,
 static void inspect(Playground *play, Hit hit) {
     if (hit.found) {
         play_select(play, hit.id);
-        play->pilot = pilot_following();
+        play->rig = rig_following();
     } else {
         play_let_go(play);
     }
@@ -112,6 +113,6 @@ void tools_use(Playground *play, Input *input, const float clip_pointer[2]) {
     if (play->tool != TOOL_LOOK) {
         input->orbit[0] = input->orbit[1] = 0;
     } else if (input->clicked) {
-        renderer_aim(renderer, clip_pointer);
+        renderer_pick(renderer, clip_pointer);
     }
 }

@@ -20,7 +20,7 @@ static void next_coloring(Playground *play) {
 }
 
 // Returns false to quit.
-static bool heed_keys(Playground *play, const Input *input) {
+static bool handle_keys(Playground *play, const Input *input) {
     play->paused ^= input_has(input, PRESS_PAUSE);
     play->single_step |= input_has(input, PRESS_STEP);
     play->hides_panel ^= input_has(input, PRESS_PANEL);
@@ -71,7 +71,7 @@ static void simulate(Playground *play, double seconds) {
 
 static void adjust_scene(void *user, Scene *shown) {
     Playground *play = user;
-    pilot_adjust(&play->pilot, shown);
+    rig_adjust(&play->rig, shown);
     shown->render.forces |= play->has_selected;
     shown->render.goals |= play->tool == TOOL_MOVE;
 }
@@ -85,25 +85,25 @@ static bool draw(Playground *play, int width, int height, ShoalError *error) {
         }
     }
     Frame frame = {.lag = play->pacer.lead,
-                   .pan = {play->pilot.pan[0], play->pilot.pan[1]},
+                   .pan = {play->rig.pan[0], play->rig.pan[1]},
                    .adjust = adjust_scene,
                    .user = play};
-    play->gauges.frames++;
+    play->monitor.frames++;
     return renderer_draw(play->session.show.renderer, &play->canvas, frame, error);
 }
 
 static bool advance(Playground *play, const Input *input, int width, ShoalError *error) {
-    Gauges *gauges = &play->gauges;
-    if (gauges->wants_profile) {
-        gauges->profile.count = 0;
-        play->session.device->profile = &gauges->profile;
+    Monitor *monitor = &play->monitor;
+    if (monitor->wants_profile) {
+        monitor->profile.count = 0;
+        play->session.device->profile = &monitor->profile;
         renderer_step(play->session.show.renderer);
     } else {
         simulate(play, input->seconds);
     }
     bool drawn = draw(play, width, input->height, error);
     play->session.device->profile = NULL;
-    gauges->wants_profile = false;
+    monitor->wants_profile = false;
     if (drawn && play->video.format) {
         capture_frame(play);
     }
@@ -117,7 +117,7 @@ typedef struct {
     bool quit;
 } Loop;
 
-static void heed_pointer(Playground *play, Loop *loop, Input *input, int left) {
+static void handle_pointer(Playground *play, Loop *loop, Input *input, int left) {
     if (ui_wants_pointer()) {
         loop->panel_used = input->stirred ? os_seconds() : loop->panel_used;
         input_drop_pointer(input);
@@ -126,7 +126,7 @@ static void heed_pointer(Playground *play, Loop *loop, Input *input, int left) {
                               1 - 2 * input->pointer[1] / (float)play->canvas.height};
     tools_use(play, input, pointer);
     play_apply_edit(play);
-    pilot_steer(&play->pilot, input, play->session.show.renderer);
+    rig_steer(&play->rig, input, play->session.show.renderer);
 }
 
 static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *error) {
@@ -141,20 +141,20 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     uint32_t shows = play->session.shows;
     // The pointer is aimed at the last frame, which must be this show's.
     if (loop->drawn_show == shows) {
-        heed_pointer(play, loop, input, left);
+        handle_pointer(play, loop, input, left);
     }
-    loop->quit = !heed_keys(play, input);
+    loop->quit = !handle_keys(play, input);
     play_watch_file(play);
     if (!play->hides_panel) {
         show_panel(play);
     }
     show_boxes(play);
 
-    play->gauges.waits = loop->frame_seconds > SLOW_FRAME &&
-                         start - loop->panel_used < PANEL_PATIENCE && shows == play->session.shows;
-    bool sound = play->gauges.waits || advance(play, input, input->width - left, error);
+    play->monitor.waits = loop->frame_seconds > SLOW_FRAME &&
+                          start - loop->panel_used < PANEL_PATIENCE && shows == play->session.shows;
+    bool ok = play->monitor.waits || advance(play, input, input->width - left, error);
     loop->drawn_show = play->session.shows;
-    gauges_update(play, input->seconds);
+    monitor_update(play, input->seconds);
     play->notice_seconds -= fmin(input->seconds, SLOW_FRAME);
     canvas_show(&play->canvas, left);
     // Dear ImGui restores the program that it finds, which a change may have deleted.
@@ -162,21 +162,21 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     ui_end_frame();
     window_present(play->window);
     world_tune(play->session.show.world, TUNE_WHILE_STEPPING);
-    loop->frame_seconds = play->gauges.waits ? loop->frame_seconds : os_seconds() - start;
-    return sound;
+    loop->frame_seconds = play->monitor.waits ? loop->frame_seconds : os_seconds() - start;
+    return ok;
 }
 
 static bool run_loop(Playground *play, ShoalError *error) {
     Loop loop = {0};
-    bool sound = true;
-    while (sound && !loop.quit) {
+    bool ok = true;
+    while (ok && !loop.quit) {
         Input input = window_poll(play->window);
         if (input.width > 0 && input.height > 0) {
-            sound = run_frame(play, &loop, &input, error);
+            ok = run_frame(play, &loop, &input, error);
         }
         loop.quit |= input.quit;
     }
-    return sound && world_finish(play->session.show.world, error) &&
+    return ok && world_finish(play->session.show.world, error) &&
            (!play->video.format || sink_commit(&play->video, error));
 }
 
@@ -194,7 +194,7 @@ static void show_loading(Window *window, const char *name) {
     window_present(window);
 }
 
-bool viewer_run(Window *window, Opening opening, ShoalError *error) {
+bool viewer_run(Window *window, ViewerOptions opening, ShoalError *error) {
     GlDevice *device = window_device(window);
     Playground *play = allocate(1, sizeof *play, error);
     if (!play || !(ui_create(window_handle(window)) ||
@@ -211,18 +211,18 @@ bool viewer_run(Window *window, Opening opening, ShoalError *error) {
                               .search = opening.search,
                               .overrides = opening.overrides,
                               .override_count = opening.override_count};
-    bool sound = session_begin(&play->session, opening.scene, opening.start, error);
-    if (sound) {
+    bool ok = session_begin(&play->session, opening.scene, opening.start, error);
+    if (ok) {
         play_open(play, NULL);
         for (uint32_t i = 0; i < opening.steps; i++) {
             renderer_step(play->session.show.renderer);
         }
-        sound = run_loop(play, error);
+        ok = run_loop(play, error);
     }
     ui_destroy();
     sink_discard(&play->video);
     canvas_destroy(&play->canvas);
     session_end(&play->session);
     free(play);
-    return sound;
+    return ok;
 }

@@ -12,9 +12,9 @@ typedef struct {
     const Override *overrides; // for when the scene's file is read again
     size_t override_count;
     uint32_t search; // SEARCH_AUTO, or one to keep to
-} Opening;
+} ViewerOptions;
 
 // Until the user quits. Takes over the scene and the start.
-bool viewer_run(Window *window, Opening opening, ShoalError *error);
+bool viewer_run(Window *window, ViewerOptions opening, ShoalError *error);
 
 #endif

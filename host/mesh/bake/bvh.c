@@ -16,14 +16,14 @@ static float most(float a, float b) {
     return a > b ? a : b;
 }
 
-static void enclose(TreeNode *box, const float point[3]) {
+static void enclose(BvhNode *box, const float point[3]) {
     for (int axis = 0; axis < 3; axis++) {
         box->low[axis] = least(box->low[axis], point[axis]);
         box->high[axis] = most(box->high[axis], point[axis]);
     }
 }
 
-static void clear_box(TreeNode *box) {
+static void clear_box(BvhNode *box) {
     for (int axis = 0; axis < 3; axis++) {
         box->low[axis] = HUGE_VALF;
         box->high[axis] = -HUGE_VALF;
@@ -36,7 +36,7 @@ static float corner_sum(const Triangle *triangle, int axis) {
 
 // Cuts across the middle of the centers' longest extent. Returns how many come before the cut.
 static uint32_t cut(Triangle *items, uint32_t count) {
-    TreeNode box;
+    BvhNode box;
     clear_box(&box);
     for (uint32_t i = 0; i < count; i++) {
         enclose(&box, (float[3]){corner_sum(&items[i], 0), corner_sum(&items[i], 1),
@@ -58,66 +58,65 @@ static uint32_t cut(Triangle *items, uint32_t count) {
     return before > 0 && before < count ? before : count / 2;
 }
 
-static void divide(Tree *tree) {
+static void divide(Bvh *bvh) {
     struct {
         uint32_t node, level;
-    } stack[TREE_STACK] = {{0, 0}};
-    tree->nodes[tree->node_count++].count = tree->triangles.count;
+    } stack[BVH_STACK] = {{0, 0}};
+    bvh->nodes[bvh->node_count++].count = bvh->triangles.count;
     for (int depth = 1; depth > 0;) {
-        TreeNode *node = &tree->nodes[stack[--depth].node];
+        BvhNode *node = &bvh->nodes[stack[--depth].node];
         uint32_t level = stack[depth].level;
         if (node->count <= LEAF_TRIANGLES) {
             continue;
         }
-        uint32_t before = level < DEEPEST_CUT
-                              ? cut(tree->triangles.items + node->first, node->count)
-                              : node->count / 2;
-        TreeNode *children = &tree->nodes[tree->node_count];
-        children[0] = (TreeNode){.first = node->first, .count = before};
-        children[1] = (TreeNode){.first = node->first + before, .count = node->count - before};
-        *node = (TreeNode){.first = tree->node_count};
+        uint32_t before = level < DEEPEST_CUT ? cut(bvh->triangles.items + node->first, node->count)
+                                              : node->count / 2;
+        BvhNode *children = &bvh->nodes[bvh->node_count];
+        children[0] = (BvhNode){.first = node->first, .count = before};
+        children[1] = (BvhNode){.first = node->first + before, .count = node->count - before};
+        *node = (BvhNode){.first = bvh->node_count};
         for (int i = 0; i < 2; i++) {
-            stack[depth].node = tree->node_count++;
+            stack[depth].node = bvh->node_count++;
             stack[depth++].level = level + 1;
         }
     }
 }
 
-static void bound(const Tree *tree, TreeNode *node) {
+static void bound(const Bvh *bvh, BvhNode *node) {
     clear_box(node);
     for (uint32_t i = 0; i < node->count; i++) {
         for (int corner = 0; corner < 3; corner++) {
-            enclose(node, tree->triangles.items[node->first + i].corners[corner]);
+            enclose(node, bvh->triangles.items[node->first + i].corners[corner]);
         }
     }
     for (uint32_t i = 0; !node->count && i < 2; i++) {
-        enclose(node, tree->nodes[node->first + i].low);
-        enclose(node, tree->nodes[node->first + i].high);
+        enclose(node, bvh->nodes[node->first + i].low);
+        enclose(node, bvh->nodes[node->first + i].high);
     }
 }
 
-bool tree_build(Tree *tree, ShoalError *error) {
-    if (!tree->triangles.count) {
+bool bvh_build(Bvh *bvh, ShoalError *error) {
+    if (!bvh->triangles.count) {
         return true;
     }
-    tree->nodes = allocate(2 * (size_t)tree->triangles.count, sizeof *tree->nodes, error);
-    if (!tree->nodes) {
+    bvh->nodes = allocate(2 * (size_t)bvh->triangles.count, sizeof *bvh->nodes, error);
+    if (!bvh->nodes) {
         return false;
     }
-    divide(tree);
-    for (uint32_t i = tree->node_count; i-- > 0;) {
-        bound(tree, &tree->nodes[i]);
+    divide(bvh);
+    for (uint32_t i = bvh->node_count; i-- > 0;) {
+        bound(bvh, &bvh->nodes[i]);
     }
     return true;
 }
 
-void tree_free(Tree *tree) {
-    free(tree->triangles.items);
-    free(tree->nodes);
-    *tree = (Tree){0};
+void bvh_free(Bvh *bvh) {
+    free(bvh->triangles.items);
+    free(bvh->nodes);
+    *bvh = (Bvh){0};
 }
 
-static inline double box_gap_squared(const TreeNode *node, Point point) {
+static inline double box_gap_squared(const BvhNode *node, Point point) {
     double sum = 0;
     for (int axis = 0; axis < 3; axis++) {
         double at = point.at[axis];
@@ -127,8 +126,8 @@ static inline double box_gap_squared(const TreeNode *node, Point point) {
     return sum;
 }
 
-static inline TreeNode box_of(const Triangle *triangle) {
-    TreeNode box = {0};
+static inline BvhNode box_of(const Triangle *triangle) {
+    BvhNode box = {0};
     const float(*corners)[3] = triangle->corners;
     for (int axis = 0; axis < 3; axis++) {
         box.low[axis] = least(least(corners[0][axis], corners[1][axis]), corners[2][axis]);
@@ -137,10 +136,10 @@ static inline TreeNode box_of(const Triangle *triangle) {
     return box;
 }
 
-static void approach_leaf(const Tree *tree, const TreeNode *leaf, Point point, Closest *closest) {
+static void approach_leaf(const Bvh *bvh, const BvhNode *leaf, Point point, Closest *closest) {
     for (uint32_t i = 0; i < leaf->count; i++) {
-        const Triangle *triangle = &tree->triangles.items[leaf->first + i];
-        TreeNode box = box_of(triangle);
+        const Triangle *triangle = &bvh->triangles.items[leaf->first + i];
+        BvhNode box = box_of(triangle);
         if (box_gap_squared(&box, point) >= closest->gap_squared) {
             continue;
         }
@@ -152,25 +151,25 @@ static void approach_leaf(const Tree *tree, const TreeNode *leaf, Point point, C
     }
 }
 
-void tree_approach(const Tree *tree, Point point, Closest *closest) {
-    if (!tree->node_count) {
+void bvh_approach(const Bvh *bvh, Point point, Closest *closest) {
+    if (!bvh->node_count) {
         return;
     }
     struct Pending {
-        const TreeNode *node;
+        const BvhNode *node;
         double gap_squared;
-    } stack[TREE_STACK];
-    stack[0] = (struct Pending){tree->nodes, box_gap_squared(tree->nodes, point)};
+    } stack[BVH_STACK];
+    stack[0] = (struct Pending){bvh->nodes, box_gap_squared(bvh->nodes, point)};
     for (int depth = 1; depth > 0;) {
-        const TreeNode *node = stack[--depth].node;
+        const BvhNode *node = stack[--depth].node;
         if (stack[depth].gap_squared >= closest->gap_squared) {
             continue;
         }
         if (node->count) {
-            approach_leaf(tree, node, point, closest);
+            approach_leaf(bvh, node, point, closest);
             continue;
         }
-        const TreeNode *children = &tree->nodes[node->first];
+        const BvhNode *children = &bvh->nodes[node->first];
         double gaps[2] = {box_gap_squared(children, point), box_gap_squared(children + 1, point)};
         int nearer = gaps[1] < gaps[0];
         stack[depth++] = (struct Pending){&children[1 - nearer], gaps[1 - nearer]};
@@ -178,15 +177,15 @@ void tree_approach(const Tree *tree, Point point, Closest *closest) {
     }
 }
 
-void tree_walk(TreeWalk *walk, const Tree *tree, Bounds bounds) {
-    walk->tree = tree;
+void bvh_walk(BvhWalk *walk, const Bvh *bvh, Bounds bounds) {
+    walk->bvh = bvh;
     walk->bounds = bounds;
     walk->next = walk->end = 0;
     walk->stack[0] = 0;
-    walk->depth = tree->node_count > 0;
+    walk->depth = bvh->node_count > 0;
 }
 
-static inline bool touches(const TreeWalk *walk, const TreeNode *box) {
+static inline bool touches(const BvhWalk *walk, const BvhNode *box) {
     for (int axis = 0; axis < 3; axis++) {
         if ((double)box->low[axis] > walk->bounds.high.at[axis] ||
             (double)box->high[axis] < walk->bounds.low.at[axis]) {
@@ -196,17 +195,17 @@ static inline bool touches(const TreeWalk *walk, const TreeNode *box) {
     return true;
 }
 
-const Triangle *tree_next(TreeWalk *walk) {
+const Triangle *bvh_next(BvhWalk *walk) {
     while (walk->next < walk->end || walk->depth > 0) {
         if (walk->next < walk->end) {
-            const Triangle *triangle = &walk->tree->triangles.items[walk->next++];
-            TreeNode box = box_of(triangle);
+            const Triangle *triangle = &walk->bvh->triangles.items[walk->next++];
+            BvhNode box = box_of(triangle);
             if (touches(walk, &box)) {
                 return triangle;
             }
             continue;
         }
-        const TreeNode *node = &walk->tree->nodes[walk->stack[--walk->depth]];
+        const BvhNode *node = &walk->bvh->nodes[walk->stack[--walk->depth]];
         if (!touches(walk, node)) {
             continue;
         }

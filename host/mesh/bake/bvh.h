@@ -4,24 +4,24 @@
 
 #include "mesh/bake/triangle.h"
 
-enum { TREE_STACK = 80 }; // more than any tree is deep
+enum { BVH_STACK = 80 }; // more than any tree is deep
 
 typedef struct {
     float low[3], high[3];
     uint32_t first; // a leaf's first triangle, or the first of two children, which come later
     uint32_t count; // of a leaf's triangles; 0 if it has children
-} TreeNode;
+} BvhNode;
 
 // Zeroed, it is an empty tree. Fill `triangles`, then build.
 typedef struct {
     Triangles triangles;
-    TreeNode *nodes;
+    BvhNode *nodes;
     uint32_t node_count;
-} Tree;
+} Bvh;
 
 // Reorders the triangles.
-bool tree_build(Tree *tree, ShoalError *error);
-void tree_free(Tree *tree);
+bool bvh_build(Bvh *bvh, ShoalError *error);
+void bvh_free(Bvh *bvh);
 
 typedef struct {
     const Triangle *triangle;
@@ -30,18 +30,18 @@ typedef struct {
 } Closest;
 
 // Replaces `closest` if some triangle is closer to `point` than it is.
-void tree_approach(const Tree *tree, Point point, Closest *closest);
+void bvh_approach(const Bvh *bvh, Point point, Closest *closest);
 
 // Visits the triangles whose bounds touch a box.
 typedef struct {
-    const Tree *tree;
+    const Bvh *bvh;
     Bounds bounds;
     uint32_t next, end; // within a leaf
-    uint32_t stack[TREE_STACK];
+    uint32_t stack[BVH_STACK];
     int depth;
-} TreeWalk;
+} BvhWalk;
 
-void tree_walk(TreeWalk *walk, const Tree *tree, Bounds bounds);
-const Triangle *tree_next(TreeWalk *walk); // NULL at the end
+void bvh_walk(BvhWalk *walk, const Bvh *bvh, Bounds bounds);
+const Triangle *bvh_next(BvhWalk *walk); // NULL at the end
 
 #endif

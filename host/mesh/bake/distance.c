@@ -15,7 +15,7 @@ typedef struct {
 } Foot;
 
 typedef struct {
-    const Tree *surface, *caps;
+    const Bvh *surface, *caps;
     Foot *feet;      // by sample, where it is a site
     uint32_t *sites; // by sample: the site with the nearest foot so far
 } Measurer;
@@ -46,9 +46,9 @@ static void search_line(const Line *line, const void *context) {
         size_t sample = line_sample(line, i);
         Point point = line_point(line, i);
         Closest closest = {.gap_squared = BAND * BAND};
-        tree_approach(measurer->surface, point, &closest);
+        bvh_approach(measurer->surface, point, &closest);
         const Triangle *on_surface = closest.triangle;
-        tree_approach(measurer->caps, point, &closest);
+        bvh_approach(measurer->caps, point, &closest);
         lattice->values[sample] = closest.triangle ? (float)sqrt(closest.gap_squared) : HUGE_VALF;
         measurer->sites[sample] = NO_SITE;
         // Only water gives sites, or the way out of a solid would lead to faces buried in it.
@@ -175,15 +175,15 @@ static void settle_line(const Line *line, const void *context) {
     }
 }
 
-bool distance_measure(Lattice *lattice, const Tree *surface, const Tree *caps, ShoalError *error) {
+bool distance_measure(Lattice *lattice, const Bvh *surface, const Bvh *caps, ShoalError *error) {
     Measurer measurer = {surface, caps, allocate(lattice->count, sizeof(Foot), error), NULL};
     measurer.sites = measurer.feet ? allocate(lattice->count, sizeof(uint32_t), error) : NULL;
-    bool sound = measurer.sites &&
-                 lattice_sweep(lattice, 0, (Sweep){search_line, &measurer, 0, 0.36}, error) &&
-                 lattice_sweep_all(lattice, (Sweep){spread_line, &measurer, sizeof(Parabola), 0.06},
-                                   error) &&
-                 lattice_sweep(lattice, 0, (Sweep){settle_line, &measurer, 0, 0.04}, error);
+    bool ok = measurer.sites &&
+              lattice_sweep(lattice, 0, (Sweep){search_line, &measurer, 0, 0.36}, error) &&
+              lattice_sweep_all(lattice, (Sweep){spread_line, &measurer, sizeof(Parabola), 0.06},
+                                error) &&
+              lattice_sweep(lattice, 0, (Sweep){settle_line, &measurer, 0, 0.04}, error);
     free(measurer.sites);
     free(measurer.feet);
-    return sound;
+    return ok;
 }

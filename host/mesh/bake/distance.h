@@ -7,6 +7,6 @@
 
 // Sets each value to that distance, negative where the sample is marked inside. In water it is
 // exact within a few samples of the boundary, and never too small.
-bool distance_measure(Lattice *lattice, const Tree *surface, const Tree *caps, ShoalError *error);
+bool distance_measure(Lattice *lattice, const Bvh *surface, const Bvh *caps, ShoalError *error);
 
 #endif

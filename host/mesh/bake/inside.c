@@ -9,10 +9,9 @@
 #define WOUND 0.5f
 
 static void cut_line(const Line *line, const void *context) {
-    Piercing piercing;
-    for (pierce_start(&piercing, context, line); pierce_next(&piercing);) {
-        line->lattice->marks[line_sample(line, piercing.before)] |=
-            (uint8_t)(MARK_CUT << line->axis);
+    RayHit hit;
+    for (raycast_start(&hit, context, line); raycast_next(&hit);) {
+        line->lattice->marks[line_sample(line, hit.before)] |= (uint8_t)(MARK_CUT << line->axis);
     }
 }
 
@@ -119,7 +118,7 @@ static bool add_caps(const Lattice *lattice, Triangles *caps, ShoalError *error)
     return true;
 }
 
-bool inside_mark(Lattice *lattice, const Tree *surface, const Tree *lids, Triangles *caps,
+bool inside_mark(Lattice *lattice, const Bvh *surface, const Bvh *lids, Triangles *caps,
                  ShoalError *error) {
     if (!lattice_sweep_all(lattice, (Sweep){cut_line, surface, 0, 0.06}, error) ||
         !flood_water(lattice, error)) {

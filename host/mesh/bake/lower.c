@@ -10,14 +10,14 @@
 #define LOOSEST (1.0 / 64)    // spacings by which an excess may be overstated
 
 enum {
-    MOST_HALVINGS = 4,
+    MAX_HALVINGS = 4,
     // Exactly, a clipped triangle has 9 corners at most. Rounding may dent it, and then each of
     // six planes can add half as many again.
-    MOST_CORNERS = 32,
+    MAX_CORNERS = 32,
 };
 
 typedef struct {
-    const Tree *surface;
+    const Bvh *surface;
     float *excesses; // by a cell's lowest sample
     double slack;    // covers the rounding of positions, here and in whoever reads the field
 } Lowerer;
@@ -67,7 +67,7 @@ static double bound_piece(const Cell *cell, const Piece *piece, double *reached)
 }
 
 static void cover_piece(Cell *cell, Piece whole) {
-    Piece stack[3 * MOST_HALVINGS + 1];
+    Piece stack[3 * MAX_HALVINGS + 1];
     stack[0] = whole;
     for (int depth = 1; depth > 0;) {
         Piece piece = stack[--depth];
@@ -76,7 +76,7 @@ static void cover_piece(Cell *cell, Piece whole) {
         if (bound <= cell->excess) {
             continue;
         }
-        if (bound <= reached + LOOSEST || piece.halvings == MOST_HALVINGS) {
+        if (bound <= reached + LOOSEST || piece.halvings == MAX_HALVINGS) {
             cell->excess = bound;
             continue;
         }
@@ -112,8 +112,8 @@ static int clip(int wall, const Point *from, int count, Point *to) {
 }
 
 static void cover_triangle(Cell *cell, const Triangle *triangle, Point origin) {
-    Point polygon[MOST_CORNERS];
-    Point halfway[MOST_CORNERS];
+    Point polygon[MAX_CORNERS];
+    Point halfway[MAX_CORNERS];
     int count = 3;
     for (int i = 0; i < 3; i++) {
         polygon[i] = point_sub(point_from(triangle->corners[i]), origin);
@@ -132,7 +132,7 @@ static size_t corner_offset(const Lattice *lattice, size_t corner) {
            (corner >> 2) * lattice->stride[2];
 }
 
-static double excess_of(const Lattice *lattice, const Tree *surface, size_t sample, Point origin) {
+static double excess_of(const Lattice *lattice, const Bvh *surface, size_t sample, Point origin) {
     Cell cell = {.excess = 0};
     double highest = 0;
     for (size_t corner = 0; corner < 8; corner++) {
@@ -142,9 +142,9 @@ static double excess_of(const Lattice *lattice, const Tree *surface, size_t samp
     if (highest <= 0 || highest > (double)CELL_DIAGONAL) {
         return 0;
     }
-    TreeWalk walk;
-    tree_walk(&walk, surface, (Bounds){origin, point_add(origin, (Point){{1, 1, 1}})});
-    for (const Triangle *triangle; (triangle = tree_next(&walk));) {
+    BvhWalk walk;
+    bvh_walk(&walk, surface, (Bounds){origin, point_add(origin, (Point){{1, 1, 1}})});
+    for (const Triangle *triangle; (triangle = bvh_next(&walk));) {
         cover_triangle(&cell, triangle, origin);
     }
     return cell.excess;
@@ -194,14 +194,14 @@ static void ease_line(const Line *line, const void *context) {
     }
 }
 
-bool lower_samples(Lattice *lattice, const Tree *surface, ShoalError *error) {
+bool lower_samples(Lattice *lattice, const Bvh *surface, ShoalError *error) {
     double longest = greater(greater(lattice->size[0], lattice->size[1]), lattice->size[2]);
     Lowerer lowerer = {surface, allocate(lattice->count, sizeof(float), error),
                        0x1p-10 + longest * 0x1p-21};
-    bool sound = lowerer.excesses &&
-                 lattice_sweep(lattice, 0, (Sweep){measure_line, &lowerer, 0, 0.14}, error) &&
-                 lattice_sweep(lattice, 0, (Sweep){drop_line, &lowerer, 0, 0.01}, error) &&
-                 lattice_sweep_all(lattice, (Sweep){ease_line, NULL, 0, 0.03}, error);
+    bool ok = lowerer.excesses &&
+              lattice_sweep(lattice, 0, (Sweep){measure_line, &lowerer, 0, 0.14}, error) &&
+              lattice_sweep(lattice, 0, (Sweep){drop_line, &lowerer, 0, 0.01}, error) &&
+              lattice_sweep_all(lattice, (Sweep){ease_line, NULL, 0, 0.03}, error);
     free(lowerer.excesses);
-    return sound;
+    return ok;
 }

@@ -7,6 +7,6 @@
 
 // Lowers samples until their trilinear interpolation is below 0 on every triangle, and its
 // gradient is nowhere longer than 2.
-bool lower_samples(Lattice *lattice, const Tree *surface, ShoalError *error);
+bool lower_samples(Lattice *lattice, const Bvh *surface, ShoalError *error);
 
 #endif

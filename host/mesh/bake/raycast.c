@@ -1,21 +1,22 @@
 #include "mesh/bake/raycast.h"
 
-void pierce_start(Piercing *piercing, const Tree *tree, const Line *line) {
-    piercing->line = line;
-    tree_walk(&piercing->walk, tree,
-              (Bounds){pierce_aside(line->start), pierce_aside(line_point(line, line->count - 1))});
+void raycast_start(RayHit *hit, const Bvh *bvh, const Line *line) {
+    hit->line = line;
+    bvh_walk(
+        &hit->walk, bvh,
+        (Bounds){raycast_aside(line->start), raycast_aside(line_point(line, line->count - 1))});
 }
 
-bool pierce_next(Piercing *piercing) {
-    const Line *line = piercing->line;
-    Point start = piercing->walk.bounds.low;
-    for (const Triangle *triangle; (triangle = tree_next(&piercing->walk));) {
+bool raycast_next(RayHit *hit) {
+    const Line *line = hit->line;
+    Point start = hit->walk.bounds.low;
+    for (const Triangle *triangle; (triangle = bvh_next(&hit->walk));) {
         double where = 0;
-        int facing = triangle_pierce(triangle, start, line->axis, &where);
+        int facing = triangle_raycast(triangle, start, line->axis, &where);
         double along = where - start.at[line->axis];
         if (facing && along >= 0 && along < line->count - 1) {
-            piercing->before = (uint32_t)along;
-            piercing->entering = -facing * triangle->turn;
+            hit->before = (uint32_t)along;
+            hit->entering = -facing * triangle->turn;
             return true;
         }
     }

@@ -7,20 +7,20 @@
 
 // Walls and their diagonals often pass exactly through samples. For deciding sides, each sample
 // stands aside by an offset that lies in no simple plane.
-static inline Point pierce_aside(Point sample) {
+static inline Point raycast_aside(Point sample) {
     return point_add(sample, (Point){{1.4142135623e-5, 1.7320508075e-5, 2.2360679774e-5}});
 }
 
 typedef struct {
-    TreeWalk walk;
+    BvhWalk walk;
     const Line *line;
     uint32_t before; // the sample just before the latest crossing; never the line's last
     int entering;    // by how much the winding number rises there
-} Piercing;
+} RayHit;
 
-void pierce_start(Piercing *piercing, const Tree *tree, const Line *line);
+void raycast_start(RayHit *hit, const Bvh *bvh, const Line *line);
 
 // Finds another crossing, in no particular order. False at the end.
-bool pierce_next(Piercing *piercing);
+bool raycast_next(RayHit *hit);
 
 #endif

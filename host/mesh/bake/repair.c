@@ -30,7 +30,7 @@ typedef struct {
     uint32_t *edge_of;   // by side
     Edge *edges;
     Face *faces;
-} Mender;
+} Repairer;
 
 static uint32_t next_corner(uint32_t corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;
@@ -57,22 +57,22 @@ static uint32_t *find_firsts(const Key *keys, uint32_t count, ShoalError *error)
     return firsts;
 }
 
-static bool weld(Mender *mender, Key *keys, ShoalError *error) {
-    for (uint32_t corner = 0; corner < mender->corner_count; corner++) {
-        memcpy(&keys[corner], mender->triangles[corner / 3].corners[corner % 3], sizeof *keys);
+static bool weld(Repairer *repairer, Key *keys, ShoalError *error) {
+    for (uint32_t corner = 0; corner < repairer->corner_count; corner++) {
+        memcpy(&keys[corner], repairer->triangles[corner / 3].corners[corner % 3], sizeof *keys);
     }
-    mender->vertex_of = find_firsts(keys, mender->corner_count, error);
-    return mender->vertex_of != NULL;
+    repairer->vertex_of = find_firsts(keys, repairer->corner_count, error);
+    return repairer->vertex_of != NULL;
 }
 
-static int direction_of(const Mender *mender, uint32_t side) {
-    return mender->vertex_of[side] < mender->vertex_of[next_corner(side)] ? 1 : -1;
+static int direction_of(const Repairer *repairer, uint32_t side) {
+    return repairer->vertex_of[side] < repairer->vertex_of[next_corner(side)] ? 1 : -1;
 }
 
 // 1 if its vertices rise in the order listed, starting from the lowest; otherwise -1.
-static int order_of(const Mender *mender, uint32_t face) {
-    return direction_of(mender, 3 * face) + direction_of(mender, 3 * face + 1) +
-           direction_of(mender, 3 * face + 2);
+static int order_of(const Repairer *repairer, uint32_t face) {
+    return direction_of(repairer, 3 * face) + direction_of(repairer, 3 * face + 1) +
+           direction_of(repairer, 3 * face + 2);
 }
 
 static void sort_pair(uint32_t pair[2]) {
@@ -83,10 +83,10 @@ static void sort_pair(uint32_t pair[2]) {
     }
 }
 
-static bool merge_copies(Mender *mender, Key *keys, ShoalError *error) {
-    uint32_t count = mender->corner_count / 3;
+static bool merge_copies(Repairer *repairer, Key *keys, ShoalError *error) {
+    uint32_t count = repairer->corner_count / 3;
     for (uint32_t face = 0; face < count; face++) {
-        memcpy(&keys[face], &mender->vertex_of[3 * (size_t)face], sizeof *keys);
+        memcpy(&keys[face], &repairer->vertex_of[3 * (size_t)face], sizeof *keys);
         sort_pair(keys[face].words);
         sort_pair(keys[face].words + 1);
         sort_pair(keys[face].words);
@@ -98,44 +98,45 @@ static bool merge_copies(Mender *mender, Key *keys, ShoalError *error) {
     for (uint32_t face = 0; face < count; face++) {
         const uint32_t *sorted = keys[face].words;
         uint32_t first = firsts[face];
-        mender->faces[face].counts =
+        repairer->faces[face].counts =
             first == face && sorted[0] != sorted[1] && sorted[1] != sorted[2];
-        mender->faces[first].vote += order_of(mender, face) * order_of(mender, first);
-        mender->triangles[face].turn = 0;
+        repairer->faces[first].vote += order_of(repairer, face) * order_of(repairer, first);
+        repairer->triangles[face].turn = 0;
     }
     free(firsts);
     return true;
 }
 
-static bool join_edges(Mender *mender, Key *keys, ShoalError *error) {
-    for (uint32_t side = 0; side < mender->corner_count; side++) {
-        keys[side] = (Key){{mender->vertex_of[side], mender->vertex_of[next_corner(side)], 0}};
+static bool join_edges(Repairer *repairer, Key *keys, ShoalError *error) {
+    for (uint32_t side = 0; side < repairer->corner_count; side++) {
+        keys[side] = (Key){{repairer->vertex_of[side], repairer->vertex_of[next_corner(side)], 0}};
         sort_pair(keys[side].words);
     }
-    mender->edge_of = find_firsts(keys, mender->corner_count, error);
-    mender->edges = mender->edge_of ? allocate(mender->corner_count, sizeof(Edge), error) : NULL;
-    for (uint32_t side = 0; mender->edges && side < mender->corner_count; side++) {
-        if (mender->faces[side / 3].counts) {
-            mender->edges[mender->edge_of[side]].side_count++;
-            mender->edges[mender->edge_of[side]].sides ^= side;
+    repairer->edge_of = find_firsts(keys, repairer->corner_count, error);
+    repairer->edges =
+        repairer->edge_of ? allocate(repairer->corner_count, sizeof(Edge), error) : NULL;
+    for (uint32_t side = 0; repairer->edges && side < repairer->corner_count; side++) {
+        if (repairer->faces[side / 3].counts) {
+            repairer->edges[repairer->edge_of[side]].side_count++;
+            repairer->edges[repairer->edge_of[side]].sides ^= side;
         }
     }
-    return mender->edges != NULL;
+    return repairer->edges != NULL;
 }
 
 // Spreads the turn of patch[0] over edges that join exactly two faces. Returns how many it reached.
-static uint32_t spread_turn(Mender *mender, uint32_t *patch, bool *open) {
+static uint32_t spread_turn(Repairer *repairer, uint32_t *patch, bool *open) {
     uint32_t count = 1;
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t side = 3 * patch[i]; side < 3 * patch[i] + 3; side++) {
-            const Edge *edge = &mender->edges[mender->edge_of[side]];
+            const Edge *edge = &repairer->edges[repairer->edge_of[side]];
             uint32_t other = edge->sides ^ side;
             *open |= edge->side_count == 1;
-            if (edge->side_count == 2 && !mender->faces[other / 3].reached) {
-                mender->faces[other / 3].reached = true;
-                mender->triangles[other / 3].turn = -mender->triangles[patch[i]].turn *
-                                                    direction_of(mender, side) *
-                                                    direction_of(mender, other);
+            if (edge->side_count == 2 && !repairer->faces[other / 3].reached) {
+                repairer->faces[other / 3].reached = true;
+                repairer->triangles[other / 3].turn = -repairer->triangles[patch[i]].turn *
+                                                      direction_of(repairer, side) *
+                                                      direction_of(repairer, other);
                 patch[count++] = other / 3;
             }
         }
@@ -144,58 +145,58 @@ static uint32_t spread_turn(Mender *mender, uint32_t *patch, bool *open) {
 }
 
 // A patch faces the way most of it did in the file.
-static void orient_patch(Mender *mender, uint32_t seed, uint32_t *patch) {
+static void orient_patch(Repairer *repairer, uint32_t seed, uint32_t *patch) {
     patch[0] = seed;
-    mender->faces[seed].reached = true;
-    mender->triangles[seed].turn = 1;
+    repairer->faces[seed].reached = true;
+    repairer->triangles[seed].turn = 1;
     bool open = false;
-    uint32_t count = spread_turn(mender, patch, &open);
+    uint32_t count = spread_turn(repairer, patch, &open);
     int32_t votes = 0;
     bool two_sided = true;
     for (uint32_t i = 0; i < count; i++) {
-        votes += mender->faces[patch[i]].vote * mender->triangles[patch[i]].turn;
-        two_sided &= mender->faces[patch[i]].vote == 0;
+        votes += repairer->faces[patch[i]].vote * repairer->triangles[patch[i]].turn;
+        two_sided &= repairer->faces[patch[i]].vote == 0;
     }
     int32_t turn = votes < 0 ? -1 : 1;
     // With two sides and no free edge it is a wall between solids that touch, and cancels out.
     turn = two_sided && !open ? 0 : turn;
     for (uint32_t i = 0; i < count; i++) {
-        mender->triangles[patch[i]].turn *= turn;
+        repairer->triangles[patch[i]].turn *= turn;
     }
 }
 
-static bool orient(Mender *mender, ShoalError *error) {
-    uint32_t *patch = allocate(mender->corner_count / 3, sizeof *patch, error);
+static bool orient(Repairer *repairer, ShoalError *error) {
+    uint32_t *patch = allocate(repairer->corner_count / 3, sizeof *patch, error);
     if (!patch) {
         return false;
     }
-    for (uint32_t face = 0; face < mender->corner_count / 3; face++) {
-        if (mender->faces[face].counts && !mender->faces[face].reached) {
-            orient_patch(mender, face, patch);
+    for (uint32_t face = 0; face < repairer->corner_count / 3; face++) {
+        if (repairer->faces[face].counts && !repairer->faces[face].reached) {
+            orient_patch(repairer, face, patch);
         }
     }
     free(patch);
-    for (uint32_t side = 0; side < mender->corner_count; side++) {
-        mender->edges[mender->edge_of[side]].flow +=
-            mender->triangles[side / 3].turn * direction_of(mender, side);
+    for (uint32_t side = 0; side < repairer->corner_count; side++) {
+        repairer->edges[repairer->edge_of[side]].flow +=
+            repairer->triangles[side / 3].turn * direction_of(repairer, side);
     }
     return true;
 }
 
-static Point position_of(const Mender *mender, uint32_t vertex) {
-    return point_from(mender->triangles[vertex / 3].corners[vertex % 3]);
+static Point position_of(const Repairer *repairer, uint32_t vertex) {
+    return point_from(repairer->triangles[vertex / 3].corners[vertex % 3]);
 }
 
 // Cuts off every other corner, again and again. Most triangles are then small and hug the rim,
 // where those of a fan would all be near any point of the lid.
-static bool cover_loop(const Mender *mender, const uint32_t *loop, uint32_t count, Triangles *lids,
-                       ShoalError *error) {
+static bool cover_loop(const Repairer *repairer, const uint32_t *loop, uint32_t count,
+                       Triangles *lids, ShoalError *error) {
     for (uint32_t step = 1; 2 * step < count; step *= 2) {
         for (uint32_t i = 0; i + step < count; i += 2 * step) {
             uint32_t last = i + 2 * step < count ? i + 2 * step : 0;
-            if (!triangles_add(lids, position_of(mender, loop[i]),
-                               position_of(mender, loop[i + step]), position_of(mender, loop[last]),
-                               error)) {
+            if (!triangles_add(lids, position_of(repairer, loop[i]),
+                               position_of(repairer, loop[i + step]),
+                               position_of(repairer, loop[last]), error)) {
                 return false;
             }
         }
@@ -211,34 +212,34 @@ typedef struct {
     uint32_t *step_of;   // by vertex: its place in `path` plus 1, or 0
 } Rims;
 
-static uint32_t start_of(const Mender *mender, uint32_t edge) {
-    bool forward = mender->edges[edge].flow * direction_of(mender, edge) > 0;
-    return mender->vertex_of[forward ? edge : next_corner(edge)];
+static uint32_t start_of(const Repairer *repairer, uint32_t edge) {
+    bool forward = repairer->edges[edge].flow * direction_of(repairer, edge) > 0;
+    return repairer->vertex_of[forward ? edge : next_corner(edge)];
 }
 
 // Uses up an edge that leaves `vertex`, and returns its other end.
-static uint32_t leave(Mender *mender, Rims *rims, uint32_t vertex) {
+static uint32_t leave(Repairer *repairer, Rims *rims, uint32_t vertex) {
     uint32_t edge = rims->exit[vertex];
-    int32_t *flow = &mender->edges[edge].flow;
+    int32_t *flow = &repairer->edges[edge].flow;
     *flow += *flow > 0 ? -1 : 1;
     if (*flow == 0) {
         rims->exit[vertex] = rims->next_exit[edge];
     }
-    return mender->vertex_of[edge] ^ mender->vertex_of[next_corner(edge)] ^ vertex;
+    return repairer->vertex_of[edge] ^ repairer->vertex_of[next_corner(edge)] ^ vertex;
 }
 
-static bool cover_from(Mender *mender, Rims *rims, uint32_t vertex, Triangles *lids,
+static bool cover_from(Repairer *repairer, Rims *rims, uint32_t vertex, Triangles *lids,
                        ShoalError *error) {
     uint32_t length = 0;
     while (rims->exit[vertex] != NONE) {
         rims->path[length++] = vertex;
         rims->step_of[vertex] = length;
-        vertex = leave(mender, rims, vertex);
+        vertex = leave(repairer, rims, vertex);
         if (!rims->step_of[vertex]) {
             continue;
         }
         uint32_t start = rims->step_of[vertex] - 1;
-        if (!cover_loop(mender, rims->path + start, length - start, lids, error)) {
+        if (!cover_loop(repairer, rims->path + start, length - start, lids, error)) {
             return false;
         }
         while (length > start) {
@@ -248,8 +249,8 @@ static bool cover_from(Mender *mender, Rims *rims, uint32_t vertex, Triangles *l
     return true;
 }
 
-static bool cover_holes(Mender *mender, Triangles *lids, ShoalError *error) {
-    size_t count = mender->corner_count;
+static bool cover_holes(Repairer *repairer, Triangles *lids, ShoalError *error) {
+    size_t count = repairer->corner_count;
     uint32_t *memory = allocate(4 * count, sizeof *memory, error);
     if (!memory) {
         return false;
@@ -257,31 +258,31 @@ static bool cover_holes(Mender *mender, Triangles *lids, ShoalError *error) {
     Rims rims = {memory, memory + count, memory + 2 * count, memory + 3 * count};
     memset(rims.exit, 0xFF, count * sizeof *rims.exit);
     for (uint32_t edge = 0; edge < count; edge++) {
-        if (mender->edges[edge].flow) {
-            uint32_t start = start_of(mender, edge);
+        if (repairer->edges[edge].flow) {
+            uint32_t start = start_of(repairer, edge);
             rims.next_exit[edge] = rims.exit[start];
             rims.exit[start] = edge;
         }
     }
-    bool sound = true;
-    for (uint32_t vertex = 0; sound && vertex < count; vertex++) {
-        sound = cover_from(mender, &rims, vertex, lids, error);
+    bool ok = true;
+    for (uint32_t vertex = 0; ok && vertex < count; vertex++) {
+        ok = cover_from(repairer, &rims, vertex, lids, error);
     }
     free(memory);
-    return sound;
+    return ok;
 }
 
-bool mend_surface(const Triangles *surface, Triangles *lids, ShoalError *error) {
-    Mender mender = {.triangles = surface->items, .corner_count = 3 * surface->count};
-    mender.faces = allocate(surface->count, sizeof *mender.faces, error);
-    Key *keys = mender.faces ? allocate(mender.corner_count, sizeof *keys, error) : NULL;
-    bool sound = keys && weld(&mender, keys, error) && merge_copies(&mender, keys, error) &&
-                 join_edges(&mender, keys, error);
+bool repair_surface(const Triangles *surface, Triangles *lids, ShoalError *error) {
+    Repairer repairer = {.triangles = surface->items, .corner_count = 3 * surface->count};
+    repairer.faces = allocate(surface->count, sizeof *repairer.faces, error);
+    Key *keys = repairer.faces ? allocate(repairer.corner_count, sizeof *keys, error) : NULL;
+    bool ok = keys && weld(&repairer, keys, error) && merge_copies(&repairer, keys, error) &&
+              join_edges(&repairer, keys, error);
     free(keys);
-    sound = sound && orient(&mender, error) && cover_holes(&mender, lids, error);
-    free(mender.faces);
-    free(mender.edges);
-    free(mender.edge_of);
-    free(mender.vertex_of);
-    return sound;
+    ok = ok && orient(&repairer, error) && cover_holes(&repairer, lids, error);
+    free(repairer.faces);
+    free(repairer.edges);
+    free(repairer.edge_of);
+    free(repairer.vertex_of);
+    return ok;
 }

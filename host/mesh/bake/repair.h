@@ -6,6 +6,6 @@
 
 // Sets each triangle's `turn` so that neighbors agree and duplicates count once. Then adds to
 // `lids` a surface that has the same open edges, run the same way: none, if the mesh is closed.
-bool mend_surface(const Triangles *surface, Triangles *lids, ShoalError *error);
+bool repair_surface(const Triangles *surface, Triangles *lids, ShoalError *error);
 
 #endif

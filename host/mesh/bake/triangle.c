@@ -58,7 +58,7 @@ static int sign_of(double value) {
     return (value > 0) - (value < 0);
 }
 
-int triangle_pierce(const Triangle *triangle, Point point, int axis, double *where) {
+int triangle_raycast(const Triangle *triangle, Point point, int axis, double *where) {
     int u = (axis + 1) % 3;
     int v = (axis + 2) % 3;
     int facing = 0;

@@ -28,7 +28,7 @@ Point triangle_nearest(const Triangle *triangle, Point point);
 // Where the line along `axis` through `point` meets the triangle. Returns the sign of the normal
 // along that axis, or 0 for a miss. A line through a shared edge meets exactly one of two triangles
 // that face the same way.
-int triangle_pierce(const Triangle *triangle, Point point, int axis, double *where);
+int triangle_raycast(const Triangle *triangle, Point point, int axis, double *where);
 
 // The share of all directions that the triangle covers, positive from behind.
 double triangle_winding(const Triangle *triangle, Point point);

@@ -17,7 +17,7 @@ typedef struct {
 } Dipole;
 
 typedef struct {
-    const Tree *surface, *lids;
+    const Bvh *surface, *lids;
     const Dipole *dipoles; // by node of `lids`
 } Winder;
 
@@ -29,7 +29,7 @@ static void absorb(Dipole *whole, Dipole part) {
     }
 }
 
-static Dipole summarize(const Tree *lids, const TreeNode *node, const Dipole *dipoles) {
+static Dipole summarize(const Bvh *lids, const BvhNode *node, const Dipole *dipoles) {
     Dipole dipole = {.center = point_from(node->low)};
     for (uint32_t i = 0; i < node->count; i++) {
         const Triangle *triangle = &lids->triangles.items[node->first + i];
@@ -52,7 +52,7 @@ static Dipole summarize(const Tree *lids, const TreeNode *node, const Dipole *di
 }
 
 static double lid_winding(const Winder *winder, Point point) {
-    uint32_t stack[TREE_STACK];
+    uint32_t stack[BVH_STACK];
     stack[0] = 0;
     double near = 0;
     double far = 0;
@@ -65,7 +65,7 @@ static double lid_winding(const Winder *winder, Point point) {
             far += point_dot(offset, dipole->facing) / (gap_squared * sqrt(gap_squared));
             continue;
         }
-        const TreeNode *node = &winder->lids->nodes[index];
+        const BvhNode *node = &winder->lids->nodes[index];
         for (uint32_t i = 0; i < node->count; i++) {
             near += triangle_winding(&winder->lids->triangles.items[node->first + i], point);
         }
@@ -77,10 +77,10 @@ static double lid_winding(const Winder *winder, Point point) {
     return near + far / FULL_SPHERE;
 }
 
-static void count_crossings(const Line *line, const Tree *tree, int sign, int32_t *rises) {
-    Piercing piercing;
-    for (pierce_start(&piercing, tree, line); pierce_next(&piercing);) {
-        rises[piercing.before + 1] += sign * piercing.entering;
+static void count_crossings(const Line *line, const Bvh *bvh, int sign, int32_t *rises) {
+    RayHit hit;
+    for (raycast_start(&hit, bvh, line); raycast_next(&hit);) {
+        rises[hit.before + 1] += sign * hit.entering;
     }
 }
 
@@ -95,12 +95,12 @@ static void wind_line(const Line *line, const void *context) {
         if (line->lattice->marks[line_sample(line, i)] & MARK_INSIDE) {
             continue;
         }
-        double winding = whole + lid_winding(winder, pierce_aside(line_point(line, i)));
+        double winding = whole + lid_winding(winder, raycast_aside(line_point(line, i)));
         line->lattice->values[line_sample(line, i)] = storable(fabs(winding));
     }
 }
 
-bool winding_measure(Lattice *lattice, const Tree *surface, const Tree *lids, ShoalError *error) {
+bool winding_measure(Lattice *lattice, const Bvh *surface, const Bvh *lids, ShoalError *error) {
     Dipole *dipoles = allocate(lids->node_count, sizeof *dipoles, error);
     if (!dipoles) {
         return false;
@@ -109,8 +109,7 @@ bool winding_measure(Lattice *lattice, const Tree *surface, const Tree *lids, Sh
         dipoles[i] = summarize(lids, &lids->nodes[i], dipoles);
     }
     Winder winder = {surface, lids, dipoles};
-    bool sound =
-        lattice_sweep(lattice, 0, (Sweep){wind_line, &winder, sizeof(int32_t), 0.3}, error);
+    bool ok = lattice_sweep(lattice, 0, (Sweep){wind_line, &winder, sizeof(int32_t), 0.3}, error);
     free(dipoles);
-    return sound;
+    return ok;
 }

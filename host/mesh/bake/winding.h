@@ -7,7 +7,7 @@
 #include "mesh/bake/lattice.h"
 
 // Sets each value that is not marked inside to the magnitude of the surface's winding number.
-// `lids` are from mend_surface.
-bool winding_measure(Lattice *lattice, const Tree *surface, const Tree *lids, ShoalError *error);
+// `lids` are from repair_surface.
+bool winding_measure(Lattice *lattice, const Bvh *surface, const Bvh *lids, ShoalError *error);
 
 #endif

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // With more, only the subject's neighbors are shown: all would be a solid block.
-static const uint32_t MOST_FISH = 10000;
+static const uint32_t MAX_MARKED_FISH = 10000;
 
 typedef struct {
     uint32_t species;
@@ -38,31 +38,32 @@ static void mark_cell(Marks *marks, const Model *model, Cell cell) {
              make3(size[0], size[1], size[2]));
 }
 
-static uint32_t list_neighbors(Cell *cells, const Model *model, const Insight *insight) {
-    uint32_t count = min_uint(insight->neighbor_count, MOST_LISTED);
-    int3 own = insight->motion.position;
+static uint32_t list_neighbors(Cell *cells, const Model *model, const Inspection *inspection) {
+    uint32_t count = min_uint(inspection->neighbor_count, MAX_LISTED);
+    int3 own = inspection->motion.position;
     float unit = model->species[0].tank.unit;
     for (uint32_t i = 0; i < count; i++) {
-        float4 offset = insight->neighbors[i];
-        cells[i] = cell_of(model, insight->species,
+        float4 offset = inspection->neighbors[i];
+        cells[i] = cell_of(model, inspection->species,
                            make_int3(own.x + (int)(offset.x / unit), own.y + (int)(offset.y / unit),
                                      own.z + (int)(offset.z / unit)));
     }
-    cells[count] = cell_of(model, insight->species, own);
+    cells[count] = cell_of(model, inspection->species, own);
     return count + 1;
 }
 
-bool mark_cells(Overlay *overlay, const Studio *studio, ShoalError *error) {
-    const Model *model = &studio->world->model;
-    bool all = model->fish_count <= MOST_FISH;
-    Cell *cells = !all || world_read(studio->world, &overlay->state, error)
-                      ? allocate(MOST_FISH, sizeof *cells, error)
+bool mark_cells(Overlay *overlay, const RenderContext *context, ShoalError *error) {
+    const Model *model = &context->world->model;
+    bool all = model->fish_count <= MAX_MARKED_FISH;
+    Cell *cells = !all || world_read(context->world, &overlay->state, error)
+                      ? allocate(MAX_MARKED_FISH, sizeof *cells, error)
                       : NULL;
     if (!cells) {
         return false;
     }
-    uint32_t count =
-        !all && overlay->insights.count ? list_neighbors(cells, model, overlay->insights.of) : 0;
+    uint32_t count = !all && overlay->inspections.count
+                         ? list_neighbors(cells, model, overlay->inspections.of)
+                         : 0;
     for (uint32_t i = 0; all && i < overlay->state.count; i++) {
         const Fish *fish = &overlay->state.fish[i];
         if (fish_is_present(fish)) {

@@ -61,13 +61,13 @@ static void mark_contours(const Slice *slice, int i, int j, const float gaps[4])
     }
 }
 
-static Slice slice_of(Overlay *overlay, const Studio *studio) {
-    const Scene *scene = studio->shown;
+static Slice slice_of(Overlay *overlay, const RenderContext *context) {
+    const Scene *scene = context->shown;
     uint32_t axis = scene->render.slice - SLICE_X;
     double center[3] = {0};
     center[axis] = scene->render.slice_at;
     Slice slice = {.pen = {&overlay->marks,
-                           tank_position(studio->world->model.species[0].tank, center), zero3(),
+                           tank_position(context->world->model.species[0].tank, center), zero3(),
                            0xffe9a8, 0.8F, 1}};
     for (uint32_t way = 0; way < 2; way++) {
         double step[3] = {0};
@@ -79,9 +79,9 @@ static Slice slice_of(Overlay *overlay, const Studio *studio) {
     return slice;
 }
 
-void mark_field(Overlay *overlay, const Studio *studio) {
-    const Model *model = &studio->world->model;
-    Slice slice = slice_of(overlay, studio);
+void mark_field(Overlay *overlay, const RenderContext *context) {
+    const Model *model = &context->world->model;
+    Slice slice = slice_of(overlay, context);
     float rows[2][SLICE_CELLS + 1];
     for (int j = 0; j <= SLICE_CELLS && model->species[0].tank.obstacle_count > 0; j++) {
         float *row = rows[j % 2];

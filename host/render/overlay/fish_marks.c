@@ -17,12 +17,12 @@ const uint32_t FORCE_COLORS[FORCE_KINDS] = {0xff6b5e, 0x8cff9e, 0xffd24d, 0xffff
                                             0xff4dd2, 0xff2e2e, 0xe8ff7a, 0xc9a57a};
 
 // At the fish as it is drawn, which may be a little behind its state.
-static Pen pen_at(Overlay *overlay, const Studio *studio, const Insight *insight) {
-    const Species *species = &studio->world->model.species[insight->species];
+static Pen pen_at(Overlay *overlay, const RenderContext *context, const Inspection *inspection) {
+    const Species *species = &context->world->model.species[inspection->species];
     float3 drift = species_drift(species);
-    float3 back =
-        scale3(add3(insight->motion.velocity, drift), -studio->scape.lag * species->tank.time_step);
-    return (Pen){&overlay->marks, insight->motion.position, back, 0xffffff, 0.9F, 1};
+    float3 back = scale3(add3(inspection->motion.velocity, drift),
+                         -context->env.lag * species->tank.time_step);
+    return (Pen){&overlay->marks, inspection->motion.position, back, 0xffffff, 0.9F, 1};
 }
 
 // The cone that bounds the view. Past 180 degrees it opens backward, and holds the blind spot.
@@ -43,13 +43,13 @@ static void mark_view(Pen pen, float3 heading, double field_of_view, float sight
     }
 }
 
-void mark_zones(Overlay *overlay, const Studio *studio, const Insight *insight) {
-    const SceneSpecies *species = &studio->shown->species[insight->species];
-    const float radii[3] = {insight->room, (float)species->alignment_radius,
+void mark_zones(Overlay *overlay, const RenderContext *context, const Inspection *inspection) {
+    const SceneSpecies *species = &context->shown->species[inspection->species];
+    const float radii[3] = {inspection->room, (float)species->alignment_radius,
                             (float)species->cohesion_radius};
-    Pen pen = pen_at(overlay, studio, insight);
+    Pen pen = pen_at(overlay, context, inspection);
     if (species->field_of_view < 360) {
-        mark_view(pen, polar(insight->motion.velocity).direction, species->field_of_view,
+        mark_view(pen, polar(inspection->motion.velocity).direction, species->field_of_view,
                   fmaxf(radii[0], fmaxf(radii[1], radii[2])));
     }
     for (int zone = 0; zone < 3; zone++) {
@@ -58,9 +58,9 @@ void mark_zones(Overlay *overlay, const Studio *studio, const Insight *insight) 
         mark_sphere(pen, radii[zone]);
     }
     // Where many fish are marked, each labels only its nearest.
-    uint32_t labels = overlay->insights.count > 3 ? 1 : LABELED_NEIGHBORS;
-    for (uint32_t i = 0; i < min_uint(insight->neighbor_count, MOST_LISTED); i++) {
-        float4 neighbor = insight->neighbors[i];
+    uint32_t labels = overlay->inspections.count > 3 ? 1 : LABELED_NEIGHBORS;
+    for (uint32_t i = 0; i < min_uint(inspection->neighbor_count, MAX_LISTED); i++) {
+        float4 neighbor = inspection->neighbors[i];
         float3 offset = make3(neighbor.x, neighbor.y, neighbor.z);
         int zone = 0;
         while (zone < 2 && neighbor.w > radii[zone]) {
@@ -73,7 +73,7 @@ void mark_zones(Overlay *overlay, const Studio *studio, const Insight *insight) 
         if (i < labels) {
             char label[32];
             snprintf(label, sizeof label, "%.3g m", (double)neighbor.w);
-            mark_text(pen, scale3(offset, overlay->insights.count > 1 ? 0.5F : 1), label);
+            mark_text(pen, scale3(offset, overlay->inspections.count > 1 ? 0.5F : 1), label);
         }
     }
 }
@@ -90,11 +90,11 @@ static void mark_frame(Pen pen, float3 at, const float3 axes[3], float length, c
 }
 
 // The frame that a look-at would give stands beside the one that the fish has.
-static void mark_frames(Pen pen, const Insight *insight, float length, const View *view) {
-    float4 q = insight->body.orientation;
+static void mark_frames(Pen pen, const Inspection *inspection, float length, const View *view) {
+    float4 q = inspection->body.orientation;
     const float3 body[3] = {rotate(q, make3(1, 0, 0)), rotate(q, make3(0, 1, 0)),
                             rotate(q, make3(0, 0, 1))};
-    float3 heading = polar(insight->motion.velocity).direction;
+    float3 heading = polar(inspection->motion.velocity).direction;
     float3 left = polar(cross3(make3(0, 1, 0), heading)).direction;
     const float3 course[3] = {left, cross3(heading, left), heading};
     float3 below = scale3(view->up, -2.4F * length);
@@ -103,21 +103,21 @@ static void mark_frames(Pen pen, const Insight *insight, float length, const Vie
     mark_frame(pen, add_scaled3(below, view->right, 1.5F * length), body, length, "body", view);
 }
 
-void mark_forces(Overlay *overlay, const Studio *studio, const Insight *insight) {
-    const Species *species = &studio->world->model.species[insight->species];
-    float length = species->build.fish_length;
-    Pen pen = pen_at(overlay, studio, insight);
+void mark_forces(Overlay *overlay, const RenderContext *context, const Inspection *inspection) {
+    const Species *species = &context->world->model.species[inspection->species];
+    float length = species->swim.fish_length;
+    Pen pen = pen_at(overlay, context, inspection);
     pen.width = 2;
     if (overlay->marks.view.hidden) {
         return;
     }
     mark_ring(pen, zero3(), scale3(overlay->marks.view.right, 0.6F * length),
               scale3(overlay->marks.view.up, 0.6F * length));
-    mark_frames(pen, insight, AXIS_LENGTHS * length, &overlay->marks.view);
+    mark_frames(pen, inspection, AXIS_LENGTHS * length, &overlay->marks.view);
     pen.width = 3;
     for (int rule = 0; rule < FORCE_KINDS; rule++) {
         // By the root, so that weak and strong rules can be seen together.
-        Polar force = polar(vector_part(insight->forces[rule]));
+        Polar force = polar(vector_part(inspection->forces[rule]));
         float size =
             FORCE_LENGTHS * length * sqrtf(force.size / fmaxf(species->rules.unit_force, TINY));
         pen.color = FORCE_COLORS[rule];

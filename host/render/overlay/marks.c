@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_MARKS = 1 << 17, RING_SIDES = 48 };
+enum { MAX_MARKS = 1 << 17, RING_SIDES = 48 };
 
 static const float LABEL_SHARE = 0.7F; // of the legend's size
 static const float VEIL_REACH = 1e4F;  // font pixels
@@ -21,7 +21,7 @@ struct Mark {
 };
 
 static void add(Pen pen, float3 from, float4 to, bool is_box) {
-    if (pen.marks->count < MOST_MARKS) {
+    if (pen.marks->count < MAX_MARKS) {
         pen.marks->marks[pen.marks->count++] =
             (Mark){pen.anchor,
                    add3(from, pen.shift),
@@ -48,8 +48,8 @@ void mark_arrow(Pen pen, float3 from, float3 way) {
     mark_line(pen, subtract3(neck, aside), tip);
 }
 
-static float mark_pixel(const Studio *studio) {
-    return font_pixel(LABEL_SHARE * studio->scape.height);
+static float mark_pixel(const RenderContext *context) {
+    return font_pixel(LABEL_SHARE * context->env.height);
 }
 
 void mark_veil(Pen pen) {
@@ -59,16 +59,16 @@ void mark_veil(Pen pen) {
 static bool claim_room(Pen pen, float3 at, float half_width) {
     Marks *marks = pen.marks;
     const View *view = &marks->view;
-    const Scape *scape = &marks->studio->scape;
+    const Environment *env = &marks->context->env;
     int3 units = offset_to((Grid){0}, false, view->anchor, pen.anchor);
     float3 point =
-        subtract3(add_scaled3(add3(at, pen.shift), to_float3(units), scape->unit), view->eye);
+        subtract3(add_scaled3(add3(at, pen.shift), to_float3(units), env->unit), view->eye);
     float ahead = view->is_flat ? 1 : dot3(point, view->forward);
-    float scale = scape->height / 2 / mark_pixel(marks->studio) / (view->half_height * ahead);
+    float scale = env->height / 2 / mark_pixel(marks->context) / (view->half_height * ahead);
     float x = dot3(point, view->right) * scale;
     float y = dot3(point, view->up) * scale;
     Box own = {x - half_width, y - 5, x + half_width, y + 5};
-    bool free = ahead > 0 && marks->label_count < MOST_LABELS;
+    bool free = ahead > 0 && marks->label_count < MAX_LABELS;
     for (const Box *other = marks->labels; free && other < marks->labels + marks->label_count;
          other++) {
         free = own.left >= other->right || other->left >= own.right || own.top >= other->bottom ||
@@ -82,7 +82,7 @@ static bool claim_room(Pen pen, float3 at, float half_width) {
 
 // On a dark plate, so that it reads against bright water.
 void mark_text(Pen pen, float3 at, const char *text) {
-    Box boxes[MOST_TEXT_BOXES];
+    Box boxes[MAX_TEXT_BOXES];
     int count = font_lay_out(text, 0, -3, 0.5F, boxes);
     float half_width = 0;
     for (int i = 0; i < count; i++) {
@@ -138,21 +138,21 @@ void mark_sphere(Pen pen, float radius) {
     mark_ring(pen, zero3(), make3(radius, 0, 0), make3(0, 0, radius));
 }
 
-void marks_draw(Marks *marks, Studio *studio) {
-    buffer_upload(studio->device, &marks->buffer, 0, marks->count * sizeof(Mark), marks->marks);
-    Pass pass = PASS_BEGIN(studio->device, &marks->program, FRAME_USES(studio),
+void marks_draw(Marks *marks, RenderContext *context) {
+    buffer_upload(context->device, &marks->buffer, 0, marks->count * sizeof(Mark), marks->marks);
+    Pass pass = PASS_BEGIN(context->device, &marks->program, FRAME_USES(context),
                            {NULL, &marks->buffer, ACCESS_VERTICES});
-    glUniform1f(0, mark_pixel(studio));
+    glUniform1f(0, mark_pixel(context));
     glBindVertexArray(marks->array);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)marks->count);
     pass_end(pass);
     marks->count = marks->label_count = 0;
 }
 
-bool marks_create(Marks *marks, Studio *studio, ShoalError *error) {
-    marks->studio = studio;
-    marks->marks = allocate(MOST_MARKS, sizeof(Mark), error);
-    marks->buffer = buffer_create(studio->device, "marks", MOST_MARKS * sizeof(Mark), NULL);
+bool marks_create(Marks *marks, RenderContext *context, ShoalError *error) {
+    marks->context = context;
+    marks->marks = allocate(MAX_MARKS, sizeof(Mark), error);
+    marks->buffer = buffer_create(context->device, "marks", MAX_MARKS * sizeof(Mark), NULL);
     glGenVertexArrays(1, &marks->array);
     glBindVertexArray(marks->array);
     glBindVertexBuffer(0, marks->buffer.name, 0, sizeof(Mark));
@@ -166,7 +166,7 @@ bool marks_create(Marks *marks, Studio *studio, ShoalError *error) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribBinding(attribute, 0);
     }
-    return marks->marks && program_load_graphics(&marks->program, studio->device,
+    return marks->marks && program_load_graphics(&marks->program, context->device,
                                                  "render/mark.vert", "render/tint.frag", "", error);
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct Mark Mark;
 
-enum { MOST_LABELS = 256 };
+enum { MAX_LABELS = 256 };
 
 typedef struct {
     Program program;
@@ -17,9 +17,9 @@ typedef struct {
     GLuint array;
     Mark *marks;
     uint32_t count;
-    const Studio *studio;
+    const RenderContext *context;
     View view;
-    Box labels[MOST_LABELS]; // where text stands, in the picture
+    Box labels[MAX_LABELS]; // where text stands, in the picture
     uint32_t label_count;
 } Marks;
 
@@ -34,11 +34,11 @@ typedef struct {
 } Pen;
 
 // Start from a zeroed one, and call marks_destroy even after a failure.
-bool marks_create(Marks *marks, Studio *studio, ShoalError *error);
+bool marks_create(Marks *marks, RenderContext *context, ShoalError *error);
 void marks_destroy(Marks *marks);
 
 // Draws them, and forgets them.
-void marks_draw(Marks *marks, Studio *studio);
+void marks_draw(Marks *marks, RenderContext *context);
 
 // Darkens the whole picture, so that the marks after it stand out.
 void mark_veil(Pen pen);

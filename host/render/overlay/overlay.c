@@ -12,13 +12,13 @@ static uint32_t steps_between_points(const Scene *scene) {
     return (uint32_t)fmax(round(TRAIL_SPACING / scene->world.time_step), 1);
 }
 
-void overlay_follow(Overlay *overlay, Studio *studio, Camera *camera) {
-    if (!studio->world->model.moment->next.render.trails) {
+void overlay_follow(Overlay *overlay, RenderContext *context, Camera *camera) {
+    if (!context->world->model.moment->next.render.trails) {
         overlay->trail_length = 0;
-    } else if (studio->world->step % steps_between_points(studio->world->scene) == 0) {
-        TrailPoint sample[MOST_FOCUS_SAMPLES];
+    } else if (context->world->step % steps_between_points(context->world->scene) == 0) {
+        TrailPoint sample[MAX_FOCUS_SAMPLES];
         uint32_t count = camera->sample_count;
-        buffer_download(studio->device, &camera->samples, 0, count * sizeof *sample, sample);
+        buffer_download(context->device, &camera->samples, 0, count * sizeof *sample, sample);
         TrailPoint *points = overlay->trails[overlay->trail_length++ % TRAIL_POINTS];
         for (uint32_t i = 0; i < min_uint(count, TRAIL_COUNT); i++) {
             points[i] = sample[i * count / min_uint(count, TRAIL_COUNT)];
@@ -26,17 +26,17 @@ void overlay_follow(Overlay *overlay, Studio *studio, Camera *camera) {
     }
 }
 
-static void mark_trails(Overlay *overlay, const Studio *studio) {
-    const Model *model = &studio->world->model;
+static void mark_trails(Overlay *overlay, const RenderContext *context) {
+    const Model *model = &context->world->model;
     Tank tank = model->species[0].tank;
     float fastest = 0;
     for (const Species *species = model->species; species < model->species + model->species_count;
          species++) {
         fastest =
-            fmaxf(fastest, fmaxf(species->build.max_speed, polar(species->path.velocity).size));
+            fmaxf(fastest, fmaxf(species->swim.max_speed, polar(species->path.velocity).size));
     }
     float longest = LONGEST_LEAP * (fastest + polar(tank.current).size) * tank.time_step *
-                    (float)steps_between_points(studio->shown);
+                    (float)steps_between_points(context->shown);
     tank.wraps = 0;
     for (uint32_t age = 1; age < min_uint(overlay->trail_length, TRAIL_POINTS); age++) {
         const TrailPoint *newer = overlay->trails[(overlay->trail_length - age) % TRAIL_POINTS];
@@ -56,9 +56,9 @@ static void mark_trails(Overlay *overlay, const Studio *studio) {
     }
 }
 
-static void mark_lures(Overlay *overlay, const Studio *studio) {
-    const Model *model = &studio->world->model;
-    const Scene *scene = studio->shown;
+static void mark_attractors(Overlay *overlay, const RenderContext *context) {
+    const Model *model = &context->world->model;
+    const Scene *scene = context->shown;
     Tank tank = model->species[0].tank;
     Pen pen = {.marks = &overlay->marks, .color = 0xffd24d, .opacity = 0.4F, .width = 1};
     for (const SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
@@ -68,9 +68,9 @@ static void mark_lures(Overlay *overlay, const Studio *studio) {
                   goal->section.name);
     }
     pen = (Pen){.marks = &overlay->marks, .color = 0xffd24d, .opacity = 1, .width = 2};
-    for (uint32_t i = 0; i < tank.lure_count; i++) {
-        pen.anchor = model->scenery->lures[i].center;
-        if (model->scenery->lures[i].kind == LURE_GOAL) {
+    for (uint32_t i = 0; i < tank.attractor_count; i++) {
+        pen.anchor = model->scenery->attractors[i].center;
+        if (model->scenery->attractors[i].kind == ATTRACTOR_GOAL) {
             mark_sphere(pen, 0.05F * overlay->marks.view.radius);
         }
     }
@@ -82,64 +82,65 @@ static void mark_lures(Overlay *overlay, const Studio *studio) {
     }
 }
 
-static void mark_pointer(Overlay *overlay, Lure pointer) {
-    bool scares = pointer.kind == LURE_SCARE;
+static void mark_pointer(Overlay *overlay, Attractor pointer) {
+    bool scares = pointer.kind == ATTRACTOR_SCARE;
     Pen pen = {&overlay->marks, pointer.center, zero3(), scares ? 0xff6b5e : 0xffd24d, 0.9F, 2};
     mark_sphere(pen, scares ? pointer.radius : 0.05F * overlay->marks.view.radius);
 }
 
-static void mark_fish(Overlay *overlay, const Studio *studio, uint32_t subject) {
-    const Insights *insights = &overlay->insights;
-    if (insights->count == 1 && (studio->shown->render.zones || studio->shown->render.forces) &&
+static void mark_fish(Overlay *overlay, const RenderContext *context, uint32_t subject) {
+    const Inspections *inspections = &overlay->inspections;
+    if (inspections->count == 1 &&
+        (context->shown->render.zones || context->shown->render.forces) &&
         !overlay->marks.view.hidden) {
         mark_veil(
-            (Pen){&overlay->marks, insights->of[0].motion.position, zero3(), 0x02101e, 0.4F, 0});
+            (Pen){&overlay->marks, inspections->of[0].motion.position, zero3(), 0x02101e, 0.4F, 0});
     }
-    for (const Insight *insight = insights->of; insight < insights->of + insights->count;
-         insight++) {
-        if (studio->shown->render.zones) {
-            mark_zones(overlay, studio, insight);
+    for (const Inspection *inspection = inspections->of;
+         inspection < inspections->of + inspections->count; inspection++) {
+        if (context->shown->render.zones) {
+            mark_zones(overlay, context, inspection);
         }
-        if (studio->shown->render.forces && insight->motion.id == subject) {
-            mark_forces(overlay, studio, insight);
+        if (context->shown->render.forces && inspection->motion.id == subject) {
+            mark_forces(overlay, context, inspection);
         }
     }
 }
 
-bool overlay_draw(Overlay *overlay, Studio *studio, uint32_t subject, ShoalError *error) {
-    const SceneRender *on = &studio->shown->render;
-    const Model *model = &studio->world->model;
+bool overlay_draw(Overlay *overlay, RenderContext *context, uint32_t subject, ShoalError *error) {
+    const SceneRender *on = &context->shown->render;
+    const Model *model = &context->world->model;
     bool explains = on->zones || on->forces || on->cells;
-    overlay->insights.count = 0;
+    overlay->inspections.count = 0;
     if (!explains && !on->tank && !on->goals && !on->trails && on->slice == SLICE_OFF &&
         model->pointer.weight == 0) {
         return true;
     }
-    if ((!overlay->marks.marks && !marks_create(&overlay->marks, studio, error)) ||
-        (explains && !gpu_explain(studio->world, subject, &overlay->insights, error)) ||
-        (on->cells && !mark_cells(overlay, studio, error))) {
+    if ((!overlay->marks.marks && !marks_create(&overlay->marks, context, error)) ||
+        (explains && !gpu_explain(context->world, subject, &overlay->inspections, error)) ||
+        (on->cells && !mark_cells(overlay, context, error))) {
         return false;
     }
-    buffer_download(studio->device, &studio->view_block, 0, sizeof overlay->marks.view,
+    buffer_download(context->device, &context->view_block, 0, sizeof overlay->marks.view,
                     &overlay->marks.view);
-    if (on->tank && studio->shown->world.walls != WALLS_OPEN) {
+    if (on->tank && context->shown->world.walls != WALLS_OPEN) {
         mark_box((Pen){.marks = &overlay->marks, .color = 0xffffff, .opacity = 0.7F, .width = 1},
-                 scale3(narrow3(studio->shown->world.size), 0.5F));
+                 scale3(narrow3(context->shown->world.size), 0.5F));
     }
     if (on->slice != SLICE_OFF) {
-        mark_field(overlay, studio);
+        mark_field(overlay, context);
     }
     if (on->trails) {
-        mark_trails(overlay, studio);
+        mark_trails(overlay, context);
     }
     if (on->goals) {
-        mark_lures(overlay, studio);
+        mark_attractors(overlay, context);
     }
     if (model->pointer.weight > 0) {
         mark_pointer(overlay, model->pointer);
     }
-    mark_fish(overlay, studio, subject);
-    marks_draw(&overlay->marks, studio);
+    mark_fish(overlay, context, subject);
+    marks_draw(&overlay->marks, context);
     return true;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Marks marks;
 
-    Insights insights;                            // none unless zones, forces or cells are on
+    Inspections inspections;                      // none unless zones, forces or cells are on
     State state;                                  // for the cells
     TrailPoint trails[TRAIL_POINTS][TRAIL_COUNT]; // a ring
     uint32_t trail_length;                        // points that were ever added
@@ -29,15 +29,15 @@ typedef struct {
 void overlay_destroy(Overlay *overlay);
 
 // After each step, once the camera has followed.
-void overlay_follow(Overlay *overlay, Studio *studio, Camera *camera);
+void overlay_follow(Overlay *overlay, RenderContext *context, Camera *camera);
 
 // `subject` is the id of the fish whose forces are shown.
-bool overlay_draw(Overlay *overlay, Studio *studio, uint32_t subject, ShoalError *error);
+bool overlay_draw(Overlay *overlay, RenderContext *context, uint32_t subject, ShoalError *error);
 
 // Its parts.
-void mark_zones(Overlay *overlay, const Studio *studio, const Insight *insight);
-void mark_forces(Overlay *overlay, const Studio *studio, const Insight *insight);
-void mark_field(Overlay *overlay, const Studio *studio);
-bool mark_cells(Overlay *overlay, const Studio *studio, ShoalError *error);
+void mark_zones(Overlay *overlay, const RenderContext *context, const Inspection *inspection);
+void mark_forces(Overlay *overlay, const RenderContext *context, const Inspection *inspection);
+void mark_field(Overlay *overlay, const RenderContext *context);
+bool mark_cells(Overlay *overlay, const RenderContext *context, ShoalError *error);
 
 #endif

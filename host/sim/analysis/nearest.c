@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stddef.h>
 
-enum { MOST_PENDING = 64, LEAF_SIZE = 8 };
+enum { MAX_PENDING = 64, LEAF_SIZE = 8 };
 
 typedef struct {
     ptrdiff_t first, end;
@@ -43,7 +43,7 @@ static void select_middle(int3 *points, Range range, ptrdiff_t middle) {
 }
 
 static void build(int3 *points, uint32_t count) {
-    Range pending[MOST_PENDING] = {{0, count, 0, 0}};
+    Range pending[MAX_PENDING] = {{0, count, 0, 0}};
     for (int depth = 1; depth > 0;) {
         Range range = pending[--depth];
         if (range.end - range.first > LEAF_SIZE) {
@@ -63,7 +63,7 @@ static double squared_distance(int3 point, const double to[3]) {
 // The lesser of `best` and the squared distance from `to` to any point but `own`.
 static double search(const int3 *points, uint32_t count, ptrdiff_t own, const double to[3],
                      double best) {
-    Range pending[MOST_PENDING] = {{0, count, 0, 0}};
+    Range pending[MAX_PENDING] = {{0, count, 0, 0}};
     for (int depth = 1; depth > 0;) {
         Range range = pending[--depth];
         if (range.gap_squared >= best) {

@@ -45,11 +45,11 @@ SchoolStats school_stats(const State *state, uint32_t species) {
     double sum[3] = {0};
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         if (fish->species == species) {
-            stats.catches += fish->mind.catches;
-            stats.caught += fish->mind.times_caught;
+            stats.catches += fish->behavior.catches;
+            stats.caught += fish->behavior.times_caught;
         }
         if (belongs(fish, species)) {
-            stats.mean_alarm += (double)fish->mind.alarm;
+            stats.mean_alarm += (double)fish->behavior.alarm;
             sum[0] += fish->motion.position.x;
             sum[1] += fish->motion.position.y;
             sum[2] += fish->motion.position.z;

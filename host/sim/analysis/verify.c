@@ -14,20 +14,20 @@ const char *const CHECK_NAMES[CHECK_KINDS] = {"velocity",    "steering", "alarm"
 
 // The tolerances, which docs/verify.md explains.
 static const double FLUSH_TOLERANCE = 0x1p-28;
-static const double MOST_SLACK = 1e-3;      // of a quantity's scale; any more takes an excuse
-static const double MOST_LEEWAY = 0.01;     // lengths, likewise
+static const double MAX_SLACK = 1e-3;       // of a quantity's scale; any more takes an excuse
+static const double MAX_LEEWAY = 0.01;      // lengths, likewise
 static const double ANGLE_TOLERANCE = 1e-4; // radians
 static const double PHASE_TOLERANCE = 1e-5;
-static const double MOST_EXCUSED = 0.001;
+static const double MAX_EXCUSED = 0.001;
 
 static const uint32_t PAIRS_A_STEP = 50000000;
-static const uint32_t LEAST_SAMPLE = 64;
+static const uint32_t MIN_SAMPLE = 64;
 
 struct Verifier {
     Moment *moment;
     Reference *reference;
     Water water;
-    bool *dazzled, *swayed; // by index
+    bool *watch_capped, *swayed; // by index
 };
 
 Verifier *verifier_create(const Scene *scene, uint32_t fish_count, ShoalError *error) {
@@ -39,10 +39,10 @@ Verifier *verifier_create(const Scene *scene, uint32_t fish_count, ShoalError *e
         .moment = moment_create(scene, 0, error),
         .reference = reference_create(fish_count, error),
         .water = reference_water(scene),
-        .dazzled = allocate(fish_count, sizeof(bool), error),
+        .watch_capped = allocate(fish_count, sizeof(bool), error),
         .swayed = allocate(fish_count, sizeof(bool), error),
     };
-    if (!verifier->moment || !verifier->reference || !verifier->dazzled || !verifier->swayed) {
+    if (!verifier->moment || !verifier->reference || !verifier->watch_capped || !verifier->swayed) {
         verifier_destroy(verifier);
         return NULL;
     }
@@ -55,14 +55,14 @@ void verifier_destroy(Verifier *verifier) {
     }
     free(verifier->moment);
     reference_destroy(verifier->reference);
-    free(verifier->dazzled);
+    free(verifier->watch_capped);
     free(verifier->swayed);
     free(verifier);
 }
 
 uint32_t verify_default_sample(uint32_t fish_count) {
     uint32_t sample = PAIRS_A_STEP / (fish_count ? fish_count : 1);
-    return sample > LEAST_SAMPLE ? sample : LEAST_SAMPLE;
+    return sample > MIN_SAMPLE ? sample : MIN_SAMPLE;
 }
 
 static double magnitude(float3 v) {
@@ -103,8 +103,8 @@ static void compare_integer(Comparison *result, const char *name, int64_t got, i
 
 static void compare_flag(Comparison *result, const char *name, const Fish *got,
                          const Fish *expected, uint32_t flag, bool doubtful) {
-    compare_integer(result, name, (got->motion.tally & flag) != 0,
-                    (expected->motion.tally & flag) != 0, doubtful);
+    compare_integer(result, name, (got->motion.flags & flag) != 0,
+                    (expected->motion.flags & flag) != 0, doubtful);
 }
 
 static void compare_float(Comparison *result, Check check, double error, double tolerance,
@@ -122,7 +122,7 @@ static void compare_float(Comparison *result, Check check, double error, double 
 // error is rightful, but it must not pass uncounted.
 static void compare_with_slack(Comparison *result, Check check, double error, double slack,
                                double scale, bool doubtful) {
-    compare_float(result, check, error, fmin(slack, MOST_SLACK * scale) + FLUSH_TOLERANCE,
+    compare_float(result, check, error, fmin(slack, MAX_SLACK * scale) + FLUSH_TOLERANCE,
                   doubtful || error <= slack);
 }
 
@@ -131,60 +131,62 @@ static void compare_counts(Comparison *result, const Fish *got, const Fish *expe
         snprintf(result->fault, sizeof result->fault, "it saw %u neighbors, and the reference %u",
                  fish_neighbors(got), fish_neighbors(expected));
     }
-    const Mind *mind = &got->mind;
-    compare_integer(result, "count of catches", mind->catches, expected->mind.catches, false);
-    compare_integer(result, "count of times caught", mind->times_caught,
-                    expected->mind.times_caught, false);
-    compare_integer(result, "clock", mind->clock, expected->mind.clock, false);
-    compare_integer(result, "target", mind->target, expected->mind.target, false);
-    compare_flag(result, "absent flag", got, expected, TALLY_ABSENT, false);
-    compare_flag(result, "remembers flag", got, expected, TALLY_REMEMBERS, false);
+    const BehaviorState *behavior = &got->behavior;
+    compare_integer(result, "count of catches", behavior->catches, expected->behavior.catches,
+                    false);
+    compare_integer(result, "count of times caught", behavior->times_caught,
+                    expected->behavior.times_caught, false);
+    compare_integer(result, "clock", behavior->clock, expected->behavior.clock, false);
+    compare_integer(result, "target", behavior->target, expected->behavior.target, false);
+    compare_flag(result, "absent flag", got, expected, FLAG_ABSENT, false);
+    compare_flag(result, "remembers flag", got, expected, FLAG_REMEMBERS, false);
 }
 
 static void compare_steering(Comparison *result, const Fish *before, const Fish *got,
-                             const Forecast *forecast) {
-    const Fish *expected = &forecast->fish;
+                             const Prediction *prediction) {
+    const Fish *expected = &prediction->fish;
     compare_with_slack(result, CHECK_ALARM,
-                       fabs((double)got->mind.alarm - (double)expected->mind.alarm),
-                       forecast->alarm_slack, 1, forecast->doubtful.alarm);
-    compare_with_slack(
-        result, CHECK_STEERING, distance(got->mind.steering, expected->mind.steering),
-        forecast->steering_slack, magnitude(expected->mind.steering) + forecast->unit_force, false);
+                       fabs((double)got->behavior.alarm - (double)expected->behavior.alarm),
+                       prediction->alarm_slack, 1, prediction->doubtful.alarm);
+    compare_with_slack(result, CHECK_STEERING,
+                       distance(got->behavior.steering, expected->behavior.steering),
+                       prediction->steering_slack,
+                       magnitude(expected->behavior.steering) + prediction->unit_force, false);
     compare_with_slack(result, CHECK_VELOCITY,
                        distance(got->motion.velocity, expected->motion.velocity),
-                       forecast->velocity_slack,
+                       prediction->velocity_slack,
                        magnitude(before->motion.velocity) + magnitude(expected->motion.velocity),
-                       forecast->doubtful.velocity);
+                       prediction->doubtful.velocity);
 }
 
 static void compare_position(Comparison *result, const Water *water, double length, const Fish *got,
-                             const Forecast *forecast) {
+                             const Prediction *prediction) {
     Vec off =
-        vec_sub(vec_of_int3(got->motion.position), vec_of_int3(forecast->fish.motion.position));
+        vec_sub(vec_of_int3(got->motion.position), vec_of_int3(prediction->fish.motion.position));
     for (int axis = 0; axis < 3; axis++) {
         double apart = fabs(vec_at(off, axis));
         apart = water->wraps ? fmin(apart, 2 * vec_at(water->reach, axis) - apart) : apart;
-        double leeway = vec_at(forecast->leeway, axis);
-        if (apart > fmin(leeway, ceil(MOST_LEEWAY * length / water->unit)) &&
-            is_first_fault(result, forecast->doubtful.position || apart <= leeway)) {
+        double leeway = vec_at(prediction->leeway, axis);
+        if (apart > fmin(leeway, ceil(MAX_LEEWAY * length / water->unit)) &&
+            is_first_fault(result, prediction->doubtful.position || apart <= leeway)) {
             snprintf(result->fault, sizeof result->fault,
                      "its position is off by %.0f units, of which rounding explains %.0f", apart,
                      leeway);
         }
     }
-    compare_flag(result, "hard stop flag", got, &forecast->fish, TALLY_STOPPED,
-                 forecast->doubtful.stop);
+    compare_flag(result, "hard stop flag", got, &prediction->fish, FLAG_STOPPED,
+                 prediction->doubtful.stop);
 }
 
 static void compare_frame(Comparison *result, double time_step, Body got,
-                          const Forecast *forecast) {
-    Body expected = forecast->fish.body;
+                          const Prediction *prediction) {
+    Body expected = prediction->fish.body;
     double angle = 2 * fmin(quaternion_distance(got.orientation, expected.orientation, 1),
                             quaternion_distance(got.orientation, expected.orientation, -1));
     double spun = to_radians(distance(got.spin, expected.spin)) * time_step;
     double phase = fabs((double)got.phase - (double)expected.phase);
-    compare_float(result, CHECK_ORIENTATION, angle, ANGLE_TOLERANCE, forecast->doubtful.frame);
-    compare_float(result, CHECK_SPIN, spun, ANGLE_TOLERANCE, forecast->doubtful.frame);
+    compare_float(result, CHECK_ORIENTATION, angle, ANGLE_TOLERANCE, prediction->doubtful.frame);
+    compare_float(result, CHECK_SPIN, spun, ANGLE_TOLERANCE, prediction->doubtful.frame);
     compare_float(result, CHECK_PHASE, fmin(phase, 1 - phase), PHASE_TOLERANCE, false);
 }
 
@@ -192,13 +194,14 @@ static void compare_frame(Comparison *result, double time_step, Body got,
 static Comparison compare(const Verifier *verifier, uint32_t index, const Fish *before,
                           const Fish *after) {
     const Scene *scene = &verifier->moment->now;
-    Forecast forecast = reference_forecast(verifier->reference, index, &after->motion.velocity);
+    Prediction prediction =
+        reference_prediction(verifier->reference, index, &after->motion.velocity);
     Comparison result = {0};
-    compare_counts(&result, after, &forecast.fish);
-    compare_steering(&result, before, after, &forecast);
+    compare_counts(&result, after, &prediction.fish);
+    compare_steering(&result, before, after, &prediction);
     compare_position(&result, &verifier->water, scene->species[before->species].length, after,
-                     &forecast);
-    compare_frame(&result, scene->world.time_step, after->body, &forecast);
+                     &prediction);
+    compare_frame(&result, scene->world.time_step, after->body, &prediction);
     return result;
 }
 
@@ -237,12 +240,12 @@ void verify_step(Verifier *verifier, const State *before, const State *after, Ve
     uint32_t counts[MAX_SPECIES] = {0};
     for (uint32_t i = 0; i < after->count; i++) {
         counts[before->fish[i].species]++;
-        verifier->dazzled[i] = (after->fish[i].motion.tally & TALLY_DAZZLED) != 0;
+        verifier->watch_capped[i] = (after->fish[i].motion.flags & FLAG_WATCH_CAPPED) != 0;
         verifier->swayed[i] = false;
     }
     moment_seek(verifier->moment, before->step);
     reference_begin(verifier->reference, verifier->moment, before, plan.threads);
-    reference_mark_swayed(verifier->reference, verifier->dazzled, verifier->swayed);
+    reference_mark_swayed(verifier->reference, verifier->watch_capped, verifier->swayed);
 
     uint32_t first = verdict->mismatched ? 0 : UINT32_MAX;
     uint64_t capped = 0;
@@ -304,7 +307,7 @@ const char *verdict_fault(const Verdict *verdict) {
     if (verdict->compared == 0) {
         return "no fish was compared";
     }
-    if ((double)verdict->excused > MOST_EXCUSED * (double)verdict->compared) {
+    if ((double)verdict->excused > MAX_EXCUSED * (double)verdict->compared) {
         return "over 0.1% of fish agree only by a decision within rounding of its threshold";
     }
     return NULL;

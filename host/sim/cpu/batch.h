@@ -8,7 +8,7 @@
 #include "sim/cpu/columns.h"
 #include "sim/cpu/move_features.h"
 
-// Fish of one species. The lanes beyond `count`, up to a multiple of MOST_LANES, hold valid fish
+// Fish of one species. The lanes beyond `count`, up to a multiple of MAX_LANES, hold valid fish
 // too, so no loop needs a scalar tail. What comes of those is dropped.
 typedef struct {
     const Species *species;
@@ -19,40 +19,41 @@ typedef struct {
 } Batch;
 
 static inline uint32_t batch_lanes(const Batch *batch) {
-    return (batch->count + MOST_LANES - 1) & ~(uint32_t)(MOST_LANES - 1);
+    return (batch->count + MAX_LANES - 1) & ~(uint32_t)(MAX_LANES - 1);
 }
 
 // What fish can search.
 typedef struct {
     const Bins *bins;
-    Slotted fish; // as they were binned
+    FishArrays fish; // as they were binned
     const Relation *relations;
     bool watches_grids;
-} Survey;
+} SearchSpace;
 
 // What `move` reads for a batch, besides the motions.
 typedef struct {
-    Columns steering, mind, alert, longing, surroundings;
+    Columns steering, behavior, alert, attraction, surroundings;
     Columns prey;
     uint32_t prey_claim[BATCH_SIZE];
-} Knowledge;
+} MoveInputs;
 
 typedef struct {
-    Columns motion, mind;
+    Columns motion, behavior;
     Columns body; // holds the old ones until they are turned
-} Outcome;
+} MoveOutputs;
 
-typedef void Move(const Model *model, const Batch *restrict batch, const Knowledge *restrict known,
-                  Outcome *restrict next);
+typedef void Move(const Model *model, const Batch *restrict batch,
+                  const MoveInputs *restrict inputs, MoveOutputs *restrict next);
 
 // The files in lanes/ are compiled once for each instruction set, and give one of these each time.
 typedef struct {
-    void (*watch)(const Survey *survey, const Batch *batch, Alert *alerts);
-    void (*school)(const Survey *survey, const Batch *batch, Columns *steerings);
-    void (*lure)(const Scenery *scenery, const Batch *batch, Columns *longings);
-    void (*surround)(Sea sea, const Batch *batch, const Columns *longings, Columns *surroundings);
+    void (*watch)(const SearchSpace *space, const Batch *batch, Alert *alerts);
+    void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
+    void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
+    void (*surround)(Sea sea, const Batch *batch, const Columns *attractions,
+                     Columns *surroundings);
     Move *move_plain, *move_wary, *move_any;
-    void (*orient)(const Batch *restrict batch, Outcome *restrict next);
+    void (*orient)(const Batch *restrict batch, MoveOutputs *restrict next);
 } Stages;
 
 #endif

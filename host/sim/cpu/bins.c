@@ -55,7 +55,7 @@ static void clear(uint32_t *counters, uint32_t count) {
     memset(counters + part.first, 0, part.count * sizeof *counters);
 }
 
-static void count(Bins *bins, const Model *model, uint32_t layer, Slotted fish) {
+static void count(Bins *bins, const Model *model, uint32_t layer, FishArrays fish) {
     const Grid grid = model->layers.grids[layer];
     const Slots slots = model->slots[model->layers.species[layer]];
 #pragma omp for nowait
@@ -85,7 +85,7 @@ static void scan(Bins *bins, const Layers *layers) {
     }
 }
 
-static void scatter(Bins *bins, const Model *model, uint32_t layer, Slotted fish) {
+static void scatter(Bins *bins, const Model *model, uint32_t layer, FishArrays fish) {
     const Grid grid = model->layers.grids[layer];
     const Slots slots = model->slots[model->layers.species[layer]];
     const Species *species = &model->species[model->layers.species[layer]];
@@ -104,7 +104,7 @@ static void scatter(Bins *bins, const Model *model, uint32_t layer, Slotted fish
                        : end - 1 - take_number(&counters[1]);
         }
         bins->source[slot] = from;
-        float alarm = model_uses(model, FEATURE_ALARM) ? fish.mind[from].alarm : 0;
+        float alarm = model_uses(model, FEATURE_ALARM) ? fish.behavior[from].alarm : 0;
         bins->records[slot] = record_of(species->rules, motion, alarm);
         bins->rough[slot] = (int16_t)(motion.position.x >> grid.rough_shift);
         bins->rough[slot + bins->rough_stride] = (int16_t)(motion.position.y >> grid.rough_shift);
@@ -113,7 +113,7 @@ static void scatter(Bins *bins, const Model *model, uint32_t layer, Slotted fish
     }
 }
 
-void bins_sort(Bins *bins, const Model *model, Slotted fish, Profile *profile) {
+void bins_sort(Bins *bins, const Model *model, FishArrays fish, Profile *profile) {
     clear(bins->bucket_start, layers_table_size(&model->layers));
 #pragma omp barrier
     for (uint32_t layer = 0; layer < model->layers.count; layer++) {

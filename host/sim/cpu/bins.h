@@ -4,7 +4,7 @@
 
 #include "sim/backend.h"
 
-enum { MOST_LANES = 16 }; // 32-bit numbers in the widest vector
+enum { MAX_LANES = 16 }; // 32-bit numbers in the widest vector
 
 enum { CHUNK_LENGTH = 32 }; // rough positions that are read at once, from any slot
 
@@ -23,6 +23,6 @@ size_t bins_bytes(const Model *model);
 void bins_free(Bins *bins);
 
 // Every thread of an OpenMP team calls this together.
-void bins_sort(Bins *bins, const Model *model, Slotted fish, Profile *profile);
+void bins_sort(Bins *bins, const Model *model, FishArrays fish, Profile *profile);
 
 #endif

@@ -8,22 +8,22 @@
 #include <stddef.h>
 #include <string.h>
 
-enum { BATCH_SIZE = 128, MOST_WORDS = 8 };
+enum { BATCH_SIZE = 128, MAX_WORDS = 8 };
 
 typedef struct {
-    _Alignas(64) uint32_t word[MOST_WORDS][BATCH_SIZE];
+    _Alignas(64) uint32_t word[MAX_WORDS][BATCH_SIZE];
 } Columns;
 
-// Any struct of MOST_WORDS words, outside a vector loop.
+// Any struct of MAX_WORDS words, outside a vector loop.
 FUNCTION void columns_put(Columns *columns, size_t i, const void *from) {
-    for (size_t word = 0; word < MOST_WORDS; word++) {
+    for (size_t word = 0; word < MAX_WORDS; word++) {
         memcpy(&columns->word[word][i], (const char *)from + word * sizeof(uint32_t),
                sizeof(uint32_t));
     }
 }
 
 FUNCTION void columns_get(const Columns *columns, size_t i, void *to) {
-    for (size_t word = 0; word < MOST_WORDS; word++) {
+    for (size_t word = 0; word < MAX_WORDS; word++) {
         memcpy((char *)to + word * sizeof(uint32_t), &columns->word[word][i], sizeof(uint32_t));
     }
 }
@@ -64,7 +64,7 @@ FUNCTION void put_motion(Columns *columns, size_t i, Motion motion) {
     put_int3(columns, 0, i, motion.position);
     columns->word[3][i] = motion.id;
     put_float3(columns, 4, i, motion.velocity);
-    columns->word[7][i] = motion.tally;
+    columns->word[7][i] = motion.flags;
 }
 
 FUNCTION Body body_at(const Columns *columns, size_t i) {
@@ -80,16 +80,16 @@ FUNCTION void put_body(Columns *columns, size_t i, Body body) {
     columns->word[7][i] = float_bits(body.phase);
 }
 
-FUNCTION Mind mind_at(const Columns *columns, size_t i) {
-    return (Mind){float3_at(columns, 0, i), float_at(columns, 3, i), columns->word[4][i],
-                  (int)columns->word[5][i], columns->word[6][i],     columns->word[7][i]};
+FUNCTION BehaviorState behavior_at(const Columns *columns, size_t i) {
+    return (BehaviorState){float3_at(columns, 0, i), float_at(columns, 3, i), columns->word[4][i],
+                           (int)columns->word[5][i], columns->word[6][i],     columns->word[7][i]};
 }
 
-FUNCTION void put_mind(Columns *columns, size_t i, Mind mind) {
-    put_float3(columns, 0, i, mind.steering);
-    columns->word[3][i] = float_bits(mind.alarm);
-    put_int3(columns, 4, i, make_int3((int)mind.target, mind.clock, (int)mind.catches));
-    columns->word[7][i] = mind.times_caught;
+FUNCTION void put_behavior(Columns *columns, size_t i, BehaviorState behavior) {
+    put_float3(columns, 0, i, behavior.steering);
+    columns->word[3][i] = float_bits(behavior.alarm);
+    put_int3(columns, 4, i, make_int3((int)behavior.target, behavior.clock, (int)behavior.catches));
+    columns->word[7][i] = behavior.times_caught;
 }
 
 FUNCTION Steering steering_at(const Columns *columns, size_t i) {
@@ -98,19 +98,19 @@ FUNCTION Steering steering_at(const Columns *columns, size_t i) {
 
 FUNCTION void put_steering(Columns *columns, size_t i, Steering steering) {
     put_float3(columns, 0, i, steering.force);
-    columns->word[3][i] = steering.tally;
+    columns->word[3][i] = steering.flags;
 }
 
-FUNCTION Longing longing_at(const Columns *columns, size_t i) {
-    return (Longing){float3_at(columns, 0, i), float_at(columns, 3, i), float3_at(columns, 4, i),
-                     float_at(columns, 7, i)};
+FUNCTION Attraction attraction_at(const Columns *columns, size_t i) {
+    return (Attraction){float3_at(columns, 0, i), float_at(columns, 3, i), float3_at(columns, 4, i),
+                        float_at(columns, 7, i)};
 }
 
-FUNCTION void put_longing(Columns *columns, size_t i, Longing longing) {
-    put_float3(columns, 0, i, longing.force);
-    columns->word[3][i] = float_bits(longing.urgency);
-    put_float3(columns, 4, i, longing.way);
-    columns->word[7][i] = float_bits(longing.strongest);
+FUNCTION void put_attraction(Columns *columns, size_t i, Attraction attraction) {
+    put_float3(columns, 0, i, attraction.force);
+    columns->word[3][i] = float_bits(attraction.urgency);
+    put_float3(columns, 4, i, attraction.way);
+    columns->word[7][i] = float_bits(attraction.strongest);
 }
 
 FUNCTION Surroundings surroundings_at(const Columns *columns, size_t i) {

@@ -11,7 +11,7 @@
 
 extern const Stages STAGES_portable, STAGES_avx2, STAGES_avx512;
 
-// The twin of Quarry. With 64-bit atomics, one round settles both claim and id.
+// The twin of HuntTarget. With 64-bit atomics, one round settles both claim and id.
 typedef struct {
     _Atomic uint64_t bid;
     uint32_t slot;
@@ -22,10 +22,10 @@ typedef struct {
     const Model *model;
     const Stages *stages;
     int threads;
-    Slotted now, next;
+    FishArrays now, next;
     Bins bins;
     Alert *alerts; // by new slot
-    Best *quarries;
+    Best *hunt_targets;
     Totals totals;
 } Cpu;
 
@@ -34,8 +34,8 @@ static Profile *own_profile(const Cpu *cpu) {
     return omp_get_thread_num() == 0 ? cpu->backend.profile : NULL;
 }
 
-static Survey survey_of(const Cpu *cpu) {
-    return (Survey){&cpu->bins, cpu->now, cpu->model->relations, cpu->model->watches_grids};
+static SearchSpace space_of(const Cpu *cpu) {
+    return (SearchSpace){&cpu->bins, cpu->now, cpu->model->relations, cpu->model->watches_grids};
 }
 
 // Which lane a lane takes its fish from: itself, or beyond the count, the first.
@@ -64,13 +64,13 @@ static void lower(_Atomic uint64_t *least, uint64_t bid) {
 }
 
 static void watch_batch(Cpu *cpu, Batch *batch) {
-    Survey survey = survey_of(cpu);
+    SearchSpace space = space_of(cpu);
     Alert *alerts = &cpu->alerts[batch->slot[0]];
     load_motions(cpu, batch);
-    cpu->stages->watch(&survey, batch, alerts);
+    cpu->stages->watch(&space, batch, alerts);
     for (uint32_t i = 0; i < batch->count; i++) {
         if (alerts[i].claim != NO_CLAIM) {
-            lower(&cpu->quarries[alerts[i].quarry].bid,
+            lower(&cpu->hunt_targets[alerts[i].hunt_target].bid,
                   bid_of(alerts[i].claim, motion_at(&batch->motion, i).id));
         }
     }
@@ -83,73 +83,76 @@ static void claim_batch(Cpu *cpu, Batch *batch) {
         if (alert->claim == NO_CLAIM) {
             continue;
         }
-        if (cpu->quarries[alert->quarry].bid == bid_of(alert->claim, cpu->now.motion[from].id)) {
-            cpu->quarries[alert->quarry].slot = from;
+        if (cpu->hunt_targets[alert->hunt_target].bid ==
+            bid_of(alert->claim, cpu->now.motion[from].id)) {
+            cpu->hunt_targets[alert->hunt_target].slot = from;
         } else {
             alert->claim = NO_CLAIM;
         }
     }
 }
 
-static void recall(const Cpu *cpu, const Batch *batch, Knowledge *known) {
+static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
     const Species *species = batch->species;
-    const Mind calm = calm_mind();
+    const BehaviorState calm = calm_behavior();
     const Alert quiet = no_alert();
-    bool minds = model_uses(cpu->model, FEATURE_MINDS);
-    known->prey = batch->motion; // stands in where there is none
+    bool behaviors = model_uses(cpu->model, FEATURE_BEHAVIORS);
+    inputs->prey = batch->motion; // stands in where there is none
     for (uint32_t i = 0; i < batch_lanes(batch); i++) {
         uint32_t from = source_of(cpu, batch, i);
-        columns_put(&known->mind, i, minds ? &cpu->now.mind[from] : &calm);
-        columns_put(&known->alert, i,
+        columns_put(&inputs->behavior, i, behaviors ? &cpu->now.behavior[from] : &calm);
+        columns_put(&inputs->alert, i,
                     species_watches(species) ? &cpu->alerts[batch->slot[lane_of(batch, i)]]
                                              : &quiet);
-        known->prey_claim[i] = NO_CLAIM;
-        const Best *best =
-            species->temper.hunt > 0 ? &cpu->quarries[from + species->quarry_shift] : NULL;
+        inputs->prey_claim[i] = NO_CLAIM;
+        const Best *best = species->predation.hunt > 0
+                               ? &cpu->hunt_targets[from + species->hunt_target_shift]
+                               : NULL;
         if (best && best->bid >> 32 != NO_CLAIM) {
-            known->prey_claim[i] = (uint32_t)(best->bid >> 32);
-            columns_put(&known->prey, i, &cpu->now.motion[best->slot]);
+            inputs->prey_claim[i] = (uint32_t)(best->bid >> 32);
+            columns_put(&inputs->prey, i, &cpu->now.motion[best->slot]);
         }
     }
 }
 
 // Those that are due make a batch of their own, so that no lane of the search idles.
-static void school_the_due(const Cpu *cpu, const Batch *batch, Knowledge *known) {
+static void school_the_due(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
     Batch due = {.species = batch->species, .step = batch->step};
     Columns steerings;
     for (uint32_t i = 0; i < batch_lanes(batch); i++) {
-        put_steering(&known->steering, i,
-                     remembered((Life){motion_at(&batch->motion, i), mind_at(&known->mind, i)}));
+        put_steering(
+            &inputs->steering, i,
+            remembered((Agent){motion_at(&batch->motion, i), behavior_at(&inputs->behavior, i)}));
     }
     for (uint32_t i = 0; i < batch->count; i++) {
         due.slot[due.count] = batch->slot[i];
         due.count += is_due(*batch->species, motion_at(&batch->motion, i), batch->step);
     }
     if (due.count > 0) {
-        Survey survey = survey_of(cpu);
+        SearchSpace space = space_of(cpu);
         load_motions(cpu, &due);
-        cpu->stages->school(&survey, &due, &steerings);
+        cpu->stages->school(&space, &due, &steerings);
     }
     for (uint32_t i = 0; i < due.count; i++) {
-        put_steering(&known->steering, due.slot[i] - batch->slot[0], steering_at(&steerings, i));
+        put_steering(&inputs->steering, due.slot[i] - batch->slot[0], steering_at(&steerings, i));
     }
 }
 
-static void store(Cpu *cpu, const Batch *batch, const Outcome *next) {
+static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
     Totals totals = {0};
     const uint32_t first = batch->slot[0];
     for (uint32_t i = 0; i < batch->count; i++) {
         columns_get(&next->motion, i, &cpu->next.motion[first + i]);
         columns_get(&next->body, i, &cpu->next.body[first + i]);
-        uint32_t tally = motion_at(&next->motion, i).tally;
-        if (tally & TALLY_ABSENT) {
+        uint32_t flags = motion_at(&next->motion, i).flags;
+        if (flags & FLAG_ABSENT) {
             cpu->next.body[first + i] = cpu->now.body[source_of(cpu, batch, i)];
         }
-        totals.crowded += (tally & TALLY_CROWDED) != 0;
-        totals.stopped += (tally & TALLY_STOPPED) != 0;
+        totals.crowded += (flags & FLAG_CROWDED) != 0;
+        totals.stopped += (flags & FLAG_STOPPED) != 0;
     }
-    for (uint32_t i = 0; cpu->next.mind && i < batch->count; i++) {
-        columns_get(&next->mind, i, &cpu->next.mind[first + i]);
+    for (uint32_t i = 0; cpu->next.behavior && i < batch->count; i++) {
+        columns_get(&next->behavior, i, &cpu->next.behavior[first + i]);
     }
     if (totals.crowded + totals.stopped > 0) {
 #pragma omp atomic
@@ -163,29 +166,29 @@ static bool moves_one_at_a_time(const Species *species) {
     return species->rules.turn_noise > 0 || uses_zones(*species) || is_driven(species->rules);
 }
 
-static void move_batch(const Cpu *cpu, const Batch *batch, Knowledge *known, Outcome *next) {
+static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, MoveOutputs *next) {
     const Model *model = cpu->model;
     if (!model_uses(model, ~PLAIN_FEATURES)) {
-        cpu->stages->move_plain(model, batch, known, next);
+        cpu->stages->move_plain(model, batch, inputs, next);
         return;
     }
-    cpu->stages->lure(model->scenery, batch, &known->longing);
+    cpu->stages->attractor(model->scenery, batch, &inputs->attraction);
     Sea sea = {model->scenery, model->samples};
-    cpu->stages->surround(sea, batch, &known->longing, &known->surroundings);
+    cpu->stages->surround(sea, batch, &inputs->attraction, &inputs->surroundings);
     if (moves_one_at_a_time(batch->species)) {
-        cpu->stages->move_any(model, batch, known, next);
+        cpu->stages->move_any(model, batch, inputs, next);
         return;
     }
-    cpu->stages->move_wary(model, batch, known, next);
+    cpu->stages->move_wary(model, batch, inputs, next);
     for (uint32_t i = 0; i < batch->count; i++) {
-        if (motion_at(&next->motion, i).tally & TALLY_DEFERRED) {
-            Life life = {motion_at(&batch->motion, i), mind_at(&known->mind, i)};
-            Findings found = {steering_at(&known->steering, i),
-                              alert_at(&known->alert, i),
-                              {known->prey_claim[i], motion_at(&known->prey, i)}};
-            life = move(sea, *batch->species, life, found, batch->step);
-            put_motion(&next->motion, i, life.motion);
-            put_mind(&next->mind, i, life.mind);
+        if (motion_at(&next->motion, i).flags & FLAG_DEFERRED) {
+            Agent agent = {motion_at(&batch->motion, i), behavior_at(&inputs->behavior, i)};
+            SearchResults found = {steering_at(&inputs->steering, i),
+                                   alert_at(&inputs->alert, i),
+                                   {inputs->prey_claim[i], motion_at(&inputs->prey, i)}};
+            agent = move(sea, *batch->species, agent, found, batch->step);
+            put_motion(&next->motion, i, agent.motion);
+            put_behavior(&next->behavior, i, agent.behavior);
         }
     }
 }
@@ -195,26 +198,26 @@ static void swim_batch(Cpu *cpu, Batch *batch) {
     const Model *model = cpu->model;
     const Stages *stages = cpu->stages;
     Profile *profile = own_profile(cpu);
-    Survey survey = survey_of(cpu);
-    Knowledge known;
-    Outcome next;
+    SearchSpace space = space_of(cpu);
+    MoveInputs inputs;
+    MoveOutputs next;
     load_motions(cpu, batch);
     for (uint32_t i = 0; i < batch_lanes(batch); i++) {
         columns_put(&next.body, i, &cpu->now.body[source_of(cpu, batch, i)]);
     }
     if (model_uses(model, ~PLAIN_FEATURES)) {
-        recall(cpu, batch, &known);
+        recall(cpu, batch, &inputs);
     }
     profile_lap(profile, "load");
 
     if (model_uses(model, FEATURE_INTERVAL)) {
-        school_the_due(cpu, batch, &known);
+        school_the_due(cpu, batch, &inputs);
     } else {
-        stages->school(&survey, batch, &known.steering);
+        stages->school(&space, batch, &inputs.steering);
     }
     profile_lap(profile, "school");
 
-    move_batch(cpu, batch, &known, &next);
+    move_batch(cpu, batch, &inputs, &next);
     profile_lap(profile, "move");
 
     stages->orient(batch, &next);
@@ -247,7 +250,7 @@ static void cpu_step(Backend *backend) {
     Cpu *cpu = (Cpu *)backend;
     const Model *model = cpu->model;
     for (uint32_t i = 0; i < model->hunter_count; i++) {
-        atomic_store_explicit(&cpu->quarries[i].bid, UINT64_MAX, memory_order_relaxed);
+        atomic_store_explicit(&cpu->hunt_targets[i].bid, UINT64_MAX, memory_order_relaxed);
     }
     profile_start(backend->profile);
 #pragma omp parallel num_threads(cpu->threads)
@@ -263,7 +266,7 @@ static void cpu_step(Backend *backend) {
         }
         for_batches(cpu, swim_batch, false);
     }
-    Slotted old = cpu->now;
+    FishArrays old = cpu->now;
     cpu->now = cpu->next;
     cpu->next = old;
 }
@@ -274,12 +277,12 @@ static bool cpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
     return true;
 }
 
-static void cpu_read(Backend *backend, Slots slots, Slotted fish) {
-    slotted_copy(fish, slotted_from(((Cpu *)backend)->now, slots.first), slots.count);
+static void cpu_read(Backend *backend, Slots slots, FishArrays fish) {
+    fish_arrays_copy(fish, fish_arrays_from(((Cpu *)backend)->now, slots.first), slots.count);
 }
 
-static void cpu_write(Backend *backend, Slots slots, Slotted fish) {
-    slotted_copy(slotted_from(((Cpu *)backend)->now, slots.first), fish, slots.count);
+static void cpu_write(Backend *backend, Slots slots, FishArrays fish) {
+    fish_arrays_copy(fish_arrays_from(((Cpu *)backend)->now, slots.first), fish, slots.count);
 }
 
 static bool cpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
@@ -297,10 +300,10 @@ static bool cpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
 static void cpu_destroy(Backend *backend) {
     Cpu *cpu = (Cpu *)backend;
     bins_free(&cpu->bins);
-    slotted_free(&cpu->now);
-    slotted_free(&cpu->next);
+    fish_arrays_free(&cpu->now);
+    fish_arrays_free(&cpu->next);
     free(cpu->alerts);
-    free(cpu->quarries);
+    free(cpu->hunt_targets);
     free(cpu);
 }
 
@@ -327,17 +330,18 @@ Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *erro
     cpu->threads = min_int(threads, (int)(model->fish_count / BATCH_SIZE + 1));
     size_t count = model->fish_count;
     size_t alerts = model_uses(model, FEATURE_WATCH) ? count : 0;
-    bool minds = model_uses(model, FEATURE_MINDS);
+    bool behaviors = model_uses(model, FEATURE_BEHAVIORS);
     cpu->alerts = allocate(alerts, sizeof(Alert), error);
-    cpu->quarries = allocate(model->hunter_count, sizeof(Best), error);
-    if (!cpu->alerts || !cpu->quarries ||
-        !slotted_allocate(&cpu->now, model->fish_count, minds, error) ||
-        !slotted_allocate(&cpu->next, model->fish_count, minds, error) ||
+    cpu->hunt_targets = allocate(model->hunter_count, sizeof(Best), error);
+    if (!cpu->alerts || !cpu->hunt_targets ||
+        !fish_arrays_allocate(&cpu->now, model->fish_count, behaviors, error) ||
+        !fish_arrays_allocate(&cpu->next, model->fish_count, behaviors, error) ||
         !bins_allocate(&cpu->bins, model, threads, error)) {
         cpu_destroy(&cpu->backend);
         return NULL;
     }
-    cpu->backend.bytes = 2 * count * (sizeof(Motion) + sizeof(Body) + minds * sizeof(Mind)) +
-                         alerts * sizeof(Alert) + bins_bytes(model);
+    cpu->backend.bytes =
+        2 * count * (sizeof(Motion) + sizeof(Body) + behaviors * sizeof(BehaviorState)) +
+        alerts * sizeof(Alert) + bins_bytes(model);
     return &cpu->backend;
 }

@@ -7,7 +7,7 @@
 #define PLAIN_FEATURES                                                                             \
     (FEATURE_WRAPS | FEATURE_FOLDS | FEATURE_MATES | FEATURE_BLIND_ANGLE | FEATURE_NEAR_COHESION)
 #define WARY_FEATURES                                                                              \
-    (PLAIN_FEATURES | FEATURE_INTERVAL | FEATURE_WATCH | FEATURE_ALARM | FEATURE_MINDS |           \
-     FEATURE_LURES | FEATURE_OBSTACLES | FEATURE_HUNTS)
+    (PLAIN_FEATURES | FEATURE_INTERVAL | FEATURE_WATCH | FEATURE_ALARM | FEATURE_BEHAVIORS |       \
+     FEATURE_ATTRACTORS | FEATURE_OBSTACLES | FEATURE_HUNTS)
 
 #endif

@@ -33,7 +33,7 @@ static bool fits(const GlDevice *device, const Scene *scene, const uint32_t *cou
 }
 
 // Bisects on the total, with the species in the same proportions.
-static uint32_t most_that_fit(const GlDevice *device, const Scene *scene, const uint32_t *counts) {
+static uint32_t max_that_fit(const GlDevice *device, const Scene *scene, const uint32_t *counts) {
     uint64_t total = sum_of(counts, scene->species_count);
     uint64_t low = 0;
     for (uint64_t high = total; low + 1 < high;) {
@@ -49,7 +49,7 @@ static uint32_t most_that_fit(const GlDevice *device, const Scene *scene, const 
 
 uint32_t gpu_capacity(const GlDevice *device, const Scene *scene) {
     const uint32_t counts[MAX_SPECIES] = {MAX_FISH + 1};
-    return most_that_fit(device, scene, counts);
+    return max_that_fit(device, scene, counts);
 }
 
 static bool check_capacity(const GlDevice *device, const Scene *scene, const uint32_t *counts,
@@ -65,7 +65,7 @@ static bool check_capacity(const GlDevice *device, const Scene *scene, const uin
     return fits(device, scene, counts) ||
            FAIL(error, "%llu fish are too many for %s, which holds %u; use fewer, or --backend cpu",
                 (unsigned long long)sum_of(counts, scene->species_count), device->name,
-                most_that_fit(device, scene, counts));
+                max_that_fit(device, scene, counts));
 }
 
 bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *error) {

@@ -16,7 +16,7 @@ static const struct {
     [STAGE_COUNT] = {"sim/count.comp", 0},
     [STAGE_SCATTER] = {"sim/scatter.comp", 0},
     [STAGE_CLAIM] = {"sim/claim.comp", FEATURE_HUNTS},
-    [STAGE_PICK] = {"sim/schedule.comp", FEATURE_INTERVAL},
+    [STAGE_SCHEDULE] = {"sim/schedule.comp", FEATURE_INTERVAL},
     [STAGE_MOVE] = {"sim/move.comp", 0},
     [STAGE_COLLIDE] = {"sim/collide.comp", FEATURE_OBSTACLES},
     [STAGE_FIND] = {"inspect/find.comp", 0},
@@ -101,27 +101,27 @@ static size_t bytes_for(const Model *model, uint32_t feature, size_t size) {
     return model_uses(model, feature) ? model->fish_count * size : 0;
 }
 
-static void gpu_read(Backend *backend, Slots slots, Slotted fish) {
+static void gpu_read(Backend *backend, Slots slots, FishArrays fish) {
     Gpu *gpu = (Gpu *)backend;
     buffer_download(gpu->device, &gpu->motions[gpu->now], slots.first * sizeof(Motion),
                     slots.count * sizeof(Motion), fish.motion);
     buffer_download(gpu->device, &gpu->bodies[gpu->now], slots.first * sizeof(Body),
                     slots.count * sizeof(Body), fish.body);
-    if (model_uses(gpu->model, FEATURE_MINDS)) {
-        buffer_download(gpu->device, &gpu->minds[gpu->now], slots.first * sizeof(Mind),
-                        slots.count * sizeof(Mind), fish.mind);
+    if (model_uses(gpu->model, FEATURE_BEHAVIORS)) {
+        buffer_download(gpu->device, &gpu->behaviors[gpu->now], slots.first * sizeof(BehaviorState),
+                        slots.count * sizeof(BehaviorState), fish.behavior);
     }
 }
 
-static void gpu_write(Backend *backend, Slots slots, Slotted fish) {
+static void gpu_write(Backend *backend, Slots slots, FishArrays fish) {
     Gpu *gpu = (Gpu *)backend;
     buffer_upload(gpu->device, &gpu->motions[gpu->now], slots.first * sizeof(Motion),
                   slots.count * sizeof(Motion), fish.motion);
     buffer_upload(gpu->device, &gpu->bodies[gpu->now], slots.first * sizeof(Body),
                   slots.count * sizeof(Body), fish.body);
-    if (model_uses(gpu->model, FEATURE_MINDS)) {
-        buffer_upload(gpu->device, &gpu->minds[gpu->now], slots.first * sizeof(Mind),
-                      slots.count * sizeof(Mind), fish.mind);
+    if (model_uses(gpu->model, FEATURE_BEHAVIORS)) {
+        buffer_upload(gpu->device, &gpu->behaviors[gpu->now], slots.first * sizeof(BehaviorState),
+                      slots.count * sizeof(BehaviorState), fish.behavior);
     }
 }
 
@@ -155,10 +155,10 @@ static bool gpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
 // clang-format off
 #define STATE_BUFFERS(gpu) (Buffer *[]){                                                  \
     &(gpu)->motions[0], &(gpu)->motions[1], &(gpu)->bodies[0], &(gpu)->bodies[1],         \
-    &(gpu)->minds[0], &(gpu)->minds[1], &(gpu)->totals, &(gpu)->answers, NULL}
+    &(gpu)->behaviors[0], &(gpu)->behaviors[1], &(gpu)->totals, &(gpu)->answers, NULL}
 #define SCRATCH_BUFFERS(gpu) (Buffer *[]){                                                \
     &(gpu)->ranks, &(gpu)->roughs,  &(gpu)->sources, &(gpu)->records, &(gpu)->due,   \
-    &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts, &(gpu)->quarries, NULL}
+    &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts, &(gpu)->hunt_targets, NULL}
 // clang-format on
 
 static size_t bytes_of(Buffer *const *buffers) {
@@ -245,11 +245,11 @@ static void create_model_buffers(Gpu *gpu) {
 static void create_state_buffers(Gpu *gpu) {
     GlDevice *device = gpu->device;
     size_t count = gpu->model->fish_count;
-    size_t mind_bytes = bytes_for(gpu->model, FEATURE_MINDS, sizeof(Mind));
+    size_t behavior_bytes = bytes_for(gpu->model, FEATURE_BEHAVIORS, sizeof(BehaviorState));
     for (int i = 0; i < 2; i++) {
         gpu->motions[i] = buffer_create(device, "motions", count * sizeof(Motion), NULL);
         gpu->bodies[i] = buffer_create(device, "bodies", count * sizeof(Body), NULL);
-        gpu->minds[i] = buffer_create(device, "minds", mind_bytes, NULL);
+        gpu->behaviors[i] = buffer_create(device, "behaviors", behavior_bytes, NULL);
         buffer_add_texture(&gpu->motions[i], GL_RGBA32UI);
         buffer_add_texture(&gpu->bodies[i], GL_RGBA32F);
     }
@@ -257,8 +257,9 @@ static void create_state_buffers(Gpu *gpu) {
 }
 
 static Buffer create_list(Gpu *gpu, const char *label, uint32_t feature) {
-    _Static_assert(ROLL_SLOTS == MAX_SPECIES, "a Roll for each species");
-    size_t bytes = sizeof(Roll[ROLL_SLOTS + 1]) + bytes_for(gpu->model, feature, sizeof(uint32_t));
+    _Static_assert(DISPATCH_SLOTS == MAX_SPECIES, "a Roll for each species");
+    size_t bytes =
+        sizeof(DispatchArgs[DISPATCH_SLOTS + 1]) + bytes_for(gpu->model, feature, sizeof(uint32_t));
     return buffer_create(gpu->device, label, bytes, NULL);
 }
 
@@ -282,7 +283,8 @@ static bool create_scratch(Gpu *gpu, ShoalError *error) {
     gpu->steerings = buffer_create(device, "steerings", model->fish_count * sizeof(Steering), NULL);
     gpu->alerts =
         buffer_create(device, "alerts", bytes_for(model, FEATURE_WATCH, sizeof(Alert)), NULL);
-    gpu->quarries = buffer_create(device, "quarries", model->hunter_count * sizeof(Quarry), NULL);
+    gpu->hunt_targets =
+        buffer_create(device, "hunt_targets", model->hunter_count * sizeof(HuntTarget), NULL);
     buffer_add_texture(&gpu->buckets.values, GL_R32UI);
     buffer_add_texture(&gpu->sources, GL_R32UI);
     buffer_add_texture(&gpu->roughs, GL_RGBA32UI);
@@ -300,7 +302,7 @@ static bool same_scratch(const Model *a, const Model *b) {
 }
 
 // The fish never leave the GPU, so this is quick however many there are.
-static bool gpu_retune(Backend *backend, const Model *earlier, ShoalError *error) {
+static bool gpu_update(Backend *backend, const Model *earlier, ShoalError *error) {
     Gpu *gpu = (Gpu *)backend;
     const Model *model = gpu->model;
     if (!gpu_check_model(gpu->device, model, error)) {
@@ -308,26 +310,27 @@ static bool gpu_retune(Backend *backend, const Model *earlier, ShoalError *error
     }
     destroy_model_buffers(gpu);
     create_model_buffers(gpu);
-    for (int i = 0; i < 2 && model_uses(model, FEATURE_MINDS & ~earlier->features); i++) {
-        buffer_destroy(&gpu->minds[i]);
-        gpu->minds[i] = buffer_create(gpu->device, "minds", model->fish_count * sizeof(Mind), NULL);
-        buffer_clear(gpu->device, &gpu->minds[i]);
+    for (int i = 0; i < 2 && model_uses(model, FEATURE_BEHAVIORS & ~earlier->features); i++) {
+        buffer_destroy(&gpu->behaviors[i]);
+        gpu->behaviors[i] = buffer_create(gpu->device, "behaviors",
+                                          model->fish_count * sizeof(BehaviorState), NULL);
+        buffer_clear(gpu->device, &gpu->behaviors[i]);
     }
     // What fails from here on is the driver, which the next gpu_finish reports.
-    bool sound = true;
+    bool ok = true;
     if (model->features != earlier->features) {
         destroy_programs(gpu);
-        sound = load_programs(gpu, error);
+        ok = load_programs(gpu, error);
     }
     if (gpu_search_features(model) != gpu_search_features(earlier)) {
-        sound = tuner_reset(gpu, error) && sound;
+        ok = tuner_reset(gpu, error) && ok;
     }
     if (!same_scratch(model, earlier)) {
         destroy_scratch(gpu);
-        sound = create_scratch(gpu, error) && sound;
+        ok = create_scratch(gpu, error) && ok;
     }
-    gpu->is_broken |= !sound;
-    if (!sound) {
+    gpu->is_broken |= !ok;
+    if (!ok) {
         gl_device_report(gpu->device, "%s", error->message);
     }
     return true;
@@ -340,7 +343,7 @@ Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error) {
         return NULL;
     }
     gpu->backend = (Backend){gpu_step,   gpu_finish, gpu_read,  gpu_write,        gpu_destroy,
-                             gpu_retune, gpu_place,  gpu_spawn, .tune = tuner_run};
+                             gpu_update, gpu_place,  gpu_spawn, .tune = tuner_run};
     gpu->device = device;
     gpu->model = model;
     gpu->options = options;

@@ -16,16 +16,17 @@ const char *const FORCE_NAMES[FORCE_KINDS] = {
 // These run seldom, so each is loaded when it is first wanted.
 static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
     if (!gpu->answers.name) {
-        gpu->answers = buffer_create(gpu->device, "answers", MOST_INSIGHTS * sizeof(Insight), NULL);
+        gpu->answers =
+            buffer_create(gpu->device, "answers", MAX_INSPECTIONS * sizeof(Inspection), NULL);
     }
     return gpu_load_stage(gpu, stage, error);
 }
 
 // clang-format off
 static void find(Gpu *gpu, uint32_t id, bool all) {
-    buffer_upload(gpu->device, &gpu->answers, offsetof(Insight, slot), sizeof id, &(uint32_t){NO_CLAIM});
+    buffer_upload(gpu->device, &gpu->answers, offsetof(Inspection, slot), sizeof id, &(uint32_t){NO_CLAIM});
     Pass pass = PASS_BEGIN(gpu->device, &gpu->programs[STAGE_FIND], FETCH_USES(gpu),
-        {"Insights", &gpu->answers,           ACCESS_WRITE});
+        {"Inspections", &gpu->answers,           ACCESS_WRITE});
     glUniform2ui(WANTED_LOCATION, id, all);
     pass_dispatch(pass, 0, gpu->model->fish_count);
     pass_end(pass);
@@ -34,10 +35,10 @@ static void find(Gpu *gpu, uint32_t id, bool all) {
 static void explain(Gpu *gpu, uint32_t count) {
     Pass pass = SPECIES_PASS(gpu, STAGE_EXPLAIN, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
         {"bodies",   &gpu->bodies[gpu->now],  ACCESS_TEXELS},
-        {"Minds",    &gpu->minds[gpu->now],   ACCESS_READ},
-        {"Quarries", &gpu->quarries,          ACCESS_READ},
+        {"Behaviors",    &gpu->behaviors[gpu->now],   ACCESS_READ},
+        {"HuntTargets", &gpu->hunt_targets,          ACCESS_READ},
         {"SeaBlock", &gpu->sea,               ACCESS_READ},
-        {"Insights", &gpu->answers,           ACCESS_WRITE});
+        {"Inspections", &gpu->answers,           ACCESS_WRITE});
     glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         pass_select_record(pass, "SpeciesBlock", &gpu->species, i);
@@ -49,8 +50,8 @@ static void explain(Gpu *gpu, uint32_t count) {
 // clang-format on
 
 static int compare_ids(const void *a, const void *b) {
-    uint32_t left = ((const Insight *)a)->motion.id;
-    uint32_t right = ((const Insight *)b)->motion.id;
+    uint32_t left = ((const Inspection *)a)->motion.id;
+    uint32_t right = ((const Inspection *)b)->motion.id;
     return (left > right) - (left < right);
 }
 
@@ -67,19 +68,20 @@ static int compare_distances(const void *a, const void *b) {
 }
 
 // Each neighbor's w becomes its distance.
-static void sort_neighbors(Insight *insight) {
-    uint32_t listed = min_uint(insight->neighbor_count, MOST_LISTED);
-    for (float4 *offset = insight->neighbors; offset < insight->neighbors + listed; offset++) {
+static void sort_neighbors(Inspection *inspection) {
+    uint32_t listed = min_uint(inspection->neighbor_count, MAX_LISTED);
+    for (float4 *offset = inspection->neighbors; offset < inspection->neighbors + listed;
+         offset++) {
         offset->w = polar(make3(offset->x, offset->y, offset->z)).size;
     }
-    qsort(insight->neighbors, listed, sizeof(float4), compare_distances);
+    qsort(inspection->neighbors, listed, sizeof(float4), compare_distances);
 }
 
-bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *error) {
+bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError *error) {
     Gpu *gpu = (Gpu *)world->backend;
-    bool all = world->model.fish_count <= MOST_INSIGHTS;
+    bool all = world->model.fish_count <= MAX_INSPECTIONS;
     uint32_t count = all ? world->model.fish_count : 1;
-    insights->count = 0;
+    inspections->count = 0;
     if (gpu->is_broken) {
         return true;
     }
@@ -91,14 +93,15 @@ bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *erro
     gpu_watch(gpu, &gpu->search);
     find(gpu, id, all);
     explain(gpu, count);
-    buffer_download(gpu->device, &gpu->answers, 0, count * sizeof(Insight), insights->of);
-    for (Insight *insight = insights->of; insight < insights->of + count; insight++) {
-        if (insight->slot != NO_CLAIM && (insight->motion.tally & TALLY_ABSENT) == 0) {
-            sort_neighbors(insight);
-            insights->of[insights->count++] = *insight;
+    buffer_download(gpu->device, &gpu->answers, 0, count * sizeof(Inspection), inspections->of);
+    for (Inspection *inspection = inspections->of; inspection < inspections->of + count;
+         inspection++) {
+        if (inspection->slot != NO_CLAIM && (inspection->motion.flags & FLAG_ABSENT) == 0) {
+            sort_neighbors(inspection);
+            inspections->of[inspections->count++] = *inspection;
         }
     }
-    qsort(insights->of, insights->count, sizeof(Insight), compare_ids);
+    qsort(inspections->of, inspections->count, sizeof(Inspection), compare_ids);
     return true;
 }
 

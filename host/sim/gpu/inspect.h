@@ -10,18 +10,18 @@ extern const char *const FORCE_NAMES[FORCE_KINDS];
 
 typedef struct {
     uint32_t count;
-    Insight of[MOST_INSIGHTS]; // in id order, and each one's neighbors from the nearest
-} Insights;
+    Inspection of[MAX_INSPECTIONS]; // in id order, and each one's neighbors from the nearest
+} Inspections;
 
-// Of the fish with that id, if it is present; or in a world of up to MOST_INSIGHTS fish, of all.
+// Of the fish with that id, if it is present; or in a world of up to MAX_INSPECTIONS fish, of all.
 // It waits for the GPU.
-bool gpu_explain(World *world, uint32_t id, Insights *insights, ShoalError *error);
+bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError *error);
 
 typedef struct {
     float polarization, milling;
 } Order;
 
-// As in sim/analysis/stats.h. A species of over MOST_ORDERED fish is sampled. Neither call waits:
+// As in sim/analysis/stats.h. A species of over MAX_ORDERED fish is sampled. Neither call waits:
 // the second is true once, when the answer to the latest request has come.
 bool gpu_request_order(World *world, uint32_t species, ShoalError *error);
 bool gpu_collect_order(World *world, Order *order);

@@ -18,7 +18,7 @@ static const double SPREAD_RADII = 3;
 struct SearchCheck {
     Model model;
     Backend *backend;
-    Slotted start;
+    FishArrays start;
     Motion *result;
     uint64_t expected;
     Readback readback;
@@ -32,7 +32,7 @@ static int3 place_of(const Model *model, uint32_t species, uint32_t id) {
     float nearness = random_component(random_bits(0, id, 1, PURPOSE_VERIFY));
     float units = nearness * nearness * (float)(SPREAD_RADII * sight) / tank.unit;
     int3 center = tank.wraps ? make_int3(-tank.half_size.x, -tank.half_size.y, -tank.half_size.z)
-                             : model->species[0].nursery.center;
+                             : model->species[0].spawn_volume.center;
     int3 stride = whole_stride(multiply3(draw, tank.freedom), units, 0);
     return advance3(tank, center, allowed_stride(tank, center, stride));
 }
@@ -71,14 +71,14 @@ static uint64_t hash_motions(const SearchCheck *check) {
 static void write_start(SearchCheck *check, Backend *backend) {
     for (uint32_t i = 0; i < check->model.species_count; i++) {
         Slots slots = check->model.slots[i];
-        backend->write(backend, slots, slotted_from(check->start, slots.first));
+        backend->write(backend, slots, fish_arrays_from(check->start, slots.first));
     }
 }
 
 static bool ask_the_cpu(SearchCheck *check, ShoalError *error) {
     Model *model = &check->model;
-    Slotted end = {0};
-    Backend *cpu = slotted_allocate(&end, model->fish_count, false, error)
+    FishArrays end = {0};
+    Backend *cpu = fish_arrays_allocate(&end, model->fish_count, false, error)
                        ? cpu_create(model, 1, simd_widest(), error)
                        : NULL;
     if (cpu) {
@@ -87,14 +87,14 @@ static bool ask_the_cpu(SearchCheck *check, ShoalError *error) {
             cpu->step(cpu);
         }
         for (uint32_t i = 0; i < model->species_count; i++) {
-            cpu->read(cpu, model->slots[i], slotted_from(end, model->slots[i].first));
+            cpu->read(cpu, model->slots[i], fish_arrays_from(end, model->slots[i].first));
         }
         cpu->destroy(cpu);
         check->result = end.motion;
         end.motion = NULL;
         check->expected = hash_motions(check);
     }
-    slotted_free(&end);
+    fish_arrays_free(&end);
     return cpu != NULL;
 }
 
@@ -103,7 +103,7 @@ SearchCheck *search_check_create(const Model *model, GlDevice *device, ShoalErro
     State state = {0};
     bool ok = check && make_fish(model, &state, error) &&
               model_create(&check->model, model->scene, &state, model->features, error) &&
-              slotted_allocate(&check->start, state.count, true, error);
+              fish_arrays_allocate(&check->start, state.count, true, error);
     for (uint32_t i = 0; ok && i < state.count; i++) {
         check->start.motion[i] = state.fish[i].motion;
         check->start.body[i] = state.fish[i].body;
@@ -133,7 +133,7 @@ void search_check_destroy(SearchCheck *check) {
         }
         check->backend->destroy(check->backend);
     }
-    slotted_free(&check->start);
+    fish_arrays_free(&check->start);
     model_free(&check->model);
     free(check->result);
     free(check);

@@ -52,7 +52,7 @@ static bool spawn_species(Gpu *gpu, Buffer *unplaced, const Species *species, Se
         }
         tried += tries;
         // One fish takes all its tries here, so a million that have no room are refused at once.
-        if (!find_spot(sea, tank, species->nursery, species->build.fish_length, id, 0, tried,
+        if (!find_spot(sea, tank, species->spawn_volume, species->swim.fish_length, id, 0, tried,
                        SPAWN_TRIES - tried)
                  .found) {
             break;
@@ -78,13 +78,13 @@ bool gpu_spawn(Backend *backend, ShoalError *error) {
         Species species = model->species[i];
         species.tank = tank;
         species.tank.obstacle_count = described->model == STEERS_DRIVEN ? 0 : tank.obstacle_count;
-        species.nursery = tank_nursery(tank, model->scene, described);
+        species.spawn_volume = tank_spawn_volume(tank, model->scene, described);
         buffer_upload(gpu->device, &gpu->species, i * gpu->species.record_stride, sizeof species,
                       &species);
         ok = spawn_species(gpu, &unplaced, &species, (Sea){scenery, model->samples}) ||
              spawn_reject(described, error);
     }
-    buffer_clear(gpu->device, &gpu->minds[gpu->now]);
+    buffer_clear(gpu->device, &gpu->behaviors[gpu->now]);
     gpu_upload_model(gpu);
     buffer_destroy(&unplaced);
     program_destroy(&gpu->programs[STAGE_SPAWN]);

@@ -26,7 +26,7 @@ static void for_the_listed(Gpu *gpu, Pass pass, const Buffer *list) {
     for (uint32_t i = 0; i < model->species_count; i++) {
         pass_select_record(pass, "SpeciesBlock", &gpu->species, i);
         pass_dispatch_some(pass, model->slots[i].first, model->slots[i].count, list,
-                           i * sizeof(Roll));
+                           i * sizeof(DispatchArgs));
     }
     pass_end(pass);
 }
@@ -67,7 +67,7 @@ static void count(Gpu *gpu) {
 static void scatter(Gpu *gpu) {
     for_layers(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_SCATTER, FETCH_USES(gpu),
         {"GridBlock", &gpu->grids,           ACCESS_UNIFORM},
-        {"Minds",     &gpu->minds[gpu->now], ACCESS_READ},
+        {"Behaviors",     &gpu->behaviors[gpu->now], ACCESS_READ},
         {"Ranks",     &gpu->ranks,           ACCESS_READ},
         {"Buckets",   &gpu->buckets.values,  ACCESS_WRITE},
         {"Sources",   &gpu->sources,         ACCESS_WRITE},
@@ -78,23 +78,23 @@ static void scatter(Gpu *gpu) {
 static void watch(Gpu *gpu, const GpuSearch *search) {
     for_watchers(gpu, with_step(gpu, PROGRAM_PASS(gpu, &search->watch,
         FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind),
-        {"Minds",    &gpu->minds[gpu->now],   ACCESS_READ},
-        {"Quarries", &gpu->quarries,          ACCESS_WRITE},
+        {"Behaviors",    &gpu->behaviors[gpu->now],   ACCESS_READ},
+        {"HuntTargets", &gpu->hunt_targets,          ACCESS_WRITE},
         {"Alerts",   &gpu->alerts,            ACCESS_WRITE})));
 }
 
 static void claim(Gpu *gpu) {
     for (int last_round = 0; last_round < 2; last_round++) {
         Pass pass = SPECIES_PASS(gpu, STAGE_CLAIM, FETCH_USES(gpu),
-            {"Quarries", &gpu->quarries,          ACCESS_WRITE},
+            {"HuntTargets", &gpu->hunt_targets,          ACCESS_WRITE},
             {"Alerts",   &gpu->alerts,            ACCESS_WRITE});
         glUniform1i(LAST_ROUND_LOCATION, last_round);
         for_watchers(gpu, pass);
     }
 }
 
-static void pick(Gpu *gpu, const GpuSearch *search) {
-    Pass pass = SPECIES_PASS(gpu, STAGE_PICK, FETCH_USES(gpu),
+static void schedule(Gpu *gpu, const GpuSearch *search) {
+    Pass pass = SPECIES_PASS(gpu, STAGE_SCHEDULE, FETCH_USES(gpu),
         {"List", &gpu->due, ACCESS_WRITE});
     glUniform1ui(LISTED_GROUP_SIZE_LOCATION, search->choice.group_size);
     for_fish(gpu, with_step(gpu, pass));
@@ -118,12 +118,12 @@ static void school(Gpu *gpu, const GpuSearch *search) {
     {"bodies",      &(gpu)->bodies[(gpu)->now],   ACCESS_TEXELS},   \
     {"steerings",   &(gpu)->steerings,            ACCESS_TEXELS},   \
     {"alerts",      &(gpu)->alerts,               ACCESS_TEXELS},   \
-    {"Minds",       &(gpu)->minds[(gpu)->now],    ACCESS_READ},     \
-    {"Quarries",    &(gpu)->quarries,             ACCESS_READ},     \
+    {"Behaviors",       &(gpu)->behaviors[(gpu)->now],    ACCESS_READ},     \
+    {"HuntTargets",    &(gpu)->hunt_targets,             ACCESS_READ},     \
     {"SeaBlock",    &(gpu)->sea,                  ACCESS_READ},     \
     {"NextMotions", &(gpu)->motions[!(gpu)->now], ACCESS_WRITE},    \
     {"NextBodies",  &(gpu)->bodies[!(gpu)->now],  ACCESS_WRITE},    \
-    {"NextMinds",   &(gpu)->minds[!(gpu)->now],   ACCESS_WRITE},    \
+    {"NextBehaviors",   &(gpu)->behaviors[!(gpu)->now],   ACCESS_WRITE},    \
     {"Totals",      &(gpu)->totals,               ACCESS_WRITE}
 
 static void move(Gpu *gpu) {
@@ -148,8 +148,8 @@ void gpu_upload_model(Gpu *gpu) {
     buffer_upload_records(gpu->device, &gpu->species, model->species_count, model->species);
     buffer_upload(gpu->device, &gpu->relations, 0, model->relation_count * sizeof(Relation),
                   model->relations);
-    buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, lures), tank->lure_count * sizeof(Lure),
-                  model->scenery->lures);
+    buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, attractors),
+                  tank->attractor_count * sizeof(Attractor), model->scenery->attractors);
     buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, obstacles),
                   tank->obstacle_count * sizeof(Obstacle), model->scenery->obstacles);
 }
@@ -161,13 +161,13 @@ void gpu_sort(Gpu *gpu) {
     // All at once, which spares each a barrier of its own.
     clear(gpu, &gpu->buckets.values, gpu->buckets.values.size, 0);
     if (model_uses(gpu->model, FEATURE_HUNTS)) {
-        clear(gpu, &gpu->quarries, gpu->quarries.size, NO_CLAIM);
+        clear(gpu, &gpu->hunt_targets, gpu->hunt_targets.size, NO_CLAIM);
     }
     if (model_uses(gpu->model, FEATURE_INTERVAL)) {
-        clear(gpu, &gpu->due, sizeof(Roll[ROLL_SLOTS]), 0);
+        clear(gpu, &gpu->due, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
     }
     if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
-        clear(gpu, &gpu->deferred, sizeof(Roll[ROLL_SLOTS]), 0);
+        clear(gpu, &gpu->deferred, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
     }
     count(gpu);
     scan_run(&gpu->buckets, gpu->device);
@@ -186,7 +186,7 @@ void gpu_watch(Gpu *gpu, const GpuSearch *search) {
 void gpu_sense(Gpu *gpu, const GpuSearch *search) {
     gpu_watch(gpu, search);
     if (model_uses(gpu->model, FEATURE_INTERVAL)) {
-        pick(gpu, search);
+        schedule(gpu, search);
     }
     school(gpu, search);
 }

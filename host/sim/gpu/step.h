@@ -12,7 +12,7 @@ typedef enum {
     STAGE_COUNT,
     STAGE_SCATTER,
     STAGE_CLAIM,
-    STAGE_PICK,
+    STAGE_SCHEDULE,
     STAGE_MOVE,
     STAGE_COLLIDE,
     STAGE_FIND, // from here on they are no part of a step, and are loaded when first wanted
@@ -35,7 +35,7 @@ typedef struct {
     struct Tuner *tuner; // while the quickest search is being looked for
 
     Buffer species, grids, relations, sea; // the model's
-    Buffer motions[2], bodies[2], minds[2];
+    Buffer motions[2], bodies[2], behaviors[2];
     int now; // which of each pair holds the latest state
     Buffer totals;
     bool is_broken; // the driver refused what a changed scene needs, so steps do nothing
@@ -44,7 +44,7 @@ typedef struct {
     Scan buckets; // each one's size, and once scanned, its first slot; then the samples' counters
     Buffer due, deferred; // lists: see glsl/sim/list_append.glsl
     Buffer records;       // see gpu_records
-    Buffer ranks, sources, roughs, steerings, alerts, quarries;
+    Buffer ranks, sources, roughs, steerings, alerts, hunt_targets;
 
     Buffer answers; // gpu_inspect.c's
     Readback totals_readback, order_readback;

@@ -20,7 +20,7 @@ static const double AVOID_GAIN = 3;
 static const double FLEE_GAIN = 5;
 static const double ALARM_RATE = 8;
 
-static const double MOST_SWING_RATE = 720;  // degrees a second
+static const double MAX_SWING_RATE = 720;   // degrees a second
 static const double STEEP_ROLL_SHARE = 0.1; // of roll_rate
 static const double LEVEL_EASE_RATE = 8;    // a second, for a fish of the standard length
 static const double VERTICAL_EASE_RATE = 1;
@@ -48,9 +48,9 @@ static float cone_of(double field_of_view) {
     return (float)(fabs(cone) == 1 ? 2 * cone : cone);
 }
 
-Relation gains_relation(const Scene *scene, Tie tie, double unit) {
-    const SceneSpecies *own = &scene->species[tie.seeker];
-    double sight = tie_radius(scene, tie);
+Relation gains_relation(const Scene *scene, Interaction interaction, double unit) {
+    const SceneSpecies *own = &scene->species[interaction.seeker];
+    double sight = interaction_radius(scene, interaction);
     double tick = tick_for(sight, unit);
     Senses senses = {
         .shift = ilogb(tick / unit),
@@ -60,7 +60,7 @@ Relation gains_relation(const Scene *scene, Tie tie, double unit) {
         .room = narrow(sight / tick),
         .cone = ALL_ROUND,
     };
-    if (tie.kind == RELATION_SCHOOL) {
+    if (interaction.kind == RELATION_SCHOOL) {
         senses.separation_squared = squared_threshold(own->separation_radius / tick);
         senses.alignment_squared = squared_threshold(own->alignment_radius / tick);
         senses.cohesion_squared = squared_threshold(own->cohesion_radius / tick);
@@ -69,8 +69,8 @@ Relation gains_relation(const Scene *scene, Tie tie, double unit) {
     }
     return (Relation){
         .senses = senses,
-        .kind = tie.kind,
-        .catch_squared = squared_threshold(scene->species[tie.sought].catch_radius / tick),
+        .kind = interaction.kind,
+        .catch_squared = squared_threshold(scene->species[interaction.sought].catch_radius / tick),
     };
 }
 
@@ -124,9 +124,9 @@ static int steps_in(double seconds, double step) {
     return seconds > 0 ? (int)fmax(round(seconds / step), 1) : 0;
 }
 
-static Temper derive_temper(const SceneSpecies *species, Scales scales) {
+static PredationParams derive_predation(const SceneSpecies *species, Scales scales) {
     double tick = tick_for(species->hunt_radius, scales.unit);
-    return (Temper){
+    return (PredationParams){
         .alarm_per_level = narrow(species->alarm_spread / (double)ALARM_LEVELS),
         .alarm_rise = narrow(fmin(ALARM_RATE * scales.tempo * scales.step, 1)),
         .alarm_fall = narrow(scales.step / fmax(species->calm_time, scales.step)),
@@ -143,8 +143,8 @@ static double quickness(const SceneSpecies *species) {
     return sqrt(STANDARD_LENGTH / species->length);
 }
 
-static Build derive_build(const SceneSpecies *species, Speeds speeds) {
-    return (Build){
+static SwimParams derive_swim(const SceneSpecies *species, Speeds speeds) {
+    return (SwimParams){
         .fish_length = narrow(species->length),
         .variation = narrow(species->variation),
         .min_speed = narrow(speeds.least),
@@ -165,11 +165,11 @@ static float roll_per_step(const SceneSpecies *species, double share, double ste
     return species->roll_damping ? min_float(narrow(angle), PI_F) : PI_F;
 }
 
-static Poise derive_poise(const SceneSpecies *species, double step) {
+static OrientParams derive_orient(const SceneSpecies *species, double step) {
     double turn = species->turn_rate * RADIANS_PER_DEGREE * step;
-    return (Poise){
-        .most_swing = narrow(
-            species->model == STEERS_DRIVEN ? turn : MOST_SWING_RATE * RADIANS_PER_DEGREE * step),
+    return (OrientParams){
+        .max_swing = narrow(
+            species->model == STEERS_DRIVEN ? turn : MAX_SWING_RATE * RADIANS_PER_DEGREE * step),
         .blended_up = species->blended_up ? 1.0F : 0.0F,
         .level_roll = roll_per_step(species, 1, step),
         .vertical_roll = roll_per_step(species, STEEP_ROLL_SHARE, step),
@@ -189,7 +189,7 @@ void gains_derive(Species *species, const SceneSpecies *described, double time_s
     species->rules = derive_rules(described, speeds, scales);
     species->rules.velocity_scale =
         (float)(256 / power_of_two_above(top_speed(species, described, speeds)));
-    species->build = derive_build(described, speeds);
-    species->poise = derive_poise(described, time_step);
-    species->temper = derive_temper(described, scales);
+    species->swim = derive_swim(described, speeds);
+    species->orient_params = derive_orient(described, time_step);
+    species->predation = derive_predation(described, scales);
 }

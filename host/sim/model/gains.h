@@ -6,10 +6,11 @@
 
 #include "glsl/model/layout.h"
 
-// Sets `rules` (but for the budget), `build`, `poise` and `temper`. `tank` and `path` must be set.
+// Sets `rules` (but for the budget), `swim`, `orient_params` and `predation`. `tank` and `path`
+// must be set.
 void gains_derive(Species *species, const SceneSpecies *described, double time_step);
 
 // How a fish measures those that it searches for.
-Relation gains_relation(const Scene *scene, Tie tie, double unit);
+Relation gains_relation(const Scene *scene, Interaction interaction, double unit);
 
 #endif

@@ -5,13 +5,13 @@
 #include <math.h>
 
 static const double CELL = 1 << CELL_BITS;
-static const double MOST_CELLS = 1 << 20; // an axis, so that grid coordinates fit an int
+static const double MAX_CELLS = 1 << 20; // an axis, so that grid coordinates fit an int
 static const double CELLS_PER_RADIUS_IN_X = 4;
 
 static const double ROUGH_RADIUS = 8192;   // at most, so that 16 bits reach four radii each way
 static const double SIFT_RADIUS = 1 << 30; // likewise, so that 32 bits reach two
 
-static const uint32_t LEAST_BUCKETS = 4096;
+static const uint32_t MIN_BUCKETS = 4096;
 static const uint32_t BUCKETS_PER_FISH = 2; // at least, and under twice as many
 
 // When cells must share buckets, rows are laid around the table at these shares of its length:
@@ -24,7 +24,7 @@ static GridAxis plan_axis(int half_size, bool wraps, double radius, double cells
     double size = 2.0 * half_size;
     // A cell is a hair wider than its share of the radius, or the slack would reach a fourth row.
     double width = fmax(radius / cells_per_radius * (CELL + GRID_SLACK + 1) / CELL, CELL + 1);
-    double cells = fmin(floor(size / width), MOST_CELLS);
+    double cells = fmin(floor(size / width), MAX_CELLS);
     if (cells < 3 || size < 3 * radius) {
         return (GridAxis){.cells = 1, .fold = wraps ? (uint32_t)half_size : 0};
     }
@@ -65,7 +65,7 @@ Grid grid_plan(Tank tank, double meters, uint32_t fish_count, uint32_t *bucket_c
         .first_bucket = *bucket_count,
     };
 
-    uint32_t buckets = LEAST_BUCKETS;
+    uint32_t buckets = MIN_BUCKETS;
     while (buckets < BUCKETS_PER_FISH * fish_count) {
         buckets *= 2;
     }

@@ -9,12 +9,12 @@ enum { RELATION_KINDS = 4 };
 typedef struct {
     uint32_t seeker, sought; // species
     uint32_t kind;
-} Tie;
+} Interaction;
 
 // In meters as the scene stands, and 0 if there is no such search.
-double tie_radius(const Scene *scene, Tie tie);
+double interaction_radius(const Scene *scene, Interaction interaction);
 
 // The same at its widest, over all time.
-double tie_widest(const Scene *scene, Tie tie);
+double interaction_widest(const Scene *scene, Interaction interaction);
 
 #endif

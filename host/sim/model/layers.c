@@ -5,10 +5,10 @@
 
 #include <math.h>
 
-static const double MOST_EXCESS = 1.3; // of a grid's radius over that of a search that shares it
-static const uint32_t FEW_FISH = 16;   // testing them all is cheaper than walking nine rows
-static const uint32_t MOST_SAMPLE = 32;
-static const uint32_t LEAST_SAMPLE = 2;
+static const double MAX_EXCESS = 1.3; // of a grid's radius over that of a search that shares it
+static const uint32_t FEW_FISH = 16;  // testing them all is cheaper than walking nine rows
+static const uint32_t MAX_SAMPLE = 32;
+static const uint32_t MIN_SAMPLE = 2;
 
 // The narrowest layer of a species that can serve a search; `layers->count` if there is none.
 static uint32_t find_layer(const Layers *layers, uint32_t species, double radius) {
@@ -27,16 +27,18 @@ static void add_layer(Layers *layers, uint32_t species, double radius) {
     layers->radii[layers->count++] = radius;
 }
 
-static Tie tie_for(uint32_t sought, uint32_t number) {
-    return (Tie){number / RELATION_KINDS, sought, number % RELATION_KINDS};
+static Interaction interaction_for(uint32_t sought, uint32_t number) {
+    return (Interaction){number / RELATION_KINDS, sought, number % RELATION_KINDS};
 }
 
 // Of the searches that other species make for this one.
 static double widest_outside(const Scene *scene, uint32_t sought) {
     double widest = 0;
     for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
-        Tie tie = tie_for(sought, i);
-        widest = tie.seeker == sought ? widest : fmax(widest, tie_widest(scene, tie));
+        Interaction interaction = interaction_for(sought, i);
+        widest = interaction.seeker == sought
+                     ? widest
+                     : fmax(widest, interaction_widest(scene, interaction));
     }
     return widest;
 }
@@ -45,10 +47,10 @@ static double widest_outside(const Scene *scene, uint32_t sought) {
 static double widest_unserved(const Layers *layers, const Scene *scene, uint32_t sought) {
     double widest = 0;
     for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
-        double radius = tie_widest(scene, tie_for(sought, i));
+        double radius = interaction_widest(scene, interaction_for(sought, i));
         if (radius > widest) {
             uint32_t layer = find_layer(layers, sought, radius);
-            bool suits = layer < layers->count && layers->radii[layer] <= MOST_EXCESS * radius;
+            bool suits = layer < layers->count && layers->radii[layer] <= MAX_EXCESS * radius;
             widest = suits ? widest : radius;
         }
     }
@@ -64,7 +66,7 @@ static void add_outside_layers(Layers *layers, const Scene *scene, uint32_t spec
     if (few && widest_outside(scene, species) > 0) {
         add_layer(layers, species, HUGE_VAL);
     }
-    for (int i = 1; !few && i < MOST_LAYERS_EACH; i++) {
+    for (int i = 1; !few && i < MAX_LAYERS_EACH; i++) {
         double radius = widest_unserved(layers, scene, species);
         if (radius > 0) {
             add_layer(layers, species, radius);
@@ -75,19 +77,19 @@ static void add_outside_layers(Layers *layers, const Scene *scene, uint32_t spec
 // A crowded fish takes a sample from each bucket of each search, so the more searches it makes in
 // a pass, the smaller the samples must be.
 static uint32_t sample_size(const Scene *scene, uint32_t sought) {
-    uint32_t size = MOST_SAMPLE;
+    uint32_t size = MAX_SAMPLE;
     for (uint32_t seeker = 0; seeker < scene->species_count; seeker++) {
         uint32_t searches[2] = {0};
         bool seeks[2] = {false};
         for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
-            Tie tie = {seeker, i / RELATION_KINDS, i % RELATION_KINDS};
-            if (tie_widest(scene, tie) > 0) {
-                searches[tie.kind != RELATION_SCHOOL]++;
-                seeks[tie.kind != RELATION_SCHOOL] |= tie.sought == sought;
+            Interaction interaction = {seeker, i / RELATION_KINDS, i % RELATION_KINDS};
+            if (interaction_widest(scene, interaction) > 0) {
+                searches[interaction.kind != RELATION_SCHOOL]++;
+                seeks[interaction.kind != RELATION_SCHOOL] |= interaction.sought == sought;
             }
         }
         for (int pass = 0; pass < 2; pass++) {
-            while (seeks[pass] && size * searches[pass] > MOST_SAMPLE && size > LEAST_SAMPLE) {
+            while (seeks[pass] && size * searches[pass] > MAX_SAMPLE && size > MIN_SAMPLE) {
                 size /= 2;
             }
         }
@@ -100,7 +102,7 @@ void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts) {
     uint32_t samples[MAX_SPECIES];
     layers->count = layers->entry_count = layers->bucket_count = layers->counter_count = 0;
     for (uint32_t i = 0; i < scene->species_count; i++) {
-        add_layer(layers, i, tie_widest(scene, (Tie){i, i, RELATION_SCHOOL}));
+        add_layer(layers, i, interaction_widest(scene, (Interaction){i, i, RELATION_SCHOOL}));
         samples[i] = sample_size(scene, i);
     }
     for (uint32_t i = 0; i < scene->species_count; i++) {
@@ -130,8 +132,9 @@ bool layers_has_few(const Layers *layers, uint32_t species) {
     return find_layer(layers, species, HUGE_VAL) < layers->count;
 }
 
-Grid layers_grid(const Layers *layers, Tie tie, double radius) {
+Grid layers_grid(const Layers *layers, Interaction interaction, double radius) {
     // A fish tells itself from its own kind by its slot, which only its own layer has.
-    return layers
-        ->grids[tie.seeker == tie.sought ? tie.sought : find_layer(layers, tie.sought, radius)];
+    return layers->grids[interaction.seeker == interaction.sought
+                             ? interaction.sought
+                             : find_layer(layers, interaction.sought, radius)];
 }

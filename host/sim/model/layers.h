@@ -10,7 +10,7 @@
 
 #include "glsl/model/layout.h"
 
-enum { MOST_LAYERS_EACH = 8, MAX_LAYERS = MOST_LAYERS_EACH * MAX_SPECIES };
+enum { MAX_LAYERS_EACH = 8, MAX_LAYERS = MAX_LAYERS_EACH * MAX_SPECIES };
 
 // Layer i < species_count is species i's own.
 typedef struct {
@@ -40,6 +40,6 @@ void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts);
 bool layers_has_few(const Layers *layers, uint32_t species);
 
 // The grid for a search of this radius. The species that is sought must have fish.
-Grid layers_grid(const Layers *layers, Tie tie, double radius);
+Grid layers_grid(const Layers *layers, Interaction interaction, double radius);
 
 #endif

@@ -16,25 +16,28 @@ static const uint32_t CANDIDATE_BUDGET = 2048;
 static const uint32_t MAX_FEW_WATCHED = 128;
 
 // A species' searches are numbered so that those for schoolmates come first.
-static Tie tie_at(const Model *model, uint32_t seeker, uint32_t number) {
-    return (Tie){seeker, (seeker + number) % model->species_count, number / model->species_count};
+static Interaction interaction_at(const Model *model, uint32_t seeker, uint32_t number) {
+    return (Interaction){seeker, (seeker + number) % model->species_count,
+                         number / model->species_count};
 }
 
-static uint32_t features_of_tie(const Model *model, Tie tie, double radius) {
-    const uint32_t predation = FEATURE_WATCH | FEATURE_ALARM | FEATURE_MINDS;
+static uint32_t features_of_interaction(const Model *model, Interaction interaction,
+                                        double radius) {
+    const uint32_t predation = FEATURE_WATCH | FEATURE_ALARM | FEATURE_BEHAVIORS;
     const uint32_t features[RELATION_KINDS] = {
-        [RELATION_SCHOOL] = tie.seeker == tie.sought ? 0 : FEATURE_MATES,
+        [RELATION_SCHOOL] = interaction.seeker == interaction.sought ? 0 : FEATURE_MATES,
         [RELATION_AVOID] = FEATURE_WATCH,
         [RELATION_FLEE] = predation,
         [RELATION_HUNTED] = predation | FEATURE_HUNTS,
     };
     // A timed radius may pass through any of the species' layers.
     bool folds = false;
-    for (uint32_t i = 0; tie.kind == RELATION_SCHOOL && i < model->layers.count; i++) {
-        folds |= model->layers.species[i] == tie.sought && grid_folds(model->layers.grids[i]) &&
-                 (tie.seeker != tie.sought || i == tie.sought);
+    for (uint32_t i = 0; interaction.kind == RELATION_SCHOOL && i < model->layers.count; i++) {
+        folds |= model->layers.species[i] == interaction.sought &&
+                 grid_folds(model->layers.grids[i]) &&
+                 (interaction.seeker != interaction.sought || i == interaction.sought);
     }
-    return radius > 0 ? features[tie.kind] | (folds ? FEATURE_FOLDS : 0) : 0;
+    return radius > 0 ? features[interaction.kind] | (folds ? FEATURE_FOLDS : 0) : 0;
 }
 
 static uint32_t features_of_species(const Scene *scene, const SceneSpecies *species,
@@ -43,12 +46,13 @@ static uint32_t features_of_species(const Scene *scene, const SceneSpecies *spec
         species->field_of_view == 360 && scene_track(scene, &species->field_of_view).count == 0;
     bool coheres_with_all =
         scene_track(scene, &species->cohesion_radius).count == 0 &&
-        species->cohesion_radius >= fmax(scene_most(scene, &species->separation_radius),
-                                         scene_most(scene, &species->alignment_radius));
+        species->cohesion_radius >= fmax(scene_max(scene, &species->separation_radius),
+                                         scene_max(scene, &species->alignment_radius));
     return (scene_ever(scene, &species->model, STEERS_COUZIN) ? FEATURE_ZONES : 0) |
            (scene_ever(scene, &species->model, STEERS_DRIVEN) ? FEATURE_DRIVEN : 0) |
-           (scene_most(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_MINDS : 0) |
-           (scene_most(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
+           (scene_max(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_BEHAVIORS
+                                                          : 0) |
+           (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
            (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
            (coheres_with_all || count == 0 ? 0 : FEATURE_NEAR_COHESION);
 }
@@ -57,13 +61,13 @@ static bool ever_hunts(const Scene *scene, uint32_t species) {
     return scene_union(scene, &scene->species[species].hunts) != 0;
 }
 
-static bool ever_lures(const Scene *scene) {
+static bool ever_attractors(const Scene *scene) {
     double weight = 0;
     for (uint32_t i = 0; i < scene->goal_count; i++) {
-        weight += scene_most(scene, &scene->goals[i].weight);
+        weight += scene_max(scene, &scene->goals[i].weight);
     }
     for (uint32_t i = 0; i < scene->home_count; i++) {
-        weight += scene_most(scene, &scene->homes[i].weight);
+        weight += scene_max(scene, &scene->homes[i].weight);
     }
     return weight > 0;
 }
@@ -73,25 +77,25 @@ static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
     layers_plan(&model->layers, scene, counts);
     model->features |= (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
-                       (ever_lures(scene) ? FEATURE_LURES : 0) |
+                       (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
                        (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
     for (uint32_t i = 0; i < model->species_count; i++) {
         model->slots[i] = (Slots){model->layers.grids[i].first_slot, counts[i]};
         model->species[i].number = i;
         model->species[i].first_slot = model->slots[i].first;
-        model->species[i].quarry_shift = model->hunter_count - model->slots[i].first;
+        model->species[i].hunt_target_shift = model->hunter_count - model->slots[i].first;
         model->hunter_count += ever_hunts(scene, i) ? counts[i] : 0;
         model->features |= features_of_species(scene, &scene->species[i], counts[i]);
         uint64_t watched = 0;
         for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
-            Tie tie = tie_at(model, i, number);
-            double radius = counts[tie.sought] ? tie_widest(scene, tie) : 0;
+            Interaction interaction = interaction_at(model, i, number);
+            double radius = counts[interaction.sought] ? interaction_widest(scene, interaction) : 0;
             model->relation_count += number == 0 || radius > 0;
-            model->features |= features_of_tie(model, tie, radius);
-            if (radius > 0 && tie.kind != RELATION_SCHOOL) {
-                watched += counts[tie.sought];
-                model->watches_grids |=
-                    !layers_has_few(&model->layers, tie.sought) || watched > MAX_FEW_WATCHED;
+            model->features |= features_of_interaction(model, interaction, radius);
+            if (radius > 0 && interaction.kind != RELATION_SCHOOL) {
+                watched += counts[interaction.sought];
+                model->watches_grids |= !layers_has_few(&model->layers, interaction.sought) ||
+                                        watched > MAX_FEW_WATCHED;
             }
         }
     }
@@ -104,10 +108,10 @@ static void derive_species(Model *model, uint32_t number, Tank tank) {
     species->tank = tank;
     species->path =
         tank_path(tank, now, described->center, model->moment->next.species[number].center);
-    species->nursery = tank_nursery(tank, now, described);
+    species->spawn_volume = tank_spawn_volume(tank, now, described);
     gains_derive(species, described, now->world.time_step);
     species->rules.budget = model->fish_count <= CANDIDATE_BUDGET ? UINT32_MAX : CANDIDATE_BUDGET;
-    species->temper.hunt = ever_hunts(now, number) ? species->temper.hunt : 0;
+    species->predation.hunt = ever_hunts(now, number) ? species->predation.hunt : 0;
 }
 
 // Lists a species' searches from `next` on, and returns where the list ends.
@@ -116,18 +120,21 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
     Species *species = &model->species[seeker];
     species->first_mate = next;
     for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
-        Tie tie = tie_at(model, seeker, number);
-        double radius = model->slots[tie.sought].count ? tie_radius(now, tie) : 0;
+        Interaction interaction = interaction_at(model, seeker, number);
+        double radius =
+            model->slots[interaction.sought].count ? interaction_radius(now, interaction) : 0;
         if (number == 0 || radius > 0) {
-            bool takes_all = tie.kind != RELATION_SCHOOL && !model->watches_grids;
+            bool takes_all = interaction.kind != RELATION_SCHOOL && !model->watches_grids;
             Relation *relation = &model->relations[next++];
-            *relation = gains_relation(now, tie, (double)species->tank.unit);
-            relation->grid = layers_grid(&model->layers, tie, takes_all ? HUGE_VAL : radius);
-            relation->velocity_unit = 1 / model->species[tie.sought].rules.velocity_scale;
-            relation->quarry_shift = model->species[tie.sought].quarry_shift;
+            *relation = gains_relation(now, interaction, (double)species->tank.unit);
+            relation->grid =
+                layers_grid(&model->layers, interaction, takes_all ? HUGE_VAL : radius);
+            relation->velocity_unit = 1 / model->species[interaction.sought].rules.velocity_scale;
+            relation->hunt_target_shift = model->species[interaction.sought].hunt_target_shift;
         }
-        species->first_watched = tie.kind == RELATION_SCHOOL ? next : species->first_watched;
-        species->first_hunter = tie.kind < RELATION_HUNTED ? next : species->first_hunter;
+        species->first_watched =
+            interaction.kind == RELATION_SCHOOL ? next : species->first_watched;
+        species->first_hunter = interaction.kind < RELATION_HUNTED ? next : species->first_hunter;
     }
     species->own = model->relations[species->first_mate];
     species->relations_end = next;
@@ -137,8 +144,8 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
 static void derive(Model *model) {
     Tank tank = tank_of(&model->moment->now);
     scenery_derive(model->scenery, &tank, &model->moment->now, &model->moment->next, model->step);
-    if (model->pointer.weight > 0 && tank.lure_count < LURE_SLOTS) {
-        model->scenery->lures[tank.lure_count++] = model->pointer;
+    if (model->pointer.weight > 0 && tank.attractor_count < ATTRACTOR_SLOTS) {
+        model->scenery->attractors[tank.attractor_count++] = model->pointer;
     }
     float obstacle_stride = scenery_obstacle_stride(model->scenery, tank);
     for (uint32_t i = 0; i < model->species_count; i++) {
@@ -154,7 +161,7 @@ static void derive(Model *model) {
 static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
     const Scene *scene = model->scene;
     model->species_count = scene->species_count;
-    model->changes |= scene->knot_count > 0 || scenery_roams(scene);
+    model->changes |= scene->keyframe_count > 0 || scenery_roams(scene);
     plan(model, counts);
     model->samples = scenery_samples(scene, error);
     model->moment = moment_create(scene, model->step, error);
@@ -171,10 +178,10 @@ static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
 static uint32_t features_of_state(const State *state) {
     uint32_t features = 0;
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
-        Mind mind = fish->mind;
-        bool calm = is_zero3(mind.steering) && mind.alarm == 0 && mind.clock == 0 &&
-                    (mind.target | mind.catches | mind.times_caught) == 0;
-        features |= (calm ? 0 : FEATURE_MINDS | FEATURE_ALARM) |
+        BehaviorState behavior = fish->behavior;
+        bool calm = is_zero3(behavior.steering) && behavior.alarm == 0 && behavior.clock == 0 &&
+                    (behavior.target | behavior.catches | behavior.times_caught) == 0;
+        features |= (calm ? 0 : FEATURE_BEHAVIORS | FEATURE_ALARM) |
                     (fish_is_present(fish) ? 0 : FEATURE_HUNTS);
     }
     return features;

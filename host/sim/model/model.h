@@ -25,7 +25,7 @@ typedef struct {
     Layers layers;
     float *samples; // of the obstacles' fields
 
-    Lure pointer; // a viewer's, beside the scene's own; none if its weight is 0
+    Attractor pointer; // a viewer's, beside the scene's own; none if its weight is 0
 
     // These are model_seek's.
     uint32_t step;

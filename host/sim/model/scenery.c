@@ -9,16 +9,17 @@
 
 #include <string.h>
 
-_Static_assert(MAX_GOALS + MAX_HOMES <= LURE_SLOTS && MAX_OBSTACLES <= OBSTACLE_SLOTS, "Scenery");
+_Static_assert(MAX_GOALS + MAX_HOMES <= ATTRACTOR_SLOTS && MAX_OBSTACLES <= OBSTACLE_SLOTS,
+               "Scenery");
 
 static const double BOUND_SLACK = 1.001; // so that rounding never culls what is in range
 
 // A gap changes by at most 2 for each meter within a field, and by 1 more above the ground's.
 static const float FREE_SHARE = 0.3F;
 
-static Lure lure_at(Tank tank, const double point[3], SpeciesSet species, double weight) {
+static Attractor attractor_at(Tank tank, const double point[3], SpeciesSet species, double weight) {
     int3 center = tank_position(tank, point);
-    return (Lure){
+    return (Attractor){
         .center = {tank.half_size.x ? center.x : 0, tank.half_size.y ? center.y : 0,
                    tank.half_size.z ? center.z : 0},
         .weight = narrow(weight),
@@ -27,7 +28,7 @@ static Lure lure_at(Tank tank, const double point[3], SpeciesSet species, double
     };
 }
 
-static Lure goal_lure(Tank tank, const Scene *now, uint32_t index, uint32_t step) {
+static Attractor goal_attractor(Tank tank, const Scene *now, uint32_t index, uint32_t step) {
     const SceneGoal *goal = &now->goals[index];
     double time = step * now->world.time_step * (1 + TIME_SLACK);
     double moves =
@@ -36,21 +37,22 @@ static Lure goal_lure(Tank tank, const Scene *now, uint32_t index, uint32_t step
     const double point[3] = {goal->center[0] + goal->size[0] / 2 * (double)draw.x,
                              goal->center[1] + goal->size[1] / 2 * (double)draw.y,
                              goal->center[2] + goal->size[2] / 2 * (double)draw.z};
-    return lure_at(tank, point, goal->species, goal->weight);
+    return attractor_at(tank, point, goal->species, goal->weight);
 }
 
-static uint32_t derive_lures(Lure *lures, Tank tank, const Scene *now, uint32_t step) {
+static uint32_t derive_attractors(Attractor *attractors, Tank tank, const Scene *now,
+                                  uint32_t step) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < now->goal_count; i++) {
         if (now->goals[i].weight > 0) {
-            lures[count++] = goal_lure(tank, now, i, step);
+            attractors[count++] = goal_attractor(tank, now, i, step);
         }
     }
     for (const SceneHome *home = now->homes; home < now->homes + now->home_count; home++) {
         if (home->weight > 0 && home->radius > 0) {
-            lures[count] = lure_at(tank, home->center, home->species, home->weight);
-            lures[count].kind = LURE_HOME;
-            lures[count++].radius = narrow(home->radius);
+            attractors[count] = attractor_at(tank, home->center, home->species, home->weight);
+            attractors[count].kind = ATTRACTOR_HOME;
+            attractors[count++].radius = narrow(home->radius);
         }
     }
     return count;
@@ -100,7 +102,7 @@ static Obstacle rounded_box_of(const SceneObstacle *described) {
 }
 
 static Obstacle field_of(const SceneObstacle *described) {
-    const Field *field = &described->mold->field;
+    const Field *field = &described->baked_sdf->field;
     double farthest[3];
     for (int axis = 0; axis < 3; axis++) {
         double first = (double)field->origin[axis];
@@ -113,7 +115,7 @@ static Obstacle field_of(const SceneObstacle *described) {
         .corner = {field->origin[0], field->origin[1], field->origin[2]},
         .inverse_spacing = (float)(1 / (double)field->spacing),
         .size = {(int)field->size[0], (int)field->size[1], (int)field->size[2]},
-        .first_sample = described->mold->first_sample,
+        .first_sample = described->baked_sdf->first_sample,
         .shrink = ground ? 0 : narrow(1 / BOUND_SLACK),
         .bound = narrow(length_of(farthest)),
         // The gap would leap where a fish enters a field whose edge reads under 0.
@@ -123,12 +125,12 @@ static Obstacle field_of(const SceneObstacle *described) {
 
 static bool has_extent(const SceneObstacle *obstacle) {
     return obstacle->shape == SHAPE_BOX ? length_of(obstacle->size) > 0
-                                        : obstacle->mold || obstacle->radius > 0;
+                                        : obstacle->baked_sdf || obstacle->radius > 0;
 }
 
 static Obstacle derive_obstacle(Tank tank, const SceneObstacle *now, const SceneObstacle *next,
                                 double time_step) {
-    Obstacle obstacle = next->mold ? field_of(next) : rounded_box_of(next);
+    Obstacle obstacle = next->baked_sdf ? field_of(next) : rounded_box_of(next);
     obstacle.old_center = tank_position(tank, now->center);
     obstacle.center = tank_position(tank, next->center);
     obstacle.old_rotation = obstacle_rotation(now);
@@ -149,7 +151,7 @@ static Obstacle derive_obstacle(Tank tank, const SceneObstacle *now, const Scene
 
 void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,
                     uint32_t step) {
-    tank->lure_count = derive_lures(scenery->lures, *tank, now, step);
+    tank->attractor_count = derive_attractors(scenery->attractors, *tank, now, step);
     tank->obstacle_count = 0;
     for (uint32_t i = 0; i < now->obstacle_count; i++) {
         if (has_extent(&next->obstacles[i])) {
@@ -179,9 +181,9 @@ bool scenery_roams(const Scene *scene) {
 
 float *scenery_samples(const Scene *scene, ShoalError *error) {
     float *samples = allocate(scene_sample_count(scene), sizeof *samples, error);
-    for (uint32_t i = 0; samples && i < scene->mold_count; i++) {
-        const Field *field = &scene->molds[i].field;
-        memcpy(samples + scene->molds[i].first_sample, field->distances,
+    for (uint32_t i = 0; samples && i < scene->baked_sdf_count; i++) {
+        const Field *field = &scene->baked_sdfs[i].field;
+        memcpy(samples + scene->baked_sdfs[i].first_sample, field->distances,
                sizeof *samples * field->size[0] * field->size[1] * field->size[2]);
     }
     return samples;

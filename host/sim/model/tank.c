@@ -85,7 +85,7 @@ static double spawn_reach(const Scene *scene, const SceneSpecies *species, int a
     return scene->world.walls == WALLS_OPEN ? scene->world.size[axis] / 2 : HUGE_VAL;
 }
 
-Nursery tank_nursery(Tank tank, const Scene *scene, const SceneSpecies *species) {
+SpawnVolume tank_spawn_volume(Tank tank, const Scene *scene, const SceneSpecies *species) {
     int center[3];
     int low[3];
     int high[3];
@@ -98,7 +98,7 @@ Nursery tank_nursery(Tank tank, const Scene *scene, const SceneSpecies *species)
         low[axis] = (int)fmax(center[axis] - reach, bottom);
         high[axis] = (int)fmin(center[axis] + reach, top);
     }
-    return (Nursery){
+    return (SpawnVolume){
         .low = {low[0], low[1], low[2]},
         .high = {high[0], high[1], high[2]},
         .center = {center[0], center[1], center[2]},

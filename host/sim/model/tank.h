@@ -6,7 +6,7 @@
 
 #include "glsl/model/layout.h"
 
-// With no obstacles or lures counted: scenery_derive adds those.
+// With no obstacles or attractors counted: scenery_derive adds those.
 Tank tank_of(const Scene *scene);
 
 // The nearest position to a point. In a wrapping tank, that of its image inside.
@@ -17,7 +17,7 @@ bool tank_holds(Tank tank, const double point[3]);
 int3 tank_inside(Tank tank, const double point[3]);
 
 // Where a species' fish start.
-Nursery tank_nursery(Tank tank, const Scene *scene, const SceneSpecies *species);
+SpawnVolume tank_spawn_volume(Tank tank, const Scene *scene, const SceneSpecies *species);
 
 // How a driven species moves between two moments that are a step apart.
 Path tank_path(Tank tank, const Scene *now, const double from[3], const double to[3]);

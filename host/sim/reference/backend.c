@@ -12,55 +12,55 @@ typedef struct {
     int threads;
     Totals totals;
     State now, next; // by slot
-} AllPairs;
+} ReferenceBackend;
 
-static void all_pairs_step(Backend *backend) {
-    AllPairs *pairs = (AllPairs *)backend;
-    moment_seek(pairs->moment, pairs->model->step);
-    reference_begin(pairs->reference, pairs->moment, &pairs->now, pairs->threads);
+static void all_own_step(Backend *backend) {
+    ReferenceBackend *own = (ReferenceBackend *)backend;
+    moment_seek(own->moment, own->model->step);
+    reference_begin(own->reference, own->moment, &own->now, own->threads);
     uint64_t stopped = 0;
-#pragma omp parallel for num_threads(pairs->threads) reduction(+ : stopped)
-    for (uint32_t i = 0; i < pairs->now.count; i++) {
-        pairs->next.fish[i] = reference_forecast(pairs->reference, i, NULL).fish;
-        stopped += (pairs->next.fish[i].motion.tally & TALLY_STOPPED) != 0;
+#pragma omp parallel for num_threads(own->threads) reduction(+ : stopped)
+    for (uint32_t i = 0; i < own->now.count; i++) {
+        own->next.fish[i] = reference_prediction(own->reference, i, NULL).fish;
+        stopped += (own->next.fish[i].motion.flags & FLAG_STOPPED) != 0;
     }
-    pairs->totals.stopped += stopped;
-    State old = pairs->now;
-    pairs->now = pairs->next;
-    pairs->next = old;
+    own->totals.stopped += stopped;
+    State old = own->now;
+    own->now = own->next;
+    own->next = old;
 }
 
-static bool all_pairs_finish(Backend *backend, Totals *totals, ShoalError *error) {
+static bool all_own_finish(Backend *backend, Totals *totals, ShoalError *error) {
     (void)error;
-    *totals = ((AllPairs *)backend)->totals;
+    *totals = ((ReferenceBackend *)backend)->totals;
     return true;
 }
 
-static void all_pairs_read(Backend *backend, Slots slots, Slotted fish) {
-    const Fish *own = ((AllPairs *)backend)->now.fish + slots.first;
+static void all_own_read(Backend *backend, Slots slots, FishArrays fish) {
+    const Fish *own = ((ReferenceBackend *)backend)->now.fish + slots.first;
     for (uint32_t i = 0; i < slots.count; i++) {
         fish.motion[i] = own[i].motion;
         fish.body[i] = own[i].body;
-        fish.mind[i] = own[i].mind;
+        fish.behavior[i] = own[i].behavior;
     }
 }
 
-static void all_pairs_write(Backend *backend, Slots slots, Slotted fish) {
-    AllPairs *pairs = (AllPairs *)backend;
-    const Slots *all = pairs->model->slots;
+static void all_own_write(Backend *backend, Slots slots, FishArrays fish) {
+    ReferenceBackend *own = (ReferenceBackend *)backend;
+    const Slots *all = own->model->slots;
     uint32_t species = 0;
     while (slots.first >= all[species].first + all[species].count) {
         species++;
     }
     for (uint32_t i = 0; i < slots.count; i++) {
-        pairs->now.fish[slots.first + i] =
-            (Fish){fish.motion[i], fish.body[i], fish.mind[i], species};
+        own->now.fish[slots.first + i] =
+            (Fish){fish.motion[i], fish.body[i], fish.behavior[i], species};
     }
 }
 
-static bool all_pairs_place(Backend *backend, const Fish *fish, ShoalError *error) {
+static bool all_own_place(Backend *backend, const Fish *fish, ShoalError *error) {
     (void)error;
-    const State *state = &((AllPairs *)backend)->now;
+    const State *state = &((ReferenceBackend *)backend)->now;
     for (Fish *own = state->fish; own < state->fish + state->count; own++) {
         if (own->motion.id == fish->motion.id) {
             place_fish(&own->motion, &own->body, fish);
@@ -69,31 +69,30 @@ static bool all_pairs_place(Backend *backend, const Fish *fish, ShoalError *erro
     return true;
 }
 
-static void all_pairs_destroy(Backend *backend) {
-    AllPairs *pairs = (AllPairs *)backend;
-    state_free(&pairs->now);
-    state_free(&pairs->next);
-    reference_destroy(pairs->reference);
-    free(pairs->moment);
-    free(pairs);
+static void all_own_destroy(Backend *backend) {
+    ReferenceBackend *own = (ReferenceBackend *)backend;
+    state_free(&own->now);
+    state_free(&own->next);
+    reference_destroy(own->reference);
+    free(own->moment);
+    free(own);
 }
 
-Backend *all_pairs_create(const Model *model, int threads, ShoalError *error) {
-    AllPairs *pairs = allocate(1, sizeof *pairs, error);
-    if (!pairs) {
+Backend *reference_backend_create(const Model *model, int threads, ShoalError *error) {
+    ReferenceBackend *own = allocate(1, sizeof *own, error);
+    if (!own) {
         return NULL;
     }
-    pairs->backend = (Backend){all_pairs_step,  all_pairs_finish,  all_pairs_read,
-                               all_pairs_write, all_pairs_destroy, .place = all_pairs_place};
-    pairs->model = model;
-    pairs->threads = threads;
-    pairs->moment = moment_create(model->scene, model->step, error);
-    pairs->reference = reference_create(model->fish_count, error);
-    if (!pairs->moment || !pairs->reference ||
-        !state_allocate(&pairs->now, model->fish_count, error) ||
-        !state_allocate(&pairs->next, model->fish_count, error)) {
-        all_pairs_destroy(&pairs->backend);
+    own->backend = (Backend){all_own_step,  all_own_finish,  all_own_read,
+                             all_own_write, all_own_destroy, .place = all_own_place};
+    own->model = model;
+    own->threads = threads;
+    own->moment = moment_create(model->scene, model->step, error);
+    own->reference = reference_create(model->fish_count, error);
+    if (!own->moment || !own->reference || !state_allocate(&own->now, model->fish_count, error) ||
+        !state_allocate(&own->next, model->fish_count, error)) {
+        all_own_destroy(&own->backend);
         return NULL;
     }
-    return &pairs->backend;
+    return &own->backend;
 }

@@ -1,7 +1,7 @@
 // "Hunting" of docs/model.md.
 #include "sim/reference/stages.h"
 
-#define MAX_LEAD 0.5 // of the aim, beside a unit vector toward the quarry
+#define MAX_LEAD 0.5 // of the aim, beside a unit vector toward the prey
 #define AIM_GAIN 2
 #define AIM_BEHIND_GAIN 16
 
@@ -41,15 +41,15 @@ static bool is_hunted_by(const Reference *world, const Fish *prey, uint32_t spec
 static Claim claim_on(const Search *search) {
     const Fish *fish = search->world->state->fish;
     const Fish *hunter = search->found;
-    if (hunter->mind.clock < 0) {
+    if (hunter->behavior.clock < 0) {
         return NO_ONE;
     }
-    bool attacks = hunter->mind.clock > 0;
+    bool attacks = hunter->behavior.clock > 0;
     Rank rank = RANK_OTHER;
     if (attacks &&
         found_within(search, search->world->scene->species[hunter->species].catch_radius)) {
         rank = RANK_BITE;
-    } else if (attacks && hunter->mind.target == fish[search->seeker].motion.id) {
+    } else if (attacks && hunter->behavior.target == fish[search->seeker].motion.id) {
         rank = RANK_TARGET;
     }
     return (Claim){(uint32_t)(hunter - fish), hunter->motion.id, rank,
@@ -79,26 +79,26 @@ static void keep_the_best(const Reference *world, uint32_t prey, Claim claim, vo
     *offer = is_better(claim, *offer) ? claim : *offer;
 }
 
-void reference_settle_offers(Reference *world, int threads) {
+void reference_resolve_offers(Reference *world, int threads) {
     uint32_t count = world->state->count;
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 256)
     for (uint32_t i = 0; i < count; i++) {
         world->offers[i] = NO_ONE;
         visit_claims(world, i, keep_the_best, &world->offers[i]);
-        world->quarries[i] = NO_ONE;
+        world->hunt_targets[i] = NO_ONE;
     }
     for (uint32_t prey = 0; prey < count; prey++) {
         uint32_t hunter = world->offers[prey].index;
         Claim claim = claim_of(world, prey, world->offers[prey]);
-        if (hunter != NOBODY && is_better(claim, world->quarries[hunter])) {
-            world->quarries[hunter] = claim;
+        if (hunter != NOBODY && is_better(claim, world->hunt_targets[hunter])) {
+            world->hunt_targets[hunter] = claim;
         }
     }
 }
 
 bool reference_is_caught(const Reference *reference, uint32_t index) {
     Claim offer = reference->offers[index];
-    return is_bite(offer) && reference->quarries[offer.index].index == index;
+    return is_bite(offer) && reference->hunt_targets[offer.index].index == index;
 }
 
 // ---- The hunter ----
@@ -107,56 +107,56 @@ static int32_t steps_of(double seconds, double dt) {
     return seconds > 0 ? (int32_t)fmax(round(seconds / dt), 1) : 0;
 }
 
-static int32_t next_clock(const Swimmer *me, Claim quarry) {
+static int32_t next_clock(const Swimmer *me, Claim hunt_target) {
     const SceneSpecies *species = me->species;
-    int32_t clock = me->fish->mind.clock;
+    int32_t clock = me->fish->behavior.clock;
     if (clock < 0) {
         return clock + 1;
     }
     if (clock > 0) {
-        bool ends = is_bite(quarry) || quarry.index == NOBODY || clock == 1;
+        bool ends = is_bite(hunt_target) || hunt_target.index == NOBODY || clock == 1;
         return ends ? -steps_of(species->rest_time, me->dt) : clock - 1;
     }
     double radius = species->attack_radius / reference_tick(me->water, species->hunt_radius);
-    bool attacks = quarry.index != NOBODY && is_within(quarry.distance_squared, radius);
+    bool attacks = hunt_target.index != NOBODY && is_within(hunt_target.distance_squared, radius);
     return attacks ? steps_of(species->attack_time, me->dt) : 0;
 }
 
-static RoughVec head_off(const Swimmer *me, const Motion *quarry) {
-    RoughVec way = reference_way(me->water, me->position, vec_of_int3(quarry->position));
-    Vec lead = vec_divide(vec_of_float3(quarry->velocity), fmax(me->speed, REST_SPEED));
-    RoughVec aim = rvec_add(rvec_unit(way), rvec_limit(rvec(lead), MAX_LEAD));
-    Rough behind = rough_positive(rough_scale(rvec_dot(aim, me->heading), -1));
-    RoughVec turn =
-        rvec_times(rvec_across(aim, me->heading), rough_line(AIM_GAIN, AIM_BEHIND_GAIN, behind));
-    return rvec_scale(rvec_limit(turn, 1), me->species->hunt * me->speed * me->turn_rate);
+static ApproxVec head_off(const Swimmer *me, const Motion *hunt_target) {
+    ApproxVec way = reference_way(me->water, me->position, vec_of_int3(hunt_target->position));
+    Vec lead = vec_divide(vec_of_float3(hunt_target->velocity), fmax(me->speed, REST_SPEED));
+    ApproxVec aim = avec_add(avec_unit(way), avec_limit(avec(lead), MAX_LEAD));
+    Approx behind = approx_positive(approx_scale(avec_dot(aim, me->heading), -1));
+    ApproxVec turn =
+        avec_times(avec_across(aim, me->heading), approx_line(AIM_GAIN, AIM_BEHIND_GAIN, behind));
+    return avec_scale(avec_limit(turn, 1), me->species->hunt * me->speed * me->turn_rate);
 }
 
 Hunt reference_hunting(const Swimmer *me) {
-    Claim quarry = me->world->quarries[me->index];
-    Hunt hunt = {.clock = next_clock(me, quarry), .bites = is_bite(quarry)};
-    hunt.target = hunt.clock > 0 ? quarry.id : 0;
-    if (quarry.index != NOBODY) {
-        hunt.force = head_off(me, &me->world->state->fish[quarry.index].motion);
+    Claim hunt_target = me->world->hunt_targets[me->index];
+    Hunt hunt = {.clock = next_clock(me, hunt_target), .bites = is_bite(hunt_target)};
+    hunt.target = hunt.clock > 0 ? hunt_target.id : 0;
+    if (hunt_target.index != NOBODY) {
+        hunt.force = head_off(me, &me->world->state->fish[hunt_target.index].motion);
     }
     return hunt;
 }
 
 // ---- Crowds ----
 
-// A dazzled fish may offer itself to any hunter in its sight, or to none. That matters to those
-// whose quarry it is, or would be.
+// A capped fish may offer itself to any hunter in its sight, or to none. That matters to those
+// whose prey it is, or would be.
 static void mark_if_swayed(const Reference *world, uint32_t prey, Claim claim, void *swayed) {
     if (claim.index != NOBODY &&
-        !is_better(world->quarries[claim.index], claim_of(world, prey, claim))) {
+        !is_better(world->hunt_targets[claim.index], claim_of(world, prey, claim))) {
         ((bool *)swayed)[claim.index] = true;
     }
 }
 
-void reference_mark_swayed(const Reference *reference, const bool *dazzled, bool *swayed) {
+void reference_mark_swayed(const Reference *reference, const bool *watch_capped, bool *swayed) {
     uint32_t count = reference->state->count;
     for (uint32_t prey = 0; prey < count; prey++) {
-        if (dazzled[prey]) {
+        if (watch_capped[prey]) {
             visit_claims(reference, prey, mark_if_swayed, swayed);
         }
     }

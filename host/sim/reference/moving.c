@@ -8,7 +8,7 @@
 #define INSIDE_SHARE 0.25  // of the clearance: no march brings a fish nearer
 #define BLOCKING_SHARE 0.5 // of the clearance
 
-enum { MOST_POINTS = 24, ROUNDS = 3 };
+enum { MAX_POINTS = 24, ROUNDS = 3 };
 
 typedef struct {
     Vec units;
@@ -20,7 +20,7 @@ static double whole_units(double units, double dither) {
 }
 
 // whole(x, delta).
-static Stride whole(const Water *water, RoughVec way, double dither) {
+static Stride whole(const Water *water, ApproxVec way, double dither) {
     double slack = way.slack / water->unit + (way.slack > 0 ? ROUNDING * dither : 0);
     double units[3];
     double leeway[3];
@@ -49,50 +49,50 @@ static Stride allowed(const Swimmer *me, Stride stride) {
 // In the obstacle's own axes, from `from`.
 typedef struct {
     bool blocked;
-    RoughVec reached, slid;
+    ApproxVec reached, slid;
     bool doubtful;
 } March;
 
-static RoughVec slide(const Solid *solid, RoughVec from, RoughVec move, RoughVec reached,
-                      double clearance) {
-    RoughVec there = rvec_add(from, reached);
-    RoughVec normal = reference_normal(solid, there);
-    Rough lacking = rough_positive(rough_line(clearance, -1, reference_gap(solid, there)));
-    Rough inward = rough_positive(rvec_dot(rvec_sub(reached, move), normal));
-    return rvec_add(move, rvec_times(normal, rough_add(lacking, inward)));
+static ApproxVec slide(const Solid *solid, ApproxVec from, ApproxVec move, ApproxVec reached,
+                       double clearance) {
+    ApproxVec there = avec_add(from, reached);
+    ApproxVec normal = reference_normal(solid, there);
+    Approx lacking = approx_positive(approx_line(clearance, -1, reference_gap(solid, there)));
+    Approx inward = approx_positive(avec_dot(avec_sub(reached, move), normal));
+    return avec_add(move, avec_times(normal, approx_add(lacking, inward)));
 }
 
-static March march_along(const Solid *solid, RoughVec from, RoughVec move, double clearance) {
-    Rough last = reference_gap(solid, from);
-    March march = {.blocked = true, .doubtful = rough_near(last, INSIDE_SHARE * clearance)};
+static March march_along(const Solid *solid, ApproxVec from, ApproxVec move, double clearance) {
+    Approx last = reference_gap(solid, from);
+    March march = {.blocked = true, .doubtful = approx_near(last, INSIDE_SHARE * clearance)};
     if (last.value < INSIDE_SHARE * clearance) {
         march.reached = march.slid =
-            rvec_times(reference_normal(solid, from), rough_line(clearance, -1, last));
+            avec_times(reference_normal(solid, from), approx_line(clearance, -1, last));
         return march;
     }
 
     double length = vec_length(move.value);
-    Rough covered = {0};
+    Approx covered = {0};
     // An error in one point changes its gap, and so the next point. That shows as the growth of
     // the gap along the way: adding it at the steepest slope would double the slack at each point.
     double step_slack = last.slack / 2 + move.slack;
-    for (int i = 0; i < MOST_POINTS; i++) {
-        covered = (Rough){covered.value + last.value / 2, covered.slack + step_slack};
+    for (int i = 0; i < MAX_POINTS; i++) {
+        covered = (Approx){covered.value + last.value / 2, covered.slack + step_slack};
         bool ends = covered.value >= length;
-        RoughVec point = ends ? move
-                              : rvec_within(vec_scale(move.value, covered.value / length),
-                                            move.slack + covered.slack);
-        Rough next = reference_gap(solid, rvec_add(from, point));
+        ApproxVec point = ends ? move
+                               : avec_within(vec_scale(move.value, covered.value / length),
+                                             move.slack + covered.slack);
+        Approx next = reference_gap(solid, avec_add(from, point));
 
         // Blocked if both are negative.
-        Rough test =
-            rough_max(rough_sub(next, rough(BLOCKING_SHARE * clearance)), rough_sub(next, last));
-        march.doubtful |= rough_near(test, 0);
+        Approx test = approx_max(approx_sub(next, approx(BLOCKING_SHARE * clearance)),
+                                 approx_sub(next, last));
+        march.doubtful |= approx_near(test, 0);
         if (test.value < 0) {
             march.slid = slide(solid, from, move, march.reached, clearance);
             return march;
         }
-        march.doubtful |= i == MOST_POINTS - 1 && rough_near(covered, length);
+        march.doubtful |= i == MAX_POINTS - 1 && approx_near(covered, length);
         if (ends) {
             march.blocked = false;
             return march;
@@ -108,17 +108,18 @@ static March march_along(const Solid *solid, RoughVec from, RoughVec move, doubl
 // Tests one obstacle, and changes `stride` if that blocks the fish.
 static March pass_solid(const Swimmer *me, const Solid *solid, bool slides, Stride *stride) {
     double unit = me->water->unit;
-    RoughVec x = reference_way(me->water, solid->old_center, me->position);
-    RoughVec shift = reference_way(me->water, solid->old_center, solid->center);
-    RoughVec from = rvec_turn_back(solid->old_rotation, x);
-    RoughVec turned = solid->turns ? rvec_sub(rvec_turn_back(solid->rotation, x), from) : RVEC_ZERO;
-    RoughVec way = rvec_within(vec_scale(stride->units, unit), vec_length(stride->leeway) * unit);
-    RoughVec move = rvec_add(rvec_turn_back(solid->rotation, rvec_sub(way, shift)), turned);
+    ApproxVec x = reference_way(me->water, solid->old_center, me->position);
+    ApproxVec shift = reference_way(me->water, solid->old_center, solid->center);
+    ApproxVec from = avec_turn_back(solid->old_rotation, x);
+    ApproxVec turned =
+        solid->turns ? avec_sub(avec_turn_back(solid->rotation, x), from) : AVEC_ZERO;
+    ApproxVec way = avec_within(vec_scale(stride->units, unit), vec_length(stride->leeway) * unit);
+    ApproxVec move = avec_add(avec_turn_back(solid->rotation, avec_sub(way, shift)), turned);
 
     March march = march_along(solid, from, move, CLEARANCE * me->species->length);
     if (march.blocked) {
-        RoughVec own = rvec_sub(slides ? march.slid : march.reached, turned);
-        RoughVec after = rvec_add(rvec_turn(solid->rotation, own), shift);
+        ApproxVec own = avec_sub(slides ? march.slid : march.reached, turned);
+        ApproxVec after = avec_add(avec_turn(solid->rotation, own), shift);
         *stride = allowed(me, whole(me->water, after, 0.5));
     }
     return march;
@@ -153,8 +154,8 @@ static Arrival arrive(const Swimmer *me, Stride wanted, Stride taken, bool doubt
 
 Arrival reference_move(const Swimmer *me, Vec velocity) {
     double dither = ldexp((me->world->step * DITHER_STRIDE) >> (32 - DITHER_BITS), -DITHER_BITS);
-    RoughVec over_ground = rvec_add((RoughVec){velocity, 0}, rvec(reference_current(me)));
-    Stride wanted = whole(me->water, rvec_scale(over_ground, me->dt), dither);
+    ApproxVec over_ground = avec_add((ApproxVec){velocity, 0}, avec(reference_current(me)));
+    Stride wanted = whole(me->water, avec_scale(over_ground, me->dt), dither);
     bool doubtful = false;
     Stride taken = pass_solids(me, allowed(me, wanted), &doubtful);
     return arrive(me, wanted, taken, doubtful);

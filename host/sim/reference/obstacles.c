@@ -13,7 +13,7 @@
 
 #define DETOUR_SHARPNESS 3
 #define DETOUR_MARGINS 2 // a detour fades out at this gap
-#define DETOUR_PULL 0.5  // toward the wall, as a share of the longing
+#define DETOUR_PULL 0.5  // toward the wall, as a share of the attraction
 
 // ---- Poses ----
 
@@ -126,7 +126,7 @@ static Reading interpolate(const Field *field, Vec cell, Vec a) {
 }
 
 static Reading read_field(const SceneObstacle *keys, Vec x) {
-    const Field *field = &keys->mold->field;
+    const Field *field = &keys->baked_sdf->field;
     double spacing = (double)field->spacing;
     Vec origin = {(double)field->origin[0], (double)field->origin[1], (double)field->origin[2]};
     Vec last = {field->size[0] - 1, field->size[1] - 1, field->size[2] - 1};
@@ -154,14 +154,14 @@ static Reading read_solid(const Solid *solid, Vec x) {
     return baked ? read_field(solid->keys, x) : read_rounded_box(solid->keys, x);
 }
 
-Rough reference_gap(const Solid *solid, RoughVec x) {
+Approx reference_gap(const Solid *solid, ApproxVec x) {
     Reading reading = read_solid(solid, x.value);
-    return rough_within(reading.gap, STEEPEST_GAP * (x.slack + ROUNDING * reading.extent));
+    return approx_within(reading.gap, STEEPEST_GAP * (x.slack + ROUNDING * reading.extent));
 }
 
 // A normal jumps at a crease and from one cell of a field to the next, and turns fast round an
 // edge. So its slack is found by trying the points that x could be taken for.
-RoughVec reference_normal(const Solid *solid, RoughVec x) {
+ApproxVec reference_normal(const Solid *solid, ApproxVec x) {
     Reading reading = read_solid(solid, x.value);
     double blur = x.slack + ROUNDING * reading.extent;
     double slack = STEEPEST_GAP * GRADIENT_GAIN * ROUNDING;
@@ -172,17 +172,17 @@ RoughVec reference_normal(const Solid *solid, RoughVec x) {
         slack += fmax(vec_length(vec_sub(above, reading.normal)),
                       vec_length(vec_sub(below, reading.normal)));
     }
-    return (RoughVec){reading.normal, fmin(slack, ANY_DIRECTION)};
+    return (ApproxVec){reading.normal, fmin(slack, ANY_DIRECTION)};
 }
 
 // gap(x), for an offset in the world's axes.
-static Rough gap_at(const Solid *solid, RoughVec x) {
-    return reference_gap(solid, rvec_turn_back(solid->rotation, x));
+static Approx gap_at(const Solid *solid, ApproxVec x) {
+    return reference_gap(solid, avec_turn_back(solid->rotation, x));
 }
 
 // normal(x), likewise.
-static RoughVec normal_at(const Solid *solid, RoughVec x) {
-    return rvec_turn(solid->rotation, reference_normal(solid, rvec_turn_back(solid->rotation, x)));
+static ApproxVec normal_at(const Solid *solid, ApproxVec x) {
+    return avec_turn(solid->rotation, reference_normal(solid, avec_turn_back(solid->rotation, x)));
 }
 
 // ---- Steering ----
@@ -190,27 +190,29 @@ static RoughVec normal_at(const Solid *solid, RoughVec x) {
 // M.
 static double margin_of(const Swimmer *me) {
     return MARGIN_LENGTHS * me->species->length +
-           MARGIN_TURNING_RADII * me->speed / me->least_turn_rate;
+           MARGIN_TURNING_RADII * me->speed / me->min_turn_rate;
 }
 
 Pressure reference_obstacles(const Swimmer *me, Pressure pressure) {
     double margin = margin_of(me);
     for (uint32_t i = 0; i < me->world->solid_count; i++) {
         const Solid *solid = &me->world->solids[i];
-        RoughVec x = reference_way(me->water, solid->center, me->position);
-        RoughVec course =
-            reference_course(me, rvec_sub(rvec(reference_current(me)), rvec(solid->velocity)));
-        Rough gap = gap_at(solid, x);
-        Rough look = rough_clamp(rough_scale(gap, LOOK_AHEAD_GAPS), 0, LOOK_AHEAD_MARGINS * margin);
-        RoughVec ahead = rvec_add(x, rvec_times(rvec_limit(course, 1), look)); // x'
+        ApproxVec x = reference_way(me->water, solid->center, me->position);
+        ApproxVec course =
+            reference_course(me, avec_sub(avec(reference_current(me)), avec(solid->velocity)));
+        Approx gap = gap_at(solid, x);
+        Approx look =
+            approx_clamp(approx_scale(gap, LOOK_AHEAD_GAPS), 0, LOOK_AHEAD_MARGINS * margin);
+        ApproxVec ahead = avec_add(x, avec_times(avec_limit(course, 1), look)); // x'
 
-        Rough depth = rough_sat(rough_line(1, -1 / margin, rough_min(gap, gap_at(solid, ahead))));
-        if (rough_is_nothing(depth)) {
+        Approx depth =
+            approx_sat(approx_line(1, -1 / margin, approx_min(gap, gap_at(solid, ahead))));
+        if (approx_is_nothing(depth)) {
             continue;
         }
-        RoughVec push = rvec_times(rvec_add(normal_at(solid, x), normal_at(solid, ahead)),
-                                   rough_scale(rough_mul(depth, depth), 0.5));
-        pressure = pressure_add(pressure, rvec_mul(push, me->water->freedom), course);
+        ApproxVec push = avec_times(avec_add(normal_at(solid, x), normal_at(solid, ahead)),
+                                    approx_scale(approx_mul(depth, depth), 0.5));
+        pressure = pressure_add(pressure, avec_mul(push, me->water->freedom), course);
     }
     return pressure;
 }
@@ -218,30 +220,30 @@ Pressure reference_obstacles(const Swimmer *me, Pressure pressure) {
 // ---- Detours ----
 
 // One term of B.
-static RoughVec blockage_by(const Swimmer *me, const Solid *solid, RoughVec lure) {
-    RoughVec x = reference_way(me->water, solid->center, me->position);
-    Rough nearness = rough_sat(rough_line(DETOUR_MARGINS, -1 / margin_of(me), gap_at(solid, x)));
-    if (rough_is_nothing(nearness)) {
-        return RVEC_ZERO;
+static ApproxVec blockage_by(const Swimmer *me, const Solid *solid, ApproxVec attractor) {
+    ApproxVec x = reference_way(me->water, solid->center, me->position);
+    Approx nearness = approx_sat(approx_line(DETOUR_MARGINS, -1 / margin_of(me), gap_at(solid, x)));
+    if (approx_is_nothing(nearness)) {
+        return AVEC_ZERO;
     }
-    RoughVec here = normal_at(solid, x);
-    RoughVec there = normal_at(solid, rvec_add(x, lure));
-    Rough opposed = rough_sat(rough_scale(rvec_dot(here, there), -DETOUR_SHARPNESS));
-    return rvec_times(here, rough_mul(opposed, nearness));
+    ApproxVec here = normal_at(solid, x);
+    ApproxVec there = normal_at(solid, avec_add(x, attractor));
+    Approx opposed = approx_sat(approx_scale(avec_dot(here, there), -DETOUR_SHARPNESS));
+    return avec_times(here, approx_mul(opposed, nearness));
 }
 
-Longing reference_detour(const Swimmer *me, Longing longing) {
-    RoughVec blockage = RVEC_ZERO; // B
-    for (uint32_t i = 0; longing.lured && i < me->world->solid_count; i++) {
+Attraction reference_detour(const Swimmer *me, Attraction attraction) {
+    ApproxVec blockage = AVEC_ZERO; // B
+    for (uint32_t i = 0; attraction.attracted && i < me->world->solid_count; i++) {
         const Solid *solid = &me->world->solids[i];
         if (solid->keys->shape != SHAPE_HEIGHTMAP) {
-            blockage = rvec_add(blockage, blockage_by(me, solid, longing.lure));
+            blockage = avec_add(blockage, blockage_by(me, solid, attraction.attractor));
         }
     }
-    RoughVec wall = rvec_limit(blockage, 1); // b unit(B)
-    Rough open = rough_line(1, -1, rvec_length(wall));
-    Rough pull = rough_scale(rvec_length(longing.force), DETOUR_PULL);
-    longing.force = rvec_sub(rvec_times(longing.force, open), rvec_times(wall, pull));
-    longing.homesickness = rough_mul(longing.homesickness, open);
-    return longing;
+    ApproxVec wall = avec_limit(blockage, 1); // b unit(B)
+    Approx open = approx_line(1, -1, avec_length(wall));
+    Approx pull = approx_scale(avec_length(attraction.force), DETOUR_PULL);
+    attraction.force = avec_sub(avec_times(attraction.force, open), avec_times(wall, pull));
+    attraction.home_urgency = approx_mul(attraction.home_urgency, open);
+    return attraction;
 }

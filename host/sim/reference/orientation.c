@@ -8,7 +8,7 @@
 #define STEEP_ROLL_SHARE 0.1 // of the roll rate
 #define LEVEL_SMOOTHING 8    // per second, for a fish of the standard length
 #define STEEP_SMOOTHING 1
-#define LEAST_FULL_BANK_YAW (1. / 256) // radians a step
+#define MIN_FULL_BANK_YAW (1. / 256) // radians a step
 
 #define TAIL_GAIN (4. / 3)
 #define MAX_BEATS_PER_STEP 0.5 // a faster tail would seem to beat backward
@@ -43,21 +43,21 @@ static double briskness(const SceneSpecies *species) {
 
 // ---- Swing ----
 
-static Rotation swing_toward(Quat orientation, Vec velocity, double most_angle) {
+static Rotation swing_toward(Quat orientation, Vec velocity, double max_angle) {
     double speed = vec_length(velocity);
     if (speed < REST_SPEED) {
-        return (Rotation){BODY_BACK, 0, rough_near(rough(speed), REST_SPEED)};
+        return (Rotation){BODY_BACK, 0, approx_near(approx(speed), REST_SPEED)};
     }
     Vec target = world_to_body(orientation, vec_unit(velocity)); // t
     double aside = hypot(target.x, target.y);                    // l
     return (Rotation){
         .axis = is_behind(target.z, aside) ? BODY_BACK : vec_unit((Vec){-target.y, target.x, 0}),
-        .angle = fmin(atan2(aside, target.z), most_angle),
-        .doubtful = rough_near(rough(speed), REST_SPEED) || behind_is_doubtful(target.z, aside),
+        .angle = fmin(atan2(aside, target.z), max_angle),
+        .doubtful = approx_near(approx(speed), REST_SPEED) || behind_is_doubtful(target.z, aside),
     };
 }
 
-// ---- Roll ----
+// ---- DispatchArgs ----
 
 // phi: the roll that would bring the back to the reference for "up".
 static Rotation righting_roll(const Fish *fish, Vec up, double blend) {
@@ -95,7 +95,7 @@ static double roll_share(const SceneSpecies *species, double steepness, double d
 }
 
 static double bank_angle(const SceneSpecies *species, double yaw, double steepness, double dt) {
-    double full_yaw = fmax(to_radians(species->turn_rate) * dt, LEAST_FULL_BANK_YAW);
+    double full_yaw = fmax(to_radians(species->turn_rate) * dt, MIN_FULL_BANK_YAW);
     return to_radians(species->banking) * (1 - steepness) * clamp_to(yaw / full_yaw, -1, 1);
 }
 
@@ -125,7 +125,7 @@ static Vec spin_of(Quat orientation, Quat turn, double dt) {
 
 static double next_phase(const Swimmer *me, double speed) {
     const SceneSpecies *species = me->species;
-    double length = species->length * me->stature;
+    double length = species->length * me->size;
     double beats = TAIL_GAIN * (briskness(species) + speed / length); // a second
     double advance = fmin(beats * me->dt, MAX_BEATS_PER_STEP);
     return fmod((double)me->fish->body.phase + advance, 1);

@@ -9,12 +9,12 @@
 #define ALARM_RISE 8      // in tempos
 
 typedef struct {
-    RoughVec push, velocities;
-} Strangers;
+    ApproxVec push, velocities;
+} OtherSpecies;
 
 // Each species is a search of its own, whose room is its sight.
-static Strangers look_for(const Swimmer *me, SpeciesSet set, double sight) {
-    Strangers strangers = {0};
+static OtherSpecies look_for(const Swimmer *me, SpeciesSet set, double sight) {
+    OtherSpecies others = {0};
     for (uint32_t species = 0; species < me->world->scene->species_count; species++) {
         if (species == me->fish->species || !set_has(set, species)) {
             continue;
@@ -23,19 +23,19 @@ static Strangers look_for(const Swimmer *me, SpeciesSet set, double sight) {
         Search search = reference_search(me->world, me->index, species, sight, ALL_ROUND);
         while (reference_find(&search)) {
             reference_sum_push(&push, &search, sight);
-            reference_sum_velocity(&strangers.velocities, &search);
+            reference_sum_velocity(&others.velocities, &search);
         }
-        strangers.push = rvec_add(strangers.push, reference_push(me, push));
+        others.push = avec_add(others.push, reference_push(me, push));
     }
-    return strangers;
+    return others;
 }
 
-RoughVec reference_avoiding(const Swimmer *me) {
+ApproxVec reference_avoiding(const Swimmer *me) {
     if (me->species->avoid == 0) {
-        return RVEC_ZERO;
+        return AVEC_ZERO;
     }
-    Strangers avoided = look_for(me, me->species->avoids, me->species->avoid_radius);
-    return rvec_scale(rvec_limit(avoided.push, MAX_PUSH),
+    OtherSpecies avoided = look_for(me, me->species->avoids, me->species->avoid_radius);
+    return avec_scale(avec_limit(avoided.push, MAX_PUSH),
                       me->species->avoid * AVOID_GAIN * me->kind->unit_force);
 }
 
@@ -43,26 +43,26 @@ Flight reference_fleeing(const Swimmer *me) {
     if (me->species->flee == 0) {
         return (Flight){0};
     }
-    Strangers fled = look_for(me, me->species->flees, me->species->flee_radius);
-    Rough fright = rough_sat(rough_scale(rvec_length(fled.push), FRIGHT_GAIN));
-    RoughVec away = rvec_unit(fled.push);
-    RoughVec track = rvec_unit(fled.velocities);
+    OtherSpecies fled = look_for(me, me->species->flees, me->species->flee_radius);
+    Approx fright = approx_sat(approx_scale(avec_length(fled.push), FRIGHT_GAIN));
+    ApproxVec away = avec_unit(fled.push);
+    ApproxVec track = avec_unit(fled.velocities);
 
-    Rough in_the_way = rough_positive(rvec_dot(away, track));
-    RoughVec aside = rvec_limit(rvec_scale(rvec_across(away, track), DODGE_SHARPNESS), 1);
-    RoughVec route =
-        rvec_unit(rvec_add(away, rvec_times(aside, rough_scale(in_the_way, DODGE_GAIN))));
+    Approx in_the_way = approx_positive(avec_dot(away, track));
+    ApproxVec aside = avec_limit(avec_scale(avec_across(away, track), DODGE_SHARPNESS), 1);
+    ApproxVec route =
+        avec_unit(avec_add(away, avec_times(aside, approx_scale(in_the_way, DODGE_GAIN))));
     double strength = me->species->flee * FLEE_GAIN * me->kind->unit_force;
-    return (Flight){rvec_times(route, rough_scale(fright, strength)), fright};
+    return (Flight){avec_times(route, approx_scale(fright, strength)), fright};
 }
 
-Rough reference_alarm(const Swimmer *me, Rough fright, double heard) {
-    double alarm = (double)me->fish->mind.alarm;
-    Rough cause = rough_max(fright, rough(me->species->alarm_spread * heard / ALARM_LEVELS));
+Approx reference_alarm(const Swimmer *me, Approx fright, double heard) {
+    double alarm = (double)me->fish->behavior.alarm;
+    Approx cause = approx_max(fright, approx(me->species->alarm_spread * heard / ALARM_LEVELS));
     double rise = fmin(ALARM_RISE * me->kind->tempo * me->dt, 1);
     double fall = me->dt / fmax(me->species->calm_time, me->dt);
     double next =
         cause.value > alarm ? lerp(alarm, cause.value, rise) : fmax(cause.value, alarm - fall);
     // The branches meet at cause = alarm, and neither moves faster than the cause does.
-    return rough_within(next, cause.slack + ROUNDING * alarm);
+    return approx_within(next, cause.slack + ROUNDING * alarm);
 }

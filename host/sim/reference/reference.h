@@ -16,7 +16,7 @@ typedef struct {
 
 // One fish after the step, and how far single precision may rightly end up from that.
 typedef struct {
-    Fish fish; // of the tally, only what the model states: no candidates, and never crowded
+    Fish fish; // of the flags, only what the model states: no candidates, and never crowded
 
     double velocity_slack; // m/s
     double steering_slack; // m/s^2, to be seen against ...
@@ -28,7 +28,7 @@ typedef struct {
     struct {
         bool velocity, position, stop, alarm, frame;
     } doubtful;
-} Forecast;
+} Prediction;
 
 typedef struct Reference Reference;
 
@@ -44,13 +44,13 @@ void reference_begin(Reference *reference, const Moment *moment, const State *st
 //
 // Unless `velocity` is NULL, the fish moves and turns its body as if that were its new velocity,
 // so that each stage of a backend can answer for itself. It must be finite.
-Forecast reference_forecast(const Reference *reference, uint32_t index, const float3 *velocity);
+Prediction reference_prediction(const Reference *reference, uint32_t index, const float3 *velocity);
 
 bool reference_is_caught(const Reference *reference, uint32_t index);
 
-// The prey for which `dazzled` is true may have missed some hunters. Sets `swayed` for every fish
-// whose step could depend on that. Both are by index, and `swayed` starts out all false.
-void reference_mark_swayed(const Reference *reference, const bool *dazzled, bool *swayed);
+// The prey for which `watch_capped` is true may have missed some hunters. Sets `swayed` for every
+// fish whose step could depend on that. Both are by index, and `swayed` starts out all false.
+void reference_mark_swayed(const Reference *reference, const bool *watch_capped, bool *swayed);
 
 Water reference_water(const Scene *scene);
 

@@ -18,25 +18,25 @@
 
 // ---- Turning away ----
 
-RoughVec reference_evade(const Swimmer *me, Pressure pressure) {
-    RoughVec bias = rvec_times(me->side, rough_scale(pressure.threat, SIDE_BIAS));
-    RoughVec aside = rvec_unit(rvec_add(rvec_across(pressure.push, me->heading), bias));
-    RoughVec steer = rvec_add(rvec_times(aside, rough_scale(pressure.threat, EVADE_TURN_GAIN)),
-                              rvec_scale(pressure.push, EVADE_PUSH_GAIN));
-    return rvec_scale(steer, me->speed * me->least_turn_rate);
+ApproxVec reference_evade(const Swimmer *me, Pressure pressure) {
+    ApproxVec bias = avec_times(me->side, approx_scale(pressure.threat, SIDE_BIAS));
+    ApproxVec aside = avec_unit(avec_add(avec_across(pressure.push, me->heading), bias));
+    ApproxVec steer = avec_add(avec_times(aside, approx_scale(pressure.threat, EVADE_TURN_GAIN)),
+                               avec_scale(pressure.push, EVADE_PUSH_GAIN));
+    return avec_scale(steer, me->speed * me->min_turn_rate);
 }
 
-Rough reference_urgency(Pressure pressure) {
-    return rough_sat(rough_scale(pressure.threat, URGENCY_GAIN));
+Approx reference_urgency(Pressure pressure) {
+    return approx_sat(approx_scale(pressure.threat, URGENCY_GAIN));
 }
 
 Vec reference_current(const Swimmer *me) {
     return vec_mul(vec_from(me->world->scene->world.current), me->water->freedom);
 }
 
-RoughVec reference_course(const Swimmer *me, RoughVec flow) {
-    RoughVec drift = rvec_scale(flow, 1 / fmax(me->speed, REST_SPEED));
-    return rvec_add(me->heading, rvec_limit(drift, MAX_DRIFT));
+ApproxVec reference_course(const Swimmer *me, ApproxVec flow) {
+    ApproxVec drift = avec_scale(flow, 1 / fmax(me->speed, REST_SPEED));
+    return avec_add(me->heading, avec_limit(drift, MAX_DRIFT));
 }
 
 // ---- Walls ----
@@ -47,17 +47,17 @@ Pressure reference_walls(const Swimmer *me) {
         return walls;
     }
     double unit = me->water->unit;
-    double wanted_margin = MARGIN_LENGTHS * me->species->length +
-                           MARGIN_TURNING_RADII * me->speed / me->least_turn_rate;
-    RoughVec course = reference_course(me, rvec(reference_current(me)));
+    double wanted_margin =
+        MARGIN_LENGTHS * me->species->length + MARGIN_TURNING_RADII * me->speed / me->min_turn_rate;
+    ApproxVec course = reference_course(me, avec(reference_current(me)));
     for (int axis = 0; axis < 3; axis++) {
         double reach = vec_at(me->water->reach, axis);
         double position = vec_at(me->position, axis);
         double margin = fmin(wanted_margin, MAX_MARGIN * fmax(reach, 1) * unit);
-        Rough depth =
-            rough_positive(rough_line(1, -1 / margin, rough((reach - fabs(position)) * unit)));
-        RoughVec inward = {vec_scale(vec_axis(axis), -sign_of(position)), 0};
-        RoughVec push = rvec_times(inward, rough_mul(depth, depth));
+        Approx depth =
+            approx_positive(approx_line(1, -1 / margin, approx((reach - fabs(position)) * unit)));
+        ApproxVec inward = {vec_scale(vec_axis(axis), -sign_of(position)), 0};
+        ApproxVec push = avec_times(inward, approx_mul(depth, depth));
         walls = pressure_add(walls, push, course);
     }
     return walls;
@@ -65,7 +65,7 @@ Pressure reference_walls(const Swimmer *me) {
 
 // ---- Goals and homes ----
 
-static RoughVec way_to(const Swimmer *me, Vec point) {
+static ApproxVec way_to(const Swimmer *me, Vec point) {
     Vec there = vec_mul(reference_position_of(me->water, point), me->water->freedom);
     return reference_way(me->water, me->position, there);
 }
@@ -80,77 +80,79 @@ static Vec goal_point(const Reference *world, uint32_t number) {
     return vec_add(vec_from(goal->center), vec_mul(vec_scale(vec_from(goal->size), 0.5), draw));
 }
 
-static RoughVec goal_pull(const Swimmer *me, RoughVec way, double weight) {
-    RoughVec pull = rvec_limit(rvec_scale(way, 1 / (GOAL_EASING_LENGTHS * me->species->length)), 1);
-    return reference_damp(me, rvec_scale(pull, weight * GOAL_GAIN * me->kind->unit_force));
+static ApproxVec goal_pull(const Swimmer *me, ApproxVec way, double weight) {
+    ApproxVec pull =
+        avec_limit(avec_scale(way, 1 / (GOAL_EASING_LENGTHS * me->species->length)), 1);
+    return reference_damp(me, avec_scale(pull, weight * GOAL_GAIN * me->kind->unit_force));
 }
 
 typedef struct {
     const SceneHome *home; // NULL if the fish has none
-    RoughVec way;          // w
-    Rough outside;         // |w| - radius
+    ApproxVec way;         // w
+    Approx outside;        // |w| - radius
     bool doubtful;
-} Dwelling;
+} NearestHome;
 
-static Dwelling nearest_home(const Swimmer *me) {
+static NearestHome nearest_home(const Swimmer *me) {
     const Scene *scene = me->world->scene;
-    Dwelling nearest = {0};
+    NearestHome nearest = {0};
     for (const SceneHome *home = scene->homes; home < scene->homes + scene->home_count; home++) {
         if (!set_has(home->species, me->fish->species) || home->weight == 0 || home->radius == 0) {
             continue;
         }
-        RoughVec way = way_to(me, vec_from(home->center));
-        Rough outside = rough_sub(rvec_length(way), rough(home->radius));
-        bool tied = nearest.home && rough_near(rough_sub(outside, nearest.outside), 0);
+        ApproxVec way = way_to(me, vec_from(home->center));
+        Approx outside = approx_sub(avec_length(way), approx(home->radius));
+        bool tied = nearest.home && approx_near(approx_sub(outside, nearest.outside), 0);
         if (!nearest.home || outside.value < nearest.outside.value) {
-            nearest = (Dwelling){home, way, outside, false};
+            nearest = (NearestHome){home, way, outside, false};
         }
         nearest.doubtful |= tied;
     }
     return nearest;
 }
 
-static Pressure home_pressure(const Swimmer *me, const Dwelling *dwelling) {
-    double rim = dwelling->home->radius * HOME_RIM_SHARE + me->species->length;
-    Rough depth = rough_sat(rough_scale(dwelling->outside, 1 / rim));
-    RoughVec pull = rvec_times(rvec_unit(dwelling->way),
-                               rough_scale(depth, HOME_GAIN * dwelling->home->weight)); // x
-    return (Pressure){rvec_across(pull, me->heading),
-                      rough_positive(rough_scale(rvec_dot(pull, me->heading), -1))};
+static Pressure home_pressure(const Swimmer *me, const NearestHome *home) {
+    double rim = home->home->radius * HOME_RIM_SHARE + me->species->length;
+    Approx depth = approx_sat(approx_scale(home->outside, 1 / rim));
+    ApproxVec pull =
+        avec_times(avec_unit(home->way), approx_scale(depth, HOME_GAIN * home->home->weight)); // x
+    return (Pressure){avec_across(pull, me->heading),
+                      approx_positive(approx_scale(avec_dot(pull, me->heading), -1))};
 }
 
-// Makes `way` the lure if its weight is greater than `greatest`, and returns the new greatest.
-static double vie_for_lure(Longing *longing, RoughVec way, double weight, double greatest) {
-    longing->doubtful |= weight != greatest && rough_near(rough(weight), greatest);
+// Makes `way` the attractor if its weight is greater than `greatest`, and returns the new greatest.
+static double vie_for_attractor(Attraction *attraction, ApproxVec way, double weight,
+                                double greatest) {
+    attraction->doubtful |= weight != greatest && approx_near(approx(weight), greatest);
     if (weight > greatest) {
-        longing->lured = true;
-        longing->lure = way;
+        attraction->attracted = true;
+        attraction->attractor = way;
     }
     return fmax(weight, greatest);
 }
 
-Longing reference_longing(const Swimmer *me) {
+Attraction reference_attraction(const Swimmer *me) {
     const Scene *scene = me->world->scene;
-    Longing longing = {0};
+    Attraction attraction = {0};
     double greatest = 0;
     for (uint32_t i = 0; i < scene->goal_count; i++) {
         const SceneGoal *goal = &scene->goals[i];
         if (set_has(goal->species, me->fish->species) && goal->weight > 0) {
-            RoughVec way = way_to(me, goal_point(me->world, i));
-            longing.force = rvec_add(longing.force, goal_pull(me, way, goal->weight));
-            greatest = vie_for_lure(&longing, way, goal->weight, greatest);
+            ApproxVec way = way_to(me, goal_point(me->world, i));
+            attraction.force = avec_add(attraction.force, goal_pull(me, way, goal->weight));
+            greatest = vie_for_attractor(&attraction, way, goal->weight, greatest);
         }
     }
 
-    Dwelling dwelling = nearest_home(me);
-    if (dwelling.home) {
-        Pressure pressure = home_pressure(me, &dwelling);
-        longing.force = rvec_add(longing.force, reference_evade(me, pressure));
-        longing.homesickness = reference_urgency(pressure);
-        longing.doubtful |= dwelling.doubtful || rough_near(dwelling.outside, 0);
-        if (dwelling.outside.value > 0) {
-            vie_for_lure(&longing, dwelling.way, dwelling.home->weight, greatest);
+    NearestHome home = nearest_home(me);
+    if (home.home) {
+        Pressure pressure = home_pressure(me, &home);
+        attraction.force = avec_add(attraction.force, reference_evade(me, pressure));
+        attraction.home_urgency = reference_urgency(pressure);
+        attraction.doubtful |= home.doubtful || approx_near(home.outside, 0);
+        if (home.outside.value > 0) {
+            vie_for_attractor(&attraction, home.way, home.home->weight, greatest);
         }
     }
-    return longing;
+    return attraction;
 }

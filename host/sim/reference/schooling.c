@@ -8,14 +8,14 @@
 typedef struct {
     Push push;
     uint32_t aligning, cohering;
-    RoughVec velocities; // of those that are aligning
-    Vec offsets;         // of those that are cohering, in ticks
+    ApproxVec velocities; // of those that are aligning
+    Vec offsets;          // of those that are cohering, in ticks
 } ReynoldsSums;
 
 typedef struct {
     uint32_t repelling;
     Push repulsion;
-    RoughVec orientation, attraction;
+    ApproxVec orientation, attraction;
 } ZoneSums;
 
 typedef struct {
@@ -34,7 +34,7 @@ static double sight_of(const SceneSpecies *species) {
 
 static void add_to_rules(const Swimmer *me, const Search *search, ReynoldsSums *sums) {
     const SceneSpecies *species = me->species;
-    double room = fmin(species->separation_radius * me->stature, search->sight);
+    double room = fmin(species->separation_radius * me->size, search->sight);
     reference_sum_push(&sums->push, search, room);
     if (found_within(search, species->alignment_radius)) {
         reference_sum_velocity(&sums->velocities, search);
@@ -46,32 +46,32 @@ static void add_to_rules(const Swimmer *me, const Search *search, ReynoldsSums *
     }
 }
 
-static RoughVec separation(const Swimmer *me, const ReynoldsSums *sums) {
+static ApproxVec separation(const Swimmer *me, const ReynoldsSums *sums) {
     if (me->species->separation_radius == 0) {
-        return RVEC_ZERO;
+        return AVEC_ZERO;
     }
-    return rvec_scale(rvec_limit(reference_push(me, sums->push), MAX_PUSH),
+    return avec_scale(avec_limit(reference_push(me, sums->push), MAX_PUSH),
                       me->species->separation * SEPARATION_GAIN * me->kind->unit_force);
 }
 
-static RoughVec alignment(const Swimmer *me, const ReynoldsSums *sums) {
+static ApproxVec alignment(const Swimmer *me, const ReynoldsSums *sums) {
     if (sums->aligning == 0) {
-        return RVEC_ZERO;
+        return AVEC_ZERO;
     }
     // A higher rate, kept up until the fish is next due, would overshoot the neighbors' velocity.
     double rate = fmin(me->species->alignment * ALIGNMENT_GAIN * me->kind->tempo,
                        1 / (me->dt * (2 * me->species->rule_interval - 1)));
-    RoughVec mean = rvec_scale(sums->velocities, 1.0 / sums->aligning);
-    return rvec_scale(rvec_sub(mean, rvec(reference_seen_velocity(me->world, me->fish))), rate);
+    ApproxVec mean = avec_scale(sums->velocities, 1.0 / sums->aligning);
+    return avec_scale(avec_sub(mean, avec(reference_seen_velocity(me->world, me->fish))), rate);
 }
 
-static RoughVec cohesion(const Swimmer *me, const ReynoldsSums *sums) {
+static ApproxVec cohesion(const Swimmer *me, const ReynoldsSums *sums) {
     if (sums->cohering == 0) {
-        return RVEC_ZERO;
+        return AVEC_ZERO;
     }
     double radius = me->species->cohesion_radius / reference_tick(me->water, sight_of(me->species));
-    RoughVec mean = rvec(vec_divide(sums->offsets, sums->cohering));
-    return rvec_scale(mean, me->species->cohesion * COHESION_GAIN * me->kind->unit_force /
+    ApproxVec mean = avec(vec_divide(sums->offsets, sums->cohering));
+    return avec_scale(mean, me->species->cohesion * COHESION_GAIN * me->kind->unit_force /
                                 fmax(radius, 1));
 }
 
@@ -89,23 +89,23 @@ static void add_to_zones(const Swimmer *me, const Search *search, ZoneSums *sums
     }
 }
 
-static RoughVec zones(const Swimmer *me, const ZoneSums *sums) {
-    RoughVec wanted = sums->repelling > 0
-                          ? reference_push(me, sums->repulsion)
-                          : rvec_add(rvec_unit(sums->orientation), rvec_unit(sums->attraction));
-    return rvec_scale(rvec_unit(wanted), me->kind->unit_force);
+static ApproxVec zones(const Swimmer *me, const ZoneSums *sums) {
+    ApproxVec wanted = sums->repelling > 0
+                           ? reference_push(me, sums->repulsion)
+                           : avec_add(avec_unit(sums->orientation), avec_unit(sums->attraction));
+    return avec_scale(avec_unit(wanted), me->kind->unit_force);
 }
 
 // ---- Rule interval ----
 
 static bool is_due(const Swimmer *me) {
-    return !(me->fish->motion.tally & TALLY_REMEMBERS) ||
+    return !(me->fish->motion.flags & FLAG_REMEMBERS) ||
            reference_bits(me, me->world->step, PURPOSE_DUE) <=
                floor(UINT32_MAX / me->species->rule_interval);
 }
 
 static double alarm_level(const Fish *fish) {
-    return fmin(floor(ALARM_LEVELS * (double)fish->mind.alarm), ALARM_LEVELS - 1);
+    return fmin(floor(ALARM_LEVELS * (double)fish->behavior.alarm), ALARM_LEVELS - 1);
 }
 
 static Neighbors look_around(const Swimmer *me) {
@@ -131,14 +131,14 @@ static Neighbors look_around(const Swimmer *me) {
 
 Schooling reference_schooling(const Swimmer *me) {
     if (!is_due(me)) {
-        return (Schooling){.force = {vec_of_float3(me->fish->mind.steering), 0},
+        return (Schooling){.force = {vec_of_float3(me->fish->behavior.steering), 0},
                            .neighbors = fish_neighbors(me->fish)};
     }
     Neighbors neighbors = look_around(me);
     const ReynoldsSums *sums = &neighbors.reynolds;
-    RoughVec force =
+    ApproxVec force =
         me->species->model == STEERS_COUZIN
             ? zones(me, &neighbors.zones)
-            : rvec_add(rvec_add(separation(me, sums), alignment(me, sums)), cohesion(me, sums));
+            : avec_add(avec_add(separation(me, sums), alignment(me, sums)), cohesion(me, sums));
     return (Schooling){force, neighbors.count, neighbors.heard};
 }

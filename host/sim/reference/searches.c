@@ -4,14 +4,14 @@
 #define SIGHT_TICKS 1024 // the sight is always less
 
 #define GAZE_BITS 10
-#define LEAST_GAZE_SPEED 0x1p-30 // m/s
+#define MIN_GAZE_SPEED 0x1p-30 // m/s
 #define CONE_STEPS 65536
 
-#define SEEN_VELOCITY_STEPS 256  // each way from 0
-#define SEEN_CRUISE_SPEEDS 4     // beyond this many, others need not tell speeds apart
-#define LEAST_SEEN_SPEED 0x1p-10 // m/s
+#define SEEN_VELOCITY_STEPS 256 // each way from 0
+#define SEEN_CRUISE_SPEEDS 4    // beyond this many, others need not tell speeds apart
+#define MIN_SEEN_SPEED 0x1p-10  // m/s
 
-#define LEAST_ROOM 0.5 // ticks
+#define MIN_ROOM 0.5 // ticks
 // Of one term of a push: three components rounded to 2^-18, and a root that is 5e-6 too low.
 #define TERM_SLACK (0.87 * 0x1p-18 + 5e-6 + 2 * ROUNDING)
 
@@ -27,7 +27,7 @@ double reference_tick(const Water *water, double sight) {
 
 static Vec gaze_of(Vec velocity) {
     int exponent;
-    frexp(fmax(vec_largest(velocity), LEAST_GAZE_SPEED), &exponent);
+    frexp(fmax(vec_largest(velocity), MIN_GAZE_SPEED), &exponent);
     return vec_each(vec_scale(velocity, ldexp(1, GAZE_BITS - exponent)), trunc);
 }
 
@@ -105,7 +105,7 @@ double reference_velocity_scale(const Reference *world, uint32_t species, Speeds
     if (keys->model == STEERS_DRIVEN) {
         top = round_to_single(vec_largest(reference_path_velocity(world, species)));
     }
-    return SEEN_VELOCITY_STEPS / power_of_two_above(fmax(top, LEAST_SEEN_SPEED));
+    return SEEN_VELOCITY_STEPS / power_of_two_above(fmax(top, MIN_SEEN_SPEED));
 }
 
 Vec reference_seen_velocity(const Reference *world, const Fish *fish) {
@@ -115,14 +115,14 @@ Vec reference_seen_velocity(const Reference *world, const Fish *fish) {
     return vec_divide(vec_clamp(steps, vec_scale(most, -1), most), scale);
 }
 
-void reference_sum_velocity(RoughVec *sum, const Search *search) {
-    RoughVec term = rvec(reference_seen_velocity(search->world, search->found));
-    *sum = (RoughVec){vec_add(sum->value, term.value), sum->slack + term.slack};
+void reference_sum_velocity(ApproxVec *sum, const Search *search) {
+    ApproxVec term = avec(reference_seen_velocity(search->world, search->found));
+    *sum = (ApproxVec){vec_add(sum->value, term.value), sum->slack + term.slack};
 }
 
 // ---- Pushes ----
 
-void reference_sum_direction(RoughVec *sum, const Search *search, double weight) {
+void reference_sum_direction(ApproxVec *sum, const Search *search, double weight) {
     if (vec_largest(search->offset) > 0) {
         sum->value = vec_add(sum->value, vec_scale(vec_unit(search->offset), weight));
         sum->slack += TERM_SLACK;
@@ -130,7 +130,7 @@ void reference_sum_direction(RoughVec *sum, const Search *search, double weight)
 }
 
 void reference_sum_push(Push *push, const Search *search, double room) {
-    double ticks = fmax(room / search->tick, LEAST_ROOM); // rho
+    double ticks = fmax(room / search->tick, MIN_ROOM); // rho
     double distance = vec_length(search->offset);
     push->coincident |= distance == 0;
     // At the very edge the term is 0, but single precision may make a little of it.
@@ -139,6 +139,6 @@ void reference_sum_push(Push *push, const Search *search, double room) {
     }
 }
 
-RoughVec reference_push(const Swimmer *me, Push push) {
-    return push.coincident ? rvec_add(push.sum, reference_direction(me, PURPOSE_PART)) : push.sum;
+ApproxVec reference_push(const Swimmer *me, Push push) {
+    return push.coincident ? avec_add(push.sum, reference_direction(me, PURPOSE_PART)) : push.sum;
 }

@@ -63,9 +63,9 @@ struct Reference {
     Kind kinds[MAX_SPECIES];
     Solid solids[MAX_OBSTACLES];
     uint32_t solid_count;
-    Member *members; // species by species
-    Claim *offers;   // by index: on the hunter that this fish offers itself to
-    Claim *quarries; // by index: of the prey that is this fish's quarry
+    Member *members;     // species by species
+    Claim *offers;       // by index: on the hunter that this fish offers itself to
+    Claim *hunt_targets; // by index: of the prey that is this fish's prey
 };
 
 // One fish, with all that follows from it and the scene alone.
@@ -77,26 +77,26 @@ typedef struct {
     const Fish *fish;
     uint32_t index;
     double dt;
-    double stature, pace;
-    Vec position;           // P
-    Vec velocity;           // v
-    double speed;           // s
-    RoughVec heading;       // h
-    double turn_rate;       // omega, in radians a second
-    double least_turn_rate; // omega'
-    Vec side_axis;          // N
-    RoughVec side;
+    double size, pace;
+    Vec position;         // P
+    Vec velocity;         // v
+    double speed;         // s
+    ApproxVec heading;    // h
+    double turn_rate;     // omega, in radians a second
+    double min_turn_rate; // omega'
+    Vec side_axis;        // N
+    ApproxVec side;
 } Swimmer;
 
 Kind reference_kind(const Reference *world, uint32_t species); // but for its members
 Swimmer reference_swimmer(const Reference *world, uint32_t index);
 
-Vec reference_wrap(const Water *water, Vec position);         // into [-H, H), if the tank wraps
-Vec reference_position_of(const Water *water, Vec point);     // Of(x)
-RoughVec reference_way(const Water *water, Vec from, Vec to); // way(P, Q)
-Vec reference_vector_of(uint32_t bits);                       // the R of some bits
+Vec reference_wrap(const Water *water, Vec position);          // into [-H, H), if the tank wraps
+Vec reference_position_of(const Water *water, Vec point);      // Of(x)
+ApproxVec reference_way(const Water *water, Vec from, Vec to); // way(P, Q)
+Vec reference_vector_of(uint32_t bits);                        // the R of some bits
 uint32_t reference_bits(const Swimmer *me, uint32_t moment, uint32_t purpose);
-RoughVec reference_direction(const Swimmer *me, uint32_t purpose); // D(purpose)
+ApproxVec reference_direction(const Swimmer *me, uint32_t purpose); // D(purpose)
 
 static inline bool is_planar(const Water *water) {
     return vec_dot(water->freedom, water->freedom) < 3;
@@ -128,7 +128,7 @@ typedef struct {
 #define ALL_ROUND 360 // degrees
 
 typedef struct {
-    RoughVec sum;
+    ApproxVec sum;
     bool coincident; // whether a fish had d = 0
 } Push;
 
@@ -150,103 +150,103 @@ double reference_velocity_scale(const Reference *world, uint32_t species, Speeds
 Vec reference_seen_velocity(const Reference *world, const Fish *fish); // V
 
 // Sums over the found fish. The backends keep these in integers, so adding rounds nothing.
-void reference_sum_velocity(RoughVec *sum, const Search *search);
-void reference_sum_direction(RoughVec *sum, const Search *search, double weight);
+void reference_sum_velocity(ApproxVec *sum, const Search *search);
+void reference_sum_direction(ApproxVec *sum, const Search *search, double weight);
 void reference_sum_push(Push *push, const Search *search, double room); // the room in meters
-RoughVec reference_push(const Swimmer *me, Push push);
+ApproxVec reference_push(const Swimmer *me, Push push);
 
 // ---- schooling.c ----
 
 typedef struct {
-    RoughVec force;
+    ApproxVec force;
     uint32_t neighbors;
     double heard; // an alarm level
 } Schooling;
 
 Schooling reference_schooling(const Swimmer *me);
 
-// ---- strangers.c ----
+// ---- other_species.c ----
 
 typedef struct {
-    RoughVec force;
-    Rough fright;
+    ApproxVec force;
+    Approx fright;
 } Flight;
 
-RoughVec reference_avoiding(const Swimmer *me);
+ApproxVec reference_avoiding(const Swimmer *me);
 Flight reference_fleeing(const Swimmer *me);
-Rough reference_alarm(const Swimmer *me, Rough fright, double heard);
+Approx reference_alarm(const Swimmer *me, Approx fright, double heard);
 
 // ---- hunting.c ----
 
 typedef struct {
-    RoughVec force;
+    ApproxVec force;
     int32_t clock;
     uint32_t target;
     bool bites;
 } Hunt;
 
-void reference_settle_offers(Reference *world, int threads);
+void reference_resolve_offers(Reference *world, int threads);
 Hunt reference_hunting(const Swimmer *me);
 
-// ---- alone.c ----
+// ---- rules.c ----
 
-RoughVec reference_wander(const Swimmer *me);
-RoughVec reference_damp(const Swimmer *me, RoughVec force);
-RoughVec reference_leveling(const Swimmer *me);
+ApproxVec reference_wander(const Swimmer *me);
+ApproxVec reference_damp(const Swimmer *me, ApproxVec force);
+ApproxVec reference_leveling(const Swimmer *me);
 
 // ---- scenery.c ----
 
 typedef struct {
-    RoughVec push; // p
-    Rough threat;  // t
+    ApproxVec push; // p
+    Approx threat;  // t
 } Pressure;
 
 typedef struct {
-    RoughVec force;
-    Rough homesickness;
-    bool lured;
-    RoughVec lure; // w
-    bool doubtful; // the choice of a home or of the lure
-} Longing;
+    ApproxVec force;
+    Approx home_urgency;
+    bool attracted;
+    ApproxVec attractor; // w
+    bool doubtful;       // the choice of a home or of the attractor
+} Attraction;
 
 // Adds a push, and its threat to a fish on this course.
-static inline Pressure pressure_add(Pressure pressure, RoughVec push, RoughVec course) {
-    Rough threat = rough_positive(rough_scale(rvec_dot(push, course), -1));
-    return (Pressure){rvec_add(pressure.push, push), rough_add(pressure.threat, threat)};
+static inline Pressure pressure_add(Pressure pressure, ApproxVec push, ApproxVec course) {
+    Approx threat = approx_positive(approx_scale(avec_dot(push, course), -1));
+    return (Pressure){avec_add(pressure.push, push), approx_add(pressure.threat, threat)};
 }
 
-RoughVec reference_evade(const Swimmer *me, Pressure pressure);
-Rough reference_urgency(Pressure pressure);
+ApproxVec reference_evade(const Swimmer *me, Pressure pressure);
+Approx reference_urgency(Pressure pressure);
 Vec reference_current(const Swimmer *me); // W
-RoughVec reference_course(const Swimmer *me, RoughVec flow);
+ApproxVec reference_course(const Swimmer *me, ApproxVec flow);
 Pressure reference_walls(const Swimmer *me);
-Longing reference_longing(const Swimmer *me);
+Attraction reference_attraction(const Swimmer *me);
 
 // ---- obstacles.c ----
 
 void reference_place_solids(Reference *world);
 
 // In the obstacle's own axes.
-Rough reference_gap(const Solid *solid, RoughVec x);
-RoughVec reference_normal(const Solid *solid, RoughVec x);
+Approx reference_gap(const Solid *solid, ApproxVec x);
+ApproxVec reference_normal(const Solid *solid, ApproxVec x);
 
 // `pressure` with that of the obstacles added.
 Pressure reference_obstacles(const Swimmer *me, Pressure pressure);
-Longing reference_detour(const Swimmer *me, Longing longing);
+Attraction reference_detour(const Swimmer *me, Attraction attraction);
 
 // ---- steering.c ----
 
 typedef struct {
     Schooling schooling;
-    RoughVec avoiding;
+    ApproxVec avoiding;
     Flight flight;
-    Rough alarm; // alarm', before any catch
+    Approx alarm; // alarm', before any catch
     Hunt hunt;
-    Longing longing; // after any detour
-    Pressure solids; // the walls and the obstacles together
-} Urges;
+    Attraction attraction; // after any detour
+    Pressure solids;       // the walls and the obstacles together
+} SteeringForces;
 
-RoughVec reference_steer(const Swimmer *me, const Urges *urges); // v'
+ApproxVec reference_steer(const Swimmer *me, const SteeringForces *forces); // v'
 
 // ---- moving.c ----
 

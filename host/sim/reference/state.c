@@ -4,7 +4,7 @@
 #define OPEN_REACH (7 * 0x1p28) // E, in units
 #define UNITS_PER_LENGTH 16384  // at least, along the shortest fish
 
-#define LEAST_TURN_RATE 0.01  // radians a second
+#define MIN_TURN_RATE 0.01    // radians a second
 #define SIDE_AXIS_TILT 0.125  // so that a fish that swims straight up has a side too
 #define MAX_SPEED_PER_USUAL 3 // for a species with no cruise speed
 #define MAX_TEMPO_PER_STEP 0.25
@@ -45,14 +45,14 @@ Vec reference_position_of(const Water *water, Vec point) {
     return vec_clamp(position, vec_scale(most, -1), most);
 }
 
-RoughVec reference_way(const Water *water, Vec from, Vec to) {
+ApproxVec reference_way(const Water *water, Vec from, Vec to) {
     double way[3];
     vec_store(vec_sub(to, from), way);
     for (int axis = 0; water->wraps && axis < 3; axis++) {
         double reach = vec_at(water->reach, axis);
         way[axis] -= fabs(way[axis]) > reach ? sign_of(way[axis]) * 2 * reach : 0;
     }
-    return rvec(vec_scale(vec_from(way), water->unit));
+    return avec(vec_scale(vec_from(way), water->unit));
 }
 
 // ---- Randomness ----
@@ -69,9 +69,9 @@ uint32_t reference_bits(const Swimmer *me, uint32_t moment, uint32_t purpose) {
     return random_bits(me->world->scene->world.seed, me->fish->motion.id, moment, purpose);
 }
 
-RoughVec reference_direction(const Swimmer *me, uint32_t purpose) {
+ApproxVec reference_direction(const Swimmer *me, uint32_t purpose) {
     Vec draw = reference_vector_of(reference_bits(me, me->world->step, purpose));
-    return rvec(vec_unit(vec_mul(draw, me->water->freedom)));
+    return avec(vec_unit(vec_mul(draw, me->water->freedom)));
 }
 
 // ---- A species, and a fish ----
@@ -90,10 +90,10 @@ Kind reference_kind(const Reference *world, uint32_t species) {
     };
 }
 
-static RoughVec heading_of(const Swimmer *me) {
-    RoughVec heading = me->speed < REST_SPEED ? reference_direction(me, PURPOSE_WAKE)
-                                              : rvec(vec_unit(me->velocity));
-    if (rough_near(rough(me->speed), REST_SPEED)) {
+static ApproxVec heading_of(const Swimmer *me) {
+    ApproxVec heading = me->speed < REST_SPEED ? reference_direction(me, PURPOSE_WAKE)
+                                               : avec(vec_unit(me->velocity));
+    if (approx_near(approx(me->speed), REST_SPEED)) {
         heading.slack = ANY_DIRECTION;
     }
     return heading;
@@ -114,15 +114,15 @@ Swimmer reference_swimmer(const Reference *world, uint32_t index) {
     };
     Vec spread = vec_scale(reference_vector_of(reference_bits(&me, 0, PURPOSE_TRAITS)),
                            me.species->variation);
-    me.stature = 1 + spread.x;
+    me.size = 1 + spread.x;
     me.pace = 1 + spread.y;
     me.turn_rate = to_radians(me.species->turn_rate) * (1 + spread.z);
-    me.least_turn_rate = fmax(me.turn_rate, LEAST_TURN_RATE);
+    me.min_turn_rate = fmax(me.turn_rate, MIN_TURN_RATE);
 
     me.speed = vec_length(me.velocity);
     me.heading = heading_of(&me);
     me.side_axis = is_planar(me.water) ? vec_sub((Vec){1, 1, 1}, me.water->freedom)
                                        : (Vec){SIDE_AXIS_TILT, 1, 0};
-    me.side = rvec_cross((RoughVec){vec_scale(me.side_axis, handedness(fish)), 0}, me.heading);
+    me.side = avec_cross((ApproxVec){vec_scale(me.side_axis, handedness(fish)), 0}, me.heading);
     return me;
 }

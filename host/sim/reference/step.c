@@ -10,8 +10,8 @@ Reference *reference_create(uint32_t fish_count, ShoalError *error) {
     }
     reference->members = allocate(fish_count, sizeof *reference->members, error);
     reference->offers = allocate(fish_count, sizeof *reference->offers, error);
-    reference->quarries = allocate(fish_count, sizeof *reference->quarries, error);
-    if (!reference->members || !reference->offers || !reference->quarries) {
+    reference->hunt_targets = allocate(fish_count, sizeof *reference->hunt_targets, error);
+    if (!reference->members || !reference->offers || !reference->hunt_targets) {
         reference_destroy(reference);
         return NULL;
     }
@@ -24,7 +24,7 @@ void reference_destroy(Reference *reference) {
     }
     free(reference->members);
     free(reference->offers);
-    free(reference->quarries);
+    free(reference->hunt_targets);
     free(reference);
 }
 
@@ -61,7 +61,7 @@ void reference_begin(Reference *reference, const Moment *moment, const State *st
     }
     list_members(reference);
     reference_place_solids(reference);
-    reference_settle_offers(reference, threads);
+    reference_resolve_offers(reference, threads);
 }
 
 // ---- One fish ----
@@ -79,64 +79,64 @@ static float stored_alarm(double alarm) {
     return stored((Vec){alarm, 0, 0}).x;
 }
 
-static Urges feel(const Swimmer *me) {
-    Urges urges = {
+static SteeringForces steering_forces(const Swimmer *me) {
+    SteeringForces forces = {
         .schooling = reference_schooling(me),
         .avoiding = reference_avoiding(me),
         .flight = reference_fleeing(me),
         .hunt = reference_hunting(me),
-        .longing = reference_detour(me, reference_longing(me)),
+        .attraction = reference_detour(me, reference_attraction(me)),
         .solids = reference_obstacles(me, reference_walls(me)),
     };
-    urges.alarm = reference_alarm(me, urges.flight.fright, urges.schooling.heard);
-    return urges;
+    forces.alarm = reference_alarm(me, forces.flight.fright, forces.schooling.heard);
+    return forces;
 }
 
-static void keep_in_mind(const Swimmer *me, const Urges *urges, Forecast *next) {
+static void update_behavior(const Swimmer *me, const SteeringForces *forces, Prediction *next) {
     bool remembers = me->species->rule_interval > 1;
-    RoughVec steering = remembers ? urges->schooling.force : RVEC_ZERO;
-    next->fish.motion.tally =
-        min_uint(urges->schooling.neighbors, TALLY_NEIGHBORS) | (remembers ? TALLY_REMEMBERS : 0);
-    Mind *mind = &next->fish.mind;
-    mind->steering = stored(steering.value);
-    mind->alarm = stored_alarm(urges->alarm.value);
-    mind->clock = urges->hunt.clock;
-    mind->target = urges->hunt.target;
-    mind->catches += urges->hunt.bites;
+    ApproxVec steering = remembers ? forces->schooling.force : AVEC_ZERO;
+    next->fish.motion.flags =
+        min_uint(forces->schooling.neighbors, FLAG_NEIGHBORS) | (remembers ? FLAG_REMEMBERS : 0);
+    BehaviorState *behavior = &next->fish.behavior;
+    behavior->steering = stored(steering.value);
+    behavior->alarm = stored_alarm(forces->alarm.value);
+    behavior->clock = forces->hunt.clock;
+    behavior->target = forces->hunt.target;
+    behavior->catches += forces->hunt.bites;
     next->steering_slack = steering.slack;
-    next->alarm_slack = urges->alarm.slack;
+    next->alarm_slack = forces->alarm.slack;
 }
 
-static void steer(const Swimmer *me, const Urges *urges, Forecast *next) {
+static void steer(const Swimmer *me, const SteeringForces *forces, Prediction *next) {
     bool driven = me->species->model == STEERS_DRIVEN;
-    RoughVec velocity = driven ? rvec(reference_path_velocity(me->world, me->fish->species))
-                               : reference_steer(me, urges);
+    ApproxVec velocity = driven ? avec(reference_path_velocity(me->world, me->fish->species))
+                                : reference_steer(me, forces);
     next->fish.motion.velocity = stored(velocity.value);
     next->velocity_slack = velocity.slack;
-    next->doubtful.velocity = !driven && urges->longing.doubtful;
+    next->doubtful.velocity = !driven && forces->attraction.doubtful;
 }
 
-static void move(const Swimmer *me, Vec velocity, Forecast *next) {
+static void move(const Swimmer *me, Vec velocity, Prediction *next) {
     Arrival arrival =
         me->species->model == STEERS_DRIVEN ? reference_drive(me) : reference_move(me, velocity);
     next->fish.motion.position = stored_position(arrival.position);
-    next->fish.motion.tally |= arrival.stopped ? TALLY_STOPPED : 0;
+    next->fish.motion.flags |= arrival.stopped ? FLAG_STOPPED : 0;
     next->leeway = arrival.leeway;
     next->doubtful.position = arrival.doubtful;
     next->doubtful.stop = arrival.stop_doubtful;
 }
 
-static void be_caught(const Swimmer *me, Forecast *next) {
-    next->fish.mind.times_caught++;
-    next->fish.mind.alarm = 1;
+static void be_caught(const Swimmer *me, Prediction *next) {
+    next->fish.behavior.times_caught++;
+    next->fish.behavior.alarm = 1;
     next->alarm_slack = 0;
     if (me->species->caught == CAUGHT_VANISHES) {
-        next->fish.motion.tally |= TALLY_ABSENT;
+        next->fish.motion.flags |= FLAG_ABSENT;
     } else if (me->species->caught == CAUGHT_RESPAWNS) {
         Spot spot = reference_respawn(me);
         if (spot.found) {
             next->fish.motion.position = stored_position(spot.position);
-            next->fish.mind.alarm = 0;
+            next->fish.behavior.alarm = 0;
             next->leeway = VEC_ZERO;
         }
         next->doubtful.position |= spot.doubtful;
@@ -144,7 +144,7 @@ static void be_caught(const Swimmer *me, Forecast *next) {
     }
 }
 
-static void orient(const Swimmer *me, Vec velocity, Forecast *next) {
+static void orient(const Swimmer *me, Vec velocity, Prediction *next) {
     Frame frame = reference_orient(me, velocity);
     Quat q = frame.orientation;
     next->fish.body =
@@ -153,16 +153,17 @@ static void orient(const Swimmer *me, Vec velocity, Forecast *next) {
     next->doubtful.frame = frame.doubtful;
 }
 
-Forecast reference_forecast(const Reference *reference, uint32_t index, const float3 *velocity) {
+Prediction reference_prediction(const Reference *reference, uint32_t index,
+                                const float3 *velocity) {
     Swimmer me = reference_swimmer(reference, index);
-    Forecast next = {.fish = *me.fish, .unit_force = me.kind->unit_force};
+    Prediction next = {.fish = *me.fish, .unit_force = me.kind->unit_force};
     if (!fish_is_present(me.fish)) {
-        next.fish.motion.tally = TALLY_ABSENT;
+        next.fish.motion.flags = FLAG_ABSENT;
         return next;
     }
-    Urges urges = feel(&me);
-    keep_in_mind(&me, &urges, &next);
-    steer(&me, &urges, &next);
+    SteeringForces forces = steering_forces(&me);
+    update_behavior(&me, &forces, &next);
+    steer(&me, &forces, &next);
 
     Vec new_velocity = vec_of_float3(velocity ? *velocity : next.fish.motion.velocity);
     move(&me, new_velocity, &next);

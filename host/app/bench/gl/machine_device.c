@@ -60,12 +60,12 @@ bool machine_describe_device(Report *report, GlDevice *device, ShoalError *error
     report->gpu_copy = copy_bandwidth(device);
 
     Scan scan;
-    bool sound = scan_create(&scan, device, "timed", 1 << 21, 0, 128, error);
-    if (sound) {
+    bool ok = scan_create(&scan, device, "timed", 1 << 21, 0, 128, error);
+    if (ok) {
         buffer_clear(device, &scan.values);
         report->timer_share = timer_share(device, &scan);
         device->trusts_timer = fabs(report->timer_share - 1) <= TIMER_TOLERANCE;
     }
     scan_destroy(&scan);
-    return sound && gl_device_check(device, error);
+    return ok && gl_device_check(device, error);
 }

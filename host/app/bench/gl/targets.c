@@ -2,155 +2,165 @@
 
 #include "gl/device.h"
 
-enum { MOST_COURSES = 3, LARGE = 4000000, CROWD = 200000, MILLION = 1000000 };
+enum { MAX_CASES = 3, LARGE = 4000000, CROWD = 200000, MILLION = 1000000 };
 
-// Some courses, each run on gpu and on cpu: entrant 2 * i + backend. Other entrants may follow
+// Some cases, each run on gpu and on cpu: contender 2 * i + backend. Other contenders may follow
 // them.
 typedef struct {
     Bench *bench;
-    size_t course_count, entrant_count;
-    Course courses[MOST_COURSES];
-    Entrant entrants[2 * MOST_COURSES + 2];
-} Heat;
+    size_t case_count, contender_count;
+    BenchCase cases[MAX_CASES];
+    Contender contenders[2 * MAX_CASES + 2];
+} Comparison;
 
-static bool add_course(Heat *heat, const char *workload, uint32_t fish, ShoalError *error) {
-    Course *course = &heat->courses[heat->course_count++];
+static bool add_case(Comparison *comparison, const char *workload, uint32_t fish,
+                     ShoalError *error) {
+    BenchCase *bench_case = &comparison->cases[comparison->case_count++];
     for (BackendKind backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
-        heat->entrants[heat->entrant_count++] =
-            race_entrant(heat->bench, &WORLD_ENTRANT, course, backend);
+        comparison->contenders[comparison->contender_count++] =
+            benchmark_contender(comparison->bench, &WORLD_CONTENDER, bench_case, backend);
     }
-    return course_create(course, workload_find(workload), fish, heat->bench->options.threads,
+    return bench_case_create(bench_case, workload_find(workload), fish,
+                             comparison->bench->options.threads, error);
+}
+
+static bool run_comparison(Comparison *comparison, ShoalError *error) {
+    return benchmark_run(comparison->bench, comparison->contenders, comparison->contender_count,
                          error);
 }
 
-static bool run_heat(Heat *heat, ShoalError *error) {
-    return race(heat->bench, heat->entrants, heat->entrant_count, error);
+static const Result *result_of(const Comparison *comparison, size_t bench_case,
+                               BackendKind backend) {
+    return comparison->contenders[2 * bench_case + backend].result;
 }
 
-static const Result *result_of(const Heat *heat, size_t course, BackendKind backend) {
-    return heat->entrants[2 * course + backend].result;
-}
-
-static void claim(Heat *heat, BackendKind backend, const char *text, double measured, double least,
-                  double most) {
-    Report *report = heat->bench->report;
+static void claim(Comparison *comparison, BackendKind backend, const char *text, double measured,
+                  double least, double most) {
+    Report *report = comparison->bench->report;
     Target *target = &report->targets[report->target_count++];
     *target = (Target){.measured = measured, .least = least, .most = most};
     snprintf(target->claim, sizeof target->claim, "%s: %s", BACKEND_NAMES[backend], text);
 }
 
-// For both backends, the time a fish on one course over that on another.
-static void claim_ratio(Heat *heat, const char *text, size_t over, size_t under, double least,
-                        double most) {
+// For both backends, the time a fish on one case over that on another.
+static void claim_ratio(Comparison *comparison, const char *text, size_t over, size_t under,
+                        double least, double most) {
     for (BackendKind backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
-        claim(heat, backend, text,
-              race_ratio(&heat->entrants[2 * over + backend], &heat->entrants[2 * under + backend]),
+        claim(comparison, backend, text,
+              benchmark_ratio(&comparison->contenders[2 * over + backend],
+                              &comparison->contenders[2 * under + backend]),
               least, most);
     }
 }
 
-static bool against_baseline(Heat *heat, ShoalError *error) {
-    if (!add_course(heat, "uniform", STANDARD_BENCH_FISH, error)) {
+static bool against_baseline(Comparison *comparison, ShoalError *error) {
+    if (!add_case(comparison, "uniform", STANDARD_BENCH_FISH, error)) {
         return false;
     }
-    Entrant *alone = &heat->entrants[heat->entrant_count++];
-    *alone = race_entrant(heat->bench, &WORLD_ENTRANT, heat->courses, BACKEND_CPU);
+    Contender *alone = &comparison->contenders[comparison->contender_count++];
+    *alone =
+        benchmark_contender(comparison->bench, &WORLD_CONTENDER, comparison->cases, BACKEND_CPU);
     alone->options.threads = 1;
-    heat->entrants[BACKEND_CPU].options.threads = 2;
-    heat->entrants[heat->entrant_count++] =
-        race_entrant(heat->bench, &BASELINE_ENTRANT, heat->courses, BACKEND_GPU);
-    if (!run_heat(heat, error)) {
+    comparison->contenders[BACKEND_CPU].options.threads = 2;
+    comparison->contenders[comparison->contender_count++] =
+        benchmark_contender(comparison->bench, &BASELINE_CONTENDER, comparison->cases, BACKEND_GPU);
+    if (!run_comparison(comparison, error)) {
         return false;
     }
-    const Result *cpu = result_of(heat, 0, BACKEND_CPU);
-    claim(heat, BACKEND_GPU, "times as fast as the baseline",
-          result_of(heat, 0, BACKEND_GPU)->times_baseline, 3, 0);
-    if (heat->bench->options.gpu.device->kind == DEVICE_SOFTWARE) {
-        claim(heat, BACKEND_CPU, "times as fast as the baseline", cpu->times_baseline, 6, 0);
+    const Result *cpu = result_of(comparison, 0, BACKEND_CPU);
+    claim(comparison, BACKEND_GPU, "times as fast as the baseline",
+          result_of(comparison, 0, BACKEND_GPU)->times_baseline, 3, 0);
+    if (comparison->bench->options.gpu.device->kind == DEVICE_SOFTWARE) {
+        claim(comparison, BACKEND_CPU, "times as fast as the baseline", cpu->times_baseline, 6, 0);
     }
-    claim(heat, BACKEND_CPU, "times as fast on two threads as on one",
-          race_ratio(alone, &heat->entrants[BACKEND_CPU]), 1.7, 0);
+    claim(comparison, BACKEND_CPU, "times as fast on two threads as on one",
+          benchmark_ratio(alone, &comparison->contenders[BACKEND_CPU]), 1.7, 0);
     return true;
 }
 
-static bool with_rules(Heat *heat, ShoalError *error) {
-    bool sound = add_course(heat, "uniform", STANDARD_BENCH_FISH, error) &&
-                 add_course(heat, "interval", STANDARD_BENCH_FISH, error) &&
-                 add_course(heat, "unused", STANDARD_BENCH_FISH, error) && run_heat(heat, error);
-    if (sound) {
-        claim_ratio(heat, "times as fast with rule_interval = 4", 0, 1, 1.5, 0);
-        claim_ratio(heat, "time with unused rules, over that without", 2, 0, 0, 1.05);
+static bool with_rules(Comparison *comparison, ShoalError *error) {
+    bool ok = add_case(comparison, "uniform", STANDARD_BENCH_FISH, error) &&
+              add_case(comparison, "interval", STANDARD_BENCH_FISH, error) &&
+              add_case(comparison, "unused", STANDARD_BENCH_FISH, error) &&
+              run_comparison(comparison, error);
+    if (ok) {
+        claim_ratio(comparison, "times as fast with rule_interval = 4", 0, 1, 1.5, 0);
+        claim_ratio(comparison, "time with unused rules, over that without", 2, 0, 0, 1.05);
     }
-    return sound;
+    return ok;
 }
 
-static bool on_the_reef(Heat *heat, ShoalError *error) {
-    bool sound = add_course(heat, "uniform", STANDARD_BENCH_FISH, error) &&
-                 add_course(heat, "reef", STANDARD_BENCH_FISH, error) && run_heat(heat, error);
-    if (sound) {
-        claim_ratio(heat, "time for reef, over that for uniform", 1, 0, 0, 2);
+static bool on_the_reef(Comparison *comparison, ShoalError *error) {
+    bool ok = add_case(comparison, "uniform", STANDARD_BENCH_FISH, error) &&
+              add_case(comparison, "reef", STANDARD_BENCH_FISH, error) &&
+              run_comparison(comparison, error);
+    if (ok) {
+        claim_ratio(comparison, "time for reef, over that for uniform", 1, 0, 0, 2);
     }
-    return sound;
+    return ok;
 }
 
-static bool in_crowds(Heat *heat, ShoalError *error) {
-    bool sound = add_course(heat, "uniform", CROWD, error) &&
-                 add_course(heat, "point", CROWD, error) &&
-                 add_course(heat, "clump", CROWD, error) && run_heat(heat, error);
-    if (sound) {
-        claim_ratio(heat, "ordinary steps for 200,000 fish from one point", 1, 0, 0, 30);
-        claim_ratio(heat, "ordinary steps for 200,000 fish in a clump", 2, 0, 0, 30);
+static bool in_crowds(Comparison *comparison, ShoalError *error) {
+    bool ok = add_case(comparison, "uniform", CROWD, error) &&
+              add_case(comparison, "point", CROWD, error) &&
+              add_case(comparison, "clump", CROWD, error) && run_comparison(comparison, error);
+    if (ok) {
+        claim_ratio(comparison, "ordinary steps for 200,000 fish from one point", 1, 0, 0, 30);
+        claim_ratio(comparison, "ordinary steps for 200,000 fish in a clump", 2, 0, 0, 30);
     }
-    return sound;
+    return ok;
 }
 
-static bool at_sea(Heat *heat, ShoalError *error) {
-    bool sound = add_course(heat, "tank", STANDARD_BENCH_FISH, error) &&
-                 add_course(heat, "sea", STANDARD_BENCH_FISH, error) && run_heat(heat, error);
-    for (BackendKind backend = BACKEND_GPU; sound && backend <= BACKEND_CPU; backend++) {
-        claim(heat, backend, "memory for a 10 km sea, over that for a tank",
-              result_of(heat, 1, backend)->bytes_per_fish /
-                  result_of(heat, 0, backend)->bytes_per_fish,
+static bool at_sea(Comparison *comparison, ShoalError *error) {
+    bool ok = add_case(comparison, "tank", STANDARD_BENCH_FISH, error) &&
+              add_case(comparison, "sea", STANDARD_BENCH_FISH, error) &&
+              run_comparison(comparison, error);
+    for (BackendKind backend = BACKEND_GPU; ok && backend <= BACKEND_CPU; backend++) {
+        claim(comparison, backend, "memory for a 10 km sea, over that for a tank",
+              result_of(comparison, 1, backend)->bytes_per_fish /
+                  result_of(comparison, 0, backend)->bytes_per_fish,
               0, 1.01);
     }
-    return sound;
+    return ok;
 }
 
-static bool at_scale(Heat *heat, ShoalError *error) {
-    bool sound = add_course(heat, "uniform", STANDARD_BENCH_FISH, error) &&
-                 add_course(heat, "uniform", LARGE, error) && run_heat(heat, error);
-    if (sound) {
-        claim_ratio(heat, "time a fish at 4 million, over that at 131,072", 1, 0, 0, 1.3);
-        claim(heat, BACKEND_GPU, "bytes a fish at 4 million",
-              result_of(heat, 1, BACKEND_GPU)->bytes_per_fish, 0, 200);
+static bool at_scale(Comparison *comparison, ShoalError *error) {
+    bool ok = add_case(comparison, "uniform", STANDARD_BENCH_FISH, error) &&
+              add_case(comparison, "uniform", LARGE, error) && run_comparison(comparison, error);
+    if (ok) {
+        claim_ratio(comparison, "time a fish at 4 million, over that at 131,072", 1, 0, 0, 1.3);
+        claim(comparison, BACKEND_GPU, "bytes a fish at 4 million",
+              result_of(comparison, 1, BACKEND_GPU)->bytes_per_fish, 0, 200);
     }
-    return sound;
+    return ok;
 }
 
-static bool when_drawn(Heat *heat, ShoalError *error) {
-    if (!add_course(heat, "tank", MILLION, error) || !add_course(heat, "draw", MILLION, error)) {
+static bool when_drawn(Comparison *comparison, ShoalError *error) {
+    if (!add_case(comparison, "tank", MILLION, error) ||
+        !add_case(comparison, "draw", MILLION, error)) {
         return false;
     }
-    heat->entrants[1] = race_entrant(heat->bench, &DRAW_ENTRANT, &heat->courses[1], BACKEND_GPU);
-    heat->entrant_count = 2;
-    bool sound = run_heat(heat, error);
-    if (sound) {
-        claim(heat, BACKEND_GPU, "time to draw a million fish, over that of their step",
-              race_ratio(&heat->entrants[1], &heat->entrants[0]), 0, 1);
+    comparison->contenders[1] =
+        benchmark_contender(comparison->bench, &DRAW_CONTENDER, &comparison->cases[1], BACKEND_GPU);
+    comparison->contender_count = 2;
+    bool ok = run_comparison(comparison, error);
+    if (ok) {
+        claim(comparison, BACKEND_GPU, "time to draw a million fish, over that of their step",
+              benchmark_ratio(&comparison->contenders[1], &comparison->contenders[0]), 0, 1);
     }
-    return sound;
+    return ok;
 }
 
 bool targets_measure(Bench *bench, ShoalError *error) {
-    static bool (*const HEATS[])(Heat *, ShoalError *) = {
+    static bool (*const COMPARISONS[])(Comparison *, ShoalError *) = {
         against_baseline, with_rules, on_the_reef, in_crowds, at_sea, at_scale, when_drawn};
-    bool sound = true;
-    for (size_t i = 0; sound && i < COUNT_OF(HEATS); i++) {
-        Heat heat = {.bench = bench};
-        sound = HEATS[i](&heat, error);
-        for (size_t course = 0; course < heat.course_count; course++) {
-            course_free(&heat.courses[course]);
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(COMPARISONS); i++) {
+        Comparison comparison = {.bench = bench};
+        ok = COMPARISONS[i](&comparison, error);
+        for (size_t bench_case = 0; bench_case < comparison.case_count; bench_case++) {
+            bench_case_free(&comparison.cases[bench_case]);
         }
     }
-    return sound;
+    return ok;
 }

@@ -2,24 +2,24 @@
 
 #include "glsl/model/grid.h"
 
-FUNCTION Glimpse glimpse_from(const Batch *batch, size_t i, Relation relation, Eye eye,
-                              int3 other) {
-    return glimpse(relation.senses, eye,
-                   offset_to(relation.grid, true, int3_at(&batch->motion, 0, i), other));
+FUNCTION NeighborSample sample_from(const Batch *batch, size_t i, Relation relation, Eye eye,
+                                    int3 other) {
+    return sample_neighbor(relation.senses, eye,
+                           offset_to(relation.grid, true, int3_at(&batch->motion, 0, i), other));
 }
 
-FUNCTION bool perceives(const Batch *batch, size_t i, Relation relation, Glimpse other) {
+FUNCTION bool perceives(const Batch *batch, size_t i, Relation relation, NeighborSample other) {
     return (int)in_range(relation.senses, other) & (int)!is_absent(motion_at(&batch->motion, i));
 }
 
 static void offer_to(const Batch *restrict batch, Relation relation, Eye eye, Motion hunter,
-                     Mind mind, uint32_t slot, Columns *restrict offers) {
+                     BehaviorState behavior, uint32_t slot, Columns *restrict offers) {
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
-        Glimpse other = glimpse_from(batch, i, relation, eye, hunter.position);
+        NeighborSample other = sample_from(batch, i, relation, eye, hunter.position);
         Offer best = offer_at(offers, i);
         Offer better = consider_hunter(best, relation, motion_at(&batch->motion, i).id, other,
-                                       hunter.id, mind, slot);
+                                       hunter.id, behavior, slot);
         put_offer(offers, i, choose_offer(perceives(batch, i, relation, other), better, best));
     }
 }
@@ -28,32 +28,32 @@ static void mark_perceivers(const Batch *restrict batch, Relation relation, Eye 
                             uint32_t *restrict marks) {
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
-        marks[i] |= perceives(batch, i, relation, glimpse_from(batch, i, relation, eye, other));
+        marks[i] |= perceives(batch, i, relation, sample_from(batch, i, relation, eye, other));
     }
 }
 
 FUNCTION Eye eye_at(const Batch *batch, size_t i, Relation relation) {
     const Species *species = batch->species;
-    return eye_of(relation, swimmer_from(species->tank, species->build,
-                                         motion_at(&batch->motion, i), batch->step));
+    return eye_of(relation, swimmer_from(species->tank, species->swim, motion_at(&batch->motion, i),
+                                         batch->step));
 }
 
-static Neighborhood notice_few(const Batch *batch, size_t i, Relation relation, const Record *first,
-                               const Record *end) {
+static Neighborhood accumulate_few(const Batch *batch, size_t i, Relation relation,
+                                   const Record *first, const Record *end) {
     Eye eye = eye_at(batch, i, relation);
     Neighborhood near = no_neighbors();
     for (const Record *record = first; record < end; record++) {
-        Glimpse other = glimpse_from(batch, i, relation, eye, record->position);
+        NeighborSample other = sample_from(batch, i, relation, eye, record->position);
         if (in_range(relation.senses, other)) {
-            near = notice(near, relation.senses, eye, other, record->bearing, -1);
+            near = accumulate(near, relation.senses, eye, other, record->packed_velocity, -1);
         }
     }
     return near;
 }
 
-void OWN(search_few)(const Survey *survey, const Batch *batch, const Relation *relation,
-                     Finds *finds) {
-    const Bins *bins = survey->bins;
+void OWN(search_few)(const SearchSpace *space, const Batch *batch, const Relation *relation,
+                     SearchSums *found) {
+    const Bins *bins = space->bins;
     const uint32_t first = bins->bucket_start[relation->grid.first_bucket];
     const uint32_t end = bins->bucket_start[relation->grid.absent_bucket];
     const Eye eye = eye_at(batch, 0, *relation); // for its rounding, which all have in common
@@ -61,17 +61,17 @@ void OWN(search_few)(const Survey *survey, const Batch *batch, const Relation *r
     for (uint32_t slot = first; slot < end; slot++) {
         uint32_t from = bins->source[slot];
         if (relation->kind == RELATION_HUNTED) {
-            offer_to(batch, *relation, eye, survey->fish.motion[from], survey->fish.mind[from],
-                     from, &finds->offers);
+            offer_to(batch, *relation, eye, space->fish.motion[from], space->fish.behavior[from],
+                     from, &found->offers);
         } else {
             mark_perceivers(batch, *relation, eye, bins->records[slot].position, marks);
         }
     }
     for (size_t i = 0; i < batch->count; i++) {
-        finds->candidates[i] += is_absent(motion_at(&batch->motion, i)) ? 0 : end - first;
+        found->candidates[i] += is_absent(motion_at(&batch->motion, i)) ? 0 : end - first;
         if (marks[i]) {
-            finds->sums[i].near =
-                notice_few(batch, i, *relation, bins->records + first, bins->records + end);
+            found->sums[i].near =
+                accumulate_few(batch, i, *relation, bins->records + first, bins->records + end);
         }
     }
 }

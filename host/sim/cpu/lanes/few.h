@@ -6,7 +6,7 @@
 #include "sim/cpu/lanes/search.h"
 
 // As OWN(search), for a relation that is not to mates, in a model that does not watch grids.
-void OWN(search_few)(const Survey *survey, const Batch *batch, const Relation *relation,
-                     Finds *finds);
+void OWN(search_few)(const SearchSpace *space, const Batch *batch, const Relation *relation,
+                     SearchSums *found);
 
 #endif

@@ -8,10 +8,10 @@
 #define LANES_EXPAND(name, set) LANES_JOIN(name, set)
 #define OWN(name) LANES_EXPAND(name, LANES_NAME)
 
-void OWN(watch)(const Survey *survey, const Batch *batch, Alert *alerts);
-void OWN(school)(const Survey *survey, const Batch *batch, Columns *steerings);
-void OWN(lure)(const Scenery *scenery, const Batch *batch, Columns *longings);
-void OWN(surround)(Sea sea, const Batch *batch, const Columns *longings, Columns *surroundings);
+void OWN(watch)(const SearchSpace *space, const Batch *batch, Alert *alerts);
+void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
+void OWN(attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
+void OWN(surround)(Sea sea, const Batch *batch, const Columns *attractions, Columns *surroundings);
 Move OWN(move_plain), OWN(move_wary), OWN(move_any);
 
 #endif

@@ -6,6 +6,6 @@
 #include "sim/cpu/lanes/move_batch.h"
 
 void OWN(move_plain)(const Model *model, const Batch *restrict batch,
-                     const Knowledge *restrict known, Outcome *restrict next) {
-    move_batch(model, batch, known, next);
+                     const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
+    move_batch(model, batch, inputs, next);
 }

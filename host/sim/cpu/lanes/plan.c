@@ -9,14 +9,14 @@ FUNCTION void put_axes(Words axes[3], size_t i, int3 v) {
 static void plan_eyes(Plan *restrict plan, Words *restrict at, const Batch *restrict batch,
                       Relation relation) {
     const Tank tank = batch->species->tank;
-    const Build build = batch->species->build;
+    const SwimParams swim = batch->species->swim;
     const Grid grid = relation.grid;
     const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
     plan->rounding =
-        eye_of(relation, swimmer_from(tank, build, motion_at(&batch->motion, 0), step)).rounding;
+        eye_of(relation, swimmer_from(tank, swim, motion_at(&batch->motion, 0), step)).rounding;
     for (size_t i = 0; i < lanes; i++) {
-        Swimmer fish = swimmer_from(tank, build, motion_at(&batch->motion, i), step);
+        Swimmer fish = swimmer_from(tank, swim, motion_at(&batch->motion, i), step);
         Eye eye = eye_of(relation, fish);
         plan->gaze[0][i] = float_bits(eye.gaze.x);
         plan->gaze[1][i] = float_bits(eye.gaze.y);

@@ -8,7 +8,7 @@
 #include "glsl/model/grid.h"
 #include "glsl/model/neighbors.h"
 
-enum { ROWS_ACROSS = 3, MOST_ROWS = ROWS_ACROSS * ROWS_ACROSS };
+enum { ROWS_ACROSS = 3, MAX_ROWS = ROWS_ACROSS * ROWS_ACROSS };
 
 typedef uint32_t Words[BATCH_SIZE];
 
@@ -22,7 +22,7 @@ typedef struct {
 } Row;
 
 typedef struct {
-    Row rows[MOST_ROWS];
+    Row rows[MAX_ROWS];
     Words gaze[3], cone, inverse_room; // an Eye
     Words beyond[3];  // the fish's position, moved across the nearer seam of each axis
     Words candidates; // in the rows' first spans

@@ -16,10 +16,10 @@ enum { FULL_LIST = SIEVE_SIZE - 2 * CHUNK_LENGTH };
 
 // One fish's search.
 typedef struct {
-    const Survey *survey;
+    const SearchSpace *space;
     const Batch *batch;
     const Relation *relation;
-    Finds *finds;
+    SearchSums *found;
     Roughs roughs;
     size_t i; // the fish's lane
     Plan plan;
@@ -59,34 +59,35 @@ FUNCTION void notice_all(const Search *search, int count, bool zones, bool folds
     const int3 position = own_motion(search).position;
     const int3 beyond = axes_at(search->plan.beyond, search->i);
     const int lanes = (count + LANES - 1) & -LANES;
-    Neighborhood near = search->finds->sums[search->i].near;
+    Neighborhood near = search->found->sums[search->i].near;
     for (int k = 0; k < lanes; k++) {
-        Glimpse other = glimpse(senses, eye, offset_at(search, position, beyond, k, folds));
-        uint32_t bearing = search->gathered.bearing[k];
+        NeighborSample other =
+            sample_neighbor(senses, eye, offset_at(search, position, beyond, k, folds));
+        uint32_t packed_velocity = search->gathered.packed_velocity[k];
         int counts = -((int)in_range(senses, other) & (int)(k < count));
-        near = zones ? notice_zone(near, senses, eye, other, bearing, counts)
-                     : notice(near, senses, eye, other, bearing, counts);
+        near = zones ? accumulate_zone(near, senses, eye, other, packed_velocity, counts)
+                     : accumulate(near, senses, eye, other, packed_velocity, counts);
     }
-    search->finds->sums[search->i].near = near;
+    search->found->sums[search->i].near = near;
 }
 
 static void consider_hunters(const Search *search, int count) {
-    const Survey *survey = search->survey;
+    const SearchSpace *space = search->space;
     const Relation *relation = search->relation;
     const Motion own = own_motion(search);
-    Offer offer = offer_at(&search->finds->offers, search->i);
+    Offer offer = offer_at(&search->found->offers, search->i);
     for (int k = 0; k < count; k++) {
         int3 offset =
             offset_at(search, own.position, axes_at(search->plan.beyond, search->i), k, true);
-        Glimpse hunter = glimpse(relation->senses, own_eye(search), offset);
+        NeighborSample hunter = sample_neighbor(relation->senses, own_eye(search), offset);
         if (in_range(relation->senses, hunter)) {
             uint32_t from =
-                survey->bins->source[relation->grid.first_slot + (search->list[k] & SLOT_MASK)];
-            offer = consider_hunter(offer, *relation, own.id, hunter, survey->fish.motion[from].id,
-                                    survey->fish.mind[from], from);
+                space->bins->source[relation->grid.first_slot + (search->list[k] & SLOT_MASK)];
+            offer = consider_hunter(offer, *relation, own.id, hunter, space->fish.motion[from].id,
+                                    space->fish.behavior[from], from);
         }
     }
-    put_offer(&search->finds->offers, search->i, offer);
+    put_offer(&search->found->offers, search->i, offer);
 }
 
 static void empty_list(Search *search, uint32_t *end) {
@@ -132,39 +133,39 @@ typedef enum {
     WALK_TO_COUNT,
     WALK_REST,    // all but the first chunk
     WALK_SAMPLES, // one bucket at a time, and of an overfull one only its sample
-} Manner;
+} WalkMode;
 
 // The slow way through a row, for one that is cut, long or crowded. Adds to the fish's candidates
 // unless it takes the rest.
-static uint32_t *walk_row(Search *search, uint32_t *list, const Row *row, Manner manner) {
-    const Bins *bins = search->survey->bins;
+static uint32_t *walk_row(Search *search, uint32_t *list, const Row *row, WalkMode mode) {
+    const Bins *bins = search->space->bins;
     const Grid *grid = &search->relation->grid;
     const size_t i = search->i;
     const int3 position = own_motion(search).position;
     int3 cell = axes_at(row->cell, i);
-    uint32_t skipped = manner == WALK_REST ? CHUNK_LENGTH : 0;
+    uint32_t skipped = mode == WALK_REST ? CHUNK_LENGTH : 0;
     for (int end = cell.x + (int)row->cell_count[i]; cell.x < end; skipped = 0) {
         Span span = span_from(*grid, position, seams_near(*grid, position), cell,
-                              manner == WALK_SAMPLES ? 1 : end - cell.x);
+                              mode == WALK_SAMPLES ? 1 : end - cell.x);
         cell.x += span.cells;
         uint32_t first = bins->bucket_start[span.bucket];
         uint32_t size = bins->bucket_start[span.bucket + (uint32_t)span.cells] - first;
-        uint32_t taken = manner == WALK_SAMPLES && size > grid->sample_size
+        uint32_t taken = mode == WALK_SAMPLES && size > grid->sample_size
                              ? bins->bucket_start[sample_counter(*grid, first)]
                              : size;
-        search->finds->capped[i] |= taken < size;
-        search->finds->candidates[i] += manner == WALK_REST ? 0 : taken;
-        if (manner != WALK_TO_COUNT) {
+        search->found->capped[i] |= taken < size;
+        search->found->candidates[i] += mode == WALK_REST ? 0 : taken;
+        if (mode != WALK_TO_COUNT) {
             list = take(search, list, span, first + skipped, first + taken);
         }
     }
     return list;
 }
 
-static uint32_t *walk_rows(Search *search, Manner manner) {
+static uint32_t *walk_rows(Search *search, WalkMode mode) {
     uint32_t *list = search->list;
     for (int row = 0; row < search->plan.row_count; row++) {
-        list = walk_row(search, list, &search->plan.rows[row], manner);
+        list = walk_row(search, list, &search->plan.rows[row], mode);
     }
     return list;
 }
@@ -173,7 +174,7 @@ static uint32_t *walk_rows(Search *search, Manner manner) {
 static uint32_t *list_candidates(Search *search) {
     const Plan *plan = &search->plan;
     const size_t i = search->i;
-    uint32_t *candidates = &search->finds->candidates[i];
+    uint32_t *candidates = &search->found->candidates[i];
     const uint32_t spent = *candidates;
     if (plan->is_split[i]) {
         walk_rows(search, WALK_TO_COUNT);
@@ -210,14 +211,15 @@ static Roughs roughs_of(const Bins *bins, const Relation *relation) {
                     x + 2 * bins->rough_stride, (int16_t)most};
 }
 
-void OWN(search)(const Survey *survey, const Batch *batch, const Relation *relation, Finds *finds) {
+void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *relation,
+                 SearchSums *found) {
     Search search; // too large to clear for each batch
-    search.survey = survey;
+    search.space = space;
     search.batch = batch;
     search.relation = relation;
-    search.finds = finds;
-    search.roughs = roughs_of(survey->bins, relation);
-    OWN(plan)(&search.plan, survey->bins, batch, relation);
+    search.found = found;
+    search.roughs = roughs_of(space->bins, relation);
+    OWN(plan)(&search.plan, space->bins, batch, relation);
     for (search.i = 0; search.i < batch->count; search.i++) {
         uint32_t *end = is_absent(own_motion(&search)) ? search.list : list_candidates(&search);
         if (end > search.list) {

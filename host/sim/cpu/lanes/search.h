@@ -17,17 +17,19 @@ typedef struct {
     Columns offers;
     uint32_t candidates[BATCH_SIZE];
     uint32_t capped[BATCH_SIZE]; // 1 or 0
-} Finds;
+} SearchSums;
 
 FUNCTION Offer offer_at(const Columns *columns, size_t i) {
     return (Offer){columns->word[0][i], columns->word[1][i], columns->word[2][i]};
 }
 
 FUNCTION void put_offer(Columns *columns, size_t i, Offer offer) {
-    put_int3(columns, 0, i, make_int3((int)offer.claim, (int)offer.hunter_id, (int)offer.quarry));
+    put_int3(columns, 0, i,
+             make_int3((int)offer.claim, (int)offer.hunter_id, (int)offer.hunt_target));
 }
 
-// Adds to `finds`. A fish that is absent finds nothing.
-void OWN(search)(const Survey *survey, const Batch *batch, const Relation *relation, Finds *finds);
+// Adds to `found`. A fish that is absent finds nothing.
+void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *relation,
+                 SearchSums *found);
 
 #endif

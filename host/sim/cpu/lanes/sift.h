@@ -24,7 +24,7 @@ enum {
 typedef struct {
     _Alignas(64) int x[SIEVE_SIZE];
     int y[SIEVE_SIZE], z[SIEVE_SIZE];
-    uint32_t bearing[SIEVE_SIZE];
+    uint32_t packed_velocity[SIEVE_SIZE];
 } Gathered;
 
 // One grid's.
@@ -91,7 +91,7 @@ FUNCTION void gather(Gathered *to, size_t at, const Record *records, const uint3
     _mm256_store_si256((void *)&to->x[at], _mm256_unpacklo_epi64(xy[0], xy[1]));
     _mm256_store_si256((void *)&to->y[at], _mm256_unpackhi_epi64(xy[0], xy[1]));
     _mm256_store_si256((void *)&to->z[at], _mm256_unpacklo_epi64(zw[0], zw[1]));
-    _mm256_store_si256((void *)&to->bearing[at], _mm256_unpackhi_epi64(zw[0], zw[1]));
+    _mm256_store_si256((void *)&to->packed_velocity[at], _mm256_unpackhi_epi64(zw[0], zw[1]));
 }
 
 #else
@@ -133,7 +133,7 @@ FUNCTION void gather(Gathered *to, size_t at, const Record *records, const uint3
         to->x[i] = record.position.x;
         to->y[i] = record.position.y;
         to->z[i] = record.position.z;
-        to->bearing[i] = record.bearing;
+        to->packed_velocity[i] = record.packed_velocity;
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "glsl/model/orient.h"
 
-static void orient_batch(const Batch *restrict batch, Outcome *restrict next) {
+static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next) {
     const Species species = *batch->species;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
@@ -13,5 +13,5 @@ static void orient_batch(const Batch *restrict batch, Outcome *restrict next) {
     }
 }
 
-const Stages OWN(STAGES) = {OWN(watch),      OWN(school),    OWN(lure),     OWN(surround),
-                            OWN(move_plain), OWN(move_wary), OWN(move_any), orient_batch};
+const Stages OWN(STAGES) = {OWN(watch),      OWN(school),    OWN(attractor), OWN(surround),
+                            OWN(move_plain), OWN(move_wary), OWN(move_any),  orient_batch};

@@ -17,11 +17,10 @@ static void feel_walls(const Batch *restrict batch, Columns *restrict swimmers,
     const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
-        Swimmer fish =
-            swimmer_from(species.tank, species.build, motion_at(&batch->motion, i), step);
+        Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
         put_float3(swimmers, 0, i, fish.heading);
         put_float3(swimmers, 3, i,
-                   make3(fish.speed, fish.turn_rate, obstacle_range(species.build, fish)));
+                   make3(fish.speed, fish.turn_rate, obstacle_range(species.swim, fish)));
         put_surroundings(arounds, i, within_walls(species, fish));
     }
 }
@@ -40,7 +39,7 @@ static void find_near(const Batch *restrict batch, const Columns *restrict swimm
 
 static bool any_is_near(const Columns *offsets, size_t first) {
     uint32_t any = 0;
-    for (size_t i = 0; i < MOST_LANES; i++) {
+    for (size_t i = 0; i < MAX_LANES; i++) {
         any |= offsets->word[3][first + i];
     }
     return any;
@@ -48,65 +47,65 @@ static bool any_is_near(const Columns *offsets, size_t first) {
 
 typedef struct {
     Columns swimmers, offsets;
-    Columns felt; // as if each fish were near, and had a lure
+    Columns felt; // as if each fish were near, and had an attractor
 } Scratch;
 
 // `form` and `detours` are constants in each caller, so each loop is compiled without the choice.
 FUNCTION void feel(Sea sea, const Batch *restrict batch, Obstacle obstacle, uint32_t form,
-                   bool detours, const Columns *restrict longings, Scratch *restrict scratch,
+                   bool detours, const Columns *restrict attractions, Scratch *restrict scratch,
                    const Columns *restrict arounds, size_t first) {
     const Species species = *batch->species;
     obstacle.form = form;
-    for (size_t i = first; i < first + MOST_LANES; i++) {
+    for (size_t i = first; i < first + MAX_LANES; i++) {
         put_surroundings(&scratch->felt, i,
                          feel_obstacle(surroundings_at(arounds, i), sea, species,
                                        swimmer_at(&scratch->swimmers, batch, i), obstacle,
                                        float3_at(&scratch->offsets, 0, i), detours,
-                                       longing_at(longings, i).way));
+                                       attraction_at(attractions, i).way));
     }
 }
 
 static void feel_any(Sea sea, const Batch *restrict batch, Obstacle obstacle,
-                     const Columns *restrict longings, Scratch *restrict scratch,
+                     const Columns *restrict attractions, Scratch *restrict scratch,
                      const Columns *restrict arounds, size_t first) {
-    bool lured = batch->species->tank.lure_count > 0;
+    bool attracted = batch->species->tank.attractor_count > 0;
     if (obstacle.form == FORM_GROUND) {
-        feel(sea, batch, obstacle, FORM_GROUND, false, longings, scratch, arounds, first);
-    } else if (obstacle.form == FORM_FIELD && lured) {
-        feel(sea, batch, obstacle, FORM_FIELD, true, longings, scratch, arounds, first);
+        feel(sea, batch, obstacle, FORM_GROUND, false, attractions, scratch, arounds, first);
+    } else if (obstacle.form == FORM_FIELD && attracted) {
+        feel(sea, batch, obstacle, FORM_FIELD, true, attractions, scratch, arounds, first);
     } else if (obstacle.form == FORM_FIELD) {
-        feel(sea, batch, obstacle, FORM_FIELD, false, longings, scratch, arounds, first);
-    } else if (lured) {
-        feel(sea, batch, obstacle, FORM_ROUNDED_BOX, true, longings, scratch, arounds, first);
+        feel(sea, batch, obstacle, FORM_FIELD, false, attractions, scratch, arounds, first);
+    } else if (attracted) {
+        feel(sea, batch, obstacle, FORM_ROUNDED_BOX, true, attractions, scratch, arounds, first);
     } else {
-        feel(sea, batch, obstacle, FORM_ROUNDED_BOX, false, longings, scratch, arounds, first);
+        feel(sea, batch, obstacle, FORM_ROUNDED_BOX, false, attractions, scratch, arounds, first);
     }
 }
 
-static void keep_felt(const Scratch *restrict scratch, const Columns *restrict longings,
+static void keep_felt(const Scratch *restrict scratch, const Columns *restrict attractions,
                       Columns *restrict arounds, size_t first) {
-    for (size_t word = 0; word < MOST_WORDS; word++) {
+    for (size_t word = 0; word < MAX_WORDS; word++) {
         bool is_barrier = word - offsetof(Surroundings, barrier) / sizeof(float) < 3;
-        for (size_t i = first; i < first + MOST_LANES; i++) {
+        for (size_t i = first; i < first + MAX_LANES; i++) {
             uint32_t kept = scratch->offsets.word[3][i] &
-                            (!is_barrier || longing_at(longings, i).strongest > 0 ? ~0U : 0);
+                            (!is_barrier || attraction_at(attractions, i).strongest > 0 ? ~0U : 0);
             arounds->word[word][i] =
                 (scratch->felt.word[word][i] & kept) | (arounds->word[word][i] & ~kept);
         }
     }
 }
 
-void OWN(surround)(Sea sea, const Batch *batch, const Columns *longings, Columns *surroundings) {
+void OWN(surround)(Sea sea, const Batch *batch, const Columns *attractions, Columns *surroundings) {
     Scratch scratch;
     scratch.offsets = (Columns){0};
     feel_walls(batch, &scratch.swimmers, surroundings);
     for (uint32_t i = 0; i < batch->species->tank.obstacle_count; i++) {
         Obstacle obstacle = sea_obstacle(sea, i);
         find_near(batch, &scratch.swimmers, obstacle, &scratch.offsets);
-        for (size_t first = 0; first < batch->count; first += MOST_LANES) {
+        for (size_t first = 0; first < batch->count; first += MAX_LANES) {
             if (any_is_near(&scratch.offsets, first)) {
-                feel_any(sea, batch, obstacle, longings, &scratch, surroundings, first);
-                keep_felt(&scratch, longings, surroundings, first);
+                feel_any(sea, batch, obstacle, attractions, &scratch, surroundings, first);
+                keep_felt(&scratch, attractions, surroundings, first);
             }
         }
     }

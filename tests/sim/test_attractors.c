@@ -58,10 +58,10 @@ TEST(a_roaming_goal_stays_in_its_box_and_moves_on_time) {
                            "[goal drift]\n center = 1 2 3\n size = 8 4 0\n interval = 0.5");
     trial_run(&trial, 0);
     const Model *model = &trial.world->model;
-    int3 last = model->scenery->lures[0].center;
+    int3 last = model->scenery->attractors[0].center;
     for (uint32_t step = 0; step < 300; step++) {
         trial_verify(&trial, 1);
-        int3 at = model->scenery->lures[0].center;
+        int3 at = model->scenery->attractors[0].center;
         double unit = (double)model->species[0].tank.unit;
         assert_int_equal(at.x != last.x || at.y != last.y, step > 0 && step % 30 == 0);
         assert_near(at.x * unit, 1, 4);
