@@ -5,7 +5,8 @@
 # With SHADER_DIR the files are shaders. GLSL 4.30 has no #include, so each is replaced by its
 # file, once, and the whole shader is also left in SHADER_DIR for glslangValidator. Drivers lose
 # the file number of a #line, so the lines of file N are numbered from N * 10000 instead, and a
-# "// source N: path" comment lets host/gl/program.c name the file.
+# "// source N: path" comment lets host/gl/program.c name the file. Strings, which GLSL lacks and
+# glsl/model/rule_keys.h has, become 0.
 cmake_minimum_required(VERSION 3.20)
 
 function(resolve_includes path result)
@@ -48,6 +49,7 @@ foreach(path IN LISTS FILES)
   if(SHADER_DIR)
     set_property(GLOBAL PROPERTY sources "")
     resolve_includes("${path}" text)
+    string(REGEX REPLACE "\"[^\"\n]*\"" "0" text "${text}")
     file(WRITE "${SHADER_DIR}/${path}" "${text}")
     set(name "${path}")
   else()

@@ -2,6 +2,8 @@
 
 #include "io/state_csv.h"
 #include "scene/bake.h"
+#include "scene/edit.h"
+#include "scene/save.h"
 #include "sim/analysis/verify.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
@@ -102,6 +104,16 @@ void assert_bad_input(const ShoalError *error, const char *place, const char *wo
     assert_int_equal(error->status, SHOAL_BAD_INPUT);
     assert_contains(error->message, place);
     assert_contains(error->message, words);
+}
+
+Scene *saved_and_copied(const Scene *scene) {
+    char *text = scene_text(scene, &test_error);
+    Scene *saved = text ? scene_parse("saved", text, NULL, 0, &test_error) : NULL;
+    Scene *copy = saved ? scene_edited(saved, NULL, &test_error) : NULL;
+    free(text);
+    scene_free(saved);
+    MUST(copy);
+    return copy;
 }
 
 static Trial spawned(Scene *scene) {

@@ -54,6 +54,9 @@ const char *test_bytes(const char *name, const void *bytes, size_t size);
 
 void assert_bad_input(const ShoalError *error, const char *place, const char *words);
 
+// An unbaked scene that has been through a saved file, and through an edit that changes nothing.
+Scene *saved_and_copied(const Scene *scene);
+
 typedef struct {
     Scene *scene;
     State state; // as of the last trial_run

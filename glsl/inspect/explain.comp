@@ -83,7 +83,9 @@ void main() {
     Attraction attraction = attractors(THE_SEA, species, fish);
     SteeringForces forces = steering_forces(species, fish, found.prey, attraction, surroundings(THE_SEA, species, fish, attraction));
     float burst = burst_of(update_behavior(species, agent.behavior, found));
-    tell(FORCE_WANDER, forces.wander);
+    int listed = FORCE_LISTED;
+#define TELL_RULE(name, weight, help) tell(listed++, RULE_FORCE(name));
+    RULE_KEYS(TELL_RULE, NO_PARAMETER)
     tell(FORCE_LEVELING, forces.leveling);
     tell(FORCE_CRUISE, uses_zones(species) ? zero3() : cruise(species.rules, species.swim, fish, burst));
     tell(FORCE_HUNT, forces.hunt);

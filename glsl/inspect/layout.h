@@ -9,15 +9,16 @@
 #define FORCE_ALIGNMENT 1
 #define FORCE_COHESION 2
 #define FORCE_ZONES 3
-#define FORCE_WANDER 4
-#define FORCE_LEVELING 5
-#define FORCE_CRUISE 6
-#define FORCE_AVOID 7
-#define FORCE_FLEE 8
-#define FORCE_HUNT 9
-#define FORCE_ATTRACTORS 10
-#define FORCE_SOLIDS 11
-#define FORCE_KINDS 12
+#define FORCE_LISTED 4                  // the first of rule_keys.h
+#define PLUS_ONE(name, weight, help) +1 // NOLINT(bugprone-macro-parentheses)
+#define FORCE_LEVELING (FORCE_LISTED RULE_KEYS(PLUS_ONE, NO_PARAMETER))
+#define FORCE_CRUISE (FORCE_LEVELING + 1)
+#define FORCE_AVOID (FORCE_LEVELING + 2)
+#define FORCE_FLEE (FORCE_LEVELING + 3)
+#define FORCE_HUNT (FORCE_LEVELING + 4)
+#define FORCE_ATTRACTORS (FORCE_LEVELING + 5)
+#define FORCE_SOLIDS (FORCE_LEVELING + 6)
+#define FORCE_KINDS (FORCE_LEVELING + 7)
 
 #define MAX_INSPECTIONS 24
 #define MAX_LISTED 256

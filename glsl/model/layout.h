@@ -6,6 +6,7 @@
 #define SHOAL_GLSL_MODEL_LAYOUT_H
 
 #include "portable.h"
+#include "rule_keys.h"
 
 // ---- A fish ----
 
@@ -195,7 +196,7 @@ ASSERT_SIZE(Relation, 176)
 
 // Each gain turns its rule's raw measure into m/s^2.
 STRUCT(Rules) {
-    float separation, alignment, cohesion, wander;
+    float separation, alignment, cohesion, unused;
     uint wander_rate; // 2^-16 knots of noise a step
     float cruise;
     float leveling;
@@ -267,6 +268,12 @@ STRUCT(OrientParams) {
 };
 ASSERT_SIZE(OrientParams, 32)
 
+// A rule's weight times the unit of force, in m/s^2; and a parameter as the scene has it.
+#define WEIGHT_FIELD(name, weight, help) float name;
+#define PARAMETER_FIELD(name, unit, value, minimum, maximum, help) float name;
+
+STRUCT(RuleParams){RULE_KEYS(WEIGHT_FIELD, PARAMETER_FIELD)};
+
 STRUCT(Species) {
     Tank tank;
     Relation own;
@@ -282,10 +289,10 @@ STRUCT(Species) {
     float obstacle_stride;  // m: at least what any obstacle's center moves in this step
     // In the list of relations, where `own` is first. Those from first_watched on are not mates.
     uint first_mate, first_watched, first_hunter, relations_end;
+    ALIGNED RuleParams params;
 };
-ASSERT_SIZE(Species, 512)
 
-// ---- The scenery, as it stands during one step ----
+    // ---- The scenery, as it stands during one step ----
 
 #define ATTRACTOR_GOAL 0u
 #define ATTRACTOR_HOME 1u

@@ -36,7 +36,7 @@ FUNCTION float3 prioritize(float3 lesser, float3 greater, float urgency) {
 
 // What the rules that need no search want.
 STRUCT(SteeringForces) {
-    float3 wander, leveling, hunt;
+    float3 leveling, hunt;
     Attraction attraction;
     Avoidance solid;
 };
@@ -44,11 +44,10 @@ STRUCT(SteeringForces) {
 FUNCTION SteeringForces steering_forces(Species species, Swimmer fish, Prey prey,
                                         Attraction attraction, Surroundings around) {
     Tank tank = species.tank;
-    SteeringForces forces = {wander(tank, species.rules, fish), leveling(species.rules, fish),
-                             USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
-                             USES(FEATURE_OBSTACLES) ? detour(attraction, around.barrier)
-                                                     : attraction,
-                             evade(tank, fish, around.pressure)};
+    SteeringForces forces = {
+        leveling(species.rules, fish), USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
+        USES(FEATURE_OBSTACLES) ? detour(attraction, around.barrier) : attraction,
+        evade(tank, fish, around.pressure)};
     return forces;
 }
 
@@ -58,7 +57,8 @@ FUNCTION float3 steer(Species species, Swimmer fish, SearchResults found, Steeri
     if (uses_zones(species) && is_zero3(social)) {
         social = scale3(fish.heading, species.rules.unit_force);
     }
-    social = add3(damp_vertical(species.rules, add3(social, forces.wander)), forces.leveling);
+    social = add3(damp_vertical(species.rules, add_listed_rules(social, species, fish)),
+                  forces.leveling);
     float3 force = prioritize(add3(forces.attraction.force, forces.hunt), found.alert.force,
                               found.alert.fright);
     force = prioritize(social, force, forces.attraction.urgency);

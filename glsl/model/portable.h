@@ -17,6 +17,7 @@
 #define FUNCTION
 #define STRUCT(name) struct name
 #define ASSERT_SIZE(name, bytes)
+#define ALIGNED
 
 #define float3 vec3
 #define float4 vec4
@@ -64,6 +65,7 @@ uint multiply_high(uint a, uint b) {
     typedef struct name name;                                                                      \
     struct name
 #define ASSERT_SIZE(name, bytes) _Static_assert(sizeof(name) == (bytes), "layout of " #name);
+#define ALIGNED _Alignas(16)
 #define precise
 
 typedef uint32_t uint;

@@ -1,4 +1,4 @@
-// The rules that a fish follows by itself. Each returns its own acceleration in m/s^2.
+// The rules that a fish follows by itself.
 #ifndef SHOAL_GLSL_MODEL_RULES_H
 #define SHOAL_GLSL_MODEL_RULES_H
 
@@ -6,15 +6,29 @@
 
 #define BURST_THRUST 3.0f // a full burst adds this many times the thrust of cruising
 
+// ---- Those of rule_keys.h. Each returns its force for a weight of 1, in units of force ----
+
 // Value noise in time. The clock is an integer, so it is as smooth after a year as at the start.
-FUNCTION float3 wander(Tank tank, Rules rules, Swimmer fish) {
+FUNCTION float3 wander(Species species, Swimmer fish) {
+    Tank tank = species.tank;
     uint now = random_bits(tank.seed, fish.id, 0u, PURPOSE_WANDER_CLOCK) +
-               fish.step_number * rules.wander_rate;
+               fish.step_number * species.rules.wander_rate;
     float3 from = random_vector(random_bits(tank.seed, fish.id, now >> 16, PURPOSE_WANDER));
     float3 to =
         random_vector(random_bits(tank.seed, fish.id, (now + 65536u) >> 16, PURPOSE_WANDER));
     precise float between = to_float(now & 65535u) * 1.52587891e-5f;
-    return scale3(add3(from, scale3(subtract3(to, from), ease(between))), rules.wander);
+    return add3(from, scale3(subtract3(to, from), ease(between)));
+}
+
+// ---- The others, in m/s^2 ----
+
+#define RULE_FORCE(name) scale3(name(species, fish), species.params.name)
+#define ADD_RULE(name, weight, help)                                                               \
+    force = species.params.name > 0.0f ? add3(force, RULE_FORCE(name)) : force;
+
+FUNCTION float3 add_listed_rules(float3 force, Species species, Swimmer fish) {
+    RULE_KEYS(ADD_RULE, NO_PARAMETER)
+    return force;
 }
 
 // `burst` is 0 for cruising and 1 for top speed.

@@ -120,6 +120,7 @@ static ShoalWorld *create(const ShoalWorldDef *def, ShoalError *error) {
         WorldOptions options = world_default_options(
             def->backend == SHOAL_BACKEND_REFERENCE ? BACKEND_REFERENCE : BACKEND_CPU);
         options.gpu.search = search;
+        scene_pin_tank(start.scene);
         options.threads = def->threads ? def->threads : options.threads;
         handle = def->backend <= SHOAL_BACKEND_GPU ? create_on_gpu(def, start, options, error)
                                                    : handle_create(start, options, error);

@@ -84,6 +84,23 @@ static bool reject_id(uint32_t id, Place place, ShoalError *error) {
     return REJECT(error, place, "there is no fish with the id %u", id);
 }
 
+// A lone driven fish travels as its species' center does, so the next move must start from here.
+static bool move_center(ShoalWorld *handle, const Fish *fish, ShoalError *error) {
+    const Scene *scene = handle->now.scene;
+    const SceneSpecies *species = &scene->species[fish->species];
+    const Model *model = &handle->world->model;
+    double unit = (double)model->species[0].tank.unit;
+    int3 at = fish->motion.position;
+    Edit edit = {EDIT_MOVE,
+                 {"shoal_set_fish", 0},
+                 &species->section,
+                 .center = (const double[]){at.x * unit, at.y * unit, at.z * unit},
+                 .jumps = true};
+    return model->slots[fish->species].count > 1 ||
+           !scene_ever(scene, &species->model, STEERS_DRIVEN) ||
+           scene_track(scene, species->center).count > 0 || handle_edit(handle, edit, error);
+}
+
 bool shoal_set_fish(ShoalWorld *world, const ShoalFish *fish, ShoalError *error) {
     Call call = call_begin(world, error);
     Backend *backend = world->world->backend;
@@ -93,6 +110,9 @@ bool shoal_set_fish(ShoalWorld *world, const ShoalFish *fish, ShoalError *error)
                   own_fish(world, fish, &own, CALLER, call.error) &&
                   backend->place(backend, &own, call.error);
     world->is_read &= !placed;
+    if (placed) {
+        move_center(world, &own, &world->unread); // which refuses only the far edge of open water
+    }
     return call_end(call, placed);
 }
 

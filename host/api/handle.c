@@ -11,10 +11,8 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
         checkpoint_free(&start);
         return NULL;
     }
-    *handle = (ShoalWorld){.now = start};
-    scene_pin_tank(start.scene);
-    if (!origin_check_room(&handle->now, options.backend == BACKEND_GPU ? options.gpu.device : NULL,
-                           error) ||
+    *handle = (ShoalWorld){.now = start, .options = options};
+    if (!origin_check_room(&handle->now, handle_device(handle), error) ||
         !handle_rebuild(handle, start.scene, &handle->now.state, options, error)) {
         shoal_destroy(handle);
         return NULL;
@@ -30,9 +28,10 @@ const State *handle_state(ShoalWorld *handle, ShoalError *error) {
 
 bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
                     WorldOptions options, ShoalError *error) {
-    options.gpu.earlier = handle->world ? &handle->world->backend->tuning : NULL;
+    options.gpu.earlier = handle->world ? &handle->world->backend->tuning : options.gpu.earlier;
     World *world = world_create(scene, state, options, error);
-    if (!world) {
+    if (!world || !handle_notify(handle, world, error)) {
+        world_destroy(world);
         return false;
     }
     if (handle->world) {
@@ -81,7 +80,6 @@ void shoal_destroy(ShoalWorld *world) {
     }
     checkpoint_free(&world->now);
     free(world->fish);
-    free(world->moves);
     free(world->names[0]);
     free(world->names[1]);
     free(world->cache_folder);

@@ -1,20 +1,19 @@
-// What stands behind a ShoalWorld. The command line builds its worlds here too, and looks inside.
+// What stands behind a ShoalWorld. The program creates its worlds here, with options of its own.
 #ifndef SHOAL_API_HANDLE_H
 #define SHOAL_API_HANDLE_H
 
 #include "gl/headless.h"
 #include "io/checkpoint.h"
+#include "scene/edit.h"
 #include "sim/world.h"
 
 typedef enum { CONTEXT_BORROWED, CONTEXT_CALLERS, CONTEXT_OWN } ContextKind;
 
-// A vector of the scene that has its new value, and whose next step starts from the old.
+// What must change along with a world, such as its renderer. It is told last, and may refuse.
 typedef struct {
-    size_t offset; // in the Scene
-    double from[3];
-} Move;
-
-enum { MAX_MOVES = 2 * MAX_OBSTACLES + MAX_SPECIES };
+    bool (*accept)(void *user, World *world, ShoalError *error);
+    void *user;
+} WorldObserver;
 
 struct ShoalWorld {
     Checkpoint now; // whose state is as of the last handle_state
@@ -23,9 +22,9 @@ struct ShoalWorld {
     WorldOptions options;
     ContextKind context; // a borrowed device is not freed, and only an own one is made current
     bool tunes_while_stepping;
-    Totals earlier; // of the worlds that this one replaced
-    Move *moves;    // that the next step makes; room for MAX_MOVES
-    size_t move_count;
+    Totals earlier;   // of the worlds that this one replaced
+    bool clamps_fish; // into a tank that an edit shrinks, which is else refused
+    WorldObserver observer;
     ShoalFish *fish; // shoal_read's
     size_t fish_room;
     char *names[2];     // that the scene borrows
@@ -43,6 +42,22 @@ const State *handle_state(ShoalWorld *handle, ShoalError *error);
 // scene Checkpoint.scene. After a failure the handle is as it was.
 bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
                     WorldOptions options, ShoalError *error);
+
+// Every change to the scene comes this way. After a failure the world is as it was.
+bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error);
+
+// The same for a whole scene, whose files are read anew. Takes it over; NULL is a failure to load
+// it.
+bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error);
+
+static inline bool handle_notify(const ShoalWorld *handle, World *world, ShoalError *error) {
+    return !handle->observer.accept || handle->observer.accept(handle->observer.user, world, error);
+}
+
+// That holds the fish, or NULL.
+static inline GlDevice *handle_device(const ShoalWorld *handle) {
+    return handle->options.backend == BACKEND_GPU ? handle->options.gpu.device : NULL;
+}
 
 // Every public function that does work lies between these two, in the C locale and in the world's
 // context. `error` is never NULL.

@@ -5,25 +5,8 @@
 
 #include "sim/gpu/gpu.h"
 
-#include <string.h>
-
 const char *shoal_version(void) {
     return SHOAL_VERSION;
-}
-
-// The model's two moments hold what has moved where it is now. For one step, the first is set back.
-static void step_with_moves(ShoalWorld *handle) {
-    Moment *moment = handle->world->model.moment;
-    for (const Move *move = handle->moves; move < handle->moves + handle->move_count; move++) {
-        memcpy((char *)&moment->now + move->offset, move->from, sizeof move->from);
-    }
-    handle->world->model.changes = true;
-    world_step(handle->world);
-    for (const Move *move = handle->moves; move < handle->moves + handle->move_count; move++) {
-        memcpy((char *)&moment->now + move->offset, (char *)&moment->next + move->offset,
-               sizeof move->from);
-    }
-    handle->move_count = 0;
 }
 
 bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
@@ -37,11 +20,8 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
     }
     for (uint32_t i = 0; ok && i < steps; i++) {
         world->is_read = false;
-        if (world->move_count > 0) {
-            step_with_moves(world);
-        } else {
-            world_step(world->world);
-        }
+        world_step(world->world);
+        scene_end_moves(world->now.scene);
     }
     return call_end(call, ok);
 }
@@ -116,7 +96,7 @@ bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
     Output output = {0};
     bool saved =
         call.entered &&
-        (world->move_count == 0 ||
+        (!world->now.scene->has_moves ||
          REJECT(call.error, CALLER,
                 "a move is under way, which a checkpoint cannot hold; take a step first")) &&
         handle_state(world, call.error) && output_open(&output, path, call.error) &&

@@ -1,6 +1,6 @@
 shoal_sources(base asset.c cache.c embedded.c error.c os/posix_files.c os/posix_process.c output.c profile.c
   text.c)
-target_link_libraries(shoal_base PRIVATE Threads::Threads)
+target_link_libraries(shoal_base PRIVATE Threads::Threads Iconv::Iconv)
 if(SHOAL_GL)
   shoal_sources(base os/egl.c)
   target_link_libraries(shoal_base PUBLIC shoal_glad)

@@ -9,27 +9,41 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 static const char MINUS_SIGN[] = "\xE2\x88\x92";
 
-static void refill(TextReader *reader) {
+// False at the end, and where what follows cannot be decoded.
+static bool refill(TextReader *reader) {
+    reader->raw_size += fread(reader->raw + reader->raw_size, 1,
+                              sizeof reader->raw - reader->raw_size, reader->file);
+    char *from = reader->raw;
+    char *to = reader->buffer;
+    size_t room = sizeof reader->buffer;
+    if (!reader->is_utf16) {
+        to = (char *)memcpy(to, from, reader->raw_size) + reader->raw_size;
+        reader->raw_size = 0;
+    } else if (iconv(reader->decoder, &from, &reader->raw_size, &to, &room) == (size_t)-1) {
+        reader->failed = errno == EILSEQ && to == reader->buffer;
+        memmove(reader->raw, from, reader->raw_size);
+    }
     reader->buffer_at = 0;
-    reader->buffer_end = fread(reader->buffer, 1, sizeof reader->buffer, reader->file);
+    reader->buffer_end = (size_t)(to - reader->buffer);
+    return reader->buffer_end > 0;
 }
 
-static void detect_encoding(TextReader *reader) {
-    refill(reader);
-    const unsigned char *start = reader->buffer;
-    if (reader->buffer_end < 2) {
-        return;
+// iconv must be told the encoding. UTF-16 shows by its byte-order mark, or by a zero beside its
+// first letter.
+static bool open_decoder(TextReader *reader) {
+    const char *start = reader->raw;
+    reader->raw_size = fread(reader->raw, 1, 2, reader->file);
+    bool is_big = !start[0] || memcmp(start, "\xFE\xFF", 2) == 0;
+    if (reader->raw_size == 2 && (start[0] || start[1]) &&
+        (is_big || !start[1] || memcmp(start, "\xFF\xFE", 2) == 0)) {
+        reader->decoder = iconv_open("UTF-8", is_big ? "UTF-16BE" : "UTF-16LE");
+        reader->is_utf16 = (intptr_t)reader->decoder != -1;
+        return reader->is_utf16;
     }
-    if (memcmp(start, "\xEF\xBB\xBF", 3) == 0) {
-        reader->buffer_at = 3;
-    } else if (memcmp(start, "\xFF\xFE", 2) == 0 || memcmp(start, "\xFE\xFF", 2) == 0) {
-        reader->encoding = start[0] == 0xFF ? TEXT_UTF16_LITTLE : TEXT_UTF16_BIG;
-        reader->buffer_at = 2;
-    } else if ((start[0] == 0) != (start[1] == 0)) {
-        reader->encoding = start[0] ? TEXT_UTF16_LITTLE : TEXT_UTF16_BIG;
-    }
+    return true;
 }
 
 static TextReader *open_stream(FILE *file, const char *name, ShoalError *error) {
@@ -44,7 +58,13 @@ static TextReader *open_stream(FILE *file, const char *name, ShoalError *error) 
     }
     reader->file = file;
     reader->place.file = name;
-    detect_encoding(reader);
+    if (!open_decoder(reader)) {
+        error_fail(error, "%s is UTF-16, which this system cannot convert; save it as UTF-8", name);
+        text_close(reader);
+        return NULL;
+    }
+    refill(reader);
+    reader->buffer_at = memcmp(reader->buffer, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     return reader;
 }
 
@@ -57,6 +77,9 @@ TextReader *text_open_memory(const char *name, const char *text, ShoalError *err
 }
 
 void text_close(TextReader *reader) {
+    if (reader && reader->is_utf16) {
+        iconv_close(reader->decoder);
+    }
     if (reader) {
         fclose(reader->file);
         free(reader);
@@ -64,63 +87,33 @@ void text_close(TextReader *reader) {
 }
 
 static int read_byte(TextReader *reader) {
-    if (reader->buffer_at == reader->buffer_end) {
-        refill(reader);
-    }
-    return reader->buffer_at < reader->buffer_end ? reader->buffer[reader->buffer_at++] : EOF;
-}
-
-// A byte of UTF-8 or a 16-bit unit of UTF-16.
-static int read_unit(TextReader *reader) {
-    int first = read_byte(reader);
-    if (reader->encoding == TEXT_UTF8 || first == EOF) {
-        return first;
-    }
-    int second = read_byte(reader);
-    if (second == EOF) {
-        return EOF;
-    }
-    return reader->encoding == TEXT_UTF16_LITTLE ? second << 8 | first : first << 8 | second;
-}
-
-// Writes the character that starts with `unit` as UTF-8, and returns its length.
-static size_t put_character(TextReader *reader, int unit, char *out) {
-    if (reader->encoding == TEXT_UTF8 || unit < 0x80) {
-        *out = (char)unit;
-        return 1;
-    }
-    int code = unit;
-    if (unit >= 0xD800 && unit < 0xDC00) {
-        code = 0x10000 + ((unit & 0x3FF) << 10 | (read_unit(reader) & 0x3FF));
-    }
-    size_t length = 2 + (size_t)(code >= 0x800) + (size_t)(code >= 0x10000);
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
-        out[i] = (char)(0x80 | (code & 0x3F));
-    }
-    out[0] = (char)((0xF00 >> length) | code);
-    return length;
+    return reader->buffer_at < reader->buffer_end || refill(reader)
+               ? (unsigned char)reader->buffer[reader->buffer_at++]
+               : EOF;
 }
 
 char *text_read_line(TextReader *reader, ShoalError *error) {
-    int unit = read_unit(reader);
-    if (reader->after_return && unit == '\n') {
-        unit = read_unit(reader);
+    int byte = read_byte(reader);
+    if (reader->after_return && byte == '\n') {
+        byte = read_byte(reader);
     }
-    bool at_end = unit == EOF;
+    bool at_end = byte == EOF;
     reader->place.line += !at_end;
 
     const size_t longest = sizeof reader->line - 5;
     size_t length = 0;
-    for (; unit != EOF && unit != '\n' && unit != '\r' && unit != 0 && length < longest;
-         unit = read_unit(reader)) {
-        length += put_character(reader, unit, reader->line + length);
+    for (; byte != EOF && byte != '\n' && byte != '\r' && byte != 0 && length < longest;
+         byte = read_byte(reader)) {
+        reader->line[length++] = (char)byte;
     }
     reader->line[length] = '\0';
-    reader->after_return = unit == '\r';
+    reader->after_return = byte == '\r';
 
     if (ferror(reader->file)) {
         error_reject(error, reader->place, "cannot be read: %s", strerror(errno));
-    } else if (unit == 0) {
+    } else if (reader->failed) {
+        error_reject(error, reader->place, "this is not valid UTF-16; save it again as UTF-8");
+    } else if (byte == 0) {
         error_reject(error, reader->place, "this is not a text file: it holds a zero byte");
     } else if (length >= longest) {
         error_reject(error, reader->place, "the line is longer than %zu bytes", longest);
@@ -162,6 +155,20 @@ uint32_t text_next_character(const char **text) {
     ok = ok && code >= LEAST[size - 2] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
     *text += ok ? size : 1;
     return ok ? code : *bytes;
+}
+
+const char *text_to_utf8(const char *text, char *copy, size_t size) {
+    *copy = '\0';
+    while (*text && strlen(copy) + 4 < size) {
+        const char *start = text;
+        uint32_t code = text_next_character(&text);
+        if (code > 127 && text == start + 1) {
+            text_append(copy, size, "%c%c", (int)(0xC0 | code >> 6), (int)(0x80 | (code & 0x3F)));
+        } else {
+            text_append(copy, size, "%.*s", (int)(text - start), start);
+        }
+    }
+    return copy;
 }
 
 // The byte at `i`, in lower case. In UTF-8, Latin-1's capitals are C3 80 to C3 9E.

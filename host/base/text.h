@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <iconv.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -14,8 +15,11 @@
 typedef struct {
     FILE *file;
     Place place; // of the line last read
-    enum { TEXT_UTF8, TEXT_UTF16_LITTLE, TEXT_UTF16_BIG } encoding;
-    unsigned char buffer[1 << 14];
+    bool is_utf16;
+    iconv_t decoder;   // from that
+    char raw[1 << 13]; // read, and not yet decoded
+    size_t raw_size;
+    char buffer[1 << 14];
     size_t buffer_at, buffer_end;
     bool after_return;
     bool failed;
@@ -35,6 +39,9 @@ char *text_trim(char *text);
 
 // The character at `*text`, which is moved past it. A byte that is no part of UTF-8 is Latin-1.
 uint32_t text_next_character(const char **text);
+
+// Copies as many such characters as fit, as UTF-8, and returns `copy`.
+const char *text_to_utf8(const char *text, char *copy, size_t size);
 
 // Whether two names are the same, ignoring the case of ASCII and Latin-1 letters.
 bool text_same(const char *a, const char *b);

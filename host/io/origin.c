@@ -101,7 +101,7 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
     }
     origin.baking.earlier = stored.scene;
     ok = ok && load_scene(origin, start, error) &&
-         migrate_state(start->scene, &stored.state, stored.scene, place, error);
+         migrate_state(start->scene, &stored.state, stored.scene, &place, error);
     if (ok) {
         start->state = stored.state;
         start->next_id = stored.next_id;

@@ -49,10 +49,6 @@ void renderer_follow(Renderer *renderer) {
     }
 }
 
-void renderer_update(Renderer *renderer) {
-    *renderer->context.shown = *renderer->context.world->scene;
-}
-
 void renderer_select(Renderer *renderer, uint32_t id) {
     camera_select(&renderer->camera, &renderer->context, id);
 }
@@ -75,8 +71,7 @@ static void set_the_scene(Renderer *renderer, Frame frame) {
     RenderContext *context = &renderer->context;
     const Scene *scene = context->world->scene;
     double time = fmax(context->world->step - frame.lag, 0) * scene->world.time_step;
-    context->shown->camera = scene->camera;
-    context->shown->render = scene->render;
+    scene_assign(context->shown, scene);
     scene_seek(context->shown, time);
     if (frame.adjust) {
         frame.adjust(frame.user, context->shown);
@@ -205,7 +200,7 @@ static bool create_context(RenderContext *context, Quality fallback, ShoalError 
     glGenVertexArrays(1, &context->empty_array);
     context->shown = allocate(1, sizeof *context->shown, error);
     if (context->shown) {
-        *context->shown = *scene;
+        scene_assign(context->shown, scene);
     }
     return context->shown != NULL;
 }

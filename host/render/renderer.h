@@ -20,16 +20,14 @@ typedef struct {
     void *user;
 } Frame;
 
-// Borrows `world` and `device`. `fallback` is the quality if the scene says auto.
+// Borrows `world` and `device`. `fallback` is the quality if the scene says auto. It outlasts a
+// world_update in which only keys that can be timed have changed.
 Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error);
 void renderer_destroy(Renderer *renderer);
 
 // Lets the camera follow, after each step of the world. renderer_step takes the step too.
 void renderer_follow(Renderer *renderer);
 void renderer_step(Renderer *renderer);
-
-// After world_update, if only keys that can be timed have changed.
-void renderer_update(Renderer *renderer);
 
 // The fish, one of the world's, that a chase follows and the overlays explain.
 void renderer_select(Renderer *renderer, uint32_t id);

@@ -15,14 +15,22 @@ static Section *section_of(Scene *scene, const SectionType *type, uint32_t index
     return (Section *)((char *)scene + type->offset + index * type->stride);
 }
 
+static bool init_section(Section *section, const SectionType *type, const char *name,
+                         ShoalError *error) {
+    section->kind = (SectionKind)(type - SECTION_TYPES);
+    snprintf(section->name, sizeof section->name, "%s", name);
+    section->given = allocate(type->key_count, sizeof *section->given, error);
+    return section->given != NULL;
+}
+
 Scene *scene_create(const char *file, ShoalError *error) {
     Scene *scene = allocate(1, sizeof *scene, error);
-    for (SectionKind kind = 0; scene && kind < SECTION_KINDS; kind++) {
+    for (const SectionType *type = SECTION_TYPES; scene && type < SECTION_TYPES + SECTION_KINDS;
+         type++) {
         scene->file = file;
-        if (SECTION_TYPES[kind].most == 1) {
-            Section *section = section_of(scene, &SECTION_TYPES[kind], 0);
-            section->kind = kind;
-            snprintf(section->name, sizeof section->name, "%s", SECTION_TYPES[kind].name);
+        if (type->most == 1 && !init_section(section_of(scene, type, 0), type, type->name, error)) {
+            scene_free(scene);
+            return NULL;
         }
     }
     return scene;
@@ -89,6 +97,29 @@ static bool check_name(const SectionType *type, const char *name, Place place, S
     return !reserved || REJECT(error, place, "the name '%s' is reserved; choose another", name);
 }
 
+Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Place place,
+                           ShoalError *error) {
+    Section *section = find_section(scene, type->most > 1 ? name : type->name, NULL);
+    if (section && section->place.file) {
+        error_reject(error, place,
+                     section->place.line
+                         ? "'%s' already has a section, on line %ld; keep one"
+                         : "'%s' already has a section; set its keys, or remove it first",
+                     section->name, section->place.line);
+        return NULL;
+    }
+    if (!section && *count_of(scene, type) == type->most) {
+        error_reject(error, place, "a scene holds at most %zu [%s] sections", type->most,
+                     type->name);
+        return NULL;
+    }
+    if (!section) {
+        section = section_of(scene, type, (*count_of(scene, type))++);
+    }
+    section->place = place;
+    return section->given || init_section(section, type, name, error) ? section : NULL;
+}
+
 Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError *error) {
     char *word = text_trim(header);
     char *name = word + strcspn(word, " \t");
@@ -97,28 +128,9 @@ Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError 
         name = text_trim(name + 1);
     }
     const SectionType *type = find_type(word, place, error);
-    if (!type || !check_name(type, name, place, error)) {
-        return NULL;
-    }
-
-    Section *section = find_section(scene, type->most > 1 ? name : type->name, NULL);
-    if (section && section->place.file) {
-        error_reject(error, place, "'%s' already has a section, on line %ld; keep one",
-                     section->name, section->place.line);
-        return NULL;
-    }
-    if (!section) {
-        if (*count_of(scene, type) == type->most) {
-            error_reject(error, place, "a scene holds at most %zu [%s] sections", type->most,
-                         type->name);
-            return NULL;
-        }
-        section = section_of(scene, type, (*count_of(scene, type))++);
-        section->kind = (SectionKind)(type - SECTION_TYPES);
-        snprintf(section->name, sizeof section->name, "%s", name);
-    }
-    section->place = place;
-    return section;
+    return type && check_name(type, name, place, error)
+               ? scene_add_section(scene, type, name, place, error)
+               : NULL;
 }
 
 static const Key *find_key(const SectionType *type, const char *name) {
@@ -175,8 +187,8 @@ static const Key *named_key(const Section *section, char *name, char **at, Place
     return key || reject_key(type, name, place, error) ? key : NULL;
 }
 
-static bool set_key(Scene *scene, Section *section, const Key *key, char *at, const char *value,
-                    Place place, bool replace, ShoalError *error) {
+bool section_set_key(Scene *scene, Section *section, const Key *key, char *at, const char *value,
+                     Place place, bool replace, ShoalError *error) {
     const SectionType *type = &SECTION_TYPES[section->kind];
     double time = 0;
     if (at && !parse_time(key, at, place, &time, error)) {
@@ -201,7 +213,7 @@ bool section_set(Scene *scene, Section *section, char *name, const char *value, 
                  ShoalError *error) {
     char *at = NULL;
     const Key *key = named_key(section, name, &at, place, error);
-    return key && set_key(scene, section, key, at, value, place, false, error);
+    return key && section_set_key(scene, section, key, at, value, place, false, error);
 }
 
 Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error) {
@@ -242,6 +254,6 @@ bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError
 bool scene_override(Scene *scene, Override override, ShoalError *error) {
     Setting setting;
     return setting_parse(&setting, scene, override, error) &&
-           set_key(scene, setting.section, setting.key, setting.time, setting.value, override.place,
-                   true, error);
+           section_set_key(scene, setting.section, setting.key, setting.time, setting.value,
+                           override.place, true, error);
 }

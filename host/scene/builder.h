@@ -2,6 +2,7 @@
 #ifndef SHOAL_SCENE_BUILDER_H
 #define SHOAL_SCENE_BUILDER_H
 
+#include "base/text.h"
 #include "scene/keys.h"
 
 #define HAS(owner, field) section_has(&(owner)->section, &(owner)->field)
@@ -13,14 +14,22 @@ Scene *scene_create(const char *file, ShoalError *error);
 // Every section in turn, then NULL.
 Section *scene_section(Scene *scene, uint32_t index);
 
-// `header` is what stands between the brackets, and is cut up in place.
+Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Place place,
+                           ShoalError *error);
+
+// The same from text. `header` is what stands between the brackets, and is cut up in place.
 Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError *error);
 
 // `name` is KEY or KEY@SECONDS, and is cut up in place. Setting one twice from a file is an error;
 // an override replaces.
 bool section_set(Scene *scene, Section *section, char *name, const char *value, Place place,
                  ShoalError *error);
+bool section_set_key(Scene *scene, Section *section, const Key *key, char *at, const char *value,
+                     Place place, bool replace, ShoalError *error);
 bool scene_override(Scene *scene, Override override, ShoalError *error);
+
+// Takes the lines of a file, and closes `text`, which may be NULL after a failure.
+bool scene_read(Scene *scene, TextReader *text, ShoalError *error);
 
 Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error);
 

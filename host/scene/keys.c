@@ -39,6 +39,10 @@
 #define COLOR(default_value) VECTOR("sRGB", default_value, 0, 1)
 #define STRENGTH NUMBER("", "1", 0, 10)
 
+#define RULE_ROW(name, weight, help) {SPECIES(name), TIMED, WEIGHT(weight), help},
+#define PARAMETER_ROW(name, unit, value, least, most, help)                                        \
+    {SPECIES(name), TIMED, NUMBER(unit, value, least, most), help},
+
 // Most rows leave out the last member, `group`.
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
@@ -129,8 +133,7 @@ static const Key SPECIES_KEYS[] = {
      "how quickly it matches its neighbors' heading and speed; 0 switches it off"},
     {SPECIES(cohesion), TIMED, WEIGHT("1"),
      "how hard it steers toward its neighbors' center; 0 switches it off"},
-    {SPECIES(wander), TIMED, WEIGHT("0.2"),
-     "weight of each fish's own smooth, random steering; for couzin, 0 by default"},
+    RULE_KEYS(RULE_ROW, PARAMETER_ROW)
     {SPECIES(rule_interval), TIMED, NUMBER("steps", "1", 1, 1000),
      "a fish reconsiders its neighbors once in this many steps, on average"},
     {SPECIES(turn_noise), TIMED, NUMBER("deg", "0", 0, 60),
@@ -330,8 +333,6 @@ static const Key RENDER_KEYS[] = {
     {RENDER(slice_at), TIMED, NUMBER("m", "0", -1e6, 1e6),
      "where that plane crosses its axis"},
 };
-
-_Static_assert(COUNT_OF(SPECIES_KEYS) <= MAX_SECTION_KEYS, "Section.given is too short");
 
 #define SINGLE(member) offsetof(Scene, member), 0, 0, 1
 #define SEVERAL(array, count) \

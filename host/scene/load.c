@@ -50,17 +50,21 @@ static bool read_line(Scene *scene, Section **section, char *line, Place place, 
                              key);
 }
 
-// Takes ownership of `text`, which may be NULL after a failure.
-static Scene *read_scene(TextReader *text, const Override *overrides, size_t override_count,
-                         ShoalError *error) {
-    Scene *scene = text ? scene_create(text->place.file, error) : NULL;
+bool scene_read(Scene *scene, TextReader *text, ShoalError *error) {
     Section *section = NULL;
-    bool ok = scene != NULL;
+    bool ok = scene && text;
     for (char *line = NULL; ok && (line = text_read_line(text, error));) {
         ok = read_line(scene, &section, strip_comment(text_trim(line)), text->place, error);
     }
     ok = ok && !text->failed;
     text_close(text);
+    return ok;
+}
+
+static Scene *read_scene(TextReader *text, const Override *overrides, size_t override_count,
+                         ShoalError *error) {
+    Scene *scene = text ? scene_create(text->place.file, error) : NULL;
+    bool ok = scene_read(scene, text, error);
     for (size_t i = 0; ok && i < override_count; i++) {
         ok = scene_override(scene, overrides[i], error);
     }

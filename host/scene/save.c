@@ -52,14 +52,11 @@ typedef struct {
     FILE *file;
     const Scene *scene;
     char folder[OS_PATH_SIZE]; // in full; empty for none
-    bool keeps_paths;          // as they are, so that a baked scene knows its own files again
-    const void *changed;       // a field that is written as `value`, or left out for NULL
-    const char *value;
 } Writer;
 
 static void write_path(const Writer *writer, const Key *key, const char *path) {
     char full[OS_PATH_SIZE];
-    const char *written = !writer->keeps_paths && os_full_path(path, full) ? full : path;
+    const char *written = os_full_path(path, full) ? full : path;
     size_t length = strlen(writer->folder);
     if (length > 0 && strncmp(written, writer->folder, length) == 0 && written[length] == '/') {
         written += length + 1;
@@ -67,25 +64,12 @@ static void write_path(const Writer *writer, const Key *key, const char *path) {
     fprintf(writer->file, "%s = \"%s\"\n", key->name, written);
 }
 
-// A tank that is fitted anew would grow to hold a start that it had supplied itself.
-static bool is_refitted(const Scene *scene, const Section *section, const void *field) {
-    const SceneSpecies *species = (const SceneSpecies *)section;
-    return section->kind == SECTION_SPECIES && field == species->spawn_size &&
-           species->start_is_fitted && !HAS(&scene->world, size);
-}
-
 static void write_key(const Writer *writer, const Section *section, const Key *key) {
     const void *field = (const char *)section + key->offset;
     char text[VALUE_TEXT_SIZE];
-    if (field == writer->changed) {
-        if (writer->value) {
-            fprintf(writer->file, "%s = %s\n", key->name, writer->value);
-        }
-        return;
-    }
     if (section_has(section, field) && key->type == KEY_PATH) {
         write_path(writer, key, field);
-    } else if (section_has(section, field) && !is_refitted(writer->scene, section, field)) {
+    } else if (scene_keeps(writer->scene, section, field)) {
         value_format(key, field, writer->scene, text, sizeof text);
         fprintf(writer->file, "%s = %s\n", key->name, text);
     }
@@ -119,44 +103,17 @@ void scene_write(FILE *file, const Scene *scene, const char *folder) {
     write_sections(&writer);
 }
 
-static char *text_of(Writer writer, ShoalError *error) {
+char *scene_text(const Scene *scene, ShoalError *error) {
     char *text = NULL;
     size_t size = 0;
-    writer.file = os_write_memory(&text, &size);
-    if (writer.file) {
-        write_sections(&writer);
+    FILE *file = os_write_memory(&text, &size);
+    if (file) {
+        scene_write(file, scene, NULL);
     }
-    if (!writer.file || fclose(writer.file) != 0) {
+    if (!file || fclose(file) != 0) {
         error_fail(error, "out of memory");
         free(text);
         return NULL;
     }
     return text;
-}
-
-char *scene_text(const Scene *scene, ShoalError *error) {
-    return text_of((Writer){.scene = scene}, error);
-}
-
-// Going through the text gives the new scene every default and check that a file gets.
-static Scene *reread(Writer writer, const Override *override, ShoalError *error) {
-    writer.keeps_paths = true;
-    char *text = text_of(writer, error);
-    Scene *changed =
-        text ? scene_parse(EDITED_NAME, text, override, override != NULL, error) : NULL;
-    free(text);
-    return changed;
-}
-
-Scene *scene_with(const Scene *scene, const Section *section, const Key *key, const char *value,
-                  ShoalError *error) {
-    const void *field = section ? (const char *)section + key->offset : NULL;
-    return reread((Writer){.scene = scene, .changed = field, .value = value}, NULL, error);
-}
-
-Scene *scene_with_setting(const Scene *scene, const Setting *setting, Override override,
-                          ShoalError *error) {
-    const void *field =
-        setting->time ? NULL : (const char *)setting->section + setting->key->offset;
-    return reread((Writer){.scene = scene, .changed = field}, &override, error);
 }

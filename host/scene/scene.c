@@ -2,15 +2,21 @@
 
 #include "base/text.h"
 #include "scene/bake.h"
+#include "scene/builder.h"
 #include "scene/species_assets.h"
 #include "scene/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 void scene_free(Scene *scene) {
     if (!scene) {
         return;
+    }
+    const Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
+        free(section->given);
     }
     for (size_t i = 0; i < scene->keyframe_count; i++) {
         free(scene->keyframes[i].names);
@@ -27,6 +33,23 @@ void scene_free(Scene *scene) {
     free(scene->keyframes);
     free(scene->baked_sdfs);
     free(scene);
+}
+
+void scene_assign(Scene *view, const Scene *scene) {
+    memcpy(view, scene, offsetof(Scene, species));
+    memcpy(view->species, scene->species, scene->species_count * sizeof *scene->species);
+    memcpy(view->obstacles, scene->obstacles, scene->obstacle_count * sizeof *scene->obstacles);
+    memcpy(view->goals, scene->goals, scene->goal_count * sizeof *scene->goals);
+    memcpy(view->homes, scene->homes, scene->home_count * sizeof *scene->homes);
+}
+
+bool scene_has_same_fish(const Scene *a, const Scene *b) {
+    bool same = a->species_count == b->species_count;
+    for (uint32_t i = 0; same && i < a->species_count; i++) {
+        same = a->species[i].count == b->species[i].count &&
+               text_same(a->species[i].section.name, b->species[i].section.name);
+    }
+    return same;
 }
 
 int scene_find_species(const Scene *scene, const char *name) {
@@ -78,6 +101,25 @@ bool section_has(const Section *section, const void *field) {
 
 void section_give(Section *section, const void *field, Place place) {
     section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys] = place;
+}
+
+// A tank that is fitted anew would grow to hold a start that it had supplied itself.
+bool scene_keeps(const Scene *scene, const Section *section, const void *field) {
+    const SceneSpecies *species = (const SceneSpecies *)section;
+    bool is_refitted = section->kind == SECTION_SPECIES && field == species->spawn_size &&
+                       species->start_is_fitted && !HAS(&scene->world, size);
+    return section_has(section, field) && !is_refitted;
+}
+
+Move *section_move(const Section *section, const void *field) {
+    SceneSpecies *species = (SceneSpecies *)section;
+    SceneObstacle *obstacle = (SceneObstacle *)section;
+    if (section->kind == SECTION_OBSTACLE &&
+        (field == obstacle->center || field == obstacle->rotation)) {
+        return field == obstacle->center ? &obstacle->center_move : &obstacle->rotation_move;
+    }
+    return section->kind == SECTION_SPECIES && field == species->center ? &species->center_move
+                                                                        : NULL;
 }
 
 Place section_place(const Section *section, const void *field) {

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "mesh/point.h"
 
+#include "glsl/model/rule_keys.h"
+
 #include <stdint.h>
 
 enum {
@@ -14,7 +16,6 @@ enum {
     MAX_GOALS = 128,
     MAX_HOMES = 128,
     MAX_FISH = 100000000,
-    MAX_SECTION_KEYS = 64,
     NAME_SIZE = 64,
     PATH_SIZE = 1024,
 };
@@ -38,9 +39,15 @@ typedef enum {
 typedef struct {
     SectionKind kind;
     char name[NAME_SIZE];
-    Place place;                   // of its header; `file` is NULL if it has none
-    Place given[MAX_SECTION_KEYS]; // of each key's value at time 0; `file` is NULL for a default
+    Place place;  // of its header; `file` is NULL if it has none
+    Place *given; // of each key's value at time 0; `file` is NULL for a default
 } Section;
+
+// A vector that has its new value, and whose next step starts from the old: see scene_move.
+typedef struct {
+    bool is_under_way;
+    double from[3];
+} Move;
 
 // Bit i stands for species i.
 typedef uint64_t SpeciesSet;
@@ -88,7 +95,10 @@ typedef struct {
 
     double field_of_view;
     double separation_radius, alignment_radius, cohesion_radius;
-    double separation, alignment, cohesion, wander;
+    double separation, alignment, cohesion;
+#define FIELD(name, ...) double name;
+    RULE_KEYS(FIELD, FIELD)
+#undef FIELD
     double rule_interval;
     double turn_noise;
 
@@ -105,6 +115,7 @@ typedef struct {
 
     bool start_is_fitted;        // no key: spawn_size counts as set, but came with a fitted tank
     const SpeciesAssets *assets; // no key: once scene_bake has run
+    Move center_move;            // no key
 } SceneSpecies;
 
 typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_MESH, SHAPE_HEIGHTMAP } Shape;
@@ -125,7 +136,8 @@ typedef struct {
     double color[3];
     double roughness, growth;
 
-    const BakedSdf *baked_sdf; // no key: of a mesh or heightmap, once scene_bake has run
+    const BakedSdf *baked_sdf;       // no key: of a mesh or heightmap, once scene_bake has run
+    Move center_move, rotation_move; // no keys
 } SceneObstacle;
 
 typedef struct {
@@ -214,16 +226,20 @@ typedef struct {
     SceneSun sun;
     SceneRender render;
     uint32_t species_count, obstacle_count, goal_count, home_count;
-    SceneSpecies species[MAX_SPECIES];
-    SceneObstacle obstacles[MAX_OBSTACLES];
-    SceneGoal goals[MAX_GOALS];
-    SceneHome homes[MAX_HOMES];
 
     Keyframe *keyframes;
     size_t keyframe_count;
     BakedSdf *baked_sdfs;
     uint32_t baked_sdf_count;
     SpeciesAssets *species_assets; // by species
+    uint32_t revision;             // counts the changes in place
+    bool has_moves;                // that are under way
+
+    // These come last: see scene_assign.
+    SceneSpecies species[MAX_SPECIES];
+    SceneObstacle obstacles[MAX_OBSTACLES];
+    SceneGoal goals[MAX_GOALS];
+    SceneHome homes[MAX_HOMES];
 } Scene;
 
 // A "NAME.KEY=VALUE" from outside the file.
@@ -243,6 +259,12 @@ Scene *scene_parse(const char *name, const char *text, const Override *overrides
 
 void scene_free(Scene *scene);
 
+// Makes `view` a copy of `scene` that borrows all that it points to, and is not for scene_free.
+void scene_assign(Scene *view, const Scene *scene);
+
+// Whether two scenes have the same species, in the same order and with the same counts.
+bool scene_has_same_fish(const Scene *a, const Scene *b);
+
 // The index of the species of that name, or -1.
 int scene_find_species(const Scene *scene, const char *name);
 
@@ -257,6 +279,12 @@ bool section_has(const Section *section, const void *field);
 
 // Counts `field` as set.
 void section_give(Section *section, const void *field, Place place);
+
+// Whether the user set `field`, and a copy or a saved file of the scene must too.
+bool scene_keeps(const Scene *scene, const Section *section, const void *field);
+
+// NULL unless `field` is one that travels when it is moved.
+Move *section_move(const Section *section, const void *field);
 
 // Where `field` was set; for a default, the section's header.
 Place section_place(const Section *section, const void *field);

@@ -111,12 +111,13 @@ bool timeline_anchor(Scene *scene, ShoalError *error) {
 }
 
 // The number of keyframes that come no later than this field at this time.
-static size_t keyframes_through(const Scene *scene, size_t offset, double time) {
+static size_t keyframes_through(const Keyframe *keyframes, size_t count, size_t offset,
+                                double time) {
     size_t low = 0;
-    size_t high = scene->keyframe_count;
+    size_t high = count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        const Keyframe *keyframe = &scene->keyframes[middle];
+        const Keyframe *keyframe = &keyframes[middle];
         if (keyframe->offset < offset || (keyframe->offset == offset && keyframe->time <= time)) {
             low = middle + 1;
         } else {
@@ -127,8 +128,11 @@ static size_t keyframes_through(const Scene *scene, size_t offset, double time) 
 }
 
 Track scene_track(const Scene *scene, const void *field) {
-    size_t first = keyframes_through(scene, offset_in(scene, field), -1);
-    size_t count = keyframes_through(scene, offset_in(scene, field), HUGE_VAL) - first;
+    size_t first =
+        keyframes_through(scene->keyframes, scene->keyframe_count, offset_in(scene, field), -1);
+    size_t count = keyframes_through(scene->keyframes, scene->keyframe_count,
+                                     offset_in(scene, field), HUGE_VAL) -
+                   first;
     return (Track){count ? &scene->keyframes[first] : NULL, count};
 }
 
@@ -163,42 +167,83 @@ bool scene_ever(const Scene *scene, const uint32_t *field, uint32_t choice) {
     return ever;
 }
 
+void timeline_remove(Scene *scene, const void *field) {
+    Track track = scene_track(scene, field);
+    if (track.count > 0) {
+        scene->keyframe_count -= track.count;
+        size_t first = (size_t)(track.first - scene->keyframes);
+        memmove(&scene->keyframes[first], track.first + track.count,
+                (scene->keyframe_count - first) * sizeof(Keyframe));
+    }
+}
+
+static void interpolate(const Keyframe *from, bool is_last, double time, void *value) {
+    memcpy(value, &from->value, value_size(from->key));
+    for (size_t i = 0; !is_last && time > from->time && i < value_numbers(from->key); i++) {
+        const Keyframe *to = from + 1;
+        double share = (time - from->time) / (to->time - from->time);
+        double start = from->value.numbers[i];
+        double stop = to->value.numbers[i];
+        // Rounding must not take it past either end: grids are planned for the larger.
+        ((double *)value)[i] =
+            fmin(fmax(start + (stop - start) * share, fmin(start, stop)), fmax(start, stop));
+    }
+}
+
+void track_seek(Track track, double time, void *value) {
+    if (track.count > 0) {
+        size_t reached = keyframes_through(track.first, track.count, track.first->offset,
+                                           time * (1 + TIME_SLACK));
+        interpolate(&track.first[reached - 1], reached == track.count, time, value);
+    }
+}
+
 void scene_seek(Scene *scene, double time) {
     for (size_t first = 0; first < scene->keyframe_count;) {
-        size_t offset = scene->keyframes[first].offset;
-        size_t end = keyframes_through(scene, offset, HUGE_VAL);
-        size_t reached = keyframes_through(scene, offset, time * (1 + TIME_SLACK));
-        const Keyframe *from = &scene->keyframes[reached - 1];
-        void *field = (char *)scene + offset;
-        memcpy(field, &from->value, value_size(from->key));
-        if (reached < end && time > from->time) {
-            const Keyframe *to = from + 1;
-            double share = (time - from->time) / (to->time - from->time);
-            for (size_t i = 0; i < value_numbers(from->key); i++) {
-                double start = from->value.numbers[i];
-                double stop = to->value.numbers[i];
-                // Rounding must not take it past either end: grids are planned for the larger.
-                ((double *)field)[i] = fmin(fmax(start + (stop - start) * share, fmin(start, stop)),
-                                            fmax(start, stop));
-            }
-        }
-        first = end;
+        void *field = (char *)scene + scene->keyframes[first].offset;
+        Track track = scene_track(scene, field);
+        track_seek(track, time, field);
+        first += track.count;
+    }
+}
+
+static void rewind_move(double vector[3], const Move *move) {
+    if (move->is_under_way) {
+        memcpy(vector, move->from, sizeof move->from);
+    }
+}
+
+static void copy_scene(Moment *moment) {
+    Scene *now = &moment->now;
+    scene_assign(now, moment->scene);
+    scene_assign(&moment->next, moment->scene);
+    for (uint32_t i = 0; i < now->species_count; i++) {
+        rewind_move(now->species[i].center, &now->species[i].center_move);
+    }
+    for (uint32_t i = 0; i < now->obstacle_count; i++) {
+        rewind_move(now->obstacles[i].center, &now->obstacles[i].center_move);
+        rewind_move(now->obstacles[i].rotation, &now->obstacles[i].rotation_move);
     }
 }
 
 Moment *moment_create(const Scene *scene, uint32_t step, ShoalError *error) {
     Moment *moment = allocate(1, sizeof *moment, error);
     if (moment) {
-        moment->now = *scene;
-        moment->next = *scene;
+        moment->scene = scene;
+        copy_scene(moment);
         moment_seek(moment, step);
     }
     return moment;
 }
 
-void moment_seek(Moment *moment, uint32_t step) {
+bool moment_seek(Moment *moment, uint32_t step) {
+    bool was_edited = moment->now.revision != moment->scene->revision;
+    if (was_edited) {
+        copy_scene(moment);
+    }
     double time_step = moment->now.world.time_step;
     moment->step = step;
     scene_seek(&moment->now, step * time_step);
     scene_seek(&moment->next, (step + 1.0) * time_step);
+    return was_edited;
 }

@@ -44,6 +44,12 @@ typedef struct {
 // `field` is a member of `scene`.
 Track scene_track(const Scene *scene, const void *field);
 
+// Leaves `value` as it is if the track is empty.
+void track_seek(Track track, double time, void *value);
+
+// From now on `field` keeps the value that it has.
+void timeline_remove(Scene *scene, const void *field);
+
 // Whether the user set `field` at any time. It is a member of the struct that `section` heads.
 bool scene_sets(const Scene *scene, const Section *section, const void *field);
 
@@ -57,12 +63,15 @@ void scene_seek(Scene *scene, double time);
 
 // A scene at the start and at the end of one step.
 typedef struct {
+    const Scene *scene;
     uint32_t step;
     Scene now, next;
 } Moment;
 
-// For free(). It borrows the scene's keyframes and baked SDFs.
+// For free(). It borrows the scene.
 Moment *moment_create(const Scene *scene, uint32_t step, ShoalError *error);
-void moment_seek(Moment *moment, uint32_t step);
+
+// Returns whether something in the scene was moved since the last time.
+bool moment_seek(Moment *moment, uint32_t step);
 
 #endif

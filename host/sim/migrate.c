@@ -5,6 +5,8 @@
 
 #include "glsl/model/arithmetic.h"
 
+#include <string.h>
+
 static void meters_of(const Fish *fish, Tank tank, double point[3]) {
     point[0] = fish->motion.position.x * (double)tank.unit;
     point[1] = fish->motion.position.y * (double)tank.unit;
@@ -19,7 +21,7 @@ static Fish moved(Fish fish, Tank from, Tank to) {
     return fish;
 }
 
-bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, Place place,
+bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
                    ShoalError *error) {
     Tank from = tank_of(earlier_scene);
     Tank to = tank_of(scene);
@@ -30,13 +32,13 @@ bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
     for (Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         double point[3];
         meters_of(fish, from, point);
-        if (numbers[fish->species] < 0) {
-            return REJECT(error, place,
+        if (place && numbers[fish->species] < 0) {
+            return REJECT(error, *place,
                           "it has fish of the species '%s', and %s has no such section",
                           earlier_scene->species[fish->species].section.name, scene->file);
         }
-        if (!tank_holds(to, point)) {
-            return REJECT(error, place,
+        if (place && !tank_holds(to, point)) {
+            return REJECT(error, *place,
                           "fish %u, at %g %g %g, would be outside the tank; make world.size larger",
                           fish->motion.id, point[0], point[1], point[2]);
         }
@@ -46,34 +48,64 @@ bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
     return true;
 }
 
-bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene,
-                  const State *earlier, ShoalError *error) {
-    if (!spawn_school(scene, state, error)) {
-        return false;
+static bool keeps_count(const Scene *scene, uint32_t species, const Scene *earlier_scene) {
+    int known = scene_find_species(earlier_scene, scene->species[species].section.name);
+    return known >= 0 && earlier_scene->species[known].count == scene->species[species].count;
+}
+
+// Leaves in `kept` how many each species has.
+static void drop_fish(const Scene *scene, State *state, const Scene *earlier_scene,
+                      uint32_t kept[MAX_SPECIES]) {
+    int numbers[MAX_SPECIES] = {0};
+    bool keeps_all[MAX_SPECIES] = {0};
+    for (uint32_t i = 0; i < earlier_scene->species_count; i++) {
+        numbers[i] = scene_find_species(scene, earlier_scene->species[i].section.name);
+        keeps_all[i] = numbers[i] >= 0 && keeps_count(scene, (uint32_t)numbers[i], earlier_scene);
     }
-    Tank from = tank_of(earlier_scene);
-    Tank to = tank_of(scene);
-    uint64_t next_id =
-        earlier->count ? earlier->fish[earlier->count - 1].motion.id + (uint64_t)1 : 0;
-    Fish *fish = state->fish;
-    for (uint32_t species = 0; species < scene->species_count; species++) {
-        int known = scene_find_species(earlier_scene, scene->species[species].section.name);
-        const Fish *end = fish + scene->species[species].count;
-        for (const Fish *old = earlier->fish; fish < end && old < earlier->fish + earlier->count;
-             old++) {
-            if ((int)old->species == known && fish_is_present(old)) {
-                *fish = moved(*old, from, to);
-                fish->motion.flags &= FLAG_NEIGHBORS;
-                fish->behavior = (BehaviorState){0};
-                fish++->species = species;
+    uint32_t count = 0;
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        int number = numbers[fish->species];
+        if (keeps_all[fish->species] ||
+            (number >= 0 && fish_is_present(fish) && kept[number] < scene->species[number].count)) {
+            kept[number]++;
+            state->fish[count++] = *fish;
+        }
+    }
+    state->count = count;
+}
+
+bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
+                  uint64_t *next_id, ShoalError *error) {
+    uint32_t kept[MAX_SPECIES] = {0};
+    uint32_t missing[MAX_SPECIES] = {0};
+    uint32_t total = 0;
+    drop_fish(scene, state, earlier_scene, kept);
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        missing[i] = keeps_count(scene, i, earlier_scene) ? 0 : scene->species[i].count - kept[i];
+        total += missing[i];
+    }
+    bool ok = migrate_state(scene, state, earlier_scene, place, error) &&
+              ((*next_id + total <= UINT32_MAX + (uint64_t)1 && state->count + total <= MAX_FISH) ||
+               FAIL(error, "a world holds %d fish at a time, and gives out 2^32 ids", MAX_FISH));
+    if (!ok || total == 0) {
+        return ok;
+    }
+    State spawned = {0};
+    State all = {.step = state->step};
+    ok = spawn_school(scene, &spawned, error) && state_allocate(&all, state->count + total, error);
+    if (ok) {
+        memcpy(all.fish, state->fish, state->count * sizeof(Fish));
+        Fish *next = all.fish + state->count;
+        for (uint32_t i = 0, end = 0; i < scene->species_count; i++) {
+            end += scene->species[i].count;
+            for (uint32_t j = end - missing[i]; j < end; j++) {
+                *next = spawned.fish[j];
+                next++->motion.id = (uint32_t)(*next_id)++;
             }
         }
-        while (fish < end) {
-            fish++->motion.id = (uint32_t)next_id++;
-        }
+        state_free(state);
+        *state = all;
     }
-    state->step = earlier->step;
-    state_sort(state);
-    return next_id <= UINT32_MAX + (uint64_t)1 ||
-           FAIL(error, "there are no ids left for new fish; restart the scene");
+    state_free(&spawned);
+    return ok;
 }

@@ -4,15 +4,16 @@
 
 #include "sim/state.h"
 
-// Fills `state` with the counts of `scene`. Of each species of the same name, the fish that are
-// present in `earlier` come first, with their ids and where they were. The rest are spawned, with
-// new ids. All are calm.
-bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene,
-                  const State *earlier, ShoalError *error);
-
 // Changes a state in place to suit another scene, whose species are matched by name. With the same
-// tank, no bit changes. A fish with no species or no room there is bad input, from `place`.
-bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, Place place,
+// tank, no bit changes. A fish with no species or no room there is bad input, from `place`. If that
+// is NULL, all must have a species, and are moved into the tank.
+bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
                    ShoalError *error);
+
+// The same after an edit. A species that is gone loses its fish. One that is new, or whose count
+// has changed, keeps its first fish that are present, and spawns the rest with ids from `next_id`
+// on.
+bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
+                  uint64_t *next_id, ShoalError *error);
 
 #endif

@@ -41,7 +41,9 @@ static void run(Checkpoint *start) {
 static void try_scene(const char *path) {
     ShoalError error;
     Checkpoint start = {.scene = scene_load(path, NULL, 0, &error)};
-    Scene *again = start.scene ? scene_with(start.scene, NULL, NULL, NULL, &error) : NULL;
+    char *text = start.scene ? scene_text(start.scene, &error) : NULL;
+    Scene *again = text ? scene_parse("saved", text, NULL, 0, &error) : NULL;
+    free(text);
     if (start.scene && !again) {
         fprintf(stderr, "saved, it does not load: %s\n", error.message);
         abort();

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "scene/bake.h"
 #include "scene/builder.h"
+#include "scene/edit.h"
 #include "scene/save.h"
 #include "scene/value.h"
 
@@ -80,10 +81,15 @@ TEST(a_changed_key_replaces_its_timed_values_and_moves_the_defaults_that_follow_
     Scene *scene = scene_parse("own.ini", "[species a]\n wander@5 = 3", NULL, 0, &test_error);
     MUST(scene);
     const SceneSpecies *species = scene->species;
-    Scene *calm = scene_with(scene, &species->section,
-                             section_key(&species->section, &species->wander), "0", &test_error);
-    Scene *large = scene_with(scene, &species->section,
-                              section_key(&species->section, &species->length), "0.8", &test_error);
+    Edit edit = {EDIT_SET,
+                 {"edit", 0},
+                 &species->section,
+                 section_key(&species->section, &species->wander),
+                 .text = "0"};
+    Scene *calm = scene_edited(scene, &edit, &test_error);
+    edit.key = section_key(&species->section, &species->length);
+    edit.text = "0.8";
+    Scene *large = scene_edited(scene, &edit, &test_error);
     MUST(calm && large);
     assert_int_equal(calm->keyframe_count, 0);
     assert_near(large->species[0].cruise_speed, 1.6, 1e-12);
@@ -95,7 +101,7 @@ TEST(a_changed_key_replaces_its_timed_values_and_moves_the_defaults_that_follow_
 
 TEST(a_fitted_tank_does_not_grow_when_it_is_saved) {
     Trial trial = trial_of("[species a]\n count = 5\n center = 0 0 9");
-    Scene *again = scene_with(trial.scene, NULL, NULL, NULL, &test_error);
+    Scene *again = saved_and_copied(trial.scene);
     MUST(again);
     assert_memory_equal(again->world.size, trial.scene->world.size, sizeof again->world.size);
     scene_free(again);

@@ -187,7 +187,7 @@ static void check_scene(const Draft *draft, Verdict *total) {
 
         // Saved and reloaded, on the plainest cpu loops.
         WorldOptions plain = {.backend = BACKEND_CPU, .threads = 1, .simd = SIMD_PORTABLE};
-        MUST(start(&twin, scene_with(trial.scene, NULL, NULL, NULL, &test_error)));
+        MUST(start(&twin, saved_and_copied(trial.scene)));
         trial_start(&twin, plain);
         trial_run(&twin, STEPS);
         if (state_checksum(&twin.state) != state_checksum(&trial.state)) {

@@ -7,21 +7,22 @@ static const char SCENE[] =
     "[world]\n size = 5 3 5\n [species a]\n count = 300\n [species b]\n count = 5\n length = 0.5\n";
 
 static void begin(Session *session) {
-    *session = (Session){.device = test_device()};
+    *session = (Session){.options = test_options(BACKEND_GPU)};
     MUST(session_open(session, test_file("own.ini", SCENE), &test_error));
 }
 
+static bool set(Session *session, const Section *section, const void *field, const char *value) {
+    Edit edit = {EDIT_SET, {"edit", 0}, section, section_key(section, field), .text = value};
+    return session_edit(session, edit, &test_error);
+}
+
 #define SET(session, owner, field, value)                                                          \
-    session_set(                                                                                   \
-        session, &(session)->show.scene->owner.section,                                            \
-        section_key(&(session)->show.scene->owner.section, &(session)->show.scene->owner.field),   \
-        value, &test_error)
+    set(session, &session_scene(session)->owner.section, &session_scene(session)->owner.field,     \
+        value)
 
 static void run(Session *session, uint32_t steps, State *state) {
-    for (uint32_t i = 0; i < steps; i++) {
-        renderer_step(session->show.renderer);
-    }
-    MUST(world_read(session->show.world, state, &test_error));
+    MUST(session_step(session, steps, &test_error) &&
+         world_read(session_world(session), state, &test_error));
 }
 
 TEST(a_change_takes_effect_at_once_as_if_the_scene_had_been_written_so) {
@@ -32,11 +33,11 @@ TEST(a_change_takes_effect_at_once_as_if_the_scene_had_been_written_so) {
                  "[world]\n size = 5 3 5\n [species a]\n count = 300\n cohesion_radius = 1.5\n"
                  "flees = b\n rule_interval = 2\n [species b]\n count = 5\n length = 0.5\n");
     run(&session, 10, &written.state);
-    uint32_t shows = session.shows;
+    uint32_t generation = session.generation;
     MUST(SET(&session, species[0], cohesion_radius, "1.5") &&
          SET(&session, species[0], flees, "b") && SET(&session, species[0], rule_interval, "2") &&
          SET(&session, species[1], hunts, "a"));
-    assert_int_equal(session.shows, shows);
+    assert_int_equal(session.generation, generation);
     State state = {0};
     run(&session, 20, &state);
     assert_int_equal(state_checksum(&state),
@@ -75,6 +76,8 @@ TEST(a_bad_change_or_file_leaves_the_last_good_scene_running) {
     assert_false(SET(&session, species[0], flees, "nobody"));
     assert_contains(test_error.message, "no species named 'nobody'");
     assert_false(SET(&session, species[0], skin, "absent.png"));
+    assert_false(SET(&session, camera, fish, "999")); // which only the renderer refuses
+    assert_contains(test_error.message, "no fish with the id 999");
     assert_false(SET(&session, species[0], count, "9e7"));
     assert_contains(test_error.message, "too many");
     assert_false(session_open(&session, "absent.ini", &test_error));

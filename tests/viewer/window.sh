@@ -1,5 +1,5 @@
 #!/bin/sh
-# Drives the real window. Run it under xvfb-run. Places are pixels of the panel as it opens.
+# Drives the real window. Run it under xvfb-run.
 . "$(dirname "$0")/../cli/support.sh"
 rm -f ./*.ini ./*.png ./*.mp4
 
@@ -30,9 +30,27 @@ click() {
     settle
 }
 
+# Clicks the middle of the control with that label.
+press() {
+    label=$1
+    await find_control
+    click "${place% *}" "${place#* }"
+}
+
+find_control() {
+    place=$(grep -m 1 -E "^[0-9]+ [0-9]+ $label" widgets.txt | cut -d' ' -f1,2) && [ -n "$place" ]
+}
+
+# The picture fills what the panel leaves, and the school is in its middle.
+picture=400
+width=772
+height=500
+middle_x=$((width - picture / 2))
+middle_y=$((height / 2))
+
 # The fish are silver and the spheres orange. The water has next to no red.
 count_pixels() {
-    xwd -silent -id "$window" | xwdtopnm 2>/dev/null | pamdepth 255 2>/dev/null | pamcut -left 380 |
+    xwd -silent -id "$window" | xwdtopnm 2>/dev/null | pamdepth 255 2>/dev/null | pamcut -left $((width - picture)) |
         pnmtoplainpnm | tail -n +4 | tr -s ' ' '\n' |
         awk "{ level[NR % 3] = \$1 } NR % 3 == 0 && level[1] > 110 && level[0] $1 { count++ } END { print count + 0 }"
 }
@@ -44,27 +62,28 @@ printf '#!/bin/sh\nfor last; do :; done\ncat >"${last#file:}"\n' >bin/ffmpeg
 chmod +x bin/ffmpeg
 
 printf '[world]\nsize = 11 5 11\n[species sardine]\ncount = 300\nspawn_radius = 1\n[goal g]\nweight = 0\n' >own.ini
-PATH="$PWD/bin:$PATH" SHOAL_STRICT_GL=1 "$SHOAL" view own.ini --size 772x500 2>viewer.txt &
+PATH="$PWD/bin:$PATH" SHOAL_STRICT_GL=1 SHOAL_WIDGETS=widgets.txt \
+    "$SHOAL" view own.ini --size "${width}x$height" 2>viewer.txt &
 viewer=$!
 trap 'kill $viewer 2>/dev/null || true; cat viewer.txt' EXIT
 await titled 'Shoal: own.ini, 300 fish, step [1-9]'
 window=$(cat window.txt)
-xdotool mousemove --window "$window" 600 20 windowfocus --sync "$window" key space
+xdotool mousemove --window "$window" $middle_x 20 windowfocus --sync "$window" key space
 await titled paused
 
 [ "$(count_pixels '> 110')" -gt 200 ] || fail "no fish on the screen"
 [ "$(count_pixels '< 80')" -eq 0 ] || fail "spheres on the screen"
-click 17 136 # Show fish
+press 'Show fish'
 [ "$(count_pixels '< 80')" -gt 200 ] || fail "no spheres on the screen"
 
-click 572 250 # a fish
+click $middle_x $middle_y # a fish
 await titled 'chase camera, fish [0-9]'
 xdotool key Escape
 await titled 'orbit camera$'
 
-click 260 409 # the middle of cohesion's slider
-click 17 386  # alignment's switch
-click 36 87   # Save as
+press 'cohesion##value'
+press 'alignment##on'
+press 'Save as'
 await titled 'Shoal: own-tuned.ini'
 grep -Eq '^cohesion = 2\.[45]' own-tuned.ini || fail "the slider's value was not saved"
 grep -q '^alignment = 0$' own-tuned.ini || fail "the rule was not switched off"
@@ -76,22 +95,22 @@ settle
 sed -i -e '/wandr/d' -e 's/^count = 300/count = 321/' own-tuned.ini
 await titled '321 fish, step [1-9]'
 
-click 276 110 # Move
-xdotool mousemove --window "$window" 572 250 mousedown 1
+press Move
+xdotool mousemove --window "$window" $middle_x $middle_y mousedown 1
 settle
-xdotool mousemove --window "$window" 700 250
+xdotool mousemove --window "$window" $((middle_x + picture / 3)) $middle_y
 settle
 xdotool mouseup 1
 settle
-click 36 87
+press 'Save as'
 grep -A1 '^\[goal g\]' own-tuned.ini | grep -Eq '^center = (0\.[3-9]|[1-9])' || fail "the goal was not dragged"
 
 xdotool key F12 key F9
 await titled recording
 xdotool key F9
 await test -s shoal-001.mp4
-same "the screenshot's size" "$(pngtopnm shoal-001.png | pamfile -size)" "400 500"
-same "whole frames of video" $(($(wc -c <shoal-001.mp4) % (400 * 500 * 3))) 0
+same "the screenshot's size" "$(pngtopnm shoal-001.png | pamfile -size)" "$picture $height"
+same "whole frames of video" $(($(wc -c <shoal-001.mp4) % (picture * height * 3))) 0
 
 xdotool windowsize "$window" 900 600 key Tab
 settle

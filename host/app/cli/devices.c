@@ -22,15 +22,17 @@ static void print_device(int number, const GlDevice *device, const Scene *scene)
     putchar('\n');
 }
 
-static void print_device_json(int number, const GlDevice *device, const Scene *scene) {
-    printf("{\"number\": %d, ", number);
-    json_print_text("name", device->name);
-    printf(", \"kind\": \"%s\", ", DEVICE_KIND_NAMES[device->kind]);
-    json_print_text("opengl", device->version);
-    printf(", \"max_fish\": %u, \"searches\": [", gpu_capacity(device, scene));
-    for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
-        printf("\"%s\"%s", SEARCH_NAMES[kind], kind + 1 < SEARCH_KINDS ? ", " : "]}");
-    }
+static cJSON *device_json(int number, const GlDevice *device, const Scene *scene) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "number", number);
+    json_add_text(json, "name", device->name);
+    json_add_text(json, "kind", DEVICE_KIND_NAMES[device->kind]);
+    json_add_text(json, "opengl", device->version);
+    cJSON_AddNumberToObject(json, "max_fish", gpu_capacity(device, scene));
+    cJSON_AddItemToObject(
+        json, "searches",
+        cJSON_CreateStringArray(SEARCH_NAMES + SEARCH_DEFAULT, SEARCH_KINDS - SEARCH_DEFAULT));
+    return json;
 }
 
 static bool devices_command(const Options *options, ShoalError *error) {
@@ -42,12 +44,12 @@ static bool devices_command(const Options *options, ShoalError *error) {
     }
     int count = os_context_count();
     bool any = false;
+    cJSON *list = json ? cJSON_CreateArray() : NULL;
     // With no device at all, trying the first one gives the reason.
     for (int number = 0; number < count || number == 0; number++) {
         GlDevice *device = headless_open_number(number, false, NULL, error);
         if (device && json) {
-            fputs(any ? ", " : "[", stdout);
-            print_device_json(number, device, scene);
+            cJSON_AddItemToArray(list, device_json(number, device, scene));
         } else if (device) {
             print_device(number, device, scene);
         } else if (count > 1) {
@@ -56,11 +58,8 @@ static bool devices_command(const Options *options, ShoalError *error) {
         any |= device != NULL;
         headless_close(device);
     }
-    if (json) {
-        puts(any ? "]" : "[]");
-    }
     scene_free(scene);
-    return any;
+    return (!json || json_print(list, error)) && any;
 }
 
 const Command DEVICES_COMMAND = {

@@ -2,16 +2,33 @@
 
 #include "base/text.h"
 
-void json_print_text(const char *name, const char *text) {
-    printf("\"%s\": \"", name);
-    while (*text) {
-        const char *start = text;
-        uint32_t code = text_next_character(&text);
-        if (code < ' ' || code == '"' || code == '\\' || (code > 0x7F && text == start + 1)) {
-            printf("\\u%04x", code);
-        } else {
-            printf("%.*s", (int)(text - start), start);
+#include <stdlib.h>
+#include <string.h>
+
+void json_add_text(cJSON *object, const char *name, const char *text) {
+    char valid[8192];
+    cJSON_AddItemToObject(object, name,
+                          text ? cJSON_CreateString(text_to_utf8(text, valid, sizeof valid))
+                               : cJSON_CreateNull());
+}
+
+void json_add_measure(cJSON *object, const char *name, double value) {
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.6g", value);
+    cJSON_AddNumberToObject(object, name, strtod(digits, NULL));
+}
+
+// Scripts look for a space after each colon and comma, where cJSON has tabs and line breaks.
+bool json_print(cJSON *json, ShoalError *error) {
+    char *text = cJSON_Print(json);
+    bool ok = text || FAIL(error, "out of memory");
+    for (const char *at = text; at && *at; at++) {
+        if (!strchr("\t\n", *at) || strchr(":,", at[-1])) {
+            putchar(strchr("\t\n", *at) ? ' ' : *at);
         }
     }
-    putchar('"');
+    putchar('\n');
+    cJSON_free(text);
+    cJSON_Delete(json);
+    return ok;
 }

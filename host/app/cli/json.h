@@ -1,7 +1,18 @@
+// What --json prints, on top of cJSON.
 #ifndef SHOAL_APP_CLI_JSON_H
 #define SHOAL_APP_CLI_JSON_H
 
-// Prints `"name": "text"` to standard output. Bytes that are not UTF-8 are taken as Latin-1.
-void json_print_text(const char *name, const char *text);
+#include "base/error.h"
+
+#include <cjson/cJSON.h>
+
+// For text from outside, which need not be UTF-8. NULL is null.
+void json_add_text(cJSON *object, const char *name, const char *text);
+
+// To six digits.
+void json_add_measure(cJSON *object, const char *name, double value);
+
+// Prints it on one line of standard output, and deletes it.
+bool json_print(cJSON *json, ShoalError *error);
 
 #endif

@@ -7,8 +7,6 @@
 #include "render/renderer.h"
 #include "render/shrink.h"
 
-#include <inttypes.h>
-
 typedef struct {
     GlDevice *device;
     Renderer *renderer;
@@ -67,22 +65,26 @@ static bool create_renderer(RenderJob *job, Exporter *exporter, ShoalError *erro
     return job->renderer != NULL;
 }
 
-static void print_summary(const Exporter *exporter, const RenderJob *job) {
+static cJSON *summary_json(const Exporter *exporter, const RenderJob *job) {
     uint64_t counts[MESH_LODS + 1] = {0};
     if (job->frames > 0) {
         renderer_count_drawn(job->renderer, counts);
     }
-    printf("{\"fish\": %u, \"steps\": %u, \"frames\": %u, ",
-           exporter->setup.world->world->model.fish_count, exporter->taken, job->frames);
-    json_print_text("device", job->device->name);
-    printf(", \"search\": \"%s\"", shoal_search(exporter->setup.world));
-    printf(", \"ms_per_step\": %.4g, \"ms_per_frame\": %.4g, \"splats\": %" PRIu64
-           ", \"meshes\": [",
-           exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0, 1000 * job->seconds,
-           counts[LOD_SPLAT]);
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "fish", exporter->setup.world->world->model.fish_count);
+    cJSON_AddNumberToObject(json, "steps", exporter->taken);
+    cJSON_AddNumberToObject(json, "frames", job->frames);
+    json_add_text(json, "device", job->device->name);
+    json_add_text(json, "search", shoal_search(exporter->setup.world));
+    json_add_measure(json, "ms_per_step",
+                     exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0);
+    json_add_measure(json, "ms_per_frame", 1000 * job->seconds);
+    cJSON_AddNumberToObject(json, "splats", (double)counts[LOD_SPLAT]);
+    cJSON *meshes = cJSON_AddArrayToObject(json, "meshes");
     for (int lod = 0; lod < MESH_LODS; lod++) {
-        printf("%" PRIu64 "%s", counts[lod], lod + 1 < MESH_LODS ? ", " : "]}\n");
+        cJSON_AddItemToArray(meshes, cJSON_CreateNumber((double)counts[lod]));
     }
+    return json;
 }
 
 bool render_command(const Options *options, ShoalError *error) {
@@ -96,7 +98,7 @@ bool render_command(const Options *options, ShoalError *error) {
         create_canvas(&job, &exporter, error) && create_world(&exporter, error) &&
         create_renderer(&job, &exporter, error) && exporter_all(&exporter, error);
     if (done && options_has(options, OPTION_JSON)) {
-        print_summary(&exporter, &job);
+        done = json_print(summary_json(&exporter, &job), error);
     }
     done = done && exporter_check_whole(&exporter, error);
     if (job.device) {

@@ -29,6 +29,35 @@ static void tune(Exporter *exporter) {
     }
 }
 
+static cJSON *summary_json(const Exporter *exporter, const ShoalSummary *summary,
+                           double milliseconds) {
+    const ShoalWorld *world = exporter->setup.world;
+    const GlDevice *device = exporter->setup.device;
+    char checksum[17];
+    snprintf(checksum, sizeof checksum, "%016" PRIx64, summary->checksum);
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "fish", summary->fish);
+    cJSON_AddNumberToObject(json, "steps", exporter->taken);
+    cJSON_AddNumberToObject(json, "step", shoal_step_number(world));
+    json_add_text(json, "backend", BACKEND_NAMES[world->options.backend]);
+    json_add_text(json, "device", device ? device->name : "cpu");
+    json_add_text(json, "search", shoal_search(world));
+    cJSON_AddItemToObject(json, "group_size",
+                          device
+                              ? cJSON_CreateNumber(world->world->backend->tuning.search.group_size)
+                              : cJSON_CreateNull());
+    json_add_text(json, "checksum", checksum);
+    json_add_measure(json, "ms_per_step", milliseconds);
+    cJSON_AddNumberToObject(json, "crowded", (double)summary->crowded);
+    json_add_measure(json, "candidates_per_fish", state_mean_candidates(&world->now.state));
+    json_add_measure(json, "neighbors_per_fish", state_mean_neighbors(&world->now.state));
+    cJSON_AddNumberToObject(json, "present", summary->present);
+    cJSON_AddNumberToObject(json, "catches", (double)summary->catches);
+    cJSON_AddNumberToObject(json, "hard_stops", (double)summary->hard_stops);
+    cJSON_AddNumberToObject(json, "model", SHOAL_MODEL_VERSION);
+    return json;
+}
+
 static bool print_summary(const Exporter *exporter, bool json, ShoalError *error) {
     ShoalWorld *world = exporter->setup.world;
     ShoalSummary summary;
@@ -37,24 +66,10 @@ static bool print_summary(const Exporter *exporter, bool json, ShoalError *error
     }
     const char *backend = BACKEND_NAMES[world->options.backend];
     const GlDevice *device = exporter->setup.device;
+    bool ok = true;
     double milliseconds = exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0;
     if (json) {
-        printf("{\"fish\": %u, \"steps\": %u, \"step\": %u, \"backend\": \"%s\", ", summary.fish,
-               exporter->taken, shoal_step_number(world), backend);
-        json_print_text("device", device ? device->name : "cpu");
-        if (shoal_search(world)) {
-            printf(", \"search\": \"%s\", \"group_size\": %u", shoal_search(world),
-                   world->world->backend->tuning.search.group_size);
-        } else {
-            printf(", \"search\": null, \"group_size\": null");
-        }
-        printf(", \"checksum\": \"%016" PRIx64 "\", \"ms_per_step\": %.6g, \"crowded\": %" PRIu64
-               ", \"candidates_per_fish\": %.6g, \"neighbors_per_fish\": %.6g, ",
-               summary.checksum, milliseconds, summary.crowded,
-               state_mean_candidates(&world->now.state), state_mean_neighbors(&world->now.state));
-        printf("\"present\": %u, \"catches\": %" PRIu64 ", \"hard_stops\": %" PRIu64
-               ", \"model\": %d}\n",
-               summary.present, summary.catches, summary.hard_stops, SHOAL_MODEL_VERSION);
+        ok = json_print(summary_json(exporter, &summary, milliseconds), error);
     } else {
         fprintf(stderr, "%u fish, %u steps at %.3g ms each on %s; checksum %016" PRIx64 "\n",
                 summary.fish, exporter->taken, milliseconds, device ? device->name : backend,
@@ -66,7 +81,7 @@ static bool print_summary(const Exporter *exporter, bool json, ShoalError *error
                 " fish-steps a crowd was so dense that the fish saw only a sample of it\n",
                 summary.crowded);
     }
-    return true;
+    return ok;
 }
 
 static bool run_command(const Options *options, ShoalError *error) {

@@ -95,6 +95,7 @@ WorldOptions setup_world_options(const Options *options, BackendKind backend, Gl
 }
 
 bool setup_world(Setup *setup, const Options *options, BackendKind backend, ShoalError *error) {
+    scene_pin_tank(setup->start.scene);
     setup->world =
         handle_create(setup->start, setup_world_options(options, backend, setup->device), error);
     setup->start = (Checkpoint){0};

@@ -128,18 +128,18 @@ static bool verify_built_in(const Options *options, GlDevice *device, VerifyRepo
 
 static bool verify_command(const Options *options, ShoalError *error) {
     Setup setup = {0};
-    VerifyReport report = {.json = options_has(options, OPTION_JSON)};
+    VerifyReport report = {0};
     bool named = options->operands[0] || options->from;
     bool ran = (options->backend != BACKEND_REFERENCE ||
                 REJECT(error, options->given[OPTION_BACKEND],
                        "the reference is the judge; verify gpu or cpu")) &&
                (!named || setup_load(&setup, options->operands[0], options, error)) &&
                (options->backend == BACKEND_CPU || setup_device(&setup, options, true, error)) &&
-               verify_report_begin(&report, setup.device, error);
+               verify_report_begin(&report, options_has(options, OPTION_JSON), setup.device, error);
     if (ran) {
         ran = named ? verify_scene(&setup.start, options, setup.device, &report, 0, error)
                     : verify_built_in(options, setup.device, &report, error);
-        verify_report_end(&report, ran);
+        ran = verify_report_end(&report, ran, error) && ran;
     }
     setup_free(&setup);
     return ran && (report.failures == 0 ||

@@ -2,6 +2,7 @@
 #ifndef SHOAL_APP_CLI_VERIFY_REPORT_H
 #define SHOAL_APP_CLI_VERIFY_REPORT_H
 
+#include "app/cli/json.h"
 #include "sim/analysis/verify.h"
 #include "sim/gpu/search_verify.h"
 
@@ -16,13 +17,13 @@ typedef struct {
 } SceneResult;
 
 typedef struct {
-    bool json;
+    cJSON *json, *scenes; // NULL for people
     uint32_t checks, failures;
 } VerifyReport;
 
 // Probes the arithmetic of `device`, unless that is NULL.
-bool verify_report_begin(VerifyReport *report, GlDevice *device, ShoalError *error);
+bool verify_report_begin(VerifyReport *report, bool json, GlDevice *device, ShoalError *error);
 void verify_report_scene(VerifyReport *report, const SceneResult *result);
-void verify_report_end(const VerifyReport *report, bool complete);
+bool verify_report_end(VerifyReport *report, bool complete, ShoalError *error);
 
 #endif

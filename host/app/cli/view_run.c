@@ -25,8 +25,9 @@ bool view_command(const Options *options, ShoalError *error) {
     bool done = window && check_device(options, window_device(window), error) &&
                 origin_check_room(&setup.start, window_device(window), error);
     if (done) {
-        ViewerOptions opening = {setup.start.scene,  setup.start.state,       options->steps,
-                                 options->overrides, options->override_count, options->search};
+        ViewerOptions opening = {setup.start,
+                                 setup_world_options(options, BACKEND_GPU, window_device(window)),
+                                 options->steps, options->overrides, options->override_count};
         window_device(window)->cache_folder = setup_cache_folder();
         setup = (Setup){0};
         done = viewer_run(window, opening, error);

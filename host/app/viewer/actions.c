@@ -38,10 +38,10 @@ bool play_check(Playground *play, bool succeeded, const ShoalError *error) {
 }
 
 void play_select(Playground *play, uint32_t id) {
-    play->has_selected = world_species_of(play->session.show.world, id) >= 0;
+    play->has_selected = world_species_of(play_world(play), id) >= 0;
     play->selected = id;
     if (play->has_selected) {
-        renderer_select(play->session.show.renderer, id);
+        renderer_select(play->session.renderer, id);
     }
 }
 
@@ -52,13 +52,13 @@ void play_let_go(Playground *play) {
     play->has_selected = false;
 }
 
-// After the session has put on a new show.
+// After the session has got a new renderer.
 static void take_over(Playground *play) {
-    const Scene *scene = play->session.show.scene;
+    const Scene *scene = play_scene(play);
     play->pacer = (Pacer){.time_step = scene->world.time_step};
     play->monitor.next_step = 0;
     play->monitor.awaits_order = false;
-    play->monitor.crowded_before = 0;
+    play->monitor.crowded_before = play_world(play)->totals.crowded;
     play->monitor.species =
         play->monitor.species < scene->species_count ? play->monitor.species : 0;
     if (play->has_selected) {
@@ -74,15 +74,17 @@ void play_ask(Playground *play, const Section *section, const void *field, const
 }
 
 static bool apply_edit(Playground *play) {
-    Edit *edit = &play->edit;
-    uint32_t shows = play->session.shows;
+    PendingEdit *edit = &play->edit;
+    uint32_t generation = play->session.generation;
     ShoalError error;
-    bool done = play_check(play,
-                           session_set(&play->session, edit->section, edit->key,
-                                       edit->resets ? NULL : edit->value, &error),
-                           &error);
+    Edit set = {EDIT_SET,
+                {EDITED_NAME, 0},
+                edit->section,
+                edit->key,
+                .text = edit->resets ? NULL : edit->value};
+    bool done = play_check(play, session_edit(&play->session, set, &error), &error);
     edit->section = NULL;
-    if (play->session.shows != shows) {
+    if (play->session.generation != generation) {
         take_over(play);
     }
     return done;
@@ -120,7 +122,7 @@ void play_open(Playground *play, const char *name) {
 }
 
 void play_restart(Playground *play, bool new_seed) {
-    const SceneWorld *world = &play->session.show.scene->world;
+    const SceneWorld *world = &play_scene(play)->world;
     if (new_seed) {
         char seed[16];
         snprintf(seed, sizeof seed, "%u", world->seed + 1);
@@ -130,7 +132,7 @@ void play_restart(Playground *play, bool new_seed) {
     ShoalError error;
     if (play_check(play, session_restart(&play->session, &error), &error)) {
         take_over(play);
-        play_notify(play, "Restarted with seed %u", play->session.show.scene->world.seed);
+        play_notify(play, "Restarted with seed %u", play_scene(play)->world.seed);
     }
 }
 
@@ -149,7 +151,7 @@ static void keep_camera(Playground *play) {
     const void *fields[] = {&shown.mode,     &shown.azimuth, &shown.elevation,
                             &shown.distance, &shown.zoom,    shown.position};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const Scene *scene = play->session.show.scene;
+        const Scene *scene = play_scene(play);
         const Key *key = section_key(&shown.section, fields[i]);
         char value[128];
         char own[128];

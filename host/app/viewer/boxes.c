@@ -48,9 +48,8 @@ static void show_pose(const Inspection *inspection) {
 }
 
 static void show_inspection(const Playground *play, const Inspection *inspection) {
-    const Show *show = &play->session.show;
-    const Species *species = &show->world->model.species[inspection->species];
-    ui_text(UI_WARNING, "%s %u", show->scene->species[inspection->species].section.name,
+    const Species *species = &play_world(play)->model.species[inspection->species];
+    ui_text(UI_WARNING, "%s %u", play_scene(play)->species[inspection->species].section.name,
             inspection->motion.id);
     ui_text(UI_PLAIN, "%.2f m/s, %u neighbors", (double)polar(inspection->motion.velocity).size,
             inspection->neighbor_count);
@@ -65,7 +64,7 @@ static void show_inspection(const Playground *play, const Inspection *inspection
         ui_text(UI_PLAIN, "%s, %u catches",
                 states[1 + (inspection->behavior.clock > 0) - (inspection->behavior.clock < 0)],
                 inspection->behavior.catches);
-    } else if (model_uses(&show->world->model, FEATURE_ALARM)) {
+    } else if (model_uses(&play_world(play)->model, FEATURE_ALARM)) {
         ui_bar(inspection->behavior.alarm, UI_ERROR, "alarm");
     }
     ui_rule();
@@ -77,7 +76,7 @@ static void show_inspection(const Playground *play, const Inspection *inspection
 }
 
 static void show_selected(Playground *play, float left) {
-    const Inspection *inspection = renderer_inspection(play->session.show.renderer, play->selected);
+    const Inspection *inspection = renderer_inspection(play->session.renderer, play->selected);
     ui_begin_box("selected", left, 1, 0, true);
     if (inspection) {
         show_inspection(play, inspection);

@@ -16,14 +16,14 @@ static bool open_sink(const Playground *play, Sink *sink, const char *extension,
                       ShoalError *error) {
     char path[64];
     choose_path(extension, path);
-    FrameFormat frame_format = {NULL, play->session.show.scene->world.frame_rate,
-                                play->canvas.width, play->canvas.height};
+    FrameFormat frame_format = {NULL, play_scene(play)->world.frame_rate, play->canvas.width,
+                                play->canvas.height};
     return sink_open(sink, path, frame_format, error);
 }
 
 // After a failure the sink is closed.
 static bool add_picture(Playground *play, Sink *sink, ShoalError *error) {
-    uint8_t *pixels = canvas_read(&play->canvas, play->session.device, error);
+    uint8_t *pixels = canvas_read(&play->canvas, play->session.options.gpu.device, error);
     bool added = pixels && sink_add(sink, &(Snapshot){.pixels = pixels}, error);
     free(pixels);
     if (!added) {

@@ -39,14 +39,14 @@ static double reach_of(Row row, double default_value, double side) {
     }
     // The tank's own slider must not move with the tank.
     return row.section->kind == SECTION_WORLD
-               ? TANK_LENGTHS * scene_shortest_length(row.play->session.show.scene)
+               ? TANK_LENGTHS * scene_shortest_length(play_scene(row.play))
                : side / 2;
 }
 
 // A key's whole range is what the model can bear. A slider covers the part that is of use.
 static UiRange range_of(Row row) {
     const Key *key = row.key;
-    const double *size = row.play->session.show.scene->world.size;
+    const double *size = play_scene(row.play)->world.size;
     double side = fmax(size[0], fmax(size[1], size[2]));
     double default_value = key_default(row.section, key);
     UiRange range = {key->least, key->most, .logarithmic = true, .whole = key->type == KEY_INTEGER,
@@ -66,7 +66,7 @@ static UiRange range_of(Row row) {
 
 static void ask_for(Row row, const void *value) {
     char text[VALUE_TEXT_SIZE];
-    value_format(row.key, value, row.play->session.show.scene, text, sizeof text);
+    value_format(row.key, value, play_scene(row.play), text, sizeof text);
     play_ask(row.play, row.section, row.field, text);
 }
 
@@ -97,7 +97,7 @@ static void edit_numbers(Row row) {
 static void edit_text(Row row) {
     Draft *draft = &row.play->draft;
     char text[PATH_SIZE];
-    value_format(row.key, row.value, row.play->session.show.scene, text, sizeof text);
+    value_format(row.key, row.value, play_scene(row.play), text, sizeof text);
     if (ui_text_field("##value", text, sizeof text)) {
         draft->field = row.offset;
         memcpy(draft->text, text, sizeof text);
@@ -143,10 +143,10 @@ static void switch_rule(Row row, bool on) {
 }
 
 void show_key(Playground *play, const Section *section, const void *field, const char *label) {
-    const Scene *scene = play->session.show.scene;
+    const Scene *scene = play_scene(play);
     size_t offset = (size_t)((const char *)field - (const char *)scene);
     Row row = {play,  section, section_key(section, field),
-               field, offset,  (const char *)&play->session.show.world->model.moment->now + offset};
+               field, offset,  (const char *)&play_world(play)->model.moment->now + offset};
     bool timed = scene_track(scene, field).count > 0;
     char name[64];
     char help[512] = "";

@@ -11,7 +11,7 @@ static const double RENEWAL_SECONDS = 0.5;
 static const double PLOT_SECONDS = 30; // simulated, across a plot
 
 static void update_title(const Playground *play) {
-    const World *world = play->session.show.world;
+    const World *world = play_world(play);
     const char *pace = play->pacer.behind ? ", slower than life" : "";
     char selected[32] = "";
     if (play->has_selected) {
@@ -36,7 +36,7 @@ static void add_point(Monitor *monitor, Order order) {
 
 static void update_plots(Playground *play) {
     Monitor *monitor = &play->monitor;
-    World *world = play->session.show.world;
+    World *world = play_world(play);
     Order order;
     if (monitor->awaits_order && gpu_collect_order(world, &order)) {
         add_point(monitor, order);
@@ -54,7 +54,7 @@ static void update_plots(Playground *play) {
 // Only the panel's figures come from the GPU, and those without a wait.
 void monitor_update(Playground *play, double seconds) {
     Monitor *monitor = &play->monitor;
-    World *world = play->session.show.world;
+    World *world = play_world(play);
     if (!play->hides_panel) {
         update_plots(play);
     }
@@ -63,7 +63,7 @@ void monitor_update(Playground *play, double seconds) {
         return;
     }
     ShoalError error;
-    if (!gl_device_check(play->session.device, &error) ||
+    if (!gl_device_check(play->session.options.gpu.device, &error) ||
         (!play->hides_panel && !gpu_poll_totals(world->backend, &world->totals, &error))) {
         play->paused = !play_check(play, false, &error);
     }
@@ -85,10 +85,11 @@ static void show_plot(const Monitor *monitor, const char *name, const float *val
 
 static void show_profile(Playground *play) {
     Monitor *monitor = &play->monitor;
-    const Tuning *tuning = &play->session.show.world->backend->tuning;
+    const Tuning *tuning = &play_world(play)->backend->tuning;
     ui_text(UI_FAINT, "search: %s, groups of %u%s", SEARCH_NAMES[tuning->search.kind],
             tuning->search.group_size,
-            tuning->scene_kind || play->session.search != SEARCH_AUTO ? "" : "; tuning");
+            tuning->scene_kind || play->session.options.gpu.search != SEARCH_AUTO ? ""
+                                                                                  : "; tuning");
     monitor->wants_profile |= ui_button("Measure again") || monitor->profile.count == 0;
     ui_help("Times one step and one frame, and waits for each pass by itself");
     double longest = 1e-9;
@@ -107,11 +108,11 @@ static void show_profile(Playground *play) {
 
 void monitor_show(Playground *play) {
     Monitor *monitor = &play->monitor;
-    const Scene *scene = play->session.show.scene;
-    const World *world = play->session.show.world;
+    const Scene *scene = play_scene(play);
+    const World *world = play_world(play);
     ui_text(UI_PLAIN, "%u fish, %.1f s, %.*f frames/s", world->model.fish_count,
             world->step * scene->world.time_step, monitor->frame_rate < 10, monitor->frame_rate);
-    ui_text(UI_FAINT, "%s", play->session.device->name);
+    ui_text(UI_FAINT, "%s", play->session.options.gpu.device->name);
     show_plot(monitor, "polarization", monitor->polarizations, 0x8cff9e);
     ui_same_line();
     show_plot(monitor, "milling", monitor->millings, 0xffd24d);

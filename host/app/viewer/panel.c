@@ -96,13 +96,13 @@ static void show_overlays(Playground *play, const SceneRender *render) {
         ui_help(section_key(&render->section, switches[i].field)->help);
     }
     show_key(play, &render->section, &render->color_by, "color by");
-    if (play->session.show.scene->obstacle_count > 0) {
+    if (play_scene(play)->obstacle_count > 0) {
         show_key(play, &render->section, &render->slice, "distance field slice");
     }
 }
 
 void show_panel(Playground *play) {
-    Scene *scene = play->session.show.scene;
+    Scene *scene = play_scene(play);
     Requests requests = {0};
     ui_begin_panel();
     show_controls(play, &requests);

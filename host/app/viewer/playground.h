@@ -19,7 +19,7 @@ typedef struct {
     const Key *key;
     bool resets; // to the default
     char value[VALUE_TEXT_SIZE];
-} Edit;
+} PendingEdit;
 
 // A value that is being dragged or typed, and takes effect when it is let go.
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
     double pace; // simulated seconds for each real one
 
     bool hides_panel, shows_help;
-    Edit edit;
+    PendingEdit edit;
     Draft draft;
     struct {
         size_t field;
@@ -77,6 +77,14 @@ typedef struct {
     bool notice_is_error;
     double notice_seconds; // left; an error stays until something succeeds
 } Playground;
+
+static inline Scene *play_scene(const Playground *play) {
+    return session_scene(&play->session);
+}
+
+static inline World *play_world(const Playground *play) {
+    return session_world(&play->session);
+}
 
 // actions.c. Each says in a notice how it went.
 __attribute__((format(printf, 2, 3))) void play_notify(Playground *play, const char *format, ...);

@@ -1,61 +1,44 @@
 #include "app/viewer/session.h"
 
-#include "base/os/os.h"
 #include "base/output.h"
 #include "io/origin.h"
 #include "render/quality.h"
-#include "scene/bake.h"
 #include "scene/save.h"
-#include "sim/gpu/gpu.h"
-#include "sim/migrate.h"
 
 #include <string.h>
 
-static void show_free(Show *show) {
-    renderer_destroy(show->renderer);
-    world_destroy(show->world);
-    scene_free(show->scene);
-    *show = (Show){0};
+static bool replace_renderer(void *user, World *world, ShoalError *error) {
+    Session *session = user;
+    GlDevice *device = session->options.gpu.device;
+    if (session->keeps_renderer && world == session_world(session)) {
+        return true;
+    }
+    Renderer *renderer = renderer_create(world, device, quality_for(device), error);
+    if (renderer) {
+        renderer_destroy(session->renderer);
+        session->renderer = renderer;
+        session->generation++;
+    }
+    return renderer != NULL;
 }
 
-// Takes over the scene and the start, which are of no use unless all is `ok` so far.
-static bool put_on(Session *session, Scene *scene, State start, bool ok, ShoalError *error) {
-    Show show = {.scene = scene};
-    WorldOptions options = world_default_options(BACKEND_GPU);
-    options.gpu.device = session->device;
-    options.gpu.search = session->search;
-    options.gpu.earlier = session->show.world ? &session->show.world->backend->tuning : NULL;
-    show.world = ok ? world_create(scene, &start, options, error) : NULL;
-    state_free(&start);
-    show.renderer = show.world ? renderer_create(show.world, session->device,
-                                                 quality_for(session->device), error)
-                               : NULL;
-    if (!show.renderer) {
-        show_free(&show);
+// Takes over `start`, which is of no use unless all is `ok` so far.
+static bool replace_world(Session *session, Checkpoint start, bool ok, ShoalError *error) {
+    if (!ok) {
+        checkpoint_free(&start);
         return false;
     }
-    show_free(&session->show);
-    session->show = show;
-    session->shows++;
-    return true;
-}
-
-static bool prepare(const Session *session, Scene *scene, const Scene *earlier, ShoalError *error) {
-    return scene && scene_bake(scene, (BakeOptions){.earlier = earlier}, error) &&
-           gpu_check_capacity(session->device, scene, error);
-}
-
-static bool start_afresh(Session *session, Scene *scene, const Scene *earlier, ShoalError *error) {
-    return put_on(session, scene, (State){0}, prepare(session, scene, earlier, error), error);
-}
-
-static bool carry_on(Session *session, Scene *scene, bool prepared, ShoalError *error) {
-    State start = {0};
-    State now = {0};
-    bool ok = prepared && world_read(session->show.world, &now, error) &&
-              migrate_fish(scene, &start, session->show.scene, &now, error);
-    state_free(&now);
-    return put_on(session, scene, start, ok, error);
+    WorldOptions options = session->options;
+    options.gpu.earlier = session->world ? &session_world(session)->backend->tuning : NULL;
+    ShoalWorld *world = handle_create(start, options, error);
+    ok = world && replace_renderer(session, world->world, error);
+    shoal_destroy(ok ? session->world : world);
+    if (ok) {
+        world->clamps_fish = true;
+        world->observer = (WorldObserver){replace_renderer, session};
+        session->world = world;
+    }
+    return ok;
 }
 
 static void adopt_source(Session *session, const char *name) {
@@ -77,25 +60,25 @@ static void adopt_counts(Scene *scene, const State *start) {
     }
 }
 
-bool session_begin(Session *session, Scene *scene, State start, ShoalError *error) {
-    adopt_source(session, scene->file);
-    adopt_counts(scene, &start);
-    return put_on(session, scene, start, true, error);
+bool session_begin(Session *session, Checkpoint start, ShoalError *error) {
+    adopt_source(session, start.scene->file);
+    adopt_counts(start.scene, &start.state);
+    return replace_world(session, start, true, error);
 }
 
 void session_end(Session *session) {
-    show_free(&session->show);
+    renderer_destroy(session->renderer);
+    shoal_destroy(session->world);
 }
 
 bool session_open(Session *session, const char *name, ShoalError *error) {
     snprintf(session->loading, sizeof session->loading, "%s", name);
     Checkpoint start;
-    bool ok = origin_load((Origin){.name = session->loading}, &start, error) &&
-              origin_check_room(&start, session->device, error);
+    bool ok = origin_load((Origin){.name = session->loading}, &start, error);
     if (ok) {
         adopt_counts(start.scene, &start.state);
     }
-    if (!put_on(session, start.scene, start.state, ok, error)) {
+    if (!replace_world(session, start, ok, error)) {
         return false;
     }
     session->override_count = 0;
@@ -104,35 +87,35 @@ bool session_open(Session *session, const char *name, ShoalError *error) {
 }
 
 bool session_restart(Session *session, ShoalError *error) {
-    const Scene *scene = session->show.scene;
-    return start_afresh(session, scene_with(scene, NULL, NULL, NULL, error), scene, error);
+    Scene *scene = scene_edited(session_scene(session), NULL, error);
+    bool ok = scene && scene_bake(scene, (BakeOptions){.earlier = session_scene(session)}, error);
+    return replace_world(session, (Checkpoint){.scene = scene}, ok, error);
 }
 
-bool session_set(Session *session, const Section *section, const Key *key, const char *value,
-                 ShoalError *error) {
-    Show *show = &session->show;
-    Scene *scene = scene_with(show->scene, section, key, value, error);
-    bool prepared = prepare(session, scene, show->scene, error);
+bool session_step(Session *session, uint32_t steps, ShoalError *error) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < steps; i++) {
+        ok = shoal_step(session->world, 1, error);
+        renderer_follow(session->renderer);
+    }
+    return ok;
+}
+
+bool session_edit(Session *session, Edit edit, ShoalError *error) {
     // A heightmap's size is the one key that can be timed elsewhere and yet needs a new mesh.
-    bool rebakes = section->kind == SECTION_OBSTACLE &&
-                   ((const SceneObstacle *)section)->baked_sdf &&
-                   key->offset == offsetof(SceneObstacle, size);
-    if (!prepared || !key->timed || rebakes || !world_can_update(show->world, scene)) {
-        return carry_on(session, scene, prepared, error);
-    }
-    if (!world_update(show->world, scene, error)) {
-        scene_free(scene);
-        return false;
-    }
-    renderer_update(show->renderer);
-    scene_free(show->scene);
-    show->scene = scene;
-    return true;
+    session->keeps_renderer = edit.kind == EDIT_SET && edit.key->timed &&
+                              !(edit.section->kind == SECTION_OBSTACLE &&
+                                ((const SceneObstacle *)edit.section)->baked_sdf &&
+                                edit.key->offset == offsetof(SceneObstacle, size));
+    bool ok = handle_edit(session->world, edit, error);
+    session->keeps_renderer = false;
+    return ok;
 }
 
 bool session_reload(Session *session, ShoalError *error) {
-    Scene *scene = scene_load(session->source, session->overrides, session->override_count, error);
-    return carry_on(session, scene, prepare(session, scene, NULL, error), error);
+    return handle_reload(
+        session->world,
+        scene_load(session->source, session->overrides, session->override_count, error), error);
 }
 
 bool session_file_changed(Session *session) {
@@ -153,7 +136,7 @@ bool session_save(Session *session, const char *path, ShoalError *error) {
     if (!output_open(&output, path, error)) {
         return false;
     }
-    scene_write(output.file, session->show.scene, folder);
+    scene_write(output.file, session_scene(session), folder);
     if (!output_commit(&output, error)) {
         return false;
     }

@@ -18,20 +18,19 @@ static float3 point_under(const View *view, const float pointer[2], float depth)
 
 // With no view, it lets go.
 static void point_at_fish(Playground *play, const View *view, const float pointer[2]) {
-    Show *show = &play->session.show;
     Attractor attractor = {.species_low = UINT32_MAX, .species_high = UINT32_MAX};
     if (view) {
         float3 at =
             point_under(view, pointer, fmaxf(dot3(view->focus, view->forward), view->radius));
         attractor.center =
-            tank_position(show->world->model.species[0].tank,
+            tank_position(play_world(play)->model.species[0].tank,
                           (const double[]){(double)at.x, (double)at.y, (double)at.z});
         attractor.kind = play->tool == TOOL_SCARE ? ATTRACTOR_SCARE : ATTRACTOR_GOAL;
         attractor.weight = play->tool == TOOL_SCARE ? 1 : LURE_WEIGHT;
         attractor.radius = SCARE_RADII * view->radius;
     }
     ShoalError error;
-    if (!world_point(show->world, attractor, &error)) {
+    if (!world_point(play_world(play), attractor, &error)) {
         play_check(play, false, &error);
     }
 }
@@ -50,7 +49,7 @@ static const double *center_of(const Section *section) {
 
 // Takes hold of whatever has its center nearest to the pointer in the picture.
 static void take_hold(Playground *play, const View *view, const float pointer[2]) {
-    Scene *now = &play->session.show.world->model.moment->now;
+    Scene *now = &play_world(play)->model.moment->now;
     float least = HUGE_VALF;
     const Section *section = NULL;
     for (uint32_t i = 0; (section = scene_section(now, i)); i++) {
@@ -76,8 +75,7 @@ static void move_scenery(Playground *play, const View *view, const Input *input,
     if (!play->is_moving) {
         take_hold(play, view, pointer);
     }
-    const Section *section =
-        play->is_moving ? scene_section(play->session.show.scene, play->moved) : NULL;
+    const Section *section = play->is_moving ? scene_section(play_scene(play), play->moved) : NULL;
     if (section && center_of(section) && (input->orbit[0] != 0 || input->orbit[1] != 0)) {
         float3 center = add3(point_under(view, pointer, play->grip_depth), play->grip);
         char value[96];
@@ -97,7 +95,7 @@ static void inspect(Playground *play, Hit hit) {
 }
 
 void tools_use(Playground *play, Input *input, const float clip_pointer[2]) {
-    Renderer *renderer = play->session.show.renderer;
+    Renderer *renderer = play->session.renderer;
     // Asked for before the button goes down, so that it is there by then.
     const View *view = play->tool != TOOL_LOOK ? renderer_poll_view(renderer) : NULL;
     view = input->held ? view : NULL;

@@ -8,6 +8,9 @@
 #include <cmath>
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <string>
 
 namespace {
 
@@ -22,6 +25,20 @@ ImVec4 color_of(uint32_t color, float opacity = 1) {
 
 float scaled(float length) {
     return length * ImGui::GetFontSize() / FONT_SIZE;
+}
+
+// With SHOAL_WIDGETS set, each frame leaves in that file a line for each control: "X Y LABEL", with
+// the pixel at its middle. A control in a row has the row's label in front of its own. Tests click
+// by it.
+std::string widgets, row_label; // NOLINT(cert-err58-cpp)
+
+bool listed(const char *label, bool result) {
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const ImVec2 high = ImGui::GetItemRectMax();
+    widgets += std::to_string(std::lround((low.x + high.x) / 2)) + ' ' +
+               std::to_string(std::lround((low.y + high.y) / 2)) + ' ' +
+               (*label == '#' ? row_label : "") + label + '\n';
+    return result;
 }
 
 void set_style(float scale) {
@@ -75,6 +92,10 @@ void ui_begin_frame(float scale) {
 void ui_end_frame() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    if (const char *path = std::getenv("SHOAL_WIDGETS")) {
+        std::ofstream(path) << widgets;
+    }
+    widgets.clear();
 }
 
 bool ui_wants_pointer() {
@@ -158,8 +179,9 @@ void ui_text(uint32_t color, const char *format, ...) { // NOLINT(cert-dcl50-cpp
 
 bool ui_label(const char *label, const char *help, bool highlighted, bool *on) {
     bool flipped = false;
+    row_label = label;
     if (on != nullptr) {
-        flipped = ImGui::Checkbox("##on", on);
+        flipped = ui_switch("##on", on);
         ImGui::SameLine();
     }
     ImGui::AlignTextToFramePadding();
@@ -189,15 +211,15 @@ bool ui_was_right_clicked() {
 }
 
 bool ui_button(const char *label) {
-    return ImGui::Button(label);
+    return listed(label, ImGui::Button(label));
 }
 
 bool ui_option(const char *label, bool chosen) {
-    return ImGui::RadioButton(label, chosen);
+    return listed(label, ImGui::RadioButton(label, chosen));
 }
 
 bool ui_switch(const char *label, bool *on) {
-    return ImGui::Checkbox(label, on);
+    return listed(label, ImGui::Checkbox(label, on));
 }
 
 bool ui_choice(const char *label, const char *const *choices, uint32_t *index) {
@@ -235,9 +257,9 @@ bool ui_sliders(const char *label, double *values, int count, UiRange range) {
                     : static_cast<int>(std::fmin(std::fmax(std::ceil(-std::log10(finest)), 0), 8));
     char format[32];
     std::snprintf(format, sizeof format, "%%.%df %s", decimals, count == 1 ? range.unit : "");
-    return ImGui::SliderScalarN(label, ImGuiDataType_Double, values, count, &range.least,
-                                &range.most, format,
-                                range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+    return listed(label, ImGui::SliderScalarN(
+                             label, ImGuiDataType_Double, values, count, &range.least, &range.most,
+                             format, range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
 }
 
 void ui_bar(float share, uint32_t color, const char *text) {

@@ -12,7 +12,7 @@ static const double SLOW_FRAME = 0.2; // s
 static const double PANEL_PATIENCE = 0.7;
 
 static void next_coloring(Playground *play) {
-    const SceneRender *render = &play->session.show.scene->render;
+    const SceneRender *render = &play_scene(play)->render;
     const Key *key = section_key(&render->section, &render->color_by);
     play_ask(play, &render->section, &render->color_by,
              key->choices[(render->color_by + 1) % COLORING_KINDS]);
@@ -55,18 +55,16 @@ static bool handle_keys(Playground *play, const Input *input) {
 }
 
 // A video gets every frame, however long each takes.
-static void simulate(Playground *play, double seconds) {
+static bool simulate(Playground *play, double seconds, ShoalError *error) {
     if (play->video.format) {
         play->pacer.last_steps = UINT16_MAX;
-        seconds = 1 / play->session.show.scene->world.frame_rate;
+        seconds = 1 / play_scene(play)->world.frame_rate;
     }
     play->paused |= play->single_step;
-    play->pacer.time_step = play->session.show.scene->world.time_step / play->pace;
+    play->pacer.time_step = play_scene(play)->world.time_step / play->pace;
     uint32_t steps = play->paused ? play->single_step : pacer_advance(&play->pacer, seconds);
     play->single_step = false;
-    for (uint32_t i = 0; i < steps; i++) {
-        renderer_step(play->session.show.renderer);
-    }
+    return session_step(&play->session, steps, error);
 }
 
 static void adjust_scene(void *user, Scene *shown) {
@@ -79,7 +77,7 @@ static void adjust_scene(void *user, Scene *shown) {
 static bool draw(Playground *play, int width, int height, ShoalError *error) {
     if (play->canvas.width != width || play->canvas.height != height) {
         canvas_destroy(&play->canvas);
-        if (!canvas_create(&play->canvas, play->session.device,
+        if (!canvas_create(&play->canvas, play->session.options.gpu.device,
                            (CanvasPlan){width, height, .color_format = GL_RGBA8}, error)) {
             return false;
         }
@@ -89,20 +87,19 @@ static bool draw(Playground *play, int width, int height, ShoalError *error) {
                    .adjust = adjust_scene,
                    .user = play};
     play->monitor.frames++;
-    return renderer_draw(play->session.show.renderer, &play->canvas, frame, error);
+    return renderer_draw(play->session.renderer, &play->canvas, frame, error);
 }
 
 static bool advance(Playground *play, const Input *input, int width, ShoalError *error) {
     Monitor *monitor = &play->monitor;
     if (monitor->wants_profile) {
         monitor->profile.count = 0;
-        play->session.device->profile = &monitor->profile;
-        renderer_step(play->session.show.renderer);
-    } else {
-        simulate(play, input->seconds);
+        play->session.options.gpu.device->profile = &monitor->profile;
     }
-    bool drawn = draw(play, width, input->height, error);
-    play->session.device->profile = NULL;
+    bool drawn = (monitor->wants_profile ? session_step(&play->session, 1, error)
+                                         : simulate(play, input->seconds, error)) &&
+                 draw(play, width, input->height, error);
+    play->session.options.gpu.device->profile = NULL;
     monitor->wants_profile = false;
     if (drawn && play->video.format) {
         capture_frame(play);
@@ -113,7 +110,7 @@ static bool advance(Playground *play, const Input *input, int width, ShoalError 
 typedef struct {
     double frame_seconds; // that the scene's last frame took
     double panel_used;    // when it last was
-    uint32_t drawn_show;
+    uint32_t drawn_generation;
     bool quit;
 } Loop;
 
@@ -126,7 +123,7 @@ static void handle_pointer(Playground *play, Loop *loop, Input *input, int left)
                               1 - 2 * input->pointer[1] / (float)play->canvas.height};
     tools_use(play, input, pointer);
     play_apply_edit(play);
-    rig_steer(&play->rig, input, play->session.show.renderer);
+    rig_steer(&play->rig, input, play->session.renderer);
 }
 
 static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *error) {
@@ -138,9 +135,9 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     int left = play->hides_panel
                    ? 0
                    : (int)fmin(UI_PANEL_WIDTH * (double)input->density, input->width - 1);
-    uint32_t shows = play->session.shows;
-    // The pointer is aimed at the last frame, which must be this show's.
-    if (loop->drawn_show == shows) {
+    uint32_t generation = play->session.generation;
+    // The pointer is aimed at the last frame, which must be this renderer's.
+    if (loop->drawn_generation == generation) {
         handle_pointer(play, loop, input, left);
     }
     loop->quit = !handle_keys(play, input);
@@ -151,9 +148,10 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     show_boxes(play);
 
     play->monitor.waits = loop->frame_seconds > SLOW_FRAME &&
-                          start - loop->panel_used < PANEL_PATIENCE && shows == play->session.shows;
+                          start - loop->panel_used < PANEL_PATIENCE &&
+                          generation == play->session.generation;
     bool ok = play->monitor.waits || advance(play, input, input->width - left, error);
-    loop->drawn_show = play->session.shows;
+    loop->drawn_generation = play->session.generation;
     monitor_update(play, input->seconds);
     play->notice_seconds -= fmin(input->seconds, SLOW_FRAME);
     canvas_show(&play->canvas, left);
@@ -161,7 +159,7 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     glUseProgram(0);
     ui_end_frame();
     window_present(play->window);
-    world_tune(play->session.show.world, TUNE_WHILE_STEPPING);
+    play->session.world->tunes_while_stepping = true; // and so never before its first frame
     loop->frame_seconds = play->monitor.waits ? loop->frame_seconds : os_seconds() - start;
     return ok;
 }
@@ -176,7 +174,7 @@ static bool run_loop(Playground *play, ShoalError *error) {
         }
         loop.quit |= input.quit;
     }
-    return ok && world_finish(play->session.show.world, error) &&
+    return ok && shoal_finish(play->session.world, error) &&
            (!play->video.format || sink_commit(&play->video, error));
 }
 
@@ -194,30 +192,25 @@ static void show_loading(Window *window, const char *name) {
     window_present(window);
 }
 
-bool viewer_run(Window *window, ViewerOptions opening, ShoalError *error) {
+bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
     GlDevice *device = window_device(window);
     Playground *play = allocate(1, sizeof *play, error);
     if (!play || !(ui_create(window_handle(window)) ||
                    FAIL(error, "Dear ImGui does not start on %s", device->name))) {
-        scene_free(opening.scene);
-        state_free(&opening.start);
+        checkpoint_free(&options.start);
         free(play);
         return false;
     }
-    show_loading(window, opening.scene->file);
+    show_loading(window, options.start.scene->file);
     play->window = window;
     play->pace = 1;
-    play->session = (Session){.device = device,
-                              .search = opening.search,
-                              .overrides = opening.overrides,
-                              .override_count = opening.override_count};
-    bool ok = session_begin(&play->session, opening.scene, opening.start, error);
+    play->session = (Session){.options = options.world,
+                              .overrides = options.overrides,
+                              .override_count = options.override_count};
+    bool ok = session_begin(&play->session, options.start, error);
     if (ok) {
         play_open(play, NULL);
-        for (uint32_t i = 0; i < opening.steps; i++) {
-            renderer_step(play->session.show.renderer);
-        }
-        ok = run_loop(play, error);
+        ok = session_step(&play->session, options.steps, error) && run_loop(play, error);
     }
     ui_destroy();
     sink_discard(&play->video);

@@ -3,18 +3,18 @@
 #define SHOAL_APP_VIEWER_VIEWER_H
 
 #include "app/viewer/window.h"
-#include "sim/state.h"
+#include "io/checkpoint.h"
+#include "sim/world.h"
 
 typedef struct {
-    Scene *scene; // baked
-    State start;
+    Checkpoint start;
+    WorldOptions world;        // on the window's device
     uint32_t steps;            // to take before the first frame
     const Override *overrides; // for when the scene's file is read again
     size_t override_count;
-    uint32_t search; // SEARCH_AUTO, or one to keep to
 } ViewerOptions;
 
-// Until the user quits. Takes over the scene and the start.
-bool viewer_run(Window *window, ViewerOptions opening, ShoalError *error);
+// Until the user quits. Takes over the start.
+bool viewer_run(Window *window, ViewerOptions options, ShoalError *error);
 
 #endif

@@ -214,11 +214,6 @@ void window_present(Window *window) {
 
 void window_set_title(Window *window, const char *title) {
     // GLFW needs UTF-8, which a file's name need not be, and a name cut short may not be.
-    char valid[512] = "";
-    while (*title) {
-        const char *start = title;
-        bool is_stray = text_next_character(&title) > 127 && title - start == 1;
-        text_append(valid, sizeof valid, "%.*s", (int)(title - start), is_stray ? "?" : start);
-    }
-    glfwSetWindowTitle(window->handle, valid);
+    char valid[512];
+    glfwSetWindowTitle(window->handle, text_to_utf8(title, valid, sizeof valid));
 }

@@ -137,6 +137,12 @@ SHOAL_API bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error
 // shoal_move.
 SHOAL_API bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *error);
 
+// Adds sections, written as in a scene's file. A new species spawns its `count` of fish.
+SHOAL_API bool shoal_add_section(ShoalWorld *world, const char *text, ShoalError *error);
+
+// Removes a species with its fish, an obstacle, a goal or a home. Later species move up one number.
+SHOAL_API bool shoal_remove_section(ShoalWorld *world, const char *name, ShoalError *error);
+
 // Moves a goal, a home, an obstacle or a driven species, in place of any timed path. An obstacle or
 // a driven species travels there during the next step, so the one sweeps fish aside and the other
 // swims. `rotation` is for an obstacle, within 20 degrees of its last on each axis, or else NULL.
@@ -179,7 +185,8 @@ typedef struct {
 SHOAL_API bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalError *error);
 
 // Gives the fish of that id a position, a velocity and an orientation, and makes it present. It
-// reads nothing back, so a player's fish can be set in every frame.
+// reads nothing back, so a player's fish can be set in every frame. If it is the only fish of a
+// driven species with no timed path, the next shoal_move starts from there.
 SHOAL_API bool shoal_set_fish(ShoalWorld *world, const ShoalFish *fish, ShoalError *error);
 
 // These two rebuild the world's buffers, so give many fish at once. A fish that is added gets an id

@@ -12,9 +12,12 @@ enum { LABELED_NEIGHBORS = 10, CONE_RIBS = 8 };
 static const float FORCE_LENGTHS = 3; // of an arrow for one unit of force
 static const float AXIS_LENGTHS = 0.7F;
 
-const uint32_t FORCE_COLORS[FORCE_KINDS] = {0xff6b5e, 0x8cff9e, 0xffd24d, 0xffffff,
-                                            0xd9a0ff, 0xa8b8c8, 0x7fe6ff, 0xff9d4d,
-                                            0xff4dd2, 0xff2e2e, 0xe8ff7a, 0xc9a57a};
+// clang-format off
+#define VIOLET(...) 0xd9a0ff,
+const uint32_t FORCE_COLORS[FORCE_KINDS] = {
+    0xff6b5e, 0x8cff9e, 0xffd24d, 0xffffff, RULE_KEYS(VIOLET, NO_PARAMETER)
+    0xa8b8c8, 0x7fe6ff, 0xff9d4d, 0xff4dd2, 0xff2e2e, 0xe8ff7a, 0xc9a57a};
+// clang-format on
 
 // At the fish as it is drawn, which may be a little behind its state.
 static Pen pen_at(Overlay *overlay, const RenderContext *context, const Inspection *inspection) {

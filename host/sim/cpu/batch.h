@@ -42,8 +42,8 @@ typedef struct {
     Columns body; // holds the old ones until they are turned
 } MoveOutputs;
 
-typedef void Move(const Model *model, const Batch *restrict batch,
-                  const MoveInputs *restrict inputs, MoveOutputs *restrict next);
+typedef void MoveBatch(const Model *model, const Batch *restrict batch,
+                       const MoveInputs *restrict inputs, MoveOutputs *restrict next);
 
 // The files in lanes/ are compiled once for each instruction set, and give one of these each time.
 typedef struct {
@@ -52,7 +52,7 @@ typedef struct {
     void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
     void (*surround)(Sea sea, const Batch *batch, const Columns *attractions,
                      Columns *surroundings);
-    Move *move_plain, *move_wary, *move_any;
+    MoveBatch *move_plain, *move_wary, *move_any;
     void (*orient)(const Batch *restrict batch, MoveOutputs *restrict next);
 } Stages;
 

@@ -9,9 +9,12 @@
 // See glsl/inspect/find.comp, explain.comp and order.comp.
 enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, LAST_ROUND_LOCATION = 3 };
 
+// clang-format off
+#define NAME(name, ...) #name,
 const char *const FORCE_NAMES[FORCE_KINDS] = {
-    "separation", "alignment", "cohesion", "zones", "wander",     "leveling",
-    "cruise",     "avoid",     "flee",     "hunt",  "goal, home", "walls, rocks"};
+    "separation", "alignment", "cohesion", "zones", RULE_KEYS(NAME, NO_PARAMETER)
+    "leveling", "cruise", "avoid", "flee", "hunt", "goal, home", "walls, rocks"};
+// clang-format on
 
 // These run seldom, so each is loaded when it is first wanted.
 static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {

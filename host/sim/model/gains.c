@@ -12,7 +12,6 @@ _Static_assert(CAUGHT_VANISHES == FATE_VANISH && CAUGHT_RESPAWNS == FATE_RESPAWN
 static const double SEPARATION_GAIN = 3;
 static const double ALIGNMENT_GAIN = 3;
 static const double COHESION_GAIN = 0.75;
-static const double WANDER_GAIN = 1;
 static const double WANDER_KNOTS = 0.125;
 static const double CRUISE_GAIN = 1;
 static const double LEVELING_GAIN = 0.25;
@@ -106,7 +105,6 @@ static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales sca
         .alignment = narrow(fmin(species->alignment * ALIGNMENT_GAIN * tempo, steady_rate)),
         // It is per tick, so it may be far smaller than the force that it gives.
         .cohesion = narrow(cohesion) > 0 ? (float)(cohesion / cohesion_ticks) : 0,
-        .wander = narrow(species->wander * WANDER_GAIN * force),
         .wander_rate = (uint32_t)round(65536 * WANDER_KNOTS * tempo * scales.step),
         .cruise = narrow(speeds.cruise > 0 ? CRUISE_GAIN * tempo : 0),
         .leveling = narrow(species->vertical_damping * LEVELING_GAIN * tempo),
@@ -118,6 +116,12 @@ static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales sca
         .model = species->model,
         .due_below = (uint32_t)floor(UINT32_MAX / species->rule_interval),
     };
+}
+
+static RuleParams derive_params(const SceneSpecies *species, double force) {
+#define WEIGHT(name, ...) .name = narrow(species->name * force),
+#define PARAMETER(name, ...) .name = narrow(species->name),
+    return (RuleParams){RULE_KEYS(WEIGHT, PARAMETER)};
 }
 
 static int steps_in(double seconds, double step) {
@@ -189,6 +193,7 @@ void gains_derive(Species *species, const SceneSpecies *described, double time_s
     species->rules = derive_rules(described, speeds, scales);
     species->rules.velocity_scale =
         (float)(256 / power_of_two_above(top_speed(species, described, speeds)));
+    species->params = derive_params(described, scales.pace * scales.tempo);
     species->swim = derive_swim(described, speeds);
     species->orient_params = derive_orient(described, time_step);
     species->predation = derive_predation(described, scales);

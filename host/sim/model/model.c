@@ -230,7 +230,7 @@ void model_free(Model *model) {
 
 void model_seek(Model *model, uint32_t step) {
     model->step = step;
-    moment_seek(model->moment, step);
+    model->changes |= moment_seek(model->moment, step);
     if (model->changes) {
         derive(model);
     }

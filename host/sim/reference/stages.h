@@ -190,7 +190,7 @@ Hunt reference_hunting(const Swimmer *me);
 
 // ---- rules.c ----
 
-ApproxVec reference_wander(const Swimmer *me);
+ApproxVec reference_add_listed_rules(const Swimmer *me, ApproxVec force);
 ApproxVec reference_damp(const Swimmer *me, ApproxVec force);
 ApproxVec reference_leveling(const Swimmer *me);
 

@@ -21,7 +21,7 @@ static ApproxVec combine(const Swimmer *me, const SteeringForces *forces) {
         ApproxVec onward = avec_scale(me->heading, me->kind->unit_force);
         schooling = (ApproxVec){onward.value, onward.slack + schooling.slack};
     }
-    ApproxVec social = avec_add(reference_damp(me, avec_add(schooling, reference_wander(me))),
+    ApproxVec social = avec_add(reference_damp(me, reference_add_listed_rules(me, schooling)),
                                 reference_leveling(me));
 
     ApproxVec goals = avec_add(forces->attraction.force, forces->hunt.force);

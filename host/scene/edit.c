@@ -1,0 +1,87 @@
+// An edit goes through the builder, as a file's lines do, and so gets every default and check.
+#include "scene/edit.h"
+
+#include "scene/builder.h"
+#include "scene/timeline.h"
+#include "scene/value.h"
+
+#include <string.h>
+
+static const Place EDITED = {EDITED_NAME, 0};
+
+// The species after one that is removed move down a bit.
+static void renumber(SpeciesSet *set, const Scene *scene, const Edit *edit) {
+    if (edit && edit->kind == EDIT_REMOVE && edit->section->kind == SECTION_SPECIES && ~*set) {
+        SpeciesSet before =
+            ((SpeciesSet)1 << ((const SceneSpecies *)edit->section - scene->species)) - 1;
+        *set = (*set & before) | (*set >> 1 & ~before);
+    }
+}
+
+// Copies what the user gave of one key.
+static bool copy_key(Scene *copy, Section *to, const Scene *scene, const Section *from,
+                     const Key *key, const Edit *edit, ShoalError *error) {
+    const void *field = (const char *)from + key->offset;
+    void *own = (char *)to + key->offset;
+    bool is_set = edit && edit->kind == EDIT_SET && edit->section == from && edit->key == key;
+    if (is_set && !edit->time) {
+        return true;
+    }
+    if (scene_keeps(scene, from, field)) {
+        memcpy(own, field, value_size(key));
+        section_give(to, own, EDITED);
+        if (key->type == KEY_NAMES) {
+            renumber(own, scene, edit);
+        }
+    }
+    if (section_move(from, field) && !is_set) {
+        *section_move(to, own) = *section_move(from, field);
+        copy->has_moves |= section_move(to, own)->is_under_way;
+    }
+    Track track = scene_track(scene, field);
+    for (size_t i = 1; i < track.count; i++) {
+        Keyframe *keyframe = timeline_add(copy, to, key, track.first[i].time, EDITED, false, error);
+        if (!keyframe) {
+            return false;
+        }
+        keyframe->value = track.first[i].value;
+        if (key->type == KEY_NAMES) {
+            renumber(&keyframe->value.set, scene, edit);
+        }
+    }
+    return true;
+}
+
+static bool copy_section(Scene *copy, const Scene *scene, const Section *from, const Edit *edit,
+                         ShoalError *error) {
+    const SectionType *type = &SECTION_TYPES[from->kind];
+    bool is_edited = edit && edit->section == from;
+    if (is_edited && edit->kind == EDIT_REMOVE) {
+        return type->most > 1 || REJECT(error, edit->place, "[%s] cannot be removed", type->name);
+    }
+    Section *to = scene_add_section(copy, type, from->name, EDITED, error);
+    bool ok = to != NULL;
+    for (size_t i = 0; ok && i < type->key_count; i++) {
+        ok = copy_key(copy, to, scene, from, &type->keys[i], edit, error);
+    }
+    return ok &&
+           (!is_edited || !edit->text ||
+            section_set_key(copy, to, edit->key, edit->time, edit->text, edit->place, true, error));
+}
+
+Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error) {
+    Scene *copy = scene_create(EDITED_NAME, error);
+    bool ok = copy != NULL;
+    const Section *section = NULL;
+    for (uint32_t i = 0; ok && (section = scene_section((Scene *)scene, i)); i++) {
+        ok = copy_section(copy, scene, section, edit, error);
+    }
+    if (ok && edit && edit->kind == EDIT_ADD) {
+        ok = scene_read(copy, text_open_memory(edit->place.file, edit->text, error), error);
+    }
+    if (!ok || !scene_finalize(copy, error)) {
+        scene_free(copy);
+        return NULL;
+    }
+    return copy;
+}
