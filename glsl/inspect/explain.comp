@@ -80,8 +80,8 @@ void main() {
     Agent agent = Agent(motion_at(from), USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
     Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
     SearchResults found = SearchResults(explain_school(fish, slot), explain_watch(fish, slot), prey_of(from));
-    Attraction attraction = attractors(THE_SEA, species, fish);
-    SteeringForces forces = steering_forces(species, fish, found.prey, attraction, surroundings(THE_SEA, species, fish, attraction));
+    Attraction attraction = attractors(THE_SCENERY, species, fish);
+    SteeringForces forces = steering_forces(species, fish, found.prey, attraction, surroundings(THE_SCENERY, species, fish, attraction));
     float burst = burst_of(update_behavior(species, agent.behavior, found));
     int listed = FORCE_LISTED;
 #define TELL_RULE(name, weight, help) tell(listed++, RULE_FORCE(name));

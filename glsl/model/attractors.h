@@ -99,11 +99,11 @@ FUNCTION Attraction add_home(Attraction attraction, Species species, Swimmer fis
     return add_attraction(attraction, back.force, home.way, outside > 0.0f ? home.weight : 0.0f);
 }
 
-FUNCTION Attraction attractors(Sea sea, Species species, Swimmer fish) {
+FUNCTION Attraction attractors(SceneryRef env, Species species, Swimmer fish) {
     Attraction attraction = no_attraction();
     Homing home = no_home();
     for (uint i = 0u; i < species.tank.attractor_count; i++) {
-        Attractor attractor = sea_attractor(sea, i);
+        Attractor attractor = attractor_at(env, i);
         if (!applies_to(species, attractor)) {
             continue;
         }

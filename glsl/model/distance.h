@@ -54,22 +54,22 @@ FUNCTION Between between_samples(float coordinate, float first, float inverse_sp
 }
 
 // Two samples that are neighbors in x: the value between them, and its slope.
-FUNCTION float3 read_pair(Sea sea, uint index, float share) {
-    float left = sea_sample(sea, index);
-    precise float slope = sea_sample(sea, index + 1u) - left;
+FUNCTION float3 read_pair(SceneryRef env, uint index, float share) {
+    float left = field_sample_at(env, index);
+    precise float slope = field_sample_at(env, index + 1u) - left;
     precise float value = left + slope * share;
     return make3(value, slope, 0.0f);
 }
 
 // Between two of those in y, which adds the slope in y.
-FUNCTION float3 read_square(Sea sea, uint index, uint row, Between x, Between y) {
-    float3 low = read_pair(sea, index, x.share);
-    float3 rise = subtract3(read_pair(sea, index + row, x.share), low);
+FUNCTION float3 read_square(SceneryRef env, uint index, uint row, Between x, Between y) {
+    float3 low = read_pair(env, index, x.share);
+    float3 rise = subtract3(read_pair(env, index + row, x.share), low);
     float3 middle = flush3(add_scaled3(low, rise, y.share));
     return make3(middle.x, middle.y, rise.x);
 }
 
-FUNCTION Surface baked_field(Sea sea, Obstacle obstacle, float3 point) {
+FUNCTION Surface baked_field(SceneryRef env, Obstacle obstacle, float3 point) {
     float scale = obstacle.inverse_spacing;
     Between x = between_samples(point.x, obstacle.corner.x, scale, obstacle.size.x);
     Between y = between_samples(point.y, obstacle.corner.y, scale, obstacle.size.y);
@@ -78,8 +78,8 @@ FUNCTION Surface baked_field(Sea sea, Obstacle obstacle, float3 point) {
     uint layer = row * to_uint(obstacle.size.y);
     uint index =
         obstacle.first_sample + to_uint(x.cell) + to_uint(y.cell) * row + to_uint(z.cell) * layer;
-    float3 front = read_square(sea, index, row, x, y);
-    float3 rise = subtract3(read_square(sea, index + layer, row, x, y), front);
+    float3 front = read_square(env, index, row, x, y);
+    float3 rise = subtract3(read_square(env, index + layer, row, x, y), front);
     float3 value = flush3(add_scaled3(front, rise, z.share));
 
     precise float doubled = 2.0f * scale;
@@ -99,16 +99,16 @@ FUNCTION Surface baked_field(Sea sea, Obstacle obstacle, float3 point) {
     return surface;
 }
 
-FUNCTION Surface surface_at(Sea sea, Obstacle obstacle, float3 point) {
+FUNCTION Surface surface_at(SceneryRef env, Obstacle obstacle, float3 point) {
     if (obstacle.form == FORM_ROUNDED_BOX) {
         return rounded_box(obstacle, point);
     }
-    return baked_field(sea, obstacle, point);
+    return baked_field(env, obstacle, point);
 }
 
 // `offset` is from the obstacle's center, and it and the normal are in the world's axes.
-FUNCTION Surface surface_from(Sea sea, Obstacle obstacle, float3 offset) {
-    Surface surface = surface_at(sea, obstacle, rotate_back(obstacle.rotation, offset));
+FUNCTION Surface surface_from(SceneryRef env, Obstacle obstacle, float3 offset) {
+    Surface surface = surface_at(env, obstacle, rotate_back(obstacle.rotation, offset));
     surface.normal = rotate(obstacle.rotation, surface.normal);
     return surface;
 }

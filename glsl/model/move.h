@@ -91,13 +91,13 @@ FUNCTION uint flags_of(Species species, SearchResults found, bool stopped) {
 }
 
 // A fish for which no free spot is found escapes instead.
-FUNCTION Agent handle_catch(Sea sea, Species species, Agent agent, uint step_number) {
+FUNCTION Agent handle_catch(SceneryRef env, Species species, Agent agent, uint step_number) {
     agent.behavior.times_caught++;
     agent.behavior.alarm = 1.0f;
     if (species.predation.fate == FATE_VANISH) {
         agent.motion.flags |= FLAG_ABSENT;
     } else if (species.predation.fate == FATE_RESPAWN) {
-        Spot spot = find_spot(sea, species.tank, species.spawn_volume, species.swim.fish_length,
+        Spot spot = find_spot(env, species.tank, species.spawn_volume, species.swim.fish_length,
                               agent.motion.id, step_number + 1u, 0u, RESPAWN_TRIES);
         if (spot.found) {
             agent.motion.position = spot.position;
@@ -107,8 +107,8 @@ FUNCTION Agent handle_catch(Sea sea, Species species, Agent agent, uint step_num
     return agent;
 }
 
-FUNCTION Agent move_among(Sea sea, Species species, Swimmer fish, Agent agent, SearchResults found,
-                          Attraction attraction, Surroundings around) {
+FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent agent,
+                          SearchResults found, Attraction attraction, Surroundings around) {
     if (is_absent(agent.motion)) {
         agent.motion.flags = FLAG_ABSENT;
         return agent;
@@ -122,7 +122,7 @@ FUNCTION Agent move_among(Sea sea, Species species, Swimmer fish, Agent agent, S
                              steering_forces(species, fish, found.prey, attraction, around));
         velocity = accelerate(species, fish, force, burst_of(agent.behavior), uses_zones(species));
     }
-    Arrival arrival = travel(sea, species, fish, velocity, around.free);
+    Arrival arrival = travel(env, species, fish, velocity, around.free);
     agent.motion.position = arrival.position;
     agent.motion.velocity = velocity;
     agent.motion.flags = flags_of(species, found, arrival.stopped);
@@ -131,17 +131,18 @@ FUNCTION Agent move_among(Sea sea, Species species, Swimmer fish, Agent agent, S
         agent.motion.flags |=
             (arrival.deferred ? FLAG_DEFERRED : 0u) | (caught ? FLAG_DEFERRED : 0u);
     } else if (caught) {
-        agent = handle_catch(sea, species, agent, fish.step_number);
+        agent = handle_catch(env, species, agent, fish.step_number);
     }
     return agent;
 }
 
-FUNCTION Agent move(Sea sea, Species species, Agent agent, SearchResults found, uint step_number) {
+FUNCTION Agent move(SceneryRef env, Species species, Agent agent, SearchResults found,
+                    uint step_number) {
     Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
     Attraction attraction =
-        USES(FEATURE_ATTRACTORS) ? attractors(sea, species, fish) : no_attraction();
-    return move_among(sea, species, fish, agent, found, attraction,
-                      surroundings(sea, species, fish, attraction));
+        USES(FEATURE_ATTRACTORS) ? attractors(env, species, fish) : no_attraction();
+    return move_among(env, species, fish, agent, found, attraction,
+                      surroundings(env, species, fish, attraction));
 }
 
 #endif

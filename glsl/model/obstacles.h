@@ -21,13 +21,13 @@ STRUCT(Surroundings) {
     float free;     // m: a stride shorter than this surely meets no obstacle
 };
 
-FUNCTION Pressure add_obstacle(Pressure pressure, Sea sea, Tank tank, Swimmer fish,
+FUNCTION Pressure add_obstacle(Pressure pressure, SceneryRef env, Tank tank, Swimmer fish,
                                Obstacle obstacle, float3 offset, Surface here, float margin) {
     float3 course = course_in(fish, subtract3(tank.current, obstacle.velocity));
     precise float far = LOOK_AHEAD * margin;
     precise float free = LOOK_MAX_SHARE * max_float(here.gap, 0.0f);
     float3 look = scale3(limit3(course, 1.0f), flush(min_float(far, free)));
-    Surface ahead = surface_from(sea, obstacle, add3(offset, look));
+    Surface ahead = surface_from(env, obstacle, add3(offset, look));
 
     precise float inside = 1.0f - min_float(here.gap, ahead.gap) * reciprocal(margin);
     float depth = clamp_float(inside, 0.0f, 1.0f);
@@ -40,9 +40,9 @@ FUNCTION Pressure add_obstacle(Pressure pressure, Sea sea, Tank tank, Swimmer fi
 }
 
 // An attractor is behind an obstacle if the surface nearest to it faces the other way.
-FUNCTION float3 barrier_of(Sea sea, Obstacle obstacle, float3 attractor_offset, Surface here,
+FUNCTION float3 barrier_of(SceneryRef env, Obstacle obstacle, float3 attractor_offset, Surface here,
                            float range) {
-    float3 far_side = surface_from(sea, obstacle, attractor_offset).normal;
+    float3 far_side = surface_from(env, obstacle, attractor_offset).normal;
     precise float behind = -DETOUR_SHARPNESS * dot3(here.normal, far_side);
     precise float close = 2.0f - 2.0f * here.gap * reciprocal(range);
     precise float sureness =
@@ -70,14 +70,14 @@ FUNCTION Surroundings within_walls(Species species, Swimmer fish) {
 }
 
 // Pressures add up, so in the crease between two obstacles a fish feels both and not each in turn.
-FUNCTION Surroundings feel_obstacle(Surroundings around, Sea sea, Species species, Swimmer fish,
-                                    Obstacle obstacle, float3 offset, bool detours,
+FUNCTION Surroundings feel_obstacle(Surroundings around, SceneryRef env, Species species,
+                                    Swimmer fish, Obstacle obstacle, float3 offset, bool detours,
                                     float3 attractor_way) {
-    Surface here = surface_from(sea, obstacle, offset);
-    around.pressure = add_obstacle(around.pressure, sea, species.tank, fish, obstacle, offset, here,
+    Surface here = surface_from(env, obstacle, offset);
+    around.pressure = add_obstacle(around.pressure, env, species.tank, fish, obstacle, offset, here,
                                    obstacle_margin(species.swim, fish));
     if (detours) {
-        around.barrier = add3(around.barrier, barrier_of(sea, obstacle, add3(offset, attractor_way),
+        around.barrier = add3(around.barrier, barrier_of(env, obstacle, add3(offset, attractor_way),
                                                          here, obstacle_range(species.swim, fish)));
     }
     precise float spare = here.gap - CLEARANCE * species.swim.fish_length - obstacle.gap_slack -
@@ -87,13 +87,14 @@ FUNCTION Surroundings feel_obstacle(Surroundings around, Sea sea, Species specie
     return around;
 }
 
-FUNCTION Surroundings surroundings(Sea sea, Species species, Swimmer fish, Attraction attraction) {
+FUNCTION Surroundings surroundings(SceneryRef env, Species species, Swimmer fish,
+                                   Attraction attraction) {
     Surroundings around = within_walls(species, fish);
     for (uint i = 0u; USES(FEATURE_OBSTACLES) && i < species.tank.obstacle_count; i++) {
-        Obstacle obstacle = sea_obstacle(sea, i);
+        Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(species.tank, obstacle.center, fish.position);
         if (may_be_within(obstacle, offset, obstacle_range(species.swim, fish))) {
-            around = feel_obstacle(around, sea, species, fish, obstacle, offset,
+            around = feel_obstacle(around, env, species, fish, obstacle, offset,
                                    attraction.strongest > 0.0f && obstacle.form != FORM_GROUND,
                                    attraction.way);
         }

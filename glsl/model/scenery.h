@@ -7,24 +7,24 @@
 // clang-format off
 #ifdef GL_core_profile
 
-layout(std430, binding = 7) readonly buffer SeaBlock { Scenery scenery; float samples[]; };
+layout(std430, binding = 7) readonly buffer SceneryBlock { Scenery scenery; float samples[]; };
 
-#define Sea int
-#define THE_SEA 0
-#define sea_attractor(sea, i) scenery.attractors[i]
-#define sea_obstacle(sea, i) scenery.obstacles[i]
-#define sea_sample(sea, i) samples[i]
+#define SceneryRef int
+#define THE_SCENERY 0
+#define attractor_at(env, i) scenery.attractors[i]
+#define obstacle_at(env, i) scenery.obstacles[i]
+#define field_sample_at(env, i) samples[i]
 
 #else
 
 typedef struct {
     const Scenery *scenery;
     const float *samples; // every field's, end to end
-} Sea;
+} SceneryRef;
 
-#define sea_attractor(sea, i) (sea).scenery->attractors[i]
-#define sea_obstacle(sea, i) (sea).scenery->obstacles[i]
-#define sea_sample(sea, i) (sea).samples[(int)(i)] // vectors gather by signed indices
+#define attractor_at(env, i) (env).scenery->attractors[i]
+#define obstacle_at(env, i) (env).scenery->obstacles[i]
+#define field_sample_at(env, i) (env).samples[(int)(i)] // vectors gather by signed indices
 
 #endif
 // clang-format on

@@ -16,21 +16,21 @@ FUNCTION int draw_between(uint bits, int low, int high) {
     return to_int(to_uint(low) + multiply_high(bits, to_uint(high) - to_uint(low) + 1u));
 }
 
-FUNCTION bool is_clear(Sea sea, Tank tank, int3 position, float fish_length) {
+FUNCTION bool is_clear(SceneryRef env, Tank tank, int3 position, float fish_length) {
     precise float clearance = CLEARANCE * fish_length;
     bool clear = true;
     for (uint i = 0u; clear && i < tank.obstacle_count; i++) {
-        Obstacle obstacle = sea_obstacle(sea, i);
+        Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(tank, obstacle.center, position);
         clear = !may_be_within(obstacle, offset, clearance) ||
-                surface_from(sea, obstacle, offset).gap >= clearance;
+                surface_from(env, obstacle, offset).gap >= clearance;
     }
     return clear;
 }
 
 // Uniform over the spawn volume, outside the obstacles.
-FUNCTION Spot find_spot(Sea sea, Tank tank, SpawnVolume spawn_volume, float fish_length, uint id,
-                        uint moment, uint first_try, uint tries) {
+FUNCTION Spot find_spot(SceneryRef env, Tank tank, SpawnVolume spawn_volume, float fish_length,
+                        uint id, uint moment, uint first_try, uint tries) {
     uint bits = random_bits(tank.seed, id, moment, PURPOSE_SPAWN_PLACE);
     precise float radius_squared = spawn_volume.radius * spawn_volume.radius;
     Spot spot = {spawn_volume.center, false};
@@ -41,7 +41,7 @@ FUNCTION Spot find_spot(Sea sea, Tank tank, SpawnVolume spawn_volume, float fish
             draw_between(random_more(bits, 3u * i + 2u), spawn_volume.low.z, spawn_volume.high.z));
         float3 offset = offset_between(tank, spawn_volume.center, spot.position);
         spot.found = (spawn_volume.is_ball == 0u || dot3(offset, offset) <= radius_squared) &&
-                     (!USES(FEATURE_OBSTACLES) || is_clear(sea, tank, spot.position, fish_length));
+                     (!USES(FEATURE_OBSTACLES) || is_clear(env, tank, spot.position, fish_length));
     }
     return spot;
 }

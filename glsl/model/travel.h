@@ -63,10 +63,11 @@ STRUCT(Sweep) {
 };
 
 // Marches in the obstacle's own axes, where a moving one stands still. Half the gap is always safe.
-FUNCTION Sweep sweep(Sea sea, Obstacle obstacle, float3 from, float3 stride, float clearance) {
+FUNCTION Sweep sweep(SceneryRef env, Obstacle obstacle, float3 from, float3 stride,
+                     float clearance) {
     precise float too_near = 0.5f * clearance;
     precise float trapped = 0.25f * clearance;
-    Surface last = surface_at(sea, obstacle, from);
+    Surface last = surface_at(env, obstacle, from);
     Polar way = polar(stride);
     Sweep result = {true, zero3(), zero3()};
     if (last.gap < trapped) {
@@ -80,7 +81,7 @@ FUNCTION Sweep sweep(Sea sea, Obstacle obstacle, float3 from, float3 stride, flo
         precise float onward = gone + 0.5f * last.gap;
         gone = min_float(onward, way.size);
         float3 point = scale3(way.direction, gone);
-        Surface next = surface_at(sea, obstacle, add3(from, point));
+        Surface next = surface_at(env, obstacle, add3(from, point));
         if (next.gap < too_near && next.gap < last.gap) {
             precise float lift =
                 max_float(clearance - last.gap, 0.0f) -
@@ -103,8 +104,8 @@ STRUCT(Stride) {
     bool blocked;
 };
 
-FUNCTION Stride pass_obstacle(Sea sea, Tank tank, Obstacle obstacle, int3 position, Stride stride,
-                              float clearance, bool may_slide) {
+FUNCTION Stride pass_obstacle(SceneryRef env, Tank tank, Obstacle obstacle, int3 position,
+                              Stride stride, float clearance, bool may_slide) {
     float3 before = offset_between(tank, obstacle.old_center, position);
     float3 wanted = scale3(to_float3(stride.units), tank.unit);
     float3 shift = offset_between(tank, obstacle.old_center, obstacle.center);
@@ -116,7 +117,7 @@ FUNCTION Stride pass_obstacle(Sea sea, Tank tank, Obstacle obstacle, int3 positi
     // Taken apart like this, nothing is lost to rounding far from the center of a still obstacle.
     float3 from = rotate_back(obstacle.old_rotation, before);
     float3 turned = subtract3(rotate_back(obstacle.rotation, before), from);
-    Sweep swept = sweep(sea, obstacle, from, add3(rotate_back(obstacle.rotation, relative), turned),
+    Sweep swept = sweep(env, obstacle, from, add3(rotate_back(obstacle.rotation, relative), turned),
                         clearance);
     if (!swept.blocked) {
         return stride;
@@ -130,14 +131,15 @@ FUNCTION Stride pass_obstacle(Sea sea, Tank tank, Obstacle obstacle, int3 positi
 
 // Sliding along one obstacle may lead into another, so rounds go on until none is met. The last
 // only shortens the stride, which leads into nothing new.
-FUNCTION Stride pass_obstacles(Sea sea, Tank tank, SwimParams swim, int3 position, int3 units) {
+FUNCTION Stride pass_obstacles(SceneryRef env, Tank tank, SwimParams swim, int3 position,
+                               int3 units) {
     precise float clearance = CLEARANCE * swim.fish_length;
     Stride stride = {units, true};
     bool ever = false;
     for (int turn = 0; turn <= SLIDE_ROUNDS && stride.blocked; turn++) {
         stride.blocked = false;
         for (uint i = 0u; i < tank.obstacle_count; i++) {
-            stride = pass_obstacle(sea, tank, sea_obstacle(sea, i), position, stride, clearance,
+            stride = pass_obstacle(env, tank, obstacle_at(env, i), position, stride, clearance,
                                    turn < SLIDE_ROUNDS);
         }
         ever = ever || stride.blocked;
@@ -147,7 +149,8 @@ FUNCTION Stride pass_obstacles(Sea sea, Tank tank, SwimParams swim, int3 positio
 }
 
 // A stride shorter than `free` meters needs no test against the obstacles.
-FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity, float free) {
+FUNCTION Arrival travel(SceneryRef env, Species species, Swimmer fish, float3 velocity,
+                        float free) {
     Tank tank = species.tank;
     precise float dither = to_float(fish.step_number * GOLDEN_RATIO_32 >> 22) * 0.0009765625f;
     bool driven = is_driven(species.rules);
@@ -159,7 +162,7 @@ FUNCTION Arrival travel(Sea sea, Species species, Swimmer fish, float3 velocity,
     bool may_collide = reach >= free && USES(FEATURE_OBSTACLES) && !driven;
     Stride stride = {allowed, false};
     if (USES(FEATURE_CONTACTS) && may_collide) {
-        stride = pass_obstacles(sea, tank, species.swim, fish.position, allowed);
+        stride = pass_obstacles(env, tank, species.swim, fish.position, allowed);
     }
     Arrival arrival = {advance3(tank, fish.position, stride.units), walled || stride.blocked,
                        !USES(FEATURE_CONTACTS) && may_collide};

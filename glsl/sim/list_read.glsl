@@ -1,4 +1,4 @@
-// Takes the fish that roll.glsl has listed.
+// Takes the fish that list_append.glsl has listed.
 #include "species.glsl"
 
 layout(std430, binding = LIST_BINDING) readonly buffer List { DispatchArgs dispatch_args[DISPATCH_SLOTS]; uint listed[]; };

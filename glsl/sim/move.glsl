@@ -42,7 +42,7 @@ SearchResults results_for(Agent agent, uint slot, uint from) {
 bool move_fish(uint slot) {
     uint from = source_of(slot);
     Agent agent = Agent(motion_at(from), USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
-    agent = move(THE_SEA, species, agent, results_for(agent, slot, from), step_number);
+    agent = move(THE_SCENERY, species, agent, results_for(agent, slot, from), step_number);
     if (!USES(FEATURE_CONTACTS) && (agent.motion.flags & FLAG_DEFERRED) != 0u) {
         return false;
     }

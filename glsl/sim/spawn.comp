@@ -67,7 +67,7 @@ void main() {
         return;
     }
     Tank tank = species.tank;
-    Spot spot = find_spot(THE_SEA, tank, species.spawn_volume, species.swim.fish_length, id, 0u, tries.x, tries.y);
+    Spot spot = find_spot(THE_SCENERY, tank, species.spawn_volume, species.swim.fish_length, id, 0u, tries.x, tries.y);
     Motion motion = Motion(spot.position, id, starting_velocity(id), spot.found ? 0u : FLAG_ABSENT);
     motions[id] = motion;
     bodies[id] = starting_body(tank, motion);

@@ -9,7 +9,7 @@ typedef struct {
 
 // Each list ends with a NULL name.
 extern const Embedded embedded_scenes[];  // named without folder or extension: "school"
-extern const Embedded embedded_shaders[]; // named by their path under glsl/: "sim/swim.comp"
+extern const Embedded embedded_shaders[]; // named by their path under glsl/: "sim/move.comp"
 
 // The text of that name, or NULL.
 const char *embedded_find(const Embedded *list, const char *name);

@@ -7,14 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t *count_of(Scene *scene, const SectionType *type) {
-    return (uint32_t *)((char *)scene + type->count_offset);
-}
-
-static Section *section_of(Scene *scene, const SectionType *type, uint32_t index) {
-    return (Section *)((char *)scene + type->offset + index * type->stride);
-}
-
 static bool init_section(Section *section, const SectionType *type, const char *name,
                          ShoalError *error) {
     section->kind = (SectionKind)(type - SECTION_TYPES);
@@ -28,23 +20,13 @@ Scene *scene_create(const char *file, ShoalError *error) {
     for (const SectionType *type = SECTION_TYPES; scene && type < SECTION_TYPES + SECTION_KINDS;
          type++) {
         scene->file = file;
-        if (type->most == 1 && !init_section(section_of(scene, type, 0), type, type->name, error)) {
+        if (type->most == 1 &&
+            !init_section(scene_section_of(scene, type, 0), type, type->name, error)) {
             scene_free(scene);
             return NULL;
         }
     }
     return scene;
-}
-
-Section *scene_section(Scene *scene, uint32_t index) {
-    for (const SectionType *type = SECTION_TYPES; type < SECTION_TYPES + SECTION_KINDS; type++) {
-        uint32_t count = type->most > 1 ? *count_of(scene, type) : 1;
-        if (index < count) {
-            return section_of(scene, type, index);
-        }
-        index -= count;
-    }
-    return NULL;
 }
 
 static Section *find_section(Scene *scene, const char *name, Nearest *nearest) {
@@ -108,13 +90,13 @@ Section *scene_add_section(Scene *scene, const SectionType *type, const char *na
                      section->name, section->place.line);
         return NULL;
     }
-    if (!section && *count_of(scene, type) == type->most) {
+    if (!section && *scene_section_count(scene, type) == type->most) {
         error_reject(error, place, "a scene holds at most %zu [%s] sections", type->most,
                      type->name);
         return NULL;
     }
     if (!section) {
-        section = section_of(scene, type, (*count_of(scene, type))++);
+        section = scene_section_of(scene, type, (*scene_section_count(scene, type))++);
     }
     section->place = place;
     return section->given || init_section(section, type, name, error) ? section : NULL;

@@ -11,9 +11,6 @@
 // An empty scene.
 Scene *scene_create(const char *file, ShoalError *error);
 
-// Every section in turn, then NULL.
-Section *scene_section(Scene *scene, uint32_t index);
-
 Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Place place,
                            ShoalError *error);
 
@@ -52,8 +49,11 @@ bool scene_check_center(const Scene *scene, const Section *section, const double
 double scene_max_stride(const Scene *scene);
 enum { MAX_SPIN = 20 };
 
-// Fills in the defaults, then calls scene_check.
-bool scene_finalize(Scene *scene, ShoalError *error);
+bool scene_fill_defaults(Scene *scene, ShoalError *error);
 bool scene_check(Scene *scene, ShoalError *error);
+
+static inline bool scene_finalize(Scene *scene, ShoalError *error) {
+    return scene_fill_defaults(scene, error) && scene_check(scene, error);
+}
 
 #endif

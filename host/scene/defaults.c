@@ -224,7 +224,7 @@ static void default_camera(Scene *scene) {
     }
 }
 
-bool scene_finalize(Scene *scene, ShoalError *error) {
+bool scene_fill_defaults(Scene *scene, ShoalError *error) {
     if (scene->species_count == 0) {
         return REJECT(error, ((Place){scene->file, 1}),
                       "the scene has no fish; add a section such as [species sardine]");
@@ -257,5 +257,5 @@ bool scene_finalize(Scene *scene, ShoalError *error) {
         default_obstacle(scene, &scene->obstacles[i]);
     }
     default_camera(scene);
-    return timeline_anchor(scene, error) && scene_check(scene, error);
+    return timeline_anchor(scene, error);
 }

@@ -50,6 +50,10 @@ extern const SectionType SECTION_TYPES[SECTION_KINDS];
 extern const char *const CAMERA_NAMES[];
 extern const char *const SHAPE_NAMES[];
 
+// The count is only for a type of which there can be several.
+uint32_t *scene_section_count(Scene *scene, const SectionType *type);
+Section *scene_section_of(Scene *scene, const SectionType *type, uint32_t index);
+
 // The key of `field`, a member of the struct that `section` heads.
 const Key *section_key(const Section *section, const void *field);
 

@@ -2,13 +2,31 @@
 
 #include "base/text.h"
 #include "scene/bake.h"
-#include "scene/builder.h"
 #include "scene/species_assets.h"
 #include "scene/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+uint32_t *scene_section_count(Scene *scene, const SectionType *type) {
+    return (uint32_t *)((char *)scene + type->count_offset);
+}
+
+Section *scene_section_of(Scene *scene, const SectionType *type, uint32_t index) {
+    return (Section *)((char *)scene + type->offset + index * type->stride);
+}
+
+Section *scene_section(Scene *scene, uint32_t index) {
+    for (const SectionType *type = SECTION_TYPES; type < SECTION_TYPES + SECTION_KINDS; type++) {
+        uint32_t count = type->most > 1 ? *scene_section_count(scene, type) : 1;
+        if (index < count) {
+            return scene_section_of(scene, type, index);
+        }
+        index -= count;
+    }
+    return NULL;
+}
 
 void scene_free(Scene *scene) {
     if (!scene) {
@@ -107,7 +125,8 @@ void section_give(Section *section, const void *field, Place place) {
 bool scene_keeps(const Scene *scene, const Section *section, const void *field) {
     const SceneSpecies *species = (const SceneSpecies *)section;
     bool is_refitted = section->kind == SECTION_SPECIES && field == species->spawn_size &&
-                       species->start_is_fitted && !HAS(&scene->world, size);
+                       species->start_is_fitted &&
+                       !section_has(&scene->world.section, scene->world.size);
     return section_has(section, field) && !is_refitted;
 }
 

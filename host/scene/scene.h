@@ -259,6 +259,9 @@ Scene *scene_parse(const char *name, const char *text, const Override *overrides
 
 void scene_free(Scene *scene);
 
+// Every section in turn, then NULL.
+Section *scene_section(Scene *scene, uint32_t index);
+
 // Makes `view` a copy of `scene` that borrows all that it points to, and is not for scene_free.
 void scene_assign(Scene *view, const Scene *scene);
 

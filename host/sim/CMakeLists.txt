@@ -16,7 +16,7 @@ endif()
 
 # The cpu backend's vector loops, once for each instruction set. It picks among them as it runs.
 function(shoal_add_lanes name)
-  set(sources attractors.c few.c move_any.c move_plain.c move_wary.c plan.c search.c senses.c stages.c
+  set(sources attractors.c few.c move_full.c move_plain.c move_scalar.c plan.c search.c senses.c stages.c
     surroundings.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/cpu/lanes/")
   add_library(shoal_${name} OBJECT ${sources})

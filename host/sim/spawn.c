@@ -82,8 +82,8 @@ bool spawn_reject(const SceneSpecies *species, ShoalError *error) {
                   species->section.name);
 }
 
-static bool spawn_species(const Scene *scene, uint32_t number, Sea sea, Tank tank, Fish *fish,
-                          uint32_t first_id) {
+static bool spawn_species(const Scene *scene, uint32_t number, SceneryRef env, Tank tank,
+                          Fish *fish, uint32_t first_id) {
     const SceneSpecies *species = &scene->species[number];
     SpawnVolume spawn_volume = tank_spawn_volume(tank, scene, species);
     SpawnCourse course = spawn_course(scene, tank, species);
@@ -91,7 +91,7 @@ static bool spawn_species(const Scene *scene, uint32_t number, Sea sea, Tank tan
     bool placed = true;
 #pragma omp parallel for reduction(&& : placed)
     for (uint32_t id = first_id; id < first_id + species->count; id++) {
-        Spot spot = find_spot(sea, tank, spawn_volume, (float)species->length, id, 0, 0,
+        Spot spot = find_spot(env, tank, spawn_volume, (float)species->length, id, 0, 0,
                               placed ? SPAWN_TRIES : 0);
         placed = spot.found;
         fish[id] = (Fish){.motion = {.position = spot.position, .id = id}, .species = number};
@@ -115,7 +115,7 @@ bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
     uint32_t first = 0;
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
-        ok = spawn_species(scene, i, (Sea){scenery, samples}, tank, state->fish, first) ||
+        ok = spawn_species(scene, i, (SceneryRef){scenery, samples}, tank, state->fish, first) ||
              spawn_reject(species, error);
         first += species->count;
     }

@@ -45,10 +45,9 @@ static bool plan_frames(Exporter *exporter, const SceneWorld *world, ShoalError 
     return true;
 }
 
-bool exporter_prepare(Exporter *exporter, const Command *command, const Options *options,
-                      bool draws, ShoalError *error) {
+bool exporter_prepare(Exporter *exporter, const Options *options, bool draws, ShoalError *error) {
     *exporter = (Exporter){.options = options, .steps = options->steps, .burst = 1, .stats_at = -1};
-    if (!setup_require_scene(options, command, error) ||
+    if (!setup_require_scene(options, error) ||
         !setup_load(&exporter->setup, options->operands[0], options, error)) {
         return false;
     }

@@ -31,8 +31,7 @@ typedef struct {
 } Exporter;
 
 // Reads the input and opens the files. The caller then gives `setup` its world.
-bool exporter_prepare(Exporter *exporter, const Command *command, const Options *options,
-                      bool draws, ShoalError *error);
+bool exporter_prepare(Exporter *exporter, const Options *options, bool draws, ShoalError *error);
 
 // The steps that come before the first frame.
 bool exporter_lead_in(Exporter *exporter, ShoalError *error);

@@ -232,7 +232,8 @@ static bool parse_option(Options *options, const Command *command, int *index, i
 
 bool options_parse(Options *options, const Command *command, int first, int argc, char **argv,
                    ShoalError *error) {
-    *options = (Options){.stats_every = 1, .supersample = 1, .width = 1280, .height = 720};
+    *options = (Options){
+        .command = command, .stats_every = 1, .supersample = 1, .width = 1280, .height = 720};
     for (int i = first; i < argc; i++) {
         if (argv[i][0] == '-' && argv[i][1]) {
             if (!parse_option(options, command, &i, argc, argv, error)) {

@@ -40,6 +40,7 @@ typedef enum {
 enum { MAX_OVERRIDES = 1024, MAX_OUTS = 16, MAX_OPERANDS = 16 };
 
 typedef struct {
+    const struct Command *command;
     const char *operands[MAX_OPERANDS]; // the first is a scene, or NULL
     Place operand_places[MAX_OPERANDS];
     size_t operand_count;
@@ -60,7 +61,7 @@ typedef struct {
     uint32_t frames[2]; // the first and the last
 } Options;
 
-typedef struct {
+typedef struct Command {
     const char *name;
     const char *usage;   // what follows the name
     const char *summary; // one line

@@ -91,7 +91,7 @@ bool render_command(const Options *options, ShoalError *error) {
     Exporter exporter;
     RenderJob job = {0};
     bool done =
-        exporter_prepare(&exporter, &RENDER_COMMAND, options, true, error) &&
+        exporter_prepare(&exporter, options, true, error) &&
         (options->out_count > 0 ||
          REJECT(error, argument_place(1), "say where the picture goes, as in --out school.png")) &&
         setup_device(&exporter.setup, options, setup_wants_strict(), error) &&

@@ -86,7 +86,7 @@ static bool print_summary(const Exporter *exporter, bool json, ShoalError *error
 
 static bool run_command(const Options *options, ShoalError *error) {
     Exporter exporter;
-    bool done = exporter_prepare(&exporter, &RUN_COMMAND, options, false, error) &&
+    bool done = exporter_prepare(&exporter, options, false, error) &&
                 (options_has(options, OPTION_STEPS) || options_has(options, OPTION_FRAMES) ||
                  REJECT(error, argument_place(1),
                         "say how long to run, as in --steps 600 or --frames 1:240")) &&

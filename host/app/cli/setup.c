@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-bool setup_require_scene(const Options *options, const Command *command, ShoalError *error) {
+bool setup_require_scene(const Options *options, ShoalError *error) {
     return options->operands[0] || options->from ||
            REJECT(error, argument_place(1),
                   "no scene is named; usage: shoal %s %s. `shoal scenes` lists the built-in ones",
-                  command->name, command->usage);
+                  options->command->name, options->command->usage);
 }
 
 typedef struct {

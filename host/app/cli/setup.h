@@ -24,7 +24,7 @@ bool setup_world(Setup *setup, const Options *options, BackendKind backend, Shoa
 void setup_free(Setup *setup);
 
 // Rejects a command line with neither a scene nor a start.
-bool setup_require_scene(const Options *options, const Command *command, ShoalError *error);
+bool setup_require_scene(const Options *options, ShoalError *error);
 
 // Whether the environment asks for GlDevice.strict.
 bool setup_wants_strict(void);

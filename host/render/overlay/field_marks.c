@@ -28,7 +28,8 @@ static Surface field_at(const Model *model, int3 anchor, float3 point) {
     for (uint32_t i = 0; i < tank.obstacle_count; i++) {
         Obstacle obstacle = model->scenery->obstacles[i];
         float3 offset = add3(offset_between(tank, obstacle.center, anchor), point);
-        Surface surface = surface_from((Sea){model->scenery, model->samples}, obstacle, offset);
+        Surface surface =
+            surface_from((SceneryRef){model->scenery, model->samples}, obstacle, offset);
         nearest = surface.gap < nearest.gap ? surface : nearest;
     }
     return nearest;

@@ -26,8 +26,8 @@ static const uint32_t MIN_SAMPLE = 64;
 struct Verifier {
     Moment *moment;
     Reference *reference;
-    Water water;
-    bool *watch_capped, *swayed; // by index
+    Domain domain;
+    bool *watch_capped, *affected; // by index
 };
 
 Verifier *verifier_create(const Scene *scene, uint32_t fish_count, ShoalError *error) {
@@ -38,11 +38,12 @@ Verifier *verifier_create(const Scene *scene, uint32_t fish_count, ShoalError *e
     *verifier = (Verifier){
         .moment = moment_create(scene, 0, error),
         .reference = reference_create(fish_count, error),
-        .water = reference_water(scene),
+        .domain = reference_domain(scene),
         .watch_capped = allocate(fish_count, sizeof(bool), error),
-        .swayed = allocate(fish_count, sizeof(bool), error),
+        .affected = allocate(fish_count, sizeof(bool), error),
     };
-    if (!verifier->moment || !verifier->reference || !verifier->watch_capped || !verifier->swayed) {
+    if (!verifier->moment || !verifier->reference || !verifier->watch_capped ||
+        !verifier->affected) {
         verifier_destroy(verifier);
         return NULL;
     }
@@ -56,7 +57,7 @@ void verifier_destroy(Verifier *verifier) {
     free(verifier->moment);
     reference_destroy(verifier->reference);
     free(verifier->watch_capped);
-    free(verifier->swayed);
+    free(verifier->affected);
     free(verifier);
 }
 
@@ -159,15 +160,15 @@ static void compare_steering(Comparison *result, const Fish *before, const Fish 
                        prediction->doubtful.velocity);
 }
 
-static void compare_position(Comparison *result, const Water *water, double length, const Fish *got,
-                             const Prediction *prediction) {
+static void compare_position(Comparison *result, const Domain *domain, double length,
+                             const Fish *got, const Prediction *prediction) {
     Vec off =
         vec_sub(vec_of_int3(got->motion.position), vec_of_int3(prediction->fish.motion.position));
     for (int axis = 0; axis < 3; axis++) {
         double apart = fabs(vec_at(off, axis));
-        apart = water->wraps ? fmin(apart, 2 * vec_at(water->reach, axis) - apart) : apart;
+        apart = domain->wraps ? fmin(apart, 2 * vec_at(domain->reach, axis) - apart) : apart;
         double leeway = vec_at(prediction->leeway, axis);
-        if (apart > fmin(leeway, ceil(MAX_LEEWAY * length / water->unit)) &&
+        if (apart > fmin(leeway, ceil(MAX_LEEWAY * length / domain->unit)) &&
             is_first_fault(result, prediction->doubtful.position || apart <= leeway)) {
             snprintf(result->fault, sizeof result->fault,
                      "its position is off by %.0f units, of which rounding explains %.0f", apart,
@@ -199,7 +200,7 @@ static Comparison compare(const Verifier *verifier, uint32_t index, const Fish *
     Comparison result = {0};
     compare_counts(&result, after, &prediction.fish);
     compare_steering(&result, before, after, &prediction);
-    compare_position(&result, &verifier->water, scene->species[before->species].length, after,
+    compare_position(&result, &verifier->domain, scene->species[before->species].length, after,
                      &prediction);
     compare_frame(&result, scene->world.time_step, after->body, &prediction);
     return result;
@@ -241,11 +242,11 @@ void verify_step(Verifier *verifier, const State *before, const State *after, Ve
     for (uint32_t i = 0; i < after->count; i++) {
         counts[before->fish[i].species]++;
         verifier->watch_capped[i] = (after->fish[i].motion.flags & FLAG_WATCH_CAPPED) != 0;
-        verifier->swayed[i] = false;
+        verifier->affected[i] = false;
     }
     moment_seek(verifier->moment, before->step);
     reference_begin(verifier->reference, verifier->moment, before, plan.threads);
-    reference_mark_swayed(verifier->reference, verifier->watch_capped, verifier->swayed);
+    reference_mark_affected(verifier->reference, verifier->watch_capped, verifier->affected);
 
     uint32_t first = verdict->mismatched ? 0 : UINT32_MAX;
     uint64_t capped = 0;
@@ -257,7 +258,7 @@ void verify_step(Verifier *verifier, const State *before, const State *after, Ve
         if (what) {
 #pragma omp critical(verify_note)
             note_mismatch(verdict, after, i, what, &first);
-        } else if (fish_was_crowded(fish) || verifier->swayed[i]) {
+        } else if (fish_was_crowded(fish) || verifier->affected[i]) {
             capped++;
         } else if (is_sampled(verifier, before, i, counts[fish->species], plan.sample)) {
             Comparison comparison = compare(verifier, i, &before->fish[i], fish);

@@ -23,7 +23,7 @@ extern const char *const CHECK_NAMES[CHECK_KINDS];
 // Counts are of fish-steps.
 typedef struct {
     uint64_t compared;
-    uint64_t capped;           // crowded or swayed by one that was, so not compared
+    uint64_t capped;           // crowded or affected by one that was, so not compared
     uint64_t excused;          // off, but by a decision that lay within rounding of its threshold
     uint64_t mismatched;       // off, or not a valid fish at all
     double worst[CHECK_KINDS]; // the largest error as a share of its tolerance, excused ones aside

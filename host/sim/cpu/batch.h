@@ -50,9 +50,9 @@ typedef struct {
     void (*watch)(const SearchSpace *space, const Batch *batch, Alert *alerts);
     void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
     void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
-    void (*surround)(Sea sea, const Batch *batch, const Columns *attractions,
+    void (*surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
                      Columns *surroundings);
-    MoveBatch *move_plain, *move_wary, *move_any;
+    MoveBatch *move_plain, *move_full, *move_scalar;
     void (*orient)(const Batch *restrict batch, MoveOutputs *restrict next);
 } Stages;
 

@@ -173,20 +173,20 @@ static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, M
         return;
     }
     cpu->stages->attractor(model->scenery, batch, &inputs->attraction);
-    Sea sea = {model->scenery, model->samples};
-    cpu->stages->surround(sea, batch, &inputs->attraction, &inputs->surroundings);
+    SceneryRef env = {model->scenery, model->samples};
+    cpu->stages->surround(env, batch, &inputs->attraction, &inputs->surroundings);
     if (moves_one_at_a_time(batch->species)) {
-        cpu->stages->move_any(model, batch, inputs, next);
+        cpu->stages->move_scalar(model, batch, inputs, next);
         return;
     }
-    cpu->stages->move_wary(model, batch, inputs, next);
+    cpu->stages->move_full(model, batch, inputs, next);
     for (uint32_t i = 0; i < batch->count; i++) {
         if (motion_at(&next->motion, i).flags & FLAG_DEFERRED) {
             Agent agent = {motion_at(&batch->motion, i), behavior_at(&inputs->behavior, i)};
             SearchResults found = {steering_at(&inputs->steering, i),
                                    alert_at(&inputs->alert, i),
                                    {inputs->prey_claim[i], motion_at(&inputs->prey, i)}};
-            agent = move(sea, *batch->species, agent, found, batch->step);
+            agent = move(env, *batch->species, agent, found, batch->step);
             put_motion(&next->motion, i, agent.motion);
             put_behavior(&next->behavior, i, agent.behavior);
         }

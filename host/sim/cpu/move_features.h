@@ -2,11 +2,11 @@
 #define SHOAL_SIM_CPU_MOVE_FEATURES_H
 
 // The features that two of the `move`s are compiled with. The others bring loops or choices that
-// compilers do not vectorize, so move_any takes one fish at a time. So do the fish that
-// move_wary defers.
+// compilers do not vectorize, so move_scalar takes one fish at a time. So do the fish that
+// move_full defers.
 #define PLAIN_FEATURES                                                                             \
     (FEATURE_WRAPS | FEATURE_FOLDS | FEATURE_MATES | FEATURE_BLIND_ANGLE | FEATURE_NEAR_COHESION)
-#define WARY_FEATURES                                                                              \
+#define FULL_FEATURES                                                                              \
     (PLAIN_FEATURES | FEATURE_INTERVAL | FEATURE_WATCH | FEATURE_ALARM | FEATURE_BEHAVIORS |       \
      FEATURE_ATTRACTORS | FEATURE_OBSTACLES | FEATURE_HUNTS)
 

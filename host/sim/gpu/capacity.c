@@ -3,7 +3,7 @@
 #include "sim/gpu/gpu.h"
 #include "sim/gpu/step.h"
 
-size_t gpu_sea_bytes(const Scene *scene) {
+size_t gpu_scenery_bytes(const Scene *scene) {
     return sizeof(Scenery) + (scene_sample_count(scene) + 1) * sizeof(float);
 }
 
@@ -54,12 +54,12 @@ uint32_t gpu_capacity(const GlDevice *device, const Scene *scene) {
 
 static bool check_capacity(const GlDevice *device, const Scene *scene, const uint32_t *counts,
                            ShoalError *error) {
-    if (gpu_sea_bytes(scene) > device->limits.storage_block_bytes) {
+    if (gpu_scenery_bytes(scene) > device->limits.storage_block_bytes) {
         return FAIL(
             error,
             "the obstacles' fields take %zu MiB, and %s holds %llu MiB; lower `resolution`, "
             "or use --backend cpu",
-            gpu_sea_bytes(scene) >> 20, device->name,
+            gpu_scenery_bytes(scene) >> 20, device->name,
             (unsigned long long)device->limits.storage_block_bytes >> 20);
     }
     return fits(device, scene, counts) ||

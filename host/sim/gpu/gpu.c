@@ -1,4 +1,4 @@
-// Setting up the gpu backend, reading from it and tearing it down. Its step is in gpu_step.c.
+// Setting up the gpu backend, reading from it and tearing it down. Its step is in step.c.
 #include "sim/gpu/gpu.h"
 
 #include "scene/bake.h"
@@ -182,7 +182,7 @@ static void destroy_buffers(Buffer *const *buffers) {
 }
 
 static void destroy_model_buffers(Gpu *gpu) {
-    destroy_buffers((Buffer *[]){&gpu->species, &gpu->grids, &gpu->relations, &gpu->sea, NULL});
+    destroy_buffers((Buffer *[]){&gpu->species, &gpu->grids, &gpu->relations, &gpu->scenery, NULL});
 }
 
 static void destroy_scratch(Gpu *gpu) {
@@ -236,8 +236,8 @@ static void create_model_buffers(Gpu *gpu) {
                                        model->layers.grids);
     gpu->relations =
         buffer_create(device, "relations", model->relation_count * sizeof(Relation), NULL);
-    gpu->sea = buffer_create(device, "sea", gpu_sea_bytes(model->scene), NULL);
-    buffer_upload(device, &gpu->sea, sizeof(Scenery),
+    gpu->scenery = buffer_create(device, "scenery", gpu_scenery_bytes(model->scene), NULL);
+    buffer_upload(device, &gpu->scenery, sizeof(Scenery),
                   scene_sample_count(model->scene) * sizeof(float), model->samples);
     gpu_upload_model(gpu);
 }

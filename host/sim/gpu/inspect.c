@@ -40,7 +40,7 @@ static void explain(Gpu *gpu, uint32_t count) {
         {"bodies",   &gpu->bodies[gpu->now],  ACCESS_TEXELS},
         {"Behaviors",    &gpu->behaviors[gpu->now],   ACCESS_READ},
         {"HuntTargets", &gpu->hunt_targets,          ACCESS_READ},
-        {"SeaBlock", &gpu->sea,               ACCESS_READ},
+        {"SceneryBlock", &gpu->scenery,               ACCESS_READ},
         {"Inspections", &gpu->answers,           ACCESS_WRITE});
     glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {

@@ -25,7 +25,7 @@ static uint32_t try_spots(Gpu *gpu, Buffer *unplaced, uint32_t species, SpawnCou
     buffer_upload(gpu->device, unplaced, 0, sizeof id, &id);
     // clang-format off
     Pass pass = SPECIES_PASS(gpu, STAGE_SPAWN, 
-        {"SeaBlock", &gpu->sea,               ACCESS_READ},
+        {"SceneryBlock", &gpu->scenery,               ACCESS_READ},
         {"Motions",  &gpu->motions[gpu->now], ACCESS_WRITE},
         {"Bodies",   &gpu->bodies[gpu->now],  ACCESS_WRITE},
         {"Unplaced", unplaced,                ACCESS_WRITE});
@@ -38,7 +38,7 @@ static uint32_t try_spots(Gpu *gpu, Buffer *unplaced, uint32_t species, SpawnCou
     return id - 1;
 }
 
-static bool spawn_species(Gpu *gpu, Buffer *unplaced, const Species *species, Sea sea) {
+static bool spawn_species(Gpu *gpu, Buffer *unplaced, const Species *species, SceneryRef env) {
     const Scene *scene = gpu->model->scene;
     const uint32_t number = species->number;
     const Tank tank = species->tank;
@@ -52,7 +52,7 @@ static bool spawn_species(Gpu *gpu, Buffer *unplaced, const Species *species, Se
         }
         tried += tries;
         // One fish takes all its tries here, so a million that have no room are refused at once.
-        if (!find_spot(sea, tank, species->spawn_volume, species->swim.fish_length, id, 0, tried,
+        if (!find_spot(env, tank, species->spawn_volume, species->swim.fish_length, id, 0, tried,
                        SPAWN_TRIES - tried)
                  .found) {
             break;
@@ -71,7 +71,7 @@ bool gpu_spawn(Backend *backend, ShoalError *error) {
     Tank tank = model->species[0].tank;
     if (ok) {
         scenery_derive(scenery, &tank, model->scene, model->scene, 0);
-        buffer_upload(gpu->device, &gpu->sea, 0, sizeof *scenery, scenery);
+        buffer_upload(gpu->device, &gpu->scenery, 0, sizeof *scenery, scenery);
     }
     for (uint32_t i = 0; ok && i < model->species_count; i++) {
         const SceneSpecies *described = &model->scene->species[i];
@@ -81,7 +81,7 @@ bool gpu_spawn(Backend *backend, ShoalError *error) {
         species.spawn_volume = tank_spawn_volume(tank, model->scene, described);
         buffer_upload(gpu->device, &gpu->species, i * gpu->species.record_stride, sizeof species,
                       &species);
-        ok = spawn_species(gpu, &unplaced, &species, (Sea){scenery, model->samples}) ||
+        ok = spawn_species(gpu, &unplaced, &species, (SceneryRef){scenery, model->samples}) ||
              spawn_reject(described, error);
     }
     buffer_clear(gpu->device, &gpu->behaviors[gpu->now]);

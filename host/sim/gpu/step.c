@@ -1,7 +1,7 @@
 // A step on the gpu is compute dispatches and nothing else.
 #include "sim/gpu/step.h"
 
-// See glsl/sim/clear.comp, claim.comp and roll.glsl.
+// See glsl/sim/clear.comp, claim.comp and list_append.glsl.
 enum { VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2, LISTED_GROUP_SIZE_LOCATION = 2 };
 
 static Pass with_step(const Gpu *gpu, Pass pass) {
@@ -120,7 +120,7 @@ static void school(Gpu *gpu, const GpuSearch *search) {
     {"alerts",      &(gpu)->alerts,               ACCESS_TEXELS},   \
     {"Behaviors",       &(gpu)->behaviors[(gpu)->now],    ACCESS_READ},     \
     {"HuntTargets",    &(gpu)->hunt_targets,             ACCESS_READ},     \
-    {"SeaBlock",    &(gpu)->sea,                  ACCESS_READ},     \
+    {"SceneryBlock",    &(gpu)->scenery,                  ACCESS_READ},     \
     {"NextMotions", &(gpu)->motions[!(gpu)->now], ACCESS_WRITE},    \
     {"NextBodies",  &(gpu)->bodies[!(gpu)->now],  ACCESS_WRITE},    \
     {"NextBehaviors",   &(gpu)->behaviors[!(gpu)->now],   ACCESS_WRITE},    \
@@ -148,9 +148,9 @@ void gpu_upload_model(Gpu *gpu) {
     buffer_upload_records(gpu->device, &gpu->species, model->species_count, model->species);
     buffer_upload(gpu->device, &gpu->relations, 0, model->relation_count * sizeof(Relation),
                   model->relations);
-    buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, attractors),
+    buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, attractors),
                   tank->attractor_count * sizeof(Attractor), model->scenery->attractors);
-    buffer_upload(gpu->device, &gpu->sea, offsetof(Scenery, obstacles),
+    buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, obstacles),
                   tank->obstacle_count * sizeof(Obstacle), model->scenery->obstacles);
 }
 

@@ -34,7 +34,7 @@ typedef struct {
     GpuSearch search;
     struct Tuner *tuner; // while the quickest search is being looked for
 
-    Buffer species, grids, relations, sea; // the model's
+    Buffer species, grids, relations, scenery; // the model's
     Buffer motions[2], bodies[2], behaviors[2];
     int now; // which of each pair holds the latest state
     Buffer totals;
@@ -46,7 +46,7 @@ typedef struct {
     Buffer records;       // see gpu_records
     Buffer ranks, sources, roughs, steerings, alerts, hunt_targets;
 
-    Buffer answers; // gpu_inspect.c's
+    Buffer answers; // inspect.c's
     Readback totals_readback, order_readback;
 } Gpu;
 
@@ -90,7 +90,7 @@ static inline Use bins_use(uint32_t search, const char *sampler, const char *blo
     {"Totals",    &(gpu)->totals,    ACCESS_WRITE}
 // clang-format on
 
-size_t gpu_sea_bytes(const Scene *scene);
+size_t gpu_scenery_bytes(const Scene *scene);
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
 // Does nothing if it is loaded.
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);

@@ -117,13 +117,13 @@ static int32_t next_clock(const Swimmer *me, Claim hunt_target) {
         bool ends = is_bite(hunt_target) || hunt_target.index == NOBODY || clock == 1;
         return ends ? -steps_of(species->rest_time, me->dt) : clock - 1;
     }
-    double radius = species->attack_radius / reference_tick(me->water, species->hunt_radius);
+    double radius = species->attack_radius / reference_tick(me->domain, species->hunt_radius);
     bool attacks = hunt_target.index != NOBODY && is_within(hunt_target.distance_squared, radius);
     return attacks ? steps_of(species->attack_time, me->dt) : 0;
 }
 
 static ApproxVec head_off(const Swimmer *me, const Motion *hunt_target) {
-    ApproxVec way = reference_way(me->water, me->position, vec_of_int3(hunt_target->position));
+    ApproxVec way = reference_way(me->domain, me->position, vec_of_int3(hunt_target->position));
     Vec lead = vec_divide(vec_of_float3(hunt_target->velocity), fmax(me->speed, REST_SPEED));
     ApproxVec aim = avec_add(avec_unit(way), avec_limit(avec(lead), MAX_LEAD));
     Approx behind = approx_positive(approx_scale(avec_dot(aim, me->heading), -1));
@@ -146,24 +146,24 @@ Hunt reference_hunting(const Swimmer *me) {
 
 // A capped fish may offer itself to any hunter in its sight, or to none. That matters to those
 // whose prey it is, or would be.
-static void mark_if_swayed(const Reference *world, uint32_t prey, Claim claim, void *swayed) {
+static void mark_if_swayed(const Reference *world, uint32_t prey, Claim claim, void *affected) {
     if (claim.index != NOBODY &&
         !is_better(world->hunt_targets[claim.index], claim_of(world, prey, claim))) {
-        ((bool *)swayed)[claim.index] = true;
+        ((bool *)affected)[claim.index] = true;
     }
 }
 
-void reference_mark_swayed(const Reference *reference, const bool *watch_capped, bool *swayed) {
+void reference_mark_affected(const Reference *reference, const bool *watch_capped, bool *affected) {
     uint32_t count = reference->state->count;
     for (uint32_t prey = 0; prey < count; prey++) {
         if (watch_capped[prey]) {
-            visit_claims(reference, prey, mark_if_swayed, swayed);
+            visit_claims(reference, prey, mark_if_swayed, affected);
         }
     }
     // Of any other prey's step, only whether it is caught depends on a hunter's choice. A hunter
     // may be prey too, so this can mark a few more than it must.
     for (uint32_t prey = 0; prey < count; prey++) {
         Claim offer = reference->offers[prey];
-        swayed[prey] |= is_bite(offer) && swayed[offer.index];
+        affected[prey] |= is_bite(offer) && affected[offer.index];
     }
 }

@@ -20,22 +20,22 @@ static double whole_units(double units, double dither) {
 }
 
 // whole(x, delta).
-static Stride whole(const Water *water, ApproxVec way, double dither) {
-    double slack = way.slack / water->unit + (way.slack > 0 ? ROUNDING * dither : 0);
+static Stride whole(const Domain *domain, ApproxVec way, double dither) {
+    double slack = way.slack / domain->unit + (way.slack > 0 ? ROUNDING * dither : 0);
     double units[3];
     double leeway[3];
     for (int axis = 0; axis < 3; axis++) {
-        double x = vec_at(way.value, axis) / water->unit;
+        double x = vec_at(way.value, axis) / domain->unit;
         units[axis] = whole_units(x, dither);
         leeway[axis] = fmax(whole_units(x + slack, dither) - units[axis],
                             units[axis] - whole_units(x - slack, dither));
     }
-    return (Stride){vec_from(units), vec_mul(vec_from(leeway), water->freedom)};
+    return (Stride){vec_from(units), vec_mul(vec_from(leeway), domain->freedom)};
 }
 
 static Stride allowed(const Swimmer *me, Stride stride) {
-    Vec reach = me->water->reach;
-    if (me->water->wraps) {
+    Vec reach = me->domain->reach;
+    if (me->domain->wraps) {
         stride.units = vec_clamp(stride.units, vec_scale(reach, -2), vec_scale(reach, 2));
     } else {
         stride.units = vec_clamp(stride.units, vec_sub(vec_scale(reach, -1), me->position),
@@ -107,9 +107,9 @@ static March march_along(const Solid *solid, ApproxVec from, ApproxVec move, dou
 
 // Tests one obstacle, and changes `stride` if that blocks the fish.
 static March pass_solid(const Swimmer *me, const Solid *solid, bool slides, Stride *stride) {
-    double unit = me->water->unit;
-    ApproxVec x = reference_way(me->water, solid->old_center, me->position);
-    ApproxVec shift = reference_way(me->water, solid->old_center, solid->center);
+    double unit = me->domain->unit;
+    ApproxVec x = reference_way(me->domain, solid->old_center, me->position);
+    ApproxVec shift = reference_way(me->domain, solid->old_center, solid->center);
     ApproxVec from = avec_turn_back(solid->old_rotation, x);
     ApproxVec turned =
         solid->turns ? avec_sub(avec_turn_back(solid->rotation, x), from) : AVEC_ZERO;
@@ -120,7 +120,7 @@ static March pass_solid(const Swimmer *me, const Solid *solid, bool slides, Stri
     if (march.blocked) {
         ApproxVec own = avec_sub(slides ? march.slid : march.reached, turned);
         ApproxVec after = avec_add(avec_turn(solid->rotation, own), shift);
-        *stride = allowed(me, whole(me->water, after, 0.5));
+        *stride = allowed(me, whole(me->domain, after, 0.5));
     }
     return march;
 }
@@ -144,7 +144,7 @@ static Arrival arrive(const Swimmer *me, Stride wanted, Stride taken, bool doubt
     double change = vec_largest(vec_sub(taken.units, wanted.units));
     double leeway = vec_largest(vec_add(wanted.leeway, taken.leeway));
     return (Arrival){
-        .position = reference_wrap(me->water, vec_add(me->position, taken.units)),
+        .position = reference_wrap(me->domain, vec_add(me->position, taken.units)),
         .leeway = taken.leeway,
         .stopped = change > 0,
         .doubtful = doubtful,
@@ -155,7 +155,7 @@ static Arrival arrive(const Swimmer *me, Stride wanted, Stride taken, bool doubt
 Arrival reference_move(const Swimmer *me, Vec velocity) {
     double dither = ldexp((me->world->step * DITHER_STRIDE) >> (32 - DITHER_BITS), -DITHER_BITS);
     ApproxVec over_ground = avec_add((ApproxVec){velocity, 0}, avec(reference_current(me)));
-    Stride wanted = whole(me->water, avec_scale(over_ground, me->dt), dither);
+    Stride wanted = whole(me->domain, avec_scale(over_ground, me->dt), dither);
     bool doubtful = false;
     Stride taken = pass_solids(me, allowed(me, wanted), &doubtful);
     return arrive(me, wanted, taken, doubtful);
@@ -166,13 +166,13 @@ Arrival reference_move(const Swimmer *me, Vec velocity) {
 Vec reference_path_velocity(const Reference *world, uint32_t species) {
     Vec change = vec_sub(vec_from(world->scene_after->species[species].center),
                          vec_from(world->scene->species[species].center));
-    return vec_mul(vec_divide(change, world->scene->world.time_step), world->water.freedom);
+    return vec_mul(vec_divide(change, world->scene->world.time_step), world->domain.freedom);
 }
 
 Arrival reference_drive(const Swimmer *me) {
     const SceneSpecies *after = &me->world->scene_after->species[me->fish->species];
-    Vec from = vec_each(vec_divide(vec_from(me->species->center), me->water->unit), round);
-    Vec to = vec_each(vec_divide(vec_from(after->center), me->water->unit), round);
-    Stride wanted = {.units = vec_mul(vec_sub(to, from), me->water->freedom)};
+    Vec from = vec_each(vec_divide(vec_from(me->species->center), me->domain->unit), round);
+    Vec to = vec_each(vec_divide(vec_from(after->center), me->domain->unit), round);
+    Stride wanted = {.units = vec_mul(vec_sub(to, from), me->domain->freedom)};
     return arrive(me, wanted, allowed(me, wanted), false);
 }

@@ -43,8 +43,8 @@ void reference_place_solids(Reference *world) {
         Vec change = vec_sub(vec_from(after->center), vec_from(before->center));
         world->solids[world->solid_count++] = (Solid){
             .keys = after,
-            .center = reference_position_of(&world->water, vec_from(after->center)),
-            .old_center = reference_position_of(&world->water, vec_from(before->center)),
+            .center = reference_position_of(&world->domain, vec_from(after->center)),
+            .old_center = reference_position_of(&world->domain, vec_from(before->center)),
             .rotation = rotation_of(after),
             .old_rotation = rotation_of(before),
             .velocity = vec_divide(change, world->scene->world.time_step),
@@ -197,7 +197,7 @@ Pressure reference_obstacles(const Swimmer *me, Pressure pressure) {
     double margin = margin_of(me);
     for (uint32_t i = 0; i < me->world->solid_count; i++) {
         const Solid *solid = &me->world->solids[i];
-        ApproxVec x = reference_way(me->water, solid->center, me->position);
+        ApproxVec x = reference_way(me->domain, solid->center, me->position);
         ApproxVec course =
             reference_course(me, avec_sub(avec(reference_current(me)), avec(solid->velocity)));
         Approx gap = gap_at(solid, x);
@@ -212,7 +212,7 @@ Pressure reference_obstacles(const Swimmer *me, Pressure pressure) {
         }
         ApproxVec push = avec_times(avec_add(normal_at(solid, x), normal_at(solid, ahead)),
                                     approx_scale(approx_mul(depth, depth), 0.5));
-        pressure = pressure_add(pressure, avec_mul(push, me->water->freedom), course);
+        pressure = pressure_add(pressure, avec_mul(push, me->domain->freedom), course);
     }
     return pressure;
 }
@@ -221,7 +221,7 @@ Pressure reference_obstacles(const Swimmer *me, Pressure pressure) {
 
 // One term of B.
 static ApproxVec blockage_by(const Swimmer *me, const Solid *solid, ApproxVec attractor) {
-    ApproxVec x = reference_way(me->water, solid->center, me->position);
+    ApproxVec x = reference_way(me->domain, solid->center, me->position);
     Approx nearness = approx_sat(approx_line(DETOUR_MARGINS, -1 / margin_of(me), gap_at(solid, x)));
     if (approx_is_nothing(nearness)) {
         return AVEC_ZERO;

@@ -36,7 +36,7 @@ ApproxVec reference_avoiding(const Swimmer *me) {
     }
     OtherSpecies avoided = look_for(me, me->species->avoids, me->species->avoid_radius);
     return avec_scale(avec_limit(avoided.push, MAX_PUSH),
-                      me->species->avoid * AVOID_GAIN * me->kind->unit_force);
+                      me->species->avoid * AVOID_GAIN * me->constants->unit_force);
 }
 
 Flight reference_fleeing(const Swimmer *me) {
@@ -52,14 +52,14 @@ Flight reference_fleeing(const Swimmer *me) {
     ApproxVec aside = avec_limit(avec_scale(avec_across(away, track), DODGE_SHARPNESS), 1);
     ApproxVec route =
         avec_unit(avec_add(away, avec_times(aside, approx_scale(in_the_way, DODGE_GAIN))));
-    double strength = me->species->flee * FLEE_GAIN * me->kind->unit_force;
+    double strength = me->species->flee * FLEE_GAIN * me->constants->unit_force;
     return (Flight){avec_times(route, approx_scale(fright, strength)), fright};
 }
 
 Approx reference_alarm(const Swimmer *me, Approx fright, double heard) {
     double alarm = (double)me->fish->behavior.alarm;
     Approx cause = approx_max(fright, approx(me->species->alarm_spread * heard / ALARM_LEVELS));
-    double rise = fmin(ALARM_RISE * me->kind->tempo * me->dt, 1);
+    double rise = fmin(ALARM_RISE * me->constants->tempo * me->dt, 1);
     double fall = me->dt / fmax(me->species->calm_time, me->dt);
     double next =
         cause.value > alarm ? lerp(alarm, cause.value, rise) : fmax(cause.value, alarm - fall);

@@ -12,7 +12,7 @@ typedef struct {
     Vec reach;   // H, in units
     Vec freedom; // F
     bool wraps;
-} Water;
+} Domain;
 
 // One fish after the step, and how far single precision may rightly end up from that.
 typedef struct {
@@ -48,11 +48,11 @@ Prediction reference_prediction(const Reference *reference, uint32_t index, cons
 
 bool reference_is_caught(const Reference *reference, uint32_t index);
 
-// The prey for which `watch_capped` is true may have missed some hunters. Sets `swayed` for every
-// fish whose step could depend on that. Both are by index, and `swayed` starts out all false.
-void reference_mark_swayed(const Reference *reference, const bool *watch_capped, bool *swayed);
+// The prey for which `watch_capped` is true may have missed some hunters. Sets `affected` for every
+// fish whose step could depend on that. Both are by index, and `affected` starts out all false.
+void reference_mark_affected(const Reference *reference, const bool *watch_capped, bool *affected);
 
-Water reference_water(const Scene *scene);
+Domain reference_domain(const Scene *scene);
 
 static inline Vec vec_of_float3(float3 v) {
     return (Vec){(double)v.x, (double)v.y, (double)v.z};

@@ -8,7 +8,7 @@
 // ---- Those of glsl/model/rule_keys.h, for a weight of 1 and in units of force ----
 
 static ApproxVec wander(const Swimmer *me) {
-    uint32_t rate = (uint32_t)round(WANDER_RATE * me->kind->tempo * me->dt);
+    uint32_t rate = (uint32_t)round(WANDER_RATE * me->constants->tempo * me->dt);
     uint32_t time = reference_bits(me, 0, PURPOSE_WANDER_CLOCK) + me->world->step * rate; // T
     uint32_t knot = time / WANDER_KNOT;                                                   // m
     Vec from = reference_vector_of(reference_bits(me, knot, PURPOSE_WANDER));
@@ -22,7 +22,8 @@ static ApproxVec wander(const Swimmer *me) {
 ApproxVec reference_add_listed_rules(const Swimmer *me, ApproxVec force) {
 #define ADD(name, ...)                                                                             \
     if (me->species->name > 0) {                                                                   \
-        force = avec_add(force, avec_scale(name(me), me->species->name * me->kind->unit_force));   \
+        force =                                                                                    \
+            avec_add(force, avec_scale(name(me), me->species->name * me->constants->unit_force));  \
     }
     RULE_KEYS(ADD, NO_PARAMETER)
     return force;
@@ -33,6 +34,6 @@ ApproxVec reference_damp(const Swimmer *me, ApproxVec force) {
 }
 
 ApproxVec reference_leveling(const Swimmer *me) {
-    double rate = LEVELING_GAIN * me->kind->tempo * me->species->vertical_damping;
+    double rate = LEVELING_GAIN * me->constants->tempo * me->species->vertical_damping;
     return avec((Vec){0, -rate * me->velocity.y, 0});
 }

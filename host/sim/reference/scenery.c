@@ -31,7 +31,7 @@ Approx reference_urgency(Pressure pressure) {
 }
 
 Vec reference_current(const Swimmer *me) {
-    return vec_mul(vec_from(me->world->scene->world.current), me->water->freedom);
+    return vec_mul(vec_from(me->world->scene->world.current), me->domain->freedom);
 }
 
 ApproxVec reference_course(const Swimmer *me, ApproxVec flow) {
@@ -43,15 +43,15 @@ ApproxVec reference_course(const Swimmer *me, ApproxVec flow) {
 
 Pressure reference_walls(const Swimmer *me) {
     Pressure walls = {0};
-    if (me->water->wraps) {
+    if (me->domain->wraps) {
         return walls;
     }
-    double unit = me->water->unit;
+    double unit = me->domain->unit;
     double wanted_margin =
         MARGIN_LENGTHS * me->species->length + MARGIN_TURNING_RADII * me->speed / me->min_turn_rate;
     ApproxVec course = reference_course(me, avec(reference_current(me)));
     for (int axis = 0; axis < 3; axis++) {
-        double reach = vec_at(me->water->reach, axis);
+        double reach = vec_at(me->domain->reach, axis);
         double position = vec_at(me->position, axis);
         double margin = fmin(wanted_margin, MAX_MARGIN * fmax(reach, 1) * unit);
         Approx depth =
@@ -66,8 +66,8 @@ Pressure reference_walls(const Swimmer *me) {
 // ---- Goals and homes ----
 
 static ApproxVec way_to(const Swimmer *me, Vec point) {
-    Vec there = vec_mul(reference_position_of(me->water, point), me->water->freedom);
-    return reference_way(me->water, me->position, there);
+    Vec there = vec_mul(reference_position_of(me->domain, point), me->domain->freedom);
+    return reference_way(me->domain, me->position, there);
 }
 
 static Vec goal_point(const Reference *world, uint32_t number) {
@@ -83,7 +83,7 @@ static Vec goal_point(const Reference *world, uint32_t number) {
 static ApproxVec goal_pull(const Swimmer *me, ApproxVec way, double weight) {
     ApproxVec pull =
         avec_limit(avec_scale(way, 1 / (GOAL_EASING_LENGTHS * me->species->length)), 1);
-    return reference_damp(me, avec_scale(pull, weight * GOAL_GAIN * me->kind->unit_force));
+    return reference_damp(me, avec_scale(pull, weight * GOAL_GAIN * me->constants->unit_force));
 }
 
 typedef struct {

@@ -51,7 +51,7 @@ static ApproxVec separation(const Swimmer *me, const ReynoldsSums *sums) {
         return AVEC_ZERO;
     }
     return avec_scale(avec_limit(reference_push(me, sums->push), MAX_PUSH),
-                      me->species->separation * SEPARATION_GAIN * me->kind->unit_force);
+                      me->species->separation * SEPARATION_GAIN * me->constants->unit_force);
 }
 
 static ApproxVec alignment(const Swimmer *me, const ReynoldsSums *sums) {
@@ -59,7 +59,7 @@ static ApproxVec alignment(const Swimmer *me, const ReynoldsSums *sums) {
         return AVEC_ZERO;
     }
     // A higher rate, kept up until the fish is next due, would overshoot the neighbors' velocity.
-    double rate = fmin(me->species->alignment * ALIGNMENT_GAIN * me->kind->tempo,
+    double rate = fmin(me->species->alignment * ALIGNMENT_GAIN * me->constants->tempo,
                        1 / (me->dt * (2 * me->species->rule_interval - 1)));
     ApproxVec mean = avec_scale(sums->velocities, 1.0 / sums->aligning);
     return avec_scale(avec_sub(mean, avec(reference_seen_velocity(me->world, me->fish))), rate);
@@ -69,9 +69,10 @@ static ApproxVec cohesion(const Swimmer *me, const ReynoldsSums *sums) {
     if (sums->cohering == 0) {
         return AVEC_ZERO;
     }
-    double radius = me->species->cohesion_radius / reference_tick(me->water, sight_of(me->species));
+    double radius =
+        me->species->cohesion_radius / reference_tick(me->domain, sight_of(me->species));
     ApproxVec mean = avec(vec_divide(sums->offsets, sums->cohering));
-    return avec_scale(mean, me->species->cohesion * COHESION_GAIN * me->kind->unit_force /
+    return avec_scale(mean, me->species->cohesion * COHESION_GAIN * me->constants->unit_force /
                                 fmax(radius, 1));
 }
 
@@ -93,7 +94,7 @@ static ApproxVec zones(const Swimmer *me, const ZoneSums *sums) {
     ApproxVec wanted = sums->repelling > 0
                            ? reference_push(me, sums->repulsion)
                            : avec_add(avec_unit(sums->orientation), avec_unit(sums->attraction));
-    return avec_scale(avec_unit(wanted), me->kind->unit_force);
+    return avec_scale(avec_unit(wanted), me->constants->unit_force);
 }
 
 // ---- Rule interval ----

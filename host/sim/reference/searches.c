@@ -17,8 +17,8 @@
 
 // ---- Who is found ----
 
-double reference_tick(const Water *water, double sight) {
-    double tick = water->unit;
+double reference_tick(const Domain *domain, double sight) {
+    double tick = domain->unit;
     while (sight / tick >= SIGHT_TICKS) {
         tick *= 2;
     }
@@ -40,12 +40,12 @@ static double cone_of(double field_of_view) {
 
 Search reference_search(const Reference *world, uint32_t seeker, uint32_t species, double sight,
                         double field_of_view) {
-    double tick = reference_tick(&world->water, sight);
-    double tick_units = tick / world->water.unit;
+    double tick = reference_tick(&world->domain, sight);
+    double tick_units = tick / world->domain.unit;
     return (Search){
         .world = world,
-        .next = world->kinds[species].members,
-        .end = world->kinds[species].members_end,
+        .next = world->constants[species].members,
+        .end = world->constants[species].members_end,
         .seeker = seeker,
         .tick = tick,
         .tick_units = tick_units,
@@ -68,7 +68,7 @@ static bool is_in_view(const Search *search) {
 }
 
 bool reference_find(Search *search) {
-    const Water *water = &search->world->water;
+    const Domain *domain = &search->world->domain;
     const Fish *fish = search->world->state->fish;
     Vec position = vec_of_int3(fish[search->seeker].motion.position);
     Vec rounding = {search->tick_rounding, search->tick_rounding, search->tick_rounding};
@@ -77,10 +77,10 @@ bool reference_find(Search *search) {
 
     for (const Member *other = search->next; other < search->end; other++) {
         Vec delta = vec_sub(vec_of_int3(other->position), position);
-        if (water->wraps) {
-            delta = (Vec){nearest_image(delta.x, water->reach.x),
-                          nearest_image(delta.y, water->reach.y),
-                          nearest_image(delta.z, water->reach.z)};
+        if (domain->wraps) {
+            delta = (Vec){nearest_image(delta.x, domain->reach.x),
+                          nearest_image(delta.y, domain->reach.y),
+                          nearest_image(delta.z, domain->reach.z)};
         }
         if (vec_dot(delta, delta) > horizon * horizon || other->index == search->seeker) {
             continue;
@@ -110,7 +110,7 @@ double reference_velocity_scale(const Reference *world, uint32_t species, Speeds
 
 Vec reference_seen_velocity(const Reference *world, const Fish *fish) {
     const Vec most = {SEEN_VELOCITY_STEPS - 1, SEEN_VELOCITY_STEPS - 1, SEEN_VELOCITY_STEPS - 1};
-    double scale = world->kinds[fish->species].velocity_scale;
+    double scale = world->constants[fish->species].velocity_scale;
     Vec steps = vec_each(vec_scale(vec_of_float3(fish->motion.velocity), scale), round);
     return vec_divide(vec_clamp(steps, vec_scale(most, -1), most), scale);
 }

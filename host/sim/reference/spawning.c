@@ -35,12 +35,12 @@ static Vec spawn_volume_reach(const Swimmer *me) {
 }
 
 static SpawnBounds spawn_volume_of(const Swimmer *me) {
-    const Water *water = me->water;
-    Vec least = vec_scale(water->reach, -1);
-    Vec most = water->wraps ? vec_sub(water->reach, water->freedom) : water->reach;
-    Vec center = vec_each(vec_divide(vec_from(me->species->center), water->unit), round);
+    const Domain *domain = me->domain;
+    Vec least = vec_scale(domain->reach, -1);
+    Vec most = domain->wraps ? vec_sub(domain->reach, domain->freedom) : domain->reach;
+    Vec center = vec_each(vec_divide(vec_from(me->species->center), domain->unit), round);
     Vec middle = vec_clamp(center, least, most);
-    Vec reach = vec_each(vec_divide(spawn_volume_reach(me), water->unit), floor);
+    Vec reach = vec_each(vec_divide(spawn_volume_reach(me), domain->unit), floor);
     return (SpawnBounds){middle, vec_clamp(vec_sub(middle, reach), least, most),
                          vec_clamp(vec_add(middle, reach), least, most)};
 }
@@ -62,14 +62,14 @@ static void try_spot(const Swimmer *me, const SpawnBounds *spawn_volume, Spot *s
     spot->found = true;
     if (has_ball(me->species)) {
         Approx distance =
-            avec_length(reference_way(me->water, spawn_volume->middle, spot->position));
+            avec_length(reference_way(me->domain, spawn_volume->middle, spot->position));
         spot->found = distance.value <= me->species->spawn_radius;
         spot->doubtful |= approx_near(distance, me->species->spawn_radius);
     }
     double clearance = CLEARANCE * me->species->length;
     for (uint32_t i = 0; spot->found && i < me->world->solid_count; i++) {
         const Solid *solid = &me->world->solids[i];
-        ApproxVec x = reference_way(me->water, solid->center, spot->position);
+        ApproxVec x = reference_way(me->domain, solid->center, spot->position);
         Approx gap = reference_gap(solid, avec_turn_back(solid->rotation, x));
         spot->found = gap.value >= clearance;
         spot->doubtful |= approx_near(gap, clearance);

@@ -34,7 +34,7 @@ typedef struct {
     double tempo;          // f, per second
     double unit_force;     // A
     double velocity_scale; // sigma
-} Kind;
+} SpeciesConstants;
 
 // An obstacle during one step.
 typedef struct {
@@ -59,8 +59,8 @@ struct Reference {
     const Scene *scene, *scene_after; // at the start and at the end of the step
     const State *state;
     uint32_t step; // n
-    Water water;
-    Kind kinds[MAX_SPECIES];
+    Domain domain;
+    SpeciesConstants constants[MAX_SPECIES];
     Solid solids[MAX_OBSTACLES];
     uint32_t solid_count;
     Member *members;     // species by species
@@ -71,9 +71,9 @@ struct Reference {
 // One fish, with all that follows from it and the scene alone.
 typedef struct {
     const Reference *world;
-    const Water *water;
+    const Domain *domain;
     const SceneSpecies *species;
-    const Kind *kind;
+    const SpeciesConstants *constants;
     const Fish *fish;
     uint32_t index;
     double dt;
@@ -88,18 +88,19 @@ typedef struct {
     ApproxVec side;
 } Swimmer;
 
-Kind reference_kind(const Reference *world, uint32_t species); // but for its members
+SpeciesConstants reference_constants(const Reference *world,
+                                     uint32_t species); // but for its members and velocity_scale
 Swimmer reference_swimmer(const Reference *world, uint32_t index);
 
-Vec reference_wrap(const Water *water, Vec position);          // into [-H, H), if the tank wraps
-Vec reference_position_of(const Water *water, Vec point);      // Of(x)
-ApproxVec reference_way(const Water *water, Vec from, Vec to); // way(P, Q)
-Vec reference_vector_of(uint32_t bits);                        // the R of some bits
+Vec reference_wrap(const Domain *domain, Vec position);          // into [-H, H), if the tank wraps
+Vec reference_position_of(const Domain *domain, Vec point);      // Of(x)
+ApproxVec reference_way(const Domain *domain, Vec from, Vec to); // way(P, Q)
+Vec reference_vector_of(uint32_t bits);                          // the R of some bits
 uint32_t reference_bits(const Swimmer *me, uint32_t moment, uint32_t purpose);
 ApproxVec reference_direction(const Swimmer *me, uint32_t purpose); // D(purpose)
 
-static inline bool is_planar(const Water *water) {
-    return vec_dot(water->freedom, water->freedom) < 3;
+static inline bool is_planar(const Domain *domain) {
+    return vec_dot(domain->freedom, domain->freedom) < 3;
 }
 
 // Which way a fish goes when both ways are as good.
@@ -132,7 +133,7 @@ typedef struct {
     bool coincident; // whether a fish had d = 0
 } Push;
 
-double reference_tick(const Water *water, double sight);
+double reference_tick(const Domain *domain, double sight);
 Search reference_search(const Reference *world, uint32_t seeker, uint32_t species, double sight,
                         double field_of_view);
 bool reference_find(Search *search);

@@ -11,7 +11,7 @@
 
 // ---- Positions ----
 
-Water reference_water(const Scene *scene) {
+Domain reference_domain(const Scene *scene) {
     const SceneWorld *world = &scene->world;
     Vec size = vec_from(world->size);
     double unit = power_of_two_above(
@@ -26,33 +26,33 @@ Water reference_water(const Scene *scene) {
             reach[axis] = fmax(1, floor(world->size[axis] / 2 / unit));
         }
     }
-    return (Water){unit, vec_from(reach), vec_each(size, sign_of), world->walls == WALLS_WRAP};
+    return (Domain){unit, vec_from(reach), vec_each(size, sign_of), world->walls == WALLS_WRAP};
 }
 
-Vec reference_wrap(const Water *water, Vec position) {
+Vec reference_wrap(const Domain *domain, Vec position) {
     double p[3];
     vec_store(position, p);
-    for (int axis = 0; water->wraps && axis < 3; axis++) {
-        double reach = vec_at(water->reach, axis);
+    for (int axis = 0; domain->wraps && axis < 3; axis++) {
+        double reach = vec_at(domain->reach, axis);
         p[axis] -= reach > 0 ? 2 * reach * floor((p[axis] + reach) / (2 * reach)) : 0;
     }
     return vec_from(p);
 }
 
-Vec reference_position_of(const Water *water, Vec point) {
+Vec reference_position_of(const Domain *domain, Vec point) {
     const Vec most = {OPEN_REACH, OPEN_REACH, OPEN_REACH};
-    Vec position = reference_wrap(water, vec_each(vec_divide(point, water->unit), round));
+    Vec position = reference_wrap(domain, vec_each(vec_divide(point, domain->unit), round));
     return vec_clamp(position, vec_scale(most, -1), most);
 }
 
-ApproxVec reference_way(const Water *water, Vec from, Vec to) {
+ApproxVec reference_way(const Domain *domain, Vec from, Vec to) {
     double way[3];
     vec_store(vec_sub(to, from), way);
-    for (int axis = 0; water->wraps && axis < 3; axis++) {
-        double reach = vec_at(water->reach, axis);
+    for (int axis = 0; domain->wraps && axis < 3; axis++) {
+        double reach = vec_at(domain->reach, axis);
         way[axis] -= fabs(way[axis]) > reach ? sign_of(way[axis]) * 2 * reach : 0;
     }
-    return avec(vec_scale(vec_from(way), water->unit));
+    return avec(vec_scale(vec_from(way), domain->unit));
 }
 
 // ---- Randomness ----
@@ -71,22 +71,21 @@ uint32_t reference_bits(const Swimmer *me, uint32_t moment, uint32_t purpose) {
 
 ApproxVec reference_direction(const Swimmer *me, uint32_t purpose) {
     Vec draw = reference_vector_of(reference_bits(me, me->world->step, purpose));
-    return avec(vec_unit(vec_mul(draw, me->water->freedom)));
+    return avec(vec_unit(vec_mul(draw, me->domain->freedom)));
 }
 
 // ---- A species, and a fish ----
 
-Kind reference_kind(const Reference *world, uint32_t species) {
+SpeciesConstants reference_constants(const Reference *world, uint32_t species) {
     const SceneSpecies *keys = &world->scene->species[species];
     Speeds speeds = species_speeds(keys);
     double usual_speed = speeds.cruise > 0 ? speeds.cruise : speeds.most / MAX_SPEED_PER_USUAL; // C
     double tempo =
         fmin(usual_speed / keys->length, MAX_TEMPO_PER_STEP / world->scene->world.time_step);
-    return (Kind){
+    return (SpeciesConstants){
         .speeds = speeds,
         .tempo = tempo,
         .unit_force = usual_speed * tempo,
-        .velocity_scale = reference_velocity_scale(world, species, speeds),
     };
 }
 
@@ -103,9 +102,9 @@ Swimmer reference_swimmer(const Reference *world, uint32_t index) {
     const Fish *fish = &world->state->fish[index];
     Swimmer me = {
         .world = world,
-        .water = &world->water,
+        .domain = &world->domain,
         .species = &world->scene->species[fish->species],
-        .kind = &world->kinds[fish->species],
+        .constants = &world->constants[fish->species],
         .fish = fish,
         .index = index,
         .dt = world->scene->world.time_step,
@@ -121,8 +120,8 @@ Swimmer reference_swimmer(const Reference *world, uint32_t index) {
 
     me.speed = vec_length(me.velocity);
     me.heading = heading_of(&me);
-    me.side_axis = is_planar(me.water) ? vec_sub((Vec){1, 1, 1}, me.water->freedom)
-                                       : (Vec){SIDE_AXIS_TILT, 1, 0};
+    me.side_axis = is_planar(me.domain) ? vec_sub((Vec){1, 1, 1}, me.domain->freedom)
+                                        : (Vec){SIDE_AXIS_TILT, 1, 0};
     me.side = avec_cross((ApproxVec){vec_scale(me.side_axis, handedness(fish)), 0}, me.heading);
     return me;
 }

@@ -18,7 +18,7 @@ static ApproxVec yielding(ApproxVec force, Approx share) {
 static ApproxVec combine(const Swimmer *me, const SteeringForces *forces) {
     ApproxVec schooling = forces->schooling.force;
     if (me->species->model == STEERS_COUZIN && vec_largest(schooling.value) == 0) {
-        ApproxVec onward = avec_scale(me->heading, me->kind->unit_force);
+        ApproxVec onward = avec_scale(me->heading, me->constants->unit_force);
         schooling = (ApproxVec){onward.value, onward.slack + schooling.slack};
     }
     ApproxVec social = avec_add(reference_damp(me, reference_add_listed_rules(me, schooling)),
@@ -31,20 +31,20 @@ static ApproxVec combine(const Swimmer *me, const SteeringForces *forces) {
 
     ApproxVec force = avec_add(yielding(own, reference_urgency(forces->solids)),
                                reference_evade(me, forces->solids));
-    return avec_mul(force, me->water->freedom);
+    return avec_mul(force, me->domain->freedom);
 }
 
 // S.
 static Approx wanted_speed(const Swimmer *me, Approx burst) {
-    Speeds speeds = me->kind->speeds;
+    Speeds speeds = me->constants->speeds;
     return approx_scale(approx_line(speeds.cruise, speeds.most - speeds.cruise, burst), me->pace);
 }
 
 static DesiredVelocity reynolds_velocity(const Swimmer *me, ApproxVec force, Approx burst) {
-    Speeds speeds = me->kind->speeds;
+    Speeds speeds = me->constants->speeds;
     ApproxVec cruise = AVEC_ZERO;
     if (speeds.cruise > 0) {
-        Approx rate = approx_scale(approx_line(1, BURST_CRUISE_GAIN, burst), me->kind->tempo);
+        Approx rate = approx_scale(approx_line(1, BURST_CRUISE_GAIN, burst), me->constants->tempo);
         Approx shortfall = approx_sub(wanted_speed(me, burst), approx(me->speed));
         cruise = avec_times(me->heading, approx_mul(rate, shortfall));
     }
@@ -78,7 +78,7 @@ static ApproxVec with_noise(const Swimmer *me, ApproxVec direction) {
     Vec draw = reference_vector_of(reference_bits(me, me->world->step, PURPOSE_NOISE_ANGLE));
     double angle = to_radians(me->species->turn_noise) * (draw.x + draw.y + draw.z);
     ApproxVec axis =
-        is_planar(me->water)
+        is_planar(me->domain)
             ? (ApproxVec){me->side_axis, 0}
             : avec_unit(avec_cross(direction, reference_direction(me, PURPOSE_NOISE_AXIS)));
     return turned_by(direction, avec_cross(axis, direction), angle);
@@ -107,5 +107,5 @@ ApproxVec reference_steer(const Swimmer *me, const SteeringForces *forces) {
                                   ? couzin_velocity(me, force, burst)
                                   : reynolds_velocity(me, force, burst);
     ApproxVec heading = turn_toward(me, with_noise(me, desired.direction));
-    return avec_times(avec_unit(avec_mul(heading, me->water->freedom)), desired.speed);
+    return avec_times(avec_unit(avec_mul(heading, me->domain->freedom)), desired.speed);
 }

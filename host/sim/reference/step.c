@@ -39,13 +39,13 @@ static void list_members(Reference *world) {
     }
     Member *first = world->members;
     for (uint32_t species = 0; species < world->scene->species_count; species++) {
-        world->kinds[species].members = world->kinds[species].members_end = first;
+        world->constants[species].members = world->constants[species].members_end = first;
         first += counts[species];
     }
     for (uint32_t i = 0; i < state->count; i++) {
         const Fish *fish = &state->fish[i];
         if (fish_is_present(fish)) {
-            *world->kinds[fish->species].members_end++ = (Member){fish->motion.position, i};
+            *world->constants[fish->species].members_end++ = (Member){fish->motion.position, i};
         }
     }
 }
@@ -55,9 +55,11 @@ void reference_begin(Reference *reference, const Moment *moment, const State *st
     reference->scene_after = &moment->next;
     reference->step = moment->step;
     reference->state = state;
-    reference->water = reference_water(&moment->now);
+    reference->domain = reference_domain(&moment->now);
     for (uint32_t species = 0; species < moment->now.species_count; species++) {
-        reference->kinds[species] = reference_kind(reference, species);
+        SpeciesConstants *constants = &reference->constants[species];
+        *constants = reference_constants(reference, species);
+        constants->velocity_scale = reference_velocity_scale(reference, species, constants->speeds);
     }
     list_members(reference);
     reference_place_solids(reference);
@@ -156,7 +158,7 @@ static void orient(const Swimmer *me, Vec velocity, Prediction *next) {
 Prediction reference_prediction(const Reference *reference, uint32_t index,
                                 const float3 *velocity) {
     Swimmer me = reference_swimmer(reference, index);
-    Prediction next = {.fish = *me.fish, .unit_force = me.kind->unit_force};
+    Prediction next = {.fish = *me.fish, .unit_force = me.constants->unit_force};
     if (!fish_is_present(me.fish)) {
         next.fish.motion.flags = FLAG_ABSENT;
         return next;

@@ -11,7 +11,8 @@
 void OWN(watch)(const SearchSpace *space, const Batch *batch, Alert *alerts);
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
 void OWN(attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
-void OWN(surround)(Sea sea, const Batch *batch, const Columns *attractions, Columns *surroundings);
-MoveBatch OWN(move_plain), OWN(move_wary), OWN(move_any);
+void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
+                   Columns *surroundings);
+MoveBatch OWN(move_plain), OWN(move_full), OWN(move_scalar);
 
 #endif

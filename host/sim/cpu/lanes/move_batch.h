@@ -4,9 +4,9 @@
 FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
                          const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
     const Species species = *batch->species;
-    const Sea sea = {model->scenery, model->samples};
+    const SceneryRef env = {model->scenery, model->samples};
     const uint32_t step = batch->step;
-    const size_t lanes = USES(~WARY_FEATURES) ? batch->count : batch_lanes(batch);
+    const size_t lanes = USES(~FULL_FEATURES) ? batch->count : batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         Agent agent = {motion_at(&batch->motion, i), USES(FEATURE_BEHAVIORS)
                                                          ? behavior_at(&inputs->behavior, i)
@@ -18,7 +18,7 @@ FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
             found.prey = (Prey){inputs->prey_claim[i], motion_at(&inputs->prey, i)};
         }
         Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step);
-        agent = move_among(sea, species, fish, agent, found,
+        agent = move_among(env, species, fish, agent, found,
                            USES(FEATURE_ATTRACTORS) ? attraction_at(&inputs->attraction, i)
                                                     : no_attraction(),
                            USES(FEATURE_OBSTACLES) ? surroundings_at(&inputs->surroundings, i)

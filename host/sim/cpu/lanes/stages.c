@@ -13,5 +13,5 @@ static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next
     }
 }
 
-const Stages OWN(STAGES) = {OWN(watch),      OWN(school),    OWN(attractor), OWN(surround),
-                            OWN(move_plain), OWN(move_wary), OWN(move_any),  orient_batch};
+const Stages OWN(STAGES) = {OWN(watch),      OWN(school),    OWN(attractor),   OWN(surround),
+                            OWN(move_plain), OWN(move_full), OWN(move_scalar), orient_batch};

@@ -51,34 +51,34 @@ typedef struct {
 } Scratch;
 
 // `form` and `detours` are constants in each caller, so each loop is compiled without the choice.
-FUNCTION void feel(Sea sea, const Batch *restrict batch, Obstacle obstacle, uint32_t form,
+FUNCTION void feel(SceneryRef env, const Batch *restrict batch, Obstacle obstacle, uint32_t form,
                    bool detours, const Columns *restrict attractions, Scratch *restrict scratch,
                    const Columns *restrict arounds, size_t first) {
     const Species species = *batch->species;
     obstacle.form = form;
     for (size_t i = first; i < first + MAX_LANES; i++) {
         put_surroundings(&scratch->felt, i,
-                         feel_obstacle(surroundings_at(arounds, i), sea, species,
+                         feel_obstacle(surroundings_at(arounds, i), env, species,
                                        swimmer_at(&scratch->swimmers, batch, i), obstacle,
                                        float3_at(&scratch->offsets, 0, i), detours,
                                        attraction_at(attractions, i).way));
     }
 }
 
-static void feel_any(Sea sea, const Batch *restrict batch, Obstacle obstacle,
+static void feel_any(SceneryRef env, const Batch *restrict batch, Obstacle obstacle,
                      const Columns *restrict attractions, Scratch *restrict scratch,
                      const Columns *restrict arounds, size_t first) {
     bool attracted = batch->species->tank.attractor_count > 0;
     if (obstacle.form == FORM_GROUND) {
-        feel(sea, batch, obstacle, FORM_GROUND, false, attractions, scratch, arounds, first);
+        feel(env, batch, obstacle, FORM_GROUND, false, attractions, scratch, arounds, first);
     } else if (obstacle.form == FORM_FIELD && attracted) {
-        feel(sea, batch, obstacle, FORM_FIELD, true, attractions, scratch, arounds, first);
+        feel(env, batch, obstacle, FORM_FIELD, true, attractions, scratch, arounds, first);
     } else if (obstacle.form == FORM_FIELD) {
-        feel(sea, batch, obstacle, FORM_FIELD, false, attractions, scratch, arounds, first);
+        feel(env, batch, obstacle, FORM_FIELD, false, attractions, scratch, arounds, first);
     } else if (attracted) {
-        feel(sea, batch, obstacle, FORM_ROUNDED_BOX, true, attractions, scratch, arounds, first);
+        feel(env, batch, obstacle, FORM_ROUNDED_BOX, true, attractions, scratch, arounds, first);
     } else {
-        feel(sea, batch, obstacle, FORM_ROUNDED_BOX, false, attractions, scratch, arounds, first);
+        feel(env, batch, obstacle, FORM_ROUNDED_BOX, false, attractions, scratch, arounds, first);
     }
 }
 
@@ -95,16 +95,17 @@ static void keep_felt(const Scratch *restrict scratch, const Columns *restrict a
     }
 }
 
-void OWN(surround)(Sea sea, const Batch *batch, const Columns *attractions, Columns *surroundings) {
+void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
+                   Columns *surroundings) {
     Scratch scratch;
     scratch.offsets = (Columns){0};
     feel_walls(batch, &scratch.swimmers, surroundings);
     for (uint32_t i = 0; i < batch->species->tank.obstacle_count; i++) {
-        Obstacle obstacle = sea_obstacle(sea, i);
+        Obstacle obstacle = obstacle_at(env, i);
         find_near(batch, &scratch.swimmers, obstacle, &scratch.offsets);
         for (size_t first = 0; first < batch->count; first += MAX_LANES) {
             if (any_is_near(&scratch.offsets, first)) {
-                feel_any(sea, batch, obstacle, attractions, &scratch, surroundings, first);
+                feel_any(env, batch, obstacle, attractions, &scratch, surroundings, first);
                 keep_felt(&scratch, attractions, surroundings, first);
             }
         }

@@ -1,11 +1,11 @@
 #include "sim/cpu/move_features.h"
 
-#define FEATURES WARY_FEATURES
+#define FEATURES FULL_FEATURES
 
 #include "sim/cpu/lanes/lanes.h"
 #include "sim/cpu/lanes/move_batch.h"
 
-void OWN(move_wary)(const Model *model, const Batch *restrict batch,
+void OWN(move_full)(const Model *model, const Batch *restrict batch,
                     const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
     move_batch(model, batch, inputs, next);
 }
