@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <string.h>
+
 #include "base/embedded.h"
 #include "scene/bake.h"
 #include "sim/spawn.h"
@@ -128,4 +130,37 @@ TEST(every_built_in_scene_loads) {
         assert_at_least(scene_fish_count(scene), 2);
         scene_free(scene);
     }
+}
+
+// A comment of fish, U+1F41F, is long enough that one's two units lie in different reads.
+static Scene *load_utf16(bool is_big, bool has_mark, uint16_t last_unit) {
+    static uint16_t units[20000];
+    size_t count = 0;
+    units[0] = 0xFEFF;
+    count += has_mark;
+    for (size_t i = 0; i < 3000; i++) {
+        const uint16_t line[] = {';', 0xD83D, 0xDC1F, '\r', '\n'};
+        memcpy(units + count, line, sizeof line);
+        count += COUNT_OF(line);
+    }
+    for (const char *at = "[species s\xE9]\r\ncount = 7 ;"; *at; at++) {
+        units[count++] = (unsigned char)*at;
+    }
+    units[count++] = last_unit;
+    for (size_t i = 0; is_big && i < count; i++) {
+        units[i] = (uint16_t)(units[i] << 8 | units[i] >> 8);
+    }
+    return scene_load(test_bytes("wide.ini", units, 2 * count), NULL, 0, &test_error);
+}
+
+TEST(utf16_reads_in_either_byte_order_with_or_without_its_mark) {
+    for (int form = 0; form < 4; form++) {
+        Scene *scene = load_utf16(form & 1, form & 2, '\n');
+        MUST(scene);
+        assert_string_equal(scene->species[0].section.name, "s\xC3\xA9");
+        assert_int_equal(scene->species[0].count, 7);
+        scene_free(scene);
+    }
+    assert_null(load_utf16(false, true, 0xDC1F));
+    assert_bad_input(&test_error, "wide.ini:3002: ", "not valid UTF-16");
 }
