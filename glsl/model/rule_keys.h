@@ -2,8 +2,10 @@
 // place in RuleParams and, for a rule, its term in the steering and its bar in the inspector. The
 // rule is the function of its name in rules.h, and in host/sim/reference/rules.c.
 //
-//     RULE(name, default weight, help)
-//     PARAMETER(name, unit, default, minimum, maximum, help)
+//     RULE(dive, "0", "how hard a fish steers toward its depth")
+//     PARAMETER(depth, "m", "0", -1e6, 1e6, "that depth")
+//
+// After a name come the default weight; or the unit, the default and the range.
 //
 // GLSL has no strings, so the build takes them out of the shaders.
 #ifndef SHOAL_GLSL_MODEL_RULE_KEYS_H

@@ -6,7 +6,7 @@
 
 #define BURST_THRUST 3.0f // a full burst adds this many times the thrust of cruising
 
-// ---- Those of rule_keys.h. Each returns its force for a weight of 1, in units of force ----
+// ---- Those of rule_keys.h. Each returns a vector with no unit, which RULE_FORCE scales ----
 
 // Value noise in time. The clock is an integer, so it is as smooth after a year as at the start.
 FUNCTION float3 wander(Species species, Swimmer fish) {
