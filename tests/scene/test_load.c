@@ -1,12 +1,11 @@
 #include "support.h"
 
-#include <string.h>
-
 #include "base/embedded.h"
 #include "scene/bake.h"
 #include "sim/spawn.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void assert_rejected(const char *text, const char *place, const char *cause) {
     assert_null(scene_parse("sea.ini", text, NULL, 0, &test_error));

@@ -79,7 +79,7 @@ void os_ignore_write_signals(void);
 void os_catch_interrupt(void);
 bool os_was_interrupted(void);
 
-// One lock for the whole process.
+// Around loading OpenGL's entry points, of which the process has one table.
 void os_lock(void);
 void os_unlock(void);
 

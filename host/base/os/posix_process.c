@@ -90,38 +90,14 @@ IsolatedEnd os_run_isolated(void (*function)(const void *user), const void *user
     return status == 0 ? ISOLATED_RETURNED : ISOLATED_CRASHED;
 }
 
-void os_ignore_write_signals(void) {
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-static volatile sig_atomic_t interrupted;
-
-static void on_interrupt(int number) {
-    (void)number;
-    interrupted = 1;
-}
-
-void os_catch_interrupt(void) {
-    // A write that is interrupted must go on, or the file that is to be saved would fail.
-    struct sigaction action = {.sa_handler = on_interrupt,
-                               .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-bool os_was_interrupted(void) {
-    return interrupted;
-}
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t glad_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void os_lock(void) {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&glad_lock);
 }
 
 void os_unlock(void) {
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&glad_lock);
 }
 
 void *os_enter_c_locale(void) {
