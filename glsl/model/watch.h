@@ -41,8 +41,9 @@ FUNCTION Offer consider_hunter(Offer best, Relation relation, uint own_id, Neigh
     uint chased = behavior.target == own_id ? CLAIM_LOCKED : CLAIM_NEAR;
     uint attacked = hunter.distance_squared <= relation.catch_squared ? CLAIM_BITE : chased;
     uint rank = behavior.clock > 0 ? attacked : CLAIM_NEAR;
-    Offer offer = {rank | to_uint(hunter.distance_squared), hunter_id,
-                   slot + relation.hunt_target_shift};
+    // The CPU's vector lanes also pass hunters that are out of range, and discard the result.
+    uint nearness = to_uint(min_float(hunter.distance_squared, to_float(CLAIM_DISTANCE)));
+    Offer offer = {rank | nearness, hunter_id, slot + relation.hunt_target_shift};
     bool ties = offer.claim == best.claim;
     uint own = ties ? hunter_id : offer.claim;
     uint rival = ties ? best.hunter_id : best.claim;
