@@ -252,3 +252,9 @@ Vec centroid_of(const Trial *trial, uint32_t species) {
     }
     return vec_scale(sum, 1 / count);
 }
+
+SchoolStructure structure_of(const Trial *trial) {
+    SchoolStructure structure;
+    MUST(school_structure(trial->scene, &trial->state, 0, &structure, &test_error));
+    return structure;
+}

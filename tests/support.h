@@ -3,6 +3,7 @@
 #ifndef SHOAL_TESTS_SUPPORT_H
 #define SHOAL_TESTS_SUPPORT_H
 
+#include "sim/analysis/stats.h"
 #include "sim/reference/notation.h"
 #include "sim/world.h"
 
@@ -86,6 +87,7 @@ Quat orientation_of(const Trial *trial, uint32_t index);
 double distance_between(const Trial *trial, uint32_t a, uint32_t b);
 double degrees_between(Vec a, Vec b);
 uint32_t nearest_to(const Trial *trial, uint32_t index);
+SchoolStructure structure_of(const Trial *trial); // of the first species
 Vec centroid_of(const Trial *trial, uint32_t species);
 
 #endif

@@ -4,7 +4,7 @@
 #include "../sim/fetch_body.glsl"
 #include "layout.h"
 #include "../model/move.h"
-#include "../sim/species.glsl"
+#include "../sim/heeds.glsl"
 
 layout(location = 2) uniform uint species_count; // of fish
 
@@ -12,11 +12,26 @@ layout(std430, binding = 4) readonly buffer Behaviors { BehaviorState behaviors[
 layout(std430, binding = 5) readonly buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 6) buffer Inspections { Inspection inspections[]; };
 
+layout(std430, binding = 0) readonly buffer SightKeys { uint sight_keys[]; };
+layout(std430, binding = 3) readonly buffer SightCells { SightSums sight_cells[]; };
+
+#define SightTable int
+#define sight_key(table, slot) sight_keys[slot]
+#define sight_sums(table, slot) sight_cells[slot]
+
+#include "../model/regroup.h"
+
 #define Found Neighborhood
 
 Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot,
            int counts) {
     bool schools = relation.kind == RELATION_SCHOOL;
+    if (USES(FEATURE_DODGE) && relation.kind == RELATION_DODGE) {
+        return counts == 0 ? near
+                           : accumulate_body(near, species.tank, relation, fish, other, packed_velocity,
+                                             body_at(source_of(slot)).orientation);
+    }
+    counts = schools ? heeds(other, slot, counts) : counts;
     if (counts != 0 && schools && near.seen < MAX_LISTED && in_view(eye, other)) {
         precise float tick = species.tank.unit * float(1 << relation.senses.shift);
         inspections[item()].neighbors[near.seen] = vec4(scale3(vec3(other.offset), tick), 0.0);
@@ -32,6 +47,7 @@ void tell(int rule, vec3 force) {
 }
 
 Steering explain_school(Swimmer fish, uint slot) {
+    load_last_rank(slot);
     SchoolSums mates = no_mates();
     SearchCost cost = SearchCost(0u, 0u);
     for (uint i = species.first_mate; i < species.first_watched; i++) {
@@ -45,7 +61,9 @@ Steering explain_school(Swimmer fish, uint slot) {
     tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, mates.near));
     tell(FORCE_ZONES, zoned ? steering.force : zero3());
     inspections[item()].neighbor_count = uint(mates.near.seen);
-    return steering;
+    vec3 pull = USES(FEATURE_REGROUP) ? regroup(0, species, fish.position, steering.flags & FLAG_NEIGHBORS, step_number) : zero3();
+    tell(FORCE_REGROUP, pull);
+    return Steering(flush3(add3(steering.force, pull)), steering.flags);
 }
 
 Alert explain_watch(Swimmer fish, uint slot) {
@@ -56,8 +74,10 @@ Alert explain_watch(Swimmer fish, uint slot) {
         search(near, cost, relations[i], fish, slot, true);
         threats = add_threat(threats, species.tank, relations[i], fish, near);
     }
-    tell(FORCE_AVOID, watch(species.rules, Threats(threats.avoided, zero3(), zero3(), no_offer()), cost).force);
-    tell(FORCE_FLEE, watch(species.rules, Threats(zero3(), threats.fled, threats.oncoming, no_offer()), cost).force);
+    vec3 none = zero3();
+    tell(FORCE_AVOID, watch(species.rules, Threats(threats.avoided, none, none, none, none, no_offer()), cost).force);
+    tell(FORCE_FLEE, watch(species.rules, Threats(none, threats.fled, threats.oncoming, none, none, no_offer()), cost).force);
+    tell(FORCE_DODGE, watch(species.rules, Threats(none, none, none, threats.dodged, none, no_offer()), cost).force);
     return watch(species.rules, threats, cost);
 }
 
@@ -81,7 +101,11 @@ void main() {
     Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
     SearchResults found = SearchResults(explain_school(fish, slot), explain_watch(fish, slot), prey_of(from));
     Attraction attraction = attractors(THE_SCENERY, species, fish);
-    SteeringForces forces = steering_forces(species, fish, found.prey, attraction, surroundings(THE_SCENERY, species, fish, attraction));
+    Surroundings around = surroundings(THE_SCENERY, species, fish, attraction);
+    tell(FORCE_ATTRACTORS, detour(attraction, around.barrier).force);
+    tell(FORCE_PATH, follow_paths(no_attraction(), THE_SCENERY, species, fish).force);
+    attraction = follow_paths(attraction, THE_SCENERY, species, fish);
+    SteeringForces forces = steering_forces(species, fish, found.prey, attraction, around);
     float burst = burst_of(update_behavior(species, agent.behavior, found));
     int listed = FORCE_LISTED;
 #define TELL_RULE(name, weight, help) tell(listed++, RULE_FORCE(name));
@@ -89,7 +113,6 @@ void main() {
     tell(FORCE_LEVELING, forces.leveling);
     tell(FORCE_CRUISE, uses_zones(species) ? zero3() : cruise(species.rules, species.swim, fish, burst));
     tell(FORCE_HUNT, forces.hunt);
-    tell(FORCE_ATTRACTORS, forces.attraction.force);
     tell(FORCE_SOLIDS, forces.solid.force);
 
     Senses senses = species.own.senses;

@@ -20,9 +20,13 @@ STRUCT(Attraction) {
     float strongest; // how hard that is; 0 if none draws
 };
 
-FUNCTION bool applies_to(Species species, Attractor attractor) {
-    uint bits = species.number < 32u ? attractor.species_low : attractor.species_high;
+FUNCTION bool is_listed(Species species, uint species_low, uint species_high) {
+    uint bits = species.number < 32u ? species_low : species_high;
     return (bits >> (species.number & 31u) & 1u) != 0u;
+}
+
+FUNCTION bool applies_to(Species species, Attractor attractor) {
+    return is_listed(species, attractor.species_low, attractor.species_high);
 }
 
 FUNCTION Attraction no_attraction() {
@@ -86,15 +90,19 @@ FUNCTION Homing nearer_home(Homing nearest, Attractor home, float3 way) {
     return homing;
 }
 
-// The rim of a home is a wall that can be crossed. It only turns a fish, or one that is far away
-// would race home at top speed.
+// This only turns a fish, or one that is far away would race there at top speed.
+FUNCTION Avoidance turn_to(Tank tank, Swimmer fish, float3 pull) {
+    float3 push = flush3(pull);
+    Pressure pressure = {across3(push, fish.heading), max_float(-dot3(push, fish.heading), 0.0f)};
+    return evade(tank, fish, pressure);
+}
+
+// The rim of a home is a wall that can be crossed.
 FUNCTION Attraction add_home(Attraction attraction, Species species, Swimmer fish, Homing home) {
     precise float rim = HOME_RIM * home.radius + species.swim.fish_length;
     precise float outside = home.outside * reciprocal(rim);
     precise float strength = HOME_GAIN * home.weight * flush(clamp_float(outside, 0.0f, 1.0f));
-    float3 push = flush3(scale3(polar(home.way).direction, strength));
-    Pressure pressure = {across3(push, fish.heading), max_float(-dot3(push, fish.heading), 0.0f)};
-    Avoidance back = evade(species.tank, fish, pressure);
+    Avoidance back = turn_to(species.tank, fish, scale3(polar(home.way).direction, strength));
     attraction.urgency = back.urgency;
     return add_attraction(attraction, back.force, home.way, outside > 0.0f ? home.weight : 0.0f);
 }

@@ -64,6 +64,20 @@ STRUCT(Steering) {
 };
 ASSERT_SIZE(Steering, 16)
 
+// Of the sampled fish in one coarse cell: see regroup.h.
+STRUCT(SightSums) {
+    int3 places; // within the cell
+    int count;
+};
+ASSERT_SIZE(SightSums, 16)
+
+// A neighbor's place in the order of nearness.
+STRUCT(Rank) {
+    uint distance; // 1 more than its square, in ticks
+    uint id;
+};
+ASSERT_SIZE(Rank, 8)
+
 // What a fish makes of other species.
 STRUCT(Alert) {
     float3 force;
@@ -71,7 +85,7 @@ STRUCT(Alert) {
     uint hunt_target; // which HuntTarget it has offered itself as
     uint claim;       // with what claim; NO_CLAIM if it has not, or another fish had a better one
     uint flags;
-    uint unused;
+    uint shove; // the way out of a larger fish, packed as a Record's velocity
 };
 ASSERT_SIZE(Alert, 32)
 
@@ -113,10 +127,16 @@ ASSERT_SIZE(DispatchArgs, 16)
 #define FEATURE_WRAPS 4096u
 #define FEATURE_BLIND_ANGLE 8192u
 #define FEATURE_NEAR_COHESION 16384u // another rule reaches farther
-// These two are no model's. They are for a backend to leave out of a quicker variant.
-#define FEATURE_CONTACTS 32768u // without it, a fish that may collide or is caught is deferred
-#define FEATURE_WATCH_GRIDS                                                                        \
-    65536u // without it, each species that is watched is a few fish in one cell
+#define FEATURE_REGROUP 32768u
+#define FEATURE_FLEE_ANGLE 65536u
+#define FEATURE_DODGE 131072u
+#define FEATURE_NEAREST 262144u
+#define FEATURE_PATHS 524288u
+// These two are no model's, but for a backend to leave out of a quicker variant. Without the first,
+// a fish that may collide or is caught is deferred. Without the second, each species that is
+// watched is a few fish in one cell.
+#define FEATURE_CONTACTS 1048576u
+#define FEATURE_WATCH_GRIDS 2097152u
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif
@@ -177,26 +197,36 @@ ASSERT_SIZE(Senses, 32)
 #define RELATION_SCHOOL 0u
 #define RELATION_AVOID 1u
 #define RELATION_FLEE 2u
-#define RELATION_HUNTED 3u // by the other species
+#define RELATION_DODGE 3u
+#define RELATION_HUNTED 4u // by the other species
+
+// A larger fish as a smaller one dodges it, in meters.
+STRUCT(Capsule) {
+    float half_length; // of its axis
+    float radius;      // with the smaller fish's clearance
+    float ahead;       // along the axis, how far from the center others make way ...
+    float margin;      // ... and how far from the surface
+};
 
 // How the fish of one species search for those of another, or for one another.
 STRUCT(Relation) {
     Grid grid;
     Senses senses;
+    Capsule body; // dodge
     uint kind;
     float velocity_unit;    // m/s, of the velocities in the other's records
     float catch_squared;    // hunted: ticks^2
     uint hunt_target_shift; // hunted: from a hunter's slot to its HuntTarget
 };
-ASSERT_SIZE(Relation, 176)
+ASSERT_SIZE(Relation, 192)
 
 #define MODEL_REYNOLDS 0u
 #define MODEL_COUZIN 1u
-#define MODEL_DRIVEN 2u
+#define MODEL_DRIVEN 2u // any later one steers as MODEL_REYNOLDS does
 
 // Each gain turns its rule's raw measure into m/s^2.
 STRUCT(Rules) {
-    float separation, alignment, cohesion, unused;
+    float separation, alignment, cohesion, regroup;
     uint wander_rate; // 2^-16 knots of noise a step
     float cruise;
     float leveling;
@@ -208,8 +238,13 @@ STRUCT(Rules) {
     uint due_below;       // a fish reconsiders its neighbors if its hash is at most this
     uint budget;          // candidates that it may test in a pass before it counts as crowded
     float velocity_scale; // from m/s to a record's velocity, a power of two
+    float flee_cosine, flee_sine;           // of flee_angle
+    float enough_neighbors, exposure_slope; // see regroup.h
+    float dodge;
+    float shove_scale, shove_unit; // from m to an Alert's shove, and from that to m/s
+    uint max_neighbors;
 };
-ASSERT_SIZE(Rules, 64)
+ASSERT_SIZE(Rules, 96)
 
 #define FATE_ESCAPE 0u
 #define FATE_VANISH 1u
@@ -252,7 +287,7 @@ STRUCT(SwimParams) {
     float min_speed, cruise_speed, max_speed;
     float turn_rate;
     float idle_beat; // tail beats a second at rest
-    float unused;
+    float shyness;   // the share of its margin within which an obstacle presses
 };
 ASSERT_SIZE(SwimParams, 32)
 
@@ -267,6 +302,16 @@ STRUCT(OrientParams) {
     float inverse_turn; // 1 / that turn's angle a step
 };
 ASSERT_SIZE(OrientParams, 32)
+
+#define SIGHT_LEVELS 3
+
+STRUCT(SightLevel) {
+    int3 scale;         // from units to coordinates, times 2^32
+    uint sampled_below; // a fish is in the sample if its hash is at most this
+    int3 period;        // cells
+    uint unused;
+};
+ASSERT_SIZE(SightLevel, 32)
 
 // A rule's weight times the unit of force, in m/s^2; and a parameter as the scene has it.
 #define WEIGHT_FIELD(name, weight, help) float name;
@@ -289,6 +334,9 @@ STRUCT(Species) {
     float obstacle_stride;  // m: at least what any obstacle's center moves in this step
     // In the list of relations, where `own` is first. Those from first_watched on are not mates.
     uint first_mate, first_watched, first_hunter, relations_end;
+    SightLevel sight_levels[SIGHT_LEVELS]; // from the finest
+    uint first_sight_slot, sight_mask;     // its part of the table
+    uint tube_count;
     ALIGNED RuleParams params;
 };
 
@@ -332,12 +380,38 @@ STRUCT(Obstacle) {
 };
 ASSERT_SIZE(Obstacle, 144)
 
+// A [path].
+STRUCT(Tube) {
+    int3 center;
+    float weight;
+    uint species_low, species_high;
+    uint first_segment, segments_end;
+    float radius; // m
+    float inverse_aspect;
+    uint last_segment; // past which a fish is free; none of its own if it is closed
+    uint unused;
+};
+ASSERT_SIZE(Tube, 48)
+
+// In meters from its tube's center.
+STRUCT(Segment) {
+    float3 start;
+    float span;
+    float3 direction;
+    uint tube;
+};
+ASSERT_SIZE(Segment, 32)
+
+#define TUBE_SLOTS 32
+#define SEGMENT_SLOTS 1024
 #define ATTRACTOR_SLOTS 256
 #define OBSTACLE_SLOTS 512
 
 STRUCT(Scenery) {
     Attractor attractors[ATTRACTOR_SLOTS];
     Obstacle obstacles[OBSTACLE_SLOTS];
+    Tube tubes[TUBE_SLOTS];
+    Segment segments[SEGMENT_SLOTS];
 };
 
 // ---- Totals that the gpu backend keeps ----

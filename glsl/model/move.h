@@ -5,6 +5,7 @@
 #include "accelerate.h"
 #include "behavior.h"
 #include "obstacles.h"
+#include "paths.h"
 #include "spawn.h"
 #include "travel.h"
 
@@ -107,11 +108,18 @@ FUNCTION Agent handle_catch(SceneryRef env, Species species, Agent agent, uint s
     return agent;
 }
 
+// An absent fish that was never caught is yet to be emitted, and its clock counts up to that.
+FUNCTION Agent wait_to_enter(Agent agent) {
+    int waiting = agent.behavior.times_caught == 0u ? min_int(agent.behavior.clock, 0) : 0;
+    agent.behavior.clock += waiting < 0 ? 1 : 0;
+    agent.motion.flags = waiting == -1 ? 0u : FLAG_ABSENT;
+    return agent;
+}
+
 FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent agent,
                           SearchResults found, Attraction attraction, Surroundings around) {
     if (is_absent(agent.motion)) {
-        agent.motion.flags = FLAG_ABSENT;
-        return agent;
+        return wait_to_enter(agent);
     }
     if (USES(FEATURE_BEHAVIORS)) {
         agent.behavior = update_behavior(species, agent.behavior, found);
@@ -122,7 +130,10 @@ FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent a
                              steering_forces(species, fish, found.prey, attraction, around));
         velocity = accelerate(species, fish, force, burst_of(agent.behavior), uses_zones(species));
     }
-    Arrival arrival = travel(env, species, fish, velocity, around.free);
+    float3 shoved = add_scaled3(velocity, to_float3(unpack_velocity(found.alert.shove)),
+                                species.rules.shove_unit);
+    Arrival arrival =
+        travel(env, species, fish, USES(FEATURE_DODGE) ? shoved : velocity, around.free);
     agent.motion.position = arrival.position;
     agent.motion.velocity = velocity;
     agent.motion.flags = flags_of(species, found, arrival.stopped);
@@ -141,6 +152,9 @@ FUNCTION Agent move(SceneryRef env, Species species, Agent agent, SearchResults 
     Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
     Attraction attraction =
         USES(FEATURE_ATTRACTORS) ? attractors(env, species, fish) : no_attraction();
+    if (USES(FEATURE_PATHS)) {
+        attraction = follow_paths(attraction, env, species, fish);
+    }
     return move_among(env, species, fish, agent, found, attraction,
                       surroundings(env, species, fish, attraction));
 }

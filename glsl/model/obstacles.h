@@ -21,15 +21,23 @@ STRUCT(Surroundings) {
     float free;     // m: a stride shorter than this surely meets no obstacle
 };
 
+FUNCTION float obstacle_margin(SwimParams swim, Swimmer fish) {
+    precise float margin =
+        OBSTACLE_LENGTHS * swim.fish_length + OBSTACLE_TURNS * turning_radius(fish);
+    return margin;
+}
+
 FUNCTION Pressure add_obstacle(Pressure pressure, SceneryRef env, Tank tank, Swimmer fish,
-                               Obstacle obstacle, float3 offset, Surface here, float margin) {
+                               Obstacle obstacle, float3 offset, Surface here, SwimParams swim) {
+    float margin = obstacle_margin(swim, fish);
     float3 course = course_in(fish, subtract3(tank.current, obstacle.velocity));
     precise float far = LOOK_AHEAD * margin;
     precise float free = LOOK_MAX_SHARE * max_float(here.gap, 0.0f);
     float3 look = scale3(limit3(course, 1.0f), flush(min_float(far, free)));
     Surface ahead = surface_from(env, obstacle, add3(offset, look));
 
-    precise float inside = 1.0f - min_float(here.gap, ahead.gap) * reciprocal(margin);
+    precise float near = margin * swim.shyness;
+    precise float inside = 1.0f - min_float(here.gap, ahead.gap) * reciprocal(near);
     float depth = clamp_float(inside, 0.0f, 1.0f);
     precise float strength = 0.5f * depth * depth;
     float3 push =
@@ -48,12 +56,6 @@ FUNCTION float3 barrier_of(SceneryRef env, Obstacle obstacle, float3 attractor_o
     precise float sureness =
         flush(clamp_float(behind, 0.0f, 1.0f)) * clamp_float(close, 0.0f, 1.0f);
     return scale3(here.normal, flush(sureness));
-}
-
-FUNCTION float obstacle_margin(SwimParams swim, Swimmer fish) {
-    precise float margin =
-        OBSTACLE_LENGTHS * swim.fish_length + OBSTACLE_TURNS * turning_radius(fish);
-    return margin;
 }
 
 // Beyond this, an obstacle is not felt.
@@ -75,7 +77,7 @@ FUNCTION Surroundings feel_obstacle(Surroundings around, SceneryRef env, Species
                                     float3 attractor_way) {
     Surface here = surface_from(env, obstacle, offset);
     around.pressure = add_obstacle(around.pressure, env, species.tank, fish, obstacle, offset, here,
-                                   obstacle_margin(species.swim, fish));
+                                   species.swim);
     if (detours) {
         around.barrier = add3(around.barrier, barrier_of(env, obstacle, add3(offset, attractor_way),
                                                          here, obstacle_range(species.swim, fish)));

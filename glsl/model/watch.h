@@ -1,15 +1,16 @@
-// What a fish makes of other species: it avoids some, flees some, and is hunted by some.
+// What a fish makes of other species: it avoids, flees or dodges some, and is hunted by some.
 //
 // Hunters do not search, or one shark would scan a whole school. Each prey finds the hunters
 // around it and offers itself to one, and each hunter gets the best of its offers.
 #ifndef SHOAL_GLSL_MODEL_WATCH_H
 #define SHOAL_GLSL_MODEL_WATCH_H
 
+#include "dodge.h"
 #include "school.h"
 
 #define FRIGHT_GAIN 3.0f // a predator a third of the way into the flee radius gives full fright
-#define DODGE_GAIN 2.0f  // sideways, against 1 for straight away
-#define DODGE_SHARPNESS 8.0f
+#define SWERVE_GAIN 2.0f // sideways, against 1 for straight away
+#define SWERVE_SHARPNESS 8.0f
 
 // A claim is a rank above a squared distance in ticks, and the least claim is the best.
 #define CLAIM_DISTANCE 0x1fffffu
@@ -59,11 +60,13 @@ STRUCT(Threats) {
     float3 avoided;  // pushes
     float3 fled;     // pushes
     float3 oncoming; // the predators' velocities
+    float3 dodged;   // pushes
+    float3 shove;    // m
     Offer offer;
 };
 
 FUNCTION Threats no_threats() {
-    Threats none = {zero3(), zero3(), zero3(), no_offer()};
+    Threats none = {zero3(), zero3(), zero3(), zero3(), zero3(), no_offer()};
     return none;
 }
 
@@ -76,16 +79,24 @@ FUNCTION Threats add_threat(Threats threats, Tank tank, Relation relation, Swimm
         threats.fled = add3(threats.fled, push);
         threats.oncoming =
             add_scaled3(threats.oncoming, to_float3(near.velocity), relation.velocity_unit);
+    } else if (USES(FEATURE_DODGE) && relation.kind == RELATION_DODGE) {
+        threats.dodged = add3(threats.dodged, push);
+        threats.shove =
+            add_scaled3(threats.shove, sum_of_pushes(near.offset), relation.body.radius);
     }
     return threats;
 }
 
-// No fish outruns a shark. One that lies in its way dodges aside, and so the school parts like a
+// No fish outruns a shark. One that lies in its way swerves, and so the school parts like a
 // fountain.
-FUNCTION float3 escape_route(float3 away, float3 oncoming) {
+FUNCTION float3 escape_route(Rules rules, float3 away, float3 oncoming) {
     float3 track = polar(oncoming).direction;
-    precise float in_the_way = DODGE_GAIN * flush(max_float(dot3(away, track), 0.0f));
-    float3 aside = limit3(scale3(across3(away, track), DODGE_SHARPNESS), 1.0f);
+    if (USES(FEATURE_FLEE_ANGLE) && rules.flee_sine > 0.0f) {
+        float3 rear = limit3(scale3(across3(track, away), -SWERVE_SHARPNESS), 1.0f);
+        return polar(add_scaled3(scale3(away, rules.flee_cosine), rear, rules.flee_sine)).direction;
+    }
+    precise float in_the_way = SWERVE_GAIN * flush(max_float(dot3(away, track), 0.0f));
+    float3 aside = limit3(scale3(across3(away, track), SWERVE_SHARPNESS), 1.0f);
     return polar(add_scaled3(away, aside, in_the_way)).direction;
 }
 
@@ -100,8 +111,13 @@ FUNCTION Alert watch(Rules rules, Threats threats, SearchCost cost) {
     float fright = min_float(closeness, 1.0f);
     precise float flight = rules.flee * fright;
     float3 force = add_scaled3(scale3(limit3(threats.avoided, MAX_PUSH), rules.avoid),
-                               escape_route(away.direction, threats.oncoming), flight);
-    return alert_of(flush3(force), fright, threats.offer, cost);
+                               escape_route(rules, away.direction, threats.oncoming), flight);
+    if (USES(FEATURE_DODGE)) {
+        force = add_scaled3(force, limit3(threats.dodged, 1.0f), rules.dodge);
+    }
+    Alert alert = alert_of(flush3(force), fright, threats.offer, cost);
+    alert.shove = USES(FEATURE_DODGE) ? pack_velocity(threats.shove, rules.shove_scale) : 0u;
+    return alert;
 }
 
 FUNCTION Alert no_alert() {

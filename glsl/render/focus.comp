@@ -1,16 +1,18 @@
 #version 430 core
-// Moves the focus a step toward the middle and spread of the sample.
+// Moves the focus a step toward the middle and spread of the sample's largest group. While that
+// changes, both groups count, so the camera draws back to hold the two and then closes in.
 #include "layout.h"
 
 layout(local_size_x = 1) in;
 
 layout(location = 1) uniform uint count;
-layout(location = 2) uniform vec2 share; // of the way to go: for the focus, and the subject's heading
+layout(location = 2) uniform vec3 share; // of the way to go: the focus, the subject's heading, a member
 layout(location = 3) uniform float unit;
 layout(location = 4) uniform float min_radius;
 
 layout(std430, binding = 0) readonly buffer Samples { ivec4 samples[]; };
 layout(std430, binding = 1) buffer TrackingBlock { Tracking tracking; };
+layout(std430, binding = 2) buffer Members { Member members[]; };
 
 const float EASY_LAG = 0.1; // radii
 const float RADIUS_PER_SPREAD = 1.3; // an even ball's radius over its root-mean-square one
@@ -22,8 +24,12 @@ void main() {
     float present = 0.0;
     for (uint i = 0u; i < count; i++) {
         vec3 offset = vec3((samples[i].xyz >> 1) - anchor);
-        sum += vec4(offset, dot(offset, offset)) * float(samples[i].w);
-        present += float(samples[i].w);
+        Member member = members[i];
+        member.share = clamp(member.share + (member.belongs != 0u ? share.z : -share.z), 0.0, 1.0);
+        members[i].share = member.share;
+        float weight = smoothstep(0.0, 1.0, member.share) * float(samples[i].w);
+        sum += vec4(offset, dot(offset, offset)) * weight;
+        present += weight;
     }
     Focus focus = tracking.now;
     if (present > 0.0) {

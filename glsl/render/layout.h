@@ -18,7 +18,13 @@
 
 // ---- The camera. It is placed on the GPU, so the host never learns where the fish are. ----
 
-#define MAX_FOCUS_SAMPLES 1024
+#define MAX_FOCUS_SAMPLES 512
+
+// Of one fish of the sample.
+STRUCT(Member) {
+    uint belongs; // to the largest group
+    float share;  // that it counts for, which takes seconds to follow that
+};
 
 // Where the followed fish are, smoothed from step to step.
 STRUCT(Focus) {

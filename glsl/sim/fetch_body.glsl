@@ -1,6 +1,6 @@
 #include "../model/layout.h"
 
-layout(binding = 4) uniform samplerBuffer bodies;
+layout(binding = 5) uniform samplerBuffer bodies;
 
 Body body_at(uint slot) {
     vec4 spin_and_phase = texelFetch(bodies, 2 * int(slot) + 1);

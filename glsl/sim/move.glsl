@@ -17,7 +17,7 @@ layout(std430, binding = 6) buffer Totals { Counters totals; };
 Alert alert_at(uint slot) {
     vec4 threat = uintBitsToFloat(texelFetch(alerts, 2 * int(slot)));
     uvec4 offer = texelFetch(alerts, 2 * int(slot) + 1);
-    return Alert(threat.xyz, threat.w, offer.x, offer.y, offer.z, 0u);
+    return Alert(threat.xyz, threat.w, offer.x, offer.y, offer.z, offer.w);
 }
 
 SearchResults results_for(Agent agent, uint slot, uint from) {

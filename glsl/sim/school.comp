@@ -3,12 +3,13 @@
 // adjacent invocations read the same records.
 #include "fetch.glsl"
 #include "../model/school.h"
-#include "species.glsl"
+#include "heeds.glsl"
 
 #define Found Neighborhood
 
 Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
            uint slot, int counts) {
+    counts = heeds(other, slot, counts);
     return uses_zones(species) ? accumulate_zone(near, relation.senses, eye, other, packed_velocity, counts)
                                : accumulate(near, relation.senses, eye, other, packed_velocity, counts);
 }
@@ -30,6 +31,7 @@ void main() {
         return;
     }
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
+    load_last_rank(slot);
     SchoolSums mates = no_mates();
     SearchCost cost = SearchCost(0u, 0u);
     for (uint i = species.first_mate; !USES(FEATURE_MATES) || i < species.first_watched; i++) {

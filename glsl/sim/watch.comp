@@ -1,6 +1,7 @@
 #version 430 core
 // Finds the other species around each fish, and offers it to a hunter.
 #include "fetch.glsl"
+#include "fetch_body.glsl"
 #include "species.glsl"
 #include "../model/watch.h"
 
@@ -16,7 +17,12 @@ struct Found {
 
 Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
            uint slot, int counts) {
-    if (!found.hunters) {
+    if (USES(FEATURE_DODGE) && !found.hunters && relation.kind == RELATION_DODGE) {
+        if (counts != 0) {
+            found.near = accumulate_body(found.near, species.tank, relation, fish, other, packed_velocity,
+                                         body_at(source_of(slot)).orientation);
+        }
+    } else if (!found.hunters) {
         found.near = accumulate(found.near, relation.senses, eye, other, packed_velocity, counts);
     } else if (counts != 0) {
         uint from = source_of(slot);

@@ -24,13 +24,14 @@ static bool load(const ShoalWorldDef *def, char *const names[2], Checkpoint *sta
     for (size_t i = 0; overrides && i < def->setting_count; i++) {
         overrides[i] = (Override){def->settings[i], {"settings", (long)i + 1}};
     }
-    Origin origin = {
-        names[0] || !def->scene_text ? names[0] : "scene_text",
-        def->scene_text,
-        names[1],
-        overrides,
-        def->setting_count,
-        {.threads = def->threads, .warn = def->warn ? pass_warning : NULL, .user = (void *)def}};
+    Origin origin = {.name = names[0] || !def->scene_text ? names[0] : "scene_text",
+                     .text = def->scene_text,
+                     .from = names[1],
+                     .overrides = overrides,
+                     .override_count = def->setting_count,
+                     .baking = {.threads = def->threads,
+                                .warn = def->warn ? pass_warning : NULL,
+                                .user = (void *)def}};
     bool loaded = overrides && origin_load(origin, start, error);
     free(overrides);
     return loaded;

@@ -46,7 +46,10 @@ bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
 }
 
 Call call_begin(ShoalWorld *handle, ShoalError *error) {
-    Call call = {handle, error ? error : &handle->unread, true, os_enter_c_locale(), {0}};
+    Call call = {handle, error ? error : &handle->unread, true, os_enter_c_locale(), {0}, {0}};
+    if (handle->context == CONTEXT_CALLERS) {
+        gl_save_units(call.textures);
+    }
     if (handle->context == CONTEXT_OWN) {
         call.context = os_context_save();
         call.entered = os_context_use(handle->options.gpu.device->context, call.error);
@@ -57,6 +60,9 @@ Call call_begin(ShoalWorld *handle, ShoalError *error) {
 bool call_end(Call call, bool result) {
     if (call.handle->context == CONTEXT_OWN) {
         os_context_restore(call.context);
+    }
+    if (call.handle->context == CONTEXT_CALLERS) {
+        gl_restore_units(call.textures);
     }
     os_leave_c_locale(call.locale);
     return result;

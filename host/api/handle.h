@@ -67,6 +67,7 @@ typedef struct {
     bool entered;
     void *locale;
     SavedContext context;
+    int textures[KEPT_UNITS]; // the caller's
 } Call;
 
 Call call_begin(ShoalWorld *handle, ShoalError *error);

@@ -7,7 +7,7 @@ shoal_sources(app bench/benchmark.c bench/chart.c bench/contender_world.c bench/
   bench/sweep.c bench/table.c bench/workload.c)
 target_link_libraries(shoal_app PUBLIC PkgConfig::cjson)
 if(SHOAL_GL)
-  shoal_sources(app cli/render_run.c bench/gl/baseline.c bench/gl/contender_baseline.c
+  shoal_sources(app cli/real_time.c cli/render_run.c bench/gl/baseline.c bench/gl/contender_baseline.c
     bench/gl/contender_draw.c bench/gl/machine_device.c bench/gl/targets.c)
 else()
   shoal_sources(app cli/no_render.c bench/no_gl.c)

@@ -1,4 +1,4 @@
-shoal_sources(base asset.c cache.c embedded.c error.c os/posix_files.c os/posix_process.c os/posix_signals.c output.c profile.c
+shoal_sources(base asset.c cache.c csv.c embedded.c error.c os/posix_files.c os/posix_process.c os/posix_signals.c output.c profile.c
   text.c)
 target_link_libraries(shoal_base PRIVATE Threads::Threads Iconv::Iconv)
 if(SHOAL_GL)

@@ -127,3 +127,21 @@ bool gl_device_check(GlDevice *device, ShoalError *error) {
     device->first_error[0] = '\0';
     return false;
 }
+
+void gl_save_units(int textures[KEPT_UNITS]) {
+    GLint active = 0;
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
+    for (GLenum i = 0; i < KEPT_UNITS; i++) {
+        glActiveTexture(GL_TEXTURE0 + FIRST_KEPT_UNIT + i);
+        glGetIntegerv(GL_TEXTURE_BINDING_BUFFER, &textures[i]);
+    }
+    glActiveTexture((GLenum)active);
+}
+
+void gl_restore_units(const int textures[KEPT_UNITS]) {
+    for (GLenum i = 0; i < KEPT_UNITS; i++) {
+        glActiveTexture(GL_TEXTURE0 + FIRST_KEPT_UNIT + i);
+        glBindTexture(GL_TEXTURE_BUFFER, (GLuint)textures[i]);
+    }
+    glActiveTexture(GL_TEXTURE0);
+}

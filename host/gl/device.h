@@ -65,6 +65,11 @@ __attribute__((format(printf, 2, 3))) void gl_device_report(GlDevice *device, co
 // Fails if anything has gone wrong since the last check.
 bool gl_device_check(GlDevice *device, ShoalError *error);
 
+// Passes use two texture units beyond those that shoal.h tells a caller of, so these are put back.
+enum { FIRST_KEPT_UNIT = 5, KEPT_UNITS = 2 };
+void gl_save_units(int textures[KEPT_UNITS]);
+void gl_restore_units(const int textures[KEPT_UNITS]);
+
 // By the memory that the driver reports as the device's own. Software drivers go by their names.
 DeviceKind gl_device_kind(const char *name, uint64_t dedicated_bytes);
 

@@ -6,6 +6,14 @@ bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError
     return FAIL(error, NO_OPENGL);
 }
 
+void gl_save_units(int textures[KEPT_UNITS]) {
+    textures[0] = 0;
+}
+
+void gl_restore_units(const int textures[KEPT_UNITS]) {
+    (void)textures;
+}
+
 GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalError *error) {
     (void)number, (void)strict, (void)seen;
     error_fail(error, NO_OPENGL);

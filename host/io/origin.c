@@ -2,6 +2,7 @@
 
 #include "base/output.h"
 #include "io/state_csv.h"
+#include "scene/scale.h"
 #include "sim/migrate.h"
 
 #include "base/os/os.h"
@@ -47,6 +48,9 @@ static bool load_scene(Origin origin, Checkpoint *start, ShoalError *error) {
             : scene_load(origin.name, origin.overrides, origin.override_count, error);
     for (uint32_t i = 0; start->scene && i < start->scene->species_count; i++) {
         warn_of_species(&origin, start->scene, &start->scene->species[i]);
+    }
+    if (start->scene && origin.fish > 0) {
+        start->scene = scene_scaled(start->scene, origin.fish, origin.fish_place, error);
     }
     return start->scene && scene_bake(start->scene, origin.baking, error);
 }

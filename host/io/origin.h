@@ -13,6 +13,8 @@ typedef struct {
     const char *from; // may be NULL
     const Override *overrides;
     size_t override_count;
+    uint32_t fish;      // if not 0, the count that the scene is scaled to
+    Place fish_place;   // where that was asked for
     BakeOptions baking; // its `warn` gets all warnings
 } Origin;
 

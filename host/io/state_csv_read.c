@@ -1,6 +1,6 @@
 #include "io/state_csv.h"
 
-#include "io/csv.h"
+#include "base/csv.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"

@@ -1,6 +1,6 @@
 #include "io/state_csv.h"
 
-#include "io/csv.h"
+#include "base/csv.h"
 #include "sim/analysis/stats.h"
 #include "sim/model/tank.h"
 
@@ -41,7 +41,7 @@ void state_csv_write(FILE *file, const Scene *scene, const State *state, double 
 
 void stats_csv_write_header(FILE *file) {
     fputs("step,time,species,count,polarization,milling,mean_speed,nearest_distance,catches,caught,"
-          "mean_alarm\n",
+          "mean_alarm,groups,largest_group\n",
           file);
 }
 
@@ -49,15 +49,16 @@ bool stats_csv_write(FILE *file, const Scene *scene, const State *state, double 
                      ShoalError *error) {
     for (uint32_t species = 0; species < scene->species_count; species++) {
         SchoolStats stats = school_stats(state, species);
-        double spacing = 0;
-        if (!school_spacing(scene, state, species, &spacing, error)) {
+        SchoolStructure structure;
+        if (!school_structure(scene, state, species, &structure, error)) {
             return false;
         }
         fprintf(file, "%u,%.12g,", state->step, time);
         csv_write_text(file, scene->species[species].section.name);
-        fprintf(file, ",%u,%.9g,%.9g,%.9g,%.9g,%llu,%llu,%.9g\n", stats.count, stats.polarization,
-                stats.milling, stats.mean_speed, spacing, (unsigned long long)stats.catches,
-                (unsigned long long)stats.caught, stats.mean_alarm);
+        fprintf(file, ",%u,%.9g,%.9g,%.9g,%.9g,%llu,%llu,%.9g,%u,%.9g\n", stats.count,
+                stats.polarization, stats.milling, stats.mean_speed, structure.nearest_distance,
+                (unsigned long long)stats.catches, (unsigned long long)stats.caught,
+                stats.mean_alarm, structure.groups, structure.largest_group);
     }
     return true;
 }

@@ -10,6 +10,9 @@ _Static_assert(CAMERA_FREE == SHOT_FREE && CAMERA_SIDE == SHOT_SIDE, "CameraMode
 
 static const double FOCUS_SECONDS = 0.6; // that the focus takes to catch up
 static const double HEADING_SECONDS = 0.35;
+static const double HANDOVER_SECONDS = 4; // from one group to another
+static const uint32_t STEPS_A_GROUPING = 16;
+static const float MIN_LINK_LENGTHS = 8;
 static const double MIN_NEAR_LENGTHS = 0.2;
 static const double SIDE_MARGIN = 1.04;
 
@@ -19,26 +22,42 @@ static const double RIDING_DEPTH = 9;    // of the focus, where no tank says whe
 static const double DEEPEST_MIDDLE = 14; // of a tank that does
 static const double GROUND_CLEARANCE = 0.4;
 
-// The shares are of the way that the focus goes, and the subject's heading.
-static void track(Camera *camera, RenderContext *context, double focus_share,
-                  double heading_share) {
-    const Model *model = &context->world->model;
-    if (camera->sample_count > 0) {
-        Pass pass = PASS_BEGIN(context->device, &camera->sample, {"Ids", &camera->ids, ACCESS_READ},
-                               {"Motions", gpu_fish(context->world->backend).motions, ACCESS_READ},
-                               {"Samples", &camera->samples, ACCESS_WRITE},
-                               {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
-        glUniform3ui(1, camera->sample_count, camera->greatest_hash, camera->subject);
-        pass_dispatch(pass, 0, model->fish_count);
-        pass_end(pass);
+static void find_sample(Camera *camera, RenderContext *context) {
+    if (camera->sample_count == 0) {
+        return;
     }
+    Pass pass = PASS_BEGIN(context->device, &camera->sample, {"Ids", &camera->ids, ACCESS_READ},
+                           {"Motions", gpu_fish(context->world->backend).motions, ACCESS_READ},
+                           {"Samples", &camera->samples, ACCESS_WRITE},
+                           {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
+    glUniform3ui(1, camera->sample_count, camera->greatest_hash, camera->subject);
+    pass_dispatch(pass, 0, context->world->model.fish_count);
+    pass_end(pass);
+}
 
+static void find_group(Camera *camera, RenderContext *context) {
+    Pass pass =
+        PASS_BEGIN(context->device, &camera->group, {"Samples", &camera->samples, ACCESS_READ},
+                   {"Members", &camera->members, ACCESS_WRITE});
+    glUniform1ui(1, camera->sample_count);
+    glUniform1f(2,
+                MIN_LINK_LENGTHS * camera->min_radius / context->world->model.species[0].tank.unit);
+    pass_dispatch_one_group(pass);
+    pass_end(pass);
+}
+
+// For so many seconds, and the subject's heading for so many.
+static void move_focus(Camera *camera, RenderContext *context, double seconds,
+                       double heading_seconds) {
     Pass pass =
         PASS_BEGIN(context->device, &camera->focus, {"Samples", &camera->samples, ACCESS_READ},
+                   {"Members", &camera->members, ACCESS_WRITE},
                    {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
     glUniform1ui(1, camera->sample_count);
-    glUniform2f(2, (float)focus_share, (float)heading_share);
-    glUniform1f(3, model->species[0].tank.unit);
+    glUniform3f(2, (float)(1 - exp(-seconds / FOCUS_SECONDS)),
+                (float)(1 - exp(-heading_seconds / HEADING_SECONDS)),
+                (float)fmin(seconds / HANDOVER_SECONDS, 1));
+    glUniform1f(3, context->world->model.species[0].tank.unit);
     glUniform1f(4, camera->min_radius);
     pass_dispatch_one_group(pass);
     pass_end(pass);
@@ -46,14 +65,19 @@ static void track(Camera *camera, RenderContext *context, double focus_share,
 
 void camera_follow(Camera *camera, RenderContext *context) {
     double step = camera->has_followed ? context->world->scene->world.time_step : HUGE_VAL;
-    track(camera, context, 1 - exp(-step / FOCUS_SECONDS), 1 - exp(-step / HEADING_SECONDS));
+    find_sample(camera, context);
+    if (!camera->has_followed || context->world->step % STEPS_A_GROUPING == 0) {
+        find_group(camera, context);
+    }
+    move_focus(camera, context, step, step);
     camera->has_followed = true;
 }
 
 void camera_select(Camera *camera, RenderContext *context, uint32_t id) {
     camera->subject = id;
     camera->subject_species = (uint32_t)world_species_of(context->world, id);
-    track(camera, context, 0, 1);
+    find_sample(camera, context);
+    move_focus(camera, context, 0, HUGE_VAL);
 }
 
 // Where the surface is, and how low an orbit may go.
@@ -193,19 +217,24 @@ bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
     camera->samples = buffer_create(device, "followed", sizeof(int[MAX_FOCUS_SAMPLES][4]), NULL);
     camera->tracking = buffer_create(device, "tracking", sizeof tracking, &tracking);
     camera->shot = buffer_create(device, "shot", sizeof(Shot), NULL);
+    camera->members = buffer_create(device, "members", sizeof(Member[MAX_FOCUS_SAMPLES]), NULL);
     buffer_clear(device, &camera->samples);
+    buffer_clear(device, &camera->members);
     return program_load_compute(&camera->sample, context->device, "render/sample.comp", "",
                                 error) &&
+           program_load_compute(&camera->group, context->device, "render/group.comp", "", error) &&
            program_load_compute(&camera->focus, context->device, "render/focus.comp", "", error) &&
            program_load_compute(&camera->place, context->device, "render/camera.comp", "", error);
 }
 
 void camera_destroy(Camera *camera) {
     program_destroy(&camera->sample);
+    program_destroy(&camera->group);
     program_destroy(&camera->focus);
     program_destroy(&camera->place);
     buffer_destroy(&camera->ids);
     buffer_destroy(&camera->samples);
+    buffer_destroy(&camera->members);
     buffer_destroy(&camera->tracking);
     buffer_destroy(&camera->shot);
 }

@@ -5,8 +5,8 @@
 #include "render/context.h"
 
 typedef struct {
-    Program sample, focus, place;
-    Buffer ids, samples, tracking, shot;
+    Program sample, group, focus, place;
+    Buffer ids, samples, members, tracking, shot;
     uint32_t sample_count, greatest_hash;
     uint32_t subject, subject_species; // the fish that a chase follows
     float min_radius;                  // of the focus

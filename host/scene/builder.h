@@ -36,7 +36,7 @@ typedef struct {
     const Key *key;
     char *time; // NULL if it has no @
     const char *value;
-    char text[8193];
+    char text[32769];
 } Setting;
 
 bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError *error);

@@ -2,6 +2,7 @@
 #include "scene/builder.h"
 
 #include "mesh/mesh.h"
+#include "scene/path.h"
 #include "scene/timeline.h"
 
 #include <math.h>
@@ -10,8 +11,10 @@
 static const double MAX_TANK_LENGTHS = 1e7;
 static const double MAX_OPEN_LENGTHS = 1e5;
 static const double MAX_RADIUS_LENGTHS = 1e4;
+static const double MAX_DODGED_LENGTHS = 2500;
 static const double MAX_STEP_LENGTHS = 4000;
 
+static const double MAX_WAIT_STEPS = 1e9;
 static const double MAX_SQUASH = 100; // between an obstacle's factors
 
 typedef struct {
@@ -64,6 +67,9 @@ static bool check_point(const Checker *checker, const double point[3], bool hold
 // Of the component of a vector that changes most on the way to a keyframe.
 static double change_a_step(const Checker *checker, const Keyframe *to) {
     double steps = fmax((to->time - to[-1].time) / checker->scene->world.time_step, 1);
+    if (to->is_smooth && steps > 1) {
+        return keyframe_max_speed(to) * checker->scene->world.time_step;
+    }
     double most = 0;
     for (int axis = 0; axis < 3; axis++) {
         most = fmax(most, fabs(to->value.numbers[axis] - to[-1].value.numbers[axis]) / steps);
@@ -163,6 +169,45 @@ static bool check_radii(const Checker *checker, const SceneSpecies *species) {
             return REJECT(checker->error, section_place(&species->section, radii[i].radius),
                           "a radius of %g m is too wide beside fish %g m long; the most is %g m",
                           radius, checker->shortest, most);
+        }
+    }
+    return true;
+}
+
+static bool check_dodging(const Checker *checker, const SceneSpecies *species) {
+    const Scene *scene = checker->scene;
+    double most = MAX_DODGED_LENGTHS * checker->shortest;
+    for (const SceneSpecies *other = scene->species; other < scene->species + scene->species_count;
+         other++) {
+        if (other->length > most && species_is_dwarfed(species, other) &&
+            scene_max(scene, &species->dodge) > 0) {
+            return REJECT(checker->error, PLACE(other, length),
+                          "%s cannot dodge a fish %g m long beside fish %g m long; the most is %g "
+                          "m, or set dodge = 0",
+                          species->section.name, other->length, checker->shortest, most);
+        }
+    }
+    return true;
+}
+
+// A fish counts down its steps to enter in 31 bits.
+static bool check_emission(const Checker *checker, const SceneSpecies *species) {
+    double least = species->count / (checker->scene->world.time_step * MAX_WAIT_STEPS);
+    return species->emit_rate == 0 || species->emit_rate >= least ||
+           REJECT(checker->error, PLACE(species, emit_rate),
+                  "emit_rate is too low for %u fish; it takes 0, or %g or more", species->count,
+                  least);
+}
+
+static bool check_tube(const Checker *checker, const ScenePath *path) {
+    Point reach = path_reach(path);
+    for (int axis = 0; axis < 3; axis++) {
+        double most = fmax(checker->scene->world.size[axis], MAX_OPEN_LENGTHS * checker->shortest);
+        if (reach.at[axis] > most) {
+            return REJECT(checker->error, path->section.place,
+                          "the path reaches %g m from its center in %c, and this world allows %g "
+                          "m; if it is not in meters, set `scale`",
+                          reach.at[axis], "xyz"[axis], most);
         }
     }
     return true;
@@ -286,6 +331,10 @@ static bool check_moment(const Checker *checker) {
         const SceneHome *home = &scene->homes[i];
         ok = check_point(checker, home->center, false, BLAME(checker, home, center));
     }
+    for (uint32_t i = 0; ok && i < scene->path_count; i++) {
+        const ScenePath *path = &scene->paths[i];
+        ok = check_point(checker, path->center, false, BLAME(checker, path, center));
+    }
     return ok;
 }
 
@@ -313,7 +362,11 @@ bool scene_check(Scene *scene, ShoalError *error) {
         const SceneSpecies *species = &scene->species[i];
         ok = check_start(&checker, species) && check_axes(&checker, species) &&
              check_enemies(&checker, species) && check_radii(&checker, species) &&
-             check_path(&checker, species);
+             check_path(&checker, species) && check_dodging(&checker, species) &&
+             check_emission(&checker, species);
+    }
+    for (uint32_t i = 0; ok && i < scene->path_count; i++) {
+        ok = check_tube(&checker, &scene->paths[i]);
     }
     for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
         ok = check_shape_keys(&checker, &scene->obstacles[i]) &&

@@ -3,6 +3,7 @@
 #include "scene/builder.h"
 
 #include "base/text.h"
+#include "scene/path.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
 
@@ -14,8 +15,9 @@ static const double TANK_VOLUME_PER_FISH = 20; // cubic lengths
 static const double TANK_MIN_HEIGHT = 12;      // lengths
 static const double TANK_ROOM = 1.5;           // times the reach of what the scene places in it
 
-static const double PLANE_ELEVATION = 60;  // degrees
-static const double SEABED_RELIEF = 0.125; // of the tank's height, by default
+static const double NATURAL_FLEE_ANGLE = 45; // degrees
+static const double PLANE_ELEVATION = 60;    // degrees
+static const double SEABED_RELIEF = 0.125;   // of the tank's height, by default
 
 static double scaling_factor(Scaling scaling, double length) {
     double scale = length / STANDARD_LENGTH;
@@ -105,6 +107,11 @@ static void default_species(const Scene *scene, SceneSpecies *species) {
             *noises[i] = 0;
         }
     }
+    if (species->model == STEERS_NATURAL) {
+        species->regroup = HAS(species, regroup) ? species->regroup : 1;
+        species->dodge = HAS(species, dodge) ? species->dodge : 1;
+        species->flee_angle = HAS(species, flee_angle) ? species->flee_angle : NATURAL_FLEE_ANGLE;
+    }
     Speeds speeds = species_speeds(species);
     fix_if_timed(scene, &species->section, &species->min_speed, speeds.least);
     fix_if_timed(scene, &species->section, &species->max_speed, speeds.most);
@@ -189,6 +196,9 @@ static void fit_tank(Scene *scene) {
     for (uint32_t i = 0; i < scene->home_count; i++) {
         hold(scene, scene->homes[i].center, NULL, scene->homes[i].radius, TANK_ROOM);
     }
+    for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
+        hold(scene, path->center, point_scale(path_reach(path), 2).at, 0, TANK_ROOM);
+    }
     fit_starts(scene);
 }
 
@@ -249,6 +259,9 @@ bool scene_fill_defaults(Scene *scene, ShoalError *error) {
             return REJECT(error, PLACE(&scene->species[i], count),
                           "a scene holds at most %d fish in all", MAX_FISH);
         }
+    }
+    if (!paths_build(scene, error)) {
+        return false;
     }
     if (!HAS(&scene->world, size)) {
         fit_tank(scene);

@@ -5,6 +5,7 @@
 #define OBSTACLE(field) #field, offsetof(SceneObstacle, field)
 #define GOAL(field) #field, offsetof(SceneGoal, field)
 #define HOME(field) #field, offsetof(SceneHome, field)
+#define TUBE(field) #field, offsetof(ScenePath, field)
 #define CAMERA(field) #field, offsetof(SceneCamera, field)
 #define WATER(field) #field, offsetof(SceneWater, field)
 #define SUN(field) #field, offsetof(SceneSun, field)
@@ -47,8 +48,9 @@
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 static const char *const WALLS[] = {"soft", "wrap", "open", NULL};
+static const char *const INTERPOLATIONS[] = {"linear", "smooth", NULL};
 static const char *const BODIES[] = {"sardine", "reef", "tuna", "shark", NULL};
-static const char *const MODELS[] = {"reynolds", "couzin", "driven", NULL};
+static const char *const MODELS[] = {"reynolds", "couzin", "driven", "natural", NULL};
 static const char *const FATES[] = {"escape", "vanish", "respawn", NULL};
 static const char *const AXES[] = {"+x", "-x", "+y", "-y", "+z", "-z", NULL};
 static const char *const COLORINGS[] = {"skin", "species", "speed", "heading", "neighbors", NULL};
@@ -73,6 +75,8 @@ static const Key WORLD_KEYS[] = {
      "the number of the frame that follows --steps"},
     {WORLD(seed), FIXED, INTEGER("1", 0, UINT32_MAX),
      "picks every random choice"},
+    {WORLD(interpolation), FIXED, CHOICE("linear", INTERPOLATIONS),
+     "of timed centers, rotations, and the numbers of the camera and the sun; smooth passes through each value with no kink"},
 };
 
 static const Key SPECIES_KEYS[] = {
@@ -96,7 +100,7 @@ static const Key SPECIES_KEYS[] = {
     {SPECIES(up), FIXED, CHOICE("+y", AXES),
      "the axis toward the mesh's back"},
     {SPECIES(model), TIMED, CHOICE("reynolds", MODELS),
-     "reynolds: weighted rules; couzin: zones, at a constant speed; driven: moves as its timed center does"},
+     "reynolds: weighted rules; natural: those, with the regroup, flee_angle and dodge of real schools; couzin: zones, at a constant speed; driven: moves as its timed center does"},
 
     {SPECIES(center), TIMED, POINT,
      "the middle of the box or ball in which fish start and respawn; timed, a driven species' path",
@@ -107,6 +111,8 @@ static const Key SPECIES_KEYS[] = {
      "start in a ball of this radius"},
     {SPECIES(heading), FIXED, VECTOR("", NULL, -1e6, 1e6),
      "the direction in which all start; if left out, random for each"},
+    {SPECIES(emit_rate), FIXED, NUMBER("1/s", "0", 0, 1e12),
+     "how many fish a second enter where they start, until `count` is reached; 0 is all at once"},
 
     {SPECIES(min_speed), TIMED, SPEED("0.3"),
      "never slower; if left out, follows cruise_speed",
@@ -133,7 +139,13 @@ static const Key SPECIES_KEYS[] = {
      "how quickly it matches its neighbors' heading and speed; 0 switches it off"},
     {SPECIES(cohesion), TIMED, WEIGHT("1"),
      "how hard it steers toward its neighbors' center; 0 switches it off"},
+    {SPECIES(regroup), TIMED, WEIGHT("0"),
+     "how hard strays and fish at a school's edge steer toward their kind, seen from afar; for natural, 1 by default"},
+    {SPECIES(sight_radius), FIXED, DISTANCE("24"),
+     "about how far they see their kind"},
     RULE_KEYS(RULE_ROW, PARAMETER_ROW)
+    {SPECIES(max_neighbors), FIXED, INTEGER("0", 0, MAX_NEAREST),
+     "heed only the nearest so many of those in range and in view; 0 is all"},
     {SPECIES(rule_interval), TIMED, NUMBER("steps", "1", 1, 1000),
      "a fish reconsiders its neighbors once in this many steps, on average"},
     {SPECIES(turn_noise), TIMED, NUMBER("deg", "0", 0, 60),
@@ -148,6 +160,8 @@ static const Key SPECIES_KEYS[] = {
      "that distance"},
     {SPECIES(avoid), TIMED, WEIGHT("1"),
      "weight of avoiding; 0 switches it off"},
+    {SPECIES(dodge), TIMED, WEIGHT("0"),
+     "weight of keeping clear of the bodies of fish three times as long or more; above 0, fish also dare narrow gaps; for natural, 1 by default"},
 
     {SPECIES(flees), TIMED, NAMES("none"),
      "the species that this one bursts away from",
@@ -156,6 +170,8 @@ static const Key SPECIES_KEYS[] = {
      "the distance at which it notices them"},
     {SPECIES(flee), TIMED, WEIGHT("1"),
      "weight of fleeing; 0 switches it off"},
+    {SPECIES(flee_angle), TIMED, NUMBER("deg", "0", 0, 90),
+     "off straight away from a predator, toward its rear; at 0, only fish in its way turn aside; for natural, 45 by default"},
     {SPECIES(alarm_spread), TIMED, NUMBER("", "0.85", 0, 0.98),
      "the share of a schoolmate's alarm that a fish takes on; 0 stops the wave"},
     {SPECIES(calm_time), TIMED, DURATION("1.5"),
@@ -247,6 +263,29 @@ static const Key HOME_KEYS[] = {
      "how hard it draws; 0 switches it off"},
 };
 
+static const Key PATH_KEYS[] = {
+    {TUBE(species), TIMED, NAMES("all"),
+     "the species that travel along it; a fish with several paths keeps to the nearest"},
+    {TUBE(points), FIXED, KIND(KEY_POINTS, SCALES_NOT, "m", NULL, -1e6, 1e6),
+     "what the smooth curve passes through, in the direction of travel"},
+    {TUBE(file), FIXED, PATH,
+     "those points from an OBJ polyline, or a CSV with columns x, y and z"},
+    {TUBE(closed), FIXED, SWITCH(NULL),
+     "whether it leads back to its start; if left out, on if the last point is the first"},
+    {TUBE(center), TIMED, POINT,
+     "where the points' origin is"},
+    {TUBE(scale), FIXED, FACTORS("1", 1e-6, 1e6),
+     "of the points: one factor, or one for each axis"},
+    {TUBE(radius), FIXED, NUMBER("m", "1", 1e-3, 1e6),
+     "fish school freely inside a tube this wide about the curve, and are drawn back from beyond it"},
+    {TUBE(aspect), FIXED, NUMBER("", "1", 0.05, 20),
+     "the tube's height over its width: below 1 a sheet, and above 1 a wall"},
+    {TUBE(weight), TIMED, WEIGHT("1"),
+     "how hard it draws; 0 switches it off"},
+    {TUBE(spawn), FIXED, SWITCH("off"),
+     "its species start throughout the tube and headed along it, in place of their own box or ball"},
+};
+
 static const Key CAMERA_KEYS[] = {
     {CAMERA(mode), TIMED, CHOICE(NULL, CAMERA_NAMES),
      "orbit: about the school; path: at `position`; free: there, and aimed by the angles; chase: behind a fish; "
@@ -323,7 +362,7 @@ static const Key RENDER_KEYS[] = {
     {RENDER(tank), TIMED, SWITCH("off"),
      "the tank's edges"},
     {RENDER(goals), TIMED, SWITCH("off"),
-     "goals, the boxes that they roam, and homes"},
+     "goals, the boxes that they roam, homes and paths"},
     {RENDER(cells), TIMED, SWITCH("off"),
      "the cells of the grid that hold a fish; with over 10,000 fish, those of the camera's fish and its neighbors"},
     {RENDER(trails), TIMED, SWITCH("off"),
@@ -344,6 +383,7 @@ const SectionType SECTION_TYPES[SECTION_KINDS] = {
     [SECTION_OBSTACLE] = {"obstacle", OBSTACLE_KEYS, COUNT_OF(OBSTACLE_KEYS), SEVERAL(obstacles, obstacle_count)},
     [SECTION_GOAL]     = {"goal",     GOAL_KEYS,     COUNT_OF(GOAL_KEYS),     SEVERAL(goals, goal_count)},
     [SECTION_HOME]     = {"home",     HOME_KEYS,     COUNT_OF(HOME_KEYS),     SEVERAL(homes, home_count)},
+    [SECTION_PATH]     = {"path",     PATH_KEYS,     COUNT_OF(PATH_KEYS),     SEVERAL(paths, path_count)},
     [SECTION_CAMERA]   = {"camera",   CAMERA_KEYS,   COUNT_OF(CAMERA_KEYS),   SINGLE(camera)},
     [SECTION_WATER]    = {"water",    WATER_KEYS,    COUNT_OF(WATER_KEYS),    SINGLE(water)},
     [SECTION_SUN]      = {"sun",      SUN_KEYS,      COUNT_OF(SUN_KEYS),      SINGLE(sun)},

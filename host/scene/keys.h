@@ -13,6 +13,7 @@ typedef enum {
     KEY_CHOICE,  // uint32_t, an index into `choices`
     KEY_SWITCH,  // bool
     KEY_PATH,    // char[PATH_SIZE]
+    KEY_POINTS,  // Polyline
 } KeyType;
 
 // How a default follows the fish's length. Together these keep a school's look at any scale.
@@ -37,6 +38,9 @@ typedef struct {
     const char *help;
     const char *group; // if set, this key and those after it go under that heading
 } Key;
+
+// Holds any value as text. A polyline is the longest.
+enum { VALUE_TEXT_SIZE = MAX_PATH_POINTS * 80 };
 
 typedef struct {
     const char *name;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LONGEST_LINE = 4096 };
+enum { LONGEST_LINE = 32768 };
 
 // A comment starts at a # or ; that opens the line or follows a space, outside quotes.
 static char *strip_comment(char *line) {

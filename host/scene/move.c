@@ -17,6 +17,8 @@ static double *center_of(const Scene *scene, Section *section) {
         return ((SceneGoal *)section)->center;
     case SECTION_HOME:
         return ((SceneHome *)section)->center;
+    case SECTION_PATH:
+        return ((ScenePath *)section)->center;
     case SECTION_SPECIES:
         return scene_ever(scene, &species->model, STEERS_DRIVEN) ? species->center : NULL;
     default:
@@ -82,7 +84,7 @@ bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error
     if (!center.field || (edit->rotation && section->kind != SECTION_OBSTACLE)) {
         return REJECT(error, edit->place,
                       center.field ? "%s is no obstacle, and takes no rotation"
-                                   : "%s is no goal, home, obstacle or driven species",
+                                   : "%s is no goal, home, path, obstacle or driven species",
                       section->name);
     }
     Change rotation = {.field = edit->rotation ? ((SceneObstacle *)section)->rotation : NULL,

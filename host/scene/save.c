@@ -30,6 +30,15 @@ static void format_names(SpeciesSet set, const Scene *scene, char *text, size_t 
     }
 }
 
+static void format_points(const Polyline *line, char *text, size_t size) {
+    for (uint32_t i = 0; i < line->count; i++) {
+        text_append(text, size, "%s", i ? " |" : "");
+        for (int axis = 0; axis < 3; axis++) {
+            append_number(text, size, line->points[i].at[axis]);
+        }
+    }
+}
+
 void value_format(const Key *key, const void *field, const Scene *scene, char *text, size_t size) {
     *text = '\0';
     for (size_t i = 0; i < value_numbers(key); i++) {
@@ -45,6 +54,8 @@ void value_format(const Key *key, const void *field, const Scene *scene, char *t
         text_append(text, size, "%s", *(const bool *)field ? "on" : "off");
     } else if (key->type == KEY_PATH) {
         text_append(text, size, "%s", (const char *)field);
+    } else if (key->type == KEY_POINTS) {
+        format_points(field, text, size);
     }
 }
 
@@ -52,6 +63,7 @@ typedef struct {
     FILE *file;
     const Scene *scene;
     char folder[OS_PATH_SIZE]; // in full; empty for none
+    bool embeds_points;
 } Writer;
 
 static void write_path(const Writer *writer, const Key *key, const char *path) {
@@ -67,9 +79,12 @@ static void write_path(const Writer *writer, const Key *key, const char *path) {
 static void write_key(const Writer *writer, const Section *section, const Key *key) {
     const void *field = (const char *)section + key->offset;
     char text[VALUE_TEXT_SIZE];
-    if (section_has(section, field) && key->type == KEY_PATH) {
-        write_path(writer, key, field);
-    } else if (scene_keeps(writer->scene, section, field)) {
+    bool embeds = writer->embeds_points && section->kind == SECTION_PATH;
+    if (key->type == KEY_PATH) {
+        if (section_has(section, field) && !embeds) {
+            write_path(writer, key, field);
+        }
+    } else if (scene_keeps(writer->scene, section, field) || (embeds && key->type == KEY_POINTS)) {
         value_format(key, field, writer->scene, text, sizeof text);
         fprintf(writer->file, "%s = %s\n", key->name, text);
     }
@@ -108,7 +123,7 @@ char *scene_text(const Scene *scene, ShoalError *error) {
     size_t size = 0;
     FILE *file = os_write_memory(&text, &size);
     if (file) {
-        scene_write(file, scene, NULL);
+        write_sections(&(Writer){.file = file, .scene = scene, .embeds_points = true});
     }
     if (!file || fclose(file) != 0) {
         error_fail(error, "out of memory");

@@ -10,12 +10,11 @@
 // relative to `folder` where they lie within it, and else in full. `folder` may be NULL.
 void scene_write(FILE *file, const Scene *scene, const char *folder);
 
-// The same into memory, for free(), with paths in full.
+// The same into memory, for free(), with paths in full, and the points of a [path] in place of its
+// file.
 char *scene_text(const Scene *scene, ShoalError *error);
 
 // A field's value as it would be typed, with just enough digits to read back exactly.
 void value_format(const Key *key, const void *field, const Scene *scene, char *text, size_t size);
-
-enum { VALUE_TEXT_SIZE = MAX_SPECIES * (NAME_SIZE + 2) };
 
 #endif

@@ -59,6 +59,7 @@ void scene_assign(Scene *view, const Scene *scene) {
     memcpy(view->obstacles, scene->obstacles, scene->obstacle_count * sizeof *scene->obstacles);
     memcpy(view->goals, scene->goals, scene->goal_count * sizeof *scene->goals);
     memcpy(view->homes, scene->homes, scene->home_count * sizeof *scene->homes);
+    memcpy(view->paths, scene->paths, scene->path_count * sizeof *scene->paths);
 }
 
 bool scene_has_same_fish(const Scene *a, const Scene *b) {

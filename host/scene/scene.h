@@ -15,6 +15,10 @@ enum {
     MAX_OBSTACLES = 512,
     MAX_GOALS = 128,
     MAX_HOMES = 128,
+    MAX_PATHS = 32,
+    MAX_PATH_POINTS = 256,
+    MAX_SEGMENTS = 1024, // of all paths' lines
+    MAX_NEAREST = 256,
     MAX_FISH = 100000000,
     NAME_SIZE = 64,
     PATH_SIZE = 1024,
@@ -29,6 +33,7 @@ typedef enum {
     SECTION_OBSTACLE,
     SECTION_GOAL,
     SECTION_HOME,
+    SECTION_PATH,
     SECTION_CAMERA,
     SECTION_WATER,
     SECTION_SUN,
@@ -53,6 +58,7 @@ typedef struct {
 typedef uint64_t SpeciesSet;
 
 typedef enum { WALLS_SOFT, WALLS_WRAP, WALLS_OPEN } Walls;
+typedef enum { INTERPOLATION_LINEAR, INTERPOLATION_SMOOTH } Interpolation;
 
 typedef struct {
     Section section;
@@ -63,12 +69,13 @@ typedef struct {
     double frame_rate;
     uint32_t first_frame;
     uint32_t seed;
+    uint32_t interpolation; // an Interpolation
 } SceneWorld;
 
 typedef enum { BODY_SARDINE, BODY_REEF, BODY_TUNA, BODY_SHARK, BODY_KINDS } BodyKind;
 
 // These two are numbered as MODEL_... and FATE_... in glsl/model/layout.h.
-typedef enum { STEERS_REYNOLDS, STEERS_COUZIN, STEERS_DRIVEN } Steers;
+typedef enum { STEERS_REYNOLDS, STEERS_COUZIN, STEERS_DRIVEN, STEERS_NATURAL } Steers;
 typedef enum { CAUGHT_ESCAPES, CAUGHT_VANISHES, CAUGHT_RESPAWNS } Caught;
 
 typedef struct SpeciesAssets SpeciesAssets; // see scene/species_assets.h
@@ -89,6 +96,7 @@ typedef struct {
     double spawn_size[3];
     double spawn_radius;
     double heading[3];
+    double emit_rate;
 
     double min_speed, cruise_speed, max_speed; // as written: see species_speeds
     double turn_rate;
@@ -99,12 +107,14 @@ typedef struct {
 #define FIELD(name, ...) double name;
     RULE_KEYS(FIELD, FIELD)
 #undef FIELD
+    double regroup, sight_radius;
+    uint32_t max_neighbors;
     double rule_interval;
     double turn_noise;
 
     SpeciesSet schools_with, avoids, flees, hunts;
-    double avoid_radius, avoid;
-    double flee_radius, flee, alarm_spread, calm_time;
+    double avoid_radius, avoid, dodge;
+    double flee_radius, flee, flee_angle, alarm_spread, calm_time;
     uint32_t caught; // a Caught
     double hunt_radius, attack_radius, catch_radius, hunt, attack_time, rest_time;
 
@@ -156,6 +166,26 @@ typedef struct {
     double radius;
     double weight;
 } SceneHome;
+
+typedef struct {
+    uint32_t count;
+    Point points[MAX_PATH_POINTS + 1]; // a closed one repeats its first
+} Polyline;
+
+typedef struct {
+    Section section;
+    SpeciesSet species;
+    Polyline points; // as written, or as read from `file`
+    char file[PATH_SIZE];
+    bool closed;
+    double center[3];
+    double scale[3];
+    double radius, aspect;
+    double weight;
+    bool spawn;
+
+    Polyline line; // no key: the smooth curve, in meters from `center`
+} ScenePath;
 
 // These two are numbered as SHOT_... and COLOR_BY_... in glsl/render/layout.h.
 typedef enum {
@@ -225,7 +255,7 @@ typedef struct {
     SceneWater water;
     SceneSun sun;
     SceneRender render;
-    uint32_t species_count, obstacle_count, goal_count, home_count;
+    uint32_t species_count, obstacle_count, goal_count, home_count, path_count;
 
     Keyframe *keyframes;
     size_t keyframe_count;
@@ -240,6 +270,7 @@ typedef struct {
     SceneObstacle obstacles[MAX_OBSTACLES];
     SceneGoal goals[MAX_GOALS];
     SceneHome homes[MAX_HOMES];
+    ScenePath paths[MAX_PATHS];
 } Scene;
 
 // A "NAME.KEY=VALUE" from outside the file.
@@ -299,6 +330,11 @@ typedef struct {
 } Speeds;
 
 Speeds species_speeds(const SceneSpecies *species);
+
+// Whether `other` is three times as long or more, which is whom a fish dodges.
+static inline bool species_is_dwarfed(const SceneSpecies *own, const SceneSpecies *other) {
+    return other->length >= (3 - 1e-9) * own->length; // 3 times 0.2 rounds to more than 0.6
+}
 
 // Axes are numbered +x, -x, +y, -y, +z, -z.
 static inline Point axis_direction(uint32_t axis) {

@@ -27,13 +27,20 @@ static Keyframe *append(Scene *scene, Keyframe keyframe, ShoalError *error) {
     return &scene->keyframes[count];
 }
 
+static bool can_be_smooth(const Section *section, const Key *key) {
+    return (section->kind == SECTION_CAMERA || section->kind == SECTION_SUN
+                ? strcmp(key->name, "color") != 0
+                : strcmp(key->name, "center") == 0 || strcmp(key->name, "rotation") == 0);
+}
+
 Keyframe *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
                        bool replaces, ShoalError *error) {
     Keyframe keyframe = {.offset = offset_in(scene, section) + key->offset,
                          .key = key,
                          .time = time,
                          .place = place,
-                         .replaces = replaces};
+                         .replaces = replaces,
+                         .is_smooth = can_be_smooth(section, key)};
     return append(scene, keyframe, error);
 }
 
@@ -94,6 +101,46 @@ bool timeline_sort(Scene *scene, ShoalError *error) {
     return true;
 }
 
+static double chord(const Keyframe *to, size_t i) {
+    return (to->value.numbers[i] - to[-1].value.numbers[i]) / (to->time - to[-1].time);
+}
+
+// Catmull and Rom's slope, but at most three times that of either side. So a value that is held
+// stays still, and a single number never overshoots.
+static void find_slope(Keyframe *keyframe) {
+    const Keyframe *after = keyframe + 1;
+    const Keyframe *before = keyframe->time > 0 ? keyframe - 1 : keyframe;
+    size_t count = value_numbers(keyframe->key);
+    double squares[3] = {0}; // of the slope, and of the chords before and after
+    for (size_t i = 0; i < count; i++) {
+        double ahead = chord(after, i);
+        double behind = chord(before + 1, i);
+        bool turns = count == 1 && ahead * behind < 0;
+        keyframe->slope[i] = turns ? 0
+                                   : (after->value.numbers[i] - before->value.numbers[i]) /
+                                         (after->time - before->time);
+        squares[0] += keyframe->slope[i] * keyframe->slope[i];
+        squares[1] += behind * behind;
+        squares[2] += ahead * ahead;
+    }
+    double limit = 9 * fmin(squares[1], squares[2]);
+    for (size_t i = 0; i < count && squares[0] > limit; i++) {
+        keyframe->slope[i] *= sqrt(limit / squares[0]);
+    }
+}
+
+// A cubic's derivative lies within its three control points.
+double keyframe_max_speed(const Keyframe *to) {
+    double most = 0;
+    for (size_t i = 0; i < value_numbers(to->key); i++) {
+        double start = to[-1].slope[i];
+        double middle = 3 * chord(to, i) - start - to->slope[i];
+        most = fmax(most, to->is_smooth ? fmax(fmax(fabs(start), fabs(middle)), fabs(to->slope[i]))
+                                        : fabs(chord(to, i)));
+    }
+    return most;
+}
+
 bool timeline_anchor(Scene *scene, ShoalError *error) {
     size_t timed = scene->keyframe_count;
     for (size_t i = 0; i < timed; i++) {
@@ -107,6 +154,15 @@ bool timeline_anchor(Scene *scene, ShoalError *error) {
         }
     }
     sort_keyframes(scene);
+    // A track's last keyframe keeps a slope of 0, and so eases into the value that it holds.
+    for (size_t i = 0; i < scene->keyframe_count; i++) {
+        Keyframe *keyframe = &scene->keyframes[i];
+        keyframe->is_smooth &= scene->world.interpolation == INTERPOLATION_SMOOTH;
+        if (keyframe->is_smooth && i + 1 < scene->keyframe_count &&
+            keyframe[1].offset == keyframe->offset) {
+            find_slope(keyframe);
+        }
+    }
     return true;
 }
 
@@ -184,9 +240,19 @@ static void interpolate(const Keyframe *from, bool is_last, double time, void *v
         double share = (time - from->time) / (to->time - from->time);
         double start = from->value.numbers[i];
         double stop = to->value.numbers[i];
+        double number = start + (stop - start) * share;
         // Rounding must not take it past either end: grids are planned for the larger.
-        ((double *)value)[i] =
-            fmin(fmax(start + (stop - start) * share, fmin(start, stop)), fmax(start, stop));
+        double low = fmin(start, stop);
+        double high = fmax(start, stop);
+        if (from->is_smooth) {
+            double rest = 1 - share;
+            number +=
+                (to->time - from->time) * share * rest *
+                (rest * (from->slope[i] - chord(to, i)) - share * (to->slope[i] - chord(to, i)));
+            low = from->key->least;
+            high = from->key->most;
+        }
+        ((double *)value)[i] = fmin(fmax(number, low), high);
     }
 }
 

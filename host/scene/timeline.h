@@ -23,6 +23,8 @@ struct Keyframe {
         bool on;
         SpeciesSet set;
     } value;
+    bool is_smooth;  // whether the way to the next is a cubic
+    double slope[3]; // of that, for each number, a second
 };
 
 // Adds a keyframe with no value yet. With `replaces`, it may take the place of one at the same
@@ -43,6 +45,9 @@ typedef struct {
 
 // `field` is a member of `scene`.
 Track scene_track(const Scene *scene, const void *field);
+
+// The most that any number changes in a second on the way to this keyframe, from the one before.
+double keyframe_max_speed(const Keyframe *to);
 
 // Leaves `value` as it is if the track is empty.
 void track_seek(Track track, double time, void *value);

@@ -21,6 +21,9 @@ void value_describe_range(const Key *key, char *buffer, size_t size) {
         text_append(buffer, size, "species with commas between | all | none");
     } else if (key->type == KEY_PATH) {
         text_append(buffer, size, "a path");
+    } else if (key->type == KEY_POINTS) {
+        text_append(buffer, size, "up to %d of x y z with | between, each %.10g to %.10g",
+                    MAX_PATH_POINTS, key->least, key->most);
     } else {
         text_append(buffer, size, "%.10g to %.10g", key->least, key->most);
     }
@@ -100,11 +103,32 @@ static bool parse_vector(const Key *key, const char *text, Place place, double *
     }
     bool uniform = key->type == KEY_FACTORS && count < 3 && !strpbrk(text, " \t");
     if (count != 3 && !uniform) {
-        return REJECT(error, place, "%s takes %sthree numbers, x y z, not '%s'", key->name,
-                      key->type == KEY_FACTORS ? "one number, or " : "", text);
+        return REJECT(error, place, "%s takes %sthree numbers, x y z,%s not '%s'", key->name,
+                      key->type == KEY_FACTORS ? "one number, or " : "",
+                      key->type == KEY_POINTS ? " for each point and | between points," : "", text);
     }
     for (size_t i = 0; i < 3; i++) {
         if (!parse_number(key, uniform ? text : parts[i], place, &field[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool parse_points(const Key *key, const char *text, Place place, Polyline *line,
+                         ShoalError *error) {
+    line->count = 0;
+    for (const char *at = text + strspn(text, "\"'"); *at; at += strspn(at, "|\"'")) {
+        char copy[PATH_SIZE];
+        size_t length = strcspn(at, "|\"'");
+        snprintf(copy, sizeof copy, "%.*s", (int)length, at);
+        at += length;
+        const char *point = text_trim(copy);
+        if (*point && line->count == MAX_PATH_POINTS) {
+            return REJECT(error, place, "%s takes at most %d points; a `file` may hold more",
+                          key->name, MAX_PATH_POINTS);
+        }
+        if (*point && !parse_vector(key, point, place, line->points[line->count++].at, error)) {
             return false;
         }
     }
@@ -122,6 +146,9 @@ static bool parse_word(const Key *key, const char *const *words, const char *tex
 }
 
 bool value_parse(const Key *key, const char *text, Place place, void *field, ShoalError *error) {
+    if (key->type == KEY_POINTS && *text) {
+        return parse_points(key, text, place, field, error);
+    }
     size_t length = strlen(text);
     if (length >= PATH_SIZE) {
         return REJECT(error, place, "the value of %s is longer than %d bytes", key->name,
@@ -159,6 +186,7 @@ bool value_parse(const Key *key, const char *text, Place place, void *field, Sho
     case KEY_PATH:
         snprintf(field, PATH_SIZE, "%s", text);
         return true;
+    case KEY_POINTS:
     case KEY_NAMES:
         break;
     }
@@ -210,7 +238,7 @@ size_t value_size(const Key *key) {
     static const size_t SIZES[] = {
         [KEY_INTEGER] = sizeof(uint32_t), [KEY_NAMES] = sizeof(SpeciesSet),
         [KEY_CHOICE] = sizeof(uint32_t),  [KEY_SWITCH] = sizeof(bool),
-        [KEY_PATH] = PATH_SIZE,
+        [KEY_PATH] = PATH_SIZE,           [KEY_POINTS] = sizeof(Polyline),
     };
     return SIZES[key->type] + value_numbers(key) * sizeof(double);
 }

@@ -66,7 +66,8 @@ static void drop_fish(const Scene *scene, State *state, const Scene *earlier_sce
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         int number = numbers[fish->species];
         if (keeps_all[fish->species] ||
-            (number >= 0 && fish_is_present(fish) && kept[number] < scene->species[number].count)) {
+            (number >= 0 && (fish_is_present(fish) || fish_is_waiting(fish)) &&
+             kept[number] < scene->species[number].count)) {
             kept[number]++;
             state->fish[count++] = *fish;
         }
@@ -98,8 +99,12 @@ bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene, 
         Fish *next = all.fish + state->count;
         for (uint32_t i = 0, end = 0; i < scene->species_count; i++) {
             end += scene->species[i].count;
+            int32_t due = missing[i] ? spawned.fish[end - missing[i]].behavior.clock + 1 : 0;
+            int32_t passed = max_int(due, -(int32_t)min_uint(state->step, INT32_MAX));
             for (uint32_t j = end - missing[i]; j < end; j++) {
                 *next = spawned.fish[j];
+                // Those that are added enter from now on, or after those that still wait.
+                next->behavior.clock -= fish_is_waiting(next) ? passed : 0;
                 next++->motion.id = (uint32_t)(*next_id)++;
             }
         }

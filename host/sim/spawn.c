@@ -4,8 +4,7 @@
 #include "scene/timeline.h"
 #include "sim/model/scenery.h"
 #include "sim/model/tank.h"
-
-#include "glsl/model/spawn.h"
+#include "sim/spawn_path.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -82,25 +81,55 @@ bool spawn_reject(const SceneSpecies *species, ShoalError *error) {
                   species->section.name);
 }
 
+// The fish of this rank in its species enters once the time has come for one more.
+static void make_wait(Fish *fish, const Scene *scene, uint32_t rank) {
+    double rate = scene->species[fish->species].emit_rate * scene->world.time_step;
+    if (rate > 0) {
+        fish->motion.flags = FLAG_ABSENT;
+        fish->behavior.clock = -(int32_t)ceil((rank + 1) / rate * (1 - TIME_SLACK));
+    }
+}
+
 static bool spawn_species(const Scene *scene, uint32_t number, SceneryRef env, Tank tank,
-                          Fish *fish, uint32_t first_id) {
+                          Fish *fish, uint32_t first_id, ShoalError *error) {
     const SceneSpecies *species = &scene->species[number];
     SpawnVolume spawn_volume = tank_spawn_volume(tank, scene, species);
     SpawnCourse course = spawn_course(scene, tank, species);
     tank.obstacle_count = species->model == STEERS_DRIVEN ? 0 : tank.obstacle_count;
+    SpawnTubes tubes;
+    spawn_tubes_list(&tubes, scene, number);
+    float length = (float)species->length;
     bool placed = true;
 #pragma omp parallel for reduction(&& : placed)
     for (uint32_t id = first_id; id < first_id + species->count; id++) {
-        Spot spot = find_spot(env, tank, spawn_volume, (float)species->length, id, 0, 0,
-                              placed ? SPAWN_TRIES : 0);
+        uint32_t tries = placed ? SPAWN_TRIES : 0;
+        Point along;
+        Spot spot = tubes.count ? spawn_tubes_spot(&tubes, env, tank, length, id, tries, &along)
+                                : find_spot(env, tank, spawn_volume, length, id, 0, 0, tries);
+        const double *heading = course.heading_length > 0 ? course.heading : NULL;
         placed = spot.found;
         fish[id] = (Fish){.motion = {.position = spot.position, .id = id}, .species = number};
-        fish[id].motion.velocity =
-            spawn_velocity(scene, tank, &fish[id], course.speed,
-                           course.heading_length > 0 ? course.heading : NULL);
+        fish[id].motion.velocity = spawn_velocity(scene, tank, &fish[id], course.speed,
+                                                  !heading && tubes.count ? along.at : heading);
         fish[id].body = spawn_body(tank, fish[id].motion);
+        make_wait(&fish[id], scene, id - first_id);
     }
-    return placed;
+    return placed || (tubes.count ? REJECT(error, tubes.segments->path->section.place,
+                                           "%s would start outside the tank or inside an obstacle; "
+                                           "move the path, or set spawn = off",
+                                           species->section.name)
+                                  : spawn_reject(species, error));
+}
+
+bool spawn_needs_host(const Scene *scene) {
+    bool needs = false;
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        needs |= scene->species[i].emit_rate > 0;
+    }
+    for (uint32_t i = 0; i < scene->path_count; i++) {
+        needs |= scene->paths[i].spawn;
+    }
+    return needs;
 }
 
 bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
@@ -115,8 +144,8 @@ bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
     uint32_t first = 0;
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
-        ok = spawn_species(scene, i, (SceneryRef){scenery, samples}, tank, state->fish, first) ||
-             spawn_reject(species, error);
+        ok = spawn_species(scene, i, (SceneryRef){scenery, samples}, tank, state->fish, first,
+                           error);
         first += species->count;
     }
     free(scenery);

@@ -7,6 +7,9 @@
 // Every fish of a baked scene, numbered from 0 in the order of its species.
 bool spawn_school(const Scene *scene, State *state, ShoalError *error);
 
+// Whether fish are emitted or start on a path, which no backend does on its own.
+bool spawn_needs_host(const Scene *scene);
+
 // How the fish of a species set off. glsl/sim/spawn.comp reads it as five doubles.
 typedef struct {
     double heading[3];

@@ -55,6 +55,11 @@ static inline bool fish_is_present(const Fish *fish) {
     return (fish->motion.flags & FLAG_ABSENT) == 0;
 }
 
+// Whether it is yet to be emitted.
+static inline bool fish_is_waiting(const Fish *fish) {
+    return !fish_is_present(fish) && fish->behavior.times_caught == 0 && fish->behavior.clock < 0;
+}
+
 // The most that a fish may bring along on an axis, in m/s and in degrees a second.
 #define MAX_GIVEN_SPEED 1e4
 #define MAX_GIVEN_SPIN 1e7

@@ -54,7 +54,7 @@ static bool list_fish(World *world, const State *state, ShoalError *error) {
 }
 
 static bool spawn(World *world, ShoalError *error) {
-    if (world->backend->spawn) {
+    if (world->backend->spawn && !spawn_needs_host(world->scene)) {
         return world->backend->spawn(world->backend, error);
     }
     State state = {0};

@@ -10,9 +10,12 @@ static Inspections inspections;
 static Trial busy_sea(void) {
     Trial trial =
         trial_of("[world]\n size = 6 4 6\n [species a]\n count = 500\n flees = b\n avoids = c\n"
-                 "[species b]\n count = 4\n length = 0.6\n hunts = a\n [species c]\n count = 60\n "
+                 "model = natural\n max_neighbors = 12\n dodge = 1\n"
+                 "[species b]\n count = 4\n length = 1.2\n rest_time = 0\n hunts = a\n [species "
+                 "c]\n count = 60\n "
                  "model = couzin\n"
-                 "[obstacle o]\n radius = 0.7\n [goal g]\n center@9 = 2 0 0");
+                 "[obstacle o]\n radius = 0.7\n [goal g]\n center@9 = 2 0 0\n"
+                 "[path p]\n species = c\n points = -2 0 0 | 0 1 0 | 2 0 0");
     trial_start(&trial, test_options(BACKEND_GPU));
     return trial;
 }
@@ -34,7 +37,9 @@ TEST(an_inspection_foretells_the_next_step_to_the_bit_and_changes_nothing) {
         }
     }
     for (int rule = 0; rule < FORCE_KINDS; rule++) {
-        assert_true(acted[rule]);
+        if (!acted[rule]) {
+            fail_msg("%s never acts", FORCE_NAMES[rule]);
+        }
     }
     uint64_t watched = state_checksum(&trial.state);
     trial_free(&trial);

@@ -16,15 +16,17 @@
 enum { MAX_SETTINGS = 128, STEPS = 12, MAX_TEST_FISH = 40, FINEST_RESOLUTION = 12 };
 
 // Each further section is in some scenes only.
-static const char *const SECTIONS[] = {"[species a]\n count = 30\n",
-                                       "[species b]\n count = 9\n length = 0.4\n hunts = a\n",
-                                       "[species c]\n count = 5\n schools_with = a\n",
-                                       "[obstacle ball]\n radius = 0.3\n",
-                                       "[obstacle box]\n size = 1 0.1 1\n",
-                                       "[obstacle rod]\n length = 2\n radius = 0.1\n",
-                                       "[obstacle bed]\n file = bed.pgm\n resolution = 8\n",
-                                       "[goal drift]\n",
-                                       "[home nest]\n"};
+static const char *const SECTIONS[] = {
+    "[species a]\n count = 30\n",
+    "[species b]\n count = 9\n length = 0.4\n hunts = a\n",
+    "[species c]\n count = 5\n schools_with = a\n",
+    "[obstacle ball]\n radius = 0.3\n",
+    "[obstacle box]\n size = 1 0.1 1\n",
+    "[obstacle rod]\n length = 2\n radius = 0.1\n",
+    "[obstacle bed]\n file = bed.pgm\n resolution = 8\n",
+    "[goal drift]\n",
+    "[home nest]\n",
+    "[path way]\n points = -1 0 0 | 0 0.3 0.5 | 1 0 0\n radius = 0.3\n"};
 
 typedef struct {
     uint32_t seed, drawn;
@@ -101,7 +103,8 @@ static bool offer(Draft *draft) {
 static void draw_keys(Draft *draft, const Section *section, double share) {
     const SectionType *type = &SECTION_TYPES[section->kind];
     for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
-        if (key->type != KEY_PATH && draw(draft) < share && draft->count + 1 < MAX_SETTINGS) {
+        if (key->type != KEY_PATH && key->type != KEY_POINTS && draw(draft) < share &&
+            draft->count + 1 < MAX_SETTINGS) {
             char *text = draft->settings[draft->count];
             snprintf(text, sizeof *draft->settings,
                      key->timed && draw(draft) < 0.25 ? "%s.%s@0.1=" : "%s.%s=", section->name,
@@ -250,7 +253,7 @@ TEST(either_end_of_any_key_keeps_every_invariant) {
     MUST(plain);
     size_t accepted = 0;
     const Section *section = NULL;
-    for (uint32_t i = 0; (section = scene_section(plain, i)) && section->kind <= SECTION_HOME;
+    for (uint32_t i = 0; (section = scene_section(plain, i)) && section->kind <= SECTION_PATH;
          i++) {
         const SectionType *type = &SECTION_TYPES[section->kind];
         for (size_t key = 0; key < type->key_count; key++) {

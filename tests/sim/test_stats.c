@@ -30,9 +30,58 @@ TEST(the_nearest_neighbor_distance_is_that_of_all_pairs) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Trial trial = trial_of("[world]\n %s\n [species a]\n %s", cases[i].world, cases[i].fish);
-        double spacing = -1;
-        MUST(school_spacing(trial.scene, &trial.state, 0, &spacing, &test_error));
-        assert_near(spacing, spacing_by_all_pairs(&trial, cases[i].period), 2e-5);
+        assert_near(structure_of(&trial).nearest_distance,
+                    spacing_by_all_pairs(&trial, cases[i].period), 2e-5);
+        trial_free(&trial);
+    }
+}
+
+// Floods from each fish in turn, over all pairs.
+static SchoolStructure groups_by_all_pairs(const Trial *trial, Vec period, double link) {
+    SchoolStructure found = {0};
+    uint32_t count = trial->state.count;
+    uint32_t queue[1000];
+    bool seen[1000] = {false};
+    for (uint32_t first = 0; first < count; first++) {
+        uint32_t size = !seen[first];
+        queue[0] = first;
+        seen[first] = true;
+        for (uint32_t next = 0; next < size; next++) {
+            for (uint32_t j = 0; j < count; j++) {
+                Vec d = vec_sub(position_of(trial, j), position_of(trial, queue[next]));
+                d = (Vec){remainder(d.x, period.x), remainder(d.y, period.y),
+                          remainder(d.z, period.z)};
+                if (!seen[j] && vec_length(d) < link) {
+                    seen[j] = true;
+                    queue[size++] = j;
+                }
+            }
+        }
+        found.groups += size > 0;
+        found.largest_group = fmax(found.largest_group, (double)size / count);
+    }
+    return found;
+}
+
+TEST(the_groups_are_those_of_all_pairs) {
+    const struct {
+        const char *world;
+        int count;
+        Vec period;
+    } cases[] = {
+        {"size = 16 8 16", 700, {1e9, 1e9, 1e9}},
+        {"size = 16 8 16\n walls = wrap", 700, {16, 8, 16}},
+        {"size = 16 0 32\n walls = wrap", 400, {16, 1e9, 32}},
+        {"size = 64 1 2\n walls = wrap", 60, {64, 1, 2}},
+        {"size = 16 8 16\n walls = open", 500, {1e9, 1e9, 1e9}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Trial trial =
+            trial_of("[world]\n %s\n [species a]\n count = %d", cases[i].world, cases[i].count);
+        SchoolStructure expected = groups_by_all_pairs(&trial, cases[i].period, 2 * 0.6);
+        assert_between(expected.groups, 3, 0.8 * cases[i].count);
+        assert_int_equal(structure_of(&trial).groups, expected.groups);
+        assert_near(structure_of(&trial).largest_group, expected.largest_group, 0);
         trial_free(&trial);
     }
 }

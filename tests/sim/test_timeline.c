@@ -1,6 +1,8 @@
 // Timed keys, and fish that follow a path.
 #include "support.h"
 
+#include "scene/timeline.h"
+
 #include "sim/analysis/stats.h"
 
 TEST(a_number_is_interpolated_and_then_holds) {
@@ -24,7 +26,7 @@ TEST(a_shot_can_be_directed_calm_then_a_ball_then_scatter) {
     for (int i = 0; i < 3; i++) {
         trial_run(&trial, 195);
         trial_verify(&trial, 5);
-        MUST(school_spacing(trial.scene, &trial.state, 0, &spacings[i], &test_error));
+        spacings[i] = structure_of(&trial).nearest_distance;
     }
     assert_at_most(spacings[1], 0.8 * spacings[0]);
     assert_at_least(spacings[2], 2 * spacings[0]);
@@ -66,4 +68,51 @@ TEST(a_run_that_is_taken_up_midway_gives_the_same_bits) {
     trial_run(&trial, 100);
     world_destroy(trial.world);
     assert_int_equal(trial_checksum(trial, test_options(test_backend()), 100), whole);
+}
+
+static Vec center_at(const Scene *scene, double time) {
+    double center[3];
+    track_seek(scene_track(scene, scene->goals[0].center), time, center);
+    return vec_from(center);
+}
+
+static Vec velocity_at(const Scene *scene, double time, double side) {
+    return vec_scale(vec_sub(center_at(scene, time + side * 1e-6), center_at(scene, time)),
+                     side * 1e6);
+}
+
+TEST(a_smooth_path_passes_its_marks_with_no_kink_and_waits_where_it_is_held) {
+    Trial trial =
+        trial_of("[world]\n interpolation = smooth\n [species a]\n count = 1\n cohesion@2 = 3\n"
+                 "[camera]\n elevation@1 = 89\n elevation@1.5 = 80\n elevation@9 = 0\n"
+                 "[goal g]\n center@1 = 4 0 0\n center@3 = 4 0 6\n center@4 = 0 2 6\n"
+                 "center@6 = 0 2 6\n center@7 = 0 0 0");
+    const Scene *scene = trial.scene;
+    assert_near(vec_length(vec_sub(center_at(scene, 3), (Vec){4, 0, 6})), 0, 1e-12);
+    assert_near(velocity_at(scene, 1, 1).z, 2,
+                1e-4); // from the mark before to the mark after: 6 m in 3 s
+    for (int mark = 1; mark <= 7; mark++) {
+        assert_at_most(
+            vec_length(vec_sub(velocity_at(scene, mark, 1), velocity_at(scene, mark, -1))), 1e-3);
+    }
+    assert_near(vec_length(vec_sub(center_at(scene, 4.7), (Vec){0, 2, 6})), 0, 0);
+    double last = 89;
+    for (int tenth = 10; tenth <= 90; tenth++) {
+        double elevation = 0;
+        track_seek(scene_track(scene, &scene->camera.elevation), tenth / 10.0, &elevation);
+        assert_between(elevation, 0, last);
+        last = elevation;
+    }
+    double cohesion = 0;
+    track_seek(scene_track(scene, &scene->species[0].cohesion), 0.5, &cohesion);
+    assert_near(cohesion, 1.5, 0);
+    trial_free(&trial);
+}
+
+TEST(a_smooth_turn_is_checked_at_its_quickest) {
+    const char *text =
+        "[world]\n interpolation = smooth\n [species a]\n [obstacle o]\n rotation@1 = 0 0 0\n"
+        "rotation@2 = 0 1100 0"; // 18 degrees a step on average
+    assert_null(scene_parse("turn.ini", text, NULL, 0, &test_error));
+    assert_bad_input(&test_error, "turn.ini:6: ", "the most is 20");
 }

@@ -1,7 +1,7 @@
 #include "app/bench/report.h"
 
 #include "base/asset.h"
-#include "io/csv.h"
+#include "base/csv.h"
 
 #include <cjson/cJSON.h>
 

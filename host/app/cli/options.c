@@ -29,6 +29,7 @@ typedef struct {
 
 static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_SET] = {"NAME.KEY=VALUE", TEXT("--set")},
+    [OPTION_FISH] = {"N|auto", WHOLE("--fish", fish, 1, MAX_FISH)},
     [OPTION_FROM] = {"FILE", TEXT("--from")},
     [OPTION_STEPS] = {"N", WHOLE("--steps", steps, 0, UINT32_MAX)},
     [OPTION_EVERY] = {"K", WHOLE("--every", every, 1, UINT32_MAX)},
@@ -163,6 +164,9 @@ static bool store(Options *options, Option option, const char *text, Place place
         options->out_places[options->out_count] = place;
         options->outs[options->out_count++] = text;
         return true;
+    case OPTION_FISH:
+        options->fish = 0;
+        return text_same(text, "auto") || parse_one(option, text, place, &options->fish, error);
     case OPTION_FROM:
         options->from = text;
         return true;

@@ -8,6 +8,7 @@
 
 typedef enum {
     OPTION_SET,
+    OPTION_FISH,
     OPTION_FROM,
     OPTION_STEPS,
     OPTION_EVERY,
@@ -52,6 +53,7 @@ typedef struct {
     size_t out_count;
     const char *from, *stats, *device;
     uint32_t steps, every, sample, stats_every, threads, group_size, supersample;
+    uint32_t fish;    // 0 for auto
     uint32_t backend; // a BackendKind
     uint32_t simd;    // a Simd
     uint32_t search;  // in SEARCH_NAMES
@@ -89,6 +91,7 @@ Place argument_place(int index);
 
 // What an option means in most of the commands that take it.
 #define HELP_SET "override a scene key, as in sardine.count=1e6; repeatable"
+#define HELP_FISH "scale the scene to N fish at the same density; auto is what runs in real time"
 #define HELP_FROM "start from a checkpoint, or the last step of a state CSV, instead of spawning"
 #define HELP_DEVICE "a number or part of a name from `shoal devices`"
 #define HELP_THREADS "CPU threads; all by default"

@@ -10,6 +10,7 @@ const Command RENDER_COMMAND = {
     .helps =
         {
             [OPTION_SET] = HELP_SET,
+            [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
             [OPTION_STEPS] = "steps to take before the first picture; 0 by default",
             [OPTION_FRAMES] =

@@ -111,6 +111,7 @@ const Command RUN_COMMAND = {
     .helps =
         {
             [OPTION_SET] = HELP_SET,
+            [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
             [OPTION_STEPS] = "steps to take from here; with --frames, before the first frame",
             [OPTION_EVERY] =

@@ -1,8 +1,10 @@
 #include "app/cli/setup.h"
 
 #include "app/cli/progress.h"
+#include "app/cli/real_time.h"
 #include "base/os/os.h"
 #include "io/origin.h"
+#include "scene/scale.h"
 
 #include <stdlib.h>
 
@@ -51,19 +53,54 @@ bool setup_bake(Scene *scene, const Options *options, ShoalError *error) {
     return scene_bake(scene, baking_of(options, &(Baking){0}), error);
 }
 
-bool setup_load(Setup *setup, const char *name, const Options *options, ShoalError *error) {
+bool setup_read(Setup *setup, const char *name, const Options *options, ShoalError *error) {
+    if (options_has(options, OPTION_FISH) && (options->from || (name && is_checkpoint(name)))) {
+        return REJECT(error, options->given[OPTION_FISH],
+                      "--fish scales a scene whose fish are spawned, and these come from a file");
+    }
     Baking baking = {0};
-    Origin origin = {name,
-                     NULL,
-                     options->from,
-                     options->overrides,
-                     options->override_count,
-                     baking_of(options, &baking)};
+    Origin origin = {.name = name,
+                     .from = options->from,
+                     .overrides = options->overrides,
+                     .override_count = options->override_count,
+                     .fish = options->fish,
+                     .fish_place = options->given[OPTION_FISH],
+                     .baking = baking_of(options, &baking)};
+    setup->fish = options->fish;
     return origin_load(origin, &setup->start, error) &&
            (options->steps <= UINT32_MAX - setup->start.state.step ||
             REJECT(error, options->given[OPTION_STEPS],
                    "steps are counted up to %u, and the run starts at %u", UINT32_MAX,
                    setup->start.state.step));
+}
+
+bool setup_wants_auto_count(const Options *options) {
+    return options_has(options, OPTION_FISH) && options->fish == 0;
+}
+
+bool setup_auto_count(Setup *setup, const Options *options, GlDevice *device, ShoalError *error) {
+    Scene **scene = &setup->start.scene;
+    if (!real_time_count(*scene, device, options->width, options->height, &setup->fish, error)) {
+        return false;
+    }
+    fprintf(stderr, "shoal: %u fish, which %s shows in real time; --fish N sets another count\n",
+            setup->fish, device->name);
+    *scene = scene_scaled(*scene, setup->fish, (Place){(*scene)->file, 0}, error);
+    return *scene && setup_bake(*scene, options, error);
+}
+
+bool setup_load(Setup *setup, const char *name, const Options *options, ShoalError *error) {
+    if (!setup_read(setup, name, options, error)) {
+        return false;
+    }
+    if (!setup_wants_auto_count(options)) {
+        return true;
+    }
+    bool ok = setup_device(setup, options, false, error) &&
+              setup_auto_count(setup, options, setup->device, error);
+    headless_close(setup->device); // the command opens its own, if it needs one
+    setup->device = NULL;
+    return ok;
 }
 
 bool setup_wants_strict(void) {

@@ -11,6 +11,7 @@
 // Start from a zeroed one. Each function below fills its own part, and setup_free frees them all.
 typedef struct {
     Checkpoint start; // until the world takes it over
+    uint32_t fish;    // that its scene was scaled to, or 0
     GlDevice *device; // a headless one, or NULL
     ShoalWorld *world;
 } Setup;
@@ -22,6 +23,11 @@ bool setup_bake(Scene *scene, const Options *options, ShoalError *error); // set
 bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error);
 bool setup_world(Setup *setup, const Options *options, BackendKind backend, ShoalError *error);
 void setup_free(Setup *setup);
+
+// The two halves of setup_load, for a command that has a device of its own.
+bool setup_read(Setup *setup, const char *name, const Options *options, ShoalError *error);
+bool setup_auto_count(Setup *setup, const Options *options, GlDevice *device, ShoalError *error);
+bool setup_wants_auto_count(const Options *options);
 
 // Rejects a command line with neither a scene nor a start.
 bool setup_require_scene(const Options *options, ShoalError *error);

@@ -3,11 +3,9 @@
 #include "app/cli/setup.h"
 #include "app/cli/verify_report.h"
 #include "base/embedded.h"
-#include "io/origin.h"
-
 #include "gl/device.h"
-
-#include <math.h>
+#include "io/origin.h"
+#include "scene/scale.h"
 
 enum {
     DEFAULT_STEPS = 20,
@@ -25,27 +23,6 @@ static uint32_t affordable_count(const GlDevice *device) {
         return MAX_FISH;
     }
     return MAX_SOFTWARE_FISH;
-}
-
-// Fewer fish, and unless scenery or paths are laid out in it, less room: so each keeps as many
-// neighbors.
-static void shrink_scene(Scene *scene, uint32_t most) {
-    double share = most / (double)scene_fish_count(scene);
-    bool bare =
-        scene->obstacle_count + scene->goal_count + scene->home_count + scene->keyframe_count == 0;
-    double scale = bare ? cbrt(share) : 1;
-    for (int axis = 0; axis < 3; axis++) {
-        scene->world.size[axis] *= scale;
-    }
-    for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
-         species++) {
-        species->count = (uint32_t)ceil(species->count * share);
-        species->spawn_radius *= cbrt(share);
-        for (int axis = 0; axis < 3; axis++) {
-            species->center[axis] *= scale;
-            species->spawn_size[axis] *= cbrt(share);
-        }
-    }
 }
 
 static void show_progress(void *user, uint32_t steps_taken) {
@@ -105,25 +82,24 @@ static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *de
     return ran;
 }
 
-static bool verify_built_in(const Options *options, GlDevice *device, VerifyReport *report,
-                            ShoalError *error) {
-    bool running = true;
-    for (const Embedded *scene = embedded_scenes; running && scene->name; scene++) {
-        Checkpoint start = {.scene = scene_parse(scene->name, scene->text, options->overrides,
-                                                 options->override_count, error)};
-        if (!start.scene) {
-            return false;
-        }
-        uint64_t count = scene_fish_count(start.scene);
-        uint32_t most = affordable_count(device);
-        if (count > most) {
-            shrink_scene(start.scene, most);
-        }
-        running = setup_bake(start.scene, options, error) &&
-                  verify_scene(&start, options, device, report, count > most ? count : 0, error);
-        checkpoint_free(&start);
+static bool verify_built_in(const Embedded *built_in, const Options *options, GlDevice *device,
+                            VerifyReport *report, ShoalError *error) {
+    Scene *scene = scene_parse(built_in->name, built_in->text, options->overrides,
+                               options->override_count, error);
+    if (!scene) {
+        return false;
     }
-    return running;
+    uint64_t count = scene_fish_count(scene);
+    bool shrinks = options->fish == 0 && count > affordable_count(device);
+    if (options->fish > 0 || shrinks) {
+        scene = scene_scaled(scene, shrinks ? affordable_count(device) : options->fish,
+                             (Place){built_in->name, 0}, error);
+    }
+    Checkpoint start = {.scene = scene};
+    bool ran = scene && setup_bake(scene, options, error) &&
+               verify_scene(&start, options, device, report, shrinks ? count : 0, error);
+    checkpoint_free(&start);
+    return ran;
 }
 
 static bool verify_command(const Options *options, ShoalError *error) {
@@ -133,12 +109,16 @@ static bool verify_command(const Options *options, ShoalError *error) {
     bool ran = (options->backend != BACKEND_REFERENCE ||
                 REJECT(error, options->given[OPTION_BACKEND],
                        "the reference is the judge; verify gpu or cpu")) &&
+               (named || !setup_wants_auto_count(options) ||
+                REJECT(error, options->given[OPTION_FISH], "--fish auto needs a scene to time")) &&
                (!named || setup_load(&setup, options->operands[0], options, error)) &&
                (options->backend == BACKEND_CPU || setup_device(&setup, options, true, error)) &&
                verify_report_begin(&report, options_has(options, OPTION_JSON), setup.device, error);
     if (ran) {
-        ran = named ? verify_scene(&setup.start, options, setup.device, &report, 0, error)
-                    : verify_built_in(options, setup.device, &report, error);
+        ran = !named || verify_scene(&setup.start, options, setup.device, &report, 0, error);
+        for (const Embedded *scene = embedded_scenes; ran && !named && scene->name; scene++) {
+            ran = verify_built_in(scene, options, setup.device, &report, error);
+        }
         ran = verify_report_end(&report, ran, error) && ran;
     }
     setup_free(&setup);
@@ -160,6 +140,7 @@ const Command VERIFY_COMMAND = {
     .helps =
         {
             [OPTION_SET] = HELP_SET,
+            [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
             [OPTION_STEPS] = "steps to take; 20 by default",
             [OPTION_EVERY] = "check only every Kth step, to reach a formed school sooner",

@@ -6,12 +6,13 @@ const Command VIEW_COMMAND = {
     .name = "view",
     .usage = "[SCENE] [OPTIONS]",
     .summary = "watch a scene in a window, and play with it",
-    .details =
-        "Opens a scene in the playground; `" DEFAULT_SCENE "` by default.\n\n" VIEWER_CONTROLS,
+    .details = "Opens a scene in the playground. With none, and no --set, it is `" DEFAULT_SCENE
+               " --fish auto`.\n\n" VIEWER_CONTROLS,
     .max_operands = 1,
     .helps =
         {
             [OPTION_SET] = HELP_SET,
+            [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
             [OPTION_STEPS] = "steps to take before the first frame",
             [OPTION_SIZE] = "of the window; 1280x720 by default",

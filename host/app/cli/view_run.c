@@ -19,16 +19,24 @@ bool view_command(const Options *options, ShoalError *error) {
     const char *name = options->operands[0] || (options->from && is_checkpoint(options->from))
                            ? options->operands[0]
                            : DEFAULT_SCENE;
-    if (setup_load(&setup, name, options, error)) {
+    bool is_bare = !options->operands[0] && !options->from && options->override_count == 0;
+    bool picks = options_has(options, OPTION_FISH) ? setup_wants_auto_count(options) : is_bare;
+    if (setup_read(&setup, name, options, error)) {
         window = window_open(options->width, options->height, setup_wants_strict(), error);
     }
+    if (window) {
+        window_device(window)->cache_folder = setup_cache_folder();
+    }
     bool done = window && check_device(options, window_device(window), error) &&
+                (!picks || setup_auto_count(&setup, options, window_device(window), error)) &&
                 origin_check_room(&setup.start, window_device(window), error);
     if (done) {
         ViewerOptions opening = {setup.start,
                                  setup_world_options(options, BACKEND_GPU, window_device(window)),
-                                 options->steps, options->overrides, options->override_count};
-        window_device(window)->cache_folder = setup_cache_folder();
+                                 options->steps,
+                                 options->overrides,
+                                 options->override_count,
+                                 setup.fish};
         setup = (Setup){0};
         done = viewer_run(window, opening, error);
     }

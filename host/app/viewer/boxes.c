@@ -18,9 +18,12 @@ static void show_forces(const Inspection *inspection, const Species *species) {
                                       [FORCE_ALIGNMENT] = zones,
                                       [FORCE_COHESION] = zones,
                                       [FORCE_ZONES] = !zones,
+                                      [FORCE_REGROUP] = species->rules.regroup == 0,
                                       [FORCE_CRUISE] = zones,
                                       [FORCE_AVOID] = !watches,
                                       [FORCE_FLEE] = !watches,
+                                      [FORCE_DODGE] = !watches || species->rules.dodge == 0,
+                                      [FORCE_PATH] = species->tube_count == 0,
                                       [FORCE_HUNT] = species->predation.hunt == 0,
                                       [FORCE_ATTRACTORS] = species->tank.attractor_count == 0};
     ui_text(UI_FAINT, "force of each rule, m/s^2");

@@ -96,7 +96,7 @@ static void edit_numbers(Row row) {
 
 static void edit_text(Row row) {
     Draft *draft = &row.play->draft;
-    char text[PATH_SIZE];
+    char text[VALUE_TEXT_SIZE];
     value_format(row.key, row.value, play_scene(row.play), text, sizeof text);
     if (ui_text_field("##value", text, sizeof text)) {
         draft->field = row.offset;
@@ -119,7 +119,8 @@ static void edit_value(Row row) {
         if (ui_choice("##value", row.key->choices, &choice)) {
             ask_for(row, &choice);
         }
-    } else if (row.key->type == KEY_NAMES || row.key->type == KEY_PATH) {
+    } else if (row.key->type == KEY_NAMES || row.key->type == KEY_PATH ||
+               row.key->type == KEY_POINTS) {
         edit_text(row);
     } else {
         edit_numbers(row);

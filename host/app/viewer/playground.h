@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     size_t field; // its offset in the scene; 0 for none
     double numbers[3];
-    char text[PATH_SIZE];
+    char text[VALUE_TEXT_SIZE];
 } Draft;
 
 typedef struct {

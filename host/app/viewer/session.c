@@ -4,6 +4,7 @@
 #include "io/origin.h"
 #include "render/quality.h"
 #include "scene/save.h"
+#include "scene/scale.h"
 
 #include <string.h>
 
@@ -82,6 +83,7 @@ bool session_open(Session *session, const char *name, ShoalError *error) {
         return false;
     }
     session->override_count = 0;
+    session->fish = 0;
     adopt_source(session, session->loading);
     return true;
 }
@@ -113,9 +115,11 @@ bool session_edit(Session *session, Edit edit, ShoalError *error) {
 }
 
 bool session_reload(Session *session, ShoalError *error) {
-    return handle_reload(
-        session->world,
-        scene_load(session->source, session->overrides, session->override_count, error), error);
+    Scene *scene = scene_load(session->source, session->overrides, session->override_count, error);
+    if (scene && session->fish > 0) {
+        scene = scene_scaled(scene, session->fish, (Place){session->source, 0}, error);
+    }
+    return handle_reload(session->world, scene, error);
 }
 
 bool session_file_changed(Session *session) {
@@ -141,6 +145,7 @@ bool session_save(Session *session, const char *path, ShoalError *error) {
         return false;
     }
     session->override_count = 0;
+    session->fish = 0;
     adopt_source(session, path);
     return true;
 }

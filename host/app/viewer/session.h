@@ -18,6 +18,7 @@ typedef struct {
     int64_t stamp;             // of the file, as it was last read or written
     const Override *overrides; // borrowed; they go with the source
     size_t override_count;
+    uint32_t fish; // so does the count that it is scaled to, or 0
 } Session;
 
 // Takes over `start`, even if it fails. Set the options and the overrides first. The session must

@@ -44,6 +44,9 @@ static const double *center_of(const Section *section) {
     if (section->kind == SECTION_GOAL) {
         return ((const SceneGoal *)section)->center;
     }
+    if (section->kind == SECTION_PATH) {
+        return ((const ScenePath *)section)->center;
+    }
     return section->kind == SECTION_HOME ? ((const SceneHome *)section)->center : NULL;
 }
 

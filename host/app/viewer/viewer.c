@@ -206,7 +206,8 @@ bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
     play->pace = 1;
     play->session = (Session){.options = options.world,
                               .overrides = options.overrides,
-                              .override_count = options.override_count};
+                              .override_count = options.override_count,
+                              .fish = options.fish};
     bool ok = session_begin(&play->session, options.start, error);
     if (ok) {
         play_open(play, NULL);

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t steps;            // to take before the first frame
     const Override *overrides; // for when the scene's file is read again
     size_t override_count;
+    uint32_t fish; // that it is then scaled to, or 0
 } ViewerOptions;
 
 // Until the user quits. Takes over the start.

@@ -140,12 +140,14 @@ SHOAL_API bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *err
 // Adds sections, written as in a scene's file. A new species spawns its `count` of fish.
 SHOAL_API bool shoal_add_section(ShoalWorld *world, const char *text, ShoalError *error);
 
-// Removes a species with its fish, an obstacle, a goal or a home. Later species move up one number.
+// Removes a species with its fish, an obstacle, a goal, a home or a path. Later species move up
+// one number.
 SHOAL_API bool shoal_remove_section(ShoalWorld *world, const char *name, ShoalError *error);
 
-// Moves a goal, a home, an obstacle or a driven species, in place of any timed path. An obstacle or
-// a driven species travels there during the next step, so the one sweeps fish aside and the other
-// swims. `rotation` is for an obstacle, within 20 degrees of its last on each axis, or else NULL.
+// Moves a goal, a home, a path, an obstacle or a driven species, in place of any timed `center`. An
+// obstacle or a driven species travels there during the next step, so the one sweeps fish aside and
+// the other swims. `rotation` is for an obstacle, within 20 degrees of its last on each axis, or
+// else NULL.
 SHOAL_API bool shoal_move(ShoalWorld *world, const char *name, const double center[3],
                           const double *rotation, ShoalError *error);
 

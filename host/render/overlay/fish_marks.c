@@ -15,8 +15,8 @@ static const float AXIS_LENGTHS = 0.7F;
 // clang-format off
 #define VIOLET(...) 0xd9a0ff,
 const uint32_t FORCE_COLORS[FORCE_KINDS] = {
-    0xff6b5e, 0x8cff9e, 0xffd24d, 0xffffff, RULE_KEYS(VIOLET, NO_PARAMETER)
-    0xa8b8c8, 0x7fe6ff, 0xff9d4d, 0xff4dd2, 0xff2e2e, 0xe8ff7a, 0xc9a57a};
+    0xff6b5e, 0x8cff9e, 0xffd24d, 0xffffff, 0x5effd6, RULE_KEYS(VIOLET, NO_PARAMETER)
+    0xa8b8c8, 0x7fe6ff, 0xff9d4d, 0xff4dd2, 0xffb3c7, 0xff2e2e, 0xe8ff7a, 0x6ea8ff, 0xc9a57a};
 // clang-format on
 
 // At the fish as it is drawn, which may be a little behind its state.

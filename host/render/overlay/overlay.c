@@ -8,6 +8,8 @@
 static const double TRAIL_SPACING = 0.05; // s between points, or a step if that is longer
 static const float LONGEST_LEAP = 3; // times what top speed covers: more is a seam or a respawn
 
+static const double MAX_RINGS = 24;
+
 static uint32_t steps_between_points(const Scene *scene) {
     return (uint32_t)fmax(round(TRAIL_SPACING / scene->world.time_step), 1);
 }
@@ -82,6 +84,39 @@ static void mark_attractors(Overlay *overlay, const RenderContext *context) {
     }
 }
 
+// The center line, and along it rings of the tube with an arrow through each.
+static void mark_path(Overlay *overlay, Tank tank, const ScenePath *path) {
+    Pen line = {&overlay->marks, tank_position(tank, path->center), zero3(), 0x9cc6ff, 1, 2};
+    Pen ring = {line.marks, line.anchor, zero3(), line.color, 0.6F, 1};
+    const Point *points = path->line.points;
+    double length = 0;
+    for (uint32_t i = 1; i < path->line.count; i++) {
+        mark_line(line, narrow3(points[i - 1].at), narrow3(points[i].at));
+        length += point_length(point_sub(points[i], points[i - 1]));
+    }
+    double gaps = fmin(ceil(length / (2 * path->radius)), MAX_RINGS);
+    float radius = (float)path->radius;
+    float3 stretch = make3(radius, radius * (float)path->aspect, radius);
+    double next = 0; // from the start of the segment
+    for (uint32_t i = 1; i < path->line.count; i++) {
+        Point chord = point_sub(points[i], points[i - 1]);
+        double span = point_length(chord);
+        float3 direction = narrow3(point_scale(chord, 1 / span).at);
+        float3 across[2];
+        axes_across(direction, across);
+        while (next <= span * (1 + 1e-6)) {
+            float3 center = narrow3(point_mix(points[i - 1], points[i], next / span).at);
+            mark_ring(ring, center, multiply3(across[0], stretch), multiply3(across[1], stretch));
+            mark_arrow(line, center,
+                       scale3(direction, (float)fmin(path->radius, length / gaps) / 2));
+            next += length / gaps;
+        }
+        next -= span;
+    }
+    mark_text(line, add_scaled3(narrow3(points->at), overlay->marks.view.up, stretch.y),
+              path->section.name);
+}
+
 static void mark_pointer(Overlay *overlay, Attractor pointer) {
     bool scares = pointer.kind == ATTRACTOR_SCARE;
     Pen pen = {&overlay->marks, pointer.center, zero3(), scares ? 0xff6b5e : 0xffd24d, 0.9F, 2};
@@ -135,6 +170,9 @@ bool overlay_draw(Overlay *overlay, RenderContext *context, uint32_t subject, Sh
     }
     if (on->goals) {
         mark_attractors(overlay, context);
+        for (uint32_t i = 0; i < context->shown->path_count; i++) {
+            mark_path(overlay, model->species[0].tank, &context->shown->paths[i]);
+        }
     }
     if (model->pointer.weight > 0) {
         mark_pointer(overlay, model->pointer);

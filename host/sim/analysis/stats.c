@@ -1,5 +1,7 @@
 #include "sim/analysis/stats.h"
 
+#include "scene/timeline.h"
+#include "sim/analysis/groups.h"
 #include "sim/analysis/nearest.h"
 #include "sim/model/tank.h"
 
@@ -23,8 +25,20 @@ static bool belongs(const Fish *fish, uint32_t species) {
     return fish->species == species && fish_is_present(fish);
 }
 
-bool school_spacing(const Scene *scene, const State *state, uint32_t species, double *meters,
-                    ShoalError *error) {
+static double widest_radius(const Scene *scene, const SceneSpecies *species, uint32_t step) {
+    const double *radii[] = {&species->separation_radius, &species->alignment_radius,
+                             &species->cohesion_radius};
+    double widest = 0;
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        double radius = *radii[i];
+        track_seek(scene_track(scene, radii[i]), step * scene->world.time_step, &radius);
+        widest = fmax(widest, radius);
+    }
+    return widest;
+}
+
+bool school_structure(const Scene *scene, const State *state, uint32_t species,
+                      SchoolStructure *structure, ShoalError *error) {
     int3 *positions = allocate(state->count, sizeof *positions, error);
     if (!positions) {
         return false;
@@ -35,9 +49,13 @@ bool school_spacing(const Scene *scene, const State *state, uint32_t species, do
             positions[count++] = fish->motion.position;
         }
     }
-    *meters = mean_nearest_distance(tank_of(scene), positions, count);
+    Groups groups = {0};
+    double link = 2 * widest_radius(scene, &scene->species[species], state->step);
+    bool ok = find_groups(tank_of(scene), positions, count, link, &groups, error);
+    *structure = (SchoolStructure){mean_nearest_distance(tank_of(scene), positions, count),
+                                   groups.count, groups.largest / fmax(count, 1)};
     free(positions);
-    return true;
+    return ok;
 }
 
 SchoolStats school_stats(const State *state, uint32_t species) {

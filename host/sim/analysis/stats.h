@@ -17,8 +17,14 @@ typedef struct {
 // All zero for a species with no fish. A fish at rest has no heading, and adds a zero vector.
 SchoolStats school_stats(const State *state, uint32_t species);
 
-// The mean distance in meters from a fish to the nearest of its own species; 0 for fewer than two.
-bool school_spacing(const Scene *scene, const State *state, uint32_t species, double *meters,
-                    ShoalError *error);
+// Each is within one species.
+typedef struct {
+    double nearest_distance; // m, on average; 0 for fewer than two
+    uint32_t groups;         // that are linked by gaps under twice the largest schooling radius
+    double largest_group;    // as a share of the fish
+} SchoolStructure;
+
+bool school_structure(const Scene *scene, const State *state, uint32_t species,
+                      SchoolStructure *structure, ShoalError *error);
 
 #endif

@@ -50,6 +50,7 @@ typedef struct {
     void (*watch)(const SearchSpace *space, const Batch *batch, Alert *alerts);
     void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
     void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
+    void (*follow)(SceneryRef env, const Batch *batch, Columns *attractions);
     void (*surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
                      Columns *surroundings);
     MoveBatch *move_plain, *move_full, *move_scalar;

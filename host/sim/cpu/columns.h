@@ -128,7 +128,7 @@ FUNCTION void put_surroundings(Columns *columns, size_t i, Surroundings around) 
 
 FUNCTION Alert alert_at(const Columns *columns, size_t i) {
     return (Alert){float3_at(columns, 0, i), float_at(columns, 3, i), columns->word[4][i],
-                   columns->word[5][i],      columns->word[6][i],     0};
+                   columns->word[5][i],      columns->word[6][i],     columns->word[7][i]};
 }
 
 #endif

@@ -1,6 +1,6 @@
 // The cpu backend. Only binning and the neighbor loop are its own; the rest of a fish's step is
 // the source that the shaders run.
-#include "sim/cpu/batch.h"
+#include "sim/cpu/regroup.h"
 
 #include "glsl/model/move.h"
 
@@ -24,6 +24,7 @@ typedef struct {
     int threads;
     FishArrays now, next;
     Bins bins;
+    SightTable sight;
     Alert *alerts; // by new slot
     Best *hunt_targets;
     Totals totals;
@@ -132,6 +133,7 @@ static void school_the_due(const Cpu *cpu, const Batch *batch, MoveInputs *input
         SearchSpace space = space_of(cpu);
         load_motions(cpu, &due);
         cpu->stages->school(&space, &due, &steerings);
+        regroup_batch(cpu->sight, &due, &steerings);
     }
     for (uint32_t i = 0; i < due.count; i++) {
         put_steering(&inputs->steering, due.slot[i] - batch->slot[0], steering_at(&steerings, i));
@@ -174,6 +176,9 @@ static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, M
     }
     cpu->stages->attractor(model->scenery, batch, &inputs->attraction);
     SceneryRef env = {model->scenery, model->samples};
+    if (model_uses(model, FEATURE_PATHS)) {
+        cpu->stages->follow(env, batch, &inputs->attraction);
+    }
     cpu->stages->surround(env, batch, &inputs->attraction, &inputs->surroundings);
     if (moves_one_at_a_time(batch->species)) {
         cpu->stages->move_scalar(model, batch, inputs, next);
@@ -214,6 +219,7 @@ static void swim_batch(Cpu *cpu, Batch *batch) {
         school_the_due(cpu, batch, &inputs);
     } else {
         stages->school(&space, batch, &inputs.steering);
+        regroup_batch(cpu->sight, batch, &inputs.steering);
     }
     profile_lap(profile, "school");
 
@@ -255,6 +261,10 @@ static void cpu_step(Backend *backend) {
     profile_start(backend->profile);
 #pragma omp parallel num_threads(cpu->threads)
     {
+        if (model_uses(model, FEATURE_REGROUP)) {
+            sight_fill(cpu->sight, model, cpu->now.motion);
+            profile_lap(own_profile(cpu), "sight");
+        }
         bins_sort(&cpu->bins, model, cpu->now, own_profile(cpu));
         if (model_uses(model, FEATURE_WATCH)) {
             for_batches(cpu, watch_batch, true);
@@ -302,6 +312,8 @@ static void cpu_destroy(Backend *backend) {
     bins_free(&cpu->bins);
     fish_arrays_free(&cpu->now);
     fish_arrays_free(&cpu->next);
+    free((void *)cpu->sight.keys);
+    free(cpu->sight.cells);
     free(cpu->alerts);
     free(cpu->hunt_targets);
     free(cpu);
@@ -333,7 +345,9 @@ Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *erro
     bool behaviors = model_uses(model, FEATURE_BEHAVIORS);
     cpu->alerts = allocate(alerts, sizeof(Alert), error);
     cpu->hunt_targets = allocate(model->hunter_count, sizeof(Best), error);
-    if (!cpu->alerts || !cpu->hunt_targets ||
+    cpu->sight = (SightTable){allocate(model->sight_slots, sizeof(uint32_t), error),
+                              allocate(model->sight_slots, sizeof(SightSums), error)};
+    if (!cpu->sight.keys || !cpu->sight.cells || !cpu->alerts || !cpu->hunt_targets ||
         !fish_arrays_allocate(&cpu->now, model->fish_count, behaviors, error) ||
         !fish_arrays_allocate(&cpu->next, model->fish_count, behaviors, error) ||
         !bins_allocate(&cpu->bins, model, threads, error)) {
@@ -342,6 +356,7 @@ Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *erro
     }
     cpu->backend.bytes =
         2 * count * (sizeof(Motion) + sizeof(Body) + behaviors * sizeof(BehaviorState)) +
-        alerts * sizeof(Alert) + bins_bytes(model);
+        alerts * sizeof(Alert) + bins_bytes(model) +
+        model->sight_slots * (sizeof(uint32_t) + sizeof(SightSums));
     return &cpu->backend;
 }

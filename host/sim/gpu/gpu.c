@@ -17,6 +17,9 @@ static const struct {
     [STAGE_SCATTER] = {"sim/scatter.comp", 0},
     [STAGE_CLAIM] = {"sim/claim.comp", FEATURE_HUNTS},
     [STAGE_SCHEDULE] = {"sim/schedule.comp", FEATURE_INTERVAL},
+    [STAGE_NEAREST] = {"sim/nearest.comp", FEATURE_NEAREST},
+    [STAGE_SIGHT] = {"sim/sight.comp", FEATURE_REGROUP},
+    [STAGE_REGROUP] = {"sim/regroup.comp", FEATURE_REGROUP},
     [STAGE_MOVE] = {"sim/move.comp", 0},
     [STAGE_COLLIDE] = {"sim/collide.comp", FEATURE_OBSTACLES},
     [STAGE_FIND] = {"inspect/find.comp", 0},
@@ -158,7 +161,8 @@ static bool gpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
     &(gpu)->behaviors[0], &(gpu)->behaviors[1], &(gpu)->totals, &(gpu)->answers, NULL}
 #define SCRATCH_BUFFERS(gpu) (Buffer *[]){                                                \
     &(gpu)->ranks, &(gpu)->roughs,  &(gpu)->sources, &(gpu)->records, &(gpu)->due,   \
-    &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts, &(gpu)->hunt_targets, NULL}
+    &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts, &(gpu)->hunt_targets, \
+    &(gpu)->sight_keys, &(gpu)->sight_cells, &(gpu)->last_ranks, NULL}
 // clang-format on
 
 static size_t bytes_of(Buffer *const *buffers) {
@@ -285,6 +289,15 @@ static bool create_scratch(Gpu *gpu, ShoalError *error) {
         buffer_create(device, "alerts", bytes_for(model, FEATURE_WATCH, sizeof(Alert)), NULL);
     gpu->hunt_targets =
         buffer_create(device, "hunt_targets", model->hunter_count * sizeof(HuntTarget), NULL);
+    gpu->sight_keys =
+        buffer_create(device, "sight keys", model->sight_slots * sizeof(uint32_t), NULL);
+    gpu->sight_cells =
+        buffer_create(device, "sight cells", model->sight_slots * sizeof(SightSums), NULL);
+    gpu->last_ranks =
+        buffer_create(device, "last ranks", bytes_for(model, FEATURE_NEAREST, sizeof(Rank)), NULL);
+    buffer_add_texture(&gpu->last_ranks, GL_RG32UI);
+    buffer_add_texture(&gpu->sight_keys, GL_R32UI);
+    buffer_add_texture(&gpu->sight_cells, GL_RGBA32I);
     buffer_add_texture(&gpu->buckets.values, GL_R32UI);
     buffer_add_texture(&gpu->sources, GL_R32UI);
     buffer_add_texture(&gpu->roughs, GL_RGBA32UI);
@@ -296,7 +309,7 @@ static bool create_scratch(Gpu *gpu, ShoalError *error) {
 
 static bool same_scratch(const Model *a, const Model *b) {
     return a->features == b->features && a->hunter_count == b->hunter_count &&
-           a->layers.entry_count == b->layers.entry_count &&
+           a->sight_slots == b->sight_slots && a->layers.entry_count == b->layers.entry_count &&
            a->layers.bucket_count == b->layers.bucket_count &&
            a->layers.counter_count == b->layers.counter_count;
 }

@@ -12,8 +12,8 @@ enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, LAST_ROUND_LOCATION = 3 };
 // clang-format off
 #define NAME(name, ...) #name,
 const char *const FORCE_NAMES[FORCE_KINDS] = {
-    "separation", "alignment", "cohesion", "zones", RULE_KEYS(NAME, NO_PARAMETER)
-    "leveling", "cruise", "avoid", "flee", "hunt", "goal, home", "walls, rocks"};
+    "separation", "alignment", "cohesion", "zones", "regroup", RULE_KEYS(NAME, NO_PARAMETER)
+    "leveling", "cruise", "avoid", "flee", "dodge", "hunt", "goal, home", "path", "walls, rocks"};
 // clang-format on
 
 // These run seldom, so each is loaded when it is first wanted.
@@ -40,6 +40,9 @@ static void explain(Gpu *gpu, uint32_t count) {
         {"bodies",   &gpu->bodies[gpu->now],  ACCESS_TEXELS},
         {"Behaviors",    &gpu->behaviors[gpu->now],   ACCESS_READ},
         {"HuntTargets", &gpu->hunt_targets,          ACCESS_READ},
+        {"last_ranks", &gpu->last_ranks,  ACCESS_TEXELS},
+        {"SightKeys",  &gpu->sight_keys,  ACCESS_READ},
+        {"SightCells", &gpu->sight_cells, ACCESS_READ},
         {"SceneryBlock", &gpu->scenery,               ACCESS_READ},
         {"Inspections", &gpu->answers,           ACCESS_WRITE});
     glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);

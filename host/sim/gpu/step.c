@@ -40,6 +40,15 @@ static void for_watchers(Gpu *gpu, Pass pass) {
     pass_end(pass);
 }
 
+static void for_regroupers(Gpu *gpu, Pass pass) {
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        if (gpu->model->species[i].rules.regroup > 0) {
+            gpu_dispatch_species(gpu, pass, i);
+        }
+    }
+    pass_end(pass);
+}
+
 static void for_layers(Gpu *gpu, Pass pass) {
     for (uint32_t i = 0; i < gpu->model->layers.count; i++) {
         pass_select_record(pass, "GridBlock", &gpu->grids, i);
@@ -75,9 +84,29 @@ static void scatter(Gpu *gpu) {
         {"Records",   gpu_records(gpu),      ACCESS_WRITE})));
 }
 
+static void sight(Gpu *gpu) {
+    for_regroupers(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_SIGHT, FETCH_USES(gpu),
+        {"SightKeys",  &gpu->sight_keys,  ACCESS_WRITE},
+        {"SightCells", &gpu->sight_cells, ACCESS_WRITE})));
+}
+
+static void regroup(Gpu *gpu) {
+    for_regroupers(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_REGROUP, FETCH_USES(gpu),
+        {"sight_keys",  &gpu->sight_keys,  ACCESS_TEXELS},
+        {"sight_cells", &gpu->sight_cells, ACCESS_TEXELS},
+        {"Steerings",   &gpu->steerings,   ACCESS_WRITE})));
+}
+
+static void nearest(Gpu *gpu) {
+    Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_NEAREST, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
+        {"LastRanks", &gpu->last_ranks, ACCESS_WRITE}));
+    for_fish(gpu, pass);
+}
+
 static void watch(Gpu *gpu, const GpuSearch *search) {
     for_watchers(gpu, with_step(gpu, PROGRAM_PASS(gpu, &search->watch,
         FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind),
+        {"bodies",       &gpu->bodies[gpu->now],      ACCESS_TEXELS},
         {"Behaviors",    &gpu->behaviors[gpu->now],   ACCESS_READ},
         {"HuntTargets", &gpu->hunt_targets,          ACCESS_WRITE},
         {"Alerts",   &gpu->alerts,            ACCESS_WRITE})));
@@ -103,6 +132,7 @@ static void schedule(Gpu *gpu, const GpuSearch *search) {
 static void school(Gpu *gpu, const GpuSearch *search) {
     Pass pass = with_step(gpu, PROGRAM_PASS(gpu, &search->school,
         FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind),
+        {"last_ranks", &gpu->last_ranks, ACCESS_TEXELS},
         {"List",      &gpu->due,       ACCESS_READ},
         {NULL,        &gpu->due,       ACCESS_COMMANDS},
         {"Steerings", &gpu->steerings, ACCESS_WRITE}));
@@ -152,6 +182,13 @@ void gpu_upload_model(Gpu *gpu) {
                   tank->attractor_count * sizeof(Attractor), model->scenery->attractors);
     buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, obstacles),
                   tank->obstacle_count * sizeof(Obstacle), model->scenery->obstacles);
+    uint32_t tubes = model->species[0].tube_count;
+    if (tubes > 0) {
+        buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, tubes),
+                      sizeof model->scenery->tubes +
+                          model->scenery->tubes[tubes - 1].segments_end * sizeof(Segment),
+                      (const char *)model->scenery + offsetof(Scenery, tubes));
+    }
 }
 
 void gpu_sort(Gpu *gpu) {
@@ -169,9 +206,17 @@ void gpu_sort(Gpu *gpu) {
     if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
         clear(gpu, &gpu->deferred, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
     }
+    if (model_uses(gpu->model, FEATURE_REGROUP)) {
+        clear(gpu, &gpu->sight_keys, gpu->sight_keys.size, 0);
+        clear(gpu, &gpu->sight_cells, gpu->sight_cells.size, 0);
+        sight(gpu);
+    }
     count(gpu);
     scan_run(&gpu->buckets, gpu->device);
     scatter(gpu);
+    if (model_uses(gpu->model, FEATURE_NEAREST)) {
+        nearest(gpu);
+    }
 }
 
 void gpu_watch(Gpu *gpu, const GpuSearch *search) {
@@ -192,6 +237,9 @@ void gpu_sense(Gpu *gpu, const GpuSearch *search) {
 }
 
 void gpu_move(Gpu *gpu) {
+    if (model_uses(gpu->model, FEATURE_REGROUP)) {
+        regroup(gpu);
+    }
     move(gpu);
     if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
         collide(gpu);

@@ -13,6 +13,9 @@ typedef enum {
     STAGE_SCATTER,
     STAGE_CLAIM,
     STAGE_SCHEDULE,
+    STAGE_NEAREST,
+    STAGE_SIGHT,
+    STAGE_REGROUP,
     STAGE_MOVE,
     STAGE_COLLIDE,
     STAGE_FIND, // from here on they are no part of a step, and are loaded when first wanted
@@ -43,7 +46,8 @@ typedef struct {
     // What one pass leaves for another.
     Scan buckets; // each one's size, and once scanned, its first slot; then the samples' counters
     Buffer due, deferred; // lists: see glsl/sim/list_append.glsl
-    Buffer records;       // see gpu_records
+    Buffer sight_keys, sight_cells, last_ranks;
+    Buffer records; // see gpu_records
     Buffer ranks, sources, roughs, steerings, alerts, hunt_targets;
 
     Buffer answers; // inspect.c's

@@ -12,12 +12,17 @@ _Static_assert(CAUGHT_VANISHES == FATE_VANISH && CAUGHT_RESPAWNS == FATE_RESPAWN
 static const double SEPARATION_GAIN = 3;
 static const double ALIGNMENT_GAIN = 3;
 static const double COHESION_GAIN = 0.75;
+static const double REGROUP_GAIN = 0.25;
 static const double WANDER_KNOTS = 0.125;
 static const double CRUISE_GAIN = 1;
 static const double LEVELING_GAIN = 0.25;
 static const double AVOID_GAIN = 3;
 static const double FLEE_GAIN = 5;
+static const double DODGE_GAIN = 8;
 static const double ALARM_RATE = 8;
+
+static const double ENOUGH_NEIGHBORS = 40; // for a fish to be inside its school
+static const float DODGER_SHYNESS = 0.3F;
 
 static const double MAX_SWING_RATE = 720;   // degrees a second
 static const double STEEP_ROLL_SHARE = 0.1; // of roll_rate
@@ -68,6 +73,7 @@ Relation gains_relation(const Scene *scene, Interaction interaction, double unit
     }
     return (Relation){
         .senses = senses,
+        .body = interaction_body(scene, interaction),
         .kind = interaction.kind,
         .catch_squared = squared_threshold(scene->species[interaction.sought].catch_radius / tick),
     };
@@ -99,12 +105,23 @@ static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales sca
     double cohesion = species->cohesion * COHESION_GAIN * force;
     // A steering is kept for a random time, and a faster rate would overshoot more than it damps.
     double steady_rate = 1 / (scales.step * (2 * species->rule_interval - 1));
+    double enough = species->max_neighbors > 0 ? fmin(species->max_neighbors, ENOUGH_NEIGHBORS)
+                                               : ENOUGH_NEIGHBORS;
     return (Rules){
         .separation = narrow(
             species->separation_radius > 0 ? species->separation * SEPARATION_GAIN * force : 0),
         .alignment = narrow(fmin(species->alignment * ALIGNMENT_GAIN * tempo, steady_rate)),
         // It is per tick, so it may be far smaller than the force that it gives.
         .cohesion = narrow(cohesion) > 0 ? (float)(cohesion / cohesion_ticks) : 0,
+        .regroup = narrow(species->regroup * REGROUP_GAIN * force),
+        .enough_neighbors = (float)enough,
+        .exposure_slope = (float)(1.25 / enough),
+        .max_neighbors = species->max_neighbors,
+        .dodge = narrow(species->dodge * DODGE_GAIN * force),
+        .flee_cosine = narrow(cosine_of_degrees(species->flee_angle)),
+        .flee_sine = species->flee_angle > 0
+                         ? fmaxf((float)cosine_of_degrees(90 - species->flee_angle), TINY)
+                         : 0,
         .wander_rate = (uint32_t)round(65536 * WANDER_KNOTS * tempo * scales.step),
         .cruise = narrow(speeds.cruise > 0 ? CRUISE_GAIN * tempo : 0),
         .leveling = narrow(species->vertical_damping * LEVELING_GAIN * tempo),
@@ -156,6 +173,7 @@ static SwimParams derive_swim(const SceneSpecies *species, Speeds speeds) {
         .max_speed = narrow(speeds.most),
         .turn_rate = narrow(species->turn_rate * RADIANS_PER_DEGREE),
         .idle_beat = narrow(IDLE_BEAT * quickness(species)),
+        .shyness = species->dodge > 0 ? DODGER_SHYNESS : 1,
     };
 }
 

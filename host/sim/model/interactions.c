@@ -2,13 +2,16 @@
 
 #include "scene/timeline.h"
 
-#include "glsl/model/layout.h"
-
 #include <math.h>
+
+// Of the capsule that holds each body but its fins, in lengths.
+static const double BODY_RADII[BODY_KINDS] = {
+    [BODY_SARDINE] = 0.1, [BODY_REEF] = 0.25, [BODY_TUNA] = 0.13, [BODY_SHARK] = 0.1};
+static const double CLEARANCE_LENGTHS = 0.75; // of the smaller fish
 
 // The keys that a search depends on.
 typedef struct {
-    const SpeciesSet *list;
+    const SpeciesSet *list; // NULL if lengths decide
     uint32_t member;
     const double *weight; // NULL if there is none
     const double *radii[3];
@@ -25,6 +28,7 @@ static Terms terms_of(const Scene *scene, Interaction interaction) {
                               &own->cohesion_radius}},
         [RELATION_AVOID] = {&own->avoids, interaction.sought, &own->avoid, {&own->avoid_radius}},
         [RELATION_FLEE] = {&own->flees, interaction.sought, &own->flee, {&own->flee_radius}},
+        [RELATION_DODGE] = {NULL, 0, &own->dodge, {NULL}},
         [RELATION_HUNTED] = {&other->hunts,
                              interaction.seeker,
                              &other->hunt,
@@ -33,14 +37,32 @@ static Terms terms_of(const Scene *scene, Interaction interaction) {
     return terms[interaction.kind];
 }
 
+Capsule interaction_body(const Scene *scene, Interaction interaction) {
+    const SceneSpecies *other = &scene->species[interaction.sought];
+    double own = scene->species[interaction.seeker].length;
+    double length = other->length * (1 + other->variation);
+    double girth = BODY_RADII[other->body] * length;
+    return (Capsule){.half_length = (float)(length / 2 - girth),
+                     .radius = (float)(girth + CLEARANCE_LENGTHS * own),
+                     .ahead = (float)length,
+                     .margin = (float)(length / 8 + 2 * own)};
+}
+
 static double radius_of(const Scene *scene, Interaction interaction, bool ever) {
     Terms terms = terms_of(scene, interaction);
-    bool listed = set_has(ever ? scene_union(scene, terms.list) : *terms.list, terms.member);
+    bool listed = terms.list
+                      ? set_has(ever ? scene_union(scene, terms.list) : *terms.list, terms.member)
+                      : species_is_dwarfed(&scene->species[interaction.seeker],
+                                           &scene->species[interaction.sought]);
     if (interaction.seeker == interaction.sought) {
         listed = interaction.kind == RELATION_SCHOOL;
     }
     if (!listed || (terms.weight && (ever ? scene_max(scene, terms.weight) : *terms.weight) == 0)) {
         return 0;
+    }
+    if (interaction.kind == RELATION_DODGE) {
+        Capsule body = interaction_body(scene, interaction);
+        return (double)body.ahead + (double)body.radius + (double)body.margin;
     }
     double radius = 0;
     for (size_t i = 0; i < COUNT_OF(terms.radii) && terms.radii[i]; i++) {

@@ -4,7 +4,9 @@
 
 #include "scene/scene.h"
 
-enum { RELATION_KINDS = 4 };
+#include "glsl/model/layout.h"
+
+enum { RELATION_KINDS = RELATION_HUNTED + 1 };
 
 typedef struct {
     uint32_t seeker, sought; // species
@@ -16,5 +18,8 @@ double interaction_radius(const Scene *scene, Interaction interaction);
 
 // The same at its widest, over all time.
 double interaction_widest(const Scene *scene, Interaction interaction);
+
+// Of the species that is dodged.
+Capsule interaction_body(const Scene *scene, Interaction interaction);
 
 #endif

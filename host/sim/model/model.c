@@ -1,7 +1,9 @@
 #include "sim/model/model.h"
 
+#include "sim/model/exact.h"
 #include "sim/model/gains.h"
 #include "sim/model/scenery.h"
+#include "sim/model/sight.h"
 #include "sim/model/tank.h"
 
 #include "glsl/model/grid.h"
@@ -28,6 +30,7 @@ static uint32_t features_of_interaction(const Model *model, Interaction interact
         [RELATION_SCHOOL] = interaction.seeker == interaction.sought ? 0 : FEATURE_MATES,
         [RELATION_AVOID] = FEATURE_WATCH,
         [RELATION_FLEE] = predation,
+        [RELATION_DODGE] = FEATURE_WATCH | FEATURE_DODGE,
         [RELATION_HUNTED] = predation | FEATURE_HUNTS,
     };
     // A timed radius may pass through any of the species' layers.
@@ -53,6 +56,9 @@ static uint32_t features_of_species(const Scene *scene, const SceneSpecies *spec
            (scene_max(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_BEHAVIORS
                                                           : 0) |
            (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
+           (scene_max(scene, &species->flee_angle) > 0 ? FEATURE_FLEE_ANGLE : 0) |
+           (species->max_neighbors > 0 ? FEATURE_NEAREST : 0) |
+           (species->emit_rate > 0 ? FEATURE_HUNTS | FEATURE_BEHAVIORS : 0) | // for absent fish
            (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
            (coheres_with_all || count == 0 ? 0 : FEATURE_NEAR_COHESION);
 }
@@ -72,12 +78,27 @@ static bool ever_attractors(const Scene *scene) {
     return weight > 0;
 }
 
+static void plan_sight(Model *model, uint32_t number) {
+    const SceneSpecies *described = &model->scene->species[number];
+    Species *species = &model->species[number];
+    uint32_t count = model->slots[number].count;
+    if (count > 0 && described->sight_radius > 0 &&
+        scene_max(model->scene, &described->regroup) > 0) {
+        species->first_sight_slot = model->sight_slots;
+        species->sight_mask =
+            sight_plan(species->sight_levels, tank_of(model->scene), described, count) - 1;
+        model->sight_slots += species->sight_mask + 1;
+        model->features |= FEATURE_REGROUP;
+    }
+}
+
 // All that holds for the whole run.
 static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
     layers_plan(&model->layers, scene, counts);
     model->features |= (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
                        (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
+                       (scene->path_count ? FEATURE_PATHS | FEATURE_ATTRACTORS : 0) |
                        (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
     for (uint32_t i = 0; i < model->species_count; i++) {
         model->slots[i] = (Slots){model->layers.grids[i].first_slot, counts[i]};
@@ -86,6 +107,7 @@ static void plan(Model *model, const uint32_t *counts) {
         model->species[i].hunt_target_shift = model->hunter_count - model->slots[i].first;
         model->hunter_count += ever_hunts(scene, i) ? counts[i] : 0;
         model->features |= features_of_species(scene, &scene->species[i], counts[i]);
+        plan_sight(model, i);
         uint64_t watched = 0;
         for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
             Interaction interaction = interaction_at(model, i, number);
@@ -110,6 +132,7 @@ static void derive_species(Model *model, uint32_t number, Tank tank) {
         tank_path(tank, now, described->center, model->moment->next.species[number].center);
     species->spawn_volume = tank_spawn_volume(tank, now, described);
     gains_derive(species, described, now->world.time_step);
+    species->rules.regroup = species->sight_mask ? species->rules.regroup : 0;
     species->rules.budget = model->fish_count <= CANDIDATE_BUDGET ? UINT32_MAX : CANDIDATE_BUDGET;
     species->predation.hunt = ever_hunts(now, number) ? species->predation.hunt : 0;
 }
@@ -119,6 +142,7 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
     const Scene *now = &model->moment->now;
     Species *species = &model->species[seeker];
     species->first_mate = next;
+    double deepest_shove = (double)species->tank.unit;
     for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
         Interaction interaction = interaction_at(model, seeker, number);
         double radius =
@@ -131,11 +155,17 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
                 layers_grid(&model->layers, interaction, takes_all ? HUGE_VAL : radius);
             relation->velocity_unit = 1 / model->species[interaction.sought].rules.velocity_scale;
             relation->hunt_target_shift = model->species[interaction.sought].hunt_target_shift;
+            if (interaction.kind == RELATION_DODGE) {
+                deepest_shove = fmax(deepest_shove, (double)relation->body.radius);
+            }
         }
         species->first_watched =
             interaction.kind == RELATION_SCHOOL ? next : species->first_watched;
         species->first_hunter = interaction.kind < RELATION_HUNTED ? next : species->first_hunter;
     }
+    double shove_scale = 256 / power_of_two_above(deepest_shove);
+    species->rules.shove_scale = (float)shove_scale;
+    species->rules.shove_unit = (float)(1 / (shove_scale * now->world.time_step));
     species->own = model->relations[species->first_mate];
     species->relations_end = next;
     return next;
@@ -148,7 +178,9 @@ static void derive(Model *model) {
         model->scenery->attractors[tank.attractor_count++] = model->pointer;
     }
     float obstacle_stride = scenery_obstacle_stride(model->scenery, tank);
+    uint32_t tube_count = scenery_derive_tubes(model->scenery, tank, &model->moment->now);
     for (uint32_t i = 0; i < model->species_count; i++) {
+        model->species[i].tube_count = tube_count;
         model->species[i].obstacle_stride = obstacle_stride;
         derive_species(model, i, tank);
     }

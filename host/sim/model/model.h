@@ -17,6 +17,7 @@ typedef struct {
     uint32_t species_count;
     uint32_t fish_count;
     uint32_t hunter_count;
+    uint32_t sight_slots;    // see sim/model/sight.h
     uint32_t relation_count; // the most at any time
     uint32_t features;       // FEATURE_... bits
     bool watches_grids;      // see FEATURE_WATCH_GRIDS

@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-_Static_assert(MAX_GOALS + MAX_HOMES <= ATTRACTOR_SLOTS && MAX_OBSTACLES <= OBSTACLE_SLOTS,
+_Static_assert(MAX_GOALS + MAX_HOMES <= ATTRACTOR_SLOTS && MAX_OBSTACLES <= OBSTACLE_SLOTS &&
+                   MAX_PATHS <= TUBE_SLOTS && MAX_SEGMENTS <= SEGMENT_SLOTS,
                "Scenery");
 
 static const double BOUND_SLACK = 1.001; // so that rounding never culls what is in range
@@ -159,6 +160,38 @@ void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene 
                 *tank, &now->obstacles[i], &next->obstacles[i], now->world.time_step);
         }
     }
+}
+
+static Segment segment_between(Point from, Point to, uint32_t tube) {
+    Point way = point_sub(to, from);
+    double span = length_of(way.at);
+    return (Segment){narrow3(from.at), narrow(span), narrow3(point_scale(way, 1 / span).at), tube};
+}
+
+uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now) {
+    uint32_t count = 0;
+    uint32_t end = 0;
+    for (const ScenePath *path = now->paths; path < now->paths + now->path_count; path++) {
+        if (path->weight == 0) {
+            continue;
+        }
+        uint32_t first = end;
+        for (uint32_t i = 1; i < path->line.count; i++) {
+            scenery->segments[end++] =
+                segment_between(path->line.points[i - 1], path->line.points[i], count);
+        }
+        Attractor place = attractor_at(tank, path->center, path->species, path->weight);
+        scenery->tubes[count++] = (Tube){.center = place.center,
+                                         .weight = place.weight,
+                                         .species_low = place.species_low,
+                                         .species_high = place.species_high,
+                                         .first_segment = first,
+                                         .segments_end = end,
+                                         .radius = (float)path->radius,
+                                         .inverse_aspect = (float)(1 / path->aspect),
+                                         .last_segment = path->closed ? end : end - 1};
+    }
+    return count;
 }
 
 float scenery_obstacle_stride(const Scenery *scenery, Tank tank) {

@@ -22,4 +22,7 @@ float4 obstacle_rotation(const SceneObstacle *obstacle);
 // Species.obstacle_stride.
 float scenery_obstacle_stride(const Scenery *scenery, Tank tank);
 
+// Fills in the tubes and their segments, and returns how many tubes there are.
+uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now);
+
 #endif

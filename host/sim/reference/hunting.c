@@ -45,7 +45,7 @@ static Claim claim_on(const Search *search) {
         return NO_ONE;
     }
     bool attacks = hunter->behavior.clock > 0;
-    Rank rank = RANK_OTHER;
+    ClaimRank rank = RANK_OTHER;
     if (attacks &&
         found_within(search, search->world->scene->species[hunter->species].catch_radius)) {
         rank = RANK_BITE;

@@ -152,10 +152,10 @@ static Arrival arrive(const Swimmer *me, Stride wanted, Stride taken, bool doubt
     };
 }
 
-Arrival reference_move(const Swimmer *me, Vec velocity) {
+Arrival reference_move(const Swimmer *me, Vec velocity, ApproxVec shove) {
     double dither = ldexp((me->world->step * DITHER_STRIDE) >> (32 - DITHER_BITS), -DITHER_BITS);
     ApproxVec over_ground = avec_add((ApproxVec){velocity, 0}, avec(reference_current(me)));
-    Stride wanted = whole(me->domain, avec_scale(over_ground, me->dt), dither);
+    Stride wanted = whole(me->domain, avec_add(avec_scale(over_ground, me->dt), shove), dither);
     bool doubtful = false;
     Stride taken = pass_solids(me, allowed(me, wanted), &doubtful);
     return arrive(me, wanted, taken, doubtful);

@@ -12,6 +12,7 @@
 #define LOOK_AHEAD_GAPS 0.75 // under 1, so never through a thin wall
 
 #define DETOUR_SHARPNESS 3
+#define DODGER_MARGINS 0.3
 #define DETOUR_MARGINS 2 // a detour fades out at this gap
 #define DETOUR_PULL 0.5  // toward the wall, as a share of the attraction
 
@@ -195,6 +196,7 @@ static double margin_of(const Swimmer *me) {
 
 Pressure reference_obstacles(const Swimmer *me, Pressure pressure) {
     double margin = margin_of(me);
+    double near = me->species->dodge > 0 ? DODGER_MARGINS * margin : margin; // M'
     for (uint32_t i = 0; i < me->world->solid_count; i++) {
         const Solid *solid = &me->world->solids[i];
         ApproxVec x = reference_way(me->domain, solid->center, me->position);
@@ -205,8 +207,7 @@ Pressure reference_obstacles(const Swimmer *me, Pressure pressure) {
             approx_clamp(approx_scale(gap, LOOK_AHEAD_GAPS), 0, LOOK_AHEAD_MARGINS * margin);
         ApproxVec ahead = avec_add(x, avec_times(avec_limit(course, 1), look)); // x'
 
-        Approx depth =
-            approx_sat(approx_line(1, -1 / margin, approx_min(gap, gap_at(solid, ahead))));
+        Approx depth = approx_sat(approx_line(1, -1 / near, approx_min(gap, gap_at(solid, ahead))));
         if (approx_is_nothing(depth)) {
             continue;
         }

@@ -4,9 +4,9 @@
 #define AVOID_GAIN 3
 #define FLEE_GAIN 5
 #define FRIGHT_GAIN 3
-#define DODGE_GAIN 2
-#define DODGE_SHARPNESS 8 // an eighth of a radian off the track, a fish dodges all it can
-#define ALARM_RISE 8      // in tempos
+#define SWERVE_GAIN 2
+#define SWERVE_SHARPNESS 8 // an eighth of a radian off the track, a fish swerves all it can
+#define ALARM_RISE 8       // in tempos
 
 typedef struct {
     ApproxVec push, velocities;
@@ -39,19 +39,24 @@ ApproxVec reference_avoiding(const Swimmer *me) {
                       me->species->avoid * AVOID_GAIN * me->constants->unit_force);
 }
 
+static ApproxVec escape_route(const Swimmer *me, ApproxVec away, ApproxVec track) {
+    double angle = to_radians(me->species->flee_angle);
+    if (angle > 0) {
+        ApproxVec rear = avec_limit(avec_scale(avec_across(track, away), -SWERVE_SHARPNESS), 1);
+        return avec_unit(avec_add(avec_scale(away, cos(angle)), avec_scale(rear, sin(angle))));
+    }
+    Approx in_the_way = approx_positive(avec_dot(away, track));
+    ApproxVec aside = avec_limit(avec_scale(avec_across(away, track), SWERVE_SHARPNESS), 1);
+    return avec_unit(avec_add(away, avec_times(aside, approx_scale(in_the_way, SWERVE_GAIN))));
+}
+
 Flight reference_fleeing(const Swimmer *me) {
     if (me->species->flee == 0) {
         return (Flight){0};
     }
     OtherSpecies fled = look_for(me, me->species->flees, me->species->flee_radius);
     Approx fright = approx_sat(approx_scale(avec_length(fled.push), FRIGHT_GAIN));
-    ApproxVec away = avec_unit(fled.push);
-    ApproxVec track = avec_unit(fled.velocities);
-
-    Approx in_the_way = approx_positive(avec_dot(away, track));
-    ApproxVec aside = avec_limit(avec_scale(avec_across(away, track), DODGE_SHARPNESS), 1);
-    ApproxVec route =
-        avec_unit(avec_add(away, avec_times(aside, approx_scale(in_the_way, DODGE_GAIN))));
+    ApproxVec route = escape_route(me, avec_unit(fled.push), avec_unit(fled.velocities));
     double strength = me->species->flee * FLEE_GAIN * me->constants->unit_force;
     return (Flight){avec_times(route, approx_scale(fright, strength)), fright};
 }

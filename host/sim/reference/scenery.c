@@ -30,6 +30,11 @@ Approx reference_urgency(Pressure pressure) {
     return approx_sat(approx_scale(pressure.threat, URGENCY_GAIN));
 }
 
+Pressure reference_turn_to(const Swimmer *me, ApproxVec pull) {
+    return (Pressure){avec_across(pull, me->heading),
+                      approx_positive(approx_scale(avec_dot(pull, me->heading), -1))};
+}
+
 Vec reference_current(const Swimmer *me) {
     return vec_mul(vec_from(me->world->scene->world.current), me->domain->freedom);
 }
@@ -114,10 +119,8 @@ static NearestHome nearest_home(const Swimmer *me) {
 static Pressure home_pressure(const Swimmer *me, const NearestHome *home) {
     double rim = home->home->radius * HOME_RIM_SHARE + me->species->length;
     Approx depth = approx_sat(approx_scale(home->outside, 1 / rim));
-    ApproxVec pull =
-        avec_times(avec_unit(home->way), approx_scale(depth, HOME_GAIN * home->home->weight)); // x
-    return (Pressure){avec_across(pull, me->heading),
-                      approx_positive(approx_scale(avec_dot(pull, me->heading), -1))};
+    return reference_turn_to(
+        me, avec_times(avec_unit(home->way), approx_scale(depth, HOME_GAIN * home->home->weight)));
 }
 
 // Makes `way` the attractor if its weight is greater than `greatest`, and returns the new greatest.

@@ -109,15 +109,58 @@ static double alarm_level(const Fish *fish) {
     return fmin(floor(ALARM_LEVELS * (double)fish->behavior.alarm), ALARM_LEVELS - 1);
 }
 
+// ---- The nearest neighbors ----
+
+typedef struct {
+    double distance_squared;
+    uint32_t id;
+} Order;
+
+static bool comes_before(Order a, Order b) {
+    return a.distance_squared < b.distance_squared ||
+           (a.distance_squared == b.distance_squared && a.id < b.id);
+}
+
+static Order order_of(const Search *search) {
+    return (Order){vec_dot(search->offset, search->offset), search->found->motion.id};
+}
+
+// Finds none of a species that is no schoolmate.
+static Search search_for(const Swimmer *me, uint32_t species) {
+    Search search = reference_search(me->world, me->index, species, sight_of(me->species),
+                                     me->species->field_of_view);
+    if (species != me->fish->species && !set_has(me->species->schools_with, species)) {
+        search.next = search.end;
+    }
+    return search;
+}
+
+// By an insertion sort of all that are found.
+static Order last_heeded(const Swimmer *me) {
+    Order nearest[MAX_NEAREST + 1];
+    uint32_t most = me->species->max_neighbors;
+    uint32_t count = 0;
+    for (uint32_t species = 0; most > 0 && species < me->world->scene->species_count; species++) {
+        for (Search search = search_for(me, species); reference_find(&search);) {
+            uint32_t i = count;
+            for (; i > 0 && comes_before(order_of(&search), nearest[i - 1]); i--) {
+                nearest[i] = nearest[i - 1];
+            }
+            nearest[i] = order_of(&search);
+            count += count < most;
+        }
+    }
+    return count > 0 ? nearest[count - 1] : (Order){HUGE_VAL, 0};
+}
+
 static Neighbors look_around(const Swimmer *me) {
     Neighbors neighbors = {0};
+    Order last = last_heeded(me);
     for (uint32_t species = 0; species < me->world->scene->species_count; species++) {
-        if (species != me->fish->species && !set_has(me->species->schools_with, species)) {
-            continue;
-        }
-        Search search = reference_search(me->world, me->index, species, sight_of(me->species),
-                                         me->species->field_of_view);
-        while (reference_find(&search)) {
+        for (Search search = search_for(me, species); reference_find(&search);) {
+            if (comes_before(last, order_of(&search))) {
+                continue;
+            }
             neighbors.count++;
             neighbors.heard = fmax(neighbors.heard, alarm_level(search.found));
             if (me->species->model == STEERS_COUZIN) {
@@ -141,5 +184,6 @@ Schooling reference_schooling(const Swimmer *me) {
         me->species->model == STEERS_COUZIN
             ? zones(me, &neighbors.zones)
             : avec_add(avec_add(separation(me, sums), alignment(me, sums)), cohesion(me, sums));
-    return (Schooling){force, neighbors.count, neighbors.heard};
+    return (Schooling){avec_add(force, reference_regrouping(me, neighbors.count)), neighbors.count,
+                       neighbors.heard};
 }

@@ -30,6 +30,7 @@ typedef struct {
 // A species during one step.
 typedef struct {
     Member *members, *members_end;
+    uint32_t count; // with those that are absent
     Speeds speeds;
     double tempo;          // f, per second
     double unit_force;     // A
@@ -45,13 +46,13 @@ typedef struct {
     bool turns;                  // whether G differs from G0
 } Solid;
 
-typedef enum { RANK_BITE, RANK_TARGET, RANK_OTHER } Rank;
+typedef enum { RANK_BITE, RANK_TARGET, RANK_OTHER } ClaimRank;
 
 // A claim, and the fish at its other end.
 typedef struct {
     uint32_t index; // NOBODY if there is no claim
     uint32_t id;
-    Rank rank;
+    ClaimRank rank;
     double distance_squared; // d . d
 } Claim;
 
@@ -89,7 +90,7 @@ typedef struct {
 } Swimmer;
 
 SpeciesConstants reference_constants(const Reference *world,
-                                     uint32_t species); // but for its members and velocity_scale
+                                     uint32_t species); // but for its fish and velocity_scale
 Swimmer reference_swimmer(const Reference *world, uint32_t index);
 
 Vec reference_wrap(const Domain *domain, Vec position);          // into [-H, H), if the tank wraps
@@ -156,6 +157,10 @@ void reference_sum_direction(ApproxVec *sum, const Search *search, double weight
 void reference_sum_push(Push *push, const Search *search, double room); // the room in meters
 ApproxVec reference_push(const Swimmer *me, Push push);
 
+// ---- regrouping.c ----
+
+ApproxVec reference_regrouping(const Swimmer *me, uint32_t neighbors);
+
 // ---- schooling.c ----
 
 typedef struct {
@@ -176,6 +181,15 @@ typedef struct {
 ApproxVec reference_avoiding(const Swimmer *me);
 Flight reference_fleeing(const Swimmer *me);
 Approx reference_alarm(const Swimmer *me, Approx fright, double heard);
+
+// ---- dodging.c ----
+
+typedef struct {
+    ApproxVec force;
+    ApproxVec shove; // m
+} Dodge;
+
+Dodge reference_dodging(const Swimmer *me);
 
 // ---- hunting.c ----
 
@@ -218,10 +232,15 @@ static inline Pressure pressure_add(Pressure pressure, ApproxVec push, ApproxVec
 
 ApproxVec reference_evade(const Swimmer *me, Pressure pressure);
 Approx reference_urgency(Pressure pressure);
-Vec reference_current(const Swimmer *me); // W
+Pressure reference_turn_to(const Swimmer *me, ApproxVec pull); // x
+Vec reference_current(const Swimmer *me);                      // W
 ApproxVec reference_course(const Swimmer *me, ApproxVec flow);
 Pressure reference_walls(const Swimmer *me);
 Attraction reference_attraction(const Swimmer *me);
+
+// ---- paths.c ----
+
+Attraction reference_paths(const Swimmer *me, Attraction attraction);
 
 // ---- obstacles.c ----
 
@@ -241,6 +260,7 @@ typedef struct {
     Schooling schooling;
     ApproxVec avoiding;
     Flight flight;
+    Dodge dodge;
     Approx alarm; // alarm', before any catch
     Hunt hunt;
     Attraction attraction; // after any detour
@@ -258,7 +278,7 @@ typedef struct {
     bool doubtful, stop_doubtful;
 } Arrival;
 
-Arrival reference_move(const Swimmer *me, Vec velocity);
+Arrival reference_move(const Swimmer *me, Vec velocity, ApproxVec shove);
 Vec reference_path_velocity(const Reference *world, uint32_t species);
 Arrival reference_drive(const Swimmer *me);
 

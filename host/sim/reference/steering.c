@@ -27,7 +27,8 @@ static ApproxVec combine(const Swimmer *me, const SteeringForces *forces) {
     ApproxVec goals = avec_add(forces->attraction.force, forces->hunt.force);
     ApproxVec own = yielding(social, forces->attraction.home_urgency);
     own = avec_add(own, yielding(goals, forces->flight.fright));
-    own = avec_add(own, avec_add(forces->avoiding, forces->flight.force));
+    own = avec_add(own,
+                   avec_add(avec_add(forces->avoiding, forces->flight.force), forces->dodge.force));
 
     ApproxVec force = avec_add(yielding(own, reference_urgency(forces->solids)),
                                reference_evade(me, forces->solids));

@@ -40,6 +40,7 @@ static void list_members(Reference *world) {
     Member *first = world->members;
     for (uint32_t species = 0; species < world->scene->species_count; species++) {
         world->constants[species].members = world->constants[species].members_end = first;
+        world->constants[species].count = counts[species];
         first += counts[species];
     }
     for (uint32_t i = 0; i < state->count; i++) {
@@ -86,8 +87,9 @@ static SteeringForces steering_forces(const Swimmer *me) {
         .schooling = reference_schooling(me),
         .avoiding = reference_avoiding(me),
         .flight = reference_fleeing(me),
+        .dodge = reference_dodging(me),
         .hunt = reference_hunting(me),
-        .attraction = reference_detour(me, reference_attraction(me)),
+        .attraction = reference_detour(me, reference_paths(me, reference_attraction(me))),
         .solids = reference_obstacles(me, reference_walls(me)),
     };
     forces.alarm = reference_alarm(me, forces.flight.fright, forces.schooling.heard);
@@ -118,9 +120,9 @@ static void steer(const Swimmer *me, const SteeringForces *forces, Prediction *n
     next->doubtful.velocity = !driven && forces->attraction.doubtful;
 }
 
-static void move(const Swimmer *me, Vec velocity, Prediction *next) {
-    Arrival arrival =
-        me->species->model == STEERS_DRIVEN ? reference_drive(me) : reference_move(me, velocity);
+static void move(const Swimmer *me, Vec velocity, ApproxVec shove, Prediction *next) {
+    Arrival arrival = me->species->model == STEERS_DRIVEN ? reference_drive(me)
+                                                          : reference_move(me, velocity, shove);
     next->fish.motion.position = stored_position(arrival.position);
     next->fish.motion.flags |= arrival.stopped ? FLAG_STOPPED : 0;
     next->leeway = arrival.leeway;
@@ -155,12 +157,20 @@ static void orient(const Swimmer *me, Vec velocity, Prediction *next) {
     next->doubtful.frame = frame.doubtful;
 }
 
+static void wait_to_enter(const Swimmer *me, Prediction *next) {
+    next->fish.motion.flags = FLAG_ABSENT;
+    if (fish_is_waiting(me->fish) && ++next->fish.behavior.clock == 0) {
+        next->fish.motion.flags = 0;
+        orient(me, me->velocity, next);
+    }
+}
+
 Prediction reference_prediction(const Reference *reference, uint32_t index,
                                 const float3 *velocity) {
     Swimmer me = reference_swimmer(reference, index);
     Prediction next = {.fish = *me.fish, .unit_force = me.constants->unit_force};
     if (!fish_is_present(me.fish)) {
-        next.fish.motion.flags = FLAG_ABSENT;
+        wait_to_enter(&me, &next);
         return next;
     }
     SteeringForces forces = steering_forces(&me);
@@ -168,7 +178,7 @@ Prediction reference_prediction(const Reference *reference, uint32_t index,
     steer(&me, &forces, &next);
 
     Vec new_velocity = vec_of_float3(velocity ? *velocity : next.fish.motion.velocity);
-    move(&me, new_velocity, &next);
+    move(&me, new_velocity, forces.dodge.shove, &next);
     if (reference_is_caught(reference, index)) {
         be_caught(&me, &next);
     }

@@ -32,21 +32,27 @@ static void mark_perceivers(const Batch *restrict batch, Relation relation, Eye 
     }
 }
 
-FUNCTION Eye eye_at(const Batch *batch, size_t i, Relation relation) {
+FUNCTION Swimmer swimmer_at(const Batch *batch, size_t i) {
     const Species *species = batch->species;
-    return eye_of(relation, swimmer_from(species->tank, species->swim, motion_at(&batch->motion, i),
-                                         batch->step));
+    return swimmer_from(species->tank, species->swim, motion_at(&batch->motion, i), batch->step);
 }
 
-static Neighborhood accumulate_few(const Batch *batch, size_t i, Relation relation,
-                                   const Record *first, const Record *end) {
-    Eye eye = eye_at(batch, i, relation);
+static Neighborhood accumulate_few(const SearchSpace *space, const Batch *batch, size_t i,
+                                   Relation relation, uint32_t first, uint32_t end) {
+    Swimmer fish = swimmer_at(batch, i);
+    Eye eye = eye_of(relation, fish);
     Neighborhood near = no_neighbors();
-    for (const Record *record = first; record < end; record++) {
-        NeighborSample other = sample_from(batch, i, relation, eye, record->position);
-        if (in_range(relation.senses, other)) {
-            near = accumulate(near, relation.senses, eye, other, record->packed_velocity, -1);
+    for (uint32_t slot = first; slot < end; slot++) {
+        Record record = space->bins->records[slot];
+        NeighborSample other = sample_from(batch, i, relation, eye, record.position);
+        if (!in_range(relation.senses, other)) {
+            continue;
         }
+        near = relation.kind == RELATION_DODGE
+                   ? accumulate_body(near, batch->species->tank, relation, fish, other,
+                                     record.packed_velocity,
+                                     space->fish.body[space->bins->source[slot]].orientation)
+                   : accumulate(near, relation.senses, eye, other, record.packed_velocity, -1);
     }
     return near;
 }
@@ -56,7 +62,8 @@ void OWN(search_few)(const SearchSpace *space, const Batch *batch, const Relatio
     const Bins *bins = space->bins;
     const uint32_t first = bins->bucket_start[relation->grid.first_bucket];
     const uint32_t end = bins->bucket_start[relation->grid.absent_bucket];
-    const Eye eye = eye_at(batch, 0, *relation); // for its rounding, which all have in common
+    // For its rounding, which all have in common.
+    const Eye eye = eye_of(*relation, swimmer_at(batch, 0));
     _Alignas(64) uint32_t marks[BATCH_SIZE] = {0};
     for (uint32_t slot = first; slot < end; slot++) {
         uint32_t from = bins->source[slot];
@@ -70,8 +77,7 @@ void OWN(search_few)(const SearchSpace *space, const Batch *batch, const Relatio
     for (size_t i = 0; i < batch->count; i++) {
         found->candidates[i] += is_absent(motion_at(&batch->motion, i)) ? 0 : end - first;
         if (marks[i]) {
-            found->sums[i].near =
-                accumulate_few(batch, i, *relation, bins->records + first, bins->records + end);
+            found->sums[i].near = accumulate_few(space, batch, i, *relation, first, end);
         }
     }
 }

@@ -71,23 +71,61 @@ FUNCTION void notice_all(const Search *search, int count, bool zones, bool folds
     search->found->sums[search->i].near = near;
 }
 
-static void consider_hunters(const Search *search, int count) {
-    const SearchSpace *space = search->space;
+// A listed candidate that is in range, and whose slot before sorting is `from`.
+typedef void Visit(const Search *search, NeighborSample other, int k, uint32_t from);
+
+FUNCTION void visit_each(const Search *search, int count, Visit *visit) {
     const Relation *relation = search->relation;
-    const Motion own = own_motion(search);
-    Offer offer = offer_at(&search->found->offers, search->i);
+    const int3 position = own_motion(search).position;
+    const int3 beyond = axes_at(search->plan.beyond, search->i);
     for (int k = 0; k < count; k++) {
-        int3 offset =
-            offset_at(search, own.position, axes_at(search->plan.beyond, search->i), k, true);
-        NeighborSample hunter = sample_neighbor(relation->senses, own_eye(search), offset);
-        if (in_range(relation->senses, hunter)) {
-            uint32_t from =
-                space->bins->source[relation->grid.first_slot + (search->list[k] & SLOT_MASK)];
-            offer = consider_hunter(offer, *relation, own.id, hunter, space->fish.motion[from].id,
-                                    space->fish.behavior[from], from);
+        NeighborSample other = sample_neighbor(relation->senses, own_eye(search),
+                                               offset_at(search, position, beyond, k, true));
+        if (in_range(relation->senses, other)) {
+            uint32_t slot = relation->grid.first_slot + (search->list[k] & SLOT_MASK);
+            visit(search, other, k, search->space->bins->source[slot]);
         }
     }
-    put_offer(&search->found->offers, search->i, offer);
+}
+
+static void visit_hunter(const Search *search, NeighborSample other, int k, uint32_t from) {
+    (void)k;
+    const FishArrays *fish = &search->space->fish;
+    Columns *offers = &search->found->offers;
+    put_offer(offers, search->i,
+              consider_hunter(offer_at(offers, search->i), *search->relation, own_motion(search).id,
+                              other, fish->motion[from].id, fish->behavior[from], from));
+}
+
+static void visit_body(const Search *search, NeighborSample other, int k, uint32_t from) {
+    const Species *species = search->batch->species;
+    Neighborhood *near = &search->found->sums[search->i].near;
+    *near = accumulate_body(
+        *near, species->tank, *search->relation,
+        swimmer_from(species->tank, species->swim, own_motion(search), search->batch->step), other,
+        search->gathered.packed_velocity[k], search->space->fish.body[from].orientation);
+}
+
+static void visit_to_rank(const Search *search, NeighborSample other, int k, uint32_t from) {
+    (void)k;
+    Ranking *ranking = &search->found->rankings[search->i];
+    if (may_rank(*ranking, own_eye(search), other)) {
+        *ranking = add_rank(*ranking,
+                            make_rank(rank_distance(other), search->space->fish.motion[from].id));
+    }
+}
+
+static void visit_if_heeded(const Search *search, NeighborSample other, int k, uint32_t from) {
+    Rank last = search->found->rankings[search->i].last;
+    if (rank_distance(other) <= last.distance &&
+        !is_nearer(last, make_rank(rank_distance(other), search->space->fish.motion[from].id))) {
+        Neighborhood *near = &search->found->sums[search->i].near;
+        Senses senses = search->relation->senses;
+        uint32_t velocity = search->gathered.packed_velocity[k];
+        *near = uses_zones(*search->batch->species)
+                    ? accumulate_zone(*near, senses, own_eye(search), other, velocity, -1)
+                    : accumulate(*near, senses, own_eye(search), other, velocity, -1);
+    }
 }
 
 static void empty_list(Search *search, uint32_t *end) {
@@ -100,7 +138,13 @@ static void empty_list(Search *search, uint32_t *end) {
     }
     uint32_t kind = search->relation->kind;
     if (kind == RELATION_HUNTED) {
-        consider_hunters(search, count);
+        visit_each(search, count, visit_hunter);
+    } else if (kind == RELATION_DODGE) {
+        visit_each(search, count, visit_body);
+    } else if (search->found->is_ranking) {
+        visit_each(search, count, visit_to_rank);
+    } else if (search->found->rankings) {
+        visit_each(search, count, visit_if_heeded);
     } else if (kind == RELATION_SCHOOL && uses_zones(*search->batch->species)) {
         notice_all(search, count, true, true);
     } else if (grid_folds(search->relation->grid)) {

@@ -4,6 +4,7 @@
 
 #include "sim/cpu/lanes/lanes.h"
 
+#include "glsl/model/nearest.h"
 #include "glsl/model/watch.h"
 
 // A compiler loads an array of structs into vectors only if their size is a power of two.
@@ -17,6 +18,9 @@ typedef struct {
     Columns offers;
     uint32_t candidates[BATCH_SIZE];
     uint32_t capped[BATCH_SIZE]; // 1 or 0
+    // Under max_neighbors, else NULL. While any fish has ranks left to find, nothing is summed.
+    Ranking *rankings;
+    bool is_ranking;
 } SearchSums;
 
 FUNCTION Offer offer_at(const Columns *columns, size_t i) {

@@ -29,11 +29,35 @@ static void school_batch(const Batch *restrict batch, const SearchSums *restrict
     }
 }
 
+// The twin of glsl/sim/nearest.comp.
+static void rank_neighbors(const SearchSpace *space, const Batch *batch, Ranking *rankings) {
+    const Species *species = batch->species;
+    for (size_t i = 0; i < batch->count; i++) {
+        rankings[i] = begin_round(make_rank(0, 0), species->rules.max_neighbors);
+    }
+    for (uint32_t left = 1; left > 0;) {
+        SearchSums found = {.rankings = rankings, .is_ranking = true};
+        for (uint32_t number = species->first_mate; number < species->first_watched; number++) {
+            OWN(search)(space, batch, &space->relations[number], &found);
+        }
+        left = 0;
+        for (size_t i = 0; i < batch->count; i++) {
+            rankings[i] = end_round(rankings[i]);
+            left |= rankings[i].left;
+        }
+    }
+}
+
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings) {
     const Relation *relation = space->relations + batch->species->first_mate;
     const Relation *last = space->relations + batch->species->first_watched - 1;
     SearchSums found = {0};
     Columns velocities = {0};
+    Ranking rankings[BATCH_SIZE];
+    if (batch->species->rules.max_neighbors > 0) {
+        rank_neighbors(space, batch, rankings);
+        found.rankings = rankings;
+    }
     for (; relation < last; relation++) {
         OWN(search)(space, batch, relation, &found);
         end_searches(&found, &velocities, batch_lanes(batch), *relation);

@@ -1,7 +1,7 @@
 // Tables as spreadsheets and scripts really write them: commas, semicolons, tabs or bars between
 // fields, quotes, a title above the header, blank rows, comments, and decimal commas.
-#ifndef SHOAL_IO_CSV_H
-#define SHOAL_IO_CSV_H
+#ifndef SHOAL_BASE_CSV_H
+#define SHOAL_BASE_CSV_H
 
 #include "base/text.h"
 

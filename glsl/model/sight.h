@@ -1,0 +1,59 @@
+// The coarse cells of regroup.h.
+#ifndef SHOAL_GLSL_MODEL_SIGHT_H
+#define SHOAL_GLSL_MODEL_SIGHT_H
+
+#include "swimmer.h"
+
+// A coordinate counts cells, with so many steps to each.
+#define SIGHT_BITS 8
+#define SIGHT_STEPS 256
+
+FUNCTION int sight_coordinate(int position, int half_size, int scale, uint drift) {
+    uint coordinate = multiply_high(to_uint(position) + to_uint(half_size), to_uint(scale));
+    return half_size > 0 ? to_int(coordinate + (drift & 255u)) : SIGHT_STEPS / 2;
+}
+
+FUNCTION int3 sight_coordinates(Species species, int level, int3 position, uint step_number) {
+    int3 half_size = species.tank.half_size;
+    int3 scale = species.sight_levels[level].scale;
+    return make_int3(sight_coordinate(position.x, half_size.x, scale.x, 7u * step_number),
+                     sight_coordinate(position.y, half_size.y, scale.y, 5u * step_number),
+                     sight_coordinate(position.z, half_size.z, scale.z, 11u * step_number));
+}
+
+FUNCTION uint wrap_cell(int cell, int period) {
+    return to_uint(cell + period) % to_uint(period) & 1023u;
+}
+
+// Never 0, which marks an empty slot.
+FUNCTION uint sight_cell_key(Species species, int level, int3 cell) {
+    int3 period = species.sight_levels[level].period;
+    return to_uint(level + 1) << 30 | wrap_cell(cell.z, period.z) << 20 |
+           wrap_cell(cell.y, period.y) << 10 | wrap_cell(cell.x, period.x);
+}
+
+// A key's probes count up from its hash. The table is never full.
+FUNCTION uint sight_slot(Species species, uint probe) {
+    return species.first_sight_slot + (probe & species.sight_mask);
+}
+
+// What one fish adds to one level.
+STRUCT(SightSample) {
+    uint key; // 0 if it is not in that level's sample
+    int3 place;
+};
+
+FUNCTION SightSample sight_sample(Species species, int level, Motion motion, uint step_number) {
+    SightSample result = {0u, make_int3(0, 0, 0)};
+    uint draw = random_bits(species.tank.seed, motion.id, 0u, PURPOSE_SIGHT);
+    if (draw <= species.sight_levels[level].sampled_below && !is_absent(motion)) {
+        int3 at = sight_coordinates(species, level, motion.position, step_number);
+        result.key = sight_cell_key(
+            species, level, make_int3(at.x >> SIGHT_BITS, at.y >> SIGHT_BITS, at.z >> SIGHT_BITS));
+        result.place =
+            make_int3(at.x & (SIGHT_STEPS - 1), at.y & (SIGHT_STEPS - 1), at.z & (SIGHT_STEPS - 1));
+    }
+    return result;
+}
+
+#endif

@@ -1,0 +1,36 @@
+#version 430 core
+// Finds the last neighbor that each fish heeds under max_neighbors.
+#include "fetch.glsl"
+#include "../model/nearest.h"
+#include "species.glsl"
+
+#define Found Ranking
+
+Found visit(Found ranking, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
+           uint slot, int counts) {
+    if (counts != 0 && may_rank(ranking, eye, other)) {
+        ranking = add_rank(ranking, Rank(rank_distance(other), motion_at(source_of(slot)).id));
+    }
+    return ranking;
+}
+
+#include "search/walk.glsl"
+
+layout(std430, binding = 7) writeonly buffer LastRanks { Rank last_ranks[]; };
+
+void main() {
+    if (is_past_end()) {
+        return;
+    }
+    Motion motion = motion_at(source_of(item()));
+    Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
+    Ranking ranking = begin_round(Rank(0u, 0u), is_absent(motion) ? 0u : species.rules.max_neighbors);
+    while (ranking.left > 0u) {
+        SearchCost cost = SearchCost(0u, 0u);
+        for (uint i = species.first_mate; i < species.first_watched; i++) {
+            search(ranking, cost, relations[i], fish, item(), USES(FEATURE_FOLDS));
+        }
+        ranking = end_round(ranking);
+    }
+    last_ranks[item()] = ranking.last;
+}

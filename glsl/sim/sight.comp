@@ -1,0 +1,36 @@
+#version 430 core
+// Sums a sample of the fish into the coarse cells that regroup.comp reads. Which slot a cell gets
+// differs from run to run, and its sums do not.
+#include "../model/sight.h"
+#include "fetch.glsl"
+#include "species.glsl"
+
+layout(std430, binding = 0) buffer SightKeys { uint keys[]; };
+layout(std430, binding = 1) buffer SightCells { SightSums cells[]; };
+
+uint claim_slot(uint key) {
+    uint probe = scramble(key);
+    uint found = atomicCompSwap(keys[sight_slot(species, probe)], 0u, key);
+    while (found != key && found != 0u) {
+        found = atomicCompSwap(keys[sight_slot(species, ++probe)], 0u, key);
+    }
+    return sight_slot(species, probe);
+}
+
+void main() {
+    if (is_past_end()) {
+        return;
+    }
+    Motion motion = motion_at(item());
+    for (int level = 0; level < SIGHT_LEVELS; level++) {
+        SightSample seen = sight_sample(species, level, motion, step_number);
+        if (seen.key == 0u) {
+            break; // each level's sample lies within that of the level before
+        }
+        uint slot = claim_slot(seen.key);
+        atomicAdd(cells[slot].places.x, seen.place.x);
+        atomicAdd(cells[slot].places.y, seen.place.y);
+        atomicAdd(cells[slot].places.z, seen.place.z);
+        atomicAdd(cells[slot].count, 1);
+    }
+}

@@ -1,0 +1,155 @@
+#include "app/cli/real_time.h"
+
+#include "base/cache.h"
+#include "base/hash.h"
+#include "base/os/os.h"
+#include "render/quality.h"
+#include "render/renderer.h"
+#include "scene/bake.h"
+#include "scene/edit.h"
+#include "scene/save.h"
+#include "scene/scale.h"
+#include "sim/gpu/gpu.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double FIRST_COUNT = 1000;
+static const double LEAST_COUNT = 200;
+static const double MAX_GROWTH = 8;
+static const double CLOSE_ENOUGH = 1.3;
+static const double TIMED_SECONDS = 0.1;
+
+// Of each second. The rest is for the panel, and for a school that packs closer than it started.
+static const double BUSY_SHARE = 0.75;
+
+// A device that needs more than this share to draw next to no fish shows fewer frames.
+static const double EMPTY_DRAWING_SHARE = 0.4;
+static const double FRAME_RATE = 60;
+
+typedef struct {
+    double count;
+    double step, frame; // seconds
+} Timing;
+
+static bool repeat(Renderer *renderer, World *world, const Canvas *canvas, int times,
+                   ShoalError *error) {
+    bool ok = true;
+    for (int i = 0; ok && i < times; i++) {
+        if (canvas) {
+            ok = renderer_draw(renderer, canvas, (Frame){0}, error);
+        } else {
+            renderer_step(renderer);
+        }
+    }
+    glFinish();
+    return ok && world_finish(world, error);
+}
+
+// Of a frame, or without a canvas of a step. The first one compiles its shaders, and is not timed.
+static bool time_one(Renderer *renderer, World *world, const Canvas *canvas, double *seconds,
+                     ShoalError *error) {
+    bool ok = repeat(renderer, world, canvas, 1, error);
+    double total = 0;
+    for (int times = 2; ok && total < TIMED_SECONDS / 2; times *= 2) {
+        double start = os_seconds();
+        ok = repeat(renderer, world, canvas, times, error);
+        total = os_seconds() - start;
+        *seconds = total / times;
+    }
+    return ok;
+}
+
+static Scene *scaled_copy(const Scene *scene, double count, ShoalError *error) {
+    Scene *copy = scene_edited(scene, NULL, error);
+    return copy ? scene_scaled(copy, (uint32_t)count, (Place){scene->file, 0}, error) : NULL;
+}
+
+static bool time_scene(Scene *scene, GlDevice *device, const Canvas *canvas, Timing *timing,
+                       ShoalError *error) {
+    WorldOptions options = world_default_options(BACKEND_GPU);
+    options.gpu.device = device;
+    World *world = scene_bake(scene, (BakeOptions){0}, error)
+                       ? world_create(scene, &(State){0}, options, error)
+                       : NULL;
+    Renderer *renderer = world ? renderer_create(world, device, quality_for(device), error) : NULL;
+    bool ok = renderer && time_one(renderer, world, NULL, &timing->step, error) &&
+              time_one(renderer, world, canvas, &timing->frame, error);
+    renderer_destroy(renderer);
+    world_destroy(world);
+    return ok;
+}
+
+static bool time_count(const Scene *scene, GlDevice *device, const Canvas *canvas, Timing *timing,
+                       ShoalError *error) {
+    Scene *scaled = scaled_copy(scene, timing->count, error);
+    bool ok = scaled && time_scene(scaled, device, canvas, timing, error);
+    scene_free(scaled);
+    return ok;
+}
+
+static double two_digits(double count) {
+    double unit = pow(10, fmax(floor(log10(count)) - 1, 0));
+    return floor(count / unit) * unit;
+}
+
+// The secant method, on the share of each second that the device is busy. A count that the scene
+// cannot be scaled to, or that the device cannot hold, ends the search at the one before.
+static bool find_count(const Scene *scene, GlDevice *device, const Canvas *canvas, uint32_t *count,
+                       ShoalError *error) {
+    double least = fmax(scene_fewest_fish(scene), LEAST_COUNT);
+    double most = fmax(gpu_capacity(device, scene) / 2, least);
+    Timing now = {.count = fmin(fmax(FIRST_COUNT, least), most)};
+    if (!time_count(scene, device, canvas, &now, error)) {
+        return false;
+    }
+    double frame_rate = fmin(FRAME_RATE, EMPTY_DRAWING_SHARE / now.frame);
+    double last_count = 0;
+    double last_busy = 0;
+    while (true) {
+        double busy = now.step / scene->world.time_step + now.frame * frame_rate;
+        double slope = fmax((busy - last_busy) / (now.count - last_count), 1e-12);
+        double aim = now.count + (BUSY_SHARE - busy) / slope;
+        aim = fmin(fmax(aim, fmax(least, last_count)), fmin(MAX_GROWTH * now.count, most));
+        *count = (uint32_t)fmax(two_digits(aim), least);
+        if (aim < CLOSE_ENOUGH * now.count && (last_count > 0 || aim <= now.count)) {
+            return true;
+        }
+        last_count = now.count;
+        last_busy = busy;
+        now.count = fmin(ceil(fmax(aim, CLOSE_ENOUGH * now.count)), most);
+        if (!time_count(scene, device, canvas, &now, &(ShoalError){0})) {
+            *count = (uint32_t)fmax(two_digits(last_count), least);
+            return true;
+        }
+    }
+}
+
+bool real_time_count(const Scene *scene, GlDevice *device, int width, int height, uint32_t *count,
+                     ShoalError *error) {
+    char *text = scene_text(scene, error);
+    if (!text) {
+        return false;
+    }
+    uint64_t name = hash_text(hash_text(HASH_START, device->name), text);
+    free(text);
+    CacheKey key = {device->cache_folder, "fish",
+                    hash_bytes(name, (int[]){width, height}, sizeof(int[2])),
+                    hash_text(hash_text(HASH_START, device->version), shoal_version())};
+    size_t size = 0;
+    uint32_t *known = cache_read(key, &size);
+    *count = known && size == sizeof *count ? *known : 0;
+    free(known);
+    if (*count > 0) {
+        return true;
+    }
+    Canvas canvas = {0};
+    bool ok = canvas_create(&canvas, device, (CanvasPlan){width, height, .color_format = GL_RGBA8},
+                            error) &&
+              find_count(scene, device, &canvas, count, error);
+    canvas_destroy(&canvas);
+    if (ok) {
+        cache_write(key, count, sizeof *count);
+    }
+    return ok;
+}

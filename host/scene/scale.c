@@ -1,0 +1,189 @@
+// The result feeds the simulation, so this uses only operations that IEEE 754 rounds the same way
+// on every machine.
+#include "scene/scale.h"
+
+#include "scene/builder.h"
+#include "scene/edit.h"
+#include "scene/timeline.h"
+#include "scene/value.h"
+
+#include <string.h>
+
+typedef struct {
+    Scene *scene;
+    double factor; // of every distance
+    Place place;
+    ShoalError *error;
+    bool ok;
+} Scaler;
+
+// By Newton's method, since cbrt() rounds differently from one C library to the next.
+static double cube_root(double number) {
+    double root = fmax(number, 1);
+    for (int i = 0; i < 100; i++) {
+        root -= (root - number / (root * root)) / 3;
+    }
+    return root;
+}
+
+static bool keeps_count(const Scene *scene, const SceneSpecies *species) {
+    return species->count == 0 || scene_ever(scene, &species->model, STEERS_DRIVEN);
+}
+
+uint32_t scene_fewest_fish(const Scene *scene) {
+    uint32_t count = 0;
+    for (const SceneSpecies *species = scene->species;
+         species < scene->species + scene->species_count; species++) {
+        count += keeps_count(scene, species) ? species->count : 1;
+    }
+    return count;
+}
+
+static void scale_numbers(Scaler *scaler, const Section *section, const Key *key, double *numbers,
+                          double factor) {
+    for (size_t i = 0; i < value_numbers(key); i++) {
+        numbers[i] *= factor;
+        if (scaler->ok && (numbers[i] < key->least || numbers[i] > key->most)) {
+            scaler->ok = REJECT(scaler->error, scaler->place,
+                                "with that many fish, %s.%s would be %g, and it takes %g to %g",
+                                section->name, key->name, numbers[i], key->least, key->most);
+        }
+    }
+}
+
+// A default is left as it is: it is 0, or follows from what is scaled.
+static void scale_key(Scaler *scaler, Section *section, double *field) {
+    const Key *key = section_key(section, field);
+    if (section_has(section, field)) {
+        scale_numbers(scaler, section, key, field, scaler->factor);
+    }
+    Track track = scene_track(scaler->scene, field);
+    for (size_t i = 1; i < track.count; i++) {
+        scale_numbers(scaler, section, key, ((Keyframe *)track.first)[i].value.numbers,
+                      scaler->factor);
+    }
+}
+
+static void scale_default_too(Scaler *scaler, Section *section, double *field) {
+    section_give(section, field, scaler->place);
+    scale_key(scaler, section, field);
+}
+
+// Each species gets its share, and the largest what rounding leaves. Returns the ratio, or 0 if no
+// species can take more fish.
+static double share_out(Scaler *scaler, uint32_t total) {
+    Scene *scene = scaler->scene;
+    SceneSpecies *end = scene->species + scene->species_count;
+    double free_now = 0;
+    double free_then = total;
+    for (const SceneSpecies *species = scene->species; species < end; species++) {
+        free_now += keeps_count(scene, species) ? 0 : species->count;
+        free_then -= keeps_count(scene, species) ? species->count : 0;
+    }
+    double ratio = free_now > 0 ? free_then / free_now : 0;
+    for (SceneSpecies *species = scene->species; species < end; species++) {
+        if (!keeps_count(scene, species)) {
+            species->count = (uint32_t)fmax(round(species->count * ratio), 1);
+            section_give(&species->section, &species->count, scaler->place);
+            species->emit_rate *= ratio;
+        }
+    }
+    while (ratio > 0 && scene_fish_count(scene) != total) {
+        SceneSpecies *largest = NULL;
+        for (SceneSpecies *species = scene->species; species < end; species++) {
+            bool wins =
+                !keeps_count(scene, species) && (!largest || species->count > largest->count);
+            largest = wins ? species : largest;
+        }
+        largest->count += scene_fish_count(scene) < total ? 1 : UINT32_MAX;
+    }
+    return ratio;
+}
+
+static void scale_scenery(Scaler *scaler) {
+    Scene *scene = scaler->scene;
+    for (SceneObstacle *obstacle = scene->obstacles;
+         obstacle < scene->obstacles + scene->obstacle_count; obstacle++) {
+        scale_key(scaler, &obstacle->section, obstacle->center);
+        if (obstacle->shape == SHAPE_HEIGHTMAP) {
+            scale_key(scaler, &obstacle->section, obstacle->size);
+        } else {
+            scale_default_too(scaler, &obstacle->section, obstacle->scale);
+        }
+    }
+    for (SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
+        scale_key(scaler, &goal->section, goal->center);
+        scale_key(scaler, &goal->section, goal->size);
+        scale_default_too(scaler, &goal->section, &goal->interval); // to swim there
+    }
+    for (SceneHome *home = scene->homes; home < scene->homes + scene->home_count; home++) {
+        scale_key(scaler, &home->section, home->center);
+        scale_default_too(scaler, &home->section, &home->radius);
+    }
+    for (ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
+        scale_key(scaler, &path->section, path->center);
+        scale_default_too(scaler, &path->section, path->scale);
+        scale_default_too(scaler, &path->section, &path->radius);
+    }
+}
+
+static void scale_space(Scaler *scaler) {
+    Scene *scene = scaler->scene;
+    scale_default_too(scaler, &scene->world.section, scene->world.size);
+    for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
+         species++) {
+        scale_key(scaler, &species->section, species->center);
+        scale_key(scaler, &species->section, species->spawn_size);
+        scale_key(scaler, &species->section, &species->spawn_radius);
+    }
+    scale_scenery(scaler);
+    scale_key(scaler, &scene->camera.section, &scene->camera.distance);
+    scale_key(scaler, &scene->camera.section, scene->camera.position);
+    scale_key(scaler, &scene->camera.section, scene->camera.look_at);
+    scale_key(scaler, &scene->water.section, &scene->water.visibility);
+    scale_key(scaler, &scene->water.section, &scene->water.depth);
+    scale_key(scaler, &scene->render.section, &scene->render.slice_at);
+}
+
+// With the defaults and the checks of its new size. Later messages still cite the file's lines.
+static Scene *rebuild(Scene *scene, Place place, ShoalError *error) {
+    ShoalError fault;
+    Scene *copy = scene_edited(scene, NULL, &fault);
+    if (!copy) {
+        error_reject(error, place, "with that many fish,%s", strchr(fault.message, ' '));
+        return NULL;
+    }
+    copy->file = scene->file;
+    Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(copy, i)); i++) {
+        const Section *original = scene_section(scene, i);
+        section->place = original->place;
+        memcpy(section->given, original->given,
+               SECTION_TYPES[section->kind].key_count * sizeof *section->given);
+    }
+    return copy;
+}
+
+Scene *scene_scaled(Scene *scene, uint32_t count, Place place, ShoalError *error) {
+    if (count == scene_fish_count(scene)) {
+        return scene;
+    }
+    Scaler scaler = {scene, 1, place, error, true};
+    uint32_t fewest = scene_fewest_fish(scene);
+    scaler.ok = count >= fewest || REJECT(error, place, "%s cannot have %u fish; it takes %u to %d",
+                                          scene->file, count, fewest, MAX_FISH);
+    double ratio = scaler.ok ? share_out(&scaler, count) : 1;
+    scaler.ok =
+        scaler.ok &&
+        (ratio > 0 ||
+         REJECT(error, place, "%s has no school to scale; its fish are driven, or it has none",
+                scene->file));
+    if (scaler.ok) {
+        const double *size = scene->world.size;
+        scaler.factor = size[0] * size[1] * size[2] > 0 ? cube_root(ratio) : sqrt(ratio);
+        scale_space(&scaler);
+    }
+    Scene *scaled = scaler.ok ? rebuild(scene, place, error) : NULL;
+    scene_free(scene);
+    return scaled;
+}

@@ -1,0 +1,60 @@
+#include "sim/cpu/regroup.h"
+
+#include <stdatomic.h>
+
+#define sight_key(table, slot) atomic_load_explicit(&(table).keys[slot], memory_order_relaxed)
+#define sight_sums(table, slot) (table).cells[slot]
+
+#include "glsl/model/regroup.h"
+
+static void add_sample(SightTable table, const Species *species, SightSample seen) {
+    uint32_t probe = scramble(seen.key);
+    uint32_t found = 0;
+    while (!atomic_compare_exchange_strong(&table.keys[sight_slot(*species, probe)], &found,
+                                           seen.key) &&
+           found != seen.key) {
+        found = 0;
+        probe++;
+    }
+    SightSums *sums = &table.cells[sight_slot(*species, probe)];
+    int *const words[] = {&sums->places.x, &sums->places.y, &sums->places.z, &sums->count};
+    const int terms[] = {seen.place.x, seen.place.y, seen.place.z, 1};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+#pragma omp atomic
+        *words[i] += terms[i];
+    }
+}
+
+void sight_fill(SightTable table, const Model *model, const Motion *motions) {
+#pragma omp for
+    for (uint32_t slot = 0; slot < model->sight_slots; slot++) {
+        if (sight_key(table, slot) != 0) {
+            atomic_store_explicit(&table.keys[slot], 0, memory_order_relaxed);
+            table.cells[slot] = (SightSums){0};
+        }
+    }
+    for (uint32_t number = 0; number < model->species_count; number++) {
+        const Species *species = &model->species[number];
+        uint32_t count = species->rules.regroup > 0 ? model->slots[number].count : 0;
+#pragma omp for nowait
+        for (uint32_t i = 0; i < count; i++) {
+            for (int level = 0; level < SIGHT_LEVELS; level++) {
+                SightSample seen =
+                    sight_sample(*species, level, motions[species->first_slot + i], model->step);
+                if (seen.key == 0) {
+                    break;
+                }
+                add_sample(table, species, seen);
+            }
+        }
+    }
+}
+
+void regroup_batch(SightTable table, const Batch *batch, Columns *steerings) {
+    for (uint32_t i = 0; i < batch->count && batch->species->rules.regroup > 0; i++) {
+        Steering steering = steering_at(steerings, i);
+        float3 pull = regroup(table, *batch->species, motion_at(&batch->motion, i).position,
+                              steering.flags & FLAG_NEIGHBORS, batch->step);
+        put_float3(steerings, 0, i, flush3(add3(steering.force, pull)));
+    }
+}

@@ -1,0 +1,13 @@
+// The coarse cells in which a species sees itself from afar. See glsl/model/regroup.h.
+#ifndef SHOAL_SIM_MODEL_SIGHT_H
+#define SHOAL_SIM_MODEL_SIGHT_H
+
+#include "scene/scene.h"
+
+#include "glsl/model/layout.h"
+
+// Fills in a species' levels, and returns the slots that its table needs: a power of two.
+uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpecies *species,
+                    uint32_t count);
+
+#endif
