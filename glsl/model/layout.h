@@ -132,11 +132,12 @@ ASSERT_SIZE(DispatchArgs, 16)
 #define FEATURE_DODGE 131072u
 #define FEATURE_NEAREST 262144u
 #define FEATURE_PATHS 524288u
+#define FEATURE_MEANDER 1048576u
 // These two are no model's, but for a backend to leave out of a quicker variant. Without the first,
 // a fish that may collide or is caught is deferred. Without the second, each species that is
 // watched is a few fish in one cell.
-#define FEATURE_CONTACTS 1048576u
-#define FEATURE_WATCH_GRIDS 2097152u
+#define FEATURE_CONTACTS 2097152u
+#define FEATURE_WATCH_GRIDS 4194304u
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif
@@ -303,15 +304,28 @@ STRUCT(OrientParams) {
 };
 ASSERT_SIZE(OrientParams, 32)
 
-#define SIGHT_LEVELS 3
+#define SIGHT_LEVELS 2
 
 STRUCT(SightLevel) {
-    int3 scale;         // from units to coordinates, times 2^32
-    uint sampled_below; // a fish is in the sample if its hash is at most this
-    int3 period;        // cells
-    uint unused;
+    int3 scale;                 // from units to coordinates, times 2^32
+    uint sampled_below;         // a fish is in the sample if its hash is at most this
+    int3 period;                // cells
+    uint tag;                   // the top bits of its cells' keys, never 0
+    uint first_slot, slot_mask; // the species' part of the table
+    uint unused_a, unused_b;
 };
-ASSERT_SIZE(SightLevel, 32)
+ASSERT_SIZE(SightLevel, 48)
+
+#define MEANDER_WAVES 6
+
+// A plane wave, whose phase counts 2^32 to a turn.
+STRUCT(Wave) {
+    int3 slope; // of the phase, a unit
+    uint rate;  // a step
+    float3 amplitude;
+    uint phase;
+};
+ASSERT_SIZE(Wave, 32)
 
 // A rule's weight times the unit of force, in m/s^2; and a parameter as the scene has it.
 #define WEIGHT_FIELD(name, weight, help) float name;
@@ -335,7 +349,7 @@ STRUCT(Species) {
     // In the list of relations, where `own` is first. Those from first_watched on are not mates.
     uint first_mate, first_watched, first_hunter, relations_end;
     SightLevel sight_levels[SIGHT_LEVELS]; // from the finest
-    uint first_sight_slot, sight_mask;     // its part of the table
+    Wave waves[MEANDER_WAVES];
     uint tube_count;
     ALIGNED RuleParams params;
 };

@@ -20,6 +20,7 @@
 #define PURPOSE_NOISE_AXIS 13u
 #define PURPOSE_GOAL 14u
 #define PURPOSE_SIGHT 15u
+#define PURPOSE_MEANDER 16u
 
 #define GOLDEN_RATIO_32 0x9e3779b9u // 2^32 / phi
 

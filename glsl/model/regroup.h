@@ -1,6 +1,6 @@
 // Steering toward schoolmates that are seen from afar, at a cost that does not grow with how far.
 //
-// A sample of each species is summed into coarse cells of three sizes: a count, and the places
+// A sample of each species is summed into coarse cells of two sizes: a count, and the places
 // within the cell. A fish blends the eight cells around it into the way to their centroid. The
 // cells drift, so that no lattice can show. Only those that hold a fish are stored, in a hash
 // table.
@@ -17,42 +17,62 @@
 #define FULL_PULL 6.0f      // a centroid a sixth of a cell away pulls all it can
 #define EMPTY_WEIGHT 0.125f // of water that holds no fish, against 1 for a fish at a cell's middle
 
-FUNCTION SightSums find_sums(SightTable table, Species species, uint key) {
+FUNCTION SightSums find_sums(SightTable table, SightLevel level, uint key) {
     uint probe = scramble(key);
-    uint found = sight_key(table, sight_slot(species, probe));
+    uint found = sight_key(table, sight_slot(level, probe));
     while (found != key && found != 0u) {
-        found = sight_key(table, sight_slot(species, ++probe));
+        found = sight_key(table, sight_slot(level, ++probe));
     }
-    return sight_sums(table, sight_slot(species, probe)); // all zero in an empty slot
+    return sight_sums(table, sight_slot(level, probe)); // all zero in an empty slot
+}
+
+// In coordinates whose whole part is the least of those cells.
+FUNCTION int3 place_among_cells(int3 half_size, int3 scale, int3 position, uint step_number) {
+    int3 at = sight_coordinates(half_size, scale, position, step_number);
+    return make_int3(at.x - SIGHT_STEPS / 2, at.y - SIGHT_STEPS / 2, at.z - SIGHT_STEPS / 2);
+}
+
+FUNCTION int3 corner_cell(int3 place, int corner) {
+    return make_int3((place.x >> SIGHT_BITS) + (corner & 1),
+                     (place.y >> SIGHT_BITS) + (corner >> 1 & 1),
+                     (place.z >> SIGHT_BITS) + (corner >> 2));
+}
+
+FUNCTION SightSums find_corner(SightTable table, SightLevel level, int3 place, int corner) {
+    return find_sums(table, level, sight_cell_key(level, corner_cell(place, corner)));
+}
+
+// Of the cells so far, about the fish.
+STRUCT(Centroid) {
+    float3 moment;
+    float mass;
+};
+
+FUNCTION Centroid no_centroid() {
+    Centroid none = {zero3(), EMPTY_WEIGHT};
+    return none;
+}
+
+FUNCTION Centroid add_corner(Centroid so_far, int3 place, int corner, SightSums sums) {
+    int3 cell = corner_cell(place, corner);
+    int3 middle = make_int3(cell.x * SIGHT_STEPS - place.x, cell.y * SIGHT_STEPS - place.y,
+                            cell.z * SIGHT_STEPS - place.z);
+    int share = (SIGHT_STEPS - max_int(middle.x, -middle.x)) *
+                (SIGHT_STEPS - max_int(middle.y, -middle.y)) *
+                (SIGHT_STEPS - max_int(middle.z, -middle.z));
+    precise float weight = to_float(share) * 5.96046448e-8f; // 2^-24
+    int3 offsets = make_int3(sums.places.x + sums.count * (middle.x - SIGHT_STEPS / 2),
+                             sums.places.y + sums.count * (middle.y - SIGHT_STEPS / 2),
+                             sums.places.z + sums.count * (middle.z - SIGHT_STEPS / 2));
+    precise float mass = so_far.mass + weight * to_float(sums.count);
+    Centroid more = {add_scaled3(so_far.moment, to_float3(offsets), weight), mass};
+    return more;
 }
 
 // In cells.
-FUNCTION float3 way_to_centroid(SightTable table, Species species, int level, int3 position,
-                                uint step_number) {
-    int3 at = sight_coordinates(species, level, position, step_number);
-    int3 from = make_int3(at.x - SIGHT_STEPS / 2, at.y - SIGHT_STEPS / 2, at.z - SIGHT_STEPS / 2);
-    float3 moment = zero3();
-    float mass = EMPTY_WEIGHT;
-    for (int corner = 0; corner < 8; corner++) {
-        int3 cell = make_int3((from.x >> SIGHT_BITS) + (corner & 1),
-                              (from.y >> SIGHT_BITS) + (corner >> 1 & 1),
-                              (from.z >> SIGHT_BITS) + (corner >> 2));
-        int3 middle = make_int3(cell.x * SIGHT_STEPS - from.x, cell.y * SIGHT_STEPS - from.y,
-                                cell.z * SIGHT_STEPS - from.z);
-        int share = (SIGHT_STEPS - max_int(middle.x, -middle.x)) *
-                    (SIGHT_STEPS - max_int(middle.y, -middle.y)) *
-                    (SIGHT_STEPS - max_int(middle.z, -middle.z));
-        precise float weight = to_float(share) * 5.96046448e-8f; // 2^-24
-        SightSums sums = find_sums(table, species, sight_cell_key(species, level, cell));
-        int3 offsets = make_int3(sums.places.x + sums.count * (middle.x - SIGHT_STEPS / 2),
-                                 sums.places.y + sums.count * (middle.y - SIGHT_STEPS / 2),
-                                 sums.places.z + sums.count * (middle.z - SIGHT_STEPS / 2));
-        moment = add_scaled3(moment, to_float3(offsets), weight);
-        precise float more = mass + weight * to_float(sums.count);
-        mass = more;
-    }
-    precise float scale = reciprocal(mass) * 0.00390625f; // 1 / SIGHT_STEPS
-    return scale3(moment, scale);
+FUNCTION float3 way_to(Centroid so_far) {
+    precise float scale = reciprocal(so_far.mass) * 0.00390625f; // 1 / SIGHT_STEPS
+    return scale3(so_far.moment, scale);
 }
 
 // 0 for a fish that is inside its school, and 1 for one that has next to no neighbors.
@@ -63,16 +83,31 @@ FUNCTION float exposure(Rules rules, uint neighbors) {
 
 // If the levels pulled alike, each small group would only hold itself together.
 FUNCTION float level_gain(int level) {
-    return level == 0 ? 0.3f : (level == 1 ? 1.0f : 4.0f);
+    return level == 0 ? 1.0f : 4.0f;
+}
+
+FUNCTION float3 add_level(float3 pull, int level, float3 way) {
+    return add_scaled3(pull, limit3(scale3(way, FULL_PULL), 1.0f), level_gain(level));
+}
+
+FUNCTION float regroup_gain(Rules rules, uint neighbors) {
+    precise float gain = rules.regroup * exposure(rules, neighbors);
+    return gain;
 }
 
 FUNCTION float3 regroup(SightTable table, Species species, int3 position, uint neighbors,
                         uint step_number) {
-    precise float gain = species.rules.regroup * exposure(species.rules, neighbors);
+    float gain = regroup_gain(species.rules, neighbors);
     float3 pull = zero3();
     for (int level = 0; level < (gain > 0.0f ? SIGHT_LEVELS : 0); level++) {
-        float3 way = way_to_centroid(table, species, level, position, step_number);
-        pull = add_scaled3(pull, limit3(scale3(way, FULL_PULL), 1.0f), level_gain(level));
+        int3 place = place_among_cells(species.tank.half_size, species.sight_levels[level].scale,
+                                       position, step_number);
+        Centroid so_far = no_centroid();
+        for (int corner = 0; corner < 8; corner++) {
+            so_far = add_corner(so_far, place, corner,
+                                find_corner(table, species.sight_levels[level], place, corner));
+        }
+        pull = add_level(pull, level, way_to(so_far));
     }
     return flush3(scale3(pull, gain));
 }

@@ -20,6 +20,29 @@ FUNCTION float3 wander(Species species, Swimmer fish) {
     return add3(from, scale3(subtract3(to, from), ease(between)));
 }
 
+// Two parabolas stand in for the sine.
+FUNCTION float3 add_wave(float3 sum, Wave wave, Swimmer fish) {
+    uint phase = wave.phase + wave.rate * fish.step_number +
+                 to_uint(wave.slope.x) * to_uint(fish.position.x) +
+                 to_uint(wave.slope.y) * to_uint(fish.position.y) +
+                 to_uint(wave.slope.z) * to_uint(fish.position.z);
+    precise float x = to_float(to_int(phase) >> 16) * 3.05175781e-5f; // 2^-15
+    precise float height = 4.0f * x * (1.0f - max_float(x, -x));
+    return add_scaled3(sum, wave.amplitude, height);
+}
+
+// Each fish's own noise averages out in a school, which then keeps one shape for good. This varies
+// with the place instead, so one part of a school turns while another goes on.
+FUNCTION float3 meander(Species species, Swimmer fish) {
+    float3 sum = zero3();
+    if (USES(FEATURE_MEANDER)) { // written out, so that C compilers vectorize across fish
+        sum = add_wave(add_wave(sum, species.waves[0], fish), species.waves[1], fish);
+        sum = add_wave(add_wave(sum, species.waves[2], fish), species.waves[3], fish);
+        sum = add_wave(add_wave(sum, species.waves[4], fish), species.waves[5], fish);
+    }
+    return sum;
+}
+
 // ---- The others, in m/s^2 ----
 
 #define RULE_FORCE(name) scale3(name(species, fish), species.params.name)

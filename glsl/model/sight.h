@@ -13,28 +13,27 @@ FUNCTION int sight_coordinate(int position, int half_size, int scale, uint drift
     return half_size > 0 ? to_int(coordinate + (drift & 255u)) : SIGHT_STEPS / 2;
 }
 
-FUNCTION int3 sight_coordinates(Species species, int level, int3 position, uint step_number) {
-    int3 half_size = species.tank.half_size;
-    int3 scale = species.sight_levels[level].scale;
+FUNCTION int3 sight_coordinates(int3 half_size, int3 scale, int3 position, uint step_number) {
     return make_int3(sight_coordinate(position.x, half_size.x, scale.x, 7u * step_number),
                      sight_coordinate(position.y, half_size.y, scale.y, 5u * step_number),
                      sight_coordinate(position.z, half_size.z, scale.z, 11u * step_number));
 }
 
+// A cell is at most one period out, except where the mask alone does the work.
 FUNCTION uint wrap_cell(int cell, int period) {
-    return to_uint(cell + period) % to_uint(period) & 1023u;
+    return to_uint(cell + (cell < 0 ? period : 0) - (cell >= period ? period : 0)) & 1023u;
 }
 
 // Never 0, which marks an empty slot.
-FUNCTION uint sight_cell_key(Species species, int level, int3 cell) {
-    int3 period = species.sight_levels[level].period;
-    return to_uint(level + 1) << 30 | wrap_cell(cell.z, period.z) << 20 |
-           wrap_cell(cell.y, period.y) << 10 | wrap_cell(cell.x, period.x);
+FUNCTION uint sight_cell_key(SightLevel level, int3 cell) {
+    int3 period = level.period;
+    return level.tag | wrap_cell(cell.z, period.z) << 20 | wrap_cell(cell.y, period.y) << 10 |
+           wrap_cell(cell.x, period.x);
 }
 
 // A key's probes count up from its hash. The table is never full.
-FUNCTION uint sight_slot(Species species, uint probe) {
-    return species.first_sight_slot + (probe & species.sight_mask);
+FUNCTION uint sight_slot(SightLevel level, uint probe) {
+    return level.first_slot + (probe & level.slot_mask);
 }
 
 // What one fish adds to one level.
@@ -43,13 +42,13 @@ STRUCT(SightSample) {
     int3 place;
 };
 
-FUNCTION SightSample sight_sample(Species species, int level, Motion motion, uint step_number) {
+FUNCTION SightSample sight_sample(Tank tank, SightLevel level, Motion motion, uint step_number) {
     SightSample result = {0u, make_int3(0, 0, 0)};
-    uint draw = random_bits(species.tank.seed, motion.id, 0u, PURPOSE_SIGHT);
-    if (draw <= species.sight_levels[level].sampled_below && !is_absent(motion)) {
-        int3 at = sight_coordinates(species, level, motion.position, step_number);
+    uint draw = random_bits(tank.seed, motion.id, 0u, PURPOSE_SIGHT);
+    if (draw <= level.sampled_below && !is_absent(motion)) {
+        int3 at = sight_coordinates(tank.half_size, level.scale, motion.position, step_number);
         result.key = sight_cell_key(
-            species, level, make_int3(at.x >> SIGHT_BITS, at.y >> SIGHT_BITS, at.z >> SIGHT_BITS));
+            level, make_int3(at.x >> SIGHT_BITS, at.y >> SIGHT_BITS, at.z >> SIGHT_BITS));
         result.place =
             make_int3(at.x & (SIGHT_STEPS - 1), at.y & (SIGHT_STEPS - 1), at.z & (SIGHT_STEPS - 1));
     }

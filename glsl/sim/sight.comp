@@ -8,13 +8,13 @@
 layout(std430, binding = 0) buffer SightKeys { uint keys[]; };
 layout(std430, binding = 1) buffer SightCells { SightSums cells[]; };
 
-uint claim_slot(uint key) {
+uint claim_slot(SightLevel level, uint key) {
     uint probe = scramble(key);
-    uint found = atomicCompSwap(keys[sight_slot(species, probe)], 0u, key);
+    uint found = atomicCompSwap(keys[sight_slot(level, probe)], 0u, key);
     while (found != key && found != 0u) {
-        found = atomicCompSwap(keys[sight_slot(species, ++probe)], 0u, key);
+        found = atomicCompSwap(keys[sight_slot(level, ++probe)], 0u, key);
     }
-    return sight_slot(species, probe);
+    return sight_slot(level, probe);
 }
 
 void main() {
@@ -23,11 +23,11 @@ void main() {
     }
     Motion motion = motion_at(item());
     for (int level = 0; level < SIGHT_LEVELS; level++) {
-        SightSample seen = sight_sample(species, level, motion, step_number);
+        SightSample seen = sight_sample(species.tank, species.sight_levels[level], motion, step_number);
         if (seen.key == 0u) {
             break; // each level's sample lies within that of the level before
         }
-        uint slot = claim_slot(seen.key);
+        uint slot = claim_slot(species.sight_levels[level], seen.key);
         atomicAdd(cells[slot].places.x, seen.place.x);
         atomicAdd(cells[slot].places.y, seen.place.y);
         atomicAdd(cells[slot].places.z, seen.place.z);

@@ -112,6 +112,9 @@ static void default_species(const Scene *scene, SceneSpecies *species) {
         species->dodge = HAS(species, dodge) ? species->dodge : 1;
         species->flee_angle = HAS(species, flee_angle) ? species->flee_angle : NATURAL_FLEE_ANGLE;
     }
+    if (!HAS(species, meander) && scene_max(scene, &species->regroup) > 0) {
+        species->meander = 1;
+    }
     Speeds speeds = species_speeds(species);
     fix_if_timed(scene, &species->section, &species->min_speed, speeds.least);
     fix_if_timed(scene, &species->section, &species->max_speed, speeds.most);

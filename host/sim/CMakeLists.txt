@@ -1,12 +1,12 @@
 shoal_sources(sim backend.c interpolate.c migrate.c search.c spawn.c spawn_path.c state.c world.c)
 shoal_sources(sim model/gains.c model/grid_plan.c model/interactions.c model/layers.c model/model.c
-  model/scenery.c model/sight.c model/tank.c)
+  model/scenery.c model/sight.c model/waves.c model/tank.c)
 shoal_sources(sim analysis/groups.c analysis/nearest.c analysis/stats.c analysis/verify.c)
 shoal_sources(sim reference/backend.c reference/dodging.c reference/hunting.c reference/moving.c
   reference/obstacles.c reference/orientation.c reference/other_species.c reference/paths.c
   reference/regrouping.c reference/rules.c reference/scenery.c reference/schooling.c reference/searches.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
-shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/regroup.c cpu/set_bits.c)
+shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/sight.c cpu/set_bits.c)
 if(SHOAL_GL)
   shoal_sources(sim gpu/capacity.c gpu/gpu.c gpu/inspect.c gpu/probe.c gpu/search.c gpu/search_cache.c
     gpu/search_check.c gpu/search_verify.c gpu/spawn.c gpu/step.c gpu/tuner.c)
@@ -16,7 +16,7 @@ endif()
 
 # The cpu backend's vector loops, once for each instruction set. It picks among them as it runs.
 function(shoal_add_lanes name)
-  set(sources attractors.c few.c move_full.c move_plain.c move_scalar.c paths.c plan.c search.c senses.c
+  set(sources attractors.c few.c move_full.c move_plain.c move_scalar.c paths.c regroup.c plan.c search.c senses.c
     stages.c surroundings.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/cpu/lanes/")
   add_library(shoal_${name} OBJECT ${sources})

@@ -53,6 +53,10 @@ const Workload WORKLOADS[] = {
      TANK BALL, .is_plain = false},
     {"interval", 1, "uniform with rule_interval = 4",
      CUBE SARDINES "rule_interval = 4\n", .is_plain = false},
+    {"regroup", 1, "schooled, of fish that regroup",
+     TILE "regroup = 1\n", .is_tiled = true},
+    {"regroup-off", 1, "the schools that those have formed, with the rule then switched off",
+     TILE, .is_tiled = true, .while_forming = "regroup = 1\n"},
     {"unused", 1, "uniform with a predator, a goal and a home that are all switched off",
      CUBE SARDINES "flees = shark\n [species shark]\n count = 0\n length = 2\n hunts = sardine\n"
      "[goal drift]\n weight = 0\n [home nest]\n weight = 0\n", .is_plain = false},
@@ -153,7 +157,8 @@ static void lay_tiles(BenchCase *bench_case, const Scene *tile_scene, const Stat
 
 static bool start_from_tiles(BenchCase *bench_case, uint32_t count, int threads,
                              ShoalError *error) {
-    Scene *scene = scene_of(bench_case->workload, TILE_FISH, NULL, "", error);
+    const char *more = bench_case->workload->while_forming;
+    Scene *scene = scene_of(bench_case->workload, TILE_FISH, NULL, more ? more : "", error);
     State tile = {0};
     WorldOptions options = world_default_options(BACKEND_CPU);
     options.threads = threads < 4 ? threads : 4;

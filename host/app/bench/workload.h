@@ -16,8 +16,9 @@ typedef struct {
     bool is_plain;    // whether a run that names no workload includes it
     bool is_tiled;    // whether it starts as copies of a small tank that has run for a while
     bool has_baseline;
-    bool is_live;     // whether it is both stepped and drawn
-    Quality drawn_at; // auto if it is only stepped
+    bool is_live;              // whether it is both stepped and drawn
+    Quality drawn_at;          // auto if it is only stepped
+    const char *while_forming; // keys that only a tile has, or NULL
 } Workload;
 
 extern const Workload WORKLOADS[]; // the plain ones first, and last one that has no name

@@ -7,6 +7,7 @@
 #include "sim/cpu/bins.h"
 #include "sim/cpu/columns.h"
 #include "sim/cpu/move_features.h"
+#include "sim/cpu/sight.h"
 
 // Fish of one species. The lanes beyond `count`, up to a multiple of MAX_LANES, hold valid fish
 // too, so no loop needs a scalar tail. What comes of those is dropped.
@@ -49,6 +50,7 @@ typedef void MoveBatch(const Model *model, const Batch *restrict batch,
 typedef struct {
     void (*watch)(const SearchSpace *space, const Batch *batch, Alert *alerts);
     void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
+    void (*regroup)(SightTable table, const Batch *batch, Columns *steerings);
     void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
     void (*follow)(SceneryRef env, const Batch *batch, Columns *attractions);
     void (*surround)(SceneryRef env, const Batch *batch, const Columns *attractions,

@@ -1,6 +1,6 @@
 // The cpu backend. Only binning and the neighbor loop are its own; the rest of a fish's step is
 // the source that the shaders run.
-#include "sim/cpu/regroup.h"
+#include "sim/cpu/batch.h"
 
 #include "glsl/model/move.h"
 
@@ -133,7 +133,7 @@ static void school_the_due(const Cpu *cpu, const Batch *batch, MoveInputs *input
         SearchSpace space = space_of(cpu);
         load_motions(cpu, &due);
         cpu->stages->school(&space, &due, &steerings);
-        regroup_batch(cpu->sight, &due, &steerings);
+        cpu->stages->regroup(cpu->sight, &due, &steerings);
     }
     for (uint32_t i = 0; i < due.count; i++) {
         put_steering(&inputs->steering, due.slot[i] - batch->slot[0], steering_at(&steerings, i));
@@ -219,7 +219,7 @@ static void swim_batch(Cpu *cpu, Batch *batch) {
         school_the_due(cpu, batch, &inputs);
     } else {
         stages->school(&space, batch, &inputs.steering);
-        regroup_batch(cpu->sight, batch, &inputs.steering);
+        stages->regroup(cpu->sight, batch, &inputs.steering);
     }
     profile_lap(profile, "school");
 

@@ -6,7 +6,7 @@
 // move_full defers.
 #define PLAIN_FEATURES                                                                             \
     (FEATURE_WRAPS | FEATURE_FOLDS | FEATURE_MATES | FEATURE_BLIND_ANGLE | FEATURE_NEAR_COHESION | \
-     FEATURE_REGROUP | FEATURE_FLEE_ANGLE | FEATURE_NEAREST)
+     FEATURE_REGROUP | FEATURE_MEANDER | FEATURE_FLEE_ANGLE | FEATURE_NEAREST)
 #define FULL_FEATURES                                                                              \
     (PLAIN_FEATURES | FEATURE_INTERVAL | FEATURE_WATCH | FEATURE_ALARM | FEATURE_BEHAVIORS |       \
      FEATURE_ATTRACTORS | FEATURE_OBSTACLES | FEATURE_HUNTS | FEATURE_DODGE | FEATURE_PATHS)

@@ -1,6 +1,7 @@
 #include "sim/model/gains.h"
 
 #include "sim/model/exact.h"
+#include "sim/model/waves.h"
 
 #include "glsl/model/neighbors.h"
 
@@ -12,7 +13,8 @@ _Static_assert(CAUGHT_VANISHES == FATE_VANISH && CAUGHT_RESPAWNS == FATE_RESPAWN
 static const double SEPARATION_GAIN = 3;
 static const double ALIGNMENT_GAIN = 3;
 static const double COHESION_GAIN = 0.75;
-static const double REGROUP_GAIN = 0.25;
+static const double REGROUP_GAIN = 0.35;
+static const double COHESION_RELIEF = 3; // or a school that also regroups would pack closer
 static const double WANDER_KNOTS = 0.125;
 static const double CRUISE_GAIN = 1;
 static const double LEVELING_GAIN = 0.25;
@@ -102,7 +104,8 @@ static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales sca
     double sight =
         fmax(species->separation_radius, fmax(species->alignment_radius, species->cohesion_radius));
     double cohesion_ticks = fmax(species->cohesion_radius / tick_for(sight, scales.unit), 1);
-    double cohesion = species->cohesion * COHESION_GAIN * force;
+    double cohesion =
+        species->cohesion * COHESION_GAIN * force / (1 + COHESION_RELIEF * species->regroup);
     // A steering is kept for a random time, and a faster rate would overshoot more than it damps.
     double steady_rate = 1 / (scales.step * (2 * species->rule_interval - 1));
     double enough = species->max_neighbors > 0 ? fmin(species->max_neighbors, ENOUGH_NEIGHBORS)
@@ -212,6 +215,7 @@ void gains_derive(Species *species, const SceneSpecies *described, double time_s
     species->rules.velocity_scale =
         (float)(256 / power_of_two_above(top_speed(species, described, speeds)));
     species->params = derive_params(described, scales.pace * scales.tempo);
+    waves_plan(species->waves, species->tank, described->length, scales.tempo * time_step);
     species->swim = derive_swim(described, speeds);
     species->orient_params = derive_orient(described, time_step);
     species->predation = derive_predation(described, scales);

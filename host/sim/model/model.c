@@ -57,6 +57,7 @@ static uint32_t features_of_species(const Scene *scene, const SceneSpecies *spec
                                                           : 0) |
            (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
            (scene_max(scene, &species->flee_angle) > 0 ? FEATURE_FLEE_ANGLE : 0) |
+           (scene_max(scene, &species->meander) > 0 ? FEATURE_MEANDER : 0) |
            (species->max_neighbors > 0 ? FEATURE_NEAREST : 0) |
            (species->emit_rate > 0 ? FEATURE_HUNTS | FEATURE_BEHAVIORS : 0) | // for absent fish
            (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
@@ -84,10 +85,8 @@ static void plan_sight(Model *model, uint32_t number) {
     uint32_t count = model->slots[number].count;
     if (count > 0 && described->sight_radius > 0 &&
         scene_max(model->scene, &described->regroup) > 0) {
-        species->first_sight_slot = model->sight_slots;
-        species->sight_mask =
-            sight_plan(species->sight_levels, tank_of(model->scene), described, count) - 1;
-        model->sight_slots += species->sight_mask + 1;
+        model->sight_slots += sight_plan(species->sight_levels, tank_of(model->scene), described,
+                                         count, model->sight_slots);
         model->features |= FEATURE_REGROUP;
     }
 }
@@ -132,7 +131,7 @@ static void derive_species(Model *model, uint32_t number, Tank tank) {
         tank_path(tank, now, described->center, model->moment->next.species[number].center);
     species->spawn_volume = tank_spawn_volume(tank, now, described);
     gains_derive(species, described, now->world.time_step);
-    species->rules.regroup = species->sight_mask ? species->rules.regroup : 0;
+    species->rules.regroup = species->sight_levels->slot_mask ? species->rules.regroup : 0;
     species->rules.budget = model->fish_count <= CANDIDATE_BUDGET ? UINT32_MAX : CANDIDATE_BUDGET;
     species->predation.hunt = ever_hunts(now, number) ? species->predation.hunt : 0;
 }

@@ -4,12 +4,13 @@
 
 #include "glsl/model/sight.h"
 
-static const double LEVEL_RATIO = 3;
+static const double LEVEL_RATIO = 4;
+static const double MIN_PERIOD = 4;        // with fewer, a school and its images would pull alike
 static const double SAMPLES_A_CELL = 256;  // that is full, at one fish to a cubic length
 static const double MAX_SAMPLES = 1 << 21; // so that no sum overflows
 
 uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpecies *species,
-                    uint32_t count) {
+                    uint32_t count, uint32_t first_slot) {
     const int half[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
     double meters = species->sight_radius;
     double samples = 0;
@@ -21,7 +22,7 @@ uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpeci
         for (int axis = 0; axis < 3; axis++) {
             double whole = 2.0 * half[axis];
             bool repeats = tank.wraps && whole > 0;
-            double cells = fmax(round(whole / side), 1);
+            double cells = fmax(round(whole / side), MIN_PERIOD);
             scale[axis] = (int)fmin(
                 floor(ldexp(SIGHT_STEPS, 32) * (repeats ? cells / whole : 1 / side)), INT32_MAX);
             period[axis] = repeats ? (int)cells : 1024;
@@ -30,10 +31,16 @@ uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpeci
         double share = fmin(fmin(SAMPLES_A_CELL / fmin(count, room), MAX_SAMPLES / count), 1);
         levels[level] = (SightLevel){.scale = {scale[0], scale[1], scale[2]},
                                      .sampled_below = (uint32_t)floor(UINT32_MAX * share),
-                                     .period = {period[0], period[1], period[2]}};
+                                     .period = {period[0], period[1], period[2]},
+                                     .tag = (uint32_t)(level + 1) << 30,
+                                     .first_slot = first_slot};
         samples += share * count;
         meters /= LEVEL_RATIO;
     }
     // Even if each has a cell of its own, and chance makes them more.
-    return (uint32_t)power_of_two_above(1.5 * samples + 256);
+    uint32_t slots = (uint32_t)power_of_two_above(1.5 * samples + 256);
+    for (int level = 0; level < SIGHT_LEVELS; level++) {
+        levels[level].slot_mask = slots - 1;
+    }
+    return slots;
 }

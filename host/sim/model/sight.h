@@ -8,6 +8,6 @@
 
 // Fills in a species' levels, and returns the slots that its table needs: a power of two.
 uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpecies *species,
-                    uint32_t count);
+                    uint32_t count, uint32_t first_slot);
 
 #endif

@@ -1,13 +1,13 @@
 // "Regrouping" of docs/model.md. It takes each fish of the sample by itself, with no table.
 #include "sim/reference/stages.h"
 
-#define LEVELS 3
+#define LEVELS 2
 #define STEPS 256 // to a cell
-#define REGROUP_GAIN 0.25
+#define REGROUP_GAIN 0.35
 #define FULL_PULL 6
 #define ENOUGH_NEIGHBORS 40
 
-static const double GAINS[LEVELS] = {4, 1, 0.3};
+static const double GAINS[LEVELS] = {4, 1};
 static const uint32_t DRIFTS[3] = {7, 5, 11};
 
 typedef struct {
@@ -23,7 +23,7 @@ static Level level_of(const Swimmer *me, double side) {
     for (int axis = 0; axis < 3; axis++) {
         double whole = 2 * vec_at(me->domain->reach, axis);
         bool repeats = me->domain->wraps && whole > 0;
-        level.period[axis] = repeats ? fmax(round(whole / units), 1) : 1024;
+        level.period[axis] = repeats ? fmax(round(whole / units), 4) : 1024;
         level.scale[axis] =
             (uint64_t)fmin(0x1p40 * (repeats ? level.period[axis] / whole : 1 / units), 0x1p31 - 1);
         room *= whole > 0 ? side / me->species->length : 1;
@@ -104,7 +104,7 @@ ApproxVec reference_regrouping(const Swimmer *me, uint32_t neighbors) {
         Level level = level_of(me, side);
         ApproxVec way = avec_limit(avec_scale(way_to_centroid(me, &level), FULL_PULL), 1);
         pull = avec_add(pull, avec_scale(way, GAINS[i]));
-        side /= 3;
+        side /= 4;
     }
     return avec_scale(pull, gain);
 }

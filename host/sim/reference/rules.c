@@ -17,6 +17,38 @@ static ApproxVec wander(const Swimmer *me) {
     return avec_within(noise, ROUNDING * vec_length(vec_sub(to, from)));
 }
 
+static uint32_t counts_of(double turns) {
+    return (uint32_t)(int64_t)round(4294967296.0 * (turns - floor(turns)));
+}
+
+static ApproxVec meander(const Swimmer *me) {
+    static const struct {
+        Vec k;
+        double r;
+        Vec a;
+    } WAVES[] = {
+        {{21, 11, 6}, 7, {-2, 3, 7}},    {{-14, -16, 17}, 11, {7, 2, 4}},
+        {{-5, 8, -26}, -9, {7, -3, -2}}, {{5, -2, -4}, -3, {3, 1, 5}},
+        {{1, 4, 7}, 4, {5, -1, -2}},     {{-6, 1, -3}, 5, {2, 2, -5}},
+    };
+    double unit = me->domain->unit;
+    double span = 1000 * me->species->length;
+    int3 at = me->fish->motion.position;
+    ApproxVec sum = avec(VEC_ZERO);
+    for (uint32_t i = 0; i < COUNT_OF(WAVES); i++) {
+        uint32_t phase =
+            random_bits(me->world->scene->world.seed, i, 0, PURPOSE_MEANDER) +
+            me->world->step * counts_of(WAVES[i].r * (me->constants->tempo * me->dt) / 1000) +
+            (uint32_t)at.x * counts_of(WAVES[i].k.x * unit / span) +
+            (uint32_t)at.y * counts_of(WAVES[i].k.y * unit / span) +
+            (uint32_t)at.z * counts_of(WAVES[i].k.z * unit / span);
+        double x = floor(phase / 65536.0) / 32768;
+        x -= x >= 1 ? 2 : 0;
+        sum = avec_add(sum, avec(vec_scale(WAVES[i].a, 4 * x * (1 - fabs(x)) / 128)));
+    }
+    return sum;
+}
+
 // ---- The others ----
 
 ApproxVec reference_add_listed_rules(const Swimmer *me, ApproxVec force) {

@@ -4,6 +4,7 @@
 #define SEPARATION_GAIN 3
 #define ALIGNMENT_GAIN 3
 #define COHESION_GAIN 0.75
+#define COHESION_RELIEF 3
 
 typedef struct {
     Push push;
@@ -72,8 +73,8 @@ static ApproxVec cohesion(const Swimmer *me, const ReynoldsSums *sums) {
     double radius =
         me->species->cohesion_radius / reference_tick(me->domain, sight_of(me->species));
     ApproxVec mean = avec(vec_divide(sums->offsets, sums->cohering));
-    return avec_scale(mean, me->species->cohesion * COHESION_GAIN * me->constants->unit_force /
-                                fmax(radius, 1));
+    double weight = me->species->cohesion / (1 + COHESION_RELIEF * me->species->regroup);
+    return avec_scale(mean, weight * COHESION_GAIN * me->constants->unit_force / fmax(radius, 1));
 }
 
 // ---- Zones ----

@@ -90,6 +90,16 @@ static bool with_rules(Comparison *comparison, ShoalError *error) {
     return ok;
 }
 
+static bool when_regrouping(Comparison *comparison, ShoalError *error) {
+    bool ok = add_case(comparison, "regroup-off", STANDARD_BENCH_FISH, error) &&
+              add_case(comparison, "regroup", STANDARD_BENCH_FISH, error) &&
+              run_comparison(comparison, error);
+    if (ok) {
+        claim_ratio(comparison, "time with regroup = 1, over that without", 1, 0, 0, 1.25);
+    }
+    return ok;
+}
+
 static bool on_the_reef(Comparison *comparison, ShoalError *error) {
     bool ok = add_case(comparison, "uniform", STANDARD_BENCH_FISH, error) &&
               add_case(comparison, "reef", STANDARD_BENCH_FISH, error) &&
@@ -153,7 +163,8 @@ static bool when_drawn(Comparison *comparison, ShoalError *error) {
 
 bool targets_measure(Bench *bench, ShoalError *error) {
     static bool (*const COMPARISONS[])(Comparison *, ShoalError *) = {
-        against_baseline, with_rules, on_the_reef, in_crowds, at_sea, at_scale, when_drawn};
+        against_baseline, with_rules, when_regrouping, on_the_reef,
+        in_crowds,        at_sea,     at_scale,        when_drawn};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(COMPARISONS); i++) {
         Comparison comparison = {.bench = bench};

@@ -13,6 +13,6 @@ static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next
     }
 }
 
-const Stages OWN(STAGES) = {OWN(watch),     OWN(school),      OWN(attractor),
-                            OWN(follow),    OWN(surround),    OWN(move_plain),
-                            OWN(move_full), OWN(move_scalar), orient_batch};
+const Stages OWN(STAGES) = {OWN(watch),       OWN(school),   OWN(regroup),    OWN(attractor),
+                            OWN(follow),      OWN(surround), OWN(move_plain), OWN(move_full),
+                            OWN(move_scalar), orient_batch};

@@ -1,0 +1,26 @@
+// The table of glsl/model/regroup.h, and the twin of glsl/sim/sight.comp that fills it.
+#ifndef SHOAL_SIM_CPU_SIGHT_H
+#define SHOAL_SIM_CPU_SIGHT_H
+
+#include "sim/model/model.h"
+
+#include <stdatomic.h>
+
+// Each has Model.sight_slots.
+typedef struct {
+    _Atomic uint32_t *keys;
+    SightSums *cells;
+} SightTable;
+
+static inline uint32_t sight_key(SightTable table, uint32_t slot) {
+    return atomic_load_explicit(&table.keys[slot], memory_order_relaxed);
+}
+
+static inline SightSums sight_sums(SightTable table, uint32_t slot) {
+    return table.cells[slot];
+}
+
+// For all threads of a parallel region, which must meet a barrier before the table is read.
+void sight_fill(SightTable table, const Model *model, const Motion *motions);
+
+#endif
