@@ -9,8 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char SCENE[] =
-    "[world]\n size = 16 10 3\n [species sardine]\n count = 2000\n [goal pointer]";
+static const char SCENE[] = "[world]\n size = 16 10 3\n [species sardine]\n model = natural\n "
+                            "count = 2000\n [goal pointer]";
 
 // One dart an instance, seen from the side.
 static const char *const SHADERS[] = {

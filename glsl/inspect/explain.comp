@@ -101,7 +101,7 @@ void main() {
     Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
     SearchResults found = SearchResults(explain_school(fish, slot), explain_watch(fish, slot), prey_of(from));
     Attraction attraction = attractors(THE_SCENERY, species, fish);
-    Surroundings around = surroundings(THE_SCENERY, species, fish, attraction);
+    Surroundings around = surroundings_with_gaps(THE_SCENERY, species, fish, attraction);
     tell(FORCE_ATTRACTORS, detour(attraction, around.barrier).force);
     tell(FORCE_PATH, follow_paths(no_attraction(), THE_SCENERY, species, fish).force);
     attraction = follow_paths(attraction, THE_SCENERY, species, fish);

@@ -133,11 +133,12 @@ ASSERT_SIZE(DispatchArgs, 16)
 #define FEATURE_NEAREST 262144u
 #define FEATURE_PATHS 524288u
 #define FEATURE_MEANDER 1048576u
+#define FEATURE_GAPS 2097152u
 // These two are no model's, but for a backend to leave out of a quicker variant. Without the first,
 // a fish that may collide or is caught is deferred. Without the second, each species that is
 // watched is a few fish in one cell.
-#define FEATURE_CONTACTS 2097152u
-#define FEATURE_WATCH_GRIDS 4194304u
+#define FEATURE_CONTACTS 4194304u
+#define FEATURE_WATCH_GRIDS 8388608u
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif

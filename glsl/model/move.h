@@ -4,7 +4,7 @@
 
 #include "accelerate.h"
 #include "behavior.h"
-#include "obstacles.h"
+#include "gaps.h"
 #include "paths.h"
 #include "spawn.h"
 #include "travel.h"
@@ -156,7 +156,7 @@ FUNCTION Agent move(SceneryRef env, Species species, Agent agent, SearchResults 
         attraction = follow_paths(attraction, env, species, fish);
     }
     return move_among(env, species, fish, agent, found, attraction,
-                      surroundings(env, species, fish, attraction));
+                      surroundings_with_gaps(env, species, fish, attraction));
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 #define NO_SEGMENT 0xffffffffu
 #define TUBE_CORE 0.75f   // of the radius: within it, a fish is only turned along
-#define TUBE_ALONG 0.125f // how hard that is, against 0.5 outside
+#define TUBE_ALONG 0.125f // how hard that is, against 1 outside
 #define TUBE_INWARD 2.0f  // outside, against 1 for along
 
 STRUCT(Nearness) {
@@ -50,7 +50,7 @@ FUNCTION Attraction follow_segment(Attraction attraction, SceneryRef env, Specie
     precise float outside =
         flush(saturate((inward.size - TUBE_CORE * tube.radius) * reciprocal(rim)));
     precise float lean = TUBE_INWARD * outside;
-    precise float strength = tube.weight * blend(TUBE_ALONG, HOME_GAIN, outside);
+    precise float strength = tube.weight * blend(TUBE_ALONG, 1.0f, outside);
     float3 aim = polar(add_scaled3(segment.direction, inward.direction, lean)).direction;
     Avoidance turn = turn_to(species.tank, fish, scale3(aim, strength));
     attraction.force = add3(attraction.force, turn.force);

@@ -50,3 +50,8 @@ expect 0 'warning: it has another seed' run pair --backend cpu --steps 1 --from 
 
 expect 0 '"passed": true}$' verify school --backend cpu --steps 2 --json
 expect 1 'no fish was compared' verify pair --backend cpu --set sardine.count=0
+
+expect 0 '"fish": 5000,' run reef --fish 5e3 --backend cpu --steps 1 --json
+expect 2 '^command-line:3: .*1 to 100000000' run school --fish 0 --steps 1
+expect 2 '^command-line:3: .*it takes 4 to' run reef --fish 3 --steps 1
+expect 2 'come from a file' run seven.shoal --fish 100 --steps 1

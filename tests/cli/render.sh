@@ -41,3 +41,10 @@ draw 2 'a file of its own'  --frames 1:2 --out one.png
 draw 2 'first_frame' --frames 0:2 --out 'f%d.png'
 draw 2 "cannot be '3:1'" --frames 3:1 --out 'f%d.png'
 draw 1 'absent/a.png' --out absent/a.png
+
+# The count that is picked is the one that runs, and is picked again.
+expect 0 '^shoal: [0-9]+ fish, which llvmpipe' render school --fish auto --size 64x48 --out auto.png --json \
+    --set render.quality=low
+picked=$(sed -n 's/^shoal: \([0-9]*\) fish, which.*/\1/p' err.txt)
+grep -q "\"fish\": $picked," out.txt || fail "--fish auto said $picked, and drew another count"
+expect 0 "^shoal: $picked fish" render school --fish auto --size 64x48 --out auto.png --set render.quality=low

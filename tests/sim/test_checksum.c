@@ -66,3 +66,17 @@ TEST(a_living_sea_gives_the_pinned_checksum) {
     assert_int_equal(state_checksum(&trial.state), 0x91e87a645bcbe4bf);
     trial_free(&trial);
 }
+
+TEST(natural_schools_give_the_pinned_checksum) {
+    Trial trial = trial_of(
+        "[world]\n size = 14 6 10\n interpolation = smooth\n"
+        "[species sardine]\n model = natural\n count = 1200\n flees = shark\n"
+        "[species sprat]\n model = natural\n count = 400\n length = 0.1\n max_neighbors = 10\n"
+        "emit_rate = 200\n"
+        "[species shark]\n count = 2\n length = 2\n body = shark\n hunts = sardine\n"
+        "[path loop]\n species = sprat\n points = -4 0 0 | 0 1 3 | 4 0 0 | 0 -1 -3\n closed = on\n"
+        "spawn = on\n center@2 = 1 0 0\n center@4 = 0 1 0\n [obstacle rock]\n radius = 1");
+    run_every_search(&trial, 240);
+    assert_int_equal(state_checksum(&trial.state), 0x9f83c1dcf08d581a);
+    trial_free(&trial);
+}

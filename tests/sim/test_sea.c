@@ -128,11 +128,12 @@ TEST(the_vertical_school_both_climbs_and_dives) {
 
 TEST(no_built_in_scene_is_crowded_or_leans_on_the_hard_stop) {
     for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
-        uint32_t steps = strcmp(scene->name, "million") == 0 ? 3 : 1200;
         Trial trial = trial_built_in(scene->name, "");
+        uint32_t steps = trial.state.count > 100000 ? 3 : 1200;
         trial_run(&trial, steps);
-        bool hunted = strcmp(scene->name, "bait-ball") == 0;
-        assert_true(hunted || trial.world->totals.crowded == 0);
+        bool hunted =
+            strcmp(scene->name, "bait-ball") == 0 || strcmp(scene->name, "sardine-run") == 0;
+        assert_int_equal(trial.world->totals.crowded, 0);
         assert_int_equal(state_catch_count(&trial.state) > 0, hunted);
         assert_at_most((double)trial.world->totals.stopped / steps / trial.state.count, 0.001);
         trial_free(&trial);

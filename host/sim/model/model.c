@@ -58,6 +58,7 @@ static uint32_t features_of_species(const Scene *scene, const SceneSpecies *spec
            (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
            (scene_max(scene, &species->flee_angle) > 0 ? FEATURE_FLEE_ANGLE : 0) |
            (scene_max(scene, &species->meander) > 0 ? FEATURE_MEANDER : 0) |
+           (scene_max(scene, &species->dodge) > 0 && scene->obstacle_count ? FEATURE_GAPS : 0) |
            (species->max_neighbors > 0 ? FEATURE_NEAREST : 0) |
            (species->emit_rate > 0 ? FEATURE_HUNTS | FEATURE_BEHAVIORS : 0) | // for absent fish
            (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
@@ -122,6 +123,16 @@ static void plan(Model *model, const uint32_t *counts) {
     }
 }
 
+// A path keeps its fish together already, and regrouping would draw them across its bends.
+static double regroup_share(const Scene *scene, uint32_t species) {
+    const double path_relief = 9;
+    double weight = 0;
+    for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
+        weight = set_has(path->species, species) ? fmax(weight, path->weight) : weight;
+    }
+    return 1 / (1 + path_relief * weight);
+}
+
 static void derive_species(Model *model, uint32_t number, Tank tank) {
     const Scene *now = &model->moment->now;
     const SceneSpecies *described = &now->species[number];
@@ -131,7 +142,8 @@ static void derive_species(Model *model, uint32_t number, Tank tank) {
         tank_path(tank, now, described->center, model->moment->next.species[number].center);
     species->spawn_volume = tank_spawn_volume(tank, now, described);
     gains_derive(species, described, now->world.time_step);
-    species->rules.regroup = species->sight_levels->slot_mask ? species->rules.regroup : 0;
+    double share = species->sight_levels->slot_mask ? regroup_share(now, number) : 0;
+    species->rules.regroup = narrow((double)species->rules.regroup * share);
     species->rules.budget = model->fish_count <= CANDIDATE_BUDGET ? UINT32_MAX : CANDIDATE_BUDGET;
     species->predation.hunt = ever_hunts(now, number) ? species->predation.hunt : 0;
 }

@@ -248,3 +248,44 @@ Attraction reference_detour(const Swimmer *me, Attraction attraction) {
     attraction.home_urgency = approx_mul(attraction.home_urgency, open);
     return attraction;
 }
+
+// ---- Gaps ----
+
+static Approx room_at(const Swimmer *me, ApproxVec aim) {
+    double length = me->species->length;
+    Approx gap = approx(length);
+    for (const Solid *solid = me->world->solids; solid < me->world->solids + me->world->solid_count; solid++) {
+        gap = approx_min(gap, gap_at(solid, avec_add(reference_way(me->domain, solid->center, me->position), aim)));
+    }
+    return approx_sat(approx_line(-1, 2 / length, gap));
+}
+
+static ApproxVec way_round(const Swimmer *me, const Solid *solid, ApproxVec attractor) {
+    Approx sureness = avec_length(blockage_by(me, solid, attractor));
+    if (approx_is_nothing(sureness)) {
+        return AVEC_ZERO;
+    }
+    double length = me->species->length;
+    ApproxVec x = reference_way(me->domain, solid->center, me->position);
+    ApproxVec normal = normal_at(solid, x);
+    ApproxVec foot = avec_sub(avec_across(attractor, normal), avec_times(normal, gap_at(solid, x))); // y
+    Approx beyond = gap_at(solid, avec_add(x, foot));
+    ApproxVec outward = avec_times(normal_at(solid, avec_add(x, foot)), approx_line(2 * length, -1, beyond));
+    ApproxVec aim = avec_sub(avec_add(foot, outward), avec_scale(normal, 2 * length)); // z
+    Approx weight = approx_mul(approx_mul(sureness, approx_sat(approx_scale(beyond, 1 / length))), room_at(me, aim));
+    return avec_times(avec_unit(avec_mul(aim, me->domain->freedom)), weight);
+}
+
+Pressure reference_gaps(const Swimmer *me, const Attraction *attraction, Pressure pressure) {
+    if (me->species->dodge == 0 || !attraction->attracted) {
+        return pressure;
+    }
+    ApproxVec sum = AVEC_ZERO;
+    for (const Solid *solid = me->world->solids; solid < me->world->solids + me->world->solid_count; solid++) {
+        if (solid->keys->shape != SHAPE_HEIGHTMAP) {
+            sum = avec_add(sum, way_round(me, solid, attraction->attractor));
+        }
+    }
+    Pressure turn = reference_turn_to(me, avec_scale(avec_limit(sum, 1), 0.5));
+    return (Pressure){avec_add(pressure.push, turn.push), approx_add(pressure.threat, turn.threat)};
+}

@@ -3,7 +3,7 @@
 
 #define CORE 0.75 // of the radius
 #define ALONG_GAIN 0.125
-#define OUTSIDE_GAIN 0.5
+#define OUTSIDE_GAIN 1
 #define INWARD_LEAN 2
 
 typedef struct {

@@ -93,11 +93,24 @@ static ApproxVec way_to_centroid(const Swimmer *me, const Level *level) {
                       approx_within(1 / mass, ROUNDING / mass));
 }
 
+// W.
+static double greatest_path_weight(const Swimmer *me) {
+    const Scene *scene = me->world->scene;
+    double greatest = 0;
+    for (uint32_t i = 0; i < scene->path_count; i++) {
+        if (set_has(scene->paths[i].species, me->fish->species)) {
+            greatest = fmax(greatest, scene->paths[i].weight);
+        }
+    }
+    return greatest;
+}
+
 ApproxVec reference_regrouping(const Swimmer *me, uint32_t neighbors) {
     uint32_t most = me->species->max_neighbors;
     double enough = most > 0 ? fmin(most, ENOUGH_NEIGHBORS) : ENOUGH_NEIGHBORS;
     double exposure = clamp_to(1.25 * (1 - neighbors / enough), 0, 1);
-    double gain = me->species->regroup * REGROUP_GAIN * me->constants->unit_force * exposure;
+    double gain = me->species->regroup * REGROUP_GAIN * me->constants->unit_force * exposure /
+                  (1 + 9 * greatest_path_weight(me));
     ApproxVec pull = AVEC_ZERO;
     double side = me->species->sight_radius;
     for (int i = 0; i < LEVELS && gain > 0 && side > 0; i++) {

@@ -252,6 +252,7 @@ ApproxVec reference_normal(const Solid *solid, ApproxVec x);
 
 // `pressure` with that of the obstacles added.
 Pressure reference_obstacles(const Swimmer *me, Pressure pressure);
+Pressure reference_gaps(const Swimmer *me, const Attraction *attraction, Pressure pressure);
 Attraction reference_detour(const Swimmer *me, Attraction attraction);
 
 // ---- steering.c ----

@@ -92,6 +92,7 @@ static SteeringForces steering_forces(const Swimmer *me) {
         .attraction = reference_detour(me, reference_paths(me, reference_attraction(me))),
         .solids = reference_obstacles(me, reference_walls(me)),
     };
+    forces.solids = reference_gaps(me, &forces.attraction, forces.solids);
     forces.alarm = reference_alarm(me, forces.flight.fright, forces.schooling.heard);
     return forces;
 }

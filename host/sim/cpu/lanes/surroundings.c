@@ -1,6 +1,8 @@
-// The twin of `surroundings` in glsl/model/obstacles.h, with the loop over the fish inside that
+// The twin of `surroundings_with_gaps` in glsl/model/gaps.h, with the loop over the fish inside that
 // over the obstacles.
 #include "sim/cpu/lanes/lanes.h"
+
+#include "glsl/model/gaps.h"
 
 FUNCTION Swimmer swimmer_at(const Columns *restrict swimmers, const Batch *restrict batch,
                             size_t i) {
@@ -108,6 +110,14 @@ void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attraction
                 feel_any(env, batch, obstacle, attractions, &scratch, surroundings, first);
                 keep_felt(&scratch, attractions, surroundings, first);
             }
+        }
+    }
+    for (size_t i = 0; dares_gaps(batch->species->swim) && i < batch->count; i++) {
+        Surroundings around = surroundings_at(surroundings, i);
+        if (!is_zero3(around.barrier)) {
+            put_surroundings(surroundings, i,
+                             seek_gaps(around, env, *batch->species, swimmer_at(&scratch.swimmers, batch, i),
+                                       attraction_at(attractions, i).way));
         }
     }
 }

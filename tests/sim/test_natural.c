@@ -1,0 +1,157 @@
+// Regrouping, dodging, the nearest neighbors, emission and paths, a few fish at a time.
+#include "support.h"
+
+#define OPEN_WATER "[world]\n size = 200 200 200\n"
+#define STEADY "variation = 0\n wander = 0\n meander = 0\n"
+
+static double gap_after_ten_seconds(const char *keys) {
+    Trial trial = trial_of(OPEN_WATER "[species a]\n count = 2\n" STEADY "%s", keys);
+    trial_place(&trial, 0, (Vec){0, 0, -4}, (Vec){0.8, 0, 0});
+    trial_place(&trial, 1, (Vec){0, 0, 4}, (Vec){0.8, 0, 0});
+    trial_verify(&trial, 600);
+    double gap = distance_between(&trial, 0, 1);
+    trial_free(&trial);
+    return gap;
+}
+
+TEST(strays_find_one_another_within_their_sight) {
+    assert_at_most(gap_after_ten_seconds("regroup = 1"), 1);
+    assert_near(gap_after_ten_seconds("regroup = 1\n sight_radius = 3"), 8, 0.1);
+    assert_near(gap_after_ten_seconds(""), 8, 0.001);
+}
+
+TEST(natural_is_reynolds_with_other_defaults) {
+    const char *scene = "[species a]\n count = 300\n flees = b\n %s\n"
+                        "[species b]\n count = 2\n length = 1\n hunts = a";
+    const char *keys[] = {"model = natural", "regroup = 1\n dodge = 1\n flee_angle = 45",
+                          "model = natural\n regroup = 0\n dodge = 0\n flee_angle = 0", ""};
+    uint64_t sums[4];
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        sums[i] = trial_checksum(trial_of(scene, keys[i]), test_options(test_backend()), 100);
+    }
+    assert_int_equal(sums[0], sums[1]);
+    assert_int_equal(sums[2], sums[3]);
+    assert_int_not_equal(sums[0], sums[2]);
+}
+
+TEST(fish_near_one_another_meander_alike) {
+    Trial trial =
+        trial_of(OPEN_WATER "[species a]\n count = 3\n variation = 0\n wander = 0\n"
+                            "meander = 1\n separation = 0\n alignment = 0\n cohesion = 0");
+    const double sides[] = {0, 0.05, 7};
+    for (uint32_t i = 0; i < 3; i++) {
+        trial_place(&trial, i, (Vec){0, 0, sides[i]}, (Vec){0.8, 0, 0});
+    }
+    trial_verify(&trial, 180);
+    assert_at_most(degrees_between(velocity_of(&trial, 0), velocity_of(&trial, 1)), 3);
+    assert_at_least(degrees_between(velocity_of(&trial, 0), velocity_of(&trial, 2)), 15);
+    trial_free(&trial);
+}
+
+// Four neighbors are equally far, and one is nearer. Each would turn the fish another way.
+static Vec turn_among_ties(int most) {
+    Trial trial =
+        trial_of(OPEN_WATER "[species a]\n count = 6\n" STEADY
+                            "separation = 0\n vertical_damping = 0\n field_of_view = 360\n"
+                            "max_neighbors = %d",
+                 most);
+    const Vec places[] = {{0, 0, 0},   {0, 0, -0.5}, {0, 0.5, 0},
+                          {0, 0, 0.5}, {0, -0.5, 0}, {0.25, 0, 0}};
+    for (uint32_t i = 0; i < COUNT_OF(places); i++) {
+        trial_place(&trial, i, places[i], (Vec){0.8, 0, 0});
+    }
+    trial_verify(&trial, 1);
+    assert_int_equal(fish_neighbors(&trial.state.fish[0]), most > 0 && most < 5 ? most : 5);
+    Vec velocity = velocity_of(&trial, 0);
+    trial_free(&trial);
+    return velocity;
+}
+
+TEST(a_fish_heeds_the_nearest_and_among_equals_the_least_ids) {
+    const double signs[][2] = {{0, 0}, {0, 0}, {0, -1}, {1, -1}, {1, 0}, {0, 0}, {0, 0}};
+    for (int most = 0; most < (int)COUNT_OF(signs); most++) {
+        Vec velocity = turn_among_ties(most);
+        assert_near((velocity.y > 1e-4) - (velocity.y < -1e-4), signs[most][0], 0);
+        assert_near((velocity.z > 1e-4) - (velocity.z < -1e-4), signs[most][1], 0);
+    }
+}
+
+TEST(any_number_of_nearest_neighbors_agrees_with_the_reference) {
+    const int mosts[] = {1, 7, 8, 9, 30};
+    for (size_t i = 0; i < COUNT_OF(mosts); i++) {
+        Trial trial = trial_of("[species a]\n count = 300\n spawn_radius = 0.8\n schools_with = b\n"
+                               "max_neighbors = %d\n [species b]\n count = 50\n spawn_radius = 0.8",
+                               mosts[i]);
+        trial_verify(&trial, 5);
+        uint32_t most = 0;
+        for (uint32_t id = 0; id < 300; id++) {
+            most = fish_neighbors(&trial.state.fish[id]) > most
+                       ? fish_neighbors(&trial.state.fish[id])
+                       : most;
+        }
+        assert_int_equal(most, mosts[i]);
+        trial_free(&trial);
+    }
+}
+
+// Of a fish that swims ahead of a predator and to one side, from the way straight off.
+static double bearing_of_flight(int angle) {
+    Trial trial =
+        trial_of(OPEN_WATER "[species a]\n count = 1\n" STEADY
+                            "flees = b\n flee_radius = 100\n flee = 20\n flee_angle = %d\n"
+                            "[species b]\n count = 1\n model = driven\n center@100 = 10 0 0",
+                 angle);
+    trial_place(&trial, 0, (Vec){0, 0, 30}, (Vec){0, 0, 0.8});
+    trial_verify(&trial, 60);
+    Vec velocity = velocity_of(&trial, 0);
+    trial_free(&trial);
+    return copysign(degrees_between(velocity, (Vec){0, 0, 1}), -velocity.x);
+}
+
+TEST(a_fish_flees_at_its_angle_toward_the_predators_rear) {
+    assert_near(bearing_of_flight(0), 0, 3);
+    assert_near(bearing_of_flight(30), 30, 4);
+    assert_near(bearing_of_flight(60), 60, 4);
+}
+
+static uint32_t present_count(const Trial *trial) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < trial->state.count; i++) {
+        count += (trial->state.fish[i].motion.flags & FLAG_ABSENT) == 0;
+    }
+    return count;
+}
+
+TEST(fish_enter_at_their_rate_from_the_spawn_volume) {
+    Trial trial = trial_of(OPEN_WATER "[species a]\n count = 250\n center = 5 0 0\n"
+                                      "spawn_radius = 0.5\n heading = 1 0 0\n emit_rate = 100");
+    assert_int_equal(present_count(&trial), 0);
+    trial_verify(&trial, 60);
+    assert_int_equal(present_count(&trial), 100);
+    assert_at_most(vec_length(vec_sub(position_of(&trial, 99), (Vec){5, 0, 0})), 0.5);
+    assert_at_least(position_of(&trial, 0).x, 5.2);
+    trial_verify(&trial, 120);
+    assert_int_equal(present_count(&trial), 250);
+    trial_free(&trial);
+}
+
+TEST(fish_that_start_on_a_closed_path_go_round_inside_it) {
+    Trial trial =
+        trial_of("[species a]\n model = natural\n count = 300\n"
+                 "[path ring]\n radius = 0.6\n spawn = on\n closed = on\n points = 3 0 0 | "
+                 "2.1 0 2.1 | 0 0 3 | -2.1 0 2.1 | -3 0 0 | -2.1 0 -2.1 | 0 0 -3 | 2.1 0 -2.1");
+    for (int round = 0; round < 20; round++) {
+        double inside = 0;
+        double forward = 0;
+        for (uint32_t i = 0; i < trial.state.count; i++) {
+            Vec at = position_of(&trial, i);
+            inside += hypot(hypot(at.x, at.z) - 3, at.y) <= 0.6 + 0.2;
+            forward += vec_dot(velocity_of(&trial, i), (Vec){-at.z, 0, at.x}) > 0;
+        }
+        assert_at_least(inside / trial.state.count, 0.95);
+        assert_at_least(forward / trial.state.count, 0.95);
+        trial_run(&trial, 59);
+        trial_verify(&trial, 1);
+    }
+    trial_free(&trial);
+}
