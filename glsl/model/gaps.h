@@ -12,15 +12,19 @@ FUNCTION bool dares_gaps(SwimParams swim) {
     return USES(FEATURE_GAPS) && swim.shyness < 1.0f;
 }
 
-// 1 where all obstacles leave a fish room, and 0 where one is half a length away. So two boxes that
-// make one wall have no way between them.
-FUNCTION float room_at(SceneryRef env, Species species, Swimmer fish, float3 way) {
+// Along a stretch of four lengths: 1 where all obstacles leave a fish room, and 0 where one is half
+// a length away. So two boxes that make one wall have no way between them.
+FUNCTION float room_along(SceneryRef env, Species species, Swimmer fish, float3 middle,
+                          float3 direction) {
     float gap = species.swim.fish_length;
+    precise float reach = 3.0f * species.swim.fish_length;
     for (uint i = 0u; i < species.tank.obstacle_count; i++) {
         Obstacle obstacle = obstacle_at(env, i);
-        float3 offset = add3(offset_between(species.tank, obstacle.center, fish.position), way);
-        if (may_be_within(obstacle, offset, species.swim.fish_length)) {
-            gap = min_float(gap, surface_from(env, obstacle, offset).gap);
+        float3 offset = add3(offset_between(species.tank, obstacle.center, fish.position), middle);
+        for (int k = may_be_within(obstacle, offset, reach) ? -2 : 3; k <= 2; k++) {
+            precise float shift = to_float(k) * species.swim.fish_length;
+            gap = min_float(gap,
+                            surface_from(env, obstacle, add_scaled3(offset, direction, shift)).gap);
         }
     }
     precise float room = 2.0f * gap * reciprocal(species.swim.fish_length) - 1.0f;
@@ -33,17 +37,22 @@ FUNCTION float3 way_round(SceneryRef env, Species species, Swimmer fish, Obstacl
                           float3 offset, float3 attractor_way) {
     Surface here = surface_from(env, obstacle, offset);
     float sureness = polar(barrier_of(env, obstacle, add3(offset, attractor_way), here,
-                                      obstacle_range(species.swim, fish))).size;
+                                      obstacle_range(species.swim, fish)))
+                         .size;
     if (sureness == 0.0f) {
         return zero3();
     }
-    float3 foot = flush3(add_scaled3(across3(attractor_way, here.normal), here.normal, -flush(here.gap)));
+    float3 foot =
+        flush3(add_scaled3(across3(attractor_way, here.normal), here.normal, -flush(here.gap)));
     Surface edge = surface_from(env, obstacle, add3(offset, foot));
     precise float berth = GAP_BERTH * species.swim.fish_length;
     precise float outward = berth - edge.gap;
     precise float beyond = edge.gap * reciprocal(species.swim.fish_length);
-    float3 aim = add_scaled3(add_scaled3(foot, edge.normal, flush(outward)), here.normal, -berth);
-    precise float weight = sureness * flush(saturate(beyond)) * room_at(env, species, fish, aim);
+    float3 beside = add_scaled3(foot, edge.normal, flush(outward));
+    float3 through = surface_from(env, obstacle, add3(offset, attractor_way)).normal;
+    precise float weight =
+        sureness * flush(saturate(beyond)) * room_along(env, species, fish, beside, through);
+    float3 aim = add_scaled3(beside, here.normal, -berth);
     return scale3(polar(multiply3(aim, species.tank.freedom)).direction, flush(weight));
 }
 

@@ -75,8 +75,9 @@ TEST(natural_schools_give_the_pinned_checksum) {
         "emit_rate = 200\n"
         "[species shark]\n count = 2\n length = 2\n body = shark\n hunts = sardine\n"
         "[path loop]\n species = sprat\n points = -4 0 0 | 0 1 3 | 4 0 0 | 0 -1 -3\n closed = on\n"
-        "spawn = on\n center@2 = 1 0 0\n center@4 = 0 1 0\n [obstacle rock]\n radius = 1");
+        "spawn = on\n center@2 = 1 0 0\n center@4 = 0 1 0\n [obstacle rock]\n radius = 1\n"
+        "[goal g]\n species = sardine\n center = 3 0 0");
     run_every_search(&trial, 240);
-    assert_int_equal(state_checksum(&trial.state), 0x9f83c1dcf08d581a);
+    assert_int_equal(state_checksum(&trial.state), 0x98c7af3922480ea3);
     trial_free(&trial);
 }

@@ -155,3 +155,25 @@ TEST(fish_that_start_on_a_closed_path_go_round_inside_it) {
     }
     trial_free(&trial);
 }
+
+// Returns the fish that are past a wall of two boxes after a minute, whose ends leave room.
+static uint32_t count_past_wall(double door) {
+    Trial trial = trial_of("[world]\n size = 24 0 24\n [species a]\n model = natural\n count = 20\n"
+                           "center = -4 0 1\n spawn_radius = 1\n [goal g]\n center = 6 0 1\n"
+                           "[obstacle left]\n size = 0.2 6 5\n center = 0 0 %g\n"
+                           "[obstacle right]\n size = 0.2 6 5\n center = 0 0 %g",
+                           2.5 + door / 2, -2.5 - door / 2);
+    trial_verify(&trial, 600);
+    trial_run(&trial, 3000);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < trial.state.count; i++) {
+        count += position_of(&trial, i).x > 0;
+    }
+    trial_free(&trial);
+    return count;
+}
+
+TEST(a_seam_between_two_boxes_is_not_taken_for_a_door) {
+    assert_int_equal(count_past_wall(1), 20);
+    assert_int_equal(count_past_wall(0), 20);
+}

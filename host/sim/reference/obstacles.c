@@ -251,11 +251,15 @@ Attraction reference_detour(const Swimmer *me, Attraction attraction) {
 
 // ---- Gaps ----
 
-static Approx room_at(const Swimmer *me, ApproxVec aim) {
+static Approx room_along(const Swimmer *me, ApproxVec middle, ApproxVec direction) {
     double length = me->species->length;
     Approx gap = approx(length);
-    for (const Solid *solid = me->world->solids; solid < me->world->solids + me->world->solid_count; solid++) {
-        gap = approx_min(gap, gap_at(solid, avec_add(reference_way(me->domain, solid->center, me->position), aim)));
+    for (uint32_t i = 0; i < me->world->solid_count; i++) {
+        const Solid *solid = &me->world->solids[i];
+        ApproxVec x = avec_add(reference_way(me->domain, solid->center, me->position), middle);
+        for (int k = -2; k <= 2; k++) {
+            gap = approx_min(gap, gap_at(solid, avec_add(x, avec_scale(direction, k * length))));
+        }
     }
     return approx_sat(approx_line(-1, 2 / length, gap));
 }
@@ -268,11 +272,16 @@ static ApproxVec way_round(const Swimmer *me, const Solid *solid, ApproxVec attr
     double length = me->species->length;
     ApproxVec x = reference_way(me->domain, solid->center, me->position);
     ApproxVec normal = normal_at(solid, x);
-    ApproxVec foot = avec_sub(avec_across(attractor, normal), avec_times(normal, gap_at(solid, x))); // y
+    ApproxVec foot =
+        avec_sub(avec_across(attractor, normal), avec_times(normal, gap_at(solid, x))); // y
     Approx beyond = gap_at(solid, avec_add(x, foot));
-    ApproxVec outward = avec_times(normal_at(solid, avec_add(x, foot)), approx_line(2 * length, -1, beyond));
-    ApproxVec aim = avec_sub(avec_add(foot, outward), avec_scale(normal, 2 * length)); // z
-    Approx weight = approx_mul(approx_mul(sureness, approx_sat(approx_scale(beyond, 1 / length))), room_at(me, aim));
+    ApproxVec outward =
+        avec_times(normal_at(solid, avec_add(x, foot)), approx_line(2 * length, -1, beyond));
+    ApproxVec beside = avec_add(foot, outward); // z
+    Approx room = room_along(me, beside, normal_at(solid, avec_add(x, attractor)));
+    Approx weight =
+        approx_mul(approx_mul(sureness, approx_sat(approx_scale(beyond, 1 / length))), room);
+    ApproxVec aim = avec_sub(beside, avec_scale(normal, 2 * length));
     return avec_times(avec_unit(avec_mul(aim, me->domain->freedom)), weight);
 }
 
@@ -281,7 +290,8 @@ Pressure reference_gaps(const Swimmer *me, const Attraction *attraction, Pressur
         return pressure;
     }
     ApproxVec sum = AVEC_ZERO;
-    for (const Solid *solid = me->world->solids; solid < me->world->solids + me->world->solid_count; solid++) {
+    for (const Solid *solid = me->world->solids; solid < me->world->solids + me->world->solid_count;
+         solid++) {
         if (solid->keys->shape != SHAPE_HEIGHTMAP) {
             sum = avec_add(sum, way_round(me, solid, attraction->attractor));
         }
