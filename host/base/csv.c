@@ -92,10 +92,20 @@ void csv_close(CsvReader *csv) {
     }
 }
 
+// A row may also start with a spreadsheet's error, such as #DIV/0! or #N/A, and must not be lost.
+static bool is_comment(const CsvReader *csv) {
+    const char *line = csv->text->line;
+    if (line[0] != '#') {
+        return false;
+    }
+    size_t end = 1 + strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?");
+    return line[1] < 'A' || line[1] > 'Z' || line[end] != csv->separator;
+}
+
 bool csv_read_row(CsvReader *csv, ShoalError *error) {
     csv->failed = true;
     while (text_read_line(csv->text, error)) {
-        if (csv->text->line[0] == '#') {
+        if (is_comment(csv)) {
             continue;
         }
         if (!split_row(csv)) {

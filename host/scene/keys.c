@@ -161,7 +161,7 @@ static const Key SPECIES_KEYS[] = {
     {SPECIES(avoid), TIMED, WEIGHT("1"),
      "weight of avoiding; 0 switches it off"},
     {SPECIES(dodge), TIMED, WEIGHT("0"),
-     "weight of keeping clear of the bodies of fish three times as long or more; above 0, fish also dare narrow gaps; for natural, 1 by default"},
+     "weight of keeping clear of the bodies of fish three times as long or more; above 0, fish also seek out narrow gaps; for natural, 1 by default"},
 
     {SPECIES(flees), TIMED, NAMES("none"),
      "the species that this one bursts away from",

@@ -78,6 +78,7 @@ TEST(what_is_no_single_line_is_refused_by_its_cause) {
         {"points = 0 0 0 | 1 0 0\n closed = on", "", "scene:3", "3 different points"},
         {ARCH "\n radius = 0", "", "scene:4", "0.001 to"},
         {ARCH "\n file = a.obj", "", "scene:4", "keep one"},
+        {"file = a.csv", "x,y,z\n#a note,,\n0,0,0\n#DIV/0!,1,0\n2,0,0", "a.csv:4", "#DIV/0!"},
         {"file = absent.obj", "", "scene:3", "no file"},
         {"file = a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "a.obj:4", "face of a mesh"},
         {"file = a.obj", "v 0 0 0\nv 1 0 0\nl 1 3", "a.obj:3", "none of the 2 vertices"},
@@ -88,6 +89,7 @@ TEST(what_is_no_single_line_is_refused_by_its_cause) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_file("a.obj", cases[i][1]);
+        test_file("a.csv", cases[i][1]);
         assert_null(parse(cases[i][0]));
         assert_bad_input(&test_error, cases[i][2], cases[i][3]);
     }

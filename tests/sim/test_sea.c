@@ -94,7 +94,8 @@ TEST(fish_in_the_side_tank_school_and_travel_along_it) {
         assert_at_least(habits.along_x, 0.75); // going round in a circle gives 2 / pi
         assert_at_least(habits.crossings, 6);
     }
-    Habits control = side_tank("sardine.alignment=0\nsardine.cohesion=0\ndrift.weight=0");
+    Habits control =
+        side_tank("sardine.alignment=0\nsardine.cohesion=0\nsardine.regroup=0\ndrift.weight=0");
     assert_at_most(control.polarization, 0.35);
     assert_int_equal(control.crossings, 0);
 }
