@@ -1,5 +1,5 @@
-// The twin of `surroundings_with_gaps` in glsl/model/gaps.h, with the loop over the fish inside that
-// over the obstacles.
+// The twin of `surroundings_with_gaps` in glsl/model/gaps.h, with the loop over the fish inside
+// that over the obstacles.
 #include "sim/cpu/lanes/lanes.h"
 
 #include "glsl/model/gaps.h"
@@ -116,7 +116,8 @@ void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attraction
         Surroundings around = surroundings_at(surroundings, i);
         if (!is_zero3(around.barrier)) {
             put_surroundings(surroundings, i,
-                             seek_gaps(around, env, *batch->species, swimmer_at(&scratch.swimmers, batch, i),
+                             seek_gaps(around, env, *batch->species,
+                                       swimmer_at(&scratch.swimmers, batch, i),
                                        attraction_at(attractions, i).way));
         }
     }
