@@ -89,10 +89,10 @@ static double share_out(Scaler *scaler, uint32_t total) {
         }
     }
     while (ratio > 0 && scene_fish_count(scene) != total) {
-        SceneSpecies *largest = NULL;
+        SceneSpecies *largest = scene->species;
         for (SceneSpecies *species = scene->species; species < end; species++) {
-            bool wins =
-                !keeps_count(scene, species) && (!largest || species->count > largest->count);
+            bool wins = keeps_count(scene, largest) ||
+                        (!keeps_count(scene, species) && species->count > largest->count);
             largest = wins ? species : largest;
         }
         largest->count += scene_fish_count(scene) < total ? 1 : UINT32_MAX;

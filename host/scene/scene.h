@@ -83,6 +83,7 @@ typedef struct SpeciesAssets SpeciesAssets; // see scene/species_assets.h
 typedef struct {
     Section section;
     uint32_t count;
+    uint32_t max_neighbors;
     double length;
     double variation;
     uint32_t body; // a BodyKind
@@ -108,7 +109,6 @@ typedef struct {
     RULE_KEYS(FIELD, FIELD)
 #undef FIELD
     double regroup, sight_radius;
-    uint32_t max_neighbors;
     double rule_interval;
     double turn_noise;
 

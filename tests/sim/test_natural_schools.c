@@ -151,7 +151,7 @@ TEST(no_fish_is_ever_inside_a_shark_whether_it_flees_or_not) {
 static double share_through(Trial trial, int seconds, double half_width, double half_height,
                             bool is_walled) {
     enum { MOST = 800 };
-    double before[MOST];
+    double before[MOST] = {0};
     bool through[MOST] = {false};
     double count = 0;
     for (int step = 0; step < seconds * SECOND; step++) {

@@ -12,6 +12,7 @@
 #include "sim/gpu/gpu.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static const double FIRST_COUNT = 1000;
@@ -98,7 +99,7 @@ static double two_digits(double count) {
 static bool find_count(const Scene *scene, GlDevice *device, const Canvas *canvas, uint32_t *count,
                        ShoalError *error) {
     double least = fmax(scene_fewest_fish(scene), LEAST_COUNT);
-    double most = fmax(gpu_capacity(device, scene) / 2, least);
+    double most = fmax(floor(gpu_capacity(device, scene) / 2.0), least);
     Timing now = {.count = fmin(fmax(FIRST_COUNT, least), most)};
     if (!time_count(scene, device, canvas, &now, error)) {
         return false;
@@ -133,8 +134,9 @@ bool real_time_count(const Scene *scene, GlDevice *device, int width, int height
     }
     uint64_t name = hash_text(hash_text(HASH_START, device->name), text);
     free(text);
-    CacheKey key = {device->cache_folder, "fish",
-                    hash_bytes(name, (int[]){width, height}, sizeof(int[2])),
+    char side[32];
+    snprintf(side, sizeof side, "%dx%d", width, height);
+    CacheKey key = {device->cache_folder, "fish", hash_text(name, side),
                     hash_text(hash_text(HASH_START, device->version), shoal_version())};
     size_t size = 0;
     uint32_t *known = cache_read(key, &size);
