@@ -98,7 +98,7 @@ void main() {
     view.eye = aim.eye + (view.right * shot.pan_x + view.up * shot.pan_y) * pan;
     view.place = view.eye - origin;
     view.focus = middle - view.eye;
-    view.surface = surface - view.eye.y;
+    view.surface = surface == view.eye.y ? 1e-3 * env.scale : surface - view.eye.y; // 0 would draw no water
     view.near = max(NEAR_SHARE * range, shot.min_near);
     view.hidden = uint(shot.mode == SHOT_FISH);
     view.clearing = shot.mode == SHOT_CHASE ? 0.85 * range : 0.0;

@@ -124,5 +124,13 @@ await titled 'step 0, paused'
 xdotool key Escape
 wait $viewer || fail "the viewer ended with status $?"
 
+# With no arguments it times the device, in the window's own context, and opens on what it picked.
+rm -rf fresh
+MESA_SHADER_CACHE_DIR="$PWD/mesa" XDG_CACHE_HOME="$PWD/fresh" SHOAL_STRICT_GL=1 "$SHOAL" 2>viewer.txt &
+viewer=$!
+await grep -q 'fish, which' viewer.txt
+await titled "Shoal: school, $(sed -n 's/^shoal: \([0-9]*\) fish, which.*/\1/p' viewer.txt) fish, step [1-9]"
+kill $viewer
+
 export MESA_GL_VERSION_OVERRIDE=4.1
 expect 1 'OpenGL 4.1.*needs 4.3' view pair

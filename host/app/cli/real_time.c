@@ -150,6 +150,7 @@ bool real_time_count(const Scene *scene, GlDevice *device, int width, int height
                             error) &&
               find_count(scene, device, &canvas, count, error);
     canvas_destroy(&canvas);
+    glUseProgram(0); // the last is deleted, and the panel would try to put it back
     if (ok) {
         cache_write(key, count, sizeof *count);
     }
