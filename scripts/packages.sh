@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034
 {
     BUILD_PACKAGES="gcc libc6-dev make cmake pkg-config python3-glad libglfw3-dev libcglm-dev
-        libstb-dev libassimp-dev libmeshoptimizer-dev libimgui-dev libcjson-dev g++
+        libstb-dev libmeshoptimizer-dev libimgui-dev libcjson-dev g++
         libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri"
     TEST_PACKAGES="libcmocka-dev mesa-vulkan-drivers xvfb xauth xdotool x11-apps netpbm
         ffmpeg python3-meshio locales bsdutils man-db dpkg-dev file git"
@@ -42,7 +42,7 @@ name_if_absent() {
     netpbm) command -v xwdtopnm ;;
     glslang-tools) command -v glslangValidator ;;
     spirv-tools) command -v spirv-dis ;;
-    libglfw3-dev | libcglm-dev | libstb-dev | libassimp-dev | libimgui-dev | libcmocka-dev)
+    libglfw3-dev | libcglm-dev | libstb-dev | libimgui-dev | libcmocka-dev)
         library=${1#lib}
         pkg-config --exists "${library%-dev}"
         ;;

@@ -1,4 +1,4 @@
-// Triangle meshes from users' files.
+// Triangles, and what they are painted with.
 #ifndef SHOAL_MESH_MESH_H
 #define SHOAL_MESH_MESH_H
 
@@ -9,26 +9,28 @@
 enum {
     MESH_MAX_TRIANGLES = 20000000,
     MESH_FARTHEST = 1000000, // meters from the origin, on any axis
+    MESH_MAX_TEXTURES = 255,
 };
 
+typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
+
+// Stored in checkpoints, and read by shaders, as it lies in memory.
 typedef struct {
-    uint32_t vertex_count, triangle_count;
+    uint8_t color[3]; // sRGB; it multiplies the texture
+    uint8_t is_set;   // 0 where the file gives no material, and then so is all else
+    uint8_t texture;  // its number plus 1, or 0 for none
+    uint8_t wraps[2]; // a Wrap across, and one down
+    uint8_t cutoff;   // where the texture has less alpha, there is a hole
+} Material;
+
+typedef struct {
+    uint32_t vertex_count, triangle_count, texture_count;
     float (*vertices)[3];
     uint32_t (*triangles)[3];
     float (*skin_places)[2]; // by vertex, from a picture's top left; NULL if the file has none
+    Material *materials;     // by vertex; NULL if the file has none
+    Asset *textures;         // undecoded, with only `bytes` and `size` set
 } TriangleMesh;
-
-// Reads OBJ, glTF, GLB, STL or PLY. Node transforms and instances are kept, then each vertex is
-// multiplied by `scale`; the file's origin stays the origin, and mirrored parts keep their front
-// faces. Points and lines are dropped. Animation is ignored, and `*animated` says whether there was
-// any. `place` is the line that named the file. After a failure the mesh is empty.
-// One thread at a time: Assimp keeps its last error in a global. Forks a short-lived child.
-bool mesh_load(TriangleMesh *mesh, const char *path, const double scale[3], Place place,
-               bool *animated, ShoalError *error);
-
-// The same at the file's own scale. Unless `picture` is NULL, it gets the file's own, if any.
-bool mesh_load_painted(TriangleMesh *mesh, Asset *picture, const char *path, Place place,
-                       ShoalError *error);
 
 // Zeroed room for so many vertices and triangles. After a failure the mesh is empty.
 bool mesh_allocate(TriangleMesh *mesh, uint32_t vertex_count, uint32_t triangle_count,

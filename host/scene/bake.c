@@ -1,6 +1,7 @@
 #include "scene/bake.h"
 
 #include "mesh/heightmap.h"
+#include "mesh/load.h"
 #include "scene/species_assets.h"
 
 #include <math.h>
@@ -50,8 +51,11 @@ static bool load_mesh(TriangleMesh *mesh, const Scene *scene, const SceneObstacl
     if (obstacle->shape == SHAPE_HEIGHTMAP) {
         return load_seabed(mesh, scene, obstacle, place, error);
     }
+    MeshSource source = {
+        .path = obstacle->file, .place = place, .warn = options->warn, .user = options->user};
+    memcpy(source.scale, obstacle->scale, sizeof source.scale);
     bool animated = false;
-    if (!mesh_load(mesh, obstacle->file, obstacle->scale, place, &animated, error)) {
+    if (!mesh_load(mesh, &source, &animated, error)) {
         return false;
     }
     if (animated && options->warn) {

@@ -1,5 +1,7 @@
 #include "scene/species_assets.h"
 
+#include "mesh/load.h"
+
 #include <stb_image.h>
 
 #include <string.h>
@@ -30,8 +32,15 @@ static bool load_mesh(SpeciesAssets *assets, const SceneSpecies *species, const 
                     asset_fill(picture, twin->skin.bytes, twin->skin.size, error));
         }
     }
-    return mesh_load_painted(&assets->mesh, picture, species->mesh,
-                             section_place(&species->section, species->mesh), error);
+    MeshSource source = {.path = species->mesh,
+                         .place = section_place(&species->section, species->mesh),
+                         .scale = {1, 1, 1},
+                         .skips_textures = !picture};
+    bool animated = false;
+    const TriangleMesh *mesh = &assets->mesh;
+    return mesh_load(&assets->mesh, &source, &animated, error) &&
+           (!picture || mesh->texture_count == 0 ||
+            asset_fill(picture, mesh->textures->bytes, mesh->textures->size, error));
 }
 
 static bool load_skin(Asset *skin, const Scene *earlier, ShoalError *error) {

@@ -1,6 +1,7 @@
 #include "support.h"
 
-#include "mesh/mesh.h"
+#include "base/hash.h"
+#include "mesh/load.h"
 #include "mesh/point.h"
 
 #include <stdlib.h>
@@ -13,12 +14,6 @@ static const Place place = {"reef.ini", 7};
 static void assert_says(const ShoalError *error, const char *name, const char *words) {
     assert_bad_input(error, "reef.ini:7: ", words);
     assert_contains(error->message, name);
-}
-
-// Assimp 5.2 leaks the stream of a glTF buffer that is cut short.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
-    return "leak:Assimp::DefaultIOSystem::Open";
 }
 
 static const double unscaled[3] = {1, 1, 1};
@@ -92,11 +87,17 @@ static const char *write_gltf(const char *rest) {
     return test_file("a.gltf", text);
 }
 
+static bool try_load(TriangleMesh *mesh, const char *name, const double scale[3], bool *animated,
+                     ShoalError *error) {
+    MeshSource source = {.path = name, .place = place, .scale = {scale[0], scale[1], scale[2]}};
+    return mesh_load(mesh, &source, animated, error);
+}
+
 static TriangleMesh load(const char *name, const double scale[3], bool expect_animation) {
     TriangleMesh mesh;
     ShoalError error;
     bool animated = !expect_animation;
-    if (!mesh_load(&mesh, name, scale, place, &animated, &error)) {
+    if (!try_load(&mesh, name, scale, &animated, &error)) {
         fail_msg("%s", error.message);
     }
     assert_int_equal(animated, expect_animation);
@@ -107,7 +108,7 @@ static void assert_rejected(const char *name, const char *words) {
     TriangleMesh mesh;
     ShoalError error;
     bool animated = false;
-    assert_false(mesh_load(&mesh, name, unscaled, place, &animated, &error));
+    assert_false(try_load(&mesh, name, unscaled, &animated, &error));
     assert_says(&error, name, words);
     assert_true(!mesh.vertices && !mesh.triangles && !mesh.triangle_count);
 }
@@ -146,7 +147,7 @@ TEST(each_format_loads_whole_and_is_rejected_when_cut_anywhere) {
     }
     assert_one_triangle(write_gltf("\"nodes\":[{\"mesh\":0}]"));
     assert_int_equal(truncate("a.bin", 20), 0);
-    assert_rejected("a.gltf", "cannot be read");
+    assert_rejected("a.gltf", "buffer that is cut short");
     assert_int_equal(truncate("a.gltf", 100), 0);
     assert_rejected("a.gltf", "cut short");
 }
@@ -213,7 +214,8 @@ TEST(what_is_no_mesh_file_is_rejected) {
     mkfifo("pipe.obj", 0600);
     assert_rejected("pipe.obj", "a pipe");
     assert_rejected(test_file("empty.obj", ""), "is empty");
-    assert_rejected(test_file("a.fbx", OBJ_VERTICES "f 1 2 3\n"),
+    assert_rejected(test_file("a.fbx", "Kaydara FBX Binary"), "Export > glTF");
+    assert_rejected(test_file("a.dae", OBJ_VERTICES "f 1 2 3\n"),
                     ".obj, .gltf, .glb, .stl or .ply");
     assert_rejected(test_file("bare", text_stl), "unknown extension");
     const char *names[] = {"a.obj", "a.gltf", "a.glb", "a.stl", "a.ply"};
@@ -231,18 +233,51 @@ TEST(unusable_geometry_is_rejected) {
     assert_rejected(test_file("a.ply", PLY_HEADER("ascii", "1") "0 0 0\n1 0 0\n0 2 0\n3 0 1 9\n"),
                     "vertex that is not there");
     assert_rejected(test_file("a.ply", PLY_HEADER("ascii", "20000001")), "over 20 million");
-    assert_rejected(write_gltf("\"nodes\":[{\"mesh\":0,\"children\":[0]}]"), "cannot be read");
+    assert_rejected(write_gltf("\"nodes\":[{\"mesh\":0,\"children\":[0]}]"), "within itself");
 }
 
-// Assimp 5.2 follows a null pointer at a skin with no bind matrices. A later one may read the file.
-TEST(a_file_that_crashes_assimp_does_not_crash_the_caller) {
-    const char *name =
-        write_gltf("\"nodes\":[{\"mesh\":0,\"skin\":0},{}],\"skins\":[{\"joints\":[1]}]");
-    TriangleMesh mesh;
-    ShoalError error;
-    bool animated = false;
-    if (!mesh_load(&mesh, name, unscaled, place, &animated, &error)) {
-        assert_says(&error, name, "Assimp crashes");
+static uint64_t hash_corners(const char *name) {
+    TriangleMesh mesh = load(name, (double[]){-1.37, 0.9, 1}, false);
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < 3 * (size_t)mesh.triangle_count; i++) {
+        hash = hash_bytes(hash, mesh.vertices[mesh.triangles[i / 3][i % 3]], sizeof *mesh.vertices);
     }
     mesh_free(&mesh);
+    return hash;
+}
+
+// The nearest floats to some of these are not what release 0.1.0 read.
+#define AWKWARD_A "1.140625059604645 -1.343 3.3e-1"
+#define AWKWARD_B "+1.534 1.0000001E+1 7.1234567890123456789e-3"
+#define AWKWARD_C "-1.659 1.741 2.5301e2"
+
+// The hashes are of release 0.1.0's triangles. A scene's checksums follow their bits and order.
+TEST(meshes_keep_their_bits) {
+    assert_int_equal(
+        hash_corners(test_file("pin.obj", "v " AWKWARD_A "\nv " AWKWARD_B "\nv " AWKWARD_C
+                                          "\nv 0.1 1.3 1.7\nv 1,235 -1.07 0.3\n"
+                                          "o rock 1\nusemtl a\nf 1 2 3 4 5\ng top\nf 5 4 2 1\n"
+                                          "o weed\nusemtl b\nf -1 -2 -3\n"
+                                          "o rock 2\nf 1 3 5\nusemtl c\nf 2 4 5\n")),
+        0x6c587d630778ca7e);
+    assert_int_equal(
+        hash_corners(test_file("pin.stl", "solid\nfacet normal 0 0 0\nouter loop\nvertex " AWKWARD_A
+                                          "\nvertex " AWKWARD_B "\nvertex " AWKWARD_C
+                                          "\nendloop\nendfacet\nendsolid\n")),
+        0x2a33eb369ed61af6);
+    assert_int_equal(
+        hash_corners(test_file("pin.ply", "ply\nformat ascii 1.0\nelement vertex 4\n"
+                                          "property float x\nproperty double y\nproperty float z\n"
+                                          "element face 1\nproperty list uchar int vertex_index\n"
+                                          "end_header\n" AWKWARD_A "\n" AWKWARD_B "\n" AWKWARD_C
+                                          "\n0.1 1.3 1.7\n4 0 1 2 3\n")),
+        0x8f69972a5fefbe6c);
+    assert_int_equal(
+        hash_corners(write_gltf(
+            "\"nodes\":[{\"translation\":[0.55,-0.55,1.1],\"children\":[2,1],\"mesh\":0},"
+            "{\"mesh\":0,\"rotation\":[0.1825742,0.3651484,0.5477226,0.7302967],"
+            "\"scale\":[1.1,-0.7,0.3],\"translation\":[-0.51,0.57,-1.13]},"
+            "{\"mesh\":0,\"matrix\":[0.7,0.1,0.3,0,-0.2,0.9,0.1,0,0.3,0.2,1.1,0,-0.6,0.6,-1.2,1]}"
+            "]")),
+        0x586e61be09f7c400);
 }

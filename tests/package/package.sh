@@ -10,7 +10,7 @@ cd "$outside"
 expected=$(checksum pair --backend cpu --steps 9)
 
 cpack --config "$build/CPackConfig.cmake" -B deb >/dev/null
-dpkg-deb --field deb/shoal_*.deb Depends | grep -q 'libegl1.*libassimp' || fail "the .deb lacks its dependencies"
+dpkg-deb --field deb/shoal_*.deb Depends | grep -q 'libegl1.*libmeshoptimizer' || fail "the .deb lacks its dependencies"
 dpkg-deb --extract deb/shoal_*.deb unpacked
 cmake --install "$build" --prefix "$outside/first" >/dev/null
 mv first prefix
@@ -20,7 +20,7 @@ library=$(find "$outside/prefix" -name libshoal.so)
 
 tar -xzf "$("$source/scripts/bundle" "$SHOAL")"
 mv shoal-* 'moved bundle'
-LD_DEBUG=libs 'moved bundle/shoal' --version 2>&1 | grep -q 'init: .*moved bundle/lib/libassimp' ||
+LD_DEBUG=libs 'moved bundle/shoal' --version 2>&1 | grep -q 'init: .*moved bundle/lib/libmeshoptimizer' ||
     fail "the bundle does not use its own libraries"
 for SHOAL in prefix/bin/shoal unpacked/usr/bin/shoal 'moved bundle/shoal'; do
     same "$SHOAL" "$(checksum pair --backend gpu --steps 9)" "$expected"

@@ -6,8 +6,7 @@
 // A function that can fail returns false or NULL and fills `error`, unless that is NULL. After bad
 // input the world is as it was. Nothing here prints or exits, or depends on the locale.
 //
-// Worlds are independent. Use each from one thread at a time, and load mesh files from one thread
-// at a time: Assimp tries each in a short-lived child process.
+// Worlds are independent. Use each from one thread at a time.
 #ifndef SHOAL_H
 #define SHOAL_H
 

@@ -1,4 +1,4 @@
-#include "mesh/polygon.h"
+#include "mesh/read/polygon.h"
 
 #include "mesh/point.h"
 
@@ -9,6 +9,7 @@ typedef struct {
     const uint32_t *corners;
     uint32_t count;
     Point normal;
+    uint64_t work; // corners looked at
 } Polygon;
 
 static Point corner_at(const Polygon *polygon, uint32_t i) {
@@ -21,7 +22,8 @@ static double bend(const Polygon *polygon, Point a, Point b, Point c) {
 }
 
 // Whether the triangle of corner `first` and the next two lies within the polygon.
-static bool is_ear(const Polygon *polygon, uint32_t first) {
+static bool is_ear(Polygon *polygon, uint32_t first) {
+    polygon->work++;
     Point a = corner_at(polygon, first);
     Point b = corner_at(polygon, first + 1);
     Point c = corner_at(polygon, first + 2);
@@ -29,7 +31,7 @@ static bool is_ear(const Polygon *polygon, uint32_t first) {
         return point_gap_squared(a, b) == 0 || point_gap_squared(b, c) == 0 ||
                point_gap_squared(c, a) == 0;
     }
-    for (uint32_t i = 3; i < polygon->count; i++) {
+    for (uint32_t i = 3; i < polygon->count; i++, polygon->work++) {
         Point other = corner_at(polygon, first + i);
         // A polygon with a hole visits the two ends of its bridge twice.
         if (bend(polygon, c, a, other) >= 0 && bend(polygon, a, b, other) >= 0 &&
@@ -41,9 +43,9 @@ static bool is_ear(const Polygon *polygon, uint32_t first) {
     return true;
 }
 
-void polygon_cut(TriangleMesh *mesh, uint32_t *corners, uint32_t count) {
-    Polygon polygon = {mesh, corners, count, {{0}}};
-    for (uint32_t i = 2; i < count; i++) {
+uint64_t polygon_cut(TriangleMesh *mesh, uint32_t *corners, uint32_t count, uint64_t max_work) {
+    Polygon polygon = {mesh, corners, count, {{0}}, 0};
+    for (uint32_t i = 2; count > 3 && i < count; i++) {
         Point first = corner_at(&polygon, 0);
         polygon.normal =
             point_add(polygon.normal, point_cross(point_sub(corner_at(&polygon, i - 1), first),
@@ -52,7 +54,7 @@ void polygon_cut(TriangleMesh *mesh, uint32_t *corners, uint32_t count) {
     // After a whole round with no ear the polygon is not simple, and any corner will do.
     uint32_t misses = 0;
     bool concave = false;
-    for (uint32_t first = 0; polygon.count > 2;) {
+    for (uint32_t first = 0; polygon.count > 2 && polygon.work <= max_work;) {
         if (polygon.count > 3 && misses < polygon.count && !is_ear(&polygon, first)) {
             first = (first + 1) % polygon.count;
             misses++;
@@ -70,4 +72,5 @@ void polygon_cut(TriangleMesh *mesh, uint32_t *corners, uint32_t count) {
         // those next to the last, a whole round away.
         first = (concave ? tip + polygon.count - 2 : tip) % polygon.count;
     }
+    return polygon.work;
 }

@@ -1,0 +1,23 @@
+// Triangle meshes from users' files.
+#ifndef SHOAL_MESH_LOAD_H
+#define SHOAL_MESH_LOAD_H
+
+#include "mesh/mesh.h"
+
+typedef struct {
+    const char *path;
+    Place place; // of the line that named it
+    double scale[3];
+    bool skips_textures;
+    void (*warn)(void *user, Place place, const char *message); // may be NULL
+    void *user;
+} MeshSource;
+
+// Reads OBJ, glTF, GLB, STL or PLY. Node transforms and instances are kept, then each vertex is
+// multiplied by `scale`; the file's origin stays the origin, and mirrored parts keep their front
+// faces. Points and lines are dropped. Animation is ignored, and `*animated` says whether there was
+// any. What spoils only the looks, such as a missing texture, is a warning. After a failure the
+// mesh is empty.
+bool mesh_load(TriangleMesh *mesh, const MeshSource *source, bool *animated, ShoalError *error);
+
+#endif

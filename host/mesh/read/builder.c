@@ -1,0 +1,215 @@
+#include "mesh/read/builder.h"
+
+#include "base/hash.h"
+#include "mesh/read/polygon.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FREE_WORK = 1 << 29, WORK_PER_BYTE = 16, WORK_PER_TRIANGLE = 256 };
+
+MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error) {
+    MeshBuilder *builder = allocate(1, sizeof *builder, error);
+    if (!builder) {
+        return NULL;
+    }
+    builder->source = source;
+    builder->error = error;
+    builder->file = (Asset){.kind = "mesh", .path = source->path, .place = source->place};
+    builder->scaling = transform_scaling(source->scale[0], source->scale[1], source->scale[2]);
+    builder->is_mirrored = transform_mirrors(&builder->scaling);
+    if (!asset_read(&builder->file, error)) {
+        free(builder);
+        return NULL;
+    }
+    builder->work_left = FREE_WORK + WORK_PER_BYTE * (uint64_t)builder->file.size;
+    return builder;
+}
+
+void mesh_builder_destroy(MeshBuilder *builder) {
+    mesh_free(&builder->mesh);
+    free(builder->file.bytes);
+    free(builder);
+}
+
+// After a failure, which clears `*ok`, the array is as it was.
+static void *resize(void *array, size_t count, size_t size, bool *ok) {
+    void *resized = realloc(array, count * size);
+    *ok &= resized != NULL;
+    return resized ? resized : array;
+}
+
+static bool make_room(MeshBuilder *builder, uint32_t vertices, uint32_t triangles) {
+    TriangleMesh *mesh = &builder->mesh;
+    bool ok = true;
+    if (vertices != builder->vertex_room) {
+        mesh->vertices = resize(mesh->vertices, vertices, sizeof *mesh->vertices, &ok);
+        mesh->skin_places = resize(mesh->skin_places, vertices, sizeof *mesh->skin_places, &ok);
+        mesh->materials = resize(mesh->materials, vertices, sizeof *mesh->materials, &ok);
+    }
+    if (triangles != builder->triangle_room) {
+        mesh->triangles = resize(mesh->triangles, triangles, sizeof *mesh->triangles, &ok);
+    }
+    builder->vertex_room = vertices;
+    builder->triangle_room = triangles;
+    return ok || FAIL(builder->error, "out of memory, after %u triangles of the mesh %s",
+                      mesh->triangle_count, builder->file.path);
+}
+
+static uint32_t room_for(uint32_t count, uint32_t room) {
+    return count <= room ? room : count + count / 2 + 1024;
+}
+
+static bool check_position(MeshBuilder *builder, Point position) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (!isfinite(position.at[axis])) {
+            return REJECT_MESH(builder,
+                               "is damaged: a coordinate is not a finite number; export it again");
+        }
+        if (fabs(position.at[axis]) > MESH_FARTHEST) {
+            return REJECT_MESH(builder,
+                               "reaches %g m from its origin; scale or move it to within %d m",
+                               fabs(position.at[axis]), MESH_FARTHEST);
+        }
+    }
+    return true;
+}
+
+static bool same_vertex(const TriangleMesh *mesh, uint32_t a, uint32_t b) {
+    return mesh->vertices[a][0] == mesh->vertices[b][0] &&
+           mesh->vertices[a][1] == mesh->vertices[b][1] &&
+           mesh->vertices[a][2] == mesh->vertices[b][2] &&
+           mesh->skin_places[a][0] == mesh->skin_places[b][0] &&
+           mesh->skin_places[a][1] == mesh->skin_places[b][1] &&
+           memcmp(&mesh->materials[a], &mesh->materials[b], sizeof(Material)) == 0;
+}
+
+bool mesh_builder_add_corner(MeshBuilder *builder, const FaceCorner *corner) {
+    TriangleMesh *mesh = &builder->mesh;
+    if (builder->corner_count == MAX_FACE_CORNERS) {
+        return REJECT_MESH(builder, "has a face with over %d corners; export it as triangles",
+                           MAX_FACE_CORNERS);
+    }
+    uint32_t vertex = mesh->vertex_count;
+    if (!check_position(builder, corner->position) ||
+        !make_room(builder, room_for(vertex + 1, builder->vertex_room), builder->triangle_room)) {
+        return false;
+    }
+    point_store(mesh->vertices[vertex], corner->position);
+    for (int i = 0; i < 2; i++) {
+        mesh->skin_places[vertex][i] = isfinite(corner->skin_place[i]) ? corner->skin_place[i] : 0;
+    }
+    mesh->materials[vertex] = corner->material;
+
+    uint64_t hash = hash_bytes(HASH_START, mesh->vertices[vertex], sizeof *mesh->vertices);
+    hash = hash_bytes(hash, mesh->skin_places[vertex], sizeof *mesh->skin_places);
+    uint32_t *recent = &builder->recent[(hash ^ hash >> 32) % COUNT_OF(builder->recent)];
+    if (*recent >= vertex || !same_vertex(mesh, *recent, vertex)) {
+        *recent = mesh->vertex_count++;
+    }
+    builder->corners[builder->corner_count++] = *recent;
+    return true;
+}
+
+bool mesh_builder_end_face(MeshBuilder *builder) {
+    TriangleMesh *mesh = &builder->mesh;
+    uint32_t *corners = builder->corners;
+    uint32_t count = builder->corner_count;
+    builder->corner_count = 0;
+    if (count < 3) {
+        mesh->vertex_count = builder->face_start;
+        mesh_builder_warn(builder, "has faces with under 3 corners, which are left out");
+        return true;
+    }
+    builder->face_start = mesh->vertex_count;
+    for (uint32_t i = 0; builder->is_mirrored && i < count / 2; i++) {
+        uint32_t first = corners[i];
+        corners[i] = corners[count - 1 - i];
+        corners[count - 1 - i] = first;
+    }
+    uint32_t total = mesh->triangle_count + count - 2;
+    builder->work_left += (uint64_t)WORK_PER_TRIANGLE * (count - 2);
+    return mesh_builder_expect(builder, total) &&
+           make_room(builder, builder->vertex_room, room_for(total, builder->triangle_room)) &&
+           mesh_builder_spend(builder,
+                              2 * polygon_cut(mesh, corners, count, builder->work_left / 2));
+}
+
+bool mesh_builder_finish(MeshBuilder *builder, TriangleMesh *mesh) {
+    if (!builder->mesh.triangle_count) {
+        return REJECT_MESH(builder, "has no triangles; export its faces, not only points or lines");
+    }
+    if (!make_room(builder, builder->mesh.vertex_count, builder->mesh.triangle_count)) {
+        return false;
+    }
+    *mesh = builder->mesh;
+    builder->mesh = (TriangleMesh){0};
+    bool has_materials = false;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        has_materials |= mesh->materials[i].is_set != 0;
+    }
+    if (!has_materials) {
+        free(mesh->materials);
+        mesh->materials = NULL;
+    }
+    if (!builder->has_skin_places) {
+        free(mesh->skin_places);
+        mesh->skin_places = NULL;
+    }
+    return true;
+}
+
+bool mesh_builder_expect(MeshBuilder *builder, uint64_t triangle_count) {
+    return triangle_count <= MESH_MAX_TRIANGLES ||
+           REJECT_MESH(builder, "has over %d million triangles; simplify it to fewer",
+                       MESH_MAX_TRIANGLES / 1000000);
+}
+
+bool mesh_builder_spend(MeshBuilder *builder, uint64_t work) {
+    builder->work_left = work < builder->work_left ? builder->work_left - work : 0;
+    return builder->work_left > 0 ||
+           REJECT_MESH(builder, "would take too long to read; join its parts, and export it as "
+                                "triangles");
+}
+
+static void pass_on(MeshBuilder *builder, const char *message) {
+    uint64_t hash = hash_text(HASH_START, message);
+    for (uint32_t i = 0; i < builder->warning_count; i++) {
+        if (builder->warnings[i] == hash) {
+            return;
+        }
+    }
+    const MeshSource *source = builder->source;
+    if (source->warn && builder->warning_count < MAX_MESH_WARNINGS) {
+        builder->warnings[builder->warning_count++] = hash;
+        source->warn(source->user, source->place,
+                     builder->warning_count < MAX_MESH_WARNINGS
+                         ? message
+                         : "the mesh has more faults, which are not listed");
+    }
+}
+
+void mesh_builder_warn(MeshBuilder *builder, const char *format, ...) {
+    char message[sizeof builder->error->message];
+    snprintf(message, sizeof message, "the mesh %s ", builder->file.path);
+    size_t used = strlen(message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message + used, sizeof message - used, format, arguments);
+    va_end(arguments);
+    pass_on(builder, message);
+}
+
+bool mesh_builder_forgive(MeshBuilder *builder) {
+    if (builder->error->status != SHOAL_BAD_INPUT || !builder->work_left) {
+        return false;
+    }
+    // A warning is given its place apart from its words.
+    ShoalError place;
+    error_reject(&place, builder->source->place, "%s", "");
+    pass_on(builder, builder->error->message + strlen(place.message));
+    *builder->error = (ShoalError){0};
+    return true;
+}

@@ -1,0 +1,68 @@
+// Gathers the faces that a reader finds into a mesh, and holds them to the limits.
+#ifndef SHOAL_MESH_READ_BUILDER_H
+#define SHOAL_MESH_READ_BUILDER_H
+
+#include "mesh/load.h"
+#include "mesh/read/transform.h"
+
+enum {
+    MAX_FACE_CORNERS = 10000, // cutting a polygon takes the square of that at least
+    MAX_MESH_WARNINGS = 16,
+    RECENT_VERTEX_BITS = 18,
+};
+
+typedef struct {
+    Point position; // in the end, with the scale
+    float skin_place[2];
+    Material material;
+} FaceCorner;
+
+typedef struct {
+    const MeshSource *source;
+    Asset file;
+    ShoalError *error;
+    Transform scaling;
+
+    // The reader sets these.
+    bool is_mirrored; // for the faces that follow; at first, by the scale
+    bool has_skin_places;
+    bool is_animated;
+
+    TriangleMesh mesh;
+    uint32_t vertex_room, triangle_room;
+    uint64_t work_left;
+    uint32_t face_start; // the count of vertices before this face
+    uint32_t corner_count;
+    uint32_t corners[MAX_FACE_CORNERS];
+    uint32_t recent[1 << RECENT_VERTEX_BITS]; // vertices by their hash, so that faces share most
+    uint32_t warning_count;
+    uint64_t warnings[MAX_MESH_WARNINGS]; // hashes
+} MeshBuilder;
+
+// Reads the file's bytes. Borrows its arguments.
+MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error);
+void mesh_builder_destroy(MeshBuilder *builder);
+
+bool mesh_builder_add_corner(MeshBuilder *builder, const FaceCorner *corner);
+bool mesh_builder_end_face(MeshBuilder *builder);
+
+// Hands the mesh over.
+bool mesh_builder_finish(MeshBuilder *builder, TriangleMesh *mesh);
+
+// Refuses a file that is known to hold too many, before they are read.
+bool mesh_builder_expect(MeshBuilder *builder, uint64_t triangle_count);
+
+// Counts work that the file's size and its triangles do not bound, in steps of a few nanoseconds,
+// and refuses a file that asks for over some seconds of it.
+bool mesh_builder_spend(MeshBuilder *builder, uint64_t work);
+
+// Warns with "the mesh PATH ", then the rest. Nothing is said twice.
+__attribute__((format(printf, 2, 3))) void mesh_builder_warn(MeshBuilder *builder,
+                                                             const char *format, ...);
+
+// Makes a warning of the bad input that was just rejected. False after any other failure.
+bool mesh_builder_forgive(MeshBuilder *builder);
+
+#define REJECT_MESH(builder, ...) REJECT_ASSET(&(builder)->file, (builder)->error, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,292 @@
+// Faces may come before their vertices, so the data is read twice.
+#include "mesh/read/beside.h"
+#include "mesh/read/formats.h"
+#include "mesh/read/material.h"
+#include "mesh/read/ply_header.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    float position[3];
+    float place[2];
+    Material material;
+} PlyVertex;
+
+// A list is left where it lies, to be read once all else of its record is known.
+typedef struct {
+    Scanner start;
+    ScalarType type;
+    uint32_t count;
+} List;
+
+typedef struct {
+    double values[PLY_INDICES];
+    List indices, places;
+} Record;
+
+typedef struct {
+    MeshBuilder *builder;
+    PlyHeader header;
+    const PlyElement *vertex_element;
+    PlyVertex *vertices;
+    uint8_t textures[PLY_MAX_TEXTURES];
+} Ply;
+
+static size_t bytes_left(const Scanner *scanner) {
+    return scanner->file->size - (size_t)(scanner->at - scanner->file->bytes);
+}
+
+static bool reject_partial(Ply *ply) {
+    return REJECT_MESH(ply->builder,
+                       "is cut short: it holds less than its header says; export it again");
+}
+
+static bool read_value(Ply *ply, Scanner *scanner, ScalarType type, double *value) {
+    if (!ply->header.is_binary) {
+        bool is_float = type.kind == SCALAR_REAL && type.size == sizeof(float);
+        return scanner_number(scanner, is_float ? DECIMAL_FLOAT : DECIMAL_DOUBLE, value) ||
+               scanner_reject(scanner, "a number", ply->builder->error);
+    }
+    if (type.size > bytes_left(scanner)) {
+        return reject_partial(ply);
+    }
+    *value = scalar_read(scanner->at, type, ply->header.big_endian);
+    scanner->at += type.size;
+    return true;
+}
+
+static bool skip_values(Ply *ply, Scanner *scanner, ScalarType type, uint32_t count) {
+    if (ply->header.is_binary) {
+        bool fits = count <= bytes_left(scanner) / type.size;
+        scanner->at += fits ? (size_t)count * type.size : 0;
+        return fits || reject_partial(ply);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!scanner_word(scanner).length) {
+            return scanner_reject(scanner, "a number", ply->builder->error);
+        }
+    }
+    return true;
+}
+
+static bool is_below(double number, uint32_t limit) {
+    return number >= 0 && number < limit && number == (uint32_t)number;
+}
+
+static bool read_list(Ply *ply, Scanner *scanner, const PlyProperty *property, Record *record) {
+    double count = 0;
+    if (!read_value(ply, scanner, property->count_type, &count)) {
+        return false;
+    }
+    if (!is_below(count, UINT32_MAX)) {
+        return REJECT_MESH(ply->builder, "is damaged: a list has %g items; export it again", count);
+    }
+    if (property->role != PLY_UNUSED) {
+        *(property->role == PLY_INDICES ? &record->indices : &record->places) =
+            (List){*scanner, property->type, (uint32_t)count};
+    }
+    return skip_values(ply, scanner, property->type, (uint32_t)count);
+}
+
+static bool read_property(Ply *ply, Scanner *scanner, const PlyProperty *property, Record *record) {
+    if (property->count_type.size) {
+        return read_list(ply, scanner, property, record);
+    }
+    if (property->role == PLY_UNUSED) {
+        return skip_values(ply, scanner, property->type, 1);
+    }
+    double *value = &record->values[property->role];
+    bool ok = read_value(ply, scanner, property->type, value);
+    if (property->role >= PLY_RED && property->role <= PLY_BLUE) {
+        bool is_byte = property->type.kind == SCALAR_REAL ? *value >= 2 : property->type.size != 2;
+        *value /= is_byte ? UINT8_MAX : scalar_full(property->type);
+    }
+    return ok;
+}
+
+// To the next line that holds a word, if there is one.
+static bool skip_empty_lines(Scanner *scanner) {
+    for (Scanner ahead = *scanner; !scanner_word(&ahead).length; *scanner = ahead) {
+        if (!scanner_next_line(&ahead)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_record(Ply *ply, Scanner *scanner, const PlyElement *element, Record *record) {
+    *record = (Record){0};
+    bool ok = ply->header.is_binary || skip_empty_lines(scanner) || reject_partial(ply);
+    for (uint32_t i = 0; ok && i < element->property_count; i++) {
+        ok = read_property(ply, scanner, &element->properties[i], record);
+    }
+    if (!ply->header.is_binary) {
+        scanner_next_line(scanner);
+    }
+    return ok;
+}
+
+static void paint(Material *material, const PlyElement *element, const Record *record) {
+    if (element->has[PLY_RED] && element->has[PLY_GREEN] && element->has[PLY_BLUE]) {
+        material_set_srgb(material, &record->values[PLY_RED]);
+    }
+}
+
+static void keep_vertex(Ply *ply, uint32_t number, const Record *record) {
+    const double *values = record->values;
+    PlyVertex *vertex = &ply->vertices[number];
+    *vertex =
+        (PlyVertex){.position = {(float)values[PLY_X], (float)values[PLY_Y], (float)values[PLY_Z]},
+                    .place = {(float)values[PLY_U], (float)values[PLY_V]}};
+    paint(&vertex->material, ply->vertex_element, record);
+}
+
+static bool add_corner(Ply *ply, const PlyElement *element, Record *record, double index) {
+    if (!is_below(index, ply->vertex_element->count)) {
+        return REJECT_MESH(ply->builder,
+                           "is damaged: a face names a vertex that is not there; export it again");
+    }
+    const PlyVertex *vertex = &ply->vertices[(uint32_t)index];
+    double place[2] = {(double)vertex->place[0], (double)vertex->place[1]};
+    List *places = &record->places;
+    bool is_own = element->kind == PLY_FACES && places->count / 2 == record->indices.count;
+    if (is_own && !(read_value(ply, &places->start, places->type, &place[0]) &&
+                    read_value(ply, &places->start, places->type, &place[1]))) {
+        return false;
+    }
+    FaceCorner corner = {transform_point(&ply->builder->scaling, point_from(vertex->position)),
+                         {(float)place[0], (float)(1 - place[1])},
+                         vertex->material};
+    paint(&corner.material, element, record);
+    bool has_place = is_own || ply->vertex_element->has[PLY_U];
+    ply->builder->has_skin_places |= has_place;
+    double texture = record->values[PLY_TEXTURE];
+    if (has_place && is_below(texture, PLY_MAX_TEXTURES) && ply->textures[(uint32_t)texture]) {
+        material_set_srgb(&corner.material, (double[]){1, 1, 1});
+        corner.material.texture = ply->textures[(uint32_t)texture];
+    }
+    return mesh_builder_add_corner(ply->builder, &corner);
+}
+
+static bool add_face(Ply *ply, const PlyElement *element, Record *record) {
+    List list = record->indices;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < list.count; i++) {
+        double index = 0;
+        ok = read_value(ply, &list.start, list.type, &index) &&
+             add_corner(ply, element, record, index);
+    }
+    return ok && mesh_builder_end_face(ply->builder);
+}
+
+// An index of -1 starts another strip.
+static bool add_strips(Ply *ply, const PlyElement *element, Record *record) {
+    List list = record->indices;
+    double last[3] = {0};
+    uint32_t length = 0;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < list.count; i++) {
+        last[0] = last[1];
+        last[1] = last[2];
+        ok = read_value(ply, &list.start, list.type, &last[2]);
+        length = last[2] == -1 ? 0 : length + 1;
+        ok = ok && (length < 3 || (add_corner(ply, element, record, last[1 - length % 2]) &&
+                                   add_corner(ply, element, record, last[length % 2]) &&
+                                   add_corner(ply, element, record, last[2]) &&
+                                   mesh_builder_end_face(ply->builder)));
+    }
+    return ok;
+}
+
+static bool has_faces(const PlyElement *element) {
+    return element->kind >= PLY_FACES && element->has[PLY_INDICES];
+}
+
+// Keeps the vertices, and notes where each element starts.
+static bool read_data(Ply *ply, Scanner scanner, Scanner *starts) {
+    uint64_t triangle_count = 0;
+    for (uint32_t i = 0; i < ply->header.element_count; i++) {
+        const PlyElement *element = &ply->header.elements[i];
+        starts[i] = scanner;
+        for (uint32_t j = 0; element->property_count > 0 && j < element->count; j++) {
+            Record record;
+            if (!read_record(ply, &scanner, element, &record)) {
+                return false;
+            }
+            if (element == ply->vertex_element) {
+                keep_vertex(ply, j, &record);
+            } else if (element->kind == PLY_FACES && record.indices.count > 2) {
+                triangle_count += record.indices.count - 2;
+            }
+        }
+    }
+    double number = 0;
+    if (!ply->header.is_binary && skip_empty_lines(&scanner) &&
+        scanner_number(&scanner, DECIMAL_DOUBLE, &number)) {
+        mesh_builder_warn(ply->builder,
+                          "holds more than its header says; from line %u on it is left out",
+                          scanner.line);
+    }
+    return mesh_builder_expect(ply->builder, triangle_count);
+}
+
+static bool read_faces(Ply *ply, Scanner scanner, const PlyElement *element) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < element->count; i++) {
+        Record record;
+        ok = read_record(ply, &scanner, element, &record) &&
+             (element->kind == PLY_FACES ? add_face : add_strips)(ply, element, &record);
+    }
+    return ok;
+}
+
+static bool check_elements(Ply *ply, size_t data_size) {
+    for (uint32_t i = 0; i < ply->header.element_count; i++) {
+        const PlyElement *element = &ply->header.elements[i];
+        if (element->kind == PLY_FACES && !mesh_builder_expect(ply->builder, element->count)) {
+            return false;
+        }
+        if (element->kind == PLY_VERTICES && !ply->vertex_element) {
+            ply->vertex_element = element;
+        }
+    }
+    const PlyElement *element = ply->vertex_element;
+    if (!element || !element->has[PLY_X] || !element->has[PLY_Y]) {
+        return REJECT_MESH(ply->builder, "has no vertices with an x and a y; export it again");
+    }
+    return element->count <= data_size / element->property_count || reject_partial(ply);
+}
+
+static bool load_textures(Ply *ply) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < ply->header.texture_count; i++) {
+        char path[OS_PATH_SIZE];
+        find_beside(ply->builder->file.path, ply->header.textures[i], path);
+        ok = texture_add_file(ply->builder, path, &ply->textures[i]);
+    }
+    return ok;
+}
+
+bool ply_read(MeshBuilder *builder) {
+    Ply *ply = scanner_convert(&builder->file, builder->error)
+                   ? allocate(1, sizeof *ply, builder->error)
+                   : NULL;
+    if (!ply) {
+        return false;
+    }
+    ply->builder = builder;
+    Scanner scanner = scanner_start(&builder->file, false);
+    if (ply_header_read(&ply->header, &scanner, builder->error) &&
+        check_elements(ply, bytes_left(&scanner))) {
+        ply->vertices = allocate(ply->vertex_element->count, sizeof(PlyVertex), builder->error);
+    }
+    Scanner starts[PLY_MAX_ELEMENTS];
+    bool ok = ply->vertices && read_data(ply, scanner, starts) && load_textures(ply);
+    for (uint32_t i = 0; ok && i < ply->header.element_count; i++) {
+        const PlyElement *element = &ply->header.elements[i];
+        ok = !has_faces(element) || read_faces(ply, starts[i], element);
+    }
+    free(ply->vertices);
+    free(ply);
+    return ok;
+}

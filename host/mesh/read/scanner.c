@@ -1,0 +1,159 @@
+#include "mesh/read/scanner.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+// With no byte-order mark, it shows by a zero beside each of its first letters.
+bool scanner_is_utf16(const Asset *file) {
+    enum { SAMPLE_SIZE = 96 }; // past the header of a binary STL
+    size_t at = 0;
+    while (at + 1 < file->size && at < SAMPLE_SIZE && !file->bytes[at] != !file->bytes[at + 1]) {
+        at += 2;
+    }
+    return asset_has(file, 0, "\xFF\xFE") || asset_has(file, 0, "\xFE\xFF") || at == SAMPLE_SIZE ||
+           at == file->size;
+}
+
+bool scanner_convert(Asset *file, ShoalError *error) {
+    if (!scanner_is_utf16(file)) {
+        return true;
+    }
+    size_t room = file->size / 2 * 3 + 2;
+    char *text = allocate(room, 1, error);
+    TextReader *reader = text ? text_open(file->path, error) : NULL;
+    size_t size = 0;
+    const char *line = NULL;
+    while (reader && (line = text_read_line(reader, error)) && size + strlen(line) + 1 < room) {
+        size += (size_t)snprintf(text + size, room - size, "%s\n", line);
+    }
+    bool ok = reader && ((!line && !reader->failed) ||
+                         REJECT_ASSET(file, error, "is not plain text; export it again, in UTF-8"));
+    text_close(reader);
+    free(ok ? file->bytes : text);
+    if (ok) {
+        file->bytes = text;
+        file->size = size;
+    }
+    return ok;
+}
+
+Scanner scanner_start(const Asset *file, bool is_wavefront) {
+    return (Scanner){file, file->bytes, 1, is_wavefront};
+}
+
+static bool ends_line(char letter) {
+    return letter == '\n' || letter == '\r' || letter == '\0';
+}
+
+// In bytes, or 0. Files that were joined have a byte-order mark within them.
+static size_t blank_size(const char *at) {
+    if (*at > ' ' && *at <= '~') {
+        return 0;
+    }
+    if (*at == ' ' || *at == '\t' || *at == '\f' || *at == '\v') {
+        return 1;
+    }
+    if (strncmp(at, NO_BREAK_SPACE, 2) == 0) {
+        return 2;
+    }
+    return strncmp(at, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+static bool joins_lines(const Scanner *scanner, const char *at) {
+    return scanner->is_wavefront && *at == '\\' && ends_line(at[1 + strspn(at + 1, " \t")]);
+}
+
+static bool ends_word(const Scanner *scanner, const char *at) {
+    return ends_line(*at) || blank_size(at) || joins_lines(scanner, at);
+}
+
+bool scanner_next_line(Scanner *scanner) {
+    scanner->at += strcspn(scanner->at, "\r\n");
+    if (!*scanner->at) {
+        return false;
+    }
+    scanner->at += scanner->at[0] == '\r' && scanner->at[1] == '\n' ? 2 : 1;
+    scanner->line++;
+    return true;
+}
+
+static void skip_blanks(Scanner *scanner) {
+    do {
+        for (size_t size = 0; (size = blank_size(scanner->at));) {
+            scanner->at += size;
+        }
+    } while (joins_lines(scanner, scanner->at) && scanner_next_line(scanner));
+}
+
+Word scanner_word(Scanner *scanner) {
+    skip_blanks(scanner);
+    const char *start = scanner->at;
+    bool is_comment = scanner->is_wavefront && *start == '#';
+    while (!is_comment && !ends_word(scanner, scanner->at)) {
+        scanner->at++;
+    }
+    return (Word){start, (size_t)(scanner->at - start)};
+}
+
+void scanner_skip_joined(Scanner *scanner) {
+    bool goes_on = scanner->at[strcspn(scanner->at, "\\\r\n")] == '\\';
+    while (goes_on) {
+        goes_on = scanner_word(scanner).length > 0;
+    }
+}
+
+Word scanner_rest(Scanner *scanner) {
+    skip_blanks(scanner);
+    Word rest = {scanner->at, 0};
+    while (!ends_line(*scanner->at)) {
+        size_t blank = blank_size(scanner->at);
+        scanner->at += blank ? blank : 1;
+        rest.length = blank ? rest.length : (size_t)(scanner->at - rest.start);
+    }
+    return rest;
+}
+
+bool scanner_number(Scanner *scanner, DecimalPrecision precision, double *number) {
+    skip_blanks(scanner);
+    const char *end = decimal_read(scanner->at, precision, number);
+    // People put commas between numbers, and in columns of fixed width a minus takes the blank.
+    end = end && *end == ',' ? end + 1 : end;
+    bool ok = end && (ends_word(scanner, end) || *end == '-' || *end == '#');
+    ok = ok && !(*end == '#' && end[-1] == '.'); // 1.#INF
+    scanner->at = ok ? end : scanner->at;
+    return ok;
+}
+
+bool scanner_reject(const Scanner *scanner, const char *expected, ShoalError *error) {
+    Scanner ahead = *scanner;
+    Word word = scanner_word(&ahead);
+    if (!word.length || !*ahead.at) {
+        return REJECT_ASSET(scanner->file, error,
+                            "is cut short on line %u, where %s should be; export it again",
+                            ahead.line, expected);
+    }
+    char quote[QUOTE_SIZE];
+    return REJECT_ASSET(scanner->file, error,
+                        "has `%s` on line %u, where %s should be; export it again",
+                        word_quote(word, quote), ahead.line, expected);
+}
+
+bool word_is(Word word, const char *keyword) {
+    for (size_t i = 0; i < word.length; i++) {
+        int letter = (unsigned char)word.start[i];
+        if ((letter >= 'A' && letter <= 'Z' ? letter + 0x20 : letter) != keyword[i]) {
+            return false;
+        }
+    }
+    return !keyword[word.length];
+}
+
+const char *word_quote(Word word, char quote[QUOTE_SIZE]) {
+    size_t length = word.length < QUOTE_SIZE ? word.length : QUOTE_SIZE - 1;
+    for (size_t i = 0; i < length; i++) {
+        quote[i] = (char)(word.start[i] >= ' ' && word.start[i] <= '~' ? word.start[i] : '?');
+    }
+    quote[length] = '\0';
+    return quote;
+}

@@ -1,0 +1,66 @@
+// The words and lines of a mesh file in memory. Unlike a TextReader's, a line may have any length,
+// and binary data may follow.
+#ifndef SHOAL_MESH_READ_SCANNER_H
+#define SHOAL_MESH_READ_SCANNER_H
+
+#include "base/asset.h"
+#include "base/hash.h"
+#include "mesh/read/decimal.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *start;
+    size_t length;
+} Word;
+
+// A copy reads ahead without moving the original. The text ends at a zero byte.
+typedef struct {
+    const Asset *file;
+    const char *at;
+    uint32_t line;
+    bool is_wavefront; // # starts a comment, and a backslash joins two lines
+} Scanner;
+
+bool scanner_is_utf16(const Asset *file);
+
+// Replaces the bytes of a file in UTF-16 by UTF-8.
+bool scanner_convert(Asset *file, ShoalError *error);
+
+Scanner scanner_start(const Asset *file, bool is_wavefront);
+
+// Skips what is left of this one. False at the end of the text.
+bool scanner_next_line(Scanner *scanner);
+
+// Moves to the last of the lines that backslashes join to this one.
+void scanner_skip_joined(Scanner *scanner);
+
+// Empty at the end of the line.
+Word scanner_word(Scanner *scanner);
+
+// All that is left of the line, without the blanks around it.
+Word scanner_rest(Scanner *scanner);
+
+// False, and stays where it is, unless a number comes next on the line.
+bool scanner_number(Scanner *scanner, DecimalPrecision precision, double *number);
+
+// Rejects what comes next, which should have been `expected`. Always false.
+bool scanner_reject(const Scanner *scanner, const char *expected, ShoalError *error);
+
+// `keyword` is in lower case, and the word may be in either.
+bool word_is(Word word, const char *keyword);
+
+static inline Word word_of(const char *text) {
+    return (Word){text, strlen(text)};
+}
+
+static inline uint64_t word_hash(Word word) {
+    return hash_bytes(HASH_START, word.start, word.length);
+}
+
+enum { QUOTE_SIZE = 64 };
+
+// For a message: the word's start, with ? for what would not print. Returns `quote`.
+const char *word_quote(Word word, char quote[QUOTE_SIZE]);
+
+#endif
