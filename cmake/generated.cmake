@@ -20,19 +20,3 @@ function(shoal_embed symbol)
     VERBATIM)
   set(${symbol} "${output}" PARENT_SCOPE)
 endfunction()
-
-# The loader offers OpenGL 4.3 core and nothing newer, so a newer call does not compile.
-function(shoal_add_glad)
-  find_program(GLAD_PROGRAM glad REQUIRED)
-  set(folder "${PROJECT_BINARY_DIR}/generated/glad")
-  set(extensions EGL_EXT_platform_base EGL_EXT_device_base EGL_EXT_device_enumeration
-                 EGL_EXT_platform_device EGL_MESA_platform_surfaceless)
-  list(JOIN extensions "," extensions)
-  add_custom_command(OUTPUT "${folder}/src/gl.c" "${folder}/src/egl.c"
-    COMMAND "${GLAD_PROGRAM}" --quiet --reproducible --api gl:core=4.3,egl=1.5
-            --extensions "${extensions}" --out-path "${folder}" c --loader
-    VERBATIM)
-  add_library(shoal_glad STATIC "${folder}/src/gl.c" "${folder}/src/egl.c")
-  target_include_directories(shoal_glad SYSTEM PUBLIC "${folder}/include")
-  target_link_libraries(shoal_glad PUBLIC ${CMAKE_DL_LIBS})
-endfunction()

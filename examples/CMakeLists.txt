@@ -15,10 +15,21 @@ elseif(NOT TARGET Shoal::shoal)
 endif()
 
 add_executable(headless headless.c)
-target_link_libraries(headless PRIVATE Shoal::shoal m)
+target_link_libraries(headless PRIVATE Shoal::shoal $<$<BOOL:${UNIX}>:m>)
+if(WIN32)
+  # Windows looks for a DLL beside the program.
+  add_custom_command(TARGET headless POST_BUILD VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_FILE:Shoal::shoal> $<TARGET_FILE_DIR:headless>)
+endif()
 
-find_package(glfw3 3.3 QUIET)
-find_package(OpenGL QUIET COMPONENTS OpenGL)
+add_executable(headless_static headless.c)
+target_link_libraries(headless_static PRIVATE Shoal::static)
+
+# This one calls OpenGL 4.3 with no loader, which only Linux allows.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING AND NOT TARGET glfw)
+  find_package(glfw3 3.3 QUIET)
+  find_package(OpenGL QUIET COMPONENTS OpenGL)
+endif()
 if(glfw3_FOUND AND TARGET OpenGL::OpenGL)
   add_executable(own_window own_window.c)
   target_link_libraries(own_window PRIVATE Shoal::shoal glfw OpenGL::OpenGL m)

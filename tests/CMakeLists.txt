@@ -1,8 +1,9 @@
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 add_library(test_support STATIC support.c)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-target_link_libraries(test_support PUBLIC shoal_app PkgConfig::cmocka)
+target_link_libraries(test_support PUBLIC shoal_app shoal_dep_cmocka)
+
+set(SHOAL_TEST_CACHE "${CMAKE_CURRENT_BINARY_DIR}/cache" CACHE PATH "Where tests keep compiled shaders")
 
 # Where a test can run: a backend, or for the gpu backend, a driver.
 set(on_cpu SHOAL_TEST_BACKEND=cpu)
@@ -11,6 +12,7 @@ set(on_two_threads ${on_cpu} OMP_NUM_THREADS=2)
 set(on_portable ${on_cpu} SHOAL_TEST_SIMD=portable)
 set(on_avx2 ${on_cpu} SHOAL_TEST_SIMD=avx2) # the others take the widest, which may be avx512
 set(on_reference SHOAL_TEST_BACKEND=reference)
+set(on_gpu SHOAL_TEST_BACKEND=gpu)
 set(mesa SHOAL_TEST_BACKEND=gpu LIBGL_ALWAYS_SOFTWARE=1
   __EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json)
 set(on_llvmpipe ${mesa} GALLIUM_DRIVER=llvmpipe)
@@ -31,7 +33,8 @@ function(shoal_test name)
     add_test(NAME "${test}" COMMAND ${ARG_COMMAND} WORKING_DIRECTORY "${folder}")
     # Tests run side by side, where a thread that spins as it waits would starve the others.
     set(environment ${on_${place}} "SHOAL=$<TARGET_FILE:shoal>" OMP_WAIT_POLICY=passive
-      "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
+      XDG_SESSION_TYPE=x11 # which keeps GLFW on Xvfb in a Wayland session
+      "XDG_CACHE_HOME=${SHOAL_TEST_CACHE}"
       "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}/locales")
     set_tests_properties("${test}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
     if(ARG_LONG)
@@ -47,12 +50,18 @@ function(shoal_unit_test folder name)
   shoal_test(${folder}.${name} COMMAND test_${name} ${ARGN})
 endfunction()
 
+if(WIN32)
+  include(windows/tests.cmake)
+  return()
+endif()
+
 # One with decimal commas.
 add_custom_command(OUTPUT locales/de_DE.UTF-8/LC_NUMERIC
   COMMAND "${CMAKE_COMMAND}" -E make_directory locales COMMAND localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8)
 add_custom_target(test_locale ALL DEPENDS locales/de_DE.UTF-8/LC_NUMERIC)
 
 set(cli "${CMAKE_CURRENT_SOURCE_DIR}/cli")
+shoal_unit_test(base os ON cpu)
 shoal_unit_test(scene load ON cpu)
 shoal_unit_test(scene save ON cpu)
 shoal_unit_test(scene path ON cpu)
@@ -91,6 +100,7 @@ shoal_test(cli.exports ON llvmpipe COMMAND "${cli}/exports.sh")
 shoal_test(cli.failures ON llvmpipe COMMAND "${cli}/failures.sh")
 shoal_test(package.install ON llvmpipe LONG
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/package.sh" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+shoal_test(package.managers ON cpu COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/managers.sh")
 shoal_test(package.layers ON cpu COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/layers.sh")
 shoal_test(cli.bench ON llvmpipe LONG COMMAND "${cli}/bench.sh")
 shoal_test(cli.drivers ON llvmpipe COMMAND "${cli}/drivers.sh")

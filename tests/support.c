@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/os/os.h"
 #include "io/state_csv.h"
 #include "scene/bake.h"
 #include "scene/edit.h"
@@ -89,7 +90,7 @@ WorldOptions test_options(BackendKind backend) {
 }
 
 const char *test_bytes(const char *name, const void *bytes, size_t size) {
-    FILE *file = fopen(name, "wb");
+    FILE *file = os_open(name, "wb");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0) {
         fail_at(__FILE__, __LINE__, "cannot write %s", name);
     }

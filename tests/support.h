@@ -65,7 +65,7 @@ typedef struct {
 } Trial;
 
 // Parses a scene and spawns its fish. They can be changed until the first trial_run.
-__attribute__((format(printf, 1, 2))) Trial trial_of(const char *format, ...);
+PRINTF_LIKE(1, 2) Trial trial_of(const char *format, ...);
 Trial trial_built_in(const char *name, const char *settings); // a NAME.KEY=VALUE a line
 void trial_read(Trial *trial, const char *csv_text);
 void trial_place(Trial *trial, uint32_t index, Vec position, Vec velocity);

@@ -71,6 +71,8 @@ STRUCT(SightSums) {
 };
 ASSERT_SIZE(SightSums, 16)
 
+#define RANKS_A_ROUND 8u // see nearest.h
+
 // A neighbor's place in the order of nearness.
 STRUCT(Rank) {
     uint distance; // 1 more than its square, in ticks

@@ -130,11 +130,10 @@ FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent a
                              steering_forces(species, fish, found.prey, attraction, around));
         velocity = accelerate(species, fish, force, burst_of(agent.behavior), uses_zones(species));
     }
-    float3 shoved = velocity;
-    if (USES(FEATURE_DODGE)) {
-        shoved = add_scaled3(velocity, to_float3(unpack_velocity(found.alert.shove)),
-                             species.rules.shove_unit);
-    }
+    float3 shoved = USES(FEATURE_DODGE)
+                        ? add_scaled3(velocity, to_float3(unpack_velocity(found.alert.shove)),
+                                      species.rules.shove_unit)
+                        : velocity;
     Arrival arrival = travel(env, species, fish, shoved, around.free);
     agent.motion.position = arrival.position;
     agent.motion.velocity = velocity;

@@ -6,7 +6,6 @@
 
 #include "neighbors.h"
 
-#define RANKS_A_ROUND 8u
 #define BEYOND_ALL 0xffffffffu
 
 STRUCT(Ranking) {

@@ -2,7 +2,6 @@
 
 #include "base/os/os.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,7 +21,7 @@ void asset_reject(const Asset *asset, ShoalError *error, const char *format, ...
 static bool find_size(Asset *asset, ShoalError *error) {
     FileInfo info = os_file_info(asset->path);
     if (info.kind == FILE_ABSENT) {
-        return REJECT_ASSET(asset, error, "cannot be opened: %s", strerror(errno));
+        return REJECT_ASSET(asset, error, "cannot be opened: %s", os_error_message());
     }
     if (info.kind != FILE_REGULAR) {
         return REJECT_ASSET(asset, error, "is %s; name a file",
@@ -42,7 +41,7 @@ bool asset_read(Asset *asset, ShoalError *error) {
     }
     FILE *file = os_open(asset->path, "rb");
     if (!file) {
-        return REJECT_ASSET(asset, error, "cannot be opened: %s", strerror(errno));
+        return REJECT_ASSET(asset, error, "cannot be opened: %s", os_error_message());
     }
     asset->bytes = allocate(asset->size + 1, 1, error);
     bool ok = asset->bytes && (fread(asset->bytes, 1, asset->size, file) == asset->size ||

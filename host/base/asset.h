@@ -21,8 +21,7 @@ bool asset_read(Asset *asset, ShoalError *error);
 bool asset_fill(Asset *asset, const void *bytes, size_t size, ShoalError *error);
 
 // Rejects with "the KIND PATH ", then the rest.
-__attribute__((format(printf, 3, 4))) void asset_reject(const Asset *asset, ShoalError *error,
-                                                        const char *format, ...);
+PRINTF_LIKE(3, 4) void asset_reject(const Asset *asset, ShoalError *error, const char *format, ...);
 #define REJECT_ASSET(asset, error, ...) (asset_reject(asset, error, __VA_ARGS__), false)
 
 bool asset_has(const Asset *asset, size_t offset, const char *text);

@@ -9,15 +9,21 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// MinGW's plain `printf` is Microsoft's old one, which lacks %zu.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(text, values) __attribute__((format(gnu_printf, text, values)))
+#else
+#define PRINTF_LIKE(text, values) __attribute__((format(printf, text, values)))
+#endif
+
 // Where some input came from. `file` is borrowed. Line 0 stands for the file as a whole.
 typedef struct {
     const char *file;
     long line;
 } Place;
 
-__attribute__((format(printf, 2, 3))) void error_fail(ShoalError *error, const char *format, ...);
-__attribute__((format(printf, 3, 4))) void error_reject(ShoalError *error, Place place,
-                                                        const char *format, ...);
+PRINTF_LIKE(2, 3) void error_fail(ShoalError *error, const char *format, ...);
+PRINTF_LIKE(3, 4) void error_reject(ShoalError *error, Place place, const char *format, ...);
 
 #define FAIL(error, ...) (error_fail(error, __VA_ARGS__), false)
 #define REJECT(error, place, ...) (error_reject(error, place, __VA_ARGS__), false)

@@ -9,7 +9,7 @@
 
 bool output_fail(const Output *output, ShoalError *error) {
     const char *name = strcmp(output->path, "-") == 0 ? "standard output" : output->path;
-    return FAIL(error, "cannot write %s: %s", name, strerror(errno));
+    return FAIL(error, "cannot write %s: %s", name, os_error_message());
 }
 
 static bool open_temporary(Output *output, ShoalError *error) {
@@ -91,16 +91,7 @@ bool output_sync(Output *output, ShoalError *error) {
 }
 
 FILE *output_scratch(const Output *output) {
-    if (!output->temporary[0]) {
-        return tmpfile();
-    }
-    char path[sizeof output->temporary + 8];
-    snprintf(path, sizeof path, "%s.more", output->temporary);
-    FILE *file = os_open(path, "w+bx");
-    if (file) {
-        os_remove(path);
-    }
-    return file;
+    return os_open_scratch(output->temporary[0] ? output->temporary : NULL);
 }
 
 bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]) {

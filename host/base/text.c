@@ -3,7 +3,6 @@
 #include "base/os/os.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -12,78 +11,79 @@
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 static const char MINUS_SIGN[] = "\xE2\x88\x92";
 
+static void read_raw(TextReader *reader) {
+    char *end = reader->raw + reader->raw_size;
+    size_t room = sizeof reader->raw - reader->raw_size;
+    size_t size = reader->file ? fread(end, 1, room, reader->file) : strnlen(reader->rest, room);
+    if (!reader->file) {
+        memcpy(end, reader->rest, size);
+        reader->rest += size;
+    }
+    reader->raw_size += size;
+}
+
 // False at the end, and where what follows cannot be decoded.
 static bool refill(TextReader *reader) {
-    reader->raw_size += fread(reader->raw + reader->raw_size, 1,
-                              sizeof reader->raw - reader->raw_size, reader->file);
+    read_raw(reader);
     char *from = reader->raw;
     char *to = reader->buffer;
     size_t room = sizeof reader->buffer;
-    if (!reader->is_utf16) {
+    if (reader->is_utf16) {
+        reader->failed =
+            !os_utf16_to_utf8(reader->is_big_endian, &from, &reader->raw_size, &to, &room) &&
+            to == reader->buffer;
+        memmove(reader->raw, from, reader->raw_size);
+    } else {
         to = (char *)memcpy(to, from, reader->raw_size) + reader->raw_size;
         reader->raw_size = 0;
-    } else if (iconv(reader->decoder, &from, &reader->raw_size, &to, &room) == (size_t)-1) {
-        reader->failed = errno == EILSEQ && to == reader->buffer;
-        memmove(reader->raw, from, reader->raw_size);
     }
     reader->buffer_at = 0;
     reader->buffer_end = (size_t)(to - reader->buffer);
     return reader->buffer_end > 0;
 }
 
-// iconv must be told the encoding. UTF-16 shows by its byte-order mark, or by a zero beside its
-// first letter.
-static bool open_decoder(TextReader *reader) {
+// UTF-16 shows by its byte-order mark, or by a zero beside its first letter.
+static TextReader *begin(TextReader *reader) {
     const char *start = reader->raw;
-    reader->raw_size = fread(reader->raw, 1, 2, reader->file);
-    bool is_big = !start[0] || memcmp(start, "\xFE\xFF", 2) == 0;
-    if (reader->raw_size == 2 && (start[0] || start[1]) &&
-        (is_big || !start[1] || memcmp(start, "\xFF\xFE", 2) == 0)) {
-        reader->decoder = iconv_open("UTF-8", is_big ? "UTF-16BE" : "UTF-16LE");
-        reader->is_utf16 = (intptr_t)reader->decoder != -1;
-        return reader->is_utf16;
-    }
-    return true;
-}
-
-static TextReader *open_stream(FILE *file, const char *name, ShoalError *error) {
-    if (!file) {
-        error_reject(error, (Place){name, 0}, "cannot be opened: %s", strerror(errno));
-        return NULL;
-    }
-    TextReader *reader = allocate(1, sizeof *reader, error);
-    if (!reader) {
-        fclose(file);
-        return NULL;
-    }
-    reader->file = file;
-    reader->place.file = name;
-    if (!open_decoder(reader)) {
-        error_fail(error, "%s is UTF-16, which this system cannot convert; save it as UTF-8", name);
-        text_close(reader);
-        return NULL;
-    }
+    read_raw(reader);
+    reader->is_big_endian = !start[0] || memcmp(start, "\xFE\xFF", 2) == 0;
+    reader->is_utf16 = reader->raw_size >= 2 && (start[0] || start[1]) &&
+                       (reader->is_big_endian || !start[1] || memcmp(start, "\xFF\xFE", 2) == 0);
     refill(reader);
     reader->buffer_at = memcmp(reader->buffer, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     return reader;
 }
 
 TextReader *text_open(const char *path, ShoalError *error) {
-    return open_stream(os_open(path, "rb"), path, error);
+    TextReader *reader = allocate(1, sizeof *reader, error);
+    if (!reader) {
+        return NULL;
+    }
+    reader->place.file = path;
+    reader->file = os_open(path, "rb");
+    if (!reader->file) {
+        error_reject(error, reader->place, "cannot be opened: %s", os_error_message());
+        free(reader);
+        return NULL;
+    }
+    return begin(reader);
 }
 
 TextReader *text_open_memory(const char *name, const char *text, ShoalError *error) {
-    return open_stream(os_read_memory(text, strlen(text)), name, error);
+    TextReader *reader = allocate(1, sizeof *reader, error);
+    if (!reader) {
+        return NULL;
+    }
+    reader->place.file = name;
+    reader->rest = text;
+    return begin(reader);
 }
 
 void text_close(TextReader *reader) {
-    if (reader && reader->is_utf16) {
-        iconv_close(reader->decoder);
-    }
-    if (reader) {
+    if (reader && reader->file) {
         fclose(reader->file);
-        free(reader);
     }
+    free(reader);
 }
 
 static int read_byte(TextReader *reader) {
@@ -109,8 +109,8 @@ char *text_read_line(TextReader *reader, ShoalError *error) {
     reader->line[length] = '\0';
     reader->after_return = byte == '\r';
 
-    if (ferror(reader->file)) {
-        error_reject(error, reader->place, "cannot be read: %s", strerror(errno));
+    if (reader->file && ferror(reader->file)) {
+        error_reject(error, reader->place, "cannot be read: %s", os_error_message());
     } else if (reader->failed) {
         error_reject(error, reader->place, "this is not valid UTF-16; save it again as UTF-8");
     } else if (byte == 0) {

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 
-#include <iconv.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -13,10 +12,10 @@
 // Reads a file line by line as UTF-8, whether it is UTF-8 or UTF-16, with or without a
 // byte-order mark, and whether its lines end in LF, CRLF or CR.
 typedef struct {
-    FILE *file;
-    Place place; // of the line last read
-    bool is_utf16;
-    iconv_t decoder;   // from that
+    FILE *file;       // or NULL, and then
+    const char *rest; // the text that is still to be read
+    Place place;      // of the line last read
+    bool is_utf16, is_big_endian;
     char raw[1 << 13]; // read, and not yet decoded
     size_t raw_size;
     char buffer[1 << 14];
@@ -54,8 +53,7 @@ bool text_to_number(const char *text, double *number);
 bool text_could_be_thousands(const char *number);
 
 // Appends to the string in `buffer`, cutting off what does not fit.
-__attribute__((format(printf, 3, 4))) void text_append(char *buffer, size_t size,
-                                                       const char *format, ...);
+PRINTF_LIKE(3, 4) void text_append(char *buffer, size_t size, const char *format, ...);
 
 // Finds the known word that a mistyped one most resembles: offer each, then read `word`.
 typedef struct {

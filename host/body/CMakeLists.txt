@@ -1,4 +1,2 @@
-find_package(meshoptimizer REQUIRED)
-
 shoal_sources(body anatomy.c draw_mesh.c loft.c paint.c shape.c)
-target_link_libraries(shoal_body PUBLIC meshoptimizer::meshoptimizer)
+target_link_libraries(shoal_body PUBLIC shoal_dep_meshoptimizer shoal_dep_cglm)

@@ -59,8 +59,7 @@ typedef GlFunction (*GlLoader)(const char *name);
 bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError *error);
 
 // Keeps the first error for gl_device_check.
-__attribute__((format(printf, 2, 3))) void gl_device_report(GlDevice *device, const char *format,
-                                                            ...);
+PRINTF_LIKE(2, 3) void gl_device_report(GlDevice *device, const char *format, ...);
 
 // Fails if anything has gone wrong since the last check.
 bool gl_device_check(GlDevice *device, ShoalError *error);

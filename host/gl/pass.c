@@ -6,10 +6,6 @@
 
 enum { ITEMS_LOCATION = 0 }; // see glsl/dispatch.glsl
 
-// Two seconds of work at once resets the GPU on some systems, and an item may be a fish in a crowd.
-static const uint64_t MAX_ITEMS_A_DISPATCH[] = {
-    [DEVICE_DISCRETE] = 1 << 21, [DEVICE_INTEGRATED] = 1 << 18, [DEVICE_SOFTWARE] = 1 << 22};
-
 static void bind_port(const Port *port, const Buffer *buffer) {
     if (port->access == ACCESS_TEXELS) {
         glActiveTexture(GL_TEXTURE0 + port->binding);
@@ -59,7 +55,7 @@ Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_
                              program->label, port->name);
         }
     }
-    return (Pass){device, program, timer};
+    return (Pass){device, program, timer, 1};
 }
 
 void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_t index) {
@@ -72,10 +68,22 @@ void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_
     }
 }
 
+// Two seconds of work at once resets the GPU on Windows, and an item may be a fish in a crowd.
+// A card's memory stands in for its speed. docs/architecture.md has the margins.
+static uint64_t max_searches(const GlDevice *device) {
+    const uint64_t least = 1 << 17;
+    const uint64_t most = 1 << 22;
+    const uint64_t bytes_a_search = 8192;
+    uint64_t count =
+        device->kind == DEVICE_SOFTWARE ? most : device->limits.memory_bytes / bytes_a_search;
+    return count < least ? least : count > most ? most : count;
+}
+
 static uint64_t max_items(Pass pass) {
     // The specification allows the limit itself, but glDispatchCompute's reference page does not.
     uint64_t most = (uint64_t)(pass.device->limits.work_groups - 1) * pass.program->group_size;
-    uint64_t safe = MAX_ITEMS_A_DISPATCH[pass.device->kind];
+    uint64_t safe = max_searches(pass.device) / pass.searches;
+    safe -= safe % pass.program->group_size;
     return most < safe ? most : safe;
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     GlDevice *device;
     const Program *program;
-    GLuint timer; // 0 for none
+    GLuint timer;      // 0 for none
+    uint32_t searches; // through all of its neighbors that an item may make; 1, and at most 128
 } Pass;
 
 Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_t count);

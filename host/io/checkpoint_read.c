@@ -9,7 +9,6 @@
 #include "scene/species_assets.h"
 #include "sim/model/tank.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -217,7 +216,7 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
     }
     reader.file = found ? os_open(path, "rb") : NULL;
     if (!reader.file) {
-        return REJECT(error, reader.place, "cannot be opened: %s", strerror(errno));
+        return REJECT(error, reader.place, "cannot be opened: %s", os_error_message());
     }
     bool ok = check_header(&reader, info.size, model) && take_scene(&reader, checkpoint, text) &&
               take_state(&reader, checkpoint);

@@ -2,9 +2,6 @@
 
 #include "base/os/os.h"
 
-#include <errno.h>
-#include <string.h>
-
 bool video_begin(Video *video, const Output *output, int width, int height, double frame_rate,
                  ShoalError *error) {
     *video = (Video){.width = width, .height = height, .output = output};
@@ -25,8 +22,8 @@ bool video_begin(Video *video, const Output *output, int width, int height, doub
         "-crf", "16", "-movflags", "+faststart", "-f", "mp4", target, NULL};
     // clang-format on
     return os_start(&video->encoder, arguments) ||
-           FAIL(error, "a video needs the ffmpeg program, which did not start: %s",
-                strerror(errno));
+           FAIL(error, "a video needs the ffmpeg program on the PATH, and it did not start: %s",
+                os_error_message());
 }
 
 static bool fail_to_encode(const Video *video, ShoalError *error) {

@@ -1,7 +1,3 @@
-pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
-find_package(meshoptimizer REQUIRED)
-
 shoal_sources(mesh exif.c field.c heightmap.c image.c load.c mesh.c pgm.c)
 shoal_sources(mesh bake/bvh.c bake/distance.c bake/inside.c bake/lattice.c bake/lower.c bake/raycast.c
   bake/repair.c bake/triangle.c bake/winding.c)
@@ -9,4 +5,4 @@ shoal_sources(mesh read/beside.c read/builder.c read/decimal.c read/material.c r
   read/obj_order.c read/ply.c read/ply_header.c read/polygon.c read/scanner.c read/stl.c)
 shoal_sources(mesh read/gltf/accessor.c read/gltf/document.c read/gltf/pose.c read/gltf/primitive.c
   read/gltf/scene.c read/gltf/surface.c read/gltf/uri.c read/gltf/view.c)
-target_link_libraries(shoal_mesh PUBLIC PkgConfig::stb PRIVATE PkgConfig::cjson meshoptimizer::meshoptimizer)
+target_link_libraries(shoal_mesh PUBLIC shoal_dep_stb_image PRIVATE shoal_dep_cjson shoal_dep_meshoptimizer)

@@ -2,6 +2,7 @@
 // way on every machine.
 #include "scene/builder.h"
 
+#include "base/os/os.h"
 #include "base/text.h"
 #include "scene/path.h"
 #include "scene/timeline.h"
@@ -55,18 +56,24 @@ Speeds species_speeds(const SceneSpecies *species) {
                     most};
 }
 
-// A path in a scene's file is relative to that file.
+// A path in a scene's file is relative to that file. It may have been typed on Windows, so a
+// backslash parts folders unless a file has it in its name.
 static bool resolve_path(const Scene *scene, Place place, char *path, ShoalError *error) {
-    const char *slash = strrchr(scene->file, '/');
-    if (!*path || *path == '/' || !slash || place.file != scene->file) {
+    if (!*path || os_is_absolute(path) || place.file != scene->file) {
         return true;
     }
-    size_t folder = (size_t)(slash + 1 - scene->file);
+    size_t folder = (size_t)(os_file_name(scene->file) - scene->file);
     if (folder + strlen(path) >= PATH_SIZE) {
         return REJECT(error, place, "the path is longer than %d bytes", PATH_SIZE - 1);
     }
     memmove(path + folder, path, strlen(path) + 1);
     memcpy(path, scene->file, folder);
+    char *backslash = strchr(path + folder, '\\');
+    if (backslash && os_file_info(path).kind == FILE_ABSENT) {
+        for (; backslash; backslash = strchr(backslash, '\\')) {
+            *backslash = '/';
+        }
+    }
     return true;
 }
 

@@ -88,7 +88,7 @@ Scene *scene_load(const char *name, const Override *overrides, size_t override_c
     if (built_in && (!exists || kind == FILE_FOLDER)) {
         return scene_parse(name, built_in, overrides, override_count, error);
     }
-    if (!exists && !strpbrk(name, "./")) {
+    if (!exists && !strpbrk(name, "./\\")) {
         Nearest nearest = {.typed = name};
         for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
             nearest_offer(&nearest, scene->name);

@@ -6,6 +6,7 @@
 #include "scene/timeline.h"
 #include "scene/value.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,23 +61,38 @@ void value_format(const Key *key, const void *field, const Scene *scene, char *t
 }
 
 typedef struct {
-    FILE *file;
+    FILE *file; // or NULL, for `text`
+    char *text; // or NULL, to measure only
+    size_t size, room;
     const Scene *scene;
     char folder[OS_PATH_SIZE]; // in full; empty for none
     bool embeds_points;
 } Writer;
 
-static void write_path(const Writer *writer, const Key *key, const char *path) {
+PRINTF_LIKE(2, 3) static void put(Writer *writer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (writer->file) {
+        vfprintf(writer->file, format, arguments);
+    } else {
+        size_t room = writer->room > writer->size ? writer->room - writer->size : 0;
+        writer->size +=
+            (size_t)vsnprintf(room ? writer->text + writer->size : NULL, room, format, arguments);
+    }
+    va_end(arguments);
+}
+
+static void write_path(Writer *writer, const Key *key, const char *path) {
     char full[OS_PATH_SIZE];
     const char *written = os_full_path(path, full) ? full : path;
     size_t length = strlen(writer->folder);
     if (length > 0 && strncmp(written, writer->folder, length) == 0 && written[length] == '/') {
         written += length + 1;
     }
-    fprintf(writer->file, "%s = \"%s\"\n", key->name, written);
+    put(writer, "%s = \"%s\"\n", key->name, written);
 }
 
-static void write_key(const Writer *writer, const Section *section, const Key *key) {
+static void write_key(Writer *writer, const Section *section, const Key *key) {
     const void *field = (const char *)section + key->offset;
     char text[VALUE_TEXT_SIZE];
     bool embeds = writer->embeds_points && section->kind == SECTION_PATH;
@@ -86,24 +102,24 @@ static void write_key(const Writer *writer, const Section *section, const Key *k
         }
     } else if (scene_keeps(writer->scene, section, field) || (embeds && key->type == KEY_POINTS)) {
         value_format(key, field, writer->scene, text, sizeof text);
-        fprintf(writer->file, "%s = %s\n", key->name, text);
+        put(writer, "%s = %s\n", key->name, text);
     }
     Track track = scene_track(writer->scene, field);
     for (size_t i = 1; i < track.count; i++) {
         char time[32] = "";
         append_number(time, sizeof time, track.first[i].time);
         value_format(key, &track.first[i].value, writer->scene, text, sizeof text);
-        fprintf(writer->file, "%s@%s = %s\n", key->name, time, text);
+        put(writer, "%s@%s = %s\n", key->name, time, text);
     }
 }
 
-static void write_sections(const Writer *writer) {
+static void write_sections(Writer *writer) {
     const Section *section = NULL;
     for (uint32_t i = 0; (section = scene_section((Scene *)writer->scene, i)); i++) {
         const SectionType *type = &SECTION_TYPES[section->kind];
         bool named = type->most > 1;
-        fprintf(writer->file, "%s[%s%s%s]\n", i ? "\n" : "", type->name, named ? " " : "",
-                named ? section->name : "");
+        put(writer, "%s[%s%s%s]\n", i ? "\n" : "", type->name, named ? " " : "",
+            named ? section->name : "");
         for (size_t key = 0; key < type->key_count; key++) {
             write_key(writer, section, &type->keys[key]);
         }
@@ -119,16 +135,13 @@ void scene_write(FILE *file, const Scene *scene, const char *folder) {
 }
 
 char *scene_text(const Scene *scene, ShoalError *error) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = os_write_memory(&text, &size);
-    if (file) {
-        write_sections(&(Writer){.file = file, .scene = scene, .embeds_points = true});
+    Writer writer = {.scene = scene, .embeds_points = true};
+    write_sections(&writer);
+    writer.room = writer.size + 1;
+    writer.size = 0;
+    writer.text = allocate(writer.room, 1, error);
+    if (writer.text) {
+        write_sections(&writer);
     }
-    if (!file || fclose(file) != 0) {
-        error_fail(error, "out of memory");
-        free(text);
-        return NULL;
-    }
-    return text;
+    return writer.text;
 }

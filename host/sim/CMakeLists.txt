@@ -6,7 +6,7 @@ shoal_sources(sim reference/backend.c reference/dodging.c reference/hunting.c re
   reference/obstacles.c reference/orientation.c reference/other_species.c reference/paths.c
   reference/regrouping.c reference/rules.c reference/scenery.c reference/schooling.c reference/searches.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
-shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/sight.c cpu/set_bits.c)
+shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/sight.c cpu/set_bits.c cpu/simd.c)
 if(SHOAL_GL)
   shoal_sources(sim gpu/capacity.c gpu/gpu.c gpu/inspect.c gpu/probe.c gpu/search.c gpu/search_cache.c
     gpu/search_check.c gpu/search_verify.c gpu/spawn.c gpu/step.c gpu/tuner.c)
@@ -22,8 +22,15 @@ function(shoal_add_lanes name)
   add_library(shoal_${name} OBJECT ${sources})
   target_link_libraries(shoal_${name} PRIVATE shoal_flags)
   target_compile_definitions(shoal_${name} PRIVATE LANES_NAME=${name})
-  # Below -O3, GCC does not vectorize them.
-  target_compile_options(shoal_${name} PRIVATE ${ARGN} $<$<NOT:$<OR:$<CONFIG:Debug>,$<BOOL:${SHOAL_SANITIZE}>>>:-O3>)
+  shoal_gnu_options(shoal_${name} PRIVATE ${ARGN})
+  if(NOT MSVC)
+    # Below -O3, GCC does not vectorize them.
+    target_compile_options(shoal_${name} PRIVATE $<$<NOT:$<OR:$<CONFIG:Debug>,$<BOOL:${SHOAL_SANITIZE}>>>:-O3>)
+  endif()
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # GCC for Windows takes the stack to be aligned for these registers, and it is not (GCC bug 54412).
+    target_compile_options(shoal_${name} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
   shoal_sources(sim $<TARGET_OBJECTS:shoal_${name}>)
 endfunction()
 shoal_add_lanes(portable)

@@ -31,20 +31,6 @@ void fish_arrays_free(FishArrays *fish) {
     *fish = (FishArrays){0};
 }
 
-const char *const SIMD_NAMES[SIMD_KINDS + 1] = {"portable", "avx2", "avx512", NULL};
-
-Simd simd_widest(void) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt")) {
-        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-                       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")
-                   ? SIMD_AVX512
-                   : SIMD_AVX2;
-    }
-#endif
-    return SIMD_PORTABLE;
-}
-
 void place_fish(Motion *motion, Body *body, const Fish *fish) {
     motion->position = fish->motion.position;
     motion->velocity = fish->motion.velocity;

@@ -30,3 +30,16 @@ same() {
         fail "$1: '$2' is not '$3'"
     fi
 }
+
+# Tries a command for up to a minute.
+await() {
+    for _ in $(seq 300); do
+        "$@" && return
+        sleep 0.2
+    done
+    fail "waited in vain for: $*"
+}
+
+titled() {
+    xdotool search --onlyvisible --name "$1" >window.txt
+}

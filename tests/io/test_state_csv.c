@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/asset.h"
 #include "io/state_csv.h"
 
 #include <stdlib.h>
@@ -23,12 +24,13 @@ static void assert_rejected(const char *text, const char *place, const char *cau
 TEST(what_is_written_reads_back_to_the_bit) {
     Trial written = trial_of("%s", SCENE);
     trial_run(&written, 30);
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = open_memstream(&text, &size);
+    FILE *file = fopen("written.csv", "wb");
     state_csv_write_header(file);
     state_csv_write(file, written.scene, &written.state, 0.5);
     fclose(file);
+    Asset csv = {.kind = "table", .path = "written.csv"};
+    MUST(asset_read(&csv, &test_error));
+    char *text = csv.bytes;
     assert_contains(text, "step,time,id,species,x,y,z,vx,vy,vz,qx,qy,qz,qw,length,neighbors");
 
     Trial read = trial_of("%s", SCENE);

@@ -10,7 +10,7 @@ trap 'rm -rf "$outside"' EXIT
 cd "$outside"
 
 mkdir origin
-for part in CMakeLists.txt assets cmake glsl host; do cp -r "$source/$part" origin; done
+for part in CMakeLists.txt LICENSE assets cmake glsl host; do cp -r "$source/$part" origin; done
 git -C origin init --quiet --initial-branch main
 git -C origin add .
 git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message Shoal
@@ -19,3 +19,5 @@ cmake -S examples -B build --log-level WARNING -DSHOAL_URL="file://$outside/orig
 cmake --build build --parallel "$(nproc)" >/dev/null
 build/headless | grep -q '^sardine [0-9]* was caught'
 [ ! -e build/_deps/shoal-build/shoal ]
+cmake --install build --prefix prefix >/dev/null
+ls prefix/lib*/libshoal.so prefix/lib*/libshoal.a prefix/share/doc/shoal/licenses/stb.txt >/dev/null

@@ -22,6 +22,12 @@ tar -xzf "$("$source/scripts/bundle" "$SHOAL")"
 mv shoal-* 'moved bundle'
 LD_DEBUG=libs 'moved bundle/shoal' --version 2>&1 | grep -q 'init: .*moved bundle/lib/libmeshoptimizer' ||
     fail "the bundle does not use its own libraries"
+for root in 'moved bundle' unpacked/usr/share/doc/shoal; do
+    grep -q 'the Shoal authors' "$root/LICENSE" || fail "$root has no license"
+    for name in cglm glad stb; do
+        grep -qi copyright "$root/licenses/$name.txt" || fail "$root has no notice of $name"
+    done
+done
 for SHOAL in prefix/bin/shoal unpacked/usr/bin/shoal 'moved bundle/shoal'; do
     same "$SHOAL" "$(checksum pair --backend gpu --steps 9)" "$expected"
 done
@@ -34,8 +40,10 @@ same "exports" "$(nm -D --defined-only "$library" | cut -d' ' -f3 | sort | xargs
 # Only a child process leaves by _exit. Standard output is the file "-".
 ! nm -D --undefined-only "$library" | grep -E ' (exit|abort|puts|printf|stderr|setlocale)(@|$)' ||
     fail "the library may print or exit"
-! objdump -t "$library" | grep -E ' O \.(bss|data)	' | grep -Eiv 'glad|_egl_handle|NAMES|gomp|completed|__|TMC' ||
-    fail "the library has a global beside the OpenGL loader's"
+nm --format=just-symbols "$build/libshoal_dep_stb_image.a" | grep . >stb.txt
+! objdump -t "$library" | grep -E ' O \.(bss|data)	' | grep -Fvwf stb.txt |
+    grep -Eiv 'glad|_egl_handle|NAMES|gomp|completed|__|TMC' ||
+    fail "the library has a global beside those of stb and the OpenGL loader"
 
 cp -r prefix/share/doc/shoal/examples .
 cmake -S examples -B by-cmake --log-level WARNING -DCMAKE_PREFIX_PATH="$outside/prefix" >/dev/null
@@ -48,3 +56,12 @@ flags=$(PKG_CONFIG_PATH=$(dirname "$library")/pkgconfig pkg-config --cflags --li
 # shellcheck disable=SC2086
 c++ -x c++ -Wall -Wextra -Werror -pedantic examples/headless.c $flags -o by-pkg-config
 LD_LIBRARY_PATH=$(dirname "$library") ./by-pkg-config | cmp - caught.txt
+
+# The static library, beside a program's own functions with the names of some within it.
+by-cmake/headless_static | cmp - caught.txt
+printf '%s\n' 'int allocate, stbi_load, cJSON_Parse, glad_glFinish = 1;' >own.c
+flags=$(PKG_CONFIG_PATH=$(dirname "$library")/pkgconfig pkg-config --static --cflags --libs shoal)
+rm "$library"*
+# shellcheck disable=SC2086
+cc examples/headless.c own.c $flags -o static
+./static | cmp - caught.txt

@@ -1,6 +1,8 @@
 #include "support.h"
 
+#include "base/asset.h"
 #include "base/embedded.h"
+#include "base/os/os.h"
 #include "scene/bake.h"
 #include "scene/builder.h"
 #include "scene/edit.h"
@@ -8,10 +10,9 @@
 #include "scene/value.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static Scene *saved_and_loaded(const Scene *scene, const char *folder, const char *path) {
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     assert_non_null(file);
     scene_write(file, scene, folder);
     assert_int_equal(fclose(file), 0);
@@ -61,8 +62,8 @@ TEST(saving_and_loading_changes_no_value_at_any_time) {
 }
 
 TEST(a_path_still_leads_to_its_file_from_another_folder) {
-    mkdir("in here", 0700);
-    mkdir("elsewhere", 0700);
+    os_make_parent_folders("in here/");
+    os_make_parent_folders("elsewhere/");
     test_file("in here/rock #1.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     Scene *scene =
         scene_load(test_file("in here/a.ini", "[species a]\n[obstacle o]\nfile = \"rock #1.obj\""),
@@ -106,4 +107,18 @@ TEST(a_fitted_tank_does_not_grow_when_it_is_saved) {
     assert_memory_equal(again->world.size, trial.scene->world.size, sizeof again->world.size);
     scene_free(again);
     trial_free(&trial);
+}
+
+TEST(a_path_typed_with_backslashes_leads_to_its_file_on_any_system) {
+    os_make_parent_folders("typed/meshes/");
+    test_file("typed/meshes/rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    test_file("typed/a.ini", "[species a]\n[obstacle o]\nfile = ..\\typed\\meshes\\rock.obj");
+    Scene *scene = scene_load("typed/a.ini", NULL, 0, &test_error);
+    MUST(scene && scene_bake(scene, (BakeOptions){0}, &test_error));
+    scene_free(saved_and_loaded(scene, "typed", "typed/b.ini"));
+    Asset saved = {.kind = "scene", .path = "typed/b.ini"};
+    MUST(asset_read(&saved, &test_error));
+    assert_contains(saved.bytes, "file = \"meshes/rock.obj\"\n");
+    free(saved.bytes);
+    scene_free(scene);
 }

@@ -36,6 +36,26 @@ TEST(the_least_limits_of_opengl_suffice) {
     assert_between(seen.storage_bindings, 1, GL_MIN_LIMITS.storage_blocks);
 }
 
+// So that a crowd cannot hold the device until Windows resets it.
+TEST(a_weak_device_ranks_many_neighbors_in_more_dispatches) {
+    const char *scene = "[species a]\n count = 9000\n max_neighbors = 256";
+    uint64_t expected = trial_checksum(trial_of("%s", scene), test_options(BACKEND_CPU), 1);
+    GlDevice *device = test_device();
+    const GlDevice own = *device;
+    uint64_t dispatches[2];
+    for (size_t strong = 0; strong < 2; strong++) {
+        device->kind = strong ? DEVICE_DISCRETE : DEVICE_INTEGRATED;
+        device->limits.memory_bytes = strong ? UINT64_C(8) << 30 : 0;
+        uint64_t before = device->calls.dispatches;
+        assert_int_equal(trial_checksum(trial_of("%s", scene), test_options(BACKEND_GPU), 1),
+                         expected);
+        dispatches[strong] = device->calls.dispatches - before;
+    }
+    device->kind = own.kind;
+    device->limits = own.limits;
+    assert_int_equal(dispatches[0], dispatches[1] + 2); // 131,072 searches hold 3,971 such fish
+}
+
 TEST(too_many_fish_are_refused_with_the_count_that_fits) {
     Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 20000");
     GlLimits own = test_device()->limits;

@@ -3,19 +3,6 @@
 . "$(dirname "$0")/../cli/support.sh"
 rm -f ./*.ini ./*.png ./*.mp4
 
-# Tries a command for up to a minute.
-await() {
-    for _ in $(seq 300); do
-        "$@" && return
-        sleep 0.2
-    done
-    fail "waited in vain for: $*"
-}
-
-titled() {
-    xdotool search --name "$1" >window.txt
-}
-
 # Each step of the panel takes a frame, and a single step shows in the title that frames have passed.
 settle() {
     step=$(xdotool getwindowname "$window" | sed 's/.*step \([0-9]*\).*/\1/')

@@ -3,7 +3,7 @@
 #include "base/asset.h"
 #include "base/csv.h"
 
-#include <cjson/cJSON.h>
+#include <cJSON.h>
 
 #include <math.h>
 #include <stdarg.h>

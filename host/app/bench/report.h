@@ -70,8 +70,7 @@ typedef struct {
 static const double REAL_TIME_MS = 1000.0 / 60;
 
 // Does nothing if they are full.
-__attribute__((format(printf, 3, 4))) void timings_add(Timings *timings, double seconds,
-                                                       const char *format, ...);
+PRINTF_LIKE(3, 4) void timings_add(Timings *timings, double seconds, const char *format, ...);
 
 static inline bool target_holds(const Target *target) {
     return target->most > 0 ? target->measured <= target->most : target->measured >= target->least;

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-#include <cjson/cJSON.h>
+#include <cJSON.h>
 
 // For text from outside, which need not be UTF-8. NULL is null.
 void json_add_text(cJSON *object, const char *name, const char *text);

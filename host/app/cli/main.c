@@ -6,7 +6,6 @@
 
 #include <shoal/shoal.h>
 
-#include <errno.h>
 #include <string.h>
 
 static const Command *const COMMANDS[] = {
@@ -37,7 +36,7 @@ static const Command *find_command(const char *word, int *first, ShoalError *err
         nearest_offer(&nearest, COMMANDS[i]->name);
     }
     *first = 1;
-    if (!*word || *word == '-' || strpbrk(word, "./") || embedded_find(embedded_scenes, word) ||
+    if (!*word || *word == '-' || strpbrk(word, "./\\") || embedded_find(embedded_scenes, word) ||
         os_file_info(word).kind != FILE_ABSENT) {
         return &VIEW_COMMAND;
     }
@@ -67,6 +66,9 @@ static bool dispatch(int argc, char **argv, ShoalError *error) {
     }
     int first = 0;
     const Command *command = find_command(word, &first, error);
+    if (!command || command == &VIEW_COMMAND) {
+        os_close_own_console();
+    }
     Options options;
     if (!command || !options_parse(&options, command, first, argc, argv, error)) {
         return false;
@@ -79,14 +81,17 @@ static bool dispatch(int argc, char **argv, ShoalError *error) {
 }
 
 int main(int argc, char **argv) {
-    os_ignore_write_signals(); // so that unfinished files are cleared away
+    argv = os_begin_program(&argc, argv);
     ShoalError error = {0};
     if (dispatch(argc, argv, &error) &&
         ((fflush(stdout) == 0 && !ferror(stdout)) ||
-         FAIL(&error, "cannot write standard output: %s", strerror(errno)))) {
+         FAIL(&error, "cannot write standard output: %s", os_error_message()))) {
         return SHOAL_OK;
     }
     fflush(stdout);
-    fprintf(stderr, "%s%s\n", error.status == SHOAL_BAD_INPUT ? "" : "shoal: ", error.message);
+    char message[sizeof error.message + 16];
+    snprintf(message, sizeof message, "%s%s",
+             error.status == SHOAL_BAD_INPUT ? "" : "shoal: ", error.message);
+    os_show_error(message);
     return (int)error.status;
 }

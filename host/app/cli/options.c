@@ -104,8 +104,8 @@ static bool parse_size(Options *options, const char *text, Place place, ShoalErr
 
 static bool parse_frames(Options *options, const char *text, Place place, ShoalError *error) {
     char *end = NULL;
-    long first = strtol(text, &end, 10);
-    long last = *end == ':' && end[1] && end != text ? strtol(end + 1, &end, 10) : first;
+    long long first = strtoll(text, &end, 10);
+    long long last = *end == ':' && end[1] && end != text ? strtoll(end + 1, &end, 10) : first;
     if (*end || end == text || first < 0 || last < first || last > INT32_MAX) {
         return REJECT(error, place,
                       "--frames cannot be '%s'; it takes the first and the last, such as 1:240",

@@ -8,7 +8,8 @@ static bool check_device(const Options *options, const GlDevice *device, ShoalEr
     return !options->device || gl_device_is_named(device, options->device) ||
            REJECT(error, options->given[OPTION_DEVICE],
                   "the window opened on %s, not on '%s'. The desktop chooses a window's device: "
-                  "set DRI_PRIME=1, or for "
+                  "on Windows, in Settings > System > Display > Graphics; on Linux, set "
+                  "DRI_PRIME=1, or for "
                   "NVIDIA, __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia",
                   device->name, options->device);
 }

@@ -102,8 +102,8 @@ void play_apply_edit(Playground *play) {
 
 static void suggest_save_path(Playground *play) {
     const char *source = play->session.source;
-    const char *dot = strrchr(source, '.');
-    int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - source) : strlen(source));
+    const char *dot = strrchr(os_file_name(source), '.');
+    int stem = (int)(dot ? (size_t)(dot - source) : strlen(source));
     *play->save_path = '\0';
     text_append(play->save_path, sizeof play->save_path, "%.*s-tuned.ini", stem, source);
     play->may_overwrite = play->has_saved = false;

@@ -19,7 +19,7 @@ static void update_title(const Playground *play) {
     }
     char title[512];
     snprintf(title, sizeof title, "Shoal: %.100s, %u fish, step %u%s, %s camera%s%s",
-             play->session.source, world->model.fish_count, world->step,
+             os_file_name(play->session.source), world->model.fish_count, world->step,
              play->paused ? ", paused" : pace, CAMERA_NAMES[play->rig.shown.mode], selected,
              play->video.format ? ", recording" : "");
     window_set_title(play->window, title);

@@ -25,7 +25,7 @@ static void show_scene_picker(Playground *play, Requests *requests) {
     }
     if (chosen == UINT32_MAX) {
         chosen = count;
-        names[count] = play->session.source;
+        names[count] = os_file_name(play->session.source);
     }
     ui_label("scene", "A built-in scene. To open a file, drop it on the window.", true, NULL);
     if (ui_choice("##scene", names, &chosen)) {

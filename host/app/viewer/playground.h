@@ -87,7 +87,7 @@ static inline World *play_world(const Playground *play) {
 }
 
 // actions.c. Each says in a notice how it went.
-__attribute__((format(printf, 2, 3))) void play_notify(Playground *play, const char *format, ...);
+PRINTF_LIKE(2, 3) void play_notify(Playground *play, const char *format, ...);
 bool play_check(Playground *play, bool succeeded, const ShoalError *error);
 void play_ask(Playground *play, const Section *section, const void *field, const char *value);
 void play_apply_edit(Playground *play);

@@ -134,8 +134,7 @@ bool session_file_changed(Session *session) {
 
 bool session_save(Session *session, const char *path, ShoalError *error) {
     char folder[PATH_SIZE];
-    const char *slash = strrchr(path, '/');
-    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    snprintf(folder, sizeof folder, "%.*s.", (int)(os_file_name(path) - path), path);
     Output output;
     if (!output_open(&output, path, error)) {
         return false;

@@ -1,9 +1,8 @@
 #include "app/viewer/ui.h"
 
 #include <imgui.h>
-
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
 
 #include <cmath>
 #include <cstdarg>
@@ -41,6 +40,8 @@ bool listed(const char *label, bool result) {
     return result;
 }
 
+float font_pixels; // 0 until the style is set
+
 void set_style(float scale) {
     ImGuiStyle style;
     ImGui::StyleColorsDark(&style);
@@ -58,7 +59,7 @@ void set_style(float scale) {
     ImGui::GetStyle() = style;
 
     ImFontConfig font;
-    font.SizePixels = std::round(FONT_SIZE * scale);
+    font.SizePixels = font_pixels = std::round(FONT_SIZE * scale);
     ImGui::GetIO().Fonts->Clear();
     ImGui::GetIO().Fonts->AddFontDefault(&font);
     ImGui_ImplOpenGL3_DestroyDeviceObjects();
@@ -68,6 +69,7 @@ void set_style(float scale) {
 
 bool ui_create(void *window) {
     ImGui::CreateContext();
+    font_pixels = 0;
     ImGui::GetIO().IniFilename = nullptr;
     return ImGui_ImplGlfw_InitForOpenGL(static_cast<GLFWwindow *>(window), true) &&
            ImGui_ImplOpenGL3_Init("#version 430 core");
@@ -80,8 +82,7 @@ void ui_destroy() {
 }
 
 void ui_begin_frame(float scale) {
-    const ImFontAtlas *fonts = ImGui::GetIO().Fonts;
-    if (fonts->Fonts.empty() || fonts->Fonts[0]->FontSize != std::round(FONT_SIZE * scale)) {
+    if (font_pixels != std::round(FONT_SIZE * scale)) {
         set_style(scale);
     }
     ImGui_ImplOpenGL3_NewFrame();

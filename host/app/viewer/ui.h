@@ -3,8 +3,8 @@
 #ifndef SHOAL_APP_VIEWER_UI_H
 #define SHOAL_APP_VIEWER_UI_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/error.h"
+
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -44,7 +44,7 @@ void ui_rule(void);
 
 // Colors are sRGB, as 0xRRGGBB.
 enum { UI_PLAIN = 0xe8eef4, UI_FAINT = 0x93a4b5, UI_WARNING = 0xffd24d, UI_ERROR = 0xff8a80 };
-__attribute__((format(printf, 2, 3))) void ui_text(uint32_t color, const char *format, ...);
+PRINTF_LIKE(2, 3) void ui_text(uint32_t color, const char *format, ...);
 
 // Names the next widget, which fills the rest of the line. With `on`, a switch comes first.
 // Returns whether that was flipped.

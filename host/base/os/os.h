@@ -7,9 +7,18 @@
 #include <stdint.h>
 #include <stdio.h>
 
+// errno in words.
+const char *os_error_message(void);
+
 // ---- Files ----
 
 enum { OS_PATH_SIZE = 4096 };
+
+// Just past the last separator of a path, or its drive: the name of the file itself.
+const char *os_file_name(const char *path);
+
+// Whether it starts from a root or a drive.
+bool os_is_absolute(const char *path);
 
 typedef enum { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_PIPE, FILE_DEVICE } FileKind;
 
@@ -22,17 +31,17 @@ typedef struct {
 
 FileInfo os_file_info(const char *path);
 
-// As fopen with a "b" in `mode`. No child process inherits the file.
+// As fopen, for the modes "rb", "wb" and "wbx". No child process inherits the file.
 FILE *os_open(const char *path, const char *mode);
 
-// As fmemopen for reading, and open_memstream.
-FILE *os_read_memory(const char *bytes, size_t size);
-FILE *os_write_memory(char **bytes, size_t *size);
+// For writing and reading back; gone once it is closed. It is on the disk of the file `beside`, or
+// with NULL, among the system's temporary files.
+FILE *os_open_scratch(const char *beside);
 
 // Whether a file is absent, or may be written.
 bool os_may_write(const char *path);
 
-// With links followed. The file must exist.
+// With links followed, and `/` between folders. The file must exist.
 bool os_full_path(const char *path, char full[OS_PATH_SIZE]);
 
 void os_copy_permissions(const char *from, FILE *to);
@@ -50,7 +59,11 @@ bool os_cache_folder(char path[OS_PATH_SIZE]);
 
 bool os_is_terminal(FILE *file);
 
-// ---- Processes and signals ----
+// Converts as iconv does, and moves all four on. Stops before a character that is not whole or does
+// not fit, and with false, before one that is invalid.
+bool os_utf16_to_utf8(bool big_endian, char **from, size_t *size, char **to, size_t *room);
+
+// ---- Processes ----
 
 long os_process_id(void);
 
@@ -59,25 +72,13 @@ typedef struct {
     intptr_t handle;
 } Process;
 
-// Looks for arguments[0] on the PATH. The list ends with NULL. Ctrl-C does not reach the process.
+// Looks for arguments[0] on the PATH, and on Windows first beside this program. The list ends with
+// NULL. Ctrl-C does not reach the process.
 bool os_start(Process *process, const char *const *arguments);
 
 // Closes its input, waits for it, and returns whether all went well.
 bool os_wait(Process *process);
 void os_kill(Process *process);
-
-typedef enum { ISOLATED_RETURNED, ISOLATED_CRASHED, ISOLATED_EXHAUSTED } IsolatedEnd;
-
-// Calls a function in a silent copy of this process, to learn whether it returns within the time
-// and the memory. Where no copy can be started or waited for, it is taken to.
-IsolatedEnd os_run_isolated(void (*function)(const void *user), const void *user, unsigned seconds);
-
-// A closed pipe and a file that is too large become errors like any other.
-void os_ignore_write_signals(void);
-
-// From now on the first Ctrl-C only sets a flag, and a second ends the process.
-void os_catch_interrupt(void);
-bool os_was_interrupted(void);
 
 // Around loading OpenGL's entry points, of which the process has one table.
 void os_lock(void);
@@ -86,6 +87,22 @@ void os_unlock(void);
 // Between these two, the calling thread reads and writes numbers as the C locale does.
 void *os_enter_c_locale(void);
 void os_leave_c_locale(void *callers);
+
+// ---- The program's own, and no part of the library ----
+
+// Returns the arguments in UTF-8. From here on the standard streams carry bytes unchanged, and a
+// closed pipe and a file that is too large are errors like any other.
+char **os_begin_program(int *argc, char **argv);
+
+// Closes the console if it was opened only for this program, as on a double click.
+void os_close_own_console(void);
+
+// On standard error, or if that has been closed so, in a message box.
+void os_show_error(const char *message);
+
+// From now on the first Ctrl-C only sets a flag, and a second ends the process.
+void os_catch_interrupt(void);
+bool os_was_interrupted(void);
 
 // ---- The machine ----
 

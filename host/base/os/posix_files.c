@@ -3,6 +3,7 @@
 #include "base/os/os.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,23 @@
 #include <unistd.h>
 
 _Static_assert(OS_PATH_SIZE >= PATH_MAX, "realpath's result");
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+const char *os_error_message(void) {
+    return strerror(errno);
+}
+
+const char *os_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool os_is_absolute(const char *path) {
+    return *path == '/';
+}
 
 static FileKind kind_of(mode_t mode) {
     if (S_ISREG(mode)) {
@@ -27,8 +45,8 @@ FileInfo os_file_info(const char *path) {
         return (FileInfo){.kind = FILE_ABSENT};
     }
     return (FileInfo){kind_of(info.st_mode), (uint64_t)info.st_size,
-                      (int64_t)info.st_mtim.tv_sec * 1000000000 + info.st_mtim.tv_nsec, info.st_dev,
-                      info.st_ino};
+                      (int64_t)info.st_mtim.tv_sec * 1000000000 + info.st_mtim.tv_nsec,
+                      (uint64_t)info.st_dev, info.st_ino};
 }
 
 FILE *os_open(const char *path, const char *mode) {
@@ -37,12 +55,17 @@ FILE *os_open(const char *path, const char *mode) {
     return fopen(path, closing);
 }
 
-FILE *os_read_memory(const char *bytes, size_t size) {
-    return fmemopen((void *)bytes, size, "rb");
-}
-
-FILE *os_write_memory(char **bytes, size_t *size) {
-    return open_memstream(bytes, size);
+FILE *os_open_scratch(const char *beside) {
+    if (!beside) {
+        return tmpfile();
+    }
+    char path[OS_PATH_SIZE + 64];
+    snprintf(path, sizeof path, "%s.more", beside);
+    FILE *file = fopen(path, "w+bxe");
+    if (file) {
+        remove(path);
+    }
+    return file;
 }
 
 bool os_may_write(const char *path) {
@@ -91,4 +114,14 @@ bool os_cache_folder(char path[OS_PATH_SIZE]) {
 
 bool os_is_terminal(FILE *file) {
     return isatty(fileno(file));
+}
+
+bool os_utf16_to_utf8(bool big_endian, char **from, size_t *size, char **to, size_t *room) {
+    iconv_t decoder = iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE");
+    if ((intptr_t)decoder == -1) {
+        return false;
+    }
+    bool valid = iconv(decoder, from, size, to, room) != (size_t)-1 || errno != EILSEQ;
+    iconv_close(decoder);
+    return valid;
 }

@@ -21,7 +21,12 @@ extern "C" {
 #define SHOAL_VERSION "0.1.0"
 #define SHOAL_MODEL_VERSION 4 // rises whenever a scene's checksum changes
 
+// On Windows the DLL lists its exports, so one header serves it and the static library.
+#ifdef _WIN32
+#define SHOAL_API
+#else
 #define SHOAL_API __attribute__((visibility("default")))
+#endif
 
 // SHOAL_VERSION, of the library that is running.
 SHOAL_API const char *shoal_version(void);

@@ -57,8 +57,7 @@ bool mesh_builder_expect(MeshBuilder *builder, uint64_t triangle_count);
 bool mesh_builder_spend(MeshBuilder *builder, uint64_t work);
 
 // Warns with "the mesh PATH ", then the rest. Nothing is said twice.
-__attribute__((format(printf, 2, 3))) void mesh_builder_warn(MeshBuilder *builder,
-                                                             const char *format, ...);
+PRINTF_LIKE(2, 3) void mesh_builder_warn(MeshBuilder *builder, const char *format, ...);
 
 // Makes a warning of the bad input that was just rejected. False after any other failure.
 bool mesh_builder_forgive(MeshBuilder *builder);

@@ -100,7 +100,11 @@ static void regroup(Gpu *gpu) {
 static void nearest(Gpu *gpu) {
     Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_NEAREST, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
         {"LastRanks", &gpu->last_ranks, ACCESS_WRITE}));
-    for_fish(gpu, pass);
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        pass.searches = 1 + gpu->model->species[i].rules.max_neighbors / RANKS_A_ROUND;
+        gpu_dispatch_species(gpu, pass, i);
+    }
+    pass_end(pass);
 }
 
 static void watch(Gpu *gpu, const GpuSearch *search) {

@@ -52,7 +52,7 @@ bool gltf_open(Gltf *gltf, MeshBuilder *builder);
 void gltf_close(Gltf *gltf);
 
 // Rejects the file as damaged, unless it has failed already. Always false.
-__attribute__((format(printf, 2, 3))) bool gltf_reject(Gltf *gltf, const char *format, ...);
+PRINTF_LIKE(2, 3) bool gltf_reject(Gltf *gltf, const char *format, ...);
 
 // Takes note of the result of a call that fills the builder's error. Returns whether all is well.
 static inline bool gltf_note(Gltf *gltf, bool ok) {

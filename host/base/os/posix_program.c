@@ -1,11 +1,20 @@
-// Signals are the program's, so this file is no part of the library.
 #include "base/os/os.h"
 
 #include <signal.h>
 
-void os_ignore_write_signals(void) {
+// NOLINTNEXTLINE(readability-non-const-parameter): on Windows the count may change
+char **os_begin_program(int *argc, char **argv) {
+    (void)argc;
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    return argv;
+}
+
+void os_close_own_console(void) {
+}
+
+void os_show_error(const char *message) {
+    fprintf(stderr, "%s\n", message);
 }
 
 static volatile sig_atomic_t interrupted;

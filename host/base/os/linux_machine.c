@@ -1,0 +1,35 @@
+#include "base/os/os.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// Leaves the first line that starts so.
+static bool find_line(const char *path, const char *start, char *line, int size) {
+    FILE *file = os_open(path, "rb");
+    bool found = false;
+    while (file && !found && fgets(line, size, file)) {
+        found = strncmp(line, start, strlen(start)) == 0;
+    }
+    if (file) {
+        fclose(file);
+    }
+    return found;
+}
+
+// Linux grants more than a container's limit, and ends the process when it is touched.
+double os_memory(void) {
+    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    char line[32]; // "max" for none
+    double limit =
+        find_line("/sys/fs/cgroup/memory.max", "", line, sizeof line) ? strtod(line, NULL) : 0;
+    return limit > 0 && limit < bytes ? limit : bytes;
+}
+
+void os_processor_name(char *name, size_t size) {
+    char line[256];
+    const char *colon =
+        find_line("/proc/cpuinfo", "model name", line, sizeof line) ? strstr(line, ": ") : NULL;
+    const char *text = colon ? colon + 2 : "unknown processor";
+    snprintf(name, size, "%.*s", (int)strcspn(text, "\n"), text);
+}

@@ -1,0 +1,144 @@
+// On Windows a context needs a window, which here is never shown. There is one device: the one
+// that Windows gives the program.
+#include "base/os/context.h"
+#include "base/os/win32.h"
+
+#include <stdlib.h>
+
+// From WGL_ARB_create_context and WGL_ARB_create_context_profile.
+enum {
+    MAJOR_VERSION = 0x2091,
+    MINOR_VERSION = 0x2092,
+    CONTEXT_FLAGS = 0x2094,
+    PROFILE_MASK = 0x9126,
+    DEBUG_BIT = 1,
+    CORE_PROFILE_BIT = 1,
+};
+typedef HGLRC(WINAPI *CreateContextAttribs)(HDC surface, HGLRC shared, const int *attributes);
+
+struct OsContext {
+    HANDLE thread, ready;
+    HWND window;
+    HDC surface;
+    HGLRC context;
+};
+
+int os_context_count(void) {
+    return 1;
+}
+
+// A window dies with the thread that made it, and stalls other programs' broadcasts unless that
+// thread answers them. A world may outlive its caller's thread, so the window has its own.
+static DWORD WINAPI keep_window(void *user) {
+    OsContext *context = user;
+    const WNDCLASSW kind = {.style = CS_OWNDC,
+                            .lpfnWndProc = DefWindowProcW,
+                            .hInstance = GetModuleHandleW(NULL),
+                            .lpszClassName = L"Shoal hidden window"};
+    RegisterClassW(&kind); // which fails harmlessly from the second on
+    HWND window = CreateWindowW(kind.lpszClassName, L"", WS_POPUP, 0, 0, 16, 16, NULL, NULL,
+                                kind.hInstance, NULL);
+    context->window = window;
+    context->surface = window ? GetDC(window) : NULL;
+    SetEvent(context->ready);
+    MSG message;
+    while (window && GetMessageW(&message, NULL, 0, 0) > 0) {
+        DispatchMessageW(&message);
+    }
+    DestroyWindow(window);
+    return 0;
+}
+
+static bool open_window(OsContext *context) {
+    context->ready = CreateEventW(NULL, TRUE, FALSE, NULL);
+    context->thread = context->ready ? CreateThread(NULL, 0, keep_window, context, 0, NULL) : NULL;
+    const PIXELFORMATDESCRIPTOR format = {.nSize = sizeof format,
+                                          .nVersion = 1,
+                                          .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL,
+                                          .iPixelType = PFD_TYPE_RGBA,
+                                          .cColorBits = 24};
+    return context->thread && WaitForSingleObject(context->ready, INFINITE) == WAIT_OBJECT_0 &&
+           context->surface &&
+           SetPixelFormat(context->surface, ChoosePixelFormat(context->surface, &format), &format);
+}
+
+// Only an old context can be asked for the function that makes a new one. Where there is no new
+// one, the old is kept to say how old it is.
+static bool create_context(OsContext *context, bool debug) {
+    context->context = wglCreateContext(context->surface);
+    if (!context->context || !wglMakeCurrent(context->surface, context->context)) {
+        return false;
+    }
+    // clang-format off
+    const int attributes[] = {
+        MAJOR_VERSION, 4,
+        MINOR_VERSION, 3,
+        PROFILE_MASK, CORE_PROFILE_BIT,
+        CONTEXT_FLAGS, debug ? DEBUG_BIT : 0,
+        0,
+    };
+    // clang-format on
+    CreateContextAttribs create =
+        (CreateContextAttribs)os_context_function("wglCreateContextAttribsARB");
+    HGLRC modern = create ? create(context->surface, NULL, attributes) : NULL;
+    if (modern) {
+        wglMakeCurrent(NULL, NULL);
+        wglDeleteContext(context->context);
+        context->context = modern;
+    }
+    return wglMakeCurrent(context->surface, context->context);
+}
+
+OsContext *os_context_open(int device, bool debug, ShoalError *error) {
+    (void)device;
+    OsContext *context = allocate(1, sizeof *context, error);
+    if (context && !(open_window(context) && create_context(context, debug))) {
+        error_fail(error,
+                   "no OpenGL device was found (Windows error %lu). Install the graphics card's "
+                   "own driver, or simulate with `shoal run --backend cpu`",
+                   GetLastError());
+        os_context_close(context);
+        return NULL;
+    }
+    return context;
+}
+
+// The driver gives all but OpenGL 1.1, which is Windows's own. Some say no with 1, 2, 3 or -1.
+ShoalGlFunction os_context_function(const char *name) {
+    PROC function = wglGetProcAddress(name);
+    if ((intptr_t)function >= -1 && (intptr_t)function <= 3) {
+        function = GetProcAddress(GetModuleHandleW(L"opengl32.dll"), name);
+    }
+    return (ShoalGlFunction)function;
+}
+
+SavedContext os_context_save(void) {
+    return (SavedContext){.draw = wglGetCurrentDC(), .context = wglGetCurrentContext(), .api = 1};
+}
+
+bool os_context_use(OsContext *context, ShoalError *error) {
+    return wglMakeCurrent(context->surface, context->context) ||
+           FAIL(error, "the world's own OpenGL context cannot be made current (Windows error %lu)",
+                GetLastError());
+}
+
+void os_context_restore(SavedContext saved) {
+    if (saved.api && wglGetCurrentContext() != saved.context) {
+        wglMakeCurrent(saved.draw, saved.context);
+    }
+}
+
+void os_context_close(OsContext *context) {
+    if (context && context->context) {
+        wglDeleteContext(context->context); // which also releases it, if it is current
+    }
+    if (context && context->thread) {
+        PostThreadMessageW(GetThreadId(context->thread), WM_QUIT, 0, 0);
+        WaitForSingleObject(context->thread, INFINITE);
+        CloseHandle(context->thread);
+    }
+    if (context && context->ready) {
+        CloseHandle(context->ready);
+    }
+    free(context);
+}

@@ -1,0 +1,10 @@
+#!/bin/sh
+# Runs a command with Wine started on this display, and stops Wine after it.
+set -eu
+export LC_ALL=C.UTF-8 LIBGL_ALWAYS_SOFTWARE=1 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+# Or Wine's own processes would start with the first test, and keep its output open.
+mkdir -p "$WINEPREFIX"
+wineserver --persistent
+trap 'wineserver --kill' EXIT
+wineboot --init >/dev/null 2>&1
+"$@"
