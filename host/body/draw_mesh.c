@@ -82,9 +82,12 @@ static void simplify(DrawMesh *draw_mesh, size_t max_indices, uint32_t *scratch)
         if (most >= draw_mesh->index_count) {
             return;
         }
-        count =
-            meshopt_simplifySloppy(scratch, draw_mesh->indices, draw_mesh->index_count, positions,
-                                   draw_mesh->vertex_count, sizeof(Vertex), most, 1, NULL);
+        count = meshopt_simplifySloppy(scratch, draw_mesh->indices, draw_mesh->index_count,
+                                       positions, draw_mesh->vertex_count, sizeof(Vertex),
+#if MESHOPTIMIZER_VERSION >= 250
+                                       NULL, // no vertex is locked
+#endif
+                                       most, 1, NULL);
         max_indices = most;
     }
     memcpy(draw_mesh->indices, scratch, count * sizeof *scratch);

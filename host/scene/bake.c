@@ -69,13 +69,13 @@ static bool load_mesh(TriangleMesh *mesh, const Scene *scene, const SceneObstacl
 static double longest_side(const TriangleMesh *mesh) {
     double longest = 0;
     for (int axis = 0; axis < 3; axis++) {
-        double low = HUGE_VAL;
-        double high = -HUGE_VAL;
+        float low = HUGE_VALF; // in doubles, this loop crashes GCC 12 for Arm
+        float high = -HUGE_VALF;
         for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-            low = fmin(low, (double)mesh->vertices[i][axis]);
-            high = fmax(high, (double)mesh->vertices[i][axis]);
+            low = fminf(low, mesh->vertices[i][axis]);
+            high = fmaxf(high, mesh->vertices[i][axis]);
         }
-        longest = fmax(longest, high - low);
+        longest = fmax(longest, (double)high - (double)low);
     }
     return longest;
 }

@@ -37,9 +37,9 @@ if [ -s err.txt ] || ! grep -q -- '--supersample N' man.txt; then fail "the man 
 
 same "exports" "$(nm -D --defined-only "$library" | cut -d' ' -f3 | sort | xargs)" \
     "$(sed -n 's/^SHOAL_API.*\(shoal_[a-z_]*\)(.*/\1/p' prefix/include/shoal/shoal.h | sort | xargs)"
-# Only a child process leaves by _exit. Standard output is the file "-".
-! nm -D --undefined-only "$library" | grep -E ' (exit|abort|puts|printf|stderr|setlocale)(@|$)' ||
-    fail "the library may print or exit"
+# Standard output is the file "-".
+! nm -D --undefined-only "$library" | grep -E ' (_?exit|abort|fork|puts|printf|stderr|setlocale)(@|$)' ||
+    fail "the library may print, fork or exit"
 nm --format=just-symbols "$build/libshoal_dep_stb_image.a" | grep . >stb.txt
 ! objdump -t "$library" | grep -E ' O \.(bss|data)	' | grep -Fvwf stb.txt |
     grep -Eiv 'glad|_egl_handle|NAMES|gomp|completed|__|TMC' ||
