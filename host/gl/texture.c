@@ -18,6 +18,7 @@ void texture_bind(const Texture *texture, int unit) {
 
 Texture texture_create(TexturePlan plan) {
     GLenum flat = plan.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+    flat = plan.layers ? GL_TEXTURE_2D_ARRAY : flat;
     Texture texture = {.target = plan.depth ? GL_TEXTURE_3D : flat, .plan = plan};
     glGenTextures(1, &texture.name);
     texture_bind(&texture, SPARE_UNIT);
@@ -28,6 +29,9 @@ Texture texture_create(TexturePlan plan) {
     }
     if (plan.depth) {
         glTexStorage3D(texture.target, 1, plan.format, plan.width, plan.height, plan.depth);
+    } else if (plan.layers) {
+        glTexStorage3D(texture.target, level_count(plan), plan.format, plan.width, plan.height,
+                       plan.layers);
     } else {
         glTexStorage2D(texture.target, level_count(plan), plan.format, plan.width, plan.height);
     }
@@ -48,9 +52,10 @@ void texture_destroy(Texture *texture) {
 void texture_fill(const Texture *texture, GLenum layout, GLenum type, const void *texels) {
     TexturePlan plan = texture->plan;
     texture_bind(texture, SPARE_UNIT);
-    if (plan.depth) {
-        glTexSubImage3D(texture->target, 0, 0, 0, 0, plan.width, plan.height, plan.depth, layout,
-                        type, texels);
+    int slices = plan.depth ? plan.depth : plan.layers;
+    if (slices) {
+        glTexSubImage3D(texture->target, 0, 0, 0, 0, plan.width, plan.height, slices, layout, type,
+                        texels);
     } else {
         glTexSubImage2D(texture->target, 0, 0, 0, plan.width, plan.height, layout, type, texels);
     }

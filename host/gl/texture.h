@@ -11,6 +11,7 @@ typedef struct {
     GLenum format;
     int width, height;
     int depth;        // 0 for a flat one
+    int layers;       // 0 unless it is an array of flat ones
     uint32_t samples; // 0 or 1 for one
     bool repeats;
     Levels levels;
