@@ -11,6 +11,10 @@ layout(location = 1) in vec3 rest_normal;
 layout(location = 2) in vec3 coarse_position; // on the mesh of the LOD below
 layout(location = 3) in vec2 skin_place;
 layout(location = 4) in uint entry; // its slot above its LOD
+#ifdef MATERIALS
+layout(location = 5) in vec4 tint;
+layout(location = 6) in uvec4 mapping;
+#endif
 
 const float MAX_CURVE = 1.3; // radians a length
 const float MORPH_RANGE = 0.5; // of an LOD's least size: over this much, it grows its detail
@@ -47,6 +51,10 @@ void main() {
     Lighting light = with_jitter(lighting_at(point, clear_of_rocks(point)), fish.jitter);
     gl_Position = to_clip(point);
     surface.skin_place = skin_place;
+#ifdef MATERIALS
+    surface.tint = tint;
+    surface.mapping = mapping;
+#endif
     surface.false_color = with_relief(false_color(fish), point, normal);
 #ifdef PLAIN
     light.sun *= caustic_on(point, 0.5 * fish.size, normal);

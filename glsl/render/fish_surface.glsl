@@ -2,6 +2,10 @@
 DIRECTION FishSurface {
     vec2 skin_place;
     centroid vec4 false_color;
+#ifdef MATERIALS
+    centroid vec4 tint;
+    flat uvec4 mapping;
+#endif
 #ifdef PLAIN
     vec3 matte, shine, veil;
 #else

@@ -15,6 +15,17 @@
 #define UNIT_COLOR 8
 #define UNIT_DEPTH 9
 #define UNIT_BLOOM 10
+#define UNIT_MATERIALS 11
+
+// Two of the Wraps of host/mesh/mesh.h.
+#define MATERIAL_REPEATS 0
+#define MATERIAL_MIRRORS 2
+
+// In a picture of a fish, what is pale and gray is silver: from and to these levels of the darkest
+// channel, up to this share.
+#define SILVER_FROM 0.35F
+#define SILVER_TO 0.8F
+#define SILVER_SHARE 0.6F
 
 // ---- The camera. It is placed on the GPU, so the host never learns where the fish are. ----
 

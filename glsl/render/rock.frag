@@ -1,7 +1,10 @@
 #version 430 core
-// Rock with what grows on it, or rippled sand.
+// Rock or a mesh's own materials, with what grows on them; or rippled sand.
 #include "../model/quaternion.h"
 #include "light.glsl"
+#ifdef MATERIALS
+#include "materials.glsl"
+#endif
 
 layout(std140, binding = 0) uniform RockBlock { Rock rock; };
 layout(binding = UNIT_GRAIN) uniform sampler2D grain; // the slope of a noise, that noise, and another
@@ -11,6 +14,11 @@ in RockSurface {
     vec3 point;
     vec3 own_point, own_normal;
     vec3 plant_color;
+#ifdef MATERIALS
+    vec2 skin_place;
+    centroid vec4 tint;
+    flat uvec4 mapping;
+#endif
 } surface;
 
 layout(location = 0) out vec4 color;
@@ -50,6 +58,12 @@ Finish stone(vec3 place, vec3 normal) {
     Grain fine = grain_at(place / 0.9, normal);
 #endif
     vec3 albedo = rock.color * (1.0 + 0.55 * coarse.noise.x + 0.45 * fine.noise.x);
+    vec3 slope = 1.1 * coarse.slope + 0.9 * fine.slope;
+#ifdef MATERIALS
+    vec3 own = material_color(surface.tint, surface.mapping, surface.skin_place, dFdx(surface.skin_place), dFdy(surface.skin_place));
+    albedo = is_set(surface.tint) ? pow(max(own, 0.0), vec3(2.2)) : albedo;
+    slope *= is_set(surface.tint) ? rock.growth : 1.0;
+#endif
 
     // Weed on what faces the light, and patches of crust and sponge.
     float edge = coarse.noise.y + 0.35 * fine.noise.x;
@@ -57,7 +71,7 @@ Finish stone(vec3 place, vec3 normal) {
     vec3 living = mix(albedo, vec3(0.20, 0.23, 0.07) * (1.0 + fine.noise.y), 0.7 * weed);
     living = mix(living, vec3(0.62, 0.13, 0.16) * (1.0 + 1.6 * fine.noise.x), 0.6 * smoothstep(0.18, 0.4, edge));
     living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), 0.6 * smoothstep(0.28, 0.45, -edge));
-    return Finish(mix(albedo, living, rock.growth), 1.1 * coarse.slope + 0.9 * fine.slope);
+    return Finish(mix(albedo, living, rock.growth), slope);
 }
 
 Finish sand(vec3 place) {

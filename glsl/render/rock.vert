@@ -8,12 +8,23 @@ layout(std140, binding = 0) uniform RockBlock { Rock rock; };
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 plant_color;
+#ifdef MATERIALS
+layout(location = 3) in vec2 skin_place;
+layout(location = 5) in vec4 tint;
+layout(location = 6) in uvec4 mapping;
+#else
 layout(location = 3) in vec2 sway; // x is in meters
+#endif
 
 out RockSurface {
     vec3 point;
     vec3 own_point, own_normal; // the grain keeps to these as the obstacle moves
     vec3 plant_color;
+#ifdef MATERIALS
+    vec2 skin_place;
+    centroid vec4 tint;
+    flat uvec4 mapping;
+#endif
 } surface;
 
 void main() {
@@ -22,6 +33,11 @@ void main() {
 #ifdef PLANTS
     float swell = 2.0 * PI_F * 27.0 * env.time / WATER_PERIOD + dot(position, vec3(1.1, 0.7, 0.6)) / env.scale;
     surface.point.xz += sway.x * vec2(sin(swell), 0.5 * sin(2.0 * swell + 1.0));
+#endif
+#ifdef MATERIALS
+    surface.skin_place = skin_place;
+    surface.tint = tint;
+    surface.mapping = mapping;
 #endif
     surface.own_point = position;
     surface.own_normal = normal;

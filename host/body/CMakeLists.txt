@@ -1,4 +1,4 @@
 find_package(meshoptimizer REQUIRED)
 
-shoal_sources(body anatomy.c draw_mesh.c loft.c paint.c shape.c)
+shoal_sources(body anatomy.c draw_mesh.c loft.c paint.c shape.c texture_stack.c)
 target_link_libraries(shoal_body PUBLIC meshoptimizer::meshoptimizer)

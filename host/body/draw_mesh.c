@@ -136,6 +136,9 @@ static void copy_mesh(DrawMesh *draw_mesh, const TriangleMesh *mesh) {
         if (mesh->skin_places) {
             memcpy(vertex->skin_place, mesh->skin_places[i], sizeof vertex->skin_place);
         }
+        if (mesh->materials) {
+            vertex->material = mesh->materials[i];
+        }
     }
     draw_mesh->index_count = 3 * mesh->triangle_count;
     memcpy(draw_mesh->indices, mesh->triangles,

@@ -48,6 +48,9 @@ static void project_skin(DrawMesh *draw_mesh, const SceneSpecies *species) {
     const Anatomy *anatomy = &ANATOMIES[species->body];
     for (Vertex *vertex = draw_mesh->vertices;
          vertex < draw_mesh->vertices + draw_mesh->vertex_count; vertex++) {
+        if (vertex->material.is_set) {
+            continue;
+        }
         float up = has_own_skin(species)
                        ? vertex->position[1]
                        : 0.9F * vertex->normal[1] * anatomy_station(anatomy, PLAIN_ALONG).top;
@@ -62,11 +65,22 @@ bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, 
     }
     TriangleMesh mesh;
     *draw_mesh = (DrawMesh){0};
-    bool ok = mesh_copy(&mesh, &species->assets->mesh, error) && pose_mesh(&mesh, species, error) &&
+    TriangleMesh bare = species->assets->mesh;
+    bare.materials = wears_materials(species) ? bare.materials : NULL;
+    bare.textures = NULL;
+    bool ok = mesh_copy(&mesh, &bare, error) && pose_mesh(&mesh, species, error) &&
               draw_mesh_from_mesh(draw_mesh, &mesh, OWN_TRIANGLES[lod], OWN_CREASE, error);
     if (ok && (!mesh.skin_places || !has_own_skin(species))) {
         project_skin(draw_mesh, species);
     }
     mesh_free(&mesh);
     return ok;
+}
+
+Paint shape_paint(const SceneSpecies *species, const TextureStack *textures, const Vertex *vertex) {
+    const float *place = vertex->skin_place;
+    return vertex->material.is_set
+               ? texture_stack_paint(textures, vertex->material, place)
+               : paint_skin(species, place[0],
+                            (0.5F - place[1]) * ANATOMIES[species->body].skin_height);
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #define CHECKPOINT_MAGIC "\x89SHOAL\r\n"
-enum { CHECKPOINT_FORMAT = 1 };
+enum { CHECKPOINT_FORMAT = 2 };
 
 typedef struct {
     char magic[8];

@@ -21,6 +21,7 @@ static const float FINEST_SPACING = 5e-7F;
 typedef struct {
     FILE *file;
     Place place;
+    uint32_t format;
     uint64_t left; // before the hash
     ShoalError *error;
 } Reader;
@@ -58,6 +59,34 @@ static bool all_within(const float *numbers, size_t count, float most) {
     return i == count;
 }
 
+static bool take_texture(Reader *reader, Asset *texture) {
+    uint32_t size = 0;
+    texture->bytes = take(reader, &size, sizeof size) ? take_array(reader, size, 1) : NULL;
+    texture->size = size;
+    return texture->bytes && ((size > 0 && size <= INT32_MAX) || reject_part(reader, "a texture"));
+}
+
+static bool take_materials(Reader *reader, TriangleMesh *mesh) {
+    uint32_t counts[2];
+    if (!take(reader, counts, sizeof counts)) {
+        return false;
+    }
+    if ((counts[0] > 0 && counts[0] != mesh->vertex_count) || counts[1] > MESH_MAX_TEXTURES) {
+        return reject_part(reader, "a count of materials");
+    }
+    mesh->materials = counts[0] ? take_array(reader, counts[0], sizeof *mesh->materials) : NULL;
+    bool ok = mesh->materials || !counts[0];
+    for (uint32_t i = 0; ok && i < counts[0]; i++) {
+        ok = mesh->materials[i].texture <= counts[1] || reject_part(reader, "a material");
+    }
+    mesh->textures = ok ? allocate(counts[1], sizeof *mesh->textures, reader->error) : NULL;
+    ok = mesh->textures != NULL;
+    while (ok && mesh->texture_count < counts[1]) {
+        ok = take_texture(reader, &mesh->textures[mesh->texture_count++]);
+    }
+    return ok;
+}
+
 static bool take_mesh(Reader *reader, TriangleMesh *mesh, bool wanted) {
     uint32_t counts[3];
     if (!take(reader, counts, sizeof counts)) {
@@ -79,7 +108,8 @@ static bool take_mesh(Reader *reader, TriangleMesh *mesh, bool wanted) {
     for (size_t i = 0; i < 3 * (size_t)counts[1]; i++) {
         valid &= mesh->triangles[i / 3][i % 3] < counts[0];
     }
-    return valid || reject_part(reader, "a mesh");
+    return (valid || reject_part(reader, "a mesh")) &&
+           (reader->format < 2 || take_materials(reader, mesh));
 }
 
 static bool take_assets(Reader *reader, SpeciesAssets *assets, const SceneSpecies *species) {
@@ -200,6 +230,7 @@ static bool check_header(Reader *reader, uint64_t size, uint32_t *model) {
                       "the checkpoint is cut short, at %" PRIu64 " bytes; copy it again", size);
     }
     *model = header.model;
+    reader->format = header.format;
     return header.format > 0 && header.size == size && size >= sizeof header + sizeof(uint64_t)
                ? check_hash(reader, size)
                : reject_part(reader, "its format or its length");

@@ -10,7 +10,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "numbers are stored as they lie in memory");
-_Static_assert(sizeof(Fish) == 100 && sizeof(CheckpointHeader) == 24,
+_Static_assert(sizeof(Fish) == 100 && sizeof(CheckpointHeader) == 24 && sizeof(Material) == 8,
                "a change here is a new format");
 
 typedef struct {
@@ -38,6 +38,14 @@ static void put_mesh(Writer *writer, const TriangleMesh *mesh) {
     put(writer, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
     put(writer, mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
     put(writer, mesh->skin_places, places * sizeof *mesh->skin_places);
+    size_t materials = mesh->materials ? mesh->vertex_count : 0;
+    put_count(writer, materials);
+    put_count(writer, mesh->texture_count);
+    put(writer, mesh->materials, materials * sizeof *mesh->materials);
+    for (uint32_t i = 0; i < mesh->texture_count; i++) {
+        put_count(writer, mesh->textures[i].size);
+        put(writer, mesh->textures[i].bytes, mesh->textures[i].size);
+    }
 }
 
 static void put_all(Writer *writer, const Checkpoint *checkpoint, const char *text, uint64_t size) {

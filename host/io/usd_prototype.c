@@ -4,13 +4,13 @@
 #include "body/anatomy.h"
 #include "body/paint.h"
 #include "body/shape.h"
+#include "mesh/image.h"
 #include "scene/species_assets.h"
 
 #include "glsl/render/layout.h"
 
-#include <stb_image.h>
-
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 // A name with nothing to replace is kept, and any other gets its number, after a second underscore.
@@ -43,33 +43,29 @@ static void write_string(FILE *file, const char *text) {
     fputc('"', file);
 }
 
-// A skin's picture, or none.
-typedef struct {
-    uint8_t *pixels;
-    int width, height;
-} Picture;
-
-static int texel_at(float place, int size, bool repeats) {
-    float share = repeats ? place - floorf(place) : place;
-    return (int)fminf(fmaxf(share * (float)size, 0), (float)size - 1);
+// A skin is taken as the one texture of a white material.
+static bool load_textures(TextureStack *textures, const SceneSpecies *species, ShoalError *error) {
+    Asset skin = species->assets->skin;
+    TriangleMesh worn = wears_materials(species) ? species->assets->mesh : (TriangleMesh){0};
+    if (has_own_skin(species)) {
+        worn = (TriangleMesh){.texture_count = 1, .textures = &skin};
+    }
+    return texture_stack_create(textures, &worn, IMAGE_LONGEST_SIDE, skin.place, error);
 }
 
-static Paint paint_at(const SceneSpecies *species, Picture picture, const float place[2]) {
-    if (!picture.pixels) {
-        return paint_skin(species, place[0],
-                          (0.5F - place[1]) * ANATOMIES[species->body].skin_height);
+static Paint paint_at(const SceneSpecies *species, const TextureStack *textures, Vertex vertex) {
+    if (has_own_skin(species)) {
+        uint8_t wrap = *species->mesh ? WRAP_REPEAT : WRAP_CLAMP;
+        vertex.material = (Material){
+            {UINT8_MAX, UINT8_MAX, UINT8_MAX}, .is_set = true, .texture = 1, .wraps = {wrap, wrap}};
     }
-    size_t row = (size_t)texel_at(place[1], picture.height, *species->mesh);
-    const uint8_t *pixel =
-        picture.pixels + 3 * (row * (size_t)picture.width +
-                              (size_t)texel_at(place[0], picture.width, *species->mesh));
-    return (Paint){(float)pixel[0] / 255, (float)pixel[1] / 255, (float)pixel[2] / 255, 0};
+    return shape_paint(species, textures, &vertex);
 }
 
 typedef enum { POINTS, NORMALS, PLACES, COLORS, VERTEX_PARTS } VertexPart;
 
 static void write_vertices(FILE *file, const DrawMesh *draw_mesh, const SceneSpecies *species,
-                           Picture picture, VertexPart part) {
+                           const TextureStack *textures, VertexPart part) {
     static const char *const HEADS[] = {"point3f[] points", "normal3f[] normals",
                                         "texCoord2f[] primvars:st",
                                         "color3f[] primvars:displayColor"};
@@ -82,7 +78,7 @@ static void write_vertices(FILE *file, const DrawMesh *draw_mesh, const SceneSpe
             fprintf(file, "(%.5g, %.5g)", (double)vertex->skin_place[0],
                     1 - (double)vertex->skin_place[1]);
         } else if (part == COLORS) {
-            Paint paint = paint_at(species, picture, vertex->skin_place);
+            Paint paint = paint_at(species, textures, *vertex);
             fprintf(file, "(%.3g, %.3g, %.3g)", srgb_to_linear((double)paint.red),
                     srgb_to_linear((double)paint.green), srgb_to_linear((double)paint.blue));
         } else {
@@ -124,15 +120,9 @@ static void thicken(DrawMesh *draw_mesh) {
 
 bool usd_write_prototype(FILE *file, const Scene *scene, uint32_t number, ShoalError *error) {
     const SceneSpecies *species = &scene->species[number];
-    const Asset *skin = &species->assets->skin;
-    Picture picture = {0};
-    if (has_own_skin(species)) {
-        picture.pixels = stbi_load_from_memory((const stbi_uc *)skin->bytes, (int)skin->size,
-                                               &picture.width, &picture.height, NULL, 3);
-    }
+    TextureStack textures;
     DrawMesh draw_mesh = {0};
-    bool ok = (picture.pixels || !has_own_skin(species) ||
-               REJECT_ASSET(skin, error, "is not a whole PNG or JPEG")) &&
+    bool ok = load_textures(&textures, species, error) &&
               shape_draw_mesh(&draw_mesh, species, MESH_LODS - 1, error);
     if (ok && !*species->mesh) {
         thicken(&draw_mesh);
@@ -153,11 +143,11 @@ bool usd_write_prototype(FILE *file, const Scene *scene, uint32_t number, ShoalE
                 *species->mesh != '\0');
         write_faces(file, &draw_mesh);
         for (VertexPart part = POINTS; part < VERTEX_PARTS; part++) {
-            write_vertices(file, &draw_mesh, species, picture, part);
+            write_vertices(file, &draw_mesh, species, &textures, part);
         }
         fputs("            }\n", file);
     }
     draw_mesh_free(&draw_mesh);
-    stbi_image_free(picture.pixels);
+    free(textures.texels);
     return ok;
 }

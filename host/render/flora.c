@@ -69,7 +69,8 @@ static void add_vertex(const Plant *plant, float3 at, float3 normal, float shade
                          (Vertex){{at.x, at.y, at.z},
                                   {normal.x, normal.y, normal.z},
                                   {color.x, color.y, color.z},
-                                  {plant->kind->sway * plant->size * 4 * height * height}});
+                                  {plant->kind->sway * plant->size * 4 * height * height},
+                                  .material = {.is_set = false}});
 }
 
 // A sponge's end is a dark hollow.

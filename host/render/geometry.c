@@ -1,5 +1,7 @@
 #include "render/geometry.h"
 
+enum { TINT_ATTRIBUTE = 5, MAPPING_ATTRIBUTE };
+
 Geometry geometry_create(GlDevice *device, const DrawMesh *draw_meshes, size_t count) {
     size_t vertex_bytes = 0;
     size_t index_bytes = 0;
@@ -24,11 +26,19 @@ Geometry geometry_create(GlDevice *device, const DrawMesh *draw_meshes, size_t c
     glBindVertexBuffer(0, geometry.vertices.name, 0, sizeof(Vertex));
     const GLuint offsets[] = {offsetof(Vertex, position), offsetof(Vertex, normal),
                               offsetof(Vertex, coarse), offsetof(Vertex, skin_place),
-                              sizeof(Vertex)};
+                              offsetof(Vertex, material)};
     for (GLuint i = 0; i + 1 < COUNT_OF(offsets); i++) {
         glEnableVertexAttribArray(i);
         glVertexAttribFormat(i, (GLint)((offsets[i + 1] - offsets[i]) / sizeof(float)), GL_FLOAT,
                              GL_FALSE, offsets[i]);
+        glVertexAttribBinding(i, 0);
+    }
+    glVertexAttribFormat(TINT_ATTRIBUTE, 4, GL_UNSIGNED_BYTE, GL_TRUE,
+                         offsetof(Vertex, material.color));
+    glVertexAttribIFormat(MAPPING_ATTRIBUTE, 4, GL_UNSIGNED_BYTE,
+                          offsetof(Vertex, material.texture));
+    for (GLuint i = TINT_ATTRIBUTE; i <= MAPPING_ATTRIBUTE; i++) {
+        glEnableVertexAttribArray(i);
         glVertexAttribBinding(i, 0);
     }
     return geometry;

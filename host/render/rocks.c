@@ -1,9 +1,11 @@
 #include "render/rocks.h"
 
 #include "render/flora.h"
+#include "render/materials.h"
 #include "render/noise.h"
 #include "render/rock_mesh.h"
 #include "render/water.h"
+#include "scene/bake.h"
 #include "scene/timeline.h"
 #include "sim/model/scenery.h"
 #include "sim/model/tank.h"
@@ -90,11 +92,29 @@ void rocks_pose(Rocks *rocks, RenderContext *context) {
     context->env.shadow_center = make3(center[0], center[1], center[2]);
 }
 
-static void draw_kind(Rocks *rocks, RenderContext *context, const Program *program, bool ground) {
+typedef enum { KIND_STONE = 1, KIND_PAINTED = 2, KIND_GROUND = 4 } Kind;
+
+// An obstacle's `color` replaces its materials.
+static Kind kind_of(const Rocks *rocks, const RenderContext *context, uint32_t index) {
+    const SceneObstacle *obstacle = &context->shown->obstacles[index];
+    if (is_ground(obstacle)) {
+        return KIND_GROUND;
+    }
+    return rocks->boulders[index].textures &&
+                   !scene_sets(context->shown, &obstacle->section, obstacle->color)
+               ? KIND_PAINTED
+               : KIND_STONE;
+}
+
+static void draw_kinds(Rocks *rocks, RenderContext *context, const Program *program,
+                       unsigned kinds) {
     Pass pass = PASS_BEGIN(context->device, program, FRAME_USES(context),
                            {"RockBlock", &rocks->records, ACCESS_UNIFORM});
     for (uint32_t i = 0; i < context->shown->obstacle_count; i++) {
-        if (is_ground(&context->shown->obstacles[i]) == ground) {
+        if (kind_of(rocks, context, i) & kinds) {
+            if (kinds == KIND_PAINTED) {
+                texture_bind(rocks->boulders[i].textures, UNIT_MATERIALS);
+            }
             pass_select_record(pass, "RockBlock", &rocks->records, i);
             glBindVertexArray(rocks->boulders[i].geometry.array);
             // A user's mesh may be open, and ground may be seen from below.
@@ -128,7 +148,7 @@ void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
         canvas_bind(&rocks->shadow_map);
         glClear(GL_DEPTH_BUFFER_BIT);
-        draw_kind(rocks, context, &rocks->shadow, false);
+        draw_kinds(rocks, context, &rocks->shadow, KIND_STONE | KIND_PAINTED);
         if (!context->effects.plain) {
             draw_floras(rocks, context, &rocks->shadow);
         }
@@ -140,8 +160,11 @@ void rocks_draw(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
         texture_bind(&rocks->grain, UNIT_GRAIN);
         draw_floras(rocks, context, &rocks->plants);
-        draw_kind(rocks, context, &rocks->stone, false);
-        draw_kind(rocks, context, &rocks->sand, true);
+        draw_kinds(rocks, context, &rocks->stone, KIND_STONE);
+        if (rocks->painted.name) {
+            draw_kinds(rocks, context, &rocks->painted, KIND_PAINTED);
+        }
+        draw_kinds(rocks, context, &rocks->sand, KIND_GROUND);
     }
 }
 
@@ -219,6 +242,24 @@ static bool create_boulder(Boulder *boulder, RenderContext *context, uint32_t in
     return true;
 }
 
+// Obstacles that share a mesh share its textures.
+static bool create_materials(Rocks *rocks, RenderContext *context, uint32_t index,
+                             ShoalError *error) {
+    const Scene *scene = context->world->scene;
+    const SceneObstacle *obstacle = &scene->obstacles[index];
+    if (!obstacle->baked_sdf || !obstacle->baked_sdf->mesh.materials) {
+        return true;
+    }
+    Texture *textures = &rocks->textures[obstacle->baked_sdf - scene->baked_sdfs];
+    rocks->boulders[index].textures = textures;
+    return (textures->name ||
+            materials_create(textures, context, &obstacle->baked_sdf->mesh,
+                             section_place(&obstacle->section, obstacle->file), NULL, error)) &&
+           (rocks->painted.name ||
+            materials_load_program(&rocks->painted, context, "render/rock.vert", "render/rock.frag",
+                                   error));
+}
+
 // Beyond its edge nothing casts a shadow.
 static bool create_shadow_map(Rocks *rocks, RenderContext *context, ShoalError *error) {
     int side = context->effects.shadow_side;
@@ -250,7 +291,8 @@ bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
     bool ok = create_grain(rocks, effects_levels(&context->effects), error) &&
               create_shadow_map(rocks, context, error);
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = create_boulder(&rocks->boulders[i], context, i, error);
+        ok = create_boulder(&rocks->boulders[i], context, i, error) &&
+             create_materials(rocks, context, i, error);
     }
     rocks->records = buffer_create_records(context->device, "rocks", count, sizeof(Rock), NULL);
     return ok && load(&rocks->stone, context, "render/rock.frag", "STONE", error) &&
@@ -261,12 +303,14 @@ bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
 
 void rocks_destroy(Rocks *rocks) {
     program_destroy(&rocks->stone);
+    program_destroy(&rocks->painted);
     program_destroy(&rocks->sand);
     program_destroy(&rocks->plants);
     program_destroy(&rocks->shadow);
     for (int i = 0; i < MAX_OBSTACLES; i++) {
         geometry_destroy(&rocks->boulders[i].geometry);
         geometry_destroy(&rocks->boulders[i].flora);
+        texture_destroy(&rocks->textures[i]);
         draw_mesh_free(&rocks->boulders[i].draw_mesh);
     }
     buffer_destroy(&rocks->records);

@@ -10,15 +10,18 @@ typedef struct {
     uint32_t index_count;
     Geometry flora;
     uint32_t flora_index_count;
-    DrawMesh draw_mesh;   // kept for a sphere, box or capsule ...
-    double dimensions[5]; // ... with the radius, length and size that it was shaped for
-    bool is_reshaped;     // from how it started, which leaves its flora without ground
-    float reach;          // m, from its center
+    DrawMesh draw_mesh;      // kept for a sphere, box or capsule ...
+    double dimensions[5];    // ... with the radius, length and size that it was shaped for
+    bool is_reshaped;        // from how it started, which leaves its flora without ground
+    float reach;             // m, from its center
+    const Texture *textures; // NULL unless its mesh has materials
 } Boulder;
 
 typedef struct {
     Program stone, sand, plants, shadow;
+    Program painted; // with materials; loaded only if a mesh has any
     Boulder boulders[MAX_OBSTACLES];
+    Texture textures[MAX_OBSTACLES]; // by baked SDF
     Buffer records;
     Texture grain;
     Canvas shadow_map;

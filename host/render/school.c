@@ -2,7 +2,9 @@
 
 #include "body/anatomy.h"
 #include "render/legend.h"
+#include "render/materials.h"
 #include "render/skin.h"
+#include "scene/species_assets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,12 +80,18 @@ void school_cull(School *school, RenderContext *context) {
     pass_end(pass);
 }
 
-void school_draw_meshes(School *school, RenderContext *context) {
-    Pass pass = PASS_BEGIN(context->device, &school->mesh, FISH_USES(context),
+static void draw_meshes(School *school, RenderContext *context, bool with_materials) {
+    Pass pass = PASS_BEGIN(context->device, with_materials ? &school->painted_mesh : &school->mesh, FISH_USES(context),
         {NULL, &school->instances, ACCESS_VERTICES},
         {NULL, &school->draw_commands,    ACCESS_COMMANDS});
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, school->draw_commands.name);
     for (uint32_t i = 0; i < species_count(context); i++) {
+        if ((school->textures[i].name != 0) != with_materials) {
+            continue;
+        }
+        if (with_materials) {
+            texture_bind(&school->textures[i], UNIT_MATERIALS);
+        }
         pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
         texture_bind(&school->skins[i], UNIT_SKIN);
         glBindVertexArray(lod_mesh_of(school, context, i)->geometry.array);
@@ -93,6 +101,13 @@ void school_draw_meshes(School *school, RenderContext *context) {
     }
     glDisable(GL_CULL_FACE);
     pass_end(pass);
+}
+
+void school_draw_meshes(School *school, RenderContext *context) {
+    draw_meshes(school, context, false);
+    if (school->painted_mesh.name) {
+        draw_meshes(school, context, true);
+    }
 }
 
 void school_splat(School *school, RenderContext *context) {
@@ -105,7 +120,7 @@ void school_splat(School *school, RenderContext *context) {
     glUniform1i(SPLAT_CELL_SIDE_LOCATION, school->splat_cell_side);
     for (uint32_t i = 0; i < species_count(context); i++) {
         pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
-        texture_bind(&school->skins[i], UNIT_SKIN);
+        texture_bind(school->flanks[i].name ? &school->flanks[i] : &school->skins[i], UNIT_SKIN);
         pass_dispatch_indirect(pass, &school->draw_commands, commands_offset(i) + offsetof(DrawCommands, splat_groups));
     }
     pass_end(pass);
@@ -208,12 +223,28 @@ static bool create_lod_mesh(School *school, RenderContext *context, LodMesh *lod
     return true;
 }
 
+static bool create_materials(School *school, RenderContext *context, uint32_t number,
+                             ShoalError *error) {
+    const SceneSpecies *described = &context->world->scene->species[number];
+    TextureStack stack = {0};
+    bool ok =
+        materials_create(&school->textures[number], context, &described->assets->mesh,
+                         section_place(&described->section, described->mesh), &stack, error) &&
+        skin_create_flank(&school->flanks[number], described, &stack, error) &&
+        (school->painted_mesh.name ||
+         materials_load_program(&school->painted_mesh, context, "render/fish.vert",
+                                "render/fish.frag", error));
+    free(stack.texels);
+    return ok;
+}
+
 static bool create_species_draw(School *school, RenderContext *context, uint32_t number,
                                 uint32_t first_counter, ShoalError *error) {
     const SceneSpecies *described = &context->world->scene->species[number];
     if (!skin_create(&school->skins[number], context->device, described,
                      effects_levels(&context->effects), error) ||
-        !create_lod_mesh(school, context, &school->lod_meshes[number], described, error)) {
+        !create_lod_mesh(school, context, &school->lod_meshes[number], described, error) ||
+        (wears_materials(described) && !create_materials(school, context, number, error))) {
         return false;
     }
     const Model *model = &context->world->model;
@@ -265,6 +296,7 @@ void school_destroy(School *school) {
     program_destroy(&school->cull);
     program_destroy(&school->compact);
     program_destroy(&school->mesh);
+    program_destroy(&school->painted_mesh);
     program_destroy(&school->splat);
     program_destroy(&school->blend);
     program_destroy(&school->pick);
@@ -280,6 +312,8 @@ void school_destroy(School *school) {
     for (int i = 0; i < MAX_SPECIES; i++) {
         geometry_destroy(&school->lod_meshes[i].geometry);
         texture_destroy(&school->skins[i]);
+        texture_destroy(&school->textures[i]);
+        texture_destroy(&school->flanks[i]);
     }
     scan_destroy(&school->counters);
 }

@@ -1,17 +1,19 @@
 #include "render/skin.h"
 
 #include "body/anatomy.h"
-#include "body/paint.h"
+#include "body/shape.h"
+#include "mesh/image.h"
 #include "scene/species_assets.h"
 
+#include "glsl/render/layout.h"
+
 #include <cglm/cglm.h>
-#include <stb_image.h>
 
 #include <stdlib.h>
 
-enum { PAINTED_WIDTH = 512, MIN_WIDTH = 32 };
+enum { PAINTED_WIDTH = 512, MIN_WIDTH = 32, FLANK_BANDS = 4 };
 
-static const float MAX_MIRROR = 0.6F;
+static const float FLANK_REACH = 0.27F; // from the middle to the back, in glsl/render/splat.comp
 
 // The shader decodes the levels, with a square: that is nearly sRGB, and filters faster.
 static void upload(Texture *skin, int width, int height, const uint8_t *pixels) {
@@ -52,32 +54,27 @@ static bool create_painted(Texture *skin, const SceneSpecies *species, ShoalErro
     return true;
 }
 
-// In a picture of a fish, what is pale and gray is silver.
 static void find_silver(uint8_t *pixels, size_t count) {
     for (uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4) {
         float least = fminf(pixel[0], fminf(pixel[1], pixel[2])) / 255;
-        pixel[3] = to_level(MAX_MIRROR * glm_smoothstep(0.35F, 0.8F, least));
+        pixel[3] = to_level(SILVER_SHARE * glm_smoothstep(SILVER_FROM, SILVER_TO, least));
     }
 }
 
 static bool create_from_file(Texture *skin, const GlDevice *device, const SceneSpecies *species,
                              ShoalError *error) {
-    const Asset asset = species->assets->skin;
-    int width = 0;
-    int height = 0;
-    int most = (int)device->limits.picture_side;
-    uint8_t *pixels = stbi_load_from_memory((const uint8_t *)asset.bytes, (int)asset.size, &width,
-                                            &height, NULL, 4);
-    bool ok =
-        (pixels ||
-         REJECT_ASSET(&asset, error, "is not a whole PNG or JPEG: %s", stbi_failure_reason())) &&
-        ((width <= most && height <= most) ||
-         REJECT_ASSET(&asset, error, "is %dx%d; the device takes %d a side", width, height, most));
+    const Asset *file = &species->assets->skin;
+    uint32_t most = device->limits.picture_side;
+    Image image;
+    bool ok = image_decode(&image, file, IMAGE_RGBA8, error) &&
+              ((image.width <= most && image.height <= most) ||
+               REJECT_ASSET(file, error, "is %ux%u; the device takes %u a side", image.width,
+                            image.height, most));
     if (ok) {
-        find_silver(pixels, (size_t)width * (size_t)height);
-        upload(skin, width, height, pixels);
+        find_silver(image.pixels, (size_t)image.width * image.height);
+        upload(skin, (int)image.width, (int)image.height, image.pixels);
     }
-    stbi_image_free(pixels);
+    free(image.pixels);
     return ok;
 }
 
@@ -87,4 +84,44 @@ bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *spec
                                .levels = levels};
     return has_own_skin(species) ? create_from_file(skin, device, species, error)
                                  : create_painted(skin, species, error);
+}
+
+// Adds the light of one triangle, and its area, to each band by how near its normal is to it.
+static void add_to_bands(vec4 bands[FLANK_BANDS], const DrawMesh *draw_mesh, uint32_t corner,
+                         const SceneSpecies *species, const TextureStack *textures) {
+    Vertex middle = draw_mesh->vertices[draw_mesh->indices[corner]];
+    for (uint32_t i = 0; i < 2; i++) {
+        middle.skin_place[i] += draw_mesh->vertices[draw_mesh->indices[corner + 1]].skin_place[i] +
+                                draw_mesh->vertices[draw_mesh->indices[corner + 2]].skin_place[i];
+        middle.skin_place[i] /= 3;
+    }
+    Paint paint = shape_paint(species, textures, &middle);
+    vec4 light = {paint.red * paint.red, paint.green * paint.green, paint.blue * paint.blue, 1};
+    vec3 normal;
+    draw_mesh_face_normal(draw_mesh, corner, normal);
+    float area = fmaxf(glm_vec3_norm(normal), FLT_MIN);
+    float place = (0.5F - FLANK_REACH * normal[1] / area) * FLANK_BANDS - 0.5F;
+    for (int band = 0; band < FLANK_BANDS; band++) {
+        glm_vec4_muladds(light, area * fmaxf(1 - fabsf(place - (float)band), 1e-3F), bands[band]);
+    }
+}
+
+bool skin_create_flank(Texture *flank, const SceneSpecies *species, const TextureStack *textures,
+                       ShoalError *error) {
+    DrawMesh draw_mesh;
+    bool ok = shape_draw_mesh(&draw_mesh, species, MESH_LODS - 1, error);
+    vec4 bands[FLANK_BANDS] = {0};
+    for (uint32_t corner = 0; ok && corner < draw_mesh.index_count; corner += 3) {
+        add_to_bands(bands, &draw_mesh, corner, species, textures);
+    }
+    draw_mesh_free(&draw_mesh);
+    uint8_t pixels[FLANK_BANDS][4] = {0};
+    for (int i = 0; i < 3 * FLANK_BANDS; i++) {
+        const float *band = bands[i / 3];
+        pixels[i / 3][i % 3] = to_level(sqrtf(band[i % 3] / fmaxf(band[3], FLT_MIN)));
+    }
+    find_silver(pixels[0], FLANK_BANDS);
+    flank->plan = (TexturePlan){.format = GL_RGBA8};
+    upload(flank, 1, FLANK_BANDS, pixels[0]);
+    return ok;
 }

@@ -2,11 +2,16 @@
 #ifndef SHOAL_RENDER_SKIN_H
 #define SHOAL_RENDER_SKIN_H
 
+#include "body/texture_stack.h"
 #include "gl/texture.h"
 #include "scene/scene.h"
 
 // Alpha is the share that is mirror.
 bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,
                  ShoalError *error);
+
+// What stands for a mesh's materials in a splat: their mean color, from the back to the belly.
+bool skin_create_flank(Texture *flank, const SceneSpecies *species, const TextureStack *textures,
+                       ShoalError *error);
 
 #endif

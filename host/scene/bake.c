@@ -182,7 +182,7 @@ bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalE
 }
 
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
-    return species_assets_load(scene, options.earlier, error) &&
+    return species_assets_load(scene, &options, error) &&
            scene_fill_baked_sdfs(scene, make_baked_sdf, &options, error);
 }
 

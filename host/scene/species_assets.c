@@ -1,8 +1,7 @@
 #include "scene/species_assets.h"
 
+#include "mesh/image.h"
 #include "mesh/load.h"
-
-#include <stb_image.h>
 
 #include <string.h>
 
@@ -19,9 +18,11 @@ bool species_assets_allocate(Scene *scene, ShoalError *error) {
     return scene->species_assets != NULL;
 }
 
-// A species that names no skin wears the picture within its mesh.
-static bool load_mesh(SpeciesAssets *assets, const SceneSpecies *species, const Scene *earlier,
-                      ShoalError *error) {
+// A species that names a skin needs no textures. One that names none may still have one, from a
+// checkpoint of format 1: the picture within its mesh.
+static bool load_mesh(SpeciesAssets *assets, const SceneSpecies *species,
+                      const BakeOptions *options, ShoalError *error) {
+    const Scene *earlier = options->earlier;
     Asset *picture = *species->skin ? NULL : &assets->skin;
     for (uint32_t i = 0; earlier && i < earlier->species_count; i++) {
         const SpeciesAssets *twin = &earlier->species_assets[i];
@@ -35,12 +36,11 @@ static bool load_mesh(SpeciesAssets *assets, const SceneSpecies *species, const 
     MeshSource source = {.path = species->mesh,
                          .place = section_place(&species->section, species->mesh),
                          .scale = {1, 1, 1},
-                         .skips_textures = !picture};
+                         .skips_textures = !picture,
+                         .warn = options->warn,
+                         .user = options->user};
     bool animated = false;
-    const TriangleMesh *mesh = &assets->mesh;
-    return mesh_load(&assets->mesh, &source, &animated, error) &&
-           (!picture || mesh->texture_count == 0 ||
-            asset_fill(picture, mesh->textures->bytes, mesh->textures->size, error));
+    return mesh_load(&assets->mesh, &source, &animated, error);
 }
 
 static bool load_skin(Asset *skin, const Scene *earlier, ShoalError *error) {
@@ -50,17 +50,16 @@ static bool load_skin(Asset *skin, const Scene *earlier, ShoalError *error) {
             return asset_fill(skin, twin->bytes, twin->size, error);
         }
     }
-    return asset_read(skin, error) && (stbi_info_from_memory((const stbi_uc *)skin->bytes,
-                                                             (int)skin->size, NULL, NULL, NULL) ||
-                                       REJECT_ASSET(skin, error, "is not a PNG or JPEG"));
+    return asset_read(skin, error) && image_measure(&(Image){0}, skin, error);
 }
 
-bool species_assets_load(Scene *scene, const Scene *earlier, ShoalError *error) {
+bool species_assets_load(Scene *scene, const BakeOptions *options, ShoalError *error) {
     bool ok = species_assets_allocate(scene, error);
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
-        ok = (!*species->mesh || load_mesh(&scene->species_assets[i], species, earlier, error)) &&
-             (!*species->skin || load_skin(&scene->species_assets[i].skin, earlier, error));
+        ok =
+            (!*species->mesh || load_mesh(&scene->species_assets[i], species, options, error)) &&
+            (!*species->skin || load_skin(&scene->species_assets[i].skin, options->earlier, error));
     }
     return ok;
 }

@@ -4,8 +4,7 @@
 #define SHOAL_SCENE_SPECIES_ASSETS_H
 
 #include "base/asset.h"
-#include "mesh/mesh.h"
-#include "scene/scene.h"
+#include "scene/bake.h"
 
 // Either part may be empty.
 struct SpeciesAssets {
@@ -17,10 +16,17 @@ static inline bool has_own_skin(const SceneSpecies *species) {
     return species->assets->skin.size > 0;
 }
 
+// A skin replaces a mesh's materials, and `color` does unless they have a texture.
+static inline bool wears_materials(const SceneSpecies *species) {
+    const TriangleMesh *mesh = &species->assets->mesh;
+    return mesh->materials && !has_own_skin(species) &&
+           (mesh->texture_count > 0 || !section_has(&species->section, species->color));
+}
+
 // Gives each species an empty assets. scene_free frees them.
 bool species_assets_allocate(Scene *scene, ShoalError *error);
 
-// Fills them, from `earlier` where that has the same file. `earlier` may be NULL.
-bool species_assets_load(Scene *scene, const Scene *earlier, ShoalError *error);
+// Fills them, from `options->earlier` where that has the same file.
+bool species_assets_load(Scene *scene, const BakeOptions *options, ShoalError *error);
 
 #endif

@@ -89,7 +89,7 @@ TEST(a_cut_damaged_or_newer_checkpoint_is_refused_with_the_reason) {
         assert_refused(file.bytes, file.size, "checksum does not match");
         file.bytes[at] ^= 4;
     }
-    file.bytes[offsetof(CheckpointHeader, format)]++;
+    file.bytes[offsetof(CheckpointHeader, format)] = CHECKPOINT_FORMAT + 1;
     assert_refused(file.bytes, file.size, "newer Shoal");
     assert_refused("x,y\n0,0\n", 8, "not a checkpoint");
     free(file.bytes);

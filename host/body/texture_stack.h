@@ -1,0 +1,21 @@
+// The textures of a mesh, decoded and brought to one size, so that one draw can use them all.
+#ifndef SHOAL_BODY_TEXTURE_STACK_H
+#define SHOAL_BODY_TEXTURE_STACK_H
+
+#include "body/paint.h"
+#include "mesh/mesh.h"
+
+typedef struct {
+    uint32_t width, height, count; // each at least 1
+    uint8_t (*texels)[4];          // for free(): sRGB and alpha, one texture after another
+} TextureStack;
+
+// As large as the largest, but at most `max_side`, and smaller where there are many. `place` is
+// the line that named the mesh. After a failure there is nothing to free.
+bool texture_stack_create(TextureStack *stack, const TriangleMesh *mesh, uint32_t max_side,
+                          Place place, ShoalError *error);
+
+// The color of a material that is set, at a place in its texture.
+Paint texture_stack_paint(const TextureStack *stack, Material material, const float place[2]);
+
+#endif
