@@ -1,9 +1,8 @@
 #include "mesh/heightmap.h"
 
+#include "mesh/image.h"
 #include "mesh/pgm.h"
 #include "mesh/point.h"
-
-#include <stb_image.h>
 
 #include <stdlib.h>
 
@@ -36,30 +35,16 @@ static bool decode_pgm(Heightmap *map, const Asset *asset, ShoalError *error) {
            pgm_read(&pgm, map->levels, error);
 }
 
-static bool reject_damaged(const Asset *asset, ShoalError *error) {
-    return REJECT_ASSET(asset, error,
-                        "is cut short, damaged, or a rare kind of PNG or JPEG; save it again as a "
-                        "gray PNG");
-}
-
 static bool decode_compressed(Heightmap *map, const Asset *asset, ShoalError *error) {
-    const stbi_uc *bytes = (const stbi_uc *)asset->bytes;
-    int width = 0;
-    int depth = 0;
-    if (!stbi_info_from_memory(bytes, (int)asset->size, &width, &depth, NULL)) {
-        return reject_damaged(asset, error);
-    }
-    if (!create_for(map, asset, (uint32_t)width, (uint32_t)depth, error)) {
-        return false;
-    }
-    // An 8-bit pixel comes times 257, so white is 65535 either way.
-    stbi_us *pixels = stbi_load_16_from_memory(bytes, (int)asset->size, &width, &depth, NULL, 1);
-    bool ok = pixels && (uint32_t)width == map->width && (uint32_t)depth == map->depth;
+    Image image;
+    bool ok = image_decode(&image, asset, IMAGE_GRAY16, error) &&
+              create_for(map, asset, image.width, image.height, error);
+    const uint16_t *pixels = image.pixels;
     for (size_t i = 0; ok && i < (size_t)map->width * map->depth; i++) {
         map->levels[i] = (float)pixels[i] / UINT16_MAX;
     }
-    stbi_image_free(pixels);
-    return ok || reject_damaged(asset, error);
+    free(image.pixels);
+    return ok;
 }
 
 static bool decode(Heightmap *map, const Asset *asset, ShoalError *error) {
