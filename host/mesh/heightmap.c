@@ -54,6 +54,14 @@ static bool decode(Heightmap *map, const Asset *asset, ShoalError *error) {
     if (asset_has(asset, 0, "\x89PNG") || asset_has(asset, 0, "\xFF\xD8")) {
         return decode_compressed(map, asset, error);
     }
+    // It holds elevations, which a plain conversion would clip to black or white.
+    if (asset_has(asset, 0, "II") || asset_has(asset, 0, "MM")) {
+        return REJECT_ASSET(
+            asset, error,
+            "is a TIFF, which Shoal does not read. `gdalinfo -mm IN.tif` gives its "
+            "MIN and MAX; convert it with `gdal_translate -ot UInt16 -scale MIN MAX "
+            "0 65535 IN.tif OUT.png`, and make the y of `size` MAX less MIN");
+    }
     return REJECT_ASSET(asset, error, "is not a PNG, JPEG or PGM picture; save it as one of those");
 }
 

@@ -13,6 +13,8 @@ static const double SPACING_LENGTHS = 0.5;
 static const double MIN_RESOLUTION = 48;
 static const uint32_t USUAL_MAX_SAMPLES = 1 << 20;
 
+static const double MIN_RELIEF = 0.02; // of the range from black to white
+
 static bool same_vector(const double a[3], const double b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
@@ -31,8 +33,26 @@ static const BakedSdf *find_twin(const Scene *scene, uint32_t count,
     return NULL;
 }
 
+// Elevations that were saved as a picture without being stretched come out so.
+static void warn_if_flat(const Heightmap *map, Place place, const BakeOptions *options) {
+    float low = 1;
+    float high = 0;
+    for (size_t i = 0; i < (size_t)map->width * map->depth; i++) {
+        low = map->levels[i] < low ? map->levels[i] : low;
+        high = map->levels[i] > high ? map->levels[i] : high;
+    }
+    if (options->warn && (double)(high - low) < MIN_RELIEF) {
+        char message[160];
+        snprintf(message, sizeof message,
+                 "the heightmap spans only %.2g%% of the range from black to white, so the ground "
+                 "is nearly flat; stretch its levels",
+                 100 * (double)(high - low));
+        options->warn(options->user, place, message);
+    }
+}
+
 static bool load_seabed(TriangleMesh *mesh, const Scene *scene, const SceneObstacle *obstacle,
-                        Place place, ShoalError *error) {
+                        Place place, const BakeOptions *options, ShoalError *error) {
     double size[3];
     for (int axis = 0; axis < 3; axis++) {
         size[axis] = obstacle->size[axis] * obstacle->scale[axis];
@@ -41,6 +61,9 @@ static bool load_seabed(TriangleMesh *mesh, const Scene *scene, const SceneObsta
     bool loaded = (*obstacle->file ? heightmap_load(&map, obstacle->file, place, error)
                                    : heightmap_generate(&map, scene->world.seed, error)) &&
                   heightmap_mesh(mesh, &map, size, error);
+    if (loaded && size[1] > 0) {
+        warn_if_flat(&map, place, options);
+    }
     heightmap_free(&map);
     return loaded;
 }
@@ -49,7 +72,7 @@ static bool load_mesh(TriangleMesh *mesh, const Scene *scene, const SceneObstacl
                       const BakeOptions *options, ShoalError *error) {
     Place place = section_place(&obstacle->section, obstacle->file);
     if (obstacle->shape == SHAPE_HEIGHTMAP) {
-        return load_seabed(mesh, scene, obstacle, place, error);
+        return load_seabed(mesh, scene, obstacle, place, options, error);
     }
     MeshSource source = {
         .path = obstacle->file, .place = place, .warn = options->warn, .user = options->user};

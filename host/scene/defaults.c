@@ -121,7 +121,9 @@ static void default_species(const Scene *scene, SceneSpecies *species) {
 }
 
 static Shape guess_shape(const SceneObstacle *obstacle) {
-    static const char *const PICTURES[] = {".png", ".jpg", ".jpeg", ".pgm"};
+    // Also those that are not read, so that the advice is for a picture and not for a mesh.
+    static const char *const PICTURES[] = {".png",  ".jpg", ".jpeg", ".pgm", ".tif",
+                                           ".tiff", ".bmp", ".exr",  ".tga", ".webp"};
     const char *extension = strrchr(obstacle->file, '.');
     for (size_t i = 0; extension && i < COUNT_OF(PICTURES); i++) {
         if (text_same(extension, PICTURES[i])) {
