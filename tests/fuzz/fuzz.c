@@ -1,5 +1,5 @@
-// libFuzzer targets for the three readers; READER picks one. scripts/fuzz builds and runs them.
-// Whatever a reader accepts must also run, and leave valid fish.
+// libFuzzer targets for the readers of scenes and of fish; READER picks one. scripts/fuzz builds
+// and runs them. Whatever a reader accepts must also run, and leave valid fish.
 #include "base/hash.h"
 #include "io/origin.h"
 #include "scene/save.h"

@@ -1,22 +1,11 @@
-#include "support.h"
+#include "mesh_fixture.h"
 
 #include "base/hash.h"
-#include "mesh/load.h"
-#include "mesh/point.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const Place place = {"reef.ini", 7};
-
-static void assert_says(const ShoalError *error, const char *name, const char *words) {
-    assert_bad_input(error, "reef.ini:7: ", words);
-    assert_contains(error->message, name);
-}
-
-static const double unscaled[3] = {1, 1, 1};
 
 // Most files here hold the triangle (0, 0, 0), (1, 0, 0), (0, 2, 0), whose area is 1 toward +z.
 #define CORNERS                                                                                    \
@@ -87,45 +76,6 @@ static const char *write_gltf(const char *rest) {
     return test_file("a.gltf", text);
 }
 
-static bool try_load(TriangleMesh *mesh, const char *name, const double scale[3], bool *animated,
-                     ShoalError *error) {
-    MeshSource source = {.path = name, .place = place, .scale = {scale[0], scale[1], scale[2]}};
-    return mesh_load(mesh, &source, animated, error);
-}
-
-static TriangleMesh load(const char *name, const double scale[3], bool expect_animation) {
-    TriangleMesh mesh;
-    ShoalError error;
-    bool animated = !expect_animation;
-    if (!try_load(&mesh, name, scale, &animated, &error)) {
-        fail_msg("%s", error.message);
-    }
-    assert_int_equal(animated, expect_animation);
-    return mesh;
-}
-
-static void assert_rejected(const char *name, const char *words) {
-    TriangleMesh mesh;
-    ShoalError error;
-    bool animated = false;
-    assert_false(try_load(&mesh, name, unscaled, &animated, &error));
-    assert_says(&error, name, words);
-    assert_true(!mesh.vertices && !mesh.triangles && !mesh.triangle_count);
-}
-
-static Point corner_of(const TriangleMesh *mesh, uint32_t triangle, int corner) {
-    assert_in_range(mesh->triangles[triangle][corner], 0, mesh->vertex_count - 1);
-    return point_from(mesh->vertices[mesh->triangles[triangle][corner]]);
-}
-
-// Positive if it faces +z.
-static double area_of(const TriangleMesh *mesh, uint32_t triangle) {
-    Point a = corner_of(mesh, triangle, 0);
-    Point normal = point_cross(point_sub(corner_of(mesh, triangle, 1), a),
-                               point_sub(corner_of(mesh, triangle, 2), a));
-    return normal.at[2] / 2;
-}
-
 static void assert_one_triangle(const char *name) {
     TriangleMesh mesh = load(name, unscaled, false);
     assert_int_equal(mesh.triangle_count, 1);
@@ -150,14 +100,6 @@ TEST(each_format_loads_whole_and_is_rejected_when_cut_anywhere) {
     assert_rejected("a.gltf", "buffer that is cut short");
     assert_int_equal(truncate("a.gltf", 100), 0);
     assert_rejected("a.gltf", "cut short");
-}
-
-TEST(missing_materials_and_textures_are_no_error) {
-    assert_one_triangle(
-        test_file("a.OBJ", "mtllib gone.mtl\nusemtl stone\n" OBJ_VERTICES "f 1 2 3\n"));
-    test_file("b.mtl", "newmtl stone\nmap_Kd gone.png\n");
-    assert_one_triangle(
-        test_file("b.obj", "mtllib b.mtl\nusemtl stone\n" OBJ_VERTICES "f 1 2 3\n"));
 }
 
 TEST(points_and_lines_are_dropped_with_their_vertices) {

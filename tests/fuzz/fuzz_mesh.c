@@ -1,0 +1,50 @@
+// libFuzzer targets for the readers of meshes; READER picks one. scripts/fuzz builds and runs them.
+// Whatever a reader accepts must be a sound mesh.
+#include "base/os/os.h"
+#include "mesh/load.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void write_file(const char *path, const uint8_t *data, size_t size) {
+    FILE *file = os_open(path, "wb");
+    if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0) {
+        abort();
+    }
+}
+
+static bool is_sound(const TriangleMesh *mesh) {
+    bool ok = mesh->triangle_count > 0 && mesh->triangle_count <= MESH_MAX_TRIANGLES;
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
+        ok &= mesh->triangles[i / 3][i % 3] < mesh->vertex_count;
+    }
+    for (size_t i = 0; i < 3 * (size_t)mesh->vertex_count; i++) {
+        ok &= fabsf(mesh->vertices[i / 3][i % 3]) <= MESH_FARTHEST;
+        ok &= !mesh->materials || mesh->materials[i / 3].texture <= mesh->texture_count;
+        ok &= !mesh->skin_places || isfinite(mesh->skin_places[i / 3][i % 2]);
+    }
+    return ok;
+}
+
+static void read_warning(void *user, Place place, const char *message) {
+    (void)user;
+    if (!place.file || !*message) {
+        abort();
+    }
+}
+
+// An OBJ file may name itself as its material library, since each skips the other's lines.
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    MeshSource source = {
+        .path = "input." READER, .place = {"fuzz", 1}, .scale = {1, 1, 1}, .warn = read_warning};
+    write_file(source.path, data, size);
+    TriangleMesh mesh;
+    ShoalError error = {0};
+    bool animated = false;
+    if (mesh_load(&mesh, &source, &animated, &error) ? !is_sound(&mesh)
+                                                     : error.status != SHOAL_BAD_INPUT) {
+        abort();
+    }
+    mesh_free(&mesh);
+    return 0;
+}
