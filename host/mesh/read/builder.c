@@ -170,8 +170,8 @@ bool mesh_builder_expect(MeshBuilder *builder, uint64_t triangle_count) {
 bool mesh_builder_spend(MeshBuilder *builder, uint64_t work) {
     builder->work_left = work < builder->work_left ? builder->work_left - work : 0;
     return builder->work_left > 0 ||
-           REJECT_MESH(builder, "would take too long to read; join its parts, and export it as "
-                                "triangles");
+           REJECT_MESH(builder, "would take too long to read; export it as triangles, with fewer "
+                                "parts and textures");
 }
 
 static void pass_on(MeshBuilder *builder, const char *message) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORK_PER_FILE = 1 << 14 };
+enum { WORK_PER_FILE = 1 << 14, PIXELS_PER_WORK = 8 };
 
 void material_set_srgb(Material *material, const double levels[3]) {
     for (int i = 0; i < 3; i++) {
@@ -44,7 +44,9 @@ static bool keep(MeshBuilder *builder, const Asset *picture) {
         mesh->textures = allocate(MESH_MAX_TEXTURES, sizeof *mesh->textures, builder->error);
     }
     Image image;
-    if (!mesh->textures || !image_decode(&image, picture, IMAGE_RGBA8, builder->error)) {
+    if (!mesh->textures || !image_measure(&image, picture, builder->error) ||
+        !mesh_builder_spend(builder, (uint64_t)image.width * image.height / PIXELS_PER_WORK) ||
+        !image_decode(&image, picture, IMAGE_RGBA8, builder->error)) {
         return false;
     }
     free(image.pixels);
