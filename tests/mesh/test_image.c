@@ -55,7 +55,7 @@ TEST(a_jpeg_is_turned_as_its_exif_tag_says) {
     }
 }
 
-TEST(so_is_a_heightmap) {
+TEST(a_heightmap_is_turned_as_its_exif_tag_says) {
     Asset file = photograph(6, false);
     Heightmap map;
     MUST(heightmap_load(&map, file.path, file.place, &test_error));
