@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FREE_WORK = 1 << 29, WORK_PER_BYTE = 16, WORK_PER_TRIANGLE = 256 };
+enum { FREE_WORK = 1 << 29, WORK_PER_BYTE = 16, WORK_PER_TRIANGLE = 256, WORK_PER_CORNER_PAIR = 8 };
 
 MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error) {
     MeshBuilder *builder = allocate(1, sizeof *builder, error);
@@ -130,7 +130,9 @@ bool mesh_builder_end_face(MeshBuilder *builder) {
         corners[count - 1 - i] = first;
     }
     uint32_t total = mesh->triangle_count + count - 2;
-    builder->work_left += (uint64_t)WORK_PER_TRIANGLE * (count - 2);
+    // Cutting takes the square of the corners, and only a tangled polygon takes their cube.
+    builder->work_left +=
+        (uint64_t)(WORK_PER_TRIANGLE + WORK_PER_CORNER_PAIR * count) * (count - 2);
     return mesh_builder_expect(builder, total) &&
            make_room(builder, builder->vertex_room, room_for(total, builder->triangle_room)) &&
            mesh_builder_spend(builder,
