@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FREE_WORK = 1 << 29, WORK_PER_BYTE = 16, WORK_PER_TRIANGLE = 256 };
+enum { FREE_WORK = 1 << 29, WORK_PER_BYTE = 16, WORK_PER_TRIANGLE = 256, WORK_PER_CORNER_PAIR = 8 };
 
 MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error) {
     MeshBuilder *builder = allocate(1, sizeof *builder, error);
@@ -130,7 +130,9 @@ bool mesh_builder_end_face(MeshBuilder *builder) {
         corners[count - 1 - i] = first;
     }
     uint32_t total = mesh->triangle_count + count - 2;
-    builder->work_left += (uint64_t)WORK_PER_TRIANGLE * (count - 2);
+    // Cutting takes the square of the corners, and only a tangled polygon takes their cube.
+    builder->work_left +=
+        (uint64_t)(WORK_PER_TRIANGLE + WORK_PER_CORNER_PAIR * count) * (count - 2);
     return mesh_builder_expect(builder, total) &&
            make_room(builder, builder->vertex_room, room_for(total, builder->triangle_room)) &&
            mesh_builder_spend(builder,
@@ -170,8 +172,8 @@ bool mesh_builder_expect(MeshBuilder *builder, uint64_t triangle_count) {
 bool mesh_builder_spend(MeshBuilder *builder, uint64_t work) {
     builder->work_left = work < builder->work_left ? builder->work_left - work : 0;
     return builder->work_left > 0 ||
-           REJECT_MESH(builder, "would take too long to read; join its parts, and export it as "
-                                "triangles");
+           REJECT_MESH(builder, "would take too long to read; export it as triangles, with fewer "
+                                "parts and textures");
 }
 
 static void pass_on(MeshBuilder *builder, const char *message) {
