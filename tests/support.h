@@ -25,8 +25,7 @@
 void enter_test(struct CMUnitTest test);
 
 // Unlike cmocka's own failures, this one is known not to return.
-__attribute__((noreturn, format(printf, 3, 4))) void fail_at(const char *file, int line,
-                                                             const char *format, ...);
+PRINTF_LIKE(3, 4) _Noreturn void fail_at(const char *file, int line, const char *format, ...);
 void check_between(double value, double least, double most, const char *what, const char *file,
                    int line);
 void check_contains(const char *text, const char *part, const char *file, int line);

@@ -1,6 +1,6 @@
 #include "mesh/image.h"
 
-#include "mesh/exif.h"
+#include "mesh/jpeg.h"
 
 #include <stb_image.h>
 
@@ -16,7 +16,8 @@ bool image_measure(Image *image, const Asset *file, ShoalError *error) {
     *image = (Image){0};
     int width = 0;
     int height = 0;
-    if (!stbi_info_from_memory((const stbi_uc *)file->bytes, (int)file->size, &width, &height,
+    if (jpeg_is_cut_short(file) ||
+        !stbi_info_from_memory((const stbi_uc *)file->bytes, (int)file->size, &width, &height,
                                NULL) ||
         width == 0 || height == 0) {
         return asset_has(file, 0, "\x89PNG") || asset_has(file, 0, "\xFF\xD8")
@@ -25,7 +26,7 @@ bool image_measure(Image *image, const Asset *file, ShoalError *error) {
     }
     // A BMP that is stored from the top down gives a negative height.
     uint32_t rows = height < 0 ? 0 - (uint32_t)height : (uint32_t)height;
-    bool transposed = exif_orientation(file).transposed;
+    bool transposed = jpeg_orientation(file).transposed;
     image->width = transposed ? rows : (uint32_t)width;
     image->height = transposed ? (uint32_t)width : rows;
     return (image->width <= IMAGE_LONGEST_SIDE && image->height <= IMAGE_LONGEST_SIDE) ||
@@ -63,7 +64,7 @@ bool image_decode(Image *image, const Asset *file, ImageLayout layout, ShoalErro
     bool is_whole = stored && (size_t)width * (size_t)height == count;
     image->pixels = is_whole ? allocate(count, pixel_size, error) : NULL;
     if (image->pixels) {
-        copy_upright(image, stored, pixel_size, exif_orientation(file));
+        copy_upright(image, stored, pixel_size, jpeg_orientation(file));
     }
     stbi_image_free(stored);
     return is_whole ? image->pixels != NULL : reject_damaged(file, error);

@@ -40,7 +40,9 @@ static inline double power_of_two_above(double x) {
 }
 
 static inline double round_to_single(double x) {
-    return (double)(float)x;
+    volatile float single =
+        (float)x; // GCC 12 drops the rounding where it vectorizes two such casts
+    return (double)single;
 }
 
 // ---- Vectors ----
