@@ -79,8 +79,8 @@ typedef struct {
     int threads; // of the cpu backend; 0 for all
 
     // If set, the gpu backend runs in the caller's OpenGL 4.3 context, which must be current in
-    // every call on this world. If not, the world makes a context of its own, through EGL, on
-    // `device`: a number or part of a name, or NULL for the best.
+    // every call on this world. If not, the world makes a context of its own, through EGL or WGL,
+    // on `device`: a number or part of a name, or NULL for the best.
     ShoalGlLoader gl_loader;
     const char *device;
 
@@ -209,7 +209,7 @@ SHOAL_API bool shoal_remove_fish(ShoalWorld *world, const uint32_t *ids, size_t 
 // - GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER and GL_DISPATCH_INDIRECT_BUFFER;
 // - the active texture unit, and GL_TEXTURE_BUFFER on the unit that was active and on units 0 to 4.
 // It may also take an error from glGetError, and report it as its own. A world with a context of
-// its own leaves the caller's EGL context current, and untouched.
+// its own leaves the caller's EGL or WGL context current, and untouched.
 
 // Each buffer has 32 bytes a fish. Their layout suits std430 and vertex attributes alike.
 typedef struct {
