@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "base/os/os.h"
-#include "io/state_csv.h"
+#include "io/tracks/start.h"
 #include "scene/bake.h"
 #include "scene/edit.h"
 #include "scene/save.h"
@@ -145,10 +145,14 @@ Trial trial_built_in(const char *name, const char *settings) {
 }
 
 void trial_read(Trial *trial, const char *csv_text) {
-    CsvNotes notes;
+    LastMoment moment;
+    double time = 0;
     state_free(&trial->state);
-    MUST(state_csv_read(test_file("start.csv", csv_text), trial->scene, &trial->state, &notes,
-                        &test_error));
+    MUST(last_moment_read(&moment, test_file("start.csv", csv_text), trial->scene,
+                          (TrackOptions){0}, (Warner){0}, &test_error) &&
+         last_moment_to_state(&moment, trial->scene, &trial->state, &time, (Warner){0},
+                              &test_error));
+    free(moment.fish);
 }
 
 void trial_place(Trial *trial, uint32_t index, Vec position, Vec velocity) {

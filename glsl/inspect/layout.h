@@ -40,14 +40,4 @@ STRUCT(Inspection) {
     float4 neighbors[MAX_LISTED]; // offsets in meters, in no order
 };
 
-// order.comp sums a sample of a species in so many parts.
-#define ORDER_PARTS 128
-#define MAX_ORDERED 16384u
-
-STRUCT(OrderPart) {
-    float4 offsets; // from the species' first fish; w counts them
-    float4 headings;
-    float4 moments;
-};
-
 #endif

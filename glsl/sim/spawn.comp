@@ -9,6 +9,7 @@
 
 layout(location = 2) uniform uvec2 tries;     // the first, and how many
 layout(location = 3) uniform uvec2 launch[5]; // doubles: a SpawnCourse of host/sim/spawn.h
+layout(location = 8) uniform bool rests;
 
 layout(std430, binding = 0) buffer Motions { Motion motions[]; };
 layout(std430, binding = 1) writeonly buffer Bodies { Body bodies[]; };
@@ -69,8 +70,9 @@ void main() {
     Tank tank = species.tank;
     Spot spot = find_spot(THE_SCENERY, tank, species.spawn_volume, species.swim.fish_length, id, 0u, tries.x, tries.y);
     Motion motion = Motion(spot.position, id, starting_velocity(id), spot.found ? 0u : FLAG_ABSENT);
-    motions[id] = motion;
     bodies[id] = starting_body(tank, motion);
+    motion.velocity = rests ? zero3() : motion.velocity;
+    motions[id] = motion;
     if (!spot.found) {
         atomicMax(unplaced, id + 1u);
     }

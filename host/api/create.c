@@ -5,6 +5,8 @@
 #include "io/origin.h"
 #include "scene/value.h"
 
+#include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,9 +31,8 @@ static bool load(const ShoalWorldDef *def, char *const names[2], Checkpoint *sta
                      .from = names[1],
                      .overrides = overrides,
                      .override_count = def->setting_count,
-                     .baking = {.threads = def->threads,
-                                .warn = def->warn ? pass_warning : NULL,
-                                .user = (void *)def}};
+                     .baking = {.warner = {def->warn ? pass_warning : NULL, (void *)def}},
+                     .tracks = {def->columns, CREATE, def->scale, CREATE}};
     bool loaded = overrides && origin_load(origin, start, error);
     free(overrides);
     return loaded;
@@ -102,6 +103,9 @@ static bool check_def(const ShoalWorldDef *def, ShoalError *error) {
         return REJECT(error, CREATE, "`backend` takes a ShoalBackend, and `threads` 0 to %d",
                       MAX_THREADS);
     }
+    if (!(def->scale >= 0 && isfinite(def->scale))) {
+        return REJECT(error, CREATE, "`scale` is %g; it takes meters, or 0 for none", def->scale);
+    }
     for (size_t i = 0; i < def->setting_count; i++) {
         if (!def->settings || !def->settings[i]) {
             return REJECT(error, CREATE, "setting %zu of %zu is NULL", i + 1, def->setting_count);
@@ -122,7 +126,6 @@ static ShoalWorld *create(const ShoalWorldDef *def, ShoalError *error) {
             def->backend == SHOAL_BACKEND_REFERENCE ? BACKEND_REFERENCE : BACKEND_CPU);
         options.gpu.search = search;
         scene_pin_tank(start.scene);
-        options.threads = def->threads ? def->threads : options.threads;
         handle = def->backend <= SHOAL_BACKEND_GPU ? create_on_gpu(def, start, options, error)
                                                    : handle_create(start, options, error);
     } else {
@@ -142,8 +145,13 @@ ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error) {
     error = error ? error : &unread;
     void *locale = os_enter_c_locale();
     ShoalWorldDef whole;
-    ShoalWorld *handle =
-        copy_def(&whole, def, error) && check_def(&whole, error) ? create(&whole, error) : NULL;
+    ShoalWorld *handle = NULL;
+    if (copy_def(&whole, def, error) && check_def(&whole, error)) {
+        int threads = omp_get_max_threads();
+        omp_set_num_threads(whole.threads ? whole.threads : threads);
+        handle = create(&whole, error);
+        omp_set_num_threads(threads);
+    }
     os_leave_c_locale(locale);
     return handle;
 }

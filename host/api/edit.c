@@ -36,17 +36,18 @@ static bool rebuild(ShoalWorld *handle, Scene *scene, Place place, ShoalError *e
 static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, Place place,
                           ShoalError *error) {
     Scene *old = handle->now.scene;
-    double time = shoal_time(handle);
+    if (scene) {
+        scene->time_offset =
+            scene->world.time_step == old->world.time_step
+                ? old->time_offset
+                : shoal_time(handle) - handle->world->step * scene->world.time_step;
+    }
     bool ok = scene &&
-              scene_bake(scene, (BakeOptions){.threads = handle->options.threads, .earlier = baked},
-                         error);
+              scene_bake(scene, (BakeOptions){.warner = handle->warner, .earlier = baked}, error);
     if (ok && scene_has_same_fish(scene, old) && world_can_update(handle->world, scene)) {
         ok = update_in_place(handle, scene, error);
     } else if (ok) {
         ok = rebuild(handle, scene, place, error);
-    }
-    if (ok && scene->world.time_step != old->world.time_step) {
-        handle->now.time_offset = time - handle->world->step * scene->world.time_step;
     }
     handle->now.scene = ok ? scene : old;
     scene_free(ok ? old : scene);

@@ -3,6 +3,7 @@
 #include "base/os/os.h"
 #include "io/origin.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error) {
@@ -46,7 +47,14 @@ bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
 }
 
 Call call_begin(ShoalWorld *handle, ShoalError *error) {
-    Call call = {handle, error ? error : &handle->unread, true, os_enter_c_locale(), {0}, {0}};
+    Call call = {handle,
+                 error ? error : &handle->unread,
+                 true,
+                 os_enter_c_locale(),
+                 omp_get_max_threads(),
+                 {0},
+                 {0}};
+    omp_set_num_threads(handle->options.threads);
     if (handle->context == CONTEXT_CALLERS) {
         gl_save_units(call.textures);
     }
@@ -64,6 +72,7 @@ bool call_end(Call call, bool result) {
     if (call.handle->context == CONTEXT_CALLERS) {
         gl_restore_units(call.textures);
     }
+    omp_set_num_threads(call.threads);
     os_leave_c_locale(call.locale);
     return result;
 }

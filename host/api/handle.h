@@ -25,6 +25,7 @@ struct ShoalWorld {
     Totals earlier;   // of the worlds that this one replaced
     bool clamps_fish; // into a tank that an edit shrinks, which is else refused
     WorldObserver observer;
+    Warner warner;   // of the files that an edit reads
     ShoalFish *fish; // shoal_read's
     size_t fish_room;
     char *names[2];     // that the scene borrows
@@ -59,13 +60,14 @@ static inline GlDevice *handle_device(const ShoalWorld *handle) {
     return handle->options.backend == BACKEND_GPU ? handle->options.gpu.device : NULL;
 }
 
-// Every public function that does work lies between these two, in the C locale and in the world's
-// context. `error` is never NULL.
+// Every public function that does work lies between these two, in the C locale, in the world's
+// context and with its count of threads. `error` is never NULL.
 typedef struct {
     ShoalWorld *handle;
     ShoalError *error;
     bool entered;
     void *locale;
+    int threads; // the caller's own count for OpenMP
     SavedContext context;
     int textures[KEPT_UNITS]; // the caller's
 } Call;

@@ -2,7 +2,7 @@
 #include "api/handle.h"
 
 #include "base/output.h"
-
+#include "scene/bake.h"
 #include "sim/gpu/gpu.h"
 
 const char *shoal_version(void) {
@@ -20,6 +20,7 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
     }
     for (uint32_t i = 0; ok && i < steps; i++) {
         world->is_read = false;
+        world->now.camera.sample = 0;
         world_step(world->world);
         scene_end_moves(world->now.scene);
     }
@@ -60,7 +61,7 @@ double shoal_time_step(const ShoalWorld *world) {
 }
 
 double shoal_time(const ShoalWorld *world) {
-    return world->now.time_offset + shoal_step_number(world) * shoal_time_step(world);
+    return scene_time(world->now.scene, shoal_step_number(world));
 }
 
 uint32_t shoal_species_count(const ShoalWorld *world) {
@@ -99,6 +100,7 @@ bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
         (!world->now.scene->has_moves ||
          REJECT(call.error, CALLER,
                 "a move is under way, which a checkpoint cannot hold; take a step first")) &&
+        scene_check_output(world->now.scene, path, CALLER, call.error) &&
         handle_state(world, call.error) && output_open(&output, path, call.error) &&
         checkpoint_write(output.file, &world->now, call.error) &&
         output_sync(&output, call.error) && output_commit(&output, call.error);

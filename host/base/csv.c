@@ -1,5 +1,6 @@
 #include "base/csv.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,8 @@ static bool split_row(CsvReader *csv) {
     char *to = csv->row;
     const char *from = csv->text->line;
     csv->field_count = 0;
-    for (bool more = true; more && csv->field_count < CSV_MAX_COLUMNS;) {
+    csv->is_too_wide = false;
+    for (bool more = true; more;) {
         char *field = to;
         from += strspn(from, " ");
         bool quoted = *from == '"';
@@ -29,57 +31,53 @@ static bool split_row(CsvReader *csv) {
         }
         more = *from++ != '\0';
         *to++ = '\0';
-        csv->fields[csv->field_count++] = text_trim(field);
-    }
-    return true;
-}
-
-static bool is_header(CsvReader *csv, const char *const *required) {
-    if (!split_row(csv)) {
-        return false;
-    }
-    // NumPy and gnuplot write their header as a comment.
-    csv->fields[0] = text_trim(csv->fields[0] + (*csv->fields[0] == '#'));
-    for (; *required; required++) {
-        size_t i = 0;
-        while (i < csv->field_count && !text_same(csv->fields[i], *required)) {
-            i++;
-        }
-        if (i == csv->field_count) {
-            return false;
+        field = text_trim(field);
+        if (csv->field_count < CSV_MAX_COLUMNS) {
+            csv->fields[csv->field_count++] = field;
+        } else {
+            csv->is_too_wide |= *field != '\0'; // a spreadsheet may add thousands of empty ones
         }
     }
     return true;
 }
 
-static bool find_header(CsvReader *csv, const char *const *required, ShoalError *error) {
+static bool check_width(const CsvReader *csv, ShoalError *error) {
+    return !csv->is_too_wide ||
+           REJECT(error, csv->text->place, "a table has at most %d columns", CSV_MAX_COLUMNS);
+}
+
+bool csv_find_header(CsvReader *csv, CsvHeaderTest *test, void *user, ShoalError *error) {
+    csv->failed = true;
     while (csv->text->place.line < MAX_TITLE_LINES && text_read_line(csv->text, error)) {
         for (const char *separator = SEPARATORS; *separator; separator++) {
             csv->separator = *separator;
-            if (is_header(csv, required)) {
+            if (!split_row(csv)) {
+                continue;
+            }
+            if (!check_width(csv, error)) {
+                return false;
+            }
+            // NumPy and gnuplot write their header as a comment.
+            csv->fields[0] = text_trim(csv->fields[0] + (*csv->fields[0] == '#'));
+            if (test(csv, user)) {
                 csv->column_count = csv->field_count;
                 csv->decimal_commas = *separator == ';';
+                csv->failed = false;
                 return true;
             }
         }
     }
-    char names[128] = "";
-    for (size_t i = 0; required[i]; i++) {
-        text_append(names, sizeof names, "%s%s", i ? "," : "", required[i]);
-    }
-    return !csv->text->failed && REJECT(error, ((Place){csv->text->place.file, 1}),
-                                        "no header was found; the table needs a first row that "
-                                        "names its columns, at least %s",
-                                        names);
+    csv->failed = csv->text->failed;
+    return false;
 }
 
-CsvReader *csv_open(const char *path, const char *const *required, ShoalError *error) {
+CsvReader *csv_open(const char *path, ShoalError *error) {
     CsvReader *csv = allocate(1, sizeof *csv, error);
     if (csv) {
         csv->text = text_open(path, error);
     }
-    if (csv && (!csv->text || !find_header(csv, required, error))) {
-        csv_close(csv);
+    if (csv && !csv->text) {
+        free(csv);
         return NULL;
     }
     return csv;
@@ -111,6 +109,9 @@ bool csv_read_row(CsvReader *csv, ShoalError *error) {
         if (!split_row(csv)) {
             return REJECT(error, csv->text->place, "a quoted field does not end on this line");
         }
+        if (!check_width(csv, error)) {
+            return false;
+        }
         size_t filled = csv->field_count;
         while (filled > 0 && !*csv->fields[filled - 1]) {
             filled--;
@@ -129,10 +130,21 @@ bool csv_read_row(CsvReader *csv, ShoalError *error) {
     return false;
 }
 
+bool csv_is_gap(const char *field) {
+    static const char *const GAPS[] = {"nan",  "inf",  "infinity", "na",      "n/a",
+                                       "#n/a", "<na>", "null",     "missing", "none"};
+    const char *word = field + (*field == '-' || *field == '+');
+    bool is_gap = !*field;
+    for (size_t i = 0; i < COUNT_OF(GAPS) && !isdigit((unsigned char)*word); i++) {
+        is_gap |= text_same(word, GAPS[i]);
+    }
+    return is_gap;
+}
+
 bool csv_number(CsvReader *csv, size_t column, const char *name, double *number,
                 ShoalError *error) {
     Place place = csv->text->place;
-    if (column >= csv->field_count || !*csv->fields[column]) {
+    if (!*csv_field(csv, column)) {
         return REJECT(error, place, "%s is empty; it needs a number", name);
     }
     char *field = csv->fields[column];

@@ -14,17 +14,29 @@ typedef struct {
     bool failed;
     size_t column_count;
     size_t field_count;
+    bool is_too_wide;              // whether the row last read has more
     char *fields[CSV_MAX_COLUMNS]; // of the row last read
     char row[sizeof((TextReader *)0)->line];
 } CsvReader;
 
-// Reads up to the header: the first row that names all the `required` columns, a list that ends
-// with NULL. The header is then the row last read.
-CsvReader *csv_open(const char *path, const char *const *required, ShoalError *error);
+CsvReader *csv_open(const char *path, ShoalError *error);
 void csv_close(CsvReader *csv);
+
+// Reads up to the first row that passes the test with some separator. That is then the row last
+// read. False if none near the top does, or with `failed` set and an error.
+typedef bool CsvHeaderTest(const CsvReader *csv, void *user);
+bool csv_find_header(CsvReader *csv, CsvHeaderTest *test, void *user, ShoalError *error);
 
 // Reads the next row that is not blank. False at the end, or with `failed` set and an error.
 bool csv_read_row(CsvReader *csv, ShoalError *error);
+
+// Of the row last read: empty if the row is shorter.
+static inline const char *csv_field(const CsvReader *csv, size_t column) {
+    return column < csv->field_count ? csv->fields[column] : "";
+}
+
+// Whether a field is empty, NaN, infinite, or whatever else a program writes for no value.
+bool csv_is_gap(const char *field);
 
 // A field of the row last read. `name` is for the message.
 bool csv_number(CsvReader *csv, size_t column, const char *name, double *number, ShoalError *error);

@@ -27,11 +27,32 @@ void error_reject(ShoalError *error, Place place, const char *format, ...) {
     va_end(arguments);
 }
 
-void *allocate(size_t count, size_t size, ShoalError *error) {
-    void *memory = calloc(count ? count : 1, size);
+void warn_at(Warner warner, Place place, const char *format, ...) {
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (warner.tell) {
+        warner.tell(warner.user, place, message);
+    }
+}
+
+static void *check_memory(void *memory, size_t count, size_t size, ShoalError *error) {
     if (!memory) {
         error_fail(error, "out of memory: %.0f MiB more were needed",
                    (double)count * (double)size / (1 << 20));
     }
     return memory;
+}
+
+void *allocate(size_t count, size_t size, ShoalError *error) {
+    return check_memory(calloc(count ? count : 1, size), count, size, error);
+}
+
+// Its room is always a power of two, so it is full when the count is one.
+void *grow_array(void *array, size_t count, size_t size, ShoalError *error) {
+    size_t room = count ? 2 * count : 1;
+    return count & (count - 1) ? array
+                               : check_memory(realloc(array, room * size), room, size, error);
 }

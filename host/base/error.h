@@ -28,7 +28,19 @@ PRINTF_LIKE(3, 4) void error_reject(ShoalError *error, Place place, const char *
 #define FAIL(error, ...) (error_fail(error, __VA_ARGS__), false)
 #define REJECT(error, place, ...) (error_reject(error, place, __VA_ARGS__), false)
 
+// Who is told of input that is valid, but will not do what was meant. `tell` may be NULL.
+typedef struct {
+    void (*tell)(void *user, Place place, const char *message);
+    void *user;
+} Warner;
+
+PRINTF_LIKE(3, 4) void warn_at(Warner warner, Place place, const char *format, ...);
+
 // Zeroed memory for free(), or NULL and an error. A count of 0 succeeds.
 void *allocate(size_t count, size_t size, ShoalError *error);
+
+// The same array with room for one more item, if it has only ever been grown so. After a failure,
+// which gives NULL, it is as it was.
+void *grow_array(void *array, size_t count, size_t size, ShoalError *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/os/os.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,10 +95,19 @@ FILE *output_scratch(const Output *output) {
     return os_open_scratch(output->temporary[0] ? output->temporary : NULL);
 }
 
+bool output_spares(const char *path, const char *input, Place place, ShoalError *error) {
+    return !path_is_same_file(path, input) ||
+           REJECT(error, place,
+                  "'%s' would overwrite %s, which the run reads; write to another file", path,
+                  input);
+}
+
 bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]) {
     for (const char *mark = strchr(pattern, '%'); mark; mark = strchr(mark + 1, '%')) {
         size_t digits = strspn(mark + 1, "0123456789");
-        if (digits <= 2 && mark[1 + digits] == 'd') {
+        const unsigned char *letter = (const unsigned char *)mark + 1 + digits;
+        if (digits <= 2 && *letter == 'd' &&
+            (mark[1] == '0' || !isalpha(letter[1]) || !isalpha(letter[2]))) {
             snprintf(path, OS_PATH_SIZE, "%.*s%0*u%s", (int)(mark - pattern), pattern,
                      (int)strtol(mark + 1, NULL, 10), number, mark + digits + 2);
             return true;

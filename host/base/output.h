@@ -36,7 +36,11 @@ bool output_commit(Output *output, ShoalError *error);
 void output_discard(Output *output);
 
 // Copies `pattern` with its %d or %04d, if it has one, replaced by `number`, and says if it had.
+// One that runs on into a word, as in "50%done", is part of the name.
 bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]);
+
+// Rejects an output that is an input, by whatever name or link.
+bool output_spares(const char *path, const char *input, Place place, ShoalError *error);
 
 bool path_is_same_file(const char *a, const char *b);
 

@@ -2,6 +2,7 @@
 #ifndef SHOAL_IO_CHECKPOINT_H
 #define SHOAL_IO_CHECKPOINT_H
 
+#include "render/camera_state.h"
 #include "sim/state.h"
 
 #include <stdio.h>
@@ -18,8 +19,8 @@ typedef struct {
 typedef struct {
     Scene *scene; // baked
     State state;
-    double time_offset; // the time, less the step times the time step
     uint64_t next_id;   // for a fish that is added
+    CameraState camera; // at this step
 } Checkpoint;
 
 // A failure to write shows in ferror.

@@ -125,7 +125,7 @@ static bool take_assets(Reader *reader, SpeciesAssets *assets, const SceneSpecie
             reject_part(reader, "a skin"));
 }
 
-static bool take_baked_sdf(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
+static bool take_baked_sdf(BakedSdf *baked_sdf, Scene *scene, const SceneObstacle *obstacle,
                            void *user, ShoalError *error) {
     (void)scene, (void)obstacle, (void)error;
     Reader *reader = user;
@@ -163,15 +163,25 @@ static bool take_scene(Reader *reader, Checkpoint *checkpoint, char **text) {
     return ok && scene_fill_baked_sdfs(scene, take_baked_sdf, reader, reader->error);
 }
 
+// No number in it is an index or a count, so a wrong one can only spoil the framing.
+static bool take_camera(Reader *reader, CameraState *camera) {
+    uint32_t size = 0;
+    return take(reader, &size, sizeof size) &&
+           (size == 0 || size == sizeof *camera || reject_part(reader, "its camera")) &&
+           take(reader, camera, size) &&
+           (fabs(camera->drift[0]) + fabs(camera->drift[1]) + fabs(camera->drift[2]) <= 1e13 ||
+            reject_part(reader, "its camera"));
+}
+
 static bool take_state(Reader *reader, Checkpoint *checkpoint) {
     State *state = &checkpoint->state;
     uint32_t count = 0;
-    if (!take(reader, &checkpoint->time_offset, sizeof(double)) ||
+    if (!take(reader, &checkpoint->scene->time_offset, sizeof(double)) ||
         !take(reader, &checkpoint->next_id, sizeof(uint64_t)) ||
         !take(reader, &state->step, sizeof state->step) || !take(reader, &count, sizeof count)) {
         return false;
     }
-    if (!(fabs(checkpoint->time_offset) <= 1e13) ||
+    if (!(fabs(checkpoint->scene->time_offset) <= 1e13) ||
         checkpoint->next_id > (uint64_t)UINT32_MAX + 1 || count > MAX_FISH ||
         count * sizeof(Fish) != reader->left) {
         return reject_part(reader, "its time or its count of fish");
@@ -250,6 +260,7 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
         return REJECT(error, reader.place, "cannot be opened: %s", os_error_message());
     }
     bool ok = check_header(&reader, info.size, model) && take_scene(&reader, checkpoint, text) &&
+              (reader.format < 2 || take_camera(&reader, &checkpoint->camera)) &&
               take_state(&reader, checkpoint);
     fclose(reader.file);
     return ok;

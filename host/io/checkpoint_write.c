@@ -10,7 +10,8 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "numbers are stored as they lie in memory");
-_Static_assert(sizeof(Fish) == 100 && sizeof(CheckpointHeader) == 24 && sizeof(Material) == 8,
+_Static_assert(sizeof(Fish) == 100 && sizeof(CheckpointHeader) == 24 && sizeof(Material) == 8 &&
+                   sizeof(CameraState) == 4224,
                "a change here is a new format");
 
 typedef struct {
@@ -72,7 +73,10 @@ static void put_all(Writer *writer, const Checkpoint *checkpoint, const char *te
         put(writer, baked_sdf->field.distances,
             field_sample_count(&baked_sdf->field) * sizeof(float));
     }
-    put(writer, &checkpoint->time_offset, sizeof checkpoint->time_offset);
+    size_t camera_size = checkpoint->camera.sample ? sizeof checkpoint->camera : 0;
+    put_count(writer, camera_size);
+    put(writer, &checkpoint->camera, camera_size);
+    put(writer, &scene->time_offset, sizeof scene->time_offset);
     put(writer, &checkpoint->next_id, sizeof checkpoint->next_id);
     put_count(writer, state->step);
     put_count(writer, state->count);

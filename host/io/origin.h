@@ -1,8 +1,9 @@
-// Where a run comes from: a scene, a state CSV beside one, or a checkpoint.
+// Where a run comes from: a scene, a table of fish beside one, or a checkpoint.
 #ifndef SHOAL_IO_ORIGIN_H
 #define SHOAL_IO_ORIGIN_H
 
 #include "io/checkpoint.h"
+#include "io/tracks/columns.h"
 #include "scene/bake.h"
 #include "sim/backend.h"
 
@@ -15,7 +16,8 @@ typedef struct {
     size_t override_count;
     uint32_t fish;      // if not 0, the count that the scene is scaled to
     Place fish_place;   // where that was asked for
-    BakeOptions baking; // its `warn` gets all warnings
+    BakeOptions baking; // its `warner` gets all warnings
+    TrackOptions tracks;
 } Origin;
 
 // Leaves the state's `fish` NULL if they are yet to be spawned. Call checkpoint_free even after a

@@ -1,4 +1,4 @@
-// The state CSV and the statistics CSV. docs/formats.md describes both.
+// Writing the state CSV and the statistics CSV. docs/formats.md describes both.
 #ifndef SHOAL_IO_STATE_CSV_H
 #define SHOAL_IO_STATE_CSV_H
 
@@ -29,14 +29,5 @@ void state_csv_write(FILE *file, const Scene *scene, const State *state, double 
 void stats_csv_write_header(FILE *file);
 bool stats_csv_write(FILE *file, const Scene *scene, const State *state, double time,
                      ShoalError *error);
-
-typedef struct {
-    double time;       // of the state that was read
-    char warning[512]; // names what the file holds that was not used; empty if nothing
-} CsvNotes;
-
-// Reads the file's last step into `state`, which must be zeroed.
-bool state_csv_read(const char *path, const Scene *scene, State *state, CsvNotes *notes,
-                    ShoalError *error);
 
 #endif

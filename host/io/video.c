@@ -2,24 +2,28 @@
 
 #include "base/os/os.h"
 
+#include <omp.h>
+
 bool video_begin(Video *video, const Output *output, int width, int height, double frame_rate,
                  ShoalError *error) {
     *video = (Video){.width = width, .height = height, .output = output};
     char size[32];
     char rate[32];
+    char threads[16];
     char target[OS_PATH_SIZE + 64];
     snprintf(size, sizeof size, "%dx%d", video->width, video->height);
     snprintf(rate, sizeof rate, "%.10g", frame_rate);
+    snprintf(threads, sizeof threads, "%d", omp_get_max_threads());
     snprintf(target, sizeof target, "file:%s",
              *video->output->temporary ? video->output->temporary : video->output->path);
     // Players need even sides, and the colors of HD television.
     // clang-format off
     const char *arguments[] = {
-        "ffmpeg", "-loglevel", "error", "-xerror", "-y",
+        "ffmpeg", "-loglevel", "error", "-xerror", "-y", "-filter_threads", threads,
         "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate, "-i", "-",
         "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
-        "-crf", "16", "-movflags", "+faststart", "-f", "mp4", target, NULL};
+        "-threads", threads, "-crf", "16", "-movflags", "+faststart", "-f", "mp4", target, NULL};
     // clang-format on
     return os_start(&video->encoder, arguments) ||
            FAIL(error, "a video needs the ffmpeg program on the PATH, and it did not start: %s",

@@ -48,8 +48,8 @@ static bool find_bounds(const TriangleMesh *mesh, Bounds *bounds, ShoalError *er
     return true;
 }
 
-// Lays a grid over the bounds at the field's spacing. False if that takes too many samples.
-static bool try_grid(Field *field, Bounds bounds, BakePlan plan) {
+// Lays a grid over the bounds at the field's spacing, and returns its count of samples.
+static double lay_grid(Field *field, Bounds bounds, BakePlan plan) {
     double spacing = (double)field->spacing;
     double count = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -62,24 +62,27 @@ static bool try_grid(Field *field, Bounds bounds, BakePlan plan) {
         double span = (bounds.high.at[axis] - (double)field->origin[axis]) / spacing;
         double size = greater(-floor(-span) + margin + 1, 2);
         if (size > LONGEST_SIDE) {
-            return false;
+            return HUGE_VAL;
         }
         field->size[axis] = (uint32_t)size;
         count *= size;
     }
-    return count <= plan.max_samples;
+    return count;
 }
 
-static void choose_grid(Field *field, Bounds bounds, BakePlan plan) {
+// Returns the count of samples at the spacing that is wanted.
+static double choose_grid(Field *field, Bounds bounds, BakePlan plan) {
     double spacing = greater(plan.spacing, FINEST_SPACING);
     for (int axis = 0; axis < 3; axis++) {
         spacing =
             greater(spacing, greater(-bounds.low.at[axis], bounds.high.at[axis]) * FINEST_SHARE);
     }
     field->spacing = (float)spacing;
-    while (!try_grid(field, bounds, plan)) {
+    double wanted = lay_grid(field, bounds, plan);
+    while (lay_grid(field, bounds, plan) > plan.max_samples) {
         field->spacing = (float)((double)field->spacing * SPACING_GROWTH);
     }
+    return wanted;
 }
 
 static Point in_spacings(const Field *field, Point point) {
@@ -145,6 +148,17 @@ static bool create_lattice(Lattice *lattice, Field *field, ShoalError *error) {
     lattice->values = field->distances = allocate(lattice->count, sizeof(float), error);
     lattice->marks = lattice->values ? allocate(lattice->count, 1, error) : NULL;
     return lattice->marks != NULL;
+}
+
+bool field_plan(Field *field, const TriangleMesh *mesh, BakePlan plan, double *wanted,
+                ShoalError *error) {
+    *field = (Field){0};
+    Bounds bounds;
+    if (!check_plan(mesh, plan, error) || !find_bounds(mesh, &bounds, error)) {
+        return false;
+    }
+    *wanted = choose_grid(field, bounds, plan);
+    return true;
 }
 
 bool field_bake(Field *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error) {

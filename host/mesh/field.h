@@ -40,6 +40,10 @@ typedef struct {
     void *user;
 } BakePlan;
 
+// Fills in all but the distances. `wanted` gets the samples that the plan's own spacing would take.
+bool field_plan(Field *field, const TriangleMesh *mesh, BakePlan plan, double *wanted,
+                ShoalError *error);
+
 // After a failure the field is empty.
 bool field_bake(Field *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error);
 void field_free(Field *field);

@@ -2,6 +2,7 @@
 #ifndef SHOAL_MESH_LOAD_H
 #define SHOAL_MESH_LOAD_H
 
+#include "base/path_list.h"
 #include "mesh/mesh.h"
 
 typedef struct {
@@ -9,8 +10,8 @@ typedef struct {
     Place place; // of the line that named it
     double scale[3];
     bool skips_textures;
-    void (*warn)(void *user, Place place, const char *message); // may be NULL
-    void *user;
+    Warner warner;
+    PathList *inputs; // gets the files that the mesh names; may be NULL
 } MeshSource;
 
 // Reads OBJ, glTF, GLB, STL or PLY. Node transforms and instances are kept, then each vertex is

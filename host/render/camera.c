@@ -1,5 +1,6 @@
 #include "render/camera.h"
 
+#include "base/hash.h"
 #include "render/water.h"
 #include "scene/timeline.h"
 #include "sim/model/exact.h"
@@ -71,6 +72,21 @@ void camera_follow(Camera *camera, RenderContext *context) {
     }
     move_focus(camera, context, step, step);
     camera->has_followed = true;
+}
+
+void camera_save(Camera *camera, RenderContext *context, CameraState *state) {
+    state->sample = camera->signature;
+    buffer_download(context->device, &camera->tracking, 0, sizeof state->tracking,
+                    &state->tracking);
+    buffer_download(context->device, &camera->members, 0, sizeof state->members, state->members);
+}
+
+void camera_restore(Camera *camera, RenderContext *context, const CameraState *state) {
+    if (state->sample == camera->signature) {
+        buffer_upload(context->device, &camera->tracking, 0, sizeof state->tracking,
+                      &state->tracking);
+        buffer_upload(context->device, &camera->members, 0, sizeof state->members, state->members);
+    }
 }
 
 void camera_select(Camera *camera, RenderContext *context, uint32_t id) {
@@ -210,6 +226,10 @@ bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
         return false;
     }
     choose_sample(camera, context->world, ids);
+    uint64_t hash = hash_bytes(HASH_START, ids, sizeof ids);
+    hash = hash_bytes(hash, &camera->subject, sizeof camera->subject);
+    camera->signature =
+        hash_bytes(hash, &context->world->model.species[0].tank.unit, sizeof(float)) | 1;
     const double *size = scene->world.size;
     Tracking tracking = {
         .now = {.radius = (float)fmax(size[0], fmax(size[1], size[2])) / 2, .heading = {0, 0, -1}}};

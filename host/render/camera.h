@@ -2,12 +2,14 @@
 #ifndef SHOAL_RENDER_CAMERA_H
 #define SHOAL_RENDER_CAMERA_H
 
+#include "render/camera_state.h"
 #include "render/context.h"
 
 typedef struct {
     Program sample, group, focus, place;
     Buffer ids, samples, members, tracking, shot;
     uint32_t sample_count, greatest_hash;
+    uint64_t signature;                // for CameraState.sample
     uint32_t subject, subject_species; // the fish that a chase follows
     float min_radius;                  // of the focus
     bool has_followed;
@@ -19,6 +21,11 @@ void camera_destroy(Camera *camera);
 
 // Once for the world as it is created, and once after each step.
 void camera_follow(Camera *camera, RenderContext *context);
+
+// Neither touches the drift. The first waits for the GPU. The second does nothing unless the
+// same fish were followed.
+void camera_save(Camera *camera, RenderContext *context, CameraState *state);
+void camera_restore(Camera *camera, RenderContext *context, const CameraState *state);
 
 // Makes another fish the subject at once, without moving the focus.
 void camera_select(Camera *camera, RenderContext *context, uint32_t id);

@@ -12,6 +12,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_VIEW_AGE = 8 }; // frames for which nobody has asked
 
@@ -49,6 +50,18 @@ void renderer_follow(Renderer *renderer) {
     }
 }
 
+void renderer_save(Renderer *renderer, CameraState *state) {
+    camera_save(&renderer->camera, &renderer->context, state);
+    memcpy(state->drift, renderer->drift, sizeof state->drift);
+}
+
+void renderer_restore(Renderer *renderer, const CameraState *state) {
+    camera_restore(&renderer->camera, &renderer->context, state);
+    if (state->sample) {
+        memcpy(renderer->drift, state->drift, sizeof renderer->drift);
+    }
+}
+
 void renderer_select(Renderer *renderer, uint32_t id) {
     camera_select(&renderer->camera, &renderer->context, id);
 }
@@ -70,7 +83,7 @@ static bool resize(Renderer *renderer, int width, int height, ShoalError *error)
 static void set_the_scene(Renderer *renderer, Frame frame) {
     RenderContext *context = &renderer->context;
     const Scene *scene = context->world->scene;
-    double time = fmax(context->world->step - frame.lag, 0) * scene->world.time_step;
+    double time = fmax(scene_time(scene, context->world->step - frame.lag), 0);
     scene_assign(context->shown, scene);
     scene_seek(context->shown, time);
     if (frame.adjust) {

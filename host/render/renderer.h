@@ -3,9 +3,8 @@
 #define SHOAL_RENDER_RENDERER_H
 
 #include "gl/canvas.h"
+#include "render/camera_state.h"
 #include "sim/gpu/inspect.h"
-
-#include "glsl/render/layout.h"
 
 typedef struct Renderer Renderer;
 
@@ -28,6 +27,11 @@ void renderer_destroy(Renderer *renderer);
 // Lets the camera follow, after each step of the world. renderer_step takes the step too.
 void renderer_follow(Renderer *renderer);
 void renderer_step(Renderer *renderer);
+
+// With these two, a film that goes on from a checkpoint has the pixels of an unbroken one. The
+// first waits for the GPU.
+void renderer_save(Renderer *renderer, CameraState *state);
+void renderer_restore(Renderer *renderer, const CameraState *state);
 
 // The fish, one of the world's, that a chase follows and the overlays explain.
 void renderer_select(Renderer *renderer, uint32_t id);

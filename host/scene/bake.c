@@ -1,11 +1,12 @@
 #include "scene/bake.h"
 
+#include "base/output.h"
 #include "mesh/heightmap.h"
 #include "mesh/load.h"
+#include "scene/keys.h"
 #include "scene/species_assets.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 // With no `resolution`, a field is as fine as the fish can make use of, within these bounds.
@@ -41,13 +42,11 @@ static void warn_if_flat(const Heightmap *map, Place place, const BakeOptions *o
         low = map->levels[i] < low ? map->levels[i] : low;
         high = map->levels[i] > high ? map->levels[i] : high;
     }
-    if (options->warn && (double)(high - low) < MIN_RELIEF) {
-        char message[160];
-        snprintf(message, sizeof message,
-                 "the heightmap spans only %.2g%% of the range from black to white, so the ground "
-                 "is nearly flat; stretch its levels",
-                 100 * (double)(high - low));
-        options->warn(options->user, place, message);
+    if ((double)(high - low) < MIN_RELIEF) {
+        warn_at(options->warner, place,
+                "the heightmap spans only %.2g%% of the range from black to white, so the ground "
+                "is nearly flat; stretch its levels",
+                100 * (double)(high - low));
     }
 }
 
@@ -68,23 +67,25 @@ static bool load_seabed(TriangleMesh *mesh, const Scene *scene, const SceneObsta
     return loaded;
 }
 
-static bool load_mesh(TriangleMesh *mesh, const Scene *scene, const SceneObstacle *obstacle,
+static bool load_mesh(TriangleMesh *mesh, Scene *scene, const SceneObstacle *obstacle,
                       const BakeOptions *options, ShoalError *error) {
     Place place = section_place(&obstacle->section, obstacle->file);
     if (obstacle->shape == SHAPE_HEIGHTMAP) {
         return load_seabed(mesh, scene, obstacle, place, options, error);
     }
-    MeshSource source = {
-        .path = obstacle->file, .place = place, .warn = options->warn, .user = options->user};
+    MeshSource source = {.path = obstacle->file,
+                         .place = place,
+                         .warner = options->warner,
+                         .inputs = &scene->inputs};
     memcpy(source.scale, obstacle->scale, sizeof source.scale);
     bool animated = false;
     if (!mesh_load(mesh, &source, &animated, error)) {
         return false;
     }
-    if (animated && options->warn) {
-        options->warn(options->user, place,
-                      "the mesh's own animation is ignored; move it with center@SECONDS and "
-                      "rotation@SECONDS");
+    if (animated) {
+        warn_at(options->warner, place,
+                "the mesh's own animation is ignored; move it with center@SECONDS and "
+                "rotation@SECONDS");
     }
     return true;
 }
@@ -119,30 +120,21 @@ static void warn_of_size(const Scene *scene, const SceneObstacle *obstacle, doub
     const double *size = scene->world.size;
     double tank = fmax(size[0], fmax(size[1], size[2]));
     bool huge = scene->world.walls != WALLS_OPEN && side > 2 * tank;
-    if (options->warn && obstacle->shape == SHAPE_MESH &&
-        (huge || side < scene_shortest_length(scene) / 2)) {
-        char message[160];
-        snprintf(
-            message, sizeof message,
-            "the mesh is %.3g m long, in a tank of %.3g m; if it is not in meters, set `scale`",
-            side, tank);
-        options->warn(options->user, section_place(&obstacle->section, obstacle->file), message);
+    if (obstacle->shape == SHAPE_MESH && (huge || side < scene_shortest_length(scene) / 2)) {
+        warn_at(options->warner, section_place(&obstacle->section, obstacle->file),
+                "the mesh is %.3g m long, in a tank of %.3g m; if it is not in meters, set `scale`",
+                side, tank);
     }
 }
 
-static bool bake(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
-                 const BakeOptions *options, ShoalError *error) {
-    double side = longest_side(&baked_sdf->mesh);
+static BakePlan plan_for(const TriangleMesh *mesh, const Scene *scene,
+                         const SceneObstacle *obstacle) {
+    double side = longest_side(mesh);
     double length = scene_shortest_length(scene);
-    warn_of_size(scene, obstacle, side, options);
-    Baking baking = {options, obstacle};
     BakePlan plan = {
         .fill = obstacle->hollow ? FILL_HOLLOW : FILL_SOLID,
         .spacing = fmax(fmin(SPACING_LENGTHS * length, side / MIN_RESOLUTION), length / 1024),
         .max_samples = USUAL_MAX_SAMPLES,
-        .threads = options->threads,
-        .progress = options->progress ? report : NULL,
-        .user = &baking,
     };
     if (obstacle->shape == SHAPE_HEIGHTMAP) {
         plan.fill = FILL_BELOW;
@@ -151,7 +143,35 @@ static bool bake(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *o
         plan.spacing = fmax(side / obstacle->resolution, length / 1024);
         plan.max_samples = MAX_FIELD_SAMPLES / 2;
     }
-    return field_bake(&baked_sdf->field, &baked_sdf->mesh, plan, error);
+    return plan;
+}
+
+// Gives the field its grid, and as yet no distances.
+static bool plan_field(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
+                       ShoalError *error) {
+    BakePlan plan = plan_for(&baked_sdf->mesh, scene, obstacle);
+    double wanted = 0;
+    return field_plan(&baked_sdf->field, &baked_sdf->mesh, plan, &wanted, error) &&
+           (!obstacle->resolution || wanted <= MAX_FIELD_SAMPLES ||
+            REJECT(error, section_place(&obstacle->section, &obstacle->resolution),
+                   "a resolution of %u gives %s a distance field of %.3g samples, and a scene "
+                   "holds at most %d; lower `resolution`",
+                   obstacle->resolution, obstacle->section.name, wanted, MAX_FIELD_SAMPLES));
+}
+
+static bool bake(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
+                 const BakeOptions *options, ShoalError *error) {
+    Baking baking = {options, obstacle};
+    BakePlan plan = plan_for(&baked_sdf->mesh, scene, obstacle);
+    plan.progress = options->progress ? report : NULL;
+    plan.user = &baking;
+    uint32_t samples = field_sample_count(&baked_sdf->field);
+    ShoalError cause;
+    return field_bake(&baked_sdf->field, &baked_sdf->mesh, plan, &cause) ||
+           FAIL(error,
+                "the distance field of %s, with %u samples, cannot be baked: %s. Lower its "
+                "`resolution`",
+                obstacle->section.name, samples, cause.message);
 }
 
 static bool copy_baked_sdf(BakedSdf *baked_sdf, const BakedSdf *twin, ShoalError *error) {
@@ -163,7 +183,7 @@ static bool copy_baked_sdf(BakedSdf *baked_sdf, const BakedSdf *twin, ShoalError
            mesh_copy(&baked_sdf->mesh, &twin->mesh, error);
 }
 
-static bool make_baked_sdf(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
+static bool make_baked_sdf(BakedSdf *baked_sdf, Scene *scene, const SceneObstacle *obstacle,
                            void *user, ShoalError *error) {
     const BakeOptions *options = user;
     const Scene *earlier = options->earlier;
@@ -173,8 +193,11 @@ static bool make_baked_sdf(BakedSdf *baked_sdf, const Scene *scene, const SceneO
     if (twin) {
         return copy_baked_sdf(baked_sdf, twin, error);
     }
-    return load_mesh(&baked_sdf->mesh, scene, obstacle, options, error) &&
-           bake(baked_sdf, scene, obstacle, options, error);
+    if (!load_mesh(&baked_sdf->mesh, scene, obstacle, options, error)) {
+        return false;
+    }
+    warn_of_size(scene, obstacle, longest_side(&baked_sdf->mesh), options);
+    return plan_field(baked_sdf, scene, obstacle, error);
 }
 
 bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalError *error) {
@@ -204,9 +227,36 @@ bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalE
     return true;
 }
 
+// All fields are planned before any is baked, so that too many are refused at once.
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
-    return species_assets_load(scene, &options, error) &&
-           scene_fill_baked_sdfs(scene, make_baked_sdf, &options, error);
+    bool ok = species_assets_load(scene, &options, error) &&
+              scene_fill_baked_sdfs(scene, make_baked_sdf, &options, error);
+    for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
+        const BakedSdf *planned = scene->obstacles[i].baked_sdf;
+        ok = !planned || planned->field.distances ||
+             bake(&scene->baked_sdfs[planned - scene->baked_sdfs], scene, &scene->obstacles[i],
+                  &options, error);
+    }
+    return ok;
+}
+
+bool scene_check_output(const Scene *scene, const char *path, Place place, ShoalError *error) {
+    if (os_file_info(path).kind != FILE_REGULAR) {
+        return true;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < scene->inputs.count; i++) {
+        ok = output_spares(path, scene->inputs.paths[i], place, error);
+    }
+    const Section *section = NULL;
+    for (uint32_t i = 0; ok && (section = scene_section((Scene *)scene, i)); i++) {
+        const SectionType *type = &SECTION_TYPES[section->kind];
+        for (const Key *key = type->keys; ok && key < type->keys + type->key_count; key++) {
+            ok = key->type != KEY_PATH ||
+                 output_spares(path, (const char *)section + key->offset, place, error);
+        }
+    }
+    return ok;
 }
 
 uint32_t scene_sample_count(const Scene *scene) {

@@ -12,23 +12,24 @@ struct BakedSdf {
     uint32_t first_sample; // when the scene's fields are laid end to end
 };
 
-// Either function may be NULL.
 typedef struct {
-    int threads;
-    void (*progress)(void *user, const SceneObstacle *obstacle, double share);
-    void (*warn)(void *user, Place place, const char *message);
+    void (*progress)(void *user, const SceneObstacle *obstacle, double share); // may be NULL
     void *user;
+    Warner warner;
     // May be NULL: a baked scene whose files and fields are copied where they would be the same.
     const Scene *earlier;
 } BakeOptions;
 
-// Sets each SceneSpecies.assets and SceneObstacle.baked SDF. scene_free frees them.
+// Sets each SceneSpecies.assets and SceneObstacle.baked_sdf. scene_free frees them.
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error);
+
+// Rejects an output that would overwrite a file that the scene names or has read.
+bool scene_check_output(const Scene *scene, const char *path, Place place, ShoalError *error);
 
 enum { MAX_FIELD_SAMPLES = 1 << 28 }; // in a scene
 
-// Sets the baked SDFs alone, with one call for each in the order of Scene.baked SDFs.
-typedef bool BakedSdfMaker(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
+// Sets the baked SDFs alone, with one call for each in the order of Scene.baked_sdfs.
+typedef bool BakedSdfMaker(BakedSdf *baked_sdf, Scene *scene, const SceneObstacle *obstacle,
                            void *user, ShoalError *error);
 bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalError *error);
 

@@ -141,7 +141,8 @@ static bool reject_key(const SectionType *type, const char *name, Place place, S
 }
 
 static bool parse_time(const Key *key, char *text, Place place, double *time, ShoalError *error) {
-    static const Key TIME = {.name = "the time after @", .unit = "s", .least = 0, .most = 1e9};
+    static const Key TIME = {
+        .name = "the time after @", .unit = "s", .least = 0, .most = LATEST_KEYFRAME};
     return value_parse(&TIME, text_trim(text), place, time, error) &&
            (key->timed || *time == 0 ||
             REJECT(error, place, "%s cannot change during a run; leave out the @", key->name));
@@ -208,6 +209,22 @@ Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalEr
     return section;
 }
 
+// The dot before the key. A section's name may itself hold dots, = and @, so the longest that the
+// scene has counts; failing that, the last before any = or @.
+static char *find_key_dot(Scene *scene, char *text) {
+    char *dot = NULL;
+    size_t plain = strcspn(text, "=@");
+    bool is_known = false;
+    for (char *at = strchr(text, '.'); at && at < text + 2 * NAME_SIZE; at = strchr(at + 1, '.')) {
+        char name[2 * NAME_SIZE];
+        snprintf(name, sizeof name, "%.*s", (int)(at - text), text);
+        bool names_one = strchr(at, '=') && find_section(scene, text_trim(name), NULL);
+        dot = names_one || (!is_known && at < text + plain) ? at : dot;
+        is_known |= names_one;
+    }
+    return dot;
+}
+
 bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError *error) {
     if (strlen(override.text) >= sizeof setting->text) {
         return REJECT(error, override.place, "the setting is longer than %zu bytes",
@@ -215,12 +232,9 @@ bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError
     }
     char *text = setting->text;
     snprintf(text, sizeof setting->text, "%s", override.text);
-    char *equals = strchr(text, '=');
-    char *dot = NULL;
-    for (char *at = text; *at && *at != '=' && *at != '@'; at++) {
-        dot = *at == '.' ? at : dot;
-    }
-    if (!equals || !dot) {
+    char *dot = find_key_dot(scene, text);
+    char *equals = dot ? strchr(dot, '=') : NULL;
+    if (!equals) {
         return REJECT(error, override.place, "'%s' is not NAME.KEY=VALUE, as in world.seed=2",
                       override.text);
     }

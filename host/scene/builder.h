@@ -28,6 +28,10 @@ bool scene_override(Scene *scene, Override override, ShoalError *error);
 // Takes the lines of a file, and closes `text`, which may be NULL after a failure.
 bool scene_read(Scene *scene, TextReader *text, ShoalError *error);
 
+// As scene_parse, or with no `text` as scene_load, but not yet finalized.
+Scene *scene_draft(const char *name, const char *text, const Override *overrides,
+                   size_t override_count, ShoalError *error);
+
 Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error);
 
 // An override, taken apart.

@@ -311,31 +311,49 @@ static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
     return true;
 }
 
-static bool check_moment(const Checker *checker) {
-    const Scene *scene = checker->scene;
+// What a timed key can put wrong in a section, as it stands at one time.
+static bool check_moment(const Checker *checker, const Section *section) {
+    const SceneSpecies *species = (const SceneSpecies *)section;
+    const double *center = section_center(section);
+    bool is_species = section->kind == SECTION_SPECIES;
+    return (!is_species || check_speeds(checker, species)) &&
+           (!center ||
+            check_point(checker, center, is_species,
+                        checker->changed.file ? checker->changed : section_place(section, center)));
+}
+
+static void seek_speeds(Scene *scene, SceneSpecies *species, double time) {
+    double *fields[] = {&species->min_speed, &species->cruise_speed, &species->max_speed,
+                        scene->world.current};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        track_seek(scene_track(scene, fields[i]), time, fields[i]);
+    }
+}
+
+// At each keyframe of one of its fields. This leaves the scene between times.
+static bool check_track(Checker checker, Scene *scene, Section *section, double *field) {
+    Track track = scene_track(scene, field);
     bool ok = true;
-    for (uint32_t i = 0; ok && i < scene->species_count; i++) {
-        const SceneSpecies *species = &scene->species[i];
-        ok = check_speeds(checker, species) &&
-             check_point(checker, species->center, true, BLAME(checker, species, center));
-    }
-    for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
-        const SceneObstacle *obstacle = &scene->obstacles[i];
-        ok = check_point(checker, obstacle->center, false, BLAME(checker, obstacle, center));
-    }
-    for (uint32_t i = 0; ok && i < scene->goal_count; i++) {
-        const SceneGoal *goal = &scene->goals[i];
-        ok = check_point(checker, goal->center, false, BLAME(checker, goal, center));
-    }
-    for (uint32_t i = 0; ok && i < scene->home_count; i++) {
-        const SceneHome *home = &scene->homes[i];
-        ok = check_point(checker, home->center, false, BLAME(checker, home, center));
-    }
-    for (uint32_t i = 0; ok && i < scene->path_count; i++) {
-        const ScenePath *path = &scene->paths[i];
-        ok = check_point(checker, path->center, false, BLAME(checker, path, center));
+    for (size_t i = 1; ok && i < track.count; i++) {
+        checker.changed = track.first[i].place;
+        track_seek(track, track.first[i].time, field);
+        if (section->kind == SECTION_SPECIES) {
+            seek_speeds(scene, (SceneSpecies *)section, track.first[i].time);
+        }
+        ok = check_moment(&checker, section);
     }
     return ok;
+}
+
+static bool check_timed(Checker checker, Scene *scene, Section *section) {
+    SceneSpecies *species = (SceneSpecies *)section;
+    double *center = section_center(section);
+    return (!center || check_track(checker, scene, section, center)) &&
+           (section->kind != SECTION_SPECIES ||
+            (check_track(checker, scene, section, &species->min_speed) &&
+             check_track(checker, scene, section, &species->cruise_speed) &&
+             check_track(checker, scene, section, &species->max_speed) &&
+             check_track(checker, scene, section, scene->world.current)));
 }
 
 bool scene_check_center(const Scene *scene, const Section *section, const double point[3],
@@ -357,7 +375,11 @@ double scene_max_stride(const Scene *scene) {
 bool scene_check(Scene *scene, ShoalError *error) {
     Checker checker = {scene, scene_shortest_length(scene), scene_max_stride(scene),
                        .error = error};
-    bool ok = check_tank(&checker) && check_timed_looks(&checker) && check_moment(&checker);
+    bool ok = check_tank(&checker) && check_timed_looks(&checker);
+    Section *section = NULL;
+    for (uint32_t i = 0; ok && (section = scene_section(scene, i)); i++) {
+        ok = check_moment(&checker, section);
+    }
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
         ok = check_start(&checker, species) && check_axes(&checker, species) &&
@@ -373,10 +395,8 @@ bool scene_check(Scene *scene, ShoalError *error) {
              check_shape(&checker, &scene->obstacles[i]) &&
              check_spin(&checker, &scene->obstacles[i]);
     }
-    for (size_t i = 0; ok && i < scene->keyframe_count; i++) {
-        checker.changed = scene->keyframes[i].place;
-        scene_seek(scene, scene->keyframes[i].time);
-        ok = check_moment(&checker);
+    for (uint32_t i = 0; ok && (section = scene_section(scene, i)); i++) {
+        ok = check_timed(checker, scene, section);
     }
     scene_seek(scene, 0);
     return ok;

@@ -146,18 +146,21 @@ static Shape guess_shape(const SceneObstacle *obstacle) {
     return HAS(obstacle, length) ? SHAPE_CAPSULE : SHAPE_SPHERE;
 }
 
-// Widens the tank to hold all within `reach` of a point, wherever that point goes.
+static void widen(Scene *scene, int axis, double size) {
+    double most = section_key(&scene->world.section, scene->world.size)->most;
+    scene->world.size[axis] = fmin(fmax(scene->world.size[axis], size), most);
+}
+
+// Widens the tank to hold a box or a ball about a point, wherever that point goes.
 static void hold(Scene *scene, const double center[3], const double size[3], double radius,
                  double room) {
     Track path = scene_track(scene, center);
-    double most = section_key(&scene->world.section, scene->world.size)->most;
     for (int axis = 0; axis < 3; axis++) {
         double farthest = fabs(center[axis]);
         for (size_t i = 0; i < path.count; i++) {
             farthest = fmax(farthest, fabs(path.first[i].value.numbers[axis]));
         }
-        double wanted = room * (2 * (farthest + radius) + (size ? size[axis] : 0));
-        scene->world.size[axis] = fmin(fmax(scene->world.size[axis], wanted), most);
+        widen(scene, axis, room * (2 * (farthest + radius) + (size ? size[axis] : 0)));
     }
 }
 
@@ -210,6 +213,12 @@ static void fit_tank(Scene *scene) {
     }
     for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
         hold(scene, path->center, point_scale(path_reach(path), 2).at, 0, TANK_ROOM);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        // A fish at the wall of this very tank must not widen it, however its digits were rounded.
+        if (2 * scene->start_reach[axis] > scene->world.size[axis] * (1 + 1e-9)) {
+            widen(scene, axis, TANK_ROOM * 2 * scene->start_reach[axis]);
+        }
     }
     fit_starts(scene);
 }

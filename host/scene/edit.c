@@ -72,6 +72,9 @@ static bool copy_section(Scene *copy, const Scene *scene, const Section *from, c
 Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error) {
     Scene *copy = scene_create(EDITED_NAME, error);
     bool ok = copy != NULL;
+    for (size_t i = 0; ok && i < scene->inputs.count; i++) {
+        ok = path_list_add(&copy->inputs, scene->inputs.paths[i], error);
+    }
     const Section *section = NULL;
     for (uint32_t i = 0; ok && (section = scene_section((Scene *)scene, i)); i++) {
         ok = copy_section(copy, scene, section, edit, error);

@@ -61,32 +61,12 @@ bool scene_read(Scene *scene, TextReader *text, ShoalError *error) {
     return ok;
 }
 
-static Scene *read_scene(TextReader *text, const Override *overrides, size_t override_count,
-                         ShoalError *error) {
-    Scene *scene = text ? scene_create(text->place.file, error) : NULL;
-    bool ok = scene_read(scene, text, error);
-    for (size_t i = 0; ok && i < override_count; i++) {
-        ok = scene_override(scene, overrides[i], error);
-    }
-    if (!ok || !scene_finalize(scene, error)) {
-        scene_free(scene);
-        return NULL;
-    }
-    return scene;
-}
-
-Scene *scene_parse(const char *name, const char *text, const Override *overrides,
-                   size_t override_count, ShoalError *error) {
-    return read_scene(text_open_memory(name, text, error), overrides, override_count, error);
-}
-
-Scene *scene_load(const char *name, const Override *overrides, size_t override_count,
-                  ShoalError *error) {
+static TextReader *open_scene(const char *name, ShoalError *error) {
     FileKind kind = os_file_info(name).kind;
     bool exists = kind != FILE_ABSENT;
     const char *built_in = embedded_find(embedded_scenes, name);
     if (built_in && (!exists || kind == FILE_FOLDER)) {
-        return scene_parse(name, built_in, overrides, override_count, error);
+        return text_open_memory(name, built_in, error);
     }
     if (!exists && !strpbrk(name, "./\\")) {
         Nearest nearest = {.typed = name};
@@ -98,5 +78,35 @@ Scene *scene_load(const char *name, const Override *overrides, size_t override_c
                      nearest.word);
         return NULL;
     }
-    return read_scene(text_open(name, error), overrides, override_count, error);
+    return text_open(name, error);
+}
+
+static Scene *keep_if(bool ok, Scene *scene) {
+    if (!ok) {
+        scene_free(scene);
+    }
+    return ok ? scene : NULL;
+}
+
+Scene *scene_draft(const char *name, const char *text, const Override *overrides,
+                   size_t override_count, ShoalError *error) {
+    TextReader *reader = text ? text_open_memory(name, text, error) : open_scene(name, error);
+    Scene *scene = reader ? scene_create(name, error) : NULL;
+    bool ok =
+        scene_read(scene, reader, error) && (text || path_list_add(&scene->inputs, name, error));
+    for (size_t i = 0; ok && i < override_count; i++) {
+        ok = scene_override(scene, overrides[i], error);
+    }
+    return keep_if(ok, scene);
+}
+
+Scene *scene_parse(const char *name, const char *text, const Override *overrides,
+                   size_t override_count, ShoalError *error) {
+    Scene *scene = scene_draft(name, text, overrides, override_count, error);
+    return keep_if(scene && scene_finalize(scene, error), scene);
+}
+
+Scene *scene_load(const char *name, const Override *overrides, size_t override_count,
+                  ShoalError *error) {
+    return scene_parse(name, NULL, overrides, override_count, error);
 }

@@ -9,21 +9,10 @@
 
 // Of what can be moved, or NULL.
 static double *center_of(const Scene *scene, Section *section) {
-    SceneSpecies *species = (SceneSpecies *)section;
-    switch (section->kind) {
-    case SECTION_OBSTACLE:
-        return ((SceneObstacle *)section)->center;
-    case SECTION_GOAL:
-        return ((SceneGoal *)section)->center;
-    case SECTION_HOME:
-        return ((SceneHome *)section)->center;
-    case SECTION_PATH:
-        return ((ScenePath *)section)->center;
-    case SECTION_SPECIES:
-        return scene_ever(scene, &species->model, STEERS_DRIVEN) ? species->center : NULL;
-    default:
-        return NULL;
-    }
+    const SceneSpecies *species = (const SceneSpecies *)section;
+    bool stays =
+        section->kind == SECTION_SPECIES && !scene_ever(scene, &species->model, STEERS_DRIVEN);
+    return stays ? NULL : section_center(section);
 }
 
 // One vector of a section that is to get a value.
@@ -41,7 +30,7 @@ static bool check_change(const Scene *scene, const Edit *edit, Change *change, u
     const Move *move = section_move(edit->section, change->field);
     memcpy(change->from, move && move->is_under_way ? move->from : change->field,
            sizeof change->from);
-    track_seek(scene_track(scene, change->field), step * scene->world.time_step, change->from);
+    track_seek(scene_track(scene, change->field), scene_time(scene, step), change->from);
     double most = change->is_angle ? MAX_SPIN : scene_max_stride(scene);
     for (int axis = 0; axis < 3; axis++) {
         double to = change->to[axis];

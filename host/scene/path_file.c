@@ -38,16 +38,31 @@ static bool add_vertex(Curve *curve, Point point, Place place, ShoalError *error
     return true;
 }
 
-static bool read_csv(Curve *curve, const char *file, ShoalError *error) {
-    static const char *const AXES[] = {"x", "y", "z", NULL};
-    CsvReader *csv = csv_open(file, AXES, error);
-    size_t columns[3] = {0};
-    for (int axis = 0; csv && axis < 3; axis++) {
-        while (!text_same(csv->fields[columns[axis]], AXES[axis])) {
+static const char *const AXES[] = {"x", "y", "z"};
+
+static bool find_axes(const CsvReader *csv, void *user) {
+    size_t *columns = user;
+    bool found = true;
+    for (int axis = 0; axis < 3; axis++) {
+        columns[axis] = 0;
+        while (columns[axis] < csv->field_count &&
+               !text_same(csv->fields[columns[axis]], AXES[axis])) {
             columns[axis]++;
         }
+        found &= columns[axis] < csv->field_count;
     }
-    bool ok = csv != NULL;
+    return found;
+}
+
+static bool read_csv(Curve *curve, const char *file, ShoalError *error) {
+    CsvReader *csv = csv_open(file, error);
+    size_t columns[3] = {0};
+    bool ok = csv && csv_find_header(csv, find_axes, columns, error);
+    if (csv && !ok && !csv->failed) {
+        error_reject(error, (Place){file, 1},
+                     "no header was found; the table needs a first row that names its columns, at "
+                     "least x,y,z");
+    }
     while (ok && csv_read_row(csv, error)) {
         Point point = {{0}};
         for (int axis = 0; ok && axis < 3; axis++) {

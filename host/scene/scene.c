@@ -47,6 +47,7 @@ void scene_free(Scene *scene) {
         mesh_free(&scene->species_assets[i].mesh);
         free(scene->species_assets[i].skin.bytes);
     }
+    path_list_free(&scene->inputs);
     free(scene->species_assets);
     free(scene->keyframes);
     free(scene->baked_sdfs);
@@ -129,6 +130,16 @@ bool scene_keeps(const Scene *scene, const Section *section, const void *field) 
                        species->start_is_fitted &&
                        !section_has(&scene->world.section, scene->world.size);
     return section_has(section, field) && !is_refitted;
+}
+
+double *section_center(const Section *section) {
+    static const size_t OFFSETS[SECTION_KINDS] = {
+        [SECTION_SPECIES] = offsetof(SceneSpecies, center),
+        [SECTION_OBSTACLE] = offsetof(SceneObstacle, center),
+        [SECTION_GOAL] = offsetof(SceneGoal, center),
+        [SECTION_HOME] = offsetof(SceneHome, center),
+        [SECTION_PATH] = offsetof(ScenePath, center)};
+    return OFFSETS[section->kind] ? (double *)((char *)section + OFFSETS[section->kind]) : NULL;
 }
 
 Move *section_move(const Section *section, const void *field) {

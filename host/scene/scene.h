@@ -3,7 +3,7 @@
 #ifndef SHOAL_SCENE_SCENE_H
 #define SHOAL_SCENE_SCENE_H
 
-#include "base/error.h"
+#include "base/path_list.h"
 #include "mesh/point.h"
 
 #include "glsl/model/rule_keys.h"
@@ -264,6 +264,9 @@ typedef struct {
     SpeciesAssets *species_assets; // by species
     uint32_t revision;             // counts the changes in place
     bool has_moves;                // that are under way
+    double time_offset;            // the time, less the step times the time step
+    double start_reach[3];         // from the origin, of fish from a file: a fitted tank holds them
+    PathList inputs;               // that it has read, besides those that its keys name
 
     // These come last: see scene_assign.
     SceneSpecies species[MAX_SPECIES];
@@ -289,6 +292,10 @@ Scene *scene_parse(const char *name, const char *text, const Override *overrides
                    size_t override_count, ShoalError *error);
 
 void scene_free(Scene *scene);
+
+static inline double scene_time(const Scene *scene, double step) {
+    return scene->time_offset + step * scene->world.time_step;
+}
 
 // Every section in turn, then NULL.
 Section *scene_section(Scene *scene, uint32_t index);
@@ -316,6 +323,9 @@ void section_give(Section *section, const void *field, Place place);
 
 // Whether the user set `field`, and a copy or a saved file of the scene must too.
 bool scene_keeps(const Scene *scene, const Section *section, const void *field);
+
+// NULL for a kind of section that has none.
+double *section_center(const Section *section);
 
 // NULL unless `field` is one that travels when it is moved.
 Move *section_move(const Section *section, const void *field);

@@ -21,7 +21,7 @@ bool species_assets_allocate(Scene *scene, ShoalError *error) {
 // A species that names a skin needs no textures. One that names none may still have one, from a
 // checkpoint of format 1: the picture within its mesh.
 static bool load_mesh(SpeciesAssets *assets, const SceneSpecies *species,
-                      const BakeOptions *options, ShoalError *error) {
+                      const BakeOptions *options, PathList *inputs, ShoalError *error) {
     const Scene *earlier = options->earlier;
     Asset *picture = *species->skin ? NULL : &assets->skin;
     for (uint32_t i = 0; earlier && i < earlier->species_count; i++) {
@@ -37,8 +37,8 @@ static bool load_mesh(SpeciesAssets *assets, const SceneSpecies *species,
                          .place = section_place(&species->section, species->mesh),
                          .scale = {1, 1, 1},
                          .skips_textures = !picture,
-                         .warn = options->warn,
-                         .user = options->user};
+                         .warner = options->warner,
+                         .inputs = inputs};
     bool animated = false;
     return mesh_load(&assets->mesh, &source, &animated, error);
 }
@@ -58,7 +58,8 @@ bool species_assets_load(Scene *scene, const BakeOptions *options, ShoalError *e
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
         ok =
-            (!*species->mesh || load_mesh(&scene->species_assets[i], species, options, error)) &&
+            (!*species->mesh ||
+             load_mesh(&scene->species_assets[i], species, options, &scene->inputs, error)) &&
             (!*species->skin || load_skin(&scene->species_assets[i].skin, options->earlier, error));
     }
     return ok;

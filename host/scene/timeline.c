@@ -12,16 +12,11 @@ static size_t offset_in(const Scene *scene, const void *field) {
 
 static Keyframe *append(Scene *scene, Keyframe keyframe, ShoalError *error) {
     size_t count = scene->keyframe_count;
-    // The array's length is always a power of two, so it is full when the count is one.
-    if ((count & (count - 1)) == 0) {
-        Keyframe *keyframes =
-            realloc(scene->keyframes, (count ? 2 * count : 1) * sizeof *keyframes);
-        if (!keyframes) {
-            error_fail(error, "out of memory after %zu timed keys", count);
-            return NULL;
-        }
-        scene->keyframes = keyframes;
+    Keyframe *keyframes = grow_array(scene->keyframes, count, sizeof *keyframes, error);
+    if (!keyframes) {
+        return NULL;
     }
+    scene->keyframes = keyframes;
     keyframe.order = count;
     scene->keyframes[scene->keyframe_count++] = keyframe;
     return &scene->keyframes[count];
@@ -259,7 +254,7 @@ static void interpolate(const Keyframe *from, bool is_last, double time, void *v
 void track_seek(Track track, double time, void *value) {
     if (track.count > 0) {
         size_t reached = keyframes_through(track.first, track.count, track.first->offset,
-                                           time * (1 + TIME_SLACK));
+                                           fmax(time, 0) * (1 + TIME_SLACK));
         interpolate(&track.first[reached - 1], reached == track.count, time, value);
     }
 }
@@ -307,9 +302,8 @@ bool moment_seek(Moment *moment, uint32_t step) {
     if (was_edited) {
         copy_scene(moment);
     }
-    double time_step = moment->now.world.time_step;
     moment->step = step;
-    scene_seek(&moment->now, step * time_step);
-    scene_seek(&moment->next, (step + 1.0) * time_step);
+    scene_seek(&moment->now, scene_time(moment->scene, step));
+    scene_seek(&moment->next, scene_time(moment->scene, step + 1.0));
     return was_edited;
 }

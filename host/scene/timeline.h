@@ -7,6 +7,8 @@
 // A relative one. 600 steps of 1/60 s must reach 10 s, however the product rounds.
 #define TIME_SLACK 1e-12
 
+#define LATEST_KEYFRAME 1e9 // s
+
 // One key's value at one time. A finalized scene's keyframes are sorted by field and then by time,
 // and each field's first is at time 0.
 struct Keyframe {

@@ -5,6 +5,7 @@
 
 #include "glsl/model/arithmetic.h"
 
+#include <math.h>
 #include <string.h>
 
 static void meters_of(const Fish *fish, Tank tank, double point[3]) {
@@ -18,6 +19,10 @@ static Fish moved(Fish fish, Tank from, Tank to) {
     meters_of(&fish, from, point);
     fish.motion.position = tank_inside(to, point);
     fish.motion.velocity = flush3(multiply3(fish.motion.velocity, to.freedom));
+    if (fish_is_waiting(&fish) && from.time_step != to.time_step) {
+        double steps = round(-fish.behavior.clock * (double)from.time_step / (double)to.time_step);
+        fish.behavior.clock = -(int32_t)fmin(fmax(steps, 1), INT32_MAX);
+    }
     return fish;
 }
 

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Uniform in (-1, 1), and symmetric about 0.
 static double draw(Tank tank, uint32_t id, uint32_t index, uint32_t purpose) {
@@ -74,6 +75,17 @@ SpawnCourse spawn_course(const Scene *scene, Tank tank, const SceneSpecies *spec
     return course;
 }
 
+bool spawn_rests(const Scene *scene, const SceneSpecies *species) {
+    double next[3];
+    memcpy(next, species->center, sizeof next);
+    track_seek(scene_track(scene, species->center), scene->world.time_step, next);
+    bool rests = species->model == STEERS_DRIVEN;
+    for (int axis = 0; axis < 3; axis++) {
+        rests &= next[axis] == species->center[axis] || scene->world.size[axis] == 0;
+    }
+    return rests;
+}
+
 bool spawn_reject(const SceneSpecies *species, ShoalError *error) {
     return REJECT(error, section_place(&species->section, species->center),
                   "%s would start inside an obstacle; move its center, widen its spawn "
@@ -99,6 +111,7 @@ static bool spawn_species(const Scene *scene, uint32_t number, SceneryRef env, T
     SpawnTubes tubes;
     spawn_tubes_list(&tubes, scene, number);
     float length = (float)species->length;
+    bool rests = spawn_rests(scene, species);
     bool placed = true;
 #pragma omp parallel for reduction(&& : placed)
     for (uint32_t id = first_id; id < first_id + species->count; id++) {
@@ -112,6 +125,7 @@ static bool spawn_species(const Scene *scene, uint32_t number, SceneryRef env, T
         fish[id].motion.velocity = spawn_velocity(scene, tank, &fish[id], course.speed,
                                                   !heading && tubes.count ? along.at : heading);
         fish[id].body = spawn_body(tank, fish[id].motion);
+        fish[id].motion.velocity = rests ? zero3() : fish[id].motion.velocity;
         make_wait(&fish[id], scene, id - first_id);
     }
     return placed || (tubes.count ? REJECT(error, tubes.segments->path->section.place,

@@ -30,6 +30,10 @@ double spawn_speed(const SceneSpecies *species);
 float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, double speed,
                       const double *heading);
 
+// Whether a species is driven and stays where it is in the first step. It then starts at rest, but
+// faces as if it swam.
+bool spawn_rests(const Scene *scene, const SceneSpecies *species);
+
 // Upright, with the nose along the velocity and the tail at a seeded point of its beat.
 Body spawn_body(Tank tank, Motion motion);
 

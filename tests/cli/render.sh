@@ -16,6 +16,15 @@ draw 0 '"meshes"' --steps 3 --frames 4:4 --out part.png --json
 cmp whole04.png part.png || fail "a frame drawn alone differs from the same frame of the run"
 ! cmp -s whole03.png whole04.png || fail "two frames are the same"
 
+# A film that goes on from a checkpoint is the unbroken one, camera and drifting water too.
+flowing='world.current=0.3 0 0'
+draw 0 '"frames": 2' --set "$flowing" --set camera.mode=orbit --steps 40 --frames 2:3 --out 'unbroken%d.png' --json
+draw 0 '"frames": 0' --set "$flowing" --set camera.mode=orbit --steps 37 --out early.shoal --json
+expect 0 '"frames": 2' render early.shoal --size 96x54 --steps 3 --frames 2:3 --out 'resumed%d.png' --json
+for frame in 2 3; do
+    cmp unbroken$frame.png resumed$frame.png || fail "frame $frame of a resumed film differs"
+done
+
 rm -f film.mp4
 draw 0 '"frames": 5' --frames 1:5 --size 97x55 --supersample 2 --set world.frame_rate=30000/1001 \
     --out film.mp4 --out 'still%d.png' --out film.csv --json

@@ -11,6 +11,7 @@
 
 enum { MAX_TEST_FISH = 200 };
 
+// From its second section on, its tank is fitted.
 static const char SCENE[] =
     "[world]\n size = 9 9 9\n [species sardine]\n flees = all\n [species shark]\n hunts = all";
 
@@ -94,8 +95,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     ShoalError error;
     Checkpoint start;
-    if (origin_load(is_stored ? (Origin){.from = path} : (Origin){"scene", SCENE, .from = path},
-                    &start, &error)) {
+    if (origin_load(
+            is_stored ? (Origin){.from = path}
+                      : (Origin){"scene", size % 2 ? SCENE : strchr(SCENE + 1, '['), .from = path},
+            &start, &error)) {
         run(&start);
     }
     checkpoint_free(&start);

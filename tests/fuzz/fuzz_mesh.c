@@ -35,8 +35,10 @@ static void read_warning(void *user, Place place, const char *message) {
 
 // An OBJ file may name itself as its material library, since each skips the other's lines.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    MeshSource source = {
-        .path = "input." READER, .place = {"fuzz", 1}, .scale = {1, 1, 1}, .warn = read_warning};
+    MeshSource source = {.path = "input." READER,
+                         .place = {"fuzz", 1},
+                         .scale = {1, 1, 1},
+                         .warner.tell = read_warning};
     write_file(source.path, data, size);
     TriangleMesh mesh;
     ShoalError error = {0};

@@ -45,6 +45,55 @@ TEST(a_checkpoint_of_format_1_opens_whole) {
     trial_free(&trial);
 }
 
+// It was drawn as it ran, and its obstacle has a textured material.
+TEST(a_checkpoint_of_format_2_opens_whole) {
+    Checkpoint start;
+    MUST(origin_load((Origin){.from = FIXTURES "/format-2.shoal"}, &start, &test_error));
+    assert_int_equal(start.scene->baked_sdfs->mesh.texture_count, 1);
+    assert_non_null(start.scene->baked_sdfs->mesh.materials);
+    assert_near(scene_time(start.scene, start.state.step), 1.5, 1e-12);
+    assert_near(start.camera.drift[0], 0.3, 1e-12);
+    assert_between(start.camera.tracking.now.radius, 1, 5);
+    Trial trial = {.scene = start.scene, .state = start.state};
+    assert_int_equal(state_checksum(&trial.state), 0x77be154e04bfdc6b);
+    trial_run(&trial, 60);
+    assert_int_equal(state_checksum(&trial.state), 0xb8b0a847aa585102);
+    trial_free(&trial);
+}
+
+TEST(timed_keys_and_emission_go_by_time_when_the_time_step_changes) {
+    ShoalWorldDef def = shoal_default_world_def();
+    def.backend = test_backend() == BACKEND_GPU ? SHOAL_BACKEND_GPU : SHOAL_BACKEND_CPU;
+    def.scene_text =
+        "[world]\n size = 40 10 10\n [species h]\n count = 1\n model = driven\n"
+        "center@4 = 8 0 0\n center@8 = 8 4 0\n [species e]\n count = 100\n emit_rate = 10";
+    ShoalWorld *worlds[2] = {shoal_create(&def, &test_error)};
+    MUST(worlds[0] && shoal_step(worlds[0], 120, &test_error) &&
+         shoal_save(worlds[0], "half.shoal", &test_error));
+    const char *const setting = "world.time_step=1/20";
+    def.scene_text = NULL;
+    def.scene = "half.shoal";
+    def.settings = &setting;
+    def.setting_count = 1;
+    worlds[1] = shoal_create(&def, &test_error);
+    MUST(worlds[1] && shoal_set(worlds[0], setting, &test_error));
+    for (int i = 0; i < 2; i++) {
+        size_t count = 0;
+        ShoalSummary summary;
+        MUST(shoal_step(worlds[i], 20, &test_error) &&
+             shoal_set(worlds[i], "e.wander=1", &test_error) &&
+             shoal_step(worlds[i], 40, &test_error) &&
+             shoal_summarize(worlds[i], &summary, &test_error));
+        const ShoalFish *fish = shoal_read(worlds[i], &count, &test_error);
+        MUST(fish);
+        assert_near(shoal_time(worlds[i]), 5, 1e-12);
+        assert_near(fish->position[0], 8, 1e-4);
+        assert_near(fish->position[1], 1, 1e-4);
+        assert_int_equal(summary.present, 1 + 50);
+        shoal_destroy(worlds[i]);
+    }
+}
+
 TEST(fish_that_vanished_stay_gone_when_no_hunter_sees_any_more) {
     Override settings[] = {{"shark.hunt_radius=0", {"test", 1}},
                            {"sardine.flees=none", {"test", 2}},

@@ -8,19 +8,6 @@
 static const char SCENE[] = "[world]\n size = 10 10 10\n [species a]\n count = 40\n"
                             "[species \"big\", one]\n count = 3\n length = 1";
 
-static void assert_rejected(const char *text, const char *place, const char *cause) {
-    Trial trial = trial_of("%s", SCENE);
-    State state = {0};
-    CsvNotes notes;
-    assert_false(
-        state_csv_read(test_file("bad.csv", text), trial.scene, &state, &notes, &test_error));
-    assert_int_equal(test_error.status, SHOAL_BAD_INPUT);
-    assert_contains(test_error.message, place);
-    assert_contains(test_error.message, cause);
-    state_free(&state);
-    trial_free(&trial);
-}
-
 TEST(what_is_written_reads_back_to_the_bit) {
     Trial written = trial_of("%s", SCENE);
     trial_run(&written, 30);
@@ -70,15 +57,4 @@ TEST(a_spreadsheet_s_export_reads_like_a_clean_file) {
     assert_int_equal(state_checksum(&messy.state), state_checksum(&clean.state));
     trial_free(&clean);
     trial_free(&messy);
-}
-
-TEST(a_bad_file_gets_its_line_and_the_cause) {
-    assert_rejected("x,z\n1,2\n", "bad.csv:1: ", "y");
-    assert_rejected("x,y\n1,2\n1,oops\n", "bad.csv:3: ", "oops");
-    assert_rejected("x,y\n1,nan\n", "bad.csv:2: ", "nan");
-    assert_rejected("x,y\n1,\n", "bad.csv:2: ", "y");
-    assert_rejected("x,y\n6,0\n", "bad.csv:2: ", "outside the tank");
-    assert_rejected("id,x,y\n3,0,0\n3,1,1\n", "bad.csv:3: ", "already on line 2");
-    assert_rejected("x,y,species\n0,0,b\n", "bad.csv:2: ", "no species named 'b'");
-    assert_rejected("x,y,x\n0,0,0\n", "bad.csv:1: ", "two columns");
 }

@@ -26,7 +26,7 @@ static inline bool try_load(TriangleMesh *mesh, const char *name, const double s
     MeshSource source = {.path = name,
                          .place = place,
                          .scale = {scale[0], scale[1], scale[2]},
-                         .warn = note_warning};
+                         .warner.tell = note_warning};
     *warnings = '\0';
     return mesh_load(mesh, &source, animated, &test_error);
 }

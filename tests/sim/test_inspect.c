@@ -75,10 +75,28 @@ TEST(the_gpu_measures_the_order_that_the_statistics_do) {
     Order order;
     MUST(gpu_request_order(trial.world, 0, &test_error) && world_finish(trial.world, &test_error));
     assert_true(gpu_collect_order(trial.world, &order));
-    SchoolStats stats = school_stats(&trial.state, 0);
+    SchoolStats stats = school_stats(trial.scene, &trial.state, 0);
     assert_at_least(stats.milling, 0.1);
     assert_near(order.polarization, stats.polarization, 1e-4);
     assert_near(order.milling, stats.milling, 1e-4);
+    trial_free(&trial);
+}
+
+TEST(a_large_mill_is_measured_across_a_seam) {
+    enum { COUNT = 3 * MAX_ORDERED + 5 };
+    Trial trial = trial_of(
+        "[world]\n size = 10 10 0\n walls = wrap\n [species b]\n [species a]\n count = %d", COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        double angle = to_radians(360.0 * i / COUNT);
+        trial_place(&trial, 1000 + i, (Vec){remainder(4 + 2 * cos(angle), 10), 2 * sin(angle), 0},
+                    (Vec){-sin(angle), cos(angle), 0});
+    }
+    trial_start(&trial, test_options(BACKEND_GPU));
+    Order order;
+    MUST(gpu_request_order(trial.world, 1, &test_error) && world_finish(trial.world, &test_error));
+    assert_true(gpu_collect_order(trial.world, &order));
+    assert_near(order.milling, 1, 1e-3);
+    assert_near(order.polarization, 0, 1e-3);
     trial_free(&trial);
 }
 

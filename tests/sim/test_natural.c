@@ -177,3 +177,13 @@ TEST(a_seam_between_two_boxes_is_not_taken_for_a_door) {
     assert_int_equal(count_past_wall(1), 20);
     assert_int_equal(count_past_wall(0), 20);
 }
+
+TEST(a_stray_regroups_across_a_seam) {
+    Trial trial = trial_of(
+        "[world]\n size = 40 10 10\n walls = wrap\n [species a]\n count = 60\n regroup = 1\n"
+        "meander = 0\n wander = 0\n center = 19 0 0\n spawn_radius = 0.5\n heading = 0 0 1");
+    trial_place(&trial, 0, (Vec){-18.5, 0, 0}, (Vec){0, 0, 0.8});
+    trial_verify(&trial, 30);
+    assert_at_most(velocity_of(&trial, 0).x, -0.2);
+    trial_free(&trial);
+}

@@ -112,7 +112,7 @@ TEST(a_school_parts_round_a_shark_and_closes_behind_it) {
         double alarm = 0;
         while (position_of(&trial, 3000).x < centroid_of(&trial, 0).x + 3) {
             trial_run(&trial, 10);
-            alarm = fmax(alarm, school_stats(&trial.state, 0).mean_alarm);
+            alarm = fmax(alarm, school_stats(trial.scene, &trial.state, 0).mean_alarm);
         }
         assert_at_least(alarm, 0.1);
         trial_run(&trial, 10 * SECOND);
@@ -223,7 +223,7 @@ TEST(a_scaled_scene_keeps_its_density_and_its_character) {
         assert_between(state_mean_neighbors(&large.state) / state_mean_neighbors(&small.state),
                        0.67, 1.5);
         assert_at_least(largest_group(&large), 0.8);
-        assert_at_least(school_stats(&large.state, 0).milling, i == 2 ? 0.9 : 0);
+        assert_at_least(school_stats(large.scene, &large.state, 0).milling, i == 2 ? 0.9 : 0);
         trial_free(&small);
         trial_free(&large);
     }

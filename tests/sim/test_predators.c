@@ -77,11 +77,11 @@ TEST(alarm_wears_off_when_the_predator_has_gone) {
                            "flees@0.5 = none\n alarm_spread = 0.98\n"
                            "[species shark]\n count = 1\n model = driven");
     trial_run(&trial, 30);
-    assert_at_least(school_stats(&trial.state, 0).mean_alarm, 0.9);
-    assert_at_least(school_stats(&trial.state, 0).mean_speed, 1.8);
+    assert_at_least(school_stats(trial.scene, &trial.state, 0).mean_alarm, 0.9);
+    assert_at_least(school_stats(trial.scene, &trial.state, 0).mean_speed, 1.8);
     trial_run(&trial, 240);
-    assert_at_most(school_stats(&trial.state, 0).mean_alarm, 0);
-    assert_at_most(school_stats(&trial.state, 0).mean_speed, 1);
+    assert_at_most(school_stats(trial.scene, &trial.state, 0).mean_alarm, 0);
+    assert_at_most(school_stats(trial.scene, &trial.state, 0).mean_speed, 1);
     trial_free(&trial);
 }
 
@@ -108,8 +108,9 @@ TEST(a_hunter_attacks_catches_and_rests) {
     for (int i = 0; i < 3; i++) {
         assert_at_least(spent[i], 20);
     }
-    assert_at_least(school_stats(&trial.state, 1).catches, 4);
-    assert_int_equal(school_stats(&trial.state, 0).caught, school_stats(&trial.state, 1).catches);
+    assert_at_least(school_stats(trial.scene, &trial.state, 1).catches, 4);
+    assert_int_equal(school_stats(trial.scene, &trial.state, 0).caught,
+                     school_stats(trial.scene, &trial.state, 1).catches);
     assert_int_equal(state_present_count(&trial.state), 304);
     trial_free(&trial);
 
@@ -136,7 +137,7 @@ TEST(a_fish_that_vanishes_is_caught_once_and_keeps_its_id) {
     uint64_t catches = state_catch_count(&trial.state);
     assert_at_least(catches, 50);
     assert_int_equal(state_present_count(&trial.state), 440 - catches);
-    assert_int_equal(school_stats(&trial.state, 0).count, 400 - catches);
+    assert_int_equal(school_stats(trial.scene, &trial.state, 0).count, 400 - catches);
     assert_int_equal(trial.state.count, 440);
     trial_free(&trial);
 }

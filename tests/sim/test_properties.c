@@ -144,7 +144,7 @@ static bool start(Trial *trial, Scene *scene) {
     *trial = (Trial){.scene = scene};
     test_file("bed.pgm", "P2 3 3 9 0 3 1 4 9 2 0 5 3 ");
     MUST(scene);
-    bool started = scene_bake(scene, (BakeOptions){.threads = 1}, &test_error) &&
+    bool started = scene_bake(scene, (BakeOptions){0}, &test_error) &&
                    spawn_school(scene, &trial->state, &test_error);
     MUST(started || test_error.status == SHOAL_BAD_INPUT);
     return started;

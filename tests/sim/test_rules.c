@@ -14,7 +14,7 @@ static Outline shape_with(double separation, double alignment, double cohesion, 
                            "separation = %g\n alignment = %g\n cohesion = %g",
                            separation, alignment, cohesion);
     trial_run(&trial, steps);
-    Outline shape = {.polarization = school_stats(&trial.state, 0).polarization};
+    Outline shape = {.polarization = school_stats(trial.scene, &trial.state, 0).polarization};
     Vec center = centroid_of(&trial, 0);
     for (uint32_t i = 0; i < 100; i++) {
         shape.spacing += distance_between(&trial, i, nearest_to(&trial, i)) / 100;

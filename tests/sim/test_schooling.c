@@ -11,7 +11,7 @@ static double wall_gap(const Trial *trial, uint32_t index) {
 }
 
 static void assert_schools(Trial trial) {
-    assert_at_most(school_stats(&trial.state, 0).polarization, 0.2);
+    assert_at_most(school_stats(trial.scene, &trial.state, 0).polarization, 0.2);
     trial_run(&trial, 1800);
     double length = trial.scene->species[0].length;
     double share = 1.0 / (10 * trial.state.count);
@@ -20,7 +20,7 @@ static void assert_schools(Trial trial) {
     double at_wall = 0;
     for (int sample = 0; sample < 10; sample++) {
         trial_run(&trial, 60);
-        polarization += school_stats(&trial.state, 0).polarization / 10;
+        polarization += school_stats(trial.scene, &trial.state, 0).polarization / 10;
         for (uint32_t i = 0; i < trial.state.count; i++) {
             colliding +=
                 distance_between(&trial, i, nearest_to(&trial, i)) < length / 4 ? share : 0;

@@ -15,7 +15,7 @@ static Order mean_order(Trial *trial, uint32_t samples) {
     Order order = {0};
     for (uint32_t i = 0; i < samples; i++) {
         trial_run(trial, 10);
-        SchoolStats stats = school_stats(&trial->state, 0);
+        SchoolStats stats = school_stats(trial->scene, &trial->state, 0);
         order.polarization += stats.polarization / samples;
         order.milling += stats.milling / samples;
     }
@@ -147,7 +147,7 @@ static double candidates_with(int sharks) {
                            "[species shark]\n count = %d\n length = 2.5\n hunts = sardine",
                            sharks);
     trial_run(&trial, 2);
-    assert_at_least(school_stats(&trial.state, 0).mean_alarm, 0.1 * sharks);
+    assert_at_least(school_stats(trial.scene, &trial.state, 0).mean_alarm, 0.1 * sharks);
     assert_int_equal(trial.world->totals.crowded, 0);
     double candidates = state_mean_candidates(&trial.state);
     trial_free(&trial);

@@ -112,7 +112,7 @@ TEST(a_rule_interval_of_four_searches_a_quarter_as_often_and_still_schools) {
     double most = 0;
     for (int i = 0; i < 15; i++) {
         trial_run(&trial, 60);
-        most = fmax(most, school_stats(&trial.state, 0).polarization);
+        most = fmax(most, school_stats(trial.scene, &trial.state, 0).polarization);
     }
     assert_at_least(most, 0.8);
     trial_free(&trial);
@@ -125,7 +125,7 @@ TEST(zones_match_the_reference_in_any_tank) {
                                "separation_radius = 0.1\n alignment_radius = 0.3\n turn_noise = 1",
                                worlds[i]);
         trial_verify(&trial, 10);
-        assert_near(school_stats(&trial.state, 0).mean_speed, 0.8, 1e-5);
+        assert_near(school_stats(trial.scene, &trial.state, 0).mean_speed, 0.8, 1e-5);
         trial_free(&trial);
     }
 }

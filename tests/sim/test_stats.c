@@ -94,10 +94,29 @@ TEST(a_ring_mills_and_a_column_is_polarized) {
         trial_place(&trial, i, out, (Vec){-2 * out.z, 0, 2 * out.x});
         trial_place(&trial, 12 + i, out, (Vec){0, 0, 1});
     }
-    assert_near(school_stats(&trial.state, 0).milling, 1, 1e-6);
-    assert_near(school_stats(&trial.state, 0).polarization, 0, 1e-6);
-    assert_near(school_stats(&trial.state, 0).mean_speed, 2, 1e-6);
-    assert_near(school_stats(&trial.state, 1).milling, 0, 1e-6);
-    assert_near(school_stats(&trial.state, 1).polarization, 1, 1e-6);
+    assert_near(school_stats(trial.scene, &trial.state, 0).milling, 1, 1e-6);
+    assert_near(school_stats(trial.scene, &trial.state, 0).polarization, 0, 1e-6);
+    assert_near(school_stats(trial.scene, &trial.state, 0).mean_speed, 2, 1e-6);
+    assert_near(school_stats(trial.scene, &trial.state, 1).milling, 0, 1e-6);
+    assert_near(school_stats(trial.scene, &trial.state, 1).polarization, 1, 1e-6);
+    trial_free(&trial);
+}
+
+// A ring wider than half the tank too, whose fish are nearer to each other across the seam.
+TEST(a_mill_is_a_mill_wherever_it_lies_in_a_wrapping_tank) {
+    enum { COUNT = 60 };
+    Trial trial =
+        trial_of("[world]\n size = 10 10 0\n walls = wrap\n [species a]\n count = %d", COUNT);
+    for (int radius = 1; radius <= 4; radius += 3) {
+        for (int shift = 0; shift < 10; shift++) {
+            for (uint32_t i = 0; i < COUNT; i++) {
+                double angle = to_radians(360.0 * i / COUNT);
+                Vec place = {remainder(shift + radius * cos(angle), 10),
+                             remainder(0.7 * shift + radius * sin(angle), 10), 0};
+                trial_place(&trial, i, place, (Vec){-sin(angle), cos(angle), 0});
+            }
+            assert_near(school_stats(trial.scene, &trial.state, 0).milling, 1, 1e-6);
+        }
+    }
     trial_free(&trial);
 }

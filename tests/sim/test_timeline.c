@@ -39,9 +39,9 @@ TEST(words_and_lists_switch_at_their_time) {
                  "rule_interval@0.3 = 3\n rule_interval@0.4 = 1\n flees@0.1 = b\n"
                  "[species b]\n count = 20\n schools_with@0.25 = a\n hunts@0.3 = a");
     trial_verify(&trial, 6);
-    assert_at_most(school_stats(&trial.state, 0).mean_alarm, 0);
+    assert_at_most(school_stats(trial.scene, &trial.state, 0).mean_alarm, 0);
     trial_verify(&trial, 1);
-    assert_at_least(school_stats(&trial.state, 0).mean_alarm, 0.1);
+    assert_at_least(school_stats(trial.scene, &trial.state, 0).mean_alarm, 0.1);
     trial_verify(&trial, 30);
     trial_free(&trial);
 }
@@ -57,6 +57,25 @@ TEST(a_driven_fish_hits_its_marks_nose_first) {
     assert_at_most(
         degrees_between(body_to_world(orientation_of(&trial, 0), (Vec){0, 0, 1}), (Vec){0, 1, 7.3}),
         0.1);
+    trial_free(&trial);
+}
+
+TEST(a_driven_fish_that_waits_starts_at_rest_and_faces_the_way_it_will_go) {
+    Trial trial =
+        trial_of("[world]\n size = 30 10 30\n [species waits]\n count = 1\n model = driven\n"
+                 "center@1 = 0 0 0\n center@6 = -6 0 8\n"
+                 "[species goes]\n count = 1\n model = driven\n center@6 = -6 0 8");
+    uint64_t on_the_host = state_checksum(&trial.state);
+    state_free(&trial.state); // so that the backend spawns them
+    for (uint32_t steps = 0; steps <= 30; steps += 30) {
+        trial_run(&trial, steps);
+        assert_true(steps > 0 || state_checksum(&trial.state) == on_the_host);
+        assert_at_most(vec_length(velocity_of(&trial, 0)), 0);
+        assert_at_least(vec_length(velocity_of(&trial, 1)), 0.5);
+        assert_at_most(degrees_between(body_to_world(orientation_of(&trial, 0), (Vec){0, 0, 1}),
+                                       (Vec){-6, 0, 8}),
+                       0.1);
+    }
     trial_free(&trial);
 }
 

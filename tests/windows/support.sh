@@ -12,10 +12,9 @@ printf '#!/bin/sh\nexec wine "%s/shoal.exe" "$@"\n' "$package" >shoal
 chmod +x shoal
 SHOAL=$PWD/shoal
 
-on_linux() (
-    SHOAL=$LINUX_SHOAL
-    "$@"
-)
+on_linux() {
+    SHOAL=$LINUX_SHOAL "$@"
+}
 
 # As Windows spells the path of a file here.
 windows_path() {

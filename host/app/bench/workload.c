@@ -183,8 +183,7 @@ bool bench_case_create(BenchCase *bench_case, const Workload *workload, uint32_t
                        ShoalError *error) {
     *bench_case =
         (BenchCase){.workload = workload, .scene = workload_scene(workload, count, error)};
-    return bench_case->scene &&
-           scene_bake(bench_case->scene, (BakeOptions){.threads = threads}, error) &&
+    return bench_case->scene && scene_bake(bench_case->scene, (BakeOptions){0}, error) &&
            (workload->is_tiled ? start_from_tiles(bench_case, count, threads, error)
                                : spawn_school(bench_case->scene, &bench_case->start, error));
 }

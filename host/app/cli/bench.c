@@ -24,6 +24,11 @@ static bool check_outs(const Options *options, ShoalError *error) {
                           "`shoal bench%s.csv and .svg files, not '%s'",
                           compares ? " --compare` writes " : "` writes .json, ", path);
         }
+        for (size_t j = 0; compares && j < options->operand_count; j++) {
+            if (!output_spares(path, options->operands[j], options->out_places[i], error)) {
+                return false;
+            }
+        }
         if (!output_try(path, error)) {
             return false;
         }

@@ -58,15 +58,16 @@ bool exporter_prepare(Exporter *exporter, const Options *options, bool draws, Sh
             error, options->given[OPTION_EVERY],
             "--every says when to write, and there is no --out; for statistics, use --stats-every");
     }
+    os_catch_interrupt(); // before there is any file to clear away
     if (options_has(options, OPTION_FRAMES)) {
         return plan_frames(exporter, &scene->world, error) &&
-               recorder_open(&exporter->recorder, options, scene, draws, options->frames[0],
-                             frame_count(options), error);
+               recorder_open(&exporter->recorder, options, scene, draws,
+                             (Takes){options->frames[0], 1, options->frames[1]}, error);
     }
-    uint64_t snapshots =
-        options->every ? ((uint64_t)options->steps + options->every - 1) / options->every + 1 : 1;
-    return recorder_open(&exporter->recorder, options, scene, draws,
-                         exporter->first_step + options->steps, snapshots, error);
+    uint32_t last = exporter->first_step + options->steps;
+    return recorder_open(
+        &exporter->recorder, options, scene, draws,
+        (Takes){options->every ? exporter->first_step : last, options->every, last}, error);
 }
 
 static bool write_stats(Exporter *exporter, bool last, ShoalError *error) {
@@ -119,6 +120,14 @@ static bool advance(Exporter *exporter, uint64_t taken, bool shows, ShoalError *
     return true;
 }
 
+static const Checkpoint *checkpoint_of(Exporter *exporter) {
+    Checkpoint *now = &exporter->setup.world->now;
+    if (exporter->drawer.save && exporter->recorder.needs & NEEDS_CHECKPOINT) {
+        exporter->drawer.save(exporter->drawer.own, &now->camera);
+    }
+    return now;
+}
+
 // `lag` is how far the moment lies before the world's step, in steps.
 static bool take_moment(Exporter *exporter, uint32_t number, double lag, ShoalError *error) {
     ShoalWorld *world = exporter->setup.world;
@@ -126,7 +135,7 @@ static bool take_moment(Exporter *exporter, uint32_t number, double lag, ShoalEr
     Snapshot snapshot = {.number = number,
                          .time = shoal_time(world) - lag * shoal_time_step(world),
                          .current = world->world->model.species[0].tank.current,
-                         .checkpoint = &world->now};
+                         .checkpoint = checkpoint_of(exporter)};
     bool ok = !(needs & (NEEDS_STATE | NEEDS_CHECKPOINT)) ||
               (snapshot.state = handle_state(world, error));
     if (ok && needs & NEEDS_STATE && lag > 0) {
@@ -192,13 +201,12 @@ static bool exporter_frames(Exporter *exporter, ShoalError *error) {
              (frame == options->frames[1] || reach_frame(exporter, frame + 1, &lag, false, error));
         progress_show(&exporter->progress, exporter->frames_taken);
     }
-    return ok &&
-           (!(exporter->recorder.needs & NEEDS_CHECKPOINT) ||
-            (handle_state(world, error) && recorder_save(&exporter->recorder, &world->now, error)));
+    return ok && (!(exporter->recorder.needs & NEEDS_CHECKPOINT) ||
+                  (handle_state(world, error) &&
+                   recorder_save(&exporter->recorder, checkpoint_of(exporter), error)));
 }
 
 bool exporter_lead_in(Exporter *exporter, ShoalError *error) {
-    os_catch_interrupt();
     exporter->progress = progress_begin("step", exporter->options->steps);
     bool ok = advance(exporter, exporter->options->steps, true, error);
     progress_end(&exporter->progress);
@@ -206,7 +214,6 @@ bool exporter_lead_in(Exporter *exporter, ShoalError *error) {
 }
 
 bool exporter_all(Exporter *exporter, ShoalError *error) {
-    os_catch_interrupt();
     bool ok = options_has(exporter->options, OPTION_FRAMES) ? exporter_frames(exporter, error)
                                                             : exporter_steps(exporter, error);
     progress_end(&exporter->progress);

@@ -9,7 +9,8 @@
 // What makes the pictures.
 typedef struct {
     void *own;
-    void (*follow)(void *own);                                  // after each step
+    void (*follow)(void *own); // after each step
+    void (*save)(void *own, CameraState *state);
     uint8_t *(*draw)(void *own, double lag, ShoalError *error); // for free()
 } FrameDrawer;
 

@@ -6,6 +6,7 @@
 
 #include <shoal/shoal.h>
 
+#include <omp.h>
 #include <string.h>
 
 static const Command *const COMMANDS[] = {
@@ -76,6 +77,9 @@ static bool dispatch(int argc, char **argv, ShoalError *error) {
     if (options_has(&options, OPTION_HELP)) {
         options_print_help(stdout, command);
         return true;
+    }
+    if (options.threads) {
+        omp_set_num_threads((int)options.threads);
     }
     return command->run(&options, error);
 }

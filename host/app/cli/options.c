@@ -31,6 +31,14 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_SET] = {"NAME.KEY=VALUE", TEXT("--set")},
     [OPTION_FISH] = {"N|auto", WHOLE("--fish", fish, 1, MAX_FISH)},
     [OPTION_FROM] = {"FILE", TEXT("--from")},
+    [OPTION_COLUMNS] = {"x=NAME,...", TEXT("--columns")},
+    [OPTION_SCALE] = {"METERS",
+                      {.name = "--scale",
+                       .offset = offsetof(Options, scale),
+                       .type = KEY_NUMBER,
+                       .unit = "m",
+                       .least = 1e-12,
+                       .most = 1e6}},
     [OPTION_STEPS] = {"N", WHOLE("--steps", steps, 0, UINT32_MAX)},
     [OPTION_EVERY] = {"K", WHOLE("--every", every, 1, UINT32_MAX)},
     [OPTION_FRAMES] = {"A:B", TEXT("--frames")},
@@ -169,6 +177,12 @@ static bool store(Options *options, Option option, const char *text, Place place
         return text_same(text, "auto") || parse_one(option, text, place, &options->fish, error);
     case OPTION_FROM:
         options->from = text;
+        return true;
+    case OPTION_COLUMNS:
+        if (options->columns) {
+            return REJECT(error, place, "--columns is given twice; put commas between its items");
+        }
+        options->columns = text;
         return true;
     case OPTION_STATS:
         options->stats = text;

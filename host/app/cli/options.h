@@ -10,6 +10,8 @@ typedef enum {
     OPTION_SET,
     OPTION_FISH,
     OPTION_FROM,
+    OPTION_COLUMNS,
+    OPTION_SCALE,
     OPTION_STEPS,
     OPTION_EVERY,
     OPTION_FRAMES,
@@ -51,14 +53,14 @@ typedef struct {
     const char *outs[MAX_OUTS];
     Place out_places[MAX_OUTS];
     size_t out_count;
-    const char *from, *stats, *device;
+    const char *from, *columns, *stats, *device;
     uint32_t steps, every, sample, stats_every, threads, group_size, supersample;
     uint32_t fish;    // 0 for auto
     uint32_t backend; // a BackendKind
     uint32_t simd;    // a Simd
     uint32_t search;  // in SEARCH_NAMES
     Numbers counts, group_sizes;
-    double seconds;
+    double seconds, scale;
     int width, height;
     uint32_t frames[2]; // the first and the last
 } Options;
@@ -92,9 +94,11 @@ Place argument_place(int index);
 // What an option means in most of the commands that take it.
 #define HELP_SET "override a scene key, as in sardine.count=1e6; repeatable"
 #define HELP_FISH "scale the scene to N fish at the same density; auto is what runs in real time"
-#define HELP_FROM "start from a checkpoint, or the last step of a state CSV, instead of spawning"
+#define HELP_FROM "start from a checkpoint, or the last moment of a CSV, instead of spawning"
+#define HELP_COLUMNS "which columns of that CSV hold what, where its headers do not say"
+#define HELP_SCALE "the length of its unit, where its headers do not say"
 #define HELP_DEVICE "a number or part of a name from `shoal devices`"
-#define HELP_THREADS "CPU threads; all by default"
+#define HELP_THREADS "the most CPU threads for any stage; all by default"
 #define HELP_SIMD "portable, avx2 or avx512, for the cpu backend; the widest by default"
 #define HELP_SEARCH "the GPU's neighbor search, from `shoal devices`; auto picks the quickest"
 #define HELP_GROUP_SIZE "invocations a GPU work group, a power of two; tuned by default"

@@ -1,6 +1,7 @@
 #include "app/cli/recorder.h"
 
 #include "io/state_csv.h"
+#include "scene/bake.h"
 #include "sim/interpolate.h"
 #include "sim/model/tank.h"
 
@@ -12,7 +13,7 @@ static bool is_numbered(const char *pattern) {
     return path_with_number(pattern, 0, path);
 }
 
-static bool check_format(const Options *options, size_t index, bool draws, uint64_t snapshots,
+static bool check_format(const Options *options, size_t index, bool draws, Takes takes,
                          ShoalError *error) {
     const char *path = options->outs[index];
     Place place = options->out_places[index];
@@ -24,7 +25,7 @@ static bool check_format(const Options *options, size_t index, bool draws, uint6
             draws ? "render` writes .png, .mp4, " : "run` writes ", path,
             format ? "; `shoal render` makes pictures" : "");
     }
-    if (format->holds == HOLDS_ONE && snapshots > 1 && !is_numbered(path)) {
+    if (format->holds == HOLDS_ONE && takes.last > takes.first && !is_numbered(path)) {
         return REJECT(error, place, "each %s needs a file of its own; write frame%%04d%s, not '%s'",
                       options_has(options, OPTION_FRAMES) ? "frame" : "step", format->extension,
                       path);
@@ -56,12 +57,6 @@ static bool check_paths(const Options *options, ShoalError *error) {
             return REJECT(error, place,
                           "--json needs standard output for itself; write the CSV to a file");
         }
-        // A checkpoint may take the place of the one that it goes on from. A CSV would lose its
-        // past.
-        if (options->from && path_is_same_file(path, options->from) && !is_checkpoint(path)) {
-            return REJECT(error, place, "'%s' is what the run starts from; write to another file",
-                          path);
-        }
         for (size_t j = 0; j < i; j++) {
             if (strcmp(path, options->outs[j]) == 0) {
                 return REJECT(error, place,
@@ -72,23 +67,60 @@ static bool check_paths(const Options *options, ShoalError *error) {
     return true;
 }
 
+// A checkpoint may take the place of the one that the run goes on from.
+static bool check_input(const Recorder *recorder, const char *path, Place place,
+                        ShoalError *error) {
+    const Options *options = recorder->options;
+    const char *start = options->from ? options->from : options->operands[0];
+    if (strcmp(path, "-") == 0) {
+        return true;
+    }
+    if (path_is_same_file(path, start) &&
+        !(path_has_extension(path, ".shoal") && is_checkpoint(start))) {
+        return REJECT(error, place, "'%s' is what the run starts from; write to another file",
+                      path);
+    }
+    return scene_check_output(recorder->frame_format.scene, path, place, error);
+}
+
+// Files beyond these are checked as they are written.
+enum { MAX_CHECKED = 100000 };
+
+static bool check_inputs(const Recorder *recorder, size_t index, Takes takes, ShoalError *error) {
+    const Options *options = recorder->options;
+    bool ok = true;
+    bool has_more = true;
+    for (uint64_t i = 0; ok && has_more && i < MAX_CHECKED; i++) {
+        char path[OS_PATH_SIZE];
+        uint64_t number = takes.first + i * takes.stride;
+        has_more = path_with_number(options->outs[index],
+                                    number < takes.last ? (uint32_t)number : takes.last, path) &&
+                   number < takes.last;
+        ok = check_input(recorder, path, options->out_places[index], error);
+    }
+    return ok;
+}
+
 static bool stays_open(const char *pattern) {
     return format_of(pattern)->holds == HOLDS_MANY && !is_numbered(pattern);
 }
 
 bool recorder_open(Recorder *recorder, const Options *options, const Scene *scene, bool draws,
-                   uint32_t number, uint64_t snapshots, ShoalError *error) {
+                   Takes takes, ShoalError *error) {
     double rate =
         options_has(options, OPTION_FRAMES) ? scene->world.frame_rate : 1 / scene->world.time_step;
     recorder->options = options;
     recorder->frame_format = (FrameFormat){scene, rate, options->width, options->height};
-    bool ok = check_stats(options, error) && check_paths(options, error);
+    bool ok = check_stats(options, error) && check_paths(options, error) &&
+              (!options->stats ||
+               check_input(recorder, options->stats, options->given[OPTION_STATS], error));
     for (size_t i = 0; ok && i < options->out_count; i++) {
-        ok = check_format(options, i, draws, snapshots, error);
+        ok = check_format(options, i, draws, takes, error) &&
+             check_inputs(recorder, i, takes, error);
     }
     for (size_t i = 0; ok && i < options->out_count; i++) {
         char path[OS_PATH_SIZE];
-        path_with_number(options->outs[i], number, path);
+        path_with_number(options->outs[i], takes.first, path);
         recorder->needs |= format_of(path)->needs;
         ok = stays_open(options->outs[i])
                  ? sink_open(&recorder->sinks[i], path, recorder->frame_format, error)
@@ -122,7 +154,8 @@ static bool write_one(Recorder *recorder, size_t index, const Snapshot *snapshot
     }
     char path[OS_PATH_SIZE];
     path_with_number(recorder->options->outs[index], snapshot->number, path);
-    return sink_open(sink, path, recorder->frame_format, error) &&
+    return check_input(recorder, path, recorder->options->out_places[index], error) &&
+           sink_open(sink, path, recorder->frame_format, error) &&
            sink_add(sink, snapshot, error) && sink_commit(sink, error);
 }
 

@@ -16,10 +16,14 @@ typedef struct {
     bool *jumped;
 } Recorder;
 
+// The frames or steps that are written: from the first in strides, and the last.
+typedef struct {
+    uint32_t first, stride, last;
+} Takes;
+
 // Opens every file, so that one that cannot be written is found before the run and not after.
-// `number` is the first take's, and `snapshots` their count.
 bool recorder_open(Recorder *recorder, const Options *options, const Scene *scene, bool draws,
-                   uint32_t number, uint64_t snapshots, ShoalError *error);
+                   Takes takes, ShoalError *error);
 
 // Fills in the jumps. Among a film's frames, a checkpoint with no number waits for recorder_save.
 bool recorder_take(Recorder *recorder, Snapshot snapshot, ShoalError *error);

@@ -12,6 +12,8 @@ const Command RENDER_COMMAND = {
             [OPTION_SET] = HELP_SET,
             [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
+            [OPTION_COLUMNS] = HELP_COLUMNS,
+            [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take before the first picture; 0 by default",
             [OPTION_FRAMES] =
                 "draw these frames of a film at the scene's frame_rate, both included",

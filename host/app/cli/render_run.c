@@ -20,6 +20,10 @@ static void follow(void *own) {
     renderer_follow(((RenderJob *)own)->renderer);
 }
 
+static void save(void *own, CameraState *state) {
+    renderer_save(((RenderJob *)own)->renderer, state);
+}
+
 static uint8_t *draw(void *own, double lag, ShoalError *error) {
     RenderJob *job = own;
     double start = os_seconds();
@@ -61,7 +65,10 @@ static bool create_renderer(RenderJob *job, Exporter *exporter, ShoalError *erro
     ShoalWorld *world = exporter->setup.world;
     job->renderer = renderer_create(world->world, job->device, QUALITY_HIGH, error);
     world->tunes_while_stepping = true;
-    exporter->drawer = (FrameDrawer){job, follow, draw};
+    exporter->drawer = (FrameDrawer){job, follow, save, draw};
+    if (job->renderer) {
+        renderer_restore(job->renderer, &world->now.camera);
+    }
     return job->renderer != NULL;
 }
 

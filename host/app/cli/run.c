@@ -23,7 +23,6 @@ static bool create_world(Setup *setup, const Options *options, ShoalError *error
 
 // Before the steps, so that their time is one search's.
 static void tune(Exporter *exporter) {
-    os_catch_interrupt();
     while (exporter->steps >= MIN_STEPS_TO_TUNE && !os_was_interrupted() &&
            world_tune(exporter->setup.world->world, TUNE_NOW)) {
     }
@@ -113,6 +112,8 @@ const Command RUN_COMMAND = {
             [OPTION_SET] = HELP_SET,
             [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
+            [OPTION_COLUMNS] = HELP_COLUMNS,
+            [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take from here; with --frames, before the first frame",
             [OPTION_EVERY] =
                 "write the starting state, every Kth after it and the last; else only the last",

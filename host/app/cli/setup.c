@@ -42,15 +42,16 @@ static void show_warning(void *user, Place place, const char *message) {
     fprintf(stderr, "%s\n", text.message);
 }
 
-static BakeOptions baking_of(const Options *options, Baking *baking) {
-    return (BakeOptions){.threads = (int)options->threads,
-                         .progress = show_baking,
-                         .warn = show_warning,
-                         .user = baking};
+Warner setup_warner(void) {
+    return (Warner){show_warning, NULL};
 }
 
-bool setup_bake(Scene *scene, const Options *options, ShoalError *error) {
-    return scene_bake(scene, baking_of(options, &(Baking){0}), error);
+static BakeOptions baking_of(Baking *baking) {
+    return (BakeOptions){.progress = show_baking, .user = baking, .warner = setup_warner()};
+}
+
+bool setup_bake(Scene *scene, ShoalError *error) {
+    return scene_bake(scene, baking_of(&(Baking){0}), error);
 }
 
 bool setup_read(Setup *setup, const char *name, const Options *options, ShoalError *error) {
@@ -65,7 +66,9 @@ bool setup_read(Setup *setup, const char *name, const Options *options, ShoalErr
                      .override_count = options->override_count,
                      .fish = options->fish,
                      .fish_place = options->given[OPTION_FISH],
-                     .baking = baking_of(options, &baking)};
+                     .baking = baking_of(&baking),
+                     .tracks = {options->columns, options->given[OPTION_COLUMNS], options->scale,
+                                options->given[OPTION_SCALE]}};
     setup->fish = options->fish;
     return origin_load(origin, &setup->start, error) &&
            (options->steps <= UINT32_MAX - setup->start.state.step ||
@@ -86,7 +89,7 @@ bool setup_auto_count(Setup *setup, const Options *options, GlDevice *device, Sh
     fprintf(stderr, "shoal: %u fish, which %s shows in real time; --fish N sets another count\n",
             setup->fish, device->name);
     *scene = scene_scaled(*scene, setup->fish, (Place){(*scene)->file, 0}, error);
-    return *scene && setup_bake(*scene, options, error);
+    return *scene && setup_bake(*scene, error);
 }
 
 bool setup_load(Setup *setup, const char *name, const Options *options, ShoalError *error) {
@@ -124,7 +127,6 @@ bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError 
 WorldOptions setup_world_options(const Options *options, BackendKind backend, GlDevice *device) {
     WorldOptions chosen = world_default_options(backend);
     chosen.gpu.device = device;
-    chosen.threads = options->threads ? (int)options->threads : chosen.threads;
     chosen.gpu.group_size = options->group_size;
     chosen.gpu.search = options->search;
     chosen.simd = options_has(options, OPTION_SIMD) ? options->simd : chosen.simd;

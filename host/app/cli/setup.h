@@ -19,7 +19,7 @@ typedef struct {
 // Reads the scene and --from. This comes early, since bad input should not wait for a device.
 // `name` may be NULL with a checkpoint.
 bool setup_load(Setup *setup, const char *name, const Options *options, ShoalError *error);
-bool setup_bake(Scene *scene, const Options *options, ShoalError *error); // setup_load does it
+bool setup_bake(Scene *scene, ShoalError *error); // setup_load does it
 bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error);
 bool setup_world(Setup *setup, const Options *options, BackendKind backend, ShoalError *error);
 void setup_free(Setup *setup);
@@ -34,6 +34,9 @@ bool setup_require_scene(const Options *options, ShoalError *error);
 
 // Whether the environment asks for GlDevice.strict.
 bool setup_wants_strict(void);
+
+// It prints on standard error.
+Warner setup_warner(void);
 
 // For GlDevice.cache_folder.
 const char *setup_cache_folder(void);

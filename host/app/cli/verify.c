@@ -96,7 +96,7 @@ static bool verify_built_in(const Embedded *built_in, const Options *options, Gl
                              (Place){built_in->name, 0}, error);
     }
     Checkpoint start = {.scene = scene};
-    bool ran = scene && setup_bake(scene, options, error) &&
+    bool ran = scene && setup_bake(scene, error) &&
                verify_scene(&start, options, device, report, shrinks ? count : 0, error);
     checkpoint_free(&start);
     return ran;
@@ -142,6 +142,8 @@ const Command VERIFY_COMMAND = {
             [OPTION_SET] = HELP_SET,
             [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
+            [OPTION_COLUMNS] = HELP_COLUMNS,
+            [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take; 20 by default",
             [OPTION_EVERY] = "check only every Kth step, to reach a formed school sooner",
             [OPTION_SAMPLE] =

@@ -37,7 +37,8 @@ bool view_command(const Options *options, ShoalError *error) {
                                  options->steps,
                                  options->overrides,
                                  options->override_count,
-                                 setup.fish};
+                                 setup.fish,
+                                 setup_warner()};
         setup = (Setup){0};
         done = viewer_run(window, opening, error);
     }

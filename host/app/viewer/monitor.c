@@ -111,7 +111,7 @@ void monitor_show(Playground *play) {
     const Scene *scene = play_scene(play);
     const World *world = play_world(play);
     ui_text(UI_PLAIN, "%u fish, %.1f s, %.*f frames/s", world->model.fish_count,
-            world->step * scene->world.time_step, monitor->frame_rate < 10, monitor->frame_rate);
+            scene_time(scene, world->step), monitor->frame_rate < 10, monitor->frame_rate);
     ui_text(UI_FAINT, "%s", play->session.options.gpu.device->name);
     show_plot(monitor, "polarization", monitor->polarizations, 0x8cff9e);
     ui_same_line();

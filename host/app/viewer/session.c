@@ -5,6 +5,7 @@
 #include "render/quality.h"
 #include "scene/save.h"
 #include "scene/scale.h"
+#include "scene/warnings.h"
 
 #include <string.h>
 
@@ -35,7 +36,9 @@ static bool replace_world(Session *session, Checkpoint start, bool ok, ShoalErro
     ok = world && replace_renderer(session, world->world, error);
     shoal_destroy(ok ? session->world : world);
     if (ok) {
+        renderer_restore(session->renderer, &world->now.camera);
         world->clamps_fish = true;
+        world->warner = session->warner;
         world->observer = (WorldObserver){replace_renderer, session};
         session->world = world;
     }
@@ -75,7 +78,8 @@ void session_end(Session *session) {
 bool session_open(Session *session, const char *name, ShoalError *error) {
     snprintf(session->loading, sizeof session->loading, "%s", name);
     Checkpoint start;
-    bool ok = origin_load((Origin){.name = session->loading}, &start, error);
+    bool ok = origin_load((Origin){.name = session->loading, .baking.warner = session->warner},
+                          &start, error);
     if (ok) {
         adopt_counts(start.scene, &start.state);
     }
@@ -116,6 +120,9 @@ bool session_edit(Session *session, Edit edit, ShoalError *error) {
 
 bool session_reload(Session *session, ShoalError *error) {
     Scene *scene = scene_load(session->source, session->overrides, session->override_count, error);
+    if (scene) {
+        scene_warn(scene, session->warner);
+    }
     if (scene && session->fish > 0) {
         scene = scene_scaled(scene, session->fish, (Place){session->source, 0}, error);
     }

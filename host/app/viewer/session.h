@@ -19,6 +19,7 @@ typedef struct {
     const Override *overrides; // borrowed; they go with the source
     size_t override_count;
     uint32_t fish; // so does the count that it is scaled to, or 0
+    Warner warner;
 } Session;
 
 // Takes over `start`, even if it fails. Set the options and the overrides first. The session must

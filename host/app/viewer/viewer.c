@@ -167,12 +167,13 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
 static bool run_loop(Playground *play, ShoalError *error) {
     Loop loop = {0};
     bool ok = true;
+    os_catch_interrupt(); // so that a video is finished
     while (ok && !loop.quit) {
         Input input = window_poll(play->window);
         if (input.width > 0 && input.height > 0) {
             ok = run_frame(play, &loop, &input, error);
         }
-        loop.quit |= input.quit;
+        loop.quit |= input.quit || os_was_interrupted();
     }
     return ok && shoal_finish(play->session.world, error) &&
            (!play->video.format || sink_commit(&play->video, error));
@@ -207,7 +208,8 @@ bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
     play->session = (Session){.options = options.world,
                               .overrides = options.overrides,
                               .override_count = options.override_count,
-                              .fish = options.fish};
+                              .fish = options.fish,
+                              .warner = options.warner};
     bool ok = session_begin(&play->session, options.start, error);
     if (ok) {
         play_open(play, NULL);

@@ -13,6 +13,7 @@ typedef struct {
     const Override *overrides; // for when the scene's file is read again
     size_t override_count;
     uint32_t fish; // that it is then scaled to, or 0
+    Warner warner;
 } ViewerOptions;
 
 // Until the user quits. Takes over the start.

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 // Leaves the first line that starts so.
@@ -23,7 +24,11 @@ double os_memory(void) {
     char line[32]; // "max" for none
     double limit =
         find_line("/sys/fs/cgroup/memory.max", "", line, sizeof line) ? strtod(line, NULL) : 0;
-    return limit > 0 && limit < bytes ? limit : bytes;
+    bytes = limit > 0 && limit < bytes ? limit : bytes;
+    struct rlimit space;
+    return getrlimit(RLIMIT_AS, &space) == 0 && (double)space.rlim_cur < bytes
+               ? (double)space.rlim_cur
+               : bytes;
 }
 
 void os_processor_name(char *name, size_t size) {

@@ -100,7 +100,8 @@ void os_close_own_console(void);
 // On standard error, or if that has been closed so, in a message box.
 void os_show_error(const char *message);
 
-// From now on the first Ctrl-C only sets a flag, and a second ends the process.
+// From now on Ctrl-C, a hang-up or a request to end only sets a flag. A second Ctrl-C ends the
+// process.
 void os_catch_interrupt(void);
 bool os_was_interrupted(void);
 
@@ -109,7 +110,7 @@ bool os_was_interrupted(void);
 // By the wall clock, from some fixed moment.
 double os_seconds(void);
 
-// Bytes that this process could use: the machine's, or less in a container.
+// Bytes that this process could use: the machine's, or less in a container or under `ulimit -v`.
 double os_memory(void);
 
 void os_processor_name(char *name, size_t size);

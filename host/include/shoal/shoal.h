@@ -19,7 +19,7 @@ extern "C" {
 #endif
 
 #define SHOAL_VERSION "0.1.0"
-#define SHOAL_MODEL_VERSION 4 // rises whenever a scene's checksum changes
+#define SHOAL_MODEL_VERSION 5 // rises whenever a scene's checksum changes
 
 // On Windows the DLL lists its exports, so one header serves it and the static library.
 #ifdef _WIN32
@@ -69,14 +69,16 @@ typedef struct {
     // If set, the scene itself. `scene` then only names it in messages and anchors its relative
     // paths.
     const char *scene_text;
-    // A state CSV or a checkpoint, to start from instead of spawning.
+    // A state CSV, a track file or a checkpoint, to start from instead of spawning.
     const char *from;
     // Each is NAME.KEY=VALUE, as `--set` takes. `shoal keys` lists the keys.
     const char *const *settings;
     size_t setting_count;
 
     ShoalBackend backend;
-    int threads; // of the cpu backend; 0 for all
+    // The most that any call uses; 0 for all. With 1, the cpu backend starts none, so the process
+    // can fork. An OpenGL driver has threads of its own.
+    int threads;
 
     // If set, the gpu backend runs in the caller's OpenGL 4.3 context, which must be current in
     // every call on this world. If not, the world makes a context of its own, through EGL or WGL,
@@ -94,11 +96,15 @@ typedef struct {
     // If set, a folder in which compiled shaders and the quickest search are kept for later runs.
     // It is created if need be. Without one, no file is written.
     const char *cache_folder;
+
+    // What the headers of a table in `from` do not say, as `--columns` and `--scale` take it.
+    const char *columns;
+    double scale;
 } ShoalWorldDef;
 
 static inline ShoalWorldDef shoal_default_world_def(void) {
-    ShoalWorldDef def = {sizeof def, NULL, NULL, NULL, NULL, 0,    SHOAL_BACKEND_AUTO,
-                         0,          NULL, NULL, NULL, NULL, NULL, NULL};
+    ShoalWorldDef def = {sizeof def, NULL, NULL, NULL, NULL, 0, SHOAL_BACKEND_AUTO, 0, NULL, NULL,
+                         NULL,       NULL, NULL, NULL, NULL, 0};
     return def;
 }
 

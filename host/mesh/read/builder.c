@@ -28,6 +28,11 @@ MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error) {
     return builder;
 }
 
+bool mesh_builder_read(MeshBuilder *builder, Asset *file) {
+    return path_list_add(builder->source->inputs, file->path, builder->error) &&
+           asset_read(file, builder->error);
+}
+
 void mesh_builder_destroy(MeshBuilder *builder) {
     mesh_free(&builder->mesh);
     free(builder->file.bytes);
@@ -184,12 +189,12 @@ static void pass_on(MeshBuilder *builder, const char *message) {
         }
     }
     const MeshSource *source = builder->source;
-    if (source->warn && builder->warning_count < MAX_MESH_WARNINGS) {
+    if (builder->warning_count < MAX_MESH_WARNINGS) {
         builder->warnings[builder->warning_count++] = hash;
-        source->warn(source->user, source->place,
-                     builder->warning_count < MAX_MESH_WARNINGS
-                         ? message
-                         : "the mesh has more faults, which are not listed");
+        warn_at(source->warner, source->place, "%s",
+                builder->warning_count < MAX_MESH_WARNINGS
+                    ? message
+                    : "the mesh has more faults, which are not listed");
     }
 }
 

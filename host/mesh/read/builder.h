@@ -43,6 +43,9 @@ typedef struct {
 MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error);
 void mesh_builder_destroy(MeshBuilder *builder);
 
+// As asset_read, for a file that the mesh names.
+bool mesh_builder_read(MeshBuilder *builder, Asset *file);
+
 bool mesh_builder_add_corner(MeshBuilder *builder, const FaceCorner *corner);
 bool mesh_builder_end_face(MeshBuilder *builder);
 

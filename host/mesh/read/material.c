@@ -73,6 +73,6 @@ bool texture_add_file(MeshBuilder *builder, const char *path, uint8_t *texture) 
     }
     Asset picture = {.kind = "texture", .path = path, .place = builder->source->place};
     return mesh_builder_spend(builder, WORK_PER_FILE) &&
-           (asset_read(&picture, builder->error) ? texture_add(builder, &picture, texture)
+           (mesh_builder_read(builder, &picture) ? texture_add(builder, &picture, texture)
                                                  : mesh_builder_forgive(builder));
 }

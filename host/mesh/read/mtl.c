@@ -101,7 +101,7 @@ static bool read_lines(MtlLibrary *library, MeshBuilder *builder, const Asset *f
 static bool read_file(MtlLibrary *library, MeshBuilder *builder, const char *path) {
     Asset file = {.kind = "material library", .path = path, .place = builder->source->place};
     bool is_read = mesh_builder_spend(builder, WORK_PER_PATH) &&
-                   asset_read(&file, builder->error) && scanner_convert(&file, builder->error);
+                   mesh_builder_read(builder, &file) && scanner_convert(&file, builder->error);
     library->is_missing |= !is_read;
     bool ok = is_read
                   ? mesh_builder_spend(builder, file.size) && read_lines(library, builder, &file)

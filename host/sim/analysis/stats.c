@@ -31,7 +31,7 @@ static double widest_radius(const Scene *scene, const SceneSpecies *species, uin
     double widest = 0;
     for (size_t i = 0; i < COUNT_OF(radii); i++) {
         double radius = *radii[i];
-        track_seek(scene_track(scene, radii[i]), step * scene->world.time_step, &radius);
+        track_seek(scene_track(scene, radii[i]), scene_time(scene, step), &radius);
         widest = fmax(widest, radius);
     }
     return widest;
@@ -58,7 +58,61 @@ bool school_structure(const Scene *scene, const State *state, uint32_t species,
     return ok;
 }
 
-SchoolStats school_stats(const State *state, uint32_t species) {
+// A wrapping tank is cut open along each axis where the school leaves the most room: in the middle
+// of the longest run of slices that hold the fewest fish.
+enum { SLICES = 256 };
+
+static int emptiest_slice(const uint32_t counts[SLICES]) {
+    uint32_t fewest = UINT32_MAX;
+    for (int i = 0; i < SLICES; i++) {
+        fewest = counts[i] < fewest ? counts[i] : fewest;
+    }
+    int longest = 0;
+    int middle = 0;
+    for (int i = 0, run = 0; i < 2 * SLICES; i++) {
+        run = counts[i % SLICES] == fewest ? run + 1 : 0;
+        middle = run > longest ? i - run / 2 : middle;
+        longest = run > longest ? run : longest;
+    }
+    return middle % SLICES;
+}
+
+typedef struct {
+    double sides[3]; // in units; 0 where nothing wraps
+    double cuts[3];  // fish below these count as a side farther up
+} Unwrapping;
+
+static void unwrap(const Unwrapping *unwrapping, const Fish *fish, double at[3]) {
+    const int position[3] = {fish->motion.position.x, fish->motion.position.y,
+                             fish->motion.position.z};
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] = position[axis] +
+                   (position[axis] < unwrapping->cuts[axis] ? unwrapping->sides[axis] : 0);
+    }
+}
+
+static Unwrapping unwrapping_of(Tank tank, const State *state, uint32_t species) {
+    const int half[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
+    Unwrapping unwrapping = {0};
+    uint32_t counts[3][SLICES] = {0};
+    for (const Fish *fish = state->fish; tank.wraps && fish < state->fish + state->count; fish++) {
+        double at[3];
+        unwrap(&unwrapping, fish, at);
+        for (int axis = 0; axis < 3; axis++) {
+            double share = (at[axis] + half[axis]) / (2.0 * half[axis] + 1);
+            counts[axis][(int)(SLICES * share)] += belongs(fish, species);
+        }
+    }
+    for (int axis = 0; tank.wraps && axis < 3; axis++) {
+        unwrapping.sides[axis] = 2.0 * half[axis];
+        unwrapping.cuts[axis] =
+            (emptiest_slice(counts[axis]) + 0.5) / SLICES * unwrapping.sides[axis] - half[axis];
+    }
+    return unwrapping;
+}
+
+SchoolStats school_stats(const Scene *scene, const State *state, uint32_t species) {
+    Unwrapping unwrapping = unwrapping_of(tank_of(scene), state, species);
     SchoolStats stats = {0};
     double sum[3] = {0};
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
@@ -67,10 +121,12 @@ SchoolStats school_stats(const State *state, uint32_t species) {
             stats.caught += fish->behavior.times_caught;
         }
         if (belongs(fish, species)) {
+            double at[3];
+            unwrap(&unwrapping, fish, at);
+            for (int axis = 0; axis < 3; axis++) {
+                sum[axis] += at[axis];
+            }
             stats.mean_alarm += (double)fish->behavior.alarm;
-            sum[0] += fish->motion.position.x;
-            sum[1] += fish->motion.position.y;
-            sum[2] += fish->motion.position.z;
             stats.count++;
         }
     }
@@ -84,10 +140,12 @@ SchoolStats school_stats(const State *state, uint32_t species) {
         if (!belongs(fish, species)) {
             continue;
         }
-        int3 p = fish->motion.position;
+        double r[3];
+        unwrap(&unwrapping, fish, r);
+        for (int axis = 0; axis < 3; axis++) {
+            r[axis] -= sum[axis] / stats.count;
+        }
         float3 v = fish->motion.velocity;
-        double r[3] = {p.x - sum[0] / stats.count, p.y - sum[1] / stats.count,
-                       p.z - sum[2] / stats.count};
         double h[3] = {(double)v.x, (double)v.y, (double)v.z};
         normalize(r);
         stats.mean_speed += normalize(h);

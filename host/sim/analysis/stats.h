@@ -15,7 +15,7 @@ typedef struct {
 } SchoolStats;
 
 // All zero for a species with no fish. A fish at rest has no heading, and adds a zero vector.
-SchoolStats school_stats(const State *state, uint32_t species);
+SchoolStats school_stats(const Scene *scene, const State *state, uint32_t species);
 
 // Each is within one species.
 typedef struct {

@@ -24,7 +24,7 @@ static const struct {
     [STAGE_COLLIDE] = {"sim/collide.comp", FEATURE_OBSTACLES},
     [STAGE_FIND] = {"inspect/find.comp", 0},
     [STAGE_EXPLAIN] = {"inspect/explain.comp", 0},
-    [STAGE_ORDER] = {"inspect/order.comp", 0},
+    [STAGE_SAMPLE] = {"inspect/sample.comp", 0},
     [STAGE_PLACE] = {"sim/place.comp", 0},
     [STAGE_SPAWN] = {"sim/spawn.comp", 0},
 };

@@ -1,13 +1,14 @@
 #include "sim/gpu/inspect.h"
 
+#include "sim/analysis/stats.h"
 #include "sim/gpu/step.h"
 
 #include "glsl/model/arithmetic.h"
 
 #include <stdlib.h>
 
-// See glsl/inspect/find.comp, explain.comp and order.comp.
-enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, LAST_ROUND_LOCATION = 3 };
+// See glsl/inspect/find.comp, explain.comp and sample.comp.
+enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, SLOTS_LOCATION = 1 };
 
 // clang-format off
 #define NAME(name, ...) #name,
@@ -19,8 +20,9 @@ const char *const FORCE_NAMES[FORCE_KINDS] = {
 // These run seldom, so each is loaded when it is first wanted.
 static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
     if (!gpu->answers.name) {
-        gpu->answers =
-            buffer_create(gpu->device, "answers", MAX_INSPECTIONS * sizeof(Inspection), NULL);
+        _Static_assert(sizeof(Motion[MAX_ORDERED]) >= sizeof(Inspection[MAX_INSPECTIONS]),
+                       "room for either");
+        gpu->answers = buffer_create(gpu->device, "answers", sizeof(Motion[MAX_ORDERED]), NULL);
     }
     return gpu_load_stage(gpu, stage, error);
 }
@@ -113,38 +115,37 @@ bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError
 
 bool gpu_request_order(World *world, uint32_t species, ShoalError *error) {
     Gpu *gpu = (Gpu *)world->backend;
-    if (!prepare(gpu, STAGE_ORDER, error)) {
+    if (!prepare(gpu, STAGE_SAMPLE, error)) {
         return false;
     }
-    for (int last_round = 0; last_round < 2; last_round++) {
-        Pass pass =
-            SPECIES_PASS(gpu, STAGE_ORDER, {"Motions", &gpu->motions[gpu->now], ACCESS_READ},
-                         {"Parts", &gpu->answers, ACCESS_WRITE});
-        pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
-        glUniform1ui(COUNT_LOCATION, gpu->model->slots[species].count);
-        glUniform1i(LAST_ROUND_LOCATION, last_round);
-        pass_dispatch(pass, 0, ORDER_PARTS);
-        pass_end(pass);
-    }
-    readback_request(&gpu->order_readback, gpu->device, &gpu->answers,
-                     sizeof(OrderPart[ORDER_PARTS]));
+    Slots slots = gpu->model->slots[species];
+    uint32_t stride = slots.count / (MAX_ORDERED + 1) + 1;
+    gpu->order_count = slots.count / stride;
+    Pass pass = PASS_BEGIN(gpu->device, &gpu->programs[STAGE_SAMPLE],
+                           {"Motions", &gpu->motions[gpu->now], ACCESS_READ},
+                           {"Samples", &gpu->answers, ACCESS_WRITE});
+    glUniform2ui(SLOTS_LOCATION, slots.first, stride);
+    pass_dispatch(pass, 0, gpu->order_count);
+    pass_end(pass);
+    readback_request(&gpu->order_readback, gpu->device, &gpu->answers, sizeof(Motion[MAX_ORDERED]));
     return true;
 }
 
 bool gpu_collect_order(World *world, Order *order) {
-    OrderPart parts[ORDER_PARTS];
-    if (!readback_collect(&((Gpu *)world->backend)->order_readback, parts)) {
-        return false;
+    Gpu *gpu = (Gpu *)world->backend;
+    ShoalError unread;
+    State sample = {0};
+    Motion *motions = malloc(sizeof(Motion[MAX_ORDERED]));
+    bool has_come = motions && readback_collect(&gpu->order_readback, motions) &&
+                    state_allocate(&sample, gpu->order_count, &unread);
+    for (uint32_t i = 0; has_come && i < sample.count; i++) {
+        sample.fish[i] = (Fish){.motion = motions[i]};
     }
-    float count = 0;
-    float3 headings = zero3();
-    float3 moments = zero3();
-    for (const OrderPart *part = parts; part < parts + ORDER_PARTS; part++) {
-        count += part->offsets.w;
-        headings = add3(headings, make3(part->headings.x, part->headings.y, part->headings.z));
-        moments = add3(moments, make3(part->moments.x, part->moments.y, part->moments.z));
+    if (has_come) {
+        SchoolStats stats = school_stats(world->scene, &sample, 0);
+        *order = (Order){(float)stats.polarization, (float)stats.milling};
     }
-    count = max_float(count, 1);
-    *order = (Order){polar(headings).size / count, polar(moments).size / count};
-    return true;
+    state_free(&sample);
+    free(motions);
+    return has_come;
 }

@@ -21,6 +21,8 @@ typedef struct {
     float polarization, milling;
 } Order;
 
+enum { MAX_ORDERED = 8192 };
+
 // As in sim/analysis/stats.h. A species of over MAX_ORDERED fish is sampled. Neither call waits:
 // the second is true once, when the answer to the latest request has come.
 bool gpu_request_order(World *world, uint32_t species, ShoalError *error);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIES_LOCATION = 2, LAUNCH_LOCATION = 3 }; // see glsl/sim/spawn.comp
+enum { TRIES_LOCATION = 2, LAUNCH_LOCATION = 3, RESTS_LOCATION = 8 }; // see glsl/sim/spawn.comp
 
 enum { FIRST_TRIES = 32 };
 
@@ -32,6 +32,8 @@ static uint32_t try_spots(Gpu *gpu, Buffer *unplaced, uint32_t species, SpawnCou
     // clang-format on
     glUniform2ui(TRIES_LOCATION, first_try, tries);
     glUniform2uiv(LAUNCH_LOCATION, COUNT_OF(words) / 2, words);
+    glUniform1i(RESTS_LOCATION,
+                spawn_rests(gpu->model->scene, &gpu->model->scene->species[species]));
     gpu_dispatch_species(gpu, pass, species);
     pass_end(pass);
     buffer_download(gpu->device, unplaced, 0, sizeof id, &id);

@@ -20,7 +20,7 @@ typedef enum {
     STAGE_COLLIDE,
     STAGE_FIND, // from here on they are no part of a step, and are loaded when first wanted
     STAGE_EXPLAIN,
-    STAGE_ORDER,
+    STAGE_SAMPLE,
     STAGE_PLACE,
     STAGE_SPAWN,
     STAGE_KINDS,
@@ -52,6 +52,7 @@ typedef struct {
 
     Buffer answers; // inspect.c's
     Readback totals_readback, order_readback;
+    uint32_t order_count; // of the fish in that
 } Gpu;
 
 enum { STEP_NUMBER_LOCATION = 1 }; // see glsl/sim/species.glsl

@@ -31,10 +31,11 @@ static Attractor attractor_at(Tank tank, const double point[3], SpeciesSet speci
 
 static Attractor goal_attractor(Tank tank, const Scene *now, uint32_t index, uint32_t step) {
     const SceneGoal *goal = &now->goals[index];
-    double time = step * now->world.time_step * (1 + TIME_SLACK);
+    double time = fmax(scene_time(now, step), 0) * (1 + TIME_SLACK);
     double moves =
         goal->interval > 0 ? floor(time / fmax(goal->interval, now->world.time_step)) : 0;
-    float3 draw = random_vector(random_bits(tank.seed, index, (uint32_t)moves, PURPOSE_GOAL));
+    float3 draw =
+        random_vector(random_bits(tank.seed, index, (uint32_t)(uint64_t)moves, PURPOSE_GOAL));
     const double point[3] = {goal->center[0] + goal->size[0] / 2 * (double)draw.x,
                              goal->center[1] + goal->size[1] / 2 * (double)draw.y,
                              goal->center[2] + goal->size[2] / 2 * (double)draw.z};

@@ -78,8 +78,9 @@ static ApproxVec way_to(const Swimmer *me, Vec point) {
 static Vec goal_point(const Reference *world, uint32_t number) {
     const SceneGoal *goal = &world->scene->goals[number];
     double dt = world->scene->world.time_step;
-    double moves = floor(world->step * dt * (1 + TIME_SLACK) / fmax(goal->interval, dt));
-    uint32_t moment = goal->interval > 0 ? (uint32_t)fmin(moves, UINT32_MAX) : 0; // m
+    double moves = floor(fmax(scene_time(world->scene, world->step), 0) * (1 + TIME_SLACK) /
+                         fmax(goal->interval, dt));
+    uint32_t moment = goal->interval > 0 ? (uint32_t)fmod(moves, 0x1p32) : 0; // m
     Vec draw =
         reference_vector_of(random_bits(world->scene->world.seed, number, moment, PURPOSE_GOAL));
     return vec_add(vec_from(goal->center), vec_mul(vec_scale(vec_from(goal->size), 0.5), draw));

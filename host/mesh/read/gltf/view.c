@@ -21,7 +21,7 @@ static bool load_buffer(Gltf *gltf, GltfItem *buffer, const char *uri) {
         ok = uri_decode(gltf, uri, &data);
     } else {
         uri_find(gltf, uri, path);
-        ok = gltf_note(gltf, asset_read(&data, gltf->builder->error));
+        ok = gltf_note(gltf, mesh_builder_read(gltf->builder, &data));
     }
     buffer->bytes = data.bytes;
     buffer->size = data.size;

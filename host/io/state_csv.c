@@ -4,6 +4,8 @@
 #include "sim/analysis/stats.h"
 #include "sim/model/tank.h"
 
+#include <math.h>
+
 const char *const COLUMN_NAMES[COLUMN_KINDS] = {
     "step", "time", "id", "species", "x",         "y",  "z",  "vx", "vy",    "vz",    "qx",
     "qy",   "qz",   "qw", "length",  "neighbors", "wx", "wy", "wz", "phase", "alarm",
@@ -13,6 +15,11 @@ void state_csv_write_header(FILE *file) {
     for (int column = 0; column < COLUMN_KINDS; column++) {
         fprintf(file, "%s%c", COLUMN_NAMES[column], column + 1 < COLUMN_KINDS ? ',' : '\n');
     }
+}
+
+// A time since 1970 needs more digits to tell its steps apart.
+static void write_moment(FILE *file, uint32_t step, double time) {
+    fprintf(file, "%u,%.*g,", step, fabs(time) < 1e7 ? 12 : 16, time);
 }
 
 // Nine digits bring back any float, and eleven any 32-bit position.
@@ -28,7 +35,8 @@ void state_csv_write(FILE *file, const Scene *scene, const State *state, double 
         }
         int3 p = fish->motion.position;
         float4 q = fish->body.orientation;
-        fprintf(file, "%u,%.12g,%u,", state->step, time, fish->motion.id);
+        write_moment(file, state->step, time);
+        fprintf(file, "%u,", fish->motion.id);
         csv_write_text(file, scene->species[fish->species].section.name);
         fprintf(file, ",%.11g,%.11g,%.11g", p.x * unit, p.y * unit, p.z * unit);
         write_floats(file, fish->motion.velocity);
@@ -48,12 +56,12 @@ void stats_csv_write_header(FILE *file) {
 bool stats_csv_write(FILE *file, const Scene *scene, const State *state, double time,
                      ShoalError *error) {
     for (uint32_t species = 0; species < scene->species_count; species++) {
-        SchoolStats stats = school_stats(state, species);
+        SchoolStats stats = school_stats(scene, state, species);
         SchoolStructure structure;
         if (!school_structure(scene, state, species, &structure, error)) {
             return false;
         }
-        fprintf(file, "%u,%.12g,", state->step, time);
+        write_moment(file, state->step, time);
         csv_write_text(file, scene->species[species].section.name);
         fprintf(file, ",%u,%.9g,%.9g,%.9g,%.9g,%llu,%llu,%.9g,%u,%.9g\n", stats.count,
                 stats.polarization, stats.milling, stats.mean_speed, structure.nearest_distance,

@@ -1,0 +1,202 @@
+#include "io/tracks/columns.h"
+
+#include "io/tracks/suspects.h"
+#include "io/tracks/units.h"
+
+#include <string.h>
+
+// As scripts and trackers call a step.
+static const char FRAME[] = "frame";
+
+typedef struct {
+    char text[4096];
+    const char *names[COLUMN_KINDS]; // that the options give; NULL where they give none
+    HeaderGuess guess;
+} Wanted;
+
+static bool choose_column(Wanted *wanted, const char *word, const char *name, Place place,
+                          ShoalError *error) {
+    Nearest nearest = {.typed = word};
+    for (Column column = 0; column < COLUMN_KINDS; column++) {
+        nearest_offer(&nearest, COLUMN_NAMES[column]);
+        if (text_same(word, COLUMN_NAMES[column]) ||
+            (column == COLUMN_STEP && text_same(word, FRAME))) {
+            bool is_new = !wanted->names[column];
+            wanted->names[column] = name;
+            return is_new || REJECT(error, place, "--columns gives %s twice; keep one", word);
+        }
+    }
+    return REJECT(error, place, "--columns cannot give '%s'; did you mean '%s'?", word,
+                  nearest.word);
+}
+
+// A name may hold commas: only the last one before an = ends it.
+static bool parse_choices(Wanted *wanted, TrackOptions options, ShoalError *error) {
+    Place place = options.columns_place;
+    if (snprintf(wanted->text, sizeof wanted->text, "%s", options.columns) >=
+        (int)sizeof wanted->text) {
+        return REJECT(error, place, "--columns is longer than %zu bytes", sizeof wanted->text - 1);
+    }
+    bool ok = true;
+    for (char *item = wanted->text; ok && item;) {
+        char *name = strchr(item, '=');
+        if (!name) {
+            return REJECT(error, place,
+                          "--columns cannot be '%s'; it takes x=NAME,y=NAME and so on",
+                          options.columns);
+        }
+        *name++ = '\0';
+        char *comma = strchr(name, '=');
+        while (comma && *comma != ',') {
+            comma = comma > name ? comma - 1 : NULL;
+        }
+        if (comma) {
+            *comma++ = '\0';
+        }
+        ok = choose_column(wanted, text_trim(item), text_trim(name), place, error);
+        item = comma;
+    }
+    return ok;
+}
+
+// How well a field's header fits a column, from 0 for not at all.
+static int fit_of(const Wanted *wanted, Column column, const char *field) {
+    const char *given = wanted->names[column];
+    const char *name = given ? given : COLUMN_NAMES[column];
+    for (Column other = 0; !given && other < COLUMN_KINDS; other++) {
+        if (wanted->names[other] && text_same(wanted->names[other], field)) {
+            return 0;
+        }
+    }
+    if (!*name || text_same(field, name)) {
+        return *name ? 3 : 0;
+    }
+    Heading heading = heading_parse(field, quantity_of(column));
+    if (text_same(heading.name, name)) {
+        return 2;
+    }
+    return !given && column == COLUMN_STEP && text_same(heading.name, FRAME);
+}
+
+// The field that fits best, or NO_COLUMN. `rival` gets one that fits as well, or NO_COLUMN.
+static size_t find_field(const Wanted *wanted, Column column, const CsvReader *csv, size_t *rival) {
+    size_t found = NO_COLUMN;
+    int best = 0;
+    *rival = NO_COLUMN;
+    for (size_t i = 0; i < csv->field_count; i++) {
+        int fit = fit_of(wanted, column, csv->fields[i]);
+        if (fit > 0 && fit >= best) {
+            *rival = fit == best ? i : NO_COLUMN;
+            found = fit == best ? found : i;
+            best = fit;
+        }
+    }
+    return found;
+}
+
+static bool is_header(const CsvReader *csv, void *user) {
+    Wanted *wanted = user;
+    size_t rival = 0;
+    header_guess_offer(&wanted->guess, csv);
+    return find_field(wanted, COLUMN_X, csv, &rival) != NO_COLUMN &&
+           find_field(wanted, COLUMN_Y, csv, &rival) != NO_COLUMN;
+}
+
+static bool place_columns(TrackColumns *columns, const Wanted *wanted, const CsvReader *csv,
+                          ShoalError *error) {
+    for (Column column = 0; column < COLUMN_KINDS; column++) {
+        size_t rival = 0;
+        size_t place = columns->places[column] = find_field(wanted, column, csv, &rival);
+        const char *name = wanted->names[column];
+        if (rival != NO_COLUMN) {
+            return REJECT(error, csv->text->place,
+                          "there are two columns for %s, '%s' and '%s'; keep one",
+                          COLUMN_NAMES[column], csv->fields[place], csv->fields[rival]);
+        }
+        if (name && *name && place == NO_COLUMN) {
+            return REJECT(error, csv->text->place, "no column is named '%s'; the file has %s", name,
+                          wanted->guess.names);
+        }
+    }
+    int parts = 0;
+    for (Column column = COLUMN_QX; column <= COLUMN_QW; column++) {
+        parts += track_has(columns, column);
+    }
+    return parts % 4 == 0 ||
+           REJECT(error, csv->text->place,
+                  "an orientation needs all of qx, qy, qz and qw; give all or none");
+}
+
+// A length or a speed with no unit of its own is in that of x. `uses_scale` becomes true if need
+// be.
+static bool find_factor(TrackColumns *columns, Column column, const CsvReader *csv, double scale,
+                        bool *uses_scale, ShoalError *error) {
+    const char *field = csv->fields[columns->places[column]];
+    Quantity quantity = quantity_of(column);
+    Heading heading = heading_parse(field, quantity);
+    bool is_position = column >= COLUMN_X && column <= COLUMN_Z;
+    bool is_spatial = quantity == QUANTITY_LENGTH || quantity == QUANTITY_SPEED;
+    columns->factors[column] = heading.factor;
+    columns->time_has_unit |= column == COLUMN_TIME && heading.unit == UNIT_KNOWN;
+    if (heading.unit == UNIT_KNOWN || (heading.unit == UNIT_ABSENT && !is_spatial)) {
+        return true;
+    }
+    if (heading.unit == UNIT_ABSENT && column != COLUMN_X) {
+        columns->factors[column] = columns->factors[COLUMN_X];
+    } else if (scale > 0 && (is_position || heading.unit == UNIT_PIXELS)) {
+        columns->factors[column] = scale;
+        *uses_scale = true;
+    } else if (is_position) {
+        return heading.unit == UNIT_ABSENT ||
+               REJECT(error, csv->text->place,
+                      "how long is the unit of '%s'? Give that in meters, as in --scale 0.001",
+                      field);
+    } else if (column == COLUMN_TIME && !track_has(columns, COLUMN_STEP)) {
+        return REJECT(error, csv->text->place,
+                      "the unit of '%s' is not s, ms, us, ns, min or h; if it counts frames, give "
+                      "--columns 'step=%s'",
+                      field, field);
+    } else {
+        columns->places[column] = NO_COLUMN;
+    }
+    return true;
+}
+
+bool track_uses_field(const TrackColumns *columns, size_t field) {
+    bool uses = false;
+    for (Column column = 0; column < COLUMN_KINDS; column++) {
+        uses |= columns->places[column] == field;
+    }
+    return uses;
+}
+
+bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions options, Warner warner,
+                        ShoalError *error) {
+    Wanted wanted = {0};
+    if (options.columns && !parse_choices(&wanted, options, error)) {
+        return false;
+    }
+    const char *step = wanted.names[COLUMN_STEP];
+    const char *time = wanted.names[COLUMN_TIME];
+    *columns = (TrackColumns){.denies_moments = (step && !*step) || (time && !*time)};
+    if (!csv_find_header(csv, is_header, &wanted, error)) {
+        return !csv->failed && header_guess_reject(&wanted.guess, csv, wanted.names, error);
+    }
+    // A row of DeepLabCut's repeats x and y, so its layout is the better cause.
+    if (!check_not_deeplabcut(csv, error) || !place_columns(columns, &wanted, csv, error) ||
+        !check_not_idtracker(columns, csv, error)) {
+        return false;
+    }
+    bool uses_scale = false;
+    for (Column column = 0; column < COLUMN_KINDS; column++) {
+        if (track_has(columns, column) &&
+            !find_factor(columns, column, csv, options.scale, &uses_scale, error)) {
+            return false;
+        }
+    }
+    if (options.scale > 0 && !uses_scale) {
+        warn_at(warner, options.scale_place, "--scale has no effect, since '%s' names its own unit",
+                csv->fields[columns->places[COLUMN_X]]);
+    }
+    return true;
+}

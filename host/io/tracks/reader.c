@@ -1,0 +1,264 @@
+#include "io/tracks/reader.h"
+
+#include "base/hash.h"
+#include "sim/model/exact.h"
+
+#include "glsl/model/arithmetic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// As seconds since 1970, this is three thousand years away.
+static const double LATEST_TIME = 1e11;
+
+static const char *field_of(const TrackReader *reader, Column column) {
+    return csv_field(reader->csv, reader->columns.places[column]);
+}
+
+// Leaves `number` as it is if there is no such column.
+static bool read_number(TrackReader *reader, Column column, double most, double *number,
+                        ShoalError *error) {
+    if (!track_has(&reader->columns, column)) {
+        return true;
+    }
+    if (!csv_number(reader->csv, reader->columns.places[column], COLUMN_NAMES[column], number,
+                    error)) {
+        return false;
+    }
+    *number *= reader->columns.factors[column];
+    return fabs(*number) <= most ||
+           REJECT(error, reader->csv->text->place, "%s is %g; it must be from %g to %g",
+                  COLUMN_NAMES[column], *number, -most, most);
+}
+
+static bool read_whole(TrackReader *reader, Column column, double *number, ShoalError *error) {
+    // "1,000" and "1.000" may each be one or a thousand.
+    const char *field = field_of(reader, column);
+    return read_number(reader, column, HUGE_VAL, number, error) &&
+           ((*number >= 0 && *number <= UINT32_MAX && *number == floor(*number) &&
+             !text_could_be_thousands(field)) ||
+            REJECT(error, reader->csv->text->place,
+                   "%s is '%s'; it needs a whole number from 0 to %u, in digits only",
+                   COLUMN_NAMES[column], field, UINT32_MAX));
+}
+
+// Whether the file has one of these columns, and the row has no gap in any that it has.
+static bool is_given(const TrackReader *reader, Column first, Column last) {
+    bool has_any = false;
+    for (Column column = first; column <= last; column++) {
+        if (track_has(&reader->columns, column) && csv_is_gap(field_of(reader, column))) {
+            return false;
+        }
+        has_any |= track_has(&reader->columns, column);
+    }
+    return has_any;
+}
+
+// The columns from `first` to `last`, if they are given.
+static bool read_optional(TrackReader *reader, Column first, Column last, double most,
+                          double *numbers, ShoalError *error) {
+    bool ok = true;
+    bool wanted = is_given(reader, first, last);
+    for (Column column = first; ok && wanted && column <= last; column++) {
+        ok = read_number(reader, column, most, &numbers[column - first], error);
+    }
+    return ok;
+}
+
+// A clock may count from 1970 in any of four units, which lie far enough apart to tell.
+static void find_time_unit(TrackReader *reader) {
+    static const char *const UNITS[] = {"milliseconds", "microseconds", "nanoseconds"};
+    double time = 0;
+    size_t steps = 0;
+    if (reader->columns.time_has_unit || !text_to_number(field_of(reader, COLUMN_TIME), &time)) {
+        return;
+    }
+    double *factor = &reader->columns.factors[COLUMN_TIME];
+    for (; steps < COUNT_OF(UNITS) && time * *factor > LATEST_TIME; steps++) {
+        *factor /= 1000;
+    }
+    if (steps > 0) {
+        warn_at(reader->warner, reader->csv->text->place, "its times are taken for %s since 1970",
+                UNITS[steps - 1]);
+    }
+    reader->columns.time_has_unit = true;
+}
+
+uint64_t track_moment(const TrackReader *reader, double step, double time) {
+    double number = (track_has(&reader->columns, COLUMN_STEP) ? step : time) + 0.0; // for -0
+    uint64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+static bool number_name(TrackReader *reader, const char *name, uint32_t *id, ShoalError *error) {
+    size_t count = reader->name_ids.count;
+    uint32_t *known = hash_map_at(&reader->name_ids, hash_text(HASH_START, name), error);
+    if (known && !*known) {
+        char(*names)[NAME_SIZE] = grow_array(reader->names, count, sizeof *names, error);
+        if (!names) {
+            return false;
+        }
+        reader->names = names;
+        text_to_utf8(name, names[count], sizeof *names);
+        *known = (uint32_t)count + 1;
+    }
+    *id = known ? *known - 1 : 0;
+    return known != NULL;
+}
+
+// The first id decides whether all are numbers or names.
+static bool read_id(TrackReader *reader, TrackRow *row, ShoalError *error) {
+    uint32_t *id = &row->fish.motion.id;
+    if (!track_has(&reader->columns, COLUMN_ID)) {
+        uint32_t *count =
+            hash_map_at(&reader->row_counts, track_moment(reader, row->step, row->time), error);
+        *id = count ? (*count)++ : 0;
+        return count != NULL;
+    }
+    const char *field = field_of(reader, COLUMN_ID);
+    if (reader->names || (!reader->has_rows && field[strspn(field, "0123456789+-.,eE ")])) {
+        return number_name(reader, field, id, error);
+    }
+    double number = 0;
+    bool ok = read_whole(reader, COLUMN_ID, &number, error);
+    *id = ok ? (uint32_t)number : 0;
+    return ok;
+}
+
+static bool read_species(TrackReader *reader, TrackRow *row, ShoalError *error) {
+    const Scene *scene = reader->scene;
+    if (!track_has(&reader->columns, COLUMN_SPECIES)) {
+        return true;
+    }
+    const char *name = csv_plain_text(field_of(reader, COLUMN_SPECIES));
+    int species = scene_find_species(scene, name);
+    if (species < 0) {
+        Nearest nearest = {.typed = name};
+        for (uint32_t i = 0; i < scene->species_count; i++) {
+            nearest_offer(&nearest, scene->species[i].section.name);
+        }
+        return REJECT(error, reader->csv->text->place,
+                      "%s has no species named '%s'; did you mean '%s'?", scene->file, name,
+                      nearest.word);
+    }
+    row->fish.species = (uint32_t)species;
+    return true;
+}
+
+static bool read_position(TrackReader *reader, TrackRow *row, ShoalError *error) {
+    bool ok = true;
+    for (Column column = COLUMN_X; ok && column <= COLUMN_Z; column++) {
+        double *coordinate = &row->position[column - COLUMN_X];
+        *coordinate = track_has(&reader->columns, column) ? (double)NAN : 0;
+        ok = read_optional(reader, column, column, 1e12, coordinate, error);
+    }
+    return ok;
+}
+
+// A flat recording may have an empty vz.
+static bool read_motion(TrackReader *reader, TrackRow *row, ShoalError *error) {
+    double neighbors = 0;
+    double v[3] = {0};
+    row->has_velocity =
+        is_given(reader, COLUMN_VX, COLUMN_VY) || is_given(reader, COLUMN_VX, COLUMN_VZ);
+    bool ok =
+        read_optional(reader, COLUMN_VX, COLUMN_VY, MAX_GIVEN_SPEED, v, error) &&
+        read_optional(reader, COLUMN_VZ, COLUMN_VZ, MAX_GIVEN_SPEED, &v[2], error) &&
+        read_optional(reader, COLUMN_NEIGHBORS, COLUMN_NEIGHBORS, HUGE_VAL, &neighbors, error);
+    if (ok) {
+        row->fish.motion.flags = (uint32_t)fmin(fmax(neighbors, 0), FLAG_NEIGHBORS);
+        row->fish.motion.velocity = narrow3(v);
+    }
+    return ok;
+}
+
+static bool read_body(TrackReader *reader, TrackRow *row, ShoalError *error) {
+    double q[4] = {0, 0, 0, 1};
+    double spin[3] = {0};
+    double phase = 0;
+    double alarm = 0;
+    if (!read_optional(reader, COLUMN_QX, COLUMN_QW, 1e6, q, error) ||
+        !read_optional(reader, COLUMN_WX, COLUMN_WZ, MAX_GIVEN_SPIN, spin, error) ||
+        !read_optional(reader, COLUMN_PHASE, COLUMN_PHASE, 1e6, &phase, error) ||
+        !read_optional(reader, COLUMN_ALARM, COLUMN_ALARM, 1, &alarm, error) ||
+        !read_optional(reader, COLUMN_LENGTH, COLUMN_LENGTH, HUGE_VAL, &row->length, error)) {
+        return false;
+    }
+    double norm = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+    if (norm < 1e-6) {
+        return REJECT(error, reader->csv->text->place,
+                      "qx, qy, qz and qw are all 0, which is no rotation; leave them empty to have "
+                      "the fish upright");
+    }
+    row->fish.body = state_body(q, spin, phase - floor(phase));
+    row->fish.behavior.alarm = flush((float)fmax(alarm, 0));
+    row->has_orientation = is_given(reader, COLUMN_QX, COLUMN_QW);
+    row->has_phase = is_given(reader, COLUMN_PHASE, COLUMN_PHASE);
+    return true;
+}
+
+// Whether a column that tells whose row it is, or of when, has a gap.
+static bool is_anonymous(TrackReader *reader, const TrackRow *row) {
+    for (Column column = COLUMN_STEP; column <= COLUMN_ID; column++) {
+        if (track_has(&reader->columns, column) && csv_is_gap(field_of(reader, column))) {
+            if (!track_row_is_gap(row) && !reader->has_warned) {
+                warn_at(
+                    reader->warner, reader->csv->text->place,
+                    "this row has no %s, and is left out, as is any other with no step, time or "
+                    "id; --columns %s= reads the file without that column",
+                    COLUMN_NAMES[column], COLUMN_NAMES[column]);
+                reader->has_warned = true;
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_rest(TrackReader *reader, TrackRow *row, ShoalError *error) {
+    find_time_unit(reader);
+    return read_whole(reader, COLUMN_STEP, &row->step, error) &&
+           read_number(reader, COLUMN_TIME, 10 * LATEST_TIME, &row->time, error) &&
+           read_id(reader, row, error) &&
+           (track_row_is_gap(row) ||
+            (read_species(reader, row, error) && read_motion(reader, row, error) &&
+             read_body(reader, row, error)));
+}
+
+bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error) {
+    reader->failed = true;
+    while (csv_read_row(reader->csv, error)) {
+        *row = (TrackRow){.line = reader->csv->text->place.line};
+        if (!suspects_check_row(&reader->suspects, reader->csv, error) ||
+            !read_position(reader, row, error)) {
+            return false;
+        }
+        if (is_anonymous(reader, row)) {
+            continue;
+        }
+        reader->failed = !read_rest(reader, row, error);
+        reader->has_rows = true;
+        return !reader->failed;
+    }
+    reader->failed = reader->csv->failed;
+    return false;
+}
+
+bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene,
+                       TrackOptions options, Warner warner, ShoalError *error) {
+    *reader = (TrackReader){.csv = csv_open(path, error), .scene = scene, .warner = warner};
+    if (!reader->csv ||
+        !track_columns_find(&reader->columns, reader->csv, options, warner, error)) {
+        return false;
+    }
+    suspects_begin(&reader->suspects, &reader->columns, reader->csv);
+    return true;
+}
+
+void track_reader_close(TrackReader *reader) {
+    csv_close(reader->csv);
+    free(reader->row_counts.slots);
+    free(reader->name_ids.slots);
+    free(reader->names);
+}

@@ -1,0 +1,49 @@
+// A state CSV or a track file, a row at a time. docs/formats.md says what is read.
+#ifndef SHOAL_IO_TRACKS_READER_H
+#define SHOAL_IO_TRACKS_READER_H
+
+#include "base/hash_map.h"
+#include "io/tracks/suspects.h"
+
+#include <math.h>
+
+// One fish at one moment, in meters and seconds. What the file lacks is 0.
+typedef struct {
+    Fish fish; // but for its position
+    double step, time;
+    double position[3]; // NaN in a gap
+    double length;
+    long line;
+    bool has_velocity, has_orientation, has_phase;
+} TrackRow;
+
+typedef struct {
+    CsvReader *csv;
+    const Scene *scene; // for the names of its species
+    Warner warner;
+    TrackColumns columns;
+    Suspects suspects;
+    bool failed;
+    bool has_rows, has_warned;
+    HashMap row_counts;       // by moment, where there are no ids
+    HashMap name_ids;         // each plus 1, where the ids are names
+    char (*names)[NAME_SIZE]; // by id
+} TrackReader;
+
+// Call track_reader_close even after a failure.
+bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene,
+                       TrackOptions options, Warner warner, ShoalError *error);
+void track_reader_close(TrackReader *reader);
+
+// False at the end, or with `failed` set and an error. Ids that are names are numbered from 0 as
+// they come, and so are the rows of each moment if there are no ids.
+bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error);
+
+// The same for all rows of one moment.
+uint64_t track_moment(const TrackReader *reader, double step, double time);
+
+static inline bool track_row_is_gap(const TrackRow *row) {
+    return isnan(row->position[0]) || isnan(row->position[1]);
+}
+
+#endif

@@ -1,0 +1,142 @@
+#include "io/tracks/start.h"
+
+#include "scene/timeline.h"
+#include "sim/model/exact.h"
+#include "sim/model/tank.h"
+#include "sim/spawn.h"
+
+#include <string.h>
+
+// A time that would take more steps than this, as one since 1970 does, leaves too few for the run.
+static const double MAX_START_STEP = 4e9;
+
+typedef struct {
+    const LastMoment *moment;
+    const Scene *scene;
+    Tank tank;
+    double current[3];
+    double speeds[MAX_SPECIES];
+} Placer;
+
+static bool place_on_axis(const Placer *placer, const TrackRow *row, int axis, int half_size,
+                          int *position, ShoalError *error) {
+    const SceneWorld *world = &placer->scene->world;
+    double unit = (double)placer->tank.unit;
+    double meters = row->position[axis];
+    if (world->walls == WALLS_WRAP && half_size > 0) {
+        double units = round(meters / unit);
+        *position = (int)(units - 2.0 * half_size * floor((units + half_size) / (2.0 * half_size)));
+        return true;
+    }
+    bool open = world->walls == WALLS_OPEN;
+    double limit = open ? half_size * unit : world->size[axis] / 2;
+    if (fabs(meters) > limit + unit / 2) {
+        return REJECT(
+            error, ((Place){placer->moment->path, row->line}),
+            "the fish is outside the %s: %c is %.10g m, and must be from %.10g to %.10g%s",
+            open && half_size ? "reach of open water" : "tank", "xyz"[axis], meters, 0 - limit,
+            limit, half_size ? "; if the file is not in meters, give --scale" : "");
+    }
+    *position = (int)fmin(fmax(round(meters / unit), -half_size), half_size);
+    return true;
+}
+
+// Through the water, between the fish's last two rows. False if it has only one.
+static bool find_velocity(const Placer *placer, const TrackEnd *end, double v[3]) {
+    const SceneWorld *world = &placer->scene->world;
+    double seconds = placer->moment->has_time
+                         ? end->last.time - end->before.time
+                         : (end->last.step - end->before.step) * world->time_step;
+    bool drifts = placer->scene->species[end->last.fish.species].model != STEERS_DRIVEN;
+    bool found = seconds > 0;
+    for (int axis = 0; found && axis < 3; axis++) {
+        double way = end->last.position[axis] - end->before.position[axis];
+        found = !isnan(way);
+        way = world->walls == WALLS_WRAP ? remainder(way, world->size[axis]) : way;
+        v[axis] = world->size[axis] > 0 ? way / seconds - drifts * placer->current[axis] : 0;
+    }
+    return found;
+}
+
+static bool give_velocity(const Placer *placer, const TrackEnd *end, Fish *fish,
+                          ShoalError *error) {
+    Place place = {placer->moment->path, end->last.line};
+    float3 given = fish->motion.velocity;
+    double v[3] = {(double)given.x, (double)given.y, (double)given.z};
+    if (!end->last.has_velocity && !find_velocity(placer, end, v)) {
+        fish->motion.velocity =
+            spawn_velocity(placer->scene, placer->tank, fish, placer->speeds[fish->species], NULL);
+        return true;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if (placer->scene->world.size[axis] == 0 && v[axis] != 0) {
+            return REJECT(error, place,
+                          "v%c is %g, but the world is a plane with no %c; it must be 0",
+                          "xyz"[axis], v[axis], "xyz"[axis]);
+        }
+        if (fabs(v[axis]) > MAX_GIVEN_SPEED) {
+            return REJECT(error, place,
+                          "since its last row the fish has moved at %g m/s, and the most is %g; if "
+                          "the file is not in meters, give --scale",
+                          fabs(v[axis]), MAX_GIVEN_SPEED);
+        }
+    }
+    fish->motion.velocity = narrow3(v);
+    return true;
+}
+
+// Supplies what the file left out.
+static bool place_fish(const Placer *placer, const TrackEnd *end, Fish *fish, ShoalError *error) {
+    const TrackRow *row = &end->last;
+    int3 half = placer->tank.half_size;
+    *fish = row->fish;
+    if (!place_on_axis(placer, row, 0, half.x, &fish->motion.position.x, error) ||
+        !place_on_axis(placer, row, 1, half.y, &fish->motion.position.y, error) ||
+        !place_on_axis(placer, row, 2, half.z, &fish->motion.position.z, error) ||
+        !give_velocity(placer, end, fish, error)) {
+        return false;
+    }
+    Body spawned = spawn_body(placer->tank, fish->motion);
+    fish->body.orientation = row->has_orientation ? fish->body.orientation : spawned.orientation;
+    fish->body.phase = row->has_phase ? fish->body.phase : spawned.phase;
+    return true;
+}
+
+static uint32_t step_of(const LastMoment *moment, double time_step) {
+    double steps = moment->has_step ? moment->step : fmax(round(moment->time / time_step), 0);
+    if (!moment->has_step && steps > MAX_START_STEP) {
+        steps = round((moment->time - moment->first_time) / time_step);
+        return steps > MAX_START_STEP ? 0 : (uint32_t)steps;
+    }
+    return (uint32_t)steps;
+}
+
+bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *state, double *time,
+                          Warner warner, ShoalError *error) {
+    if (!state_allocate(state, (uint32_t)moment->count, error)) {
+        return false;
+    }
+    state->step = step_of(moment, scene->world.time_step);
+    *time = moment->has_time ? moment->time : state->step * scene->world.time_step;
+    Placer placer = {.moment = moment, .scene = scene, .tank = tank_of(scene)};
+    memcpy(placer.current, scene->world.current, sizeof placer.current);
+    track_seek(scene_track(scene, scene->world.current), *time, placer.current);
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        placer.speeds[i] = spawn_speed(&scene->species[i]);
+    }
+    bool lengths_differ = false;
+    for (size_t i = 0; i < moment->count; i++) {
+        if (!place_fish(&placer, &moment->fish[i], &state->fish[i], error)) {
+            return false;
+        }
+        double length = moment->fish[i].last.length;
+        lengths_differ |=
+            length != 0 && fabs(length / fish_length(scene, &state->fish[i]) - 1) > 1e-3;
+    }
+    if (lengths_differ) {
+        warn_at(warner, (Place){moment->path, 0},
+                "'length' is not used: a fish's length comes from the scene, and differs from the "
+                "file's");
+    }
+    return true;
+}

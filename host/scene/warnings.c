@@ -1,0 +1,196 @@
+#include "scene/warnings.h"
+
+#include "scene/builder.h"
+#include "scene/timeline.h"
+
+typedef struct {
+    const Scene *scene;
+    const Section *section;
+    Warner warner;
+} Review;
+
+// Of its first value; `file` is NULL for a default.
+static Place place_of(const Review *review, const void *field) {
+    Track track = scene_track(review->scene, field);
+    return section_has(review->section, field) ? section_place(review->section, field)
+           : track.count                       ? track.first->place
+                                               : (Place){0};
+}
+
+// `fields` ends with NULL.
+static void warn_unused(const Review *review, const char *why, const void *const *fields) {
+    for (; *fields; fields++) {
+        Place place = place_of(review, *fields);
+        if (place.file) {
+            warn_at(review->warner, place, "%s has no effect %s",
+                    section_key(review->section, *fields)->name, why);
+        }
+    }
+}
+
+#define UNUSED_IF(review, condition, why, ...)                                                     \
+    ((condition) ? warn_unused(review, why, (const void *const[]){__VA_ARGS__, NULL}) : (void)0)
+
+// Whether a choice is only ever one of those in a set of bits.
+static bool stays_among(const Scene *scene, const uint32_t *field, uint32_t choices) {
+    bool stays = true;
+    for (uint32_t choice = 0; choice < 32; choice++) {
+        stays &= choices >> choice & 1 || !scene_ever(scene, field, choice);
+    }
+    return stays;
+}
+
+static void warn_of_model(const Review *review, const SceneSpecies *own) {
+    const Scene *scene = review->scene;
+    UNUSED_IF(review, stays_among(scene, &own->model, 1 << STEERS_COUZIN),
+              "with model = couzin, whose zones have radii and no weights", &own->separation,
+              &own->alignment, &own->cohesion);
+    UNUSED_IF(review, stays_among(scene, &own->model, 1 << STEERS_DRIVEN),
+              "with model = driven, which goes where its center does", &own->separation,
+              &own->alignment, &own->cohesion, &own->regroup, &own->wander, &own->meander,
+              &own->avoid, &own->turn_noise, &own->vertical_damping);
+    UNUSED_IF(review, scene_max(scene, &own->regroup) == 0, "while regroup is 0",
+              &own->sight_radius);
+    UNUSED_IF(review, own->sight_radius == 0 && scene_max(scene, &own->regroup) > 0,
+              "while sight_radius is 0", &own->regroup);
+    UNUSED_IF(review, !own->roll_damping && scene_track(scene, &own->roll_damping).count == 0,
+              "with roll_damping = off", &own->roll_rate);
+    UNUSED_IF(review, !*own->mesh, "without a mesh", &own->nose, &own->up);
+    double cruise = species_speeds(own).cruise;
+    if (HAS(own, cruise_speed) && cruise > 0 && cruise != own->cruise_speed) {
+        warn_at(review->warner, PLACE(own, cruise_speed),
+                "cruise_speed lies outside min_speed and max_speed, which win");
+    }
+}
+
+static void warn_if_beyond_hunt(const Review *review, const SceneSpecies *own,
+                                const double *radius) {
+    double most = scene_max(review->scene, radius);
+    double hunt = scene_max(review->scene, &own->hunt_radius);
+    Place place = place_of(review, radius).file ? place_of(review, radius)
+                                                : place_of(review, &own->hunt_radius);
+    if (hunt > 0 && most > hunt) {
+        warn_at(review->warner, place,
+                "%s (%g) is over hunt_radius (%g), beyond which a hunter sees no prey",
+                section_key(review->section, radius)->name, most, hunt);
+    }
+}
+
+static void warn_of_others(const Review *review, const SceneSpecies *own) {
+    const Scene *scene = review->scene;
+    bool hunts = scene_union(scene, &own->hunts) != 0;
+    bool is_hunted = false;
+    for (const SceneSpecies *other = scene->species; other < scene->species + scene->species_count;
+         other++) {
+        is_hunted |= other != own &&
+                     set_has(scene_union(scene, &other->hunts), (uint32_t)(own - scene->species));
+    }
+    UNUSED_IF(review, !hunts, "while `hunts` lists no species", &own->hunt_radius,
+              &own->attack_radius, &own->catch_radius, &own->hunt, &own->attack_time,
+              &own->rest_time);
+    UNUSED_IF(review, !scene_union(scene, &own->flees), "while `flees` lists no species",
+              &own->flee_radius, &own->flee, &own->flee_angle);
+    UNUSED_IF(review, !scene_union(scene, &own->avoids), "while `avoids` lists no species",
+              &own->avoid_radius, &own->avoid);
+    UNUSED_IF(review, !is_hunted, "while no species lists this one in `hunts`", &own->caught);
+    if (hunts) {
+        warn_if_beyond_hunt(review, own, &own->attack_radius);
+        warn_if_beyond_hunt(review, own, &own->catch_radius);
+    }
+}
+
+static void warn_of_start(const Review *review, const SceneSpecies *own) {
+    if (HAS(own, center) && !HAS(own, spawn_size) && !HAS(own, spawn_radius) &&
+        own->model != STEERS_DRIVEN && review->scene->world.walls != WALLS_OPEN) {
+        warn_at(review->warner, PLACE(own, center),
+                "without spawn_radius or spawn_size, fish start throughout the tank, not at their "
+                "center");
+    }
+}
+
+static void warn_of_camera(const Review *review, const SceneCamera *own) {
+    const Scene *scene = review->scene;
+    // To look at a scene in another mode is no mistake.
+    if (HAS(own, mode) && PLACE(own, mode).file != scene->file) {
+        return;
+    }
+    const uint32_t placed = 1 << CAMERA_PATH | 1 << CAMERA_FREE;
+    const uint32_t riding = 1 << CAMERA_CHASE | 1 << CAMERA_FISH;
+    UNUSED_IF(review, stays_among(scene, &own->mode, ~placed), "unless mode is path or free",
+              own->position);
+    UNUSED_IF(review, stays_among(scene, &own->mode, placed | riding),
+              "unless mode is orbit or side", &own->distance);
+    UNUSED_IF(review, stays_among(scene, &own->mode, placed | 1 << CAMERA_FISH),
+              "unless mode is orbit, chase or side", &own->zoom);
+    UNUSED_IF(review, stays_among(scene, &own->mode, riding | 1 << CAMERA_FREE),
+              "unless mode is orbit, path or side", own->look_at);
+    UNUSED_IF(review, stays_among(scene, &own->mode, 1 << CAMERA_PATH),
+              "with mode = path, which looks from its position", &own->azimuth, &own->elevation);
+}
+
+static void warn_of_render(const Review *review, const SceneRender *own) {
+    const uint32_t scales = 1 << COLORING_SPEED | 1 << COLORING_NEIGHBORS;
+    UNUSED_IF(review, stays_among(review->scene, &own->color_by, ~scales),
+              "unless color_by is speed or neighbors", &own->color_range);
+    UNUSED_IF(review, stays_among(review->scene, &own->slice, 1 << SLICE_OFF), "with slice = off",
+              &own->slice_at);
+}
+
+static void warn_of_section(const Review *review) {
+    const SceneSpecies *species = (const SceneSpecies *)review->section;
+    const SceneObstacle *obstacle = (const SceneObstacle *)review->section;
+    const SceneGoal *goal = (const SceneGoal *)review->section;
+    switch (review->section->kind) {
+    case SECTION_SPECIES:
+        warn_of_start(review, species);
+        warn_of_model(review, species);
+        warn_of_others(review, species);
+        break;
+    case SECTION_OBSTACLE:
+        UNUSED_IF(review, obstacle->shape >= SHAPE_MESH, "where the shape is a mesh or a heightmap",
+                  &obstacle->roughness);
+        break;
+    case SECTION_GOAL:
+        UNUSED_IF(review, !place_of(review, goal->size).file, "without a size to roam in",
+                  &goal->interval);
+        break;
+    case SECTION_CAMERA:
+        warn_of_camera(review, &review->scene->camera);
+        break;
+    case SECTION_RENDER:
+        warn_of_render(review, &review->scene->render);
+        break;
+    default:
+        break;
+    }
+}
+
+// A plain setting gives the value at time 0, and leaves the file's later ones in place.
+static void warn_of_setting(const Review *review, const Key *key) {
+    const void *field = (const char *)review->section + key->offset;
+    Track track = scene_track(review->scene, field);
+    Place place = section_place(review->section, field);
+    if (track.count < 2 || !section_has(review->section, field) ||
+        place.file == review->scene->file) {
+        return;
+    }
+    const Keyframe *next = &track.first[1];
+    if (next->place.file == review->scene->file) {
+        warn_at(review->warner, place,
+                "this sets %s.%s at time 0 only: %s@%g, at %s:%ld, overrides it; set its timed "
+                "keys too",
+                review->section->name, key->name, key->name, next->time, next->place.file,
+                next->place.line);
+    }
+}
+
+void scene_warn(const Scene *scene, Warner warner) {
+    Review review = {.scene = scene, .warner = warner};
+    for (uint32_t i = 0; (review.section = scene_section((Scene *)scene, i)); i++) {
+        const SectionType *type = &SECTION_TYPES[review.section->kind];
+        warn_of_section(&review);
+        for (size_t key = 0; key < type->key_count; key++) {
+            warn_of_setting(&review, &type->keys[key]);
+        }
+    }
+}
