@@ -4,7 +4,8 @@
 // +y back fin and +x its left, and its quaternion turns those into the world's.
 //
 // A function that can fail returns false or NULL and fills `error`, unless that is NULL. After bad
-// input the world is as it was. Nothing here prints or exits, or depends on the locale.
+// input, a NULL included, the world is as it was. Nothing here prints or exits, or depends on the
+// locale.
 //
 // Worlds are independent. Use each from one thread at a time.
 #ifndef SHOAL_H
@@ -80,9 +81,9 @@ typedef struct {
     // can fork. An OpenGL driver has threads of its own.
     int threads;
 
-    // If set, the gpu backend runs in the caller's OpenGL 4.3 context, which must be current in
-    // every call on this world. If not, the world makes a context of its own, through EGL or WGL,
-    // on `device`: a number or part of a name, or NULL for the best.
+    // If set, the gpu backend and all drawing run in the caller's OpenGL 4.3 context, which must be
+    // current in every call on this world. If not, the world makes a context of its own, through
+    // EGL or WGL, on `device`: a number or part of a name, or NULL for the best.
     ShoalGlLoader gl_loader;
     const char *device;
 
@@ -140,12 +141,53 @@ SHOAL_API int shoal_find_species(const ShoalWorld *world, const char *name);
 // bits. It is refused while shoal_move has an obstacle or a fish on its way: save after the step.
 SHOAL_API bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error);
 
+// ---- Keys ----
+
+typedef enum {
+    SHOAL_KEY_NUMBER,
+    SHOAL_KEY_INTEGER,
+    SHOAL_KEY_VECTOR,  // three numbers
+    SHOAL_KEY_FACTORS, // the same, which may be written as one
+    SHOAL_KEY_NAMES,   // species with commas between, "all" or "none"
+    SHOAL_KEY_CHOICE,
+    SHOAL_KEY_SWITCH, // "on" or "off"
+    SHOAL_KEY_PATH,
+    SHOAL_KEY_POINTS, // x y z, with | between
+} ShoalKeyType;
+
+typedef struct {
+    const char *section; // its kind, as "world" or "species"
+    const char *name, *unit, *help;
+    const char *default_value;  // for a fish of 0.2 m; NULL if the help says
+    const char *const *choices; // NULL, or a list that ends with NULL
+    double least, most;
+    ShoalKeyType type;
+    bool timed;
+} ShoalKey;
+
+// The keys that a scene can have, numbered from 0. False past the last.
+SHOAL_API bool shoal_key(uint32_t number, ShoalKey *key);
+
+// A world's sections, numbered from 0. Past the last, NULL. A name lasts as a species' does.
+SHOAL_API const char *shoal_section_name(const ShoalWorld *world, uint32_t number);
+SHOAL_API const char *shoal_section_kind(const ShoalWorld *world, uint32_t number);
+
+// NAME.KEY gives the value in force, as shoal_set would take it, and NAME.KEY@SECONDS that at a
+// time. It is empty for a key that is not set and has no value until it is drawn or baked. The text
+// lasts until the next call of this function. `type` may be NULL.
+SHOAL_API const char *shoal_get(ShoalWorld *world, const char *name, ShoalKeyType *type,
+                                ShoalError *error);
+
 // ---- Changing the scene ----
 
 // NAME.KEY=VALUE sets a key from now on, in place of any timed values, and NAME.KEY@SECONDS=VALUE
-// adds one. Any key can be set but `count`. This takes milliseconds, so for each frame use
-// shoal_move.
+// adds one. Keys that it rules out are dropped, as a sphere's radius is by shape=box. A higher
+// `count` spawns fish, and a lower one removes the newest. This takes milliseconds, so for each
+// frame use shoal_move.
 SHOAL_API bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *error);
+
+// Gives NAME.KEY its default again.
+SHOAL_API bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *error);
 
 // Adds sections, written as in a scene's file. A new species spawns its `count` of fish.
 SHOAL_API bool shoal_add_section(ShoalWorld *world, const char *text, ShoalError *error);
@@ -153,6 +195,19 @@ SHOAL_API bool shoal_add_section(ShoalWorld *world, const char *text, ShoalError
 // Removes a species with its fish, an obstacle, a goal, a home or a path. Later species move up
 // one number.
 SHOAL_API bool shoal_remove_section(ShoalWorld *world, const char *name, ShoalError *error);
+
+typedef struct {
+    const float *positions;  // x, y and z for each vertex
+    const float *uvs;        // NULL, or for each vertex its place on a `skin`, from the top left
+    const uint32_t *indices; // three for each triangle, counterclockwise from outside
+    uint32_t vertex_count, triangle_count;
+} ShoalMesh;
+
+// Copies a mesh, which an obstacle's `file` or a species' `mesh` can then name as "memory:NAME".
+// One that a key names cannot be removed or added again.
+SHOAL_API bool shoal_add_mesh(ShoalWorld *world, const char *name, const ShoalMesh *mesh,
+                              ShoalError *error);
+SHOAL_API bool shoal_remove_mesh(ShoalWorld *world, const char *name, ShoalError *error);
 
 // Moves a goal, a home, a path, an obstacle or a driven species, in place of any timed `center`. An
 // obstacle or a driven species travels there during the next step, so the one sweeps fish aside and
@@ -182,6 +237,9 @@ typedef struct {
     uint32_t reserved[6];
 } ShoalFish;
 
+// Present or not. It answers at once.
+SHOAL_API uint32_t shoal_fish_count(const ShoalWorld *world);
+
 // All fish in id order. The array is the world's, and lasts until the next call that changes it.
 SHOAL_API const ShoalFish *shoal_read(ShoalWorld *world, size_t *count, ShoalError *error);
 
@@ -201,15 +259,147 @@ SHOAL_API bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalEr
 // driven species with no timed path, the next shoal_move starts from there.
 SHOAL_API bool shoal_set_fish(ShoalWorld *world, const ShoalFish *fish, ShoalError *error);
 
-// These two rebuild the world's buffers, so give many fish at once. A fish that is added gets an id
-// that none has had, which is written to its `id`.
+// The same for many in any order, at about the cost of one.
+SHOAL_API bool shoal_set_many_fish(ShoalWorld *world, const ShoalFish *fish, size_t count,
+                                   ShoalError *error);
+
+// x, y and z in m/s^2 for each fish, in id order; a count of 0 ends them. Until they are replaced,
+// each is added to its fish's steering, within its limits of speed and turn. Only walls and
+// obstacles take priority. A fish that is added has none. The first call compiles shaders.
+SHOAL_API bool shoal_set_forces(ShoalWorld *world, const float *forces, size_t count,
+                                ShoalError *error);
+
+// These two cost a pass over all fish, so give many at once. A fish that is added gets an id that
+// none has had, which is written to its `id`.
 SHOAL_API bool shoal_add_fish(ShoalWorld *world, ShoalFish *fish, size_t count, ShoalError *error);
 SHOAL_API bool shoal_remove_fish(ShoalWorld *world, const uint32_t *ids, size_t count,
                                  ShoalError *error);
 
-// ---- Drawing in the caller's context ----
+// ---- Queries ----
 //
-// A call on a world in the caller's context may change, and does not restore:
+// None copies the school, and each gives the same bits on the gpu and the cpu. They find only fish
+// that are present. All but a ray reach across the seams of a wrapping tank.
+
+typedef enum {
+    SHOAL_QUERY_SPHERE,     // the fish whose centers are within `radius` of `point`
+    SHOAL_QUERY_BOX,        // those in a box of `size` about `point`
+    SHOAL_QUERY_NEAREST,    // the one whose center is nearest to `point`
+    SHOAL_QUERY_RAY,        // the first whose body a ray meets, from `point` along `direction`
+    SHOAL_QUERY_STATISTICS, // of all together
+    SHOAL_QUERY_CATCHES,    // of any species, that no earlier query has given
+} ShoalQueryKind;
+
+// Start from a zeroed one.
+typedef struct {
+    ShoalQueryKind kind;
+    uint32_t
+        most; // fish or catches in the answer; 0 is all for shoal_query, and 1,024 for shoal_ask
+    uint64_t species; // bit i stands for species i; 0 for all
+    double point[3];
+    double size[3];
+    double direction[3];
+    double radius; // for a ray, its thickness: bodies count as that much wider
+    double reach;  // how far a ray goes, or the nearest may be; 0 for any distance
+    uint64_t reserved[4];
+} ShoalQuery;
+
+typedef struct {
+    uint32_t hunter, prey; // ids
+    uint32_t step;         // in which it happened: the one from this step number to the next
+    double time;           // at that step's start
+    double position[3];    // of the prey, then
+} ShoalCatch;
+
+// As in the statistics CSV.
+typedef struct {
+    uint32_t count;
+    double centroid[3];
+    double polarization, milling, mean_speed, mean_alarm;
+    uint64_t catches, caught;
+
+    // Only shoal_measure fills these.
+    double nearest_distance, largest_group;
+    uint32_t groups;
+} ShoalStatistics;
+
+typedef struct {
+    uint32_t step;  // at which it was asked
+    uint32_t count; // of `fish` or `catches`
+    uint32_t more;  // that did not fit: any of the fish, or catches that wait for the next query
+    uint32_t lost;  // catches: a world holds 32,768 until they are asked for
+    const ShoalFish *fish;     // in id order
+    const ShoalCatch *catches; // by step, and then by hunter
+    double distance;           // to the nearest, or along the ray
+    ShoalStatistics statistics;
+} ShoalAnswer;
+
+// Waits for the answer. That is the world's, and lasts until the next one.
+SHOAL_API const ShoalAnswer *shoal_query(ShoalWorld *world, const ShoalQuery *query,
+                                         ShoalError *error);
+
+// The same in parts, so that a game never waits for the GPU. Asking gives a ticket, or 0 on
+// failure; up to 256 can be open. Collecting closes one, and waits unless it is answered.
+SHOAL_API uint32_t shoal_ask(ShoalWorld *world, const ShoalQuery *query, ShoalError *error);
+SHOAL_API bool shoal_is_answered(ShoalWorld *world, uint32_t ticket);
+SHOAL_API const ShoalAnswer *shoal_collect(ShoalWorld *world, uint32_t ticket, ShoalError *error);
+
+// A species' whole row of the statistics CSV. This one does copy the school.
+SHOAL_API bool shoal_measure(ShoalWorld *world, uint32_t species, ShoalStatistics *statistics,
+                             ShoalError *error);
+
+// ---- Drawing ----
+
+// The whole picture, through the scene's camera: 8-bit sRGB red, green, blue and alpha, top row
+// first. It needs OpenGL 4.3 on any backend. `pixels` has room for 4 * width * height bytes.
+SHOAL_API bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *pixels,
+                            ShoalError *error);
+
+// Start from a zeroed one. The matrices are column-major, as glUniformMatrix4fv takes them.
+typedef struct {
+    float view[16];       // from meters to the eye, which looks along -z: a rotation and a shift
+    float projection[16]; // perspective or orthographic; it may be off-center, or reverse depth
+    float lag;            // how far the picture is behind the latest step, in steps from 0 to 1
+    bool linear;          // write linear color, for a float or sRGB framebuffer
+    uint32_t reserved[8];
+} ShoalCamera;
+
+// Draws the fish into the bound framebuffer and viewport, with the caller's depth function, lit by
+// the scene's [water] and [sun]. It needs a `gl_loader`, on any backend. This and shoal_render
+// restore all OpenGL state that they change.
+SHOAL_API bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error);
+
+typedef struct {
+    float position[3]; // in lengths, at rest, with the nose at z = 0.5
+    float normal[3];
+    float uv[2];      // from the top left
+    uint8_t color[4]; // sRGB; it multiplies the texture
+    int32_t texture;  // among the model's, or -1
+} ShoalVertex;
+
+typedef struct {
+    uint32_t width, height;
+    const uint8_t *pixels; // as shoal_render's
+} ShoalImage;
+
+typedef struct {
+    const ShoalVertex *vertices;
+    const uint32_t *indices;    // three for each triangle, counterclockwise from outside
+    const ShoalImage *textures; // the skin, and then those of a mesh's materials
+    uint32_t vertex_count, triangle_count, texture_count;
+    float sweep,
+        waves; // in swimming: the tail's travel each way in lengths, and the waves on the body
+} ShoalModel;
+
+#define SHOAL_LODS 4
+
+// A species' mesh and skin, for another engine. Level of detail 0 is the finest. A built-in skin's
+// alpha is the share of it that is silver. The model lasts until the next call of this function.
+SHOAL_API const ShoalModel *shoal_species_model(ShoalWorld *world, uint32_t species, uint32_t lod,
+                                                ShoalError *error);
+
+// ---- The caller's own shaders ----
+//
+// Any other call on a world in the caller's context may change, and does not restore:
 // - the current program;
 // - GL_SHADER_STORAGE_BUFFER and its indices 0 to 7, and GL_UNIFORM_BUFFER and its indices 0 and 1;
 // - GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER and GL_DISPATCH_INDIRECT_BUFFER;
