@@ -13,7 +13,9 @@
 FUNCTION float3 add_turn_noise(Tank tank, Rules rules, Swimmer fish, float3 direction) {
     float3 draw =
         random_vector(random_bits(tank.seed, fish.id, fish.step_number, PURPOSE_NOISE_ANGLE));
-    precise float angle = (draw.x + draw.y + draw.z) * rules.turn_noise;
+    precise float drawn = (draw.x + draw.y + draw.z) * rules.turn_noise;
+    precise float circles = drawn * 0.15915494f;
+    precise float angle = drawn - to_float(nearest_int(circles)) * 6.2831853f;
     float3 axis = plane_normal(tank);
     if (is_zero3(axis)) {
         float3 any = random_direction(tank, fish.id, fish.step_number, PURPOSE_NOISE_AXIS);

@@ -48,6 +48,13 @@ STRUCT(BehaviorState) {
 };
 ASSERT_SIZE(BehaviorState, 32)
 
+// Where the host puts the fish of an id.
+STRUCT(Placement) {
+    Motion motion;
+    float4 orientation;
+};
+ASSERT_SIZE(Placement, 48)
+
 // ---- What one pass leaves for a later one, within a step ----
 
 // All that one fish can know of another: one 16-byte fetch.
@@ -136,11 +143,12 @@ ASSERT_SIZE(DispatchArgs, 16)
 #define FEATURE_PATHS 524288u
 #define FEATURE_MEANDER 1048576u
 #define FEATURE_GAPS 2097152u
+#define FEATURE_FORCES 4194304u
 // These two are no model's, but for a backend to leave out of a quicker variant. Without the first,
 // a fish that may collide or is caught is deferred. Without the second, each species that is
 // watched is a few fish in one cell.
-#define FEATURE_CONTACTS 4194304u
-#define FEATURE_WATCH_GRIDS 8388608u
+#define FEATURE_CONTACTS 8388608u
+#define FEATURE_WATCH_GRIDS 16777216u
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif
@@ -431,12 +439,27 @@ STRUCT(Scenery) {
     Segment segments[SEGMENT_SLOTS];
 };
 
-// ---- Totals that the gpu backend keeps ----
+// ---- What a backend keeps over many steps ----
 
+STRUCT(Catch) {
+    int3 position; // of the prey
+    uint prey;
+    uint hunter;
+    uint step_number;
+    uint unused_a, unused_b;
+};
+ASSERT_SIZE(Catch, 32)
+
+#define MAX_LOGGED_CATCHES 32768u
+
+// In a buffer, the catches follow it.
 STRUCT(Counters) {
     uint crowded_low, crowded_high; // fish-steps
     uint stopped_low, stopped_high;
     uint loop_was_cut;
+    uint catch_count; // since they were last asked for, with those that the log has no room for
+    uint unused_a, unused_b;
 };
+ASSERT_SIZE(Counters, 32)
 
 #endif

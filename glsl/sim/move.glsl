@@ -12,7 +12,23 @@ layout(std430, binding = 1) readonly buffer Behaviors { BehaviorState behaviors[
 layout(std430, binding = 3) readonly buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 4) writeonly buffer NextMotions { Motion next_motions[]; };
 layout(std430, binding = 5) writeonly buffer NextBehaviors { BehaviorState next_behaviors[]; };
-layout(std430, binding = 6) buffer Totals { Counters totals; };
+layout(std430, binding = 6) buffer Totals { Counters totals; Catch catches[]; };
+layout(binding = 4) uniform usamplerBuffer forces; // from outside, each with its id
+
+#define id_at(place) texelFetch(forces, int(place)).w
+#include "../find_id.glsl"
+
+vec3 outside_force(uint id) {
+    uvec4 found = texelFetch(forces, int(find_id(id, 0u, uint(textureSize(forces)))));
+    return found.w == id ? uintBitsToFloat(found.xyz) : zero3();
+}
+
+void log_catch(uint hunter, Motion prey) {
+    uint place = atomicAdd(totals.catch_count, 1u);
+    if (place < MAX_LOGGED_CATCHES) {
+        catches[place] = Catch(prey.position, prey.id, hunter, step_number, 0u, 0u);
+    }
+}
 
 Alert alert_at(uint slot) {
     vec4 threat = uintBitsToFloat(texelFetch(alerts, 2 * int(slot)));
@@ -29,6 +45,9 @@ SearchResults results_for(Agent agent, uint slot, uint from) {
     if (USES(FEATURE_WATCH) && species.first_watched < species.relations_end) {
         found.alert = alert_at(slot);
     }
+    if (USES(FEATURE_FORCES)) {
+        found.alert.force = add3(found.alert.force, outside_force(agent.motion.id));
+    }
     if (USES(FEATURE_HUNTS) && species.predation.hunt > 0.0) {
         HuntTarget hunt_target = hunt_targets[from + species.hunt_target_shift];
         if (hunt_target.claim != NO_CLAIM) {
@@ -42,7 +61,9 @@ SearchResults results_for(Agent agent, uint slot, uint from) {
 bool move_fish(uint slot) {
     uint from = source_of(slot);
     Agent agent = Agent(motion_at(from), USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
-    agent = move(THE_SCENERY, species, agent, results_for(agent, slot, from), step_number);
+    SearchResults found = results_for(agent, slot, from);
+    uint catches_before = agent.behavior.catches;
+    agent = move(THE_SCENERY, species, agent, found, step_number);
     if (!USES(FEATURE_CONTACTS) && (agent.motion.flags & FLAG_DEFERRED) != 0u) {
         return false;
     }
@@ -52,6 +73,9 @@ bool move_fish(uint slot) {
         next_behaviors[slot] = agent.behavior;
     }
 
+    if (USES(FEATURE_HUNTS) && agent.behavior.catches != catches_before) {
+        log_catch(agent.motion.id, found.prey.motion);
+    }
     if ((agent.motion.flags & FLAG_CROWDED) != 0u && atomicAdd(totals.crowded_low, 1u) == ~0u) {
         atomicAdd(totals.crowded_high, 1u);
     }

@@ -1,19 +1,25 @@
 #version 430 core
-// Finds one fish by its id, and puts it where the host says.
+// Puts fish where the host says. Each slot looks for its own id in the list.
 #include "../dispatch.glsl"
 #include "../model/layout.h"
 
-layout(location = 1) uniform uint id;
-layout(location = 2) uniform ivec3 position;
-layout(location = 3) uniform vec3 velocity;
-layout(location = 4) uniform vec4 orientation;
+layout(location = 1) uniform uint count;
 
 layout(std430, binding = 0) buffer Motions { Motion motions[]; };
 layout(std430, binding = 1) buffer Bodies { Body bodies[]; };
+layout(std430, binding = 2) readonly buffer Placements { Placement placements[]; };
+
+#define id_at(place) placements[place].motion.id
+#include "../find_id.glsl"
 
 void main() {
-    if (!is_past_end() && motions[item()].id == id) {
-        motions[item()] = Motion(position, id, velocity, motions[item()].flags & ~FLAG_ABSENT);
-        bodies[item()].orientation = orientation;
+    if (is_past_end()) {
+        return;
+    }
+    Motion own = motions[item()];
+    Placement given = placements[find_id(own.id, 0u, count)];
+    if (given.motion.id == own.id) {
+        motions[item()] = Motion(given.motion.position, own.id, given.motion.velocity, own.flags & ~FLAG_ABSENT);
+        bodies[item()].orientation = given.orientation;
     }
 }

@@ -56,3 +56,9 @@ void *grow_array(void *array, size_t count, size_t size, ShoalError *error) {
     return count & (count - 1) ? array
                                : check_memory(realloc(array, room * size), room, size, error);
 }
+
+void *resize_array(void *array, size_t count, size_t size, bool *ok) {
+    void *resized = realloc(array, (count ? count : 1) * size);
+    *ok &= resized != NULL;
+    return resized ? resized : array;
+}

@@ -39,6 +39,9 @@ PRINTF_LIKE(3, 4) void warn_at(Warner warner, Place place, const char *format, .
 // Zeroed memory for free(), or NULL and an error. A count of 0 succeeds.
 void *allocate(size_t count, size_t size, ShoalError *error);
 
+// As realloc. After a failure, which clears `*ok`, the array is as it was.
+void *resize_array(void *array, size_t count, size_t size, bool *ok);
+
 // The same array with room for one more item, if it has only ever been grown so. After a failure,
 // which gives NULL, it is as it was.
 void *grow_array(void *array, size_t count, size_t size, ShoalError *error);

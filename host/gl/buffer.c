@@ -24,21 +24,35 @@ GLuint buffer_lend(GlDevice *device, Buffer *buffer) {
     return buffer->name;
 }
 
-Buffer buffer_create(GlDevice *device, const char *label, size_t size, const void *data) {
-    Buffer buffer = {.size = size < MIN_SIZE ? MIN_SIZE : (size + 15) / 16 * 16};
-    glGenBuffers(1, &buffer.name);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name);
-    glObjectLabel(GL_BUFFER, buffer.name, -1, label);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)buffer.size, NULL, GL_DYNAMIC_COPY);
+static void set_size(GlDevice *device, Buffer *buffer, size_t size) {
+    buffer->size = size < MIN_SIZE ? MIN_SIZE : (size + 15) / 16 * 16;
+    buffer_bind(device, buffer, GL_COPY_WRITE_BUFFER, ACCESS_UPLOAD);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)buffer->size, NULL, GL_DYNAMIC_COPY);
     if (device->strict) {
         const GLuint garbage = 0x7fdbadbf; // a NaN, and an index far out of range
         glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
                           &garbage);
     }
+}
+
+Buffer buffer_create(GlDevice *device, const char *label, size_t size, const void *data) {
+    Buffer buffer = {0};
+    glGenBuffers(1, &buffer.name);
+    set_size(device, &buffer, size);
+    glObjectLabel(GL_BUFFER, buffer.name, -1, label);
     if (data) {
         buffer_upload(device, &buffer, 0, size, data);
     }
     return buffer;
+}
+
+void buffer_reserve(GlDevice *device, Buffer *buffer, const char *label, size_t size) {
+    size_t ample = size + size / 16;
+    if (!buffer->name) {
+        *buffer = buffer_create(device, label, size, NULL);
+    } else if (size > buffer->size) {
+        set_size(device, buffer, ample < device->limits.storage_block_bytes ? ample : size);
+    }
 }
 
 Buffer buffer_create_records(GlDevice *device, const char *label, size_t count, size_t size,
@@ -60,7 +74,9 @@ void buffer_upload_records(GlDevice *device, Buffer *buffer, size_t count, const
 }
 
 void buffer_add_texture(Buffer *buffer, GLenum format) {
-    glGenTextures(1, &buffer->texture);
+    if (!buffer->texture) {
+        glGenTextures(1, &buffer->texture);
+    }
     glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
     glTexBuffer(GL_TEXTURE_BUFFER, format, buffer->name);
 }

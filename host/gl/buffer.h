@@ -17,13 +17,17 @@ typedef struct Buffer {
 // With `data` NULL, the contents are undefined. Failure shows in the next gl_device_check.
 Buffer buffer_create(GlDevice *device, const char *label, size_t size, const void *data);
 
+// Makes a zeroed or existing buffer hold at least `size` bytes. One that must grow loses its
+// contents, keeps its name, and gets some room to spare.
+void buffer_reserve(GlDevice *device, Buffer *buffer, const char *label, size_t size);
+
 // `count` uniform blocks of `size` bytes, each aligned so that it can be bound by itself.
 Buffer buffer_create_records(GlDevice *device, const char *label, size_t count, size_t size,
                              const void *records);
 
 void buffer_upload_records(GlDevice *device, Buffer *buffer, size_t count, const void *records);
 
-// Lets shaders fetch from the buffer as texels of `format`.
+// Lets shaders fetch from the buffer as texels of `format`. Call it again once it has grown.
 void buffer_add_texture(Buffer *buffer, GLenum format);
 
 void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size, const void *data);

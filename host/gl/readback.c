@@ -15,16 +15,28 @@ void readback_request(Readback *readback, GlDevice *device, Buffer *buffer, size
     readback->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }
 
+bool readback_has_arrived(Readback *readback, bool waits) {
+    const GLuint64 second = 1000000000;
+    GLenum status = GL_WAIT_FAILED;
+    do {
+        if (readback->fence) {
+            status = glClientWaitSync(readback->fence, GL_SYNC_FLUSH_COMMANDS_BIT, waits * second);
+        }
+    } while (waits && status == GL_TIMEOUT_EXPIRED);
+    return status == GL_ALREADY_SIGNALED || status == GL_CONDITION_SATISFIED;
+}
+
+void readback_read(const Readback *readback, size_t offset, size_t size, void *data) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, readback->copy);
+    glGetBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+}
+
 bool readback_collect(Readback *readback, void *data) {
-    GLenum status = readback->fence
-                        ? glClientWaitSync(readback->fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0)
-                        : GL_TIMEOUT_EXPIRED;
-    if (status != GL_ALREADY_SIGNALED && status != GL_CONDITION_SATISFIED) {
+    if (!readback_has_arrived(readback, false)) {
         return false;
     }
     readback_cancel(readback);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, readback->copy);
-    glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)readback->size, data);
+    readback_read(readback, 0, readback->size, data);
     return true;
 }
 

@@ -14,18 +14,18 @@ uint32_t scan_padded_count(uint32_t count) {
     return divide_up(count, RUN_LENGTH) * RUN_LENGTH;
 }
 
-bool scan_create(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare,
-                 uint32_t group_size, ShoalError *error) {
+void scan_resize(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare) {
     const size_t word = sizeof(uint32_t);
-    uint32_t runs = divide_up(count, RUN_LENGTH);
-    uint32_t blocks = divide_up(runs, group_size);
-    *scan = (Scan){
-        .runs = runs,
-        .block_runs = divide_up(blocks, RUN_LENGTH),
-        .values =
-            buffer_create(device, label, word * ((size_t)scan_padded_count(count) + spare), NULL),
-        .block_sums = buffer_create(device, "block sums", word * scan_padded_count(blocks), NULL),
-        .zero = buffer_create(device, "scan zero", word, &(uint32_t){0})};
+    scan->runs = divide_up(count, RUN_LENGTH);
+    uint32_t blocks = divide_up(scan->runs, scan->group_size);
+    scan->block_runs = divide_up(blocks, RUN_LENGTH);
+    buffer_reserve(device, &scan->values, label, word * ((size_t)scan_padded_count(count) + spare));
+    buffer_reserve(device, &scan->block_sums, "block sums", word * scan_padded_count(blocks));
+}
+
+bool scan_create(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare, uint32_t group_size, ShoalError *error) {
+    *scan = (Scan){.zero = buffer_create(device, "scan zero", sizeof(uint32_t), &(uint32_t){0}), .group_size = group_size};
+    scan_resize(scan, device, label, count, spare);
     char defines[64];
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n", group_size);
     return program_load_compute(&scan->reduce, device, "scan/reduce.comp", defines, error) &&

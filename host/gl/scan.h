@@ -9,6 +9,7 @@
 
 typedef struct {
     Program reduce, scan;
+    uint32_t group_size;
     uint32_t runs, block_runs; // of 16 values, and of 16 blocks' sums
     Buffer values;             // the caller's to fill and to read
     Buffer block_sums;
@@ -21,6 +22,7 @@ uint32_t scan_padded_count(uint32_t count);
 // After those, `values` has `spare` more that are left alone.
 bool scan_create(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare,
                  uint32_t group_size, ShoalError *error);
+void scan_resize(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare);
 void scan_run(Scan *scan, GlDevice *device);
 void scan_destroy(Scan *scan);
 

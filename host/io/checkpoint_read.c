@@ -6,8 +6,11 @@
 #include "base/os/os.h"
 #include "base/output.h"
 #include "scene/bake.h"
+#include "scene/builder.h"
 #include "scene/species_assets.h"
 #include "sim/model/tank.h"
+
+#include "glsl/model/arithmetic.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -156,6 +159,9 @@ static bool take_scene(Reader *reader, Checkpoint *checkpoint, char **text) {
     }
     Scene *scene = checkpoint->scene =
         *text ? scene_parse(reader->place.file, *text, NULL, 0, reader->error) : NULL;
+    if (scene) {
+        scene_drop_lines(scene);
+    }
     bool ok = scene && species_assets_allocate(scene, reader->error);
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         ok = take_assets(reader, &scene->species_assets[i], &scene->species[i]);
@@ -171,6 +177,22 @@ static bool take_camera(Reader *reader, CameraState *camera) {
            take(reader, camera, size) &&
            (fabs(camera->drift[0]) + fabs(camera->drift[1]) + fabs(camera->drift[2]) <= 1e13 ||
             reject_part(reader, "its camera"));
+}
+
+static bool is_given_force(float x) {
+    return x == 0 || (fabsf(x) >= TINY && fabsf(x) <= MAX_FORCE);
+}
+
+static bool take_forces(Reader *reader, Forces *forces) {
+    uint32_t count = 0;
+    forces->of = take(reader, &count, sizeof count) ? take_array(reader, count, sizeof *forces->of) : NULL;
+    forces->count = forces->of ? count : 0;
+    bool valid = true;
+    for (const OutsideForce *each = forces->of; each && each < forces->of + count; each++) {
+        valid &= (each == forces->of || each[-1].id < each->id) && is_given_force(each->force.x) &&
+                 is_given_force(each->force.y) && is_given_force(each->force.z);
+    }
+    return forces->of && (valid || reject_part(reader, "a force"));
 }
 
 static bool take_state(Reader *reader, Checkpoint *checkpoint) {
@@ -260,7 +282,7 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
         return REJECT(error, reader.place, "cannot be opened: %s", os_error_message());
     }
     bool ok = check_header(&reader, info.size, model) && take_scene(&reader, checkpoint, text) &&
-              (reader.format < 2 || take_camera(&reader, &checkpoint->camera)) &&
+              (reader.format < 2 || (take_camera(&reader, &checkpoint->camera) && take_forces(&reader, &checkpoint->scene->forces))) &&
               take_state(&reader, checkpoint);
     fclose(reader.file);
     return ok;

@@ -11,7 +11,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "numbers are stored as they lie in memory");
 _Static_assert(sizeof(Fish) == 100 && sizeof(CheckpointHeader) == 24 && sizeof(Material) == 8 &&
-                   sizeof(CameraState) == 4224,
+                   sizeof(CameraState) == 4224 && sizeof(OutsideForce) == 16,
                "a change here is a new format");
 
 typedef struct {
@@ -76,6 +76,8 @@ static void put_all(Writer *writer, const Checkpoint *checkpoint, const char *te
     size_t camera_size = checkpoint->camera.sample ? sizeof checkpoint->camera : 0;
     put_count(writer, camera_size);
     put(writer, &checkpoint->camera, camera_size);
+    put_count(writer, scene->forces.count);
+    put(writer, scene->forces.of, scene->forces.count * sizeof *scene->forces.of);
     put(writer, &scene->time_offset, sizeof scene->time_offset);
     put(writer, &checkpoint->next_id, sizeof checkpoint->next_id);
     put_count(writer, state->step);

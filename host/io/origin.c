@@ -143,7 +143,11 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
         origin.text = text;
     }
     origin.baking.earlier = stored.scene;
-    ok = ok && draft_scene(origin, start, error);
+    ok = ok && draft_scene(origin, start, error) &&
+         forces_copy(&start->scene->forces, &stored.scene->forces, error);
+    if (ok && origin.text == text) {
+        scene_drop_lines(start->scene);
+    }
     if (ok) {
         take_stored_fish(start->scene, &stored, origin.baking.warner);
     }

@@ -1,4 +1,4 @@
-shoal_sources(mesh field.c heightmap.c image.c jpeg.c load.c mesh.c pgm.c)
+shoal_sources(mesh field.c heightmap.c image.c jpeg.c load.c memory.c mesh.c pgm.c)
 shoal_sources(mesh bake/bvh.c bake/distance.c bake/inside.c bake/lattice.c bake/lower.c bake/raycast.c
   bake/repair.c bake/triangle.c bake/winding.c)
 shoal_sources(mesh read/beside.c read/builder.c read/decimal.c read/material.c read/mtl.c read/obj.c

@@ -15,12 +15,38 @@ static bool refuse_unknown(MeshBuilder *builder) {
                        "has an unknown extension; export it as .obj, .gltf, .glb, .stl or .ply");
 }
 
+static bool read_memory(MeshBuilder *builder) {
+    const MeshSource *source = builder->source;
+    const TriangleMesh *mesh =
+        memory_meshes_find(source->in_memory, source->path + strlen(MEMORY_PREFIX));
+    if (!mesh) {
+        return REJECT_MESH(builder, "has not been added; call shoal_add_mesh first");
+    }
+    builder->has_skin_places = mesh->skin_places != NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < 3 * (size_t)mesh->triangle_count; i++) {
+        uint32_t vertex = mesh->triangles[i / 3][i % 3];
+        FaceCorner corner = {0};
+        for (int axis = 0; axis < 3; axis++) {
+            corner.position.at[axis] = (double)mesh->vertices[vertex][axis] * source->scale[axis];
+        }
+        if (mesh->skin_places) {
+            memcpy(corner.skin_place, mesh->skin_places[vertex], sizeof corner.skin_place);
+        }
+        ok = mesh_builder_add_corner(builder, &corner) && (i % 3 < 2 || mesh_builder_end_face(builder));
+    }
+    return ok;
+}
+
 static FormatReader *reader_for(const char *path) {
     static const struct {
         const char *extension;
         FormatReader *read;
     } formats[] = {{".obj", obj_read}, {".gltf", gltf_read}, {".glb", gltf_read},
                    {".stl", stl_read}, {".ply", ply_read},   {".fbx", refuse_fbx}};
+    if (is_in_memory(path)) {
+        return read_memory;
+    }
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (path_has_extension(path, formats[i].extension)) {
             return formats[i].read;

@@ -3,7 +3,7 @@
 #define SHOAL_MESH_LOAD_H
 
 #include "base/path_list.h"
-#include "mesh/mesh.h"
+#include "mesh/memory.h"
 
 typedef struct {
     const char *path;
@@ -12,9 +12,10 @@ typedef struct {
     bool skips_textures;
     Warner warner;
     PathList *inputs; // gets the files that the mesh names; may be NULL
+    const MemoryMesh *in_memory;
 } MeshSource;
 
-// Reads OBJ, glTF, GLB, STL or PLY. Node transforms and instances are kept, then each vertex is
+// Reads OBJ, glTF, GLB, STL or PLY, or a mesh in memory. Node transforms and instances are kept, then each vertex is
 // multiplied by `scale`; the file's origin stays the origin, and mirrored parts keep their front
 // faces. Points and lines are dropped. Animation is ignored, and `*animated` says whether there was
 // any. What spoils only the looks, such as a missing texture, is a warning. After a failure the

@@ -76,7 +76,7 @@ static bool load_mesh(TriangleMesh *mesh, Scene *scene, const SceneObstacle *obs
     MeshSource source = {.path = obstacle->file,
                          .place = place,
                          .warner = options->warner,
-                         .inputs = &scene->inputs};
+                         .inputs = &scene->inputs, .in_memory = options->in_memory};
     memcpy(source.scale, obstacle->scale, sizeof source.scale);
     bool animated = false;
     if (!mesh_load(mesh, &source, &animated, error)) {
@@ -238,6 +238,20 @@ bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
                   &options, error);
     }
     return ok;
+}
+
+const Section *scene_find_mesh(const Scene *scene, const char *path) {
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        if (strcmp(scene->species[i].mesh, path) == 0) {
+            return &scene->species[i].section;
+        }
+    }
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        if (strcmp(scene->obstacles[i].file, path) == 0) {
+            return &scene->obstacles[i].section;
+        }
+    }
+    return NULL;
 }
 
 bool scene_check_output(const Scene *scene, const char *path, Place place, ShoalError *error) {

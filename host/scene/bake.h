@@ -3,6 +3,7 @@
 #define SHOAL_SCENE_BAKE_H
 
 #include "mesh/field.h"
+#include "mesh/memory.h"
 #include "scene/scene.h"
 
 // In the obstacle's own axes, scaled. Obstacles that differ only in pose share one.
@@ -18,10 +19,14 @@ typedef struct {
     Warner warner;
     // May be NULL: a baked scene whose files and fields are copied where they would be the same.
     const Scene *earlier;
+    const MemoryMesh *in_memory;
 } BakeOptions;
 
 // Sets each SceneSpecies.assets and SceneObstacle.baked_sdf. scene_free frees them.
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error);
+
+// The first section whose mesh has this path, or NULL.
+const Section *scene_find_mesh(const Scene *scene, const char *path);
 
 // Rejects an output that would overwrite a file that the scene names or has read.
 bool scene_check_output(const Scene *scene, const char *path, Place place, ShoalError *error);

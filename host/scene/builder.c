@@ -215,8 +215,8 @@ static char *find_key_dot(Scene *scene, char *text) {
     char *dot = NULL;
     size_t plain = strcspn(text, "=@");
     bool is_known = false;
-    for (char *at = strchr(text, '.'); at && at < text + 2 * NAME_SIZE; at = strchr(at + 1, '.')) {
-        char name[2 * NAME_SIZE];
+    char name[2 * NAME_SIZE];
+    for (char *at = strchr(text, '.'); at && at < text + sizeof name; at = strchr(at + 1, '.')) {
         snprintf(name, sizeof name, "%.*s", (int)(at - text), text);
         bool names_one = strchr(at, '=') && find_section(scene, text_trim(name), NULL);
         dot = names_one || (!is_known && at < text + plain) ? at : dot;
@@ -252,4 +252,21 @@ bool scene_override(Scene *scene, Override override, ShoalError *error) {
     return setting_parse(&setting, scene, override, error) &&
            section_set_key(scene, setting.section, setting.key, setting.time, setting.value,
                            override.place, true, error);
+}
+
+static void drop_line(const Scene *scene, Place *place) {
+    place->line = place->file == scene->file ? 0 : place->line;
+}
+
+void scene_drop_lines(Scene *scene) {
+    Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
+        drop_line(scene, &section->place);
+        for (size_t key = 0; key < SECTION_TYPES[section->kind].key_count; key++) {
+            drop_line(scene, &section->given[key]);
+        }
+    }
+    for (size_t i = 0; i < scene->keyframe_count; i++) {
+        drop_line(scene, &scene->keyframes[i].place);
+    }
 }

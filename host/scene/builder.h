@@ -32,6 +32,9 @@ bool scene_read(Scene *scene, TextReader *text, ShoalError *error);
 Scene *scene_draft(const char *name, const char *text, const Override *overrides,
                    size_t override_count, ShoalError *error);
 
+// For a text that no user sees, as a checkpoint's: messages then name only its file.
+void scene_drop_lines(Scene *scene);
+
 Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error);
 
 // An override, taken apart.
@@ -48,6 +51,9 @@ bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError
 // Whether a section's center could be at a point.
 bool scene_check_center(const Scene *scene, const Section *section, const double point[3],
                         Place place, ShoalError *error);
+
+// False for a key of an obstacle that its shape has no use for.
+bool shape_takes(Shape shape, const Key *key);
 
 // The farthest in meters that a fish may move in a step, and in degrees that an obstacle may turn.
 double scene_max_stride(const Scene *scene);

@@ -32,7 +32,7 @@ typedef struct {
 static bool check_tank(const Checker *checker) {
     const Scene *scene = checker->scene;
     const double *size = scene->world.size;
-    Place place = HAS(&scene->world, size) ? PLACE(&scene->world, size) : (Place){scene->file, 1};
+    Place place = HAS(&scene->world, size) ? PLACE(&scene->world, size) : (Place){scene->file, 0};
     if ((size[0] == 0) + (size[1] == 0) + (size[2] == 0) > 1) {
         return REJECT(checker->error, place, "size may be 0 on one axis only, which makes a plane");
     }
@@ -232,31 +232,45 @@ static bool check_speeds(const Checker *checker, const SceneSpecies *species) {
                   species->section.name, stride, checker->stride);
 }
 
-static bool check_shape_keys(const Checker *checker, const SceneObstacle *obstacle) {
-    const unsigned baked = 1 << SHAPE_MESH | 1 << SHAPE_HEIGHTMAP;
-    const struct {
-        const char *name;
-        const void *field;
+// A bit for each shape that has the key; 0 if the key is not about the shape.
+static unsigned shapes_with(const Key *key) {
+    enum { BAKED = 1 << SHAPE_MESH | 1 << SHAPE_HEIGHTMAP };
+    static const struct {
+        size_t offset;
         unsigned shapes;
-    } keys[] = {
-        {"radius", &obstacle->radius, 1 << SHAPE_SPHERE | 1 << SHAPE_CAPSULE},
-        {"length", &obstacle->length, 1 << SHAPE_CAPSULE},
-        {"size", obstacle->size, 1 << SHAPE_BOX | 1 << SHAPE_HEIGHTMAP},
-        {"file", obstacle->file, baked},
-        {"hollow", &obstacle->hollow, 1 << SHAPE_MESH},
-        {"resolution", &obstacle->resolution, baked},
+    } KEYS[] = {
+        {offsetof(SceneObstacle, radius), 1 << SHAPE_SPHERE | 1 << SHAPE_CAPSULE},
+        {offsetof(SceneObstacle, length), 1 << SHAPE_CAPSULE},
+        {offsetof(SceneObstacle, size), 1 << SHAPE_BOX | 1 << SHAPE_HEIGHTMAP},
+        {offsetof(SceneObstacle, file), BAKED},
+        {offsetof(SceneObstacle, hollow), 1 << SHAPE_MESH},
+        {offsetof(SceneObstacle, resolution), BAKED},
     };
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        Track track = scene_track(checker->scene, keys[i].field);
-        Place place =
-            track.count ? track.first->place : section_place(&obstacle->section, keys[i].field);
-        bool given = track.count || section_has(&obstacle->section, keys[i].field);
-        if (given && !(keys[i].shapes >> obstacle->shape & 1)) {
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        if (KEYS[i].offset == key->offset) {
+            return KEYS[i].shapes;
+        }
+    }
+    return 0;
+}
+
+bool shape_takes(Shape shape, const Key *key) {
+    return !shapes_with(key) || shapes_with(key) >> shape & 1;
+}
+
+static bool check_shape_keys(const Checker *checker, const SceneObstacle *obstacle) {
+    const SectionType *type = &SECTION_TYPES[SECTION_OBSTACLE];
+    for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
+        const void *field = (const char *)obstacle + key->offset;
+        Track track = scene_track(checker->scene, field);
+        Place place = track.count ? track.first->place : section_place(&obstacle->section, field);
+        bool given = track.count || section_has(&obstacle->section, field);
+        if (given && !shape_takes(obstacle->shape, key)) {
             return REJECT(checker->error, place,
                           "a %s has no %s; leave it out, or use `scale` to resize any shape",
-                          SHAPE_NAMES[obstacle->shape], keys[i].name);
+                          SHAPE_NAMES[obstacle->shape], key->name);
         }
-        if (track.count && obstacle->shape == SHAPE_HEIGHTMAP) {
+        if (track.count && shapes_with(key) && obstacle->shape == SHAPE_HEIGHTMAP) {
             return REJECT(checker->error, place, "a heightmap's size cannot change during a run");
         }
     }

@@ -4,6 +4,7 @@
 
 #include "base/os/os.h"
 #include "base/text.h"
+#include "mesh/memory.h"
 #include "scene/path.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
@@ -59,7 +60,7 @@ Speeds species_speeds(const SceneSpecies *species) {
 // A path in a scene's file is relative to that file. It may have been typed on Windows, so a
 // backslash parts folders unless a file has it in its name.
 static bool resolve_path(const Scene *scene, Place place, char *path, ShoalError *error) {
-    if (!*path || os_is_absolute(path) || place.file != scene->file) {
+    if (!*path || os_is_absolute(path) || is_in_memory(path) || place.file != scene->file) {
         return true;
     }
     size_t folder = (size_t)(os_file_name(scene->file) - scene->file);
@@ -132,7 +133,7 @@ static Shape guess_shape(const SceneObstacle *obstacle) {
     static const char *const PICTURES[] = {".png",  ".jpg", ".jpeg", ".pgm", ".tif",
                                            ".tiff", ".bmp", ".exr",  ".tga", ".webp"};
     const char *extension = strrchr(obstacle->file, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(PICTURES); i++) {
+    for (size_t i = 0; extension && !is_in_memory(obstacle->file) && i < COUNT_OF(PICTURES); i++) {
         if (text_same(extension, PICTURES[i])) {
             return SHAPE_HEIGHTMAP;
         }

@@ -7,7 +7,41 @@
 
 #include <string.h>
 
-static const Place EDITED = {EDITED_NAME, 0};
+// What was right before is wrong only because of the edit.
+static Place place_of_copies(const Edit *edit) {
+    return (Place){edit ? edit->place.file : EDITED_NAME, 0};
+}
+
+static bool is_either_of(const Key *a, const Key *b, size_t one, size_t other) {
+    return (a->offset == one && b->offset == other) || (a->offset == other && b->offset == one);
+}
+
+static bool obstacle_rules_out(const Edit *edit, const Key *key) {
+    uint32_t shape = ((const SceneObstacle *)edit->section)->shape;
+    ShoalError unread;
+    if (edit->key->offset == offsetof(SceneObstacle, shape)) {
+        return value_parse(edit->key, edit->text, edit->place, &shape, &unread) &&
+               !shape_takes(shape, key);
+    }
+    // The file's name then tells the shape.
+    return edit->key->offset == offsetof(SceneObstacle, file) && !shape_takes(shape, edit->key) &&
+           (key->offset == offsetof(SceneObstacle, shape) || !shape_takes(SHAPE_MESH, key));
+}
+
+// Whether a key of the edited section cannot stand beside the one that is set.
+static bool rules_out(const Edit *edit, const Key *key) {
+    switch (edit->section->kind) {
+    case SECTION_SPECIES:
+        return is_either_of(edit->key, key, offsetof(SceneSpecies, spawn_size),
+                            offsetof(SceneSpecies, spawn_radius));
+    case SECTION_PATH:
+        return is_either_of(edit->key, key, offsetof(ScenePath, points), offsetof(ScenePath, file));
+    case SECTION_OBSTACLE:
+        return obstacle_rules_out(edit, key);
+    default:
+        return false;
+    }
+}
 
 // The species after one that is removed move down a bit.
 static void renumber(SpeciesSet *set, const Scene *scene, const Edit *edit) {
@@ -23,13 +57,15 @@ static bool copy_key(Scene *copy, Section *to, const Scene *scene, const Section
                      const Key *key, const Edit *edit, ShoalError *error) {
     const void *field = (const char *)from + key->offset;
     void *own = (char *)to + key->offset;
-    bool is_set = edit && edit->kind == EDIT_SET && edit->section == from && edit->key == key;
-    if (is_set && !edit->time) {
+    Place place = place_of_copies(edit);
+    bool is_edited = edit && edit->kind == EDIT_SET && edit->section == from;
+    bool is_set = is_edited && edit->key == key;
+    if ((is_set && !edit->time) || (is_edited && edit->text && rules_out(edit, key))) {
         return true;
     }
     if (scene_keeps(scene, from, field)) {
         memcpy(own, field, value_size(key));
-        section_give(to, own, EDITED);
+        section_give(to, own, place);
         if (key->type == KEY_NAMES) {
             renumber(own, scene, edit);
         }
@@ -40,7 +76,7 @@ static bool copy_key(Scene *copy, Section *to, const Scene *scene, const Section
     }
     Track track = scene_track(scene, field);
     for (size_t i = 1; i < track.count; i++) {
-        Keyframe *keyframe = timeline_add(copy, to, key, track.first[i].time, EDITED, false, error);
+        Keyframe *keyframe = timeline_add(copy, to, key, track.first[i].time, place, false, error);
         if (!keyframe) {
             return false;
         }
@@ -57,9 +93,11 @@ static bool copy_section(Scene *copy, const Scene *scene, const Section *from, c
     const SectionType *type = &SECTION_TYPES[from->kind];
     bool is_edited = edit && edit->section == from;
     if (is_edited && edit->kind == EDIT_REMOVE) {
-        return type->most > 1 || REJECT(error, edit->place, "[%s] cannot be removed", type->name);
+        return (type->most > 1 || REJECT(error, edit->place, "[%s] cannot be removed", type->name)) &&
+               (from->kind != SECTION_SPECIES || scene->species_count > 1 ||
+                REJECT(error, edit->place, "the scene would have no fish; set the count of its last species to 0 instead"));
     }
-    Section *to = scene_add_section(copy, type, from->name, EDITED, error);
+    Section *to = scene_add_section(copy, type, from->name, place_of_copies(edit), error);
     bool ok = to != NULL;
     for (size_t i = 0; ok && i < type->key_count; i++) {
         ok = copy_key(copy, to, scene, from, &type->keys[i], edit, error);
@@ -71,7 +109,7 @@ static bool copy_section(Scene *copy, const Scene *scene, const Section *from, c
 
 Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error) {
     Scene *copy = scene_create(EDITED_NAME, error);
-    bool ok = copy != NULL;
+    bool ok = copy && forces_copy(&copy->forces, &scene->forces, error);
     for (size_t i = 0; ok && i < scene->inputs.count; i++) {
         ok = path_list_add(&copy->inputs, scene->inputs.paths[i], error);
     }

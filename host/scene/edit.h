@@ -23,10 +23,10 @@ typedef struct {
 } Edit;
 
 // What stands for the file of an edited scene.
-#define EDITED_NAME "settings"
+#define EDITED_NAME "the scene"
 
 // A new scene, as if its file had been written with the edit: any edit but a move, or NULL for a
-// copy. It needs scene_bake.
+// copy. Keys that the edit rules out are left out. It needs scene_bake.
 Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error);
 
 // Nothing else in a scene follows from a move, so it is made in place, for the step that is to

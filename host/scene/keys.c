@@ -148,7 +148,7 @@ static const Key SPECIES_KEYS[] = {
      "heed only the nearest so many of those in range and in view; 0 is all"},
     {SPECIES(rule_interval), TIMED, NUMBER("steps", "1", 1, 1000),
      "a fish reconsiders its neighbors once in this many steps, on average"},
-    {SPECIES(turn_noise), TIMED, NUMBER("deg", "0", 0, 60),
+    {SPECIES(turn_noise), TIMED, NUMBER("deg", "0", 0, 360),
      "the standard deviation of a random turn in each step, within turn_rate"},
 
     {SPECIES(schools_with), TIMED, NAMES("none"),

@@ -2,6 +2,7 @@
 
 #include "base/os/os.h"
 #include "base/text.h"
+#include "mesh/memory.h"
 #include "scene/builder.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
@@ -84,7 +85,7 @@ PRINTF_LIKE(2, 3) static void put(Writer *writer, const char *format, ...) {
 
 static void write_path(Writer *writer, const Key *key, const char *path) {
     char full[OS_PATH_SIZE];
-    const char *written = os_full_path(path, full) ? full : path;
+    const char *written = !is_in_memory(path) && os_full_path(path, full) ? full : path;
     size_t length = strlen(writer->folder);
     if (length > 0 && strncmp(written, writer->folder, length) == 0 && written[length] == '/') {
         written += length + 1;

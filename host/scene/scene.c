@@ -48,6 +48,7 @@ void scene_free(Scene *scene) {
         free(scene->species_assets[i].skin.bytes);
     }
     path_list_free(&scene->inputs);
+    free(scene->forces.of);
     free(scene->species_assets);
     free(scene->keyframes);
     free(scene->baked_sdfs);

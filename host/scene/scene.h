@@ -5,6 +5,7 @@
 
 #include "base/path_list.h"
 #include "mesh/point.h"
+#include "scene/forces.h"
 
 #include "glsl/model/rule_keys.h"
 
@@ -267,6 +268,7 @@ typedef struct {
     double time_offset;            // the time, less the step times the time step
     double start_reach[3];         // from the origin, of fish from a file: a fitted tank holds them
     PathList inputs;               // that it has read, besides those that its keys name
+    Forces forces;
 
     // These come last: see scene_assign.
     SceneSpecies species[MAX_SPECIES];

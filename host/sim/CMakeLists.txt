@@ -1,4 +1,4 @@
-shoal_sources(sim backend.c interpolate.c migrate.c search.c spawn.c spawn_path.c state.c world.c)
+shoal_sources(sim backend.c interpolate.c migrate.c query.c search.c spawn.c spawn_path.c state.c world.c world_edit.c)
 shoal_sources(sim model/gains.c model/grid_plan.c model/interactions.c model/layers.c model/model.c
   model/scenery.c model/sight.c model/waves.c model/tank.c)
 shoal_sources(sim analysis/groups.c analysis/nearest.c analysis/stats.c analysis/verify.c)
@@ -6,10 +6,10 @@ shoal_sources(sim reference/backend.c reference/dodging.c reference/hunting.c re
   reference/obstacles.c reference/orientation.c reference/other_species.c reference/paths.c
   reference/regrouping.c reference/rules.c reference/scenery.c reference/schooling.c reference/searches.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
-shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/sight.c cpu/set_bits.c cpu/simd.c)
+shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/sight.c cpu/set_bits.c cpu/simd.c cpu/step.c)
 if(SHOAL_GL)
-  shoal_sources(sim gpu/capacity.c gpu/gpu.c gpu/inspect.c gpu/probe.c gpu/search.c gpu/search_cache.c
-    gpu/search_check.c gpu/search_verify.c gpu/spawn.c gpu/step.c gpu/tuner.c)
+  shoal_sources(sim gpu/buffers.c gpu/capacity.c gpu/edit.c gpu/gpu.c gpu/inspect.c gpu/probe.c gpu/query.c
+    gpu/search.c gpu/search_cache.c gpu/search_check.c gpu/search_verify.c gpu/spawn.c gpu/step.c gpu/tuner.c)
 else()
   shoal_sources(sim gpu/no_gl.c)
 endif()

@@ -11,6 +11,16 @@ bool fish_arrays_allocate(FishArrays *fish, uint32_t count, bool with_behaviors,
     return fish->motion && fish->body && (fish->behavior || !with_behaviors);
 }
 
+bool fish_arrays_resize(FishArrays *fish, uint32_t count, ShoalError *error) {
+    bool ok = true;
+    fish->motion = resize_array(fish->motion, count, sizeof *fish->motion, &ok);
+    fish->body = resize_array(fish->body, count, sizeof *fish->body, &ok);
+    if (fish->behavior) {
+        fish->behavior = resize_array(fish->behavior, count, sizeof *fish->behavior, &ok);
+    }
+    return ok || FAIL(error, "out of memory");
+}
+
 FishArrays fish_arrays_from(FishArrays fish, uint32_t first) {
     return (FishArrays){fish.motion + first, fish.body + first,
                         fish.behavior ? fish.behavior + first : NULL};
@@ -31,9 +41,32 @@ void fish_arrays_free(FishArrays *fish) {
     *fish = (FishArrays){0};
 }
 
-void place_fish(Motion *motion, Body *body, const Fish *fish) {
-    motion->position = fish->motion.position;
-    motion->velocity = fish->motion.velocity;
-    motion->flags &= ~FLAG_ABSENT;
-    body->orientation = fish->body.orientation;
+static int compare_with_placement(const void *id, const void *placement) {
+    return compare_ids(id, &((const Placement *)placement)->motion.id);
+}
+
+void place_fish(Motion *motion, Body *body, const Placement *fish, uint32_t count) {
+    bool is_among = motion->id >= fish[0].motion.id && motion->id <= fish[count - 1].motion.id;
+    const Placement *given =
+        is_among ? bsearch(&motion->id, fish, count, sizeof *fish, compare_with_placement) : NULL;
+    if (given) {
+        motion->position = given->motion.position;
+        motion->velocity = given->motion.velocity;
+        motion->flags &= ~FLAG_ABSENT;
+        body->orientation = given->orientation;
+    }
+}
+
+bool removal_has(Removal removal, uint32_t id) {
+    return removal.count > 0 && id >= removal.ids[0] && id <= removal.ids[removal.count - 1] &&
+           bsearch(&id, removal.ids, removal.count, sizeof id, compare_ids);
+}
+
+void log_catch(CatchLog *log, uint32_t hunter, Motion prey, uint32_t step) {
+    uint32_t place = 0;
+#pragma omp atomic capture
+    place = log->counters.catch_count++;
+    if (place < MAX_LOGGED_CATCHES) {
+        log->catches[place] = (Catch){prey.position, prey.id, hunter, .step_number = step};
+    }
 }

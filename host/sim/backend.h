@@ -22,6 +22,20 @@ typedef struct {
     uint64_t stopped; // by a wall or an obstacle, because steering did not suffice
 } Totals;
 
+typedef struct {
+    const uint32_t *ids; // ascending
+    uint32_t count;
+    SpeciesSet species; // that lose any
+} Removal;
+
+// As the gpu has it in a buffer.
+typedef struct {
+    Counters counters;
+    Catch catches[MAX_LOGGED_CATCHES]; // in no order within a step
+} CatchLog;
+
+typedef struct Query Query; // see sim/query.h
+
 typedef enum { TUNE_NOW, TUNE_WHILE_STEPPING } TuneMode;
 
 typedef struct Backend Backend;
@@ -34,18 +48,25 @@ struct Backend {
     void (*read)(Backend *backend, Slots slots, FishArrays fish);
     void (*write)(Backend *backend, Slots slots, FishArrays fish);
     void (*destroy)(Backend *backend);
-    // May be NULL. The model was recreated, from `earlier`. A refusal leaves the backend as it was.
-    bool (*update)(Backend *backend, const Model *earlier, ShoalError *error);
+    // The model was recreated, from `earlier`. The fish that stay take the first slots of their
+    // species, and any after those are undefined. A refusal leaves the backend as it was.
+    bool (*update)(Backend *backend, const Model *earlier, Removal removal, ShoalError *error);
 
-    // Gives the fish of this id and species another position, velocity and orientation,
-    // and makes it present.
-    bool (*place)(Backend *backend, const Fish *fish, ShoalError *error);
+    // Gives these fish, whose ids ascend, another position, velocity and orientation, and makes
+    // them present. `species` has those that they are of.
+    bool (*place)(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
+                  ShoalError *error);
 
+    // May be NULL. The scene's forces have changed.
+    void (*take_forces)(Backend *backend);
+    // May be NULL. Starts on a query, which the host otherwise answers from what it reads.
+    bool (*ask)(Backend *backend, Query *query, ShoalError *error);
     // May be NULL. Gives every fish its state at step 0, as spawn_school would.
     bool (*spawn)(Backend *backend, ShoalError *error);
     // May be NULL. See world_tune.
     bool (*tune)(Backend *backend, TuneMode mode);
 
+    CatchLog *log;    // but for the gpu
     Tuning tuning;    // gpu
     size_t bytes;     // that it holds for the fish and the grid
     Profile *profile; // cpu: if set, each stage adds its time. The gpu uses its device's.
@@ -72,12 +93,24 @@ Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *erro
 Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error);
 Backend *reference_backend_create(const Model *model, int threads, ShoalError *error);
 
-// Backend.place, for one fish in memory.
-void place_fish(Motion *motion, Body *body, const Fish *fish);
+// Backend.place, for one slot in memory.
+void place_fish(Motion *motion, Body *body, const Placement *fish, uint32_t count);
+
+bool removal_has(Removal removal, uint32_t id);
+
+// Whether an update has fish change their slots, or adds any.
+static inline bool moves_fish(const Model *model, const Model *earlier, Removal removal) {
+    return removal.count > 0 || model->fish_count != earlier->fish_count;
+}
+
+// Safe to call from several threads.
+void log_catch(CatchLog *log, uint32_t hunter, Motion prey, uint32_t step);
 
 // Without behavior states, `behavior` is NULL. Behavior states are copied only if both sides have
 // them.
 bool fish_arrays_allocate(FishArrays *fish, uint32_t count, bool with_behaviors, ShoalError *error);
+// Keeps the first fish that it has room for, and after a failure all of them.
+bool fish_arrays_resize(FishArrays *fish, uint32_t count, ShoalError *error);
 FishArrays fish_arrays_from(FishArrays fish, uint32_t first);
 void fish_arrays_copy(FishArrays to, FishArrays from, uint32_t count);
 void fish_arrays_free(FishArrays *fish);

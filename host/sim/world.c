@@ -1,6 +1,5 @@
 #include "sim/world.h"
 
-#include "sim/model/tank.h"
 #include "sim/spawn.h"
 
 #include "glsl/model/portable.h"
@@ -12,8 +11,6 @@
 #include <string.h>
 
 const char *const BACKEND_NAMES[BACKEND_KINDS + 1] = {"gpu", "cpu", "reference", NULL};
-
-enum { TRANSFER_FISH = 1 << 16 };
 
 WorldOptions world_default_options(BackendKind backend) {
     return (WorldOptions){
@@ -74,8 +71,7 @@ World *world_create(const Scene *scene, const State *state, WorldOptions options
     }
     world->scene = scene;
     bool ok = model_create(&world->model, scene, state, 0, error) &&
-              fish_arrays_allocate(&world->transfer,
-                                   min_uint(world->model.fish_count, TRANSFER_FISH), true, error);
+              fish_arrays_allocate(&world->transfer, TRANSFER_FISH, true, error);
     world->backend = ok ? create_backend(world, options, error) : NULL;
     ok = world->backend && list_fish(world, state, error) && (state->fish || spawn(world, error));
     if (!ok) {
@@ -102,43 +98,6 @@ void world_destroy(World *world) {
     free(world);
 }
 
-bool world_can_update(const World *world, const Scene *scene) {
-    Tank own = world->model.species[0].tank;
-    Tank other = tank_of(scene);
-    return world->backend->update && scene->species_count == world->model.species_count &&
-           own.unit == other.unit && own.time_step == other.time_step && own.seed == other.seed &&
-           own.wraps == other.wraps && own.half_size.x == other.half_size.x &&
-           own.half_size.y == other.half_size.y && own.half_size.z == other.half_size.z;
-}
-
-static bool update(World *world, const Scene *scene, uint32_t features, ShoalError *error) {
-    Model *earlier = allocate(1, sizeof *earlier, error);
-    if (!earlier) {
-        return false;
-    }
-    *earlier = world->model;
-    bool taken = model_recreate(&world->model, scene, earlier, features, error) &&
-                 world->backend->update(world->backend, earlier, error);
-    model_free(taken ? earlier : &world->model);
-    if (taken) {
-        world->scene = scene;
-    } else {
-        world->model = *earlier;
-    }
-    free(earlier);
-    return taken;
-}
-
-bool world_update(World *world, const Scene *scene, ShoalError *error) {
-    return update(world, scene, 0, error);
-}
-
-bool world_point(World *world, Attractor pointer, ShoalError *error) {
-    world->model.pointer = pointer;
-    bool ready = world->model.changes && model_uses(&world->model, FEATURE_ATTRACTORS);
-    return ready || pointer.weight == 0 || update(world, world->scene, FEATURE_ATTRACTORS, error);
-}
-
 void world_step(World *world) {
     model_seek(&world->model, world->step++);
     world->backend->step(world->backend);
@@ -155,14 +114,7 @@ bool world_finish(World *world, ShoalError *error) {
     return world->backend->finish(world->backend, &world->totals, error);
 }
 
-static int compare_ids(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a;
-    uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
-// The place of an id in id order, or the count of fish if none has it.
-static uint32_t rank_of(const World *world, uint32_t id) {
+uint32_t world_rank_of(const World *world, uint32_t id) {
     uint32_t count = world->model.fish_count;
     if (id < count && world->ids[id] == id) {
         return id;
@@ -172,13 +124,8 @@ static uint32_t rank_of(const World *world, uint32_t id) {
 }
 
 int world_species_of(const World *world, uint32_t id) {
-    uint32_t rank = rank_of(world, id);
+    uint32_t rank = world_rank_of(world, id);
     return rank < world->model.fish_count ? world->species[rank] : -1;
-}
-
-// The part of a species' slots that starts with its `done`th.
-static Slots next_part(Slots slots, uint32_t done) {
-    return (Slots){slots.first + done, min_uint(slots.count - done, TRANSFER_FISH)};
 }
 
 void world_write(World *world, const State *state) {
@@ -202,13 +149,17 @@ void world_write(World *world, const State *state) {
 
 static const uint32_t VACANT = MAX_SPECIES; // as a species, in a state that is being filled
 
-static bool read_part(World *world, uint32_t species, Slots part, State *state, ShoalError *error) {
-    FishArrays transfer = world->transfer;
+FishArrays world_read_part(World *world, Slots part) {
     // A backend whose scene needs no behavior states keeps none.
-    memset(transfer.behavior, 0, part.count * sizeof *transfer.behavior);
-    world->backend->read(world->backend, part, transfer);
+    memset(world->transfer.behavior, 0, part.count * sizeof *world->transfer.behavior);
+    world->backend->read(world->backend, part, world->transfer);
+    return world->transfer;
+}
+
+static bool read_part(World *world, uint32_t species, Slots part, State *state, ShoalError *error) {
+    FishArrays transfer = world_read_part(world, part);
     for (uint32_t i = 0; i < part.count; i++) {
-        uint32_t rank = rank_of(world, transfer.motion[i].id);
+        uint32_t rank = world_rank_of(world, transfer.motion[i].id);
         Fish *fish = rank < state->count ? &state->fish[rank] : NULL;
         if (!fish || fish->species != VACANT) {
             return FAIL(error, "the backend lost a fish by step %u: id %u is %s", world->step,

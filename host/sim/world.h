@@ -8,7 +8,7 @@ typedef enum { BACKEND_GPU, BACKEND_CPU, BACKEND_REFERENCE, BACKEND_KINDS } Back
 
 extern const char *const BACKEND_NAMES[BACKEND_KINDS + 1]; // ends with NULL
 
-enum { MAX_THREADS = 1024 };
+enum { MAX_THREADS = 1024, TRANSFER_FISH = 1 << 16 };
 
 // None of these changes a bit of the gpu's or the cpu's results.
 typedef struct {
@@ -36,12 +36,20 @@ World *world_create(const Scene *scene, const State *state, WorldOptions options
                     ShoalError *error);
 void world_destroy(World *world);
 
-// Whether a scene can take the place of the world's own while its fish stay where they are: on the
-// gpu backend, with the same tank, seed and number of species. Its counts are ignored.
+// Whether a scene can take the place of the world's own while its fish stay where they are: with
+// the same tank, seed and number of species. Its counts are ignored.
 bool world_can_update(const World *world, const Scene *scene);
 
 // Borrows such a scene from now on. After a failure the world is as it was.
 bool world_update(World *world, const Scene *scene, ShoalError *error);
+
+// The same for the scene's forces alone.
+bool world_take_forces(World *world, ShoalError *error);
+
+// Each costs a copy of the fish within the backend. The ids ascend: those that are added are higher
+// than any so far, and those that are removed exist. After a failure the world is as it was.
+bool world_add_fish(World *world, const Fish *fish, uint32_t count, ShoalError *error);
+bool world_remove_fish(World *world, const uint32_t *ids, uint32_t count, ShoalError *error);
 
 // Adds an attractor that is no part of the scene, or with a weight of 0 takes it away. Needs the
 // gpu.
@@ -62,6 +70,17 @@ bool world_finish(World *world, ShoalError *error);
 
 // Finishes, then fills `state`, which is zeroed or holds an earlier result.
 bool world_read(World *world, State *state, ShoalError *error);
+
+// The part of a species' slots that starts with its `done`th, and that can be transferred at once.
+static inline Slots next_part(Slots slots, uint32_t done) {
+    return (Slots){slots.first + done, min_uint(slots.count - done, TRANSFER_FISH)};
+}
+
+// The fish in such a part, until the next transfer.
+FishArrays world_read_part(World *world, Slots part);
+
+// The place of an id in id order, or the count of fish if none has it.
+uint32_t world_rank_of(const World *world, uint32_t id);
 
 // -1 if no fish has the id.
 int world_species_of(const World *world, uint32_t id);

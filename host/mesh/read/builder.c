@@ -20,7 +20,7 @@ MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error) {
     builder->file = (Asset){.kind = "mesh", .path = source->path, .place = source->place};
     builder->scaling = transform_scaling(source->scale[0], source->scale[1], source->scale[2]);
     builder->is_mirrored = transform_mirrors(&builder->scaling);
-    if (!asset_read(&builder->file, error)) {
+    if (!is_in_memory(source->path) && !asset_read(&builder->file, error)) {
         free(builder);
         return NULL;
     }
@@ -39,23 +39,16 @@ void mesh_builder_destroy(MeshBuilder *builder) {
     free(builder);
 }
 
-// After a failure, which clears `*ok`, the array is as it was.
-static void *resize(void *array, size_t count, size_t size, bool *ok) {
-    void *resized = realloc(array, count * size);
-    *ok &= resized != NULL;
-    return resized ? resized : array;
-}
-
 static bool make_room(MeshBuilder *builder, uint32_t vertices, uint32_t triangles) {
     TriangleMesh *mesh = &builder->mesh;
     bool ok = true;
     if (vertices != builder->vertex_room) {
-        mesh->vertices = resize(mesh->vertices, vertices, sizeof *mesh->vertices, &ok);
-        mesh->skin_places = resize(mesh->skin_places, vertices, sizeof *mesh->skin_places, &ok);
-        mesh->materials = resize(mesh->materials, vertices, sizeof *mesh->materials, &ok);
+        mesh->vertices = resize_array(mesh->vertices, vertices, sizeof *mesh->vertices, &ok);
+        mesh->skin_places = resize_array(mesh->skin_places, vertices, sizeof *mesh->skin_places, &ok);
+        mesh->materials = resize_array(mesh->materials, vertices, sizeof *mesh->materials, &ok);
     }
     if (triangles != builder->triangle_room) {
-        mesh->triangles = resize(mesh->triangles, triangles, sizeof *mesh->triangles, &ok);
+        mesh->triangles = resize_array(mesh->triangles, triangles, sizeof *mesh->triangles, &ok);
     }
     builder->vertex_room = vertices;
     builder->triangle_room = triangles;

@@ -5,6 +5,8 @@
 #include "sim/analysis/nearest.h"
 #include "sim/model/tank.h"
 
+#include "glsl/model/measure.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -58,25 +60,6 @@ bool school_structure(const Scene *scene, const State *state, uint32_t species,
     return ok;
 }
 
-// A wrapping tank is cut open along each axis where the school leaves the most room: in the middle
-// of the longest run of slices that hold the fewest fish.
-enum { SLICES = 256 };
-
-static int emptiest_slice(const uint32_t counts[SLICES]) {
-    uint32_t fewest = UINT32_MAX;
-    for (int i = 0; i < SLICES; i++) {
-        fewest = counts[i] < fewest ? counts[i] : fewest;
-    }
-    int longest = 0;
-    int middle = 0;
-    for (int i = 0, run = 0; i < 2 * SLICES; i++) {
-        run = counts[i % SLICES] == fewest ? run + 1 : 0;
-        middle = run > longest ? i - run / 2 : middle;
-        longest = run > longest ? run : longest;
-    }
-    return middle % SLICES;
-}
-
 typedef struct {
     double sides[3]; // in units; 0 where nothing wraps
     double cuts[3];  // fish below these count as a side farther up
@@ -92,23 +75,18 @@ static void unwrap(const Unwrapping *unwrapping, const Fish *fish, double at[3])
 }
 
 static Unwrapping unwrapping_of(Tank tank, const State *state, uint32_t species) {
-    const int half[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
-    Unwrapping unwrapping = {0};
-    uint32_t counts[3][SLICES] = {0};
-    for (const Fish *fish = state->fish; tank.wraps && fish < state->fish + state->count; fish++) {
-        double at[3];
-        unwrap(&unwrapping, fish, at);
-        for (int axis = 0; axis < 3; axis++) {
-            double share = (at[axis] + half[axis]) / (2.0 * half[axis] + 1);
-            counts[axis][(int)(SLICES * share)] += belongs(fish, species);
+    if (!tank.wraps) {
+        return (Unwrapping){0};
+    }
+    Measures counted = {0};
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (fish->species == species) {
+            count_in_slices(&counted, tank, fish->motion);
         }
     }
-    for (int axis = 0; tank.wraps && axis < 3; axis++) {
-        unwrapping.sides[axis] = 2.0 * half[axis];
-        unwrapping.cuts[axis] =
-            (emptiest_slice(counts[axis]) + 0.5) / SLICES * unwrapping.sides[axis] - half[axis];
-    }
-    return unwrapping;
+    int3 cut = cut_open(&counted, tank);
+    int3 half = tank.half_size;
+    return (Unwrapping){{2.0 * half.x, 2.0 * half.y, 2.0 * half.z}, {cut.x, cut.y, cut.z}};
 }
 
 SchoolStats school_stats(const Scene *scene, const State *state, uint32_t species) {

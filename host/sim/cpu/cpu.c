@@ -1,285 +1,9 @@
-// The cpu backend. Only binning and the neighbor loop are its own; the rest of a fish's step is
-// the source that the shaders run.
-#include "sim/cpu/batch.h"
+// Setting up the cpu backend, changing its fish and tearing it down. Its step is in step.c.
+#include "sim/cpu/step.h"
 
-#include "glsl/model/move.h"
-
-#include <omp.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 extern const Stages STAGES_portable, STAGES_avx2, STAGES_avx512;
-
-// The twin of HuntTarget. With 64-bit atomics, one round settles both claim and id.
-typedef struct {
-    _Atomic uint64_t bid;
-    uint32_t slot;
-} Best;
-
-typedef struct {
-    Backend backend;
-    const Model *model;
-    const Stages *stages;
-    int threads;
-    FishArrays now, next;
-    Bins bins;
-    SightTable sight;
-    Alert *alerts; // by new slot
-    Best *hunt_targets;
-    Totals totals;
-} Cpu;
-
-// One thread's laps stand for all.
-static Profile *own_profile(const Cpu *cpu) {
-    return omp_get_thread_num() == 0 ? cpu->backend.profile : NULL;
-}
-
-static SearchSpace space_of(const Cpu *cpu) {
-    return (SearchSpace){&cpu->bins, cpu->now, cpu->model->relations, cpu->model->watches_grids};
-}
-
-// Which lane a lane takes its fish from: itself, or beyond the count, the first.
-static uint32_t lane_of(const Batch *batch, uint32_t i) {
-    return i < batch->count ? i : 0;
-}
-
-static uint32_t source_of(const Cpu *cpu, const Batch *batch, uint32_t i) {
-    return cpu->bins.source[batch->slot[lane_of(batch, i)]];
-}
-
-static void load_motions(const Cpu *cpu, Batch *batch) {
-    for (uint32_t i = 0; i < batch_lanes(batch); i++) {
-        columns_put(&batch->motion, i, &cpu->now.motion[source_of(cpu, batch, i)]);
-    }
-}
-
-static uint64_t bid_of(uint32_t claim, uint32_t id) {
-    return (uint64_t)claim << 32 | id;
-}
-
-static void lower(_Atomic uint64_t *least, uint64_t bid) {
-    uint64_t seen = atomic_load_explicit(least, memory_order_relaxed);
-    while (bid < seen && !atomic_compare_exchange_weak(least, &seen, bid)) {
-    }
-}
-
-static void watch_batch(Cpu *cpu, Batch *batch) {
-    SearchSpace space = space_of(cpu);
-    Alert *alerts = &cpu->alerts[batch->slot[0]];
-    load_motions(cpu, batch);
-    cpu->stages->watch(&space, batch, alerts);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (alerts[i].claim != NO_CLAIM) {
-            lower(&cpu->hunt_targets[alerts[i].hunt_target].bid,
-                  bid_of(alerts[i].claim, motion_at(&batch->motion, i).id));
-        }
-    }
-}
-
-static void claim_batch(Cpu *cpu, Batch *batch) {
-    for (uint32_t i = 0; i < batch->count; i++) {
-        Alert *alert = &cpu->alerts[batch->slot[i]];
-        uint32_t from = source_of(cpu, batch, i);
-        if (alert->claim == NO_CLAIM) {
-            continue;
-        }
-        if (cpu->hunt_targets[alert->hunt_target].bid ==
-            bid_of(alert->claim, cpu->now.motion[from].id)) {
-            cpu->hunt_targets[alert->hunt_target].slot = from;
-        } else {
-            alert->claim = NO_CLAIM;
-        }
-    }
-}
-
-static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
-    const Species *species = batch->species;
-    const BehaviorState calm = calm_behavior();
-    const Alert quiet = no_alert();
-    bool behaviors = model_uses(cpu->model, FEATURE_BEHAVIORS);
-    inputs->prey = batch->motion; // stands in where there is none
-    for (uint32_t i = 0; i < batch_lanes(batch); i++) {
-        uint32_t from = source_of(cpu, batch, i);
-        columns_put(&inputs->behavior, i, behaviors ? &cpu->now.behavior[from] : &calm);
-        columns_put(&inputs->alert, i,
-                    species_watches(species) ? &cpu->alerts[batch->slot[lane_of(batch, i)]]
-                                             : &quiet);
-        inputs->prey_claim[i] = NO_CLAIM;
-        const Best *best = species->predation.hunt > 0
-                               ? &cpu->hunt_targets[from + species->hunt_target_shift]
-                               : NULL;
-        if (best && best->bid >> 32 != NO_CLAIM) {
-            inputs->prey_claim[i] = (uint32_t)(best->bid >> 32);
-            columns_put(&inputs->prey, i, &cpu->now.motion[best->slot]);
-        }
-    }
-}
-
-// Those that are due make a batch of their own, so that no lane of the search idles.
-static void school_the_due(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
-    Batch due = {.species = batch->species, .step = batch->step};
-    Columns steerings;
-    for (uint32_t i = 0; i < batch_lanes(batch); i++) {
-        put_steering(
-            &inputs->steering, i,
-            remembered((Agent){motion_at(&batch->motion, i), behavior_at(&inputs->behavior, i)}));
-    }
-    for (uint32_t i = 0; i < batch->count; i++) {
-        due.slot[due.count] = batch->slot[i];
-        due.count += is_due(*batch->species, motion_at(&batch->motion, i), batch->step);
-    }
-    if (due.count > 0) {
-        SearchSpace space = space_of(cpu);
-        load_motions(cpu, &due);
-        cpu->stages->school(&space, &due, &steerings);
-        cpu->stages->regroup(cpu->sight, &due, &steerings);
-    }
-    for (uint32_t i = 0; i < due.count; i++) {
-        put_steering(&inputs->steering, due.slot[i] - batch->slot[0], steering_at(&steerings, i));
-    }
-}
-
-static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
-    Totals totals = {0};
-    const uint32_t first = batch->slot[0];
-    for (uint32_t i = 0; i < batch->count; i++) {
-        columns_get(&next->motion, i, &cpu->next.motion[first + i]);
-        columns_get(&next->body, i, &cpu->next.body[first + i]);
-        uint32_t flags = motion_at(&next->motion, i).flags;
-        if (flags & FLAG_ABSENT) {
-            cpu->next.body[first + i] = cpu->now.body[source_of(cpu, batch, i)];
-        }
-        totals.crowded += (flags & FLAG_CROWDED) != 0;
-        totals.stopped += (flags & FLAG_STOPPED) != 0;
-    }
-    for (uint32_t i = 0; cpu->next.behavior && i < batch->count; i++) {
-        columns_get(&next->behavior, i, &cpu->next.behavior[first + i]);
-    }
-    if (totals.crowded + totals.stopped > 0) {
-#pragma omp atomic
-        cpu->totals.crowded += totals.crowded;
-#pragma omp atomic
-        cpu->totals.stopped += totals.stopped;
-    }
-}
-
-static bool moves_one_at_a_time(const Species *species) {
-    return species->rules.turn_noise > 0 || uses_zones(*species) || is_driven(species->rules);
-}
-
-static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, MoveOutputs *next) {
-    const Model *model = cpu->model;
-    if (!model_uses(model, ~PLAIN_FEATURES)) {
-        cpu->stages->move_plain(model, batch, inputs, next);
-        return;
-    }
-    cpu->stages->attractor(model->scenery, batch, &inputs->attraction);
-    SceneryRef env = {model->scenery, model->samples};
-    if (model_uses(model, FEATURE_PATHS)) {
-        cpu->stages->follow(env, batch, &inputs->attraction);
-    }
-    cpu->stages->surround(env, batch, &inputs->attraction, &inputs->surroundings);
-    if (moves_one_at_a_time(batch->species)) {
-        cpu->stages->move_scalar(model, batch, inputs, next);
-        return;
-    }
-    cpu->stages->move_full(model, batch, inputs, next);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (motion_at(&next->motion, i).flags & FLAG_DEFERRED) {
-            Agent agent = {motion_at(&batch->motion, i), behavior_at(&inputs->behavior, i)};
-            SearchResults found = {steering_at(&inputs->steering, i),
-                                   alert_at(&inputs->alert, i),
-                                   {inputs->prey_claim[i], motion_at(&inputs->prey, i)}};
-            agent = move(env, *batch->species, agent, found, batch->step);
-            put_motion(&next->motion, i, agent.motion);
-            put_behavior(&next->behavior, i, agent.behavior);
-        }
-    }
-}
-
-// School, move and orient in one go, while the batch is in the cache.
-static void swim_batch(Cpu *cpu, Batch *batch) {
-    const Model *model = cpu->model;
-    const Stages *stages = cpu->stages;
-    Profile *profile = own_profile(cpu);
-    SearchSpace space = space_of(cpu);
-    MoveInputs inputs;
-    MoveOutputs next;
-    load_motions(cpu, batch);
-    for (uint32_t i = 0; i < batch_lanes(batch); i++) {
-        columns_put(&next.body, i, &cpu->now.body[source_of(cpu, batch, i)]);
-    }
-    if (model_uses(model, ~PLAIN_FEATURES)) {
-        recall(cpu, batch, &inputs);
-    }
-    profile_lap(profile, "load");
-
-    if (model_uses(model, FEATURE_INTERVAL)) {
-        school_the_due(cpu, batch, &inputs);
-    } else {
-        stages->school(&space, batch, &inputs.steering);
-        stages->regroup(cpu->sight, batch, &inputs.steering);
-    }
-    profile_lap(profile, "school");
-
-    move_batch(cpu, batch, &inputs, &next);
-    profile_lap(profile, "move");
-
-    stages->orient(batch, &next);
-    profile_lap(profile, "orient");
-
-    store(cpu, batch, &next);
-    profile_lap(profile, "store");
-}
-
-static void for_batches(Cpu *cpu, void (*stage)(Cpu *cpu, Batch *batch), bool watchers_only) {
-    const Model *model = cpu->model;
-    Batch batch = {.step = model->step};
-    for (uint32_t number = 0; number < model->species_count; number++) {
-        batch.species = &model->species[number];
-        Slots slots = model->slots[number];
-        uint32_t count = watchers_only && !species_watches(batch.species) ? 0 : slots.count;
-#pragma omp for schedule(guided) nowait
-        for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
-            batch.count = min_uint(count - first, BATCH_SIZE);
-            for (uint32_t i = 0; i < batch.count; i++) {
-                batch.slot[i] = slots.first + first + i;
-            }
-            stage(cpu, &batch);
-        }
-    }
-#pragma omp barrier
-}
-
-static void cpu_step(Backend *backend) {
-    Cpu *cpu = (Cpu *)backend;
-    const Model *model = cpu->model;
-    for (uint32_t i = 0; i < model->hunter_count; i++) {
-        atomic_store_explicit(&cpu->hunt_targets[i].bid, UINT64_MAX, memory_order_relaxed);
-    }
-    profile_start(backend->profile);
-#pragma omp parallel num_threads(cpu->threads)
-    {
-        if (model_uses(model, FEATURE_REGROUP)) {
-            sight_fill(cpu->sight, model, cpu->now.motion);
-            profile_lap(own_profile(cpu), "sight");
-        }
-        bins_sort(&cpu->bins, model, cpu->now, own_profile(cpu));
-        if (model_uses(model, FEATURE_WATCH)) {
-            for_batches(cpu, watch_batch, true);
-            profile_lap(own_profile(cpu), "watch");
-        }
-        if (model_uses(model, FEATURE_HUNTS)) {
-            for_batches(cpu, claim_batch, true);
-            profile_lap(own_profile(cpu), "claim");
-        }
-        for_batches(cpu, swim_batch, false);
-    }
-    FishArrays old = cpu->now;
-    cpu->now = cpu->next;
-    cpu->next = old;
-}
 
 static bool cpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
     (void)error;
@@ -295,27 +19,100 @@ static void cpu_write(Backend *backend, Slots slots, FishArrays fish) {
     fish_arrays_copy(fish_arrays_from(((Cpu *)backend)->now, slots.first), fish, slots.count);
 }
 
-static bool cpu_place(Backend *backend, const Fish *fish, ShoalError *error) {
+static bool cpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
+                      ShoalError *error) {
     (void)error;
     Cpu *cpu = (Cpu *)backend;
-    Slots slots = cpu->model->slots[fish->species];
-    for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
-        if (cpu->now.motion[slot].id == fish->motion.id) {
-            place_fish(&cpu->now.motion[slot], &cpu->now.body[slot], fish);
+    for (uint32_t i = 0; i < cpu->model->species_count; i++) {
+        Slots slots = set_has(species, i) ? cpu->model->slots[i] : (Slots){0};
+        for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
+            place_fish(&cpu->now.motion[slot], &cpu->now.body[slot], fish, count);
         }
+    }
+    return true;
+}
+
+static void free_scratch(Cpu *cpu) {
+    bins_free(&cpu->bins);
+    free((void *)cpu->sight.keys);
+    free(cpu->sight.cells);
+    free(cpu->alerts);
+    free(cpu->hunt_targets);
+}
+
+// Overwrites what there was. Call free_scratch even after a failure.
+static bool allocate_scratch(Cpu *cpu, ShoalError *error) {
+    const Model *model = cpu->model;
+    size_t count = model->fish_count;
+    size_t alerts = model_uses(model, FEATURE_WATCH) ? count : 0;
+    size_t behavior = model_uses(model, FEATURE_BEHAVIORS) ? sizeof(BehaviorState) : 0;
+    cpu->alerts = allocate(alerts, sizeof(Alert), error);
+    cpu->hunt_targets = allocate(model->hunter_count, sizeof(Best), error);
+    cpu->sight = (SightTable){allocate(model->sight_slots, sizeof(uint32_t), error),
+                              allocate(model->sight_slots, sizeof(SightSums), error)};
+    cpu->backend.bytes = 2 * count * (sizeof(Motion) + sizeof(Body) + behavior) +
+                         alerts * sizeof(Alert) + bins_bytes(model) +
+                         model->sight_slots * (sizeof(uint32_t) + sizeof(SightSums));
+    return bins_allocate(&cpu->bins, model, cpu->threads, error) && cpu->sight.keys &&
+           cpu->sight.cells && cpu->alerts && cpu->hunt_targets;
+}
+
+// Room for both models' fish, which does the earlier no harm.
+static bool make_room(FishArrays *fish, const Model *model, const Model *earlier, ShoalError *error) {
+    uint32_t count = model->fish_count > earlier->fish_count ? model->fish_count : earlier->fish_count;
+    if (model_uses(model, FEATURE_BEHAVIORS) && !fish->behavior) {
+        fish->behavior = allocate(count, sizeof *fish->behavior, error);
+        if (!fish->behavior) {
+            return false;
+        }
+    }
+    return fish_arrays_resize(fish, count, error);
+}
+
+// Runs of fish that stay are copied whole.
+static void relocate(Cpu *cpu, const Model *earlier, Removal removal) {
+    for (uint32_t i = 0; i < earlier->species_count; i++) {
+        uint32_t to = cpu->model->slots[i].first;
+        uint32_t end = earlier->slots[i].first + earlier->slots[i].count;
+        for (uint32_t from = earlier->slots[i].first; from < end;) {
+            uint32_t stop = set_has(removal.species, i) ? from : end;
+            while (stop < end && !removal_has(removal, cpu->now.motion[stop].id)) {
+                stop++;
+            }
+            fish_arrays_copy(fish_arrays_from(cpu->next, to), fish_arrays_from(cpu->now, from), stop - from);
+            to += stop - from;
+            from = stop + 1;
+        }
+    }
+    FishArrays old = cpu->now;
+    cpu->now = cpu->next;
+    cpu->next = old;
+}
+
+static bool cpu_update(Backend *backend, const Model *earlier, Removal removal, ShoalError *error) {
+    Cpu *cpu = (Cpu *)backend;
+    if (!make_room(&cpu->now, cpu->model, earlier, error) || !make_room(&cpu->next, cpu->model, earlier, error)) {
+        return false;
+    }
+    Cpu before = *cpu;
+    if (!allocate_scratch(cpu, error)) {
+        free_scratch(cpu);
+        *cpu = before;
+        return false;
+    }
+    free_scratch(&before);
+    if (moves_fish(cpu->model, earlier, removal)) {
+        relocate(cpu, earlier, removal);
     }
     return true;
 }
 
 static void cpu_destroy(Backend *backend) {
     Cpu *cpu = (Cpu *)backend;
-    bins_free(&cpu->bins);
+    free_scratch(cpu);
     fish_arrays_free(&cpu->now);
     fish_arrays_free(&cpu->next);
-    free((void *)cpu->sight.keys);
-    free(cpu->sight.cells);
-    free(cpu->alerts);
-    free(cpu->hunt_targets);
+    free(backend->log);
     free(cpu);
 }
 
@@ -334,29 +131,17 @@ Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *erro
     if (!cpu) {
         return NULL;
     }
-    cpu->backend =
-        (Backend){cpu_step, cpu_finish, cpu_read, cpu_write, cpu_destroy, .place = cpu_place};
+    cpu->backend = (Backend){cpu_step, cpu_finish, cpu_read, cpu_write, cpu_destroy, cpu_update, cpu_place,
+                             .log = allocate(1, sizeof(CatchLog), error)};
     cpu->model = model;
     cpu->stages = stages_for(simd);
-    // A thread with no batch would only be waited for.
-    cpu->threads = min_int(threads, (int)(model->fish_count / BATCH_SIZE + 1));
-    size_t count = model->fish_count;
-    size_t alerts = model_uses(model, FEATURE_WATCH) ? count : 0;
+    cpu->threads = threads;
     bool behaviors = model_uses(model, FEATURE_BEHAVIORS);
-    cpu->alerts = allocate(alerts, sizeof(Alert), error);
-    cpu->hunt_targets = allocate(model->hunter_count, sizeof(Best), error);
-    cpu->sight = (SightTable){allocate(model->sight_slots, sizeof(uint32_t), error),
-                              allocate(model->sight_slots, sizeof(SightSums), error)};
-    if (!cpu->sight.keys || !cpu->sight.cells || !cpu->alerts || !cpu->hunt_targets ||
+    if (!cpu->backend.log || !allocate_scratch(cpu, error) ||
         !fish_arrays_allocate(&cpu->now, model->fish_count, behaviors, error) ||
-        !fish_arrays_allocate(&cpu->next, model->fish_count, behaviors, error) ||
-        !bins_allocate(&cpu->bins, model, threads, error)) {
+        !fish_arrays_allocate(&cpu->next, model->fish_count, behaviors, error)) {
         cpu_destroy(&cpu->backend);
         return NULL;
     }
-    cpu->backend.bytes =
-        2 * count * (sizeof(Motion) + sizeof(Body) + behaviors * sizeof(BehaviorState)) +
-        alerts * sizeof(Alert) + bins_bytes(model) +
-        model->sight_slots * (sizeof(uint32_t) + sizeof(SightSums));
     return &cpu->backend;
 }

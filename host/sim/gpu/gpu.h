@@ -28,6 +28,11 @@ void gpu_lend_fish(Backend *backend, unsigned *motions, unsigned *bodies);
 // time.
 bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error);
 
+// For sim/query.c, of a query that the gpu has still. The last takes any.
+bool gpu_is_answered(const Query *query);
+bool gpu_collect(Query *query, ShoalError *error);
+void gpu_cancel(Query *query);
+
 // From the next step on. After a failure the backend is as it was.
 bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error);
 

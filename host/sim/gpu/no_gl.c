@@ -22,6 +22,17 @@ bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *
 void gpu_lend_fish(Backend *backend, unsigned *motions, unsigned *bodies) {
 }
 
+bool gpu_is_answered(const Query *query) {
+    return true;
+}
+
+bool gpu_collect(Query *query, ShoalError *error) {
+    return FAIL(error, NO_OPENGL);
+}
+
+void gpu_cancel(Query *query) {
+}
+
 bool probe_arithmetic(GlDevice *device, Arithmetic *arithmetic, ShoalError *error) {
     return FAIL(error, NO_OPENGL);
 }

@@ -5,7 +5,7 @@
 uint32_t gpu_search_features(const Model *model) {
     const uint32_t unused = FEATURE_NOISE | FEATURE_ATTRACTORS | FEATURE_OBSTACLES |
                             FEATURE_DRIVEN | FEATURE_REGROUP | FEATURE_MEANDER | FEATURE_GAPS |
-                            FEATURE_PATHS;
+                            FEATURE_PATHS | FEATURE_FORCES;
     return (model->features & ~unused) | (model->watches_grids ? FEATURE_WATCH_GRIDS : 0);
 }
 

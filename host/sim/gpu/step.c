@@ -152,6 +152,7 @@ static void school(Gpu *gpu, const GpuSearch *search) {
     {"bodies",      &(gpu)->bodies[(gpu)->now],   ACCESS_TEXELS},   \
     {"steerings",   &(gpu)->steerings,            ACCESS_TEXELS},   \
     {"alerts",      &(gpu)->alerts,               ACCESS_TEXELS},   \
+    {"forces",      &(gpu)->forces,               ACCESS_TEXELS},   \
     {"Behaviors",       &(gpu)->behaviors[(gpu)->now],    ACCESS_READ},     \
     {"HuntTargets",    &(gpu)->hunt_targets,             ACCESS_READ},     \
     {"SceneryBlock",    &(gpu)->scenery,                  ACCESS_READ},     \

@@ -18,10 +18,13 @@ typedef enum {
     STAGE_REGROUP,
     STAGE_MOVE,
     STAGE_COLLIDE,
-    STAGE_FIND, // from here on they are no part of a step, and are loaded when first wanted
+    STAGE_RELOCATE, // from here on they are no part of a step ...
+    STAGE_FIND, // ... and from here on are loaded when first wanted
     STAGE_EXPLAIN,
     STAGE_SAMPLE,
     STAGE_PLACE,
+    STAGE_QUERY,
+    STAGE_MEASURE,
     STAGE_SPAWN,
     STAGE_KINDS,
 } Stage;
@@ -37,10 +40,10 @@ typedef struct {
     GpuSearch search;
     struct Tuner *tuner; // while the quickest search is being looked for
 
-    Buffer species, grids, relations, scenery; // the model's
+    Buffer species, grids, relations, scenery, forces; // the model's
     Buffer motions[2], bodies[2], behaviors[2];
     int now; // which of each pair holds the latest state
-    Buffer totals;
+    Buffer totals; // a CatchLog
     bool is_broken; // the driver refused what a changed scene needs, so steps do nothing
 
     // What one pass leaves for another.
@@ -51,6 +54,8 @@ typedef struct {
     Buffer ranks, sources, roughs, steerings, alerts, hunt_targets;
 
     Buffer answers; // inspect.c's
+    Buffer given;   // edit.c's
+    Buffer findings; // query.c's
     Readback totals_readback, order_readback;
     uint32_t order_count; // of the fish in that
 } Gpu;
@@ -99,6 +104,16 @@ size_t gpu_scenery_bytes(const Scene *scene);
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
 // Does nothing if it is loaded.
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
+// Those of a step, anew, for the model's features.
+bool gpu_reload_stages(Gpu *gpu, ShoalError *error);
+
+// In buffers.c. Each fits some of the buffers to the model. Only the first two fill them.
+void gpu_fill_model_buffers(Gpu *gpu);
+void gpu_take_forces(Backend *backend);
+void gpu_fit_state_buffers(Gpu *gpu, int which); // of each pair
+void gpu_fit_scratch(Gpu *gpu);
+bool gpu_create_buffers(Gpu *gpu, ShoalError *error);
+void gpu_destroy_buffers(Gpu *gpu);
 
 // Sends what model_seek changes.
 void gpu_upload_model(Gpu *gpu);
@@ -113,6 +128,10 @@ void gpu_move(Gpu *gpu);
 // The part of gpu_sense that settles the hunt.
 void gpu_watch(Gpu *gpu, const GpuSearch *search);
 
+// For Backend.
 bool gpu_spawn(Backend *backend, ShoalError *error);
+bool gpu_update(Backend *backend, const Model *earlier, Removal removal, ShoalError *error);
+bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species, ShoalError *error);
+bool gpu_ask(Backend *backend, Query *query, ShoalError *error);
 
 #endif

@@ -98,7 +98,8 @@ static void plan(Model *model, const uint32_t *counts) {
     layers_plan(&model->layers, scene, counts);
     model->features |= (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
                        (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
-                       (scene->path_count ? FEATURE_PATHS | FEATURE_ATTRACTORS : 0) |
+                       (scene->forces.count ? FEATURE_FORCES : 0) |
+ (scene->path_count ? FEATURE_PATHS | FEATURE_ATTRACTORS : 0) |
                        (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
     for (uint32_t i = 0; i < model->species_count; i++) {
         model->slots[i] = (Slots){model->layers.grids[i].first_slot, counts[i]};
@@ -200,10 +201,13 @@ static void derive(Model *model) {
     }
 }
 
-// `model` has its scene, its fish count and its step.
+// `model` has its scene and its step.
 static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
     const Scene *scene = model->scene;
     model->species_count = scene->species_count;
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        model->fish_count += counts[i];
+    }
     model->changes |= scene->keyframe_count > 0 || scenery_roams(scene);
     plan(model, counts);
     model->samples = scenery_samples(scene, error);
@@ -240,17 +244,13 @@ bool model_create(Model *model, const Scene *scene, const State *state, uint32_t
     }
     for (uint32_t i = 0; i < scene->species_count; i++) {
         counts[i] = state->fish ? counts[i] : scene->species[i].count;
-        model->fish_count += counts[i];
     }
     return complete(model, counts, error);
 }
 
-bool model_recreate(Model *model, const Scene *scene, const Model *earlier, uint32_t features,
-                    ShoalError *error) {
-    uint32_t counts[MAX_SPECIES] = {0};
-    model_counts(earlier, counts);
+bool model_recreate(Model *model, const Scene *scene, const Model *earlier, const uint32_t *counts,
+                    uint32_t features, ShoalError *error) {
     *model = (Model){.scene = scene,
-                     .fish_count = earlier->fish_count,
                      .features = earlier->features | features,
                      .changes = true,
                      .pointer = earlier->pointer,

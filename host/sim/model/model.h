@@ -41,9 +41,9 @@ typedef struct {
 // Call model_free even after a failure.
 bool model_create(Model *model, const Scene *scene, const State *state, uint32_t features,
                   ShoalError *error);
-// The same for the fish of an earlier model, whose features it keeps besides those in `features`.
-bool model_recreate(Model *model, const Scene *scene, const Model *earlier, uint32_t features,
-                    ShoalError *error);
+// The same after an earlier model, whose features it keeps, with `counts[i]` fish of species i.
+bool model_recreate(Model *model, const Scene *scene, const Model *earlier, const uint32_t *counts,
+                    uint32_t features, ShoalError *error);
 void model_free(Model *model);
 
 // Of each species' fish.

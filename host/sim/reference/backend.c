@@ -23,6 +23,9 @@ static void all_own_step(Backend *backend) {
     for (uint32_t i = 0; i < own->now.count; i++) {
         own->next.fish[i] = reference_prediction(own->reference, i, NULL).fish;
         stopped += (own->next.fish[i].motion.flags & FLAG_STOPPED) != 0;
+        if (own->next.fish[i].behavior.catches != own->now.fish[i].behavior.catches) {
+            log_catch(backend->log, own->now.fish[i].motion.id, reference_prey(own->reference, i)->motion, own->model->step);
+        }
     }
     own->totals.stopped += stopped;
     State old = own->now;
@@ -58,24 +61,55 @@ static void all_own_write(Backend *backend, Slots slots, FishArrays fish) {
     }
 }
 
-static bool all_own_place(Backend *backend, const Fish *fish, ShoalError *error) {
-    (void)error;
+static bool all_own_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species, ShoalError *error) {
+    (void)species, (void)error;
     const State *state = &((ReferenceBackend *)backend)->now;
     for (Fish *own = state->fish; own < state->fish + state->count; own++) {
-        if (own->motion.id == fish->motion.id) {
-            place_fish(&own->motion, &own->body, fish);
-        }
+        place_fish(&own->motion, &own->body, fish, count);
     }
     return true;
 }
 
-static void all_own_destroy(Backend *backend) {
-    ReferenceBackend *own = (ReferenceBackend *)backend;
+static void free_parts(ReferenceBackend *own) {
     state_free(&own->now);
     state_free(&own->next);
     reference_destroy(own->reference);
     free(own->moment);
-    free(own);
+}
+
+// Overwrites what there was. Call free_parts even after a failure.
+static bool allocate_parts(ReferenceBackend *own, ShoalError *error) {
+    const Model *model = own->model;
+    own->now = own->next = (State){0};
+    own->moment = moment_create(model->scene, model->step, error);
+    own->reference = reference_create(model->fish_count, error);
+    return own->moment && own->reference && state_allocate(&own->now, model->fish_count, error) &&
+           state_allocate(&own->next, model->fish_count, error);
+}
+
+static bool all_own_update(Backend *backend, const Model *earlier, Removal removal, ShoalError *error) {
+    (void)earlier;
+    ReferenceBackend *own = (ReferenceBackend *)backend;
+    ReferenceBackend before = *own;
+    if (!allocate_parts(own, error)) {
+        free_parts(own);
+        *own = before;
+        return false;
+    }
+    uint32_t kept[MAX_SPECIES] = {0};
+    for (const Fish *fish = before.now.fish; fish < before.now.fish + before.now.count; fish++) {
+        if (!removal_has(removal, fish->motion.id)) {
+            own->now.fish[own->model->slots[fish->species].first + kept[fish->species]++] = *fish;
+        }
+    }
+    free_parts(&before);
+    return true;
+}
+
+static void all_own_destroy(Backend *backend) {
+    free_parts((ReferenceBackend *)backend);
+    free(backend->log);
+    free(backend);
 }
 
 Backend *reference_backend_create(const Model *model, int threads, ShoalError *error) {
@@ -84,13 +118,10 @@ Backend *reference_backend_create(const Model *model, int threads, ShoalError *e
         return NULL;
     }
     own->backend = (Backend){all_own_step,  all_own_finish,  all_own_read,
-                             all_own_write, all_own_destroy, .place = all_own_place};
+                             all_own_write, all_own_destroy, all_own_update, all_own_place, .log = allocate(1, sizeof(CatchLog), error)};
     own->model = model;
     own->threads = threads;
-    own->moment = moment_create(model->scene, model->step, error);
-    own->reference = reference_create(model->fish_count, error);
-    if (!own->moment || !own->reference || !state_allocate(&own->now, model->fish_count, error) ||
-        !state_allocate(&own->next, model->fish_count, error)) {
+    if (!own->backend.log || !allocate_parts(own, error)) {
         all_own_destroy(&own->backend);
         return NULL;
     }

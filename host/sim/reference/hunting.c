@@ -103,6 +103,10 @@ bool reference_is_caught(const Reference *reference, uint32_t index) {
 
 // ---- The hunter ----
 
+const Fish *reference_prey(const Reference *reference, uint32_t index) {
+    return &reference->state->fish[reference->hunt_targets[index].index];
+}
+
 static int32_t steps_of(double seconds, double dt) {
     return seconds > 0 ? (int32_t)fmax(round(seconds / dt), 1) : 0;
 }

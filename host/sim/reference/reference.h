@@ -48,6 +48,9 @@ Prediction reference_prediction(const Reference *reference, uint32_t index, cons
 
 bool reference_is_caught(const Reference *reference, uint32_t index);
 
+// Of a hunter that has one.
+const Fish *reference_prey(const Reference *reference, uint32_t index);
+
 // The prey for which `watch_capped` is true may have missed some hunters. Sets `affected` for every
 // fish whose step could depend on that. Both are by index, and `affected` starts out all false.
 void reference_mark_affected(const Reference *reference, const bool *watch_capped, bool *affected);

@@ -59,6 +59,7 @@ typedef struct {
 struct Reference {
     const Scene *scene, *scene_after; // at the start and at the end of the step
     const State *state;
+    const Forces *forces;
     uint32_t step; // n
     Domain domain;
     SpeciesConstants constants[MAX_SPECIES];

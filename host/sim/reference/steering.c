@@ -29,6 +29,7 @@ static ApproxVec combine(const Swimmer *me, const SteeringForces *forces) {
     own = avec_add(own, yielding(goals, forces->flight.fright));
     own = avec_add(own,
                    avec_add(avec_add(forces->avoiding, forces->flight.force), forces->dodge.force));
+    own = avec_add(own, avec(vec_of_float3(forces_find(me->world->forces, me->fish->motion.id))));
 
     ApproxVec force = avec_add(yielding(own, reference_urgency(forces->solids)),
                                reference_evade(me, forces->solids));

@@ -56,6 +56,7 @@ void reference_begin(Reference *reference, const Moment *moment, const State *st
     reference->scene_after = &moment->next;
     reference->step = moment->step;
     reference->state = state;
+    reference->forces = &moment->scene->forces;
     reference->domain = reference_domain(&moment->now);
     for (uint32_t species = 0; species < moment->now.species_count; species++) {
         SpeciesConstants *constants = &reference->constants[species];

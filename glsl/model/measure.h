@@ -1,0 +1,106 @@
+// A school's statistics as sums of integers, so that the order of the fish cannot matter. They take
+// three passes over the fish: to cut a wrapping tank open, to find the centroid, and for the rest.
+#ifndef SHOAL_GLSL_MODEL_MEASURE_H
+#define SHOAL_GLSL_MODEL_MEASURE_H
+
+#include "measure_layout.h"
+#include "swimmer.h"
+
+// A shader defines these for its buffer.
+#ifndef MeasuresRef
+#define MeasuresRef const Measures *
+#define slice_count(measures, slice) (measures)->slices[slice]
+#endif
+
+FUNCTION uint slice_width(int half_size) {
+    return to_uint(half_size) / (SLICES / 2u) + 1u;
+}
+
+FUNCTION int slice_of(int half_size, int position) {
+    return to_int((to_uint(position) + to_uint(half_size)) / slice_width(half_size));
+}
+
+#ifndef GL_core_profile
+FUNCTION void count_in_slices(Measures *measures, Tank tank, Motion motion) {
+    uint is_present = (motion.flags & FLAG_ABSENT) == 0u;
+    measures->slices[slice_of(tank.half_size.x, motion.position.x)] += is_present;
+    measures->slices[SLICES + slice_of(tank.half_size.y, motion.position.y)] += is_present;
+    measures->slices[2 * SLICES + slice_of(tank.half_size.z, motion.position.z)] += is_present;
+}
+#endif
+
+// A wrapping tank is cut open where the school leaves the most room: in the middle of the longest
+// run of slices that hold the fewest fish.
+FUNCTION int cut_of(MeasuresRef counted, Tank tank, int half_size, int axis) {
+    int used = slice_of(half_size, max_int(half_size - 1, 0)) + 1;
+    uint fewest = 0xffffffffu;
+    for (int i = 0; i < used; i++) {
+        fewest = min_uint(fewest, slice_count(counted, axis * SLICES + i));
+    }
+    int longest = 0;
+    int middle = 0;
+    for (int i = 0, run = 0; i < 2 * used; i++) {
+        run = slice_count(counted, axis * SLICES + i % used) == fewest ? run + 1 : 0;
+        middle = run > longest ? i - run / 2 : middle;
+        longest = max_int(run, longest);
+    }
+    uint width = slice_width(half_size);
+    uint along = tank.wraps == 0u ? 0u : min_uint(to_uint(middle % used) * width + width / 2u, 2u * to_uint(half_size));
+    return to_int(along - to_uint(half_size));
+}
+
+FUNCTION int3 cut_open(MeasuresRef counted, Tank tank) {
+    return make_int3(cut_of(counted, tank, tank.half_size.x, 0), cut_of(counted, tank, tank.half_size.y, 1),
+                     cut_of(counted, tank, tank.half_size.z, 2));
+}
+
+FUNCTION uint place_from(int cut, int half_size, int position) {
+    return to_uint(position) - to_uint(cut) + (position < cut ? 2u * to_uint(half_size) : 0u);
+}
+
+FUNCTION float units_between(uint from, uint to) {
+    return to < from ? -to_float(from - to) : to_float(to - from);
+}
+
+FUNCTION uint share_of(float x) {
+    precise float scaled = x * SHARE_SCALE;
+    return to_uint(max_int(nearest_int(scaled) + SHARE_BIAS, 0));
+}
+
+FUNCTION Terms terms_of(Tank tank, int3 cut, int3 centroid, Motion motion, BehaviorState behavior) {
+    uint x = place_from(cut.x, tank.half_size.x, motion.position.x);
+    uint y = place_from(cut.y, tank.half_size.y, motion.position.y);
+    uint z = place_from(cut.z, tank.half_size.z, motion.position.z);
+    float3 outward = polar(make3(units_between(to_uint(centroid.x), x), units_between(to_uint(centroid.y), y),
+                                 units_between(to_uint(centroid.z), z))).direction;
+    Polar course = polar(motion.velocity);
+    float3 moment = cross3(outward, course.direction);
+    uint whole = to_uint(course.size);
+    precise float rest = course.size - to_float(whole);
+    Terms terms = {{1u, x, y, z, share_of(course.direction.x), share_of(course.direction.y), share_of(course.direction.z),
+                    share_of(moment.x), share_of(moment.y), share_of(moment.z), whole, share_of(rest),
+                    share_of(behavior.alarm), behavior.catches, behavior.times_caught}};
+    for (int i = 0; i < SUM_CATCHES; i++) {
+        terms.of[i] = (motion.flags & FLAG_ABSENT) == 0u ? terms.of[i] : 0u;
+    }
+    return terms;
+}
+
+FUNCTION Sum add_term(Sum sum, uint term) {
+    Sum result = {sum.low + term, sum.high + (sum.low + term < term ? 1u : 0u)};
+    return result;
+}
+
+// By long division, for a count under 2^31.
+FUNCTION int mean_of(Sum sum, uint count) {
+    uint mean = 0u;
+    uint left = sum.high;
+    for (int bit = 31; bit >= 0; bit--) {
+        left = left << 1 | (sum.low >> bit & 1u);
+        mean |= left >= count ? 1u << bit : 0u;
+        left -= left >= count ? count : 0u;
+    }
+    return to_int(mean);
+}
+
+#endif

@@ -1,0 +1,68 @@
+#version 430 core
+// The passes of ../model/measure.h, and what one invocation does between them.
+#include "../model/measure_layout.h"
+#include "species.glsl"
+
+layout(location = 2) uniform uint task; // a MEASURE_...
+layout(location = 3) uniform uint fish_count; // of the species
+
+layout(std430, binding = 0) readonly buffer Motions { Motion motions[]; };
+layout(std430, binding = 1) readonly buffer Behaviors { BehaviorState behaviors[]; };
+layout(std430, binding = 2) buffer MeasuresBlock { Measures measures; };
+
+#define MeasuresRef int
+#define slice_count(unused, slice) measures.slices[slice]
+#include "../model/measure.h"
+
+void count_slices(Motion motion) {
+    for (int axis = 0; axis < 3 && (motion.flags & FLAG_ABSENT) == 0u; axis++) {
+        atomicAdd(measures.slices[axis * SLICES + slice_of(species.tank.half_size[axis], motion.position[axis])], 1u);
+    }
+}
+
+// An invocation takes a run of fish, which spares most of the atomics.
+void add_up(uint first, uint end) {
+    Sum sums[SUM_KINDS];
+    for (int i = 0; i < SUM_KINDS; i++) {
+        sums[i] = Sum(0u, 0u);
+    }
+    for (uint slot = first; slot < end; slot++) {
+        BehaviorState behavior = BehaviorState(zero3(), 0.0, 0u, 0, 0u, 0u);
+        if (USES(FEATURE_BEHAVIORS)) {
+            behavior = behaviors[slot];
+        }
+        Terms terms = terms_of(species.tank, measures.cut, measures.centroid, motions[slot], behavior);
+        for (int i = 0; i < SUM_KINDS; i++) {
+            sums[i] = add_term(sums[i], terms.of[i]);
+        }
+    }
+    for (int i = 0; i < SUM_KINDS; i++) {
+        uint carry = add_term(Sum(atomicAdd(measures.sums[i].low, sums[i].low), 0u), sums[i].low).high;
+        atomicAdd(measures.sums[i].high, sums[i].high + carry);
+    }
+}
+
+void find_centroid() {
+    for (int axis = 0; axis < 3; axis++) {
+        measures.centroid[axis] = mean_of(measures.sums[SUM_PLACE + axis], measures.sums[SUM_COUNT].low);
+    }
+    for (int i = 0; i < SUM_KINDS; i++) {
+        measures.sums[i] = Sum(0u, 0u);
+    }
+}
+
+void main() {
+    if (is_past_end()) {
+        return;
+    }
+    if (task == MEASURE_SLICES) {
+        count_slices(motions[item()]);
+    } else if (task == MEASURE_CUT) {
+        measures.cut = cut_open(0, species.tank);
+    } else if (task == MEASURE_CENTROID) {
+        find_centroid();
+    } else {
+        uint first = item() * MEASURED_RUN;
+        add_up(species.first_slot + first, species.first_slot + min(first + MEASURED_RUN, fish_count));
+    }
+}

@@ -1,0 +1,127 @@
+// The gpu backend's buffers, and how large the model needs them. They grow, and never shrink.
+#include "scene/bake.h"
+#include "sim/gpu/step.h"
+
+// Each list ends with NULL.
+// clang-format off
+#define FISH_BUFFERS(gpu) (Buffer *[]){                                                           \
+    &(gpu)->motions[0], &(gpu)->motions[1], &(gpu)->bodies[0], &(gpu)->bodies[1],                 \
+    &(gpu)->behaviors[0], &(gpu)->behaviors[1], &(gpu)->ranks, &(gpu)->roughs, &(gpu)->sources,   \
+    &(gpu)->records, &(gpu)->due, &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts,            \
+    &(gpu)->hunt_targets, &(gpu)->sight_keys, &(gpu)->sight_cells, &(gpu)->last_ranks, NULL}
+#define OTHER_BUFFERS(gpu) (Buffer *[]){                                                          \
+    &(gpu)->species, &(gpu)->grids, &(gpu)->relations, &(gpu)->scenery, &(gpu)->forces,           \
+    &(gpu)->totals, &(gpu)->answers, &(gpu)->given, &(gpu)->findings, NULL}
+// clang-format on
+
+// `format` is that of its texels, or 0 if it is never fetched so.
+static void fit(Gpu *gpu, Buffer *buffer, const char *label, size_t size, GLenum format) {
+    buffer_reserve(gpu->device, buffer, label, size);
+    if (format) {
+        buffer_add_texture(buffer, format);
+    }
+}
+
+// One of `size` for each fish, if the scene uses the feature.
+static size_t bytes_for(const Model *model, uint32_t feature, size_t size) {
+    return model_uses(model, feature) ? model->fish_count * size : 0;
+}
+
+// The shader takes their count from the buffer's size, so the last force also fills what is left.
+void gpu_take_forces(Backend *backend) {
+    Gpu *gpu = (Gpu *)backend;
+    const Forces *forces = &gpu->model->scene->forces;
+    size_t size = forces->count * sizeof *forces->of;
+    if (gpu->forces.size != size || !gpu->forces.name) {
+        buffer_destroy(&gpu->forces);
+        fit(gpu, &gpu->forces, "forces", size, GL_RGBA32UI);
+    }
+    buffer_upload(gpu->device, &gpu->forces, 0, size, forces->of);
+    const OutsideForce last = forces->count ? forces->of[forces->count - 1] : (OutsideForce){0};
+    for (; size < gpu->forces.size; size += sizeof last) {
+        buffer_upload(gpu->device, &gpu->forces, size, sizeof last, &last);
+    }
+}
+
+void gpu_fill_model_buffers(Gpu *gpu) {
+    GlDevice *device = gpu->device;
+    const Model *model = gpu->model;
+    buffer_destroy(&gpu->species);
+    buffer_destroy(&gpu->grids);
+    gpu->species = buffer_create_records(device, "species", model->species_count, sizeof(Species),
+                                         model->species);
+    gpu->grids = buffer_create_records(device, "grids", model->layers.count, sizeof(Grid),
+                                       model->layers.grids);
+    fit(gpu, &gpu->relations, "relations", model->relation_count * sizeof(Relation), 0);
+    fit(gpu, &gpu->scenery, "scenery", gpu_scenery_bytes(model->scene), 0);
+    buffer_upload(device, &gpu->scenery, sizeof(Scenery),
+                  scene_sample_count(model->scene) * sizeof(float), model->samples);
+    gpu_upload_model(gpu);
+}
+
+void gpu_fit_state_buffers(Gpu *gpu, int which) {
+    const Model *model = gpu->model;
+    fit(gpu, &gpu->motions[which], "motions", model->fish_count * sizeof(Motion), GL_RGBA32UI);
+    fit(gpu, &gpu->bodies[which], "bodies", model->fish_count * sizeof(Body), GL_RGBA32F);
+    fit(gpu, &gpu->behaviors[which], "behaviors", bytes_for(model, FEATURE_BEHAVIORS, sizeof(BehaviorState)), 0);
+}
+
+static size_t list_bytes(const Model *model, uint32_t feature) {
+    _Static_assert(DISPATCH_SLOTS == MAX_SPECIES, "DispatchArgs for each species");
+    return sizeof(DispatchArgs[DISPATCH_SLOTS + 1]) + bytes_for(model, feature, sizeof(uint32_t));
+}
+
+void gpu_fit_scratch(Gpu *gpu) {
+    const Model *model = gpu->model;
+    const size_t word = sizeof(uint32_t);
+    size_t entries = model->layers.entry_count;
+    size_t records = gpu_records_need_buffer(entries, model->fish_count) ? entries : 0;
+    scan_resize(&gpu->buckets, gpu->device, "buckets", layers_first_counter(&model->layers), model->layers.counter_count);
+    buffer_add_texture(&gpu->buckets.values, GL_R32UI);
+    fit(gpu, &gpu->ranks, "ranks", entries * word, 0);
+    fit(gpu, &gpu->roughs, "roughs", entries * word, GL_RGBA32UI);
+    fit(gpu, &gpu->sources, "sources", entries * word, GL_R32UI);
+    fit(gpu, &gpu->records, "records", records * sizeof(Record), GL_RGBA32UI);
+    fit(gpu, &gpu->due, "due", list_bytes(model, FEATURE_INTERVAL), 0);
+    fit(gpu, &gpu->deferred, "deferred", list_bytes(model, FEATURE_OBSTACLES), 0);
+    fit(gpu, &gpu->steerings, "steerings", model->fish_count * sizeof(Steering), GL_RGBA32UI);
+    fit(gpu, &gpu->alerts, "alerts", bytes_for(model, FEATURE_WATCH, sizeof(Alert)), GL_RGBA32UI);
+    fit(gpu, &gpu->hunt_targets, "hunt targets", model->hunter_count * sizeof(HuntTarget), 0);
+    fit(gpu, &gpu->sight_keys, "sight keys", model->sight_slots * word, GL_R32UI);
+    fit(gpu, &gpu->sight_cells, "sight cells", model->sight_slots * sizeof(SightSums), GL_RGBA32I);
+    fit(gpu, &gpu->last_ranks, "last ranks", bytes_for(model, FEATURE_NEAREST, sizeof(Rank)), GL_RG32UI);
+    gpu->backend.bytes = gpu->buckets.values.size;
+    for (Buffer *const *buffer = FISH_BUFFERS(gpu); *buffer; buffer++) {
+        gpu->backend.bytes += (*buffer)->size;
+    }
+}
+
+bool gpu_create_buffers(Gpu *gpu, ShoalError *error) {
+    const Layers *layers = &gpu->model->layers;
+    // In smaller groups, the one that scans the blocks' sums would loop for too long.
+    uint32_t scan_group_size = gpu->group_size < 32 ? 32 : gpu->group_size;
+    if (!scan_create(&gpu->buckets, gpu->device, "buckets", layers_first_counter(layers),
+                     layers->counter_count, scan_group_size, error)) {
+        return false;
+    }
+    gpu_fill_model_buffers(gpu);
+    gpu_take_forces(&gpu->backend);
+    gpu_fit_state_buffers(gpu, 0);
+    gpu_fit_state_buffers(gpu, 1);
+    gpu_fit_scratch(gpu);
+    fit(gpu, &gpu->totals, "totals", sizeof(CatchLog), 0);
+    buffer_upload(gpu->device, &gpu->totals, 0, sizeof(Counters), &(Counters){0});
+    return true;
+}
+
+static void destroy_all(Buffer *const *buffers) {
+    for (; *buffers; buffers++) {
+        buffer_destroy(*buffers);
+    }
+}
+
+void gpu_destroy_buffers(Gpu *gpu) {
+    destroy_all(FISH_BUFFERS(gpu));
+    destroy_all(OTHER_BUFFERS(gpu));
+    scan_destroy(&gpu->buckets);
+}

@@ -1,0 +1,36 @@
+// Questions about the fish that need no copy of them. The gpu answers some time after it is asked.
+#ifndef SHOAL_SIM_QUERY_H
+#define SHOAL_SIM_QUERY_H
+
+#include "sim/world.h"
+
+#include "glsl/model/measure_layout.h"
+#include "glsl/model/query.h"
+
+typedef struct {
+    Findings findings;
+    FoundFish fish[]; // up to Probe.most, in no order
+} Found;
+
+struct Query {
+    Probe probe; // whose `kind` is any ShoalQueryKind
+    SpeciesSet species;
+
+    void *answer; // a Found, Measures or a CatchLog
+    struct Readback *readback; // if the gpu has it still
+};
+
+// Of the answer at its largest.
+size_t query_size(const Query *query);
+
+// Asks about the world as it is now. Call query_free even after a failure. A query outlasts its
+// world, but not the device.
+bool query_ask(Query *query, World *world, ShoalError *error);
+bool query_is_answered(const Query *query);
+// Waits until `answer` is filled.
+bool query_collect(Query *query, ShoalError *error);
+void query_free(Query *query);
+
+ShoalStatistics statistics_of(const Measures *measures, Tank tank);
+
+#endif
