@@ -215,8 +215,8 @@ static char *find_key_dot(Scene *scene, char *text) {
     char *dot = NULL;
     size_t plain = strcspn(text, "=@");
     bool is_known = false;
-    for (char *at = strchr(text, '.'); at && at < text + 2 * NAME_SIZE; at = strchr(at + 1, '.')) {
-        char name[2 * NAME_SIZE];
+    char name[2 * NAME_SIZE];
+    for (char *at = strchr(text, '.'); at && at < text + sizeof name; at = strchr(at + 1, '.')) {
         snprintf(name, sizeof name, "%.*s", (int)(at - text), text);
         bool names_one = strchr(at, '=') && find_section(scene, text_trim(name), NULL);
         dot = names_one || (!is_known && at < text + plain) ? at : dot;
