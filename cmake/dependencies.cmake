@@ -37,13 +37,11 @@ if(SHOAL_GL)
   include("${CMAKE_CURRENT_LIST_DIR}/glad.cmake")
 endif()
 
-if(SHOAL_CLI)
-  shoal_find(cglm HEADERS cglm/cglm.h cglm/version.h DEBIAN libcglm-dev
-    PROBE [[static_assert(CGLM_VERSION_MAJOR > 0 || CGLM_VERSION_MINOR >= 8);]])
-  if(NOT TARGET shoal_dep_cglm)
-    shoal_fetch(cglm NOTICE LICENSE)
-    shoal_build(cglm INCLUDE "${cglm}/include")
-  endif()
+shoal_find(cglm HEADERS cglm/cglm.h cglm/version.h DEBIAN libcglm-dev
+  PROBE [[static_assert(CGLM_VERSION_MAJOR > 0 || CGLM_VERSION_MINOR >= 8);]])
+if(NOT TARGET shoal_dep_cglm)
+  shoal_fetch(cglm NOTICE LICENSE)
+  shoal_build(cglm INCLUDE "${cglm}/include")
 endif()
 
 if(SHOAL_VIEWER)

@@ -37,9 +37,9 @@ shoal_find_glad(command)
 set(folder "${PROJECT_BINARY_DIR}/generated/glad")
 set(sources "${folder}/src/gl.c")
 if(WIN32)
-  set(wanted --api gl:core=4.3 --extensions=)
+  set(wanted --api gl:core=4.3 --extensions GL_ARB_clip_control)
 else()
-  set(extensions EGL_EXT_platform_base EGL_EXT_device_base EGL_EXT_device_enumeration
+  set(extensions GL_ARB_clip_control EGL_EXT_platform_base EGL_EXT_device_base EGL_EXT_device_enumeration
                  EGL_EXT_platform_device EGL_MESA_platform_surfaceless)
   list(JOIN extensions "," extensions)
   set(wanted --api gl:core=4.3,egl=1.5 --extensions ${extensions})

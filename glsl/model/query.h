@@ -19,8 +19,10 @@ STRUCT(Probe) {
     float reach;   // of all but a box
     uint most;     // fish in the answer
     uint unused_a, unused_b;
+    float3 beyond; // meters from `point`, where that is as far out as a position can be
+    float unused_c;
 };
-ASSERT_SIZE(Probe, 48)
+ASSERT_SIZE(Probe, 64)
 
 // What an answer starts with.
 STRUCT(Findings) {
@@ -65,7 +67,7 @@ FUNCTION float ray_entry(float3 origin, float3 direction, float fish_length, flo
 FUNCTION uint probe_fish(Probe probe, Species species, Motion motion, float4 orientation) {
     Tank tank = species.tank;
     tank.wraps = probe.kind == QUERY_RAY ? 0u : tank.wraps;
-    float3 offset = offset_between(tank, motion.position, probe.point);
+    float3 offset = add3(offset_between(tank, motion.position, probe.point), probe.beyond);
     float away = polar(offset).size;
     if (probe.kind == QUERY_RAY) {
         precise float fish_length = species.swim.fish_length * traits_of(tank.seed, motion.id, species.swim.variation).size;

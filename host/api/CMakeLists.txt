@@ -1,4 +1,9 @@
-shoal_sources(api create.c edit.c fish.c handle.c run.c)
+shoal_sources(api create.c edit.c fish.c handle.c keys.c model.c query.c run.c)
+if(SHOAL_GL)
+  shoal_sources(api draw.c)
+else()
+  shoal_sources(api no_draw.c)
+endif()
 
 # The shared library takes from the layers beneath only what these functions need.
 add_library(libshoal SHARED $<TARGET_OBJECTS:shoal_api>)
@@ -27,7 +32,7 @@ add_library(libshoal_static STATIC)
 add_library(Shoal::static ALIAS libshoal_static)
 set_target_properties(libshoal_static PROPERTIES OUTPUT_NAME $<IF:$<BOOL:${WIN32}>,shoal_static,shoal>
   EXPORT_NAME static PREFIX lib ARCHIVE_OUTPUT_DIRECTORY "${SHOAL_OUTPUT}" LINKER_LANGUAGE C)
-foreach(part base mesh scene gl sim portable avx2 avx512 io api dep_cjson dep_glad dep_meshoptimizer dep_stb_image)
+foreach(part base mesh scene gl sim portable avx2 avx512 body render io api dep_cglm dep_cjson dep_glad dep_meshoptimizer dep_stb_image)
   if(TARGET shoal_${part})
     get_target_property(type shoal_${part} TYPE)
     if(type STREQUAL "INTERFACE_LIBRARY")

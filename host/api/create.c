@@ -12,51 +12,73 @@
 
 static const Place CREATE = {"shoal_create", 0};
 
-static void pass_warning(void *user, Place place, const char *message) {
-    const ShoalWorldDef *def = user;
+static void tell(void (*warn)(void *user, const char *message), void *user, Place place, const char *message) {
     ShoalError text;
     error_reject(&text, place, "%s", message);
-    def->warn(def->user, text.message);
+    warn(user, text.message);
 }
 
-// `names` are copies of the scene's and the start's.
-static bool load(const ShoalWorldDef *def, char *const names[2], Checkpoint *start,
+static void warn_of_def(void *user, Place place, const char *message) {
+    const ShoalWorldDef *def = user;
+    tell(def->warn, def->user, place, message);
+}
+
+static void warn_of_edit(void *user, Place place, const char *message) {
+    const ShoalWorld *handle = user;
+    tell(handle->warn, handle->user, place, message);
+}
+
+// `names` are copies of the def's.
+static bool load(const ShoalWorldDef *def, char *const names[NAME_KINDS], Checkpoint *start,
                  ShoalError *error) {
     Override *overrides = allocate(def->setting_count, sizeof *overrides, error);
     for (size_t i = 0; overrides && i < def->setting_count; i++) {
-        overrides[i] = (Override){def->settings[i], {"settings", (long)i + 1}};
+        overrides[i] = (Override){def->settings[i], {"settings", 0}};
     }
-    Origin origin = {.name = names[0] || !def->scene_text ? names[0] : "scene_text",
+    Origin origin = {.name = names[NAME_SCENE] || !def->scene_text ? names[NAME_SCENE] : "scene_text",
                      .text = def->scene_text,
-                     .from = names[1],
+                     .from = names[NAME_FROM],
                      .overrides = overrides,
                      .override_count = def->setting_count,
-                     .baking = {.warner = {def->warn ? pass_warning : NULL, (void *)def}},
+                     .baking = {.warner = {def->warn ? warn_of_def : NULL, (void *)def}},
                      .tracks = {def->columns, CREATE, def->scale, CREATE}};
     bool loaded = overrides && origin_load(origin, start, error);
     free(overrides);
     return loaded;
 }
 
-static GlDevice *open_device(const ShoalWorldDef *def, ShoalError *error) {
-    if (!def->gl_loader) {
-        return headless_open(def->device, CREATE, false, error);
-    }
-    GlDevice *device = allocate(1, sizeof *device, error);
-    if (device && !gl_device_attach(device, def->gl_loader, false, error)) {
+// A headless one is left current.
+static GlDevice *open_device(ShoalGlLoader loader, char *const names[NAME_KINDS], Place place, ShoalError *error) {
+    GlDevice *device = loader ? allocate(1, sizeof *device, error) : headless_open(names[NAME_DEVICE], place, false, error);
+    if (device && loader && !gl_device_attach(device, loader, false, error)) {
         free(device);
         return NULL;
+    }
+    if (device) {
+        device->cache_folder = names[NAME_CACHE_FOLDER];
     }
     return device;
 }
 
-static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, Checkpoint start, WorldOptions options,
+bool handle_open_device(ShoalWorld *handle, Place place, ShoalError *error) {
+    if (handle->options.gpu.device) {
+        return true;
+    }
+    SavedContext scope = handle->gl_loader ? (SavedContext){0} : os_context_save();
+    handle->options.gpu.device = open_device(handle->gl_loader, handle->names, place, error);
+    if (!handle->gl_loader) {
+        os_context_restore(scope);
+    }
+    if (handle->options.gpu.device) {
+        handle->context = handle->gl_loader ? CONTEXT_CALLERS : CONTEXT_OWN;
+    }
+    return handle->options.gpu.device != NULL;
+}
+
+static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, char *const names[NAME_KINDS], Checkpoint start, WorldOptions options,
                                  ShoalError *error) {
     SavedContext scope = def->gl_loader ? (SavedContext){0} : os_context_save();
-    options.gpu.device = open_device(def, error);
-    if (options.gpu.device) {
-        options.gpu.device->cache_folder = def->cache_folder;
-    }
+    options.gpu.device = open_device(def->gl_loader, names, CREATE, error);
     ShoalWorld *handle = NULL;
     if (options.gpu.device || (def->backend == SHOAL_BACKEND_AUTO && !def->device)) {
         options.backend = options.gpu.device ? BACKEND_GPU : BACKEND_CPU;
@@ -67,8 +89,6 @@ static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, Checkpoint start, Wor
     if (handle && options.gpu.device) {
         handle->context = def->gl_loader ? CONTEXT_CALLERS : CONTEXT_OWN;
         handle->tunes_while_stepping = true;
-        handle->cache_folder = def->cache_folder ? strdup(def->cache_folder) : NULL;
-        options.gpu.device->cache_folder = handle->cache_folder;
     } else if (def->gl_loader) {
         free(options.gpu.device);
     } else {
@@ -115,27 +135,35 @@ static bool check_def(const ShoalWorldDef *def, ShoalError *error) {
 }
 
 static ShoalWorld *create(const ShoalWorldDef *def, ShoalError *error) {
-    char *names[2] = {def->scene ? strdup(def->scene) : NULL, def->from ? strdup(def->from) : NULL};
+    const char *const given[NAME_KINDS] = {def->scene, def->from, def->device, def->cache_folder};
+    char *names[NAME_KINDS];
+    bool copied = true;
+    for (int i = 0; i < NAME_KINDS; i++) {
+        names[i] = given[i] ? strdup(given[i]) : NULL;
+        copied &= !given[i] || names[i] || FAIL(error, "out of memory");
+    }
     Checkpoint start = {0};
     ShoalWorld *handle = NULL;
-    bool copied =
-        (!def->scene == !names[0] && !def->from == !names[1]) || FAIL(error, "out of memory");
     uint32_t search = SEARCH_AUTO;
     if (copied && parse_search(def->search, &search, error) && load(def, names, &start, error)) {
         WorldOptions options = world_default_options(
             def->backend == SHOAL_BACKEND_REFERENCE ? BACKEND_REFERENCE : BACKEND_CPU);
         options.gpu.search = search;
         scene_pin_tank(start.scene);
-        handle = def->backend <= SHOAL_BACKEND_GPU ? create_on_gpu(def, start, options, error)
+        handle = def->backend <= SHOAL_BACKEND_GPU ? create_on_gpu(def, names, start, options, error)
                                                    : handle_create(start, options, error);
     } else {
         checkpoint_free(&start);
     }
     if (handle) {
         memcpy(handle->names, names, sizeof names);
-    } else {
-        free(names[0]);
-        free(names[1]);
+        handle->gl_loader = def->gl_loader;
+        handle->warn = def->warn;
+        handle->user = def->user;
+        handle->warner = (Warner){def->warn ? warn_of_edit : NULL, handle};
+    }
+    for (int i = 0; !handle && i < NAME_KINDS; i++) {
+        free(names[i]);
     }
     return handle;
 }

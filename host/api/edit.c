@@ -3,14 +3,17 @@
 
 #include "io/origin.h"
 #include "scene/builder.h"
+#include "scene/value.h"
 #include "sim/migrate.h"
 
-// The gpu keeps its fish where they are.
-static bool update_in_place(ShoalWorld *handle, const Scene *scene, ShoalError *error) {
+#include <stdio.h>
+
+// The backend keeps its fish where they are.
+static bool update_in_place(ShoalWorld *handle, const Scene *scene, WorldChange change, ShoalError *error) {
     if (!world_update(handle->world, scene, error)) {
         return false;
     }
-    bool ok = handle_notify(handle, handle->world, error);
+    bool ok = handle_notify(handle, handle->world, change, error);
     if (!ok) {
         world_update(handle->world, handle->now.scene, &handle->unread);
     }
@@ -33,7 +36,7 @@ static bool rebuild(ShoalWorld *handle, Scene *scene, Place place, ShoalError *e
     return ok;
 }
 
-static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, Place place,
+static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, WorldChange change, Place place,
                           ShoalError *error) {
     Scene *old = handle->now.scene;
     if (scene) {
@@ -43,9 +46,9 @@ static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, 
                 : shoal_time(handle) - handle->world->step * scene->world.time_step;
     }
     bool ok = scene &&
-              scene_bake(scene, (BakeOptions){.warner = handle->warner, .earlier = baked}, error);
+              scene_bake(scene, (BakeOptions){.warner = handle->warner, .earlier = baked, .in_memory = handle->meshes}, error);
     if (ok && scene_has_same_fish(scene, old) && world_can_update(handle->world, scene)) {
-        ok = update_in_place(handle, scene, error);
+        ok = update_in_place(handle, scene, change, error);
     } else if (ok) {
         ok = rebuild(handle, scene, place, error);
     }
@@ -54,53 +57,120 @@ static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, 
     return ok;
 }
 
+// A heightmap's size is the one key that can be timed elsewhere and yet needs a new mesh.
+static WorldChange change_by(Edit edit) {
+    bool is_timed = edit.kind == EDIT_SET && edit.key->timed &&
+                    !(edit.section->kind == SECTION_OBSTACLE && ((const SceneObstacle *)edit.section)->baked_sdf &&
+                      edit.key->offset == offsetof(SceneObstacle, size));
+    return is_timed ? CHANGED_KEYS : CHANGED_SCENE;
+}
+
+// A new count is held against the fish that there are, of which some may have been added or removed.
+static bool set_count(ShoalWorld *handle, Edit edit, ShoalError *error) {
+    Scene *scene = handle->now.scene;
+    Scene *edited = scene_edited(scene, &edit, error);
+    size_t species = (size_t)((const SceneSpecies *)edit.section - scene->species);
+    uint32_t written = scene->species[species].count;
+    scene->species[species].count = handle->world->model.slots[species].count;
+    if (replace_scene(handle, edited, scene, CHANGED_SCENE, edit.place, error)) {
+        return true;
+    }
+    scene->species[species].count = written;
+    return false;
+}
+
 bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error) {
     Scene *scene = handle->now.scene;
     if (edit.kind == EDIT_MOVE) {
         return scene_move(scene, &edit, handle->world->step, error);
     }
-    return replace_scene(handle, scene_edited(scene, &edit, error), scene, edit.place, error);
+    if (edit.kind == EDIT_SET && is_count(edit.section, edit.key)) {
+        return set_count(handle, edit, error);
+    }
+    return replace_scene(handle, scene_edited(scene, &edit, error), scene, change_by(edit), edit.place, error);
 }
 
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error) {
-    return scene && replace_scene(handle, scene, NULL, (Place){scene->file, 0}, error);
+    if (scene && !forces_copy(&scene->forces, &handle->now.scene->forces, error)) {
+        scene_free(scene);
+        return false;
+    }
+    return scene && replace_scene(handle, scene, NULL, CHANGED_SCENE, (Place){scene->file, 0}, error);
 }
 
 // ---- The public functions ----
 
-static bool edit_section(ShoalWorld *world, const char *name, Edit edit, ShoalError *error) {
-    Call call = call_begin(world, error);
-    edit.section = name ? scene_find_section(world->now.scene, name, edit.place, call.error) : NULL;
-    bool is_named = edit.section || edit.kind == EDIT_ADD;
-    return call_end(call, call.entered && is_named && handle_edit(world, edit, call.error));
+static bool edit_section(Call call, const char *name, Edit edit) {
+    edit.place = call.place;
+    edit.section = CALL_HAS(call, name) ? scene_find_section(call.handle->now.scene, name, call.place, call.error) : NULL;
+    return edit.section && handle_edit(call.handle, edit, call.error);
 }
 
 bool shoal_move(ShoalWorld *world, const char *name, const double center[3], const double *rotation,
                 ShoalError *error) {
-    return edit_section(world, name,
-                        (Edit){EDIT_MOVE, CALLER, .center = center, .rotation = rotation}, error);
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, CALL_HAS(call, center) && edit_section(call, name, (Edit){EDIT_MOVE, .center = center, .rotation = rotation}));
 }
 
 bool shoal_add_section(ShoalWorld *world, const char *text, ShoalError *error) {
-    return edit_section(world, NULL, (Edit){EDIT_ADD, CALLER, .text = text}, error);
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, CALL_HAS(call, text) && handle_edit(world, (Edit){EDIT_ADD, call.place, .text = text}, call.error));
 }
 
 bool shoal_remove_section(ShoalWorld *world, const char *name, ShoalError *error) {
-    return edit_section(world, name, (Edit){.kind = EDIT_REMOVE, .place = CALLER}, error);
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, edit_section(call, name, (Edit){.kind = EDIT_REMOVE}));
 }
 
 bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *error) {
-    Call call = call_begin(world, error);
+    Call call = CALL_BEGIN(world, error);
     Setting parsed;
-    bool ok = call.entered &&
-              setting_parse(&parsed, world->now.scene, (Override){setting, CALLER}, call.error);
-    if (ok && parsed.section->kind == SECTION_SPECIES &&
-        parsed.key->offset == offsetof(SceneSpecies, count)) {
-        ok = REJECT(call.error, CALLER,
-                    "count is for spawning; use shoal_add_fish or shoal_remove_fish");
+    return call_end(call, CALL_HAS(call, setting) &&
+                    setting_parse(&parsed, world->now.scene, (Override){setting, call.place}, call.error) &&
+                    handle_edit(world, (Edit){EDIT_SET, call.place, parsed.section, parsed.key, parsed.time, .text = parsed.value}, call.error));
+}
+
+bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    Setting parsed;
+    bool ok = CALL_HAS(call, name) &&
+              setting_parse_name(&parsed, world->now.scene, (Override){name, call.place}, call.error) &&
+              (!parsed.time || REJECT(call.error, call.place, "a key is reset for all time; leave out @%s", parsed.time)) &&
+              handle_edit(world, (Edit){EDIT_SET, call.place, parsed.section, .key = parsed.key}, call.error);
+    if (ok) {
+        scene_pin_tank(world->now.scene);
     }
-    return call_end(call, ok && handle_edit(world,
-                                            (Edit){EDIT_SET, CALLER, parsed.section, parsed.key,
-                                                   parsed.time, .text = parsed.value},
-                                            call.error));
+    return call_end(call, ok);
+}
+
+static bool check_unused(Call call, const char *name) {
+    char path[PATH_SIZE];
+    if (!*name || (size_t)snprintf(path, sizeof path, MEMORY_PREFIX "%s", name) >= sizeof path) {
+        return REJECT(call.error, call.place, "a mesh's name takes 1 to %zu bytes", sizeof path - sizeof MEMORY_PREFIX);
+    }
+    const Section *user = scene_find_mesh(call.handle->now.scene, path);
+    return !user || REJECT(call.error, call.place, "%s uses the mesh '%s'; remove it or give it another first", user->name, name);
+}
+
+bool shoal_add_mesh(ShoalWorld *world, const char *name, const ShoalMesh *mesh, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    MemoryMesh *added = NULL;
+    bool ok = CALL_HAS(call, name) && CALL_HAS(call, mesh) && CALL_HAS(call, mesh->positions) && CALL_HAS(call, mesh->indices) &&
+              check_unused(call, name) && memory_meshes_add(&added, name, mesh, call.place, call.error);
+    if (ok) {
+        memory_meshes_remove(&world->meshes, name);
+        added->next = world->meshes;
+        world->meshes = added;
+    }
+    return call_end(call, ok);
+}
+
+bool shoal_remove_mesh(ShoalWorld *world, const char *name, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    bool ok = CALL_HAS(call, name) && check_unused(call, name) &&
+              (memory_meshes_find(world->meshes, name) || REJECT(call.error, call.place, "there is no mesh named '%s'", name));
+    if (ok) {
+        memory_meshes_remove(&world->meshes, name);
+    }
+    return call_end(call, ok);
 }

@@ -1,6 +1,7 @@
-// Reading, setting, adding and removing fish.
-#include "api/handle.h"
+// Reading, setting, pushing, adding and removing fish.
+#include "api/fish.h"
 
+#include "api/handle.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static ShoalFish public_fish(const Scene *scene, double unit, const Fish *fish) {
+ShoalFish public_fish(const Fish *fish, double unit, double length) {
     int3 p = fish->motion.position;
     float3 v = fish->motion.velocity;
     float4 q = fish->body.orientation;
@@ -22,7 +23,7 @@ static ShoalFish public_fish(const Scene *scene, double unit, const Fish *fish) 
                        .velocity = {v.x, v.y, v.z},
                        .orientation = {q.x, q.y, q.z, q.w},
                        .spin = {spin.x, spin.y, spin.z},
-                       .length = (float)fish_length(scene, fish),
+                       .length = (float)length,
                        .phase = fish->body.phase,
                        .alarm = fish->behavior.alarm,
                        .neighbors = fish_neighbors(fish),
@@ -31,25 +32,36 @@ static ShoalFish public_fish(const Scene *scene, double unit, const Fish *fish) 
                        .present = fish_is_present(fish)};
 }
 
-const ShoalFish *shoal_read(ShoalWorld *world, size_t *count, ShoalError *error) {
-    Call call = call_begin(world, error);
-    const State *state = call.entered ? handle_state(world, call.error) : NULL;
-    if (state && (!world->fish || world->fish_room < state->count)) {
-        free(world->fish);
-        world->fish = allocate(state->count, sizeof *world->fish, call.error);
-        world->fish_room = state->count;
-    }
-    *count = state && world->fish ? state->count : 0;
-    double unit = (double)world->world->model.species[0].tank.unit;
-    for (size_t i = 0; i < *count; i++) {
-        world->fish[i] = public_fish(world->now.scene, unit, &state->fish[i]);
-    }
-    return call_end(call, state != NULL) ? world->fish : NULL;
+uint32_t shoal_fish_count(const ShoalWorld *world) {
+    return world ? world->world->model.fish_count : 0;
 }
 
-static bool own_fish(const ShoalWorld *handle, const ShoalFish *given, Fish *fish, Place place,
-                     ShoalError *error) {
-    Tank tank = handle->world->model.species[0].tank;
+static bool list_fish(ShoalWorld *handle, const State *state, ShoalError *error) {
+    if (!handle->fish || handle->fish_room < state->count) {
+        free(handle->fish);
+        handle->fish = allocate(state->count, sizeof *handle->fish, error);
+        handle->fish_room = state->count;
+    }
+    double unit = (double)handle->world->model.species[0].tank.unit;
+    for (uint32_t i = 0; handle->fish && i < state->count; i++) {
+        handle->fish[i] = public_fish(&state->fish[i], unit, fish_length(handle->now.scene, &state->fish[i]));
+    }
+    return handle->fish != NULL;
+}
+
+const ShoalFish *shoal_read(ShoalWorld *world, size_t *count, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    const State *state = CALL_HAS(call, count) ? handle_state(world, call.error) : NULL;
+    bool ok = state && list_fish(world, state, call.error);
+    if (count) {
+        *count = ok ? state->count : 0;
+    }
+    return call_end(call, ok) ? world->fish : NULL;
+}
+
+// `fish` has its id.
+static bool own_fish(Call call, const ShoalFish *given, Fish *fish) {
+    Tank tank = call.handle->world->model.species[0].tank;
     const double *at = given->position;
     double v[3];
     double q[4];
@@ -64,10 +76,10 @@ static bool own_fish(const ShoalWorld *handle, const ShoalFish *given, Fish *fis
         finite &= fabs(v[i]) <= MAX_GIVEN_SPEED;
     }
     if (!tank_holds(tank, at)) {
-        return REJECT(error, place, "%g %g %g is outside the tank", at[0], at[1], at[2]);
+        return REJECT(call.error, call.place, "the position %g %g %g is outside the tank", at[0], at[1], at[2]);
     }
     if (!finite || !isfinite(size)) {
-        return REJECT(error, place,
+        return REJECT(call.error, call.place,
                       "a velocity takes up to %g m/s on an axis, and an orientation finite numbers",
                       MAX_GIVEN_SPEED);
     }
@@ -80,98 +92,152 @@ static bool own_fish(const ShoalWorld *handle, const ShoalFish *given, Fish *fis
     return true;
 }
 
-static bool reject_id(uint32_t id, Place place, ShoalError *error) {
-    return REJECT(error, place, "there is no fish with the id %u", id);
+static bool check_id(Call call, uint32_t id) {
+    return world_species_of(call.handle->world, id) >= 0 || REJECT(call.error, call.place, "there is no fish with the id %u", id);
+}
+
+static bool check_count(Call call, size_t count) {
+    return count <= shoal_fish_count(call.handle) ||
+           REJECT(call.error, call.place, "`count` is %zu, and the world has %u fish", count, shoal_fish_count(call.handle));
 }
 
 // A lone driven fish travels as its species' center does, so the next move must start from here.
-static bool move_center(ShoalWorld *handle, const Fish *fish, ShoalError *error) {
+static void move_center(Call call, Motion motion) {
+    ShoalWorld *handle = call.handle;
     const Scene *scene = handle->now.scene;
-    const SceneSpecies *species = &scene->species[fish->species];
     const Model *model = &handle->world->model;
-    double unit = (double)model->species[0].tank.unit;
-    int3 at = fish->motion.position;
-    Edit edit = {EDIT_MOVE,
-                 {"shoal_set_fish", 0},
-                 &species->section,
-                 .center = (const double[]){at.x * unit, at.y * unit, at.z * unit},
-                 .jumps = true};
-    return model->slots[fish->species].count > 1 ||
-           !scene_ever(scene, &species->model, STEERS_DRIVEN) ||
-           scene_track(scene, species->center).count > 0 || handle_edit(handle, edit, error);
+    int number = world_species_of(handle->world, motion.id);
+    const SceneSpecies *species = &scene->species[number];
+    if (model->slots[number].count == 1 && scene_ever(scene, &species->model, STEERS_DRIVEN) &&
+        scene_track(scene, species->center).count == 0) {
+        double unit = (double)model->species[0].tank.unit;
+        const double center[3] = {motion.position.x * unit, motion.position.y * unit, motion.position.z * unit};
+        // It refuses only the far edge of open water.
+        handle_edit(handle, (Edit){EDIT_MOVE, call.place, &species->section, .center = center, .jumps = true}, &handle->unread);
+    }
+}
+
+static int compare_placements(const void *a, const void *b) {
+    return compare_ids(&((const Placement *)a)->motion.id, &((const Placement *)b)->motion.id);
+}
+
+static bool set_fish(Call call, const ShoalFish *fish, size_t count) {
+    Placement *placed = allocate(count, sizeof *placed, call.error);
+    bool ok = placed != NULL;
+    bool is_sorted = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        Fish own = {.motion.id = fish[i].id};
+        ok = own_fish(call, &fish[i], &own);
+        placed[i] = (Placement){own.motion, own.body.orientation};
+        is_sorted &= i == 0 || fish[i - 1].id < fish[i].id;
+    }
+    if (ok && !is_sorted) {
+        qsort(placed, count, sizeof *placed, compare_placements);
+    }
+    World *world = call.handle->world;
+    SpeciesSet species = 0;
+    for (size_t i = 0; ok && i < count; i++) {
+        uint32_t id = placed[i].motion.id;
+        ok = check_id(call, id) &&
+             (i == 0 || placed[i - 1].motion.id != id || REJECT(call.error, call.place, "the id %u is given twice", id));
+        species |= ok ? (SpeciesSet)1 << world_species_of(world, id) : 0;
+    }
+    ok = ok && world->backend->place(world->backend, placed, (uint32_t)count, species, call.error);
+    for (size_t i = 0; ok && i < count; i++) {
+        call.handle->is_read = false;
+        move_center(call, placed[i].motion);
+    }
+    free(placed);
+    return ok;
 }
 
 bool shoal_set_fish(ShoalWorld *world, const ShoalFish *fish, ShoalError *error) {
-    Call call = call_begin(world, error);
-    Backend *backend = world->world->backend;
-    int species = world_species_of(world->world, fish->id);
-    Fish own = {.motion.id = fish->id, .species = (uint32_t)species};
-    bool placed = call.entered && (species >= 0 || reject_id(fish->id, CALLER, call.error)) &&
-                  own_fish(world, fish, &own, CALLER, call.error) &&
-                  backend->place(backend, &own, call.error);
-    world->is_read &= !placed;
-    if (placed) {
-        move_center(world, &own, &world->unread); // which refuses only the far edge of open water
-    }
-    return call_end(call, placed);
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, CALL_HAS(call, fish) && set_fish(call, fish, 1));
 }
 
-static bool add(ShoalWorld *handle, const State *old, ShoalFish *added, size_t count, Place place,
-                ShoalError *error) {
-    uint64_t first_id = handle->now.next_id;
-    if (count > MAX_FISH - old->count || first_id + count > (uint64_t)UINT32_MAX + 1) {
-        return REJECT(error, place, "a world holds %d fish at a time, and gives out 2^32 ids",
-                      MAX_FISH);
-    }
-    State state = {.step = old->step};
-    bool ok = state_allocate(&state, old->count + (uint32_t)count, error) &&
-              memcpy(state.fish, old->fish, old->count * sizeof(Fish));
+bool shoal_set_many_fish(ShoalWorld *world, const ShoalFish *fish, size_t count, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, count == 0 || (CALL_HAS(call, fish) && check_count(call, count) && set_fish(call, fish, count)));
+}
+
+static bool set_forces(Call call, const float *given, uint32_t count) {
+    World *world = call.handle->world;
+    Forces forces = {allocate(count, sizeof *forces.of, call.error), count};
+    bool ok = forces.of != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        Fish *fish = &state.fish[old->count + i];
-        *fish = (Fish){.motion.id = (uint32_t)(first_id + i), .species = added[i].species};
-        ok = (fish->species < shoal_species_count(handle) ||
-              REJECT(error, place, "there is no species %u; the scene has %u", fish->species,
-                     shoal_species_count(handle))) &&
-             own_fish(handle, &added[i], fish, place, error);
+        const float *force = given + 3 * i;
+        forces.of[i] = (OutsideForce){flush3(make3(force[0], force[1], force[2])), world->ids[i]};
+        ok = (fabsf(force[0]) <= MAX_FORCE && fabsf(force[1]) <= MAX_FORCE && fabsf(force[2]) <= MAX_FORCE) ||
+             REJECT(call.error, call.place, "the force on fish %u is %g %g %g; it takes up to %g m/s^2 on an axis", world->ids[i],
+                    (double)force[0], (double)force[1], (double)force[2], (double)MAX_FORCE);
     }
-    ok = ok && handle_rebuild(handle, handle->now.scene, &state, handle->options, error);
-    for (size_t i = 0; ok && i < count; i++) {
-        added[i].id = (uint32_t)handle->now.next_id++;
-    }
-    state_free(&state);
+    Forces *kept = &call.handle->now.scene->forces;
+    Forces earlier = *kept;
+    *kept = ok ? forces : earlier;
+    ok = ok && world_take_forces(world, call.error);
+    *kept = ok ? forces : earlier;
+    free(ok ? earlier.of : forces.of);
     return ok;
+}
+
+bool shoal_set_forces(ShoalWorld *world, const float *forces, size_t count, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    bool ok = call.entered &&
+              (count == 0 || (CALL_HAS(call, forces) &&
+                              (count == shoal_fish_count(world) ||
+                               REJECT(call.error, call.place, "`count` is %zu; it takes that of the fish, which is %u, or 0", count, shoal_fish_count(world)))));
+    return call_end(call, ok && set_forces(call, forces, (uint32_t)count));
+}
+
+static bool recount(Call call) {
+    call.handle->is_read = false;
+    return handle_notify(call.handle, call.handle->world, CHANGED_COUNT, call.error);
+}
+
+static bool add(Call call, ShoalFish *given, size_t count) {
+    ShoalWorld *handle = call.handle;
+    uint64_t first_id = handle->now.next_id;
+    if (count > MAX_FISH - shoal_fish_count(handle) || first_id + count > (uint64_t)UINT32_MAX + 1) {
+        return REJECT(call.error, call.place, "a world holds %d fish at a time, and gives out 2^32 ids", MAX_FISH);
+    }
+    Fish *fish = allocate(count, sizeof *fish, call.error);
+    bool ok = fish != NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        fish[i] = (Fish){.motion.id = (uint32_t)(first_id + i), .species = given[i].species};
+        ok = call_has_species(call, given[i].species) && own_fish(call, &given[i], &fish[i]);
+    }
+    ok = ok && world_add_fish(handle->world, fish, (uint32_t)count, call.error);
+    for (size_t i = 0; ok && i < count; i++) {
+        given[i].id = (uint32_t)handle->now.next_id++;
+    }
+    free(fish);
+    return ok && recount(call);
 }
 
 bool shoal_add_fish(ShoalWorld *world, ShoalFish *fish, size_t count, ShoalError *error) {
-    Call call = call_begin(world, error);
-    const State *state = call.entered ? handle_state(world, call.error) : NULL;
-    return call_end(call, state && add(world, state, fish, count, CALLER, call.error));
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, count == 0 || (CALL_HAS(call, fish) && add(call, fish, count)));
 }
 
-static bool drop(ShoalWorld *handle, const State *old, const uint32_t *ids, size_t count,
-                 Place place, ShoalError *error) {
-    const uint32_t gone = MAX_SPECIES;
-    State state = {0};
-    bool ok = state_copy(&state, old, error);
+static bool drop(Call call, const uint32_t *given, size_t count) {
+    uint32_t *ids = allocate(count, sizeof *ids, call.error);
+    bool ok = ids != NULL;
+    if (ok) {
+        qsort(memcpy(ids, given, count * sizeof *ids), count, sizeof *ids, compare_ids);
+    }
+    uint32_t distinct = 0;
     for (size_t i = 0; ok && i < count; i++) {
-        const Fish *fish = state_find(old, ids[i]);
-        ok = fish || reject_id(ids[i], place, error);
-        if (fish) {
-            state.fish[fish - old->fish].species = gone;
-        }
+        ok = check_id(call, ids[i]);
+        ids[distinct] = ids[i];
+        distinct += distinct == 0 || ids[distinct - 1] != ids[i];
     }
-    state.count = 0;
-    for (uint32_t i = 0; ok && i < old->count; i++) {
-        state.fish[state.count] = state.fish[i];
-        state.count += state.fish[i].species != gone;
-    }
-    ok = ok && handle_rebuild(handle, handle->now.scene, &state, handle->options, error);
-    state_free(&state);
-    return ok;
+    ok = ok && world_remove_fish(call.handle->world, ids, distinct, call.error);
+    free(ids);
+    return ok && recount(call);
 }
 
 bool shoal_remove_fish(ShoalWorld *world, const uint32_t *ids, size_t count, ShoalError *error) {
-    Call call = call_begin(world, error);
-    const State *state = call.entered ? handle_state(world, call.error) : NULL;
-    return call_end(call, state && drop(world, state, ids, count, CALLER, call.error));
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, count == 0 || (CALL_HAS(call, ids) && drop(call, ids, count)));
 }

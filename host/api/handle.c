@@ -1,5 +1,8 @@
 #include "api/handle.h"
 
+#include "api/draw.h"
+#include "api/model.h"
+#include "api/query.h"
 #include "base/os/os.h"
 #include "io/origin.h"
 
@@ -23,6 +26,7 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
 }
 
 const State *handle_state(ShoalWorld *handle, ShoalError *error) {
+    handle->reads += !handle->is_read;
     handle->is_read = handle->is_read || world_read(handle->world, &handle->now.state, error);
     return handle->is_read ? &handle->now.state : NULL;
 }
@@ -31,7 +35,8 @@ bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
                     WorldOptions options, ShoalError *error) {
     options.gpu.earlier = handle->world ? &handle->world->backend->tuning : options.gpu.earlier;
     World *world = world_create(scene, state, options, error);
-    if (!world || !handle_notify(handle, world, error)) {
+    if (!world || (handle->world && !queries_keep_catches(handle, error)) ||
+        !handle_notify(handle, world, CHANGED_SCENE, error)) {
         world_destroy(world);
         return false;
     }
@@ -46,14 +51,16 @@ bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
     return true;
 }
 
-Call call_begin(ShoalWorld *handle, ShoalError *error) {
-    Call call = {handle,
-                 error ? error : &handle->unread,
-                 true,
-                 os_enter_c_locale(),
-                 omp_get_max_threads(),
-                 {0},
-                 {0}};
+Call call_begin(ShoalWorld *handle, ShoalError *error, const char *function) {
+    Call call = {handle, error || !handle ? error : &handle->unread, {function, 0}, .entered = handle != NULL};
+    if (!handle) {
+        if (error) {
+            error_reject(error, call.place, "`world` is NULL");
+        }
+        return call;
+    }
+    call.locale = os_enter_c_locale();
+    call.threads = omp_get_max_threads();
     omp_set_num_threads(handle->options.threads);
     if (handle->context == CONTEXT_CALLERS) {
         gl_save_units(call.textures);
@@ -66,6 +73,9 @@ Call call_begin(ShoalWorld *handle, ShoalError *error) {
 }
 
 bool call_end(Call call, bool result) {
+    if (!call.handle) {
+        return false;
+    }
     if (call.handle->context == CONTEXT_OWN) {
         os_context_restore(call.context);
     }
@@ -77,14 +87,22 @@ bool call_end(Call call, bool result) {
     return result;
 }
 
+bool call_has_species(Call call, uint32_t species) {
+    return call.entered &&
+           (species < shoal_species_count(call.handle) ||
+            REJECT(call.error, call.place, "there is no species %u; the scene has %u", species, shoal_species_count(call.handle)));
+}
+
 void shoal_destroy(ShoalWorld *world) {
     if (!world) {
         return;
     }
-    Call call = call_begin(world, NULL);
+    Call call = CALL_BEGIN(world, NULL);
     if (!call.entered) {
         world->options.gpu.device->is_lost = true;
     }
+    drawing_destroy(world->drawing);
+    queries_destroy(world->queries);
     world_destroy(world->world);
     call_end(call, true);
     if (world->context == CONTEXT_OWN) {
@@ -95,8 +113,11 @@ void shoal_destroy(ShoalWorld *world) {
     }
     checkpoint_free(&world->now);
     free(world->fish);
-    free(world->names[0]);
-    free(world->names[1]);
-    free(world->cache_folder);
+    free(world->value);
+    lent_model_destroy(world->model);
+    memory_meshes_remove(&world->meshes, NULL);
+    for (int i = 0; i < NAME_KINDS; i++) {
+        free(world->names[i]);
+    }
     free(world);
 }

@@ -4,20 +4,31 @@
 
 #include "gl/headless.h"
 #include "io/checkpoint.h"
+#include "mesh/memory.h"
 #include "scene/edit.h"
 #include "sim/world.h"
 
 typedef enum { CONTEXT_BORROWED, CONTEXT_CALLERS, CONTEXT_OWN } ContextKind;
 
+// What a renderer must know of a change. Only the last can bring another World.
+typedef enum {
+    CHANGED_KEYS,  // that a renderer reads in each frame
+    CHANGED_COUNT, // fish were added or removed
+    CHANGED_SCENE,
+} WorldChange;
+
 // What must change along with a world, such as its renderer. It is told last, and may refuse.
 typedef struct {
-    bool (*accept)(void *user, World *world, ShoalError *error);
+    bool (*accept)(void *user, World *world, WorldChange change, ShoalError *error);
     void *user;
 } WorldObserver;
+
+enum { NAME_SCENE, NAME_FROM, NAME_DEVICE, NAME_CACHE_FOLDER, NAME_KINDS };
 
 struct ShoalWorld {
     Checkpoint now; // whose state is as of the last handle_state
     bool is_read;   // whether nothing has changed since
+    uint64_t reads; // of that state from the backend
     World *world;
     WorldOptions options;
     ContextKind context; // a borrowed device is not freed, and only an own one is made current
@@ -25,12 +36,23 @@ struct ShoalWorld {
     Totals earlier;   // of the worlds that this one replaced
     bool clamps_fish; // into a tank that an edit shrinks, which is else refused
     WorldObserver observer;
-    Warner warner;   // of the files that an edit reads
+    Warner warner; // of the files that an edit reads
+    MemoryMesh *meshes;
+
+    // Each is made by the first call that needs it.
+    struct Queries *queries;
+    struct Drawing *drawing;
+    struct LentModel *model;
     ShoalFish *fish; // shoal_read's
     size_t fish_room;
-    char *names[2];     // that the scene borrows
-    char *cache_folder; // that the device does
-    ShoalError unread;  // for a caller who passes none
+    char *value; // shoal_get's
+
+    // From the ShoalWorldDef. A backend other than the gpu opens a device when it first draws.
+    ShoalGlLoader gl_loader;
+    void (*warn)(void *user, const char *message);
+    void *user;
+    char *names[NAME_KINDS]; // that the scene and the device borrow
+    ShoalError unread;       // for a caller who passes none
 };
 
 // Takes over `start`, even after a failure, and spawns its fish if need be. Borrows the device.
@@ -51,9 +73,12 @@ bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error);
 // it.
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error);
 
-static inline bool handle_notify(const ShoalWorld *handle, World *world, ShoalError *error) {
-    return !handle->observer.accept || handle->observer.accept(handle->observer.user, world, error);
+static inline bool handle_notify(const ShoalWorld *handle, World *world, WorldChange change, ShoalError *error) {
+    return !handle->observer.accept || handle->observer.accept(handle->observer.user, world, change, error);
 }
+
+// Gives a handle the device that its ShoalWorldDef asks for, unless it has one.
+bool handle_open_device(ShoalWorld *handle, Place place, ShoalError *error);
 
 // That holds the fish, or NULL.
 static inline GlDevice *handle_device(const ShoalWorld *handle) {
@@ -61,10 +86,11 @@ static inline GlDevice *handle_device(const ShoalWorld *handle) {
 }
 
 // Every public function that does work lies between these two, in the C locale, in the world's
-// context and with its count of threads. `error` is never NULL.
+// context and with its count of threads. Unless the call was `entered`, the handle may be NULL.
 typedef struct {
     ShoalWorld *handle;
     ShoalError *error;
+    Place place; // where bad arguments come from
     bool entered;
     void *locale;
     int threads; // the caller's own count for OpenMP
@@ -72,10 +98,14 @@ typedef struct {
     int textures[KEPT_UNITS]; // the caller's
 } Call;
 
-Call call_begin(ShoalWorld *handle, ShoalError *error);
+Call call_begin(ShoalWorld *handle, ShoalError *error, const char *function);
 bool call_end(Call call, bool result);
 
-// Where bad arguments come from.
-#define CALLER ((Place){__func__, 0})
+#define CALL_BEGIN(handle, error) call_begin(handle, error, __func__)
+
+// Whether the call was entered, with an argument that is not NULL.
+#define CALL_HAS(call, argument) ((call).entered && ((argument) || REJECT((call).error, (call).place, "`%s` is NULL", #argument)))
+
+bool call_has_species(Call call, uint32_t species);
 
 #endif

@@ -10,10 +10,10 @@ const char *shoal_version(void) {
 }
 
 bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
-    Call call = call_begin(world, error);
+    Call call = CALL_BEGIN(world, error);
     bool ok = call.entered &&
               (steps <= UINT32_MAX - world->world->step ||
-               REJECT(call.error, CALLER, "steps are counted up to %u, and the world is at %u",
+               REJECT(call.error, call.place, "steps are counted up to %u, and the world is at %u",
                       UINT32_MAX, world->world->step));
     if (ok && world->tunes_while_stepping) {
         world_tune(world->world, TUNE_WHILE_STEPPING);
@@ -28,19 +28,19 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
 }
 
 bool shoal_finish(ShoalWorld *world, ShoalError *error) {
-    Call call = call_begin(world, error);
+    Call call = CALL_BEGIN(world, error);
     return call_end(call, call.entered && world_finish(world->world, call.error));
 }
 
 bool shoal_tune(ShoalWorld *world, ShoalError *error) {
-    Call call = call_begin(world, error);
+    Call call = CALL_BEGIN(world, error);
     while (call.entered && world_tune(world->world, TUNE_NOW)) {
     }
     return call_end(call, call.entered && world_finish(world->world, call.error));
 }
 
 const char *shoal_search(const ShoalWorld *world) {
-    return world->options.backend == BACKEND_GPU
+    return world && world->options.backend == BACKEND_GPU
                ? SEARCH_NAMES[world->world->backend->tuning.search.kind]
                : NULL;
 }
@@ -49,23 +49,23 @@ ShoalBackend shoal_backend(const ShoalWorld *world) {
     static const ShoalBackend BY_KIND[] = {[BACKEND_GPU] = SHOAL_BACKEND_GPU,
                                            [BACKEND_CPU] = SHOAL_BACKEND_CPU,
                                            [BACKEND_REFERENCE] = SHOAL_BACKEND_REFERENCE};
-    return BY_KIND[world->options.backend];
+    return world ? BY_KIND[world->options.backend] : SHOAL_BACKEND_AUTO;
 }
 
 uint32_t shoal_step_number(const ShoalWorld *world) {
-    return world->world->step;
+    return world ? world->world->step : 0;
 }
 
 double shoal_time_step(const ShoalWorld *world) {
-    return world->now.scene->world.time_step;
+    return world ? world->now.scene->world.time_step : 0;
 }
 
 double shoal_time(const ShoalWorld *world) {
-    return scene_time(world->now.scene, shoal_step_number(world));
+    return world ? scene_time(world->now.scene, world->world->step) : 0;
 }
 
 uint32_t shoal_species_count(const ShoalWorld *world) {
-    return world->now.scene->species_count;
+    return world ? world->now.scene->species_count : 0;
 }
 
 const char *shoal_species_name(const ShoalWorld *world, uint32_t species) {
@@ -74,12 +74,12 @@ const char *shoal_species_name(const ShoalWorld *world, uint32_t species) {
 }
 
 int shoal_find_species(const ShoalWorld *world, const char *name) {
-    return scene_find_species(world->now.scene, name);
+    return world && name ? scene_find_species(world->now.scene, name) : -1;
 }
 
 bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalError *error) {
-    Call call = call_begin(world, error);
-    const State *state = call.entered ? handle_state(world, call.error) : NULL;
+    Call call = CALL_BEGIN(world, error);
+    const State *state = CALL_HAS(call, summary) ? handle_state(world, call.error) : NULL;
     if (state) {
         *summary =
             (ShoalSummary){.checksum = state_checksum(state),
@@ -93,14 +93,14 @@ bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalError *error
 }
 
 bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
-    Call call = call_begin(world, error);
+    Call call = CALL_BEGIN(world, error);
     Output output = {0};
     bool saved =
-        call.entered &&
+        CALL_HAS(call, path) &&
         (!world->now.scene->has_moves ||
-         REJECT(call.error, CALLER,
+         REJECT(call.error, call.place,
                 "a move is under way, which a checkpoint cannot hold; take a step first")) &&
-        scene_check_output(world->now.scene, path, CALLER, call.error) &&
+        scene_check_output(world->now.scene, path, call.place, call.error) &&
         handle_state(world, call.error) && output_open(&output, path, call.error) &&
         checkpoint_write(output.file, &world->now, call.error) &&
         output_sync(&output, call.error) && output_commit(&output, call.error);
@@ -117,21 +117,20 @@ _Static_assert(sizeof(ShoalGlMotion) == sizeof(Motion) &&
 
 bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffers,
                       ShoalError *error) {
-    error = error ? error : &world->unread;
-    if (world->context != CONTEXT_CALLERS) {
-        return REJECT(error, CALLER,
+    Call call = CALL_BEGIN(world, error);
+    bool ok = CALL_HAS(call, buffers) &&
+              ((world->context == CONTEXT_CALLERS && handle_device(world)) ||
+               REJECT(call.error, call.place,
                       "the world does not run in the caller's context; give shoal_create a "
-                      "gl_loader and the gpu backend");
+                      "gl_loader and the gpu backend")) &&
+              call_has_species(call, species);
+    if (ok) {
+        const Model *model = &world->world->model;
+        *buffers = (ShoalGlBuffers){.first = model->slots[species].first,
+                                    .count = model->slots[species].count,
+                                    .unit = model->species[species].tank.unit,
+                                    .length = model->species[species].swim.fish_length};
+        gpu_lend_fish(world->world->backend, &buffers->motions, &buffers->bodies);
     }
-    if (species >= shoal_species_count(world)) {
-        return REJECT(error, CALLER, "there is no species %u; the scene has %u", species,
-                      shoal_species_count(world));
-    }
-    const Model *model = &world->world->model;
-    *buffers = (ShoalGlBuffers){.first = model->slots[species].first,
-                                .count = model->slots[species].count,
-                                .unit = model->species[species].tank.unit,
-                                .length = model->species[species].swim.fish_length};
-    gpu_lend_fish(world->world->backend, &buffers->motions, &buffers->bodies);
-    return true;
+    return call_end(call, ok);
 }

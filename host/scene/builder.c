@@ -247,6 +247,19 @@ bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError
     return setting->key != NULL;
 }
 
+bool setting_parse_name(Setting *setting, Scene *scene, Override name, ShoalError *error) {
+    char text[4 * NAME_SIZE];
+    if (!strchr(name.text, '.') || (size_t)snprintf(text, sizeof text, "%s=", name.text) >= sizeof text) {
+        return REJECT(error, name.place, "'%s' is not NAME.KEY, as in world.seed", name.text);
+    }
+    return setting_parse(setting, scene, (Override){text, name.place}, error) &&
+           (!*setting->value || REJECT(error, name.place, "'%s' is not NAME.KEY, as in world.seed", name.text));
+}
+
+bool setting_time(Setting *setting, Place place, double *time, ShoalError *error) {
+    return !setting->time || parse_time(setting->key, setting->time, place, time, error);
+}
+
 bool scene_override(Scene *scene, Override override, ShoalError *error) {
     Setting setting;
     return setting_parse(&setting, scene, override, error) &&

@@ -48,6 +48,12 @@ typedef struct {
 
 bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError *error);
 
+// The same for NAME.KEY or NAME.KEY@SECONDS with no value.
+bool setting_parse_name(Setting *setting, Scene *scene, Override name, ShoalError *error);
+
+// The time after the @, or else `*time` as it is.
+bool setting_time(Setting *setting, Place place, double *time, ShoalError *error);
+
 // Whether a section's center could be at a point.
 bool scene_check_center(const Scene *scene, const Section *section, const double point[3],
                         Place place, ShoalError *error);

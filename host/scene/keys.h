@@ -61,6 +61,10 @@ Section *scene_section_of(Scene *scene, const SectionType *type, uint32_t index)
 // The key of `field`, a member of the struct that `section` heads.
 const Key *section_key(const Section *section, const void *field);
 
+static inline bool is_count(const Section *section, const Key *key) {
+    return section->kind == SECTION_SPECIES && key->offset == offsetof(SceneSpecies, count);
+}
+
 // A key's default in a section, if it is one number; else 0.
 double key_default(const Section *section, const Key *key);
 

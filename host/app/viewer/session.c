@@ -9,10 +9,10 @@
 
 #include <string.h>
 
-static bool replace_renderer(void *user, World *world, ShoalError *error) {
+static bool replace_renderer(void *user, World *world, WorldChange change, ShoalError *error) {
     Session *session = user;
     GlDevice *device = session->options.gpu.device;
-    if (session->keeps_renderer && world == session_world(session)) {
+    if (change == CHANGED_KEYS) {
         return true;
     }
     Renderer *renderer = renderer_create(world, device, quality_for(device), error);
@@ -33,7 +33,7 @@ static bool replace_world(Session *session, Checkpoint start, bool ok, ShoalErro
     WorldOptions options = session->options;
     options.gpu.earlier = session->world ? &session_world(session)->backend->tuning : NULL;
     ShoalWorld *world = handle_create(start, options, error);
-    ok = world && replace_renderer(session, world->world, error);
+    ok = world && replace_renderer(session, world->world, CHANGED_SCENE, error);
     shoal_destroy(ok ? session->world : world);
     if (ok) {
         renderer_restore(session->renderer, &world->now.camera);
@@ -108,14 +108,7 @@ bool session_step(Session *session, uint32_t steps, ShoalError *error) {
 }
 
 bool session_edit(Session *session, Edit edit, ShoalError *error) {
-    // A heightmap's size is the one key that can be timed elsewhere and yet needs a new mesh.
-    session->keeps_renderer = edit.kind == EDIT_SET && edit.key->timed &&
-                              !(edit.section->kind == SECTION_OBSTACLE &&
-                                ((const SceneObstacle *)edit.section)->baked_sdf &&
-                                edit.key->offset == offsetof(SceneObstacle, size));
-    bool ok = handle_edit(session->world, edit, error);
-    session->keeps_renderer = false;
-    return ok;
+    return handle_edit(session->world, edit, error);
 }
 
 bool session_reload(Session *session, ShoalError *error) {

@@ -12,7 +12,6 @@ typedef struct {
     Renderer *renderer;
     uint32_t
         generation; // counts the renderers, so that what hangs on one can tell that it was replaced
-    bool keeps_renderer;    // during an edit: whether it will do for the changed scene
     char source[PATH_SIZE]; // a file, or a built-in scene
     char loading[PATH_SIZE];
     int64_t stamp;             // of the file, as it was last read or written
