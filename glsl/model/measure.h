@@ -45,12 +45,15 @@ FUNCTION int cut_of(MeasuresRef counted, Tank tank, int half_size, int axis) {
         longest = max_int(run, longest);
     }
     uint width = slice_width(half_size);
-    uint along = tank.wraps == 0u ? 0u : min_uint(to_uint(middle % used) * width + width / 2u, 2u * to_uint(half_size));
+    uint along = tank.wraps == 0u ? 0u
+                                  : min_uint(to_uint(middle % used) * width + width / 2u,
+                                             2u * to_uint(half_size));
     return to_int(along - to_uint(half_size));
 }
 
 FUNCTION int3 cut_open(MeasuresRef counted, Tank tank) {
-    return make_int3(cut_of(counted, tank, tank.half_size.x, 0), cut_of(counted, tank, tank.half_size.y, 1),
+    return make_int3(cut_of(counted, tank, tank.half_size.x, 0),
+                     cut_of(counted, tank, tank.half_size.y, 1),
                      cut_of(counted, tank, tank.half_size.z, 2));
 }
 
@@ -71,15 +74,18 @@ FUNCTION Terms terms_of(Tank tank, int3 cut, int3 centroid, Motion motion, Behav
     uint x = place_from(cut.x, tank.half_size.x, motion.position.x);
     uint y = place_from(cut.y, tank.half_size.y, motion.position.y);
     uint z = place_from(cut.z, tank.half_size.z, motion.position.z);
-    float3 outward = polar(make3(units_between(to_uint(centroid.x), x), units_between(to_uint(centroid.y), y),
-                                 units_between(to_uint(centroid.z), z))).direction;
+    float3 outward =
+        polar(make3(units_between(to_uint(centroid.x), x), units_between(to_uint(centroid.y), y),
+                    units_between(to_uint(centroid.z), z)))
+            .direction;
     Polar course = polar(motion.velocity);
     float3 moment = cross3(outward, course.direction);
     uint whole = to_uint(course.size);
     precise float rest = course.size - to_float(whole);
-    Terms terms = {{1u, x, y, z, share_of(course.direction.x), share_of(course.direction.y), share_of(course.direction.z),
-                    share_of(moment.x), share_of(moment.y), share_of(moment.z), whole, share_of(rest),
-                    share_of(behavior.alarm), behavior.catches, behavior.times_caught}};
+    Terms terms = {{1u, x, y, z, share_of(course.direction.x), share_of(course.direction.y),
+                    share_of(course.direction.z), share_of(moment.x), share_of(moment.y),
+                    share_of(moment.z), whole, share_of(rest), share_of(behavior.alarm),
+                    behavior.catches, behavior.times_caught}};
     for (int i = 0; i < SUM_CATCHES; i++) {
         terms.of[i] = (motion.flags & FLAG_ABSENT) == 0u ? terms.of[i] : 0u;
     }

@@ -50,14 +50,16 @@ ASSERT_SIZE(FoundFish, 112)
 
 // Where a ray from `origin`, in a body's axes, first is within it; negative if it never is.
 FUNCTION float ray_entry(float3 origin, float3 direction, float fish_length, float radius) {
-    float3 axes = add_scaled3(make3(radius, radius, radius), make3(HALF_WIDTH, HALF_HEIGHT, 0.5f), fish_length);
+    float3 axes = add_scaled3(make3(radius, radius, radius), make3(HALF_WIDTH, HALF_HEIGHT, 0.5f),
+                              fish_length);
     float3 squash = make3(reciprocal(axes.x), reciprocal(axes.y), reciprocal(axes.z));
     Polar way = polar(multiply3(direction, squash));
     float3 start = flush3(multiply3(origin, squash));
     // From the point nearest the center, which stays precise however far off the ray starts.
     float3 nearest = flush3(across3(start, way.direction));
     precise float half_chord_squared = 1.0f - dot3(nearest, nearest);
-    precise float half_chord = half_chord_squared * inverse_root(max_float(half_chord_squared, TINY));
+    precise float half_chord =
+        half_chord_squared * inverse_root(max_float(half_chord_squared, TINY));
     float behind = dot3(start, way.direction);
     precise float entry = max_float(-behind - half_chord, 0.0f) * reciprocal(way.size);
     return half_chord_squared < 0.0f || behind > half_chord ? -1.0f : flush(entry);
@@ -70,12 +72,15 @@ FUNCTION uint probe_fish(Probe probe, Species species, Motion motion, float4 ori
     float3 offset = add3(offset_between(tank, motion.position, probe.point), probe.beyond);
     float away = polar(offset).size;
     if (probe.kind == QUERY_RAY) {
-        precise float fish_length = species.swim.fish_length * traits_of(tank.seed, motion.id, species.swim.variation).size;
-        away = ray_entry(rotate_back(orientation, offset), rotate_back(orientation, probe.extent), fish_length, probe.radius);
+        precise float fish_length =
+            species.swim.fish_length * traits_of(tank.seed, motion.id, species.swim.variation).size;
+        away = ray_entry(rotate_back(orientation, offset), rotate_back(orientation, probe.extent),
+                         fish_length, probe.radius);
     }
-    bool is_within = probe.kind == QUERY_BOX
-                         ? abs_float(offset.x) <= probe.extent.x && abs_float(offset.y) <= probe.extent.y && abs_float(offset.z) <= probe.extent.z
-                         : away >= 0.0f && away <= probe.reach;
+    bool is_within = probe.kind == QUERY_BOX ? abs_float(offset.x) <= probe.extent.x &&
+                                                   abs_float(offset.y) <= probe.extent.y &&
+                                                   abs_float(offset.z) <= probe.extent.z
+                                             : away >= 0.0f && away <= probe.reach;
     return is_within && (motion.flags & FLAG_ABSENT) == 0u ? float_bits(away) : MISSED;
 }
 

@@ -94,6 +94,16 @@ void main() {
     view.half_height = shot.mode == SHOT_SIDE ? flat_half_height(view.radius) : shot.slope_y;
     view.half_width = view.half_height * shot.slope_x / shot.slope_y;
 
+    if (shot.mode == SHOT_GIVEN) {
+        aim.eye = origin + shot.position;
+        range = 0.0;
+        view.right = shot.right;
+        view.up = shot.up;
+        view.forward = shot.look_at;
+        view.is_flat = shot.is_flat;
+        view.half_width = shot.slope_x;
+    }
+
     float pan = shot.mode == SHOT_SIDE ? view.half_height / shot.slope_y : range;
     view.eye = aim.eye + (view.right * shot.pan_x + view.up * shot.pan_y) * pan;
     view.place = view.eye - origin;

@@ -13,6 +13,17 @@ layout(std430, binding = 3) writeonly buffer Splats { uint splats[]; };
 
 const float SPLAT_MARGIN = 2.0; // pixels that a splat may spread beyond its fish
 
+#ifdef EMBEDDED
+bool is_in_view(FishInstance fish) {
+    vec2 margin = 1.0 + 2.0 * SPLAT_MARGIN / vec2(env.width, env.height);
+    bool is_inside = true;
+    for (int side = 0; side < 4; side++) {
+        vec4 plane = margin[side / 2] * env.projection[3] + (side % 2 == 0 ? 1.0 : -1.0) * env.projection[side / 2];
+        is_inside = is_inside && dot(plane, in_eye_space(fish.center)) > -species_draw.reach * fish.size * length(plane.xyz);
+    }
+    return is_inside;
+}
+#else
 bool is_in_view(FishInstance fish) {
     vec4 clip = to_clip(fish.center);
     float radius = species_draw.reach * fish.size;
@@ -22,6 +33,7 @@ bool is_in_view(FishInstance fish) {
     return all(lessThan(abs(clip.xy), edge + radius * widening / slope)) &&
            dot(fish.center, view.forward) > -radius;
 }
+#endif
 
 uint lod_of(FishInstance fish) {
     if ((fish.flags & FLAG_ABSENT) != 0u || (view.hidden != 0u && fish.id == env.subject) ||

@@ -1,5 +1,6 @@
 #version 430 core
 #include "skin.glsl"
+#include "srgb.glsl"
 #ifdef MATERIALS
 #include "materials.glsl"
 #endif
@@ -29,4 +30,7 @@ void main() {
     paint = is_set(surface.tint) ? vec4(own, silver) : paint;
 #endif
     color = vec4(seen_through(paint, sheen, surface.false_color), 1.0);
+#ifdef EMBEDDED
+    color.rgb = env.is_linear != 0u ? color.rgb : to_srgb(color.rgb);
+#endif
 }

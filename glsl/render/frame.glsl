@@ -11,6 +11,15 @@ vec3 from_eye(ivec3 position) {
     return vec3((position >> 1) - (view.anchor >> 1)) * (2.0 * env.unit) - view.eye;
 }
 
+#ifdef EMBEDDED
+vec4 in_eye_space(vec3 point) {
+    return vec4(dot(point, view.right), dot(point, view.up), -dot(point, view.forward), 1.0);
+}
+
+vec4 to_clip(vec3 point) {
+    return in_eye_space(point) * mat4(env.projection[0], env.projection[1], env.projection[2], env.projection[3]);
+}
+#else
 // In perspective there is no far plane.
 vec4 to_clip(vec3 point) {
     vec2 across = vec2(dot(point, view.right) / view.half_width, dot(point, view.up) / view.half_height);
@@ -18,6 +27,7 @@ vec4 to_clip(vec3 point) {
     return view.is_flat != 0u ? vec4(across, 2.0 * ahead / (FLAT_DEPTH * view.near) - 1.0, 1.0)
                               : vec4(across, 0.999999 * ahead - 2.0 * view.near, ahead);
 }
+#endif
 
 float pixels_per_meter(vec4 clip) {
     return 0.5 * env.height / (view.half_height * max(clip.w, view.is_flat != 0u ? 0.0 : view.near));
@@ -25,9 +35,9 @@ float pixels_per_meter(vec4 clip) {
 
 // A side view takes its backdrop from a mild perspective, or it would be one flat color.
 vec3 ray_through(vec2 clip) {
-    float postprocess = view.is_flat != 0u ? 0.3 / view.half_height : 1.0;
-    return normalize(view.forward + postprocess * (clip.x * view.half_width * view.right +
-                                            clip.y * view.half_height * view.up));
+    float spread = view.is_flat != 0u ? 0.3 / view.half_height : 1.0;
+    return normalize(view.forward + spread * (clip.x * view.half_width * view.right +
+                                              clip.y * view.half_height * view.up));
 }
 
 vec3 gaze_at(vec3 point) {
@@ -35,7 +45,7 @@ vec3 gaze_at(vec3 point) {
 }
 
 float range_of(vec3 point) {
-    return view.is_flat != 0u ? dot(point, view.forward) : length(point);
+    return view.is_flat != 0u ? max(dot(point, view.forward), 0.0) : length(point);
 }
 
 // Two axes across the sun's rays, and one toward the sun.

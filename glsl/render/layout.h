@@ -58,6 +58,7 @@ STRUCT(Tracking) {
 #define SHOT_CHASE 3u
 #define SHOT_FISH 4u
 #define SHOT_SIDE 5u
+#define SHOT_GIVEN 6u // by a program that has a camera of its own
 
 // What the host asks of the camera.
 STRUCT(Shot) {
@@ -78,8 +79,12 @@ STRUCT(Shot) {
     float min_near;
     float tank_width, tank_height; // halves that a side view fits; 0 to fit the focus
     float unused_a, unused_b;
+    float3 right; // these are for a given shot, where `look_at` is forward
+    uint is_flat;
+    float3 up;
+    float unused_c;
 };
-ASSERT_SIZE(Shot, 112)
+ASSERT_SIZE(Shot, 144)
 
 // The camera as placed. All other positions in a frame are relative to its eye.
 STRUCT(View) {
@@ -140,8 +145,15 @@ STRUCT(Environment) {
     uint subject; // its id
     uint culls;   // 0 only to test that culling changes nothing
     float4 ramp[RAMP_STOPS];
+
+    // Where fish are EMBEDDED in another program's picture.
+    float4 projection[4]; // its rows, scaled so that w is the distance ahead, or 1
+    uint is_linear;       // or else colors are written as sRGB
+    uint depth_from_zero; // in clip space, and not from -1
+    uint depth_is_reversed;
+    uint unused;
 };
-ASSERT_SIZE(Environment, 240)
+ASSERT_SIZE(Environment, 320)
 
 // ---- Fish ----
 

@@ -109,8 +109,12 @@ vec3 ambient_on(vec3 normal) {
 // From light to the screen's range, still linear. Every shader ends with this, so that edges and
 // splats are averaged afterward: in the other order, a glint would leave a jagged edge.
 vec3 tone_mapped(vec3 light) {
+#ifdef EMBEDDED
+    light = max(light, 0.0) * env.exposure;
+#else
     // As a camera does, it stops down toward the bright surface and opens up toward the deep.
     light = max(light, 0.0) * (env.exposure * exp2(-1.0 * view.forward.y * abs(view.forward.y)));
+#endif
     // A film's curve: a soft toe, and a shoulder on which bright colors pale toward white.
     light += 0.06 * max(light.g + light.b - 1.8, 0.0);
     return min(light * (2.2 * light + 0.22) / (light * (2.15 * light + 1.0) + 0.3), 1.0);

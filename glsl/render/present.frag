@@ -2,6 +2,7 @@
 // Takes the mean of each pixel's samples, puts the water behind it and the bloom over it, and encodes
 // it for the screen.
 #include "layers.glsl"
+#include "srgb.glsl"
 
 layout(binding = UNIT_BLOOM) uniform sampler2D bloom;
 layout(location = 1) uniform float bloom_strength;
@@ -10,12 +11,6 @@ in vec2 clip;
 layout(location = 0) out vec4 color;
 
 const float VIGNETTE = 0.16;
-
-// Within half a level of the sRGB curve, from roots alone.
-vec3 to_srgb(vec3 linear) {
-    vec3 root = sqrt(linear);
-    return min(12.92 * linear, max(vec3(0.04045), 0.81648 * root + 0.31288 * sqrt(root) - 0.04963 * linear - 0.08011));
-}
 
 void main() {
     vec4 solid = vec4(0.0);

@@ -49,10 +49,30 @@ float weight_of(vec3 point) {
     return WEIGHT_SCALE * exp2(-WEIGHT_HALVINGS * clamp(behind, 0.0, 1.0));
 }
 
+#ifdef EMBEDDED
+// Negative for what is clipped.
+float depth_at(vec4 clip) {
+    float depth = env.depth_from_zero != 0u ? clip.z / clip.w : 0.5 + 0.5 * clip.z / clip.w;
+    return clip.w > 0.0 && depth <= 1.0 ? depth : -1.0;
+}
+
+bool test_depth(ivec2 at, float depth) {
+    atomicMax(splat_depths[at.y * splat_cell_grid().x + at.x], by_nearness(floatBitsToUint(abs(depth))));
+    return true;
+}
+#else
+float depth_at(vec4 clip) {
+    return clip.z > -clip.w ? 0.5 + 0.5 * clip.z / clip.w : -1.0;
+}
+
+bool test_depth(ivec2 at, float depth) {
+    return depth < texelFetch(depths, at * splat_cell_side, 0).r;
+}
+#endif
+
 void add_to_cell(ivec2 at, float depth, float cover, vec4 weighted) {
     ivec2 grid = splat_cell_grid();
-    if (all(lessThan(uvec2(at), uvec2(grid))) && cover > 0.5 / COVER_SCALE &&
-        depth < texelFetch(depths, at * splat_cell_side, 0).r) {
+    if (all(lessThan(uvec2(at), uvec2(grid))) && cover > 0.5 / COVER_SCALE && test_depth(at, depth)) {
         int i = at.y * grid.x + at.x;
         uvec4 share = uvec4(weighted * cover + 0.5);
         atomicAdd(splat_cells[i].red, share.r);
@@ -96,8 +116,9 @@ void splat(uint slot) {
     float stretch = 1.0 / max(dot(gaze_at(fish.center), view.forward), 0.1);
     float area = length(species_draw.areas * gaze) * pixels * pixels * stretch;
     vec3 light = light_of(fish, pose, gaze);
-    if (clip.z > -clip.w && all(lessThan(abs(extent), vec2(64.0)))) {
-        stroke(center, extent, area, 0.5 + 0.5 * clip.z / clip.w, vec4(light, 1.0) * weight_of(fish.center));
+    float depth = depth_at(clip);
+    if (depth >= 0.0 && all(lessThan(abs(extent), vec2(64.0)))) {
+        stroke(center, extent, area, depth, vec4(light, 1.0) * weight_of(fish.center));
     }
 }
 

@@ -12,7 +12,8 @@
 
 static const Place CREATE = {"shoal_create", 0};
 
-static void tell(void (*warn)(void *user, const char *message), void *user, Place place, const char *message) {
+static void tell(void (*warn)(void *user, const char *message), void *user, Place place,
+                 const char *message) {
     ShoalError text;
     error_reject(&text, place, "%s", message);
     warn(user, text.message);
@@ -35,7 +36,8 @@ static bool load(const ShoalWorldDef *def, char *const names[NAME_KINDS], Checkp
     for (size_t i = 0; overrides && i < def->setting_count; i++) {
         overrides[i] = (Override){def->settings[i], {"settings", 0}};
     }
-    Origin origin = {.name = names[NAME_SCENE] || !def->scene_text ? names[NAME_SCENE] : "scene_text",
+    Origin origin = {.name =
+                         names[NAME_SCENE] || !def->scene_text ? names[NAME_SCENE] : "scene_text",
                      .text = def->scene_text,
                      .from = names[NAME_FROM],
                      .overrides = overrides,
@@ -48,8 +50,10 @@ static bool load(const ShoalWorldDef *def, char *const names[NAME_KINDS], Checkp
 }
 
 // A headless one is left current.
-static GlDevice *open_device(ShoalGlLoader loader, char *const names[NAME_KINDS], Place place, ShoalError *error) {
-    GlDevice *device = loader ? allocate(1, sizeof *device, error) : headless_open(names[NAME_DEVICE], place, false, error);
+static GlDevice *open_device(ShoalGlLoader loader, char *const names[NAME_KINDS], Place place,
+                             ShoalError *error) {
+    GlDevice *device = loader ? allocate(1, sizeof *device, error)
+                              : headless_open(names[NAME_DEVICE], place, false, error);
     if (device && loader && !gl_device_attach(device, loader, false, error)) {
         free(device);
         return NULL;
@@ -75,8 +79,8 @@ bool handle_open_device(ShoalWorld *handle, Place place, ShoalError *error) {
     return handle->options.gpu.device != NULL;
 }
 
-static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, char *const names[NAME_KINDS], Checkpoint start, WorldOptions options,
-                                 ShoalError *error) {
+static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, char *const names[NAME_KINDS],
+                                 Checkpoint start, WorldOptions options, ShoalError *error) {
     SavedContext scope = def->gl_loader ? (SavedContext){0} : os_context_save();
     options.gpu.device = open_device(def->gl_loader, names, CREATE, error);
     ShoalWorld *handle = NULL;
@@ -150,8 +154,9 @@ static ShoalWorld *create(const ShoalWorldDef *def, ShoalError *error) {
             def->backend == SHOAL_BACKEND_REFERENCE ? BACKEND_REFERENCE : BACKEND_CPU);
         options.gpu.search = search;
         scene_pin_tank(start.scene);
-        handle = def->backend <= SHOAL_BACKEND_GPU ? create_on_gpu(def, names, start, options, error)
-                                                   : handle_create(start, options, error);
+        handle = def->backend <= SHOAL_BACKEND_GPU
+                     ? create_on_gpu(def, names, start, options, error)
+                     : handle_create(start, options, error);
     } else {
         checkpoint_free(&start);
     }

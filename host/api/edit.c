@@ -9,7 +9,8 @@
 #include <stdio.h>
 
 // The backend keeps its fish where they are.
-static bool update_in_place(ShoalWorld *handle, const Scene *scene, WorldChange change, ShoalError *error) {
+static bool update_in_place(ShoalWorld *handle, const Scene *scene, WorldChange change,
+                            ShoalError *error) {
     if (!world_update(handle->world, scene, error)) {
         return false;
     }
@@ -36,8 +37,8 @@ static bool rebuild(ShoalWorld *handle, Scene *scene, Place place, ShoalError *e
     return ok;
 }
 
-static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, WorldChange change, Place place,
-                          ShoalError *error) {
+static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, WorldChange change,
+                          Place place, ShoalError *error) {
     Scene *old = handle->now.scene;
     if (scene) {
         scene->time_offset =
@@ -45,8 +46,11 @@ static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, 
                 ? old->time_offset
                 : shoal_time(handle) - handle->world->step * scene->world.time_step;
     }
-    bool ok = scene &&
-              scene_bake(scene, (BakeOptions){.warner = handle->warner, .earlier = baked, .in_memory = handle->meshes}, error);
+    bool ok = scene && scene_bake(scene,
+                                  (BakeOptions){.warner = handle->warner,
+                                                .earlier = baked,
+                                                .in_memory = handle->meshes},
+                                  error);
     if (ok && scene_has_same_fish(scene, old) && world_can_update(handle->world, scene)) {
         ok = update_in_place(handle, scene, change, error);
     } else if (ok) {
@@ -60,12 +64,15 @@ static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, 
 // A heightmap's size is the one key that can be timed elsewhere and yet needs a new mesh.
 static WorldChange change_by(Edit edit) {
     bool is_timed = edit.kind == EDIT_SET && edit.key->timed &&
-                    !(edit.section->kind == SECTION_OBSTACLE && ((const SceneObstacle *)edit.section)->baked_sdf &&
+                    !(edit.section->kind == SECTION_OBSTACLE &&
+                      ((const SceneObstacle *)edit.section)->baked_sdf &&
                       edit.key->offset == offsetof(SceneObstacle, size));
-    return is_timed ? CHANGED_KEYS : CHANGED_SCENE;
+    bool is_of_species = edit.section && edit.section->kind == SECTION_SPECIES;
+    return is_timed ? CHANGED_KEYS : is_of_species ? CHANGED_SCENE : CHANGED_SCENERY;
 }
 
-// A new count is held against the fish that there are, of which some may have been added or removed.
+// A new count is held against the fish that there are, of which some may have been added or
+// removed.
 static bool set_count(ShoalWorld *handle, Edit edit, ShoalError *error) {
     Scene *scene = handle->now.scene;
     Scene *edited = scene_edited(scene, &edit, error);
@@ -87,7 +94,8 @@ bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error) {
     if (edit.kind == EDIT_SET && is_count(edit.section, edit.key)) {
         return set_count(handle, edit, error);
     }
-    return replace_scene(handle, scene_edited(scene, &edit, error), scene, change_by(edit), edit.place, error);
+    return replace_scene(handle, scene_edited(scene, &edit, error), scene, change_by(edit),
+                         edit.place, error);
 }
 
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error) {
@@ -95,26 +103,33 @@ bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error) {
         scene_free(scene);
         return false;
     }
-    return scene && replace_scene(handle, scene, NULL, CHANGED_SCENE, (Place){scene->file, 0}, error);
+    return scene &&
+           replace_scene(handle, scene, NULL, CHANGED_SCENE, (Place){scene->file, 0}, error);
 }
 
 // ---- The public functions ----
 
 static bool edit_section(Call call, const char *name, Edit edit) {
     edit.place = call.place;
-    edit.section = CALL_HAS(call, name) ? scene_find_section(call.handle->now.scene, name, call.place, call.error) : NULL;
+    edit.section = CALL_HAS(call, name)
+                       ? scene_find_section(call.handle->now.scene, name, call.place, call.error)
+                       : NULL;
     return edit.section && handle_edit(call.handle, edit, call.error);
 }
 
 bool shoal_move(ShoalWorld *world, const char *name, const double center[3], const double *rotation,
                 ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    return call_end(call, CALL_HAS(call, center) && edit_section(call, name, (Edit){EDIT_MOVE, .center = center, .rotation = rotation}));
+    return call_end(call, CALL_HAS(call, center) && edit_section(call, name,
+                                                                 (Edit){EDIT_MOVE, .center = center,
+                                                                        .rotation = rotation}));
 }
 
 bool shoal_add_section(ShoalWorld *world, const char *text, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    return call_end(call, CALL_HAS(call, text) && handle_edit(world, (Edit){EDIT_ADD, call.place, .text = text}, call.error));
+    return call_end(call,
+                    CALL_HAS(call, text) &&
+                        handle_edit(world, (Edit){EDIT_ADD, call.place, .text = text}, call.error));
 }
 
 bool shoal_remove_section(ShoalWorld *world, const char *name, ShoalError *error) {
@@ -126,17 +141,24 @@ bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     Setting parsed;
     return call_end(call, CALL_HAS(call, setting) &&
-                    setting_parse(&parsed, world->now.scene, (Override){setting, call.place}, call.error) &&
-                    handle_edit(world, (Edit){EDIT_SET, call.place, parsed.section, parsed.key, parsed.time, .text = parsed.value}, call.error));
+                              setting_parse(&parsed, world->now.scene,
+                                            (Override){setting, call.place}, call.error) &&
+                              handle_edit(world,
+                                          (Edit){EDIT_SET, call.place, parsed.section, parsed.key,
+                                                 parsed.time, .text = parsed.value},
+                                          call.error));
 }
 
 bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     Setting parsed;
-    bool ok = CALL_HAS(call, name) &&
-              setting_parse_name(&parsed, world->now.scene, (Override){name, call.place}, call.error) &&
-              (!parsed.time || REJECT(call.error, call.place, "a key is reset for all time; leave out @%s", parsed.time)) &&
-              handle_edit(world, (Edit){EDIT_SET, call.place, parsed.section, .key = parsed.key}, call.error);
+    bool ok =
+        CALL_HAS(call, name) &&
+        setting_parse_name(&parsed, world->now.scene, (Override){name, call.place}, call.error) &&
+        (!parsed.time || REJECT(call.error, call.place,
+                                "a key is reset for all time; leave out @%s", parsed.time)) &&
+        handle_edit(world, (Edit){EDIT_SET, call.place, parsed.section, .key = parsed.key},
+                    call.error);
     if (ok) {
         scene_pin_tank(world->now.scene);
     }
@@ -146,17 +168,21 @@ bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *error) {
 static bool check_unused(Call call, const char *name) {
     char path[PATH_SIZE];
     if (!*name || (size_t)snprintf(path, sizeof path, MEMORY_PREFIX "%s", name) >= sizeof path) {
-        return REJECT(call.error, call.place, "a mesh's name takes 1 to %zu bytes", sizeof path - sizeof MEMORY_PREFIX);
+        return REJECT(call.error, call.place, "a mesh's name takes 1 to %zu bytes",
+                      sizeof path - sizeof MEMORY_PREFIX);
     }
     const Section *user = scene_find_mesh(call.handle->now.scene, path);
-    return !user || REJECT(call.error, call.place, "%s uses the mesh '%s'; remove it or give it another first", user->name, name);
+    return !user ||
+           REJECT(call.error, call.place,
+                  "%s uses the mesh '%s'; remove it or give it another first", user->name, name);
 }
 
 bool shoal_add_mesh(ShoalWorld *world, const char *name, const ShoalMesh *mesh, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     MemoryMesh *added = NULL;
-    bool ok = CALL_HAS(call, name) && CALL_HAS(call, mesh) && CALL_HAS(call, mesh->positions) && CALL_HAS(call, mesh->indices) &&
-              check_unused(call, name) && memory_meshes_add(&added, name, mesh, call.place, call.error);
+    bool ok = CALL_HAS(call, name) && CALL_HAS(call, mesh) && CALL_HAS(call, mesh->positions) &&
+              CALL_HAS(call, mesh->indices) && check_unused(call, name) &&
+              memory_meshes_add(&added, name, mesh, call.place, call.error);
     if (ok) {
         memory_meshes_remove(&world->meshes, name);
         added->next = world->meshes;
@@ -168,7 +194,8 @@ bool shoal_add_mesh(ShoalWorld *world, const char *name, const ShoalMesh *mesh, 
 bool shoal_remove_mesh(ShoalWorld *world, const char *name, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     bool ok = CALL_HAS(call, name) && check_unused(call, name) &&
-              (memory_meshes_find(world->meshes, name) || REJECT(call.error, call.place, "there is no mesh named '%s'", name));
+              (memory_meshes_find(world->meshes, name) ||
+               REJECT(call.error, call.place, "there is no mesh named '%s'", name));
     if (ok) {
         memory_meshes_remove(&world->meshes, name);
     }

@@ -44,7 +44,8 @@ static bool list_fish(ShoalWorld *handle, const State *state, ShoalError *error)
     }
     double unit = (double)handle->world->model.species[0].tank.unit;
     for (uint32_t i = 0; handle->fish && i < state->count; i++) {
-        handle->fish[i] = public_fish(&state->fish[i], unit, fish_length(handle->now.scene, &state->fish[i]));
+        handle->fish[i] =
+            public_fish(&state->fish[i], unit, fish_length(handle->now.scene, &state->fish[i]));
     }
     return handle->fish != NULL;
 }
@@ -76,7 +77,8 @@ static bool own_fish(Call call, const ShoalFish *given, Fish *fish) {
         finite &= fabs(v[i]) <= MAX_GIVEN_SPEED;
     }
     if (!tank_holds(tank, at)) {
-        return REJECT(call.error, call.place, "the position %g %g %g is outside the tank", at[0], at[1], at[2]);
+        return REJECT(call.error, call.place, "the position %g %g %g is outside the tank", at[0],
+                      at[1], at[2]);
     }
     if (!finite || !isfinite(size)) {
         return REJECT(call.error, call.place,
@@ -93,12 +95,14 @@ static bool own_fish(Call call, const ShoalFish *given, Fish *fish) {
 }
 
 static bool check_id(Call call, uint32_t id) {
-    return world_species_of(call.handle->world, id) >= 0 || REJECT(call.error, call.place, "there is no fish with the id %u", id);
+    return world_species_of(call.handle->world, id) >= 0 ||
+           REJECT(call.error, call.place, "there is no fish with the id %u", id);
 }
 
 static bool check_count(Call call, size_t count) {
     return count <= shoal_fish_count(call.handle) ||
-           REJECT(call.error, call.place, "`count` is %zu, and the world has %u fish", count, shoal_fish_count(call.handle));
+           REJECT(call.error, call.place, "`count` is %zu, and the world has %u fish", count,
+                  shoal_fish_count(call.handle));
 }
 
 // A lone driven fish travels as its species' center does, so the next move must start from here.
@@ -111,9 +115,13 @@ static void move_center(Call call, Motion motion) {
     if (model->slots[number].count == 1 && scene_ever(scene, &species->model, STEERS_DRIVEN) &&
         scene_track(scene, species->center).count == 0) {
         double unit = (double)model->species[0].tank.unit;
-        const double center[3] = {motion.position.x * unit, motion.position.y * unit, motion.position.z * unit};
+        const double center[3] = {motion.position.x * unit, motion.position.y * unit,
+                                  motion.position.z * unit};
         // It refuses only the far edge of open water.
-        handle_edit(handle, (Edit){EDIT_MOVE, call.place, &species->section, .center = center, .jumps = true}, &handle->unread);
+        handle_edit(
+            handle,
+            (Edit){EDIT_MOVE, call.place, &species->section, .center = center, .jumps = true},
+            &handle->unread);
     }
 }
 
@@ -138,8 +146,8 @@ static bool set_fish(Call call, const ShoalFish *fish, size_t count) {
     SpeciesSet species = 0;
     for (size_t i = 0; ok && i < count; i++) {
         uint32_t id = placed[i].motion.id;
-        ok = check_id(call, id) &&
-             (i == 0 || placed[i - 1].motion.id != id || REJECT(call.error, call.place, "the id %u is given twice", id));
+        ok = check_id(call, id) && (i == 0 || placed[i - 1].motion.id != id ||
+                                    REJECT(call.error, call.place, "the id %u is given twice", id));
         species |= ok ? (SpeciesSet)1 << world_species_of(world, id) : 0;
     }
     ok = ok && world->backend->place(world->backend, placed, (uint32_t)count, species, call.error);
@@ -156,9 +164,12 @@ bool shoal_set_fish(ShoalWorld *world, const ShoalFish *fish, ShoalError *error)
     return call_end(call, CALL_HAS(call, fish) && set_fish(call, fish, 1));
 }
 
-bool shoal_set_many_fish(ShoalWorld *world, const ShoalFish *fish, size_t count, ShoalError *error) {
+bool shoal_set_many_fish(ShoalWorld *world, const ShoalFish *fish, size_t count,
+                         ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    return call_end(call, count == 0 || (CALL_HAS(call, fish) && check_count(call, count) && set_fish(call, fish, count)));
+    return call_end(call, count == 0 ? call.entered
+                                     : (CALL_HAS(call, fish) && check_count(call, count) &&
+                                        set_fish(call, fish, count)));
 }
 
 static bool set_forces(Call call, const float *given, uint32_t count) {
@@ -168,9 +179,12 @@ static bool set_forces(Call call, const float *given, uint32_t count) {
     for (size_t i = 0; ok && i < count; i++) {
         const float *force = given + 3 * i;
         forces.of[i] = (OutsideForce){flush3(make3(force[0], force[1], force[2])), world->ids[i]};
-        ok = (fabsf(force[0]) <= MAX_FORCE && fabsf(force[1]) <= MAX_FORCE && fabsf(force[2]) <= MAX_FORCE) ||
-             REJECT(call.error, call.place, "the force on fish %u is %g %g %g; it takes up to %g m/s^2 on an axis", world->ids[i],
-                    (double)force[0], (double)force[1], (double)force[2], (double)MAX_FORCE);
+        ok = (fabsf(force[0]) <= MAX_FORCE && fabsf(force[1]) <= MAX_FORCE &&
+              fabsf(force[2]) <= MAX_FORCE) ||
+             REJECT(call.error, call.place,
+                    "the force on fish %u is %g %g %g; it takes up to %g m/s^2 on an axis",
+                    world->ids[i], (double)force[0], (double)force[1], (double)force[2],
+                    (double)MAX_FORCE);
     }
     Forces *kept = &call.handle->now.scene->forces;
     Forces earlier = *kept;
@@ -183,10 +197,13 @@ static bool set_forces(Call call, const float *given, uint32_t count) {
 
 bool shoal_set_forces(ShoalWorld *world, const float *forces, size_t count, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    bool ok = call.entered &&
-              (count == 0 || (CALL_HAS(call, forces) &&
-                              (count == shoal_fish_count(world) ||
-                               REJECT(call.error, call.place, "`count` is %zu; it takes that of the fish, which is %u, or 0", count, shoal_fish_count(world)))));
+    bool ok =
+        call.entered &&
+        (count == 0 || (CALL_HAS(call, forces) &&
+                        (count == shoal_fish_count(world) ||
+                         REJECT(call.error, call.place,
+                                "`count` is %zu; it takes that of the fish, which is %u, or 0",
+                                count, shoal_fish_count(world)))));
     return call_end(call, ok && set_forces(call, forces, (uint32_t)count));
 }
 
@@ -198,8 +215,10 @@ static bool recount(Call call) {
 static bool add(Call call, ShoalFish *given, size_t count) {
     ShoalWorld *handle = call.handle;
     uint64_t first_id = handle->now.next_id;
-    if (count > MAX_FISH - shoal_fish_count(handle) || first_id + count > (uint64_t)UINT32_MAX + 1) {
-        return REJECT(call.error, call.place, "a world holds %d fish at a time, and gives out 2^32 ids", MAX_FISH);
+    if (count > MAX_FISH - shoal_fish_count(handle) ||
+        first_id + count > (uint64_t)UINT32_MAX + 1) {
+        return REJECT(call.error, call.place,
+                      "a world holds %d fish at a time, and gives out 2^32 ids", MAX_FISH);
     }
     Fish *fish = allocate(count, sizeof *fish, call.error);
     bool ok = fish != NULL;
@@ -217,7 +236,8 @@ static bool add(Call call, ShoalFish *given, size_t count) {
 
 bool shoal_add_fish(ShoalWorld *world, ShoalFish *fish, size_t count, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    return call_end(call, count == 0 || (CALL_HAS(call, fish) && add(call, fish, count)));
+    return call_end(call,
+                    count == 0 ? call.entered : (CALL_HAS(call, fish) && add(call, fish, count)));
 }
 
 static bool drop(Call call, const uint32_t *given, size_t count) {
@@ -239,5 +259,6 @@ static bool drop(Call call, const uint32_t *given, size_t count) {
 
 bool shoal_remove_fish(ShoalWorld *world, const uint32_t *ids, size_t count, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    return call_end(call, count == 0 || (CALL_HAS(call, ids) && drop(call, ids, count)));
+    return call_end(call,
+                    count == 0 ? call.entered : (CALL_HAS(call, ids) && drop(call, ids, count)));
 }

@@ -31,6 +31,15 @@ const State *handle_state(ShoalWorld *handle, ShoalError *error) {
     return handle->is_read ? &handle->now.state : NULL;
 }
 
+bool handle_notify(ShoalWorld *handle, World *world, WorldChange change, ShoalError *error) {
+    if (handle->observer.accept &&
+        !handle->observer.accept(handle->observer.user, world, change, error)) {
+        return false;
+    }
+    drawing_notice(handle, world, change);
+    return true;
+}
+
 bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
                     WorldOptions options, ShoalError *error) {
     options.gpu.earlier = handle->world ? &handle->world->backend->tuning : options.gpu.earlier;
@@ -52,7 +61,10 @@ bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
 }
 
 Call call_begin(ShoalWorld *handle, ShoalError *error, const char *function) {
-    Call call = {handle, error || !handle ? error : &handle->unread, {function, 0}, .entered = handle != NULL};
+    Call call = {handle,
+                 error || !handle ? error : &handle->unread,
+                 {function, 0},
+                 .entered = handle != NULL};
     if (!handle) {
         if (error) {
             error_reject(error, call.place, "`world` is NULL");
@@ -90,7 +102,8 @@ bool call_end(Call call, bool result) {
 bool call_has_species(Call call, uint32_t species) {
     return call.entered &&
            (species < shoal_species_count(call.handle) ||
-            REJECT(call.error, call.place, "there is no species %u; the scene has %u", species, shoal_species_count(call.handle)));
+            REJECT(call.error, call.place, "there is no species %u; the scene has %u", species,
+                   shoal_species_count(call.handle)));
 }
 
 void shoal_destroy(ShoalWorld *world) {

@@ -12,8 +12,9 @@ typedef enum { CONTEXT_BORROWED, CONTEXT_CALLERS, CONTEXT_OWN } ContextKind;
 
 // What a renderer must know of a change. Only the last can bring another World.
 typedef enum {
-    CHANGED_KEYS,  // that a renderer reads in each frame
-    CHANGED_COUNT, // fish were added or removed
+    CHANGED_KEYS,    // that a renderer reads in each frame
+    CHANGED_COUNT,   // fish were added or removed
+    CHANGED_SCENERY, // or the camera or the water: anything but the species
     CHANGED_SCENE,
 } WorldChange;
 
@@ -73,9 +74,8 @@ bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error);
 // it.
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error);
 
-static inline bool handle_notify(const ShoalWorld *handle, World *world, WorldChange change, ShoalError *error) {
-    return !handle->observer.accept || handle->observer.accept(handle->observer.user, world, change, error);
-}
+// Tells the observer and, unless that refuses, what draws for the library.
+bool handle_notify(ShoalWorld *handle, World *world, WorldChange change, ShoalError *error);
 
 // Gives a handle the device that its ShoalWorldDef asks for, unless it has one.
 bool handle_open_device(ShoalWorld *handle, Place place, ShoalError *error);
@@ -104,7 +104,9 @@ bool call_end(Call call, bool result);
 #define CALL_BEGIN(handle, error) call_begin(handle, error, __func__)
 
 // Whether the call was entered, with an argument that is not NULL.
-#define CALL_HAS(call, argument) ((call).entered && ((argument) || REJECT((call).error, (call).place, "`%s` is NULL", #argument)))
+#define CALL_HAS(call, argument)                                                                   \
+    ((call).entered &&                                                                             \
+     ((argument) || REJECT((call).error, (call).place, "`%s` is NULL", #argument)))
 
 bool call_has_species(Call call, uint32_t species);
 

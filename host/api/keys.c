@@ -7,15 +7,19 @@
 
 #include <string.h>
 
-_Static_assert((int)SHOAL_KEY_NAMES == KEY_NAMES && (int)SHOAL_KEY_POINTS == KEY_POINTS, "ShoalKeyType");
+_Static_assert((int)SHOAL_KEY_NAMES == KEY_NAMES && (int)SHOAL_KEY_POINTS == KEY_POINTS,
+               "ShoalKeyType");
 
 bool shoal_key(uint32_t number, ShoalKey *key) {
     size_t left = number;
-    for (const SectionType *type = SECTION_TYPES; key && type < SECTION_TYPES + SECTION_KINDS; type++) {
+    for (const SectionType *type = SECTION_TYPES; key && type < SECTION_TYPES + SECTION_KINDS;
+         type++) {
         if (left < type->key_count) {
             const Key *own = &type->keys[left];
-            *key = (ShoalKey){type->name, own->name, own->unit, own->help, own->default_value, own->choices,
-                              own->least, own->most, (ShoalKeyType)own->type, own->timed};
+            *key = (ShoalKey){type->name, own->name,          own->unit,
+                              own->help,  own->default_value, own->choices,
+                              own->least, own->most,          (ShoalKeyType)own->type,
+                              own->timed};
             return true;
         }
         left -= type->key_count;
@@ -40,7 +44,8 @@ static bool has_value(const Scene *scene, const Section *section, const Key *key
     for (size_t i = 0; i < value_size(key); i++) {
         is_zero &= field[i] == 0;
     }
-    bool is_idle = section->kind == SECTION_OBSTACLE && !shape_takes(((const SceneObstacle *)section)->shape, key);
+    bool is_idle = section->kind == SECTION_OBSTACLE &&
+                   !shape_takes(((const SceneObstacle *)section)->shape, key);
     return scene_sets(scene, section, field) || (!is_idle && (key->default_value || !is_zero));
 }
 
@@ -63,9 +68,10 @@ const char *shoal_get(ShoalWorld *world, const char *name, ShoalKeyType *type, S
     Call call = CALL_BEGIN(world, error);
     Setting parsed;
     double time = shoal_time(world);
-    bool ok = CALL_HAS(call, name) &&
-              setting_parse_name(&parsed, world->now.scene, (Override){name, call.place}, call.error) &&
-              setting_time(&parsed, call.place, &time, call.error);
+    bool ok =
+        CALL_HAS(call, name) &&
+        setting_parse_name(&parsed, world->now.scene, (Override){name, call.place}, call.error) &&
+        setting_time(&parsed, call.place, &time, call.error);
     if (ok && !world->value) {
         world->value = allocate(VALUE_TEXT_SIZE, 1, call.error);
         ok = world->value != NULL;

@@ -57,10 +57,16 @@ void queries_destroy(Queries *queries) {
 
 // ---- Asking ----
 
-static bool check_numbers(Call call, const char *name, const double *numbers, int count, double least) {
+static double length_of(const double v[3]) {
+    return point_length((Point){{v[0], v[1], v[2]}});
+}
+
+static bool check_numbers(Call call, const char *name, const double *numbers, int count,
+                          double least) {
     for (int i = 0; i < count; i++) {
         if (!(numbers[i] >= least && numbers[i] <= FARTHEST)) {
-            return REJECT(call.error, call.place, "`%s` has %g; it takes %g to %g", name, numbers[i], least, FARTHEST);
+            return REJECT(call.error, call.place, "`%s` has %g; it takes %g to %g", name,
+                          numbers[i], least, FARTHEST);
         }
     }
     return true;
@@ -69,13 +75,19 @@ static bool check_numbers(Call call, const char *name, const double *numbers, in
 static bool check_query(Call call, const ShoalQuery *query) {
     uint32_t species_count = shoal_species_count(call.handle);
     const double *way = query->direction;
-    return ((unsigned)query->kind <= SHOAL_QUERY_CATCHES || REJECT(call.error, call.place, "`kind` takes a ShoalQueryKind")) &&
+    return ((unsigned)query->kind <= SHOAL_QUERY_CATCHES ||
+            REJECT(call.error, call.place, "`kind` takes a ShoalQueryKind")) &&
            (species_count == MAX_SPECIES || query->species >> species_count == 0 ||
-            REJECT(call.error, call.place, "`species` has a bit for a species that is not there; the scene has %u", species_count)) &&
-           check_numbers(call, "point", query->point, 3, -FARTHEST) && check_numbers(call, "size", query->size, 3, 0) &&
-           check_numbers(call, "direction", way, 3, -FARTHEST) && check_numbers(call, "radius", &query->radius, 1, 0) &&
+            REJECT(call.error, call.place,
+                   "`species` has a bit for a species that is not there; the scene has %u",
+                   species_count)) &&
+           check_numbers(call, "point", query->point, 3, -FARTHEST) &&
+           check_numbers(call, "size", query->size, 3, 0) &&
+           check_numbers(call, "direction", way, 3, -FARTHEST) &&
+           check_numbers(call, "radius", &query->radius, 1, 0) &&
            check_numbers(call, "reach", &query->reach, 1, 0) &&
-           (query->kind != SHOAL_QUERY_RAY || point_length(point_of(way)) > 0 || REJECT(call.error, call.place, "a ray needs a `direction`"));
+           (query->kind != SHOAL_QUERY_RAY || length_of(way) > 0 ||
+            REJECT(call.error, call.place, "a ray needs a `direction`"));
 }
 
 static Probe probe_of(const ShoalQuery *query, Tank tank, uint32_t most) {
@@ -91,8 +103,11 @@ static Probe probe_of(const ShoalQuery *query, Tank tank, uint32_t most) {
     double extent[3];
     double beyond[3];
     for (int axis = 0; axis < 3; axis++) {
-        extent[axis] = is_ray ? query->direction[axis] / point_length(point_of(query->direction)) : query->size[axis] / 2;
-        beyond[axis] = abs(units[axis]) == OPEN_HALF_SIZE ? query->point[axis] - units[axis] * (double)tank.unit : 0;
+        extent[axis] =
+            is_ray ? query->direction[axis] / length_of(query->direction) : query->size[axis] / 2;
+        beyond[axis] = abs(units[axis]) == OPEN_HALF_SIZE
+                           ? query->point[axis] - units[axis] * (double)tank.unit
+                           : 0;
     }
     probe.extent = state_float3(extent);
     probe.beyond = state_float3(beyond);
@@ -103,7 +118,10 @@ static Ticket *ask(ShoalWorld *handle, const ShoalQuery *query, uint32_t most, S
     World *world = handle->world;
     const Scene *scene = world->scene;
     handle->queries = handle->queries ? handle->queries : allocate(1, sizeof(Queries), error);
-    Ticket *ticket = handle->queries ? allocate(1, sizeof *ticket + scene->species_count * sizeof *ticket->species, error) : NULL;
+    Ticket *ticket =
+        handle->queries
+            ? allocate(1, sizeof *ticket + scene->species_count * sizeof *ticket->species, error)
+            : NULL;
     if (!ticket) {
         return NULL;
     }
@@ -116,7 +134,8 @@ static Ticket *ask(ShoalWorld *handle, const ShoalQuery *query, uint32_t most, S
         ticket->species[i].variation = scene->species[i].variation;
     }
     most = query->kind == SHOAL_QUERY_CATCHES ? most : min_uint(most, world->model.fish_count);
-    ticket->query = (Query){probe_of(query, ticket->tank, most), .species = query->species ? query->species : ~(SpeciesSet)0};
+    ticket->query = (Query){probe_of(query, ticket->tank, most),
+                            .species = query->species ? query->species : ~(SpeciesSet)0};
     if (!query_ask(&ticket->query, world, error)) {
         ticket_destroy(ticket);
         return NULL;
@@ -141,49 +160,60 @@ static bool give_fish(Queries *queries, const Ticket *ticket, ShoalError *error)
     for (uint32_t i = 0; i < count; i++) {
         const FoundFish *one = &found->fish[i];
         Fish fish = {one->motion, one->body, one->behavior, one->species};
-        Traits traits = traits_of(ticket->tank.seed, fish.motion.id, (float)ticket->species[fish.species].variation);
-        queries->fish[i] = public_fish(&fish, (double)ticket->tank.unit, ticket->species[fish.species].length * (double)traits.size);
+        Traits traits = traits_of(ticket->tank.seed, fish.motion.id,
+                                  (float)ticket->species[fish.species].variation);
+        queries->fish[i] = public_fish(&fish, (double)ticket->tank.unit,
+                                       ticket->species[fish.species].length * (double)traits.size);
     }
     qsort(queries->fish, count, sizeof *queries->fish, compare_fish);
     float distance = 0;
     if (count > 0 && ticket->query.probe.kind >= SHOAL_QUERY_NEAREST) {
         memcpy(&distance, &found->findings.distance, sizeof distance);
     }
-    queries->answer = (ShoalAnswer){ticket->step, count, found->findings.count - count, .fish = queries->fish, .distance = (double)distance};
+    queries->answer = (ShoalAnswer){ticket->step, count, found->findings.count - count,
+                                    .fish = queries->fish, .distance = (double)distance};
     return true;
 }
 
 static int compare_catches(const void *a, const void *b) {
     const ShoalCatch *left = a;
     const ShoalCatch *right = b;
-    return left->step != right->step ? compare_ids(&left->step, &right->step) : compare_ids(&left->hunter, &right->hunter);
+    return left->step != right->step ? compare_ids(&left->step, &right->step)
+                                     : compare_ids(&left->hunter, &right->hunter);
 }
 
 // Adds a ticket's catches to those that wait. They go behind those of the last answer, which lasts.
 static bool keep_catches(Queries *queries, const Ticket *ticket, ShoalError *error) {
     const CatchLog *log = ticket->query.answer;
     if (!queries->catches && log->counters.catch_count > 0) {
-        queries->catches = allocate(2 * (size_t)MAX_LOGGED_CATCHES, sizeof *queries->catches, error);
+        queries->catches =
+            allocate(2 * (size_t)MAX_LOGGED_CATCHES, sizeof *queries->catches, error);
     }
     if (!queries->catches) {
         return log->counters.catch_count == 0;
     }
-    uint32_t count = min_uint(log->counters.catch_count, MAX_LOGGED_CATCHES - (queries->catch_count - queries->given));
+    uint32_t count = min_uint(log->counters.catch_count,
+                              MAX_LOGGED_CATCHES - (queries->catch_count - queries->given));
     double unit = (double)ticket->tank.unit;
     for (const Catch *one = log->catches; one < log->catches + count; one++) {
         queries->catches[queries->catch_count++] =
-            (ShoalCatch){one->hunter, one->prey, one->step_number, ticket->time_offset + one->step_number * ticket->time_step,
+            (ShoalCatch){one->hunter,
+                         one->prey,
+                         one->step_number,
+                         ticket->time_offset + one->step_number * ticket->time_step,
                          {one->position.x * unit, one->position.y * unit, one->position.z * unit}};
     }
     queries->lost += log->counters.catch_count - count;
-    qsort(queries->catches + queries->given, queries->catch_count - queries->given, sizeof *queries->catches, compare_catches);
+    qsort(queries->catches + queries->given, queries->catch_count - queries->given,
+          sizeof *queries->catches, compare_catches);
     return true;
 }
 
 static bool give_catches(Queries *queries, const Ticket *ticket, ShoalError *error) {
     if (queries->given > 0) {
         queries->catch_count -= queries->given;
-        memmove(queries->catches, queries->catches + queries->given, queries->catch_count * sizeof *queries->catches);
+        memmove(queries->catches, queries->catches + queries->given,
+                queries->catch_count * sizeof *queries->catches);
         queries->given = 0;
     }
     if (!keep_catches(queries, ticket, error)) {
@@ -194,7 +224,8 @@ static bool give_catches(Queries *queries, const Ticket *ticket, ShoalError *err
         due++;
     }
     queries->given = min_uint(due, ticket->query.probe.most);
-    queries->answer = (ShoalAnswer){ticket->step, queries->given, due - queries->given, queries->lost, .catches = queries->catches};
+    queries->answer = (ShoalAnswer){ticket->step, queries->given, due - queries->given,
+                                    queries->lost, .catches = queries->catches};
     queries->lost = 0;
     return true;
 }
@@ -203,9 +234,11 @@ static bool give_catches(Queries *queries, const Ticket *ticket, ShoalError *err
 static const ShoalAnswer *collect(Queries *queries, Ticket *ticket, ShoalError *error) {
     bool ok = ticket && query_collect(&ticket->query, error);
     if (ok && ticket->query.probe.kind == SHOAL_QUERY_STATISTICS) {
-        queries->answer = (ShoalAnswer){ticket->step, .statistics = statistics_of(ticket->query.answer, ticket->tank)};
+        queries->answer = (ShoalAnswer){
+            ticket->step, .statistics = statistics_of(ticket->query.answer, ticket->tank)};
     } else if (ok) {
-        ok = (ticket->query.probe.kind == SHOAL_QUERY_CATCHES ? give_catches : give_fish)(queries, ticket, error);
+        ok = (ticket->query.probe.kind == SHOAL_QUERY_CATCHES ? give_catches
+                                                              : give_fish)(queries, ticket, error);
     }
     ticket_destroy(ticket);
     return ok ? &queries->answer : NULL;
@@ -213,7 +246,8 @@ static const ShoalAnswer *collect(Queries *queries, Ticket *ticket, ShoalError *
 
 bool queries_keep_catches(ShoalWorld *handle, ShoalError *error) {
     Ticket *ticket = ask(handle, &(ShoalQuery){.kind = SHOAL_QUERY_CATCHES}, 0, error);
-    bool ok = ticket && query_collect(&ticket->query, error) && keep_catches(handle->queries, ticket, error);
+    bool ok = ticket && query_collect(&ticket->query, error) &&
+              keep_catches(handle->queries, ticket, error);
     ticket_destroy(ticket);
     return ok;
 }
@@ -252,8 +286,10 @@ uint32_t shoal_ask(ShoalWorld *world, const ShoalQuery *query, ShoalError *error
     Call call = CALL_BEGIN(world, error);
     bool ok = CALL_HAS(call, query) && check_query(call, query) &&
               (!world->queries || place_of(world->queries, 0) ||
-               REJECT(call.error, call.place, "%d queries are open; give some to shoal_collect", MAX_TICKETS));
-    Ticket *ticket = ok ? ask(world, query, query->most ? query->most : USUAL_MOST, call.error) : NULL;
+               REJECT(call.error, call.place, "%d queries are open; give some to shoal_collect",
+                      MAX_TICKETS));
+    Ticket *ticket =
+        ok ? ask(world, query, query->most ? query->most : USUAL_MOST, call.error) : NULL;
     if (ticket) {
         Queries *queries = world->queries;
         queries->last_number = queries->last_number % UINT32_MAX + 1;
@@ -283,8 +319,12 @@ const ShoalAnswer *shoal_collect(ShoalWorld *world, uint32_t ticket, ShoalError 
     return answer;
 }
 
-bool shoal_measure(ShoalWorld *world, uint32_t species, ShoalStatistics *statistics, ShoalError *error) {
+bool shoal_measure(ShoalWorld *world, uint32_t species, ShoalStatistics *statistics,
+                   ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    const State *state = CALL_HAS(call, statistics) && call_has_species(call, species) ? handle_state(world, call.error) : NULL;
-    return call_end(call, state && school_measure(world->now.scene, state, species, statistics, call.error));
+    const State *state = CALL_HAS(call, statistics) && call_has_species(call, species)
+                             ? handle_state(world, call.error)
+                             : NULL;
+    return call_end(
+        call, state && school_measure(world->now.scene, state, species, statistics, call.error));
 }

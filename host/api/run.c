@@ -1,6 +1,7 @@
 // Stepping a world, asking about it, and saving it.
 #include "api/handle.h"
 
+#include "api/draw.h"
 #include "base/output.h"
 #include "scene/bake.h"
 #include "sim/gpu/gpu.h"
@@ -95,6 +96,9 @@ bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalError *error
 bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     Output output = {0};
+    if (call.entered) {
+        drawing_save_camera(world);
+    }
     bool saved =
         CALL_HAS(call, path) &&
         (!world->now.scene->has_moves ||

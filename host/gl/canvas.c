@@ -79,21 +79,21 @@ static void flip_rows(uint8_t *pixels, size_t row_size, size_t rows) {
     }
 }
 
-uint8_t *canvas_read(const Canvas *canvas, GlDevice *device, ShoalError *error) {
-    int width = canvas->width;
-    int height = canvas->height;
-    uint8_t *pixels = allocate((size_t)height, 3 * (size_t)width, error);
-    if (!pixels) {
-        return NULL;
-    }
+bool canvas_read_into(const Canvas *canvas, GlDevice *device, int channels, uint8_t *pixels,
+                      ShoalError *error) {
     canvas_bind(canvas);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    glReadPixels(0, 0, canvas->width, canvas->height, channels == 4 ? GL_RGBA : GL_RGB,
+                 GL_UNSIGNED_BYTE, pixels);
+    flip_rows(pixels, (size_t)channels * (size_t)canvas->width, (size_t)canvas->height);
+    return gl_device_check(device, error);
+}
 
-    if (!gl_device_check(device, error)) {
+uint8_t *canvas_read(const Canvas *canvas, GlDevice *device, ShoalError *error) {
+    uint8_t *pixels = allocate((size_t)canvas->height, 3 * (size_t)canvas->width, error);
+    if (pixels && !canvas_read_into(canvas, device, 3, pixels, error)) {
         free(pixels);
         return NULL;
     }
-    flip_rows(pixels, 3 * (size_t)width, (size_t)height);
     return pixels;
 }

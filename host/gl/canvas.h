@@ -30,4 +30,8 @@ void canvas_show(const Canvas *canvas, int x);
 // Of one sample: 8-bit red, green and blue, top row first, for free().
 uint8_t *canvas_read(const Canvas *canvas, GlDevice *device, ShoalError *error);
 
+// The same into the caller's memory, with 3 channels or with alpha as a fourth.
+bool canvas_read_into(const Canvas *canvas, GlDevice *device, int channels, uint8_t *pixels,
+                      ShoalError *error);
+
 #endif

@@ -139,9 +139,11 @@ void gl_save_units(int textures[KEPT_UNITS]) {
 }
 
 void gl_restore_units(const int textures[KEPT_UNITS]) {
+    GLint active = 0;
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
     for (GLenum i = 0; i < KEPT_UNITS; i++) {
         glActiveTexture(GL_TEXTURE0 + FIRST_KEPT_UNIT + i);
         glBindTexture(GL_TEXTURE_BUFFER, (GLuint)textures[i]);
     }
-    glActiveTexture(GL_TEXTURE0);
+    glActiveTexture((GLenum)active);
 }

@@ -23,8 +23,10 @@ void scan_resize(Scan *scan, GlDevice *device, const char *label, uint32_t count
     buffer_reserve(device, &scan->block_sums, "block sums", word * scan_padded_count(blocks));
 }
 
-bool scan_create(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare, uint32_t group_size, ShoalError *error) {
-    *scan = (Scan){.zero = buffer_create(device, "scan zero", sizeof(uint32_t), &(uint32_t){0}), .group_size = group_size};
+bool scan_create(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare,
+                 uint32_t group_size, ShoalError *error) {
+    *scan = (Scan){.zero = buffer_create(device, "scan zero", sizeof(uint32_t), &(uint32_t){0}),
+                   .group_size = group_size};
     scan_resize(scan, device, label, count, spare);
     char defines[64];
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n", group_size);

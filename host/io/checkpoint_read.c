@@ -185,7 +185,8 @@ static bool is_given_force(float x) {
 
 static bool take_forces(Reader *reader, Forces *forces) {
     uint32_t count = 0;
-    forces->of = take(reader, &count, sizeof count) ? take_array(reader, count, sizeof *forces->of) : NULL;
+    forces->of =
+        take(reader, &count, sizeof count) ? take_array(reader, count, sizeof *forces->of) : NULL;
     forces->count = forces->of ? count : 0;
     bool valid = true;
     for (const OutsideForce *each = forces->of; each && each < forces->of + count; each++) {
@@ -282,7 +283,8 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
         return REJECT(error, reader.place, "cannot be opened: %s", os_error_message());
     }
     bool ok = check_header(&reader, info.size, model) && take_scene(&reader, checkpoint, text) &&
-              (reader.format < 2 || (take_camera(&reader, &checkpoint->camera) && take_forces(&reader, &checkpoint->scene->forces))) &&
+              (reader.format < 2 || (take_camera(&reader, &checkpoint->camera) &&
+                                     take_forces(&reader, &checkpoint->scene->forces))) &&
               take_state(&reader, checkpoint);
     fclose(reader.file);
     return ok;

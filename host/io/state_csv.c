@@ -56,17 +56,16 @@ void stats_csv_write_header(FILE *file) {
 bool stats_csv_write(FILE *file, const Scene *scene, const State *state, double time,
                      ShoalError *error) {
     for (uint32_t species = 0; species < scene->species_count; species++) {
-        SchoolStats stats = school_stats(scene, state, species);
-        SchoolStructure structure;
-        if (!school_structure(scene, state, species, &structure, error)) {
+        ShoalStatistics stats;
+        if (!school_measure(scene, state, species, &stats, error)) {
             return false;
         }
         write_moment(file, state->step, time);
         csv_write_text(file, scene->species[species].section.name);
         fprintf(file, ",%u,%.9g,%.9g,%.9g,%.9g,%llu,%llu,%.9g,%u,%.9g\n", stats.count,
-                stats.polarization, stats.milling, stats.mean_speed, structure.nearest_distance,
+                stats.polarization, stats.milling, stats.mean_speed, stats.nearest_distance,
                 (unsigned long long)stats.catches, (unsigned long long)stats.caught,
-                stats.mean_alarm, structure.groups, structure.largest_group);
+                stats.mean_alarm, stats.groups, stats.largest_group);
     }
     return true;
 }

@@ -33,7 +33,8 @@ static bool read_memory(MeshBuilder *builder) {
         if (mesh->skin_places) {
             memcpy(corner.skin_place, mesh->skin_places[vertex], sizeof corner.skin_place);
         }
-        ok = mesh_builder_add_corner(builder, &corner) && (i % 3 < 2 || mesh_builder_end_face(builder));
+        ok = mesh_builder_add_corner(builder, &corner) &&
+             (i % 3 < 2 || mesh_builder_end_face(builder));
     }
     return ok;
 }

@@ -15,11 +15,11 @@ typedef struct {
     const MemoryMesh *in_memory;
 } MeshSource;
 
-// Reads OBJ, glTF, GLB, STL or PLY, or a mesh in memory. Node transforms and instances are kept, then each vertex is
-// multiplied by `scale`; the file's origin stays the origin, and mirrored parts keep their front
-// faces. Points and lines are dropped. Animation is ignored, and `*animated` says whether there was
-// any. What spoils only the looks, such as a missing texture, is a warning. After a failure the
-// mesh is empty.
+// Reads OBJ, glTF, GLB, STL or PLY, or a mesh in memory. Node transforms and instances are kept,
+// then each vertex is multiplied by `scale`; the file's origin stays the origin, and mirrored parts
+// keep their front faces. Points and lines are dropped. Animation is ignored, and `*animated` says
+// whether there was any. What spoils only the looks, such as a missing texture, is a warning. After
+// a failure the mesh is empty.
 bool mesh_load(TriangleMesh *mesh, const MeshSource *source, bool *animated, ShoalError *error);
 
 #endif

@@ -19,7 +19,8 @@ static bool check_mesh(const ShoalMesh *mesh, Place place, ShoalError *error) {
     }
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
         if (mesh->indices[i] >= mesh->vertex_count) {
-            return REJECT(error, place, "`indices` has %u, at triangle %zu, and there are %u vertices",
+            return REJECT(error, place,
+                          "`indices` has %u, at triangle %zu, and there are %u vertices",
                           mesh->indices[i], i / 3, mesh->vertex_count);
         }
     }

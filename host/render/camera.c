@@ -64,13 +64,14 @@ static void move_focus(Camera *camera, RenderContext *context, double seconds,
     pass_end(pass);
 }
 
-void camera_follow(Camera *camera, RenderContext *context) {
-    double step = camera->has_followed ? context->world->scene->world.time_step : HUGE_VAL;
+void camera_follow(Camera *camera, RenderContext *context, uint32_t steps) {
+    double seconds =
+        camera->has_followed ? steps * context->world->scene->world.time_step : HUGE_VAL;
     find_sample(camera, context);
-    if (!camera->has_followed || context->world->step % STEPS_A_GROUPING == 0) {
+    if (!camera->has_followed || context->world->step % STEPS_A_GROUPING < steps) {
         find_group(camera, context);
     }
-    move_focus(camera, context, step, step);
+    move_focus(camera, context, seconds, seconds);
     camera->has_followed = true;
 }
 
@@ -130,7 +131,7 @@ static void frame_tank(Shot *shot, const Scene *scene) {
                                 2);
 }
 
-static Shot shot_of(const Camera *camera, const RenderContext *context) {
+Shot camera_shot(const Camera *camera, const RenderContext *context) {
     const Scene *scene = context->shown;
     const SceneCamera *described = &scene->camera;
     const Species *subject = &context->world->model.species[camera->subject_species];
@@ -157,10 +158,7 @@ static Shot shot_of(const Camera *camera, const RenderContext *context) {
     return shot;
 }
 
-void camera_place(Camera *camera, RenderContext *context, const float pan[2]) {
-    Shot shot = shot_of(camera, context);
-    shot.pan_x = pan[0];
-    shot.pan_y = pan[1];
+void camera_place(Camera *camera, RenderContext *context, Shot shot) {
     buffer_upload(context->device, &camera->shot, 0, sizeof shot, &shot);
     Pass pass =
         PASS_BEGIN(context->device, &camera->place, {"ShotBlock", &camera->shot, ACCESS_UNIFORM},
@@ -173,10 +171,8 @@ void camera_place(Camera *camera, RenderContext *context, const float pan[2]) {
 }
 
 // The subject is the fish that the scene names, or else the first that is followed.
-static bool choose_subject(Camera *camera, const World *world, ShoalError *error) {
-    const Scene *scene = world->scene;
-    const SceneCamera *described = &scene->camera;
-    bool named = section_has(&described->section, &described->fish);
+static bool choose_subject(Camera *camera, const World *world, bool named) {
+    const SceneCamera *described = &world->scene->camera;
     for (uint32_t i = 0; i < world->model.fish_count; i++) {
         if (named ? world->ids[i] == described->fish
                   : set_has(described->follow, world->species[i])) {
@@ -185,16 +181,14 @@ static bool choose_subject(Camera *camera, const World *world, ShoalError *error
             return true;
         }
     }
-    return !named || REJECT(error, section_place(&described->section, &described->fish),
-                            "there is no fish with the id %u; the %u fish are numbered from 0 in "
-                            "the order of their species",
-                            described->fish, world->model.fish_count);
+    return false;
 }
 
 static void choose_sample(Camera *camera, const World *world, uint32_t *ids) {
     const Scene *scene = world->scene;
     double followed = 0;
     double lengths = 0;
+    camera->sample_count = 0;
     for (uint32_t i = 0; i < world->model.fish_count; i++) {
         if (set_has(scene->camera.follow, world->species[i])) {
             followed++;
@@ -218,28 +212,53 @@ static void choose_sample(Camera *camera, const World *world, uint32_t *ids) {
     }
 }
 
-bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
-    const Scene *scene = context->world->scene;
-    GlDevice *device = context->device;
+// Returns whether other fish are followed than before.
+static bool take_sample(Camera *camera, RenderContext *context) {
     uint32_t ids[MAX_FOCUS_SAMPLES] = {0};
-    if (!choose_subject(camera, context->world, error)) {
-        return false;
-    }
     choose_sample(camera, context->world, ids);
     uint64_t hash = hash_bytes(HASH_START, ids, sizeof ids);
     hash = hash_bytes(hash, &camera->subject, sizeof camera->subject);
-    camera->signature =
-        hash_bytes(hash, &context->world->model.species[0].tank.unit, sizeof(float)) | 1;
+    hash = hash_bytes(hash, &context->world->model.species[0].tank.unit, sizeof(float)) | 1;
+    if (hash == camera->signature) {
+        return false;
+    }
+    camera->signature = hash;
+    buffer_upload(context->device, &camera->ids, 0, sizeof ids, ids);
+    buffer_clear(context->device, &camera->samples);
+    buffer_clear(context->device, &camera->members);
+    return true;
+}
+
+void camera_recount(Camera *camera, RenderContext *context) {
+    if (world_species_of(context->world, camera->subject) < 0) {
+        choose_subject(camera, context->world, false);
+    }
+    if (take_sample(camera, context)) {
+        find_sample(camera, context);
+        find_group(camera, context);
+    }
+}
+
+bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
+    const Scene *scene = context->world->scene;
+    const SceneCamera *described = &scene->camera;
+    GlDevice *device = context->device;
+    bool named = !context->is_embedded && section_has(&described->section, &described->fish);
+    if (!choose_subject(camera, context->world, named) && named) {
+        return REJECT(error, section_place(&described->section, &described->fish),
+                      "there is no fish with the id %u; the %u fish are numbered from 0 in "
+                      "the order of their species",
+                      described->fish, context->world->model.fish_count);
+    }
     const double *size = scene->world.size;
     Tracking tracking = {
         .now = {.radius = (float)fmax(size[0], fmax(size[1], size[2])) / 2, .heading = {0, 0, -1}}};
-    camera->ids = buffer_create(device, "followed ids", sizeof ids, ids);
+    camera->ids = buffer_create(device, "followed ids", sizeof(uint32_t[MAX_FOCUS_SAMPLES]), NULL);
     camera->samples = buffer_create(device, "followed", sizeof(int[MAX_FOCUS_SAMPLES][4]), NULL);
     camera->tracking = buffer_create(device, "tracking", sizeof tracking, &tracking);
     camera->shot = buffer_create(device, "shot", sizeof(Shot), NULL);
     camera->members = buffer_create(device, "members", sizeof(Member[MAX_FOCUS_SAMPLES]), NULL);
-    buffer_clear(device, &camera->samples);
-    buffer_clear(device, &camera->members);
+    take_sample(camera, context);
     return program_load_compute(&camera->sample, context->device, "render/sample.comp", "",
                                 error) &&
            program_load_compute(&camera->group, context->device, "render/group.comp", "", error) &&

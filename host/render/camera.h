@@ -19,8 +19,11 @@ typedef struct {
 bool camera_create(Camera *camera, RenderContext *context, ShoalError *error);
 void camera_destroy(Camera *camera);
 
-// Once for the world as it is created, and once after each step.
-void camera_follow(Camera *camera, RenderContext *context);
+// Once for the world as it is created, and then after so many steps: for a film, after each.
+void camera_follow(Camera *camera, RenderContext *context, uint32_t steps);
+
+// After fish were added or removed.
+void camera_recount(Camera *camera, RenderContext *context);
 
 // Neither touches the drift. The first waits for the GPU. The second does nothing unless the
 // same fish were followed.
@@ -30,7 +33,10 @@ void camera_restore(Camera *camera, RenderContext *context, const CameraState *s
 // Makes another fish the subject at once, without moving the focus.
 void camera_select(Camera *camera, RenderContext *context, uint32_t id);
 
-// Fills `context->view_block`. `pan` is right and up, in ranges.
-void camera_place(Camera *camera, RenderContext *context, const float pan[2]);
+// What the scene asks for, in the frame that is being drawn.
+Shot camera_shot(const Camera *camera, const RenderContext *context);
+
+// Fills `context->view_block`.
+void camera_place(Camera *camera, RenderContext *context, Shot shot);
 
 #endif

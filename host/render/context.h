@@ -12,6 +12,7 @@ typedef struct {
     GlDevice *device;
     World *world;
     Effects effects;
+    bool is_embedded;  // draws only fish, in another program's picture
     char defines[256]; // that tell the shaders of the effects
     GLuint empty_array;
 

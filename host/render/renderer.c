@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "render/camera.h"
+#include "render/given_camera.h"
 #include "render/legend.h"
 #include "render/overlay/overlay.h"
 #include "render/postprocess.h"
@@ -41,13 +42,26 @@ void renderer_step(Renderer *renderer) {
 }
 
 void renderer_follow(Renderer *renderer) {
+    renderer_catch_up(renderer, 1);
+}
+
+void renderer_catch_up(Renderer *renderer, uint32_t steps) {
     const World *world = renderer->context.world;
-    camera_follow(&renderer->camera, &renderer->context);
-    overlay_follow(&renderer->overlay, &renderer->context, &renderer->camera);
+    camera_follow(&renderer->camera, &renderer->context, steps);
+    if (!renderer->context.is_embedded) {
+        overlay_follow(&renderer->overlay, &renderer->context, &renderer->camera);
+    }
     const SceneWorld *now = &world->model.moment->now.world;
     for (int axis = 0; axis < 3; axis++) {
-        renderer->drift[axis] += now->current[axis] * now->time_step;
+        renderer->drift[axis] += now->current[axis] * now->time_step * steps;
     }
+}
+
+bool renderer_recount(Renderer *renderer, ShoalError *error) {
+    camera_recount(&renderer->camera, &renderer->context);
+    overlay_destroy(&renderer->overlay);
+    memset(&renderer->overlay, 0, sizeof renderer->overlay);
+    return school_recount(&renderer->school, &renderer->context, error);
 }
 
 void renderer_save(Renderer *renderer, CameraState *state) {
@@ -80,7 +94,7 @@ static bool resize(Renderer *renderer, int width, int height, ShoalError *error)
            postprocess_resize(&renderer->postprocess, context, width, height, error);
 }
 
-static void set_the_scene(Renderer *renderer, Frame frame) {
+static void set_the_scene(Renderer *renderer, Frame frame, float width, float height) {
     RenderContext *context = &renderer->context;
     const Scene *scene = context->world->scene;
     double time = fmax(scene_time(scene, context->world->step - frame.lag), 0);
@@ -96,8 +110,8 @@ static void set_the_scene(Renderer *renderer, Frame frame) {
     }
     context->env = (Environment){
         .exposure = (float)exp2(context->shown->render.exposure),
-        .width = (float)renderer->solids.width,
-        .height = (float)renderer->solids.height,
+        .width = width,
+        .height = height,
         .lag = (float)frame.lag,
         .unit = context->world->model.species[0].tank.unit,
         .subject = renderer->camera.subject,
@@ -105,9 +119,16 @@ static void set_the_scene(Renderer *renderer, Frame frame) {
     };
     water_light(&context->env, context->shown, time, drift);
     legend_color(&context->env, context->shown);
-    rocks_pose(&renderer->rocks, context);
+}
+
+// All that comes before the first triangle.
+static void prepare(Renderer *renderer, Shot shot) {
+    RenderContext *context = &renderer->context;
     buffer_upload(context->device, &context->env_block, 0, sizeof context->env, &context->env);
-    camera_place(&renderer->camera, context, frame.pan);
+    camera_place(&renderer->camera, context, shot);
+    school_cull(&renderer->school, context);
+    shade_cast(&renderer->shade, context);
+    water_ripple(&renderer->water, context);
 }
 
 typedef enum { LAYER_FLAT, LAYER_SOLID, LAYER_CLEAR, LAYER_OVER } Layer;
@@ -126,10 +147,12 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
         return false;
     }
     renderer->frames_since_poll++;
-    set_the_scene(renderer, frame);
-    school_cull(&renderer->school, context);
-    shade_cast(&renderer->shade, context);
-    water_ripple(&renderer->water, context);
+    set_the_scene(renderer, frame, (float)target->width, (float)target->height);
+    rocks_pose(&renderer->rocks, context);
+    Shot shot = camera_shot(&renderer->camera, context);
+    shot.pan_x = frame.pan[0];
+    shot.pan_y = frame.pan[1];
+    prepare(renderer, shot);
     begin_layer(LAYER_FLAT);
     water_draw_backdrop(&renderer->water, context);
 
@@ -151,6 +174,28 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
     begin_layer(LAYER_OVER);
     legend_draw(&renderer->legend, context);
     return overlay_draw(&renderer->overlay, context, renderer->camera.subject, error);
+}
+
+void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const GlTarget *target) {
+    RenderContext *context = &renderer->context;
+    const float *size = &target->viewports[0][2];
+    school_resize(&renderer->school, context, (int)size[0], (int)size[1]);
+    set_the_scene(renderer, (Frame){.lag = (double)camera->lag}, floorf(size[0]), floorf(size[1]));
+    Shot shot = camera_shot(&renderer->camera, context);
+    glFrontFace(given_camera_apply(camera, &shot, &context->env) ? GL_CW : GL_CCW);
+    context->env.depth_from_zero = target->clip_depth == GL_ZERO_TO_ONE;
+    bool greater_is_nearer =
+        target->depth_function == GL_GREATER || target->depth_function == GL_GEQUAL;
+    context->env.depth_is_reversed =
+        greater_is_nearer != (target->depth_range[0] > target->depth_range[1]);
+    prepare(renderer, shot);
+    school_splat(&renderer->school, context);
+
+    gl_target_use(target);
+    begin_layer(LAYER_SOLID);
+    school_draw_meshes(&renderer->school, context);
+    begin_layer(LAYER_CLEAR);
+    school_blend(&renderer->school, context);
 }
 
 View renderer_view(Renderer *renderer) {
@@ -204,10 +249,11 @@ static bool create_context(RenderContext *context, Quality fallback, ShoalError 
     context->effects = effects;
     snprintf(context->defines, sizeof context->defines,
              "#define SAMPLES %u\n#define SHAFT_STEPS %d\n#define RIPPLE_SIDE %d\n#define "
-             "PHOTON_SIDE %d\n#define SHADE_SIDE %d\n%s%s",
+             "PHOTON_SIDE %d\n#define SHADE_SIDE %d\n%s%s%s",
              effects.samples, effects.shaft_steps, effects.ripple_side, effects.photon_side,
              effects.shade_side, effects.plain ? "#define PLAIN\n" : "",
-             scene->obstacle_count ? "" : "#define NO_ROCKS\n");
+             scene->obstacle_count && !context->is_embedded ? "" : "#define NO_ROCKS\n",
+             context->is_embedded ? "#define EMBEDDED\n" : "");
     context->env_block = buffer_create(context->device, "env", sizeof(Environment), NULL);
     context->view_block = buffer_create(context->device, "view", sizeof(View), NULL);
     glGenVertexArrays(1, &context->empty_array);
@@ -218,27 +264,36 @@ static bool create_context(RenderContext *context, Quality fallback, ShoalError 
     return context->shown != NULL;
 }
 
-Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error) {
+static Renderer *create(World *world, GlDevice *device, Quality fallback, bool is_embedded,
+                        ShoalError *error) {
     Renderer *renderer = allocate(1, sizeof *renderer, error);
     if (!renderer) {
         return NULL;
     }
     RenderContext *context = &renderer->context;
-    *context = (RenderContext){.device = device, .world = world};
+    *context = (RenderContext){.device = device, .world = world, .is_embedded = is_embedded};
     if (create_context(context, fallback, error) &&
         camera_create(&renderer->camera, context, error) &&
         school_create(&renderer->school, context, error) &&
         shade_create(&renderer->shade, context, error) &&
         water_create(&renderer->water, context, error) &&
-        rocks_create(&renderer->rocks, context, error) &&
-        legend_create(&renderer->legend, context, error) &&
-        postprocess_create(&renderer->postprocess, context, error) &&
+        (is_embedded || (rocks_create(&renderer->rocks, context, error) &&
+                         legend_create(&renderer->legend, context, error) &&
+                         postprocess_create(&renderer->postprocess, context, error))) &&
         gl_device_check(device, error)) {
-        camera_follow(&renderer->camera, context);
+        camera_follow(&renderer->camera, context, 0);
         return renderer;
     }
     renderer_destroy(renderer);
     return NULL;
+}
+
+Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error) {
+    return create(world, device, fallback, false, error);
+}
+
+Renderer *renderer_create_embedded(World *world, GlDevice *device, ShoalError *error) {
+    return create(world, device, quality_for(device), true, error);
 }
 
 void renderer_destroy(Renderer *renderer) {

@@ -3,6 +3,7 @@
 #define SHOAL_RENDER_RENDERER_H
 
 #include "gl/canvas.h"
+#include "gl/state.h"
 #include "render/camera_state.h"
 #include "sim/gpu/inspect.h"
 
@@ -24,9 +25,19 @@ typedef struct {
 Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error);
 void renderer_destroy(Renderer *renderer);
 
+// One that draws only the fish, in another program's picture. It outlasts a change of scenery too.
+Renderer *renderer_create_embedded(World *world, GlDevice *device, ShoalError *error);
+// Starts from OpenGL's default state. The camera has passed given_camera_check.
+void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const GlTarget *target);
+
+// After fish were added or removed. It compiles nothing.
+bool renderer_recount(Renderer *renderer, ShoalError *error);
+
 // Lets the camera follow, after each step of the world. renderer_step takes the step too.
 void renderer_follow(Renderer *renderer);
 void renderer_step(Renderer *renderer);
+// The same after several steps, which is coarser.
+void renderer_catch_up(Renderer *renderer, uint32_t steps);
 
 // With these two, a film that goes on from a checkpoint has the pixels of an unbroken one. The
 // first waits for the GPU.

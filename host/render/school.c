@@ -112,8 +112,12 @@ void school_draw_meshes(School *school, RenderContext *context) {
 
 void school_splat(School *school, RenderContext *context) {
     buffer_clear(context->device, &school->splat_cells);
+    if (context->is_embedded) {
+        buffer_clear(context->device, &school->splat_depths);
+    }
     Pass pass = PASS_BEGIN(context->device, &school->splat, FISH_USES(context),
         {"SplatCells",       &school->splat_cells,  ACCESS_WRITE},
+        {"SplatDepths", &school->splat_depths, ACCESS_WRITE},
         {"Splats",      &school->splats, ACCESS_READ},
         {"DrawCommandsBlock", &school->draw_commands, ACCESS_READ},
         {NULL,          &school->draw_commands, ACCESS_COMMANDS});
@@ -129,6 +133,7 @@ void school_splat(School *school, RenderContext *context) {
 void school_blend(School *school, RenderContext *context) {
     Pass pass = PASS_BEGIN(context->device, &school->blend, FRAME_USES(context),
         {"SplatCells", &school->splat_cells,  ACCESS_WRITE},
+        {"SplatDepths", &school->splat_depths, ACCESS_WRITE},
         {NULL,    &school->draw_commands, ACCESS_COMMANDS});
     glUniform1i(SPLAT_CELL_SIDE_LOCATION, school->splat_cell_side);
     glBindVertexArray(context->empty_array);
@@ -175,6 +180,11 @@ bool school_collect_hit(School *school, Hit *hit) {
 
 // A picture whose splat cells would not fit a storage block gets coarser ones.
 void school_resize(School *school, RenderContext *context, int width, int height) {
+    if (school->width == width && school->height == height) {
+        return;
+    }
+    school->width = width;
+    school->height = height;
     size_t bytes = 0;
     school->splat_cell_side = 0;
     do {
@@ -184,9 +194,13 @@ void school_resize(School *school, RenderContext *context, int width, int height
     } while (bytes + 16 > context->device->limits.storage_block_bytes);
     buffer_destroy(&school->splat_cells);
     school->splat_cells = buffer_create(context->device, "splat_cells", bytes, NULL);
+    if (context->is_embedded) {
+        buffer_reserve(context->device, &school->splat_depths, "splat_depths",
+                       bytes / sizeof(SplatCell) * sizeof(uint32_t));
+    }
 }
 
-static bool create_lists(School *school, RenderContext *context, ShoalError *error) {
+bool school_recount(School *school, RenderContext *context, ShoalError *error) {
     GlDevice *device = context->device;
     const Model *model = &context->world->model;
     uint32_t *ids = allocate(model->fish_count, sizeof *ids, error);
@@ -199,14 +213,23 @@ static bool create_lists(School *school, RenderContext *context, ShoalError *err
         ids[model->slots[species].first + filled[species]++] = context->world->ids[i];
     }
     size_t bytes = model->fish_count * sizeof *ids;
-    school->ids = buffer_create(device, "ids", bytes, ids);
+    buffer_reserve(device, &school->ids, "ids", bytes);
+    buffer_upload(device, &school->ids, 0, bytes, ids);
     free(ids);
-    school->visible = buffer_create(device, "visible", bytes, NULL);
-    school->instances = buffer_create(device, "instances", bytes, NULL);
-    school->splats = buffer_create(device, "splats", bytes, NULL);
-    school->draw_commands = buffer_create(device, "draw_commands", sizeof(DrawCommandsBlock), NULL);
-    school->hit = buffer_create(device, "hit", 2 * sizeof(uint32_t), NULL);
+    buffer_reserve(device, &school->visible, "visible", bytes);
+    buffer_reserve(device, &school->instances, "instances", bytes);
+    buffer_reserve(device, &school->splats, "splats", bytes);
     buffer_clear(device, &school->visible);
+
+    uint32_t counters = 0;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        SpeciesDraw *species_draw = &school->species_draws[i];
+        species_draw->first_slot = model->slots[i].first;
+        species_draw->count = model->slots[i].count;
+        species_draw->first_counter = counters;
+        counters += MESH_LODS * chunk_count(species_draw) + 1;
+    }
+    scan_resize(&school->counters, device, "lods", counters + 1, 0);
     return true;
 }
 
@@ -239,7 +262,7 @@ static bool create_materials(School *school, RenderContext *context, uint32_t nu
 }
 
 static bool create_species_draw(School *school, RenderContext *context, uint32_t number,
-                                uint32_t first_counter, ShoalError *error) {
+                                ShoalError *error) {
     const SceneSpecies *described = &context->world->scene->species[number];
     if (!skin_create(&school->skins[number], context->device, described,
                      effects_levels(&context->effects), error) ||
@@ -247,37 +270,31 @@ static bool create_species_draw(School *school, RenderContext *context, uint32_t
         (wears_materials(described) && !create_materials(school, context, number, error))) {
         return false;
     }
-    const Model *model = &context->world->model;
     const float *least = context->effects.min_pixels;
     double badge[3];
     legend_badge(number, badge);
-    school->species_draws[number] = (SpeciesDraw){
-        .tank = model->species[number].tank,
-        .badge = linear_color(badge),
-        .min_pixels = {least[0], least[1], least[2], least[3]},
-        .number = number,
-        .first_slot = model->slots[number].first,
-        .count = model->slots[number].count,
-        .first_counter = first_counter,
-    };
+    SpeciesDraw *species_draw = &school->species_draws[number];
+    species_draw->tank = context->world->model.species[number].tank;
+    species_draw->badge = linear_color(badge);
+    species_draw->min_pixels = (float4){least[0], least[1], least[2], least[3]};
+    species_draw->number = number;
     return true;
 }
 
 bool school_create(School *school, RenderContext *context, ShoalError *error) {
-    bool ok = create_lists(school, context, error) &&
+    GlDevice *device = context->device;
+    school->draw_commands = buffer_create(device, "draw_commands", sizeof(DrawCommandsBlock), NULL);
+    school->hit = buffer_create(device, "hit", 2 * sizeof(uint32_t), NULL);
+    bool ok = scan_create(&school->counters, device, "lods", 1, 0, SCAN_GROUP_SIZE, error) &&
+              school_recount(school, context, error) &&
               create_lod_mesh(school, context, &school->ball, NULL, error);
-    uint32_t counters = 0;
     for (uint32_t i = 0; ok && i < species_count(context); i++) {
-        ok = create_species_draw(school, context, i, counters, error);
-        counters += MESH_LODS * chunk_count(&school->species_draws[i]) + 1;
+        ok = create_species_draw(school, context, i, error);
     }
-    context->species_draws =
-        buffer_create_records(context->device, "species_draws", species_count(context),
-                              sizeof(SpeciesDraw), school->species_draws);
+    context->species_draws = buffer_create_records(device, "species_draws", species_count(context),
+                                                   sizeof(SpeciesDraw), school->species_draws);
     const char *defines = context->defines;
     return ok &&
-           scan_create(&school->counters, context->device, "lods", counters + 1, 0, SCAN_GROUP_SIZE,
-                       error) &&
            program_load_compute(&school->cull, context->device, "render/cull.comp", defines,
                                 error) &&
            program_load_compute(&school->compact, context->device, "render/compact.comp", defines,
@@ -309,6 +326,7 @@ void school_destroy(School *school) {
     buffer_destroy(&school->splats);
     buffer_destroy(&school->draw_commands);
     buffer_destroy(&school->splat_cells);
+    buffer_destroy(&school->splat_depths);
     for (int i = 0; i < MAX_SPECIES; i++) {
         geometry_destroy(&school->lod_meshes[i].geometry);
         texture_destroy(&school->skins[i]);

@@ -18,14 +18,17 @@ typedef struct {
     Buffer ids, visible, instances, splats, draw_commands, hit;
     Readback hit_readback;
     Scan counters;
-    Buffer splat_cells;
-    int splat_cell_side;
+    Buffer splat_cells, splat_depths; // the second only where fish are embedded
+    int splat_cell_side, width, height;
 } School;
 
 // Start from a zeroed one, and call school_destroy even after a failure. Creates
 // `context->species_draws`.
 bool school_create(School *school, RenderContext *context, ShoalError *error);
 void school_destroy(School *school);
+// After fish were added or removed.
+bool school_recount(School *school, RenderContext *context, ShoalError *error);
+// Does nothing unless the size is new.
 void school_resize(School *school, RenderContext *context, int width, int height);
 
 // In a frame's order. The last reads the depth of all that is solid, on UNIT_DEPTH.

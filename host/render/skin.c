@@ -1,8 +1,7 @@
 #include "render/skin.h"
 
-#include "body/anatomy.h"
 #include "body/shape.h"
-#include "mesh/image.h"
+#include "body/skin_image.h"
 #include "scene/species_assets.h"
 
 #include "glsl/render/layout.h"
@@ -11,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { PAINTED_WIDTH = 512, MIN_WIDTH = 32, FLANK_BANDS = 4 };
+enum { MIN_WIDTH = 32, FLANK_BANDS = 4 };
 
 static const float FLANK_REACH = 0.27F; // from the middle to the back, in glsl/render/splat.comp
 
@@ -27,63 +26,17 @@ static void upload(Texture *skin, int width, int height, const uint8_t *pixels) 
                     fmaxf(floorf(log2f((float)width / MIN_WIDTH)), 0));
 }
 
-static uint8_t to_level(float share) {
-    return (uint8_t)(255 * glm_clamp_zo(share) + 0.5F);
-}
-
-static bool create_painted(Texture *skin, const SceneSpecies *species, ShoalError *error) {
-    int height = (int)(PAINTED_WIDTH * ANATOMIES[species->body].skin_height);
-    uint8_t(*pixels)[4] = allocate((size_t)PAINTED_WIDTH * (size_t)height, sizeof *pixels, error);
-    if (!pixels) {
-        return false;
-    }
-#pragma omp parallel for
-    for (int y = 0; y < height; y++) {
-        float up =
-            (0.5F - ((float)y + 0.5F) / (float)height) * ANATOMIES[species->body].skin_height;
-        for (int x = 0; x < PAINTED_WIDTH; x++) {
-            Paint paint = paint_skin(species, ((float)x + 0.5F) / PAINTED_WIDTH, up);
-            const float shares[4] = {paint.red, paint.green, paint.blue, paint.mirror};
-            for (int channel = 0; channel < 4; channel++) {
-                pixels[y * PAINTED_WIDTH + x][channel] = to_level(shares[channel]);
-            }
-        }
-    }
-    upload(skin, PAINTED_WIDTH, height, pixels[0]);
-    free(pixels);
-    return true;
-}
-
-static void find_silver(uint8_t *pixels, size_t count) {
-    for (uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4) {
-        float least = fminf(pixel[0], fminf(pixel[1], pixel[2])) / 255;
-        pixel[3] = to_level(SILVER_SHARE * glm_smoothstep(SILVER_FROM, SILVER_TO, least));
-    }
-}
-
-static bool create_from_file(Texture *skin, const GlDevice *device, const SceneSpecies *species,
-                             ShoalError *error) {
-    const Asset *file = &species->assets->skin;
-    uint32_t most = device->limits.picture_side;
-    Image image;
-    bool ok = image_decode(&image, file, IMAGE_RGBA8, error) &&
-              ((image.width <= most && image.height <= most) ||
-               REJECT_ASSET(file, error, "is %ux%u; the device takes %u a side", image.width,
-                            image.height, most));
-    if (ok) {
-        find_silver(image.pixels, (size_t)image.width * image.height);
-        upload(skin, (int)image.width, (int)image.height, image.pixels);
-    }
-    free(image.pixels);
-    return ok;
-}
-
 bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,
                  ShoalError *error) {
     skin->plan = (TexturePlan){GL_RGBA8, .repeats = *species->mesh && has_own_skin(species),
                                .levels = levels};
-    return has_own_skin(species) ? create_from_file(skin, device, species, error)
-                                 : create_painted(skin, species, error);
+    Image image;
+    bool ok = skin_image(&image, species, device->limits.picture_side, error);
+    if (ok) {
+        upload(skin, (int)image.width, (int)image.height, image.pixels);
+    }
+    free(image.pixels);
+    return ok;
 }
 
 // Adds the light of one triangle, and its area, to each band by how near its normal is to it.

@@ -79,10 +79,11 @@ bool water_create(Water *water, RenderContext *context, ShoalError *error) {
                                 error) &&
            program_load_compute(&water->ripples, context->device, "render/ripples.comp", defines,
                                 error) &&
-           program_load_graphics(&water->backdrop, context->device, "render/screen.vert",
-                                 "render/backdrop.frag", defines, error) &&
-           program_load_graphics(&water->specks, context->device, "render/specks.vert",
-                                 "render/specks.frag", defines, error);
+           (context->is_embedded ||
+            (program_load_graphics(&water->backdrop, context->device, "render/screen.vert",
+                                   "render/backdrop.frag", defines, error) &&
+             program_load_graphics(&water->specks, context->device, "render/specks.vert",
+                                   "render/specks.frag", defines, error)));
 }
 
 void water_destroy(Water *water) {

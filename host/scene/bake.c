@@ -76,7 +76,8 @@ static bool load_mesh(TriangleMesh *mesh, Scene *scene, const SceneObstacle *obs
     MeshSource source = {.path = obstacle->file,
                          .place = place,
                          .warner = options->warner,
-                         .inputs = &scene->inputs, .in_memory = options->in_memory};
+                         .inputs = &scene->inputs,
+                         .in_memory = options->in_memory};
     memcpy(source.scale, obstacle->scale, sizeof source.scale);
     bool animated = false;
     if (!mesh_load(mesh, &source, &animated, error)) {

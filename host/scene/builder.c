@@ -249,11 +249,13 @@ bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError
 
 bool setting_parse_name(Setting *setting, Scene *scene, Override name, ShoalError *error) {
     char text[4 * NAME_SIZE];
-    if (!strchr(name.text, '.') || (size_t)snprintf(text, sizeof text, "%s=", name.text) >= sizeof text) {
+    if (!strchr(name.text, '.') ||
+        (size_t)snprintf(text, sizeof text, "%s=", name.text) >= sizeof text) {
         return REJECT(error, name.place, "'%s' is not NAME.KEY, as in world.seed", name.text);
     }
     return setting_parse(setting, scene, (Override){text, name.place}, error) &&
-           (!*setting->value || REJECT(error, name.place, "'%s' is not NAME.KEY, as in world.seed", name.text));
+           (!*setting->value ||
+            REJECT(error, name.place, "'%s' is not NAME.KEY, as in world.seed", name.text));
 }
 
 bool setting_time(Setting *setting, Place place, double *time, ShoalError *error) {

@@ -93,9 +93,12 @@ static bool copy_section(Scene *copy, const Scene *scene, const Section *from, c
     const SectionType *type = &SECTION_TYPES[from->kind];
     bool is_edited = edit && edit->section == from;
     if (is_edited && edit->kind == EDIT_REMOVE) {
-        return (type->most > 1 || REJECT(error, edit->place, "[%s] cannot be removed", type->name)) &&
+        return (type->most > 1 ||
+                REJECT(error, edit->place, "[%s] cannot be removed", type->name)) &&
                (from->kind != SECTION_SPECIES || scene->species_count > 1 ||
-                REJECT(error, edit->place, "the scene would have no fish; set the count of its last species to 0 instead"));
+                REJECT(error, edit->place,
+                       "the scene would have no fish; set the count of its last species to 0 "
+                       "instead"));
     }
     Section *to = scene_add_section(copy, type, from->name, place_of_copies(edit), error);
     bool ok = to != NULL;

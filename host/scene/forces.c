@@ -21,6 +21,7 @@ float3 forces_find(const Forces *forces, uint32_t id) {
         return forces->of[id].force;
     }
     const OutsideForce *found =
-        forces->count ? bsearch(&id, forces->of, forces->count, sizeof *found, compare_with_force) : NULL;
+        forces->count ? bsearch(&id, forces->of, forces->count, sizeof *found, compare_with_force)
+                      : NULL;
     return found ? found->force : make3(0, 0, 0);
 }

@@ -38,7 +38,8 @@ static bool load_mesh(SpeciesAssets *assets, const SceneSpecies *species,
                          .scale = {1, 1, 1},
                          .skips_textures = !picture,
                          .warner = options->warner,
-                         .inputs = inputs, .in_memory = options->in_memory};
+                         .inputs = inputs,
+                         .in_memory = options->in_memory};
     bool animated = false;
     return mesh_load(&assets->mesh, &source, &animated, error);
 }

@@ -22,7 +22,8 @@ typedef void Visit(Query *query, const Species *species, FishArrays fish, uint32
 static void visit_fish(Query *query, World *world, Visit *visit) {
     for (uint32_t i = 0; i < world->model.species_count; i++) {
         Slots slots = world->model.slots[i];
-        for (uint32_t done = 0; set_has(query->species, i) && done < slots.count; done += TRANSFER_FISH) {
+        for (uint32_t done = 0; set_has(query->species, i) && done < slots.count;
+             done += TRANSFER_FISH) {
             Slots part = next_part(slots, done);
             visit(query, &world->model.species[i], world_read_part(world, part), part.count);
         }
@@ -33,19 +34,22 @@ static void find(Query *query, const Species *species, FishArrays fish, uint32_t
     Found *found = query->answer;
     Findings *findings = &found->findings;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t distance = probe_fish(query->probe, *species, fish.motion[i], fish.body[i].orientation);
+        uint32_t distance =
+            probe_fish(query->probe, *species, fish.motion[i], fish.body[i].orientation);
         uint32_t id = fish.motion[i].id;
         if (distance == MISSED) {
             continue;
         }
         if (query->probe.kind >= QUERY_NEAREST) {
-            if (distance > findings->distance || (distance == findings->distance && id > findings->id)) {
+            if (distance > findings->distance ||
+                (distance == findings->distance && id > findings->id)) {
                 continue;
             }
             *findings = (Findings){.distance = distance, .id = id};
         }
         if (findings->count++ < query->probe.most) {
-            found->fish[findings->count - 1] = (FoundFish){fish.motion[i], fish.body[i], fish.behavior[i], .species = species->number};
+            found->fish[findings->count - 1] = (FoundFish){
+                fish.motion[i], fish.body[i], fish.behavior[i], .species = species->number};
         }
     }
 }
@@ -59,7 +63,8 @@ static void count_slices(Query *query, const Species *species, FishArrays fish, 
 static void add_up(Query *query, const Species *species, FishArrays fish, uint32_t count) {
     Measures *measures = query->answer;
     for (uint32_t i = 0; i < count; i++) {
-        Terms terms = terms_of(species->tank, measures->cut, measures->centroid, fish.motion[i], fish.behavior[i]);
+        Terms terms = terms_of(species->tank, measures->cut, measures->centroid, fish.motion[i],
+                               fish.behavior[i]);
         for (int kind = 0; kind < SUM_KINDS; kind++) {
             measures->sums[kind] = add_term(measures->sums[kind], terms.of[kind]);
         }
@@ -76,7 +81,8 @@ static void measure(Query *query, World *world) {
     visit_fish(query, world, add_up);
     const Sum *places = &measures->sums[SUM_PLACE];
     uint32_t count = measures->sums[SUM_COUNT].low;
-    measures->centroid = make_int3(mean_of(places[0], count), mean_of(places[1], count), mean_of(places[2], count));
+    measures->centroid =
+        make_int3(mean_of(places[0], count), mean_of(places[1], count), mean_of(places[2], count));
     memset(measures->sums, 0, sizeof measures->sums);
     visit_fish(query, world, add_up);
 }
@@ -151,7 +157,8 @@ ShoalStatistics statistics_of(const Measures *measures, Tank tank) {
     const double half[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
     for (int axis = 0; axis < 3; axis++) {
         double units = cut[axis] + mean(measures, SUM_PLACE + axis);
-        statistics.centroid[axis] = (units > half[axis] ? units - 2 * half[axis] : units) * (double)tank.unit;
+        statistics.centroid[axis] =
+            (units > half[axis] ? units - 2 * half[axis] : units) * (double)tank.unit;
     }
     statistics.polarization = length_of_mean(measures, SUM_HEADING);
     statistics.milling = length_of_mean(measures, SUM_MOMENT);

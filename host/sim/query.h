@@ -16,7 +16,7 @@ struct Query {
     Probe probe; // whose `kind` is any ShoalQueryKind
     SpeciesSet species;
 
-    void *answer; // a Found, Measures or a CatchLog
+    void *answer;              // a Found, Measures or a CatchLog
     struct Readback *readback; // if the gpu has it still
 };
 

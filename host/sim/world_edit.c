@@ -9,14 +9,14 @@
 bool world_can_update(const World *world, const Scene *scene) {
     Tank own = world->model.species[0].tank;
     Tank other = tank_of(scene);
-    return scene->species_count == world->model.species_count &&
-           own.unit == other.unit && own.time_step == other.time_step && own.seed == other.seed &&
-           own.wraps == other.wraps && own.half_size.x == other.half_size.x &&
-           own.half_size.y == other.half_size.y && own.half_size.z == other.half_size.z;
+    return scene->species_count == world->model.species_count && own.unit == other.unit &&
+           own.time_step == other.time_step && own.seed == other.seed && own.wraps == other.wraps &&
+           own.half_size.x == other.half_size.x && own.half_size.y == other.half_size.y &&
+           own.half_size.z == other.half_size.z;
 }
 
 typedef struct {
-    uint32_t features; // that are used from now on, even if the scene does not
+    uint32_t features;       // that are used from now on, even if the scene does not
     int gained[MAX_SPECIES]; // fish; negative for those lost
     Removal removal;
 } Change;
@@ -59,7 +59,8 @@ bool world_take_forces(World *world, ShoalError *error) {
 bool world_point(World *world, Attractor pointer, ShoalError *error) {
     world->model.pointer = pointer;
     bool ready = world->model.changes && model_uses(&world->model, FEATURE_ATTRACTORS);
-    return ready || pointer.weight == 0 || update(world, world->scene, &(Change){.features = FEATURE_ATTRACTORS}, error);
+    return ready || pointer.weight == 0 ||
+           update(world, world->scene, &(Change){.features = FEATURE_ATTRACTORS}, error);
 }
 
 // Into the last slots of their species.

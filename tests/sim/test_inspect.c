@@ -75,7 +75,7 @@ TEST(the_gpu_measures_the_order_that_the_statistics_do) {
     Order order;
     MUST(gpu_request_order(trial.world, 0, &test_error) && world_finish(trial.world, &test_error));
     assert_true(gpu_collect_order(trial.world, &order));
-    SchoolStats stats = school_stats(trial.scene, &trial.state, 0);
+    ShoalStatistics stats = school_stats(trial.scene, &trial.state, 0);
     assert_at_least(stats.milling, 0.1);
     assert_near(order.polarization, stats.polarization, 1e-4);
     assert_near(order.milling, stats.milling, 1e-4);

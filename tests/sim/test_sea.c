@@ -15,7 +15,7 @@ static Order mean_order(Trial *trial, uint32_t samples) {
     Order order = {0};
     for (uint32_t i = 0; i < samples; i++) {
         trial_run(trial, 10);
-        SchoolStats stats = school_stats(trial->scene, &trial->state, 0);
+        ShoalStatistics stats = school_stats(trial->scene, &trial->state, 0);
         order.polarization += stats.polarization / samples;
         order.milling += stats.milling / samples;
     }

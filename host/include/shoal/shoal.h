@@ -292,8 +292,7 @@ typedef enum {
 // Start from a zeroed one.
 typedef struct {
     ShoalQueryKind kind;
-    uint32_t
-        most; // fish or catches in the answer; 0 is all for shoal_query, and 1,024 for shoal_ask
+    uint32_t most;    // in the answer; 0 is all for shoal_query, and 1,024 for shoal_ask
     uint64_t species; // bit i stands for species i; 0 for all
     double point[3];
     double size[3];
@@ -312,10 +311,12 @@ typedef struct {
 
 // As in the statistics CSV.
 typedef struct {
-    uint32_t count;
+    uint32_t count; // of those present, which are all that the means are over
     double centroid[3];
-    double polarization, milling, mean_speed, mean_alarm;
-    uint64_t catches, caught;
+    double polarization; // the length of the mean heading
+    double milling;      // the length of the mean of (direction from the centroid) x heading
+    double mean_speed, mean_alarm;
+    uint64_t catches, caught; // by these fish, and of them
 
     // Only shoal_measure fills these.
     double nearest_distance, largest_group;
@@ -386,8 +387,8 @@ typedef struct {
     const uint32_t *indices;    // three for each triangle, counterclockwise from outside
     const ShoalImage *textures; // the skin, and then those of a mesh's materials
     uint32_t vertex_count, triangle_count, texture_count;
-    float sweep,
-        waves; // in swimming: the tail's travel each way in lengths, and the waves on the body
+    float sweep; // of the tail in swimming, in lengths each way
+    float waves; // on the body
 } ShoalModel;
 
 #define SHOAL_LODS 4

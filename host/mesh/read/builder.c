@@ -44,7 +44,8 @@ static bool make_room(MeshBuilder *builder, uint32_t vertices, uint32_t triangle
     bool ok = true;
     if (vertices != builder->vertex_room) {
         mesh->vertices = resize_array(mesh->vertices, vertices, sizeof *mesh->vertices, &ok);
-        mesh->skin_places = resize_array(mesh->skin_places, vertices, sizeof *mesh->skin_places, &ok);
+        mesh->skin_places =
+            resize_array(mesh->skin_places, vertices, sizeof *mesh->skin_places, &ok);
         mesh->materials = resize_array(mesh->materials, vertices, sizeof *mesh->materials, &ok);
     }
     if (triangles != builder->triangle_room) {

@@ -89,9 +89,9 @@ static Unwrapping unwrapping_of(Tank tank, const State *state, uint32_t species)
     return (Unwrapping){{2.0 * half.x, 2.0 * half.y, 2.0 * half.z}, {cut.x, cut.y, cut.z}};
 }
 
-SchoolStats school_stats(const Scene *scene, const State *state, uint32_t species) {
+ShoalStatistics school_stats(const Scene *scene, const State *state, uint32_t species) {
     Unwrapping unwrapping = unwrapping_of(tank_of(scene), state, species);
-    SchoolStats stats = {0};
+    ShoalStatistics stats = {0};
     double sum[3] = {0};
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         if (fish->species == species) {
@@ -112,6 +112,11 @@ SchoolStats school_stats(const Scene *scene, const State *state, uint32_t specie
         return stats;
     }
 
+    for (int axis = 0; axis < 3; axis++) {
+        double units = sum[axis] / stats.count;
+        units -= units > unwrapping.sides[axis] / 2 ? unwrapping.sides[axis] : 0;
+        stats.centroid[axis] = units * (double)tank_of(scene).unit;
+    }
     double headings[3] = {0};
     double moments[3] = {0};
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
@@ -138,4 +143,17 @@ SchoolStats school_stats(const Scene *scene, const State *state, uint32_t specie
     stats.mean_speed /= stats.count;
     stats.mean_alarm /= stats.count;
     return stats;
+}
+
+bool school_measure(const Scene *scene, const State *state, uint32_t species,
+                    ShoalStatistics *statistics, ShoalError *error) {
+    SchoolStructure structure;
+    if (!school_structure(scene, state, species, &structure, error)) {
+        return false;
+    }
+    *statistics = school_stats(scene, state, species);
+    statistics->nearest_distance = structure.nearest_distance;
+    statistics->groups = structure.groups;
+    statistics->largest_group = structure.largest_group;
+    return true;
 }

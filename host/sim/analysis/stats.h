@@ -4,18 +4,9 @@
 
 #include "sim/state.h"
 
-typedef struct {
-    uint32_t count;      // of those present, which are all that the means are over
-    double polarization; // the length of the mean heading
-    double milling;      // the length of the mean of (direction from the centroid) x heading
-    double mean_speed;   // m/s
-    double mean_alarm;
-    uint64_t catches; // made by this species since the start of the run
-    uint64_t caught;  // times that its own fish were
-} SchoolStats;
-
-// All zero for a species with no fish. A fish at rest has no heading, and adds a zero vector.
-SchoolStats school_stats(const Scene *scene, const State *state, uint32_t species);
+// What takes no search. All zero for a species with no fish. A fish at rest has no heading, and
+// adds a zero vector.
+ShoalStatistics school_stats(const Scene *scene, const State *state, uint32_t species);
 
 // Each is within one species.
 typedef struct {
@@ -26,5 +17,9 @@ typedef struct {
 
 bool school_structure(const Scene *scene, const State *state, uint32_t species,
                       SchoolStructure *structure, ShoalError *error);
+
+// Both of those.
+bool school_measure(const Scene *scene, const State *state, uint32_t species,
+                    ShoalStatistics *statistics, ShoalError *error);
 
 #endif

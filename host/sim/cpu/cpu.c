@@ -58,8 +58,10 @@ static bool allocate_scratch(Cpu *cpu, ShoalError *error) {
 }
 
 // Room for both models' fish, which does the earlier no harm.
-static bool make_room(FishArrays *fish, const Model *model, const Model *earlier, ShoalError *error) {
-    uint32_t count = model->fish_count > earlier->fish_count ? model->fish_count : earlier->fish_count;
+static bool make_room(FishArrays *fish, const Model *model, const Model *earlier,
+                      ShoalError *error) {
+    uint32_t count =
+        model->fish_count > earlier->fish_count ? model->fish_count : earlier->fish_count;
     if (model_uses(model, FEATURE_BEHAVIORS) && !fish->behavior) {
         fish->behavior = allocate(count, sizeof *fish->behavior, error);
         if (!fish->behavior) {
@@ -79,7 +81,8 @@ static void relocate(Cpu *cpu, const Model *earlier, Removal removal) {
             while (stop < end && !removal_has(removal, cpu->now.motion[stop].id)) {
                 stop++;
             }
-            fish_arrays_copy(fish_arrays_from(cpu->next, to), fish_arrays_from(cpu->now, from), stop - from);
+            fish_arrays_copy(fish_arrays_from(cpu->next, to), fish_arrays_from(cpu->now, from),
+                             stop - from);
             to += stop - from;
             from = stop + 1;
         }
@@ -91,7 +94,8 @@ static void relocate(Cpu *cpu, const Model *earlier, Removal removal) {
 
 static bool cpu_update(Backend *backend, const Model *earlier, Removal removal, ShoalError *error) {
     Cpu *cpu = (Cpu *)backend;
-    if (!make_room(&cpu->now, cpu->model, earlier, error) || !make_room(&cpu->next, cpu->model, earlier, error)) {
+    if (!make_room(&cpu->now, cpu->model, earlier, error) ||
+        !make_room(&cpu->next, cpu->model, earlier, error)) {
         return false;
     }
     Cpu before = *cpu;
@@ -131,8 +135,9 @@ Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *erro
     if (!cpu) {
         return NULL;
     }
-    cpu->backend = (Backend){cpu_step, cpu_finish, cpu_read, cpu_write, cpu_destroy, cpu_update, cpu_place,
-                             .log = allocate(1, sizeof(CatchLog), error)};
+    cpu->backend =
+        (Backend){cpu_step,    cpu_finish, cpu_read,  cpu_write,
+                  cpu_destroy, cpu_update, cpu_place, .log = allocate(1, sizeof(CatchLog), error)};
     cpu->model = model;
     cpu->stages = stages_for(simd);
     cpu->threads = threads;

@@ -79,7 +79,8 @@ static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
     for (uint32_t i = 0; i < batch_lanes(batch); i++) {
         uint32_t from = source_of(cpu, batch, i);
         columns_put(&inputs->behavior, i, behaviors ? &cpu->now.behavior[from] : &calm);
-        Alert alert = species_watches(species) ? cpu->alerts[batch->slot[lane_of(batch, i)]] : no_alert();
+        Alert alert =
+            species_watches(species) ? cpu->alerts[batch->slot[lane_of(batch, i)]] : no_alert();
         if (forces->count > 0) {
             alert.force = add3(alert.force, forces_find(forces, motion_at(&batch->motion, i).id));
         }
@@ -143,10 +144,12 @@ static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
     }
 }
 
-static void log_catches(Cpu *cpu, const Batch *batch, const MoveInputs *inputs, const MoveOutputs *next) {
+static void log_catches(Cpu *cpu, const Batch *batch, const MoveInputs *inputs,
+                        const MoveOutputs *next) {
     for (uint32_t i = 0; i < batch->count; i++) {
         if (behavior_at(&next->behavior, i).catches != behavior_at(&inputs->behavior, i).catches) {
-            log_catch(cpu->backend.log, motion_at(&batch->motion, i).id, motion_at(&inputs->prey, i), batch->step);
+            log_catch(cpu->backend.log, motion_at(&batch->motion, i).id,
+                      motion_at(&inputs->prey, i), batch->step);
         }
     }
 }

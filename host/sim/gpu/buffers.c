@@ -63,7 +63,8 @@ void gpu_fit_state_buffers(Gpu *gpu, int which) {
     const Model *model = gpu->model;
     fit(gpu, &gpu->motions[which], "motions", model->fish_count * sizeof(Motion), GL_RGBA32UI);
     fit(gpu, &gpu->bodies[which], "bodies", model->fish_count * sizeof(Body), GL_RGBA32F);
-    fit(gpu, &gpu->behaviors[which], "behaviors", bytes_for(model, FEATURE_BEHAVIORS, sizeof(BehaviorState)), 0);
+    fit(gpu, &gpu->behaviors[which], "behaviors",
+        bytes_for(model, FEATURE_BEHAVIORS, sizeof(BehaviorState)), 0);
 }
 
 static size_t list_bytes(const Model *model, uint32_t feature) {
@@ -76,7 +77,8 @@ void gpu_fit_scratch(Gpu *gpu) {
     const size_t word = sizeof(uint32_t);
     size_t entries = model->layers.entry_count;
     size_t records = gpu_records_need_buffer(entries, model->fish_count) ? entries : 0;
-    scan_resize(&gpu->buckets, gpu->device, "buckets", layers_first_counter(&model->layers), model->layers.counter_count);
+    scan_resize(&gpu->buckets, gpu->device, "buckets", layers_first_counter(&model->layers),
+                model->layers.counter_count);
     buffer_add_texture(&gpu->buckets.values, GL_R32UI);
     fit(gpu, &gpu->ranks, "ranks", entries * word, 0);
     fit(gpu, &gpu->roughs, "roughs", entries * word, GL_RGBA32UI);
@@ -89,7 +91,8 @@ void gpu_fit_scratch(Gpu *gpu) {
     fit(gpu, &gpu->hunt_targets, "hunt targets", model->hunter_count * sizeof(HuntTarget), 0);
     fit(gpu, &gpu->sight_keys, "sight keys", model->sight_slots * word, GL_R32UI);
     fit(gpu, &gpu->sight_cells, "sight cells", model->sight_slots * sizeof(SightSums), GL_RGBA32I);
-    fit(gpu, &gpu->last_ranks, "last ranks", bytes_for(model, FEATURE_NEAREST, sizeof(Rank)), GL_RG32UI);
+    fit(gpu, &gpu->last_ranks, "last ranks", bytes_for(model, FEATURE_NEAREST, sizeof(Rank)),
+        GL_RG32UI);
     gpu->backend.bytes = gpu->buckets.values.size;
     for (Buffer *const *buffer = FISH_BUFFERS(gpu); *buffer; buffer++) {
         gpu->backend.bytes += (*buffer)->size;

@@ -1,4 +1,5 @@
-// Changing the scene and the fish. They never leave the GPU, so this is quick however many they are.
+// Changing the scene and the fish. They never leave the GPU, so this is quick however many they
+// are.
 #include "sim/gpu/step.h"
 #include "sim/gpu/tuner.h"
 
@@ -6,7 +7,8 @@
 enum { COUNT_LOCATION = 1 };
 enum { FIRSTS_LOCATION = 1, REMOVED_LOCATION, BEHAVIORS_LOCATION, SPECIES_LOCATION };
 
-bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species, ShoalError *error) {
+bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
+               ShoalError *error) {
     Gpu *gpu = (Gpu *)backend;
     if (!gpu_load_stage(gpu, STAGE_PLACE, error)) {
         return false;
@@ -22,7 +24,8 @@ bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesS
                                {"Placements", &gpu->given, ACCESS_READ});
         glUniform1ui(COUNT_LOCATION, part);
         for (uint32_t i = 0; i < gpu->model->species_count; i++) {
-            pass_dispatch(pass, gpu->model->slots[i].first, set_has(species, i) ? gpu->model->slots[i].count : 0);
+            pass_dispatch(pass, gpu->model->slots[i].first,
+                          set_has(species, i) ? gpu->model->slots[i].count : 0);
         }
         pass_end(pass);
     }

@@ -150,7 +150,8 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     }
     bool defers = stage == STAGE_MOVE && model_uses(gpu->model, FEATURE_OBSTACLES);
     char defines[96];
-    uint32_t features = stage == STAGE_RELOCATE ? 0 : gpu->model->features | (defers ? 0 : FEATURE_CONTACTS);
+    uint32_t features =
+        stage == STAGE_RELOCATE ? 0 : gpu->model->features | (defers ? 0 : FEATURE_CONTACTS);
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",
              gpu->group_size, features);
     return program_load_compute(&gpu->programs[stage], gpu->device, STAGES[stage].path, defines,
@@ -175,8 +176,9 @@ Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error) {
     if (!gpu) {
         return NULL;
     }
-    gpu->backend = (Backend){gpu_step,   gpu_finish, gpu_read,  gpu_write,        gpu_destroy,
-                             gpu_update, gpu_place, gpu_take_forces, gpu_ask, gpu_spawn, .tune = tuner_run};
+    gpu->backend =
+        (Backend){gpu_step,  gpu_finish,      gpu_read, gpu_write, gpu_destroy,      gpu_update,
+                  gpu_place, gpu_take_forces, gpu_ask,  gpu_spawn, .tune = tuner_run};
     gpu->device = device;
     gpu->model = model;
     gpu->options = options;
@@ -184,7 +186,8 @@ Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error) {
     if (options.earlier) {
         gpu->backend.tuning = *options.earlier;
     }
-    if (gpu_reload_stages(gpu, error) && tuner_reset(gpu, error) && gpu_create_buffers(gpu, error) && gl_device_check(device, error)) {
+    if (gpu_reload_stages(gpu, error) && tuner_reset(gpu, error) &&
+        gpu_create_buffers(gpu, error) && gl_device_check(device, error)) {
         return &gpu->backend;
     }
     gpu_destroy(&gpu->backend);

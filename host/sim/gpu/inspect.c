@@ -142,7 +142,7 @@ bool gpu_collect_order(World *world, Order *order) {
         sample.fish[i] = (Fish){.motion = motions[i]};
     }
     if (has_come) {
-        SchoolStats stats = school_stats(world->scene, &sample, 0);
+        ShoalStatistics stats = school_stats(world->scene, &sample, 0);
         *order = (Order){(float)stats.polarization, (float)stats.milling};
     }
     state_free(&sample);

@@ -73,15 +73,18 @@ bool gpu_ask(Backend *backend, Query *query, ShoalError *error) {
     uint32_t kind = query->probe.kind;
     size_t size = query_size(query);
     if (size > device->limits.storage_block_bytes) {
-        return FAIL(error, "an answer of %u fish is too large for %s; use shoal_read", query->probe.most, device->name);
+        return FAIL(error, "an answer of %u fish is too large for %s; use shoal_read",
+                    query->probe.most, device->name);
     }
     query->readback = allocate(1, sizeof *query->readback, error);
     if (query->readback && kind == SHOAL_QUERY_CATCHES) {
         readback_request(query->readback, device, &gpu->totals, size);
-        buffer_upload(device, &gpu->totals, offsetof(Counters, catch_count), sizeof(uint32_t), &(uint32_t){0});
+        buffer_upload(device, &gpu->totals, offsetof(Counters, catch_count), sizeof(uint32_t),
+                      &(uint32_t){0});
         return true;
     }
-    if (!query->readback || !gpu_load_stage(gpu, kind == SHOAL_QUERY_STATISTICS ? STAGE_MEASURE : STAGE_QUERY, error)) {
+    if (!query->readback ||
+        !gpu_load_stage(gpu, kind == SHOAL_QUERY_STATISTICS ? STAGE_MEASURE : STAGE_QUERY, error)) {
         return false;
     }
     buffer_reserve(device, &gpu->findings, "findings", size);

@@ -19,7 +19,7 @@ typedef enum {
     STAGE_MOVE,
     STAGE_COLLIDE,
     STAGE_RELOCATE, // from here on they are no part of a step ...
-    STAGE_FIND, // ... and from here on are loaded when first wanted
+    STAGE_FIND,     // ... and from here on are loaded when first wanted
     STAGE_EXPLAIN,
     STAGE_SAMPLE,
     STAGE_PLACE,
@@ -42,8 +42,8 @@ typedef struct {
 
     Buffer species, grids, relations, scenery, forces; // the model's
     Buffer motions[2], bodies[2], behaviors[2];
-    int now; // which of each pair holds the latest state
-    Buffer totals; // a CatchLog
+    int now;        // which of each pair holds the latest state
+    Buffer totals;  // a CatchLog
     bool is_broken; // the driver refused what a changed scene needs, so steps do nothing
 
     // What one pass leaves for another.
@@ -53,8 +53,8 @@ typedef struct {
     Buffer records; // see gpu_records
     Buffer ranks, sources, roughs, steerings, alerts, hunt_targets;
 
-    Buffer answers; // inspect.c's
-    Buffer given;   // edit.c's
+    Buffer answers;  // inspect.c's
+    Buffer given;    // edit.c's
     Buffer findings; // query.c's
     Readback totals_readback, order_readback;
     uint32_t order_count; // of the fish in that
@@ -131,7 +131,8 @@ void gpu_watch(Gpu *gpu, const GpuSearch *search);
 // For Backend.
 bool gpu_spawn(Backend *backend, ShoalError *error);
 bool gpu_update(Backend *backend, const Model *earlier, Removal removal, ShoalError *error);
-bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species, ShoalError *error);
+bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
+               ShoalError *error);
 bool gpu_ask(Backend *backend, Query *query, ShoalError *error);
 
 #endif

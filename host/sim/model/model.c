@@ -99,7 +99,7 @@ static void plan(Model *model, const uint32_t *counts) {
     model->features |= (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
                        (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
                        (scene->forces.count ? FEATURE_FORCES : 0) |
- (scene->path_count ? FEATURE_PATHS | FEATURE_ATTRACTORS : 0) |
+                       (scene->path_count ? FEATURE_PATHS | FEATURE_ATTRACTORS : 0) |
                        (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
     for (uint32_t i = 0; i < model->species_count; i++) {
         model->slots[i] = (Slots){model->layers.grids[i].first_slot, counts[i]};

@@ -3,7 +3,6 @@
 #include "sim/model/exact.h"
 
 static const double UNITS_PER_LENGTH = 16384; // at most, and more than half as many
-static const double OPEN_HALF_SIZE = 7 << 28; // units; leaves room for a step and a radius
 
 Tank tank_of(const Scene *scene) {
     const SceneWorld *world = &scene->world;
@@ -14,7 +13,7 @@ Tank tank_of(const Scene *scene) {
     double current[3];
     for (int axis = 0; axis < 3; axis++) {
         bool open = world->walls == WALLS_OPEN && world->size[axis] > 0;
-        half[axis] = (int)(open ? OPEN_HALF_SIZE : floor(world->size[axis] / 2 / unit));
+        half[axis] = open ? OPEN_HALF_SIZE : (int)floor(world->size[axis] / 2 / unit);
         half[axis] = max_int(half[axis], world->size[axis] > 0);
         current[axis] = half[axis] ? world->current[axis] : 0;
     }

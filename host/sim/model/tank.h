@@ -6,6 +6,8 @@
 
 #include "glsl/model/layout.h"
 
+enum { OPEN_HALF_SIZE = 7 << 28 }; // units; leaves room for a step and a radius
+
 // With no obstacles or attractors counted: scenery_derive adds those.
 Tank tank_of(const Scene *scene);
 

@@ -24,7 +24,8 @@ static void all_own_step(Backend *backend) {
         own->next.fish[i] = reference_prediction(own->reference, i, NULL).fish;
         stopped += (own->next.fish[i].motion.flags & FLAG_STOPPED) != 0;
         if (own->next.fish[i].behavior.catches != own->now.fish[i].behavior.catches) {
-            log_catch(backend->log, own->now.fish[i].motion.id, reference_prey(own->reference, i)->motion, own->model->step);
+            log_catch(backend->log, own->now.fish[i].motion.id,
+                      reference_prey(own->reference, i)->motion, own->model->step);
         }
     }
     own->totals.stopped += stopped;
@@ -61,7 +62,8 @@ static void all_own_write(Backend *backend, Slots slots, FishArrays fish) {
     }
 }
 
-static bool all_own_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species, ShoalError *error) {
+static bool all_own_place(Backend *backend, const Placement *fish, uint32_t count,
+                          SpeciesSet species, ShoalError *error) {
     (void)species, (void)error;
     const State *state = &((ReferenceBackend *)backend)->now;
     for (Fish *own = state->fish; own < state->fish + state->count; own++) {
@@ -87,7 +89,8 @@ static bool allocate_parts(ReferenceBackend *own, ShoalError *error) {
            state_allocate(&own->next, model->fish_count, error);
 }
 
-static bool all_own_update(Backend *backend, const Model *earlier, Removal removal, ShoalError *error) {
+static bool all_own_update(Backend *backend, const Model *earlier, Removal removal,
+                           ShoalError *error) {
     (void)earlier;
     ReferenceBackend *own = (ReferenceBackend *)backend;
     ReferenceBackend before = *own;
@@ -117,8 +120,10 @@ Backend *reference_backend_create(const Model *model, int threads, ShoalError *e
     if (!own) {
         return NULL;
     }
-    own->backend = (Backend){all_own_step,  all_own_finish,  all_own_read,
-                             all_own_write, all_own_destroy, all_own_update, all_own_place, .log = allocate(1, sizeof(CatchLog), error)};
+    own->backend = (Backend){all_own_step,    all_own_finish,
+                             all_own_read,    all_own_write,
+                             all_own_destroy, all_own_update,
+                             all_own_place,   .log = allocate(1, sizeof(CatchLog), error)};
     own->model = model;
     own->threads = threads;
     if (!own->backend.log || !allocate_parts(own, error)) {

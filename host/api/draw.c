@@ -1,0 +1,214 @@
+#include "api/draw.h"
+
+#include "render/given_camera.h"
+#include "render/renderer.h"
+
+#include <stdlib.h>
+
+// A renderer that hears of the world only when it is asked for a picture.
+typedef struct {
+    Renderer *renderer;
+    uint32_t step; // that it has followed
+    bool must_recount;
+} LazyRenderer;
+
+typedef struct Drawing {
+    World *mirror;  // on the gpu, of a world that is not
+    uint64_t reads; // ShoalWorld.reads of the state that the mirror has
+    LazyRenderer whole, embedded;
+    Quality quality; // that the scene asked for
+    Canvas canvas;
+} Drawing;
+
+static void drop(LazyRenderer *lazy) {
+    renderer_destroy(lazy->renderer);
+    *lazy = (LazyRenderer){0};
+}
+
+static void drop_all(Drawing *drawing) {
+    drop(&drawing->whole);
+    drop(&drawing->embedded);
+    world_destroy(drawing->mirror);
+    drawing->mirror = NULL;
+}
+
+void drawing_destroy(Drawing *drawing) {
+    if (drawing) {
+        drop_all(drawing);
+        canvas_destroy(&drawing->canvas);
+    }
+    free(drawing);
+}
+
+void drawing_save_camera(ShoalWorld *handle) {
+    const LazyRenderer *whole = handle->drawing ? &handle->drawing->whole : NULL;
+    if (whole && whole->renderer && whole->step == handle->world->step) {
+        renderer_save(whole->renderer, &handle->now.camera);
+    }
+}
+
+void drawing_notice(ShoalWorld *handle, const World *world, WorldChange change) {
+    Drawing *drawing = handle->drawing;
+    if (!drawing) {
+        return;
+    }
+    if (change == CHANGED_COUNT || change == CHANGED_SCENERY) {
+        drawing->whole.must_recount = drawing->embedded.must_recount = true;
+    }
+    if (change >= CHANGED_SCENERY) {
+        drawing_save_camera(handle);
+        drop(&drawing->whole);
+    }
+    if (change == CHANGED_SCENE || world->scene->render.quality != drawing->quality ||
+        (change != CHANGED_COUNT && drawing->mirror &&
+         !world_update(drawing->mirror, world->scene, &handle->unread))) {
+        drop_all(drawing);
+    }
+}
+
+// Both are in id order, and a new fish has a higher id than any before it.
+static bool match_fish(World *mirror, const State *state, ShoalError *error) {
+    uint32_t *gone = allocate(mirror->model.fish_count, sizeof *gone, error);
+    uint32_t kept = 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; gone && i < mirror->model.fish_count; i++) {
+        if (kept < state->count && state->fish[kept].motion.id == mirror->ids[i]) {
+            kept++;
+        } else {
+            gone[count++] = mirror->ids[i];
+        }
+    }
+    bool ok = gone && (count == 0 || world_remove_fish(mirror, gone, count, error)) &&
+              (kept == state->count ||
+               world_add_fish(mirror, state->fish + kept, state->count - kept, error));
+    free(gone);
+    return ok;
+}
+
+static bool update_mirror(ShoalWorld *handle, ShoalError *error) {
+    Drawing *drawing = handle->drawing;
+    const State *state = handle_state(handle, error);
+    if (!state) {
+        return false;
+    }
+    if (!drawing->mirror) {
+        WorldOptions options = handle->options;
+        options.backend = BACKEND_GPU;
+        drawing->mirror = world_create(handle->now.scene, state, options, error);
+    } else if (drawing->reads != handle->reads) {
+        if (!match_fish(drawing->mirror, state, error)) {
+            return false;
+        }
+        world_write(drawing->mirror, state);
+    }
+    if (drawing->mirror && state->step > 0) {
+        model_seek(&drawing->mirror->model, state->step - 1);
+    }
+    drawing->reads = handle->reads;
+    return drawing->mirror != NULL;
+}
+
+// As of the world's latest step.
+static Renderer *renderer_of(ShoalWorld *handle, bool is_embedded, ShoalError *error) {
+    Drawing *drawing = handle->drawing =
+        handle->drawing ? handle->drawing : allocate(1, sizeof *drawing, error);
+    if (!drawing || (!handle_device(handle) && !update_mirror(handle, error))) {
+        return NULL;
+    }
+    World *world = drawing->mirror ? drawing->mirror : handle->world;
+    GlDevice *device = handle->options.gpu.device;
+    LazyRenderer *lazy = is_embedded ? &drawing->embedded : &drawing->whole;
+    drawing->quality = world->scene->render.quality;
+    if (!lazy->renderer) {
+        Renderer *made = is_embedded ? renderer_create_embedded(world, device, error)
+                                     : renderer_create(world, device, QUALITY_HIGH, error);
+        *lazy = (LazyRenderer){made, .step = world->step};
+        if (made) {
+            renderer_restore(made, &handle->now.camera);
+        }
+        return made;
+    }
+    if (lazy->must_recount && !renderer_recount(lazy->renderer, error)) {
+        return NULL;
+    }
+    if (lazy->step != world->step) {
+        renderer_catch_up(lazy->renderer, world->step - lazy->step);
+    }
+    *lazy = (LazyRenderer){lazy->renderer, .step = world->step};
+    return lazy->renderer;
+}
+
+// A backend other than the gpu has no device until now, and a call needs it from its start.
+static Call begin_drawing(ShoalWorld *handle, ShoalError *error, const char *function) {
+    Call call = call_begin(handle, error, function);
+    if (!call.entered || handle->options.gpu.device) {
+        return call;
+    }
+    call_end(call, true);
+    bool is_open = handle_open_device(handle, call.place, call.error);
+    call = call_begin(handle, error, function);
+    call.entered &= is_open;
+    return call;
+}
+
+static bool render(ShoalWorld *handle, CanvasPlan plan, uint8_t *pixels, ShoalError *error) {
+    GlDevice *device = handle->options.gpu.device;
+    Renderer *renderer = renderer_of(handle, false, error);
+    if (!renderer) {
+        return false;
+    }
+    Canvas *canvas = &handle->drawing->canvas;
+    bool ok = true;
+    if (canvas->width != plan.width || canvas->height != plan.height) {
+        canvas_destroy(canvas);
+        ok = canvas_create(canvas, device, plan, error);
+    }
+    return ok && renderer_draw(renderer, canvas, (Frame){0}, error) &&
+           canvas_read_into(canvas, device, 4, pixels, error);
+}
+
+bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *pixels,
+                  ShoalError *error) {
+    Call call = begin_drawing(world, error, __func__);
+    uint32_t most = call.entered ? world->options.gpu.device->limits.picture_side : 0;
+    bool ok =
+        CALL_HAS(call, pixels) &&
+        ((width > 0 && height > 0 && width <= most && height <= most) ||
+         REJECT(call.error, call.place, "`width` and `height` are %u and %u; each takes 1 to %u",
+                width, height, most));
+    if (ok) {
+        GlState state;
+        gl_state_enter(&state);
+        ok = render(world, (CanvasPlan){(int)width, (int)height, .color_format = GL_RGBA8}, pixels,
+                    call.error);
+        gl_state_restore(&state);
+    }
+    return call_end(call, ok);
+}
+
+static bool draw(ShoalWorld *handle, const ShoalCamera *camera, ShoalError *error) {
+    GlState state;
+    gl_state_enter(&state);
+    Renderer *renderer = renderer_of(handle, true, error);
+    // A minimized window has no pixels.
+    if (renderer && state.target.viewports[0][2] >= 1 && state.target.viewports[0][3] >= 1) {
+        renderer_draw_embedded(renderer, camera, &state.target);
+    }
+    gl_state_restore(&state);
+    return renderer && gl_device_check(handle->options.gpu.device, error);
+}
+
+bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error) {
+    Call call = world && world->gl_loader ? begin_drawing(world, error, __func__)
+                                          : CALL_BEGIN(world, error);
+    return call_end(
+        call,
+        CALL_HAS(call, camera) &&
+            (world->gl_loader ||
+             REJECT(call.error, call.place,
+                    "the world knows no context of the caller's; give shoal_create a gl_loader")) &&
+            given_camera_check(camera, call.place, call.error) &&
+            (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
+             REJECT(call.error, call.place, "the framebuffer that is bound is not complete")) &&
+            draw(world, camera, call.error));
+}

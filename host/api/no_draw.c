@@ -1,0 +1,28 @@
+// Stands in for draw.c in a build without OpenGL.
+#include "api/draw.h"
+
+void drawing_notice(ShoalWorld *handle, const World *world, WorldChange change) {
+    (void)handle, (void)world, (void)change;
+}
+
+void drawing_save_camera(ShoalWorld *handle) {
+    (void)handle;
+}
+
+void drawing_destroy(struct Drawing *drawing) {
+    (void)drawing;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter)
+bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *pixels,
+                  ShoalError *error) {
+    (void)width, (void)height, (void)pixels;
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, call.entered && FAIL(call.error, NO_OPENGL));
+}
+
+bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error) {
+    (void)camera;
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, call.entered && FAIL(call.error, NO_OPENGL));
+}
