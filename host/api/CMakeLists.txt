@@ -37,7 +37,9 @@ foreach(part base mesh scene gl sim portable avx2 avx512 body render io api dep_
     get_target_property(type shoal_${part} TYPE)
     if(type STREQUAL "INTERFACE_LIBRARY")
       get_target_property(found shoal_${part} INTERFACE_LINK_LIBRARIES)
-      list(APPEND libraries ${found})
+      if(found) # one of headers alone links nothing
+        list(APPEND libraries ${found})
+      endif()
     else()
       target_sources(libshoal_static PRIVATE $<TARGET_OBJECTS:shoal_${part}>)
     endif()

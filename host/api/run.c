@@ -3,11 +3,27 @@
 
 #include "api/draw.h"
 #include "base/output.h"
+#include "io/tracks/replay.h"
 #include "scene/bake.h"
 #include "sim/gpu/gpu.h"
 
 const char *shoal_version(void) {
     return SHOAL_VERSION;
+}
+
+static bool replay(ShoalWorld *handle, uint32_t steps, ShoalError *error) {
+    if (!handle_state(handle, error)) {
+        return false;
+    }
+    Model *model = &handle->world->model;
+    for (uint32_t i = 0; i < steps; i++) {
+        model_seek(model, handle->now.state.step++);
+        replay_seek(handle->now.recording, handle->now.scene, model, &handle->now.state);
+        scene_end_moves(handle->now.scene);
+    }
+    handle->now.camera.sample = 0;
+    world_write(handle->world, &handle->now.state);
+    return true;
 }
 
 bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
@@ -16,6 +32,9 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
               (steps <= UINT32_MAX - world->world->step ||
                REJECT(call.error, call.place, "steps are counted up to %u, and the world is at %u",
                       UINT32_MAX, world->world->step));
+    if (ok && world->now.recording) {
+        return call_end(call, replay(world, steps, call.error));
+    }
     if (ok && world->tunes_while_stepping) {
         world_tune(world->world, TUNE_WHILE_STEPPING);
     }

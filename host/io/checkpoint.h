@@ -21,6 +21,8 @@ typedef struct {
     State state;
     uint64_t next_id;   // for a fish that is added
     CameraState camera; // at this step
+    struct Recording
+        *recording; // if set, it moves the fish in place of the rules; it is not stored
 } Checkpoint;
 
 // A failure to write shows in ferror.

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/os/os.h"
 #include "base/output.h"
+#include "io/tracks/recording.h"
 #include "scene/bake.h"
 #include "scene/builder.h"
 #include "scene/species_assets.h"
@@ -293,6 +294,7 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
 void checkpoint_free(Checkpoint *checkpoint) {
     state_free(&checkpoint->state);
     scene_free(checkpoint->scene);
+    recording_free(checkpoint->recording);
     *checkpoint = (Checkpoint){0};
 }
 

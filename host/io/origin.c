@@ -1,6 +1,7 @@
 #include "io/origin.h"
 
 #include "base/output.h"
+#include "io/tracks/replay.h"
 #include "io/tracks/start.h"
 #include "scene/builder.h"
 #include "scene/scale.h"
@@ -12,9 +13,12 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // The first model whose steps are this one's. Those since differ only in how fish start.
 enum { SAME_STEPS_SINCE = 4 };
+
+static const double NEAR_ORIGIN = 1e4; // m
 
 static bool draft_scene(Origin origin, Checkpoint *start, ShoalError *error) {
     start->scene =
@@ -98,6 +102,67 @@ static bool load_table(Origin origin, Checkpoint *start, ShoalError *error) {
     return ok;
 }
 
+// Open water, with the file's own species. A map's coordinates are brought near the origin.
+static bool draft_for(Recording *recording, Origin origin, Checkpoint *start, ShoalError *error) {
+    const double *first = recording->samples->position;
+    double shift[3];
+    for (int axis = 0; axis < 3; axis++) {
+        shift[axis] = fabs(first[axis]) > NEAR_ORIGIN ? round(first[axis]) : 0;
+    }
+    for (size_t i = 0; i < 3 * recording->count; i++) {
+        recording->samples[i / 3].position[i % 3] -= shift[i % 3];
+    }
+    Scene *scene = start->scene =
+        scene_draft(origin.replay, "[world]\nwalls = open", NULL, 0, error);
+    bool ok = scene != NULL;
+    Place place = {origin.replay, 0};
+    for (uint32_t i = 0; ok && i < recording->species_count; i++) {
+        char length[32];
+        snprintf(length, sizeof length, "%.2g", recording->lengths[i]);
+        Section *section = scene_add_section(scene, &SECTION_TYPES[SECTION_SPECIES],
+                                             recording->names[i], place, error);
+        ok = section && (recording->lengths[i] == 0 ||
+                         section_set(scene, section, (char[]){"length"}, length, place, error));
+    }
+    if (ok) {
+        scene_drop_lines(scene);
+    }
+    for (size_t i = 0; ok && i < origin.override_count; i++) {
+        ok = scene_override(scene, origin.overrides[i], error);
+    }
+    return ok;
+}
+
+static bool load_recording(Origin origin, Checkpoint *start, ShoalError *error) {
+    Warner warner = origin.baking.warner;
+    if (origin.name && !draft_scene(origin, start, error)) {
+        return false;
+    }
+    if (origin.name && start->scene->species_count == 0) {
+        return finish_scene(origin, start, error); // which refuses it
+    }
+    Recording *recording = start->recording =
+        recording_read(origin.replay, start->scene, origin.tracks, warner, error);
+    if (!recording || (!origin.name && !draft_for(recording, origin, start, error)) ||
+        !path_list_add(&start->scene->inputs, origin.replay, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < recording->count; i++) {
+        if (!sample_is_gap(&recording->samples[i])) {
+            reach_to(start->scene, recording->samples[i].position);
+        }
+    }
+    take_counts(start->scene, recording->counts, warner);
+    if (!finish_scene(origin, start, error) ||
+        !recording_bind(recording, start->scene, warner, error)) {
+        return false;
+    }
+    start->scene->time_offset = recording->first_time;
+    start->next_id = recording->samples[recording->count - 1].id + (uint64_t)1;
+    warn_of_date(start->scene, recording->first_time, (Place){origin.replay, 0}, warner);
+    return replay_start(recording, start->scene, &start->state, error);
+}
+
 // The stored scene's counts are those that its own tank was fitted to.
 static void take_stored_fish(Scene *scene, const Checkpoint *stored, Warner warner) {
     uint32_t counts[MAX_SPECIES] = {0};
@@ -172,6 +237,15 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
 
 bool origin_load(Origin origin, Checkpoint *start, ShoalError *error) {
     *start = (Checkpoint){0};
+    if (origin.replay) {
+        const char *stored = is_checkpoint(origin.replay)                ? origin.replay
+                             : origin.name && is_checkpoint(origin.name) ? origin.name
+                                                                         : NULL;
+        return stored
+                   ? REJECT(error, ((Place){stored, 0}),
+                            "this is a checkpoint; recorded fish take a CSV, and a scene or none")
+                   : load_recording(origin, start, error);
+    }
     if (!origin.from && !origin.text && origin.name && is_checkpoint(origin.name)) {
         origin.from = origin.name;
         origin.name = NULL;

@@ -9,9 +9,10 @@
 
 // All are borrowed for as long as the scene lives, but for the text.
 typedef struct {
-    const char *name; // a file, a built-in scene or a checkpoint; NULL if `from` is a checkpoint
-    const char *text; // if set, the scene, and `name` is for messages and relative paths
-    const char *from; // may be NULL
+    const char *name;   // a file, a built-in scene or a checkpoint; NULL if `from` is a checkpoint
+    const char *text;   // if set, the scene, and `name` is for messages and relative paths
+    const char *from;   // may be NULL
+    const char *replay; // a table in place of `from`; with no `name`, it is in open water
     const Override *overrides;
     size_t override_count;
     uint32_t fish;      // if not 0, the count that the scene is scaled to

@@ -30,19 +30,19 @@ void state_free(State *state) {
     *state = (State){0};
 }
 
-static int compare_ids(const void *a, const void *b) {
+static int compare_fish(const void *a, const void *b) {
     uint32_t left = ((const Fish *)a)->motion.id;
     uint32_t right = ((const Fish *)b)->motion.id;
     return (left > right) - (left < right);
 }
 
 void state_sort(State *state) {
-    qsort(state->fish, state->count, sizeof *state->fish, compare_ids);
+    qsort(state->fish, state->count, sizeof *state->fish, compare_fish);
 }
 
 const Fish *state_find(const State *state, uint32_t id) {
     return bsearch(&(Fish){.motion.id = id}, state->fish, state->count, sizeof *state->fish,
-                   compare_ids);
+                   compare_fish);
 }
 
 uint64_t state_checksum(const State *state) {

@@ -7,6 +7,7 @@
 extern const Command VIEW_COMMAND;
 extern const Command RUN_COMMAND;
 extern const Command RENDER_COMMAND;
+extern const Command STATS_COMMAND;
 extern const Command VERIFY_COMMAND;
 extern const Command BENCH_COMMAND;
 extern const Command DEVICES_COMMAND;

@@ -1,6 +1,7 @@
 #include "app/cli/exporter.h"
 
 #include "base/os/os.h"
+#include "io/tracks/recording.h"
 #include "scene/timeline.h"
 #include "sim/interpolate.h"
 #include "sim/model/exact.h"
@@ -213,7 +214,19 @@ bool exporter_lead_in(Exporter *exporter, ShoalError *error) {
     return ok;
 }
 
+static void warn_of_end(const Exporter *exporter) {
+    const Recording *recording = exporter->setup.world->now.recording;
+    double time_step = shoal_time_step(exporter->setup.world);
+    double seconds = recording ? recording->last_time - recording->first_time : 0;
+    if (recording && exporter->steps >= seconds / time_step + 1 - 1e-3) {
+        warn_at(setup_warner(), (Place){recording->path, 0},
+                "it lasts %.4g s, and the run %.4g s; after its end there are no fish", seconds,
+                exporter->steps * time_step);
+    }
+}
+
 bool exporter_all(Exporter *exporter, ShoalError *error) {
+    warn_of_end(exporter);
     bool ok = options_has(exporter->options, OPTION_FRAMES) ? exporter_frames(exporter, error)
                                                             : exporter_steps(exporter, error);
     progress_end(&exporter->progress);

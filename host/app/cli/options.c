@@ -31,6 +31,7 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_SET] = {"NAME.KEY=VALUE", TEXT("--set")},
     [OPTION_FISH] = {"N|auto", WHOLE("--fish", fish, 1, MAX_FISH)},
     [OPTION_FROM] = {"FILE", TEXT("--from")},
+    [OPTION_REPLAY] = {"FILE", TEXT("--replay")},
     [OPTION_COLUMNS] = {"x=NAME,...", TEXT("--columns")},
     [OPTION_SCALE] = {"METERS",
                       {.name = "--scale",
@@ -177,6 +178,9 @@ static bool store(Options *options, Option option, const char *text, Place place
         return text_same(text, "auto") || parse_one(option, text, place, &options->fish, error);
     case OPTION_FROM:
         options->from = text;
+        return true;
+    case OPTION_REPLAY:
+        options->replay = text;
         return true;
     case OPTION_COLUMNS:
         if (options->columns) {

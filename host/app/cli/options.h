@@ -10,6 +10,7 @@ typedef enum {
     OPTION_SET,
     OPTION_FISH,
     OPTION_FROM,
+    OPTION_REPLAY,
     OPTION_COLUMNS,
     OPTION_SCALE,
     OPTION_STEPS,
@@ -53,7 +54,7 @@ typedef struct {
     const char *outs[MAX_OUTS];
     Place out_places[MAX_OUTS];
     size_t out_count;
-    const char *from, *columns, *stats, *device;
+    const char *from, *replay, *columns, *stats, *device;
     uint32_t steps, every, sample, stats_every, threads, group_size, supersample;
     uint32_t fish;    // 0 for auto
     uint32_t backend; // a BackendKind
@@ -95,7 +96,8 @@ Place argument_place(int index);
 #define HELP_SET "override a scene key, as in sardine.count=1e6; repeatable"
 #define HELP_FISH "scale the scene to N fish at the same density; auto is what runs in real time"
 #define HELP_FROM "start from a checkpoint, or the last moment of a CSV, instead of spawning"
-#define HELP_COLUMNS "which columns of that CSV hold what, where its headers do not say"
+#define HELP_REPLAY "show the moments of a CSV, instead of simulating"
+#define HELP_COLUMNS "which columns of a CSV hold what, where its headers do not say"
 #define HELP_SCALE "the length of its unit, where its headers do not say"
 #define HELP_DEVICE "a number or part of a name from `shoal devices`"
 #define HELP_THREADS "the most CPU threads for any stage; all by default"

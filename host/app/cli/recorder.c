@@ -75,7 +75,7 @@ static bool check_input(const Recorder *recorder, const char *path, Place place,
     if (strcmp(path, "-") == 0) {
         return true;
     }
-    if (path_is_same_file(path, start) &&
+    if (start && path_is_same_file(path, start) &&
         !(path_has_extension(path, ".shoal") && is_checkpoint(start))) {
         return REJECT(error, place, "'%s' is what the run starts from; write to another file",
                       path);

@@ -12,6 +12,7 @@ const Command RENDER_COMMAND = {
             [OPTION_SET] = HELP_SET,
             [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
+            [OPTION_REPLAY] = HELP_REPLAY,
             [OPTION_COLUMNS] = HELP_COLUMNS,
             [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take before the first picture; 0 by default",

@@ -23,8 +23,8 @@ static bool create_world(Setup *setup, const Options *options, ShoalError *error
 
 // Before the steps, so that their time is one search's.
 static void tune(Exporter *exporter) {
-    while (exporter->steps >= MIN_STEPS_TO_TUNE && !os_was_interrupted() &&
-           world_tune(exporter->setup.world->world, TUNE_NOW)) {
+    while (exporter->steps >= MIN_STEPS_TO_TUNE && !exporter->options->replay &&
+           !os_was_interrupted() && world_tune(exporter->setup.world->world, TUNE_NOW)) {
     }
 }
 
@@ -112,6 +112,7 @@ const Command RUN_COMMAND = {
             [OPTION_SET] = HELP_SET,
             [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
+            [OPTION_REPLAY] = "take the fish from the moments of a CSV, instead of simulating",
             [OPTION_COLUMNS] = HELP_COLUMNS,
             [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take from here; with --frames, before the first frame",

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 bool setup_require_scene(const Options *options, ShoalError *error) {
-    return options->operands[0] || options->from ||
+    return options->operands[0] || options->from || options->replay ||
            REJECT(error, argument_place(1),
                   "no scene is named; usage: shoal %s %s. `shoal scenes` lists the built-in ones",
                   options->command->name, options->command->usage);
@@ -54,21 +54,31 @@ bool setup_bake(Scene *scene, ShoalError *error) {
     return scene_bake(scene, baking_of(&(Baking){0}), error);
 }
 
+TrackOptions setup_tracks(const Options *options) {
+    return (TrackOptions){options->columns, options->given[OPTION_COLUMNS], options->scale,
+                          options->given[OPTION_SCALE]};
+}
+
 bool setup_read(Setup *setup, const char *name, const Options *options, ShoalError *error) {
-    if (options_has(options, OPTION_FISH) && (options->from || (name && is_checkpoint(name)))) {
+    if (options->from && options->replay) {
+        return REJECT(error, options->given[OPTION_REPLAY],
+                      "--from and --replay both say where the fish are; keep one");
+    }
+    if (options_has(options, OPTION_FISH) &&
+        (options->from || options->replay || (name && is_checkpoint(name)))) {
         return REJECT(error, options->given[OPTION_FISH],
                       "--fish scales a scene whose fish are spawned, and these come from a file");
     }
     Baking baking = {0};
     Origin origin = {.name = name,
                      .from = options->from,
+                     .replay = options->replay,
                      .overrides = options->overrides,
                      .override_count = options->override_count,
                      .fish = options->fish,
                      .fish_place = options->given[OPTION_FISH],
                      .baking = baking_of(&baking),
-                     .tracks = {options->columns, options->given[OPTION_COLUMNS], options->scale,
-                                options->given[OPTION_SCALE]}};
+                     .tracks = setup_tracks(options)};
     setup->fish = options->fish;
     return origin_load(origin, &setup->start, error) &&
            (options->steps <= UINT32_MAX - setup->start.state.step ||

@@ -4,6 +4,7 @@
 
 #include "api/handle.h"
 #include "app/cli/options.h"
+#include "io/tracks/columns.h"
 #include "scene/bake.h"
 
 #define DEFAULT_SCENE "school"
@@ -34,6 +35,8 @@ bool setup_require_scene(const Options *options, ShoalError *error);
 
 // Whether the environment asks for GlDevice.strict.
 bool setup_wants_strict(void);
+
+TrackOptions setup_tracks(const Options *options);
 
 // It prints on standard error.
 Warner setup_warner(void);

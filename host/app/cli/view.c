@@ -14,6 +14,7 @@ const Command VIEW_COMMAND = {
             [OPTION_SET] = HELP_SET,
             [OPTION_FISH] = HELP_FISH,
             [OPTION_FROM] = HELP_FROM,
+            [OPTION_REPLAY] = HELP_REPLAY,
             [OPTION_COLUMNS] = HELP_COLUMNS,
             [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take before the first frame",

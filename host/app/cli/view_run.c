@@ -17,10 +17,12 @@ static bool check_device(const Options *options, const GlDevice *device, ShoalEr
 bool view_command(const Options *options, ShoalError *error) {
     Setup setup = {0};
     Window *window = NULL;
-    const char *name = options->operands[0] || (options->from && is_checkpoint(options->from))
-                           ? options->operands[0]
-                           : DEFAULT_SCENE;
-    bool is_bare = !options->operands[0] && !options->from && options->override_count == 0;
+    const char *name =
+        options->operands[0] || options->replay || (options->from && is_checkpoint(options->from))
+            ? options->operands[0]
+            : DEFAULT_SCENE;
+    bool is_bare =
+        !options->operands[0] && !options->from && !options->replay && options->override_count == 0;
     bool picks = options_has(options, OPTION_FISH) ? setup_wants_auto_count(options) : is_bare;
     if (setup_read(&setup, name, options, error)) {
         window = window_open(options->width, options->height, setup_wants_strict(), error);
@@ -38,7 +40,8 @@ bool view_command(const Options *options, ShoalError *error) {
                                  options->overrides,
                                  options->override_count,
                                  setup.fish,
-                                 setup_warner()};
+                                 setup_warner(),
+                                 setup_tracks(options)};
         setup = (Setup){0};
         done = viewer_run(window, opening, error);
     }

@@ -2,6 +2,7 @@
 
 #include "base/output.h"
 #include "io/origin.h"
+#include "io/tracks/replay.h"
 #include "render/quality.h"
 #include "scene/save.h"
 #include "scene/scale.h"
@@ -29,6 +30,9 @@ static bool replace_world(Session *session, Checkpoint start, bool ok, ShoalErro
     if (!ok) {
         checkpoint_free(&start);
         return false;
+    }
+    if (start.recording) {
+        start.recording->loops = true;
     }
     WorldOptions options = session->options;
     options.gpu.earlier = session->world ? &session_world(session)->backend->tuning : NULL;
@@ -92,7 +96,40 @@ bool session_open(Session *session, const char *name, ShoalError *error) {
     return true;
 }
 
+static bool rewind_replay(Session *session, ShoalError *error) {
+    ShoalWorld *world = session->world;
+    Checkpoint *now = &world->now;
+    if (!handle_state(world, error)) {
+        return false;
+    }
+    now->scene->time_offset = now->recording->first_time;
+    now->state.step = 0;
+    replay_seek(now->recording, now->scene, NULL, &now->state);
+    world_write(world->world, &now->state);
+    return replace_renderer(session, world->world, CHANGED_SCENE, error);
+}
+
+// The recording's fish and counts go with the scene, so both are read anew.
+static bool reload_replay(Session *session, ShoalError *error) {
+    const char *path = session->world->now.recording->path;
+    Origin origin = {.name = strcmp(session->source, path) == 0 ? NULL : session->source,
+                     .replay = path,
+                     .overrides = session->overrides,
+                     .override_count = session->override_count,
+                     .baking.warner = session->warner,
+                     .tracks = session->tracks};
+    Checkpoint start;
+    bool ok = origin_load(origin, &start, error);
+    if (ok) {
+        adopt_counts(start.scene, &start.state);
+    }
+    return replace_world(session, start, ok, error);
+}
+
 bool session_restart(Session *session, ShoalError *error) {
+    if (session->world->now.recording) {
+        return rewind_replay(session, error);
+    }
     Scene *scene = scene_edited(session_scene(session), NULL, error);
     bool ok = scene && scene_bake(scene, (BakeOptions){.earlier = session_scene(session)}, error);
     return replace_world(session, (Checkpoint){.scene = scene}, ok, error);
@@ -112,6 +149,9 @@ bool session_edit(Session *session, Edit edit, ShoalError *error) {
 }
 
 bool session_reload(Session *session, ShoalError *error) {
+    if (session->world->now.recording) {
+        return reload_replay(session, error);
+    }
     Scene *scene = scene_load(session->source, session->overrides, session->override_count, error);
     if (scene) {
         scene_warn(scene, session->warner);
@@ -136,7 +176,9 @@ bool session_save(Session *session, const char *path, ShoalError *error) {
     char folder[PATH_SIZE];
     snprintf(folder, sizeof folder, "%.*s.", (int)(os_file_name(path) - path), path);
     Output output;
-    if (!output_open(&output, path, error)) {
+    const Recording *recording = session->world->now.recording;
+    if ((recording && !output_spares(path, recording->path, (Place){path, 0}, error)) ||
+        !output_open(&output, path, error)) {
         return false;
     }
     scene_write(output.file, session_scene(session), folder);

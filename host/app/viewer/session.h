@@ -4,14 +4,14 @@
 #define SHOAL_APP_VIEWER_SESSION_H
 
 #include "api/handle.h"
+#include "io/tracks/columns.h"
 #include "render/renderer.h"
 
 typedef struct {
     WorldOptions options;
     ShoalWorld *world;
     Renderer *renderer;
-    uint32_t
-        generation; // counts the renderers, so that what hangs on one can tell that it was replaced
+    uint32_t generation; // of the renderer, so that what hangs on it can tell that it was replaced
     char source[PATH_SIZE]; // a file, or a built-in scene
     char loading[PATH_SIZE];
     int64_t stamp;             // of the file, as it was last read or written
@@ -19,6 +19,7 @@ typedef struct {
     size_t override_count;
     uint32_t fish; // so does the count that it is scaled to, or 0
     Warner warner;
+    TrackOptions tracks; // of the recording that is replayed, if there is one
 } Session;
 
 // Takes over `start`, even if it fails. Set the options and the overrides first. The session must

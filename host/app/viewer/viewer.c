@@ -209,7 +209,8 @@ bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
                               .overrides = options.overrides,
                               .override_count = options.override_count,
                               .fish = options.fish,
-                              .warner = options.warner};
+                              .warner = options.warner,
+                              .tracks = options.tracks};
     bool ok = session_begin(&play->session, options.start, error);
     if (ok) {
         play_open(play, NULL);

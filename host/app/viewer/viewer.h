@@ -4,6 +4,7 @@
 
 #include "app/viewer/window.h"
 #include "io/checkpoint.h"
+#include "io/tracks/columns.h"
 #include "sim/world.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     size_t override_count;
     uint32_t fish; // that it is then scaled to, or 0
     Warner warner;
+    TrackOptions tracks; // of a recording
 } ViewerOptions;
 
 // Until the user quits. Takes over the start.

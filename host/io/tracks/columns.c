@@ -98,8 +98,10 @@ static bool is_header(const CsvReader *csv, void *user) {
     Wanted *wanted = user;
     size_t rival = 0;
     header_guess_offer(&wanted->guess, csv);
+    // Seen from above, fish have an x and a z.
+    Column second = wanted->names[COLUMN_Y] && !*wanted->names[COLUMN_Y] ? COLUMN_Z : COLUMN_Y;
     return find_field(wanted, COLUMN_X, csv, &rival) != NO_COLUMN &&
-           find_field(wanted, COLUMN_Y, csv, &rival) != NO_COLUMN;
+           find_field(wanted, second, csv, &rival) != NO_COLUMN;
 }
 
 static bool place_columns(TrackColumns *columns, const Wanted *wanted, const CsvReader *csv,

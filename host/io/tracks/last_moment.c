@@ -39,19 +39,8 @@ static void extend(TrackEnd *end, const TrackRow *row) {
 }
 
 static bool reject_repeat(const Gatherer *gatherer, const TrackEnd *end, ShoalError *error) {
-    const TrackReader *reader = &gatherer->reader;
-    char id[NAME_SIZE];
-    snprintf(id, sizeof id, "%u", end->last.fish.motion.id);
-    const char *others = reader->suspects.names;
-    bool has_moments = track_has_moments(&reader->columns);
-    return REJECT(error, ((Place){gatherer->moment->path, end->repeat}),
-                  "id %s is already on line %ld; each fish needs its own%s%s%s",
-                  reader->names ? reader->names[end->last.fish.motion.id] : id, end->last.line,
-                  has_moments
-                      ? ""
-                      : ". If the file holds several moments, it needs a column named step, frame "
-                        "or time, or --columns step=NAME",
-                  !has_moments && *others ? " with one of " : "", has_moments ? "" : others);
+    return track_reject_repeat(&gatherer->reader, end->last.fish.motion.id,
+                               (Place){gatherer->moment->path, end->repeat}, end->last.line, error);
 }
 
 static TrackEnd *end_of(Gatherer *gatherer, const TrackRow *row, ShoalError *error) {
@@ -90,7 +79,7 @@ static bool add_row(Gatherer *gatherer, const TrackRow *row, ShoalError *error) 
                    reject_repeat(gatherer, end, error));
 }
 
-static int compare_ids(const void *a, const void *b) {
+static int compare_ends(const void *a, const void *b) {
     uint32_t left = ((const TrackEnd *)a)->last.fish.motion.id;
     uint32_t right = ((const TrackEnd *)b)->last.fish.motion.id;
     return (left > right) - (left < right);
@@ -169,7 +158,7 @@ bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
     if (ok && moment->count == 0) {
         warn_at(warner, (Place){path, 0}, "it has no rows, so there are no fish");
     } else if (ok) {
-        qsort(moment->fish, moment->count, sizeof *moment->fish, compare_ids);
+        qsort(moment->fish, moment->count, sizeof *moment->fish, compare_ends);
         ok = keep_present(&gatherer, error);
     }
     track_reader_close(reader);

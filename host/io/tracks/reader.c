@@ -126,12 +126,33 @@ static bool read_id(TrackReader *reader, TrackRow *row, ShoalError *error) {
     return ok;
 }
 
+static bool number_species(TrackReader *reader, const char *typed, uint32_t *species,
+                           ShoalError *error) {
+    char name[NAME_SIZE];
+    text_to_utf8(*typed ? typed : UNNAMED_SPECIES, name, sizeof name);
+    for (*species = 0; *species < reader->species_count; ++*species) {
+        if (text_same(name, reader->species[*species])) {
+            return true;
+        }
+    }
+    if (reader->species_count == MAX_SPECIES) {
+        return REJECT(error, reader->csv->text->place,
+                      "a file holds at most %d species; --columns species= reads it as one",
+                      MAX_SPECIES);
+    }
+    memcpy(reader->species[reader->species_count++], name, sizeof name);
+    return true;
+}
+
 static bool read_species(TrackReader *reader, TrackRow *row, ShoalError *error) {
     const Scene *scene = reader->scene;
     if (!track_has(&reader->columns, COLUMN_SPECIES)) {
         return true;
     }
     const char *name = csv_plain_text(field_of(reader, COLUMN_SPECIES));
+    if (!scene) {
+        return number_species(reader, name, &row->fish.species, error);
+    }
     int species = scene_find_species(scene, name);
     if (species < 0) {
         Nearest nearest = {.typed = name};
@@ -243,6 +264,21 @@ bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error) {
     }
     reader->failed = reader->csv->failed;
     return false;
+}
+
+bool track_reject_repeat(const TrackReader *reader, uint32_t id, Place place, long earlier_line,
+                         ShoalError *error) {
+    char number[NAME_SIZE];
+    snprintf(number, sizeof number, "%u", id);
+    const char *others = reader->suspects.names;
+    bool has_moments = track_has_moments(&reader->columns);
+    return REJECT(error, place, "id %s is already on line %ld; each fish needs its own%s%s%s",
+                  reader->names ? reader->names[id] : number, earlier_line,
+                  has_moments
+                      ? ""
+                      : ". If the file holds several moments, it needs a column named step, frame "
+                        "or time, or --columns step=NAME",
+                  !has_moments && *others ? " with one of " : "", has_moments ? "" : others);
 }
 
 bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene,

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#define UNNAMED_SPECIES "fish"
+
 // One fish at one moment, in meters and seconds. What the file lacks is 0.
 typedef struct {
     Fish fish; // but for its position
@@ -19,7 +21,9 @@ typedef struct {
 
 typedef struct {
     CsvReader *csv;
-    const Scene *scene; // for the names of its species
+    const Scene *scene; // for the names of its species; if NULL, they are numbered as they come
+    char species[MAX_SPECIES][NAME_SIZE];
+    uint32_t species_count;
     Warner warner;
     TrackColumns columns;
     Suspects suspects;
@@ -38,6 +42,10 @@ void track_reader_close(TrackReader *reader);
 // False at the end, or with `failed` set and an error. Ids that are names are numbered from 0 as
 // they come, and so are the rows of each moment if there are no ids.
 bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error);
+
+// For an id that one moment has twice.
+bool track_reject_repeat(const TrackReader *reader, uint32_t id, Place place, long earlier_line,
+                         ShoalError *error);
 
 // The same for all rows of one moment.
 uint64_t track_moment(const TrackReader *reader, double step, double time);

@@ -18,11 +18,10 @@ typedef struct {
     double speeds[MAX_SPECIES];
 } Placer;
 
-static bool place_on_axis(const Placer *placer, const TrackRow *row, int axis, int half_size,
-                          int *position, ShoalError *error) {
-    const SceneWorld *world = &placer->scene->world;
-    double unit = (double)placer->tank.unit;
-    double meters = row->position[axis];
+static bool place_on_axis(const SceneWorld *world, Tank tank, const double point[3], Place place,
+                          int axis, int half_size, int *position, ShoalError *error) {
+    double unit = (double)tank.unit;
+    double meters = point[axis];
     if (world->walls == WALLS_WRAP && half_size > 0) {
         double units = round(meters / unit);
         *position = (int)(units - 2.0 * half_size * floor((units + half_size) / (2.0 * half_size)));
@@ -32,13 +31,20 @@ static bool place_on_axis(const Placer *placer, const TrackRow *row, int axis, i
     double limit = open ? half_size * unit : world->size[axis] / 2;
     if (fabs(meters) > limit + unit / 2) {
         return REJECT(
-            error, ((Place){placer->moment->path, row->line}),
+            error, place,
             "the fish is outside the %s: %c is %.10g m, and must be from %.10g to %.10g%s",
             open && half_size ? "reach of open water" : "tank", "xyz"[axis], meters, 0 - limit,
             limit, half_size ? "; if the file is not in meters, give --scale" : "");
     }
     *position = (int)fmin(fmax(round(meters / unit), -half_size), half_size);
     return true;
+}
+
+bool track_place(const SceneWorld *world, Tank tank, const double point[3], Place place,
+                 int3 *position, ShoalError *error) {
+    return place_on_axis(world, tank, point, place, 0, tank.half_size.x, &position->x, error) &&
+           place_on_axis(world, tank, point, place, 1, tank.half_size.y, &position->y, error) &&
+           place_on_axis(world, tank, point, place, 2, tank.half_size.z, &position->z, error);
 }
 
 // Through the water, between the fish's last two rows. False if it has only one.
@@ -88,11 +94,9 @@ static bool give_velocity(const Placer *placer, const TrackEnd *end, Fish *fish,
 // Supplies what the file left out.
 static bool place_fish(const Placer *placer, const TrackEnd *end, Fish *fish, ShoalError *error) {
     const TrackRow *row = &end->last;
-    int3 half = placer->tank.half_size;
     *fish = row->fish;
-    if (!place_on_axis(placer, row, 0, half.x, &fish->motion.position.x, error) ||
-        !place_on_axis(placer, row, 1, half.y, &fish->motion.position.y, error) ||
-        !place_on_axis(placer, row, 2, half.z, &fish->motion.position.z, error) ||
+    if (!track_place(&placer->scene->world, placer->tank, row->position,
+                     (Place){placer->moment->path, row->line}, &fish->motion.position, error) ||
         !give_velocity(placer, end, fish, error)) {
         return false;
     }

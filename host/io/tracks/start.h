@@ -32,4 +32,8 @@ bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
 bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *state, double *time,
                           Warner warner, ShoalError *error);
 
+// Rejects a point that lies outside the tank.
+bool track_place(const SceneWorld *world, Tank tank, const double point[3], Place place,
+                 int3 *position, ShoalError *error);
+
 #endif

@@ -109,12 +109,13 @@ void header_guess_offer(HeaderGuess *guess, const CsvReader *csv) {
     suggest_option(guess, csv);
 }
 
-static bool reject_layout(Place place, const char *program, ShoalError *error) {
+static bool reject_layout(Place place, const char *program, const char *reader, ShoalError *error) {
     return REJECT(
         error, place,
         "the table has one row for each frame, as %s writes it; reshape it to one row for "
-        "each fish and frame, with the columns frame, id, x and y",
-        program);
+        "each fish and frame, with the columns frame, id, x and y, as Python's shoal.tracks.%s "
+        "does",
+        program, reader);
 }
 
 bool header_guess_reject(const HeaderGuess *guess, const CsvReader *csv,
@@ -126,7 +127,7 @@ bool header_guess_reject(const HeaderGuess *guess, const CsvReader *csv,
                       "least x,y");
     }
     if (guess->is_like_idtracker) {
-        return reject_layout(place, "idTracker", error);
+        return reject_layout(place, "idTracker", "read_idtracker", error);
     }
     return REJECT(
         error, place,
@@ -138,13 +139,13 @@ bool header_guess_reject(const HeaderGuess *guess, const CsvReader *csv,
 
 bool check_not_deeplabcut(const CsvReader *csv, ShoalError *error) {
     return strcmp(csv->fields[0], "coords") != 0 || csv->text->place.line == 1 ||
-           reject_layout(csv->text->place, "DeepLabCut", error);
+           reject_layout(csv->text->place, "DeepLabCut", "read_deeplabcut", error);
 }
 
 bool check_not_idtracker(const TrackColumns *columns, const CsvReader *csv, ShoalError *error) {
     return track_has_moments(columns) || track_has(columns, COLUMN_ID) || columns->denies_moments ||
            text_same(csv->fields[columns->places[COLUMN_X]], "x") || !has_numbered_fish(csv) ||
-           reject_layout(csv->text->place, "idTracker", error);
+           reject_layout(csv->text->place, "idTracker", "read_idtracker", error);
 }
 
 // ---- Columns that are not used ----

@@ -57,7 +57,7 @@ static void explain(Gpu *gpu, uint32_t count) {
 }
 // clang-format on
 
-static int compare_ids(const void *a, const void *b) {
+static int compare_inspections(const void *a, const void *b) {
     uint32_t left = ((const Inspection *)a)->motion.id;
     uint32_t right = ((const Inspection *)b)->motion.id;
     return (left > right) - (left < right);
@@ -109,7 +109,7 @@ bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError
             inspections->of[inspections->count++] = *inspection;
         }
     }
-    qsort(inspections->of, inspections->count, sizeof(Inspection), compare_ids);
+    qsort(inspections->of, inspections->count, sizeof(Inspection), compare_inspections);
     return true;
 }
 

@@ -1,0 +1,58 @@
+// All moments of a state CSV or a track file, in memory.
+#ifndef SHOAL_IO_TRACKS_RECORDING_H
+#define SHOAL_IO_TRACKS_RECORDING_H
+
+#include "io/tracks/reader.h"
+#include "mesh/point.h"
+
+// A row, in meters and seconds.
+typedef struct {
+    double time;
+    double position[3]; // NaN in a gap
+    float3 velocity;    // through the water: as given, or else from the row before
+    float4 orientation;
+    float phase, alarm;
+    uint32_t id, step, line;
+    uint32_t moment; // counted from 0
+    uint32_t run;    // the same for rows of one fish with no gap between them
+    uint16_t neighbors;
+    uint8_t species;
+    bool has_velocity : 1, has_orientation : 1, has_phase : 1;
+} Sample;
+
+typedef struct Recording {
+    const char *path;
+    Sample *samples; // by id and then by time
+    size_t count;
+    bool has_ids, has_step, has_time;
+    uint32_t *moment_sizes; // in rows
+    uint32_t moment_count;
+    double first_time, last_time;
+    bool loops; // in a replay
+
+    // By species. Without a scene these are the file's own.
+    char names[MAX_SPECIES][NAME_SIZE];
+    uint32_t species_count;
+    uint32_t counts[MAX_SPECIES];
+    double lengths[MAX_SPECIES]; // the mean; 0 if the file has none
+} Recording;
+
+// `scene` may be NULL, and need not be finalized. Borrows `path`.
+Recording *recording_read(const char *path, const Scene *scene, TrackOptions options, Warner warner,
+                          ShoalError *error);
+void recording_free(Recording *recording); // may be NULL
+
+// Gives times, runs and velocities, once the scene is finalized. Rejects a fish outside its tank.
+bool recording_bind(Recording *recording, const Scene *scene, Warner warner, ShoalError *error);
+
+static inline bool sample_is_gap(const Sample *sample) {
+    return isnan(sample->position[0] + sample->position[1] + sample->position[2]);
+}
+
+// From one point to another, the short way around a wrapping tank.
+Point way_between(const SceneWorld *world, const double from[3], const double to[3]);
+
+// What carries a species along at a time.
+Point drift_at(const Scene *scene, uint32_t species, double time);
+
+#endif
