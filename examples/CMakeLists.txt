@@ -25,6 +25,17 @@ endif()
 add_executable(headless_static headless.c)
 target_link_libraries(headless_static PRIVATE Shoal::static)
 
+if(TARGET shoal_dep_glfw)
+  set(glfw shoal_dep_glfw)
+elseif(NOT CMAKE_CROSSCOMPILING)
+  find_package(glfw3 3.3 QUIET)
+  set(glfw glfw)
+endif()
+if(TARGET "${glfw}")
+  add_executable(shark shark.c)
+  target_link_libraries(shark PRIVATE Shoal::shoal ${glfw} $<$<BOOL:${UNIX}>:m>)
+endif()
+
 # This one calls OpenGL 4.3 with no loader, which only Linux allows.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING AND NOT TARGET glfw)
   find_package(glfw3 3.3 QUIET)

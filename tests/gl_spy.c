@@ -18,6 +18,7 @@ static void count_read(void) {
 // clang-format off
 #define SPIED_FUNCTIONS(ROW) \
     ROW(glClientWaitSync, GLenum, (GLsync a, GLbitfield b, GLuint64 c), (a, b, c), (seen.waits += c > 0, has_polled = true)) \
+    ROW(glCreateProgram, GLuint, (void), (), seen.programs++) \
     ROW(glFinish, void, (void), (), (has_polled = false, count_read())) \
     ROW(glGetBufferSubData, void, (GLenum a, GLintptr b, GLsizeiptr c, void *d), (a, b, c, d), count_read()) \
     ROW(glMapBuffer, void *, (GLenum a, GLenum b), (a, b), count_read()) \

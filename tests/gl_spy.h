@@ -6,6 +6,7 @@ typedef struct {
     unsigned readbacks;   // calls that fetch data or wait for the GPU
     unsigned waits;       // those that do not follow a poll of a fence
     unsigned allocations; // of buffers' or of host memory
+    unsigned programs;    // that are made
     unsigned max_groups;  // in one dispatch
     unsigned storage_bindings;
 } Spied;

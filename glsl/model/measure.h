@@ -70,13 +70,13 @@ FUNCTION uint share_of(float x) {
     return to_uint(max_int(nearest_int(scaled) + SHARE_BIAS, 0));
 }
 
-FUNCTION Terms terms_of(Tank tank, int3 cut, int3 centroid, Motion motion, BehaviorState behavior) {
+FUNCTION Terms terms_of(Tank tank, int3 cut, int3 center, Motion motion, BehaviorState behavior) {
     uint x = place_from(cut.x, tank.half_size.x, motion.position.x);
     uint y = place_from(cut.y, tank.half_size.y, motion.position.y);
     uint z = place_from(cut.z, tank.half_size.z, motion.position.z);
     float3 outward =
-        polar(make3(units_between(to_uint(centroid.x), x), units_between(to_uint(centroid.y), y),
-                    units_between(to_uint(centroid.z), z)))
+        polar(make3(units_between(to_uint(center.x), x), units_between(to_uint(center.y), y),
+                    units_between(to_uint(center.z), z)))
             .direction;
     Polar course = polar(motion.velocity);
     float3 moment = cross3(outward, course.direction);

@@ -30,7 +30,7 @@ STRUCT(Terms) {
 STRUCT(Measures) {
     int3 cut; // from which places are counted
     uint unused_a;
-    int3 centroid; // the bits of an unsigned place
+    int3 center; // the bits of an unsigned place
     uint unused_b;
     Sum sums[SUM_KINDS + 1];
     uint slices[3 * SLICES]; // the fish in each, along each axis

@@ -31,7 +31,7 @@ void add_up(uint first, uint end) {
         if (USES(FEATURE_BEHAVIORS)) {
             behavior = behaviors[slot];
         }
-        Terms terms = terms_of(species.tank, measures.cut, measures.centroid, motions[slot], behavior);
+        Terms terms = terms_of(species.tank, measures.cut, measures.center, motions[slot], behavior);
         for (int i = 0; i < SUM_KINDS; i++) {
             sums[i] = add_term(sums[i], terms.of[i]);
         }
@@ -44,7 +44,7 @@ void add_up(uint first, uint end) {
 
 void find_centroid() {
     for (int axis = 0; axis < 3; axis++) {
-        measures.centroid[axis] = mean_of(measures.sums[SUM_PLACE + axis], measures.sums[SUM_COUNT].low);
+        measures.center[axis] = mean_of(measures.sums[SUM_PLACE + axis], measures.sums[SUM_COUNT].low);
     }
     for (int i = 0; i < SUM_KINDS; i++) {
         measures.sums[i] = Sum(0u, 0u);

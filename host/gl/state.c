@@ -156,24 +156,29 @@ static void set_target(const GlTarget *target) {
     (target->encodes_srgb ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
 }
 
+// A step leaves objects of ours bound, which may since have been deleted.
+static GLuint live(GLint name, PFNGLISBUFFERPROC exists) {
+    return name && exists((GLuint)name) ? (GLuint)name : 0;
+}
+
 static void set_block(GLenum target, GLuint index, SavedBlock block) {
-    if (block.size > 0) {
-        glBindBufferRange(target, index, (GLuint)block.buffer, (GLintptr)block.start,
-                          (GLsizeiptr)block.size);
+    GLuint buffer = live(block.buffer, glIsBuffer);
+    if (buffer && block.size > 0) {
+        glBindBufferRange(target, index, buffer, (GLintptr)block.start, (GLsizeiptr)block.size);
     } else {
-        glBindBufferBase(target, index, (GLuint)block.buffer);
+        glBindBufferBase(target, index, buffer);
     }
 }
 
 static void set_bindings(const GlState *state) {
-    glUseProgram((GLuint)state->program);
+    glUseProgram(live(state->program, glIsProgram));
     glBindVertexArray((GLuint)state->vertex_array);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)state->read_framebuffer);
     for (GLuint unit = 0; unit < SAVED_UNITS; unit++) {
         glActiveTexture(GL_TEXTURE0 + unit);
         glBindSampler(unit, (GLuint)state->samplers[unit]);
         for (int i = 0; i < SAVED_TEXTURE_TARGETS; i++) {
-            glBindTexture(TEXTURE_TARGETS[i].target, (GLuint)state->textures[unit][i]);
+            glBindTexture(TEXTURE_TARGETS[i].target, live(state->textures[unit][i], glIsTexture));
         }
     }
     glActiveTexture((GLenum)state->active_unit);
@@ -182,7 +187,7 @@ static void set_bindings(const GlState *state) {
         set_block(GL_UNIFORM_BUFFER, i, state->uniform_blocks[i]);
     }
     for (int i = 0; i < SAVED_BUFFER_TARGETS; i++) {
-        glBindBuffer(BUFFER_TARGETS[i].target, (GLuint)state->buffers[i]);
+        glBindBuffer(BUFFER_TARGETS[i].target, live(state->buffers[i], glIsBuffer));
     }
 }
 

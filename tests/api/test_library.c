@@ -172,7 +172,7 @@ TEST(a_refusal_names_its_cause_and_changes_nothing) {
     ShoalError *error = &test_error;
     const double origin[3] = {0};
     assert_refused(shoal_set(world, "sardine.cohsion=1", error), "shoal_set", "'cohesion'");
-    assert_refused(shoal_set(world, "sardine.count=5", error), "shoal_set", "shoal_add_fish");
+    assert_refused(shoal_set(world, "sardine.count=-5", error), "shoal_set: ", "-5");
     assert_refused(shoal_set(world, "world.size=11 1 11", error), "shoal_set", "outside the tank");
     assert_refused(shoal_move(world, "sardine", origin, NULL, error), "shoal_move", "driven");
     assert_refused(shoal_move(world, "ball", origin, (const double[]){0, 90, 0}, error),

@@ -45,7 +45,7 @@ TEST(a_checkpoint_of_format_1_opens_whole) {
     trial_free(&trial);
 }
 
-// It was drawn as it ran, and its obstacle has a textured material.
+// It was drawn as it ran, its obstacle has a textured material, and two of its fish are pushed.
 TEST(a_checkpoint_of_format_2_opens_whole) {
     Checkpoint start;
     MUST(origin_load((Origin){.from = FIXTURES "/format-2.shoal"}, &start, &test_error));
@@ -54,10 +54,12 @@ TEST(a_checkpoint_of_format_2_opens_whole) {
     assert_near(scene_time(start.scene, start.state.step), 1.5, 1e-12);
     assert_near(start.camera.drift[0], 0.3, 1e-12);
     assert_between(start.camera.tracking.now.radius, 1, 5);
+    assert_int_equal(start.scene->forces.count, 2);
+    assert_near(start.scene->forces.of[1].force.x, -1.5, 0);
     Trial trial = {.scene = start.scene, .state = start.state};
     assert_int_equal(state_checksum(&trial.state), 0x77be154e04bfdc6b);
     trial_run(&trial, 60);
-    assert_int_equal(state_checksum(&trial.state), 0xb8b0a847aa585102);
+    assert_int_equal(state_checksum(&trial.state), 0x38da6663c596b3f4);
     trial_free(&trial);
 }
 

@@ -51,6 +51,7 @@ cmake --build by-cmake >/dev/null
 by-cmake/headless >caught.txt
 grep -q '^sardine [0-9]* was caught' caught.txt || fail "the example caught nothing"
 xvfb-run -a by-cmake/own_window 5
+xvfb-run -a by-cmake/shark 420 | grep -q "^[1-9][0-9]* eaten" || fail "the game's shark ate nothing"
 
 flags=$(PKG_CONFIG_PATH=$(dirname "$library")/pkgconfig pkg-config --cflags --libs shoal)
 # shellcheck disable=SC2086

@@ -100,6 +100,33 @@ TEST(turn_noise_has_the_stated_deviation) {
     trial_free(&trial);
 }
 
+static double order_under_noise(int degrees, int seed) {
+    Trial trial = trial_of("[world]\n size = 8 0 8\n walls = wrap\n time_step = 0.1\n seed = %d\n "
+                           "[species a]\n count = 300\n model = couzin\n"
+                           "separation_radius = 0\n alignment_radius = 1\n cohesion_radius = 0\n "
+                           "field_of_view = 360\n cruise_speed = 0.3\n"
+                           "turn_rate = 9000\n turn_noise = %d",
+                           seed, degrees);
+    trial_verify(&trial, 2);
+    trial_run(&trial, 300);
+    double order = 0;
+    for (int i = 0; i < 10; i++) {
+        trial_run(&trial, 10);
+        order += school_stats(trial.scene, &trial.state, 0).polarization / 10;
+    }
+    trial_free(&trial);
+    return order;
+}
+
+TEST(noise_takes_a_flock_through_vicseks_transition) {
+    for (int seed = 1; seed <= 3; seed++) {
+        assert_at_least(order_under_noise(15, seed), 0.9);
+        assert_at_least(order_under_noise(50, seed), 0.4);
+        assert_at_most(order_under_noise(120, seed), 0.12);
+        assert_at_most(order_under_noise(360, seed), 0.12);
+    }
+}
+
 TEST(a_rule_interval_of_four_searches_a_quarter_as_often_and_still_schools) {
     Trial trial = trial_of("[species a]\n count = 600\n spawn_radius = 1\n rule_interval = 4");
     trial_verify(&trial, 6);

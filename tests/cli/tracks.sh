@@ -1,0 +1,43 @@
+#!/bin/sh
+# Exported fish give the statistics and the picture that they gave as they ran.
+. "$(dirname "$0")/support.sh"
+find . -mindepth 1 -delete
+
+# close A B: the statistics agree, but for the catches, which a CSV lacks.
+close() {
+    same "the count of rows in $2" "$(wc -l <"$2")" "$(wc -l <"$1")"
+    paste -d, "$1" "$2" | awk -F, 'NR > 1 { for (i = 1; i <= 13; i++)
+        if (i == 3 ? $i != $(i + 13) : i != 9 && i != 10 && ($i - $(i + 13)) ^ 2 > 4e-6) { print; exit 1 } }' ||
+        fail "$2 differs from $1"
+}
+
+printf '[world]\nsize = 6 4 6\nwalls = wrap\ncurrent = 0.2 0 0\n[species sardine]\ncount = 150\nflees = tuna
+[species tuna]\ncount = 3\nlength = 0.6\nhunts = sardine\n[render]\nquality = low\n' >sea.ini
+"$SHOAL" run sea.ini --backend cpu --steps 32 --every 1 --out fish.csv --stats ran.csv
+"$SHOAL" stats fish.csv sea.ini --out measured.csv
+close ran.csv measured.csv
+
+# Without velocities, each comes from the row before.
+cut -d, -f1-7,21 fish.csv | "$SHOAL" stats /dev/stdin sea.ini | sed 2,3d >derived.csv
+sed 2,3d ran.csv >later.csv
+close later.csv derived.csv
+
+printf 'frame,id,x (cm),y (cm)\n1,a,0,0\n1,b,0,3\n2,a,1,0\n2,b,1,3\n3,a,2,0\n3,b,NaN,NaN\n' >pair.csv
+expect 0 '^2,0.08,fish,2,1,[-0-9.e]*,0.25,0.0(3|2999)[0-9]*,0,0,0,1,1$' stats pair.csv --set world.time_step=1/25
+grep -q '^3,0.12,fish,1,' out.txt || fail "a gap is counted"
+expect 0 '^2,.*,2,0.5$' stats pair.csv --set fish.length=0.004
+expect 2 'would overwrite' stats pair.csv --out ./pair.csv
+expect 2 'no file is named' stats
+expect 2 'keep one' render sea.ini --replay fish.csv --from fish.csv --out a.png
+expect 2 'would overwrite' run --replay pair.csv --steps 1 --out pair.csv
+expect 0 'after its end there are no fish' run --replay pair.csv --backend cpu --steps 9
+
+"$SHOAL" render sea.ini --size 160x120 --frames 12:12 --out simulated.png
+"$SHOAL" render sea.ini --size 160x120 --frames 12:12 --out replayed.png --replay fish.csv
+"$SHOAL" render sea.ini --size 160x120 --frames 11:11 --out earlier.png --replay fish.csv
+difference() {
+    pngtopnm simulated.png >a.ppm
+    pngtopnm "$1" | pamarith -difference a.ppm - | pamsumm -max -brief
+}
+[ "$(difference replayed.png)" -le 8 ] || fail "the replay differs by $(difference replayed.png) levels"
+[ "$(difference earlier.png)" -gt 40 ] || fail "the replay stands still"

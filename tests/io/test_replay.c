@@ -1,0 +1,115 @@
+// A recording in place of the rules.
+#include "support.h"
+
+#include "api/handle.h"
+#include "io/origin.h"
+
+#define SCENE "[world]\n size = 20 20 20\n time_step = 0.125\n [species a]\n variation = 0\n"
+
+static ShoalWorld *replay(const char *scene, const char *csv, const char *columns) {
+    Checkpoint start;
+    MUST(origin_load((Origin){.name = scene ? "scene" : NULL,
+                              .text = scene,
+                              .replay = test_file("tracks.csv", csv),
+                              .tracks.columns = columns},
+                     &start, &test_error));
+    ShoalWorld *world = handle_create(start, test_options(BACKEND_CPU), &test_error);
+    MUST(world);
+    return world;
+}
+
+static const ShoalFish *at(ShoalWorld *world, double time) {
+    size_t count = 0;
+    MUST(shoal_step(world, (uint32_t)lround((time - shoal_time(world)) / shoal_time_step(world)),
+                    &test_error));
+    const ShoalFish *fish = shoal_read(world, &count, &test_error);
+    MUST(fish);
+    return fish;
+}
+
+static Vec nose_of(const ShoalFish *fish) {
+    const float *q = fish->orientation;
+    return (Vec){(double)(2 * (q[0] * q[2] + q[3] * q[1])),
+                 (double)(2 * (q[1] * q[2] - q[3] * q[0])),
+                 (double)(1 - 2 * (q[0] * q[0] + q[1] * q[1]))};
+}
+
+static void assert_refused(const char *csv, const char *place, const char *words) {
+    Checkpoint start;
+    assert_false(
+        origin_load((Origin){.name = "scene", .text = SCENE, .replay = test_file("bad.csv", csv)},
+                    &start, &test_error));
+    assert_bad_input(&test_error, place, words);
+    checkpoint_free(&start);
+}
+
+TEST(a_fish_moves_between_its_rows_with_its_nose_and_its_tail_following) {
+    ShoalWorld *world = replay(SCENE, "time,id,x,y,z\n13,7,1,0,-4\n10,7,0,0,0\n11,7,1,0,0\n", NULL);
+    assert_near(shoal_time(world), 10, 0);
+    float phase = at(world, 10.375)->phase;
+    const ShoalFish *fish = at(world, 10.5);
+    assert_int_equal(fish->id, 7);
+    assert_near(fish->position[0], 0.5, 1e-4);
+    assert_near(fish->velocity[0], 1, 1e-6);
+    assert_at_most(degrees_between(nose_of(fish), (Vec){1, 0, 0}), 0.1);
+    assert_near(fabs(remainder((double)(fish->phase - phase), 1)), 0.5, 1e-5);
+    fish = at(world, 12);
+    assert_near(fish->position[2], -2, 1e-4);
+    assert_at_most(degrees_between(nose_of(fish), (Vec){0, 0, -1}), 0.1);
+    assert_true(at(world, 13)->present);
+    assert_false(at(world, 13.125)->present);
+    shoal_destroy(world);
+}
+
+TEST(a_fish_is_absent_in_its_gaps_and_in_no_others) {
+    ShoalWorld *world = replay(SCENE,
+                               "time,id,x,y\n0,0,0,0\n1,0,1,0\n2,0,NaN,\n3,0,3,0\n4,0,4,0\n"
+                               "0,1,0,1\n1,1,1,1\n3,1,3,1\n4,1,4,1\n"
+                               "1.5,2,0,2\n2.5,2,1,2\n3.5,2,2,2\n",
+                               NULL);
+    const struct {
+        double time;
+        const char *present;
+    } moments[] = {{0.5, "110"},   {1, "110"}, {1.25, "000"}, {2, "001"},
+                   {2.875, "001"}, {3, "111"}, {3.75, "110"}};
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        const ShoalFish *fish = at(world, moments[i].time);
+        for (int id = 0; id < 3; id++) {
+            assert_int_equal(fish[id].present, moments[i].present[id] == '1');
+        }
+        assert_near(fish[1].present ? fish[1].velocity[0] : 1, 1, 1e-6);
+    }
+    shoal_destroy(world);
+}
+
+TEST(a_fish_takes_the_short_way_across_a_seam_and_swims_against_the_current) {
+    ShoalWorld *world = replay(
+        "[world]\n size = 4 4 4\n walls = wrap\n current = 3 0 0\n time_step = 0.25\n [species a]",
+        "frame,x,y\n0,1.5,0\n4,-1.5,0\n", NULL);
+    const ShoalFish *fish = at(world, 0.75);
+    assert_near(fish->position[0], -1.75, 1e-4);
+    assert_near(fish->velocity[0], -2, 1e-6);
+    shoal_destroy(world);
+}
+
+TEST(with_no_scene_the_species_are_the_files_and_a_view_from_above_lies_level) {
+    ShoalWorld *world =
+        replay(NULL,
+               "frame,id,species,x,y,length\n0,1,Rosy "
+               "tetra,500000,2,0.04\n0,2,barb,500001,3,\n6,1,rosy tetra,500000,4,0.04\n",
+               "y=,z=y");
+    assert_string_equal(shoal_species_name(world, 0), "Rosy tetra");
+    assert_string_equal(shoal_get(world, "Rosy tetra.length", NULL, &test_error), "0.04");
+    assert_near(at(world, 0)[1].position[0], 1, 1e-4);
+    assert_near(at(world, 0.05)->position[2], 3, 1e-4);
+    shoal_destroy(world);
+}
+
+TEST(a_table_that_cannot_be_played_names_its_cause) {
+    assert_refused("time,id,x,y\n0,1,0,0\n1,1,0,0\n0,1,1,1\n", "bad.csv:4", "already on line 2");
+    assert_refused("time,id,x,y\n0,1,0,0\n1,1,900,0\n", "bad.csv:3", "--scale");
+    assert_refused("step,time,id,x,y\n0,5,1,0,0\n1,4,1,0,0\n", "bad.csv:3",
+                   "earlier than on line 2");
+    assert_refused("time,id,x,y\n", "bad.csv", "no rows");
+    assert_refused("time,id,x,y\n0,1,,\n", "bad.csv", "no row has a position");
+}
