@@ -51,7 +51,7 @@ static const char *const SEA_SHADERS[] = {
     "    float ahead = ray.y < 0 ? (-5 - eye.y) / ray.y : 1e6;\n"
     "    vec2 at = eye.xz + ahead * ray.xz;\n"
     "    float ripple = sin(7 * at.x + 2 * sin(1.3 * at.y) + 3 * sin(0.4 * (at.x + at.y)));\n"
-    "    vec3 sand = vec3(0.42, 0.6, 0.58) * (1 + 0.06 * ripple * exp(-0.1 * ahead));\n"
+    "    vec3 sand = vec3(0.5, 0.8, 0.78) * (1 + 0.06 * ripple * exp(-0.1 * ahead));\n"
     "    vec3 water = vec3(0.07, 0.36, 0.55) * exp2(vec3(2.6, 1.2, 0.8) * normalize(ray).y);\n"
     "    color = vec4(mix(water, sand, exp(-0.09 * ahead * length(ray))), 1);\n"
     "    gl_FragDepth = 1 + 0.5 * projection[3][2] / ahead;\n"
@@ -187,13 +187,13 @@ static bool restock(Game *game) {
 
 // Behind the shark and above it, looking a little down.
 static ShoalCamera camera_of(const Game *game, double lag, float aspect) {
-    const double tilt = 0.2;
+    const double tilt = 0.35;
     double s = sin(game->camera_yaw);
     double c = cos(game->camera_yaw);
     const double axes[3][3] = {{-c, 0, s},
                                {s * sin(tilt), cos(tilt), c * sin(tilt)},
                                {-s * cos(tilt), sin(tilt), -c * cos(tilt)}};
-    const double offset[3] = {0, 0.6, 2.8}; // right, up and back
+    const double offset[3] = {0, 0.7, 2.8}; // right, up and back
     ShoalCamera camera = {
         .view = {[15] = 1},
         .projection = {LENS / aspect, [5] = LENS, [10] = -1, [11] = -1, [14] = -2 * NEAR_PLANE},

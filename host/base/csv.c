@@ -71,6 +71,15 @@ bool csv_find_header(CsvReader *csv, CsvHeaderTest *test, void *user, ShoalError
     return false;
 }
 
+void csv_number_columns(CsvReader *csv) {
+    char *to = csv->row;
+    for (size_t i = 0; i < csv->field_count; i++) {
+        csv->fields[i] = to;
+        to += snprintf(to, sizeof "1024", "%zu", (i + 1) % 10000) + 1;
+    }
+    csv->repeats_line = true;
+}
+
 CsvReader *csv_open(const char *path, ShoalError *error) {
     CsvReader *csv = allocate(1, sizeof *csv, error);
     if (csv) {
@@ -102,7 +111,8 @@ static bool is_comment(const CsvReader *csv) {
 
 bool csv_read_row(CsvReader *csv, ShoalError *error) {
     csv->failed = true;
-    while (text_read_line(csv->text, error)) {
+    while (csv->repeats_line || text_read_line(csv->text, error)) {
+        csv->repeats_line = false;
         if (is_comment(csv)) {
             continue;
         }

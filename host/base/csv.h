@@ -12,6 +12,7 @@ typedef struct {
     char separator;
     bool decimal_commas; // whether a comma in a number is known to be one
     bool failed;
+    bool repeats_line; // whether the line last read is still to come as a row
     size_t column_count;
     size_t field_count;
     bool is_too_wide;              // whether the row last read has more
@@ -26,6 +27,10 @@ void csv_close(CsvReader *csv);
 // read. False if none near the top does, or with `failed` set and an error.
 typedef bool CsvHeaderTest(const CsvReader *csv, void *user);
 bool csv_find_header(CsvReader *csv, CsvHeaderTest *test, void *user, ShoalError *error);
+
+// For a table with no header: names the columns 1, 2 and so on, and has the line that was taken for
+// one come again as a row.
+void csv_number_columns(CsvReader *csv);
 
 // Reads the next row that is not blank. False at the end, or with `failed` set and an error.
 bool csv_read_row(CsvReader *csv, ShoalError *error);

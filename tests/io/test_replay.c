@@ -105,6 +105,22 @@ TEST(with_no_scene_the_species_are_the_files_and_a_view_from_above_lies_level) {
     shoal_destroy(world);
 }
 
+TEST(a_table_with_no_header_is_read_by_the_places_of_its_columns) {
+    const char *const tables[] = {"1,5,3,4\n2,5,4.5,4\n", "1;5;3,0;4\r\n2;5;4,5;4\r\n",
+                                  "Tank B\n1\t5\t3\t4\n2\t5\t4.5\t4"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        ShoalWorld *world = replay(SCENE, tables[i], "step=1,id=2,x=3,y=4");
+        assert_near(at(world, 0.125)->position[0], 3, 1e-4);
+        assert_near(at(world, 0.25)->position[0], 4.5, 1e-4);
+        shoal_destroy(world);
+    }
+    // As pandas names columns that have no names.
+    ShoalWorld *world = replay(SCENE, "0,1,2\n7,8,9\n", "x=1,y=2");
+    assert_int_equal(shoal_fish_count(world), 1);
+    assert_near(at(world, 0)->position[0], 8, 1e-4);
+    shoal_destroy(world);
+}
+
 TEST(a_table_that_cannot_be_played_names_its_cause) {
     assert_refused("time,id,x,y\n0,1,0,0\n1,1,0,0\n0,1,1,1\n", "bad.csv:4", "already on line 2");
     assert_refused("time,id,x,y\n0,1,0,0\n1,1,900,0\n", "bad.csv:3", "--scale");

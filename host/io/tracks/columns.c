@@ -94,9 +94,28 @@ static size_t find_field(const Wanted *wanted, Column column, const CsvReader *c
     return found;
 }
 
+// Whether the options give places, and this is a row of numbers. One that counts up is a header.
+static bool is_first_row(const Wanted *wanted, const CsvReader *csv) {
+    const char *x = wanted->names[COLUMN_X];
+    bool counts_up = true;
+    bool has_numbers = x && *x && !x[strspn(x, "0123456789")] && csv->field_count > 1;
+    for (size_t i = 0; has_numbers && i < csv->field_count; i++) {
+        const char *field = csv->fields[i];
+        double number = 0;
+        has_numbers =
+            csv_is_gap(field) ||
+            !field[strspn(field, csv->separator == ',' ? "0123456789+-.eE" : "0123456789+-.,eE")];
+        counts_up &= text_to_number(field, &number) && number == (double)i;
+    }
+    return has_numbers && !counts_up;
+}
+
 static bool is_header(const CsvReader *csv, void *user) {
     Wanted *wanted = user;
     size_t rival = 0;
+    if (is_first_row(wanted, csv)) {
+        return true;
+    }
     header_guess_offer(&wanted->guess, csv);
     // Seen from above, fish have an x and a z.
     Column second = wanted->names[COLUMN_Y] && !*wanted->names[COLUMN_Y] ? COLUMN_Z : COLUMN_Y;
@@ -183,6 +202,11 @@ bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions opti
     *columns = (TrackColumns){.denies_moments = (step && !*step) || (time && !*time)};
     if (!csv_find_header(csv, is_header, &wanted, error)) {
         return !csv->failed && header_guess_reject(&wanted.guess, csv, wanted.names, error);
+    }
+    if (is_first_row(&wanted, csv)) {
+        csv_number_columns(csv);
+        snprintf(wanted.guess.names, sizeof wanted.guess.names, "no header, and columns 1 to %zu",
+                 csv->field_count);
     }
     // A row of DeepLabCut's repeats x and y, so its layout is the better cause.
     if (!check_not_deeplabcut(csv, error) || !place_columns(columns, &wanted, csv, error) ||

@@ -124,7 +124,7 @@ bool header_guess_reject(const HeaderGuess *guess, const CsvReader *csv,
     if (!guess->line) {
         return REJECT(error, place,
                       "no header was found; the table needs a first row that names its columns, at "
-                      "least x,y");
+                      "least x,y, or their places, as in --columns step=1,id=2,x=3,y=4");
     }
     if (guess->is_like_idtracker) {
         return reject_layout(place, "idTracker", "read_idtracker", error);
@@ -144,7 +144,8 @@ bool check_not_deeplabcut(const CsvReader *csv, ShoalError *error) {
 
 bool check_not_idtracker(const TrackColumns *columns, const CsvReader *csv, ShoalError *error) {
     return track_has_moments(columns) || track_has(columns, COLUMN_ID) || columns->denies_moments ||
-           text_same(csv->fields[columns->places[COLUMN_X]], "x") || !has_numbered_fish(csv) ||
+           csv->repeats_line || text_same(csv->fields[columns->places[COLUMN_X]], "x") ||
+           !has_numbered_fish(csv) ||
            reject_layout(csv->text->place, "idTracker", "read_idtracker", error);
 }
 
