@@ -80,6 +80,8 @@ shoal_unit_test(io replay ON cpu)
 shoal_unit_test(io checkpoint ON cpu llvmpipe)
 shoal_unit_test(api library ON cpu llvmpipe)
 shoal_unit_test(api threads ON cpu)
+add_executable(library_costs api/costs.c) # a benchmark, and no test
+target_link_libraries(library_costs PRIVATE shoal_api)
 shoal_unit_test(sim checksum ON two_threads)
 shoal_test(sim.checksum ON one_thread portable avx2 llvmpipe zink LONG COMMAND test_checksum)
 shoal_unit_test(sim neighbors ON cpu portable)
