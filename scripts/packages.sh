@@ -11,7 +11,8 @@
     # To build GLFW from its source.
     GLFW_PACKAGES="libxrandr-dev libxinerama-dev libxcursor-dev libxi-dev libwayland-dev libxkbcommon-dev"
     TEST_PACKAGES="libcmocka-dev mesa-vulkan-drivers xvfb xauth xdotool x11-apps netpbm
-        ffmpeg python3-meshio locales bsdutils man-db dpkg-dev file git"
+        ffmpeg python3-meshio locales bsdutils man-db dpkg-dev file git
+        python3-numpy python3-pytest python3-distributed python3-matplotlib python3-venv"
     LINT_PACKAGES="clang clang-format clang-tidy libomp-dev glslang-tools spirv-tools shellcheck flake8
         mypy"
     MINGW_PACKAGES="g++-mingw-w64-x86-64-posix"
@@ -52,6 +53,11 @@ x11-apps                    xwd                     xorg-xwd
 netpbm                      netpbm-progs            netpbm
 ffmpeg                      /usr/bin/ffmpeg         ffmpeg
 python3-meshio              python3-meshio          python-meshio
+python3-numpy               python3-numpy           python-numpy
+python3-pytest              python3-pytest          python-pytest
+python3-distributed         python3-distributed     python-distributed
+python3-matplotlib          python3-matplotlib      python-matplotlib
+python3-venv                -                       -
 locales                     glibc-locale-source     glibc
 bsdutils                    /usr/bin/script         util-linux
 dpkg-dev                    -                       -

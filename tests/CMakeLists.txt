@@ -160,6 +160,17 @@ if(SHOAL_VIEWER)
     COMMAND xvfb-run -a -s "-screen 0 1000x700x24 -noreset" "${CMAKE_CURRENT_SOURCE_DIR}/viewer/window.sh")
 endif()
 
+# Python cannot load a library that needs a sanitizer's runtime.
+if(SHOAL_GL AND PROJECT_IS_TOP_LEVEL AND NOT SHOAL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  set(SHOAL_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, pytest, Dask and Matplotlib")
+  set(python "${CMAKE_CURRENT_SOURCE_DIR}/python")
+  set(pytest "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "CC=${CMAKE_C_COMPILER}"
+    "${SHOAL_TEST_PYTHON}" -B -m pytest --basetemp=files)
+  shoal_test(python.package ON llvmpipe COMMAND ${pytest} "${python}" -m "not examples and not pip")
+  shoal_test(python.examples ON llvmpipe LONG COMMAND ${pytest} "${python}" -m examples)
+  shoal_test(python.pip ON cpu LONG COMMAND ${pytest} "${python}" -m pip)
+endif()
+
 # Without libFuzzer these are only compiled.
 foreach(reader ini csv shoal obj stl ply gltf glb)
   set(source fuzz/fuzz_mesh.c)

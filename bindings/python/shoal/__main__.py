@@ -1,0 +1,5 @@
+"""`python -m shoal` is the shoal program."""
+
+from ._program import main
+
+main()

@@ -1,0 +1,167 @@
+"""shoal.h in ctypes. Each struct has the header's name, less `Shoal`, and each enum is a tuple in order."""
+
+import ctypes
+import functools
+import sys
+from ctypes import (CFUNCTYPE, POINTER, Structure, c_bool, c_char, c_char_p, c_double, c_float, c_int,
+                    c_int32, c_size_t, c_uint8, c_uint32, c_uint64, c_void_p)
+from pathlib import Path
+from typing import Any
+
+BAD_INPUT = 2
+BACKENDS = ("auto", "gpu", "cpu", "reference")
+KEY_TYPES = ("number", "integer", "vector", "factors", "names", "choice", "switch", "path", "points")
+QUERY_KINDS = ("sphere", "box", "nearest", "ray", "statistics", "catches")
+
+Warn = CFUNCTYPE(None, c_void_p, c_char_p)
+
+
+class Error(Structure):
+    _fields_ = [("status", c_int), ("message", c_char * 4096)]
+
+
+class WorldDef(Structure):
+    _fields_ = [("size", c_size_t), ("scene", c_char_p), ("scene_text", c_char_p), ("from", c_char_p),
+                ("settings", POINTER(c_char_p)), ("setting_count", c_size_t), ("backend", c_int),
+                ("threads", c_int), ("gl_loader", c_void_p), ("device", c_char_p), ("warn", Warn),
+                ("user", c_void_p), ("search", c_char_p), ("cache_folder", c_char_p), ("columns", c_char_p),
+                ("scale", c_double)]
+
+
+class Key(Structure):
+    _fields_ = [("section", c_char_p), ("name", c_char_p), ("unit", c_char_p), ("help", c_char_p),
+                ("default_value", c_char_p), ("choices", POINTER(c_char_p)), ("least", c_double),
+                ("most", c_double), ("type", c_int), ("timed", c_bool)]
+
+
+class Mesh(Structure):
+    _fields_ = [("positions", c_void_p), ("uvs", c_void_p), ("indices", c_void_p),
+                ("vertex_count", c_uint32), ("triangle_count", c_uint32)]
+
+
+class Fish(Structure):
+    _fields_ = [("id", c_uint32), ("species", c_uint32), ("position", c_double * 3),
+                ("velocity", c_float * 3), ("orientation", c_float * 4), ("spin", c_float * 3),
+                ("length", c_float), ("phase", c_float), ("alarm", c_float), ("neighbors", c_uint32),
+                ("catches", c_uint32), ("times_caught", c_uint32), ("present", c_bool),
+                ("reserved", c_uint32 * 6)]
+
+
+class Summary(Structure):
+    _fields_ = [("checksum", c_uint64), ("catches", c_uint64), ("crowded", c_uint64),
+                ("hard_stops", c_uint64), ("fish", c_uint32), ("present", c_uint32),
+                ("reserved", c_uint64 * 4)]
+
+
+class Query(Structure):
+    _fields_ = [("kind", c_int), ("most", c_uint32), ("species", c_uint64), ("point", c_double * 3),
+                ("size", c_double * 3), ("direction", c_double * 3), ("radius", c_double),
+                ("reach", c_double), ("reserved", c_uint64 * 4)]
+
+
+class Catch(Structure):
+    _fields_ = [("hunter", c_uint32), ("prey", c_uint32), ("step", c_uint32), ("time", c_double),
+                ("position", c_double * 3)]
+
+
+class Statistics(Structure):
+    _fields_ = [("count", c_uint32), ("centroid", c_double * 3), ("polarization", c_double),
+                ("milling", c_double), ("mean_speed", c_double), ("mean_alarm", c_double),
+                ("catches", c_uint64), ("caught", c_uint64), ("nearest_distance", c_double),
+                ("largest_group", c_double), ("groups", c_uint32)]
+
+
+class Answer(Structure):
+    _fields_ = [("step", c_uint32), ("count", c_uint32), ("more", c_uint32), ("lost", c_uint32),
+                ("fish", c_void_p), ("catches", c_void_p), ("distance", c_double), ("statistics", Statistics)]
+
+
+class Vertex(Structure):
+    _fields_ = [("position", c_float * 3), ("normal", c_float * 3), ("uv", c_float * 2),
+                ("color", c_uint8 * 4), ("texture", c_int32)]
+
+
+class Image(Structure):
+    _fields_ = [("width", c_uint32), ("height", c_uint32), ("pixels", c_void_p)]
+
+
+class Model(Structure):
+    _fields_ = [("vertices", c_void_p), ("indices", c_void_p), ("textures", POINTER(Image)),
+                ("vertex_count", c_uint32), ("triangle_count", c_uint32), ("texture_count", c_uint32),
+                ("sweep", c_float), ("waves", c_float)]
+
+
+WORLD = ARRAY = c_void_p
+ERROR = POINTER(Error)
+
+# The result, and then the arguments.
+SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "version": (c_char_p,),
+    "create": (WORLD, POINTER(WorldDef), ERROR),
+    "destroy": (None, WORLD),
+    "step": (c_bool, WORLD, c_uint32, ERROR),
+    "finish": (c_bool, WORLD, ERROR),
+    "tune": (c_bool, WORLD, ERROR),
+    "search": (c_char_p, WORLD),
+    "backend": (c_int, WORLD),
+    "step_number": (c_uint32, WORLD),
+    "time": (c_double, WORLD),
+    "time_step": (c_double, WORLD),
+    "species_count": (c_uint32, WORLD),
+    "species_name": (c_char_p, WORLD, c_uint32),
+    "find_species": (c_int, WORLD, c_char_p),
+    "save": (c_bool, WORLD, c_char_p, ERROR),
+    "key": (c_bool, c_uint32, POINTER(Key)),
+    "section_name": (c_char_p, WORLD, c_uint32),
+    "section_kind": (c_char_p, WORLD, c_uint32),
+    "get": (c_char_p, WORLD, c_char_p, POINTER(c_int), ERROR),
+    "set": (c_bool, WORLD, c_char_p, ERROR),
+    "reset": (c_bool, WORLD, c_char_p, ERROR),
+    "add_section": (c_bool, WORLD, c_char_p, ERROR),
+    "remove_section": (c_bool, WORLD, c_char_p, ERROR),
+    "add_mesh": (c_bool, WORLD, c_char_p, POINTER(Mesh), ERROR),
+    "remove_mesh": (c_bool, WORLD, c_char_p, ERROR),
+    "move": (c_bool, WORLD, c_char_p, ARRAY, ARRAY, ERROR),
+    "fish_count": (c_uint32, WORLD),
+    "read": (ARRAY, WORLD, POINTER(c_size_t), ERROR),
+    "summarize": (c_bool, WORLD, POINTER(Summary), ERROR),
+    "set_fish": (c_bool, WORLD, ARRAY, ERROR),
+    "set_many_fish": (c_bool, WORLD, ARRAY, c_size_t, ERROR),
+    "set_forces": (c_bool, WORLD, ARRAY, c_size_t, ERROR),
+    "add_fish": (c_bool, WORLD, ARRAY, c_size_t, ERROR),
+    "remove_fish": (c_bool, WORLD, ARRAY, c_size_t, ERROR),
+    "query": (POINTER(Answer), WORLD, POINTER(Query), ERROR),
+    "ask": (c_uint32, WORLD, POINTER(Query), ERROR),
+    "is_answered": (c_bool, WORLD, c_uint32),
+    "collect": (POINTER(Answer), WORLD, c_uint32, ERROR),
+    "measure": (c_bool, WORLD, c_uint32, POINTER(Statistics), ERROR),
+    "render": (c_bool, WORLD, c_uint32, c_uint32, ARRAY, ERROR),
+    "species_model": (POINTER(Model), WORLD, c_uint32, c_uint32, ERROR),
+}
+
+
+def _load() -> ctypes.CDLL:
+    suffix = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
+    # Given a full path, Windows also looks beside the DLL for those that it needs.
+    path = Path(__file__).absolute().with_name(f"libshoal.{suffix}")
+    try:
+        return ctypes.CDLL(str(path))  # which releases the GIL in every call
+    except OSError as error:
+        raise ImportError(f"Shoal's library does not load: {error}. Install the package with `pip install`, "
+                          "or build with CMake and set PYTHONPATH=build/python") from None
+
+
+_library = _load()
+
+
+@functools.lru_cache(maxsize=None)
+def function(name: str) -> Any:
+    """shoal_NAME, with its types."""
+    found = _library[f"shoal_{name}"]
+    found.restype = SIGNATURES[name][0]
+    found.argtypes = SIGNATURES[name][1:]
+    return found
+
+
+def decode(text: bytes) -> str:
+    return text.decode(errors="surrogateescape")

@@ -1,0 +1,112 @@
+"""Owns a ShoalWorld, and keeps it safe from threads, signal handlers and fork."""
+
+import os
+import threading
+import warnings
+import weakref
+from typing import Any, Callable, TypeVar, cast
+
+from . import _abi
+from ._errors import Error, InputError, InputWarning
+
+T = TypeVar("T")
+
+# OpenMP's and a driver's threads do not survive a fork, and the child would wait for them forever.
+# These are the ids of the processes in which each was first used.
+_first_user: dict[str, int] = {}
+_FORK_ADVICE = "use backend='cpu' and threads=1, or multiprocessing's 'spawn'"
+
+
+def _claim(runtime: str) -> bool:
+    """Whether this process can use it."""
+    return _first_user.setdefault(runtime, os.getpid()) == os.getpid()
+
+
+def claim_opengl() -> None:
+    if not _claim("opengl"):
+        raise Error(f"OpenGL was in use before this process was forked; {_FORK_ADVICE}")
+
+
+def _checked(name: str, *arguments: object) -> Any:
+    error = _abi.Error()
+    result = _abi.function(name)(*arguments, error)
+    if not result and result != b"":
+        kind = InputError if error.status == _abi.BAD_INPUT else Error
+        raise kind(error.message.decode(errors="replace"))
+    return result
+
+
+def _destroy(address: int, pid: int) -> None:
+    if pid == os.getpid():
+        _abi.function("destroy")(address)
+
+
+class Handle:
+    def __init__(self, definition: _abi.WorldDef) -> None:
+        # Neither fallback changes a result.
+        if definition.threads != 1 and not _claim("openmp"):
+            definition.threads = 1
+        if _abi.BACKENDS[definition.backend] == "auto" and not _claim("opengl"):
+            definition.backend = _abi.BACKENDS.index("cpu")
+        if _abi.BACKENDS[definition.backend] == "gpu":
+            claim_opengl()
+
+        # An exception would be lost in the callback, so the warnings are raised after it.
+        messages: list[bytes] = []
+        definition.warn = _abi.Warn(lambda _, message: messages.append(message))
+        self._address = _checked("create", definition)
+        self._pid = os.getpid()
+        self._finalizer = weakref.finalize(self, _destroy, self._address, self._pid)
+        self._finalizer.atexit = False  # when a daemon thread may still be in a call
+        self._lock = threading.RLock()
+        self._calls = 0
+        self.survives_fork = definition.threads == 1 and _abi.BACKENDS[self.get("backend")] != "gpu"
+        for message in messages:
+            warnings.warn(message.decode(errors="replace"), InputWarning, stacklevel=3)
+
+    @property
+    def lock(self) -> "threading.RLock":
+        """To hold over several calls."""
+        if self._pid != os.getpid():
+            # A lock that is held belongs to a thread that was left behind in the middle of a call.
+            if not (self.survives_fork and self._lock.acquire(blocking=False)):
+                raise Error(f"the world was using threads when this process was forked; {_FORK_ADVICE}")
+            self._lock.release()
+            self._pid = os.getpid()
+        return self._lock
+
+    @property
+    def closed(self) -> bool:
+        return not self._finalizer.alive
+
+    def close(self) -> None:
+        if self._pid != os.getpid():
+            self._finalizer()
+            return
+        with self._lock:
+            if self._calls:
+                raise Error("the world cannot be closed by a signal handler that interrupts it")
+            self._finalizer()
+
+    def _run(self, work: Callable[[int], Any]) -> Any:
+        with self.lock:
+            calls = self._calls
+            try:
+                self._calls = calls + 1
+                if self.closed:
+                    raise InputError("the world is closed")
+                return work(self._address)
+            finally:
+                self._calls = calls
+
+    def get(self, name: str, *arguments: object) -> Any:
+        """Calls a function that cannot fail."""
+        return self._run(lambda world: _abi.function(name)(world, *arguments))
+
+    def call(self, name: str, *arguments: object) -> Any:
+        """Calls one that can, and raises its error."""
+        return self._run(lambda world: _checked(name, world, *arguments))
+
+    def fetch(self, copy: Callable[[Any], T], name: str, *arguments: object) -> T:
+        """The same where the result is the world's memory, which `copy` reads before any other call."""
+        return cast(T, self._run(lambda world: copy(_checked(name, world, *arguments))))
