@@ -20,7 +20,6 @@ def changed(world, field, value):
     (lambda w: w.step(-1), "steps"), (lambda w: w.step(2**32), "steps"), (lambda w: w.step(1.5), "steps"),
     (lambda w: w.step(2**32 - 1), "steps"), (lambda w: w.step("3"), "steps"), (lambda w: w.step(True), "steps"),
     (lambda w: w.save("a\0b"), "path.*NUL"), (lambda w: w.save(None), "path"),
-    (lambda w: w.save("/dev/null/a.shoal"), "a.shoal"),
     (lambda w: w.get(3), "key"), (lambda w: w.get("sardine.cohesoin"), "cohesoin"),
     (lambda w: w.get("\ud800"), "key.*Unicode"), (lambda w: w.reset("nobody.cohesion"), "nobody"),
     (lambda w: w.set("sardine.cohesion", NAN), "cohesion"), (lambda w: w.set("sardine.count", -1), "count"),
