@@ -58,8 +58,11 @@ static bool read_all(ShoalWorld *world) {
 static const struct {
     const char *name;
     bool (*call)(ShoalWorld *world);
-} CALLS[] = {{"step", step}, {"add 5 fish", add}, {"set 5 fish", set}, {"remove 5 fish", drop}, {"set all forces", push},
-             {"query a sphere", sphere}, {"query a ray", ray}, {"query statistics", statistics}, {"read all", read_all}};
+} CALLS[] = {{"step", step},           {"add 5 fish", add},
+             {"set 5 fish", set},      {"remove 5 fish", drop},
+             {"set all forces", push}, {"query a sphere", sphere},
+             {"query a ray", ray},     {"query statistics", statistics},
+             {"read all", read_all}};
 
 static int compare_times(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -84,7 +87,8 @@ int main(int argc, char **argv) {
     }
     for (size_t i = 0; ok && i < COUNT_OF(CALLS); i++) {
         qsort(seconds[i], ROUNDS, sizeof **seconds, compare_times);
-        printf("%-18s%9.1f ms%7.2f steps\n", CALLS[i].name, 1000 * seconds[i][ROUNDS / 2], seconds[i][ROUNDS / 2] / seconds[0][ROUNDS / 2]);
+        printf("%-18s%9.1f ms%7.2f steps\n", CALLS[i].name, 1000 * seconds[i][ROUNDS / 2],
+               seconds[i][ROUNDS / 2] / seconds[0][ROUNDS / 2]);
     }
     if (!ok) {
         fprintf(stderr, "%s\n", error.message);
