@@ -1,4 +1,4 @@
-// A state CSV or a track file, a row at a time. docs/formats.md says what is read.
+// A state CSV or a track file, a row at a time. docs/tracks.md says what is read.
 #ifndef SHOAL_IO_TRACKS_READER_H
 #define SHOAL_IO_TRACKS_READER_H
 
