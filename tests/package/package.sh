@@ -42,7 +42,7 @@ same "exports" "$(nm -D --defined-only "$library" | cut -d' ' -f3 | sort | xargs
     fail "the library may print, fork or exit"
 nm --format=just-symbols "$build/libshoal_dep_stb_image.a" | grep . >stb.txt
 ! objdump -t "$library" | grep -E ' O \.(bss|data)	' | grep -Fvwf stb.txt |
-    grep -Eiv 'glad|_egl_handle|NAMES|gomp|completed|__|TMC' ||
+    grep -Eiv 'stb_easy_font|glad|_egl_handle|NAMES|gomp|completed|__|TMC' ||
     fail "the library has a global beside those of stb and the OpenGL loader"
 
 cp -r prefix/share/doc/shoal/examples .
