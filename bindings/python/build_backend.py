@@ -39,11 +39,13 @@ def _build(folder: Path, scratch: Path) -> dict[str, Path]:
     """The wheel's files, by their names in it."""
     options = shlex.split(os.environ.get("CMAKE_ARGS", ""))
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
+    # pip's PYTHONPATH hides the system's packages, and with them its glad.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     where = [str(folder), "--config", "Release"]
     for arguments in (["-S", ".", "-B", str(folder), *options],
                       ["--build", *where, "--parallel", jobs, "--target", "shoal_python"],
                       ["--install", *where, "--component", "notices", "--prefix", str(scratch)]):
-        subprocess.run(["cmake", *arguments], check=True)
+        subprocess.run(["cmake", *arguments], check=True, env=environment)
     files = {path.relative_to(folder / "python").as_posix(): path
              for path in sorted(folder.glob("python/shoal/**/*")) if path.is_file() and path.suffix != ".pyc"}
     return files | {f"{NAME}.dist-info/licenses/{path.name}": path for path in scratch.glob("**/licenses/*")}

@@ -5,7 +5,7 @@
 The scene has what is known of the recording: its tank, and its first species' count, length and speed.
 To try it on a recording whose answer is known:
 
-    shoal run tank.ini --set fish.separation_radius=0.35 --set fish.turn_noise=4 --set world.seed=7 \\
+    shoal run tank.ini --set fish.separation_radius=0.35 --set fish.turn_noise=14 --set world.seed=7 \\
         --steps 3000 --every 10 --out tracks.csv
     python3 fit_tracks.py tank.ini tracks.csv
 """

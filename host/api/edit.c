@@ -165,6 +165,7 @@ bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *error) {
     return call_end(call, ok);
 }
 
+// A world from a checkpoint has only what was made of a mesh, so it may be given one that it uses.
 static bool check_unused(Call call, const char *name) {
     char path[PATH_SIZE];
     if (!*name || (size_t)snprintf(path, sizeof path, MEMORY_PREFIX "%s", name) >= sizeof path) {
@@ -172,7 +173,7 @@ static bool check_unused(Call call, const char *name) {
                       sizeof path - sizeof MEMORY_PREFIX);
     }
     const Section *user = scene_find_mesh(call.handle->now.scene, path);
-    return !user ||
+    return !user || !memory_meshes_find(call.handle->meshes, name) ||
            REJECT(call.error, call.place,
                   "%s uses the mesh '%s'; remove it or give it another first", user->name, name);
 }

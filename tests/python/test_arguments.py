@@ -18,7 +18,8 @@ def changed(world, field, value):
 
 @pytest.mark.parametrize("call, named", [
     (lambda w: w.step(-1), "steps"), (lambda w: w.step(2**32), "steps"), (lambda w: w.step(1.5), "steps"),
-    (lambda w: w.step(2**32 - 1), "steps"), (lambda w: w.step("3"), "steps"), (lambda w: w.step(True), "steps"),
+    (lambda w: w.step(2**32 - 1), "steps"), (lambda w: w.step("3"), "steps"),
+    (lambda w: w.step(True), "steps"),
     (lambda w: w.save("a\0b"), "path.*NUL"), (lambda w: w.save(None), "path"),
     (lambda w: w.get(3), "key"), (lambda w: w.get("sardine.cohesoin"), "cohesoin"),
     (lambda w: w.get("\ud800"), "key.*Unicode"), (lambda w: w.reset("nobody.cohesion"), "nobody"),
@@ -29,7 +30,8 @@ def changed(world, field, value):
     (lambda w: w.set("food.center", (1, 2)), "center"), (lambda w: w.set("food.center", [1, [2]]), "center"),
     (lambda w: w.add_section("[goal a]", weight="1\n[goal b]"), "weight"),
     (lambda w: w.add_section(None), "text"), (lambda w: w.remove_section("nobody"), "nobody"),
-    (lambda w: w.move("food", (1, 2)), "center.*shape"), (lambda w: w.move("food", (0, NAN, 0)), r"center\[1\]"),
+    (lambda w: w.move("food", (1, 2)), "center.*shape"),
+    (lambda w: w.move("food", (0, NAN, 0)), r"center\[1\]"),
     (lambda w: w.move("rock", (3, 3, 3), "abc"), "rotation"),
     (lambda w: w.add_mesh("m", np.eye(3), [(0, 1, -1)]), r"triangles\[0, 2\]"),
     (lambda w: w.add_mesh("m", np.eye(3), [(0, 1, 3)]), "shoal_add_mesh.*3"),
@@ -48,7 +50,8 @@ def changed(world, field, value):
     (lambda w: w.query(Query.sphere((0, 0, 0), NAN)), "radius"),
     (lambda w: w.query(Query.ray((0, 0, 0), (0, 0, 0))), "direction"),
     (lambda w: w.query(Query.nearest((0, 0, 0), reach=0)), "reach"),
-    (lambda w: w.ask(Query.catches(limit=0)), "limit"), (lambda w: w.ask(Query.statistics(species=[])), "species"),
+    (lambda w: w.ask(Query.catches(limit=0)), "limit"),
+    (lambda w: w.ask(Query.statistics(species=[])), "species"),
     (lambda w: w.collect(-1), "ticket"), (lambda w: w.measure(2), "species"),
     (lambda w: w.render(0, 1), "width"), (lambda w: w.render(1, 2**32 + 1), "height"),
     (lambda w: w.species_model(0, lod=4), "lod")])

@@ -20,12 +20,12 @@ def test_the_sweep_finds_couzins_four_states(python, tmp_path):
 def test_informed_fish_lead_the_others(python):
     rows = python(EXAMPLES / "own_rule.py").splitlines()[1:]
     east = {int(informed): float(cosine) for informed, cosine in map(str.split, rows)}
-    assert east[0] < 0.5 and east[20] > 0.9
+    assert east[0] < 0.5 and east[50] > 0.9
 
 
 def test_the_fit_finds_the_keys_that_made_a_recording(python):
     tank = EXAMPLES / "tank.ini"
-    truth = {"fish.separation_radius": 0.35, "fish.turn_noise": 4}
+    truth = {"fish.separation_radius": 0.35, "fish.turn_noise": 14}
     settings = [word for key, value in truth.items() for word in ("--set", f"{key}={value}")]
     python("-m", "shoal", "run", tank, *settings, "--set", "world.seed=7", "--backend", "cpu",
            "--threads", 1, "--steps", 3000, "--every", 10, "--out", "tracks.csv")

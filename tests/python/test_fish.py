@@ -31,11 +31,12 @@ def test_fish_are_set_by_id_from_a_slice_or_a_row(world):
     fish["position"][:, 1] = np.linspace(-4, -1, 53)
     world.set_fish(fish[:0:-1])
     world.set_fish(fish[0])
-    assert world.fish()["position"] == pytest.approx(fish["position"], abs=1e-6)
+    assert np.array_equal(world.fish()["position"], np.round(fish["position"] * 2**16) / 2**16)
 
 
 def test_any_structured_array_sets_fish(world):
-    world.set_fish(np.array([(7, (1, 1, 1), (0, 0, 1))], [("id", int), ("position", int, 3), ("velocity", "f", 3)]))
+    fields = [("id", int), ("position", int, 3), ("velocity", "f", 3)]
+    world.set_fish(np.array([(7, (1, 1, 1), (0, 0, 1))], fields))
     assert world.fish()[7]["position"] == pytest.approx((1, 1, 1))
     assert world.fish()[7]["orientation"] == pytest.approx((0, 0, 0, 1))
 

@@ -127,7 +127,8 @@ def test_a_pickle_holds_meshes_from_memory_in_use_or_not(world, cube):
 
 
 @pytest.mark.parametrize("method, options", [
-    ("fork", "backend='cpu', threads=1"), ("fork", "backend='cpu', threads=2"), ("fork", "search='masked-storage'"),
+    ("fork", "backend='cpu', threads=1"), ("fork", "backend='cpu', threads=2"),
+    ("fork", "search='masked-storage'"),
     ("spawn", "backend='cpu'")])
 def test_a_pool_goes_on_from_a_world(python, tmp_path, method, options):
     (tmp_path / "pool.py").write_text(f"""if True:

@@ -63,14 +63,17 @@ def test_a_path_may_hold_a_comment_sign(world, tmp_path):
     assert world.get("lane.file") == str(path)
 
 
-def test_a_mesh_from_memory_keeps_fish_out(world, cube):
+def test_a_mesh_from_memory_keeps_fish_out(world, make, cube):
+    def nearest_to_goal(world):
+        distances = []
+        for _ in range(120):
+            world.step(10)
+            distances.append(np.abs(world.fish()["position"] - (1, 2, 3)).max(axis=1).min())
+        return min(distances)
+
     world.add_mesh("cube", *cube)
     world.add_section("[obstacle block]", file="memory:cube", center=(1, 2, 3), resolution=16)
-    nearest = []
-    for _ in range(60):
-        world.step(10)
-        nearest.append(np.abs(world.fish()["position"] - (1, 2, 3)).max(axis=1).min())
-    assert 0.45 < min(nearest[10:]) < 1  # though their goal is within it
+    assert nearest_to_goal(make()) < 0.5 < nearest_to_goal(world)
     with pytest.raises(shoal.InputError, match="cube"):
         world.remove_mesh("cube")
     world.remove_section("block")

@@ -97,7 +97,8 @@ def test_deeplabcut_reads_one_animal_also_in_3d(saved):
     (read_idtracker, "x1,y1\n1,5,2,5\n", {}, ":2: .*4 fields"),
     (read_idtracker, "x1,y1\n1,lost\n", {}, ":2: column 2 is 'lost'"),
     (read_idtracker, "x1;y1\n1,234;5\n", {}, "thousands or decimals"),
-    (read_idtracker, IDTRACKER, {"scale": 0}, "scale"), (read_idtracker, IDTRACKER, {"frame_rate": NAN}, "rate"),
+    (read_idtracker, IDTRACKER, {"scale": 0}, "scale"),
+    (read_idtracker, IDTRACKER, {"frame_rate": NAN}, "rate"),
     (read_idtracker, IDTRACKER, {"encoding": "utf-9"}, "encoding"),
     (read_deeplabcut, DEEPLABCUT, {"bodyparts": "nose"}, "'nose'.*'head', 'tail'"),
     (read_deeplabcut, DEEPLABCUT, {"min_likelihood": 60}, "min_likelihood"),
@@ -123,7 +124,8 @@ def test_names_stay_text_and_a_world_starts_from_the_csv(saved, make, tmp_path):
     with open(tmp_path / "long.csv", newline="") as file:
         assert [row["id"] for row in csv.DictReader(file)] == ["'=1+1", 'b, "o"'] * 2
     fish = make(start=tmp_path / "long.csv").fish()
-    assert_allclose(fish["position"], [(1.15, 2.125, 0), (3.05, 4.05, 0)], atol=1e-6)
+    last = np.array([(1.15, 2.125, 0), (3.05, 4.05, 0)])
+    assert np.array_equal(fish["position"], np.round(last * 2**16) / 2**16)
     assert_allclose(fish["velocity"][0], (1, 1, 0), atol=1e-5)
 
 

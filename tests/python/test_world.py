@@ -28,7 +28,8 @@ def test_the_gpu_gives_the_cpus_bits(make):
 
 
 def test_fish_are_those_of_the_state_csv(make, python, tmp_path):
-    python("-m", "shoal", "run", "pair", "--steps", 30, "--every", 30, "--backend", "cpu", "--out", "fish.csv")
+    python("-m", "shoal", "run", "pair", "--steps", 30, "--every", 30, "--backend", "cpu",
+           "--out", "fish.csv")
     rows = np.genfromtxt(tmp_path / "fish.csv", delimiter=",", names=True)[-2:]
     world = make("pair")
     world.step(30)

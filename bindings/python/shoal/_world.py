@@ -82,6 +82,7 @@ class World:
         if device is not None:
             definition.device = _arguments.text("device", str(device) if isinstance(device, int) else device)
         self._threads = threads
+        self._meshes: dict[str, tuple[ArrayLike, ArrayLike, Optional[ArrayLike]]] = {}  # for a pickle
         self._handle = Handle(definition)
 
     def close(self) -> None:
@@ -180,7 +181,7 @@ class World:
             path = Path(folder, "pickled.shoal")
             self.save(path)
             # The machine that reads it may have no GPU.
-            return {"checkpoint": path.read_bytes(), "threads": self._threads,
+            return {"checkpoint": path.read_bytes(), "meshes": dict(self._meshes), "threads": self._threads,
                     "backend": "auto" if self.backend == "gpu" else self.backend}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -188,6 +189,8 @@ class World:
             path = Path(folder, "pickled.shoal")
             path.write_bytes(state["checkpoint"])
             World.__init__(self, path, backend=state["backend"], threads=state["threads"])
+        for name, arrays in state["meshes"].items():
+            self.add_mesh(name, *arrays)
 
     # ---- The scene ----
 
@@ -249,11 +252,15 @@ class World:
         places = None if uvs is None else _arguments.array("uvs", uvs, np.float32, (len(points), 2))
         mesh = _abi.Mesh(points.ctypes.data, None if places is None else places.ctypes.data,
                          indices.ctypes.data, len(points), len(indices))
-        self._handle.call("add_mesh", _arguments.text("name", name), mesh)
+        with self._handle.lock:
+            self._handle.call("add_mesh", _arguments.text("name", name), mesh)
+            self._meshes[name] = points.copy(), indices.copy(), None if places is None else places.copy()
 
     def remove_mesh(self, name: str) -> None:
         """Removes a mesh that no key names."""
-        self._handle.call("remove_mesh", _arguments.text("name", name))
+        with self._handle.lock:
+            self._handle.call("remove_mesh", _arguments.text("name", name))
+            del self._meshes[name]
 
     def move(self, name: str, center: ArrayLike, rotation: Optional[ArrayLike] = None) -> None:
         """Moves a goal, a home, a path, an obstacle or a driven species, at next to no cost.
