@@ -199,12 +199,12 @@ static bool draw(ShoalWorld *handle, const ShoalCamera *camera, ShoalError *erro
 }
 
 bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error) {
-    Call call = world && world->gl_loader ? begin_drawing(world, error, __func__)
-                                          : CALL_BEGIN(world, error);
+    bool has_loader = world && world->gl_loader;
+    Call call = has_loader ? begin_drawing(world, error, __func__) : CALL_BEGIN(world, error);
     return call_end(
         call,
         CALL_HAS(call, camera) &&
-            (world->gl_loader ||
+            (has_loader ||
              REJECT(call.error, call.place,
                     "the world knows no context of the caller's; give shoal_create a gl_loader")) &&
             given_camera_check(camera, call.place, call.error) &&

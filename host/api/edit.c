@@ -74,15 +74,15 @@ static WorldChange change_by(Edit edit) {
 // A new count is held against the fish that there are, of which some may have been added or
 // removed.
 static bool set_count(ShoalWorld *handle, Edit edit, ShoalError *error) {
-    Scene *scene = handle->now.scene;
-    Scene *edited = scene_edited(scene, &edit, error);
-    size_t species = (size_t)((const SceneSpecies *)edit.section - scene->species);
-    uint32_t written = scene->species[species].count;
-    scene->species[species].count = handle->world->model.slots[species].count;
-    if (replace_scene(handle, edited, scene, CHANGED_SCENE, edit.place, error)) {
+    Scene *old = handle->now.scene;
+    Scene *edited = scene_edited(old, &edit, error);
+    size_t species = (size_t)((const SceneSpecies *)edit.section - old->species);
+    uint32_t written = old->species[species].count;
+    old->species[species].count = handle->world->model.slots[species].count;
+    if (replace_scene(handle, edited, old, CHANGED_SCENE, edit.place, error)) {
         return true;
     }
-    scene->species[species].count = written;
+    old->species[species].count = written;
     return false;
 }
 

@@ -296,7 +296,8 @@ uint32_t shoal_ask(ShoalWorld *world, const ShoalQuery *query, ShoalError *error
         ticket->number = queries->last_number;
         *place_of(queries, 0) = ticket;
     }
-    return call_end(call, ticket != NULL) ? ticket->number : 0;
+    uint32_t number = ticket ? ticket->number : 0;
+    return call_end(call, number != 0) ? number : 0;
 }
 
 bool shoal_is_answered(ShoalWorld *world, uint32_t ticket) {

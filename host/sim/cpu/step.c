@@ -253,8 +253,7 @@ void cpu_step(Backend *backend) {
     }
     profile_start(backend->profile);
     // A thread with no batch would only be waited for.
-    int threads = min_int(cpu->threads, (int)(model->fish_count / BATCH_SIZE + 1));
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(min_int(cpu->threads, (int)(model->fish_count / BATCH_SIZE + 1)))
     {
         if (model_uses(model, FEATURE_REGROUP)) {
             sight_fill(cpu->sight, model, cpu->now.motion);
