@@ -128,7 +128,8 @@ TEST(a_viewport_an_off_center_lens_a_mirror_and_no_perspective_are_honored) {
         Drawn mirrored = draw(world, camera);
         assert_near(mirrored.count, drawn.count, 2);
         int y = (int)drawn.y;
-        assert_near(mirrored.pixels[SIDE - 1 - y][SIDE / 4][2], drawn.pixels[y][SIDE / 4][2], 2);
+        int x = SIDE / 4;
+        assert_near(mirrored.pixels[SIDE - 1 - y][x][2], drawn.pixels[y][x][2], 2);
 
         mat4 flat;
         glm_ortho(-3 * range, range, -range, 3 * range, -100, 100, flat);

@@ -165,10 +165,9 @@ TEST(a_species_lends_its_mesh_and_its_skin) {
         assert_near(nose, 0.5, 0.01);
         assert_int_equal(model->texture_count, 1);
         const ShoalImage *skin = model->textures;
-        const uint8_t *back =
-            &skin->pixels[4 * (skin->height * 2 / 5 * skin->width + skin->width / 2)];
-        const uint8_t *belly =
-            &skin->pixels[4 * (skin->height * 3 / 5 * skin->width + skin->width / 2)];
+        size_t width = skin->width;
+        const uint8_t *back = &skin->pixels[4 * (skin->height * 2 / 5 * width + width / 2)];
+        const uint8_t *belly = &skin->pixels[4 * (skin->height * 3 / 5 * width + width / 2)];
         assert_true(back[0] < belly[0]);
     }
     MUST(shoal_add_mesh(world, "dart", &TETRAHEDRON, &test_error) &&

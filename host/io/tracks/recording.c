@@ -49,7 +49,7 @@ static Sample sample_of(const TrackRow *row) {
                     fish->behavior.alarm,
                     fish->motion.id,
                     (uint32_t)row->step,
-                    (uint32_t)row->line,
+                    (int32_t)row->line,
                     .neighbors = (uint16_t)fish_neighbors(fish),
                     .species = (uint8_t)fish->species,
                     .has_velocity = row->has_velocity,

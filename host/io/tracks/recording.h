@@ -12,7 +12,8 @@ typedef struct {
     float3 velocity;    // through the water: as given, or else from the row before
     float4 orientation;
     float phase, alarm;
-    uint32_t id, step, line;
+    uint32_t id, step;
+    int32_t line;
     uint32_t moment; // counted from 0
     uint32_t run;    // the same for rows of one fish with no gap between them
     uint16_t neighbors;
