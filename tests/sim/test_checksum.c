@@ -1,4 +1,5 @@
 // The same scene gives the same bits, everywhere. CTest runs this on each backend and driver.
+// It picks the short tests by their "a_", and the long one by its "two_".
 // A change of a pinned value is a change of the model: raise SHOAL_MODEL_VERSION with it.
 #include "support.h"
 
@@ -67,7 +68,7 @@ TEST(a_living_sea_gives_the_pinned_checksum) {
     trial_free(&trial);
 }
 
-TEST(natural_schools_give_the_pinned_checksum) {
+TEST(a_natural_school_gives_the_pinned_checksum) {
     Trial trial = trial_of(
         "[world]\n size = 14 6 10\n interpolation = smooth\n"
         "[species sardine]\n model = natural\n count = 1200\n flees = shark\n"
