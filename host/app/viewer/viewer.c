@@ -147,7 +147,7 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     }
     show_boxes(play);
 
-    play->monitor.waits = loop->frame_seconds > SLOW_FRAME &&
+    play->monitor.waits = !play->single_step && loop->frame_seconds > SLOW_FRAME &&
                           start - loop->panel_used < PANEL_PATIENCE &&
                           generation == play->session.generation;
     bool ok = play->monitor.waits || advance(play, input, input->width - left, error);
