@@ -62,8 +62,8 @@ def test_a_git_url_installs(venv, make, tmp_path):
     origin = tmp_path / f"shoal-{shoal.__version__}"
     for command in "init", "add .", "-c user.name=test -c user.email=test@example.invalid commit -m Shoal":
         run("git", *command.split(), cwd=origin)
-    # Without the optimizer it builds in half the time, and gives the same bits.
+    # Without the optimizer and OpenGL it builds quickly, and gives the same bits.
     run(venv / "bin/pip", "install", "--no-index", f"git+{origin.as_uri()}", cwd=tmp_path,
-        CMAKE_ARGS="-DCMAKE_BUILD_TYPE=None -DSHOAL_VIEWER=OFF")
+        CMAKE_ARGS="-DCMAKE_BUILD_TYPE=None -DSHOAL_GL=OFF")
     shutil.rmtree(origin)
     assert_works(venv, make)
