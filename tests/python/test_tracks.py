@@ -95,6 +95,7 @@ def test_deeplabcut_reads_one_animal_also_in_3d(saved):
     (read_idtracker, "x1,y1,X1\n1,2,3\n", {}, "two columns"),
     (read_idtracker, "x1,y1\n1,2\n3\n", {}, ":3: .*1 fields"),
     (read_idtracker, "x1,y1\n1,5,2,5\n", {}, ":2: .*4 fields"),
+    (read_idtracker, "x1,y1\n#DIV/0!,2\n3,4\n", {}, ":2: column 1 is '#DIV/0!'"),
     (read_idtracker, "x1,y1\n1,lost\n", {}, ":2: column 2 is 'lost'"),
     (read_idtracker, "x1;y1\n1,234;5\n", {}, "thousands or decimals"),
     (read_idtracker, IDTRACKER, {"scale": 0}, "scale"),

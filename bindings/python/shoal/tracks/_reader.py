@@ -15,6 +15,7 @@ from .._errors import InputError
 
 SEPARATORS = ",\t;| "
 MAX_HEADER_LINES = 100
+SPREADSHEET_ERROR = re.compile("#[A-Z][A-Z/0!?]*")  # such as #DIV/0!, which is no comment
 GAPS = {"", "na", "n/a", "#n/a", "<na>", "null", "missing", "none"}  # besides what float() takes
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -62,7 +63,7 @@ class Reader:
         for index in range(self.line, end):
             cells = self._split(index)
             if len(cells) > 1 or any(cells):
-                if not cells[0].startswith("#") or cells[0].lower() in GAPS:
+                if not cells[0].startswith("#") or SPREADSHEET_ERROR.fullmatch(cells[0]):
                     yield index + 1, cells
 
     def numbers(self, columns: Sequence[int]) -> tuple[NDArray[np.float64], list[int]]:
