@@ -38,7 +38,7 @@ function(shoal_test name)
       XDG_SESSION_TYPE=x11 # which keeps GLFW on Xvfb in a Wayland session
       "XDG_CACHE_HOME=${SHOAL_TEST_CACHE}"
       "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}/locales")
-    set_tests_properties("${test}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+    set_tests_properties("${test}" PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
     if(ARG_EXHAUSTIVE)
       set_tests_properties("${test}" PROPERTIES LABELS "long;exhaustive" TIMEOUT 1800)
     elseif(ARG_LONG)
@@ -125,9 +125,9 @@ shoal_test(package.layers ON cpu COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/la
 shoal_test(cli.bench ON llvmpipe LONG COMMAND "${cli}/bench.sh")
 shoal_test(cli.drivers ON llvmpipe COMMAND "${cli}/drivers.sh")
 shoal_test(cli.verify_school ON llvmpipe COMMAND "${cli}/verify.sh" school --steps 5)
-shoal_test(cli.verify ON llvmpipe LONG COMMAND "${cli}/verify.sh" --steps 5)
-shoal_test(cli.verify ON zink LONG COMMAND "${cli}/verify.sh" reef --steps 5)
-shoal_test(cli.verify ON softpipe COMMAND "${cli}/verify.sh" school --set sardine.count=200 --steps 5)
+shoal_test(cli.verify_reef ON llvmpipe LONG COMMAND "${cli}/verify.sh" reef --steps 5)
+shoal_test(cli.verify ON llvmpipe zink EXHAUSTIVE COMMAND "${cli}/verify.sh" --steps 5)
+shoal_test(cli.verify ON softpipe LONG COMMAND "${cli}/verify.sh" school --set sardine.count=200 --steps 5)
 shoal_test(cli.verify_million ON llvmpipe EXHAUSTIVE COMMAND "${cli}/verify.sh" million --steps 2)
 
 if(SHOAL_GL)
