@@ -6,5 +6,7 @@ export LC_ALL=C.UTF-8 LIBGL_ALWAYS_SOFTWARE=1 WINEDEBUG=-all WINEDLLOVERRIDES='m
 mkdir -p "$WINEPREFIX"
 wineserver --persistent
 trap 'wineserver --kill' EXIT
-wineboot --init >/dev/null 2>&1
-"$@"
+# Debian's Wine has no preloader, so about one start in some hundreds finds a randomly placed heap
+# at an address that Windows fixes, and fails.
+setarch -R wineboot --init >/dev/null 2>&1
+setarch -R "$@"
