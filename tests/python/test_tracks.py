@@ -68,8 +68,9 @@ def test_idtrackers_fish_keep_their_numbers_and_times(saved):
     assert read_idtracker(saved(IDTRACKER)).dtype.names == ("frame", "id", "x", "y")
 
 
-def test_a_row_of_empty_cells_is_a_frame(saved):
-    table = read_idtracker(saved("x1,y1\n1,2\n,\n3,4\n"))
+@pytest.mark.parametrize("gap", ["", "#N/A", "#n/a"])
+def test_a_row_of_gaps_is_a_frame(saved, gap):
+    table = read_idtracker(saved(f"x1,y1\n1,2\n{gap},{gap}\n3,4\n"))
     assert_array_equal(table["x"], [1, NAN, 3])
 
 

@@ -63,7 +63,8 @@ class Reader:
         for index in range(self.line, end):
             cells = self._split(index)
             if len(cells) > 1 or any(cells):
-                if not cells[0].startswith("#") or SPREADSHEET_ERROR.fullmatch(cells[0]):
+                first = cells[0]
+                if not first.startswith("#") or first.lower() in GAPS or SPREADSHEET_ERROR.fullmatch(first):
                     yield index + 1, cells
 
     def numbers(self, columns: Sequence[int]) -> tuple[NDArray[np.float64], list[int]]:
