@@ -37,6 +37,18 @@ if(SHOAL_GL)
   include("${CMAKE_CURRENT_LIST_DIR}/glad.cmake")
 endif()
 
+if(SHOAL_GL AND SHOAL_CLI)
+  shoal_find(tinyexr HEADERS tinyexr.h LIBRARY tinyexr DEBIAN libtinyexr-dev
+    PROBE [[return SaveEXRImageToMemory(nullptr, nullptr, nullptr, nullptr) != 0;]])
+  if(NOT TARGET shoal_dep_tinyexr)
+    shoal_fetch(tinyexr NOTICE LICENSE)
+    shoal_implementation(source tinyexr.cpp "#define TINYEXR_IMPLEMENTATION\n#include <tinyexr.h>\n")
+    shoal_build(tinyexr INCLUDE "${tinyexr}" SOURCES "${source}")
+    target_compile_definitions(shoal_dep_tinyexr PUBLIC TINYEXR_USE_MINIZ=0 TINYEXR_USE_STB_ZLIB=1)
+    target_link_libraries(shoal_dep_tinyexr PRIVATE shoal_dep_stb_image)
+  endif()
+endif()
+
 shoal_find(cglm HEADERS cglm/cglm.h cglm/version.h DEBIAN libcglm-dev
   PROBE [[static_assert(CGLM_VERSION_MAJOR > 0 || CGLM_VERSION_MINOR >= 8);]])
 if(NOT TARGET shoal_dep_cglm)

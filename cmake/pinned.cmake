@@ -26,6 +26,8 @@ shoal_pin(meshoptimizer ${github}/zeux/meshoptimizer/archive/refs/tags/v0.22.tar
   SHA256=e296cf0685b6421f84bd8a44d0a3cca82a219500f11c793dfbb6087ec86bb1a3)
 shoal_pin(stb ${github}/nothings/stb/archive/5c205738c191bcb0abc65c4febfa9bd25ff35234.tar.gz
   SHA256=cfeab9f800961882d6d22ddf36e965523b33002f4f937de08321304c9ba72af3)
+shoal_pin(tinyexr ${github}/syoyo/tinyexr/archive/refs/tags/v1.0.10.tar.gz
+  SHA256=d2e4cef7ec1ad48e5c363171d15458def77749221db8510bfdfd68cd927fe6cc)
 
 # These only generate the OpenGL loader.
 shoal_pin(glad ${github}/Dav1dde/glad/archive/refs/tags/v2.0.2.tar.gz

@@ -6,13 +6,13 @@
 {
     TOOL_PACKAGES="gcc g++ libc6-dev make cmake pkg-config python3"
     BUILD_PACKAGES="$TOOL_PACKAGES python3-glad libglfw3-dev libcglm-dev libstb-dev
-        libmeshoptimizer-dev libimgui-dev libcjson-dev
+        libmeshoptimizer-dev libimgui-dev libcjson-dev libtinyexr-dev
         libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri"
     # To build GLFW from its source.
     GLFW_PACKAGES="libxrandr-dev libxinerama-dev libxcursor-dev libxi-dev libwayland-dev libxkbcommon-dev"
     TEST_PACKAGES="libcmocka-dev mesa-vulkan-drivers xvfb xauth xdotool x11-apps netpbm
         ffmpeg python3-meshio locales bsdutils man-db dpkg-dev file git
-        python3-numpy python3-pytest python3-distributed python3-matplotlib python3-venv"
+        python3-numpy python3-pytest python3-distributed python3-matplotlib python3-venv python3-openimageio"
     LINT_PACKAGES="clang clang-format clang-tidy libomp-dev glslang-tools spirv-tools shellcheck flake8
         mypy"
     MINGW_PACKAGES="g++-mingw-w64-x86-64-posix"
@@ -34,6 +34,7 @@ libstb-dev                  stb-devel               stb
 libmeshoptimizer-dev        meshoptimizer-devel     meshoptimizer
 libimgui-dev                -                       -
 libcjson-dev                cjson-devel             cjson
+libtinyexr-dev              tinyexr-devel           -
 libegl1                     libglvnd-egl            libglvnd
 libegl-mesa0                mesa-libEGL             mesa
 libgl1                      libglvnd-glx            libglvnd
@@ -57,6 +58,7 @@ python3-numpy               python3-numpy           python-numpy
 python3-pytest              python3-pytest          python-pytest
 python3-distributed         python3-distributed     python-distributed
 python3-matplotlib          python3-matplotlib      python-matplotlib
+python3-openimageio         python3-openimageio     openimageio
 python3-venv                -                       -
 locales                     glibc-locale-source     glibc
 bsdutils                    /usr/bin/script         util-linux

@@ -293,6 +293,8 @@ STRUCT(SpawnVolume) {
 };
 ASSERT_SIZE(SpawnVolume, 48)
 
+#define BEATS_PER_LENGTH 1.3333333f // of the tail, for each length that is swum
+
 STRUCT(SwimParams) {
     float fish_length; // m
     float variation;
@@ -300,8 +302,10 @@ STRUCT(SwimParams) {
     float turn_rate;
     float idle_beat; // tail beats a second at rest
     float shyness;   // the share of its margin within which an obstacle presses
+    float max_beats; // of the tail, a step
+    float unused_a, unused_b, unused_c;
 };
-ASSERT_SIZE(SwimParams, 32)
+ASSERT_SIZE(SwimParams, 48)
 
 STRUCT(OrientParams) {
     float max_swing;  // of the nose, a step

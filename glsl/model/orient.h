@@ -12,7 +12,6 @@
 #define STEEP_FROM 0.5f        // |nose.y| at which the measures against spinning set in
 #define STEEP_SCALE 2.2222222f // 1 / (0.95 - 0.5): they are complete at 0.95
 #define OPPOSITE 0.015625f     // the tangent within which "straight behind" has no nearer side
-#define BEATS_PER_LENGTH 1.3333333f
 #define DEGREES_PER_RADIAN 57.2957795f
 
 // A rotation in the body's own axes.
@@ -74,7 +73,7 @@ FUNCTION float beats_per_step(Tank tank, SwimParams swim, Traits traits, float s
     precise float own_length = swim.fish_length * traits.size;
     precise float beats =
         (swim.idle_beat + BEATS_PER_LENGTH * speed * reciprocal(own_length)) * tank.time_step;
-    return min_float(beats, 0.5f);
+    return min_float(beats, swim.max_beats);
 }
 
 FUNCTION float beat_tail(Tank tank, SwimParams swim, Traits traits, float phase, float speed) {

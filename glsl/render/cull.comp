@@ -28,7 +28,8 @@ bool is_in_view(FishInstance fish) {
     vec4 clip = to_clip(fish.center);
     float radius = species_draw.reach * fish.size;
     vec2 slope = vec2(view.half_width, view.half_height);
-    vec2 widening = view.is_flat != 0u ? vec2(1.0) : sqrt(1.0 + slope * slope);
+    vec2 steepest = slope * (1.0 + abs(vec2(view.shift_x, view.shift_y)));
+    vec2 widening = view.is_flat != 0u ? vec2(1.0) : sqrt(1.0 + steepest * steepest);
     vec2 edge = clip.w * (1.0 + 2.0 * SPLAT_MARGIN / vec2(env.width, env.height));
     return all(lessThan(abs(clip.xy), edge + radius * widening / slope)) &&
            dot(fish.center, view.forward) > -radius;

@@ -53,7 +53,10 @@ Pose pose_of(uint slot, FishInstance fish) {
     vec3 back = -0.5 * env.lag * species_draw.tank.time_step * spin;
     q = normalize(vec4(q.xyz + q.w * back + cross(back, q.xyz), q.w - dot(back, q.xyz)));
     float beats = species_draw.swim.idle_beat + BEATS_PER_LENGTH * length(fish.velocity) / fish.size;
-    float phase = spin_and_phase.w - env.lag * min(beats * species_draw.tank.time_step, 0.5);
+    beats = min(beats, species_draw.swim.max_beats / species_draw.tank.time_step);
+    // A tail that would strobe keeps to the clock. At such a rate, nobody sees it change over.
+    float phase = beats > env.max_beat ? fract(env.max_beat * env.time + fish.jitter.z)
+                                       : spin_and_phase.w - env.lag * beats * species_draw.tank.time_step;
 
     // No fish holds quite still about its nose, and that is what makes a school glitter.
     float pulses = floor(45.0 + 20.0 * fish.jitter.x);

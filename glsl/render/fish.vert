@@ -2,6 +2,7 @@
 // Bends, turns and places one fish an instance.
 #include "fish.glsl"
 #include "skin.glsl"
+#include "spine.h"
 
 #define DIRECTION out
 #include "fish_surface.glsl"
@@ -18,18 +19,6 @@ layout(location = 6) in uvec4 mapping;
 
 const float MAX_CURVE = 1.3; // radians a length
 const float MORPH_RANGE = 0.5; // of an LOD's least size: over this much, it grows its detail
-const float TWIST = 1.6;       // radians at the tail, for each length of its sweep
-
-// How far the spine lies to the left at `z`, and its slope there. The head sways against the
-// tail, about a pivot behind the gills.
-vec2 spine(float z, float beat, float sweep, float curve) {
-    float along = 0.5 - z;
-    float size = sweep * (0.2 - 0.8 * along + 1.6 * along * along);
-    float growth = sweep * (3.2 * along - 0.8);
-    float angle = 2.0 * PI_F * species_draw.waves * along - beat;
-    float slope = growth * sin(angle) + size * 2.0 * PI_F * species_draw.waves * cos(angle);
-    return vec2(size * sin(angle) + 0.5 * curve * z * z, curve * z - slope);
-}
 
 void main() {
     FishInstance fish = load_instance(entry >> 3);
@@ -39,15 +28,12 @@ void main() {
 
     float speed = length(fish.velocity);
     float effort = speed / max(species_draw.swim.cruise_speed, 1e-3 * fish.size);
-    float sweep = species_draw.sweep * (0.25 + 1.1 * effort / (effort + 0.5));
     float curve = clamp(pose.yaw_rate * fish.size / max(speed, 1e-6), -MAX_CURVE, MAX_CURVE);
-    vec2 bend = spine(rest.z, pose.beat, sweep, curve);
-    vec3 bent = rest + vec3(bend.x * (1.0 + TWIST * rest.y), 0.0, -bend.y * rest.x);
-    vec3 bent_normal = rest_normal + bend.y * vec3(rest_normal.z, 0.0, -rest_normal.x);
+    Bent bent = bend(Stroke(pose.beat, sweep_at(species_draw.sweep, effort), species_draw.waves, curve), rest, rest_normal);
 
-    vec3 point = fish.center + turned(pose.orientation, bent) * fish.size;
-    vec3 normal = turned(pose.orientation, normalize(bent_normal));
-    vec3 platelet = turned(pose.orientation, normalize(platelet_of(bent_normal)));
+    vec3 point = fish.center + turned(pose.orientation, bent.position) * fish.size;
+    vec3 normal = turned(pose.orientation, normalize(bent.normal));
+    vec3 platelet = turned(pose.orientation, normalize(platelet_of(bent.normal)));
     Lighting light = with_jitter(lighting_at(point, clear_of_rocks(point)), fish.jitter);
     gl_Position = to_clip(point);
     surface.skin_place = skin_place;

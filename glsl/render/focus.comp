@@ -15,7 +15,6 @@ layout(std430, binding = 1) buffer TrackingBlock { Tracking tracking; };
 layout(std430, binding = 2) buffer Members { Member members[]; };
 
 const float EASY_LAG = 0.1; // radii
-const float RADIUS_PER_SPREAD = 1.3; // an even ball's radius over its root-mean-square one
 
 void main() {
     // Offsets from one fish keep their precision far from the origin. Halved, they fit an int.

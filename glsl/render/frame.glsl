@@ -5,6 +5,7 @@ layout(std140, binding = 1) uniform ViewBlock { View view; };
 layout(std140, binding = 2) uniform EnvironmentBlock { Environment env; };
 
 const float FLAT_DEPTH = 1e5; // nears: how far a side view sees
+const float FAR_DEPTH = 0.999999; // in clip space, of what is infinitely far
 
 // Whole units are subtracted first, so nothing coarsens far from the origin. Halved, they fit an int.
 vec3 from_eye(ivec3 position) {
@@ -25,7 +26,12 @@ vec4 to_clip(vec3 point) {
     vec2 across = vec2(dot(point, view.right) / view.half_width, dot(point, view.up) / view.half_height);
     float ahead = dot(point, view.forward);
     return view.is_flat != 0u ? vec4(across, 2.0 * ahead / (FLAT_DEPTH * view.near) - 1.0, 1.0)
-                              : vec4(across, 0.999999 * ahead - 2.0 * view.near, ahead);
+                              : vec4(across + vec2(view.shift_x, view.shift_y) * ahead, FAR_DEPTH * ahead - 2.0 * view.near, ahead);
+}
+
+// How far ahead a value of the depth buffer is.
+float distance_ahead(float depth) {
+    return view.near * (view.is_flat != 0u ? FLAT_DEPTH * depth : 2.0 / max(FAR_DEPTH - (2.0 * depth - 1.0), 1e-9));
 }
 #endif
 
@@ -35,6 +41,7 @@ float pixels_per_meter(vec4 clip) {
 
 // A side view takes its backdrop from a mild perspective, or it would be one flat color.
 vec3 ray_through(vec2 clip) {
+    clip -= vec2(view.shift_x, view.shift_y);
     float spread = view.is_flat != 0u ? 0.3 / view.half_height : 1.0;
     return normalize(view.forward + spread * (clip.x * view.half_width * view.right +
                                               clip.y * view.half_height * view.up));

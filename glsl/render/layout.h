@@ -30,6 +30,7 @@
 // ---- The camera. It is placed on the GPU, so the host never learns where the fish are. ----
 
 #define MAX_FOCUS_SAMPLES 512
+#define RADIUS_PER_SPREAD 1.3f // an even ball's radius over its root-mean-square one
 
 // Of one fish of the sample.
 STRUCT(Member) {
@@ -58,7 +59,7 @@ STRUCT(Tracking) {
 #define SHOT_CHASE 3u
 #define SHOT_FISH 4u
 #define SHOT_SIDE 5u
-#define SHOT_GIVEN 6u // by a program that has a camera of its own
+#define SHOT_GIVEN 6u // by a file, or a program that has a camera of its own
 
 // What the host asks of the camera.
 STRUCT(Shot) {
@@ -78,13 +79,16 @@ STRUCT(Shot) {
     uint surface_rides;
     float min_near;
     float tank_width, tank_height; // halves that a side view fits; 0 to fit the focus
-    float unused_a, unused_b;
-    float3 right; // these are for a given shot, where `look_at` is forward
+    float lens_x, lens_y;          // the point of the lens that the picture is seen from
+    float3 right;                  // these are for a given shot, where `look_at` is forward
     uint is_flat;
     float3 up;
-    float unused_c;
+    float roll;           // radians
+    float focus_distance; // 0 for that of the school
+    float time_step;
+    float unused_a, unused_b;
 };
-ASSERT_SIZE(Shot, 144)
+ASSERT_SIZE(Shot, 160)
 
 // The camera as placed. All other positions in a frame are relative to its eye.
 STRUCT(View) {
@@ -103,7 +107,9 @@ STRUCT(View) {
     float3 focus;
     float radius;
     float clearing; // meters from the eye within which fish make way for the subject
-    float unused_a, unused_b, unused_c;
+    float focus_distance;
+    float shift_x,
+        shift_y; // in half pictures: they keep what is in focus still, from any point of the lens
 };
 ASSERT_SIZE(View, 128)
 
@@ -116,6 +122,8 @@ ASSERT_SIZE(View, 128)
 #define COLOR_BY_HEADING 3u
 #define COLOR_BY_NEIGHBORS 4u
 #define RAMP_STOPS 5
+
+#define FARTHEST_DISTANCE 65504.0f // the largest half float, which stands for open water
 
 #define WATER_PERIOD 120.0f // s, after which the waves repeat
 #define SPECK_BOX 8.0f      // scales; the specks repeat at this distance
@@ -145,15 +153,19 @@ STRUCT(Environment) {
     uint subject; // its id
     uint culls;   // 0 only to test that culling changes nothing
     float4 ramp[RAMP_STOPS];
+    float max_beat;        // of a tail as it is drawn, a second
+    uint keeps_highlights; // whether light is left as it is, with no tone curve
+    uint keeps_depths;     // whether splats leave theirs
+    uint unused_a;
 
     // Where fish are EMBEDDED in another program's picture.
     float4 projection[4]; // its rows, scaled so that w is the distance ahead, or 1
     uint is_linear;       // or else colors are written as sRGB
     uint depth_from_zero; // in clip space, and not from -1
     uint depth_is_reversed;
-    uint unused;
+    uint unused_b;
 };
-ASSERT_SIZE(Environment, 320)
+ASSERT_SIZE(Environment, 336)
 
 // ---- Fish ----
 
@@ -190,7 +202,7 @@ STRUCT(SpeciesDraw) {
     uint number, first_slot, count;
     uint first_counter; // of one for each mesh LOD and chunk, and then one for splats
 };
-ASSERT_SIZE(SpeciesDraw, 176)
+ASSERT_SIZE(SpeciesDraw, 192)
 
 // Splats are summed as integers, so their order cannot matter.
 STRUCT(SplatCell) {

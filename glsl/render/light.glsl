@@ -8,6 +8,7 @@ layout(binding = UNIT_SHADOW) uniform sampler2DShadow shadow;
 const float CAUSTIC_TILE = 3.8;    // scales
 const float BALANCED_DEPTH = 4.5;  // scales: where daylight is white, as to a diver's camera
 const float SHADE_REACH = 2.0;     // radii of the focus, each way
+const float MAX_LIGHT = 60000.0;   // within a half float
 const vec3 GLOW_RISE = vec3(4.6, 3.3, 2.3); // doublings from level to straight up
 
 float depth_of(vec3 point) {
@@ -116,6 +117,7 @@ vec3 tone_mapped(vec3 light) {
     light = max(light, 0.0) * (env.exposure * exp2(-1.0 * view.forward.y * abs(view.forward.y)));
 #endif
     // A film's curve: a soft toe, and a shoulder on which bright colors pale toward white.
-    light += 0.06 * max(light.g + light.b - 1.8, 0.0);
-    return min(light * (2.2 * light + 0.22) / (light * (2.15 * light + 1.0) + 0.3), 1.0);
+    vec3 x = light + 0.06 * max(light.g + light.b - 1.8, 0.0);
+    return env.keeps_highlights != 0u ? min(light, MAX_LIGHT)
+                                      : min(x * (2.2 * x + 0.22) / (x * (2.15 * x + 1.0) + 0.3), 1.0);
 }

@@ -16,6 +16,7 @@ layout(std430, binding = 1) readonly buffer Splats { uint splats[]; };
 layout(std430, binding = 2) readonly buffer DrawCommandsBlock { uint blend_call[4]; DrawCommands draw_commands[]; };
 
 const float STROKE_LENGTHS = 0.75;
+const float MAX_SPLAT_LIGHT = 256.0; // so that no cell's sum overflows
 const float FLANK_SPREAD = 0.6;
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
 
@@ -57,7 +58,6 @@ float depth_at(vec4 clip) {
 }
 
 bool test_depth(ivec2 at, float depth) {
-    atomicMax(splat_depths[at.y * splat_cell_grid().x + at.x], by_nearness(floatBitsToUint(abs(depth))));
     return true;
 }
 #else
@@ -80,6 +80,9 @@ void add_to_cell(ivec2 at, float depth, float cover, vec4 weighted) {
         atomicAdd(splat_cells[i].blue, share.b);
         atomicAdd(splat_cells[i].weight, share.a);
         atomicAdd(splat_cells[i].cover, uint(cover * COVER_SCALE + 0.5));
+        if (env.keeps_depths != 0u) {
+            atomicMax(splat_depths[i], by_nearness(floatBitsToUint(abs(depth))));
+        }
     }
 }
 
@@ -115,7 +118,7 @@ void splat(uint slot) {
     // Off the middle of a wide picture, perspective stretches what is seen.
     float stretch = 1.0 / max(dot(gaze_at(fish.center), view.forward), 0.1);
     float area = length(species_draw.areas * gaze) * pixels * pixels * stretch;
-    vec3 light = light_of(fish, pose, gaze);
+    vec3 light = min(light_of(fish, pose, gaze), MAX_SPLAT_LIGHT);
     float depth = depth_at(clip);
     if (depth >= 0.0 && all(lessThan(abs(extent), vec2(64.0)))) {
         stroke(center, extent, area, depth, vec4(light, 1.0) * weight_of(fish.center));

@@ -8,16 +8,14 @@ layout(location = 1) uniform int splat_cell_side;
 const float COVER_SCALE = 1024.0;
 const float WEIGHT_SCALE = 65536.0;
 
-#ifdef EMBEDDED
-// A compute shader cannot read another program's depth buffer. So each cell keeps the depth of its
-// nearest splat, and is tested as a whole when it is blended.
+// The depth of each cell's nearest splat, if it is asked for. EMBEDDED, it always is: a compute shader
+// cannot read another program's depth buffer, so a cell is tested as a whole when it is blended.
 layout(std430, binding = 3) buffer SplatDepths { uint splat_depths[]; };
 
 // Turns the bits of a depth into a number that is greater for what is nearer, and back.
 uint by_nearness(uint bits) {
     return env.depth_is_reversed != 0u ? bits : ~bits;
 }
-#endif
 
 ivec2 splat_cell_grid() {
     return (ivec2(env.width, env.height) + splat_cell_side - 1) / splat_cell_side;

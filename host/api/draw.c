@@ -1,7 +1,7 @@
 #include "api/draw.h"
 
+#include "render/film.h"
 #include "render/given_camera.h"
-#include "render/renderer.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,8 @@ typedef struct Drawing {
     uint64_t reads; // ShoalWorld.reads of the state that the mirror has
     LazyRenderer whole, embedded;
     Quality quality; // that the scene asked for
-    Canvas canvas;
+    Background background;
+    Film film;
 } Drawing;
 
 static void drop(LazyRenderer *lazy) {
@@ -35,7 +36,7 @@ static void drop_all(Drawing *drawing) {
 void drawing_destroy(Drawing *drawing) {
     if (drawing) {
         drop_all(drawing);
-        canvas_destroy(&drawing->canvas);
+        film_destroy(&drawing->film);
     }
     free(drawing);
 }
@@ -60,6 +61,7 @@ void drawing_notice(ShoalWorld *handle, const World *world, WorldChange change) 
         drop(&drawing->whole);
     }
     if (change == CHANGED_SCENE || world->scene->render.quality != drawing->quality ||
+        world->scene->render.background != drawing->background ||
         (change != CHANGED_COUNT && drawing->mirror &&
          !world_update(drawing->mirror, world->scene, &handle->unread))) {
         drop_all(drawing);
@@ -119,6 +121,7 @@ static Renderer *renderer_of(ShoalWorld *handle, bool is_embedded, ShoalError *e
     GlDevice *device = handle->options.gpu.device;
     LazyRenderer *lazy = is_embedded ? &drawing->embedded : &drawing->whole;
     drawing->quality = world->scene->render.quality;
+    drawing->background = world->scene->render.background;
     if (!lazy->renderer) {
         Renderer *made = is_embedded ? renderer_create_embedded(world, device, error)
                                      : renderer_create(world, device, QUALITY_HIGH, error);
@@ -151,20 +154,29 @@ static Call begin_drawing(ShoalWorld *handle, ShoalError *error, const char *fun
     return call;
 }
 
-static bool render(ShoalWorld *handle, CanvasPlan plan, uint8_t *pixels, ShoalError *error) {
-    GlDevice *device = handle->options.gpu.device;
+// The world has only its latest step, so the shutter's moments are reckoned from velocity and spin.
+static bool render(ShoalWorld *handle, int width, int height, uint8_t *pixels, ShoalError *error) {
     Renderer *renderer = renderer_of(handle, false, error);
     if (!renderer) {
         return false;
     }
-    Canvas *canvas = &handle->drawing->canvas;
+    const Scene *scene = handle->now.scene;
+    Film *film = &handle->drawing->film;
+    FilmPlan plan = {width, height, 1, shutter_sample_count(scene), .wants_pixels = true};
     bool ok = true;
-    if (canvas->width != plan.width || canvas->height != plan.height) {
-        canvas_destroy(canvas);
-        ok = canvas_create(canvas, device, plan, error);
+    if (film->plan.width != width || film->plan.height != height ||
+        film->plan.sample_count != plan.sample_count) {
+        film_destroy(film);
+        ok = film_create(film, handle->options.gpu.device, plan, error);
+        film->plan.width = ok ? width : 0;
     }
-    return ok && renderer_draw(renderer, canvas, (Frame){0}, error) &&
-           canvas_read_into(canvas, device, 4, pixels, error);
+    double rate = scene->world.frame_rate;
+    for (uint32_t i = 0; ok && i < plan.sample_count; i++) {
+        double delay = shutter_delay(scene, i) / rate / scene->world.time_step;
+        ok = film_expose(film, renderer, i, (Frame){.lag = -delay, .delay = delay, .rate = rate},
+                         error);
+    }
+    return ok && film_read_pixels(film, renderer, (Frame){.rate = rate}, 4, pixels, error);
 }
 
 bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *pixels,
@@ -179,8 +191,7 @@ bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *p
     if (ok) {
         GlState state;
         gl_state_enter(&state);
-        ok = render(world, (CanvasPlan){(int)width, (int)height, .color_format = GL_RGBA8}, pixels,
-                    call.error);
+        ok = render(world, (int)width, (int)height, pixels, call.error);
         gl_state_restore(&state);
     }
     return call_end(call, ok);

@@ -152,6 +152,18 @@ static bool take_baked_sdf(BakedSdf *baked_sdf, Scene *scene, const SceneObstacl
                                 reject_part(reader, "a distance field"));
 }
 
+static bool take_camera_track(Reader *reader, CameraTrack *track) {
+    if (!take(reader, &track->header, sizeof track->header)) {
+        return false;
+    }
+    track->channels = take_array(reader, track->header.channel_count, sizeof *track->channels);
+    track->numbers = track->channels
+                         ? take_array(reader, track->header.number_count, sizeof *track->numbers)
+                         : NULL;
+    return track->numbers &&
+           (!camera_track_fault(track) || reject_part(reader, "its camera's file"));
+}
+
 static bool take_scene(Reader *reader, Checkpoint *checkpoint, char **text) {
     uint32_t size = 0;
     *text = take(reader, &size, sizeof size) ? take_array(reader, size, 1) : NULL;
@@ -167,7 +179,8 @@ static bool take_scene(Reader *reader, Checkpoint *checkpoint, char **text) {
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         ok = take_assets(reader, &scene->species_assets[i], &scene->species[i]);
     }
-    return ok && scene_fill_baked_sdfs(scene, take_baked_sdf, reader, reader->error);
+    return ok && scene_fill_baked_sdfs(scene, take_baked_sdf, reader, reader->error) &&
+           (!*scene->camera.file || take_camera_track(reader, &scene->camera.track));
 }
 
 // No number in it is an index or a count, so a wrong one can only spoil the framing.

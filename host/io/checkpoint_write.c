@@ -11,7 +11,8 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "numbers are stored as they lie in memory");
 _Static_assert(sizeof(Fish) == 100 && sizeof(CheckpointHeader) == 24 && sizeof(Material) == 8 &&
-                   sizeof(CameraState) == 4224 && sizeof(OutsideForce) == 16,
+                   sizeof(CameraState) == 4224 && sizeof(OutsideForce) == 16 &&
+                   sizeof(CameraTrackHeader) == 20 && sizeof(CameraChannel) == 12,
                "a change here is a new format");
 
 typedef struct {
@@ -72,6 +73,12 @@ static void put_all(Writer *writer, const Checkpoint *checkpoint, const char *te
         put(writer, &baked_sdf->field.spacing, sizeof baked_sdf->field.spacing);
         put(writer, baked_sdf->field.distances,
             field_sample_count(&baked_sdf->field) * sizeof(float));
+    }
+    if (*scene->camera.file) {
+        const CameraTrack *track = &scene->camera.track;
+        put(writer, &track->header, sizeof track->header);
+        put(writer, track->channels, track->header.channel_count * sizeof *track->channels);
+        put(writer, track->numbers, track->header.number_count * sizeof *track->numbers);
     }
     size_t camera_size = checkpoint->camera.sample ? sizeof checkpoint->camera : 0;
     put_count(writer, camera_size);

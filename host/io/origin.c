@@ -15,7 +15,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The first model whose steps are this one's. Those since differ only in how fish start.
+// The first model whose steps are this one's. Those since differ only in how fish start, and in
+// the tails of `natural` ones.
 enum { SAME_STEPS_SINCE = 4 };
 
 static const double NEAR_ORIGIN = 1e4; // m

@@ -12,9 +12,10 @@ typedef struct {
     float length, phase, alarm, time;
     uint32_t id, step, neighbors;
     uint8_t species, jumped;
+    uint8_t fish_id[4]; // the id again, since Blender keeps that name for itself
 } Vertex;
 
-enum { VERTEX_SIZE = offsetof(Vertex, jumped) + 1 };
+enum { VERTEX_SIZE = offsetof(Vertex, fish_id) + 4 };
 
 // A header is ASCII, and some readers end it at the first "end_header" wherever that stands.
 static void write_name(FILE *file, const char *name) {
@@ -40,7 +41,7 @@ static void write_header(FILE *file, const Scene *scene, uint32_t count) {
         fprintf(file, "property float %s\n", FLOATS[i]);
     }
     fputs("property uint id\nproperty uint step\nproperty uint neighbors\nproperty uchar species\n"
-          "property uchar jumped\nend_header\n",
+          "property uchar jumped\nproperty uint fish_id\nend_header\n",
           file);
 }
 
@@ -66,7 +67,9 @@ static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
                          state->step,
                          fish_neighbors(fish),
                          (uint8_t)fish->species,
-                         snapshot->jumped[i]};
+                         snapshot->jumped[i],
+                         {0}};
+        memcpy(vertex.fish_id, &vertex.id, sizeof vertex.fish_id);
         fwrite(&vertex, VERTEX_SIZE, fish_is_present(fish), sink->output.file);
     }
     return true;

@@ -3,7 +3,8 @@
 
 #include "base/output.h"
 
-// `pixels` holds 8-bit red, green and blue, top row first.
-bool png_write(Output *output, int width, int height, const uint8_t *pixels, ShoalError *error);
+// `pixels` holds 8-bit gray, or red, green and blue, or those and alpha, top row first.
+bool png_write(Output *output, int width, int height, int channels, const uint8_t *pixels,
+               ShoalError *error);
 
 #endif

@@ -23,13 +23,14 @@ static bool add_checkpoint(Sink *sink, const Snapshot *snapshot, ShoalError *err
 
 static bool add_png(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
     return png_write(&sink->output, sink->frame_format.width, sink->frame_format.height,
-                     snapshot->pixels, error);
+                     3 + sink->frame_format.has_alpha, snapshot->pixels, error);
 }
 
 static bool begin_video(Sink *sink, ShoalError *error) {
     sink->own = allocate(1, sizeof(Video), error);
     return sink->own && video_begin(sink->own, &sink->output, sink->frame_format.width,
-                                    sink->frame_format.height, sink->frame_format.rate, error);
+                                    sink->frame_format.height, sink->frame_format.has_alpha,
+                                    sink->frame_format.rate, error);
 }
 
 static bool add_video(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
@@ -54,8 +55,8 @@ static const Format MP4_FORMAT = {".mp4",    HOLDS_MANY, NEEDS_PIXELS, begin_vid
                                   add_video, end_video,  release_video};
 
 const Format *format_of(const char *path) {
-    static const Format *const FORMATS[] = {&CSV_FORMAT, &PLY_FORMAT, &USD_FORMAT,
-                                            &CHECKPOINT, &PNG_FORMAT, &MP4_FORMAT};
+    static const Format *const FORMATS[] = {&CSV_FORMAT, &PLY_FORMAT, &USD_FORMAT, &CHECKPOINT,
+                                            &PNG_FORMAT, &EXR_FORMAT, &MP4_FORMAT};
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
         if (path_has_extension(path, FORMATS[i]->extension)) {
             return FORMATS[i];

@@ -10,6 +10,7 @@ typedef struct {
     const Scene *scene;
     double rate; // time codes a second: the frame rate, or else that of steps
     int width, height;
+    bool has_alpha; // whether pixels have a fourth channel
 } FrameFormat;
 
 // One moment. A part that no open format needs may be NULL.
@@ -20,7 +21,9 @@ typedef struct {
     const bool *jumped; // by fish: whether it wrapped or respawned since the last take
     float3 current;
     const Checkpoint *checkpoint; // at the step that it lies in
-    const uint8_t *pixels;        // 8-bit red, green and blue, top row first
+    const View *view;             // NULL unless a renderer has placed the camera
+    const uint8_t *pixels;        // as film_read_pixels gives them
+    const float *light;           // as film_read_light does
 } Snapshot;
 
 typedef struct Format Format;
@@ -33,7 +36,15 @@ typedef struct {
     void *own; // the format's
 } Sink;
 
-enum { NEEDS_STATE = 1, NEEDS_JUMPS = 2, NEEDS_CHECKPOINT = 4, NEEDS_PIXELS = 8 };
+enum {
+    NEEDS_STATE = 1,
+    NEEDS_JUMPS = 2,
+    NEEDS_CHECKPOINT = 4,
+    NEEDS_VIEW = 8,
+    NEEDS_PIXELS = 16,
+    NEEDS_LIGHT = 32,
+    NEEDS_PICTURE = NEEDS_PIXELS | NEEDS_LIGHT,
+};
 
 struct Format {
     const char *extension;
@@ -47,7 +58,7 @@ struct Format {
     void (*release)(Sink *sink);
 };
 
-extern const Format PLY_FORMAT, USD_FORMAT;
+extern const Format EXR_FORMAT, PLY_FORMAT, USD_FORMAT;
 
 // By its extension, or NULL. "-" is CSV.
 const Format *format_of(const char *path);

@@ -4,9 +4,9 @@
 
 #include <omp.h>
 
-bool video_begin(Video *video, const Output *output, int width, int height, double frame_rate,
-                 ShoalError *error) {
-    *video = (Video){.width = width, .height = height, .output = output};
+bool video_begin(Video *video, const Output *output, int width, int height, bool has_alpha,
+                 double frame_rate, ShoalError *error) {
+    *video = (Video){.width = width, .height = height, .channels = 3 + has_alpha, .output = output};
     char size[32];
     char rate[32];
     char threads[16];
@@ -16,13 +16,19 @@ bool video_begin(Video *video, const Output *output, int width, int height, doub
     snprintf(threads, sizeof threads, "%d", omp_get_max_threads());
     snprintf(target, sizeof target, "file:%s",
              *video->output->temporary ? video->output->temporary : video->output->path);
-    // Players need even sides, and the colors of HD television.
+    // Players need even sides, and the colors of HD television. From 7.1 on, ffmpeg takes the tags
+    // for those from the frames alone.
+    char filters[256];
+    snprintf(
+        filters, sizeof filters,
+        "%spad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
+        has_alpha ? "format=gbrap,premultiply=inplace=1," : "");
     // clang-format off
     const char *arguments[] = {
         "ffmpeg", "-loglevel", "error", "-xerror", "-y", "-filter_threads", threads,
-        "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate, "-i", "-",
-        "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p",
-        "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
+        "-f", "rawvideo", "-pixel_format", has_alpha ? "rgba" : "rgb24", "-video_size", size, "-framerate", rate, "-i", "-",
+        "-vf", filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
         "-threads", threads, "-crf", "16", "-movflags", "+faststart", "-f", "mp4", target, NULL};
     // clang-format on
     return os_start(&video->encoder, arguments) ||
@@ -37,7 +43,8 @@ static bool fail_to_encode(const Video *video, ShoalError *error) {
 
 bool video_add(Video *video, const uint8_t *pixels, ShoalError *error) {
     size_t rows = (size_t)video->height;
-    return fwrite(pixels, 3 * (size_t)video->width, rows, video->encoder.input) == rows ||
+    return fwrite(pixels, (size_t)video->channels * (size_t)video->width, rows,
+                  video->encoder.input) == rows ||
            fail_to_encode(video, error);
 }
 

@@ -6,14 +6,14 @@
 
 typedef struct {
     Process encoder;
-    int width, height;
+    int width, height, channels;
     const Output *output;
 } Video;
 
-// ffmpeg writes the file of an open output. Without os_ignore_write_signals, an ffmpeg that
-// fails would end this process.
-bool video_begin(Video *video, const Output *output, int width, int height, double frame_rate,
-                 ShoalError *error);
+// ffmpeg writes the file of an open output. Pixels with alpha are laid on black. Without
+// os_ignore_write_signals, an ffmpeg that fails would end this process.
+bool video_begin(Video *video, const Output *output, int width, int height, bool has_alpha,
+                 double frame_rate, ShoalError *error);
 bool video_add(Video *video, const uint8_t *pixels, ShoalError *error);
 bool video_end(Video *video, ShoalError *error);
 

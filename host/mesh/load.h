@@ -10,6 +10,7 @@ typedef struct {
     Place place; // of the line that named it
     double scale[3];
     bool skips_textures;
+    bool is_camera; // only its camera is wanted
     Warner warner;
     PathList *inputs; // gets the files that the mesh names; may be NULL
     const MemoryMesh *in_memory;

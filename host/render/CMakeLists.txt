@@ -1,3 +1,7 @@
-shoal_sources(render camera.c context.c flora.c font.c geometry.c given_camera.c legend.c lod_mesh.c materials.c noise.c
-  overlay/cell_marks.c overlay/field_marks.c overlay/fish_marks.c overlay/marks.c overlay/overlay.c
-  postprocess.c quality.c renderer.c rock_mesh.c rocks.c school.c shade.c shrink.c skin.c water.c)
+# The first are for exports too, and need no OpenGL.
+shoal_sources(render noise.c rock_mesh.c shot.c)
+if(SHOAL_GL)
+  shoal_sources(render camera.c context.c exposure.c film.c flora.c font.c geometry.c given_camera.c legend.c
+    lod_mesh.c materials.c overlay/cell_marks.c overlay/field_marks.c overlay/fish_marks.c overlay/marks.c
+    overlay/overlay.c postprocess.c quality.c renderer.c rocks.c school.c shade.c shrink.c skin.c water.c)
+endif()

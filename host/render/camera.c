@@ -1,27 +1,15 @@
 #include "render/camera.h"
 
 #include "base/hash.h"
-#include "render/water.h"
-#include "scene/timeline.h"
-#include "sim/model/exact.h"
+#include "render/shot.h"
 
 #include "glsl/model/random.h"
 
-_Static_assert(CAMERA_FREE == SHOT_FREE && CAMERA_SIDE == SHOT_SIDE, "CameraMode");
+#include <math.h>
 
-static const double FOCUS_SECONDS = 0.6; // that the focus takes to catch up
-static const double HEADING_SECONDS = 0.35;
 static const double HANDOVER_SECONDS = 4; // from one group to another
 static const uint32_t STEPS_A_GROUPING = 16;
 static const float MIN_LINK_LENGTHS = 8;
-static const double MIN_NEAR_LENGTHS = 0.2;
-static const double SIDE_MARGIN = 1.04;
-
-// In scales.
-static const double HEADROOM = 3;        // between a tank and the surface
-static const double RIDING_DEPTH = 9;    // of the focus, where no tank says where the surface is
-static const double DEEPEST_MIDDLE = 14; // of a tank that does
-static const double GROUND_CLEARANCE = 0.4;
 
 static void find_sample(Camera *camera, RenderContext *context) {
     if (camera->sample_count == 0) {
@@ -97,64 +85,12 @@ void camera_select(Camera *camera, RenderContext *context, uint32_t id) {
     move_focus(camera, context, 0, HUGE_VAL);
 }
 
-// Where the surface is, and how low an orbit may go.
-static void bound_shot(Shot *shot, const Scene *scene) {
-    double scale = water_scale(scene);
-    double top = scene->world.size[1] / 2 + HEADROOM * scale;
-    bool given = scene_sets(scene, &scene->water.section, &scene->water.depth);
-    shot->surface_rides =
-        !given && (scene->world.walls == WALLS_OPEN || top > DEEPEST_MIDDLE * scale);
-    shot->surface = (float)(shot->surface_rides ? RIDING_DEPTH * scale : top);
-    shot->surface = given ? (float)scene->water.depth : shot->surface;
-    shot->lowest = -1e9F;
-    for (const SceneObstacle *bed = scene->obstacles;
-         bed < scene->obstacles + scene->obstacle_count; bed++) {
-        if (bed->shape == SHAPE_HEIGHTMAP) {
-            double peak = bed->center[1] + bed->size[1] * bed->scale[1] / 2;
-            shot->lowest = fmaxf(shot->lowest, (float)(peak + GROUND_CLEARANCE * scale));
-        }
-    }
-}
-
-// A side view of a soft tank shows all of it.
-static void frame_tank(Shot *shot, const Scene *scene) {
-    const double *size = scene->world.size;
-    double across = fabs(cos((double)shot->azimuth));
-    double along = fabs(sin((double)shot->azimuth));
-    double depth = size[0] * along + size[2] * across;
-
-    shot->range = (float)(depth / 2);
-    shot->tank_width = (float)(SIDE_MARGIN * (size[0] * across + size[2] * along) / 2);
-    shot->tank_height = (float)(SIDE_MARGIN *
-                                (size[1] * cos((double)shot->elevation) +
-                                 depth * fabs(sin((double)shot->elevation))) /
-                                2);
-}
-
 Shot camera_shot(const Camera *camera, const RenderContext *context) {
-    const Scene *scene = context->shown;
-    const SceneCamera *described = &scene->camera;
     const Species *subject = &context->world->model.species[camera->subject_species];
-    double slope = tan(described->field_of_view / 2 * RADIANS_PER_DEGREE);
-    Shot shot = {
-        .position = narrow3(described->position),
-        .mode = described->mode,
-        .look_at = narrow3(described->look_at),
-        .looks_at = scene_sets(scene, &described->section, described->look_at),
-        .azimuth = (float)(remainder(described->azimuth, 360) * RADIANS_PER_DEGREE),
-        .elevation = (float)(described->elevation * RADIANS_PER_DEGREE),
-        .zoom = (float)described->zoom,
-        .range = (float)described->distance,
-        .slope_x = (float)slope * context->env.width / context->env.height,
-        .slope_y = (float)slope,
-        .subject_drift = species_drift(subject),
-        .subject_length = subject->swim.fish_length,
-        .min_near = (float)(MIN_NEAR_LENGTHS * scene_shortest_length(scene)),
-    };
-    bound_shot(&shot, scene);
-    if (shot.mode == SHOT_SIDE && scene->world.walls != WALLS_OPEN) {
-        frame_tank(&shot, scene);
-    }
+    Shot shot = shot_of(context->shown, context->time, context->frame_time,
+                        (double)context->env.width / (double)context->env.height);
+    shot.subject_drift = species_drift(subject);
+    shot.subject_length = subject->swim.fish_length;
     return shot;
 }
 
@@ -165,7 +101,6 @@ void camera_place(Camera *camera, RenderContext *context, Shot shot) {
                    {"EnvironmentBlock", &context->env_block, ACCESS_UNIFORM},
                    {"TrackingBlock", &camera->tracking, ACCESS_READ},
                    {"Placed", &context->view_block, ACCESS_WRITE});
-    glUniform1f(1, (float)context->shown->world.time_step);
     pass_dispatch_one_group(pass);
     pass_end(pass);
 }

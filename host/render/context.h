@@ -13,11 +13,13 @@ typedef struct {
     World *world;
     Effects effects;
     bool is_embedded;  // draws only fish, in another program's picture
+    bool has_water;    // or else only fish are seen
     char defines[256]; // that tell the shaders of the effects
     GLuint empty_array;
 
     // As of the frame that is being drawn.
-    Scene *shown; // at its time
+    double time, frame_time; // they differ within an open shutter
+    Scene *shown;            // at its time
     Environment env;
     Buffer env_block, view_block, species_draws;
 } RenderContext;

@@ -64,6 +64,7 @@ bool given_camera_apply(const ShoalCamera *camera, Shot *shot, Environment *env)
     rotation_of(camera, rotation);
     vec3 shift = {-view[12], -view[13], -view[14]};
     shot->mode = SHOT_GIVEN;
+    shot->roll = 0;
     shot->position = make3(glm_vec3_dot(rotation[0], shift), glm_vec3_dot(rotation[1], shift),
                            glm_vec3_dot(rotation[2], shift));
     shot->right = make3(view[0], view[4], view[8]);

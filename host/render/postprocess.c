@@ -6,18 +6,22 @@
 static const double HALO_SIDE = 120;
 static const double BLOOM_STRENGTH = 0.55;
 
-enum { AXIS_LOCATION = 1, STRENGTH_LOCATION = 1 }; // see glsl/render/bloom.frag and present.frag
+// See glsl/render/bloom.frag and present.frag.
+enum { AXIS_LOCATION = 1, STRENGTH_LOCATION = 1, ALPHA_LOCATION = 2 };
 
-bool postprocess_create(PostProcess *postprocess, RenderContext *context, ShoalError *error) {
+static bool blooms(const RenderContext *context) {
+    return !context->effects.plain && context->has_water;
+}
+
+bool postprocess_create(PostProcess *postprocess, RenderContext *context, const char *defines,
+                        ShoalError *error) {
     const char *screen = "render/screen.vert";
-    const char *defines = context->defines;
     return program_load_graphics(&postprocess->present, context->device, screen,
                                  "render/present.frag", defines, error) &&
-           (context->effects.plain ||
-            (program_load_graphics(&postprocess->glare, context->device, screen,
-                                   "render/glare.frag", defines, error) &&
-             program_load_graphics(&postprocess->bloom, context->device, screen,
-                                   "render/bloom.frag", defines, error)));
+           (!blooms(context) || (program_load_graphics(&postprocess->glare, context->device, screen,
+                                                       "render/glare.frag", defines, error) &&
+                                 program_load_graphics(&postprocess->bloom, context->device, screen,
+                                                       "render/bloom.frag", defines, error)));
 }
 
 void postprocess_destroy(PostProcess *postprocess) {
@@ -34,7 +38,7 @@ bool postprocess_resize(PostProcess *postprocess, RenderContext *context, int wi
     CanvasPlan plan = {(int)ceil(width * scale), (int)ceil(height * scale),
                        .color_format = GL_RGBA16F};
     bool ok = true;
-    for (int i = 0; ok && i < 2 && !context->effects.plain; i++) {
+    for (int i = 0; ok && i < 2 && blooms(context); i++) {
         canvas_destroy(&postprocess->halos[i]);
         ok = canvas_create(&postprocess->halos[i], context->device, plan, error);
     }
@@ -55,18 +59,21 @@ static void bloom(PostProcess *postprocess, RenderContext *context) {
 }
 
 void postprocess_present(PostProcess *postprocess, RenderContext *context, const Texture *solids,
-                         const Canvas *target) {
+                         const Canvas *target, bool has_alpha) {
     const SceneRender *render = &context->shown->render;
     texture_bind(solids, UNIT_COLOR);
-    if (!context->effects.plain) {
+    if (blooms(context)) {
         bloom(postprocess, context);
     }
     canvas_bind(target);
     Pass pass = pass_begin(context->device, &postprocess->present, NULL, 0);
-    if (!context->effects.plain) {
+    if (blooms(context)) {
         // A false color must stay as its legend shows it.
         double strength = render->color_by == COLORING_SKIN ? BLOOM_STRENGTH * render->bloom : 0;
         glUniform1f(STRENGTH_LOCATION, (float)strength);
+    }
+    if (!context->has_water) {
+        glUniform1i(ALPHA_LOCATION, has_alpha);
     }
     draw_fullscreen(context, pass);
 }

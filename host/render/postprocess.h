@@ -9,12 +9,13 @@ typedef struct {
     Canvas halos[2];
 } PostProcess;
 
-bool postprocess_create(PostProcess *postprocess, RenderContext *context, ShoalError *error);
+bool postprocess_create(PostProcess *postprocess, RenderContext *context, const char *defines,
+                        ShoalError *error);
 void postprocess_destroy(PostProcess *postprocess);
 bool postprocess_resize(PostProcess *postprocess, RenderContext *context, int width, int height,
                         ShoalError *error);
 
 void postprocess_present(PostProcess *postprocess, RenderContext *context, const Texture *solids,
-                         const Canvas *target);
+                         const Canvas *target, bool has_alpha);
 
 #endif

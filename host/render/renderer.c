@@ -1,6 +1,8 @@
 #include "render/renderer.h"
 
+#include "body/swim.h"
 #include "render/camera.h"
+#include "render/exposure.h"
 #include "render/given_camera.h"
 #include "render/legend.h"
 #include "render/overlay/overlay.h"
@@ -9,7 +11,9 @@
 #include "render/school.h"
 #include "render/shade.h"
 #include "render/water.h"
+#include "scene/timeline.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,6 +31,7 @@ struct Renderer {
     Legend legend;
     Overlay overlay;
     PostProcess postprocess;
+    Exposure exposure;
     Canvas solids;   // with alpha for how much of the water they hide
     double drift[3]; // how far the water has flowed
 
@@ -98,8 +103,15 @@ static void set_the_scene(Renderer *renderer, Frame frame, float width, float he
     RenderContext *context = &renderer->context;
     const Scene *scene = context->world->scene;
     double time = fmax(scene_time(scene, context->world->step - frame.lag), 0);
+    context->time = time;
+    context->frame_time =
+        fmax(scene_time(scene, context->world->step - frame.lag - frame.delay), 0);
     scene_assign(context->shown, scene);
     scene_seek(context->shown, time);
+    // No shutter is open across a cut.
+    track_seek(scene_track(scene, &scene->camera.mode),
+               context->frame_time * (1 + (frame.delay != 0) * TIME_SLACK),
+               &context->shown->camera.mode);
     if (frame.adjust) {
         frame.adjust(frame.user, context->shown);
     }
@@ -116,64 +128,140 @@ static void set_the_scene(Renderer *renderer, Frame frame, float width, float he
         .unit = context->world->model.species[0].tank.unit,
         .subject = renderer->camera.subject,
         .culls = !frame.draws_all,
+        .max_beat = frame.rate > 0 ? (float)swim_max_beat(frame.rate) : FLT_MAX,
+        .keeps_highlights = frame.keeps_highlights,
     };
     water_light(&context->env, context->shown, time, drift);
     legend_color(&context->env, context->shown);
 }
 
-// All that comes before the first triangle.
-static void prepare(Renderer *renderer, Shot shot) {
+static void place_camera(Renderer *renderer, Shot shot) {
     RenderContext *context = &renderer->context;
     buffer_upload(context->device, &context->env_block, 0, sizeof context->env, &context->env);
     camera_place(&renderer->camera, context, shot);
+}
+
+static Shot shot_for(Renderer *renderer, Frame frame) {
+    Shot shot = camera_shot(&renderer->camera, &renderer->context);
+    float radius = (float)renderer->context.shown->camera.aperture / 2;
+    shot.pan_x = frame.pan[0];
+    shot.pan_y = frame.pan[1];
+    shot.lens_x = frame.lens[0] * radius;
+    shot.lens_y = frame.lens[1] * radius;
+    return shot;
+}
+
+void renderer_aim(Renderer *renderer, int width, int height, Frame frame) {
+    set_the_scene(renderer, frame, (float)width, (float)height);
+    place_camera(renderer, shot_for(renderer, frame));
+}
+
+// All that comes before the first triangle.
+static void prepare(Renderer *renderer, Shot shot) {
+    RenderContext *context = &renderer->context;
+    place_camera(renderer, shot);
     school_cull(&renderer->school, context);
     shade_cast(&renderer->shade, context);
     water_ripple(&renderer->water, context);
 }
 
-typedef enum { LAYER_FLAT, LAYER_SOLID, LAYER_CLEAR, LAYER_OVER } Layer;
+typedef enum { LAYER_FLAT, LAYER_SOLID, LAYER_CLEAR, LAYER_OVER, LAYER_ADDED } Layer;
 
 // Clear things are hidden by what is solid, but hide nothing. What is laid over is only blended.
 static void begin_layer(Layer layer) {
     (layer == LAYER_SOLID || layer == LAYER_CLEAR ? glEnable : glDisable)(GL_DEPTH_TEST);
-    (layer == LAYER_CLEAR || layer == LAYER_OVER ? glEnable : glDisable)(GL_BLEND);
+    (layer >= LAYER_CLEAR ? glEnable : glDisable)(GL_BLEND);
     glDepthMask(layer == LAYER_SOLID);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glBlendFunc(GL_ONE, layer == LAYER_ADDED ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
 }
 
-bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error) {
+// With no water, obstacles only hide what is behind them.
+static void draw_solids(Renderer *renderer) {
     RenderContext *context = &renderer->context;
-    if (!resize(renderer, target->width, target->height, error)) {
+    canvas_bind(&renderer->solids);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (context->has_water) {
+        school_draw_meshes(&renderer->school, context);
+        rocks_draw(&renderer->rocks, context);
+    } else {
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        rocks_draw(&renderer->rocks, context);
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+        school_draw_meshes(&renderer->school, context);
+    }
+}
+
+// Leaves the frame in `solids` and the backdrop. For depths, it leaves out what has none.
+static bool draw_layers(Renderer *renderer, const Canvas *like, Frame frame, bool for_depths,
+                        ShoalError *error) {
+    RenderContext *context = &renderer->context;
+    if (!resize(renderer, like->width, like->height, error)) {
         return false;
     }
+    bool draws_water = context->has_water && !for_depths;
     renderer->frames_since_poll++;
-    set_the_scene(renderer, frame, (float)target->width, (float)target->height);
+    set_the_scene(renderer, frame, (float)like->width, (float)like->height);
+    context->env.keeps_depths = for_depths;
     rocks_pose(&renderer->rocks, context);
-    Shot shot = camera_shot(&renderer->camera, context);
-    shot.pan_x = frame.pan[0];
-    shot.pan_y = frame.pan[1];
-    prepare(renderer, shot);
+    prepare(renderer, shot_for(renderer, frame));
     begin_layer(LAYER_FLAT);
-    water_draw_backdrop(&renderer->water, context);
+    if (draws_water) {
+        water_draw_backdrop(&renderer->water, context);
+    }
 
     begin_layer(LAYER_SOLID);
     rocks_cast_shadows(&renderer->rocks, context);
-    canvas_bind(&renderer->solids);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    school_draw_meshes(&renderer->school, context);
-    rocks_draw(&renderer->rocks, context);
+    draw_solids(renderer);
     texture_bind(&renderer->solids.depth, UNIT_DEPTH);
     school_splat(&renderer->school, context);
 
     begin_layer(LAYER_OVER);
     school_blend(&renderer->school, context);
     begin_layer(LAYER_CLEAR);
-    water_draw_specks(&renderer->water, context);
+    if (draws_water) {
+        water_draw_specks(&renderer->water, context);
+    }
     begin_layer(LAYER_FLAT);
-    postprocess_present(&renderer->postprocess, context, &renderer->solids.color, target);
+    return true;
+}
+
+static bool draw_labels(Renderer *renderer, ShoalError *error) {
     begin_layer(LAYER_OVER);
-    legend_draw(&renderer->legend, context);
-    return overlay_draw(&renderer->overlay, context, renderer->camera.subject, error);
+    legend_draw(&renderer->legend, &renderer->context);
+    return overlay_draw(&renderer->overlay, &renderer->context, renderer->camera.subject, error);
+}
+
+bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error) {
+    if (!draw_layers(renderer, target, frame, false, error)) {
+        return false;
+    }
+    postprocess_present(&renderer->postprocess, &renderer->context, &renderer->solids.color, target,
+                        frame.has_alpha);
+    return draw_labels(renderer, error);
+}
+
+bool renderer_expose(Renderer *renderer, const Canvas *sum, Frame frame, float share,
+                     ShoalError *error) {
+    if (!draw_layers(renderer, sum, frame, false, error)) {
+        return false;
+    }
+    begin_layer(LAYER_ADDED);
+    return exposure_add(&renderer->exposure, &renderer->context, &renderer->solids, sum, share,
+                        error);
+}
+
+bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *target, Frame frame,
+                      ShoalError *error) {
+    renderer_aim(renderer, target->width, target->height, frame);
+    begin_layer(LAYER_FLAT);
+    return exposure_present(&renderer->exposure, &renderer->context, sum, target, error) &&
+           draw_labels(renderer, error);
+}
+
+bool renderer_measure(Renderer *renderer, const Canvas *distances, Frame frame, ShoalError *error) {
+    return draw_layers(renderer, distances, frame, true, error) &&
+           exposure_measure(&renderer->exposure, &renderer->context, &renderer->solids,
+                            &renderer->school, distances, error);
 }
 
 void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const GlTarget *target) {
@@ -183,6 +271,7 @@ void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const
     set_the_scene(renderer, (Frame){.lag = (double)camera->lag}, floorf(size[0]), floorf(size[1]));
     Shot shot = camera_shot(&renderer->camera, context);
     glFrontFace(given_camera_apply(camera, &shot, &context->env) ? GL_CW : GL_CCW);
+    context->env.keeps_depths = true;
     context->env.depth_from_zero = target->clip_depth == GL_ZERO_TO_ONE;
     bool greater_is_nearer =
         target->depth_function == GL_GREATER || target->depth_function == GL_GEQUAL;
@@ -247,12 +336,14 @@ static bool create_context(RenderContext *context, Quality fallback, ShoalError 
     Effects effects = effects_of(
         scene->render.quality == QUALITY_AUTO ? fallback : scene->render.quality, context->device);
     context->effects = effects;
+    context->has_water = scene->render.background == BACKGROUND_WATER;
     snprintf(context->defines, sizeof context->defines,
              "#define SAMPLES %u\n#define SHAFT_STEPS %d\n#define RIPPLE_SIDE %d\n#define "
-             "PHOTON_SIDE %d\n#define SHADE_SIDE %d\n%s%s%s",
+             "PHOTON_SIDE %d\n#define SHADE_SIDE %d\n%s%s%s%s",
              effects.samples, effects.shaft_steps, effects.ripple_side, effects.photon_side,
              effects.shade_side, effects.plain ? "#define PLAIN\n" : "",
              scene->obstacle_count && !context->is_embedded ? "" : "#define NO_ROCKS\n",
+             context->has_water ? "" : "#define NO_WATER\n",
              context->is_embedded ? "#define EMBEDDED\n" : "");
     context->env_block = buffer_create(context->device, "env", sizeof(Environment), NULL);
     context->view_block = buffer_create(context->device, "view", sizeof(View), NULL);
@@ -277,9 +368,10 @@ static Renderer *create(World *world, GlDevice *device, Quality fallback, bool i
         school_create(&renderer->school, context, error) &&
         shade_create(&renderer->shade, context, error) &&
         water_create(&renderer->water, context, error) &&
-        (is_embedded || (rocks_create(&renderer->rocks, context, error) &&
-                         legend_create(&renderer->legend, context, error) &&
-                         postprocess_create(&renderer->postprocess, context, error))) &&
+        (is_embedded ||
+         (rocks_create(&renderer->rocks, context, error) &&
+          legend_create(&renderer->legend, context, error) &&
+          postprocess_create(&renderer->postprocess, context, context->defines, error))) &&
         gl_device_check(device, error)) {
         camera_follow(&renderer->camera, context, 0);
         return renderer;
@@ -303,6 +395,7 @@ void renderer_destroy(Renderer *renderer) {
     readback_destroy(&renderer->view_readback);
     canvas_destroy(&renderer->solids);
     postprocess_destroy(&renderer->postprocess);
+    exposure_destroy(&renderer->exposure);
     overlay_destroy(&renderer->overlay);
     legend_destroy(&renderer->legend);
     rocks_destroy(&renderer->rocks);

@@ -14,6 +14,13 @@ typedef struct {
     double lag;     // how far the picture is behind the world's state, in steps from 0 to 1
     float pan[2];   // right and up, in distances from the camera to what it looks at
     bool draws_all; // even the fish that are out of view, to test that culling changes nothing
+    double rate;    // at which frames are shown, if tails are to be kept from strobing at it
+    bool has_alpha; // or else fish with no background lie on black
+
+    // For one of a frame's samples.
+    double delay;          // of its moment after the frame's own, in steps; `lag` is to the moment
+    float lens[2];         // its point of the lens, in radii
+    bool keeps_highlights; // no tone curve
 
     // If set, may change the scene as it stands at the frame's time: its camera, for one.
     void (*adjust)(void *user, Scene *shown);
@@ -49,6 +56,19 @@ void renderer_select(Renderer *renderer, uint32_t id);
 
 // Without overlays, reads nothing back and allocates only when the target's size is new.
 bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error);
+
+// The same in parts, for a frame of several samples. The first adds a share to a sum of floats,
+// with premultiplied colors. The second lays bloom, the legend and the overlays over that sum.
+bool renderer_expose(Renderer *renderer, const Canvas *sum, Frame frame, float share,
+                     ShoalError *error);
+bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *target, Frame frame,
+                      ShoalError *error);
+
+// Draws how far ahead the nearest thing in each pixel is, in meters.
+bool renderer_measure(Renderer *renderer, const Canvas *distances, Frame frame, ShoalError *error);
+
+// Only places the camera, for renderer_view.
+void renderer_aim(Renderer *renderer, int width, int height, Frame frame);
 
 // These tell of the last frame, and wait for the GPU. `counts` is by LOD: meshes, then splats.
 View renderer_view(Renderer *renderer);

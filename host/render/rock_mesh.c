@@ -84,8 +84,7 @@ static Vertex solid_vertex(Solid solid, int face, float u, float v, float step) 
 }
 
 void rock_draw_mesh_reshape(DrawMesh *draw_mesh, const SceneObstacle *obstacle, uint32_t seed,
-                            const Effects *effects) {
-    int divisions = effects->rock_divisions;
+                            int divisions) {
     int row = divisions + 1;
     Solid solid = solid_of(obstacle, seed, divisions);
     float step = 2 / (float)divisions;
@@ -170,24 +169,31 @@ static bool add_skirt(DrawMesh *draw_mesh, const DrawMesh *bed, float horizon, S
 }
 
 bool rock_draw_mesh_create(DrawMesh *draw_mesh, uint32_t *own_indices,
-                           const SceneObstacle *obstacle, uint32_t seed, const Effects *effects,
-                           double horizon, ShoalError *error) {
-    if (obstacle->shape == SHAPE_HEIGHTMAP) {
+                           const SceneObstacle *obstacle, uint32_t seed, RockDetail detail,
+                           ShoalError *error) {
+    if (obstacle->shape == SHAPE_HEIGHTMAP && detail.horizon > 0) {
         DrawMesh bed;
-        bool ok = draw_mesh_from_mesh(&bed, &obstacle->baked_sdf->mesh, effects->rock_triangles, -1,
-                                      error) &&
-                  add_skirt(draw_mesh, &bed, (float)horizon, error);
+        bool ok =
+            draw_mesh_from_mesh(&bed, &obstacle->baked_sdf->mesh, detail.triangles, -1, error) &&
+            add_skirt(draw_mesh, &bed, (float)detail.horizon, error);
         *own_indices = bed.index_count;
         draw_mesh_free(&bed);
         return ok;
     }
     bool ok = obstacle->baked_sdf
-                  ? draw_mesh_from_mesh(draw_mesh, &obstacle->baked_sdf->mesh,
-                                        effects->rock_triangles, MESH_CREASE, error)
-                  : create_solid(draw_mesh, (uint32_t)effects->rock_divisions, error);
+                  ? draw_mesh_from_mesh(draw_mesh, &obstacle->baked_sdf->mesh, detail.triangles,
+                                        obstacle->shape == SHAPE_MESH ? MESH_CREASE : -1, error)
+                  : create_solid(draw_mesh, (uint32_t)detail.divisions, error);
     if (ok && !obstacle->baked_sdf) {
-        rock_draw_mesh_reshape(draw_mesh, obstacle, seed, effects);
+        rock_draw_mesh_reshape(draw_mesh, obstacle, seed, detail.divisions);
     }
     *own_indices = draw_mesh->index_count;
     return ok;
+}
+
+const double *rock_color(const SceneObstacle *obstacle) {
+    static const double SAND[3] = {0.78, 0.67, 0.5};
+    static const double STONE[3] = {0.58, 0.53, 0.47};
+    const double *usual = obstacle->shape == SHAPE_HEIGHTMAP ? SAND : STONE;
+    return section_has(&obstacle->section, obstacle->color) ? obstacle->color : usual;
 }

@@ -4,7 +4,6 @@
 #include "render/materials.h"
 #include "render/noise.h"
 #include "render/rock_mesh.h"
-#include "render/water.h"
 #include "scene/bake.h"
 #include "scene/timeline.h"
 #include "sim/model/scenery.h"
@@ -18,8 +17,6 @@
 enum { GRAIN_SIDE = 256, GRAIN_PERIOD = 4 };
 
 static const double HORIZON = 150; // scales
-static const double SAND[3] = {0.78, 0.67, 0.5};
-static const double STONE[3] = {0.58, 0.53, 0.47};
 
 static bool is_ground(const SceneObstacle *obstacle) {
     return obstacle->shape == SHAPE_HEIGHTMAP;
@@ -49,21 +46,19 @@ static void pose(Rocks *rocks, RenderContext *context, uint32_t index, vec3 cast
     const SceneObstacle *obstacle = &context->shown->obstacles[index];
     Boulder *boulder = &rocks->boulders[index];
     if (boulder->draw_mesh.vertices && note_dimensions(boulder, obstacle)) {
-        rock_draw_mesh_reshape(&boulder->draw_mesh, obstacle, index, &context->effects);
+        rock_draw_mesh_reshape(&boulder->draw_mesh, obstacle, index,
+                               context->effects.rock_divisions);
         boulder->is_reshaped = true;
         boulder->reach = reach_of(&boulder->draw_mesh);
         buffer_upload(context->device, &boulder->geometry.vertices, 0,
                       boulder->draw_mesh.vertex_count * sizeof(Vertex),
                       boulder->draw_mesh.vertices);
     }
-    const double *usual = is_ground(obstacle) ? SAND : STONE;
     Tank tank = context->world->model.species[0].tank;
     Rock rock = {
         .center = tank_position(tank, obstacle->center),
         .rotation = obstacle_rotation(obstacle),
-        .color = linear_color(scene_sets(context->shown, &obstacle->section, obstacle->color)
-                                  ? obstacle->color
-                                  : usual),
+        .color = linear_color(rock_color(obstacle)),
         .growth = (float)obstacle->growth,
     };
     buffer_upload(context->device, &rocks->records, index * rocks->records.record_stride,
@@ -210,8 +205,12 @@ static bool create_flora(Boulder *boulder, RenderContext *context, uint32_t inde
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
         floras += i != index && scene->obstacles[i].growth > 0;
     }
-    Plot plot = {&boulder->draw_mesh,       own_indices, &scene->obstacles[index],
-                 (float)water_scale(scene), index,       context->effects.max_plants / floras};
+    Plot plot = {&boulder->draw_mesh,
+                 own_indices,
+                 &scene->obstacles[index],
+                 (float)scene_water_scale(scene),
+                 index,
+                 context->effects.max_plants / floras};
     DrawMesh flora;
     bool ok = flora_plant(&flora, plot, error);
     if (ok && flora.index_count > 0) {
@@ -227,8 +226,9 @@ static bool create_boulder(Boulder *boulder, RenderContext *context, uint32_t in
     const Scene *scene = context->world->scene;
     const SceneObstacle *obstacle = &scene->obstacles[index];
     uint32_t own_indices = 0;
-    if (!rock_draw_mesh_create(&boulder->draw_mesh, &own_indices, obstacle, index,
-                               &context->effects, HORIZON * water_scale(scene), error) ||
+    RockDetail detail = {context->effects.rock_divisions, context->effects.rock_triangles,
+                         HORIZON * scene_water_scale(scene)};
+    if (!rock_draw_mesh_create(&boulder->draw_mesh, &own_indices, obstacle, index, detail, error) ||
         !create_flora(boulder, context, index, own_indices, error)) {
         return false;
     }

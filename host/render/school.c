@@ -112,7 +112,9 @@ void school_draw_meshes(School *school, RenderContext *context) {
 
 void school_splat(School *school, RenderContext *context) {
     buffer_clear(context->device, &school->splat_cells);
-    if (context->is_embedded) {
+    size_t depths = context->env.keeps_depths ? school->splat_cells.size / sizeof(SplatCell) : 1;
+    buffer_reserve(context->device, &school->splat_depths, "splat_depths", depths * sizeof(uint32_t));
+    if (context->env.keeps_depths) {
         buffer_clear(context->device, &school->splat_depths);
     }
     Pass pass = PASS_BEGIN(context->device, &school->splat, FISH_USES(context),
@@ -194,10 +196,6 @@ void school_resize(School *school, RenderContext *context, int width, int height
     } while (bytes + 16 > context->device->limits.storage_block_bytes);
     buffer_destroy(&school->splat_cells);
     school->splat_cells = buffer_create(context->device, "splat_cells", bytes, NULL);
-    if (context->is_embedded) {
-        buffer_reserve(context->device, &school->splat_depths, "splat_depths",
-                       bytes / sizeof(SplatCell) * sizeof(uint32_t));
-    }
 }
 
 bool school_recount(School *school, RenderContext *context, ShoalError *error) {

@@ -4,6 +4,6 @@
 #include <stdint.h>
 
 // Makes an 8-bit sRGB picture `factor` times smaller each way, in place, by the mean of its light.
-void shrink_picture(uint8_t *pixels, int width, int height, int factor);
+void shrink_picture(uint8_t *pixels, int width, int height, int channels, int factor);
 
 #endif

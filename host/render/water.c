@@ -3,8 +3,7 @@
 #include "scene/timeline.h"
 #include "sim/model/exact.h"
 
-// The water's constants are for this visibility, and scale with it.
-static const double STANDARD_VISIBILITY = 30;             // m
+// The water's constants are for a scale of 1.
 static const double ABSORPTION[3] = {0.34, 0.033, 0.011}; // a meter
 static const double SCATTERING = 0.055;
 
@@ -16,22 +15,6 @@ static const double DEPTH_SCATTERING_SHARE = 0.25;
 static const double SUN_STRENGTH = 2.6;
 static const double REFRACTION = 1.333;
 
-// By default, one sees across the scene whatever its size.
-static const double VISIBILITY_LENGTHS = 150;
-static const double VISIBILITY_SPREADS = 7;
-
-double water_scale(const Scene *scene) {
-    if (scene_sets(scene, &scene->water.section, &scene->water.visibility)) {
-        return scene->water.visibility / STANDARD_VISIBILITY;
-    }
-    const SceneSpecies *most = scene->species;
-    for (uint32_t i = 1; i < scene->species_count; i++) {
-        most = scene->species[i].count > most->count ? &scene->species[i] : most;
-    }
-    return most->length * fmax(VISIBILITY_LENGTHS, VISIBILITY_SPREADS * cbrt(most->count)) /
-           STANDARD_VISIBILITY;
-}
-
 static float3 toward(double azimuth, double across) {
     return make3((float)(sin(azimuth) * across), (float)sqrt(1 - across * across),
                  (float)(cos(azimuth) * across));
@@ -39,7 +22,7 @@ static float3 toward(double azimuth, double across) {
 
 void water_light(Environment *env, const Scene *scene, double time, const double drift[3]) {
     const SceneWater *water = &scene->water;
-    double scale = water_scale(scene);
+    double scale = scene_water_scale(scene);
     double extinction[3];
     double dimming[3];
     double flowed[3];

@@ -11,9 +11,6 @@ typedef struct {
     Canvas canvas;
 } Water;
 
-// Environment.scale, for a scene as it stands.
-double water_scale(const Scene *scene);
-
 // Sets the fields of `env` that [water] and [sun] decide. `drift` is how far the water has
 // flowed.
 void water_light(Environment *env, const Scene *scene, double time, const double drift[3]);

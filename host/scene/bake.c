@@ -228,9 +228,22 @@ bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalE
     return true;
 }
 
+static bool load_camera(Scene *scene, const Scene *earlier, ShoalError *error) {
+    SceneCamera *camera = &scene->camera;
+    if (!*camera->file) {
+        return true;
+    }
+    return earlier && strcmp(earlier->camera.file, camera->file) == 0
+               ? camera_track_copy(&camera->track, &earlier->camera.track, error)
+               : camera_track_load(&camera->track, camera->file,
+                                   section_place(&camera->section, camera->file), &scene->inputs,
+                                   error);
+}
+
 // All fields are planned before any is baked, so that too many are refused at once.
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
-    bool ok = species_assets_load(scene, &options, error) &&
+    bool ok = load_camera(scene, options.earlier, error) &&
+              species_assets_load(scene, &options, error) &&
               scene_fill_baked_sdfs(scene, make_baked_sdf, &options, error);
     for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
         const BakedSdf *planned = scene->obstacles[i].baked_sdf;

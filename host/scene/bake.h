@@ -22,7 +22,8 @@ typedef struct {
     const MemoryMesh *in_memory;
 } BakeOptions;
 
-// Sets each SceneSpecies.assets and SceneObstacle.baked_sdf. scene_free frees them.
+// Sets SceneCamera.track, and each SceneSpecies.assets and SceneObstacle.baked_sdf. scene_free
+// frees them.
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error);
 
 // The first section whose mesh has this path, or NULL.

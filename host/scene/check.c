@@ -386,10 +386,17 @@ double scene_max_stride(const Scene *scene) {
     return stride;
 }
 
+static bool check_camera(const Checker *checker) {
+    const SceneCamera *camera = &checker->scene->camera;
+    return *camera->file || !scene_ever(checker->scene, &camera->mode, CAMERA_FILE) ||
+           REJECT(checker->error, section_place(&camera->section, &camera->mode),
+                  "mode = file needs a `file`: a glTF or GLB with a camera");
+}
+
 bool scene_check(Scene *scene, ShoalError *error) {
     Checker checker = {scene, scene_shortest_length(scene), scene_max_stride(scene),
                        .error = error};
-    bool ok = check_tank(&checker) && check_timed_looks(&checker);
+    bool ok = check_tank(&checker) && check_timed_looks(&checker) && check_camera(&checker);
     Section *section = NULL;
     for (uint32_t i = 0; ok && (section = scene_section(scene, i)); i++) {
         ok = check_moment(&checker, section);

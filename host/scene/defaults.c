@@ -18,6 +18,7 @@ static const double TANK_MIN_HEIGHT = 12;      // lengths
 static const double TANK_ROOM = 1.5;           // times the reach of what the scene places in it
 
 static const double NATURAL_FLEE_ANGLE = 45; // degrees
+static const double NATURAL_MAX_BEAT = 9;    // a second
 static const double PLANE_ELEVATION = 60;    // degrees
 static const double SEABED_RELIEF = 0.125;   // of the tank's height, by default
 
@@ -119,6 +120,7 @@ static void default_species(const Scene *scene, SceneSpecies *species) {
         species->regroup = HAS(species, regroup) ? species->regroup : 1;
         species->dodge = HAS(species, dodge) ? species->dodge : 1;
         species->flee_angle = HAS(species, flee_angle) ? species->flee_angle : NATURAL_FLEE_ANGLE;
+        species->max_beat = HAS(species, max_beat) ? species->max_beat : NATURAL_MAX_BEAT;
     }
     if (!HAS(species, meander) && scene_max(scene, &species->regroup) > 0) {
         species->meander = 1;
@@ -247,6 +249,9 @@ static void default_camera(Scene *scene) {
     SceneCamera *camera = &scene->camera;
     if (!HAS(camera, mode) && scene_sets(scene, &camera->section, camera->position)) {
         camera->mode = CAMERA_PATH;
+    }
+    if (!HAS(camera, mode) && *camera->file) {
+        camera->mode = CAMERA_FILE;
     }
     if (camera->mode == CAMERA_ORBIT || camera->mode == CAMERA_SIDE) {
         camera->azimuth = scene->world.size[0] == 0 && !HAS(camera, azimuth) ? 90 : camera->azimuth;

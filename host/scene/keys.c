@@ -56,7 +56,8 @@ static const char *const AXES[] = {"+x", "-x", "+y", "-y", "+z", "-z", NULL};
 static const char *const COLORINGS[] = {"skin", "species", "speed", "heading", "neighbors", NULL};
 static const char *const SLICES[] = {"off", "x", "y", "z", NULL};
 static const char *const QUALITIES[] = {"auto", "low", "medium", "high", NULL};
-const char *const CAMERA_NAMES[] = {"orbit", "path", "free", "chase", "fish", "side", NULL};
+static const char *const BACKGROUNDS[] = {"water", "none", NULL};
+const char *const CAMERA_NAMES[] = {"orbit", "path", "free", "chase", "fish", "side", "file", NULL};
 const char *const SHAPE_NAMES[] = {"sphere", "box", "capsule", "mesh", "heightmap", NULL};
 
 // clang-format off
@@ -100,7 +101,7 @@ static const Key SPECIES_KEYS[] = {
     {SPECIES(up), FIXED, CHOICE("+y", AXES),
      "the axis toward the mesh's back"},
     {SPECIES(model), TIMED, CHOICE("reynolds", MODELS),
-     "reynolds: weighted rules; natural: those, with the regroup, flee_angle and dodge of real schools; couzin: zones, at a constant speed; driven: moves as its timed center does"},
+     "reynolds: weighted rules; natural: those, with the regroup, flee_angle, dodge and max_beat of real schools; couzin: zones, at a constant speed; driven: moves as its timed center does"},
 
     {SPECIES(center), TIMED, POINT,
      "the middle of the box or ball in which fish start and respawn; timed, a driven species' path",
@@ -123,6 +124,8 @@ static const Key SPECIES_KEYS[] = {
      "never faster, and the speed of flight and attack; at 0 the fish hold still; if left out, follows cruise_speed"},
     {SPECIES(turn_rate), TIMED, RATE("180"),
      "how fast the velocity can turn, at most; for a driven fish, how fast its body follows"},
+    {SPECIES(max_beat), TIMED, NUMBER("1/s", "0", 0, 1e4),
+     "the tail never beats faster; 0 is no limit; for natural, 9 by default, which does not strobe at 24 frames a second"},
 
     {SPECIES(field_of_view), TIMED, NUMBER("deg", "300", 0, 360),
      "the whole angle within which schoolmates are seen; 360 sees all round",
@@ -289,7 +292,7 @@ static const Key PATH_KEYS[] = {
 static const Key CAMERA_KEYS[] = {
     {CAMERA(mode), TIMED, CHOICE(NULL, CAMERA_NAMES),
      "orbit: about the school; path: at `position`; free: there, and aimed by the angles; chase: behind a fish; "
-     "fish: its own view; side: without perspective; if left out, path with a `position` and else orbit"},
+     "fish: its own view; side: without perspective; file: as `file` says; if left out, file with a `file`, path with a `position`, and else orbit"},
     {CAMERA(follow), FIXED, NAMES("all"),
      "the species that are kept in the frame"},
     {CAMERA(fish), FIXED, INTEGER(NULL, 0, UINT32_MAX),
@@ -308,6 +311,20 @@ static const Key CAMERA_KEYS[] = {
      "the point that an orbit, a path or a side view looks at; if left out, the middle of the school"},
     {CAMERA(field_of_view), TIMED, NUMBER("deg", "45", 1, 150),
      "from the bottom of the picture to its top"},
+    {CAMERA(roll), TIMED, NUMBER("deg", "0", -1e6, 1e6),
+     "turns the camera counterclockwise as seen from behind, and so the picture clockwise"},
+    {CAMERA(aperture), TIMED, NUMBER("m", "0", 0, 100),
+     "the lens's diameter, for depth of field in `shoal render`; 0 is all sharp",
+     .group = "Lens"},
+    {CAMERA(focus), TIMED, NUMBER("m", NULL, 0.001, 1e6),
+     "how far ahead the picture is sharp; if left out, at the middle of the school, or at the fish that is chased"},
+    {CAMERA(file), FIXED, PATH,
+     "a glTF or GLB, whose first camera is taken with its animation",
+     .group = "From another program"},
+    {CAMERA(delay), FIXED, NUMBER("s", "0", -1e9, 1e9),
+     "the scene's time at which that animation starts: for a film, the time that --steps take"},
+    {CAMERA(scale), FIXED, NUMBER("", "1", 1e-6, 1e6),
+     "of that camera's positions"},
 };
 
 static const Key WATER_KEYS[] = {
@@ -345,6 +362,12 @@ static const Key RENDER_KEYS[] = {
      "1 doubles the light"},
     {RENDER(bloom), TIMED, STRENGTH,
      "strength of the glow around what is brightest; low quality and false colors have none"},
+    {RENDER(shutter), FIXED, NUMBER("", "0", 0, 1),
+     "the share of a frame that is exposed, for motion blur in `shoal render`; 0.5 is a film camera's, and 0 is none"},
+    {RENDER(samples), FIXED, INTEGER("32", 1, 4096),
+     "the pictures that are averaged into a frame, with a shutter or an aperture"},
+    {RENDER(background), FIXED, CHOICE("water", BACKGROUNDS),
+     "none gives only the fish, with alpha, and obstacles hide those behind them"},
     {RENDER(color_by), TIMED, CHOICE("skin", COLORINGS),
      "what a fish's color shows"},
     {RENDER(color_range), TIMED, NUMBER("", NULL, 0.001, 1e6),

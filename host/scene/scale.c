@@ -140,6 +140,10 @@ static void scale_space(Scaler *scaler) {
     scale_key(scaler, &scene->camera.section, &scene->camera.distance);
     scale_key(scaler, &scene->camera.section, scene->camera.position);
     scale_key(scaler, &scene->camera.section, scene->camera.look_at);
+    scale_key(scaler, &scene->camera.section, &scene->camera.focus);
+    if (*scene->camera.file) {
+        scale_default_too(scaler, &scene->camera.section, &scene->camera.scale);
+    }
     scale_key(scaler, &scene->water.section, &scene->water.visibility);
     scale_key(scaler, &scene->water.section, &scene->water.depth);
     scale_key(scaler, &scene->render.section, &scene->render.slice_at);

@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const double STANDARD_VISIBILITY = 30; // m
+static const double VISIBILITY_LENGTHS = 150;
+static const double VISIBILITY_SPREADS = 7;
+
 uint32_t *scene_section_count(Scene *scene, const SectionType *type) {
     return (uint32_t *)((char *)scene + type->count_offset);
 }
@@ -47,6 +51,7 @@ void scene_free(Scene *scene) {
         mesh_free(&scene->species_assets[i].mesh);
         free(scene->species_assets[i].skin.bytes);
     }
+    camera_track_free(&scene->camera.track);
     path_list_free(&scene->inputs);
     free(scene->forces.of);
     free(scene->species_assets);
@@ -102,6 +107,19 @@ double scene_shortest_length(const Scene *scene) {
         length = fmin(length, scene->species[i].length);
     }
     return length;
+}
+
+// By default, one sees across the scene whatever its size.
+double scene_water_scale(const Scene *scene) {
+    if (scene_sets(scene, &scene->water.section, &scene->water.visibility)) {
+        return scene->water.visibility / STANDARD_VISIBILITY;
+    }
+    const SceneSpecies *most = scene->species;
+    for (uint32_t i = 1; i < scene->species_count; i++) {
+        most = scene->species[i].count > most->count ? &scene->species[i] : most;
+    }
+    return most->length * fmax(VISIBILITY_LENGTHS, VISIBILITY_SPREADS * cbrt(most->count)) /
+           STANDARD_VISIBILITY;
 }
 
 const Key *section_key(const Section *section, const void *field) {

@@ -4,6 +4,7 @@
 #define SHOAL_SCENE_SCENE_H
 
 #include "base/path_list.h"
+#include "mesh/camera_track.h"
 #include "mesh/point.h"
 #include "scene/forces.h"
 
@@ -123,6 +124,7 @@ typedef struct {
     bool blended_up, roll_damping, roll_smoothing;
     double roll_rate;
     double banking;
+    double max_beat;
 
     bool start_is_fitted;        // no key: spawn_size counts as set, but came with a fitted tank
     const SpeciesAssets *assets; // no key: once scene_bake has run
@@ -195,7 +197,8 @@ typedef enum {
     CAMERA_FREE,
     CAMERA_CHASE,
     CAMERA_FISH,
-    CAMERA_SIDE
+    CAMERA_SIDE,
+    CAMERA_FILE
 } CameraMode;
 typedef enum {
     COLORING_SKIN,
@@ -215,6 +218,12 @@ typedef struct {
     double distance, zoom;
     double position[3], look_at[3];
     double field_of_view;
+    double roll;
+    double focus, aperture;
+    char file[PATH_SIZE];
+    double delay, scale;
+
+    CameraTrack track; // no key: from `file`, once scene_bake has run
 } SceneCamera;
 
 typedef struct {
@@ -233,12 +242,16 @@ typedef struct {
 
 typedef enum { SLICE_OFF, SLICE_X, SLICE_Y, SLICE_Z } SliceAxis;
 typedef enum { QUALITY_AUTO, QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH } Quality;
+typedef enum { BACKGROUND_WATER, BACKGROUND_NONE } Background;
 
 typedef struct {
     Section section;
     uint32_t quality; // a Quality
     double exposure, bloom;
-    uint32_t color_by; // a Coloring
+    double shutter;
+    uint32_t samples;
+    uint32_t background; // a Background
+    uint32_t color_by;   // a Coloring
     double color_range;
     bool legend;
     bool show_fish, zones, forces, tank, goals, cells, trails;
@@ -316,6 +329,9 @@ void scene_pin_tank(Scene *scene);
 
 uint64_t scene_fish_count(const Scene *scene);
 double scene_shortest_length(const Scene *scene);
+
+// Of all that the water does: 1 where one sees 30 m.
+double scene_water_scale(const Scene *scene);
 
 // Whether the user set `field`, a member of the struct that `section` heads.
 bool section_has(const Section *section, const void *field);

@@ -116,16 +116,24 @@ static void warn_of_camera(const Review *review, const SceneCamera *own) {
     }
     const uint32_t placed = 1 << CAMERA_PATH | 1 << CAMERA_FREE;
     const uint32_t riding = 1 << CAMERA_CHASE | 1 << CAMERA_FISH;
+    const uint32_t filed = 1 << CAMERA_FILE;
     UNUSED_IF(review, stays_among(scene, &own->mode, ~placed), "unless mode is path or free",
               own->position);
-    UNUSED_IF(review, stays_among(scene, &own->mode, placed | riding),
+    UNUSED_IF(review, stays_among(scene, &own->mode, placed | riding | filed),
               "unless mode is orbit or side", &own->distance);
-    UNUSED_IF(review, stays_among(scene, &own->mode, placed | 1 << CAMERA_FISH),
+    UNUSED_IF(review, stays_among(scene, &own->mode, placed | filed | 1 << CAMERA_FISH),
               "unless mode is orbit, chase or side", &own->zoom);
-    UNUSED_IF(review, stays_among(scene, &own->mode, riding | 1 << CAMERA_FREE),
+    UNUSED_IF(review, stays_among(scene, &own->mode, riding | filed | 1 << CAMERA_FREE),
               "unless mode is orbit, path or side", own->look_at);
     UNUSED_IF(review, stays_among(scene, &own->mode, 1 << CAMERA_PATH),
               "with mode = path, which looks from its position", &own->azimuth, &own->elevation);
+    UNUSED_IF(review, stays_among(scene, &own->mode, filed), "with mode = file", &own->azimuth,
+              &own->elevation, &own->field_of_view);
+    UNUSED_IF(review, stays_among(scene, &own->mode, ~filed), "unless mode is file", own->file,
+              &own->delay, &own->scale);
+    UNUSED_IF(review, stays_among(scene, &own->mode, 1 << CAMERA_SIDE),
+              "with mode = side, which has no lens", &own->aperture);
+    UNUSED_IF(review, !place_of(review, &own->aperture).file, "without an aperture", &own->focus);
 }
 
 static void warn_of_render(const Review *review, const SceneRender *own) {
@@ -134,6 +142,9 @@ static void warn_of_render(const Review *review, const SceneRender *own) {
               "unless color_by is speed or neighbors", &own->color_range);
     UNUSED_IF(review, stays_among(review->scene, &own->slice, 1 << SLICE_OFF), "with slice = off",
               &own->slice_at);
+    UNUSED_IF(review,
+              own->shutter == 0 && scene_max(review->scene, &review->scene->camera.aperture) == 0,
+              "without a shutter or an aperture", &own->samples);
 }
 
 static void warn_of_section(const Review *review) {

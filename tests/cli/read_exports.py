@@ -51,6 +51,7 @@ for i, frame in enumerate(FRAMES):
     np.testing.assert_allclose(points.points, places[i], atol=1e-6)
     for name in "id step time vx vy vz qx qy qz qw length neighbors phase alarm".split():
         np.testing.assert_allclose(points.point_data[name], frames[name][i], rtol=1e-6, err_msg=name)
+    np.testing.assert_array_equal(points.point_data["fish_id"], frames["id"][i])
     assert list(points.point_data["species"]) == [0] * 150 + [1] * 6
     jumped.append(points.point_data["jumped"] > 0)
 assert not jumped[0].any() and np.array(jumped[1:])[far].all() and np.sum(jumped) <= far.sum() + 2

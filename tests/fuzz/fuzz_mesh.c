@@ -1,6 +1,7 @@
 // libFuzzer targets for the readers of meshes; READER picks one. scripts/fuzz builds and runs them.
 // Whatever a reader accepts must be a sound mesh.
 #include "base/os/os.h"
+#include "mesh/camera_track.h"
 #include "mesh/load.h"
 
 #include <math.h>
@@ -33,6 +34,21 @@ static void read_warning(void *user, Place place, const char *message) {
     }
 }
 
+// Any file may be named as a camera's.
+static void read_camera(const MeshSource *source) {
+    CameraTrack track;
+    ShoalError error = {0};
+    if (camera_track_load(&track, source->path, source->place, NULL, &error)) {
+        CameraPose pose = camera_track_pose(&track, 0.3, 0.3);
+        if (!(fabs(point_length(pose.up) - 1) < 1e-6 && pose.half_height > 0)) {
+            abort();
+        }
+    } else if (error.status != SHOAL_BAD_INPUT) {
+        abort();
+    }
+    camera_track_free(&track);
+}
+
 // An OBJ file may name itself as its material library, since each skips the other's lines.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     MeshSource source = {.path = "input." READER,
@@ -48,5 +64,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     }
     mesh_free(&mesh);
+    read_camera(&source);
     return 0;
 }

@@ -58,6 +58,7 @@ TEST(a_checkpoint_of_format_2_opens_whole) {
     assert_near(start.scene->forces.of[1].force.x, -1.5, 0);
     Trial trial = {.scene = start.scene, .state = start.state};
     assert_int_equal(state_checksum(&trial.state), 0x77be154e04bfdc6b);
+    trial.scene->species[0].max_beat = 0; // as in the model that wrote it
     trial_run(&trial, 60);
     assert_int_equal(state_checksum(&trial.state), 0x38da6663c596b3f4);
     trial_free(&trial);

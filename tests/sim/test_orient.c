@@ -135,3 +135,22 @@ TEST(a_fish_leans_into_its_turn_and_its_spin_is_that_turn) {
     assert_at_most(degrees_turned(spun, orientation_of(&trial, 0)), 1e-3);
     trial_free(&trial);
 }
+
+// At 12 lengths a second, a tail would beat 17.3 times a second.
+TEST(a_tail_beats_no_faster_than_max_beat) {
+    const struct {
+        const char *keys;
+        double beats;
+    } cases[] = {
+        {"", 52.0 / 3}, {"max_beat = 6", 6}, {"model = natural", 9}, {"max_beat = 20", 52.0 / 3}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 1\n variation = 0\n"
+                               "min_speed = 2.4\n cruise_speed = 2.4\n max_speed = 2.4\n %s",
+                               cases[i].keys);
+        double before = (double)trial.state.fish[0].body.phase;
+        trial_verify(&trial, 1);
+        assert_near(fmod((double)trial.state.fish[0].body.phase - before + 1, 1) * 60,
+                    cases[i].beats, 0.01);
+        trial_free(&trial);
+    }
+}

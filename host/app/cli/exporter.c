@@ -2,11 +2,9 @@
 
 #include "base/os/os.h"
 #include "io/tracks/recording.h"
-#include "scene/timeline.h"
+#include "render/shutter.h"
 #include "sim/interpolate.h"
 #include "sim/model/exact.h"
-
-#include <stdlib.h>
 
 // The device is waited for about this often, so that progress is true and Ctrl-C is prompt.
 static const double BURST_SECONDS = 0.1;
@@ -43,11 +41,13 @@ static bool plan_frames(Exporter *exporter, const SceneWorld *world, ShoalError 
                       UINT32_MAX, options->frames[1]);
     }
     exporter->steps = (uint32_t)steps;
+    exporter->origin = options->steps;
     return true;
 }
 
 bool exporter_prepare(Exporter *exporter, const Options *options, bool draws, ShoalError *error) {
-    *exporter = (Exporter){.options = options, .steps = options->steps, .burst = 1, .stats_at = -1};
+    *exporter = (Exporter){
+        .options = options, .steps = options->steps, .burst = 1, .stats_at = -1, .moment_at = -1};
     if (!setup_require_scene(options, error) ||
         !setup_load(&exporter->setup, options->operands[0], options, error)) {
         return false;
@@ -73,7 +73,7 @@ bool exporter_prepare(Exporter *exporter, const Options *options, bool draws, Sh
 
 static bool write_stats(Exporter *exporter, bool last, ShoalError *error) {
     const Options *options = exporter->options;
-    if (!options->stats || exporter->stats_at == exporter->taken ||
+    if (!options->stats || exporter->has_ended || exporter->stats_at == exporter->taken ||
         (!last && exporter->taken % options->stats_every != 0)) {
         return true;
     }
@@ -129,53 +129,51 @@ static const Checkpoint *checkpoint_of(Exporter *exporter) {
     return now;
 }
 
-// `lag` is how far the moment lies before the world's step, in steps.
-static bool take_moment(Exporter *exporter, uint32_t number, double lag, ShoalError *error) {
-    ShoalWorld *world = exporter->setup.world;
-    unsigned needs = exporter->recorder.needs;
-    Snapshot snapshot = {.number = number,
-                         .time = shoal_time(world) - lag * shoal_time_step(world),
-                         .current = world->world->model.species[0].tank.current,
-                         .checkpoint = checkpoint_of(exporter)};
-    bool ok = !(needs & (NEEDS_STATE | NEEDS_CHECKPOINT)) ||
-              (snapshot.state = handle_state(world, error));
-    if (ok && needs & NEEDS_STATE && lag > 0) {
-        ok = state_interpolate(&exporter->between, world->now.scene, &exporter->before,
-                               snapshot.state, 1 - lag, error);
-        snapshot.state = &exporter->between;
-    }
-    uint8_t *pixels =
-        ok && needs & NEEDS_PIXELS ? exporter->drawer.draw(exporter->drawer.own, lag, error) : NULL;
-    snapshot.pixels = pixels;
-    ok = ok && (pixels || !(needs & NEEDS_PIXELS)) &&
-         recorder_take(&exporter->recorder, snapshot, error);
-    free(pixels);
+// The last statistics, and a checkpoint that has waited for a film's last step.
+static bool end_run(Exporter *exporter, ShoalError *error) {
+    bool saves = options_has(exporter->options, OPTION_FRAMES) &&
+                 exporter->recorder.needs & NEEDS_CHECKPOINT;
+    bool ok = exporter->has_ended ||
+              (write_stats(exporter, true, error) &&
+               (!saves || (handle_state(exporter->setup.world, error) &&
+                           recorder_save(&exporter->recorder, checkpoint_of(exporter), error))));
+    exporter->has_ended = true;
     return ok;
 }
 
-static bool exporter_steps(Exporter *exporter, ShoalError *error) {
-    uint32_t every = exporter->options->every;
-    bool ok = true;
-    exporter->progress = progress_begin("step", exporter->steps);
-    while (ok && exporter->taken < exporter->steps && !os_was_interrupted()) {
-        uint64_t next = every ? (uint64_t)exporter->taken + every : UINT32_MAX;
-        uint32_t from = exporter->taken;
-        ok = (!every || take_moment(exporter, exporter->first_step + from, 0, error)) &&
-             advance(exporter, next < exporter->steps ? next : exporter->steps, true, error);
-        if (every && exporter->taken == from) {
-            return ok; // stopped at a state that has been written
-        }
-    }
-    return ok && take_moment(exporter, exporter->first_step + exporter->taken, 0, error);
+// What is written once. Its times are in steps after the origin.
+typedef struct {
+    uint32_t number;
+    double time;
+    double exposure; // for which a shutter of 1 is open
+    uint32_t limit;  // the most steps that may have been taken when it closes
+} Take;
+
+static bool draws(const Exporter *exporter) {
+    return exporter->recorder.needs & NEEDS_PICTURE;
 }
 
-// Steps to the end of the step that a frame lies in, and keeps its start if the frame needs that.
-static bool reach_frame(Exporter *exporter, uint32_t frame, double *lag, bool shows,
-                        ShoalError *error) {
-    double steps = frame_steps(&exporter->setup.world->now.scene->world, frame);
-    uint32_t whole = exporter->options->steps + (uint32_t)whole_steps(steps);
-    *lag = whole_steps(steps) - steps > steps * TIME_SLACK ? whole_steps(steps) - steps : 0;
-    if (*lag > 0 && exporter->recorder.needs & NEEDS_STATE && exporter->taken < whole) {
+static double sample_delay(const Exporter *exporter, Take take, uint32_t sample) {
+    return draws(exporter) ? take.exposure * shutter_delay(exporter->setup.world->now.scene, sample)
+                           : 0;
+}
+
+// From 0 to 1, unless the world could not be stepped to that time.
+static double lag_of(const Exporter *exporter, double time) {
+    double lag = (double)exporter->taken - exporter->origin - time;
+    return fabs(lag) > time * TIME_SLACK ? lag : 0;
+}
+
+// Steps to the end of the step that a time lies in, and keeps its start if a frame may need that.
+static bool reach(Exporter *exporter, Take take, double delay, bool shows, ShoalError *error) {
+    double time = fmax(take.time + delay, 0);
+    uint32_t whole = (uint32_t)fmin(exporter->origin + whole_steps(time), take.limit);
+    bool is_between = delay != 0 || whole_steps(time) - time > time * TIME_SLACK;
+    if (whole > exporter->steps && !end_run(exporter, error)) {
+        return false;
+    }
+    if (is_between && options_has(exporter->options, OPTION_FRAMES) &&
+        exporter->recorder.needs & NEEDS_STATE && exporter->taken < whole) {
         const State *state = advance(exporter, whole - 1, shows, error)
                                  ? handle_state(exporter->setup.world, error)
                                  : NULL;
@@ -186,25 +184,113 @@ static bool reach_frame(Exporter *exporter, uint32_t frame, double *lag, bool sh
     return advance(exporter, whole, shows, error);
 }
 
+// To all files but pictures.
+static bool write_moment(Exporter *exporter, Take take, ShoalError *error) {
+    ShoalWorld *world = exporter->setup.world;
+    const FrameDrawer *drawer = &exporter->drawer;
+    unsigned needs = exporter->recorder.needs;
+    double lag = lag_of(exporter, take.time);
+    Snapshot snapshot = {.number = take.number,
+                         .time = shoal_time(world) - lag * shoal_time_step(world),
+                         .current = world->world->model.species[0].tank.current,
+                         .checkpoint = checkpoint_of(exporter)};
+    bool ok = !(needs & (NEEDS_STATE | NEEDS_CHECKPOINT)) ||
+              (snapshot.state = handle_state(world, error));
+    if (ok && needs & NEEDS_STATE && lag > 0) {
+        ok = state_interpolate(&exporter->between, world->now.scene, &exporter->before,
+                               snapshot.state, 1 - lag, error);
+        snapshot.state = &exporter->between;
+    }
+    exporter->moment_at = exporter->taken;
+    return ok && (!drawer->measure || drawer->measure(drawer->own, lag, &snapshot, error)) &&
+           recorder_take(&exporter->recorder, snapshot, error);
+}
+
+static bool write_picture(Exporter *exporter, Take take, ShoalError *error) {
+    Snapshot snapshot = {.number = take.number};
+    return exporter->drawer.develop(exporter->drawer.own, lag_of(exporter, take.time), &snapshot,
+                                    error) &&
+           recorder_take(&exporter->recorder, snapshot, error);
+}
+
+// Steps through the time for which the shutter is open. Ctrl-C gives it up, unless it came before.
+static bool write_take(Exporter *exporter, Take take, ShoalError *error) {
+    bool was_interrupted = os_was_interrupted();
+    uint32_t count = draws(exporter) ? shutter_sample_count(exporter->setup.world->now.scene) : 1;
+    bool ok = true;
+    for (uint32_t turn = 0; ok && turn <= count; turn++) {
+        bool is_midway = turn == count / 2;
+        uint32_t sample = turn - (turn > count / 2);
+        double delay = is_midway ? 0 : sample_delay(exporter, take, sample);
+        ok = reach(exporter, take, delay, false, error);
+        if (ok && count > 1 && os_was_interrupted() != was_interrupted) {
+            exporter->gave_up = true;
+            return true;
+        }
+        if (ok && is_midway) {
+            ok = write_moment(exporter, take, error);
+        } else if (ok && draws(exporter)) {
+            ok = exporter->drawer.expose(exporter->drawer.own, sample,
+                                         lag_of(exporter, take.time + delay), delay, error);
+        }
+    }
+    exporter->takes_written++;
+    return ok && (!draws(exporter) || write_picture(exporter, take, error));
+}
+
+static bool open_shutter(Exporter *exporter, Take take, bool shows, ShoalError *error) {
+    return reach(exporter, take, sample_delay(exporter, take, 0), shows, error);
+}
+
+static double steps_per_frame(const Exporter *exporter) {
+    const SceneWorld *world = &exporter->setup.world->now.scene->world;
+    return 1 / world->frame_rate / world->time_step;
+}
+
+static Take step_take(const Exporter *exporter, uint32_t step) {
+    uint32_t every = exporter->options->every;
+    return (Take){exporter->first_step + step, step, every ? every : steps_per_frame(exporter),
+                  step < exporter->steps ? exporter->steps : UINT32_MAX - exporter->first_step};
+}
+
+// After Ctrl-C, the step that has been reached is written.
+static bool exporter_steps(Exporter *exporter, ShoalError *error) {
+    uint32_t every = exporter->options->every;
+    exporter->progress = progress_begin("step", exporter->steps);
+    bool ok = true;
+    for (uint64_t step = every ? 0 : exporter->steps; ok && !os_was_interrupted(); step += every) {
+        Take take =
+            step_take(exporter, (uint32_t)(step < exporter->steps ? step : exporter->steps));
+        ok = open_shutter(exporter, take, true, error) &&
+             (os_was_interrupted() || write_take(exporter, take, error));
+        if (step >= exporter->steps) {
+            break;
+        }
+    }
+    return ok &&
+           (exporter->moment_at == exporter->taken || exporter->moment_at == exporter->steps ||
+            write_take(exporter, step_take(exporter, exporter->taken), error));
+}
+
+static Take frame_take(const Exporter *exporter, uint32_t frame) {
+    return (Take){frame, frame_steps(&exporter->setup.world->now.scene->world, frame),
+                  steps_per_frame(exporter), UINT32_MAX - exporter->first_step};
+}
+
 static bool exporter_frames(Exporter *exporter, ShoalError *error) {
     const Options *options = exporter->options;
-    ShoalWorld *world = exporter->setup.world;
-    double lag = 0;
-    exporter->progress = progress_begin(
-        "step",
-        options->steps + whole_steps(frame_steps(&world->now.scene->world, options->frames[0])));
-    bool ok = reach_frame(exporter, options->frames[0], &lag, true, error);
+    Take first = frame_take(exporter, options->frames[0]);
+    exporter->progress = progress_begin("step", exporter->origin + whole_steps(first.time));
+    bool ok = open_shutter(exporter, first, true, error);
     progress_end(&exporter->progress);
     exporter->progress = progress_begin("frame", frame_count(options));
-    while (ok && exporter->frames_taken < frame_count(options) && !os_was_interrupted()) {
-        uint32_t frame = options->frames[0] + exporter->frames_taken++;
-        ok = take_moment(exporter, frame, lag, error) &&
-             (frame == options->frames[1] || reach_frame(exporter, frame + 1, &lag, false, error));
-        progress_show(&exporter->progress, exporter->frames_taken);
+    while (ok && exporter->takes_written < frame_count(options) && !os_was_interrupted()) {
+        Take take = frame_take(exporter, options->frames[0] + exporter->takes_written);
+        ok = open_shutter(exporter, take, false, error) &&
+             (os_was_interrupted() || write_take(exporter, take, error));
+        progress_show(&exporter->progress, exporter->takes_written);
     }
-    return ok && (!(exporter->recorder.needs & NEEDS_CHECKPOINT) ||
-                  (handle_state(world, error) &&
-                   recorder_save(&exporter->recorder, checkpoint_of(exporter), error)));
+    return ok;
 }
 
 bool exporter_lead_in(Exporter *exporter, ShoalError *error) {
@@ -230,19 +316,19 @@ bool exporter_all(Exporter *exporter, ShoalError *error) {
     bool ok = options_has(exporter->options, OPTION_FRAMES) ? exporter_frames(exporter, error)
                                                             : exporter_steps(exporter, error);
     progress_end(&exporter->progress);
-    return ok && write_stats(exporter, true, error) && recorder_commit(&exporter->recorder, error);
+    return ok && end_run(exporter, error) && recorder_commit(&exporter->recorder, error);
 }
 
 bool exporter_check_whole(const Exporter *exporter, ShoalError *error) {
     const Options *options = exporter->options;
     if (options_has(options, OPTION_FRAMES)) {
-        return exporter->frames_taken == frame_count(options) ||
+        return exporter->takes_written == frame_count(options) ||
                FAIL(error, "interrupted after %u of %u frames; the files end there",
-                    exporter->frames_taken, frame_count(options));
+                    exporter->takes_written, frame_count(options));
     }
-    return exporter->taken == exporter->steps ||
-           FAIL(error, "interrupted after %u of %u steps; the files end there", exporter->taken,
-                exporter->steps);
+    return (exporter->taken >= exporter->steps && !exporter->gave_up) ||
+           FAIL(error, "interrupted after %u of %u steps; the files end there",
+                min_uint(exporter->taken, exporter->steps), exporter->steps);
 }
 
 void exporter_free(Exporter *exporter) {

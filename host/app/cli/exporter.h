@@ -6,12 +6,17 @@
 #include "app/cli/recorder.h"
 #include "app/cli/setup.h"
 
-// What makes the pictures.
+// What makes the pictures. `lag` is how far a moment lies before the world's step, and `delay` how
+// far after its frame's own time, both in steps.
 typedef struct {
     void *own;
     void (*follow)(void *own); // after each step
     void (*save)(void *own, CameraState *state);
-    uint8_t *(*draw)(void *own, double lag, ShoalError *error); // for free()
+    // A frame takes each of its samples, and midway its own time. Then it is developed. What these
+    // give lasts until the next frame.
+    bool (*expose)(void *own, uint32_t sample, double lag, double delay, ShoalError *error);
+    bool (*measure)(void *own, double lag, Snapshot *snapshot, ShoalError *error);
+    bool (*develop)(void *own, double lag, Snapshot *snapshot, ShoalError *error);
 } FrameDrawer;
 
 // Start from a zeroed one.
@@ -21,12 +26,16 @@ typedef struct {
     Recorder recorder;
     FrameDrawer drawer; // all NULL for none
     uint32_t first_step;
-    uint32_t steps; // to take in all
-    uint32_t taken;
-    uint32_t frames_taken;
-    uint32_t burst;   // steps between two waits for the device
-    double seconds;   // spent stepping, without reading back or writing
-    int64_t stats_at; // the steps taken when statistics were last written, or -1
+    uint32_t steps;  // to take in all
+    uint32_t taken;  // which is more while the last frame's shutter is still open
+    uint32_t origin; // the steps after which the moments that are written count
+    bool has_ended;  // whether what belongs to the last step has been written
+    uint32_t takes_written;
+    bool gave_up;      // on a picture, after Ctrl-C
+    uint32_t burst;    // steps between two waits for the device
+    double seconds;    // spent stepping, without reading back or writing
+    int64_t stats_at;  // the steps taken when statistics were last written, or -1
+    int64_t moment_at; // likewise for a moment
     State before, between;
     Progress progress;
 } Exporter;

@@ -18,11 +18,11 @@ static bool check_format(const Options *options, size_t index, bool draws, Takes
     const char *path = options->outs[index];
     Place place = options->out_places[index];
     const Format *format = format_of(path);
-    if (!format || (!draws && format->needs & NEEDS_PIXELS)) {
+    if (!format || (!draws && format->needs & NEEDS_PICTURE)) {
         return REJECT(
             error, place,
             "`shoal %s.csv, .ply, .usda and .shoal files, or - for standard output, not '%s'%s",
-            draws ? "render` writes .png, .mp4, " : "run` writes ", path,
+            draws ? "render` writes .png, .exr, .mp4, " : "run` writes ", path,
             format ? "; `shoal render` makes pictures" : "");
     }
     if (format->holds == HOLDS_ONE && takes.last > takes.first && !is_numbered(path)) {
@@ -110,7 +110,8 @@ bool recorder_open(Recorder *recorder, const Options *options, const Scene *scen
     double rate =
         options_has(options, OPTION_FRAMES) ? scene->world.frame_rate : 1 / scene->world.time_step;
     recorder->options = options;
-    recorder->frame_format = (FrameFormat){scene, rate, options->width, options->height};
+    recorder->frame_format = (FrameFormat){scene, rate, options->width, options->height,
+                                           scene->render.background == BACKGROUND_NONE};
     bool ok = check_stats(options, error) && check_paths(options, error) &&
               (!options->stats ||
                check_input(recorder, options->stats, options->given[OPTION_STATS], error));
@@ -166,10 +167,14 @@ static bool waits(const Options *options, size_t index) {
 }
 
 bool recorder_take(Recorder *recorder, Snapshot snapshot, ShoalError *error) {
-    bool ok = !(recorder->needs & NEEDS_JUMPS) || find_jumps(recorder, snapshot.state, error);
+    bool is_picture = snapshot.pixels || snapshot.light;
+    bool ok = is_picture || !(recorder->needs & NEEDS_JUMPS) ||
+              find_jumps(recorder, snapshot.state, error);
     snapshot.jumped = recorder->jumped;
     for (size_t i = 0; ok && i < recorder->options->out_count; i++) {
-        ok = waits(recorder->options, i) || write_one(recorder, i, &snapshot, error);
+        bool takes_pictures = format_of(recorder->options->outs[i])->needs & NEEDS_PICTURE;
+        ok = takes_pictures != is_picture || waits(recorder->options, i) ||
+             write_one(recorder, i, &snapshot, error);
     }
     return ok;
 }

@@ -25,7 +25,8 @@ typedef struct {
 bool recorder_open(Recorder *recorder, const Options *options, const Scene *scene, bool draws,
                    Takes takes, ShoalError *error);
 
-// Fills in the jumps. Among a film's frames, a checkpoint with no number waits for recorder_save.
+// A snapshot with a picture goes to the formats that hold one, and any other to the rest. This
+// fills in the jumps. Among a film's frames, a checkpoint with no number waits for recorder_save.
 bool recorder_take(Recorder *recorder, Snapshot snapshot, ShoalError *error);
 bool recorder_save(Recorder *recorder, const Checkpoint *checkpoint, ShoalError *error);
 bool recorder_stats(Recorder *recorder, const State *state, double time, ShoalError *error);

@@ -18,7 +18,8 @@ const Command RENDER_COMMAND = {
             [OPTION_STEPS] = "steps to take before the first picture; 0 by default",
             [OPTION_FRAMES] =
                 "draw these frames of a film at the scene's frame_rate, both included",
-            [OPTION_OUT] = ".png, .mp4 or as for `run`; %04d is the frame or step; repeatable",
+            [OPTION_OUT] =
+                ".png, .exr, .mp4 or as for `run`; %04d is the frame or step; repeatable",
             [OPTION_SIZE] = "in pixels; 1280x720 by default",
             [OPTION_SUPERSAMPLE] = "draw N times as large each way, and shrink; 1 by default",
             [OPTION_STATS] = "write statistics as `run` does",

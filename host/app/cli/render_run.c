@@ -4,14 +4,23 @@
 
 #include "app/cli/json.h"
 #include "base/os/os.h"
-#include "render/renderer.h"
-#include "render/shrink.h"
+#include "render/film.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double ASPECT_TOLERANCE = 0.01;
 
 typedef struct {
     GlDevice *device;
     Renderer *renderer;
-    Canvas canvas;
-    int supersample;
+    Film film;
+    const Recorder *recorder;
+    double rate;
+    View view;
+    uint8_t *pixels;
+    float *light;
+    double drawing; // seconds, in this frame so far
     uint32_t frames;
     double seconds; // a frame: the mean of all but the first, which compiles its shaders
 } RenderJob;
@@ -24,18 +33,44 @@ static void save(void *own, CameraState *state) {
     renderer_save(((RenderJob *)own)->renderer, state);
 }
 
-static uint8_t *draw(void *own, double lag, ShoalError *error) {
+// Waiting after each sample keeps Ctrl-C prompt.
+static bool expose(void *own, uint32_t sample, double lag, double delay, ShoalError *error) {
     RenderJob *job = own;
     double start = os_seconds();
-    bool drawn = renderer_draw(job->renderer, &job->canvas, (Frame){.lag = lag}, error);
+    bool ok = film_expose(&job->film, job->renderer, sample,
+                          (Frame){.lag = lag, .delay = delay, .rate = job->rate}, error);
     glFinish();
-    job->seconds += (os_seconds() - start - job->seconds) / (job->frames ? job->frames : 1);
-    job->frames++;
-    uint8_t *pixels = drawn ? canvas_read(&job->canvas, job->device, error) : NULL;
-    if (pixels && job->supersample > 1) {
-        shrink_picture(pixels, job->canvas.width, job->canvas.height, job->supersample);
+    job->drawing += os_seconds() - start;
+    return ok;
+}
+
+static bool measure(void *own, double lag, Snapshot *snapshot, ShoalError *error) {
+    RenderJob *job = own;
+    Frame frame = {.lag = lag, .rate = job->rate};
+    if (job->recorder->needs & NEEDS_VIEW) {
+        renderer_aim(job->renderer, job->film.plan.width, job->film.plan.height, frame);
+        job->view = renderer_view(job->renderer);
+        snapshot->view = &job->view;
     }
-    return pixels;
+    return film_measure(&job->film, job->renderer, frame, error);
+}
+
+static bool develop(void *own, double lag, Snapshot *snapshot, ShoalError *error) {
+    RenderJob *job = own;
+    job->seconds += (job->drawing - job->seconds) / (job->frames ? job->frames : 1);
+    job->drawing = 0;
+    job->frames++;
+    if (job->film.plan.wants_light) {
+        free(job->light);
+        snapshot->light = job->light = film_read_light(&job->film, error);
+        if (!job->light) {
+            return false;
+        }
+    }
+    snapshot->pixels = job->pixels;
+    return !job->pixels ||
+           film_read_pixels(&job->film, job->renderer, (Frame){.lag = lag, .rate = job->rate},
+                            3 + job->recorder->frame_format.has_alpha, job->pixels, error);
 }
 
 // Drawing needs a gpu world, so another backend takes its steps first and hands its fish over.
@@ -52,20 +87,46 @@ static bool create_world(Exporter *exporter, ShoalError *error) {
                            setup_world_options(options, BACKEND_GPU, setup->device), error));
 }
 
-static bool create_canvas(RenderJob *job, const Exporter *exporter, ShoalError *error) {
+static void warn_of_aspect(const SceneCamera *camera, const Options *options) {
+    double aspect = (double)camera->track.header.aspect;
+    if (aspect > 0 && fabs(aspect * options->height / options->width - 1) > ASPECT_TOLERANCE) {
+        warn_at(
+            setup_warner(), section_place(&camera->section, camera->file),
+            "the camera's picture is %.4g times as wide as high, so only the heights match; for "
+            "the same picture, use --size %.0fx%d",
+            aspect, aspect * options->height, options->height);
+    }
+}
+
+static bool create_film(RenderJob *job, const Exporter *exporter, ShoalError *error) {
     const Options *options = exporter->options;
+    const Scene *scene = exporter->setup.start.scene;
+    unsigned needs = exporter->recorder.needs;
     job->device = exporter->setup.device;
-    job->supersample = (int)options->supersample;
-    CanvasPlan plan = {options->width * job->supersample, options->height * job->supersample,
-                       .color_format = GL_RGBA8};
-    return canvas_create(&job->canvas, job->device, plan, error);
+    job->recorder = &exporter->recorder;
+    job->rate = scene->world.frame_rate;
+    warn_of_aspect(&scene->camera, options);
+    FilmPlan plan = {options->width,
+                     options->height,
+                     (int)options->supersample,
+                     shutter_sample_count(scene),
+                     needs & NEEDS_PIXELS,
+                     needs & NEEDS_LIGHT};
+    if (!film_create(&job->film, job->device, plan, error)) {
+        return false;
+    }
+    const Canvas *canvas = &job->film.pixels;
+    job->pixels = plan.wants_pixels
+                      ? allocate((size_t)canvas->height, 4 * (size_t)canvas->width, error)
+                      : NULL;
+    return job->pixels || !plan.wants_pixels;
 }
 
 static bool create_renderer(RenderJob *job, Exporter *exporter, ShoalError *error) {
     ShoalWorld *world = exporter->setup.world;
     job->renderer = renderer_create(world->world, job->device, QUALITY_HIGH, error);
     world->tunes_while_stepping = true;
-    exporter->drawer = (FrameDrawer){job, follow, save, draw};
+    exporter->drawer = (FrameDrawer){job, follow, save, expose, measure, develop};
     if (job->renderer) {
         renderer_restore(job->renderer, &world->now.camera);
     }
@@ -79,7 +140,7 @@ static cJSON *summary_json(const Exporter *exporter, const RenderJob *job) {
     }
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "fish", exporter->setup.world->world->model.fish_count);
-    cJSON_AddNumberToObject(json, "steps", exporter->taken);
+    cJSON_AddNumberToObject(json, "steps", fmin(exporter->taken, exporter->steps));
     cJSON_AddNumberToObject(json, "frames", job->frames);
     json_add_text(json, "device", job->device->name);
     json_add_text(json, "search", shoal_search(exporter->setup.world));
@@ -102,16 +163,18 @@ bool render_command(const Options *options, ShoalError *error) {
         (options->out_count > 0 ||
          REJECT(error, argument_place(1), "say where the picture goes, as in --out school.png")) &&
         setup_device(&exporter.setup, options, setup_wants_strict(), error) &&
-        create_canvas(&job, &exporter, error) && create_world(&exporter, error) &&
+        create_film(&job, &exporter, error) && create_world(&exporter, error) &&
         create_renderer(&job, &exporter, error) && exporter_all(&exporter, error);
     if (done && options_has(options, OPTION_JSON)) {
         done = json_print(summary_json(&exporter, &job), error);
     }
     done = done && exporter_check_whole(&exporter, error);
     if (job.device) {
-        canvas_destroy(&job.canvas);
+        film_destroy(&job.film);
         renderer_destroy(job.renderer);
     }
+    free(job.pixels);
+    free(job.light);
     exporter_free(&exporter);
     return done;
 }

@@ -49,7 +49,8 @@ static void fly(CameraRig *rig, const Input *input) {
 static void next_camera(CameraRig *rig) {
     static const CameraMode NEXT[] = {
         [CAMERA_ORBIT] = CAMERA_CHASE, [CAMERA_CHASE] = CAMERA_FISH, [CAMERA_FISH] = CAMERA_SIDE,
-        [CAMERA_SIDE] = CAMERA_ORBIT,  [CAMERA_PATH] = CAMERA_ORBIT, [CAMERA_FREE] = CAMERA_ORBIT};
+        [CAMERA_SIDE] = CAMERA_ORBIT,  [CAMERA_PATH] = CAMERA_ORBIT, [CAMERA_FREE] = CAMERA_ORBIT,
+        [CAMERA_FILE] = CAMERA_ORBIT};
     *rig = (CameraRig){.has_mode = true, .mode = NEXT[rig->shown.mode]};
 }
 
@@ -62,7 +63,7 @@ void rig_steer(CameraRig *rig, const Input *input, Renderer *renderer) {
     // A camera on a path cannot be turned, so a drag takes it off its path.
     bool dragged = input->orbit[0] != 0 || input->orbit[1] != 0;
     bool leaves = input->fly[0] || input->fly[1] || input->fly[2] ||
-                  (dragged && rig->shown.mode == CAMERA_PATH);
+                  (dragged && (rig->shown.mode == CAMERA_PATH || rig->shown.mode == CAMERA_FILE));
     const View *view =
         leaves && !flies(rig) && rig->shown.zoom > 0 ? renderer_poll_view(renderer) : NULL;
     if (view) {

@@ -17,7 +17,7 @@ static bool open_sink(const Playground *play, Sink *sink, const char *extension,
     char path[64];
     choose_path(extension, path);
     FrameFormat frame_format = {NULL, play_scene(play)->world.frame_rate, play->canvas.width,
-                                play->canvas.height};
+                                play->canvas.height, false};
     return sink_open(sink, path, frame_format, error);
 }
 

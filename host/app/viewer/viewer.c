@@ -11,6 +11,8 @@
 static const double SLOW_FRAME = 0.2; // s
 static const double PANEL_PATIENCE = 0.7;
 
+static const double DISPLAY_RATE = 60; // frames a second, at which tails must not strobe
+
 static void next_coloring(Playground *play) {
     const SceneRender *render = &play_scene(play)->render;
     const Key *key = section_key(&render->section, &render->color_by);
@@ -84,6 +86,7 @@ static bool draw(Playground *play, int width, int height, ShoalError *error) {
     }
     Frame frame = {.lag = play->pacer.lead,
                    .pan = {play->rig.pan[0], play->rig.pan[1]},
+                   .rate = DISPLAY_RATE,
                    .adjust = adjust_scene,
                    .user = play};
     play->monitor.frames++;

@@ -87,7 +87,7 @@ void os_make_parent_folders(const char *path) {
     char folder[OS_PATH_SIZE];
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, S_IRWXU);
+        mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO); // less the umask
     }
 }
 

@@ -20,7 +20,7 @@ extern "C" {
 #endif
 
 #define SHOAL_VERSION "0.1.0"
-#define SHOAL_MODEL_VERSION 5 // rises whenever a scene's checksum changes
+#define SHOAL_MODEL_VERSION 6 // rises whenever a scene's checksum changes
 
 // On Windows the DLL lists its exports, so one header serves it and the static library.
 #ifdef _WIN32
@@ -352,7 +352,9 @@ SHOAL_API bool shoal_measure(ShoalWorld *world, uint32_t species, ShoalStatistic
 // ---- Drawing ----
 
 // The whole picture, through the scene's camera: 8-bit sRGB red, green, blue and alpha, top row
-// first. It needs OpenGL 4.3 on any backend. `pixels` has room for 4 * width * height bytes.
+// first. It needs OpenGL 4.3 on any backend. `pixels` has room for 4 * width * height bytes. Alpha
+// is straight, and 255 unless `background` is none. It takes no step, so for a `shutter` each fish
+// keeps its velocity and spin.
 SHOAL_API bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *pixels,
                             ShoalError *error);
 

@@ -17,7 +17,9 @@ MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error) {
     }
     builder->source = source;
     builder->error = error;
-    builder->file = (Asset){.kind = "mesh", .path = source->path, .place = source->place};
+    builder->file = (Asset){.kind = source->is_camera ? "camera file" : "mesh",
+                            .path = source->path,
+                            .place = source->place};
     builder->scaling = transform_scaling(source->scale[0], source->scale[1], source->scale[2]);
     builder->is_mirrored = transform_mirrors(&builder->scaling);
     if (!is_in_memory(source->path) && !asset_read(&builder->file, error)) {

@@ -31,6 +31,7 @@ static const double STEEP_ROLL_SHARE = 0.1; // of roll_rate
 static const double LEVEL_EASE_RATE = 8;    // a second, for a fish of the standard length
 static const double VERTICAL_EASE_RATE = 1;
 static const double IDLE_BEAT = 4.0 / 3;
+static const double MAX_BEATS_PER_STEP = 0.5; // a faster tail would seem to beat backward
 
 static const float ALL_ROUND = -2; // as a Senses.cone
 
@@ -167,7 +168,8 @@ static double quickness(const SceneSpecies *species) {
     return sqrt(STANDARD_LENGTH / species->length);
 }
 
-static SwimParams derive_swim(const SceneSpecies *species, Speeds speeds) {
+static SwimParams derive_swim(const SceneSpecies *species, Speeds speeds, double step) {
+    double beats = species->max_beat > 0 ? species->max_beat * step : HUGE_VAL;
     return (SwimParams){
         .fish_length = narrow(species->length),
         .variation = narrow(species->variation),
@@ -177,6 +179,7 @@ static SwimParams derive_swim(const SceneSpecies *species, Speeds speeds) {
         .turn_rate = narrow(species->turn_rate * RADIANS_PER_DEGREE),
         .idle_beat = narrow(IDLE_BEAT * quickness(species)),
         .shyness = species->dodge > 0 ? DODGER_SHYNESS : 1,
+        .max_beats = narrow(fmin(beats, MAX_BEATS_PER_STEP)),
     };
 }
 
@@ -216,7 +219,14 @@ void gains_derive(Species *species, const SceneSpecies *described, double time_s
         (float)(256 / power_of_two_above(top_speed(species, described, speeds)));
     species->params = derive_params(described, scales.pace * scales.tempo);
     waves_plan(species->waves, species->tank, described->length, scales.tempo * time_step);
-    species->swim = derive_swim(described, speeds);
+    species->swim = derive_swim(described, speeds, time_step);
     species->orient_params = derive_orient(described, time_step);
     species->predation = derive_predation(described, scales);
+}
+
+double gains_beat_rate(const SceneSpecies *described, double length, double speed,
+                       double time_step) {
+    SwimParams swim = derive_swim(described, (Speeds){0}, time_step);
+    return fmin((double)swim.idle_beat + (double)BEATS_PER_LENGTH * speed / length,
+                (double)swim.max_beats / time_step);
 }

@@ -10,6 +10,10 @@
 // must be set.
 void gains_derive(Species *species, const SceneSpecies *described, double time_step);
 
+// Beats a second of the tail of a fish of that species, length and speed.
+double gains_beat_rate(const SceneSpecies *described, double length, double speed,
+                       double time_step);
+
 // How a fish measures those that it searches for.
 Relation gains_relation(const Scene *scene, Interaction interaction, double unit);
 

@@ -127,6 +127,9 @@ static double next_phase(const Swimmer *me, double speed) {
     const SceneSpecies *species = me->species;
     double length = species->length * me->size;
     double beats = TAIL_GAIN * (briskness(species) + speed / length); // a second
+    if (species->max_beat > 0) {
+        beats = fmin(beats, species->max_beat);
+    }
     double advance = fmin(beats * me->dt, MAX_BEATS_PER_STEP);
     return fmod((double)me->fish->body.phase + advance, 1);
 }

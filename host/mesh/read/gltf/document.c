@@ -14,7 +14,8 @@ static const char *const TABLE_KEYS[GLTF_TABLES] = {
 
 static const char *const HONORED_EXTENSIONS[] = {
     "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_materials_pbrSpecularGlossiness",
-    "KHR_mesh_quantization", "KHR_texture_transform"};
+    "KHR_mesh_quantization",   "KHR_texture_transform",   "KHR_animation_pointer",
+    "KHR_lights_punctual"}; // these two leave a mesh as it is
 
 bool gltf_reject(Gltf *gltf, const char *format, ...) {
     if (gltf->failed) {
@@ -163,8 +164,9 @@ static bool check_demands(Gltf *gltf) {
     }
     gltf->is_version_1 = cJSON_IsObject(gltf_member(gltf, gltf->root, "meshes"));
     bool ok = true;
-    for (const cJSON *name = gltf_first(gltf, gltf->root, "extensionsRequired"); ok && name;
-         name = name->next) {
+    // No extension changes what a camera does.
+    for (const cJSON *name = gltf_first(gltf, gltf->root, "extensionsRequired");
+         ok && name && !gltf->builder->source->is_camera; name = name->next) {
         ok = cJSON_IsString(name) ? check_extension(gltf, name->valuestring)
                                   : gltf_reject(gltf, "an extension's name is not a string");
     }

@@ -1,0 +1,41 @@
+// How a swimming fish bends. It is GLSL, and C as well for exports. All is in lengths, with the
+// nose at z = 0.5.
+#ifndef SHOAL_GLSL_RENDER_SPINE_H
+#define SHOAL_GLSL_RENDER_SPINE_H
+
+#include "portable.h"
+
+#define TWIST 1.6f // radians at the tail, for each length of its sweep
+
+STRUCT(Stroke) {
+    float beat;  // the tail's phase, in radians
+    float sweep; // of the tail, each way
+    float waves; // on the body
+    float curve; // into a turn, in radians a length
+};
+
+STRUCT(Bent) {
+    float3 position, normal;
+};
+
+// `effort` is the speed over the cruising speed.
+FUNCTION float sweep_at(float sweep, float effort) {
+    return sweep * (0.25f + 1.1f * effort / (effort + 0.5f));
+}
+
+// A wave runs down the spine and grows. The head sways against the tail, about a pivot behind the
+// gills.
+FUNCTION Bent bend(Stroke stroke, float3 rest, float3 normal) {
+    float along = 0.5f - rest.z;
+    float size = stroke.sweep * (0.2f - 0.8f * along + 1.6f * along * along);
+    float growth = stroke.sweep * (3.2f * along - 0.8f);
+    float angle = 2.0f * PI_F * stroke.waves * along - stroke.beat;
+    float left = size * sinf(angle) + 0.5f * stroke.curve * rest.z * rest.z;
+    float slope = stroke.curve * rest.z - growth * sinf(angle) -
+                  size * 2.0f * PI_F * stroke.waves * cosf(angle);
+    Bent bent = {make3(rest.x + left * (1.0f + TWIST * rest.y), rest.y, rest.z - slope * rest.x),
+                 make3(normal.x + slope * normal.z, normal.y, normal.z - slope * normal.x)};
+    return bent;
+}
+
+#endif

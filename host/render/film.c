@@ -1,0 +1,120 @@
+#include "render/film.h"
+
+#include "render/shrink.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double GOLDEN_ANGLE = 2.399963229728653;
+
+bool film_create(Film *film, GlDevice *device, FilmPlan plan, ShoalError *error) {
+    *film = (Film){.plan = plan, .device = device};
+    const struct {
+        Canvas *canvas;
+        GLenum format;
+        bool wanted;
+    } parts[] = {{&film->pixels, GL_RGBA8, plan.wants_pixels},
+                 {&film->pixel_sum, GL_RGBA32F, plan.wants_pixels && plan.sample_count > 1},
+                 {&film->light_sum, GL_RGBA32F, plan.wants_light},
+                 {&film->distances, GL_R32F, plan.wants_light}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(parts); i++) {
+        CanvasPlan canvas = {plan.width * plan.supersample, plan.height * plan.supersample,
+                             .color_format = parts[i].format};
+        ok = !parts[i].wanted || canvas_create(parts[i].canvas, device, canvas, error);
+    }
+    return ok;
+}
+
+void film_destroy(Film *film) {
+    canvas_destroy(&film->pixels);
+    canvas_destroy(&film->pixel_sum);
+    canvas_destroy(&film->light_sum);
+    canvas_destroy(&film->distances);
+}
+
+// A sunflower's seeds, taken from its middle and its rim in turns, so that no part of the lens
+// belongs to one part of the shutter's time.
+static void choose_lens_point(uint32_t sample, uint32_t count, float lens[2]) {
+    uint32_t seed = sample % 2 ? count - 1 - sample / 2 : sample / 2;
+    double radius = count > 1 ? sqrt((seed + 0.5) / count) : 0;
+    lens[0] = (float)(radius * cos(GOLDEN_ANGLE * seed));
+    lens[1] = (float)(radius * sin(GOLDEN_ANGLE * seed));
+}
+
+static bool add_sample(Film *film, Renderer *renderer, const Canvas *sum, uint32_t sample,
+                       Frame frame, ShoalError *error) {
+    if (sample == 0) {
+        canvas_bind(sum);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    choose_lens_point(sample, film->plan.sample_count, frame.lens);
+    return renderer_expose(renderer, sum, frame, 1 / (float)film->plan.sample_count, error);
+}
+
+bool film_expose(Film *film, Renderer *renderer, uint32_t sample, Frame frame, ShoalError *error) {
+    frame.has_alpha = true;
+    bool ok = !film->plan.wants_pixels ||
+              (film->plan.sample_count > 1
+                   ? add_sample(film, renderer, &film->pixel_sum, sample, frame, error)
+                   : renderer_draw(renderer, &film->pixels, frame, error));
+    frame.keeps_highlights = true;
+    return ok && (!film->plan.wants_light ||
+                  add_sample(film, renderer, &film->light_sum, sample, frame, error));
+}
+
+bool film_measure(Film *film, Renderer *renderer, Frame frame, ShoalError *error) {
+    return !film->plan.wants_light || renderer_measure(renderer, &film->distances, frame, error);
+}
+
+bool film_read_pixels(Film *film, Renderer *renderer, Frame frame, int channels, uint8_t *pixels,
+                      ShoalError *error) {
+    const Canvas *canvas = &film->pixels;
+    bool ok = (film->plan.sample_count == 1 ||
+               renderer_present(renderer, &film->pixel_sum, canvas, frame, error)) &&
+              canvas_read_into(canvas, film->device, channels, pixels, error);
+    if (ok && film->plan.supersample > 1) {
+        shrink_picture(pixels, canvas->width, canvas->height, channels, film->plan.supersample);
+    }
+    return ok;
+}
+
+// One of four channels that lie side by side. Supersampled, a color is the mean, and a distance the
+// least.
+static void shrink_plane(const Film *film, const Canvas *canvas, const float *whole, float *plane) {
+    size_t side = (size_t)film->plan.supersample;
+    size_t row = (size_t)canvas->width;
+    for (size_t y = (size_t)film->plan.height; y-- > 0;) {
+        for (size_t x = 0; x < row; x += side) {
+            float sum = 0;
+            float least = HUGE_VALF;
+            for (size_t i = 0; i < side * side; i++) {
+                float value = whole[4 * ((y * side + i / side) * row + x + i % side)];
+                sum += value;
+                least = fminf(least, value);
+            }
+            *plane++ = canvas == &film->distances ? least : sum / (float)(side * side);
+        }
+    }
+}
+
+float *film_read_light(Film *film, ShoalError *error) {
+    size_t size = (size_t)film->plan.width * (size_t)film->plan.height;
+    float *whole = allocate((size_t)film->distances.width * (size_t)film->distances.height,
+                            4 * sizeof *whole, error);
+    float *planes = whole ? allocate(size, 5 * sizeof *planes, error) : NULL;
+    for (size_t i = 0; planes && i < 5; i++) {
+        const Canvas *canvas = i < 4 ? &film->light_sum : &film->distances;
+        if (i % 4 == 0) {
+            canvas_bind(canvas);
+            glReadPixels(0, 0, canvas->width, canvas->height, GL_RGBA, GL_FLOAT, whole);
+        }
+        shrink_plane(film, canvas, whole + i % 4, planes + i * size);
+    }
+    free(whole);
+    if (planes && !gl_device_check(film->device, error)) {
+        free(planes);
+        return NULL;
+    }
+    return planes;
+}

@@ -1,0 +1,79 @@
+"""What a stage holds besides the fish's places. Debian has no USD reader, so this parses the text."""
+import ast
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from shots import PIXELS_PER_SLOPE, STUDIO, fish, middle, read, render, shoal
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def stage(scene, *arguments):
+    Path("scene.ini").write_text(scene)
+    shoal("run", "scene.ini", "--backend", "cpu", "--out", "shot.usda", *arguments)
+    return Path("shot.usda").read_text()
+
+
+def samples(text, name):
+    block = re.search(name + r"\.timeSamples = (\{.*?\})", text, re.S)[1]
+    return np.array(list(ast.literal_eval(block).values()))
+
+
+def value(text, name):
+    return np.array(ast.literal_eval(re.search(name + r" = ([(\[].*?[)\]])(?: \(.*)?\n", text)[1]))
+
+
+def prim(text, name):
+    return text[text.index(f' "{name}"'):]
+
+
+def test_beats_count_on_through_frames_that_are_over_a_beat_apart():
+    scene = "[species a]\ncount = 40\nmodel = natural\n"
+    steps = stage(scene, "--steps", 120, "--every", 1)
+    beats = samples(steps, "primvars:beats")
+    np.testing.assert_allclose(beats, np.unwrap(samples(steps, "primvars:phase"), period=1, axis=0), atol=2e-4)
+    sparse = samples(stage(scene, "--steps", 120, "--every", 10), "primvars:beats")
+    np.testing.assert_allclose(sparse, beats[::10], atol=2e-4)
+    assert np.diff(sparse, axis=0).max() > 1.2
+
+
+@pytest.mark.parametrize("speed, beats_a_second", [(0.4, 4), (3.4, 9.6)])
+def test_the_prototypes_that_a_fish_goes_through_swing_its_tail(speed, beats_a_second):
+    text = stage("[world]\nsize = 60 60 60\n" + fish("a", f"center@5 = {5 * speed} 0 0", length=0.2),
+                 "--steps", 10, "--frames", "1:120")
+    names = re.findall(r"/(\w+)>", re.search(r"rel prototypes = .*", text)[0])
+    tail = value(prim(text, "a"), "points")[:, 2].argmin()
+    sways = [value(prim(text, name), "points")[tail, 0] for name in names]
+    swing = np.take(sways, samples(text, "protoIndices")[:, 0])
+    assert np.fft.rfftfreq(120, 1 / 24)[abs(np.fft.rfft(swing)).argmax()] == pytest.approx(beats_a_second)
+    assert np.ptp(swing) == pytest.approx(0.2, abs=0.05)
+    assert value(text, "protoIndices") == [0]
+
+
+def test_obstacles_move_grow_and_wear_their_materials():
+    text = stage(f"[world]\nsize = 20 20 20\n[species a]\ncount = 1\ncolor = 1 0 0\n"
+                 f"[obstacle ball]\nradius@1 = 2\ncenter@1 = 4 0 0\ncolor = 0 1 0\n"
+                 f"[obstacle \"1\"]\nfile = {FIXTURES / 'red.gltf'}\nrotation = 10 20 30\nresolution = 4\n",
+                 "--frames", "1:25")
+    ball = prim(text, "ball")
+    assert samples(ball, "translate")[12] == pytest.approx([2, 0, 0])
+    np.testing.assert_allclose(np.linalg.norm(samples(ball, "points")[12], axis=1), 1.5, atol=1e-4)
+    assert value(prim(text, "ball__material0"), "diffuseColor") == pytest.approx([0, 1, 0])
+    assert value(text, "rotateXYZ(?= = .10)") == pytest.approx([10, 20, 30])
+    skin, silver, rock = (read(path) for path in re.findall("@(.*)@", text))
+    assert skin[..., 0].mean() > 1.2 * skin[..., 2].mean() and silver.shape == skin.shape[:2] + (1,)
+    assert rock[..., 0].min() > rock[..., 1].max()
+
+
+def test_the_exported_camera_sees_a_fish_where_the_picture_has_it():
+    scene = (STUDIO.replace("mode = free", "position = 3 4 5\nlook_at = 0 1 -3\nroll = 20\naperture = 0.01")
+             + fish("a", "center = 2 0 -6"))
+    picture = render(scene, "--out", "drawn.usda", "--set", "render.samples=1")
+    for text in Path("drawn.usda").read_text(), stage(scene, "--steps", 0):
+        x, y, z, _ = [2, 0, -6, 1] @ np.linalg.inv(samples(text, "transform")[0])
+        assert middle(picture[..., 3]) == pytest.approx(np.array([x, y]) / -z * PIXELS_PER_SLOPE, abs=0.4)
+        assert samples(text, "focusDistance") == pytest.approx(-z, abs=0.01)
+        assert samples(text, "verticalAperture") == pytest.approx(2 * samples(text, "focalLength"))
+        assert samples(text, "focalLength") / samples(text, "fStop") == pytest.approx(0.1)
