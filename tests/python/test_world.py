@@ -79,6 +79,12 @@ def test_the_librarys_warnings_point_at_the_caller():
     assert caught[0].filename == __file__
 
 
+def test_a_callback_takes_the_warnings_instead():
+    told = []
+    shoal.World(text="[species a]\nhunt = 2", backend="cpu", threads=1, warn=told.append).close()
+    assert len(told) == 1 and "hunt" in told[0]
+
+
 def test_a_world_starts_from_a_table(make, tmp_path):
     path = tmp_path / "żółć.csv"
     path.write_text("across,up\n100,200\n")

@@ -1,5 +1,6 @@
 """shoal.h in ctypes. Each struct has the header's name, less `Shoal`, and each enum is a tuple in order."""
 
+import contextlib
 import ctypes
 import functools
 import sys
@@ -144,8 +145,16 @@ def _load() -> ctypes.CDLL:
     suffix = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
     # Given a full path, Windows also looks beside the DLL for those that it needs.
     path = Path(__file__).absolute().with_name(f"libshoal.{suffix}")
-    try:
+    with contextlib.suppress(OSError):
         return ctypes.CDLL(str(path))  # which releases the GIL in every call
+    try:
+        # The Blender add-on carries copies of what the library links, for a system that lacks them.
+        for spare in sorted(path.with_name("spare").glob(f"*.{suffix}*")):
+            try:
+                ctypes.CDLL(spare.name)
+            except OSError:
+                ctypes.CDLL(str(spare))
+        return ctypes.CDLL(str(path))
     except OSError as error:
         raise ImportError(f"Shoal's library does not load: {error}. Install the package with `pip install`, "
                           "or build with CMake and set PYTHONPATH=build/python") from None

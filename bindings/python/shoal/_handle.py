@@ -4,7 +4,7 @@ import os
 import threading
 import warnings
 import weakref
-from typing import Any, Callable, TypeVar, cast
+from typing import Any, Callable, Optional, TypeVar, cast
 
 from . import _abi
 from ._errors import Error, InputError, InputWarning
@@ -42,7 +42,7 @@ def _destroy(address: int, pid: int) -> None:
 
 
 class Handle:
-    def __init__(self, definition: _abi.WorldDef) -> None:
+    def __init__(self, definition: _abi.WorldDef, warn: Optional[Callable[[str], object]]) -> None:
         # Neither fallback changes a result.
         if definition.threads != 1 and not _claim("openmp"):
             definition.threads = 1
@@ -61,8 +61,11 @@ class Handle:
         self._lock = threading.RLock()
         self._calls = 0
         self.survives_fork = definition.threads == 1 and _abi.BACKENDS[self.get("backend")] != "gpu"
-        for message in messages:
-            warnings.warn(message.decode(errors="replace"), InputWarning, stacklevel=3)
+        for message in [text.decode(errors="replace") for text in messages]:
+            if warn:
+                warn(message)
+            else:
+                warnings.warn(message, InputWarning, stacklevel=3)
 
     @property
     def lock(self) -> "threading.RLock":

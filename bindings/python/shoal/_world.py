@@ -5,7 +5,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Mapping, Optional, Union
+from typing import Any, Callable, Literal, Mapping, Optional, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -52,6 +52,7 @@ class World:
         device: a number or part of a name, as `shoal devices` lists them.
         search: the gpu's neighbor search. None changes a result.
         cache_folder: where compiled shaders and the quickest search are kept for later runs.
+        warn: is given the text of each warning about the scene as it loads, in place of an InputWarning.
 
     Use it in a `with` block, or `close` it. Calls from several threads take turns. Every array that it
     returns is a copy. It pickles as its checkpoint, so `copy.copy` forks a run.
@@ -63,9 +64,12 @@ class World:
                  settings: Optional[Mapping[str, object]] = None, start: Optional[PathLike] = None,
                  columns: Optional[Mapping[str, str]] = None, scale: Optional[float] = None,
                  backend: Backend = "auto", threads: int = 0, device: Union[str, int, None] = None,
-                 search: str = "auto", cache_folder: Optional[PathLike] = None) -> None:
+                 search: str = "auto", cache_folder: Optional[PathLike] = None,
+                 warn: Optional[Callable[[str], object]] = None) -> None:
         if scene is None and text is None and start is None:
             raise InputError("a world needs a `scene` or a `text`")
+        if warn is not None and not callable(warn):
+            raise _arguments.wrong_type("warn", warn, "a function")
         lines = [_keys.format_setting(*item) for item in _arguments.mapping("settings", settings).items()]
         definition = _abi.WorldDef(
             size=ctypes.sizeof(_abi.WorldDef),
@@ -83,7 +87,7 @@ class World:
             definition.device = _arguments.text("device", str(device) if isinstance(device, int) else device)
         self._threads = threads
         self._meshes: dict[str, tuple[ArrayLike, ArrayLike, Optional[ArrayLike]]] = {}  # for a pickle
-        self._handle = Handle(definition)
+        self._handle = Handle(definition, warn)
 
     def close(self) -> None:
         """Frees the world. Closing it again does nothing."""
