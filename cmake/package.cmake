@@ -40,10 +40,6 @@ Libs.private: @private@
 install(FILES "${PROJECT_BINARY_DIR}/generated/shoal.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 install(FILES LICENSE DESTINATION "${doc_folder}")
-if(MINGW)
-  shoal_add_system_notice(mingw-w64 mingw-w64-common crt mingw64-crt)
-  shoal_add_system_notice(gcc gcc-mingw-w64-base gcc-libs mingw64-gcc)
-endif()
 get_property(notices GLOBAL PROPERTY shoal_notices)
 foreach(name IN LISTS notices)
   get_property(file GLOBAL PROPERTY shoal_notice_${name})

@@ -1,0 +1,26 @@
+"""Shoal in Blender: schools of fish that are baked to a cache and played by geometry nodes."""
+
+from . import bake_operators, operators, panels, properties, storage
+
+# Blender 4.2 and later read blender_manifest.toml instead. The build fills in the version.
+bl_info = {
+    "name": "Shoal",
+    "description": "Simulate schools of fish",
+    "author": "The Shoal project",
+    "version": (0, 0, 0),
+    "blender": (3, 4, 0),
+    "location": "Add > Fish School, and the Shoal tab of the sidebar",
+    "category": "Physics",
+}
+
+_MODULES = (properties, storage, operators, bake_operators, panels)
+
+
+def register() -> None:
+    for module in _MODULES:
+        module.register()
+
+
+def unregister() -> None:
+    for module in reversed(_MODULES):
+        module.unregister()
