@@ -99,6 +99,18 @@ def test_fish_start_in_the_schools_box_and_stay_put_under_a_sheared_parent(scene
     assert matrices(1) == pytest.approx(start, abs=1e-4)
 
 
+def test_a_school_in_an_excluded_collection_is_baked_with_its_animation():
+    school = add_school(1, model="driven")
+    animate(school, "location", {1: (0, 0, 0), 6: (5, 0, 0)})
+    bpy.ops.object.move_to_collection(collection_index=0, is_new=True, new_collection_name="Off")
+    layer = bpy.context.view_layer.layer_collection.children["Off"]
+    layer.exclude = True
+    bake()
+    assert len(positions(3)) == 0
+    layer.exclude = False
+    assert positions(3)[0] == pytest.approx((2, 0, 0), abs=1e-3)
+
+
 def test_emitted_fish_appear_in_turn():
     add_school(20, emit_rate=48)
     bake(12)
@@ -157,6 +169,9 @@ def test_any_mesh_is_a_fish_with_its_modifiers_and_needs_no_new_bake(school):
     shape = shapes(2)[0]
     assert len(shape) == 18 and shape[8] == pytest.approx((0, -0.5, 0), abs=1e-6)
     assert np.ptp(shape, axis=0) == pytest.approx((0.125, 1, 0.25))
+    cone.data.materials.append(bpy.data.materials.new("Koi"))
+    assert {(fish.object.data.materials[0].name, *fish.object.data.uv_layers.keys())
+            for fish in instances(3)} == {("Koi", "UVMap")}
 
 
 def test_a_color_repaints_the_fish_and_leaves_nothing_behind(school):

@@ -1,6 +1,7 @@
 """A saved file keeps its fish: moved, saved under another name, or opened without the add-on."""
 
 import shutil
+from pathlib import Path
 
 import addon_utils
 import bpy
@@ -24,7 +25,8 @@ def test_a_moved_file_renders_without_the_addon(school, tmp_path):
     link(school, "GOAL", add_object("x = 1\n[world]"))
     bake()
     fish, picture = matrices(4.25), render(4, tmp_path / "a.png", 2, 0.5, samples=4)
-    save(tmp_path / "här" / "shot #1 é.blend")
+    save(tmp_path / "här" / "shot #1 é.blend", compress=True)
+    assert not Path(bpy.data.filepath).read_bytes().startswith(b"BLENDER")
     assert [path.parent for path in caches()] == [tmp_path / "här" / "shot #1 é_shoal"]
     assert not list(tmp_path.glob("*/*.blend1"))
     (tmp_path / "här").rename(tmp_path / "farm")

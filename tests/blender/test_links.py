@@ -37,10 +37,20 @@ def test_fish_flee_from_an_empty_that_is_not_drawn():
     assert speeds[0] < 1 and speeds[1] > 1.5 and len(positions(24)) == 60
 
 
+def test_an_empty_catches_fish_unless_it_does_not_hunt():
+    hunter = add_object()
+    animate(hunter, "location", {1: (0, 3, 0), 12: (0, -1, 0)})
+    predator = link(add_school(100, caught="vanish", max_speed=0), "PREDATOR", hunter)
+    counts = []
+    for predator.hunts in False, True:
+        bake(12)
+        counts.append(len(positions(12)))
+    assert counts[0] == 100 > counts[1]
+
+
 def test_one_school_hunts_another():
     prey = add_school(100, caught="vanish", cruise_speed=0.2)
     sharks = add_school(3, (0, 3, 0), length=1.5, body="shark")
-    link(sharks, "PREY", prey)
     link(prey, "PREDATOR", sharks)
     bake(96)
     assert len(positions(1, prey)) == 100 > len(positions(96, prey))

@@ -41,8 +41,8 @@ class Bake:
         found = schools.in_scene(scene)
         self._began = time.monotonic()
         self._schools = [(school.as_pointer(), school.name) for school in found]
-        self._paths = [storage.new_path(school) for school in found]
         self._backend = _backend(scene.shoal.backend, sum(school.shoal.species.count for school in found))
+        self._paths = [storage.reserve(school) for school in found]
         self._recording = recording.record(scene, view_layer)
         self._recorded = 0.0
         self._caches: dict[Path, Layout] = {}
@@ -66,7 +66,7 @@ class Bake:
     @property
     def status(self) -> str:
         if self._simulation is None:
-            return "Reading the animation"
+            return "Preparing"
         if self.is_cancelled:
             return "Cancelling"
         return f"Frame {self._simulation.frames_done} of {self._simulation.frames}"
@@ -113,7 +113,7 @@ class Bake:
         self.cancel()
         if self._thread:
             self._thread.join()
-        storage.discard(set(self._paths))
+        storage.release(self._paths)
 
     def finish(self) -> tuple[str, list[str]]:
         """Returns a summary and the warnings."""

@@ -9,9 +9,10 @@ from .bake import Bake
 from .library import Problem
 
 TICK = 0.05  # seconds between two looks at a bake
-RECORDING_TIME = 0.2  # seconds between two redraws while the animation is read
+RECORDING_TIME = 0.5  # seconds between two redraws while the animation is read
 
 _running: Optional[Bake] = None
+_timer: Any = None
 
 
 def running() -> Optional[Bake]:
@@ -25,7 +26,8 @@ def draw_progress(layout: Any, context: Any) -> None:
             row.progress(factor=_running.progress, text=f"{_running.status}, {_running.progress:.0%}")
         else:
             row.prop(context.window_manager, "shoal_progress", text=_running.status, slider=True)
-        row.operator(SHOAL_OT_cancel_bake.bl_idname, text="", icon="CANCEL")
+        if not _running.is_recording:  # when only Esc gets through
+            row.operator(SHOAL_OT_cancel_bake.bl_idname, text="", icon="CANCEL")
 
 
 def _draw_status_bar(header: Any, context: Any) -> None:
@@ -36,7 +38,8 @@ def _draw_status_bar(header: Any, context: Any) -> None:
 
 
 def _redraw(context: Any) -> None:
-    context.workspace.status_text_set(_draw_status_bar if _running else None)
+    if _running:
+        context.workspace.status_text_set(_draw_status_bar)
     for window in context.window_manager.windows:
         for area in window.screen.areas:
             for region in area.regions:
@@ -45,8 +48,12 @@ def _redraw(context: Any) -> None:
 
 
 def _stop() -> None:
-    global _running
-    bake, _running = _running, None
+    global _running, _timer
+    if _timer:
+        bpy.context.window_manager.event_timer_remove(_timer)
+        if bpy.context.workspace:
+            bpy.context.workspace.status_text_set(None)
+    bake, _running, _timer = _running, None, None
     if bake:
         bake.close()
 
@@ -65,16 +72,20 @@ class SHOAL_OT_bake(bpy.types.Operator):
     def execute(self, context: Any) -> set[str]:
         if not self._start(context):
             return {"CANCELLED"}
-        while not (result := self._advance(RECORDING_TIME)):
-            assert _running
-            context.window_manager.progress_update(_running.progress)
-        return result
+        context.window_manager.progress_begin(0, 1)
+        try:
+            while not (result := self._advance(RECORDING_TIME)):
+                assert _running
+                context.window_manager.progress_update(_running.progress)
+            return result
+        finally:
+            context.window_manager.progress_end()
 
     def invoke(self, context: Any, event: Any) -> set[str]:
+        global _timer
         if not self._start(context):
             return {"CANCELLED"}
-        context.window_manager.progress_end()  # the panel and the status bar show it
-        self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
+        _timer = context.window_manager.event_timer_add(TICK, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -83,20 +94,13 @@ class SHOAL_OT_bake(bpy.types.Operator):
             _running.cancel()
         elif _running and event.type != "TIMER":
             return {"RUNNING_MODAL"} if _running.is_recording else {"PASS_THROUGH"}
-        try:
-            result = self._advance(RECORDING_TIME if _running and _running.is_recording else 0)
-        finally:
-            if _running is None:
-                context.window_manager.event_timer_remove(self._timer)
-            _redraw(context)
+        result = self._advance(RECORDING_TIME if _running and _running.is_recording else 0)
+        _redraw(context)
         return result or ({"PASS_THROUGH"} if event.type == "TIMER" else {"RUNNING_MODAL"})
 
     def cancel(self, context: Any) -> None:
         """Blender closes the window or opens another file."""
         _stop()
-        context.window_manager.event_timer_remove(self._timer)
-        if context.workspace:
-            context.workspace.status_text_set(None)
 
     def _start(self, context: Any) -> bool:
         global _running
@@ -105,7 +109,6 @@ class SHOAL_OT_bake(bpy.types.Operator):
         except Problem as problem:
             self.report({"ERROR"}, str(problem))
             return False
-        context.window_manager.progress_begin(0, 1)
         return True
 
     def _advance(self, seconds: float) -> set[str]:
@@ -128,7 +131,6 @@ class SHOAL_OT_bake(bpy.types.Operator):
             return {"CANCELLED"}
         finally:
             if not goes_on:
-                bpy.context.window_manager.progress_end()
                 _stop()
 
 
@@ -179,8 +181,6 @@ def register() -> None:
 
 
 def unregister() -> None:
-    if _running and bpy.context.workspace:
-        bpy.context.workspace.status_text_set(None)
     _stop()
     del bpy.types.WindowManager.shoal_progress
     for operator in CLASSES:

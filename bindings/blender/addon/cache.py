@@ -24,7 +24,8 @@ from .space import Array, Space, blender_axes
 
 HEADER = struct.Struct("<12siiffi")
 FIRST_POSE_ROW, ROWS_PER_POSE = 1, 2
-POSITION, TRAVEL, ORIENTATION, SPIN, STATE = range(ROWS_PER_FISH := 5)
+ROWS_PER_FISH = 5
+POSITION, TRAVEL, ORIENTATION, SPIN, STATE = range(ROWS_PER_FISH)
 MAX_FISH = 3_000_000  # the nodes count rows in floats, which are exact up to 2^24
 MAX_CURVE = 1.3  # radians a length, as in glsl/render/fish.vert
 MAX_PHASE = np.float32(0.999)  # which stays below 1 when a pose's number is added

@@ -15,11 +15,15 @@ def _is_bare_mesh(candidate: Any) -> bool:
             and not candidate.data.is_editmode)
 
 
+def _is_in(scene: Any, candidate: Any) -> bool:
+    return bool(scene.objects.get(candidate.name) == candidate or scene in candidate.users_scene)
+
+
 def link_problem(link: Any, scene: Any) -> Optional[str]:
     role, other = ROLES[link.role].label, link.object
     if other is None:
         return f'{role} "{link.object_name}" is missing' if link.object_name else f"{role} has no object"
-    if scene not in other.users_scene:
+    if not _is_in(scene, other):
         return f'{role} "{other.name}" is missing from the scene'
     if other == link.id_data:
         return f'{role} "{other.name}" is the school itself'
@@ -52,7 +56,7 @@ def tank_problem(scene: Any) -> Optional[str]:
         return None
     if settings.tank is None:
         return f'Tank "{settings.tank_name}" is missing' if settings.tank_name else None
-    is_there = scene in settings.tank.users_scene
+    is_there = _is_in(scene, settings.tank)
     return None if is_there else f'Tank "{settings.tank.name}" is missing from the scene'
 
 

@@ -13,6 +13,7 @@ from .simulation import size_text
 Draw = Callable[[Any, Any], None]
 
 CHARACTER_WIDTH = 7  # in pixels, at an interface scale of 1
+MIN_SPLIT_WIDTH = 340  # in a narrower panel, labels go inside their fields, where they fit
 MAIN_KEYS = ("count", "length", "variation", "model")
 # A panel takes the keys of the table from the one named here up to the next, so a new key finds its place.
 FIRST_KEYS = {"body": "Fish", "spawn_size": "Start", "min_speed": "Swimming",
@@ -33,13 +34,15 @@ def keys_by_panel() -> dict[str, list[str]]:
     return found
 
 
+def _width(context: Any) -> float:
+    return float(context.region.width / context.preferences.system.ui_scale)
+
+
 def _note(layout: Any, context: Any, text: str, icon: str = "INFO") -> None:
     """A label does not wrap by itself."""
-    scale = context.preferences.system.ui_scale or 1
-    width = context.region.width / scale if context.region else 300
     column = layout.column(align=True)
     column.alert = icon == "ERROR"
-    for number, line in enumerate(textwrap.wrap(text, max(12, int((width - 60) / CHARACTER_WIDTH)))):
+    for number, line in enumerate(textwrap.wrap(text, max(12, int((_width(context) - 60) / CHARACTER_WIDTH)))):
         column.label(text=line, icon="BLANK1" if number else icon, translate=False)
 
 
@@ -55,7 +58,8 @@ def _draw_key(layout: Any, group: Any, key: Any, can_reset: bool = False) -> Non
         row.use_property_decorate = False
         (row.column(align=True) if key.type == "vector" else row).prop(group, key.name)
         row.operator("shoal.reset_key", text="", icon="LOOP_BACK").key = key.name
-        row.prop_decorator(group, key.name)
+        if layout.use_property_split:
+            row.prop_decorator(group, key.name)
     else:
         layout.prop(group, key.name)
 
@@ -145,7 +149,6 @@ class SHOAL_UL_links(bpy.types.UIList):
         row.alert = link.enabled and bool(checks.link_problem(link, context.scene))
         row.label(text=link.object.name if link.object else link.object_name or "None", translate=False,
                   icon="ERROR" if row.alert else role.icon)
-        row.label(text=role.label)
         layout.prop(link, "enabled", text="", emboss=False,
                     icon="CHECKBOX_HLT" if link.enabled else "CHECKBOX_DEHLT")
 
@@ -167,7 +170,7 @@ def _draw_links(layout: Any, context: Any) -> None:
         _draw_section(column, getattr(link, section), section)
     elif not schools.is_school(link.object):
         column.prop(link, "length")
-    if extra := {"OBSTACLE": "deforms", "PREDATOR": "catches"}.get(link.role):
+    if extra := {"OBSTACLE": "deforms", "PREDATOR": "hunts"}.get(link.role):
         column.prop(link, extra)
 
 
@@ -188,7 +191,7 @@ def _draw_keys(title: str) -> Draw:
 
 def _panel(place: str, title: str, draw: Draw, **settings: Any) -> type:
     def draw_panel(panel: Any, context: Any) -> None:
-        panel.layout.use_property_split = True
+        panel.layout.use_property_split = _width(context) >= MIN_SPLIT_WIDTH
         draw(panel.layout, context)
 
     def poll(panel: type, context: Any) -> bool:

@@ -101,7 +101,7 @@ class _Planner:
         if role.key:
             other = self._stand_in(link, label) if link.school is None else self._species[link.school]
             _join(species, role.key, other)
-            if link.role == "PREDATOR" and link.catches:
+            if link.role == "PREDATOR" and link.hunts:
                 _join(other, "hunts", species)
         elif link.role != "OBSTACLE":
             sections = paths.add(self.plan, label, link) if link.role == "PATH" else [

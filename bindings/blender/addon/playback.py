@@ -5,13 +5,13 @@ them and its nodes make them fish, which the school's own modifier shows.
 """
 
 import dataclasses
-from typing import Any, Optional
+from typing import Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
-from . import body, fish_nodes, nodes
+from . import body, fish_nodes, nodes, schools
 from .cache import Layout
 from .library import Problem
 
@@ -96,7 +96,7 @@ def _dress(player: Any, school: Any) -> None:
     look, turn = body.look_of(school), turn_of(school)
     model = body.model(look)
     fine, coarse = body.objects(look)
-    fish: Optional[Any] = None if settings.fish and settings.fish.shoal.is_school else settings.fish
+    fish = None if schools.is_school(settings.fish) else settings.fish
     nodes.set_inputs(_modifier(player, "NODES"), {
         "Fish": fish, "Turn": turn, "Body": fine,
         "Viewport Body": fine if layout_of(player).count <= MAX_FINE_IN_VIEWPORT else coarse,

@@ -70,7 +70,7 @@ class Probes:
         if source.hide_viewport:
             source.hide_viewport = False
             self._hidden.append(source)
-        if self._scene.collection not in source.users_collection:
+        if not source.visible_get() and self._scene.collection not in source.users_collection:
             self._scene.collection.objects.link(source)
             self._linked.append(source)
 

@@ -38,7 +38,7 @@ def _start(scene: Any, found: list[Any]) -> SceneTake:
     takes = [SchoolTake(school.name, start_shape=school.shoal.start_shape,
                         start_aligned=school.shoal.start_aligned) for school in found]
     for school, take in zip(found, takes):
-        take.links = [LinkTake(link.object.name_full, role=link.role, catches=link.catches,
+        take.links = [LinkTake(link.object.name_full, role=link.role, hunts=link.hunts,
                                school=found.index(link.object) if link.object in found else None,
                                length=keys.rounded(link.length * meters))
                       for link in school.shoal.links if link.enabled]

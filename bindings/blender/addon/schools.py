@@ -15,7 +15,9 @@ SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
 def is_school(candidate: Any) -> bool:
-    return candidate is not None and candidate.type == "MESH" and bool(candidate.shoal.is_school)
+    # Merely reading `shoal` would add it to the object.
+    return bool(candidate and candidate.is_property_set("shoal") and candidate.shoal.is_school
+                and candidate.type == "MESH")
 
 
 def can_be_fish(candidate: Any) -> bool:

@@ -30,29 +30,20 @@ class Simulation:
         self.warnings = list(plan.warnings)
 
     def run(self) -> None:
-        """Leaves every cache whole, or none if it fails or is cancelled."""
-        parts = [path.with_suffix(".part") for path in self._caches]
+        folder = next(iter(self._caches)).parent
         try:
-            self._make_room(parts[0].parent)
+            self._make_room(folder)
             with contextlib.ExitStack() as stack:
                 self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="shoal")))
                 world = stack.enter_context(self._create_world())
-                self._step(world, [Writer(stack.enter_context(part.open("wb")), layout, self._plan.space,
-                                          self._plan.frame_time)
-                                   for part, layout in zip(parts, self._caches.values())])
-            if not self.cancelled.is_set():
-                for part, path in zip(parts, self._caches):
-                    part.replace(path)
+                self._step(world, [Writer(stack.enter_context(path.open("wb")), layout, self._plan.space,
+                                          self._plan.frame_time) for path, layout in self._caches.items()])
         except shoal.Error as error:
             raise Problem(self._explain(str(error))) from None
         except OSError as error:
-            raise Problem(f"The cache cannot be written in {parts[0].parent}: {error.strerror}") from None
+            raise Problem(f"The cache cannot be written in {folder}: {error.strerror}") from None
         except MemoryError:
             raise Problem("There is not enough memory for so many fish") from None
-        finally:
-            for part in parts:
-                with contextlib.suppress(OSError):
-                    part.unlink()
 
     def _make_room(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)

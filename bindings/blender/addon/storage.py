@@ -19,6 +19,7 @@ from . import playback
 
 OURS = re.compile(r"[A-Za-z0-9_]*-[0-9a-f]{12}\.pc2")
 
+_reserved: set[Path] = set()
 _unsaved: set[Path] = set()  # baked since the last save, so that no .blend plays them
 _file_before_save: Optional[tuple[object, ...]] = None
 _is_saving_again = False
@@ -31,9 +32,17 @@ def folder() -> Path:
     return blend.with_name(f"{blend.stem}_shoal")
 
 
-def new_path(school: Any) -> Path:
+def reserve(school: Any) -> Path:
+    """A name for a new cache, which is safe from deletion until `release`."""
     stem = re.sub(r"[^A-Za-z0-9]+", "_", school.name).strip("_")[:40] or "school"
-    return folder() / f"{stem}-{secrets.token_hex(6)}.pc2"
+    path = folder() / f"{stem}-{secrets.token_hex(6)}.pc2"
+    _reserved.add(path)
+    return path
+
+
+def release(paths: list[Path]) -> None:
+    _reserved.difference_update(paths)
+    _discard(set(paths))
 
 
 def stored(path: Path) -> str:
@@ -60,9 +69,9 @@ def _delete(paths: set[Path]) -> None:
             path.unlink()
 
 
-def discard(paths: set[Path]) -> None:
+def _discard(paths: set[Path]) -> None:
     """Deletes those of these that the scene does not play."""
-    _delete(paths - in_use())
+    _delete(paths - in_use() - _reserved)
 
 
 def tidy(baked: set[Path], replaced: set[Path]) -> None:
@@ -142,7 +151,7 @@ def _after_save(*_: Any) -> None:
     except (OSError, RuntimeError) as error:
         _warn(f"The file is saved, but its fish are not beside it: {error}")
         return
-    discard(baked | {path for path in folder().glob("*.pc2") if OURS.fullmatch(path.name)})
+    _discard(baked | {path for path in folder().glob("*.pc2") if OURS.fullmatch(path.name)})
 
 
 def _after_load(*_: Any) -> None:

@@ -23,7 +23,7 @@ class LinkTake(Take):
     role: str = ""
     school: Optional[int] = None  #: its number, if the object is a school
     length: float = 0  #: in meters
-    catches: bool = False
+    hunts: bool = False
 
 
 @dataclass
