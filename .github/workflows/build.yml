@@ -23,6 +23,7 @@ jobs:
           path: |
             build/shoal_*.deb
             build/bundle/shoal-*.tar.gz
+            build/blender/shoal.zip
 
   wine:
     runs-on: ubuntu-24.04
@@ -35,7 +36,9 @@ jobs:
         with:
           name: windows-mingw
           if-no-files-found: error
-          path: build/windows/shoal-*.zip
+          path: |
+            build/windows/shoal-*.zip
+            build/windows/blender/shoal.zip
 
   windows:
     runs-on: windows-2022

@@ -68,7 +68,8 @@ def main(folder: Path) -> None:
 
     def run_program() -> None:
         subprocess.run([build / "shoal", "run", "scene.ini", "--backend", backend, "--frames",
-                        f"1:{options.frames}", "--out", "%04d.ply"], cwd=folder, check=True, capture_output=True)
+                        f"1:{options.frames}", "--out", "%04d.ply"],
+                       cwd=folder, check=True, capture_output=True)
 
     works = {"bake": bake, "step and write": step_and_write, "shoal run to PLY": run_program}
     rounds = [{name: seconds(work) for name, work in works.items()} for _ in range(options.rounds)]

@@ -6,8 +6,8 @@ import pytest
 from mathutils import Quaternion
 
 from shoal.library import shoal
-from support import (add_cube, add_object, add_school, animate, bake, instances, matrices, positions, shapes,
-                     to_blender)
+from support import (add_cube, add_object, add_school, animate, bake, instances, link, matrices, positions,
+                     shapes, to_blender)
 
 SCENE = """
 [world]
@@ -144,6 +144,17 @@ def test_each_tail_swings_by_its_own_phase(count, slack):
     sweep = model.sweep * (0.25 + 1.1 / 1.5)
     tails = [shape[[2, 3, 6, 7], 0].mean() for shape in shapes(1)]  # the corners at +Y
     assert np.array(tails) / sweep == pytest.approx(np.sin(2 * np.pi * (model.waves - phase)), abs=slack)
+
+
+def test_a_turning_fish_curves_toward_the_inside():
+    school = add_school(1, spawn_radius=0, wander=0, meander=0, banking=0)
+    school.shoal.fish = add_cube()
+    link(school, "GOAL", add_object(location=(50, 0, 0))).goal.weight = 10
+    bake()
+    turn = np.diff([np.arctan2(*matrices(frame)[0, :2, 1] * (-1, 1)) for frame in (3, 4)])[0]
+    curve = turn / np.linalg.norm(positions(4) - positions(3)) * np.linalg.norm(matrices(4)[0, :3, 0])
+    noses = [shapes(frame)[0][[0, 1, 4, 5], 0].mean() for frame in (3.5, 4, 4.49)]
+    assert curve > 0.3 and np.mean(noses) == pytest.approx(curve / 8, abs=0.03) and min(noses) > 0
 
 
 def test_many_fish_share_a_few_textured_meshes():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support import add_cube, add_school, bake, positions, render
+from support import add_cube, add_object, add_school, animate, bake, instances, link, positions, render
 
 
 def add_runner(speed, **keys):
@@ -46,6 +46,18 @@ def test_nothing_streaks_across_a_wrap(scene, tmp_path, position):
     for frame in 2, 3:
         middle, length = span(render(frame, tmp_path / "a.png", 5, 0.8, samples=8), 5)
         assert abs(middle) > 1.6 and length < 0.35
+
+
+def test_a_fish_that_respawns_is_another_instance_to_the_renderer():
+    hunter = add_object()
+    animate(hunter, "location", {1: (0, 6, 0), 12: (0, -6, 0)})
+    link(add_school(300, spawn_radius=3, caught="respawn", cruise_speed=0.1), "PREDATOR", hunter).length = 4
+    bake(12)
+    frames = [{fish.persistent_id[:]: fish.matrix_world.translation.copy() for fish in instances(frame)}
+              for frame in range(1, 13)]
+    assert frames[0].keys() != frames[-1].keys() and len(frames[-1]) == 300
+    for now, later in zip(frames, frames[1:]):
+        assert max((now[fish] - later[fish]).length for fish in now.keys() & later.keys()) < 0.05
 
 
 def test_fish_that_change_pose_cover_what_they_do_unblurred(tmp_path):

@@ -96,6 +96,17 @@ def test_an_obstacle_has_its_modifiers_and_may_deform():
     assert inside(where, positions(6), 6) == 0
 
 
+def test_a_collections_instance_is_an_obstacle():
+    add_school(200, spawn_radius=1.6)
+    school, cube, instancer = bpy.context.object, add_cube(), add_object()
+    instancer.instance_type, instancer.instance_collection = "COLLECTION", bpy.data.collections.new("Rocks")
+    instancer.instance_collection.objects.link(cube)
+    obstacle = link(school, "OBSTACLE", instancer).obstacle
+    obstacle.use_resolution, obstacle.resolution = True, 24
+    bake(1)
+    assert len(positions(1, school)) == 200 and inside(cube, positions(1, school), 1) == 0
+
+
 def test_fish_travel_round_a_beveled_curve_as_it_is_turned():
     bpy.ops.curve.primitive_bezier_circle_add(radius=1.5, location=(10, 0, 0))
     circle = bpy.context.object

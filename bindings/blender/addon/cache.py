@@ -14,13 +14,14 @@ A pose is a bent copy of the fish's mesh, which all fish that are bent about so 
 the nearest frame, and the nodes go on from there by the rates. So nothing is interpolated across a jump.
 """
 
+import math
 import struct
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
-from .space import Array, Space, blender_axes
+from .space import Array, Space
 
 HEADER = struct.Struct("<12siiffi")
 FIRST_POSE_ROW, ROWS_PER_POSE = 1, 2
@@ -28,6 +29,7 @@ ROWS_PER_FISH = 5
 POSITION, TRAVEL, ORIENTATION, SPIN, STATE = range(ROWS_PER_FISH)
 MAX_FISH = 3_000_000  # the nodes count rows in floats, which are exact up to 2^24
 MAX_CURVE = 1.3  # radians a length, as in glsl/render/fish.vert
+BLOCK = 2048  # fish whose records stay in the processor's cache while their fields are copied out
 MAX_PHASE = np.float32(0.999)  # which stays below 1 when a pose's number is added
 
 
@@ -53,9 +55,40 @@ class Layout:
         return HEADER.size + 12 * self.rows * self.frames
 
 
+class Columns:
+    """A school's shoal.FISH with each component in a row, where NumPy is several times as quick."""
+
+    position: Array
+    velocity: Array
+    orientation: Array
+    spin: Array
+    length: Array
+    phase: Array
+    alarm: Array
+    present: Array
+
+    def __init__(self, fish: Array) -> None:
+        copies: list[tuple[Array, Array]] = []
+        for name in Columns.__annotations__:
+            source = fish[name].T
+            setattr(self, name, np.empty(source.shape, np.float32))
+            copies += zip(np.atleast_2d(getattr(self, name)), np.atleast_2d(source))
+        for first in range(0, len(fish), BLOCK):
+            for row, source in copies:
+                row[first:first + BLOCK] = source[first:first + BLOCK]
+        self.speed = _norm(self.velocity)
+
+
 def _norm(vectors: Array) -> Array:
-    lengths: Array = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    x, y, z = vectors
+    lengths: Array = np.sqrt(x * x + y * y + z * z)
     return lengths
+
+
+def _put(rows: Array, vectors: Array, factor: Any, shift: Any = (0, 0, 0)) -> None:
+    """From Shoal's axes into Blender's."""
+    for column, (source, sign) in enumerate(((0, 1), (2, -1), (1, 1))):
+        rows[:, column] = vectors[source] * (sign * factor) + shift[column]
 
 
 class Writer:
@@ -69,34 +102,29 @@ class Writer:
         self._fish = self._rows[first_fish:].reshape(ROWS_PER_FISH, layout.count, 3)
         file.write(HEADER.pack(b"POINTCACHE2", 1, layout.rows, layout.first_frame, 1, layout.frames))
 
-    def write(self, fish: Array, later: Array, current: Array, cruise_speed: float) -> None:
-        """Adds a frame, from the school's shoal.FISH then and a frame later."""
-        units = 1 / self._space.meters
-        velocity, quaternion, length = (np.ascontiguousarray(fish[name])
-                                        for name in ("velocity", "orientation", "length"))
-        spin = fish["spin"] * np.float32(np.pi / 180)
-        travel = (velocity + current.astype(np.float32)) * np.float32(self._frame_time)
-        w = quaternion[:, 3:]
-        self._rows[0] = self._frame, len(fish), 0
-        self._fish[POSITION] = blender_axes(fish["position"]) * units + self._space.origin
-        self._fish[TRAVEL] = blender_axes(travel) * units
-        self._fish[ORIENTATION] = blender_axes(quaternion) / (w + np.copysign(np.float32(1), w))
-        self._fish[SPIN] = blender_axes(spin) * self._frame_time
+    def write(self, fish: Columns, later: Columns, current: Array, cruise_speed: float) -> None:
+        """Adds a frame, from the school then and a frame later."""
+        units, seconds = 1 / self._space.meters, self._frame_time
+        travel = (fish.velocity + current.astype(np.float32)[:, None]) * seconds
+        w = fish.orientation[3]
+        self._rows[0] = self._frame, self._layout.count, 0
+        _put(self._fish[POSITION], fish.position, units, self._space.origin.tolist())
+        _put(self._fish[TRAVEL], travel, units)
+        _put(self._fish[ORIENTATION], fish.orientation, 1 / (w + np.copysign(np.float32(1), w)))
+        _put(self._fish[SPIN], fish.spin, math.radians(seconds))
 
-        phase = np.ascontiguousarray(fish["phase"])
-        speed = _norm(velocity)
-        effort = speed / np.maximum(np.float32(cruise_speed), 1e-3 * length)
-        beat = later["phase"] - phase
-        pose = self._assign_poses(phase, beat + (beat < 0), 0.25 + 1.1 * effort / (effort + 0.5),
-                                  _curve(quaternion, spin, length, speed))
+        effort = fish.speed / np.maximum(cruise_speed, 1e-3 * fish.length)
+        beat = later.phase - fish.phase
+        stroke = 0.25 + 1.1 * effort / (effort + 0.5)
+        pose = self._assign_poses(fish.phase, beat + (beat < 0), stroke, _curve(fish))
         state = self._fish[STATE]
-        state[:, 0] = length * fish["present"] * units
-        state[:, 1] = pose + np.minimum(phase, MAX_PHASE)
-        state[:, 2] = fish["alarm"] + np.float32(2) * self._jumps_are_odd
+        state[:, 0] = fish.length * fish.present * units
+        state[:, 1] = pose.astype(np.float32) + np.minimum(fish.phase, MAX_PHASE)
+        state[:, 2] = fish.alarm + np.float32(2) * self._jumps_are_odd
         self._file.write(self._rows.data)
 
-        missed = _norm((later["position"] - fish["position"]).astype(np.float32) - travel)
-        self._jumps_are_odd ^= missed > length / 2 + (speed + _norm(later["velocity"])) * self._frame_time
+        missed = _norm(later.position - fish.position - travel)
+        self._jumps_are_odd ^= missed > fish.length / 2 + (fish.speed + later.speed) * seconds
         self._frame += 1
 
     def _assign_poses(self, phase: Array, beat: Array, stroke: Array, curve: Array) -> Array:
@@ -106,8 +134,9 @@ class Writer:
             pose = np.arange(layout.count)
             self._poses[:layout.count, 0] = phase
         else:
-            turn = np.rint((curve / MAX_CURVE + 1) * ((layout.turns - 1) / 2)).astype(np.intp)
-            pose = np.rint(phase * layout.phases).astype(np.intp) % layout.phases + layout.phases * turn
+            turn = np.rint((curve / MAX_CURVE + 1) * ((layout.turns - 1) / 2))
+            step = np.rint(phase * layout.phases)
+            pose = (step * (step < layout.phases) + layout.phases * turn).astype(np.intp)
             self._poses[:, 0] = np.arange(layout.poses) % layout.phases / layout.phases
         members = np.maximum(np.bincount(pose, minlength=layout.poses), 1)
         for column, values in enumerate((stroke, curve, beat), 1):
@@ -115,10 +144,10 @@ class Writer:
         return pose
 
 
-def _curve(quaternion: Array, spin: Array, length: Array, speed: Array) -> Array:
+def _curve(fish: Columns) -> Array:
     """Of the path about the fish's own back, in radians a length."""
-    x, y, z, w = quaternion.T
-    yaw_rate = 2 * (spin[:, 0] * (x * y - w * z) + spin[:, 1] * (0.5 - x * x - z * z)
-                    + spin[:, 2] * (y * z + w * x))
-    curve: Array = np.clip(yaw_rate * length / np.maximum(speed, 1e-6), -MAX_CURVE, MAX_CURVE)
+    x, y, z, w = fish.orientation
+    half_back = x * y - w * z, 0.5 - x * x - z * z, y * z + w * x
+    yaw_rate = math.radians(2) * sum(spin * part for spin, part in zip(fish.spin, half_back))
+    curve: Array = np.clip(yaw_rate * fish.length / np.maximum(fish.speed, 1e-6), -MAX_CURVE, MAX_CURVE)
     return curve

@@ -12,7 +12,7 @@ from .simulation import size_text
 
 Draw = Callable[[Any, Any], None]
 
-CHARACTER_WIDTH = 7  # in pixels, at an interface scale of 1
+CHARACTER_WIDTH, MARGINS = 6.5, 60  # in pixels, at an interface scale of 1
 MIN_SPLIT_WIDTH = 340  # in a narrower panel, labels go inside their fields, where they fit
 MAIN_KEYS = ("count", "length", "variation", "model")
 # A panel takes the keys of the table from the one named here up to the next, so a new key finds its place.
@@ -42,7 +42,8 @@ def _note(layout: Any, context: Any, text: str, icon: str = "INFO") -> None:
     """A label does not wrap by itself."""
     column = layout.column(align=True)
     column.alert = icon == "ERROR"
-    for number, line in enumerate(textwrap.wrap(text, max(12, int((_width(context) - 60) / CHARACTER_WIDTH)))):
+    characters = max(12, int((_width(context) - MARGINS) / CHARACTER_WIDTH))
+    for number, line in enumerate(textwrap.wrap(text, characters)):
         column.label(text=line, icon="BLANK1" if number else icon, translate=False)
 
 

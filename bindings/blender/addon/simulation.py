@@ -10,7 +10,7 @@ from typing import Any, Iterator
 
 import numpy as np
 
-from .cache import Layout, Writer
+from .cache import Columns, Layout, Writer
 from .library import Problem, shoal
 from .plan import SCENE_NAME, Mesh, Plan
 
@@ -54,6 +54,10 @@ class Simulation:
     def _explain(self, message: str) -> str:
         return self._plan.explain(message.replace(f"{self._scratch}{os.sep}", ""), self._label)
 
+    def _warn(self, message: str) -> None:
+        if "not in meters" not in message:  # Shoal's guess from a mesh's size, but Blender's units are known
+            self.warnings.append(self._explain(message))
+
     def _write_mesh(self, name: str, frame: int, mesh: Mesh) -> Path:
         for earlier in self._scratch.glob(f"{name}-*.ply"):
             earlier.unlink()
@@ -65,7 +69,7 @@ class Simulation:
         for section, mesh in self._plan.obstacles:
             section.tracks["file"] = [self._write_mesh(section.name, 0, mesh).name]
         return shoal.World(self._scratch / SCENE_NAME, text=self._plan.text(), backend=self._backend,
-                           warn=lambda message: self.warnings.append(self._explain(message)))
+                           warn=self._warn)
 
     def _change(self, world: shoal.World, frame: int) -> None:
         for key, value in self._plan.changes.get(frame, {}).items():
@@ -74,14 +78,14 @@ class Simulation:
             world.set(key, self._write_mesh(name, frame, value) if isinstance(value, Mesh) else value)
         self._label = ""
 
-    def _schools(self, world: shoal.World) -> Iterator[Any]:
+    def _schools(self, world: shoal.World) -> Iterator[Columns]:
         fish, first = world.fish(), 0
         for layout in self._caches.values():
-            yield fish[first:first + layout.count]
+            yield Columns(fish[first:first + layout.count])
             first += layout.count
 
     def _step(self, world: shoal.World, writers: list[Writer]) -> None:
-        now: list[Any] = []
+        now: list[Columns] = []
         is_free = np.array(world.get("world.size")) > 0
         for frame in range(self.frames):
             if self.cancelled.is_set():
