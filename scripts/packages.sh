@@ -12,7 +12,8 @@
     GLFW_PACKAGES="libxrandr-dev libxinerama-dev libxcursor-dev libxi-dev libwayland-dev libxkbcommon-dev"
     TEST_PACKAGES="libcmocka-dev mesa-vulkan-drivers xvfb xauth xdotool x11-apps netpbm
         ffmpeg python3-meshio locales bsdutils man-db dpkg-dev file git
-        python3-numpy python3-pytest python3-distributed python3-matplotlib python3-venv python3-openimageio blender"
+        python3-numpy python3-pytest python3-distributed python3-matplotlib python3-venv python3-openimageio
+        blender"
     LINT_PACKAGES="clang clang-format clang-tidy libomp-dev glslang-tools spirv-tools shellcheck flake8
         mypy"
     MINGW_PACKAGES="g++-mingw-w64-x86-64-posix"

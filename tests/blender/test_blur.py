@@ -48,16 +48,25 @@ def test_nothing_streaks_across_a_wrap(scene, tmp_path, position):
         assert abs(middle) > 1.6 and length < 0.35
 
 
-def test_a_fish_that_respawns_is_another_instance_to_the_renderer():
+@pytest.mark.parametrize("caught, dodge", [("respawn", 0), ("escape", 1)])
+def test_a_respawn_is_a_new_instance_and_a_shove_is_a_move(caught, dodge):
     hunter = add_object()
-    animate(hunter, "location", {1: (0, 6, 0), 12: (0, -6, 0)})
-    link(add_school(300, spawn_radius=3, caught="respawn", cruise_speed=0.1), "PREDATOR", hunter).length = 4
+    animate(hunter, "location", {1: (0, 3, 0), 12: (0, -3, 0)})
+    school = add_school(300, spawn_radius=2, caught=caught, dodge=dodge, cruise_speed=0.1)
+    link(school, "PREDATOR", hunter).length = 4
     bake(12)
-    frames = [{fish.persistent_id[:]: fish.matrix_world.translation.copy() for fish in instances(frame)}
-              for frame in range(1, 13)]
-    assert frames[0].keys() != frames[-1].keys() and len(frames[-1]) == 300
-    for now, later in zip(frames, frames[1:]):
-        assert max((now[fish] - later[fish]).length for fish in now.keys() & later.keys()) < 0.05
+
+    def by_id(frame):
+        return {fish.persistent_id[:]: fish.matrix_world.translation.copy() for fish in instances(frame)}
+
+    def longest_way(start, end):
+        before, after = by_id(start), by_id(end)
+        return max((before[fish] - after[fish]).length for fish in before.keys() & after.keys())
+
+    assert (by_id(1).keys() != by_id(12).keys()) == (caught == "respawn") and len(by_id(12)) == 300
+    # Half a frame at max_speed, which is 0.31 m/s and varies by a tenth, is 7 mm.
+    streak = max(longest_way(start, start + 0.5) for start in np.arange(0.75, 11.5, 0.25))
+    assert streak < 0.008 if caught == "respawn" else streak > 0.02
 
 
 def test_fish_that_change_pose_cover_what_they_do_unblurred(tmp_path):

@@ -66,6 +66,7 @@ class Columns:
     phase: Array
     alarm: Array
     present: Array
+    times_caught: Array
 
     def __init__(self, fish: Array) -> None:
         copies: list[tuple[Array, Array]] = []
@@ -76,13 +77,6 @@ class Columns:
         for first in range(0, len(fish), BLOCK):
             for row, source in copies:
                 row[first:first + BLOCK] = source[first:first + BLOCK]
-        self.speed = _norm(self.velocity)
-
-
-def _norm(vectors: Array) -> Array:
-    x, y, z = vectors
-    lengths: Array = np.sqrt(x * x + y * y + z * z)
-    return lengths
 
 
 def _put(rows: Array, vectors: Array, factor: Any, shift: Any = (0, 0, 0)) -> None:
@@ -92,20 +86,27 @@ def _put(rows: Array, vectors: Array, factor: Any, shift: Any = (0, 0, 0)) -> No
 
 
 class Writer:
-    def __init__(self, file: BinaryIO, layout: Layout, space: Space, frame_time: float) -> None:
+    def __init__(self, file: BinaryIO, layout: Layout, space: Space, frame_time: float,
+                 wrap: Array) -> None:
+        """`wrap` is the tank's size, or infinite on an axis that does not wrap."""
         self._file, self._layout, self._space, self._frame_time = file, layout, space, frame_time
         self._frame = layout.first_frame
+        self._half_wrap = (wrap / 2).astype(np.float32)[:, None]
         self._jumps_are_odd = np.zeros(layout.count, bool)
+        self._way = np.zeros((3, layout.count), np.float32)  # since the frame before, if it swam that
+        self._swam = np.zeros(layout.count, bool)
         self._rows = np.zeros((layout.rows, 3), "<f4")
         first_fish = FIRST_POSE_ROW + ROWS_PER_POSE * layout.poses
         self._poses = self._rows[FIRST_POSE_ROW:first_fish].reshape(layout.poses, 3 * ROWS_PER_POSE)
         self._fish = self._rows[first_fish:].reshape(ROWS_PER_FISH, layout.count, 3)
         file.write(HEADER.pack(b"POINTCACHE2", 1, layout.rows, layout.first_frame, 1, layout.frames))
 
-    def write(self, fish: Columns, later: Columns, current: Array, cruise_speed: float) -> None:
+    def write(self, fish: Columns, later: Columns, respawns: bool, cruise_speed: float) -> None:
         """Adds a frame, from the school then and a frame later."""
         units, seconds = 1 / self._space.meters, self._frame_time
-        travel = (fish.velocity + current.astype(np.float32)[:, None]) * seconds
+        way = later.position - fish.position
+        jumps = (abs(way) > self._half_wrap).any(axis=0) | respawns & (later.times_caught > fish.times_caught)
+        travel = self._travel(fish, way, ~jumps & (fish.present * later.present > 0))
         w = fish.orientation[3]
         self._rows[0] = self._frame, self._layout.count, 0
         _put(self._fish[POSITION], fish.position, units, self._space.origin.tolist())
@@ -113,19 +114,29 @@ class Writer:
         _put(self._fish[ORIENTATION], fish.orientation, 1 / (w + np.copysign(np.float32(1), w)))
         _put(self._fish[SPIN], fish.spin, math.radians(seconds))
 
-        effort = fish.speed / np.maximum(cruise_speed, 1e-3 * fish.length)
+        speed = np.sqrt(sum(part * part for part in fish.velocity))
+        effort = speed / np.maximum(cruise_speed, 1e-3 * fish.length)
         beat = later.phase - fish.phase
         stroke = 0.25 + 1.1 * effort / (effort + 0.5)
-        pose = self._assign_poses(fish.phase, beat + (beat < 0), stroke, _curve(fish))
+        pose = self._assign_poses(fish.phase, beat + (beat < 0), stroke, _curve(fish, speed))
         state = self._fish[STATE]
         state[:, 0] = fish.length * fish.present * units
         state[:, 1] = pose.astype(np.float32) + np.minimum(fish.phase, MAX_PHASE)
         state[:, 2] = fish.alarm + np.float32(2) * self._jumps_are_odd
         self._file.write(self._rows.data)
 
-        missed = _norm(later.position - fish.position - travel)
-        self._jumps_are_odd ^= missed > fish.length / 2 + (fish.speed + later.speed) * seconds
+        self._jumps_are_odd ^= jumps
         self._frame += 1
+
+    def _travel(self, fish: Columns, way: Array, swims: Array) -> Array:
+        """From the frames on either side, since currents, obstacles and large fish also move a fish."""
+        sides = self._swam.astype(np.float32) + swims
+        way = way * swims
+        travel: Array = (self._way + way) / np.maximum(sides, 1)
+        alone = np.flatnonzero(sides == 0)
+        travel[:, alone] = fish.velocity[:, alone] * self._frame_time
+        self._way, self._swam = way, swims
+        return travel
 
     def _assign_poses(self, phase: Array, beat: Array, stroke: Array, curve: Array) -> Array:
         """Fills the table of poses, each with the mean of its fish, and returns each fish's."""
@@ -144,10 +155,10 @@ class Writer:
         return pose
 
 
-def _curve(fish: Columns) -> Array:
+def _curve(fish: Columns, speed: Array) -> Array:
     """Of the path about the fish's own back, in radians a length."""
     x, y, z, w = fish.orientation
     half_back = x * y - w * z, 0.5 - x * x - z * z, y * z + w * x
     yaw_rate = math.radians(2) * sum(spin * part for spin, part in zip(fish.spin, half_back))
-    curve: Array = np.clip(yaw_rate * fish.length / np.maximum(fish.speed, 1e-6), -MAX_CURVE, MAX_CURVE)
+    curve: Array = np.clip(yaw_rate * fish.length / np.maximum(speed, 1e-6), -MAX_CURVE, MAX_CURVE)
     return curve

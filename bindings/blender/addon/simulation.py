@@ -36,8 +36,11 @@ class Simulation:
             with contextlib.ExitStack() as stack:
                 self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="shoal")))
                 world = stack.enter_context(self._create_world())
-                self._step(world, [Writer(stack.enter_context(path.open("wb")), layout, self._plan.space,
-                                          self._plan.frame_time) for path, layout in self._caches.items()])
+                size = np.array(world.get("world.size"))
+                wrap = np.where((size > 0) & (world.get("world.walls") == "wrap"), size, np.inf)
+                self._step(world, [
+                    Writer(stack.enter_context(path.open("wb")), layout, self._plan.space,
+                           self._plan.frame_time, wrap) for path, layout in self._caches.items()])
         except shoal.Error as error:
             raise Problem(self._explain(str(error))) from None
         except OSError as error:
@@ -86,21 +89,20 @@ class Simulation:
 
     def _step(self, world: shoal.World, writers: list[Writer]) -> None:
         now: list[Columns] = []
-        is_free = np.array(world.get("world.size")) > 0
         for frame in range(self.frames):
             if self.cancelled.is_set():
                 return
             if frame == self._preroll:
                 now = list(self._schools(world))
-            current = np.array(world.get("world.current")) * is_free
-            swimming = [(current * (world.get(f"{name}.model") != "driven"),
-                         world.get(f"{name}.cruise_speed")) for name in world.species[:len(writers)]]
+            end = (frame + 1) * self._plan.frame_time
+            habits = [("respawn" in (world.get(f"{name}.caught"), world.get(f"{name}.caught@{end!r}")),
+                       world.get(f"{name}.cruise_speed")) for name in world.species[:len(writers)]]
             self._change(world, frame + 1)
             world.step(self._plan.steps_per_frame)
             if now:
                 later = list(self._schools(world))
-                for writer, fish, later_fish, (drift, cruise_speed) in zip(writers, now, later, swimming):
-                    writer.write(fish, later_fish, drift, cruise_speed)
+                for writer, fish, later_fish, (respawns, cruise_speed) in zip(writers, now, later, habits):
+                    writer.write(fish, later_fish, respawns, cruise_speed)
                 now = later
             self.frames_done = frame + 1
         if world.summary().crowded:
