@@ -15,6 +15,7 @@ from mathutils import Vector
 
 SUN = Vector((0.16, 0.55, 0.82)).normalized()
 VISIBILITY = 46  # meters
+MAX_HAZE = 0.1, 0.45, 0.68  # which keeps a fish blue against the sun
 PREROLL = 96
 # The water's color by the height of the view, from straight down at 0 to straight up at 1.
 WATER = {0.45: (0, 0.004, 0.02), 0.66: (0.001, 0.018, 0.08), 0.82: (0.002, 0.07, 0.22),
@@ -106,9 +107,11 @@ def add_haze(scene: Any, tree: Any) -> None:
         return tree.node("CompositorNodeMath", {0: a, 1: b}, operation=operation, use_clamp=True)[0]
 
     clear = calculate("POWER", calculate("DIVIDE", calculate("SUBTRACT", 1, fish["Mist"]), fish["Alpha"]), 2)
-    haze = tree.node("CompositorNodeMixRGB", {0: 0, 1: water["Env"]}, use_clamp=True)[0]
-    opaque = tree.node("CompositorNodeSetAlpha", {0: haze, 1: 1}, mode="REPLACE_ALPHA")[0]
-    mixed = tree.node("CompositorNodeAlphaOver", {0: clear, 1: opaque, 2: fish["Image"]})[0]
+    haze = tree.node("CompositorNodeMixRGB", {0: 1, 1: water["Env"], 2: (*MAX_HAZE, 1)}, blend_type="DARKEN")
+    haze = tree.node("CompositorNodeSetAlpha", {0: haze[0], 1: fish["Alpha"]})[0]
+    faded = tree.node("CompositorNodeMixRGB", {0: clear, 1: haze, 2: fish["Image"]})[0]
+    opaque = tree.node("CompositorNodeSetAlpha", {0: water["Env"], 1: 1}, mode="REPLACE_ALPHA")[0]
+    mixed = tree.node("CompositorNodeAlphaOver", {0: 1, 1: opaque, 2: faded})[0]
     tree.node("CompositorNodeComposite", {0: mixed})
 
 
@@ -116,10 +119,11 @@ def add_camera_and_lights(scene: Any) -> None:
     scene.camera = add("Camera", bpy.data.cameras.new("Camera"))
     scene.camera.location, scene.camera.data.lens = (0, -3.3, -3.1), 17
     scene.camera.rotation_euler = Vector((1.5, 6.3, 6.2)).to_track_quat("-Z", "Y").to_euler()
-    for toward, energy, color in (SUN, 4, (0.7, 0.95, 1)), (Vector((-0.5, -0.8, -0.1)), 3, (0.6, 0.88, 1)):
+    fill = Vector((-0.6, -0.8, 0.05))
+    for toward, energy, color in (SUN, 4, (0.55, 0.92, 1)), (fill, 3.2, (0.35, 0.78, 1)):
         sun = add("Sun", bpy.data.lights.new("Sun", "SUN"))
         sun.rotation_euler = toward.to_track_quat("Z", "Y").to_euler()
-        sun.data.energy, sun.data.color, sun.data.angle = energy, color, math.radians(25)
+        sun.data.energy, sun.data.color, sun.data.angle = energy, color, math.radians(10)
 
 
 def main(build: str, blend: str) -> None:
@@ -137,10 +141,10 @@ def main(build: str, blend: str) -> None:
     scene.render.engine, scene.view_settings.view_transform = "CYCLES", "Standard"
     scene.render.resolution_x, scene.render.resolution_y, scene.render.use_motion_blur = 1280, 720, True
     scene.render.motion_blur_shutter = 0.2
-    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 40, 1, False
-    scene.cycles.sample_clamp_direct, scene.cycles.sample_clamp_indirect = 2.5, 1
+    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 56, 1, False
+    scene.cycles.sample_clamp_direct, scene.cycles.sample_clamp_indirect = 8, 1
     scene.world = bpy.data.worlds.new("Water")
-    scene.world.cycles.sampling_method, scene.world.cycles.sample_map_resolution = "MANUAL", 128
+    scene.world.cycles.sampling_method = "NONE"  # which leaves the samples to the suns
     scene.world.use_nodes = scene.use_nodes = True
     scene.world.node_tree.nodes.clear()
     scene.node_tree.nodes.clear()

@@ -93,8 +93,8 @@ class Writer:
         self._frame = layout.first_frame
         self._half_wrap = (wrap / 2).astype(np.float32)[:, None]
         self._jumps_are_odd = np.zeros(layout.count, bool)
-        self._way = np.zeros((3, layout.count), np.float32)  # since the frame before, if it swam that
-        self._swam = np.zeros(layout.count, bool)
+        self._way: Array = np.zeros((3, layout.count), np.float32)  # since the frame before, or 0
+        self._swam: Array = np.zeros(layout.count, bool)
         self._rows = np.zeros((layout.rows, 3), "<f4")
         first_fish = FIRST_POSE_ROW + ROWS_PER_POSE * layout.poses
         self._poses = self._rows[FIRST_POSE_ROW:first_fish].reshape(layout.poses, 3 * ROWS_PER_POSE)
@@ -130,7 +130,7 @@ class Writer:
 
     def _travel(self, fish: Columns, way: Array, swims: Array) -> Array:
         """From the frames on either side, since currents, obstacles and large fish also move a fish."""
-        sides = self._swam.astype(np.float32) + swims
+        sides: Array = self._swam.astype(np.float32) + swims
         way = way * swims
         travel: Array = (self._way + way) / np.maximum(sides, 1)
         alone = np.flatnonzero(sides == 0)
