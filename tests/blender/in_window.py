@@ -72,6 +72,13 @@ def steps():
     bpy.data.objects["School"].shoal.species.count = 30000
     bpy.ops.wm.save_mainfile()
 
+    first[0].rename("aside")
+    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
+    yield from [None] * 10
+    window().event_simulate("ESC", "PRESS")  # which closes the message
+    yield from [None] * 2
+    Path("aside").rename(first[0])
+
     endings = (lambda: window().event_simulate("ESC", "PRESS"), bpy.ops.shoal.cancel_bake,
                lambda: bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath),
                lambda: bpy.ops.preferences.addon_disable(module=NAME))

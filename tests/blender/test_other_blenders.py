@@ -35,7 +35,7 @@ def run_blender(folder, *arguments, before=(), **environment):
                            *map(str, arguments)], cwd=folder, capture_output=True, text=True, timeout=600,
                           env={**os.environ, "BLENDER_USER_RESOURCES": str(folder), **environment})
     assert done.returncode == 0 and "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
-    return done.stdout
+    return done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("environment", [{}, {"__EGL_VENDOR_LIBRARY_FILENAMES": "/no/driver"}])
@@ -61,4 +61,4 @@ def test_a_blender_that_never_had_the_addon_plays_the_file(school, tmp_path):
 def test_in_a_window(tmp_path):
     printed = run_blender(tmp_path, "--enable-event-simulate", "--python-expr", INSTALL,
                           "--python", Path(__file__).with_name("in_window.py"), before=["xvfb-run", "-a"])
-    assert "All went well in the window" in printed
+    assert "All went well in the window" in printed and "cache is missing" in printed

@@ -127,10 +127,14 @@ def _save_again() -> None:
 
 
 def _warn(text: str) -> None:
+    def show() -> None:
+        manager = bpy.context.window_manager
+        with bpy.context.temp_override(window=manager.windows[0]):
+            manager.popup_menu(lambda menu, _: menu.layout.label(text=text), title="Shoal", icon="ERROR")
+
     print(f"Shoal: {text}", file=sys.stderr)
-    if not bpy.app.background and bpy.context.window:
-        bpy.context.window_manager.popup_menu(lambda menu, _: menu.layout.label(text=text), title="Shoal",
-                                              icon="ERROR")
+    if not bpy.app.background:
+        bpy.app.timers.register(show, first_interval=0.2)  # while a file loads, no window is ready for it
 
 
 def _before_save(*_: Any) -> None:
