@@ -11,41 +11,45 @@ in vec2 clip;
 layout(location = 0) out vec4 color;
 
 const float REFRACTION = 1.333;
-const float SHAFT_TILE = 17.0;  // scales
+const float RIM_PIXELS = 0.8;
+const float SHAFT_TILE = 14.0;  // scales
 const float SHAFT_RANGE = 26.0; // scales
 
-// Long waves are the steepest, so the sky's edge winds instead of breaking into spots.
-vec2 surface_slope(vec2 place) {
+// The slope in x and z, and how the crests gather the light. Each scale of ripples rides on the last.
+vec3 surface_at(vec2 place) {
     vec2 askew = mat2(0.8, 0.6, -0.6, 0.8) * place;
-    vec2 swell = texture(ripples, place / 31.0).xy;
-    vec2 slope = 0.15 * swell + 0.15 * texture(ripples, askew / 9.7 + 0.12 * swell).xy;
+    vec2 swell = 0.06 * texture(ripples, place / 17.0).xy;
+    vec3 waves = texture(ripples, askew / 6.1 + 0.7 * swell).xyz;
+    vec3 surface = vec3(swell + 0.15 * waves.xy, waves.z);
 #ifndef PLAIN
-    slope += 0.075 * texture(ripples, place.yx / 3.7 + 0.6 * slope).xy;
+    vec3 fine = texture(ripples, place.yx / 2.3 + 1.1 * surface.xy).xyz;
+    surface = vec3(surface.xy + 0.13 * fine.xy, mix(surface.z, fine.z, 0.35));
 #endif
-    return slope;
+    return vec3(env.waves * surface.xy, mix(1.0, surface.z, min(env.waves, 1.0)));
 }
 
-// The waves wring its bands of cloud into the lines that make the surface look like glass.
+// A clear one, deep blue overhead and pale at the horizon.
 vec3 sky(vec3 direction) {
     float near_sun = max(dot(direction, env.sun_in_air), 0.0);
-    float halo = 0.55 * pow(near_sun, 9.0) + 2.6 * pow(near_sun, 110.0) + 90.0 * pow(near_sun, 2500.0);
-    float cloud = sin(11.0 * direction.y + 2.5 * sin(6.0 * direction.z) + 2.0 * sin(7.0 * direction.x));
-    vec3 blue = mix(vec3(0.5, 1.0, 1.4), vec3(0.02, 0.3, 0.85), sqrt(max(direction.y, 0.0)));
-    return env.sunlight * (blue + vec3(0.55, 0.6, 0.5) * smoothstep(-0.2, 1.0, cloud) + vec3(1.2, 1.0, 0.8) * halo);
+    float halo = 0.25 * pow(near_sun, 7.0) + 1.2 * pow(near_sun, 90.0) + 60.0 * pow(near_sun, 1400.0);
+    float low = 1.0 - clamp(direction.y, 0.0, 1.0);
+    return env.sunlight * (mix(vec3(0.02, 0.17, 0.5), vec3(0.9, 1.5, 1.7), low * low) + vec3(1.3, 1.05, 0.85) * halo);
 }
 
 // Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.
 vec3 surface_seen(vec3 ray, float range) {
-    vec2 slope = env.waves * surface_slope((view.place.xz + ray.xz * range) / env.scale);
-    vec3 normal = -normalize(vec3(slope.x, 1.0, slope.y));
+    vec3 surface = surface_at((view.place.xz + ray.xz * range) / env.scale);
+    vec3 normal = -normalize(vec3(surface.x, 1.0, surface.y));
     float facing = -dot(ray, normal);
     float leaving = 1.0 - REFRACTION * REFRACTION * (1.0 - facing * facing); // its cosine, squared
-    vec3 outward = normalize(REFRACTION * (ray + facing * normal) - sqrt(max(leaving, 0.0)) * normal);
-    // Ripples too fine to see blur the window's edge.
-    float open = smoothstep(-0.16, 0.42, leaving);
+    float cosine = sqrt(max(leaving, 0.0));
+    vec3 outward = normalize(REFRACTION * (ray + facing * normal) - cosine * normal);
+    // The rim is as sharp as the pixels can show.
+    float softness = 0.02 + RIM_PIXELS * fwidth(leaving);
+    float open = smoothstep(-softness, softness, leaving) * (0.55 + 0.45 * smoothstep(0.0, 0.45, cosine));
     vec3 mirrored = reflect(ray, normal);
-    vec3 below = water_glow(vec3(mirrored.x, 0.25 + 0.3 * ray.y + 1.7 * (mirrored.y + ray.y), mirrored.z));
-    return mix(below, sky(outward), open);
+    vec3 below = water_glow(vec3(mirrored.x, 0.1 + 0.15 * ray.y + 1.5 * (mirrored.y + ray.y), mirrored.z));
+    return mix(below * (0.85 + 0.15 * surface.z), sky(outward) * (0.55 + 0.4 * surface.z), open);
 }
 
 // The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.
@@ -59,7 +63,7 @@ float shafts_along(vec3 ray, float range) {
         vec3 point = ray * (far * along);
         float weight = exp(-1.6 * along) * smoothstep(0.0, 0.25, along);
         float gathered = textureLod(ripples, entry_of(point) / (SHAFT_TILE * env.scale), blur).b;
-        float beam = 1.0 + (gathered - 1.0) * 1.25 * exp(-depth_of(point) / (16.0 * env.scale));
+        float beam = 1.0 + (gathered - 1.0) * 1.6 * exp(-depth_of(point) / (16.0 * env.scale));
 #if SHAFT_STEPS >= 16
         beam *= 0.45 + 0.55 * exp(-fish_above(point));
 #endif
@@ -75,5 +79,5 @@ void main() {
     float shafts = shafts_along(ray, range);
     vec3 haze = water_glow(ray) * daylight_at(vec3(0.0)) * shafts;
     vec3 through = transmittance(range) * smoothstep(0.0, 0.1, ray.y);
-    color = vec4(tone_mapped(surface_seen(ray, range) * through + haze * (1.0 - 0.95 * through)), shafts);
+    color = vec4(tone_mapped(surface_seen(ray, range) * through + haze * haze_share(through)), shafts);
 }

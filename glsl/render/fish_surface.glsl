@@ -10,6 +10,7 @@ DIRECTION FishSurface {
     vec3 matte, shine, veil;
 #else
     centroid vec2 inner_skin_place; // never beyond a thin triangle's edge, but with no sound gradient
+    vec2 fin; // the number of its ray, and how thin it is
     centroid vec3 point, normal, platelet;
     centroid vec3 sun, glow;
 #endif

@@ -5,12 +5,13 @@
 in vec2 clip;
 layout(location = 0) out vec4 color;
 
+const vec3 WATER_TINT = vec3(0.45, 1.0, 1.15); // a halo has come a longer way than what it surrounds
 const int MAX_TAPS = 12; // each way; beyond that, pixels are skipped
 
 // About how much the tone curve took away. Only what is nearly white has lost much.
 vec3 excess(vec3 shown) {
     float white = min(dot(shown, vec3(0.45, 0.4, 0.15)), 1.0);
-    return shown * white * white / (1.12 - white);
+    return WATER_TINT * shown * white * white / (1.12 - white);
 }
 
 void main() {

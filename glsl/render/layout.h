@@ -27,6 +27,9 @@
 #define SILVER_TO 0.8F
 #define SILVER_SHARE 0.6F
 
+// A built-in skin's share of mirror where its scales lie flat. More and less than that tilt them.
+#define FLAT_MIRROR 0.92F
+
 // ---- The camera. It is placed on the GPU, so the host never learns where the fish are. ----
 
 #define MAX_FOCUS_SAMPLES 512
@@ -123,6 +126,7 @@ ASSERT_SIZE(View, 128)
 #define COLOR_BY_NEIGHBORS 4u
 #define RAMP_STOPS 5
 
+#define OUTLINE_TILE 8             // pixels a side
 #define FARTHEST_DISTANCE 65504.0f // the largest half float, which stands for open water
 
 #define WATER_PERIOD 120.0f // s, after which the waves repeat
@@ -201,8 +205,10 @@ STRUCT(SpeciesDraw) {
     float4 min_pixels; // of length, for each mesh LOD
     uint number, first_slot, count;
     uint first_counter; // of one for each mesh LOD and chunk, and then one for splats
+    float stiffness;    // of the body
+    float unused_a, unused_b, unused_c;
 };
-ASSERT_SIZE(SpeciesDraw, 192)
+ASSERT_SIZE(SpeciesDraw, 208)
 
 // Splats are summed as integers, so their order cannot matter.
 STRUCT(SplatCell) {
@@ -210,6 +216,12 @@ STRUCT(SplatCell) {
 };
 
 // ---- Obstacles ----
+
+// Of a plant's surface.
+#define PATTERN_NONE 0.0f
+#define PATTERN_POLYPS 1.0f
+#define PATTERN_GROOVES 2.0f
+#define PATTERN_LACE 3.0f
 
 STRUCT(Rock) {
     int3 center; // units

@@ -5,7 +5,8 @@ layout(binding = UNIT_RIPPLES) uniform sampler2D ripples; // the surface's slope
 layout(binding = UNIT_SHADE) uniform sampler3D shade;     // optical depth of the fish, toward the sun
 layout(binding = UNIT_SHADOW) uniform sampler2DShadow shadow;
 
-const float CAUSTIC_TILE = 3.8;    // scales
+const float CAUSTIC_TILE = 2.7;    // scales
+const float CAUSTIC_SPREAD = 0.0011; // of a filament's width and its colors, for each meter of depth
 const float BALANCED_DEPTH = 4.5;  // scales: where daylight is white, as to a diver's camera
 const float SHADE_REACH = 2.0;     // radii of the focus, each way
 const float MAX_LIGHT = 60000.0;   // within a half float
@@ -46,20 +47,40 @@ vec2 entry_of(vec3 point) {
     return view.place.xz + point.xz + env.sun.xz * (view.surface - point.y) / env.sun.y;
 }
 
-// A factor on sunlight, 1 on average. `blur` is in meters.
-float caustic_at(vec3 point, float blur) {
+// Where a point is in the caustics' texture and at which level, and how strong they are there.
+// `blur` is in meters. They soften with depth, because the sun is no point.
+vec4 caustic_lookup(vec3 point, float blur) {
     float tile = CAUSTIC_TILE * env.scale;
-    float level = log2(max(blur / tile * float(textureSize(ripples, 0).x), 1.0));
+    float width = max(blur, CAUSTIC_SPREAD * depth_of(point));
     vec2 place = entry_of(point) / tile;
     place += 0.22 * sin(place.yx * vec2(1.9, 1.53) + 0.83 * place); // so that the tiles form no rows
-    float swell = 0.68 + 0.27 * sin(2.3 * place.x + 1.1 * place.y) * sin(1.7 * place.y - 0.6 * place.x);
-    float focused = textureLod(ripples, place, level).b;
-    return max(1.0 + (focused - 1.0) * swell * env.caustics * exp(-depth_of(point) / (30.0 * env.scale)), 0.0);
+    float swell = 1.0 + 0.55 * sin(1.7 * place.x + 0.8 * place.y) * sin(1.3 * place.y - 0.5 * place.x);
+    return vec4(place, log2(max(width / tile * float(textureSize(ripples, 0).x), 1.0)),
+                swell * env.caustics * exp(-depth_of(point) / (30.0 * env.scale)));
+}
+
+// A factor on sunlight, 1 on average.
+float caustic_at(vec3 point, float blur) {
+    vec4 lookup = caustic_lookup(point, blur);
+    return max(1.0 + (textureLod(ripples, lookup.xy, lookup.z).b - 1.0) * lookup.w, 0.0);
 }
 
 // Rays that graze a surface would draw the net of light out into bands.
+float caustic_share(vec3 normal) {
+    return smoothstep(0.15, 0.8, dot(normal, env.sun));
+}
+
 float caustic_on(vec3 point, float blur, vec3 normal) {
-    return mix(1.0, caustic_at(point, blur), smoothstep(0.15, 0.8, dot(normal, env.sun)));
+    return mix(1.0, caustic_at(point, blur), caustic_share(normal));
+}
+
+// The same with the fringes that come of water's bending blue more than red.
+vec3 colored_caustic_on(vec3 point, float blur, vec3 normal) {
+    vec4 lookup = caustic_lookup(point, blur);
+    vec2 apart = vec2(0.3 * CAUSTIC_SPREAD * depth_of(point) / (CAUSTIC_TILE * env.scale));
+    float red = textureLod(ripples, lookup.xy + apart, lookup.z).b;
+    float blue = textureLod(ripples, lookup.xy - apart, lookup.z).b;
+    return max(1.0 + (vec3(red, 0.5 * (red + blue), blue) - 1.0) * lookup.w * caustic_share(normal), 0.0);
 }
 
 // From 0 to 1 across the school's shade, with z growing away from the sun.

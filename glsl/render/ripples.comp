@@ -15,5 +15,6 @@ void main() {
                photons[texel_at(at - ivec2(0, 1))];
     float sparseness = float(RIPPLE_SIDE) / float(PHOTON_SIDE);
     float caustic = float(sum) / (8.0 * PHOTON_UNITS) * sparseness * sparseness;
-    texels[item()] = uvec2(packHalf2x16(slope_at(vec2(at) / float(RIPPLE_SIDE))), packHalf2x16(vec2(caustic, 0.0)));
+    vec2 place = vec2(at) / float(RIPPLE_SIDE);
+    texels[item()] = uvec2(packHalf2x16(slope_at(place, 0) + slope_at(place, 1)), packHalf2x16(vec2(caustic, 0.0)));
 }

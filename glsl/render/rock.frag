@@ -13,7 +13,10 @@ layout(binding = UNIT_BACKDROP) uniform sampler2D backdrop;
 in RockSurface {
     vec3 point;
     vec3 own_point, own_normal;
-    vec3 plant_color;
+    centroid vec3 plant_color;
+#ifdef PLANTS
+    vec3 pattern;
+#endif
 #ifdef MATERIALS
     vec2 skin_place;
     centroid vec4 tint;
@@ -24,7 +27,7 @@ in RockSurface {
 layout(location = 0) out vec4 color;
 
 #ifdef PLANTS
-const float TRANSLUCENCE = 0.35;
+const float TRANSLUCENCE = 0.18;
 #else
 const float TRANSLUCENCE = 0.0;
 #endif
@@ -74,6 +77,31 @@ Finish stone(vec3 place, vec3 normal) {
     return Finish(mix(albedo, living, rock.growth), slope);
 }
 
+#ifdef PLANTS
+// A sea fan's ribs fork as they spread, with a net between them. From afar it is whole.
+bool is_hole(vec2 place, vec2 noise) {
+    vec2 net = vec2(place.x * exp2(floor(2.0 + 3.6 * sqrt(max(place.y, 0.0)))), 26.0 * place.y) + noise * vec2(1.3, 2.6);
+    vec2 away = abs(fract(net) - 0.5);
+    vec2 blur = fwidth(vec2(32.0, 26.0) * place);
+    return place.y + 0.3 * noise.x > 0.93 || all(lessThan(away, vec2(0.3, 0.38) - 0.22 * blur));
+}
+
+Finish plant(vec3 place, vec3 normal) {
+    float pattern = round(surface.pattern.x);
+    Grain grain = grain_at(place / (pattern == PATTERN_POLYPS ? 0.2 : 0.75), normal);
+    float turns = 42.0 * grain.noise.y;
+    float sharpness = 1.0 / (1.0 + 0.4 * fwidth(turns) * fwidth(turns));
+    if (pattern == PATTERN_LACE && is_hole(surface.pattern.yz, grain.noise)) {
+        discard;
+    }
+    // The contours of a noise wind as a brain coral's ridges do.
+    float relief = pattern == PATTERN_GROOVES ? 0.5 * sin(turns) * sharpness : 1.9 * grain.noise.x;
+    relief += pattern == PATTERN_POLYPS ? 0.3 * sin(surface.pattern.y * (85.0 + 12.0 * grain.noise.y)) : 0.0; // a plate grows in rings
+    float depth = pattern == PATTERN_NONE ? 0.0 : 1.0;
+    return Finish(surface.plant_color * (0.62 + 0.62 * depth * relief), grain.slope * (pattern == PATTERN_POLYPS ? 2.4 : 0.4) * depth);
+}
+#endif
+
 Finish sand(vec3 place) {
     vec4 broad = 2.0 * texture(grain, place.xz / 19.0) - 1.0;
     vec4 fine = 2.0 * texture(grain, place.xz / 0.8) - 1.0;
@@ -114,7 +142,7 @@ void main() {
 #ifdef GROUND
     Finish finish = sand(place);
 #elif defined(PLANTS)
-    Finish finish = Finish(surface.plant_color, vec3(0.0));
+    Finish finish = plant(place, own_normal);
 #else
     Finish finish = stone(place, own_normal);
 #endif
@@ -134,7 +162,12 @@ void main() {
     light.glow *= 0.6 + 0.4 * open;
 #endif
 #endif
-    light.sun *= caustic_on(surface.point, 0.7 * length(fwidth(entry_of(surface.point))), outward);
+    float blur = 0.5 * length(fwidth(entry_of(surface.point)));
+#ifdef PLAIN
+    light.sun *= caustic_on(surface.point, blur, outward);
+#else
+    light.sun *= colored_caustic_on(surface.point, blur, outward);
+#endif
     vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, env.sun), 1.0, TRANSLUCENCE), 0.0));
 
     vec2 pixel = gl_FragCoord.xy / vec2(env.width, env.height);

@@ -7,7 +7,8 @@ layout(std140, binding = 0) uniform RockBlock { Rock rock; };
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec3 plant_color;
+layout(location = 2) in vec3 plant_color; // or for ground, the way that it lies out from its edge
+layout(location = 7) in vec3 pattern; // a PATTERN_..., and a place in it
 #ifdef MATERIALS
 layout(location = 3) in vec2 skin_place;
 layout(location = 5) in vec4 tint;
@@ -19,7 +20,10 @@ layout(location = 3) in vec2 sway; // x is in meters
 out RockSurface {
     vec3 point;
     vec3 own_point, own_normal; // the grain keeps to these as the obstacle moves
-    vec3 plant_color;
+    centroid vec3 plant_color;
+#ifdef PLANTS
+    vec3 pattern;
+#endif
 #ifdef MATERIALS
     vec2 skin_place;
     centroid vec4 tint;
@@ -27,12 +31,22 @@ out RockSurface {
 #endif
 } surface;
 
+// Seen edge on, level ground would be a line. So in a side view, what lies beyond a heightmap's edge
+// comes down toward the eye, and rises behind until the haze hides it.
+const float NEAR_SLOPE = 0.3;
+const float FAR_SLOPE = 0.035;
+
 void main() {
     surface.point = from_eye(rock.center) + rotate(rock.rotation, position);
     surface.plant_color = plant_color;
 #ifdef PLANTS
+    surface.pattern = pattern;
     float swell = 2.0 * PI_F * 27.0 * env.time / WATER_PERIOD + dot(position, vec3(1.1, 0.7, 0.6)) / env.scale;
     surface.point.xz += sway.x * vec2(sin(swell), 0.5 * sin(2.0 * swell + 1.0));
+#endif
+#ifdef GROUND
+    float behind = dot(rotate(rock.rotation, plant_color).xz, view.forward.xz);
+    surface.point.y += view.is_flat != 0u ? behind * (behind < 0.0 ? NEAR_SLOPE : FAR_SLOPE) : 0.0;
 #endif
 #ifdef MATERIALS
     surface.skin_place = skin_place;

@@ -8,27 +8,47 @@ struct Sheen {
     vec3 matte, shine, veil;
 };
 
-// The platelets in a silver skin stand upright however the flank curves. So a level fish mirrors
-// the water beside it, and one that banks flashes with the light from above.
-vec3 platelet_of(vec3 normal) {
-    return normal * vec3(1.0, 0.7, 1.0);
+const float LEAN = 0.42;     // radians, that platelets seem to bank in a sharp turn
+const float LEAN_RATE = 0.7; // radians a second, at which they bank half as far
+
+// The platelets in a silver skin stand nearly upright however the flank curves. So a level fish mirrors
+// the water beside it, and one that leans into a turn flashes with the light from above. Neighbors
+// turn one after another, and the flash runs through the school.
+vec3 platelet_of(vec3 normal, float yaw_rate) {
+    float lean = LEAN * yaw_rate / (abs(yaw_rate) + LEAN_RATE);
+    return normalize(vec3(normal.x, 0.55 * normal.y + 0.1 - lean * normal.x, normal.z));
 }
 
-Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light) {
+// What a mirror sees: the dark deep, the bright window in the surface, and the sun in that.
+vec3 mirrored_light(vec3 direction, Lighting light) {
+    float sunward = 0.5 + 0.5 * dot(direction, env.sun);
+    float gleam = sunward * sunward;
+    gleam *= gleam;
+    float glint = gleam * gleam * gleam;
+    float window = smoothstep(0.1, 0.62, direction.y);
+    // Shafts and shadows pattern the water all round, and slide along a flank as it bends.
+    float bands = direction.x * direction.z * (direction.x * direction.x - direction.z * direction.z);
+    vec3 water = water_glow(direction);
+    water = mix(water, water.ggg, 0.25) * (3.3 + 6.0 * bands);
+    return light.glow * (water + env.sunlight * (vec3(0.02, 0.05, 0.06) + vec3(0.2, 0.31, 0.35) * window)) +
+           light.sun * (0.5 * gleam + 2.2 * glint + 7.0 * glint * glint * glint);
+}
+
+// `thinness` is 1 for a fin that is lit as well from behind as from before.
+Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thinness) {
     vec3 gaze = gaze_at(point);
-    vec3 mirrored = reflect(gaze, platelet);
-    vec3 matte = light.glow * ambient_on(normal) + light.sun * max(0.72 * dot(normal, env.sun) + 0.28, 0.0);
-
-    // Scales are not flat: a broad gleam lies around the sharp glint.
-    float sunward = 0.5 + 0.5 * dot(mirrored, env.sun);
-    float gleam = sunward * sunward * sunward;
-    float glint = gleam * gleam * gleam * gleam;
-    vec3 shine = light.glow * (3.0 * water_glow(mirrored) + 0.3 * ambient_on(mirrored)) +
-                 light.sun * (0.75 * gleam * (0.3 + sunward) + 5.0 * glint * glint);
-
-    // A wet skin mirrors at its edges, whatever its color.
+    float facing = dot(normal, env.sun);
+    vec3 matte = light.glow * ambient_on(normal * (1.0 - thinness)) +
+                 light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.3 + 0.5 * abs(facing), thinness);
+    // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
     float edge = 1.0 - abs(dot(gaze, normal));
-    vec3 gloss = 0.22 * edge * edge * edge * light.glow * water_glow(reflect(gaze, normal));
+    vec3 shine = mirrored_light(reflect(gaze, platelet), light) * (1.0 - 0.8 * max(gaze.y, 0.0) * gaze.y);
+
+    // A wet skin mirrors at its edges whatever its color, and has a highlight.
+    vec3 gloss = 0.2 * edge * edge * edge * light.glow * env.haze * (1.5 + normal.y);
+#ifndef PLAIN
+    gloss += 0.1 * light.sun * pow(max(dot(reflect(gaze, normal), env.sun), 0.0), 40.0);
+#endif
 
     vec3 through = transmittance(range_of(point));
     vec3 haze = water_glow(gaze) * daylight_at(vec3(0.0));

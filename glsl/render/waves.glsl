@@ -10,18 +10,21 @@ layout(std430, binding = 0) buffer Photons { uint photons[]; };
 
 const float PHOTON_UNITS = 256.0;
 const float TAU = 6.2831853;
-const vec2 CRESTS[] = vec2[](vec2(3, 1), vec2(-1, 4), vec2(4, -3), vec2(-5, -2), vec2(2, 6),
-                             vec2(-6, 4), vec2(7, 3), vec2(-2, -8), vec2(9, -4), vec2(-8, -7),
-                             vec2(4, 11), vec2(-12, 3)); // across the tile, in x and in z
+const int TRAIN_SIZE = 6;
 
-// At a place from 0 to 1. Each wave bends light about equally, and short ones beat faster.
-vec2 slope_at(vec2 place) {
+// Two trains of waves, each about one direction: crests across the tile in x and in z, and a strength.
+const vec3 WAVES[] = vec3[](
+    vec3(3, 1, 1.3), vec3(1, -2, 0.8), vec3(4, 3, 0.8), vec3(5, -1, 0.9), vec3(1, 1, 0.6), vec3(9, 5, 0.4),
+    vec3(1, 5, 1.3), vec3(-2, 3, 0.9), vec3(3, 4, 0.8), vec3(-3, 7, 0.7), vec3(2, -1, 0.7), vec3(-6, 9, 0.4));
+
+// Of one train, at a place from 0 to 1. Short waves beat faster.
+vec2 slope_at(vec2 place, int train) {
     vec2 slope = vec2(0.0);
-    for (int i = 0; i < CRESTS.length(); i++) {
-        float crests = length(CRESTS[i]);
+    for (int i = train * TRAIN_SIZE; i < (train + 1) * TRAIN_SIZE; i++) {
+        float crests = length(WAVES[i].xy);
         float beats = floor(11.0 * sqrt(crests)) + float(i % 3);
-        float phase = dot(CRESTS[i], place) - beats * env.time / WATER_PERIOD + 0.381966 * float(i * i);
-        slope += CRESTS[i] / (crests * crests) * cos(TAU * fract(phase));
+        float phase = dot(WAVES[i].xy, place) - beats * env.time / WATER_PERIOD + 0.381966 * float(i * i);
+        slope += WAVES[i].xy * (WAVES[i].z / (crests * crests)) * cos(TAU * fract(phase));
     }
     return slope;
 }

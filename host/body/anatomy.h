@@ -13,27 +13,41 @@ typedef struct {
     float along, up, out;
 } Corner;
 
-enum { STATIONS = 9, MAX_FINS = 12, MAX_FIN_CORNERS = 9 };
+enum { STATIONS = 11, MAX_FINS = 7, MAX_FIN_CORNERS = 11 };
 
-// A fan about its first corner, which lies in the body. One that stands out has a twin.
+// The last two come in pairs.
+typedef enum { FIN_TAIL, FIN_DORSAL, FIN_ANAL, FIN_PECTORAL, FIN_PELVIC } FinKind;
+
+// Its rays run from its root to its edge, both of which are given from the leading ray on.
 typedef struct {
+    FinKind kind;
     int min_lod;
+    float rays;     // 0 for a fleshy one
+    float bow;      // how far its rays arch forward, for their length
+    Corner root[2]; // they lie on the body, which gives what is left out
     int corner_count;
-    Corner corners[MAX_FIN_CORNERS];
+    Corner edge[MAX_FIN_CORNERS];
 } Fin;
 
 typedef struct {
     Station stations[STATIONS];
+    float keel;         // how much narrower the belly is than the back
     Fin fins[MAX_FINS]; // the tail first; those left over have no corners
+    int finlets;        // above and below, before the tail
     float eye_along, eye_up, eye_radius;
     float skin_height; // of its picture of the flank, which is one length wide
     float sweep;       // of the tail, each way
     float waves;       // on the body as it swims
+    float stiffness;   // 1 keeps all bending near the tail
+    float rowing[2];   // of its pectoral fins, outward and upward, for their length
 } Anatomy;
 
 extern const Anatomy ANATOMIES[BODY_KINDS];
 
 // The body's section anywhere; beyond its end, the last one.
 Station anatomy_station(const Anatomy *anatomy, float along);
+
+// How far out the flank is; 0 above and below the body.
+float anatomy_flank(const Anatomy *anatomy, float along, float up);
 
 #endif

@@ -1,18 +1,27 @@
 #include "body/loft.h"
 
+#include "body/fin.h"
+
 #include "glsl/render/layout.h"
 
 #include <cglm/cglm.h>
 
-enum { MAX_VERTICES = 2048, MAX_TRIANGLES = 2048, EYE_SIDES = 12 };
+enum {
+    MAX_VERTICES = 4096,
+    MAX_TRIANGLES = 4096,
+    EYE_SIDES = 12,
+    FIN_ROWS = 4,
+    FINEST = MESH_LODS - 1
+};
 
 static const struct {
     uint32_t rings, sides;
-} LATTICES[MESH_LODS] = {{2, 4}, {4, 6}, {8, 8}, {28, 18}};
+} LATTICES[MESH_LODS] = {{2, 4}, {4, 6}, {10, 8}, {32, 20}};
 
-static const float TIP_ROUNDING = 0.12F; // of each edge of a fin, in the finest LOD
 static const float BALL_RADIUS = 0.13F;
-static const float EYE_BULGE = 0.3F; // of its radius
+static const float EYE_BULGE = 0.3F;        // of its radius
+static const float FLESH_THICKNESS = 0.07F; // of a fin's root, each way
+static const float FIN_RIPPLE = 0.035F;     // of a ray's length
 
 // Of the body's height. A diamond shows less of its back than a round body does, and would be
 // brighter, so its flanks take their color from higher up.
@@ -21,21 +30,22 @@ static const float DIAMOND_LIFT = 0.15F;
 typedef struct {
     DrawMesh *draw_mesh;
     const Anatomy *anatomy;
+    bool has_own_skin;
 } Loft;
 
-// `skin_up` is where on the flank's picture it takes its color from.
-static uint32_t add_corner(Loft loft, Corner corner, float skin_up) {
-    return draw_mesh_add_vertex(
-        loft.draw_mesh,
-        (Vertex){.position = {corner.out, corner.up, 0.5F - corner.along},
-                 .skin_place = {corner.along, 0.5F - skin_up / loft.anatomy->skin_height}});
+// `painted` is where on the flank's picture it takes its color from.
+static Vertex vertex_at(Loft loft, Corner corner, Corner painted) {
+    return (Vertex){.position = {corner.out, corner.up, 0.5F - corner.along},
+                    .skin_place = {painted.along, 0.5F - painted.up / loft.anatomy->skin_height}};
 }
 
 static uint32_t add_on_body(Loft loft, float along, float angle, float girth, float lift) {
     Station station = anatomy_station(loft.anatomy, along);
     float up = glm_lerp(station.bottom, station.top, 0.5F + 0.5F * girth * cosf(angle));
+    float out = girth * station.half_width * sinf(angle) * (1 + loft.anatomy->keel * cosf(angle));
     float skin_up = up + lift * fabsf(sinf(angle)) * (station.top - station.bottom);
-    return add_corner(loft, (Corner){along, up, girth * station.half_width * sinf(angle)}, skin_up);
+    return draw_mesh_add_vertex(
+        loft.draw_mesh, vertex_at(loft, (Corner){along, up, out}, (Corner){along, skin_up, 0}));
 }
 
 // The mesh's vertices are a pole, the rings, and the other pole.
@@ -59,7 +69,7 @@ static void add_trunk(Loft loft, uint32_t rings, uint32_t sides) {
         // Rings crowd toward the nose, where the profile bends most.
         float share = (float)ring / (float)(rings + 1);
         for (uint32_t side = 0; side < sides; side++) {
-            add_on_body(loft, end * powf(share, rings > 4 ? 1.45F : 1.2F),
+            add_on_body(loft, end * powf(share, rings > 4 ? 1.6F : 1.2F),
                         2 * GLM_PIf * (float)side / (float)sides, 1, sides == 4 ? DIAMOND_LIFT : 0);
         }
     }
@@ -67,99 +77,152 @@ static void add_trunk(Loft loft, uint32_t rings, uint32_t sides) {
     join_rings(loft.draw_mesh, rings, sides);
 }
 
-static Corner between(Corner a, Corner b, float share) {
-    return (Corner){glm_lerp(a.along, b.along, share), glm_lerp(a.up, b.up, share),
-                    glm_lerp(a.out, b.out, share)};
+// One of a fin's two faces, or of a pair's four.
+typedef struct {
+    const Fin *fin;
+    float side; // 1 for the left one of a pair
+    bool is_reversed;
+    vec3 normal; // of the whole
+} Face;
+
+static float ray_length(Loft loft, const Fin *fin, float ray) {
+    Corner root = fin_point(loft.anatomy, fin, ray, 0);
+    Corner edge = fin_point(loft.anatomy, fin, ray, 1);
+    return glm_vec3_norm((vec3){edge.along - root.along, edge.up - root.up, edge.out - root.out});
 }
 
-// The tail as one triangle of about its area.
-static int blunt_outline(const Fin *fin, Corner *outline) {
-    outline[0] = outline[1] = outline[2] =
-        between(fin->corners[1], fin->corners[fin->corner_count - 1], 0.5F);
-    for (int i = 1; i < fin->corner_count; i++) {
-        Corner tip = between(fin->corners[0], fin->corners[i], 0.8F);
-        outline[1] = tip.up > outline[1].up ? tip : outline[1];
-        outline[2] = tip.up < outline[2].up ? tip : outline[2];
+static Vertex fin_vertex(Loft loft, const Face *face, float ray, float span) {
+    const Anatomy *anatomy = loft.anatomy;
+    const Fin *fin = face->fin;
+    Corner point = fin_point(anatomy, fin, ray, span);
+    Corner painted = fin_skin_place(anatomy, fin, ray, span, face->normal[1] < 0);
+    if (loft.has_own_skin && fin_is_paired(fin)) {
+        // Just below the middle of the flank, most pictures are plain.
+        painted = (Corner){point.along, 0.15F * anatomy_station(anatomy, point.along).bottom, 0};
     }
-    return 3;
+    point.out *= face->side;
+    Vertex vertex = vertex_at(loft, point, painted);
+    float rowing = fin->kind == FIN_PECTORAL ? span * span * ray_length(loft, fin, ray) : 0;
+    vertex.detail[2] = face->side * anatomy->rowing[0] * rowing;
+    vertex.detail[3] = anatomy->rowing[1] * rowing;
+    return vertex;
 }
 
-// Returns the number of corners, of which the first is the fan's hub.
-static int outline_of(const Fin *fin, int lod, Corner *outline) {
-    if (lod == 0) {
-        return blunt_outline(fin, outline);
-    }
-    int count = 0;
-    for (int i = 0; i < fin->corner_count; i++) {
-        const Corner *corner = &fin->corners[i];
-        if (lod == MESH_LODS - 1 && i > 1 && i + 1 < fin->corner_count) {
-            outline[count++] = between(*corner, corner[-1], 2 * TIP_ROUNDING);
-            outline[count++] =
-                between(*corner, between(corner[-1], corner[1], 0.5F), TIP_ROUNDING / 2);
-            outline[count++] = between(*corner, corner[1], 2 * TIP_ROUNDING);
-        } else {
-            outline[count++] = *corner;
+static void add_fin_triangle(Loft loft, const Face *face, uint32_t a, uint32_t b, uint32_t c) {
+    draw_mesh_add_triangle(loft.draw_mesh, a, face->is_reversed ? c : b, face->is_reversed ? b : c);
+}
+
+// A fleshy fin is a wing, thickest behind its leading edge. A rayed one is a thin sheet that
+// ripples.
+static void add_fine_face(Loft loft, const Face *face) {
+    const Fin *fin = face->fin;
+    uint32_t columns = fin->corner_count > 2 ? 2 * (uint32_t)fin->corner_count - 2 : 1;
+    uint32_t rows = fin->corner_count > 2 ? FIN_ROWS : 2;
+    float chord =
+        hypotf(fin->root[1].along - fin->root[0].along, fin->root[1].up - fin->root[0].up);
+    for (uint32_t column = 0; column <= columns; column++) {
+        float ray = (float)column / (float)columns;
+        float ripple =
+            FIN_RIPPLE * ray_length(loft, fin, ray) * sinf(9 * ray + 1) * (fin->corner_count > 2);
+        for (uint32_t row = 0; row <= rows; row++) {
+            float span = (float)row / (float)rows;
+            Vertex vertex = fin_vertex(loft, face, ray, span);
+            if (fin->rays > 0) {
+                vertex.position[0] += face->side * ripple * span * span;
+                vertex.detail[0] = ray * fin->rays;
+                vertex.detail[1] =
+                    sqrtf(span) * (1 - loft.anatomy->stiffness * loft.anatomy->stiffness);
+            } else {
+                float foil = 2.6F * sqrtf(ray) * (1 - ray) * (1 - span);
+                glm_vec3_muladds((float *)face->normal, FLESH_THICKNESS * chord * foil,
+                                 vertex.position);
+            }
+            uint32_t here = draw_mesh_add_vertex(loft.draw_mesh, vertex);
+            if (column > 0 && row > 0) {
+                add_fin_triangle(loft, face, here - rows - 2, here - rows - 1, here);
+                add_fin_triangle(loft, face, here - rows - 2, here, here - 1);
+            }
         }
     }
-    return count;
 }
 
-static void add_face(Loft loft, const Corner *outline, int count, float side, bool reversed) {
-    uint32_t hub = loft.draw_mesh->vertex_count;
-    for (int i = 0; i < count; i++) {
-        Corner corner = {outline[i].along, outline[i].up, side * outline[i].out};
-        // A side fin takes its color from just below the middle of the flank, which is plain.
-        float flank = 0.15F * anatomy_station(loft.anatomy, corner.along).bottom;
-        add_corner(loft, corner, corner.out == 0 ? corner.up : flank);
+// A fan from the middle of its root. The coarsest is one triangle of about its area.
+static void add_coarse_face(Loft loft, const Face *face, int lod) {
+    const Fin *fin = face->fin;
+    int corners = lod == 0   ? 2
+                  : lod == 1 ? 3 + (fin->rays > 15 && fin->kind != FIN_TAIL)
+                             : fin->corner_count;
+    uint32_t hub = draw_mesh_add_vertex(loft.draw_mesh, fin_vertex(loft, face, 0.5F, 0));
+    for (int i = -(lod > 0); i < corners + (lod > 0); i++) {
+        float ray = glm_clamp_zo((float)i / (float)(corners - 1));
+        float span = i < 0 || i == corners ? 0 : lod == 0 ? 0.8F : 1;
+        uint32_t here = draw_mesh_add_vertex(loft.draw_mesh, fin_vertex(loft, face, ray, span));
+        if (here > hub + 1) {
+            add_fin_triangle(loft, face, hub, here - 1, here);
+        }
     }
-    for (uint32_t i = 1; i + 1 < (uint32_t)count; i++) {
-        draw_mesh_add_triangle(loft.draw_mesh, hub, hub + i + reversed, hub + i + !reversed);
-    }
+}
+
+static void find_normal(Loft loft, Face *face) {
+    Vertex root = fin_vertex(loft, face, 0.5F, 0);
+    Vertex first = fin_vertex(loft, face, 0, 1);
+    Vertex last = fin_vertex(loft, face, 1, 1);
+    glm_vec3_sub(first.position, root.position, first.position);
+    glm_vec3_sub(last.position, root.position, last.position);
+    glm_vec3_cross(first.position, last.position, face->normal);
+    glm_vec3_scale_as(face->normal, face->is_reversed ? -1 : 1, face->normal);
 }
 
 static void add_fin(Loft loft, const Fin *fin, int lod) {
-    Corner outline[3 * MAX_FIN_CORNERS] = {0};
-    int count = outline_of(fin, lod, outline);
-    for (int face = 0; face < (outline[1].out == 0 ? 2 : 4); face++) {
-        add_face(loft, outline, count, face < 2 ? 1 : -1, face % 2 != 0);
+    for (int i = 0; i < (fin_is_paired(fin) ? 4 : 2); i++) {
+        Face face = {fin, i < 2 ? 1 : -1, i % 2 != 0, {0}};
+        find_normal(loft, &face);
+        if (lod == FINEST) {
+            add_fine_face(loft, &face);
+        } else {
+            add_coarse_face(loft, &face, lod);
+        }
     }
 }
 
-// On the flank, or so far out from it.
-static uint32_t add_on_flank(Loft loft, float along, float up, float side, float lift) {
-    Station station = anatomy_station(loft.anatomy, along);
-    float level = (2 * up - station.top - station.bottom) / (station.top - station.bottom);
-    float out = station.half_width * sqrtf(fmaxf(1 - level * level, 0)) + lift;
-    return add_corner(loft, (Corner){along, up, side * out}, up);
+// `reach` is in the eye's radii from its middle.
+static uint32_t add_on_eye(Loft loft, float side, float angle, float reach) {
+    const Anatomy *anatomy = loft.anatomy;
+    float radius = anatomy->eye_radius;
+    Corner place = {anatomy->eye_along - reach * radius * cosf(angle),
+                    anatomy->eye_up + reach * radius * sinf(angle), 0};
+    place.out = side * (anatomy_flank(anatomy, place.along, place.up) +
+                        EYE_BULGE * radius * (0.85F - reach * reach));
+    return draw_mesh_add_vertex(loft.draw_mesh, vertex_at(loft, place, place));
 }
 
 static void add_eye(Loft loft, float side) {
-    const Anatomy *anatomy = loft.anatomy;
-    float radius = anatomy->eye_radius;
-    uint32_t pupil =
-        add_on_flank(loft, anatomy->eye_along, anatomy->eye_up, side, EYE_BULGE * radius);
+    uint32_t pupil = add_on_eye(loft, side, 0, 0);
     for (uint32_t i = 0; i < EYE_SIDES; i++) {
         float angle = -side * 2 * GLM_PIf * (float)i / EYE_SIDES;
-        add_on_flank(loft, anatomy->eye_along - radius * cosf(angle),
-                     anatomy->eye_up + radius * sinf(angle), side, 0);
-        draw_mesh_add_triangle(loft.draw_mesh, pupil, pupil + 1 + i,
-                               pupil + 1 + (i + 1) % EYE_SIDES);
+        uint32_t here = add_on_eye(loft, side, angle, 0.6F);
+        uint32_t next = pupil + 1 + 2 * ((i + 1) % EYE_SIDES);
+        add_on_eye(loft, side, angle, 1.05F);
+        draw_mesh_add_triangle(loft.draw_mesh, pupil, here, next);
+        draw_mesh_add_triangle(loft.draw_mesh, here, here + 1, next + 1);
+        draw_mesh_add_triangle(loft.draw_mesh, here, next + 1, next);
     }
 }
 
-bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, ShoalError *error) {
+bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_own_skin,
+               ShoalError *error) {
     if (!draw_mesh_allocate(draw_mesh, MAX_VERTICES, MAX_TRIANGLES, error)) {
         return false;
     }
-    Loft loft = {draw_mesh, anatomy};
+    Loft loft = {draw_mesh, anatomy, has_own_skin};
     add_trunk(loft, LATTICES[lod].rings, LATTICES[lod].sides);
-    for (const Fin *fin = anatomy->fins; fin < anatomy->fins + MAX_FINS && fin->corner_count;
-         fin++) {
-        if (lod >= fin->min_lod) {
-            add_fin(loft, fin, lod);
+    Fin fin;
+    for (int i = 0; fin_of(anatomy, i, &fin); i++) {
+        if (lod >= fin.min_lod) {
+            add_fin(loft, &fin, lod);
         }
     }
-    if (lod == MESH_LODS - 1) {
+    if (lod == FINEST) {
         add_eye(loft, 1);
         add_eye(loft, -1);
     }

@@ -6,7 +6,8 @@
 #include "body/draw_mesh.h"
 
 // Fins have two faces. Call draw_mesh_free even after a failure.
-bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, ShoalError *error);
+bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_own_skin,
+               ShoalError *error);
 
 // A small sphere about the fish's center.
 bool loft_ball(DrawMesh *draw_mesh, int lod, ShoalError *error);

@@ -9,8 +9,16 @@ typedef struct {
     float mirror;           // the share of it that is silver
 } Paint;
 
-// At a point of the flank, in the terms of anatomy.h.
-Paint paint_skin(const SceneSpecies *species, float along, float up);
+// A point of a fin, in the terms of fin.h. A zeroed one stands for no fin.
+typedef struct {
+    float ray, span;
+    float rays;
+    uint8_t kind; // a FinKind
+    bool is_underside;
+} FinSpot;
+
+// At a point of the flank's picture, in the terms of anatomy.h. The body hides a fin.
+Paint paint_skin(const SceneSpecies *species, float along, float up, FinSpot fin);
 
 double srgb_to_linear(double level);
 

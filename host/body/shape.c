@@ -61,7 +61,7 @@ static void project_skin(DrawMesh *draw_mesh, const SceneSpecies *species) {
 
 bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, ShoalError *error) {
     if (!*species->mesh) {
-        return loft_body(draw_mesh, &ANATOMIES[species->body], lod, error);
+        return loft_body(draw_mesh, &ANATOMIES[species->body], lod, has_own_skin(species), error);
     }
     TriangleMesh mesh;
     *draw_mesh = (DrawMesh){0};
@@ -82,5 +82,5 @@ Paint shape_paint(const SceneSpecies *species, const TextureStack *textures, con
     return vertex->material.is_set
                ? texture_stack_paint(textures, vertex->material, place)
                : paint_skin(species, place[0],
-                            (0.5F - place[1]) * ANATOMIES[species->body].skin_height);
+                            (0.5F - place[1]) * ANATOMIES[species->body].skin_height, (FinSpot){0});
 }

@@ -11,8 +11,10 @@ static const double MIN_MOTION_RATE = 24; // slower frames are no film, but a ti
 Vertex swim_bend(const Anatomy *anatomy, Vertex rest, float phase) {
     const float *p = rest.position;
     const float *n = rest.normal;
-    Stroke stroke = {2 * PI_F * phase, sweep_at(anatomy->sweep, 1), anatomy->waves, 0};
-    Bent bent = bend(stroke, make3(p[0], p[1], p[2]), make3(n[0], n[1], n[2]));
+    Stroke stroke = {2 * PI_F * phase, sweep_at(anatomy->sweep, 1), anatomy->waves,
+                     anatomy->stiffness, 0};
+    Bent bent = bend(stroke, row(stroke, make3(p[0], p[1], p[2]), rest.detail[2], rest.detail[3]),
+                     make3(n[0], n[1], n[2]));
     glm_vec3_copy((vec3){bent.position.x, bent.position.y, bent.position.z}, rest.position);
     glm_vec3_normalize_to((vec3){bent.normal.x, bent.normal.y, bent.normal.z}, rest.normal);
     return rest;

@@ -14,8 +14,8 @@ typedef struct {
     uint32_t max_plants;
 } Plot;
 
-// In the obstacle's own axes. A vertex's `coarse` is its color, and its first `skin_place` is how
-// far it sways, in meters. Call draw_mesh_free even after a failure.
+// In the obstacle's own axes, with the vertices of plant.h. Call draw_mesh_free even after a
+// failure.
 bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error);
 
 #endif

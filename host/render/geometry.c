@@ -1,6 +1,6 @@
 #include "render/geometry.h"
 
-enum { TINT_ATTRIBUTE = 5, MAPPING_ATTRIBUTE };
+enum { TINT_ATTRIBUTE = 5, MAPPING_ATTRIBUTE, DETAIL_ATTRIBUTE };
 
 Geometry geometry_create(GlDevice *device, const DrawMesh *draw_meshes, size_t count) {
     size_t vertex_bytes = 0;
@@ -26,7 +26,7 @@ Geometry geometry_create(GlDevice *device, const DrawMesh *draw_meshes, size_t c
     glBindVertexBuffer(0, geometry.vertices.name, 0, sizeof(Vertex));
     const GLuint offsets[] = {offsetof(Vertex, position), offsetof(Vertex, normal),
                               offsetof(Vertex, coarse), offsetof(Vertex, skin_place),
-                              offsetof(Vertex, material)};
+                              offsetof(Vertex, detail)};
     for (GLuint i = 0; i + 1 < COUNT_OF(offsets); i++) {
         glEnableVertexAttribArray(i);
         glVertexAttribFormat(i, (GLint)((offsets[i + 1] - offsets[i]) / sizeof(float)), GL_FLOAT,
@@ -37,7 +37,8 @@ Geometry geometry_create(GlDevice *device, const DrawMesh *draw_meshes, size_t c
                          offsetof(Vertex, material.color));
     glVertexAttribIFormat(MAPPING_ATTRIBUTE, 4, GL_UNSIGNED_BYTE,
                           offsetof(Vertex, material.texture));
-    for (GLuint i = TINT_ATTRIBUTE; i <= MAPPING_ATTRIBUTE; i++) {
+    glVertexAttribFormat(DETAIL_ATTRIBUTE, 4, GL_FLOAT, GL_FALSE, offsetof(Vertex, detail));
+    for (GLuint i = TINT_ATTRIBUTE; i <= DETAIL_ATTRIBUTE; i++) {
         glEnableVertexAttribArray(i);
         glVertexAttribBinding(i, 0);
     }

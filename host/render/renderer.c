@@ -5,6 +5,7 @@
 #include "render/exposure.h"
 #include "render/given_camera.h"
 #include "render/legend.h"
+#include "render/outlines.h"
 #include "render/overlay/overlay.h"
 #include "render/postprocess.h"
 #include "render/rocks.h"
@@ -31,6 +32,7 @@ struct Renderer {
     Legend legend;
     Overlay overlay;
     PostProcess postprocess;
+    Outlines outlines;
     Exposure exposure;
     Canvas solids;   // with alpha for how much of the water they hide
     double drift[3]; // how far the water has flowed
@@ -96,6 +98,7 @@ static bool resize(Renderer *renderer, int width, int height, ShoalError *error)
                        .samples = context->effects.samples};
     return canvas_create(&renderer->solids, context->device, plan, error) &&
            water_resize(&renderer->water, context, width, height, error) &&
+           outlines_resize(&renderer->outlines, context, width, height, error) &&
            postprocess_resize(&renderer->postprocess, context, width, height, error);
 }
 
@@ -237,6 +240,7 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
     }
     postprocess_present(&renderer->postprocess, &renderer->context, &renderer->solids.color, target,
                         frame.has_alpha);
+    outlines_smooth(&renderer->outlines, &renderer->context, target);
     return draw_labels(renderer, error);
 }
 
@@ -371,6 +375,7 @@ static Renderer *create(World *world, GlDevice *device, Quality fallback, bool i
         (is_embedded ||
          (rocks_create(&renderer->rocks, context, error) &&
           legend_create(&renderer->legend, context, error) &&
+          outlines_create(&renderer->outlines, context, error) &&
           postprocess_create(&renderer->postprocess, context, context->defines, error))) &&
         gl_device_check(device, error)) {
         camera_follow(&renderer->camera, context, 0);
@@ -395,6 +400,7 @@ void renderer_destroy(Renderer *renderer) {
     readback_destroy(&renderer->view_readback);
     canvas_destroy(&renderer->solids);
     postprocess_destroy(&renderer->postprocess);
+    outlines_destroy(&renderer->outlines);
     exposure_destroy(&renderer->exposure);
     overlay_destroy(&renderer->overlay);
     legend_destroy(&renderer->legend);

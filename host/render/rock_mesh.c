@@ -122,15 +122,17 @@ static bool find_edge(const DrawMesh *bed, uint32_t corner, const float *extent,
     return (a[0] == b[0] && fabsf(a[0]) == extent[0]) || (a[2] == b[2] && fabsf(a[2]) == extent[2]);
 }
 
-// Joins a strip to `ends`, out to so many times their distance and so far down, and moves `ends`
-// there.
-static void add_strip(DrawMesh *draw_mesh, uint32_t ends[2], float factor, float drop) {
+// Joins a strip to `ends`, out to so many times their distance, and moves `ends` there. A vertex's
+// `coarse` is its way out from the edge.
+static void add_strip(DrawMesh *draw_mesh, uint32_t ends[2], float factor) {
     uint32_t inner[2] = {ends[0], ends[1]};
     for (int i = 0; i < 2; i++) {
-        const float *from = draw_mesh->vertices[inner[i]].position;
-        ends[i] = draw_mesh_add_vertex(
-            draw_mesh, (Vertex){.position = {factor * from[0], from[1] - drop, factor * from[2]},
-                                .normal = {0, 1, 0}});
+        Vertex vertex = draw_mesh->vertices[inner[i]];
+        vec3 way = {(factor - 1) * vertex.position[0], 0, (factor - 1) * vertex.position[2]};
+        glm_vec3_add(vertex.position, way, vertex.position);
+        glm_vec3_add(vertex.coarse, way, vertex.coarse);
+        glm_vec3_copy((vec3){0, 1, 0}, vertex.normal);
+        ends[i] = draw_mesh_add_vertex(draw_mesh, vertex);
     }
     draw_mesh_add_triangle(draw_mesh, inner[1], inner[0], ends[0]);
     draw_mesh_add_triangle(draw_mesh, inner[1], ends[0], ends[1]);
@@ -149,8 +151,8 @@ static bool add_skirt(DrawMesh *draw_mesh, const DrawMesh *bed, float horizon, S
     for (uint32_t corner = 0; corner < bed->index_count; corner++) {
         edges += find_edge(bed, corner, extent, ends);
     }
-    if (!draw_mesh_allocate(draw_mesh, bed->vertex_count + 6 * edges,
-                            bed->index_count / 3 + 6 * edges, error)) {
+    if (!draw_mesh_allocate(draw_mesh, bed->vertex_count + 4 * edges,
+                            bed->index_count / 3 + 4 * edges, error)) {
         return false;
     }
     draw_mesh->vertex_count = bed->vertex_count;
@@ -159,10 +161,8 @@ static bool add_skirt(DrawMesh *draw_mesh, const DrawMesh *bed, float horizon, S
     memcpy(draw_mesh->indices, bed->indices, bed->index_count * sizeof *bed->indices);
     for (uint32_t corner = 0; corner < bed->index_count; corner++) {
         if (find_edge(bed, corner, extent, ends)) {
-            // A side view would otherwise look under it.
-            add_strip(draw_mesh, (uint32_t[]){ends[0], ends[1]}, 1, horizon);
-            add_strip(draw_mesh, ends, SKIRT_HEM, 0);
-            add_strip(draw_mesh, ends, 1 + horizon / fminf(extent[0], extent[2]), 0);
+            add_strip(draw_mesh, ends, SKIRT_HEM);
+            add_strip(draw_mesh, ends, 1 + horizon / fminf(extent[0], extent[2]));
         }
     }
     return true;

@@ -159,7 +159,10 @@ void rocks_draw(Rocks *rocks, RenderContext *context) {
         if (rocks->painted.name) {
             draw_kinds(rocks, context, &rocks->painted, KIND_PAINTED);
         }
+        // In a side view, the ground comes nearer than the eye.
+        (context->shown->camera.mode == CAMERA_SIDE ? glEnable : glDisable)(GL_DEPTH_CLAMP);
         draw_kinds(rocks, context, &rocks->sand, KIND_GROUND);
+        glDisable(GL_DEPTH_CLAMP);
     }
 }
 

@@ -47,6 +47,7 @@ static void reset_orders(School *school, RenderContext *context) {
         species_draw->areas = lod_mesh->areas;
         species_draw->sweep = lod_mesh == &school->ball ? 0 : anatomy->sweep;
         species_draw->waves = anatomy->waves;
+        species_draw->stiffness = anatomy->stiffness;
         memcpy(block.draw_commands[i].draws, lod_mesh->draws, sizeof block.draw_commands[i].draws);
         block.draw_commands[i].splat_groups[1] = block.draw_commands[i].splat_groups[2] = 1;
     }
@@ -55,6 +56,14 @@ static void reset_orders(School *school, RenderContext *context) {
     buffer_upload(context->device, &school->draw_commands, 0,
                   commands_offset(species_count(context)), &block);
     buffer_clear(context->device, &school->counters.values);
+}
+
+// glsl/render/fish.frag gives alpha under the same condition.
+static void see_through_fins(const RenderContext *context, PFNGLENABLEPROC set) {
+    if (context->effects.samples > 1 && !context->is_embedded) {
+        set(GL_SAMPLE_ALPHA_TO_COVERAGE);
+        set(GL_SAMPLE_ALPHA_TO_ONE);
+    }
 }
 
 // clang-format off
@@ -97,7 +106,12 @@ static void draw_meshes(School *school, RenderContext *context, bool with_materi
         glBindVertexArray(lod_mesh_of(school, context, i)->geometry.array);
         // A user's fins may have one face only.
         (*context->shown->species[i].mesh ? glDisable : glEnable)(GL_CULL_FACE);
-        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(commands_offset(i)), MESH_LODS, 0);
+        // The finest are the nearest, so they go first. Only their fins leave samples uncovered.
+        size_t offset = commands_offset(i);
+        see_through_fins(context, glEnable);
+        glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset + (MESH_LODS - 1) * sizeof(Draw)));
+        see_through_fins(context, glDisable);
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset), MESH_LODS - 1, 0);
     }
     glDisable(GL_CULL_FACE);
     pass_end(pass);

@@ -206,8 +206,8 @@ TEST(a_school_is_as_bright_in_every_lod_and_never_jumps) {
     double first = 0;
     double last = 0;
     uint64_t seen[MESH_LODS + 1] = {0};
-    for (int i = 0; i < 48; i++) {
-        double zoom = 52 * pow(0.925, i);
+    for (int i = 0; i < 50; i++) {
+        double zoom = 62 * pow(0.925, i);
         const Picture *picture = sitting_draw(&sitting, (Frame){.adjust = set_zoom, .user = &zoom});
         double light = total_light(picture) / (zoom * zoom);
         first = i ? first : light;

@@ -1,0 +1,249 @@
+#include "render/plant.h"
+
+#include "render/noise.h"
+
+#include "glsl/model/arithmetic.h"
+#include "glsl/model/random.h"
+#include "glsl/render/layout.h"
+
+#include <math.h>
+
+enum { MAX_STALKS = 44, MAX_RINGS = 7, HUES = 4, FAN_RAYS = 14, FAN_ROWS = 3 };
+
+// Of a shape that is turned on a lathe. Lengths are in sizes.
+typedef struct {
+    float radius, height, shade;
+} Ring;
+
+typedef struct {
+    uint32_t count, sides, ring_count;
+    float lumps, ruffle; // how uneven its surface is, and its outline
+    Ring rings[MAX_RINGS];
+} Lathe;
+
+typedef struct {
+    uint32_t stems, forks, generations, sides;
+    float length, radius;
+    float shortening, thinning; // from each stalk to the next
+    float spread;               // how far a stalk strays
+} Branching;
+
+typedef struct {
+    float pattern, sway;
+    float3 colors[HUES], tips; // linear
+    Lathe lathe;
+    Branching branching;
+} Kind;
+
+// Most living coral is brown, ochre or olive, from its algae, and pale where it grows.
+// clang-format off
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+static const Kind KINDS[] = {
+    [PLANT_BRAIN] = {PATTERN_GROOVES, 0, {{.5F, .36F, .12F}, {.3F, .36F, .12F}, {.52F, .3F, .16F}, {.44F, .4F, .2F}},
+        .lathe = {1, 14, 6, .1F, .1F, {{.17F, -.1F, .2F}, {.23F, .02F, .55F}, {.22F, .11F, .9F}, {.17F, .19F, 1}, {.09F, .24F, 1}, {0, .255F, 1}}}},
+    [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.46F, .34F, .13F}, {.4F, .22F, .24F}, {.3F, .33F, .14F}, {.55F, .4F, .24F}},
+        .lathe = {5, 9, 5, .25F, .15F, {{.09F, -.09F, .2F}, {.125F, .03F, .55F}, {.115F, .11F, .9F}, {.07F, .17F, 1.1F}, {0, .19F, 1.2F}}}},
+    [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.4F, .2F, .07F}, {.26F, .24F, .08F}, {.38F, .15F, .13F}, {.44F, .27F, .09F}},
+        .lathe = {2, 24, 7, .22F, .45F, {{.07F, -.08F, .2F}, {.06F, .07F, .25F}, {.29F, .15F, .45F}, {.315F, .168F, 1.9F}, {.28F, .175F, 1.1F},
+                                        {.14F, .15F, .85F}, {0, .135F, .7F}}}},
+    [PLANT_SPONGE] = {PATTERN_POLYPS, 0, {{.66F, .2F, .04F}, {.6F, .42F, .06F}, {.3F, .13F, .34F}, {.5F, .12F, .1F}},
+        .lathe = {4, 8, 7, .3F, .15F, {{.025F, -.04F, .25F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
+                                       {.026F, .275F, .3F}, {0, .17F, 0}}}},
+    [PLANT_FAN] = {PATTERN_LACE, .05F, {{.62F, .08F, .06F}, {.75F, .26F, .06F}, {.42F, .12F, .34F}, {.7F, .18F, .14F}}, {.2F, .12F, .08F}},
+    [PLANT_STAGHORN] = {PATTERN_POLYPS, 0, {{.46F, .28F, .11F}, {.38F, .24F, .2F}, {.5F, .38F, .16F}, {.24F, .24F, .38F}}, {.4F, .42F, .45F},
+        .branching = {6, 2, 3, 5, .13F, .02F, .85F, .72F, .85F}},
+    [PLANT_FINGERS] = {PATTERN_POLYPS, 0, {{.6F, .2F, .22F}, {.5F, .33F, .14F}, {.42F, .18F, .32F}, {.34F, .38F, .14F}}, {.4F, .32F, .28F},
+        .branching = {11, 3, 2, 5, .1F, .026F, .7F, .8F, 1.15F}},
+    [PLANT_GRASS] = {PATTERN_NONE, .13F, {{.1F, .24F, .04F}, {.18F, .28F, .05F}, {.07F, .2F, .06F}, {.2F, .24F, .06F}}, {.16F, .14F, .02F},
+        .branching = {12, 1, 3, 3, .14F, .009F, .9F, .66F, .45F}},
+};
+// clang-format on
+
+// A part of a plant, and the axes that it grows in.
+typedef struct {
+    float3 foot, way, first, second;
+} Axes;
+
+static Axes axes_of(float3 foot, float3 way, uint32_t bits) {
+    float3 first =
+        polar(across3(add3(random_vector(bits), make3(0.003F, 0.001F, 0.009F)), way)).direction;
+    return (Axes){foot, way, first, cross3(way, first)};
+}
+
+static float3 around(Axes axes, float angle) {
+    return add_scaled3(scale3(axes.first, cosf(angle)), axes.second, sinf(angle));
+}
+
+static float wobble(const Plant *plant, float3 at, float features) {
+    float3 place = scale3(subtract3(at, plant->root), features / plant->size);
+    return noise_at((const float[]){place.x, place.y, place.z}, 1 << 16, 1, plant->bits & 0xFFFF);
+}
+
+// Little light gets to its root. `tip` is 1 where it is growing.
+static Vertex *add_vertex(DrawMesh *flora, const Plant *plant, float3 at, float shade, float tip) {
+    const Kind *kind = &KINDS[plant->kind];
+    float height = polar(subtract3(at, plant->root)).size / plant->size;
+    float3 own = multiply3(kind->colors[plant->hue % HUES],
+                           add_scaled3(make3(1, 1, 1), random_vector(plant->bits), 0.12F));
+    float3 color = scale3(add_scaled3(own, kind->tips, tip), shade);
+    Vertex vertex = {.position = {at.x, at.y, at.z},
+                     .coarse = {color.x, color.y, color.z},
+                     .skin_place = {kind->sway * plant->size * 4 * height * height},
+                     .detail = {kind->pattern}};
+    return &flora->vertices[draw_mesh_add_vertex(flora, vertex)];
+}
+
+static void join_rings(DrawMesh *flora, uint32_t lower, uint32_t sides) {
+    for (uint32_t side = 0; side < sides; side++) {
+        uint32_t here = lower + side;
+        uint32_t next = lower + (side + 1) % sides;
+        draw_mesh_add_triangle(flora, here, next, next + sides);
+        draw_mesh_add_triangle(flora, here, next + sides, here + sides);
+    }
+}
+
+// Closes the last ring with the vertex that follows it.
+static void cap_ring(DrawMesh *flora, uint32_t sides) {
+    uint32_t cap = flora->vertex_count - 1;
+    for (uint32_t side = 0; side < sides; side++) {
+        draw_mesh_add_triangle(flora, cap - sides + side, cap - sides + (side + 1) % sides, cap);
+    }
+}
+
+static void turn_on_lathe(DrawMesh *flora, const Plant *plant, Axes axes, float size,
+                          float stretch) {
+    const Lathe *lathe = &KINDS[plant->kind].lathe;
+    const Ring *last = &lathe->rings[lathe->ring_count - 1];
+    for (const Ring *ring = lathe->rings; ring < last; ring++) {
+        float3 middle = add_scaled3(axes.foot, axes.way, ring->height * size * stretch);
+        for (uint32_t side = 0; side < lathe->sides; side++) {
+            float3 out = around(axes, 2 * PI_F * (float)side / (float)lathe->sides);
+            float radius =
+                ring->radius * size *
+                (1 + lathe->ruffle * wobble(plant, add_scaled3(axes.foot, out, size), 2.2F));
+            float3 at = add_scaled3(middle, out, radius);
+            float lump = lathe->lumps * wobble(plant, at, 9);
+            Vertex *vertex =
+                add_vertex(flora, plant, add_scaled3(at, add3(out, axes.way), lump * radius),
+                           ring->shade * (1 + 2 * lump), 0);
+            vertex->detail[1] = plant->kind == PLANT_TABLE ? ring->radius : 0;
+        }
+        if (ring > lathe->rings) {
+            join_rings(flora, flora->vertex_count - 2 * lathe->sides, lathe->sides);
+        }
+    }
+    add_vertex(flora, plant, add_scaled3(axes.foot, axes.way, last->height * size * stretch),
+               last->shade, 0);
+    cap_ring(flora, lathe->sides);
+}
+
+static void grow_cluster(DrawMesh *flora, const Plant *plant) {
+    const Lathe *lathe = &KINDS[plant->kind].lathe;
+    for (uint32_t i = 0; i < lathe->count; i++) {
+        uint32_t bits = random_more(plant->bits, i);
+        float3 draw = random_vector(bits);
+        float3 aside = scale3(across3(draw, plant->way), i > 0 ? 1.0F : 0.0F);
+        float3 foot = add_scaled3(plant->root, aside, 1.5F * lathe->rings[2].radius * plant->size);
+        float3 way = polar(add_scaled3(plant->way, aside, 0.25F)).direction;
+        turn_on_lathe(flora, plant, axes_of(foot, way, bits), plant->size * (1 - 0.08F * (float)i),
+                      1 + 0.4F * draw.y);
+    }
+}
+
+typedef struct {
+    float3 foot, way;
+    float length, radius;
+    uint32_t generation;
+} Stalk;
+
+static void add_stalk(DrawMesh *flora, const Plant *plant, Stalk stalk) {
+    const Branching *branching = &KINDS[plant->kind].branching;
+    Axes axes = axes_of(stalk.foot, stalk.way, plant->bits);
+    float3 head = add_scaled3(stalk.foot, stalk.way, stalk.length);
+    bool is_last = stalk.generation + 1 == branching->generations;
+    for (uint32_t i = 0; i < 2 * branching->sides; i++) {
+        uint32_t end = i / branching->sides;
+        float3 out = around(axes, 2 * PI_F * (float)i / (float)branching->sides);
+        float share = (float)(stalk.generation + end) / (float)branching->generations;
+        add_vertex(flora, plant,
+                   add_scaled3(end ? head : stalk.foot, out,
+                               stalk.radius * (end ? branching->thinning : 1)),
+                   0.15F + 0.85F * share, is_last && end ? 0.5F : 0);
+    }
+    join_rings(flora, flora->vertex_count - 2 * branching->sides, branching->sides);
+    if (is_last) {
+        add_vertex(flora, plant, add_scaled3(head, stalk.way, 0.7F * stalk.radius), 1, 1);
+        cap_ring(flora, branching->sides);
+    }
+}
+
+static Stalk stray(const Plant *plant, Stalk from, uint32_t number) {
+    float3 draw = random_vector(random_more(plant->bits, number));
+    float3 way = add_scaled3(from.way, draw, KINDS[plant->kind].branching.spread);
+    from.way = polar(add_scaled3(way, plant->way, 0.25F)).direction;
+    from.length *= 1 + 0.3F * draw.y;
+    return from;
+}
+
+static void grow_branches(DrawMesh *flora, const Plant *plant) {
+    const Branching *branching = &KINDS[plant->kind].branching;
+    Stalk stalks[MAX_STALKS];
+    Stalk stem = {plant->root, plant->way, branching->length * plant->size,
+                  branching->radius * plant->size, 0};
+    uint32_t count = 0;
+    for (; count < branching->stems; count++) {
+        stalks[count] = stray(plant, stem, count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Stalk stalk = stalks[i];
+        add_stalk(flora, plant, stalk);
+        Stalk child = {add_scaled3(stalk.foot, stalk.way, 0.88F * stalk.length), stalk.way,
+                       stalk.length * branching->shortening, stalk.radius * branching->thinning,
+                       stalk.generation + 1};
+        for (uint32_t fork = 0; fork < branching->forks &&
+                                child.generation < branching->generations && count < MAX_STALKS;
+             fork++, count++) {
+            stalks[count] = stray(plant, child, count);
+        }
+    }
+}
+
+// A sheet with a face on each side, which the shader cuts into lace.
+static void grow_fan(DrawMesh *flora, const Plant *plant) {
+    Axes axes = axes_of(plant->root, plant->way, plant->bits);
+    for (uint32_t i = 0; i < 2 * (FAN_RAYS + 1) * (FAN_ROWS + 1); i++) {
+        uint32_t row = i % (FAN_ROWS + 1);
+        uint32_t ray = i / (FAN_ROWS + 1) % (FAN_RAYS + 1);
+        bool is_back = i >= (FAN_RAYS + 1) * (FAN_ROWS + 1);
+        float span = (float)row / FAN_ROWS;
+        float across = 2 * (float)ray / FAN_RAYS - 1;
+        float angle = across * (0.55F + 0.5F * span);
+        float3 way = add_scaled3(scale3(axes.way, cosf(angle)), axes.first, sinf(angle));
+        float reach =
+            plant->size * (0.52F - 0.14F * across * across +
+                           0.16F * wobble(plant, add_scaled3(plant->root, way, plant->size), 3.1F));
+        float3 at = add_scaled3(plant->root, way, span * reach);
+        at = add_scaled3(at, axes.second, 0.2F * span * reach * wobble(plant, at, 4));
+        Vertex *vertex = add_vertex(flora, plant, at, 0.45F + 0.55F * span, span * span);
+        vertex->detail[1] = across;
+        vertex->detail[2] = span;
+        uint32_t here = flora->vertex_count - 1;
+        uint32_t beside = here - FAN_ROWS - 1;
+        if (ray > 0 && row > 0) {
+            draw_mesh_add_triangle(flora, beside - 1, is_back ? here : beside,
+                                   is_back ? beside : here);
+            draw_mesh_add_triangle(flora, beside - 1, is_back ? here - 1 : here,
+                                   is_back ? here : here - 1);
+        }
+    }
+}
+
+void plant_grow(DrawMesh *flora, Plant plant) {
+    if (plant.kind == PLANT_FAN) {
+        grow_fan(flora, &plant);
+    } else if (KINDS[plant.kind].lathe.count > 0) {
+        grow_cluster(flora, &plant);
+    } else {
+        grow_branches(flora, &plant);
+    }
+}

@@ -1,0 +1,34 @@
+// One coral, sponge, sea fan or tuft of grass, as triangles.
+#ifndef SHOAL_RENDER_PLANT_H
+#define SHOAL_RENDER_PLANT_H
+
+#include "body/draw_mesh.h"
+
+#include "glsl/model/portable.h"
+
+enum { PLANT_MAX_VERTICES = 640, PLANT_MAX_TRIANGLES = 720 };
+
+typedef enum {
+    PLANT_BRAIN,
+    PLANT_BOULDER,
+    PLANT_TABLE,
+    PLANT_SPONGE,
+    PLANT_FAN,
+    PLANT_STAGHORN,
+    PLANT_FINGERS,
+    PLANT_GRASS
+} PlantKind;
+
+typedef struct {
+    PlantKind kind;
+    float3 root, way; // where it stands, and the direction in which it grows
+    float size;       // m, of the water's scale
+    uint32_t bits;    // which make it unlike any other
+    uint32_t hue;     // picks one of its kind's colors
+} Plant;
+
+// A vertex's `coarse` is its color, and its first `skin_place` is how far it sways, in meters. Its
+// `detail` is a PATTERN_... of glsl/render/layout.h, and a place in that pattern.
+void plant_grow(DrawMesh *flora, Plant plant);
+
+#endif
