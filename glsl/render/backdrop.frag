@@ -24,6 +24,7 @@ vec3 surface_at(vec2 place) {
 #ifndef PLAIN
     vec3 fine = texture(ripples, place.yx / 2.3 + 1.1 * surface.xy).xyz;
     surface = vec3(surface.xy + 0.13 * fine.xy, mix(surface.z, fine.z, 0.35));
+    surface.xy += 0.06 * texture(ripples, askew.yx / 0.83).xy;
 #endif
     return vec3(env.waves * surface.xy, mix(1.0, surface.z, min(env.waves, 1.0)));
 }
@@ -33,7 +34,7 @@ vec3 sky(vec3 direction) {
     float near_sun = max(dot(direction, env.sun_in_air), 0.0);
     float halo = 0.25 * pow(near_sun, 7.0) + 1.2 * pow(near_sun, 90.0) + 60.0 * pow(near_sun, 1400.0);
     float low = 1.0 - clamp(direction.y, 0.0, 1.0);
-    return env.sunlight * (mix(vec3(0.02, 0.17, 0.5), vec3(0.9, 1.5, 1.7), low * low) + vec3(1.3, 1.05, 0.85) * halo);
+    return env.sunlight * (mix(vec3(0.06, 0.36, 0.95), vec3(1.7, 2.6, 3.3), low * low) + vec3(1.3, 1.05, 0.85) * halo);
 }
 
 // Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.
@@ -46,10 +47,10 @@ vec3 surface_seen(vec3 ray, float range) {
     vec3 outward = normalize(REFRACTION * (ray + facing * normal) - cosine * normal);
     // The rim is as sharp as the pixels can show.
     float softness = 0.02 + RIM_PIXELS * fwidth(leaving);
-    float open = smoothstep(-softness, softness, leaving) * (0.55 + 0.45 * smoothstep(0.0, 0.45, cosine));
+    float open = smoothstep(-softness, softness, leaving) * (0.12 + 0.88 * smoothstep(0.0, 0.5, cosine));
     vec3 mirrored = reflect(ray, normal);
     vec3 below = water_glow(vec3(mirrored.x, 0.1 + 0.15 * ray.y + 1.5 * (mirrored.y + ray.y), mirrored.z));
-    return mix(below * (0.85 + 0.15 * surface.z), sky(outward) * (0.55 + 0.4 * surface.z), open);
+    return mix(below * (0.85 + 0.15 * surface.z), sky(outward) * (0.72 + 0.22 * surface.z), open);
 }
 
 // The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.

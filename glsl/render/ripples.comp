@@ -16,5 +16,8 @@ void main() {
     float sparseness = float(RIPPLE_SIDE) / float(PHOTON_SIDE);
     float caustic = float(sum) / (8.0 * PHOTON_UNITS) * sparseness * sparseness;
     vec2 place = vec2(at) / float(RIPPLE_SIDE);
-    texels[item()] = uvec2(packHalf2x16(slope_at(place, 0) + slope_at(place, 1)), packHalf2x16(vec2(caustic, 0.0)));
+    vec2 slope = slope_at(place, 0) + slope_at(place, 1);
+    // Waves come in groups, so a filament flares and fades along its length.
+    caustic = max(1.0 + (caustic - 1.0) * (0.2 + 1.5 * smoothstep(-0.55, 0.6, slope.x - 0.6 * slope.y)), 0.25);
+    texels[item()] = uvec2(packHalf2x16(slope), packHalf2x16(vec2(caustic, 0.0)));
 }

@@ -26,12 +26,6 @@ in RockSurface {
 
 layout(location = 0) out vec4 color;
 
-#ifdef PLANTS
-const float TRANSLUCENCE = 0.18;
-#else
-const float TRANSLUCENCE = 0.0;
-#endif
-
 const float CONTACT_REACH = 0.9; // scales
 
 struct Grain {
@@ -88,17 +82,25 @@ bool is_hole(vec2 place, vec2 noise) {
 
 Finish plant(vec3 place, vec3 normal) {
     float pattern = round(surface.pattern.x);
-    Grain grain = grain_at(place / (pattern == PATTERN_POLYPS ? 0.2 : 0.75), normal);
-    float turns = 42.0 * grain.noise.y;
-    float sharpness = 1.0 / (1.0 + 0.4 * fwidth(turns) * fwidth(turns));
+    Grain grain = grain_at(place / (pattern == PATTERN_POLYPS ? 0.15 : 0.5), normal);
+    // The contours of a noise wind as a brain coral's ridges do.
+    float turns = 46.0 * grain.noise.y;
+    float ridge = sin(turns) / (1.0 + 0.4 * fwidth(turns) * fwidth(turns));
+    vec3 ridge_slope = dFdx(ridge) * dFdx(place) / max(dot(dFdx(place), dFdx(place)), 1e-12) +
+                       dFdy(ridge) * dFdy(place) / max(dot(dFdy(place), dFdy(place)), 1e-12);
     if (pattern == PATTERN_LACE && is_hole(surface.pattern.yz, grain.noise)) {
         discard;
     }
-    // The contours of a noise wind as a brain coral's ridges do.
-    float relief = pattern == PATTERN_GROOVES ? 0.5 * sin(turns) * sharpness : 1.9 * grain.noise.x;
-    relief += pattern == PATTERN_POLYPS ? 0.3 * sin(surface.pattern.y * (85.0 + 12.0 * grain.noise.y)) : 0.0; // a plate grows in rings
-    float depth = pattern == PATTERN_NONE ? 0.0 : 1.0;
-    return Finish(surface.plant_color * (0.62 + 0.62 * depth * relief), grain.slope * (pattern == PATTERN_POLYPS ? 2.4 : 0.4) * depth);
+    if (pattern == PATTERN_GROOVES) {
+        return Finish(surface.plant_color * (0.68 + 0.36 * ridge), 0.003 * ridge_slope + 0.3 * grain.slope);
+    }
+    if (pattern == PATTERN_LACE) {
+        float rib = abs(2.0 * fract(3.5 * surface.pattern.y + 1.2 * grain.noise.y * surface.pattern.z) - 1.0);
+        return Finish(surface.plant_color * (0.2 + 0.5 * sqrt(rib) + 0.5 * grain.noise.x), grain.slope);
+    }
+    float rings = 0.18 * sin(surface.pattern.y * (85.0 + 12.0 * grain.noise.y)); // in which a plate has grown
+    return pattern == PATTERN_POLYPS ? Finish(surface.plant_color * (0.8 + 1.3 * grain.noise.x + rings), 2.2 * grain.slope)
+                                     : Finish(surface.plant_color, vec3(0.0));
 }
 #endif
 
@@ -168,10 +170,23 @@ void main() {
 #else
     light.sun *= colored_caustic_on(surface.point, blur, outward);
 #endif
-    vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, env.sun), 1.0, TRANSLUCENCE), 0.0));
+#ifdef PLANTS
+    // Fans and grass are thin enough to glow against the sun.
+    float translucence = abs(surface.pattern.x - 1.5) > 1.0 ? 0.55 : 0.2;
+#else
+    float translucence = 0.0;
+#endif
+    vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, env.sun), 1.0, translucence), 0.0));
 
     vec2 pixel = gl_FragCoord.xy / vec2(env.width, env.height);
-    vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * textureLod(backdrop, pixel, 0.0).a;
-    vec3 through = transmittance(range_of(surface.point));
-    color = vec4(tone_mapped(lit * through + haze * haze_share(through)), 1.0);
+    vec4 behind = textureLod(backdrop, pixel, 0.0);
+    vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * behind.a;
+    float range = range_of(surface.point);
+#ifdef GROUND
+    // What a side view has before the school is as hazy as the school, and as far again as it comes forward.
+    float school = dot(view.focus, view.forward);
+    range = view.is_flat != 0u ? school + abs(dot(surface.point, view.forward) - school) : range;
+#endif
+    vec3 through = transmittance(range);
+    color = vec4(mix(behind.rgb, tone_mapped(lit * through + haze * haze_share(through)), smoothstep(0.0, 0.12, through.b)), 1.0);
 }

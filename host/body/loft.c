@@ -25,7 +25,7 @@ static const float FIN_RIPPLE = 0.035F;     // of a ray's length
 
 // Of the body's height. A diamond shows less of its back than a round body does, and would be
 // brighter, so its flanks take their color from higher up.
-static const float DIAMOND_LIFT = 0.15F;
+static const float DIAMOND_LIFT = 0.22F;
 
 typedef struct {
     DrawMesh *draw_mesh;

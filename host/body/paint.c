@@ -96,8 +96,8 @@ static float on_ray(FinSpot fin) {
 
 // The distance behind the edge of the gill cover, which is at `along` level with the eye.
 static float behind_gill(Spot spot, float along) {
-    float level = spot.level + 0.1F;
-    return spot.along - along + 0.32F * along * level * level;
+    float level = spot.level + 0.05F;
+    return spot.along - along + along * level * level * (level > 0 ? 0.4F : 0.16F - 0.2F * level);
 }
 
 static Paint with_eye(Paint paint, Spot spot, Paint iris, float pupil) {
@@ -108,15 +108,17 @@ static Paint with_eye(Paint paint, Spot spot, Paint iris, float pupil) {
     iris =
         darker(iris, 0.55F * glm_smoothstep(0.1F, 0.9F, up) + 0.4F * glm_smoothstep(0.78F, 1, eye));
     paint = cover(paint, iris, 1 - glm_smoothstep(0.92F, 1.02F, eye));
-    return cover(paint, INK, 1 - glm_smoothstep(pupil - 0.05F, pupil + 0.05F, eye));
+    paint = cover(paint, INK, 1 - glm_smoothstep(pupil - 0.05F, pupil + 0.05F, eye));
+    // The cornea mirrors the surface.
+    return cover(paint, SILVER, 0.4F * bell(eye - 0.5F, 0.25F) * glm_smoothstep(0.25F, 0.55F, up));
 }
 
 // The gill cover with the shadow of its edge, the bone before it, and the jaw.
 static Paint with_head(Paint paint, Spot spot, float gill, float jaw) {
     float edge = behind_gill(spot, gill);
     float flank = 1 - glm_smoothstep(0.5F, 0.8F, spot.level);
-    paint = darker(
-        paint, flank * (0.5F * bell(edge - 0.001F, 0.003F) + 0.22F * bell(edge - 0.005F, 0.01F)));
+    paint = darker(paint,
+                   flank * (0.42F * (1 - inside(edge)) * bell(edge, 0.012F) * bell(edge, 0.012F)));
     paint = darker(paint, 0.2F * bell(behind_gill(spot, 0.72F * gill), 0.0035F) *
                               (1 - glm_smoothstep(0, 0.4F, spot.level)));
     paint.mirror += flank * inside(edge) * paint.mirror *
@@ -126,17 +128,17 @@ static Paint with_head(Paint paint, Spot spot, float gill, float jaw) {
         spot.up - spot.anatomy->stations[0].top + spot.along * (0.12F + 0.33F * spot.along / jaw);
     float length = 1 - glm_smoothstep(0.85F * jaw, jaw, spot.along);
     paint = darker(paint, 0.25F * length * bell(mouth - 0.008F, 0.003F));
-    return cover(paint, INK, 0.85F * length * bell(mouth, 0.0028F));
+    return cover(paint, INK, 0.6F * length * bell(mouth, 0.0028F));
 }
 
 static Paint sardine(Spot spot) {
-    Paint back = shaded(spot.main, 0.3F, 0.35F);
+    Paint back = shaded(spot.main, 0.28F, 0.2F);
     float level = spot.level + 0.035F * mottle(spot, 40, 60);
     Paint paint = cover(PEARL, SILVER, glm_smoothstep(-0.95F, -0.6F, level));
     paint = cover(paint, ROSE, 0.2F * bell(level + 0.25F, 0.4F));
-    paint = cover(paint, GOLD, 0.4F * bell(level - 0.24F, 0.2F));
-    paint = cover(paint, shaded(spot.main, 1.1F, 0.85F), glm_smoothstep(0.28F, 0.46F, level));
-    paint = cover(paint, back, glm_smoothstep(0.42F, 0.72F, level));
+    paint = cover(paint, GOLD, 0.4F * bell(level - 0.16F, 0.2F));
+    paint = cover(paint, shaded(spot.main, 1.1F, 0.85F), glm_smoothstep(0.22F, 0.38F, level));
+    paint = cover(paint, back, glm_smoothstep(0.33F, 0.6F, level));
     float head = inside(behind_gill(spot, 0.19F));
     paint = cover(with_scales(paint, spot, 38, 0.55F), paint, head);
     paint = cover(paint, GOLD,
@@ -221,7 +223,8 @@ static Paint tuna(Spot spot) {
 
 static Paint tuna_fin(Spot spot) {
     FinSpot fin = spot.fin;
-    Paint paint = shaded(spot.main, 0.36F, 0.3F);
+    Paint paint = cover(shaded(spot.main, 0.42F, 0.3F), darker(SILVER, 0.5F),
+                        fin.kind >= FIN_PECTORAL ? 0.7F * (1 - 0.6F * fin.span) : 0.1F);
     bool is_sickle = (fin.kind == FIN_DORSAL || fin.kind == FIN_ANAL) && spot.along > 0.487F;
     paint = cover(paint, darker(YELLOW, 0.1F),
                   is_sickle ? 0.95F * glm_smoothstep(0.05F, 0.4F, fin.span) : 0.14F * fin.span);
@@ -242,23 +245,24 @@ static Paint shark(Spot spot) {
                         glm_smoothstep(border - 0.26F, border + 0.2F, spot.level));
     for (int slit = 0; slit < 5; slit++) {
         float away =
-            spot.along - 0.163F - 0.0125F * (float)slit - 5 * spot.up * spot.up + 0.1F * spot.up;
+            spot.along - 0.15F - 0.0155F * (float)slit - 5 * spot.up * spot.up + 0.1F * spot.up;
         float height =
             1 - glm_smoothstep(0.012F, 0.023F - 0.001F * (float)slit, fabsf(spot.up + 0.011F));
-        paint = darker(paint,
-                       height * (0.6F * bell(away, 0.0022F) + 0.2F * bell(away - 0.003F, 0.006F)));
+        paint = darker(paint, height * (0.45F * (1 - inside(away)) * bell(away, 0.007F)));
     }
     // From the side, the crescent of the mouth is a line that leaves the belly.
-    float jaw = spot.level + 1 - 0.5F * powf(fmaxf(spot.along - 0.07F, 0) / 0.048F, 1.4F);
+    float jaw = spot.level + 1 - 0.27F * powf(fmaxf(spot.along - 0.07F, 0) / 0.048F, 1.4F);
     paint =
-        cover(paint, INK, 0.9F * bell(jaw, 0.075F) * inside(fabsf(spot.along - 0.094F) - 0.025F));
+        cover(paint, INK, 0.8F * bell(jaw, 0.06F) * inside(fabsf(spot.along - 0.094F) - 0.025F));
     paint = darker(paint, 0.6F * bell(hypotf(spot.along - 0.036F, 2 * (spot.up + 0.018F)), 0.006F));
     return with_eye(paint, spot, (Paint){0.25F, 0.26F, 0.2F, 0.5F}, 0.6F);
 }
 
 static Paint shark_fin(Spot spot) {
     FinSpot fin = spot.fin;
-    Paint paint = fin.is_underside ? darker(WHITE, 0.15F) : darker(shark_hide(spot), 0.18F);
+    Paint paint = fin.is_underside
+                      ? darker(WHITE, 0.15F)
+                      : darker(shark_hide(spot), fin.kind >= FIN_PECTORAL ? 0.3F : 0.2F);
     float margin = glm_smoothstep(0.72F, 0.97F, fin.span);
     return cover(paint, INK,
                  fin.kind == FIN_TAIL ? 0.85F * margin : 0.7F * margin * bell(fin.ray, 0.55F));
@@ -272,7 +276,7 @@ static const struct {
     [BODY_SARDINE] = {sardine, sardine_fin, {0.16F, 0.42F, 0.52F, 0}},
     [BODY_REEF] = {reef, reef_fin, {0.98F, 0.45F, 0.08F, 0.1F}},
     [BODY_TUNA] = {tuna, tuna_fin, {0.11F, 0.24F, 0.42F, 0}},
-    [BODY_SHARK] = {shark, shark_fin, {0.33F, 0.32F, 0.31F, 0.25F}},
+    [BODY_SHARK] = {shark, shark_fin, {0.31F, 0.3F, 0.29F, 0.12F}},
 };
 
 Paint paint_skin(const SceneSpecies *species, float along, float up, FinSpot fin) {

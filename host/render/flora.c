@@ -15,9 +15,9 @@ static const float PLANTS_A_SQUARE = 14; // scale, where they grow thickest
 static const float PATCH_SIZE = 2.2F;    // scales
 
 // As often as they grow on rock.
-static const PlantKind CORALS[] = {PLANT_BRAIN,   PLANT_BOULDER, PLANT_BOULDER,  PLANT_TABLE,
-                                   PLANT_SPONGE,  PLANT_FAN,     PLANT_STAGHORN, PLANT_STAGHORN,
-                                   PLANT_FINGERS, PLANT_FINGERS, PLANT_FINGERS};
+static const PlantKind CORALS[] = {PLANT_BRAIN,    PLANT_BOULDER, PLANT_FAN,     PLANT_STAGHORN,
+                                   PLANT_TABLE,    PLANT_SPONGE,  PLANT_FAN,     PLANT_STAGHORN,
+                                   PLANT_STAGHORN, PLANT_FINGERS, PLANT_FINGERS, PLANT_FINGERS};
 
 static float share_of(uint32_t bits) {
     return (float)(bits >> 8) / (1 << 24);

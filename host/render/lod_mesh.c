@@ -11,16 +11,56 @@
 static const float MAX_SWELLING = 1.4F;
 static const float BEND_REACH = 0.3F; // lengths that swimming may add
 
-// Seen along an axis, a closed mesh shows half of its faces' projections.
-static float3 areas_of(const DrawMesh *draw_mesh) {
-    vec3 sum = {0};
-    for (uint32_t corner = 0; corner < draw_mesh->index_count; corner += 3) {
-        vec3 face;
-        draw_mesh_face_normal(draw_mesh, corner, face);
-        glm_vec3_abs(face, face);
-        glm_vec3_muladds(face, 0.25F, sum);
+enum { SILHOUETTE_SIDE = 96 };
+
+// Its corners are in cells. A cell is covered if its middle is.
+static void fill_triangle(bool cells[SILHOUETTE_SIDE][SILHOUETTE_SIDE], vec2 corners[3]) {
+    int first[2];
+    int last[2];
+    for (int axis = 0; axis < 2; axis++) {
+        vec3 at = {corners[0][axis], corners[1][axis], corners[2][axis]};
+        first[axis] = (int)fmaxf(ceilf(glm_vec3_min(at) - 0.5F), 0);
+        last[axis] = (int)fminf(floorf(glm_vec3_max(at) - 0.5F), SILHOUETTE_SIDE - 1);
     }
-    return make3(sum[0], sum[1], sum[2]);
+    for (int y = first[1]; y <= last[1]; y++) {
+        for (int x = first[0]; x <= last[0]; x++) {
+            vec3 sides;
+            for (int i = 0; i < 3; i++) {
+                const float *a = corners[i];
+                const float *b = corners[(i + 1) % 3];
+                sides[i] = (b[0] - a[0]) * ((float)y + 0.5F - a[1]) -
+                           (b[1] - a[1]) * ((float)x + 0.5F - a[0]);
+            }
+            cells[y][x] |= glm_vec3_min(sides) > 0 || glm_vec3_max(sides) < 0;
+        }
+    }
+}
+
+// What it covers, seen along each axis. A fin that lies before the body adds nothing.
+static float3 areas_of(const DrawMesh *draw_mesh) {
+    vec3 reach = {1e-6F, 1e-6F, 1e-6F};
+    for (uint32_t i = 0; i < 3 * draw_mesh->vertex_count; i++) {
+        reach[i % 3] = fmaxf(reach[i % 3], fabsf(draw_mesh->vertices[i / 3].position[i % 3]));
+    }
+    vec3 areas = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        bool cells[SILHOUETTE_SIDE][SILHOUETTE_SIDE] = {0};
+        const int across[2] = {(axis + 1) % 3, (axis + 2) % 3};
+        for (uint32_t corner = 0; corner < draw_mesh->index_count; corner += 3) {
+            vec2 corners[3];
+            for (uint32_t i = 0; i < 6; i++) {
+                float at =
+                    draw_mesh->vertices[draw_mesh->indices[corner + i / 2]].position[across[i % 2]];
+                corners[i / 2][i % 2] = (0.5F + 0.5F * at / reach[across[i % 2]]) * SILHOUETTE_SIDE;
+            }
+            fill_triangle(cells, corners);
+        }
+        float cell = 4 * reach[across[0]] * reach[across[1]] / (SILHOUETTE_SIDE * SILHOUETTE_SIDE);
+        for (int i = 0; i < SILHOUETTE_SIDE * SILHOUETTE_SIDE; i++) {
+            areas[axis] += cells[i / SILHOUETTE_SIDE][i % SILHOUETTE_SIDE] ? cell : 0;
+        }
+    }
+    return make3(areas[0], areas[1], areas[2]);
 }
 
 // A coarse mesh cuts corners. Swollen until it covers as much, it keeps a school as dense.

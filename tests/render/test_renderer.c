@@ -206,8 +206,8 @@ TEST(a_school_is_as_bright_in_every_lod_and_never_jumps) {
     double first = 0;
     double last = 0;
     uint64_t seen[MESH_LODS + 1] = {0};
-    for (int i = 0; i < 50; i++) {
-        double zoom = 62 * pow(0.925, i);
+    for (int i = 0; i < 48; i++) {
+        double zoom = 52 * pow(0.925, i);
         const Picture *picture = sitting_draw(&sitting, (Frame){.adjust = set_zoom, .user = &zoom});
         double light = total_light(picture) / (zoom * zoom);
         first = i ? first : light;
@@ -240,6 +240,53 @@ TEST(silver_fish_are_as_bright_from_afar) {
         lights[i] /= zooms[i] * zooms[i];
     }
     assert_near(lights[1] / lights[0], 1, 0.25);
+    sitting_free(&sitting);
+}
+
+// What a school of fish that are 2 pixels long adds to black water, when all are rolled by an
+// angle.
+static double light_of_leaning_school(double degrees) {
+    Trial trial =
+        trial_of("[world]\n size = 120 120 8\n [camera]\n mode = side\n [sun]\n elevation = 90\n"
+                 "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n visibility = 1000\n"
+                 "depth = 200\n [species a]\n count = 1000\n length = 1\n heading = 1 0 0\n");
+    double half = to_radians(degrees) / 2;
+    Quat turn = quat_mul((Quat){{sin(half), 0, 0}, cos(half)}, orientation_of(&trial, 0));
+    for (uint32_t i = 0; i < trial.state.count; i++) {
+        trial.state.fish[i].body.orientation =
+            (float4){(float)turn.v.x, (float)turn.v.y, (float)turn.v.z, (float)turn.w};
+    }
+    Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
+    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    assert_int_equal(picture->lods[LOD_SPLAT], 1000);
+    double light = total_light(picture);
+    light -= total_light(sitting_draw(&sitting, (Frame){.pan = {5}}));
+    sitting_free(&sitting);
+    return light;
+}
+
+TEST(the_smallest_fish_flash_when_their_flanks_lean_toward_the_light) {
+    assert_at_least(light_of_leaning_school(-25), 2 * light_of_leaning_school(15));
+}
+
+TEST(low_quality_smooths_outlines) {
+    Trial trial = trial_of(SQUARE_ON DARK_WATER "[species a]\n count = 1\n length = 1\n");
+    trial_place(&trial, 0, (Vec){0, 0, -0.7}, (Vec){1, 0.3, 0});
+    Sitting sitting = sitting_of(trial, QUALITY_LOW);
+    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    int columns = 0;
+    int softened = 0;
+    for (int column = SIDE / 4; column < 3 * SIDE / 4; column++) {
+        int row = 0;
+        while (row + 2 < SIDE && !is_lit(picture->pixels[row][column])) {
+            row++;
+        }
+        columns += row + 2 < SIDE;
+        softened += row + 2 < SIDE &&
+                    picture->pixels[row][column][0] < 0.7 * picture->pixels[row + 2][column][0];
+    }
+    assert_int_equal(columns, SIDE / 2);
+    assert_at_least(softened, 0.6 * columns);
     sitting_free(&sitting);
 }
 

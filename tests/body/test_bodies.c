@@ -1,0 +1,68 @@
+// The built-in bodies, and how they swim.
+#include "support.h"
+
+#include "body/loft.h"
+#include "body/swim.h"
+
+#include "glsl/render/layout.h"
+
+// From side to side, in a beat.
+static double swing_of(const Anatomy *anatomy, Vertex vertex) {
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (int i = 0; i < 32; i++) {
+        double x = (double)swim_bend(anatomy, vertex, (float)i / 32).position[0];
+        least = fmin(least, x);
+        most = fmax(most, x);
+    }
+    return most - least;
+}
+
+static double spine_swing(BodyKind kind, float along) {
+    return swing_of(&ANATOMIES[kind],
+                    (Vertex){.position = {0, 0, 0.5F - along}, .normal = {1, 0, 0}});
+}
+
+TEST(a_shark_swims_with_its_whole_body_and_a_tuna_with_its_tail) {
+    assert_near(spine_swing(BODY_SHARK, 1), 0.2, 0.02);
+    assert_at_least(spine_swing(BODY_SHARK, 0.6F) / spine_swing(BODY_SHARK, 1), 0.25);
+    assert_at_most(spine_swing(BODY_TUNA, 0.6F) / spine_swing(BODY_TUNA, 1), 0.1);
+}
+
+TEST(pectoral_fins_row_while_the_body_beside_them_holds_still) {
+    const Anatomy *anatomy = &ANATOMIES[BODY_REEF];
+    DrawMesh mesh;
+    MUST(loft_body(&mesh, anatomy, MESH_LODS - 1, false, &test_error));
+    const Vertex *tip = mesh.vertices;
+    for (uint32_t i = 0; i < mesh.vertex_count; i++) {
+        tip = mesh.vertices[i].position[0] > tip->position[0] ? &mesh.vertices[i] : tip;
+    }
+    assert_at_least(swing_of(anatomy, *tip), 0.1);
+    assert_at_most(spine_swing(BODY_REEF, 0.5F - tip->position[2]), 0.02);
+    draw_mesh_free(&mesh);
+}
+
+TEST(each_body_is_one_length_long_faces_outward_and_has_a_rounded_snout) {
+    for (const Anatomy *anatomy = ANATOMIES; anatomy < ANATOMIES + BODY_KINDS; anatomy++) {
+        DrawMesh mesh;
+        MUST(loft_body(&mesh, anatomy, MESH_LODS - 1, false, &test_error));
+        double volume = 0;
+        double tail = 0;
+        for (uint32_t corner = 0; corner < mesh.index_count; corner += 3) {
+            const float *position = mesh.vertices[mesh.indices[corner]].position;
+            float normal[3];
+            draw_mesh_face_normal(&mesh, corner, normal);
+            volume += point_dot(point_from(position), point_from(normal)) / 6;
+        }
+        for (uint32_t i = 0; i < mesh.vertex_count; i++) {
+            tail = fmin(tail, (double)mesh.vertices[i].position[2]);
+        }
+        assert_near(tail, -0.5, 0.005);
+        assert_between(volume, 0.005, 0.04);
+        // A cone would be a tenth as wide at a tenth of the way.
+        assert_at_least(anatomy_station(anatomy, 0.005F).half_width /
+                            anatomy_station(anatomy, 0.05F).half_width,
+                        0.2);
+        draw_mesh_free(&mesh);
+    }
+}
