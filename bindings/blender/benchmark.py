@@ -4,6 +4,7 @@
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -28,17 +29,18 @@ heading = 0 0 1
 """
 
 
-def seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
+def seconds(work: Callable[[], object]) -> tuple[float, float]:
+    """By the clock, and of the processor."""
+    began, used = time.perf_counter(), sum(os.times()[:4])
     work()
-    return time.perf_counter() - began
+    return time.perf_counter() - began, sum(os.times()[:4]) - used
 
 
 def main(folder: Path) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--fish", type=int, default=100_000)
-    parser.add_argument("--frames", type=int, default=48)
+    parser.add_argument("--frames", type=int, default=24)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--gpu", action="store_true")
     options = parser.parse_args(sys.argv[sys.argv.index("--") + 1:])
@@ -73,13 +75,14 @@ def main(folder: Path) -> None:
 
     works = {"bake": bake, "step and write": step_and_write, "shoal run to PLY": run_program}
     rounds = [{name: seconds(work) for name, work in works.items()} for _ in range(options.rounds)]
-    for name in works:
-        ratios = [times["bake"] / times[name] for times in rounds]
-        print(f"{name:18}{statistics.median(times[name] for times in rounds):7.2f} s   bake / this: "
-              f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
+    for clock, title in enumerate(("elapsed", "processor")):
+        for name in works:
+            ratios = [times["bake"][clock] / times[name][clock] for times in rounds]
+            print(f"{title:10}{name:18}{statistics.median(times[name][clock] for times in rounds):7.2f} s"
+                  f"   bake / this: {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
     played = range(1, min(options.frames, 12) + 1)
-    playing = seconds(lambda: [scene.frame_set(frame) for frame in played]) / len(played)
-    print(f"evaluating a frame {1000 * playing:.0f} ms")
+    playing = seconds(lambda: [scene.frame_set(frame) for frame in played])[1] / len(played)
+    print(f"evaluating a frame {1000 * playing:.0f} ms of the processor")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,11 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+import pytest
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def add_school(count=10, location=(0, 0, 0), **keys):

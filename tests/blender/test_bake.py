@@ -74,6 +74,7 @@ def test_fish_between_frames_are_where_the_steps_between_put_them(scene):
         assert_same_fish(4 - 1 / 3, world, meters=1e-3)
 
 
+@pytest.mark.slow
 def test_time_stretching_slows_the_fish(scene, school):
     bake()
     plain = positions(3)
@@ -99,6 +100,7 @@ def test_fish_start_in_the_schools_box_and_stay_put_under_a_sheared_parent(scene
     assert matrices(1) == pytest.approx(start, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_a_school_in_an_excluded_collection_is_baked_with_its_animation():
     school = add_school(1, model="driven")
     animate(school, "location", {1: (0, 0, 0), 6: (5, 0, 0)})
@@ -123,6 +125,7 @@ def test_a_school_of_none_is_empty():
     assert len(positions(2)) == 0
 
 
+@pytest.mark.slow
 def test_a_flat_tank_holds_its_fish(scene):
     add_school(50, (5, 0, 2))
     scene.shoal.world.walls = "soft"
@@ -185,6 +188,7 @@ def test_any_mesh_is_a_fish_with_its_modifiers_and_needs_no_new_bake(school):
             for fish in instances(3)} == {("Koi", "UVMap")}
 
 
+@pytest.mark.slow
 def test_a_color_repaints_the_fish_and_leaves_nothing_behind(school):
     bake()
     kinds = bpy.data.objects, bpy.data.meshes, bpy.data.materials, bpy.data.images

@@ -1,9 +1,11 @@
 """Motion blur, as Cycles renders it."""
 
+import functools
+
 import numpy as np
 import pytest
 
-from support import add_cube, add_object, add_school, animate, bake, instances, link, positions, render
+from support import add_cube, add_object, add_school, animate, bake, instances, link, positions, render, slow
 
 
 def add_runner(speed, **keys):
@@ -23,7 +25,7 @@ def span(alpha, width):
     return middle, np.sqrt(12 * np.average((y - middle) ** 2, weights=cover))
 
 
-@pytest.mark.parametrize("frame, shutter", [(1, 0.5), (2, 1)])
+@pytest.mark.parametrize("frame, shutter", [(1, 0.5), slow(2, 1)])
 def test_a_streak_is_the_way_swum_while_the_shutter_is_open(tmp_path, frame, shutter):
     add_runner(24).shoal.bend = 0
     bake()
@@ -34,7 +36,7 @@ def test_a_streak_is_the_way_swum_while_the_shutter_is_open(tmp_path, frame, shu
     assert (alpha.sum(axis=1) > 0).sum() == 8, "and is no taller than the fish"
 
 
-@pytest.mark.parametrize("position", ["CENTER", "START"])
+@pytest.mark.parametrize("position", [slow("CENTER"), "START"])
 def test_nothing_streaks_across_a_wrap(scene, tmp_path, position):
     add_runner(6, location=(0, -1.6, 0))
     scene.shoal.world.walls, scene.shoal.tank = "wrap", add_cube(size=4)
@@ -48,14 +50,16 @@ def test_nothing_streaks_across_a_wrap(scene, tmp_path, position):
         assert abs(middle) > 1.6 and length < 0.35
 
 
-@pytest.mark.parametrize("caught, dodge", [("respawn", 0), ("escape", 1)])
+@pytest.mark.parametrize("caught, dodge", [("respawn", 0), slow("escape", 1)])
 def test_a_respawn_is_a_new_instance_and_a_shove_is_a_move(caught, dodge):
     hunter = add_object()
     animate(hunter, "location", {1: (0, 3, 0), 12: (0, -3, 0)})
     school = add_school(300, spawn_radius=2, caught=caught, dodge=dodge, cruise_speed=0.1)
     link(school, "PREDATOR", hunter).length = 4
+    school.shoal.phases = school.shoal.turns = 1
     bake(12)
 
+    @functools.cache
     def by_id(frame):
         return {fish.persistent_id[:]: fish.matrix_world.translation.copy() for fish in instances(frame)}
 

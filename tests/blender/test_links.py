@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
-from support import add_cube, add_object, add_school, animate, bake, link, matrices, positions
+from support import add_cube, add_object, add_school, animate, bake, link, matrices, positions, slow
 
 
 def inside(cube, points, frame):
@@ -37,6 +37,7 @@ def test_fish_flee_from_an_empty_that_is_not_drawn():
     assert speeds[0] < 1 and speeds[1] > 1.5 and len(positions(24)) == 60
 
 
+@pytest.mark.slow
 def test_an_empty_catches_fish_unless_it_does_not_hunt():
     hunter = add_object()
     animate(hunter, "location", {1: (0, 3, 0), 12: (0, -1, 0)})
@@ -65,10 +66,10 @@ def test_a_driven_school_goes_where_its_object_does():
 
 
 @pytest.mark.parametrize("path, values", [
-    ("location", {1: (-3, 0, 0), 12: (0, 0, 0)}),
+    slow("location", {1: (-3, 0, 0), 12: (0, 0, 0)}),
     ("rotation_euler", {1: (0.4, 0, 0), 12: (0.4, 0.3, 2.5)}),
-    ("rotation_euler", {1: (0, 0, 0), 11: (0, 0, 0), 12: (0, 0, 1.5)}),
-    ("scale", {1: (0.2, 0.2, 0.2), 9: (0.2, 0.2, 0.2), 12: (-1.6, 0.5, 0.8)})])
+    slow("rotation_euler", {1: (0, 0, 0), 11: (0, 0, 0), 12: (0, 0, 1.5)}),
+    slow("scale", {1: (0.2, 0.2, 0.2), 9: (0.2, 0.2, 0.2), 12: (-1.6, 0.5, 0.8)})])
 def test_an_animated_obstacle_keeps_fish_out(scene, path, values):
     scene.unit_settings.scale_length = 0.5
     school = add_school(400, spawn_radius=2, length=0.2, max_speed=0)
@@ -82,6 +83,7 @@ def test_an_animated_obstacle_keeps_fish_out(scene, path, values):
     assert inside(cube, positions(1), 1) == inside(cube, positions(12), 12) == 0
 
 
+@pytest.mark.slow
 def test_an_obstacle_has_its_modifiers_and_may_deform():
     school = add_school(300, spawn_radius=1.5, max_speed=0)
     cube, where = add_cube(size=1, location=(0, 0, 0)), add_cube()
@@ -96,6 +98,7 @@ def test_an_obstacle_has_its_modifiers_and_may_deform():
     assert inside(where, positions(6), 6) == 0
 
 
+@pytest.mark.slow
 def test_a_collections_instance_is_an_obstacle():
     add_school(200, spawn_radius=1.6)
     school, cube, instancer = bpy.context.object, add_cube(), add_object()

@@ -6,7 +6,7 @@ import pytest
 
 from shoal import storage
 from shoal.bake import Bake
-from support import add_cube, add_object, add_school, bake, caches, link, positions
+from support import add_cube, add_object, add_school, bake, caches, link, positions, slow
 
 
 def deleted(other):
@@ -56,6 +56,8 @@ CASES = {
     'School "School": min_speed .2. is above max_speed': crossed_speeds,
     'Goal "Far": center cannot be': lambda school: link(school, "GOAL", add_object("Far", None, (2e6, 0, 0))),
 }
+COMMON = ('Goal "Empty" is missing', 'Obstacle "Cube" has no faces', 'Fish mesh "Bare" has no faces',
+          'School "School": min_speed .2. is above max_speed')
 
 
 def state():
@@ -65,7 +67,7 @@ def state():
             [getattr(bpy.data, kind).keys() for kind in ("objects", "meshes", "curves", "node_groups")])
 
 
-@pytest.mark.parametrize("message", CASES)
+@pytest.mark.parametrize("message", [case if case in COMMON else slow(case) for case in CASES])
 def test_a_bake_that_cannot_be_says_why(school, message):
     bake()
     CASES[message](school)

@@ -135,5 +135,5 @@ def record(scene: Any, view_layer: Any) -> Generator[float, None, SceneTake]:
             yield done / len(played)
         return recorder.take
     finally:
-        probes.close()
         scene.frame_set(frame, subframe=subframe)
+        probes.close()
