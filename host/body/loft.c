@@ -122,8 +122,8 @@ static void add_fine_face(Loft loft, const Face *face) {
         hypotf(fin->root[1].along - fin->root[0].along, fin->root[1].up - fin->root[0].up);
     for (uint32_t column = 0; column <= columns; column++) {
         float ray = (float)column / (float)columns;
-        float ripple =
-            FIN_RIPPLE * ray_length(loft, fin, ray) * sinf(9 * ray + 1) * (fin->corner_count > 2);
+        float ripple = FIN_RIPPLE * ray_length(loft, fin, ray) * sinf(9 * ray + 1) *
+                       (rows == FIN_ROWS ? 1.0F : 0.0F);
         for (uint32_t row = 0; row <= rows; row++) {
             float span = (float)row / (float)rows;
             Vertex vertex = fin_vertex(loft, face, ray, span);

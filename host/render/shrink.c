@@ -16,6 +16,16 @@ static uint8_t level_of(const float borders[LEVELS], float light) {
     return (uint8_t)level;
 }
 
+// Adds its light, weighted by its alpha, and that weight.
+static void add_pixel(float sums[4], const float lights[LEVELS], const uint8_t *pixel,
+                      int channels) {
+    float alpha = channels > 3 ? (float)pixel[3] : 1;
+    for (int channel = 0; channel < 3; channel++) {
+        sums[channel] += alpha * lights[pixel[channel]];
+    }
+    sums[3] += alpha;
+}
+
 void shrink_picture(uint8_t *pixels, int width, int height, int channels, int factor) {
     float lights[LEVELS];
     float borders[LEVELS];
@@ -25,24 +35,20 @@ void shrink_picture(uint8_t *pixels, int width, int height, int channels, int fa
     }
     size_t side = (size_t)factor;
     size_t size = (size_t)channels;
-    uint8_t *next = pixels;
-    for (size_t y = 0; y < (size_t)height; y += side) {
-        for (size_t x = 0; x < (size_t)width; x += side, next += size) {
-            float sums[4] = {0};
-            for (size_t i = 0; i < side * side; i++) {
-                const uint8_t *pixel =
-                    pixels + ((y + i / side) * (size_t)width + x + i % side) * size;
-                float alpha = size > 3 ? (float)pixel[3] : 1;
-                for (int channel = 0; channel < 4; channel++) {
-                    sums[channel] += alpha * (channel < 3 ? lights[pixel[channel]] : 1);
-                }
-            }
-            for (int channel = 0; channel < 3; channel++) {
-                next[channel] = sums[3] > 0 ? level_of(borders, sums[channel] / sums[3]) : 0;
-            }
-            if (size > 3) {
-                next[3] = (uint8_t)lroundf(sums[3] / (float)(side * side));
-            }
+    size_t columns = (size_t)width / side;
+    for (size_t at = 0; at < columns * ((size_t)height / side); at++) {
+        const uint8_t *corner =
+            pixels + (at / columns * (size_t)width + at % columns) * side * size;
+        float sums[4] = {0};
+        for (size_t i = 0; i < side * side; i++) {
+            add_pixel(sums, lights, corner + (i / side * (size_t)width + i % side) * size,
+                      channels);
+        }
+        for (size_t channel = 0; channel < 3; channel++) {
+            pixels[at * size + channel] = level_of(borders, sums[channel] / fmaxf(sums[3], 1));
+        }
+        if (size > 3) {
+            pixels[at * size + 3] = (uint8_t)lroundf(sums[3] / (float)(side * side));
         }
     }
 }

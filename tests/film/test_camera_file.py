@@ -42,7 +42,8 @@ def exported(name, *arguments):
     """An attribute of the camera at 0, 0.25, 0.5, 0.75 and 1 s."""
     run("--set", "world.frame_rate=4", "--frames", "1:5", "--out", "shot.usda", *arguments)
     block = re.search(name + r"\.timeSamples = \{(.*?)\}", Path("shot.usda").read_text(), re.S)[1]
-    return np.array([re.findall(r"-?[\d.]+(?:e-?\d+)?", line)[1:] for line in block.split("\n")[1:-1]], float)
+    lines = block.split("\n")[1:-1]
+    return np.array([re.findall(r"-?[\d.]+(?:e-?\d+)?", line)[1:] for line in lines], float)
 
 
 def moving(interpolation, values, times=(0, 1)):
@@ -52,8 +53,8 @@ def moving(interpolation, values, times=(0, 1)):
 def test_a_render_lines_up_with_blenders_camera_also_from_a_checkpoint():
     subprocess.run(["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P",
                     Path(__file__).with_name("export_camera.py")], check=True)
-    Path("scene.ini").write_text(STUDIO.replace("mode = free\nfield_of_view = 90", "file = shot.glb\ndelay = 1")
-                                 + fish("a", "center = 1 0.5 -2", length=0.5))
+    studio = STUDIO.replace("mode = free\nfield_of_view = 90", "file = shot.glb\ndelay = 1")
+    Path("scene.ini").write_text(studio + fish("a", "center = 1 0.5 -2", length=0.5))
     shoal("run", "scene.ini", "--backend", "cpu", "--steps", 60, "--out", "start.shoal")
     Path("shot.glb").unlink()
     done = shoal("render", "start.shoal", "--frames", "1:12", "--size", "320x180", "--supersample", 2,
@@ -77,7 +78,8 @@ def test_keys_are_interpolated_as_the_file_says(channel, expected):
 
 
 def test_a_parent_turns_steadily_and_its_scale_moves_but_does_not_stretch_the_camera():
-    turn = {"node": 1, "path": "rotation"}, "LINEAR", [0, 1], [[0, 0, 0, 1], [0, -math.sin(1), 0, -math.cos(1)]]
+    ends = [[0, 0, 0, 1], [0, -math.sin(1), 0, -math.cos(1)]]
+    turn = {"node": 1, "path": "rotation"}, "LINEAR", [0, 1], ends
     write_gltf([{"camera": 0, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 2, 1]},
                 {"children": [0], "scale": [3, 3, 3]}], [turn])
     matrices = exported("transform", "--set", "camera.scale=0.5")
@@ -87,7 +89,8 @@ def test_a_parent_turns_steadily_and_its_scale_moves_but_does_not_stretch_the_ca
 
 
 def test_a_lens_zooms_or_is_flat():
-    pointer = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/cameras/0/perspective/yfov"}}}
+    pointer = {"path": "pointer",
+               "extensions": {"KHR_animation_pointer": {"pointer": "/cameras/0/perspective/yfov"}}}
     write_gltf([{"camera": 0}], [(pointer, "LINEAR", [0, 1], [1, 0.2])],
                extensionsRequired=["KHR_animation_pointer", "KHR_draco_mesh_compression"])
     angles = 2 * np.arctan(exported("verticalAperture") / 2 / exported("focalLength"))

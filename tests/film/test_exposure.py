@@ -78,8 +78,8 @@ def test_a_blurred_shot_is_the_same_in_parts_and_changes_no_other_file():
     shoal("render", "sea.ini", "--steps", 9, "--frames", "4:4", *size, "--out", "part%d.png")
     shoal("render", "sea.ini", "--steps", 9, *size, "--out", "lead.png", "--out", "start.shoal")
     shoal("render", "start.shoal", "--frames", "1:2", *size, "--out", "part%d.exr")
-    for whole, part in [("whole4.png", "part4.png"), ("whole1.exr", "part1.exr"), ("whole2.exr", "part2.exr")]:
-        assert Path(whole).read_bytes() == Path(part).read_bytes()
+    for frame in "4.png", "1.exr", "2.exr":
+        assert Path("whole" + frame).read_bytes() == Path("part" + frame).read_bytes()
     assert Path("whole1.exr").read_bytes() != Path("whole2.exr").read_bytes()
 
     run = shoal("run", "sea.ini", "--steps", 9, "--frames", "1:4", "--backend", "cpu", "--out", "run.csv",

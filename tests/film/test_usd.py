@@ -33,7 +33,8 @@ def test_beats_count_on_through_frames_that_are_over_a_beat_apart():
     scene = "[species a]\ncount = 40\nmodel = natural\n"
     steps = stage(scene, "--steps", 120, "--every", 1)
     beats = samples(steps, "primvars:beats")
-    np.testing.assert_allclose(beats, np.unwrap(samples(steps, "primvars:phase"), period=1, axis=0), atol=2e-4)
+    phases = samples(steps, "primvars:phase")
+    np.testing.assert_allclose(beats, np.unwrap(phases, period=1, axis=0), atol=2e-4)
     sparse = samples(stage(scene, "--steps", 120, "--every", 10), "primvars:beats")
     np.testing.assert_allclose(sparse, beats[::10], atol=2e-4)
     assert np.diff(sparse, axis=0).max() > 1.2

@@ -48,8 +48,8 @@ static bool save_texture(const UsdMaterials *materials, Image image, Channels ch
     for (size_t i = 0; i < count; i++) {
         memcpy(pixels + i * size, (const uint8_t *)image.pixels + 4 * i + channels.first, size);
     }
-    const uint32_t sides[] = {image.width, image.height};
-    uint64_t hash = hash_bytes(hash_bytes(HASH_START, sides, sizeof sides), pixels, count * size);
+    uint64_t hash =
+        hash_bytes(HASH_START + ((uint64_t)image.width << 32 | image.height), pixels, count * size);
     snprintf(name, TEXTURE_PATH_SIZE, "shoal-textures/%016" PRIx64 ".png", hash);
     image.pixels = pixels;
     bool ok = write_picture(materials, name, image, channels.count, error);
