@@ -137,7 +137,7 @@ def test_a_flat_tank_holds_its_fish(scene):
 
 @pytest.mark.parametrize("count, slack", [(10, 1e-3), (100, 0.25)])
 def test_each_tail_swings_by_its_own_phase(count, slack):
-    """Fish that swim straight at their cruising speed, against `spine` of fish.vert. Many share 16 poses."""
+    """Fish that swim straight at their cruising speed, against `bend` of spine.h. Many share 16 poses."""
     school = add_school(count, spawn_radius=50, variation=0, model="reynolds", wander=0)
     school.shoal.fish = add_cube()
     bake()

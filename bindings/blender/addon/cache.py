@@ -28,7 +28,7 @@ FIRST_POSE_ROW, ROWS_PER_POSE = 1, 2
 ROWS_PER_FISH = 5
 POSITION, TRAVEL, ORIENTATION, SPIN, STATE = range(ROWS_PER_FISH)
 MAX_FISH = 3_000_000  # the nodes count rows in floats, which are exact up to 2^24
-MAX_CURVE = 1.3  # radians a length, as in glsl/render/fish.vert
+MAX_CURVE = 1.3  # radians a length, as in Shoal's renderer
 BLOCK = 2048  # fish whose records stay in the processor's cache while their fields are copied out
 MAX_PHASE = np.float32(0.999)  # which stays below 1 when a pose's number is added
 

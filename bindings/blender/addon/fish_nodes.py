@@ -6,7 +6,7 @@ from typing import Any
 from . import cache
 from .nodes import Node, Operand, Socket, Tree, geometry_group
 
-TWIST = 1.6  # as in glsl/render/fish.vert
+TWIST = 1.2  # as in glsl/render/spine.h
 MAX_OFFSET = 1  # in frames: how far fish swim on before and after the cache, for the shutter's sake
 
 
@@ -17,7 +17,7 @@ def _row(tree: Tree, rows: Socket, number: Operand) -> Socket:
 
 
 def _bend(tree: Tree, given: Node) -> Socket:
-    """`spine` of glsl/render/fish.vert, for a fish of length 1 with its nose at Y = -0.5."""
+    """`bend` of glsl/render/spine.h, without stiffness or fin lag. The nose is at Y = -0.5."""
     phase, stroke, curve = _row(tree, given["Poses"], given["Row"]).xyz()
     beats = _row(tree, given["Poses"], given["Row"] + 1).xyz()[0]
     sweep, curve = stroke * given["Sweep"] * given["Bend"], curve * given["Bend"]
