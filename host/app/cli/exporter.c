@@ -141,21 +141,22 @@ static bool end_run(Exporter *exporter, ShoalError *error) {
     return ok;
 }
 
-// What is written once. Its times are in steps after the origin.
+// A frame or a step that is written.
 typedef struct {
     uint32_t number;
-    double time;
-    double exposure; // for which a shutter of 1 is open
-    uint32_t limit;  // the most steps that may have been taken when it closes
+    double time; // in steps after the origin
 } Take;
 
 static bool draws(const Exporter *exporter) {
     return exporter->recorder.needs & NEEDS_PICTURE;
 }
 
-static double sample_delay(const Exporter *exporter, Take take, uint32_t sample) {
-    return draws(exporter) ? take.exposure * shutter_delay(exporter->setup.world->now.scene, sample)
-                           : 0;
+// In steps.
+static double sample_delay(const Exporter *exporter, uint32_t sample) {
+    const Scene *scene = exporter->setup.world->now.scene;
+    return draws(exporter)
+               ? shutter_delay(scene, sample) / scene->world.frame_rate / scene->world.time_step
+               : 0;
 }
 
 // From 0 to 1, unless the world could not be stepped to that time.
@@ -167,7 +168,8 @@ static double lag_of(const Exporter *exporter, double time) {
 // Steps to the end of the step that a time lies in, and keeps its start if a frame may need that.
 static bool reach(Exporter *exporter, Take take, double delay, bool shows, ShoalError *error) {
     double time = fmax(take.time + delay, 0);
-    uint32_t whole = (uint32_t)fmin(exporter->origin + whole_steps(time), take.limit);
+    uint32_t whole =
+        (uint32_t)fmin(exporter->origin + whole_steps(time), UINT32_MAX - exporter->first_step);
     bool is_between = delay != 0 || whole_steps(time) - time > time * TIME_SLACK;
     if (whole > exporter->steps && !end_run(exporter, error)) {
         return false;
@@ -221,7 +223,7 @@ static bool write_take(Exporter *exporter, Take take, ShoalError *error) {
     for (uint32_t turn = 0; ok && turn <= count; turn++) {
         bool is_midway = turn == count / 2;
         uint32_t sample = turn - (turn > count / 2);
-        double delay = is_midway ? 0 : sample_delay(exporter, take, sample);
+        double delay = is_midway ? 0 : sample_delay(exporter, sample);
         ok = reach(exporter, take, delay, false, error);
         if (ok && count > 1 && os_was_interrupted() != was_interrupted) {
             exporter->gave_up = true;
@@ -239,18 +241,11 @@ static bool write_take(Exporter *exporter, Take take, ShoalError *error) {
 }
 
 static bool open_shutter(Exporter *exporter, Take take, bool shows, ShoalError *error) {
-    return reach(exporter, take, sample_delay(exporter, take, 0), shows, error);
-}
-
-static double steps_per_frame(const Exporter *exporter) {
-    const SceneWorld *world = &exporter->setup.world->now.scene->world;
-    return 1 / world->frame_rate / world->time_step;
+    return reach(exporter, take, sample_delay(exporter, 0), shows, error);
 }
 
 static Take step_take(const Exporter *exporter, uint32_t step) {
-    uint32_t every = exporter->options->every;
-    return (Take){exporter->first_step + step, step, every ? every : steps_per_frame(exporter),
-                  step < exporter->steps ? exporter->steps : UINT32_MAX - exporter->first_step};
+    return (Take){exporter->first_step + step, step};
 }
 
 // After Ctrl-C, the step that has been reached is written.
@@ -273,8 +268,7 @@ static bool exporter_steps(Exporter *exporter, ShoalError *error) {
 }
 
 static Take frame_take(const Exporter *exporter, uint32_t frame) {
-    return (Take){frame, frame_steps(&exporter->setup.world->now.scene->world, frame),
-                  steps_per_frame(exporter), UINT32_MAX - exporter->first_step};
+    return (Take){frame, frame_steps(&exporter->setup.world->now.scene->world, frame)};
 }
 
 static bool exporter_frames(Exporter *exporter, ShoalError *error) {
