@@ -91,6 +91,7 @@ if(SHOAL_VIEWER)
     target_compile_definitions(shoal_dep_imgui PRIVATE GLFW_INCLUDE_NONE)
     target_link_libraries(shoal_dep_imgui PRIVATE shoal_dep_glfw ${CMAKE_DL_LIBS})
   endif()
+  include("${CMAKE_CURRENT_LIST_DIR}/typeface.cmake")
 endif()
 
 if(SHOAL_TESTS)

@@ -1,4 +1,4 @@
-# Compiles text files into a C array of `Embedded` (host/base/embedded.h).
+# Compiles files into a C array of `Embedded` (host/base/embedded.h).
 #
 #   cmake -DSYMBOL=name -DROOT=folder -DFILES=a,b -DOUTPUT=file.c [-DSHADER_DIR=folder] -P embed.cmake
 #
@@ -51,15 +51,15 @@ foreach(path IN LISTS FILES)
     resolve_includes("${path}" text)
     string(REGEX REPLACE "\"[^\"\n]*\"" "0" text "${text}")
     file(WRITE "${SHADER_DIR}/${path}" "${text}")
+    string(HEX "${text}" bytes)
     set(name "${path}")
   else()
-    file(READ "${ROOT}/${path}" text)
+    file(READ "${ROOT}/${path}" bytes HEX)
     get_filename_component(name "${path}" NAME_WE)
   endif()
   string(MAKE_C_IDENTIFIER "text_${name}" array)
-  string(HEX "${text}" bytes)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(APPEND code "static const unsigned char ${array}[] = {${bytes}0};\n")
-  string(APPEND rows "    {\"${name}\", (const char *)${array}},\n")
+  string(APPEND rows "    {\"${name}\", (const char *)${array}, sizeof ${array} - 1},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "${code}\nconst Embedded ${SYMBOL}[] = {\n${rows}    {0, 0},\n};\n")
+file(WRITE "${OUTPUT}" "${code}\nconst Embedded ${SYMBOL}[] = {\n${rows}    {0, 0, 0},\n};\n")

@@ -3,7 +3,7 @@
 # Sets the variable `symbol` to a C file that defines it from the matching files under ROOT.
 function(shoal_embed symbol)
   cmake_parse_arguments(ARG "SHADERS" "ROOT" "GLOB" ${ARGN})
-  set(root "${PROJECT_SOURCE_DIR}/${ARG_ROOT}")
+  cmake_path(ABSOLUTE_PATH ARG_ROOT BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE root)
   list(TRANSFORM ARG_GLOB PREPEND "${root}/")
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${root}" ${ARG_GLOB})
   file(GLOB_RECURSE inputs CONFIGURE_DEPENDS "${root}/*")

@@ -24,6 +24,9 @@ shoal_pin(imgui ${github}/ocornut/imgui/archive/refs/tags/v1.90.1.tar.gz
   SHA256=21dcc985bb2ae8fe48047c86135dbc438d6980a8f2e08babbda5be820592f282)
 shoal_pin(meshoptimizer ${github}/zeux/meshoptimizer/archive/refs/tags/v0.22.tar.gz
   SHA256=e296cf0685b6421f84bd8a44d0a3cca82a219500f11c793dfbb6087ec86bb1a3)
+# Dear ImGui's release has the typeface too.
+shoal_pin(roboto ${github}/ocornut/imgui/archive/refs/tags/v1.90.1.tar.gz
+  SHA256=21dcc985bb2ae8fe48047c86135dbc438d6980a8f2e08babbda5be820592f282)
 shoal_pin(stb ${github}/nothings/stb/archive/5c205738c191bcb0abc65c4febfa9bd25ff35234.tar.gz
   SHA256=cfeab9f800961882d6d22ddf36e965523b33002f4f937de08321304c9ba72af3)
 shoal_pin(tinyexr ${github}/syoyo/tinyexr/archive/refs/tags/v1.0.10.tar.gz

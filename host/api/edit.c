@@ -3,10 +3,12 @@
 
 #include "io/origin.h"
 #include "scene/builder.h"
+#include "scene/compare.h"
 #include "scene/value.h"
 #include "sim/migrate.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // The backend keeps its fish where they are.
 static bool update_in_place(ShoalWorld *handle, const Scene *scene, WorldChange change,
@@ -96,6 +98,24 @@ bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error) {
     }
     return replace_scene(handle, scene_edited(scene, &edit, error), scene, change_by(edit),
                          edit.place, error);
+}
+
+bool handle_replace(ShoalWorld *handle, Scene *scene, ShoalError *error) {
+    Scene *old = handle->now.scene;
+    SceneDifference difference = scene_compare(old, scene);
+    WorldChange change = difference.scenery ? CHANGED_SCENERY : CHANGED_KEYS;
+    // Fish find their species by its name.
+    int renamed = difference.renamed > 0 ? difference.renamed : 0;
+    Section before = old->species[renamed].section;
+    if (difference.renamed >= 0) {
+        memcpy(old->species[renamed].section.name, scene->species[renamed].section.name, NAME_SIZE);
+    }
+    bool ok = replace_scene(handle, scene, old, difference.species ? CHANGED_SCENE : change,
+                            (Place){scene->file, 0}, error);
+    if (!ok) {
+        old->species[renamed].section = before;
+    }
+    return ok;
 }
 
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error) {

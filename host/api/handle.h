@@ -70,6 +70,10 @@ bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
 // Every change to the scene comes this way. After a failure the world is as it was.
 bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error);
 
+// The same for a whole scene that names the same files, with no more work than its differences
+// need. A species that is only renamed keeps its fish. Takes the scene over.
+bool handle_replace(ShoalWorld *handle, Scene *scene, ShoalError *error);
+
 // The same for a whole scene, whose files are read anew. Takes it over; NULL is a failure to load
 // it.
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error);

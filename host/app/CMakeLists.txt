@@ -12,9 +12,8 @@ else()
 endif()
 
 if(SHOAL_VIEWER)
-  shoal_sources(app cli/view_run.c viewer/actions.c viewer/boxes.c viewer/camera_rig.c viewer/capture.c
-    viewer/key_rows.c viewer/monitor.c viewer/pacer.c viewer/panel.c viewer/session.c viewer/tools.c
-    viewer/ui.cpp viewer/viewer.c viewer/window.c)
+  shoal_sources(app cli/view_run.c)
+  include(viewer/sources.cmake)
   target_link_libraries(shoal_app PUBLIC shoal_dep_glfw PRIVATE shoal_dep_imgui)
 else()
   shoal_sources(app cli/no_view.c)

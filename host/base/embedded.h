@@ -1,15 +1,22 @@
-// Text files compiled into the binary by cmake/embed.cmake.
+// Files compiled into the binary by cmake/embed.cmake.
 #ifndef SHOAL_BASE_EMBEDDED_H
 #define SHOAL_BASE_EMBEDDED_H
 
+#include <stddef.h>
+
 typedef struct {
     const char *name;
-    const char *text;
+    const char *text; // a 0 follows it
+    size_t size;
 } Embedded;
 
 // Each list ends with a NULL name.
 extern const Embedded embedded_scenes[];  // named without folder or extension: "school"
 extern const Embedded embedded_shaders[]; // named by their path under glsl/: "sim/move.comp"
+
+// Only in a build with a window.
+extern const Embedded embedded_fonts[];   // its one typeface
+extern const Embedded embedded_gallery[]; // JPEGs, named as their scenes
 
 // The text of that name, or NULL.
 const char *embedded_find(const Embedded *list, const char *name);

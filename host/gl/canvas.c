@@ -59,11 +59,11 @@ void canvas_bind(const Canvas *canvas) {
     glViewport(0, 0, canvas->width, canvas->height);
 }
 
-void canvas_show(const Canvas *canvas, int x) {
+void canvas_show(const Canvas *canvas, int x, int y, int width, int height) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffer);
-    glBlitFramebuffer(0, 0, canvas->width, canvas->height, x, 0, x + canvas->width, canvas->height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, canvas->width, canvas->height, x, y, x + width, y + height,
+                      GL_COLOR_BUFFER_BIT, canvas->width == width ? GL_NEAREST : GL_LINEAR);
 }
 
 // OpenGL's first row is the bottom one.

@@ -24,8 +24,8 @@ void canvas_destroy(Canvas *canvas);
 // For drawing, with the viewport over all of it.
 void canvas_bind(const Canvas *canvas);
 
-// Into the window, with its lower left corner at (x, 0).
-void canvas_show(const Canvas *canvas, int x);
+// Stretched over a part of the window, whose lower left corner is at (x, y).
+void canvas_show(const Canvas *canvas, int x, int y, int width, int height);
 
 // Of one sample: 8-bit red, green and blue, top row first, for free().
 uint8_t *canvas_read(const Canvas *canvas, GlDevice *device, ShoalError *error);

@@ -25,6 +25,9 @@ bool section_set_key(Scene *scene, Section *section, const Key *key, char *at, c
                      Place place, bool replace, ShoalError *error);
 bool scene_override(Scene *scene, Override override, ShoalError *error);
 
+// Of a line with no space at its start; `length` if it has no comment.
+size_t comment_start(const char *line, size_t length);
+
 // Takes the lines of a file, and closes `text`, which may be NULL after a failure.
 bool scene_read(Scene *scene, TextReader *text, ShoalError *error);
 

@@ -28,8 +28,7 @@ static bool obstacle_rules_out(const Edit *edit, const Key *key) {
            (key->offset == offsetof(SceneObstacle, shape) || !shape_takes(SHAPE_MESH, key));
 }
 
-// Whether a key of the edited section cannot stand beside the one that is set.
-static bool rules_out(const Edit *edit, const Key *key) {
+bool edit_rules_out(const Edit *edit, const Key *key) {
     switch (edit->section->kind) {
     case SECTION_SPECIES:
         return is_either_of(edit->key, key, offsetof(SceneSpecies, spawn_size),
@@ -60,7 +59,7 @@ static bool copy_key(Scene *copy, Section *to, const Scene *scene, const Section
     Place place = place_of_copies(edit);
     bool is_edited = edit && edit->kind == EDIT_SET && edit->section == from;
     bool is_set = is_edited && edit->key == key;
-    if ((is_set && !edit->time) || (is_edited && edit->text && rules_out(edit, key))) {
+    if ((is_set && !edit->time) || (is_edited && edit->text && edit_rules_out(edit, key))) {
         return true;
     }
     if (scene_keeps(scene, from, field)) {

@@ -29,6 +29,9 @@ typedef struct {
 // copy. Keys that the edit rules out are left out. It needs scene_bake.
 Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error);
 
+// Whether a key of the edited section cannot stand beside the one that is set.
+bool edit_rules_out(const Edit *edit, const Key *key);
+
 // Nothing else in a scene follows from a move, so it is made in place, for the step that is to
 // come. After a failure the scene is as it was.
 bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error);

@@ -9,17 +9,21 @@
 enum { LONGEST_LINE = 32768 };
 
 // A comment starts at a # or ; that opens the line or follows a space, outside quotes.
-static char *strip_comment(char *line) {
+size_t comment_start(const char *line, size_t length) {
     bool quoted = false;
-    for (char *at = line; *at; at++) {
+    for (const char *at = line; at < line + length; at++) {
         quoted ^= *at == '"';
         bool follows_space = at == line || strchr(" \t]", at[-1]) ||
                              (at > line + 1 && strncmp(at - 2, NO_BREAK_SPACE, 2) == 0);
         if (!quoted && strchr("#;", *at) && follows_space) {
-            *at = '\0';
-            break;
+            return (size_t)(at - line);
         }
     }
+    return length;
+}
+
+static char *strip_comment(char *line) {
+    line[comment_start(line, strlen(line))] = '\0';
     return text_trim(line);
 }
 

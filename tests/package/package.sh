@@ -24,7 +24,7 @@ LD_DEBUG=libs 'moved bundle/shoal' --version 2>&1 | grep -q 'init: .*moved bundl
     fail "the bundle does not use its own libraries"
 for root in 'moved bundle' unpacked/usr/share/doc/shoal; do
     grep -q 'the Shoal authors' "$root/LICENSE" || fail "$root has no license"
-    for name in cglm glad stb; do
+    for name in cglm glad roboto stb; do
         grep -qi copyright "$root/licenses/$name.txt" || fail "$root has no notice of $name"
     done
 done

@@ -1,7 +1,5 @@
 // Changing a scene while it runs.
-#include "support.h"
-
-#include "app/viewer/session.h"
+#include "sessions.h"
 
 static const char SCENE[] =
     "[world]\n size = 5 3 5\n [species a]\n count = 300\n [species b]\n count = 5\n length = 0.5\n";
@@ -10,15 +8,6 @@ static void begin(Session *session) {
     *session = (Session){.options = test_options(BACKEND_GPU)};
     MUST(session_open(session, test_file("own.ini", SCENE), &test_error));
 }
-
-static bool set(Session *session, const Section *section, const void *field, const char *value) {
-    Edit edit = {EDIT_SET, {"edit", 0}, section, section_key(section, field), .text = value};
-    return session_edit(session, edit, &test_error);
-}
-
-#define SET(session, owner, field, value)                                                          \
-    set(session, &session_scene(session)->owner.section, &session_scene(session)->owner.field,     \
-        value)
 
 static void run(Session *session, uint32_t steps, State *state) {
     MUST(session_step(session, steps, &test_error) &&

@@ -18,7 +18,7 @@ done
 same "the program's exports" "$(exports shoal.exe)" 'AmdPowerXpressRequestHighPerformance NvOptimusEnablement'
 same "the library's exports" "$(exports libshoal.dll)" \
     "$(sed -n 's/^SHOAL_API.*\(shoal_[a-z_]*\)(.*/\1/p' "$package/include/shoal/shoal.h" | sort | xargs)"
-for name in cglm cjson gcc glad glfw imgui meshoptimizer mingw-w64 stb; do
+for name in cglm cjson gcc glad glfw imgui meshoptimizer mingw-w64 roboto stb; do
     grep -qi copyright "$package/licenses/$name.txt" || fail "no notice of $name"
 done
 cmp "$package/LICENSE" "$source/LICENSE"

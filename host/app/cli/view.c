@@ -5,7 +5,7 @@
 const Command VIEW_COMMAND = {
     .name = "view",
     .usage = "[SCENE] [OPTIONS]",
-    .summary = "watch a scene in a window, and play with it",
+    .summary = "watch a scene in a window, and edit it",
     .details = "Opens a scene in the playground. With none, and no --set, it is `" DEFAULT_SCENE
                " --fish auto`.\n\n" VIEWER_CONTROLS,
     .max_operands = 1,

@@ -6,6 +6,7 @@ static const double DEGREES_PER_DRAG = 180;
 static const double ZOOM_PER_NOTCH = 1.12;
 static const double MAX_NOTCHES = 36;
 static const double FOLLOWING_NOTCHES = -14;
+static const double FRAMING_ROOM = 2.5; // times the radius of what is framed
 static const double MAX_ELEVATION = 88.9;
 static const double RADII_A_SECOND = 0.8;  // of the school, in free flight
 static const double LONGEST_FLIGHT = 0.25; // s a frame
@@ -26,23 +27,36 @@ static void take_off(CameraRig *rig, View view) {
 
         .azimuth = atan2(-(double)view.forward.x, -(double)view.forward.z) / RADIANS_PER_DEGREE,
         .elevation = asin(within(-(double)view.forward.y, 1)) / RADIANS_PER_DEGREE,
-        .position = {(double)view.place.x, (double)view.place.y, (double)view.place.z},
+        .position = {{(double)view.place.x, (double)view.place.y, (double)view.place.z}},
+        .shown = rig->shown,
         .speed = RADII_A_SECOND * (double)view.radius,
     };
 }
 
-static void fly(CameraRig *rig, const Input *input) {
+static Point right_of(const CameraRig *rig) {
+    double azimuth = rig->azimuth * RADIANS_PER_DEGREE;
+    return (Point){{cos(azimuth), 0, -sin(azimuth)}};
+}
+
+static Point back_of(const CameraRig *rig) {
     double azimuth = rig->azimuth * RADIANS_PER_DEGREE;
     double elevation = rig->elevation * RADIANS_PER_DEGREE;
-    const double right[3] = {cos(azimuth), 0, -sin(azimuth)};
-    const double back[3] = {sin(azimuth) * cos(elevation), sin(elevation),
-                            cos(azimuth) * cos(elevation)};
+    return (Point){{sin(azimuth) * cos(elevation), sin(elevation), cos(azimuth) * cos(elevation)}};
+}
+
+static double slope_of(const CameraRig *rig) {
+    return tan(rig->shown.field_of_view / 2 * RADIANS_PER_DEGREE);
+}
+
+static void fly(CameraRig *rig, const Input *input) {
+    Point right = right_of(rig);
+    Point back = back_of(rig);
     double stride =
         rig->speed * pow(ZOOM_PER_NOTCH, rig->zoom_notches) * fmin(input->seconds, LONGEST_FLIGHT);
     for (int axis = 0; axis < 3; axis++) {
-        rig->position[axis] +=
-            stride * (input->fly[0] * right[axis] + (axis == 1 ? input->fly[1] : 0) -
-                      input->fly[2] * back[axis]);
+        rig->position.at[axis] +=
+            stride * (input->fly[0] * right.at[axis] + (axis == 1 ? input->fly[1] : 0) -
+                      input->fly[2] * back.at[axis]);
     }
 }
 
@@ -54,22 +68,51 @@ static void next_camera(CameraRig *rig) {
     *rig = (CameraRig){.has_mode = true, .mode = NEXT[rig->shown.mode]};
 }
 
-void rig_steer(CameraRig *rig, const Input *input, Renderer *renderer) {
-    if (input_has(input, PRESS_HOME)) {
-        *rig = (CameraRig){0};
-    } else if (input_has(input, PRESS_CAMERA)) {
+static void orbit_held(CameraRig *rig, const Input *input) {
+    Point pivot = point_sub(rig->position, point_scale(back_of(rig), rig->range));
+    double reach = 2 * slope_of(rig) * rig->range;
+    Point up = point_cross(back_of(rig), right_of(rig));
+    pivot = point_sub(pivot, point_scale(right_of(rig), reach * (double)input->pan[0]));
+    pivot = point_add(pivot, point_scale(up, reach * (double)input->pan[1]));
+    rig->azimuth -= (double)input->orbit[0] * DEGREES_PER_DRAG;
+    rig->elevation =
+        within(rig->elevation + (double)input->orbit[1] * DEGREES_PER_DRAG, MAX_ELEVATION);
+    rig->range = fmin(fmax(rig->range * pow(ZOOM_PER_NOTCH, -(double)input->scroll), 1e-3), 1e6);
+    rig->position = point_add(pivot, point_scale(back_of(rig), rig->range));
+}
+
+// A side view has no perspective, which a free camera would bring.
+void rig_hold(CameraRig *rig, const View *view, Point point) {
+    if (view->is_flat || rig->range > 0) {
+        return;
+    }
+    take_off(rig, *view);
+    rig->range = fmax(point_dot(point_sub(rig->position, point), back_of(rig)), (double)view->near);
+}
+
+void rig_frame(CameraRig *rig, const View *view, Point center, double radius) {
+    take_off(rig, *view);
+    rig->range = FRAMING_ROOM * radius / slope_of(rig);
+    rig->position = point_add(center, point_scale(back_of(rig), rig->range));
+}
+
+void rig_steer(CameraRig *rig, const Input *input, const View *view) {
+    if (input_has(input, PRESS_CAMERA)) {
         next_camera(rig);
     }
     // A camera on a path cannot be turned, so a drag takes it off its path.
     bool dragged = input->orbit[0] != 0 || input->orbit[1] != 0;
     bool leaves = input->fly[0] || input->fly[1] || input->fly[2] ||
                   (dragged && (rig->shown.mode == CAMERA_PATH || rig->shown.mode == CAMERA_FILE));
-    const View *view =
-        leaves && !flies(rig) && rig->shown.zoom > 0 ? renderer_poll_view(renderer) : NULL;
-    if (view) {
+    if (view && leaves && !flies(rig)) {
         take_off(rig, *view);
     }
-    double slope = tan(rig->shown.field_of_view / 2 * RADIANS_PER_DEGREE);
+    rig->range = leaves ? 0 : rig->range;
+    if (rig->range > 0) {
+        orbit_held(rig, input);
+        return;
+    }
+    double slope = slope_of(rig);
     rig->azimuth -= (double)input->orbit[0] * DEGREES_PER_DRAG;
     rig->elevation += (double)input->orbit[1] * DEGREES_PER_DRAG;
     rig->pan[0] -= (float)(2 * slope) * input->pan[0];
@@ -85,7 +128,8 @@ CameraRig rig_following(void) {
 }
 
 bool rig_has_steered(const CameraRig *rig) {
-    return rig->has_mode || rig->azimuth != 0 || rig->elevation != 0 || rig->zoom_notches != 0;
+    return rig->has_mode || rig->azimuth != 0 || rig->elevation != 0 || rig->zoom_notches != 0 ||
+           rig->pan[0] != 0 || rig->pan[1] != 0;
 }
 
 void rig_adjust(CameraRig *rig, Scene *shown) {
@@ -104,7 +148,7 @@ void rig_adjust(CameraRig *rig, Scene *shown) {
     camera->elevation += rig->elevation;
     camera->zoom *= pow(ZOOM_PER_NOTCH, rig->zoom_notches);
     for (int axis = 0; axis < 3 && flies(rig); axis++) {
-        camera->position[axis] = rig->position[axis];
+        camera->position[axis] = rig->position.at[axis];
     }
     rig->shown = *camera;
 }

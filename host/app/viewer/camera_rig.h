@@ -13,13 +13,21 @@ typedef struct {
     double azimuth, elevation; // degrees: added to the scene's, or in free flight, its own
     double zoom_notches;
     float pan[2];
-    double position[3]; // in free flight
-    double speed;       // m/s
-    SceneCamera shown;  // in the last frame
+    Point position;    // in free flight
+    double speed;      // m/s
+    double range;      // if not 0, free flight is held, and orbits the point this far ahead
+    SceneCamera shown; // in the last frame
 } CameraRig;
 
-// Entering free flight asks `renderer` where the camera was.
-void rig_steer(CameraRig *rig, const Input *input, Renderer *renderer);
+// `view` is where the camera was in a recent frame, or NULL if that is not known yet.
+void rig_steer(CameraRig *rig, const Input *input, const View *view);
+
+// Stops following the fish, so that what is being placed keeps still in the picture. From then on
+// it orbits at the depth of `point`.
+void rig_hold(CameraRig *rig, const View *view, Point point);
+
+// The same, and brings a ball into the middle of the picture.
+void rig_frame(CameraRig *rig, const View *view, Point center, double radius);
 
 // Changes the camera of the scene as it is about to be drawn.
 void rig_adjust(CameraRig *rig, Scene *shown);

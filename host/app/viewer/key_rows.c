@@ -1,7 +1,6 @@
 // The panel's rows, made from the key table.
 #include "app/viewer/playground.h"
 
-#include "app/viewer/ui.h"
 #include "base/text.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
@@ -21,8 +20,9 @@ typedef struct {
     const Section *section;
     const Key *key;
     const void *field;
-    size_t offset;     // in the scene
-    const void *value; // as of now, which for a timed key is not the field's
+    size_t offset;        // in the scene
+    const void *value;    // as of now, which for a timed key is not the field's
+    const UiRange *range; // NULL for the key's own
 } Row;
 
 // How far from 0 an evenly divided slider reaches.
@@ -64,13 +64,17 @@ static UiRange range_of(Row row) {
     return range;
 }
 
-static void ask_for(Row row, const void *value) {
+static void ask_for(Row row, const void *value, CommitKind kind) {
     char text[VALUE_TEXT_SIZE];
     value_format(row.key, value, play_scene(row.play), text, sizeof text);
-    play_ask(row.play, row.section, row.field, text);
+    play_set(row.play, row.section, row.key, text, kind);
 }
 
-// A key that cannot be timed needs a new world, which is too slow to follow a drag.
+static bool has_draft(Row row) {
+    const Draft *draft = &row.play->draft;
+    return draft->key == row.key && strcmp(draft->section, row.section->name) == 0;
+}
+
 static void edit_numbers(Row row) {
     Draft *draft = &row.play->draft;
     bool whole = row.key->type == KEY_INTEGER;
@@ -78,33 +82,73 @@ static void edit_numbers(Row row) {
     double numbers[3] = {0};
     for (int i = 0; i < count; i++) {
         numbers[i] = whole ? *(const uint32_t *)row.value : ((const double *)row.value)[i];
-        numbers[i] = draft->field == row.offset ? draft->numbers[i] : numbers[i];
+        numbers[i] = has_draft(row) ? draft->numbers[i] : numbers[i];
     }
-    bool changed = strcmp(row.key->unit, "sRGB") == 0
-                       ? ui_color("##value", numbers)
-                       : ui_sliders("##value", numbers, count, range_of(row));
-    if (changed && !row.key->timed) {
-        draft->field = row.offset;
-        memcpy(draft->numbers, numbers, sizeof numbers);
+    UiRange range = row.range ? *row.range : range_of(row);
+    range.is_unset = !row.key->default_value && !has_draft(row) &&
+                     point_length(point_of(numbers)) == 0 &&
+                     !scene_sets(play_scene(row.play), row.section, row.field);
+    UiChange change = strcmp(row.key->unit, "sRGB") == 0
+                          ? ui_color("##value", numbers, range.is_unset)
+                          : ui_numbers("##value", numbers, count, range);
+    if (change == UI_SAME) {
+        return;
     }
-    if (row.key->timed ? changed : ui_was_let_go()) {
-        uint32_t integer = (uint32_t)fmin(fmax(round(numbers[0]), 0), UINT32_MAX);
-        ask_for(row, whole ? (const void *)&integer : numbers);
-        draft->field = 0;
+    draft->key = change == UI_DONE ? NULL : row.key;
+    memcpy(draft->section, row.section->name, NAME_SIZE);
+    memcpy(draft->numbers, numbers, sizeof numbers);
+    uint32_t integer = (uint32_t)fmin(fmax(round(numbers[0]), 0), UINT32_MAX);
+    if (row.key->timed || change == UI_DONE) {
+        ask_for(row, whole ? (const void *)&integer : numbers,
+                change == UI_DONE ? COMMIT_FINAL : COMMIT_PREVIEW);
     }
 }
 
+// A path is shown and typed from the working folder, and written from the scene's.
 static void edit_text(Row row) {
-    Draft *draft = &row.play->draft;
     char text[VALUE_TEXT_SIZE];
     value_format(row.key, row.value, play_scene(row.play), text, sizeof text);
-    if (ui_text_field("##value", text, sizeof text)) {
-        draft->field = row.offset;
-        memcpy(draft->text, text, sizeof text);
+    bool is_path = row.key->type == KEY_PATH;
+    if (!ui_text_field("##value", is_path ? "a file's path" : "x y z | x y z", text,
+                       is_path ? PATH_SIZE : sizeof text)) {
+        return;
     }
-    if (ui_was_let_go() && draft->field == row.offset) {
-        play_ask(row.play, row.section, row.field, *draft->text ? draft->text : NULL);
-        draft->field = 0;
+    char *typed = text_trim(text);
+    char quoted[PATH_SIZE + 2];
+    if (is_path) {
+        typed += *typed == '"';
+        typed[strcspn(typed, "\"")] = '\0';
+        document_quote_path(typed, row.play->session.source, quoted);
+    }
+    const char *value = is_path ? quoted : typed;
+    play_set(row.play, row.section, row.key, *typed ? value : NULL, COMMIT_FINAL);
+}
+
+static void edit_names(Row row) {
+    const Scene *scene = play_scene(row.play);
+    SpeciesSet set = *(const SpeciesSet *)row.value;
+    char text[256];
+    value_format(row.key, &set, scene, text, sizeof text);
+    if (!ui_begin_choice("##value", text)) {
+        return;
+    }
+    SpeciesSet chosen = set;
+    chosen = ui_item("all", ICON_NONE, NULL, !~set) ? ~(SpeciesSet)0 : chosen;
+    chosen = ui_item("none", ICON_NONE, NULL, !set) ? 0 : chosen;
+    ui_rule();
+    SpeciesSet others = 0;
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        others |= (SpeciesSet)(&scene->species[i].section != row.section) << i;
+    }
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        bool on = set_has(set, i);
+        if (set_has(others, i) && ui_switch(scene->species[i].section.name, &on)) {
+            chosen = (set & others) ^ (SpeciesSet)1 << i;
+        }
+    }
+    ui_end_list();
+    if (chosen != set) {
+        ask_for(row, &chosen, COMMIT_FINAL);
     }
 }
 
@@ -112,22 +156,23 @@ static void edit_value(Row row) {
     if (row.key->type == KEY_SWITCH) {
         bool on = *(const bool *)row.value;
         if (ui_switch("##value", &on)) {
-            ask_for(row, &on);
+            ask_for(row, &on, COMMIT_FINAL);
         }
     } else if (row.key->type == KEY_CHOICE) {
         uint32_t choice = *(const uint32_t *)row.value;
         if (ui_choice("##value", row.key->choices, &choice)) {
-            ask_for(row, &choice);
+            ask_for(row, &choice, COMMIT_FINAL);
         }
-    } else if (row.key->type == KEY_NAMES || row.key->type == KEY_PATH ||
-               row.key->type == KEY_POINTS) {
+    } else if (row.key->type == KEY_NAMES) {
+        edit_names(row);
+    } else if (row.key->type == KEY_PATH || row.key->type == KEY_POINTS) {
         edit_text(row);
     } else {
         edit_numbers(row);
     }
 }
 
-// Off is a weight of 0. On is what it was before, or else its default.
+// Off is a weight of 0. On is what it was before, or else its default, or else 1.
 static void switch_rule(Row row, bool on) {
     size_t slot = 0;
     while (slot + 1 < MAX_SWITCHED_OFF && row.play->switched_off[slot].field &&
@@ -140,74 +185,74 @@ static void switch_rule(Row row, bool on) {
         row.play->switched_off[slot].field = row.offset;
         row.play->switched_off[slot].weight = *(const double *)row.value;
     }
-    ask_for(row, on ? &weight : &(double){0});
+    weight = weight > 0 ? weight : 1;
+    ask_for(row, on ? &weight : &(double){0}, COMMIT_FINAL);
 }
 
-void show_key(Playground *play, const Section *section, const void *field, const char *label) {
-    const Scene *scene = play_scene(play);
-    size_t offset = (size_t)((const char *)field - (const char *)scene);
-    Row row = {play,  section, section_key(section, field),
-               field, offset,  (const char *)&play_world(play)->model.moment->now + offset};
-    bool timed = scene_track(scene, field).count > 0;
-    char name[64];
-    char help[512] = "";
-    snprintf(name, sizeof name, "%s%s", label ? label : row.key->name, timed ? " @" : "");
-    text_append(help, sizeof help, "%s%s%s%s: %s.\n\n%sA right click restores the default.",
-                row.key->name, *row.key->unit ? " (" : "", row.key->unit, *row.key->unit ? ")" : "",
-                row.key->help, timed ? "It is timed. A change replaces its timed values.\n" : "");
+static void show_key_button(Row row, UiKeyState state) {
+    static const char *const HELPS[] = {
+        [UI_UNTIMED] = "Key this value now. After that, each change keys its own time.",
+        [UI_TIMED] = "Key this value at the present time",
+        [UI_KEYED] = "Remove the key at the present time"};
+    if (ui_key_button(state)) {
+        play_toggle_key(row.play, row.section, row.key);
+    }
+    ui_help(HELPS[state]);
+}
 
-    ui_push_scope(row.key);
-    bool on = row.key->is_weight && *(const double *)row.value > 0;
-    if (ui_label(name, help, label || timed || section_has(section, field),
-                 row.key->is_weight ? &on : NULL)) {
+void show_key(Playground *play, const Section *section, const void *field, const char *label,
+              const UiRange *range) {
+    const Scene *scene = play_scene(play);
+    const Key *key = section_key(section, field);
+    Row row = {play,  section, key, field, (size_t)((const char *)field - (const char *)scene),
+               field, range};
+    UiKeyState state = play_key_state(play, section, key);
+    Keyframe now;
+    if (scene_track(scene, field).count > 0) {
+        track_seek(scene_track(scene, field), play_key_time(play, section, key), &now.value);
+        row.value = &now.value;
+    }
+    char help[640] = "";
+    text_append(help, sizeof help, "%s.%s%s%s%s: %s.\n\nA right click restores the default%s.",
+                section->name, key->name, *key->unit ? " (" : "", key->unit, *key->unit ? ")" : "",
+                key->help, state == UI_UNTIMED ? "" : ", and removes its keys");
+
+    ui_push_scope(label ? (const void *)label : key);
+    bool on = key->is_weight && *(const double *)row.value > 0;
+    if (ui_row(label ? label : key->name, help, label || scene_sets(scene, section, field),
+               key->is_weight ? &on : NULL)) {
         switch_rule(row, on);
     }
     bool resets = ui_was_right_clicked();
     edit_value(row);
     ui_help(help);
     if (resets || ui_was_right_clicked()) {
-        play_ask(play, section, field, NULL);
+        play_set(play, section, key, NULL, COMMIT_FINAL);
+    }
+    if (key->timed) {
+        show_key_button(row, state);
     }
     ui_pop_scope();
 }
 
-// Keys from `first` up to the next that starts a group. Returns that one.
-static const Key *show_group(Playground *play, const Section *section, const Key *first,
-                             const Key *end, bool open) {
-    const Key *key = first;
-    do {
-        if (open) {
-            show_key(play, section, (const char *)section + key->offset, NULL);
-        }
-    } while (++key < end && !key->group);
-    return key;
+// A replay's fish take only their looks from the scene.
+static bool applies_to_replay(const Section *section, const Key *key) {
+    switch (section->kind) {
+    case SECTION_SPECIES:
+        return key->offset >= offsetof(SceneSpecies, length) &&
+               key->offset <= offsetof(SceneSpecies, up);
+    case SECTION_GOAL:
+    case SECTION_HOME:
+    case SECTION_PATH:
+        return !key->is_weight;
+    default:
+        return true;
+    }
 }
 
-void show_section(Playground *play, const Section *section, bool open_at_first) {
-    const SectionType *type = &SECTION_TYPES[section->kind];
-    char label[2 * NAME_SIZE];
-    snprintf(label, sizeof label, "[%s%s%s]", type->name, type->most > 1 ? " " : "",
-             type->most > 1 ? section->name : "");
-    if (!ui_section(label, open_at_first)) {
-        return;
+bool key_applies(const Playground *play, const Section *section, const Key *key) {
+    if (section->kind == SECTION_OBSTACLE) {
+        return key->type == KEY_PATH || shape_takes(((const SceneObstacle *)section)->shape, key);
     }
-    ui_push_named_scope(label);
-    if (section->kind == SECTION_SPECIES) {
-        const SceneSpecies *species = (const SceneSpecies *)section;
-        const void *chief[] = {&species->count, &species->separation, &species->alignment,
-                               &species->cohesion, &species->wander};
-        for (size_t i = 0; i < COUNT_OF(chief); i++) {
-            show_key(play, section, chief[i], NULL);
-        }
-    }
-    const Key *end = type->keys + type->key_count;
-    for (const Key *key = type->keys; key < end;) {
-        const char *group = key->group;
-        bool open = !group || ui_branch(group);
-        key = show_group(play, section, key, end, open);
-        if (group && open) {
-            ui_end_branch();
-        }
-    }
-    ui_pop_scope();
+    return !session_is_replay(&play->session) || applies_to_replay(section, key);
 }

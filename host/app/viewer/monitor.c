@@ -1,27 +1,27 @@
 // Plots of the school's order, and how the machine is keeping up.
 #include "app/viewer/playground.h"
 
-#include "app/viewer/ui.h"
 #include "sim/gpu/gpu.h"
 
 #include <math.h>
 #include <string.h>
 
 static const double RENEWAL_SECONDS = 0.5;
+static const uint32_t GREEN = 0x93d9a3;
 static const double PLOT_SECONDS = 30; // simulated, across a plot
 
 static void update_title(const Playground *play) {
     const World *world = play_world(play);
     const char *pace = play->pacer.behind ? ", slower than life" : "";
     char selected[32] = "";
-    if (play->has_selected) {
-        snprintf(selected, sizeof selected, ", fish %u", play->selected);
+    if (play->is_inspecting) {
+        snprintf(selected, sizeof selected, ", fish %u", play->inspected);
     }
     char title[512];
-    snprintf(title, sizeof title, "Shoal: %.100s, %u fish, step %u%s, %s camera%s%s",
-             os_file_name(play->session.source), world->model.fish_count, world->step,
-             play->paused ? ", paused" : pace, CAMERA_NAMES[play->rig.shown.mode], selected,
-             play->video.format ? ", recording" : "");
+    snprintf(title, sizeof title, "Shoal: %.100s%s, %u fish, step %u%s, %s camera%s%s",
+             os_file_name(play->session.source), session_is_edited(&play->session) ? "*" : "",
+             world->model.fish_count, world->step, play->paused ? ", paused" : pace,
+             CAMERA_NAMES[play->rig.shown.mode], selected, play->video.format ? ", recording" : "");
     window_set_title(play->window, title);
 }
 
@@ -41,6 +41,11 @@ static void update_plots(Playground *play) {
     if (monitor->awaits_order && gpu_collect_order(world, &order)) {
         add_point(monitor, order);
         monitor->awaits_order = false;
+    }
+    uint32_t species = (uint32_t)(play_school(play) - play_scene(play)->species);
+    if (!monitor->awaits_order && species != monitor->species) {
+        monitor->species = species;
+        monitor->points = monitor->next_step = 0;
     }
     if (!monitor->awaits_order && world->step >= monitor->next_step) {
         ShoalError error;
@@ -70,8 +75,9 @@ void monitor_update(Playground *play, double seconds) {
     monitor->crowded = world->totals.crowded > monitor->crowded_before;
     monitor->crowded_before = world->totals.crowded;
     monitor->frame_rate = monitor->frames / monitor->seconds;
+    monitor->step_rate = monitor->steps / monitor->seconds;
     monitor->seconds = 0;
-    monitor->frames = 0;
+    monitor->frames = monitor->steps = 0;
     update_title(play);
 }
 
@@ -90,7 +96,8 @@ static void show_profile(Playground *play) {
             tuning->search.group_size,
             tuning->scene_kind || play->session.options.gpu.search != SEARCH_AUTO ? ""
                                                                                   : "; tuning");
-    monitor->wants_profile |= ui_button("Measure again") || monitor->profile.count == 0;
+    monitor->wants_profile |=
+        ui_button("Measure again", ICON_NONE, UI_NORMAL) || monitor->profile.count == 0;
     ui_help("Times one step and one frame, and waits for each pass by itself");
     double longest = 1e-9;
     for (size_t i = 0; i < monitor->profile.count; i++) {
@@ -99,38 +106,39 @@ static void show_profile(Playground *play) {
     for (size_t i = 0; i < monitor->profile.count; i++) {
         const char *label = monitor->profile.passes[i].label;
         char text[96];
-        snprintf(text, sizeof text, "%8.2f ms %.*s", 1000 * monitor->profile.passes[i].seconds,
+        snprintf(text, sizeof text, "%.2f ms  %.*s", 1000 * monitor->profile.passes[i].seconds,
                  (int)strcspn(label, "."), label);
         ui_bar((float)(monitor->profile.passes[i].seconds / longest),
-               *label == 'r' ? 0x8cff9e : 0x7fe6ff, text);
+               *label == 'r' ? GREEN : UI_ACCENT, text);
     }
 }
 
 void monitor_show(Playground *play) {
-    Monitor *monitor = &play->monitor;
-    const Scene *scene = play_scene(play);
-    const World *world = play_world(play);
-    ui_text(UI_PLAIN, "%u fish, %.1f s, %.*f frames/s", world->model.fish_count,
-            scene_time(scene, world->step), monitor->frame_rate < 10, monitor->frame_rate);
-    ui_text(UI_FAINT, "%s", play->session.options.gpu.device->name);
-    show_plot(monitor, "polarization", monitor->polarizations, 0x8cff9e);
-    ui_same_line();
-    show_plot(monitor, "milling", monitor->millings, 0xffd24d);
-    const char *names[MAX_SPECIES + 1] = {0};
-    for (uint32_t i = 0; i < scene->species_count; i++) {
-        names[i] = scene->species[i].section.name;
+    const Monitor *monitor = &play->monitor;
+    if (ui_branch("Order of the school", false)) {
+        show_plot(monitor, "polarization", monitor->polarizations, GREEN);
+        show_plot(monitor, "milling", monitor->millings, UI_WARNING);
     }
-    uint32_t species = monitor->species;
-    if (scene->species_count > 1) {
-        ui_label("plots are of", NULL, false, NULL);
-        if (ui_choice("##plotted", names, &species)) {
-            *monitor = (Monitor){.species = species,
-                                 .crowded_before = monitor->crowded_before,
-                                 .frame_rate = monitor->frame_rate};
-        }
-    }
-    if (ui_branch("Time per pass")) {
+    if (ui_branch("Time per pass", false)) {
+        ui_text(UI_FAINT, "%s", play->session.options.gpu.device->name);
         show_profile(play);
-        ui_end_branch();
     }
+}
+
+void monitor_show_rates(const Playground *play) {
+    const Monitor *monitor = &play->monitor;
+    const SceneRender *render = &play_scene(play)->render;
+    Detail detail = governor_detail(&play->governor);
+    char count[32];
+    ui_begin_box("rates", play->picture, (UiPoint){0, 1}, false);
+    ui_text(UI_PLAIN, "%s fish  ·  %.0f steps/s  ·  %.*f frames/s",
+            format_count(play_world(play)->model.fish_count, count), monitor->step_rate,
+            monitor->frame_rate < 10, monitor->frame_rate);
+    if (render->quality == QUALITY_AUTO && play->governor.level > play->governor.best) {
+        ui_same_line();
+        ui_text(UI_FAINT, " %s, %.0f%%",
+                section_key(&render->section, &render->quality)->choices[detail.quality],
+                100 * detail.resolution);
+    }
+    ui_end();
 }

@@ -1,99 +1,169 @@
+// Opening a scene, and replacing its world and its renderer.
 #include "app/viewer/session.h"
 
-#include "base/output.h"
+#include "base/embedded.h"
 #include "io/origin.h"
 #include "io/tracks/replay.h"
 #include "render/quality.h"
 #include "scene/save.h"
-#include "scene/scale.h"
-#include "scene/warnings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static bool replace_renderer(void *user, World *world, WorldChange change, ShoalError *error) {
-    Session *session = user;
+static const double MAX_SNAPSHOT_BYTES = 512 << 20;
+static const double SNAPSHOT_SHARE = 0.125; // of the machine's memory, if that is less
+
+// With `keeps_camera`, the new one looks where the old one did.
+static bool replace_renderer(Session *session, World *world, bool keeps_camera, ShoalError *error) {
     GlDevice *device = session->options.gpu.device;
-    if (change == CHANGED_KEYS) {
-        return true;
-    }
-    Renderer *renderer = renderer_create(world, device, quality_for(device), error);
-    if (renderer) {
+    if (session->options.backend == BACKEND_GPU) {
+        Quality quality = session->quality == QUALITY_AUTO ? quality_for(device) : session->quality;
+        Renderer *renderer = renderer_create(world, device, quality, error);
+        if (!renderer) {
+            return false;
+        }
+        if (keeps_camera) {
+            CameraState camera;
+            renderer_save(session->renderer, &camera);
+            renderer_restore(renderer, &camera);
+        }
         renderer_destroy(session->renderer);
         session->renderer = renderer;
-        session->generation++;
     }
-    return renderer != NULL;
+    session->generation++;
+    return true;
 }
 
-// Takes over `start`, which is of no use unless all is `ok` so far.
-static bool replace_world(Session *session, Checkpoint start, bool ok, ShoalError *error) {
-    if (!ok) {
-        checkpoint_free(&start);
-        return false;
-    }
+static bool accept_change(void *user, World *world, WorldChange change, ShoalError *error) {
+    return change == CHANGED_KEYS || replace_renderer(user, world, true, error);
+}
+
+bool session_set_quality(Session *session, Quality quality, ShoalError *error) {
+    Quality before = session->quality;
+    session->quality = quality;
+    bool ok = replace_renderer(session, session_world(session), true, error);
+    session->quality = ok ? quality : before;
+    return ok;
+}
+
+bool session_replace_world(Session *session, Checkpoint start, ShoalError *error) {
     if (start.recording) {
         start.recording->loops = true;
     }
     WorldOptions options = session->options;
     options.gpu.earlier = session->world ? &session_world(session)->backend->tuning : NULL;
     ShoalWorld *world = handle_create(start, options, error);
-    ok = world && replace_renderer(session, world->world, CHANGED_SCENE, error);
+    bool ok = world && replace_renderer(session, world->world, false, error);
     shoal_destroy(ok ? session->world : world);
     if (ok) {
-        renderer_restore(session->renderer, &world->now.camera);
+        if (session->renderer) {
+            renderer_restore(session->renderer, &world->now.camera);
+        }
         world->clamps_fish = true;
         world->warner = session->warner;
-        world->observer = (WorldObserver){replace_renderer, session};
+        world->observer = (WorldObserver){accept_change, session};
         session->world = world;
+        session->is_exact = true;
+        session->is_seeking = false;
     }
     return ok;
 }
 
-static void adopt_source(Session *session, const char *name) {
-    snprintf(session->source, sizeof session->source, "%s", name);
-    session_file_changed(session);
+static bool is_scene_file(const Checkpoint *start) {
+    const char *name = start->scene->file;
+    return os_file_info(name).kind == FILE_REGULAR && !is_checkpoint(name) &&
+           !(start->recording && strcmp(name, start->recording->path) == 0);
 }
 
-// Fish from a file replace the scene's counts. The tank must then stay as it was fitted.
-static void adopt_counts(Scene *scene, const State *start) {
-    uint32_t counts[MAX_SPECIES];
-    state_counts(start, counts);
-    for (uint32_t i = 0; start->fish && i < scene->species_count; i++) {
-        SceneSpecies *species = &scene->species[i];
-        if (species->count != counts[i]) {
-            species->count = counts[i];
-            section_give(&species->section, &species->count, species->section.place);
-            scene_pin_tank(scene);
+// A checkpoint, a recording or a pipe has no text to keep, so it gets one.
+static bool find_text(const Session *session, Checkpoint *start, Document *document,
+                      ShoalError *error) {
+    const char *name = start->scene->file;
+    if (is_scene_file(start) ||
+        (embedded_find(embedded_scenes, name) && os_file_info(name).kind != FILE_REGULAR)) {
+        if (!document_read(document, name, error)) {
+            return false;
         }
+        session_match(session, document, start);
+        return true;
     }
+    session_match(session, NULL, start);
+    *document = (Document){.text = scene_text(start->scene, error)};
+    return document->text != NULL;
+}
+
+// With no `text`, it is the source's.
+static bool begin(Session *session, Checkpoint start, const char *text, ShoalError *error) {
+    Document document = text ? document_of(text, ENCODING_BYTES) : (Document){0};
+    UndoHistory history = {0};
+    bool has_file = !text && is_scene_file(&start);
+    bool has_given_start = start.state.fish && !start.recording;
+    const char *name = start.scene->file;
+    bool ok = (text || find_text(session, &start, &document, error)) &&
+              (!document.failed || FAIL(error, "out of memory")) &&
+              history_reserve(&history, error);
+    if (!ok) {
+        checkpoint_free(&start);
+    }
+    if (!ok || !session_replace_world(session, start, error)) {
+        document_free(&document);
+        history_free(&history);
+        return false;
+    }
+    snprintf(session->source, sizeof session->source, "%s", name);
+    session->has_file = has_file;
+    session->file_is_unseen = false;
+    session->stamp = os_file_info(name);
+    history_free(&session->history);
+    session->history = history;
+    history_record(&session->history, document, "");
+    document_free(&session->saved);
+    session->saved = session_draft(session);
+    session_survey(session);
+    snapshots_clear(&session->snapshots);
+    session->snapshots.max_bytes = (size_t)fmin(MAX_SNAPSHOT_BYTES, SNAPSHOT_SHARE * os_memory());
+    session->keeps_snapshots = false;
+    session->has_given_start =
+        has_given_start && session_take_snapshot(session, error) && session->snapshots.count > 0;
+    session->is_exact = session->has_given_start || !has_given_start;
+    return true;
 }
 
 bool session_begin(Session *session, Checkpoint start, ShoalError *error) {
-    adopt_source(session, start.scene->file);
-    adopt_counts(start.scene, &start.state);
-    return replace_world(session, start, true, error);
+    return begin(session, start, NULL, error);
 }
 
 void session_end(Session *session) {
     renderer_destroy(session->renderer);
     shoal_destroy(session->world);
+    history_free(&session->history);
+    document_free(&session->saved);
+    snapshots_clear(&session->snapshots);
+    free(session->timed_keys);
+}
+
+bool session_open_text(Session *session, const char *name, const char *text, ShoalError *error) {
+    if (strlen(name) >= sizeof session->loading) {
+        return FAIL(error, "the path is longer than %d bytes", PATH_SIZE - 1);
+    }
+    snprintf(session->loading, sizeof session->loading, "%s", name);
+    Checkpoint start;
+    Origin origin = {.name = session->loading, .text = text, .baking.warner = session->warner};
+    if (!origin_load(origin, &start, error)) {
+        checkpoint_free(&start);
+        return false;
+    }
+    size_t override_count = session->override_count;
+    uint32_t fish = session->fish;
+    session->override_count = session->fish = 0;
+    bool ok = begin(session, start, text, error);
+    session->override_count = ok ? 0 : override_count;
+    session->fish = ok ? 0 : fish;
+    return ok;
 }
 
 bool session_open(Session *session, const char *name, ShoalError *error) {
-    snprintf(session->loading, sizeof session->loading, "%s", name);
-    Checkpoint start;
-    bool ok = origin_load((Origin){.name = session->loading, .baking.warner = session->warner},
-                          &start, error);
-    if (ok) {
-        adopt_counts(start.scene, &start.state);
-    }
-    if (!replace_world(session, start, ok, error)) {
-        return false;
-    }
-    session->override_count = 0;
-    session->fish = 0;
-    adopt_source(session, session->loading);
-    return true;
+    return session_open_text(session, name, NULL, error);
 }
 
 static bool rewind_replay(Session *session, ShoalError *error) {
@@ -106,87 +176,27 @@ static bool rewind_replay(Session *session, ShoalError *error) {
     now->state.step = 0;
     replay_seek(now->recording, now->scene, NULL, &now->state);
     world_write(world->world, &now->state);
-    return replace_renderer(session, world->world, CHANGED_SCENE, error);
-}
-
-// The recording's fish and counts go with the scene, so both are read anew.
-static bool reload_replay(Session *session, ShoalError *error) {
-    const char *path = session->world->now.recording->path;
-    Origin origin = {.name = strcmp(session->source, path) == 0 ? NULL : session->source,
-                     .replay = path,
-                     .overrides = session->overrides,
-                     .override_count = session->override_count,
-                     .baking.warner = session->warner,
-                     .tracks = session->tracks};
-    Checkpoint start;
-    bool ok = origin_load(origin, &start, error);
-    if (ok) {
-        adopt_counts(start.scene, &start.state);
-    }
-    return replace_world(session, start, ok, error);
+    session->is_exact = true;
+    session->is_seeking = false;
+    return replace_renderer(session, world->world, false, error);
 }
 
 bool session_restart(Session *session, ShoalError *error) {
-    if (session->world->now.recording) {
+    if (session_is_replay(session)) {
         return rewind_replay(session, error);
     }
-    Scene *scene = scene_edited(session_scene(session), NULL, error);
-    bool ok = scene && scene_bake(scene, (BakeOptions){.earlier = session_scene(session)}, error);
-    return replace_world(session, (Checkpoint){.scene = scene}, ok, error);
-}
-
-bool session_step(Session *session, uint32_t steps, ShoalError *error) {
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < steps; i++) {
-        ok = shoal_step(session->world, 1, error);
-        renderer_follow(session->renderer);
-    }
-    return ok;
-}
-
-bool session_edit(Session *session, Edit edit, ShoalError *error) {
-    return handle_edit(session->world, edit, error);
-}
-
-bool session_reload(Session *session, ShoalError *error) {
-    if (session->world->now.recording) {
-        return reload_replay(session, error);
-    }
-    Scene *scene = scene_load(session->source, session->overrides, session->override_count, error);
-    if (scene) {
-        scene_warn(scene, session->warner);
-    }
-    if (scene && session->fish > 0) {
-        scene = scene_scaled(scene, session->fish, (Place){session->source, 0}, error);
-    }
-    return handle_reload(session->world, scene, error);
-}
-
-bool session_file_changed(Session *session) {
-    FileInfo info = os_file_info(session->source);
-    if (info.kind != FILE_REGULAR || path_has_extension(session->source, ".shoal") ||
-        info.modified == session->stamp) {
+    Scene *scene = session_parse(session, session_document(session), error);
+    if (!scene || !scene_bake(scene, (BakeOptions){.earlier = session_scene(session)}, error)) {
+        scene_free(scene);
         return false;
     }
-    session->stamp = info.modified;
-    return true;
-}
-
-bool session_save(Session *session, const char *path, ShoalError *error) {
-    char folder[PATH_SIZE];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(os_file_name(path) - path), path);
-    Output output;
-    const Recording *recording = session->world->now.recording;
-    if ((recording && !output_spares(path, recording->path, (Place){path, 0}, error)) ||
-        !output_open(&output, path, error)) {
+    if (!session_replace_world(session, (Checkpoint){.scene = scene}, error)) {
         return false;
     }
-    scene_write(output.file, session_scene(session), folder);
-    if (!output_commit(&output, error)) {
-        return false;
+    if (session->has_given_start) {
+        snapshots_clear(&session->snapshots);
+        session->has_given_start = false;
     }
-    session->override_count = 0;
-    session->fish = 0;
-    adopt_source(session, path);
+    session_survey(session);
     return true;
 }

@@ -1,30 +1,28 @@
 // What the pointer does in the picture.
 #include "app/viewer/playground.h"
 
-#include "scene/builder.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
 
-static const float LURE_WEIGHT = 3;
-static const float SCARE_RADII = 0.7F; // of the school
+#include <string.h>
 
-// The point under the pointer that lies `depth` ahead of the camera.
-static float3 point_under(const View *view, const float pointer[2], float depth) {
-    float spread = view->is_flat ? 1 : depth;
-    float3 point = add_scaled3(view->place, view->forward, depth);
-    point = add_scaled3(point, view->right, pointer[0] * view->half_width * spread);
-    return add_scaled3(point, view->up, pointer[1] * view->half_height * spread);
+static const float LURE_WEIGHT = 3;
+static const float SCARE_RADII = 0.7F;                // of the school
+static const double MARKER_REACH = 12, DRAG_SLOP = 3; // points
+
+static UiPoint in_points(const Input *input, const float pixels[2]) {
+    return (UiPoint){pixels[0] / input->density, pixels[1] / input->density};
 }
 
-// With no view, it lets go.
-static void point_at_fish(Playground *play, const View *view, const float pointer[2]) {
+static void point_at_fish(Playground *play, bool is_held, UiPoint pointer) {
     Attractor attractor = {.species_low = UINT32_MAX, .species_high = UINT32_MAX};
-    if (view) {
-        float3 at =
-            point_under(view, pointer, fmaxf(dot3(view->focus, view->forward), view->radius));
-        attractor.center =
-            tank_position(play_world(play)->model.species[0].tank,
-                          (const double[]){(double)at.x, (double)at.y, (double)at.z});
+    const View *view = &play->view;
+    if (is_held) {
+        Projection projection = projection_of(view, play->picture);
+        double depth = (double)fmaxf(dot3(view->focus, view->forward), view->radius);
+        Point at = point_along(projection.eye, projection.forward, depth);
+        sightline_meets(sightline_through(&projection, pointer), at, projection.forward, &at);
+        attractor.center = tank_position(play_world(play)->model.species[0].tank, at.at);
         attractor.kind = play->tool == TOOL_SCARE ? ATTRACTOR_SCARE : ATTRACTOR_GOAL;
         attractor.weight = play->tool == TOOL_SCARE ? 1 : LURE_WEIGHT;
         attractor.radius = SCARE_RADII * view->radius;
@@ -35,85 +33,195 @@ static void point_at_fish(Playground *play, const View *view, const float pointe
     }
 }
 
-// Of a section that can be dragged, or else NULL. The ground cannot.
-static const double *center_of(const Section *section) {
-    const SceneObstacle *obstacle = (const SceneObstacle *)section;
-    if (section->kind == SECTION_OBSTACLE && obstacle->shape != SHAPE_HEIGHTMAP) {
-        return obstacle->center;
+// Each preview replaces the scene that a drag's copies borrow from.
+static void borrow_anew(Thing *thing, const Section *section) {
+    thing->section = *section;
+    if (section->kind == SECTION_OBSTACLE) {
+        thing->obstacle.baked_sdf = ((const SceneObstacle *)section)->baked_sdf;
     }
-    if (section->kind == SECTION_GOAL) {
-        return ((const SceneGoal *)section)->center;
-    }
-    if (section->kind == SECTION_PATH) {
-        return ((const ScenePath *)section)->center;
-    }
-    return section->kind == SECTION_HOME ? ((const SceneHome *)section)->center : NULL;
 }
 
-// Takes hold of whatever has its center nearest to the pointer in the picture.
-static void take_hold(Playground *play, const View *view, const float pointer[2]) {
-    Scene *now = &play_world(play)->model.moment->now;
-    float least = HUGE_VALF;
+bool tools_selected_thing(const Playground *play, Thing *thing) {
+    const Section *section = play_selection(play);
+    if (!section || !section_center(section)) {
+        return false;
+    }
+    if (play->drag.is_on && play->drag.has_moved) {
+        *thing = play->drag.now;
+        borrow_anew(thing, section);
+    } else {
+        thing_at(thing, play_scene(play), section, session_time(&play->session));
+    }
+    return true;
+}
+
+bool tools_marker(const Playground *play, const Section *section, UiPoint *place) {
+    if (section->kind < SECTION_GOAL || section->kind > SECTION_PATH) {
+        return false;
+    }
+    Thing thing;
+    Projection projection = projection_of(&play->view, play->picture);
+    thing_at(&thing, play_scene(play), section, session_time(&play->session));
+    return project(&projection,
+                   thing_point(&thing, section->kind == SECTION_PATH ? 0 : WHOLE_THING), place);
+}
+
+static const Section *marker_at(const Playground *play, UiPoint pointer) {
+    const Section *nearest = NULL;
     const Section *section = NULL;
-    for (uint32_t i = 0; (section = scene_section(now, i)); i++) {
-        float3 center = center_of(section) ? narrow3(center_of(section)) : view->place;
-        float depth = dot3(subtract3(center, view->place), view->forward);
-        float3 grip = subtract3(center, point_under(view, pointer, depth));
-        float miss = polar(grip).size / (view->is_flat ? 1 : depth);
-        if (depth > view->near && miss < least) {
-            least = miss;
-            play->moved = i;
-            play->grip = grip;
-            play->grip_depth = depth;
+    double least = MARKER_REACH;
+    for (uint32_t i = 0; (section = scene_section(play_scene(play), i)); i++) {
+        UiPoint place;
+        if (tools_marker(play, section, &place) && distance_in_picture(place, pointer) < least) {
+            least = distance_in_picture(place, pointer);
+            nearest = section;
         }
     }
-    play->is_moving = least < HUGE_VALF;
-    if (!play->is_moving) {
-        play_notify(play, "There is no goal, home or obstacle in view to move");
-    }
+    return nearest;
 }
 
-static void move_scenery(Playground *play, const View *view, const Input *input,
-                         const float pointer[2]) {
-    if (!play->is_moving) {
-        take_hold(play, view, pointer);
+static int path_point_at(const Thing *thing, const Projection *projection, UiPoint pointer) {
+    bool has_points = thing->section.kind == SECTION_PATH && !*thing->path.file;
+    for (int i = 0; has_points && i < (int)thing->path.points.count; i++) {
+        UiPoint place;
+        if (project(projection, thing_point(thing, i), &place) &&
+            distance_in_picture(place, pointer) < MARKER_REACH / 1.5) {
+            return i;
+        }
     }
-    const Section *section = play->is_moving ? scene_section(play_scene(play), play->moved) : NULL;
-    if (section && center_of(section) && (input->orbit[0] != 0 || input->orbit[1] != 0)) {
-        float3 center = add3(point_under(view, pointer, play->grip_depth), play->grip);
-        char value[96];
-        snprintf(value, sizeof value, "%.5g %.5g %.5g", (double)center.x, (double)center.y,
-                 (double)center.z);
-        play_ask(play, section, center_of(section), value);
-    }
+    return WHOLE_THING;
 }
 
-static void inspect(Playground *play, Hit hit) {
-    if (hit.found) {
-        play_select(play, hit.id);
+// The handle of the selection, or of what a mark there selects.
+static int take_handle(Playground *play, const Projection *projection, UiPoint pointer) {
+    Drag *drag = &play->drag;
+    GizmoMode mode = (GizmoMode)play->tool;
+    if (tools_selected_thing(play, &drag->start)) {
+        int point =
+            mode == GIZMO_MOVE ? path_point_at(&drag->start, projection, pointer) : WHOLE_THING;
+        play->selected_point = point != WHOLE_THING ? point : play->selected_point;
+        drag->gizmo = thing_gizmo(&drag->start, mode, play->selected_point);
+        int handle = gizmo_hit(&drag->gizmo, projection, pointer);
+        if (handle != NO_HANDLE) {
+            return handle;
+        }
+    }
+    const Section *marked = marker_at(play, pointer);
+    if (!marked) {
+        return NO_HANDLE;
+    }
+    play_select(play, marked->name);
+    play->ignores_button = true;
+    tools_selected_thing(play, &drag->start);
+    drag->gizmo = thing_gizmo(&drag->start, mode, WHOLE_THING);
+    return mode == GIZMO_MOVE ? HANDLE_MIDDLE : NO_HANDLE;
+}
+
+static void begin_drag(Playground *play, UiPoint pointer) {
+    Projection projection = projection_of(&play->view, play->picture);
+    Drag *drag = &play->drag;
+    drag->handle = take_handle(play, &projection, pointer);
+    drag->is_on = drag->handle != NO_HANDLE;
+    drag->has_moved = false;
+    drag->from = pointer;
+    play->ignores_button |= drag->is_on;
+}
+
+// A camera that followed the school would follow a goal that the school follows, without end.
+static void go_on_dragging(Playground *play, const Input *input, UiPoint pointer) {
+    Drag *drag = &play->drag;
+    const Section *section = play_selection(play);
+    if (!drag->has_moved && distance_in_picture(drag->from, pointer) > DRAG_SLOP) {
+        drag->has_moved = true;
+        drag->projection = projection_of(&play->view, play->picture);
+        rig_hold(&play->rig, &play->view, drag->gizmo.center);
+    }
+    if (drag->has_moved && section) {
+        borrow_anew(&drag->start, section);
+        drag->now = drag->start;
+        Transform transform = gizmo_drag(&drag->gizmo, &drag->projection, drag->handle, drag->from,
+                                         pointer, input->snaps);
+        const Key *key =
+            thing_transform(&drag->now, play_scene(play), play->selected_point, transform);
+        char value[VALUE_TEXT_SIZE];
+        value_format(key, (const char *)&drag->now + key->offset, play_scene(play), value,
+                     sizeof value);
+        play_set(play, section, key, value, input->held ? COMMIT_PREVIEW : COMMIT_FINAL);
+    }
+    drag->is_on = input->held && section;
+}
+
+bool tools_cancel(Playground *play) {
+    bool was_on = play->drag.is_on;
+    ShoalError error;
+    play->drag.is_on = false;
+    if (was_on) {
+        play_check(play, session_cancel(&play->session, &error), &error);
+    }
+    return was_on;
+}
+
+static const Section *obstacle_at(const Playground *play, UiPoint pointer) {
+    const Scene *scene = play_scene(play);
+    Projection projection = projection_of(&play->view, play->picture);
+    const Section *nearest = NULL;
+    double least = HUGE_VAL;
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        Thing thing;
+        thing_at(&thing, scene, &scene->obstacles[i].section, session_time(&play->session));
+        double distance = obstacle_distance(&thing, sightline_through(&projection, pointer));
+        nearest = distance < least ? &scene->obstacles[i].section : nearest;
+        least = fmin(least, distance);
+    }
+    return nearest;
+}
+
+// The ground lies behind half of all fish, so it gives way to them.
+static void click(Playground *play, UiPoint pointer) {
+    const Section *obstacle =
+        play->has_view && !play->hides_panel ? obstacle_at(play, pointer) : NULL;
+    if (obstacle && ((const SceneObstacle *)obstacle)->shape != SHAPE_HEIGHTMAP) {
+        play_select(play, obstacle->name);
+        return;
+    }
+    snprintf(play->ground, sizeof play->ground, "%s", obstacle ? obstacle->name : "");
+    UiRect picture = play->picture;
+    renderer_pick(play->session.renderer,
+                  (const float[]){2 * (pointer.x - picture.x) / picture.width - 1,
+                                  1 - 2 * (pointer.y - picture.y) / picture.height});
+}
+
+static void take_hit(Playground *play, Hit hit) {
+    int species = hit.found ? world_species_of(play_world(play), hit.id) : -1;
+    if (species >= 0) {
+        memcpy(play->school, play_scene(play)->species[species].section.name, NAME_SIZE);
+        play_inspect(play, hit.id);
         play->rig = rig_following();
     } else {
         play_let_go(play);
     }
+    play_select(play, species >= 0 ? "" : play->ground);
 }
 
-void tools_use(Playground *play, Input *input, const float clip_pointer[2]) {
-    Renderer *renderer = play->session.renderer;
-    // Asked for before the button goes down, so that it is there by then.
-    const View *view = play->tool != TOOL_LOOK ? renderer_poll_view(renderer) : NULL;
-    view = input->held ? view : NULL;
-    point_at_fish(play, play->tool == TOOL_MOVE ? NULL : view, clip_pointer);
-    play->is_moving &= input->held;
-    if (play->tool == TOOL_MOVE && view) {
-        move_scenery(play, view, input, clip_pointer);
-    }
+void tools_use(Playground *play, Input *input) {
+    UiPoint pointer = in_points(input, input->pointer);
+    bool has_gizmo = play->tool <= TOOL_SCALE;
+    point_at_fish(play, !has_gizmo && input->held && play->has_view, pointer);
     Hit hit;
-    if (renderer_collect_hit(renderer, &hit)) {
-        inspect(play, hit);
+    if (renderer_collect_hit(play->session.renderer, &hit) && !play->drag.is_on) {
+        take_hit(play, hit);
     }
-    if (play->tool != TOOL_LOOK) {
+    if (has_gizmo && input->went_down && play->has_view && !play->hides_panel &&
+        !play->drag.is_on) {
+        begin_drag(play, in_points(input, input->down_at));
+    }
+    if (play->drag.is_on) {
+        go_on_dragging(play, input, pointer);
+    }
+    if (!has_gizmo || play->ignores_button) {
         input->orbit[0] = input->orbit[1] = 0;
     } else if (input->clicked) {
-        renderer_pick(renderer, clip_pointer);
+        click(play, pointer);
     }
+    play->ignores_button &= input->held;
 }

@@ -1,8 +1,7 @@
 #include "app/viewer/viewer.h"
 
 #include "app/viewer/playground.h"
-#include "app/viewer/ui.h"
-#include "base/os/os.h"
+#include "render/quality.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,53 +10,46 @@
 static const double SLOW_FRAME = 0.2; // s
 static const double PANEL_PATIENCE = 0.7;
 
-static const double DISPLAY_RATE = 60; // frames a second, at which tails must not strobe
+// Frames a second that are held, with a GPU and with none.
+static const double HARDWARE_RATE = 60, SOFTWARE_RATE = 30;
 
-static void next_coloring(Playground *play) {
-    const SceneRender *render = &play_scene(play)->render;
-    const Key *key = section_key(&render->section, &render->color_by);
-    play_ask(play, &render->section, &render->color_by,
-             key->choices[(render->color_by + 1) % COLORING_KINDS]);
-    play_apply_edit(play);
-}
+static const double IDLE_WAIT = 0.008;    // s for input, where no display paces a still picture
+static const double SEEKING_FRAME = 0.15; // s of steps between two pictures
 
-// Returns false to quit.
-static bool handle_keys(Playground *play, const Input *input) {
-    play->paused ^= input_has(input, PRESS_PAUSE);
-    play->single_step |= input_has(input, PRESS_STEP);
-    play->hides_panel ^= input_has(input, PRESS_PANEL);
-    play->shows_help ^= input_has(input, PRESS_HELP);
-    if (input_has(input, PRESS_COLORING)) {
-        next_coloring(play);
+typedef struct {
+    int x, y, width, height; // pixels of the picture, from the window's bottom left
+    double frame_seconds;    // that the scene's last frame took
+    double panel_used;       // when it last was
+    uint32_t drawn_generation;
+} Loop;
+
+static bool seek(Playground *play, ShoalError *error) {
+    Session *session = &play->session;
+    if (play->timeline.wants_seek) {
+        ShoalError refusal;
+        play->timeline.wants_seek = false;
+        play_check(play, session_seek(session, play->timeline.seek_time, &refusal), &refusal);
+        play_take_over(play);
+        play->pacer.lead = 0;
+        play->monitor.next_step = 0;
     }
-    if (input_has(input, PRESS_RESTART)) {
-        play_restart(play, false);
+    bool ok = true;
+    uint32_t before = play_world(play)->step;
+    double start = os_seconds();
+    for (uint32_t steps = 1; ok && session->is_seeking && os_seconds() - start < SEEKING_FRAME;
+         steps += (steps + 1) / 2) {
+        ok = session_catch_up(session, steps, error);
+        governor_skip(&play->governor);
     }
-    if (input_has(input, PRESS_FULL_SCREEN)) {
-        window_toggle_full_screen(play->window);
-    }
-    if (input_has(input, PRESS_SCREENSHOT)) {
-        capture_picture(play);
-    }
-    if (input_has(input, PRESS_VIDEO)) {
-        capture_toggle_video(play);
-    }
-    if (*input->dropped) {
-        play_open(play, input->dropped);
-    }
-    if (!input_has(input, PRESS_ESCAPE)) {
-        return true;
-    }
-    bool was_open = play->shows_help || play->has_selected;
-    if (!play->shows_help) {
-        play_let_go(play);
-    }
-    play->shows_help = false;
-    return was_open;
+    play->monitor.steps += play_world(play)->step - before;
+    return ok;
 }
 
 // A video gets every frame, however long each takes.
 static bool simulate(Playground *play, double seconds, ShoalError *error) {
+    if (play->timeline.wants_seek || play->session.is_seeking) {
+        return seek(play, error);
+    }
     if (play->video.format) {
         play->pacer.last_steps = UINT16_MAX;
         seconds = 1 / play_scene(play)->world.frame_rate;
@@ -66,104 +58,125 @@ static bool simulate(Playground *play, double seconds, ShoalError *error) {
     play->pacer.time_step = play_scene(play)->world.time_step / play->pace;
     uint32_t steps = play->paused ? play->single_step : pacer_advance(&play->pacer, seconds);
     play->single_step = false;
+    play->monitor.steps += steps;
     return session_step(&play->session, steps, error);
 }
 
-static void adjust_scene(void *user, Scene *shown) {
-    Playground *play = user;
-    rig_adjust(&play->rig, shown);
-    shown->render.forces |= play->has_selected;
-    shown->render.goals |= play->tool == TOOL_MOVE;
-}
-
-static bool draw(Playground *play, int width, int height, ShoalError *error) {
-    if (play->canvas.width != width || play->canvas.height != height) {
-        canvas_destroy(&play->canvas);
-        if (!canvas_create(&play->canvas, play->session.options.gpu.device,
-                           (CanvasPlan){width, height, .color_format = GL_RGBA8}, error)) {
-            return false;
-        }
+static void capture(Playground *play) {
+    if (play->wants_screenshot) {
+        capture_picture(play);
     }
-    Frame frame = {.lag = play->pacer.lead,
-                   .pan = {play->rig.pan[0], play->rig.pan[1]},
-                   .rate = DISPLAY_RATE,
-                   .adjust = adjust_scene,
-                   .user = play};
-    play->monitor.frames++;
-    return renderer_draw(play->session.renderer, &play->canvas, frame, error);
+    if (play->wants_video) {
+        capture_toggle_video(play);
+    }
+    play->wants_screenshot = play->wants_video = false;
+    if (play->video.format) {
+        capture_frame(play);
+    }
 }
 
-static bool advance(Playground *play, const Input *input, int width, ShoalError *error) {
+static bool advance(Playground *play, const Loop *loop, double seconds, ShoalError *error) {
     Monitor *monitor = &play->monitor;
-    if (monitor->wants_profile) {
+    bool profiles = monitor->wants_profile && !play->session.is_seeking;
+    if (profiles) {
         monitor->profile.count = 0;
         play->session.options.gpu.device->profile = &monitor->profile;
     }
-    bool drawn = (monitor->wants_profile ? session_step(&play->session, 1, error)
-                                         : simulate(play, input->seconds, error)) &&
-                 draw(play, width, input->height, error);
+    bool drawn =
+        (profiles ? session_step(&play->session, 1, error) : simulate(play, seconds, error)) &&
+        picture_update(play, loop->width, loop->height, error);
     play->session.options.gpu.device->profile = NULL;
     monitor->wants_profile = false;
-    if (drawn && play->video.format) {
-        capture_frame(play);
+    if (drawn) {
+        capture(play);
     }
     return drawn;
 }
 
-typedef struct {
-    double frame_seconds; // that the scene's last frame took
-    double panel_used;    // when it last was
-    uint32_t drawn_generation;
-    bool quit;
-} Loop;
+// The picture fills what the panels leave, in whole pixels.
+static void lay_out(Playground *play, Loop *loop, const Input *input) {
+    float density = input->density;
+    float shown = play->hides_panel ? 0 : density;
+    play->screen = (UiRect){0, 0, (float)input->width / density, (float)input->height / density};
+    loop->x = (int)fminf(PANEL_WIDTH * shown, (float)input->width - 1);
+    loop->y = (int)fminf(timeline_height(play) * shown, (float)input->height - 1);
+    loop->width = input->width - loop->x;
+    loop->height = (int)fmaxf((float)(input->height - loop->y) - floorf(BAR_HEIGHT * shown), 1);
+    play->picture = (UiRect){(float)loop->x / density,
+                             (float)(input->height - loop->y - loop->height) / density,
+                             (float)loop->width / density, (float)loop->height / density};
+}
 
-static void handle_pointer(Playground *play, Loop *loop, Input *input, int left) {
-    if (ui_wants_pointer()) {
+static void handle_input(Playground *play, Loop *loop, Input *input) {
+    if (ui_wants_keys()) {
+        bool closes_dialog = play->dialog.kind != DIALOG_NONE && input_has(input, PRESS_ESCAPE);
+        input_drop_keys(input);
+        input->pressed |= (uint32_t)closes_dialog << PRESS_ESCAPE;
+    }
+    if (ui_wants_pointer() && !play->drag.is_on) {
         loop->panel_used = input->stirred ? os_seconds() : loop->panel_used;
         input_drop_pointer(input);
     }
-    const float pointer[2] = {2 * (input->pointer[0] - (float)left) / (float)play->canvas.width - 1,
-                              1 - 2 * input->pointer[1] / (float)play->canvas.height};
-    tools_use(play, input, pointer);
-    play_apply_edit(play);
-    rig_steer(&play->rig, input, play->session.renderer);
+    // The pointer is aimed at the last frame, which must be this renderer's.
+    if (loop->drawn_generation == play->session.generation && play->dialog.kind == DIALOG_NONE) {
+        tools_use(play, input);
+        play_commit(play);
+        rig_steer(&play->rig, input, play->has_view ? &play->view : NULL);
+    }
+}
+
+static void show_interface(Playground *play, const Input *input) {
+    if (!play->hides_panel) {
+        float bottom = play->picture.y + play->picture.height;
+        show_top_bar(play);
+        show_panel(play);
+        show_timeline(play, (UiRect){0, bottom, play->screen.width, play->screen.height - bottom});
+    }
+    show_boxes(play);
+    play_commit(play);
+    // A drag whose widget is gone has no other end.
+    if (!ui_is_busy() && !play->drag.is_on) {
+        history_close(&play->session.history);
+        play->draft.key = NULL;
+    }
+    show_dialog(play, input_has(input, PRESS_ENTER));
+    play_commit(play);
 }
 
 static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *error) {
     double start = os_seconds();
-    ui_begin_frame(input->scale);
-    if (ui_wants_keys()) {
-        input_drop_keys(input);
-    }
-    int left = play->hides_panel
-                   ? 0
-                   : (int)fmin(UI_PANEL_WIDTH * (double)input->density, input->width - 1);
     uint32_t generation = play->session.generation;
-    // The pointer is aimed at the last frame, which must be this renderer's.
-    if (loop->drawn_generation == generation) {
-        handle_pointer(play, loop, input, left);
-    }
-    loop->quit = !handle_keys(play, input);
+    bool hid_panel = play->hides_panel;
+    ui_begin_frame(input->scale, input->density);
+    lay_out(play, loop, input);
+    handle_input(play, loop, input);
+    lay_out(play, loop, input);
+    show_interface(play, input);
+    play_obey(play, input);
     play_watch_file(play);
-    if (!play->hides_panel) {
-        show_panel(play);
+    if (play->hides_panel && !hid_panel) {
+        lay_out(play, loop, input); // for a screenshot in this very frame
     }
-    show_boxes(play);
 
     play->monitor.waits = !play->single_step && loop->frame_seconds > SLOW_FRAME &&
-                          start - loop->panel_used < PANEL_PATIENCE &&
-                          generation == play->session.generation;
-    bool ok = play->monitor.waits || advance(play, input, input->width - left, error);
+                          start - loop->panel_used < PANEL_PATIENCE && !play->timeline.wants_seek &&
+                          !play->session.is_seeking && generation == play->session.generation;
+    bool ok = play->monitor.waits || advance(play, loop, input->seconds, error);
     loop->drawn_generation = play->session.generation;
+    if (!play->hides_panel && play->dialog.kind == DIALOG_NONE) {
+        show_handles(play, (UiPoint){input->pointer[0] / input->density,
+                                     input->pointer[1] / input->density});
+    }
     monitor_update(play, input->seconds);
     play->notice_seconds -= fmin(input->seconds, SLOW_FRAME);
-    canvas_show(&play->canvas, left);
+    canvas_show(&play->canvas, loop->x, loop->y, loop->width, loop->height);
     // Dear ImGui restores the program that it finds, which a change may have deleted.
     glUseProgram(0);
     ui_end_frame();
     window_present(play->window);
     play->session.world->tunes_while_stepping = true; // and so never before its first frame
     loop->frame_seconds = play->monitor.waits ? loop->frame_seconds : os_seconds() - start;
+    picture_govern(play, input->seconds);
     return ok;
 }
 
@@ -171,12 +184,17 @@ static bool run_loop(Playground *play, ShoalError *error) {
     Loop loop = {0};
     bool ok = true;
     os_catch_interrupt(); // so that a video is finished
-    while (ok && !loop.quit) {
-        Input input = window_poll(play->window);
+    while (ok && !play->quit && !os_was_interrupted()) {
+        Input input = window_poll(play->window, play->is_still ? IDLE_WAIT : 0);
         if (input.width > 0 && input.height > 0) {
             ok = run_frame(play, &loop, &input, error);
+        } else if (input.quit) {
+            window_restore(play->window); // for the question, if there is one
+            play_leave(play, LEAVE_QUIT, NULL);
         }
-        loop.quit |= input.quit || os_was_interrupted();
+    }
+    if (!play->quit) {
+        play_rescue_edits(play);
     }
     return ok && shoal_finish(play->session.world, error) &&
            (!play->video.format || sink_commit(&play->video, error));
@@ -186,8 +204,12 @@ static bool run_loop(Playground *play, ShoalError *error) {
 // and shows in its second.
 static void show_loading(Window *window, const char *name) {
     for (int frame = 0; frame < 2; frame++) {
-        ui_begin_frame(window_poll(window).scale);
-        ui_begin_box("loading", 0, 0.5F, 0.5F, false);
+        Input input = window_poll(window, 0);
+        ui_begin_frame(input.scale, input.density);
+        ui_begin_box(
+            "loading",
+            (UiRect){0, 0, (float)input.width / input.density, (float)input.height / input.density},
+            (UiPoint){0.5F, 0.5F}, false);
         ui_text(UI_PLAIN, "Preparing %s", name);
         ui_end();
         glClearBufferfv(GL_COLOR, 0, (const float[]){0.03F, 0.17F, 0.28F, 1});
@@ -208,7 +230,10 @@ bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
     show_loading(window, options.start.scene->file);
     play->window = window;
     play->pace = 1;
+    play->governor = governor_create(
+        quality_for(device), device->kind == DEVICE_SOFTWARE ? SOFTWARE_RATE : HARDWARE_RATE);
     play->session = (Session){.options = options.world,
+                              .quality = quality_for(device),
                               .overrides = options.overrides,
                               .override_count = options.override_count,
                               .fish = options.fish,
@@ -216,10 +241,14 @@ bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
                               .tracks = options.tracks};
     bool ok = session_begin(&play->session, options.start, error);
     if (ok) {
-        play_open(play, NULL);
+        play_begin_scene(play);
         ok = session_step(&play->session, options.steps, error) && run_loop(play, error);
     }
     ui_destroy();
+    if (play->edit.exists) {
+        document_free(&play->edit.draft);
+    }
+    gallery_destroy(&play->gallery);
     sink_discard(&play->video);
     canvas_destroy(&play->canvas);
     session_end(&play->session);

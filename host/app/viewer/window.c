@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double CLICK_SLOP = 4; // pixels that the pointer may stray in a click
 
@@ -18,20 +19,70 @@ struct Window {
     Input input;
     double pointer[2];
     double strayed; // since the button went down
+    double down_at[2];
+    bool is_chorded; // the last key went down with Ctrl, so it does not fly
     double last_poll;
     int placed[4]; // where it was before it filled the screen, and how large
 };
 
+enum { CTRL = GLFW_MOD_CONTROL, CTRL_SHIFT = GLFW_MOD_CONTROL | GLFW_MOD_SHIFT };
+
+static const struct {
+    int key, modifiers;
+    Press press;
+} BINDINGS[] = {
+    {GLFW_KEY_ESCAPE, 0, PRESS_ESCAPE},
+    {GLFW_KEY_SPACE, 0, PRESS_PAUSE},
+    {GLFW_KEY_PERIOD, 0, PRESS_STEP},
+    {GLFW_KEY_R, 0, PRESS_RESTART},
+    {GLFW_KEY_HOME, 0, PRESS_HOME},
+    {GLFW_KEY_C, 0, PRESS_CAMERA},
+    {GLFW_KEY_K, 0, PRESS_COLORING},
+    {GLFW_KEY_TAB, 0, PRESS_PANEL},
+    {GLFW_KEY_F1, 0, PRESS_HELP},
+    {GLFW_KEY_F9, 0, PRESS_VIDEO},
+    {GLFW_KEY_F11, 0, PRESS_FULL_SCREEN},
+    {GLFW_KEY_F12, 0, PRESS_SCREENSHOT},
+    {GLFW_KEY_F, 0, PRESS_FOCUS},
+    {GLFW_KEY_DELETE, 0, PRESS_DELETE},
+    {GLFW_KEY_F2, 0, PRESS_RENAME},
+    {GLFW_KEY_I, 0, PRESS_KEY},
+    {GLFW_KEY_ENTER, 0, PRESS_ENTER},
+    {GLFW_KEY_KP_ENTER, 0, PRESS_ENTER},
+    {GLFW_KEY_1, 0, PRESS_TOOL},
+    {GLFW_KEY_2, 0, PRESS_TOOL + 1},
+    {GLFW_KEY_3, 0, PRESS_TOOL + 2},
+    {GLFW_KEY_4, 0, PRESS_TOOL + 3},
+    {GLFW_KEY_5, 0, PRESS_TOOL + 4},
+    {GLFW_KEY_S, CTRL, PRESS_SAVE},
+    {GLFW_KEY_S, CTRL_SHIFT, PRESS_SAVE_AS},
+    {GLFW_KEY_O, CTRL, PRESS_OPEN},
+    {GLFW_KEY_N, CTRL, PRESS_NEW},
+    {GLFW_KEY_Z, CTRL, PRESS_UNDO},
+    {GLFW_KEY_Y, CTRL, PRESS_REDO},
+    {GLFW_KEY_Z, CTRL_SHIFT, PRESS_REDO},
+    {GLFW_KEY_D, CTRL, PRESS_DUPLICATE},
+    {GLFW_KEY_F, CTRL, PRESS_SEARCH},
+};
+
+// GLFW names keys by their place on an American keyboard, where a German one has Y for Z.
+static int key_as_printed(int key, int scancode) {
+    const char *name = glfwGetKeyName(key, scancode);
+    return name && *name >= 'a' && *name <= 'z' && !name[1] ? GLFW_KEY_A + *name - 'a' : key;
+}
+
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
-    (void)scancode, (void)modifiers;
-    static const int KEYS[PRESS_KINDS] = {
-        GLFW_KEY_ESCAPE, GLFW_KEY_SPACE, GLFW_KEY_PERIOD, GLFW_KEY_R,  GLFW_KEY_HOME, GLFW_KEY_C,
-        GLFW_KEY_K,      GLFW_KEY_TAB,   GLFW_KEY_F1,     GLFW_KEY_F9, GLFW_KEY_F11,  GLFW_KEY_F12};
-    Input *input = &((Window *)glfwGetWindowUserPointer(handle))->input;
-    for (Press press = 0; press < PRESS_KINDS; press++) {
-        if (key == KEYS[press] &&
-            (action == GLFW_PRESS || (action == GLFW_REPEAT && press == PRESS_STEP))) {
-            input->pressed |= 1U << press;
+    Window *window = glfwGetWindowUserPointer(handle);
+    int chord = modifiers & CTRL ? modifiers & CTRL_SHIFT : 0;
+    window->is_chorded = action == GLFW_PRESS ? chord != 0 : window->is_chorded;
+    key = chord ? key_as_printed(key, scancode) : key;
+    for (size_t i = 0; i < COUNT_OF(BINDINGS); i++) {
+        Press press = BINDINGS[i].press;
+        bool repeats = press == PRESS_STEP || press == PRESS_UNDO || press == PRESS_REDO;
+        if (key == BINDINGS[i].key && chord == BINDINGS[i].modifiers &&
+            (action == GLFW_PRESS || (action == GLFW_REPEAT && repeats))) {
+            window->input.pressed |= 1U << press;
+            window->input.undos += (press == PRESS_UNDO) - (press == PRESS_REDO);
         }
     }
 }
@@ -43,6 +94,10 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
     window->input.clicked |=
         button == GLFW_MOUSE_BUTTON_LEFT && action == GLFW_RELEASE && window->strayed < CLICK_SLOP;
     window->strayed = 0;
+    if (button == GLFW_MOUSE_BUTTON_LEFT && action == GLFW_PRESS) {
+        window->input.went_down = true;
+        memcpy(window->down_at, window->pointer, sizeof window->down_at);
+    }
 }
 
 static void on_drop(GLFWwindow *handle, int count, const char *paths[]) {
@@ -160,13 +215,18 @@ void window_toggle_full_screen(Window *window) {
     }
 }
 
+void window_restore(Window *window) {
+    glfwRestoreWindow(window->handle);
+}
+
 void input_drop_pointer(Input *input) {
     input->orbit[0] = input->orbit[1] = input->pan[0] = input->pan[1] = input->scroll = 0;
-    input->held = input->clicked = false;
+    input->held = input->clicked = input->went_down = false;
 }
 
 void input_drop_keys(Input *input) {
-    input->pressed = 0;
+    input->pressed &= 1U << PRESS_SAVE | 1U << PRESS_SAVE_AS | 1U << PRESS_ENTER;
+    input->undos = 0;
     input->fly[0] = input->fly[1] = input->fly[2] = 0;
 }
 
@@ -181,23 +241,30 @@ static void read_pointer(Window *window) {
     input->scale = input->density / pixels;
     input->pointer[0] = (float)window->pointer[0] * pixels;
     input->pointer[1] = (float)window->pointer[1] * pixels;
+    input->down_at[0] = (float)window->down_at[0] * pixels;
+    input->down_at[1] = (float)window->down_at[1] * pixels;
+    input->snaps = glfwGetKey(window->handle, GLFW_KEY_LEFT_CONTROL) == GLFW_PRESS ||
+                   glfwGetKey(window->handle, GLFW_KEY_RIGHT_CONTROL) == GLFW_PRESS;
     input->held = glfwGetMouseButton(window->handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
     input->stirred |= input->held;
 }
 
-Input window_poll(Window *window) {
+Input window_poll(Window *window, double wait) {
     window->input = (Input){0};
     // A minimized window has no vertical blank to wait for, and would spin.
     if (glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED)) {
         glfwWaitEventsTimeout(0.1);
     } else {
+        if (wait > 0) {
+            glfwWaitEventsTimeout(wait);
+        }
         glfwPollEvents();
         glfwGetFramebufferSize(window->handle, &window->input.width, &window->input.height);
     }
     read_pointer(window);
     const int keys[3][2] = {
         {GLFW_KEY_D, GLFW_KEY_A}, {GLFW_KEY_E, GLFW_KEY_Q}, {GLFW_KEY_W, GLFW_KEY_S}};
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 3 && !window->is_chorded; axis++) {
         window->input.fly[axis] =
             glfwGetKey(window->handle, keys[axis][0]) - glfwGetKey(window->handle, keys[axis][1]);
     }
@@ -205,6 +272,7 @@ Input window_poll(Window *window) {
     window->input.seconds = window->last_poll > 0 ? now - window->last_poll : 0;
     window->last_poll = now;
     window->input.quit |= glfwWindowShouldClose(window->handle) != 0;
+    glfwSetWindowShouldClose(window->handle, GLFW_FALSE); // the user may think again
     return window->input;
 }
 

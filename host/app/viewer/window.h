@@ -19,6 +19,25 @@ typedef enum {
     PRESS_VIDEO,
     PRESS_FULL_SCREEN,
     PRESS_SCREENSHOT,
+    PRESS_FOCUS,
+    PRESS_DELETE,
+    PRESS_RENAME,
+    PRESS_KEY,
+    PRESS_ENTER,
+    PRESS_TOOL, // and one more for each of the others
+    PRESS_LAST_TOOL = PRESS_TOOL + 4,
+
+    // With Ctrl.
+    PRESS_SAVE,
+    PRESS_SAVE_AS,
+    PRESS_OPEN,
+    PRESS_NEW,
+    PRESS_UNDO,
+    PRESS_REDO,
+    PRESS_DUPLICATE,
+    PRESS_SEARCH,
+
+    PRESS_NEW_SEED, // which only a button has
     PRESS_KINDS,
 } Press;
 
@@ -34,9 +53,13 @@ typedef struct {
     float orbit[2], pan[2];
     float scroll;
     bool held, clicked; // the left button; a click is a press that did not drag
+    bool went_down;     // the same button
+    float down_at[2];   // where it last did, in pixels
+    bool snaps;         // Ctrl is held
     bool stirred;       // whether the pointer did anything
 
     uint32_t pressed;   // a bit for each Press
+    int undos;          // how many, less the redos, since a slow frame can hold several
     int fly[3];         // -1, 0 or 1 for the keys that are held: right, up and forward
     char dropped[1024]; // a file's path, or empty
 } Input;
@@ -45,7 +68,7 @@ static inline bool input_has(const Input *input, Press press) {
     return (input->pressed >> press & 1) != 0;
 }
 
-// For when something else has taken them.
+// For when something else has taken them. Saving and Enter stay, since they end typing.
 void input_drop_pointer(Input *input);
 void input_drop_keys(Input *input);
 
@@ -55,7 +78,8 @@ void window_close(Window *window);
 GlDevice *window_device(Window *window);
 void *window_handle(Window *window); // its GLFWwindow
 void window_toggle_full_screen(Window *window);
-Input window_poll(Window *window);
+void window_restore(Window *window);            // from being minimized
+Input window_poll(Window *window, double wait); // for up to so many seconds, if there is no input
 void window_present(Window *window);
 void window_set_title(Window *window, const char *title);
 

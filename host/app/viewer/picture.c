@@ -1,0 +1,97 @@
+// Drawing the scene: as finely as the frame rate allows, and not at all while nothing changes.
+#include "app/viewer/playground.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+static const double DISPLAY_RATE = 60; // frames a second, at which tails must not strobe
+static const double REST = 0.3;        // s without a change, after which it is drawn in full
+
+static void adjust_scene(void *user, Scene *shown) {
+    Playground *play = user;
+    rig_adjust(&play->rig, shown);
+    shown->render.forces |= play->is_inspecting;
+}
+
+// A quality that the scene names is kept, and so is the size of what is captured.
+static bool adapts(const Playground *play) {
+    return play_scene(play)->render.quality == QUALITY_AUTO && !play->video.format &&
+           !play->wants_video && !play->wants_screenshot;
+}
+
+void picture_govern(Playground *play, double seconds) {
+    if (!adapts(play) || play->monitor.waits || play->is_still) {
+        governor_skip(&play->governor);
+    } else if (governor_update(&play->governor, seconds)) {
+        Quality quality = governor_detail(&play->governor).quality;
+        ShoalError error;
+        if (quality != play->session.quality &&
+            !session_set_quality(&play->session, quality, &error)) {
+            play_check(play, false, &error);
+        }
+        play_take_over(play);
+    }
+}
+
+// Of all that a paused picture depends on, but for its size.
+static uint64_t signature_of(const Playground *play) {
+    const CameraRig *rig = &play->rig;
+    const double parts[] = {play->session.generation,
+                            play_world(play)->step,
+                            play->session.is_exact,
+                            play->is_inspecting,
+                            play->inspected,
+                            rig->has_mode,
+                            rig->mode,
+                            rig->azimuth,
+                            rig->elevation,
+                            rig->zoom_notches,
+                            (double)rig->pan[0],
+                            (double)rig->pan[1],
+                            rig->position.at[0],
+                            rig->position.at[1],
+                            rig->position.at[2],
+                            rig->shown.zoom > 0};
+    const char *text = session_document(&play->session)->text;
+    unsigned char bytes[sizeof parts];
+    memcpy(bytes, parts, sizeof parts);
+    return hash_bytes(hash_bytes(HASH_START, bytes, sizeof bytes), text, strlen(text));
+}
+
+static bool draw(Playground *play, int width, int height, ShoalError *error) {
+    if (play->canvas.width != width || play->canvas.height != height) {
+        canvas_destroy(&play->canvas);
+        if (!canvas_create(&play->canvas, play->session.options.gpu.device,
+                           (CanvasPlan){width, height, .color_format = GL_RGBA8}, error)) {
+            return false;
+        }
+    }
+    Frame frame = {.lag = play->paused ? 0 : play->pacer.lead,
+                   .pan = {play->rig.pan[0], play->rig.pan[1]},
+                   .rate = DISPLAY_RATE,
+                   .adjust = adjust_scene,
+                   .user = play};
+    return renderer_draw(play->session.renderer, &play->canvas, frame, error);
+}
+
+bool picture_update(Playground *play, int width, int height, ShoalError *error) {
+    uint64_t signature = play->paused && !play->monitor.wants_profile ? signature_of(play) : 0;
+    play->is_still = signature != 0 && signature == play->drawn_signature;
+    play->drawn_signature = signature;
+    play->changed_at = play->is_still ? play->changed_at : os_seconds();
+    if (adapts(play) && os_seconds() - play->changed_at < REST) {
+        double share = governor_detail(&play->governor).resolution;
+        width = (int)ceil(share * width);
+        height = (int)ceil(share * height);
+    }
+    play->is_still &= play->canvas.width == width && play->canvas.height == height;
+    play->monitor.frames++;
+    if (!play->is_still && !draw(play, width, height, error)) {
+        return false;
+    }
+    const View *view = renderer_poll_view(play->session.renderer);
+    play->view = view ? *view : play->view;
+    play->has_view |= view != NULL;
+    return true;
+}

@@ -1,0 +1,181 @@
+// A new text for the session: an edit, or one that it had before.
+#include "app/viewer/session.h"
+
+#include "base/output.h"
+#include "scene/builder.h"
+#include "scene/compare.h"
+#include "scene/document_lines.h"
+#include "scene/warnings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Document session_draft(const Session *session) {
+    const Document *document = session_document(session);
+    return document_of(document->text, document->encoding);
+}
+
+Scene *session_parse(const Session *session, const Document *document, ShoalError *error) {
+    if (document->failed) {
+        error_fail(error, "out of memory");
+        return NULL;
+    }
+    const Scene *old = session_scene(session);
+    Scene *scene = scene_parse(session->source, document->text, NULL, 0, error);
+    bool ok = scene && forces_copy(&scene->forces, &old->forces, error);
+    for (size_t i = 0; ok && i < old->inputs.count; i++) {
+        const char *path = old->inputs.paths[i];
+        ok = path_has_extension(path, ".ini") || path_list_add(&scene->inputs, path, error);
+    }
+    if (!ok) {
+        scene_free(scene);
+    }
+    return ok ? scene : NULL;
+}
+
+static int compare_timed_keys(const void *a, const void *b) {
+    const TimedKey *left = a;
+    const TimedKey *right = b;
+    if (left->section != right->section) {
+        bool is_same_kind = left->section->kind == right->section->kind;
+        return (is_same_kind ? left->section < right->section
+                             : left->section->kind < right->section->kind)
+                   ? -1
+                   : 1;
+    }
+    if (left->key != right->key) {
+        return left->key < right->key ? -1 : 1;
+    }
+    return (left->time > right->time) - (left->time < right->time);
+}
+
+static void list_timed_keys(Session *session) {
+    ShoalError unread;
+    free(session->timed_keys);
+    session->timed_keys = NULL;
+    size_t count = 0;
+    for (DocumentLine line = {0}; document_next(session_document(session), &line);) {
+        const Section *section =
+            line_is_timed(&line) && line.key->timed
+                ? scene_find_section(session_scene(session), line.section, (Place){"", 0}, &unread)
+                : NULL;
+        TimedKey *keys =
+            section ? grow_array(session->timed_keys, count, sizeof *keys, &unread) : NULL;
+        if (keys) {
+            keys[count++] = (TimedKey){section, line.key, line.time};
+            session->timed_keys = keys;
+        }
+    }
+    if (count > 0) {
+        qsort(session->timed_keys, count, sizeof(TimedKey), compare_timed_keys);
+    }
+    session->timed_key_count = count;
+}
+
+static void note_warning(void *user, Place place, const char *message) {
+    Session *session = user;
+    (void)place;
+    text_append(session->warnings, sizeof session->warnings, "%s%s", *session->warnings ? "\n" : "",
+                message);
+}
+
+void session_survey(Session *session) {
+    list_timed_keys(session);
+    *session->warnings = '\0';
+    scene_warn(session_scene(session), (Warner){note_warning, session});
+}
+
+const TimedKey *session_track(const Session *session, const Section *section, const Key *key,
+                              size_t *count) {
+    const TimedKey *first = NULL;
+    *count = 0;
+    for (size_t i = 0; i < session->timed_key_count; i++) {
+        const TimedKey *timed = &session->timed_keys[i];
+        if (timed->section == section && timed->key == key && ++*count == 1) {
+            first = timed;
+        }
+    }
+    return first;
+}
+
+// The lines of an edited text are nowhere to be seen, so a message does not cite them.
+static bool fail_without_place(const Session *session, ShoalError *error) {
+    size_t length = strlen(session->source);
+    const char *rest =
+        strncmp(error->message, session->source, length) == 0 && error->message[length] == ':'
+            ? strstr(error->message + length, ": ")
+            : NULL;
+    if (rest) {
+        memmove(error->message, rest + 2, strlen(rest + 2) + 1);
+    }
+    return false;
+}
+
+// Takes over the scene, which may be NULL after a failure.
+static bool run_scene(Session *session, Scene *scene, ShoalError *error) {
+    if (scene && session_is_replay(session) &&
+        scene_compare(session_scene(session), scene).renamed < 0 &&
+        !scene_has_same_fish(scene, session_scene(session))) {
+        scene_free(scene);
+        return FAIL(error, "the species of a replay and their counts are those of its file");
+    }
+    bool is_other_run = scene && scene_compare(session_scene(session), scene).run;
+    if (!scene || !handle_replace(session->world, scene, error)) {
+        return fail_without_place(session, error);
+    }
+    if (is_other_run) {
+        session_forget_run(session);
+    }
+    return true;
+}
+
+static bool is_quick(const Session *session, const Scene *scene) {
+    SceneDifference difference = scene_compare(session_scene(session), scene);
+    return !difference.species && !difference.scenery &&
+           world_can_update(session_world(session), scene);
+}
+
+bool session_commit(Session *session, Document draft, const char *label, CommitKind kind,
+                    ShoalError *error) {
+    bool ok = true;
+    if (draft.failed || strcmp(draft.text, session_document(session)->text) != 0) {
+        Scene *scene = history_reserve(&session->history, error)
+                           ? session_parse(session, &draft, error)
+                           : NULL;
+        if (scene && kind == COMMIT_PREVIEW && !is_quick(session, scene)) {
+            scene_free(scene);
+        } else if ((ok = run_scene(session, scene, error))) {
+            history_record(&session->history, draft, label);
+            draft = (Document){0};
+            session->history.is_open = true;
+            session_survey(session);
+        }
+    }
+    document_free(&draft);
+    if (kind == COMMIT_FINAL) {
+        history_close(&session->history);
+    }
+    return ok;
+}
+
+bool session_undo(Session *session, int way, ShoalError *error) {
+    UndoHistory *history = &session->history;
+    history->is_open = false;
+    if (!run_scene(session,
+                   session_parse(session, &history_neighbor(history, way)->document, error),
+                   error)) {
+        return false;
+    }
+    history->current = way < 0 ? history->current - 1 : history->current + 1;
+    session_survey(session);
+    return true;
+}
+
+bool session_cancel(Session *session, ShoalError *error) {
+    if (!session->history.is_open) {
+        return true;
+    }
+    const Document *before = &history_neighbor(&session->history, -1)->document;
+    return session_commit(session, document_of(before->text, before->encoding), "", COMMIT_FINAL,
+                          error);
+}

@@ -1,0 +1,53 @@
+// What the C++ files of this folder share.
+#ifndef SHOAL_APP_VIEWER_UI_INTERNAL_H
+#define SHOAL_APP_VIEWER_UI_INTERNAL_H
+
+#include "app/viewer/ui/ui.h"
+
+#include <imgui.h>
+
+#include <string>
+
+namespace ui {
+
+enum Font { FONT_BODY, FONT_SMALL, FONT_TITLE, FONT_KINDS };
+
+constexpr float ROW = UI_ROW;
+constexpr float ROUNDING = 5;
+constexpr float TEXT_WIDTH = 380; // where a tooltip or a box wraps
+constexpr uint32_t HOVERED = 0x2e3c4b;
+constexpr uint32_t SELECTED = 0x24505f;
+
+// ---- theme.cpp. Dear ImGui works in the window's own coordinates. ----
+
+void forget_theme();
+void set_theme(float scale, float density);
+void push_font(Font font); // until ImGui::PopFont
+
+float scaled(float points);
+ImVec2 scaled(UiPoint point);
+UiPoint unscaled(ImVec2 place);
+UiRect item_rect();
+ImU32 color_of(uint32_t color);
+
+// ---- frame.cpp ----
+
+// Lists the last widget, if it can be seen. One whose label starts with ## takes the row's name.
+void list_item(const char *label);
+void name_row(const char *name);
+
+// ---- layout.cpp ----
+
+void end_popups(); // once a frame
+bool is_in_list();
+
+// ---- paint.cpp ----
+
+// Cut off with dots at `width`.
+void paint_text(UiPoint left_middle, uint32_t color, const std::string &text, float width);
+float text_width(const std::string &text);
+std::string shown_part(const char *label);
+
+} // namespace ui
+
+#endif

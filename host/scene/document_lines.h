@@ -1,0 +1,57 @@
+// The lines of a document, taken apart as the loader does, and the changes that all others are
+// made of.
+#ifndef SHOAL_SCENE_DOCUMENT_LINES_H
+#define SHOAL_SCENE_DOCUMENT_LINES_H
+
+#include "scene/document.h"
+
+// Bytes of the text, up to but not including `end`.
+typedef struct {
+    size_t start, end;
+} TextSpan;
+
+typedef enum { LINE_BLANK, LINE_COMMENT, LINE_HEADER, LINE_KEY } LineKind;
+
+typedef struct {
+    LineKind kind;
+    TextSpan whole;   // without its ending
+    size_t next;      // where the next one starts
+    TextSpan content; // without its comment and the space around
+    size_t comment;   // where that starts, or else `whole.end`
+
+    const SectionType *type; // of the section that it is in; NULL before the first
+    char section[NAME_SIZE];
+
+    TextSpan name; // a header's NAME, or a key's without its @
+    TextSpan at;   // @SECONDS, or empty at the end of the name
+    TextSpan value;
+    const Key *key; // NULL on any other line
+    double time;
+} DocumentLine;
+
+// Start from a zeroed line. False after the last.
+bool document_next(const Document *document, DocumentLine *line);
+
+bool line_is_in(const DocumentLine *line, const Section *section);
+
+static inline bool line_is_timed(const DocumentLine *line) {
+    return line->key && line->at.end > line->at.start;
+}
+
+// Cut off if it does not fit. Returns `copy`.
+char *document_copy_span(const Document *document, TextSpan span, char *copy, size_t size);
+
+// Each \n of `text` becomes the document's own line ending.
+void document_splice(Document *document, TextSpan span, const char *text);
+
+// The same within a line's content. Its comment keeps its column if there is room.
+void document_replace(Document *document, const DocumentLine *line, TextSpan span,
+                      const char *text);
+
+// Whole lines, at the start of a line or at the end of the text.
+void document_insert(Document *document, size_t at, const char *lines);
+
+// Its comment stays.
+void document_drop_line(Document *document, const DocumentLine *line);
+
+#endif
