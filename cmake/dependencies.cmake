@@ -41,7 +41,12 @@ if(SHOAL_GL AND SHOAL_CLI)
   shoal_find(tinyexr HEADERS tinyexr.h LIBRARY tinyexr DEBIAN libtinyexr-dev
     PROBE [[return SaveEXRImageToMemory(nullptr, nullptr, nullptr, nullptr) != 0;]])
   if(NOT TARGET shoal_dep_tinyexr)
-    shoal_fetch(tinyexr NOTICE LICENSE)
+    shoal_fetch(tinyexr)
+    # Its licenses stand at the head of its header.
+    file(READ "${tinyexr}/tinyexr.h" head LIMIT 8192)
+    string(REGEX MATCH "Copyright.*End of OpenEXR license" licenses "${head}")
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/tinyexr.txt" CONTENT "@licenses@\n" @ONLY)
+    shoal_add_notice(tinyexr "${PROJECT_BINARY_DIR}/generated/tinyexr.txt")
     shoal_implementation(source tinyexr.cpp "#define TINYEXR_IMPLEMENTATION\n#include <tinyexr.h>\n")
     shoal_build(tinyexr INCLUDE "${tinyexr}" SOURCES "${source}")
     target_compile_definitions(shoal_dep_tinyexr PUBLIC TINYEXR_USE_MINIZ=0 TINYEXR_USE_STB_ZLIB=1)

@@ -71,9 +71,10 @@ static bool fill(LentModel *lent, const SceneSpecies *species, int lod, ShoalErr
         lent->vertices[i] = public_vertex(&mesh->vertices[i]);
     }
     const Anatomy *anatomy = &ANATOMIES[species->body];
-    lent->model = (ShoalModel){
-        lent->vertices,        mesh->indices,           lent->textures,         mesh->vertex_count,
-        mesh->index_count / 3, .sweep = anatomy->sweep, .waves = anatomy->waves};
+    lent->model = (ShoalModel){lent->vertices,          mesh->indices,
+                               lent->textures,          mesh->vertex_count,
+                               mesh->index_count / 3,   .sweep = anatomy->sweep,
+                               .waves = anatomy->waves, .stiffness = anatomy->stiffness};
     return lent->vertices && list_textures(lent, species, error);
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 from . import cache
 from .nodes import Node, Operand, Socket, Tree, geometry_group
 
-TWIST = 1.2  # as in glsl/render/spine.h
+TWIST, FIN_LAG = 1.2, 4.5  # as in glsl/render/spine.h
 MAX_OFFSET = 1  # in frames: how far fish swim on before and after the cache, for the shutter's sake
 
 
@@ -17,18 +17,21 @@ def _row(tree: Tree, rows: Socket, number: Operand) -> Socket:
 
 
 def _bend(tree: Tree, given: Node) -> Socket:
-    """`bend` of glsl/render/spine.h, without stiffness or fin lag. The nose is at Y = -0.5."""
+    """`bend` of glsl/render/spine.h. The nose is at Y = -0.5."""
     phase, stroke, curve = _row(tree, given["Poses"], given["Row"]).xyz()
     beats = _row(tree, given["Poses"], given["Row"] + 1).xyz()[0]
     sweep, curve = stroke * given["Sweep"] * given["Bend"], curve * given["Bend"]
     wave_number = 2 * math.pi * given["Waves"]
     x, y, z = tree.node("GeometryNodeInputPosition")[0].xyz()
     along = y + 0.5
-    size = sweep * (0.2 + along * (1.6 * along - 0.8))
-    angle = wave_number * along - 2 * math.pi * (phase + beats * given["Offset"])
+    square, stiff, supple = along * along, sweep * given["Stiffness"], sweep * (1 - given["Stiffness"])
+    size = supple * (0.2 - 0.8 * along + 1.6 * square) + stiff * (0.08 - 0.3 * along + 1.22 * square * square)
+    growth = supple * (3.2 * along - 0.8) + stiff * (4.88 * square * along - 0.3)
+    lag = FIN_LAG * square * tree.math("ABSOLUTE", z)
+    angle = wave_number * along + lag - 2 * math.pi * (phase + beats * given["Offset"])
     sine, cosine = tree.math("SINE", angle), tree.math("COSINE", angle)
     left = size * sine + 0.5 * curve * y * y
-    slope = sweep * (3.2 * along - 0.8) * sine + size * wave_number * cosine + curve * y
+    slope = growth * sine + size * wave_number * cosine + curve * y
     offset = tree.vector(left * (1 + TWIST * z), (0 - slope) * x, 0)
     return tree.node("GeometryNodeSetPosition", {"Geometry": given["Mesh"], "Offset": offset})[0]
 
@@ -88,7 +91,7 @@ def _place(tree: Tree, given: Node) -> Socket:
 
 
 MESH_INPUTS = {"Fish": "Object", "Turn": "Vector", "Body": "Object", "Viewport Body": "Object"}
-BEND_INPUTS = {"Sweep": "Float", "Waves": "Float", "Bend": "Float"}
+BEND_INPUTS = {"Sweep": "Float", "Waves": "Float", "Stiffness": "Float", "Bend": "Float"}
 
 
 def swimming(poses: int) -> Any:

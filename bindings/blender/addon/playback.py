@@ -100,7 +100,7 @@ def _dress(player: Any, school: Any) -> None:
     nodes.set_inputs(_modifier(player, "NODES"), {
         "Fish": fish, "Turn": turn, "Body": fine,
         "Viewport Body": fine if layout_of(player).count <= MAX_FINE_IN_VIEWPORT else coarse,
-        "Sweep": model.sweep, "Waves": model.waves, "Bend": settings.bend,
+        "Sweep": model.sweep, "Waves": model.waves, "Stiffness": model.stiffness, "Bend": settings.bend,
         "Share": settings.viewport_share / 100})
     # The school has no faces, but with these its Material tab edits the fish's skin.
     if not school.data.library:

@@ -89,7 +89,7 @@ class Image(Structure):
 class Model(Structure):
     _fields_ = [("vertices", c_void_p), ("indices", c_void_p), ("textures", POINTER(Image)),
                 ("vertex_count", c_uint32), ("triangle_count", c_uint32), ("texture_count", c_uint32),
-                ("sweep", c_float), ("waves", c_float)]
+                ("sweep", c_float), ("waves", c_float), ("stiffness", c_float)]
 
 
 WORLD = ARRAY = c_void_p

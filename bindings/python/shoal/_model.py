@@ -18,6 +18,7 @@ class Model:
     textures: list[NDArray[np.uint8]]  #: each (height, width, 4): the skin, and then a mesh's own
     sweep: float  #: the tail's travel each way in swimming, in lengths
     waves: float  #: on the body
+    stiffness: float  #: 0 where the whole body bends, and 1 where only the tail does
 
 
 def copy_model(pointer: Any) -> Model:
@@ -26,4 +27,4 @@ def copy_model(pointer: Any) -> Model:
     return Model(copy_from(given.vertices, VERTEX, given.vertex_count),
                  copy_from(given.indices, np.uint32, given.triangle_count, 3),
                  [copy_from(image.pixels, np.uint8, image.height, image.width, 4) for image in images],
-                 given.sweep, given.waves)
+                 given.sweep, given.waves, given.stiffness)

@@ -390,8 +390,9 @@ typedef struct {
     const uint32_t *indices;    // three for each triangle, counterclockwise from outside
     const ShoalImage *textures; // the skin, and then those of a mesh's materials
     uint32_t vertex_count, triangle_count, texture_count;
-    float sweep; // of the tail in swimming, in lengths each way
-    float waves; // on the body
+    float sweep;     // of the tail in swimming, in lengths each way
+    float waves;     // on the body
+    float stiffness; // 0 where the whole body bends, and 1 where only the tail does
 } ShoalModel;
 
 #define SHOAL_LODS 4
