@@ -146,7 +146,8 @@ def test_each_tail_swings_by_its_own_phase(count, slack):
         phase, model = world.fish()["phase"], world.species_model()
     sweep = model.sweep * (0.25 + 1.1 / 1.5)
     tails = [shape[[2, 3, 6, 7], 0].mean() for shape in shapes(1)]  # the corners at +Y
-    assert np.array(tails) / sweep == pytest.approx(np.sin(2 * np.pi * (model.waves - phase)), abs=slack)
+    angle = 2 * np.pi * (model.waves - phase) + 4.5 * 0.5  # with the lag of half a length from the spine
+    assert np.array(tails) / sweep == pytest.approx(np.sin(angle), abs=slack)
 
 
 def test_a_turning_fish_curves_toward_the_inside():
