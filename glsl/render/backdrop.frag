@@ -12,6 +12,7 @@ layout(location = 0) out vec4 color;
 
 const float REFRACTION = 1.333;
 const float RIM_PIXELS = 0.8;
+const float RIM_SCATTER = 0.07;
 const float SHAFT_TILE = 14.0;  // scales
 const float SHAFT_RANGE = 26.0; // scales
 
@@ -24,7 +25,7 @@ vec3 surface_at(vec2 place) {
 #ifndef PLAIN
     vec3 fine = texture(ripples, place.yx / 2.3 + 1.1 * surface.xy).xyz;
     surface = vec3(surface.xy + 0.13 * fine.xy, mix(surface.z, fine.z, 0.35));
-    surface.xy += 0.06 * texture(ripples, askew.yx / 0.83).xy;
+    surface.xy += 0.035 * texture(ripples, askew.yx / 0.83).xy;
 #endif
     return vec3(env.waves * surface.xy, mix(1.0, surface.z, min(env.waves, 1.0)));
 }
@@ -45,9 +46,10 @@ vec3 surface_seen(vec3 ray, float range) {
     float leaving = 1.0 - REFRACTION * REFRACTION * (1.0 - facing * facing); // its cosine, squared
     float cosine = sqrt(max(leaving, 0.0));
     vec3 outward = normalize(REFRACTION * (ray + facing * normal) - cosine * normal);
-    // The rim is as sharp as the pixels can show.
-    float softness = 0.02 + RIM_PIXELS * fwidth(leaving);
-    float open = smoothstep(-softness, softness, leaving) * (0.12 + 0.88 * smoothstep(0.0, 0.5, cosine));
+    // The rim is as sharp as the pixels and the water between can show.
+    float scattered = 1.0 - transmittance(range).g;
+    float softness = 0.02 + RIM_SCATTER * scattered * scattered * scattered + RIM_PIXELS * fwidth(leaving);
+    float open = smoothstep(-softness, softness, leaving) * (0.22 + 0.78 * smoothstep(0.0, 0.3, leaving));
     vec3 mirrored = reflect(ray, normal);
     vec3 below = water_glow(vec3(mirrored.x, 0.1 + 0.15 * ray.y + 1.5 * (mirrored.y + ray.y), mirrored.z));
     return mix(below * (0.85 + 0.15 * surface.z), sky(outward) * (0.72 + 0.22 * surface.z), open);

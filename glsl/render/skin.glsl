@@ -30,8 +30,8 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     float bands = direction.x * direction.z * (direction.x * direction.x - direction.z * direction.z);
     vec3 water = water_glow(direction);
     water = mix(water, water.ggg, 0.25) * (3.0 + 7.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands));
-    return light.glow * (water + env.sunlight * (vec3(0.02, 0.05, 0.06) + vec3(0.2, 0.31, 0.35) * window)) +
-           light.sun * (0.25 * gleam + 1.1 * glint + 7.0 * glint * glint * glint);
+    return light.glow * (water + env.sunlight * (vec3(0.02, 0.055, 0.065) + vec3(0.24, 0.38, 0.43) * window)) +
+           light.sun * (0.55 * gleam + 1.0 * glint + 7.0 * glint * glint * glint);
 }
 
 // `thinness` is 1 for a fin that is lit as well from behind as from before.

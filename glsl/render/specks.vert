@@ -30,7 +30,7 @@ void main() {
                   (1.0 - smoothstep(0.35, 0.5, length(within))) * step(point.y, view.surface);
 
     speck.across = vec2[](vec2(0.0, 2.0), vec2(-1.732, -1.0), vec2(1.732, -1.0))[gl_VertexID % 3];
-    speck.light = vec4(tone_mapped(ambient_on(vec3(0.0)) * vec3(0.5, 1.0, 1.0) * daylight_at(point) * transmittance(range_of(point))) * cover, 0.0);
+    speck.light = vec4(tone_mapped(ambient_on(vec3(0.0)) * vec3(0.2, 1.0, 1.0) * daylight_at(point) * transmittance(range_of(point))) * cover, 0.0);
     gl_Position = center;
     if (cover > 0.002) {
         gl_Position.xy += speck.across * radius * 2.0 * center.w / vec2(env.width, env.height);

@@ -41,7 +41,7 @@ static void try_plant(DrawMesh *flora, Plot plot, uint32_t corner, uint32_t bits
     float3 place = scale3(root, 1 / (PATCH_SIZE * plot.scale));
     float patch = noise_at((const float[]){place.x, place.y, place.z}, 1 << 16, 2, plot.seed);
     bool ground = plot.obstacle->shape == SHAPE_HEIGHTMAP;
-    if (ground ? patch < 0.2F : dot3(normal, up) + 1.5F * patch < 0.1F) {
+    if (ground ? patch < 0.2F : dot3(normal, up) + 1.5F * patch < -0.1F) {
         return;
     }
     // Neighbors are often of one colony. Most are small, and a few are old and large.
