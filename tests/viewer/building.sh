@@ -26,6 +26,14 @@ await titled 'untitled, 500 fish'
 press 'predators##value'
 await titled 'untitled\*, 506 fish'
 
+point_at 'cohesion##value'
+xdotool keydown ctrl
+settle
+xdotool click 1
+settle
+keys ctrl
+enter 7.25
+
 add Box
 soon shows 'handle x'
 drag 'handle x' 30 0
@@ -69,6 +77,7 @@ settle
 enter mine
 await titled 'Shoal: mine.ini,'
 must_hold mine.ini 'species sardine' '^flees = shark$'
+must_hold mine.ini 'species sardine' '^cohesion = 7.25$'
 must_hold mine.ini 'obstacle block' '^rotation = 0 [1-9]'
 must_hold mine.ini 'obstacle block' '^scale = 2 2 2$'
 must_hold mine.ini 'path path' '^points = [0-9.]+ 0?\.?[0-9]*[1-9][0-9.]* ([^|]*\|){4}'

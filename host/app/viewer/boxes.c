@@ -8,6 +8,8 @@
 static const float ROOM_FOR_NAMES =
     720; // of the picture's width, below which tools have icons only
 
+static const float HELP_WIDTH = 400;
+
 static void show_tools(Playground *play) {
     static const struct {
         const char *label, *help;
@@ -65,11 +67,12 @@ static void show_view_box(Playground *play) {
 }
 
 static void show_help(Playground *play) {
-    ui_begin_box("help", play->screen, (UiPoint){0.5F, 0.5F}, true);
+    bool fits = play->picture.width > HELP_WIDTH + 40 && play->picture.height > HELP_WIDTH;
+    ui_begin_box("help", fits ? play->picture : play->screen, (UiPoint){0.5F, 0.5F}, true);
     for (const char *line = VIEWER_CONTROLS; *line; line += *line == '\n') {
         int length = (int)strcspn(line, "\n");
         char text[128];
-        UiRect rect = ui_area("##control", 450, 16).rect;
+        UiRect rect = ui_area("##control", HELP_WIDTH, 16).rect;
         snprintf(text, sizeof text, "%.*s", CONTROLS_COLUMN, line);
         ui_paint_caption((UiPoint){rect.x + 6, rect.y + 10}, UI_ACCENT, text);
         snprintf(text, sizeof text, "%.*s", length - CONTROLS_COLUMN, line + CONTROLS_COLUMN);

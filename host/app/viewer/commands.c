@@ -1,7 +1,7 @@
 // What the keys do, and the buttons that stand for them.
 #include "app/viewer/playground.h"
 
-// A field gives up what was typed in it in the frame after it is left.
+// A field takes its last characters a frame late, and gives them up in the frame after it is left.
 enum { FRAMES_TO_END_TYPING = 3 };
 
 static void next_coloring(Playground *play) {
@@ -34,6 +34,8 @@ static void escape(Playground *play) {
         dialog_close(play);
     } else if (ui_is_busy()) {
         return;
+    } else if (play->session.is_seeking) {
+        play->session.is_seeking = false;
     } else if (play->shows_help) {
         play->shows_help = false;
     } else if (play->is_inspecting) {
@@ -109,12 +111,14 @@ static void obey_viewing(Playground *play, const Input *input) {
 static void delay_saving(Playground *play, Input *input) {
     uint32_t saves = input->pressed & (1U << PRESS_SAVE | 1U << PRESS_SAVE_AS);
     if (saves && ui_wants_keys()) {
-        ui_stop_typing();
         play->saves = saves;
         play->frames_to_save = FRAMES_TO_END_TYPING;
         input->pressed &= ~saves;
-    } else if (play->frames_to_save > 0 && --play->frames_to_save == 0) {
-        input->pressed |= play->saves;
+    } else if (play->frames_to_save > 0) {
+        if (play->frames_to_save == FRAMES_TO_END_TYPING) {
+            ui_stop_typing();
+        }
+        input->pressed |= --play->frames_to_save == 0 ? play->saves : 0;
     }
 }
 

@@ -140,6 +140,12 @@ void show_handles(Playground *play, UiPoint pointer) {
             show_path_points(&thing, &projection, play->drag.is_on);
         }
         Gizmo gizmo = thing_gizmo(&thing, (GizmoMode)play->tool, play->selected_point);
+        UiPoint place;
+        if (!gizmo.handles && project(&projection, gizmo.center, &place)) {
+            ui_paint_caption(place, UI_PLAIN,
+                             play->tool == TOOL_TURN ? "It has no way that it faces"
+                                                     : "It has no size of its own");
+        }
         show_gizmo(&gizmo, &projection,
                    play->drag.is_on ? play->drag.handle : gizmo_hit(&gizmo, &projection, pointer));
     }

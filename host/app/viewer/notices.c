@@ -32,8 +32,10 @@ bool play_check(Playground *play, bool succeeded, const ShoalError *error) {
 
 void show_notices(const Playground *play) {
     bool noticed = play->notice_is_error || play->notice_seconds > 0;
+    const Session *session = &play->session;
     bool slow = play->pacer.behind && !play->paused;
-    if (!noticed && !slow && !play->monitor.crowded && !play->video.format) {
+    if (!noticed && !slow && !session->is_seeking && !play->monitor.crowded &&
+        !play->video.format) {
         return;
     }
     UiRect above_rates = play->picture;
@@ -41,6 +43,9 @@ void show_notices(const Playground *play) {
     ui_begin_box("notices", above_rates, (UiPoint){0, 1}, false);
     if (noticed) {
         ui_text(play->notice_is_error ? UI_ERROR : UI_PLAIN, "%s", play->notice);
+    }
+    if (session->is_seeking) {
+        ui_text(UI_PLAIN, "Running to %.2f s. Esc stops.", session_time(session));
     }
     if (play->monitor.crowded) {
         ui_text(UI_WARNING, "Crowded: some fish see only a sample of their neighbors");

@@ -54,7 +54,9 @@ UiChange slider(const char *label, double *value, UiRange range) {
     const float width = unscaled({ImGui::CalcItemWidth(), 0}).x;
     ui_paint_rect({corner.x, corner.y, width, ROW}, UI_FIELD, ROUNDING);
     ImGui::GetWindowDrawList()->PushClipRect(
-        scaled(corner), scaled({corner.x + width * share_of(*value, range), corner.y + ROW}), true);
+        scaled(corner),
+        scaled({corner.x + (range.is_unset ? 0 : width * share_of(*value, range)), corner.y + ROW}),
+        true);
     ui_paint_rect({corner.x, corner.y, width, ROW}, 0x2a596a, ROUNDING);
     ImGui::GetWindowDrawList()->PopClipRect();
 

@@ -74,18 +74,27 @@ bool is_command(const KeyEvent &event) {
            (event.key < GLFW_KEY_ESCAPE && (event.modifiers & GLFW_MOD_CONTROL) != 0);
 }
 
+// Characters are ignored while Ctrl is down, so a change of that waits for the next frame too.
 void feed_keys() {
     ImGuiIO &io = ImGui::GetIO();
-    for (bool is_first = true; !key_events.empty(); is_first = false) {
+    for (bool has_typed = false; !key_events.empty();) {
         const KeyEvent event = key_events.front();
         const bool commands =
             event.character == 0 && event.action == GLFW_PRESS && is_command(event);
-        if (commands && !is_first) {
+        const bool is_ctrl =
+            event.key == GLFW_KEY_LEFT_CONTROL || event.key == GLFW_KEY_RIGHT_CONTROL;
+        if (has_typed && (commands || is_ctrl)) {
+            break;
+        }
+        // A key that has only just gone up must be seen so before it goes down again.
+        if (commands && io.KeysDownDuration[event.key] >= 0) {
+            io.KeysDown[event.key] = false;
             break;
         }
         key_events.pop_front();
         if (event.character != 0) {
             io.AddInputCharacter(event.character);
+            has_typed = true;
         } else {
             io.KeysDown[event.key] = event.action == GLFW_PRESS;
         }

@@ -24,7 +24,7 @@ void set_colors(ImGuiStyle &style) {
         {ImGuiCol_Text, UI_PLAIN},
         {ImGuiCol_TextDisabled, UI_FAINT},
         {ImGuiCol_TextSelectedBg, ui_faded(UI_ACCENT, 0.35F)},
-        {ImGuiCol_WindowBg, ui_faded(UI_BAR, 0.88F)},
+        {ImGuiCol_WindowBg, ui_faded(UI_BAR, 0.96F)},
         {ImGuiCol_PopupBg, 0x1b2530},
         {ImGuiCol_ModalWindowDimBg, ui_faded(0x04080c, 0.6F)},
         {ImGuiCol_Border, UI_LINE},
