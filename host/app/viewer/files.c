@@ -8,12 +8,22 @@
 
 static const char NEW_NAME[] = "untitled";
 
+static const SceneSpecies *largest_school(const Scene *scene) {
+    const SceneSpecies *largest = scene->species;
+    for (uint32_t i = 1; i < scene->species_count; i++) {
+        largest = scene->species[i].count > largest->count ? &scene->species[i] : largest;
+    }
+    return largest;
+}
+
 void play_begin_scene(Playground *play) {
     play->rig = (CameraRig){0};
     play->monitor = (Monitor){0};
     play->timeline = (Timeline){0};
     play->is_inspecting = play->drag.is_on = play->has_view = play->file_changed = false;
-    *play->selection = *play->school = *play->search = '\0';
+    *play->selection = *play->search = '\0';
+    memcpy(play->school, largest_school(play_scene(play))->section.name, NAME_SIZE);
+    play->reveals_selection = true;
     memset(play->switched_off, 0, sizeof play->switched_off);
     play_take_over(play);
 }

@@ -25,7 +25,7 @@ static double fitted_span(Playground *play, double origin) {
         end = fmax(end, session->timed_keys[i].time);
     }
     double span = fmax(1.05 * (end - origin), LEAST_SPAN);
-    double step = round_up(span / 5);
+    double step = round_up(span / 10);
     return step * ceil(span / step);
 }
 

@@ -118,10 +118,11 @@ void feed_keys() {
 namespace ui {
 
 void list_item(const char *label) {
-    if (widgets_path != nullptr && ImGui::IsItemVisible()) {
-        const UiRect rect = item_rect();
-        ui_name_point(((*label == '#' ? row_name : "") + label).c_str(),
-                      {rect.x + rect.width / 2, rect.y + rect.height / 2});
+    const UiRect rect = item_rect();
+    const UiPoint middle = {rect.x + rect.width / 2, rect.y + rect.height / 2};
+    if (widgets_path != nullptr &&
+        ImGui::IsRectVisible(scaled(middle), scaled({middle.x, middle.y + 1}))) {
+        ui_name_point(((*label == '#' ? row_name : "") + label).c_str(), middle);
     }
 }
 
