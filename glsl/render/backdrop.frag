@@ -16,32 +16,33 @@ const float RIM_SCATTER = 0.07;
 const float SHAFT_TILE = 14.0;  // scales
 const float SHAFT_RANGE = 26.0; // scales
 
-// The slope in x and z, and how the crests gather the light. Each scale of ripples rides on the last.
-vec3 surface_at(vec2 place) {
+// Each scale of ripples rides on the last.
+vec2 surface_slope(vec2 place) {
     vec2 askew = mat2(0.8, 0.6, -0.6, 0.8) * place;
-    vec2 swell = 0.06 * texture(ripples, place / 17.0).xy;
-    vec3 waves = texture(ripples, askew / 6.1 + 0.7 * swell).xyz;
-    vec3 surface = vec3(swell + 0.15 * waves.xy, waves.z);
+    vec2 slope = 0.06 * texture(ripples, place / 17.0).xy;
+    slope += 0.15 * texture(ripples, askew / 6.1 + 0.7 * slope).xy;
 #ifndef PLAIN
-    vec3 fine = texture(ripples, place.yx / 2.3 + 1.1 * surface.xy).xyz;
-    surface = vec3(surface.xy + 0.13 * fine.xy, mix(surface.z, fine.z, 0.35));
-    surface.xy += 0.035 * texture(ripples, askew.yx / 0.83).xy;
+    slope += 0.075 * texture(ripples, place.yx / 2.3 + 1.1 * slope).xy;
 #endif
-    return vec3(env.waves * surface.xy, mix(1.0, surface.z, min(env.waves, 1.0)));
+    return slope;
 }
 
-// A clear one, deep blue overhead and pale at the horizon.
+// Deep blue overhead and pale at the horizon. The waves wring its bands of haze into the nested
+// lines that make a surface look like glass.
 vec3 sky(vec3 direction) {
     float near_sun = max(dot(direction, env.sun_in_air), 0.0);
-    float halo = 0.25 * pow(near_sun, 7.0) + 1.2 * pow(near_sun, 90.0) + 60.0 * pow(near_sun, 1400.0);
+    float halo = 0.45 * pow(near_sun, 7.0) + 2.2 * pow(near_sun, 70.0) + 60.0 * pow(near_sun, 1400.0);
     float low = 1.0 - clamp(direction.y, 0.0, 1.0);
-    return env.sunlight * (mix(vec3(0.06, 0.36, 0.95), vec3(1.7, 2.6, 3.3), low * low) + vec3(1.3, 1.05, 0.85) * halo);
+    float turns = 40.0 * sqrt(low) + 6.0 * direction.x;
+    float bands = sin(turns) / (1.0 + fwidth(turns) * fwidth(turns));
+    vec3 blue = mix(vec3(0.04, 0.27, 0.75), vec3(1.5, 2.3, 2.9), low * low);
+    return env.sunlight * (blue + vec3(1.3, 1.05, 0.85) * halo) * (1.0 + (0.2 + 0.6 * low) * bands);
 }
 
 // Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.
 vec3 surface_seen(vec3 ray, float range) {
-    vec3 surface = surface_at((view.place.xz + ray.xz * range) / env.scale);
-    vec3 normal = -normalize(vec3(surface.x, 1.0, surface.y));
+    vec2 slope = env.waves * surface_slope((view.place.xz + ray.xz * range) / env.scale);
+    vec3 normal = -normalize(vec3(slope.x, 1.0, slope.y));
     float facing = -dot(ray, normal);
     float leaving = 1.0 - REFRACTION * REFRACTION * (1.0 - facing * facing); // its cosine, squared
     float cosine = sqrt(max(leaving, 0.0));
@@ -49,10 +50,10 @@ vec3 surface_seen(vec3 ray, float range) {
     // The rim is as sharp as the pixels and the water between can show.
     float scattered = 1.0 - transmittance(range).g;
     float softness = 0.02 + RIM_SCATTER * scattered * scattered * scattered + RIM_PIXELS * fwidth(leaving);
-    float open = smoothstep(-softness, softness, leaving) * (0.22 + 0.78 * smoothstep(0.0, 0.3, leaving));
+    float open = smoothstep(-softness, softness, leaving) * (0.5 + 0.5 * smoothstep(0.0, 0.3, leaving));
     vec3 mirrored = reflect(ray, normal);
     vec3 below = water_glow(vec3(mirrored.x, 0.1 + 0.15 * ray.y + 1.5 * (mirrored.y + ray.y), mirrored.z));
-    return mix(below * (0.85 + 0.15 * surface.z), sky(outward) * (0.72 + 0.22 * surface.z), open);
+    return mix(below, sky(outward), open);
 }
 
 // The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.

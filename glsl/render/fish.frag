@@ -10,8 +10,8 @@
 
 layout(location = 0) out vec4 color;
 
-const float SCALE_TILT = 1.1;
-const float MEMBRANE_CLEARNESS = 0.6;
+const float SCALE_TILT = 1.7;
+const float MEMBRANE_CLEARNESS = 0.75;
 
 #ifndef PLAIN
 // The skin between a fin's rays is partly clear. Rays that are too fine to see fade to their mean.

@@ -74,20 +74,21 @@ Finish stone(vec3 place, vec3 normal) {
 #ifdef PLANTS
 // A sea fan's ribs fork as they spread, with a net between them. From afar it is whole.
 bool is_hole(vec2 place, vec2 noise) {
-    vec2 net = vec2(place.x * exp2(floor(2.0 + 3.6 * sqrt(max(place.y, 0.0)))), 26.0 * place.y) + noise * vec2(1.3, 2.6);
+    vec2 net = vec2(place.x * exp2(floor(2.0 + 3.6 * sqrt(max(place.y, 0.0)))), 15.0 * place.y) + noise * vec2(1.6, 2.6);
     vec2 away = abs(fract(net) - 0.5);
-    vec2 blur = fwidth(vec2(32.0, 26.0) * place);
-    return place.y + 0.3 * noise.x > 0.93 || all(lessThan(away, vec2(0.3, 0.38) - 0.22 * blur));
+    vec2 blur = fwidth(vec2(32.0, 15.0) * place);
+    return place.y + 0.3 * noise.x > 0.93 || all(lessThan(away, vec2(0.33, 0.45) - 0.2 * blur));
 }
 
 Finish plant(vec3 place, vec3 normal) {
     float pattern = round(surface.pattern.x);
-    Grain grain = grain_at(place / (pattern == PATTERN_POLYPS ? 0.15 : 0.5), normal);
+    Grain grain = grain_at(place / (pattern == PATTERN_POLYPS ? 0.1 : 0.5), normal);
     // The contours of a noise wind as a brain coral's ridges do.
     float turns = 46.0 * grain.noise.y;
     float ridge = sin(turns) / (1.0 + 0.4 * fwidth(turns) * fwidth(turns));
     vec3 ridge_slope = dFdx(ridge) * dFdx(place) / max(dot(dFdx(place), dFdx(place)), 1e-12) +
                        dFdy(ridge) * dFdy(place) / max(dot(dFdy(place), dFdy(place)), 1e-12);
+    float spread = length(fwidth(surface.pattern.yz));
     if (pattern == PATTERN_LACE && is_hole(surface.pattern.yz, grain.noise)) {
         discard;
     }
@@ -98,8 +99,11 @@ Finish plant(vec3 place, vec3 normal) {
         float rib = abs(2.0 * fract(3.5 * surface.pattern.y + 1.2 * grain.noise.y * surface.pattern.z) - 1.0);
         return Finish(surface.plant_color * (0.2 + 0.5 * sqrt(rib) + 0.5 * grain.noise.x), grain.slope);
     }
-    float rings = 0.18 * sin(surface.pattern.y * (85.0 + 12.0 * grain.noise.y)); // in which a plate has grown
-    return pattern == PATTERN_POLYPS ? Finish(surface.plant_color * (0.8 + 1.3 * grain.noise.x + rings), 2.2 * grain.slope)
+    // A plate has grown in rings, and has ribs that run outward.
+    float radius = length(surface.pattern.yz);
+    float ribs = sin(70.0 * atan(surface.pattern.z, surface.pattern.y + 1e-9) + 9.0 * grain.noise.y);
+    float rings = radius * (0.6 * sin(95.0 * radius + 4.0 * grain.noise.y) + 1.1 * ribs * max(1.0 - 150.0 * spread, 0.0));
+    return pattern == PATTERN_POLYPS ? Finish(surface.plant_color * (0.75 + 1.1 * grain.noise.x + rings), 2.2 * grain.slope)
                                      : Finish(surface.plant_color, vec3(0.0));
 }
 #endif

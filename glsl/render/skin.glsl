@@ -29,9 +29,10 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     // Shafts and shadows pattern the water all round, and slide along a flank as it bends.
     float bands = direction.x * direction.z * (direction.x * direction.x - direction.z * direction.z);
     vec3 water = water_glow(direction);
-    water = mix(water, water.ggg, 0.25) * (3.0 + 7.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands));
+    water = mix(water, water.ggg, 0.25) * (3.0 + 7.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
+            (1.15 + 0.55 * sin(9.0 * direction.y + 12.0 * bands));
     return light.glow * (water + env.sunlight * (vec3(0.02, 0.055, 0.065) + vec3(0.24, 0.38, 0.43) * window)) +
-           light.sun * (0.55 * gleam + 1.0 * glint + 7.0 * glint * glint * glint);
+           light.sun * (0.5 * gleam + 0.5 * glint + 7.0 * glint * glint * glint);
 }
 
 // `thinness` is 1 for a fin that is lit as well from behind as from before.
@@ -39,7 +40,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     vec3 gaze = gaze_at(point);
     float facing = dot(normal, env.sun);
     vec3 matte = light.glow * ambient_on(normal * (1.0 - thinness)) +
-                 light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.3 + 0.5 * abs(facing), thinness);
+                 light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.2 + 0.35 * abs(facing), thinness);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
     float edge = 1.0 - abs(dot(gaze, normal));
     vec3 shine = mirrored_light(reflect(gaze, platelet), light) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *

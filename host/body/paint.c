@@ -145,20 +145,20 @@ static Paint sardine(Spot spot) {
                   0.45F * head * glm_smoothstep(0.1F, 0.18F, spot.along) * bell(level, 0.6F));
     for (int i = 0; i < 6; i++) {
         float away = hypotf(0.8F * (spot.along - 0.24F - 0.056F * (float)i),
-                            spot.up - 0.019F + 0.002F * (float)(i % 2));
-        paint = cover(paint, back,
-                      (0.75F - 0.1F * (float)i) * bell(away, 0.0095F - 0.0005F * (float)i));
+                            spot.up - 0.008F + 0.002F * (float)(i % 2));
+        paint =
+            cover(paint, back, (1 - 0.1F * (float)i) * bell(away, 0.0115F - 0.0006F * (float)i));
     }
     paint = cover(paint, back,
                   0.7F * bell(spot.along, 0.03F) * glm_smoothstep(-0.5F, 0.3F, spot.level));
-    return with_eye(with_head(paint, spot, 0.19F, 0.058F), spot, shaded(SILVER, 0.85F, 0.85F),
-                    0.58F);
+    return with_eye(with_head(paint, spot, 0.19F, 0.058F), spot, shaded(SILVER, 0.66F, FLAT_MIRROR),
+                    0.62F);
 }
 
 static Paint sardine_fin(Spot spot) {
     FinSpot fin = spot.fin;
     float dusk = fin.kind <= FIN_DORSAL ? 0.35F + 0.45F * glm_smoothstep(0.6F, 1, fin.span) : 0;
-    return cover((Paint){0.5F, 0.54F, 0.54F, 0.45F}, shaded(spot.main, 0.25F, 0.1F),
+    return cover((Paint){0.38F, 0.5F, 0.54F, 0.45F}, shaded(spot.main, 0.25F, 0.1F),
                  dusk + 0.2F * on_ray(fin));
 }
 

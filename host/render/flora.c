@@ -51,6 +51,10 @@ static void try_plant(DrawMesh *flora, Plot plot, uint32_t corner, uint32_t bits
     uint32_t kin = random_more(bits, 103) % 3 ? colony : bits;
     float age = share_of(random_more(bits, 104));
     PlantKind kind = ground ? PLANT_GRASS : CORALS[random_more(kin, 105) % COUNT_OF(CORALS)];
+    // Plates grow on level ground, and seldom side by side.
+    if (kind == PLANT_TABLE && (dot3(normal, up) < 0.55F || random_more(bits, 107) % 4 > 0)) {
+        kind = PLANT_FINGERS;
+    }
     float3 way = polar(add_scaled3(up, normal, kind == PLANT_TABLE ? 0.2F : 0.8F)).direction;
     plant_grow(flora, (Plant){kind, root, way, plot.scale * (0.6F + 0.95F * age * age), bits,
                               random_more(kin, 106)});

@@ -45,7 +45,7 @@ static const Kind KINDS[] = {
     [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.56F, .34F, .1F}, {.52F, .22F, .18F}, {.44F, .33F, .1F}, {.6F, .38F, .18F}},
         .lathe = {5, 12, 5, .5F, .5F, {{.13F, -.12F, .1F}, {.135F, -.02F, .3F}, {.11F, .05F, .8F}, {.065F, .095F, 1.1F}, {0, .11F, 1.2F}}}},
     [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.42F, .2F, .07F}, {.36F, .22F, .1F}, {.4F, .15F, .12F}, {.46F, .26F, .09F}},
-        .lathe = {2, 24, 7, .22F, .45F, {{.07F, -.08F, .2F}, {.06F, .07F, .25F}, {.29F, .15F, .45F}, {.315F, .168F, 1.9F}, {.28F, .175F, 1.1F},
+        .lathe = {1, 44, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.08F, .06F, .6F}, {.29F, .145F, .9F}, {.315F, .165F, 2.6F}, {.285F, .18F, 1.05F},
                                         {.14F, .15F, .85F}, {0, .135F, .7F}}}},
     [PLANT_SPONGE] = {PATTERN_POLYPS, 0, {{.66F, .2F, .04F}, {.6F, .42F, .06F}, {.3F, .13F, .34F}, {.5F, .12F, .1F}},
         .lathe = {4, 8, 7, .3F, .15F, {{.025F, -.04F, .25F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
@@ -127,7 +127,10 @@ static void turn_on_lathe(DrawMesh *flora, const Plant *plant, Axes axes, float 
             Vertex *vertex =
                 add_vertex(flora, plant, add_scaled3(at, add3(out, axes.way), lump * radius),
                            ring->shade * (1 + 2 * lump), 0);
-            vertex->detail[1] = plant->kind == PLANT_TABLE ? ring->radius : 0;
+            vertex->detail[1] =
+                plant->kind == PLANT_TABLE ? ring->radius * dot3(out, axes.first) : 0;
+            vertex->detail[2] =
+                plant->kind == PLANT_TABLE ? ring->radius * dot3(out, axes.second) : 0;
         }
         if (ring > lathe->rings) {
             join_rings(flora, flora->vertex_count - 2 * lathe->sides, lathe->sides);
