@@ -86,6 +86,7 @@ must_hold mine.ini 'species wedge-2' '^mesh = "wedge.obj"$'
 
 # Going back shows what a render of the saved scene does, to the pixel.
 keys ctrl+f
+settle
 enter 'render quality'
 press 'quality##value'
 press low

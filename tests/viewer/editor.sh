@@ -67,6 +67,7 @@ soon shows 'home##outline'
 keys ctrl+d
 soon shows 'home-2##outline'
 keys F2
+settle
 xdotool type den
 save # which ends the typing
 soon shows 'den##outline'
@@ -77,6 +78,7 @@ must_hold own.ini 'home den' '^radius'
 ! grep -q '^\[home home' own.ini || fail "the home was not deleted"
 
 keys ctrl+f
+settle
 enter 'sun bright'
 press 'brightness##value'
 soon shows edited

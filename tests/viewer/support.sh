@@ -74,7 +74,8 @@ keys() {
 # Types over what the field holds that has the focus, and presses Enter.
 enter() {
     xdotool type --delay 1 -- "$1"
-    keys Return
+    xdotool key Return
+    settle $((3 * ${#1} + 3)) # newer releases of Dear ImGui take a key's events a frame each
 }
 
 # hold LABEL RIGHT DOWN drags it so many pixels, and keeps the button down.

@@ -1,9 +1,6 @@
 // What the keys do, and the buttons that stand for them.
 #include "app/viewer/playground.h"
 
-// A field takes its last characters a frame late, and gives them up in the frame after it is left.
-enum { FRAMES_TO_END_TYPING = 3 };
-
 static void next_coloring(Playground *play) {
     const SceneRender *render = &play_scene(play)->render;
     const Key *key = section_key(&render->section, &render->color_by);
@@ -110,15 +107,13 @@ static void obey_viewing(Playground *play, const Input *input) {
 // A save takes in what is still being typed.
 static void delay_saving(Playground *play, Input *input) {
     uint32_t saves = input->pressed & (1U << PRESS_SAVE | 1U << PRESS_SAVE_AS);
-    if (saves && ui_wants_keys()) {
+    if (!ui_wants_keys()) {
+        input->pressed |= play->saves;
+        play->saves = 0;
+    } else if (saves) {
+        ui_stop_typing();
         play->saves = saves;
-        play->frames_to_save = FRAMES_TO_END_TYPING;
         input->pressed &= ~saves;
-    } else if (play->frames_to_save > 0) {
-        if (play->frames_to_save == FRAMES_TO_END_TYPING) {
-            ui_stop_typing();
-        }
-        input->pressed |= --play->frames_to_save == 0 ? play->saves : 0;
     }
 }
 

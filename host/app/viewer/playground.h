@@ -141,7 +141,6 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding)
     Gallery gallery;
     bool file_changed; // and the user is yet to be asked
     uint32_t saves;    // as `presses`, for when typing has ended
-    int frames_to_save;
 
     Tool tool;
     char selection[NAME_SIZE]; // a section, or empty

@@ -174,6 +174,7 @@ bool ui_text_field(const char *label, const char *hint, char *text, size_t size)
 }
 
 void ui_focus_next() {
+    ImGui::SetWindowFocus(); // without which 1.90.1 finds no field in another window
     ImGui::SetKeyboardFocusHere();
 }
 

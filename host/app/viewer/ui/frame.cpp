@@ -32,7 +32,8 @@ void write_widgets() {
     widgets.clear();
 }
 
-bool stops_typing;
+// Dear ImGui spreads quick input over frames, so it may come to the Ctrl some frames late.
+bool stops_typing, has_reached_ctrl;
 
 // Before any field is drawn, or the one that had the focus would never learn that it lost it.
 void take_focus_away() {
@@ -167,9 +168,11 @@ void ui_begin_frame(float scale, float density) {
     ImGui_ImplGlfw_NewFrame();
     feed_keys();
     ImGui::NewFrame();
-    if (stops_typing) {
+    stops_typing &= ui_wants_keys();
+    if (stops_typing && has_reached_ctrl) {
         take_focus_away();
     }
+    has_reached_ctrl = ImGui::GetIO().KeyCtrl;
 }
 
 void ui_end_frame() {

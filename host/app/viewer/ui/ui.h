@@ -75,6 +75,8 @@ void ui_end_frame(void);
 bool ui_wants_pointer(void);
 bool ui_wants_keys(void);
 bool ui_is_busy(void); // with a drag or with typing
+
+// For a shortcut with Ctrl. What was typed before it still gets into the field.
 void ui_stop_typing(void);
 
 // Lists something that is no widget among those that a test can find: see SHOAL_WIDGETS.
