@@ -23,8 +23,9 @@ TEST(strays_find_one_another_within_their_sight) {
 TEST(natural_is_reynolds_with_other_defaults) {
     const char *scene = "[species a]\n count = 300\n flees = b\n %s\n"
                         "[species b]\n count = 2\n length = 1\n hunts = a";
-    const char *keys[] = {"model = natural", "regroup = 1\n dodge = 1\n flee_angle = 45",
-                          "model = natural\n regroup = 0\n dodge = 0\n flee_angle = 0", ""};
+    const char *keys[] = {
+        "model = natural", "regroup = 1\n dodge = 1\n flee_angle = 45\n max_beat = 9",
+        "model = natural\n regroup = 0\n dodge = 0\n flee_angle = 0\n max_beat = 0", ""};
     uint64_t sums[4];
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         sums[i] = trial_checksum(trial_of(scene, keys[i]), test_options(test_backend()), 100);
