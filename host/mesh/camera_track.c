@@ -44,7 +44,7 @@ static const char *key_fault(CameraChannel channel, const float *times, uint32_t
 
 const char *camera_track_fault(const CameraTrack *track) {
     const CameraTrackHeader *header = &track->header;
-    bool in_range = fabsf(header->near) <= MAX_NUMBER && fabsf(header->aspect) <= MAX_NUMBER;
+    bool in_range = fabsf(header->near_clip) <= MAX_NUMBER && fabsf(header->aspect) <= MAX_NUMBER;
     for (uint32_t i = 0; i < header->number_count; i++) {
         in_range &= fabsf(track->numbers[i]) <= MAX_NUMBER;
     }

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     uint32_t channel_count, number_count;
     uint32_t starts_at_frame_0; // whether time 0 is frame 0, and not the first frame
-    float near;
+    float near_clip;
     float aspect; // 0 if the file does not say
 } CameraTrackHeader;
 

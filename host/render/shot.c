@@ -67,7 +67,7 @@ static void take_from_file(Shot *shot, const Scene *scene, double time, double f
     shot->is_flat = pose.is_flat;
     shot->slope_x = (float)(half_height * aspect);
     shot->slope_y = (float)half_height;
-    shot->min_near = fmaxf(shot->min_near, header->near * (float)camera->scale);
+    shot->min_near = fmaxf(shot->min_near, header->near_clip * (float)camera->scale);
 }
 
 Shot shot_of(const Scene *shown, double time, double frame_time, double aspect) {

@@ -146,7 +146,7 @@ static void add_lens(CameraReader *reader, uint32_t index) {
     double value = gltf_number(gltf, lens, key, 0);
     double aspect = is_flat && value > 0 ? gltf_number(gltf, lens, "xmag", 0) / value
                                          : gltf_number(gltf, lens, "aspectRatio", 0);
-    reader->track->header.near = as_number(gltf_number(gltf, lens, "znear", 0));
+    reader->track->header.near_clip = as_number(gltf_number(gltf, lens, "znear", 0));
     reader->track->header.aspect = as_number(aspect);
 
     Target target = {0};
