@@ -24,7 +24,7 @@ const Anatomy ANATOMIES[BODY_KINDS] = {
             {FIN_PELVIC, 3, 8, 0, {{.435F, -.08F, 0}, {.455F, -.085F, 0}}, 3,
              {{.505F, -.112F, .032F}, {.503F, -.104F, .022F}, {.494F, -.092F, .011F}}}},
         .eye_along = .064F, .eye_up = .009F, .eye_radius = .0175F,
-        .skin_height = 1.0F / 3, .sweep = .085F, .waves = .9F, .stiffness = .25F, .rowing = {.14F, .05F}},
+        .skin_height = 1.0F / 3, .sweep = .1F, .waves = .9F, .stiffness = .25F, .rowing = {.14F, .05F}},
     [BODY_REEF] = {
         .stations = {{0, -.025F, -.025F, 0}, {.012F, .004F, -.05F, .014F}, {.05F, .062F, -.088F, .03F},
                      {.11F, .133F, -.134F, .047F}, {.2F, .19F, -.18F, .06F}, {.35F, .225F, -.215F, .066F},

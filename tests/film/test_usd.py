@@ -45,8 +45,10 @@ def test_the_prototypes_that_a_fish_goes_through_swing_its_tail(speed, beats_a_s
     text = stage("[world]\nsize = 60 60 60\n" + fish("a", f"center@5 = {5 * speed} 0 0", length=0.2),
                  "--steps", 10, "--frames", "1:120")
     names = re.findall(r"/(\w+)>", re.search(r"rel prototypes = .*", text)[0])
-    tail = value(prim(text, "a"), "points")[:, 2].argmin()
-    sways = [value(prim(text, name), "points")[tail, 0] for name in names]
+    rest = value(prim(text, "a"), "points")
+    # The tail twists, so its upper tip goes farther than its lower.
+    tips = [np.where(side * rest[:, 1] > 0, rest[:, 2], np.inf).argmin() for side in (1, -1)]
+    sways = [value(prim(text, name), "points")[tips, 0].mean() for name in names]
     swing = np.take(sways, samples(text, "protoIndices")[:, 0])
     assert np.fft.rfftfreq(120, 1 / 24)[abs(np.fft.rfft(swing)).argmax()] == pytest.approx(beats_a_second)
     assert np.ptp(swing) == pytest.approx(0.2, abs=0.05)
