@@ -1,11 +1,17 @@
 #!/bin/sh
 # Whatever goes wrong with an output, the cause is named and an earlier file stays whole.
 . "$(dirname "$0")/support.sh"
-rm -rf ./kept.* ./link.* ./*.part bin
+rm -rf ./kept.* ./link.* ./*.part bin shoal-textures
 
 run() {
     expect "$1" "$2" run school --backend cpu --set sardine.count=500 --steps 4 --out "$3"
 }
+
+# A stage's textures are written first, and only once.
+echo earlier >kept.usda
+(ulimit -f 20 && run 1 "cannot write shoal-textures/.*png: File too large" kept.usda)
+same "after a texture failed" "$(cat kept.usda) $(ls shoal-textures)" "earlier "
+run 0 checksum kept.usda
 
 for format in csv ply usda shoal; do
     echo earlier >"kept.$format"
