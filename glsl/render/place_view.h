@@ -16,7 +16,8 @@
 // From what is looked at to the eye.
 FUNCTION float3 backward(float azimuth, float elevation) {
     float pitch = clamp_float(elevation, -MAX_PITCH, MAX_PITCH);
-    return make3(sinf(azimuth) * cosf(pitch), sinf(pitch), cosf(azimuth) * cosf(pitch));
+    return make3(sin_float(azimuth) * cos_float(pitch), sin_float(pitch),
+                 cos_float(azimuth) * cos_float(pitch));
 }
 
 FUNCTION float3 meters_between(int3 from, int3 to, float unit) {
@@ -97,8 +98,8 @@ FUNCTION View orient_view(View view, Shot shot, float3 way, float range) {
         view.forward = shot.look_at;
         view.is_flat = shot.is_flat;
     }
-    view.right = add_scaled3(scale3(right, cosf(shot.roll)), up, sinf(shot.roll));
-    view.up = add_scaled3(scale3(up, cosf(shot.roll)), right, -sinf(shot.roll));
+    view.right = add_scaled3(scale3(right, cos_float(shot.roll)), up, sin_float(shot.roll));
+    view.up = add_scaled3(scale3(up, cos_float(shot.roll)), right, -sin_float(shot.roll));
     return view;
 }
 

@@ -37,9 +37,9 @@ FUNCTION Bent bend(Stroke stroke, float3 rest, float3 normal) {
         stroke.sweep * blend(3.2f * along - 0.8f, 4.88f * square * along - 0.3f, stroke.stiffness);
     float angle =
         2.0f * PI_F * stroke.waves * along + FIN_LAG * square * abs_float(rest.y) - stroke.beat;
-    float left = size * sinf(angle) + 0.5f * stroke.curve * rest.z * rest.z;
-    float slope = stroke.curve * rest.z - growth * sinf(angle) -
-                  size * 2.0f * PI_F * stroke.waves * cosf(angle);
+    float left = size * sin_float(angle) + 0.5f * stroke.curve * rest.z * rest.z;
+    float slope = stroke.curve * rest.z - growth * sin_float(angle) -
+                  size * 2.0f * PI_F * stroke.waves * cos_float(angle);
     Bent bent = {make3(rest.x + left * (1.0f + TWIST * rest.y), rest.y, rest.z - slope * rest.x),
                  make3(normal.x + slope * normal.z, normal.y, normal.z - slope * normal.x)};
     return bent;
@@ -47,7 +47,7 @@ FUNCTION Bent bend(Stroke stroke, float3 rest, float3 normal) {
 
 // Pectoral fins row by turns. `reach` is how far a vertex goes, outward and upward.
 FUNCTION float3 row(Stroke stroke, float3 rest, float reach_x, float reach_y) {
-    float swing = sinf(rest.x > 0.0f ? stroke.beat : stroke.beat + 2.0f);
+    float swing = sin_float(rest.x > 0.0f ? stroke.beat : stroke.beat + 2.0f);
     return make3(rest.x + reach_x * swing, rest.y + reach_y * swing,
                  rest.z + 0.6f * abs_float(reach_x) * swing);
 }

@@ -3,6 +3,7 @@
 #include "body/fin.h"
 
 #include "glsl/render/layout.h"
+#include "glsl/render/portable.h"
 
 #include <cglm/cglm.h>
 
@@ -41,9 +42,10 @@ static Vertex vertex_at(Loft loft, Corner corner, Corner painted) {
 
 static uint32_t add_on_body(Loft loft, float along, float angle, float girth, float lift) {
     Station station = anatomy_station(loft.anatomy, along);
-    float up = glm_lerp(station.bottom, station.top, 0.5F + 0.5F * girth * cosf(angle));
-    float out = girth * station.half_width * sinf(angle) * (1 + loft.anatomy->keel * cosf(angle));
-    float skin_up = up + lift * fabsf(sinf(angle)) * (station.top - station.bottom);
+    float up = glm_lerp(station.bottom, station.top, 0.5F + 0.5F * girth * cos_float(angle));
+    float out =
+        girth * station.half_width * sin_float(angle) * (1 + loft.anatomy->keel * cos_float(angle));
+    float skin_up = up + lift * fabsf(sin_float(angle)) * (station.top - station.bottom);
     return draw_mesh_add_vertex(
         loft.draw_mesh, vertex_at(loft, (Corner){along, up, out}, (Corner){along, skin_up, 0}));
 }
@@ -69,7 +71,7 @@ static void add_trunk(Loft loft, uint32_t rings, uint32_t sides) {
         // Rings crowd toward the nose, where the profile bends most.
         float share = (float)ring / (float)(rings + 1);
         for (uint32_t side = 0; side < sides; side++) {
-            add_on_body(loft, end * powf(share, rings > 4 ? 1.6F : 1.2F),
+            add_on_body(loft, end * pow_float(share, rings > 4 ? 1.6F : 1.2F),
                         2 * GLM_PIf * (float)side / (float)sides, 1, sides == 4 ? DIAMOND_LIFT : 0);
         }
     }
@@ -122,7 +124,7 @@ static void add_fine_face(Loft loft, const Face *face) {
         hypotf(fin->root[1].along - fin->root[0].along, fin->root[1].up - fin->root[0].up);
     for (uint32_t column = 0; column <= columns; column++) {
         float ray = (float)column / (float)columns;
-        float ripple = FIN_RIPPLE * ray_length(loft, fin, ray) * sinf(9 * ray + 1) *
+        float ripple = FIN_RIPPLE * ray_length(loft, fin, ray) * sin_float(9 * ray + 1) *
                        (rows == FIN_ROWS ? 1.0F : 0.0F);
         for (uint32_t row = 0; row <= rows; row++) {
             float span = (float)row / (float)rows;
@@ -189,8 +191,8 @@ static void add_fin(Loft loft, const Fin *fin, int lod) {
 static uint32_t add_on_eye(Loft loft, float side, float angle, float reach) {
     const Anatomy *anatomy = loft.anatomy;
     float radius = anatomy->eye_radius;
-    Corner place = {anatomy->eye_along - reach * radius * cosf(angle),
-                    anatomy->eye_up + reach * radius * sinf(angle), 0};
+    Corner place = {anatomy->eye_along - reach * radius * cos_float(angle),
+                    anatomy->eye_up + reach * radius * sin_float(angle), 0};
     place.out = side * (anatomy_flank(anatomy, place.along, place.up) +
                         EYE_BULGE * radius * (0.85F - reach * reach));
     return draw_mesh_add_vertex(loft.draw_mesh, vertex_at(loft, place, place));
@@ -240,10 +242,10 @@ bool loft_ball(DrawMesh *draw_mesh, int lod, ShoalError *error) {
         float polar = GLM_PIf * (float)ring / (float)(rings + 1);
         for (uint32_t side = 0; side < (ring % (rings + 1) ? sides : 1); side++) {
             float angle = 2 * GLM_PIf * (float)side / (float)sides;
-            float girth = BALL_RADIUS * sinf(polar);
-            draw_mesh_add_vertex(draw_mesh,
-                                 (Vertex){.position = {girth * sinf(angle), girth * cosf(angle),
-                                                       BALL_RADIUS * cosf(polar)}});
+            float girth = BALL_RADIUS * sin_float(polar);
+            draw_mesh_add_vertex(
+                draw_mesh, (Vertex){.position = {girth * sin_float(angle), girth * cos_float(angle),
+                                                 BALL_RADIUS * cos_float(polar)}});
         }
     }
     join_rings(draw_mesh, rings, sides);

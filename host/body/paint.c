@@ -4,6 +4,7 @@
 
 #include "glsl/model/random.h"
 #include "glsl/render/layout.h"
+#include "glsl/render/portable.h"
 
 #include <cglm/cglm.h>
 
@@ -91,7 +92,7 @@ static Paint with_scales(Paint paint, Spot spot, float per_length, float depth) 
 
 // 1 on a ray, and 0 midway between two.
 static float on_ray(FinSpot fin) {
-    return powf(fabsf(cosf(GLM_PIf * fin.ray * fin.rays)), 3);
+    return pow_float(fabsf(cos_float(GLM_PIf * fin.ray * fin.rays)), 3);
 }
 
 // The distance behind the edge of the gill cover, which is at `along` level with the eye.
@@ -207,8 +208,8 @@ static Paint tuna(Spot spot) {
     float level = spot.level + 0.03F * mottle(spot, 30, 50);
     Paint paint =
         cover(darker(PEARL, 0.12F), darker(SILVER, 0.3F), glm_smoothstep(-0.95F, -0.45F, level));
-    float bars =
-        glm_smoothstep(0.5F, 1, sinf(190 * (spot.along + 0.25F * spot.up + 2 * spot.up * spot.up)));
+    float bars = glm_smoothstep(
+        0.5F, 1, sin_float(190 * (spot.along + 0.25F * spot.up + 2 * spot.up * spot.up)));
     paint =
         cover(paint, PEARL,
               0.5F * bars * glm_smoothstep(0.3F, 0.42F, spot.along) * bell(level + 0.45F, 0.5F));
@@ -251,7 +252,7 @@ static Paint shark(Spot spot) {
         paint = darker(paint, height * (0.45F * (1 - inside(away)) * bell(away, 0.007F)));
     }
     // From the side, the crescent of the mouth is a line that leaves the belly.
-    float jaw = spot.level + 1 - 0.27F * powf(fmaxf(spot.along - 0.07F, 0) / 0.048F, 1.4F);
+    float jaw = spot.level + 1 - 0.27F * pow_float(fmaxf(spot.along - 0.07F, 0) / 0.048F, 1.4F);
     paint =
         cover(paint, INK, 0.8F * bell(jaw, 0.06F) * inside(fabsf(spot.along - 0.094F) - 0.025F));
     paint = darker(paint, 0.6F * bell(hypotf(spot.along - 0.036F, 2 * (spot.up + 0.018F)), 0.006F));
