@@ -25,9 +25,11 @@ float opacity() {
 void main() {
 #ifdef PLAIN
     Sheen sheen = Sheen(surface.matte, surface.shine, surface.veil);
+    vec3 false_color = surface.veil;
     vec2 place = surface.skin_place;
     vec4 paint = texture(skin, place);
 #else
+    vec3 false_color = surface.false_color;
     vec2 place = surface.inner_skin_place;
     vec4 paint = textureGrad(skin, place, dFdx(surface.skin_place), dFdy(surface.skin_place));
     float side = gl_FrontFacing ? 1.0 : -1.0;
@@ -44,9 +46,9 @@ void main() {
     float silver = SILVER_SHARE * smoothstep(SILVER_FROM, SILVER_TO, min(own.r, min(own.g, own.b)));
     paint = is_set(surface.tint) ? vec4(own, silver) : paint;
 #endif
-    color = vec4(seen_through(paint, sheen, surface.false_color), 1.0);
+    color = vec4(seen_through(paint, sheen, false_color), 1.0);
 #if !defined(EMBEDDED) && defined(SAMPLES) && SAMPLES > 1
-    color.a = max(opacity(), surface.false_color.a); // which becomes the share of samples that are covered
+    color.a = wears_skin() ? opacity() : 1.0; // which becomes the share of samples that are covered
 #endif
 #ifdef EMBEDDED
     color.rgb = env.is_linear != 0u ? color.rgb : to_srgb(color.rgb);

@@ -71,15 +71,17 @@ float apparent_size(FishInstance fish) {
     return fish.size * pixels_per_meter(to_clip(fish.center)) * (1.0 + 0.12 * fish.jitter.z);
 }
 
-// The color that stands for a measure; `a` is 0 if the fish wears its skin.
-vec4 false_color(FishInstance fish) {
+// The color that stands for a measure.
+vec3 false_color(FishInstance fish) {
     float measure = env.coloring == COLOR_BY_SPEED ? length(fish.velocity) : float(fish.flags & FLAG_NEIGHBORS);
-    float along = clamp(measure / env.color_range, 0.0, 0.9999) * float(RAMP_STOPS - 1);
-    vec3 color = mix(env.ramp[int(along)].rgb, env.ramp[int(along) + 1].rgb, fract(along));
+    float along = measure / env.color_range * float(RAMP_STOPS - 1);
+    vec3 color = env.ramp[0].rgb;
+    for (int stop = 1; stop < RAMP_STOPS; stop++) {
+        color = mix(color, env.ramp[stop].rgb, clamp(along - float(stop - 1), 0.0, 1.0));
+    }
     if (env.coloring == COLOR_BY_HEADING) {
         color = 0.5 + 0.5 * fish.velocity / max(length(fish.velocity), 1e-9);
         color *= color;
     }
-    return vec4(env.coloring == COLOR_BY_SPECIES ? species_draw.badge : color,
-                env.coloring == COLOR_BY_SKIN ? 0.0 : 1.0);
+    return env.coloring == COLOR_BY_SPECIES ? species_draw.badge : color;
 }

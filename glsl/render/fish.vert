@@ -44,14 +44,15 @@ void main() {
     surface.tint = tint;
     surface.mapping = mapping;
 #endif
-    surface.false_color = with_relief(false_color(fish), point, normal);
+    vec3 marked = with_relief(false_color(fish), point, normal);
 #ifdef PLAIN
     light.sun *= caustic_on(point, 0.5 * fish.size, normal);
     Sheen sheen = sheen_of(point, normal, platelet, light, fin.y * detail);
     surface.matte = sheen.matte;
     surface.shine = sheen.shine;
-    surface.veil = sheen.veil;
+    surface.veil = wears_skin() ? sheen.veil : marked;
 #else
+    surface.false_color = marked;
     surface.inner_skin_place = skin_place;
     surface.fin = vec2(fin.x, fin.y * detail);
     surface.point = point;

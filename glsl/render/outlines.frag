@@ -13,14 +13,10 @@ vec4 near(vec2 pixels) {
     return textureLod(picture, (gl_FragCoord.xy + pixels) / vec2(env.width, env.height), 0.0);
 }
 
-float change_across(vec2 pixels) {
-    return dot(near(pixels).rgb - near(-pixels).rgb, vec3(0.35, 0.5, 0.15));
-}
-
 void main() {
-    float rising = change_across(vec2(0.5, 0.5));
-    float falling = change_across(vec2(0.5, -0.5));
-    vec2 along = vec2(falling - rising, falling + rising);
+    // Each of a quad's four pixels looks at its outer corner, and the derivatives of that find the edge.
+    float corner = dot(near(mod(floor(gl_FragCoord.xy), 2.0) - 0.5).rgb, vec3(0.35, 0.5, 0.15));
+    vec2 along = vec2(-dFdy(corner), dFdx(corner));
     along *= 0.4 / (min(abs(along.x), abs(along.y)) + FAINT_EDGE);
     along /= max(max(abs(along.x), abs(along.y)) / MAX_REACH, 1.0);
     color = 0.5 * (near(along) + near(-along));

@@ -5,25 +5,23 @@
 
 layout(binding = UNIT_DEPTH) uniform sampler2D depths;
 
-const int TAPS = 4;               // each way; filtered, they miss hardly a pixel
+const int TAPS = 3;               // each way; filtered, they miss nothing over two pixels wide
 const float OUTLINE_STEP = 0.006; // of the distance
 
 void main() {
     vec2 size = vec2(env.width, env.height);
-    int columns = (int(env.width) + OUTLINE_TILE - 1) / OUTLINE_TILE;
-    vec2 corner = min(vec2(gl_VertexID % columns, gl_VertexID / columns) * float(OUTLINE_TILE), size - float(OUTLINE_TILE));
-    vec4 rows[TAPS];
+    int tiles = (int(env.width) + OUTLINE_TILE - 1) / OUTLINE_TILE;
+    vec2 corner = min(vec2(gl_VertexID % tiles, gl_VertexID / tiles) * float(OUTLINE_TILE), size - float(OUTLINE_TILE));
+    mat3 rows;
     for (int i = 0; i < TAPS * TAPS; i++) {
         vec2 at = corner + vec2(i % TAPS, i / TAPS) * (float(OUTLINE_TILE) / float(TAPS - 1));
         rows[i / TAPS][i % TAPS] = textureLod(depths, at / size, 0.0).r;
     }
     // On a smooth surface, depth changes evenly.
-    vec4 bend = max(abs(rows[0] - 2.0 * rows[1] + rows[2]), abs(rows[1] - 2.0 * rows[2] + rows[3]));
-    for (int i = 0; i < TAPS; i++) {
-        bend.xy = max(bend.xy, abs(rows[i].xy - 2.0 * rows[i].yz + rows[i].zw));
-    }
+    mat3 columns = transpose(rows);
+    vec3 bend = max(abs(rows[0] - 2.0 * rows[1] + rows[2]), abs(columns[0] - 2.0 * columns[1] + columns[2]));
     float depth = rows[1][1];
-    bool is_crossed = any(greaterThan(bend, vec4(OUTLINE_STEP * min(depth, 1.0 - depth) + 1e-6)));
+    bool is_crossed = any(greaterThan(bend, vec3(OUTLINE_STEP * min(depth, 1.0 - depth) + 1e-6)));
     gl_PointSize = float(OUTLINE_TILE);
     gl_Position = vec4(is_crossed ? (2.0 * corner + float(OUTLINE_TILE)) / size - 1.0 : vec2(9.0), 0.0, 1.0);
 }

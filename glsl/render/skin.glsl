@@ -57,15 +57,19 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     return Sheen(matte * through, shine * through, haze * haze_share(through) + gloss * through);
 }
 
-// A false color is lit only enough to keep its shape, so that it can be read from the legend.
-vec4 with_relief(vec4 false_color, vec3 point, vec3 normal) {
-    float facing = abs(dot(gaze_at(point), normal));
-    return vec4(false_color.rgb * (0.62 + 0.2 * normal.y + 0.33 * facing), false_color.a);
+bool wears_skin() {
+    return env.coloring == COLOR_BY_SKIN;
 }
 
-vec3 seen_through(vec4 color, Sheen sheen, vec4 false_color) {
-    return mix(tone_mapped(color.rgb * color.rgb * mix(sheen.matte, sheen.shine, color.a) + sheen.veil),
-               false_color.rgb, false_color.a);
+// A false color is lit only enough to keep its shape, so that it can be read from the legend.
+vec3 with_relief(vec3 false_color, vec3 point, vec3 normal) {
+    float facing = abs(dot(gaze_at(point), normal));
+    return false_color * (0.62 + 0.2 * normal.y + 0.33 * facing);
+}
+
+vec3 seen_through(vec4 color, Sheen sheen, vec3 false_color) {
+    vec3 light = tone_mapped(color.rgb * color.rgb * mix(sheen.matte, sheen.shine, color.a) + sheen.veil);
+    return wears_skin() ? light : false_color;
 }
 
 // Each fish is a little lighter or darker, warmer or colder.
