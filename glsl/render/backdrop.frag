@@ -12,48 +12,68 @@ layout(location = 0) out vec4 color;
 
 const float REFRACTION = 1.333;
 const float RIM_PIXELS = 0.8;
-const float RIM_SCATTER = 0.07;
+const float RIM_SCATTER = 0.04;
+const float GLITTER = 2.6;
+const float CREST_SQUEEZE = 0.3;
+const float SUN_SPREAD = 0.0005; // of the cosine
 const float SHAFT_TILE = 14.0;  // scales
 const float SHAFT_RANGE = 26.0; // scales
 
-// Each scale of ripples rides on the last.
-vec2 surface_slope(vec2 place) {
-    vec2 askew = mat2(0.8, 0.6, -0.6, 0.8) * place;
-    vec2 slope = 0.06 * texture(ripples, place / 17.0).xy;
-    slope += 0.15 * texture(ripples, askew / 6.1 + 0.7 * slope).xy;
-#ifndef PLAIN
-    slope += 0.075 * texture(ripples, place.yx / 2.3 + 1.1 * slope).xy;
-#endif
-    return slope;
+// The slope of waves so many scales a tile, whose long crests lie across `wind`.
+vec2 train_slope(vec2 place, vec2 wind, float tile) {
+    mat2 squeeze = mat2(wind, CREST_SQUEEZE * vec2(-wind.y, wind.x));
+    return squeeze * texture(ripples, place * squeeze / tile).xy;
 }
 
-// Deep blue overhead and pale at the horizon. The waves wring its bands of haze into the nested
-// lines that make a surface look like glass.
-vec3 sky(vec3 direction) {
+struct Waves {
+    vec2 slope;
+    vec2 chop; // the part of it that the finest have
+};
+
+// Each scale of ripples rides on the last.
+Waves waves_at(vec2 place) {
+    vec2 slope = 0.085 * train_slope(place, vec2(0.0, 1.0), 11.0);
+    vec2 chop = 0.11 * train_slope(place + 4.0 * slope, vec2(0.45, 0.89), 3.7);
+#ifndef PLAIN
+    slope += chop;
+    chop = 0.08 * train_slope(place + 2.6 * slope, vec2(-0.3, 0.95), 1.7);
+    chop += 0.028 * train_slope(place + 1.6 * (slope + chop), vec2(0.2, 0.98), 0.7);
+#endif
+    return Waves(env.waves * (slope + chop), env.waves * chop);
+}
+
+// Deep blue overhead and pale at the horizon. The sun is small enough for each ripple to show its own.
+vec3 sky(vec3 direction, vec2 chop) {
     float near_sun = max(dot(direction, env.sun_in_air), 0.0);
-    float halo = 0.45 * pow(near_sun, 7.0) + 2.2 * pow(near_sun, 70.0) + 60.0 * pow(near_sun, 1400.0);
+    float halo = 0.5 * pow(near_sun, 7.0) + 1.3 * pow(near_sun, 60.0) + 6.0 * pow(near_sun, 900.0);
+    vec3 glance = normalize(direction + GLITTER * vec3(chop.y * chop.x * 12.0 + chop.x, 0.0, chop.y));
+    float spread = SUN_SPREAD + 0.1 * dot(fwidth(glance), fwidth(glance));
+    float sun = 200.0 * SUN_SPREAD / spread * exp((dot(glance, env.sun_in_air) - 1.0) / spread);
     float low = 1.0 - clamp(direction.y, 0.0, 1.0);
-    float turns = 40.0 * sqrt(low) + 6.0 * direction.x;
-    float bands = sin(turns) / (1.0 + fwidth(turns) * fwidth(turns));
-    vec3 blue = mix(vec3(0.04, 0.27, 0.75), vec3(1.5, 2.3, 2.9), low * low);
-    return env.sunlight * (blue + vec3(1.3, 1.05, 0.85) * halo) * (1.0 + (0.2 + 0.6 * low) * bands);
+    vec3 blue = mix(vec3(0.08, 0.4, 1.05), vec3(1.8, 2.5, 3.2), low * low);
+    return env.sunlight * (blue + vec3(0.85, 1.0, 1.05) * halo + vec3(1.1, 1.0, 1.0) * sun);
 }
 
 // Within Snell's window the whole sky shows. Outside it the surface mirrors the deep.
 vec3 surface_seen(vec3 ray, float range) {
-    vec2 slope = env.waves * surface_slope((view.place.xz + ray.xz * range) / env.scale);
-    vec3 normal = -normalize(vec3(slope.x, 1.0, slope.y));
+    Waves waves = waves_at((view.place.xz + ray.xz * range) / env.scale);
+    vec3 normal = -normalize(vec3(waves.slope.x, 1.0, waves.slope.y));
     float facing = -dot(ray, normal);
     float leaving = 1.0 - REFRACTION * REFRACTION * (1.0 - facing * facing); // its cosine, squared
     float cosine = sqrt(max(leaving, 0.0));
     vec3 outward = normalize(REFRACTION * (ray + facing * normal) - cosine * normal);
     // The rim is as sharp as the pixels and the water between can show.
     float scattered = 1.0 - transmittance(range).g;
-    float softness = 0.02 + RIM_SCATTER * scattered * scattered * scattered + RIM_PIXELS * fwidth(leaving);
-    float open = smoothstep(-softness, softness, leaving) * (0.5 + 0.5 * smoothstep(0.0, 0.3, leaving));
+    float softness = 0.01 + RIM_SCATTER * scattered * scattered * scattered + RIM_PIXELS * fwidth(leaving);
+    float open = smoothstep(-softness, softness, leaving) * (0.45 + 0.55 * smoothstep(0.0, 0.2, leaving));
+    // A ripple's lee is steep, and mirrors the deep even within the window.
+    float lee = smoothstep(-0.15, 0.3, waves.slope.y);
+    // Waves wring the sky's unevenness into the nested lines that make a surface look like glass.
+    float turns = 42.0 * waves.slope.y + 14.0 * waves.slope.x;
+    float lines = (pow(0.5 + 0.5 * sin(turns), 4.0) - 0.27) / (1.0 + fwidth(turns) * fwidth(turns));
     vec3 mirrored = reflect(ray, normal);
     vec3 below = water_glow(vec3(mirrored.x, 0.1 + 0.15 * ray.y + 1.5 * (mirrored.y + ray.y), mirrored.z));
-    return mix(below, sky(outward), open);
+    return mix(below, sky(outward, waves.chop) * (1.0 + 0.9 * lines), open * (1.0 - 0.8 * lee));
 }
 
 // The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.

@@ -16,7 +16,7 @@ const float LEAN_RATE = 0.7; // radians a second, at which they bank half as far
 // turn one after another, and the flash runs through the school.
 vec3 platelet_of(vec3 normal, float yaw_rate) {
     float lean = LEAN * yaw_rate / (abs(yaw_rate) + LEAN_RATE);
-    return normalize(vec3(normal.x, 0.7 * normal.y + 0.1 - lean * normal.x, normal.z));
+    return normalize(vec3(normal.x, 0.55 * normal.y + 0.03 - lean * normal.x, normal.z));
 }
 
 // What a mirror sees: the dark deep, the bright window in the surface, and the sun in that.
@@ -25,14 +25,14 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     float gleam = sunward * sunward;
     gleam *= gleam;
     float glint = gleam * gleam * gleam;
-    float window = smoothstep(0.3, 0.62, direction.y);
+    float window = smoothstep(0.4, 0.7, direction.y);
     // Shafts and shadows pattern the water all round, and slide along a flank as it bends.
     float bands = direction.x * direction.z * (direction.x * direction.x - direction.z * direction.z);
     vec3 water = water_glow(direction);
-    water = mix(water, water.ggg, 0.25) * (3.0 + 7.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
+    water = mix(water, water.ggg, 0.25) * (2.3 + 5.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
             (1.15 + 0.55 * sin(9.0 * direction.y + 12.0 * bands));
-    return light.glow * (water + env.sunlight * (vec3(0.02, 0.055, 0.065) + vec3(0.24, 0.38, 0.43) * window)) +
-           light.sun * (0.5 * gleam + 0.5 * glint + 7.0 * glint * glint * glint);
+    return light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.3, 0.44, 0.5) * window)) +
+           light.sun * (0.25 * gleam + 0.5 * glint + 7.0 * glint * glint * glint);
 }
 
 // `thinness` is 1 for a fin that is lit as well from behind as from before.
@@ -43,7 +43,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
                  light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.2 + 0.35 * abs(facing), thinness);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
     float edge = 1.0 - abs(dot(gaze, normal));
-    vec3 shine = mirrored_light(reflect(gaze, platelet), light) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
+    vec3 shine = mirrored_light(reflect(normalize(gaze * vec3(1.0, 0.45, 1.0)), platelet), light) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
                  (1.0 - 0.75 * smoothstep(0.7, 1.0, edge));
 
     // A wet skin mirrors at its edges whatever its color, and has a highlight.
