@@ -41,11 +41,6 @@ struct Pose {
     float yaw_rate; // radians a second
 };
 
-// q turns v.
-vec3 turned(vec4 q, vec3 v) {
-    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
-}
-
 Pose pose_of(uint slot, FishInstance fish) {
     vec4 q = texelFetch(bodies, 2 * int(slot));
     vec4 spin_and_phase = texelFetch(bodies, 2 * int(slot) + 1);
@@ -60,7 +55,7 @@ Pose pose_of(uint slot, FishInstance fish) {
 
     // No fish holds quite still about its nose, and that is what makes a school glitter.
     float pulses = floor(45.0 + 20.0 * fish.jitter.x);
-    float wobble = 0.07 * sin(2.0 * PI_F * (pulses * env.time / WATER_PERIOD + fish.jitter.y)) *
+    float wobble = 0.095 * sin(2.0 * PI_F * (pulses * env.time / WATER_PERIOD + fish.jitter.y)) *
                    min(species_draw.swim.variation * 10.0, 1.0);
     q = normalize(q + wobble * vec4(q.y, -q.x, q.w, -q.z));
     return Pose(q, 2.0 * PI_F * phase, dot(spin, turned(q, vec3(0.0, 1.0, 0.0))));

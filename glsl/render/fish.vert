@@ -36,7 +36,6 @@ void main() {
 
     vec3 point = fish.center + turned(pose.orientation, bent.position) * fish.size;
     vec3 normal = turned(pose.orientation, normalize(bent.normal));
-    vec3 platelet = turned(pose.orientation, platelet_of(bent.normal, pose.yaw_rate));
     Lighting light = with_jitter(lighting_at(point, clear_of_rocks(point)), fish.jitter);
     gl_Position = to_clip(point);
     surface.skin_place = skin_place;
@@ -47,6 +46,7 @@ void main() {
     vec3 marked = with_relief(false_color(fish), point, normal);
 #ifdef PLAIN
     light.sun *= caustic_on(point, 0.5 * fish.size, normal);
+    vec3 platelet = turned(pose.orientation, platelet_of(bent.normal, pose.yaw_rate));
     Sheen sheen = sheen_of(point, normal, platelet, light, fin.y * detail);
     surface.matte = sheen.matte;
     surface.shine = sheen.shine;
@@ -56,8 +56,9 @@ void main() {
     surface.inner_skin_place = skin_place;
     surface.fin = vec2(fin.x, fin.y * detail);
     surface.point = point;
-    surface.normal = normal;
-    surface.platelet = platelet;
+    surface.normal = bent.normal;
+    surface.orientation = pose.orientation;
+    surface.yaw_rate = pose.yaw_rate;
     surface.sun = light.sun;
     surface.glow = light.glow;
 #endif

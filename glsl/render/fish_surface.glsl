@@ -11,7 +11,10 @@ DIRECTION FishSurface {
     centroid vec3 false_color;
     centroid vec2 inner_skin_place; // never beyond a thin triangle's edge, but with no sound gradient
     vec2 fin; // the number of its ray, and how thin it is
-    centroid vec3 point, normal, platelet;
+    centroid vec3 point;
+    centroid vec3 normal; // in the fish's own axes
+    flat vec4 orientation;
+    flat float yaw_rate;
     centroid vec3 sun, glow;
 #endif
 } surface;

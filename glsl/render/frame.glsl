@@ -4,6 +4,11 @@
 layout(std140, binding = 1) uniform ViewBlock { View view; };
 layout(std140, binding = 2) uniform EnvironmentBlock { Environment env; };
 
+// A fin's or a sea fan's alpha then becomes the share of samples that it covers.
+#if !defined(EMBEDDED) && defined(SAMPLES) && SAMPLES > 1
+#define ALPHA_TO_COVERAGE
+#endif
+
 const float FLAT_DEPTH = 1e5; // nears: how far a side view sees
 const float FAR_DEPTH = 0.999999; // in clip space, of what is infinitely far
 
@@ -53,6 +58,11 @@ vec3 gaze_at(vec3 point) {
 
 float range_of(vec3 point) {
     return view.is_flat != 0u ? max(dot(point, view.forward), 0.0) : length(point);
+}
+
+// q turns v.
+vec3 turned(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }
 
 // Two axes across the sun's rays, and one toward the sun.

@@ -16,6 +16,7 @@
 #define UNIT_DEPTH 9
 #define UNIT_BLOOM 10
 #define UNIT_MATERIALS 11
+#define UNIT_RELIEF 12
 
 // Two of the Wraps of host/mesh/mesh.h.
 #define MATERIAL_REPEATS 0
@@ -26,9 +27,6 @@
 #define SILVER_FROM 0.35F
 #define SILVER_TO 0.8F
 #define SILVER_SHARE 0.6F
-
-// A built-in skin's share of mirror where its scales lie flat. More and less than that tilt them.
-#define FLAT_MIRROR 0.92F
 
 // ---- The camera. It is placed on the GPU, so the host never learns where the fish are. ----
 

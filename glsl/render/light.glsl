@@ -74,7 +74,14 @@ float caustic_on(vec3 point, float blur, vec3 normal) {
     return mix(1.0, caustic_at(point, blur), caustic_share(normal));
 }
 
-// The same with the fringes that come of water's bending blue more than red.
+// On a fish, one broad filament would look like a scar. So its net is finer and softer.
+float dapple_on(vec3 point, float blur, vec3 normal) {
+    vec4 lookup = caustic_lookup(point, 2.0 * max(blur, CAUSTIC_SPREAD * depth_of(point)));
+    float light = textureLod(ripples, 2.6 * lookup.xy, lookup.z + 0.9).b;
+    return max(1.0 + (light - 1.0) * lookup.w * smoothstep(-0.1, 0.6, dot(normal, env.sun)), 0.0);
+}
+
+// As caustic_on, with the fringes that come of water's bending blue more than red.
 vec3 colored_caustic_on(vec3 point, float blur, vec3 normal) {
     vec4 lookup = caustic_lookup(point, blur);
     vec2 apart = vec2(0.3 * CAUSTIC_SPREAD * depth_of(point) / (CAUSTIC_TILE * env.scale));

@@ -43,7 +43,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
                  light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.2 + 0.35 * abs(facing), thinness);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
     float edge = 1.0 - abs(dot(gaze, normal));
-    vec3 shine = mirrored_light(reflect(normalize(gaze * vec3(1.0, 0.45, 1.0)), platelet), light) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
+    vec3 shine = mirrored_light(reflect(normalize(gaze * vec3(1.0, 0.55, 1.0)), platelet), light) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
                  (1.0 - 0.75 * smoothstep(0.7, 1.0, edge));
 
     // A wet skin mirrors at its edges whatever its color, and has a highlight.

@@ -23,12 +23,12 @@ const Anatomy ANATOMIES[BODY_KINDS] = {
              {{.325F, -.05F, .074F}, {.312F, -.066F, .07F}, {.28F, -.078F, .058F}, {.246F, -.08F, .042F}}},
             {FIN_PELVIC, 3, 8, 0, {{.435F, -.08F, 0}, {.455F, -.085F, 0}}, 3,
              {{.505F, -.112F, .032F}, {.503F, -.104F, .022F}, {.494F, -.092F, .011F}}}},
-        .eye_along = .064F, .eye_up = .009F, .eye_radius = .0175F,
+        .eye_along = .064F, .eye_up = .009F, .eye_radius = .0175F, .gill = .19F, .jaw = .058F, .scales = 38,
         .skin_height = 1.0F / 3, .sweep = .1F, .waves = .9F, .stiffness = .25F, .rowing = {.14F, .05F}},
     [BODY_REEF] = {
-        .stations = {{0, -.025F, -.025F, 0}, {.012F, .004F, -.05F, .014F}, {.05F, .062F, -.088F, .03F},
-                     {.11F, .133F, -.134F, .047F}, {.2F, .19F, -.18F, .06F}, {.35F, .225F, -.215F, .066F},
-                     {.5F, .215F, -.208F, .056F}, {.64F, .152F, -.15F, .036F}, {.75F, .062F, -.062F, .018F},
+        .stations = {{0, -.025F, -.025F, 0}, {.012F, .02F, -.061F, .024F}, {.05F, .082F, -.102F, .046F},
+                     {.11F, .14F, -.142F, .064F}, {.2F, .19F, -.18F, .077F}, {.35F, .22F, -.21F, .08F},
+                     {.5F, .21F, -.203F, .066F}, {.64F, .152F, -.15F, .041F}, {.75F, .062F, -.062F, .018F},
                      {.8F, .048F, -.048F, .011F}, {.86F, .048F, -.048F, 0}},
         .keel = .12F,
         .fins = {
@@ -46,7 +46,7 @@ const Anatomy ANATOMIES[BODY_KINDS] = {
               {.35F, -.115F, .098F}}},
             {FIN_PELVIC, 2, 7, .08F, {{.27F, -.19F, 0}, {.32F, -.2F, 0}}, 4,
              {{.435F, -.32F, .04F}, {.42F, -.285F, .033F}, {.402F, -.25F, .024F}, {.39F, -.222F, .014F}}}},
-        .eye_along = .118F, .eye_up = .036F, .eye_radius = .027F,
+        .eye_along = .098F, .eye_up = .036F, .eye_radius = .029F, .gill = .26F, .jaw = .062F, .scales = 40,
         .skin_height = .7F, .sweep = .07F, .waves = .7F, .stiffness = .6F, .rowing = {.36F, .12F}},
     [BODY_TUNA] = {
         .stations = {{0, -.003F, -.003F, 0}, {.012F, .013F, -.018F, .013F}, {.05F, .039F, -.043F, .032F},
@@ -69,10 +69,10 @@ const Anatomy ANATOMIES[BODY_KINDS] = {
             {FIN_PELVIC, 3, 6, 0, {{.27F, -.108F, 0}, {.3F, -.115F, 0}}, 3,
              {{.355F, -.15F, .036F}, {.342F, -.136F, .024F}, {.335F, -.124F, .012F}}}},
         .finlets = 7,
-        .eye_along = .082F, .eye_up = .013F, .eye_radius = .0145F,
+        .eye_along = .082F, .eye_up = .013F, .eye_radius = .0145F, .gill = .235F, .jaw = .085F, .scales = 110,
         .skin_height = .5F, .sweep = .07F, .waves = .65F, .stiffness = 1, .rowing = {.02F, .04F}},
     [BODY_SHARK] = {
-        .stations = {{0, -.01F, -.01F, 0}, {.01F, .002F, -.019F, .021F}, {.045F, .017F, -.031F, .041F},
+        .stations = {{0, -.01F, -.01F, 0}, {.01F, 0, -.017F, .023F}, {.045F, .014F, -.028F, .044F},
                      {.11F, .039F, -.047F, .055F}, {.2F, .061F, -.06F, .061F}, {.33F, .077F, -.068F, .063F},
                      {.48F, .062F, -.058F, .049F}, {.62F, .038F, -.034F, .029F}, {.74F, .02F, -.015F, .016F},
                      {.82F, .043F, .008F, .011F}, {.95F, .112F, .104F, 0}},

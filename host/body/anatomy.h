@@ -35,6 +35,8 @@ typedef struct {
     Fin fins[MAX_FINS]; // the tail first; those left over have no corners
     int finlets;        // above and below, before the tail
     float eye_along, eye_up, eye_radius;
+    float gill, jaw;   // how far along its gill cover and its mouth reach; 0 for a shark
+    float scales;      // a length
     float skin_height; // of its picture of the flank, which is one length wide
     float sweep;       // of the tail, each way
     float waves;       // on the body as it swims

@@ -9,9 +9,9 @@
 
 enum {
     MAX_VERTICES = 4096,
-    MAX_TRIANGLES = 4096,
+    MAX_TRIANGLES = 6144,
     EYE_SIDES = 12,
-    FIN_ROWS = 4,
+    FIN_ROWS = 6,
     FINEST = MESH_LODS - 1
 };
 
@@ -22,7 +22,10 @@ static const struct {
 static const float BALL_RADIUS = 0.13F;
 static const float EYE_BULGE = 0.3F;        // of its radius
 static const float FLESH_THICKNESS = 0.07F; // of a fin's root, each way
-static const float FIN_RIPPLE = 0.035F;     // of a ray's length
+static const float FILLET = 0.9F;           // of that, where it flares into the body
+static const float TAIL_OVERLAP =
+    1.3F; // of its middle ray, by which the coarsest starts within the body
+static const float FIN_RIPPLE = 0.035F; // of a ray's length
 
 // Of the body's height. A diamond shows less of its back than a round body does, and would be
 // brighter, so its flanks take their color from higher up.
@@ -133,9 +136,10 @@ static void add_fine_face(Loft loft, const Face *face) {
                 vertex.position[0] += face->side * ripple * span * span;
                 vertex.detail[0] = ray * fin->rays;
                 vertex.detail[1] =
-                    sqrtf(span) * (1 - loft.anatomy->stiffness * loft.anatomy->stiffness);
+                    fminf(3 * span, 1) * (1 - loft.anatomy->stiffness * loft.anatomy->stiffness);
             } else {
-                float foil = 2.6F * sqrtf(ray) * (1 - ray) * (1 - span);
+                float fillet = FILLET * (1 - glm_smoothstep(0, 0.3F, span));
+                float foil = 2.6F * sqrtf(ray) * (1 - ray) * (1 - span + fillet);
                 glm_vec3_muladds((float *)face->normal, FLESH_THICKNESS * chord * foil,
                                  vertex.position);
             }
@@ -154,7 +158,8 @@ static void add_coarse_face(Loft loft, const Face *face, int lod) {
     int corners = lod == 0   ? 2
                   : lod == 1 ? 3 + (fin->rays > 15 && fin->kind != FIN_TAIL)
                              : fin->corner_count;
-    uint32_t hub = draw_mesh_add_vertex(loft.draw_mesh, fin_vertex(loft, face, 0.5F, 0));
+    uint32_t hub = draw_mesh_add_vertex(loft.draw_mesh,
+                                        fin_vertex(loft, face, 0.5F, lod == 0 ? -TAIL_OVERLAP : 0));
     for (int i = -(lod > 0); i < corners + (lod > 0); i++) {
         float ray = glm_clamp_zo((float)i / (float)(corners - 1));
         float span = i < 0 || i == corners ? 0 : lod == 0 ? 0.8F : 1;

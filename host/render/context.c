@@ -17,6 +17,13 @@ void draw_fullscreen(RenderContext *context, Pass pass) {
     pass_end(pass);
 }
 
+void set_alpha_to_coverage(const RenderContext *context, PFNGLENABLEPROC set) {
+    if (context->effects.samples > 1 && !context->is_embedded) {
+        set(GL_SAMPLE_ALPHA_TO_COVERAGE);
+        set(GL_SAMPLE_ALPHA_TO_ONE);
+    }
+}
+
 float3 linear_color(const double srgb[3]) {
     return make3((float)srgb_to_linear(srgb[0]), (float)srgb_to_linear(srgb[1]),
                  (float)srgb_to_linear(srgb[2]));

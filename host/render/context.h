@@ -41,6 +41,9 @@ void dispatch_for_fish(RenderContext *context, Pass pass);
 // Draws glsl/render/screen.vert's triangle. Ends the pass.
 void draw_fullscreen(RenderContext *context, Pass pass);
 
+// `set` is glEnable or glDisable. It acts where glsl/render/frame.glsl defines ALPHA_TO_COVERAGE.
+void set_alpha_to_coverage(const RenderContext *context, PFNGLENABLEPROC set);
+
 // Of a scene's color.
 float3 linear_color(const double srgb[3]);
 

@@ -58,14 +58,6 @@ static void reset_orders(School *school, RenderContext *context) {
     buffer_clear(context->device, &school->counters.values);
 }
 
-// glsl/render/fish.frag gives alpha under the same condition.
-static void see_through_fins(const RenderContext *context, PFNGLENABLEPROC set) {
-    if (context->effects.samples > 1 && !context->is_embedded) {
-        set(GL_SAMPLE_ALPHA_TO_COVERAGE);
-        set(GL_SAMPLE_ALPHA_TO_ONE);
-    }
-}
-
 // clang-format off
 void school_cull(School *school, RenderContext *context) {
     reset_orders(school, context);
@@ -103,14 +95,17 @@ static void draw_meshes(School *school, RenderContext *context, bool with_materi
         }
         pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
         texture_bind(&school->skins[i], UNIT_SKIN);
+        if (school->reliefs[i].name) {
+            texture_bind(&school->reliefs[i], UNIT_RELIEF);
+        }
         glBindVertexArray(lod_mesh_of(school, context, i)->geometry.array);
         // A user's fins may have one face only.
         (*context->shown->species[i].mesh ? glDisable : glEnable)(GL_CULL_FACE);
         // The finest are the nearest, so they go first. Only their fins leave samples uncovered.
         size_t offset = commands_offset(i);
-        see_through_fins(context, glEnable);
+        set_alpha_to_coverage(context, glEnable);
         glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset + (MESH_LODS - 1) * sizeof(Draw)));
-        see_through_fins(context, glDisable);
+        set_alpha_to_coverage(context, glDisable);
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset), MESH_LODS - 1, 0);
     }
     glDisable(GL_CULL_FACE);
@@ -278,6 +273,8 @@ static bool create_species_draw(School *school, RenderContext *context, uint32_t
     const SceneSpecies *described = &context->world->scene->species[number];
     if (!skin_create(&school->skins[number], context->device, described,
                      effects_levels(&context->effects), error) ||
+        (!context->effects.plain &&
+         !skin_create_relief(&school->reliefs[number], described, error)) ||
         !create_lod_mesh(school, context, &school->lod_meshes[number], described, error) ||
         (wears_materials(described) && !create_materials(school, context, number, error))) {
         return false;
@@ -342,6 +339,7 @@ void school_destroy(School *school) {
     for (int i = 0; i < MAX_SPECIES; i++) {
         geometry_destroy(&school->lod_meshes[i].geometry);
         texture_destroy(&school->skins[i]);
+        texture_destroy(&school->reliefs[i]);
         texture_destroy(&school->textures[i]);
         texture_destroy(&school->flanks[i]);
     }

@@ -13,6 +13,7 @@ typedef struct {
     Program painted_mesh; // with materials; loaded only if a species wears any
     LodMesh lod_meshes[MAX_SPECIES], ball;
     Texture skins[MAX_SPECIES];
+    Texture reliefs[MAX_SPECIES];                       // where fish are lit by pixel
     Texture textures[MAX_SPECIES], flanks[MAX_SPECIES]; // only of those that wear materials
     SpeciesDraw species_draws[MAX_SPECIES];
     Buffer ids, visible, instances, splats, draw_commands, hit;

@@ -1,5 +1,6 @@
 #include "render/skin.h"
 
+#include "body/relief.h"
 #include "body/shape.h"
 #include "body/skin_image.h"
 #include "scene/species_assets.h"
@@ -36,6 +37,20 @@ bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *spec
         upload(skin, (int)image.width, (int)image.height, image.pixels);
     }
     free(image.pixels);
+    return ok;
+}
+
+bool skin_create_relief(Texture *texture, const SceneSpecies *species, ShoalError *error) {
+    static const float FLAT[2] = {0};
+    Relief relief = {1, 1, NULL};
+    bool ok = *species->mesh || has_own_skin(species) ||
+              relief_create(&relief, &ANATOMIES[species->body], error);
+    if (ok) {
+        *texture = texture_create(
+            (TexturePlan){GL_RG16F, relief.width, relief.height, .levels = LEVELS_BLENDED});
+        texture_fill(texture, GL_RG, GL_FLOAT, relief.slopes ? relief.slopes[0] : FLAT);
+    }
+    free(relief.slopes);
     return ok;
 }
 

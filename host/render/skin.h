@@ -10,6 +10,9 @@
 bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,
                  ShoalError *error);
 
+// The slopes of body/relief.h. A species with a mesh or a skin of its own gets a flat one.
+bool skin_create_relief(Texture *texture, const SceneSpecies *species, ShoalError *error);
+
 // What stands for a mesh's materials in a splat: their mean color, from the back to the belly.
 bool skin_create_flank(Texture *flank, const SceneSpecies *species, const TextureStack *textures,
                        ShoalError *error);

@@ -1,0 +1,59 @@
+// The landmarks on a built-in body's flank, which its paint and its relief share. Distances are in
+// lengths.
+#ifndef SHOAL_BODY_FLANK_H
+#define SHOAL_BODY_FLANK_H
+
+#include "body/anatomy.h"
+
+#include <cglm/cglm.h>
+
+enum { GILL_SLITS = 5 };
+
+// A point of the flank's picture.
+typedef struct {
+    const Anatomy *anatomy;
+    float along, up;
+    float level;  // -1 at the belly and 1 at the back
+    float beyond; // the body's outline; negative within it
+} Spot;
+
+Spot spot_at(const Anatomy *anatomy, float along, float up);
+
+// 1 inside a shape and 0 outside, given the distance to its edge.
+static inline float inside(float distance) {
+    return 1 - glm_smoothstep(-0.0011F, 0.0011F, distance);
+}
+
+static inline float bell(float away, float width) {
+    return 1 - glm_smoothstep(0, width, fabsf(away));
+}
+
+// From about -1 to 1, with so many features a length.
+float mottle(Spot spot, float lengthwise, float upward);
+
+typedef struct {
+    float rim;     // from 0 at its root to 1 at its free edge
+    float tilt[2]; // from -1 to 1
+} Scale;
+
+Scale scale_at(Spot spot);
+
+// From the eye's middle, in its radii.
+float from_eye(Spot spot);
+
+// Behind the edge of the gill cover, or with a `share` under 1, of a bone within it.
+float behind_gill(Spot spot, float share);
+
+// A line across the flank: the distance from it, and a strength that fades toward its ends.
+typedef struct {
+    float away, strength;
+} Seam;
+
+// `away` is upward.
+Seam mouth_at(Spot spot);
+
+// A shark's. `away` is backward.
+Seam underslung_mouth_at(Spot spot);
+Seam gill_slit_at(Spot spot, int slit);
+
+#endif
