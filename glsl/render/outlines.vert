@@ -6,7 +6,7 @@
 layout(binding = UNIT_DEPTH) uniform sampler2D depths;
 
 const int TAPS = 3;               // each way; filtered, they miss nothing over two pixels wide
-const float OUTLINE_STEP = 0.006; // of the distance
+const float OUTLINE_STEP = 0.004; // of the distance
 
 void main() {
     vec2 size = vec2(env.width, env.height);

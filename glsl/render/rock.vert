@@ -8,7 +8,7 @@ layout(std140, binding = 0) uniform RockBlock { Rock rock; };
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 plant_color; // or for ground, the way that it lies out from its edge
-layout(location = 7) in vec3 pattern; // a PATTERN_..., and a place in it
+layout(location = 7) in vec3 pattern; // a PATTERN_..., and a place in it; or for soil, the shade of its plants
 #ifdef MATERIALS
 layout(location = 3) in vec2 skin_place;
 layout(location = 5) in vec4 tint;
@@ -23,6 +23,8 @@ out RockSurface {
     centroid vec3 plant_color;
 #ifdef PLANTS
     vec3 pattern;
+#else
+    float plant_shade;
 #endif
 #ifdef MATERIALS
     vec2 skin_place;
@@ -43,6 +45,8 @@ void main() {
     surface.pattern = pattern;
     float swell = 2.0 * PI_F * 27.0 * env.time / WATER_PERIOD + dot(position, vec3(1.1, 0.7, 0.6)) / env.scale;
     surface.point.xz += sway.x * vec2(sin(swell), 0.5 * sin(2.0 * swell + 1.0));
+#else
+    surface.plant_shade = pattern.x;
 #endif
 #ifdef GROUND
     float behind = dot(rotate(rock.rotation, plant_color).xz, view.forward.xz);

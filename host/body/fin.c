@@ -15,13 +15,14 @@ static Fin finlet(const Anatomy *anatomy, int index) {
     Station station = anatomy_station(anatomy, along + 0.02F);
     float body = is_below ? station.bottom : station.top;
     float height = (is_below ? -1.0F : 1.0F) * (0.048F - 0.043F * along);
-    return (Fin){is_below ? FIN_ANAL : FIN_DORSAL,
-                 3,
-                 2,
-                 0.15F,
-                 {{along, 0, 0}, {along + 0.012F, 0, 0}},
-                 2,
-                 {{along + 0.016F, body + height, 0}, {along + 0.028F, body + 0.15F * height, 0}}};
+    return (Fin){
+        is_below ? FIN_ANAL : FIN_DORSAL,
+        3,
+        2,
+        0.15F,
+        {{along, 0, 0}, {along + 0.012F, 0, 0}},
+        2,
+        {{along + 0.021F, body + 0.8F * height, 0}, {along + 0.033F, body + 0.1F * height, 0}}};
 }
 
 bool fin_of(const Anatomy *anatomy, int index, Fin *fin) {

@@ -17,7 +17,7 @@ enum {
 
 static const struct {
     uint32_t rings, sides;
-} LATTICES[MESH_LODS] = {{2, 4}, {4, 6}, {10, 8}, {32, 20}};
+} LATTICES[MESH_LODS] = {{2, 4}, {4, 6}, {10, 8}, {36, 24}};
 
 static const float BALL_RADIUS = 0.13F;
 static const float EYE_BULGE = 0.3F;        // of its radius

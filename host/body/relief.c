@@ -31,7 +31,7 @@ static float bony_head(Spot spot) {
         (0.0022F * flap(cover, 0.05F) + 0.0009F * flap(behind_gill(spot, 0.72F), 0.035F));
     height += inside(cover) * 0.00035F * mottle(spot, 55, 55);
     Seam mouth = mouth_at(spot);
-    height += mouth.strength * jaw * (0.045F * bell(fabsf(mouth.away) - 0.1F * jaw, 0.11F * jaw));
+    height += mouth.strength * jaw * (0.026F * bell(fabsf(mouth.away) - 0.1F * jaw, 0.11F * jaw));
     return height + spot.anatomy->eye_radius * 0.07F * bell(from_eye(spot) - 1.35F, 0.45F);
 }
 

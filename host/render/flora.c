@@ -2,6 +2,8 @@
 
 #include "render/noise.h"
 #include "render/plant.h"
+#include "scene/bake.h"
+#include "sim/model/exact.h"
 #include "sim/model/scenery.h"
 
 #include "glsl/model/quaternion.h"
@@ -12,6 +14,7 @@
 enum { TRIES_EACH = 3 };
 
 static const float PLANTS_A_SQUARE = 14; // scale, where they grow thickest
+static const float SHADE_REACH = 0.3F;   // of a plant's size
 static const float PATCH_SIZE = 2.2F;    // scales
 
 // As often as they grow on rock.
@@ -25,6 +28,41 @@ static float share_of(uint32_t bits) {
 
 static float3 float3_of(const float v[3]) {
     return make3(v[0], v[1], v[2]);
+}
+
+// By the nearest sample, which is enough to keep a buried fan's tips from littering the sand.
+static bool is_under(const SceneObstacle *ground, float3 place) {
+    const Field *field = &ground->baked_sdf->field;
+    float3 own = rotate_back(obstacle_rotation(ground), subtract3(place, narrow3(ground->center)));
+    const float at[3] = {own.x, own.y, own.z};
+    uint32_t index = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        float sample = roundf((at[axis] - field->origin[axis]) / field->spacing);
+        index = index * field->size[axis] +
+                (uint32_t)clamp_float(sample, 0, (float)field->size[axis] - 1);
+    }
+    return field->distances[index] < field->spacing;
+}
+
+static bool is_buried(Plot plot, float3 root) {
+    float3 place =
+        add3(narrow3(plot.obstacle->center), rotate(obstacle_rotation(plot.obstacle), root));
+    for (uint32_t i = 0; i < plot.scene->obstacle_count; i++) {
+        const SceneObstacle *other = &plot.scene->obstacles[i];
+        if (other->shape == SHAPE_HEIGHTMAP && is_under(other, place)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void shade_soil(DrawMesh *soil, Plant plant) {
+    float reach = SHADE_REACH * plant.size;
+    for (Vertex *vertex = soil->vertices; vertex < soil->vertices + soil->vertex_count; vertex++) {
+        float3 away = subtract3(float3_of(vertex->position), plant.root);
+        float share = fmaxf(1 - dot3(away, away) / (reach * reach), 0);
+        vertex->detail[0] += share * share;
+    }
 }
 
 // Plants keep to patches, and to what faces the light.
@@ -41,7 +79,7 @@ static void try_plant(DrawMesh *flora, Plot plot, uint32_t corner, uint32_t bits
     float3 place = scale3(root, 1 / (PATCH_SIZE * plot.scale));
     float patch = noise_at((const float[]){place.x, place.y, place.z}, 1 << 16, 2, plot.seed);
     bool ground = plot.obstacle->shape == SHAPE_HEIGHTMAP;
-    if (ground ? patch < 0.2F : dot3(normal, up) + 1.5F * patch < -0.1F) {
+    if (ground ? patch < 0.2F : dot3(normal, up) + 1.5F * patch < -0.1F || is_buried(plot, root)) {
         return;
     }
     // Neighbors are often of one colony. Most are small, and a few are old and large.
@@ -56,8 +94,12 @@ static void try_plant(DrawMesh *flora, Plot plot, uint32_t corner, uint32_t bits
         kind = PLANT_FINGERS;
     }
     float3 way = polar(add_scaled3(up, normal, kind == PLANT_TABLE ? 0.2F : 0.8F)).direction;
-    plant_grow(flora, (Plant){kind, root, way, plot.scale * (0.6F + 0.95F * age * age), bits,
-                              random_more(kin, 106)});
+    Plant plant = {
+        kind, root, way, plot.scale * (0.6F + 0.95F * age * age), bits, random_more(kin, 106)};
+    plant_grow(flora, plant);
+    if (!plot.obstacle->baked_sdf) {
+        shade_soil(plot.soil, plant);
+    }
 }
 
 static float area_of(const DrawMesh *draw_mesh, uint32_t corner) {

@@ -40,15 +40,16 @@ typedef struct {
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 static const Kind KINDS[] = {
     [PLANT_BRAIN] = {PATTERN_GROOVES, 0, {{.58F, .34F, .1F}, {.46F, .34F, .11F}, {.58F, .28F, .14F}, {.54F, .38F, .18F}},
-        .lathe = {1, 22, 7, .16F, .25F, {{.2F, -.14F, .1F}, {.24F, -.03F, .35F}, {.225F, .04F, .75F}, {.19F, .095F, .95F},
+        .lathe = {1, 22, 7, .16F, .25F, {{.23F, -.3F, 0}, {.24F, -.03F, .35F}, {.225F, .04F, .75F}, {.19F, .095F, .95F},
                                        {.135F, .135F, 1}, {.07F, .16F, 1}, {0, .168F, 1}}}},
     [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.56F, .34F, .1F}, {.52F, .22F, .18F}, {.44F, .33F, .1F}, {.6F, .38F, .18F}},
-        .lathe = {5, 12, 5, .5F, .5F, {{.13F, -.12F, .1F}, {.135F, -.02F, .3F}, {.11F, .05F, .8F}, {.065F, .095F, 1.1F}, {0, .11F, 1.2F}}}},
+        .lathe = {5, 15, 7, .32F, .5F, {{.15F, -.3F, 0}, {.135F, -.06F, .2F}, {.127F, 0, .5F}, {.106F, .048F, .85F}, {.074F, .08F, 1.05F},
+                                       {.037F, .098F, 1.15F}, {0, .103F, 1.2F}}}},
     [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.42F, .2F, .07F}, {.36F, .22F, .1F}, {.4F, .15F, .12F}, {.46F, .26F, .09F}},
         .lathe = {1, 44, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.08F, .06F, .6F}, {.29F, .145F, .9F}, {.315F, .165F, 2.6F}, {.285F, .18F, 1.05F},
                                         {.14F, .15F, .85F}, {0, .135F, .7F}}}},
     [PLANT_SPONGE] = {PATTERN_POLYPS, 0, {{.66F, .2F, .04F}, {.6F, .42F, .06F}, {.3F, .13F, .34F}, {.5F, .12F, .1F}},
-        .lathe = {4, 8, 7, .3F, .15F, {{.025F, -.04F, .25F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
+        .lathe = {4, 12, 7, .3F, .15F, {{.04F, -.1F, .1F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
                                        {.026F, .275F, .3F}, {0, .17F, 0}}}},
     [PLANT_FAN] = {PATTERN_LACE, .05F, {{.8F, .08F, .06F}, {.9F, .28F, .05F}, {.55F, .13F, .42F}, {.85F, .18F, .14F}}, {.2F, .12F, .08F}},
     [PLANT_STAGHORN] = {PATTERN_POLYPS, 0, {{.46F, .28F, .11F}, {.38F, .24F, .2F}, {.5F, .38F, .16F}, {.24F, .24F, .38F}}, {.4F, .42F, .45F},
@@ -160,23 +161,33 @@ typedef struct {
     uint32_t generation;
 } Stalk;
 
+static void add_ring(DrawMesh *flora, const Plant *plant, Axes axes, Ring ring, float tip) {
+    uint32_t sides = KINDS[plant->kind].branching.sides;
+    float3 middle = add_scaled3(axes.foot, axes.way, ring.height);
+    for (uint32_t side = 0; side < sides; side++) {
+        float3 out = around(axes, 2 * PI_F * (float)side / (float)sides);
+        add_vertex(flora, plant, add_scaled3(middle, out, ring.radius), ring.shade, tip);
+    }
+}
+
+// A stem flares into the rock, and a last stalk ends in a dome.
 static void add_stalk(DrawMesh *flora, const Plant *plant, Stalk stalk) {
     const Branching *branching = &KINDS[plant->kind].branching;
     Axes axes = axes_of(stalk.foot, stalk.way, plant->bits);
-    float3 head = add_scaled3(stalk.foot, stalk.way, stalk.length);
     bool is_last = stalk.generation + 1 == branching->generations;
-    for (uint32_t i = 0; i < 2 * branching->sides; i++) {
-        uint32_t end = i / branching->sides;
-        float3 out = around(axes, 2 * PI_F * (float)i / (float)branching->sides);
-        float share = (float)(stalk.generation + end) / (float)branching->generations;
-        add_vertex(flora, plant,
-                   add_scaled3(end ? head : stalk.foot, out,
-                               stalk.radius * (end ? branching->thinning : 1)),
-                   0.15F + 0.85F * share, is_last && end ? 0.5F : 0);
-    }
+    float step = 0.85F / (float)branching->generations;
+    Ring foot = {stalk.radius, 0, 0.15F + step * (float)stalk.generation};
+    Ring head = {stalk.radius * branching->thinning, stalk.length, foot.shade + step};
+    add_ring(flora, plant, axes,
+             stalk.generation > 0 ? foot : (Ring){1.7F * foot.radius, -0.4F * stalk.length, 0}, 0);
+    add_ring(flora, plant, axes, head, is_last ? 0.35F : 0);
     join_rings(flora, flora->vertex_count - 2 * branching->sides, branching->sides);
     if (is_last) {
-        add_vertex(flora, plant, add_scaled3(head, stalk.way, 0.7F * stalk.radius), 1, 1);
+        add_ring(flora, plant, axes, (Ring){0.7F * head.radius, head.height + head.radius, 1},
+                 0.8F);
+        join_rings(flora, flora->vertex_count - 2 * branching->sides, branching->sides);
+        add_vertex(flora, plant,
+                   add_scaled3(stalk.foot, stalk.way, head.height + 1.4F * head.radius), 1, 1);
         cap_ring(flora, branching->sides);
     }
 }

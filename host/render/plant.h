@@ -6,7 +6,7 @@
 
 #include "glsl/model/portable.h"
 
-enum { PLANT_MAX_VERTICES = 640, PLANT_MAX_TRIANGLES = 720 };
+enum { PLANT_MAX_VERTICES = 640, PLANT_MAX_TRIANGLES = 960 };
 
 typedef enum {
     PLANT_BRAIN,

@@ -154,7 +154,9 @@ void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
 void rocks_draw(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
         texture_bind(&rocks->grain, UNIT_GRAIN);
+        set_alpha_to_coverage(context, glEnable);
         draw_floras(rocks, context, &rocks->plants);
+        set_alpha_to_coverage(context, glDisable);
         draw_kinds(rocks, context, &rocks->stone, KIND_STONE);
         if (rocks->painted.name) {
             draw_kinds(rocks, context, &rocks->painted, KIND_PAINTED);
@@ -210,6 +212,7 @@ static bool create_flora(Boulder *boulder, RenderContext *context, uint32_t inde
     }
     Plot plot = {&boulder->draw_mesh,
                  own_indices,
+                 scene,
                  &scene->obstacles[index],
                  (float)scene_water_scale(scene),
                  index,
