@@ -14,7 +14,7 @@ const float REFRACTION = 1.333;
 const float RIM_PIXELS = 0.8;
 const float RIM_SCATTER = 0.04;
 const float GLITTER = 2.6;
-const float CREST_SQUEEZE = 0.3;
+const float CREST_SQUEEZE = 0.3; // a wave's length, for that of its crest
 const float SUN_SPREAD = 0.0005; // of the cosine
 const float SHAFT_TILE = 14.0;  // scales
 const float SHAFT_RANGE = 26.0; // scales
@@ -33,7 +33,7 @@ struct Waves {
 // Each scale of ripples rides on the last.
 Waves waves_at(vec2 place) {
     vec2 slope = 0.085 * train_slope(place, vec2(0.0, 1.0), 11.0);
-    vec2 chop = 0.11 * train_slope(place + 4.0 * slope, vec2(0.45, 0.89), 3.7);
+    vec2 chop = 0.11 * train_slope(place + 4.0 * slope, vec2(0.45, 0.89), 3.2);
 #ifndef PLAIN
     slope += chop;
     chop = 0.08 * train_slope(place + 2.6 * slope, vec2(-0.3, 0.95), 1.7);
@@ -46,6 +46,7 @@ Waves waves_at(vec2 place) {
 vec3 sky(vec3 direction, vec2 chop) {
     float near_sun = max(dot(direction, env.sun_in_air), 0.0);
     float halo = 0.5 * pow(near_sun, 7.0) + 1.3 * pow(near_sun, 60.0) + 6.0 * pow(near_sun, 900.0);
+    // Capillary ripples, too fine to draw, throw its image farther than the rest of the sky.
     vec3 glance = normalize(direction + GLITTER * vec3(chop.y * chop.x * 12.0 + chop.x, 0.0, chop.y));
     float spread = SUN_SPREAD + 0.1 * dot(fwidth(glance), fwidth(glance));
     float sun = 200.0 * SUN_SPREAD / spread * exp((dot(glance, env.sun_in_air) - 1.0) / spread);
@@ -65,7 +66,7 @@ vec3 surface_seen(vec3 ray, float range) {
     // The rim is as sharp as the pixels and the water between can show.
     float scattered = 1.0 - transmittance(range).g;
     float softness = 0.01 + RIM_SCATTER * scattered * scattered * scattered + RIM_PIXELS * fwidth(leaving);
-    float open = smoothstep(-softness, softness, leaving) * (0.45 + 0.55 * smoothstep(0.0, 0.2, leaving));
+    float open = smoothstep(-softness, softness, leaving) * (0.2 + 0.8 * smoothstep(0.0, 0.14, leaving));
     // A ripple's lee is steep, and mirrors the deep even within the window.
     float lee = smoothstep(-0.15, 0.3, waves.slope.y);
     // Waves wring the sky's unevenness into the nested lines that make a surface look like glass.
@@ -78,7 +79,14 @@ vec3 surface_seen(vec3 ray, float range) {
 
 // The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.
 float shafts_along(vec3 ray, float range) {
+#ifdef PLAIN
+    // So few steps must lie as far along every ray, or the shafts would bend.
+    float far = 0.7 * SHAFT_RANGE * env.scale;
+    const float CONTRAST = 1.0;
+#else
     float far = min(range, SHAFT_RANGE * env.scale);
+    const float CONTRAST = 1.6;
+#endif
     float blur = float(textureQueryLevels(ripples)) - 6.6;
     float sum = 0.0;
     float total = 0.0;
@@ -87,8 +95,10 @@ float shafts_along(vec3 ray, float range) {
         vec3 point = ray * (far * along);
         float weight = exp(-1.6 * along) * smoothstep(0.0, 0.25, along);
         float gathered = textureLod(ripples, entry_of(point) / (SHAFT_TILE * env.scale), blur).b;
-        float beam = 1.0 + (gathered - 1.0) * 1.6 * exp(-depth_of(point) / (16.0 * env.scale));
-#if SHAFT_STEPS >= 16
+        float beam = 1.0 + (gathered - 1.0) * CONTRAST * exp(-depth_of(point) / (16.0 * env.scale));
+#ifdef PLAIN
+        beam = mix(1.0, beam, min(depth_of(point) / (2.0 * env.scale), 1.0));
+#else
         beam *= 0.45 + 0.55 * exp(-fish_above(point));
 #endif
         sum += beam * weight;
@@ -102,6 +112,6 @@ void main() {
     float range = max(view.surface, 0.0) / max(ray.y, 1e-4);
     float shafts = shafts_along(ray, range);
     vec3 haze = water_glow(ray) * daylight_at(vec3(0.0)) * shafts;
-    vec3 through = transmittance(range) * smoothstep(0.0, 0.1, ray.y);
+    vec3 through = transmittance(range) * smoothstep(0.0, 0.16, ray.y);
     color = vec4(tone_mapped(surface_seen(ray, range) * through + haze * haze_share(through)), shafts);
 }

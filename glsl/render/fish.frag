@@ -10,7 +10,7 @@
 
 layout(location = 0) out vec4 color;
 
-const float MEMBRANE_CLEARNESS = 0.4;
+const float MEMBRANE_CLEARNESS = 0.72;
 
 #ifndef PLAIN
 layout(binding = UNIT_RELIEF) uniform sampler2D relief; // its slope toward the tail and toward the back

@@ -41,9 +41,11 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     float facing = dot(normal, env.sun);
     vec3 matte = light.glow * ambient_on(normal * (1.0 - thinness)) +
                  light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.2 + 0.35 * abs(facing), thinness);
+    // The gaze is leveled by half, or every fish above the eye would mirror the surface at once.
+    vec3 mirrored = reflect(normalize(gaze * vec3(1.0, 0.55, 1.0)), platelet);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
     float edge = 1.0 - abs(dot(gaze, normal));
-    vec3 shine = mirrored_light(reflect(normalize(gaze * vec3(1.0, 0.55, 1.0)), platelet), light) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
+    vec3 shine = mirrored_light(mirrored, light) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
                  (1.0 - 0.75 * smoothstep(0.7, 1.0, edge));
 
     // A wet skin mirrors at its edges whatever its color, and has a highlight.

@@ -58,16 +58,19 @@ Seam mouth_at(Spot spot) {
                   1 - glm_smoothstep(0.85F, 1.05F, share)};
 }
 
-// From below it is a parabola, and the square of how far out a point lies follows from its level.
 Seam underslung_mouth_at(Spot spot) {
     float out_squared = 1 - spot.level * spot.level;
-    return (Seam){spot.along - 0.068F - 0.085F * out_squared,
+    return (Seam){spot.along - MOUTH_ALONG - MOUTH_CURVE * out_squared,
                   1 - glm_smoothstep(-0.74F, -0.66F, spot.level)};
 }
 
+// They bow forward, and run on under the throat but for the last two, which end over the pectoral
+// fin.
 Seam gill_slit_at(Spot spot, int slit) {
-    float height = spot.up + 0.011F - 0.0008F * (float)slit;
-    return (Seam){spot.along - 0.152F - (0.017F - 0.0007F * (float)slit) * (float)slit -
-                      4 * spot.up * spot.up + 0.14F * spot.up,
-                  1 - glm_smoothstep(0.009F, 0.021F - 0.0012F * (float)slit, fabsf(height))};
+    float number = (float)slit;
+    float height = spot.up + (slit < 3 ? 0.017F : 0.008F);
+    float bow = spot.up + 0.012F;
+    return (Seam){
+        spot.along - 0.148F - (0.018F - 0.0008F * number) * number - 11 * bow * bow + 0.12F * bow,
+        1 - glm_smoothstep(0.004F, (slit < 3 ? 0.028F : 0.02F) - 0.001F * number, fabsf(height))};
 }

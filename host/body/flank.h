@@ -9,6 +9,10 @@
 
 enum { GILL_SLITS = 5 };
 
+// From below, a shark's mouth is a parabola.
+#define MOUTH_ALONG 0.07F
+#define MOUTH_CURVE 0.085F
+
 // A point of the flank's picture.
 typedef struct {
     const Anatomy *anatomy;

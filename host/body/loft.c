@@ -1,6 +1,7 @@
 #include "body/loft.h"
 
 #include "body/fin.h"
+#include "body/flank.h"
 
 #include "glsl/render/layout.h"
 #include "glsl/render/portable.h"
@@ -11,6 +12,7 @@ enum {
     MAX_VERTICES = 4096,
     MAX_TRIANGLES = 6144,
     EYE_SIDES = 12,
+    SLIT_PIECES = 14,
     FIN_ROWS = 6,
     FINEST = MESH_LODS - 1
 };
@@ -22,7 +24,7 @@ static const struct {
 static const float BALL_RADIUS = 0.13F;
 static const float EYE_BULGE = 0.3F;        // of its radius
 static const float FLESH_THICKNESS = 0.07F; // of a fin's root, each way
-static const float FILLET = 0.9F;           // of that, where it flares into the body
+static const float FILLET = 1.5F;           // of that, where it flares into the body
 static const float TAIL_OVERLAP =
     1.3F; // of its middle ray, by which the coarsest starts within the body
 static const float FIN_RIPPLE = 0.035F; // of a ray's length
@@ -136,7 +138,10 @@ static void add_fine_face(Loft loft, const Face *face) {
                 vertex.position[0] += face->side * ripple * span * span;
                 vertex.detail[0] = ray * fin->rays;
                 vertex.detail[1] =
-                    fminf(3 * span, 1) * (1 - loft.anatomy->stiffness * loft.anatomy->stiffness);
+                    fminf(3 * span, 1) *
+                    (fin->kind == FIN_PECTORAL && loft.anatomy->stiffness < 1
+                         ? 1
+                         : 0.75F * (1 - loft.anatomy->stiffness * loft.anatomy->stiffness));
             } else {
                 float fillet = FILLET * (1 - glm_smoothstep(0, 0.3F, span));
                 float foil = 2.6F * sqrtf(ray) * (1 - ray) * (1 - span + fillet);
@@ -216,6 +221,33 @@ static void add_eye(Loft loft, float side) {
     }
 }
 
+// A dark slit on the underside, where the flank's picture is too stretched to be sharp.
+typedef struct {
+    float along, curve; // it lies at along + curve * sin² of its angle from the belly's midline
+    float from, to;     // those angles
+    float width;
+} Slit;
+
+static void add_slit(Loft loft, Slit slit) {
+    const Anatomy *anatomy = loft.anatomy;
+    Corner pupil = {anatomy->eye_along, anatomy->eye_up, 0};
+    for (uint32_t i = 0; i < 2 * (SLIT_PIECES + 1); i++) {
+        uint32_t piece = i / 2;
+        float share = (float)piece / SLIT_PIECES;
+        float angle = glm_lerp(slit.from, slit.to, share);
+        float width = slit.width * (0.2F + 3.2F * share * (1 - share));
+        float along =
+            slit.along + slit.curve * sin_float(angle) * sin_float(angle) + (i % 2 ? width : 0);
+        uint32_t here = add_on_body(loft, along, GLM_PIf + angle, 1.012F, 0);
+        glm_vec2_copy(vertex_at(loft, pupil, pupil).skin_place,
+                      loft.draw_mesh->vertices[here].skin_place);
+        if (i % 2 && piece > 0) {
+            draw_mesh_add_triangle(loft.draw_mesh, here - 3, here - 1, here);
+            draw_mesh_add_triangle(loft.draw_mesh, here - 3, here, here - 2);
+        }
+    }
+}
+
 bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_own_skin,
                ShoalError *error) {
     if (!draw_mesh_allocate(draw_mesh, MAX_VERTICES, MAX_TRIANGLES, error)) {
@@ -232,6 +264,11 @@ bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_ow
     if (lod == FINEST) {
         add_eye(loft, 1);
         add_eye(loft, -1);
+    }
+    if (lod == FINEST && anatomy->jaw == 0 && !has_own_skin) {
+        add_slit(loft, (Slit){MOUTH_ALONG, MOUTH_CURVE, -0.82F, 0.82F, 0.005F});
+        add_slit(loft, (Slit){0.044F, -0.012F, 0.62F, 1.05F, 0.0028F});
+        add_slit(loft, (Slit){0.044F, -0.012F, -1.05F, -0.62F, 0.0028F});
     }
     draw_mesh_smooth(draw_mesh);
     return true;

@@ -93,8 +93,8 @@ static Paint sardine(Spot spot, Paint own) {
 
 static Paint sardine_fin(Spot spot, FinSpot fin, Paint own) {
     own = darker(own, 0.2F * mottle(spot, 60, 60));
-    float dusk = fin.kind <= FIN_DORSAL ? 0.35F + 0.45F * glm_smoothstep(0.6F, 1, fin.span) : 0;
-    return cover((Paint){0.38F, 0.5F, 0.54F, 0.45F}, shaded(own, 0.25F, 0.1F),
+    float dusk = fin.kind <= FIN_DORSAL ? 0.12F + 0.5F * glm_smoothstep(0.65F, 1, fin.span) : 0;
+    return cover((Paint){0.46F, 0.58F, 0.62F, 0.45F}, shaded(own, 0.25F, 0.1F),
                  dusk + 0.2F * on_ray(fin));
 }
 
@@ -138,6 +138,38 @@ static Paint reef_fin(Spot spot, FinSpot fin, Paint own) {
                  0.8F * glm_smoothstep(0.92F, 0.97F, fin.span));
 }
 
+// A bar hides its eye, and a false one stands by its tail.
+static Paint with_disguise(Paint paint, Spot spot) {
+    float bar = spot.along - spot.anatomy->eye_along - 1.3F * spot.up * spot.up -
+                0.12F * (spot.up - spot.anatomy->eye_up);
+    paint = cover(paint, darker(WHITE, 0.1F), 0.9F * bell(bar - 0.04F, 0.04F));
+    paint = cover(paint, INK, 0.95F * inside(fabsf(bar) - 0.024F + 0.05F * fabsf(spot.up)));
+    float spot_edge = hypotf(spot.along - 0.71F, spot.up - 0.15F) - 0.036F;
+    paint = cover(paint, (Paint){0.6F, 0.8F, 0.95F, 0.2F}, 0.8F * bell(spot_edge - 0.003F, 0.007F));
+    return cover(paint, INK, 0.95F * inside(spot_edge));
+}
+
+static Paint butterfly(Spot spot, Paint own) {
+    float pale = 1 - glm_smoothstep(0.1F, 0.62F, spot.along + 0.5F * spot.up);
+    Paint paint = cover(own, (Paint){0.74F, 0.72F, 0.64F, 0.35F}, 0.85F * pale);
+    float chevrons = sin_float(150 * (spot.along - 0.6F * fabsf(spot.up - 0.02F)));
+    paint = darker(paint, 0.45F * glm_smoothstep(0.55F, 1, chevrons) *
+                              bell(spot.along - 0.5F, 0.3F) * bell(spot.level, 1.2F));
+    paint = with_disguise(with_head(with_scales(paint, spot, 0.4F), spot), spot);
+    return with_eye(paint, spot, shaded(GOLD, 0.42F, 0.3F), 0.6F);
+}
+
+static Paint butterfly_fin(Spot spot, FinSpot fin, Paint own) {
+    Paint clear = {0.6F, 0.68F, 0.68F, 0.1F};
+    if (fin.kind >= FIN_PECTORAL) {
+        return clear;
+    }
+    Paint paint = with_disguise(darker(own, 0.12F * on_ray(fin)), spot);
+    float hem = fin.kind == FIN_TAIL ? 0.62F : 0.85F;
+    paint = cover(paint, clear, glm_smoothstep(hem, hem + 0.06F, fin.span));
+    return cover(paint, INK, 0.8F * bell(fin.span - hem, 0.06F));
+}
+
 static Paint tuna(Spot spot, Paint own) {
     Paint back = shaded(own, 0.36F, 0.4F);
     float level = spot.level + 0.03F * mottle(spot, 30, 50);
@@ -173,9 +205,11 @@ static Paint shark_hide(Spot spot, Paint own) {
 }
 
 static Paint shark(Spot spot, Paint own) {
-    float border = -0.5F + 0.2F * bell(spot.along - 0.42F, 0.16F) -
-                   1.4F * glm_smoothstep(0.62F, 0.82F, spot.along) + 0.07F * mottle(spot, 22, 40) +
-                   0.04F * mottle(spot, 90, 130);
+    // The gray comes down to each paired fin.
+    float border =
+        -0.5F + 0.2F * bell(spot.along - 0.4F, 0.13F) - 0.3F * bell(spot.along - 0.245F, 0.09F) -
+        0.35F * bell(spot.along - 0.53F, 0.07F) - 1.4F * glm_smoothstep(0.55F, 0.72F, spot.along) +
+        0.07F * mottle(spot, 22, 40) + 0.04F * mottle(spot, 90, 130);
     Paint hide = darker(shark_hide(spot, own), 0.3F * glm_smoothstep(-0.2F, 0.9F, spot.level));
     // A pale streak runs forward from the pelvic fin.
     hide =
@@ -184,13 +218,11 @@ static Paint shark(Spot spot, Paint own) {
                         glm_smoothstep(border - 0.2F, border + 0.14F, spot.level));
     for (int i = 0; i < GILL_SLITS; i++) {
         Seam slit = gill_slit_at(spot, i);
-        paint = darker(paint, slit.strength * (0.6F * bell(slit.away, 0.002F) +
+        paint = darker(paint, slit.strength * (0.42F * bell(slit.away, 0.002F) +
                                                0.14F * bell(slit.away - 0.002F, 0.005F)));
     }
     Seam mouth = underslung_mouth_at(spot);
-    paint = darker(paint, mouth.strength * (0.7F * bell(mouth.away, 0.003F) +
-                                            0.2F * bell(mouth.away - 0.003F, 0.01F)));
-    paint = darker(paint, 0.5F * bell(hypotf(spot.along - 0.036F, 2 * (spot.up + 0.018F)), 0.005F));
+    paint = darker(paint, 0.2F * mouth.strength * bell(mouth.away - 0.003F, 0.008F));
     // The pores with which it feels a heartbeat.
     paint = darker(paint, 0.3F * bell(spot.along - 0.03F, 0.08F) *
                               glm_smoothstep(0.6F, 0.9F, mottle(spot, 520, 520)));
@@ -198,8 +230,9 @@ static Paint shark(Spot spot, Paint own) {
 }
 
 static Paint shark_fin(Spot spot, FinSpot fin, Paint own) {
-    Paint paint = fin.is_underside ? darker(WHITE, 0.2F + 0.25F * fin.span)
-                                   : darker(shark_hide(spot, own), 0.3F);
+    float dusk = fin.kind >= FIN_ANAL ? 0.22F * fin.span : 0.3F;
+    Paint paint = fin.is_underside ? darker(WHITE, 0.2F + 0.3F * fin.span)
+                                   : darker(shark_hide(spot, own), dusk);
     float margin = glm_smoothstep(0.72F, 0.97F, fin.span);
     return cover(paint, INK,
                  fin.kind == FIN_TAIL ? 0.85F * margin : 0.7F * margin * bell(fin.ray, 0.55F));
@@ -215,6 +248,7 @@ static const struct {
     [BODY_REEF] = {reef, reef_fin, {1, 0.37F, 0.05F, 0.1F}},
     [BODY_TUNA] = {tuna, tuna_fin, {0.11F, 0.24F, 0.42F, 0}},
     [BODY_SHARK] = {shark, shark_fin, {0.235F, 0.225F, 0.21F, 0.3F}},
+    [BODY_BUTTERFLY] = {butterfly, butterfly_fin, {0.92F, 0.64F, 0.04F, 0.1F}},
 };
 
 Paint paint_skin(const SceneSpecies *species, float along, float up, FinSpot fin) {

@@ -66,7 +66,7 @@ static void shade_soil(DrawMesh *soil, Plant plant) {
 }
 
 // Plants keep to patches, and to what faces the light.
-static void try_plant(DrawMesh *flora, Plot plot, uint32_t corner, uint32_t bits) {
+static void try_plant(DrawMesh *flora, Plot plot, float vigor, uint32_t corner, uint32_t bits) {
     const Vertex *vertices = plot.soil->vertices;
     const uint32_t *indices = &plot.soil->indices[corner];
     float3 root = float3_of(vertices[indices[0]].position);
@@ -93,9 +93,18 @@ static void try_plant(DrawMesh *flora, Plot plot, uint32_t corner, uint32_t bits
     if (kind == PLANT_TABLE && (dot3(normal, up) < 0.55F || random_more(bits, 107) % 4 > 0)) {
         kind = PLANT_FINGERS;
     }
-    float3 way = polar(add_scaled3(up, normal, kind == PLANT_TABLE ? 0.2F : 0.8F)).direction;
-    Plant plant = {
-        kind, root, way, plot.scale * (0.6F + 0.95F * age * age), bits, random_more(kin, 106)};
+    // A fan on a wall would be half within it, and a dome would overhang.
+    if ((kind == PLANT_FAN || kind == PLANT_BOULDER) && dot3(normal, up) < 0.35F) {
+        kind = PLANT_FINGERS;
+    }
+    float3 way = polar(add_scaled3(up, normal,
+                                   kind == PLANT_TABLE     ? 0.2F
+                                   : kind <= PLANT_BOULDER ? 4
+                                                           : 0.8F))
+                     .direction;
+    Plant plant = {kind, root,
+                   way,  vigor * plot.scale * (0.6F + 0.95F * age * age),
+                   bits, random_more(kin, 106)};
     plant_grow(flora, plant);
     if (!plot.obstacle->baked_sdf) {
         shade_soil(plot.soil, plant);
@@ -120,6 +129,8 @@ bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
                             (size_t)tries * PLANT_MAX_TRIANGLES, error)) {
         return false;
     }
+    // Where there must be fewer, they are larger, so that no rock is bald.
+    float vigor = (float)fmin(pow(wanted / fmax(tries, 1), 0.25), 1.7);
     // The tries are spread evenly over the area, triangle after triangle.
     double passed = 0;
     uint32_t done = 0;
@@ -127,7 +138,7 @@ bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
         passed += (double)area_of(plot.soil, corner);
         while (done < tries &&
                (done + (double)share_of(scramble(done + plot.seed))) * area < passed * tries) {
-            try_plant(flora, plot, corner, random_bits(plot.seed, done++, 0, 0));
+            try_plant(flora, plot, vigor, corner, random_bits(plot.seed, done++, 0, 0));
         }
     }
     draw_mesh_smooth(flora);

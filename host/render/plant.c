@@ -10,6 +10,8 @@
 
 enum { MAX_STALKS = 44, MAX_RINGS = 7, HUES = 4, FAN_RAYS = 14, FAN_ROWS = 3 };
 
+static const float SCALLOPS = 0.22F; // of a plate's radius
+
 // Of a shape that is turned on a lathe. Lengths are in sizes.
 typedef struct {
     float radius, height, shade;
@@ -46,7 +48,7 @@ static const Kind KINDS[] = {
         .lathe = {5, 15, 7, .32F, .5F, {{.15F, -.3F, 0}, {.135F, -.06F, .2F}, {.127F, 0, .5F}, {.106F, .048F, .85F}, {.074F, .08F, 1.05F},
                                        {.037F, .098F, 1.15F}, {0, .103F, 1.2F}}}},
     [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.42F, .2F, .07F}, {.36F, .22F, .1F}, {.4F, .15F, .12F}, {.46F, .26F, .09F}},
-        .lathe = {1, 44, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.08F, .06F, .6F}, {.29F, .145F, .9F}, {.315F, .165F, 2.6F}, {.285F, .18F, 1.05F},
+        .lathe = {1, 44, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.08F, .06F, .6F}, {.295F, .158F, .9F}, {.315F, .168F, 2.2F}, {.295F, .174F, 1.05F},
                                         {.14F, .15F, .85F}, {0, .135F, .7F}}}},
     [PLANT_SPONGE] = {PATTERN_POLYPS, 0, {{.66F, .2F, .04F}, {.6F, .42F, .06F}, {.3F, .13F, .34F}, {.5F, .12F, .1F}},
         .lathe = {4, 12, 7, .3F, .15F, {{.04F, -.1F, .1F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
@@ -123,8 +125,11 @@ static void turn_on_lathe(DrawMesh *flora, const Plant *plant, Axes axes, float 
             float radius =
                 ring->radius * size *
                 (1 + lathe->ruffle * wobble(plant, add_scaled3(axes.foot, out, size), 2.2F));
+            if (plant->kind == PLANT_TABLE) {
+                radius *= 1 + SCALLOPS * wobble(plant, add_scaled3(axes.foot, out, size), 4.7F);
+            }
             float3 at = add_scaled3(middle, out, radius);
-            float lump = lathe->lumps * wobble(plant, at, 9);
+            float lump = lathe->lumps * wobble(plant, at, 5.5F);
             Vertex *vertex =
                 add_vertex(flora, plant, add_scaled3(at, add3(out, axes.way), lump * radius),
                            ring->shade * (1 + 2 * lump), 0);

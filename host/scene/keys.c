@@ -49,7 +49,7 @@
 
 static const char *const WALLS[] = {"soft", "wrap", "open", NULL};
 static const char *const INTERPOLATIONS[] = {"linear", "smooth", NULL};
-static const char *const BODIES[] = {"sardine", "reef", "tuna", "shark", NULL};
+static const char *const BODIES[] = {"sardine", "reef", "tuna", "shark", "butterfly", NULL};
 static const char *const MODELS[] = {"reynolds", "couzin", "driven", "natural", NULL};
 static const char *const FATES[] = {"escape", "vanish", "respawn", NULL};
 static const char *const AXES[] = {"+x", "-x", "+y", "-y", "+z", "-z", NULL};

@@ -74,7 +74,14 @@ typedef struct {
     uint32_t interpolation; // an Interpolation
 } SceneWorld;
 
-typedef enum { BODY_SARDINE, BODY_REEF, BODY_TUNA, BODY_SHARK, BODY_KINDS } BodyKind;
+typedef enum {
+    BODY_SARDINE,
+    BODY_REEF,
+    BODY_TUNA,
+    BODY_SHARK,
+    BODY_BUTTERFLY,
+    BODY_KINDS
+} BodyKind;
 
 // These two are numbered as MODEL_... and FATE_... in glsl/model/layout.h.
 typedef enum { STEERS_REYNOLDS, STEERS_COUZIN, STEERS_DRIVEN, STEERS_NATURAL } Steers;

@@ -2,9 +2,12 @@
 #include "support.h"
 
 #include "body/loft.h"
+#include "body/relief.h"
 #include "body/swim.h"
 
 #include "glsl/render/layout.h"
+
+#include <stdlib.h>
 
 // From side to side, in a beat.
 static double swing_of(const Anatomy *anatomy, Vertex vertex) {
@@ -64,5 +67,25 @@ TEST(each_body_is_one_length_long_faces_outward_and_has_a_rounded_snout) {
                             anatomy_station(anatomy, 0.05F).half_width,
                         0.2);
         draw_mesh_free(&mesh);
+    }
+}
+
+TEST(the_steepest_step_down_along_a_flank_is_the_edge_of_its_gill_cover) {
+    for (const Anatomy *anatomy = ANATOMIES; anatomy < ANATOMIES + BODY_KINDS; anatomy++) {
+        Relief relief;
+        MUST(relief_create(&relief, anatomy, &test_error));
+        float(*row)[2] = relief.slopes + (ptrdiff_t)relief.width * (relief.height / 2 + 8);
+        int steepest = relief.width / 8;
+        for (int x = steepest; x < relief.width; x++) {
+            steepest = row[x][0] < row[steepest][0] ? x : steepest;
+        }
+        double along = (double)steepest / relief.width;
+        assert_at_most((double)row[steepest][0], -0.3);
+        if (anatomy->gill > 0) {
+            assert_near(along, (double)anatomy->gill, 0.015);
+        } else {
+            assert_between(along, 0.14, 0.22);
+        }
+        free(relief.slopes);
     }
 }

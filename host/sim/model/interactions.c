@@ -5,8 +5,11 @@
 #include <math.h>
 
 // Of the capsule that holds each body but its fins, in lengths.
-static const double BODY_RADII[BODY_KINDS] = {
-    [BODY_SARDINE] = 0.1, [BODY_REEF] = 0.25, [BODY_TUNA] = 0.13, [BODY_SHARK] = 0.1};
+static const double BODY_RADII[BODY_KINDS] = {[BODY_SARDINE] = 0.1,
+                                              [BODY_REEF] = 0.25,
+                                              [BODY_TUNA] = 0.13,
+                                              [BODY_SHARK] = 0.1,
+                                              [BODY_BUTTERFLY] = 0.25};
 static const double CLEARANCE_LENGTHS = 0.75; // of the smaller fish
 
 // The keys that a search depends on.

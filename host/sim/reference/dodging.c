@@ -5,8 +5,11 @@
 #define SHOVE_STEPS 256 // each way from 0
 #define TERM_ROUNDING (0.87 * 0x1p-18)
 
-static const double GIRTHS[BODY_KINDS] = {
-    [BODY_SARDINE] = 0.1, [BODY_REEF] = 0.25, [BODY_TUNA] = 0.13, [BODY_SHARK] = 0.1};
+static const double GIRTHS[BODY_KINDS] = {[BODY_SARDINE] = 0.1,
+                                          [BODY_REEF] = 0.25,
+                                          [BODY_TUNA] = 0.13,
+                                          [BODY_SHARK] = 0.1,
+                                          [BODY_BUTTERFLY] = 0.25};
 
 typedef struct {
     double length, half_axis, radius, margin; // L, a, r, m
