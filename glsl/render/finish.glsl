@@ -23,7 +23,9 @@ struct Finish {
 Finish stone(vec3 place, vec3 normal) {
     Grain coarse = grain_at(place / 4.3 + vec3(rock.color.g, rock.color.b, rock.color.r) * 7.0, normal);
 #ifdef PLAIN
-    vec4 texel = 2.0 * texture(grain, (place.xy + place.zz * vec2(0.8, 0.6)) / 1.1) - 1.0;
+    vec3 facing = abs(normal);
+    vec2 across = facing.y > max(facing.x, facing.z) ? place.xz : facing.x > facing.z ? place.zy : place.xy;
+    vec4 texel = 2.0 * textureGrad(grain, across / 1.1, dFdx(place.xy + place.zz), dFdy(place.xy + place.zz)) - 1.0;
     Grain fine = Grain(coarse.slope, texel.zw);
 #else
     Grain fine = grain_at(place / 0.9, normal);

@@ -36,7 +36,7 @@ void main() {
     vec2 slope = textureGrad(relief, place, dFdx(surface.skin_place), dFdy(surface.skin_place)).xy;
     vec3 own = normalize(normalize(gl_FrontFacing ? surface.normal : -surface.normal) + vec3(0.0, -slope.y, slope.x));
     vec3 normal = turned(surface.orientation, own);
-    vec3 platelet = turned(surface.orientation, platelet_of(own, surface.yaw_rate));
+    vec3 platelet = turned(surface.orientation, platelet_of(own, surface.lean));
     float blur = 1.0 / pixels_per_meter(to_clip(surface.point));
     Lighting light = Lighting(surface.sun * dapple_on(surface.point, blur, normal), surface.glow);
     Sheen sheen = sheen_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0));

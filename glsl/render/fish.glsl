@@ -39,7 +39,22 @@ struct Pose {
     vec4 orientation;
     float beat;     // the tail's phase, in radians
     float yaw_rate; // radians a second
+    float lean;     // radians, that its mirrors seem to bank
 };
+
+const float TURN_LEAN = 0.42; // in a sharp turn
+const float LEAN_RATE = 0.7;  // radians a second, at which they bank half as far
+const float WAVE_LEAN = 0.5;
+
+// A small fish rolls when its neighbors do, so waves of that cross a school faster than it swims. From -1 to 1,
+// and mostly near 0.
+float roll_wave(vec3 center) {
+    vec3 place = (view.place + center) / env.scale;
+    float cycle = 2.0 * PI_F * env.time / WATER_PERIOD;
+    float swell = sin(dot(place, vec3(-0.45, 0.6, 0.75)) + 11.0 * cycle);
+    float wave = sin(dot(place, vec3(2.1, 1.0, 1.3)) + 1.9 * swell - 59.0 * cycle);
+    return wave * wave * wave * (0.7 + 0.3 * swell);
+}
 
 Pose pose_of(uint slot, FishInstance fish) {
     vec4 q = texelFetch(bodies, 2 * int(slot));
@@ -55,10 +70,13 @@ Pose pose_of(uint slot, FishInstance fish) {
 
     // No fish holds quite still about its nose, and that is what makes a school glitter.
     float pulses = floor(45.0 + 20.0 * fish.jitter.x);
-    float wobble = 0.095 * sin(2.0 * PI_F * (pulses * env.time / WATER_PERIOD + fish.jitter.y)) *
-                   min(species_draw.swim.variation * 10.0, 1.0);
+    float unrest = min(species_draw.swim.variation * 10.0, 1.0);
+    float wobble = 0.095 * unrest * sin(2.0 * PI_F * (pulses * env.time / WATER_PERIOD + fish.jitter.y));
     q = normalize(q + wobble * vec4(q.y, -q.x, q.w, -q.z));
-    return Pose(q, 2.0 * PI_F * phase, dot(spin, turned(q, vec3(0.0, 1.0, 0.0))));
+    float yaw_rate = dot(spin, turned(q, vec3(0.0, 1.0, 0.0)));
+    float smallness = 1.0 - smoothstep(0.3, 0.8, fish.size / env.scale);
+    float lean = TURN_LEAN * yaw_rate / (abs(yaw_rate) + LEAN_RATE) + WAVE_LEAN * unrest * smallness * roll_wave(fish.center);
+    return Pose(q, 2.0 * PI_F * phase, yaw_rate, lean);
 }
 
 // Each fish changes LOD at its own size, so no line across the school shows where that happens.

@@ -46,7 +46,7 @@ void main() {
     vec3 marked = with_relief(false_color(fish), point, normal);
 #ifdef PLAIN
     light.sun *= caustic_on(point, 0.5 * fish.size, normal);
-    vec3 platelet = turned(pose.orientation, platelet_of(bent.normal, pose.yaw_rate));
+    vec3 platelet = turned(pose.orientation, platelet_of(bent.normal, pose.lean));
     Sheen sheen = sheen_of(point, normal, platelet, light, fin.y * detail);
     surface.matte = sheen.matte;
     surface.shine = sheen.shine;
@@ -58,7 +58,7 @@ void main() {
     surface.point = point;
     surface.normal = bent.normal;
     surface.orientation = pose.orientation;
-    surface.yaw_rate = pose.yaw_rate;
+    surface.lean = pose.lean;
     surface.sun = light.sun;
     surface.glow = light.glow;
 #endif

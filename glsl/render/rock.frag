@@ -30,7 +30,8 @@ in RockSurface {
 layout(location = 0) out vec4 color;
 
 const float CONTACT_REACH = 0.9; // scales
-const float FOREGROUND_DEPTH = 0.7; // of the distance to the school
+const float FORESHORTENING = 0.3;
+const float FOREGROUND_DEPTH = 1.2; // of the distance to the school
 
 // Water scatters so much that no shadow has a sharp edge.
 float soft_shadow(vec3 point) {
@@ -56,24 +57,29 @@ float openness(vec3 point, vec3 normal) {
     return open / float(TAPS);
 }
 
-// With no perspective, ground that fills the foot of a side view would look like a wall. So what lies
-// before the school takes its haze, and ground its pattern, from where a perspective would show.
+// 1 in a level side view, and 0 in any view that sees the ground from above.
+float edge_on() {
+    return view.is_flat != 0u ? 1.0 - smoothstep(0.0, 0.25, abs(view.forward.y)) : 0.0;
+}
+
+// Edge on, ground fills the foot of the picture like a wall. So it takes its pattern and its haze from
+// the point that a perspective would show there.
 vec3 seeming_point(vec3 point) {
     float school = max(dot(view.focus, view.forward), 1e-6);
-    float before = view.is_flat != 0u ? max(school - dot(point, view.forward), 0.0) : 0.0;
-    before *= 1.0 - smoothstep(0.0, 0.25, abs(view.forward.y));
-    float shrinking = before / (before + FOREGROUND_DEPTH * school);
-    return point + shrinking * (0.8 * before * view.forward - dot(point, view.right) * view.right);
+    float before = (from_eye(rock.center).y - point.y) / FORESHORTENING;
+    float shrinking = max(before, 0.0) / (max(before, 0.0) + FOREGROUND_DEPTH * school);
+    vec3 seeming = (school - before * (1.0 - 0.8 * shrinking)) * view.forward +
+                   dot(point, view.right) * (1.0 - shrinking) * view.right + dot(point, view.up) * view.up;
+    return mix(point, seeming, edge_on());
 }
 
 void main() {
     vec3 own_normal = normalize(gl_FrontFacing ? surface.own_normal : -surface.own_normal);
     vec3 place = surface.own_point / env.scale;
     float cover = 1.0;
-    vec3 seeming = seeming_point(surface.point);
-    vec3 patterned = surface.point;
+    vec3 seeming = surface.point;
 #ifdef GROUND
-    patterned = seeming;
+    seeming = seeming_point(surface.point);
     Finish finish = sand(place + rotate_back(rock.rotation, seeming - surface.point) / env.scale);
 #elif defined(PLANTS)
     Finish finish = plant(place, own_normal, cover);
@@ -97,11 +103,11 @@ void main() {
     light.glow *= 0.6 + 0.4 * open;
 #endif
 #endif
-    float blur = 0.5 * length(fwidth(entry_of(patterned)));
+    float blur = 0.5 * length(fwidth(entry_of(seeming)));
 #ifdef PLAIN
-    light.sun *= caustic_on(patterned, blur, outward);
+    light.sun *= caustic_on(seeming, blur, outward);
 #else
-    light.sun *= colored_caustic_on(patterned, blur, outward);
+    light.sun *= colored_caustic_on(seeming, blur, outward);
 #endif
 #ifdef PLANTS
     // Fans and grass are thin enough to glow against the sun, and all stand out into the light.
@@ -115,10 +121,14 @@ void main() {
     vec2 pixel = gl_FragCoord.xy / vec2(env.width, env.height);
     vec4 behind = textureLod(backdrop, pixel, 0.0);
     vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * behind.a;
-    // That foreground darkens as it nears, which keeps the eye on the fish.
-    float brought = distance(seeming, surface.point) / max(dot(view.focus, view.forward), 1e-6);
-    lit *= exp(-1.1 * brought);
-    vec3 through = transmittance(range_of(seeming) + 0.55 * max(range_of(view.focus) - range_of(seeming), 0.0) * min(8.0 * brought, 1.0));
+    // A side view has no eye for things to come near, so some water always lies before them.
+    float range = max(range_of(surface.point), edge_on() * 0.75 * range_of(view.focus));
+#ifdef GROUND
+    float nearness = edge_on() * clamp(1.0 - range_of(seeming) / max(range_of(view.focus), 1e-6), 0.0, 1.0);
+    range *= 1.0 - 0.85 * nearness;
+    lit *= 1.0 - 0.45 * nearness;
+#endif
+    vec3 through = transmittance(range);
     color = vec4(mix(behind.rgb, tone_mapped(lit * through + haze * haze_share(through)), smoothstep(0.0, 0.12, through.b)), cover);
 #if defined(PLANTS) && !defined(ALPHA_TO_COVERAGE)
     if (cover < 0.5) {

@@ -8,14 +8,10 @@ struct Sheen {
     vec3 matte, shine, veil;
 };
 
-const float LEAN = 0.42;     // radians, that platelets seem to bank in a sharp turn
-const float LEAN_RATE = 0.7; // radians a second, at which they bank half as far
-
 // The platelets in a silver skin stand nearly upright however the flank curves. So a level fish mirrors
 // the water beside it, and one that leans into a turn flashes with the light from above. Neighbors
 // turn one after another, and the flash runs through the school.
-vec3 platelet_of(vec3 normal, float yaw_rate) {
-    float lean = LEAN * yaw_rate / (abs(yaw_rate) + LEAN_RATE);
+vec3 platelet_of(vec3 normal, float lean) {
     return normalize(vec3(normal.x, 0.55 * normal.y + 0.03 - lean * normal.x, normal.z));
 }
 
@@ -32,7 +28,7 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     water = mix(water, water.ggg, 0.25) * (2.3 + 5.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
             (1.15 + 0.55 * sin(9.0 * direction.y + 12.0 * bands));
     return light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.3, 0.44, 0.5) * window)) +
-           light.sun * (0.25 * gleam + 0.5 * glint + 7.0 * glint * glint * glint);
+           light.sun * vec3(0.72, 1.0, 1.05) * (0.25 * gleam + 0.5 * glint + 7.0 * glint * glint * glint);
 }
 
 // `thinness` is 1 for a fin that is lit as well from behind as from before.

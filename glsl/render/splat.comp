@@ -23,7 +23,7 @@ const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far sid
 vec3 light_at(FishInstance fish, Pose pose, Lighting light, vec2 facing, float ahead, float side) {
     vec3 own = normalize(vec3(facing + side * vec2(-facing.y, facing.x), -0.3 * ahead));
     vec3 normal = turned(pose.orientation, own);
-    Sheen sheen = sheen_of(fish.center, normal, turned(pose.orientation, platelet_of(own, pose.yaw_rate)), light, 0.0);
+    Sheen sheen = sheen_of(fish.center, normal, turned(pose.orientation, platelet_of(own, pose.lean)), light, 0.0);
     vec4 color = textureLod(skin, vec2(0.45, 0.5 - 0.27 * own.y), float(textureQueryLevels(skin) - 6));
     return seen_through(color, sheen, with_relief(false_color(fish), fish.center, normal));
 }

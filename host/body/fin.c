@@ -48,7 +48,7 @@ static Corner root_point(const Anatomy *anatomy, const Fin *fin, float ray) {
     if (fin->kind == FIN_DORSAL || fin->kind == FIN_ANAL) {
         root.up = fin->kind == FIN_DORSAL ? station.top - ROOT_DEPTH : station.bottom + ROOT_DEPTH;
     } else if (fin_is_paired(fin)) {
-        root.out = fmaxf(anatomy_flank(anatomy, root.along, root.up) - ROOT_DEPTH, ROOT_DEPTH);
+        root.out = fmaxf(0.8F * anatomy_flank(anatomy, root.along, root.up), ROOT_DEPTH);
     }
     return root;
 }

@@ -68,9 +68,9 @@ Seam underslung_mouth_at(Spot spot) {
 // fin.
 Seam gill_slit_at(Spot spot, int slit) {
     float number = (float)slit;
-    float height = spot.up + (slit < 3 ? 0.017F : 0.008F);
+    float height = spot.up + (slit < 3 ? 0.022F : 0.008F);
     float bow = spot.up + 0.012F;
     return (Seam){
         spot.along - 0.148F - (0.018F - 0.0008F * number) * number - 11 * bow * bow + 0.12F * bow,
-        1 - glm_smoothstep(0.004F, (slit < 3 ? 0.028F : 0.02F) - 0.001F * number, fabsf(height))};
+        1 - glm_smoothstep(0.004F, (slit < 3 ? 0.034F : 0.02F) - 0.001F * number, fabsf(height))};
 }

@@ -10,10 +10,11 @@
 
 enum {
     MAX_VERTICES = 4096,
-    MAX_TRIANGLES = 6144,
+    MAX_TRIANGLES = 8192,
     EYE_SIDES = 12,
     SLIT_PIECES = 14,
-    FIN_ROWS = 6,
+    FIN_ROWS = 3,
+    FLESHY_FIN_ROWS = 6,
     FINEST = MESH_LODS - 1
 };
 
@@ -123,8 +124,8 @@ static void add_fin_triangle(Loft loft, const Face *face, uint32_t a, uint32_t b
 // ripples.
 static void add_fine_face(Loft loft, const Face *face) {
     const Fin *fin = face->fin;
-    uint32_t columns = fin->corner_count > 2 ? 2 * (uint32_t)fin->corner_count - 2 : 1;
-    uint32_t rows = fin->corner_count > 2 ? FIN_ROWS : 2;
+    uint32_t columns = fin->corner_count > 2 ? 4 * (uint32_t)fin->corner_count - 4 : 1;
+    uint32_t rows = fin->corner_count <= 2 ? 2 : fin->rays > 0 ? FIN_ROWS : FLESHY_FIN_ROWS;
     float chord =
         hypotf(fin->root[1].along - fin->root[0].along, fin->root[1].up - fin->root[0].up);
     for (uint32_t column = 0; column <= columns; column++) {

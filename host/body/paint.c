@@ -224,7 +224,7 @@ static Paint shark(Spot spot, Paint own) {
     Seam mouth = underslung_mouth_at(spot);
     paint = darker(paint, 0.2F * mouth.strength * bell(mouth.away - 0.003F, 0.008F));
     // The pores with which it feels a heartbeat.
-    paint = darker(paint, 0.3F * bell(spot.along - 0.03F, 0.08F) *
+    paint = darker(paint, 0.3F * bell(spot.level, 1) * bell(spot.along - 0.03F, 0.08F) *
                               glm_smoothstep(0.6F, 0.9F, mottle(spot, 520, 520)));
     return with_eye(paint, spot, (Paint){0.2F, 0.22F, 0.17F, 0.5F}, 0.5F);
 }

@@ -48,8 +48,9 @@ static float shark_head(Spot spot) {
 }
 
 static float height_at(Spot spot) {
-    return muscle(spot) + (spot.anatomy->gill > 0 ? bony_head(spot) : shark_head(spot)) +
-           0.0005F * mottle(spot, 18, 34);
+    float flank = 1 - spot.level * spot.level;
+    return flank * (muscle(spot) + 0.0006F * mottle(spot, 18, 34)) +
+           (spot.anatomy->gill > 0 ? bony_head(spot) : shark_head(spot));
 }
 
 static Spot texel_spot(const Relief *relief, const Anatomy *anatomy, int x, int y) {

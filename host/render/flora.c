@@ -15,6 +15,7 @@ enum { TRIES_EACH = 3 };
 
 static const float PLANTS_A_SQUARE = 14; // scale, where they grow thickest
 static const float SHADE_REACH = 0.3F;   // of a plant's size
+static const float RUBBLE_HEIGHT = 0.2F; // scales
 static const float PATCH_SIZE = 2.2F;    // scales
 
 // As often as they grow on rock.
@@ -30,8 +31,8 @@ static float3 float3_of(const float v[3]) {
     return make3(v[0], v[1], v[2]);
 }
 
-// By the nearest sample, which is enough to keep a buried fan's tips from littering the sand.
-static bool is_under(const SceneObstacle *ground, float3 place) {
+// By the nearest sample.
+static float height_above(const SceneObstacle *ground, float3 place) {
     const Field *field = &ground->baked_sdf->field;
     float3 own = rotate_back(obstacle_rotation(ground), subtract3(place, narrow3(ground->center)));
     const float at[3] = {own.x, own.y, own.z};
@@ -41,19 +42,21 @@ static bool is_under(const SceneObstacle *ground, float3 place) {
         index = index * field->size[axis] +
                 (uint32_t)clamp_float(sample, 0, (float)field->size[axis] - 1);
     }
-    return field->distances[index] < field->spacing;
+    return field->distances[index];
 }
 
-static bool is_buried(Plot plot, float3 root) {
+// Of a point on a rock, in scales; negative where the rock is buried.
+static float height_above_ground(Plot plot, float3 root) {
     float3 place =
         add3(narrow3(plot.obstacle->center), rotate(obstacle_rotation(plot.obstacle), root));
+    float height = HUGE_VALF;
     for (uint32_t i = 0; i < plot.scene->obstacle_count; i++) {
         const SceneObstacle *other = &plot.scene->obstacles[i];
-        if (other->shape == SHAPE_HEIGHTMAP && is_under(other, place)) {
-            return true;
+        if (other->shape == SHAPE_HEIGHTMAP && other != plot.obstacle) {
+            height = fminf(height, height_above(other, place) / plot.scale);
         }
     }
-    return false;
+    return height;
 }
 
 static void shade_soil(DrawMesh *soil, Plant plant) {
@@ -65,7 +68,7 @@ static void shade_soil(DrawMesh *soil, Plant plant) {
     }
 }
 
-// Plants keep to patches, and to what faces the light.
+// Plants keep to patches, and to what faces the light. Rubble lies where a rock meets the ground.
 static void try_plant(DrawMesh *flora, Plot plot, float vigor, uint32_t corner, uint32_t bits) {
     const Vertex *vertices = plot.soil->vertices;
     const uint32_t *indices = &plot.soil->indices[corner];
@@ -79,7 +82,15 @@ static void try_plant(DrawMesh *flora, Plot plot, float vigor, uint32_t corner, 
     float3 place = scale3(root, 1 / (PATCH_SIZE * plot.scale));
     float patch = noise_at((const float[]){place.x, place.y, place.z}, 1 << 16, 2, plot.seed);
     bool ground = plot.obstacle->shape == SHAPE_HEIGHTMAP;
-    if (ground ? patch < 0.2F : dot3(normal, up) + 1.5F * patch < -0.1F || is_buried(plot, root)) {
+    float height = height_above_ground(plot, root);
+    if (!ground && fabsf(height + 0.5F * RUBBLE_HEIGHT) < RUBBLE_HEIGHT) {
+        float3 foot = add_scaled3(add_scaled3(root, up, (0.03F - height) * plot.scale),
+                                  across3(normal, up), 0.15F * plot.scale);
+        plant_grow(flora, (Plant){PLANT_RUBBLE, foot, up, plot.scale * (0.5F + share_of(bits)),
+                                  bits, scramble(bits)});
+    }
+    if (height < RUBBLE_HEIGHT ||
+        (ground ? patch < 0.2F : dot3(normal, up) + 1.5F * patch < -0.1F)) {
         return;
     }
     // Neighbors are often of one colony. Most are small, and a few are old and large.

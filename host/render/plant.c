@@ -47,6 +47,8 @@ static const Kind KINDS[] = {
     [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.56F, .34F, .1F}, {.52F, .22F, .18F}, {.44F, .33F, .1F}, {.6F, .38F, .18F}},
         .lathe = {5, 15, 7, .32F, .5F, {{.15F, -.3F, 0}, {.135F, -.06F, .2F}, {.127F, 0, .5F}, {.106F, .048F, .85F}, {.074F, .08F, 1.05F},
                                        {.037F, .098F, 1.15F}, {0, .103F, 1.2F}}}},
+    [PLANT_RUBBLE] = {PATTERN_POLYPS, 0, {{.38F, .27F, .14F}, {.26F, .2F, .11F}, {.44F, .31F, .16F}, {.3F, .17F, .13F}},
+        .lathe = {7, 7, 4, .9F, .9F, {{.13F, -.2F, .5F}, {.1F, -.06F, .7F}, {.06F, 0, 1}, {0, .018F, 1.1F}}}},
     [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.42F, .2F, .07F}, {.36F, .22F, .1F}, {.4F, .15F, .12F}, {.46F, .26F, .09F}},
         .lathe = {1, 44, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.08F, .06F, .6F}, {.295F, .158F, .9F}, {.315F, .168F, 2.2F}, {.295F, .174F, 1.05F},
                                         {.14F, .15F, .85F}, {0, .135F, .7F}}}},
@@ -153,7 +155,9 @@ static void grow_cluster(DrawMesh *flora, const Plant *plant) {
         uint32_t bits = random_more(plant->bits, i);
         float3 draw = random_vector(bits);
         float3 aside = scale3(across3(draw, plant->way), i > 0 ? 1.0F : 0.0F);
-        float3 foot = add_scaled3(plant->root, aside, 1.5F * lathe->rings[2].radius * plant->size);
+        float3 foot = add_scaled3(plant->root, aside,
+                                  (plant->kind == PLANT_RUBBLE ? 5 : 1.5F) *
+                                      lathe->rings[2].radius * plant->size);
         float3 way = polar(add_scaled3(plant->way, aside, 0.25F)).direction;
         turn_on_lathe(flora, plant, axes_of(foot, way, bits), plant->size * (1 - 0.08F * (float)i),
                       1 + 0.4F * draw.y);

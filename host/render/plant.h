@@ -1,4 +1,4 @@
-// One coral, sponge, sea fan or tuft of grass, as triangles.
+// One coral, sponge, sea fan, heap of rubble or tuft of grass, as triangles.
 #ifndef SHOAL_RENDER_PLANT_H
 #define SHOAL_RENDER_PLANT_H
 
@@ -11,6 +11,7 @@ enum { PLANT_MAX_VERTICES = 640, PLANT_MAX_TRIANGLES = 960 };
 typedef enum {
     PLANT_BRAIN,
     PLANT_BOULDER,
+    PLANT_RUBBLE,
     PLANT_TABLE,
     PLANT_SPONGE,
     PLANT_FAN,

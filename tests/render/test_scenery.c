@@ -222,3 +222,35 @@ TEST(a_trail_leads_back_along_the_path_and_a_sphere_stands_for_the_fish) {
     assert_false(is_marked(picture, 0.3, 0.5) || is_marked(picture, 1.2, 1.2));
     sitting_free(&sitting);
 }
+
+// All the red in the upper half of the picture, whose middle is the level of the sand.
+static double red_above_the_sand(const char *rock) {
+    Sitting sitting = sitting_of(
+        trial_of("[world]\n size = 8 8 8\n [camera]\n mode = side\n [water]\n visibility = 60\n"
+                 "[species a]\n count = 0\n [obstacle sand]\n shape = heightmap\n size = 8 0.01 8\n"
+                 "center = 0 0 0\n %s",
+                 rock),
+        QUALITY_LOW);
+    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    double sum = 0;
+    for (int row = 0; row < SIDE / 2 - 3; row++) {
+        for (int column = 0; column < SIDE; column++) {
+            sum += picture->pixels[row][column][0];
+        }
+    }
+    sitting_free(&sitting);
+    return sum;
+}
+
+TEST(no_coral_pokes_through_the_sand_from_a_buried_rock) {
+    double sums[2][2];
+    for (int i = 0; i < 4; i++) {
+        char rock[128];
+        snprintf(rock, sizeof rock,
+                 "[obstacle rock]\n size = 4 1 4\n center = 0 %g 0\n growth = %d",
+                 i / 2 ? -1.2 : 0.0, i % 2);
+        sums[i / 2][i % 2] = red_above_the_sand(rock);
+    }
+    assert_true(sums[0][1] != sums[0][0]);
+    assert_near(sums[1][1], sums[1][0], 0);
+}
