@@ -1,6 +1,8 @@
 // The color and the bumps of stone, plants and sand, for rock.frag. Places are in scales.
 layout(binding = UNIT_GRAIN) uniform sampler2D grain; // the slope of a noise, that noise, and another
 
+const float SHARPNESS = -0.8; // levels; a surface that is seen aslant would blur
+
 struct Grain {
     vec3 slope;
     vec2 noise; // from -1 to 1
@@ -9,10 +11,11 @@ struct Grain {
 // From the three sides of a box, by how squarely the surface faces each.
 Grain grain_at(vec3 place, vec3 normal) {
     vec3 share = normal * normal * normal * normal;
+    share *= share;
     share /= share.x + share.y + share.z;
-    vec4 x = (2.0 * texture(grain, place.yz) - 1.0) * share.x;
-    vec4 y = (2.0 * texture(grain, place.xz) - 1.0) * share.y;
-    vec4 z = (2.0 * texture(grain, place.xy) - 1.0) * share.z;
+    vec4 x = (2.0 * texture(grain, place.yz, SHARPNESS) - 1.0) * share.x;
+    vec4 y = (2.0 * texture(grain, place.xz, SHARPNESS) - 1.0) * share.y;
+    vec4 z = (2.0 * texture(grain, place.xy, SHARPNESS) - 1.0) * share.z;
     return Grain(vec3(y.x + z.x, x.x + z.y, x.y + y.y), (x.zw + y.zw + z.zw) / length(share));
 }
 

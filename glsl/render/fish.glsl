@@ -44,7 +44,7 @@ struct Pose {
 
 const float TURN_LEAN = 0.42; // in a sharp turn
 const float LEAN_RATE = 0.7;  // radians a second, at which they bank half as far
-const float WAVE_LEAN = 0.5;
+const float WAVE_LEAN = 0.4;
 
 // A small fish rolls when its neighbors do, so waves of that cross a school faster than it swims. From -1 to 1,
 // and mostly near 0.

@@ -12,7 +12,7 @@ struct Sheen {
 // the water beside it, and one that leans into a turn flashes with the light from above. Neighbors
 // turn one after another, and the flash runs through the school.
 vec3 platelet_of(vec3 normal, float lean) {
-    return normalize(vec3(normal.x, 0.55 * normal.y + 0.03 - lean * normal.x, normal.z));
+    return normalize(vec3(normal.x, 0.7 * normal.y + 0.03 - lean * normal.x, normal.z));
 }
 
 // What a mirror sees: the dark deep, the bright window in the surface, and the sun in that.
@@ -21,14 +21,17 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     float gleam = sunward * sunward;
     gleam *= gleam;
     float glint = gleam * gleam * gleam;
-    float window = smoothstep(0.4, 0.7, direction.y);
+    float window = smoothstep(0.4, 0.66, direction.y) * (1.0 - 0.55 * smoothstep(0.78, 0.95, direction.y));
     // Shafts and shadows pattern the water all round, and slide along a flank as it bends.
     float bands = direction.x * direction.z * (direction.x * direction.x - direction.z * direction.z);
     vec3 water = water_glow(direction);
     water = mix(water, water.ggg, 0.25) * (2.3 + 5.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
             (1.15 + 0.55 * sin(9.0 * direction.y + 12.0 * bands));
-    return light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.3, 0.44, 0.5) * window)) +
-           light.sun * vec3(0.72, 1.0, 1.05) * (0.25 * gleam + 0.5 * glint + 7.0 * glint * glint * glint);
+    // In the shallows daylight is warmer than the picture's white, which would tarnish the silver.
+    light.glow.r = min(light.glow.r, 0.9 * light.glow.g);
+    light.sun.r = 0.72 * min(light.sun.r, light.sun.g);
+    return light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.2, 0.35, 0.42) * window)) +
+           light.sun * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
 }
 
 // `thinness` is 1 for a fin that is lit as well from behind as from before.
@@ -37,6 +40,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     float facing = dot(normal, env.sun);
     vec3 matte = light.glow * ambient_on(normal * (1.0 - thinness)) +
                  light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.2 + 0.35 * abs(facing), thinness);
+    matte += 0.5 * env.haze * max(-normal.y, 0.0); // from the deep, which no school shades
     // The gaze is leveled by half, or every fish above the eye would mirror the surface at once.
     vec3 mirrored = reflect(normalize(gaze * vec3(1.0, 0.55, 1.0)), platelet);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
@@ -52,6 +56,9 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
 
     vec3 through = transmittance(range_of(point));
     vec3 haze = water_glow(gaze) * daylight_at(vec3(0.0));
+    // A near flash would burn out its scales, and a far one is what the eye picks out of the haze.
+    float nearness = through.g * through.g * through.g;
+    shine *= (1.5 - 0.4 * nearness) / (1.0 + 0.7 * nearness * nearness * shine.g);
     return Sheen(matte * through, shine * through, haze * haze_share(through) + gloss * through);
 }
 

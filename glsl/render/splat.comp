@@ -19,6 +19,7 @@ const float STROKE_LENGTHS = 0.75;
 const float MAX_SPLAT_LIGHT = 256.0; // so that no cell's sum overflows
 const float FLANK_SPREAD = 0.6;
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
+const float HIDING_HALVINGS = 4.0;
 
 vec3 light_at(FishInstance fish, Pose pose, Lighting light, vec2 facing, float ahead, float side) {
     vec3 own = normalize(vec3(facing + side * vec2(-facing.y, facing.x), -0.3 * ahead));
@@ -42,12 +43,13 @@ vec3 light_of(FishInstance fish, Pose pose, vec3 gaze) {
 #endif
 }
 
-// There is no sorting. The nearer fish weigh more in a pixel's mean, and so seem to be in front.
-float weight_of(vec3 point) {
+// There is no sorting. The nearer fish weigh more in a pixel's mean, and so seem to be in front. So
+// do a few at random, as if they hid the rest: a mean of all would turn a deep school into felt.
+float weight_of(FishInstance fish) {
     float middle = dot(view.focus, view.forward);
     float front = max(middle - view.radius, 0.0);
-    float behind = (dot(point, view.forward) - front) / max(middle + view.radius - front, view.radius);
-    return WEIGHT_SCALE * exp2(-WEIGHT_HALVINGS * clamp(behind, 0.0, 1.0));
+    float behind = (dot(fish.center, view.forward) - front) / max(middle + view.radius - front, view.radius);
+    return WEIGHT_SCALE * exp2(-WEIGHT_HALVINGS * clamp(behind, 0.0, 1.0) - HIDING_HALVINGS * min(4.0 * abs(fish.jitter.z), 1.0));
 }
 
 #ifdef EMBEDDED
@@ -121,7 +123,7 @@ void splat(uint slot) {
     vec3 light = min(light_of(fish, pose, gaze), MAX_SPLAT_LIGHT);
     float depth = depth_at(clip);
     if (depth >= 0.0 && all(lessThan(abs(extent), vec2(64.0)))) {
-        stroke(center, extent, area, depth, vec4(light, 1.0) * weight_of(fish.center));
+        stroke(center, extent, area, depth, vec4(light, 1.0) * weight_of(fish));
     }
 }
 

@@ -6,7 +6,7 @@ layout(location = 1) uniform int splat_cell_side;
 
 // What 1 is stored as.
 const float COVER_SCALE = 1024.0;
-const float WEIGHT_SCALE = 65536.0;
+const float WEIGHT_SCALE = 524288.0;
 
 // The depth of each cell's nearest splat, if it is asked for. EMBEDDED, it always is: a compute shader
 // cannot read another program's depth buffer, so a cell is tested as a whole when it is blended.

@@ -28,6 +28,7 @@ static const float FLESH_THICKNESS = 0.07F; // of a fin's root, each way
 static const float FILLET = 1.5F;           // of that, where it flares into the body
 static const float TAIL_OVERLAP =
     1.3F; // of its middle ray, by which the coarsest starts within the body
+static const float ROOT_BLEND = 0.03F;  // lengths from the body
 static const float FIN_RIPPLE = 0.035F; // of a ray's length
 
 // Of the body's height. A diamond shows less of its back than a round body does, and would be
@@ -249,6 +250,25 @@ static void add_slit(Loft loft, Slit slit) {
     }
 }
 
+// Near the body, a fin's vertices take on its normal, so that the light shows no seam.
+static void blend_roots(Loft loft, uint32_t first, uint32_t end) {
+    for (Vertex *vertex = loft.draw_mesh->vertices + first; vertex < loft.draw_mesh->vertices + end;
+         vertex++) {
+        Station station = anatomy_station(loft.anatomy, 0.5F - vertex->position[2]);
+        float half_width = fmaxf(station.half_width, 1e-3F);
+        float half_height = fmaxf((station.top - station.bottom) / 2, 1e-3F);
+        float up = vertex->position[1] - (station.top + station.bottom) / 2;
+        float radii = hypotf(vertex->position[0] / half_width, up / half_height);
+        float gap = (1 - 1 / fmaxf(radii, 1)) * hypotf(vertex->position[0], up);
+        vec3 outward = {vertex->position[0] / (half_width * half_width),
+                        up / (half_height * half_height), 0};
+        glm_vec3_normalize(outward);
+        float share = 0.85F * bell(gap, ROOT_BLEND) * glm_smoothstep(0.012F, 0.03F, half_width);
+        glm_vec3_lerp(vertex->normal, outward, share, vertex->normal);
+        glm_vec3_normalize(vertex->normal);
+    }
+}
+
 bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_own_skin,
                ShoalError *error) {
     if (!draw_mesh_allocate(draw_mesh, MAX_VERTICES, MAX_TRIANGLES, error)) {
@@ -256,12 +276,14 @@ bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_ow
     }
     Loft loft = {draw_mesh, anatomy, has_own_skin};
     add_trunk(loft, LATTICES[lod].rings, LATTICES[lod].sides);
+    uint32_t first_fin = draw_mesh->vertex_count;
     Fin fin;
     for (int i = 0; fin_of(anatomy, i, &fin); i++) {
         if (lod >= fin.min_lod) {
             add_fin(loft, &fin, lod);
         }
     }
+    uint32_t last_fin = draw_mesh->vertex_count;
     if (lod == FINEST) {
         add_eye(loft, 1);
         add_eye(loft, -1);
@@ -272,6 +294,9 @@ bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_ow
         add_slit(loft, (Slit){0.044F, -0.012F, -1.05F, -0.62F, 0.0028F});
     }
     draw_mesh_smooth(draw_mesh);
+    if (lod == FINEST) {
+        blend_roots(loft, first_fin, last_fin);
+    }
     return true;
 }
 

@@ -208,7 +208,7 @@ static Paint shark(Spot spot, Paint own) {
     // The gray comes down to each paired fin.
     float border =
         -0.5F + 0.2F * bell(spot.along - 0.4F, 0.13F) - 0.3F * bell(spot.along - 0.245F, 0.09F) -
-        0.35F * bell(spot.along - 0.53F, 0.07F) - 1.4F * glm_smoothstep(0.55F, 0.72F, spot.along) +
+        0.35F * bell(spot.along - 0.53F, 0.07F) - 0.25F * glm_smoothstep(0.5F, 0.7F, spot.along) +
         0.07F * mottle(spot, 22, 40) + 0.04F * mottle(spot, 90, 130);
     Paint hide = darker(shark_hide(spot, own), 0.3F * glm_smoothstep(-0.2F, 0.9F, spot.level));
     // A pale streak runs forward from the pelvic fin.
@@ -216,6 +216,7 @@ static Paint shark(Spot spot, Paint own) {
         cover(hide, WHITE, 0.14F * bell(spot.level + 0.02F, 0.2F) * bell(spot.along - 0.48F, 0.2F));
     Paint paint = cover(darker(WHITE, 0.2F + 0.03F * mottle(spot, 50, 120)), hide,
                         glm_smoothstep(border - 0.2F, border + 0.14F, spot.level));
+    paint = cover(paint, hide, glm_smoothstep(0.5F, 0.8F, spot.along));
     for (int i = 0; i < GILL_SLITS; i++) {
         Seam slit = gill_slit_at(spot, i);
         paint = darker(paint, slit.strength * (0.42F * bell(slit.away, 0.002F) +
@@ -230,7 +231,7 @@ static Paint shark(Spot spot, Paint own) {
 }
 
 static Paint shark_fin(Spot spot, FinSpot fin, Paint own) {
-    float dusk = fin.kind >= FIN_ANAL ? 0.22F * fin.span : 0.3F;
+    float dusk = fin.kind >= FIN_ANAL ? 0.22F * fin.span : 0.2F + 0.1F * fin.span;
     Paint paint = fin.is_underside ? darker(WHITE, 0.2F + 0.3F * fin.span)
                                    : darker(shark_hide(spot, own), dusk);
     float margin = glm_smoothstep(0.72F, 0.97F, fin.span);

@@ -4,7 +4,7 @@
 
 // Texels across the picture's narrower side, so that a halo looks the same at any size.
 static const double HALO_SIDE = 120;
-static const double BLOOM_STRENGTH = 0.55;
+static const double BLOOM_STRENGTH = 0.4;
 
 // See glsl/render/bloom.frag and present.frag.
 enum { AXIS_LOCATION = 1, STRENGTH_LOCATION = 1, ALPHA_LOCATION = 2 };

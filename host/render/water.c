@@ -3,6 +3,8 @@
 #include "scene/timeline.h"
 #include "sim/model/exact.h"
 
+enum { MAX_PLAIN_ROWS = 200 }; // of the backdrop at `low`, which has no finer detail
+
 // The water's constants are for a scale of 1.
 static const double ABSORPTION[3] = {0.34, 0.033, 0.011}; // a meter
 static const double SCATTERING = 0.055;
@@ -82,6 +84,9 @@ void water_destroy(Water *water) {
 
 bool water_resize(Water *water, RenderContext *context, int width, int height, ShoalError *error) {
     int divisor = context->effects.backdrop_divisor;
+    if (context->effects.plain && height > divisor * MAX_PLAIN_ROWS) {
+        divisor = (height + MAX_PLAIN_ROWS - 1) / MAX_PLAIN_ROWS;
+    }
     CanvasPlan plan = {(width + divisor - 1) / divisor, (height + divisor - 1) / divisor,
                        .color_format = GL_RGBA16F};
     canvas_destroy(&water->canvas);
