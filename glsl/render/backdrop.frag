@@ -51,7 +51,7 @@ vec3 sky(vec3 direction, vec2 chop) {
     float spread = SUN_SPREAD + 0.1 * dot(fwidth(glance), fwidth(glance));
     float sun = 200.0 * SUN_SPREAD / spread * exp((dot(glance, env.sun_in_air) - 1.0) / spread);
     float low = 1.0 - clamp(direction.y, 0.0, 1.0);
-    vec3 blue = mix(vec3(0.08, 0.4, 1.05), vec3(1.8, 2.5, 3.2), low * low);
+    vec3 blue = mix(vec3(0.08, 0.4, 1.05), vec3(0.85, 2.1, 2.9), low * low);
     return env.sunlight * (blue + vec3(0.85, 1.0, 1.05) * halo + vec3(1.1, 1.0, 1.0) * sun);
 }
 
@@ -66,7 +66,7 @@ vec3 surface_seen(vec3 ray, float range) {
     // The rim is as sharp as the pixels and the water between can show.
     float scattered = 1.0 - transmittance(range).g;
     float softness = 0.01 + RIM_SCATTER * scattered * scattered * scattered + RIM_PIXELS * fwidth(leaving);
-    float open = smoothstep(-softness, softness, leaving) * (0.2 + 0.8 * smoothstep(0.0, 0.14, leaving));
+    float open = smoothstep(-softness, softness, leaving) * (0.12 + 0.88 * smoothstep(0.0, 0.24, leaving));
     // A ripple's lee is steep, and mirrors the deep even within the window.
     float lee = smoothstep(-0.15, 0.3, waves.slope.y);
     // Waves wring the sky's unevenness into the nested lines that make a surface look like glass.

@@ -19,6 +19,15 @@ Grain grain_at(vec3 place, vec3 normal) {
     return Grain(vec3(y.x + z.x, x.x + z.y, x.y + y.y), (x.zw + y.zw + z.zw) / length(share));
 }
 
+// Cups on a warped lattice, so many a scale: about -1 in one, and a little above 0 between them. They fade
+// to their mean from afar.
+float cups_at(vec3 place, float count, vec2 noise) {
+    vec3 lattice = count * place + 0.9 * noise.xyx;
+    lattice.xz += 0.5 * floor(lattice.y);
+    float cup = 1.0 - smoothstep(0.22, 0.5, length(fract(lattice) - 0.5));
+    return (0.22 - cup) * (1.0 - smoothstep(0.4, 1.1, count * length(fwidth(place))));
+}
+
 struct Finish {
     vec3 albedo, slope;
 };
@@ -39,7 +48,7 @@ Finish stone(vec3 place, vec3 normal) {
     float crack = abs(coarse.noise.x + 0.22 * fine.noise.y);
     albedo *= 1.0 - 0.6 * rock.growth * (1.0 - smoothstep(0.0, 0.035 + fwidth(crack), crack)) * smoothstep(-0.2, 0.2, coarse.noise.y);
     albedo *= 1.0 - 0.6 * rock.growth * smoothstep(0.3, 0.42, -fine.noise.x); // pits
-    vec3 slope = 1.1 * coarse.slope + 0.9 * fine.slope;
+    vec3 slope = 0.9 * coarse.slope + 0.6 * fine.slope;
 #ifdef MATERIALS
     vec3 own = material_color(surface.tint, surface.mapping, surface.skin_place, dFdx(surface.skin_place), dFdy(surface.skin_place));
     albedo = is_set(surface.tint) ? pow(max(own, 0.0), vec3(2.2)) : albedo;
@@ -51,8 +60,13 @@ Finish stone(vec3 place, vec3 normal) {
     float blur = 0.015 + fwidth(edge);
     float weed = smoothstep(0.45, 0.75, normal.y + coarse.noise.x + fine.noise.x);
     vec3 living = mix(albedo, vec3(0.20, 0.23, 0.07) * (1.0 + fine.noise.y), 0.5 * weed);
-    living = mix(living, vec3(0.55, 0.17, 0.2) * (1.0 + 1.3 * fine.noise.x), 0.7 * smoothstep(-blur, blur, edge - 0.28));
-    living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), 0.7 * smoothstep(-blur, blur, -edge - 0.38));
+    living = mix(living, vec3(0.55, 0.17, 0.2) * (1.0 + 1.3 * fine.noise.x), 0.45 * smoothstep(-blur, blur, edge - 0.28));
+    living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), 0.4 * smoothstep(-blur, blur, -edge - 0.42));
+#ifndef PLAIN
+    // Old reef is bored and pitted all through.
+    living *= 1.15 + 0.75 * cups_at(place, 17.0, 1.6 * grit.noise) * smoothstep(-0.2, 0.15, fine.noise.x) +
+              0.7 * cups_at(place.zxy, 43.0, 2.0 * grit.noise);
+#endif
     return Finish(mix(albedo, living, rock.growth), slope);
 }
 
@@ -73,14 +87,6 @@ float lace_cover(vec2 place, vec2 noise) {
     return (1.0 - (1.0 - twigs) * (1.0 - net) * (1.0 - ribs)) * step(place.y + 0.3 * noise.x, 0.93);
 }
 
-// From -1 in a polyp's cup to a little above 0 between the cups, which fade to their mean from afar.
-float polyps(vec3 place, vec2 noise) {
-    vec3 lattice = 75.0 * place + 0.9 * noise.xyx;
-    lattice.xz += 0.5 * floor(lattice.y);
-    float cup = 1.0 - smoothstep(0.22, 0.5, length(fract(lattice) - 0.5));
-    return (0.22 - cup) * (1.0 - smoothstep(0.4, 1.1, 75.0 * length(fwidth(place))));
-}
-
 Finish plant(vec3 place, vec3 normal, out float cover) {
     float pattern = round(surface.pattern.x);
     Grain grain = grain_at(place / (pattern == PATTERN_POLYPS ? 0.1 : 0.5), normal);
@@ -95,7 +101,7 @@ Finish plant(vec3 place, vec3 normal, out float cover) {
 #ifdef PLAIN
     float cups = 0.0;
 #else
-    float cups = polyps(place, grain.noise);
+    float cups = cups_at(place, 75.0, grain.noise);
 #endif
     if (pattern == PATTERN_GROOVES) {
         return Finish(surface.plant_color * (0.68 + 0.36 * ridge), 0.003 * ridge_slope + 0.3 * grain.slope);

@@ -44,7 +44,7 @@ struct Pose {
 
 const float TURN_LEAN = 0.42; // in a sharp turn
 const float LEAN_RATE = 0.7;  // radians a second, at which they bank half as far
-const float WAVE_LEAN = 0.4;
+const float WAVE_LEAN = 0.55;
 
 // A small fish rolls when its neighbors do, so waves of that cross a school faster than it swims. From -1 to 1,
 // and mostly near 0.
@@ -71,7 +71,7 @@ Pose pose_of(uint slot, FishInstance fish) {
     // No fish holds quite still about its nose, and that is what makes a school glitter.
     float pulses = floor(45.0 + 20.0 * fish.jitter.x);
     float unrest = min(species_draw.swim.variation * 10.0, 1.0);
-    float wobble = 0.095 * unrest * sin(2.0 * PI_F * (pulses * env.time / WATER_PERIOD + fish.jitter.y));
+    float wobble = 0.07 * unrest * sin(2.0 * PI_F * (pulses * env.time / WATER_PERIOD + fish.jitter.y));
     q = normalize(q + wobble * vec4(q.y, -q.x, q.w, -q.z));
     float yaw_rate = dot(spin, turned(q, vec3(0.0, 1.0, 0.0)));
     float smallness = 1.0 - smoothstep(0.3, 0.8, fish.size / env.scale);

@@ -122,10 +122,10 @@ void main() {
     vec4 behind = textureLod(backdrop, pixel, 0.0);
     vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * behind.a;
     // A side view has no eye for things to come near, so some water always lies before them.
-    float range = max(range_of(surface.point), edge_on() * 0.75 * range_of(view.focus));
+    float range = max(range_of(surface.point), edge_on() * 0.95 * range_of(view.focus));
 #ifdef GROUND
     float nearness = edge_on() * clamp(1.0 - range_of(seeming) / max(range_of(view.focus), 1e-6), 0.0, 1.0);
-    range *= 1.0 - 0.85 * nearness;
+    range *= mix(1.0, 1.7 - 1.6 * sqrt(nearness), edge_on());
     lit *= 1.0 - 0.45 * nearness;
 #endif
     vec3 through = transmittance(range);

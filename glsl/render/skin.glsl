@@ -21,7 +21,7 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     float gleam = sunward * sunward;
     gleam *= gleam;
     float glint = gleam * gleam * gleam;
-    float window = smoothstep(0.4, 0.66, direction.y) * (1.0 - 0.55 * smoothstep(0.78, 0.95, direction.y));
+    float window = smoothstep(0.4, 0.66, direction.y);
     // Shafts and shadows pattern the water all round, and slide along a flank as it bends.
     float bands = direction.x * direction.z * (direction.x * direction.x - direction.z * direction.z);
     vec3 water = water_glow(direction);
@@ -30,7 +30,7 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     // In the shallows daylight is warmer than the picture's white, which would tarnish the silver.
     light.glow.r = min(light.glow.r, 0.9 * light.glow.g);
     light.sun.r = 0.72 * min(light.sun.r, light.sun.g);
-    return light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.2, 0.35, 0.42) * window)) +
+    return light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.24, 0.42, 0.5) * window)) +
            light.sun * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
 }
 
@@ -40,7 +40,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     float facing = dot(normal, env.sun);
     vec3 matte = light.glow * ambient_on(normal * (1.0 - thinness)) +
                  light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.2 + 0.35 * abs(facing), thinness);
-    matte += 0.5 * env.haze * max(-normal.y, 0.0); // from the deep, which no school shades
+    matte += 1.1 * env.haze * max(-normal.y, 0.0); // from the deep, which no school shades
     // The gaze is leveled by half, or every fish above the eye would mirror the surface at once.
     vec3 mirrored = reflect(normalize(gaze * vec3(1.0, 0.55, 1.0)), platelet);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
@@ -49,7 +49,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
                  (1.0 - 0.75 * smoothstep(0.7, 1.0, edge));
 
     // A wet skin mirrors at its edges whatever its color, and has a highlight.
-    vec3 gloss = 0.2 * edge * edge * edge * light.glow * env.haze * (1.5 + normal.y);
+    vec3 gloss = 0.2 * edge * edge * edge * (0.3 + 0.8 * light.glow) * env.haze * (1.5 + normal.y);
 #ifndef PLAIN
     gloss += 0.06 * light.sun * pow(max(dot(reflect(gaze, normal), env.sun), 0.0), 40.0);
 #endif
@@ -58,7 +58,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     vec3 haze = water_glow(gaze) * daylight_at(vec3(0.0));
     // A near flash would burn out its scales, and a far one is what the eye picks out of the haze.
     float nearness = through.g * through.g * through.g;
-    shine *= (1.5 - 0.4 * nearness) / (1.0 + 0.7 * nearness * nearness * shine.g);
+    shine *= mix(vec3(0.8, 1.5, 1.7), vec3(1.1), nearness) / (1.0 + 0.7 * nearness * nearness * shine.g);
     return Sheen(matte * through, shine * through, haze * haze_share(through) + gloss * through);
 }
 

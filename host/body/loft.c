@@ -143,7 +143,7 @@ static void add_fine_face(Loft loft, const Face *face) {
                     fminf(3 * span, 1) *
                     (fin->kind == FIN_PECTORAL && loft.anatomy->stiffness < 1
                          ? 1
-                         : 0.75F * (1 - loft.anatomy->stiffness * loft.anatomy->stiffness));
+                         : 0.85F * (1 - loft.anatomy->stiffness) * (1 - loft.anatomy->stiffness));
             } else {
                 float fillet = FILLET * (1 - glm_smoothstep(0, 0.3F, span));
                 float foil = 2.6F * sqrtf(ray) * (1 - ray) * (1 - span + fillet);
@@ -250,7 +250,7 @@ static void add_slit(Loft loft, Slit slit) {
     }
 }
 
-// Near the body, a fin's vertices take on its normal, so that the light shows no seam.
+// Near the body, a paired fin's vertices take on its normal, so that the light shows no seam.
 static void blend_roots(Loft loft, uint32_t first, uint32_t end) {
     for (Vertex *vertex = loft.draw_mesh->vertices + first; vertex < loft.draw_mesh->vertices + end;
          vertex++) {
@@ -263,7 +263,8 @@ static void blend_roots(Loft loft, uint32_t first, uint32_t end) {
         vec3 outward = {vertex->position[0] / (half_width * half_width),
                         up / (half_height * half_height), 0};
         glm_vec3_normalize(outward);
-        float share = 0.85F * bell(gap, ROOT_BLEND) * glm_smoothstep(0.012F, 0.03F, half_width);
+        float share = 0.85F * bell(gap, ROOT_BLEND) *
+                      glm_smoothstep(0.01F, 0.025F, fabsf(vertex->position[0]));
         glm_vec3_lerp(vertex->normal, outward, share, vertex->normal);
         glm_vec3_normalize(vertex->normal);
     }

@@ -94,7 +94,7 @@ static Paint sardine(Spot spot, Paint own) {
 static Paint sardine_fin(Spot spot, FinSpot fin, Paint own) {
     own = darker(own, 0.2F * mottle(spot, 60, 60));
     float dusk = fin.kind <= FIN_DORSAL ? 0.12F + 0.5F * glm_smoothstep(0.65F, 1, fin.span) : 0;
-    return cover((Paint){0.46F, 0.58F, 0.62F, 0.45F}, shaded(own, 0.25F, 0.1F),
+    return cover(cover((Paint){0.58F, 0.63F, 0.65F, 0.6F}, own, 0.36F), shaded(own, 0.25F, 0.1F),
                  dusk + 0.2F * on_ray(fin));
 }
 
@@ -162,7 +162,7 @@ static Paint butterfly(Spot spot, Paint own) {
 static Paint butterfly_fin(Spot spot, FinSpot fin, Paint own) {
     Paint clear = {0.6F, 0.68F, 0.68F, 0.1F};
     if (fin.kind >= FIN_PECTORAL) {
-        return clear;
+        return cover(clear, own, 0.55F * (1 - 0.5F * fin.span));
     }
     Paint paint = with_disguise(darker(own, 0.12F * on_ray(fin)), spot);
     float hem = fin.kind == FIN_TAIL ? 0.62F : 0.85F;
