@@ -125,6 +125,7 @@ struct Lighting {
 // Scattered light finds its way farther into a school than the sun does.
 Lighting lighting_at(vec3 point, float in_the_open) {
     vec3 daylight = daylight_at(point);
+    daylight.r = min(daylight.r, daylight.g); // or the shallows would turn silver pink
     float above = fish_above(point);
     return Lighting(env.sunlight * daylight * exp(-1.7 * above) * in_the_open,
                     daylight * (0.1 + 0.9 * exp(-1.2 * above)) * (0.68 + 0.32 * in_the_open));

@@ -12,7 +12,7 @@ struct Sheen {
 // the water beside it, and one that leans into a turn flashes with the light from above. Neighbors
 // turn one after another, and the flash runs through the school.
 vec3 platelet_of(vec3 normal, float lean) {
-    return normalize(vec3(normal.x, 0.7 * normal.y + 0.03 - lean * normal.x, normal.z));
+    return normalize(vec3(normal.x, 0.55 * normal.y + 0.03 - lean * normal.x, normal.z));
 }
 
 // What a mirror sees: the dark deep, the bright window in the surface, and the sun in that.
@@ -27,11 +27,8 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     vec3 water = water_glow(direction);
     water = mix(water, water.ggg, 0.25) * (2.3 + 5.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
             (1.15 + 0.55 * sin(9.0 * direction.y + 12.0 * bands));
-    // In the shallows daylight is warmer than the picture's white, which would tarnish the silver.
-    light.glow.r = min(light.glow.r, 0.9 * light.glow.g);
-    light.sun.r = 0.72 * min(light.sun.r, light.sun.g);
     return light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.24, 0.42, 0.5) * window)) +
-           light.sun * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
+           light.sun * vec3(0.72, 1.0, 1.0) * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
 }
 
 // `thinness` is 1 for a fin that is lit as well from behind as from before.

@@ -291,8 +291,8 @@ bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_ow
     }
     if (lod == FINEST && anatomy->jaw == 0 && !has_own_skin) {
         add_slit(loft, (Slit){MOUTH_ALONG, MOUTH_CURVE, -0.82F, 0.82F, 0.005F});
-        add_slit(loft, (Slit){0.044F, -0.012F, 0.62F, 1.05F, 0.0028F});
-        add_slit(loft, (Slit){0.044F, -0.012F, -1.05F, -0.62F, 0.0028F});
+        add_slit(loft, (Slit){0.044F, -0.012F, 0.62F, 1.05F, 0.0016F});
+        add_slit(loft, (Slit){0.044F, -0.012F, -1.05F, -0.62F, 0.0016F});
     }
     draw_mesh_smooth(draw_mesh);
     if (lod == FINEST) {

@@ -269,35 +269,41 @@ TEST(the_smallest_fish_flash_when_their_flanks_lean_toward_the_light) {
     assert_at_least(light_of_leaning_school(-25), 2 * light_of_leaning_school(15));
 }
 
-// The brightest of the squares along a calm ribbon of such fish, over the darkest.
-static double contrast_in_calm_school(double variation) {
+enum { SQUARES = 12 };
+
+// The green in squares along a calm ribbon of such fish, too thin to shade itself.
+static void measure_calm_school(double variation, double sums[SQUARES]) {
     Sitting sitting = sitting_of(
-        trial_of("[world]\n size = 120 120 8\n [camera]\n mode = side\n [sun]\n elevation = 90\n"
-                 "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n shafts = 0\n visibility = "
-                 "600\n depth = 100\n"
-                 "[species a]\n count = 4000\n length = 1\n heading = 1 0 0\n spawn_size = 120 10 "
-                 "7\n variation = %g",
+        trial_of("[world]\n size = 120 120 8\n [camera]\n mode = side\n [sun]\n azimuth = 0\n"
+                 "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n shafts = 0\n"
+                 "visibility = 600\n depth = 100\n [species a]\n count = 1500\n length = 1\n"
+                 "heading = 1 0 0\n spawn_size = 120 10 7\n variation = %g",
                  variation),
-        QUALITY_LOW);
+        QUALITY_MEDIUM);
     const Picture *picture = sitting_draw(&sitting, (Frame){0});
-    assert_int_equal(picture->lods[LOD_SPLAT], 4000);
-    double least = HUGE_VAL;
-    double most = 0;
-    for (int strip = 2; strip < 14; strip++) {
-        double sum = 0;
+    assert_int_equal(picture->lods[LOD_SPLAT], 1500);
+    for (int square = 0; square < SQUARES; square++) {
+        sums[square] = 0;
         for (int i = 0; i < 16 * 16; i++) {
-            sum += picture->pixels[SIDE / 2 - 8 + i / 16][16 * strip + i % 16][1];
+            sums[square] += picture->pixels[SIDE / 2 - 8 + i / 16][16 * (square + 2) + i % 16][1];
         }
-        least = fmin(least, sum);
-        most = fmax(most, sum);
     }
     sitting_free(&sitting);
-    return most / least;
 }
 
+// With no variation the same fish stand in the same places, and do not roll.
 TEST(flashes_cross_a_calm_school_in_bands) {
-    assert_at_least(contrast_in_calm_school(0.1), 1.5);
-    assert_at_most(contrast_in_calm_school(0), 1.25);
+    double rolling[SQUARES];
+    double still[SQUARES];
+    measure_calm_school(0.1, rolling);
+    measure_calm_school(0, still);
+    double least = HUGE_VAL;
+    double most = 0;
+    for (int square = 0; square < SQUARES; square++) {
+        least = fmin(least, rolling[square] / still[square]);
+        most = fmax(most, rolling[square] / still[square]);
+    }
+    assert_at_least(most / least, 1.5);
 }
 
 TEST(low_quality_smooths_outlines) {
