@@ -150,8 +150,7 @@ bool ui_create(void *window) {
     ImGui::GetIO().IniFilename = nullptr;
     const GLFWkeyfun own = glfwSetKeyCallback(handle, nullptr); // NOLINT(misc-misplaced-const)
     glfwSetKeyCallback(handle, own);
-    const bool started =
-        ImGui_ImplGlfw_InitForOpenGL(handle, true) && ImGui_ImplOpenGL3_Init("#version 430 core");
+    const bool started = ImGui_ImplGlfw_InitForOpenGL(handle, true) && ui::start_drawing();
     queue_keys(handle, own);
     return started;
 }

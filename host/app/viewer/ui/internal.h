@@ -20,6 +20,7 @@ constexpr uint32_t SELECTED = 0x24505f;
 
 // ---- theme.cpp. Dear ImGui works in the window's own coordinates. ----
 
+bool start_drawing(); // with Dear ImGui's OpenGL backend
 void forget_theme();
 void set_theme(float scale, float density);
 void push_font(Font font); // until ImGui::PopFont

@@ -76,13 +76,20 @@ void load_fonts() {
             io.Fonts->AddFontFromMemoryTTF(bytes, size, font_pixels(font), &config, RANGES);
     }
     io.FontGlobalScale = theme_scale / theme_density;
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    // It uploads the new glyphs in its next frame. To destroy only its objects would leave 1.86
+    // believing that their buffers still have room.
+    ImGui_ImplOpenGL3_Shutdown();
+    ui::start_drawing();
 #endif
 }
 
 } // namespace
 
 namespace ui {
+
+bool start_drawing() {
+    return ImGui_ImplOpenGL3_Init("#version 430 core");
+}
 
 void forget_theme() {
     theme_scale = theme_density = 0;
