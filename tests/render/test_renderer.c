@@ -285,7 +285,8 @@ static void measure_calm_school(double variation, double sums[SQUARES]) {
     for (int square = 0; square < SQUARES; square++) {
         sums[square] = 0;
         for (int i = 0; i < 16 * 16; i++) {
-            sums[square] += picture->pixels[SIDE / 2 - 8 + i / 16][16 * (square + 2) + i % 16][1];
+            int row = SIDE / 2 - 8 + i / 16;
+            sums[square] += picture->pixels[row][16 * (square + 2) + i % 16][1];
         }
     }
     sitting_free(&sitting);
