@@ -73,10 +73,8 @@ await test -s shoal-001.mp4
 same "the screenshot's size" "$(pngtopnm shoal-001.png | pamfile -size)" "$picture $((height - 2 * bar))"
 same "whole frames of video" $(($(wc -c <shoal-001.mp4) % (picture * (height - 2 * bar) * 3))) 0
 
-# A new size brings a new scale, at which the panels are drawn again.
-xdotool windowsize "$window" 900 600
+xdotool windowsize "$window" 900 600 key Tab
 settle
-keys Tab
 xdotool key F12 keydown w
 await titled 'free camera'
 await test -s shoal-002.png
