@@ -71,7 +71,7 @@ vec3 surface_seen(vec3 ray, float range) {
     float lee = smoothstep(-0.15, 0.3, waves.slope.y);
     // Waves wring the sky's unevenness into the nested lines that make a surface look like glass.
     float turns = 42.0 * waves.slope.y + 14.0 * waves.slope.x;
-    float lines = (pow(0.5 + 0.5 * sin(turns), 4.0) - 0.27) / (1.0 + fwidth(turns) * fwidth(turns));
+    float lines = (pow(max(0.5 + 0.5 * sin(turns), 0.0), 4.0) - 0.27) / (1.0 + fwidth(turns) * fwidth(turns));
     vec3 mirrored = reflect(ray, normal);
     vec3 below = water_glow(vec3(mirrored.x, 0.1 + 0.15 * ray.y + 1.5 * (mirrored.y + ray.y), mirrored.z));
     return mix(below, sky(outward, waves.chop) * (1.0 + 0.9 * lines), open * (1.0 - 0.8 * lee));
