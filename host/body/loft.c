@@ -250,6 +250,17 @@ static void add_slit(Loft loft, Slit slit) {
     }
 }
 
+// The eyes, and a shark's mouth and nostrils.
+static void add_head(Loft loft) {
+    add_eye(loft, 1);
+    add_eye(loft, -1);
+    if (loft.anatomy->jaw == 0 && !loft.has_own_skin) {
+        add_slit(loft, (Slit){MOUTH_ALONG, MOUTH_CURVE, -0.82F, 0.82F, 0.005F});
+        add_slit(loft, (Slit){0.044F, -0.012F, 0.62F, 1.05F, 0.0016F});
+        add_slit(loft, (Slit){0.044F, -0.012F, -1.05F, -0.62F, 0.0016F});
+    }
+}
+
 // Near the body, a paired fin's vertices take on its normal, so that the light shows no seam.
 static void blend_roots(Loft loft, uint32_t first, uint32_t end) {
     for (Vertex *vertex = loft.draw_mesh->vertices + first; vertex < loft.draw_mesh->vertices + end;
@@ -284,19 +295,13 @@ bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_ow
             add_fin(loft, &fin, lod);
         }
     }
-    uint32_t last_fin = draw_mesh->vertex_count;
+    uint32_t fins_end = draw_mesh->vertex_count;
     if (lod == FINEST) {
-        add_eye(loft, 1);
-        add_eye(loft, -1);
-    }
-    if (lod == FINEST && anatomy->jaw == 0 && !has_own_skin) {
-        add_slit(loft, (Slit){MOUTH_ALONG, MOUTH_CURVE, -0.82F, 0.82F, 0.005F});
-        add_slit(loft, (Slit){0.044F, -0.012F, 0.62F, 1.05F, 0.0016F});
-        add_slit(loft, (Slit){0.044F, -0.012F, -1.05F, -0.62F, 0.0016F});
+        add_head(loft);
     }
     draw_mesh_smooth(draw_mesh);
     if (lod == FINEST) {
-        blend_roots(loft, first_fin, last_fin);
+        blend_roots(loft, first_fin, fins_end);
     }
     return true;
 }

@@ -108,11 +108,10 @@ static void try_plant(DrawMesh *flora, Plot plot, float vigor, uint32_t corner, 
     if ((kind == PLANT_FAN || kind == PLANT_BOULDER) && dot3(normal, up) < 0.35F) {
         kind = PLANT_FINGERS;
     }
-    float3 way = polar(add_scaled3(up, normal,
-                                   kind == PLANT_TABLE     ? 0.2F
-                                   : kind <= PLANT_BOULDER ? 4
-                                                           : 0.8F))
-                     .direction;
+    // A dome sits square on the rock, a plate lies level, and the rest grow between the two.
+    bool is_dome = kind == PLANT_BRAIN || kind == PLANT_BOULDER;
+    float outward = is_dome ? 4 : kind == PLANT_TABLE ? 0.2F : 0.8F;
+    float3 way = polar(add_scaled3(up, normal, outward)).direction;
     Plant plant = {kind, root,
                    way,  vigor * plot.scale * (0.6F + 0.95F * age * age),
                    bits, random_more(kin, 106)};
