@@ -19,7 +19,7 @@ layout(binding = UNIT_RELIEF) uniform sampler2D relief; // its slope toward the 
 float opacity() {
     float between = abs(2.0 * fract(surface.fin.x) - 1.0);
     float ray = mix(smoothstep(0.6, 0.95, between), 0.22, min(2.0 * fwidth(surface.fin.x), 1.0));
-    return 1.0 - MEMBRANE_CLEARNESS * clamp(surface.fin.y, 0.0, 1.0) * (1.0 - ray);
+    return 1.0 - clamp(MEMBRANE_CLEARNESS * surface.fin.y, 0.0, 1.0) * (1.0 - ray);
 }
 #endif
 
@@ -34,12 +34,15 @@ void main() {
     vec2 place = surface.inner_skin_place;
     vec4 paint = textureGrad(skin, place, dFdx(surface.skin_place), dFdy(surface.skin_place));
     vec2 slope = textureGrad(relief, place, dFdx(surface.skin_place), dFdy(surface.skin_place)).xy;
-    vec3 own = normalize(normalize(gl_FrontFacing ? surface.normal : -surface.normal) + vec3(0.0, -slope.y, slope.x));
+    vec3 own = normalize(gl_FrontFacing ? surface.normal : -surface.normal);
+    vec2 upward = vec2(-own.y * sign(own.x), abs(own.x)); // along the skin
+    own = normalize(own + vec3(-slope.y * upward, slope.x));
     vec3 normal = turned(surface.orientation, own);
     vec3 platelet = turned(surface.orientation, platelet_of(own, surface.lean));
     float blur = 1.0 / pixels_per_meter(to_clip(surface.point));
     Lighting light = Lighting(surface.sun * dapple_on(surface.point, blur, normal), surface.glow);
-    Sheen sheen = sheen_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0));
+    float sharpness = 1.0 - smoothstep(0.25, 0.9, length(fwidth(surface.normal)));
+    Sheen sheen = sheen_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0), sharpness);
 #endif
 #ifdef MATERIALS
     vec3 dye = material_color(surface.tint, surface.mapping, place, dFdx(surface.skin_place), dFdy(surface.skin_place));

@@ -47,7 +47,7 @@ void main() {
 #ifdef PLAIN
     light.sun *= caustic_on(point, 0.5 * fish.size, normal);
     vec3 platelet = turned(pose.orientation, platelet_of(bent.normal, pose.lean));
-    Sheen sheen = sheen_of(point, normal, platelet, light, fin.y * detail);
+    Sheen sheen = sheen_of(point, normal, platelet, light, min(fin.y * detail, 1.0), 0.0);
     surface.matte = sheen.matte;
     surface.shine = sheen.shine;
     surface.veil = wears_skin() ? sheen.veil : marked;

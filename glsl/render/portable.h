@@ -24,6 +24,10 @@ static inline float cos_float(float angle) {
     return (float)cos((double)angle);
 }
 
+static inline float asin_float(float sine) {
+    return (float)asin((double)sine);
+}
+
 static inline float pow_float(float base, float exponent) {
     return (float)pow((double)base, (double)exponent);
 }

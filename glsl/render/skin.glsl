@@ -16,7 +16,8 @@ vec3 platelet_of(vec3 normal, float lean) {
 }
 
 // What a mirror sees: the dark deep, the bright window in the surface, and the sun in that.
-vec3 mirrored_light(vec3 direction, Lighting light) {
+// With a `sharpness` of 0, the waves in that window are averaged.
+vec3 mirrored_light(vec3 direction, Lighting light, float sharpness) {
     float sunward = 0.5 + 0.5 * dot(direction, env.sun);
     float gleam = sunward * sunward;
     gleam *= gleam;
@@ -27,22 +28,29 @@ vec3 mirrored_light(vec3 direction, Lighting light) {
     vec3 water = water_glow(direction);
     water = mix(water, water.ggg, 0.25) * (2.3 + 5.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
             (1.15 + 0.55 * sin(9.0 * direction.y + 12.0 * bands));
-    return light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.24, 0.42, 0.5) * window)) +
-           light.sun * vec3(0.72, 1.0, 1.0) * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
+    vec3 sky = light.glow * env.sunlight * vec3(0.24, 0.42, 0.5) * window +
+               light.sun * vec3(0.72, 1.0, 1.0) * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
+    // Each wave shows the sky on one side and the deep on the other. A flank draws them out into streaks.
+    float crest = 0.5 + 0.5 * sin(11.0 * direction.y + 14.0 * bands + 4.0 * direction.x);
+    crest *= crest;
+    vec3 streaks = vec3(0.035, 0.085, 0.17) + vec3(3.3, 2.9, 2.5) * crest * crest;
+    return (light.glow * (water + env.sunlight * vec3(0.014, 0.04, 0.055)) + sky) *
+           mix(vec3(1.0), streaks, sharpness * min(0.35 + window + glint, 1.0));
 }
 
 // `thinness` is 1 for a fin that is lit as well from behind as from before.
-Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thinness) {
+Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thinness, float sharpness) {
     vec3 gaze = gaze_at(point);
     float facing = dot(normal, env.sun);
     vec3 matte = light.glow * ambient_on(normal * (1.0 - thinness)) +
                  light.sun * mix(max(0.8 * facing + 0.2, 0.0), 0.2 + 0.35 * abs(facing), thinness);
-    matte += 1.1 * env.haze * max(-normal.y, 0.0); // from the deep, which no school shades
+    // No school shades the water below and beside it, which is brightest on the sun's side.
+    matte += mix(env.haze, env.haze.ggg, 0.28) * clamp(-1.6 * normal.y, 0.0, 1.0) * (2.0 - 1.4 * normal.y * normal.y + 1.3 * dot(normal.xz, env.sun.xz));
     // The gaze is leveled by half, or every fish above the eye would mirror the surface at once.
     vec3 mirrored = reflect(normalize(gaze * vec3(1.0, 0.55, 1.0)), platelet);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
     float edge = 1.0 - abs(dot(gaze, normal));
-    vec3 shine = mirrored_light(mirrored, light) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
+    vec3 shine = mirrored_light(mirrored, light, sharpness) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
                  (1.0 - 0.75 * smoothstep(0.7, 1.0, edge));
 
     // A wet skin mirrors at its edges whatever its color, and has a highlight.

@@ -27,7 +27,7 @@ vec3 light_at(FishInstance fish, Pose pose, Lighting light, vec2 facing, float a
     vec3 normal = turned(pose.orientation, own);
     // The lower point stands for the whole flank, whose middle flashes first.
     vec3 platelet = turned(pose.orientation, platelet_of(own * vec3(1.0, 0.25, 1.0), pose.lean));
-    Sheen sheen = sheen_of(fish.center, normal, platelet, light, 0.0);
+    Sheen sheen = sheen_of(fish.center, normal, platelet, light, 0.0, 0.0);
     vec4 color = textureLod(skin, vec2(0.45, 0.5 - 0.27 * own.y), float(textureQueryLevels(skin) - 6));
     vec3 seen = seen_through(color, sheen, with_relief(false_color(fish), fish.center, normal));
     // The tone curve has clipped a flash as if it filled the pixel. Some of that is given back.

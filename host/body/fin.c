@@ -1,13 +1,13 @@
 #include "body/fin.h"
 
-#include <cglm/cglm.h>
+#include "body/flank.h"
 
 static const float ROOT_DEPTH = 0.004F; // within the body, so that no coarse mesh shows a gap
 static const float FIRST_FINLET = 0.645F;
 static const float FINLET_SPACING = 0.029F;
-static const float PATCH_LENGTH = 0.13F; // of a paired fin's paint
-static const float PATCH_HEIGHT = 0.06F;
-static const float PATCH_MARGIN = 0.02F;
+static const float PATCHES[2][2] = {{0.018F, 0.138F}, {0.168F, 0.228F}}; // of paired fins' paint
+static const float PATCH_HEIGHT = 0.05F;
+static const float PATCH_MARGIN = 0.012F;
 
 static Fin finlet(const Anatomy *anatomy, int index) {
     bool is_below = index >= anatomy->finlets;
@@ -22,7 +22,9 @@ static Fin finlet(const Anatomy *anatomy, int index) {
         0.15F,
         {{along, 0, 0}, {along + 0.012F, 0, 0}},
         2,
-        {{along + 0.021F, body + 0.8F * height, 0}, {along + 0.033F, body + 0.1F * height, 0}}};
+        {{along + 0.021F, body + 0.8F * height, 0}, {along + 0.033F, body + 0.1F * height, 0}},
+        0,
+        0};
 }
 
 bool fin_of(const Anatomy *anatomy, int index, Fin *fin) {
@@ -78,8 +80,9 @@ Corner fin_point(const Anatomy *anatomy, const Fin *fin, float ray, float span) 
 Corner fin_skin_place(const Anatomy *anatomy, const Fin *fin, float ray, float span,
                       bool is_underside) {
     if (!fin_is_paired(fin)) {
-        return fin_point(anatomy, fin, ray, span);
+        return skin_place_of(anatomy, fin_point(anatomy, fin, ray, span));
     }
     float up = anatomy->skin_height / 2 - PATCH_MARGIN - PATCH_HEIGHT * ray;
-    return (Corner){PATCH_MARGIN + PATCH_LENGTH * span, is_underside ? -up : up, 0};
+    const float *patch = PATCHES[fin->kind == FIN_PELVIC];
+    return (Corner){glm_lerp(patch[0], patch[1], span), is_underside ? -up : up, 0};
 }

@@ -1,18 +1,52 @@
 #include "body/flank.h"
 
 #include "glsl/model/random.h"
+#include "glsl/render/portable.h"
+
+// A section of the body, on a skin that is unwrapped.
+typedef struct {
+    float middle, half_height;
+    float radius;  // on average
+    float squeeze; // of what lies beyond the body, so that the picture's edge stays where it is
+} Girth;
+
+static Girth girth_of(const Anatomy *anatomy, Station station, float up) {
+    float middle = (station.top + station.bottom) / 2;
+    float half_height = fmaxf((station.top - station.bottom) / 2, 0.004F);
+    float radius = (half_height + station.half_width) / 2;
+    float room = anatomy->skin_height / 2 - (up > middle ? middle : -middle);
+    return (Girth){middle, half_height, radius, (room - GLM_PI_2f * radius) / (room - half_height)};
+}
+
+Corner skin_place_of(const Anatomy *anatomy, Corner corner) {
+    if (anatomy->is_unwrapped) {
+        Girth girth = girth_of(anatomy, anatomy_station(anatomy, corner.along), corner.up);
+        float above = corner.up - girth.middle;
+        float level = glm_clamp(above / girth.half_height, -1, 1);
+        corner.up = girth.middle + girth.radius * asin_float(level) +
+                    girth.squeeze * (above - level * girth.half_height);
+    }
+    return corner;
+}
 
 Spot spot_at(const Anatomy *anatomy, float along, float up) {
     Station station = anatomy_station(anatomy, along);
-    float half_height = fmaxf((station.top - station.bottom) / 2, 0.004F);
-    float above_middle = up - (station.top + station.bottom) / 2;
-    return (Spot){anatomy, along, up, glm_clamp(above_middle / half_height, -1, 1),
-                  fabsf(above_middle) - half_height};
+    Girth girth = girth_of(anatomy, station, up);
+    float above = up - girth.middle;
+    if (anatomy->is_unwrapped) {
+        float angle = glm_clamp(above / girth.radius, -GLM_PI_2f, GLM_PI_2f);
+        above =
+            girth.half_height * sin_float(angle) + (above - angle * girth.radius) / girth.squeeze;
+    }
+    float level = glm_clamp(above / girth.half_height, -1, 1);
+    float out = anatomy_out(anatomy, station, level);
+    return (Spot){
+        anatomy, along, girth.middle + above, out, up, level, fabsf(above) - girth.half_height};
 }
 
 float mottle(Spot spot, float lengthwise, float upward) {
     float x = (spot.along + 1) * lengthwise;
-    float y = (spot.up + 1) * upward + 0.37F * x;
+    float y = (spot.around + 1) * upward + 0.37F * x;
     float corners[4];
     for (uint32_t i = 0; i < 4; i++) {
         corners[i] = (float)(int32_t)scramble((uint32_t)x + i % 2 + (((uint32_t)y + i / 2) << 16)) *
@@ -58,10 +92,20 @@ Seam mouth_at(Spot spot) {
                   1 - glm_smoothstep(0.85F, 1.05F, share)};
 }
 
+// From below it is an arch, a little wider than twice its depth.
 Seam underslung_mouth_at(Spot spot) {
-    float out_squared = 1 - spot.level * spot.level;
-    return (Seam){spot.along - MOUTH_ALONG - MOUTH_CURVE * out_squared,
-                  1 - glm_smoothstep(-0.74F, -0.66F, spot.level)};
+    float share = spot.out / 0.047F;
+    float depth = share * share * (0.03F + 0.017F * share * share);
+    float slope = share * (0.06F + 0.068F * share * share) / 0.047F;
+    return (Seam){(spot.along - 0.074F - depth) / sqrtf(1 + slope * slope),
+                  spot.level < 0 ? 1 - glm_smoothstep(0.9F, 1.02F, share) : 0};
+}
+
+// It runs in and back from the snout's edge.
+Seam nostril_at(Spot spot) {
+    float inward = 0.0295F - spot.out;
+    return (Seam){spot.along - 0.045F - 0.55F * inward,
+                  spot.level < -0.2F ? bell(inward, 0.0085F) : 0};
 }
 
 // They bow forward, and run on under the throat but for the last two, which end over the pectoral
@@ -73,4 +117,11 @@ Seam gill_slit_at(Spot spot, int slit) {
     return (Seam){
         spot.along - 0.148F - (0.018F - 0.0008F * number) * number - 11 * bow * bow + 0.12F * bow,
         1 - glm_smoothstep(0.004F, (slit < 3 ? 0.034F : 0.02F) - 0.001F * number, fabsf(height))};
+}
+
+float throat_folds(Spot spot) {
+    float across = spot.out * (1.9F - 5 * spot.along) + 0.003F * mottle(spot, 20, 50);
+    return spot.level < 0 ? sin_float(430 * across) * bell(spot.along - 0.16F, 0.065F) *
+                                bell(spot.out - 0.02F, 0.04F)
+                          : 0;
 }

@@ -9,18 +9,19 @@
 
 enum { GILL_SLITS = 5 };
 
-// From below, a shark's mouth is a parabola.
-#define MOUTH_ALONG 0.07F
-#define MOUTH_CURVE 0.085F
-
 // A point of the flank's picture.
 typedef struct {
     const Anatomy *anatomy;
-    float along, up;
+    float along, up, out;
+    float around; // upward on the picture
     float level;  // -1 at the belly and 1 at the back
     float beyond; // the body's outline; negative within it
 } Spot;
 
+// Where a point of the body, or of a fin in its plane, is on its own skin.
+Corner skin_place_of(const Anatomy *anatomy, Corner corner);
+
+// The other way.
 Spot spot_at(const Anatomy *anatomy, float along, float up);
 
 // 1 inside a shape and 0 outside, given the distance to its edge.
@@ -58,6 +59,10 @@ Seam mouth_at(Spot spot);
 
 // A shark's. `away` is backward.
 Seam underslung_mouth_at(Spot spot);
+Seam nostril_at(Spot spot);
 Seam gill_slit_at(Spot spot, int slit);
+
+// From -1 to 1. They run lengthwise, between a shark's jaw and its pectoral fins.
+float throat_folds(Spot spot);
 
 #endif

@@ -1,6 +1,6 @@
 #include "body/loft.h"
 
-#include "body/fin.h"
+#include "body/fin_surface.h"
 #include "body/flank.h"
 
 #include "glsl/render/layout.h"
@@ -9,12 +9,10 @@
 #include <cglm/cglm.h>
 
 enum {
-    MAX_VERTICES = 4096,
-    MAX_TRIANGLES = 8192,
+    MAX_VERTICES = 8192,
+    MAX_TRIANGLES = 16384,
     EYE_SIDES = 12,
-    SLIT_PIECES = 14,
-    FIN_ROWS = 3,
-    FLESHY_FIN_ROWS = 6,
+    FILLET_ROWS = 4,
     FINEST = MESH_LODS - 1
 };
 
@@ -23,13 +21,16 @@ static const struct {
 } LATTICES[MESH_LODS] = {{2, 4}, {4, 6}, {10, 8}, {36, 24}};
 
 static const float BALL_RADIUS = 0.13F;
-static const float EYE_BULGE = 0.3F;        // of its radius
-static const float FLESH_THICKNESS = 0.07F; // of a fin's root, each way
-static const float FILLET = 1.5F;           // of that, where it flares into the body
+static const float EYE_BULGE = 0.3F; // of its radius
 static const float TAIL_OVERLAP =
     1.3F; // of its middle ray, by which the coarsest starts within the body
-static const float ROOT_BLEND = 0.03F;  // lengths from the body
-static const float FIN_RIPPLE = 0.035F; // of a ray's length
+
+static const float FRAYING = 0.9F; // how much clearer a fin is at its very edge
+
+// The spans of a fin's rows of vertices, beyond its fillet.
+static const float FINLET_ROWS[] = {0, 0.5F, 1};
+static const float RAYED_ROWS[] = {0, 0.45F, 0.88F, 1};
+static const float FLESHY_ROWS[] = {0, 0.2F, 0.4F, 0.6F, 0.8F, 0.95F, 1};
 
 // Of the body's height. A diamond shows less of its back than a round body does, and would be
 // brighter, so its flanks take their color from higher up.
@@ -47,14 +48,19 @@ static Vertex vertex_at(Loft loft, Corner corner, Corner painted) {
                     .skin_place = {painted.along, 0.5F - painted.up / loft.anatomy->skin_height}};
 }
 
+static Corner on_skin(Loft loft, Corner corner) {
+    return loft.has_own_skin ? corner : skin_place_of(loft.anatomy, corner);
+}
+
 static uint32_t add_on_body(Loft loft, float along, float angle, float girth, float lift) {
     Station station = anatomy_station(loft.anatomy, along);
     float up = glm_lerp(station.bottom, station.top, 0.5F + 0.5F * girth * cos_float(angle));
     float out =
-        girth * station.half_width * sin_float(angle) * (1 + loft.anatomy->keel * cos_float(angle));
+        girth * copysignf(anatomy_out(loft.anatomy, station, cos_float(angle)), sin_float(angle));
     float skin_up = up + lift * fabsf(sin_float(angle)) * (station.top - station.bottom);
     return draw_mesh_add_vertex(
-        loft.draw_mesh, vertex_at(loft, (Corner){along, up, out}, (Corner){along, skin_up, 0}));
+        loft.draw_mesh,
+        vertex_at(loft, (Corner){along, up, out}, on_skin(loft, (Corner){along, skin_up, 0})));
 }
 
 // The mesh's vertices are a pole, the rings, and the other pole.
@@ -75,8 +81,8 @@ static void add_trunk(Loft loft, uint32_t rings, uint32_t sides) {
     float end = loft.anatomy->stations[STATIONS - 1].along;
     add_on_body(loft, 0, 0, 0, 0);
     for (uint32_t ring = 1; ring <= rings; ring++) {
-        // Rings crowd toward the nose, where the profile bends most.
-        float share = (float)ring / (float)(rings + 1);
+        // Rings crowd toward the nose, where the profile bends most. A fine trunk ends square.
+        float share = (float)ring / ((float)rings + (rings > 10 ? 0.1F : 1));
         for (uint32_t side = 0; side < sides; side++) {
             add_on_body(loft, end * pow_float(share, rings > 4 ? 1.6F : 1.2F),
                         2 * GLM_PIf * (float)side / (float)sides, 1, sides == 4 ? DIAMOND_LIFT : 0);
@@ -88,67 +94,84 @@ static void add_trunk(Loft loft, uint32_t rings, uint32_t sides) {
 
 // One of a fin's two faces, or of a pair's four.
 typedef struct {
-    const Fin *fin;
+    FinFace left;
     float side; // 1 for the left one of a pair
     bool is_reversed;
-    vec3 normal; // of the whole
 } Face;
 
-static float ray_length(Loft loft, const Fin *fin, float ray) {
-    Corner root = fin_point(loft.anatomy, fin, ray, 0);
-    Corner edge = fin_point(loft.anatomy, fin, ray, 1);
-    return glm_vec3_norm((vec3){edge.along - root.along, edge.up - root.up, edge.out - root.out});
-}
-
-static Vertex fin_vertex(Loft loft, const Face *face, float ray, float span) {
+// `point` is on the left one of a pair.
+static Vertex fin_vertex(Loft loft, const Face *face, Corner point, float ray, float span) {
     const Anatomy *anatomy = loft.anatomy;
-    const Fin *fin = face->fin;
-    Corner point = fin_point(anatomy, fin, ray, span);
-    Corner painted = fin_skin_place(anatomy, fin, ray, span, face->normal[1] < 0);
-    if (loft.has_own_skin && fin_is_paired(fin)) {
+    const Fin *fin = face->left.fin;
+    Corner painted = on_skin(loft, point);
+    if (fin_is_paired(fin)) {
         // Just below the middle of the flank, most pictures are plain.
-        painted = (Corner){point.along, 0.15F * anatomy_station(anatomy, point.along).bottom, 0};
+        Corner plain = {point.along, 0.15F * anatomy_station(anatomy, point.along).bottom, 0};
+        painted = loft.has_own_skin
+                      ? plain
+                      : fin_skin_place(anatomy, fin, ray, span, is_underside(&face->left));
     }
     point.out *= face->side;
     Vertex vertex = vertex_at(loft, point, painted);
-    float rowing = fin->kind == FIN_PECTORAL ? span * span * ray_length(loft, fin, ray) : 0;
+    float free =
+        fin->kind == FIN_PECTORAL ? glm_clamp_zo((span - FILLET_SPAN) / (1 - FILLET_SPAN)) : 0;
+    float rowing = free * free * ray_length(&face->left, ray);
     vertex.detail[2] = face->side * anatomy->rowing[0] * rowing;
     vertex.detail[3] = anatomy->rowing[1] * rowing;
     return vertex;
+}
+
+static Vertex coarse_vertex(Loft loft, const Face *face, float ray, float span) {
+    return fin_vertex(loft, face, fin_point(loft.anatomy, face->left.fin, ray, span), ray, span);
 }
 
 static void add_fin_triangle(Loft loft, const Face *face, uint32_t a, uint32_t b, uint32_t c) {
     draw_mesh_add_triangle(loft.draw_mesh, a, face->is_reversed ? c : b, face->is_reversed ? b : c);
 }
 
-// A fleshy fin is a wing, thickest behind its leading edge. A rayed one is a thin sheet that
-// ripples.
+// `blade` is the share of the way from the fillet to the edge.
+static float thinness_at(const Anatomy *anatomy, const Fin *fin, float blade) {
+    if (anatomy->clearness == 0 || fin->rays == 0) {
+        return 0;
+    }
+    return (fin->kind == FIN_PECTORAL ? 0.9F : anatomy->clearness) * glm_clamp_zo(1.6F * blade) +
+           (blade < 1 ? 0 : FRAYING);
+}
+
+// Columns crowd round a wing's leading edge, and there is one on each spine and one between two.
+static float column_ray(const Fin *fin, uint32_t column, uint32_t columns) {
+    float spiny = 2 * fin->spines;
+    float share = ((float)column - spiny) / ((float)columns - spiny);
+    return fin->rays == 0 ? share * (0.1F + share * (1.7F - 0.8F * share))
+           : share < 0    ? (float)column / 2 / fin->rays
+                          : glm_lerp(fin->spines / fin->rays, 1, share);
+}
+
 static void add_fine_face(Loft loft, const Face *face) {
-    const Fin *fin = face->fin;
-    uint32_t columns = fin->corner_count > 2 ? 4 * (uint32_t)fin->corner_count - 4 : 1;
-    uint32_t rows = fin->corner_count <= 2 ? 2 : fin->rays > 0 ? FIN_ROWS : FLESHY_FIN_ROWS;
-    float chord =
-        hypotf(fin->root[1].along - fin->root[0].along, fin->root[1].up - fin->root[0].up);
+    const Fin *fin = face->left.fin;
+    bool is_finlet = fin->corner_count <= 2;
+    const float *blades = is_finlet ? FINLET_ROWS : fin->rays > 0 ? RAYED_ROWS : FLESHY_ROWS;
+    uint32_t fillet_rows = fin->fillet > 0 ? FILLET_ROWS : 0;
+    uint32_t rows = fillet_rows;
+    while (blades[rows - fillet_rows] < 1) {
+        rows++;
+    }
+    uint32_t columns =
+        is_finlet ? 1 : 4 * (uint32_t)fin->corner_count - 4 + 2 * (uint32_t)fin->spines;
     for (uint32_t column = 0; column <= columns; column++) {
-        float ray = (float)column / (float)columns;
-        float ripple = FIN_RIPPLE * ray_length(loft, fin, ray) * sin_float(9 * ray + 1) *
-                       (rows == FIN_ROWS ? 1.0F : 0.0F);
+        float ray = glm_clamp_zo(column_ray(fin, column, columns));
         for (uint32_t row = 0; row <= rows; row++) {
-            float span = (float)row / (float)rows;
-            Vertex vertex = fin_vertex(loft, face, ray, span);
-            if (fin->rays > 0) {
-                vertex.position[0] += face->side * ripple * span * span;
-                vertex.detail[0] = ray * fin->rays;
-                vertex.detail[1] =
-                    fminf(3 * span, 1) *
-                    (fin->kind == FIN_PECTORAL && loft.anatomy->stiffness < 1
-                         ? 1
-                         : 0.85F * (1 - loft.anatomy->stiffness) * (1 - loft.anatomy->stiffness));
-            } else {
-                float fillet = FILLET * (1 - glm_smoothstep(0, 0.3F, span));
-                float foil = 2.6F * sqrtf(ray) * (1 - ray) * (1 - span + fillet);
-                glm_vec3_muladds((float *)face->normal, FLESH_THICKNESS * chord * foil,
-                                 vertex.position);
+            float blade = row < fillet_rows ? 0 : blades[row - fillet_rows];
+            float span = row < fillet_rows ? FILLET_SPAN * (float)row / FILLET_ROWS
+                                           : glm_lerp(fillet_rows ? FILLET_SPAN : 0, 1, blade);
+            Point point = fin_surface(&face->left, ray, span);
+            Vertex vertex = fin_vertex(loft, face, point_corner(point), ray, span);
+            vertex.detail[0] = ray * fin->rays;
+            vertex.detail[1] = thinness_at(loft.anatomy, fin, blade);
+            if (row == 0 && fillet_rows > 0) {
+                // It outweighs the triangles' normals that are added to it, so no seam shows.
+                point_store(vertex.normal, trunk_normal(loft.anatomy, point));
+                vertex.normal[0] *= face->side;
             }
             uint32_t here = draw_mesh_add_vertex(loft.draw_mesh, vertex);
             if (column > 0 && row > 0) {
@@ -161,36 +184,26 @@ static void add_fine_face(Loft loft, const Face *face) {
 
 // A fan from the middle of its root. The coarsest is one triangle of about its area.
 static void add_coarse_face(Loft loft, const Face *face, int lod) {
-    const Fin *fin = face->fin;
+    const Fin *fin = face->left.fin;
     int corners = lod == 0   ? 2
                   : lod == 1 ? 3 + (fin->rays > 15 && fin->kind != FIN_TAIL)
                              : fin->corner_count;
-    uint32_t hub = draw_mesh_add_vertex(loft.draw_mesh,
-                                        fin_vertex(loft, face, 0.5F, lod == 0 ? -TAIL_OVERLAP : 0));
+    uint32_t hub = draw_mesh_add_vertex(
+        loft.draw_mesh, coarse_vertex(loft, face, 0.5F, lod == 0 ? -TAIL_OVERLAP : 0));
     for (int i = -(lod > 0); i < corners + (lod > 0); i++) {
         float ray = glm_clamp_zo((float)i / (float)(corners - 1));
         float span = i < 0 || i == corners ? 0 : lod == 0 ? 0.8F : 1;
-        uint32_t here = draw_mesh_add_vertex(loft.draw_mesh, fin_vertex(loft, face, ray, span));
+        uint32_t here = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, face, ray, span));
         if (here > hub + 1) {
             add_fin_triangle(loft, face, hub, here - 1, here);
         }
     }
 }
 
-static void find_normal(Loft loft, Face *face) {
-    Vertex root = fin_vertex(loft, face, 0.5F, 0);
-    Vertex first = fin_vertex(loft, face, 0, 1);
-    Vertex last = fin_vertex(loft, face, 1, 1);
-    glm_vec3_sub(first.position, root.position, first.position);
-    glm_vec3_sub(last.position, root.position, last.position);
-    glm_vec3_cross(first.position, last.position, face->normal);
-    glm_vec3_scale_as(face->normal, face->is_reversed ? -1 : 1, face->normal);
-}
-
 static void add_fin(Loft loft, const Fin *fin, int lod) {
     for (int i = 0; i < (fin_is_paired(fin) ? 4 : 2); i++) {
-        Face face = {fin, i < 2 ? 1 : -1, i % 2 != 0, {0}};
-        find_normal(loft, &face);
+        bool is_back = i % 2 != 0;
+        Face face = {fin_face(loft.anatomy, fin, is_back), i < 2 ? 1 : -1, is_back != (i >= 2)};
         if (lod == FINEST) {
             add_fine_face(loft, &face);
         } else {
@@ -207,7 +220,7 @@ static uint32_t add_on_eye(Loft loft, float side, float angle, float reach) {
                     anatomy->eye_up + reach * radius * sin_float(angle), 0};
     place.out = side * (anatomy_flank(anatomy, place.along, place.up) +
                         EYE_BULGE * radius * (0.85F - reach * reach));
-    return draw_mesh_add_vertex(loft.draw_mesh, vertex_at(loft, place, place));
+    return draw_mesh_add_vertex(loft.draw_mesh, vertex_at(loft, place, on_skin(loft, place)));
 }
 
 static void add_eye(Loft loft, float side) {
@@ -223,60 +236,14 @@ static void add_eye(Loft loft, float side) {
     }
 }
 
-// A dark slit on the underside, where the flank's picture is too stretched to be sharp.
-typedef struct {
-    float along, curve; // it lies at along + curve * sin² of its angle from the belly's midline
-    float from, to;     // those angles
-    float width;
-} Slit;
-
-static void add_slit(Loft loft, Slit slit) {
-    const Anatomy *anatomy = loft.anatomy;
-    Corner pupil = {anatomy->eye_along, anatomy->eye_up, 0};
-    for (uint32_t i = 0; i < 2 * (SLIT_PIECES + 1); i++) {
-        uint32_t piece = i / 2;
-        float share = (float)piece / SLIT_PIECES;
-        float angle = glm_lerp(slit.from, slit.to, share);
-        float width = slit.width * (0.2F + 3.2F * share * (1 - share));
-        float along =
-            slit.along + slit.curve * sin_float(angle) * sin_float(angle) + (i % 2 ? width : 0);
-        uint32_t here = add_on_body(loft, along, GLM_PIf + angle, 1.012F, 0);
-        glm_vec2_copy(vertex_at(loft, pupil, pupil).skin_place,
-                      loft.draw_mesh->vertices[here].skin_place);
-        if (i % 2 && piece > 0) {
-            draw_mesh_add_triangle(loft.draw_mesh, here - 3, here - 1, here);
-            draw_mesh_add_triangle(loft.draw_mesh, here - 3, here, here - 2);
-        }
-    }
-}
-
-// The eyes, and a shark's mouth and nostrils.
-static void add_head(Loft loft) {
-    add_eye(loft, 1);
-    add_eye(loft, -1);
-    if (loft.anatomy->jaw == 0 && !loft.has_own_skin) {
-        add_slit(loft, (Slit){MOUTH_ALONG, MOUTH_CURVE, -0.82F, 0.82F, 0.005F});
-        add_slit(loft, (Slit){0.044F, -0.012F, 0.62F, 1.05F, 0.0016F});
-        add_slit(loft, (Slit){0.044F, -0.012F, -1.05F, -0.62F, 0.0016F});
-    }
-}
-
-// Near the body, a paired fin's vertices take on its normal, so that the light shows no seam.
-static void blend_roots(Loft loft, uint32_t first, uint32_t end) {
-    for (Vertex *vertex = loft.draw_mesh->vertices + first; vertex < loft.draw_mesh->vertices + end;
-         vertex++) {
-        Station station = anatomy_station(loft.anatomy, 0.5F - vertex->position[2]);
-        float half_width = fmaxf(station.half_width, 1e-3F);
-        float half_height = fmaxf((station.top - station.bottom) / 2, 1e-3F);
-        float up = vertex->position[1] - (station.top + station.bottom) / 2;
-        float radii = hypotf(vertex->position[0] / half_width, up / half_height);
-        float gap = (1 - 1 / fmaxf(radii, 1)) * hypotf(vertex->position[0], up);
-        vec3 outward = {vertex->position[0] / (half_width * half_width),
-                        up / (half_height * half_height), 0};
-        glm_vec3_normalize(outward);
-        float share = 0.85F * bell(gap, ROOT_BLEND) *
-                      glm_smoothstep(0.01F, 0.025F, fabsf(vertex->position[0]));
-        glm_vec3_lerp(vertex->normal, outward, share, vertex->normal);
+// Within the tail, the trunk is lit as a part of the fin.
+static void flatten_tail(Loft loft, uint32_t trunk_vertices) {
+    float root = loft.anatomy->fins[0].root[0].along;
+    for (uint32_t i = 0; i < trunk_vertices; i++) {
+        Vertex *vertex = &loft.draw_mesh->vertices[i];
+        float share =
+            0.75F * glm_smoothstep(root - 0.02F, root + 0.06F, 0.5F - vertex->position[2]);
+        glm_vec3_mul(vertex->normal, (vec3){1, 1 - share, 1 - share}, vertex->normal);
         glm_vec3_normalize(vertex->normal);
     }
 }
@@ -288,21 +255,19 @@ bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_ow
     }
     Loft loft = {draw_mesh, anatomy, has_own_skin};
     add_trunk(loft, LATTICES[lod].rings, LATTICES[lod].sides);
-    uint32_t first_fin = draw_mesh->vertex_count;
+    uint32_t trunk_vertices = draw_mesh->vertex_count;
     Fin fin;
     for (int i = 0; fin_of(anatomy, i, &fin); i++) {
         if (lod >= fin.min_lod) {
             add_fin(loft, &fin, lod);
         }
     }
-    uint32_t fins_end = draw_mesh->vertex_count;
     if (lod == FINEST) {
-        add_head(loft);
+        add_eye(loft, 1);
+        add_eye(loft, -1);
     }
     draw_mesh_smooth(draw_mesh);
-    if (lod == FINEST) {
-        blend_roots(loft, first_fin, fins_end);
-    }
+    flatten_tail(loft, trunk_vertices);
     return true;
 }
 

@@ -1,10 +1,13 @@
 #include "body/paint.h"
 
+#include "body/fin_surface.h"
 #include "body/flank.h"
 
 #include "glsl/render/portable.h"
 
 #define MIRROR 0.92F
+
+static const float ROOT_SPAN = 0.4F; // within which a fin with a fillet takes on its own paint
 
 static const Paint SILVER = {0.90F, 0.92F, 0.91F, MIRROR};
 static const Paint PEARL = {0.88F, 0.90F, 0.89F, 0.72F};
@@ -131,11 +134,12 @@ static Paint reef_fin(Spot spot, FinSpot fin, Paint own) {
     Paint paint = cover(darker(own, fin.kind == FIN_DORSAL ? 0.25F : 0), YELLOW, 0.35F * fin.span);
     paint = darker(fin.kind < FIN_PECTORAL ? with_bars(paint, spot) : paint,
                    0.2F * fin.span * on_ray(fin));
-    paint =
-        cover(paint, INK,
-              (fin.kind < FIN_PECTORAL ? 0.85F : 0.3F) * glm_smoothstep(0.76F, 0.88F, fin.span));
-    return cover(paint, (Paint){0.6F, 0.8F, 0.95F, 0},
-                 0.8F * glm_smoothstep(0.92F, 0.97F, fin.span));
+    // The black seeps in along the rays.
+    float span = fin.span + 0.04F * on_ray(fin) + 0.035F * mottle(spot, 30, 30);
+    paint = cover(paint, INK,
+                  (fin.kind == FIN_PECTORAL ? 0.45F : 0.9F) * glm_smoothstep(0.68F, 0.88F, span));
+    return cover(paint, (Paint){0.5F, 0.52F, 0.5F, 0},
+                 0.7F * glm_smoothstep(0.9F, 0.98F, fin.span));
 }
 
 // A bar hides its eye, and a false one stands by its tail.
@@ -165,9 +169,11 @@ static Paint butterfly_fin(Spot spot, FinSpot fin, Paint own) {
         return cover(clear, own, 0.55F * (1 - 0.5F * fin.span));
     }
     Paint paint = with_disguise(darker(own, 0.12F * on_ray(fin)), spot);
-    float hem = fin.kind == FIN_TAIL ? 0.62F : 0.85F;
-    paint = cover(paint, clear, glm_smoothstep(hem, hem + 0.06F, fin.span));
-    return cover(paint, INK, 0.8F * bell(fin.span - hem, 0.06F));
+    float hem = fin.span - (fin.kind == FIN_TAIL ? 0.62F : 0.85F) + 0.025F * mottle(spot, 50, 50);
+    paint = cover(paint, clear, 0.7F * glm_smoothstep(0, 0.1F, hem));
+    return cover(paint, INK,
+                 (0.5F + 0.3F * on_ray(fin)) * bell(hem, 0.07F) *
+                     glm_smoothstep(0.55F, 0.75F, spot.along));
 }
 
 static Paint tuna(Spot spot, Paint own) {
@@ -200,40 +206,76 @@ static Paint tuna_fin(Spot spot, FinSpot fin, Paint own) {
 }
 
 static Paint shark_hide(Spot spot, Paint own) {
-    return darker(own, 0.05F * mottle(spot, 11, 26) + 0.05F * mottle(spot, 60, 90) +
-                           0.06F * mottle(spot, 260, 260));
+    Paint hide = darker(own, 0.09F * mottle(spot, 11, 26) + 0.07F * mottle(spot, 60, 90) +
+                                 0.08F * mottle(spot, 260, 260));
+    float scars =
+        bell(mottle(spot, 9, 34), 0.05F) * glm_smoothstep(0.45F, 0.8F, mottle(spot, 23, 17));
+    return cover(hide, WHITE, 0.1F * scars);
+}
+
+// Blood shows through it in blotches, and it is darker in its folds.
+static Paint shark_belly(Spot spot) {
+    Paint belly = cover(darker(WHITE, 0.14F), (Paint){0.66F, 0.56F, 0.54F, 0.05F},
+                        0.28F + 0.17F * mottle(spot, 17, 36) + 0.09F * mottle(spot, 70, 110));
+    belly = darker(belly, 0.035F * mottle(spot, 280, 280) +
+                              0.16F * glm_smoothstep(0.72F, 0.95F, mottle(spot, 130, 150)) *
+                                  glm_smoothstep(0, 0.7F, mottle(spot, 13, 30)));
+    belly = darker(belly, 0.09F * fmaxf(-throat_folds(spot), 0));
+    float vent = bell(spot.along - 0.545F, 0.03F);
+    return darker(belly, vent * (0.5F * bell(spot.out, 0.003F) + 0.2F * bell(spot.out, 0.012F)));
+}
+
+static Paint with_shark_head(Paint paint, Spot spot) {
+    for (int i = 0; i < GILL_SLITS; i++) {
+        Seam slit = gill_slit_at(spot, i);
+        paint = darker(paint, slit.strength * (0.5F * bell(slit.away, 0.002F) +
+                                               0.16F * bell(slit.away - 0.003F, 0.006F)));
+    }
+    // The mouth hangs a little open, in the upper lip's shadow, and the lower teeth show.
+    Seam mouth = underslung_mouth_at(spot);
+    float gape = 0.0075F * bell(spot.out, 0.062F);
+    float behind = mouth.away - gape;
+    paint = darker(paint, mouth.strength * (0.3F * bell(behind, 0.011F) * (1 - inside(mouth.away)) +
+                                            0.1F * bell(mouth.away, 0.008F)));
+    float tooth = 0.004F * bell(fabsf(sin_float(520 * (spot.out + 0.6F * spot.along))), 1);
+    Paint within = cover((Paint){0.13F, 0.08F, 0.08F, 0}, darker(WHITE, 0.4F),
+                         inside(-behind - tooth * gape / 0.0075F));
+    paint = cover(paint, within,
+                  0.9F * mouth.strength * (1 - inside(mouth.away)) * inside(behind - 0.0004F));
+    Seam nostril = nostril_at(spot);
+    paint = darker(paint, nostril.strength * (0.45F * bell(nostril.away, 0.0022F) +
+                                              0.12F * bell(nostril.away - 0.002F, 0.007F)));
+    // The pores with which it feels a heartbeat lie in fields under the snout.
+    float field =
+        bell(spot.along - 0.035F, 0.06F) * glm_smoothstep(-0.4F, 0.3F, mottle(spot, 45, 60));
+    return darker(paint, 0.36F * field * glm_smoothstep(0.5F, 0.85F, mottle(spot, 430, 430)));
 }
 
 static Paint shark(Spot spot, Paint own) {
-    // The gray comes down to each paired fin.
+    // The gray comes down to each paired fin, and round the edge of the snout.
     float border =
-        -0.5F + 0.2F * bell(spot.along - 0.4F, 0.13F) - 0.3F * bell(spot.along - 0.245F, 0.09F) -
-        0.35F * bell(spot.along - 0.53F, 0.07F) - 0.25F * glm_smoothstep(0.5F, 0.7F, spot.along) +
-        0.07F * mottle(spot, 22, 40) + 0.04F * mottle(spot, 90, 130);
+        -0.5F + 0.2F * bell(spot.along - 0.4F, 0.13F) - 0.12F * bell(spot.along - 0.245F, 0.09F) -
+        0.25F * bell(spot.along - 0.53F, 0.07F) - 0.25F * glm_smoothstep(0.5F, 0.7F, spot.along) -
+        0.4F * bell(spot.along, 0.035F) + 0.07F * mottle(spot, 22, 40) +
+        0.05F * mottle(spot, 90, 130);
     Paint hide = darker(shark_hide(spot, own), 0.3F * glm_smoothstep(-0.2F, 0.9F, spot.level));
     // A pale streak runs forward from the pelvic fin.
     hide =
         cover(hide, WHITE, 0.14F * bell(spot.level + 0.02F, 0.2F) * bell(spot.along - 0.48F, 0.2F));
-    Paint paint = cover(darker(WHITE, 0.2F + 0.03F * mottle(spot, 50, 120)), hide,
-                        glm_smoothstep(border - 0.2F, border + 0.14F, spot.level));
-    paint = cover(paint, hide, glm_smoothstep(0.5F, 0.8F, spot.along));
-    for (int i = 0; i < GILL_SLITS; i++) {
-        Seam slit = gill_slit_at(spot, i);
-        paint = darker(paint, slit.strength * (0.42F * bell(slit.away, 0.002F) +
-                                               0.14F * bell(slit.away - 0.002F, 0.005F)));
-    }
-    Seam mouth = underslung_mouth_at(spot);
-    paint = darker(paint, 0.2F * mouth.strength * bell(mouth.away - 0.003F, 0.008F));
-    // The pores with which it feels a heartbeat.
-    paint = darker(paint, 0.3F * bell(spot.level, 1) * bell(spot.along - 0.03F, 0.08F) *
-                              glm_smoothstep(0.6F, 0.9F, mottle(spot, 520, 520)));
-    return with_eye(paint, spot, (Paint){0.2F, 0.22F, 0.17F, 0.5F}, 0.5F);
+    Paint paint =
+        cover(shark_belly(spot), hide, glm_smoothstep(border - 0.26F, border + 0.18F, spot.level));
+    paint = cover(paint, hide, glm_smoothstep(0.56F, 0.84F, spot.along));
+    return with_eye(with_shark_head(paint, spot), spot, (Paint){0.2F, 0.22F, 0.17F, 0.5F}, 0.5F);
 }
 
 static Paint shark_fin(Spot spot, FinSpot fin, Paint own) {
     float dusk = fin.kind >= FIN_ANAL ? 0.22F * fin.span : 0.2F + 0.1F * fin.span;
-    Paint paint = fin.is_underside ? darker(WHITE, 0.2F + 0.3F * fin.span)
-                                   : darker(shark_hide(spot, own), dusk);
+    Paint paint = darker(shark_hide(spot, own), dusk);
+    if (fin.is_underside) {
+        float edge = 0.75F * bell(fin.ray, 0.13F) +
+                     0.6F * glm_smoothstep(0.4F, 1, fin.span + 0.08F * mottle(spot, 90, 160));
+        paint = cover(darker(WHITE, 0.22F + 0.05F * mottle(spot, 30, 330)), paint, fminf(edge, 1));
+    }
     float margin = glm_smoothstep(0.72F, 0.97F, fin.span);
     return cover(paint, INK,
                  fin.kind == FIN_TAIL ? 0.85F * margin : 0.7F * margin * bell(fin.ray, 0.55F));
@@ -252,6 +294,15 @@ static const struct {
     [BODY_BUTTERFLY] = {butterfly, butterfly_fin, {0.92F, 0.64F, 0.04F, 0.1F}},
 };
 
+// A paired fin is painted apart from the body, so this finds what its fillet lies on.
+static Spot root_spot(const Anatomy *anatomy, const Fin *fin, FinSpot at) {
+    FinFace face = fin_face(anatomy, fin, false);
+    face = fin_face(anatomy, fin, is_underside(&face) != at.is_underside);
+    Corner place =
+        skin_place_of(anatomy, point_corner(fin_surface(&face, at.ray, 0.25F * at.span)));
+    return spot_at(anatomy, place.along, place.up);
+}
+
 Paint paint_skin(const SceneSpecies *species, float along, float up, FinSpot fin) {
     const Anatomy *anatomy = &ANATOMIES[species->body];
     Spot spot = spot_at(anatomy, along, up);
@@ -264,8 +315,15 @@ Paint paint_skin(const SceneSpecies *species, float along, float up, FinSpot fin
     float end = anatomy->stations[STATIONS - 1].along;
     float margin = fin.span > 0 ? 0.003F : 0.02F;
     float body = inside(spot.beyond - margin) * (1 - glm_smoothstep(end - 0.05F, end, along));
+    Spot under = spot;
+    Fin listed;
+    if (body < 1 && fin.span < ROOT_SPAN && fin_of(anatomy, fin.number, &listed) &&
+        listed.fillet > 0) {
+        body = fmaxf(body, 1 - glm_smoothstep(0.3F * FILLET_SPAN, ROOT_SPAN, fin.span));
+        under = fin_is_paired(&listed) ? root_spot(anatomy, &listed, fin) : spot;
+    }
     return cover(body < 1 ? PAINTERS[species->body].fin(spot, fin, own) : own,
-                 body > 0 ? PAINTERS[species->body].body(spot, own) : own, body);
+                 body > 0 ? PAINTERS[species->body].body(under, own) : own, body);
 }
 
 double srgb_to_linear(double level) {

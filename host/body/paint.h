@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     float ray, span;
     float rays;
-    uint8_t kind; // a FinKind
+    uint8_t kind;   // a FinKind
+    uint8_t number; // for fin_of
     bool is_underside;
 } FinSpot;
 

@@ -8,7 +8,7 @@
 
 enum { WIDTH = 768 };
 
-static const float SCALE_TILT = 0.045F;
+static const float SCALE_TILT = 0.055F;
 
 // A plate that rises over `width` to its free edge, and ends there.
 static float flap(float behind_edge, float width) {
@@ -42,7 +42,17 @@ static float shark_head(Spot spot) {
         height += 0.0016F * slit.strength * flap(slit.away, 0.016F);
     }
     Seam mouth = underslung_mouth_at(spot);
-    height += 0.002F * mouth.strength * flap(mouth.away, 0.02F);
+    height += mouth.strength *
+              (0.002F * flap(mouth.away, 0.016F) + 0.002F * bell(mouth.away - 0.016F, 0.014F));
+    Seam nostril = nostril_at(spot);
+    height +=
+        0.001F * nostril.strength * flap(nostril.away, 0.008F) + 0.00022F * throat_folds(spot);
+    // The throat is hollow within the jaw and before the pectoral girdle, and a groove parts the
+    // belly.
+    float underside = 1 - glm_smoothstep(-0.7F, -0.3F, spot.level);
+    height -= underside * (0.003F * bell(hypotf(spot.along - 0.135F, 1.2F * spot.out), 0.04F) -
+                           0.003F * bell(spot.along - 0.225F - 9 * spot.out * spot.out, 0.04F) +
+                           0.0012F * bell(spot.out, 0.014F) * bell(spot.along - 0.42F, 0.2F));
     // The jaw's muscle bulges between the eye and the gills.
     return height + 0.002F * bell(hypotf(spot.along - 0.118F, 1.3F * (spot.up + 0.008F)), 0.036F);
 }
@@ -82,9 +92,9 @@ bool relief_create(Relief *relief, const Anatomy *anatomy, ShoalError *error) {
             }
             float *slope = relief->slopes[y * WIDTH + x];
             slope[0] = 0.5F * WIDTH * (heights[y][x + 1] - heights[y][x - 1]);
-            // Toward the back and the belly, the picture is stretched over the body.
+            // Toward the back and the belly, a side view is stretched over the body.
             slope[1] = 0.5F * WIDTH * (heights[y - 1][x] - heights[y + 1][x]) *
-                       (1 - spot.level * spot.level);
+                       (anatomy->is_unwrapped ? 1 : 1 - spot.level * spot.level);
             // Each scale is a mirror of its own, so they catch the light one by one.
             if (anatomy->scales > 0 && behind_gill(spot, 1) > 0) {
                 Scale scale = scale_at(spot);

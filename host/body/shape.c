@@ -1,5 +1,6 @@
 #include "body/shape.h"
 
+#include "body/flank.h"
 #include "body/loft.h"
 #include "scene/species_assets.h"
 
@@ -51,9 +52,9 @@ static void project_skin(DrawMesh *draw_mesh, const SceneSpecies *species) {
         if (vertex->material.is_set) {
             continue;
         }
-        float up = has_own_skin(species)
-                       ? vertex->position[1]
-                       : 0.9F * vertex->normal[1] * anatomy_station(anatomy, PLAIN_ALONG).top;
+        Corner plain = {PLAIN_ALONG,
+                        0.9F * vertex->normal[1] * anatomy_station(anatomy, PLAIN_ALONG).top, 0};
+        float up = has_own_skin(species) ? vertex->position[1] : skin_place_of(anatomy, plain).up;
         vertex->skin_place[0] = has_own_skin(species) ? 0.5F - vertex->position[2] : PLAIN_ALONG;
         vertex->skin_place[1] = 0.5F - up / anatomy->skin_height;
     }

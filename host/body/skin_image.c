@@ -24,7 +24,7 @@ static float distance(Corner a, Corner b) {
 }
 
 // Marks the pixels that a fin covers, with so much of it to spare on all sides.
-static void map_fin(FinSpot *spots, Image image, const Anatomy *anatomy, const Fin *fin,
+static void map_fin(FinSpot *spots, Image image, const Anatomy *anatomy, const Fin *fin, int number,
                     bool is_underside, float spare) {
     float edge = 0;
     float longest = 0;
@@ -55,8 +55,8 @@ static void map_fin(FinSpot *spots, Image image, const Anatomy *anatomy, const F
                       (float)image.height;
             if (x >= 0 && y >= 0 && x < (float)image.width && y < (float)image.height) {
                 spots[(size_t)y * image.width + (size_t)x] =
-                    (FinSpot){glm_clamp_zo(ray), glm_clamp_zo(span), fin->rays, (uint8_t)fin->kind,
-                              is_underside};
+                    (FinSpot){glm_clamp_zo(ray),  glm_clamp_zo(span), fin->rays,
+                              (uint8_t)fin->kind, (uint8_t)number,    is_underside};
             }
         }
     }
@@ -67,8 +67,8 @@ static void map_fins(FinSpot *spots, Image image, const Anatomy *anatomy) {
     Fin fin;
     for (int round = 0; round < 2; round++) {
         for (int i = 0; fin_of(anatomy, i, &fin); i++) {
-            for (int face = 0; fin.kind != FIN_PELVIC && face <= fin_is_paired(&fin); face++) {
-                map_fin(spots, image, anatomy, &fin, face, round ? 0 : FIN_MARGIN);
+            for (int face = 0; face <= fin_is_paired(&fin); face++) {
+                map_fin(spots, image, anatomy, &fin, i, face, round ? 0 : FIN_MARGIN);
             }
         }
     }
