@@ -19,6 +19,15 @@ Grain grain_at(vec3 place, vec3 normal) {
     return Grain(vec3(y.x + z.x, x.x + z.y, x.y + y.y), (x.zw + y.zw + z.zw) / length(share));
 }
 
+// From the one side that it faces most. So fine a grain shows no seam between two.
+Grain nearest_grain_at(vec3 place, vec3 normal) {
+    vec3 facing = abs(normal);
+    vec2 across = facing.y > max(facing.x, facing.z) ? place.xz : facing.x > facing.z ? place.zy : place.xy;
+    vec2 sheared = 0.7 * (place.xy + place.zz);
+    vec4 texel = 2.0 * textureGrad(grain, across, dFdx(sheared), dFdy(sheared)) - 1.0;
+    return Grain(vec3(texel.xy, 0.5 * (texel.x - texel.y)), texel.zw);
+}
+
 // Cups on a warped lattice, so many a scale: about -1 in one, and a little above 0 between them. They fade
 // to their mean from afar.
 float cups_at(vec3 place, float count, vec2 noise) {
@@ -35,15 +44,13 @@ struct Finish {
 Finish stone(vec3 place, vec3 normal) {
     Grain coarse = grain_at(place / 4.3 + vec3(rock.color.g, rock.color.b, rock.color.r) * 7.0, normal);
 #ifdef PLAIN
-    vec3 facing = abs(normal);
-    vec2 across = facing.y > max(facing.x, facing.z) ? place.xz : facing.x > facing.z ? place.zy : place.xy;
-    vec4 texel = 2.0 * textureGrad(grain, across / 1.1, dFdx(place.xy + place.zz), dFdy(place.xy + place.zz)) - 1.0;
-    Grain fine = Grain(coarse.slope, texel.zw);
+    Grain fine = nearest_grain_at(place / 0.9, normal);
+    Grain grit = nearest_grain_at(place / 0.27, normal);
 #else
     Grain fine = grain_at(place / 0.9, normal);
     Grain grit = grain_at(place / 0.23, normal);
-    fine = Grain(fine.slope + 0.7 * grit.slope, fine.noise + 0.55 * grit.noise);
 #endif
+    fine = Grain(fine.slope + 0.7 * grit.slope, fine.noise + 0.55 * grit.noise);
     vec3 albedo = rock.color * (1.0 + 0.55 * coarse.noise.x + 0.45 * fine.noise.x);
     float crack = abs(coarse.noise.x + 0.22 * fine.noise.y);
     albedo *= 1.0 - 0.6 * rock.growth * (1.0 - smoothstep(0.0, 0.035 + fwidth(crack), crack)) * smoothstep(-0.2, 0.2, coarse.noise.y);
@@ -62,11 +69,9 @@ Finish stone(vec3 place, vec3 normal) {
     vec3 living = mix(albedo, vec3(0.20, 0.23, 0.07) * (1.0 + fine.noise.y), 0.5 * weed);
     living = mix(living, vec3(0.55, 0.17, 0.2) * (1.0 + 1.3 * fine.noise.x), 0.45 * smoothstep(-blur, blur, edge - 0.28));
     living = mix(living, vec3(0.75, 0.36, 0.06) * (1.0 + fine.noise.x), 0.4 * smoothstep(-blur, blur, -edge - 0.42));
-#ifndef PLAIN
     // Old reef is bored and pitted all through.
     living *= 1.15 + 0.75 * cups_at(place, 17.0, 1.6 * grit.noise) * smoothstep(-0.2, 0.15, fine.noise.x) +
               0.7 * cups_at(place.zxy, 43.0, 2.0 * grit.noise);
-#endif
     return Finish(mix(albedo, living, rock.growth), slope);
 }
 
@@ -98,11 +103,7 @@ Finish plant(vec3 place, vec3 normal, out float cover) {
     float spread = length(fwidth(surface.pattern.yz));
     float lace = lace_cover(surface.pattern.yz, grain.noise);
     cover = pattern == PATTERN_LACE ? lace : 1.0;
-#ifdef PLAIN
-    float cups = 0.0;
-#else
     float cups = cups_at(place, 75.0, grain.noise);
-#endif
     if (pattern == PATTERN_GROOVES) {
         return Finish(surface.plant_color * (0.68 + 0.36 * ridge), 0.003 * ridge_slope + 0.3 * grain.slope);
     }
@@ -127,13 +128,11 @@ Finish sand(vec3 place) {
     float ripple = (cos(phase) + 0.35 * sin(2.0 * phase)) * (0.5 + 0.5 * broad.z) / (1.0 + fwidth(phase) * fwidth(phase));
     vec2 slope = ACROSS * ripple + 0.3 * fine.xy + 0.25 * broad.xy;
     float shade = 0.8 + 0.35 * broad.z + 0.3 * fine.z + 0.5 * ripple;
-#ifndef PLAIN
     // Grains, and bits of shell and dark rubble that gather in drifts.
     vec4 grit = 2.0 * texture(grain, mat2(ACROSS, -ACROSS.y, ACROSS.x) * place.xz / 0.13 + 1.7 * fine.ww + 9.0 * broad.zw) - 1.0;
     float bits = grit.w + 0.4 * fine.z;
     float drift = 0.56 - 0.5 * broad.w;
     shade += 0.3 * grit.z + 0.45 * smoothstep(drift, drift + 0.08, bits) - 0.25 * smoothstep(drift, drift + 0.08, -bits);
     slope += 0.25 * grit.xy;
-#endif
     return Finish(rock.color * shade, vec3(slope.x, 0.0, slope.y));
 }

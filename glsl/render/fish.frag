@@ -38,11 +38,10 @@ void main() {
     vec2 upward = vec2(-own.y * sign(own.x), abs(own.x)); // along the skin
     own = normalize(own + vec3(-slope.y * upward, slope.x));
     vec3 normal = turned(surface.orientation, own);
-    vec3 platelet = turned(surface.orientation, platelet_of(own, surface.lean));
+    vec3 platelet = turned(surface.orientation, platelet_of(own, surface.lean, surface.largeness));
     float blur = 1.0 / pixels_per_meter(to_clip(surface.point));
     Lighting light = Lighting(surface.sun * dapple_on(surface.point, blur, normal), surface.glow);
-    float sharpness = 1.0 - smoothstep(0.25, 0.9, length(fwidth(surface.normal)));
-    Sheen sheen = sheen_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0), sharpness);
+    Sheen sheen = sheen_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0), surface.largeness);
 #endif
 #ifdef MATERIALS
     vec3 dye = material_color(surface.tint, surface.mapping, place, dFdx(surface.skin_place), dFdy(surface.skin_place));

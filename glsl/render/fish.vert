@@ -24,7 +24,8 @@ const float MORPH_RANGE = 0.5; // of an LOD's least size: over this much, it gro
 void main() {
     FishInstance fish = load_instance(entry >> 3);
     Pose pose = pose_of(entry >> 3, fish);
-    float grown = apparent_size(fish) / species_draw.min_pixels[entry & 3u] - 1.0;
+    float pixels = apparent_size(fish);
+    float grown = pixels / species_draw.min_pixels[entry & 3u] - 1.0;
     float detail = clamp(grown / MORPH_RANGE, 0.0, 1.0);
     vec3 rest = mix(coarse_position, fine_position, detail);
 
@@ -46,7 +47,7 @@ void main() {
     vec3 marked = with_relief(false_color(fish), point, normal);
 #ifdef PLAIN
     light.sun *= caustic_on(point, 0.5 * fish.size, normal);
-    vec3 platelet = turned(pose.orientation, platelet_of(bent.normal, pose.lean));
+    vec3 platelet = turned(pose.orientation, platelet_of(bent.normal, pose.lean, largeness_of(pixels)));
     Sheen sheen = sheen_of(point, normal, platelet, light, min(fin.y * detail, 1.0), 0.0);
     surface.matte = sheen.matte;
     surface.shine = sheen.shine;
@@ -59,6 +60,7 @@ void main() {
     surface.normal = bent.normal;
     surface.orientation = pose.orientation;
     surface.lean = pose.lean;
+    surface.largeness = largeness_of(pixels);
     surface.sun = light.sun;
     surface.glow = light.glow;
 #endif

@@ -14,7 +14,7 @@ DIRECTION FishSurface {
     centroid vec3 point;
     centroid vec3 normal; // in the fish's own axes
     flat vec4 orientation;
-    flat float lean;
+    flat float lean, largeness;
     centroid vec3 sun, glow;
 #endif
 } surface;

@@ -8,16 +8,20 @@ struct Sheen {
     vec3 matte, shine, veil;
 };
 
+float largeness_of(float pixels) {
+    return smoothstep(6.0, 100.0, pixels);
+}
+
 // The platelets in a silver skin stand nearly upright however the flank curves. So a level fish mirrors
 // the water beside it, and one that leans into a turn flashes with the light from above. Neighbors
 // turn one after another, and the flash runs through the school.
-vec3 platelet_of(vec3 normal, float lean) {
-    return normalize(vec3(normal.x, 0.55 * normal.y + 0.03 - lean * normal.x, normal.z));
+// `largeness` is 0 for a fish of a few pixels, whose whole flank flashes at once, as its middle would.
+vec3 platelet_of(vec3 normal, float lean, float largeness) {
+    return normalize(vec3(normal.x, mix(0.2, 0.55, largeness) * normal.y + 0.03 - lean * normal.x, normal.z));
 }
 
 // What a mirror sees: the dark deep, the bright window in the surface, and the sun in that.
-// With a `sharpness` of 0, the waves in that window are averaged.
-vec3 mirrored_light(vec3 direction, Lighting light, float sharpness) {
+vec3 mirrored_light(vec3 direction, Lighting light, float largeness) {
     float sunward = 0.5 + 0.5 * dot(direction, env.sun);
     float gleam = sunward * sunward;
     gleam *= gleam;
@@ -28,18 +32,21 @@ vec3 mirrored_light(vec3 direction, Lighting light, float sharpness) {
     vec3 water = water_glow(direction);
     water = mix(water, water.ggg, 0.25) * (2.3 + 5.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
             (1.15 + 0.55 * sin(9.0 * direction.y + 12.0 * bands));
-    vec3 sky = light.glow * env.sunlight * vec3(0.24, 0.42, 0.5) * window +
-               light.sun * vec3(0.72, 1.0, 1.0) * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
+    vec3 mean = light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.24, 0.42, 0.5) * window)) +
+                light.sun * vec3(0.72, 1.0, 1.0) * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
+#ifdef PLAIN
+    return mean;
+#else
     // Each wave shows the sky on one side and the deep on the other. A flank draws them out into streaks.
     float crest = 0.5 + 0.5 * sin(11.0 * direction.y + 14.0 * bands + 4.0 * direction.x);
     crest *= crest;
     vec3 streaks = vec3(0.035, 0.085, 0.17) + vec3(3.3, 2.9, 2.5) * crest * crest;
-    return (light.glow * (water + env.sunlight * vec3(0.014, 0.04, 0.055)) + sky) *
-           mix(vec3(1.0), streaks, sharpness * min(0.35 + window + glint, 1.0));
+    return mean * mix(vec3(1.0), streaks, (0.4 + 0.6 * largeness) * min(0.35 + window + glint, 1.0));
+#endif
 }
 
 // `thinness` is 1 for a fin that is lit as well from behind as from before.
-Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thinness, float sharpness) {
+Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thinness, float largeness) {
     vec3 gaze = gaze_at(point);
     float facing = dot(normal, env.sun);
     vec3 matte = light.glow * ambient_on(normal * (1.0 - thinness)) +
@@ -50,7 +57,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     vec3 mirrored = reflect(normalize(gaze * vec3(1.0, 0.55, 1.0)), platelet);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
     float edge = 1.0 - abs(dot(gaze, normal));
-    vec3 shine = mirrored_light(mirrored, light, sharpness) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
+    vec3 shine = mirrored_light(mirrored, light, largeness) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
                  (1.0 - 0.75 * smoothstep(0.7, 1.0, edge));
 
     // A wet skin mirrors at its edges whatever its color, and has a highlight.
@@ -63,7 +70,8 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     vec3 haze = water_glow(gaze) * daylight_at(vec3(0.0));
     // A near flash would burn out its scales, and a far one is what the eye picks out of the haze.
     float nearness = through.g * through.g * through.g;
-    shine *= mix(vec3(0.8, 1.5, 1.7), vec3(1.1), nearness) / (1.0 + 0.7 * nearness * nearness * shine.g);
+    vec3 from_afar = mix(vec3(0.1, 0.42, 0.62), vec3(0.7, 2.0, 2.4), smoothstep(0.3, 1.3, shine.g));
+    shine *= mix(from_afar, vec3(1.1), nearness) / (1.0 + (0.15 + 0.55 * nearness * nearness) * shine.g);
     return Sheen(matte * through, shine * through, haze * haze_share(through) + gloss * through);
 }
 

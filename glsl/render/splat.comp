@@ -19,20 +19,15 @@ const float STROKE_LENGTHS = 0.75;
 const float MAX_SPLAT_LIGHT = 256.0; // so that no cell's sum overflows
 const float FLANK_SPREAD = 0.6;
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
-const float FLASH_GAIN = 0.3;
 const float HIDING_HALVINGS = 4.0;
 
 vec3 light_at(FishInstance fish, Pose pose, Lighting light, vec2 facing, float ahead, float side) {
     vec3 own = normalize(vec3(facing + side * vec2(-facing.y, facing.x), -0.3 * ahead));
     vec3 normal = turned(pose.orientation, own);
-    // The lower point stands for the whole flank, whose middle flashes first.
-    vec3 platelet = turned(pose.orientation, platelet_of(own * vec3(1.0, 0.25, 1.0), pose.lean));
+    vec3 platelet = turned(pose.orientation, platelet_of(own, pose.lean, 0.0));
     Sheen sheen = sheen_of(fish.center, normal, platelet, light, 0.0, 0.0);
     vec4 color = textureLod(skin, vec2(0.45, 0.5 - 0.27 * own.y), float(textureQueryLevels(skin) - 6));
-    vec3 seen = seen_through(color, sheen, with_relief(false_color(fish), fish.center, normal));
-    // The tone curve has clipped a flash as if it filled the pixel. Some of that is given back.
-    float flash = wears_skin() && env.keeps_highlights == 0u ? color.a * smoothstep(0.3, 0.8, seen.g) : 0.0;
-    return seen * (1.0 + FLASH_GAIN * flash);
+    return seen_through(color, sheen, with_relief(false_color(fish), fish.center, normal));
 }
 
 vec3 light_of(FishInstance fish, Pose pose, vec3 gaze) {

@@ -34,7 +34,7 @@ static const float FLESHY_ROWS[] = {0, 0.2F, 0.4F, 0.6F, 0.8F, 0.95F, 1};
 
 // Of the body's height. A diamond shows less of its back than a round body does, and would be
 // brighter, so its flanks take their color from higher up.
-static const float DIAMOND_LIFT = 0.22F;
+static const float DIAMOND_LIFT = 0.16F;
 
 typedef struct {
     DrawMesh *draw_mesh;
