@@ -1,5 +1,6 @@
 // One fish, read straight from the simulation's buffers. They are read as textures because
-// OpenGL 4.3 promises a vertex shader no storage blocks.
+// OpenGL 4.3 promises a vertex shader no storage blocks. Keep this file free of branches: with one, zink
+// on Mesa 22 may crash in its compiler.
 #include "../model/orient.h"
 #include "frame.glsl"
 
@@ -17,7 +18,6 @@ struct FishInstance {
 };
 
 // A fish that comes between a chase camera and its subject shrinks away, before it fills the picture.
-// Keep it free of branches: with one, zink on Mesa 22 crashes in its compiler.
 float share_shown(vec3 center, float size) {
     float reach = min(view.clearing, 2.0 * size) + 1e-9;
     return max(smoothstep(0.4, 1.0, length(center) / reach), 1e-3);
@@ -65,8 +65,8 @@ Pose pose_of(uint slot, FishInstance fish) {
     float beats = species_draw.swim.idle_beat + BEATS_PER_LENGTH * length(fish.velocity) / fish.size;
     beats = min(beats, species_draw.swim.max_beats / species_draw.tank.time_step);
     // A tail that would strobe keeps to the clock. At such a rate, nobody sees it change over.
-    float phase = beats > env.max_beat ? fract(env.max_beat * env.time + fish.jitter.z)
-                                       : spin_and_phase.w - env.lag * beats * species_draw.tank.time_step;
+    float phase = mix(spin_and_phase.w - env.lag * beats * species_draw.tank.time_step,
+                      fract(env.max_beat * env.time + fish.jitter.z), beats > env.max_beat);
 
     // No fish holds quite still about its nose, and that is what makes a school glitter.
     float pulses = floor(45.0 + 20.0 * fish.jitter.x);
