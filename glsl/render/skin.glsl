@@ -68,9 +68,10 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
 
     vec3 through = transmittance(range_of(point));
     vec3 haze = water_glow(gaze) * daylight_at(vec3(0.0));
-    // A near flash would burn out its scales, and a far one is what the eye picks out of the haze.
+    // A near flash would burn out its scales, and a far one is what the eye picks out of the haze. Between
+    // flashes, a far school is darker than the water.
     float nearness = through.g * through.g * through.g;
-    vec3 from_afar = mix(vec3(0.1, 0.42, 0.62), vec3(0.7, 2.0, 2.4), smoothstep(0.3, 1.3, shine.g));
+    vec3 from_afar = mix(vec3(0.12, 0.42, 0.62), vec3(0.65, 1.5, 1.85), smoothstep(0.3, 1.3, shine.g));
     shine *= mix(from_afar, vec3(1.1), nearness) / (1.0 + (0.15 + 0.55 * nearness * nearness) * shine.g);
     return Sheen(matte * through, shine * through, haze * haze_share(through) + gloss * through);
 }
