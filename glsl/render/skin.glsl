@@ -30,18 +30,18 @@ vec3 mirrored_light(vec3 direction, Lighting light, float largeness) {
     // Shafts and shadows pattern the water all round, and slide along a flank as it bends.
     float bands = direction.x * direction.z * (direction.x * direction.x - direction.z * direction.z);
     vec3 water = water_glow(direction);
-    water = mix(water, water.ggg, 0.25) * (2.3 + 5.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
+    water = mix(water, water.ggg, 0.18) * (2.3 + 5.0 * bands) * (0.75 + 0.7 * smoothstep(-0.2, 0.0, direction.y + 0.5 * bands)) *
             (1.15 + 0.55 * sin(9.0 * direction.y + 12.0 * bands));
     vec3 mean = light.glow * (water + env.sunlight * (vec3(0.014, 0.04, 0.055) + vec3(0.24, 0.42, 0.5) * window)) +
-                light.sun * vec3(0.72, 1.0, 1.0) * (0.25 * gleam + 0.5 * glint + 3.0 * glint * glint * glint);
+                light.sun * (vec3(0.07, 0.22, 0.3) * gleam + vec3(0.72, 1.0, 1.0) * (0.5 * glint + 3.0 * glint * glint * glint));
 #ifdef PLAIN
     return mean;
 #else
     // Each wave shows the sky on one side and the deep on the other. A flank draws them out into streaks.
     float crest = 0.5 + 0.5 * sin(11.0 * direction.y + 14.0 * bands + 4.0 * direction.x);
     crest *= crest;
-    vec3 streaks = vec3(0.035, 0.085, 0.17) + vec3(3.3, 2.9, 2.5) * crest * crest;
-    return mean * mix(vec3(1.0), streaks, (0.4 + 0.6 * largeness) * min(0.35 + window + glint, 1.0));
+    vec3 streaks = vec3(0.035, 0.09, 0.16) + vec3(3.4, 3.1, 2.8) * crest * crest;
+    return mean * mix(vec3(1.0), streaks, (0.4 + 0.6 * largeness) * min(0.25 + window + glint, 1.0));
 #endif
 }
 
@@ -72,7 +72,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     // flashes, a far school is darker than the water.
     float nearness = through.g * through.g * through.g;
     vec3 from_afar = mix(vec3(0.12, 0.42, 0.62), vec3(0.65, 1.5, 1.85), smoothstep(0.3, 1.3, shine.g));
-    shine *= mix(from_afar, vec3(1.1), nearness) / (1.0 + (0.15 + 0.55 * nearness * nearness) * shine.g);
+    shine *= mix(from_afar, vec3(1.1) + vec3(0.1, 0.4, 0.5) * largeness, nearness) / (1.0 + (0.15 + 0.55 * nearness * nearness) * shine.g);
     return Sheen(matte * through, shine * through, haze * haze_share(through) + gloss * through);
 }
 

@@ -5,12 +5,12 @@
 
 #include "glsl/render/portable.h"
 
-#define MIRROR 0.92F
+#define MIRROR 0.965F
 
 static const float ROOT_SPAN = 0.4F; // within which a fin with a fillet takes on its own paint
 
 static const Paint SILVER = {0.90F, 0.92F, 0.91F, MIRROR};
-static const Paint PEARL = {0.88F, 0.90F, 0.89F, 0.72F};
+static const Paint PEARL = {0.88F, 0.90F, 0.89F, 0.84F};
 static const Paint WHITE = {0.88F, 0.88F, 0.85F, 0.05F};
 static const Paint INK = {0.02F, 0.025F, 0.035F, 0.1F};
 static const Paint GOLD = {0.93F, 0.82F, 0.55F, MIRROR};
