@@ -16,7 +16,7 @@ layout(std430, binding = 1) readonly buffer Splats { uint splats[]; };
 layout(std430, binding = 2) readonly buffer DrawCommandsBlock { uint blend_call[4]; DrawCommands draw_commands[]; };
 
 const float STROKE_LENGTHS = 0.75;
-const float MAX_SPLAT_LIGHT = 256.0; // so that no cell's sum overflows
+const float MAX_SPLAT_LIGHT = 256.0; // a cell's sum holds about 250 layers of fish that are so bright
 const float FLANK_SPREAD = 0.6;
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
 const float HIDING_HALVINGS = 4.0;

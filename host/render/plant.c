@@ -10,8 +10,6 @@
 
 enum { MAX_STALKS = 44, MAX_RINGS = 7, HUES = 4, FAN_RAYS = 14, FAN_ROWS = 3 };
 
-static const float SCALLOPS = 0.22F; // of a plate's radius
-
 // Of a shape that is turned on a lathe. Lengths are in sizes.
 typedef struct {
     float radius, height, shade;
@@ -21,6 +19,8 @@ typedef struct {
     uint32_t count, sides, ring_count;
     float lumps, ruffle; // how uneven its surface is, and its outline
     Ring rings[MAX_RINGS];
+    float scatter;  // how far the others stand from the first, in radii
+    float scallops; // of a plate's radius; a plate also has ribs
 } Lathe;
 
 typedef struct {
@@ -46,15 +46,15 @@ static const Kind KINDS[] = {
                                        {.135F, .135F, 1}, {.07F, .16F, 1}, {0, .168F, 1}}}},
     [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.56F, .34F, .1F}, {.52F, .22F, .18F}, {.44F, .33F, .1F}, {.6F, .38F, .18F}},
         .lathe = {5, 15, 7, .32F, .5F, {{.15F, -.3F, 0}, {.135F, -.06F, .2F}, {.127F, 0, .5F}, {.106F, .048F, .85F}, {.074F, .08F, 1.05F},
-                                       {.037F, .098F, 1.15F}, {0, .103F, 1.2F}}}},
+                                       {.037F, .098F, 1.15F}, {0, .103F, 1.2F}}, 1.5F}},
     [PLANT_RUBBLE] = {PATTERN_POLYPS, 0, {{.38F, .27F, .14F}, {.26F, .2F, .11F}, {.44F, .31F, .16F}, {.3F, .17F, .13F}},
-        .lathe = {7, 7, 4, .9F, .9F, {{.13F, -.2F, .5F}, {.1F, -.06F, .7F}, {.06F, 0, 1}, {0, .018F, 1.1F}}}},
+        .lathe = {7, 7, 4, .9F, .9F, {{.13F, -.2F, .5F}, {.1F, -.06F, .7F}, {.06F, 0, 1}, {0, .018F, 1.1F}}, 5}},
     [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.34F, .13F, .04F}, {.2F, .19F, .05F}, {.32F, .1F, .1F}, {.36F, .17F, .04F}},
         .lathe = {1, 44, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.08F, .06F, .6F}, {.29F, .142F, .7F}, {.315F, .163F, 2.6F}, {.29F, .18F, 1},
-                                        {.14F, .15F, .85F}, {0, .135F, .7F}}}},
+                                        {.14F, .15F, .85F}, {0, .135F, .7F}}, 0, .22F}},
     [PLANT_SPONGE] = {PATTERN_POLYPS, 0, {{.66F, .2F, .04F}, {.6F, .42F, .06F}, {.3F, .13F, .34F}, {.5F, .12F, .1F}},
         .lathe = {4, 12, 7, .3F, .15F, {{.04F, -.1F, .1F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
-                                       {.026F, .275F, .3F}, {0, .17F, 0}}}},
+                                       {.026F, .275F, .3F}, {0, .17F, 0}}, 1.5F}},
     [PLANT_FAN] = {PATTERN_LACE, .05F, {{.8F, .08F, .06F}, {.9F, .28F, .05F}, {.55F, .13F, .42F}, {.85F, .18F, .14F}}, {.2F, .12F, .08F}},
     [PLANT_STAGHORN] = {PATTERN_POLYPS, 0, {{.46F, .28F, .11F}, {.38F, .24F, .2F}, {.5F, .38F, .16F}, {.24F, .24F, .38F}}, {.4F, .42F, .45F},
         .branching = {6, 2, 3, 5, .13F, .02F, .85F, .72F, .85F}},
@@ -127,18 +127,15 @@ static void turn_on_lathe(DrawMesh *flora, const Plant *plant, Axes axes, float 
             float radius =
                 ring->radius * size *
                 (1 + lathe->ruffle * wobble(plant, add_scaled3(axes.foot, out, size), 2.2F));
-            if (plant->kind == PLANT_TABLE) {
-                radius *= 1 + SCALLOPS * wobble(plant, add_scaled3(axes.foot, out, size), 4.7F);
-            }
+            radius *= 1 + lathe->scallops * wobble(plant, add_scaled3(axes.foot, out, size), 4.7F);
             float3 at = add_scaled3(middle, out, radius);
             float lump = lathe->lumps * wobble(plant, at, 5.5F);
             Vertex *vertex =
                 add_vertex(flora, plant, add_scaled3(at, add3(out, axes.way), lump * radius),
                            ring->shade * (1 + 2 * lump), 0);
-            vertex->detail[1] =
-                plant->kind == PLANT_TABLE ? ring->radius * dot3(out, axes.first) : 0;
-            vertex->detail[2] =
-                plant->kind == PLANT_TABLE ? ring->radius * dot3(out, axes.second) : 0;
+            float on_plate = lathe->scallops > 0 ? ring->radius : 0;
+            vertex->detail[1] = on_plate * dot3(out, axes.first);
+            vertex->detail[2] = on_plate * dot3(out, axes.second);
         }
         if (ring > lathe->rings) {
             join_rings(flora, flora->vertex_count - 2 * lathe->sides, lathe->sides);
@@ -155,9 +152,8 @@ static void grow_cluster(DrawMesh *flora, const Plant *plant) {
         uint32_t bits = random_more(plant->bits, i);
         float3 draw = random_vector(bits);
         float3 aside = scale3(across3(draw, plant->way), i > 0 ? 1.0F : 0.0F);
-        float3 foot = add_scaled3(plant->root, aside,
-                                  (plant->kind == PLANT_RUBBLE ? 5 : 1.5F) *
-                                      lathe->rings[2].radius * plant->size);
+        float3 foot =
+            add_scaled3(plant->root, aside, lathe->scatter * lathe->rings[2].radius * plant->size);
         float3 way = polar(add_scaled3(plant->way, aside, 0.25F)).direction;
         turn_on_lathe(flora, plant, axes_of(foot, way, bits), plant->size * (1 - 0.08F * (float)i),
                       1 + 0.4F * draw.y);

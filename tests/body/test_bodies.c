@@ -1,6 +1,8 @@
 // The built-in bodies, and how they swim.
 #include "support.h"
 
+#include "body/fin_surface.h"
+#include "body/flank.h"
 #include "body/loft.h"
 #include "body/relief.h"
 #include "body/swim.h"
@@ -87,5 +89,54 @@ TEST(the_steepest_step_down_along_a_flank_is_the_edge_of_its_gill_cover) {
             assert_between(along, 0.14, 0.22);
         }
         free(relief.slopes);
+    }
+}
+
+static Point step_between(const FinFace *face, const float from[2], const float to[2]) {
+    Point step = point_sub(fin_surface(face, to[0], to[1]), fin_surface(face, from[0], from[1]));
+    return point_scale(step, 1 / point_length(step));
+}
+
+static void assert_flares(const FinFace *face, float ray, bool is_back) {
+    Point hem = fin_surface(face, ray, 0);
+    Corner corner = point_corner(hem);
+    assert_near(fabs(hem.at[0]), (double)anatomy_flank(face->anatomy, corner.along, corner.up),
+                0.006);
+    Point leaving = step_between(face, (float[]){ray, 0}, (float[]){ray, 0.002F});
+    assert_at_most(fabs(point_dot(leaving, trunk_normal(face->anatomy, hem))), 0.5);
+    // Or the fillet would be on the face that is culled.
+    Point turn = point_cross(step_between(face, (float[]){ray, 0.4F}, (float[]){ray, 0.6F}),
+                             step_between(face, (float[]){0.2F, 0.5F}, (float[]){0.7F, 0.5F}));
+    assert_true((point_dot(turn, face->normal) > 0) != is_back);
+}
+
+TEST(a_fillet_starts_on_the_body_and_leaves_it_without_a_crease) {
+    int fillets = 0;
+    for (const Anatomy *anatomy = ANATOMIES; anatomy < ANATOMIES + BODY_KINDS; anatomy++) {
+        Fin fin;
+        for (int i = 0; fin_of(anatomy, i / 2, &fin); i++) {
+            FinFace face = fin_face(anatomy, &fin, i % 2);
+            if (fin.fillet > 0) {
+                assert_flares(&face, 0.4F, i % 2);
+                fillets++;
+            }
+        }
+    }
+    assert_at_least(fillets, 20);
+}
+
+TEST(a_sharks_skin_is_as_fine_on_its_belly_as_on_its_flank) {
+    const Anatomy *shark = &ANATOMIES[BODY_SHARK];
+    for (int i = 1; i < 7; i++) {
+        float along = 0.1F * (float)i;
+        Station station = anatomy_station(shark, along);
+        float belly = skin_place_of(shark, (Corner){along, station.bottom, 0}).up;
+        assert_between((double)spot_at(shark, along, belly + 0.005F).out, 0.004, 0.007);
+        for (int k = -9; k <= 9; k++) {
+            float up = 0.02F * (float)k;
+            assert_near(
+                (double)spot_at(shark, along, skin_place_of(shark, (Corner){along, up, 0}).up).up,
+                (double)up, 1e-5);
+        }
     }
 }
