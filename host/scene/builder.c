@@ -202,9 +202,16 @@ bool section_set(Scene *scene, Section *section, char *name, const char *value, 
 Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error) {
     Nearest nearest = {.typed = name};
     Section *section = find_section(scene, name, &nearest);
-    if (!section) {
+    if (!section && nearest.distance <= 2) {
         error_reject(error, place, "%s has no section named '%s'; did you mean '%s'?", scene->file,
                      name, nearest.word);
+    } else if (!section) {
+        char known[256] = "";
+        for (uint32_t i = 0; scene_section(scene, i); i++) {
+            text_append(known, sizeof known, "%s%s", i ? ", " : "", scene_section(scene, i)->name);
+        }
+        error_reject(error, place, "%s has no section named '%s'; it has %s", scene->file, name,
+                     known);
     }
     return section;
 }

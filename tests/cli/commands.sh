@@ -31,6 +31,7 @@ expect 2 '^bad.csv:3: .*outside the tank' run pair --steps 1 --from bad.csv
 expect 2 "^command-line:3: .*did you mean '--steps'" run pair --stpes 1
 expect 2 "^command-line:3: .*did you mean 'count'" run pair --set sardine.cuont=1 --steps 1
 expect 2 "^command-line:3: .*'-1'" run pair --steps -1
+expect 2 "no section named 'fish'; it has .*sardine" run pair --set fish.count=1 --steps 1
 expect 2 "did you mean 'school'" run shcool --steps 1
 expect 2 "did you mean 'verify'" verfy
 expect 2 'writes .csv' run pair --steps 1 --out a.xyz

@@ -9,7 +9,7 @@ static bool scenes_command(const Options *options, ShoalError *error) {
         // A built-in scene's first line is a comment that describes it.
         for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
             const char *summary = scene->text + strspn(scene->text, "; ");
-            printf("%-10s %.*s\n", scene->name, (int)strcspn(summary, "\n"), summary);
+            printf("%-12s %.*s\n", scene->name, (int)strcspn(summary, "\n"), summary);
         }
         return true;
     }
