@@ -96,7 +96,7 @@ Finish plant(vec3 place, vec3 normal, out float cover) {
     float pattern = round(surface.pattern.x);
     Grain grain = grain_at(place / (pattern == PATTERN_POLYPS ? 0.1 : 0.5), normal);
     // The contours of a noise wind as a brain coral's ridges do.
-    float turns = 46.0 * grain.noise.y;
+    float turns = 40.0 * grain.noise.y;
     float ridge = sin(turns) / (1.0 + 0.4 * fwidth(turns) * fwidth(turns));
     vec3 ridge_slope = dFdx(ridge) * dFdx(place) / max(dot(dFdx(place), dFdx(place)), 1e-12) +
                        dFdy(ridge) * dFdy(place) / max(dot(dFdy(place), dFdy(place)), 1e-12);
@@ -113,9 +113,9 @@ Finish plant(vec3 place, vec3 normal, out float cover) {
     }
     // A plate has grown in rings, and has ribs that run outward.
     float radius = length(surface.pattern.yz);
-    float ribs = sin(70.0 * atan(surface.pattern.z, surface.pattern.y + 1e-9) + 9.0 * grain.noise.y);
-    float rings = radius * (0.6 * sin(95.0 * radius + 4.0 * grain.noise.y) + 1.1 * ribs * max(1.0 - 150.0 * spread, 0.0));
-    return pattern == PATTERN_POLYPS ? Finish(surface.plant_color * (0.8 + 0.7 * grain.noise.x + 0.5 * cups + rings), 1.5 * grain.slope)
+    float ribs = sin(70.0 * atan(surface.pattern.z, surface.pattern.y + 1e-9) + 4.0 * grain.noise.y);
+    float rings = radius * (1.0 * sin(110.0 * radius + 2.0 * grain.noise.y) + 1.3 * ribs * max(1.0 - 70.0 * spread, 0.0));
+    return pattern == PATTERN_POLYPS ? Finish(surface.plant_color * (0.8 + 0.7 * grain.noise.x - 0.45 * cups + rings), 1.5 * grain.slope)
                                      : Finish(surface.plant_color, vec3(0.0));
 }
 #endif

@@ -17,9 +17,10 @@ struct FishInstance {
     vec3 jitter; // from -1 to 1: how it differs in looks from the rest of its kind
 };
 
-// A fish that comes between a chase camera and its subject shrinks away, before it fills the picture.
+// A fish that comes between a chase camera and its subject shrinks away before it fills the picture,
+// and any fish does before the near plane cuts it.
 float share_shown(vec3 center, float size) {
-    float reach = min(view.clearing, 2.0 * size) + 1e-9;
+    float reach = min(view.clearing, 2.0 * size + 3.0 * view.near) + 1e-9;
     return max(smoothstep(0.4, 1.0, length(center) / reach), 1e-3);
 }
 

@@ -9,7 +9,7 @@ layout(std140, binding = 2) uniform EnvironmentBlock { Environment env; };
 #define ALPHA_TO_COVERAGE
 #endif
 
-const float FLAT_DEPTH = 1e5; // nears: how far a side view sees
+const float FLAT_DEPTH = 3e5; // nears: how far a side view sees
 const float FAR_DEPTH = 0.999999; // in clip space, of what is infinitely far
 
 // Whole units are subtracted first, so nothing coarsens far from the origin. Halved, they fit an int.

@@ -107,7 +107,7 @@ STRUCT(View) {
     uint hidden; // 1 if the camera is the subject, which is then not drawn
     float3 focus;
     float radius;
-    float clearing; // meters from the eye within which fish make way for the subject
+    float clearing; // meters from the eye within which fish make way
     float focus_distance;
     float shift_x,
         shift_y; // in half pictures: they keep what is in focus still, from any point of the lens

@@ -10,7 +10,8 @@
 #define CHASE_ASIDE 0.7f   // radians
 #define CHASE_LIFT 0.3f    // radians
 #define MAX_PITCH 1.55f    // radians
-#define NEAR_SHARE 0.01f   // of the range
+#define NEAR_SHARE 0.003f  // of the range
+#define CLEAR_NEARS 5.0f   // within so many, a fish would be cut by the near plane
 #define SURFACE_RADII 1.6f // above the focus, for a surface that rides with it
 
 // From what is looked at to the eye.
@@ -155,7 +156,10 @@ FUNCTION View place_view(Shot shot, Tracking tracking, float lag, float unit, fl
     view.surface =
         surface == view.eye.y ? 1e-3f * scale : surface - view.eye.y; // 0 would draw no water
     view.hidden = to_uint(shot.mode == SHOT_FISH);
-    view.clearing = shot.mode == SHOT_CHASE ? 0.85f * range : 0.0f;
+    bool clips = view.is_flat != 0u || shot.mode == SHOT_GIVEN; // as another program's camera does
+    view.clearing = shot.mode == SHOT_CHASE ? 0.85f * range
+                    : clips                 ? 0.0f
+                                            : CLEAR_NEARS * view.near;
     return view;
 }
 

@@ -54,11 +54,12 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     // No school shades the water below and beside it, which is brightest on the sun's side.
     matte += mix(env.haze, env.haze.ggg, 0.28) * clamp(-1.6 * normal.y, 0.0, 1.0) * (2.0 - 1.4 * normal.y * normal.y + 1.3 * dot(normal.xz, env.sun.xz));
     // The gaze is leveled by half, or every fish above the eye would mirror the surface at once.
-    vec3 mirrored = reflect(normalize(gaze * vec3(1.0, 0.55, 1.0)), platelet);
+    vec3 level_gaze = normalize(gaze * vec3(1.0, 0.55, 1.0));
+    vec3 mirrored = reflect(level_gaze, platelet);
     // Seen edge on, platelets hide one another. So from below, a fish is a silhouette.
-    float edge = 1.0 - abs(dot(gaze, normal));
+    float edge = 1.0 - max(-dot(gaze, normal), 0.0);
     vec3 shine = mirrored_light(mirrored, light, largeness) * (1.0 - 0.95 * smoothstep(0.5, 0.88, gaze.y)) *
-                 (1.0 - 0.75 * smoothstep(0.7, 1.0, edge));
+                 (1.0 - 0.96 * smoothstep(0.6, 0.9, max(edge, 1.0 + dot(level_gaze, platelet))));
 
     // A wet skin mirrors at its edges whatever its color, and has a highlight.
     vec3 gloss = 0.2 * edge * edge * edge * (0.3 + 0.8 * light.glow) * env.haze * (1.5 + normal.y);

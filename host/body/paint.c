@@ -233,13 +233,13 @@ static Paint with_shark_head(Paint paint, Spot spot) {
     }
     // The mouth hangs a little open, in the upper lip's shadow, and the lower teeth show.
     Seam mouth = underslung_mouth_at(spot);
-    float gape = 0.0075F * bell(spot.out, 0.062F);
+    float gape = 0.0052F * bell(spot.out, 0.06F);
     float behind = mouth.away - gape;
-    paint = darker(paint, mouth.strength * (0.3F * bell(behind, 0.011F) * (1 - inside(mouth.away)) +
-                                            0.1F * bell(mouth.away, 0.008F)));
-    float tooth = 0.004F * bell(fabsf(sin_float(520 * (spot.out + 0.6F * spot.along))), 1);
-    Paint within = cover((Paint){0.13F, 0.08F, 0.08F, 0}, darker(WHITE, 0.4F),
-                         inside(-behind - tooth * gape / 0.0075F));
+    paint =
+        darker(paint, mouth.strength * (0.34F * bell(behind, 0.013F) * (1 - inside(mouth.away)) +
+                                        0.1F * bell(mouth.away, 0.008F)));
+    float teeth = glm_smoothstep(0, 0.7F, mottle(spot, 380, 420)) * bell(behind + 0.001F, 0.002F);
+    Paint within = cover((Paint){0.2F, 0.13F, 0.13F, 0}, WHITE, 0.4F * teeth);
     paint = cover(paint, within,
                   0.9F * mouth.strength * (1 - inside(mouth.away)) * inside(behind - 0.0004F));
     Seam nostril = nostril_at(spot);

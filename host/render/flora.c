@@ -10,12 +10,15 @@
 #include "glsl/model/random.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { TRIES_EACH = 3 };
 
 static const float PLANTS_A_SQUARE = 14; // scale, where they grow thickest
 static const float SHADE_REACH = 0.3F;   // of a plant's size
 static const float RUBBLE_HEIGHT = 0.2F; // scales
+static const float PLATE_REACH = 0.42F;  // of its size
+static const float PLANT_REACH = 0.14F;  // of any other's, at the height of a plate
 static const float PATCH_SIZE = 2.2F;    // scales
 
 // As often as they grow on rock.
@@ -69,7 +72,7 @@ static void shade_soil(DrawMesh *soil, Plant plant) {
 }
 
 // Plants keep to patches, and to what faces the light. Rubble lies where a rock meets the ground.
-static void try_plant(DrawMesh *flora, Plot plot, float vigor, uint32_t corner, uint32_t bits) {
+static bool sow(Plant *plant, Plot plot, float vigor, uint32_t corner, uint32_t bits) {
     const Vertex *vertices = plot.soil->vertices;
     const uint32_t *indices = &plot.soil->indices[corner];
     float3 root = float3_of(vertices[indices[0]].position);
@@ -86,12 +89,13 @@ static void try_plant(DrawMesh *flora, Plot plot, float vigor, uint32_t corner, 
     if (!ground && fabsf(height + 0.5F * RUBBLE_HEIGHT) < RUBBLE_HEIGHT) {
         float3 foot = add_scaled3(add_scaled3(root, up, (0.03F - height) * plot.scale),
                                   across3(normal, up), 0.15F * plot.scale);
-        plant_grow(flora, (Plant){PLANT_RUBBLE, foot, up, plot.scale * (0.5F + share_of(bits)),
-                                  bits, scramble(bits)});
+        *plant = (Plant){PLANT_RUBBLE, foot,          up, plot.scale * (0.5F + share_of(bits)),
+                         bits,         scramble(bits)};
+        return true;
     }
     if (height < RUBBLE_HEIGHT ||
         (ground ? patch < 0.2F : dot3(normal, up) + 1.5F * patch < -0.1F)) {
-        return;
+        return false;
     }
     // Neighbors are often of one colony. Most are small, and a few are old and large.
     uint32_t colony =
@@ -105,20 +109,44 @@ static void try_plant(DrawMesh *flora, Plot plot, float vigor, uint32_t corner, 
         kind = PLANT_FINGERS;
     }
     // A fan on a wall would be half within it, and a dome would overhang.
-    if ((kind == PLANT_FAN || kind == PLANT_BOULDER) && dot3(normal, up) < 0.35F) {
+    bool is_dome = kind == PLANT_BRAIN || kind == PLANT_BOULDER;
+    if ((kind == PLANT_FAN || is_dome) && dot3(normal, up) < 0.35F) {
         kind = PLANT_FINGERS;
+        is_dome = false;
     }
     // A dome sits square on the rock, a plate lies level, and the rest grow between the two.
-    bool is_dome = kind == PLANT_BRAIN || kind == PLANT_BOULDER;
     float outward = is_dome ? 4 : kind == PLANT_TABLE ? 0.2F : 0.8F;
     float3 way = polar(add_scaled3(up, normal, outward)).direction;
-    Plant plant = {kind, root,
-                   way,  vigor * plot.scale * (0.6F + 0.95F * age * age),
-                   bits, random_more(kin, 106)};
-    plant_grow(flora, plant);
-    if (!plot.obstacle->baked_sdf) {
-        shade_soil(plot.soil, plant);
+    *plant = (Plant){kind, root,
+                     way,  vigor * plot.scale * (0.6F + 0.95F * age * age),
+                     bits, random_more(kin, 106)};
+    return true;
+}
+
+// Nothing grows through a plate. Of two plates, the earlier stays.
+static bool is_overgrown(const Plant *plants, uint32_t count, const Plant *plant) {
+    bool is_plate = plant->kind == PLANT_TABLE;
+    for (const Plant *other = plants; other < (is_plate ? plant : plants + count); other++) {
+        if (other->kind == PLANT_TABLE &&
+            polar(subtract3(other->root, plant->root)).size <
+                PLATE_REACH * other->size + (is_plate ? PLATE_REACH : PLANT_REACH) * plant->size) {
+            return true;
+        }
     }
+    return false;
+}
+
+static void grow_all(DrawMesh *flora, Plot plot, const Plant *plants, uint32_t count) {
+    for (const Plant *plant = plants; plant < plants + count; plant++) {
+        if (is_overgrown(plants, count, plant)) {
+            continue;
+        }
+        plant_grow(flora, *plant);
+        if (!plot.obstacle->baked_sdf && plant->kind != PLANT_RUBBLE) {
+            shade_soil(plot.soil, *plant);
+        }
+    }
+    draw_mesh_smooth(flora);
 }
 
 static float area_of(const DrawMesh *draw_mesh, uint32_t corner) {
@@ -135,8 +163,11 @@ bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
     double wanted =
         area * plot.obstacle->growth * (double)(PLANTS_A_SQUARE / (plot.scale * plot.scale));
     uint32_t tries = (uint32_t)fmin(wanted, TRIES_EACH * plot.max_plants);
-    if (!draw_mesh_allocate(flora, (size_t)tries * PLANT_MAX_VERTICES,
-                            (size_t)tries * PLANT_MAX_TRIANGLES, error)) {
+    Plant *plants = draw_mesh_allocate(flora, (size_t)tries * PLANT_MAX_VERTICES,
+                                       (size_t)tries * PLANT_MAX_TRIANGLES, error)
+                        ? allocate(tries, sizeof *plants, error)
+                        : NULL;
+    if (!plants) {
         return false;
     }
     // Where there must be fewer, they are larger, so that no rock is bald.
@@ -144,13 +175,15 @@ bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
     // The tries are spread evenly over the area, triangle after triangle.
     double passed = 0;
     uint32_t done = 0;
+    uint32_t count = 0;
     for (uint32_t corner = 0; corner < plot.index_count; corner += 3) {
         passed += (double)area_of(plot.soil, corner);
         while (done < tries &&
                (done + (double)share_of(scramble(done + plot.seed))) * area < passed * tries) {
-            try_plant(flora, plot, vigor, corner, random_bits(plot.seed, done++, 0, 0));
+            count += sow(&plants[count], plot, vigor, corner, random_bits(plot.seed, done++, 0, 0));
         }
     }
-    draw_mesh_smooth(flora);
+    grow_all(flora, plot, plants, count);
+    free(plants);
     return true;
 }

@@ -12,7 +12,8 @@ enum { MAX_STALKS = 44, MAX_RINGS = 7, HUES = 4, FAN_RAYS = 14, FAN_ROWS = 3 };
 
 // Of a shape that is turned on a lathe. Lengths are in sizes.
 typedef struct {
-    float radius, height, shade;
+    float radius, height;
+    float shade; // past 1.4 it is growing, and takes the color of the tips
 } Ring;
 
 typedef struct {
@@ -42,16 +43,16 @@ typedef struct {
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 static const Kind KINDS[] = {
     [PLANT_BRAIN] = {PATTERN_GROOVES, 0, {{.58F, .34F, .1F}, {.46F, .34F, .11F}, {.58F, .28F, .14F}, {.54F, .38F, .18F}},
-        .lathe = {1, 22, 7, .16F, .25F, {{.23F, -.3F, 0}, {.24F, -.03F, .35F}, {.225F, .04F, .75F}, {.19F, .095F, .95F},
-                                       {.135F, .135F, 1}, {.07F, .16F, 1}, {0, .168F, 1}}}},
+        .lathe = {1, 22, 7, .16F, .25F, {{.25F, -.25F, .2F}, {.255F, -.06F, .45F}, {.225F, .01F, .8F}, {.19F, .06F, .95F},
+                                       {.135F, .1F, 1}, {.07F, .122F, 1}, {0, .13F, 1}}}},
     [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.56F, .34F, .1F}, {.52F, .22F, .18F}, {.44F, .33F, .1F}, {.6F, .38F, .18F}},
         .lathe = {5, 15, 7, .32F, .5F, {{.15F, -.3F, 0}, {.135F, -.06F, .2F}, {.127F, 0, .5F}, {.106F, .048F, .85F}, {.074F, .08F, 1.05F},
                                        {.037F, .098F, 1.15F}, {0, .103F, 1.2F}}, 1.5F}},
     [PLANT_RUBBLE] = {PATTERN_POLYPS, 0, {{.38F, .27F, .14F}, {.26F, .2F, .11F}, {.44F, .31F, .16F}, {.3F, .17F, .13F}},
         .lathe = {7, 7, 4, .9F, .9F, {{.13F, -.2F, .5F}, {.1F, -.06F, .7F}, {.06F, 0, 1}, {0, .018F, 1.1F}}, 5}},
-    [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.34F, .13F, .04F}, {.2F, .19F, .05F}, {.32F, .1F, .1F}, {.36F, .17F, .04F}},
-        .lathe = {1, 44, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.08F, .06F, .6F}, {.29F, .142F, .7F}, {.315F, .163F, 2.6F}, {.29F, .18F, 1},
-                                        {.14F, .15F, .85F}, {0, .135F, .7F}}, 0, .22F}},
+    [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.3F, .11F, .04F}, {.2F, .1F, .13F}, {.3F, .09F, .08F}, {.22F, .15F, .04F}}, {.3F, .27F, .22F},
+        .lathe = {1, 66, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.07F, .09F, .6F}, {.295F, .163F, .8F}, {.32F, .176F, 2}, {.295F, .175F, 1.1F},
+                                        {.15F, .15F, .85F}, {0, .135F, .7F}}, 0, .22F}},
     [PLANT_SPONGE] = {PATTERN_POLYPS, 0, {{.66F, .2F, .04F}, {.6F, .42F, .06F}, {.3F, .13F, .34F}, {.5F, .12F, .1F}},
         .lathe = {4, 12, 7, .3F, .15F, {{.04F, -.1F, .1F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
                                        {.026F, .275F, .3F}, {0, .17F, 0}}, 1.5F}},
@@ -127,12 +128,14 @@ static void turn_on_lathe(DrawMesh *flora, const Plant *plant, Axes axes, float 
             float radius =
                 ring->radius * size *
                 (1 + lathe->ruffle * wobble(plant, add_scaled3(axes.foot, out, size), 2.2F));
-            radius *= 1 + lathe->scallops * wobble(plant, add_scaled3(axes.foot, out, size), 4.7F);
+            float3 rim = add_scaled3(axes.foot, out, size);
+            radius *=
+                1 + lathe->scallops * (wobble(plant, rim, 3.7F) + 0.4F * wobble(plant, rim, 8.3F));
             float3 at = add_scaled3(middle, out, radius);
             float lump = lathe->lumps * wobble(plant, at, 5.5F);
             Vertex *vertex =
                 add_vertex(flora, plant, add_scaled3(at, add3(out, axes.way), lump * radius),
-                           ring->shade * (1 + 2 * lump), 0);
+                           fminf(ring->shade, 1.4F) * (1 + 2 * lump), fmaxf(ring->shade - 1.4F, 0));
             float on_plate = lathe->scallops > 0 ? ring->radius : 0;
             vertex->detail[1] = on_plate * dot3(out, axes.first);
             vertex->detail[2] = on_plate * dot3(out, axes.second);

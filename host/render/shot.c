@@ -8,7 +8,7 @@
 
 _Static_assert(CAMERA_FREE == SHOT_FREE && CAMERA_FILE == SHOT_GIVEN, "CameraMode");
 
-static const double MIN_NEAR_LENGTHS = 0.2;
+static const double MIN_NEAR_LENGTHS = 0.13;
 static const double SIDE_MARGIN = 1.04;
 
 // In scales.

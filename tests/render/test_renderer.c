@@ -92,6 +92,36 @@ TEST(a_fish_in_the_chase_cameras_way_shrinks_out_of_it) {
     assert_near(chased_cover(0.7), subject, 0.01 * subject);
 }
 
+// In linear light.
+static double total_light(const Picture *picture) {
+    double total = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const uint8_t *pixel = picture->pixels[i / SIDE][i % SIDE];
+        total += pow(pixel[0] / 255.0, 2.2);
+    }
+    return total;
+}
+
+// What shows of a fish at the lens. The near plane lies farther off for a farther subject.
+static double light_at_the_lens(double range) {
+    Trial trial = trial_of(DARK_WATER "[world]\n walls = open\n [camera]\n mode = path\n"
+                                      "position = 0 0 0\n look_at = 0 0 %g\n"
+                                      "[species a]\n count = 1\n length = 0.5\n variation = 0",
+                           -range);
+    trial_place(&trial, 0, (Vec){0, 0, -0.4}, (Vec){1, 0, 1});
+    Sitting sitting = sitting_of(trial, QUALITY_LOW);
+    double light = total_light(sitting_draw(&sitting, (Frame){0}));
+    sitting_free(&sitting);
+    return light;
+}
+
+TEST(a_fish_shrinks_away_before_the_near_plane_cuts_it) {
+    double whole = light_at_the_lens(2);
+    assert_at_least(whole, 10);
+    assert_near(light_at_the_lens(10), whole, 0.01 * whole);
+    assert_at_most(light_at_the_lens(130), 0.01 * whole);
+}
+
 static void assert_unread(const char *keys, const char *cause) {
     char text[256];
     snprintf(text, sizeof text, "[species a]\n count = 1\n %s", keys);
@@ -181,16 +211,6 @@ TEST(every_fish_in_view_is_drawn_once_at_any_count) {
 
 static void set_zoom(void *user, Scene *shown) {
     shown->camera.zoom = *(double *)user;
-}
-
-// In linear light.
-static double total_light(const Picture *picture) {
-    double total = 0;
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const uint8_t *pixel = picture->pixels[i / SIDE][i % SIDE];
-        total += pow(pixel[0] / 255.0, 2.2);
-    }
-    return total;
 }
 
 TEST(a_school_is_as_bright_in_every_lod_and_never_jumps) {
