@@ -112,7 +112,7 @@ void main() {
 #ifdef PLANTS
     // Fans and grass are thin enough to glow against the sun, and all stand out into the light.
     float translucence = abs(surface.pattern.x - 1.5) > 1.0 ? 0.55 : 0.2;
-    light.glow *= 1.5;
+    light.glow *= 1.5 + 2.5 * max(-outward.y, 0.0); // the ground throws light back up
 #else
     float translucence = 0.0;
 #endif

@@ -50,7 +50,7 @@ const Anatomy ANATOMIES[BODY_KINDS] = {
             {FIN_PELVIC, 2, 7, .08F, {{.27F, -.19F, 0}, {.32F, -.2F, 0}}, 4,
              {{.435F, -.32F, .04F}, {.42F, -.285F, .033F}, {.402F, -.25F, .024F}, {.39F, -.222F, .014F}}, .016F, 0}},
         .eye_along = .098F, .eye_up = .036F, .eye_radius = .029F, .gill = .26F, .jaw = .062F, .scales = 40,
-        .skin_height = .7F, .clearness = .32F,
+        .skin_height = .7F, .clearness = .4F,
         .sweep = .07F, .waves = .7F, .stiffness = .6F, .rowing = {.36F, .12F}},
     [BODY_TUNA] = {
         .stations = {{0, -.003F, -.003F, 0}, {.012F, .013F, -.018F, .013F}, {.05F, .039F, -.043F, .032F},
@@ -83,7 +83,7 @@ const Anatomy ANATOMIES[BODY_KINDS] = {
         .keel = -.14F,
         .fins = {
             {FIN_TAIL, 0, 0, .03F, {{.755F, .019F, 0}, {.755F, -.012F, 0}}, 11,
-             {{.985F, .143F, 0}, {1, .138F, 0}, {.982F, .1F, 0}, {.958F, .093F, 0}, {.905F, .048F, 0},
+             {{.994F, .147F, 0}, {1, .145F, 0}, {.974F, .101F, 0}, {.952F, .092F, 0}, {.905F, .048F, 0},
               {.858F, .006F, 0}, {.85F, -.018F, 0}, {.862F, -.058F, 0}, {.874F, -.092F, 0}, {.862F, -.096F, 0},
               {.83F, -.078F, 0}}, 0, 0},
             {FIN_DORSAL, 1, 0, .13F, {{.295F, 0, 0}, {.405F, 0, 0}}, 6,
@@ -121,7 +121,7 @@ const Anatomy ANATOMIES[BODY_KINDS] = {
             {FIN_PELVIC, 2, 6, .08F, {{.3F, -.205F, 0}, {.34F, -.218F, 0}}, 3,
              {{.46F, -.325F, .03F}, {.43F, -.28F, .022F}, {.41F, -.24F, .012F}}, .012F, 0}},
         .eye_along = .15F, .eye_up = .012F, .eye_radius = .024F, .gill = .275F, .jaw = .03F, .scales = 36,
-        .skin_height = .7F, .clearness = .32F,
+        .skin_height = .7F, .clearness = .4F,
         .sweep = .06F, .waves = .6F, .stiffness = .6F, .rowing = {.36F, .12F}},
 };
 // clang-format on

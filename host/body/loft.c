@@ -186,7 +186,7 @@ static void add_fine_face(Loft loft, const Face *face) {
 static void add_coarse_face(Loft loft, const Face *face, int lod) {
     const Fin *fin = face->left.fin;
     int corners = lod == 0   ? 2
-                  : lod == 1 ? 3 + (fin->rays > 15 && fin->kind != FIN_TAIL)
+                  : lod == 1 ? (fin->rays > 15 && fin->kind != FIN_TAIL ? 6 : 3)
                              : fin->corner_count;
     uint32_t hub = draw_mesh_add_vertex(
         loft.draw_mesh, coarse_vertex(loft, face, 0.5F, lod == 0 ? -TAIL_OVERLAP : 0));

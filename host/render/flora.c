@@ -14,11 +14,10 @@
 
 enum { TRIES_EACH = 3 };
 
-static const float PLANTS_A_SQUARE = 14; // scale, where they grow thickest
+static const float PLANTS_A_SQUARE = 17; // scale, where they grow thickest
 static const float SHADE_REACH = 0.3F;   // of a plant's size
 static const float RUBBLE_HEIGHT = 0.2F; // scales
-static const float PLATE_REACH = 0.42F;  // of its size
-static const float PLANT_REACH = 0.14F;  // of any other's, at the height of a plate
+static const float LEAST_REACH = 0.04F;  // of a plant's size, that it keeps from a plate or a dome
 static const float PATCH_SIZE = 2.2F;    // scales
 
 // As often as they grow on rock.
@@ -123,30 +122,52 @@ static bool sow(Plant *plant, Plot plot, float vigor, uint32_t corner, uint32_t 
     return true;
 }
 
-// Nothing grows through a plate. Of two plates, the earlier stays.
-static bool is_overgrown(const Plant *plants, uint32_t count, const Plant *plant) {
-    bool is_plate = plant->kind == PLANT_TABLE;
-    for (const Plant *other = plants; other < (is_plate ? plant : plants + count); other++) {
-        if (other->kind == PLANT_TABLE &&
-            polar(subtract3(other->root, plant->root)).size <
-                PLATE_REACH * other->size + (is_plate ? PLATE_REACH : PLANT_REACH) * plant->size) {
-            return true;
+static bool has_room(const Plant *masses, uint32_t count, Plant plant) {
+    float reach = fmaxf(0.8F * plant_footprint(plant.kind), LEAST_REACH) * plant.size;
+    for (const Plant *mass = masses; mass < masses + count; mass++) {
+        float3 away = subtract3(mass->root, plant.root);
+        float least = plant_footprint(mass->kind) * mass->size + reach;
+        if (dot3(away, away) < least * least) {
+            return false;
         }
     }
-    return false;
+    return true;
 }
 
-static void grow_all(DrawMesh *flora, Plot plot, const Plant *plants, uint32_t count) {
-    for (const Plant *plant = plants; plant < plants + count; plant++) {
-        if (is_overgrown(plants, count, plant)) {
-            continue;
+// Nothing grows through a plate or a dome, so those take their places first.
+static uint32_t thin_out(Plant *kept, const Plant *sown, uint32_t count) {
+    uint32_t masses = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (plant_footprint(sown[i].kind) > 0 && has_room(kept, masses, sown[i])) {
+            kept[masses++] = sown[i];
         }
+    }
+    uint32_t total = masses;
+    for (uint32_t i = 0; i < count; i++) {
+        if (plant_footprint(sown[i].kind) == 0 && has_room(kept, masses, sown[i])) {
+            kept[total++] = sown[i];
+        }
+    }
+    return total;
+}
+
+static bool grow_all(DrawMesh *flora, Plot plot, const Plant *plants, uint32_t count,
+                     ShoalError *error) {
+    size_t vertices = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        vertices += plant_vertices(plants[i].kind);
+    }
+    if (!draw_mesh_allocate(flora, vertices, 2 * vertices, error)) {
+        return false;
+    }
+    for (const Plant *plant = plants; plant < plants + count; plant++) {
         plant_grow(flora, *plant);
         if (!plot.obstacle->baked_sdf && plant->kind != PLANT_RUBBLE) {
             shade_soil(plot.soil, *plant);
         }
     }
     draw_mesh_smooth(flora);
+    return true;
 }
 
 static float area_of(const DrawMesh *draw_mesh, uint32_t corner) {
@@ -163,10 +184,8 @@ bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
     double wanted =
         area * plot.obstacle->growth * (double)(PLANTS_A_SQUARE / (plot.scale * plot.scale));
     uint32_t tries = (uint32_t)fmin(wanted, TRIES_EACH * plot.max_plants);
-    Plant *plants = draw_mesh_allocate(flora, (size_t)tries * PLANT_MAX_VERTICES,
-                                       (size_t)tries * PLANT_MAX_TRIANGLES, error)
-                        ? allocate(tries, sizeof *plants, error)
-                        : NULL;
+    *flora = (DrawMesh){0};
+    Plant *plants = allocate(tries, 2 * sizeof *plants, error); // those sown, then those kept
     if (!plants) {
         return false;
     }
@@ -183,7 +202,7 @@ bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
             count += sow(&plants[count], plot, vigor, corner, random_bits(plot.seed, done++, 0, 0));
         }
     }
-    grow_all(flora, plot, plants, count);
+    bool ok = grow_all(flora, plot, plants + count, thin_out(plants + count, plants, count), error);
     free(plants);
-    return true;
+    return ok;
 }

@@ -8,12 +8,21 @@
 
 #include <math.h>
 
-enum { MAX_STALKS = 44, MAX_RINGS = 7, HUES = 4, FAN_RAYS = 14, FAN_ROWS = 3 };
+enum {
+    MAX_VERTICES = 640,
+    BRANCHLETS = 330,
+    MAX_STALKS = 44,
+    MAX_RINGS = 7,
+    HUES = 4,
+    FAN_RAYS = 14,
+    FAN_ROWS = 3
+};
+
+static const float GOLDEN_ANGLE = 2.3999632F;
 
 // Of a shape that is turned on a lathe. Lengths are in sizes.
 typedef struct {
-    float radius, height;
-    float shade; // past 1.4 it is growing, and takes the color of the tips
+    float radius, height, shade;
 } Ring;
 
 typedef struct {
@@ -21,7 +30,8 @@ typedef struct {
     float lumps, ruffle; // how uneven its surface is, and its outline
     Ring rings[MAX_RINGS];
     float scatter;  // how far the others stand from the first, in radii
-    float scallops; // of a plate's radius; a plate also has ribs
+    float scallops; // of a plate's radius; a plate also has ribs and branchlets
+    float footprint;
 } Lathe;
 
 typedef struct {
@@ -43,16 +53,17 @@ typedef struct {
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 static const Kind KINDS[] = {
     [PLANT_BRAIN] = {PATTERN_GROOVES, 0, {{.58F, .34F, .1F}, {.46F, .34F, .11F}, {.58F, .28F, .14F}, {.54F, .38F, .18F}},
-        .lathe = {1, 22, 7, .16F, .25F, {{.25F, -.25F, .2F}, {.255F, -.06F, .45F}, {.225F, .01F, .8F}, {.19F, .06F, .95F},
-                                       {.135F, .1F, 1}, {.07F, .122F, 1}, {0, .13F, 1}}}},
-    [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.56F, .34F, .1F}, {.52F, .22F, .18F}, {.44F, .33F, .1F}, {.6F, .38F, .18F}},
-        .lathe = {5, 15, 7, .32F, .5F, {{.15F, -.3F, 0}, {.135F, -.06F, .2F}, {.127F, 0, .5F}, {.106F, .048F, .85F}, {.074F, .08F, 1.05F},
-                                       {.037F, .098F, 1.15F}, {0, .103F, 1.2F}}, 1.5F}},
+        .lathe = {1, 26, 7, .2F, .3F, {{.25F, -.25F, .2F}, {.255F, -.06F, .45F}, {.225F, .01F, .8F}, {.19F, .06F, .95F},
+                                      {.135F, .1F, 1}, {.07F, .122F, 1}, {0, .13F, 1}}, .footprint = .2F}},
+    [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.5F, .28F, .11F}, {.52F, .22F, .18F}, {.4F, .26F, .14F}, {.56F, .34F, .2F}},
+        .lathe = {6, 17, 7, .5F, .6F, {{.2F, -.25F, .15F}, {.165F, -.06F, .35F}, {.125F, -.005F, .6F}, {.098F, .036F, .85F}, {.07F, .064F, 1.05F},
+                                      {.036F, .08F, 1.15F}, {0, .085F, 1.2F}}, 1.15F, .footprint = .14F}},
     [PLANT_RUBBLE] = {PATTERN_POLYPS, 0, {{.38F, .27F, .14F}, {.26F, .2F, .11F}, {.44F, .31F, .16F}, {.3F, .17F, .13F}},
         .lathe = {7, 7, 4, .9F, .9F, {{.13F, -.2F, .5F}, {.1F, -.06F, .7F}, {.06F, 0, 1}, {0, .018F, 1.1F}}, 5}},
-    [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.3F, .11F, .04F}, {.2F, .1F, .13F}, {.3F, .09F, .08F}, {.22F, .15F, .04F}}, {.3F, .27F, .22F},
-        .lathe = {1, 66, 7, .14F, .4F, {{.1F, -.18F, .5F}, {.07F, .09F, .6F}, {.295F, .163F, .8F}, {.32F, .176F, 2}, {.295F, .175F, 1.1F},
-                                        {.15F, .15F, .85F}, {0, .135F, .7F}}, 0, .22F}},
+    [PLANT_TABLE] = {PATTERN_POLYPS, 0, {{.46F, .24F, .1F}, {.36F, .22F, .2F}, {.5F, .2F, .15F}, {.38F, .3F, .1F}}, {.28F, .24F, .2F},
+        .lathe = {1, 48, 7, .1F, .3F, {{.075F, -.18F, .5F}, {.045F, .07F, .8F}, {.13F, .125F, 1.1F}, {.3F, .162F, 1.1F}, {.28F, .172F, .6F},
+                                       {.15F, .155F, .4F}, {0, .145F, .4F}}, 0, .16F, .38F},
+        .branching = {.generations = 1, .sides = 4, .length = .026F, .radius = .0095F, .thinning = .8F, .spread = .3F}},
     [PLANT_SPONGE] = {PATTERN_POLYPS, 0, {{.66F, .2F, .04F}, {.6F, .42F, .06F}, {.3F, .13F, .34F}, {.5F, .12F, .1F}},
         .lathe = {4, 12, 7, .3F, .15F, {{.04F, -.1F, .1F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
                                        {.026F, .275F, .3F}, {0, .17F, 0}}, 1.5F}},
@@ -117,25 +128,28 @@ static void cap_ring(DrawMesh *flora, uint32_t sides) {
     }
 }
 
+// `out` is a unit vector across its axis. Also gives how far a lump stands out there.
+static float3 lathe_point(const Plant *plant, Axes axes, Ring ring, float3 out, float *lump) {
+    const Lathe *lathe = &KINDS[plant->kind].lathe;
+    float3 rim = add_scaled3(axes.foot, out, plant->size);
+    float radius = ring.radius * (1 + lathe->ruffle * wobble(plant, rim, 2.2F)) *
+                   (1 + lathe->scallops * wobble(plant, rim, 4.7F));
+    float3 at = add_scaled3(add_scaled3(axes.foot, axes.way, ring.height), out, radius);
+    *lump = lathe->lumps * wobble(plant, at, 5.5F);
+    return add_scaled3(at, add3(out, axes.way), *lump * radius);
+}
+
 static void turn_on_lathe(DrawMesh *flora, const Plant *plant, Axes axes, float size,
                           float stretch) {
     const Lathe *lathe = &KINDS[plant->kind].lathe;
     const Ring *last = &lathe->rings[lathe->ring_count - 1];
     for (const Ring *ring = lathe->rings; ring < last; ring++) {
-        float3 middle = add_scaled3(axes.foot, axes.way, ring->height * size * stretch);
+        Ring own = {ring->radius * size, ring->height * size * stretch, 0};
         for (uint32_t side = 0; side < lathe->sides; side++) {
             float3 out = around(axes, 2 * PI_F * (float)side / (float)lathe->sides);
-            float radius =
-                ring->radius * size *
-                (1 + lathe->ruffle * wobble(plant, add_scaled3(axes.foot, out, size), 2.2F));
-            float3 rim = add_scaled3(axes.foot, out, size);
-            radius *=
-                1 + lathe->scallops * (wobble(plant, rim, 3.7F) + 0.4F * wobble(plant, rim, 8.3F));
-            float3 at = add_scaled3(middle, out, radius);
-            float lump = lathe->lumps * wobble(plant, at, 5.5F);
-            Vertex *vertex =
-                add_vertex(flora, plant, add_scaled3(at, add3(out, axes.way), lump * radius),
-                           fminf(ring->shade, 1.4F) * (1 + 2 * lump), fmaxf(ring->shade - 1.4F, 0));
+            float lump = 0;
+            float3 at = lathe_point(plant, axes, own, out, &lump);
+            Vertex *vertex = add_vertex(flora, plant, at, ring->shade * (1 + 2 * lump), 0);
             float on_plate = lathe->scallops > 0 ? ring->radius : 0;
             vertex->detail[1] = on_plate * dot3(out, axes.first);
             vertex->detail[2] = on_plate * dot3(out, axes.second);
@@ -147,20 +161,6 @@ static void turn_on_lathe(DrawMesh *flora, const Plant *plant, Axes axes, float 
     add_vertex(flora, plant, add_scaled3(axes.foot, axes.way, last->height * size * stretch),
                last->shade, 0);
     cap_ring(flora, lathe->sides);
-}
-
-static void grow_cluster(DrawMesh *flora, const Plant *plant) {
-    const Lathe *lathe = &KINDS[plant->kind].lathe;
-    for (uint32_t i = 0; i < lathe->count; i++) {
-        uint32_t bits = random_more(plant->bits, i);
-        float3 draw = random_vector(bits);
-        float3 aside = scale3(across3(draw, plant->way), i > 0 ? 1.0F : 0.0F);
-        float3 foot =
-            add_scaled3(plant->root, aside, lathe->scatter * lathe->rings[2].radius * plant->size);
-        float3 way = polar(add_scaled3(plant->way, aside, 0.25F)).direction;
-        turn_on_lathe(flora, plant, axes_of(foot, way, bits), plant->size * (1 - 0.08F * (float)i),
-                      1 + 0.4F * draw.y);
-    }
 }
 
 typedef struct {
@@ -206,6 +206,43 @@ static Stalk stray(const Plant *plant, Stalk from, uint32_t number) {
     from.way = polar(add_scaled3(way, plant->way, 0.25F)).direction;
     from.length *= 1 + 0.3F * draw.y;
     return from;
+}
+
+// They cover a plate as seeds do a sunflower, and lean outward toward its rim.
+static void add_branchlets(DrawMesh *flora, const Plant *plant, Axes axes, float stretch) {
+    const Kind *kind = &KINDS[plant->kind];
+    Ring rim = kind->lathe.rings[3];
+    Ring middle = kind->lathe.rings[kind->lathe.ring_count - 1];
+    for (uint32_t i = 0; i < BRANCHLETS; i++) {
+        float share = sqrtf(((float)i + 0.5F) / BRANCHLETS);
+        float3 out = around(axes, GOLDEN_ANGLE * (float)i);
+        Ring ring = {share * rim.radius * plant->size,
+                     blend(middle.height, rim.height + 0.006F, share) * plant->size * stretch, 0};
+        float lump = 0;
+        Stalk stalk = {
+            lathe_point(plant, axes, ring, out, &lump),
+            polar(add_scaled3(axes.way, out, 0.3F * share + 2.5F * powf(share, 12))).direction,
+            kind->branching.length * plant->size, kind->branching.radius * plant->size, 0};
+        add_stalk(flora, plant, stray(plant, stalk, i));
+    }
+}
+
+static void grow_cluster(DrawMesh *flora, const Plant *plant) {
+    const Lathe *lathe = &KINDS[plant->kind].lathe;
+    for (uint32_t i = 0; i < lathe->count; i++) {
+        uint32_t bits = random_more(plant->bits, i);
+        float3 draw = random_vector(bits);
+        float3 aside = scale3(across3(draw, plant->way), i > 0 ? 1.0F : 0.0F);
+        float3 foot =
+            add_scaled3(plant->root, aside, lathe->scatter * lathe->rings[2].radius * plant->size);
+        float3 way = polar(add_scaled3(plant->way, aside, 0.25F)).direction;
+        Axes axes = axes_of(foot, way, bits);
+        float stretch = 1 + 0.4F * draw.y;
+        turn_on_lathe(flora, plant, axes, plant->size * (1 - 0.08F * (float)i), stretch);
+        if (lathe->scallops > 0) {
+            add_branchlets(flora, plant, axes, stretch);
+        }
+    }
 }
 
 static void grow_branches(DrawMesh *flora, const Plant *plant) {
@@ -259,6 +296,16 @@ static void grow_fan(DrawMesh *flora, const Plant *plant) {
                                    is_back ? here : here - 1);
         }
     }
+}
+
+uint32_t plant_vertices(PlantKind kind) {
+    return MAX_VERTICES + (KINDS[kind].lathe.scallops > 0
+                               ? BRANCHLETS * (3 * KINDS[kind].branching.sides + 1)
+                               : 0);
+}
+
+float plant_footprint(PlantKind kind) {
+    return KINDS[kind].lathe.footprint;
 }
 
 void plant_grow(DrawMesh *flora, Plant plant) {

@@ -6,8 +6,6 @@
 
 #include "glsl/model/portable.h"
 
-enum { PLANT_MAX_VERTICES = 640, PLANT_MAX_TRIANGLES = 960 };
-
 typedef enum {
     PLANT_BRAIN,
     PLANT_BOULDER,
@@ -27,6 +25,12 @@ typedef struct {
     uint32_t bits;    // which make it unlike any other
     uint32_t hue;     // picks one of its kind's colors
 } Plant;
+
+// At most. It has up to twice as many triangles.
+uint32_t plant_vertices(PlantKind kind);
+
+// The radius within which nothing else can grow, in sizes.
+float plant_footprint(PlantKind kind);
 
 // A vertex's `coarse` is its color, and its first `skin_place` is how far it sways, in meters. Its
 // `detail` is a PATTERN_... of glsl/render/layout.h, and a place in that pattern.
