@@ -76,21 +76,9 @@ Finish stone(vec3 place, vec3 normal) {
 }
 
 #ifdef PLANTS
-// The share of a pixel that lines cover, which lie at each whole number and are `width` wide.
-float line_cover(float place, float blur, float width) {
-    float away = abs(fract(place + 0.5) - 0.5);
-    return mix(clamp(0.5 + (0.5 * width - away) / max(blur, 1e-4), 0.0, 1.0), width, smoothstep(0.3, 0.8, blur));
-}
+layout(binding = UNIT_LACE) uniform sampler2D lace; // a sea fan's twigs, and its ribs
 
-// A sea fan's ribs fork as they spread, with a net between them.
-float lace_cover(vec2 place, vec2 noise) {
-    vec2 blur = fwidth(place);
-    float forks = exp2(floor(2.0 + 3.6 * sqrt(max(place.y, 0.0))));
-    float twigs = line_cover(forks * place.x + 1.6 * noise.x, forks * blur.x, 0.42);
-    float net = line_cover(15.0 * place.y + 2.6 * noise.y, 15.0 * blur.y, 0.3);
-    float ribs = line_cover(3.5 * place.x + 1.2 * noise.y * place.y, 3.5 * blur.x, 0.3 - 0.25 * place.y);
-    return (1.0 - (1.0 - twigs) * (1.0 - net) * (1.0 - ribs)) * step(place.y + 0.3 * noise.x, 0.93);
-}
+const float LACE_SWELLING = 1.35; // or from afar, where its twigs blur, a fan would vanish
 
 Finish plant(vec3 place, vec3 normal, out float cover) {
     float pattern = round(surface.pattern.x);
@@ -101,15 +89,15 @@ Finish plant(vec3 place, vec3 normal, out float cover) {
     vec3 ridge_slope = dFdx(ridge) * dFdx(place) / max(dot(dFdx(place), dFdx(place)), 1e-12) +
                        dFdy(ridge) * dFdy(place) / max(dot(dFdy(place), dFdy(place)), 1e-12);
     float spread = length(fwidth(surface.pattern.yz));
-    float lace = lace_cover(surface.pattern.yz, grain.noise);
-    cover = pattern == PATTERN_LACE ? lace : 1.0;
+    vec2 twigs = texture(lace, surface.pattern.yz, 0.5 * SHARPNESS).rg;
+    cover = pattern == PATTERN_LACE ? min(LACE_SWELLING * twigs.x, 1.0) : 1.0;
     float cups = cups_at(place, 75.0, grain.noise);
     if (pattern == PATTERN_GROOVES) {
         return Finish(surface.plant_color * (0.68 + 0.36 * ridge), 0.003 * ridge_slope + 0.3 * grain.slope);
     }
     if (pattern == PATTERN_LACE) {
-        float rib = abs(2.0 * fract(3.5 * surface.pattern.y + 1.2 * grain.noise.y * surface.pattern.z) - 1.0);
-        return Finish(surface.plant_color * (0.2 + 0.5 * sqrt(rib) + 0.5 * grain.noise.x), grain.slope);
+        float rib = twigs.y / max(twigs.x, 1e-3);
+        return Finish(surface.plant_color * (0.85 - 0.6 * rib + 0.6 * grain.noise.x), grain.slope);
     }
     // A plate has grown in rings, and has ribs that run outward.
     float radius = length(surface.pattern.yz);

@@ -17,6 +17,7 @@
 #define UNIT_BLOOM 10
 #define UNIT_MATERIALS 11
 #define UNIT_RELIEF 12
+#define UNIT_LACE 13
 
 // Two of the Wraps of host/mesh/mesh.h.
 #define MATERIAL_REPEATS 0

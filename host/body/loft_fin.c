@@ -107,17 +107,16 @@ static void add_fine_face(Loft loft, const Face *face) {
     }
 }
 
-// A fan from the middle of its root. The coarsest is one triangle of about its area.
+// A fan from the middle of its root. The coarsest tail is two triangles.
 static void add_coarse_face(Loft loft, const Face *face, int lod) {
     const Fin *fin = face->left.fin;
-    int corners = lod == 0   ? 2
-                  : lod == 1 ? (fin->rays > 15 && fin->kind != FIN_TAIL ? 6 : 3)
-                             : fin->corner_count;
+    bool is_bare = lod == 0 && fin->kind == FIN_TAIL;
+    int corners = lod <= 1 ? (fin->rays > 15 && fin->kind != FIN_TAIL ? 6 : 3) : fin->corner_count;
     uint32_t hub = draw_mesh_add_vertex(
-        loft.draw_mesh, coarse_vertex(loft, face, 0.5F, lod == 0 ? -TAIL_OVERLAP : 0));
-    for (int i = -(lod > 0); i < corners + (lod > 0); i++) {
+        loft.draw_mesh, coarse_vertex(loft, face, 0.5F, is_bare ? -TAIL_OVERLAP : 0));
+    for (int i = -!is_bare; i < corners + !is_bare; i++) {
         float ray = glm_clamp_zo((float)i / (float)(corners - 1));
-        float span = i < 0 || i == corners ? 0 : lod == 0 ? 0.8F : 1;
+        float span = i < 0 || i == corners ? 0 : 1;
         uint32_t here = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, face, ray, span));
         if (here > hub + 1) {
             add_fin_triangle(loft, face, hub, here - 1, here);

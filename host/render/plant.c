@@ -1,5 +1,6 @@
 #include "render/plant.h"
 
+#include "render/lace.h"
 #include "render/noise.h"
 
 #include "glsl/model/arithmetic.h"
@@ -9,10 +10,10 @@
 #include <math.h>
 
 enum {
-    MAX_VERTICES = 640,
+    MAX_VERTICES = 1200,
     BRANCHLETS = 330,
     MAX_STALKS = 44,
-    MAX_RINGS = 7,
+    MAX_RINGS = 9,
     HUES = 4,
     FAN_RAYS = 14,
     FAN_ROWS = 3
@@ -53,10 +54,10 @@ typedef struct {
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 static const Kind KINDS[] = {
     [PLANT_BRAIN] = {PATTERN_GROOVES, 0, {{.58F, .34F, .1F}, {.46F, .34F, .11F}, {.58F, .28F, .14F}, {.54F, .38F, .18F}},
-        .lathe = {1, 26, 7, .2F, .3F, {{.25F, -.25F, .2F}, {.255F, -.06F, .45F}, {.225F, .01F, .8F}, {.19F, .06F, .95F},
-                                      {.135F, .1F, 1}, {.07F, .122F, 1}, {0, .13F, 1}}, .footprint = .2F}},
+        .lathe = {1, 32, 9, .2F, .3F, {{.1F, -.28F, .2F}, {.21F, -.18F, .3F}, {.25F, -.1F, .45F}, {.248F, -.04F, .6F}, {.225F, .015F, .8F},
+                                      {.19F, .06F, .95F}, {.135F, .1F, 1}, {.07F, .122F, 1}, {0, .13F, 1}}, .footprint = .2F}},
     [PLANT_BOULDER] = {PATTERN_POLYPS, 0, {{.5F, .28F, .11F}, {.52F, .22F, .18F}, {.4F, .26F, .14F}, {.56F, .34F, .2F}},
-        .lathe = {6, 17, 7, .5F, .6F, {{.2F, -.25F, .15F}, {.165F, -.06F, .35F}, {.125F, -.005F, .6F}, {.098F, .036F, .85F}, {.07F, .064F, 1.05F},
+        .lathe = {6, 20, 8, .5F, .6F, {{.06F, -.26F, .15F}, {.15F, -.14F, .25F}, {.152F, -.06F, .4F}, {.125F, -.005F, .6F}, {.098F, .036F, .85F}, {.07F, .064F, 1.05F},
                                       {.036F, .08F, 1.15F}, {0, .085F, 1.2F}}, 1.15F, .footprint = .14F}},
     [PLANT_RUBBLE] = {PATTERN_POLYPS, 0, {{.38F, .27F, .14F}, {.26F, .2F, .11F}, {.44F, .31F, .16F}, {.3F, .17F, .13F}},
         .lathe = {7, 7, 4, .9F, .9F, {{.13F, -.2F, .5F}, {.1F, -.06F, .7F}, {.06F, 0, 1}, {0, .018F, 1.1F}}, 5}},
@@ -65,13 +66,13 @@ static const Kind KINDS[] = {
                                        {.15F, .155F, .4F}, {0, .145F, .4F}}, 0, .16F, .38F},
         .branching = {.generations = 1, .sides = 4, .length = .026F, .radius = .0095F, .thinning = .8F, .spread = .3F}},
     [PLANT_SPONGE] = {PATTERN_POLYPS, 0, {{.66F, .2F, .04F}, {.6F, .42F, .06F}, {.3F, .13F, .34F}, {.5F, .12F, .1F}},
-        .lathe = {4, 12, 7, .3F, .15F, {{.04F, -.1F, .1F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
+        .lathe = {4, 12, 7, .3F, .15F, {{.015F, -.22F, .1F}, {.04F, .08F, .55F}, {.047F, .18F, .85F}, {.042F, .27F, 1}, {.035F, .295F, 1.4F},
                                        {.026F, .275F, .3F}, {0, .17F, 0}}, 1.5F}},
     [PLANT_FAN] = {PATTERN_LACE, .05F, {{.8F, .08F, .06F}, {.9F, .28F, .05F}, {.55F, .13F, .42F}, {.85F, .18F, .14F}}, {.2F, .12F, .08F}},
     [PLANT_STAGHORN] = {PATTERN_POLYPS, 0, {{.46F, .28F, .11F}, {.38F, .24F, .2F}, {.5F, .38F, .16F}, {.24F, .24F, .38F}}, {.4F, .42F, .45F},
         .branching = {6, 2, 3, 5, .13F, .02F, .85F, .72F, .85F}},
     [PLANT_FINGERS] = {PATTERN_POLYPS, 0, {{.6F, .2F, .22F}, {.5F, .33F, .14F}, {.42F, .18F, .32F}, {.7F, .3F, .1F}}, {.4F, .32F, .28F},
-        .branching = {11, 3, 2, 5, .1F, .026F, .7F, .8F, 1.15F}},
+        .branching = {11, 3, 2, 7, .1F, .026F, .7F, .8F, 1.15F}},
     [PLANT_GRASS] = {PATTERN_NONE, .13F, {{.1F, .24F, .04F}, {.18F, .28F, .05F}, {.07F, .2F, .06F}, {.2F, .24F, .06F}}, {.16F, .14F, .02F},
         .branching = {12, 1, 3, 3, .14F, .009F, .9F, .66F, .45F}},
 };
@@ -191,11 +192,16 @@ static void add_stalk(DrawMesh *flora, const Plant *plant, Stalk stalk) {
     add_ring(flora, plant, axes, head, is_last ? 0.35F : 0);
     join_rings(flora, flora->vertex_count - 2 * branching->sides, branching->sides);
     if (is_last) {
-        add_ring(flora, plant, axes, (Ring){0.7F * head.radius, head.height + head.radius, 1},
-                 0.8F);
-        join_rings(flora, flora->vertex_count - 2 * branching->sides, branching->sides);
+        for (int i = 1; i <= 2; i++) {
+            float latitude = 0.55F * (float)i;
+            add_ring(flora, plant, axes,
+                     (Ring){cosf(latitude) * head.radius,
+                            head.height + 1.15F * sinf(latitude) * head.radius, 1},
+                     0.35F + 0.25F * (float)i);
+            join_rings(flora, flora->vertex_count - 2 * branching->sides, branching->sides);
+        }
         add_vertex(flora, plant,
-                   add_scaled3(stalk.foot, stalk.way, head.height + 1.4F * head.radius), 1, 1);
+                   add_scaled3(stalk.foot, stalk.way, head.height + 1.15F * head.radius), 1, 1);
         cap_ring(flora, branching->sides);
     }
 }
@@ -277,16 +283,16 @@ static void grow_fan(DrawMesh *flora, const Plant *plant) {
         bool is_back = i >= (FAN_RAYS + 1) * (FAN_ROWS + 1);
         float span = (float)row / FAN_ROWS;
         float across = 2 * (float)ray / FAN_RAYS - 1;
-        float angle = across * (0.55F + 0.5F * span);
+        float angle = across * LACE_ANGLE;
         float3 way = add_scaled3(scale3(axes.way, cosf(angle)), axes.first, sinf(angle));
         float reach =
-            plant->size * (0.52F - 0.14F * across * across +
+            plant->size * (0.58F - 0.12F * across * across +
                            0.16F * wobble(plant, add_scaled3(plant->root, way, plant->size), 3.1F));
         float3 at = add_scaled3(plant->root, way, span * reach);
         at = add_scaled3(at, axes.second, 0.2F * span * reach * wobble(plant, at, 4));
         Vertex *vertex = add_vertex(flora, plant, at, 0.45F + 0.55F * span, span * span);
-        vertex->detail[1] = across;
-        vertex->detail[2] = span;
+        vertex->detail[1] = 0.5F + span * sinf(angle) * LACE_HEIGHT / LACE_WIDTH;
+        vertex->detail[2] = span * cosf(angle);
         uint32_t here = flora->vertex_count - 1;
         uint32_t beside = here - FAN_ROWS - 1;
         if (ray > 0 && row > 0) {
@@ -300,7 +306,7 @@ static void grow_fan(DrawMesh *flora, const Plant *plant) {
 
 uint32_t plant_vertices(PlantKind kind) {
     return MAX_VERTICES + (KINDS[kind].lathe.scallops > 0
-                               ? BRANCHLETS * (3 * KINDS[kind].branching.sides + 1)
+                               ? BRANCHLETS * (4 * KINDS[kind].branching.sides + 1)
                                : 0);
 }
 

@@ -1,6 +1,7 @@
 #include "render/rocks.h"
 
 #include "render/flora.h"
+#include "render/lace.h"
 #include "render/materials.h"
 #include "render/noise.h"
 #include "render/rock_mesh.h"
@@ -154,6 +155,7 @@ void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
 void rocks_draw(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
         texture_bind(&rocks->grain, UNIT_GRAIN);
+        texture_bind(&rocks->lace, UNIT_LACE);
         set_alpha_to_coverage(context, glEnable);
         draw_floras(rocks, context, &rocks->plants);
         set_alpha_to_coverage(context, glDisable);
@@ -199,6 +201,17 @@ static bool create_grain(Rocks *rocks, Levels levels, ShoalError *error) {
     rocks->grain = texture_create(
         (TexturePlan){GL_RGBA8, GRAIN_SIDE, GRAIN_SIDE, .repeats = true, .levels = levels});
     texture_fill(&rocks->grain, GL_RGBA, GL_FLOAT, texels);
+    free(texels);
+    return true;
+}
+
+static bool create_lace(Rocks *rocks, Levels levels, ShoalError *error) {
+    float *texels = lace_create(error);
+    if (!texels) {
+        return false;
+    }
+    rocks->lace = texture_create((TexturePlan){GL_RG8, LACE_WIDTH, LACE_HEIGHT, .levels = levels});
+    texture_fill(&rocks->lace, GL_RG, GL_FLOAT, texels);
     free(texels);
     return true;
 }
@@ -295,6 +308,7 @@ bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
         return true;
     }
     bool ok = create_grain(rocks, effects_levels(&context->effects), error) &&
+              create_lace(rocks, effects_levels(&context->effects), error) &&
               create_shadow_map(rocks, context, error);
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = create_boulder(&rocks->boulders[i], context, i, error) &&
@@ -321,5 +335,6 @@ void rocks_destroy(Rocks *rocks) {
     }
     buffer_destroy(&rocks->records);
     texture_destroy(&rocks->grain);
+    texture_destroy(&rocks->lace);
     canvas_destroy(&rocks->shadow_map);
 }

@@ -23,7 +23,7 @@ typedef struct {
     Boulder boulders[MAX_OBSTACLES];
     Texture textures[MAX_OBSTACLES]; // by baked SDF
     Buffer records;
-    Texture grain;
+    Texture grain, lace;
     Canvas shadow_map;
 } Rocks;
 
