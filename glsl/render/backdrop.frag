@@ -28,18 +28,21 @@ vec2 train_slope(vec2 place, vec2 wind, float tile) {
 struct Waves {
     vec2 slope;
     vec2 chop; // the part of it that the finest have
+    float fine; // capillary ripples, which only shade
 };
 
 // Each scale of ripples rides on the last.
 Waves waves_at(vec2 place) {
     vec2 slope = 0.085 * train_slope(place, vec2(0.0, 1.0), 11.0);
     vec2 chop = 0.11 * train_slope(place + 4.0 * slope, vec2(0.45, 0.89), 3.2);
+    float fine = 0.0;
 #ifndef PLAIN
     slope += chop;
     chop = 0.08 * train_slope(place + 2.6 * slope, vec2(-0.3, 0.95), 1.7);
     chop += 0.028 * train_slope(place + 1.6 * (slope + chop), vec2(0.2, 0.98), 0.7);
+    fine = 0.03 * train_slope(place + 0.9 * (slope + chop), vec2(-0.12, 0.99), 0.5).y;
 #endif
-    return Waves(env.waves * (slope + chop), env.waves * chop);
+    return Waves(env.waves * (slope + chop), env.waves * chop, env.waves * fine);
 }
 
 // Deep blue overhead and pale at the horizon. The sun is small enough for each ripple to show its own.
@@ -72,6 +75,8 @@ vec3 surface_seen(vec3 ray, float range) {
     // Waves wring the sky's unevenness into the nested lines that make a surface look like glass.
     float turns = 42.0 * waves.slope.y + 14.0 * waves.slope.x;
     float lines = (pow(max(0.5 + 0.5 * sin(turns), 0.0), 4.0) - 0.27) / (1.0 + fwidth(turns) * fwidth(turns));
+    // Near the rim, only the faces of the finest ripples let the sky through.
+    open *= mix(0.15 + 1.3 * smoothstep(-0.006, 0.006, waves.fine), 1.0, smoothstep(0.0, 0.3, leaving));
     vec3 mirrored = reflect(ray, normal);
     vec3 below = water_glow(vec3(mirrored.x, 0.1 + 0.15 * ray.y + 1.5 * (mirrored.y + ray.y), mirrored.z));
     return mix(below, sky(outward, waves.chop) * (1.0 + 0.9 * lines), open * (1.0 - 0.8 * lee));

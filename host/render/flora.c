@@ -88,7 +88,8 @@ static bool sow(Plant *plant, Plot plot, float vigor, uint32_t corner, uint32_t 
     if (!ground && fabsf(height + 0.5F * RUBBLE_HEIGHT) < RUBBLE_HEIGHT) {
         float3 foot = add_scaled3(add_scaled3(root, up, (0.03F - height) * plot.scale),
                                   across3(normal, up), 0.15F * plot.scale);
-        *plant = (Plant){PLANT_RUBBLE, foot,          up, plot.scale * (0.5F + share_of(bits)),
+        *plant = (Plant){PLANT_RUBBLE, foot,
+                         up,           plot.scale * (0.3F + 1.4F * share_of(bits) * share_of(bits)),
                          bits,         scramble(bits)};
         return true;
     }
