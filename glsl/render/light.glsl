@@ -54,7 +54,7 @@ vec4 caustic_lookup(vec3 point, float blur) {
     float width = max(blur, CAUSTIC_SPREAD * depth_of(point));
     vec2 place = entry_of(point) / tile;
     place += 0.22 * sin(place.yx * vec2(1.9, 1.53) + 0.83 * place); // so that the tiles form no rows
-    float swell = 1.0 + 0.55 * sin(1.7 * place.x + 0.8 * place.y) * sin(1.3 * place.y - 0.5 * place.x);
+    float swell = 0.88 + 0.7 * sin(1.7 * place.x + 0.8 * place.y) * sin(1.3 * place.y - 0.5 * place.x);
     return vec4(place, log2(max(width / tile * float(textureSize(ripples, 0).x), 1.0)),
                 swell * env.caustics * exp(-depth_of(point) / (30.0 * env.scale)));
 }

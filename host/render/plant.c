@@ -40,6 +40,7 @@ typedef struct {
     float length, radius;
     float shortening, thinning; // from each stalk to the next
     float spread;               // how far a stalk strays
+    float scatter;              // how far its stems stand apart
 } Branching;
 
 typedef struct {
@@ -74,7 +75,7 @@ static const Kind KINDS[] = {
     [PLANT_FINGERS] = {PATTERN_POLYPS, 0, {{.6F, .2F, .22F}, {.5F, .33F, .14F}, {.42F, .18F, .32F}, {.7F, .3F, .1F}}, {.4F, .32F, .28F},
         .branching = {11, 3, 2, 7, .1F, .026F, .7F, .8F, 1.15F}},
     [PLANT_GRASS] = {PATTERN_NONE, .13F, {{.1F, .24F, .04F}, {.18F, .28F, .05F}, {.07F, .2F, .06F}, {.2F, .24F, .06F}}, {.16F, .14F, .02F},
-        .branching = {12, 1, 3, 3, .14F, .009F, .9F, .66F, .45F}},
+        .branching = {12, 1, 3, 3, .14F, .009F, .9F, .66F, .45F, .11F}},
 };
 // clang-format on
 
@@ -259,6 +260,8 @@ static void grow_branches(DrawMesh *flora, const Plant *plant) {
     uint32_t count = 0;
     for (; count < branching->stems; count++) {
         stalks[count] = stray(plant, stem, count);
+        float3 aside = across3(random_vector(random_more(~plant->bits, count)), plant->way);
+        stalks[count].foot = add_scaled3(plant->root, aside, branching->scatter * plant->size);
     }
     for (uint32_t i = 0; i < count; i++) {
         Stalk stalk = stalks[i];
