@@ -107,14 +107,12 @@ static void add_fine_face(Loft loft, const Face *face) {
     }
 }
 
-// A fan from the middle of its root. The coarsest tail is two triangles.
+// A fan from the middle of its root.
 static void add_coarse_face(Loft loft, const Face *face, int lod) {
     const Fin *fin = face->left.fin;
-    bool is_bare = lod == 0 && fin->kind == FIN_TAIL;
     int corners = lod <= 1 ? (fin->rays > 15 && fin->kind != FIN_TAIL ? 6 : 3) : fin->corner_count;
-    uint32_t hub = draw_mesh_add_vertex(
-        loft.draw_mesh, coarse_vertex(loft, face, 0.5F, is_bare ? -TAIL_OVERLAP : 0));
-    for (int i = -!is_bare; i < corners + !is_bare; i++) {
+    uint32_t hub = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, face, 0.5F, 0));
+    for (int i = -1; i <= corners; i++) {
         float ray = glm_clamp_zo((float)i / (float)(corners - 1));
         float span = i < 0 || i == corners ? 0 : 1;
         uint32_t here = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, face, ray, span));
@@ -124,7 +122,27 @@ static void add_coarse_face(Loft loft, const Face *face, int lod) {
     }
 }
 
+// Its faces share their middle ray. That keeps a slender fish to 16 vertices, which a software
+// driver shades eight at a time.
+static void add_coarsest_tail(Loft loft, const Fin *fin) {
+    Face face = {fin_face(loft.anatomy, fin, false), 1, false};
+    uint32_t hub =
+        draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, &face, 0.5F, -TAIL_OVERLAP));
+    uint32_t fork = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, &face, 0.5F, 1));
+    for (int i = 0; i < 2; i++) {
+        face.is_reversed = i > 0;
+        uint32_t upper = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, &face, 0, 1));
+        uint32_t lower = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, &face, 1, 1));
+        add_fin_triangle(loft, &face, hub, upper, fork);
+        add_fin_triangle(loft, &face, hub, fork, lower);
+    }
+}
+
 void loft_fin(Loft loft, const Fin *fin, int lod) {
+    if (lod == 0 && fin->kind == FIN_TAIL) {
+        add_coarsest_tail(loft, fin);
+        return;
+    }
     for (int i = 0; i < (fin_is_paired(fin) ? 4 : 2); i++) {
         bool is_back = i % 2 != 0;
         Face face = {fin_face(loft.anatomy, fin, is_back), i < 2 ? 1 : -1, is_back != (i >= 2)};
