@@ -46,7 +46,6 @@ void main() {
 #endif
     vec3 marked = with_relief(false_color(fish), point, normal);
 #ifdef PLAIN
-    light.sun *= caustic_on(point, 0.5 * fish.size, normal);
     vec3 platelet = turned(pose.orientation, platelet_of(bent.normal, pose.lean, largeness_of(pixels)));
     Sheen sheen = sheen_of(point, normal, platelet, light, min(fin.y * detail, 1.0), 0.0);
     surface.matte = sheen.matte;
