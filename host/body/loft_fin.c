@@ -122,32 +122,24 @@ static void add_coarse_face(Loft loft, const Face *face, int lod) {
     }
 }
 
-// Its faces share their middle ray. That keeps a slender fish to 16 vertices, which a software
-// driver shades eight at a time.
-static void add_coarsest_tail(Loft loft, const Fin *fin) {
-    Face face = {fin_face(loft.anatomy, fin, false), 1, false};
+// One triangle of about its area. A second, for a fork, costs a software driver a sixth of a
+// school's time.
+static void add_coarsest_tail(Loft loft, const Face *face) {
     uint32_t hub =
-        draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, &face, 0.5F, -TAIL_OVERLAP));
-    uint32_t fork = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, &face, 0.5F, 1));
-    for (int i = 0; i < 2; i++) {
-        face.is_reversed = i > 0;
-        uint32_t upper = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, &face, 0, 1));
-        uint32_t lower = draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, &face, 1, 1));
-        add_fin_triangle(loft, &face, hub, upper, fork);
-        add_fin_triangle(loft, &face, hub, fork, lower);
-    }
+        draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, face, 0.5F, -TAIL_OVERLAP));
+    draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, face, 0, 0.8F));
+    draw_mesh_add_vertex(loft.draw_mesh, coarse_vertex(loft, face, 1, 0.8F));
+    add_fin_triangle(loft, face, hub, hub + 1, hub + 2);
 }
 
 void loft_fin(Loft loft, const Fin *fin, int lod) {
-    if (lod == 0 && fin->kind == FIN_TAIL) {
-        add_coarsest_tail(loft, fin);
-        return;
-    }
     for (int i = 0; i < (fin_is_paired(fin) ? 4 : 2); i++) {
         bool is_back = i % 2 != 0;
         Face face = {fin_face(loft.anatomy, fin, is_back), i < 2 ? 1 : -1, is_back != (i >= 2)};
         if (lod == MESH_LODS - 1) {
             add_fine_face(loft, &face);
+        } else if (lod == 0 && fin->kind == FIN_TAIL) {
+            add_coarsest_tail(loft, &face);
         } else {
             add_coarse_face(loft, &face, lod);
         }
