@@ -75,6 +75,20 @@ static float column_ray(const Fin *fin, uint32_t column, uint32_t columns) {
                           : glm_lerp(fin->spines / fin->rays, 1, share);
 }
 
+static Vertex fine_vertex(Loft loft, const Face *face, float ray, float span, float blade) {
+    const Fin *fin = face->left.fin;
+    Point point = fin_surface(&face->left, ray, span);
+    Vertex vertex = fin_vertex(loft, face, point_corner(point), ray, span);
+    vertex.detail[0] = ray * fin->rays;
+    vertex.detail[1] = thinness_at(loft.anatomy, fin, blade);
+    if (span == 0 && fin->fillet > 0) {
+        // It outweighs the triangles' normals that are added to it, so no seam shows.
+        point_store(vertex.normal, trunk_normal(loft.anatomy, point));
+        vertex.normal[0] *= face->side;
+    }
+    return vertex;
+}
+
 static void add_fine_face(Loft loft, const Face *face) {
     const Fin *fin = face->left.fin;
     bool is_finlet = fin->corner_count <= 2;
@@ -89,16 +103,8 @@ static void add_fine_face(Loft loft, const Face *face) {
             float blade = row < fillet_rows ? 0 : blades->spans[row - fillet_rows];
             float span = row < fillet_rows ? FILLET_SPAN * (float)row / FILLET_ROWS
                                            : glm_lerp(fillet_rows ? FILLET_SPAN : 0, 1, blade);
-            Point point = fin_surface(&face->left, ray, span);
-            Vertex vertex = fin_vertex(loft, face, point_corner(point), ray, span);
-            vertex.detail[0] = ray * fin->rays;
-            vertex.detail[1] = thinness_at(loft.anatomy, fin, blade);
-            if (row == 0 && fillet_rows > 0) {
-                // It outweighs the triangles' normals that are added to it, so no seam shows.
-                point_store(vertex.normal, trunk_normal(loft.anatomy, point));
-                vertex.normal[0] *= face->side;
-            }
-            uint32_t here = draw_mesh_add_vertex(loft.draw_mesh, vertex);
+            uint32_t here =
+                draw_mesh_add_vertex(loft.draw_mesh, fine_vertex(loft, face, ray, span, blade));
             if (column > 0 && row > 0) {
                 add_fin_triangle(loft, face, here - rows - 2, here - rows - 1, here);
                 add_fin_triangle(loft, face, here - rows - 2, here, here - 1);
