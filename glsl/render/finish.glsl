@@ -102,7 +102,7 @@ Finish plant(vec3 place, vec3 normal, out float cover) {
     // A plate has grown in rings, and has ribs that run outward.
     float radius = length(surface.pattern.yz);
     float ribs = sin(70.0 * atan(surface.pattern.z, surface.pattern.y + 1e-9) + 4.0 * grain.noise.y);
-    float rings = radius * (1.0 * sin(110.0 * radius + 2.0 * grain.noise.y) + 1.3 * ribs * max(1.0 - 70.0 * spread, 0.0));
+    float rings = radius * (sin(110.0 * radius + 2.0 * grain.noise.y) + 1.3 * ribs * max(1.0 - 70.0 * spread, 0.0));
     return pattern == PATTERN_POLYPS ? Finish(surface.plant_color * (0.8 + 0.7 * grain.noise.x - 0.45 * cups + rings), 1.5 * grain.slope)
                                      : Finish(surface.plant_color, vec3(0.0));
 }

@@ -39,7 +39,7 @@ Spot spot_at(const Anatomy *anatomy, float along, float up) {
             girth.half_height * sin_float(angle) + (above - angle * girth.radius) / girth.squeeze;
     }
     float level = glm_clamp(above / girth.half_height, -1, 1);
-    float out = anatomy_out(anatomy, station, level);
+    float out = anatomy->is_unwrapped ? anatomy_out(anatomy, station, level) : 0;
     return (Spot){
         anatomy, along, girth.middle + above, out, up, level, fabsf(above) - girth.half_height};
 }

@@ -12,7 +12,8 @@ enum { GILL_SLITS = 5 };
 // A point of the flank's picture.
 typedef struct {
     const Anatomy *anatomy;
-    float along, up, out;
+    float along, up;
+    float out;    // 0 unless the skin is unwrapped
     float around; // upward on the picture
     float level;  // -1 at the belly and 1 at the back
     float beyond; // the body's outline; negative within it

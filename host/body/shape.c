@@ -47,13 +47,13 @@ static bool pose_mesh(TriangleMesh *mesh, const SceneSpecies *species, ShoalErro
 // own either, it takes only the shading from back to belly: eyes and gills would miss their places.
 static void project_skin(DrawMesh *draw_mesh, const SceneSpecies *species) {
     const Anatomy *anatomy = &ANATOMIES[species->body];
+    float top = anatomy_station(anatomy, PLAIN_ALONG).top;
     for (Vertex *vertex = draw_mesh->vertices;
          vertex < draw_mesh->vertices + draw_mesh->vertex_count; vertex++) {
         if (vertex->material.is_set) {
             continue;
         }
-        Corner plain = {PLAIN_ALONG,
-                        0.9F * vertex->normal[1] * anatomy_station(anatomy, PLAIN_ALONG).top, 0};
+        Corner plain = {PLAIN_ALONG, 0.9F * vertex->normal[1] * top, 0};
         float up = has_own_skin(species) ? vertex->position[1] : skin_place_of(anatomy, plain).up;
         vertex->skin_place[0] = has_own_skin(species) ? 0.5F - vertex->position[2] : PLAIN_ALONG;
         vertex->skin_place[1] = 0.5F - up / anatomy->skin_height;

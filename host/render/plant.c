@@ -134,8 +134,10 @@ static void cap_ring(DrawMesh *flora, uint32_t sides) {
 static float3 lathe_point(const Plant *plant, Axes axes, Ring ring, float3 out, float *lump) {
     const Lathe *lathe = &KINDS[plant->kind].lathe;
     float3 rim = add_scaled3(axes.foot, out, plant->size);
-    float radius = ring.radius * (1 + lathe->ruffle * wobble(plant, rim, 2.2F)) *
-                   (1 + lathe->scallops * wobble(plant, rim, 4.7F));
+    float radius = ring.radius * (1 + lathe->ruffle * wobble(plant, rim, 2.2F));
+    if (lathe->scallops > 0) {
+        radius *= 1 + lathe->scallops * wobble(plant, rim, 4.7F);
+    }
     float3 at = add_scaled3(add_scaled3(axes.foot, axes.way, ring.height), out, radius);
     *lump = lathe->lumps * wobble(plant, at, 5.5F);
     return add_scaled3(at, add3(out, axes.way), *lump * radius);

@@ -155,7 +155,9 @@ void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
 void rocks_draw(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
         texture_bind(&rocks->grain, UNIT_GRAIN);
-        texture_bind(&rocks->lace, UNIT_LACE);
+        if (rocks->lace.name) {
+            texture_bind(&rocks->lace, UNIT_LACE);
+        }
         set_alpha_to_coverage(context, glEnable);
         draw_floras(rocks, context, &rocks->plants);
         set_alpha_to_coverage(context, glDisable);
@@ -203,6 +205,15 @@ static bool create_grain(Rocks *rocks, Levels levels, ShoalError *error) {
     texture_fill(&rocks->grain, GL_RGBA, GL_FLOAT, texels);
     free(texels);
     return true;
+}
+
+static bool has_flora(const Rocks *rocks, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (rocks->boulders[i].flora_index_count > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool create_lace(Rocks *rocks, Levels levels, ShoalError *error) {
@@ -308,12 +319,13 @@ bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
         return true;
     }
     bool ok = create_grain(rocks, effects_levels(&context->effects), error) &&
-              create_lace(rocks, effects_levels(&context->effects), error) &&
               create_shadow_map(rocks, context, error);
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = create_boulder(&rocks->boulders[i], context, i, error) &&
              create_materials(rocks, context, i, error);
     }
+    ok = ok &&
+         (!has_flora(rocks, count) || create_lace(rocks, effects_levels(&context->effects), error));
     rocks->records = buffer_create_records(context->device, "rocks", count, sizeof(Rock), NULL);
     return ok && load(&rocks->stone, context, "render/rock.frag", "STONE", error) &&
            load(&rocks->sand, context, "render/rock.frag", "GROUND", error) &&
