@@ -126,6 +126,7 @@ shoal_test(package.install ON llvmpipe LONG
 shoal_test(package.managers ON cpu COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/managers.sh")
 shoal_test(package.layers ON cpu COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/layers.sh")
 shoal_test(cli.bench ON llvmpipe LONG COMMAND "${cli}/bench.sh")
+shoal_test(cli.bench_scenes ON llvmpipe LONG COMMAND "${cli}/bench_scenes.sh")
 shoal_test(cli.drivers ON llvmpipe COMMAND "${cli}/drivers.sh")
 shoal_test(cli.verify_school ON llvmpipe COMMAND "${cli}/verify.sh" school --steps 5)
 shoal_test(cli.verify_reef ON llvmpipe LONG COMMAND "${cli}/verify.sh" reef --steps 5)

@@ -1,6 +1,7 @@
 #include "app/bench/benchmark.h"
 
 #include "base/os/os.h"
+#include "base/text.h"
 #include "gl/device.h"
 
 #include <math.h>
@@ -34,6 +35,16 @@ static bool is_baseline(const Result *result) {
     return strcmp(result->backend, "baseline") == 0;
 }
 
+// A file's name can hold any bytes, and a report holds one line of UTF-8.
+static void write_label(Label label, const char *name) {
+    text_to_utf8(name, label, LABEL_SIZE);
+    for (char *at = label; *at; at++) {
+        if ((unsigned char)*at < ' ' || *at == 0x7F) {
+            *at = '?';
+        }
+    }
+}
+
 static bool enter(Report *report, Contender *contender, ShoalError *error) {
     if (report->result_count == MAX_RESULTS) {
         return FAIL(error, "a report holds %d results; name fewer workloads or counts",
@@ -41,11 +52,12 @@ static bool enter(Report *report, Contender *contender, ShoalError *error) {
     }
     bool on_gpu = contender->options.backend == BACKEND_GPU;
     Result *result = contender->result = &report->results[report->result_count++];
-    *result = (Result){.version = contender->bench_case->workload->version,
-                       .fish = contender->bench_case->scene->species->count,
+    const Workload *workload = contender->bench_case->workload;
+    *result = (Result){.version = workload->version,
+                       .fish = contender->bench_case->fish,
                        .threads = on_gpu ? 0 : contender->options.threads};
-    snprintf(result->workload, sizeof result->workload, "%s",
-             contender->bench_case->workload->name);
+    write_label(result->workload, workload->name);
+    write_label(result->scene_hash, workload->scene_hash);
     bool ok = contender->type->create(contender, error);
     snprintf(result->backend, sizeof result->backend, "%s",
              contender->world ? BACKEND_NAMES[contender->options.backend] : "baseline");

@@ -48,10 +48,6 @@ static void write_escaped(FILE *file, const char *text) {
     }
 }
 
-static bool same_panel(const Result *a, const Result *b) {
-    return strcmp(a->workload, b->workload) == 0 && a->version == b->version;
-}
-
 // Each result of every report in turn, then NULL.
 static const Result *result_at(Chart chart, size_t index) {
     for (const Report *report = chart.reports; report < chart.reports + chart.count; report++) {
@@ -71,7 +67,7 @@ static Panel panel_of(Chart chart, const Result *member) {
     Panel panel = {NULL, {HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}, 0, true};
     const Result *result = NULL;
     for (size_t i = 0; (result = result_at(chart, i)); i++) {
-        if (same_panel(result, member)) {
+        if (result_same_workload(result, member)) {
             panel.first = panel.first ? panel.first : result;
             panel.fish = widened(panel.fish, result->fish);
             panel.ms = widened(panel.ms, result->ms);
@@ -118,9 +114,8 @@ static const Result *next_point(const Report *report, Panel panel, const char *b
     const Result *next = NULL;
     for (size_t i = 0; i < report->result_count; i++) {
         const Result *result =
-            report_best(report, panel.first->workload, backend, report->results[i].fish);
-        if (result && same_panel(result, panel.first) && result->fish > fish &&
-            (!next || result->fish < next->fish)) {
+            report_best_like(report, panel.first, backend, report->results[i].fish);
+        if (result && result->fish > fish && (!next || result->fish < next->fish)) {
             next = result;
         }
     }
@@ -193,7 +188,9 @@ static void write_panel(Chart chart, Panel panel, int x, int y) {
         "<g transform='translate(%d %d)'><text x='%d' y='%d' font-size='14' font-weight='bold'>", x,
         y, LEFT, TOP - 10);
     write_escaped(chart.file, panel.first->workload);
-    fprintf(chart.file, ", version %g", panel.first->version);
+    Label version;
+    fputs(", version ", chart.file);
+    write_escaped(chart.file, result_version(panel.first, version));
     if (panel.has_one_count) {
         fprintf(chart.file, ", %.0f fish</text>\n", panel.first->fish);
         write_bars(chart, panel);

@@ -41,6 +41,8 @@ static const Column OPTIONAL_RESULT[] = {
     COLUMN(Result, search), COLUMN(Result, dispatches), COLUMN(Result, barriers),
     COLUMN(Result, width), COLUMN(Result, height), {0}};
 static const Column OPTIONAL_MACHINE[] = {COLUMN(Report, live_fish), COLUMN(Report, live_size), {0}};
+// A report from before scenes were workloads lacks these, and a CSV has them last.
+static const Column SCENE_RESULT[] = {COLUMN(Result, scene_hash), {0}};
 static const Column TARGET[] = {
     COLUMN(Target, claim), COLUMN(Target, measured), COLUMN(Target, least), COLUMN(Target, most), {0}};
 // clang-format on
@@ -55,17 +57,43 @@ void timings_add(Timings *timings, double seconds, const char *format, ...) {
     }
 }
 
-const Result *report_best(const Report *report, const char *workload, const char *backend,
-                          double fish) {
+bool result_same_workload(const Result *a, const Result *b) {
+    return a->version == b->version && strcmp(a->scene_hash, b->scene_hash) == 0 &&
+           (*a->scene_hash || strcmp(a->workload, b->workload) == 0);
+}
+
+const char *result_version(const Result *result, Label text) {
+    if (*result->scene_hash) {
+        snprintf(text, LABEL_SIZE, "%.7s", result->scene_hash);
+    } else {
+        snprintf(text, LABEL_SIZE, "%g", result->version);
+    }
+    return text;
+}
+
+// By `like`, or by `name` if that is NULL.
+static const Result *find_best(const Report *report, const char *name, const Result *like,
+                               const char *backend, double fish) {
     const Result *best = NULL;
     for (const Result *result = report->results; result < report->results + report->result_count;
          result++) {
-        if (strcmp(result->workload, workload) == 0 && strcmp(result->backend, backend) == 0 &&
-            result->fish == fish && (!best || result->ms < best->ms)) {
+        if ((like ? result_same_workload(result, like) : strcmp(result->workload, name) == 0) &&
+            strcmp(result->backend, backend) == 0 && result->fish == fish &&
+            (!best || result->ms < best->ms)) {
             best = result;
         }
     }
     return best;
+}
+
+const Result *report_best(const Report *report, const char *workload, const char *backend,
+                          double fish) {
+    return find_best(report, workload, NULL, backend, fish);
+}
+
+const Result *report_best_like(const Report *report, const Result *like, const char *backend,
+                               double fish) {
+    return find_best(report, like->workload, like, backend, fish);
 }
 
 double report_real_time_fish(const Report *report, const char *backend) {
@@ -127,6 +155,7 @@ bool report_write_json(FILE *file, const Report *report, ShoalError *error) {
     for (const Result *result = report->results; result < report->results + report->result_count;
          result++) {
         cJSON *object = add_columns(object_of(RESULT, result), OPTIONAL_RESULT, result);
+        add_columns(object, SCENE_RESULT, result);
         add_timings(object, "ms_per_pass", &result->passes);
         add_timings(object, "ms_per_search", &result->searches);
         cJSON_AddItemToArray(results, object);
@@ -162,7 +191,8 @@ static void write_row(FILE *file, const Report *report, const Result *result) {
     write_cells(file, RESULT, result, ',');
     write_cells(file, MACHINE, report, ',');
     write_cells(file, OPTIONAL_RESULT, result, ',');
-    write_cells(file, OPTIONAL_MACHINE, report, '\n');
+    write_cells(file, OPTIONAL_MACHINE, report, ',');
+    write_cells(file, SCENE_RESULT, result, '\n');
 }
 
 void report_write_csv(FILE *file, const Report *reports, size_t count) {
@@ -186,7 +216,7 @@ static bool read_object(const cJSON *object, const Column *columns, void *into, 
         } else if (!column->is_text && cJSON_IsNumber(value) && value->valuedouble >= 0 &&
                    value->valuedouble < 1e18) {
             *(double *)field = value->valuedouble;
-        } else if (value || (columns != OPTIONAL_RESULT && columns != OPTIONAL_MACHINE)) {
+        } else if (value || columns == MACHINE || columns == RESULT) {
             return REJECT(error, place, "\"%s\" is missing or is no %s", column->name,
                           column->is_text ? "text" : "number from 0 up");
         }
@@ -210,6 +240,7 @@ static bool read_report(const cJSON *root, Report *report, Place place, ShoalErr
         Result *result = &report->results[report->result_count++];
         ok = read_object(object, RESULT, result, place, error) &&
              read_object(object, OPTIONAL_RESULT, result, place, error) &&
+             read_object(object, SCENE_RESULT, result, place, error) &&
              ((result->ms > 1e-9 && result->fish >= 1) ||
               REJECT(error, place, "result %zu has no time or no fish", report->result_count));
     }

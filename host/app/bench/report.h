@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     Label workload;
     double version;
-    Label backend; // or "baseline"
+    Label scene_hash; // of a workload that is a scene or a checkpoint
+    Label backend;    // or "baseline"
     double fish;
     double threads, group_size;
     double repeats, steps_per_repeat;
@@ -76,9 +77,19 @@ static inline bool target_holds(const Target *target) {
     return target->most > 0 ? target->measured <= target->most : target->measured >= target->least;
 }
 
-// The quickest that matches, of any group size and thread count; or NULL.
+// Whether two results are of one version of one workload. A scene is known by its hash, whatever
+// its file is called.
+bool result_same_workload(const Result *a, const Result *b);
+
+// The version as tables and charts show it: for a scene, the start of its hash. Returns `text`.
+const char *result_version(const Result *result, Label text);
+
+// The quickest that matches, of any group size and thread count; or NULL. The first takes any
+// version that has the name, and the second the same workload as `like`.
 const Result *report_best(const Report *report, const char *workload, const char *backend,
                           double fish);
+const Result *report_best_like(const Report *report, const Result *like, const char *backend,
+                               double fish);
 
 // The most fish of `uniform` that hold 60 steps a second, interpolated between two counts that were
 // measured; 0 if none lie either side.

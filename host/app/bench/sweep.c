@@ -24,9 +24,30 @@ static const double MAX_TUNED_MS = 400;
 // `live` ends once a count that holds and one that does not are this close.
 static const double LIVE_PRECISION = 1.03;
 
+// Bisects, since a scene's species and layers come in any proportions.
+static uint32_t scene_capacity(const GlDevice *device, const Workload *workload, uint32_t most) {
+    if (workload->source.state.fish) {
+        return workload->own_fish;
+    }
+    uint32_t fits = 0;
+    for (uint32_t count = most, fails = most + 1; fits + 1 < fails; count = (fits + fails) / 2) {
+        ShoalError ignored;
+        Scene *scene = workload_scene(workload, count, &ignored);
+        bool ok = scene && (!device || gpu_check_capacity(device, scene, &ignored));
+        *(ok ? &fits : &fails) = count;
+        scene_free(scene);
+    }
+    return fits ? fits : workload->own_fish; // a scene of driven fish cannot be scaled
+}
+
 bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capacity,
                     ShoalError *error) {
     *capacity = machine_max_fish();
+    if (!workload->text) {
+        uint32_t most = scene_capacity(bench->options.gpu.device, workload, *capacity);
+        *capacity = most < *capacity ? most : *capacity;
+        return true;
+    }
     Scene *scene = workload_scene(workload, *capacity, error);
     if (scene && bench->options.gpu.device) {
         // Other species, and the layers that they need, take a little.
@@ -141,6 +162,10 @@ static void sum_up_live(const Bench *bench) {
     }
 }
 
+Numbers sweep_counts(const Workload *workload, Numbers named) {
+    return named.count == 0 && workload->own_fish > 0 ? (Numbers){1, {workload->own_fish}} : named;
+}
+
 bool sweep(Bench *bench, const Workload *workload, Numbers counts, Numbers group_sizes,
            ShoalError *error) {
     if (workload->drawn_at != QUALITY_AUTO && !bench->backends[BACKEND_GPU]) {
@@ -150,6 +175,7 @@ bool sweep(Bench *bench, const Workload *workload, Numbers counts, Numbers group
     if (group_sizes.count == 0) {
         group_sizes = (Numbers){1, {0}};
     }
+    counts = sweep_counts(workload, counts);
     bool ok = sweep_capacity(bench, workload, &capacity, error) &&
               (counts.count > 0 || (workload->is_live ? find_live_count : rise)(
                                        bench, workload, capacity, group_sizes, error));

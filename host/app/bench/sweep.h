@@ -15,7 +15,10 @@ typedef struct {
 bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capacity,
                     ShoalError *error);
 
-// With no counts, they rise for as long as the next would be quick. A count of 0 is the capacity.
+// The counts that were named, or else a scene's own. With none, they rise.
+Numbers sweep_counts(const Workload *workload, Numbers named);
+
+// Counts rise for as long as the next would be quick. A count of 0 is the capacity.
 // With no group sizes, each search takes its best. For `live`, the counts close in on the most that
 // hold 60 a second, and the report gets the largest that did.
 bool sweep(Bench *bench, const Workload *workload, Numbers counts, Numbers group_sizes,

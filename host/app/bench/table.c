@@ -1,6 +1,19 @@
 #include "app/bench/table.h"
 
+#include "base/text.h"
+
 #include <string.h>
+
+enum { NAME_WIDTH = 11 };
+
+// A name that is too long for its column gets a line of its own.
+static void print_name(FILE *file, const char *name) {
+    int room = NAME_WIDTH;
+    for (const char *at = name; *at; room--) {
+        text_next_character(&at);
+    }
+    fprintf(file, "%s%s%*s", name, room < 0 ? "\n" : "", room < 0 ? NAME_WIDTH : room, "");
+}
 
 void table_print_head(FILE *file, const Report *report) {
     fprintf(file, "Shoal %s, model %g\n", report->shoal, report->model);
@@ -13,9 +26,9 @@ void table_print_head(FILE *file, const Report *report) {
     }
     fprintf(file, "cpu: %s; %s\n     copies %.1f GB/s\n\n", report->processor, report->simd,
             report->cpu_copy);
-    fprintf(file, "%-9s %9s %-12s %9s %7s %9s %6s %6s %6s %6s %5s  %s\n", "workload", "fish",
-            "backend", "ms", "spread", "M fish/s", "x base", "neighb", "candid", "B/fish", "bandw",
-            "checksum");
+    print_name(file, "workload");
+    fprintf(file, " %9s %-12s %9s %7s %9s %6s %6s %6s %6s %5s  %s\n", "fish", "backend", "ms",
+            "spread", "M fish/s", "x base", "neighb", "candid", "B/fish", "bandw", "checksum");
     fflush(file);
 }
 
@@ -88,7 +101,8 @@ void table_print_result(FILE *file, const Result *result) {
     char backend[2 * LABEL_SIZE];
     snprintf(backend, sizeof backend, "%s %s%.0d", result->backend, result->threads > 0 ? "x" : "",
              (int)(result->threads + result->group_size));
-    fprintf(file, "%-9s %9.0f %-12s", result->workload, result->fish, backend);
+    print_name(file, result->workload);
+    fprintf(file, " %9.0f %-12s", result->fish, backend);
     print_ms(file, 9, result->ms);
     fprintf(file, " %6.1f%%", 100 * (result->ms_high - result->ms_low) / result->ms);
     print_cell(file, 9, 2, 1e-6 * result->fish_steps_per_second, "");
@@ -107,7 +121,7 @@ static void print_verification(FILE *file, const Report *report) {
     double verified = 0;
     for (const Result *result = report->results; result < report->results + report->result_count;
          result++) {
-        const Result *cpu = report_best(report, result->workload, "cpu", result->fish);
+        const Result *cpu = report_best_like(report, result, "cpu", result->fish);
         verified += result->verified;
         if (cpu && *result->checksum && strcmp(result->checksum, cpu->checksum) != 0) {
             fprintf(file, "On %s with %.0f fish, gpu and cpu give different bits.\n",
@@ -140,17 +154,19 @@ void table_print_foot(FILE *file, const Report *report) {
 }
 
 static const Result *counterpart(const Report *report, const Result *result) {
-    const Result *best = report_best(report, result->workload, result->backend, result->fish);
+    const Result *best = report_best_like(report, result, result->backend, result->fish);
     // Shoal 0.1.0 had one size of frame, and did not report it.
     bool same_size = best && (best->width * result->width == 0 ||
                               (best->width == result->width && best->height == result->height));
-    return same_size && best->version == result->version ? best : NULL;
+    return same_size ? best : NULL;
 }
 
 // Returns whether a report was left out for its version.
 static bool print_row(FILE *file, const Report *reports, size_t count, const Result *result) {
     bool left_out = false;
-    fprintf(file, "%-9s %7g %9.0f %-8s", result->workload, result->version, result->fish,
+    Label version;
+    print_name(file, result->workload);
+    fprintf(file, " %7s %9.0f %-8s", result_version(result, version), result->fish,
             result->backend);
     for (size_t i = 0; i < count; i++) {
         const Result *other = counterpart(&reports[i], result);
@@ -173,7 +189,7 @@ void table_print_comparison(FILE *file, const Report *reports, size_t count) {
         fputs(*report->live_size ? "   " : "", file);
         print_live(file, report);
     }
-    fprintf(file, "\n%-9s %7s %9s %-8s", "workload", "version", "fish", "backend");
+    fprintf(file, "\n%-*s %7s %9s %-8s", NAME_WIDTH, "workload", "version", "fish", "backend");
     for (size_t i = 0; i < count; i++) {
         fprintf(file, " %7c ms %8s", 'A' + (int)i, i ? "as fast" : "");
     }

@@ -1,5 +1,8 @@
 #include "app/bench/workload.h"
 
+#include "app/bench/scene_workload.h"
+#include "base/embedded.h"
+#include "base/os/os.h"
 #include "base/text.h"
 #include "scene/bake.h"
 #include "sim/model/tank.h"
@@ -41,6 +44,10 @@ const Workload WORKLOADS[] = {
      "[obstacle pillar]\n center = $4 $-2 $-3\n radius = $1\n length = $6\n"
      "[obstacle slab]\n center = $1 $-3 $6\n size = $4 $2 $3\n rotation = 8 30 -12\n"
      "[goal patrol]\n size = $12 $2 $12\n weight = 0.2\n", .is_plain = true},
+    {"bait-ball", 1, "the built-in scene: a dense ball of sardines, and sharks",
+     NULL, .is_plain = true},
+    {"sardine-run", 1, "the built-in scene: a ribbon of sardines on a path, with sharks and tuna",
+     NULL, .is_plain = true},
     {"draw", 1, "frames of a ball of fish, at 1280x720 and low quality",
      TANK BALL, .is_plain = true, .drawn_at = QUALITY_LOW},
     {"draw-high", 1, "the same at high quality",
@@ -70,6 +77,55 @@ const Workload *workload_find(const char *name) {
         workload++;
     }
     return workload->name ? workload : NULL;
+}
+
+// Rejects a name that nothing has. The scene's reader reports a missing file.
+static bool check_name(const char *name, Place place, ShoalError *error) {
+    if (strpbrk(name, "./\\") || embedded_find(embedded_scenes, name) ||
+        os_file_info(name).kind != FILE_ABSENT) {
+        return true;
+    }
+    Nearest nearest = {.typed = name};
+    for (const Workload *workload = WORKLOADS; workload->name; workload++) {
+        nearest_offer(&nearest, workload->name);
+    }
+    for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
+        nearest_offer(&nearest, scene->name);
+    }
+    return REJECT(error, place,
+                  "there is no workload, built-in scene or file '%s'; did you mean '%s'? `shoal "
+                  "bench --list` lists all",
+                  name, nearest.word);
+}
+
+bool workload_open(Workload *workload, Origin origin, Place place, ShoalError *error) {
+    static const char PREFIX[] = "scene:";
+    const Workload *listed = workload_find(origin.name);
+    *workload = listed ? *listed : (Workload){.name = origin.name, .version = 1};
+    if (workload->text) {
+        return origin.override_count == 0 ||
+               REJECT(error, origin.overrides->place,
+                      "--set changes scenes, and %s is a fixed workload; `shoal bench --scene %s` "
+                      "prints it as a scene",
+                      workload->name, workload->name);
+    }
+    if (listed) {
+        origin.name = listed->name;
+        origin.text = embedded_find(embedded_scenes, listed->name);
+    } else if (strncmp(origin.name, PREFIX, strlen(PREFIX)) == 0 && origin.name[strlen(PREFIX)]) {
+        origin.name += strlen(PREFIX);
+    } else if (!check_name(origin.name, place, error)) {
+        return false;
+    }
+    if (!scene_workload_load(workload, origin, error)) {
+        return false;
+    }
+    workload->own_fish = listed ? 0 : scene_workload_fish(workload);
+    return true;
+}
+
+void workload_close(Workload *workload) {
+    checkpoint_free(&workload->source);
 }
 
 // By Newton's steps, since cbrt may round differently from one machine to the next.
@@ -122,6 +178,9 @@ static void describe_camera(char *text, size_t size, double side, int3 tiles) {
 }
 
 Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *error) {
+    if (!workload->text) {
+        return scene_workload_scaled(workload, count, error);
+    }
     Scene *scene = scene_of(workload, count, NULL, "", error);
     if (!scene || !workload->is_tiled) {
         return scene;
@@ -181,11 +240,18 @@ static bool start_from_tiles(BenchCase *bench_case, uint32_t count, int threads,
 
 bool bench_case_create(BenchCase *bench_case, const Workload *workload, uint32_t count, int threads,
                        ShoalError *error) {
-    *bench_case =
-        (BenchCase){.workload = workload, .scene = workload_scene(workload, count, error)};
-    return bench_case->scene && scene_bake(bench_case->scene, (BakeOptions){0}, error) &&
-           (workload->is_tiled ? start_from_tiles(bench_case, count, threads, error)
-                               : spawn_school(bench_case->scene, &bench_case->start, error));
+    const Checkpoint *source = &workload->source;
+    *bench_case = (BenchCase){
+        .workload = workload, .fish = count, .scene = workload_scene(workload, count, error)};
+    if (!bench_case->scene ||
+        !scene_bake(bench_case->scene, (BakeOptions){.earlier = source->scene}, error)) {
+        return false;
+    }
+    if (source->state.fish) {
+        return state_copy(&bench_case->start, &source->state, error);
+    }
+    return workload->is_tiled ? start_from_tiles(bench_case, count, threads, error)
+                              : spawn_school(bench_case->scene, &bench_case->start, error);
 }
 
 void bench_case_free(BenchCase *bench_case) {

@@ -4,8 +4,8 @@
 #include "app/bench/targets.h"
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"
+#include "base/embedded.h"
 #include "base/output.h"
-#include "base/text.h"
 #include "scene/save.h"
 
 #include <stdlib.h>
@@ -57,6 +57,9 @@ static bool write_outs(const Options *options, const Report *reports, size_t cou
 }
 
 static bool compare(const Options *options, Report *reports, ShoalError *error) {
+    if (options_has(options, OPTION_SET)) {
+        return REJECT(error, options->given[OPTION_SET], "--compare reads no scene for --set");
+    }
     if (options->operand_count == 0 || options->operand_count > MAX_COMPARED) {
         return REJECT(error, options->given[OPTION_COMPARE],
                       "--compare takes 1 to %d files from `shoal bench --out NAME.json`",
@@ -71,19 +74,53 @@ static bool compare(const Options *options, Report *reports, ShoalError *error) 
     return write_outs(options, reports, options->operand_count, error);
 }
 
-static bool check_workloads(const Options *options, ShoalError *error) {
-    for (size_t i = 0; i < options->operand_count; i++) {
-        Nearest nearest = {.typed = options->operands[i]};
-        for (const Workload *workload = WORKLOADS; workload->name; workload++) {
-            nearest_offer(&nearest, workload->name);
-        }
-        if (!workload_find(nearest.typed)) {
-            return REJECT(
-                error, options->operand_places[i],
-                "there is no workload '%s'; did you mean '%s'? `shoal bench --list` lists all",
-                nearest.typed, nearest.word);
-        }
+// Those to run, in turn.
+typedef struct {
+    size_t count;
+    Workload of[MAX_OPERANDS];
+} Workloads;
+
+static bool add_workload(Workloads *workloads, const char *name, Place place,
+                         const Options *options, ShoalError *error) {
+    if (path_has_extension(name, ".json") || path_has_extension(name, ".csv")) {
+        return REJECT(error, place,
+                      "'%s' is no scene or checkpoint; --compare reads reports that are .json",
+                      name);
     }
+    Origin origin = {.name = name,
+                     .overrides = options->overrides,
+                     .override_count = options->override_count,
+                     .baking = {.warner = setup_warner()}};
+    Workload *workload = &workloads->of[workloads->count++];
+    bool ok = workload_open(workload, origin, place, error);
+    for (size_t i = 0; ok && workload->source.scene && i < options->out_count; i++) {
+        ok = scene_check_output(workload->source.scene, options->outs[i], options->out_places[i],
+                                error);
+    }
+    return ok;
+}
+
+// Call close_workloads even after a failure.
+static bool open_workloads(Workloads *workloads, const Options *options, ShoalError *error) {
+    bool ok = options->operand_count > 0 || options->override_count == 0 ||
+              REJECT(error, options->given[OPTION_SET], "--set changes a scene, and none is named");
+    for (size_t i = 0; ok && i < options->operand_count; i++) {
+        ok = add_workload(workloads, options->operands[i], options->operand_places[i], options,
+                          error);
+    }
+    for (size_t i = 0; ok && options->operand_count == 0 && WORKLOADS[i].is_plain; i++) {
+        ok = add_workload(workloads, WORKLOADS[i].name, argument_place(1), options, error);
+    }
+    return ok;
+}
+
+static void close_workloads(Workloads *workloads) {
+    for (size_t i = 0; i < workloads->count; i++) {
+        workload_close(&workloads->of[i]);
+    }
+}
+
+static bool check_options(const Options *options, ShoalError *error) {
     bool narrowed =
         options->operand_count || options->counts.count || options_has(options, OPTION_BACKEND);
     return (options->backend != BACKEND_REFERENCE ||
@@ -94,17 +131,22 @@ static bool check_workloads(const Options *options, ShoalError *error) {
                    "--targets picks its own workloads, counts and backends"));
 }
 
-// The workloads to run in turn, then NULL.
-static const Workload *chosen_workload(const Options *options, size_t index) {
-    if (options->operand_count > 0) {
-        return index < options->operand_count ? workload_find(options->operands[index]) : NULL;
-    }
-    return WORKLOADS[index].is_plain ? &WORKLOADS[index] : NULL;
+// Whether the workload can be scaled to the count, and then fits. A count of 0 is the capacity.
+static bool check_count(const Workload *workload, uint32_t count, uint32_t capacity,
+                        ShoalError *error) {
+    Scene *scene = workload_scene(workload, count ? count : capacity, error);
+    bool scales = scene != NULL;
+    scene_free(scene);
+    return scales &&
+           (count <= capacity ||
+            FAIL(error, "%u fish are too many for %s on this machine, where %u fit; see --counts",
+                 count, workload->name, capacity));
 }
 
-static bool check_counts(const Bench *bench, const Options *options, ShoalError *error) {
-    const Workload *workload = NULL;
-    for (size_t i = 0; (workload = chosen_workload(options, i)); i++) {
+static bool check_counts(const Bench *bench, const Workloads *workloads, const Options *options,
+                         ShoalError *error) {
+    for (size_t i = 0; i < workloads->count; i++) {
+        const Workload *workload = &workloads->of[i];
         uint32_t capacity = 0;
         if (options->operand_count > 0 && workload->drawn_at != QUALITY_AUTO &&
             !bench->backends[BACKEND_GPU]) {
@@ -114,10 +156,10 @@ static bool check_counts(const Bench *bench, const Options *options, ShoalError 
         if (!sweep_capacity(bench, workload, &capacity, error)) {
             return false;
         }
-        for (size_t j = 0; j < options->counts.count; j++) {
-            if (options->counts.of[j] > capacity) {
-                return FAIL(error, "%u fish are too many for %s on this machine, where %u fit",
-                            options->counts.of[j], workload->name, capacity);
+        Numbers counts = sweep_counts(workload, options->counts);
+        for (size_t j = 0; j < counts.count; j++) {
+            if (!check_count(workload, counts.of[j], capacity, error)) {
+                return false;
             }
         }
     }
@@ -141,7 +183,8 @@ static void show_on_stdout(const Result *result) {
     table_print_result(stdout, result);
 }
 
-static bool run_all(Bench *bench, const Options *options, ShoalError *error) {
+static bool run_all(Bench *bench, const Workloads *workloads, const Options *options,
+                    ShoalError *error) {
     if (bench->options.gpu.device &&
         !machine_describe_device(bench->report, bench->options.gpu.device, error)) {
         return false;
@@ -153,9 +196,8 @@ static bool run_all(Bench *bench, const Options *options, ShoalError *error) {
         return targets_measure(bench, error);
     }
     bool ok = true;
-    const Workload *workload = NULL;
-    for (size_t i = 0; ok && (workload = chosen_workload(options, i)); i++) {
-        ok = sweep(bench, workload, options->counts, options->group_sizes, error);
+    for (size_t i = 0; ok && i < workloads->count; i++) {
+        ok = sweep(bench, &workloads->of[i], options->counts, options->group_sizes, error);
     }
     bench->report->gpu_real_time_fish = report_real_time_fish(bench->report, "gpu");
     bench->report->cpu_real_time_fish = report_real_time_fish(bench->report, "cpu");
@@ -164,9 +206,11 @@ static bool run_all(Bench *bench, const Options *options, ShoalError *error) {
 
 static bool measure(const Options *options, Report *report, ShoalError *error) {
     Setup setup = {0};
+    Workloads workloads = {0};
     bool json = options_has(options, OPTION_JSON);
     bool named = options_has(options, OPTION_BACKEND);
-    bool ok = check_workloads(options, error) && find_device(&setup, options, error);
+    bool ok = check_options(options, error) && open_workloads(&workloads, options, error) &&
+              find_device(&setup, options, error);
     Bench bench = {
         .report = report,
         .options = setup_world_options(options, BACKEND_GPU, setup.device),
@@ -178,9 +222,11 @@ static bool measure(const Options *options, Report *report, ShoalError *error) {
         .show = json ? NULL : show_on_stdout,
     };
     bench.seconds = options_has(options, OPTION_SECONDS) ? options->seconds : bench.seconds;
-    ok = ok && check_counts(&bench, options, error) &&
-         machine_describe(report, bench.options, error) && run_all(&bench, options, error);
+    ok = ok && check_counts(&bench, &workloads, options, error) &&
+         machine_describe(report, bench.options, error) &&
+         run_all(&bench, &workloads, options, error);
     setup_free(&setup);
+    close_workloads(&workloads);
     if (ok && !json) {
         table_print_foot(stdout, report);
     }
@@ -189,26 +235,40 @@ static bool measure(const Options *options, Report *report, ShoalError *error) {
 }
 
 static bool print_scene(const Options *options, ShoalError *error) {
-    uint32_t fish = options->counts.of[0] ? options->counts.of[0] : STANDARD_BENCH_FISH;
-    bool named = (options->operand_count == 1 && options->counts.count <= 1) ||
-                 REJECT(error, options->given[OPTION_SCENE],
-                        "--scene takes one workload, and at most one count");
-    Scene *scene = named && check_workloads(options, error)
-                       ? workload_scene(chosen_workload(options, 0), fish, error)
-                       : NULL;
-    if (!scene) {
-        return false;
+    Workloads workloads = {0};
+    bool ok = ((options->operand_count == 1 && options->counts.count <= 1) ||
+               REJECT(error, options->given[OPTION_SCENE],
+                      "--scene takes one workload, and at most one count")) &&
+              open_workloads(&workloads, options, error);
+    uint32_t usual = workloads.of->own_fish ? workloads.of->own_fish : STANDARD_BENCH_FISH;
+    uint32_t fish = options->counts.of[0] ? options->counts.of[0] : usual;
+    Scene *scene = ok ? workload_scene(workloads.of, fish, error) : NULL;
+    ok = scene != NULL;
+    if (ok) {
+        scene_write(stdout, scene, NULL);
     }
-    scene_write(stdout, scene, NULL);
     scene_free(scene);
-    return true;
+    close_workloads(&workloads);
+    return ok;
+}
+
+static void print_list(void) {
+    for (const Workload *workload = WORKLOADS; workload->name; workload++) {
+        printf("%-11s version %u  %s\n", workload->name, workload->version, workload->help);
+    }
+    printf("\nA scene file, a checkpoint or one of these built-in scenes is a workload too:\n ");
+    for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
+        const Workload *listed = workload_find(scene->name);
+        if (!listed || listed->text) {
+            printf(" %s%s", listed ? "scene:" : "", scene->name);
+        }
+    }
+    putchar('\n');
 }
 
 static bool bench_command(const Options *options, ShoalError *error) {
     if (options_has(options, OPTION_LIST)) {
-        for (const Workload *workload = WORKLOADS; workload->name; workload++) {
-            printf("%-10s version %u  %s\n", workload->name, workload->version, workload->help);
-        }
+        print_list();
         return true;
     }
     if (options_has(options, OPTION_SCENE)) {
@@ -223,18 +283,23 @@ static bool bench_command(const Options *options, ShoalError *error) {
 
 const Command BENCH_COMMAND = {
     .name = "bench",
-    .usage = "[WORKLOAD...] [OPTIONS], or --compare A.json B.json ...",
+    .usage = "[WORKLOAD|SCENE...] [OPTIONS], or --compare A.json B.json ...",
     .summary = "measure this machine",
     .details =
-        "Times fixed workloads on gpu and cpu, beside a textbook compute step, and verifies what "
-        "it timed.\n"
+        "Times workloads on gpu and cpu, beside a textbook compute step, and verifies what it "
+        "timed.\n"
+        "A built-in scene, a scene file or a checkpoint is a workload too. scene:reef names the "
+        "scene\nwhere a workload has the same name.\n"
         "`live` gives the figure to compare cards by: the most fish stepped and drawn 60 times a "
         "second.\n"
-        "With none named it runs live, uniform, schooled, clump, reef and draw, in a few minutes.",
+        "With none named it runs live, uniform, schooled, clump, reef, bait-ball, sardine-run and "
+        "draw,\nin a few minutes.",
     .max_operands = MAX_OPERANDS,
     .helps =
         {
-            [OPTION_COUNTS] = "counts of fish, such as 1e4,1e6,max; by default, all that are quick",
+            [OPTION_SET] = HELP_SET,
+            [OPTION_COUNTS] = "counts of fish, such as 1e4,1e6,max; by default a scene's own, or "
+                              "all that are quick",
             [OPTION_GROUP_SIZES] =
                 "GPU work-group sizes to try side by side, such as 32,64,128,256",
             [OPTION_SECONDS] = "for how long each is timed, in 3 to 21 repeats; 0.6 by default",

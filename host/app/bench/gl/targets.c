@@ -9,19 +9,20 @@ enum { MAX_CASES = 3, LARGE = 4000000, CROWD = 200000, MILLION = 1000000 };
 typedef struct {
     Bench *bench;
     size_t case_count, contender_count;
+    Workload workloads[MAX_CASES];
     BenchCase cases[MAX_CASES];
     Contender contenders[2 * MAX_CASES + 2];
 } Comparison;
 
-static bool add_case(Comparison *comparison, const char *workload, uint32_t fish,
-                     ShoalError *error) {
+static bool add_case(Comparison *comparison, const char *name, uint32_t fish, ShoalError *error) {
+    Workload *workload = &comparison->workloads[comparison->case_count];
     BenchCase *bench_case = &comparison->cases[comparison->case_count++];
     for (BackendKind backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
         comparison->contenders[comparison->contender_count++] =
             benchmark_contender(comparison->bench, &WORLD_CONTENDER, bench_case, backend);
     }
-    return bench_case_create(bench_case, workload_find(workload), fish,
-                             comparison->bench->options.threads, error);
+    return workload_open(workload, (Origin){.name = name}, (Place){name, 0}, error) &&
+           bench_case_create(bench_case, workload, fish, comparison->bench->options.threads, error);
 }
 
 static bool run_comparison(Comparison *comparison, ShoalError *error) {
@@ -110,6 +111,18 @@ static bool on_the_reef(Comparison *comparison, ShoalError *error) {
     return ok;
 }
 
+static bool in_scenes(Comparison *comparison, ShoalError *error) {
+    bool ok = add_case(comparison, "uniform", STANDARD_BENCH_FISH, error) &&
+              add_case(comparison, "bait-ball", STANDARD_BENCH_FISH, error) &&
+              add_case(comparison, "sardine-run", STANDARD_BENCH_FISH, error) &&
+              run_comparison(comparison, error);
+    if (ok) {
+        claim_ratio(comparison, "time for bait-ball, over that for uniform", 1, 0, 0, 2.5);
+        claim_ratio(comparison, "time for sardine-run, over that for uniform", 2, 0, 0, 5.5);
+    }
+    return ok;
+}
+
 static bool in_crowds(Comparison *comparison, ShoalError *error) {
     bool ok = add_case(comparison, "uniform", CROWD, error) &&
               add_case(comparison, "point", CROWD, error) &&
@@ -163,7 +176,7 @@ static bool when_drawn(Comparison *comparison, ShoalError *error) {
 
 bool targets_measure(Bench *bench, ShoalError *error) {
     static bool (*const COMPARISONS[])(Comparison *, ShoalError *) = {
-        against_baseline, with_rules, when_regrouping, on_the_reef,
+        against_baseline, with_rules, when_regrouping, on_the_reef, in_scenes,
         in_crowds,        at_sea,     at_scale,        when_drawn};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(COMPARISONS); i++) {
@@ -171,6 +184,7 @@ bool targets_measure(Bench *bench, ShoalError *error) {
         ok = COMPARISONS[i](&comparison, error);
         for (size_t bench_case = 0; bench_case < comparison.case_count; bench_case++) {
             bench_case_free(&comparison.cases[bench_case]);
+            workload_close(&comparison.workloads[bench_case]);
         }
     }
     return ok;
