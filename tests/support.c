@@ -5,6 +5,7 @@
 #include "scene/bake.h"
 #include "scene/edit.h"
 #include "scene/save.h"
+#include "sim/analysis/candidates.h"
 #include "sim/analysis/verify.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
@@ -256,6 +257,12 @@ Vec centroid_of(const Trial *trial, uint32_t species) {
         }
     }
     return vec_scale(sum, 1 / count);
+}
+
+double candidates_of(const Trial *trial) {
+    double mean = 0;
+    MUST(mean_candidates(&trial->world->model, &trial->state, &mean, &test_error));
+    return mean;
 }
 
 SchoolStructure structure_of(const Trial *trial) {

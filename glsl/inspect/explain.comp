@@ -22,6 +22,7 @@ layout(std430, binding = 3) readonly buffer SightCells { SightSums sight_cells[]
 #include "../model/regroup.h"
 
 #define Found Neighborhood
+#define count_of(near) near.seen
 
 Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot,
            int counts) {
@@ -49,30 +50,30 @@ void tell(int rule, vec3 force) {
 Steering explain_school(Swimmer fish, uint slot) {
     load_last_rank(slot);
     SchoolSums mates = no_mates();
-    SearchCost cost = SearchCost(0u, 0u);
+    SearchCost cost = no_cost();
     for (uint i = species.first_mate; i < species.first_watched; i++) {
         search(mates.near, cost, relations[i], fish, slot, true);
         mates = end_search(mates, relations[i]);
     }
     Steering steering = school(species, fish, mates, cost);
     bool zoned = uses_zones(species);
-    tell(FORCE_SEPARATION, zoned ? zero3() : separation(species, fish, mates.near));
+    tell(FORCE_SEPARATION, zoned ? zero3() : separation(species, fish, mates));
     tell(FORCE_ALIGNMENT, zoned ? zero3() : alignment(species, fish, mates));
-    tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, mates.near));
+    tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, mates));
     tell(FORCE_ZONES, zoned ? steering.force : zero3());
     inspections[item()].neighbor_count = uint(mates.near.seen);
-    vec3 pull = USES(FEATURE_REGROUP) ? regroup(0, species, fish.position, steering.flags & FLAG_NEIGHBORS, step_number) : zero3();
+    vec3 pull = USES(FEATURE_REGROUP) ? regroup(0, species, fish.position, neighbor_count(steering), step_number) : zero3();
     tell(FORCE_REGROUP, pull);
     return Steering(flush3(add3(steering.force, pull)), steering.flags);
 }
 
 Alert explain_watch(Swimmer fish, uint slot) {
     Threats threats = no_threats();
-    SearchCost cost = SearchCost(0u, 0u);
+    SearchCost cost = no_cost();
     for (uint i = species.first_watched; i < species.first_hunter; i++) {
         Neighborhood near = no_neighbors();
         search(near, cost, relations[i], fish, slot, true);
-        threats = add_threat(threats, species.tank, relations[i], fish, near);
+        threats = add_threat(threats, species.tank, relations[i], fish, near, no_carry());
     }
     vec3 none = zero3();
     tell(FORCE_AVOID, watch(species.rules, Threats(threats.avoided, none, none, none, none, no_offer()), cost).force);

@@ -1,11 +1,12 @@
-// Every struct that lies in a buffer, for host and shaders alike. Vectors and nested structs
-// start at multiples of 16 bytes, which makes the C, std140 and std430 layouts one and the same.
+// The structs that lie in buffers, for host and shaders alike; the scenery's are in
+// scenery_layout.h. Vectors and nested structs start at multiples of 16 bytes, which makes the C,
+// std140 and std430 layouts one and the same.
 //
 // Positions are fixed point, in "units" of Tank.unit meters. Angles are in radians.
 #ifndef SHOAL_GLSL_MODEL_LAYOUT_H
 #define SHOAL_GLSL_MODEL_LAYOUT_H
 
-#include "portable.h"
+#include "flags.h"
 #include "rule_keys.h"
 
 // ---- A fish ----
@@ -14,21 +15,9 @@ STRUCT(Motion) {
     int3 position;
     uint id;
     float3 velocity; // m/s
-    uint flags;      // of the last step, packed as below
+    uint flags;      // see flags.h
 };
 ASSERT_SIZE(Motion, 32)
-
-#define FLAG_NEIGHBORS 0x1fffu
-#define FLAG_CROWDED 0x2000u // a search was capped
-#define FLAG_ABSENT 0x4000u  // caught, and gone from the run
-#define FLAG_REMEMBERS                                                                             \
-    0x8000u // BehaviorState.steering holds what the fish last made of its neighbors
-#define FLAG_STOPPED 0x10000u      // by a wall or an obstacle, because steering did not suffice
-#define FLAG_WATCH_CAPPED 0x20000u // the search that was capped was for other species
-#define FLAG_DEFERRED 0x40000u     // within a step: see FEATURE_CONTACTS
-#define FLAG_HEARD_SHIFT 14        // in a Steering, the five bits of flags hold an alarm level
-#define FLAG_CANDIDATES_SHIFT 19
-#define FLAG_MAX_COUNT 8191u // of neighbors, and of candidates
 
 STRUCT(Body) {
     float4 orientation; // turns body axes (+x left, +y back, +z nose) into world axes
@@ -67,9 +56,12 @@ ASSERT_SIZE(Record, 16)
 // What a fish makes of its schoolmates.
 STRUCT(Steering) {
     float3 force;
-    uint flags;
+    uint flags; // the count of neighbors, under these two:
 };
 ASSERT_SIZE(Steering, 16)
+
+#define STEERING_SAMPLED 0x2000000u
+#define STEERING_HEARD_SHIFT 27 // the highest alarm level among them
 
 // Of the sampled fish in one coarse cell: see regroup.h.
 STRUCT(SightSums) {
@@ -93,8 +85,8 @@ STRUCT(Alert) {
     float fright;     // from 0 to 1
     uint hunt_target; // which HuntTarget it has offered itself as
     uint claim;       // with what claim; NO_CLAIM if it has not, or another fish had a better one
-    uint flags;
-    uint shove; // the way out of a larger fish, packed as a Record's velocity
+    uint sampled;     // 1 if a search took only a sample of a crowd, else 0
+    uint shove;       // the way out of a larger fish, packed as a Record's velocity
 };
 ASSERT_SIZE(Alert, 32)
 
@@ -144,9 +136,10 @@ ASSERT_SIZE(DispatchArgs, 16)
 #define FEATURE_MEANDER 1048576u
 #define FEATURE_GAPS 2097152u
 #define FEATURE_FORCES 4194304u
+#define FEATURE_SAMPLES 33554432u // crowds = sample
 // These two are no model's, but for a backend to leave out of a quicker variant. Without the first,
-// a fish that may collide or is caught is deferred. Without the second, each species that is
-// watched is a few fish in one cell.
+// a fish that may collide or is caught is deferred. Without the second, every relation to a
+// species that is watched `is_few`.
 #define FEATURE_CONTACTS 8388608u
 #define FEATURE_WATCH_GRIDS 16777216u
 #ifndef FEATURES
@@ -229,8 +222,10 @@ STRUCT(Relation) {
     float velocity_unit;    // m/s, of the velocities in the other's records
     float catch_squared;    // hunted: ticks^2
     uint hunt_target_shift; // hunted: from a hunter's slot to its HuntTarget
+    uint is_few;            // the other species is watched, and so few that it lies in one cell
+    uint first_mark, mark_quads, slab_shift; // of those few: see marks.h
 };
-ASSERT_SIZE(Relation, 192)
+ASSERT_SIZE(Relation, 208)
 
 #define MODEL_REYNOLDS 0u
 #define MODEL_COUZIN 1u
@@ -369,80 +364,6 @@ STRUCT(Species) {
     ALIGNED RuleParams params;
 };
 
-    // ---- The scenery, as it stands during one step ----
-
-#define ATTRACTOR_GOAL 0u
-#define ATTRACTOR_HOME 1u
-#define ATTRACTOR_SCARE 2u // only a viewer's pointer is one
-
-STRUCT(Attractor) {
-    int3 center;
-    float weight;
-    uint species_low, species_high; // a bit for each that it applies to
-    uint kind;
-    float radius; // m
-};
-ASSERT_SIZE(Attractor, 32)
-
-#define FORM_ROUNDED_BOX 0u // also a sphere or a capsule: a box with no width, rounded
-#define FORM_FIELD 1u
-#define FORM_GROUND 2u // a field whose sides and bottom go on forever
-
-STRUCT(Obstacle) {
-    int3 center; // at the end of the step
-    uint form;
-    float4 rotation;
-    int3 old_center; // at its start
-    float radius;    // of the rounding
-    float4 old_rotation;
-    float3 velocity;
-    float bound; // at a distance d from the center, the obstacle reads at least d * shrink - bound
-    float3 squash; // a rounded box is measured in its own axes times this, which is at most 1
-    float shrink;
-    float3 corner; // a box's half size, or a field's first sample
-    float inverse_spacing;
-    int3 size; // of a field, in samples
-    uint first_sample;
-    float free_share; // of its gap less gap_slack, that a fish surely can swim; 0 if it is moving
-    float gap_slack;
-    uint unused_a, unused_b;
-};
-ASSERT_SIZE(Obstacle, 144)
-
-// A [path].
-STRUCT(Tube) {
-    int3 center;
-    float weight;
-    uint species_low, species_high;
-    uint first_segment, segments_end;
-    float radius; // m
-    float inverse_aspect;
-    uint last_segment; // past which a fish is free; none of its own if it is closed
-    uint unused;
-};
-ASSERT_SIZE(Tube, 48)
-
-// In meters from its tube's center.
-STRUCT(Segment) {
-    float3 start;
-    float span;
-    float3 direction;
-    uint tube;
-};
-ASSERT_SIZE(Segment, 32)
-
-#define TUBE_SLOTS 32
-#define SEGMENT_SLOTS 1024
-#define ATTRACTOR_SLOTS 256
-#define OBSTACLE_SLOTS 512
-
-STRUCT(Scenery) {
-    Attractor attractors[ATTRACTOR_SLOTS];
-    Obstacle obstacles[OBSTACLE_SLOTS];
-    Tube tubes[TUBE_SLOTS];
-    Segment segments[SEGMENT_SLOTS];
-};
-
 // ---- What a backend keeps over many steps ----
 
 STRUCT(Catch) {
@@ -458,11 +379,12 @@ ASSERT_SIZE(Catch, 32)
 
 // In a buffer, the catches follow it.
 STRUCT(Counters) {
-    uint crowded_low, crowded_high; // fish-steps
+    uint sampled_low, sampled_high; // fish-steps
     uint stopped_low, stopped_high;
     uint loop_was_cut;
-    uint catch_count; // since they were last asked for, with those that the log has no room for
-    uint unused_a, unused_b;
+    uint catch_count;     // since they were last asked for, with those that the log has no room for
+    uint refused_species; // 1 more than that whose crowd a step was refused for, or 0 ...
+    uint refused_step;    // ... and that step
 };
 ASSERT_SIZE(Counters, 32)
 

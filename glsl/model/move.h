@@ -25,7 +25,7 @@ STRUCT(SearchResults) {
 
 // Stands in for the search of a fish that is not due.
 FUNCTION Steering remembered(Agent agent) {
-    Steering steering = {agent.behavior.steering, agent.motion.flags & FLAG_NEIGHBORS};
+    Steering steering = {agent.behavior.steering, neighbors_in(agent.motion.flags)};
     return steering;
 }
 
@@ -73,22 +73,18 @@ FUNCTION float burst_of(BehaviorState behavior) {
 
 FUNCTION BehaviorState update_behavior(Species species, BehaviorState behavior,
                                        SearchResults found) {
-    uint heard = found.steering.flags >> FLAG_HEARD_SHIFT & 31u;
+    uint heard = found.steering.flags >> STEERING_HEARD_SHIFT;
     behavior.alarm = next_alarm(species.predation, behavior.alarm, found.alert.fright, heard);
     behavior.steering = species.rules.due_below == 0xffffffffu ? zero3() : found.steering.force;
     return next_in_hunt(species.predation, behavior, found.prey);
 }
 
 FUNCTION uint flags_of(Species species, SearchResults found, bool stopped) {
-    uint school_flags = found.steering.flags;
-    uint watch_flags = found.alert.flags;
-    uint candidates =
-        (school_flags >> FLAG_CANDIDATES_SHIFT) + (watch_flags >> FLAG_CANDIDATES_SHIFT);
-    return (school_flags & (FLAG_NEIGHBORS | FLAG_CROWDED)) |
-           ((watch_flags & FLAG_CROWDED) != 0u ? FLAG_CROWDED | FLAG_WATCH_CAPPED : 0u) |
+    return pack_neighbors(neighbor_count(found.steering)) |
+           ((found.steering.flags & STEERING_SAMPLED) != 0u ? FLAG_SAMPLED : 0u) |
+           (found.alert.sampled != 0u ? FLAG_SAMPLED | FLAG_WATCH_SAMPLED : 0u) |
            (species.rules.due_below == 0xffffffffu ? 0u : FLAG_REMEMBERS) |
-           (stopped ? FLAG_STOPPED : 0u) |
-           min_uint(candidates, FLAG_MAX_COUNT) << FLAG_CANDIDATES_SHIFT;
+           (stopped ? FLAG_STOPPED : 0u);
 }
 
 // A fish for which no free spot is found escapes instead.

@@ -8,8 +8,8 @@
 
 #include "swimmer.h"
 
-// A full push. It is the largest term, and leaves room in a sum for 8,191 that all point one way:
-// more than the budget and the samples let through.
+// A full push. It is the largest term, and leaves room in a sum for 8,191 that all point one way.
+// The sums of a crowd need a Carry.
 #define PUSH_SCALE 262144.0f     // 2^18
 #define PUSH_UNIT 3.81469727e-6f // 1 / PUSH_SCALE
 
@@ -182,19 +182,70 @@ FUNCTION Neighborhood accumulate_zone(Neighborhood sums, Senses senses, Eye eye,
     return add_neighbor(sums, other, packed_velocity, seen, aligned, cohered);
 }
 
-FUNCTION float3 sum_of_pushes(int3 sum) {
-    return scale3(to_float3(sum), PUSH_UNIT);
-}
-
-// What a fish's searches in one pass have cost.
-STRUCT(SearchCost) {
-    uint candidates; // tested, the fish itself included
-    uint capped;     // 1 if any were left out, else 0
+// The upper parts of the two sums that a crowd can overflow, in units of 2^CARRY_BITS.
+STRUCT(Carry) {
+    int3 push, offset;
 };
 
-FUNCTION uint pack_cost(SearchCost cost) {
-    return cost.capped * FLAG_CROWDED | min_uint(cost.candidates, FLAG_MAX_COUNT)
-                                            << FLAG_CANDIDATES_SHIFT;
+#define CARRY_BITS 20
+#define CARRY_MASK 0xfffff
+#define CARRY_UNIT 1048576.0f
+#define CARRY_INTERVAL 4096u // neighbors that may be added between one carry and the next
+
+FUNCTION Carry no_carry() {
+    Carry none = {make_int3(0, 0, 0), make_int3(0, 0, 0)};
+    return none;
+}
+
+FUNCTION int3 add_upper_part(int3 carry, int3 sum) {
+    return add_int3(carry,
+                    make_int3(sum.x >> CARRY_BITS, sum.y >> CARRY_BITS, sum.z >> CARRY_BITS));
+}
+
+// Use it with `without_carry`, also after the last neighbor.
+FUNCTION Carry carry_over(Carry carry, Neighborhood sums) {
+    Carry more = {add_upper_part(carry.push, sums.push), add_upper_part(carry.offset, sums.offset)};
+    return more;
+}
+
+FUNCTION Neighborhood without_carry(Neighborhood sums) {
+    sums.push = mask_int3(sums.push, CARRY_MASK);
+    sums.offset = mask_int3(sums.offset, CARRY_MASK);
+    return sums;
+}
+
+// After a carry both parts are exact as floats, so the whole is rounded once, as a sum with no
+// carry is. It therefore makes no difference which fish were taken for crowded.
+FUNCTION float3 whole_sum(int3 sum, int3 carry) {
+    return add_scaled3(to_float3(sum), to_float3(carry), CARRY_UNIT);
+}
+
+FUNCTION float3 sum_of_pushes(int3 sum, int3 carry) {
+    return scale3(whole_sum(sum, carry), PUSH_UNIT);
+}
+
+// A step is refused if its crowded fish have more candidates than this, all together or any one.
+// The second also keeps the sums that have no carry from overflowing.
+#define MAX_CROWD_PAIRS_LOG2 34
+#define MAX_CROWD_CANDIDATES 0x100000u
+
+// What a fish's searches in one pass have cost. Those for a few fish do not count.
+STRUCT(SearchCost) {
+    uint candidates; // tested, the fish itself included
+    uint sampled;    // 1 if any were left out, else 0
+    uint unseen;     // an estimate of the neighbors among those
+};
+
+FUNCTION SearchCost no_cost() {
+    SearchCost none = {0u, 0u, 0u};
+    return none;
+}
+
+// For a bucket of `size` fish, of which `taken` were tested and `seen` of those were neighbors.
+FUNCTION uint unseen_among(uint size, uint taken, uint seen) {
+    uint tested = taken == 0u ? 1u : taken;
+    uint rest = size - taken;
+    return rest / tested * seen + (rest % tested * seen + tested / 2u) / tested;
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SHOAL_GLSL_MODEL_SCENERY_H
 #define SHOAL_GLSL_MODEL_SCENERY_H
 
-#include "layout.h"
+#include "scenery_layout.h"
 
 // clang-format off
 #ifdef GL_core_profile

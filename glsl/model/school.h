@@ -18,10 +18,11 @@ FUNCTION bool is_due(Species species, Motion motion, uint step_number) {
 STRUCT(SchoolSums) {
     Neighborhood near;
     float3 velocity; // m/s
+    Carry carry;
 };
 
 FUNCTION SchoolSums no_mates() {
-    SchoolSums none = {no_neighbors(), zero3()};
+    SchoolSums none = {no_neighbors(), zero3(), no_carry()};
     return none;
 }
 
@@ -32,16 +33,17 @@ FUNCTION SchoolSums end_search(SchoolSums mates, Relation relation) {
     return mates;
 }
 
-FUNCTION float3 push_apart(Tank tank, Swimmer fish, Neighborhood near) {
-    float3 push = sum_of_pushes(near.push);
+FUNCTION float3 push_apart(Tank tank, Swimmer fish, Neighborhood near, Carry carry) {
+    float3 push = sum_of_pushes(near.push, carry.push);
     if (near.coincident > 0) {
         push = add3(push, random_direction(tank, fish.id, fish.step_number, PURPOSE_PART));
     }
     return push;
 }
 
-FUNCTION float3 separation(Species species, Swimmer fish, Neighborhood near) {
-    return scale3(limit3(push_apart(species.tank, fish, near), MAX_PUSH), species.rules.separation);
+FUNCTION float3 separation(Species species, Swimmer fish, SchoolSums mates) {
+    return scale3(limit3(push_apart(species.tank, fish, mates.near, mates.carry), MAX_PUSH),
+                  species.rules.separation);
 }
 
 // Zero for none.
@@ -57,16 +59,17 @@ FUNCTION float3 alignment(Species species, Swimmer fish, SchoolSums mates) {
     return scale3(mean_of(excess, mates.near.aligned), species.rules.alignment);
 }
 
-FUNCTION float3 cohesion(Species species, Neighborhood near) {
-    return scale3(mean_of(to_float3(near.offset), near.cohered), species.rules.cohesion);
+FUNCTION float3 cohesion(Species species, SchoolSums mates) {
+    float3 sum = whole_sum(mates.near.offset, mates.carry.offset);
+    return scale3(mean_of(sum, mates.near.cohered), species.rules.cohesion);
 }
 
 // The direction that Couzin's zones give, as one unit of force; zero if they give none.
 FUNCTION float3 zones(Species species, Swimmer fish, SchoolSums mates) {
-    float3 wanted =
-        add3(polar(mates.velocity).direction, polar(sum_of_pushes(mates.near.offset)).direction);
+    float3 wanted = add3(polar(mates.velocity).direction,
+                         polar(sum_of_pushes(mates.near.offset, mates.carry.offset)).direction);
     if (mates.near.repelled > 0) {
-        wanted = push_apart(species.tank, fish, mates.near);
+        wanted = push_apart(species.tank, fish, mates.near, mates.carry);
     }
     return scale3(polar(wanted).direction, species.rules.unit_force);
 }
@@ -76,16 +79,20 @@ FUNCTION bool uses_zones(Species species) {
 }
 
 FUNCTION Steering school(Species species, Swimmer fish, SchoolSums mates, SearchCost cost) {
-    Neighborhood near = mates.near;
     float3 force =
         uses_zones(species)
             ? zones(species, fish, mates)
-            : add3(add3(separation(species, fish, near), alignment(species, fish, mates)),
-                   cohesion(species, near));
-    Steering steering = {flush3(force), min_uint(to_uint(near.seen), FLAG_MAX_COUNT) |
-                                            to_uint(near.heard) << FLAG_HEARD_SHIFT |
-                                            pack_cost(cost)};
+            : add3(add3(separation(species, fish, mates), alignment(species, fish, mates)),
+                   cohesion(species, mates));
+    uint count = to_uint(mates.near.seen) + (species.rules.max_neighbors == 0u ? cost.unseen : 0u);
+    Steering steering = {flush3(force), min_uint(count, MAX_NEIGHBOR_COUNT) |
+                                            cost.sampled * STEERING_SAMPLED |
+                                            to_uint(mates.near.heard) << STEERING_HEARD_SHIFT};
     return steering;
+}
+
+FUNCTION uint neighbor_count(Steering steering) {
+    return steering.flags & MAX_NEIGHBOR_COUNT;
 }
 
 #endif

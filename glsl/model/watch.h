@@ -71,8 +71,8 @@ FUNCTION Threats no_threats() {
 }
 
 FUNCTION Threats add_threat(Threats threats, Tank tank, Relation relation, Swimmer fish,
-                            Neighborhood near) {
-    float3 push = push_apart(tank, fish, near);
+                            Neighborhood near, Carry carry) {
+    float3 push = push_apart(tank, fish, near, carry);
     if (relation.kind == RELATION_AVOID) {
         threats.avoided = add3(threats.avoided, push);
     } else if (relation.kind == RELATION_FLEE) {
@@ -81,8 +81,8 @@ FUNCTION Threats add_threat(Threats threats, Tank tank, Relation relation, Swimm
             add_scaled3(threats.oncoming, to_float3(near.velocity), relation.velocity_unit);
     } else if (USES(FEATURE_DODGE) && relation.kind == RELATION_DODGE) {
         threats.dodged = add3(threats.dodged, push);
-        threats.shove =
-            add_scaled3(threats.shove, sum_of_pushes(near.offset), relation.body.radius);
+        threats.shove = add_scaled3(threats.shove, sum_of_pushes(near.offset, carry.offset),
+                                    relation.body.radius);
     }
     return threats;
 }
@@ -101,7 +101,7 @@ FUNCTION float3 escape_route(Rules rules, float3 away, float3 oncoming) {
 }
 
 FUNCTION Alert alert_of(float3 force, float fright, Offer offer, SearchCost cost) {
-    Alert alert = {force, fright, offer.hunt_target, offer.claim, pack_cost(cost), 0u};
+    Alert alert = {force, fright, offer.hunt_target, offer.claim, cost.sampled, 0u};
     return alert;
 }
 

@@ -87,7 +87,7 @@ float apparent_size(FishInstance fish) {
 
 // The color that stands for a measure.
 vec3 false_color(FishInstance fish) {
-    float measure = env.coloring == COLOR_BY_SPEED ? length(fish.velocity) : float(fish.flags & FLAG_NEIGHBORS);
+    float measure = env.coloring == COLOR_BY_SPEED ? length(fish.velocity) : float(neighbors_in(fish.flags));
     float along = measure / env.color_range * float(RAMP_STOPS - 1);
     vec3 color = env.ramp[0].rgb;
     for (int stop = 1; stop < RAMP_STOPS; stop++) {

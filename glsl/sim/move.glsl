@@ -76,8 +76,8 @@ bool move_fish(uint slot) {
     if (USES(FEATURE_HUNTS) && agent.behavior.catches != catches_before) {
         log_catch(agent.motion.id, found.prey.motion);
     }
-    if ((agent.motion.flags & FLAG_CROWDED) != 0u && atomicAdd(totals.crowded_low, 1u) == ~0u) {
-        atomicAdd(totals.crowded_high, 1u);
+    if ((agent.motion.flags & FLAG_SAMPLED) != 0u && atomicAdd(totals.sampled_low, 1u) == ~0u) {
+        atomicAdd(totals.sampled_high, 1u);
     }
     if ((agent.motion.flags & FLAG_STOPPED) != 0u && atomicAdd(totals.stopped_low, 1u) == ~0u) {
         atomicAdd(totals.stopped_high, 1u);

@@ -5,6 +5,7 @@
 #include "species.glsl"
 
 #define Found Ranking
+#define count_of(ranking) 0
 
 Found visit(Found ranking, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
            uint slot, int counts) {
@@ -26,7 +27,7 @@ void main() {
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
     Ranking ranking = begin_round(Rank(0u, 0u), is_absent(motion) ? 0u : species.rules.max_neighbors);
     while (ranking.left > 0u) {
-        SearchCost cost = SearchCost(0u, 0u);
+        SearchCost cost = no_cost();
         for (uint i = species.first_mate; i < species.first_watched; i++) {
             search(ranking, cost, relations[i], fish, item(), USES(FEATURE_FOLDS));
         }

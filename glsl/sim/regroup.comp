@@ -25,7 +25,7 @@ void main() {
     Motion motion = motion_at(source_of(item()));
     if (!is_absent(motion) && (!USES(FEATURE_INTERVAL) || is_due(species, motion, step_number))) {
         Steering steering = steerings[item()];
-        vec3 pull = regroup(0, species, motion.position, steering.flags & FLAG_NEIGHBORS, step_number);
+        vec3 pull = regroup(0, species, motion.position, neighbor_count(steering), step_number);
         steerings[item()].force = flush3(add3(steering.force, pull));
     }
 }

@@ -6,6 +6,7 @@
 #include "heeds.glsl"
 
 #define Found Neighborhood
+#define count_of(near) near.seen
 
 Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
            uint slot, int counts) {
@@ -33,7 +34,7 @@ void main() {
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
     load_last_rank(slot);
     SchoolSums mates = no_mates();
-    SearchCost cost = SearchCost(0u, 0u);
+    SearchCost cost = no_cost();
     for (uint i = species.first_mate; !USES(FEATURE_MATES) || i < species.first_watched; i++) {
         Relation relation = USES(FEATURE_MATES) ? relations[i] : species.own;
         search(mates.near, cost, relation, fish, slot, USES(FEATURE_FOLDS));

@@ -15,6 +15,8 @@ struct Found {
     Offer offer;
 };
 
+#define count_of(found) 0
+
 Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
            uint slot, int counts) {
     if (USES(FEATURE_DODGE) && !found.hunters && relation.kind == RELATION_DODGE) {
@@ -34,7 +36,7 @@ Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSampl
 #include "search/walk.glsl"
 
 void look_for(inout Found found, inout SearchCost cost, Relation relation, Swimmer fish) {
-    if (USES(FEATURE_WATCH_GRIDS)) {
+    if (USES(FEATURE_WATCH_GRIDS) && relation.is_few == 0u) {
         search(found, cost, relation, fish, item(), true);
     } else {
         search_few(found, cost, relation, fish);
@@ -48,12 +50,12 @@ void main() {
     Motion motion = motion_at(source_of(item()));
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
     Threats threats = no_threats();
-    SearchCost cost = SearchCost(0u, 0u);
+    SearchCost cost = no_cost();
     for (uint i = species.first_watched; i < species.first_hunter && !is_absent(motion); i++) {
         Relation relation = relations[i];
         Found found = Found(false, no_neighbors(), no_offer());
         look_for(found, cost, relation, fish);
-        threats = add_threat(threats, species.tank, relation, fish, found.near);
+        threats = add_threat(threats, species.tank, relation, fish, found.near, no_carry());
     }
     for (uint i = species.first_hunter; USES(FEATURE_HUNTS) && i < species.relations_end && !is_absent(motion); i++) {
         Found found = Found(true, no_neighbors(), threats.offer);

@@ -49,6 +49,7 @@
 
 static const char *const WALLS[] = {"soft", "wrap", "open", NULL};
 static const char *const INTERPOLATIONS[] = {"linear", "smooth", NULL};
+static const char *const CROWDS[] = {"exact", "sample", NULL};
 static const char *const BODIES[] = {"sardine", "reef", "tuna", "shark", "butterfly", NULL};
 static const char *const MODELS[] = {"reynolds", "couzin", "driven", "natural", NULL};
 static const char *const FATES[] = {"escape", "vanish", "respawn", NULL};
@@ -78,6 +79,8 @@ static const Key WORLD_KEYS[] = {
      "picks every random choice"},
     {WORLD(interpolation), FIXED, CHOICE("linear", INTERPOLATIONS),
      "of timed centers, rotations, and the numbers of the camera and the sun; smooth passes through each value with no kink"},
+    {WORLD(crowds), FIXED, CHOICE("exact", CROWDS),
+     "exact: every neighbor counts, however long that takes; sample: a fish in a dense crowd sees only a sample of it"},
 };
 
 static const Key SPECIES_KEYS[] = {

@@ -60,6 +60,7 @@ typedef struct {
 typedef uint64_t SpeciesSet;
 
 typedef enum { WALLS_SOFT, WALLS_WRAP, WALLS_OPEN } Walls;
+typedef enum { CROWDS_EXACT, CROWDS_SAMPLE } Crowds;
 typedef enum { INTERPOLATION_LINEAR, INTERPOLATION_SMOOTH } Interpolation;
 
 typedef struct {
@@ -72,6 +73,7 @@ typedef struct {
     uint32_t first_frame;
     uint32_t seed;
     uint32_t interpolation; // an Interpolation
+    uint32_t crowds;        // a Crowds
 } SceneWorld;
 
 typedef enum {

@@ -16,10 +16,18 @@ typedef struct {
     BehaviorState *behavior;
 } FishArrays;
 
+// A step whose crowds would take too long changes nothing, and neither does any later one until
+// `finish` has reported it. See MAX_CROWD_PAIRS_LOG2.
+typedef struct {
+    bool happened;
+    uint32_t step, species;
+} Refusal;
+
 // Fish-steps, over a whole run.
 typedef struct {
-    uint64_t crowded; // in which a search was capped
+    uint64_t crowded; // in which a search took only a sample
     uint64_t stopped; // by a wall or an obstacle, because steering did not suffice
+    Refusal refusal;  // since the last `finish`
 } Totals;
 
 typedef struct {

@@ -48,9 +48,8 @@ const Fish *state_find(const State *state, uint32_t id) {
 uint64_t state_checksum(const State *state) {
     uint64_t hash = hash_bytes(HASH_START, &state->step, sizeof state->step);
     for (uint32_t i = 0; i < state->count; i++) {
-        // The rest of the flags tells how the grid did its job, which is no part of the model.
         Fish fish = state->fish[i];
-        fish.motion.flags &= FLAG_NEIGHBORS | FLAG_ABSENT | FLAG_REMEMBERS;
+        fish.motion.flags &= ~TRANSIENT_FLAGS;
         hash = hash_bytes(hash, &fish, sizeof fish);
     }
     return hash;
@@ -79,21 +78,13 @@ uint64_t state_catch_count(const State *state) {
     return count;
 }
 
-static double mean_of_flags(const State *state, int shift, uint32_t mask) {
+double state_mean_neighbors(const State *state) {
     uint64_t total = 0;
     for (uint32_t i = 0; i < state->count; i++) {
-        total += state->fish[i].motion.flags >> shift & mask;
+        total += fish_neighbors(&state->fish[i]);
     }
     uint32_t present = state_present_count(state);
     return present ? (double)total / present : 0;
-}
-
-double state_mean_candidates(const State *state) {
-    return mean_of_flags(state, FLAG_CANDIDATES_SHIFT, UINT32_MAX);
-}
-
-double state_mean_neighbors(const State *state) {
-    return mean_of_flags(state, 0, FLAG_NEIGHBORS);
 }
 
 static const double MAX_DRIVEN_SPEED = 1e10; // m/s: the longest stride in the shortest step

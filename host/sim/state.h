@@ -38,16 +38,15 @@ void state_counts(const State *state, uint32_t counts[MAX_SPECIES]);
 uint32_t state_present_count(const State *state);
 uint64_t state_catch_count(const State *state);
 
-// In the step that led here, as means over the fish that are present.
-double state_mean_candidates(const State *state);
+// In the step that led here, over the fish that are present.
 double state_mean_neighbors(const State *state);
 
 static inline uint32_t fish_neighbors(const Fish *fish) {
-    return fish->motion.flags & FLAG_NEIGHBORS;
+    return neighbors_in(fish->motion.flags);
 }
 
-static inline bool fish_was_crowded(const Fish *fish) {
-    return (fish->motion.flags & FLAG_CROWDED) != 0;
+static inline bool fish_was_sampled(const Fish *fish) {
+    return (fish->motion.flags & FLAG_SAMPLED) != 0;
 }
 
 // A fish that was caught and vanished keeps its id and its place in the state.

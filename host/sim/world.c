@@ -99,6 +99,7 @@ void world_destroy(World *world) {
 }
 
 void world_step(World *world) {
+    world->was_refused = false;
     model_seek(&world->model, world->step++);
     world->backend->step(world->backend);
 }
@@ -111,7 +112,21 @@ bool world_tune(World *world, TuneMode mode) {
 }
 
 bool world_finish(World *world, ShoalError *error) {
-    return world->backend->finish(world->backend, &world->totals, error);
+    if (!world->backend->finish(world->backend, &world->totals, error)) {
+        return false;
+    }
+    Refusal refusal = world->totals.refusal;
+    if (!refusal.happened) {
+        return true;
+    }
+    world->step = refusal.step;
+    world->was_refused = true;
+    return FAIL(
+        error,
+        "at step %u, %s is in too dense a crowd to count every neighbor: the limit is 17 "
+        "billion pairs of fish a step, and a million for one fish. Give the fish more room, "
+        "or set `crowds = sample` in [world]",
+        refusal.step, world->scene->species[refusal.species].section.name);
 }
 
 uint32_t world_rank_of(const World *world, uint32_t id) {

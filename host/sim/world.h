@@ -26,6 +26,7 @@ typedef struct {
     Backend *backend;
     uint32_t step;
     Totals totals;       // as of the last world_finish
+    bool was_refused;    // world_finish has reported a refusal, and no step was tried since
     uint32_t *ids;       // of all fish, ascending
     uint8_t *species;    // of each of those
     FishArrays transfer; // fish go to and from the backend a part at a time
@@ -65,7 +66,8 @@ void world_step(World *world);
 // TUNE_WHILE_STEPPING lets later steps do it, in a share of their time and without waiting.
 bool world_tune(World *world, TuneMode mode);
 
-// Waits for the steps taken so far, and reports what went wrong in them.
+// Waits for the steps taken so far, and reports what went wrong in them. A refused step is
+// reported once, and the world is then as it was before that step.
 bool world_finish(World *world, ShoalError *error);
 
 // Finishes, then fills `state`, which is zeroed or holds an earlier result.

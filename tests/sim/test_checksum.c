@@ -32,13 +32,14 @@ TEST(two_thousand_steps_of_two_thousand_fish_give_the_pinned_checksum) {
     trial_free(&trial);
 }
 
-TEST(a_capped_crowd_gives_the_pinned_checksum) {
+TEST(a_sampled_crowd_gives_the_pinned_checksum) {
     for (uint32_t i = 0; i < search_count(); i++) {
-        Trial trial = trial_of("[species sardine]\n count = 4000\n spawn_radius = 0.2");
+        Trial trial = trial_of(
+            "[world]\n crowds = sample\n [species sardine]\n count = 4000\n spawn_radius = 0.2");
         start_with_search(&trial, i);
         trial_run(&trial, 10);
         assert_at_least(trial.world->totals.crowded, 4000);
-        assert_int_equal(state_checksum(&trial.state), 0x95a7575400760351);
+        assert_int_equal(state_checksum(&trial.state), 0xc45ee6ecab2d2380);
         trial_free(&trial);
     }
 }

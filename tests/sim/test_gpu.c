@@ -109,7 +109,8 @@ TEST(a_step_reads_nothing_back_and_allocates_nothing) {
 TEST(a_loop_that_the_driver_cuts_short_is_an_error) {
     // No scene gets this far, so the lone fish is given no budget for the crowd that it joins.
     enum { CROWD = 70000 };
-    Trial trial = trial_of("[species lone]\n count = 1\n spawn_radius = 0\n schools_with = crowd\n"
+    Trial trial = trial_of("[world]\n crowds = sample\n"
+                           "[species lone]\n count = 1\n spawn_radius = 0\n schools_with = crowd\n"
                            "[species crowd]\n count = %d\n spawn_radius = 0",
                            CROWD);
     trial_start(&trial, test_options(BACKEND_GPU));
@@ -117,7 +118,7 @@ TEST(a_loop_that_the_driver_cuts_short_is_an_error) {
     gpu_upload_model((Gpu *)trial.world->backend);
     world_step(trial.world);
     if (world_read(trial.world, &trial.state, &test_error)) {
-        assert_int_equal(trial.state.fish[0].motion.flags & FLAG_NEIGHBORS, FLAG_MAX_COUNT);
+        assert_int_equal(fish_neighbors(&trial.state.fish[0]), CROWD);
     } else {
         assert_contains(test_error.message, "cut a shader's loop short");
     }

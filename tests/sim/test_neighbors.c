@@ -80,7 +80,7 @@ TEST(thirty_two_neighbors_take_at_most_120_candidates) {
                            "cohesion_radius = 0.55\n cohesion = 0.3");
     trial_run(&trial, 2);
     assert_near(state_mean_neighbors(&trial.state), 32, 0.5);
-    assert_at_most(state_mean_candidates(&trial.state), 120);
+    assert_at_most(candidates_of(&trial), 120);
     trial_free(&trial);
 }
 
@@ -98,14 +98,5 @@ TEST(an_even_school_with_200_neighbors_is_exact) {
     trial_verify(&trial, 1);
     assert_at_least(state_mean_neighbors(&trial.state), 200);
     assert_int_equal(trial.world->totals.crowded, 0);
-    trial_free(&trial);
-}
-
-TEST(a_crowd_at_one_point_is_capped_reported_and_kept_whole) {
-    Trial trial = trial_of("[species a]\n count = 50000\n spawn_radius = 0");
-    trial_run(&trial, 3);
-    assert_int_equal(trial.state.count, 50000);
-    assert_int_equal(trial.world->totals.crowded, 150000);
-    assert_at_most(state_mean_candidates(&trial.state), 2048);
     trial_free(&trial);
 }

@@ -149,7 +149,7 @@ static double candidates_with(int sharks) {
     trial_run(&trial, 2);
     assert_at_least(school_stats(trial.scene, &trial.state, 0).mean_alarm, 0.1 * sharks);
     assert_int_equal(trial.world->totals.crowded, 0);
-    double candidates = state_mean_candidates(&trial.state);
+    double candidates = candidates_of(&trial);
     trial_free(&trial);
     return candidates;
 }

@@ -1,6 +1,8 @@
 // Kinds of fish together, and the rules that each follows alone: noise and the rule interval.
 #include "support.h"
 
+#include "glsl/model/arithmetic.h"
+
 #include "sim/analysis/stats.h"
 
 #include <string.h>
@@ -129,12 +131,17 @@ TEST(noise_takes_a_flock_through_vicseks_transition) {
 
 TEST(a_rule_interval_of_four_searches_a_quarter_as_often_and_still_schools) {
     Trial trial = trial_of("[species a]\n count = 600\n spawn_radius = 1\n rule_interval = 4");
-    trial_verify(&trial, 6);
+    trial_verify(&trial, 5);
+    State before = {0};
+    MUST(state_copy(&before, &trial.state, &test_error));
+    trial_verify(&trial, 1);
     double searched = 0;
     for (uint32_t i = 0; i < trial.state.count; i++) {
-        searched += trial.state.fish[i].motion.flags >> FLAG_CANDIDATES_SHIFT > 0;
+        searched += !is_zero3(
+            subtract3(trial.state.fish[i].behavior.steering, before.fish[i].behavior.steering));
         assert_at_least(fish_neighbors(&trial.state.fish[i]), 1);
     }
+    state_free(&before);
     assert_near(searched / trial.state.count, 0.25, 0.06);
     double most = 0;
     for (int i = 0; i < 15; i++) {

@@ -255,12 +255,12 @@ TEST(a_lost_catch_or_any_other_slip_of_the_behavior_is_caught) {
 TEST(a_hunter_whose_hunt_target_was_dazzled_is_capped) {
     Bite bite = find_bite();
     bite.hunter->behavior.catches--;
-    bite.prey->motion.flags |= FLAG_CROWDED;
+    bite.prey->motion.flags |= FLAG_SAMPLED;
     Verdict verdict = judge_bite(&bite);
     assert_int_equal(verdict.capped, 1);
     assert_contains(verdict_fault(&verdict), "count of catches");
 
-    bite.prey->motion.flags |= FLAG_WATCH_CAPPED;
+    bite.prey->motion.flags |= FLAG_WATCH_SAMPLED;
     verdict = judge_bite(&bite);
     assert_between(verdict.capped, 2, 2 + HUNTERS);
     assert_null(verdict_fault(&verdict));
@@ -268,7 +268,8 @@ TEST(a_hunter_whose_hunt_target_was_dazzled_is_capped) {
 }
 
 TEST(a_crowd_of_hunters_that_dazzles_its_prey_passes) {
-    Trial trial = trial_of("[world]\n size = 20 8 8\n [species sardine]\n count = 600\n"
+    Trial trial = trial_of("[world]\n size = 20 8 8\n crowds = sample\n"
+                           "[species sardine]\n count = 600\n"
                            "[species tuna]\n count = 2500\n spawn_radius = 1\n hunts = sardine\n"
                            "catch_radius = 0.4\n hunt_radius = 3");
     Verdict verdict;

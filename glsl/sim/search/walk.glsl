@@ -68,7 +68,7 @@ void visit_record(inout Found found, Searcher searcher, NeighborSample other, uv
 
 // Returns whether it left any candidate out. Without `sampling`, it takes every candidate as long as
 // the budget lasts. With it, it takes one bucket at a time, and of an overfull one only its sample.
-bool walk(inout Found found, inout uint candidates, Searcher searcher, bool sampling) {
+bool walk(inout Found found, inout SearchCost cost, Searcher searcher, bool sampling) {
     Grid grid = searcher.relation.grid;
     ivec3 at = grid_coordinates(grid, searcher.fish.position);
     Interval rows = cells_within(grid.y, at.y, grid.y.reach);
@@ -89,12 +89,17 @@ bool walk(inout Found found, inout uint candidates, Searcher searcher, bool samp
                 uint taken = size;
                 if (sampling && size > grid.sample_size) {
                     taken = bucket_word(sample_counter(grid, first));
-                } else if (!sampling && (capped || candidates + size > species.rules.budget)) {
+                } else if (!sampling && USES(FEATURE_SAMPLES) && searcher.relation.is_few == 0u && (capped || cost.candidates + size > species.rules.budget)) {
                     taken = 0u;
                 }
                 capped = capped || taken < size;
-                candidates += taken;
+                cost.candidates += searcher.relation.is_few == 0u ? taken : 0u;
+                int before = count_of(found);
                 take_span(found, searcher, span, first, first + taken);
+                if (sampling) {
+                    end_spans(found, searcher);
+                    cost.unseen += unseen_among(size, taken, uint(count_of(found) - before));
+                }
             }
         }
     }
@@ -107,7 +112,6 @@ void search_few(inout Found found, inout SearchCost cost, Relation relation, Swi
     Searcher searcher = searcher_for(relation, fish, 0u, true);
     uint first = bucket_word(relation.grid.first_bucket);
     uint end = bucket_word(relation.grid.absent_bucket);
-    cost.candidates += end - first;
     for (uint slot = first; slot < end; slot++) {
         uvec4 record = record_at(slot);
         NeighborSample other = sample_record(searcher, searcher.viewpoint, record);
@@ -127,9 +131,9 @@ void search(inout Found found, inout SearchCost cost, Relation relation, Swimmer
     for (int attempt = 0; attempt < 1 + int(capped); attempt++) {
         found = before;
         cost.candidates = spent;
-        capped = walk(found, cost.candidates, searcher, attempt > 0);
+        capped = walk(found, cost, searcher, attempt > 0);
     }
-    cost.capped |= uint(capped);
+    cost.sampled |= uint(capped);
     if (loops_are_spent()) {
         atomicOr(totals.loop_was_cut, 1u);
     }

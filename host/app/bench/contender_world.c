@@ -1,4 +1,5 @@
 #include "app/bench/contender.h"
+#include "sim/analysis/candidates.h"
 #include "sim/analysis/verify.h"
 
 #include <inttypes.h>
@@ -47,11 +48,11 @@ static bool run(Contender *contender, uint32_t steps, ShoalError *error) {
 static bool describe(Contender *contender, ShoalError *error) {
     Result *result = contender->result;
     State state = {0};
-    bool read = world_read(contender->world, &state, error);
+    bool read = world_read(contender->world, &state, error) &&
+                mean_candidates(&contender->world->model, &state, &result->candidates, error);
     if (read) {
         snprintf(result->checksum, sizeof result->checksum, "%016" PRIx64, state_checksum(&state));
         result->neighbors = state_mean_neighbors(&state);
-        result->candidates = state_mean_candidates(&state);
         result->crowded = (double)contender->world->totals.crowded / contender->taken / state.count;
         result->bytes_per_fish = (double)contender->world->backend->bytes / state.count;
     }

@@ -2,6 +2,7 @@
 #include "app/cli/exporter.h"
 #include "app/cli/json.h"
 #include "base/os/os.h"
+#include "sim/analysis/candidates.h"
 
 #include <inttypes.h>
 
@@ -29,7 +30,7 @@ static void tune(Exporter *exporter) {
 }
 
 static cJSON *summary_json(const Exporter *exporter, const ShoalSummary *summary,
-                           double milliseconds) {
+                           double milliseconds, double candidates) {
     const ShoalWorld *world = exporter->setup.world;
     const GlDevice *device = exporter->setup.device;
     char checksum[17];
@@ -48,7 +49,7 @@ static cJSON *summary_json(const Exporter *exporter, const ShoalSummary *summary
     json_add_text(json, "checksum", checksum);
     json_add_measure(json, "ms_per_step", milliseconds);
     cJSON_AddNumberToObject(json, "crowded", (double)summary->crowded);
-    json_add_measure(json, "candidates_per_fish", state_mean_candidates(&world->now.state));
+    json_add_measure(json, "candidates_per_fish", candidates);
     json_add_measure(json, "neighbors_per_fish", state_mean_neighbors(&world->now.state));
     cJSON_AddNumberToObject(json, "present", summary->present);
     cJSON_AddNumberToObject(json, "catches", (double)summary->catches);
@@ -68,7 +69,9 @@ static bool print_summary(const Exporter *exporter, bool json, ShoalError *error
     bool ok = true;
     double milliseconds = exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0;
     if (json) {
-        ok = json_print(summary_json(exporter, &summary, milliseconds), error);
+        double candidates = 0;
+        ok = mean_candidates(&world->world->model, &world->now.state, &candidates, error) &&
+             json_print(summary_json(exporter, &summary, milliseconds, candidates), error);
     } else {
         fprintf(stderr, "%u fish, %u steps at %.3g ms each on %s; checksum %016" PRIx64 "\n",
                 summary.fish, exporter->taken, milliseconds, device ? device->name : backend,

@@ -20,7 +20,7 @@ extern "C" {
 #endif
 
 #define SHOAL_VERSION "0.1.0"
-#define SHOAL_MODEL_VERSION 6 // rises whenever a scene's checksum changes
+#define SHOAL_MODEL_VERSION 7 // rises whenever a scene's checksum changes
 
 // On Windows the DLL lists its exports, so one header serves it and the static library.
 #ifdef _WIN32

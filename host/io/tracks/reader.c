@@ -188,7 +188,8 @@ static bool read_motion(TrackReader *reader, TrackRow *row, ShoalError *error) {
         read_optional(reader, COLUMN_VZ, COLUMN_VZ, MAX_GIVEN_SPEED, &v[2], error) &&
         read_optional(reader, COLUMN_NEIGHBORS, COLUMN_NEIGHBORS, HUGE_VAL, &neighbors, error);
     if (ok) {
-        row->fish.motion.flags = (uint32_t)fmin(fmax(neighbors, 0), FLAG_NEIGHBORS);
+        row->fish.motion.flags =
+            pack_neighbors((uint32_t)fmin(fmax(neighbors, 0), MAX_NEIGHBOR_COUNT));
         row->fish.motion.velocity = narrow3(v);
     }
     return ok;

@@ -241,7 +241,7 @@ void verify_step(Verifier *verifier, const State *before, const State *after, Ve
     uint32_t counts[MAX_SPECIES] = {0};
     for (uint32_t i = 0; i < after->count; i++) {
         counts[before->fish[i].species]++;
-        verifier->watch_capped[i] = (after->fish[i].motion.flags & FLAG_WATCH_CAPPED) != 0;
+        verifier->watch_capped[i] = (after->fish[i].motion.flags & FLAG_WATCH_SAMPLED) != 0;
         verifier->affected[i] = false;
     }
     moment_seek(verifier->moment, before->step);
@@ -258,7 +258,7 @@ void verify_step(Verifier *verifier, const State *before, const State *after, Ve
         if (what) {
 #pragma omp critical(verify_note)
             note_mismatch(verdict, after, i, what, &first);
-        } else if (fish_was_crowded(fish) || verifier->affected[i]) {
+        } else if (fish_was_sampled(fish) || verifier->affected[i]) {
             capped++;
         } else if (is_sampled(verifier, before, i, counts[fish->species], plan.sample)) {
             Comparison comparison = compare(verifier, i, &before->fish[i], fish);

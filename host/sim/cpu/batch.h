@@ -28,7 +28,7 @@ typedef struct {
     const Bins *bins;
     FishArrays fish; // as they were binned
     const Relation *relations;
-    bool watches_grids;
+    bool samples_crowds;
 } SearchSpace;
 
 // What `move` reads for a batch, besides the motions.

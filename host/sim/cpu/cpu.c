@@ -7,7 +7,9 @@ extern const Stages STAGES_portable, STAGES_avx2, STAGES_avx512;
 
 static bool cpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
     (void)error;
-    *totals = ((Cpu *)backend)->totals;
+    Cpu *cpu = (Cpu *)backend;
+    *totals = cpu->totals;
+    cpu->totals.refusal = (Refusal){0};
     return true;
 }
 

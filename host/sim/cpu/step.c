@@ -2,6 +2,8 @@
 // the source that the shaders run.
 #include "sim/cpu/step.h"
 
+#include "sim/analysis/candidates.h"
+
 #include "glsl/model/move.h"
 
 #include <omp.h>
@@ -13,7 +15,8 @@ static Profile *own_profile(const Cpu *cpu) {
 }
 
 static SearchSpace space_of(const Cpu *cpu) {
-    return (SearchSpace){&cpu->bins, cpu->now, cpu->model->relations, cpu->model->watches_grids};
+    return (SearchSpace){&cpu->bins, cpu->now, cpu->model->relations,
+                         model_uses(cpu->model, FEATURE_SAMPLES)};
 }
 
 // Which lane a lane takes its fish from: itself, or beyond the count, the first.
@@ -130,7 +133,7 @@ static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
         if (flags & FLAG_ABSENT) {
             cpu->next.body[first + i] = cpu->now.body[source_of(cpu, batch, i)];
         }
-        totals.crowded += (flags & FLAG_CROWDED) != 0;
+        totals.crowded += (flags & FLAG_SAMPLED) != 0;
         totals.stopped += (flags & FLAG_STOPPED) != 0;
     }
     for (uint32_t i = 0; cpu->next.behavior && i < batch->count; i++) {
@@ -232,7 +235,9 @@ static void for_batches(Cpu *cpu, void (*stage)(Cpu *cpu, Batch *batch), bool wa
     for (uint32_t number = 0; number < model->species_count; number++) {
         batch.species = &model->species[number];
         Slots slots = model->slots[number];
-        uint32_t count = watchers_only && !species_watches(batch.species) ? 0 : slots.count;
+        bool skips =
+            cpu->totals.refusal.happened || (watchers_only && !species_watches(batch.species));
+        uint32_t count = skips ? 0 : slots.count;
 #pragma omp for schedule(guided) nowait
         for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
             batch.count = min_uint(count - first, BATCH_SIZE);
@@ -245,9 +250,48 @@ static void for_batches(Cpu *cpu, void (*stage)(Cpu *cpu, Batch *batch), bool wa
 #pragma omp barrier
 }
 
+// Whether the fullest bucket could bring a step to the limit of its crowds.
+static bool may_refuse(const Cpu *cpu) {
+    const Model *model = cpu->model;
+    const uint32_t *starts = cpu->bins.bucket_start;
+    uint32_t fullest = 0;
+    for (uint32_t i = 0; i < model->layers.bucket_count; i++) {
+        fullest = (uint32_t)max_int((int)fullest, (int)(starts[i + 1] - starts[i]));
+    }
+    const uint64_t buckets_a_search = 99;
+    uint64_t most = fullest * buckets_a_search * model->relation_count;
+    return most > MAX_CROWD_CANDIDATES || (most * model->fish_count) >> MAX_CROWD_PAIRS_LOG2;
+}
+
+static Refusal check_crowds(const Cpu *cpu) {
+    const Model *model = cpu->model;
+    uint64_t pairs = 0;
+    for (uint32_t number = 0; number < model->species_count; number++) {
+        const Species *species = &model->species[number];
+        for (uint32_t i = 0; i < 2 * model->slots[number].count; i++) {
+            Motion motion = cpu->now.motion[species->first_slot + i / 2];
+            bool watching = i % 2;
+            bool searches =
+                !is_absent(motion) && (watching || is_due(*species, motion, model->step));
+            uint64_t count = searches ? count_candidates(model, cpu->bins.bucket_start, species,
+                                                         watching, motion.position, UINT32_MAX)
+                                      : 0;
+            pairs += count > species->rules.budget ? count : 0;
+            if (count > MAX_CROWD_CANDIDATES || pairs > UINT64_C(1) << MAX_CROWD_PAIRS_LOG2) {
+                return (Refusal){true, model->step, number};
+            }
+        }
+    }
+    return (Refusal){0};
+}
+
 void cpu_step(Backend *backend) {
     Cpu *cpu = (Cpu *)backend;
     const Model *model = cpu->model;
+    const Refusal *refusal = &cpu->totals.refusal;
+    if (refusal->happened) {
+        return;
+    }
     for (uint32_t i = 0; i < model->hunter_count; i++) {
         atomic_store_explicit(&cpu->hunt_targets[i].bid, UINT64_MAX, memory_order_relaxed);
     }
@@ -260,6 +304,10 @@ void cpu_step(Backend *backend) {
             profile_lap(own_profile(cpu), "sight");
         }
         bins_sort(&cpu->bins, model, cpu->now, own_profile(cpu));
+#pragma omp single
+        if (!model_uses(model, FEATURE_SAMPLES) && may_refuse(cpu)) {
+            cpu->totals.refusal = check_crowds(cpu);
+        }
         if (model_uses(model, FEATURE_WATCH)) {
             for_batches(cpu, watch_batch, true);
             profile_lap(own_profile(cpu), "watch");
@@ -269,6 +317,9 @@ void cpu_step(Backend *backend) {
             profile_lap(own_profile(cpu), "claim");
         }
         for_batches(cpu, swim_batch, false);
+    }
+    if (refusal->happened) {
+        return;
     }
     FishArrays old = cpu->now;
     cpu->now = cpu->next;

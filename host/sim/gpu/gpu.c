@@ -48,7 +48,7 @@ static void gpu_step(Backend *backend) {
 }
 
 static bool take_counters(Gpu *gpu, Counters counters, Totals *totals, ShoalError *error) {
-    totals->crowded = (uint64_t)counters.crowded_high << 32 | counters.crowded_low;
+    totals->crowded = (uint64_t)counters.sampled_high << 32 | counters.sampled_low;
     totals->stopped = (uint64_t)counters.stopped_high << 32 | counters.stopped_low;
     return gl_device_check(gpu->device, error) &&
            (!gpu->is_broken ||

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-static const double MAX_EXCESS = 1.3; // of a grid's radius over that of a search that shares it
-static const uint32_t FEW_FISH = 16;  // testing them all is cheaper than walking nine rows
+static const double MAX_EXCESS = 1.3;  // of a grid's radius over that of a search that shares it
+static const uint32_t FEW_FISH = 2048; // of all species that are few
 static const uint32_t MAX_SAMPLE = 32;
 static const uint32_t MIN_SAMPLE = 2;
 
@@ -31,14 +31,14 @@ static Interaction interaction_for(uint32_t sought, uint32_t number) {
     return (Interaction){number / RELATION_KINDS, sought, number % RELATION_KINDS};
 }
 
-// Of the searches that other species make for this one.
-static double widest_outside(const Scene *scene, uint32_t sought) {
+// The widest search in which another species watches this one.
+static double widest_watch(const Scene *scene, uint32_t sought) {
     double widest = 0;
     for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
         Interaction interaction = interaction_for(sought, i);
-        widest = interaction.seeker == sought
-                     ? widest
-                     : fmax(widest, interaction_widest(scene, interaction));
+        if (interaction.kind != RELATION_SCHOOL) {
+            widest = fmax(widest, interaction_widest(scene, interaction));
+        }
     }
     return widest;
 }
@@ -47,8 +47,9 @@ static double widest_outside(const Scene *scene, uint32_t sought) {
 static double widest_unserved(const Layers *layers, const Scene *scene, uint32_t sought) {
     double widest = 0;
     for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
-        double radius = interaction_widest(scene, interaction_for(sought, i));
-        if (radius > widest) {
+        Interaction interaction = interaction_for(sought, i);
+        double radius = interaction_widest(scene, interaction);
+        if (radius > widest && !layers_is_few(layers, interaction)) {
             uint32_t layer = find_layer(layers, sought, radius);
             bool suits = layer < layers->count && layers->radii[layer] <= MAX_EXCESS * radius;
             widest = suits ? widest : radius;
@@ -62,11 +63,30 @@ static bool fits_one_cell(Tank tank) {
     return !tank.wraps || (tank.half_size.x | tank.half_size.y | tank.half_size.z) < 1 << 30;
 }
 
-static void add_outside_layers(Layers *layers, const Scene *scene, uint32_t species, bool few) {
-    if (few && widest_outside(scene, species) > 0) {
+// Of the species that are watched, the smallest, for as long as all together are few.
+static SpeciesSet choose_few(const Scene *scene, const uint32_t *counts) {
+    bool is_watched[MAX_SPECIES];
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        is_watched[i] = counts[i] > 0 && widest_watch(scene, i) > 0;
+    }
+    SpeciesSet few = 0;
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        uint64_t total = 0;
+        for (uint32_t j = 0; j < scene->species_count; j++) {
+            bool comes_first = counts[j] < counts[i] || (counts[j] == counts[i] && j <= i);
+            total += is_watched[j] && comes_first ? counts[j] : 0;
+        }
+        few |= (SpeciesSet)(is_watched[i] && total <= FEW_FISH) << i;
+    }
+    return few;
+}
+
+static void add_outside_layers(Layers *layers, const Scene *scene, uint32_t species) {
+    bool is_few = set_has(layers->few, species);
+    if (is_few) {
         add_layer(layers, species, HUGE_VAL);
     }
-    for (int i = 1; !few && i < MAX_LAYERS_EACH; i++) {
+    for (int i = 1 + is_few; i < MAX_LAYERS_EACH; i++) {
         double radius = widest_unserved(layers, scene, species);
         if (radius > 0) {
             add_layer(layers, species, radius);
@@ -101,20 +121,21 @@ void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts) {
     Tank tank = tank_of(scene);
     uint32_t samples[MAX_SPECIES];
     layers->count = layers->entry_count = layers->bucket_count = layers->counter_count = 0;
+    layers->few = fits_one_cell(tank) ? choose_few(scene, counts) : 0;
     for (uint32_t i = 0; i < scene->species_count; i++) {
         add_layer(layers, i, interaction_widest(scene, (Interaction){i, i, RELATION_SCHOOL}));
         samples[i] = sample_size(scene, i);
     }
     for (uint32_t i = 0; i < scene->species_count; i++) {
         if (counts[i] > 0) {
-            add_outside_layers(layers, scene, i, counts[i] <= FEW_FISH && fits_one_cell(tank));
+            add_outside_layers(layers, scene, i);
         }
     }
     for (uint32_t i = 0; i < layers->count; i++) {
         uint32_t count = counts[layers->species[i]];
         Grid grid = grid_plan(tank, layers->radii[i], count, &layers->bucket_count);
         grid_plan_sifting(&grid, tank,
-                          isinf(layers->radii[i]) ? widest_outside(scene, layers->species[i])
+                          isinf(layers->radii[i]) ? widest_watch(scene, layers->species[i])
                                                   : layers->radii[i]);
         grid.first_slot = layers->entry_count;
         grid.sample_size = samples[layers->species[i]];
@@ -128,11 +149,8 @@ void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts) {
     }
 }
 
-bool layers_has_few(const Layers *layers, uint32_t species) {
-    return find_layer(layers, species, HUGE_VAL) < layers->count;
-}
-
 Grid layers_grid(const Layers *layers, Interaction interaction, double radius) {
+    radius = layers_is_few(layers, interaction) ? HUGE_VAL : radius;
     // A fish tells itself from its own kind by its slot, which only its own layer has.
     return layers->grids[interaction.seeker == interaction.sought
                              ? interaction.sought

@@ -15,6 +15,7 @@ enum { MAX_LAYERS_EACH = 8, MAX_LAYERS = MAX_LAYERS_EACH * MAX_SPECIES };
 // Layer i < species_count is species i's own.
 typedef struct {
     uint32_t count;
+    SpeciesSet few; // those that watch them find all in a single cell
     uint32_t species[MAX_LAYERS];
     double radii[MAX_LAYERS]; // m: the widest search that each can serve
     Grid grids[MAX_LAYERS];
@@ -36,8 +37,9 @@ static inline uint32_t layers_table_size(const Layers *layers) {
 // For a whole run, with `counts[i]` fish of species i.
 void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts);
 
-// Whether other species find this one in a single cell.
-bool layers_has_few(const Layers *layers, uint32_t species);
+static inline bool layers_is_few(const Layers *layers, Interaction interaction) {
+    return interaction.kind != RELATION_SCHOOL && set_has(layers->few, interaction.sought);
+}
 
 // The grid for a search of this radius. The species that is sought must have fish.
 Grid layers_grid(const Layers *layers, Interaction interaction, double radius);

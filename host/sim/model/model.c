@@ -11,11 +11,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-// Candidates that a fish may test in a pass. A scene of no more fish than this is never capped.
+// A fish is crowded if it has more candidates in a pass. None is in a scene of no more fish.
 static const uint32_t CANDIDATE_BUDGET = 2048;
-
-// So many candidates of other species are within any budget.
-static const uint32_t MAX_FEW_WATCHED = 128;
 
 // A species' searches are numbered so that those for schoolmates come first.
 static Interaction interaction_at(const Model *model, uint32_t seeker, uint32_t number) {
@@ -101,6 +98,9 @@ static void plan(Model *model, const uint32_t *counts) {
                        (scene->forces.count ? FEATURE_FORCES : 0) |
                        (scene->path_count ? FEATURE_PATHS | FEATURE_ATTRACTORS : 0) |
                        (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
+    // Unlike the others, this one changes results, so an earlier model's must not stay.
+    model->features &= ~FEATURE_SAMPLES;
+    model->features |= scene->world.crowds == CROWDS_SAMPLE ? FEATURE_SAMPLES : 0;
     for (uint32_t i = 0; i < model->species_count; i++) {
         model->slots[i] = (Slots){model->layers.grids[i].first_slot, counts[i]};
         model->species[i].number = i;
@@ -109,16 +109,13 @@ static void plan(Model *model, const uint32_t *counts) {
         model->hunter_count += ever_hunts(scene, i) ? counts[i] : 0;
         model->features |= features_of_species(scene, &scene->species[i], counts[i]);
         plan_sight(model, i);
-        uint64_t watched = 0;
         for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
             Interaction interaction = interaction_at(model, i, number);
             double radius = counts[interaction.sought] ? interaction_widest(scene, interaction) : 0;
             model->relation_count += number == 0 || radius > 0;
             model->features |= features_of_interaction(model, interaction, radius);
             if (radius > 0 && interaction.kind != RELATION_SCHOOL) {
-                watched += counts[interaction.sought];
-                model->watches_grids |= !layers_has_few(&model->layers, interaction.sought) ||
-                                        watched > MAX_FEW_WATCHED;
+                model->watches_grids |= !layers_is_few(&model->layers, interaction);
             }
         }
     }
@@ -160,11 +157,10 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
         double radius =
             model->slots[interaction.sought].count ? interaction_radius(now, interaction) : 0;
         if (number == 0 || radius > 0) {
-            bool takes_all = interaction.kind != RELATION_SCHOOL && !model->watches_grids;
             Relation *relation = &model->relations[next++];
             *relation = gains_relation(now, interaction, (double)species->tank.unit);
-            relation->grid =
-                layers_grid(&model->layers, interaction, takes_all ? HUGE_VAL : radius);
+            relation->grid = layers_grid(&model->layers, interaction, radius);
+            relation->is_few = layers_is_few(&model->layers, interaction);
             relation->velocity_unit = 1 / model->species[interaction.sought].rules.velocity_scale;
             relation->hunt_target_shift = model->species[interaction.sought].hunt_target_shift;
             if (interaction.kind == RELATION_DODGE) {

@@ -6,6 +6,8 @@
 #include "sim/model/layers.h"
 #include "sim/state.h"
 
+#include "glsl/model/scenery_layout.h"
+
 // Slots are places in a backend's arrays. Species follow one another there, in the scene's order.
 typedef struct {
     uint32_t first, count;

@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-#include "glsl/model/layout.h"
+#include "glsl/model/scenery_layout.h"
 
 // `now` and `next` are the scene at the start and the end of the step. Sets the tank's counts.
 void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,

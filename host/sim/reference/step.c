@@ -102,7 +102,7 @@ static void update_behavior(const Swimmer *me, const SteeringForces *forces, Pre
     bool remembers = me->species->rule_interval > 1;
     ApproxVec steering = remembers ? forces->schooling.force : AVEC_ZERO;
     next->fish.motion.flags =
-        min_uint(forces->schooling.neighbors, FLAG_NEIGHBORS) | (remembers ? FLAG_REMEMBERS : 0);
+        pack_neighbors(forces->schooling.neighbors) | (remembers ? FLAG_REMEMBERS : 0);
     BehaviorState *behavior = &next->fish.behavior;
     behavior->steering = stored(steering.value);
     behavior->alarm = stored_alarm(forces->alarm.value);

@@ -75,7 +75,6 @@ void OWN(search_few)(const SearchSpace *space, const Batch *batch, const Relatio
         }
     }
     for (size_t i = 0; i < batch->count; i++) {
-        found->candidates[i] += is_absent(motion_at(&batch->motion, i)) ? 0 : end - first;
         if (marks[i]) {
             found->sums[i].near = accumulate_few(space, batch, i, *relation, first, end);
         }

@@ -3,6 +3,7 @@
 #include "sim/cpu/lanes/lanes.h"
 
 #include "glsl/model/regroup.h"
+#include "glsl/model/school.h"
 
 // Of the fish that are exposed. A run's last vector may reach past them.
 enum { ROOM = BATCH_SIZE + MAX_LANES };
@@ -79,7 +80,7 @@ void OWN(regroup)(SightTable table, const Batch *batch, Columns *steerings) {
     Columns pulls = {0};
     float gains[BATCH_SIZE];
     for (size_t i = 0; i < batch->count; i++) {
-        gains[i] = regroup_gain(rules, steering_at(steerings, i).flags & FLAG_NEIGHBORS);
+        gains[i] = regroup_gain(rules, neighbor_count(steering_at(steerings, i)));
         for (size_t axis = 0; axis < 3; axis++) {
             fish.position[axis][fish.count] = (int)batch->motion.word[axis][i];
         }

@@ -152,6 +152,10 @@ static void empty_list(Search *search, uint32_t *end) {
     } else {
         notice_all(search, count, false, false);
     }
+    Neighborhood *near = &search->found->sums[search->i].near;
+    Columns *carries = &search->found->carries;
+    put_carry(carries, search->i, carry_over(carry_at(carries, search->i), *near));
+    *near = without_carry(*near);
 }
 
 // Lists what passes of the records from `first` to `end`, and returns where the list then ends.
@@ -199,8 +203,15 @@ static uint32_t *walk_row(Search *search, uint32_t *list, const Row *row, WalkMo
                              : size;
         search->found->capped[i] |= taken < size;
         search->found->candidates[i] += mode == WALK_REST ? 0 : taken;
+        const int seen = search->found->sums[i].near.seen;
         if (mode != WALK_TO_COUNT) {
             list = take(search, list, span, first + skipped, first + taken);
+        }
+        if (mode == WALK_SAMPLES) {
+            empty_list(search, list);
+            list = search->list;
+            search->found->unseen[i] +=
+                unseen_among(size, taken, (uint32_t)(search->found->sums[i].near.seen - seen));
         }
     }
     return list;
@@ -225,7 +236,7 @@ static uint32_t *list_candidates(Search *search) {
     } else {
         *candidates += plan->candidates[i];
     }
-    if (*candidates > search->batch->species->rules.budget) {
+    if (search->space->samples_crowds && *candidates > search->batch->species->rules.budget) {
         *candidates = spent;
         return walk_rows(search, WALK_SAMPLES);
     }

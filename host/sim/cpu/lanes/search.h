@@ -18,10 +18,21 @@ typedef struct {
     Columns offers;
     uint32_t candidates[BATCH_SIZE];
     uint32_t capped[BATCH_SIZE]; // 1 or 0
+    uint32_t unseen[BATCH_SIZE];
+    Columns carries;
     // Under max_neighbors, else NULL. While any fish has ranks left to find, nothing is summed.
     Ranking *rankings;
     bool is_ranking;
 } SearchSums;
+
+FUNCTION Carry carry_at(const Columns *columns, size_t i) {
+    return (Carry){int3_at(columns, 0, i), int3_at(columns, 3, i)};
+}
+
+FUNCTION void put_carry(Columns *columns, size_t i, Carry carry) {
+    put_int3(columns, 0, i, carry.push);
+    put_int3(columns, 3, i, carry.offset);
+}
 
 FUNCTION Offer offer_at(const Columns *columns, size_t i) {
     return (Offer){columns->word[0][i], columns->word[1][i], columns->word[2][i]};

@@ -2,14 +2,15 @@
 #include "sim/cpu/lanes/few.h"
 
 FUNCTION SearchCost cost_at(const SearchSums *found, size_t i) {
-    return (SearchCost){found->candidates[i], found->capped[i]};
+    return (SearchCost){found->candidates[i], found->capped[i], found->unseen[i]};
 }
 
 static void end_searches(SearchSums *restrict found, Columns *restrict velocities, size_t lanes,
                          Relation relation) {
     for (size_t i = 0; i < lanes; i++) {
-        SchoolSums mates =
-            end_search((SchoolSums){found->sums[i].near, float3_at(velocities, 0, i)}, relation);
+        SchoolSums mates = end_search((SchoolSums){found->sums[i].near, float3_at(velocities, 0, i),
+                                                   carry_at(&found->carries, i)},
+                                      relation);
         found->sums[i].near.velocity = mates.near.velocity;
         put_float3(velocities, 0, i, mates.velocity);
     }
@@ -23,8 +24,9 @@ static void school_batch(const Batch *restrict batch, const SearchSums *restrict
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
-        SchoolSums mates =
-            end_search((SchoolSums){found->sums[i].near, float3_at(velocities, 0, i)}, last);
+        SchoolSums mates = end_search((SchoolSums){found->sums[i].near, float3_at(velocities, 0, i),
+                                                   carry_at(&found->carries, i)},
+                                      last);
         put_steering(steerings, i, school(species, fish, mates, cost_at(found, i)));
     }
 }
@@ -78,13 +80,14 @@ void OWN(watch)(const SearchSpace *space, const Batch *batch, Alert *alerts) {
     }
     for (uint32_t number = species->first_watched; number < species->relations_end; number++) {
         const Relation *relation = &space->relations[number];
-        (space->watches_grids ? OWN(search) : OWN(search_few))(space, batch, relation, &found);
+        (relation->is_few ? OWN(search_few) : OWN(search))(space, batch, relation, &found);
         for (size_t i = 0; i < batch->count; i++) {
             if (found.sums[i].near.seen > 0) {
                 Swimmer fish = swimmer_from(species->tank, species->swim,
                                             motion_at(&batch->motion, i), batch->step);
-                threats[i] =
-                    add_threat(threats[i], species->tank, *relation, fish, found.sums[i].near);
+                threats[i] = add_threat(threats[i], species->tank, *relation, fish,
+                                        found.sums[i].near, carry_at(&found.carries, i));
+                put_carry(&found.carries, i, no_carry());
                 found.sums[i].near = no_neighbors();
                 sees[i] = true;
             }

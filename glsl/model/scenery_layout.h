@@ -1,0 +1,79 @@
+// The scenery as it stands during one step, laid out by the rules of layout.h.
+#ifndef SHOAL_GLSL_MODEL_SCENERY_LAYOUT_H
+#define SHOAL_GLSL_MODEL_SCENERY_LAYOUT_H
+
+#include "layout.h"
+
+#define ATTRACTOR_GOAL 0u
+#define ATTRACTOR_HOME 1u
+#define ATTRACTOR_SCARE 2u // only a viewer's pointer is one
+
+STRUCT(Attractor) {
+    int3 center;
+    float weight;
+    uint species_low, species_high; // a bit for each that it applies to
+    uint kind;
+    float radius; // m
+};
+ASSERT_SIZE(Attractor, 32)
+
+#define FORM_ROUNDED_BOX 0u // also a sphere or a capsule: a box with no width, rounded
+#define FORM_FIELD 1u
+#define FORM_GROUND 2u // a field whose sides and bottom go on forever
+
+STRUCT(Obstacle) {
+    int3 center; // at the end of the step
+    uint form;
+    float4 rotation;
+    int3 old_center; // at its start
+    float radius;    // of the rounding
+    float4 old_rotation;
+    float3 velocity;
+    float bound; // at a distance d from the center, the obstacle reads at least d * shrink - bound
+    float3 squash; // a rounded box is measured in its own axes times this, which is at most 1
+    float shrink;
+    float3 corner; // a box's half size, or a field's first sample
+    float inverse_spacing;
+    int3 size; // of a field, in samples
+    uint first_sample;
+    float free_share; // of its gap less gap_slack, that a fish surely can swim; 0 if it is moving
+    float gap_slack;
+    uint unused_a, unused_b;
+};
+ASSERT_SIZE(Obstacle, 144)
+
+// A [path].
+STRUCT(Tube) {
+    int3 center;
+    float weight;
+    uint species_low, species_high;
+    uint first_segment, segments_end;
+    float radius; // m
+    float inverse_aspect;
+    uint last_segment; // past which a fish is free; none of its own if it is closed
+    uint unused;
+};
+ASSERT_SIZE(Tube, 48)
+
+// In meters from its tube's center.
+STRUCT(Segment) {
+    float3 start;
+    float span;
+    float3 direction;
+    uint tube;
+};
+ASSERT_SIZE(Segment, 32)
+
+#define TUBE_SLOTS 32
+#define SEGMENT_SLOTS 1024
+#define ATTRACTOR_SLOTS 256
+#define OBSTACLE_SLOTS 512
+
+STRUCT(Scenery) {
+    Attractor attractors[ATTRACTOR_SLOTS];
+    Obstacle obstacles[OBSTACLE_SLOTS];
+    Tube tubes[TUBE_SLOTS];
+    Segment segments[SEGMENT_SLOTS];
+};
+
+#endif
