@@ -1,6 +1,7 @@
 // From a ShoalWorldDef to a world.
 #include "api/handle.h"
 
+#include "api/backend_choice.h"
 #include "base/os/os.h"
 #include "io/origin.h"
 #include "scene/value.h"
@@ -79,13 +80,28 @@ bool handle_open_device(ShoalWorld *handle, Place place, ShoalError *error) {
     return handle->options.gpu.device != NULL;
 }
 
-static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, char *const names[NAME_KINDS],
-                                 Checkpoint start, WorldOptions options, ShoalError *error) {
+static void close_device(ShoalGlLoader loader, GlDevice *device) {
+    if (loader) {
+        free(device);
+    } else {
+        headless_close(device);
+    }
+}
+
+// For `gpu` and `auto`.
+static ShoalWorld *create_with_device(const ShoalWorldDef *def, char *const names[NAME_KINDS],
+                                      Checkpoint start, WorldOptions options, ShoalError *error) {
     SavedContext scope = def->gl_loader ? (SavedContext){0} : os_context_save();
     options.gpu.device = open_device(def->gl_loader, names, CREATE, error);
+    bool is_auto = def->backend == SHOAL_BACKEND_AUTO;
+    bool can_run = options.gpu.device || (is_auto && !def->device);
+    options.backend = is_auto ? backend_for_auto(options.gpu, def->device != NULL) : BACKEND_GPU;
+    if (options.backend != BACKEND_GPU) {
+        close_device(def->gl_loader, options.gpu.device);
+        options.gpu.device = NULL;
+    }
     ShoalWorld *handle = NULL;
-    if (options.gpu.device || (def->backend == SHOAL_BACKEND_AUTO && !def->device)) {
-        options.backend = options.gpu.device ? BACKEND_GPU : BACKEND_CPU;
+    if (can_run) {
         handle = handle_create(start, options, error);
     } else {
         checkpoint_free(&start);
@@ -93,10 +109,8 @@ static ShoalWorld *create_on_gpu(const ShoalWorldDef *def, char *const names[NAM
     if (handle && options.gpu.device) {
         handle->context = def->gl_loader ? CONTEXT_CALLERS : CONTEXT_OWN;
         handle->tunes_while_stepping = true;
-    } else if (def->gl_loader) {
-        free(options.gpu.device);
     } else {
-        headless_close(options.gpu.device);
+        close_device(def->gl_loader, options.gpu.device);
     }
     if (!def->gl_loader) {
         os_context_restore(scope);
@@ -155,7 +169,7 @@ static ShoalWorld *create(const ShoalWorldDef *def, ShoalError *error) {
         options.gpu.search = search;
         scene_pin_tank(start.scene);
         handle = def->backend <= SHOAL_BACKEND_GPU
-                     ? create_on_gpu(def, names, start, options, error)
+                     ? create_with_device(def, names, start, options, error)
                      : handle_create(start, options, error);
     } else {
         checkpoint_free(&start);

@@ -2,6 +2,7 @@
 
 #include "render/film.h"
 #include "render/given_camera.h"
+#include "sim/gpu/mirror.h"
 
 #include <stdlib.h>
 
@@ -13,8 +14,6 @@ typedef struct {
 } LazyRenderer;
 
 typedef struct Drawing {
-    World *mirror;  // on the gpu, of a world that is not
-    uint64_t reads; // ShoalWorld.reads of the state that the mirror has
     LazyRenderer whole, embedded;
     Quality quality; // that the scene asked for
     Background background;
@@ -29,8 +28,6 @@ static void drop(LazyRenderer *lazy) {
 static void drop_all(Drawing *drawing) {
     drop(&drawing->whole);
     drop(&drawing->embedded);
-    world_destroy(drawing->mirror);
-    drawing->mirror = NULL;
 }
 
 void drawing_destroy(Drawing *drawing) {
@@ -61,63 +58,19 @@ void drawing_notice(ShoalWorld *handle, const World *world, WorldChange change) 
         drop(&drawing->whole);
     }
     if (change == CHANGED_SCENE || world->scene->render.quality != drawing->quality ||
-        world->scene->render.background != drawing->background ||
-        (change != CHANGED_COUNT && drawing->mirror &&
-         !world_update(drawing->mirror, world->scene, &handle->unread))) {
+        world->scene->render.background != drawing->background) {
         drop_all(drawing);
     }
-}
-
-// Both are in id order, and a new fish has a higher id than any before it.
-static bool match_fish(World *mirror, const State *state, ShoalError *error) {
-    uint32_t *gone = allocate(mirror->model.fish_count, sizeof *gone, error);
-    uint32_t kept = 0;
-    uint32_t count = 0;
-    for (uint32_t i = 0; gone && i < mirror->model.fish_count; i++) {
-        if (kept < state->count && state->fish[kept].motion.id == mirror->ids[i]) {
-            kept++;
-        } else {
-            gone[count++] = mirror->ids[i];
-        }
-    }
-    bool ok = gone && (count == 0 || world_remove_fish(mirror, gone, count, error)) &&
-              (kept == state->count ||
-               world_add_fish(mirror, state->fish + kept, state->count - kept, error));
-    free(gone);
-    return ok;
-}
-
-static bool update_mirror(ShoalWorld *handle, ShoalError *error) {
-    Drawing *drawing = handle->drawing;
-    const State *state = handle_state(handle, error);
-    if (!state) {
-        return false;
-    }
-    if (!drawing->mirror) {
-        WorldOptions options = handle->options;
-        options.backend = BACKEND_GPU;
-        drawing->mirror = world_create(handle->now.scene, state, options, error);
-    } else if (drawing->reads != handle->reads) {
-        if (!match_fish(drawing->mirror, state, error)) {
-            return false;
-        }
-        world_write(drawing->mirror, state);
-    }
-    if (drawing->mirror && state->step > 0) {
-        model_seek(&drawing->mirror->model, state->step - 1);
-    }
-    drawing->reads = handle->reads;
-    return drawing->mirror != NULL;
 }
 
 // As of the world's latest step.
 static Renderer *renderer_of(ShoalWorld *handle, bool is_embedded, ShoalError *error) {
     Drawing *drawing = handle->drawing =
         handle->drawing ? handle->drawing : allocate(1, sizeof *drawing, error);
-    if (!drawing || (!handle_device(handle) && !update_mirror(handle, error))) {
+    if (!drawing) {
         return NULL;
     }
-    World *world = drawing->mirror ? drawing->mirror : handle->world;
+    World *world = handle->world;
     GlDevice *device = handle->options.gpu.device;
     LazyRenderer *lazy = is_embedded ? &drawing->embedded : &drawing->whole;
     drawing->quality = world->scene->render.quality;
@@ -209,17 +162,49 @@ static bool draw(ShoalWorld *handle, const ShoalCamera *camera, ShoalError *erro
     return renderer && gl_device_check(handle->options.gpu.device, error);
 }
 
+static Call begin_in_callers_context(ShoalWorld *handle, ShoalError *error, const char *function) {
+    if (!handle || handle->gl_loader) {
+        return begin_drawing(handle, error, function);
+    }
+    Call call = call_begin(handle, error, function);
+    call.entered =
+        call.entered &&
+        REJECT(call.error, call.place,
+               "the world knows no context of the caller's; give shoal_create a gl_loader");
+    return call;
+}
+
 bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error) {
-    bool has_loader = world && world->gl_loader;
-    Call call = has_loader ? begin_drawing(world, error, __func__) : CALL_BEGIN(world, error);
+    Call call = begin_in_callers_context(world, error, __func__);
     return call_end(
         call,
-        CALL_HAS(call, camera) &&
-            (has_loader ||
-             REJECT(call.error, call.place,
-                    "the world knows no context of the caller's; give shoal_create a gl_loader")) &&
-            given_camera_check(camera, call.place, call.error) &&
+        CALL_HAS(call, camera) && given_camera_check(camera, call.place, call.error) &&
             (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
              REJECT(call.error, call.place, "the framebuffer that is bound is not complete")) &&
             draw(world, camera, call.error));
+}
+
+_Static_assert(sizeof(ShoalGlMotion) == sizeof(Motion) &&
+                   offsetof(ShoalGlMotion, flags) == offsetof(Motion, flags) &&
+                   sizeof(ShoalGlBody) == sizeof(Body) &&
+                   offsetof(ShoalGlBody, phase) == offsetof(Body, phase) &&
+                   SHOAL_GL_ABSENT == FLAG_ABSENT,
+               "the public layout");
+
+bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffers,
+                      ShoalError *error) {
+    Call call = begin_in_callers_context(world, error, __func__);
+    bool ok = CALL_HAS(call, buffers) && call_has_species(call, species) &&
+              world_mirror(world->world, world->options.gpu.device, call.error);
+    if (ok) {
+        const Model *model = &world->world->model;
+        GpuFish fish = gpu_fish(world->world->backend);
+        *buffers = (ShoalGlBuffers){.motions = buffer_lend(world->options.gpu.device, fish.motions),
+                                    .bodies = buffer_lend(world->options.gpu.device, fish.bodies),
+                                    .first = model->slots[species].first,
+                                    .count = model->slots[species].count,
+                                    .unit = model->species[species].tank.unit,
+                                    .length = model->species[species].swim.fish_length};
+    }
+    return call_end(call, ok);
 }

@@ -1,5 +1,5 @@
-// What stands behind shoal_render and shoal_draw. no_draw.c stands in for it in a build that
-// cannot.
+// What stands behind shoal_render, shoal_draw and shoal_gl_buffers. no_draw.c stands in for it in a
+// build without OpenGL.
 #ifndef SHOAL_API_DRAW_H
 #define SHOAL_API_DRAW_H
 

@@ -26,7 +26,6 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
 }
 
 const State *handle_state(ShoalWorld *handle, ShoalError *error) {
-    handle->reads += !handle->is_read;
     handle->is_read = handle->is_read || world_read(handle->world, &handle->now.state, error);
     return handle->is_read ? &handle->now.state : NULL;
 }

@@ -29,7 +29,6 @@ enum { NAME_SCENE, NAME_FROM, NAME_DEVICE, NAME_CACHE_FOLDER, NAME_KINDS };
 struct ShoalWorld {
     Checkpoint now; // whose state is as of the last handle_state
     bool is_read;   // whether nothing has changed since
-    uint64_t reads; // of that state from the backend
     World *world;
     WorldOptions options;
     ContextKind context; // a borrowed device is not freed, and only an own one is made current

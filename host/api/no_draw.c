@@ -26,3 +26,10 @@ bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error)
     Call call = CALL_BEGIN(world, error);
     return call_end(call, call.entered && FAIL(call.error, NO_OPENGL));
 }
+
+bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffers,
+                      ShoalError *error) {
+    (void)species, (void)buffers;
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, call.entered && FAIL(call.error, NO_OPENGL));
+}

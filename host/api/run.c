@@ -130,30 +130,3 @@ bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
     output_discard(&output);
     return call_end(call, saved);
 }
-
-_Static_assert(sizeof(ShoalGlMotion) == sizeof(Motion) &&
-                   offsetof(ShoalGlMotion, flags) == offsetof(Motion, flags) &&
-                   sizeof(ShoalGlBody) == sizeof(Body) &&
-                   offsetof(ShoalGlBody, phase) == offsetof(Body, phase) &&
-                   SHOAL_GL_ABSENT == FLAG_ABSENT,
-               "the public layout");
-
-bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffers,
-                      ShoalError *error) {
-    Call call = CALL_BEGIN(world, error);
-    bool ok = CALL_HAS(call, buffers) &&
-              ((world->context == CONTEXT_CALLERS && handle_device(world)) ||
-               REJECT(call.error, call.place,
-                      "the world does not run in the caller's context; give shoal_create a "
-                      "gl_loader and the gpu backend")) &&
-              call_has_species(call, species);
-    if (ok) {
-        const Model *model = &world->world->model;
-        *buffers = (ShoalGlBuffers){.first = model->slots[species].first,
-                                    .count = model->slots[species].count,
-                                    .unit = model->species[species].tank.unit,
-                                    .length = model->species[species].swim.fish_length};
-        gpu_lend_fish(world->world->backend, &buffers->motions, &buffers->bodies);
-    }
-    return call_end(call, ok);
-}

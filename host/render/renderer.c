@@ -13,6 +13,7 @@
 #include "render/shade.h"
 #include "render/water.h"
 #include "scene/timeline.h"
+#include "sim/gpu/mirror.h"
 
 #include <float.h>
 #include <math.h>
@@ -361,7 +362,8 @@ static bool create_context(RenderContext *context, Quality fallback, ShoalError 
 
 static Renderer *create(World *world, GlDevice *device, Quality fallback, bool is_embedded,
                         ShoalError *error) {
-    Renderer *renderer = allocate(1, sizeof *renderer, error);
+    Renderer *renderer =
+        world_mirror(world, device, error) ? allocate(1, sizeof *renderer, error) : NULL;
     if (!renderer) {
         return NULL;
     }

@@ -1,4 +1,4 @@
-// Draws a world that runs on the gpu backend, from that backend's own buffers.
+// Draws a world: on the gpu backend from its own buffers, and on another from sim/gpu/mirror.h's.
 #ifndef SHOAL_RENDER_RENDERER_H
 #define SHOAL_RENDER_RENDERER_H
 

@@ -1,17 +1,19 @@
 // A world in the caller's OpenGL context, and beside it.
 #include "support.h"
 
+#include "gl/device.h"
+
 #include <glad/egl.h>
 #include <glad/gl.h>
 
 enum { FISH = 200, NAMES = 400 };
 
-static ShoalWorld *create(ShoalGlLoader loader) {
+static ShoalWorld *create_on(ShoalBackend backend, ShoalGlLoader loader) {
     ShoalWorldDef def = shoal_default_world_def();
     def.scene_text =
         "[species sardine]\n count = 200\n flees = shark\n rule_interval = 2\n"
         "[species shark]\n count = 2\n hunts = sardine\n [obstacle ball]\n radius = 0.3";
-    def.backend = SHOAL_BACKEND_GPU;
+    def.backend = backend;
     def.gl_loader = loader;
     ShoalWorld *world = shoal_create(&def, &test_error);
     MUST(world && shoal_step(world, 3, &test_error) &&
@@ -19,6 +21,10 @@ static ShoalWorld *create(ShoalGlLoader loader) {
          shoal_set(world, "sardine.cohesion_radius=1", &test_error) &&
          shoal_step(world, 2, &test_error));
     return world;
+}
+
+static ShoalWorld *create(ShoalGlLoader loader) {
+    return create_on(SHOAL_BACKEND_GPU, loader);
 }
 
 static GLint state_of(GLenum name) {
@@ -36,9 +42,7 @@ static int live_objects(void) {
     return count;
 }
 
-TEST(the_buffers_hold_what_is_read) {
-    test_device();
-    ShoalWorld *world = create(eglGetProcAddress);
+static void assert_buffers_hold_what_is_read(ShoalWorld *world) {
     ShoalGlBuffers buffers;
     ShoalGlMotion motions[FISH + 2];
     ShoalGlBody bodies[FISH + 2];
@@ -56,7 +60,21 @@ TEST(the_buffers_hold_what_is_read) {
                     0);
         assert_near(bodies[i].orientation[3], (double)fish[motions[i].id].orientation[3], 0);
     }
-    shoal_destroy(world);
+}
+
+TEST(the_buffers_hold_what_is_read) {
+    bool is_software = test_device()->kind == DEVICE_SOFTWARE;
+    for (ShoalBackend backend = SHOAL_BACKEND_AUTO; backend <= SHOAL_BACKEND_REFERENCE; backend++) {
+        ShoalWorld *world = create_on(backend, eglGetProcAddress);
+        ShoalBackend automatic = is_software ? SHOAL_BACKEND_CPU : SHOAL_BACKEND_GPU;
+        assert_int_equal(shoal_backend(world), backend == SHOAL_BACKEND_AUTO ? automatic : backend);
+        assert_buffers_hold_what_is_read(world);
+        MUST(shoal_step(world, 1, &test_error));
+        assert_buffers_hold_what_is_read(world);
+        MUST(shoal_set_fish(world, &(ShoalFish){.id = 7, .position = {0, 0, 1}}, &test_error));
+        assert_buffers_hold_what_is_read(world);
+        shoal_destroy(world);
+    }
 }
 
 TEST(state_that_the_header_does_not_list_is_left_alone) {
@@ -99,6 +117,12 @@ TEST(worlds_leave_no_objects_behind) {
          shoal_step(world, 1, &test_error));
     shoal_destroy(world);
     glUseProgram(0);
+    assert_int_equal(live_objects(), before);
+
+    world = create_on(SHOAL_BACKEND_CPU, eglGetProcAddress);
+    MUST(shoal_gl_buffers(world, 0, &(ShoalGlBuffers){0}, &test_error));
+    assert_at_least(live_objects(), before + 2);
+    shoal_destroy(world);
     assert_int_equal(live_objects(), before);
 }
 

@@ -9,9 +9,18 @@ last=$(python3 -c 'import json; print(json.load(open("out.txt"))[0]["searches"][
 expect 0 "\"search\": \"$last\"" run pair --steps 1 --search "$last" --json
 expect 2 "sift-texture" run pair --steps 1 --search quickest
 rm -rf cache
-XDG_CACHE_HOME=$PWD/cache expect 0 '"search": "[a-z]+-' run pair --steps 100 --json
+XDG_CACHE_HOME=$PWD/cache expect 0 '"search": "[a-z]+-' run pair --backend gpu --steps 100 --json
 [ -s "$(echo cache/shoal/search-*)" ] || fail "the quickest search was not remembered"
-expect 0 '"backend": "gpu"' run pair --steps 1 --device 0 --json
+for asks in '--device 0' '--group-size 32' "--search $last" '--backend gpu'; do
+    # shellcheck disable=SC2086
+    expect 0 '"backend": "gpu", "device": "llvmpipe' run pair --steps 1 $asks --json
+done
+for leaves in '' '--backend auto' '--search auto' '--backend gpu --backend auto'; do
+    # shellcheck disable=SC2086
+    expect 0 '"backend": "cpu", "device": "cpu", "search": null' run pair --steps 1 $leaves --json
+done
+expect 2 'gpu, cpu, reference.* auto' run pair --steps 1 --backend cuda
+expect 0 'gpu and cpu agree' verify pair --steps 1 --backend auto --search "$last"
 expect 2 "no device matches 'abacus'" run pair --steps 1 --device abacus
 expect 1 'too many .* holds [0-9]+' run million --steps 1 --set sardine.count=1e8 --device llvmpipe
 

@@ -26,9 +26,9 @@ resolution = 12
 rotation@9 = 0 90 0
 END
 
-expect 0 checksum run sea.ini --steps 60 --frames 101:160 --out frames.csv --out 'f%04d.ply' --out all.usda \
+expect 0 checksum run sea.ini --backend gpu --steps 60 --frames 101:160 --out frames.csv --out 'f%04d.ply' --out all.usda \
     --out 'one%d.usda' --out end.shoal
-expect 0 checksum run sea.ini --steps 208 --every 1 --out steps.csv --out straight.shoal
+expect 0 checksum run sea.ini --backend gpu --steps 208 --every 1 --out steps.csv --out straight.shoal
 /usr/bin/python3 "$(dirname "$0")/read_exports.py"
 cmp end.shoal straight.shoal || fail "writing frames changed the run"
 expect 0 checksum run sea.ini --steps 60 --frames 130:131 --out part.csv
@@ -45,5 +45,5 @@ mkdir away && mv 'a rock.obj' sea.ini away
 same "gpu, then cpu" "$(checksum --from gpu.shoal --backend cpu --steps 140)" "$whole"
 same "cpu, then gpu" "$(checksum cpu.shoal --backend gpu --steps 140)" "$whole"
 [ "$(checksum cpu.shoal --steps 140 --set world.seed=2)" != "$whole" ] || fail "--set did not come last"
-expect 0 '"meshes"' render cpu.shoal --size 64x36 --set render.quality=low --out cpu.png --json
+expect 0 '"meshes"' render cpu.shoal --backend gpu --size 64x36 --set render.quality=low --out cpu.png --json
 expect 2 'a file of its own' run cpu.shoal --steps 2 --every 1 --out one.ply

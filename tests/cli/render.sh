@@ -6,7 +6,7 @@ rm -f ./*.png
 draw() {
     status=$1 words=$2
     shift 2
-    expect "$status" "$words" render reef --size 96x54 --set render.quality=low \
+    expect "$status" "$words" render reef --backend gpu --size 96x54 --set render.quality=low \
         --set seabed.resolution=16 --set sardine.count=200 "$@"
 }
 
@@ -20,7 +20,7 @@ cmp whole04.png part.png || fail "a frame drawn alone differs from the same fram
 flowing='world.current=0.3 0 0'
 draw 0 '"frames": 2' --set "$flowing" --set camera.mode=orbit --steps 40 --frames 2:3 --out 'unbroken%d.png' --json
 draw 0 '"frames": 0' --set "$flowing" --set camera.mode=orbit --steps 37 --out early.shoal --json
-expect 0 '"frames": 2' render early.shoal --size 96x54 --steps 3 --frames 2:3 --out 'resumed%d.png' --json
+expect 0 '"frames": 2' render early.shoal --backend gpu --size 96x54 --steps 3 --frames 2:3 --out 'resumed%d.png' --json
 for frame in 2 3; do
     cmp unbroken$frame.png resumed$frame.png || fail "frame $frame of a resumed film differs"
 done

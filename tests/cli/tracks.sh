@@ -32,9 +32,9 @@ expect 2 'keep one' render sea.ini --replay fish.csv --from fish.csv --out a.png
 expect 2 'would overwrite' run --replay pair.csv --steps 1 --out pair.csv
 expect 0 'after its end there are no fish' run --replay pair.csv --backend cpu --steps 9
 
-"$SHOAL" render sea.ini --size 160x120 --frames 12:12 --out simulated.png
-"$SHOAL" render sea.ini --size 160x120 --frames 12:12 --out replayed.png --replay fish.csv
-"$SHOAL" render sea.ini --size 160x120 --frames 11:11 --out earlier.png --replay fish.csv
+"$SHOAL" render sea.ini --backend gpu --size 160x120 --frames 12:12 --out simulated.png
+"$SHOAL" render sea.ini --backend gpu --size 160x120 --frames 12:12 --out replayed.png --replay fish.csv
+"$SHOAL" render sea.ini --backend gpu --size 160x120 --frames 11:11 --out earlier.png --replay fish.csv
 difference() {
     pngtopnm simulated.png >a.ppm
     pngtopnm "$1" | pamarith -difference a.ppm - | pamsumm -max -brief

@@ -39,7 +39,8 @@ def read(path):
 
 def render(scene, *arguments, out="frame.exr"):
     Path("scene.ini").write_text(scene)
-    shoal("render", "scene.ini", "--size", f"{SIDE}x{SIDE}", "--supersample", 3, "--out", out, *arguments)
+    shoal("render", "scene.ini", "--backend", "gpu", "--size", f"{SIDE}x{SIDE}", "--supersample", 3,
+          "--out", out, *arguments)
     return read(out)
 
 

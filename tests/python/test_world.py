@@ -107,3 +107,14 @@ def test_a_model_is_one_length_long_and_coarser_at_each_level(world):
     assert fine.triangles.max() == len(fine.vertices) - 1
     assert 0 < len(coarse.triangles) < len(fine.triangles)
     assert fine.textures[0].shape[2] == 4 and fine.textures[0].std() > 0 and fine.sweep > 0
+
+
+def test_auto_leaves_a_software_driver_to_those_who_ask_for_it(make):
+    automatic = make("pair", backend="auto")
+    assert automatic.backend == "cpu"
+    assert make("pair", backend="auto", device=0).backend == "gpu"
+    named = make("pair", backend="auto", search=make("pair", backend="gpu").search)
+    assert named.backend == "gpu"
+    for world in automatic, named:
+        world.step(3)
+    assert (automatic.render(32, 16) == named.render(32, 16)).all()

@@ -12,10 +12,10 @@ soon() {
     fail "waited in vain for: $*"
 }
 
-# open_window ARGUMENT... starts `shoal view`, and returns once it has drawn its panels.
+# open_window ARGUMENT... starts `shoal view` on the test's backend, and returns once it has drawn its panels.
 open_window() {
     rm -f widgets.txt
-    SHOAL_STRICT_GL=1 SHOAL_WIDGETS=widgets.txt "$SHOAL" view "$@" 2>viewer.txt &
+    SHOAL_STRICT_GL=1 SHOAL_WIDGETS=widgets.txt "$SHOAL" view --backend "$SHOAL_TEST_BACKEND" "$@" 2>viewer.txt &
     viewer=$!
     trap 'kill $viewer 2>/dev/null || true; cat viewer.txt' EXIT
     soon shows Scenes

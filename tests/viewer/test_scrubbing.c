@@ -87,12 +87,8 @@ TEST(a_lure_leaves_no_trace) {
     Session session;
     open_session(&session, "own.ini", SCENE);
     go_to(&session, 40);
-    if (test_backend() == BACKEND_GPU) {
-        Attractor lure = {.species_low = UINT32_MAX, .kind = ATTRACTOR_GOAL, .weight = 3};
-        MUST(world_point(session_world(&session), lure, &test_error));
-    } else {
-        session_world(&session)->model.pointer.weight = 3;
-    }
+    Attractor lure = {.species_low = UINT32_MAX, .kind = ATTRACTOR_GOAL, .weight = 3};
+    MUST(world_point(session_world(&session), lure, &test_error));
     MUST(session_step(&session, 40, &test_error) &&
          world_point(session_world(&session), (Attractor){0}, &test_error));
     assert_false(session.is_exact);

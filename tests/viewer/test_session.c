@@ -5,7 +5,8 @@ static const char SCENE[] =
     "[world]\n size = 5 3 5\n [species a]\n count = 300\n [species b]\n count = 5\n length = 0.5\n";
 
 static void begin(Session *session) {
-    *session = (Session){.options = test_options(BACKEND_GPU)};
+    *session = (Session){.options = test_options(test_backend())};
+    session->options.gpu.device = test_device();
     MUST(session_open(session, test_file("own.ini", SCENE), &test_error));
 }
 
@@ -95,4 +96,45 @@ TEST(a_saved_scene_gives_what_a_restart_does) {
                          trial_checksum(trial_of("%s", SCENE), test_options(BACKEND_CPU), 15));
     state_free(&state);
     session_end(&session);
+}
+
+static void inspect(Session *session, uint32_t id, Inspection *inspection) {
+    static Inspections found;
+    MUST(gpu_explain(session_world(session), id, &found, &test_error));
+    assert_int_equal(found.count, 1);
+    *inspection = found.of[0];
+}
+
+// Each round changes something between two inspections of one fish.
+static uint64_t play_and_inspect(BackendKind backend, Inspection inspections[5]) {
+    Session session = {.options = test_options(backend)};
+    session.options.gpu.device = test_device();
+    MUST(session_open(&session, test_file("own.ini", SCENE), &test_error));
+    inspect(&session, 7, &inspections[0]);
+    Attractor pointer = {
+        .species_low = UINT32_MAX, .kind = ATTRACTOR_SCARE, .weight = 1, .radius = 9};
+    MUST(world_point(session_world(&session), pointer, &test_error) &&
+         session_step(&session, 5, &test_error));
+    inspect(&session, 7, &inspections[1]);
+    MUST(SET(&session, species[0], flees, "b"));
+    inspect(&session, 7, &inspections[2]);
+    MUST(shoal_remove_fish(session.world, (const uint32_t[]){1, 2}, 2, &test_error));
+    inspect(&session, 7, &inspections[3]);
+    uint64_t checksum = session_checksum(&session);
+    MUST(session_seek(&session, 0, &test_error));
+    inspect(&session, 7, &inspections[4]);
+    session_end(&session);
+    return checksum;
+}
+
+TEST(the_pointer_and_the_inspector_work_alike_on_both_backends) {
+    static Inspection on_gpu[5];
+    static Inspection on_cpu[5];
+    assert_int_equal(play_and_inspect(BACKEND_CPU, on_cpu), play_and_inspect(BACKEND_GPU, on_gpu));
+    for (int i = 0; i < 5; i++) {
+        assert_memory_equal(&on_cpu[i].motion, &on_gpu[i].motion, sizeof(Motion));
+        assert_memory_equal(on_cpu[i].forces, on_gpu[i].forces, sizeof on_cpu->forces);
+        assert_int_equal(on_cpu[i].neighbor_count, on_gpu[i].neighbor_count);
+    }
+    assert_memory_not_equal(on_cpu[0].forces, on_cpu[1].forces, sizeof on_cpu->forces);
 }

@@ -36,7 +36,7 @@ same "from Windows to Linux" "$(on_linux checksum 'сцены/𝑤.shoal' --back
 same "from Linux to Windows" "$(checksum linux.shoal --backend gpu --steps 35)" "$expected"
 
 render() {
-    "$SHOAL" render "$@" --size 160x90 --set render.quality=low
+    "$SHOAL" render "$@" --backend gpu --size 160x90 --set render.quality=low
 }
 render linux.shoal --out '絵.png'
 on_linux render linux.shoal --out linux.png

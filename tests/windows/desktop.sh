@@ -39,7 +39,7 @@ narrow=$(save_button)
 printf '[species a]\ncount = 20\n' >'魚.ini'
 set_dpi 192
 rm widgets.txt
-double_click "$(windows_path '魚.ini')" --size 700x400
+double_click "$(windows_path '魚.ini')" --size 700x400 --backend gpu
 await titled '20 fish, step [1-9]'
 xdotool getwindowname "$(cat window.txt)" | grep -q '魚.ini' || fail "the title lacks the file's name"
 xdotool getwindowgeometry "$(cat window.txt)" | grep -q 1400x800 || fail "the window is not twice as large"

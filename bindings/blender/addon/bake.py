@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Optional
 
 import bpy
-import gpu
 
 from . import checks, planning, playback, recording, schools, storage
 from .cache import Layout
@@ -16,14 +15,10 @@ from .takes import SceneTake
 
 RECORDING_SHARE = 0.1  # of the progress bar
 MIN_FISH_FOR_GPU = 50_000  # fewer are done on the CPU before the shaders would be compiled
-SOFTWARE_DRIVERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 
 
 def _backend(choice: str, fish: int) -> str:
-    if choice == "AUTO" and fish >= MIN_FISH_FOR_GPU and not bpy.app.background:
-        renderer = gpu.platform.renderer_get().lower()
-        choice = "CPU" if any(name in renderer for name in SOFTWARE_DRIVERS) else "GPU"
-    return "auto" if choice == "GPU" else "cpu"
+    return "cpu" if choice == "AUTO" and fish < MIN_FISH_FOR_GPU else choice.lower()
 
 
 def _find_again(address: int, name: str) -> Any:

@@ -93,7 +93,7 @@ Scene = _group("ShoalScene", {
     "preroll": IntProperty(name="Pre-Roll", min=0, max=100000, **STATIC,
                            description="Frames to simulate before the first, in which schools take shape"),
     "backend": EnumProperty(name="Device", description="What simulates. Each gives the same result", items=[
-        ("AUTO", "Auto", "The GPU for a large school, if Blender's window is drawn by one"),
+        ("AUTO", "Auto", "The GPU for a large school, if there is a graphics card"),
         ("CPU", "CPU", ""), ("GPU", "GPU", "It takes OpenGL 4.3, and falls back on the CPU")], **STATIC),
 })
 

@@ -1,6 +1,7 @@
 """Runs a plan and writes its caches. It leaves Blender's data alone, so it can have a thread of its own."""
 
 import contextlib
+import functools
 import os
 import shutil
 import tempfile
@@ -71,8 +72,14 @@ class Simulation:
     def _create_world(self) -> shoal.World:
         for section, mesh in self._plan.obstacles:
             section.tracks["file"] = [self._write_mesh(section.name, 0, mesh).name]
-        return shoal.World(self._scratch / SCENE_NAME, text=self._plan.text(), backend=self._backend,
-                           warn=self._warn)
+        create = functools.partial(shoal.World, self._scratch / SCENE_NAME, text=self._plan.text(),
+                                   warn=self._warn)
+        try:
+            return create(backend=self._backend)
+        except shoal.Error as error:
+            if self._backend == "cpu" or isinstance(error, shoal.InputError):
+                raise
+            return create(backend="cpu")
 
     def _change(self, world: shoal.World, frame: int) -> None:
         for key, value in self._plan.changes.get(frame, {}).items():

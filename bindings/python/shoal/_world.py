@@ -47,7 +47,8 @@ class World:
         start: a state CSV, a track file or a checkpoint, to start from instead of spawning.
         columns: which of the columns of `start` hold what, as {"x": "snout.x"}.
         scale: the length of its unit, in meters.
-        backend: "auto" is the gpu, or the cpu where there is no OpenGL 4.3. They give the same bits.
+        backend: "auto" is the gpu on a card. It is the cpu where there is no OpenGL 4.3, or where its driver
+            is software and neither `device` nor `search` is named. They give the same bits.
         threads: the most that a call uses; 0 is all.
         device: a number or part of a name, as `shoal devices` lists them.
         search: the gpu's neighbor search. None changes a result.
@@ -85,7 +86,7 @@ class World:
             setattr(definition, field, None if path is None else _arguments.path(name, path))
         if device is not None:
             definition.device = _arguments.text("device", str(device) if isinstance(device, int) else device)
-        self._threads = threads
+        self._threads, self._backend = threads, backend
         self._meshes: dict[str, tuple[ArrayLike, ArrayLike, Optional[ArrayLike]]] = {}  # for a pickle
         self._handle = Handle(definition, warn)
 
@@ -186,7 +187,7 @@ class World:
             self.save(path)
             # The machine that reads it may have no GPU.
             return {"checkpoint": path.read_bytes(), "meshes": dict(self._meshes), "threads": self._threads,
-                    "backend": "auto" if self.backend == "gpu" else self.backend}
+                    "backend": "auto" if self._backend == "gpu" else self._backend}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         with tempfile.TemporaryDirectory() as folder:

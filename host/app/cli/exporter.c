@@ -287,13 +287,6 @@ static bool exporter_frames(Exporter *exporter, ShoalError *error) {
     return ok;
 }
 
-bool exporter_lead_in(Exporter *exporter, ShoalError *error) {
-    exporter->progress = progress_begin("step", exporter->options->steps);
-    bool ok = advance(exporter, exporter->options->steps, true, error);
-    progress_end(&exporter->progress);
-    return ok;
-}
-
 static void warn_of_end(const Exporter *exporter) {
     const Recording *recording = exporter->setup.world->now.recording;
     double time_step = shoal_time_step(exporter->setup.world);

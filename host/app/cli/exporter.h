@@ -43,10 +43,7 @@ typedef struct {
 // Reads the input and opens the files. The caller then gives `setup` its world.
 bool exporter_prepare(Exporter *exporter, const Options *options, bool draws, ShoalError *error);
 
-// The steps that come before the first frame.
-bool exporter_lead_in(Exporter *exporter, ShoalError *error);
-
-// All that is left, and commits the files. After Ctrl-C it ends early, with valid files.
+// Takes every step, and commits the files. After Ctrl-C it ends early, with valid files.
 bool exporter_all(Exporter *exporter, ShoalError *error);
 
 // Fails if it ended early.

@@ -27,6 +27,9 @@ typedef struct {
         .choices = (names)                                                                         \
     }
 
+// Those of BackendKind, and then the default.
+static const char *const BACKEND_CHOICES[] = {"gpu", "cpu", "reference", "auto", NULL};
+
 static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_SET] = {"NAME.KEY=VALUE", TEXT("--set")},
     [OPTION_FISH] = {"N|auto", WHOLE("--fish", fish, 1, MAX_FISH)},
@@ -61,7 +64,7 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_STATS_EVERY] = {"K", WHOLE("--stats-every", stats_every, 1, UINT32_MAX)},
     [OPTION_SIZE] = {"WxH", TEXT("--size")},
     [OPTION_SUPERSAMPLE] = {"N", WHOLE("--supersample", supersample, 1, 8)},
-    [OPTION_BACKEND] = {"NAME", CHOICE("--backend", backend, BACKEND_NAMES)},
+    [OPTION_BACKEND] = {"NAME", CHOICE("--backend", backend, BACKEND_CHOICES)},
     [OPTION_SIMD] = {"NAME", CHOICE("--simd", simd, SIMD_NAMES)},
     [OPTION_SEARCH] = {"NAME", CHOICE("--search", search, SEARCH_NAMES)},
     [OPTION_DEVICE] = {"D", TEXT("--device")},
@@ -176,6 +179,15 @@ static bool store(Options *options, Option option, const char *text, Place place
     case OPTION_FISH:
         options->fish = 0;
         return text_same(text, "auto") || parse_one(option, text, place, &options->fish, error);
+    case OPTION_BACKEND:
+        if (!parse_one(option, text, place, &options->backend, error)) {
+            return false;
+        }
+        if (options->backend == BACKEND_KINDS) {
+            options->backend = BACKEND_GPU;
+            options->given[option] = (Place){0};
+        }
+        return true;
     case OPTION_FROM:
         options->from = text;
         return true;

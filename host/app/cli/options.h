@@ -57,7 +57,7 @@ typedef struct {
     const char *from, *replay, *columns, *stats, *device;
     uint32_t steps, every, sample, stats_every, threads, group_size, supersample;
     uint32_t fish;    // 0 for auto
-    uint32_t backend; // a BackendKind
+    uint32_t backend; // a BackendKind, if one is named; `--backend auto` counts as left out
     uint32_t simd;    // a Simd
     uint32_t search;  // in SEARCH_NAMES
     Numbers counts, group_sizes;
@@ -99,6 +99,7 @@ Place argument_place(int index);
 #define HELP_REPLAY "show the moments of a CSV, instead of simulating"
 #define HELP_COLUMNS "which columns of a CSV hold what, where its headers do not say"
 #define HELP_SCALE "the length of its unit, where its headers do not say"
+#define HELP_BACKEND "auto, gpu, cpu or reference; auto, the default, is gpu on a card, else cpu"
 #define HELP_DEVICE "a number or part of a name from `shoal devices`"
 #define HELP_THREADS "the most CPU threads for any stage; all by default"
 #define HELP_SIMD "portable, avx2 or avx512, for the cpu backend; the widest by default"

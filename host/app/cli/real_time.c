@@ -66,10 +66,9 @@ static Scene *scaled_copy(const Scene *scene, double count, ShoalError *error) {
     return copy ? scene_scaled(copy, (uint32_t)count, (Place){scene->file, 0}, error) : NULL;
 }
 
-static bool time_scene(Scene *scene, GlDevice *device, const Canvas *canvas, Timing *timing,
+static bool time_scene(Scene *scene, WorldOptions options, const Canvas *canvas, Timing *timing,
                        ShoalError *error) {
-    WorldOptions options = world_default_options(BACKEND_GPU);
-    options.gpu.device = device;
+    GlDevice *device = options.gpu.device;
     World *world = scene_bake(scene, (BakeOptions){0}, error)
                        ? world_create(scene, &(State){0}, options, error)
                        : NULL;
@@ -81,10 +80,10 @@ static bool time_scene(Scene *scene, GlDevice *device, const Canvas *canvas, Tim
     return ok;
 }
 
-static bool time_count(const Scene *scene, GlDevice *device, const Canvas *canvas, Timing *timing,
-                       ShoalError *error) {
+static bool time_count(const Scene *scene, WorldOptions options, const Canvas *canvas,
+                       Timing *timing, ShoalError *error) {
     Scene *scaled = scaled_copy(scene, timing->count, error);
-    bool ok = scaled && time_scene(scaled, device, canvas, timing, error);
+    bool ok = scaled && time_scene(scaled, options, canvas, timing, error);
     scene_free(scaled);
     return ok;
 }
@@ -96,12 +95,12 @@ static double two_digits(double count) {
 
 // The secant method, on the share of each second that the device is busy. A count that the scene
 // cannot be scaled to, or that the device cannot hold, ends the search at the one before.
-static bool find_count(const Scene *scene, GlDevice *device, const Canvas *canvas, uint32_t *count,
-                       ShoalError *error) {
+static bool find_count(const Scene *scene, WorldOptions options, const Canvas *canvas,
+                       uint32_t *count, ShoalError *error) {
     double least = fmax(scene_fewest_fish(scene), LEAST_COUNT);
-    double most = fmax(floor(gpu_capacity(device, scene) / 2.0), least);
+    double most = fmax(floor(gpu_capacity(options.gpu.device, scene) / 2.0), least);
     Timing now = {.count = fmin(fmax(FIRST_COUNT, least), most)};
-    if (!time_count(scene, device, canvas, &now, error)) {
+    if (!time_count(scene, options, canvas, &now, error)) {
         return false;
     }
     double frame_rate = fmin(FRAME_RATE, EMPTY_DRAWING_SHARE / now.frame);
@@ -119,24 +118,27 @@ static bool find_count(const Scene *scene, GlDevice *device, const Canvas *canva
         last_count = now.count;
         last_busy = busy;
         now.count = fmin(ceil(fmax(aim, CLOSE_ENOUGH * now.count)), most);
-        if (!time_count(scene, device, canvas, &now, &(ShoalError){0})) {
+        if (!time_count(scene, options, canvas, &now, &(ShoalError){0})) {
             *count = (uint32_t)fmax(two_digits(last_count), least);
             return true;
         }
     }
 }
 
-bool real_time_count(const Scene *scene, GlDevice *device, int width, int height, uint32_t *count,
-                     ShoalError *error) {
+bool real_time_count(const Scene *scene, WorldOptions options, int width, int height,
+                     uint32_t *count, ShoalError *error) {
+    GlDevice *device = options.gpu.device;
     char *text = scene_text(scene, error);
     if (!text) {
         return false;
     }
     uint64_t name = hash_text(hash_text(HASH_START, device->name), text);
     free(text);
-    char side[32];
-    snprintf(side, sizeof side, "%dx%d", width, height);
-    CacheKey key = {device->cache_folder, "fish", hash_text(name, side),
+    char setting[96];
+    snprintf(setting, sizeof setting, "%dx%d %s %d %s %s %u", width, height,
+             BACKEND_NAMES[options.backend], options.threads, SIMD_NAMES[options.simd],
+             SEARCH_NAMES[options.gpu.search], options.gpu.group_size);
+    CacheKey key = {device->cache_folder, "fish", hash_text(name, setting),
                     hash_text(hash_text(HASH_START, device->version), shoal_version())};
     size_t size = 0;
     uint32_t *known = cache_read(key, &size);
@@ -148,7 +150,7 @@ bool real_time_count(const Scene *scene, GlDevice *device, int width, int height
     Canvas canvas = {0};
     bool ok = canvas_create(&canvas, device, (CanvasPlan){width, height, .color_format = GL_RGBA8},
                             error) &&
-              find_count(scene, device, &canvas, count, error);
+              find_count(scene, options, &canvas, count, error);
     canvas_destroy(&canvas);
     glUseProgram(0); // the last is deleted, and the panel would try to put it back
     if (ok) {

@@ -2,12 +2,11 @@
 #ifndef SHOAL_APP_CLI_REAL_TIME_H
 #define SHOAL_APP_CLI_REAL_TIME_H
 
-#include "gl/device.h"
-#include "scene/scene.h"
+#include "sim/world.h"
 
-// Times the scene at rising counts, in a picture of that size, unless the device's cache has the
-// answer.
-bool real_time_count(const Scene *scene, GlDevice *device, int width, int height, uint32_t *count,
-                     ShoalError *error);
+// Times the scene at rising counts, stepped as `options` say and drawn on their device in a picture
+// of that size, unless the device's cache has the answer.
+bool real_time_count(const Scene *scene, WorldOptions options, int width, int height,
+                     uint32_t *count, ShoalError *error);
 
 #endif

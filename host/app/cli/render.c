@@ -24,11 +24,12 @@ const Command RENDER_COMMAND = {
             [OPTION_SUPERSAMPLE] = "draw N times as large each way, and shrink; 1 by default",
             [OPTION_STATS] = "write statistics as `run` does",
             [OPTION_STATS_EVERY] = "write statistics every Kth step; 1 by default",
-            [OPTION_BACKEND] = "gpu, cpu or reference: which takes --steps; gpu by default",
+            [OPTION_BACKEND] = HELP_BACKEND,
             [OPTION_DEVICE] = HELP_DEVICE,
             [OPTION_THREADS] = HELP_THREADS,
             [OPTION_SIMD] = HELP_SIMD,
             [OPTION_SEARCH] = HELP_SEARCH,
+            [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE,
             [OPTION_JSON] =
                 "print the time a step and a frame, and the last frame's fish by level of detail",
         },

@@ -73,20 +73,6 @@ static bool develop(void *own, double lag, Snapshot *snapshot, ShoalError *error
                             3 + job->recorder->frame_format.has_alpha, job->pixels, error);
 }
 
-// Drawing needs a gpu world, so another backend takes its steps first and hands its fish over.
-static bool create_world(Exporter *exporter, ShoalError *error) {
-    Setup *setup = &exporter->setup;
-    const Options *options = exporter->options;
-    if (!setup_world(setup, options, options->backend, error)) {
-        return false;
-    }
-    ShoalWorld *world = setup->world;
-    return options->backend == BACKEND_GPU ||
-           (exporter_lead_in(exporter, error) && handle_state(world, error) &&
-            handle_rebuild(world, world->now.scene, &world->now.state,
-                           setup_world_options(options, BACKEND_GPU, setup->device), error));
-}
-
 static void warn_of_aspect(const SceneCamera *camera, const Options *options) {
     double aspect = (double)camera->track.header.aspect;
     if (aspect > 0 && fabs(aspect * options->height / options->width - 1) > ASPECT_TOLERANCE) {
@@ -142,6 +128,7 @@ static cJSON *summary_json(const Exporter *exporter, const RenderJob *job) {
     cJSON_AddNumberToObject(json, "fish", exporter->setup.world->world->model.fish_count);
     cJSON_AddNumberToObject(json, "steps", fmin(exporter->taken, exporter->steps));
     cJSON_AddNumberToObject(json, "frames", job->frames);
+    json_add_text(json, "backend", BACKEND_NAMES[exporter->setup.world->options.backend]);
     json_add_text(json, "device", job->device->name);
     json_add_text(json, "search", shoal_search(exporter->setup.world));
     json_add_measure(json, "ms_per_step",
@@ -163,7 +150,7 @@ bool render_command(const Options *options, ShoalError *error) {
         (options->out_count > 0 ||
          REJECT(error, argument_place(1), "say where the picture goes, as in --out school.png")) &&
         setup_device(&exporter.setup, options, setup_wants_strict(), error) &&
-        create_film(&job, &exporter, error) && create_world(&exporter, error) &&
+        create_film(&job, &exporter, error) && setup_world(&exporter.setup, options, error) &&
         create_renderer(&job, &exporter, error) && exporter_all(&exporter, error);
     if (done && options_has(options, OPTION_JSON)) {
         done = json_print(summary_json(&exporter, &job), error);

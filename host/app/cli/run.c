@@ -10,16 +10,15 @@
 enum { MIN_STEPS_TO_TUNE = 100 };
 
 static bool create_world(Setup *setup, const Options *options, ShoalError *error) {
-    BackendKind backend = options->backend;
-    if (backend == BACKEND_GPU && !setup_device(setup, options, setup_wants_strict(), error)) {
+    if (options->backend == BACKEND_GPU &&
+        !setup_device(setup, options, setup_wants_strict(), error)) {
         if (options_has(options, OPTION_BACKEND) || options_has(options, OPTION_DEVICE)) {
             return false;
         }
         fprintf(stderr, "shoal: %s.\nshoal: using the cpu backend, which gives the same results.\n",
                 error->message);
-        backend = BACKEND_CPU;
     }
-    return setup_world(setup, options, backend, error);
+    return setup_world(setup, options, error);
 }
 
 // Before the steps, so that their time is one search's.
@@ -32,7 +31,7 @@ static void tune(Exporter *exporter) {
 static cJSON *summary_json(const Exporter *exporter, const ShoalSummary *summary,
                            double milliseconds, double candidates) {
     const ShoalWorld *world = exporter->setup.world;
-    const GlDevice *device = exporter->setup.device;
+    const GlDevice *device = handle_device(world);
     char checksum[17];
     snprintf(checksum, sizeof checksum, "%016" PRIx64, summary->checksum);
     cJSON *json = cJSON_CreateObject();
@@ -65,7 +64,7 @@ static bool print_summary(const Exporter *exporter, bool json, ShoalError *error
         return false;
     }
     const char *backend = BACKEND_NAMES[world->options.backend];
-    const GlDevice *device = exporter->setup.device;
+    const GlDevice *device = handle_device(world);
     bool ok = true;
     double milliseconds = exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0;
     if (json) {
@@ -126,8 +125,7 @@ const Command RUN_COMMAND = {
             [OPTION_OUT] = ".csv, .ply, .usda, .shoal or -; %04d is the frame or step; repeatable",
             [OPTION_STATS] = "write polarization, milling, spacing and catches over time, as CSV",
             [OPTION_STATS_EVERY] = "write statistics every Kth step; 1 by default",
-            [OPTION_BACKEND] =
-                "gpu, cpu or reference; by default gpu, or cpu if there is no OpenGL 4.3",
+            [OPTION_BACKEND] = HELP_BACKEND,
             [OPTION_DEVICE] = HELP_DEVICE,
             [OPTION_THREADS] = HELP_THREADS,
             [OPTION_SIMD] = HELP_SIMD,

@@ -1,5 +1,6 @@
 #include "app/cli/setup.h"
 
+#include "api/backend_choice.h"
 #include "app/cli/progress.h"
 #include "app/cli/real_time.h"
 #include "base/os/os.h"
@@ -93,7 +94,8 @@ bool setup_wants_auto_count(const Options *options) {
 
 bool setup_auto_count(Setup *setup, const Options *options, GlDevice *device, ShoalError *error) {
     Scene **scene = &setup->start.scene;
-    if (!real_time_count(*scene, device, options->width, options->height, &setup->fish, error)) {
+    if (!real_time_count(*scene, setup_chosen_options(options, device), options->width,
+                         options->height, &setup->fish, error)) {
         return false;
     }
     fprintf(stderr, "shoal: %u fish, which %s shows in real time; --fish N sets another count\n",
@@ -143,10 +145,17 @@ WorldOptions setup_world_options(const Options *options, BackendKind backend, Gl
     return chosen;
 }
 
-bool setup_world(Setup *setup, const Options *options, BackendKind backend, ShoalError *error) {
+WorldOptions setup_chosen_options(const Options *options, GlDevice *device) {
+    WorldOptions chosen = setup_world_options(options, options->backend, device);
+    if (!options_has(options, OPTION_BACKEND)) {
+        chosen.backend = backend_for_auto(chosen.gpu, options->device != NULL);
+    }
+    return chosen;
+}
+
+bool setup_world(Setup *setup, const Options *options, ShoalError *error) {
     scene_pin_tank(setup->start.scene);
-    setup->world =
-        handle_create(setup->start, setup_world_options(options, backend, setup->device), error);
+    setup->world = handle_create(setup->start, setup_chosen_options(options, setup->device), error);
     setup->start = (Checkpoint){0};
     return setup->world != NULL;
 }

@@ -22,7 +22,7 @@ typedef struct {
 bool setup_load(Setup *setup, const char *name, const Options *options, ShoalError *error);
 bool setup_bake(Scene *scene, ShoalError *error); // setup_load does it
 bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError *error);
-bool setup_world(Setup *setup, const Options *options, BackendKind backend, ShoalError *error);
+bool setup_world(Setup *setup, const Options *options, ShoalError *error);
 void setup_free(Setup *setup);
 
 // The two halves of setup_load, for a command that has a device of its own.
@@ -45,5 +45,8 @@ Warner setup_warner(void);
 const char *setup_cache_folder(void);
 
 WorldOptions setup_world_options(const Options *options, BackendKind backend, GlDevice *device);
+
+// The same on the backend that --backend names or that suits the device, which may be NULL.
+WorldOptions setup_chosen_options(const Options *options, GlDevice *device);
 
 #endif

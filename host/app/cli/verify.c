@@ -148,7 +148,7 @@ const Command VERIFY_COMMAND = {
             [OPTION_EVERY] = "check only every Kth step, to reach a formed school sooner",
             [OPTION_SAMPLE] =
                 "fish of each species to recompute a step; by default all of up to 7,000",
-            [OPTION_BACKEND] = "check only gpu or only cpu",
+            [OPTION_BACKEND] = "check only gpu or only cpu; auto, the default, checks both",
             [OPTION_DEVICE] = HELP_DEVICE,
             [OPTION_THREADS] = HELP_THREADS,
             [OPTION_SIMD] = HELP_SIMD,

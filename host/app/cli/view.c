@@ -19,8 +19,12 @@ const Command VIEW_COMMAND = {
             [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take before the first frame",
             [OPTION_SIZE] = "of the window; 1280x720 by default",
+            [OPTION_BACKEND] = "auto, gpu or cpu; auto, the default, is gpu on a card, else cpu",
             [OPTION_DEVICE] = "part of a name: stop unless the window opens on that device",
+            [OPTION_THREADS] = HELP_THREADS,
+            [OPTION_SIMD] = HELP_SIMD,
             [OPTION_SEARCH] = HELP_SEARCH,
+            [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE,
         },
     .run = view_command,
 };

@@ -2,7 +2,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"
 #include "app/viewer/viewer.h"
-#include "io/origin.h"
 
 static bool check_device(const Options *options, const GlDevice *device, ShoalError *error) {
     return !options->device || gl_device_is_named(device, options->device) ||
@@ -15,6 +14,10 @@ static bool check_device(const Options *options, const GlDevice *device, ShoalEr
 }
 
 bool view_command(const Options *options, ShoalError *error) {
+    if (options->backend == BACKEND_REFERENCE) {
+        return REJECT(error, options->given[OPTION_BACKEND],
+                      "the reference is not built for a window; name gpu or cpu");
+    }
     Setup setup = {0};
     Window *window = NULL;
     const char *name =
@@ -31,11 +34,10 @@ bool view_command(const Options *options, ShoalError *error) {
         window_device(window)->cache_folder = setup_cache_folder();
     }
     bool done = window && check_device(options, window_device(window), error) &&
-                (!picks || setup_auto_count(&setup, options, window_device(window), error)) &&
-                origin_check_room(&setup.start, window_device(window), error);
+                (!picks || setup_auto_count(&setup, options, window_device(window), error));
     if (done) {
         ViewerOptions opening = {setup.start,
-                                 setup_world_options(options, BACKEND_GPU, window_device(window)),
+                                 setup_chosen_options(options, window_device(window)),
                                  options->steps,
                                  options->overrides,
                                  options->override_count,

@@ -25,11 +25,11 @@ static void update_title(const Playground *play) {
     window_set_title(play->window, title);
 }
 
-static void add_point(Monitor *monitor, Order order) {
+static void add_point(Monitor *monitor, const ShoalStatistics *order) {
     // The first point fills the plot, which would else show a leap from 0.
     for (uint32_t i = 0; i < (monitor->points ? 1 : PLOT_POINTS); i++) {
-        monitor->polarizations[(monitor->points + i) % PLOT_POINTS] = order.polarization;
-        monitor->millings[(monitor->points + i) % PLOT_POINTS] = order.milling;
+        monitor->polarizations[(monitor->points + i) % PLOT_POINTS] = (float)order->polarization;
+        monitor->millings[(monitor->points + i) % PLOT_POINTS] = (float)order->milling;
     }
     monitor->points++;
 }
@@ -37,20 +37,28 @@ static void add_point(Monitor *monitor, Order order) {
 static void update_plots(Playground *play) {
     Monitor *monitor = &play->monitor;
     World *world = play_world(play);
-    Order order;
-    if (monitor->awaits_order && gpu_collect_order(world, &order)) {
-        add_point(monitor, order);
-        monitor->awaits_order = false;
+    Session *session = &play->session;
+    ShoalError error;
+    if (session->order_ticket && shoal_is_answered(session->world, session->order_ticket)) {
+        const ShoalAnswer *answer = shoal_collect(session->world, session->order_ticket, &error);
+        session->order_ticket = 0;
+        if (answer) {
+            add_point(monitor, &answer->statistics);
+        } else {
+            play_check(play, false, &error);
+        }
     }
     uint32_t species = (uint32_t)(play_school(play) - play_scene(play)->species);
-    if (!monitor->awaits_order && species != monitor->species) {
+    if (!session->order_ticket && species != monitor->species) {
         monitor->species = species;
         monitor->points = monitor->next_step = 0;
     }
-    if (!monitor->awaits_order && world->step >= monitor->next_step) {
-        ShoalError error;
-        monitor->awaits_order =
-            gpu_request_order(world, monitor->species, &error) || play_check(play, false, &error);
+    if (!session->order_ticket && world->step >= monitor->next_step) {
+        ShoalQuery query = {SHOAL_QUERY_STATISTICS, .species = (uint64_t)1 << species};
+        session->order_ticket = shoal_ask(session->world, &query, &error);
+        if (!session->order_ticket) {
+            play_check(play, false, &error);
+        }
         monitor->next_step = world->step + (uint32_t)ceil(PLOT_SECONDS / PLOT_POINTS /
                                                           world->scene->world.time_step);
     }
@@ -69,7 +77,9 @@ void monitor_update(Playground *play, double seconds) {
     }
     ShoalError error;
     if (!gl_device_check(play->session.options.gpu.device, &error) ||
-        (!play->hides_panel && !gpu_poll_totals(world->backend, &world->totals, &error))) {
+        (!play->hides_panel && !(handle_device(play->session.world)
+                                     ? gpu_poll_totals(world->backend, &world->totals, &error)
+                                     : world_finish(world, &error)))) {
         play->paused = !play_check(play, false, &error);
     }
     monitor->crowded = world->totals.crowded > monitor->crowded_before;
@@ -89,13 +99,21 @@ static void show_plot(const Monitor *monitor, const char *name, const float *val
     ui_plot(caption, values, PLOT_POINTS, (int)(monitor->points % PLOT_POINTS), color);
 }
 
+static void show_backend(const Playground *play) {
+    const WorldOptions *options = &play->session.options;
+    const Tuning *tuning = &play_world(play)->backend->tuning;
+    if (options->backend == BACKEND_GPU) {
+        ui_text(UI_FAINT, "search: %s, groups of %u%s", SEARCH_NAMES[tuning->search.kind],
+                tuning->search.group_size,
+                tuning->scene_kind || options->gpu.search != SEARCH_AUTO ? "" : "; tuning");
+    } else {
+        ui_text(UI_FAINT, "steps: %s backend, %d thread%s", BACKEND_NAMES[options->backend],
+                options->threads, options->threads == 1 ? "" : "s");
+    }
+}
+
 static void show_profile(Playground *play) {
     Monitor *monitor = &play->monitor;
-    const Tuning *tuning = &play_world(play)->backend->tuning;
-    ui_text(UI_FAINT, "search: %s, groups of %u%s", SEARCH_NAMES[tuning->search.kind],
-            tuning->search.group_size,
-            tuning->scene_kind || play->session.options.gpu.search != SEARCH_AUTO ? ""
-                                                                                  : "; tuning");
     monitor->wants_profile |=
         ui_button("Measure again", ICON_NONE, UI_NORMAL) || monitor->profile.count == 0;
     ui_help("Times one step and one frame, and waits for each pass by itself");
@@ -109,7 +127,7 @@ static void show_profile(Playground *play) {
         snprintf(text, sizeof text, "%.2f ms  %.*s", 1000 * monitor->profile.passes[i].seconds,
                  (int)strcspn(label, "."), label);
         ui_bar((float)(monitor->profile.passes[i].seconds / longest),
-               *label == 'r' ? GREEN : UI_ACCENT, text);
+               strncmp(label, "render/", strlen("render/")) == 0 ? GREEN : UI_ACCENT, text);
     }
 }
 
@@ -121,6 +139,7 @@ void monitor_show(Playground *play) {
     }
     if (ui_branch("Time per pass", false)) {
         ui_text(UI_FAINT, "%s", play->session.options.gpu.device->name);
+        show_backend(play);
         show_profile(play);
     }
 }

@@ -41,7 +41,6 @@ typedef struct {
     float polarizations[PLOT_POINTS], millings[PLOT_POINTS]; // rings
     uint32_t points;
     uint32_t next_step; // at which a point is due
-    bool awaits_order;
     uint32_t species;
     double seconds; // since the figures below were renewed
     uint32_t frames, steps;

@@ -71,7 +71,6 @@ void play_take_over(Playground *play) {
     play->generation = play->session.generation;
     play->pacer = (Pacer){.time_step = scene->world.time_step};
     play->monitor.next_step = 0;
-    play->monitor.awaits_order = false;
     play->monitor.crowded_before = play_world(play)->totals.crowded;
     play->monitor.species =
         play->monitor.species < scene->species_count ? play->monitor.species : 0;

@@ -16,7 +16,7 @@ static const double SNAPSHOT_SHARE = 0.125; // of the machine's memory, if that 
 // With `keeps_camera`, the new one looks where the old one did.
 static bool replace_renderer(Session *session, World *world, bool keeps_camera, ShoalError *error) {
     GlDevice *device = session->options.gpu.device;
-    if (session->options.backend == BACKEND_GPU) {
+    if (device) {
         Quality quality = session->quality == QUALITY_AUTO ? quality_for(device) : session->quality;
         Renderer *renderer = renderer_create(world, device, quality, error);
         if (!renderer) {
@@ -65,6 +65,7 @@ bool session_replace_world(Session *session, Checkpoint start, ShoalError *error
         session->world = world;
         session->is_exact = true;
         session->is_seeking = false;
+        session->order_ticket = 0;
     }
     return ok;
 }

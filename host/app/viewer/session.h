@@ -20,8 +20,9 @@ typedef struct {
 typedef struct {
     WorldOptions options;
     ShoalWorld *world;
-    Renderer *renderer;  // NULL on a backend other than the gpu
-    Quality quality;     // for a scene that says auto; auto here suits the device
+    uint32_t order_ticket; // that world's open query for the plots, or 0
+    Renderer *renderer;    // NULL if the options have no device
+    Quality quality;       // for a scene that says auto; auto here suits the device
     uint32_t generation; // of the renderer, so that what hangs on it can tell that it was replaced
 
     char source[PATH_SIZE]; // a file, or a built-in scene

@@ -75,17 +75,23 @@ static void capture(Playground *play) {
     }
 }
 
+// The host's stages are timed by their backend, and the passes by their device.
+static void set_profile(Playground *play, Profile *profile) {
+    play->session.options.gpu.device->profile = profile;
+    play_world(play)->backend->profile = profile;
+}
+
 static bool advance(Playground *play, const Loop *loop, double seconds, ShoalError *error) {
     Monitor *monitor = &play->monitor;
     bool profiles = monitor->wants_profile && !play->session.is_seeking;
     if (profiles) {
         monitor->profile.count = 0;
-        play->session.options.gpu.device->profile = &monitor->profile;
+        set_profile(play, &monitor->profile);
     }
     bool drawn =
         (profiles ? session_step(&play->session, 1, error) : simulate(play, seconds, error)) &&
         picture_update(play, loop->width, loop->height, error);
-    play->session.options.gpu.device->profile = NULL;
+    set_profile(play, NULL);
     monitor->wants_profile = false;
     if (drawn) {
         capture(play);

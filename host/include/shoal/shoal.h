@@ -51,7 +51,9 @@ typedef struct {
 typedef struct ShoalWorld ShoalWorld;
 
 typedef enum {
-    SHOAL_BACKEND_AUTO, // the gpu, or the cpu where there is no OpenGL 4.3
+    // The gpu on a card. The cpu where there is no OpenGL 4.3, or where its driver is software and
+    // neither `device` nor `search` is named.
+    SHOAL_BACKEND_AUTO,
     SHOAL_BACKEND_GPU,
     SHOAL_BACKEND_CPU,
     SHOAL_BACKEND_REFERENCE, // all pairs in doubles: slow, and not the same bits
@@ -437,6 +439,7 @@ typedef struct {
 
 // Where the latest state of a species is, with the barriers issued for reading it as vertex
 // attributes, storage blocks or buffer textures. Ask again after each call that changes the world.
+// It needs a `gl_loader`. A backend other than the gpu uploads its fish if they have changed.
 SHOAL_API bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffers,
                                 ShoalError *error);
 

@@ -1,6 +1,7 @@
 // Setting up the gpu backend, reading from it and tearing it down. Its step is in step.c.
 #include "sim/gpu/gpu.h"
 
+#include "sim/gpu/mirror.h"
 #include "sim/gpu/step.h"
 #include "sim/gpu/tuner.h"
 
@@ -91,14 +92,11 @@ bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error) {
 }
 
 GpuFish gpu_fish(Backend *backend) {
+    if (is_mirror(backend)) {
+        return mirror_fish(backend);
+    }
     Gpu *gpu = (Gpu *)backend;
     return (GpuFish){&gpu->motions[gpu->now], &gpu->bodies[gpu->now]};
-}
-
-void gpu_lend_fish(Backend *backend, unsigned *motions, unsigned *bodies) {
-    Gpu *gpu = (Gpu *)backend;
-    *motions = buffer_lend(gpu->device, &gpu->motions[gpu->now]);
-    *bodies = buffer_lend(gpu->device, &gpu->bodies[gpu->now]);
 }
 
 static void gpu_read(Backend *backend, Slots slots, FishArrays fish) {

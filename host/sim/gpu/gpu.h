@@ -21,9 +21,6 @@ typedef struct {
 // The buffers that hold the latest state. The next step changes which those are.
 GpuFish gpu_fish(Backend *backend);
 
-// Their names, with the barriers issued for any use outside Shoal.
-void gpu_lend_fish(Backend *backend, unsigned *motions, unsigned *bodies);
-
 // As Backend.finish, but without waiting: `totals` and any fault are those of an earlier call's
 // time.
 bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error);

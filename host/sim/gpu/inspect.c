@@ -1,6 +1,7 @@
 #include "sim/gpu/inspect.h"
 
 #include "sim/analysis/stats.h"
+#include "sim/gpu/mirror.h"
 #include "sim/gpu/step.h"
 
 #include "glsl/model/arithmetic.h"
@@ -86,7 +87,11 @@ static void sort_neighbors(Inspection *inspection) {
 }
 
 bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError *error) {
-    Gpu *gpu = (Gpu *)world->backend;
+    Gpu *gpu =
+        (Gpu *)(is_mirror(world->backend) ? mirror_gpu(world->backend, error) : world->backend);
+    if (!gpu) {
+        return false;
+    }
     bool all = world->model.fish_count <= MAX_INSPECTIONS;
     uint32_t count = all ? world->model.fish_count : 1;
     inspections->count = 0;

@@ -19,9 +19,6 @@ bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *
     return FAIL(error, NO_OPENGL);
 }
 
-void gpu_lend_fish(Backend *backend, unsigned *motions, unsigned *bodies) {
-}
-
 bool gpu_is_answered(const Query *query) {
     return true;
 }
