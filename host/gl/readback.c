@@ -17,12 +17,12 @@ void readback_request(Readback *readback, GlDevice *device, Buffer *buffer, size
 
 bool readback_has_arrived(Readback *readback, bool waits) {
     const GLuint64 second = 1000000000;
-    GLenum status = GL_WAIT_FAILED;
-    do {
-        if (readback->fence) {
-            status = glClientWaitSync(readback->fence, GL_SYNC_FLUSH_COMMANDS_BIT, waits * second);
-        }
-    } while (waits && status == GL_TIMEOUT_EXPIRED);
+    GLenum status = readback->fence
+                        ? glClientWaitSync(readback->fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0)
+                        : GL_WAIT_FAILED;
+    while (waits && status == GL_TIMEOUT_EXPIRED) {
+        status = glClientWaitSync(readback->fence, GL_SYNC_FLUSH_COMMANDS_BIT, second);
+    }
     return status == GL_ALREADY_SIGNALED || status == GL_CONDITION_SATISFIED;
 }
 
