@@ -19,7 +19,7 @@ for leaves in '' '--backend auto' '--search auto' '--backend gpu --backend auto'
     # shellcheck disable=SC2086
     expect 0 '"backend": "cpu", "device": "cpu", "search": null' run pair --steps 1 $leaves --json
 done
-expect 2 'gpu, cpu, reference.* auto' run pair --steps 1 --backend cuda
+expect 2 'gpu . cpu . reference . auto' run pair --steps 1 --backend cuda
 expect 0 'gpu and cpu agree' verify pair --steps 1 --backend auto --search "$last"
 expect 2 "no device matches 'abacus'" run pair --steps 1 --device abacus
 expect 1 'too many .* holds [0-9]+' run million --steps 1 --set sardine.count=1e8 --device llvmpipe
