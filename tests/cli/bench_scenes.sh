@@ -66,6 +66,16 @@ expect 0 'are not compared' bench --compare first.json mesh.json key.json --out 
 ! grep -q '[0-9]x$' out.txt || fail "two versions of a scene were compared"
 same "panels" "$(grep -c 'here/a.ini, version' three.svg)" 3
 
+# 2,500 fish in a ball one radius wide are all crowded.
+expect 0 'fish were sampled .crowds = sample' bench clump point --counts 2500 --backend cpu --seconds 0 --out clump.json
+same "workloads that sample" "$(grep -c 'of the fish were sampled' out.txt)" 2
+same "a sampled report" "$(field clump.json crowds) $(field clump.json crowded)" "sample 1"
+"$SHOAL" bench --scene clump --counts 2500 >clump.ini
+quick exact.json clump.ini --set world.crowds=exact
+! grep -q sampled out.txt || fail "an exact crowd is said to be sampled"
+same "an exact report" "$(field exact.json crowds) $(field exact.json crowded)" "exact 0"
+expect 1 'crowds = sample' bench clump.ini --set world.crowds=exact --set sardine.count=2e5 --backend cpu
+
 odd=$(printf '=1+<b>,"c"\n\351.ini')
 cp fitted.ini "$odd"
 quick odd.json "$odd" --out odd.csv --out odd.svg

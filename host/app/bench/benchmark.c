@@ -58,6 +58,8 @@ static bool enter(Report *report, Contender *contender, ShoalError *error) {
                        .threads = on_gpu ? 0 : contender->options.threads};
     write_label(result->workload, workload->name);
     write_label(result->scene_hash, workload->scene_hash);
+    bool samples = contender->bench_case->scene->world.crowds == CROWDS_SAMPLE;
+    write_label(result->crowds, samples ? "sample" : "exact");
     bool ok = contender->type->create(contender, error);
     snprintf(result->backend, sizeof result->backend, "%s",
              contender->world ? BACKEND_NAMES[contender->options.backend] : "baseline");
@@ -70,6 +72,7 @@ static bool time_steps(Contender *contender, uint32_t steps, double *seconds, Sh
     bool ok = contender->type->run(contender, steps, error);
     *seconds = (os_seconds() - start) / steps;
     contender->taken += steps;
+    contender->taken_in_all += steps;
     return ok;
 }
 
@@ -126,7 +129,8 @@ static bool time_passes(Contender *contender, ShoalError *error) {
     uint32_t steps = (uint32_t)fmin(ceil(150 / result->ms), 8);
     Profile profile = {0};
     attach_profile(contender, &profile);
-    bool ok = contender->type->run(contender, steps, error);
+    double unused = 0;
+    bool ok = time_steps(contender, steps, &unused, error);
     attach_profile(contender, NULL);
     for (size_t i = 0; i < profile.count; i++) {
         const char *slash = strrchr(profile.passes[i].label, '/');

@@ -30,9 +30,10 @@ struct Contender {
     int width, height; // of LIVE_CONTENDER's frames
 
     Result *result;
-    World *world; // NULL for the baseline
-    void *own;    // the type's
-    uint32_t taken;
+    World *world;   // NULL for the baseline
+    void *own;      // the type's
+    uint32_t taken; // steps since it was last rewound
+    uint32_t taken_in_all;
     double seconds[MAX_REPEATS]; // a step
 };
 

@@ -53,16 +53,18 @@ static bool describe(Contender *contender, ShoalError *error) {
     if (read) {
         snprintf(result->checksum, sizeof result->checksum, "%016" PRIx64, state_checksum(&state));
         result->neighbors = state_mean_neighbors(&state);
-        result->crowded = (double)contender->world->totals.crowded / contender->taken / state.count;
         result->bytes_per_fish = (double)contender->world->backend->bytes / state.count;
     }
     state_free(&state);
     return read;
 }
 
-// Where every fish is capped there is none to compare, and the checksums are the check.
+// Where every fish is sampled there is none to compare, and the checksums are the check.
 static bool verify(Contender *contender, ShoalError *error) {
     const BenchCase *bench_case = contender->bench_case;
+    // Over all of its steps, since a crowd may gather only in the later ones.
+    contender->result->crowded = (double)contender->world->totals.crowded /
+                                 contender->taken_in_all / bench_case->start.count;
     VerifyPlan plan = {1, 1, verify_default_sample(bench_case->start.count) / 4,
                        .threads = contender->options.threads};
     Verdict verdict = {0};

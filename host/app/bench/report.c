@@ -42,7 +42,7 @@ static const Column OPTIONAL_RESULT[] = {
     COLUMN(Result, width), COLUMN(Result, height), {0}};
 static const Column OPTIONAL_MACHINE[] = {COLUMN(Report, live_fish), COLUMN(Report, live_size), {0}};
 // A report from before scenes were workloads lacks these, and a CSV has them last.
-static const Column SCENE_RESULT[] = {COLUMN(Result, scene_hash), {0}};
+static const Column SCENE_RESULT[] = {COLUMN(Result, scene_hash), COLUMN(Result, crowds), {0}};
 static const Column TARGET[] = {
     COLUMN(Target, claim), COLUMN(Target, measured), COLUMN(Target, least), COLUMN(Target, most), {0}};
 // clang-format on

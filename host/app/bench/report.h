@@ -32,7 +32,8 @@ typedef struct {
     double fish_steps_per_second;
     double times_baseline;
     double neighbors, candidates; // a fish
-    double crowded;               // the share of fish whose search was capped
+    Label crowds;                 // the scene's key: "exact" or "sample"
+    double crowded;               // the share of fish whose neighbors were sampled
     double bytes_per_fish;
     double bandwidth_share;
     double verified; // fish that were held against the reference

@@ -66,7 +66,7 @@ static void print_passes(FILE *file, const Result *result) {
         fprintf(file, "; %g dispatches, %g barriers", result->dispatches, result->barriers);
     }
     if (result->crowded > 0) {
-        fprintf(file, "; %.3g%% of the fish were capped", 100 * result->crowded);
+        fprintf(file, "; %.3g%% of the fish were sampled", 100 * result->crowded);
     }
     fputc('\n', file);
 }
@@ -134,9 +134,22 @@ static void print_verification(FILE *file, const Report *report) {
     }
 }
 
+static void print_sampling(FILE *file, const Report *report) {
+    for (size_t i = 0; i < report->result_count; i++) {
+        if (report->results[i].crowded > 0) {
+            fputs("Where fish were sampled (crowds = sample), their neighbors are an estimate, and "
+                  "the\n"
+                  "reference cannot recompute them.\n",
+                  file);
+            return;
+        }
+    }
+}
+
 void table_print_foot(FILE *file, const Report *report) {
     fputc('\n', file);
     print_verification(file, report);
+    print_sampling(file, report);
     const double real_time[] = {report->gpu_real_time_fish, report->cpu_real_time_fish};
     for (int i = 0; i < 2; i++) {
         if (real_time[i] > 0) {

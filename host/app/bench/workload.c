@@ -25,6 +25,7 @@ enum { TILE_FISH = 2048, TILE_STEPS = 900, TEXT_SIZE = 2048 };
     "[world]\n size = 6 6 6\n walls = wrap\n [species sardine]\n field_of_view = 300\n"            \
     "separation_radius = 0.3\n alignment_radius = 0.5\n cohesion_radius = 0.55\n"
 #define TANK "[world]\n size = $40 $30 $40\n"
+#define SAMPLED_TANK TANK "crowds = sample\n"
 
 // clang-format off
 const Workload WORKLOADS[] = {
@@ -34,8 +35,8 @@ const Workload WORKLOADS[] = {
      CUBE SARDINES, .is_plain = true, .has_baseline = true},
     {"schooled", 1, "a thinner wrapping tank, after 15 s in which schools have formed",
      TILE, .is_plain = true, .is_tiled = true},
-    {"clump", 1, "all fish held in a ball one radius wide",
-     TANK SARDINES "spawn_radius = 0.275\n max_speed = 0\n", .is_plain = true},
+    {"clump", 2, "all fish held in a ball one radius wide, with crowds = sample",
+     SAMPLED_TANK SARDINES "spawn_radius = 0.275\n max_speed = 0\n", .is_plain = true},
     {"reef", 1, "sharks, a seabed, rocks and a goal",
      "[world]\n size = $24 $8 $24\n" SARDINES "flees = shark\n flee_radius = 2.5\n caught = respawn\n"
      "[species shark]\n count = 8\n length = 2\n body = shark\n hunts = sardine\n"
@@ -52,8 +53,8 @@ const Workload WORKLOADS[] = {
      TANK BALL, .is_plain = true, .drawn_at = QUALITY_LOW},
     {"draw-high", 1, "the same at high quality",
      TANK BALL, .drawn_at = QUALITY_HIGH},
-    {"point", 1, "all fish started at one point",
-     TANK SARDINES "spawn_radius = 0\n", .is_plain = false},
+    {"point", 2, "all fish started at one point, with crowds = sample",
+     SAMPLED_TANK SARDINES "spawn_radius = 0\n", .is_plain = false},
     {"sea", 1, "a ball of fish in a sea 10 km wide",
      "[world]\n size = 10000 10000 10000\n" BALL, .is_plain = false},
     {"tank", 1, "the same ball in a tank",

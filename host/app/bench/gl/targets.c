@@ -128,8 +128,9 @@ static bool in_crowds(Comparison *comparison, ShoalError *error) {
               add_case(comparison, "point", CROWD, error) &&
               add_case(comparison, "clump", CROWD, error) && run_comparison(comparison, error);
     if (ok) {
-        claim_ratio(comparison, "ordinary steps for 200,000 fish from one point", 1, 0, 0, 30);
-        claim_ratio(comparison, "ordinary steps for 200,000 fish in a clump", 2, 0, 0, 30);
+        claim_ratio(comparison, "ordinary steps for 200,000 sampled fish from one point", 1, 0, 0,
+                    30);
+        claim_ratio(comparison, "ordinary steps for 200,000 sampled fish in a clump", 2, 0, 0, 30);
     }
     return ok;
 }
