@@ -3,21 +3,23 @@
 #include "splat_cells.glsl"
 #include "srgb.glsl"
 
+layout(binding = 0) uniform usamplerBuffer splat_lights;
+layout(binding = 1) uniform usamplerBuffer splat_covers;
+
 in vec2 clip;
 layout(location = 0) out vec4 color;
 
 void main() {
     vec2 size = vec2(env.width, env.height);
-    ivec2 at = ivec2(clamp((0.5 + 0.5 * clip) * size, vec2(0.0), size - 1.0)) / splat_cell_side;
-    int cell = at.y * splat_cell_grid().x + at.x;
-    SplatCell sum = splat_cells[cell];
-    if (sum.weight == 0u) {
+    int cell = cell_of_pixel(floor(clamp((0.5 + 0.5 * clip) * size, vec2(0.0), size - 1.0)) + 0.5);
+    uvec4 sum = texelFetch(splat_lights, cell);
+    if (sum.a == 0u) {
         discard;
     }
     // One fish hides what it covers. Many overlap at random.
-    float cover = float(sum.cover) / COVER_SCALE;
+    float cover = float(texelFetch(splat_covers, cell).r) / COVER_SCALE;
     float hidden = 1.0 - exp(-cover * (1.0 + 0.5 * min(cover, 1.0)));
-    vec3 light = vec3(sum.red, sum.green, sum.blue) / float(sum.weight);
+    vec3 light = vec3(sum.rgb) / float(sum.a);
 #ifdef EMBEDDED
     light = env.is_linear != 0u ? light : to_srgb(light);
     gl_FragDepth = gl_DepthRange.near + gl_DepthRange.diff * uintBitsToFloat(by_nearness(splat_depths[cell]));

@@ -7,9 +7,7 @@ layout(std140, binding = 0) uniform SpeciesDrawBlock { SpeciesDraw species_draw;
 layout(std430, binding = 0) buffer Visible { uint visible[]; }; // 0 for none, as it is left again
 layout(std430, binding = 1) readonly buffer Starts { uint starts[]; };
 layout(std430, binding = 2) writeonly buffer Instances { uint instances[]; };
-layout(std430, binding = 3) buffer DrawCommandsBlock { uint blend_call[4]; DrawCommands draw_commands[]; };
-
-const uint MAX_GROUPS = 65534u;
+layout(std430, binding = 3) buffer DrawCommandsBlock { DrawCommands draw_commands[]; };
 
 uvec4 starts_of(uint chunk, uint chunks) {
     uvec4 at = species_draw.first_counter + chunk + uvec4(0u, 1u, 2u, 3u) * chunks;
@@ -23,10 +21,6 @@ void give_orders(uint chunks) {
         draw_commands[species_draw.number].draws[lod].instance_count = end[lod] - first[lod];
         draw_commands[species_draw.number].draws[lod].base_instance = first[lod];
     }
-    uint splats = starts[species_draw.first_counter + LOD_SPLAT * chunks + 1u] - end.w;
-    draw_commands[species_draw.number].splat_count = splats;
-    draw_commands[species_draw.number].splat_groups[0] = min((splats + uint(GROUP_SIZE) - 1u) / uint(GROUP_SIZE), MAX_GROUPS);
-    atomicMax(blend_call[1], min(splats, 1u));
 }
 
 void main() {

@@ -3,13 +3,16 @@
 //
 // Slot order comes from atomics, and drawing in it would let two fish at one depth swap places
 // from one run to the next. So meshes are entered in a visible list in id order, and counted by chunk.
+// Splats are counted by the tile that their middle is in.
 #include "../dispatch.glsl"
 #include "fish.glsl"
 #include "search_ids.glsl"
+#include "splat_tiles.glsl"
 
 layout(std430, binding = 1) writeonly buffer Visible { uint visible[]; };
 layout(std430, binding = 2) buffer Counts { uint counters[]; };
-layout(std430, binding = 3) writeonly buffer Splats { uint splats[]; };
+layout(std430, binding = 3) writeonly buffer FishTiles { uint fish_tiles[]; };
+layout(std430, binding = 4) buffer Tiles { uint splat_counts[]; };
 
 const float SPLAT_MARGIN = 2.0; // pixels that a splat may spread beyond its fish
 
@@ -52,9 +55,10 @@ void main() {
     FishInstance fish = load_instance(item());
     uint lod = lod_of(fish);
     uint chunks = (species_draw.count + CHUNK_SIZE - 1u) / CHUNK_SIZE;
+    uint tile = lod == LOD_SPLAT ? species_draw.first_tile + tile_at(to_clip(fish.center)) : NO_TILE;
+    fish_tiles[item()] = tile;
     if (lod == LOD_SPLAT) {
-        uint place = atomicAdd(counters[species_draw.first_counter + LOD_SPLAT * chunks], 1u);
-        splats[species_draw.first_slot + place] = item();
+        atomicAdd(splat_counts[tile], 1u);
     } else if (lod != LOD_CULLED) {
         uint rank = find_id(fish.id, species_draw.first_slot, species_draw.first_slot + species_draw.count);
         visible[rank] = (item() + 1u) << 3 | lod;

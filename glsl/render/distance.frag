@@ -13,8 +13,7 @@ layout(location = 0) out float ahead;
 
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
-    ivec2 cell = at / splat_cell_side;
-    uint splat = splat_depths[cell.y * splat_cell_grid().x + cell.x];
+    uint splat = splat_depths[cell_of_pixel(gl_FragCoord.xy)];
     float depth = splat != 0u ? uintBitsToFloat(by_nearness(splat)) : 1.0;
     for (int i = 0; i < SAMPLES; i++) {
         depth = min(depth, texelFetch(solids, at, i).a > 0.0 ? texelFetch(depths, at, i).r : 1.0);

@@ -131,6 +131,15 @@ ASSERT_SIZE(View, 128)
 #define WATER_PERIOD 120.0f // s, after which the waves repeat
 #define SPECK_BOX 8.0f      // scales; the specks repeat at this distance
 
+// Splats are summed in square cells, and sorted by square tiles of those.
+#define SPLAT_TILE 16 // cells a side
+
+STRUCT(SplatGrid) {
+    int cell_side; // pixels
+    int columns, rows;
+    int tile_columns;
+};
+
 STRUCT(Environment) {
     float3 sun; // toward it, under water
     float time; // s, within the period
@@ -160,6 +169,7 @@ STRUCT(Environment) {
     uint keeps_highlights; // whether light is left as it is, with no tone curve
     uint keeps_depths;     // whether splats leave theirs
     uint unused_a;
+    SplatGrid splat_grid;
 
     // Where fish are EMBEDDED in another program's picture.
     float4 projection[4]; // its rows, scaled so that w is the distance ahead, or 1
@@ -168,7 +178,7 @@ STRUCT(Environment) {
     uint depth_is_reversed;
     uint unused_b;
 };
-ASSERT_SIZE(Environment, 336)
+ASSERT_SIZE(Environment, 352)
 
 // ---- Fish ----
 
@@ -183,13 +193,11 @@ STRUCT(Draw) {
     uint index_count, instance_count, first_index, base_vertex, base_instance;
 };
 
-// A species' indirect calls.
+// A species' indirect draws.
 STRUCT(DrawCommands) {
     Draw draws[MESH_LODS];
-    uint splat_groups[3];
-    uint splat_count;
 };
-ASSERT_SIZE(DrawCommands, 96)
+ASSERT_SIZE(DrawCommands, 80)
 
 // One species, as it is drawn.
 STRUCT(SpeciesDraw) {
@@ -203,15 +211,32 @@ STRUCT(SpeciesDraw) {
     float waves;       // on the body
     float4 min_pixels; // of length, for each mesh LOD
     uint number, first_slot, count;
-    uint first_counter; // of one for each mesh LOD and chunk, and then one for splats
+    uint first_counter; // of one for each mesh LOD and chunk
     float stiffness;    // of the body
-    float unused_a, unused_b, unused_c;
+    uint first_tile;    // of its counts of splats, one for each tile
+    uint first_batch;   // of its SplatBatches
+    float unused;
 };
 ASSERT_SIZE(SpeciesDraw, 208)
 
-// Splats are summed as integers, so their order cannot matter.
-STRUCT(SplatCell) {
-    uint red, green, blue, weight, cover;
+// A tile with so many splats of one species is dense. Work groups sum those in shared memory, in
+// batches, and add each cell to the picture once. Sparse splats seldom share a cell, and are added
+// to the picture directly.
+#define MIN_DENSE_SPLATS 48u
+#define MAX_BATCH_SPLATS 2048u
+#define NO_TILE 0xffffffffu // of a fish that is no splat
+
+STRUCT(SplatBatch) {
+    uint tile, tile_splats;
+    uint first, end; // in the list of splats
+};
+
+// A species' indirect dispatches. Its part of the list of splats has the sparse ones at the start,
+// and the dense ones at the end.
+STRUCT(SplatCommands) {
+    uint sparse_groups[3], sparse_count;
+    uint dense_groups[3], dense_count;
+    uint batch_count;
 };
 
 // ---- Obstacles ----

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-// See glsl/render/expose.frag and splat_cells.glsl.
-enum { SHARE_LOCATION = 1, SPLAT_CELL_SIDE_LOCATION = 1 };
+// See glsl/render/expose.frag.
+enum { SHARE_LOCATION = 1 };
 
 static bool load(Program *program, const RenderContext *context, const char *fragment,
                  ShoalError *error) {
@@ -44,16 +44,14 @@ bool exposure_present(Exposure *exposure, RenderContext *context, const Canvas *
 }
 
 bool exposure_measure(Exposure *exposure, RenderContext *context, const Canvas *solids,
-                      School *school, const Canvas *distances, ShoalError *error) {
+                      Splats *splats, const Canvas *distances, ShoalError *error) {
     if (!load(&exposure->distance, context, "render/distance.frag", error)) {
         return false;
     }
     texture_bind(&solids->color, UNIT_COLOR);
     canvas_bind(distances);
     Pass pass = PASS_BEGIN(context->device, &exposure->distance, FRAME_USES(context),
-                           {"SplatCells", &school->splat_cells, ACCESS_WRITE},
-                           {"SplatDepths", &school->splat_depths, ACCESS_WRITE});
-    glUniform1i(SPLAT_CELL_SIDE_LOCATION, school->splat_cell_side);
+                           {"SplatDepths", &splats->depths, ACCESS_WRITE});
     draw_fullscreen(context, pass);
     return true;
 }

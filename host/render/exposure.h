@@ -3,7 +3,7 @@
 #define SHOAL_RENDER_EXPOSURE_H
 
 #include "render/postprocess.h"
-#include "render/school.h"
+#include "render/splats.h"
 
 // Start from a zeroed one.
 typedef struct {
@@ -22,6 +22,6 @@ bool exposure_present(Exposure *exposure, RenderContext *context, const Canvas *
 
 // Of the frame that lies in `solids`, whose splats kept their depths.
 bool exposure_measure(Exposure *exposure, RenderContext *context, const Canvas *solids,
-                      School *school, const Canvas *distances, ShoalError *error);
+                      Splats *splats, const Canvas *distances, ShoalError *error);
 
 #endif

@@ -94,7 +94,7 @@ static bool resize(Renderer *renderer, int width, int height, ShoalError *error)
         return true;
     }
     canvas_destroy(&renderer->solids);
-    school_resize(&renderer->school, context, width, height);
+    splats_resize(&renderer->school.splats, context, width, height);
     CanvasPlan plan = {width, height, GL_RGBA16F, .has_depth = true,
                        .samples = context->effects.samples};
     return canvas_create(&renderer->solids, context->device, plan, error) &&
@@ -134,6 +134,7 @@ static void set_the_scene(Renderer *renderer, Frame frame, float width, float he
         .culls = !frame.draws_all,
         .max_beat = frame.rate > 0 ? (float)swim_max_beat(frame.rate) : FLT_MAX,
         .keeps_highlights = frame.keeps_highlights,
+        .splat_grid = renderer->school.splats.grid,
     };
     water_light(&context->env, context->shown, time, drift);
     legend_color(&context->env, context->shown);
@@ -220,7 +221,7 @@ static bool draw_layers(Renderer *renderer, const Canvas *like, Frame frame, boo
     school_splat(&renderer->school, context);
 
     begin_layer(LAYER_OVER);
-    school_blend(&renderer->school, context);
+    splats_blend(&renderer->school.splats, context);
     begin_layer(LAYER_CLEAR);
     if (draws_water) {
         water_draw_specks(&renderer->water, context);
@@ -266,13 +267,13 @@ bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *targe
 bool renderer_measure(Renderer *renderer, const Canvas *distances, Frame frame, ShoalError *error) {
     return draw_layers(renderer, distances, frame, true, error) &&
            exposure_measure(&renderer->exposure, &renderer->context, &renderer->solids,
-                            &renderer->school, distances, error);
+                            &renderer->school.splats, distances, error);
 }
 
 void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const GlTarget *target) {
     RenderContext *context = &renderer->context;
     const float *size = &target->viewports[0][2];
-    school_resize(&renderer->school, context, (int)size[0], (int)size[1]);
+    splats_resize(&renderer->school.splats, context, (int)size[0], (int)size[1]);
     set_the_scene(renderer, (Frame){.lag = (double)camera->lag}, floorf(size[0]), floorf(size[1]));
     Shot shot = camera_shot(&renderer->camera, context);
     glFrontFace(given_camera_apply(camera, &shot, &context->env) ? GL_CW : GL_CCW);
@@ -289,7 +290,7 @@ void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const
     begin_layer(LAYER_SOLID);
     school_draw_meshes(&renderer->school, context);
     begin_layer(LAYER_CLEAR);
-    school_blend(&renderer->school, context);
+    splats_blend(&renderer->school.splats, context);
 }
 
 View renderer_view(Renderer *renderer) {

@@ -9,20 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ENTRY_ATTRIBUTE = 4, SPLAT_CELL_SIDE_LOCATION = 1, SCAN_GROUP_SIZE = 128 };
-
-// As glsl/render/compact.comp declares it.
-typedef struct {
-    uint32_t blend_call[4]; // draws one triangle, if there are splats
-    DrawCommands draw_commands[MAX_SPECIES];
-} DrawCommandsBlock;
+enum { ENTRY_ATTRIBUTE = 4, SCAN_GROUP_SIZE = 128 };
 
 static uint32_t chunk_count(const SpeciesDraw *species_draw) {
     return (species_draw->count + CHUNK_SIZE - 1) / CHUNK_SIZE;
 }
 
 static size_t commands_offset(uint32_t species) {
-    return offsetof(DrawCommandsBlock, draw_commands) + species * sizeof(DrawCommands);
+    return species * sizeof(DrawCommands);
 }
 
 static uint32_t species_count(const RenderContext *context) {
@@ -35,7 +29,7 @@ static const LodMesh *lod_mesh_of(const School *school, const RenderContext *con
 }
 
 static void reset_orders(School *school, RenderContext *context) {
-    DrawCommandsBlock block = {.blend_call = {3}};
+    DrawCommands commands[MAX_SPECIES];
     for (uint32_t i = 0; i < species_count(context); i++) {
         const Species *species = &context->world->model.species[i];
         SpeciesDraw *species_draw = &school->species_draws[i];
@@ -48,13 +42,13 @@ static void reset_orders(School *school, RenderContext *context) {
         species_draw->sweep = lod_mesh == &school->ball ? 0 : anatomy->sweep;
         species_draw->waves = anatomy->waves;
         species_draw->stiffness = anatomy->stiffness;
-        memcpy(block.draw_commands[i].draws, lod_mesh->draws, sizeof block.draw_commands[i].draws);
-        block.draw_commands[i].splat_groups[1] = block.draw_commands[i].splat_groups[2] = 1;
+        memcpy(commands[i].draws, lod_mesh->draws, sizeof commands[i].draws);
     }
+    splats_reset(&school->splats, context, school->species_draws);
     buffer_upload_records(context->device, &context->species_draws, species_count(context),
                           school->species_draws);
     buffer_upload(context->device, &school->draw_commands, 0,
-                  commands_offset(species_count(context)), &block);
+                  commands_offset(species_count(context)), commands);
     buffer_clear(context->device, &school->counters.values);
 }
 
@@ -65,7 +59,9 @@ void school_cull(School *school, RenderContext *context) {
         {"Ids",    &school->ids,                ACCESS_READ},
         {"Visible", &school->visible,             ACCESS_WRITE},
         {"Counts", &school->counters.values, ACCESS_WRITE},
-        {"Splats", &school->splats,             ACCESS_WRITE}));
+        {"FishTiles", &school->splats.fish_tiles, ACCESS_WRITE},
+        {"Tiles", &school->splats.tiles, ACCESS_WRITE}));
+    splats_sort(&school->splats, context);
     scan_run(&school->counters, context->device);
 
     Pass pass = PASS_BEGIN(context->device, &school->compact,
@@ -119,52 +115,27 @@ void school_draw_meshes(School *school, RenderContext *context) {
     }
 }
 
-void school_splat(School *school, RenderContext *context) {
-    buffer_clear(context->device, &school->splat_cells);
-    size_t depths = context->env.keeps_depths ? school->splat_cells.size / sizeof(SplatCell) : 1;
-    buffer_reserve(context->device, &school->splat_depths, "splat_depths", depths * sizeof(uint32_t));
-    if (context->env.keeps_depths) {
-        buffer_clear(context->device, &school->splat_depths);
-    }
-    Pass pass = PASS_BEGIN(context->device, &school->splat, FISH_USES(context),
-        {"SplatCells",       &school->splat_cells,  ACCESS_WRITE},
-        {"SplatDepths", &school->splat_depths, ACCESS_WRITE},
-        {"Splats",      &school->splats, ACCESS_READ},
-        {"DrawCommandsBlock", &school->draw_commands, ACCESS_READ},
-        {NULL,          &school->draw_commands, ACCESS_COMMANDS});
-    glUniform1i(SPLAT_CELL_SIDE_LOCATION, school->splat_cell_side);
-    for (uint32_t i = 0; i < species_count(context); i++) {
-        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
-        texture_bind(school->flanks[i].name ? &school->flanks[i] : &school->skins[i], UNIT_SKIN);
-        pass_dispatch_indirect(pass, &school->draw_commands, commands_offset(i) + offsetof(DrawCommands, splat_groups));
-    }
-    pass_end(pass);
-}
-
-void school_blend(School *school, RenderContext *context) {
-    Pass pass = PASS_BEGIN(context->device, &school->blend, FRAME_USES(context),
-        {"SplatCells", &school->splat_cells,  ACCESS_WRITE},
-        {"SplatDepths", &school->splat_depths, ACCESS_WRITE},
-        {NULL,    &school->draw_commands, ACCESS_COMMANDS});
-    glUniform1i(SPLAT_CELL_SIDE_LOCATION, school->splat_cell_side);
-    glBindVertexArray(context->empty_array);
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, school->draw_commands.name);
-    glDrawArraysIndirect(GL_TRIANGLES, NULL);
-    pass_end(pass);
-}
 // clang-format on
 
+void school_splat(School *school, RenderContext *context) {
+    const Texture *skins[MAX_SPECIES];
+    for (uint32_t i = 0; i < species_count(context); i++) {
+        skins[i] = school->flanks[i].name ? &school->flanks[i] : &school->skins[i];
+    }
+    splats_sum(&school->splats, context, skins);
+}
+
 void school_count_drawn(School *school, RenderContext *context, uint64_t counts[MESH_LODS + 1]) {
-    DrawCommandsBlock block;
+    DrawCommands commands[MAX_SPECIES];
     buffer_download(context->device, &school->draw_commands, 0,
-                    commands_offset(species_count(context)), &block);
-    memset(counts, 0, (MESH_LODS + 1) * sizeof *counts);
+                    commands_offset(species_count(context)), commands);
+    memset(counts, 0, MESH_LODS * sizeof *counts);
     for (uint32_t i = 0; i < species_count(context); i++) {
         for (int lod = 0; lod < MESH_LODS; lod++) {
-            counts[lod] += block.draw_commands[i].draws[lod].instance_count;
+            counts[lod] += commands[i].draws[lod].instance_count;
         }
-        counts[LOD_SPLAT] += block.draw_commands[i].splat_count;
     }
+    counts[LOD_SPLAT] = splats_count(&school->splats, context);
 }
 
 void school_pick(School *school, RenderContext *context, const float point[2]) {
@@ -189,24 +160,6 @@ bool school_collect_hit(School *school, Hit *hit) {
     return arrived;
 }
 
-// A picture whose splat cells would not fit a storage block gets coarser ones.
-void school_resize(School *school, RenderContext *context, int width, int height) {
-    if (school->width == width && school->height == height) {
-        return;
-    }
-    school->width = width;
-    school->height = height;
-    size_t bytes = 0;
-    school->splat_cell_side = 0;
-    do {
-        int side = ++school->splat_cell_side;
-        bytes = sizeof(SplatCell) * (size_t)((width + side - 1) / side) *
-                (size_t)((height + side - 1) / side);
-    } while (bytes + 16 > context->device->limits.storage_block_bytes);
-    buffer_destroy(&school->splat_cells);
-    school->splat_cells = buffer_create(context->device, "splat_cells", bytes, NULL);
-}
-
 bool school_recount(School *school, RenderContext *context, ShoalError *error) {
     GlDevice *device = context->device;
     const Model *model = &context->world->model;
@@ -225,7 +178,6 @@ bool school_recount(School *school, RenderContext *context, ShoalError *error) {
     free(ids);
     buffer_reserve(device, &school->visible, "visible", bytes);
     buffer_reserve(device, &school->instances, "instances", bytes);
-    buffer_reserve(device, &school->splats, "splats", bytes);
     buffer_clear(device, &school->visible);
 
     uint32_t counters = 0;
@@ -234,7 +186,7 @@ bool school_recount(School *school, RenderContext *context, ShoalError *error) {
         species_draw->first_slot = model->slots[i].first;
         species_draw->count = model->slots[i].count;
         species_draw->first_counter = counters;
-        counters += MESH_LODS * chunk_count(species_draw) + 1;
+        counters += MESH_LODS * chunk_count(species_draw);
     }
     scan_resize(&school->counters, device, "lods", counters + 1, 0);
     return true;
@@ -292,7 +244,8 @@ static bool create_species_draw(School *school, RenderContext *context, uint32_t
 
 bool school_create(School *school, RenderContext *context, ShoalError *error) {
     GlDevice *device = context->device;
-    school->draw_commands = buffer_create(device, "draw_commands", sizeof(DrawCommandsBlock), NULL);
+    school->draw_commands =
+        buffer_create(device, "draw_commands", commands_offset(MAX_SPECIES), NULL);
     school->hit = buffer_create(device, "hit", 2 * sizeof(uint32_t), NULL);
     bool ok = scan_create(&school->counters, device, "lods", 1, 0, SCAN_GROUP_SIZE, error) &&
               school_recount(school, context, error) &&
@@ -310,12 +263,9 @@ bool school_create(School *school, RenderContext *context, ShoalError *error) {
                                 error) &&
            program_load_compute(&school->pick, context->device, "render/pick.comp", defines,
                                 error) &&
-           program_load_compute(&school->splat, context->device, "render/splat.comp", defines,
-                                error) &&
            program_load_graphics(&school->mesh, context->device, "render/fish.vert",
                                  "render/fish.frag", defines, error) &&
-           program_load_graphics(&school->blend, context->device, "render/screen.vert",
-                                 "render/blend.frag", defines, error);
+           splats_create(&school->splats, context, error);
 }
 
 void school_destroy(School *school) {
@@ -323,8 +273,6 @@ void school_destroy(School *school) {
     program_destroy(&school->compact);
     program_destroy(&school->mesh);
     program_destroy(&school->painted_mesh);
-    program_destroy(&school->splat);
-    program_destroy(&school->blend);
     program_destroy(&school->pick);
     geometry_destroy(&school->ball.geometry);
     buffer_destroy(&school->hit);
@@ -332,10 +280,8 @@ void school_destroy(School *school) {
     buffer_destroy(&school->ids);
     buffer_destroy(&school->visible);
     buffer_destroy(&school->instances);
-    buffer_destroy(&school->splats);
     buffer_destroy(&school->draw_commands);
-    buffer_destroy(&school->splat_cells);
-    buffer_destroy(&school->splat_depths);
+    splats_destroy(&school->splats);
     for (int i = 0; i < MAX_SPECIES; i++) {
         geometry_destroy(&school->lod_meshes[i].geometry);
         texture_destroy(&school->skins[i]);

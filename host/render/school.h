@@ -7,20 +7,20 @@
 #include "render/context.h"
 #include "render/lod_mesh.h"
 #include "render/renderer.h"
+#include "render/splats.h"
 
 typedef struct {
-    Program cull, compact, mesh, splat, blend, pick;
+    Program cull, compact, mesh, pick;
     Program painted_mesh; // with materials; loaded only if a species wears any
     LodMesh lod_meshes[MAX_SPECIES], ball;
     Texture skins[MAX_SPECIES];
     Texture reliefs[MAX_SPECIES];                       // where fish are lit by pixel
     Texture textures[MAX_SPECIES], flanks[MAX_SPECIES]; // only of those that wear materials
     SpeciesDraw species_draws[MAX_SPECIES];
-    Buffer ids, visible, instances, splats, draw_commands, hit;
+    Buffer ids, visible, instances, draw_commands, hit;
     Readback hit_readback;
     Scan counters;
-    Buffer splat_cells, splat_depths; // the second only where fish are embedded
-    int splat_cell_side, width, height;
+    Splats splats;
 } School;
 
 // Start from a zeroed one, and call school_destroy even after a failure. Creates
@@ -29,14 +29,11 @@ bool school_create(School *school, RenderContext *context, ShoalError *error);
 void school_destroy(School *school);
 // After fish were added or removed.
 bool school_recount(School *school, RenderContext *context, ShoalError *error);
-// Does nothing unless the size is new.
-void school_resize(School *school, RenderContext *context, int width, int height);
 
 // In a frame's order. The last reads the depth of all that is solid, on UNIT_DEPTH.
 void school_cull(School *school, RenderContext *context);
 void school_draw_meshes(School *school, RenderContext *context);
 void school_splat(School *school, RenderContext *context);
-void school_blend(School *school, RenderContext *context);
 
 // How many fish the last frame drew in each mesh LOD, and then as splats. This waits for the GPU.
 void school_count_drawn(School *school, RenderContext *context, uint64_t counts[MESH_LODS + 1]);

@@ -1,9 +1,9 @@
-#version 430 core
 // Draws a fish of a few pixels as a short stroke that covers just as much as its mesh would.
 // Coverage, unlike a thin triangle, changes smoothly as the fish moves: a far school shimmers
 // and does not sparkle.
 #include "../dispatch.glsl"
 #include "splat_cells.glsl"
+#include "splat_tiles.glsl"
 #include "fish.glsl"
 #include "skin.glsl"
 
@@ -13,10 +13,35 @@ layout(binding = UNIT_DEPTH) uniform sampler2DMS depths;
 layout(binding = UNIT_DEPTH) uniform sampler2D depths;
 #endif
 layout(std430, binding = 1) readonly buffer Splats { uint splats[]; };
-layout(std430, binding = 2) readonly buffer DrawCommandsBlock { uint blend_call[4]; DrawCommands draw_commands[]; };
+layout(std430, binding = 2) readonly buffer SplatCommandsBlock { uint blend_call[4]; SplatCommands commands[]; };
+layout(std430, binding = 3) buffer SplatLights { uint splat_lights[]; }; // four a cell
+layout(std430, binding = 4) buffer SplatCovers { uint splat_covers[]; };
+
+// What a splat adds to one cell.
+struct Share {
+    uvec4 light; // red, green and blue times the weight, and the weight
+    uint cover;
+    uint nearness;
+};
+
+// The shader that includes this file defines it.
+void add_share(ivec2 cell, Share share);
+
+void add_to_picture(ivec2 cell, Share share) {
+    int i = cell_number(cell);
+    atomicAdd(splat_lights[4 * i], share.light.r);
+    atomicAdd(splat_lights[4 * i + 1], share.light.g);
+    atomicAdd(splat_lights[4 * i + 2], share.light.b);
+    atomicAdd(splat_lights[4 * i + 3], share.light.a);
+    atomicAdd(splat_covers[i], share.cover);
+    if (env.keeps_depths != 0u) {
+        atomicMax(splat_depths[i], share.nearness);
+    }
+}
 
 const float STROKE_LENGTHS = 0.75;
 const float MAX_SPLAT_LIGHT = 256.0; // a cell's sum holds about 250 layers of fish that are so bright
+const float MAX_TILE_WEIGHT = 1e9; // four tiles meet at a cell, and its sums have 32 bits
 const float FLANK_SPREAD = 0.6;
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
 const float HIDING_HALVINGS = 4.0;
@@ -69,23 +94,14 @@ float depth_at(vec4 clip) {
 }
 
 bool test_depth(ivec2 at, float depth) {
-    return depth < texelFetch(depths, at * splat_cell_side, 0).r;
+    return depth < texelFetch(depths, at * env.splat_grid.cell_side, 0).r;
 }
 #endif
 
 void add_to_cell(ivec2 at, float depth, float cover, vec4 weighted) {
-    ivec2 grid = splat_cell_grid();
-    if (all(lessThan(uvec2(at), uvec2(grid))) && cover > 0.5 / COVER_SCALE && test_depth(at, depth)) {
-        int i = at.y * grid.x + at.x;
-        uvec4 share = uvec4(weighted * cover + 0.5);
-        atomicAdd(splat_cells[i].red, share.r);
-        atomicAdd(splat_cells[i].green, share.g);
-        atomicAdd(splat_cells[i].blue, share.b);
-        atomicAdd(splat_cells[i].weight, share.a);
-        atomicAdd(splat_cells[i].cover, uint(cover * COVER_SCALE + 0.5));
-        if (env.keeps_depths != 0u) {
-            atomicMax(splat_depths[i], by_nearness(floatBitsToUint(abs(depth))));
-        }
+    uvec2 grid = uvec2(env.splat_grid.columns, env.splat_grid.rows);
+    if (all(lessThan(uvec2(at), grid)) && cover > 0.5 / COVER_SCALE && test_depth(at, depth)) {
+        add_share(at, Share(uvec4(weighted * cover + 0.5), uint(cover * COVER_SCALE + 0.5), by_nearness(floatBitsToUint(abs(depth)))));
     }
 }
 
@@ -107,31 +123,26 @@ void stroke(vec2 center, vec2 extent, float area, float depth, vec4 weighted) {
     }
 }
 
-void splat(uint slot) {
+// `tile_splats` is at least the number of its species' splats in its tile.
+void splat(uint slot, uint tile_splats) {
     FishInstance fish = load_instance(slot);
     Pose pose = pose_of(slot, fish);
     vec3 gaze = turned(vec4(pose.orientation.xyz, -pose.orientation.w), gaze_at(fish.center));
     vec4 clip = to_clip(fish.center);
     vec4 nose = to_clip(fish.center + turned(pose.orientation, vec3(0.0, 0.0, 0.5 * fish.size)));
-    vec2 to_pixels = 0.5 * vec2(env.width, env.height) / float(splat_cell_side);
-    vec2 center = (clip.xy / clip.w + 1.0) * to_pixels;
-    vec2 extent = 2.0 * STROKE_LENGTHS * ((nose.xy / nose.w + 1.0) * to_pixels - center);
-    float pixels = fish.size * pixels_per_meter(clip) / float(splat_cell_side);
+    vec2 center = place_in_cells(clip);
+    vec2 extent = 2.0 * STROKE_LENGTHS * (place_in_cells(nose) - center);
+    float pixels = fish.size * pixels_per_meter(clip) / float(env.splat_grid.cell_side);
 
     // Off the middle of a wide picture, perspective stretches what is seen.
     float stretch = 1.0 / max(dot(gaze_at(fish.center), view.forward), 0.1);
     float area = length(species_draw.areas * gaze) * pixels * pixels * stretch;
     vec3 light = min(light_of(fish, pose, gaze), MAX_SPLAT_LIGHT);
     float depth = depth_at(clip);
+    // In a very deep pile, no splat may add more than its part of what a sum holds.
+    float most_cover = area / max(max(abs(extent.x), abs(extent.y)), 1.0);
+    float weight = min(weight_of(fish), MAX_TILE_WEIGHT / (float(tile_splats) * most_cover + 1e-9));
     if (depth >= 0.0 && all(lessThan(abs(extent), vec2(64.0)))) {
-        stroke(center, extent, area, depth, vec4(light, 1.0) * weight_of(fish));
-    }
-}
-
-void main() {
-    uint stride = gl_NumWorkGroups.x * uint(GROUP_SIZE);
-    uint count = draw_commands[species_draw.number].splat_count;
-    for (uint i = gl_GlobalInvocationID.x; i < count; i += stride) {
-        splat(splats[species_draw.first_slot + i]);
+        stroke(center, extent, area, depth, vec4(light, 1.0) * weight);
     }
 }
