@@ -4,12 +4,12 @@
 #ifndef SHOAL_GLSL_MODEL_DISTANCE_H
 #define SHOAL_GLSL_MODEL_DISTANCE_H
 
+#include "nearby.h"
 #include "quaternion.h"
-#include "scenery.h"
-#include "swimmer.h"
 
 // A fish's center keeps this many of its species' lengths from an obstacle.
 #define CLEARANCE 0.25f
+#define GAP_ROUNDING 3.8e-6f // 2^-18 of the way to an obstacle's center
 
 STRUCT(Surface) {
     float gap;     // m; negative inside, and at most twice the true distance
@@ -113,11 +113,17 @@ FUNCTION Surface surface_from(SceneryRef env, Obstacle obstacle, float3 offset) 
     return surface;
 }
 
-// A quick test that spares most fish the samples of most obstacles. It changes no result.
+// A quick test that spares a fish the samples of an obstacle whose gap is surely over `range`. It
+// changes no result.
 FUNCTION bool may_be_within(Obstacle obstacle, float3 offset, float range) {
-    precise float square = dot3(offset, offset) * obstacle.shrink * obstacle.shrink;
-    precise float reach = (obstacle.bound + range) * (obstacle.bound + range);
-    return square <= reach;
+    float3 point = rotate_back(obstacle.rotation, offset);
+    float3 nearest = make3(clamp_float(point.x, obstacle.low.x, obstacle.high.x),
+                           clamp_float(point.y, obstacle.low.y, obstacle.high.y),
+                           clamp_float(point.z, obstacle.low.z, obstacle.high.z));
+    float3 beyond = flush3(multiply3(flush3(subtract3(point, nearest)), obstacle.shrink));
+    precise float reach = obstacle.bound + range + GAP_ROUNDING * taxicab_length(offset);
+    precise float reach_squared = reach * reach;
+    return dot3(beyond, beyond) <= reach_squared;
 }
 
 #endif

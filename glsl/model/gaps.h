@@ -18,7 +18,9 @@ FUNCTION float room_along(SceneryRef env, Species species, Swimmer fish, float3 
                           float3 direction) {
     float gap = species.swim.fish_length;
     precise float reach = 3.0f * species.swim.fish_length;
-    for (uint i = 0u; i < species.tank.obstacle_count; i++) {
+    Vicinity near = vicinity_of(env, species.tank, fish.position, middle, reach);
+    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;
+         i = next_nearby(env, near, i + 1u)) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = add3(offset_between(species.tank, obstacle.center, fish.position), middle);
         for (int k = may_be_within(obstacle, offset, reach) ? -2 : 3; k <= 2; k++) {
@@ -37,7 +39,7 @@ FUNCTION float3 way_round(SceneryRef env, Species species, Swimmer fish, Obstacl
                           float3 offset, float3 attractor_way) {
     Surface here = surface_from(env, obstacle, offset);
     float sureness = polar(barrier_of(env, obstacle, add3(offset, attractor_way), here,
-                                      obstacle_range(species.swim, fish)))
+                                      detour_range(species.swim, fish)))
                          .size;
     if (sureness == 0.0f) {
         return zero3();
@@ -59,11 +61,13 @@ FUNCTION float3 way_round(SceneryRef env, Species species, Swimmer fish, Obstacl
 FUNCTION Surroundings seek_gaps(Surroundings around, SceneryRef env, Species species, Swimmer fish,
                                 float3 attractor_way) {
     float3 sum = zero3();
-    for (uint i = 0u; i < species.tank.obstacle_count; i++) {
+    Vicinity near = vicinity_felt(env, species, fish, true);
+    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;
+         i = next_nearby(env, near, i + 1u)) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(species.tank, obstacle.center, fish.position);
         if (obstacle.form != FORM_GROUND &&
-            may_be_within(obstacle, offset, obstacle_range(species.swim, fish))) {
+            may_be_within(obstacle, offset, detour_range(species.swim, fish))) {
             sum = add3(sum, way_round(env, species, fish, obstacle, offset, attractor_way));
         }
     }

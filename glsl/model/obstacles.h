@@ -12,8 +12,7 @@
 #define LOOK_MAX_SHARE 0.75f  // ... but of the way to the surface, so never through a thin wall
 #define DETOUR_RANGE 2.0f     // margins
 #define DETOUR_SHARPNESS 3.0f
-#define DETOUR_HUG 0.5f      // of an attractor's pull
-#define GAP_ROUNDING 3.8e-6f // 2^-18 of the way to an obstacle's center
+#define DETOUR_HUG 0.5f // of an attractor's pull
 
 STRUCT(Surroundings) {
     Pressure pressure;
@@ -58,15 +57,27 @@ FUNCTION float3 barrier_of(SceneryRef env, Obstacle obstacle, float3 attractor_o
     return scale3(here.normal, flush(sureness));
 }
 
-// Beyond this, an obstacle is not felt.
-FUNCTION float obstacle_range(SwimParams swim, Swimmer fish) {
+// Beyond this gap, an obstacle causes no detour.
+FUNCTION float detour_range(SwimParams swim, Swimmer fish) {
     precise float range = DETOUR_RANGE * obstacle_margin(swim, fish);
     return range;
 }
 
+// Beyond this gap, an obstacle is not felt at all.
+FUNCTION float obstacle_range(SwimParams swim, Swimmer fish, bool detours) {
+    precise float margins = detours ? DETOUR_RANGE : swim.shyness + LOOK_AHEAD;
+    precise float range = margins * obstacle_margin(swim, fish);
+    return range;
+}
+
+FUNCTION bool is_attracted(Attraction attraction) {
+    return attraction.strongest > 0.0f;
+}
+
 // Before any obstacle is felt.
 FUNCTION Surroundings within_walls(Species species, Swimmer fish) {
-    precise float free = 0.5f * obstacle_range(species.swim, fish) - 2.0f * species.obstacle_stride;
+    precise float free =
+        0.5f * obstacle_range(species.swim, fish, false) - 2.0f * species.obstacle_stride;
     Surroundings around = {walls(species.tank, species.swim, fish), zero3(), free};
     return around;
 }
@@ -80,7 +91,7 @@ FUNCTION Surroundings feel_obstacle(Surroundings around, SceneryRef env, Species
                                    species.swim);
     if (detours) {
         around.barrier = add3(around.barrier, barrier_of(env, obstacle, add3(offset, attractor_way),
-                                                         here, obstacle_range(species.swim, fish)));
+                                                         here, detour_range(species.swim, fish)));
     }
     precise float spare = here.gap - CLEARANCE * species.swim.fish_length - obstacle.gap_slack -
                           GAP_ROUNDING * taxicab_length(offset);
@@ -89,15 +100,25 @@ FUNCTION Surroundings feel_obstacle(Surroundings around, SceneryRef env, Species
     return around;
 }
 
+FUNCTION Vicinity vicinity_felt(SceneryRef env, Species species, Swimmer fish, bool detours) {
+    return vicinity_of(env, species.tank, fish.position, zero3(),
+                       obstacle_range(species.swim, fish, detours));
+}
+
 FUNCTION Surroundings surroundings(SceneryRef env, Species species, Swimmer fish,
                                    Attraction attraction) {
     Surroundings around = within_walls(species, fish);
-    for (uint i = 0u; USES(FEATURE_OBSTACLES) && i < species.tank.obstacle_count; i++) {
+    if (!USES(FEATURE_OBSTACLES)) {
+        return around;
+    }
+    Vicinity near = vicinity_felt(env, species, fish, is_attracted(attraction));
+    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;
+         i = next_nearby(env, near, i + 1u)) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(species.tank, obstacle.center, fish.position);
-        if (may_be_within(obstacle, offset, obstacle_range(species.swim, fish))) {
-            around = feel_obstacle(around, env, species, fish, obstacle, offset,
-                                   attraction.strongest > 0.0f && obstacle.form != FORM_GROUND,
+        bool detours = is_attracted(attraction) && obstacle.form != FORM_GROUND;
+        if (may_be_within(obstacle, offset, obstacle_range(species.swim, fish, detours))) {
+            around = feel_obstacle(around, env, species, fish, obstacle, offset, detours,
                                    attraction.way);
         }
     }

@@ -13,6 +13,8 @@ layout(std430, binding = 7) readonly buffer SceneryBlock { Scenery scenery; floa
 #define THE_SCENERY 0
 #define attractor_at(env, i) scenery.attractors[i]
 #define obstacle_at(env, i) scenery.obstacles[i]
+#define slab_axes_of(env) scenery.slabs.axes
+#define slab_masks_at(env, i) scenery.slabs.masks[i]
 #define tube_at(env, i) scenery.tubes[i]
 #define segment_at(env, i) scenery.segments[i]
 #define field_sample_at(env, i) samples[i]
@@ -26,6 +28,8 @@ typedef struct {
 
 #define attractor_at(env, i) (env).scenery->attractors[i]
 #define obstacle_at(env, i) (env).scenery->obstacles[i]
+#define slab_axes_of(env) (env).scenery->slabs.axes
+#define slab_masks_at(env, i) (env).scenery->slabs.masks[i]
 #define tube_at(env, i) (env).scenery->tubes[i]
 #define segment_at(env, i) (env).scenery->segments[i]
 #define field_sample_at(env, i) (env).samples[(int)(i)] // vectors gather by signed indices

@@ -29,18 +29,48 @@ STRUCT(Obstacle) {
     float radius;    // of the rounding
     float4 old_rotation;
     float3 velocity;
-    float bound; // at a distance d from the center, the obstacle reads at least d * shrink - bound
-    float3 squash; // a rounded box is measured in its own axes times this, which is at most 1
-    float shrink;
+    float free_share; // of its gap less gap_slack, that a fish surely can swim; 0 if it is moving
+    float3 squash;    // a rounded box is measured in its own axes times this, which is at most 1
+    float gap_slack;
     float3 corner; // a box's half size, or a field's first sample
     float inverse_spacing;
     int3 size; // of a field, in samples
     uint first_sample;
-    float free_share; // of its gap less gap_slack, that a fish surely can swim; 0 if it is moving
-    float gap_slack;
-    uint unused_a, unused_b;
+    // At an offset d from the box between `low` and `high` in its own axes, its gap is at least
+    // |d * shrink| - bound, unless d is zero. While it turns, that shape is a ball.
+    float3 low;
+    float bound;
+    float3 high;
+    uint unused_a;
+    float3 shrink;
+    uint unused_b;
 };
-ASSERT_SIZE(Obstacle, 144)
+ASSERT_SIZE(Obstacle, 176)
+
+#define OBSTACLE_SLOTS 512
+#define SLAB_COUNT 64 // along each axis
+
+// A point lies in the slabs (point - origin) * scale, rounded down.
+STRUCT(SlabAxes) {
+    float3 origin; // m
+    uint unused_a;
+    float3 scale;
+    uint unused_b;
+    float3 spread; // the most slabs that lie between an obstacle and a gap of 1 m
+    uint unused_c;
+};
+
+// For each axis and slab, a bit for each of 32 obstacles.
+STRUCT(SlabMasks) {
+    uint starts[3][SLAB_COUNT]; // in that slab or before it
+    uint ends[3][SLAB_COUNT];   // in that slab or after it
+};
+
+// In the first masks, a bit stands for all 32 obstacles of one of the later ones.
+STRUCT(Slabs) {
+    SlabAxes axes;
+    SlabMasks masks[1 + OBSTACLE_SLOTS / 32];
+};
 
 // A [path].
 STRUCT(Tube) {
@@ -67,11 +97,11 @@ ASSERT_SIZE(Segment, 32)
 #define TUBE_SLOTS 32
 #define SEGMENT_SLOTS 1024
 #define ATTRACTOR_SLOTS 256
-#define OBSTACLE_SLOTS 512
 
 STRUCT(Scenery) {
     Attractor attractors[ATTRACTOR_SLOTS];
     Obstacle obstacles[OBSTACLE_SLOTS];
+    Slabs slabs;
     Tube tubes[TUBE_SLOTS];
     Segment segments[SEGMENT_SLOTS];
 };

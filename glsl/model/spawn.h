@@ -19,7 +19,9 @@ FUNCTION int draw_between(uint bits, int low, int high) {
 FUNCTION bool is_clear(SceneryRef env, Tank tank, int3 position, float fish_length) {
     precise float clearance = CLEARANCE * fish_length;
     bool clear = true;
-    for (uint i = 0u; clear && i < tank.obstacle_count; i++) {
+    Vicinity near = vicinity_of(env, tank, position, zero3(), clearance);
+    for (uint i = next_nearby(env, near, 0u); clear && i < tank.obstacle_count;
+         i = next_nearby(env, near, i + 1u)) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(tank, obstacle.center, position);
         clear = !may_be_within(obstacle, offset, clearance) ||

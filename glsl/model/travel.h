@@ -129,6 +129,13 @@ FUNCTION Stride pass_obstacle(SceneryRef env, Tank tank, Obstacle obstacle, int3
     return changed;
 }
 
+// The next obstacle that a stride may meet. Each that blocks it changes how far it reaches.
+FUNCTION uint next_in_reach(SceneryRef env, Tank tank, int3 position, Stride stride,
+                            float clearance, uint from) {
+    precise float range = taxicab_length(to_float3(stride.units)) * tank.unit + clearance;
+    return next_nearby(env, vicinity_of(env, tank, position, zero3(), range), from);
+}
+
 // Sliding along one obstacle may lead into another, so rounds go on until none is met. The last
 // only shortens the stride, which leads into nothing new.
 FUNCTION Stride pass_obstacles(SceneryRef env, Tank tank, SwimParams swim, int3 position,
@@ -138,7 +145,8 @@ FUNCTION Stride pass_obstacles(SceneryRef env, Tank tank, SwimParams swim, int3 
     bool ever = false;
     for (int turn = 0; turn <= SLIDE_ROUNDS && stride.blocked; turn++) {
         stride.blocked = false;
-        for (uint i = 0u; i < tank.obstacle_count; i++) {
+        for (uint i = next_in_reach(env, tank, position, stride, clearance, 0u); i != NO_OBSTACLE;
+             i = next_in_reach(env, tank, position, stride, clearance, i + 1u)) {
             stride = pass_obstacle(env, tank, obstacle_at(env, i), position, stride, clearance,
                                    turn < SLIDE_ROUNDS);
         }

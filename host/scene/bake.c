@@ -160,6 +160,20 @@ static bool plan_field(BakedSdf *baked_sdf, const Scene *scene, const SceneObsta
                    obstacle->resolution, obstacle->section.name, wanted, MAX_FIELD_SAMPLES));
 }
 
+static void find_top(BakedSdf *baked_sdf) {
+    const Field *field = &baked_sdf->field;
+    baked_sdf->top = -HUGE_VAL;
+    for (uint32_t row = 0; field->distances && row < field->size[1] * field->size[2]; row++) {
+        const float *samples = field->distances + (size_t)row * field->size[0];
+        float least = samples[0];
+        for (uint32_t i = 1; i < field->size[0]; i++) {
+            least = samples[i] < least ? samples[i] : least;
+        }
+        double height = (double)field->origin[1] + (row % field->size[1]) * (double)field->spacing;
+        baked_sdf->top = fmax(baked_sdf->top, height - (double)least);
+    }
+}
+
 static bool bake(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
                  const BakeOptions *options, ShoalError *error) {
     Baking baking = {options, obstacle};
@@ -168,11 +182,14 @@ static bool bake(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *o
     plan.user = &baking;
     uint32_t samples = field_sample_count(&baked_sdf->field);
     ShoalError cause;
-    return field_bake(&baked_sdf->field, &baked_sdf->mesh, plan, &cause) ||
-           FAIL(error,
-                "the distance field of %s, with %u samples, cannot be baked: %s. Lower its "
-                "`resolution`",
-                obstacle->section.name, samples, cause.message);
+    if (!field_bake(&baked_sdf->field, &baked_sdf->mesh, plan, &cause)) {
+        return FAIL(error,
+                    "the distance field of %s, with %u samples, cannot be baked: %s. Lower its "
+                    "`resolution`",
+                    obstacle->section.name, samples, cause.message);
+    }
+    find_top(baked_sdf);
+    return true;
 }
 
 static bool copy_baked_sdf(BakedSdf *baked_sdf, const BakedSdf *twin, ShoalError *error) {
@@ -219,6 +236,7 @@ bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalE
         if (!make(baked_sdf, scene, obstacle, user, error)) {
             return false;
         }
+        find_top(baked_sdf);
         if (scene_sample_count(scene) > MAX_FIELD_SAMPLES) {
             return REJECT(error, obstacle->section.place,
                           "the scene's distance fields hold over %d samples; lower `resolution`",

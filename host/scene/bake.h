@@ -11,6 +11,7 @@ struct BakedSdf {
     TriangleMesh mesh;
     Field field;
     uint32_t first_sample; // when the scene's fields are laid end to end
+    double top;            // m: at a height y, no sample reads less than y - top
 };
 
 typedef struct {

@@ -1,6 +1,8 @@
 // A step on the gpu is compute dispatches and nothing else.
 #include "sim/gpu/step.h"
 
+#include "sim/model/slabs.h"
+
 // See glsl/sim/clear.comp, claim.comp and list_append.glsl.
 enum { VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2, LISTED_GROUP_SIZE_LOCATION = 2 };
 
@@ -187,6 +189,9 @@ void gpu_upload_model(Gpu *gpu) {
                   tank->attractor_count * sizeof(Attractor), model->scenery->attractors);
     buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, obstacles),
                   tank->obstacle_count * sizeof(Obstacle), model->scenery->obstacles);
+    buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, slabs),
+                  model_uses(model, FEATURE_OBSTACLES) ? slabs_bytes(*tank) : 0,
+                  &model->scenery->slabs);
     uint32_t tubes = model->species[0].tube_count;
     if (tubes > 0) {
         buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, tubes),

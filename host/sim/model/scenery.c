@@ -3,6 +3,7 @@
 #include "scene/bake.h"
 #include "scene/timeline.h"
 #include "sim/model/exact.h"
+#include "sim/model/slabs.h"
 #include "sim/model/tank.h"
 
 #include "glsl/model/swimmer.h"
@@ -13,12 +14,17 @@ _Static_assert(MAX_GOALS + MAX_HOMES <= ATTRACTOR_SLOTS && MAX_OBSTACLES <= OBST
                    MAX_PATHS <= TUBE_SLOTS && MAX_SEGMENTS <= SEGMENT_SLOTS,
                "Scenery");
 
-static const double BOUND_SLACK = 1.001; // so that rounding never culls what is in range
+// So that rounding never culls what is in range: a factor, and a share of an obstacle's size.
+static const double BOUND_SLACK = 1.001;
+static const double BOX_SLACK = 1e-5;
+
+static const float ENDLESS = 1e30F; // m
 
 // A gap changes by at most 2 for each meter within a field, and by 1 more above the ground's.
 static const float FREE_SHARE = 0.3F;
 
-static Attractor attractor_at(Tank tank, const double point[3], SpeciesSet species, double weight) {
+static Attractor make_attractor(Tank tank, const double point[3], SpeciesSet species,
+                                double weight) {
     int3 center = tank_position(tank, point);
     return (Attractor){
         .center = {tank.half_size.x ? center.x : 0, tank.half_size.y ? center.y : 0,
@@ -39,7 +45,7 @@ static Attractor goal_attractor(Tank tank, const Scene *now, uint32_t index, uin
     const double point[3] = {goal->center[0] + goal->size[0] / 2 * (double)draw.x,
                              goal->center[1] + goal->size[1] / 2 * (double)draw.y,
                              goal->center[2] + goal->size[2] / 2 * (double)draw.z};
-    return attractor_at(tank, point, goal->species, goal->weight);
+    return make_attractor(tank, point, goal->species, goal->weight);
 }
 
 static uint32_t derive_attractors(Attractor *attractors, Tank tank, const Scene *now,
@@ -52,7 +58,7 @@ static uint32_t derive_attractors(Attractor *attractors, Tank tank, const Scene 
     }
     for (const SceneHome *home = now->homes; home < now->homes + now->home_count; home++) {
         if (home->weight > 0 && home->radius > 0) {
-            attractors[count] = attractor_at(tank, home->center, home->species, home->weight);
+            attractors[count] = make_attractor(tank, home->center, home->species, home->weight);
             attractors[count].kind = ATTRACTOR_HOME;
             attractors[count++].radius = narrow(home->radius);
         }
@@ -83,6 +89,7 @@ static Obstacle rounded_box_of(const SceneObstacle *described) {
     double least = fmin(scale[0], fmin(scale[1], scale[2]));
     double corner[3] = {0};
     double squash[3];
+    double reach[3];
     bool box = described->shape == SHAPE_BOX;
     for (int axis = 0; axis < 3; axis++) {
         corner[axis] = box ? described->size[axis] / 2 * scale[axis] : 0;
@@ -91,6 +98,9 @@ static Obstacle rounded_box_of(const SceneObstacle *described) {
     if (described->shape == SHAPE_CAPSULE) {
         corner[1] = fmax(described->length / 2 - described->radius, 0) * least;
     }
+    for (int axis = 0; axis < 3; axis++) {
+        reach[axis] = corner[axis] / squash[axis] * (1 + BOX_SLACK);
+    }
     double radius = box ? 0 : described->radius * least;
     return (Obstacle){
         .form = FORM_ROUNDED_BOX,
@@ -98,31 +108,54 @@ static Obstacle rounded_box_of(const SceneObstacle *described) {
         .corner = narrow3(corner),
         .squash = narrow3(squash),
         .inverse_spacing = 1, // unused, but a compiler may take its reciprocal ahead of time
-        .shrink = narrow(fmin(squash[0], fmin(squash[1], squash[2])) / BOUND_SLACK),
-        .bound = narrow(length_of(corner) + radius),
+        .low = scale3(narrow3(reach), -1),
+        .high = narrow3(reach),
+        .shrink = scale3(narrow3(squash), (float)(1 / BOUND_SLACK)),
+        .bound = narrow(radius),
     };
 }
 
 static Obstacle field_of(const SceneObstacle *described) {
-    const Field *field = &described->baked_sdf->field;
-    double farthest[3];
+    const BakedSdf *baked = described->baked_sdf;
+    const Field *field = &baked->field;
+    double low[3];
+    double high[3];
     for (int axis = 0; axis < 3; axis++) {
         double first = (double)field->origin[axis];
         double last = first + (field->size[axis] - 1) * (double)field->spacing;
-        farthest[axis] = fmax(fabs(first), fabs(last));
+        double slack = BOX_SLACK * (fabs(first) + fabs(last));
+        low[axis] = first - slack;
+        high[axis] = last + slack;
     }
+    float top = narrow(baked->top + BOX_SLACK * (fabs(low[1]) + fabs(high[1]) + fabs(baked->top)));
+    const float shrink = (float)(1 / BOUND_SLACK);
     bool ground = described->shape == SHAPE_HEIGHTMAP;
     return (Obstacle){
         .form = ground ? FORM_GROUND : FORM_FIELD,
         .corner = {field->origin[0], field->origin[1], field->origin[2]},
         .inverse_spacing = (float)(1 / (double)field->spacing),
         .size = {(int)field->size[0], (int)field->size[1], (int)field->size[2]},
-        .first_sample = described->baked_sdf->first_sample,
-        .shrink = ground ? 0 : narrow(1 / BOUND_SLACK),
-        .bound = narrow(length_of(farthest)),
+        .first_sample = baked->first_sample,
+        .low = ground ? make3(-ENDLESS, -ENDLESS, -ENDLESS) : narrow3(low),
+        .high = ground ? make3(ENDLESS, top, ENDLESS) : narrow3(high),
+        .shrink = {shrink, shrink, shrink},
         // The gap would leap where a fish enters a field whose edge reads under 0.
         .gap_slack = ground ? 0 : 2 * field->spacing,
     };
+}
+
+// Widens an obstacle's bounds to a ball about its center, which holds however it is turned.
+static void bound_by_ball(Obstacle *obstacle) {
+    float3 low = obstacle->low;
+    float3 high = obstacle->high;
+    float3 shrink = obstacle->form == FORM_GROUND ? zero3() : obstacle->shrink;
+    const double farthest[3] = {(double)(fmaxf(-low.x, high.x) * shrink.x),
+                                (double)(fmaxf(-low.y, high.y) * shrink.y),
+                                (double)(fmaxf(-low.z, high.z) * shrink.z)};
+    float least = fminf(shrink.x, fminf(shrink.y, shrink.z));
+    obstacle->bound = narrow((double)obstacle->bound + length_of(farthest) * BOUND_SLACK);
+    obstacle->low = obstacle->high = zero3();
+    obstacle->shrink = make3(least, least, least);
 }
 
 static bool has_extent(const SceneObstacle *obstacle) {
@@ -142,12 +175,16 @@ static Obstacle derive_obstacle(Tank tank, const SceneObstacle *now, const Scene
         velocity[axis] = (next->center[axis] - now->center[axis]) / time_step;
     }
     obstacle.velocity = narrow3(velocity);
-    bool still = true;
+    bool turns = false;
+    bool shifts = false;
     for (int axis = 0; axis < 3; axis++) {
-        still &=
-            now->rotation[axis] == next->rotation[axis] && now->center[axis] == next->center[axis];
+        turns |= now->rotation[axis] != next->rotation[axis];
+        shifts |= now->center[axis] != next->center[axis];
     }
-    obstacle.free_share = still ? FREE_SHARE : 0;
+    obstacle.free_share = turns || shifts ? 0 : FREE_SHARE;
+    if (turns) {
+        bound_by_ball(&obstacle);
+    }
     return obstacle;
 }
 
@@ -161,6 +198,7 @@ void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene 
                 *tank, &now->obstacles[i], &next->obstacles[i], now->world.time_step);
         }
     }
+    slabs_mark(scenery, *tank);
 }
 
 static Segment segment_between(Point from, Point to, uint32_t tube) {
@@ -181,7 +219,7 @@ uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now) {
             scenery->segments[end++] =
                 segment_between(path->line.points[i - 1], path->line.points[i], count);
         }
-        Attractor place = attractor_at(tank, path->center, path->species, path->weight);
+        Attractor place = make_attractor(tank, path->center, path->species, path->weight);
         scenery->tubes[count++] = (Tube){.center = place.center,
                                          .weight = place.weight,
                                          .species_low = place.species_low,

@@ -12,9 +12,12 @@ FUNCTION Swimmer swimmer_at(const Columns *restrict swimmers, const Batch *restr
                      .turn_rate = float_at(swimmers, 4, i)};
 }
 
-// Keeps in `swimmers` what obstacles need of each fish.
-static void feel_walls(const Batch *restrict batch, Columns *restrict swimmers,
-                       Columns *restrict arounds) {
+// Keeps in `swimmers` what obstacles need of each fish: after its heading, its speed and turn
+// rate, and the ranges at which it feels the ground and any other obstacle.
+enum { GROUND_RANGE = 5, RANGE = 6 };
+
+static void feel_walls(const Batch *restrict batch, const Columns *restrict attractions,
+                       Columns *restrict swimmers, Columns *restrict arounds) {
     const Species species = *batch->species;
     const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
@@ -22,20 +25,40 @@ static void feel_walls(const Batch *restrict batch, Columns *restrict swimmers,
         Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
         put_float3(swimmers, 0, i, fish.heading);
         put_float3(swimmers, 3, i,
-                   make3(fish.speed, fish.turn_rate, obstacle_range(species.swim, fish)));
+                   make3(fish.speed, fish.turn_rate, obstacle_range(species.swim, fish, false)));
+        swimmers->word[RANGE][i] = float_bits(
+            obstacle_range(species.swim, fish, is_attracted(attraction_at(attractions, i))));
         put_surroundings(arounds, i, within_walls(species, fish));
     }
 }
 
+// The slabs that any fish of one vector reaches.
+static SlabRange slabs_of(SceneryRef env, const Batch *restrict batch,
+                          const Columns *restrict swimmers, size_t first) {
+    const Tank tank = batch->species->tank;
+    const SlabAxes axes = slab_axes_of(env);
+    SlabRange all = {{SLAB_COUNT, SLAB_COUNT, SLAB_COUNT}, {0, 0, 0}};
+    for (size_t i = first; i < first + MAX_LANES; i++) {
+        SlabRange own = slabs_about(axes, tank, int3_at(&batch->motion, 0, i), zero3(),
+                                    float_at(swimmers, RANGE, i));
+        all.first = make_int3(min_int(all.first.x, own.first.x), min_int(all.first.y, own.first.y),
+                              min_int(all.first.z, own.first.z));
+        all.last = make_int3(max_int(all.last.x, own.last.x), max_int(all.last.y, own.last.y),
+                             max_int(all.last.z, own.last.z));
+    }
+    return all;
+}
+
 // Each fish's offset from the obstacle, and then -1 if it feels it and 0 if not.
 static void find_near(const Batch *restrict batch, const Columns *restrict swimmers,
-                      Obstacle obstacle, Columns *restrict offsets) {
+                      Obstacle obstacle, Columns *restrict offsets, size_t first) {
     const Tank tank = batch->species->tank;
-    const size_t lanes = batch_lanes(batch);
-    for (size_t i = 0; i < lanes; i++) {
+    const size_t range = obstacle.form == FORM_GROUND ? GROUND_RANGE : RANGE;
+    for (size_t i = first; i < first + MAX_LANES; i++) {
         float3 offset = offset_between(tank, obstacle.center, int3_at(&batch->motion, 0, i));
         put_float3(offsets, 0, i, offset);
-        offsets->word[3][i] = may_be_within(obstacle, offset, float_at(swimmers, 5, i)) ? ~0U : 0;
+        offsets->word[3][i] =
+            may_be_within(obstacle, offset, float_at(swimmers, range, i)) ? ~0U : 0;
     }
 }
 
@@ -90,7 +113,7 @@ static void keep_felt(const Scratch *restrict scratch, const Columns *restrict a
         bool is_barrier = word - offsetof(Surroundings, barrier) / sizeof(float) < 3;
         for (size_t i = first; i < first + MAX_LANES; i++) {
             uint32_t kept = scratch->offsets.word[3][i] &
-                            (!is_barrier || attraction_at(attractions, i).strongest > 0 ? ~0U : 0);
+                            (!is_barrier || is_attracted(attraction_at(attractions, i)) ? ~0U : 0);
             arounds->word[word][i] =
                 (scratch->felt.word[word][i] & kept) | (arounds->word[word][i] & ~kept);
         }
@@ -100,12 +123,16 @@ static void keep_felt(const Scratch *restrict scratch, const Columns *restrict a
 void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
                    Columns *surroundings) {
     Scratch scratch;
-    scratch.offsets = (Columns){0};
-    feel_walls(batch, &scratch.swimmers, surroundings);
-    for (uint32_t i = 0; i < batch->species->tank.obstacle_count; i++) {
-        Obstacle obstacle = obstacle_at(env, i);
-        find_near(batch, &scratch.swimmers, obstacle, &scratch.offsets);
-        for (size_t first = 0; first < batch->count; first += MAX_LANES) {
+    feel_walls(batch, attractions, &scratch.swimmers, surroundings);
+    if (batch->species->tank.obstacle_count == 0) {
+        return;
+    }
+    for (size_t first = 0; first < batch->count; first += MAX_LANES) {
+        Vicinity near = vicinity_in(env, slabs_of(env, batch, &scratch.swimmers, first));
+        for (uint32_t i = next_nearby(env, near, 0); i != NO_OBSTACLE;
+             i = next_nearby(env, near, i + 1)) {
+            Obstacle obstacle = obstacle_at(env, i);
+            find_near(batch, &scratch.swimmers, obstacle, &scratch.offsets, first);
             if (any_is_near(&scratch.offsets, first)) {
                 feel_any(env, batch, obstacle, attractions, &scratch, surroundings, first);
                 keep_felt(&scratch, attractions, surroundings, first);
