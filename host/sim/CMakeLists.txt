@@ -17,8 +17,8 @@ endif()
 
 # The cpu backend's vector loops, once for each instruction set. It picks among them as it runs.
 function(shoal_add_lanes name)
-  set(sources attractors.c few.c move_full.c move_plain.c move_scalar.c paths.c regroup.c plan.c search.c senses.c
-    stages.c surroundings.c)
+  set(sources attractors.c crowds.c few.c meet.c meet_packed.c move_full.c move_plain.c move_scalar.c paths.c
+    regroup.c school.c search.c stages.c surroundings.c transfer.c watch.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/cpu/lanes/")
   add_library(shoal_${name} OBJECT ${sources})
   target_link_libraries(shoal_${name} PRIVATE shoal_flags)

@@ -14,8 +14,11 @@
 typedef struct {
     const Species *species;
     uint32_t step;
-    uint32_t count;
-    uint32_t slot[BATCH_SIZE]; // in the bins
+    uint32_t first, count; // its slots in the bins, which are also its slots after the step
+    // Its lanes hold one row of cells after another, and each row ends at one of these.
+    uint32_t row_count, row_end[BATCH_SIZE];
+    uint32_t slot[BATCH_SIZE + CHUNK_LENGTH]; // by lane, in the bins
+    uint32_t source[BATCH_SIZE];              // by lane, before sorting
     Columns motion;
 } Batch;
 
@@ -28,8 +31,22 @@ typedef struct {
     const Bins *bins;
     FishArrays fish; // as they were binned
     const Relation *relations;
-    bool samples_crowds;
+    bool may_sample; // under `crowds = sample`, unless it is certain that no fish is crowded
 } SearchSpace;
+
+#define MAX_CROWD_PAIRS (UINT64_C(1) << MAX_CROWD_PAIRS_LOG2)
+
+// The twin of HuntTarget: the best claim that a hunter was offered, above the slot before sorting
+// of the fish that made it.
+typedef _Atomic uint64_t Bid;
+
+static inline uint32_t claim_of(uint64_t bid) {
+    return (uint32_t)(bid >> 32);
+}
+
+static inline uint32_t bidder_of(uint64_t bid) {
+    return (uint32_t)bid;
+}
 
 // What `move` reads for a batch, besides the motions.
 typedef struct {
@@ -48,7 +65,17 @@ typedef void MoveBatch(const Model *model, const Batch *restrict batch,
 
 // The files in lanes/ are compiled once for each instruction set, and give one of these each time.
 typedef struct {
-    void (*watch)(const SearchSpace *space, const Batch *batch, Alert *alerts);
+    // Completes a batch that has its species, step, first slot and count.
+    void (*load)(const SearchSpace *space, Batch *batch);
+    // For arrays of structs of MAX_WORDS words: the first reads at the batch's sources, and the
+    // second writes in the order of the lanes.
+    void (*gather)(Columns *columns, const void *array, const Batch *batch);
+    void (*store)(void *array, const Columns *columns, size_t count);
+    // The candidates of its crowded fish, and over MAX_CROWD_PAIRS if any one has too many.
+    uint64_t (*count_crowd)(const SearchSpace *space, const Batch *batch);
+    void (*offer)(const SearchSpace *space, const Batch *batch, Bid *bids);
+    // Leaves the alerts of fish that sense nothing as they are, and sets no claim.
+    void (*watch)(const SearchSpace *space, const Batch *batch, Columns *alerts);
     void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
     void (*regroup)(SightTable table, const Batch *batch, Columns *steerings);
     void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);

@@ -3,6 +3,7 @@
 #include "glsl/model/grid.h"
 #include "glsl/model/neighbors.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@ bool bins_allocate(Bins *bins, const Model *model, int threads, ShoalError *erro
     bins->bucket_start = allocate(layers_table_size(layers), sizeof *bins->bucket_start, error);
     bins->source = allocate(layers->entry_count, sizeof *bins->source, error);
     bins->thread_sums = allocate((size_t)threads, sizeof *bins->thread_sums, error);
-    bins->records = allocate(layers->entry_count, sizeof *bins->records, error);
+    bins->records = allocate((size_t)layers->entry_count + MAX_LANES, sizeof *bins->records, error);
     bins->rough_stride = (size_t)layers->entry_count + CHUNK_LENGTH;
     bins->rough = allocate(3 * bins->rough_stride, sizeof *bins->rough, error);
     return bins->ranks && bins->bucket_start && bins->source && bins->thread_sums &&
@@ -85,6 +86,28 @@ static void scan(Bins *bins, const Layers *layers) {
     }
 }
 
+static void find_fullest_row(Bins *bins, const Layers *layers) {
+    uint32_t fullest = 0;
+    for (uint32_t layer = 0; layer < layers->count; layer++) {
+        const Grid *grid = &layers->grids[layer];
+        const uint32_t *starts = bins->bucket_start + grid->first_bucket;
+        uint32_t buckets = grid->absent_bucket - grid->first_bucket;
+        uint32_t cells = min_uint((uint32_t)(2 * grid->x.reach >> CELL_BITS) + 2, buckets);
+        Slots part = own_part(isinf(layers->radii[layer]) ? 0 : buckets - cells + 1);
+        for (size_t i = part.first; i < (size_t)part.first + part.count; i++) {
+            fullest = (uint32_t)max_int((int)fullest, (int)(starts[i + cells] - starts[i]));
+        }
+        // A row may pass the table's end, and go on at its start.
+        for (uint32_t before = 1; before < cells; before++) {
+            uint32_t count =
+                starts[buckets] - starts[buckets - before] + starts[cells - before] - starts[0];
+            fullest = (uint32_t)max_int((int)fullest, (int)count);
+        }
+    }
+#pragma omp critical(fullest_row)
+    bins->fullest_row = (uint32_t)max_int((int)bins->fullest_row, (int)fullest);
+}
+
 static void scatter(Bins *bins, const Model *model, uint32_t layer, FishArrays fish) {
     const Grid grid = model->layers.grids[layer];
     const Slots slots = model->slots[model->layers.species[layer]];
@@ -115,6 +138,9 @@ static void scatter(Bins *bins, const Model *model, uint32_t layer, FishArrays f
 
 void bins_sort(Bins *bins, const Model *model, FishArrays fish, Profile *profile) {
     clear(bins->bucket_start, layers_table_size(&model->layers));
+    if (omp_get_thread_num() == 0) {
+        bins->fullest_row = 0;
+    }
 #pragma omp barrier
     for (uint32_t layer = 0; layer < model->layers.count; layer++) {
         count(bins, model, layer, fish);
@@ -124,6 +150,7 @@ void bins_sort(Bins *bins, const Model *model, FishArrays fish, Profile *profile
     scan(bins, &model->layers);
 #pragma omp barrier
     profile_lap(profile, "scan");
+    find_fullest_row(bins, &model->layers);
     for (uint32_t layer = 0; layer < model->layers.count; layer++) {
         scatter(bins, model, layer, fish);
     }

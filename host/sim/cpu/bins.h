@@ -12,10 +12,11 @@ typedef struct {
     uint32_t *ranks;        // by entry, the order of arrival in its bucket
     uint32_t *bucket_start; // and then the samples' counters: see sim/model/layers.h
     uint32_t *source;       // by new slot, the old slot
-    Record *records;        // by new slot
+    Record *records;        // by new slot, and MAX_LANES more that a vector may read
     int16_t *rough;         // their positions again: all x, all y, all z. See lanes/sift.h
     size_t rough_stride;
     uint32_t *thread_sums; // of the buckets that each thread scans
+    uint32_t fullest_row;  // the most fish in any buckets that one fish searches in a row
 } Bins;
 
 bool bins_allocate(Bins *bins, const Model *model, int threads, ShoalError *error);

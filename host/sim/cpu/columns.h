@@ -131,4 +131,12 @@ FUNCTION Alert alert_at(const Columns *columns, size_t i) {
                    columns->word[5][i],      columns->word[6][i],     columns->word[7][i]};
 }
 
+FUNCTION void put_alert(Columns *columns, size_t i, Alert alert) {
+    put_float3(columns, 0, i, alert.force);
+    columns->word[3][i] = float_bits(alert.fright);
+    put_int3(columns, 4, i,
+             make_int3((int)alert.hunt_target, (int)alert.claim, (int)alert.sampled));
+    columns->word[7][i] = alert.shove;
+}
+
 #endif

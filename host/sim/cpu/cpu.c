@@ -38,25 +38,25 @@ static void free_scratch(Cpu *cpu) {
     bins_free(&cpu->bins);
     free((void *)cpu->sight.keys);
     free(cpu->sight.cells);
-    free(cpu->alerts);
-    free(cpu->hunt_targets);
+    free((void *)cpu->bids);
+    free(cpu->is_bitten);
 }
 
 // Overwrites what there was. Call free_scratch even after a failure.
 static bool allocate_scratch(Cpu *cpu, ShoalError *error) {
     const Model *model = cpu->model;
     size_t count = model->fish_count;
-    size_t alerts = model_uses(model, FEATURE_WATCH) ? count : 0;
+    size_t prey = model->hunter_count > 0 ? count : 0;
     size_t behavior = model_uses(model, FEATURE_BEHAVIORS) ? sizeof(BehaviorState) : 0;
-    cpu->alerts = allocate(alerts, sizeof(Alert), error);
-    cpu->hunt_targets = allocate(model->hunter_count, sizeof(Best), error);
+    cpu->bids = allocate(model->hunter_count, sizeof(Bid), error);
+    cpu->is_bitten = allocate(prey, sizeof(bool), error);
     cpu->sight = (SightTable){allocate(model->sight_slots, sizeof(uint32_t), error),
                               allocate(model->sight_slots, sizeof(SightSums), error)};
     cpu->backend.bytes = 2 * count * (sizeof(Motion) + sizeof(Body) + behavior) +
-                         alerts * sizeof(Alert) + bins_bytes(model) +
+                         prey * sizeof(bool) + bins_bytes(model) +
                          model->sight_slots * (sizeof(uint32_t) + sizeof(SightSums));
     return bins_allocate(&cpu->bins, model, cpu->threads, error) && cpu->sight.keys &&
-           cpu->sight.cells && cpu->alerts && cpu->hunt_targets;
+           cpu->sight.cells && cpu->bids && cpu->is_bitten;
 }
 
 // Room for both models' fish, which does the earlier no harm.

@@ -2,8 +2,6 @@
 // the source that the shaders run.
 #include "sim/cpu/step.h"
 
-#include "sim/analysis/candidates.h"
-
 #include "glsl/model/move.h"
 
 #include <omp.h>
@@ -14,94 +12,74 @@ static Profile *own_profile(const Cpu *cpu) {
     return omp_get_thread_num() == 0 ? cpu->backend.profile : NULL;
 }
 
-static SearchSpace space_of(const Cpu *cpu) {
+// At least as many candidates as any fish of the species has, in both passes together.
+static uint64_t most_candidates(const Cpu *cpu, const Species *species) {
+    const uint64_t spans = species->tank.wraps ? 18 : 9; // a seam may cut each row in two
+    uint64_t searches = 0;
+    for (uint32_t number = species->first_mate; number < species->relations_end; number++) {
+        searches += !cpu->model->relations[number].is_few;
+    }
+    return searches * spans * cpu->bins.fullest_row;
+}
+
+static bool may_be_crowded(const Cpu *cpu, const Species *species) {
+    return most_candidates(cpu, species) > species->rules.budget;
+}
+
+static SearchSpace space_of(const Cpu *cpu, const Species *species) {
     return (SearchSpace){&cpu->bins, cpu->now, cpu->model->relations,
-                         model_uses(cpu->model, FEATURE_SAMPLES)};
+                         model_uses(cpu->model, FEATURE_SAMPLES) && may_be_crowded(cpu, species)};
 }
 
-// Which lane a lane takes its fish from: itself, or beyond the count, the first.
-static uint32_t lane_of(const Batch *batch, uint32_t i) {
-    return i < batch->count ? i : 0;
+static void fill_words(Columns *columns, size_t first, size_t count, int byte) {
+    memset(columns->word[first], byte, count * sizeof columns->word[0]);
 }
 
-static uint32_t source_of(const Cpu *cpu, const Batch *batch, uint32_t i) {
-    return cpu->bins.source[batch->slot[lane_of(batch, i)]];
-}
-
-static void load_motions(const Cpu *cpu, Batch *batch) {
-    for (uint32_t i = 0; i < batch_lanes(batch); i++) {
-        columns_put(&batch->motion, i, &cpu->now.motion[source_of(cpu, batch, i)]);
+static void watch_batch(const Cpu *cpu, const SearchSpace *space, const Batch *batch,
+                        Columns *alerts) {
+    const size_t claim = offsetof(Alert, claim) / sizeof(uint32_t);
+    const Species *species = batch->species;
+    fill_words(alerts, 0, MAX_WORDS, 0);
+    fill_words(alerts, claim, 1, 0xff); // NO_CLAIM
+    if (species_watches(species)) {
+        cpu->stages->watch(space, batch, alerts);
     }
-}
-
-static uint64_t bid_of(uint32_t claim, uint32_t id) {
-    return (uint64_t)claim << 32 | id;
-}
-
-static void lower(_Atomic uint64_t *least, uint64_t bid) {
-    uint64_t seen = atomic_load_explicit(least, memory_order_relaxed);
-    while (bid < seen && !atomic_compare_exchange_weak(least, &seen, bid)) {
-    }
-}
-
-static void watch_batch(Cpu *cpu, Batch *batch) {
-    SearchSpace space = space_of(cpu);
-    Alert *alerts = &cpu->alerts[batch->slot[0]];
-    load_motions(cpu, batch);
-    cpu->stages->watch(&space, batch, alerts);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (alerts[i].claim != NO_CLAIM) {
-            lower(&cpu->hunt_targets[alerts[i].hunt_target].bid,
-                  bid_of(alerts[i].claim, motion_at(&batch->motion, i).id));
+    for (uint32_t i = 0; species->first_hunter < species->relations_end && i < batch->count; i++) {
+        if (cpu->is_bitten[batch->source[i]]) {
+            cpu->is_bitten[batch->source[i]] = false;
+            alerts->word[claim][i] = CLAIM_BITE;
         }
     }
-}
-
-static void claim_batch(Cpu *cpu, Batch *batch) {
-    for (uint32_t i = 0; i < batch->count; i++) {
-        Alert *alert = &cpu->alerts[batch->slot[i]];
-        uint32_t from = source_of(cpu, batch, i);
-        if (alert->claim == NO_CLAIM) {
-            continue;
-        }
-        if (cpu->hunt_targets[alert->hunt_target].bid ==
-            bid_of(alert->claim, cpu->now.motion[from].id)) {
-            cpu->hunt_targets[alert->hunt_target].slot = from;
-        } else {
-            alert->claim = NO_CLAIM;
-        }
+    const Forces *forces = &cpu->model->scene->forces;
+    for (uint32_t i = 0; forces->count > 0 && i < batch->count; i++) {
+        float3 force = forces_find(forces, motion_at(&batch->motion, i).id);
+        put_float3(alerts, 0, i, add3(alert_at(alerts, i).force, force));
     }
 }
 
 static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
     const Species *species = batch->species;
-    const BehaviorState calm = calm_behavior();
-    const Forces *forces = &cpu->model->scene->forces;
-    bool behaviors = model_uses(cpu->model, FEATURE_BEHAVIORS);
+    if (model_uses(cpu->model, FEATURE_BEHAVIORS)) {
+        cpu->stages->gather(&inputs->behavior, cpu->now.behavior, batch);
+    } else {
+        fill_words(&inputs->behavior, 0, MAX_WORDS, 0); // calm
+    }
     inputs->prey = batch->motion; // stands in where there is none
-    for (uint32_t i = 0; i < batch_lanes(batch); i++) {
-        uint32_t from = source_of(cpu, batch, i);
-        columns_put(&inputs->behavior, i, behaviors ? &cpu->now.behavior[from] : &calm);
-        Alert alert =
-            species_watches(species) ? cpu->alerts[batch->slot[lane_of(batch, i)]] : no_alert();
-        if (forces->count > 0) {
-            alert.force = add3(alert.force, forces_find(forces, motion_at(&batch->motion, i).id));
-        }
-        columns_put(&inputs->alert, i, &alert);
-        inputs->prey_claim[i] = NO_CLAIM;
-        const Best *best = species->predation.hunt > 0
-                               ? &cpu->hunt_targets[from + species->hunt_target_shift]
-                               : NULL;
-        if (best && best->bid >> 32 != NO_CLAIM) {
-            inputs->prey_claim[i] = (uint32_t)(best->bid >> 32);
-            columns_put(&inputs->prey, i, &cpu->now.motion[best->slot]);
+    memset(inputs->prey_claim, 0xff, sizeof inputs->prey_claim);
+    for (uint32_t i = 0; species->predation.hunt > 0 && i < batch->count; i++) {
+        uint64_t bid = cpu->bids[batch->source[i] + species->hunt_target_shift];
+        if (claim_of(bid) != NO_CLAIM) {
+            inputs->prey_claim[i] = claim_of(bid);
+            columns_put(&inputs->prey, i, &cpu->now.motion[bidder_of(bid)]);
         }
     }
 }
 
 // Those that are due make a batch of their own, so that no lane of the search idles.
-static void school_the_due(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
+static void school_the_due(const Cpu *cpu, const SearchSpace *space, const Batch *batch,
+                           MoveInputs *inputs) {
     Batch due = {.species = batch->species, .step = batch->step};
+    uint32_t lanes[BATCH_SIZE];
     Columns steerings;
     for (uint32_t i = 0; i < batch_lanes(batch); i++) {
         put_steering(
@@ -109,42 +87,50 @@ static void school_the_due(const Cpu *cpu, const Batch *batch, MoveInputs *input
             remembered((Agent){motion_at(&batch->motion, i), behavior_at(&inputs->behavior, i)}));
     }
     for (uint32_t i = 0; i < batch->count; i++) {
-        due.slot[due.count] = batch->slot[i];
+        lanes[due.count] = i;
         due.count += is_due(*batch->species, motion_at(&batch->motion, i), batch->step);
     }
-    if (due.count > 0) {
-        SearchSpace space = space_of(cpu);
-        load_motions(cpu, &due);
-        cpu->stages->school(&space, &due, &steerings);
-        cpu->stages->regroup(cpu->sight, &due, &steerings);
+    if (due.count == 0) {
+        return;
     }
+    for (uint32_t i = 0; i < batch_lanes(&due); i++) {
+        due.slot[i] = batch->slot[lanes[i < due.count ? i : 0]];
+        due.source[i] = batch->source[lanes[i < due.count ? i : 0]];
+    }
+    cpu->stages->gather(&due.motion, cpu->now.motion, &due);
+    cpu->stages->school(space, &due, &steerings);
+    cpu->stages->regroup(cpu->sight, &due, &steerings);
     for (uint32_t i = 0; i < due.count; i++) {
-        put_steering(&inputs->steering, due.slot[i] - batch->slot[0], steering_at(&steerings, i));
+        put_steering(&inputs->steering, lanes[i], steering_at(&steerings, i));
     }
 }
 
 static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
+    cpu->stages->store(cpu->next.motion + batch->first, &next->motion, batch->count);
+    cpu->stages->store(cpu->next.body + batch->first, &next->body, batch->count);
+    if (cpu->next.behavior) {
+        cpu->stages->store(cpu->next.behavior + batch->first, &next->behavior, batch->count);
+    }
+    uint32_t any = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        any |= motion_at(&next->motion, i).flags;
+    }
+    if (!(any & (FLAG_ABSENT | FLAG_SAMPLED | FLAG_STOPPED))) {
+        return;
+    }
     Totals totals = {0};
-    const uint32_t first = batch->slot[0];
     for (uint32_t i = 0; i < batch->count; i++) {
-        columns_get(&next->motion, i, &cpu->next.motion[first + i]);
-        columns_get(&next->body, i, &cpu->next.body[first + i]);
         uint32_t flags = motion_at(&next->motion, i).flags;
         if (flags & FLAG_ABSENT) {
-            cpu->next.body[first + i] = cpu->now.body[source_of(cpu, batch, i)];
+            cpu->next.body[batch->first + i] = cpu->now.body[batch->source[i]];
         }
         totals.crowded += (flags & FLAG_SAMPLED) != 0;
         totals.stopped += (flags & FLAG_STOPPED) != 0;
     }
-    for (uint32_t i = 0; cpu->next.behavior && i < batch->count; i++) {
-        columns_get(&next->behavior, i, &cpu->next.behavior[first + i]);
-    }
-    if (totals.crowded + totals.stopped > 0) {
 #pragma omp atomic
-        cpu->totals.crowded += totals.crowded;
+    cpu->totals.crowded += totals.crowded;
 #pragma omp atomic
-        cpu->totals.stopped += totals.stopped;
-    }
+    cpu->totals.stopped += totals.stopped;
 }
 
 static void log_catches(Cpu *cpu, const Batch *batch, const MoveInputs *inputs,
@@ -191,27 +177,29 @@ static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, M
     }
 }
 
-// School, move and orient in one go, while the batch is in the cache.
-static void swim_batch(Cpu *cpu, Batch *batch) {
+// Watch, school, move and orient in one go, while the batch is in the cache.
+static void swim_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
     const Model *model = cpu->model;
     const Stages *stages = cpu->stages;
     Profile *profile = own_profile(cpu);
-    SearchSpace space = space_of(cpu);
     MoveInputs inputs;
     MoveOutputs next;
-    load_motions(cpu, batch);
-    for (uint32_t i = 0; i < batch_lanes(batch); i++) {
-        columns_put(&next.body, i, &cpu->now.body[source_of(cpu, batch, i)]);
-    }
+    stages->load(space, batch);
+    stages->gather(&next.body, cpu->now.body, batch);
     if (model_uses(model, ~PLAIN_FEATURES)) {
         recall(cpu, batch, &inputs);
     }
     profile_lap(profile, "load");
 
+    if (model_uses(model, ~PLAIN_FEATURES)) {
+        watch_batch(cpu, space, batch, &inputs.alert);
+        profile_lap(profile, model_uses(model, FEATURE_WATCH) ? "watch" : "load");
+    }
+
     if (model_uses(model, FEATURE_INTERVAL)) {
-        school_the_due(cpu, batch, &inputs);
+        school_the_due(cpu, space, batch, &inputs);
     } else {
-        stages->school(&space, batch, &inputs.steering);
+        stages->school(space, batch, &inputs.steering);
         stages->regroup(cpu->sight, batch, &inputs.steering);
     }
     profile_lap(profile, "school");
@@ -229,99 +217,120 @@ static void swim_batch(Cpu *cpu, Batch *batch) {
     profile_lap(profile, "store");
 }
 
-static void for_batches(Cpu *cpu, void (*stage)(Cpu *cpu, Batch *batch), bool watchers_only) {
+typedef void Stage(Cpu *cpu, const SearchSpace *space, Batch *batch);
+
+// Threads share out one species' batches, and do not wait for one another.
+static void for_batches(Cpu *cpu, uint32_t number, Stage *stage) {
+    const Slots slots = cpu->model->slots[number];
+    Batch batch = {.species = &cpu->model->species[number], .step = cpu->model->step};
+    const SearchSpace space = space_of(cpu, batch.species);
+    // Batches that follow one another search the same rows, so a thread takes many at a time. But
+    // in a crowd, a few batches may be most of the work.
+    const int share = (int)(slots.count / BATCH_SIZE) / (16 * omp_get_num_threads());
+    const int at_a_time = clamp_int(share, 1, may_be_crowded(cpu, batch.species) ? 4 : 64);
+#pragma omp for schedule(dynamic, at_a_time) nowait
+    for (uint32_t first = 0; first < slots.count; first += BATCH_SIZE) {
+        batch.first = slots.first + first;
+        batch.count = min_uint(slots.count - first, BATCH_SIZE);
+        stage(cpu, &space, &batch);
+    }
+}
+
+static void count_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
+    if (cpu->crowd_pairs <= MAX_CROWD_PAIRS) {
+        cpu->stages->load(space, batch);
+        cpu->crowd_pairs += cpu->stages->count_crowd(space, batch);
+    }
+}
+
+// The first species with which the step's crowds pass their limit, or else the number of species.
+// An ordinary step is so far from it that nothing needs to be counted.
+static uint32_t find_refused(Cpu *cpu) {
     const Model *model = cpu->model;
-    Batch batch = {.step = model->step};
+    uint64_t most_pairs = 0;
     for (uint32_t number = 0; number < model->species_count; number++) {
-        batch.species = &model->species[number];
-        Slots slots = model->slots[number];
-        bool skips =
-            cpu->totals.refusal.happened || (watchers_only && !species_watches(batch.species));
-        uint32_t count = skips ? 0 : slots.count;
-#pragma omp for schedule(guided) nowait
-        for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
-            batch.count = min_uint(count - first, BATCH_SIZE);
-            for (uint32_t i = 0; i < batch.count; i++) {
-                batch.slot[i] = slots.first + first + i;
-            }
-            stage(cpu, &batch);
+        const Species *species = &model->species[number];
+        uint64_t most = may_be_crowded(cpu, species) ? most_candidates(cpu, species) : 0;
+        most_pairs +=
+            most > MAX_CROWD_CANDIDATES ? MAX_CROWD_PAIRS + 1 : most * model->slots[number].count;
+    }
+    bool must_count = !model_uses(model, FEATURE_SAMPLES) && most_pairs > MAX_CROWD_PAIRS;
+    for (uint32_t number = 0; must_count && number < model->species_count; number++) {
+        for_batches(cpu, number, count_batch);
+#pragma omp barrier
+        bool refuses = cpu->crowd_pairs > MAX_CROWD_PAIRS;
+#pragma omp barrier
+        profile_lap(own_profile(cpu), "crowds");
+        if (refuses) {
+            return number;
+        }
+    }
+    return model->species_count;
+}
+
+static void offer_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
+    cpu->stages->load(space, batch);
+    cpu->stages->offer(space, batch, cpu->bids);
+}
+
+// Each hunter gets the best of the offers that its prey make.
+static void claim_prey(Cpu *cpu) {
+    const Model *model = cpu->model;
+    for (uint32_t number = 0; number < model->species_count; number++) {
+        if (model->species[number].first_hunter < model->species[number].relations_end) {
+            for_batches(cpu, number, offer_batch);
         }
     }
 #pragma omp barrier
-}
-
-// Whether the fullest bucket could bring a step to the limit of its crowds.
-static bool may_refuse(const Cpu *cpu) {
-    const Model *model = cpu->model;
-    const uint32_t *starts = cpu->bins.bucket_start;
-    uint32_t fullest = 0;
-    for (uint32_t i = 0; i < model->layers.bucket_count; i++) {
-        fullest = (uint32_t)max_int((int)fullest, (int)(starts[i + 1] - starts[i]));
-    }
-    const uint64_t buckets_a_search = 99;
-    uint64_t most = fullest * buckets_a_search * model->relation_count;
-    return most > MAX_CROWD_CANDIDATES || (most * model->fish_count) >> MAX_CROWD_PAIRS_LOG2;
-}
-
-static Refusal check_crowds(const Cpu *cpu) {
-    const Model *model = cpu->model;
-    uint64_t pairs = 0;
-    for (uint32_t number = 0; number < model->species_count; number++) {
-        const Species *species = &model->species[number];
-        for (uint32_t i = 0; i < 2 * model->slots[number].count; i++) {
-            Motion motion = cpu->now.motion[species->first_slot + i / 2];
-            bool watching = i % 2;
-            bool searches =
-                !is_absent(motion) && (watching || is_due(*species, motion, model->step));
-            uint64_t count = searches ? count_candidates(model, cpu->bins.bucket_start, species,
-                                                         watching, motion.position, UINT32_MAX)
-                                      : 0;
-            pairs += count > species->rules.budget ? count : 0;
-            if (count > MAX_CROWD_CANDIDATES || pairs > UINT64_C(1) << MAX_CROWD_PAIRS_LOG2) {
-                return (Refusal){true, model->step, number};
-            }
+#pragma omp for
+    for (uint32_t i = 0; i < model->hunter_count; i++) {
+        if (is_bite(claim_of(cpu->bids[i]))) {
+            cpu->is_bitten[bidder_of(cpu->bids[i])] = true;
         }
     }
-    return (Refusal){0};
+    profile_lap(own_profile(cpu), "claim");
+}
+
+// Every thread of the team runs this.
+static void step_together(Cpu *cpu) {
+    const Model *model = cpu->model;
+    if (model_uses(model, FEATURE_REGROUP)) {
+        sight_fill(cpu->sight, model, cpu->now.motion);
+        profile_lap(own_profile(cpu), "sight");
+    }
+    bins_sort(&cpu->bins, model, cpu->now, own_profile(cpu));
+    uint32_t refused = find_refused(cpu);
+    if (refused < model->species_count) {
+        if (omp_get_thread_num() == 0) {
+            cpu->totals.refusal = (Refusal){true, model->step, refused};
+        }
+        return;
+    }
+    if (model->hunter_count > 0) {
+        claim_prey(cpu);
+    }
+    for (uint32_t number = 0; number < model->species_count; number++) {
+        for_batches(cpu, number, swim_batch);
+    }
 }
 
 void cpu_step(Backend *backend) {
     Cpu *cpu = (Cpu *)backend;
     const Model *model = cpu->model;
-    const Refusal *refusal = &cpu->totals.refusal;
-    if (refusal->happened) {
+    if (cpu->totals.refusal.happened) {
         return;
     }
+    cpu->crowd_pairs = 0;
     for (uint32_t i = 0; i < model->hunter_count; i++) {
-        atomic_store_explicit(&cpu->hunt_targets[i].bid, UINT64_MAX, memory_order_relaxed);
+        atomic_store_explicit(&cpu->bids[i], UINT64_MAX, memory_order_relaxed);
     }
     profile_start(backend->profile);
     // A thread with no batch would only be waited for.
 #pragma omp parallel num_threads(min_int(cpu->threads, (int)(model->fish_count / BATCH_SIZE + 1)))
-    {
-        if (model_uses(model, FEATURE_REGROUP)) {
-            sight_fill(cpu->sight, model, cpu->now.motion);
-            profile_lap(own_profile(cpu), "sight");
-        }
-        bins_sort(&cpu->bins, model, cpu->now, own_profile(cpu));
-#pragma omp single
-        if (!model_uses(model, FEATURE_SAMPLES) && may_refuse(cpu)) {
-            cpu->totals.refusal = check_crowds(cpu);
-        }
-        if (model_uses(model, FEATURE_WATCH)) {
-            for_batches(cpu, watch_batch, true);
-            profile_lap(own_profile(cpu), "watch");
-        }
-        if (model_uses(model, FEATURE_HUNTS)) {
-            for_batches(cpu, claim_batch, true);
-            profile_lap(own_profile(cpu), "claim");
-        }
-        for_batches(cpu, swim_batch, false);
+    step_together(cpu);
+    if (!cpu->totals.refusal.happened) {
+        FishArrays old = cpu->now;
+        cpu->now = cpu->next;
+        cpu->next = old;
     }
-    if (refusal->happened) {
-        return;
-    }
-    FishArrays old = cpu->now;
-    cpu->now = cpu->next;
-    cpu->next = old;
 }

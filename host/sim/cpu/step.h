@@ -4,12 +4,6 @@
 
 #include "sim/cpu/batch.h"
 
-// The twin of HuntTarget. With 64-bit atomics, one round settles both claim and id.
-typedef struct {
-    _Atomic uint64_t bid;
-    uint32_t slot;
-} Best;
-
 typedef struct {
     Backend backend;
     const Model *model;
@@ -21,8 +15,9 @@ typedef struct {
     // What one stage leaves for another.
     Bins bins;
     SightTable sight;
-    Alert *alerts; // by new slot
-    Best *hunt_targets;
+    _Atomic uint64_t crowd_pairs; // counted so far
+    Bid *bids;                    // by hunter
+    bool *is_bitten;              // by old slot; all false between steps
 } Cpu;
 
 void cpu_step(Backend *backend);

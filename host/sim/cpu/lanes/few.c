@@ -1,82 +1,267 @@
-#include "sim/cpu/lanes/few.h"
+// Relations to a few fish, which all lie in one cell. Each of the few is tested against the box of
+// a whole cluster of fish, and only one that is near it goes on to meet them, a fish in each lane.
+#include "sim/cpu/lanes/search.h"
+#include "sim/cpu/lanes/vectors.h"
 
-#include "glsl/model/grid.h"
-
-FUNCTION NeighborSample sample_from(const Batch *batch, size_t i, Relation relation, Eye eye,
-                                    int3 other) {
-    return sample_neighbor(relation.senses, eye,
-                           offset_to(relation.grid, true, int3_at(&batch->motion, 0, i), other));
+static Cluster cluster_of(const Batch *batch, size_t first, size_t end) {
+    int3 low = int3_at(&batch->motion, 0, first);
+    int3 high = low;
+    for (size_t i = first; i < end; i++) {
+        int3 at = int3_at(&batch->motion, 0, i);
+        low = make_int3(min_int(low.x, at.x), min_int(low.y, at.y), min_int(low.z, at.z));
+        high = make_int3(max_int(high.x, at.x), max_int(high.y, at.y), max_int(high.z, at.z));
+    }
+    return cluster_within(first, end - first, low, high);
 }
 
-FUNCTION bool perceives(const Batch *batch, size_t i, Relation relation, NeighborSample other) {
-    return (int)in_range(relation.senses, other) & (int)!is_absent(motion_at(&batch->motion, i));
-}
-
-static void offer_to(const Batch *restrict batch, Relation relation, Eye eye, Motion hunter,
-                     BehaviorState behavior, uint32_t slot, Columns *restrict offers) {
-    const size_t lanes = batch_lanes(batch);
-    for (size_t i = 0; i < lanes; i++) {
-        NeighborSample other = sample_from(batch, i, relation, eye, hunter.position);
-        Offer best = offer_at(offers, i);
-        Offer better = consider_hunter(best, relation, motion_at(&batch->motion, i).id, other,
-                                       hunter.id, behavior, slot);
-        put_offer(offers, i, choose_offer(perceives(batch, i, relation, other), better, best));
+void OWN(find_clusters)(const Batch *batch, Clusters *clusters) {
+    clusters->count = 0;
+    for (size_t row = 0, first = 0; row < batch->row_count; row++) {
+        size_t end = batch->row_end[row];
+        if (end - first >= MAX_LANES || end == batch->count) {
+            clusters->list[clusters->count++] = cluster_of(batch, first, end);
+            first = end;
+        }
     }
 }
 
-static void mark_perceivers(const Batch *restrict batch, Relation relation, Eye eye, int3 other,
-                            uint32_t *restrict marks) {
-    const size_t lanes = batch_lanes(batch);
-    for (size_t i = 0; i < lanes; i++) {
-        marks[i] |= perceives(batch, i, relation, sample_from(batch, i, relation, eye, other));
+// ---- The few that are near a cluster ----
+
+// Of LANES of the few, squared distances in ticks that are surely at most and at least those from
+// any fish of the cluster.
+typedef struct {
+    Floats least, most;
+} Distances;
+
+FUNCTION Distances add_axis(Distances range, Uints position, GridAxis axis, int center,
+                            int half_size, int shift) {
+    const float slack = 2; // ticks, for the rounding of offsets and of the floats here
+    const float tick = bits_float((uint32_t)(127 - shift) << 23);
+    Uints offset = position - (uint32_t)center;
+    Uints size = max_signed(offset, -offset);
+    if (axis.fold) {
+        size = axis.fold - max_signed(size - axis.fold, axis.fold - size);
+    }
+    Floats gap = at_least_zero(to_floats(size - (uint32_t)half_size) * tick - slack);
+    Floats span = (to_floats(size >> 1) * 2 + (float)half_size + 1) * tick + slack;
+    return (Distances){range.least + gap * gap, range.most + span * span};
+}
+
+FUNCTION Distances bound_distances(const Record *records, uint32_t first, const Relation *relation,
+                                   Cluster cluster) {
+    static const uint32_t IN_ORDER[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const Grid *grid = &relation->grid;
+    const int shift = relation->senses.shift;
+    Quads at = gather_quads(records + first, sizeof *records, IN_ORDER);
+    Distances range = {0};
+    range = add_axis(range, at.word[0], grid->x, cluster.center.x, cluster.half_size.x, shift);
+    range = add_axis(range, at.word[1], grid->y, cluster.center.y, cluster.half_size.y, shift);
+    return add_axis(range, at.word[2], grid->z, cluster.center.z, cluster.half_size.z, shift);
+}
+
+// A bit for each of those that is before `end` and may be in range.
+FUNCTION uint32_t near_ones(Distances range, const Relation *relation, uint32_t first,
+                            uint32_t end) {
+    Mask is_real = less(every_lane(), lane_numbers(), splat(end - first));
+    return bits_of(at_least(is_real, (Floats){0} + relation->senses.sight_squared, range.least));
+}
+
+FUNCTION Slots present_few(const Bins *bins, const Relation *relation) {
+    uint32_t first = bins->bucket_start[relation->grid.first_bucket];
+    return (Slots){first, bins->bucket_start[relation->grid.absent_bucket] - first};
+}
+
+// ---- One of the few, and the fish of a cluster in MAX_LANES lanes from `first` on ----
+
+typedef struct {
+    const Relation *relation;
+    Eye eye; // the same for all, since a fish watches all round and whatever its size
+    int first_lane, end_lane;
+    Record record;
+} Sighting;
+
+FUNCTION Sighting sighting_for(const Batch *batch, const Relation *relation, Cluster cluster) {
+    return (Sighting){.relation = relation,
+                      .eye = eye_of(*relation, (Swimmer){.step_number = batch->step}),
+                      .first_lane = (int)cluster.first,
+                      .end_lane = (int)(cluster.first + cluster.count)};
+}
+
+FUNCTION NeighborSample sample_from(const Batch *batch, size_t i, const Relation *relation,
+                                    Sighting sighting) {
+    int3 units =
+        offset_to(relation->grid, true, int3_at(&batch->motion, 0, i), sighting.record.position);
+    return sample_neighbor(relation->senses, sighting.eye, units);
+}
+
+// -1 or 0.
+FUNCTION int senses_it(const Batch *batch, size_t i, const Relation *relation, Sighting sighting) {
+    return -((int)in_range(relation->senses, sample_from(batch, i, relation, sighting)) &
+             (int)((int)i >= sighting.first_lane) & (int)((int)i < sighting.end_lane) &
+             (int)!is_absent(motion_at(&batch->motion, i)));
+}
+
+FUNCTION bool any_senses_it(const Batch *restrict batch, size_t first, Sighting sighting) {
+    const Relation relation = *sighting.relation;
+    int any = 0;
+    for (size_t i = first; i < first + MAX_LANES; i++) {
+        any |= senses_it(batch, i, &relation, sighting);
+    }
+    return any != 0;
+}
+
+static void add_pushes(const Batch *restrict batch, size_t first, Sighting sighting,
+                       Sums *restrict sums) {
+    const Relation relation = *sighting.relation;
+    for (size_t i = first; i < first + MAX_LANES; i++) {
+        put_near(sums, i,
+                 accumulate(near_at(sums, i), relation.senses, sighting.eye,
+                            sample_from(batch, i, &relation, sighting),
+                            sighting.record.packed_velocity,
+                            senses_it(batch, i, &relation, sighting)));
     }
 }
 
-FUNCTION Swimmer swimmer_at(const Batch *batch, size_t i) {
-    const Species *species = batch->species;
-    return swimmer_from(species->tank, species->swim, motion_at(&batch->motion, i), batch->step);
+static void add_body(const Batch *restrict batch, size_t first, Sighting sighting,
+                     float4 orientation, Sums *restrict sums) {
+    const Relation relation = *sighting.relation;
+    const Tank tank = batch->species->tank;
+    const SwimParams swim = batch->species->swim;
+    const uint32_t step = batch->step;
+    for (size_t i = first; i < first + MAX_LANES; i++) {
+        int counts = senses_it(batch, i, &relation, sighting);
+        Swimmer fish = swimmer_from(tank, swim, motion_at(&batch->motion, i), step);
+        Neighborhood body = accumulate_body(no_neighbors(), tank, relation, fish,
+                                            sample_from(batch, i, &relation, sighting),
+                                            sighting.record.packed_velocity, orientation);
+        Neighborhood near = near_at(sums, i);
+        near.push = add_int3(near.push, mask_int3(body.push, counts));
+        near.offset = add_int3(near.offset, mask_int3(body.offset, counts));
+        put_near(sums, i, near);
+    }
 }
 
-static Neighborhood accumulate_few(const SearchSpace *space, const Batch *batch, size_t i,
-                                   Relation relation, uint32_t first, uint32_t end) {
-    Swimmer fish = swimmer_at(batch, i);
-    Eye eye = eye_of(relation, fish);
-    Neighborhood near = no_neighbors();
-    for (uint32_t slot = first; slot < end; slot++) {
-        Record record = space->bins->records[slot];
-        NeighborSample other = sample_from(batch, i, relation, eye, record.position);
-        if (!in_range(relation.senses, other)) {
+static void clear_sums(Sums *sums, size_t first) {
+    Words *words = &sums->seen;
+    for (size_t word = 0; word < sizeof(Sums) / sizeof(Words); word++) {
+        memset(words[word] + first, 0, MAX_LANES * sizeof(uint32_t));
+    }
+}
+
+// Returns `blocks`, with a bit more for each MAX_LANES lanes whose sums it has set.
+static uint32_t sense_one(const SearchSpace *space, const Batch *batch, Sighting sighting,
+                          uint32_t slot, uint32_t blocks, Sums *sums) {
+    sighting.record = space->bins->records[slot];
+    for (int block = sighting.first_lane / MAX_LANES; block * MAX_LANES < sighting.end_lane;
+         block++) {
+        const size_t first = (size_t)block * MAX_LANES;
+        if (!any_senses_it(batch, first, sighting)) {
             continue;
         }
-        near = relation.kind == RELATION_DODGE
-                   ? accumulate_body(near, batch->species->tank, relation, fish, other,
-                                     record.packed_velocity,
-                                     space->fish.body[space->bins->source[slot]].orientation)
-                   : accumulate(near, relation.senses, eye, other, record.packed_velocity, -1);
+        if (!(blocks >> block & 1)) {
+            clear_sums(sums, first);
+            blocks |= 1U << block;
+        }
+        if (sighting.relation->kind == RELATION_DODGE) {
+            add_body(batch, first, sighting,
+                     space->fish.body[space->bins->source[slot]].orientation, sums);
+        } else {
+            add_pushes(batch, first, sighting, sums);
+        }
     }
-    return near;
+    return blocks;
 }
 
-void OWN(search_few)(const SearchSpace *space, const Batch *batch, const Relation *relation,
-                     SearchSums *found) {
-    const Bins *bins = space->bins;
-    const uint32_t first = bins->bucket_start[relation->grid.first_bucket];
-    const uint32_t end = bins->bucket_start[relation->grid.absent_bucket];
-    // For its rounding, which all have in common.
-    const Eye eye = eye_of(*relation, swimmer_at(batch, 0));
-    _Alignas(64) uint32_t marks[BATCH_SIZE] = {0};
-    for (uint32_t slot = first; slot < end; slot++) {
-        uint32_t from = bins->source[slot];
-        if (relation->kind == RELATION_HUNTED) {
-            offer_to(batch, *relation, eye, space->fish.motion[from], space->fish.behavior[from],
-                     from, &found->offers);
-        } else {
-            mark_perceivers(batch, *relation, eye, bins->records[slot].position, marks);
+uint32_t OWN(sense_few)(const SearchSpace *space, const Batch *batch, const Clusters *clusters,
+                        const Relation *relation, Sums *sums) {
+    const Slots few = present_few(space->bins, relation);
+    const uint32_t end = few.first + few.count;
+    uint32_t blocks = 0;
+    for (const Cluster *cluster = clusters->list; cluster < clusters->list + clusters->count;
+         cluster++) {
+        for (uint32_t first = few.first; first < end; first += LANES) {
+            Distances range = bound_distances(space->bins->records, first, relation, *cluster);
+            for (uint32_t bits = near_ones(range, relation, first, end); bits; bits &= bits - 1) {
+                blocks = sense_one(space, batch, sighting_for(batch, relation, *cluster),
+                                   first + (uint32_t)__builtin_ctz(bits), blocks, sums);
+            }
         }
     }
-    for (size_t i = 0; i < batch->count; i++) {
-        if (marks[i]) {
-            found->sums[i].near = accumulate_few(space, batch, i, *relation, first, end);
+    return blocks;
+}
+
+// ---- Hunters ----
+
+static void offer_to(const Batch *restrict batch, Sighting sighting, uint32_t id,
+                     BehaviorState behavior, uint32_t from, Columns *restrict offers) {
+    const Relation relation = *sighting.relation;
+    const size_t first = (size_t)sighting.first_lane & ~(size_t)(MAX_LANES - 1);
+    const size_t end = ((size_t)sighting.end_lane + MAX_LANES - 1) & ~(size_t)(MAX_LANES - 1);
+    for (size_t i = first; i < end; i++) {
+        Offer best = offer_at(offers, i);
+        Offer better =
+            consider_hunter(best, relation, motion_at(&batch->motion, i).id,
+                            sample_from(batch, i, &relation, sighting), id, behavior, from);
+        put_offer(offers, i, choose_offer(senses_it(batch, i, &relation, sighting), better, best));
+    }
+}
+
+static bool has_fish(const Batch *batch, uint32_t id) {
+    const size_t lanes = batch_lanes(batch);
+    uint32_t any = 0;
+    for (size_t i = 0; i < lanes; i++) {
+        any |= motion_at(&batch->motion, i).id == id;
+    }
+    return any != 0;
+}
+
+// A squared distance within which each fish of the cluster has a hunter that is not resting.
+static float nearest_hunter_within(const SearchSpace *space, const Relation *relation,
+                                   Cluster cluster) {
+    const Slots few = present_few(space->bins, relation);
+    const uint32_t end = few.first + few.count;
+    float within = relation->senses.sight_squared;
+    for (uint32_t first = few.first; first < end; first += LANES) {
+        Distances range = bound_distances(space->bins->records, first, relation, cluster);
+        Mask is_real = less(every_lane(), lane_numbers(), splat(end - first));
+        uint32_t bits = bits_of(at_least(is_real, (Floats){0} + within, range.most));
+        for (; bits; bits &= bits - 1) {
+            uint32_t k = (uint32_t)__builtin_ctz(bits);
+            bool rests = space->fish.behavior[space->bins->source[first + k]].clock < 0;
+            within = min_float(within, rests ? within : range.most[k]);
         }
+    }
+    return within;
+}
+
+// A fish offers itself to the nearest hunter that is not resting, unless one that attacks can bite
+// it or is locked on it. So most hunters in range can be the choice of no fish in a cluster.
+static void offer_cluster(const SearchSpace *space, const Batch *batch, const Relation *relation,
+                          Cluster cluster, Columns *offers) {
+    const Slots few = present_few(space->bins, relation);
+    const uint32_t end = few.first + few.count;
+    const float within = nearest_hunter_within(space, relation, cluster);
+    Sighting sighting = sighting_for(batch, relation, cluster);
+    for (uint32_t first = few.first; first < end; first += LANES) {
+        Distances range = bound_distances(space->bins->records, first, relation, cluster);
+        for (uint32_t bits = near_ones(range, relation, first, end); bits; bits &= bits - 1) {
+            uint32_t k = (uint32_t)__builtin_ctz(bits);
+            uint32_t from = space->bins->source[first + k];
+            const BehaviorState *hunter = &space->fish.behavior[from];
+            bool may_be_nearest = hunter->clock >= 0 && range.least[k] <= within;
+            if (may_be_nearest ||
+                (hunter->clock > 0 &&
+                 (range.least[k] <= relation->catch_squared || has_fish(batch, hunter->target)))) {
+                sighting.record = space->bins->records[first + k];
+                offer_to(batch, sighting, space->fish.motion[from].id, *hunter, from, offers);
+            }
+        }
+    }
+}
+
+void OWN(offer_to_few)(const SearchSpace *space, const Batch *batch, const Clusters *clusters,
+                       const Relation *relation, Columns *offers) {
+    for (size_t i = 0; i < clusters->count; i++) {
+        offer_cluster(space, batch, relation, clusters->list[i], offers);
     }
 }

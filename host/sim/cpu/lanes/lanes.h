@@ -8,7 +8,12 @@
 #define LANES_EXPAND(name, set) LANES_JOIN(name, set)
 #define OWN(name) LANES_EXPAND(name, LANES_NAME)
 
-void OWN(watch)(const SearchSpace *space, const Batch *batch, Alert *alerts);
+void OWN(load)(const SearchSpace *space, Batch *batch);
+void OWN(gather)(Columns *columns, const void *array, const Batch *batch);
+void OWN(store)(void *array, const Columns *columns, size_t count);
+uint64_t OWN(count_crowd)(const SearchSpace *space, const Batch *batch);
+void OWN(offer)(const SearchSpace *space, const Batch *batch, Bid *bids);
+void OWN(watch)(const SearchSpace *space, const Batch *batch, Columns *alerts);
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
 void OWN(regroup)(SightTable table, const Batch *batch, Columns *steerings);
 void OWN(attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);

@@ -1,284 +1,343 @@
-// Each fish goes through the rows that were planned for it, with a candidate in each lane.
-#include "sim/cpu/lanes/search.h"
-
-#include "sim/cpu/lanes/plan.h"
+// Cuts a batch into tiles, and finds each tile's candidates: the fish in the 3 x 3 rows of cells
+// around it that pass a rough test against its box. See tile.h, and glsl/model/grid.h for the rows.
+#include "sim/cpu/lanes/sift.h"
+#include "sim/cpu/lanes/tile.h"
 
 #include <math.h>
 
-#ifdef __AVX512F__
-enum { LANES = 16 };
-#else
-enum { LANES = GATHERED_AT_ONCE };
-#endif
+// A tile's fish are at most this many cells along the row from its first. Its nine rows are then
+// too short to share a bucket, and so no fish is a candidate twice.
+enum { TILE_REACH = 32 };
 
-// The list is emptied when it is this long, which leaves room for a chunk and for padding.
-enum { FULL_LIST = SIEVE_SIZE - 2 * CHUNK_LENGTH };
-
-// One fish's search.
+// Slots that are sifted at once.
 typedef struct {
-    const SearchSpace *space;
-    const Batch *batch;
-    const Relation *relation;
-    SearchSums *found;
-    Roughs roughs;
-    size_t i; // the fish's lane
-    Plan plan;
-    _Alignas(64) uint32_t list[SIEVE_SIZE];
-    Gathered gathered;
-} Search;
+    uint32_t first;
+    uint32_t bits; // one for each slot that counts
+} Chunk;
 
-FUNCTION Motion own_motion(const Search *search) {
-    return motion_at(&search->batch->motion, search->i);
-}
+enum { MAX_CHUNKS = 32 };
 
-FUNCTION Eye own_eye(const Search *search) {
-    const Plan *plan = &search->plan;
-    size_t i = search->i;
-    return (Eye){
-        {bits_float(plan->gaze[0][i]), bits_float(plan->gaze[1][i]), bits_float(plan->gaze[2][i])},
-        bits_float(plan->cone[i]),
-        bits_float(plan->inverse_room[i]),
-        plan->rounding};
-}
+// Candidates pass from `chunks` to the slots of `candidates`, and are fetched, and are met. Each of
+// those steps is put off for as long as there is room, which makes for long and simple loops.
+typedef struct {
+    Search search;
+    bool suits_packing;
 
-FUNCTION int3 offset_at(const Search *search, int3 position, int3 beyond, int k, bool folds) {
-    uint32_t seams = search->list[k];
-    int3 viewpoint = make_int3(seams & 1U << SEAM_SHIFT ? beyond.x : position.x,
-                               seams & 2U << SEAM_SHIFT ? beyond.y : position.y,
-                               seams & 4U << SEAM_SHIFT ? beyond.z : position.z);
-    const Gathered *other = &search->gathered;
-    return offset_to(search->relation->grid, folds, viewpoint,
-                     make_int3(other->x[k], other->y[k], other->z[k]));
-}
+    Cluster tile;
+    bool is_packed;
+    size_t uncarried; // candidates that it has met since its sums were carried over
+    int3 viewpoint;   // its center, moved across the seams that lie before the present rows
+    Sieve sieve;
+    size_t chunk_count;
+    Chunk chunks[MAX_CHUNKS];
+    size_t fetched;
+    Candidates candidates;
+} Walk;
 
-// `zones` and `folds` are constants in each caller, so that each loop is compiled without the
-// choice.
-FUNCTION void notice_all(const Search *search, int count, bool zones, bool folds) {
-    const Senses senses = search->relation->senses;
-    const Eye eye = own_eye(search);
-    const int3 position = own_motion(search).position;
-    const int3 beyond = axes_at(search->plan.beyond, search->i);
-    const int lanes = (count + LANES - 1) & -LANES;
-    Neighborhood near = search->found->sums[search->i].near;
-    for (int k = 0; k < lanes; k++) {
-        NeighborSample other =
-            sample_neighbor(senses, eye, offset_at(search, position, beyond, k, folds));
-        uint32_t packed_velocity = search->gathered.packed_velocity[k];
-        int counts = -((int)in_range(senses, other) & (int)(k < count));
-        near = zones ? accumulate_zone(near, senses, eye, other, packed_velocity, counts)
-                     : accumulate(near, senses, eye, other, packed_velocity, counts);
+// ---- From slots to sums ----
+
+static void fetch_candidates(Walk *walk) {
+    Candidates *list = &walk->candidates;
+    const Record *records = walk->search.space->bins->records;
+    const int3 viewpoint = walk->viewpoint;
+    const size_t count = list->count;
+    store_vector(list->slot + count, splat(0));
+    for (size_t k = walk->fetched; k < count; k += LANES) {
+        Quads record = gather_quads(records, sizeof *records, list->slot + k);
+        store_vector(list->offset[0] + k, record.word[0] - (uint32_t)viewpoint.x);
+        store_vector(list->offset[1] + k, record.word[1] - (uint32_t)viewpoint.y);
+        store_vector(list->offset[2] + k, record.word[2] - (uint32_t)viewpoint.z);
+        store_vector(list->packed_velocity + k, record.word[3]);
     }
-    search->found->sums[search->i].near = near;
+    walk->fetched = count;
 }
 
-// A listed candidate that is in range, and whose slot before sorting is `from`.
-typedef void Visit(const Search *search, NeighborSample other, int k, uint32_t from);
+// They must all have been fetched.
+static void meet_candidates(Walk *walk) {
+    const Cluster tile = walk->tile;
+    if (walk->candidates.count == 0) {
+        return;
+    }
+    (walk->is_packed ? OWN(meet_packed) : OWN(meet))(&walk->search, tile, &walk->candidates);
+    walk->uncarried += walk->candidates.count;
+    walk->candidates.count = walk->fetched = 0;
+    if (walk->uncarried > CARRY_INTERVAL - MAX_CANDIDATES) {
+        Sums *sums = &walk->search.found->sums;
+        for (size_t i = tile.first; i < tile.first + tile.count; i++) {
+            put_carry(sums, i, whole_carry(sums, i));
+            put_near(sums, i, without_carry(near_at(sums, i)));
+        }
+        walk->uncarried = 0;
+    }
+}
 
-FUNCTION void visit_each(const Search *search, int count, Visit *visit) {
-    const Relation *relation = search->relation;
-    const int3 position = own_motion(search).position;
-    const int3 beyond = axes_at(search->plan.beyond, search->i);
-    for (int k = 0; k < count; k++) {
-        NeighborSample other = sample_neighbor(relation->senses, own_eye(search),
-                                               offset_at(search, position, beyond, k, true));
-        if (in_range(relation->senses, other)) {
-            uint32_t slot = relation->grid.first_slot + (search->list[k] & SLOT_MASK);
-            visit(search, other, k, search->space->bins->source[slot]);
+// Fetches what passes of the chunks.
+static void sift_chunks(Walk *walk) {
+    const Sieve sieve = walk->sieve;
+    const size_t count = walk->chunk_count;
+    Chunk *chunks = walk->chunks;
+    for (size_t i = 0; i < count; i++) {
+        chunks[i].bits &= sift_chunk(&sieve, chunks[i].first);
+    }
+    uint32_t *const list = walk->candidates.slot;
+    uint32_t *end = list + walk->candidates.count;
+    for (size_t i = 0; i < count; i++) {
+        if (__builtin_expect(end - list > MAX_CANDIDATES - CHUNK_LENGTH, 0)) {
+            walk->candidates.count = (size_t)(end - list);
+            fetch_candidates(walk);
+            meet_candidates(walk);
+            end = list;
+        }
+        end = list_bits(end, chunks[i].bits, chunks[i].first);
+    }
+    walk->chunk_count = 0;
+    walk->candidates.count = (size_t)(end - list);
+    fetch_candidates(walk);
+}
+
+// Most rows are up to two chunks long, and those take no branch that depends on their length.
+FUNCTION void add_slots(Walk *walk, uint32_t first, uint32_t count) {
+    const uint32_t most = 2 * CHUNK_LENGTH;
+    for (;; first += most, count -= most) {
+        if (__builtin_expect(walk->chunk_count + 2 > MAX_CHUNKS, 0)) {
+            sift_chunks(walk);
+        }
+        uint64_t bits = UINT64_MAX >> (most - min_uint(count, most)) % most;
+        Chunk *next = walk->chunks + walk->chunk_count;
+        next[0] = (Chunk){first, (uint32_t)bits};
+        next[1] = (Chunk){first + CHUNK_LENGTH, (uint32_t)(bits >> CHUNK_LENGTH)};
+        walk->chunk_count += (min_uint(count, most) + CHUNK_LENGTH - 1) / CHUNK_LENGTH;
+        if (__builtin_expect(count <= most, 1)) {
+            return;
         }
     }
 }
 
-static void visit_hunter(const Search *search, NeighborSample other, int k, uint32_t from) {
-    (void)k;
-    const FishArrays *fish = &search->space->fish;
-    Columns *offers = &search->found->offers;
-    put_offer(offers, search->i,
-              consider_hunter(offer_at(offers, search->i), *search->relation, own_motion(search).id,
-                              other, fish->motion[from].id, fish->behavior[from], from));
-}
+// ---- Samples of a crowd ----
 
-static void visit_body(const Search *search, NeighborSample other, int k, uint32_t from) {
-    const Species *species = search->batch->species;
-    Neighborhood *near = &search->found->sums[search->i].near;
-    *near = accumulate_body(
-        *near, species->tank, *search->relation,
-        swimmer_from(species->tank, species->swim, own_motion(search), search->batch->step), other,
-        search->gathered.packed_velocity[k], search->space->fish.body[from].orientation);
-}
-
-static void visit_to_rank(const Search *search, NeighborSample other, int k, uint32_t from) {
-    (void)k;
-    Ranking *ranking = &search->found->rankings[search->i];
-    if (may_rank(*ranking, own_eye(search), other)) {
-        *ranking = add_rank(*ranking,
-                            make_rank(rank_distance(other), search->space->fish.motion[from].id));
-    }
-}
-
-static void visit_if_heeded(const Search *search, NeighborSample other, int k, uint32_t from) {
-    Rank last = search->found->rankings[search->i].last;
-    if (rank_distance(other) <= last.distance &&
-        !is_nearer(last, make_rank(rank_distance(other), search->space->fish.motion[from].id))) {
-        Neighborhood *near = &search->found->sums[search->i].near;
-        Senses senses = search->relation->senses;
-        uint32_t velocity = search->gathered.packed_velocity[k];
-        *near = uses_zones(*search->batch->species)
-                    ? accumulate_zone(*near, senses, own_eye(search), other, velocity, -1)
-                    : accumulate(*near, senses, own_eye(search), other, velocity, -1);
-    }
-}
-
-static void empty_list(Search *search, uint32_t *end) {
-    const int count = (int)(end - search->list);
-    for (int k = 0; k < LANES; k++) {
-        end[k] = 0;
-    }
-    for (int k = 0; k < ((count + LANES - 1) & -LANES); k += GATHERED_AT_ONCE) {
-        gather(&search->gathered, (size_t)k, search->roughs.records, search->list);
-    }
-    uint32_t kind = search->relation->kind;
-    if (kind == RELATION_HUNTED) {
-        visit_each(search, count, visit_hunter);
-    } else if (kind == RELATION_DODGE) {
-        visit_each(search, count, visit_body);
-    } else if (search->found->is_ranking) {
-        visit_each(search, count, visit_to_rank);
-    } else if (search->found->rankings) {
-        visit_each(search, count, visit_if_heeded);
-    } else if (kind == RELATION_SCHOOL && uses_zones(*search->batch->species)) {
-        notice_all(search, count, true, true);
-    } else if (grid_folds(search->relation->grid)) {
-        notice_all(search, count, false, true);
-    } else {
-        notice_all(search, count, false, false);
-    }
-    Neighborhood *near = &search->found->sums[search->i].near;
-    Columns *carries = &search->found->carries;
-    put_carry(carries, search->i, carry_over(carry_at(carries, search->i), *near));
-    *near = without_carry(*near);
-}
-
-// Lists what passes of the records from `first` to `end`, and returns where the list then ends.
-static uint32_t *take(Search *search, uint32_t *list, Span span, uint32_t first, uint32_t end) {
+// A tile takes samples from more buckets than each of its fish would, but those hold no neighbor of
+// that fish. The neighbors that are left out are estimated for each overfull bucket apart.
+static void take_sample(Walk *walk, uint32_t bucket, bool is_direct) {
+    Search *search = &walk->search;
     const Grid *grid = &search->relation->grid;
-    const uint32_t seams = span.seams << SEAM_SHIFT;
-    const uint32_t own = search->batch->slot[search->i];
-    const int3 pairs = rough_pairs(*grid, span.viewpoint);
-    for (; first < end; first += CHUNK_LENGTH) {
-        uint32_t slot = first - grid->first_slot;
-        list = list_bits(
-            list, near_ones(search->roughs, slot, pairs) & wanted_of(end - first, own - first),
-            slot | seams);
-        if (list - search->list > FULL_LIST) {
-            empty_list(search, list);
-            list = search->list;
+    const uint32_t *starts = search->space->bins->bucket_start;
+    const Cluster tile = walk->tile;
+    const uint32_t first = starts[bucket];
+    const uint32_t size = starts[bucket + 1] - first;
+    const uint32_t taken = size > grid->sample_size ? starts[sample_counter(*grid, first)] : size;
+    uint32_t known[TILE_SIZE];
+    if (taken < size) {
+        sift_chunks(walk);
+        meet_candidates(walk);
+    }
+    const uint32_t *seen = search->found->sums.seen + tile.first;
+    for (size_t i = 0; i < tile.count; i++) {
+        bool meets_itself =
+            walk->is_packed && is_direct && search->slot[tile.first + i] - first < taken;
+        search->met_itself[tile.first + i] |= meets_itself ? UINT32_MAX : 0;
+        known[i] = seen[i] + meets_itself;
+    }
+    add_slots(walk, first, taken);
+    if (taken < size) {
+        sift_chunks(walk);
+        meet_candidates(walk);
+        for (size_t i = 0; i < tile.count; i++) {
+            search->found->costs.unseen[tile.first + i] +=
+                unseen_among(size, taken, seen[i] - known[i]);
         }
     }
-    return list;
 }
 
-typedef enum {
-    WALK_TO_COUNT,
-    WALK_REST,    // all but the first chunk
-    WALK_SAMPLES, // one bucket at a time, and of an overfull one only its sample
-} WalkMode;
+// ---- From a tile to slots ----
 
-// The slow way through a row, for one that is cut, long or crowded. Adds to the fish's candidates
-// unless it takes the rest.
-static uint32_t *walk_row(Search *search, uint32_t *list, const Row *row, WalkMode mode) {
-    const Bins *bins = search->space->bins;
+// The least and the greatest of up to TILE_SIZE numbers.
+FUNCTION Interval extent_of(const uint32_t *numbers, size_t count) {
+#ifdef __AVX2__
+    __m256i is_real = _mm256_cmpgt_epi32(_mm256_set1_epi32((int)count),
+                                         _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    __m256i all = _mm256_blendv_epi8(_mm256_set1_epi32((int)numbers[0]),
+                                     _mm256_loadu_si256((const void *)numbers), is_real);
+    // The lower half finds the least of the numbers, and the upper the least of their complements.
+    __m256i least = _mm256_min_epi32(_mm256_permute2x128_si256(all, ~all, 0x20),
+                                     _mm256_permute2x128_si256(all, ~all, 0x31));
+    least = _mm256_min_epi32(least, _mm256_shuffle_epi32(least, 0x4E));
+    least = _mm256_min_epi32(least, _mm256_shuffle_epi32(least, 0xB1));
+    return (Interval){_mm256_extract_epi32(least, 0), ~_mm256_extract_epi32(least, 4)};
+#else
+    Interval extent = {(int)numbers[0], (int)numbers[0]};
+    for (size_t i = 1; i < TILE_SIZE; i++) {
+        int number = (int)numbers[i < count ? i : 0];
+        extent = (Interval){min_int(extent.first, number), max_int(extent.last, number)};
+    }
+    return extent;
+#endif
+}
+
+// The cells that a tile can reach on one axis. Some may lie in the images of a wrapping tank that
+// are before it and after it, which are numbered -1 and 1.
+typedef struct {
+    Interval cells, images;
+} Reach;
+
+FUNCTION Reach reach_of(GridAxis axis, int low, int high) {
+    Interval cells = {cells_within(axis, axis_coordinate(axis, low), axis.reach).first,
+                      cells_within(axis, axis_coordinate(axis, high), axis.reach).last};
+    return (Reach){cells, {-(cells.first < 0), cells.last >= axis.cells}};
+}
+
+FUNCTION Interval cells_in_image(GridAxis axis, Reach reach, int image) {
+    return (Interval){max_int(reach.cells.first - image * axis.cells, 0),
+                      min_int(reach.cells.last - image * axis.cells, axis.cells - 1)};
+}
+
+FUNCTION int seen_from_image(GridAxis axis, int position, int image) {
+    return (int)((uint32_t)position - (uint32_t)image * axis.period);
+}
+
+FUNCTION void add_row(Walk *walk, const Grid *grid, uint32_t bucket, uint32_t cells) {
+    const uint32_t *starts = walk->search.space->bins->bucket_start + grid->first_bucket;
+    uint32_t end = bucket + cells;
+    if (__builtin_expect(end > grid->bucket_mask + 1, 0)) { // it goes on at the table's start
+        add_slots(walk, starts[0], starts[end & grid->bucket_mask] - starts[0]);
+        end = grid->bucket_mask + 1;
+    }
+    add_slots(walk, starts[bucket], starts[end] - starts[bucket]);
+}
+
+FUNCTION void walk_image(Walk *walk, const Grid *grid, const Reach reach[3], int3 image,
+                         bool is_crowded) {
+    const Interval row = cells_in_image(grid->x, reach[0], image.x);
+    const Interval rows = cells_in_image(grid->y, reach[1], image.y);
+    const Interval layers = cells_in_image(grid->z, reach[2], image.z);
+    walk->viewpoint = make_int3(seen_from_image(grid->x, walk->tile.center.x, image.x),
+                                seen_from_image(grid->y, walk->tile.center.y, image.y),
+                                seen_from_image(grid->z, walk->tile.center.z, image.z));
+    walk->sieve.center[0] = rough_pair(walk->viewpoint.x >> grid->rough_shift);
+    walk->sieve.center[1] = rough_pair(walk->viewpoint.y >> grid->rough_shift);
+    walk->sieve.center[2] = rough_pair(walk->viewpoint.z >> grid->rough_shift);
+    for (int z = layers.first; z <= layers.last; z++) {
+        for (int y = rows.first; y <= rows.last; y++) {
+            for (int x = row.first; is_crowded && x <= row.last; x++) {
+                take_sample(walk, grid->first_bucket + local_bucket(*grid, x, y, z),
+                            (image.x | image.y | image.z) == 0);
+            }
+            if (!is_crowded) {
+                add_row(walk, grid, local_bucket(*grid, row.first, y, z),
+                        (uint32_t)(row.last - row.first + 1));
+            }
+        }
+    }
+    sift_chunks(walk);
+}
+
+// On an axis that folds, any fish may be near by way of the seam.
+FUNCTION uint32_t rough_half_size(GridAxis axis, int half_size, uint32_t shift) {
+    return rough_pair(axis.fold ? INT16_MAX : min_int(half_size >> shift, INT16_MAX - 1) + 1);
+}
+
+static void search_tile(Walk *walk, size_t first, size_t count) {
+    Search *search = &walk->search;
     const Grid *grid = &search->relation->grid;
-    const size_t i = search->i;
-    const int3 position = own_motion(search).position;
-    int3 cell = axes_at(row->cell, i);
-    uint32_t skipped = mode == WALK_REST ? CHUNK_LENGTH : 0;
-    for (int end = cell.x + (int)row->cell_count[i]; cell.x < end; skipped = 0) {
-        Span span = span_from(*grid, position, seams_near(*grid, position), cell,
-                              mode == WALK_SAMPLES ? 1 : end - cell.x);
-        cell.x += span.cells;
-        uint32_t first = bins->bucket_start[span.bucket];
-        uint32_t size = bins->bucket_start[span.bucket + (uint32_t)span.cells] - first;
-        uint32_t taken = mode == WALK_SAMPLES && size > grid->sample_size
-                             ? bins->bucket_start[sample_counter(*grid, first)]
-                             : size;
-        search->found->capped[i] |= taken < size;
-        search->found->candidates[i] += mode == WALK_REST ? 0 : taken;
-        const int seen = search->found->sums[i].near.seen;
-        if (mode != WALK_TO_COUNT) {
-            list = take(search, list, span, first + skipped, first + taken);
+    const bool is_crowded = search->found->costs.is_crowded[first];
+    const Interval x = extent_of(search->position[0] + first, count);
+    const Interval y = extent_of(search->position[1] + first, count);
+    const Interval z = extent_of(search->position[2] + first, count);
+    const Cluster tile = cluster_within(first, count, make_int3(x.first, y.first, z.first),
+                                        make_int3(x.last, y.last, z.last));
+    walk->tile = tile;
+    walk->is_packed = walk->suits_packing && tile_suits_packing(tile, search->relation->senses);
+    walk->uncarried = 0;
+    walk->sieve.half_size[0] = rough_half_size(grid->x, tile.half_size.x, grid->rough_shift);
+    walk->sieve.half_size[1] = rough_half_size(grid->y, tile.half_size.y, grid->rough_shift);
+    walk->sieve.half_size[2] = rough_half_size(grid->z, tile.half_size.z, grid->rough_shift);
+    store_vector(search->met_itself + first,
+                 keep(less(every_lane(), lane_numbers(), splat((uint32_t)count)),
+                      splat(walk->is_packed && !is_crowded ? UINT32_MAX : 0)));
+
+    const Reach reach[3] = {reach_of(grid->x, x.first, x.last), reach_of(grid->y, y.first, y.last),
+                            reach_of(grid->z, z.first, z.last)};
+    for (int k = reach[2].images.first; k <= reach[2].images.last; k++) {
+        for (int j = reach[1].images.first; j <= reach[1].images.last; j++) {
+            for (int i = reach[0].images.first; i <= reach[0].images.last; i++) {
+                walk_image(walk, grid, reach, make_int3(i, j, k), is_crowded);
+            }
         }
-        if (mode == WALK_SAMPLES) {
-            empty_list(search, list);
-            list = search->list;
-            search->found->unseen[i] +=
-                unseen_among(size, taken, (uint32_t)(search->found->sums[i].near.seen - seen));
-        }
     }
-    return list;
+    meet_candidates(walk);
 }
 
-static uint32_t *walk_rows(Search *search, WalkMode mode) {
-    uint32_t *list = search->list;
-    for (int row = 0; row < search->plan.row_count; row++) {
-        list = walk_row(search, list, &search->plan.rows[row], mode);
+// ---- From a batch to tiles ----
+
+// Fish can share a tile if they are alike in their y and z. An absent fish has a y of its own, and
+// z also tells whether a fish is crowded.
+enum { ABSENT_ROW = -1 };
+
+static void open_eyes(Search *restrict search, Words *restrict cells, const Batch *restrict batch,
+                      const uint32_t *restrict is_crowded, Relation relation) {
+    const Tank tank = batch->species->tank;
+    const SwimParams swim = batch->species->swim;
+    const uint32_t step = batch->step;
+    const size_t lanes = batch_lanes(batch);
+    for (size_t i = 0; i < lanes; i++) {
+        Motion motion = motion_at(&batch->motion, i);
+        Eye eye = eye_of(relation, swimmer_from(tank, swim, motion, step));
+        put_axes(search->position, i, motion.position);
+        search->slot[i] = batch->slot[i];
+        put_axes(search->gaze, i, make_int3((int)eye.gaze.x, (int)eye.gaze.y, (int)eye.gaze.z));
+        search->cone[i] = float_bits(eye.cone);
+        search->inverse_room[i] = float_bits(eye.inverse_room);
+        search->room_squared[i] = (uint32_t)(int)(1.0001F / (eye.inverse_room * eye.inverse_room));
+        search->met_itself[i] = 0;
+        int3 at = grid_coordinates(relation.grid, motion.position);
+        put_axes(cells, i,
+                 make_int3(at.x >> CELL_BITS, is_absent(motion) ? ABSENT_ROW : at.y >> CELL_BITS,
+                           2 * (at.z >> CELL_BITS) + (int)is_crowded[i]));
     }
-    return list;
 }
 
-// Returns where the list ends.
-static uint32_t *list_candidates(Search *search) {
-    const Plan *plan = &search->plan;
-    const size_t i = search->i;
-    uint32_t *candidates = &search->found->candidates[i];
-    const uint32_t spent = *candidates;
-    if (plan->is_split[i]) {
-        walk_rows(search, WALK_TO_COUNT);
-    } else {
-        *candidates += plan->candidates[i];
-    }
-    if (search->space->samples_crowds && *candidates > search->batch->species->rules.budget) {
-        *candidates = spent;
-        return walk_rows(search, WALK_SAMPLES);
-    }
-    const Roughs roughs = search->roughs;
-    uint32_t *list = search->list;
-    uint32_t has_more = 0;
-    for (const Row *row = plan->rows, *end = row + plan->row_count; row < end; row++) {
-        uint32_t near = near_ones(roughs, row->first[i] & SLOT_MASK, axes_at(row->viewpoint, i));
-        list = list_bits(list, near & row->wanted[i], row->first[i]);
-        has_more |= row->has_more[i];
-    }
-    for (int row = 0; has_more && row < plan->row_count; row++) {
-        list = plan->rows[row].has_more[i] ? walk_row(search, list, &plan->rows[row], WALK_REST)
-                                           : list;
-    }
-    return list;
+FUNCTION size_t tile_length(const Words *cells, size_t first, size_t left) {
+    Uints along = load_vector(cells[0] + first) - cells[0][first];
+    Mask fits = less(every_lane(), max_signed(along, -along), splat(TILE_REACH + 1));
+    fits = equal(fits, load_vector(cells[1] + first), splat(cells[1][first]));
+    fits = equal(fits, load_vector(cells[2] + first), splat(cells[2][first]));
+    return (size_t)__builtin_ctz(~bits_of(fits) | 1U << (left < TILE_SIZE ? left : TILE_SIZE));
 }
 
-static Roughs roughs_of(const Bins *bins, const Relation *relation) {
-    const Grid *grid = &relation->grid;
+static Sieve sieve_for(const Bins *bins, const Relation *relation) {
     // An offset is off by under a tick from rounding, and by under 1 a side from the rough shift.
-    double ticks = sqrt(fmax((double)relation->senses.sight_squared, 0)) + 1;
-    double radius = ldexp(ticks, relation->senses.shift - (int)grid->rough_shift) + 2;
-    double most = grid_folds(*grid) ? INT16_MAX : fmin(radius * radius / 65536, INT16_MAX);
-    const int16_t *x = bins->rough + grid->first_slot;
-    return (Roughs){bins->records + grid->first_slot, x, x + bins->rough_stride,
-                    x + 2 * bins->rough_stride, (int16_t)most};
+    double ticks = sqrt((double)relation->senses.sight_squared) + 1;
+    double radius = ldexp(ticks, relation->senses.shift - (int)relation->grid.rough_shift) + 2;
+    const int16_t *x = bins->rough;
+    return (Sieve){.positions = {x, x + bins->rough_stride, x + 2 * bins->rough_stride},
+                   .most = (int16_t)fmin(radius * radius / 65536, INT16_MAX)};
 }
 
 void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *relation,
-                 SearchSums *found) {
-    Search search; // too large to clear for each batch
-    search.space = space;
-    search.batch = batch;
-    search.relation = relation;
-    search.found = found;
-    search.roughs = roughs_of(space->bins, relation);
-    OWN(plan)(&search.plan, space->bins, batch, relation);
-    for (search.i = 0; search.i < batch->count; search.i++) {
-        uint32_t *end = is_absent(own_motion(&search)) ? search.list : list_candidates(&search);
-        if (end > search.list) {
-            empty_list(&search, end);
+                 Found *found) {
+    OWN(charge)(space, batch, relation, &found->costs);
+    if (relation->senses.sight_squared < 0) {
+        return;
+    }
+    Walk walk; // too large to clear for each batch
+    Search *search = &walk.search;
+    search->space = space;
+    search->batch = batch;
+    search->relation = relation;
+    search->found = found;
+    search->rounding = rounding_of(relation->senses, batch->step);
+    walk.suits_packing = search_suits_packing(search);
+    walk.sieve = sieve_for(space->bins, relation);
+    walk.chunk_count = walk.fetched = walk.candidates.count = 0;
+
+    _Alignas(64) Words cells[3];
+    open_eyes(search, cells, batch, found->costs.is_crowded, *relation);
+    for (size_t first = 0, count = 0; first < batch->count; first += count) {
+        count = tile_length((const Words *)cells, first, batch->count - first);
+        if ((int)cells[1][first] != ABSENT_ROW) {
+            search_tile(&walk, first, count);
         }
+    }
+    if (relation == space->relations + batch->species->first_mate && walk.suits_packing) {
+        OWN(forget_selves)(search);
     }
 }

@@ -13,6 +13,7 @@ static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next
     }
 }
 
-const Stages OWN(STAGES) = {OWN(watch),       OWN(school),   OWN(regroup),    OWN(attractor),
-                            OWN(follow),      OWN(surround), OWN(move_plain), OWN(move_full),
-                            OWN(move_scalar), orient_batch};
+const Stages OWN(STAGES) = {OWN(load),      OWN(gather),      OWN(store),    OWN(count_crowd),
+                            OWN(offer),     OWN(watch),       OWN(school),   OWN(regroup),
+                            OWN(attractor), OWN(follow),      OWN(surround), OWN(move_plain),
+                            OWN(move_full), OWN(move_scalar), orient_batch};

@@ -1,0 +1,193 @@
+// Each fish of a tile in turn meets its candidates, with a candidate in each lane, through the
+// functions that the shaders run.
+#include "sim/cpu/lanes/tile.h"
+
+// One fish, and what it meets.
+typedef struct {
+    const Search *search;
+    const Candidates *candidates;
+    size_t lane;
+    int3 offset; // from the tile's center
+    uint32_t slot;
+    Eye eye;
+} Meeting;
+
+FUNCTION NeighborSample sample_at(const Meeting *meeting, const Relation *relation, size_t k,
+                                  bool folds) {
+    const Candidates *list = meeting->candidates;
+    int3 other = make_int3(list->offset[0][k], list->offset[1][k], list->offset[2][k]);
+    return sample_neighbor(relation->senses, meeting->eye,
+                           offset_to(relation->grid, folds, meeting->offset, other));
+}
+
+// -1 for another fish that is in range, else 0.
+FUNCTION int counts_at(const Meeting *meeting, Senses senses, NeighborSample other, size_t k) {
+    const Candidates *list = meeting->candidates;
+    return -((int)in_range(senses, other) & (int)((int)k < (int)list->count) &
+             (int)(list->slot[k] != meeting->slot));
+}
+
+FUNCTION size_t whole_vectors(size_t count) {
+    return (count + LANES - 1) & ~(size_t)(LANES - 1);
+}
+
+// `zones` and `folds` are constants in each caller, so that each loop is compiled without the
+// choice.
+FUNCTION void accumulate_all(const Meeting *meeting, bool zones, bool folds) {
+    const Relation relation = *meeting->search->relation;
+    const Senses senses = relation.senses;
+    const size_t lanes = whole_vectors(meeting->candidates->count);
+    Sums *sums = &meeting->search->found->sums;
+    Neighborhood near = near_at(sums, meeting->lane);
+    for (size_t k = 0; k < lanes; k++) {
+        NeighborSample other = sample_at(meeting, &relation, k, folds);
+        uint32_t velocity = meeting->candidates->packed_velocity[k];
+        int counts = counts_at(meeting, senses, other, k);
+        near = zones ? accumulate_zone(near, senses, meeting->eye, other, velocity, counts)
+                     : accumulate(near, senses, meeting->eye, other, velocity, counts);
+    }
+    put_near(sums, meeting->lane, near);
+}
+
+static void sum_neighbors(const Meeting *meeting) {
+    const Relation *relation = meeting->search->relation;
+    bool zones = relation->kind == RELATION_SCHOOL && uses_zones(*meeting->search->batch->species);
+    bool folds = grid_folds(relation->grid);
+    if (zones && folds) {
+        accumulate_all(meeting, true, true);
+    } else if (zones) {
+        accumulate_all(meeting, true, false);
+    } else if (folds) {
+        accumulate_all(meeting, false, true);
+    } else {
+        accumulate_all(meeting, false, false);
+    }
+}
+
+// ---- Relations that need more of a neighbor than its record, and take one at a time ----
+
+// The rank_distance of each candidate that is in range and in view, and else INT32_MAX.
+FUNCTION void measure_all(const Meeting *meeting, uint32_t *restrict distances, bool folds) {
+    const Relation relation = *meeting->search->relation;
+    const size_t lanes = whole_vectors(meeting->candidates->count);
+    for (size_t k = 0; k < lanes; k++) {
+        NeighborSample other = sample_at(meeting, &relation, k, folds);
+        int counts =
+            counts_at(meeting, relation.senses, other, k) & -(int)in_view(meeting->eye, other);
+        distances[k] = counts ? (uint32_t)(int)mask_float(other.distance_squared, counts) + 1
+                              : (uint32_t)INT32_MAX;
+    }
+}
+
+// For the candidate `k`, whose slot before sorting is `from`. Returns the greatest rank_distance
+// that is still of any interest.
+typedef uint32_t Visit(const Meeting *meeting, NeighborSample other, size_t k, uint32_t from);
+
+// Those in range and in view whose rank_distance is from `least` to `most`.
+FUNCTION void visit_each(const Meeting *meeting, uint32_t least, uint32_t most, Visit *visit) {
+    const Relation *relation = meeting->search->relation;
+    const Candidates *list = meeting->candidates;
+    _Alignas(64) uint32_t distances[CANDIDATE_ROOM];
+    if (grid_folds(relation->grid)) {
+        measure_all(meeting, distances, true);
+    } else {
+        measure_all(meeting, distances, false);
+    }
+    for (size_t first = 0; first < list->count; first += LANES) {
+        Uints distance = load_vector(distances + first);
+        Mask wanted = less(every_lane(), distance, splat(min_uint(most, INT32_MAX - 1) + 1));
+        wanted = less(wanted, splat(min_uint(least, INT32_MAX) - 1), distance);
+        for (uint32_t bits = bits_of(wanted); bits; bits &= bits - 1) {
+            size_t k = first + (size_t)__builtin_ctz(bits);
+            most = visit(meeting, sample_at(meeting, relation, k, true), k,
+                         meeting->search->space->bins->source[list->slot[k]]);
+        }
+    }
+}
+
+FUNCTION Motion own_motion(const Meeting *meeting) {
+    return motion_at(&meeting->search->batch->motion, meeting->lane);
+}
+
+FUNCTION Rank rank_of(const Meeting *meeting, NeighborSample other, uint32_t from) {
+    return make_rank(rank_distance(other), meeting->search->space->fish.motion[from].id);
+}
+
+FUNCTION uint32_t visit_hunter(const Meeting *meeting, NeighborSample other, size_t k,
+                               uint32_t from) {
+    (void)k;
+    const Search *search = meeting->search;
+    const FishArrays *fish = &search->space->fish;
+    put_offer(search->found->offers, meeting->lane,
+              consider_hunter(offer_at(search->found->offers, meeting->lane), *search->relation,
+                              own_motion(meeting).id, other, fish->motion[from].id,
+                              fish->behavior[from], from));
+    return BEYOND_ALL;
+}
+
+FUNCTION uint32_t visit_body(const Meeting *meeting, NeighborSample other, size_t k,
+                             uint32_t from) {
+    const Search *search = meeting->search;
+    const Species *species = search->batch->species;
+    Sums *sums = &search->found->sums;
+    Swimmer fish =
+        swimmer_from(species->tank, species->swim, own_motion(meeting), search->batch->step);
+    put_near(sums, meeting->lane,
+             accumulate_body(near_at(sums, meeting->lane), species->tank, *search->relation, fish,
+                             other, meeting->candidates->packed_velocity[k],
+                             search->space->fish.body[from].orientation));
+    return BEYOND_ALL;
+}
+
+FUNCTION uint32_t visit_to_rank(const Meeting *meeting, NeighborSample other, size_t k,
+                                uint32_t from) {
+    (void)k;
+    Ranking *ranking = &meeting->search->found->rankings[meeting->lane];
+    *ranking = add_rank(*ranking, rank_of(meeting, other, from));
+    return ranking->next[RANKS_A_ROUND - 1].distance;
+}
+
+FUNCTION uint32_t visit_if_heeded(const Meeting *meeting, NeighborSample other, size_t k,
+                                  uint32_t from) {
+    const Search *search = meeting->search;
+    Rank last = search->found->rankings[meeting->lane].last;
+    if (!is_nearer(last, rank_of(meeting, other, from))) {
+        Sums *sums = &search->found->sums;
+        Neighborhood near = near_at(sums, meeting->lane);
+        Senses senses = search->relation->senses;
+        uint32_t velocity = meeting->candidates->packed_velocity[k];
+        put_near(sums, meeting->lane,
+                 uses_zones(*search->batch->species)
+                     ? accumulate_zone(near, senses, meeting->eye, other, velocity, -1)
+                     : accumulate(near, senses, meeting->eye, other, velocity, -1));
+    }
+    return last.distance;
+}
+
+static void meet_one(const Meeting *meeting) {
+    const Found *found = meeting->search->found;
+    const Ranking *ranking = found->rankings ? &found->rankings[meeting->lane] : NULL;
+    uint32_t kind = meeting->search->relation->kind;
+    if (kind == RELATION_HUNTED) {
+        visit_each(meeting, 0, BEYOND_ALL, visit_hunter);
+    } else if (kind == RELATION_DODGE) {
+        visit_each(meeting, 0, BEYOND_ALL, visit_body);
+    } else if (!ranking) {
+        sum_neighbors(meeting);
+    } else if (!found->is_ranking) {
+        visit_each(meeting, 0, ranking->last.distance, visit_if_heeded);
+    } else if (ranking->left > 0) {
+        visit_each(meeting, ranking->last.distance, ranking->next[RANKS_A_ROUND - 1].distance,
+                   visit_to_rank);
+    }
+}
+
+void OWN(meet)(const Search *search, Cluster tile, const Candidates *candidates) {
+    for (size_t i = tile.first; i < tile.first + tile.count; i++) {
+        Eye eye = {to_float3(axes_at(search->gaze, i)), bits_float(search->cone[i]),
+                   bits_float(search->inverse_room[i]), search->rounding};
+        int3 offset =
+            offset_to(search->relation->grid, false, tile.center, axes_at(search->position, i));
+        meet_one(&(Meeting){search, candidates, i, offset, search->slot[i], eye});
+    }
+}

@@ -1,0 +1,81 @@
+// What a batch's fish make of their schoolmates: the twin of glsl/sim/school.comp.
+#include "sim/cpu/lanes/search.h"
+
+FUNCTION SchoolSums mates_at(const Sums *sums, const Columns *velocities, size_t i) {
+    return (SchoolSums){without_carry(near_at(sums, i)), float3_at(velocities, 0, i),
+                        whole_carry(sums, i)};
+}
+
+static void end_searches(Sums *restrict sums, Columns *restrict velocities, size_t lanes,
+                         Relation relation) {
+    for (size_t i = 0; i < lanes; i++) {
+        SchoolSums mates = end_search(mates_at(sums, velocities, i), relation);
+        put_near(sums, i, mates.near);
+        put_carry(sums, i, mates.carry);
+        put_float3(velocities, 0, i, mates.velocity);
+    }
+}
+
+// `model` is a constant in each caller, so that each loop is compiled without the choice.
+FUNCTION void steer_all(const Batch *restrict batch, const Found *restrict found,
+                        const Columns *restrict velocities, Relation last, uint32_t model,
+                        Columns *restrict steerings) {
+    Species species = *batch->species;
+    species.rules.model = model;
+    const uint32_t step = batch->step;
+    const size_t lanes = batch_lanes(batch);
+    for (size_t i = 0; i < lanes; i++) {
+        Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
+        SchoolSums mates = end_search(mates_at(&found->sums, velocities, i), last);
+        put_steering(steerings, i, school(species, fish, mates, cost_at(&found->costs, i)));
+    }
+}
+
+static void steer_batch(const Batch *restrict batch, const Found *restrict found,
+                        const Columns *restrict velocities, const Relation *last,
+                        Columns *restrict steerings) {
+    if (uses_zones(*batch->species)) {
+        steer_all(batch, found, velocities, *last, MODEL_COUZIN, steerings);
+    } else {
+        steer_all(batch, found, velocities, *last, MODEL_REYNOLDS, steerings);
+    }
+}
+
+// The twin of glsl/sim/nearest.comp.
+static void rank_neighbors(const SearchSpace *space, const Batch *batch, Found *found) {
+    const Species *species = batch->species;
+    Ranking *rankings = found->rankings;
+    for (size_t i = 0; i < batch->count; i++) {
+        rankings[i] = begin_round(make_rank(0, 0), species->rules.max_neighbors);
+    }
+    for (found->is_ranking = true; found->is_ranking;) {
+        for (uint32_t number = species->first_mate; number < species->first_watched; number++) {
+            OWN(search)(space, batch, &space->relations[number], found);
+        }
+        found->costs = (Costs){0};
+        found->is_ranking = false;
+        for (size_t i = 0; i < batch->count; i++) {
+            rankings[i] = end_round(rankings[i]);
+            found->is_ranking |= rankings[i].left > 0;
+        }
+    }
+}
+
+void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings) {
+    const Relation *relation = space->relations + batch->species->first_mate;
+    const Relation *last = space->relations + batch->species->first_watched - 1;
+    Found found = {0};
+    Columns velocities;
+    memset(velocities.word, 0, 3 * sizeof velocities.word[0]);
+    Ranking rankings[BATCH_SIZE];
+    if (batch->species->rules.max_neighbors > 0) {
+        found.rankings = rankings;
+        rank_neighbors(space, batch, &found);
+    }
+    for (; relation < last; relation++) {
+        OWN(search)(space, batch, relation, &found);
+        end_searches(&found.sums, &velocities, batch_lanes(batch), *relation);
+    }
+    OWN(search)(space, batch, last, &found);
+    steer_batch(batch, &found, &velocities, last, steerings);
+}
