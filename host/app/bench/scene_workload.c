@@ -39,8 +39,9 @@ static bool hash_source(Workload *workload, ShoalError *error) {
         }
     }
     if (state->fish) {
-        const uint64_t stored[] = {state->step, state_checksum(state)};
-        hash = hash_bytes(hash, stored, sizeof stored);
+        char stored[64];
+        snprintf(stored, sizeof stored, "%u %" PRIx64, state->step, state_checksum(state));
+        hash = hash_text(hash, stored);
         hash = hash_bytes(hash, &scene->time_offset, sizeof scene->time_offset);
         hash = hash_bytes(hash, scene->forces.of, scene->forces.count * sizeof(OutsideForce));
     }

@@ -298,8 +298,8 @@ const Command BENCH_COMMAND = {
     .helps =
         {
             [OPTION_SET] = HELP_SET,
-            [OPTION_COUNTS] = "counts of fish, such as 1e4,1e6,max; by default a scene's own, or "
-                              "all that are quick",
+            [OPTION_COUNTS] =
+                "such as 1e4,1e6,max; by default a scene's own, or all that are quick",
             [OPTION_GROUP_SIZES] =
                 "GPU work-group sizes to try side by side, such as 32,64,128,256",
             [OPTION_SECONDS] = "for how long each is timed, in 3 to 21 repeats; 0.6 by default",

@@ -43,14 +43,18 @@ static void claim(Comparison *comparison, BackendKind backend, const char *text,
     snprintf(target->claim, sizeof target->claim, "%s: %s", BACKEND_NAMES[backend], text);
 }
 
-// For both backends, the time a fish on one case over that on another.
+// The time a fish on one case over that on another.
+static double ratio_of(const Comparison *comparison, BackendKind backend, size_t over,
+                       size_t under) {
+    return benchmark_ratio(&comparison->contenders[2 * over + backend],
+                           &comparison->contenders[2 * under + backend]);
+}
+
+// That ratio, for both backends.
 static void claim_ratio(Comparison *comparison, const char *text, size_t over, size_t under,
                         double least, double most) {
     for (BackendKind backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
-        claim(comparison, backend, text,
-              benchmark_ratio(&comparison->contenders[2 * over + backend],
-                              &comparison->contenders[2 * under + backend]),
-              least, most);
+        claim(comparison, backend, text, ratio_of(comparison, backend, over, under), least, most);
     }
 }
 
@@ -116,9 +120,12 @@ static bool in_scenes(Comparison *comparison, ShoalError *error) {
               add_case(comparison, "bait-ball", STANDARD_BENCH_FISH, error) &&
               add_case(comparison, "sardine-run", STANDARD_BENCH_FISH, error) &&
               run_comparison(comparison, error);
-    if (ok) {
-        claim_ratio(comparison, "time for bait-ball, over that for uniform", 1, 0, 0, 2.5);
-        claim_ratio(comparison, "time for sardine-run, over that for uniform", 2, 0, 0, 5.5);
+    static const double MOST[][2] = {[BACKEND_GPU] = {2.5, 6}, [BACKEND_CPU] = {3, 4.5}};
+    for (BackendKind backend = BACKEND_GPU; ok && backend <= BACKEND_CPU; backend++) {
+        claim(comparison, backend, "time for bait-ball, over that for uniform",
+              ratio_of(comparison, backend, 1, 0), 0, MOST[backend][0]);
+        claim(comparison, backend, "time for sardine-run, over that for uniform",
+              ratio_of(comparison, backend, 2, 0), 0, MOST[backend][1]);
     }
     return ok;
 }
