@@ -104,8 +104,8 @@ void main() {
     Attraction attraction = attractors(THE_SCENERY, species, fish);
     Surroundings around = surroundings_with_gaps(THE_SCENERY, species, fish, attraction);
     tell(FORCE_ATTRACTORS, detour(attraction, around.barrier).force);
-    tell(FORCE_PATH, follow_paths(no_attraction(), THE_SCENERY, species, fish).force);
-    attraction = follow_paths(attraction, THE_SCENERY, species, fish);
+    tell(FORCE_PATH, follow_paths(no_attraction(), THE_SCENERY, species, fish, agent.motion).attraction.force);
+    attraction = follow_paths(attraction, THE_SCENERY, species, fish, agent.motion).attraction;
     SteeringForces forces = steering_forces(species, fish, found.prey, attraction, around);
     float burst = burst_of(update_behavior(species, agent.behavior, found));
     int listed = FORCE_LISTED;

@@ -9,7 +9,7 @@
 #define GAP_GAIN 0.5f
 
 FUNCTION bool dares_gaps(SwimParams swim) {
-    return USES(FEATURE_GAPS) && swim.shyness < 1.0f;
+    return USES(FEATURE_GAPS) && USES(FEATURE_ATTRACTORS) && swim.shyness < 1.0f;
 }
 
 // Along a stretch of four lengths: 1 where all obstacles leave a fish room, and 0 where one is half

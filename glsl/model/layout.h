@@ -360,7 +360,8 @@ STRUCT(Species) {
     uint first_mate, first_watched, first_hunter, relations_end;
     SightLevel sight_levels[SIGHT_LEVELS]; // from the finest
     Wave waves[MEANDER_WAVES];
-    uint tube_count;
+    uint tubes;         // a bit for each path that draws it now
+    uint segment_count; // of all paths
     ALIGNED RuleParams params;
 };
 

@@ -47,7 +47,8 @@ FUNCTION SteeringForces steering_forces(Species species, Swimmer fish, Prey prey
     Tank tank = species.tank;
     SteeringForces forces = {
         leveling(species.rules, fish), USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
-        USES(FEATURE_OBSTACLES) ? detour(attraction, around.barrier) : attraction,
+        USES(FEATURE_OBSTACLES) && USES(FEATURE_ATTRACTORS) ? detour(attraction, around.barrier)
+                                                            : attraction,
         evade(tank, fish, around.pressure)};
     return forces;
 }
@@ -79,8 +80,8 @@ FUNCTION BehaviorState update_behavior(Species species, BehaviorState behavior,
     return next_in_hunt(species.predation, behavior, found.prey);
 }
 
-FUNCTION uint flags_of(Species species, SearchResults found, bool stopped) {
-    return pack_neighbors(neighbor_count(found.steering)) |
+FUNCTION uint flags_of(Species species, SearchResults found, uint place, bool stopped) {
+    return with_place(pack_neighbors(neighbor_count(found.steering)), place) |
            ((found.steering.flags & STEERING_SAMPLED) != 0u ? FLAG_SAMPLED : 0u) |
            (found.alert.sampled != 0u ? FLAG_SAMPLED | FLAG_WATCH_SAMPLED : 0u) |
            (species.rules.due_below == 0xffffffffu ? 0u : FLAG_REMEMBERS) |
@@ -98,22 +99,26 @@ FUNCTION Agent handle_catch(SceneryRef env, Species species, Agent agent, uint s
                               agent.motion.id, step_number + 1u, 0u, RESPAWN_TRIES);
         if (spot.found) {
             agent.motion.position = spot.position;
+            agent.motion.flags = with_place(agent.motion.flags, 0u);
             agent.behavior.alarm = 0.0f;
         }
     }
     return agent;
 }
 
-// An absent fish that was never caught is yet to be emitted, and its clock counts up to that.
+// An absent fish that was never caught is yet to be emitted, and its clock counts up to that. It
+// keeps the place on a path at which it was spawned.
 FUNCTION Agent wait_to_enter(Agent agent) {
     int waiting = agent.behavior.times_caught == 0u ? min_int(agent.behavior.clock, 0) : 0;
     agent.behavior.clock += waiting < 0 ? 1 : 0;
-    agent.motion.flags = waiting == -1 ? 0u : FLAG_ABSENT;
+    agent.motion.flags = with_place(waiting == -1 ? 0u : FLAG_ABSENT,
+                                    waiting < 0 ? place_in(agent.motion.flags) : 0u);
     return agent;
 }
 
 FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent agent,
-                          SearchResults found, Attraction attraction, Surroundings around) {
+                          SearchResults found, Attraction attraction, uint place,
+                          Surroundings around) {
     if (is_absent(agent.motion)) {
         return wait_to_enter(agent);
     }
@@ -133,7 +138,7 @@ FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent a
     Arrival arrival = travel(env, species, fish, shoved, around.free);
     agent.motion.position = arrival.position;
     agent.motion.velocity = velocity;
-    agent.motion.flags = flags_of(species, found, arrival.stopped);
+    agent.motion.flags = flags_of(species, found, place, arrival.stopped);
     bool caught = USES(FEATURE_HUNTS) && is_bite(found.alert.claim);
     if (!USES(FEATURE_CONTACTS)) {
         agent.motion.flags |=
@@ -147,13 +152,13 @@ FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent a
 FUNCTION Agent move(SceneryRef env, Species species, Agent agent, SearchResults found,
                     uint step_number) {
     Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
-    Attraction attraction =
-        USES(FEATURE_ATTRACTORS) ? attractors(env, species, fish) : no_attraction();
+    Following led = {USES(FEATURE_ATTRACTORS) ? attractors(env, species, fish) : no_attraction(),
+                     0u};
     if (USES(FEATURE_PATHS)) {
-        attraction = follow_paths(attraction, env, species, fish);
+        led = follow_paths(led.attraction, env, species, fish, agent.motion);
     }
-    return move_among(env, species, fish, agent, found, attraction,
-                      surroundings_with_gaps(env, species, fish, attraction));
+    return move_among(env, species, fish, agent, found, led.attraction, led.place,
+                      surroundings_with_gaps(env, species, fish, led.attraction));
 }
 
 #endif

@@ -71,7 +71,7 @@ FUNCTION float obstacle_range(SwimParams swim, Swimmer fish, bool detours) {
 }
 
 FUNCTION bool is_attracted(Attraction attraction) {
-    return attraction.strongest > 0.0f;
+    return USES(FEATURE_ATTRACTORS) && attraction.strongest > 0.0f;
 }
 
 // Before any obstacle is felt.

@@ -72,30 +72,30 @@ STRUCT(Slabs) {
     SlabMasks masks[1 + OBSTACLE_SLOTS / 32];
 };
 
-// A [path].
+// A [path]. Species.tubes says whom it draws.
 STRUCT(Tube) {
-    int3 center;
     float weight;
-    uint species_low, species_high;
-    uint first_segment, segments_end;
     float radius; // m
     float inverse_aspect;
-    uint last_segment; // past which a fish is free; none of its own if it is closed
-    uint unused;
+    float reach; // m: twice its greatest radius
+    uint first_segment, segments_end;
+    uint unused_a, unused_b;
 };
-ASSERT_SIZE(Tube, 48)
+ASSERT_SIZE(Tube, 32)
 
-// In meters from its tube's center.
+// Segments are numbered through all of the scene's paths, whatever their weights.
 STRUCT(Segment) {
-    float3 start;
-    float span;
+    int3 middle;
+    float half_span; // m
     float3 direction;
     uint tube;
+    float3 gate; // the normal of the plane through its end, past which the next segment takes over
+    uint links;  // the next segment and, from bit 16, the previous; its own number at an open end
 };
-ASSERT_SIZE(Segment, 32)
+ASSERT_SIZE(Segment, 48)
 
 #define TUBE_SLOTS 32
-#define SEGMENT_SLOTS 1024
+#define SEGMENT_SLOTS 1024u
 #define ATTRACTOR_SLOTS 256
 
 STRUCT(Scenery) {

@@ -19,7 +19,9 @@ void main() {
     Motion own = motions[item()];
     Placement given = placements[find_id(own.id, 0u, count)];
     if (given.motion.id == own.id) {
-        motions[item()] = Motion(given.motion.position, own.id, given.motion.velocity, own.flags & ~FLAG_ABSENT);
+        uint place = given.motion.position == own.position ? place_in(own.flags) : 0u; // along its path
+        motions[item()] =
+            Motion(given.motion.position, own.id, given.motion.velocity, with_place(own.flags & ~FLAG_ABSENT, place));
         bodies[item()].orientation = given.orientation;
     }
 }

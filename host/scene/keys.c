@@ -271,7 +271,7 @@ static const Key HOME_KEYS[] = {
 
 static const Key PATH_KEYS[] = {
     {TUBE(species), TIMED, NAMES("all"),
-     "the species that travel along it; a fish with several paths keeps to the nearest"},
+     "the species that travel along it; a fish with several paths takes the nearest"},
     {TUBE(points), FIXED, KIND(KEY_POINTS, SCALES_NOT, "m", NULL, -1e6, 1e6),
      "what the smooth curve passes through, in the direction of travel"},
     {TUBE(file), FIXED, PATH,

@@ -102,12 +102,32 @@ static uint32_t farthest_sample(const Point *samples, const bool *kept, uint32_t
     return farthest;
 }
 
-// Each fish tests every segment, so there are as few as will do (Douglas and Peucker).
-static void simplify(Polyline *line, const Point *samples, uint32_t count, double tolerance) {
+// A fish measures from the middle of its segment by the shortest way, so in a wrapping tank none
+// may span over half of an axis. Gives the sample that halves the first that does, or 0.
+static uint32_t halving_sample(const SceneWorld *world, const Point *samples, const bool *kept,
+                               uint32_t count) {
+    bool wraps = world->walls == WALLS_WRAP && HAS(world, size);
+    for (uint32_t from = 0, to = 1; wraps && to < count; from = to++) {
+        while (!kept[to]) {
+            to++;
+        }
+        for (int axis = 0; axis < 3 && to > from + 1; axis++) {
+            if (fabs(samples[to].at[axis] - samples[from].at[axis]) > world->size[axis] / 2) {
+                return (from + to) / 2;
+            }
+        }
+    }
+    return 0;
+}
+
+// A scene has room for only so many segments, so there are as few as will do (Douglas and Peucker).
+static void simplify(Polyline *line, const SceneWorld *world, const Point *samples, uint32_t count,
+                     double tolerance) {
     bool kept[MAX_SAMPLES] = {true};
     kept[count - 1] = true;
     for (uint32_t segments = 1, next = 1; next && segments < MAX_PATH_POINTS; segments++) {
         next = farthest_sample(samples, kept, count, tolerance);
+        next = next ? next : halving_sample(world, samples, kept, count);
         kept[next] = true;
     }
     line->count = 0;
@@ -140,7 +160,7 @@ static bool build_path(const Scene *scene, ScenePath *path, ShoalError *error) {
                       path->closed ? "a closed" : "a", least, path->section.name, knots.count);
     }
     Point samples[MAX_SAMPLES];
-    simplify(&path->line, samples, sample_curve(&knots, path->closed, samples),
+    simplify(&path->line, &scene->world, samples, sample_curve(&knots, path->closed, samples),
              TOLERANCE * path->radius * lesser(path->aspect, 1));
     return true;
 }

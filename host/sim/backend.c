@@ -50,9 +50,11 @@ void place_fish(Motion *motion, Body *body, const Placement *fish, uint32_t coun
     const Placement *given =
         is_among ? bsearch(&motion->id, fish, count, sizeof *fish, compare_with_placement) : NULL;
     if (given) {
+        bool stays = memcmp(&motion->position, &given->motion.position, sizeof(int3)) == 0;
         motion->position = given->motion.position;
         motion->velocity = given->motion.velocity;
-        motion->flags &= ~FLAG_ABSENT;
+        motion->flags =
+            with_place(motion->flags & ~FLAG_ABSENT, stays ? place_in(motion->flags) : 0);
         body->orientation = given->orientation;
     }
 }

@@ -3,10 +3,53 @@
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
 
-#include "glsl/model/arithmetic.h"
+#include "glsl/model/paths.h"
 
 #include <math.h>
 #include <string.h>
+
+static bool is_same_line(const ScenePath *a, const ScenePath *b) {
+    bool same = a->closed == b->closed && a->line.count == b->line.count;
+    for (uint32_t i = 0; same && i < a->line.count; i++) {
+        same = point_gap_squared(a->line.points[i], b->line.points[i]) == 0;
+    }
+    return same;
+}
+
+static uint32_t first_segment_of(const Scene *scene, const ScenePath *earlier) {
+    uint32_t first = 0;
+    for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
+        if (strcmp(path->section.name, earlier->section.name) == 0 && is_same_line(path, earlier)) {
+            return first;
+        }
+        first += path->line.count - 1;
+    }
+    return NO_SEGMENT;
+}
+
+SegmentMap migrate_segments(const Scene *scene, const Scene *earlier_scene) {
+    SegmentMap map = {.changes = false};
+    uint32_t number = 0;
+    for (uint32_t i = 0; i < earlier_scene->path_count; i++) {
+        const ScenePath *path = &earlier_scene->paths[i];
+        uint32_t first = first_segment_of(scene, path);
+        map.changes |= first != number;
+        for (uint32_t k = 0; k + 1 < path->line.count; k++) {
+            map.numbers[number++] = first == NO_SEGMENT ? NO_SEGMENT : first + k;
+        }
+    }
+    while (number < MAX_SEGMENTS) {
+        map.numbers[number++] = NO_SEGMENT;
+    }
+    return map;
+}
+
+void migrate_place(const SegmentMap *map, Motion *motion) {
+    PathPlace place = unpack_place(place_in(motion->flags));
+    uint32_t segment = map->numbers[place.segment];
+    motion->flags =
+        with_place(motion->flags, segment == NO_SEGMENT ? 0 : pack_place(segment, place.progress));
+}
 
 static void meters_of(const Fish *fish, Tank tank, double point[3]) {
     point[0] = fish->motion.position.x * (double)tank.unit;
@@ -30,6 +73,7 @@ bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
                    ShoalError *error) {
     Tank from = tank_of(earlier_scene);
     Tank to = tank_of(scene);
+    const SegmentMap segments = migrate_segments(scene, earlier_scene);
     int numbers[MAX_SPECIES] = {0};
     for (uint32_t i = 0; i < earlier_scene->species_count; i++) {
         numbers[i] = scene_find_species(scene, earlier_scene->species[i].section.name);
@@ -48,6 +92,7 @@ bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
                           fish->motion.id, point[0], point[1], point[2]);
         }
         *fish = moved(*fish, from, to);
+        migrate_place(&segments, &fish->motion);
         fish->species = (uint32_t)numbers[fish->species];
     }
     return true;

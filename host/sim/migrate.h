@@ -4,9 +4,21 @@
 
 #include "sim/state.h"
 
+// The number that each segment of an earlier scene's paths has in a later one. Paths are matched by
+// name, and the segments of one whose line has changed have none.
+typedef struct {
+    uint32_t numbers[MAX_SEGMENTS];
+    bool changes; // whether any of those segments has another number, or none
+} SegmentMap;
+
+SegmentMap migrate_segments(const Scene *scene, const Scene *earlier_scene);
+
+// Gives a fish the same place along its path in the later scene, or none.
+void migrate_place(const SegmentMap *map, Motion *motion);
+
 // Changes a state in place to suit another scene, whose species are matched by name. With the same
-// tank, no bit changes. A fish with no species or no room there is bad input, from `place`. If that
-// is NULL, all must have a species, and are moved into the tank.
+// tank and paths, no bit changes. A fish with no species or no room there is bad input, from
+// `place`. If that is NULL, all must have a species, and are moved into the tank.
 bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
                    ShoalError *error);
 

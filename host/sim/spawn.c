@@ -97,7 +97,7 @@ bool spawn_reject(const SceneSpecies *species, ShoalError *error) {
 static void make_wait(Fish *fish, const Scene *scene, uint32_t rank) {
     double rate = scene->species[fish->species].emit_rate * scene->world.time_step;
     if (rate > 0) {
-        fish->motion.flags = FLAG_ABSENT;
+        fish->motion.flags |= FLAG_ABSENT;
         fish->behavior.clock = -(int32_t)ceil((rank + 1) / rate * (1 - TIME_SLACK));
     }
 }
@@ -116,14 +116,19 @@ static bool spawn_species(const Scene *scene, uint32_t number, SceneryRef env, T
 #pragma omp parallel for reduction(&& : placed)
     for (uint32_t id = first_id; id < first_id + species->count; id++) {
         uint32_t tries = placed ? SPAWN_TRIES : 0;
-        Point along;
-        Spot spot = tubes.count ? spawn_tubes_spot(&tubes, env, tank, length, id, tries, &along)
-                                : find_spot(env, tank, spawn_volume, length, id, 0, 0, tries);
+        TubeSpot start =
+            tubes.count
+                ? spawn_tubes_spot(&tubes, env, tank, length, id, tries)
+                : (TubeSpot){.spot = find_spot(env, tank, spawn_volume, length, id, 0, 0, tries)};
         const double *heading = course.heading_length > 0 ? course.heading : NULL;
-        placed = spot.found;
-        fish[id] = (Fish){.motion = {.position = spot.position, .id = id}, .species = number};
-        fish[id].motion.velocity = spawn_velocity(scene, tank, &fish[id], course.speed,
-                                                  !heading && tubes.count ? along.at : heading);
+        placed = start.spot.found;
+        fish[id] = (Fish){.motion = {.position = start.spot.position,
+                                     .id = id,
+                                     .flags = with_place(0, start.place)},
+                          .species = number};
+        fish[id].motion.velocity =
+            spawn_velocity(scene, tank, &fish[id], course.speed,
+                           !heading && tubes.count ? start.direction.at : heading);
         fish[id].body = spawn_body(tank, fish[id].motion);
         fish[id].motion.velocity = rests ? zero3() : fish[id].motion.velocity;
         make_wait(&fish[id], scene, id - first_id);

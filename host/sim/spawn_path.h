@@ -12,14 +12,21 @@ typedef struct {
     struct {
         const ScenePath *path;
         const Point *from;
+        uint32_t number; // among all of the scene's
         double volume;
     } segments[MAX_SEGMENTS];
 } SpawnTubes;
 
 void spawn_tubes_list(SpawnTubes *tubes, const Scene *scene, uint32_t species);
 
-// Uniform over the tubes, inside the tank and outside the obstacles. Gives the tube's direction.
-Spot spawn_tubes_spot(const SpawnTubes *tubes, SceneryRef env, Tank tank, float fish_length,
-                      uint32_t id, uint32_t tries, Point *direction);
+typedef struct {
+    Spot spot;
+    Point direction; // of the tube there
+    uint32_t place;  // along it, as Motion.flags holds it
+} TubeSpot;
+
+// Uniform over the tubes, inside the tank and outside the obstacles.
+TubeSpot spawn_tubes_spot(const SpawnTubes *tubes, SceneryRef env, Tank tank, float fish_length,
+                          uint32_t id, uint32_t tries);
 
 #endif

@@ -1,6 +1,7 @@
 // Changing a world in place.
 #include "sim/world.h"
 
+#include "sim/migrate.h"
 #include "sim/model/tank.h"
 
 #include <stdlib.h>
@@ -43,8 +44,28 @@ static bool update(World *world, const Scene *scene, const Change *change, Shoal
     return taken;
 }
 
+// Only an edit that reshapes, removes or reorders paths makes the fish pass through the host.
+static void renumber_places(World *world, const SegmentMap *segments) {
+    for (uint32_t species = 0; species < world->model.species_count; species++) {
+        Slots slots = world->model.slots[species];
+        for (uint32_t done = 0; done < slots.count; done += TRANSFER_FISH) {
+            Slots part = next_part(slots, done);
+            FishArrays fish = world_read_part(world, part);
+            for (uint32_t i = 0; i < part.count; i++) {
+                migrate_place(segments, &fish.motion[i]);
+            }
+            world->backend->write(world->backend, part, fish);
+        }
+    }
+}
+
 bool world_update(World *world, const Scene *scene, ShoalError *error) {
-    return update(world, scene, &(Change){0}, error);
+    const SegmentMap segments = migrate_segments(scene, &world->model.moment->now);
+    bool taken = update(world, scene, &(Change){0}, error);
+    if (taken && segments.changes) {
+        renumber_places(world, &segments);
+    }
+    return taken;
 }
 
 bool world_take_forces(World *world, ShoalError *error) {

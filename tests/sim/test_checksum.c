@@ -80,6 +80,6 @@ TEST(a_natural_school_gives_the_pinned_checksum) {
         "spawn = on\n center@2 = 1 0 0\n center@4 = 0 1 0\n [obstacle rock]\n radius = 1\n"
         "[goal g]\n species = sardine\n center = 3 0 0");
     run_every_search(&trial, 240);
-    assert_int_equal(state_checksum(&trial.state), 0x3a68c976fc1f7cd5);
+    assert_int_equal(state_checksum(&trial.state), 0xdd4889610acbdbc2);
     trial_free(&trial);
 }

@@ -247,6 +247,8 @@ TEST(a_lost_catch_or_any_other_slip_of_the_behavior_is_caught) {
     expect_fault(&bite, bite.prey, prey, "absent flag");
     bite.prey->motion.flags ^= FLAG_REMEMBERS;
     expect_fault(&bite, bite.prey, prey, "remembers flag");
+    bite.prey->motion.flags = with_place(prey.motion.flags, 1);
+    expect_fault(&bite, bite.prey, prey, "place along its path");
     bite.prey->motion.flags ^= FLAG_STOPPED;
     expect_fault(&bite, bite.prey, prey, "hard stop flag");
     bite_free(&bite);

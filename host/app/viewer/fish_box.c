@@ -21,7 +21,7 @@ static void show_forces(const Inspection *inspection, const Species *species) {
                                       [FORCE_AVOID] = !watches,
                                       [FORCE_FLEE] = !watches,
                                       [FORCE_DODGE] = !watches || species->rules.dodge == 0,
-                                      [FORCE_PATH] = species->tube_count == 0,
+                                      [FORCE_PATH] = species->tubes == 0,
                                       [FORCE_HUNT] = species->predation.hunt == 0,
                                       [FORCE_ATTRACTORS] = species->tank.attractor_count == 0};
     ui_text(UI_FAINT, "force of each rule, m/s²");

@@ -199,6 +199,8 @@ static Comparison compare(const Verifier *verifier, uint32_t index, const Fish *
         reference_prediction(verifier->reference, index, &after->motion.velocity);
     Comparison result = {0};
     compare_counts(&result, after, &prediction.fish);
+    compare_integer(&result, "place along its path", place_in(after->motion.flags),
+                    place_in(prediction.fish.motion.flags), prediction.doubtful.place);
     compare_steering(&result, before, after, &prediction);
     compare_position(&result, &verifier->domain, scene->species[before->species].length, after,
                      &prediction);

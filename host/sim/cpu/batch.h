@@ -53,6 +53,7 @@ typedef struct {
     Columns steering, behavior, alert, attraction, surroundings;
     Columns prey;
     uint32_t prey_claim[BATCH_SIZE];
+    uint32_t place[BATCH_SIZE]; // along a path, for the next step
 } MoveInputs;
 
 typedef struct {
@@ -79,7 +80,7 @@ typedef struct {
     void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
     void (*regroup)(SightTable table, const Batch *batch, Columns *steerings);
     void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
-    void (*follow)(SceneryRef env, const Batch *batch, Columns *attractions);
+    void (*follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places);
     void (*surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
                      Columns *surroundings);
     MoveBatch *move_plain, *move_full, *move_scalar;

@@ -155,9 +155,7 @@ static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, M
     }
     cpu->stages->attractor(model->scenery, batch, &inputs->attraction);
     SceneryRef env = {model->scenery, model->samples};
-    if (model_uses(model, FEATURE_PATHS)) {
-        cpu->stages->follow(env, batch, &inputs->attraction);
-    }
+    cpu->stages->follow(env, batch, &inputs->attraction, inputs->place);
     cpu->stages->surround(env, batch, &inputs->attraction, &inputs->surroundings);
     if (moves_one_at_a_time(batch->species)) {
         cpu->stages->move_scalar(model, batch, inputs, next);

@@ -192,11 +192,10 @@ void gpu_upload_model(Gpu *gpu) {
     buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, slabs),
                   model_uses(model, FEATURE_OBSTACLES) ? slabs_bytes(*tank) : 0,
                   &model->scenery->slabs);
-    uint32_t tubes = model->species[0].tube_count;
-    if (tubes > 0) {
+    uint32_t segments = model->species[0].segment_count;
+    if (segments > 0) {
         buffer_upload(gpu->device, &gpu->scenery, offsetof(Scenery, tubes),
-                      sizeof model->scenery->tubes +
-                          model->scenery->tubes[tubes - 1].segments_end * sizeof(Segment),
+                      sizeof model->scenery->tubes + segments * sizeof(Segment),
                       (const char *)model->scenery + offsetof(Scenery, tubes));
     }
 }

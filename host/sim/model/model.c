@@ -96,7 +96,7 @@ static void plan(Model *model, const uint32_t *counts) {
     model->features |= (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
                        (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
                        (scene->forces.count ? FEATURE_FORCES : 0) |
-                       (scene->path_count ? FEATURE_PATHS | FEATURE_ATTRACTORS : 0) |
+                       (scene->path_count ? FEATURE_PATHS : 0) |
                        (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
     // Unlike the others, this one changes results, so an earlier model's must not stay.
     model->features &= ~FEATURE_SAMPLES;
@@ -186,9 +186,10 @@ static void derive(Model *model) {
         model->scenery->attractors[tank.attractor_count++] = model->pointer;
     }
     float obstacle_stride = scenery_obstacle_stride(model->scenery, tank);
-    uint32_t tube_count = scenery_derive_tubes(model->scenery, tank, &model->moment->now);
+    uint32_t segment_count = scenery_derive_tubes(model->scenery, tank, &model->moment->now);
     for (uint32_t i = 0; i < model->species_count; i++) {
-        model->species[i].tube_count = tube_count;
+        model->species[i].tubes = scenery_tubes_of(&model->moment->now, i);
+        model->species[i].segment_count = segment_count;
         model->species[i].obstacle_stride = obstacle_stride;
         derive_species(model, i, tank);
     }

@@ -23,12 +23,17 @@ static const float ENDLESS = 1e30F; // m
 // A gap changes by at most 2 for each meter within a field, and by 1 more above the ground's.
 static const float FREE_SHARE = 0.3F;
 
+// In a planar world, the nearest position in its plane.
+static int3 position_in_plane(Tank tank, const double point[3]) {
+    int3 position = tank_position(tank, point);
+    return make_int3(tank.half_size.x ? position.x : 0, tank.half_size.y ? position.y : 0,
+                     tank.half_size.z ? position.z : 0);
+}
+
 static Attractor make_attractor(Tank tank, const double point[3], SpeciesSet species,
                                 double weight) {
-    int3 center = tank_position(tank, point);
     return (Attractor){
-        .center = {tank.half_size.x ? center.x : 0, tank.half_size.y ? center.y : 0,
-                   tank.half_size.z ? center.z : 0},
+        .center = position_in_plane(tank, point),
         .weight = narrow(weight),
         .species_low = (uint32_t)species,
         .species_high = (uint32_t)(species >> 32),
@@ -201,36 +206,59 @@ void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene 
     slabs_mark(scenery, *tank);
 }
 
-static Segment segment_between(Point from, Point to, uint32_t tube) {
-    Point way = point_sub(to, from);
-    double span = length_of(way.at);
-    return (Segment){narrow3(from.at), narrow(span), narrow3(point_scale(way, 1 / span).at), tube};
+static Point chord_of(const ScenePath *path, uint32_t index) {
+    return point_sub(path->line.points[index + 1], path->line.points[index]);
+}
+
+// A gate halves the bend, so that a stream keeps its width round it. At a hairpin that plane would
+// lie along the path and let fish skip it, so past a right angle a gate stands square instead.
+static Segment derive_segment(Tank tank, const ScenePath *path, uint32_t index, uint32_t first) {
+    uint32_t last = path->line.count - 2;
+    uint32_t next = index < last ? index + 1 : path->closed ? 0 : last;
+    uint32_t previous = index > 0 ? index - 1 : path->closed ? last : 0;
+    Point chord = chord_of(path, index);
+    Point onward = chord_of(path, next);
+    Point direction = point_scale(chord, 1 / length_of(chord.at));
+    Point bend = point_scale(onward, point_dot(chord, onward) < 0 ? 0 : 1 / length_of(onward.at));
+    const Point *ends = &path->line.points[index];
+    double middle[3];
+    double gate[3];
+    for (int axis = 0; axis < 3; axis++) {
+        middle[axis] = path->center[axis] + (ends[0].at[axis] + ends[1].at[axis]) / 2;
+        gate[axis] = direction.at[axis] + bend.at[axis];
+    }
+    return (Segment){.middle = position_in_plane(tank, middle),
+                     .half_span = narrow(length_of(chord.at) / 2),
+                     .direction = narrow3(direction.at),
+                     .gate = narrow3(gate),
+                     .links = (first + previous) << 16 | (first + next)};
 }
 
 uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now) {
-    uint32_t count = 0;
     uint32_t end = 0;
-    for (const ScenePath *path = now->paths; path < now->paths + now->path_count; path++) {
-        if (path->weight == 0) {
-            continue;
-        }
+    for (uint32_t tube = 0; tube < now->path_count; tube++) {
+        const ScenePath *path = &now->paths[tube];
         uint32_t first = end;
-        for (uint32_t i = 1; i < path->line.count; i++) {
-            scenery->segments[end++] =
-                segment_between(path->line.points[i - 1], path->line.points[i], count);
+        for (uint32_t i = 0; i + 1 < path->line.count; i++) {
+            scenery->segments[end] = derive_segment(tank, path, i, first);
+            scenery->segments[end++].tube = tube;
         }
-        Attractor place = make_attractor(tank, path->center, path->species, path->weight);
-        scenery->tubes[count++] = (Tube){.center = place.center,
-                                         .weight = place.weight,
-                                         .species_low = place.species_low,
-                                         .species_high = place.species_high,
-                                         .first_segment = first,
-                                         .segments_end = end,
-                                         .radius = (float)path->radius,
-                                         .inverse_aspect = (float)(1 / path->aspect),
-                                         .last_segment = path->closed ? end : end - 1};
+        scenery->tubes[tube] = (Tube){.weight = narrow(path->weight),
+                                      .radius = (float)path->radius,
+                                      .inverse_aspect = (float)(1 / path->aspect),
+                                      .reach = (float)(2 * path->radius * fmax(path->aspect, 1)),
+                                      .first_segment = first,
+                                      .segments_end = end};
     }
-    return count;
+    return end;
+}
+
+uint32_t scenery_tubes_of(const Scene *now, uint32_t species) {
+    uint32_t tubes = 0;
+    for (uint32_t i = 0; i < now->path_count; i++) {
+        tubes |= now->paths[i].weight > 0 && set_has(now->paths[i].species, species) ? 1U << i : 0;
+    }
+    return tubes;
 }
 
 float scenery_obstacle_stride(const Scenery *scenery, Tank tank) {

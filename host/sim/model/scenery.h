@@ -22,7 +22,10 @@ float4 obstacle_rotation(const SceneObstacle *obstacle);
 // Species.obstacle_stride.
 float scenery_obstacle_stride(const Scenery *scenery, Tank tank);
 
-// Fills in the tubes and their segments, and returns how many tubes there are.
+// Fills in the tubes and their segments, and returns how many segments there are.
 uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now);
+
+// Species.tubes.
+uint32_t scenery_tubes_of(const Scene *now, uint32_t species);
 
 #endif

@@ -222,7 +222,9 @@ typedef struct {
     Approx home_urgency;
     bool attracted;
     ApproxVec attractor; // w
-    bool doubtful;       // the choice of a home or of the attractor
+    bool doubtful;       // the choice of a home, of the attractor or of a path's segment
+    uint32_t place;      // along a path, for the next step
+    bool place_doubtful;
 } Attraction;
 
 // Adds a push, and its threat to a fish on this course.

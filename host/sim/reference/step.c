@@ -102,7 +102,9 @@ static void update_behavior(const Swimmer *me, const SteeringForces *forces, Pre
     bool remembers = me->species->rule_interval > 1;
     ApproxVec steering = remembers ? forces->schooling.force : AVEC_ZERO;
     next->fish.motion.flags =
-        pack_neighbors(forces->schooling.neighbors) | (remembers ? FLAG_REMEMBERS : 0);
+        with_place(pack_neighbors(forces->schooling.neighbors), forces->attraction.place) |
+        (remembers ? FLAG_REMEMBERS : 0);
+    next->doubtful.place = forces->attraction.place_doubtful;
     BehaviorState *behavior = &next->fish.behavior;
     behavior->steering = stored(steering.value);
     behavior->alarm = stored_alarm(forces->alarm.value);
@@ -142,11 +144,13 @@ static void be_caught(const Swimmer *me, Prediction *next) {
         Spot spot = reference_respawn(me);
         if (spot.found) {
             next->fish.motion.position = stored_position(spot.position);
+            next->fish.motion.flags = with_place(next->fish.motion.flags, 0);
             next->fish.behavior.alarm = 0;
             next->leeway = VEC_ZERO;
         }
         next->doubtful.position |= spot.doubtful;
         next->doubtful.alarm = spot.doubtful;
+        next->doubtful.place |= spot.doubtful;
     }
 }
 
@@ -160,9 +164,10 @@ static void orient(const Swimmer *me, Vec velocity, Prediction *next) {
 }
 
 static void wait_to_enter(const Swimmer *me, Prediction *next) {
-    next->fish.motion.flags = FLAG_ABSENT;
+    uint32_t place = fish_is_waiting(me->fish) ? place_in(me->fish->motion.flags) : 0;
+    next->fish.motion.flags = with_place(FLAG_ABSENT, place);
     if (fish_is_waiting(me->fish) && ++next->fish.behavior.clock == 0) {
-        next->fish.motion.flags = 0;
+        next->fish.motion.flags &= ~FLAG_ABSENT;
         orient(me, me->velocity, next);
     }
 }

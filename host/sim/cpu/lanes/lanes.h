@@ -17,7 +17,7 @@ void OWN(watch)(const SearchSpace *space, const Batch *batch, Columns *alerts);
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
 void OWN(regroup)(SightTable table, const Batch *batch, Columns *steerings);
 void OWN(attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
-void OWN(follow)(SceneryRef env, const Batch *batch, Columns *attractions);
+void OWN(follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places);
 void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
                    Columns *surroundings);
 MoveBatch OWN(move_plain), OWN(move_full), OWN(move_scalar);

@@ -21,6 +21,7 @@ FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
         agent = move_among(env, species, fish, agent, found,
                            USES(FEATURE_ATTRACTORS) ? attraction_at(&inputs->attraction, i)
                                                     : no_attraction(),
+                           USES(FEATURE_PATHS) ? inputs->place[i] : 0,
                            USES(FEATURE_OBSTACLES) ? surroundings_at(&inputs->surroundings, i)
                                                    : within_walls(species, fish));
         put_motion(&next->motion, i, agent.motion);

@@ -1,59 +1,90 @@
-// The twin of `follow_paths` in glsl/model/paths.h, with the loop over the fish inside that over
-// the segments.
+// The twin of `follow_paths` in glsl/model/paths.h. Nearly all fish stay on their segments, and
+// those go through a vector loop. The others then take the whole rule, one at a time.
 #include "sim/cpu/lanes/lanes.h"
 
 #include "glsl/model/paths.h"
 
-// Each fish's offset from the tube's center, its heading, and its Nearness.
-enum { PLACE = 0, HEADING = 3, SCORE = 6, SEGMENT = 7 };
+static const uint32_t UNSETTLED = UINT32_MAX; // as a place
 
-FUNCTION Swimmer swimmer_at(const Batch *batch, const Species *species, size_t i) {
-    return swimmer_from(species->tank, species->swim, motion_at(&batch->motion, i), batch->step);
+// Each fish's segment, and what it needs of its tube.
+typedef struct {
+    Columns line; // middle, half_span, direction, tube
+    Columns rest; // gate, links, weight, radius, inverse_aspect, reach
+    uint32_t number[BATCH_SIZE], progress[BATCH_SIZE];
+} Stretches;
+
+// A fish whose place is void gets PROGRESS_NONE.
+static void gather_stretches(SceneryRef env, const Batch *batch, Stretches *stretches) {
+    for (size_t i = 0; i < batch_lanes(batch); i++) {
+        Motion motion = motion_at(&batch->motion, i);
+        PathPlace place = unpack_place(place_in(motion.flags));
+        const Segment *segment = &segment_at(env, place.segment);
+        const Tube *tube = &tube_at(env, segment->tube);
+        put_int3(&stretches->line, 0, i, segment->middle);
+        stretches->line.word[3][i] = float_bits(segment->half_span);
+        put_float3(&stretches->line, 4, i, segment->direction);
+        stretches->line.word[7][i] = segment->tube;
+        put_float3(&stretches->rest, 0, i, segment->gate);
+        stretches->rest.word[3][i] = segment->links;
+        put_float3(&stretches->rest, 4, i, make3(tube->weight, tube->radius, tube->inverse_aspect));
+        stretches->rest.word[7][i] = float_bits(tube->reach);
+        stretches->number[i] = place.segment;
+        bool holds = !is_absent(motion) && holds_place(*batch->species, place, *segment);
+        stretches->progress[i] = holds ? place.progress : PROGRESS_NONE;
+    }
 }
 
-static void enter_tube(const Batch *restrict batch, Tube tube, Columns *restrict fish) {
+FUNCTION Stretch gathered_stretch(const Stretches *restrict stretches, size_t i) {
+    const Columns *line = &stretches->line;
+    const Columns *rest = &stretches->rest;
+    return (Stretch){.segment = {int3_at(line, 0, i), float_at(line, 3, i), float3_at(line, 4, i),
+                                 line->word[7][i], float3_at(rest, 0, i), rest->word[3][i]},
+                     .tube = {.weight = float_at(rest, 4, i),
+                              .radius = float_at(rest, 5, i),
+                              .inverse_aspect = float_at(rest, 6, i),
+                              .reach = float_at(rest, 7, i)},
+                     .number = stretches->number[i]};
+}
+
+static void follow_settled(const Batch *restrict batch, const Stretches *restrict stretches,
+                           Stretch probed, const Columns *restrict before,
+                           Columns *restrict attractions, uint32_t *restrict places) {
     const Species species = *batch->species;
+    const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
-        Swimmer swimmer = swimmer_at(batch, &species, i);
-        put_float3(fish, PLACE, i, offset_between(species.tank, tube.center, swimmer.position));
-        put_float3(fish, HEADING, i, swimmer.heading);
+        Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
+        Stretch own = gathered_stretch(stretches, i);
+        uint32_t progress = stretches->progress[i];
+        Bearing bearing = bearing_of(species.tank, own.segment, fish.position);
+        Following following = follow_stretch(attraction_at(before, i), species, fish, own, bearing,
+                                             progress == PROGRESS_FINISHED, probed);
+        bool searches = progress == PROGRESS_NONE || progress == PROGRESS_ARRIVED;
+        put_attraction(attractions, i, following.attraction);
+        places[i] =
+            searches || moves_on(own.segment, own.number, bearing) ? UNSETTLED : following.place;
     }
 }
 
-FUNCTION void put_nearness(Columns *fish, size_t i, Nearness nearness) {
-    fish->word[SCORE][i] = float_bits(nearness.score);
-    fish->word[SEGMENT][i] = nearness.segment;
-}
-
-static void compare_segment(Tube tube, Segment segment, uint32_t number, size_t lanes,
-                            Columns *restrict fish) {
-    for (size_t i = 0; i < lanes; i++) {
-        Nearness best = {float_at(fish, SCORE, i), fish->word[SEGMENT][i]};
-        put_nearness(fish, i,
-                     nearer_segment(best, tube, segment, number, float3_at(fish, PLACE, i),
-                                    float3_at(fish, HEADING, i)));
-    }
-}
-
-void OWN(follow)(SceneryRef env, const Batch *batch, Columns *attractions) {
+void OWN(follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places) {
     const Species *species = batch->species;
-    Columns fish;
-    for (size_t i = 0; i < BATCH_SIZE; i++) {
-        put_nearness(&fish, i, no_segment());
+    if (species->tubes == 0) {
+        memset(places, 0, BATCH_SIZE * sizeof *places);
+        return;
     }
-    for (uint32_t i = 0; i < species->tube_count; i++) {
-        Tube tube = tube_at(env, i);
-        if (is_listed(*species, tube.species_low, tube.species_high)) {
-            enter_tube(batch, tube, &fish);
-            for (uint32_t number = tube.first_segment; number < tube.segments_end; number++) {
-                compare_segment(tube, segment_at(env, number), number, batch_lanes(batch), &fish);
-            }
+    Stretches stretches;
+    const Columns before = *attractions;
+    gather_stretches(env, batch, &stretches);
+    follow_settled(batch, &stretches, probed_stretch(env, *species, batch->step), &before,
+                   attractions, places);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (places[i] == UNSETTLED) {
+            Motion motion = motion_at(&batch->motion, i);
+            Following following = follow_paths(
+                attraction_at(&before, i), env, *species,
+                swimmer_from(species->tank, species->swim, motion, batch->step), motion);
+            put_attraction(attractions, i, following.attraction);
+            places[i] = following.place;
         }
-    }
-    for (size_t i = 0; i < batch->count && fish.word[SEGMENT][i] != NO_SEGMENT; i++) {
-        put_attraction(attractions, i,
-                       follow_segment(attraction_at(attractions, i), env, *species,
-                                      swimmer_at(batch, species, i), fish.word[SEGMENT][i]));
     }
 }
