@@ -5,9 +5,15 @@
 #include "api/query.h"
 #include "base/os/os.h"
 #include "io/origin.h"
+#include "sim/gpu/gpu.h"
+
+#include "glsl/model/neighbors.h"
 
 #include <omp.h>
 #include <stdlib.h>
+
+// Even all pairs of so many are a sixteenth of a step's limit.
+enum { MAX_UNREFUSED_FISH = 1 << (MAX_CROWD_PAIRS_LOG2 / 2 - 2) };
 
 ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error) {
     ShoalWorld *handle = allocate(1, sizeof *handle, error);
@@ -25,8 +31,44 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
     return handle;
 }
 
+static void tell_of_sampling(ShoalWorld *handle) {
+    if (handle->warn && !handle->told_of_sampling && handle_sampled(handle) > 0) {
+        handle->told_of_sampling = true;
+        handle->warn(handle->user, SAMPLED_CROWD);
+    }
+}
+
+bool handle_finish(ShoalWorld *handle, ShoalError *error) {
+    World *world = handle->world;
+    world->totals.refusal = (Refusal){0};
+    bool ok = world_finish(world, error);
+    if (handle_was_refused(handle)) {
+        // A picture shows goals and timed keys as the model has them.
+        model_seek(&world->model, world->step > 0 ? world->step - 1 : 0);
+    }
+    tell_of_sampling(handle);
+    return ok;
+}
+
+bool handle_poll(ShoalWorld *handle, ShoalError *error) {
+    World *world = handle->world;
+    if (!handle_device(handle)) {
+        return handle_finish(handle, error);
+    }
+    world->totals.refusal = (Refusal){0};
+    bool ok = gpu_poll_totals(world->backend, &world->totals, error);
+    tell_of_sampling(handle);
+    return world->totals.refusal.happened ? handle_finish(handle, error) : ok;
+}
+
+bool handle_may_be_refused(const ShoalWorld *handle) {
+    return handle->now.scene->world.crowds == CROWDS_EXACT &&
+           handle->world->model.fish_count > MAX_UNREFUSED_FISH;
+}
+
 const State *handle_state(ShoalWorld *handle, ShoalError *error) {
-    handle->is_read = handle->is_read || world_read(handle->world, &handle->now.state, error);
+    handle->is_read = handle->is_read || (handle_finish(handle, error) &&
+                                          world_read(handle->world, &handle->now.state, error));
     return handle->is_read ? &handle->now.state : NULL;
 }
 

@@ -33,6 +33,7 @@ struct ShoalWorld {
     WorldOptions options;
     ContextKind context; // a borrowed device is not freed, and only an own one is made current
     bool tunes_while_stepping;
+    bool told_of_sampling;
     Totals earlier;   // of the worlds that this one replaced
     bool clamps_fish; // into a tank that an edit shrinks, which is else refused
     WorldObserver observer;
@@ -57,6 +58,30 @@ struct ShoalWorld {
 
 // Takes over `start`, even after a failure, and spawns its fish if need be. Borrows the device.
 ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error);
+
+// world_finish, which also tells `warn` the first time that a crowd was sampled.
+bool handle_finish(ShoalWorld *handle, ShoalError *error);
+
+// The same without a wait, so the gpu reports a step some calls late.
+bool handle_poll(ShoalWorld *handle, ShoalError *error);
+
+// Whether the call that has just failed did so because a step was refused.
+static inline bool handle_was_refused(const ShoalWorld *handle) {
+    return handle->world->totals.refusal.happened;
+}
+
+// False for a world whose steps are far from the limit, however its fish crowd.
+bool handle_may_be_refused(const ShoalWorld *handle);
+
+// Fish-steps since the handle was created, as of the last finish or poll.
+static inline uint64_t handle_sampled(const ShoalWorld *handle) {
+    return handle->earlier.crowded + handle->world->totals.crowded;
+}
+
+// What every user is told of those.
+#define SAMPLED_CROWD                                                                              \
+    "a crowd was so dense that its fish saw only a sample of it, as `crowds = sample` allows; "    \
+    "their `neighbors` is an estimate"
 
 // Reads the fish back, unless they are at hand.
 const State *handle_state(ShoalWorld *handle, ShoalError *error);

@@ -5,7 +5,9 @@
 #include "base/output.h"
 #include "io/tracks/replay.h"
 #include "scene/bake.h"
-#include "sim/gpu/gpu.h"
+
+// So that a program that never waits for the gpu still hears that its steps are refused.
+enum { STEPS_A_POLL = 16 };
 
 const char *shoal_version(void) {
     return SHOAL_VERSION;
@@ -26,6 +28,19 @@ static bool replay(ShoalWorld *handle, uint32_t steps, ShoalError *error) {
     return true;
 }
 
+static bool step(ShoalWorld *handle, ShoalError *error) {
+    handle->is_read = false;
+    world_step(handle->world);
+    bool polls = !handle_device(handle) ||
+                 (handle_may_be_refused(handle) && handle->world->step % STEPS_A_POLL == 0);
+    if (polls && !handle_poll(handle, error)) {
+        return false;
+    }
+    handle->now.camera.sample = 0;
+    scene_end_moves(handle->now.scene);
+    return true;
+}
+
 bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     bool ok = call.entered &&
@@ -39,24 +54,21 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
         world_tune(world->world, TUNE_WHILE_STEPPING);
     }
     for (uint32_t i = 0; ok && i < steps; i++) {
-        world->is_read = false;
-        world->now.camera.sample = 0;
-        world_step(world->world);
-        scene_end_moves(world->now.scene);
+        ok = step(world, call.error);
     }
     return call_end(call, ok);
 }
 
 bool shoal_finish(ShoalWorld *world, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    return call_end(call, call.entered && world_finish(world->world, call.error));
+    return call_end(call, call.entered && handle_finish(world, call.error));
 }
 
 bool shoal_tune(ShoalWorld *world, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     while (call.entered && world_tune(world->world, TUNE_NOW)) {
     }
-    return call_end(call, call.entered && world_finish(world->world, call.error));
+    return call_end(call, call.entered && handle_finish(world, call.error));
 }
 
 const char *shoal_search(const ShoalWorld *world) {
@@ -104,7 +116,7 @@ bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalError *error
         *summary =
             (ShoalSummary){.checksum = state_checksum(state),
                            .catches = state_catch_count(state),
-                           .crowded = world->earlier.crowded + world->world->totals.crowded,
+                           .crowded = handle_sampled(world),
                            .hard_stops = world->earlier.stopped + world->world->totals.stopped,
                            .fish = state->count,
                            .present = state_present_count(state)};

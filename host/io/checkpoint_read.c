@@ -21,10 +21,12 @@
 static const float FARTHEST = 16.0F * MESH_FARTHEST; // m, of anything in a field
 static const float FINEST_SPACING = 5e-7F;
 
+static const uint32_t CANDIDATE_FLAGS = ~0U << 18; // see LAST_SAMPLING_MODEL
+
 typedef struct {
     FILE *file;
     Place place;
-    uint32_t format;
+    uint32_t format, model;
     uint64_t left; // before the hash
     ShoalError *error;
 } Reader;
@@ -226,7 +228,10 @@ static bool take_state(Reader *reader, Checkpoint *checkpoint) {
     state->fish = take_array(reader, count, sizeof(Fish));
     state->count = state->fish ? count : 0;
     Tank tank = tank_of(checkpoint->scene);
-    for (const Fish *fish = state->fish; fish && fish < state->fish + count; fish++) {
+    for (Fish *fish = state->fish; fish && fish < state->fish + count; fish++) {
+        if (reader->model <= LAST_SAMPLING_MODEL) {
+            fish->motion.flags &= ~CANDIDATE_FLAGS;
+        }
         bool known = fish->species < checkpoint->scene->species_count &&
                      fish->motion.id < checkpoint->next_id &&
                      (fish == state->fish || fish[-1].motion.id < fish->motion.id);
@@ -275,7 +280,7 @@ static bool check_header(Reader *reader, uint64_t size, uint32_t *model) {
         return REJECT(reader->error, reader->place,
                       "the checkpoint is cut short, at %" PRIu64 " bytes; copy it again", size);
     }
-    *model = header.model;
+    *model = reader->model = header.model;
     reader->format = header.format;
     return header.format > 0 && header.size == size && size >= sizeof header + sizeof(uint64_t)
                ? check_hash(reader, size)

@@ -15,8 +15,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The first model whose steps are this one's. Those since differ only in how fish start, and in
-// the tails of `natural` ones.
+// The first model whose steps are this one's. Those since differ only in how fish start, in
+// the tails of `natural` ones, and as LAST_SAMPLING_MODEL says.
 enum { SAME_STEPS_SINCE = 4 };
 
 static const double NEAR_ORIGIN = 1e4; // m
@@ -190,7 +190,8 @@ static void warn_of_changes(const Scene *scene, const Scene *stored, uint32_t mo
         warn_at(warner, place,
                 "it has another seed than the scene, so each fish's size, pace and wander change");
     }
-    if (model < SAME_STEPS_SINCE || model > SHOAL_MODEL_VERSION) {
+    if (model < SAME_STEPS_SINCE || model > SHOAL_MODEL_VERSION ||
+        (model <= LAST_SAMPLING_MODEL && scene->path_count > 0)) {
         warn_at(
             warner, place,
             "it comes from another version of the model, so the run goes on, but not to the bits "
@@ -212,6 +213,11 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
     ok = ok && draft_scene(origin, start, error) &&
          forces_copy(&start->scene->forces, &stored.scene->forces, error);
     if (ok && origin.text == text) {
+        SceneWorld *world = &start->scene->world;
+        if (model <= LAST_SAMPLING_MODEL && !HAS(world, crowds)) {
+            world->crowds = CROWDS_SAMPLE;
+            section_give(&world->section, &world->crowds, (Place){start->scene->file, 0});
+        }
         scene_drop_lines(start->scene);
     }
     if (ok) {

@@ -64,6 +64,63 @@ TEST(a_checkpoint_of_format_2_opens_whole) {
     trial_free(&trial);
 }
 
+static uint32_t crowds_of(Origin origin) {
+    Trial trial = resume(origin);
+    uint32_t crowds = trial.scene->world.crowds;
+    trial_free(&trial);
+    return crowds;
+}
+
+static void save_again(Origin origin, const char *path) {
+    Checkpoint start;
+    MUST(origin_load(origin, &start, &test_error));
+    FILE *file = fopen(path, "wb");
+    MUST(checkpoint_write(file, &start, &test_error));
+    fclose(file);
+    checkpoint_free(&start);
+}
+
+TEST(a_checkpoint_of_a_model_that_always_sampled_goes_on_sampling_unless_told_otherwise) {
+    const Override exact = {"world.crowds=exact", {"test", 1}};
+    const Origin told = {.from = FIXTURE, .overrides = &exact, .override_count = 1};
+    const Origin with_scene = {"other",
+                               "[world]\n size = 900 900 900\n [species shark]\n [species sardine]",
+                               .from = FIXTURE};
+    assert_int_equal(crowds_of((Origin){.from = FIXTURE}), CROWDS_SAMPLE);
+    assert_int_equal(crowds_of((Origin){.name = FIXTURES "/format-2.shoal"}), CROWDS_SAMPLE);
+    assert_int_equal(crowds_of(told), CROWDS_EXACT);
+    assert_int_equal(crowds_of(with_scene), CROWDS_EXACT);
+
+    save_again((Origin){.from = FIXTURE}, "again.shoal");
+    assert_int_equal(crowds_of((Origin){.from = "again.shoal"}), CROWDS_SAMPLE);
+    save_again(with_scene, "again.shoal");
+    assert_int_equal(crowds_of((Origin){.from = "again.shoal"}), CROWDS_EXACT);
+}
+
+static uint32_t last_flags_as_of(uint32_t model, uint32_t flags) {
+    Asset file = fixture();
+    char *last = file.bytes + file.size - sizeof(uint64_t) - sizeof(Fish);
+    memcpy(file.bytes + offsetof(CheckpointHeader, model), &model, sizeof model);
+    memcpy(last + offsetof(Motion, flags), &flags, sizeof flags);
+    uint64_t hash = hash_bytes(HASH_START, file.bytes, file.size - sizeof hash);
+    memcpy(last + sizeof(Fish), &hash, sizeof hash);
+    Checkpoint stored;
+    char *text = NULL;
+    MUST(checkpoint_read(test_bytes("flags.shoal", file.bytes, file.size), &stored, &text, &model,
+                         &test_error));
+    uint32_t read = stored.state.fish[stored.state.count - 1].motion.flags;
+    checkpoint_free(&stored);
+    free(text);
+    free(file.bytes);
+    return read;
+}
+
+TEST(an_old_count_of_candidates_is_not_taken_for_neighbors_or_a_place) {
+    const uint32_t kept = FLAG_SAMPLED | FLAG_WATCH_SAMPLED | 8191;
+    assert_int_equal(last_flags_as_of(6, 0x3fffU << 18 | kept), kept);
+    assert_int_equal(neighbors_in(last_flags_as_of(7, pack_neighbors(70000))), 70000);
+}
+
 TEST(timed_keys_and_emission_go_by_time_when_the_time_step_changes) {
     ShoalWorldDef def = shoal_default_world_def();
     def.backend = test_backend() == BACKEND_GPU ? SHOAL_BACKEND_GPU : SHOAL_BACKEND_CPU;

@@ -118,3 +118,27 @@ def test_auto_leaves_a_software_driver_to_those_who_ask_for_it(make):
     for world in automatic, named:
         world.step(3)
     assert (automatic.render(32, 16) == named.render(32, 16)).all()
+
+
+@pytest.mark.parametrize("backend", ["cpu"])
+def test_a_crowd_past_the_limit_raises_and_goes_on_with_a_sample(make, backend):
+    world = make(text="[species dense]\ncount = 140000\nspawn_radius = 0", backend=backend)
+    with pytest.raises(shoal.Error, match="dense .*crowds = sample") as caught:
+        world.step(1_000_000)
+    assert type(caught.value) is shoal.Error and world.step_number == 0
+    world.set("world.crowds", "sample")
+    with pytest.warns(shoal.InputWarning, match="`neighbors` is an estimate") as told:
+        world.step()
+        neighbors = world.fish()["neighbors"]
+        world.step()
+        assert world.summary().crowded == 280000
+    assert [warning.filename for warning in told] == [__file__]
+    assert abs(neighbors.mean() / 139999 - 1) < 0.01
+
+
+def test_the_warn_callback_outlives_the_constructor(make):
+    told = []
+    world = make(text="[world]\ncrowds = sample\n[species a]\ncount = 3000\nspawn_radius = 0", warn=told.append)
+    gc.collect()
+    world.step(2)
+    assert len(told) == 1 and "sample" in told[0]

@@ -56,6 +56,8 @@ class Simulation:
             raise Problem(f"The cache takes {size_text(size)}, and {folder} has room for {size_text(free)}")
 
     def _explain(self, message: str) -> str:
+        message = message.replace("`crowds = sample` in [world]", "Crowds to Sample, under Water")
+        message = message.replace("`crowds = sample`", "Crowds: Sample")
         return self._plan.explain(message.replace(f"{self._scratch}{os.sep}", ""), self._label)
 
     def _warn(self, message: str) -> None:
@@ -112,5 +114,3 @@ class Simulation:
                     writer.write(fish, later_fish, respawns, cruise_speed)
                 now = later
             self.frames_done = frame + 1
-        if world.summary().crowded:
-            self.warnings.append("Some fish were too crowded to heed every neighbor. Give them more room")

@@ -2,7 +2,7 @@
 
 
 class Error(Exception):
-    """The machine or its driver failed. It is also the base of InputError."""
+    """The machine or its driver failed, or a step was refused. It is also the base of InputError."""
 
     __module__ = "shoal"
 
@@ -20,6 +20,6 @@ class InputTypeError(InputError, TypeError):
 
 
 class InputWarning(UserWarning):
-    """Input is valid, but will not do what was meant."""
+    """Input is valid, but will not do what was meant; or `crowds = sample` has taken effect."""
 
     __module__ = "shoal"

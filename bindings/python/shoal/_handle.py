@@ -1,6 +1,7 @@
 """Owns a ShoalWorld, and keeps it safe from threads, signal handlers and fork."""
 
 import os
+import sys
 import threading
 import warnings
 import weakref
@@ -36,6 +37,14 @@ def _checked(name: str, *arguments: object) -> Any:
     return result
 
 
+def _first_outside_level() -> int:
+    """The `stacklevel` at which this function's caller blames the user's line."""
+    level, frame = 1, sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    return level
+
+
 def _destroy(address: int, pid: int) -> None:
     if pid == os.getpid():
         _abi.function("destroy")(address)
@@ -51,9 +60,11 @@ class Handle:
         if _abi.BACKENDS[definition.backend] == "gpu":
             claim_opengl()
 
-        # An exception would be lost in the callback, so the warnings are raised after it.
-        messages: list[bytes] = []
-        definition.warn = _abi.Warn(lambda _, message: messages.append(message))
+        # An exception would be lost in the callback, so the warnings are raised after each call.
+        self._messages: list[bytes] = []
+        self._warn = warn
+        messages = self._messages
+        self._callback = definition.warn = _abi.Warn(lambda _, message: messages.append(message))
         self._address = _checked("create", definition)
         self._pid = os.getpid()
         self._finalizer = weakref.finalize(self, _destroy, self._address, self._pid)
@@ -61,11 +72,15 @@ class Handle:
         self._lock = threading.RLock()
         self._calls = 0
         self.survives_fork = definition.threads == 1 and _abi.BACKENDS[self.get("backend")] != "gpu"
-        for message in [text.decode(errors="replace") for text in messages]:
-            if warn:
-                warn(message)
+        self._pass_on_warnings()
+
+    def _pass_on_warnings(self) -> None:
+        while self._messages:
+            message = self._messages.pop(0).decode(errors="replace")
+            if self._warn:
+                self._warn(message)
             else:
-                warnings.warn(message, InputWarning, stacklevel=3)
+                warnings.warn(message, InputWarning, stacklevel=_first_outside_level())
 
     @property
     def lock(self) -> "threading.RLock":
@@ -108,8 +123,11 @@ class Handle:
 
     def call(self, name: str, *arguments: object) -> Any:
         """Calls one that can, and raises its error."""
-        return self._run(lambda world: _checked(name, world, *arguments))
+        return self.fetch(lambda result: result, name, *arguments)
 
     def fetch(self, copy: Callable[[Any], T], name: str, *arguments: object) -> T:
         """The same where the result is the world's memory, which `copy` reads before any other call."""
-        return cast(T, self._run(lambda world: copy(_checked(name, world, *arguments))))
+        with self.lock:
+            result = self._run(lambda world: copy(_checked(name, world, *arguments)))
+            self._pass_on_warnings()
+        return cast(T, result)

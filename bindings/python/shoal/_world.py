@@ -31,7 +31,7 @@ class Summary:
 
     checksum: str  #: of the whole state, in hex
     catches: int  #: the sum over the fish that the world has now
-    crowded: int  #: fish-steps whose search was capped, since the world was created
+    crowded: int  #: fish-steps that sampled a crowd, since the world was created
     hard_stops: int  #: fish-steps that a wall or an obstacle stopped, likewise
     fish: int
     present: int
@@ -53,7 +53,7 @@ class World:
         device: a number or part of a name, as `shoal devices` lists them.
         search: the gpu's neighbor search. None changes a result.
         cache_folder: where compiled shaders and the quickest search are kept for later runs.
-        warn: is given the text of each warning about the scene as it loads, in place of an InputWarning.
+        warn: is given the text of each warning, now and in later calls, in place of an InputWarning.
 
     Use it in a `with` block, or `close` it. Calls from several threads take turns. Every array that it
     returns is a copy. It pickles as its checkpoint, so `copy.copy` forks a run.
@@ -115,7 +115,11 @@ class World:
     def step(self, steps: int = 1) -> None:
         """Takes steps of `time_step`, without the GIL. Ctrl-C stops it after a whole step.
 
-        On the gpu it may return before the last of them are done.
+        A step whose crowds are past the limit of work raises Error. The world then stands before that
+        step, and goes on after `set("world.crowds", "sample")`.
+
+        On the gpu it may return before the last of them are done. The error, or the warning that a crowd
+        was sampled, then comes from a later call.
         """
         with self._handle.lock:
             left = _arguments.integer("steps", steps, 0, _arguments.MAX_UINT32 - self.step_number)

@@ -71,6 +71,10 @@ bool exporter_prepare(Exporter *exporter, const Options *options, bool draws, Sh
         (Takes){options->every ? exporter->first_step : last, options->every, last}, error);
 }
 
+static bool must_stop(const Exporter *exporter) {
+    return os_was_interrupted() || exporter->refusal.status != SHOAL_OK;
+}
+
 static bool write_stats(Exporter *exporter, bool last, ShoalError *error) {
     const Options *options = exporter->options;
     if (!options->stats || exporter->has_ended || exporter->stats_at == exporter->taken ||
@@ -86,26 +90,32 @@ static bool write_stats(Exporter *exporter, bool last, ShoalError *error) {
 static bool take_burst(Exporter *exporter, uint32_t steps, ShoalError *error) {
     ShoalWorld *world = exporter->setup.world;
     double start = os_seconds();
+    // The camera must not follow a step that turns out to be refused.
+    bool waits = exporter->drawer.follow && handle_may_be_refused(world);
     bool ok = true;
     for (uint32_t i = 0; ok && i < steps; i++) {
-        ok = shoal_step(world, 1, error);
-        if (exporter->drawer.follow) {
+        ok = shoal_step(world, 1, error) && (!waits || shoal_finish(world, error));
+        if (ok && exporter->drawer.follow) {
             exporter->drawer.follow(exporter->drawer.own);
         }
     }
     ok = ok && shoal_finish(world, error);
+    if (!ok && handle_was_refused(world)) {
+        exporter->refusal = *error;
+        ok = true;
+    }
     double seconds = os_seconds() - start;
-    exporter->taken += steps;
+    exporter->taken = shoal_step_number(world) - exporter->first_step;
     exporter->seconds += seconds;
     exporter->burst = (uint32_t)fmax(
         fmin(fmin(BURST_SECONDS * steps / seconds, 2.0 * exporter->burst), MAX_BURST), 1);
     return ok;
 }
 
-// Until so many steps have been taken, or Ctrl-C.
+// Until so many steps have been taken, or it must stop.
 static bool advance(Exporter *exporter, uint64_t taken, bool shows, ShoalError *error) {
     const Options *options = exporter->options;
-    while (exporter->taken < taken && !os_was_interrupted()) {
+    while (exporter->taken < taken && !must_stop(exporter)) {
         uint32_t to_stats = options->stats
                                 ? options->stats_every - exporter->taken % options->stats_every
                                 : UINT32_MAX;
@@ -215,9 +225,9 @@ static bool write_picture(Exporter *exporter, Take take, ShoalError *error) {
            recorder_take(&exporter->recorder, snapshot, error);
 }
 
-// Steps through the time for which the shutter is open. Ctrl-C gives it up, unless it came before.
+// Steps through the time for which the shutter is open. A stop gives it up, unless it came before.
 static bool write_take(Exporter *exporter, Take take, ShoalError *error) {
-    bool was_interrupted = os_was_interrupted();
+    bool had_stopped = must_stop(exporter);
     uint32_t count = draws(exporter) ? shutter_sample_count(exporter->setup.world->now.scene) : 1;
     bool ok = true;
     for (uint32_t turn = 0; ok && turn <= count; turn++) {
@@ -225,7 +235,7 @@ static bool write_take(Exporter *exporter, Take take, ShoalError *error) {
         uint32_t sample = turn - (turn > count / 2);
         double delay = is_midway ? 0 : sample_delay(exporter, sample);
         ok = reach(exporter, take, delay, false, error);
-        if (ok && count > 1 && os_was_interrupted() != was_interrupted) {
+        if (ok && count > 1 && must_stop(exporter) != had_stopped) {
             exporter->gave_up = true;
             return true;
         }
@@ -248,16 +258,16 @@ static Take step_take(const Exporter *exporter, uint32_t step) {
     return (Take){exporter->first_step + step, step};
 }
 
-// After Ctrl-C, the step that has been reached is written.
+// After a stop, the step that has been reached is written.
 static bool exporter_steps(Exporter *exporter, ShoalError *error) {
     uint32_t every = exporter->options->every;
     exporter->progress = progress_begin("step", exporter->steps);
     bool ok = true;
-    for (uint64_t step = every ? 0 : exporter->steps; ok && !os_was_interrupted(); step += every) {
+    for (uint64_t step = every ? 0 : exporter->steps; ok && !must_stop(exporter); step += every) {
         Take take =
             step_take(exporter, (uint32_t)(step < exporter->steps ? step : exporter->steps));
         ok = open_shutter(exporter, take, true, error) &&
-             (os_was_interrupted() || write_take(exporter, take, error));
+             (must_stop(exporter) || write_take(exporter, take, error));
         if (step >= exporter->steps) {
             break;
         }
@@ -278,10 +288,10 @@ static bool exporter_frames(Exporter *exporter, ShoalError *error) {
     bool ok = open_shutter(exporter, first, true, error);
     progress_end(&exporter->progress);
     exporter->progress = progress_begin("frame", frame_count(options));
-    while (ok && exporter->takes_written < frame_count(options) && !os_was_interrupted()) {
+    while (ok && exporter->takes_written < frame_count(options) && !must_stop(exporter)) {
         Take take = frame_take(exporter, options->frames[0] + exporter->takes_written);
         ok = open_shutter(exporter, take, false, error) &&
-             (os_was_interrupted() || write_take(exporter, take, error));
+             (must_stop(exporter) || write_take(exporter, take, error));
         progress_show(&exporter->progress, exporter->takes_written);
     }
     return ok;
@@ -308,14 +318,16 @@ bool exporter_all(Exporter *exporter, ShoalError *error) {
 
 bool exporter_check_whole(const Exporter *exporter, ShoalError *error) {
     const Options *options = exporter->options;
-    if (options_has(options, OPTION_FRAMES)) {
-        return exporter->takes_written == frame_count(options) ||
-               FAIL(error, "interrupted after %u of %u frames; the files end there",
-                    exporter->takes_written, frame_count(options));
+    bool has_frames = options_has(options, OPTION_FRAMES);
+    const char *unit = has_frames ? "frames" : "steps";
+    uint32_t wanted = has_frames ? frame_count(options) : exporter->steps;
+    uint32_t done = has_frames ? exporter->takes_written : min_uint(exporter->taken, wanted);
+    if (exporter->refusal.status != SHOAL_OK) {
+        return FAIL(error, "%s. The files end there, after %u of %u %s", exporter->refusal.message,
+                    done, wanted, unit);
     }
-    return (exporter->taken >= exporter->steps && !exporter->gave_up) ||
-           FAIL(error, "interrupted after %u of %u steps; the files end there",
-                min_uint(exporter->taken, exporter->steps), exporter->steps);
+    return (done == wanted && !exporter->gave_up) ||
+           FAIL(error, "interrupted after %u of %u %s; the files end there", done, wanted, unit);
 }
 
 void exporter_free(Exporter *exporter) {

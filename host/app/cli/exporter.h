@@ -31,11 +31,12 @@ typedef struct {
     uint32_t origin; // the steps after which the moments that are written count
     bool has_ended;  // whether what belongs to the last step has been written
     uint32_t takes_written;
-    bool gave_up;      // on a picture, after Ctrl-C
-    uint32_t burst;    // steps between two waits for the device
-    double seconds;    // spent stepping, without reading back or writing
-    int64_t stats_at;  // the steps taken when statistics were last written, or -1
-    int64_t moment_at; // likewise for a moment
+    bool gave_up;       // on a picture, after Ctrl-C or a refused step
+    ShoalError refusal; // its status is SHOAL_OK unless a step was refused
+    uint32_t burst;     // steps between two waits for the device
+    double seconds;     // spent stepping, without reading back or writing
+    int64_t stats_at;   // the steps taken when statistics were last written, or -1
+    int64_t moment_at;  // likewise for a moment
     State before, between;
     Progress progress;
 } Exporter;
@@ -43,7 +44,8 @@ typedef struct {
 // Reads the input and opens the files. The caller then gives `setup` its world.
 bool exporter_prepare(Exporter *exporter, const Options *options, bool draws, ShoalError *error);
 
-// Takes every step, and commits the files. After Ctrl-C it ends early, with valid files.
+// Takes every step, and commits the files. After Ctrl-C or a refused step it ends early, with valid
+// files.
 bool exporter_all(Exporter *exporter, ShoalError *error);
 
 // Fails if it ended early.

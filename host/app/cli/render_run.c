@@ -3,6 +3,7 @@
 #include "app/cli/exporter.h"
 
 #include "app/cli/json.h"
+#include "app/cli/sampling.h"
 #include "base/os/os.h"
 #include "render/film.h"
 
@@ -134,6 +135,7 @@ static cJSON *summary_json(const Exporter *exporter, const RenderJob *job) {
     json_add_measure(json, "ms_per_step",
                      exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0);
     json_add_measure(json, "ms_per_frame", 1000 * job->seconds);
+    sampling_add_json(json, handle_sampled(exporter->setup.world));
     cJSON_AddNumberToObject(json, "splats", (double)counts[LOD_SPLAT]);
     cJSON *meshes = cJSON_AddArrayToObject(json, "meshes");
     for (int lod = 0; lod < MESH_LODS; lod++) {
@@ -152,6 +154,9 @@ bool render_command(const Options *options, ShoalError *error) {
         setup_device(&exporter.setup, options, setup_wants_strict(), error) &&
         create_film(&job, &exporter, error) && setup_world(&exporter.setup, options, error) &&
         create_renderer(&job, &exporter, error) && exporter_all(&exporter, error);
+    if (done) {
+        sampling_print(handle_sampled(exporter.setup.world));
+    }
     if (done && options_has(options, OPTION_JSON)) {
         done = json_print(summary_json(&exporter, &job), error);
     }

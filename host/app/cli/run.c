@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/exporter.h"
 #include "app/cli/json.h"
+#include "app/cli/sampling.h"
 #include "base/os/os.h"
 #include "sim/analysis/candidates.h"
 
@@ -47,7 +48,7 @@ static cJSON *summary_json(const Exporter *exporter, const ShoalSummary *summary
                               : cJSON_CreateNull());
     json_add_text(json, "checksum", checksum);
     json_add_measure(json, "ms_per_step", milliseconds);
-    cJSON_AddNumberToObject(json, "crowded", (double)summary->crowded);
+    sampling_add_json(json, summary->crowded);
     json_add_measure(json, "candidates_per_fish", candidates);
     json_add_measure(json, "neighbors_per_fish", state_mean_neighbors(&world->now.state));
     cJSON_AddNumberToObject(json, "present", summary->present);
@@ -76,12 +77,7 @@ static bool print_summary(const Exporter *exporter, bool json, ShoalError *error
                 summary.fish, exporter->taken, milliseconds, device ? device->name : backend,
                 summary.checksum);
     }
-    if (summary.crowded) {
-        fprintf(stderr,
-                "shoal: in %" PRIu64
-                " fish-steps a crowd was so dense that the fish saw only a sample of it\n",
-                summary.crowded);
-    }
+    sampling_print(summary.crowded);
     return ok;
 }
 

@@ -30,14 +30,17 @@ static void show_progress(void *user, uint32_t steps_taken) {
 }
 
 // Leaves the last state in `end`, unless that is NULL.
-static bool verify_backend(const Checkpoint *start, WorldOptions chosen, VerifyPlan plan,
-                           Verdict *verdict, State *end, ShoalError *error) {
+static bool verify_backend(const Checkpoint *start, WorldOptions chosen, SceneResult *result,
+                           State *end, ShoalError *error) {
+    VerifyPlan plan = result->plan;
     Progress progress = progress_begin("step", plan.steps);
     plan.progress = show_progress;
     plan.user = &progress;
     World *world = world_create(start->scene, &start->state, chosen, error);
-    bool ran = world && verify_world(start->scene, world, plan, verdict, error) &&
-               (!end || world_read(world, end, error));
+    bool ran = world &&
+               verify_world(start->scene, world, plan, &result->verdicts[chosen.backend], error) &&
+               (end ? world_read(world, end, error) : world_finish(world, error));
+    result->sampled = ran ? world->totals.crowded : 0;
     progress_end(&progress);
     world_destroy(world);
     return ran;
@@ -65,8 +68,7 @@ static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *de
         };
         bool tries_searches = backend == BACKEND_GPU && options->search == SEARCH_AUTO;
         ran = !result.ran[backend] ||
-              verify_backend(start, chosen, result.plan, &result.verdicts[backend],
-                             tries_searches ? &end : NULL, error);
+              verify_backend(start, chosen, &result, tries_searches ? &end : NULL, error);
     }
     // From where the steps have led, if that is sound: a school that has formed is the harder case.
     if (ran && end.fish) {

@@ -1,5 +1,6 @@
 #include "app/cli/verify_report.h"
 
+#include "app/cli/sampling.h"
 #include "sim/gpu/probe.h"
 
 #include <inttypes.h>
@@ -50,6 +51,7 @@ static cJSON *scene_json(const SceneResult *result) {
     cJSON_AddNumberToObject(json, "fish", result->count);
     cJSON_AddBoolToObject(json, "reduced", result->full_count != 0);
     cJSON_AddNumberToObject(json, "steps", result->plan.steps);
+    sampling_add_json(json, result->sampled);
     for (int backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
         if (result->ran[backend]) {
             add_verdict(cJSON_AddObjectToObject(json, BACKEND_NAMES[backend]),
@@ -119,6 +121,9 @@ static void print_scene(const SceneResult *result) {
         printf("  gpu and cpu %s\n", has_same_bits(result)
                                          ? "agree bit for bit"
                                          : "DIFFER in their bits, so their long runs will part");
+    }
+    if (result->sampled > 0) {
+        printf("  in %" PRIu64 " fish-steps " SAMPLED_CROWD "\n", result->sampled);
     }
     if (result->searches.steps > 0) {
         print_searches(&result->searches);

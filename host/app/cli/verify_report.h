@@ -13,6 +13,7 @@ typedef struct {
     VerifyPlan plan;
     bool ran[2]; // gpu, cpu
     Verdict verdicts[2];
+    uint64_t sampled; // fish-steps, on either backend
     SearchVerdict searches;
 } SceneResult;
 

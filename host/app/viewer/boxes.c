@@ -96,6 +96,7 @@ void show_boxes(Playground *play) {
         show_fish_box(play);
     }
     show_notices(play);
+    show_refusal(play);
     if (play->shows_help) {
         show_help(play);
     }

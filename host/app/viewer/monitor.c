@@ -1,8 +1,6 @@
 // Plots of the school's order, and how the machine is keeping up.
 #include "app/viewer/playground.h"
 
-#include "sim/gpu/gpu.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -64,7 +62,7 @@ static void update_plots(Playground *play) {
     }
 }
 
-// Only the panel's figures come from the GPU, and those without a wait.
+// Only the plots and the totals come from the GPU, and those without a wait.
 void monitor_update(Playground *play, double seconds) {
     Monitor *monitor = &play->monitor;
     World *world = play_world(play);
@@ -77,12 +75,14 @@ void monitor_update(Playground *play, double seconds) {
     }
     ShoalError error;
     if (!gl_device_check(play->session.options.gpu.device, &error) ||
-        (!play->hides_panel && !(handle_device(play->session.world)
-                                     ? gpu_poll_totals(world->backend, &world->totals, &error)
-                                     : world_finish(world, &error)))) {
+        (!handle_poll(play->session.world, &error) && !play_pause_if_refused(play, &error))) {
         play->paused = !play_check(play, false, &error);
     }
     monitor->crowded = world->totals.crowded > monitor->crowded_before;
+    if (monitor->crowded && !monitor->was_ever_crowded) {
+        fputs("shoal: " SAMPLED_CROWD "\n", stderr);
+        monitor->was_ever_crowded = true;
+    }
     monitor->crowded_before = world->totals.crowded;
     monitor->frame_rate = monitor->frames / monitor->seconds;
     monitor->step_rate = monitor->steps / monitor->seconds;

@@ -48,7 +48,9 @@ void show_notices(const Playground *play) {
         ui_text(UI_PLAIN, "Running to %.2f s. Esc stops.", session_time(session));
     }
     if (play->monitor.crowded) {
-        ui_text(UI_WARNING, "Crowded: some fish see only a sample of their neighbors");
+        ui_text(
+            UI_WARNING,
+            "Crowded: some fish see only a sample of their neighbors, whose count is an estimate");
     }
     if (play->video.format) {
         ui_text(UI_ERROR, "Recording %s. F9 stops.", play->video.output.path);

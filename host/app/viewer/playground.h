@@ -46,7 +46,7 @@ typedef struct {
     uint32_t frames, steps;
     double frame_rate, step_rate;
     uint64_t crowded_before;
-    bool crowded;
+    bool crowded, was_ever_crowded;
     bool waits; // a slow scene does, while the panel is in use
     bool wants_profile;
     Profile profile;
@@ -154,6 +154,7 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding)
     Monitor monitor;
     bool wants_screenshot, wants_video;
     Sink video;
+    char refusal[512]; // why the last step was refused, or empty
     char notice[1024];
     bool notice_is_error;
     double notice_seconds; // left; an error stays until something succeeds
@@ -177,6 +178,12 @@ static inline void play_press(Playground *play, Press press) {
 PRINTF_LIKE(2, 3) void play_notify(Playground *play, const char *format, ...);
 bool play_check(Playground *play, bool succeeded, const ShoalError *error);
 void show_notices(const Playground *play);
+
+// ---- crowds.c ----
+
+// After a call that has failed: if that was for a refused step, pauses and returns true.
+bool play_pause_if_refused(Playground *play, const ShoalError *error);
+void show_refusal(Playground *play);
 
 // ---- selection.c ----
 

@@ -13,7 +13,7 @@ bool session_take_snapshot(Session *session, ShoalError *error) {
     if (!snapshot) {
         return false;
     }
-    if (!world_read(world, &snapshot->state, error)) {
+    if (!handle_finish(session->world, error) || !world_read(world, &snapshot->state, error)) {
         state_free(&snapshot->state);
         free(snapshot);
         return false;
@@ -30,7 +30,7 @@ bool session_step(Session *session, uint32_t steps, ShoalError *error) {
     for (uint32_t i = 0; ok && i < steps; i++) {
         session->is_exact &= session_world(session)->model.pointer.weight == 0;
         ok = shoal_step(session->world, 1, error);
-        if (session->renderer) {
+        if (ok && session->renderer) {
             renderer_follow(session->renderer);
         }
         ok = ok && (!session->keeps_snapshots || session_take_snapshot(session, error));
@@ -47,6 +47,7 @@ static void restore(Session *session, const RunSnapshot *snapshot) {
     World *world = session_world(session);
     world_write(world, &snapshot->state);
     model_seek(&world->model, world->step > 0 ? world->step - 1 : 0);
+    world->was_refused = false;
     session->world->is_read = false;
     if (session->renderer) {
         renderer_restore(session->renderer, &snapshot->camera);
@@ -62,6 +63,10 @@ static uint32_t step_at(const Session *session, double time) {
 }
 
 bool session_seek(Session *session, double time, ShoalError *error) {
+    // A refusal that is yet to be reported would later take the world back to its step.
+    if (!handle_finish(session->world, error) && !handle_was_refused(session->world)) {
+        return false;
+    }
     uint32_t now = session_world(session)->step;
     uint32_t target = step_at(session, time);
     const RunSnapshot *snapshot = snapshots_find(&session->snapshots, target);

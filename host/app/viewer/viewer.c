@@ -41,7 +41,7 @@ static bool seek(Playground *play, ShoalError *error) {
         ok = session_catch_up(session, steps, error);
         governor_skip(&play->governor);
     }
-    play->monitor.steps += play_world(play)->step - before;
+    play->monitor.steps += play_world(play)->step > before ? play_world(play)->step - before : 0;
     return ok;
 }
 
@@ -88,15 +88,17 @@ static bool advance(Playground *play, const Loop *loop, double seconds, ShoalErr
         monitor->profile.count = 0;
         set_profile(play, &monitor->profile);
     }
-    bool drawn =
-        (profiles ? session_step(&play->session, 1, error) : simulate(play, seconds, error)) &&
-        picture_update(play, loop->width, loop->height, error);
+    bool stepped =
+        (profiles ? session_step(&play->session, 1, error) : simulate(play, seconds, error)) ||
+        play_pause_if_refused(play, error);
+    bool drawn = stepped && picture_update(play, loop->width, loop->height, error);
     set_profile(play, NULL);
     monitor->wants_profile = false;
     if (drawn) {
         capture(play);
     }
-    return drawn;
+    // An overlay that reads the fish may be the first to hear of a refusal.
+    return drawn || (stepped && play_pause_if_refused(play, error));
 }
 
 // The picture fills what the panels leave, in whole pixels.
@@ -202,7 +204,7 @@ static bool run_loop(Playground *play, ShoalError *error) {
     if (!play->quit) {
         play_rescue_edits(play);
     }
-    return ok && shoal_finish(play->session.world, error) &&
+    return ok && (shoal_finish(play->session.world, error) || play_pause_if_refused(play, error)) &&
            (!play->video.format || sink_commit(&play->video, error));
 }
 
@@ -248,7 +250,9 @@ bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
     bool ok = session_begin(&play->session, options.start, error);
     if (ok) {
         play_begin_scene(play);
-        ok = session_step(&play->session, options.steps, error) && run_loop(play, error);
+        ok = (session_step(&play->session, options.steps, error) ||
+              play_pause_if_refused(play, error)) &&
+             run_loop(play, error);
     }
     ui_destroy();
     if (play->edit.exists) {

@@ -37,7 +37,7 @@ SHOAL_API const char *shoal_version(void);
 // The values are the command line's exit statuses.
 typedef enum {
     SHOAL_OK = 0,
-    SHOAL_FAILURE = 1,   // the machine or the driver let us down
+    SHOAL_FAILURE = 1,   // the machine or the driver let us down, or a step was refused
     SHOAL_BAD_INPUT = 2, // a scene, a file or an argument is wrong
 } ShoalStatus;
 
@@ -63,7 +63,8 @@ typedef enum {
 typedef void (*ShoalGlFunction)(void);
 typedef ShoalGlFunction (*ShoalGlLoader)(const char *name);
 
-// Start from shoal_default_world_def. Nothing in it is used once shoal_create returns.
+// Start from shoal_default_world_def. Once shoal_create returns, only `gl_loader`, `warn` and
+// `user` are still used.
 typedef struct {
     size_t size; // of this struct, which lets later versions add to it
 
@@ -89,7 +90,8 @@ typedef struct {
     ShoalGlLoader gl_loader;
     const char *device;
 
-    // If set, is told of input that is valid but will not do what was meant.
+    // If set, is told of input that is valid but will not do what was meant. It is also told once
+    // if `crowds = sample` takes effect: on the gpu, by the next call that waits for the steps.
     void (*warn)(void *user, const char *message);
     void *user;
 
@@ -116,6 +118,10 @@ SHOAL_API void shoal_destroy(ShoalWorld *world); // may be NULL
 
 // Takes steps of the scene's time_step. On the gpu it returns before they are done, and reads no
 // fish back.
+//
+// A step whose crowds are past the limit of work is refused, with an error that names the species.
+// The world then stands before that step, and goes on once `world.crowds=sample` is set or the fish
+// have more room. On the gpu the error comes once, from a later shoal_step or a call that waits.
 SHOAL_API bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error);
 
 // Waits for the steps, and reports what went wrong in them. All that reads fish does this first.
@@ -233,7 +239,7 @@ typedef struct {
     float length;
     float phase;           // of the tail's beat, from 0 to 1
     float alarm;           // from 0 to 1
-    uint32_t neighbors;    // schoolmates that it saw in the last step
+    uint32_t neighbors;    // schoolmates in the last step; an estimate if it was sampled
     uint32_t catches;      // that it has made ...
     uint32_t times_caught; // ... and suffered, so a rise tells who caught and who was caught
     bool present;          // false once it has been caught and has vanished
@@ -249,7 +255,7 @@ SHOAL_API const ShoalFish *shoal_read(ShoalWorld *world, size_t *count, ShoalErr
 typedef struct {
     uint64_t checksum;   // of the whole state, as `shoal run` prints it
     uint64_t catches;    // the sum over the fish that the world has now
-    uint64_t crowded;    // fish-steps whose search was capped, since the world was created
+    uint64_t crowded;    // fish-steps that sampled a crowd, since the world was created
     uint64_t hard_stops; // fish-steps that a wall or an obstacle stopped, likewise
     uint32_t fish, present;
     uint64_t reserved[4];

@@ -50,7 +50,7 @@ static Sample sample_of(const TrackRow *row) {
                     fish->motion.id,
                     (uint32_t)row->step,
                     (int32_t)row->line,
-                    .neighbors = (uint16_t)fish_neighbors(fish),
+                    .neighbors = fish_neighbors(fish),
                     .species = (uint8_t)fish->species,
                     .has_velocity = row->has_velocity,
                     .has_orientation = row->has_orientation,

@@ -16,7 +16,7 @@ typedef struct {
     int32_t line;
     uint32_t moment; // counted from 0
     uint32_t run;    // the same for rows of one fish with no gap between them
-    uint16_t neighbors;
+    uint32_t neighbors;
     uint8_t species;
     bool has_velocity : 1, has_orientation : 1, has_phase : 1;
 } Sample;

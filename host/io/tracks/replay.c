@@ -115,7 +115,7 @@ static void seek_fish(const Replay *replay, Fish *fish) {
     const Sample *nearer = span.share < 0.5 ? span.from : span.to;
     fish->motion.position = tank_inside(replay->tank, position.at);
     fish->motion.velocity = nearer->velocity;
-    fish->motion.flags = nearer->neighbors;
+    fish->motion.flags = pack_neighbors(nearer->neighbors);
     fish->behavior.alarm = nearer->alarm;
     if (goes_on) {
         Point way = way_between(world, position_in(replay, before).at, position.at);

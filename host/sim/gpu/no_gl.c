@@ -19,6 +19,10 @@ bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *
     return FAIL(error, NO_OPENGL);
 }
 
+bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error) {
+    return FAIL(error, NO_OPENGL);
+}
+
 bool gpu_is_answered(const Query *query) {
     return true;
 }

@@ -1,0 +1,50 @@
+// What a caller hears of crowds, on the backend that the test is given.
+#include "support.h"
+
+static void count_warning(void *user, const char *message) {
+    assert_contains(message, "`neighbors` is an estimate");
+    ++*(int *)user;
+}
+
+static ShoalWorld *create(int *warnings) {
+    ShoalWorldDef def = shoal_default_world_def();
+    def.scene = FIXTURES "/late-crowd.ini";
+    def.backend = test_backend() == BACKEND_GPU ? SHOAL_BACKEND_GPU : SHOAL_BACKEND_CPU;
+    def.warn = count_warning;
+    def.user = warnings;
+    ShoalWorld *world = shoal_create(&def, &test_error);
+    MUST(world);
+    return world;
+}
+
+static void assert_refused_at(const ShoalWorld *world, uint32_t step) {
+    assert_int_equal(test_error.status, SHOAL_FAILURE);
+    assert_contains(test_error.message, " shy ");
+    assert_contains(test_error.message, "`crowds = sample`");
+    assert_int_equal(shoal_step_number(world), step);
+}
+
+TEST(a_refused_world_goes_on_with_a_sample_and_says_so_once) {
+    int warnings = 0;
+    ShoalSummary summary;
+    ShoalWorld *world = create(&warnings);
+    assert_false(shoal_step(world, 1000000, &test_error)); // with no call that waits
+    assert_refused_at(world, 4);
+    MUST(shoal_summarize(world, &summary, &test_error));
+    assert_int_equal(summary.crowded + (uint64_t)warnings, 0);
+
+    MUST(shoal_set(world, "world.crowds=sample", &test_error));
+    for (uint64_t steps = 1; steps <= 2; steps++) {
+        MUST(shoal_step(world, 1, &test_error) && shoal_summarize(world, &summary, &test_error));
+        assert_int_equal(summary.crowded, steps * 135000);
+        assert_int_equal(warnings, 1);
+    }
+
+    MUST(shoal_reset(world, "world.crowds", &test_error));
+    assert_false(shoal_step(world, 2, &test_error) && shoal_read(world, &(size_t){0}, &test_error));
+    assert_refused_at(world, 6);
+    ShoalSummary again;
+    MUST(shoal_summarize(world, &again, &test_error));
+    assert_int_equal(again.checksum, summary.checksum);
+    shoal_destroy(world);
+}
