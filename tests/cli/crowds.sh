@@ -27,6 +27,11 @@ cmp ended.shoal whole.shoal || fail "the checkpoint is not that of the last good
 draw 1 "$refused, after 2 of 96 frames" "$late" --frames 4:99 --out 'frame%d.png'
 same "the frames" "$(echo frame*.png)" "frame4.png frame5.png"
 
+printf '[species point]\ncount = 140000\nspawn_radius = 0\n' >point.ini
+draw 1 'at step 0, point .* after 0 of 9 steps' point.ini --steps 9 --out point.png --out point.shoal
+test -s point.shoal || fail "a run that took no step did not save its start"
+test ! -e point.png || fail "a run that took no step drew its start"
+
 printf '[world]\ncrowds = sample\n[species a]\ncount = 9000\nspawn_radius = 0\n' >dense.ini
 told='9000 fish-steps .*only a sample.*`neighbors` is an estimate'
 in_json='"crowded": 9000, "neighbors_estimated": true'

@@ -272,6 +272,10 @@ static bool exporter_steps(Exporter *exporter, ShoalError *error) {
             break;
         }
     }
+    // A start that is too dense to step shows nothing of the run, and can take minutes to draw.
+    if (exporter->refusal.status != SHOAL_OK && exporter->taken == 0) {
+        exporter->recorder.needs &= ~(unsigned)NEEDS_PICTURE;
+    }
     return ok &&
            (exporter->moment_at == exporter->taken || exporter->moment_at == exporter->steps ||
             write_take(exporter, step_take(exporter, exporter->taken), error));

@@ -53,7 +53,8 @@ static bool measure(void *own, double lag, Snapshot *snapshot, ShoalError *error
         job->view = renderer_view(job->renderer);
         snapshot->view = &job->view;
     }
-    return film_measure(&job->film, job->renderer, frame, error);
+    return !(job->recorder->needs & NEEDS_PICTURE) ||
+           film_measure(&job->film, job->renderer, frame, error);
 }
 
 static bool develop(void *own, double lag, Snapshot *snapshot, ShoalError *error) {

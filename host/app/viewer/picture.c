@@ -59,23 +59,44 @@ static uint64_t signature_of(const Playground *play) {
     return hash_bytes(hash_bytes(HASH_START, bytes, sizeof bytes), text, strlen(text));
 }
 
-static bool draw(Playground *play, int width, int height, ShoalError *error) {
-    if (play->canvas.width != width || play->canvas.height != height) {
-        canvas_destroy(&play->canvas);
-        if (!canvas_create(&play->canvas, play->session.options.gpu.device,
-                           (CanvasPlan){width, height, .color_format = GL_RGBA8}, error)) {
-            return false;
-        }
+static bool size_canvas(Playground *play, int width, int height, ShoalError *error) {
+    if (play->canvas.width == width && play->canvas.height == height) {
+        return true;
     }
+    canvas_destroy(&play->canvas);
+    return canvas_create(&play->canvas, play->session.options.gpu.device,
+                         (CanvasPlan){width, height, .color_format = GL_RGBA8}, error);
+}
+
+// A crowd that is too dense to step can take minutes to draw, which would hold up the question.
+static bool keep_picture(Playground *play, int width, int height, ShoalError *error) {
+    play->is_still = true;
+    play->drawn_signature = 0;
+    if (play->canvas.width > 0) {
+        return true;
+    }
+    bool ok = size_canvas(play, width, height, error);
+    if (ok) {
+        canvas_bind(&play->canvas);
+        glClearBufferfv(GL_COLOR, 0, EMPTY_WATER);
+    }
+    return ok;
+}
+
+static bool draw(Playground *play, int width, int height, ShoalError *error) {
     Frame frame = {.lag = play->paused ? 0 : play->pacer.lead,
                    .pan = {play->rig.pan[0], play->rig.pan[1]},
                    .rate = DISPLAY_RATE,
                    .adjust = adjust_scene,
                    .user = play};
-    return renderer_draw(play->session.renderer, &play->canvas, frame, error);
+    return size_canvas(play, width, height, error) &&
+           renderer_draw(play->session.renderer, &play->canvas, frame, error);
 }
 
 bool picture_update(Playground *play, int width, int height, ShoalError *error) {
+    if (*play->refusal) {
+        return keep_picture(play, width, height, error);
+    }
     uint64_t signature = play->paused && !play->monitor.wants_profile ? signature_of(play) : 0;
     play->is_still = signature != 0 && signature == play->drawn_signature;
     play->drawn_signature = signature;

@@ -16,6 +16,9 @@ enum { PLOT_POINTS = 120, MAX_SWITCHED_OFF = 64, MAX_GALLERY = 32 };
 // In points.
 enum { PANEL_WIDTH = 340, BAR_HEIGHT = 44 };
 
+// Where the scene is yet to be drawn.
+#define EMPTY_WATER ((const float[]){0.03F, 0.17F, 0.28F, 1})
+
 // What dragging in the picture does. The first three are as GizmoMode.
 typedef enum { TOOL_MOVE, TOOL_TURN, TOOL_SCALE, TOOL_LURE, TOOL_SCARE, TOOL_KINDS } Tool;
 

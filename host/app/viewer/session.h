@@ -24,6 +24,7 @@ typedef struct {
     Renderer *renderer;    // NULL if the options have no device
     Quality quality;       // for a scene that says auto; auto here suits the device
     uint32_t generation; // of the renderer, so that what hangs on it can tell that it was replaced
+    uint32_t stepped_generation; // the last in which a step was taken
 
     char source[PATH_SIZE]; // a file, or a built-in scene
     char loading[PATH_SIZE];

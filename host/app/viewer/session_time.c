@@ -29,7 +29,12 @@ bool session_step(Session *session, uint32_t steps, ShoalError *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < steps; i++) {
         session->is_exact &= session_world(session)->model.pointer.weight == 0;
-        ok = shoal_step(session->world, 1, error);
+        // A scene that starts past the limit of work is refused before it is ever drawn.
+        bool waits = session->stepped_generation != session->generation &&
+                     handle_may_be_refused(session->world);
+        ok =
+            shoal_step(session->world, 1, error) && (!waits || shoal_finish(session->world, error));
+        session->stepped_generation = ok ? session->generation : session->stepped_generation;
         if (ok && session->renderer) {
             renderer_follow(session->renderer);
         }

@@ -126,7 +126,8 @@ static void handle_input(Playground *play, Loop *loop, Input *input) {
         input_drop_pointer(input);
     }
     // The pointer is aimed at the last frame, which must be this renderer's.
-    if (loop->drawn_generation == play->session.generation && play->dialog.kind == DIALOG_NONE) {
+    if (loop->drawn_generation == play->session.generation && play->dialog.kind == DIALOG_NONE &&
+        !*play->refusal) {
         tools_use(play, input);
         play_commit(play);
         rig_steer(&play->rig, input, play->has_view ? &play->view : NULL);
@@ -220,7 +221,7 @@ static void show_loading(Window *window, const char *name) {
             (UiPoint){0.5F, 0.5F}, false);
         ui_text(UI_PLAIN, "Preparing %s", name);
         ui_end();
-        glClearBufferfv(GL_COLOR, 0, (const float[]){0.03F, 0.17F, 0.28F, 1});
+        glClearBufferfv(GL_COLOR, 0, EMPTY_WATER);
         ui_end_frame();
     }
     window_present(window);
