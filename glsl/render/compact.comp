@@ -9,17 +9,27 @@ layout(std430, binding = 1) readonly buffer Starts { uint starts[]; };
 layout(std430, binding = 2) writeonly buffer Instances { uint instances[]; };
 layout(std430, binding = 3) buffer DrawCommandsBlock { DrawCommands draw_commands[]; };
 
+layout(location = 1) uniform uint rounds;
+layout(location = 2) uniform uint round_size;
+
+const uint MAX_GROUPS = 65534u;
+
 uvec4 starts_of(uint chunk, uint chunks) {
     uvec4 at = species_draw.first_counter + chunk + uvec4(0u, 1u, 2u, 3u) * chunks;
     return uvec4(starts[at.x], starts[at.y], starts[at.z], starts[at.w]);
 }
 
-void give_orders(uint chunks) {
-    uvec4 first = starts_of(0u, chunks);
-    uvec4 end = starts_of(chunks, chunks);
-    for (int lod = 0; lod < MESH_LODS; lod++) {
-        draw_commands[species_draw.number].draws[lod].instance_count = end[lod] - first[lod];
-        draw_commands[species_draw.number].draws[lod].base_instance = first[lod];
+void fill_in_calls(uint chunks) {
+    for (uint turn = 0u; turn < rounds; turn++) {
+        uint before = turn * round_size;
+        uvec4 first = clamp(starts_of(0u, chunks), before, before + round_size) - before;
+        uvec4 end = clamp(starts_of(chunks, chunks), before, before + round_size) - before;
+        uint calls = species_draw.number * rounds + turn;
+        for (int lod = 0; lod < MESH_LODS; lod++) {
+            draw_commands[calls].draws[lod].instance_count = end[lod] - first[lod];
+            draw_commands[calls].draws[lod].base_instance = first[lod];
+        }
+        draw_commands[calls].pose_groups[0] = min((end.w - first.x + uint(GROUP_SIZE) - 1u) / uint(GROUP_SIZE), MAX_GROUPS);
     }
 }
 
@@ -29,7 +39,7 @@ void main() {
     }
     uint chunks = (species_draw.count + CHUNK_SIZE - 1u) / CHUNK_SIZE;
     if (item() == 0u) {
-        give_orders(chunks);
+        fill_in_calls(chunks);
     }
     uvec4 next = starts_of(item(), chunks);
     uvec4 end = starts_of(item() + 1u, chunks);

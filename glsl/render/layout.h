@@ -193,11 +193,27 @@ STRUCT(Draw) {
     uint index_count, instance_count, first_index, base_vertex, base_instance;
 };
 
-// A species' indirect draws.
+// Meshes are posed and drawn in rounds, each of as many as there is room for. These are a species'
+// indirect calls in one round.
 STRUCT(DrawCommands) {
     Draw draws[MESH_LODS];
+    uint pose_groups[3];
+    uint unused;
 };
-ASSERT_SIZE(DrawCommands, 80)
+ASSERT_SIZE(DrawCommands, 96)
+
+// What all the vertices of one fish's mesh have in common. They read it as attributes of their
+// instance.
+STRUCT(MeshInstance) {
+    float3 center; // from the eye
+    float size;
+    float4 orientation;
+    float beat, sweep, curve; // as in a Stroke
+    float detail;             // from 0, where the mesh is shrunk onto the coarser one, to 1
+    uint looks[2];            // half floats: lean, largeness, and x and y of the jitter
+    uint false_color[2];      // half floats
+};
+ASSERT_SIZE(MeshInstance, 64)
 
 // One species, as it is drawn.
 STRUCT(SpeciesDraw) {

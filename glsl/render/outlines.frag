@@ -10,7 +10,7 @@ const float FAINT_EDGE = 0.03;
 const float MAX_REACH = 1.3; // pixels
 
 vec4 near(vec2 pixels) {
-    return textureLod(picture, (gl_FragCoord.xy + pixels) / vec2(env.width, env.height), 0.0);
+    return textureLod(picture, (gl_FragCoord.xy + pixels) * (1.0 / vec2(env.width, env.height)), 0.0);
 }
 
 void main() {

@@ -8,10 +8,6 @@ struct Sheen {
     vec3 matte, shine, veil;
 };
 
-float largeness_of(float pixels) {
-    return smoothstep(6.0, 100.0, pixels);
-}
-
 // The platelets in a silver skin stand nearly upright however the flank curves. So a level fish mirrors
 // the water beside it, and one that leans into a turn flashes with the light from above. Neighbors
 // turn one after another, and the flash runs through the school.
@@ -93,7 +89,7 @@ vec3 seen_through(vec4 color, Sheen sheen, vec3 false_color) {
 }
 
 // Each fish is a little lighter or darker, warmer or colder.
-Lighting with_jitter(Lighting light, vec3 jitter) {
+Lighting with_jitter(Lighting light, vec2 jitter) {
     vec3 tint = (1.0 + 0.16 * jitter.x) * (1.0 + 0.07 * jitter.y * vec3(1.0, 0.2, -0.6));
     return Lighting(light.sun * tint, light.glow * tint);
 }

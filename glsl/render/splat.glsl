@@ -56,7 +56,7 @@ vec3 light_at(FishInstance fish, Pose pose, Lighting light, vec2 facing, float a
 }
 
 vec3 light_of(FishInstance fish, Pose pose, vec3 gaze) {
-    Lighting light = with_jitter(lighting_at(fish.center, clear_of_rocks(fish.center)), fish.jitter);
+    Lighting light = with_jitter(lighting_at(fish.center, clear_of_rocks(fish.center)), fish.jitter.xy);
     light.sun *= caustic_at(fish.center, fish.size);
     vec2 facing = -gaze.xy * inversesqrt(dot(gaze.xy, gaze.xy) + 0.01);
 #ifdef PLAIN

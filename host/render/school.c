@@ -9,14 +9,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ENTRY_ATTRIBUTE = 4, SCAN_GROUP_SIZE = 128 };
+enum { FIRST_INSTANCE_ATTRIBUTE = 8, SCAN_GROUP_SIZE = 128 };
+
+// A round's meshes fit the least storage block, or else take a few bytes for each of many fish.
+enum { MIN_ROUND_SIZE = 1 << 18, MAX_ROUNDS = 8 };
+
+// See glsl/render/compact.comp and pose.comp.
+enum { ROUNDS_LOCATION = 1, ROUND_SIZE_LOCATION = 2, CALLS_LOCATION = 1, BEFORE_LOCATION = 2 };
 
 static uint32_t chunk_count(const SpeciesDraw *species_draw) {
     return (species_draw->count + CHUNK_SIZE - 1) / CHUNK_SIZE;
 }
 
-static size_t commands_offset(uint32_t species) {
-    return species * sizeof(DrawCommands);
+static uint32_t calls_of(const School *school, uint32_t species, uint32_t round) {
+    return species * school->rounds + round;
+}
+
+static size_t commands_offset(const School *school, uint32_t species, uint32_t round) {
+    return calls_of(school, species, round) * sizeof(DrawCommands);
+}
+
+// Meshes are listed by species, so none lies later in the list than its species' last slot.
+static bool may_be_in_round(const School *school, uint32_t species, uint32_t round) {
+    const SpeciesDraw *species_draw = &school->species_draws[species];
+    return species_draw->first_slot + species_draw->count > round * school->round_size;
 }
 
 static uint32_t species_count(const RenderContext *context) {
@@ -29,7 +45,7 @@ static const LodMesh *lod_mesh_of(const School *school, const RenderContext *con
 }
 
 static void reset_orders(School *school, RenderContext *context) {
-    DrawCommands commands[MAX_SPECIES];
+    DrawCommands commands[MAX_SPECIES * MAX_ROUNDS];
     for (uint32_t i = 0; i < species_count(context); i++) {
         const Species *species = &context->world->model.species[i];
         SpeciesDraw *species_draw = &school->species_draws[i];
@@ -42,17 +58,38 @@ static void reset_orders(School *school, RenderContext *context) {
         species_draw->sweep = lod_mesh == &school->ball ? 0 : anatomy->sweep;
         species_draw->waves = anatomy->waves;
         species_draw->stiffness = anatomy->stiffness;
-        memcpy(commands[i].draws, lod_mesh->draws, sizeof commands[i].draws);
+        for (uint32_t round = 0; round < school->rounds; round++) {
+            DrawCommands *calls = &commands[calls_of(school, i, round)];
+            *calls = (DrawCommands){.pose_groups = {0, 1, 1}};
+            memcpy(calls->draws, lod_mesh->draws, sizeof calls->draws);
+        }
     }
     splats_reset(&school->splats, context, school->species_draws);
     buffer_upload_records(context->device, &context->species_draws, species_count(context),
                           school->species_draws);
     buffer_upload(context->device, &school->draw_commands, 0,
-                  commands_offset(species_count(context)), commands);
+                  commands_offset(school, species_count(context), 0), commands);
     buffer_clear(context->device, &school->counters.values);
 }
 
 // clang-format off
+static void pose_meshes(School *school, RenderContext *context, uint32_t round) {
+    Pass pass = PASS_BEGIN(context->device, &school->pose, FISH_USES(context),
+        {"Instances",         &school->instances,     ACCESS_READ},
+        {"Posed",             &school->posed,         ACCESS_WRITE},
+        {"DrawCommandsBlock", &school->draw_commands, ACCESS_READ},
+        {NULL,                &school->draw_commands, ACCESS_COMMANDS});
+    glUniform1ui(BEFORE_LOCATION, round * school->round_size);
+    for (uint32_t i = 0; i < species_count(context); i++) {
+        if (may_be_in_round(school, i, round)) {
+            pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
+            glUniform1ui(CALLS_LOCATION, calls_of(school, i, round));
+            pass_dispatch_indirect(pass, &school->draw_commands, commands_offset(school, i, round) + offsetof(DrawCommands, pose_groups));
+        }
+    }
+    pass_end(pass);
+}
+
 void school_cull(School *school, RenderContext *context) {
     reset_orders(school, context);
     dispatch_for_fish(context, PASS_BEGIN(context->device, &school->cull, FISH_USES(context),
@@ -70,20 +107,24 @@ void school_cull(School *school, RenderContext *context) {
         {"Starts",      &school->counters.values, ACCESS_READ},
         {"Instances",   &school->instances,          ACCESS_WRITE},
         {"DrawCommandsBlock", &school->draw_commands,             ACCESS_WRITE});
+    glUniform1ui(ROUNDS_LOCATION, school->rounds);
+    glUniform1ui(ROUND_SIZE_LOCATION, school->round_size);
     for (uint32_t i = 0; i < species_count(context); i++) {
         pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
         pass_dispatch(pass, 0, chunk_count(&school->species_draws[i]));
     }
     pass_end(pass);
+    pose_meshes(school, context, 0);
 }
 
-static void draw_meshes(School *school, RenderContext *context, bool with_materials) {
-    Pass pass = PASS_BEGIN(context->device, with_materials ? &school->painted_mesh : &school->mesh, FISH_USES(context),
-        {NULL, &school->instances, ACCESS_VERTICES},
-        {NULL, &school->draw_commands,    ACCESS_COMMANDS});
+static void draw_meshes(School *school, RenderContext *context, uint32_t round, bool with_materials) {
+    Pass pass = PASS_BEGIN(context->device, with_materials ? &school->painted_mesh : &school->mesh, FRAME_USES(context),
+        {"SpeciesDrawBlock", &context->species_draws, ACCESS_UNIFORM},
+        {NULL,               &school->posed,          ACCESS_VERTICES},
+        {NULL,               &school->draw_commands,  ACCESS_COMMANDS});
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, school->draw_commands.name);
     for (uint32_t i = 0; i < species_count(context); i++) {
-        if ((school->textures[i].name != 0) != with_materials) {
+        if ((school->textures[i].name != 0) != with_materials || !may_be_in_round(school, i, round)) {
             continue;
         }
         if (with_materials) {
@@ -98,7 +139,7 @@ static void draw_meshes(School *school, RenderContext *context, bool with_materi
         // A user's fins may have one face only.
         (*context->shown->species[i].mesh ? glDisable : glEnable)(GL_CULL_FACE);
         // The finest are the nearest, so they go first. Only their fins leave samples uncovered.
-        size_t offset = commands_offset(i);
+        size_t offset = commands_offset(school, i, round);
         set_alpha_to_coverage(context, glEnable);
         glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset + (MESH_LODS - 1) * sizeof(Draw)));
         set_alpha_to_coverage(context, glDisable);
@@ -109,9 +150,14 @@ static void draw_meshes(School *school, RenderContext *context, bool with_materi
 }
 
 void school_draw_meshes(School *school, RenderContext *context) {
-    draw_meshes(school, context, false);
-    if (school->painted_mesh.name) {
-        draw_meshes(school, context, true);
+    for (uint32_t round = 0; round < school->rounds; round++) {
+        if (round > 0) {
+            pose_meshes(school, context, round);
+        }
+        draw_meshes(school, context, round, false);
+        if (school->painted_mesh.name) {
+            draw_meshes(school, context, round, true);
+        }
     }
 }
 
@@ -126,11 +172,11 @@ void school_splat(School *school, RenderContext *context) {
 }
 
 void school_count_drawn(School *school, RenderContext *context, uint64_t counts[MESH_LODS + 1]) {
-    DrawCommands commands[MAX_SPECIES];
+    DrawCommands commands[MAX_SPECIES * MAX_ROUNDS];
     buffer_download(context->device, &school->draw_commands, 0,
-                    commands_offset(species_count(context)), commands);
+                    commands_offset(school, species_count(context), 0), commands);
     memset(counts, 0, MESH_LODS * sizeof *counts);
-    for (uint32_t i = 0; i < species_count(context); i++) {
+    for (uint32_t i = 0; i < species_count(context) * school->rounds; i++) {
         for (int lod = 0; lod < MESH_LODS; lod++) {
             counts[lod] += commands[i].draws[lod].instance_count;
         }
@@ -179,6 +225,11 @@ bool school_recount(School *school, RenderContext *context, ShoalError *error) {
     buffer_reserve(device, &school->visible, "visible", bytes);
     buffer_reserve(device, &school->instances, "instances", bytes);
     buffer_clear(device, &school->visible);
+    uint32_t share = (model->fish_count + MAX_ROUNDS - 1) / MAX_ROUNDS;
+    school->round_size = share > MIN_ROUND_SIZE ? share : MIN_ROUND_SIZE;
+    school->rounds = (model->fish_count + school->round_size - 1) / school->round_size;
+    buffer_reserve(device, &school->posed, "posed",
+                   min_uint(school->round_size, model->fish_count) * sizeof(MeshInstance));
 
     uint32_t counters = 0;
     for (uint32_t i = 0; i < model->species_count; i++) {
@@ -197,11 +248,23 @@ static bool create_lod_mesh(School *school, RenderContext *context, LodMesh *lod
     if (!lod_mesh_create(lod_mesh, context->device, described, error)) {
         return false;
     }
-    glBindVertexBuffer(1, school->instances.name, 0, sizeof(uint32_t));
+    // As glsl/render/fish.vert declares them.
+    const struct {
+        GLenum type;
+        GLuint offset;
+    } attributes[] = {{GL_FLOAT, offsetof(MeshInstance, center)},
+                      {GL_FLOAT, offsetof(MeshInstance, orientation)},
+                      {GL_FLOAT, offsetof(MeshInstance, beat)},
+                      {GL_HALF_FLOAT, offsetof(MeshInstance, looks)},
+                      {GL_HALF_FLOAT, offsetof(MeshInstance, false_color)}};
+    glBindVertexBuffer(1, school->posed.name, 0, sizeof(MeshInstance));
     glVertexBindingDivisor(1, 1);
-    glEnableVertexAttribArray(ENTRY_ATTRIBUTE);
-    glVertexAttribIFormat(ENTRY_ATTRIBUTE, 1, GL_UNSIGNED_INT, 0);
-    glVertexAttribBinding(ENTRY_ATTRIBUTE, 1);
+    for (GLuint i = 0; i < COUNT_OF(attributes); i++) {
+        glEnableVertexAttribArray(FIRST_INSTANCE_ATTRIBUTE + i);
+        glVertexAttribFormat(FIRST_INSTANCE_ATTRIBUTE + i, 4, attributes[i].type, GL_FALSE,
+                             attributes[i].offset);
+        glVertexAttribBinding(FIRST_INSTANCE_ATTRIBUTE + i, 1);
+    }
     return true;
 }
 
@@ -245,7 +308,7 @@ static bool create_species_draw(School *school, RenderContext *context, uint32_t
 bool school_create(School *school, RenderContext *context, ShoalError *error) {
     GlDevice *device = context->device;
     school->draw_commands =
-        buffer_create(device, "draw_commands", commands_offset(MAX_SPECIES), NULL);
+        buffer_create(device, "draw_commands", sizeof(DrawCommands[MAX_SPECIES][MAX_ROUNDS]), NULL);
     school->hit = buffer_create(device, "hit", 2 * sizeof(uint32_t), NULL);
     bool ok = scan_create(&school->counters, device, "lods", 1, 0, SCAN_GROUP_SIZE, error) &&
               school_recount(school, context, error) &&
@@ -261,6 +324,8 @@ bool school_create(School *school, RenderContext *context, ShoalError *error) {
                                 error) &&
            program_load_compute(&school->compact, context->device, "render/compact.comp", defines,
                                 error) &&
+           program_load_compute(&school->pose, context->device, "render/pose.comp", defines,
+                                error) &&
            program_load_compute(&school->pick, context->device, "render/pick.comp", defines,
                                 error) &&
            program_load_graphics(&school->mesh, context->device, "render/fish.vert",
@@ -271,6 +336,7 @@ bool school_create(School *school, RenderContext *context, ShoalError *error) {
 void school_destroy(School *school) {
     program_destroy(&school->cull);
     program_destroy(&school->compact);
+    program_destroy(&school->pose);
     program_destroy(&school->mesh);
     program_destroy(&school->painted_mesh);
     program_destroy(&school->pick);
@@ -280,6 +346,7 @@ void school_destroy(School *school) {
     buffer_destroy(&school->ids);
     buffer_destroy(&school->visible);
     buffer_destroy(&school->instances);
+    buffer_destroy(&school->posed);
     buffer_destroy(&school->draw_commands);
     splats_destroy(&school->splats);
     for (int i = 0; i < MAX_SPECIES; i++) {

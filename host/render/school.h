@@ -10,14 +10,15 @@
 #include "render/splats.h"
 
 typedef struct {
-    Program cull, compact, mesh, pick;
+    Program cull, compact, pose, mesh, pick;
     Program painted_mesh; // with materials; loaded only if a species wears any
     LodMesh lod_meshes[MAX_SPECIES], ball;
     Texture skins[MAX_SPECIES];
     Texture reliefs[MAX_SPECIES];                       // where fish are lit by pixel
     Texture textures[MAX_SPECIES], flanks[MAX_SPECIES]; // only of those that wear materials
     SpeciesDraw species_draws[MAX_SPECIES];
-    Buffer ids, visible, instances, draw_commands, hit;
+    Buffer ids, visible, instances, posed, draw_commands, hit;
+    uint32_t rounds, round_size; // `posed` holds the meshes of one round
     Readback hit_readback;
     Scan counters;
     Splats splats;
