@@ -238,7 +238,7 @@ ASSERT_SIZE(SpeciesDraw, 208)
 // A tile with so many splats of one species is dense. Work groups sum those in shared memory, in
 // batches, and add each cell to the picture once. Sparse splats seldom share a cell, and are added
 // to the picture directly.
-#define MIN_DENSE_SPLATS 48u
+#define MIN_DENSE_SPLATS 96u
 #define MAX_BATCH_SPLATS 2048u
 #define NO_TILE 0xffffffffu // of a fish that is no splat
 
