@@ -6,7 +6,7 @@ shoal_sources(sim reference/backend.c reference/dodging.c reference/hunting.c re
   reference/obstacles.c reference/orientation.c reference/other_species.c reference/paths.c
   reference/regrouping.c reference/rules.c reference/scenery.c reference/schooling.c reference/searches.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
-shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/sight.c cpu/set_bits.c cpu/simd.c cpu/step.c)
+shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/set_bits.c cpu/simd.c cpu/step.c)
 if(SHOAL_GL)
   shoal_sources(sim gpu/mirror.c)
   shoal_sources(sim gpu/buffers.c gpu/capacity.c gpu/edit.c gpu/gpu.c gpu/inspect.c gpu/probe.c gpu/query.c
@@ -18,7 +18,7 @@ endif()
 # The cpu backend's vector loops, once for each instruction set. It picks among them as it runs.
 function(shoal_add_lanes name)
   set(sources attractors.c crowds.c few.c meet.c meet_packed.c move_full.c move_plain.c move_scalar.c paths.c
-    regroup.c school.c search.c stages.c surroundings.c transfer.c watch.c)
+    regroup.c school.c search.c sight.c sort.c stages.c surroundings.c transfer.c watch.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/cpu/lanes/")
   add_library(shoal_${name} OBJECT ${sources})
   target_link_libraries(shoal_${name} PRIVATE shoal_flags)

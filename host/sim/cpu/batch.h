@@ -9,7 +9,7 @@
 #include "sim/cpu/move_features.h"
 #include "sim/cpu/sight.h"
 
-// Fish of one species. The lanes beyond `count`, up to a multiple of MAX_LANES, hold valid fish
+// Fish of one species. The lanes beyond `count`, up to a multiple of LANES_AT_ONCE, hold valid fish
 // too, so no loop needs a scalar tail. What comes of those is dropped.
 typedef struct {
     const Species *species;
@@ -20,16 +20,31 @@ typedef struct {
     uint32_t slot[BATCH_SIZE + CHUNK_LENGTH]; // by lane, in the bins
     uint32_t source[BATCH_SIZE];              // by lane, before sorting
     Columns motion;
+    Columns swimmer; // the rest of each Swimmer, which many stages need
 } Batch;
 
+FUNCTION Swimmer batch_swimmer(const Batch *batch, size_t i) {
+    const Motion motion = motion_at(&batch->motion, i);
+    const Columns *rest = &batch->swimmer;
+    return (Swimmer){motion.id,
+                     batch->step,
+                     motion.position,
+                     motion.velocity,
+                     float3_at(rest, 0, i),
+                     float_at(rest, 3, i),
+                     float_at(rest, 4, i),
+                     {float_at(rest, 5, i), float_at(rest, 6, i), float_at(rest, 7, i)}};
+}
+
 static inline uint32_t batch_lanes(const Batch *batch) {
-    return (batch->count + MAX_LANES - 1) & ~(uint32_t)(MAX_LANES - 1);
+    return (batch->count + LANES_AT_ONCE - 1) & ~(uint32_t)(LANES_AT_ONCE - 1);
 }
 
 // What fish can search.
 typedef struct {
     const Bins *bins;
     FishArrays fish; // as they were binned
+    FishArrays next; // where the step puts them
     const Relation *relations;
     bool may_sample; // under `crowds = sample`, unless it is certain that no fish is crowded
 } SearchSpace;
@@ -66,15 +81,22 @@ typedef void MoveBatch(const Model *model, const Batch *restrict batch,
 
 // The files in lanes/ are compiled once for each instruction set, and give one of these each time.
 typedef struct {
-    // Completes a batch that has its species, step, first slot and count.
+    // Every thread of an OpenMP team calls these two together. The table may be read after a
+    // barrier.
+    void (*fill_sight)(SightTable table, const Model *model, const Motion *motions);
+    void (*sort)(Bins *bins, const Model *model, FishArrays fish, Profile *profile);
+
+    // For a batch that has its species, step, first slot and count: all else but `swimmer`.
     void (*load)(const SearchSpace *space, Batch *batch);
+    // Works out `swimmer` from `motion`.
+    void (*describe)(Batch *batch);
     // For arrays of structs of MAX_WORDS words: the first reads at the batch's sources, and the
     // second writes in the order of the lanes.
     void (*gather)(Columns *columns, const void *array, const Batch *batch);
     void (*store)(void *array, const Columns *columns, size_t count);
     // The candidates of its crowded fish, and over MAX_CROWD_PAIRS if any one has too many.
     uint64_t (*count_crowd)(const SearchSpace *space, const Batch *batch);
-    void (*offer)(const SearchSpace *space, const Batch *batch, Bid *bids);
+    void (*offer)(const SearchSpace *space, Batch *batch, Bid *bids);
     // Leaves the alerts of fish that sense nothing as they are, and sets no claim.
     void (*watch)(const SearchSpace *space, const Batch *batch, Columns *alerts);
     void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);

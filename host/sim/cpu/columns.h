@@ -12,7 +12,15 @@ enum { BATCH_SIZE = 128, MAX_WORDS = 8 };
 
 typedef struct {
     _Alignas(64) uint32_t word[MAX_WORDS][BATCH_SIZE];
+    uint16_t narrow[BATCH_SIZE]; // never read: see `interleave`
 } Columns;
+
+// For a loop that writes these columns, and whose rounds are long chains of arithmetic in which a
+// processor would mostly wait. GCC takes as many rounds at once as a vector holds of the loop's
+// narrowest type, so a 16-bit store makes it interleave two vectors of fish.
+FUNCTION void interleave(Columns *columns, size_t i) {
+    columns->narrow[i] = (uint16_t)i;
+}
 
 // Any struct of MAX_WORDS words, outside a vector loop.
 FUNCTION void columns_put(Columns *columns, size_t i, const void *from) {

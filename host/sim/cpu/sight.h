@@ -1,4 +1,4 @@
-// The table of glsl/model/regroup.h, and the twin of glsl/sim/sight.comp that fills it.
+// The table of glsl/model/regroup.h, which lanes/sight.c fills.
 #ifndef SHOAL_SIM_CPU_SIGHT_H
 #define SHOAL_SIM_CPU_SIGHT_H
 
@@ -19,8 +19,5 @@ static inline uint32_t sight_key(SightTable table, uint32_t slot) {
 static inline SightSums sight_sums(SightTable table, uint32_t slot) {
     return table.cells[slot];
 }
-
-// For all threads of a parallel region, which must meet a barrier before the table is read.
-void sight_fill(SightTable table, const Model *model, const Motion *motions);
 
 #endif

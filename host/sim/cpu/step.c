@@ -27,7 +27,7 @@ static bool may_be_crowded(const Cpu *cpu, const Species *species) {
 }
 
 static SearchSpace space_of(const Cpu *cpu, const Species *species) {
-    return (SearchSpace){&cpu->bins, cpu->now, cpu->model->relations,
+    return (SearchSpace){&cpu->bins, cpu->now, cpu->next, cpu->model->relations,
                          model_uses(cpu->model, FEATURE_SAMPLES) && may_be_crowded(cpu, species)};
 }
 
@@ -78,7 +78,7 @@ static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
 // Those that are due make a batch of their own, so that no lane of the search idles.
 static void school_the_due(const Cpu *cpu, const SearchSpace *space, const Batch *batch,
                            MoveInputs *inputs) {
-    Batch due = {.species = batch->species, .step = batch->step};
+    Batch due = {.species = batch->species, .step = batch->step, .first = batch->first};
     uint32_t lanes[BATCH_SIZE];
     Columns steerings;
     for (uint32_t i = 0; i < batch_lanes(batch); i++) {
@@ -98,6 +98,7 @@ static void school_the_due(const Cpu *cpu, const SearchSpace *space, const Batch
         due.source[i] = batch->source[lanes[i < due.count ? i : 0]];
     }
     cpu->stages->gather(&due.motion, cpu->now.motion, &due);
+    cpu->stages->describe(&due);
     cpu->stages->school(space, &due, &steerings);
     cpu->stages->regroup(cpu->sight, &due, &steerings);
     for (uint32_t i = 0; i < due.count; i++) {
@@ -183,6 +184,7 @@ static void swim_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
     MoveInputs inputs;
     MoveOutputs next;
     stages->load(space, batch);
+    stages->describe(batch);
     stages->gather(&next.body, cpu->now.body, batch);
     if (model_uses(model, ~PLAIN_FEATURES)) {
         recall(cpu, batch, &inputs);
@@ -293,10 +295,10 @@ static void claim_prey(Cpu *cpu) {
 static void step_together(Cpu *cpu) {
     const Model *model = cpu->model;
     if (model_uses(model, FEATURE_REGROUP)) {
-        sight_fill(cpu->sight, model, cpu->now.motion);
+        cpu->stages->fill_sight(cpu->sight, model, cpu->now.motion);
         profile_lap(own_profile(cpu), "sight");
     }
-    bins_sort(&cpu->bins, model, cpu->now, own_profile(cpu));
+    cpu->stages->sort(&cpu->bins, model, cpu->now, own_profile(cpu));
     uint32_t refused = find_refused(cpu);
     if (refused < model->species_count) {
         if (omp_get_thread_num() == 0) {

@@ -21,6 +21,7 @@ static void attractor_batch(const Batch *restrict batch, Attractor attractor,
             offset_between(species.tank, motion_at(&batch->motion, i).position, attractor.center);
         put_attraction(attractions, i,
                        add_attractor(attraction_at(attractions, i), species, attractor, way));
+        interleave(attractions, i);
     }
 }
 
@@ -37,13 +38,13 @@ static void compare_homes(const Batch *restrict batch, Attractor attractor,
 static void turn_home(const Batch *restrict batch, const Columns *restrict homings,
                       Columns *restrict attractions) {
     const Species species = *batch->species;
-    const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
-        Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
+        Swimmer fish = batch_swimmer(batch, i);
         put_attraction(
             attractions, i,
             add_home(attraction_at(attractions, i), species, fish, homing_at(homings, i)));
+        interleave(attractions, i);
     }
 }
 

@@ -15,10 +15,13 @@ static Cluster cluster_of(const Batch *batch, size_t first, size_t end) {
 }
 
 void OWN(find_clusters)(const Batch *batch, Clusters *clusters) {
+    // Two rows may be far apart, and then their box is near all of the few. But in a thin school
+    // there are so many rows that testing each would cost more.
+    const size_t least = batch->row_count > MAX_CLUSTERS ? BATCH_SIZE / MAX_CLUSTERS : 1;
     clusters->count = 0;
     for (size_t row = 0, first = 0; row < batch->row_count; row++) {
         size_t end = batch->row_end[row];
-        if (end - first >= MAX_LANES || end == batch->count) {
+        if (end - first >= least || end == batch->count) {
             clusters->list[clusters->count++] = cluster_of(batch, first, end);
             first = end;
         }
@@ -49,7 +52,6 @@ FUNCTION Distances add_axis(Distances range, Uints position, GridAxis axis, int 
 
 FUNCTION Distances bound_distances(const Record *records, uint32_t first, const Relation *relation,
                                    Cluster cluster) {
-    static const uint32_t IN_ORDER[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const Grid *grid = &relation->grid;
     const int shift = relation->senses.shift;
     Quads at = gather_quads(records + first, sizeof *records, IN_ORDER);
@@ -77,20 +79,23 @@ typedef struct {
     const Relation *relation;
     Eye eye; // the same for all, since a fish watches all round and whatever its size
     int first_lane, end_lane;
+    bool folds; // a constant in each loop, so that it is compiled without the choice
     Record record;
 } Sighting;
 
-FUNCTION Sighting sighting_for(const Batch *batch, const Relation *relation, Cluster cluster) {
+FUNCTION Sighting sighting_for(const Batch *batch, const Relation *relation, Cluster cluster,
+                               bool folds) {
     return (Sighting){.relation = relation,
                       .eye = eye_of(*relation, (Swimmer){.step_number = batch->step}),
+                      .folds = folds,
                       .first_lane = (int)cluster.first,
                       .end_lane = (int)(cluster.first + cluster.count)};
 }
 
 FUNCTION NeighborSample sample_from(const Batch *batch, size_t i, const Relation *relation,
                                     Sighting sighting) {
-    int3 units =
-        offset_to(relation->grid, true, int3_at(&batch->motion, 0, i), sighting.record.position);
+    int3 units = offset_to(relation->grid, sighting.folds, int3_at(&batch->motion, 0, i),
+                           sighting.record.position);
     return sample_neighbor(relation->senses, sighting.eye, units);
 }
 
@@ -99,6 +104,37 @@ FUNCTION int senses_it(const Batch *batch, size_t i, const Relation *relation, S
     return -((int)in_range(relation->senses, sample_from(batch, i, relation, sighting)) &
              (int)((int)i >= sighting.first_lane) & (int)((int)i < sighting.end_lane) &
              (int)!is_absent(motion_at(&batch->motion, i)));
+}
+
+// From the nearest point of a capsule's axis, as from_axis in glsl/model/dodge.h has it.
+FUNCTION float squared_from_axis(Tank tank, Capsule body, float3 axis, float3 offset, float ahead) {
+    float along = clamp_float(dot3(offset, axis), -body.half_length, ahead);
+    float3 aside = multiply3(add_scaled3(offset, axis, -along), tank.freedom);
+    return dot3(aside, aside);
+}
+
+// The sphere in which a fish senses a larger one is mostly too far from its body for any push.
+// This is accumulate_body up to that point, with slack for what it leaves out.
+FUNCTION bool any_is_pressed(const Batch *restrict batch, size_t first, Sighting sighting,
+                             float4 orientation) {
+    const Relation relation = *sighting.relation;
+    const Tank tank = batch->species->tank;
+    const Capsule body = relation.body;
+    const float tick = tank.unit * to_float(1 << relation.senses.shift);
+    const float reach = 1.01F * (body.radius + body.margin) + 4 * tick;
+    const float3 axis = flush3(rotate(orientation, make3(0.0F, 0.0F, 1.0F)));
+    const float3 velocity =
+        scale3(to_float3(unpack_velocity(sighting.record.packed_velocity)), relation.velocity_unit);
+    int any = 0;
+    for (size_t i = first; i < first + MAX_LANES; i++) {
+        float3 closing = subtract3(motion_at(&batch->motion, i).velocity, velocity);
+        float3 ticks = to_float3(sample_from(batch, i, &relation, sighting).offset);
+        float3 offset = add_scaled3(scale3(ticks, -tick), closing, tank.time_step);
+        float squared = min_float(squared_from_axis(tank, body, axis, offset, body.ahead),
+                                  squared_from_axis(tank, body, axis, offset, body.half_length));
+        any |= senses_it(batch, i, &relation, sighting) & -(int)(squared <= reach * reach);
+    }
+    return any != 0;
 }
 
 FUNCTION bool any_senses_it(const Batch *restrict batch, size_t first, Sighting sighting) {
@@ -126,11 +162,9 @@ static void add_body(const Batch *restrict batch, size_t first, Sighting sightin
                      float4 orientation, Sums *restrict sums) {
     const Relation relation = *sighting.relation;
     const Tank tank = batch->species->tank;
-    const SwimParams swim = batch->species->swim;
-    const uint32_t step = batch->step;
     for (size_t i = first; i < first + MAX_LANES; i++) {
         int counts = senses_it(batch, i, &relation, sighting);
-        Swimmer fish = swimmer_from(tank, swim, motion_at(&batch->motion, i), step);
+        Swimmer fish = batch_swimmer(batch, i);
         Neighborhood body = accumulate_body(no_neighbors(), tank, relation, fish,
                                             sample_from(batch, i, &relation, sighting),
                                             sighting.record.packed_velocity, orientation);
@@ -149,22 +183,24 @@ static void clear_sums(Sums *sums, size_t first) {
 }
 
 // Returns `blocks`, with a bit more for each MAX_LANES lanes whose sums it has set.
-static uint32_t sense_one(const SearchSpace *space, const Batch *batch, Sighting sighting,
-                          uint32_t slot, uint32_t blocks, Sums *sums) {
+FUNCTION uint32_t sense_one(const SearchSpace *space, const Batch *batch, Sighting sighting,
+                            uint32_t slot, uint32_t blocks, Sums *sums) {
+    const bool dodges = sighting.relation->kind == RELATION_DODGE;
+    const Body *body = &space->fish.body[space->bins->source[slot]];
     sighting.record = space->bins->records[slot];
     for (int block = sighting.first_lane / MAX_LANES; block * MAX_LANES < sighting.end_lane;
          block++) {
         const size_t first = (size_t)block * MAX_LANES;
-        if (!any_senses_it(batch, first, sighting)) {
+        if (!any_senses_it(batch, first, sighting) ||
+            (dodges && !any_is_pressed(batch, first, sighting, body->orientation))) {
             continue;
         }
         if (!(blocks >> block & 1)) {
             clear_sums(sums, first);
             blocks |= 1U << block;
         }
-        if (sighting.relation->kind == RELATION_DODGE) {
-            add_body(batch, first, sighting,
-                     space->fish.body[space->bins->source[slot]].orientation, sums);
+        if (dodges) {
+            add_body(batch, first, sighting, body->orientation, sums);
         } else {
             add_pushes(batch, first, sighting, sums);
         }
@@ -172,28 +208,37 @@ static uint32_t sense_one(const SearchSpace *space, const Batch *batch, Sighting
     return blocks;
 }
 
-uint32_t OWN(sense_few)(const SearchSpace *space, const Batch *batch, const Clusters *clusters,
-                        const Relation *relation, Sums *sums) {
+FUNCTION uint32_t sense_cluster(const SearchSpace *space, const Batch *batch,
+                                const Relation *relation, Cluster cluster, bool folds,
+                                uint32_t blocks, Sums *sums) {
     const Slots few = present_few(space->bins, relation);
     const uint32_t end = few.first + few.count;
-    uint32_t blocks = 0;
-    for (const Cluster *cluster = clusters->list; cluster < clusters->list + clusters->count;
-         cluster++) {
-        for (uint32_t first = few.first; first < end; first += LANES) {
-            Distances range = bound_distances(space->bins->records, first, relation, *cluster);
-            for (uint32_t bits = near_ones(range, relation, first, end); bits; bits &= bits - 1) {
-                blocks = sense_one(space, batch, sighting_for(batch, relation, *cluster),
-                                   first + (uint32_t)__builtin_ctz(bits), blocks, sums);
-            }
+    for (uint32_t first = few.first; first < end; first += LANES) {
+        Distances range = bound_distances(space->bins->records, first, relation, cluster);
+        for (uint32_t bits = near_ones(range, relation, first, end); bits; bits &= bits - 1) {
+            blocks = sense_one(space, batch, sighting_for(batch, relation, cluster, folds),
+                               first + (uint32_t)__builtin_ctz(bits), blocks, sums);
         }
+    }
+    return blocks;
+}
+
+uint32_t OWN(sense_few)(const SearchSpace *space, const Batch *batch, const Clusters *clusters,
+                        const Relation *relation, Sums *sums) {
+    uint32_t blocks = 0;
+    for (size_t i = 0; i < clusters->count; i++) {
+        blocks =
+            grid_folds(relation->grid)
+                ? sense_cluster(space, batch, relation, clusters->list[i], true, blocks, sums)
+                : sense_cluster(space, batch, relation, clusters->list[i], false, blocks, sums);
     }
     return blocks;
 }
 
 // ---- Hunters ----
 
-static void offer_to(const Batch *restrict batch, Sighting sighting, uint32_t id,
-                     BehaviorState behavior, uint32_t from, Columns *restrict offers) {
+FUNCTION void offer_to(const Batch *restrict batch, Sighting sighting, uint32_t id,
+                       BehaviorState behavior, uint32_t from, Columns *restrict offers) {
     const Relation relation = *sighting.relation;
     const size_t first = (size_t)sighting.first_lane & ~(size_t)(MAX_LANES - 1);
     const size_t end = ((size_t)sighting.end_lane + MAX_LANES - 1) & ~(size_t)(MAX_LANES - 1);
@@ -236,12 +281,12 @@ static float nearest_hunter_within(const SearchSpace *space, const Relation *rel
 
 // A fish offers itself to the nearest hunter that is not resting, unless one that attacks can bite
 // it or is locked on it. So most hunters in range can be the choice of no fish in a cluster.
-static void offer_cluster(const SearchSpace *space, const Batch *batch, const Relation *relation,
-                          Cluster cluster, Columns *offers) {
+FUNCTION void offer_cluster(const SearchSpace *space, const Batch *batch, const Relation *relation,
+                            Cluster cluster, bool folds, Columns *offers) {
     const Slots few = present_few(space->bins, relation);
     const uint32_t end = few.first + few.count;
     const float within = nearest_hunter_within(space, relation, cluster);
-    Sighting sighting = sighting_for(batch, relation, cluster);
+    Sighting sighting = sighting_for(batch, relation, cluster, folds);
     for (uint32_t first = few.first; first < end; first += LANES) {
         Distances range = bound_distances(space->bins->records, first, relation, cluster);
         for (uint32_t bits = near_ones(range, relation, first, end); bits; bits &= bits - 1) {
@@ -262,6 +307,10 @@ static void offer_cluster(const SearchSpace *space, const Batch *batch, const Re
 void OWN(offer_to_few)(const SearchSpace *space, const Batch *batch, const Clusters *clusters,
                        const Relation *relation, Columns *offers) {
     for (size_t i = 0; i < clusters->count; i++) {
-        offer_cluster(space, batch, relation, clusters->list[i], offers);
+        if (grid_folds(relation->grid)) {
+            offer_cluster(space, batch, relation, clusters->list[i], true, offers);
+        } else {
+            offer_cluster(space, batch, relation, clusters->list[i], false, offers);
+        }
     }
 }

@@ -8,11 +8,17 @@
 #define LANES_EXPAND(name, set) LANES_JOIN(name, set)
 #define OWN(name) LANES_EXPAND(name, LANES_NAME)
 
+void OWN(fill_sight)(SightTable table, const Model *model, const Motion *motions);
+void OWN(sort)(Bins *bins, const Model *model, FishArrays fish, Profile *profile);
 void OWN(load)(const SearchSpace *space, Batch *batch);
+void OWN(describe)(Batch *batch);
 void OWN(gather)(Columns *columns, const void *array, const Batch *batch);
+// Up to BATCH_SIZE consecutive structs. The lanes after them, up to a multiple of LANES_AT_ONCE,
+// get the last again. Returns that multiple.
+size_t OWN(read)(Columns *columns, const void *array, size_t count);
 void OWN(store)(void *array, const Columns *columns, size_t count);
 uint64_t OWN(count_crowd)(const SearchSpace *space, const Batch *batch);
-void OWN(offer)(const SearchSpace *space, const Batch *batch, Bid *bids);
+void OWN(offer)(const SearchSpace *space, Batch *batch, Bid *bids);
 void OWN(watch)(const SearchSpace *space, const Batch *batch, Columns *alerts);
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
 void OWN(regroup)(SightTable table, const Batch *batch, Columns *steerings);

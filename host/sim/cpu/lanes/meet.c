@@ -8,8 +8,8 @@ typedef struct {
     const Candidates *candidates;
     size_t lane;
     int3 offset; // from the tile's center
-    uint32_t slot;
     Eye eye;
+    _Alignas(64) uint32_t is_other[CANDIDATE_ROOM]; // -1 for each candidate but itself, and then 0
 } Meeting;
 
 FUNCTION NeighborSample sample_at(const Meeting *meeting, const Relation *relation, size_t k,
@@ -22,27 +22,20 @@ FUNCTION NeighborSample sample_at(const Meeting *meeting, const Relation *relati
 
 // -1 for another fish that is in range, else 0.
 FUNCTION int counts_at(const Meeting *meeting, Senses senses, NeighborSample other, size_t k) {
-    const Candidates *list = meeting->candidates;
-    return -((int)in_range(senses, other) & (int)((int)k < (int)list->count) &
-             (int)(list->slot[k] != meeting->slot));
+    return -(int)in_range(senses, other) & (int)meeting->is_other[k];
 }
 
-FUNCTION size_t whole_vectors(size_t count) {
-    return (count + LANES - 1) & ~(size_t)(LANES - 1);
-}
-
-// `zones` and `folds` are constants in each caller, so that each loop is compiled without the
-// choice.
-FUNCTION void accumulate_all(const Meeting *meeting, bool zones, bool folds) {
+// `zones` is a constant in each caller, so that each loop is compiled without the choice.
+FUNCTION void accumulate_all(const Meeting *meeting, bool zones) {
     const Relation relation = *meeting->search->relation;
     const Senses senses = relation.senses;
     const size_t lanes = whole_vectors(meeting->candidates->count);
     Sums *sums = &meeting->search->found->sums;
     Neighborhood near = near_at(sums, meeting->lane);
     for (size_t k = 0; k < lanes; k++) {
-        NeighborSample other = sample_at(meeting, &relation, k, folds);
-        uint32_t velocity = meeting->candidates->packed_velocity[k];
+        NeighborSample other = sample_at(meeting, &relation, k, true);
         int counts = counts_at(meeting, senses, other, k);
+        uint32_t velocity = meeting->candidates->packed_velocity[k];
         near = zones ? accumulate_zone(near, senses, meeting->eye, other, velocity, counts)
                      : accumulate(near, senses, meeting->eye, other, velocity, counts);
     }
@@ -50,17 +43,10 @@ FUNCTION void accumulate_all(const Meeting *meeting, bool zones, bool folds) {
 }
 
 static void sum_neighbors(const Meeting *meeting) {
-    const Relation *relation = meeting->search->relation;
-    bool zones = relation->kind == RELATION_SCHOOL && uses_zones(*meeting->search->batch->species);
-    bool folds = grid_folds(relation->grid);
-    if (zones && folds) {
-        accumulate_all(meeting, true, true);
-    } else if (zones) {
-        accumulate_all(meeting, true, false);
-    } else if (folds) {
-        accumulate_all(meeting, false, true);
+    if (meeting->search->has_zones) {
+        accumulate_all(meeting, true);
     } else {
-        accumulate_all(meeting, false, false);
+        accumulate_all(meeting, false);
     }
 }
 
@@ -130,8 +116,7 @@ FUNCTION uint32_t visit_body(const Meeting *meeting, NeighborSample other, size_
     const Search *search = meeting->search;
     const Species *species = search->batch->species;
     Sums *sums = &search->found->sums;
-    Swimmer fish =
-        swimmer_from(species->tank, species->swim, own_motion(meeting), search->batch->step);
+    Swimmer fish = batch_swimmer(search->batch, meeting->lane);
     put_near(sums, meeting->lane,
              accumulate_body(near_at(sums, meeting->lane), species->tank, *search->relation, fish,
                              other, meeting->candidates->packed_velocity[k],
@@ -157,7 +142,7 @@ FUNCTION uint32_t visit_if_heeded(const Meeting *meeting, NeighborSample other, 
         Senses senses = search->relation->senses;
         uint32_t velocity = meeting->candidates->packed_velocity[k];
         put_near(sums, meeting->lane,
-                 uses_zones(*search->batch->species)
+                 search->has_zones
                      ? accumulate_zone(near, senses, meeting->eye, other, velocity, -1)
                      : accumulate(near, senses, meeting->eye, other, velocity, -1));
     }
@@ -183,11 +168,21 @@ static void meet_one(const Meeting *meeting) {
 }
 
 void OWN(meet)(const Search *search, Cluster tile, const Candidates *candidates) {
+    Meeting meeting; // too large to clear for each tile
+    meeting.search = search;
+    meeting.candidates = candidates;
     for (size_t i = tile.first; i < tile.first + tile.count; i++) {
-        Eye eye = {to_float3(axes_at(search->gaze, i)), bits_float(search->cone[i]),
-                   bits_float(search->inverse_room[i]), search->rounding};
-        int3 offset =
+        meeting.lane = i;
+        meeting.offset =
             offset_to(search->relation->grid, false, tile.center, axes_at(search->position, i));
-        meet_one(&(Meeting){search, candidates, i, offset, search->slot[i], eye});
+        meeting.eye = (Eye){to_float3(axes_at(search->gaze, i)), bits_float(search->cone[i]),
+                            bits_float(search->inverse_room[i]), search->rounding};
+        for (size_t k = 0; k < candidates->count; k += LANES) {
+            Mask is_other =
+                less(every_lane(), lane_numbers(), splat((uint32_t)(candidates->count - k)));
+            is_other = unequal(is_other, load_vector(candidates->slot + k), splat(search->slot[i]));
+            store_vector(meeting.is_other + k, keep(is_other, splat(UINT32_MAX)));
+        }
+        meet_one(&meeting);
     }
 }

@@ -1,5 +1,5 @@
-// The twin of `accumulate` in glsl/model/neighbors.h, with a fish of the tile in each lane and one
-// candidate after another spread over all lanes.
+// The twin of `accumulate` and `accumulate_zone` in glsl/model/neighbors.h, with a fish of the tile
+// in each lane and one candidate after another spread over all lanes.
 //
 // Offsets in ticks are exact in 16 bits, so x and y share a lane, and one instruction gives the sum
 // of their squares. z shares its lane with a 1, so that a sum of z also counts its terms. Only the
@@ -7,7 +7,7 @@
 #include "sim/cpu/lanes/tile.h"
 
 // So many offsets in range add up within 16 bits.
-enum { ROUNDS_A_SUM = 32, UNROLLED = 4, MAX_ROUNDS = CANDIDATE_ROOM / CANDIDATES_AT_ONCE };
+enum { ROUNDS_A_SUM = 32, MAX_ROUNDS = CANDIDATE_ROOM / CANDIDATES_AT_ONCE };
 
 // ---- A tile in a vector: where it takes two candidates at once, each fish has two lanes ----
 
@@ -75,33 +75,32 @@ typedef struct {
 
 FUNCTION Uints fixed_point(const int *units, int shift) {
     const Uints far = splat((uint32_t)FAR_TICKS << shift);
-    Uints at_most_far = ~max_signed(~load_vector(units), ~far);
-    return max_signed(at_most_far, -far) << (16 - shift);
+    return max_signed(min_signed(load_vector(units), far), -far) << (16 - shift);
 }
 
 FUNCTION Uints velocity_field(Uints packed_velocity, int axis) {
     return (Uints)((Ints)(packed_velocity << (23 - 9 * axis)) >> 23);
 }
 
-// The lanes after the last candidate get one that is far. Returns whether any is alarmed.
-FUNCTION bool pack_candidates(PackedCandidates *packed, const Candidates *candidates, int shift) {
+// After the last candidate comes one that is far. Returns whether any is alarmed.
+FUNCTION bool pack_candidates(PackedCandidates *restrict packed,
+                              const Candidates *restrict candidates, int shift) {
+    const size_t count = candidates->count;
     Uints all = {0};
-    for (size_t k = 0; k < candidates->count; k += LANES) {
-        Mask is_real = less(every_lane(), lane_numbers(), splat((uint32_t)(candidates->count - k)));
+    for (size_t k = 0; k < count; k += LANES) {
         Uints x = fixed_point(candidates->offset[0] + k, shift);
         Uints y = fixed_point(candidates->offset[1] + k, shift);
-        Uints z = fixed_point(candidates->offset[2] + k, shift);
-        Uints far = splat((uint32_t)FAR_TICKS << 16);
-        Uints velocity = keep(is_real, load_vector(candidates->packed_velocity + k));
+        Uints velocity = load_vector(candidates->packed_velocity + k);
         store_vector(packed->ticks + k, join_halves(x >> 16, y));
         store_vector(packed->fractions + k, join_halves(x, y << 16) ^ FLIP_FRACTIONS);
-        store_vector(packed->z + k, add_where(is_real, far, z - far));
+        store_vector(packed->z + k, fixed_point(candidates->offset[2] + k, shift));
         store_vector(packed->velocity_xy + k,
                      velocity_field(velocity, 0) + (velocity_field(velocity, 1) << 16));
         store_vector(packed->velocity_z + k, (velocity_field(velocity, 2) << 16) + 1);
         store_vector(packed->alarm + k, velocity >> ALARM_SHIFT);
         all |= velocity;
     }
+    packed->z[count] = (uint32_t)FAR_TICKS << 16;
     return bits_of(unequal(every_lane(), all >> ALARM_SHIFT, splat(0))) != 0;
 }
 
@@ -111,7 +110,7 @@ typedef struct {
     Uints ticks, fractions, z;
     Uints gaze_xy, gaze_z;
     Floats cone, inverse_room;
-    Uints sight, alignment, cohesion, room;
+    Uints sight, alignment, cohesion, separation, room;
     Uints slot;
 } PackedTile;
 
@@ -147,6 +146,7 @@ FUNCTION PackedTile pack_tile(const Search *search, Cluster tile) {
         .sight = limit_of(has_fish, senses.sight_squared),
         .alignment = limit_of(has_fish, senses.alignment_squared),
         .cohesion = limit_of(has_fish, senses.cohesion_squared),
+        .separation = limit_of(has_fish, senses.separation_squared),
         .room = load_tile(search->room_squared + first) + 2,
         .slot = load_tile(search->slot + first),
     };
@@ -164,7 +164,7 @@ FUNCTION Uints squared_length(Offsets offsets) {
 }
 
 // What a variant of the loop takes the trouble to look at.
-enum { HAS_BLIND_ANGLE = 1, HAS_ALARMS = 2, HAS_NEAR_COHESION = 4 };
+enum { HAS_BLIND_ANGLE = 1, HAS_ALARMS = 2, HAS_NEAR_COHESION = 4, HAS_ZONES = 8 };
 
 // Of up to ROUNDS_A_SUM rounds.
 typedef struct {
@@ -183,7 +183,8 @@ FUNCTION Mask sees(const PackedTile *fish, Offsets offsets, Uints square, int va
     return seen;
 }
 
-// Adds the offsets to `close` if any fish may be pushed by them, and returns where that then ends.
+// Adds the offsets to `close` if any fish may need their direction, and returns where that then
+// ends.
 FUNCTION Offsets *meet_round(ShortSums *sums, Offsets *close, const PackedTile *fish,
                              const PackedCandidates *packed, const uint32_t *slots, size_t k,
                              int variant) {
@@ -196,6 +197,9 @@ FUNCTION Offsets *meet_round(ShortSums *sums, Offsets *close, const PackedTile *
     Mask in_view = variant & HAS_BLIND_ANGLE ? seen : every_lane();
 
     Mask aligned = less(in_view, square, fish->alignment);
+    if (variant & HAS_ZONES) {
+        aligned = less(aligned, fish->separation, square + 1);
+    }
     sums->velocity_xy = add_where(aligned, sums->velocity_xy, spread(packed->velocity_xy + k));
     sums->velocity_z = add_where(aligned, sums->velocity_z, spread(packed->velocity_z + k));
 
@@ -213,7 +217,8 @@ FUNCTION Offsets *meet_round(ShortSums *sums, Offsets *close, const PackedTile *
         Mask hears = unequal(seen, spread(slots + k), fish->slot);
         sums->heard = max_signed(sums->heard, keep(hears, spread(packed->alarm + k)));
     }
-    return close + (bits_of(less(in_view, square, fish->room)) != 0);
+    return close + (variant & HAS_ZONES ? bits_of(seen) != bits_of(aligned)
+                                        : bits_of(less(in_view, square, fish->room)) != 0);
 }
 
 // Returns where `close` ends.
@@ -230,11 +235,8 @@ FUNCTION Offsets *meet_all(const Search *search, Cluster tile, const Candidates 
     for (size_t k = 0; k < count;) {
         sums = (ShortSums){.seen = sums.seen, .heard = sums.heard};
         size_t end = k + (size_t)ROUNDS_A_SUM * CANDIDATES_AT_ONCE;
-        for (end = end < count ? end : count; k < end;) {
-#pragma GCC unroll 4
-            for (int round = 0; round < UNROLLED; round++, k += CANDIDATES_AT_ONCE) {
-                close = meet_round(&sums, close, &fish, packed, candidates->slot, k, variant);
-            }
+        for (end = end < count ? end : count; k < end; k += CANDIDATES_AT_ONCE) {
+            close = meet_round(&sums, close, &fish, packed, candidates->slot, k, variant);
         }
         offset[0] += low_halves(sums.offset_xy);
         offset[1] += high_halves(sums.offset_xy);
@@ -246,11 +248,15 @@ FUNCTION Offsets *meet_all(const Search *search, Cluster tile, const Candidates 
         aligned += sums.velocity_z & 0xffffU;
     }
     for (size_t axis = 0; axis < 3; axis++) {
-        add_to_tile(totals->offset[axis] + tile.first, offset[axis]);
         add_to_tile(totals->velocity[axis] + tile.first, velocity[axis]);
     }
+    if (!(variant & HAS_ZONES)) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            add_to_tile(totals->offset[axis] + tile.first, offset[axis]);
+        }
+        add_to_tile(totals->cohered + tile.first, cohered);
+    }
     add_to_tile(totals->seen + tile.first, variant & HAS_NEAR_COHESION ? sums.seen : cohered);
-    add_to_tile(totals->cohered + tile.first, cohered);
     add_to_tile(totals->aligned + tile.first, aligned);
     if (variant & HAS_ALARMS) {
         raise_tile(totals->heard + tile.first, sums.heard);
@@ -270,12 +276,10 @@ FUNCTION Uints biased_push(Uints high_half, Floats strength) {
     return (Uints)(to_floats(high_half) * strength + 12582912.0F);
 }
 
-// In several short loops, since a processor overlaps the rounds of those and not of a long one.
-FUNCTION void push_apart_all(const Search *search, Cluster tile, const Offsets *close,
-                             size_t count) {
-    const Floats inverse_room = (Floats)load_tile(search->inverse_room + tile.first);
-    Sums *totals = &search->found->sums;
-    Floats roots[MAX_ROUNDS];
+// Finds the rough_inverse_root of each squared length, and counts the coincident. Here and in the
+// callers there are several short loops, since a processor overlaps the rounds of those and not of
+// a long one.
+FUNCTION Uints find_roots(const Offsets *close, size_t count, Floats *roots) {
     Uints coincident = {0};
     for (size_t i = 0; i < count; i++) {
         Uints square = squared_length(close[i]);
@@ -287,6 +291,13 @@ FUNCTION void push_apart_all(const Search *search, Cluster tile, const Offsets *
         Floats guess = (Floats)(0x5f3759dfU - ((Uints)roots[i] >> 1));
         roots[i] = newton_steps(half, newton_steps(half, guess));
     }
+    return coincident;
+}
+
+FUNCTION void add_pushes(const Search *search, Cluster tile, const Offsets *close, size_t count,
+                         const Floats *roots) {
+    const Floats inverse_room = (Floats)load_tile(search->inverse_room + tile.first);
+    Sums *totals = &search->found->sums;
     Uints push[3] = {0};
     for (size_t i = 0; i < count; i++) {
         // It needs no upper limit: it is over 1 only for an offset of 0.
@@ -298,7 +309,40 @@ FUNCTION void push_apart_all(const Search *search, Cluster tile, const Offsets *
     for (size_t axis = 0; axis < 3; axis++) {
         add_to_tile(totals->push[axis] + tile.first, push[axis] - (uint32_t)count * ROUNDING_BIAS);
     }
-    add_to_tile(totals->coincident + tile.first, coincident);
+}
+
+// The sums of the zones in which a neighbor's direction counts: the innermost and the outermost.
+FUNCTION void add_directions(const Search *search, Cluster tile, const Offsets *close, size_t count,
+                             const Floats *roots) {
+    const Senses senses = search->relation->senses;
+    const Uints separation = limit_of(every_lane(), senses.separation_squared);
+    const Uints inner =
+        max_signed(separation, limit_of(every_lane(), senses.alignment_squared)) - 1;
+    Sums *totals = &search->found->sums;
+    Uints push[3] = {0};
+    Uints offset[3] = {0};
+    Uints repelled = {0};
+    Uints cohered = {0};
+    for (size_t i = 0; i < count; i++) {
+        Uints square = squared_length(close[i]);
+        Mask repels = less(less(every_lane(), splat(0), square), square, separation);
+        Mask coheres = less(every_lane(), inner, square);
+        repelled = count_where(repels, repelled);
+        cohered = count_where(coheres, cohered);
+        const Uints axes[3] = {close[i].xy << 16, close[i].xy & 0xffff0000U,
+                               close[i].z1 & 0xffff0000U};
+        for (size_t axis = 0; axis < 3; axis++) {
+            Uints toward = biased_push(axes[axis], roots[i] * (PUSH_SCALE / 65536)) - ROUNDING_BIAS;
+            push[axis] = add_where(repels, push[axis], toward);
+            offset[axis] = add_where(coheres, offset[axis], toward);
+        }
+    }
+    for (size_t axis = 0; axis < 3; axis++) {
+        add_to_tile(totals->push[axis] + tile.first, -push[axis]);
+        add_to_tile(totals->offset[axis] + tile.first, offset[axis]);
+    }
+    add_to_tile(totals->repelled + tile.first, repelled);
+    add_to_tile(totals->cohered + tile.first, cohered);
 }
 
 void OWN(meet_packed)(const Search *search, Cluster tile, const Candidates *candidates) {
@@ -307,7 +351,10 @@ void OWN(meet_packed)(const Search *search, Cluster tile, const Candidates *cand
     Offsets close[MAX_ROUNDS + 1];
     Offsets *end = NULL;
     bool has_alarms = pack_candidates(&packed, candidates, senses.shift);
-    if (senses.cohesion_squared < senses.sight_squared) {
+    if (search->has_zones) {
+        end = meet_all(search, tile, candidates, &packed, close,
+                       HAS_BLIND_ANGLE | HAS_ALARMS | HAS_ZONES);
+    } else if (senses.cohesion_squared < senses.sight_squared) {
         end = meet_all(search, tile, candidates, &packed, close,
                        HAS_BLIND_ANGLE | HAS_ALARMS | HAS_NEAR_COHESION);
     } else if (has_alarms) {
@@ -317,14 +364,22 @@ void OWN(meet_packed)(const Search *search, Cluster tile, const Candidates *cand
     } else {
         end = meet_all(search, tile, candidates, &packed, close, 0);
     }
-    push_apart_all(search, tile, close, (size_t)(end - close));
+    const size_t count = (size_t)(end - close);
+    Floats roots[MAX_ROUNDS];
+    add_to_tile(search->found->sums.coincident + tile.first, find_roots(close, count, roots));
+    if (search->has_zones) {
+        add_directions(search, tile, close, count, roots);
+    } else {
+        add_pushes(search, tile, close, count, roots);
+    }
 }
 
-static void subtract_selves(const Batch *restrict batch, Senses senses,
+static void subtract_selves(const Batch *restrict batch, Senses senses, bool zones,
                             const uint32_t *restrict met_itself, Sums *restrict sums) {
     const float scale = batch->species->rules.velocity_scale;
-    const int aligns = senses.alignment_squared >= 0 ? -1 : 0;
-    const int coheres = senses.cohesion_squared >= 0 ? -1 : 0;
+    const int repels = zones && senses.separation_squared >= 0 ? -1 : 0;
+    const int aligns = senses.alignment_squared >= 0 ? ~repels : 0;
+    const int coheres = zones ? ~repels & ~aligns : -(senses.cohesion_squared >= 0);
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         int met = (int)met_itself[i];
@@ -332,6 +387,7 @@ static void subtract_selves(const Batch *restrict batch, Senses senses,
         Neighborhood near = near_at(sums, i);
         near.seen += met;
         near.coincident += met;
+        near.repelled += met & repels;
         near.aligned += met & aligns;
         near.velocity =
             add_int3(near.velocity, mask_int3(make_int3(-own.x, -own.y, -own.z), met & aligns));
@@ -341,6 +397,6 @@ static void subtract_selves(const Batch *restrict batch, Senses senses,
 }
 
 void OWN(forget_selves)(const Search *search) {
-    subtract_selves(search->batch, search->relation->senses, search->met_itself,
+    subtract_selves(search->batch, search->relation->senses, search->has_zones, search->met_itself,
                     &search->found->sums);
 }

@@ -1,11 +1,12 @@
 // `move` for a batch, compiled with the FEATURES of the file that includes this.
 #include "glsl/model/move.h"
 
+// `may_hunt` is a constant in each caller.
 FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
-                         const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
+                         const MoveInputs *restrict inputs, MoveOutputs *restrict next,
+                         bool may_hunt) {
     const Species species = *batch->species;
     const SceneryRef env = {model->scenery, model->samples};
-    const uint32_t step = batch->step;
     const size_t lanes = USES(~FULL_FEATURES) ? batch->count : batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         Agent agent = {motion_at(&batch->motion, i), USES(FEATURE_BEHAVIORS)
@@ -14,10 +15,10 @@ FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
         SearchResults found = {steering_at(&inputs->steering, i),
                                USES(FEATURE_WATCH) ? alert_at(&inputs->alert, i) : no_alert(),
                                {NO_CLAIM, agent.motion}};
-        if (USES(FEATURE_HUNTS)) {
+        if (USES(FEATURE_HUNTS) && may_hunt) {
             found.prey = (Prey){inputs->prey_claim[i], motion_at(&inputs->prey, i)};
         }
-        Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step);
+        Swimmer fish = batch_swimmer(batch, i);
         agent = move_among(env, species, fish, agent, found,
                            USES(FEATURE_ATTRACTORS) ? attraction_at(&inputs->attraction, i)
                                                     : no_attraction(),
@@ -25,6 +26,7 @@ FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
                            USES(FEATURE_OBSTACLES) ? surroundings_at(&inputs->surroundings, i)
                                                    : within_walls(species, fish));
         put_motion(&next->motion, i, agent.motion);
+        interleave(&next->motion, i);
         if (USES(FEATURE_BEHAVIORS)) {
             put_behavior(&next->behavior, i, agent.behavior);
         }

@@ -7,5 +7,9 @@
 
 void OWN(move_full)(const Model *model, const Batch *restrict batch,
                     const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
-    move_batch(model, batch, inputs, next);
+    if (batch->species->predation.hunt > 0) {
+        move_batch(model, batch, inputs, next, true);
+    } else {
+        move_batch(model, batch, inputs, next, false);
+    }
 }

@@ -7,5 +7,5 @@
 
 void OWN(move_plain)(const Model *model, const Batch *restrict batch,
                      const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
-    move_batch(model, batch, inputs, next);
+    move_batch(model, batch, inputs, next, false);
 }

@@ -1,97 +1,183 @@
-// The twin of `regroup` in glsl/model/regroup.h. A batch's fish are near one another, so a run of
-// them has the same cells around it, and these are looked up once.
+// The twin of `regroup` in glsl/model/regroup.h. A batch's fish are near one another, so many have
+// the same eight cells around them, and those are looked up once.
 #include "sim/cpu/lanes/lanes.h"
+#include "sim/cpu/lanes/vectors.h"
 
 #include "glsl/model/regroup.h"
 #include "glsl/model/school.h"
 
-// Of the fish that are exposed. A run's last vector may reach past them.
-enum { ROOM = BATCH_SIZE + MAX_LANES };
+enum { CORNERS = 8, HASH_BITS = 9 };
+
+// The fish that are exposed, with no gaps between them. The lanes after them hold the first again.
 typedef struct {
-    size_t count;
-    int position[3][ROOM], place[3][ROOM];
-    float way[3][ROOM];
+    size_t count, lanes;
+    uint32_t lane[BATCH_SIZE + CHUNK_LENGTH]; // in the batch
+    Columns position, place, centroid, pull;
+    // Of one level. Each fish takes the cells around it from a leader, which looks them up.
+    uint32_t hash[BATCH_SIZE], leader[BATCH_SIZE];
+    SightSums corners[BATCH_SIZE][CORNERS];
 } Exposed;
 
-FUNCTION int3 int3_of(int (*columns)[ROOM], size_t i) {
-    return make_int3(columns[0][i], columns[1][i], columns[2][i]);
+FUNCTION size_t lanes_of(const Exposed *fish) {
+    return fish->lanes & ~(size_t)(MAX_LANES - 1);
 }
 
 static void find_places(const Batch *batch, int level, Exposed *restrict fish) {
     const int3 half_size = batch->species->tank.half_size;
-    const int3 scale = batch->species->sight_levels[level].scale;
+    const SightLevel cells = batch->species->sight_levels[level];
     const uint32_t step = batch->step;
-    for (size_t i = 0; i < fish->count; i++) {
-        int3 place = place_among_cells(half_size, scale, int3_of(fish->position, i), step);
-        fish->place[0][i] = place.x;
-        fish->place[1][i] = place.y;
-        fish->place[2][i] = place.z;
+    const size_t lanes = lanes_of(fish);
+    for (size_t i = 0; i < lanes; i++) {
+        int3 place =
+            place_among_cells(half_size, cells.scale, int3_at(&fish->position, 0, i), step);
+        put_int3(&fish->place, 0, i, place);
+        fish->hash[i] =
+            sight_cell_key(cells, corner_cell(place, 0)) * GOLDEN_RATIO_32 >> (32 - HASH_BITS);
     }
 }
 
-static void find_ways(const SightSums *restrict corners, size_t first, Exposed *restrict fish) {
+FUNCTION bool shares_cells(int3 a, int3 b) {
+    return ((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z)) >> SIGHT_BITS == 0;
+}
+
+// The last fish of each hash leads those that share its cells, and any other leads itself. Lists
+// the leaders, and returns how many there are.
+static size_t find_leaders(Exposed *restrict fish, uint32_t *restrict leaders) {
+    uint32_t last[1 << HASH_BITS];
+    uint32_t leads[BATCH_SIZE];
+    const uint32_t lanes = (uint32_t)fish->lanes;
+    for (uint32_t i = 0; i < lanes; i++) {
+        last[fish->hash[i]] = i;
+    }
+    for (uint32_t i = 0; i < lanes; i++) {
+        uint32_t other = last[fish->hash[i]];
+        bool follows = shares_cells(int3_at(&fish->place, 0, i), int3_at(&fish->place, 0, other));
+        fish->leader[i] = follows ? other : i;
+        leads[i] = fish->leader[i] == i;
+    }
+    return list_nonzero(leaders, leads, lanes);
+}
+
+static void find_keys(SightLevel level, int3 place, uint32_t *restrict keys,
+                      uint32_t *restrict slots) {
+#pragma GCC unroll 1
+    for (int corner = 0; corner < CORNERS; corner++) {
+        keys[corner] = sight_cell_key(level, corner_cell(place, corner));
+        slots[corner] = sight_slot(level, scramble(keys[corner]));
+    }
+}
+
+// The table is seldom in the nearer caches, so all first probes are on their way before any is
+// read.
+static void find_corners(SightTable table, SightLevel level, Exposed *restrict fish) {
+    uint32_t leaders[BATCH_SIZE + CHUNK_LENGTH];
+    uint32_t keys[BATCH_SIZE][CORNERS];
+    uint32_t slots[BATCH_SIZE][CORNERS];
+    const size_t count = find_leaders(fish, leaders);
+    for (size_t i = 0; i < count; i++) {
+        find_keys(level, int3_at(&fish->place, 0, leaders[i]), keys[i], slots[i]);
+        for (size_t corner = 0; corner < CORNERS; corner++) {
+            prefetch((const void *)(table.keys + slots[i][corner]), 0);
+            prefetch(table.cells + slots[i][corner], 0);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (size_t corner = 0; corner < CORNERS; corner++) {
+            uint32_t found = sight_key(table, slots[i][corner]);
+            bool is_taken = min_uint(found, found ^ keys[i][corner]) != 0; // by another cell
+            fish->corners[leaders[i]][corner] = is_taken ? find_sums(table, level, keys[i][corner])
+                                                         : sight_sums(table, slots[i][corner]);
+        }
+    }
+}
+
+static void find_centroids(size_t first, Exposed *restrict fish) {
+    _Alignas(64) int sums[CORNERS][4][MAX_LANES];
+    for (size_t lane = 0; lane < MAX_LANES; lane += LANES) {
+        for (size_t corner = 0; corner < CORNERS; corner++) {
+            Quads quads = gather_quads(&fish->corners[0][corner], sizeof fish->corners[0],
+                                       fish->leader + first + lane);
+            for (size_t word = 0; word < 4; word++) {
+                store_vector(sums[corner][word] + lane, quads.word[word]);
+            }
+        }
+    }
     for (size_t lane = 0; lane < MAX_LANES; lane++) {
         size_t i = first + lane;
         Centroid centroid = no_centroid();
 #pragma GCC unroll 8
-        for (int corner = 0; corner < 8; corner++) {
-            centroid = add_corner(centroid, int3_of(fish->place, i), corner, corners[corner]);
+        for (int corner = 0; corner < CORNERS; corner++) {
+            int3 places =
+                make_int3(sums[corner][0][lane], sums[corner][1][lane], sums[corner][2][lane]);
+            centroid = add_corner(centroid, int3_at(&fish->place, 0, i), corner,
+                                  (SightSums){places, sums[corner][3][lane]});
         }
-        float3 way = way_to(centroid);
-        fish->way[0][i] = way.x;
-        fish->way[1][i] = way.y;
-        fish->way[2][i] = way.z;
+        put_float3(&fish->centroid, 0, i, centroid.moment);
+        fish->centroid.word[3][i] = float_bits(centroid.mass);
     }
 }
 
-static bool shares_cells(int3 a, int3 b) {
-    return ((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z)) >> SIGHT_BITS == 0;
+static void add_levels(int level, Exposed *restrict fish) {
+    const size_t lanes = lanes_of(fish);
+    for (size_t i = 0; i < lanes; i++) {
+        Centroid centroid = {float3_at(&fish->centroid, 0, i), float_at(&fish->centroid, 3, i)};
+        float3 pull = float3_at(&fish->pull, 0, i);
+        put_float3(&fish->pull, 0, i, add_level(pull, level, way_to(centroid)));
+        interleave(&fish->pull, i);
+    }
 }
 
-static void pull_by_level(SightTable table, const Batch *batch, int level, Exposed *restrict fish,
-                          Columns *restrict pulls) {
-    find_places(batch, level, fish);
-    for (size_t first = 0, end = 0; first < fish->count; first = end) {
-        int3 place = int3_of(fish->place, first);
-        while (end < fish->count && shares_cells(place, int3_of(fish->place, end))) {
-            end++;
-        }
-        SightSums corners[8];
-        for (int corner = 0; corner < 8; corner++) {
-            corners[corner] =
-                find_corner(table, batch->species->sight_levels[level], place, corner);
-        }
-        for (size_t i = first; i < end; i += MAX_LANES) {
-            find_ways(corners, i, fish);
-        }
+static void find_gains(const Batch *restrict batch, const Columns *restrict steerings,
+                       float *restrict gains) {
+    const Rules rules = batch->species->rules;
+    const size_t lanes = batch_lanes(batch);
+    for (size_t i = 0; i < lanes; i++) {
+        gains[i] = regroup_gain(rules, neighbor_count(steering_at(steerings, i)));
     }
-    for (size_t i = 0; i < fish->count; i++) {
-        float3 way = make3(fish->way[0][i], fish->way[1][i], fish->way[2][i]);
-        put_float3(pulls, 0, i, add_level(float3_at(pulls, 0, i), level, way));
+}
+
+static void list_exposed(const Batch *batch, const float *gains, Exposed *fish) {
+    fish->count = list_nonzero(fish->lane, gains, batch->count);
+    fish->lanes = (fish->count + MAX_LANES - 1) & ~(size_t)(MAX_LANES - 1);
+    for (size_t i = 0; i < fish->lanes; i++) {
+        put_int3(&fish->position, 0, i,
+                 int3_at(&batch->motion, 0, fish->lane[i < fish->count ? i : 0]));
+    }
+}
+
+static void add_pulls(const Batch *restrict batch, const Columns *restrict pulls,
+                      const float *restrict gains, Columns *restrict steerings) {
+    const size_t lanes = batch_lanes(batch);
+    for (size_t i = 0; i < lanes; i++) {
+        float3 pull = flush3(scale3(float3_at(pulls, 0, i), gains[i]));
+        put_float3(steerings, 0, i, flush3(add3(float3_at(steerings, 0, i), pull)));
     }
 }
 
 void OWN(regroup)(SightTable table, const Batch *batch, Columns *steerings) {
-    const Rules rules = batch->species->rules;
-    if (rules.regroup == 0) {
+    if (batch->species->rules.regroup == 0) {
         return;
     }
-    Exposed fish = {0};
-    Columns pulls = {0};
-    float gains[BATCH_SIZE];
-    for (size_t i = 0; i < batch->count; i++) {
-        gains[i] = regroup_gain(rules, neighbor_count(steering_at(steerings, i)));
-        for (size_t axis = 0; axis < 3; axis++) {
-            fish.position[axis][fish.count] = (int)batch->motion.word[axis][i];
-        }
-        fish.count += gains[i] > 0;
+    _Alignas(64) float gains[BATCH_SIZE];
+    Exposed fish; // too large to clear for each batch
+    find_gains(batch, steerings, gains);
+    list_exposed(batch, gains, &fish);
+    if (fish.count == 0) {
+        return;
     }
+    memset(fish.pull.word, 0, 3 * sizeof fish.pull.word[0]);
     for (int level = 0; level < SIGHT_LEVELS; level++) {
-        pull_by_level(table, batch, level, &fish, &pulls);
+        find_places(batch, level, &fish);
+        find_corners(table, batch->species->sight_levels[level], &fish);
+        for (size_t first = 0; first < fish.count; first += MAX_LANES) {
+            find_centroids(first, &fish);
+        }
+        add_levels(level, &fish);
     }
-    for (size_t i = 0, next = 0; i < batch->count; i++) {
-        float3 pull = gains[i] > 0 ? float3_at(&pulls, 0, next++) : zero3();
-        put_float3(steerings, 0, i,
-                   flush3(add3(float3_at(steerings, 0, i), flush3(scale3(pull, gains[i])))));
+    Columns pulls;
+    memset(pulls.word, 0, 3 * sizeof pulls.word[0]);
+    for (size_t i = 0; i < fish.count; i++) {
+        put_float3(&pulls, 0, fish.lane[i], float3_at(&fish.pull, 0, i));
     }
+    add_pulls(batch, &pulls, gains, steerings);
 }

@@ -22,12 +22,12 @@ FUNCTION void steer_all(const Batch *restrict batch, const Found *restrict found
                         Columns *restrict steerings) {
     Species species = *batch->species;
     species.rules.model = model;
-    const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
-        Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
+        Swimmer fish = batch_swimmer(batch, i);
         SchoolSums mates = end_search(mates_at(&found->sums, velocities, i), last);
         put_steering(steerings, i, school(species, fish, mates, cost_at(&found->costs, i)));
+        interleave(steerings, i);
     }
 }
 

@@ -25,8 +25,8 @@ typedef struct {
 
     Cluster tile;
     bool is_packed;
-    size_t uncarried; // candidates that it has met since its sums were carried over
-    int3 viewpoint;   // its center, moved across the seams that lie before the present rows
+    size_t met, carried; // candidates: so far, and when its sums were last carried over
+    int3 viewpoint;      // its center, moved across the seams that lie before the present rows
     Sieve sieve;
     size_t chunk_count;
     Chunk chunks[MAX_CHUNKS];
@@ -41,8 +41,12 @@ static void fetch_candidates(Walk *walk) {
     const Record *records = walk->search.space->bins->records;
     const int3 viewpoint = walk->viewpoint;
     const size_t count = list->count;
-    store_vector(list->slot + count, splat(0));
-    for (size_t k = walk->fetched; k < count; k += LANES) {
+    if (count == walk->fetched) {
+        return;
+    }
+    store_vector(list->slot + count, splat(list->slot[0]));
+    store_vector(list->slot + count + LANES, splat(list->slot[0]));
+    for (size_t k = walk->fetched; k < whole_vectors(count); k += LANES) {
         Quads record = gather_quads(records, sizeof *records, list->slot + k);
         store_vector(list->offset[0] + k, record.word[0] - (uint32_t)viewpoint.x);
         store_vector(list->offset[1] + k, record.word[1] - (uint32_t)viewpoint.y);
@@ -59,15 +63,15 @@ static void meet_candidates(Walk *walk) {
         return;
     }
     (walk->is_packed ? OWN(meet_packed) : OWN(meet))(&walk->search, tile, &walk->candidates);
-    walk->uncarried += walk->candidates.count;
+    walk->met += walk->candidates.count;
     walk->candidates.count = walk->fetched = 0;
-    if (walk->uncarried > CARRY_INTERVAL - MAX_CANDIDATES) {
+    if (walk->met - walk->carried > CARRY_INTERVAL - MAX_CANDIDATES) {
         Sums *sums = &walk->search.found->sums;
         for (size_t i = tile.first; i < tile.first + tile.count; i++) {
             put_carry(sums, i, whole_carry(sums, i));
             put_near(sums, i, without_carry(near_at(sums, i)));
         }
-        walk->uncarried = 0;
+        walk->carried = walk->met;
     }
 }
 
@@ -194,6 +198,16 @@ FUNCTION int seen_from_image(GridAxis axis, int position, int image) {
     return (int)((uint32_t)position - (uint32_t)image * axis.period);
 }
 
+// The next tiles will search on along the same rows, which are more than a processor follows.
+FUNCTION void prefetch_row(const Bins *bins, const uint32_t *end) {
+    prefetch(end, 16 * sizeof *end);
+    prefetch(bins->records + *end, 8 * sizeof(Record));
+    prefetch(bins->records + *end, 12 * sizeof(Record));
+    for (size_t axis = 0; axis < 3; axis++) {
+        prefetch(bins->rough + axis * bins->rough_stride + *end, 48 * sizeof(int16_t));
+    }
+}
+
 FUNCTION void add_row(Walk *walk, const Grid *grid, uint32_t bucket, uint32_t cells) {
     const uint32_t *starts = walk->search.space->bins->bucket_start + grid->first_bucket;
     uint32_t end = bucket + cells;
@@ -202,6 +216,9 @@ FUNCTION void add_row(Walk *walk, const Grid *grid, uint32_t bucket, uint32_t ce
         end = grid->bucket_mask + 1;
     }
     add_slots(walk, starts[bucket], starts[end] - starts[bucket]);
+    if (walk->tile.count == TILE_SIZE) {
+        prefetch_row(walk->search.space->bins, starts + end);
+    }
 }
 
 FUNCTION void walk_image(Walk *walk, const Grid *grid, const Reach reach[3], int3 image,
@@ -235,6 +252,25 @@ FUNCTION uint32_t rough_half_size(GridAxis axis, int half_size, uint32_t shift) 
     return rough_pair(axis.fold ? INT16_MAX : min_int(half_size >> shift, INT16_MAX - 1) + 1);
 }
 
+// Searching keeps a processor busy for long enough to bring in what its batch will write, and the
+// fish of the next batch.
+FUNCTION void prefetch_fish(const Search *search, size_t first, size_t count) {
+    const SearchSpace *space = search->space;
+    const uint32_t last = (uint32_t)space->bins->rough_stride - CHUNK_LENGTH - 1;
+    for (size_t i = first; i < first + count; i++) {
+        size_t slot = search->batch->first + i;
+        size_t from = space->bins->source[min_uint((uint32_t)slot + BATCH_SIZE, last)];
+        prefetch(space->fish.motion, from * sizeof(Motion));
+        prefetch(space->fish.body, from * sizeof(Body));
+        prefetch(space->next.motion, slot * sizeof(Motion));
+        prefetch(space->next.body, slot * sizeof(Body));
+        if (space->fish.behavior) {
+            prefetch(space->fish.behavior, from * sizeof(BehaviorState));
+            prefetch(space->next.behavior, slot * sizeof(BehaviorState));
+        }
+    }
+}
+
 static void search_tile(Walk *walk, size_t first, size_t count) {
     Search *search = &walk->search;
     const Grid *grid = &search->relation->grid;
@@ -246,7 +282,7 @@ static void search_tile(Walk *walk, size_t first, size_t count) {
                                         make_int3(x.last, y.last, z.last));
     walk->tile = tile;
     walk->is_packed = walk->suits_packing && tile_suits_packing(tile, search->relation->senses);
-    walk->uncarried = 0;
+    walk->met = walk->carried = 0;
     walk->sieve.half_size[0] = rough_half_size(grid->x, tile.half_size.x, grid->rough_shift);
     walk->sieve.half_size[1] = rough_half_size(grid->y, tile.half_size.y, grid->rough_shift);
     walk->sieve.half_size[2] = rough_half_size(grid->z, tile.half_size.z, grid->rough_shift);
@@ -263,6 +299,12 @@ static void search_tile(Walk *walk, size_t first, size_t count) {
             }
         }
     }
+    if (count == 1 && walk->met == 0 && walk->candidates.count == 1 &&
+        walk->candidates.slot[0] == search->slot[first]) {
+        // In a thin school, most fish find only themselves.
+        search->met_itself[first] = 0;
+        walk->candidates.count = walk->fetched = 0;
+    }
     meet_candidates(walk);
 }
 
@@ -274,13 +316,10 @@ enum { ABSENT_ROW = -1 };
 
 static void open_eyes(Search *restrict search, Words *restrict cells, const Batch *restrict batch,
                       const uint32_t *restrict is_crowded, Relation relation) {
-    const Tank tank = batch->species->tank;
-    const SwimParams swim = batch->species->swim;
-    const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         Motion motion = motion_at(&batch->motion, i);
-        Eye eye = eye_of(relation, swimmer_from(tank, swim, motion, step));
+        Eye eye = eye_of(relation, batch_swimmer(batch, i));
         put_axes(search->position, i, motion.position);
         search->slot[i] = batch->slot[i];
         put_axes(search->gaze, i, make_int3((int)eye.gaze.x, (int)eye.gaze.y, (int)eye.gaze.z));
@@ -324,11 +363,13 @@ void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *r
     search->batch = batch;
     search->relation = relation;
     search->found = found;
+    search->has_zones = relation->kind == RELATION_SCHOOL && uses_zones(*batch->species);
     search->rounding = rounding_of(relation->senses, batch->step);
     walk.suits_packing = search_suits_packing(search);
     walk.sieve = sieve_for(space->bins, relation);
     walk.chunk_count = walk.fetched = walk.candidates.count = 0;
 
+    const bool is_own = relation == space->relations + batch->species->first_mate;
     _Alignas(64) Words cells[3];
     open_eyes(search, cells, batch, found->costs.is_crowded, *relation);
     for (size_t first = 0, count = 0; first < batch->count; first += count) {
@@ -336,8 +377,11 @@ void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *r
         if ((int)cells[1][first] != ABSENT_ROW) {
             search_tile(&walk, first, count);
         }
+        if (is_own) {
+            prefetch_fish(search, first, count);
+        }
     }
-    if (relation == space->relations + batch->species->first_mate && walk.suits_packing) {
+    if (is_own && walk.suits_packing) {
         OWN(forget_selves)(search);
     }
 }

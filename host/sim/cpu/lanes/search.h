@@ -112,10 +112,11 @@ FUNCTION Cluster cluster_within(size_t first, size_t count, int3 low, int3 high)
                      make_int3(high.x - center.x, high.y - center.y, high.z - center.z)};
 }
 
-// A batch's lanes in clusters of at least MAX_LANES that lie close together, but for the last.
+// A batch's lanes, in clusters of whole rows.
+enum { MAX_CLUSTERS = 16 };
 typedef struct {
     size_t count;
-    Cluster list[BATCH_SIZE / MAX_LANES];
+    Cluster list[MAX_CLUSTERS];
 } Clusters;
 
 void OWN(find_clusters)(const Batch *batch, Clusters *clusters);

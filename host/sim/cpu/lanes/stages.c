@@ -10,10 +10,12 @@ static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next
     for (size_t i = 0; i < lanes; i++) {
         put_body(&next->body, i,
                  orient(species, body_at(&next->body, i), motion_at(&next->motion, i)));
+        interleave(&next->body, i);
     }
 }
 
-const Stages OWN(STAGES) = {OWN(load),      OWN(gather),      OWN(store),    OWN(count_crowd),
-                            OWN(offer),     OWN(watch),       OWN(school),   OWN(regroup),
-                            OWN(attractor), OWN(follow),      OWN(surround), OWN(move_plain),
-                            OWN(move_full), OWN(move_scalar), orient_batch};
+const Stages OWN(STAGES) = {OWN(fill_sight),  OWN(sort),     OWN(load),        OWN(describe),
+                            OWN(gather),      OWN(store),    OWN(count_crowd), OWN(offer),
+                            OWN(watch),       OWN(school),   OWN(regroup),     OWN(attractor),
+                            OWN(follow),      OWN(surround), OWN(move_plain),  OWN(move_full),
+                            OWN(move_scalar), orient_batch};

@@ -13,8 +13,9 @@
 enum { TILE_SIZE = LANES < 8 ? LANES : 8, CANDIDATES_AT_ONCE = LANES / TILE_SIZE };
 
 // A tile that has more candidates meets them in several lots.
-enum { MAX_CANDIDATES = 320, CANDIDATE_ROOM = MAX_CANDIDATES + MAX_LANES };
+enum { MAX_CANDIDATES = 320, CANDIDATE_ROOM = MAX_CANDIDATES + 2 * MAX_LANES };
 
+// After the last, some candidate stands in up to a multiple of LANES.
 typedef struct {
     _Alignas(64) uint32_t slot[CANDIDATE_ROOM];
     int offset[3][CANDIDATE_ROOM]; // from the tile's center, by way of any seam between them
@@ -28,6 +29,7 @@ typedef struct {
     const Batch *batch;
     const Relation *relation;
     Found *found;
+    bool has_zones;
     uint32_t rounding; // the same for every Eye
     // By lane.
     _Alignas(64) Words position[3];
@@ -45,12 +47,12 @@ void OWN(meet)(const Search *search, Cluster tile, const Candidates *candidates)
 void OWN(meet_packed)(const Search *search, Cluster tile, const Candidates *candidates);
 void OWN(forget_selves)(const Search *search);
 
-// Whether meet_packed can serve a search: one that only sums by `accumulate`, with no choice of
+// Whether meet_packed can serve a search: one that only sums its neighbors, with no choice of
 // image for each pair, and whose fractions of a tick fit 16 bits.
 FUNCTION bool search_suits_packing(const Search *search) {
     const Relation *relation = search->relation;
     bool sums_forces = relation->kind == RELATION_SCHOOL
-                           ? !uses_zones(*search->batch->species) && !search->found->rankings
+                           ? !search->found->rankings
                            : relation->kind == RELATION_AVOID || relation->kind == RELATION_FLEE;
     return sums_forces && !grid_folds(relation->grid) && relation->senses.shift <= 16;
 }

@@ -6,17 +6,32 @@
 
 enum { STRUCT_SIZE = MAX_WORDS * sizeof(uint32_t), WORD_BITS = 32 };
 
+FUNCTION void gather_vector(Columns *columns, size_t i, const void *array,
+                            const uint32_t *indices) {
+    for (size_t half = 0; half < MAX_WORDS; half += 4) {
+        Quads quads = gather_quads((const uint32_t *)array + half, STRUCT_SIZE, indices);
+        for (size_t word = 0; word < 4; word++) {
+            store_vector(columns->word[half + word] + i, quads.word[word]);
+        }
+    }
+}
+
 void OWN(gather)(Columns *columns, const void *array, const Batch *batch) {
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i += LANES) {
-        for (size_t half = 0; half < MAX_WORDS; half += 4) {
-            Quads quads =
-                gather_quads((const uint32_t *)array + half, STRUCT_SIZE, batch->source + i);
-            for (size_t word = 0; word < 4; word++) {
-                store_vector(columns->word[half + word] + i, quads.word[word]);
-            }
-        }
+        gather_vector(columns, i, array, batch->source + i);
     }
+}
+
+size_t OWN(read)(Columns *columns, const void *array, size_t count) {
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        gather_vector(columns, i, (const char *)array + i * STRUCT_SIZE, IN_ORDER);
+    }
+    for (; i < count || i % LANES_AT_ONCE != 0; i++) {
+        columns_put(columns, i, (const char *)array + (i < count ? i : count - 1) * STRUCT_SIZE);
+    }
+    return i;
 }
 
 void OWN(store)(void *array, const Columns *columns, size_t count) {
@@ -88,4 +103,19 @@ void OWN(load)(const SearchSpace *space, Batch *batch) {
         batch->source[i] = space->bins->source[batch->slot[i]];
     }
     OWN(gather)(&batch->motion, space->fish.motion, batch);
+}
+
+void OWN(describe)(Batch *batch) {
+    const Tank tank = batch->species->tank;
+    const SwimParams swim = batch->species->swim;
+    const uint32_t step = batch->step;
+    const size_t lanes = batch_lanes(batch);
+    for (size_t i = 0; i < lanes; i++) {
+        Swimmer fish = swimmer_from(tank, swim, motion_at(&batch->motion, i), step);
+        put_float3(&batch->swimmer, 0, i, fish.heading);
+        put_float3(&batch->swimmer, 3, i, make3(fish.speed, fish.turn_rate, fish.traits.size));
+        batch->swimmer.word[6][i] = float_bits(fish.traits.pace);
+        batch->swimmer.word[7][i] = float_bits(fish.traits.agility);
+        interleave(&batch->swimmer, i);
+    }
 }

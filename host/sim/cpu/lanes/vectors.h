@@ -36,6 +36,10 @@ typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef uint16_t Ushorts __attribute__((vector_size(4 * LANES)));
 typedef int16_t Shorts __attribute__((vector_size(4 * LANES)));
 
+FUNCTION size_t whole_vectors(size_t count) {
+    return (count + LANES - 1) & ~(size_t)(LANES - 1);
+}
+
 FUNCTION Uints load_vector(const void *from) {
     Uints v;
     memcpy(&v, from, sizeof v);
@@ -50,13 +54,20 @@ FUNCTION Uints splat(uint32_t x) {
     return (Uints){0} + x;
 }
 
+static const uint32_t IN_ORDER[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 FUNCTION Uints lane_numbers(void) {
-    static const uint32_t NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return load_vector(NUMBERS);
+    return load_vector(IN_ORDER);
 }
 
 FUNCTION Floats to_floats(Uints signed_numbers) {
     return __builtin_convertvector((Ints)signed_numbers, Floats);
+}
+
+// What lies so many bytes after `from`, which need not exist.
+FUNCTION void prefetch(const void *from, size_t bytes) {
+    __builtin_prefetch(
+        (const void *)((uintptr_t)from + bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
 // ---- Masks: a yes or a no for each lane. Comparisons are signed ----
@@ -154,6 +165,14 @@ FUNCTION Uints max_signed(Uints a, Uints b) {
     return (Uints)X86(max_epi32)((Native)a, (Native)b);
 #else
     return add_where(less(every_lane(), a, b), a, b - a);
+#endif
+}
+
+FUNCTION Uints min_signed(Uints a, Uints b) {
+#ifdef __AVX2__
+    return (Uints)X86(min_epi32)((Native)a, (Native)b);
+#else
+    return add_where(less(every_lane(), b, a), a, b - a);
 #endif
 }
 
@@ -330,6 +349,22 @@ FUNCTION uint32_t *list_bits(uint32_t *list, uint32_t bits, uint32_t first) {
     }
 #endif
     return list;
+}
+
+// Lists the indices of those of `count` 32-bit words that are not 0, and returns how many there
+// are. It reads up to a multiple of 32 words, and may write as many entries.
+FUNCTION size_t list_nonzero(uint32_t *list, const void *words, uint32_t count) {
+    uint32_t *end = list;
+    for (uint32_t first = 0; first < count; first += 32) {
+        uint32_t bits = 0;
+        for (uint32_t i = 0; i < 32; i += LANES) {
+            Mask is_real = less(every_lane(), lane_numbers() + i, splat(count - first));
+            Uints some = load_vector((const uint32_t *)words + first + i);
+            bits |= bits_of(unequal(is_real, some, splat(0))) << i;
+        }
+        end = list_bits(end, bits, first);
+    }
+    return (size_t)(end - list);
 }
 
 #endif

@@ -27,11 +27,9 @@ FUNCTION void add_threats_of_kind(const Batch *restrict batch, size_t first, Rel
                                   uint32_t kind, const Sums *restrict sums,
                                   ThreatColumns *restrict threats) {
     const Tank tank = batch->species->tank;
-    const SwimParams swim = batch->species->swim;
-    const uint32_t step = batch->step;
     relation.kind = kind;
     for (size_t i = first; i < first + MAX_LANES; i++) {
-        Swimmer fish = swimmer_from(tank, swim, motion_at(&batch->motion, i), step);
+        Swimmer fish = batch_swimmer(batch, i);
         put_threats(threats, i,
                     add_threat(threats_at(threats, i), tank, relation, fish,
                                without_carry(near_at(sums, i)), whole_carry(sums, i)));
@@ -59,6 +57,7 @@ static void react(Rules rules, size_t first, const ThreatColumns *restrict threa
                   Columns *restrict alerts) {
     for (size_t i = first; i < first + MAX_LANES; i++) {
         put_alert(alerts, i, watch(rules, threats_at(threats, i), no_cost()));
+        interleave(alerts, i);
     }
 }
 
@@ -119,7 +118,7 @@ static void place_bid(const SearchSpace *space, Bid *best, uint32_t claim, uint3
     }
 }
 
-void OWN(offer)(const SearchSpace *space, const Batch *batch, Bid *bids) {
+void OWN(offer)(const SearchSpace *space, Batch *batch, Bid *bids) {
     const Species *species = batch->species;
     Clusters clusters;
     OWN(find_clusters)(batch, &clusters);
@@ -139,6 +138,7 @@ void OWN(offer)(const SearchSpace *space, const Batch *batch, Bid *bids) {
             OWN(offer_to_few)(space, batch, &clusters, relation, &offers);
         } else {
             found.sums = (Sums){0};
+            OWN(describe)(batch);
             OWN(search)(space, batch, relation, &found);
         }
     }
