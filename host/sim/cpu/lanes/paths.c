@@ -50,10 +50,9 @@ static void follow_settled(const Batch *restrict batch, const Stretches *restric
                            Stretch probed, const Columns *restrict before,
                            Columns *restrict attractions, uint32_t *restrict places) {
     const Species species = *batch->species;
-    const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
-        Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
+        Swimmer fish = batch_swimmer(batch, i);
         Stretch own = gathered_stretch(stretches, i);
         uint32_t progress = stretches->progress[i];
         Bearing bearing = bearing_of(species.tank, own.segment, fish.position);
@@ -61,6 +60,7 @@ static void follow_settled(const Batch *restrict batch, const Stretches *restric
                                              progress == PROGRESS_FINISHED, probed);
         bool searches = progress == PROGRESS_NONE || progress == PROGRESS_ARRIVED;
         put_attraction(attractions, i, following.attraction);
+        interleave(attractions, i);
         places[i] =
             searches || moves_on(own.segment, own.number, bearing) ? UNSETTLED : following.place;
     }
@@ -80,9 +80,8 @@ void OWN(follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint3
     for (size_t i = 0; i < batch->count; i++) {
         if (places[i] == UNSETTLED) {
             Motion motion = motion_at(&batch->motion, i);
-            Following following = follow_paths(
-                attraction_at(&before, i), env, *species,
-                swimmer_from(species->tank, species->swim, motion, batch->step), motion);
+            Following following = follow_paths(attraction_at(&before, i), env, *species,
+                                               batch_swimmer(batch, i), motion);
             put_attraction(attractions, i, following.attraction);
             places[i] = following.place;
         }

@@ -4,43 +4,32 @@
 
 #include "glsl/model/gaps.h"
 
-FUNCTION Swimmer swimmer_at(const Columns *restrict swimmers, const Batch *restrict batch,
-                            size_t i) {
-    return (Swimmer){.position = int3_at(&batch->motion, 0, i),
-                     .heading = float3_at(swimmers, 0, i),
-                     .speed = float_at(swimmers, 3, i),
-                     .turn_rate = float_at(swimmers, 4, i)};
-}
-
-// Keeps in `swimmers` what obstacles need of each fish: after its heading, its speed and turn
-// rate, and the ranges at which it feels the ground and any other obstacle.
-enum { GROUND_RANGE = 5, RANGE = 6 };
+// The ranges at which each fish feels the ground, and any other obstacle.
+enum { GROUND_RANGE, RANGE };
 
 static void feel_walls(const Batch *restrict batch, const Columns *restrict attractions,
-                       Columns *restrict swimmers, Columns *restrict arounds) {
+                       Columns *restrict ranges, Columns *restrict arounds) {
     const Species species = *batch->species;
-    const uint32_t step = batch->step;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
-        Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(&batch->motion, i), step);
-        put_float3(swimmers, 0, i, fish.heading);
-        put_float3(swimmers, 3, i,
-                   make3(fish.speed, fish.turn_rate, obstacle_range(species.swim, fish, false)));
-        swimmers->word[RANGE][i] = float_bits(
+        Swimmer fish = batch_swimmer(batch, i);
+        ranges->word[GROUND_RANGE][i] = float_bits(obstacle_range(species.swim, fish, false));
+        ranges->word[RANGE][i] = float_bits(
             obstacle_range(species.swim, fish, is_attracted(attraction_at(attractions, i))));
         put_surroundings(arounds, i, within_walls(species, fish));
+        interleave(arounds, i);
     }
 }
 
 // The slabs that any fish of one vector reaches.
 static SlabRange slabs_of(SceneryRef env, const Batch *restrict batch,
-                          const Columns *restrict swimmers, size_t first) {
+                          const Columns *restrict ranges, size_t first) {
     const Tank tank = batch->species->tank;
     const SlabAxes axes = slab_axes_of(env);
     SlabRange all = {{SLAB_COUNT, SLAB_COUNT, SLAB_COUNT}, {0, 0, 0}};
     for (size_t i = first; i < first + MAX_LANES; i++) {
         SlabRange own = slabs_about(axes, tank, int3_at(&batch->motion, 0, i), zero3(),
-                                    float_at(swimmers, RANGE, i));
+                                    float_at(ranges, RANGE, i));
         all.first = make_int3(min_int(all.first.x, own.first.x), min_int(all.first.y, own.first.y),
                               min_int(all.first.z, own.first.z));
         all.last = make_int3(max_int(all.last.x, own.last.x), max_int(all.last.y, own.last.y),
@@ -50,15 +39,14 @@ static SlabRange slabs_of(SceneryRef env, const Batch *restrict batch,
 }
 
 // Each fish's offset from the obstacle, and then -1 if it feels it and 0 if not.
-static void find_near(const Batch *restrict batch, const Columns *restrict swimmers,
+static void find_near(const Batch *restrict batch, const Columns *restrict ranges,
                       Obstacle obstacle, Columns *restrict offsets, size_t first) {
     const Tank tank = batch->species->tank;
     const size_t range = obstacle.form == FORM_GROUND ? GROUND_RANGE : RANGE;
     for (size_t i = first; i < first + MAX_LANES; i++) {
         float3 offset = offset_between(tank, obstacle.center, int3_at(&batch->motion, 0, i));
         put_float3(offsets, 0, i, offset);
-        offsets->word[3][i] =
-            may_be_within(obstacle, offset, float_at(swimmers, range, i)) ? ~0U : 0;
+        offsets->word[3][i] = may_be_within(obstacle, offset, float_at(ranges, range, i)) ? ~0U : 0;
     }
 }
 
@@ -71,7 +59,7 @@ static bool any_is_near(const Columns *offsets, size_t first) {
 }
 
 typedef struct {
-    Columns swimmers, offsets;
+    Columns ranges, offsets;
     Columns felt; // as if each fish were near, and had an attractor
 } Scratch;
 
@@ -84,7 +72,7 @@ FUNCTION void feel(SceneryRef env, const Batch *restrict batch, Obstacle obstacl
     for (size_t i = first; i < first + MAX_LANES; i++) {
         put_surroundings(&scratch->felt, i,
                          feel_obstacle(surroundings_at(arounds, i), env, species,
-                                       swimmer_at(&scratch->swimmers, batch, i), obstacle,
+                                       batch_swimmer(batch, i), obstacle,
                                        float3_at(&scratch->offsets, 0, i), detours,
                                        attraction_at(attractions, i).way));
     }
@@ -123,16 +111,16 @@ static void keep_felt(const Scratch *restrict scratch, const Columns *restrict a
 void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
                    Columns *surroundings) {
     Scratch scratch;
-    feel_walls(batch, attractions, &scratch.swimmers, surroundings);
+    feel_walls(batch, attractions, &scratch.ranges, surroundings);
     if (batch->species->tank.obstacle_count == 0) {
         return;
     }
     for (size_t first = 0; first < batch->count; first += MAX_LANES) {
-        Vicinity near = vicinity_in(env, slabs_of(env, batch, &scratch.swimmers, first));
+        Vicinity near = vicinity_in(env, slabs_of(env, batch, &scratch.ranges, first));
         for (uint32_t i = next_nearby(env, near, 0); i != NO_OBSTACLE;
              i = next_nearby(env, near, i + 1)) {
             Obstacle obstacle = obstacle_at(env, i);
-            find_near(batch, &scratch.swimmers, obstacle, &scratch.offsets, first);
+            find_near(batch, &scratch.ranges, obstacle, &scratch.offsets, first);
             if (any_is_near(&scratch.offsets, first)) {
                 feel_any(env, batch, obstacle, attractions, &scratch, surroundings, first);
                 keep_felt(&scratch, attractions, surroundings, first);
@@ -143,8 +131,7 @@ void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attraction
         Surroundings around = surroundings_at(surroundings, i);
         if (!is_zero3(around.barrier)) {
             put_surroundings(surroundings, i,
-                             seek_gaps(around, env, *batch->species,
-                                       swimmer_at(&scratch.swimmers, batch, i),
+                             seek_gaps(around, env, *batch->species, batch_swimmer(batch, i),
                                        attraction_at(attractions, i).way));
         }
     }
