@@ -102,7 +102,6 @@ int main(int argc, char **argv) {
     ShoalError error;
     ShoalWorldDef def = shoal_default_world_def();
     def.scene_text = SCENE;
-    def.backend = SHOAL_BACKEND_GPU;
     def.gl_loader = glfwGetProcAddress;
     ShoalWorld *world = shoal_create(&def, &error);
     bool ok = world != NULL;

@@ -163,7 +163,7 @@ static bool draw(ShoalWorld *handle, const ShoalCamera *camera, ShoalError *erro
 }
 
 static Call begin_in_callers_context(ShoalWorld *handle, ShoalError *error, const char *function) {
-    if (!handle || handle->gl_loader) {
+    if (handle && handle->gl_loader) {
         return begin_drawing(handle, error, function);
     }
     Call call = call_begin(handle, error, function);

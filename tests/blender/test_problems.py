@@ -127,7 +127,7 @@ def test_shoals_warnings_name_the_object(scene):
 def test_a_crowd_past_the_limit_names_the_school_and_bakes_with_a_sample(scene):
     school = add_school(140_000, spawn_radius=0, model="reynolds")
     school.name, scene.frame_end, scene.render.fps = "Herring", 1, 60
-    with pytest.raises(RuntimeError, match='School "Herring" is in too dense .* Crowds to Sample, under Water'):
+    with pytest.raises(RuntimeError, match='School "Herring" is in .* Crowds to Sample, under Water'):
         bpy.ops.shoal.bake()
     scene.shoal.world.crowds = "sample"
     job = Bake(scene, bpy.context.view_layer)

@@ -38,12 +38,12 @@ draw() {
 }
 
 for backend in gpu cpu auto; do
-    mkdir $backend
-    draw $backend sea.ini --steps 300 --frames 1:3 --out "$backend/film%d.png" --out "$backend/film%d.exr" \
-        --out $backend/end.shoal --out $backend/film.csv
-    draw $backend sea.ini --steps 20 --frames 2:3 --out "$backend/inspected%d.png" --set camera.mode=chase \
+    mkdir "$backend"
+    draw "$backend" sea.ini --steps 300 --frames 1:3 --out "$backend/film%d.png" --out "$backend/film%d.exr" \
+        --out "$backend/end.shoal" --out "$backend/film.csv"
+    draw "$backend" sea.ini --steps 20 --frames 2:3 --out "$backend/inspected%d.png" --set camera.mode=chase \
         --set render.forces=on --set render.zones=on --set render.cells=on
-    draw $backend sea.ini --replay gpu/film.csv --frames 2:2 --out $backend/replayed.png
+    draw "$backend" sea.ini --replay gpu/film.csv --frames 2:2 --out "$backend/replayed.png"
 done
 ! cmp -s gpu/film2.png gpu/film3.png || fail "two frames are the same"
 diff -r gpu cpu || fail "the cpu backend's files differ"

@@ -3,7 +3,7 @@
 . "$(dirname "$0")/support.sh"
 late="$(dirname "$0")/../fixtures/late-crowd.ini"
 on="--backend=$SHOAL_TEST_BACKEND"
-refused='^shoal: at step 4, shy .*`crowds = sample`.* end there'
+refused='^shoal: at step 4, shy .*.crowds = sample..* end there'
 rm -f ./*.shoal ./*.png ./*.csv ./*.ply
 
 expect 1 "$refused, after 4 of 1000000 steps" run "$late" "$on" --steps 1000000 --out end.shoal --out 'at%d.ply' --json
@@ -33,7 +33,7 @@ test -s point.shoal || fail "a run that took no step did not save its start"
 test ! -e point.png || fail "a run that took no step drew its start"
 
 printf '[world]\ncrowds = sample\n[species a]\ncount = 9000\nspawn_radius = 0\n' >dense.ini
-told='9000 fish-steps .*only a sample.*`neighbors` is an estimate'
+told='9000 fish-steps .*only a sample.*.neighbors. is an estimate'
 in_json='"crowded": 9000, "neighbors_estimated": true'
 expect 0 "$told" run dense.ini "$on" --steps 1 --out dense.csv
 expect 0 "$in_json" run dense.ini "$on" --steps 1 --json

@@ -138,7 +138,8 @@ def test_a_crowd_past_the_limit_raises_and_goes_on_with_a_sample(make, backend):
 
 def test_the_warn_callback_outlives_the_constructor(make):
     told = []
-    world = make(text="[world]\ncrowds = sample\n[species a]\ncount = 3000\nspawn_radius = 0", warn=told.append)
+    world = make(text="[world]\ncrowds = sample\n[species a]\ncount = 3000\nspawn_radius = 0",
+                 warn=told.append)
     gc.collect()
     world.step(2)
     assert len(told) == 1 and "sample" in told[0]

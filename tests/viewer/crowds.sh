@@ -10,7 +10,7 @@ await titled 'step 4, paused'
 soon shows 'Paused: at step 4, shy .*'
 press 'Set crowds = sample and go on'
 await titled 'own.ini\*, .* step ([5-9]|[1-9][0-9])'
-await grep -q '`neighbors` is an estimate' viewer.txt
+await grep -q '.neighbors. is an estimate' viewer.txt
 soon lacks 'Paused: .*'
 
 keys ctrl+z

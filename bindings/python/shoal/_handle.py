@@ -45,6 +45,10 @@ def _first_outside_level() -> int:
     return level
 
 
+def _as_it_is(result: Any) -> Any:
+    return result
+
+
 def _destroy(address: int, pid: int) -> None:
     if pid == os.getpid():
         _abi.function("destroy")(address)
@@ -123,7 +127,7 @@ class Handle:
 
     def call(self, name: str, *arguments: object) -> Any:
         """Calls one that can, and raises its error."""
-        return self.fetch(lambda result: result, name, *arguments)
+        return self.fetch(_as_it_is, name, *arguments)
 
     def fetch(self, copy: Callable[[Any], T], name: str, *arguments: object) -> T:
         """The same where the result is the world's memory, which `copy` reads before any other call."""
