@@ -4,12 +4,12 @@
 #include "../sim/fetch_body.glsl"
 #include "layout.h"
 #include "../model/move.h"
-#include "../sim/heeds.glsl"
+#include "../sim/visit_mate.glsl"
+#include "../sim/visit_other.glsl"
 
 layout(location = 2) uniform uint species_count; // of fish
 
-layout(std430, binding = 4) readonly buffer Behaviors { BehaviorState behaviors[]; };
-layout(std430, binding = 5) readonly buffer HuntTargets { HuntTarget hunt_targets[]; };
+layout(std430, binding = 4) readonly buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 6) buffer Inspections { Inspection inspections[]; };
 
 layout(std430, binding = 0) readonly buffer SightKeys { uint sight_keys[]; };
@@ -21,27 +21,38 @@ layout(std430, binding = 3) readonly buffer SightCells { SightSums sight_cells[]
 
 #include "../model/regroup.h"
 
-#define Found Neighborhood
-#define count_of(near) near.seen
+#define Found SchoolSums
+#define count_of(sums) sums.near.seen
 
-Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot,
-           int counts) {
-    bool schools = relation.kind == RELATION_SCHOOL;
-    if (USES(FEATURE_DODGE) && relation.kind == RELATION_DODGE) {
-        return counts == 0 ? near
-                           : accumulate_body(near, species.tank, relation, fish, other, packed_velocity,
-                                             body_at(source_of(slot)).orientation);
+Found visit(Found sums, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot) {
+    int before = sums.near.seen;
+    if (relation.kind != RELATION_SCHOOL) {
+        sums.near = visit_threat(sums.near, relation, fish, eye, other, packed_velocity, slot);
+    } else {
+        sums.near = visit_mate(sums.near, relation, eye, other, packed_velocity, slot);
+        if (sums.near.seen > before && before < MAX_LISTED) {
+            precise float tick = species.tank.unit * float(1 << relation.senses.shift);
+            inspections[item()].neighbors[before] = vec4(scale3(vec3(other.offset), tick), 0.0);
+        }
     }
-    counts = schools ? heeds(other, slot, counts) : counts;
-    if (counts != 0 && schools && near.seen < MAX_LISTED && in_view(eye, other)) {
-        precise float tick = species.tank.unit * float(1 << relation.senses.shift);
-        inspections[item()].neighbors[near.seen] = vec4(scale3(vec3(other.offset), tick), 0.0);
-    }
-    return schools && uses_zones(species) ? accumulate_zone(near, relation.senses, eye, other, packed_velocity, counts)
-                                          : accumulate(near, relation.senses, eye, other, packed_velocity, counts);
+    return SchoolSums(without_carry(sums.near), sums.velocity, carry_over(sums.carry, sums.near));
 }
 
 #include "../sim/search/walk.glsl"
+
+// As the step's own search, however crowded the fish is.
+void search(inout Found found, inout SearchCost cost, Relation relation, Swimmer fish, uint slot) {
+    Searcher searcher = searcher_for(relation, fish, slot, true);
+    SearchCost whole = cost;
+    if (USES(FEATURE_SAMPLES)) {
+        Found none = found;
+        walk(none, whole, searcher, false, 0x80000000u, 1u); // only counts
+    }
+    bool is_few = relation.is_few != 0u;
+    uint spent = cost.candidates;
+    walk(found, cost, searcher, !is_few && USES(FEATURE_SAMPLES) && whole.candidates > species.rules.budget, 0u, 1u);
+    cost.candidates = is_few ? spent : cost.candidates;
+}
 
 void tell(int rule, vec3 force) {
     inspections[item()].forces[rule] = vec4(force, 0.0);
@@ -52,7 +63,7 @@ Steering explain_school(Swimmer fish, uint slot) {
     SchoolSums mates = no_mates();
     SearchCost cost = no_cost();
     for (uint i = species.first_mate; i < species.first_watched; i++) {
-        search(mates.near, cost, relations[i], fish, slot, true);
+        search(mates, cost, relations[i], fish, slot);
         mates = end_search(mates, relations[i]);
     }
     Steering steering = school(species, fish, mates, cost);
@@ -71,9 +82,9 @@ Alert explain_watch(Swimmer fish, uint slot) {
     Threats threats = no_threats();
     SearchCost cost = no_cost();
     for (uint i = species.first_watched; i < species.first_hunter; i++) {
-        Neighborhood near = no_neighbors();
-        search(near, cost, relations[i], fish, slot, true);
-        threats = add_threat(threats, species.tank, relations[i], fish, near, no_carry());
+        SchoolSums sums = no_mates();
+        search(sums, cost, relations[i], fish, slot);
+        threats = add_threat(threats, species.tank, relations[i], fish, sums.near, sums.carry);
     }
     vec3 none = zero3();
     tell(FORCE_AVOID, watch(species.rules, Threats(threats.avoided, none, none, none, none, no_offer()), cost).force);

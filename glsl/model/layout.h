@@ -110,6 +110,13 @@ ASSERT_SIZE(DispatchArgs, 16)
 
 #define DISPATCH_SLOTS 64 // one for each species, ahead of the list itself
 
+// Ahead of the list of crowded fish: see glsl/sim/crowd_list.glsl.
+STRUCT(CrowdList) {
+    DispatchArgs of[DISPATCH_SLOTS];
+    uint pairs;
+    uint unused_a, unused_b, unused_c;
+};
+
 // ---- A species: constants that host/sim/model/model.c derives from the scene ----
 
 // A shader is compiled without the code for what its scene never uses.
@@ -136,12 +143,12 @@ ASSERT_SIZE(DispatchArgs, 16)
 #define FEATURE_MEANDER 1048576u
 #define FEATURE_GAPS 2097152u
 #define FEATURE_FORCES 4194304u
-#define FEATURE_SAMPLES 33554432u // crowds = sample
-// These two are no model's, but for a backend to leave out of a quicker variant. Without the first,
-// a fish that may collide or is caught is deferred. Without the second, every relation to a
-// species that is watched `is_few`.
-#define FEATURE_CONTACTS 8388608u
-#define FEATURE_WATCH_GRIDS 16777216u
+#define FEATURE_SAMPLES 8388608u      // crowds = sample
+#define FEATURE_WATCH_FEW 16777216u   // some species that is watched `is_few` ...
+#define FEATURE_WATCH_GRIDS 33554432u // ... or is not
+// This one is no model's, but for a backend to leave out of a quicker variant. Without it, a fish
+// that may collide or is caught is deferred.
+#define FEATURE_CONTACTS 67108864u
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif
@@ -223,7 +230,8 @@ STRUCT(Relation) {
     float catch_squared;    // hunted: ticks^2
     uint hunt_target_shift; // hunted: from a hunter's slot to its HuntTarget
     uint is_few;            // the other species is watched, and so few that it lies in one cell
-    uint first_mark, mark_quads, slab_shift; // of those few: see marks.h
+    uint first_mark, mark_quads; // of those few: see marks.h
+    uint sought_count;           // of the other species' fish
 };
 ASSERT_SIZE(Relation, 208)
 

@@ -8,6 +8,13 @@
 
 #define BEYOND_ALL 0xffffffffu
 
+// The candidates that one invocation may take among a fish's schoolmates. Many rounds over the
+// whole budget would outlast the 65,535 turns that llvmpipe gives a shader's loops.
+FUNCTION uint school_budget(Rules rules) {
+    bool has_many_rounds = USES(FEATURE_NEAREST) && rules.max_neighbors > 8u * RANKS_A_ROUND;
+    return has_many_rounds && !USES(FEATURE_SAMPLES) ? min_uint(rules.budget, 512u) : rules.budget;
+}
+
 STRUCT(Ranking) {
     Rank last; // of the rounds so far
     uint left; // to be found

@@ -4,8 +4,23 @@
 #include "move.glsl"
 #include "list_append.glsl"
 
+// In a step that is refused for its crowds, and in those after it.
+void keep_fish(uint slot) {
+    uint from = source_of(slot);
+    next_motions[slot] = motion_at(from);
+    next_bodies[slot] = body_at(from);
+    if (USES(FEATURE_BEHAVIORS)) {
+        next_behaviors[slot] = behaviors[from];
+    }
+}
+
 void main() {
-    if (!is_past_end() && !move_fish(item())) {
+    if (is_past_end()) {
+        return;
+    }
+    if (!USES(FEATURE_SAMPLES) && totals.refused_species != 0u) {
+        keep_fish(item());
+    } else if (!move_fish(item())) {
         append_to_list(item());
     }
 }

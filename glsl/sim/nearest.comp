@@ -1,5 +1,5 @@
 #version 430 core
-// Finds the last neighbor that each fish heeds under max_neighbors.
+// Finds the last neighbor that each fish heeds under max_neighbors. That of a crowded fish is void.
 #include "fetch.glsl"
 #include "../model/nearest.h"
 #include "species.glsl"
@@ -8,14 +8,15 @@
 #define count_of(ranking) 0
 
 Found visit(Found ranking, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
-           uint slot, int counts) {
-    if (counts != 0 && may_rank(ranking, eye, other)) {
+           uint slot) {
+    if (may_rank(ranking, eye, other)) {
         ranking = add_rank(ranking, Rank(rank_distance(other), motion_at(source_of(slot)).id));
     }
     return ranking;
 }
 
-#include "search/walk.glsl"
+#include "search/search.glsl"
+#include "totals.glsl"
 
 layout(std430, binding = 7) writeonly buffer LastRanks { Rank last_ranks[]; };
 
@@ -29,9 +30,10 @@ void main() {
     while (ranking.left > 0u) {
         SearchCost cost = no_cost();
         for (uint i = species.first_mate; i < species.first_watched; i++) {
-            search(ranking, cost, relations[i], fish, item(), USES(FEATURE_FOLDS));
+            search(ranking, cost, relations[i], fish, item(), USES(FEATURE_FOLDS), school_budget(species.rules));
         }
         ranking = end_round(ranking);
     }
     last_ranks[item()] = ranking.last;
+    report_cut_loops();
 }

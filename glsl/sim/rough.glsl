@@ -2,20 +2,22 @@
 // repeats every four to eight search radii, which only makes a few far fish look near.
 #include "../model/layout.h"
 
-// The length of an error of one step on each axis, on the scale of `rough_scale`.
-const float ROUGH_ERROR = 2.45 * 2097152.0;
+const uint ROUGH_Y = 0x001ffc00u;
+const uint ROUGH_Z = 0x000003ffu;
 
-// Each axis over the whole range of an int.
-uvec3 rough_scale(Grid grid, ivec3 position) {
-    return uvec3(position) << grid.sift_shift;
-}
+// A step of x or y is 2^21 on the scale of Grid.sift_shift, and a step of z is twice that.
+const uint ROUGH_SHIFT = 21u;
+
+// In those steps, an offset is off by under 2 in x and y, where a lower field may borrow 1, and in z.
+const float ROUGH_ERROR = 3.5;
 
 uint pack_rough(Grid grid, ivec3 position) {
-    uvec3 scaled = rough_scale(grid, position);
-    return (scaled.x & 0xffe00000u) | scaled.y >> 21 << 10 | scaled.z >> 22;
+    uvec3 scaled = uvec3(position) << grid.sift_shift;
+    return (scaled.x & ~(ROUGH_Y | ROUGH_Z)) | scaled.y >> 21 << 10 | scaled.z >> 22;
 }
 
-// On that scale again. The fields that are left below x and y are within the error.
-uvec3 unpack_rough(uint rough) {
-    return uvec3(rough, rough << 11, rough << 22);
+// One subtraction serves all three axes.
+ivec3 rough_offset(uint to, uint from) {
+    uint fields = to - from;
+    return ivec3(fields, fields << 11, fields << 22) >> ROUGH_SHIFT;
 }

@@ -20,7 +20,7 @@ void main() {
     Motion motion = motion_at(item());
     uint bucket = bucket_of(grid, motion);
     uint first = buckets[bucket];
-    uint end = buckets[bucket + 1u];
+    uint end = USES(FEATURE_SAMPLES) ? buckets[bucket + 1u] : first;
     uint slot = first + ranks[entry()];
     if (end - first > grid.sample_size) {
         // The sample fills the bucket from the front, and the rest from the back.

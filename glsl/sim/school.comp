@@ -1,21 +1,18 @@
 #version 430 core
 // Finds each fish's schoolmates, and how they make it steer. Fish are taken in bucket order, so
 // adjacent invocations read the same records.
-#include "fetch.glsl"
-#include "../model/school.h"
-#include "heeds.glsl"
+#include "visit_mate.glsl"
 
 #define Found Neighborhood
 #define count_of(near) near.seen
 
 Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
-           uint slot, int counts) {
-    counts = heeds(other, slot, counts);
-    return uses_zones(species) ? accumulate_zone(near, relation.senses, eye, other, packed_velocity, counts)
-                               : accumulate(near, relation.senses, eye, other, packed_velocity, counts);
+            uint slot) {
+    return visit_mate(near, relation, eye, other, packed_velocity, slot);
 }
 
-#include "search/walk.glsl"
+#include "search/search.glsl"
+#include "crowd_list.glsl"
 
 #define LIST_BINDING 5
 #include "list_read.glsl"
@@ -35,13 +32,18 @@ void main() {
     load_last_rank(slot);
     SchoolSums mates = no_mates();
     SearchCost cost = no_cost();
+    uint budget = school_budget(species.rules);
     for (uint i = species.first_mate; !USES(FEATURE_MATES) || i < species.first_watched; i++) {
         Relation relation = USES(FEATURE_MATES) ? relations[i] : species.own;
-        search(mates.near, cost, relation, fish, slot, USES(FEATURE_FOLDS));
+        search(mates.near, cost, relation, fish, slot, USES(FEATURE_FOLDS), budget);
         mates = end_search(mates, relation);
         if (!USES(FEATURE_MATES)) {
             break; // which no compiler mistakes for a loop
         }
     }
     steerings[slot] = school(species, fish, mates, cost);
+    if (needs_crowd_pass(cost, budget)) {
+        leave_to_crowd_pass(slot, cost.candidates);
+    }
+    report_cut_loops();
 }

@@ -70,7 +70,7 @@ void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_
 
 // Two seconds of work at once resets the GPU on Windows, and an item may be a fish in a crowd.
 // A card's memory stands in for its speed. docs/architecture.md has the margins.
-static uint64_t max_searches(const GlDevice *device) {
+uint64_t pass_max_searches(const GlDevice *device) {
     const uint64_t least = 1 << 17;
     const uint64_t most = 1 << 22;
     const uint64_t bytes_a_search = 8192;
@@ -82,7 +82,7 @@ static uint64_t max_searches(const GlDevice *device) {
 static uint64_t max_items(Pass pass) {
     // The specification allows the limit itself, but glDispatchCompute's reference page does not.
     uint64_t most = (uint64_t)(pass.device->limits.work_groups - 1) * pass.program->group_size;
-    uint64_t safe = max_searches(pass.device) / pass.searches;
+    uint64_t safe = pass_max_searches(pass.device) / pass.searches;
     safe -= safe % pass.program->group_size;
     return most < safe ? most : safe;
 }

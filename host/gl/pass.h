@@ -30,6 +30,9 @@ Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_
 // Points a uniform block at one record of a buffer that the pass declared.
 void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_t index);
 
+// The searches, of 2,048 candidates each, that one dispatch may hold on this device.
+uint64_t pass_max_searches(const GlDevice *device);
+
 // One invocation for each of `count` items from `first` on, in as many dispatches as that takes.
 // The shader finds its item through glsl/dispatch.glsl.
 void pass_dispatch(Pass pass, uint32_t first, uint32_t count);

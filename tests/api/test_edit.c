@@ -19,7 +19,7 @@ static ShoalWorld *create(const char *text) {
     ShoalWorldDef def = shoal_default_world_def();
     def.scene_text = text;
     def.backend = backend;
-    def.search = "masked-texture";
+    def.search = "flat-texture";
     ShoalWorld *world = shoal_create(&def, &test_error);
     MUST(world);
     return world;

@@ -220,7 +220,7 @@ TEST(a_definition_from_the_first_release_is_read_no_further_than_its_size) {
     ShoalWorldDef def = def_of(SEA);
     def.search = "nonsense";
     assert_null(shoal_create(&def, &test_error));
-    assert_bad_input(&test_error, "shoal_create: ", "sift-texture");
+    assert_bad_input(&test_error, "shoal_create: ", "queue-texture");
     def.size = offsetof(ShoalWorldDef, search);
     shoal_destroy(create(def));
     def.size++;

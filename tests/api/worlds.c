@@ -6,7 +6,7 @@ ShoalWorld *world_of(const char *text, ShoalBackend backend, bool with_loader) {
     ShoalWorldDef def = shoal_default_world_def();
     def.scene_text = text;
     def.backend = backend;
-    def.search = "masked-texture";
+    def.search = "flat-texture";
     if (with_loader) {
         test_device();
         def.gl_loader = eglGetProcAddress;

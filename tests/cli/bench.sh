@@ -19,14 +19,14 @@ report = json.load(open("out.txt"))
 live, gpu, baseline, _ = report["results"]
 assert report["live_fish"] == (600 if live["ms"] <= 1000 / 60 else 0)
 assert live["verified"] > 0 and live["dispatches"] > gpu["dispatches"] > 0 and gpu["barriers"] > 0
-assert gpu["search"] in gpu["ms_per_search"] and len(gpu["ms_per_search"]) == 10
+assert gpu["search"] in gpu["ms_per_search"] and len(gpu["ms_per_search"]) == 6
 times = baseline["ms_per_search"]
 assert times[baseline["search"]] == min(times["texture"], times["storage"])
 END
 expect 0 '^count = 700' bench --scene reef --counts 700
 
 expect 0 '"workload":.*"draw"' bench schooled clump reef draw interval unused --counts 2500 --seconds 0 --json \
-    --search sift-texture
+    --search queue-texture
 cp out.txt b.json
 
 sed 's/"device":.*/"device": "=A <b> \& \\"c\\" \\u00e9",/' a.json >other.json

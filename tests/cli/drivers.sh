@@ -7,7 +7,7 @@ expect 0 '^0 +[A-Za-z]' devices
 expect 0 '^\[\{"number": 0, "name": "llvmpipe.*"kind": "software".*"max_fish": [1-9]' devices --json
 last=$(python3 -c 'import json; print(json.load(open("out.txt"))[0]["searches"][-1])')
 expect 0 "\"search\": \"$last\"" run pair --steps 1 --search "$last" --json
-expect 2 "sift-texture" run pair --steps 1 --search quickest
+expect 2 "queue-texture" run pair --steps 1 --search quickest
 rm -rf cache
 XDG_CACHE_HOME=$PWD/cache expect 0 '"search": "[a-z]+-' run pair --backend gpu --steps 100 --json
 [ -s "$(echo cache/shoal/search-*)" ] || fail "the quickest search was not remembered"

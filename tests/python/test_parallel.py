@@ -35,7 +35,7 @@ def test_other_threads_run_during_a_step(make):
 
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])
 def test_threads_take_turns_with_a_world(make, backend):
-    world, twin = make("pair", backend=backend, search="masked-storage"), make("pair")
+    world, twin = make("pair", backend=backend, search="flat-storage"), make("pair")
 
     def work(_):
         world.step(3)
@@ -57,7 +57,7 @@ def test_a_world_that_another_thread_closes_says_so(world):
 
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])
 def test_ctrl_c_stops_a_long_run_after_a_whole_step(make, backend):
-    world, twin = make("pair", backend=backend, search="masked-storage"), make("pair")
+    world, twin = make("pair", backend=backend, search="flat-storage"), make("pair")
     world.step()
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
@@ -128,7 +128,7 @@ def test_a_pickle_holds_meshes_from_memory_in_use_or_not(world, cube):
 
 @pytest.mark.parametrize("method, options", [
     ("fork", "backend='cpu', threads=1"), ("fork", "backend='cpu', threads=2"),
-    ("fork", "search='masked-storage'"),
+    ("fork", "search='flat-storage'"),
     ("spawn", "backend='cpu'")])
 def test_a_pool_goes_on_from_a_world(python, tmp_path, method, options):
     (tmp_path / "pool.py").write_text(f"""if True:

@@ -20,11 +20,11 @@ def test_a_run_has_the_commands_checksum(make, python):
 
 
 def test_the_gpu_gives_the_cpus_bits(make):
-    cpu, gpu = make("pair"), make("pair", backend="gpu", search="masked-storage", device=0)
+    cpu, gpu = make("pair"), make("pair", backend="gpu", search="flat-storage", device=0)
     gpu.tune()
     for world in cpu, gpu:
         world.step(100)
-    assert (gpu.backend, gpu.search, gpu.checksum) == ("gpu", "masked-storage", cpu.checksum)
+    assert (gpu.backend, gpu.search, gpu.checksum) == ("gpu", "flat-storage", cpu.checksum)
 
 
 def test_fish_are_those_of_the_state_csv(make, python, tmp_path):

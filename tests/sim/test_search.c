@@ -54,7 +54,7 @@ static void GLAD_API_PTR shader_source(GLuint shader, GLsizei count, const GLcha
     char defines[256];
     memcpy(changed, parts, sizeof changed);
     if (miscompiles && strstr(parts[DEFINES], "LOOP") &&
-        !strstr(parts[DEFINES], "LOOP 3\n#define FETCH 1")) {
+        !strstr(parts[DEFINES], "LOOP 1\n#define FETCH 1")) {
         snprintf(defines, sizeof defines, "%s#define texelFetch(sampler, at) uvec4(0u)\n",
                  parts[DEFINES]);
         changed[DEFINES] = defines;

@@ -1,16 +1,19 @@
 // What the counting sort has left, through buffer textures or storage blocks.
 #include "kinds.h"
 
+#ifndef LOOP
+#define LOOP LOOP_FLAT
+#define FETCH FETCH_TEXTURE
+#endif
+
 #if FETCH == FETCH_TEXTURE
 
 layout(binding = 0) uniform usamplerBuffer records;
 layout(binding = 1) uniform usamplerBuffer buckets;
+layout(binding = 4) uniform usamplerBuffer roughs;
 #define record_at(slot) texelFetch(records, int(slot))
 #define bucket_word(index) texelFetch(buckets, int(index)).x
-#if LOOP >= LOOP_SIFT
-layout(binding = 4) uniform usamplerBuffer roughs;
 #define four_roughs(quad) texelFetch(roughs, int(quad))
-#endif
 
 #else
 

@@ -2,12 +2,10 @@
 #ifndef SHOAL_GLSL_SEARCH_KINDS_H
 #define SHOAL_GLSL_SEARCH_KINDS_H
 
-// What is done with a span of candidates. See direct.glsl, sift.glsl and queue.glsl.
-#define LOOP_MASKED 0
-#define LOOP_BRANCH 1
-#define LOOP_SIFT 2
-#define LOOP_QUEUE 3
-#define LOOP_KINDS 4
+// Where a fish's hits wait between the sift and the loop that visits them. See hits.glsl.
+#define LOOP_FLAT 0
+#define LOOP_QUEUE 1
+#define LOOP_KINDS 2
 
 // How the sorted fish are read.
 #define FETCH_TEXTURE 0

@@ -1,86 +1,53 @@
-// The strategies that first sift candidates by their rough positions, 32 at a time into a bit mask,
-// and fetch records for the hits alone. Under a third of the candidates are hits.
-//
-// LOOP_SIFT meets the hits of each mask at once, and LOOP_QUEUE later.
+// A quick test of range on rough positions, four to a fetch. It lets through every fish in range and
+// few others, so that whole records are fetched for under a third of the candidates.
 #include "../rough.glsl"
+#include "rows.glsl"
 
-struct Hits {
-    uint first; // the slot of bit 0: a multiple of 4
-    uint mask;
-    ivec3 viewpoint;
+#define MASK_SLOTS 32u
+
+// The candidates that passed, in three rows.
+struct Masks {
+    uvec3 base; // the slot of bit 0, a multiple of 4; plus 1 across the seam of y, and 2 across that of z
+    uvec3 bits;
 };
 
-float sift_limit; // a squared distance that every fish in range is under
-
-void begin_hits(Searcher searcher);
-void take_hits(inout Found found, Searcher searcher, Hits hits, uint seams);
-
-void begin_spans(Searcher searcher) {
+// A squared distance, in steps of a rough position, that every fish in range is under.
+int sift_limit(Searcher searcher) {
     Grid grid = searcher.relation.grid;
     Senses senses = searcher.relation.senses;
     // Two ticks cover the rounding of offsets, and that of these floats.
-    precise float tick = uintBitsToFloat((127u + uint(senses.shift) + grid.sift_shift) << 23);
+    precise float tick = uintBitsToFloat((127u + uint(senses.shift) + grid.sift_shift - ROUGH_SHIFT) << 23);
     precise float reach = (senses.sight + 2.0) * tick + ROUGH_ERROR;
-    precise float limit = reach * reach;
-    sift_limit = searcher.folds && grid_folds(grid) ? 1.0e30 : limit;
-    begin_hits(searcher);
+    precise float limit = min(reach * reach + 1.0, 1.0e7);
+    return searcher.folds && grid_folds(grid) ? 10000000 : int(limit);
 }
 
-// 1 if it may be in range, else 0. The squares are too large to have a fraction.
-float sift_one(uint rough, uvec3 backward) {
-    vec3 offset = vec3(ivec3(unpack_rough(rough) + backward));
-    float room = multiply_add(-offset.z, offset.z, sift_limit);
-    return saturate(multiply_add(-offset.x, offset.x, multiply_add(-offset.y, offset.y, room)));
+// Shifts a bit into the mask: 1 if the fish may be in range.
+uint sift_one(uint mask, uint rough, uint own, int limit) {
+    ivec3 offset = rough_offset(rough, own);
+    int excess = offset.x * offset.x + (offset.y * offset.y + (offset.z * offset.z - limit));
+    return mask << 1 | uint(excess) >> 31;
 }
 
-uint sift_four(uvec4 four, uvec3 backward) {
-    float high = multiply_add(sift_one(four.w, backward), 2.0, sift_one(four.z, backward));
-    float low = multiply_add(sift_one(four.y, backward), 2.0, sift_one(four.x, backward));
-    return uint(multiply_add(high, 4.0, low));
+uint sift_four(uint mask, uvec4 four, uint own, int limit) {
+    mask = sift_one(sift_one(mask, four.w, own, limit), four.z, own, limit);
+    return sift_one(sift_one(mask, four.y, own, limit), four.x, own, limit);
 }
 
-void take_span(inout Found found, Searcher searcher, Span span, uint first, uint end) {
-    // One short of the negative, which a compiler would turn into a subtraction that takes no shift.
-    uvec3 backward = ~rough_scale(searcher.relation.grid, span.viewpoint);
-    while (first < end) {
-        uint base = first & ~3u;
-        uint last = min(end - 1u, base + 31u);
-        uint mask = 0u;
-        int lowest = int(first >> 2);
-        for (int quad = int(last >> 2); quad >= lowest; quad--) {
-            mask = mask << 4 | sift_four(four_roughs(quad), backward);
-        }
-        uint own = searcher.slot - base;
-        mask &= ~0u << (first - base) & ~0u >> (base + 31u - last) & ~(uint(own < 32u) << (own & 31u));
-        take_hits(found, searcher, Hits(base, mask, span.viewpoint), span.seams);
-        first = last + 1u;
+// Sifts the slots of each row that come after the first `skipped`, as many as a mask holds. `own` is
+// the rough viewpoint for each row. A row's last fetches may pass its end: the buffer is padded.
+Masks sift_rows(Searcher searcher, Rows rows, uint skipped, uvec3 own, uvec3 seams, int limit) {
+    uvec3 base = min((rows.first & ~3u) + skipped, rows.end & ~3u);
+    uvec3 low = max(rows.first, min((rows.first & ~3u) + skipped, rows.end)) - base;
+    uvec3 high = min(rows.end - base, MASK_SLOTS);
+    uvec3 quad = base >> 2;
+    uvec3 bits = uvec3(0u);
+    for (int k = int((max(high.x, max(high.y, high.z)) + 3u) >> 2) - 1; k >= 0; k--) {
+        bits = uvec3(sift_four(bits.x, four_roughs(quad.x + uint(k)), own.x, limit),
+                     sift_four(bits.y, four_roughs(quad.y + uint(k)), own.y, limit),
+                     sift_four(bits.z, four_roughs(quad.z + uint(k)), own.z, limit));
     }
+    uvec3 within = ~uvec3(0u) << low & ~uvec3(0u) >> ((MASK_SLOTS - high) & 31u) & uvec3(ivec3(low - high) >> 31);
+    uvec3 itself = searcher.slot - base;
+    return Masks(base | seams, bits & within & ~(uvec3(lessThan(itself, uvec3(MASK_SLOTS))) << (itself & 31u)));
 }
-
-void visit_next_hit(inout Found found, Searcher searcher, inout Hits hits) {
-    uint slot = hits.first + uint(findLSB(hits.mask));
-    hits.mask &= hits.mask - 1u;
-    uvec4 record = record_at(slot);
-    NeighborSample other = sample_record(searcher, hits.viewpoint, record);
-    if (in_range(searcher.relation.senses, other)) {
-        visit_record(found, searcher, other, record, slot, true);
-    }
-}
-
-void visit_hits(inout Found found, Searcher searcher, Hits hits) {
-    while (hits.mask != 0u) {
-        visit_next_hit(found, searcher, hits);
-    }
-}
-
-#if LOOP == LOOP_SIFT
-
-void begin_hits(Searcher searcher) {}
-
-void take_hits(inout Found found, Searcher searcher, Hits hits, uint seams) {
-    visit_hits(found, searcher, hits);
-}
-
-void end_spans(inout Found found, Searcher searcher) {}
-
-#endif

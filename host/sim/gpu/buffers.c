@@ -8,7 +8,8 @@
     &(gpu)->motions[0], &(gpu)->motions[1], &(gpu)->bodies[0], &(gpu)->bodies[1],                 \
     &(gpu)->behaviors[0], &(gpu)->behaviors[1], &(gpu)->ranks, &(gpu)->roughs, &(gpu)->sources,   \
     &(gpu)->records, &(gpu)->due, &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts,            \
-    &(gpu)->hunt_targets, &(gpu)->sight_keys, &(gpu)->sight_cells, &(gpu)->last_ranks, NULL}
+    &(gpu)->hunt_targets, &(gpu)->sight_keys, &(gpu)->sight_cells, &(gpu)->last_ranks,         \
+    &(gpu)->marks, NULL}
 #define OTHER_BUFFERS(gpu) (Buffer *[]){                                                          \
     &(gpu)->species, &(gpu)->grids, &(gpu)->relations, &(gpu)->scenery, &(gpu)->forces,           \
     &(gpu)->totals, &(gpu)->answers, &(gpu)->given, &(gpu)->findings, NULL}
@@ -81,7 +82,8 @@ void gpu_fit_scratch(Gpu *gpu) {
                 model->layers.counter_count);
     buffer_add_texture(&gpu->buckets.values, GL_R32UI);
     fit(gpu, &gpu->ranks, "ranks", entries * word, 0);
-    fit(gpu, &gpu->roughs, "roughs", entries * word, GL_RGBA32UI);
+    const size_t mask_slots = 32; // that the sift may read past a row's end
+    fit(gpu, &gpu->roughs, "roughs", (entries + mask_slots) * word, GL_RGBA32UI);
     fit(gpu, &gpu->sources, "sources", entries * word, GL_R32UI);
     fit(gpu, &gpu->records, "records", records * sizeof(Record), GL_RGBA32UI);
     fit(gpu, &gpu->due, "due", list_bytes(model, FEATURE_INTERVAL), 0);
@@ -89,6 +91,7 @@ void gpu_fit_scratch(Gpu *gpu) {
     fit(gpu, &gpu->steerings, "steerings", model->fish_count * sizeof(Steering), GL_RGBA32UI);
     fit(gpu, &gpu->alerts, "alerts", bytes_for(model, FEATURE_WATCH, sizeof(Alert)), GL_RGBA32UI);
     fit(gpu, &gpu->hunt_targets, "hunt targets", model->hunter_count * sizeof(HuntTarget), 0);
+    fit(gpu, &gpu->marks, "marks", model->mark_quads * (4 * word), GL_RGBA32UI);
     fit(gpu, &gpu->sight_keys, "sight keys", model->sight_slots * word, GL_R32UI);
     fit(gpu, &gpu->sight_cells, "sight cells", model->sight_slots * sizeof(SightSums), GL_RGBA32I);
     fit(gpu, &gpu->last_ranks, "last ranks", bytes_for(model, FEATURE_NEAREST, sizeof(Rank)),

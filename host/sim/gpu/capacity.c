@@ -79,5 +79,8 @@ bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error) {
     uint32_t counts[MAX_SPECIES] = {0};
     model_counts(model, counts);
-    return check_capacity(device, model->scene, counts, error);
+    return check_capacity(device, model->scene, counts, error) &&
+           (model->mark_quads <= device->limits.buffer_texels ||
+            FAIL(error, "too many species watch one another for %s; use --backend cpu",
+                 device->name));
 }

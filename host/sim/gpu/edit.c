@@ -77,7 +77,7 @@ bool gpu_update(Backend *backend, const Model *earlier, Removal removal, ShoalEr
         buffer_clear(gpu->device, &gpu->behaviors[gpu->now]);
     }
     // What fails from here on is the driver, which the next gpu_finish reports.
-    bool ok = model->features == earlier->features || gpu_reload_stages(gpu, error);
+    bool ok = gpu_load_stages(gpu, model->features != earlier->features, error);
     if (gpu_search_features(model) != gpu_search_features(earlier)) {
         ok = tuner_reset(gpu, error) && ok;
     }

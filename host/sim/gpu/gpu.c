@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { CROWD_GROUP_SIZE = 128 }; // glsl/sim/crowd.comp counts on it
+
 static const struct {
     const char *path;
     uint32_t feature; // without which it never runs; 0 if it always does
@@ -15,6 +17,9 @@ static const struct {
     [STAGE_CLEAR] = {"sim/clear.comp", 0},
     [STAGE_COUNT] = {"sim/count.comp", 0},
     [STAGE_SCATTER] = {"sim/scatter.comp", 0},
+    [STAGE_MARK] = {"sim/mark.comp", FEATURE_WATCH_FEW},
+    [STAGE_WATCH] = {"sim/watch.comp", FEATURE_WATCH},
+    [STAGE_CROWD] = {"sim/crowd.comp", 0},
     [STAGE_CLAIM] = {"sim/claim.comp", FEATURE_HUNTS},
     [STAGE_SCHEDULE] = {"sim/schedule.comp", FEATURE_INTERVAL},
     [STAGE_NEAREST] = {"sim/nearest.comp", FEATURE_NEAREST},
@@ -39,10 +44,11 @@ static void gpu_step(Backend *backend) {
     }
     gpu_sort(gpu);
     if (gpu->tuner) {
-        tuner_sense(gpu);
+        tuner_school(gpu);
     } else {
-        gpu_sense(gpu, &gpu->search);
+        gpu_school(gpu, &gpu->search);
     }
+    gpu_watch(gpu);
     gpu_move(gpu);
     // A watchdog may time all that is submitted at once, and many steps may follow one another.
     glFlush();
@@ -51,6 +57,8 @@ static void gpu_step(Backend *backend) {
 static bool take_counters(Gpu *gpu, Counters counters, Totals *totals, ShoalError *error) {
     totals->crowded = (uint64_t)counters.sampled_high << 32 | counters.sampled_low;
     totals->stopped = (uint64_t)counters.stopped_high << 32 | counters.stopped_low;
+    totals->refusal = (Refusal){counters.refused_species > 0, counters.refused_step,
+                                counters.refused_species - 1};
     return gl_device_check(gpu->device, error) &&
            (!gpu->is_broken ||
             FAIL(error, "%s could not take the changed scene; restart it", gpu->device->name)) &&
@@ -65,6 +73,10 @@ static bool gpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
     glFinish();
     readback_cancel(&gpu->totals_readback);
     buffer_download(gpu->device, &gpu->totals, 0, sizeof counters, &counters);
+    if (counters.refused_species) {
+        buffer_upload(gpu->device, &gpu->totals, offsetof(Counters, refused_species),
+                      sizeof(uint32_t), &(uint32_t){0});
+    }
     return take_counters(gpu, counters, totals, error);
 }
 
@@ -150,18 +162,24 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     char defines[96];
     uint32_t features =
         stage == STAGE_RELOCATE ? 0 : gpu->model->features | (defers ? 0 : FEATURE_CONTACTS);
+    if (stage != STAGE_WATCH && stage != STAGE_CROWD) {
+        features &= ~(FEATURE_WATCH_FEW | FEATURE_WATCH_GRIDS); // which would only spoil the cache
+    }
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",
-             gpu->group_size, features);
+             stage == STAGE_CROWD ? CROWD_GROUP_SIZE : gpu->group_size, features);
     return program_load_compute(&gpu->programs[stage], gpu->device, STAGES[stage].path, defines,
                                 error);
 }
 
 // Relocating is among them, so that adding a fish never waits for a compiler.
-bool gpu_reload_stages(Gpu *gpu, ShoalError *error) {
-    destroy_programs(gpu);
+bool gpu_load_stages(Gpu *gpu, bool anew, ShoalError *error) {
+    if (anew) {
+        destroy_programs(gpu);
+    }
     bool loaded = true;
     for (Stage stage = 0; loaded && stage < STAGE_FIND; stage++) {
-        if (!STAGES[stage].feature || model_uses(gpu->model, STAGES[stage].feature)) {
+        bool is_used = !STAGES[stage].feature || model_uses(gpu->model, STAGES[stage].feature);
+        if (stage == STAGE_CROWD ? gpu_may_crowd(gpu->model) : is_used) {
             loaded = gpu_load_stage(gpu, stage, error);
         }
     }
@@ -184,7 +202,7 @@ Backend *gpu_create(const Model *model, GpuOptions options, ShoalError *error) {
     if (options.earlier) {
         gpu->backend.tuning = *options.earlier;
     }
-    if (gpu_reload_stages(gpu, error) && tuner_reset(gpu, error) &&
+    if (gpu_load_stages(gpu, true, error) && tuner_reset(gpu, error) &&
         gpu_create_buffers(gpu, error) && gl_device_check(device, error)) {
         return &gpu->backend;
     }

@@ -103,7 +103,10 @@ bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError
     }
     model_seek(&world->model, world->step);
     gpu_sort(gpu);
-    gpu_watch(gpu, &gpu->search);
+    if (model_uses(gpu->model, FEATURE_NEAREST)) {
+        gpu_school(gpu, &gpu->search); // only then does a crowded fish get its last rank
+    }
+    gpu_watch(gpu);
     find(gpu, id, all);
     explain(gpu, count);
     buffer_download(gpu->device, &gpu->answers, 0, count * sizeof(Inspection), inspections->of);

@@ -3,10 +3,9 @@
 #include <stdio.h>
 
 uint32_t gpu_search_features(const Model *model) {
-    const uint32_t unused = FEATURE_NOISE | FEATURE_ATTRACTORS | FEATURE_OBSTACLES |
-                            FEATURE_DRIVEN | FEATURE_REGROUP | FEATURE_MEANDER | FEATURE_GAPS |
-                            FEATURE_PATHS | FEATURE_FORCES;
-    return (model->features & ~unused) | (model->watches_grids ? FEATURE_WATCH_GRIDS : 0);
+    return model->features & (FEATURE_FOLDS | FEATURE_MATES | FEATURE_ZONES | FEATURE_INTERVAL |
+                              FEATURE_ALARM | FEATURE_HUNTS | FEATURE_WRAPS | FEATURE_BLIND_ANGLE |
+                              FEATURE_NEAR_COHESION | FEATURE_NEAREST | FEATURE_SAMPLES);
 }
 
 bool gpu_search_load(GpuSearch *search, const GlDevice *device, const Model *model,
@@ -17,16 +16,9 @@ bool gpu_search_load(GpuSearch *search, const GlDevice *device, const Model *mod
              choice.group_size, gpu_search_features(model), search_loop(choice.kind),
              search_fetch(choice.kind));
     *search = (GpuSearch){.choice = choice};
-    bool ok = program_load_compute(&search->school, device, "sim/school.comp", defines, error) &&
-              (!model_uses(model, FEATURE_WATCH) ||
-               program_load_compute(&search->watch, device, "sim/watch.comp", defines, error));
-    if (!ok) {
-        gpu_search_destroy(search);
-    }
-    return ok;
+    return program_load_compute(&search->school, device, "sim/school.comp", defines, error);
 }
 
 void gpu_search_destroy(GpuSearch *search) {
-    program_destroy(&search->watch);
     program_destroy(&search->school);
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     SearchChoice choice;
-    Program watch, school;
+    Program school;
 } GpuSearch;
 
 // Two models with the same of these can share a search.

@@ -43,7 +43,6 @@ uint64_t search_scene_kind(const Model *model, uint32_t group_size) {
 static CacheKey key_of(const GlDevice *device, const char *kind, uint64_t name) {
     uint64_t version = hash_text(HASH_START, device->version);
     version = hash_text(version, embedded_find(embedded_shaders, "sim/school.comp"));
-    version = hash_text(version, embedded_find(embedded_shaders, "sim/watch.comp"));
     return (CacheKey){device->cache_folder, kind, hash_text(name, device->name), version};
 }
 

@@ -145,7 +145,8 @@ void search_check_start(SearchCheck *check, const GpuSearch *search) {
     write_start(check, check->backend);
     for (model->step = 0; model->step < STEPS; model->step++) {
         gpu_sort(gpu);
-        gpu_sense(gpu, search);
+        gpu_school(gpu, search);
+        gpu_watch(gpu);
         gpu_move(gpu);
     }
     readback_request(&check->readback, gpu->device, &gpu->motions[gpu->now],

@@ -3,6 +3,8 @@
 
 #include "sim/model/slabs.h"
 
+#include "glsl/model/marks.h"
+
 // See glsl/sim/clear.comp, claim.comp and list_append.glsl.
 enum { VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2, LISTED_GROUP_SIZE_LOCATION = 2 };
 
@@ -59,6 +61,13 @@ static void for_layers(Gpu *gpu, Pass pass) {
     pass_end(pass);
 }
 
+// The quads of the marks that a species reads.
+static Slots marks_of(const Model *model, uint32_t number) {
+    const Species *species = &model->species[number];
+    uint32_t first = model->relations[species->first_mate].first_mark;
+    return (Slots){first, marks_end(model->relations[species->relations_end - 1]) - first};
+}
+
 static void clear(Gpu *gpu, Buffer *buffer, size_t bytes, uint32_t value) {
     Pass pass =
         PASS_BEGIN(gpu->device, &gpu->programs[STAGE_CLEAR], {"Counts", buffer, ACCESS_WRITE});
@@ -101,6 +110,7 @@ static void regroup(Gpu *gpu) {
 
 static void nearest(Gpu *gpu) {
     Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_NEAREST, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
+        {"Totals",    &gpu->totals,     ACCESS_WRITE},
         {"LastRanks", &gpu->last_ranks, ACCESS_WRITE}));
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         pass.searches = 1 + gpu->model->species[i].rules.max_neighbors / RANKS_A_ROUND;
@@ -109,13 +119,34 @@ static void nearest(Gpu *gpu) {
     pass_end(pass);
 }
 
-static void watch(Gpu *gpu, const GpuSearch *search) {
-    for_watchers(gpu, with_step(gpu, PROGRAM_PASS(gpu, &search->watch,
-        FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind),
-        {"bodies",       &gpu->bodies[gpu->now],      ACCESS_TEXELS},
-        {"Behaviors",    &gpu->behaviors[gpu->now],   ACCESS_READ},
-        {"HuntTargets", &gpu->hunt_targets,          ACCESS_WRITE},
-        {"Alerts",   &gpu->alerts,            ACCESS_WRITE})));
+static void mark(Gpu *gpu) {
+    const Model *model = gpu->model;
+    Pass pass = SPECIES_PASS(gpu, STAGE_MARK, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
+        {"Behaviors", &gpu->behaviors[gpu->now], ACCESS_READ},
+        {"Marks",     &gpu->marks,               ACCESS_WRITE});
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        Slots quads = marks_of(model, i);
+        pass_select_record(pass, "SpeciesBlock", &gpu->species, i);
+        pass_dispatch(pass, 4 * quads.first, 4 * quads.count);
+    }
+    pass_end(pass);
+}
+
+static void watch(Gpu *gpu) {
+    Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_WATCH, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
+        CROWD_USES(gpu), WATCH_USES(gpu),
+        {"marks", &gpu->marks, ACCESS_TEXELS}));
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        if (species_watches(&gpu->model->species[i])) {
+            // The few come on top of the budget, and 2,048 of them take 16 quads in each slab.
+            pass.searches = 1 + marks_of(gpu->model, i).count / (3 * SLABS * 16);
+            if (model_uses(gpu->model, FEATURE_WATCH_GRIDS)) {
+                gpu_select_searchers(gpu, pass, i);
+            }
+            gpu_dispatch_species(gpu, pass, i);
+        }
+    }
+    pass_end(pass);
 }
 
 static void claim(Gpu *gpu) {
@@ -137,16 +168,21 @@ static void schedule(Gpu *gpu, const GpuSearch *search) {
 
 static void school(Gpu *gpu, const GpuSearch *search) {
     Pass pass = with_step(gpu, PROGRAM_PASS(gpu, &search->school,
-        FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind),
+        FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind), CROWD_USES(gpu),
         {"last_ranks", &gpu->last_ranks, ACCESS_TEXELS},
         {"List",      &gpu->due,       ACCESS_READ},
         {NULL,        &gpu->due,       ACCESS_COMMANDS},
         {"Steerings", &gpu->steerings, ACCESS_WRITE}));
-    if (model_uses(gpu->model, FEATURE_INTERVAL)) {
-        for_the_listed(gpu, pass, &gpu->due);
-    } else {
-        for_fish(gpu, pass);
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        Slots slots = gpu->model->slots[i];
+        gpu_select_searchers(gpu, pass, i);
+        if (model_uses(gpu->model, FEATURE_INTERVAL)) {
+            pass_dispatch_some(pass, slots.first, slots.count, &gpu->due, i * sizeof(DispatchArgs));
+        } else {
+            pass_dispatch(pass, slots.first, slots.count);
+        }
     }
+    pass_end(pass);
 }
 
 // What glsl/sim/move.glsl uses.
@@ -215,6 +251,9 @@ void gpu_sort(Gpu *gpu) {
     if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
         clear(gpu, &gpu->deferred, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
     }
+    if (gpu_may_crowd(gpu->model)) {
+        clear(gpu, gpu_crowds(gpu), sizeof(CrowdList), 0);
+    }
     if (model_uses(gpu->model, FEATURE_REGROUP)) {
         clear(gpu, &gpu->sight_keys, gpu->sight_keys.size, 0);
         clear(gpu, &gpu->sight_cells, gpu->sight_cells.size, 0);
@@ -223,26 +262,31 @@ void gpu_sort(Gpu *gpu) {
     count(gpu);
     scan_run(&gpu->buckets, gpu->device);
     scatter(gpu);
+    if (model_uses(gpu->model, FEATURE_WATCH_FEW)) {
+        mark(gpu);
+    }
     if (model_uses(gpu->model, FEATURE_NEAREST)) {
         nearest(gpu);
     }
 }
 
-void gpu_watch(Gpu *gpu, const GpuSearch *search) {
-    if (model_uses(gpu->model, FEATURE_WATCH)) {
-        watch(gpu, search);
-    }
-    if (model_uses(gpu->model, FEATURE_HUNTS)) {
-        claim(gpu);
-    }
-}
-
-void gpu_sense(Gpu *gpu, const GpuSearch *search) {
-    gpu_watch(gpu, search);
+void gpu_school(Gpu *gpu, const GpuSearch *search) {
     if (model_uses(gpu->model, FEATURE_INTERVAL)) {
         schedule(gpu, search);
     }
     school(gpu, search);
+}
+
+void gpu_watch(Gpu *gpu) {
+    if (model_uses(gpu->model, FEATURE_WATCH)) {
+        watch(gpu);
+    }
+    if (gpu_may_crowd(gpu->model)) {
+        gpu_search_crowds(gpu);
+    }
+    if (model_uses(gpu->model, FEATURE_HUNTS)) {
+        claim(gpu);
+    }
 }
 
 void gpu_move(Gpu *gpu) {

@@ -6,11 +6,14 @@
 #include "gl/scan.h"
 #include "sim/gpu/search.h"
 
-// Each is the shader of that name in glsl/sim. Those that search are in a GpuSearch.
+// Each is the shader of that name in glsl/sim. That of `school` is in a GpuSearch.
 typedef enum {
     STAGE_CLEAR,
     STAGE_COUNT,
     STAGE_SCATTER,
+    STAGE_MARK,
+    STAGE_WATCH,
+    STAGE_CROWD,
     STAGE_CLAIM,
     STAGE_SCHEDULE,
     STAGE_NEAREST,
@@ -49,7 +52,7 @@ typedef struct {
     // What one pass leaves for another.
     Scan buckets; // each one's size, and once scanned, its first slot; then the samples' counters
     Buffer due, deferred; // lists: see glsl/sim/list_append.glsl
-    Buffer sight_keys, sight_cells, last_ranks;
+    Buffer marks, sight_keys, sight_cells, last_ranks;
     Buffer records; // see gpu_records
     Buffer ranks, sources, roughs, steerings, alerts, hunt_targets;
 
@@ -73,6 +76,11 @@ static inline Buffer *gpu_records(Gpu *gpu) {
                : &gpu->motions[!gpu->now];
 }
 
+// Likewise the list of crowded fish: see glsl/sim/crowd_list.glsl.
+static inline Buffer *gpu_crowds(Gpu *gpu) {
+    return &gpu->bodies[!gpu->now];
+}
+
 // Begins a pass that works on one species at a time.
 #define PROGRAM_PASS(gpu, program, ...)                                                            \
     PASS_BEGIN((gpu)->device, program, {"SpeciesBlock", &(gpu)->species, ACCESS_UNIFORM},          \
@@ -86,8 +94,8 @@ static inline Use bins_use(uint32_t search, const char *sampler, const char *blo
                                                  : (Use){block, buffer, ACCESS_READ};
 }
 
-// What glsl/sim/fetch.glsl and search/walk.glsl use. A driver need not drop a sampler that is never
-// read.
+// What glsl/sim/fetch.glsl and search/searcher.glsl use. A driver need not drop a sampler that is
+// never read.
 // clang-format off
 #define FETCH_USES(gpu)                                      \
     {"sources", &(gpu)->sources,             ACCESS_TEXELS}, \
@@ -96,16 +104,25 @@ static inline Use bins_use(uint32_t search, const char *sampler, const char *blo
     bins_use(search, "records", "Records", gpu_records(gpu)),       \
     bins_use(search, "buckets", "Buckets", &(gpu)->buckets.values), \
     bins_use(search, "roughs",  "Roughs",  &(gpu)->roughs),         \
-    {"Relations", &(gpu)->relations, ACCESS_READ},                  \
-    {"Totals",    &(gpu)->totals,    ACCESS_WRITE}
+    {"Relations", &(gpu)->relations, ACCESS_READ}
+
+// What glsl/sim/crowd_list.glsl uses, and what visit_other.glsl and offer.glsl do.
+#define CROWD_USES(gpu)                        \
+    {"Totals", &(gpu)->totals,  ACCESS_WRITE}, \
+    {"Crowds", gpu_crowds(gpu), ACCESS_WRITE}
+#define WATCH_USES(gpu)                                            \
+    {"bodies",      &(gpu)->bodies[(gpu)->now],    ACCESS_TEXELS}, \
+    {"Behaviors",   &(gpu)->behaviors[(gpu)->now], ACCESS_READ},   \
+    {"HuntTargets", &(gpu)->hunt_targets,          ACCESS_WRITE},  \
+    {"Alerts",      &(gpu)->alerts,                ACCESS_WRITE}
 // clang-format on
 
 size_t gpu_scenery_bytes(const Scene *scene);
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
 // Does nothing if it is loaded.
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
-// Those of a step, anew, for the model's features.
-bool gpu_reload_stages(Gpu *gpu, ShoalError *error);
+// Those that a step of the model needs. With `anew`, also those that are loaded.
+bool gpu_load_stages(Gpu *gpu, bool anew, ShoalError *error);
 
 // In buffers.c. Each fits some of the buffers to the model. Only the first two fill them.
 void gpu_fill_model_buffers(Gpu *gpu);
@@ -120,13 +137,17 @@ void gpu_upload_model(Gpu *gpu);
 
 void gpu_dispatch_species(Gpu *gpu, Pass pass, uint32_t species);
 
-// A step is these three. The first two change no state.
+// A step is these four. The first three change no state.
 void gpu_sort(Gpu *gpu);
-void gpu_sense(Gpu *gpu, const GpuSearch *search);
+void gpu_school(Gpu *gpu, const GpuSearch *search);
+void gpu_watch(Gpu *gpu); // with the crowds of both, and the hunt
 void gpu_move(Gpu *gpu);
 
-// The part of gpu_sense that settles the hunt.
-void gpu_watch(Gpu *gpu, const GpuSearch *search);
+// In crowd.c. Whether any fish of the model may be left to the crowd pass.
+bool gpu_may_crowd(const Model *model);
+// Selects a species in a pass that may leave fish to it.
+void gpu_select_searchers(Gpu *gpu, Pass pass, uint32_t species);
+void gpu_search_crowds(Gpu *gpu);
 
 // For Backend.
 bool gpu_spawn(Backend *backend, ShoalError *error);

@@ -209,17 +209,17 @@ static Candidate *advance(Gpu *gpu) {
 
 static void take_turn(Gpu *gpu, Candidate *candidate) {
     stopwatch_start(&candidate->stopwatch);
-    gpu_sense(gpu, &candidate->search);
+    gpu_school(gpu, &candidate->search);
     stopwatch_stop(&candidate->stopwatch);
 }
 
-void tuner_sense(Gpu *gpu) {
+void tuner_school(Gpu *gpu) {
     // A profile would count the tuner's passes as the step's, and make them wait.
     Candidate *candidate = gpu->device->profile ? NULL : advance(gpu);
     if (candidate) {
         take_turn(gpu, candidate);
     } else {
-        gpu_sense(gpu, &gpu->search);
+        gpu_school(gpu, &gpu->search);
     }
 }
 

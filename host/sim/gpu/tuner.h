@@ -14,8 +14,8 @@ bool tuner_reset(Gpu *gpu, ShoalError *error);
 // Backend.tune.
 bool tuner_run(Backend *backend, TuneMode mode);
 
-// Stands in for gpu_sense while there is a Gpu.tuner.
-void tuner_sense(Gpu *gpu);
+// Stands in for gpu_school while there is a Gpu.tuner.
+void tuner_school(Gpu *gpu);
 
 void tuner_stop(Gpu *gpu);
 

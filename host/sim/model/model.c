@@ -7,6 +7,7 @@
 #include "sim/model/tank.h"
 
 #include "glsl/model/grid.h"
+#include "glsl/model/marks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -89,6 +90,10 @@ static void plan_sight(Model *model, uint32_t number) {
     }
 }
 
+static uint32_t quads_for(uint32_t few) {
+    return (few + MARKS_A_QUAD - 1) / MARKS_A_QUAD;
+}
+
 // All that holds for the whole run.
 static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
@@ -115,7 +120,9 @@ static void plan(Model *model, const uint32_t *counts) {
             model->relation_count += number == 0 || radius > 0;
             model->features |= features_of_interaction(model, interaction, radius);
             if (radius > 0 && interaction.kind != RELATION_SCHOOL) {
-                model->watches_grids |= !layers_is_few(&model->layers, interaction);
+                bool is_few = layers_is_few(&model->layers, interaction);
+                model->features |= is_few ? FEATURE_WATCH_FEW : FEATURE_WATCH_GRIDS;
+                model->mark_quads += is_few ? 3 * SLABS * quads_for(counts[interaction.sought]) : 0;
             }
         }
     }
@@ -161,6 +168,9 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
             *relation = gains_relation(now, interaction, (double)species->tank.unit);
             relation->grid = layers_grid(&model->layers, interaction, radius);
             relation->is_few = layers_is_few(&model->layers, interaction);
+            relation->sought_count = model->slots[interaction.sought].count;
+            relation->first_mark = next > 1 ? marks_end(relation[-1]) : 0;
+            relation->mark_quads = relation->is_few ? quads_for(relation->sought_count) : 0;
             relation->velocity_unit = 1 / model->species[interaction.sought].rules.velocity_scale;
             relation->hunt_target_shift = model->species[interaction.sought].hunt_target_shift;
             if (interaction.kind == RELATION_DODGE) {

@@ -21,8 +21,8 @@ typedef struct {
     uint32_t hunter_count;
     uint32_t sight_slots;    // see sim/model/sight.h
     uint32_t relation_count; // the most at any time
+    uint32_t mark_quads;     // likewise: see glsl/model/marks.h
     uint32_t features;       // FEATURE_... bits
-    bool watches_grids;      // see FEATURE_WATCH_GRIDS
     bool changes;            // whether anything below does, but the step
     Slots slots[MAX_SPECIES];
     Layers layers;

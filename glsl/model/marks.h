@@ -1,0 +1,39 @@
+// A few predators mark where they are, so that a fish tests only those that are near it.
+//
+// Each axis is cut into slabs, whose numbers repeat. A slab has a bit for each of the few, which is
+// set if that one reaches it. What is left of the three slabs that a fish lies in, after AND, are
+// those in a box around it. Tiled renderers find a pixel's lights in this way (z-binning).
+#ifndef SHOAL_GLSL_MODEL_MARKS_H
+#define SHOAL_GLSL_MODEL_MARKS_H
+
+#include "layout.h"
+
+#define SLABS 64u
+#define MARKS_A_QUAD 128u // four words
+
+// A slab is 256 ticks thick, so a sight is two to four. All slabs together fit the range of a uint.
+FUNCTION int slab_shift(Relation relation) {
+    return min_int(relation.senses.shift + 8, 26);
+}
+
+FUNCTION uint marks_end(Relation relation) {
+    return relation.first_mark + 3u * SLABS * relation.mark_quads;
+}
+
+// Where the quads of a slab start. They are numbered by slot, from the first in the relation's
+// grid.
+FUNCTION uint first_quad_of(Relation relation, uint axis, int position) {
+    uint slab = to_uint(position) >> slab_shift(relation) & (SLABS - 1u);
+    return relation.first_mark + (axis * SLABS + slab) * relation.mark_quads;
+}
+
+// Whether a fish in the slab may see one at this position. Two ticks cover the rounding of offsets.
+FUNCTION bool reaches_slab(Relation relation, uint position, uint slab) {
+    uint reach = min_uint(to_uint(relation.senses.sight) + 3u, 1u << (30 - relation.senses.shift))
+                 << relation.senses.shift;
+    uint first = (position - reach) >> slab_shift(relation);
+    uint last = (position + reach) >> slab_shift(relation);
+    return ((slab - first) & (SLABS - 1u)) <= ((last - first) & (SLABS - 1u)) || reach >> 30 != 0u;
+}
+
+#endif

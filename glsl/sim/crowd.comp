@@ -1,0 +1,205 @@
+#version 430 core
+// Makes the searches that school.comp and watch.comp have left, with a whole work group for each fish.
+// Its invocations share the candidates, so that no loop is long and no sum overflows.
+//
+// Every branch around a barrier goes the same way for the whole group.
+#define FINDS_LAST_RANK
+#include "visit_mate.glsl"
+#include "visit_other.glsl"
+#include "../scan/block.glsl"
+
+layout(location = 3) uniform uint slice; // which of the dispatches that share the list this is
+
+layout(std430, binding = 0) writeonly buffer LastRanks { Rank last_ranks[]; }; // for the inspector
+layout(std430, binding = 7) writeonly buffer Steerings { Steering steerings[]; };
+
+#define LANE gl_LocalInvocationID.x
+
+void synchronize() {
+    memoryBarrierShared();
+    barrier();
+}
+
+// ---- The last rank under max_neighbors, by radix select: a digit a round, from the highest ----
+
+const int DIGIT_BITS = 7; // a bin for each invocation
+const int DISTANCE_DIGITS = 3;
+const int ID_DIGITS = 5;
+
+shared uint histogram[GROUP_SIZE];
+shared uvec3 chosen_bin; // its digit, the ranks below it, and the ranks in it
+
+int digit = -1; // that the round is for; -1 if it is not ranking
+
+int digit_shift() {
+    return DIGIT_BITS * ((digit < DISTANCE_DIGITS ? DISTANCE_DIGITS : DISTANCE_DIGITS + ID_DIGITS) - 1 - digit);
+}
+
+// Only the ranks that start with the digits of `last_rank` so far.
+void count_rank(NeighborSample other, uint slot) {
+    bool is_of_id = digit >= DISTANCE_DIGITS;
+    if (!is_of_id || rank_distance(other) == last_rank.distance) {
+        uint high = (is_of_id ? motion_at(source_of(slot)).id : rank_distance(other)) >> digit_shift();
+        uint known = (is_of_id ? last_rank.id : last_rank.distance) >> digit_shift();
+        if (high >> DIGIT_BITS == known >> DIGIT_BITS) {
+            atomicAdd(histogram[high % uint(GROUP_SIZE)], 1u);
+        }
+    }
+}
+
+// ---- One invocation's part of a search ----
+
+struct Found {
+    Neighborhood near;
+    Carry carry;
+    Offer offer;
+};
+
+#define count_of(found) 0
+
+Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
+            uint slot) {
+    if (USES(FEATURE_NEAREST) && digit >= 0) {
+        if (in_view(eye, other)) {
+            count_rank(other, slot);
+        }
+    } else if (!USES(FEATURE_WATCH_GRIDS) || relation.kind == RELATION_SCHOOL) {
+        found.near = visit_mate(found.near, relation, eye, other, packed_velocity, slot);
+    } else if (USES(FEATURE_HUNTS) && relation.kind == RELATION_HUNTED) {
+        found.offer = visit_hunter(found.offer, relation, fish, other, slot);
+    } else {
+        found.near = visit_threat(found.near, relation, fish, eye, other, packed_velocity, slot);
+    }
+    if (uint(found.near.seen) == CARRY_INTERVAL) {
+        found.carry = carry_over(found.carry, found.near);
+        found.near = without_carry(found.near);
+    }
+    return found;
+}
+
+#include "search/walk.glsl"
+#include "crowd_list.glsl"
+#include "offer.glsl"
+
+Found search_part(uint relation, Swimmer fish, uint slot, Offer offer) {
+    Found found = Found(no_neighbors(), no_carry(), offer);
+    SearchCost cost = no_cost();
+    walk(found, cost, searcher_for(relations[relation], fish, slot, true), false, LANE, uint(GROUP_SIZE));
+    return found;
+}
+
+void select_last_rank(Swimmer fish, uint slot) {
+    uint left = species.rules.max_neighbors;
+    last_rank = Rank(0u, 0u);
+    for (digit = 0; digit < DISTANCE_DIGITS + ID_DIGITS && left > 0u; digit++) {
+        histogram[LANE] = 0u;
+        synchronize();
+        for (uint i = species.first_mate; i < species.first_watched; i++) {
+            search_part(i, fish, slot, no_offer());
+        }
+        synchronize();
+        uint own = histogram[LANE];
+        uint below = sum_through(own) - own;
+        // If there are too few neighbors, the last bin stands in.
+        if (below < left && (left <= below + own || LANE == uint(GROUP_SIZE) - 1u)) {
+            chosen_bin = uvec3(LANE, below, own);
+        }
+        synchronize();
+        uvec3 bin = chosen_bin;
+        bool takes_whole_bin = bin.y + bin.z <= left;
+        left = takes_whole_bin ? 0u : left - bin.y;
+        uint digits = ((bin.x + uint(takes_whole_bin)) << digit_shift()) - uint(takes_whole_bin);
+        last_rank = digit < DISTANCE_DIGITS ? Rank(last_rank.distance | digits, takes_whole_bin ? BEYOND_ALL : 0u)
+                                            : Rank(last_rank.distance, last_rank.id | digits);
+    }
+    digit = -1;
+}
+
+// ---- The whole group's results ----
+
+shared Neighborhood group_near;
+shared Carry group_carry;
+shared uint best_claim, best_hunter;
+
+#define ADD_INT3(sum, term) atomicAdd(sum.x, term.x), atomicAdd(sum.y, term.y), atomicAdd(sum.z, term.z)
+
+// Returns, to every invocation, the sum of all parts and of `earlier`.
+Found add_up(Found part, Neighborhood earlier, Carry earlier_carry) {
+    if (LANE == 0u) {
+        group_near = earlier;
+        group_carry = earlier_carry;
+    }
+    synchronize();
+    if (part.near.seen > 0) {
+        Carry carry = carry_over(part.carry, part.near);
+        Neighborhood near = without_carry(part.near);
+        atomicAdd(group_near.seen, near.seen);
+        atomicAdd(group_near.coincident, near.coincident);
+        atomicAdd(group_near.repelled, near.repelled);
+        atomicAdd(group_near.aligned, near.aligned);
+        atomicAdd(group_near.cohered, near.cohered);
+        atomicMax(group_near.heard, near.heard);
+        ADD_INT3(group_near.push, near.push);
+        ADD_INT3(group_near.velocity, near.velocity);
+        ADD_INT3(group_near.offset, near.offset);
+        ADD_INT3(group_carry.push, carry.push);
+        ADD_INT3(group_carry.offset, carry.offset);
+    }
+    synchronize();
+    Found whole = Found(without_carry(group_near), carry_over(group_carry, group_near), part.offer);
+    synchronize();
+    return whole;
+}
+
+// Whether this invocation has the best offer. If none has any, the first stands in.
+bool has_best(Offer offer) {
+    if (LANE == 0u) {
+        best_claim = NO_CLAIM;
+        best_hunter = ~0u;
+    }
+    synchronize();
+    atomicMin(best_claim, offer.claim);
+    synchronize();
+    if (offer.claim == best_claim) {
+        atomicMin(best_hunter, offer.hunter_id);
+    }
+    synchronize();
+    return offer.claim == best_claim && (offer.claim == NO_CLAIM ? LANE == 0u : offer.hunter_id == best_hunter);
+}
+
+void main() {
+    uint place = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * crowd_slices + slice;
+    if (totals.refused_species != 0u || place >= crowds.of[species.number].count) {
+        return;
+    }
+    uint entry = crowded[2u * species.first_slot + place];
+    uint slot = entry & ~WATCHES;
+    bool watches = USES(FEATURE_WATCH_GRIDS) && (entry & WATCHES) != 0u;
+    Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(source_of(slot)), step_number);
+    if (USES(FEATURE_NEAREST) && species.rules.max_neighbors > 0u && !watches) {
+        select_last_rank(fish, slot);
+        if (LANE == 0u) {
+            last_ranks[slot] = last_rank;
+        }
+    }
+    SchoolSums mates = no_mates();
+    Threats threats = no_threats();
+    uint end = watches ? species.relations_end : species.first_watched;
+    for (uint i = watches ? species.first_watched : species.first_mate; i < end; i++) {
+        Found whole = add_up(search_part(i, fish, slot, threats.offer), mates.near, mates.carry);
+        if (watches) {
+            threats = add_threat(threats, species.tank, relations[i], fish, whole.near, whole.carry);
+            threats.offer = whole.offer;
+        } else {
+            mates = end_search(SchoolSums(whole.near, mates.velocity, whole.carry), relations[i]);
+        }
+    }
+    if (watches) {
+        if (has_best(threats.offer)) {
+            end_watch(slot, threats, no_cost());
+        }
+    } else if (LANE == 0u) {
+        steerings[slot] = school(species, fish, mates, no_cost());
+    }
+    report_cut_loops();
+}

@@ -1,0 +1,37 @@
+#version 430 core
+// Fills in the marks of marks.h for the species that one species watches: a word an invocation.
+#include "../model/marks.h"
+#include "fetch.glsl"
+#include "species.glsl"
+#include "search/bins.glsl"
+
+layout(std430, binding = 1) readonly buffer Relations { Relation relations[]; };
+layout(std430, binding = 2) writeonly buffer Marks { uint marks[]; };
+layout(std430, binding = 5) readonly buffer Behaviors { BehaviorState behaviors[]; };
+
+void main() {
+    if (is_past_end()) {
+        return;
+    }
+    uint number = species.first_watched;
+    while (number + 1u < species.relations_end && 4u * relations[number + 1u].first_mark <= item()) {
+        number++;
+    }
+    Relation relation = relations[number];
+    uint word = item() - 4u * relation.first_mark;
+    uint slab = word / (4u * relation.mark_quads);
+    uint axis = slab / SLABS;
+    uint period = 2u * (axis == 0u ? relation.grid.x.fold : axis == 1u ? relation.grid.y.fold : relation.grid.z.fold);
+    uint first = relation.grid.first_slot + word % (4u * relation.mark_quads) * 32u;
+    uint end = min(first + 32u, bucket_word(relation.grid.absent_bucket));
+    uint bits = 0u;
+    for (uint slot = first; slot < end; slot++) {
+        uvec4 record = record_at(slot);
+        uint position = axis == 0u ? record.x : axis == 1u ? record.y : record.z;
+        uint image = int(position) < 0 ? position + period : position - period;
+        bool rests = USES(FEATURE_HUNTS) && relation.kind == RELATION_HUNTED && behaviors[source_of(slot)].clock < 0;
+        bool reaches = reaches_slab(relation, position, slab) || (USES(FEATURE_WRAPS) && reaches_slab(relation, image, slab));
+        bits |= uint(reaches && !rests) << (slot - first);
+    }
+    marks[item()] = bits;
+}

@@ -1,0 +1,45 @@
+// What every way of going through a fish's candidates has in common. The shader that includes it
+// first defines what it gathers, and how a fish in range adds to that:
+//
+//     struct Found { ... };
+//     Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other,
+//                 uint packed_velocity, uint slot);
+//     int count_of(Found found); // the neighbors so far
+//
+// Loops in this folder test at their top. Mesa 22's llvmpipe spoils what a `do` loop leaves behind.
+#include "../../model/grid.h"
+#include "../../model/neighbors.h"
+#include "../species.glsl"
+#include "bins.glsl"
+
+layout(std430, binding = 1) readonly buffer Relations { Relation relations[]; };
+
+struct Searcher {
+    Relation relation;
+    Swimmer fish;
+    Eye eye;
+    uint slot; // the fish's own, which is no neighbor
+    bool folds;
+    ivec3 viewpoint; // within the seams
+    Seams seams;
+};
+
+// Unless offsets are folded, their rounding can be taken off the viewpoint once and for all.
+Searcher searcher_for(Relation relation, Swimmer fish, uint slot, bool folds) {
+    Eye eye = eye_of(relation, fish);
+    Seams seams = seams_near(relation.grid, fish.position);
+    int rounding = USES(FEATURE_WRAPS) && folds ? 0 : int(eye.rounding);
+    eye.rounding -= uint(rounding);
+    seams.viewpoint -= rounding;
+    return Searcher(relation, fish, eye, slot, folds, fish.position - rounding, seams);
+}
+
+// Fetches a candidate, and visits it if it is in range.
+void visit_slot(inout Found found, Searcher searcher, ivec3 viewpoint, uint slot) {
+    uvec4 record = record_at(slot);
+    ivec3 offset = offset_to(searcher.relation.grid, searcher.folds, viewpoint, ivec3(record.xyz));
+    NeighborSample other = sample_neighbor(searcher.relation.senses, searcher.eye, offset);
+    if (in_range(searcher.relation.senses, other)) {
+        found = visit(found, searcher.relation, searcher.fish, searcher.eye, other, record.w, slot);
+    }
+}

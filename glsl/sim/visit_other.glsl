@@ -1,0 +1,24 @@
+// What a fish in range adds to a search, for each way of watching it.
+#include "../model/watch.h"
+#include "fetch.glsl"
+#include "fetch_body.glsl"
+#include "species.glsl"
+
+layout(std430, binding = 5) readonly buffer Behaviors { BehaviorState behaviors[]; };
+
+// One that it avoids, flees or dodges.
+Neighborhood visit_threat(Neighborhood near, Relation relation, Swimmer fish, Eye eye, NeighborSample other,
+                          uint packed_velocity, uint slot) {
+    if (!USES(FEATURE_DODGE) || relation.kind != RELATION_DODGE) {
+        near = accumulate(near, relation.senses, eye, other, packed_velocity, -1);
+    } else {
+        near = accumulate_body(near, species.tank, relation, fish, other, packed_velocity,
+                               body_at(source_of(slot)).orientation);
+    }
+    return near;
+}
+
+Offer visit_hunter(Offer offer, Relation relation, Swimmer fish, NeighborSample other, uint slot) {
+    uint from = source_of(slot);
+    return consider_hunter(offer, relation, fish.id, other, motion_at(from).id, behaviors[from], from);
+}

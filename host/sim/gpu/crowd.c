@@ -1,0 +1,84 @@
+// The searches of crowded fish. The host never learns whether there are any, so it dispatches for
+// the most work that a step may have, in slices that are each far shorter than the 2 s after which
+// Windows resets a GPU. Without a crowd, a slice has no work groups.
+#define FEATURES (~FEATURE_SAMPLES)
+
+#include "sim/gpu/step.h"
+
+#include "glsl/model/nearest.h"
+
+#include <math.h>
+
+// See glsl/sim/crowd_list.glsl and crowd.comp.
+enum { SLICES_LOCATION = 2, SLICE_LOCATION = 3 };
+
+static const double PAIRS_A_SEARCH = 4096; // twice what pass_max_searches allows for
+static const double RANKING_ROUNDS = 5;    // that max_neighbors usually takes, with the sums
+static const uint32_t SLICES_A_FLUSH = 8;
+
+// The fish that a search might meet in these relations, or 0 if they are within its budget.
+static double crowd_among(const Model *model, uint32_t first, uint32_t end, uint32_t budget) {
+    double all = 0;
+    double counted = 0;
+    for (const Relation *each = model->relations + first; each < model->relations + end; each++) {
+        all += each->sought_count;
+        counted += each->is_few ? 0 : each->sought_count;
+    }
+    return counted > budget ? all : 0;
+}
+
+static double most_pairs(const Model *model, uint32_t number) {
+    const Species *species = &model->species[number];
+    const Rules rules = species->rules;
+    double count = model_uses(model, FEATURE_SAMPLES) ? 0 : model->slots[number].count;
+    double others =
+        crowd_among(model, species->first_mate, species->first_watched, school_budget(rules)) +
+        crowd_among(model, species->first_watched, species->relations_end, rules.budget);
+    // Fish within the model's budget do not count toward the limit.
+    double limit = ldexp(1, MAX_CROWD_PAIRS_LOG2) +
+                   (school_budget(rules) < rules.budget ? count * rules.budget : 0);
+    return fmin(count * others, limit) * (rules.max_neighbors > 0 ? RANKING_ROUNDS : 1);
+}
+
+// Timed keys may add relations, so this does not go by those of the present step.
+bool gpu_may_crowd(const Model *model) {
+    bool may = false;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        Rules rules = model->species[i].rules;
+        may |= model->fish_count > school_budget(rules);
+    }
+    return may && !model_uses(model, FEATURE_SAMPLES);
+}
+
+static uint32_t slices_of(const Gpu *gpu, uint32_t species) {
+    return (uint32_t)ceil(most_pairs(gpu->model, species) / PAIRS_A_SEARCH /
+                          (double)pass_max_searches(gpu->device));
+}
+
+void gpu_select_searchers(Gpu *gpu, Pass pass, uint32_t species) {
+    pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
+    if (!model_uses(gpu->model, FEATURE_SAMPLES)) {
+        glUniform1ui(SLICES_LOCATION, slices_of(gpu, species));
+    }
+}
+
+void gpu_search_crowds(Gpu *gpu) {
+    // clang-format off
+    Pass pass = SPECIES_PASS(gpu, STAGE_CROWD, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), CROWD_USES(gpu), WATCH_USES(gpu),
+        {NULL,        gpu_crowds(gpu),  ACCESS_COMMANDS},
+        {"LastRanks", &gpu->last_ranks, ACCESS_WRITE},
+        {"Steerings", &gpu->steerings,  ACCESS_WRITE});
+    // clang-format on
+    glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        gpu_select_searchers(gpu, pass, i);
+        for (uint32_t slice = 0, slices = slices_of(gpu, i); slice < slices; slice++) {
+            glUniform1ui(SLICE_LOCATION, slice);
+            pass_dispatch_indirect(pass, gpu_crowds(gpu), i * sizeof(DispatchArgs));
+            if (slice % SLICES_A_FLUSH == SLICES_A_FLUSH - 1) {
+                glFlush();
+            }
+        }
+    }
+    pass_end(pass);
+}
