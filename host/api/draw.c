@@ -87,7 +87,7 @@ static Renderer *renderer_of(ShoalWorld *handle, bool is_embedded, ShoalError *e
     if (lazy->must_recount && !renderer_recount(lazy->renderer, error)) {
         return NULL;
     }
-    if (lazy->step != world->step) {
+    if (lazy->step < world->step) { // it is ahead after it has drawn a step that was refused
         renderer_catch_up(lazy->renderer, world->step - lazy->step);
     }
     *lazy = (LazyRenderer){lazy->renderer, .step = world->step};
@@ -140,7 +140,8 @@ bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *p
         CALL_HAS(call, pixels) &&
         ((width > 0 && height > 0 && width <= most && height <= most) ||
          REJECT(call.error, call.place, "`width` and `height` are %u and %u; each takes 1 to %u",
-                width, height, most));
+                width, height, most)) &&
+        (!handle_watches_crowds(world) || handle_finish(world, call.error));
     if (ok) {
         GlState state;
         gl_state_enter(&state);

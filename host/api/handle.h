@@ -73,6 +73,12 @@ static inline bool handle_was_refused(const ShoalWorld *handle) {
 // False for a world whose steps are far from the limit, however its fish crowd.
 bool handle_may_be_refused(const ShoalWorld *handle);
 
+// Whether a finish or a poll could have something to tell of crowds.
+static inline bool handle_watches_crowds(const ShoalWorld *handle) {
+    return handle_may_be_refused(handle) || (handle->now.scene->world.crowds == CROWDS_SAMPLE &&
+                                             handle->warn && !handle->told_of_sampling);
+}
+
 // Fish-steps since the handle was created, as of the last finish or poll.
 static inline uint64_t handle_sampled(const ShoalWorld *handle) {
     return handle->earlier.crowded + handle->world->totals.crowded;

@@ -262,14 +262,16 @@ static const ShoalAnswer *wait_for(Call call, const ShoalQuery *query, uint32_t 
 const ShoalAnswer *shoal_query(ShoalWorld *world, const ShoalQuery *query, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     const ShoalAnswer *answer = NULL;
-    if (CALL_HAS(call, query) && check_query(call, query)) {
+    // A refused step is reported before the query, which would else take catches and not give them.
+    if (CALL_HAS(call, query) && check_query(call, query) &&
+        (!handle_may_be_refused(world) || handle_finish(world, call.error))) {
         uint32_t usual = query->kind == SHOAL_QUERY_CATCHES ? UINT32_MAX : USUAL_MOST;
         answer = wait_for(call, query, query->most ? query->most : usual);
     }
     if (answer && answer->more > 0 && query->most == 0) {
         answer = wait_for(call, query, answer->count + answer->more);
     }
-    return call_end(call, answer && world_finish(world->world, call.error)) ? answer : NULL;
+    return call_end(call, answer && handle_finish(world, call.error)) ? answer : NULL;
 }
 
 // Of an open ticket, or with 0 of none. NULL if there is no such place.

@@ -6,7 +6,7 @@
 #include "io/tracks/replay.h"
 #include "scene/bake.h"
 
-// So that a program that never waits for the gpu still hears that its steps are refused.
+// So that a program that never waits for the gpu still hears of crowds.
 enum { STEPS_A_POLL = 16 };
 
 const char *shoal_version(void) {
@@ -32,7 +32,7 @@ static bool step(ShoalWorld *handle, ShoalError *error) {
     handle->is_read = false;
     world_step(handle->world);
     bool polls = !handle_device(handle) ||
-                 (handle_may_be_refused(handle) && handle->world->step % STEPS_A_POLL == 0);
+                 (handle_watches_crowds(handle) && handle->world->step % STEPS_A_POLL == 0);
     if (polls && !handle_poll(handle, error)) {
         return false;
     }

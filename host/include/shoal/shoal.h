@@ -91,7 +91,7 @@ typedef struct {
     const char *device;
 
     // If set, is told of input that is valid but will not do what was meant. It is also told once
-    // if `crowds = sample` takes effect: on the gpu, by the next call that waits for the steps.
+    // if `crowds = sample` takes effect: on the gpu, by a later shoal_step or a call that waits.
     void (*warn)(void *user, const char *message);
     void *user;
 
