@@ -52,8 +52,8 @@ bool world_take_forces(World *world, ShoalError *error);
 bool world_add_fish(World *world, const Fish *fish, uint32_t count, ShoalError *error);
 bool world_remove_fish(World *world, const uint32_t *ids, uint32_t count, ShoalError *error);
 
-// Adds an attractor that is no part of the scene, or with a weight of 0 takes it away. Needs the
-// gpu.
+// Adds an attractor that is no part of the scene, or with a weight of 0 takes it away. The
+// reference ignores it.
 bool world_point(World *world, Attractor pointer, ShoalError *error);
 
 // On the gpu it returns before the work is done. Unless the search is being tuned, it allocates

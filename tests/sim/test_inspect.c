@@ -68,38 +68,6 @@ TEST(each_fish_of_a_small_school_lists_its_neighbors_and_their_forces) {
     trial_free(&trial);
 }
 
-TEST(the_gpu_measures_the_order_that_the_statistics_do) {
-    Trial trial = trial_built_in("mill", "sardine.count=900\nring.radius=1.5");
-    trial_start(&trial, test_options(BACKEND_GPU));
-    trial_run(&trial, 300);
-    Order order;
-    MUST(gpu_request_order(trial.world, 0, &test_error) && world_finish(trial.world, &test_error));
-    assert_true(gpu_collect_order(trial.world, &order));
-    ShoalStatistics stats = school_stats(trial.scene, &trial.state, 0);
-    assert_at_least(stats.milling, 0.1);
-    assert_near(order.polarization, stats.polarization, 1e-4);
-    assert_near(order.milling, stats.milling, 1e-4);
-    trial_free(&trial);
-}
-
-TEST(a_large_mill_is_measured_across_a_seam) {
-    enum { COUNT = 3 * MAX_ORDERED + 5 };
-    Trial trial = trial_of(
-        "[world]\n size = 10 10 0\n walls = wrap\n [species b]\n [species a]\n count = %d", COUNT);
-    for (uint32_t i = 0; i < COUNT; i++) {
-        double angle = to_radians(360.0 * i / COUNT);
-        trial_place(&trial, 1000 + i, (Vec){remainder(4 + 2 * cos(angle), 10), 2 * sin(angle), 0},
-                    (Vec){-sin(angle), cos(angle), 0});
-    }
-    trial_start(&trial, test_options(BACKEND_GPU));
-    Order order;
-    MUST(gpu_request_order(trial.world, 1, &test_error) && world_finish(trial.world, &test_error));
-    assert_true(gpu_collect_order(trial.world, &order));
-    assert_near(order.milling, 1, 1e-3);
-    assert_near(order.polarization, 0, 1e-3);
-    trial_free(&trial);
-}
-
 static double shift_toward_pointer(uint32_t kind, float weight) {
     Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 100\n spawn_radius = "
                            "0.6\n heading = 0 0 1");

@@ -29,7 +29,6 @@ static const struct {
     [STAGE_COLLIDE] = {"sim/collide.comp", FEATURE_OBSTACLES},
     [STAGE_FIND] = {"inspect/find.comp", 0},
     [STAGE_EXPLAIN] = {"inspect/explain.comp", 0},
-    [STAGE_SAMPLE] = {"inspect/sample.comp", 0},
     [STAGE_PLACE] = {"sim/place.comp", 0},
     [STAGE_RELOCATE] = {"sim/relocate.comp", 0},
     [STAGE_QUERY] = {"sim/query.comp", 0},
@@ -148,7 +147,6 @@ static void gpu_destroy(Backend *backend) {
         destroy_programs(gpu);
         gpu_search_destroy(&gpu->search);
         readback_destroy(&gpu->totals_readback);
-        readback_destroy(&gpu->order_readback);
         gpu_destroy_buffers(gpu);
     }
     free(gpu);

@@ -1,6 +1,5 @@
 #include "sim/gpu/inspect.h"
 
-#include "sim/analysis/stats.h"
 #include "sim/gpu/mirror.h"
 #include "sim/gpu/step.h"
 
@@ -8,8 +7,8 @@
 
 #include <stdlib.h>
 
-// See glsl/inspect/find.comp, explain.comp and sample.comp.
-enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2, SLOTS_LOCATION = 1 };
+// See glsl/inspect/find.comp and explain.comp.
+enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2 };
 
 // clang-format off
 #define NAME(name, ...) #name,
@@ -21,9 +20,7 @@ const char *const FORCE_NAMES[FORCE_KINDS] = {
 // These run seldom, so each is loaded when it is first wanted.
 static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
     if (!gpu->answers.name) {
-        _Static_assert(sizeof(Motion[MAX_ORDERED]) >= sizeof(Inspection[MAX_INSPECTIONS]),
-                       "room for either");
-        gpu->answers = buffer_create(gpu->device, "answers", sizeof(Motion[MAX_ORDERED]), NULL);
+        gpu->answers = buffer_create(gpu->device, "answers", sizeof(Inspection[MAX_INSPECTIONS]), NULL);
     }
     return gpu_load_stage(gpu, stage, error);
 }
@@ -119,41 +116,4 @@ bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError
     }
     qsort(inspections->of, inspections->count, sizeof(Inspection), compare_inspections);
     return true;
-}
-
-bool gpu_request_order(World *world, uint32_t species, ShoalError *error) {
-    Gpu *gpu = (Gpu *)world->backend;
-    if (!prepare(gpu, STAGE_SAMPLE, error)) {
-        return false;
-    }
-    Slots slots = gpu->model->slots[species];
-    uint32_t stride = slots.count / (MAX_ORDERED + 1) + 1;
-    gpu->order_count = slots.count / stride;
-    Pass pass = PASS_BEGIN(gpu->device, &gpu->programs[STAGE_SAMPLE],
-                           {"Motions", &gpu->motions[gpu->now], ACCESS_READ},
-                           {"Samples", &gpu->answers, ACCESS_WRITE});
-    glUniform2ui(SLOTS_LOCATION, slots.first, stride);
-    pass_dispatch(pass, 0, gpu->order_count);
-    pass_end(pass);
-    readback_request(&gpu->order_readback, gpu->device, &gpu->answers, sizeof(Motion[MAX_ORDERED]));
-    return true;
-}
-
-bool gpu_collect_order(World *world, Order *order) {
-    Gpu *gpu = (Gpu *)world->backend;
-    ShoalError unread;
-    State sample = {0};
-    Motion *motions = malloc(sizeof(Motion[MAX_ORDERED]));
-    bool has_come = motions && readback_collect(&gpu->order_readback, motions) &&
-                    state_allocate(&sample, gpu->order_count, &unread);
-    for (uint32_t i = 0; has_come && i < sample.count; i++) {
-        sample.fish[i] = (Fish){.motion = motions[i]};
-    }
-    if (has_come) {
-        ShoalStatistics stats = school_stats(world->scene, &sample, 0);
-        *order = (Order){(float)stats.polarization, (float)stats.milling};
-    }
-    state_free(&sample);
-    free(motions);
-    return has_come;
 }

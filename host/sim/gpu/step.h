@@ -24,7 +24,6 @@ typedef enum {
     STAGE_RELOCATE, // from here on they are no part of a step ...
     STAGE_FIND,     // ... and from here on are loaded when first wanted
     STAGE_EXPLAIN,
-    STAGE_SAMPLE,
     STAGE_PLACE,
     STAGE_QUERY,
     STAGE_MEASURE,
@@ -59,8 +58,7 @@ typedef struct {
     Buffer answers;  // inspect.c's
     Buffer given;    // edit.c's
     Buffer findings; // query.c's
-    Readback totals_readback, order_readback;
-    uint32_t order_count; // of the fish in that
+    Readback totals_readback;
 } Gpu;
 
 enum { STEP_NUMBER_LOCATION = 1 }; // see glsl/sim/species.glsl
