@@ -120,7 +120,7 @@ def test_auto_leaves_a_software_driver_to_those_who_ask_for_it(make):
     assert (automatic.render(32, 16) == named.render(32, 16)).all()
 
 
-@pytest.mark.parametrize("backend", ["cpu"])
+@pytest.mark.parametrize("backend", ["cpu", "gpu"])
 def test_a_crowd_past_the_limit_raises_and_goes_on_with_a_sample(make, backend):
     world = make(text="[species dense]\ncount = 140000\nspawn_radius = 0", backend=backend)
     with pytest.raises(shoal.Error, match="dense .*crowds = sample") as caught:

@@ -1,7 +1,6 @@
 // What the playground tells of a fish is what the step then does to it.
 #include "support.h"
 
-#include "sim/analysis/stats.h"
 #include "sim/gpu/inspect.h"
 #include "sim/model/tank.h"
 
@@ -65,6 +64,15 @@ TEST(each_fish_of_a_small_school_lists_its_neighbors_and_their_forces) {
     assert_near(first->forces[FORCE_SEPARATION].z, -3 * 3.2 * 0.5, 1e-3);
     assert_near(first->forces[FORCE_COHESION].y, 0.75 * 3.2 * 0.25 / 0.6, 1e-3);
     assert_near(first->forces[FORCE_ALIGNMENT].x, 0, 0);
+    trial_free(&trial);
+}
+
+TEST(inspecting_a_crowd_that_is_past_the_limit_refuses_no_step) {
+    Trial trial = trial_of("[species dense]\n count = 140000\n spawn_radius = 0");
+    trial_start(&trial, test_options(BACKEND_GPU));
+    MUST(gpu_explain(trial.world, 7, &inspections, &test_error) &&
+         world_finish(trial.world, &test_error));
+    assert_int_equal(inspections.count, 1);
     trial_free(&trial);
 }
 

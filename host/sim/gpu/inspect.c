@@ -20,7 +20,8 @@ const char *const FORCE_NAMES[FORCE_KINDS] = {
 // These run seldom, so each is loaded when it is first wanted.
 static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
     if (!gpu->answers.name) {
-        gpu->answers = buffer_create(gpu->device, "answers", sizeof(Inspection[MAX_INSPECTIONS]), NULL);
+        gpu->answers =
+            buffer_create(gpu->device, "answers", sizeof(Inspection[MAX_INSPECTIONS]), NULL);
     }
     return gpu_load_stage(gpu, stage, error);
 }
@@ -98,6 +99,10 @@ bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError
     if (!prepare(gpu, STAGE_FIND, error) || !prepare(gpu, STAGE_EXPLAIN, error)) {
         return false;
     }
+    // These passes may find the next step past the limit, which only taking it may report.
+    const size_t refused_at = offsetof(Counters, refused_species);
+    uint32_t refused = 0;
+    buffer_download(gpu->device, &gpu->totals, refused_at, sizeof refused, &refused);
     model_seek(&world->model, world->step);
     gpu_sort(gpu);
     if (model_uses(gpu->model, FEATURE_NEAREST)) {
@@ -106,6 +111,7 @@ bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError
     gpu_watch(gpu);
     find(gpu, id, all);
     explain(gpu, count);
+    buffer_upload(gpu->device, &gpu->totals, refused_at, sizeof refused, &refused);
     buffer_download(gpu->device, &gpu->answers, 0, count * sizeof(Inspection), inspections->of);
     for (Inspection *inspection = inspections->of; inspection < inspections->of + count;
          inspection++) {
