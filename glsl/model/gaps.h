@@ -19,14 +19,17 @@ FUNCTION float room_along(SceneryRef env, Species species, Swimmer fish, float3 
     float gap = species.swim.fish_length;
     precise float reach = 3.0f * species.swim.fish_length;
     Vicinity near = vicinity_of(env, species.tank, fish.position, middle, reach);
-    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;
-         i = next_nearby(env, near, i + 1u)) {
+    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = add3(offset_between(species.tank, obstacle.center, fish.position), middle);
         for (int k = may_be_within(obstacle, offset, reach) ? -2 : 3; k <= 2; k++) {
             precise float shift = to_float(k) * species.swim.fish_length;
             gap = min_float(gap,
                             surface_from(env, obstacle, add_scaled3(offset, direction, shift)).gap);
+        }
+        i = next_nearby(env, near, i + 1u);
+        if (i == NO_OBSTACLE) {
+            break;
         }
     }
     precise float room = 2.0f * gap * reciprocal(species.swim.fish_length) - 1.0f;
@@ -62,13 +65,16 @@ FUNCTION Surroundings seek_gaps(Surroundings around, SceneryRef env, Species spe
                                 float3 attractor_way) {
     float3 sum = zero3();
     Vicinity near = vicinity_felt(env, species, fish, true);
-    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;
-         i = next_nearby(env, near, i + 1u)) {
+    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(species.tank, obstacle.center, fish.position);
         if (obstacle.form != FORM_GROUND &&
             may_be_within(obstacle, offset, detour_range(species.swim, fish))) {
             sum = add3(sum, way_round(env, species, fish, obstacle, offset, attractor_way));
+        }
+        i = next_nearby(env, near, i + 1u);
+        if (i == NO_OBSTACLE) {
+            break;
         }
     }
     float3 pull = flush3(scale3(limit3(sum, 1.0f), GAP_GAIN));

@@ -7,6 +7,7 @@
 #include "swimmer.h"
 
 #define NO_OBSTACLE 0xffffffffu
+#define RANGE_SLACK 1.01f // so that rounding never culls what is in range
 
 // The slabs that a box covers on each axis.
 STRUCT(SlabRange) {
@@ -32,7 +33,9 @@ FUNCTION SlabInterval slab_interval(Tank tank, float middle, float reach) {
 FUNCTION SlabRange slabs_about(SlabAxes axes, Tank tank, int3 position, float3 shift, float range) {
     float3 point = add_scaled3(shift, to_float3(position), tank.unit);
     float3 middle = multiply3(subtract3(point, axes.origin), axes.scale);
-    float3 reach = scale3(axes.spread, range);
+    precise float padded = RANGE_SLACK * range;
+    precise float excess = max_float(range - axes.usual_range, 0.0f);
+    float3 reach = add_scaled3(scale3(axes.scale, padded), axes.stretch, excess);
     SlabInterval x = slab_interval(tank, middle.x, reach.x);
     SlabInterval y = slab_interval(tank, middle.y, reach.y);
     SlabInterval z = slab_interval(tank, middle.z, reach.z);
@@ -67,14 +70,21 @@ FUNCTION Vicinity vicinity_of(SceneryRef env, Tank tank, int3 position, float3 s
 
 // The first obstacle in the vicinity whose number is at least `from`, or NO_OBSTACLE. Forces are
 // summed in floats, so obstacles must be met in the order of their numbers.
+//
+// This loop and those of steering also test for their end at the bottom, because llvmpipe runs a
+// loop's whole body once more after a test at the top has ended it.
 FUNCTION uint next_nearby(SceneryRef env, Vicinity vicinity, uint from) {
     uint found = NO_OBSTACLE;
-    for (uint groups = vicinity.groups & 0xffffffffu << (from >> 5);
-         groups != 0u && found == NO_OBSTACLE; groups &= groups - 1u) {
+    uint groups = vicinity.groups & 0xffffffffu << (from >> 5);
+    while (groups != 0u) {
         uint group = to_uint(lowest_bit(groups));
         uint skipped = group == from >> 5 ? from & 31u : 0u;
         uint bits = overlapping(env, vicinity.slabs, 1u + group) & 0xffffffffu << skipped;
         found = bits == 0u ? NO_OBSTACLE : 32u * group + to_uint(lowest_bit(bits));
+        groups = bits == 0u ? groups & (groups - 1u) : 0u;
+        if (groups == 0u) {
+            break;
+        }
     }
     return found;
 }

@@ -112,14 +112,17 @@ FUNCTION Surroundings surroundings(SceneryRef env, Species species, Swimmer fish
         return around;
     }
     Vicinity near = vicinity_felt(env, species, fish, is_attracted(attraction));
-    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;
-         i = next_nearby(env, near, i + 1u)) {
+    for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(species.tank, obstacle.center, fish.position);
         bool detours = is_attracted(attraction) && obstacle.form != FORM_GROUND;
         if (may_be_within(obstacle, offset, obstacle_range(species.swim, fish, detours))) {
             around = feel_obstacle(around, env, species, fish, obstacle, offset, detours,
                                    attraction.way);
+        }
+        i = next_nearby(env, near, i + 1u);
+        if (i == NO_OBSTACLE) {
+            break;
         }
     }
     return around;

@@ -50,14 +50,15 @@ ASSERT_SIZE(Obstacle, 176)
 #define OBSTACLE_SLOTS 512
 #define SLAB_COUNT 64 // along each axis
 
-// A point lies in the slabs (point - origin) * scale, rounded down.
+// A point lies in the slabs (point - origin) * scale, rounded down. A stretched obstacle's gap
+// grows by less than a meter for each meter. Its own slabs allow for that up to `usual_range`.
 STRUCT(SlabAxes) {
-    float3 origin; // m
-    uint unused_a;
+    float3 origin;     // m
+    float usual_range; // m
     float3 scale;
+    uint unused_a;
+    float3 stretch; // the slabs that must be added for each meter of range beyond that
     uint unused_b;
-    float3 spread; // the most slabs that lie between an obstacle and a gap of 1 m
-    uint unused_c;
 };
 
 // For each axis and slab, a bit for each of 32 obstacles.

@@ -18,6 +18,8 @@ _Static_assert(MAX_GOALS + MAX_HOMES <= ATTRACTOR_SLOTS && MAX_OBSTACLES <= OBST
 static const double BOUND_SLACK = 1.001;
 static const double BOX_SLACK = 1e-5;
 
+static const double USUAL_RANGE = 10; // lengths: about how far a cruising fish feels an obstacle
+
 static const float ENDLESS = 1e30F; // m
 
 // A gap changes by at most 2 for each meter within a field, and by 1 more above the ground's.
@@ -203,7 +205,7 @@ void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene 
                 *tank, &now->obstacles[i], &next->obstacles[i], now->world.time_step);
         }
     }
-    slabs_mark(scenery, *tank);
+    slabs_mark(scenery, *tank, (float)(USUAL_RANGE * scene_shortest_length(now)));
 }
 
 static Point chord_of(const ScenePath *path, uint32_t index) {

@@ -1,23 +1,22 @@
 #include "sim/model/slabs.h"
 
+#include "glsl/model/nearby.h"
 #include "glsl/model/quaternion.h"
-#include "glsl/model/swimmer.h"
 
 #include <math.h>
 #include <string.h>
 
-// Each is far more than single precision can lose, so that rounding never culls what is in range.
-static const double BOX_SLACK = 1e-5;    // of the coordinates that are involved
-static const double SPREAD_SLACK = 1.01; // a factor
+// Of the coordinates that are involved. It is far more than single precision can lose.
+static const double BOX_SLACK = 1e-5;
 
 static const double ENDLESS = 1e15;    // m: a coordinate beyond this stands for infinity
 static const double LEAST_SPAN = 1024; // units, of all slabs together
 
 // Along one of the world's axes, in meters. Where an obstacle's gap is under r, the coordinate is
-// within spread * r of this interval.
+// within r of this interval, and `stretch` more for each meter by which r exceeds the usual range.
 typedef struct {
     double low, high;
-    double spread;
+    double stretch;
 } Extent;
 
 static double component(float3 v, int axis) {
@@ -33,8 +32,8 @@ static double finite_size(double coordinate) {
 }
 
 // The shape that `may_be_within` tests, turned into the world's axes, at any time of the step.
-static Extent extent_of(const Obstacle *obstacle, Tank tank, int axis) {
-    const Extent everywhere = {-HUGE_VAL, HUGE_VAL, 1};
+static Extent extent_of(const Obstacle *obstacle, Tank tank, int axis, double usual_range) {
+    const Extent everywhere = {-HUGE_VAL, HUGE_VAL, 0};
     if (is_zero3(obstacle->shrink)) {
         return everywhere;
     }
@@ -43,21 +42,24 @@ static Extent extent_of(const Obstacle *obstacle, Tank tank, int axis) {
     double center = meters_along(tank, obstacle->center, axis);
     Extent extent = {center, center, 0};
     double size = fabs(center) + (double)obstacle->bound;
+    double squares = 0;
     for (int own = 0; own < 3; own++) {
         double share = component(direction, own);
         double low = component(obstacle->low, own);
         double high = component(obstacle->high, own);
-        double stretch = share / component(obstacle->shrink, own);
+        double slope = share / component(obstacle->shrink, own);
         extent.low += fmin(share * low, share * high);
         extent.high += fmax(share * low, share * high);
-        extent.spread += stretch * stretch;
+        squares += slope * slope;
         size += finite_size(low) + finite_size(high);
     }
-    extent.spread = sqrt(extent.spread) * SPREAD_SLACK;
+    double spread = sqrt(squares); // m along the axis, for each meter of gap
+    extent.stretch = (spread - 1) * (double)RANGE_SLACK;
     // A fish's stride is tested from the obstacle's old center, and is longer by the shift there.
     double shift =
         (double)taxicab_length(offset_between(tank, obstacle->old_center, obstacle->center));
-    double margin = ((double)obstacle->bound + shift) * extent.spread + shift + BOX_SLACK * size;
+    double margin = ((double)obstacle->bound + shift) * spread + shift +
+                    extent.stretch * usual_range + BOX_SLACK * size;
     extent.low -= margin;
     extent.high += margin;
     double half = meters_along(tank, tank.half_size, axis);
@@ -67,7 +69,7 @@ static Extent extent_of(const Obstacle *obstacle, Tank tank, int axis) {
 }
 
 typedef struct {
-    float origin, scale, spread;
+    float origin, scale, stretch;
 } SlabAxis;
 
 // The inner slabs cover the part of the tank in which obstacles start or end, or all of one that
@@ -76,14 +78,14 @@ static SlabAxis plan_axis(const Extent *extents, Tank tank, int axis) {
     double half = meters_along(tank, tank.half_size, axis);
     double low = tank.wraps ? -half : half;
     double high = -low;
-    double spread = 1;
+    double stretch = 0;
     for (uint32_t i = 0; i < tank.obstacle_count; i++) {
         const double ends[2] = {extents[i].low, extents[i].high};
         for (int end = 0; end < 2; end++) {
             low = fabs(ends[end]) < half ? fmin(low, ends[end]) : low;
             high = fabs(ends[end]) < half ? fmax(high, ends[end]) : high;
         }
-        spread = fmax(spread, extents[i].spread);
+        stretch = fmax(stretch, extents[i].stretch);
     }
     if (low > high) {
         low = -half;
@@ -92,7 +94,7 @@ static SlabAxis plan_axis(const Extent *extents, Tank tank, int axis) {
     double span = high - low;
     double least = tank.wraps && half > 0 ? 0 : LEAST_SPAN * (double)tank.unit;
     double scale = (SLAB_COUNT - 2) / fmax(span, least);
-    return (SlabAxis){(float)(low - 1 / scale), (float)scale, (float)(spread * scale)};
+    return (SlabAxis){(float)(low - 1 / scale), (float)scale, (float)(stretch * scale)};
 }
 
 // `side` is -1 to round down, and 1 to round up.
@@ -102,10 +104,10 @@ static int slab_of(SlabAxis axis, double coordinate, double side) {
     return (int)fmin(fmax(at, 0), SLAB_COUNT - 1);
 }
 
-static SlabAxis mark_axis(Scenery *scenery, Tank tank, int axis) {
+static SlabAxis mark_axis(Scenery *scenery, Tank tank, int axis, double usual_range) {
     Extent extents[OBSTACLE_SLOTS] = {0};
     for (uint32_t i = 0; i < tank.obstacle_count; i++) {
-        extents[i] = extent_of(&scenery->obstacles[i], tank, axis);
+        extents[i] = extent_of(&scenery->obstacles[i], tank, axis, usual_range);
     }
     SlabAxis plan = plan_axis(extents, tank, axis);
     SlabMasks *masks = scenery->slabs.masks;
@@ -127,12 +129,13 @@ static SlabAxis mark_axis(Scenery *scenery, Tank tank, int axis) {
     return plan;
 }
 
-void slabs_mark(Scenery *scenery, Tank tank) {
+void slabs_mark(Scenery *scenery, Tank tank, float usual_range) {
     memset(&scenery->slabs, 0, slabs_bytes(tank));
-    SlabAxis x = mark_axis(scenery, tank, 0);
-    SlabAxis y = mark_axis(scenery, tank, 1);
-    SlabAxis z = mark_axis(scenery, tank, 2);
+    SlabAxis x = mark_axis(scenery, tank, 0, (double)usual_range);
+    SlabAxis y = mark_axis(scenery, tank, 1, (double)usual_range);
+    SlabAxis z = mark_axis(scenery, tank, 2, (double)usual_range);
     scenery->slabs.axes = (SlabAxes){.origin = {x.origin, y.origin, z.origin},
                                      .scale = {x.scale, y.scale, z.scale},
-                                     .spread = {x.spread, y.spread, z.spread}};
+                                     .usual_range = usual_range,
+                                     .stretch = {x.stretch, y.stretch, z.stretch}};
 }

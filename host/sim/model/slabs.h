@@ -6,8 +6,9 @@
 
 #include <stddef.h>
 
-// Fills in the scenery's slabs from its obstacles.
-void slabs_mark(Scenery *scenery, Tank tank);
+// Fills in the scenery's slabs from its obstacles. They serve any range, and are tightest at the
+// usual one, in meters.
+void slabs_mark(Scenery *scenery, Tank tank, float usual_range);
 
 // How much of Slabs is in use.
 static inline size_t slabs_bytes(Tank tank) {
