@@ -16,6 +16,14 @@ STRUCT(Surface) {
     float3 normal; // outward; shorter than 1 only on a ridge between two surfaces
 };
 
+FUNCTION bool is_ground(Obstacle obstacle) {
+    return USES(FEATURE_FIELDS) && (!USES(FEATURE_SOLIDS) || obstacle.form == FORM_GROUND);
+}
+
+FUNCTION bool is_rounded_box(Obstacle obstacle) {
+    return USES(FEATURE_SOLIDS) && (!USES(FEATURE_FIELDS) || obstacle.form == FORM_ROUNDED_BOX);
+}
+
 FUNCTION float3 with_signs(float3 v, float3 of) {
     return make3(of.x < 0.0f ? -v.x : v.x, of.y < 0.0f ? -v.y : v.y, of.z < 0.0f ? -v.z : v.z);
 }
@@ -86,7 +94,7 @@ FUNCTION Surface baked_field(SceneryRef env, Obstacle obstacle, float3 point) {
     float3 slope = scale3(make3(value.y, value.z, rise.x), doubled);
     float3 beyond = scale3(flush3(make3(x.beyond, y.beyond, z.beyond)), reciprocal(scale));
     Surface surface = {value.x, limit3(slope, 1.0f)};
-    if (obstacle.form == FORM_GROUND) {
+    if (is_ground(obstacle)) {
         precise float gap = surface.gap + beyond.y;
         surface.gap = gap;
     } else if (!is_zero3(beyond)) {
@@ -100,7 +108,7 @@ FUNCTION Surface baked_field(SceneryRef env, Obstacle obstacle, float3 point) {
 }
 
 FUNCTION Surface surface_at(SceneryRef env, Obstacle obstacle, float3 point) {
-    if (obstacle.form == FORM_ROUNDED_BOX) {
+    if (is_rounded_box(obstacle)) {
         return rounded_box(obstacle, point);
     }
     return baked_field(env, obstacle, point);

@@ -9,7 +9,7 @@
 #define GAP_GAIN 0.5f
 
 FUNCTION bool dares_gaps(SwimParams swim) {
-    return USES(FEATURE_GAPS) && USES(FEATURE_ATTRACTORS) && swim.shyness < 1.0f;
+    return USES(FEATURE_GAPS) && has_detours() && swim.shyness < 1.0f;
 }
 
 // Along a stretch of four lengths: 1 where all obstacles leave a fish room, and 0 where one is half
@@ -68,7 +68,7 @@ FUNCTION Surroundings seek_gaps(Surroundings around, SceneryRef env, Species spe
     for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(species.tank, obstacle.center, fish.position);
-        if (obstacle.form != FORM_GROUND &&
+        if (!is_ground(obstacle) &&
             may_be_within(obstacle, offset, detour_range(species.swim, fish))) {
             sum = add3(sum, way_round(env, species, fish, obstacle, offset, attractor_way));
         }

@@ -146,9 +146,11 @@ STRUCT(CrowdList) {
 #define FEATURE_SAMPLES 8388608u      // crowds = sample
 #define FEATURE_WATCH_FEW 16777216u   // some species that is watched `is_few` ...
 #define FEATURE_WATCH_GRIDS 33554432u // ... or is not
+#define FEATURE_SOLIDS 67108864u      // an obstacle that is no heightmap
+#define FEATURE_FIELDS 134217728u     // a mesh or a heightmap
 // This one is no model's, but for a backend to leave out of a quicker variant. Without it, a fish
 // that may collide or is caught is deferred.
-#define FEATURE_CONTACTS 67108864u
+#define FEATURE_CONTACTS 268435456u
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif

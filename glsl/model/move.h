@@ -45,11 +45,10 @@ STRUCT(SteeringForces) {
 FUNCTION SteeringForces steering_forces(Species species, Swimmer fish, Prey prey,
                                         Attraction attraction, Surroundings around) {
     Tank tank = species.tank;
-    SteeringForces forces = {
-        leveling(species.rules, fish), USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
-        USES(FEATURE_OBSTACLES) && USES(FEATURE_ATTRACTORS) ? detour(attraction, around.barrier)
-                                                            : attraction,
-        evade(tank, fish, around.pressure)};
+    SteeringForces forces = {leveling(species.rules, fish),
+                             USES(FEATURE_HUNTS) ? hunt(species, fish, prey) : zero3(),
+                             has_detours() ? detour(attraction, around.barrier) : attraction,
+                             evade(tank, fish, around.pressure)};
     return forces;
 }
 
@@ -149,16 +148,30 @@ FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent a
     return agent;
 }
 
-FUNCTION Agent move(SceneryRef env, Species species, Agent agent, SearchResults found,
-                    uint step_number) {
-    Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
+// What the scenery does to a fish. None of it depends on a search, so a shader works it out before
+// it fetches their results, and needs fewer registers at a time.
+STRUCT(SceneryEffects) {
+    Following led;
+    Surroundings around;
+};
+
+FUNCTION SceneryEffects scenery_effects(SceneryRef env, Species species, Swimmer fish,
+                                        Motion motion) {
     Following led = {USES(FEATURE_ATTRACTORS) ? attractors(env, species, fish) : no_attraction(),
                      0u};
     if (USES(FEATURE_PATHS)) {
-        led = follow_paths(led.attraction, env, species, fish, agent.motion);
+        led = follow_paths(led.attraction, env, species, fish, motion);
     }
-    return move_among(env, species, fish, agent, found, led.attraction, led.place,
-                      surroundings_with_gaps(env, species, fish, led.attraction));
+    SceneryEffects effects = {led, surroundings_with_gaps(env, species, fish, led.attraction)};
+    return effects;
+}
+
+FUNCTION Agent move(SceneryRef env, Species species, Agent agent, SearchResults found,
+                    uint step_number) {
+    Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
+    SceneryEffects effects = scenery_effects(env, species, fish, agent.motion);
+    return move_among(env, species, fish, agent, found, effects.led.attraction, effects.led.place,
+                      effects.around);
 }
 
 #endif

@@ -70,8 +70,13 @@ FUNCTION float obstacle_range(SwimParams swim, Swimmer fish, bool detours) {
     return range;
 }
 
-FUNCTION bool is_attracted(Attraction attraction) {
-    return USES(FEATURE_ATTRACTORS) && attraction.strongest > 0.0f;
+// Whether the scene has both an attractor and an obstacle that could hide it.
+FUNCTION bool has_detours() {
+    return USES(FEATURE_ATTRACTORS) && USES(FEATURE_SOLIDS);
+}
+
+FUNCTION bool may_detour(Attraction attraction) {
+    return has_detours() && attraction.strongest > 0.0f;
 }
 
 // Before any obstacle is felt.
@@ -111,11 +116,11 @@ FUNCTION Surroundings surroundings(SceneryRef env, Species species, Swimmer fish
     if (!USES(FEATURE_OBSTACLES)) {
         return around;
     }
-    Vicinity near = vicinity_felt(env, species, fish, is_attracted(attraction));
+    Vicinity near = vicinity_felt(env, species, fish, may_detour(attraction));
     for (uint i = next_nearby(env, near, 0u); i != NO_OBSTACLE;) {
         Obstacle obstacle = obstacle_at(env, i);
         float3 offset = offset_between(species.tank, obstacle.center, fish.position);
-        bool detours = is_attracted(attraction) && obstacle.form != FORM_GROUND;
+        bool detours = may_detour(attraction) && !is_ground(obstacle);
         if (may_be_within(obstacle, offset, obstacle_range(species.swim, fish, detours))) {
             around = feel_obstacle(around, env, species, fish, obstacle, offset, detours,
                                    attraction.way);

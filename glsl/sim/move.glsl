@@ -60,10 +60,13 @@ SearchResults results_for(Agent agent, uint slot, uint from) {
 // Returns false, and writes nothing, if the fish is deferred.
 bool move_fish(uint slot) {
     uint from = source_of(slot);
-    Agent agent = Agent(motion_at(from), USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
+    Motion motion = motion_at(from);
+    Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
+    SceneryEffects effects = scenery_effects(THE_SCENERY, species, fish, motion);
+    Agent agent = Agent(motion, USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
     SearchResults found = results_for(agent, slot, from);
     uint catches_before = agent.behavior.catches;
-    agent = move(THE_SCENERY, species, agent, found, step_number);
+    agent = move_among(THE_SCENERY, species, fish, agent, found, effects.led.attraction, effects.led.place, effects.around);
     if (!USES(FEATURE_CONTACTS) && (agent.motion.flags & FLAG_DEFERRED) != 0u) {
         return false;
     }

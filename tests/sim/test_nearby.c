@@ -111,10 +111,9 @@ TEST(no_obstacle_in_range_is_passed_over) {
     }
 }
 
-// The most stretched of these obstacles reads a gap of 2 m as high as y = 10.
 TEST(a_fish_in_open_water_visits_no_obstacle) {
     Tally tally = tally_of(
-        trial_of("[world]\n size = 60 40 60\n [species a]\n count = 500\n center = 0 14 0\n"
+        trial_of("[world]\n size = 60 30 60\n [species a]\n count = 500\n center = 0 11 0\n"
                  "spawn_size = 60 6 60\n%s[obstacle bed]\n shape = heightmap\n resolution = 24",
                  rubble(511, (Vec){30, 1, 30})),
         1);

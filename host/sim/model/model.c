@@ -98,11 +98,10 @@ static uint32_t quads_for(uint32_t few) {
 static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
     layers_plan(&model->layers, scene, counts);
-    model->features |= (scene->obstacle_count ? FEATURE_OBSTACLES : 0) |
-                       (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
-                       (scene->forces.count ? FEATURE_FORCES : 0) |
-                       (scene->path_count ? FEATURE_PATHS : 0) |
-                       (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
+    model->features |=
+        scenery_obstacle_features(scene) | (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
+        (scene->forces.count ? FEATURE_FORCES : 0) | (scene->path_count ? FEATURE_PATHS : 0) |
+        (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
     // Unlike the others, this one changes results, so an earlier model's must not stay.
     model->features &= ~FEATURE_SAMPLES;
     model->features |= scene->world.crowds == CROWDS_SAMPLE ? FEATURE_SAMPLES : 0;

@@ -273,6 +273,16 @@ float scenery_obstacle_stride(const Scenery *scenery, Tank tank) {
     return most;
 }
 
+uint32_t scenery_obstacle_features(const Scene *scene) {
+    uint32_t features = 0;
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        const SceneObstacle *obstacle = &scene->obstacles[i];
+        features |= FEATURE_OBSTACLES | (obstacle->shape == SHAPE_HEIGHTMAP ? 0 : FEATURE_SOLIDS) |
+                    (obstacle->baked_sdf ? FEATURE_FIELDS : 0);
+    }
+    return features;
+}
+
 bool scenery_roams(const Scene *scene) {
     bool roams = false;
     for (const SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {

@@ -10,6 +10,9 @@
 void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,
                     uint32_t step);
 
+// The FEATURE_... bits that the scene's obstacles need.
+uint32_t scenery_obstacle_features(const Scene *scene);
+
 // Whether any goal moves without timed keys.
 bool scenery_roams(const Scene *scene);
 

@@ -9,8 +9,7 @@
 // Of the coordinates that are involved. It is far more than single precision can lose.
 static const double BOX_SLACK = 1e-5;
 
-static const double ENDLESS = 1e15;    // m: a coordinate beyond this stands for infinity
-static const double LEAST_SPAN = 1024; // units, of all slabs together
+static const double ENDLESS = 1e15; // m: a coordinate beyond this stands for infinity
 
 // Along one of the world's axes, in meters. Where an obstacle's gap is under r, the coordinate is
 // within r of this interval, and `stretch` more for each meter by which r exceeds the usual range.
@@ -91,9 +90,14 @@ static SlabAxis plan_axis(const Extent *extents, Tank tank, int axis) {
         low = -half;
         high = half;
     }
-    double span = high - low;
-    double least = tank.wraps && half > 0 ? 0 : LEAST_SPAN * (double)tank.unit;
-    double scale = (SLAB_COUNT - 2) / fmax(span, least);
+    // The outermost obstacles must not round into the endless slabs, where open water is.
+    double spare =
+        (high - low) / SLAB_COUNT + 2 * BOX_SLACK * (fabs(low) + fabs(high)) + (double)tank.unit;
+    if (!tank.wraps || half == 0) {
+        low -= spare;
+        high += spare;
+    }
+    double scale = (SLAB_COUNT - 2) / (high - low);
     return (SlabAxis){(float)(low - 1 / scale), (float)scale, (float)(stretch * scale)};
 }
 

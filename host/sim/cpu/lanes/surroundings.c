@@ -15,7 +15,7 @@ static void feel_walls(const Batch *restrict batch, const Columns *restrict attr
         Swimmer fish = batch_swimmer(batch, i);
         ranges->word[GROUND_RANGE][i] = float_bits(obstacle_range(species.swim, fish, false));
         ranges->word[RANGE][i] = float_bits(
-            obstacle_range(species.swim, fish, is_attracted(attraction_at(attractions, i))));
+            obstacle_range(species.swim, fish, may_detour(attraction_at(attractions, i))));
         put_surroundings(arounds, i, within_walls(species, fish));
         interleave(arounds, i);
     }
@@ -101,7 +101,7 @@ static void keep_felt(const Scratch *restrict scratch, const Columns *restrict a
         bool is_barrier = word - offsetof(Surroundings, barrier) / sizeof(float) < 3;
         for (size_t i = first; i < first + MAX_LANES; i++) {
             uint32_t kept = scratch->offsets.word[3][i] &
-                            (!is_barrier || is_attracted(attraction_at(attractions, i)) ? ~0U : 0);
+                            (!is_barrier || may_detour(attraction_at(attractions, i)) ? ~0U : 0);
             arounds->word[word][i] =
                 (scratch->felt.word[word][i] & kept) | (arounds->word[word][i] & ~kept);
         }
