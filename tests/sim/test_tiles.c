@@ -75,7 +75,7 @@ TEST(a_tile_may_be_too_many_ticks_long_for_16_bits) {
 
 TEST(a_fish_is_not_its_own_neighbor_whichever_radii_are_zero) {
     const char *models[] = {"reynolds", "couzin"};
-    for (size_t i = 0; i < 2 * 8; i++) {
+    for (size_t i = 0; i < 8 * COUNT_OF(models); i++) {
         char text[256];
         (void)snprintf(text, sizeof text,
                        "[species a]\n count = 150\n spawn_radius = 0.8\n model = %s\n"

@@ -219,16 +219,19 @@ static void swim_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
 
 typedef void Stage(Cpu *cpu, const SearchSpace *space, Batch *batch);
 
+// Batches that follow one another search the same rows, so a thread takes many at a time. But in a
+// crowd, a few batches may be most of the work.
+static int batches_at_a_time(const Cpu *cpu, uint32_t number) {
+    int share = (int)(cpu->model->slots[number].count / BATCH_SIZE) / (32 * omp_get_num_threads());
+    return clamp_int(share, 1, may_be_crowded(cpu, &cpu->model->species[number]) ? 4 : 64);
+}
+
 // Threads share out one species' batches, and do not wait for one another.
 static void for_batches(Cpu *cpu, uint32_t number, Stage *stage) {
     const Slots slots = cpu->model->slots[number];
     Batch batch = {.species = &cpu->model->species[number], .step = cpu->model->step};
     const SearchSpace space = space_of(cpu, batch.species);
-    // Batches that follow one another search the same rows, so a thread takes many at a time. But
-    // in a crowd, a few batches may be most of the work.
-    const int share = (int)(slots.count / BATCH_SIZE) / (16 * omp_get_num_threads());
-    const int at_a_time = clamp_int(share, 1, may_be_crowded(cpu, batch.species) ? 4 : 64);
-#pragma omp for schedule(dynamic, at_a_time) nowait
+#pragma omp for schedule(dynamic, batches_at_a_time(cpu, number)) nowait
     for (uint32_t first = 0; first < slots.count; first += BATCH_SIZE) {
         batch.first = slots.first + first;
         batch.count = min_uint(slots.count - first, BATCH_SIZE);

@@ -52,7 +52,7 @@ static bool cut_spans(Rows *restrict rows, const Batch *restrict batch, Grid gri
 // which that leaves any out gets a 1 there.
 static void count_candidates(const uint32_t *starts, const Batch *batch, const Grid *grid,
                              uint32_t *counts, uint32_t *sampled) {
-    Rows rows;
+    Rows rows = {0};
     for (int row = 0; row < 9; row++) {
         clip_rows(&rows, batch, *grid, row % 3, row / 3);
         for (bool has_more = true; has_more;) {

@@ -24,15 +24,17 @@ FUNCTION size_t lanes_of(const Exposed *fish) {
 
 static void find_places(const Batch *batch, int level, Exposed *restrict fish) {
     const int3 half_size = batch->species->tank.half_size;
-    const SightLevel cells = batch->species->sight_levels[level];
+    const int3 scale = batch->species->sight_levels[level].scale;
     const uint32_t step = batch->step;
     const size_t lanes = lanes_of(fish);
     for (size_t i = 0; i < lanes; i++) {
-        int3 place =
-            place_among_cells(half_size, cells.scale, int3_at(&fish->position, 0, i), step);
+        int3 place = place_among_cells(half_size, scale, int3_at(&fish->position, 0, i), step);
         put_int3(&fish->place, 0, i, place);
-        fish->hash[i] =
-            sight_cell_key(cells, corner_cell(place, 0)) * GOLDEN_RATIO_32 >> (32 - HASH_BITS);
+    }
+    for (size_t i = 0; i < lanes; i++) {
+        int3 cell = corner_cell(int3_at(&fish->place, 0, i), 0);
+        uint32_t number = (uint32_t)cell.x + ((uint32_t)cell.y << 10) + ((uint32_t)cell.z << 20);
+        fish->hash[i] = number * GOLDEN_RATIO_32 >> (32 - HASH_BITS);
     }
 }
 
@@ -45,7 +47,7 @@ FUNCTION bool shares_cells(int3 a, int3 b) {
 static size_t find_leaders(Exposed *restrict fish, uint32_t *restrict leaders) {
     uint32_t last[1 << HASH_BITS];
     uint32_t leads[BATCH_SIZE];
-    const uint32_t lanes = (uint32_t)fish->lanes;
+    const uint32_t lanes = (uint32_t)lanes_of(fish);
     for (uint32_t i = 0; i < lanes; i++) {
         last[fish->hash[i]] = i;
     }

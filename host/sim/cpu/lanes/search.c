@@ -1,5 +1,6 @@
 // Cuts a batch into tiles, and finds each tile's candidates: the fish in the 3 x 3 rows of cells
 // around it that pass a rough test against its box. See tile.h, and glsl/model/grid.h for the rows.
+#include "sim/cpu/lanes/lookahead.h"
 #include "sim/cpu/lanes/sift.h"
 #include "sim/cpu/lanes/tile.h"
 
@@ -198,16 +199,6 @@ FUNCTION int seen_from_image(GridAxis axis, int position, int image) {
     return (int)((uint32_t)position - (uint32_t)image * axis.period);
 }
 
-// The next tiles will search on along the same rows, which are more than a processor follows.
-FUNCTION void prefetch_row(const Bins *bins, const uint32_t *end) {
-    prefetch(end, 16 * sizeof *end);
-    prefetch(bins->records + *end, 8 * sizeof(Record));
-    prefetch(bins->records + *end, 12 * sizeof(Record));
-    for (size_t axis = 0; axis < 3; axis++) {
-        prefetch(bins->rough + axis * bins->rough_stride + *end, 48 * sizeof(int16_t));
-    }
-}
-
 FUNCTION void add_row(Walk *walk, const Grid *grid, uint32_t bucket, uint32_t cells) {
     const uint32_t *starts = walk->search.space->bins->bucket_start + grid->first_bucket;
     uint32_t end = bucket + cells;
@@ -216,9 +207,6 @@ FUNCTION void add_row(Walk *walk, const Grid *grid, uint32_t bucket, uint32_t ce
         end = grid->bucket_mask + 1;
     }
     add_slots(walk, starts[bucket], starts[end] - starts[bucket]);
-    if (walk->tile.count == TILE_SIZE) {
-        prefetch_row(walk->search.space->bins, starts + end);
-    }
 }
 
 FUNCTION void walk_image(Walk *walk, const Grid *grid, const Reach reach[3], int3 image,
@@ -250,25 +238,6 @@ FUNCTION void walk_image(Walk *walk, const Grid *grid, const Reach reach[3], int
 // On an axis that folds, any fish may be near by way of the seam.
 FUNCTION uint32_t rough_half_size(GridAxis axis, int half_size, uint32_t shift) {
     return rough_pair(axis.fold ? INT16_MAX : min_int(half_size >> shift, INT16_MAX - 1) + 1);
-}
-
-// Searching keeps a processor busy for long enough to bring in what its batch will write, and the
-// fish of the next batch.
-FUNCTION void prefetch_fish(const Search *search, size_t first, size_t count) {
-    const SearchSpace *space = search->space;
-    const uint32_t last = (uint32_t)space->bins->rough_stride - CHUNK_LENGTH - 1;
-    for (size_t i = first; i < first + count; i++) {
-        size_t slot = search->batch->first + i;
-        size_t from = space->bins->source[min_uint((uint32_t)slot + BATCH_SIZE, last)];
-        prefetch(space->fish.motion, from * sizeof(Motion));
-        prefetch(space->fish.body, from * sizeof(Body));
-        prefetch(space->next.motion, slot * sizeof(Motion));
-        prefetch(space->next.body, slot * sizeof(Body));
-        if (space->fish.behavior) {
-            prefetch(space->fish.behavior, from * sizeof(BehaviorState));
-            prefetch(space->next.behavior, slot * sizeof(BehaviorState));
-        }
-    }
 }
 
 static void search_tile(Walk *walk, size_t first, size_t count) {
@@ -357,20 +326,16 @@ void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *r
     if (relation->senses.sight_squared < 0) {
         return;
     }
-    Walk walk; // too large to clear for each batch
+    Walk walk = {.search = {.space = space, .batch = batch, .relation = relation, .found = found}};
     Search *search = &walk.search;
-    search->space = space;
-    search->batch = batch;
-    search->relation = relation;
-    search->found = found;
     search->has_zones = relation->kind == RELATION_SCHOOL && uses_zones(*batch->species);
     search->rounding = rounding_of(relation->senses, batch->step);
     walk.suits_packing = search_suits_packing(search);
     walk.sieve = sieve_for(space->bins, relation);
-    walk.chunk_count = walk.fetched = walk.candidates.count = 0;
 
     const bool is_own = relation == space->relations + batch->species->first_mate;
-    _Alignas(64) Words cells[3];
+    Lookahead ahead = lookahead_for(space->bins, batch, &relation->grid);
+    _Alignas(64) Words cells[3] = {0};
     open_eyes(search, cells, batch, found->costs.is_crowded, *relation);
     for (size_t first = 0, count = 0; first < batch->count; first += count) {
         count = tile_length((const Words *)cells, first, batch->count - first);
@@ -378,7 +343,7 @@ void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *r
             search_tile(&walk, first, count);
         }
         if (is_own) {
-            prefetch_fish(search, first, count);
+            look_ahead(&ahead, space, batch, first + count);
         }
     }
     if (is_own && walk.suits_packing) {

@@ -165,6 +165,7 @@ static void sort_out_samples(Bins *bins, const Model *model, uint32_t layer, Ent
 static void put_entries(Bins bins, const Entries *restrict entries, uint32_t from, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         size_t slot = entries->slots[i];
+        prefetch(bins.records, (slot + BATCH_SIZE) * sizeof(Record));
         bins.source[slot] = from + i;
         bins.records[slot] = entries->records[i];
         for (size_t axis = 0; axis < 3; axis++) {
@@ -185,6 +186,7 @@ static void scatter(Bins *bins, const Model *model, uint32_t layer, FishArrays f
         const uint32_t *ranks = bins->ranks + grid->first_slot + first;
         size_t lanes = OWN(read)(&entries.motions, fish.motion + from, size);
         for (size_t i = 0; model_uses(model, FEATURE_ALARM) && i < size; i++) {
+            prefetch(fish.behavior, (from + i + BATCH_SIZE) * sizeof *fish.behavior);
             entries.alarms[i] = fish.behavior[from + i].alarm;
         }
         make_entries(&entries, lanes, *grid, model->species[model->layers.species[layer]].rules);

@@ -9,10 +9,8 @@ enum { STRUCT_SIZE = MAX_WORDS * sizeof(uint32_t), WORD_BITS = 32 };
 FUNCTION void gather_vector(Columns *columns, size_t i, const void *array,
                             const uint32_t *indices) {
     for (size_t half = 0; half < MAX_WORDS; half += 4) {
-        Quads quads = gather_quads((const uint32_t *)array + half, STRUCT_SIZE, indices);
-        for (size_t word = 0; word < 4; word++) {
-            store_vector(columns->word[half + word] + i, quads.word[word]);
-        }
+        put_quads(columns, half, i,
+                  gather_quads((const uint32_t *)array + half, STRUCT_SIZE, indices));
     }
 }
 
@@ -26,6 +24,9 @@ void OWN(gather)(Columns *columns, const void *array, const Batch *batch) {
 size_t OWN(read)(Columns *columns, const void *array, size_t count) {
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
+        for (size_t ahead = 0; ahead < LANES; ahead += CACHE_LINE / STRUCT_SIZE) {
+            prefetch(array, (i + ahead + BATCH_SIZE) * STRUCT_SIZE);
+        }
         gather_vector(columns, i, (const char *)array + i * STRUCT_SIZE, IN_ORDER);
     }
     for (; i < count || i % LANES_AT_ONCE != 0; i++) {

@@ -3,7 +3,7 @@
 #ifndef SHOAL_SIM_CPU_VECTORS_H
 #define SHOAL_SIM_CPU_VECTORS_H
 
-#include "glsl/model/portable.h"
+#include "sim/cpu/columns.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -63,6 +63,8 @@ FUNCTION Uints lane_numbers(void) {
 FUNCTION Floats to_floats(Uints signed_numbers) {
     return __builtin_convertvector((Ints)signed_numbers, Floats);
 }
+
+enum { CACHE_LINE = 64 };
 
 // What lies so many bytes after `from`, which need not exist.
 FUNCTION void prefetch(const void *from, size_t bytes) {
@@ -250,7 +252,8 @@ FUNCTION __m128i load_quad(const void *array, size_t size, uint32_t index) {
     return _mm_loadu_si128((const void *)((const char *)array + size * index));
 }
 
-// Those at every fourth index.
+// Those at every fourth index. The analyzer cannot follow a list that was stored in vectors.
+// NOLINTBEGIN(clang-analyzer-core.CallAndMessage)
 FUNCTION Uints load_row(const void *array, size_t size, const uint32_t *indices) {
     __m128i first = load_quad(array, size, indices[0]);
 #if defined(__AVX512F__)
@@ -264,6 +267,7 @@ FUNCTION Uints load_row(const void *array, size_t size, const uint32_t *indices)
     return (Uints)first;
 #endif
 }
+// NOLINTEND(clang-analyzer-core.CallAndMessage)
 
 // The first four words of the structs at LANES indices of an array, which are `size` bytes apart.
 FUNCTION Quads gather_quads(const void *array, size_t size, const uint32_t *indices) {
@@ -320,6 +324,12 @@ FUNCTION void store_quads(void *array, size_t size, Quads quads) {
 }
 
 #endif
+
+FUNCTION void put_quads(Columns *columns, size_t first_word, size_t i, Quads quads) {
+    for (size_t word = 0; word < 4; word++) {
+        store_vector(columns->word[first_word + word] + i, quads.word[word]);
+    }
+}
 
 // ---- Lists ----
 
