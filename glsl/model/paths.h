@@ -149,10 +149,12 @@ FUNCTION Following follow_stretch(Attraction attraction, Species species, Swimme
     precise float doubled_squared = 4.0f * other.squared;
     bool joins = can_join(species, fish, probed.tube, probed.segment, probed.number, other);
     bool may_leave = has_finished ? probed.segment.tube != own.segment.tube && joins : !beside;
-    bool leaves = may_leave && doubled_squared < bearing.squared &&
-                  has_tube(species.tubes, probed.segment.tube);
-    Following following = {attraction,
-                           leaves ? pack_place(probed.number, PROGRESS_FOLLOWING) : place};
+    // As a mask, or C compilers would find too many branches here to vectorize across fish.
+    uint leaves = (may_leave ? 0xffffffffu : 0u) &
+                  (doubled_squared < bearing.squared ? 0xffffffffu : 0u) &
+                  (0u - (species.tubes >> probed.segment.tube & 1u));
+    Following following = {
+        attraction, place ^ ((place ^ pack_place(probed.number, PROGRESS_FOLLOWING)) & leaves)};
     return following;
 }
 
@@ -164,17 +166,23 @@ STRUCT(Nearest) {
     bool can_be_joined;
 };
 
+#define WORST_SCORE 1.0e30f
+
 // Where a path crosses itself, a fish takes the stretch that goes its way.
+FUNCTION float score_of(Swimmer fish, Tube tube, Segment segment, Bearing bearing) {
+    precise float score =
+        bearing.squared - tube.radius * tube.radius * flush(dot3(segment.direction, fish.heading));
+    return score;
+}
+
 FUNCTION Nearest nearest_segment(SceneryRef env, Species species, Swimmer fish, uint tubes) {
-    Nearest best = {1.0e30f, NO_SEGMENT, false};
+    Nearest best = {WORST_SCORE, NO_SEGMENT, false};
     for (uint left = tubes; left != 0u; left &= left - 1u) {
         Tube tube = tube_at(env, lowest_bit(left));
         for (uint number = tube.first_segment; number < tube.segments_end; number++) {
             Segment segment = segment_at(env, number);
             Bearing bearing = bearing_of(species.tank, segment, fish.position);
-            precise float score =
-                bearing.squared -
-                tube.radius * tube.radius * flush(dot3(segment.direction, fish.heading));
+            float score = score_of(fish, tube, segment, bearing);
             if (score < best.score) {
                 best.score = score;
                 best.segment = number;
