@@ -15,6 +15,7 @@ layout(std430, binding = 3) writeonly buffer FishTiles { uint fish_tiles[]; };
 layout(std430, binding = 4) buffer Tiles { uint splat_counts[]; };
 
 const float SPLAT_MARGIN = 2.0; // pixels that a splat may spread beyond its fish
+const float END_ON_PIXELS = 5.0; // from nose to tail in the picture
 
 #ifdef EMBEDDED
 bool is_in_view(FishInstance fish) {
@@ -39,13 +40,24 @@ bool is_in_view(FishInstance fish) {
 }
 #endif
 
-uint lod_of(FishInstance fish) {
+#ifdef PLAIN
+// A slender fish that points along the line of sight is a dot, with more triangles than pixels.
+bool is_end_on(uint slot, FishInstance fish, float pixels) {
+    float along = dot(turned(texelFetch(bodies, 2 * int(slot)), vec3(0.0, 0.0, 1.0)), gaze_at(fish.center));
+    return pixels < species_draw.max_end_on_pixels && pixels * pixels * (1.0 - along * along) < END_ON_PIXELS * END_ON_PIXELS;
+}
+#else
+#define is_end_on(slot, fish, pixels) false
+#endif
+
+uint lod_of(uint slot, FishInstance fish) {
     if ((fish.flags & FLAG_ABSENT) != 0u || (view.hidden != 0u && fish.id == env.subject) ||
         (env.culls != 0u && !is_in_view(fish))) {
         return LOD_CULLED;
     }
-    uint reached = uint(dot(step(species_draw.min_pixels, vec4(apparent_size(fish))), vec4(1.0)));
-    return reached == 0u ? LOD_SPLAT : reached - 1u;
+    float pixels = apparent_size(fish);
+    uint reached = uint(dot(step(species_draw.min_pixels, vec4(pixels)), vec4(1.0)));
+    return reached == 0u || is_end_on(slot, fish, pixels) ? LOD_SPLAT : reached - 1u;
 }
 
 void main() {
@@ -53,7 +65,7 @@ void main() {
         return;
     }
     FishInstance fish = load_instance(item());
-    uint lod = lod_of(fish);
+    uint lod = lod_of(item(), fish);
     uint chunks = (species_draw.count + CHUNK_SIZE - 1u) / CHUNK_SIZE;
     uint tile = lod == LOD_SPLAT ? species_draw.first_tile + tile_at(to_clip(fish.center)) : NO_TILE;
     fish_tiles[item()] = tile;

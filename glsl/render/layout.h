@@ -227,11 +227,11 @@ STRUCT(SpeciesDraw) {
     float waves;       // on the body
     float4 min_pixels; // of length, for each mesh LOD
     uint number, first_slot, count;
-    uint first_counter; // of one for each mesh LOD and chunk
-    float stiffness;    // of the body
-    uint first_tile;    // of its counts of splats, one for each tile
-    uint first_batch;   // of its SplatBatches
-    float unused;
+    uint first_counter;      // of one for each mesh LOD and chunk
+    float stiffness;         // of the body
+    uint first_tile;         // of its counts of splats, one for each tile
+    uint first_batch;        // of its SplatBatches
+    float max_end_on_pixels; // of length, up to which a fish that is seen end on is a splat
 };
 ASSERT_SIZE(SpeciesDraw, 208)
 

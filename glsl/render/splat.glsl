@@ -4,8 +4,7 @@
 #include "../dispatch.glsl"
 #include "splat_cells.glsl"
 #include "splat_tiles.glsl"
-#include "fish.glsl"
-#include "skin.glsl"
+#include "splat_light.glsl"
 
 #if defined(SAMPLES) && SAMPLES > 1
 layout(binding = UNIT_DEPTH) uniform sampler2DMS depths;
@@ -42,32 +41,8 @@ void add_to_picture(ivec2 cell, Share share) {
 const float STROKE_LENGTHS = 0.75;
 const float MAX_SPLAT_LIGHT = 256.0; // a cell's sum holds about 250 layers of fish that are so bright
 const float MAX_TILE_WEIGHT = 1e9; // four tiles meet at a cell, and its sums have 32 bits
-const float FLANK_SPREAD = 0.6;
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
 const float HIDING_HALVINGS = 4.0;
-
-vec3 light_at(FishInstance fish, Pose pose, Lighting light, vec2 facing, float ahead, float side) {
-    vec3 own = normalize(vec3(facing + side * vec2(-facing.y, facing.x), -0.3 * ahead));
-    vec3 normal = turned(pose.orientation, own);
-    vec3 platelet = turned(pose.orientation, platelet_of(own, pose.lean, 0.0));
-    Sheen sheen = sheen_of(fish.center, normal, platelet, light, 0.0, 0.0);
-    vec4 color = textureLod(skin, vec2(0.45, 0.5 - 0.27 * own.y), float(textureQueryLevels(skin) - 6));
-    return seen_through(color, sheen, with_relief(false_color(fish), fish.center, normal));
-}
-
-vec3 light_of(FishInstance fish, Pose pose, vec3 gaze) {
-    Lighting light = with_jitter(lighting_at(fish.center, clear_of_rocks(fish.center)), fish.jitter.xy);
-    light.sun *= caustic_at(fish.center, fish.size);
-    vec2 facing = -gaze.xy * inversesqrt(dot(gaze.xy, gaze.xy) + 0.01);
-#ifdef PLAIN
-    // One point stands for all that faces the eye. Which side it is on evens out over a school.
-    return light_at(fish, pose, light, facing, gaze.z, fish.jitter.y < 0.0 ? -FLANK_SPREAD : FLANK_SPREAD);
-#else
-    // Two points stand for all that faces the eye, one to each side of the middle.
-    return 0.5 * (light_at(fish, pose, light, facing, gaze.z, -FLANK_SPREAD) +
-                  light_at(fish, pose, light, facing, gaze.z, FLANK_SPREAD));
-#endif
-}
 
 // There is no sorting. The nearer fish weigh more in a pixel's mean, and so seem to be in front. So
 // do a few at random, as if they hid the rest: a mean of all would turn a deep school into felt.
@@ -106,11 +81,11 @@ void add_to_cell(ivec2 at, float depth, float cover, vec4 weighted) {
 }
 
 // Steps along the stroke's longer axis, and shares each step between the two pixels across it.
-void stroke(vec2 center, vec2 extent, float area, float depth, vec4 weighted) {
+void stroke(vec2 center, vec2 extent, float least_span, float area, float depth, vec4 weighted) {
     bool steep = abs(extent.y) > abs(extent.x);
     center = steep ? center.yx : center;
     extent = steep ? extent.yx : extent;
-    float span = max(abs(extent.x), 1.0);
+    float span = max(abs(extent.x), least_span);
     float rise = extent.y / span * sign(extent.x);
     float start = center.x - 0.5 * span;
     for (float x = floor(start); x < start + span; x++) {
@@ -137,12 +112,13 @@ void splat(uint slot, uint tile_splats) {
     // Off the middle of a wide picture, perspective stretches what is seen.
     float stretch = 1.0 / max(dot(gaze_at(fish.center), view.forward), 0.1);
     float area = length(species_draw.areas * gaze) * pixels * pixels * stretch;
-    vec3 light = min(light_of(fish, pose, gaze), MAX_SPLAT_LIGHT);
+    bool is_end_on = species_draw.max_end_on_pixels > 0.0 && apparent_size(fish) >= species_draw.min_pixels.x;
+    vec3 light = min(light_of(fish, pose, gaze, is_end_on), MAX_SPLAT_LIGHT);
     float depth = depth_at(clip);
     // In a very deep pile, no splat may add more than its part of what a sum holds.
     float most_cover = area / max(max(abs(extent.x), abs(extent.y)), 1.0);
     float weight = min(weight_of(fish), MAX_TILE_WEIGHT / (float(tile_splats) * most_cover + 1e-9));
     if (depth >= 0.0 && all(lessThan(abs(extent), vec2(64.0)))) {
-        stroke(center, extent, area, depth, vec4(light, 1.0) * weight);
+        stroke(center, extent, is_end_on ? max(sqrt(area), 1.0) : 1.0, area, depth, vec4(light, 1.0) * weight);
     }
 }

@@ -6,6 +6,7 @@
 #include "render/skin.h"
 #include "scene/species_assets.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,9 @@ enum { MIN_ROUND_SIZE = 1 << 18, MAX_ROUNDS = 8 };
 
 // See glsl/render/compact.comp and pose.comp.
 enum { ROUNDS_LOCATION = 1, ROUND_SIZE_LOCATION = 2, CALLS_LOCATION = 1, BEFORE_LOCATION = 2 };
+
+// Pixels across a fish that is seen end on, which is about what a splat can cover.
+static const float MAX_SPLAT_GIRTH = 2.2F;
 
 static uint32_t chunk_count(const SpeciesDraw *species_draw) {
     return (species_draw->count + CHUNK_SIZE - 1) / CHUNK_SIZE;
@@ -56,6 +60,9 @@ static void reset_orders(School *school, RenderContext *context) {
         species_draw->reach = lod_mesh->reach;
         species_draw->areas = lod_mesh->areas;
         species_draw->sweep = lod_mesh == &school->ball ? 0 : anatomy->sweep;
+        bool is_built_in = lod_mesh != &school->ball && !*context->shown->species[i].mesh;
+        species_draw->max_end_on_pixels =
+            context->effects.plain && is_built_in ? MAX_SPLAT_GIRTH / sqrtf(lod_mesh->areas.z) : 0;
         species_draw->waves = anatomy->waves;
         species_draw->stiffness = anatomy->stiffness;
         for (uint32_t round = 0; round < school->rounds; round++) {
