@@ -80,26 +80,35 @@ void add_to_cell(ivec2 at, float depth, float cover, vec4 weighted) {
     }
 }
 
-// Steps along the stroke's longer axis, and shares each step between the two pixels across it.
-void stroke(vec2 center, vec2 extent, float least_span, float area, float depth, vec4 weighted) {
-    bool steep = abs(extent.y) > abs(extent.x);
-    center = steep ? center.yx : center;
-    extent = steep ? extent.yx : extent;
-    float span = max(abs(extent.x), least_span);
+// Lengths are in cells.
+struct Splat {
+    vec2 center, extent;
+    float least_span;
+    float area; // 0 if it is not drawn
+    float depth;
+    vec4 weighted; // its light times its weight, and its weight
+};
+
+// Steps along the stroke's longer axis, and shares each step between the two cells across it.
+void stroke(Splat splat) {
+    bool steep = abs(splat.extent.y) > abs(splat.extent.x);
+    vec2 center = steep ? splat.center.yx : splat.center;
+    vec2 extent = steep ? splat.extent.yx : splat.extent;
+    float span = max(abs(extent.x), splat.least_span);
     float rise = extent.y / span * sign(extent.x);
     float start = center.x - 0.5 * span;
-    for (float x = floor(start); x < start + span; x++) {
-        float cover = area / span * (min(x + 1.0, start + span) - max(x, start));
+    for (float x = floor(start); splat.area > 0.0 && x < start + span; x++) {
+        float cover = splat.area / span * (min(x + 1.0, start + span) - max(x, start));
         float y = center.y + rise * (x + 0.5 - center.x) - 0.5;
         ivec2 at = ivec2(x, floor(y));
-        add_to_cell(steep ? at.yx : at, depth, cover * (1.0 - fract(y)), weighted);
+        add_to_cell(steep ? at.yx : at, splat.depth, cover * (1.0 - fract(y)), splat.weighted);
         at.y++;
-        add_to_cell(steep ? at.yx : at, depth, cover * fract(y), weighted);
+        add_to_cell(steep ? at.yx : at, splat.depth, cover * fract(y), splat.weighted);
     }
 }
 
 // `tile_splats` is at least the number of its species' splats in its tile.
-void splat(uint slot, uint tile_splats) {
+Splat splat_of(uint slot, uint tile_splats) {
     FishInstance fish = load_instance(slot);
     Pose pose = pose_of(slot, fish);
     vec3 gaze = turned(vec4(pose.orientation.xyz, -pose.orientation.w), gaze_at(fish.center));
@@ -118,7 +127,7 @@ void splat(uint slot, uint tile_splats) {
     // In a very deep pile, no splat may add more than its part of what a sum holds.
     float most_cover = area / max(max(abs(extent.x), abs(extent.y)), 1.0);
     float weight = min(weight_of(fish), MAX_TILE_WEIGHT / (float(tile_splats) * most_cover + 1e-9));
-    if (depth >= 0.0 && all(lessThan(abs(extent), vec2(64.0)))) {
-        stroke(center, extent, is_end_on ? max(sqrt(area), 1.0) : 1.0, area, depth, vec4(light, 1.0) * weight);
-    }
+    bool is_drawn = depth >= 0.0 && all(lessThan(abs(extent), vec2(64.0)));
+    float least_span = is_end_on ? max(sqrt(area), 1.0) : 1.0;
+    return Splat(center, extent, least_span, is_drawn ? area : 0.0, depth, vec4(light, 1.0) * weight);
 }

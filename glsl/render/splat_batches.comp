@@ -15,6 +15,7 @@ uint place_sparse(uint count) {
     uint before = atomicAdd(commands[species_draw.number].sparse_count, count);
     uint groups = (before + count + uint(GROUP_SIZE) - 1u) / uint(GROUP_SIZE);
     atomicMax(commands[species_draw.number].sparse_groups[0], min(groups, MAX_GROUPS));
+    atomicMax(commands[species_draw.number].sparse_groups[1], (groups + MAX_GROUPS - 1u) / MAX_GROUPS);
     return species_draw.first_slot + before;
 }
 

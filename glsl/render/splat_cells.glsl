@@ -21,5 +21,5 @@ int cell_number(ivec2 cell) {
 
 // `pixel` is the middle of one.
 int cell_of_pixel(vec2 pixel) {
-    return cell_number(ivec2(pixel / float(env.splat_grid.cell_side)));
+    return cell_number(ivec2(pixel * (1.0 / float(env.splat_grid.cell_side))));
 }

@@ -59,7 +59,7 @@ void main() {
         memoryBarrierShared();
         barrier();
         for (uint i = batch.first + gl_LocalInvocationIndex; i < batch.end; i += uint(GROUP_SIZE)) {
-            splat(splats[i], batch.tile_splats);
+            stroke(splat_of(splats[i], batch.tile_splats));
         }
         memoryBarrierShared();
         barrier();

@@ -12,9 +12,6 @@
 
 enum { FIRST_INSTANCE_ATTRIBUTE = 8, SCAN_GROUP_SIZE = 128 };
 
-// A round's meshes fit the least storage block, or else take a few bytes for each of many fish.
-enum { MIN_ROUND_SIZE = 1 << 18, MAX_ROUNDS = 8 };
-
 // See glsl/render/compact.comp and pose.comp.
 enum { ROUNDS_LOCATION = 1, ROUND_SIZE_LOCATION = 2, CALLS_LOCATION = 1, BEFORE_LOCATION = 2 };
 
@@ -233,7 +230,7 @@ bool school_recount(School *school, RenderContext *context, ShoalError *error) {
     buffer_reserve(device, &school->instances, "instances", bytes);
     buffer_clear(device, &school->visible);
     uint32_t share = (model->fish_count + MAX_ROUNDS - 1) / MAX_ROUNDS;
-    school->round_size = share > MIN_ROUND_SIZE ? share : MIN_ROUND_SIZE;
+    school->round_size = share > MIN_ROUND_MESHES ? share : MIN_ROUND_MESHES;
     school->rounds = (model->fish_count + school->round_size - 1) / school->round_size;
     buffer_reserve(device, &school->posed, "posed",
                    min_uint(school->round_size, model->fish_count) * sizeof(MeshInstance));

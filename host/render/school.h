@@ -9,6 +9,10 @@
 #include "render/renderer.h"
 #include "render/splats.h"
 
+// Meshes are posed and drawn in rounds. A round's MeshInstances fit the smallest storage block that
+// OpenGL allows, or in a larger school they take 8 bytes a fish.
+enum { MIN_ROUND_MESHES = 1 << 18, MAX_ROUNDS = 8 };
+
 typedef struct {
     Program cull, compact, pose, mesh, pick;
     Program painted_mesh; // with materials; loaded only if a species wears any

@@ -51,6 +51,14 @@ Vec middle_of(const Picture *picture, bool (*chosen)(const uint8_t *pixel)) {
     return (Vec){sum.x / sum.z, sum.y / sum.z, sum.z};
 }
 
+double total_light(const Picture *picture, int channel) {
+    double total = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        total += pow(picture->pixels[i / SIDE][i % SIDE][channel] / 255.0, 2.2);
+    }
+    return total;
+}
+
 bool is_lit(const uint8_t *pixel) {
     return pixel[0] + pixel[1] + pixel[2] > 12;
 }

@@ -33,6 +33,9 @@ void sitting_free(Sitting *sitting);
 // number.
 Vec middle_of(const Picture *picture, bool (*chosen)(const uint8_t *pixel));
 
+// The sum of one channel, in linear light.
+double total_light(const Picture *picture, int channel);
+
 bool is_lit(const uint8_t *pixel);
 bool is_red(const uint8_t *pixel);
 bool is_green(const uint8_t *pixel);

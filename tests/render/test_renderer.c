@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "gl_spy.h"
+#include "render/school.h"
 #include "scene/bake.h"
 
 #include <stdlib.h>
@@ -92,16 +93,6 @@ TEST(a_fish_in_the_chase_cameras_way_shrinks_out_of_it) {
     assert_near(chased_cover(0.7), subject, 0.01 * subject);
 }
 
-// In linear light.
-static double total_light(const Picture *picture) {
-    double total = 0;
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const uint8_t *pixel = picture->pixels[i / SIDE][i % SIDE];
-        total += pow(pixel[0] / 255.0, 2.2);
-    }
-    return total;
-}
-
 // What shows of a fish at the lens. The near plane lies farther off for a farther subject.
 static double light_at_the_lens(double range) {
     Trial trial = trial_of(DARK_WATER "[world]\n walls = open\n [camera]\n mode = path\n"
@@ -110,7 +101,7 @@ static double light_at_the_lens(double range) {
                            -range);
     trial_place(&trial, 0, (Vec){0, 0, -0.4}, (Vec){1, 0, 1});
     Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    double light = total_light(sitting_draw(&sitting, (Frame){0}));
+    double light = total_light(sitting_draw(&sitting, (Frame){0}), 0);
     sitting_free(&sitting);
     return light;
 }
@@ -209,6 +200,28 @@ TEST(every_fish_in_view_is_drawn_once_at_any_count) {
     }
 }
 
+TEST(meshes_beyond_the_room_of_one_round_are_drawn_too) {
+    // The pile lies in the first square. The first round ends among the three fish in the next
+    // ones.
+    const uint32_t pile = MIN_ROUND_MESHES - 1;
+    Trial trial =
+        trial_of(SQUARE_ON DARK_WATER "[species pile]\n count = %u\n length = 1\n variation = 0\n"
+                                      "[species few]\n count = 3\n length = 1\n variation = 0",
+                 pile);
+    for (uint32_t i = 0; i < pile + 3; i++) {
+        double square = i < pile ? 0 : i - pile + 1;
+        trial_place(&trial, i, vec_scale((Vec){(square - 3.5) / 4, 3.5 / 4, -1}, 9),
+                    (Vec){1, 0, 0});
+    }
+    Sitting sitting = sitting_of(trial, QUALITY_LOW);
+    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    assert_int_equal(picture->lods[0], pile + 3);
+    for (int square = 0; square < 64; square++) {
+        assert_int_equal(square_is_lit(picture, square), square < 4);
+    }
+    sitting_free(&sitting);
+}
+
 static void set_zoom(void *user, Scene *shown) {
     shown->camera.zoom = *(double *)user;
 }
@@ -229,7 +242,7 @@ TEST(a_school_is_as_bright_in_every_lod_and_never_jumps) {
     for (int i = 0; i < 48; i++) {
         double zoom = 52 * pow(0.925, i);
         const Picture *picture = sitting_draw(&sitting, (Frame){.adjust = set_zoom, .user = &zoom});
-        double light = total_light(picture) / (zoom * zoom);
+        double light = total_light(picture, 0) / (zoom * zoom);
         first = i ? first : light;
         assert_near(light / first, 1, 0.2);
         assert_near(light / (i ? last : light), 1, 0.1);
@@ -254,9 +267,9 @@ TEST(silver_fish_are_as_bright_from_afar) {
     double lights[2];
     for (int i = 0; i < 2; i++) {
         Frame frame = {.adjust = set_zoom, .user = &zooms[i]};
-        lights[i] = total_light(sitting_draw(&sitting, frame));
+        lights[i] = total_light(sitting_draw(&sitting, frame), 0);
         frame.pan[0] = 5;
-        lights[i] -= total_light(sitting_draw(&sitting, frame));
+        lights[i] -= total_light(sitting_draw(&sitting, frame), 0);
         lights[i] /= zooms[i] * zooms[i];
     }
     assert_near(lights[1] / lights[0], 1, 0.25);
@@ -279,8 +292,8 @@ static double light_of_leaning_school(double degrees) {
     Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
     const Picture *picture = sitting_draw(&sitting, (Frame){0});
     assert_int_equal(picture->lods[LOD_SPLAT], 1000);
-    double light = total_light(picture);
-    light -= total_light(sitting_draw(&sitting, (Frame){.pan = {5}}));
+    double light = total_light(picture, 0);
+    light -= total_light(sitting_draw(&sitting, (Frame){.pan = {5}}), 0);
     sitting_free(&sitting);
     return light;
 }

@@ -84,3 +84,29 @@ TEST(a_very_deep_pile_keeps_its_color) {
         assert_near(deep[channel], shallow[channel], 1);
     }
 }
+
+// A school of fish 13 pixels long, seen without perspective, that head so many degrees off the line
+// of sight. Returns the green light that they add to black water.
+static double light_of_turned_school(double degrees, double toward, uint64_t splats) {
+    Trial trial = trial_of(
+        "[world]\n size = 20 20 8\n [camera]\n mode = side\n"
+        "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n visibility = 1000\n depth = 200\n"
+        "[species a]\n count = 400\n length = 1.1\n variation = 0\n heading = %g 0 %g",
+        sin(to_radians(degrees)), toward * cos(to_radians(degrees)));
+    Sitting sitting = sitting_of(trial, QUALITY_LOW);
+    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    assert_int_equal(picture->lods[LOD_SPLAT], splats);
+    double light = total_light(picture, 1);
+    light -= total_light(sitting_draw(&sitting, (Frame){.pan = {5}}), 1);
+    sitting_free(&sitting);
+    return light;
+}
+
+// At such small angles, the area that a fish shows grows evenly with the angle.
+TEST(a_school_that_turns_end_on_becomes_splats_and_stays_as_bright) {
+    for (int toward = -1; toward <= 1; toward += 2) {
+        double wide = light_of_turned_school(34, toward, 0);
+        double narrow = light_of_turned_school(26, toward, 0);
+        assert_near(light_of_turned_school(18, toward, 400) / (2 * narrow - wide), 1, 0.2);
+    }
+}
