@@ -116,7 +116,7 @@ void main() {
     vec3 ray = ray_through(clip);
     float range = max(view.surface, 0.0) / max(ray.y, 1e-4);
     float shafts = shafts_along(ray, range);
-    vec3 haze = water_glow(ray) * daylight_at(vec3(0.0)) * shafts;
+    vec3 haze = water_glow(ray) * view.daylight * shafts;
     vec3 through = transmittance(range) * smoothstep(0.0, 0.16, ray.y);
     color = vec4(tone_mapped(surface_seen(ray, range) * through + haze * haze_share(through)), shafts);
 }

@@ -15,7 +15,7 @@ layout(std430, binding = 3) writeonly buffer FishTiles { uint fish_tiles[]; };
 layout(std430, binding = 4) buffer Tiles { uint splat_counts[]; };
 
 const float SPLAT_MARGIN = 2.0; // pixels that a splat may spread beyond its fish
-const float END_ON_PIXELS = 5.0; // from nose to tail in the picture
+const float END_ON_PIXELS = 6.0; // from nose to tail in the picture
 
 #ifdef EMBEDDED
 bool is_in_view(FishInstance fish) {

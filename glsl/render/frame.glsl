@@ -67,6 +67,5 @@ vec3 turned(vec4 q, vec3 v) {
 
 // Two axes across the sun's rays, and one toward the sun.
 mat3 sun_axes() {
-    vec3 across = normalize(vec3(env.sun.y, -env.sun.x, 0.0));
-    return mat3(across, cross(env.sun, across), env.sun);
+    return mat3(view.across_sun, view.along_sun, env.sun);
 }

@@ -112,8 +112,16 @@ STRUCT(View) {
     float focus_distance;
     float shift_x,
         shift_y; // in half pictures: they keep what is in focus still, from any point of the lens
+
+    // Of the light, worked out once for all shaders.
+    float3 daylight; // at the eye
+    float exposure;
+    float3 across_sun; // with `along_sun`, two axes across the sun's rays
+    float unused_a;
+    float3 along_sun;
+    float unused_b;
 };
-ASSERT_SIZE(View, 128)
+ASSERT_SIZE(View, 176)
 
 // ---- The water and its light, and all else that holds for one frame ----
 
@@ -129,6 +137,7 @@ ASSERT_SIZE(View, 128)
 #define FARTHEST_DISTANCE 65504.0f // the largest half float, which stands for open water
 
 #define WATER_PERIOD 120.0f // s, after which the waves repeat
+#define BALANCED_DEPTH 4.5f // scales: where daylight is white, as to a diver's camera
 #define SPECK_BOX 8.0f      // scales; the specks repeat at this distance
 
 // Splats are summed in square cells, and sorted by square tiles of those.

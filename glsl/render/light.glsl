@@ -7,7 +7,6 @@ layout(binding = UNIT_SHADOW) uniform sampler2DShadow shadow;
 
 const float CAUSTIC_TILE = 2.7;    // scales
 const float CAUSTIC_SPREAD = 0.0011; // of a filament's width and its colors, for each meter of depth
-const float BALANCED_DEPTH = 4.5;  // scales: where daylight is white, as to a diver's camera
 const float SHADE_REACH = 2.0;     // radii of the focus, each way
 const float MAX_LIGHT = 60000.0;   // within a half float
 const vec3 GLOW_RISE = vec3(4.6, 3.3, 2.3); // doublings from level to straight up
@@ -92,7 +91,7 @@ vec3 colored_caustic_on(vec3 point, float blur, vec3 normal) {
 
 // From 0 to 1 across the school's shade, with z growing away from the sun.
 vec3 shade_place(vec3 point) {
-    return 0.5 + (point - view.focus) * sun_axes() * vec3(0.5, 0.5, -0.5) / (SHADE_REACH * view.radius);
+    return 0.5 + (point - view.focus) * sun_axes() * (vec3(1.0, 1.0, -1.0) * (0.5 / (SHADE_REACH * view.radius)));
 }
 
 float fish_above(vec3 point) {
@@ -139,12 +138,7 @@ vec3 ambient_on(vec3 normal) {
 // From light to the screen's range, still linear. Every shader ends with this, so that edges and
 // splats are averaged afterward: in the other order, a glint would leave a jagged edge.
 vec3 tone_mapped(vec3 light) {
-#ifdef EMBEDDED
-    light = max(light, 0.0) * env.exposure;
-#else
-    // As a camera does, it stops down toward the bright surface and opens up toward the deep.
-    light = max(light, 0.0) * (env.exposure * exp2(-1.0 * view.forward.y * abs(view.forward.y)));
-#endif
+    light = max(light, 0.0) * view.exposure;
     // A film's curve: a soft toe, and a shoulder on which bright colors pale toward white.
     vec3 x = light + 0.06 * max(light.g + light.b - 1.8, 0.0);
     return env.keeps_highlights != 0u ? min(light, MAX_LIGHT)

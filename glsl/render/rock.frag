@@ -120,7 +120,7 @@ void main() {
 
     vec2 pixel = gl_FragCoord.xy / vec2(env.width, env.height);
     vec4 behind = textureLod(backdrop, pixel, 0.0);
-    vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * daylight_at(vec3(0.0)) * behind.a;
+    vec3 haze = water_glow(ray_through(2.0 * pixel - 1.0)) * view.daylight * behind.a;
     // A side view has no eye for things to come near, so some water always lies before them.
     float range = max(range_of(surface.point), edge_on() * 0.95 * range_of(view.focus));
 #ifdef GROUND

@@ -64,7 +64,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
 #endif
 
     vec3 through = transmittance(range_of(point));
-    vec3 haze = water_glow(gaze) * daylight_at(vec3(0.0));
+    vec3 haze = water_glow(gaze) * view.daylight;
     // A near flash would burn out its scales, and a far one is what the eye picks out of the haze. Between
     // flashes, a far school is darker than the water.
     float nearness = through.g * through.g * through.g;

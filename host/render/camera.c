@@ -198,7 +198,8 @@ bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
                                 error) &&
            program_load_compute(&camera->group, context->device, "render/group.comp", "", error) &&
            program_load_compute(&camera->focus, context->device, "render/focus.comp", "", error) &&
-           program_load_compute(&camera->place, context->device, "render/camera.comp", "", error);
+           program_load_compute(&camera->place, context->device, "render/camera.comp",
+                                context->defines, error);
 }
 
 void camera_destroy(Camera *camera) {

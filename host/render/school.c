@@ -16,7 +16,7 @@ enum { FIRST_INSTANCE_ATTRIBUTE = 8, SCAN_GROUP_SIZE = 128 };
 enum { ROUNDS_LOCATION = 1, ROUND_SIZE_LOCATION = 2, CALLS_LOCATION = 1, BEFORE_LOCATION = 2 };
 
 // Pixels across a fish that is seen end on, which is about what a splat can cover.
-static const float MAX_SPLAT_GIRTH = 2.2F;
+static const float MAX_SPLAT_GIRTH = 1.8F;
 
 static uint32_t chunk_count(const SpeciesDraw *species_draw) {
     return (species_draw->count + CHUNK_SIZE - 1) / CHUNK_SIZE;
