@@ -15,7 +15,7 @@ layout(std430, binding = 3) writeonly buffer FishTiles { uint fish_tiles[]; };
 layout(std430, binding = 4) buffer Tiles { uint splat_counts[]; };
 
 const float SPLAT_MARGIN = 2.0; // pixels that a splat may spread beyond its fish
-const float END_ON_PIXELS = 6.0; // from nose to tail in the picture
+const float END_ON_PIXELS = 7.5; // from nose to tail in the picture
 
 #ifdef EMBEDDED
 bool is_in_view(FishInstance fish) {
@@ -41,7 +41,7 @@ bool is_in_view(FishInstance fish) {
 #endif
 
 #ifdef PLAIN
-// A slender fish that points along the line of sight is a dot, with more triangles than pixels.
+// A slender fish that points nearly along the line of sight has more triangles than pixels.
 bool is_end_on(uint slot, FishInstance fish, float pixels) {
     float along = dot(turned(texelFetch(bodies, 2 * int(slot)), vec3(0.0, 0.0, 1.0)), gaze_at(fish.center));
     return pixels < species_draw.max_end_on_pixels && pixels * pixels * (1.0 - along * along) < END_ON_PIXELS * END_ON_PIXELS;

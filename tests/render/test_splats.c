@@ -85,28 +85,29 @@ TEST(a_very_deep_pile_keeps_its_color) {
     }
 }
 
-// A school of fish 13 pixels long, seen without perspective, that head so many degrees off the line
-// of sight. Returns the green light that they add to black water.
-static double light_of_turned_school(double degrees, double toward, uint64_t splats) {
-    Trial trial = trial_of(
-        "[world]\n size = 20 20 8\n [camera]\n mode = side\n"
-        "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n visibility = 1000\n depth = 200\n"
-        "[species a]\n count = 400\n length = 1.1\n variation = 0\n heading = %g 0 %g",
-        sin(to_radians(degrees)), toward * cos(to_radians(degrees)));
+// The green light that a school adds to black water, for each unit of the picture's area. At a zoom
+// of 1 its fish are 13 pixels long. They head 18 degrees off the line of sight, toward the eye or
+// away.
+static double light_of_end_on_school(double toward, double zoom, uint64_t splats) {
+    Trial trial =
+        trial_of("[world]\n size = 20 20 8\n [camera]\n mode = side\n zoom = %g\n"
+                 "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n visibility = 1000\n"
+                 "depth = 200\n [species a]\n count = 200\n length = 1.1\n variation = 0\n"
+                 "spawn_size = 11 11 4\n heading = 0.31 0 %g",
+                 zoom, 0.95 * toward);
     Sitting sitting = sitting_of(trial, QUALITY_LOW);
     const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    assert_int_equal(picture->drawn, 200);
     assert_int_equal(picture->lods[LOD_SPLAT], splats);
     double light = total_light(picture, 1);
     light -= total_light(sitting_draw(&sitting, (Frame){.pan = {5}}), 1);
     sitting_free(&sitting);
-    return light;
+    return light / (zoom * zoom);
 }
 
-// At such small angles, the area that a fish shows grows evenly with the angle.
-TEST(a_school_that_turns_end_on_becomes_splats_and_stays_as_bright) {
+TEST(small_fish_that_are_seen_end_on_are_splats_as_bright_as_their_meshes) {
     for (int toward = -1; toward <= 1; toward += 2) {
-        double wide = light_of_turned_school(34, toward, 0);
-        double narrow = light_of_turned_school(26, toward, 0);
-        assert_near(light_of_turned_school(18, toward, 400) / (2 * narrow - wide), 1, 0.2);
+        double meshes = light_of_end_on_school(toward, 1.6, 0);
+        assert_near(light_of_end_on_school(toward, 1, 200) / meshes, 1, 0.2);
     }
 }
