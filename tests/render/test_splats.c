@@ -92,7 +92,7 @@ static double light_of_end_on_school(double toward, double zoom, uint64_t splats
     Trial trial =
         trial_of("[world]\n size = 20 20 8\n [camera]\n mode = side\n zoom = %g\n"
                  "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n visibility = 1000\n"
-                 "depth = 200\n [species a]\n count = 200\n length = 1.1\n variation = 0\n"
+                 "depth = 200\n [species a]\n count = 200\n length = 1.05\n variation = 0\n"
                  "spawn_size = 11 11 4\n heading = 0.31 0 %g",
                  zoom, 0.95 * toward);
     Sitting sitting = sitting_of(trial, QUALITY_LOW);
