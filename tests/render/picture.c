@@ -54,7 +54,8 @@ Vec middle_of(const Picture *picture, bool (*chosen)(const uint8_t *pixel)) {
 double total_light(const Picture *picture, int channel) {
     double total = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
-        total += pow(picture->pixels[i / SIDE][i % SIDE][channel] / 255.0, 2.2);
+        const uint8_t *pixel = picture->pixels[i / SIDE][i % SIDE];
+        total += pow(pixel[channel] / 255.0, 2.2);
     }
     return total;
 }
