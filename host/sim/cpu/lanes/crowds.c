@@ -53,7 +53,7 @@ static bool cut_spans(Rows *restrict rows, const Batch *restrict batch, Grid gri
 static void count_candidates(const uint32_t *starts, const Batch *batch, const Grid *grid,
                              uint32_t *counts, uint32_t *sampled) {
     Rows rows = {0};
-    for (int row = 0; row < 9; row++) {
+    for (int row = 0; row < ROWS; row++) {
         clip_rows(&rows, batch, *grid, row % 3, row / 3);
         for (bool has_more = true; has_more;) {
             has_more = cut_spans(&rows, batch, *grid, sampled ? 1 : INT32_MAX);

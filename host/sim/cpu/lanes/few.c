@@ -14,10 +14,21 @@ static Cluster cluster_of(const Batch *batch, size_t first, size_t end) {
     return cluster_within(first, end - first, low, high);
 }
 
-void OWN(find_clusters)(const Batch *batch, Clusters *clusters) {
-    // Two rows may be far apart, and then their box is near all of the few. But in a thin school
-    // there are so many rows that testing each would cost more.
-    const size_t least = batch->row_count > MAX_CLUSTERS ? BATCH_SIZE / MAX_CLUSTERS : 1;
+FUNCTION Slots present_few(const Bins *bins, const Relation *relation) {
+    uint32_t first = bins->bucket_start[relation->grid.first_bucket];
+    return (Slots){first, bins->bucket_start[relation->grid.absent_bucket] - first};
+}
+
+void OWN(find_clusters)(const SearchSpace *space, const Batch *batch, Clusters *clusters) {
+    const Species *species = batch->species;
+    uint32_t few = 0;
+    for (uint32_t number = species->first_watched; number < species->relations_end; number++) {
+        const Relation *relation = &space->relations[number];
+        few += relation->is_few ? present_few(space->bins, relation).count : 0;
+    }
+    // Each row is a cluster, since two rows may be far apart and their box near all of the few. But
+    // in a thin school with a handful to watch, it is cheaper to meet them than to test every row.
+    const size_t least = batch->row_count > MAX_LANES && few <= 2 * MAX_LANES ? MAX_LANES : 1;
     clusters->count = 0;
     for (size_t row = 0, first = 0; row < batch->row_count; row++) {
         size_t end = batch->row_end[row];
@@ -66,11 +77,6 @@ FUNCTION uint32_t near_ones(Distances range, const Relation *relation, uint32_t 
                             uint32_t end) {
     Mask is_real = less(every_lane(), lane_numbers(), splat(end - first));
     return bits_of(at_least(is_real, (Floats){0} + relation->senses.sight_squared, range.least));
-}
-
-FUNCTION Slots present_few(const Bins *bins, const Relation *relation) {
-    uint32_t first = bins->bucket_start[relation->grid.first_bucket];
-    return (Slots){first, bins->bucket_start[relation->grid.absent_bucket] - first};
 }
 
 // ---- One of the few, and the fish of a cluster in MAX_LANES lanes from `first` on ----

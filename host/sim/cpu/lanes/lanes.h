@@ -4,6 +4,8 @@
 
 #include "sim/cpu/batch.h"
 
+enum { ROWS = 9 }; // of cells, that a search visits
+
 #define LANES_JOIN(name, set) name##_##set
 #define LANES_EXPAND(name, set) LANES_JOIN(name, set)
 #define OWN(name) LANES_EXPAND(name, LANES_NAME)

@@ -8,7 +8,7 @@
 
 #include "glsl/model/grid.h"
 
-enum { ROWS = 9, LOOKAHEAD_STEP = 8 };
+enum { LOOKAHEAD_STEP = 8 };
 
 // Each row lies a fixed number of buckets from a fish's own, so the next batch takes up each where
 // this one leaves off.

@@ -16,7 +16,8 @@ typedef struct {
     uint32_t bits; // one for each slot that counts
 } Chunk;
 
-enum { MAX_CHUNKS = 32 };
+// Most rows are short: up to two chunks long.
+enum { SHORT_ROW = 2 * CHUNK_LENGTH, MAX_CHUNKS = 32 + 2 * ROWS };
 
 // Candidates pass from `chunks` to the slots of `candidates`, and are fetched, and are met. Each of
 // those steps is put off for as long as there is room, which makes for long and simple loops.
@@ -100,20 +101,22 @@ static void sift_chunks(Walk *walk) {
     fetch_candidates(walk);
 }
 
-// Most rows are up to two chunks long, and those take no branch that depends on their length.
-FUNCTION void add_slots(Walk *walk, uint32_t first, uint32_t count) {
-    const uint32_t most = 2 * CHUNK_LENGTH;
-    for (;; first += most, count -= most) {
-        if (__builtin_expect(walk->chunk_count + 2 > MAX_CHUNKS, 0)) {
-            sift_chunks(walk);
-        }
-        uint64_t bits = UINT64_MAX >> (most - min_uint(count, most)) % most;
+// With no branch on its length. Returns where the chunks then end.
+FUNCTION Chunk *add_short_row(Chunk *next, uint32_t first, uint32_t count) {
+    uint64_t bits = UINT64_MAX >> (SHORT_ROW - count) % SHORT_ROW;
+    next[0] = (Chunk){first, (uint32_t)bits};
+    next[1] = (Chunk){first + CHUNK_LENGTH, (uint32_t)(bits >> CHUNK_LENGTH)};
+    return next + (count + CHUNK_LENGTH - 1) / CHUNK_LENGTH;
+}
+
+// Of any length. It leaves room for ROWS short rows.
+static void add_slots(Walk *walk, uint32_t first, uint32_t end) {
+    for (; first < end; first += SHORT_ROW) {
         Chunk *next = walk->chunks + walk->chunk_count;
-        next[0] = (Chunk){first, (uint32_t)bits};
-        next[1] = (Chunk){first + CHUNK_LENGTH, (uint32_t)(bits >> CHUNK_LENGTH)};
-        walk->chunk_count += (min_uint(count, most) + CHUNK_LENGTH - 1) / CHUNK_LENGTH;
-        if (__builtin_expect(count <= most, 1)) {
-            return;
+        next = add_short_row(next, first, min_uint(end - first, SHORT_ROW));
+        walk->chunk_count = (size_t)(next - walk->chunks);
+        if (walk->chunk_count + 2 > MAX_CHUNKS - 2 * ROWS) {
+            sift_chunks(walk);
         }
     }
 }
@@ -142,7 +145,7 @@ static void take_sample(Walk *walk, uint32_t bucket, bool is_direct) {
         search->met_itself[tile.first + i] |= meets_itself ? UINT32_MAX : 0;
         known[i] = seen[i] + meets_itself;
     }
-    add_slots(walk, first, taken);
+    add_slots(walk, first, first + taken);
     if (taken < size) {
         sift_chunks(walk);
         meet_candidates(walk);
@@ -199,38 +202,62 @@ FUNCTION int seen_from_image(GridAxis axis, int position, int image) {
     return (int)((uint32_t)position - (uint32_t)image * axis.period);
 }
 
-FUNCTION void add_row(Walk *walk, const Grid *grid, uint32_t bucket, uint32_t cells) {
-    const uint32_t *starts = walk->search.space->bins->bucket_start + grid->first_bucket;
-    uint32_t end = bucket + cells;
-    if (__builtin_expect(end > grid->bucket_mask + 1, 0)) { // it goes on at the table's start
-        add_slots(walk, starts[0], starts[end & grid->bucket_mask] - starts[0]);
-        end = grid->bucket_mask + 1;
+// Cells that all lie in the tank.
+typedef struct {
+    Interval x, y, z;
+} Block;
+
+// For a walk that has no chunks yet.
+FUNCTION void add_rows(Walk *walk, Grid grid, Block block) {
+    const uint32_t *starts = walk->search.space->bins->bucket_start + grid.first_bucket;
+    const uint32_t cells = (uint32_t)(block.x.last - block.x.first + 1);
+    const uint32_t table_end = grid.bucket_mask + 1;
+    Chunk *next = walk->chunks;
+    for (int z = block.z.first; z <= block.z.last; z++) {
+        for (int y = block.y.first; y <= block.y.last; y++) {
+            uint32_t bucket = local_bucket(grid, block.x.first, y, z);
+            uint32_t first = starts[bucket];
+            uint32_t end = starts[min_uint(bucket + cells, table_end)];
+            if (__builtin_expect(bucket + cells <= table_end && end - first <= SHORT_ROW, 1)) {
+                next = add_short_row(next, first, end - first);
+                continue;
+            }
+            walk->chunk_count = (size_t)(next - walk->chunks);
+            add_slots(walk, first, end);
+            if (bucket + cells > table_end) { // it goes on at the table's start
+                add_slots(walk, starts[0], starts[bucket + cells - table_end]);
+            }
+            next = walk->chunks + walk->chunk_count;
+        }
     }
-    add_slots(walk, starts[bucket], starts[end] - starts[bucket]);
+    walk->chunk_count = (size_t)(next - walk->chunks);
+}
+
+static void add_samples(Walk *walk, const Grid *grid, Block block, bool is_direct) {
+    for (int z = block.z.first; z <= block.z.last; z++) {
+        for (int y = block.y.first; y <= block.y.last; y++) {
+            for (int x = block.x.first; x <= block.x.last; x++) {
+                take_sample(walk, grid->first_bucket + local_bucket(*grid, x, y, z), is_direct);
+            }
+        }
+    }
 }
 
 FUNCTION void walk_image(Walk *walk, const Grid *grid, const Reach reach[3], int3 image,
                          bool is_crowded) {
-    const Interval row = cells_in_image(grid->x, reach[0], image.x);
-    const Interval rows = cells_in_image(grid->y, reach[1], image.y);
-    const Interval layers = cells_in_image(grid->z, reach[2], image.z);
+    const Block block = {cells_in_image(grid->x, reach[0], image.x),
+                         cells_in_image(grid->y, reach[1], image.y),
+                         cells_in_image(grid->z, reach[2], image.z)};
     walk->viewpoint = make_int3(seen_from_image(grid->x, walk->tile.center.x, image.x),
                                 seen_from_image(grid->y, walk->tile.center.y, image.y),
                                 seen_from_image(grid->z, walk->tile.center.z, image.z));
     walk->sieve.center[0] = rough_pair(walk->viewpoint.x >> grid->rough_shift);
     walk->sieve.center[1] = rough_pair(walk->viewpoint.y >> grid->rough_shift);
     walk->sieve.center[2] = rough_pair(walk->viewpoint.z >> grid->rough_shift);
-    for (int z = layers.first; z <= layers.last; z++) {
-        for (int y = rows.first; y <= rows.last; y++) {
-            for (int x = row.first; is_crowded && x <= row.last; x++) {
-                take_sample(walk, grid->first_bucket + local_bucket(*grid, x, y, z),
-                            (image.x | image.y | image.z) == 0);
-            }
-            if (!is_crowded) {
-                add_row(walk, grid, local_bucket(*grid, row.first, y, z),
-                        (uint32_t)(row.last - row.first + 1));
-            }
-        }
+    if (is_crowded) {
+        add_samples(walk, grid, block, (image.x | image.y | image.z) == 0);
+    } else {
+        add_rows(walk, *grid, block);
     }
     sift_chunks(walk);
 }

@@ -113,13 +113,12 @@ FUNCTION Cluster cluster_within(size_t first, size_t count, int3 low, int3 high)
 }
 
 // A batch's lanes, in clusters of whole rows.
-enum { MAX_CLUSTERS = 16 };
 typedef struct {
     size_t count;
-    Cluster list[MAX_CLUSTERS];
+    Cluster list[BATCH_SIZE];
 } Clusters;
 
-void OWN(find_clusters)(const Batch *batch, Clusters *clusters);
+void OWN(find_clusters)(const SearchSpace *space, const Batch *batch, Clusters *clusters);
 
 // For a relation to a few fish. The first returns a bit for each MAX_LANES lanes in which any fish
 // senses one of them, and sets the sums of those lanes alone. The second improves on `offers`.

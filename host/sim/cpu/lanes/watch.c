@@ -80,7 +80,7 @@ FUNCTION size_t first_lane(uint32_t blocks) {
 void OWN(watch)(const SearchSpace *space, const Batch *batch, Columns *alerts) {
     const Species *species = batch->species;
     Clusters clusters;
-    OWN(find_clusters)(batch, &clusters);
+    OWN(find_clusters)(space, batch, &clusters);
     Found found; // too large to clear for each batch
     found.costs = (Costs){0};
     found.rankings = NULL;
@@ -121,7 +121,7 @@ static void place_bid(const SearchSpace *space, Bid *best, uint32_t claim, uint3
 void OWN(offer)(const SearchSpace *space, Batch *batch, Bid *bids) {
     const Species *species = batch->species;
     Clusters clusters;
-    OWN(find_clusters)(batch, &clusters);
+    OWN(find_clusters)(space, batch, &clusters);
     Columns offers;
     for (size_t i = 0; i < batch_lanes(batch); i++) {
         put_offer(&offers, i, no_offer());
