@@ -23,9 +23,12 @@ FUNCTION SlabInterval slab_interval(Tank tank, float middle, float reach) {
     const float end = to_float(SLAB_COUNT - 1);
     precise float low = middle - reach;
     precise float high = middle + reach;
-    bool crosses = is_periodic(tank) && (low < 1.0f || high >= end);
-    SlabInterval interval = {to_int(clamp_float(crosses ? 0.0f : low, 0.0f, end)),
-                             to_int(clamp_float(crosses ? end : high, 0.0f, end))};
+    int first = to_int(clamp_float(low, 0.0f, end));
+    int last = to_int(clamp_float(high, 0.0f, end));
+    // Without a branch, which would keep the cpu's loop from being vectorized.
+    int room = min_int(min_int(first, SLAB_COUNT - 1 - last), 1);
+    int widening = (1 - room) * (is_periodic(tank) ? SLAB_COUNT - 1 : 0);
+    SlabInterval interval = {max_int(first - widening, 0), max_int(last, widening)};
     return interval;
 }
 

@@ -21,21 +21,30 @@ static void feel_walls(const Batch *restrict batch, const Columns *restrict attr
     }
 }
 
-// The slabs that any fish of one vector reaches.
-static SlabRange slabs_of(SceneryRef env, const Batch *restrict batch,
-                          const Columns *restrict ranges, size_t first) {
+// Each fish's first slabs, and then its last.
+static void find_slabs(SlabAxes axes, const Batch *restrict batch, const Columns *restrict ranges,
+                       Columns *restrict slabs) {
     const Tank tank = batch->species->tank;
-    const SlabAxes axes = slab_axes_of(env);
-    SlabRange all = {{SLAB_COUNT, SLAB_COUNT, SLAB_COUNT}, {0, 0, 0}};
-    for (size_t i = first; i < first + MAX_LANES; i++) {
+    const size_t lanes = batch_lanes(batch);
+    for (size_t i = 0; i < lanes; i++) {
         SlabRange own = slabs_about(axes, tank, int3_at(&batch->motion, 0, i), zero3(),
                                     float_at(ranges, RANGE, i));
-        all.first = make_int3(min_int(all.first.x, own.first.x), min_int(all.first.y, own.first.y),
-                              min_int(all.first.z, own.first.z));
-        all.last = make_int3(max_int(all.last.x, own.last.x), max_int(all.last.y, own.last.y),
-                             max_int(all.last.z, own.last.z));
+        put_int3(slabs, 0, i, own.first);
+        put_int3(slabs, 3, i, own.last);
     }
-    return all;
+}
+
+// The slabs that any fish of one vector reaches.
+static SlabRange slabs_of(const Columns *slabs, size_t first) {
+    int least[3] = {SLAB_COUNT, SLAB_COUNT, SLAB_COUNT};
+    int most[3] = {0};
+    for (size_t axis = 0; axis < 3; axis++) {
+        for (size_t i = first; i < first + MAX_LANES; i++) {
+            least[axis] = min_int(least[axis], (int)slabs->word[axis][i]);
+            most[axis] = max_int(most[axis], (int)slabs->word[3 + axis][i]);
+        }
+    }
+    return (SlabRange){{least[0], least[1], least[2]}, {most[0], most[1], most[2]}};
 }
 
 // Each fish's offset from the obstacle, and then -1 if it feels it and 0 if not.
@@ -97,11 +106,16 @@ static void feel_any(SceneryRef env, const Batch *restrict batch, Obstacle obsta
 
 static void keep_felt(const Scratch *restrict scratch, const Columns *restrict attractions,
                       Columns *restrict arounds, size_t first) {
+    uint32_t masks[2][MAX_LANES]; // of the fish that feel it, and of those that may also detour
+    for (size_t lane = 0; lane < MAX_LANES; lane++) {
+        masks[0][lane] = scratch->offsets.word[3][first + lane];
+        masks[1][lane] = may_detour(attraction_at(attractions, first + lane)) ? masks[0][lane] : 0;
+    }
     for (size_t word = 0; word < MAX_WORDS; word++) {
         bool is_barrier = word - offsetof(Surroundings, barrier) / sizeof(float) < 3;
-        for (size_t i = first; i < first + MAX_LANES; i++) {
-            uint32_t kept = scratch->offsets.word[3][i] &
-                            (!is_barrier || may_detour(attraction_at(attractions, i)) ? ~0U : 0);
+        for (size_t lane = 0; lane < MAX_LANES; lane++) {
+            size_t i = first + lane;
+            uint32_t kept = masks[is_barrier][lane];
             arounds->word[word][i] =
                 (scratch->felt.word[word][i] & kept) | (arounds->word[word][i] & ~kept);
         }
@@ -115,8 +129,10 @@ void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attraction
     if (batch->species->tank.obstacle_count == 0) {
         return;
     }
+    Columns slabs;
+    find_slabs(slab_axes_of(env), batch, &scratch.ranges, &slabs);
     for (size_t first = 0; first < batch->count; first += MAX_LANES) {
-        Vicinity near = vicinity_in(env, slabs_of(env, batch, &scratch.ranges, first));
+        Vicinity near = vicinity_in(env, slabs_of(&slabs, first));
         for (uint32_t i = next_nearby(env, near, 0); i != NO_OBSTACLE;
              i = next_nearby(env, near, i + 1)) {
             Obstacle obstacle = obstacle_at(env, i);
