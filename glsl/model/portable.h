@@ -60,7 +60,14 @@ uint multiply_high(uint a, uint b) {
 #include <stdint.h>
 
 // Inlined, the structs passed by value dissolve into registers, as they do in a shader.
-#define FUNCTION static inline __attribute__((always_inline, unused))
+#if defined(__clang__) && defined(__x86_64__) && !defined(_WIN32)
+// The usual convention passes two floats as one vector. Clang keeps that after inlining, and then
+// cannot vectorize a loop across fish.
+#define CONVENTION __attribute__((ms_abi))
+#else
+#define CONVENTION
+#endif
+#define FUNCTION static inline CONVENTION __attribute__((always_inline, unused))
 #define STRUCT(name)                                                                               \
     typedef struct name name;                                                                      \
     struct name

@@ -67,7 +67,8 @@ FUNCTION void measure_all(const Meeting *meeting, uint32_t *restrict distances, 
 
 // For the candidate `k`, whose slot before sorting is `from`. Returns the greatest rank_distance
 // that is still of any interest.
-typedef uint32_t Visit(const Meeting *meeting, NeighborSample other, size_t k, uint32_t from);
+typedef CONVENTION uint32_t Visit(const Meeting *meeting, NeighborSample other, size_t k,
+                                  uint32_t from);
 
 // Those in range and in view whose rank_distance is from `least` to `most`.
 FUNCTION void visit_each(const Meeting *meeting, uint32_t least, uint32_t most, Visit *visit) {
