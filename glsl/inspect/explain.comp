@@ -27,7 +27,7 @@ layout(std430, binding = 3) readonly buffer SightCells { SightSums sight_cells[]
 Found visit(Found sums, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot) {
     int before = sums.near.seen;
     if (relation.kind != RELATION_SCHOOL) {
-        sums.near = visit_threat(sums.near, relation, fish, eye, other, packed_velocity, slot);
+        sums.near = visit_threat(sums.near, relation.kind == RELATION_DODGE, relation, fish, eye, other, packed_velocity, slot);
     } else {
         sums.near = visit_mate(sums.near, relation, eye, other, packed_velocity, slot);
         if (sums.near.seen > before && before < MAX_LISTED) {

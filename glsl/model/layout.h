@@ -148,9 +148,10 @@ STRUCT(CrowdList) {
 #define FEATURE_WATCH_GRIDS 33554432u // ... or is not
 #define FEATURE_SOLIDS 67108864u      // an obstacle that is no heightmap
 #define FEATURE_FIELDS 134217728u     // a mesh or a heightmap
+#define FEATURE_SIGHT_HASH 268435456u // a tank has too many coarse cells for a plain array
 // This one is no model's, but for a backend to leave out of a quicker variant. Without it, a fish
 // that may collide or is caught is deferred.
-#define FEATURE_CONTACTS 268435456u
+#define FEATURE_CONTACTS 536870912u
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif
@@ -331,8 +332,9 @@ STRUCT(SightLevel) {
     uint sampled_below;         // a fish is in the sample if its hash is at most this
     int3 period;                // cells
     uint tag;                   // the top bits of its cells' keys, never 0
-    uint first_slot, slot_mask; // the species' part of the table
-    uint unused_a, unused_b;
+    uint first_slot, slot_mask; // the species' part of the hash table
+    uint first_cell;            // the level's part of the plain array
+    uint unused;
 };
 ASSERT_SIZE(SightLevel, 48)
 
@@ -372,6 +374,7 @@ STRUCT(Species) {
     Wave waves[MEANDER_WAVES];
     uint tubes;         // a bit for each path that draws it now
     uint segment_count; // of all paths
+    uint first_dodged;  // between first_watched and first_hunter
     ALIGNED RuleParams params;
 };
 

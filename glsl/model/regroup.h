@@ -2,8 +2,8 @@
 //
 // A sample of each species is summed into coarse cells of two sizes: a count, and the places
 // within the cell. A fish blends the eight cells around it into the way to their centroid. The
-// cells drift, so that no lattice can show. Only those that hold a fish are stored, in a hash
-// table.
+// cells drift, so that no lattice can show. In a large tank, only those that hold a fish are
+// stored, in a hash table.
 //
 // The file that includes this first says how that table is read:
 //
@@ -39,7 +39,9 @@ FUNCTION int3 corner_cell(int3 place, int corner) {
 }
 
 FUNCTION SightSums find_corner(SightTable table, SightLevel level, int3 place, int corner) {
-    return find_sums(table, level, sight_cell_key(level, corner_cell(place, corner)));
+    int3 cell = corner_cell(place, corner);
+    return USES(FEATURE_SIGHT_HASH) ? find_sums(table, level, sight_cell_key(level, cell))
+                                    : sight_sums(table, sight_cell_index(level, cell));
 }
 
 // Of the cells so far, about the fish.
@@ -99,7 +101,10 @@ FUNCTION float3 regroup(SightTable table, Species species, int3 position, uint n
                         uint step_number) {
     float gain = regroup_gain(species.rules, neighbors);
     float3 pull = zero3();
-    for (int level = 0; level < (gain > 0.0f ? SIGHT_LEVELS : 0); level++) {
+    if (gain == 0.0f) {
+        return pull;
+    }
+    for (int level = 0; level < SIGHT_LEVELS; level++) {
         int3 place = place_among_cells(species.tank.half_size, species.sight_levels[level].scale,
                                        position, step_number);
         Centroid so_far = no_centroid();

@@ -31,6 +31,13 @@ FUNCTION uint sight_cell_key(SightLevel level, int3 cell) {
            wrap_cell(cell.x, period.x);
 }
 
+// Without FEATURE_SIGHT_HASH, a backend may keep every cell, in this order.
+FUNCTION uint sight_cell_index(SightLevel level, int3 cell) {
+    int3 period = level.period;
+    uint row = wrap_cell(cell.z, period.z) * to_uint(period.y) + wrap_cell(cell.y, period.y);
+    return level.first_cell + row * to_uint(period.x) + wrap_cell(cell.x, period.x);
+}
+
 // A key's probes count up from its hash. The table is never full.
 FUNCTION uint sight_slot(SightLevel level, uint probe) {
     return level.first_slot + (probe & level.slot_mask);
@@ -39,16 +46,16 @@ FUNCTION uint sight_slot(SightLevel level, uint probe) {
 // What one fish adds to one level.
 STRUCT(SightSample) {
     uint key; // 0 if it is not in that level's sample
-    int3 place;
+    int3 cell, place;
 };
 
 FUNCTION SightSample sight_sample(Tank tank, SightLevel level, Motion motion, uint step_number) {
-    SightSample result = {0u, make_int3(0, 0, 0)};
+    SightSample result = {0u, make_int3(0, 0, 0), make_int3(0, 0, 0)};
     uint draw = random_bits(tank.seed, motion.id, 0u, PURPOSE_SIGHT);
     if (draw <= level.sampled_below && !is_absent(motion)) {
         int3 at = sight_coordinates(tank.half_size, level.scale, motion.position, step_number);
-        result.key = sight_cell_key(
-            level, make_int3(at.x >> SIGHT_BITS, at.y >> SIGHT_BITS, at.z >> SIGHT_BITS));
+        result.cell = make_int3(at.x >> SIGHT_BITS, at.y >> SIGHT_BITS, at.z >> SIGHT_BITS);
+        result.key = sight_cell_key(level, result.cell);
         result.place =
             make_int3(at.x & (SIGHT_STEPS - 1), at.y & (SIGHT_STEPS - 1), at.z & (SIGHT_STEPS - 1));
     }

@@ -4,7 +4,7 @@
 #include "layer.glsl"
 
 layout(std430, binding = 1) buffer BucketSizes { uint bucket_sizes[]; };
-layout(std430, binding = 2) writeonly buffer Ranks { uint ranks[]; };
+layout(std430, binding = 2) writeonly buffer Ranks { DispatchArgs list_head[DISPATCH_SLOTS]; uint ranks[]; };
 
 void main() {
     if (!is_past_end()) {

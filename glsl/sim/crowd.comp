@@ -68,7 +68,7 @@ Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSampl
     } else if (USES(FEATURE_HUNTS) && relation.kind == RELATION_HUNTED) {
         found.offer = visit_hunter(found.offer, relation, fish, other, slot);
     } else {
-        found.near = visit_threat(found.near, relation, fish, eye, other, packed_velocity, slot);
+        found.near = visit_threat(found.near, relation.kind == RELATION_DODGE, relation, fish, eye, other, packed_velocity, slot);
     }
     if (uint(found.near.seen) == CARRY_INTERVAL) {
         found.carry = carry_over(found.carry, found.near);
@@ -196,7 +196,8 @@ void main() {
     }
     if (watches) {
         if (has_best(threats.offer)) {
-            end_watch(slot, threats, no_cost());
+            threats.offer = make_offer(threats.offer);
+            alerts[slot] = watch(species.rules, threats, no_cost());
         }
     } else if (LANE == 0u) {
         steerings[slot] = school(species, fish, mates, no_cost());

@@ -7,7 +7,7 @@
 #include "rough.glsl"
 
 layout(std430, binding = 1) readonly buffer Behaviors { BehaviorState behaviors[]; };
-layout(std430, binding = 2) readonly buffer Ranks { uint ranks[]; };
+layout(std430, binding = 2) readonly buffer Ranks { DispatchArgs list_head[DISPATCH_SLOTS]; uint ranks[]; };
 layout(std430, binding = 3) buffer Buckets { uint buckets[]; }; // their starts, then the samples' counters
 layout(std430, binding = 4) writeonly buffer Roughs { uint roughs[]; };
 layout(std430, binding = 5) writeonly buffer Sources { uint new_sources[]; };

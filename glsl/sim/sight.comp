@@ -1,6 +1,6 @@
 #version 430 core
-// Sums a sample of the fish into the coarse cells that regroup.comp reads. Which slot a cell gets
-// differs from run to run, and its sums do not.
+// Sums a sample of the fish into the coarse cells that regroup.comp reads. Which slot of the hash
+// table a cell gets differs from run to run, and its sums do not.
 #include "../model/sight.h"
 #include "fetch.glsl"
 #include "species.glsl"
@@ -27,7 +27,8 @@ void main() {
         if (seen.key == 0u) {
             break; // each level's sample lies within that of the level before
         }
-        uint slot = claim_slot(species.sight_levels[level], seen.key);
+        uint slot = USES(FEATURE_SIGHT_HASH) ? claim_slot(species.sight_levels[level], seen.key)
+                                             : sight_cell_index(species.sight_levels[level], seen.cell);
         atomicAdd(cells[slot].places.x, seen.place.x);
         atomicAdd(cells[slot].places.y, seen.place.y);
         atomicAdd(cells[slot].places.z, seen.place.z);

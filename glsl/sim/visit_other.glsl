@@ -7,9 +7,9 @@
 layout(std430, binding = 5) readonly buffer Behaviors { BehaviorState behaviors[]; };
 
 // One that it avoids, flees or dodges.
-Neighborhood visit_threat(Neighborhood near, Relation relation, Swimmer fish, Eye eye, NeighborSample other,
-                          uint packed_velocity, uint slot) {
-    if (!USES(FEATURE_DODGE) || relation.kind != RELATION_DODGE) {
+Neighborhood visit_threat(Neighborhood near, bool dodges, Relation relation, Swimmer fish, Eye eye,
+                          NeighborSample other, uint packed_velocity, uint slot) {
+    if (!USES(FEATURE_DODGE) || !dodges) {
         near = accumulate(near, relation.senses, eye, other, packed_velocity, -1);
     } else {
         near = accumulate_body(near, species.tank, relation, fish, other, packed_velocity,

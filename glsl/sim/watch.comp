@@ -1,21 +1,21 @@
 #version 430 core
-// Finds the other species around each fish, and offers it to a hunter.
+// What each fish makes of the species that it avoids, flees or dodges. Where there is no glance.comp,
+// it also offers the fish to a hunter.
 #include "visit_other.glsl"
 
 struct Found {
-    bool hunters; // a constant in each loop below, so that each is compiled with one half of `visit`
+    uint kind; // a constant in each loop below, so that each is compiled with one part of `visit`
     Neighborhood near;
     Offer offer;
 };
 
 #define count_of(found) 0
 
-Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
-            uint slot) {
-    if (found.hunters) {
+Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot) {
+    if (found.kind == RELATION_HUNTED) {
         found.offer = visit_hunter(found.offer, relation, fish, other, slot);
     } else {
-        found.near = visit_threat(found.near, relation, fish, eye, other, packed_velocity, slot);
+        found.near = visit_threat(found.near, found.kind == RELATION_DODGE, relation, fish, eye, other, packed_velocity, slot);
     }
     return found;
 }
@@ -24,40 +24,48 @@ Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSampl
 #include "search/search.glsl"
 #include "crowd_list.glsl"
 #include "offer.glsl"
+#include "watchers.glsl"
 
-void look_for(inout Found found, inout SearchCost cost, Relation relation, Swimmer fish) {
+void look_for(inout Threats threats, inout SearchCost cost, uint kind, Relation relation, Swimmer fish, uint slot) {
+    Found found = Found(kind, no_neighbors(), threats.offer);
     if (!USES(FEATURE_WATCH_GRIDS) || (USES(FEATURE_WATCH_FEW) && relation.is_few != 0u)) {
         search_few(found, relation, fish);
     } else {
-        search(found, cost, relation, fish, item(), true, species.rules.budget);
+        search(found, cost, relation, fish, slot, true, species.rules.budget);
+    }
+    threats.offer = found.offer;
+    if (found.near.seen > 0) {
+        threats = add_threat(threats, species.tank, relation, fish, found.near, no_carry());
     }
 }
 
 void main() {
-    if (is_past_end()) {
+    if (is_past_watchers()) {
         return;
     }
-    Motion motion = motion_at(source_of(item()));
+    uint slot = watcher_slot();
+    Motion motion = motion_at(source_of(slot));
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
     Threats threats = no_threats();
     SearchCost cost = no_cost();
-    for (uint i = species.first_watched; i < species.first_hunter && !is_absent(motion); i++) {
-        Relation relation = relations[i];
-        Found found = Found(false, no_neighbors(), no_offer());
-        look_for(found, cost, relation, fish);
-        if (found.near.seen > 0) {
-            threats = add_threat(threats, species.tank, relation, fish, found.near, no_carry());
+    for (uint i = species.first_watched; i < species.first_dodged && !is_absent(motion); i++) {
+        look_for(threats, cost, RELATION_FLEE, relations[i], fish, slot);
+    }
+    for (uint i = species.first_dodged; USES(FEATURE_DODGE) && i < species.first_hunter && !is_absent(motion); i++) {
+        look_for(threats, cost, RELATION_DODGE, relations[i], fish, slot);
+    }
+    if (USES(FEATURE_WATCH_GRIDS)) {
+        for (uint i = species.first_hunter; USES(FEATURE_HUNTS) && i < species.relations_end && !is_absent(motion); i++) {
+            look_for(threats, cost, RELATION_HUNTED, relations[i], fish, slot);
         }
+        if (needs_crowd_pass(cost, species.rules.budget)) {
+            leave_to_crowd_pass(slot | WATCHES, cost.candidates);
+            threats.offer = no_offer();
+        }
+        threats.offer = make_offer(threats.offer);
+    } else {
+        threats.offer = Offer(alerts[slot].claim, 0u, alerts[slot].hunt_target);
     }
-    for (uint i = species.first_hunter; USES(FEATURE_HUNTS) && i < species.relations_end && !is_absent(motion); i++) {
-        Found found = Found(true, no_neighbors(), threats.offer);
-        look_for(found, cost, relations[i], fish);
-        threats.offer = found.offer;
-    }
-    if (USES(FEATURE_WATCH_GRIDS) && needs_crowd_pass(cost, species.rules.budget)) {
-        leave_to_crowd_pass(item() | WATCHES, cost.candidates);
-        threats = no_threats();
-    }
-    end_watch(item(), threats, cost);
+    alerts[slot] = watch(species.rules, threats, cost);
     report_cut_loops();
 }

@@ -81,7 +81,7 @@ void gpu_fit_scratch(Gpu *gpu) {
     scan_resize(&gpu->buckets, gpu->device, "buckets", layers_first_counter(&model->layers),
                 model->layers.counter_count);
     buffer_add_texture(&gpu->buckets.values, GL_R32UI);
-    fit(gpu, &gpu->ranks, "ranks", entries * word, 0);
+    fit(gpu, &gpu->ranks, "ranks", sizeof(DispatchArgs[DISPATCH_SLOTS + 1]) + entries * word, 0);
     const size_t mask_slots = 32; // that the sift may read past a row's end
     fit(gpu, &gpu->roughs, "roughs", (entries + mask_slots) * word, GL_RGBA32UI);
     fit(gpu, &gpu->sources, "sources", entries * word, GL_R32UI);
@@ -92,8 +92,9 @@ void gpu_fit_scratch(Gpu *gpu) {
     fit(gpu, &gpu->alerts, "alerts", bytes_for(model, FEATURE_WATCH, sizeof(Alert)), GL_RGBA32UI);
     fit(gpu, &gpu->hunt_targets, "hunt targets", model->hunter_count * sizeof(HuntTarget), 0);
     fit(gpu, &gpu->marks, "marks", model->mark_quads * (4 * word), GL_RGBA32UI);
-    fit(gpu, &gpu->sight_keys, "sight keys", model->sight_slots * word, GL_R32UI);
-    fit(gpu, &gpu->sight_cells, "sight cells", model->sight_slots * sizeof(SightSums), GL_RGBA32I);
+    fit(gpu, &gpu->sight_keys, "sight keys",
+        model_uses(model, FEATURE_SIGHT_HASH) ? model->sight_slots * word : 0, GL_R32UI);
+    fit(gpu, &gpu->sight_cells, "sight cells", model->sight_cells * sizeof(SightSums), GL_RGBA32I);
     fit(gpu, &gpu->last_ranks, "last ranks", bytes_for(model, FEATURE_NEAREST, sizeof(Rank)),
         GL_RG32UI);
     gpu->backend.bytes = gpu->buckets.values.size;

@@ -18,6 +18,7 @@ static const struct {
     [STAGE_COUNT] = {"sim/count.comp", 0},
     [STAGE_SCATTER] = {"sim/scatter.comp", 0},
     [STAGE_MARK] = {"sim/mark.comp", FEATURE_WATCH_FEW},
+    [STAGE_GLANCE] = {"sim/glance.comp", FEATURE_WATCH_FEW},
     [STAGE_WATCH] = {"sim/watch.comp", FEATURE_WATCH},
     [STAGE_CROWD] = {"sim/crowd.comp", 0},
     [STAGE_CLAIM] = {"sim/claim.comp", FEATURE_HUNTS},
@@ -160,7 +161,7 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     char defines[96];
     uint32_t features =
         stage == STAGE_RELOCATE ? 0 : gpu->model->features | (defers ? 0 : FEATURE_CONTACTS);
-    if (stage != STAGE_WATCH && stage != STAGE_CROWD) {
+    if (stage < STAGE_WATCH || stage > STAGE_CLAIM) {
         features &= ~(FEATURE_WATCH_FEW | FEATURE_WATCH_GRIDS); // which would only spoil the cache
     }
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",

@@ -35,13 +35,16 @@ static void for_the_listed(Gpu *gpu, Pass pass, const Buffer *list) {
     pass_end(pass);
 }
 
-static void for_watchers(Gpu *gpu, Pass pass) {
-    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
-        if (species_watches(&gpu->model->species[i])) {
-            gpu_dispatch_species(gpu, pass, i);
-        }
+// See glsl/sim/watchers.glsl.
+static void dispatch_watchers(Gpu *gpu, Pass pass, uint32_t species) {
+    Slots slots = gpu->model->slots[species];
+    pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
+    if (gpu_glances(gpu->model)) {
+        pass_dispatch_some(pass, slots.first, slots.count, gpu_watchers(gpu),
+                           species * sizeof(DispatchArgs));
+    } else {
+        pass_dispatch(pass, slots.first, slots.count);
     }
-    pass_end(pass);
 }
 
 static void for_regroupers(Gpu *gpu, Pass pass) {
@@ -66,6 +69,11 @@ static Slots marks_of(const Model *model, uint32_t number) {
     const Species *species = &model->species[number];
     uint32_t first = model->relations[species->first_mate].first_mark;
     return (Slots){first, marks_end(model->relations[species->relations_end - 1]) - first};
+}
+
+// The few come on top of the budget, and 2,048 of them take 16 quads in each slab.
+static uint32_t searches_to_watch(const Model *model, uint32_t number) {
+    return 1 + marks_of(model, number).count / (3 * SLABS * 16);
 }
 
 static void clear(Gpu *gpu, Buffer *buffer, size_t bytes, uint32_t value) {
@@ -132,18 +140,33 @@ static void mark(Gpu *gpu) {
     pass_end(pass);
 }
 
+static void glance(Gpu *gpu) {
+    Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_GLANCE, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), WATCH_USES(gpu),
+        {"marks", &gpu->marks,       ACCESS_TEXELS},
+        {"List",  gpu_watchers(gpu), ACCESS_WRITE}));
+    glUniform1ui(LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
+    for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+        if (species_watches(&gpu->model->species[i])) {
+            pass.searches = searches_to_watch(gpu->model, i);
+            gpu_dispatch_species(gpu, pass, i);
+        }
+    }
+    pass_end(pass);
+}
+
 static void watch(Gpu *gpu) {
     Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_WATCH, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
         CROWD_USES(gpu), WATCH_USES(gpu),
-        {"marks", &gpu->marks, ACCESS_TEXELS}));
+        {"marks", &gpu->marks,       ACCESS_TEXELS},
+        {"List",  gpu_watchers(gpu), ACCESS_READ},
+        {NULL,    gpu_watchers(gpu), ACCESS_COMMANDS}));
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         if (species_watches(&gpu->model->species[i])) {
-            // The few come on top of the budget, and 2,048 of them take 16 quads in each slab.
-            pass.searches = 1 + marks_of(gpu->model, i).count / (3 * SLABS * 16);
-            if (model_uses(gpu->model, FEATURE_WATCH_GRIDS)) {
+            pass.searches = searches_to_watch(gpu->model, i);
+            if (!gpu_glances(gpu->model)) {
                 gpu_select_searchers(gpu, pass, i);
             }
-            gpu_dispatch_species(gpu, pass, i);
+            dispatch_watchers(gpu, pass, i);
         }
     }
     pass_end(pass);
@@ -152,10 +175,17 @@ static void watch(Gpu *gpu) {
 static void claim(Gpu *gpu) {
     for (int last_round = 0; last_round < 2; last_round++) {
         Pass pass = SPECIES_PASS(gpu, STAGE_CLAIM, FETCH_USES(gpu),
-            {"HuntTargets", &gpu->hunt_targets,          ACCESS_WRITE},
-            {"Alerts",   &gpu->alerts,            ACCESS_WRITE});
+            {"HuntTargets", &gpu->hunt_targets, ACCESS_WRITE},
+            {"Alerts",      &gpu->alerts,       ACCESS_WRITE},
+            {"List",        gpu_watchers(gpu),  ACCESS_READ},
+            {NULL,          gpu_watchers(gpu),  ACCESS_COMMANDS});
         glUniform1i(LAST_ROUND_LOCATION, last_round);
-        for_watchers(gpu, pass);
+        for (uint32_t i = 0; i < gpu->model->species_count; i++) {
+            if (species_watches(&gpu->model->species[i])) {
+                dispatch_watchers(gpu, pass, i);
+            }
+        }
+        pass_end(pass);
     }
 }
 
@@ -251,11 +281,16 @@ void gpu_sort(Gpu *gpu) {
     if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
         clear(gpu, &gpu->deferred, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
     }
+    if (gpu_glances(gpu->model)) {
+        clear(gpu, gpu_watchers(gpu), sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
+    }
     if (gpu_may_crowd(gpu->model)) {
         clear(gpu, gpu_crowds(gpu), sizeof(CrowdList), 0);
     }
-    if (model_uses(gpu->model, FEATURE_REGROUP)) {
+    if (model_uses(gpu->model, FEATURE_SIGHT_HASH)) {
         clear(gpu, &gpu->sight_keys, gpu->sight_keys.size, 0);
+    }
+    if (model_uses(gpu->model, FEATURE_REGROUP)) {
         clear(gpu, &gpu->sight_cells, gpu->sight_cells.size, 0);
         sight(gpu);
     }
@@ -278,6 +313,9 @@ void gpu_school(Gpu *gpu, const GpuSearch *search) {
 }
 
 void gpu_watch(Gpu *gpu) {
+    if (gpu_glances(gpu->model)) {
+        glance(gpu);
+    }
     if (model_uses(gpu->model, FEATURE_WATCH)) {
         watch(gpu);
     }

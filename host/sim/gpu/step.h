@@ -12,6 +12,7 @@ typedef enum {
     STAGE_COUNT,
     STAGE_SCATTER,
     STAGE_MARK,
+    STAGE_GLANCE,
     STAGE_WATCH,
     STAGE_CROWD,
     STAGE_CLAIM,
@@ -77,6 +78,15 @@ static inline Buffer *gpu_records(Gpu *gpu) {
 // Likewise the list of crowded fish: see glsl/sim/crowd_list.glsl.
 static inline Buffer *gpu_crowds(Gpu *gpu) {
     return &gpu->bodies[!gpu->now];
+}
+
+// The fish that glance.comp lists take the place of the ranks, which leave room for a list's head.
+static inline Buffer *gpu_watchers(Gpu *gpu) {
+    return &gpu->ranks;
+}
+
+static inline bool gpu_glances(const Model *model) {
+    return model_uses(model, FEATURE_WATCH_FEW) && !model_uses(model, FEATURE_WATCH_GRIDS);
 }
 
 // Begins a pass that works on one species at a time.

@@ -78,16 +78,24 @@ static bool ever_attractors(const Scene *scene) {
     return weight > 0;
 }
 
-static void plan_sight(Model *model, uint32_t number) {
-    const SceneSpecies *described = &model->scene->species[number];
-    Species *species = &model->species[number];
-    uint32_t count = model->slots[number].count;
-    if (count > 0 && described->sight_radius > 0 &&
-        scene_max(model->scene, &described->regroup) > 0) {
-        model->sight_slots += sight_plan(species->sight_levels, tank_of(model->scene), described,
-                                         count, model->sight_slots);
-        model->features |= FEATURE_REGROUP;
+static void plan_sight(Model *model) {
+    const double small_array = 8192; // cells, which are worth their memory however few the fish
+    double cells = 0;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        const SceneSpecies *described = &model->scene->species[i];
+        SightLevel *levels = model->species[i].sight_levels;
+        uint32_t count = model->slots[i].count;
+        if (count > 0 && described->sight_radius > 0 &&
+            scene_max(model->scene, &described->regroup) > 0) {
+            model->sight_slots +=
+                sight_plan(levels, tank_of(model->scene), described, count, model->sight_slots);
+            cells = sight_number_cells(levels, cells);
+            model->features |= FEATURE_REGROUP;
+        }
     }
+    model->features |= cells > fmax(model->sight_slots, small_array) ? FEATURE_SIGHT_HASH : 0;
+    model->sight_cells =
+        model_uses(model, FEATURE_SIGHT_HASH) ? model->sight_slots : (uint32_t)cells;
 }
 
 static uint32_t quads_for(uint32_t few) {
@@ -112,7 +120,6 @@ static void plan(Model *model, const uint32_t *counts) {
         model->species[i].hunt_target_shift = model->hunter_count - model->slots[i].first;
         model->hunter_count += ever_hunts(scene, i) ? counts[i] : 0;
         model->features |= features_of_species(scene, &scene->species[i], counts[i]);
-        plan_sight(model, i);
         for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
             Interaction interaction = interaction_at(model, i, number);
             double radius = counts[interaction.sought] ? interaction_widest(scene, interaction) : 0;
@@ -125,6 +132,7 @@ static void plan(Model *model, const uint32_t *counts) {
             }
         }
     }
+    plan_sight(model);
 }
 
 // A path keeps its fish together already, and regrouping would draw them across its bends.
@@ -178,6 +186,7 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
         }
         species->first_watched =
             interaction.kind == RELATION_SCHOOL ? next : species->first_watched;
+        species->first_dodged = interaction.kind < RELATION_DODGE ? next : species->first_dodged;
         species->first_hunter = interaction.kind < RELATION_HUNTED ? next : species->first_hunter;
     }
     double shove_scale = 256 / power_of_two_above(deepest_shove);

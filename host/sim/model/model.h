@@ -20,6 +20,7 @@ typedef struct {
     uint32_t fish_count;
     uint32_t hunter_count;
     uint32_t sight_slots;    // see sim/model/sight.h
+    uint32_t sight_cells;    // as many, or without FEATURE_SIGHT_HASH, all cells
     uint32_t relation_count; // the most at any time
     uint32_t mark_quads;     // likewise: see glsl/model/marks.h
     uint32_t features;       // FEATURE_... bits

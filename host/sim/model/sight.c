@@ -6,6 +6,7 @@
 
 static const double LEVEL_RATIO = 4;
 static const double MIN_PERIOD = 4;        // with fewer, a school and its images would pull alike
+static const double MAX_PERIOD = 1024;     // that a key holds
 static const double SAMPLES_A_CELL = 256;  // that is full, at one fish to a cubic length
 static const double MAX_SAMPLES = 1 << 21; // so that no sum overflows
 
@@ -25,7 +26,9 @@ uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpeci
             double cells = fmax(round(whole / side), MIN_PERIOD);
             scale[axis] = (int)fmin(
                 floor(ldexp(SIGHT_STEPS, 32) * (repeats ? cells / whole : 1 / side)), INT32_MAX);
-            period[axis] = repeats ? (int)cells : 1024;
+            // The drift and a fish's far corner each add a cell, and the one below 0 is the last.
+            double reached = floor(ldexp(whole * scale[axis], -32) / SIGHT_STEPS) + 4;
+            period[axis] = (int)(repeats ? cells : fmin(reached, MAX_PERIOD));
             room *= whole > 0 ? meters / species->length : 1;
         }
         double share = fmin(fmin(SAMPLES_A_CELL / fmin(count, room), MAX_SAMPLES / count), 1);
@@ -43,4 +46,15 @@ uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpeci
         levels[level].slot_mask = slots - 1;
     }
     return slots;
+}
+
+double sight_number_cells(SightLevel levels[SIGHT_LEVELS], double first_cell) {
+    for (SightLevel *level = levels; level < levels + SIGHT_LEVELS; level++) {
+        int3 period = level->period;
+        level->first_cell = (uint32_t)fmin(first_cell, UINT32_MAX);
+        first_cell += fmax(period.x, fmax(period.y, period.z)) < MAX_PERIOD
+                          ? (double)period.x * period.y * period.z
+                          : HUGE_VAL;
+    }
+    return first_cell;
 }

@@ -10,4 +10,8 @@
 uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpecies *species,
                     uint32_t count, uint32_t first_slot);
 
+// Places the levels in a plain array of all cells, and returns where they end: infinite if their
+// numbers repeat.
+double sight_number_cells(SightLevel levels[SIGHT_LEVELS], double first_cell);
+
 #endif

@@ -1,0 +1,44 @@
+#version 430 core
+// The quick part of watching a few other fish, which is all that most fish need. It offers each fish to
+// a hunter. It lists for watch.comp those that have a threat in range, or may yet be a hunter's prey.
+#include "visit_other.glsl"
+
+struct Found {
+    bool hunters; // a constant in each loop below
+    bool threatened;
+    Offer offer;
+};
+
+Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot) {
+    if (found.hunters) {
+        found.offer = visit_hunter(found.offer, relation, fish, other, slot);
+    } else {
+        found.threatened = true;
+    }
+    return found;
+}
+
+#include "search/few.glsl"
+#include "list_append.glsl"
+#include "offer.glsl"
+
+void main() {
+    if (is_past_end()) {
+        return;
+    }
+    Motion motion = motion_at(source_of(item()));
+    Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
+    Found found = Found(false, false, no_offer());
+    for (uint i = species.first_watched; i < species.first_hunter && !is_absent(motion) && !found.threatened; i++) {
+        search_few(found, relations[i], fish);
+    }
+    found.hunters = true;
+    for (uint i = species.first_hunter; USES(FEATURE_HUNTS) && i < species.relations_end && !is_absent(motion); i++) {
+        search_few(found, relations[i], fish);
+    }
+    Offer offer = make_offer(found.offer);
+    alerts[item()] = alert_of(zero3(), 0.0, offer, no_cost());
+    if (found.threatened || offer.claim != NO_CLAIM) {
+        append_to_list(item());
+    }
+}
