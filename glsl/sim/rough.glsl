@@ -5,19 +5,17 @@
 const uint ROUGH_Y = 0x001ffc00u;
 const uint ROUGH_Z = 0x000003ffu;
 
-// A step of x or y is 2^21 on the scale of Grid.sift_shift, and a step of z is twice that.
-const uint ROUGH_SHIFT = 21u;
-
-// In those steps, an offset is off by under 2 in x and y, where a lower field may borrow 1, and in z.
-const float ROUGH_ERROR = 3.5;
+// On the scale of Grid.sift_shift, a step of x or y is 2^21 and one of z is 2^22. An offset is off by
+// under 2^22 on each axis.
+const float ROUGH_ERROR = 3.5 * 2097152.0;
 
 uint pack_rough(Grid grid, ivec3 position) {
     uvec3 scaled = uvec3(position) << grid.sift_shift;
     return (scaled.x & ~(ROUGH_Y | ROUGH_Z)) | scaled.y >> 21 << 10 | scaled.z >> 22;
 }
 
-// One subtraction serves all three axes.
-ivec3 rough_offset(uint to, uint from) {
+// One subtraction serves all three axes. The lower fields stay below x and y as a fraction of a step.
+vec3 rough_offset(uint to, uint from) {
     uint fields = to - from;
-    return ivec3(fields, fields << 11, fields << 22) >> ROUGH_SHIFT;
+    return vec3(ivec3(fields, fields << 11, fields << 22));
 }

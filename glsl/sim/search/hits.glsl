@@ -1,7 +1,13 @@
 // Visits the hits of all nine rows in one loop. A wave thus waits for its fish with the most hits in
 // all, and not for the one with the most in each row. The searches differ in how that loop comes
 // by the next row's mask.
-#include "sift.glsl"
+#include "searcher.glsl"
+
+// The candidates that passed the sift, in three rows.
+struct Masks {
+    uvec3 base; // the slot of bit 0, a multiple of 4; plus 1 across the seam of y, and 2 across that of z
+    uvec3 bits;
+};
 
 // `row` is a Masks' base and bits, and loses its lowest bit. `viewpoint` is right for x already.
 void visit_next_hit(inout Found found, Searcher searcher, ivec3 viewpoint, inout uvec2 row) {
@@ -19,58 +25,77 @@ void visit_next_hit(inout Found found, Searcher searcher, ivec3 viewpoint, inout
 // it, so there is no barrier.
 shared uvec2 queue[8 * GROUP_SIZE];
 
-void push(inout uint end, uint base, uint bits) {
-    queue[end] = uvec2(base, bits);
-    end += bits != 0u ? uint(GROUP_SIZE) : 0u;
+struct Hits {
+    int count;
+    uint end;  // of the queue; it steps by GROUP_SIZE
+    uvec2 row; // the latest, which is not in the queue
+};
+
+Hits no_hits() {
+    return Hits(0, gl_LocalInvocationID.x, uvec2(0u));
 }
 
-void visit_hits(inout Found found, Searcher searcher, ivec3 viewpoint, Masks a, Masks b, Masks c) {
-    uint end = gl_LocalInvocationID.x;
-    push(end, a.base.x, a.bits.x);
-    push(end, a.base.y, a.bits.y);
-    push(end, a.base.z, a.bits.z);
-    push(end, b.base.x, b.bits.x);
-    push(end, b.base.y, b.bits.y);
-    push(end, b.base.z, b.bits.z);
-    push(end, c.base.x, c.bits.x);
-    push(end, c.base.y, c.bits.y);
-    uvec2 row = uvec2(c.base.z, c.bits.z);
-    ivec3 counts = bitCount(a.bits) + bitCount(b.bits) + bitCount(c.bits);
-    for (int left = counts.x + counts.y + counts.z; left > 0; left--) {
-        if (row.y == 0u) {
-            end -= uint(GROUP_SIZE);
-            row = queue[end];
+void add_row(inout Hits hits, uint base, uint bits) {
+    if (hits.row.y != 0u) {
+        queue[hits.end] = hits.row;
+        hits.end += uint(GROUP_SIZE);
+    }
+    hits.row = uvec2(base, bits);
+    hits.count += bitCount(bits);
+}
+
+void add_hits(inout Hits hits, Masks masks) {
+    add_row(hits, masks.base.x, masks.bits.x);
+    add_row(hits, masks.base.y, masks.bits.y);
+    add_row(hits, masks.base.z, masks.bits.z);
+}
+
+void visit_hits(inout Found found, Searcher searcher, ivec3 viewpoint, Hits hits) {
+    for (int hit = 0; hit < hits.count; hit++) {
+        if (hits.row.y == 0u) {
+            hits.end -= uint(GROUP_SIZE);
+            hits.row = queue[hits.end];
         }
-        visit_next_hit(found, searcher, viewpoint, row);
+        visit_next_hit(found, searcher, viewpoint, hits.row);
     }
 }
 
 #else
 
-// The masks stay in registers, which cannot be indexed. So each round compares its own number with
-// that of every row's first hit.
-ivec3 first_hits(Masks masks, inout int total) {
+// The masks stay in registers, which cannot be indexed. So the loop compares the number of each hit
+// with that of every row's first.
+struct Layer {
+    Masks masks;
+    ivec3 first_hits;
+};
+
+struct Hits {
+    int count;
+    Layer front, middle, back;
+};
+
+Hits no_hits() {
+    Layer none = Layer(Masks(uvec3(0u), uvec3(0u)), ivec3(0));
+    return Hits(0, none, none, none);
+}
+
+void add_hits(inout Hits hits, Masks masks) {
     ivec3 counts = bitCount(masks.bits);
-    ivec3 firsts = total + ivec3(0, counts.x, counts.x + counts.y);
-    total = firsts.z + counts.z;
-    return firsts;
+    ivec3 firsts = hits.count + ivec3(0, counts.x, counts.x + counts.y);
+    hits = Hits(firsts.z + counts.z, hits.middle, hits.back, Layer(masks, firsts));
 }
 
 // Of rows that start at the same hit, all but the last are empty.
-uvec2 row_from(int hit, ivec3 firsts, Masks masks, uvec2 row) {
-    row = hit == firsts.x ? uvec2(masks.base.x, masks.bits.x) : row;
-    row = hit == firsts.y ? uvec2(masks.base.y, masks.bits.y) : row;
-    return hit == firsts.z ? uvec2(masks.base.z, masks.bits.z) : row;
+uvec2 row_from(int hit, Layer layer, uvec2 row) {
+    row = hit == layer.first_hits.x ? uvec2(layer.masks.base.x, layer.masks.bits.x) : row;
+    row = hit == layer.first_hits.y ? uvec2(layer.masks.base.y, layer.masks.bits.y) : row;
+    return hit == layer.first_hits.z ? uvec2(layer.masks.base.z, layer.masks.bits.z) : row;
 }
 
-void visit_hits(inout Found found, Searcher searcher, ivec3 viewpoint, Masks a, Masks b, Masks c) {
-    int total = 0;
-    ivec3 firsts_a = first_hits(a, total);
-    ivec3 firsts_b = first_hits(b, total);
-    ivec3 firsts_c = first_hits(c, total);
+void visit_hits(inout Found found, Searcher searcher, ivec3 viewpoint, Hits hits) {
     uvec2 row = uvec2(0u);
-    for (int hit = 0; hit < total; hit++) {
-        row = row_from(hit, firsts_c, c, row_from(hit, firsts_b, b, row_from(hit, firsts_a, a, row)));
+    for (int hit = 0; hit < hits.count; hit++) {
+        row = row_from(hit, hits.back, row_from(hit, hits.middle, row_from(hit, hits.front, row)));
         visit_next_hit(found, searcher, viewpoint, row);
     }
 }

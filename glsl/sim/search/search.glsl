@@ -1,38 +1,52 @@
 // The neighbor search, where most of a step's time goes. It finds the nine rows of candidates around a
 // fish (rows.glsl), sifts them into bit masks (sift.glsl), and visits the hits (hits.glsl).
 #include "hits.glsl"
+#include "rows.glsl"
+#include "sift.glsl"
 #include "walk.glsl"
 
-// Adds to `candidates` whatever happens, and visits none once they are over the budget.
+// Sifts three rows of a window, after the first `skipped` slots of each.
+Masks sift_layer(Searcher searcher, ivec3 at, ivec3 viewpoint, Rows rows, uint skipped, Side z) {
+    Grid grid = searcher.relation.grid;
+    uvec3 seams = uvec3(y_side(searcher, at, 0).beyond, y_side(searcher, at, 1).beyond, y_side(searcher, at, 2).beyond);
+    uint within = pack_rough(grid, viewpoint);
+    uint change = within ^ pack_rough(grid, searcher.seams.viewpoint);
+    uvec3 own = within ^ (change & (seams * ROUGH_Y | (z.beyond ? ROUGH_Z : 0u)));
+    uvec3 base = (rows.first & ~3u) + skipped;
+    return Masks(base | seams | (z.beyond ? 2u : 0u),
+                 uvec3(sift(searcher, base.x, rows.first.x, rows.end.x, own.x),
+                       sift(searcher, base.y, rows.first.y, rows.end.y, own.y),
+                       sift(searcher, base.z, rows.first.z, rows.end.z, own.z)));
+}
+
+// One round does, unless a row is longer than a mask or there is a second window. It adds to
+// `candidates` whatever happens, and visits none once they are over the budget.
 void search_rows(inout Found found, inout uint candidates, Searcher searcher, uint budget) {
     Grid grid = searcher.relation.grid;
     ivec3 at = grid_coordinates(grid, searcher.fish.position);
-    Sides ys = sides_of(grid.y, at.y, searcher.seams.cells.y);
-    Sides zs = sides_of(grid.z, at.z, searcher.seams.cells.z);
-    int limit = sift_limit(searcher);
     Interval cells = cells_within(grid.x, at.x, grid.x.reach);
+    uint skipped = 0u;
     while (cells.first <= cells.last) {
-        Window window = window_from(searcher, ys, zs, cells.first, cells.last);
-        cells.first += window.cells;
-        Rows a = rows_of(grid, at, window, window.origins[0], ys.gap, zs.gap.x);
-        Rows b = rows_of(grid, at, window, window.origins[1], ys.gap, zs.gap.y);
-        Rows c = rows_of(grid, at, window, window.origins[2], ys.gap, zs.gap.z);
-        uvec3 sizes = (a.end - a.first) + (b.end - b.first) + (c.end - c.first);
-        candidates = min(candidates + sizes.x + sizes.y + sizes.z, MAX_CROWD_CANDIDATES + 1u);
-        uvec3 spans = max(a.end - (a.first & ~3u), max(b.end - (b.first & ~3u), c.end - (c.first & ~3u)));
-        uint longest = candidates <= budget ? max(spans.x, max(spans.y, spans.z)) : 0u;
-
+        Window window = window_from(searcher, at, cells.first, cells.last);
         ivec3 viewpoint = ivec3(window.beyond ? searcher.seams.viewpoint.x : searcher.viewpoint.x, searcher.viewpoint.yz);
-        uint within = pack_rough(grid, viewpoint);
-        uint change = within ^ pack_rough(grid, searcher.seams.viewpoint);
-        uvec3 own = within ^ ys.beyond * (change & ROUGH_Y);
-        uvec3 own_z = zs.beyond * (change & ROUGH_Z);
-        for (uint skipped = 0u; skipped < longest; skipped += MASK_SLOTS) {
-            visit_hits(found, searcher, viewpoint,
-                       sift_rows(searcher, a, skipped, own ^ own_z.x, ys.beyond | zs.beyond.x << 1, limit),
-                       sift_rows(searcher, b, skipped, own ^ own_z.y, ys.beyond | zs.beyond.y << 1, limit),
-                       sift_rows(searcher, c, skipped, own ^ own_z.z, ys.beyond | zs.beyond.z << 1, limit));
+        Hits hits = no_hits();
+        uvec3 sizes = uvec3(0u);
+        uvec3 longest = uvec3(0u);
+        for (int layer = 0; layer < min(grid.z.cells, 3); layer++) {
+            Side z = z_side(searcher, at, layer);
+            Rows rows = rows_of(searcher, at, window, z);
+            sizes += rows.end - rows.first;
+            longest = max(longest, rows.end - (rows.first & ~3u));
+            add_hits(hits, sift_layer(searcher, at, viewpoint, rows, skipped, z));
         }
+        candidates = min(candidates + (skipped == 0u ? sizes.x + sizes.y + sizes.z : 0u), MAX_CROWD_CANDIDATES + 1u);
+        bool is_within_budget = candidates <= budget;
+        hits.count = is_within_budget ? hits.count : 0;
+        visit_hits(found, searcher, viewpoint, hits);
+
+        bool has_more = is_within_budget && max(longest.x, max(longest.y, longest.z)) > skipped + uint(MASK_SLOTS);
+        skipped = has_more ? skipped + uint(MASK_SLOTS) : 0u;
+        cells.first += has_more ? 0 : window.cells;
     }
 }
 

@@ -82,8 +82,7 @@ void gpu_fit_scratch(Gpu *gpu) {
                 model->layers.counter_count);
     buffer_add_texture(&gpu->buckets.values, GL_R32UI);
     fit(gpu, &gpu->ranks, "ranks", sizeof(DispatchArgs[DISPATCH_SLOTS + 1]) + entries * word, 0);
-    const size_t mask_slots = 32; // that the sift may read past a row's end
-    fit(gpu, &gpu->roughs, "roughs", (entries + mask_slots) * word, GL_RGBA32UI);
+    fit(gpu, &gpu->roughs, "roughs", entries * word, GL_RGBA32UI);
     fit(gpu, &gpu->sources, "sources", entries * word, GL_R32UI);
     fit(gpu, &gpu->records, "records", records * sizeof(Record), GL_RGBA32UI);
     fit(gpu, &gpu->due, "due", list_bytes(model, FEATURE_INTERVAL), 0);
