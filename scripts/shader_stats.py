@@ -2,15 +2,19 @@
 
 import argparse
 import json
+import math
+import random
 import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 
-ROWS = 9  # that a fish visits
-SPANS = 8.14  # the rows that its sphere touches: all but the corners, and pi / 4 of those
-FALSE_HITS = 1.03  # the sift's radius is up to 1% too long
-MAX_INSTRUCTIONS = 5000
+WAVE = 32  # fish that run in step
+CELLS_A_RADIUS = 4  # in x; a cell is a whole radius high and deep
+MASK_SLOTS = 32
+SIFT_RADIUS = 1.01  # in search radii
+MAX_INSTRUCTIONS = 7000
 MIN_WAVES = 8
 
 
@@ -74,34 +78,69 @@ def read_shaders(path: Path) -> list[Shader]:
 
 
 @dataclass
-class Cost:
-    """Instructions of the search, for one fish."""
+class Turns:
+    """Of the loops of glsl/sim/search, for one fish or one wave."""
 
-    candidate: float = 0
-    hit: float = 0
-    rest: float = 0
+    rounds: float = 0
+    quads: float = 0  # that are sifted
+    hits: float = 0
 
 
-def weigh(code: Loop, candidates: float, neighbors: float) -> Cost:
-    """The walk nests attempts, layers, rows and spans. What is within depends on the strategy."""
-    walk = [code]
-    for _ in range(4):
-        walk.append(max(walk[-1].loops, key=Loop.total if len(walk) != 2 else lambda loop: len(loop.loops)))
-    rounds = [1, 1, 3, ROWS, SPANS]
-    cost = Cost(rest=sum(loop.own() * times for loop, times in zip(walk, rounds)))
-    inner = walk[-1].loops[0]
-    if not inner.loops:
-        # Some fish of a wave nearly always has a hit, so a branch on that skips nothing here.
-        cost.candidate = inner.own() * candidates
-        return cost
-    # A span starts and ends within a group of four, and rarely needs a second mask.
-    cost.rest += inner.own() * SPANS
-    cost.candidate = inner.loops[0].own() * (candidates + 3 * SPANS) / 4
-    meeting = walk[1].loops[1] if len(walk[1].loops) > 1 else inner.loops[1]
-    pop = next((i for i, line in enumerate(meeting.lines) if line.startswith("ds_load")), len(meeting.lines))
-    cost.rest += Loop(meeting.lines[pop:]).own() * SPANS
-    cost.hit = Loop(meeting.lines[:pop]).own() * neighbors * FALSE_HITS
-    return cost
+Point = tuple[float, float, float]  # in search radii
+
+
+def cell_of(x: float) -> int:
+    return math.floor(x * CELLS_A_RADIUS)
+
+
+def walk_row(fish: Point, row: list[Point], y: int, z: int) -> dict[int, tuple[int, int]]:
+    """For each round, the quads that a fish sifts in a row, and its hits."""
+    chord = 1 - max(y - fish[1], fish[1] - y - 1, 0) ** 2 - max(z - fish[2], fish[2] - z - 1, 0) ** 2
+    if chord < 0:
+        return {}
+    cells = range(cell_of(fish[0] - math.sqrt(chord)), cell_of(fish[0] + math.sqrt(chord)) + 1)
+    masks: dict[int, list[int]] = {}
+    slots = [slot for slot, other in enumerate(row) if cell_of(other[0]) in cells]
+    for slot in slots:
+        masks.setdefault((slot - slots[0] // 4 * 4) // MASK_SLOTS, []).append(slot)
+    hits = {slot for slot in slots if 0 < math.dist(fish, row[slot]) < SIFT_RADIUS}
+    return {number: (len({slot // 4 for slot in mask}), len(hits.intersection(mask)))
+            for number, mask in masks.items()}
+
+
+def turns_of(wave: list[Point], rows: dict[tuple[int, int], list[Point]]) -> Turns:
+    """Each loop runs until the last fish of the wave is done with it."""
+    walks = [[walk_row(fish, row, y, z) for (y, z), row in rows.items()] for fish in wave]
+    turns = Turns(rounds=1 + max(max(row, default=0) for walk in walks for row in walk))
+    for number in range(int(turns.rounds)):
+        work = [[row.get(number, (0, 0)) for row in walk] for walk in walks]
+        turns.quads += sum(max(quads for quads, _ in row) for row in zip(*work))
+        turns.hits += max(sum(hits for _, hits in walk) for walk in work)
+    return turns
+
+
+def mean_turns(neighbors: float, wave_size: int) -> Turns:
+    """Over waves of consecutive fish in the middle of nine rows that are filled evenly at random."""
+    draw = random.Random(1)
+    density = neighbors / (4 / 3 * math.pi)
+    length = 2 * WAVE / density + 2
+    samples = []
+    for _ in range(200):
+        rows = {(y, z): sorted((draw.uniform(0, length), y + draw.random(), z + draw.random())
+                               for _ in range(round(density * length)))
+                for y in (-1, 0, 1) for z in (-1, 0, 1)}
+        first = (len(rows[0, 0]) - wave_size) // 2
+        samples.append(turns_of(rows[0, 0][first:first + wave_size], rows))
+    return Turns(fmean(each.rounds for each in samples), fmean(each.quads for each in samples),
+                 fmean(each.hits for each in samples))
+
+
+def weigh(code: Loop, turns: Turns) -> tuple[float, float, float]:
+    """Instructions to sift, to visit hits, and for the rest. A round loops over layers, then over hits."""
+    one_round = max(code.loops, key=Loop.total)
+    layer, visit = one_round.loops
+    return (fmean(row.own() for row in layer.loops) * turns.quads, visit.own() * turns.hits,
+            code.own() + (one_round.own() + 3 * layer.own()) * turns.rounds)
 
 
 def print_passes(path: Path) -> bool:
@@ -115,18 +154,21 @@ def print_passes(path: Path) -> bool:
     return not any(shader.spills() for shader in shaders)
 
 
-def print_searches(paths: list[Path], candidates: float, neighbors: float) -> bool:
+def print_searches(paths: list[Path], neighbors: float) -> bool:
     """Returns whether any meets the target."""
-    print(f"\nsim/school.comp on uniform, a fish: {candidates:.0f} candidates, {neighbors:.0f} neighbors")
-    print(f"{'':18} in all  on candidates  on hits  the rest  registers  waves  spilled")
+    alone, together = mean_turns(neighbors, 1), mean_turns(neighbors, WAVE)
+    print(f"\nsim/school.comp on uniform, with {neighbors:.0f} neighbors a fish")
+    print(f"A fish sifts {alone.quads:.0f} quads and visits {alone.hits:.0f} hits. A wave of {WAVE} waits"
+          f" for its busiest: {together.quads:.0f} and {together.hits:.0f}")
+    print(f"{'':18}  alone  in a wave  sifting  on hits  the rest  registers  waves  spilled")
     met = False
     for path in paths:
         shader = next(shader for shader in read_shaders(path) if shader.name == "sim/school.comp")
-        cost = weigh(shader.code, candidates, neighbors)
-        total = cost.candidate + cost.hit + cost.rest
+        sifting, visiting, rest = weigh(shader.code, together)
+        total = sifting + visiting + rest
         waves = shader.stats["Max Waves"]
-        print(f"  {path.stem:16} {total:6.0f} {cost.candidate:14.0f} {cost.hit:8.0f} {cost.rest:9.0f}"
-              f" {shader.stats['VGPRS']:10} {waves:6} {shader.spills():8}")
+        print(f"  {path.stem:16} {sum(weigh(shader.code, alone)):6.0f} {total:10.0f} {sifting:8.0f}"
+              f" {visiting:8.0f} {rest:9.0f} {shader.stats['VGPRS']:10} {waves:6} {shader.spills():8}")
         met |= total <= MAX_INSTRUCTIONS and waves >= MIN_WAVES and not shader.spills()
     return met
 
@@ -139,7 +181,7 @@ def main() -> None:
     print("Vector instructions for RDNA3, and waves of 16")
     unspilled = [print_passes(path) for path in sorted(folder.glob("passes/*.txt"))]
     searches = sorted(folder.glob("searches/*.txt"))
-    if not print_searches(searches, run["candidates_per_fish"], run["neighbors_per_fish"]):
+    if not print_searches(searches, run["neighbors_per_fish"]):
         sys.exit(f"no search is within {MAX_INSTRUCTIONS} instructions a fish, at {MIN_WAVES} waves")
     if not all(unspilled):
         sys.exit("a pass spills registers")
