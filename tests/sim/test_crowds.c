@@ -77,6 +77,17 @@ TEST(twenty_thousand_pushes_from_one_side_do_not_overflow) {
     }
 }
 
+// llvmpipe ends a shader's loops after 65,535 turns.
+TEST(one_fish_counts_a_hundred_thousand_neighbors) {
+    Trial trial = trial_of("[world]\n size = 40 40 40\n"
+                           "[species lone]\n count = 1\n spawn_radius = 0\n schools_with = crowd\n"
+                           "field_of_view = 360\n cohesion_radius = 10\n"
+                           "[species crowd]\n count = 100000\n spawn_radius = 9\n");
+    trial_run(&trial, 1);
+    assert_int_equal(fish_neighbors(&trial.state.fish[0]), 100000);
+    trial_free(&trial);
+}
+
 TEST(a_step_past_the_limit_is_refused_and_changes_nothing) {
     Trial trial = trial_of("[species calm]\n count = 50\n [species dense]\n count = 140000\n"
                            "spawn_radius = 0");

@@ -56,6 +56,48 @@ TEST(a_weak_device_ranks_many_neighbors_in_more_dispatches) {
     assert_int_equal(dispatches[0], dispatches[1] + 2); // 131,072 searches hold 3,971 such fish
 }
 
+static Trial crowd_in_a_thin_school(void) {
+    Trial trial = trial_of("[world]\n size = 40 40 40\n [species a]\n count = 40000");
+    for (uint32_t i = 0; i < 2100; i++) {
+        trial_place(&trial, i, vec_scale(position_of(&trial, i), 0.005), (Vec){1, 0, 0});
+    }
+    return trial;
+}
+
+// 40,000 fish could have three times the pairs that such a device takes in one dispatch.
+TEST(a_weak_device_takes_a_crowd_in_slices) {
+    uint64_t expected = trial_checksum(crowd_in_a_thin_school(), test_options(BACKEND_CPU), 1);
+    GlDevice *device = test_device();
+    const DeviceKind own = device->kind;
+    uint64_t dispatches[2];
+    for (size_t weak = 0; weak < 2; weak++) {
+        device->kind = weak ? DEVICE_INTEGRATED : DEVICE_SOFTWARE;
+        uint64_t before = device->calls.dispatches;
+        assert_int_equal(trial_checksum(crowd_in_a_thin_school(), test_options(BACKEND_GPU), 1),
+                         expected);
+        dispatches[weak] = device->calls.dispatches - before;
+    }
+    device->kind = own;
+    assert_int_equal(dispatches[1], dispatches[0] + 2);
+}
+
+TEST(only_the_fish_near_a_predator_watch_it) {
+    Trial trial = trial_of("[world]\n size = 30 30 30\n"
+                           "[species a]\n count = 20000\n flees = shark\n flee_radius = 3\n"
+                           "[species shark]\n count = 1\n length = 0.5\n spawn_radius = 0");
+    uint32_t near = 0;
+    for (uint32_t i = 0; i < 20000; i++) {
+        near += distance_between(&trial, i, 20000) < 3;
+    }
+    trial_run(&trial, 1);
+    Gpu *gpu = (Gpu *)trial.world->backend;
+    DispatchArgs listed;
+    buffer_download(gpu->device, gpu_watchers(gpu), 0, sizeof listed, &listed);
+    assert_at_least(near, 50);
+    assert_near(listed.count, near, 1); // offsets are rounded to ticks
+    trial_free(&trial);
+}
+
 TEST(too_many_fish_are_refused_with_the_count_that_fits) {
     Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 20000");
     GlLimits own = test_device()->limits;

@@ -34,6 +34,14 @@ TEST(every_search_agrees_with_the_cpu_across_seams_and_in_open_water) {
     assert_all_agree(trial_of("[world]\n walls = open\n [species a]\n count = 1500"));
 }
 
+// Its cells share buckets, so some rows run off the table's end, and its rows need several masks.
+TEST(every_search_agrees_with_the_cpu_on_a_school_at_the_corner_of_a_large_tank) {
+    assert_all_agree(
+        trial_of("[world]\n size = 300 300 300\n walls = wrap\n"
+                 "[species a]\n count = 2000\n center = 149 149 149\n spawn_size = 2 2 2\n"
+                 "[species b]\n count = 2000\n spawn_size = 200 0.5 0.5"));
+}
+
 TEST(every_search_agrees_with_the_cpu_among_many_hunters) {
     assert_all_agree(trial_of("[world]\n size = 4 3 4\n [species a]\n count = 900\n flees = b\n"
                               "[species b]\n count = 200\n length = 0.4\n hunts = a"));
