@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 // The fish thin out from a point, under a low budget. So some have no neighbor, some have rows that
-// need several masks, and some are capped.
+// need several masks, and some are crowded.
 enum { FISH = 512, BUDGET = 160, STEPS = 3 };
 enum { MIN_FISH_EACH = 17 }; // fewer would get other grids: see sim/model/layers.c
 static const double SPREAD_RADII = 3;
