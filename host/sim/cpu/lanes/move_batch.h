@@ -1,11 +1,15 @@
 // `move` for a batch, compiled with the FEATURES of the file that includes this.
 #include "glsl/model/move.h"
 
-// `may_hunt` is a constant in each caller.
+// What a species surely does or does not do. It is a constant in each caller, since a vector loop
+// works out both sides of any choice that is left in it.
+enum { NEVER_HUNTS = 1, NEVER_MEANDERS = 2, WRAPS = 4 };
+
 FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
-                         const MoveInputs *restrict inputs, MoveOutputs *restrict next,
-                         bool may_hunt) {
-    const Species species = *batch->species;
+                         const MoveInputs *restrict inputs, MoveOutputs *restrict next, int known) {
+    Species species = *batch->species;
+    species.params.meander = known & NEVER_MEANDERS ? 0 : species.params.meander;
+    species.tank.wraps = known & WRAPS ? 1 : species.tank.wraps;
     const SceneryRef env = {model->scenery, model->samples};
     const size_t lanes = USES(~FULL_FEATURES) ? batch->count : batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
@@ -15,7 +19,7 @@ FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
         SearchResults found = {steering_at(&inputs->steering, i),
                                USES(FEATURE_WATCH) ? alert_at(&inputs->alert, i) : no_alert(),
                                {NO_CLAIM, agent.motion}};
-        if (USES(FEATURE_HUNTS) && may_hunt) {
+        if (USES(FEATURE_HUNTS) && !(known & NEVER_HUNTS)) {
             found.prey = (Prey){inputs->prey_claim[i], motion_at(&inputs->prey, i)};
         }
         Swimmer fish = batch_swimmer(batch, i);

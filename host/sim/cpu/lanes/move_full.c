@@ -8,8 +8,8 @@
 void OWN(move_full)(const Model *model, const Batch *restrict batch,
                     const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
     if (batch->species->predation.hunt > 0) {
-        move_batch(model, batch, inputs, next, true);
+        move_batch(model, batch, inputs, next, 0);
     } else {
-        move_batch(model, batch, inputs, next, false);
+        move_batch(model, batch, inputs, next, NEVER_HUNTS);
     }
 }

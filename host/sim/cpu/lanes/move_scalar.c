@@ -3,5 +3,5 @@
 
 void OWN(move_scalar)(const Model *model, const Batch *restrict batch,
                       const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
-    move_batch(model, batch, inputs, next, true);
+    move_batch(model, batch, inputs, next, 0);
 }

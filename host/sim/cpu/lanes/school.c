@@ -16,16 +16,18 @@ static void end_searches(Sums *restrict sums, Columns *restrict velocities, size
     }
 }
 
-// `model` is a constant in each caller, so that each loop is compiled without the choice.
+// `model` and `any_coincide` are constants in each caller, so that each loop is compiled without
+// the choice.
 FUNCTION void steer_all(const Batch *restrict batch, const Found *restrict found,
                         const Columns *restrict velocities, Relation last, uint32_t model,
-                        Columns *restrict steerings) {
+                        bool any_coincide, Columns *restrict steerings) {
     Species species = *batch->species;
     species.rules.model = model;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         Swimmer fish = batch_swimmer(batch, i);
         SchoolSums mates = end_search(mates_at(&found->sums, velocities, i), last);
+        mates.near.coincident = any_coincide ? mates.near.coincident : 0;
         put_steering(steerings, i, school(species, fish, mates, cost_at(&found->costs, i)));
         interleave(steerings, i);
     }
@@ -34,10 +36,16 @@ FUNCTION void steer_all(const Batch *restrict batch, const Found *restrict found
 static void steer_batch(const Batch *restrict batch, const Found *restrict found,
                         const Columns *restrict velocities, const Relation *last,
                         Columns *restrict steerings) {
+    uint32_t coincident = 0;
+    for (size_t i = 0; i < batch_lanes(batch); i++) {
+        coincident |= found->sums.coincident[i];
+    }
     if (uses_zones(*batch->species)) {
-        steer_all(batch, found, velocities, *last, MODEL_COUZIN, steerings);
+        steer_all(batch, found, velocities, *last, MODEL_COUZIN, true, steerings);
+    } else if (coincident) {
+        steer_all(batch, found, velocities, *last, MODEL_REYNOLDS, true, steerings);
     } else {
-        steer_all(batch, found, velocities, *last, MODEL_REYNOLDS, steerings);
+        steer_all(batch, found, velocities, *last, MODEL_REYNOLDS, false, steerings);
     }
 }
 

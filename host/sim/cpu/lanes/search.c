@@ -133,7 +133,7 @@ static void take_sample(Walk *walk, uint32_t bucket, bool is_direct) {
     const uint32_t first = starts[bucket];
     const uint32_t size = starts[bucket + 1] - first;
     const uint32_t taken = size > grid->sample_size ? starts[sample_counter(*grid, first)] : size;
-    uint32_t known[TILE_SIZE];
+    uint32_t known[TILE_SIZE] = {0};
     if (taken < size) {
         sift_chunks(walk);
         meet_candidates(walk);
