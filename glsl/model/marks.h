@@ -16,8 +16,24 @@ FUNCTION int slab_shift(Relation relation) {
     return min_int(relation.senses.shift + 8, 26);
 }
 
-FUNCTION uint marks_end(Relation relation) {
+FUNCTION uint quads_a_slab(uint count) {
+    return (count + MARKS_A_QUAD - 1u) / MARKS_A_QUAD;
+}
+
+// After its slabs, a relation to hunters has a quad for each: what a prey must know to offer
+// itself, which would otherwise take three fetches that wait for one another.
+FUNCTION uint first_hunter_quad(Relation relation) {
     return relation.first_mark + 3u * SLABS * relation.mark_quads;
+}
+
+// Of a relation to so many few.
+FUNCTION uint quads_in_all(uint kind, uint count) {
+    return 3u * SLABS * quads_a_slab(count) + (kind == RELATION_HUNTED ? count : 0u);
+}
+
+FUNCTION uint marks_end(Relation relation) {
+    return relation.first_mark +
+           (relation.is_few != 0u ? quads_in_all(relation.kind, relation.sought_count) : 0u);
 }
 
 // Where the quads of a slab start. They are numbered by slot, from the first in the relation's

@@ -1,7 +1,9 @@
 #version 430 core
 // The quick part of watching a few other fish, which is all that most fish need. It offers each fish to
 // a hunter. It lists for watch.comp those that have a threat in range, or may yet be a hunter's prey.
-#include "visit_other.glsl"
+#include "../model/watch.h"
+#include "fetch.glsl"
+#include "fetch_marks.glsl"
 
 struct Found {
     bool hunters; // a constant in each loop below
@@ -11,7 +13,9 @@ struct Found {
 
 Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot) {
     if (found.hunters) {
-        found.offer = visit_hunter(found.offer, relation, fish, other, slot);
+        uvec4 hunter = marks_at(first_hunter_quad(relation) + (slot - relation.grid.first_slot)); // see mark.comp
+        BehaviorState behavior = BehaviorState(zero3(), 0.0, hunter.z, int(hunter.w), 0u, 0u);
+        found.offer = consider_hunter(found.offer, relation, fish.id, other, hunter.y, behavior, hunter.x);
     } else {
         found.threatened = true;
     }

@@ -9,16 +9,7 @@ layout(std430, binding = 1) readonly buffer Relations { Relation relations[]; };
 layout(std430, binding = 2) writeonly buffer Marks { uint marks[]; };
 layout(std430, binding = 5) readonly buffer Behaviors { BehaviorState behaviors[]; };
 
-void main() {
-    if (is_past_end()) {
-        return;
-    }
-    uint number = species.first_watched;
-    while (number + 1u < species.relations_end && 4u * relations[number + 1u].first_mark <= item()) {
-        number++;
-    }
-    Relation relation = relations[number];
-    uint word = item() - 4u * relation.first_mark;
+uint slab_word(Relation relation, uint word) {
     uint slab = word / (4u * relation.mark_quads);
     uint axis = slab / SLABS;
     uint period = 2u * (axis == 0u ? relation.grid.x.fold : axis == 1u ? relation.grid.y.fold : relation.grid.z.fold);
@@ -33,5 +24,29 @@ void main() {
         bool reaches = reaches_slab(relation, position, slab) || (USES(FEATURE_WRAPS) && reaches_slab(relation, image, slab));
         bits |= uint(reaches && !rests) << (slot - first);
     }
-    marks[item()] = bits;
+    return bits;
+}
+
+// glance.comp reads these four.
+uint hunter_word(Relation relation, uint word) {
+    uint from = source_of(relation.grid.first_slot + word / 4u);
+    uint field = word % 4u;
+    return field == 0u ? from : field == 1u ? motion_at(from).id : field == 2u ? behaviors[from].target : uint(behaviors[from].clock);
+}
+
+void main() {
+    if (is_past_end()) {
+        return;
+    }
+    uint number = species.first_watched;
+    while (number + 1u < species.relations_end && 4u * relations[number + 1u].first_mark <= item()) {
+        number++;
+    }
+    Relation relation = relations[number];
+    uint hunters = 4u * first_hunter_quad(relation);
+    if (USES(FEATURE_HUNTS) && item() >= hunters) {
+        marks[item()] = hunter_word(relation, item() - hunters);
+    } else {
+        marks[item()] = slab_word(relation, item() - 4u * relation.first_mark);
+    }
 }

@@ -71,7 +71,7 @@ static Slots marks_of(const Model *model, uint32_t number) {
     return (Slots){first, marks_end(model->relations[species->relations_end - 1]) - first};
 }
 
-// The few come on top of the budget, and 2,048 of them take 16 quads in each slab.
+// The few come on top of the budget, and 2,048 of them take at least 16 quads in each slab.
 static uint32_t searches_to_watch(const Model *model, uint32_t number) {
     return 1 + marks_of(model, number).count / (3 * SLABS * 16);
 }

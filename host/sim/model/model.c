@@ -98,10 +98,6 @@ static void plan_sight(Model *model) {
         model_uses(model, FEATURE_SIGHT_HASH) ? model->sight_slots : (uint32_t)cells;
 }
 
-static uint32_t quads_for(uint32_t few) {
-    return (few + MARKS_A_QUAD - 1) / MARKS_A_QUAD;
-}
-
 // All that holds for the whole run.
 static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
@@ -128,7 +124,8 @@ static void plan(Model *model, const uint32_t *counts) {
             if (radius > 0 && interaction.kind != RELATION_SCHOOL) {
                 bool is_few = layers_is_few(&model->layers, interaction);
                 model->features |= is_few ? FEATURE_WATCH_FEW : FEATURE_WATCH_GRIDS;
-                model->mark_quads += is_few ? 3 * SLABS * quads_for(counts[interaction.sought]) : 0;
+                model->mark_quads +=
+                    is_few ? quads_in_all(interaction.kind, counts[interaction.sought]) : 0;
             }
         }
     }
@@ -177,7 +174,7 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
             relation->is_few = layers_is_few(&model->layers, interaction);
             relation->sought_count = model->slots[interaction.sought].count;
             relation->first_mark = next > 1 ? marks_end(relation[-1]) : 0;
-            relation->mark_quads = relation->is_few ? quads_for(relation->sought_count) : 0;
+            relation->mark_quads = relation->is_few ? quads_a_slab(relation->sought_count) : 0;
             relation->velocity_unit = 1 / model->species[interaction.sought].rules.velocity_scale;
             relation->hunt_target_shift = model->species[interaction.sought].hunt_target_shift;
             if (interaction.kind == RELATION_DODGE) {
