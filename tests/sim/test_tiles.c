@@ -67,10 +67,11 @@ TEST(a_tile_may_be_too_many_ticks_long_for_16_bits) {
                   "separation_radius = 0.1\n alignment_radius = 0.2\n cohesion_radius = 0.25\n"
                   "cohesion_radius@100 = 0.25\n cohesion_radius@200 = 15",
                   1);
-    assert_school("[world]\n size = 900 2 2\n [species a]\n count = 1500\n spawn_size = 890 1 1\n"
-                  "separation_radius = 0.1\n alignment_radius = 0.2\n cohesion_radius = 0.25\n"
-                  "cohesion_radius@100 = 0.25\n cohesion_radius@200 = 15",
-                  0.05);
+    assert_school(
+        "[world]\n size = 900 2 2\n [species a]\n count = 300\n spawn_size = 890 0.1 0.1\n"
+        "separation_radius = 0.1\n alignment_radius = 0.2\n cohesion_radius = 0.25\n"
+        "cohesion_radius@100 = 0.25\n cohesion_radius@200 = 15",
+        0.05);
 }
 
 TEST(a_fish_is_not_its_own_neighbor_whichever_radii_are_zero) {
@@ -134,6 +135,18 @@ TEST(culling_a_few_hunters_loses_no_flight_dodge_or_catch) {
         assert_at_least(state_catch_count(&trial.state), 20);
         trial_free(&trial);
     }
+}
+
+// Rows are short in this tank, so most hunters in range of a cluster are passed over.
+TEST(a_hunter_keeps_its_prey_when_another_is_nearer_to_it_or_rests_beside_it) {
+    Trial trial = verified("[world]\n size = 1 2 40\n"
+                           "[species prey]\n count = 500\n spawn_size = 0.9 1.9 39\n"
+                           "[species b]\n count = 120\n length = 0.5\n spawn_size = 0.9 1.9 39\n"
+                           "hunts = prey\n hunt_radius = 8\n attack_radius = 8\n"
+                           "catch_radius = 0.3\n attack_time = 0.2\n rest_time = 0.3",
+                           NULL, 40);
+    assert_at_least(state_catch_count(&trial.state), 20);
+    trial_free(&trial);
 }
 
 TEST(tiles_take_the_samples_that_their_fish_would) {
