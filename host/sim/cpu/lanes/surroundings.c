@@ -40,6 +40,7 @@ static SlabRange slabs_of(const Columns *slabs, size_t first) {
     int most[3] = {0};
     for (size_t axis = 0; axis < 3; axis++) {
         for (size_t i = first; i < first + MAX_LANES; i++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): find_slabs sets whole vectors
             least[axis] = min_int(least[axis], (int)slabs->word[axis][i]);
             most[axis] = max_int(most[axis], (int)slabs->word[3 + axis][i]);
         }
