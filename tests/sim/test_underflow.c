@@ -21,8 +21,8 @@ TEST(nothing_underflows_where_a_gpu_would_flush) {
         "[world]\n walls = open\n [species a]\n count = 3\n wander = 0\n spawn_radius = 0.1\n "
         "center = -3 0 0\n heading = 1 0 0\n"
         "[obstacle wall]\n size = 1 2 2\n [goal g]\n center = 3 0 0\n [home h]\n radius = 5",
-        "[species a]\n count = 20\n wander = 0\n [path p]\n points = -4 0 0 | 0 0 0 | 3 1 2\n"
-        "spawn = on\n radius = 0.01\n [path q]\n points = 3 1 2 | 3 1 -4",
+        ("[species a]\n count = 20\n wander = 0\n [path p]\n points = -4 0 0 | 0 0 0 | 3 1 2\n"
+         "spawn = on\n radius = 0.01\n [path q]\n points = 3 1 2 | 3 1 -4"),
     };
     WorldOptions options = test_options(BACKEND_CPU);
     options.threads = 1; // the flag belongs to a thread
