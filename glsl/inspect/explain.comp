@@ -40,18 +40,22 @@ Found visit(Found sums, Relation relation, Swimmer fish, Eye eye, NeighborSample
 
 #include "../sim/search/walk.glsl"
 
-// As the step's own search, however crowded the fish is.
+const uint MAX_EXPLAINED = 16384u; // candidates in one search, which is all on one invocation
+
+// As the step's own search, but of a larger crowd it takes only every so many.
 void search(inout Found found, inout SearchCost cost, Relation relation, Swimmer fish, uint slot) {
     Searcher searcher = searcher_for(relation, fish, slot, true);
-    SearchCost whole = cost;
-    if (USES(FEATURE_SAMPLES)) {
-        Found none = found;
-        walk(none, whole, searcher, false, 0x80000000u, 1u); // only counts
-    }
+    Found unused = found;
+    SearchCost whole = no_cost();
+    walk(unused, whole, searcher, false, 0x80000000u, 1u); // no span is so long, so this only counts
     bool is_few = relation.is_few != 0u;
+    bool samples = USES(FEATURE_SAMPLES) && !is_few && cost.candidates + whole.candidates > species.rules.budget;
+    uint stride = samples ? 1u : whole.candidates / MAX_EXPLAINED + 1u;
     uint spent = cost.candidates;
-    walk(found, cost, searcher, !is_few && USES(FEATURE_SAMPLES) && whole.candidates > species.rules.budget, 0u, 1u);
+    int before = found.near.seen;
+    walk(found, cost, searcher, samples, 0u, stride);
     cost.candidates = is_few ? spent : cost.candidates;
+    cost.unseen += uint(found.near.seen - before) * (stride - 1u);
 }
 
 void tell(int rule, vec3 force) {
@@ -72,7 +76,8 @@ Steering explain_school(Swimmer fish, uint slot) {
     tell(FORCE_ALIGNMENT, zoned ? zero3() : alignment(species, fish, mates));
     tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, mates));
     tell(FORCE_ZONES, zoned ? steering.force : zero3());
-    inspections[item()].neighbor_count = uint(mates.near.seen);
+    inspections[item()].neighbor_count = neighbor_count(steering);
+    inspections[item()].listed_count = min(uint(mates.near.seen), uint(MAX_LISTED));
     vec3 pull = USES(FEATURE_REGROUP) ? regroup(0, species, fish.position, neighbor_count(steering), step_number) : zero3();
     tell(FORCE_REGROUP, pull);
     return Steering(flush3(add3(steering.force, pull)), steering.flags);

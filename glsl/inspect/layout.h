@@ -34,8 +34,8 @@ STRUCT(Inspection) {
     uint slot;            // NO_CLAIM for none
     uint species;
     uint neighbor_count;
-    float room; // its own separation radius, in meters
-    uint unused;
+    float room;                   // its own separation radius, in meters
+    uint listed_count;            // of `neighbors`
     float4 forces[FORCE_KINDS];   // m/s^2
     float4 neighbors[MAX_LISTED]; // offsets in meters, in no order
 };

@@ -95,7 +95,6 @@ FUNCTION bool is_beyond_seam(GridAxis axis, int cell) {
 // Consecutive buckets whose fish are all seen from one place.
 STRUCT(Span) {
     int3 viewpoint; // the searcher's position, moved across the seams that lie between
-    uint seams;     // a bit for each axis on which one does
     uint bucket;
     int cells;
 };
@@ -108,11 +107,11 @@ FUNCTION Span span_from(Grid grid, int3 position, Seams seams, int3 cell, int mo
     int x = cell.x + (over_x ? seams.cells.x : 0);
     uint bucket = local_bucket(grid, x, cell.y + (over_y ? seams.cells.y : 0),
                                cell.z + (over_z ? seams.cells.z : 0));
-    Span span = {
-        make_int3(over_x ? seams.viewpoint.x : position.x, over_y ? seams.viewpoint.y : position.y,
-                  over_z ? seams.viewpoint.z : position.z),
-        (over_x ? 1u : 0u) | (over_y ? 2u : 0u) | (over_z ? 4u : 0u), grid.first_bucket + bucket,
-        min_int(most, min_int(grid.x.cells - x, to_int(grid.bucket_mask - bucket) + 1))};
+    Span span = {make_int3(over_x ? seams.viewpoint.x : position.x,
+                           over_y ? seams.viewpoint.y : position.y,
+                           over_z ? seams.viewpoint.z : position.z),
+                 grid.first_bucket + bucket,
+                 min_int(most, min_int(grid.x.cells - x, to_int(grid.bucket_mask - bucket) + 1))};
     return span;
 }
 

@@ -56,7 +56,7 @@ ASSERT_SIZE(Record, 16)
 // What a fish makes of its schoolmates.
 STRUCT(Steering) {
     float3 force;
-    uint flags; // the count of neighbors, under these two:
+    uint flags; // the count of neighbors in the low 25 bits, and the STEERING_... fields
 };
 ASSERT_SIZE(Steering, 16)
 

@@ -1,4 +1,4 @@
-// The structs that the renderer shares with its shaders, laid out as in ../sim/layout.h.
+// The structs that the renderer shares with its shaders, laid out as in ../model/layout.h.
 // Lengths are in meters unless a field says otherwise, and colors are linear.
 #ifndef SHOAL_GLSL_RENDER_LAYOUT_H
 #define SHOAL_GLSL_RENDER_LAYOUT_H

@@ -18,7 +18,7 @@ void main() {
     if (is_past_end()) {
         return;
     }
-    if (!USES(FEATURE_SAMPLES) && totals.refused_species != 0u) {
+    if (totals.refused_species != 0u) {
         keep_fish(item());
     } else if (!move_fish(item())) {
         append_to_list(item());

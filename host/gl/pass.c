@@ -68,6 +68,12 @@ void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_
     }
 }
 
+void pass_set_uint(Pass pass, int location, uint32_t value) {
+    if (pass.program->active_locations >> location & 1) {
+        glUniform1ui(location, value);
+    }
+}
+
 // Two seconds of work at once resets the GPU on Windows, and an item may be a fish in a crowd.
 // A card's memory stands in for its speed. docs/architecture.md has the margins.
 uint64_t pass_max_searches(const GlDevice *device) {

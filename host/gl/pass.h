@@ -30,6 +30,10 @@ Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_
 // Points a uniform block at one record of a buffer that the pass declared.
 void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_t index);
 
+// Does nothing if this variant of the shader has no use for the uniform. A driver may then have
+// dropped it, and take its location for an error.
+void pass_set_uint(Pass pass, int location, uint32_t value);
+
 // The searches, of 2,048 candidates each, that one dispatch may hold on this device.
 uint64_t pass_max_searches(const GlDevice *device);
 

@@ -92,13 +92,15 @@ static void find_ports(Program *program, GLenum interface, const Source *sources
         GLint binding = 0;
         if (interface == GL_UNIFORM) {
             GLint type = property(program->name, interface, i, GL_TYPE);
+            GLint location = property(program->name, interface, i, GL_LOCATION);
+            bool is_uint = type == GL_UNSIGNED_INT && location >= 0 && location < 32;
+            program->active_locations |= is_uint ? 1U << location : 0;
             if (type != GL_SAMPLER_BUFFER && type != GL_INT_SAMPLER_BUFFER &&
                 type != GL_UNSIGNED_INT_SAMPLER_BUFFER) {
                 continue;
             }
             port.access = ACCESS_TEXELS;
-            glGetUniformiv(program->name, property(program->name, interface, i, GL_LOCATION),
-                           &binding);
+            glGetUniformiv(program->name, location, &binding);
         } else {
             binding = property(program->name, interface, i, GL_BUFFER_BINDING);
         }

@@ -48,3 +48,24 @@ TEST(a_refused_world_goes_on_with_a_sample_and_says_so_once) {
     assert_int_equal(again.checksum, summary.checksum);
     shoal_destroy(world);
 }
+
+TEST(sampling_before_a_refusal_is_heard_keeps_the_step_and_the_fish_together) {
+    int warnings = 0;
+    ShoalWorld *world = create(&warnings);
+    ShoalError ignored;
+    shoal_step(world, 6, &ignored); // the cpu refuses here, and the gpu at the next wait
+    MUST(shoal_set(world, "world.crowds=sample", &test_error));
+    shoal_step(world, 1, &ignored);
+    shoal_finish(world, &ignored);
+
+    ShoalWorld *twin = create(&warnings);
+    ShoalSummary got;
+    ShoalSummary expected;
+    MUST(shoal_step(twin, 4, &test_error) && shoal_set(twin, "world.crowds=sample", &test_error) &&
+         shoal_step(twin, shoal_step_number(world) - 4, &test_error) &&
+         shoal_summarize(twin, &expected, &test_error) &&
+         shoal_summarize(world, &got, &test_error));
+    assert_int_equal(got.checksum, expected.checksum);
+    shoal_destroy(twin);
+    shoal_destroy(world);
+}

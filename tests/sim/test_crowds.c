@@ -35,6 +35,22 @@ TEST(every_neighbor_in_a_crowd_counts) {
                        1000);
 }
 
+// The tank is about as many cells long as its table, so cells at both ends share buckets. A
+// fish at the seam then has more candidates than there are fish.
+TEST(a_crowd_that_is_offered_twice_across_a_seam_is_exact) {
+    const char *tank = "[world]\n size = 1031.14 20 20\n walls = wrap\n"
+                       "[species a]\n center = -515.45 0 0\n spawn_radius = 0.1\n"
+                       "separation_radius = 0.3\n alignment_radius = 1\n cohesion_radius = 1\n";
+    const char *counts[] = {"count = 1500\n [species b]\n count = 1000\n spawn_radius = 8",
+                            "count = 400\n max_neighbors = 100"};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        Trial trial = trial_of("%s%s", tank, counts[i]);
+        assert_exact(&trial, 1);
+        assert_at_least(fish_neighbors(&trial.state.fish[0]), 100);
+        trial_free(&trial);
+    }
+}
+
 TEST(a_crowd_of_several_species_is_exact) {
     assert_exact_crowd("[species a]\n count = 1700\n spawn_radius = 0.3\n schools_with = b\n"
                        "rule_interval = 2\n"

@@ -73,6 +73,7 @@ TEST(inspecting_a_crowd_that_is_past_the_limit_refuses_no_step) {
     MUST(gpu_explain(trial.world, 7, &inspections, &test_error) &&
          world_finish(trial.world, &test_error));
     assert_int_equal(inspections.count, 1);
+    assert_near(inspections.of[0].neighbor_count, 139999, 20);
     trial_free(&trial);
 }
 

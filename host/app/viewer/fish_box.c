@@ -54,7 +54,7 @@ static void show_inspection(const Playground *play, const Inspection *inspection
             inspection->motion.id);
     ui_text(UI_PLAIN, "%.2f m/s, %u neighbors", (double)polar(inspection->motion.velocity).size,
             inspection->neighbor_count);
-    if (inspection->neighbor_count > 0) {
+    if (inspection->listed_count > 0) {
         ui_text(UI_PLAIN, "the nearest at %.3g m", (double)inspection->neighbors[0].w);
     } else {
         ui_text(UI_FAINT, "none in sight");

@@ -39,7 +39,7 @@ static void mark_cell(Marks *marks, const Model *model, Cell cell) {
 }
 
 static uint32_t list_neighbors(Cell *cells, const Model *model, const Inspection *inspection) {
-    uint32_t count = min_uint(inspection->neighbor_count, MAX_LISTED);
+    uint32_t count = inspection->listed_count;
     int3 own = inspection->motion.position;
     float unit = model->species[0].tank.unit;
     for (uint32_t i = 0; i < count; i++) {

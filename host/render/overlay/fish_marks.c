@@ -62,7 +62,7 @@ void mark_zones(Overlay *overlay, const RenderContext *context, const Inspection
     }
     // Where many fish are marked, each labels only its nearest.
     uint32_t labels = overlay->inspections.count > 3 ? 1 : LABELED_NEIGHBORS;
-    for (uint32_t i = 0; i < min_uint(inspection->neighbor_count, MAX_LISTED); i++) {
+    for (uint32_t i = 0; i < inspection->listed_count; i++) {
         float4 neighbor = inspection->neighbors[i];
         float3 offset = make3(neighbor.x, neighbor.y, neighbor.z);
         int zone = 0;

@@ -63,7 +63,9 @@ void gpu_fill_model_buffers(Gpu *gpu) {
 void gpu_fit_state_buffers(Gpu *gpu, int which) {
     const Model *model = gpu->model;
     fit(gpu, &gpu->motions[which], "motions", model->fish_count * sizeof(Motion), GL_RGBA32UI);
-    fit(gpu, &gpu->bodies[which], "bodies", model->fish_count * sizeof(Body), GL_RGBA32F);
+    size_t bodies = model->fish_count * sizeof(Body);
+    size_t least = sizeof(CrowdList[2]); // see gpu_crowds
+    fit(gpu, &gpu->bodies[which], "bodies", bodies > least ? bodies : least, GL_RGBA32F);
     fit(gpu, &gpu->behaviors[which], "behaviors",
         bytes_for(model, FEATURE_BEHAVIORS, sizeof(BehaviorState)), 0);
 }

@@ -14,7 +14,13 @@ enum { SLICES_LOCATION = 2, SLICE_LOCATION = 3 };
 
 static const double PAIRS_A_SEARCH = 4096; // twice what pass_max_searches allows for
 static const double RANKING_ROUNDS = 5;    // that max_neighbors usually takes, with the sums
-static const uint32_t SLICES_A_FLUSH = 8;
+static const uint32_t SLICES_A_FLUSH = 2;
+
+// Cells on either side of a seam may share a bucket, whose fish are then candidates more than once.
+static bool may_exceed(const Model *model, double fish, uint32_t budget) {
+    const double sides = model_uses(model, FEATURE_WRAPS) ? 8 : 1;
+    return fish * sides > budget;
+}
 
 // The fish that a search might meet in these relations, or 0 if they are within its budget.
 static double crowd_among(const Model *model, uint32_t first, uint32_t end, uint32_t budget) {
@@ -24,7 +30,7 @@ static double crowd_among(const Model *model, uint32_t first, uint32_t end, uint
         all += each->sought_count;
         counted += each->is_few ? 0 : each->sought_count;
     }
-    return counted > budget ? all : 0;
+    return may_exceed(model, counted, budget) ? all : 0;
 }
 
 static double most_pairs(const Model *model, uint32_t number) {
@@ -45,7 +51,7 @@ bool gpu_may_crowd(const Model *model) {
     bool may = false;
     for (uint32_t i = 0; i < model->species_count; i++) {
         Rules rules = model->species[i].rules;
-        may |= model->fish_count > school_budget(rules);
+        may |= may_exceed(model, model->fish_count, school_budget(rules));
     }
     return may && !model_uses(model, FEATURE_SAMPLES);
 }
@@ -57,9 +63,7 @@ static uint32_t slices_of(const Gpu *gpu, uint32_t species) {
 
 void gpu_select_searchers(Gpu *gpu, Pass pass, uint32_t species) {
     pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
-    if (!model_uses(gpu->model, FEATURE_SAMPLES)) {
-        glUniform1ui(SLICES_LOCATION, slices_of(gpu, species));
-    }
+    pass_set_uint(pass, SLICES_LOCATION, slices_of(gpu, species));
 }
 
 void gpu_search_crowds(Gpu *gpu) {
@@ -69,11 +73,11 @@ void gpu_search_crowds(Gpu *gpu) {
         {"LastRanks", &gpu->last_ranks, ACCESS_WRITE},
         {"Steerings", &gpu->steerings,  ACCESS_WRITE});
     // clang-format on
-    glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
+    pass_set_uint(pass, STEP_NUMBER_LOCATION, gpu->model->step);
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         gpu_select_searchers(gpu, pass, i);
         for (uint32_t slice = 0, slices = slices_of(gpu, i); slice < slices; slice++) {
-            glUniform1ui(SLICE_LOCATION, slice);
+            pass_set_uint(pass, SLICE_LOCATION, slice);
             pass_dispatch_indirect(pass, gpu_crowds(gpu), i * sizeof(DispatchArgs));
             if (slice % SLICES_A_FLUSH == SLICES_A_FLUSH - 1) {
                 glFlush();

@@ -170,6 +170,13 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
                                 error);
 }
 
+static bool is_used(const Model *model, Stage stage) {
+    return stage == STAGE_CROWD ? gpu_may_crowd(model)
+           : stage == STAGE_GLANCE
+               ? gpu_glances(model)
+               : !STAGES[stage].feature || model_uses(model, STAGES[stage].feature);
+}
+
 // Relocating is among them, so that adding a fish never waits for a compiler.
 bool gpu_load_stages(Gpu *gpu, bool anew, ShoalError *error) {
     if (anew) {
@@ -177,8 +184,7 @@ bool gpu_load_stages(Gpu *gpu, bool anew, ShoalError *error) {
     }
     bool loaded = true;
     for (Stage stage = 0; loaded && stage < STAGE_FIND; stage++) {
-        bool is_used = !STAGES[stage].feature || model_uses(gpu->model, STAGES[stage].feature);
-        if (stage == STAGE_CROWD ? gpu_may_crowd(gpu->model) : is_used) {
+        if (is_used(gpu->model, stage)) {
             loaded = gpu_load_stage(gpu, stage, error);
         }
     }

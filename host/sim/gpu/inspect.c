@@ -76,7 +76,7 @@ static int compare_distances(const void *a, const void *b) {
 
 // Each neighbor's w becomes its distance.
 static void sort_neighbors(Inspection *inspection) {
-    uint32_t listed = min_uint(inspection->neighbor_count, MAX_LISTED);
+    uint32_t listed = inspection->listed_count;
     for (float4 *offset = inspection->neighbors; offset < inspection->neighbors + listed;
          offset++) {
         offset->w = polar(make3(offset->x, offset->y, offset->z)).size;

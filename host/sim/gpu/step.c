@@ -9,7 +9,7 @@
 enum { VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2, LISTED_GROUP_SIZE_LOCATION = 2 };
 
 static Pass with_step(const Gpu *gpu, Pass pass) {
-    glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
+    pass_set_uint(pass, STEP_NUMBER_LOCATION, gpu->model->step);
     return pass;
 }
 
@@ -79,7 +79,7 @@ static uint32_t searches_to_watch(const Model *model, uint32_t number) {
 static void clear(Gpu *gpu, Buffer *buffer, size_t bytes, uint32_t value) {
     Pass pass =
         PASS_BEGIN(gpu->device, &gpu->programs[STAGE_CLEAR], {"Counts", buffer, ACCESS_WRITE});
-    glUniform1ui(VALUE_LOCATION, value);
+    pass_set_uint(pass, VALUE_LOCATION, value);
     pass_dispatch(pass, 0, (uint32_t)(bytes / (4 * sizeof(uint32_t))));
     pass_end(pass);
 }
@@ -144,7 +144,7 @@ static void glance(Gpu *gpu) {
     Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_GLANCE, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), WATCH_USES(gpu),
         {"marks", &gpu->marks,       ACCESS_TEXELS},
         {"List",  gpu_watchers(gpu), ACCESS_WRITE}));
-    glUniform1ui(LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
+    pass_set_uint(pass, LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         if (species_watches(&gpu->model->species[i])) {
             pass.searches = searches_to_watch(gpu->model, i);
@@ -163,9 +163,7 @@ static void watch(Gpu *gpu) {
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         if (species_watches(&gpu->model->species[i])) {
             pass.searches = searches_to_watch(gpu->model, i);
-            if (!gpu_glances(gpu->model)) {
-                gpu_select_searchers(gpu, pass, i);
-            }
+            gpu_select_searchers(gpu, pass, i);
             dispatch_watchers(gpu, pass, i);
         }
     }
@@ -192,7 +190,7 @@ static void claim(Gpu *gpu) {
 static void schedule(Gpu *gpu, const GpuSearch *search) {
     Pass pass = SPECIES_PASS(gpu, STAGE_SCHEDULE, FETCH_USES(gpu),
         {"List", &gpu->due, ACCESS_WRITE});
-    glUniform1ui(LISTED_GROUP_SIZE_LOCATION, search->choice.group_size);
+    pass_set_uint(pass, LISTED_GROUP_SIZE_LOCATION, search->choice.group_size);
     for_fish(gpu, with_step(gpu, pass));
 }
 
@@ -232,9 +230,7 @@ static void school(Gpu *gpu, const GpuSearch *search) {
 static void move(Gpu *gpu) {
     Pass pass = SPECIES_PASS(gpu, STAGE_MOVE, MOVE_USES(gpu),
         {"List", &gpu->deferred, ACCESS_WRITE});
-    if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
-        glUniform1ui(LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
-    }
+    pass_set_uint(pass, LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
     for_fish(gpu, with_step(gpu, pass));
 }
 
