@@ -9,8 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-// The fish thin out from a point, under a low budget. So some have no neighbor, some have rows that
-// need several masks, and some are crowded.
+// The fish thin out from a point. So some have no neighbor, and some have rows that need several
+// masks. Under `crowds = sample` a low budget makes some take a sample. Otherwise none is crowded,
+// since the crowd pass would put right whatever a search got wrong.
 enum { FISH = 512, BUDGET = 160, STEPS = 3 };
 enum { MIN_FISH_EACH = 17 }; // fewer would get other grids: see sim/model/layers.c
 static const double SPREAD_RADII = 3;
@@ -108,7 +109,8 @@ SearchCheck *search_check_create(const Model *model, GlDevice *device, ShoalErro
         check->start.motion[i] = state.fish[i].motion;
         check->start.body[i] = state.fish[i].body;
     }
-    for (uint32_t i = 0; ok && i < model->species_count; i++) {
+    for (uint32_t i = 0; ok && model_uses(model, FEATURE_SAMPLES) && i < model->species_count;
+         i++) {
         check->model.species[i].rules.budget = BUDGET;
     }
     state_free(&state);
