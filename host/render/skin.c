@@ -13,7 +13,8 @@
 
 enum { MIN_WIDTH = 32, FLANK_BANDS = 4 };
 
-static const float FLANK_REACH = 0.27F; // from the middle to the back, in glsl/render/splat_light.glsl
+static const float FLANK_REACH =
+    0.27F; // from the middle to the back, in glsl/render/splat_light.glsl
 
 // The shader decodes the levels, with a square: that is nearly sRGB, and filters faster.
 static void upload(Texture *skin, int width, int height, const uint8_t *pixels) {

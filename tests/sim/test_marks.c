@@ -28,7 +28,8 @@ TEST(predators_are_noticed_in_a_tank_that_is_many_radii_long) {
 }
 
 TEST(predators_are_noticed_from_kilometers_away) {
-    assert_all_noticed("size = 6e3 6e3 6e3", "flee_radius = 2000", "count = 5\n hunt_radius = 2000");
+    assert_all_noticed("size = 6e3 6e3 6e3", "flee_radius = 2000",
+                       "count = 5\n hunt_radius = 2000");
 }
 
 TEST(predators_are_noticed_as_a_radius_grows) {

@@ -7,9 +7,9 @@ bool render_command(const Options *options, ShoalError *error) {
     return FAIL(error, NO_OPENGL ", and cannot draw");
 }
 
-bool real_time_count(const Scene *scene, GlDevice *device, int width, int height, uint32_t *count,
-                     ShoalError *error) {
-    (void)scene, (void)device, (void)width, (void)height;
+bool real_time_count(const Scene *scene, WorldOptions options, int width, int height,
+                     uint32_t *count, ShoalError *error) {
+    (void)scene, (void)options, (void)width, (void)height;
     *count = 0;
     return FAIL(error, NO_OPENGL);
 }
