@@ -52,4 +52,14 @@ FUNCTION bool reaches_slab(Relation relation, uint position, uint slab) {
     return ((slab - first) & (SLABS - 1u)) <= ((last - first) & (SLABS - 1u)) || reach >> 30 != 0u;
 }
 
+// The same for either of its images in a wrapping tank.
+FUNCTION bool marks_slab(Relation relation, uint axis, int3 position, uint slab) {
+    Grid grid = relation.grid;
+    int own = axis == 0u ? position.x : (axis == 1u ? position.y : position.z);
+    uint period = 2u * (axis == 0u ? grid.x.fold : (axis == 1u ? grid.y.fold : grid.z.fold));
+    uint image = own < 0 ? to_uint(own) + period : to_uint(own) - period;
+    return reaches_slab(relation, to_uint(own), slab) ||
+           (USES(FEATURE_WRAPS) && reaches_slab(relation, image, slab));
+}
+
 #endif

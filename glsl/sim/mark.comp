@@ -11,17 +11,12 @@ layout(std430, binding = 5) readonly buffer Behaviors { BehaviorState behaviors[
 
 uint slab_word(Relation relation, uint word) {
     uint slab = word / (4u * relation.mark_quads);
-    uint axis = slab / SLABS;
-    uint period = 2u * (axis == 0u ? relation.grid.x.fold : axis == 1u ? relation.grid.y.fold : relation.grid.z.fold);
     uint first = relation.grid.first_slot + word % (4u * relation.mark_quads) * 32u;
     uint end = min(first + 32u, bucket_word(relation.grid.absent_bucket));
     uint bits = 0u;
     for (uint slot = first; slot < end; slot++) {
-        uvec4 record = record_at(slot);
-        uint position = axis == 0u ? record.x : axis == 1u ? record.y : record.z;
-        uint image = int(position) < 0 ? position + period : position - period;
         bool rests = USES(FEATURE_HUNTS) && relation.kind == RELATION_HUNTED && behaviors[source_of(slot)].clock < 0;
-        bool reaches = reaches_slab(relation, position, slab) || (USES(FEATURE_WRAPS) && reaches_slab(relation, image, slab));
+        bool reaches = marks_slab(relation, slab / SLABS, ivec3(record_at(slot).xyz), slab);
         bits |= uint(reaches && !rests) << (slot - first);
     }
     return bits;

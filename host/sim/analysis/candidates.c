@@ -1,7 +1,9 @@
 #include "sim/analysis/candidates.h"
 
 #include "glsl/model/grid.h"
+#include "glsl/model/marks.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static uint64_t count_in_grid(const Grid *grid, const uint32_t *starts, int3 position,
@@ -26,8 +28,9 @@ static uint64_t count_in_grid(const Grid *grid, const uint32_t *starts, int3 pos
     return count;
 }
 
-uint64_t count_candidates(const Model *model, const uint32_t *starts, const Species *species,
-                          bool watching, int3 position, uint32_t most_each) {
+// In one pass. No bucket counts for more than `most_each` fish.
+static uint64_t count_candidates(const Model *model, const uint32_t *starts, const Species *species,
+                                 bool watching, int3 position, uint32_t most_each) {
     uint32_t end = watching ? species->relations_end : species->first_watched;
     uint64_t count = 0;
     for (uint32_t i = watching ? species->first_watched : species->first_mate; i < end; i++) {
@@ -64,10 +67,56 @@ static uint64_t candidates_of(const Model *model, const uint32_t *starts, const 
                : all;
 }
 
+// As glsl/sim/mark.comp does, for every relation to the few of one layer.
+static void mark(uint32_t *marks, const Model *model, const State *state, uint32_t layer) {
+    const Layers *layers = &model->layers;
+    const Relation *end = model->relations + model->species[model->species_count - 1].relations_end;
+    uint32_t number = 0;
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (fish->species != layers->species[layer] || !fish_is_present(fish)) {
+            continue;
+        }
+        for (const Relation *each = model->relations; each < end; each++) {
+            bool is_sought = each->is_few &&
+                             each->grid.first_slot == layers->grids[layer].first_slot &&
+                             (each->kind != RELATION_HUNTED || fish->behavior.clock >= 0);
+            for (uint32_t slab = 0; is_sought && slab < 3 * SLABS; slab++) {
+                marks[4 * (each->first_mark + slab * each->mark_quads) + number / 32] |=
+                    (uint32_t)marks_slab(*each, slab / SLABS, fish->motion.position, slab)
+                    << number % 32;
+            }
+        }
+        number++;
+    }
+}
+
+static uint32_t count_marked(const uint32_t *marks, const Model *model, const Fish *fish) {
+    const Species *species = &model->species[fish->species];
+    const int3 at = fish->motion.position;
+    uint32_t count = 0;
+    for (uint32_t i = species->first_watched; i < species->relations_end; i++) {
+        const Relation *relation = &model->relations[i];
+        const uint32_t *x = marks + 4 * (size_t)first_quad_of(*relation, 0, at.x);
+        const uint32_t *y = marks + 4 * (size_t)first_quad_of(*relation, 1, at.y);
+        const uint32_t *z = marks + 4 * (size_t)first_quad_of(*relation, 2, at.z);
+        for (uint32_t word = 0; word < 4 * relation->mark_quads; word++) {
+            count += (uint32_t)__builtin_popcount(x[word] & y[word] & z[word]);
+        }
+    }
+    return count;
+}
+
 bool mean_candidates(const Model *model, const State *state, double *mean, ShoalError *error) {
     uint32_t *starts = bucket_starts(&model->layers, state, error);
-    if (!starts) {
+    uint32_t *marks = starts ? allocate(model->mark_quads, 4 * sizeof *marks, error) : NULL;
+    if (!marks) {
+        free(starts);
         return false;
+    }
+    for (uint32_t layer = 0; layer < model->layers.count; layer++) {
+        if (isinf(model->layers.radii[layer])) {
+            mark(marks, model, state, layer);
+        }
     }
     uint64_t total = 0;
 #pragma omp parallel for reduction(+ : total)
@@ -75,9 +124,10 @@ bool mean_candidates(const Model *model, const State *state, double *mean, Shoal
         const Fish *fish = &state->fish[i];
         if (fish_is_present(fish)) {
             total += candidates_of(model, starts, fish, false) +
-                     candidates_of(model, starts, fish, true);
+                     candidates_of(model, starts, fish, true) + count_marked(marks, model, fish);
         }
     }
+    free(marks);
     free(starts);
     uint32_t present = state_present_count(state);
     *mean = present ? (double)total / present : 0;

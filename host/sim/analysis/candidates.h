@@ -4,13 +4,8 @@
 
 #include "sim/model/model.h"
 
-// For a fish of this species in one pass: among its schoolmates, or among the species that it
-// watches and that are not few. `starts` has each bucket's first slot. No bucket counts for more
-// than `most_each` fish.
-uint64_t count_candidates(const Model *model, const uint32_t *starts, const Species *species,
-                          bool watching, int3 position, uint32_t most_each);
-
-// The mean over the fish that are present in a state of the model, for both passes.
+// The mean over the fish that are present in a state of the model, for all of their searches. Of a
+// few predators, it counts those that have marked a fish's slabs.
 bool mean_candidates(const Model *model, const State *state, double *mean, ShoalError *error);
 
 #endif
