@@ -97,6 +97,7 @@ void visit_hits(inout Found found, Searcher searcher, ivec3 viewpoint, Hits hits
     for (int hit = 0; hit < hits.count; hit++) {
         row = row_from(hit, hits.back, row_from(hit, hits.middle, row_from(hit, hits.front, row)));
         visit_next_hit(found, searcher, viewpoint, row);
+        LAST_TURN_IF(hit + 1 == hits.count)
     }
 }
 

@@ -38,6 +38,7 @@ void search_rows(inout Found found, inout uint candidates, Searcher searcher, ui
             sizes += rows.end - rows.first;
             longest = max(longest, rows.end - (rows.first & ~3u));
             add_hits(hits, sift_layer(searcher, at, viewpoint, rows, skipped, z));
+            LAST_TURN_IF(layer + 1 == min(grid.z.cells, 3))
         }
         candidates = min(candidates + (skipped == 0u ? sizes.x + sizes.y + sizes.z : 0u), MAX_CROWD_CANDIDATES + 1u);
         bool is_within_budget = candidates <= budget;
@@ -47,6 +48,7 @@ void search_rows(inout Found found, inout uint candidates, Searcher searcher, ui
         bool has_more = is_within_budget && max(longest.x, max(longest.y, longest.z)) > skipped + uint(MASK_SLOTS);
         skipped = has_more ? skipped + uint(MASK_SLOTS) : 0u;
         cells.first += has_more ? 0 : window.cells;
+        LAST_TURN_IF(cells.first > cells.last)
     }
 }
 

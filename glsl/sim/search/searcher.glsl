@@ -5,12 +5,18 @@
 //     Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSample other,
 //                 uint packed_velocity, uint slot);
 //     int count_of(Found found); // the neighbors so far
-//
-// Loops in this folder test at their top. Mesa 22's llvmpipe spoils what a `do` loop leaves behind.
 #include "../../model/grid.h"
 #include "../../model/neighbors.h"
 #include "../species.glsl"
 #include "bins.glsl"
+
+// Mesa 22's llvmpipe spoils what a `do` loop leaves behind, and runs any other loop's body once more,
+// masked, after the test at its top has failed. So the flat search also tests at the bottom.
+#if LOOP == LOOP_FLAT
+#define LAST_TURN_IF(condition) if (condition) { break; }
+#else
+#define LAST_TURN_IF(condition)
+#endif
 
 layout(std430, binding = 1) readonly buffer Relations { Relation relations[]; };
 

@@ -39,6 +39,7 @@ uint sift(Searcher searcher, uint base, uint row_first, uint row_end, uint own) 
     uint mask = 0u;
     for (int quad = lowest + (high > low ? (high - 1) >> 2 : -1); quad >= lowest; quad--) {
         mask = mask << 4 | sift_four(four_roughs(quad), own, limit);
+        LAST_TURN_IF(quad == lowest)
     }
     uint itself = searcher.slot - base;
     return mask & ~0u << low & ~0u >> (-high & 31) & ~(uint(itself < uint(MASK_SLOTS)) << (itself & 31u));
