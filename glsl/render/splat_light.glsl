@@ -19,7 +19,7 @@ Patch flank_patch(vec3 gaze, float side, float share) {
 }
 
 #ifdef PLAIN
-const int MESH_PATCHES = 5;
+const int SIDE_PATCHES = 4;
 const float END_SHARE = 0.2;
 
 // Where on the skin the triangles around each vertex have about their mean color.
@@ -34,16 +34,18 @@ float side_seen(vec3 gaze, vec2 side) {
 }
 
 // That mesh is lit at its vertices: on its flanks, its back and its belly, and at the end that faces the eye.
-Patch mesh_patch(vec3 gaze, int number) {
+Patch end_patch(vec3 gaze) {
+    return Patch(vec3(0.0, 0.0, gaze.z < 0.0 ? 1.0 : -1.0), END_HEIGHT, END_SHARE);
+}
+
+Patch side_patch(vec3 gaze, int number) {
     vec2 corner = (number < 2 ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * ((number & 1) == 0 ? 1.0 : -1.0);
     vec2 across = corner.yx;
     float beside = side_seen(gaze, corner + across) + side_seen(gaze, corner - across);
     float opposite = side_seen(gaze, across - corner) + side_seen(gaze, -across - corner);
     float share = 0.5 * (1.0 - END_SHARE) * beside / (beside + opposite + 1e-9);
-    float end = gaze.z < 0.0 ? 1.0 : -1.0;
-    bool is_end = number == MESH_PATCHES - 1;
     float height = number < 2 ? FLANK_HEIGHT : number == 2 ? BACK_HEIGHT : BELLY_HEIGHT;
-    return Patch(is_end ? vec3(0.0, 0.0, end) : vec3(corner, 0.0), is_end ? END_HEIGHT : height, is_end ? END_SHARE : share);
+    return Patch(vec3(corner, 0.0), height, share);
 }
 #endif
 
@@ -61,13 +63,13 @@ vec3 light_of(FishInstance fish, Pose pose, vec3 gaze, bool is_end_on) {
     light.sun *= is_end_on ? 1.0 : caustic_at(fish.center, fish.size);
 #ifdef PLAIN
     // One patch stands for all of a small fish. Which side it is on evens out over a school.
-    Patch part = flank_patch(gaze, fish.jitter.y < 0.0 ? -1.0 : 1.0, 1.0);
-    vec3 sum = vec3(0.0);
-    for (int i = 0; i < (is_end_on ? MESH_PATCHES : 1); i++) {
-        if (is_end_on) {
-            part = mesh_patch(gaze, i);
-        }
-        sum += light_at(fish, pose, light, part);
+    Patch first = flank_patch(gaze, fish.jitter.y < 0.0 ? -1.0 : 1.0, 1.0);
+    if (is_end_on) {
+        first = end_patch(gaze);
+    }
+    vec3 sum = light_at(fish, pose, light, first);
+    for (int i = 0; i < (is_end_on ? SIDE_PATCHES : 0); i++) {
+        sum += light_at(fish, pose, light, side_patch(gaze, i));
     }
     return sum;
 #else
