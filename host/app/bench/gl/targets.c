@@ -120,7 +120,7 @@ static bool in_scenes(Comparison *comparison, ShoalError *error) {
               add_case(comparison, "bait-ball", STANDARD_BENCH_FISH, error) &&
               add_case(comparison, "sardine-run", STANDARD_BENCH_FISH, error) &&
               run_comparison(comparison, error);
-    static const double MOST[][2] = {[BACKEND_GPU] = {2.5, 6}, [BACKEND_CPU] = {3, 4.5}};
+    static const double MOST[][2] = {[BACKEND_GPU] = {2, 3.5}, [BACKEND_CPU] = {2, 3}};
     for (BackendKind backend = BACKEND_GPU; ok && backend <= BACKEND_CPU; backend++) {
         claim(comparison, backend, "time for bait-ball, over that for uniform",
               ratio_of(comparison, backend, 1, 0), 0, MOST[backend][0]);
