@@ -47,7 +47,7 @@ foreach(name IN LISTS notices)
   install(FILES "${file}" RENAME ${name}.txt DESTINATION "${doc_folder}/licenses" COMPONENT notices)
 endforeach()
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES README.md DESTINATION "${doc_folder}")
+  install(FILES README.md CHANGELOG.md DESTINATION "${doc_folder}")
   install(DIRECTORY docs examples DESTINATION "${doc_folder}")
 endif()
 
