@@ -98,6 +98,22 @@ static void plan_sight(Model *model) {
         model_uses(model, FEATURE_SIGHT_HASH) ? model->sight_slots : (uint32_t)cells;
 }
 
+static void plan_relations(Model *model, uint32_t seeker, const uint32_t *counts) {
+    for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
+        Interaction interaction = interaction_at(model, seeker, number);
+        double radius =
+            counts[interaction.sought] ? interaction_widest(model->scene, interaction) : 0;
+        model->relation_count += number == 0 || radius > 0;
+        model->features |= features_of_interaction(model, interaction, radius);
+        if (radius > 0 && interaction.kind != RELATION_SCHOOL) {
+            bool is_few = layers_is_few(&model->layers, interaction);
+            model->features |= is_few ? FEATURE_WATCH_FEW : FEATURE_WATCH_GRIDS;
+            model->mark_quads +=
+                is_few ? quads_in_all(interaction.kind, counts[interaction.sought]) : 0;
+        }
+    }
+}
+
 // All that holds for the whole run.
 static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
@@ -116,18 +132,7 @@ static void plan(Model *model, const uint32_t *counts) {
         model->species[i].hunt_target_shift = model->hunter_count - model->slots[i].first;
         model->hunter_count += ever_hunts(scene, i) ? counts[i] : 0;
         model->features |= features_of_species(scene, &scene->species[i], counts[i]);
-        for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
-            Interaction interaction = interaction_at(model, i, number);
-            double radius = counts[interaction.sought] ? interaction_widest(scene, interaction) : 0;
-            model->relation_count += number == 0 || radius > 0;
-            model->features |= features_of_interaction(model, interaction, radius);
-            if (radius > 0 && interaction.kind != RELATION_SCHOOL) {
-                bool is_few = layers_is_few(&model->layers, interaction);
-                model->features |= is_few ? FEATURE_WATCH_FEW : FEATURE_WATCH_GRIDS;
-                model->mark_quads +=
-                    is_few ? quads_in_all(interaction.kind, counts[interaction.sought]) : 0;
-            }
-        }
+        plan_relations(model, i, counts);
     }
     plan_sight(model);
 }
