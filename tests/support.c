@@ -47,7 +47,7 @@ void check_contains(const char *text, const char *part, const char *file, int li
 
 GlDevice *test_device(void) {
     if (!device) {
-        device = headless_open(NULL, (Place){0}, true, &test_error);
+        device = headless_open(NULL, (Location){0}, true, &test_error);
         MUST(device);
         // A driver that is asked for and missing must not be stood in for by another.
         const char *driver = getenv("GALLIUM_DRIVER");

@@ -11,23 +11,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Place CREATE = {"shoal_create", 0};
+static const Location CREATE = {"shoal_create", 0};
 
-static void tell(void (*warn)(void *user, const char *message), void *user, Place place,
+static void tell(void (*warn)(void *user, const char *message), void *user, Location where,
                  const char *message) {
     ShoalError text;
-    error_reject(&text, place, "%s", message);
+    error_reject(&text, where, "%s", message);
     warn(user, text.message);
 }
 
-static void warn_of_def(void *user, Place place, const char *message) {
+static void warn_of_def(void *user, Location where, const char *message) {
     const ShoalWorldDef *def = user;
-    tell(def->warn, def->user, place, message);
+    tell(def->warn, def->user, where, message);
 }
 
-static void warn_of_edit(void *user, Place place, const char *message) {
+static void warn_of_edit(void *user, Location where, const char *message) {
     const ShoalWorld *handle = user;
-    tell(handle->warn, handle->user, place, message);
+    tell(handle->warn, handle->user, where, message);
 }
 
 // `names` are copies of the def's.
@@ -51,10 +51,10 @@ static bool load(const ShoalWorldDef *def, char *const names[NAME_KINDS], Checkp
 }
 
 // A headless one is left current.
-static GlDevice *open_device(ShoalGlLoader loader, char *const names[NAME_KINDS], Place place,
+static GlDevice *open_device(ShoalGlLoader loader, char *const names[NAME_KINDS], Location where,
                              ShoalError *error) {
     GlDevice *device = loader ? allocate(1, sizeof *device, error)
-                              : headless_open(names[NAME_DEVICE], place, false, error);
+                              : headless_open(names[NAME_DEVICE], where, false, error);
     if (device && loader && !gl_device_attach(device, loader, false, error)) {
         free(device);
         return NULL;
@@ -65,12 +65,12 @@ static GlDevice *open_device(ShoalGlLoader loader, char *const names[NAME_KINDS]
     return device;
 }
 
-bool handle_open_device(ShoalWorld *handle, Place place, ShoalError *error) {
+bool handle_open_device(ShoalWorld *handle, Location where, ShoalError *error) {
     if (handle->options.gpu.device) {
         return true;
     }
     SavedContext scope = handle->gl_loader ? (SavedContext){0} : os_context_save();
-    handle->options.gpu.device = open_device(handle->gl_loader, handle->names, place, error);
+    handle->options.gpu.device = open_device(handle->gl_loader, handle->names, where, error);
     if (!handle->gl_loader) {
         os_context_restore(scope);
     }

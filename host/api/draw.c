@@ -101,7 +101,7 @@ static Call begin_drawing(ShoalWorld *handle, ShoalError *error, const char *fun
         return call;
     }
     call_end(call, true);
-    bool is_open = handle_open_device(handle, call.place, call.error);
+    bool is_open = handle_open_device(handle, call.where, call.error);
     call = call_begin(handle, error, function);
     call.entered &= is_open;
     return call;
@@ -139,7 +139,7 @@ bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *p
     bool ok =
         CALL_HAS(call, pixels) &&
         ((width > 0 && height > 0 && width <= most && height <= most) ||
-         REJECT(call.error, call.place, "`width` and `height` are %u and %u; each takes 1 to %u",
+         REJECT(call.error, call.where, "`width` and `height` are %u and %u; each takes 1 to %u",
                 width, height, most)) &&
         (!handle_watches_crowds(world) || handle_finish(world, call.error));
     if (ok) {
@@ -170,7 +170,7 @@ static Call begin_in_callers_context(ShoalWorld *handle, ShoalError *error, cons
     Call call = call_begin(handle, error, function);
     call.entered =
         call.entered &&
-        REJECT(call.error, call.place,
+        REJECT(call.error, call.where,
                "the world knows no context of the caller's; give shoal_create a gl_loader");
     return call;
 }
@@ -179,9 +179,9 @@ bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error)
     Call call = begin_in_callers_context(world, error, __func__);
     return call_end(
         call,
-        CALL_HAS(call, camera) && given_camera_check(camera, call.place, call.error) &&
+        CALL_HAS(call, camera) && given_camera_check(camera, call.where, call.error) &&
             (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
-             REJECT(call.error, call.place, "the framebuffer that is bound is not complete")) &&
+             REJECT(call.error, call.where, "the framebuffer that is bound is not complete")) &&
             draw(world, camera, call.error));
 }
 

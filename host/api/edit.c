@@ -26,7 +26,7 @@ static bool update_in_place(ShoalWorld *handle, const Scene *scene, WorldChange 
     return ok;
 }
 
-static bool rebuild(ShoalWorld *handle, Scene *scene, Place place, ShoalError *error) {
+static bool rebuild(ShoalWorld *handle, Scene *scene, Location where, ShoalError *error) {
     const Scene *old = handle->now.scene;
     Checkpoint next = {.scene = scene};
     bool ok = (scene_has_same_fish(scene, old) ||
@@ -34,7 +34,7 @@ static bool rebuild(ShoalWorld *handle, Scene *scene, Place place, ShoalError *e
               handle_state(handle, error) && state_copy(&next.state, &handle->now.state, error);
     next.next_id = handle->now.next_id;
     ok = ok &&
-         migrate_fish(scene, &next.state, old, handle->clamps_fish ? NULL : &place, &next.next_id,
+         migrate_fish(scene, &next.state, old, handle->clamps_fish ? NULL : &where, &next.next_id,
                       error) &&
          handle_rebuild(handle, scene, &next.state, handle->options, error);
     handle->now.next_id = ok ? next.next_id : handle->now.next_id;
@@ -43,7 +43,7 @@ static bool rebuild(ShoalWorld *handle, Scene *scene, Place place, ShoalError *e
 }
 
 static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, WorldChange change,
-                          Place place, ShoalError *error) {
+                          Location where, ShoalError *error) {
     Scene *old = handle->now.scene;
     if (scene) {
         scene->time_offset =
@@ -60,9 +60,9 @@ static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, 
         // If the driver rejects what the scene now needs, a new world may be on the cpu.
         ok = update_in_place(handle, scene, change, error) ||
              (handle->options.falls_back && gl_is_rejection(error) &&
-              rebuild(handle, scene, place, error));
+              rebuild(handle, scene, where, error));
     } else if (ok) {
-        ok = rebuild(handle, scene, place, error);
+        ok = rebuild(handle, scene, where, error);
     }
     handle->now.scene = ok ? scene : old;
     scene_free(ok ? old : scene);
@@ -87,7 +87,7 @@ static bool set_count(ShoalWorld *handle, Edit edit, ShoalError *error) {
     size_t species = (size_t)((const SceneSpecies *)edit.section - old->species);
     uint32_t written = old->species[species].count;
     old->species[species].count = handle->world->model.slots[species].count;
-    if (replace_scene(handle, edited, old, CHANGED_SCENE, edit.place, error)) {
+    if (replace_scene(handle, edited, old, CHANGED_SCENE, edit.where, error)) {
         return true;
     }
     old->species[species].count = written;
@@ -103,7 +103,7 @@ bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error) {
         return set_count(handle, edit, error);
     }
     return replace_scene(handle, scene_edited(scene, &edit, error), scene, change_by(edit),
-                         edit.place, error);
+                         edit.where, error);
 }
 
 bool handle_replace(ShoalWorld *handle, Scene *scene, ShoalError *error) {
@@ -117,7 +117,7 @@ bool handle_replace(ShoalWorld *handle, Scene *scene, ShoalError *error) {
         memcpy(old->species[renamed].section.name, scene->species[renamed].section.name, NAME_SIZE);
     }
     bool ok = replace_scene(handle, scene, old, difference.species ? CHANGED_SCENE : change,
-                            (Place){scene->file, 0}, error);
+                            (Location){scene->file, 0}, error);
     if (!ok) {
         old->species[renamed].section = before;
     }
@@ -130,15 +130,15 @@ bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error) {
         return false;
     }
     return scene &&
-           replace_scene(handle, scene, NULL, CHANGED_SCENE, (Place){scene->file, 0}, error);
+           replace_scene(handle, scene, NULL, CHANGED_SCENE, (Location){scene->file, 0}, error);
 }
 
 // ---- The public functions ----
 
 static bool edit_section(Call call, const char *name, Edit edit) {
-    edit.place = call.place;
+    edit.where = call.where;
     edit.section = CALL_HAS(call, name)
-                       ? scene_find_section(call.handle->now.scene, name, call.place, call.error)
+                       ? scene_find_section(call.handle->now.scene, name, call.where, call.error)
                        : NULL;
     return edit.section && handle_edit(call.handle, edit, call.error);
 }
@@ -155,7 +155,7 @@ bool shoal_add_section(ShoalWorld *world, const char *text, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     return call_end(call,
                     CALL_HAS(call, text) &&
-                        handle_edit(world, (Edit){EDIT_ADD, call.place, .text = text}, call.error));
+                        handle_edit(world, (Edit){EDIT_ADD, call.where, .text = text}, call.error));
 }
 
 bool shoal_remove_section(ShoalWorld *world, const char *name, ShoalError *error) {
@@ -167,12 +167,12 @@ static bool set_key(Call call, Setting *setting) {
     ShoalWorld *handle = call.handle;
     char name[NAME_SIZE];
     memcpy(name, setting->section->name, sizeof name);
-    Edit edit = {EDIT_SET,     call.place,    setting->section,
+    Edit edit = {EDIT_SET,     call.where,    setting->section,
                  setting->key, setting->time, .text = setting->value};
     bool ok = handle_edit(handle, edit, call.error);
     if (ok) {
         Scene *scene = handle->now.scene;
-        scene_warn_of_key(scene, scene_find_section(scene, name, call.place, call.error), edit.key,
+        scene_warn_of_key(scene, scene_find_section(scene, name, call.where, call.error), edit.key,
                           handle->warner);
     }
     return ok;
@@ -183,7 +183,7 @@ bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *error) {
     Setting parsed;
     return call_end(call, CALL_HAS(call, setting) &&
                               setting_parse(&parsed, world->now.scene,
-                                            (Override){setting, call.place}, call.error) &&
+                                            (Override){setting, call.where}, call.error) &&
                               set_key(call, &parsed));
 }
 
@@ -192,10 +192,10 @@ bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *error) {
     Setting parsed;
     bool ok =
         CALL_HAS(call, name) &&
-        setting_parse_name(&parsed, world->now.scene, (Override){name, call.place}, call.error) &&
-        (!parsed.time || REJECT(call.error, call.place,
+        setting_parse_name(&parsed, world->now.scene, (Override){name, call.where}, call.error) &&
+        (!parsed.time || REJECT(call.error, call.where,
                                 "a key is reset for all time; leave out @%s", parsed.time)) &&
-        handle_edit(world, (Edit){EDIT_SET, call.place, parsed.section, .key = parsed.key},
+        handle_edit(world, (Edit){EDIT_SET, call.where, parsed.section, .key = parsed.key},
                     call.error);
     if (ok) {
         scene_pin_tank(world->now.scene);
@@ -207,7 +207,7 @@ bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *error) {
 static bool check_unused(Call call, const char *name, const TriangleMesh *given) {
     char path[PATH_SIZE];
     if (!*name || (size_t)snprintf(path, sizeof path, MEMORY_PREFIX "%s", name) >= sizeof path) {
-        return REJECT(call.error, call.place, "a mesh's name takes 1 to %zu bytes",
+        return REJECT(call.error, call.where, "a mesh's name takes 1 to %zu bytes",
                       sizeof path - sizeof MEMORY_PREFIX);
     }
     const Section *user = scene_find_mesh(call.handle->now.scene, path);
@@ -215,7 +215,7 @@ static bool check_unused(Call call, const char *name, const TriangleMesh *given)
     return !user ||
            (given && held && !memory_meshes_find(call.handle->meshes, name) &&
             mesh_has_same_shape(&held->mesh, given)) ||
-           REJECT(call.error, call.place,
+           REJECT(call.error, call.where,
                   "%s uses the mesh '%s'; remove it or give it another first", user->name, name);
 }
 
@@ -224,7 +224,7 @@ bool shoal_add_mesh(ShoalWorld *world, const char *name, const ShoalMesh *mesh, 
     MemoryMesh *added = NULL;
     bool ok = CALL_HAS(call, name) && CALL_HAS(call, mesh) && CALL_HAS(call, mesh->positions) &&
               CALL_HAS(call, mesh->indices) &&
-              memory_meshes_add(&added, name, mesh, call.place, call.error) &&
+              memory_meshes_add(&added, name, mesh, call.where, call.error) &&
               check_unused(call, name, &added->mesh);
     if (!ok) {
         memory_meshes_remove(&added, NULL);
@@ -240,7 +240,7 @@ bool shoal_remove_mesh(ShoalWorld *world, const char *name, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     bool ok = CALL_HAS(call, name) && check_unused(call, name, NULL) &&
               (memory_meshes_find(world->meshes, name) ||
-               REJECT(call.error, call.place, "there is no mesh named '%s'", name));
+               REJECT(call.error, call.where, "there is no mesh named '%s'", name));
     if (ok) {
         memory_meshes_remove(&world->meshes, name);
     }

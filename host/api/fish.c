@@ -77,11 +77,11 @@ static bool own_fish(Call call, const ShoalFish *given, Fish *fish) {
         finite &= fabs(v[i]) <= MAX_GIVEN_SPEED;
     }
     if (!tank_holds(tank, at)) {
-        return REJECT(call.error, call.place, "the position %g %g %g is outside the tank", at[0],
+        return REJECT(call.error, call.where, "the position %g %g %g is outside the tank", at[0],
                       at[1], at[2]);
     }
     if (!finite || !isfinite(size)) {
-        return REJECT(call.error, call.place,
+        return REJECT(call.error, call.where,
                       "a velocity takes up to %g m/s on an axis, and an orientation finite numbers",
                       MAX_GIVEN_SPEED);
     }
@@ -96,12 +96,12 @@ static bool own_fish(Call call, const ShoalFish *given, Fish *fish) {
 
 static bool check_id(Call call, uint32_t id) {
     return world_species_of(call.handle->world, id) >= 0 ||
-           REJECT(call.error, call.place, "there is no fish with the id %u", id);
+           REJECT(call.error, call.where, "there is no fish with the id %u", id);
 }
 
 static bool check_count(Call call, size_t count) {
     return count <= shoal_fish_count(call.handle) ||
-           REJECT(call.error, call.place, "`count` is %zu, and the world has %u fish", count,
+           REJECT(call.error, call.where, "`count` is %zu, and the world has %u fish", count,
                   shoal_fish_count(call.handle));
 }
 
@@ -120,7 +120,7 @@ static void move_center(Call call, Motion motion) {
         // It refuses only the far edge of open water.
         handle_edit(
             handle,
-            (Edit){EDIT_MOVE, call.place, &species->section, .center = center, .jumps = true},
+            (Edit){EDIT_MOVE, call.where, &species->section, .center = center, .jumps = true},
             &handle->unread);
     }
 }
@@ -147,7 +147,7 @@ static bool set_fish(Call call, const ShoalFish *fish, size_t count) {
     for (size_t i = 0; ok && i < count; i++) {
         uint32_t id = placed[i].motion.id;
         ok = check_id(call, id) && (i == 0 || placed[i - 1].motion.id != id ||
-                                    REJECT(call.error, call.place, "the id %u is given twice", id));
+                                    REJECT(call.error, call.where, "the id %u is given twice", id));
         species |= ok ? (SpeciesSet)1 << world_species_of(world, id) : 0;
     }
     ok = ok && world->backend->place(world->backend, placed, (uint32_t)count, species, call.error);
@@ -181,7 +181,7 @@ static bool set_forces(Call call, const float *given, uint32_t count) {
         forces.of[i] = (OutsideForce){flush3(make3(force[0], force[1], force[2])), world->ids[i]};
         ok = (fabsf(force[0]) <= MAX_FORCE && fabsf(force[1]) <= MAX_FORCE &&
               fabsf(force[2]) <= MAX_FORCE) ||
-             REJECT(call.error, call.place,
+             REJECT(call.error, call.where,
                     "the force on fish %u is %g %g %g; it takes up to %g m/s^2 on an axis",
                     world->ids[i], (double)force[0], (double)force[1], (double)force[2],
                     (double)MAX_FORCE);
@@ -201,7 +201,7 @@ bool shoal_set_forces(ShoalWorld *world, const float *forces, size_t count, Shoa
         call.entered &&
         (count == 0 || (CALL_HAS(call, forces) &&
                         (count == shoal_fish_count(world) ||
-                         REJECT(call.error, call.place,
+                         REJECT(call.error, call.where,
                                 "`count` is %zu; it takes that of the fish, which is %u, or 0",
                                 count, shoal_fish_count(world)))));
     return call_end(call, ok && set_forces(call, forces, (uint32_t)count));
@@ -217,7 +217,7 @@ static bool add(Call call, ShoalFish *given, size_t count) {
     uint64_t first_id = handle->now.next_id;
     if (count > MAX_FISH - shoal_fish_count(handle) ||
         first_id + count > (uint64_t)UINT32_MAX + 1) {
-        return REJECT(call.error, call.place,
+        return REJECT(call.error, call.where,
                       "a world holds %d fish at a time, and gives out 2^32 ids", MAX_FISH);
     }
     Fish *fish = allocate(count, sizeof *fish, call.error);

@@ -115,7 +115,7 @@ Call call_begin(ShoalWorld *handle, ShoalError *error, const char *function) {
                  .entered = handle != NULL};
     if (!handle) {
         if (error) {
-            error_reject(error, call.place, "`world` is NULL");
+            error_reject(error, call.where, "`world` is NULL");
         }
         return call;
     }
@@ -150,7 +150,7 @@ bool call_end(Call call, bool result) {
 bool call_has_species(Call call, uint32_t species) {
     return call.entered &&
            (species < shoal_species_count(call.handle) ||
-            REJECT(call.error, call.place, "there is no species %u; the scene has %u", species,
+            REJECT(call.error, call.where, "there is no species %u; the scene has %u", species,
                    shoal_species_count(call.handle)));
 }
 

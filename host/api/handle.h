@@ -115,7 +115,7 @@ bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error);
 bool handle_notify(ShoalWorld *handle, World *world, WorldChange change, ShoalError *error);
 
 // Gives a handle the device that its ShoalWorldDef asks for, unless it has one.
-bool handle_open_device(ShoalWorld *handle, Place place, ShoalError *error);
+bool handle_open_device(ShoalWorld *handle, Location where, ShoalError *error);
 
 // That holds the fish, or NULL.
 static inline GlDevice *handle_device(const ShoalWorld *handle) {
@@ -127,7 +127,7 @@ static inline GlDevice *handle_device(const ShoalWorld *handle) {
 typedef struct {
     ShoalWorld *handle;
     ShoalError *error;
-    Place place; // where bad arguments come from
+    Location where; // where bad arguments come from
     bool entered;
     void *locale;
     int threads; // the caller's own count for OpenMP
@@ -143,7 +143,7 @@ bool call_end(Call call, bool result);
 // Whether the call was entered, with an argument that is not NULL.
 #define CALL_HAS(call, argument)                                                                   \
     ((call).entered &&                                                                             \
-     ((argument) || REJECT((call).error, (call).place, "`%s` is NULL", #argument)))
+     ((argument) || REJECT((call).error, (call).where, "`%s` is NULL", #argument)))
 
 bool call_has_species(Call call, uint32_t species);
 

@@ -70,8 +70,8 @@ const char *shoal_get(ShoalWorld *world, const char *name, ShoalKeyType *type, S
     double time = shoal_time(world);
     bool ok =
         CALL_HAS(call, name) &&
-        setting_parse_name(&parsed, world->now.scene, (Override){name, call.place}, call.error) &&
-        setting_time(&parsed, call.place, &time, call.error);
+        setting_parse_name(&parsed, world->now.scene, (Override){name, call.where}, call.error) &&
+        setting_time(&parsed, call.where, &time, call.error);
     if (ok && !world->value) {
         world->value = allocate(VALUE_TEXT_SIZE, 1, call.error);
         ok = world->value != NULL;

@@ -49,8 +49,9 @@ static bool list_textures(LentModel *lent, const SceneSpecies *species, ShoalErr
     const TriangleMesh *mesh = wears_materials(species) ? &species->assets->mesh : NULL;
     TextureStack *stack = &lent->stack;
     if (!skin_image(&lent->skin, species, UINT32_MAX, error) ||
-        (mesh && !texture_stack_create(stack, mesh, UINT32_MAX,
-                                       section_place(&species->section, species->mesh), error))) {
+        (mesh &&
+         !texture_stack_create(stack, mesh, UINT32_MAX,
+                               section_location(&species->section, species->mesh), error))) {
         return false;
     }
     lent->textures[0] = (ShoalImage){lent->skin.width, lent->skin.height, lent->skin.pixels};
@@ -82,7 +83,7 @@ const ShoalModel *shoal_species_model(ShoalWorld *world, uint32_t species, uint3
                                       ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     bool ok = call_has_species(call, species) &&
-              (lod < SHOAL_LODS || REJECT(call.error, call.place, "`lod` is %u; it takes 0 to %d",
+              (lod < SHOAL_LODS || REJECT(call.error, call.where, "`lod` is %u; it takes 0 to %d",
                                           lod, SHOAL_LODS - 1));
     LentModel *lent = ok ? allocate(1, sizeof *lent, call.error) : NULL;
     ok = lent &&

@@ -65,7 +65,7 @@ static bool check_numbers(Call call, const char *name, const double *numbers, in
                           double least) {
     for (int i = 0; i < count; i++) {
         if (!(numbers[i] >= least && numbers[i] <= FARTHEST)) {
-            return REJECT(call.error, call.place, "`%s` has %g; it takes %g to %g", name,
+            return REJECT(call.error, call.where, "`%s` has %g; it takes %g to %g", name,
                           numbers[i], least, FARTHEST);
         }
     }
@@ -76,9 +76,9 @@ static bool check_query(Call call, const ShoalQuery *query) {
     uint32_t species_count = shoal_species_count(call.handle);
     const double *way = query->direction;
     return ((unsigned)query->kind <= SHOAL_QUERY_CATCHES ||
-            REJECT(call.error, call.place, "`kind` takes a ShoalQueryKind")) &&
+            REJECT(call.error, call.where, "`kind` takes a ShoalQueryKind")) &&
            (species_count == MAX_SPECIES || query->species >> species_count == 0 ||
-            REJECT(call.error, call.place,
+            REJECT(call.error, call.where,
                    "`species` has a bit for a species that is not there; the scene has %u",
                    species_count)) &&
            check_numbers(call, "point", query->point, 3, -FARTHEST) &&
@@ -87,7 +87,7 @@ static bool check_query(Call call, const ShoalQuery *query) {
            check_numbers(call, "radius", &query->radius, 1, 0) &&
            check_numbers(call, "reach", &query->reach, 1, 0) &&
            (query->kind != SHOAL_QUERY_RAY || length_of(way) > 0 ||
-            REJECT(call.error, call.place, "a ray needs a `direction`"));
+            REJECT(call.error, call.where, "a ray needs a `direction`"));
 }
 
 static Probe probe_of(const ShoalQuery *query, Tank tank, uint32_t most) {
@@ -288,7 +288,7 @@ uint32_t shoal_ask(ShoalWorld *world, const ShoalQuery *query, ShoalError *error
     Call call = CALL_BEGIN(world, error);
     bool ok = CALL_HAS(call, query) && check_query(call, query) &&
               (!world->queries || place_of(world->queries, 0) ||
-               REJECT(call.error, call.place, "%d queries are open; give some to shoal_collect",
+               REJECT(call.error, call.where, "%d queries are open; give some to shoal_collect",
                       MAX_TICKETS));
     Ticket *ticket =
         ok ? ask(world, query, query->most ? query->most : USUAL_MOST, call.error) : NULL;
@@ -316,7 +316,7 @@ const ShoalAnswer *shoal_collect(ShoalWorld *world, uint32_t ticket, ShoalError 
         answer = collect(world->queries, *place, call.error);
         *place = NULL;
     } else if (call.entered) {
-        error_reject(call.error, call.place, "the ticket %u is not open", ticket);
+        error_reject(call.error, call.where, "the ticket %u is not open", ticket);
     }
     call_end(call, true);
     return answer;

@@ -46,7 +46,7 @@ bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     bool ok = call.entered &&
               (steps <= UINT32_MAX - world->world->step ||
-               REJECT(call.error, call.place, "steps are counted up to %u, and the world is at %u",
+               REJECT(call.error, call.where, "steps are counted up to %u, and the world is at %u",
                       UINT32_MAX, world->world->step));
     if (ok && world->now.recording) {
         return call_end(call, replay(world, steps, call.error));
@@ -134,9 +134,9 @@ bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
     bool saved =
         CALL_HAS(call, path) &&
         (!world->now.scene->has_moves ||
-         REJECT(call.error, call.place,
+         REJECT(call.error, call.where,
                 "a move is under way, which a checkpoint cannot hold; take a step first")) &&
-        scene_check_output(world->now.scene, path, call.place, call.error) &&
+        scene_check_output(world->now.scene, path, call.where, call.error) &&
         handle_state(world, call.error) && output_open(&output, path, call.error) &&
         checkpoint_write(output.file, path, &world->now, call.error) &&
         output_sync(&output, call.error) && output_commit(&output, call.error);

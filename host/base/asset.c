@@ -14,7 +14,7 @@ void asset_reject(const Asset *asset, ShoalError *error, const char *format, ...
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    error_reject(error, asset->place, "the %s %s %s", asset->kind, asset->path, cause);
+    error_reject(error, asset->where, "the %s %s %s", asset->kind, asset->path, cause);
 }
 
 // Asked before opening, which on a pipe would wait for a writer.

@@ -9,9 +9,9 @@
 typedef struct {
     const char *kind; // for messages: "mesh"
     const char *path;
-    Place place; // of the line that named it
-    char *bytes; // for free(); a 0 follows them
-    size_t size; // 1 to INT_MAX
+    Location where; // of the line that named it
+    char *bytes;    // for free(); a 0 follows them
+    size_t size;    // 1 to INT_MAX
 } Asset;
 
 // Fills `bytes` and `size`. After a failure there is nothing to free.

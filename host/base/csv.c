@@ -43,12 +43,12 @@ static bool split_row(CsvReader *csv) {
 
 static bool check_width(const CsvReader *csv, ShoalError *error) {
     return !csv->is_too_wide ||
-           REJECT(error, csv->text->place, "a table has at most %d columns", CSV_MAX_COLUMNS);
+           REJECT(error, csv->text->where, "a table has at most %d columns", CSV_MAX_COLUMNS);
 }
 
 bool csv_find_header(CsvReader *csv, CsvHeaderTest *test, void *user, ShoalError *error) {
     csv->failed = true;
-    while (csv->text->place.line < MAX_TITLE_LINES && text_read_line(csv->text, error)) {
+    while (csv->text->where.line < MAX_TITLE_LINES && text_read_line(csv->text, error)) {
         for (const char *separator = SEPARATORS; *separator; separator++) {
             csv->separator = *separator;
             if (!split_row(csv)) {
@@ -117,7 +117,7 @@ bool csv_read_row(CsvReader *csv, ShoalError *error) {
             continue;
         }
         if (!split_row(csv)) {
-            return REJECT(error, csv->text->place, "a quoted field does not end on this line");
+            return REJECT(error, csv->text->where, "a quoted field does not end on this line");
         }
         if (!check_width(csv, error)) {
             return false;
@@ -127,7 +127,7 @@ bool csv_read_row(CsvReader *csv, ShoalError *error) {
             filled--;
         }
         if (filled > csv->column_count) {
-            return REJECT(error, csv->text->place,
+            return REJECT(error, csv->text->where,
                           "this row has %zu fields, and the header has %zu", filled,
                           csv->column_count);
         }
@@ -153,15 +153,15 @@ bool csv_is_gap(const char *field) {
 
 bool csv_number(CsvReader *csv, size_t column, const char *name, double *number,
                 ShoalError *error) {
-    Place place = csv->text->place;
+    Location where = csv->text->where;
     if (!*csv_field(csv, column)) {
-        return REJECT(error, place, "%s is empty; it needs a number", name);
+        return REJECT(error, where, "%s is empty; it needs a number", name);
     }
     char *field = csv->fields[column];
     char *comma = strchr(field, ',');
     if (comma) {
         if (!csv->decimal_commas && text_could_be_thousands(field)) {
-            return REJECT(error, place,
+            return REJECT(error, where,
                           "%s: the comma in '%s' could mark thousands or decimals; leave it out, "
                           "or use a decimal point",
                           name, field);
@@ -173,7 +173,7 @@ bool csv_number(CsvReader *csv, size_t column, const char *name, double *number,
     if (comma) {
         *comma = ',';
     }
-    return valid || REJECT(error, place, "%s is '%.60s'; it needs a finite number", name, field);
+    return valid || REJECT(error, where, "%s is '%.60s'; it needs a finite number", name, field);
 }
 
 void csv_write_text(FILE *file, const char *text) {

@@ -13,12 +13,12 @@ void error_fail(ShoalError *error, const char *format, ...) {
     va_end(arguments);
 }
 
-void error_reject(ShoalError *error, Place place, const char *format, ...) {
+void error_reject(ShoalError *error, Location where, const char *format, ...) {
     error->status = SHOAL_BAD_INPUT;
-    if (place.line > 0) {
-        snprintf(error->message, sizeof error->message, "%s:%ld: ", place.file, place.line);
+    if (where.line > 0) {
+        snprintf(error->message, sizeof error->message, "%s:%ld: ", where.file, where.line);
     } else {
-        snprintf(error->message, sizeof error->message, "%s: ", place.file);
+        snprintf(error->message, sizeof error->message, "%s: ", where.file);
     }
     size_t used = strlen(error->message);
     va_list arguments;
@@ -27,14 +27,14 @@ void error_reject(ShoalError *error, Place place, const char *format, ...) {
     va_end(arguments);
 }
 
-void warn_at(Warner warner, Place place, const char *format, ...) {
+void warn_at(Warner warner, Location where, const char *format, ...) {
     char message[2048];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (warner.tell) {
-        warner.tell(warner.user, place, message);
+        warner.tell(warner.user, where, message);
     }
 }
 

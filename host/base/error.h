@@ -20,21 +20,21 @@
 typedef struct {
     const char *file;
     long line;
-} Place;
+} Location;
 
 PRINTF_LIKE(2, 3) void error_fail(ShoalError *error, const char *format, ...);
-PRINTF_LIKE(3, 4) void error_reject(ShoalError *error, Place place, const char *format, ...);
+PRINTF_LIKE(3, 4) void error_reject(ShoalError *error, Location where, const char *format, ...);
 
 #define FAIL(error, ...) (error_fail(error, __VA_ARGS__), false)
-#define REJECT(error, place, ...) (error_reject(error, place, __VA_ARGS__), false)
+#define REJECT(error, where, ...) (error_reject(error, where, __VA_ARGS__), false)
 
 // Who is told of input that is valid, but will not do what was meant. `tell` may be NULL.
 typedef struct {
-    void (*tell)(void *user, Place place, const char *message);
+    void (*tell)(void *user, Location where, const char *message);
     void *user;
 } Warner;
 
-PRINTF_LIKE(3, 4) void warn_at(Warner warner, Place place, const char *format, ...);
+PRINTF_LIKE(3, 4) void warn_at(Warner warner, Location where, const char *format, ...);
 
 // Zeroed memory for free(), or NULL and an error. A count of 0 succeeds.
 void *allocate(size_t count, size_t size, ShoalError *error);

@@ -112,9 +112,9 @@ FILE *output_scratch(const Output *output) {
     return os_open_scratch(output->temporary[0] ? output->temporary : NULL);
 }
 
-bool output_spares(const char *path, const char *input, Place place, ShoalError *error) {
+bool output_spares(const char *path, const char *input, Location where, ShoalError *error) {
     return !path_is_same_file(path, input) ||
-           REJECT(error, place,
+           REJECT(error, where,
                   "'%s' would overwrite %s, an input of the run; write to another file", path,
                   input);
 }

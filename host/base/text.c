@@ -59,10 +59,10 @@ TextReader *text_open(const char *path, ShoalError *error) {
     if (!reader) {
         return NULL;
     }
-    reader->place.file = path;
+    reader->where.file = path;
     reader->file = os_open(path, "rb");
     if (!reader->file) {
-        error_reject(error, reader->place, "cannot be opened: %s", os_error_message());
+        error_reject(error, reader->where, "cannot be opened: %s", os_error_message());
         free(reader);
         return NULL;
     }
@@ -74,7 +74,7 @@ TextReader *text_open_memory(const char *name, const char *text, ShoalError *err
     if (!reader) {
         return NULL;
     }
-    reader->place.file = name;
+    reader->where.file = name;
     reader->rest = text;
     return begin(reader);
 }
@@ -98,7 +98,7 @@ char *text_read_line(TextReader *reader, ShoalError *error) {
         byte = read_byte(reader);
     }
     bool at_end = byte == EOF;
-    reader->place.line += !at_end;
+    reader->where.line += !at_end;
 
     const size_t longest = sizeof reader->line - 5;
     size_t length = 0;
@@ -110,13 +110,13 @@ char *text_read_line(TextReader *reader, ShoalError *error) {
     reader->after_return = byte == '\r';
 
     if (reader->file && ferror(reader->file)) {
-        error_reject(error, reader->place, "cannot be read: %s", os_error_message());
+        error_reject(error, reader->where, "cannot be read: %s", os_error_message());
     } else if (reader->failed) {
-        error_reject(error, reader->place, "this is not valid UTF-16; save it again as UTF-8");
+        error_reject(error, reader->where, "this is not valid UTF-16; save it again as UTF-8");
     } else if (byte == 0) {
-        error_reject(error, reader->place, "this is not a text file: it holds a zero byte");
+        error_reject(error, reader->where, "this is not a text file: it holds a zero byte");
     } else if (length >= longest) {
-        error_reject(error, reader->place, "the line is longer than %zu bytes", longest);
+        error_reject(error, reader->where, "the line is longer than %zu bytes", longest);
     } else {
         return at_end ? NULL : reader->line;
     }

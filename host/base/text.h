@@ -14,7 +14,7 @@
 typedef struct {
     FILE *file;       // or NULL, and then
     const char *rest; // the text that is still to be read
-    Place place;      // of the line last read
+    Location where;   // of the line last read
     bool is_utf16, is_big_endian;
     char raw[1 << 13]; // read, and not yet decoded
     size_t raw_size;

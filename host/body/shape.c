@@ -30,7 +30,7 @@ static bool pose_mesh(TriangleMesh *mesh, const SceneSpecies *species, ShoalErro
     float length = box[1][2] - box[0][2];
     if (!(length > 1e-3F * glm_aabb_size(box))) {
         return REJECT(
-            error, section_place(&species->section, species->mesh),
+            error, section_location(&species->section, species->mesh),
             "the mesh %s has no length along its nose; set `nose` to the axis that it faces",
             species->mesh);
     }

@@ -8,15 +8,15 @@
 
 enum { MAX_TEXELS = 1 << 26 }; // in a stack
 
-static Asset file_of(const TriangleMesh *mesh, uint32_t number, Place place) {
+static Asset file_of(const TriangleMesh *mesh, uint32_t number, Location where) {
     Asset file = mesh->textures[number];
-    return file.kind ? file : (Asset){"texture", "of the mesh", place, file.bytes, file.size};
+    return file.kind ? file : (Asset){"texture", "of the mesh", where, file.bytes, file.size};
 }
 
 static bool choose_size(TextureStack *stack, const TriangleMesh *mesh, uint32_t max_side,
-                        Place place, ShoalError *error) {
+                        Location where, ShoalError *error) {
     for (uint32_t i = 0; i < mesh->texture_count; i++) {
-        Asset file = file_of(mesh, i, place);
+        Asset file = file_of(mesh, i, where);
         Image image;
         if (!image_measure(&image, &file, error)) {
             return false;
@@ -79,14 +79,14 @@ static void fill_layer(TextureStack *stack, uint32_t layer, const Image *image) 
 }
 
 bool texture_stack_create(TextureStack *stack, const TriangleMesh *mesh, uint32_t max_side,
-                          Place place, ShoalError *error) {
+                          Location where, ShoalError *error) {
     *stack = (TextureStack){1, 1, mesh->texture_count ? mesh->texture_count : 1, NULL};
-    if (choose_size(stack, mesh, max_side, place, error)) {
+    if (choose_size(stack, mesh, max_side, where, error)) {
         stack->texels = allocate((size_t)stack->width * stack->height * stack->count,
                                  sizeof *stack->texels, error);
     }
     for (uint32_t i = 0; stack->texels && i < mesh->texture_count; i++) {
-        Asset file = file_of(mesh, i, place);
+        Asset file = file_of(mesh, i, where);
         Image image;
         if (image_decode(&image, &file, IMAGE_RGBA8, error)) {
             fill_layer(stack, i, &image);

@@ -10,10 +10,10 @@ typedef struct {
     uint8_t (*texels)[4];          // for free(): sRGB and alpha, one texture after another
 } TextureStack;
 
-// As large as the largest, but at most `max_side`, and smaller where there are many. `place` is
+// As large as the largest, but at most `max_side`, and smaller where there are many. `where` is
 // the line that named the mesh. After a failure there is nothing to free.
 bool texture_stack_create(TextureStack *stack, const TriangleMesh *mesh, uint32_t max_side,
-                          Place place, ShoalError *error);
+                          Location where, ShoalError *error);
 
 // The color of a material that is set, at a place in its texture.
 Paint texture_stack_paint(const TextureStack *stack, Material material, const float place[2]);

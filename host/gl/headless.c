@@ -48,7 +48,7 @@ static int find_device(const char *name, int count) {
     return best;
 }
 
-GlDevice *headless_open(const char *choice, Place place, bool strict, ShoalError *error) {
+GlDevice *headless_open(const char *choice, Location where, bool strict, ShoalError *error) {
     int count = os_context_count();
     if (count == 0 || (count == 1 && !choice)) {
         return headless_open_number(0, strict, NULL, error);
@@ -60,7 +60,7 @@ GlDevice *headless_open(const char *choice, Place place, bool strict, ShoalError
         number = choice && strlen(choice) < 2 ? -1 : find_device(choice, count);
     }
     if (number < 0) {
-        error_reject(error, place, "no device matches '%s'; `shoal devices` lists them", choice);
+        error_reject(error, where, "no device matches '%s'; `shoal devices` lists them", choice);
         return NULL;
     }
     return headless_open_number((int)number, strict, NULL, error);

@@ -9,8 +9,8 @@
 GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalError *error);
 
 // `choice` is a number or part of a name. NULL prefers a discrete GPU, then an integrated one,
-// then software. A choice that matches nothing is bad input, from `place`.
-GlDevice *headless_open(const char *choice, Place place, bool strict, ShoalError *error);
+// then software. A choice that matches nothing is bad input, from `where`.
+GlDevice *headless_open(const char *choice, Location where, bool strict, ShoalError *error);
 
 void headless_close(GlDevice *device);
 

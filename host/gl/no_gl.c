@@ -20,8 +20,8 @@ GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalErr
     return NULL;
 }
 
-GlDevice *headless_open(const char *choice, Place place, bool strict, ShoalError *error) {
-    (void)choice, (void)place;
+GlDevice *headless_open(const char *choice, Location where, bool strict, ShoalError *error) {
+    (void)choice, (void)where;
     return headless_open_number(0, strict, NULL, error);
 }
 

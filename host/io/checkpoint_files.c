@@ -169,7 +169,7 @@ static bool take_path(Reader *reader, char path[OS_PATH_SIZE], char moved[OS_PAT
     }
     if (*moved) {
         char joined[OS_PATH_SIZE];
-        checkpoint_folder(reader->place.file, joined);
+        checkpoint_folder(reader->where.file, joined);
         text_append(joined, sizeof joined, "%s", moved);
         path_absolute(joined, moved);
     }
@@ -285,7 +285,7 @@ static void keep_apart(Scene *scene) {
 bool take_held_files(Reader *reader, Scene *scene) {
     bool ok =
         (reader->format < 3 ? recover_paths(scene, reader->error) : take_list(reader, scene)) &&
-        recover_held_files(scene, reader->place.file, reader->error);
+        recover_held_files(scene, reader->where.file, reader->error);
     keep_apart(scene);
     for (size_t i = 0; i < scene->held_count; i++) {
         scene->held[i].file->is_stored = true;

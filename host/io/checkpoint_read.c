@@ -135,11 +135,11 @@ static bool take_scene(Reader *reader, Checkpoint *checkpoint, char **text) {
         return reject_part(reader, "its scene");
     }
     if (!*text ||
-        !checkpoint_upgrade_text(text, reader->place.file, reader->model, reader->error)) {
+        !checkpoint_upgrade_text(text, reader->where.file, reader->model, reader->error)) {
         return false;
     }
     Scene *scene = checkpoint->scene =
-        scene_parse(reader->place.file, *text, NULL, 0, reader->error);
+        scene_parse(reader->where.file, *text, NULL, 0, reader->error);
     if (scene) {
         scene_drop_lines(scene);
     }
@@ -204,7 +204,7 @@ static bool take_state(Reader *reader, Checkpoint *checkpoint) {
                      (fish == state->fish || fish[-1].motion.id < fish->motion.id);
         const char *fault = known ? fish_fault(tank, fish) : "its id or species is not valid";
         if (fault) {
-            return REJECT(reader->error, reader->place, "the checkpoint is damaged, at fish %u: %s",
+            return REJECT(reader->error, reader->where, "the checkpoint is damaged, at fish %u: %s",
                           fish->motion.id, fault);
         }
     }
@@ -219,7 +219,7 @@ static bool check_hash(Reader *reader, uint64_t size) {
     uint64_t hash = HASH_START;
     uint64_t stored = 0;
     bool ok = fseek(reader->file, 0, SEEK_SET) == 0 ||
-              REJECT(reader->error, reader->place, "cannot be read twice");
+              REJECT(reader->error, reader->where, "cannot be read twice");
     for (reader->left = size; ok && reader->left > sizeof stored;) {
         size_t count = (size_t)fmin(sizeof piece, (double)(reader->left - sizeof stored));
         ok = take(reader, piece, count);
@@ -227,7 +227,7 @@ static bool check_hash(Reader *reader, uint64_t size) {
     }
     ok = ok && take(reader, &stored, sizeof stored) &&
          (stored == hash ||
-          REJECT(reader->error, reader->place,
+          REJECT(reader->error, reader->where,
                  "the checkpoint is damaged: its checksum does not match; copy it again"));
     reader->left = size - sizeof(CheckpointHeader) - sizeof stored;
     return ok && fseek(reader->file, sizeof(CheckpointHeader), SEEK_SET) == 0;
@@ -238,16 +238,16 @@ static bool check_header(Reader *reader, uint64_t size, uint32_t *model) {
     size_t got = fread(&header, 1, sizeof header, reader->file);
     if (got > 0 && memcmp(header.magic, CHECKPOINT_MAGIC,
                           got < sizeof header.magic ? got : sizeof header.magic) != 0) {
-        return REJECT(reader->error, reader->place,
+        return REJECT(reader->error, reader->where,
                       "this is not a checkpoint; `shoal run --out NAME.shoal` writes one");
     }
     if (header.format > CHECKPOINT_FORMAT) {
-        return REJECT(reader->error, reader->place,
+        return REJECT(reader->error, reader->where,
                       "the checkpoint is in format %u, from a newer Shoal; this one reads up to %d",
                       header.format, CHECKPOINT_FORMAT);
     }
     if (got < sizeof header || size < header.size) {
-        return REJECT(reader->error, reader->place,
+        return REJECT(reader->error, reader->where,
                       "the checkpoint is cut short, at %" PRIu64 " bytes; copy it again", size);
     }
     *model = reader->model = header.model;
@@ -261,15 +261,15 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
                      ShoalError *error) {
     *checkpoint = (Checkpoint){0};
     *text = NULL;
-    Reader reader = {.place = {path, 0}, .error = error};
+    Reader reader = {.where = {path, 0}, .error = error};
     FileInfo info = os_file_info(path);
     bool found = info.kind != FILE_ABSENT;
     if (found && info.kind != FILE_REGULAR) {
-        return REJECT(error, reader.place, "a checkpoint must be a file, not a folder or a pipe");
+        return REJECT(error, reader.where, "a checkpoint must be a file, not a folder or a pipe");
     }
     reader.file = found ? os_open(path, "rb") : NULL;
     if (!reader.file) {
-        return REJECT(error, reader.place, "cannot be opened: %s", os_error_message());
+        return REJECT(error, reader.where, "cannot be opened: %s", os_error_message());
     }
     bool ok = check_header(&reader, info.size, model) && take_scene(&reader, checkpoint, text) &&
               (reader.format < 2 || (take_camera(&reader, &checkpoint->camera) &&

@@ -81,7 +81,7 @@ static bool has_texture(const TriangleMesh *mesh, const SourceFile *source) {
 static const uint64_t OTHER_SIZE = UINT64_MAX;
 
 // Takes the sources of the file as it is now, and marks those that differ from what is held.
-static bool compare_with_disk(HeldFile *file, const char *path, Place place, ShoalError *error) {
+static bool compare_with_disk(HeldFile *file, const char *path, Location where, ShoalError *error) {
     if (os_file_info(path).kind != FILE_REGULAR) {
         return true;
     }
@@ -89,7 +89,7 @@ static bool compare_with_disk(HeldFile *file, const char *path, Place place, Sho
     if (!present) {
         return false;
     }
-    HeldRequest request = {file->kind, path, place, .may_be_partial = !file->mesh.texture_count};
+    HeldRequest request = {file->kind, path, where, .may_be_partial = !file->mesh.texture_count};
     bool is_same =
         held_file_read(present, request, &(ShoalError){0}) && is_unchanged(file, present);
     file->sources->size = is_same ? present->sources->size : OTHER_SIZE;
@@ -129,8 +129,8 @@ static bool find_sources(HeldFile *file, const char *name, const char *checkpoin
     path_absolute(name, path);
     guess_move(path, checkpoint, moved);
     bool ok = held_file_add_source(file, path, moved, error) &&
-              compare_with_disk(file, source_file_location(file->sources), (Place){checkpoint, 0},
-                                error) &&
+              compare_with_disk(file, source_file_location(file->sources),
+                                (Location){checkpoint, 0}, error) &&
               add_picture(file, &file->picture, error);
     for (uint32_t i = 0; ok && i < file->mesh.texture_count; i++) {
         ok = add_picture(file, &file->mesh.textures[i], error);

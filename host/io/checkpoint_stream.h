@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     FILE *file;
-    Place place;
+    Location where;
     uint32_t format, model;
     uint64_t left; // before the hash
     ShoalError *error;
@@ -45,7 +45,7 @@ static inline void put_count(Writer *writer, size_t count) {
 }
 
 static inline bool reject_part(const Reader *reader, const char *part) {
-    return REJECT(reader->error, reader->place, "the checkpoint is damaged: %s is not valid", part);
+    return REJECT(reader->error, reader->where, "the checkpoint is damaged: %s is not valid", part);
 }
 
 static inline bool take(Reader *reader, void *to, uint64_t size) {
@@ -54,7 +54,7 @@ static inline bool take(Reader *reader, void *to, uint64_t size) {
     }
     reader->left -= size;
     return fread(to, 1, size, reader->file) == size ||
-           REJECT(reader->error, reader->place, "cannot be read to its end");
+           REJECT(reader->error, reader->where, "cannot be read to its end");
 }
 
 // For free(), with zeros after it.

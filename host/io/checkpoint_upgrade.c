@@ -13,7 +13,7 @@ static void hold_defaults(const Scene *scene, Section *species) {
     for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
         const void *field = (const char *)species + key->offset;
         if (scene_values(scene, field).count > scene_track(scene, field).count) {
-            section_give(species, field, species->place);
+            section_give(species, field, species->where);
         }
     }
 }
@@ -31,7 +31,7 @@ bool checkpoint_upgrade_text(char **text, const char *path, uint32_t model, Shoa
     SceneWorld *world = &scene->world;
     if (model <= LAST_SAMPLING_MODEL && !HAS(world, crowds)) {
         world->crowds = CROWDS_SAMPLE;
-        section_give(&world->section, &world->crowds, world->section.place);
+        section_give(&world->section, &world->crowds, world->section.where);
     }
     bool ok = scene_finalize(scene, error);
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {

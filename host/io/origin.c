@@ -31,7 +31,7 @@ static bool finish_scene(Origin origin, Checkpoint *start, ShoalError *error) {
     }
     scene_warn(start->scene, origin.baking.warner);
     if (origin.fish > 0) {
-        start->scene = scene_scaled(start->scene, origin.fish, origin.fish_place, error);
+        start->scene = scene_scaled(start->scene, origin.fish, origin.fish_location, error);
     }
     return start->scene && scene_bake(start->scene, origin.baking, error);
 }
@@ -55,7 +55,7 @@ static void take_counts(Scene *scene, const uint32_t counts[MAX_SPECIES], Specie
         }
         if (!HAS(&scene->world, size)) {
             species->count = counts[i];
-            section_give(&species->section, &species->count, species->section.place);
+            section_give(&species->section, &species->count, species->section.where);
         }
     }
 }
@@ -72,10 +72,10 @@ static void set_time(Checkpoint *start, double time) {
     start->scene->time_offset = fabs(offset) > 1e-10 * fabs(time) ? offset : 0;
 }
 
-static void warn_of_date(const Scene *scene, double time, Place place, Warner warner) {
+static void warn_of_date(const Scene *scene, double time, Location where, Warner warner) {
     if (scene->keyframe_count > 0 && time > LATEST_KEYFRAME) {
         warn_at(
-            warner, place,
+            warner, where,
             "its time is %.0f s, so every timed key holds its last value; count its times from 0",
             time);
     }
@@ -104,7 +104,7 @@ static bool load_table(Origin origin, Checkpoint *start, ShoalError *error) {
     if (ok) {
         start->next_id = state->count ? state->fish[state->count - 1].motion.id + (uint64_t)1 : 0;
         set_time(start, time);
-        warn_of_date(start->scene, time, (Place){origin.from, 0}, warner);
+        warn_of_date(start->scene, time, (Location){origin.from, 0}, warner);
     }
     free(moment.fish);
     return ok && emitter_resume(start->scene, state, &start->next_id, error);
@@ -123,14 +123,14 @@ static bool draft_for(Recording *recording, Origin origin, Checkpoint *start, Sh
     Scene *scene = start->scene =
         scene_draft(origin.replay, "[world]\nwalls = open", NULL, 0, error);
     bool ok = scene != NULL;
-    Place place = {origin.replay, 0};
+    Location where = {origin.replay, 0};
     for (uint32_t i = 0; ok && i < recording->species_count; i++) {
         char length[32];
         snprintf(length, sizeof length, "%.2g", recording->lengths[i]);
         Section *section = scene_add_section(scene, &SECTION_TYPES[SECTION_SPECIES],
-                                             recording->names[i], place, error);
+                                             recording->names[i], where, error);
         ok = section && (recording->lengths[i] == 0 ||
-                         section_set(scene, section, (char[]){"length"}, length, place, error));
+                         section_set(scene, section, (char[]){"length"}, length, where, error));
     }
     if (ok) {
         scene_drop_lines(scene);
@@ -167,7 +167,7 @@ static bool load_recording(Origin origin, Checkpoint *start, ShoalError *error) 
     }
     start->scene->time_offset = recording->first_time;
     start->next_id = recording->samples[recording->count - 1].id + (uint64_t)1;
-    warn_of_date(start->scene, recording->first_time, (Place){origin.replay, 0}, warner);
+    warn_of_date(start->scene, recording->first_time, (Location){origin.replay, 0}, warner);
     return replay_start(recording, start->scene, origin.holds_all_ids, &start->state, error);
 }
 
@@ -199,11 +199,11 @@ static void take_stored_fish(Scene *scene, const Checkpoint *stored, Warner warn
         int known = scene_find_species(stored->scene, species->section.name);
         if (known >= 0 && !HAS(species, model) && HAS(&stored->scene->species[known], model)) {
             species->model = stored->scene->species[known].model;
-            section_give(&species->section, &species->model, species->section.place);
+            section_give(&species->section, &species->model, species->section.where);
         }
         counts[i] = known >= 0 ? stored->scene->species[known].count : 0;
         if (known < 0 && !set_has(keeping, i) && (species->count > 0 || !HAS(species, count))) {
-            warn_at(warner, species->section.place,
+            warn_at(warner, species->section.where,
                     "the checkpoint has no fish of this species, and none are spawned");
         }
     }
@@ -215,15 +215,15 @@ static void take_stored_fish(Scene *scene, const Checkpoint *stored, Warner warn
     take_counts(scene, counts, keeping, warner);
 }
 
-static void warn_of_changes(const Scene *scene, const Scene *stored, uint32_t model, Place place,
+static void warn_of_changes(const Scene *scene, const Scene *stored, uint32_t model, Location where,
                             Warner warner) {
     if (scene->world.seed != stored->world.seed) {
-        warn_at(warner, place,
+        warn_at(warner, where,
                 "it has another seed than the scene, so each fish's size, pace and wander change");
     }
     if (model != SHOAL_MODEL_VERSION) {
         warn_at(
-            warner, place,
+            warner, where,
             "it comes from another version of the model, so the run goes on, but not to the bits "
             "that version would give");
     }
@@ -233,7 +233,7 @@ static void warn_of_changes(const Scene *scene, const Scene *stored, uint32_t mo
 static void prefer_path_files(Scene *scene) {
     for (ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
         if (HAS(path, file) && PLACE(path, points).file == scene->file) {
-            section_give(&path->section, &path->points, (Place){0});
+            section_give(&path->section, &path->points, (Location){0});
         }
     }
 }
@@ -242,7 +242,7 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
     Checkpoint stored;
     char *text = NULL;
     uint32_t model = 0;
-    Place place = {origin.from, 0};
+    Location where = {origin.from, 0};
     bool ok = checkpoint_read(origin.from, &stored, &text, &model, error);
     if (!origin.name) {
         origin.name = origin.from;
@@ -261,7 +261,7 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
         take_stored_fish(start->scene, &stored, origin.baking.warner);
     }
     ok = ok && finish_scene(origin, start, error) &&
-         migrate_state(start->scene, &stored.state, stored.scene, &place, error);
+         migrate_state(start->scene, &stored.state, stored.scene, &where, error);
     if (ok) {
         start->state = stored.state;
         start->next_id = stored.next_id;
@@ -272,7 +272,7 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
             start->scene->time_offset = stored.scene->time_offset;
         }
         stored.state = (State){0};
-        warn_of_changes(start->scene, stored.scene, model, place, origin.baking.warner);
+        warn_of_changes(start->scene, stored.scene, model, where, origin.baking.warner);
         ok = recount(start, stored.scene, origin.baking.warner, error);
     }
     checkpoint_free(&stored);
@@ -287,7 +287,7 @@ bool origin_load(Origin origin, Checkpoint *start, ShoalError *error) {
                              : origin.name && is_checkpoint(origin.name) ? origin.name
                                                                          : NULL;
         return stored
-                   ? REJECT(error, ((Place){stored, 0}),
+                   ? REJECT(error, ((Location){stored, 0}),
                             "this is a checkpoint; recorded fish take a CSV, and a scene or none")
                    : load_recording(origin, start, error);
     }
@@ -297,19 +297,20 @@ bool origin_load(Origin origin, Checkpoint *start, ShoalError *error) {
     }
     bool has_table = origin.from && !is_checkpoint(origin.from);
     if (!has_table && (origin.tracks.columns || origin.tracks.scale > 0)) {
-        return REJECT(
-            error, origin.tracks.columns ? origin.tracks.columns_place : origin.tracks.scale_place,
-            "--columns and --scale describe a table, and --from names none");
+        return REJECT(error,
+                      origin.tracks.columns ? origin.tracks.columns_location
+                                            : origin.tracks.scale_location,
+                      "--columns and --scale describe a table, and --from names none");
     }
     if (origin.from && !has_table) {
         return load_checkpoint(origin, start, error);
     }
     if (!origin.name) {
-        return REJECT(error, ((Place){origin.from ? origin.from : "shoal", 0}),
+        return REJECT(error, ((Location){origin.from ? origin.from : "shoal", 0}),
                       "no scene is named, and only a checkpoint brings its own");
     }
     if (!origin.text && path_has_extension(origin.name, ".csv")) {
-        return REJECT(error, ((Place){origin.name, 0}),
+        return REJECT(error, ((Location){origin.name, 0}),
                       "a CSV is no scene; name one, and give this file with --from");
     }
     return has_table ? load_table(origin, start, error)

@@ -16,9 +16,9 @@ typedef struct {
     bool holds_all_ids; // of `replay` at all times, as a USD file lists them
     const Override *overrides;
     size_t override_count;
-    uint32_t fish;      // if not 0, the count that the scene is scaled to
-    Place fish_place;   // where that was asked for
-    BakeOptions baking; // its `warner` gets all warnings
+    uint32_t fish;          // if not 0, the count that the scene is scaled to
+    Location fish_location; // where that was asked for
+    BakeOptions baking;     // its `warner` gets all warnings
     TrackOptions tracks;
 } Origin;
 

@@ -52,7 +52,7 @@ typedef struct {
 } CameraPose;
 
 // The first camera of a glTF or GLB. Call camera_track_free even after a failure.
-bool camera_track_load(CameraTrack *track, const char *path, Place place, NamedFiles *named,
+bool camera_track_load(CameraTrack *track, const char *path, Location where, NamedFiles *named,
                        ShoalError *error);
 bool camera_track_copy(CameraTrack *track, const CameraTrack *from, ShoalError *error);
 void camera_track_free(CameraTrack *track);

@@ -65,9 +65,9 @@ static bool decode(Heightmap *map, const Asset *asset, ShoalError *error) {
     return REJECT_ASSET(asset, error, "is not a PNG, JPEG or PGM picture; save it as one of those");
 }
 
-bool heightmap_load(Heightmap *map, const char *path, Place place, ShoalError *error) {
+bool heightmap_load(Heightmap *map, const char *path, Location where, ShoalError *error) {
     *map = (Heightmap){0};
-    Asset asset = {.kind = "heightmap", .path = path, .place = place};
+    Asset asset = {.kind = "heightmap", .path = path, .where = where};
     bool ok = asset_read(&asset, error) && decode(map, &asset, error);
     free(asset.bytes);
     if (!ok) {

@@ -15,9 +15,9 @@ typedef struct {
     float *levels; // 0 to 1, row by row
 } Heightmap;
 
-// Reads a PNG, JPEG or PGM, keeping up to 16 bits. Color counts by its brightness. `place` is the
+// Reads a PNG, JPEG or PGM, keeping up to 16 bits. Color counts by its brightness. `where` is the
 // line that named the file.
-bool heightmap_load(Heightmap *map, const char *path, Place place, ShoalError *error);
+bool heightmap_load(Heightmap *map, const char *path, Location where, ShoalError *error);
 
 // Gentle rolling dunes that span all levels, for a seabed with no file.
 bool heightmap_generate(Heightmap *map, uint32_t seed, ShoalError *error);

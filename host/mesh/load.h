@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *path;
-    Place place; // of the line that named it
+    Location where; // of the line that named it
     bool skips_textures;
     bool is_camera; // only its camera is wanted
     Warner warner;

@@ -20,7 +20,7 @@ typedef struct MemoryMesh {
 } MemoryMesh;
 
 // Checks and copies `mesh`. No other may have the name.
-bool memory_meshes_add(MemoryMesh **list, const char *name, const ShoalMesh *mesh, Place place,
+bool memory_meshes_add(MemoryMesh **list, const char *name, const ShoalMesh *mesh, Location where,
                        ShoalError *error);
 
 // NULL if none has the name.

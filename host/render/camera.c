@@ -180,7 +180,7 @@ bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
     GlDevice *device = context->device;
     bool named = !context->is_embedded && section_has(&described->section, &described->fish);
     if (!choose_subject(camera, context->world, named) && named) {
-        return REJECT(error, section_place(&described->section, &described->fish),
+        return REJECT(error, section_location(&described->section, &described->fish),
                       "there is no fish with the id %u; the %u fish are numbered from 0 in "
                       "the order of their species",
                       described->fish, context->world->model.fish_count);

@@ -34,27 +34,27 @@ static float scale_of(const float projection[16]) {
     return projection[11] == 0 ? projection[15] : -projection[11];
 }
 
-bool given_camera_check(const ShoalCamera *camera, Place place, ShoalError *error) {
+bool given_camera_check(const ShoalCamera *camera, Location where, ShoalError *error) {
     const float *p = camera->projection;
     for (int i = 0; i < 16; i++) {
         if (!isfinite(camera->view[i]) || !isfinite(p[i])) {
-            return REJECT(error, place, "`%s[%d]` is not a finite number",
+            return REJECT(error, where, "`%s[%d]` is not a finite number",
                           isfinite(p[i]) ? "view" : "projection", i);
         }
     }
     if (!is_rigid(camera)) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "`view` must be a rotation and a shift, with no scale, and with the shift in "
                       "[12] to [14]");
     }
     if (p[3] != 0 || p[7] != 0 || (p[11] != 0 && p[15] != 0) || !(scale_of(p) > 0) || p[0] == 0 ||
         p[5] == 0) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "`projection` must look along -z, column by column: with -1 in [11] for "
                       "perspective, or 1 in [15] for none");
     }
     return (camera->lag >= 0 && camera->lag <= 1) ||
-           REJECT(error, place, "`lag` is %g; it takes 0 to 1", (double)camera->lag);
+           REJECT(error, where, "`lag` is %g; it takes 0 to 1", (double)camera->lag);
 }
 
 bool given_camera_apply(const ShoalCamera *camera, Shot *shot, Environment *env) {

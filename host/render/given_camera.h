@@ -6,7 +6,7 @@
 
 #include "glsl/render/layout.h"
 
-bool given_camera_check(const ShoalCamera *camera, Place place, ShoalError *error);
+bool given_camera_check(const ShoalCamera *camera, Location where, ShoalError *error);
 
 // Of a camera that was checked. Returns whether it mirrors, which turns triangles over.
 bool given_camera_apply(const ShoalCamera *camera, Shot *shot, Environment *env);

@@ -7,9 +7,9 @@ _Static_assert(WRAP_REPEAT == MATERIAL_REPEATS && WRAP_MIRROR == MATERIAL_MIRROR
                "the shaders read a Material's wraps");
 
 bool materials_create(Texture *textures, const RenderContext *context, const TriangleMesh *mesh,
-                      Place place, TextureStack *kept, ShoalError *error) {
+                      Location where, TextureStack *kept, ShoalError *error) {
     TextureStack stack;
-    if (!texture_stack_create(&stack, mesh, context->device->limits.picture_side, place, error)) {
+    if (!texture_stack_create(&stack, mesh, context->device->limits.picture_side, where, error)) {
         return false;
     }
     *textures = texture_create((TexturePlan){GL_RGBA8, (int)stack.width, (int)stack.height,

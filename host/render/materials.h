@@ -7,7 +7,7 @@
 
 // An array texture of the mesh's textures. Unless `kept` is NULL it gets their texels, for free().
 bool materials_create(Texture *textures, const RenderContext *context, const TriangleMesh *mesh,
-                      Place place, TextureStack *kept, ShoalError *error);
+                      Location where, TextureStack *kept, ShoalError *error);
 
 // Loads the variant of a program that draws materials.
 bool materials_load_program(Program *program, const RenderContext *context, const char *vertex,

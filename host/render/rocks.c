@@ -311,7 +311,7 @@ static bool create_materials(Rocks *rocks, RenderContext *context, uint32_t inde
     rocks->boulders[index].textures = textures;
     return (textures->name ||
             materials_create(textures, context, &obstacle->baked_sdf->mesh,
-                             section_place(&obstacle->section, obstacle->file), NULL, error)) &&
+                             section_location(&obstacle->section, obstacle->file), NULL, error)) &&
            (rocks->painted.name ||
             materials_load_program(&rocks->painted, context, "render/rock.vert", "render/rock.frag",
                                    error));

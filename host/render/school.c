@@ -279,7 +279,7 @@ static bool create_materials(School *school, RenderContext *context, uint32_t nu
     TextureStack stack = {0};
     bool ok =
         materials_create(&school->textures[number], context, &described->assets->mesh,
-                         section_place(&described->section, described->mesh), &stack, error) &&
+                         section_location(&described->section, described->mesh), &stack, error) &&
         skin_create_flank(&school->flanks[number], described, &stack, error) &&
         (school->painted_mesh.name ||
          materials_load_program(&school->painted_mesh, context, "render/fish.vert",

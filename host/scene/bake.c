@@ -47,7 +47,7 @@ void obstacle_mesh_scale(const SceneObstacle *obstacle, double scale[3]) {
 }
 
 // Elevations that were saved as a picture without being stretched come out so.
-static void warn_if_flat(const TriangleMesh *unscaled, Place place, Warner warner) {
+static void warn_if_flat(const TriangleMesh *unscaled, Location where, Warner warner) {
     float low = HUGE_VALF;
     float high = -HUGE_VALF;
     for (uint32_t i = 0; i < unscaled->vertex_count; i++) {
@@ -55,7 +55,7 @@ static void warn_if_flat(const TriangleMesh *unscaled, Place place, Warner warne
         high = fmaxf(high, unscaled->vertices[i][1]);
     }
     if ((double)(high - low) < MIN_RELIEF) {
-        warn_at(warner, place,
+        warn_at(warner, where,
                 "the heightmap spans only %.2g%% of the range from black to white, so the ground "
                 "is nearly flat; stretch its levels",
                 100 * (double)(high - low));
@@ -80,12 +80,12 @@ static bool make_mesh(TriangleMesh *mesh, const Scene *scene, const SceneObstacl
     }
     Asset named = {.kind = "mesh",
                    .path = obstacle->file,
-                   .place = section_place(&obstacle->section, obstacle->file)};
+                   .where = section_location(&obstacle->section, obstacle->file)};
     if (file->kind == HELD_HEIGHTMAP && scale[1] > 0) {
-        warn_if_flat(&file->mesh, named.place, warner);
+        warn_if_flat(&file->mesh, named.where, warner);
     }
     if (file->is_animated) {
-        warn_at(warner, named.place,
+        warn_at(warner, named.where,
                 "the mesh's own animation is ignored; move it with center@SECONDS and "
                 "rotation@SECONDS");
     }
@@ -127,7 +127,7 @@ static void warn_of_size(const Scene *scene, const SceneObstacle *obstacle, doub
     double tank = fmax(size[0], fmax(size[1], size[2]));
     bool huge = scene->world.walls != WALLS_OPEN && side > 2 * tank;
     if (obstacle->shape == SHAPE_MESH && (huge || side < scene_shortest_length(scene) / 2)) {
-        warn_at(options->warner, section_place(&obstacle->section, obstacle->file),
+        warn_at(options->warner, section_location(&obstacle->section, obstacle->file),
                 "the mesh is %.3g m long, in a tank of %.3g m; if it is not in meters, set `scale`",
                 side, tank);
     }
@@ -159,7 +159,7 @@ static bool plan_field(BakedSdf *baked_sdf, const Scene *scene, const SceneObsta
     double wanted = 0;
     return field_plan(&baked_sdf->field, &baked_sdf->mesh, plan, &wanted, error) &&
            (!obstacle->resolution || wanted <= MAX_FIELD_SAMPLES ||
-            REJECT(error, section_place(&obstacle->section, &obstacle->resolution),
+            REJECT(error, section_location(&obstacle->section, &obstacle->resolution),
                    "a resolution of %u gives %s a distance field of %.3g samples, and a scene "
                    "holds at most %d; lower `resolution`",
                    obstacle->resolution, obstacle->section.name, wanted, MAX_FIELD_SAMPLES));
@@ -245,7 +245,7 @@ bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalE
         }
         find_top(baked_sdf);
         if (scene_sample_count(scene) > MAX_FIELD_SAMPLES) {
-            return REJECT(error, obstacle->section.place,
+            return REJECT(error, obstacle->section.where,
                           "the scene's distance fields hold over %d samples; lower `resolution`",
                           MAX_FIELD_SAMPLES);
         }
@@ -259,7 +259,7 @@ static bool load_camera(Scene *scene, ShoalError *error) {
         return true;
     }
     HeldRequest request = {HELD_CAMERA, camera->file,
-                           .place = section_place(&camera->section, camera->file)};
+                           .where = section_location(&camera->section, camera->file)};
     const HeldFile *file = scene_open_file(scene, request, error);
     return file && camera_track_copy(&camera->track, &file->camera, error);
 }
@@ -272,7 +272,7 @@ static bool open_obstacles(Scene *scene, const BakeOptions *options, ShoalError 
         }
         HeldRequest request = {obstacle_file_kind(obstacle),
                                obstacle->file,
-                               section_place(&obstacle->section, obstacle->file),
+                               section_location(&obstacle->section, obstacle->file),
                                .may_be_partial =
                                    obstacle->shape == SHAPE_HEIGHTMAP && obstacle->size[1] == 0,
                                .warner = options->warner,
@@ -315,15 +315,15 @@ const Section *scene_find_mesh(const Scene *scene, const char *path) {
     return NULL;
 }
 
-bool scene_check_output(const Scene *scene, const char *path, Place place, ShoalError *error) {
+bool scene_check_output(const Scene *scene, const char *path, Location where, ShoalError *error) {
     if (os_file_info(path).kind != FILE_REGULAR) {
         return true;
     }
     bool ok = true;
     for (size_t i = 0; ok && i < scene->inputs.count; i++) {
-        ok = output_spares(path, scene->inputs.paths[i], place, error);
+        ok = output_spares(path, scene->inputs.paths[i], where, error);
     }
-    return ok && scene_spare_held_files(scene, path, place, error);
+    return ok && scene_spare_held_files(scene, path, where, error);
 }
 
 uint32_t scene_sample_count(const Scene *scene) {

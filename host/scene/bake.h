@@ -38,7 +38,7 @@ void obstacle_mesh_scale(const SceneObstacle *obstacle, double scale[3]);
 const Section *scene_find_mesh(const Scene *scene, const char *path);
 
 // Rejects an output that would overwrite a file that the scene names, holds or has read.
-bool scene_check_output(const Scene *scene, const char *path, Place place, ShoalError *error);
+bool scene_check_output(const Scene *scene, const char *path, Location where, ShoalError *error);
 
 enum { MAX_FIELD_SAMPLES = 1 << 28 }; // in a scene
 

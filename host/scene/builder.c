@@ -41,7 +41,7 @@ static Section *find_section(Scene *scene, const char *name, Nearest *nearest) {
     return section;
 }
 
-static const SectionType *find_type(const char *word, Place place, ShoalError *error) {
+static const SectionType *find_type(const char *word, Location where, ShoalError *error) {
     Nearest nearest = {.typed = word};
     char known[256] = "";
     for (size_t i = 0; i < SECTION_KINDS; i++) {
@@ -54,22 +54,23 @@ static const SectionType *find_type(const char *word, Place place, ShoalError *e
                     type->most > 1 ? " NAME" : "");
     }
     if (nearest.distance <= 2) {
-        error_reject(error, place, "unknown section '%s'; did you mean '%s'?", word, nearest.word);
+        error_reject(error, where, "unknown section '%s'; did you mean '%s'?", word, nearest.word);
     } else {
-        error_reject(error, place, "unknown section '%s'; a scene has %s", word, known);
+        error_reject(error, where, "unknown section '%s'; a scene has %s", word, known);
     }
     return NULL;
 }
 
-static bool check_name(const SectionType *type, const char *name, Place place, ShoalError *error) {
+static bool check_name(const SectionType *type, const char *name, Location where,
+                       ShoalError *error) {
     if (type->most == 1) {
-        return !*name || REJECT(error, place, "[%s] takes no name", type->name);
+        return !*name || REJECT(error, where, "[%s] takes no name", type->name);
     }
     if (!*name) {
-        return REJECT(error, place, "this section needs a name: [%s NAME]", type->name);
+        return REJECT(error, where, "this section needs a name: [%s NAME]", type->name);
     }
     if (strlen(name) >= NAME_SIZE) {
-        return REJECT(error, place, "the name is longer than %d bytes", NAME_SIZE - 1);
+        return REJECT(error, where, "the name is longer than %d bytes", NAME_SIZE - 1);
     }
     // A list of species would take these two for something else.
     bool reserved = type == &SECTION_TYPES[SECTION_SPECIES] &&
@@ -77,42 +78,42 @@ static bool check_name(const SectionType *type, const char *name, Place place, S
     for (size_t i = 0; i < SECTION_KINDS; i++) {
         reserved |= SECTION_TYPES[i].most == 1 && text_same(name, SECTION_TYPES[i].name);
     }
-    return !reserved || REJECT(error, place, "the name '%s' is reserved; choose another", name);
+    return !reserved || REJECT(error, where, "the name '%s' is reserved; choose another", name);
 }
 
-Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Place place,
+Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Location where,
                            ShoalError *error) {
     Section *section = find_section(scene, type->most > 1 ? name : type->name, NULL);
-    if (section && section->place.file) {
-        error_reject(error, place,
-                     section->place.line
+    if (section && section->where.file) {
+        error_reject(error, where,
+                     section->where.line
                          ? "'%s' already has a section, on line %ld; keep one"
                          : "'%s' already has a section; set its keys, or remove it first",
-                     section->name, section->place.line);
+                     section->name, section->where.line);
         return NULL;
     }
     if (!section && *scene_section_count(scene, type) == type->most) {
-        error_reject(error, place, "a scene holds at most %zu [%s] sections", type->most,
+        error_reject(error, where, "a scene holds at most %zu [%s] sections", type->most,
                      type->name);
         return NULL;
     }
     if (!section) {
         section = scene_section_of(scene, type, (*scene_section_count(scene, type))++);
     }
-    section->place = place;
+    section->where = where;
     return section->given || init_section(section, type, name, error) ? section : NULL;
 }
 
-Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError *error) {
+Section *scene_open_section(Scene *scene, char *header, Location where, ShoalError *error) {
     char *word = text_trim(header);
     char *name = word + strcspn(word, " \t");
     if (*name) {
         *name = '\0';
         name = text_trim(name + 1);
     }
-    const SectionType *type = find_type(word, place, error);
-    return type && check_name(type, name, place, error)
-               ? scene_add_section(scene, type, name, place, error)
+    const SectionType *type = find_type(word, where, error);
+    return type && check_name(type, name, where, error)
+               ? scene_add_section(scene, type, name, where, error)
                : NULL;
 }
 
@@ -125,10 +126,11 @@ static const Key *find_key(const SectionType *type, const char *name) {
     return NULL;
 }
 
-static bool reject_key(const SectionType *type, const char *name, Place place, ShoalError *error) {
+static bool reject_key(const SectionType *type, const char *name, Location where,
+                       ShoalError *error) {
     for (size_t i = 0; i < SECTION_KINDS; i++) {
         if (find_key(&SECTION_TYPES[i], name)) {
-            return REJECT(error, place, "the key '%s' belongs in [%s], not in [%s]", name,
+            return REJECT(error, where, "the key '%s' belongs in [%s], not in [%s]", name,
                           SECTION_TYPES[i].name, type->name);
         }
     }
@@ -136,30 +138,31 @@ static bool reject_key(const SectionType *type, const char *name, Place place, S
     for (size_t i = 0; i < type->key_count; i++) {
         nearest_offer(&nearest, type->keys[i].name);
     }
-    return REJECT(error, place,
+    return REJECT(error, where,
                   "unknown key '%s' in [%s]; did you mean '%s'? `shoal keys` lists all", name,
                   type->name, nearest.word);
 }
 
-static bool parse_time(const Key *key, char *text, Place place, double *time, ShoalError *error) {
+static bool parse_time(const Key *key, char *text, Location where, double *time,
+                       ShoalError *error) {
     static const Key TIME = {
         .name = "the time after @", .unit = "s", .least = 0, .most = LATEST_KEYFRAME};
-    return value_parse(&TIME, text_trim(text), place, time, error) &&
+    return value_parse(&TIME, text_trim(text), where, time, error) &&
            (key->timed || *time == 0 ||
-            REJECT(error, place, "%s cannot change during a run; leave out the @", key->name));
+            REJECT(error, where, "%s cannot change during a run; leave out the @", key->name));
 }
 
 // A list waits as a keyframe even for time 0, since it may name a species that comes later.
 static bool set_keyframe(Keyframe *keyframe, const char *value, ShoalError *error) {
     if (keyframe->key->type != KEY_NAMES || !*value) {
-        return value_parse(keyframe->key, value, keyframe->place, &keyframe->value, error);
+        return value_parse(keyframe->key, value, keyframe->where, &keyframe->value, error);
     }
     keyframe->names = strdup(value);
     return keyframe->names || FAIL(error, "out of memory");
 }
 
 // Cuts KEY@SECONDS in two in place, and gives the second part, or NULL, through `at`.
-static const Key *named_key(const Section *section, char *name, char **at, Place place,
+static const Key *named_key(const Section *section, char *name, char **at, Location where,
                             ShoalError *error) {
     const SectionType *type = &SECTION_TYPES[section->kind];
     *at = strchr(name, '@');
@@ -168,50 +171,50 @@ static const Key *named_key(const Section *section, char *name, char **at, Place
         name = text_trim(name);
     }
     const Key *key = find_key(type, name);
-    return key || reject_key(type, name, place, error) ? key : NULL;
+    return key || reject_key(type, name, where, error) ? key : NULL;
 }
 
 bool section_set_key(Scene *scene, Section *section, const Key *key, char *at, const char *value,
-                     Place place, bool replace, ShoalError *error) {
+                     Location where, bool replace, ShoalError *error) {
     const SectionType *type = &SECTION_TYPES[section->kind];
     double time = 0;
-    if (at && !parse_time(key, at, place, &time, error)) {
+    if (at && !parse_time(key, at, where, &time, error)) {
         return false;
     }
     if (time == 0) {
-        Place *given = &section->given[key - type->keys];
+        Location *given = &section->given[key - type->keys];
         if (given->file && !replace) {
-            return REJECT(error, place, "%s is given twice, here and on line %ld; keep one",
+            return REJECT(error, where, "%s is given twice, here and on line %ld; keep one",
                           key->name, given->line);
         }
-        *given = place;
+        *given = where;
         if (key->type != KEY_NAMES) {
-            return value_parse(key, value, place, (char *)section + key->offset, error);
+            return value_parse(key, value, where, (char *)section + key->offset, error);
         }
     }
-    Keyframe *keyframe = timeline_add(scene, section, key, time, place, replace, error);
+    Keyframe *keyframe = timeline_add(scene, section, key, time, where, replace, error);
     return keyframe && set_keyframe(keyframe, value, error);
 }
 
-bool section_set(Scene *scene, Section *section, char *name, const char *value, Place place,
+bool section_set(Scene *scene, Section *section, char *name, const char *value, Location where,
                  ShoalError *error) {
     char *at = NULL;
-    const Key *key = named_key(section, name, &at, place, error);
-    return key && section_set_key(scene, section, key, at, value, place, false, error);
+    const Key *key = named_key(section, name, &at, where, error);
+    return key && section_set_key(scene, section, key, at, value, where, false, error);
 }
 
-Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error) {
+Section *scene_find_section(Scene *scene, const char *name, Location where, ShoalError *error) {
     Nearest nearest = {.typed = name};
     Section *section = find_section(scene, name, &nearest);
     if (!section && nearest.distance <= 2) {
-        error_reject(error, place, "%s has no section named '%s'; did you mean '%s'?", scene->file,
+        error_reject(error, where, "%s has no section named '%s'; did you mean '%s'?", scene->file,
                      name, nearest.word);
     } else if (!section) {
         char known[256] = "";
         for (uint32_t i = 0; scene_section(scene, i); i++) {
             text_append(known, sizeof known, "%s%s", i ? ", " : "", scene_section(scene, i)->name);
         }
-        error_reject(error, place, "%s has no section named '%s'; it has %s", scene->file, name,
+        error_reject(error, where, "%s has no section named '%s'; it has %s", scene->file, name,
                      known);
     }
     return section;
@@ -235,7 +238,7 @@ static char *find_key_dot(Scene *scene, char *text) {
 
 bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError *error) {
     if (strlen(override.text) >= sizeof setting->text) {
-        return REJECT(error, override.place, "the setting is longer than %zu bytes",
+        return REJECT(error, override.where, "the setting is longer than %zu bytes",
                       sizeof setting->text - 1);
     }
     char *text = setting->text;
@@ -243,14 +246,14 @@ bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError
     char *dot = find_key_dot(scene, text);
     char *equals = dot ? strchr(dot, '=') : NULL;
     if (!equals) {
-        return REJECT(error, override.place, "'%s' is not NAME.KEY=VALUE, as in world.seed=2",
+        return REJECT(error, override.where, "'%s' is not NAME.KEY=VALUE, as in world.seed=2",
                       override.text);
     }
     *equals = *dot = '\0';
     setting->value = text_trim(equals + 1);
-    setting->section = scene_find_section(scene, text_trim(text), override.place, error);
+    setting->section = scene_find_section(scene, text_trim(text), override.where, error);
     setting->key = setting->section ? named_key(setting->section, text_trim(dot + 1),
-                                                &setting->time, override.place, error)
+                                                &setting->time, override.where, error)
                                     : NULL;
     return setting->key != NULL;
 }
@@ -259,26 +262,26 @@ bool setting_parse_name(Setting *setting, Scene *scene, Override name, ShoalErro
     char text[4 * NAME_SIZE];
     if (!strchr(name.text, '.') ||
         (size_t)snprintf(text, sizeof text, "%s=", name.text) >= sizeof text) {
-        return REJECT(error, name.place, "'%s' is not NAME.KEY, as in world.seed", name.text);
+        return REJECT(error, name.where, "'%s' is not NAME.KEY, as in world.seed", name.text);
     }
-    return setting_parse(setting, scene, (Override){text, name.place}, error) &&
+    return setting_parse(setting, scene, (Override){text, name.where}, error) &&
            (!*setting->value ||
-            REJECT(error, name.place, "'%s' is not NAME.KEY, as in world.seed", name.text));
+            REJECT(error, name.where, "'%s' is not NAME.KEY, as in world.seed", name.text));
 }
 
-bool setting_time(Setting *setting, Place place, double *time, ShoalError *error) {
-    return !setting->time || parse_time(setting->key, setting->time, place, time, error);
+bool setting_time(Setting *setting, Location where, double *time, ShoalError *error) {
+    return !setting->time || parse_time(setting->key, setting->time, where, time, error);
 }
 
 // The scene's text still names the file whose key a setting replaces.
 static bool spare_replaced_file(Scene *scene, const Setting *setting, ShoalError *error) {
     char *field = (char *)setting->section + setting->key->offset;
-    Place place = section_place(setting->section, field);
-    if (setting->key->type != KEY_PATH || !*field || place.file != scene->file) {
+    Location where = section_location(setting->section, field);
+    if (setting->key->type != KEY_PATH || !*field || where.file != scene->file) {
         return true;
     }
     HeldKind kind = setting->section->kind == SECTION_CAMERA ? HELD_CAMERA : HELD_MESH;
-    return scene_resolve_path(scene, place, field, error) &&
+    return scene_resolve_path(scene, where, field, error) &&
            scene_spare_file(scene, kind, field, error);
 }
 
@@ -287,22 +290,22 @@ bool scene_override(Scene *scene, Override override, ShoalError *error) {
     return setting_parse(&setting, scene, override, error) &&
            spare_replaced_file(scene, &setting, error) &&
            section_set_key(scene, setting.section, setting.key, setting.time, setting.value,
-                           override.place, true, error);
+                           override.where, true, error);
 }
 
-static void drop_line(const Scene *scene, Place *place) {
-    place->line = place->file == scene->file ? 0 : place->line;
+static void drop_line(const Scene *scene, Location *where) {
+    where->line = where->file == scene->file ? 0 : where->line;
 }
 
 void scene_drop_lines(Scene *scene) {
     Section *section = NULL;
     for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
-        drop_line(scene, &section->place);
+        drop_line(scene, &section->where);
         for (size_t key = 0; key < SECTION_TYPES[section->kind].key_count; key++) {
             drop_line(scene, &section->given[key]);
         }
     }
     for (size_t i = 0; i < scene->keyframe_count; i++) {
-        drop_line(scene, &scene->keyframes[i].place);
+        drop_line(scene, &scene->keyframes[i].where);
     }
 }

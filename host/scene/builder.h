@@ -6,23 +6,23 @@
 #include "scene/keys.h"
 
 #define HAS(owner, field) section_has(&(owner)->section, &(owner)->field)
-#define PLACE(owner, field) section_place(&(owner)->section, &(owner)->field)
+#define PLACE(owner, field) section_location(&(owner)->section, &(owner)->field)
 
 // An empty scene.
 Scene *scene_create(const char *file, ShoalError *error);
 
-Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Place place,
+Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Location where,
                            ShoalError *error);
 
 // The same from text. `header` is what stands between the brackets, and is cut up in place.
-Section *scene_open_section(Scene *scene, char *header, Place place, ShoalError *error);
+Section *scene_open_section(Scene *scene, char *header, Location where, ShoalError *error);
 
 // `name` is KEY or KEY@SECONDS, and is cut up in place. Setting one twice from a file is an error;
 // an override replaces.
-bool section_set(Scene *scene, Section *section, char *name, const char *value, Place place,
+bool section_set(Scene *scene, Section *section, char *name, const char *value, Location where,
                  ShoalError *error);
 bool section_set_key(Scene *scene, Section *section, const Key *key, char *at, const char *value,
-                     Place place, bool replace, ShoalError *error);
+                     Location where, bool replace, ShoalError *error);
 bool scene_override(Scene *scene, Override override, ShoalError *error);
 
 // Of a line with no space at its start; `length` if it has no comment.
@@ -38,7 +38,7 @@ Scene *scene_draft(const char *name, const char *text, const Override *overrides
 // For a text that no user sees, as a checkpoint's: messages then name only its file.
 void scene_drop_lines(Scene *scene);
 
-Section *scene_find_section(Scene *scene, const char *name, Place place, ShoalError *error);
+Section *scene_find_section(Scene *scene, const char *name, Location where, ShoalError *error);
 
 // An override, taken apart.
 typedef struct {
@@ -55,11 +55,11 @@ bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError
 bool setting_parse_name(Setting *setting, Scene *scene, Override name, ShoalError *error);
 
 // The time after the @, or else `*time` as it is.
-bool setting_time(Setting *setting, Place place, double *time, ShoalError *error);
+bool setting_time(Setting *setting, Location where, double *time, ShoalError *error);
 
 // Whether a section's center could be at a point.
 bool scene_check_center(const Scene *scene, const Section *section, const double point[3],
-                        Place place, ShoalError *error);
+                        Location where, ShoalError *error);
 
 // Whether a species starts throughout the tank, wherever its center is.
 static inline bool species_fills_tank(const Scene *scene, const SceneSpecies *species) {
@@ -78,7 +78,7 @@ double scene_max_stride(const Scene *scene);
 enum { MAX_SPIN = 20 };
 
 // Makes a path that the scene's file gave relative to the working folder, in place.
-bool scene_resolve_path(const Scene *scene, Place place, char *path, ShoalError *error);
+bool scene_resolve_path(const Scene *scene, Location where, char *path, ShoalError *error);
 
 bool scene_fill_defaults(Scene *scene, ShoalError *error);
 bool scene_check(Scene *scene, ShoalError *error);

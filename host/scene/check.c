@@ -18,9 +18,9 @@ static const double MAX_SQUASH = 100; // between an obstacle's factors
 
 typedef struct {
     const Scene *scene;
-    double shortest; // m
-    double stride;   // the farthest that anything may move in a step
-    Place changed;   // of the keyframe at whose time the scene stands; `file` is NULL at time 0
+    double shortest;  // m
+    double stride;    // the farthest that anything may move in a step
+    Location changed; // of the keyframe at whose time the scene stands; `file` is NULL at time 0
     ShoalError *error;
 } Checker;
 
@@ -31,15 +31,16 @@ typedef struct {
 static bool check_tank(const Checker *checker) {
     const Scene *scene = checker->scene;
     const double *size = scene->world.size;
-    Place place = HAS(&scene->world, size) ? PLACE(&scene->world, size) : (Place){scene->file, 0};
+    Location where =
+        HAS(&scene->world, size) ? PLACE(&scene->world, size) : (Location){scene->file, 0};
     if ((size[0] == 0) + (size[1] == 0) + (size[2] == 0) > 1) {
-        return REJECT(checker->error, place, "size may be 0 on one axis only, which makes a plane");
+        return REJECT(checker->error, where, "size may be 0 on one axis only, which makes a plane");
     }
     double least = checker->shortest / 100;
     double most = MAX_TANK_LENGTHS * checker->shortest;
     for (int axis = 0; axis < 3; axis++) {
         if (size[axis] > most || (size[axis] > 0 && size[axis] < least)) {
-            return REJECT(checker->error, place,
+            return REJECT(checker->error, where,
                           "a size of %g m does not suit fish %g m long; it takes 0, or %g to %g m",
                           size[axis], checker->shortest, least, most);
         }
@@ -49,13 +50,13 @@ static bool check_tank(const Checker *checker) {
 
 // A point must lie within what positions can hold, and one for fish to be at, within the tank.
 static bool check_point(const Checker *checker, const double point[3], bool holds_fish,
-                        Place place) {
+                        Location where) {
     const SceneWorld *world = &checker->scene->world;
     bool tank = holds_fish && world->walls != WALLS_OPEN;
     for (int axis = 0; axis < 3; axis++) {
         double limit = fmax(world->size[axis] / 2, tank ? 0 : MAX_OPEN_LENGTHS * checker->shortest);
         if (fabs(point[axis]) > limit && !(holds_fish && world->size[axis] == 0)) {
-            return REJECT(checker->error, place,
+            return REJECT(checker->error, where,
                           "center is outside the %s: %c must be from %g to %g",
                           tank ? "tank" : "reach of this world", "xyz"[axis], -limit, limit);
         }
@@ -79,20 +80,20 @@ static double change_a_step(const Checker *checker, const Keyframe *to) {
 static bool check_path(const Checker *checker, const SceneSpecies *species) {
     Track path = scene_track(checker->scene, species->center);
     if (path.count && !species_can_move(checker->scene, species)) {
-        return REJECT(checker->error, path.first->place,
+        return REJECT(checker->error, path.first->where,
                       "center can change during a run only with model = driven, an emit_rate or "
                       "caught = respawn; to lead a school, time the center of a [goal]");
     }
     if (path.count && species_fills_tank(checker->scene, species) &&
         !scene_ever(checker->scene, &species->model, STEERS_DRIVEN)) {
-        return REJECT(checker->error, path.first->place,
+        return REJECT(checker->error, path.first->where,
                       "center is timed, but fish enter throughout the tank; give spawn_radius or "
                       "spawn_size");
     }
     for (size_t i = 1; i < path.count; i++) {
         double stride = change_a_step(checker, &path.first[i]);
         if (stride > checker->stride) {
-            return REJECT(checker->error, path.first[i].place,
+            return REJECT(checker->error, path.first[i].where,
                           "the path covers %g m in one step, and this world allows %g m", stride,
                           checker->stride);
         }
@@ -134,7 +135,7 @@ static bool check_timed_looks(const Checker *checker) {
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         Track track = scene_track(scene, keys[i].field);
         if (track.count && !section_has(keys[i].section, keys[i].field)) {
-            return REJECT(checker->error, track.first->place,
+            return REJECT(checker->error, track.first->where,
                           "%s is timed, so it also needs a value at 0; give the plain key too",
                           track.first->key->name);
         }
@@ -147,7 +148,7 @@ static bool check_enemies(const Checker *checker, const SceneSpecies *species) {
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         SpeciesSet set = scene_union(checker->scene, lists[i]);
         if (~set != 0 && set_has(set, (uint32_t)(species - checker->scene->species))) {
-            return REJECT(checker->error, section_place(&species->section, lists[i]),
+            return REJECT(checker->error, section_location(&species->section, lists[i]),
                           "%s lists %s itself; it takes other species",
                           section_key(&species->section, lists[i])->name, species->section.name);
         }
@@ -171,7 +172,7 @@ static bool check_radii(const Checker *checker, const SceneSpecies *species) {
     for (size_t i = 0; i < COUNT_OF(radii); i++) {
         double radius = scene_max(checker->scene, radii[i].radius);
         if (radii[i].used && radius > most) {
-            return REJECT(checker->error, section_place(&species->section, radii[i].radius),
+            return REJECT(checker->error, section_location(&species->section, radii[i].radius),
                           "a radius of %g m is too wide beside fish %g m long; the most is %g m",
                           radius, checker->shortest, most);
         }
@@ -205,7 +206,7 @@ static bool check_tube(const Checker *checker, const ScenePath *path) {
     for (int axis = 0; axis < 3; axis++) {
         double most = fmax(checker->scene->world.size[axis], MAX_OPEN_LENGTHS * checker->shortest);
         if (reach.at[axis] > most) {
-            return REJECT(checker->error, path->section.place,
+            return REJECT(checker->error, path->section.where,
                           "the path reaches %g m from its center in %c, and this world allows %g "
                           "m; if it is not in meters, set `scale`",
                           reach.at[axis], "xyz"[axis], most);
@@ -264,15 +265,16 @@ static bool check_shape_keys(const Checker *checker, const SceneObstacle *obstac
     for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
         const void *field = (const char *)obstacle + key->offset;
         Track track = scene_track(checker->scene, field);
-        Place place = track.count ? track.first->place : section_place(&obstacle->section, field);
+        Location where =
+            track.count ? track.first->where : section_location(&obstacle->section, field);
         bool given = track.count || section_has(&obstacle->section, field);
         if (given && !shape_takes(obstacle->shape, key)) {
-            return REJECT(checker->error, place,
+            return REJECT(checker->error, where,
                           "a %s has no %s; leave it out, or use `scale` to resize any shape",
                           SHAPE_NAMES[obstacle->shape], key->name);
         }
         if (track.count && shapes_with(key) && obstacle->shape == SHAPE_HEIGHTMAP) {
-            return REJECT(checker->error, place, "a heightmap's size cannot change during a run");
+            return REJECT(checker->error, where, "a heightmap's size cannot change during a run");
         }
     }
     return true;
@@ -317,7 +319,7 @@ static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
     for (size_t i = 1; i < spin.count; i++) {
         double turn = change_a_step(checker, &spin.first[i]);
         if (turn > MAX_SPIN) {
-            return REJECT(checker->error, spin.first[i].place,
+            return REJECT(checker->error, spin.first[i].where,
                           "the obstacle turns %g degrees in one step, and the most is %d; give it "
                           "longer, or lower time_step",
                           turn, MAX_SPIN);
@@ -332,9 +334,9 @@ static bool check_moment(const Checker *checker, const Section *section) {
     const double *center = section_center(section);
     bool is_species = section->kind == SECTION_SPECIES;
     return (!is_species || check_speeds(checker, species)) &&
-           (!center ||
-            check_point(checker, center, is_species,
-                        checker->changed.file ? checker->changed : section_place(section, center)));
+           (!center || check_point(checker, center, is_species,
+                                   checker->changed.file ? checker->changed
+                                                         : section_location(section, center)));
 }
 
 static void seek_speeds(Scene *scene, SceneSpecies *species, double time) {
@@ -350,7 +352,7 @@ static bool check_track(Checker checker, Scene *scene, Section *section, double 
     Track track = scene_track(scene, field);
     bool ok = true;
     for (size_t i = 1; ok && i < track.count; i++) {
-        checker.changed = track.first[i].place;
+        checker.changed = track.first[i].where;
         track_seek(track, track.first[i].time, field);
         if (section->kind == SECTION_SPECIES) {
             seek_speeds(scene, (SceneSpecies *)section, track.first[i].time);
@@ -372,9 +374,9 @@ static bool check_timed(Checker checker, Scene *scene, Section *section) {
 }
 
 bool scene_check_center(const Scene *scene, const Section *section, const double point[3],
-                        Place place, ShoalError *error) {
+                        Location where, ShoalError *error) {
     Checker checker = {scene, scene_shortest_length(scene), .error = error};
-    return check_point(&checker, point, section->kind == SECTION_SPECIES, place);
+    return check_point(&checker, point, section->kind == SECTION_SPECIES, where);
 }
 
 double scene_max_stride(const Scene *scene) {
@@ -390,7 +392,7 @@ double scene_max_stride(const Scene *scene) {
 static bool check_camera(const Checker *checker) {
     const SceneCamera *camera = &checker->scene->camera;
     return *camera->file || !scene_ever(checker->scene, &camera->mode, CAMERA_FILE) ||
-           REJECT(checker->error, section_place(&camera->section, &camera->mode),
+           REJECT(checker->error, section_location(&camera->section, &camera->mode),
                   "mode = file needs a `file`: a glTF or GLB with a camera");
 }
 

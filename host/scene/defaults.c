@@ -36,7 +36,7 @@ double key_default(const Section *section, const Key *key) {
     double number = 0;
     ShoalError unused;
     if (!key->default_value || key->type != KEY_NUMBER ||
-        !value_parse(key, key->default_value, (Place){0}, &number, &unused)) {
+        !value_parse(key, key->default_value, (Location){0}, &number, &unused)) {
         return 0;
     }
     return key->scaling == SCALES_NOT
@@ -59,13 +59,13 @@ Speeds species_speeds(const SceneSpecies *species) {
 
 // A path in a scene's file is relative to that file. It may have been typed on Windows, so a
 // backslash parts folders unless a file has it in its name.
-bool scene_resolve_path(const Scene *scene, Place place, char *path, ShoalError *error) {
-    if (!*path || os_is_absolute(path) || is_in_memory(path) || place.file != scene->file) {
+bool scene_resolve_path(const Scene *scene, Location where, char *path, ShoalError *error) {
+    if (!*path || os_is_absolute(path) || is_in_memory(path) || where.file != scene->file) {
         return true;
     }
     size_t folder = (size_t)(os_file_name(scene->file) - scene->file);
     if (folder + strlen(path) >= PATH_SIZE) {
-        return REJECT(error, place, "the path is longer than %d bytes", PATH_SIZE - 1);
+        return REJECT(error, where, "the path is longer than %d bytes", PATH_SIZE - 1);
     }
     memmove(path + folder, path, strlen(path) + 1);
     memcpy(path, scene->file, folder);
@@ -80,10 +80,10 @@ bool scene_resolve_path(const Scene *scene, Place place, char *path, ShoalError 
 
 static bool default_key(const Scene *scene, Section *section, const Key *key, ShoalError *error) {
     void *field = (char *)section + key->offset;
-    const Place table = {"the key table", 0};
+    const Location table = {"the key table", 0};
     if (section_has(section, field)) {
         return key->type != KEY_PATH ||
-               scene_resolve_path(scene, section_place(section, field), field, error);
+               scene_resolve_path(scene, section_location(section, field), field, error);
     }
     if (key->type == KEY_NAMES) {
         *(SpeciesSet *)field = strcmp(key->default_value, "all") == 0 ? ~(SpeciesSet)0 : 0;
@@ -104,7 +104,7 @@ static void fix_if_timed(const Scene *scene, Section *section, double *field, do
     Track track = scene_track(scene, field);
     if (track.count && !section_has(section, field)) {
         *field = fmin(value, track.first->key->most);
-        section_give(section, field, track.first->place);
+        section_give(section, field, track.first->where);
     }
 }
 
@@ -182,7 +182,7 @@ static void fit_starts(Scene *scene) {
              scene_sets(scene, &species->section, species->center))) {
             memcpy(species->spawn_size, own, sizeof own);
             species->start_is_fitted = true;
-            section_give(&species->section, species->spawn_size, species->section.place);
+            section_give(&species->section, species->spawn_size, species->section.where);
         }
     }
 }
@@ -249,7 +249,7 @@ static void default_camera(Scene *scene) {
 
 bool scene_fill_defaults(Scene *scene, ShoalError *error) {
     if (scene->species_count == 0) {
-        return REJECT(error, ((Place){scene->file, 1}),
+        return REJECT(error, ((Location){scene->file, 1}),
                       "the scene has no fish; add a section such as [species sardine]");
     }
     if (!timeline_sort(scene, error)) {

@@ -51,7 +51,7 @@ bool document_read(Document *document, const char *name, ShoalError *error) {
         return !document->failed || FAIL(error, "out of memory");
     }
     *document = (Document){0};
-    Asset file = {.kind = "scene", .path = name, .place = {name, 0}};
+    Asset file = {.kind = "scene", .path = name, .where = {name, 0}};
     if (!find_encoding(name, &document->encoding, error) || !asset_read(&file, error)) {
         return false;
     }
@@ -60,7 +60,7 @@ bool document_read(Document *document, const char *name, ShoalError *error) {
         return true;
     }
     bool ok = decode_utf16(document, &file, error) ||
-              REJECT(error, file.place, "this is not valid UTF-16; save it again as UTF-8");
+              REJECT(error, file.where, "this is not valid UTF-16; save it again as UTF-8");
     free(file.bytes);
     if (!ok) {
         document_free(document);
@@ -146,7 +146,7 @@ static bool named_file(const Document *document, const DocumentLine *line, const
     char written[PATH_SIZE];
     ShoalError unread;
     if (!value_parse(line->key, document_copy_span(document, line->value, text, sizeof text),
-                     (Place){scene, 0}, written, &unread)) {
+                     (Location){scene, 0}, written, &unread)) {
         return false;
     }
     *is_relative = !os_is_absolute(written);

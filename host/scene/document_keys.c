@@ -120,15 +120,15 @@ typedef struct {
 
 // By its value, so that 1/60 is not spelled anew.
 static bool is_written(Matcher *matcher, const Key *key, const DocumentLine *line) {
-    const Place place = {"", 0};
+    const Location where = {"", 0};
     ShoalError unread;
     char *text = document_copy_span(matcher->document, line->value, matcher->written,
                                     sizeof matcher->written);
     SpeciesSet set = 0;
     void *parsed = key->type == KEY_NAMES ? (void *)&set : &matcher->parsed;
     bool ok = key->type == KEY_NAMES
-                  ? value_parse_names(key, text, matcher->scene, place, &set, &unread)
-                  : value_parse(key, text, place, parsed, &unread);
+                  ? value_parse_names(key, text, matcher->scene, where, &set, &unread)
+                  : value_parse(key, text, where, parsed, &unread);
     value_format(key, parsed, matcher->scene, text, sizeof matcher->written);
     return ok && strcmp(text, matcher->wanted) == 0;
 }
@@ -146,7 +146,7 @@ static void match_key(Matcher *matcher, const Section *section, const Key *key) 
     const Scene *scene = matcher->scene;
     const void *field = (const char *)section + key->offset;
     if (key->type == KEY_PATH && section_has(section, field)) {
-        if (section_place(section, field).file != scene->file) {
+        if (section_location(section, field).file != scene->file) {
             document_quote_path(field, scene->file, matcher->wanted);
             document_set(matcher->document, section, key, UNTIMED, matcher->wanted);
         }

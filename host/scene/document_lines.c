@@ -75,7 +75,7 @@ static void read_key(const Document *document, DocumentLine *line) {
     if (line_is_timed(line)) {
         ShoalError unread;
         document_copy_span(document, (TextSpan){at + 1, left.end}, word, sizeof word);
-        value_parse(&TIME, text_trim(word), (Place){"", 0}, &line->time, &unread);
+        value_parse(&TIME, text_trim(word), (Location){"", 0}, &line->time, &unread);
     }
 }
 

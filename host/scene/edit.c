@@ -9,8 +9,8 @@
 #include <string.h>
 
 // What was right before is wrong only because of the edit.
-static Place place_of_copies(const Edit *edit) {
-    return (Place){edit ? edit->place.file : EDITED_NAME, 0};
+static Location location_of_copies(const Edit *edit) {
+    return (Location){edit ? edit->where.file : EDITED_NAME, 0};
 }
 
 static bool is_either_of(const Key *a, const Key *b, size_t one, size_t other) {
@@ -21,7 +21,7 @@ static bool obstacle_rules_out(const Edit *edit, const Key *key) {
     uint32_t shape = ((const SceneObstacle *)edit->section)->shape;
     ShoalError unread;
     if (edit->key->offset == offsetof(SceneObstacle, shape)) {
-        return value_parse(edit->key, edit->text, edit->place, &shape, &unread) &&
+        return value_parse(edit->key, edit->text, edit->where, &shape, &unread) &&
                !shape_takes(shape, key);
     }
     // The file's name then tells the shape.
@@ -65,7 +65,7 @@ static bool copy_key(Scene *copy, Section *to, const Scene *scene, const Section
                      const Key *key, const Edit *edit, ShoalError *error) {
     const void *field = (const char *)from + key->offset;
     void *own = (char *)to + key->offset;
-    Place place = place_of_copies(edit);
+    Location where = location_of_copies(edit);
     bool is_edited = edit && edit->kind == EDIT_SET && edit->section == from;
     bool is_set = is_edited && edit->key == key;
     if ((is_set && !edit->time) || (is_edited && edit->text && edit_rules_out(edit, key))) {
@@ -73,7 +73,7 @@ static bool copy_key(Scene *copy, Section *to, const Scene *scene, const Section
     }
     if (scene_keeps(scene, from, field)) {
         memcpy(own, field, value_size(key));
-        section_give(to, own, place);
+        section_give(to, own, where);
         if (key->type == KEY_NAMES) {
             renumber(own, scene, edit);
         } else if (key->type == KEY_PATH) {
@@ -86,7 +86,7 @@ static bool copy_key(Scene *copy, Section *to, const Scene *scene, const Section
     }
     Track track = scene_track(scene, field);
     for (size_t i = 1; i < track.count; i++) {
-        Keyframe *keyframe = timeline_add(copy, to, key, track.first[i].time, place, false, error);
+        Keyframe *keyframe = timeline_add(copy, to, key, track.first[i].time, where, false, error);
         if (!keyframe) {
             return false;
         }
@@ -104,13 +104,13 @@ static bool copy_section(Scene *copy, const Scene *scene, const Section *from, c
     bool is_edited = edit && edit->section == from;
     if (is_edited && edit->kind == EDIT_REMOVE) {
         return (type->most > 1 ||
-                REJECT(error, edit->place, "[%s] cannot be removed", type->name)) &&
+                REJECT(error, edit->where, "[%s] cannot be removed", type->name)) &&
                (from->kind != SECTION_SPECIES || scene->species_count > 1 ||
-                REJECT(error, edit->place,
+                REJECT(error, edit->where,
                        "the scene would have no fish; set the count of its last species to 0 "
                        "instead"));
     }
-    Section *to = scene_add_section(copy, type, from->name, place_of_copies(edit), error);
+    Section *to = scene_add_section(copy, type, from->name, location_of_copies(edit), error);
     bool ok = to != NULL;
     for (size_t i = 0; ok && i < type->key_count; i++) {
         ok = copy_key(copy, to, scene, from, &type->keys[i], edit, error);
@@ -118,7 +118,7 @@ static bool copy_section(Scene *copy, const Scene *scene, const Section *from, c
     if (!ok || !is_edited || !edit->text) {
         return ok;
     }
-    ok = section_set_key(copy, to, edit->key, edit->time, edit->text, edit->place, true, error);
+    ok = section_set_key(copy, to, edit->key, edit->time, edit->text, edit->where, true, error);
     if (ok && edit->key->type == KEY_PATH) {
         scene_forget_if_changed(copy, (const char *)to + edit->key->offset);
     }
@@ -135,7 +135,7 @@ Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error) {
         ok = copy_section(copy, scene, section, edit, error);
     }
     if (ok && edit && edit->kind == EDIT_ADD) {
-        ok = scene_read(copy, text_open_memory(edit->place.file, edit->text, error), error);
+        ok = scene_read(copy, text_open_memory(edit->where.file, edit->text, error), error);
     }
     if (!ok || !scene_finalize(copy, error)) {
         scene_free(copy);

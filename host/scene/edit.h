@@ -8,7 +8,7 @@ typedef enum { EDIT_SET, EDIT_ADD, EDIT_REMOVE, EDIT_MOVE } EditKind;
 
 typedef struct {
     EditKind kind;
-    Place place;            // where it came from
+    Location where;         // where it came from
     const Section *section; // of the scene that is edited; none for EDIT_ADD
 
     // EDIT_SET gives a key this value for all time, or the default for NULL. With a `time`, it adds

@@ -72,7 +72,7 @@ HeldFile *scene_held_file(const Scene *scene, HeldKind kind, const char *name) {
 // ends of their paths.
 static bool is_left_behind(const HeldFile *file, const Scene *scene, HeldRequest request) {
     size_t folder = (size_t)(os_file_name(scene->file) - scene->file);
-    if (!file->is_stored || request.place.file != scene->file ||
+    if (!file->is_stored || request.where.file != scene->file ||
         strncmp(request.name, scene->file, folder) != 0 ||
         os_file_info(request.name).kind != FILE_ABSENT) {
         return false;
@@ -147,8 +147,8 @@ static bool hold_points(Scene *scene, const char *name, const Polyline *points, 
 
 // Checkpoints before format 3 hold a path's points without the name of their file. Those points
 // stand in for a file that is gone, if the scene's text names it in the same section.
-static bool hold_stand_in(Scene *scene, const ScenePath *path, Place place, ShoalError *error) {
-    for (size_t i = 0; place.file == scene->file && i < scene->held_count; i++) {
+static bool hold_stand_in(Scene *scene, const ScenePath *path, Location where, ShoalError *error) {
+    for (size_t i = 0; where.file == scene->file && i < scene->held_count; i++) {
         const HeldFile *file = scene->held[i].file;
         if (text_same(file->section, path->section.name) &&
             os_file_info(path->file).kind == FILE_ABSENT) {
@@ -160,8 +160,8 @@ static bool hold_stand_in(Scene *scene, const ScenePath *path, Place place, Shoa
 
 bool scene_open_path(Scene *scene, ScenePath *path, ShoalError *error) {
     HeldRequest request = {HELD_PATH, path->file,
-                           .place = section_place(&path->section, path->file)};
-    const HeldFile *file = hold_stand_in(scene, path, request.place, error)
+                           .where = section_location(&path->section, path->file)};
+    const HeldFile *file = hold_stand_in(scene, path, request.where, error)
                                ? scene_open_file(scene, request, error)
                                : NULL;
     if (file) {
@@ -174,7 +174,7 @@ bool scene_spare_file(Scene *scene, HeldKind kind, const char *name, ShoalError 
     HeldFile *present = held_file_create(kind, error);
     bool ok = present != NULL;
     if (ok) {
-        HeldRequest request = {kind, name, .place = {scene->file, 0}, .may_be_partial = true};
+        HeldRequest request = {kind, name, .where = {scene->file, 0}, .may_be_partial = true};
         held_file_read(present, request, &(ShoalError){0});
     }
     for (size_t i = 0; ok && i < present->source_count; i++) {
@@ -203,13 +203,13 @@ void scene_forget_if_changed(Scene *scene, const char *name) {
     scene->held_count = kept;
 }
 
-static bool report_changes(HeldFile *file, Place place, Warner warner) {
+static bool report_changes(HeldFile *file, Location where, Warner warner) {
     bool has_changed = false;
     for (size_t i = 0; i < file->source_count; i++) {
         SourceFile *source = &file->sources[i];
         if (!source->is_reported && source_file_has_changed(source)) {
             source->is_reported = has_changed = true;
-            warn_at(warner, place,
+            warn_at(warner, where,
                     "%s has changed since it was read, and the run keeps what was read then; to "
                     "use the change, name a copy of %s",
                     source_file_location(source),
@@ -223,7 +223,8 @@ bool scene_report_changes(Scene *scene, Warner warner, ShoalError *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < scene->held_count; i++) {
         HeldFile *file = scene->held[i].file;
-        if (scene_uses_entry(scene, i) && report_changes(file, (Place){scene->file, 0}, warner) &&
+        if (scene_uses_entry(scene, i) &&
+            report_changes(file, (Location){scene->file, 0}, warner) &&
             (file->kind == HELD_MESH || file->kind == HELD_CAMERA)) {
             // It may name other files now.
             ok = scene_spare_file(scene, file->kind, source_file_location(file->sources), error);
@@ -233,21 +234,23 @@ bool scene_report_changes(Scene *scene, Warner warner, ShoalError *error) {
 }
 
 // A path's file whose name is not known is told by its points.
-static bool spares_points(const HeldFile *file, const char *path, Place place, ShoalError *error) {
+static bool spares_points(const HeldFile *file, const char *path, Location where,
+                          ShoalError *error) {
     Polyline points;
-    return !*file->section || !path_read_file(&points, path, place, &(ShoalError){0}) ||
+    return !*file->section || !path_read_file(&points, path, where, &(ShoalError){0}) ||
            !held_file_has_points(file, &points) ||
-           REJECT(error, place, "'%s' would overwrite the points of %s; write to another file",
+           REJECT(error, where, "'%s' would overwrite the points of %s; write to another file",
                   path, file->section);
 }
 
-bool scene_spare_held_files(const Scene *scene, const char *path, Place place, ShoalError *error) {
+bool scene_spare_held_files(const Scene *scene, const char *path, Location where,
+                            ShoalError *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < scene->held_count; i++) {
         const HeldFile *file = scene->held[i].file;
-        ok = spares_points(file, path, place, error);
+        ok = spares_points(file, path, where, error);
         for (size_t j = 0; ok && j < file->source_count; j++) {
-            ok = source_file_check_output(&file->sources[j], path, place, error);
+            ok = source_file_check_output(&file->sources[j], path, where, error);
         }
     }
     return ok;

@@ -39,6 +39,7 @@ bool scene_spare_file(Scene *scene, HeldKind kind, const char *name, ShoalError 
 bool scene_report_changes(Scene *scene, Warner warner, ShoalError *error);
 
 // Rejects an output that would overwrite a held file, or one that such a file names.
-bool scene_spare_held_files(const Scene *scene, const char *path, Place place, ShoalError *error);
+bool scene_spare_held_files(const Scene *scene, const char *path, Location where,
+                            ShoalError *error);
 
 #endif

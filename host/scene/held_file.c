@@ -75,7 +75,7 @@ static bool add_list(HeldFile *file, PathList *list, bool is_read, ShoalError *e
 
 static bool read_mesh(HeldFile *file, HeldRequest request, NamedFiles *named, ShoalError *error) {
     MeshSource source = {.path = request.name,
-                         .place = request.place,
+                         .where = request.where,
                          .skips_textures = request.may_be_partial,
                          .warner = request.warner,
                          .named = named,
@@ -88,14 +88,14 @@ static bool read_mesh(HeldFile *file, HeldRequest request, NamedFiles *named, Sh
 
 static bool read_heightmap(HeldFile *file, HeldRequest request, ShoalError *error) {
     Heightmap map;
-    bool ok = heightmap_load(&map, request.name, request.place, error) &&
+    bool ok = heightmap_load(&map, request.name, request.where, error) &&
               heightmap_mesh(&file->mesh, &map, (const double[]){1, 1, 1}, error);
     heightmap_free(&map);
     return ok;
 }
 
 static bool read_skin(HeldFile *file, HeldRequest request, ShoalError *error) {
-    Asset skin = {.kind = "skin", .path = request.name, .place = request.place};
+    Asset skin = {.kind = "skin", .path = request.name, .where = request.where};
     bool ok = asset_read(&skin, error) && image_measure(&(Image){0}, &skin, error);
     file->picture = (Asset){.bytes = skin.bytes, .size = skin.size};
     return ok;
@@ -111,9 +111,9 @@ static bool read_contents(HeldFile *file, HeldRequest request, NamedFiles *named
     case HELD_SKIN:
         return read_skin(file, request, error);
     case HELD_CAMERA:
-        return camera_track_load(&file->camera, request.name, request.place, named, error);
+        return camera_track_load(&file->camera, request.name, request.where, named, error);
     default:
-        return path_read_file(&file->points, request.name, request.place, error);
+        return path_read_file(&file->points, request.name, request.where, error);
     }
 }
 
@@ -152,7 +152,7 @@ bool held_file_complete(HeldFile *file, HeldRequest request, ShoalError *error) 
         is_intact = !source_file_has_changed(&file->sources[i]);
     }
     if (!is_intact && file->kind == HELD_MESH) {
-        warn_at(request.warner, request.place,
+        warn_at(request.warner, request.where,
                 "the mesh %s is gone or has changed, and is held without any textures that its "
                 "skin replaced",
                 request.name);

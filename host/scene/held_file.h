@@ -29,7 +29,7 @@ struct HeldFile {
 typedef struct {
     HeldKind kind;
     const char *name; // the key's value
-    Place place;
+    Location where;
     bool may_be_partial;
     Warner warner;
     const MemoryMesh *in_memory;

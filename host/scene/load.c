@@ -28,28 +28,29 @@ static char *strip_comment(char *line) {
 }
 
 // `section` is the one that is open, or NULL.
-static bool read_line(Scene *scene, Section **section, char *line, Place place, ShoalError *error) {
+static bool read_line(Scene *scene, Section **section, char *line, Location where,
+                      ShoalError *error) {
     size_t length = strlen(line);
     if (length > LONGEST_LINE) {
-        return REJECT(error, place, "the line is longer than %d bytes", LONGEST_LINE);
+        return REJECT(error, where, "the line is longer than %d bytes", LONGEST_LINE);
     }
     if (*line == '[') {
         if (line[length - 1] != ']') {
-            return REJECT(error, place, "a section's header must end with ]");
+            return REJECT(error, where, "a section's header must end with ]");
         }
         line[length - 1] = '\0';
-        *section = scene_open_section(scene, line + 1, place, error);
+        *section = scene_open_section(scene, line + 1, where, error);
         return *section != NULL;
     }
     char *sign = strpbrk(line, "=:");
     if (!sign) {
         return !*line ||
-               REJECT(error, place, "expected KEY = VALUE or a [section], not '%.80s'", line);
+               REJECT(error, where, "expected KEY = VALUE or a [section], not '%.80s'", line);
     }
     *sign = '\0';
     char *key = text_trim(line);
-    return *section ? section_set(scene, *section, key, text_trim(sign + 1), place, error)
-                    : REJECT(error, place,
+    return *section ? section_set(scene, *section, key, text_trim(sign + 1), where, error)
+                    : REJECT(error, where,
                              "'%s' stands before any section; start with [world] or [species NAME]",
                              key);
 }
@@ -58,7 +59,7 @@ bool scene_read(Scene *scene, TextReader *text, ShoalError *error) {
     Section *section = NULL;
     bool ok = scene && text;
     for (char *line = NULL; ok && (line = text_read_line(text, error));) {
-        ok = read_line(scene, &section, strip_comment(text_trim(line)), text->place, error);
+        ok = read_line(scene, &section, strip_comment(text_trim(line)), text->where, error);
     }
     ok = ok && !text->failed;
     text_close(text);
@@ -77,7 +78,7 @@ static TextReader *open_scene(const char *name, ShoalError *error) {
         for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
             nearest_offer(&nearest, scene->name);
         }
-        error_reject(error, (Place){name, 0},
+        error_reject(error, (Location){name, 0},
                      "no such file or built-in scene; did you mean '%s'? `shoal scenes` lists all",
                      nearest.word);
         return NULL;

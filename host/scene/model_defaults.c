@@ -56,7 +56,7 @@ void scene_assume_model(Scene *scene, Steers model) {
          species++) {
         if (!HAS(species, model)) {
             species->model = model;
-            section_give(&species->section, &species->model, species->section.place);
+            section_give(&species->section, &species->model, species->section.where);
         }
     }
 }

@@ -36,11 +36,11 @@ static bool check_change(const Scene *scene, const Edit *edit, Change *change, u
         double way =
             change->is_angle ? remainder(to - change->from[axis], 360) : to - change->from[axis];
         if (!(to >= key->least && to <= key->most)) {
-            return REJECT(error, edit->place, "%s cannot be %g; it takes %g to %g", key->name, to,
+            return REJECT(error, edit->where, "%s cannot be %g; it takes %g to %g", key->name, to,
                           key->least, key->most);
         }
         if (move && !edit->jumps && fabs(way) > most) {
-            return REJECT(error, edit->place,
+            return REJECT(error, edit->where,
                           "%s of %s would change by %g %s in one step, and the most is %g; "
                           "shoal_set puts it anywhere at once",
                           key->name, edit->section->name, fabs(way), key->unit, most);
@@ -48,7 +48,7 @@ static bool check_change(const Scene *scene, const Edit *edit, Change *change, u
         change->from[axis] = change->is_angle ? to - way : change->from[axis];
     }
     return change->is_angle ||
-           scene_check_center(scene, edit->section, change->to, edit->place, error);
+           scene_check_center(scene, edit->section, change->to, edit->where, error);
 }
 
 static void make_change(Scene *scene, const Edit *edit, const Change *change) {
@@ -62,7 +62,7 @@ static void make_change(Scene *scene, const Edit *edit, const Change *change) {
     }
     timeline_remove(scene, change->field);
     memmove(change->field, change->to, sizeof change->from);
-    section_give((Section *)edit->section, change->field, edit->place);
+    section_give((Section *)edit->section, change->field, edit->where);
     scene->revision++;
 }
 
@@ -70,7 +70,7 @@ bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error
     Section *section = (Section *)edit->section;
     Change center = {.field = center_of(scene, section), .to = edit->center};
     if (!center.field || (edit->rotation && section->kind != SECTION_OBSTACLE)) {
-        return REJECT(error, edit->place,
+        return REJECT(error, edit->where,
                       center.field ? "%s is no obstacle, and takes no rotation"
                                    : "%s is no goal, home, path, obstacle or driven species, and "
                                      "its fish neither enter nor respawn",

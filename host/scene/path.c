@@ -147,7 +147,7 @@ static bool build_path(Scene *scene, ScenePath *path, ShoalError *error) {
                           : "%s needs a `file`, or points = -8 0 0 | 0 2 0 | 8 0 0 or the like",
                       path->section.name);
     }
-    Place place = HAS(path, file) ? PLACE(path, file) : PLACE(path, points);
+    Location where = HAS(path, file) ? PLACE(path, file) : PLACE(path, points);
     if (HAS(path, file) && !scene_open_path(scene, path, error)) {
         return false;
     }
@@ -157,7 +157,7 @@ static bool build_path(Scene *scene, ScenePath *path, ShoalError *error) {
     knots.count -= is_loop && path->closed;
     uint32_t least = path->closed ? 3 : 2;
     if (knots.count < least) {
-        return REJECT(error, place, "%s path needs %u different points or more, and %s has %u",
+        return REJECT(error, where, "%s path needs %u different points or more, and %s has %u",
                       path->closed ? "a closed" : "a", least, path->section.name, knots.count);
     }
     Point samples[MAX_SAMPLES];
@@ -174,7 +174,7 @@ bool paths_build(Scene *scene, ShoalError *error) {
         }
         segments += path->line.count - 1;
         if (segments > MAX_SEGMENTS) {
-            return REJECT(error, path->section.place,
+            return REJECT(error, path->section.where,
                           "the scene's paths take over %d straight pieces to follow; give them "
                           "fewer bends or a larger radius",
                           MAX_SEGMENTS);

@@ -11,6 +11,6 @@ bool paths_build(Scene *scene, ShoalError *error);
 Point path_reach(const ScenePath *path);
 
 // An OBJ polyline or a CSV. One with too many points is resampled at even distances.
-bool path_read_file(Polyline *line, const char *file, Place place, ShoalError *error);
+bool path_read_file(Polyline *line, const char *file, Location where, ShoalError *error);
 
 #endif

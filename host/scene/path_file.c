@@ -24,13 +24,13 @@ typedef struct {
     uint32_t chain_count;
 } Curve;
 
-static bool add_vertex(Curve *curve, Point point, Place place, ShoalError *error) {
+static bool add_vertex(Curve *curve, Point point, Location where, ShoalError *error) {
     if (curve->count == MAX_FILE_POINTS) {
-        return REJECT(error, place, "a path's file holds at most %d points", MAX_FILE_POINTS);
+        return REJECT(error, where, "a path's file holds at most %d points", MAX_FILE_POINTS);
     }
     for (int axis = 0; axis < 3; axis++) {
         if (fabs(point.at[axis]) > MESH_FARTHEST) {
-            return REJECT(error, place, "%c cannot be %g; it takes %d to %d", "xyz"[axis],
+            return REJECT(error, where, "%c cannot be %g; it takes %d to %d", "xyz"[axis],
                           point.at[axis], -MESH_FARTHEST, MESH_FARTHEST);
         }
     }
@@ -59,7 +59,7 @@ static bool read_csv(Curve *curve, const char *file, ShoalError *error) {
     size_t columns[3] = {0};
     bool ok = csv && csv_find_header(csv, find_axes, columns, error);
     if (csv && !ok && !csv->failed) {
-        error_reject(error, (Place){file, 1},
+        error_reject(error, (Location){file, 1},
                      "no header was found; the table needs a first row that names its columns, at "
                      "least x,y,z");
     }
@@ -68,7 +68,7 @@ static bool read_csv(Curve *curve, const char *file, ShoalError *error) {
         for (int axis = 0; ok && axis < 3; axis++) {
             ok = csv_number(csv, columns[axis], AXES[axis], &point.at[axis], error);
         }
-        ok = ok && add_vertex(curve, point, csv->text->place, error);
+        ok = ok && add_vertex(curve, point, csv->text->where, error);
     }
     ok = ok && !csv->failed;
     csv_close(csv);
@@ -79,23 +79,23 @@ static char *next_word(char **rest) {
     return strtok_r(NULL, " \t", rest);
 }
 
-static bool read_vertex(Curve *curve, char **rest, Place place, ShoalError *error) {
+static bool read_vertex(Curve *curve, char **rest, Location where, ShoalError *error) {
     Point point;
     for (int axis = 0; axis < 3; axis++) {
         const char *word = next_word(rest);
         if (!word || !text_to_number(word, &point.at[axis])) {
-            return REJECT(error, place, "a vertex takes three numbers, as in v 1 0.5 -2");
+            return REJECT(error, where, "a vertex takes three numbers, as in v 1 0.5 -2");
         }
     }
-    return add_vertex(curve, point, place, error);
+    return add_vertex(curve, point, where, error);
 }
 
-static bool add_edge(Curve *curve, uint32_t from, uint32_t to, Place place, ShoalError *error) {
+static bool add_edge(Curve *curve, uint32_t from, uint32_t to, Location where, ShoalError *error) {
     const uint32_t ends[2] = {from, to};
     for (int i = 0; i < 2; i++) {
         uint32_t *links = curve->vertices[ends[i]].links;
         if (links[1]) {
-            return REJECT(error, place, "the line branches at vertex %u; a path is one line",
+            return REJECT(error, where, "the line branches at vertex %u; a path is one line",
                           ends[i]);
         }
         links[links[0] != 0] = ends[1 - i];
@@ -105,7 +105,7 @@ static bool add_edge(Curve *curve, uint32_t from, uint32_t to, Place place, Shoa
     return true;
 }
 
-static bool read_edges(Curve *curve, char **rest, Place place, ShoalError *error) {
+static bool read_edges(Curve *curve, char **rest, Location where, ShoalError *error) {
     uint32_t from = 0;
     for (char *word = NULL; (word = next_word(rest));) {
         word[strcspn(word, "/")] = '\0';
@@ -113,11 +113,11 @@ static bool read_edges(Curve *curve, char **rest, Place place, ShoalError *error
         bool is_number = text_to_number(word, &index);
         index += index < 0 ? curve->count + 1 : 0;
         if (!is_number || index < 1 || index > curve->count || index != floor(index)) {
-            return REJECT(error, place, "'%.40s' is none of the %u vertices so far", word,
+            return REJECT(error, where, "'%.40s' is none of the %u vertices so far", word,
                           curve->count);
         }
         uint32_t to = (uint32_t)index;
-        if (from && from != to && !add_edge(curve, from, to, place, error)) {
+        if (from && from != to && !add_edge(curve, from, to, where, error)) {
             return false;
         }
         from = to;
@@ -133,11 +133,11 @@ static bool read_obj(Curve *curve, const char *file, ShoalError *error) {
         char *rest = NULL;
         const char *kind = strtok_r(text_trim(line), " \t", &rest);
         if (kind && strcmp(kind, "v") == 0) {
-            ok = read_vertex(curve, &rest, text->place, error);
+            ok = read_vertex(curve, &rest, text->where, error);
         } else if (kind && strcmp(kind, "l") == 0) {
-            ok = read_edges(curve, &rest, text->place, error);
+            ok = read_edges(curve, &rest, text->where, error);
         } else if (kind && (strcmp(kind, "f") == 0 || strcmp(kind, "curv") == 0)) {
-            ok = REJECT(error, text->place, "this is %s; export the path as a line of edges",
+            ok = REJECT(error, text->where, "this is %s; export the path as a line of edges",
                         *kind == 'f' ? "a face of a mesh" : "a free-form curve");
         }
     }
@@ -174,7 +174,7 @@ static bool chain_edges(Curve *curve, const char *file, ShoalError *error) {
     }
     return curve->chain_count == curve->edge_count + 1 ||
            REJECT(
-               error, ((Place){file, 0}),
+               error, ((Location){file, 0}),
                "it holds lines that share no vertex; join them, or give each a [path] and a file");
 }
 
@@ -200,13 +200,13 @@ static void resample(Polyline *line, const Point *chain, uint32_t count) {
     line->points[line->count++] = chain[count - 1];
 }
 
-bool path_read_file(Polyline *line, const char *file, Place place, ShoalError *error) {
+bool path_read_file(Polyline *line, const char *file, Location where, ShoalError *error) {
     bool is_obj = path_has_extension(file, ".obj");
     if (!is_obj && !path_has_extension(file, ".csv")) {
-        return REJECT(error, place, "a path's file is an .obj or a .csv, not '%s'", file);
+        return REJECT(error, where, "a path's file is an .obj or a .csv, not '%s'", file);
     }
     if (os_file_info(file).kind == FILE_ABSENT) {
-        return REJECT(error, place, "there is no file '%s'", file);
+        return REJECT(error, where, "there is no file '%s'", file);
     }
     Curve *curve = allocate(1, sizeof *curve, error);
     bool ok = curve && (is_obj ? read_obj(curve, file, error) : read_csv(curve, file, error)) &&

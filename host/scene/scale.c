@@ -12,7 +12,7 @@
 typedef struct {
     Scene *scene;
     double factor; // of every distance
-    Place place;
+    Location where;
     ShoalError *error;
     bool ok;
 } Scaler;
@@ -44,7 +44,7 @@ static void scale_numbers(Scaler *scaler, const Section *section, const Key *key
     for (size_t i = 0; i < value_numbers(key); i++) {
         numbers[i] *= factor;
         if (scaler->ok && (numbers[i] < key->least || numbers[i] > key->most)) {
-            scaler->ok = REJECT(scaler->error, scaler->place,
+            scaler->ok = REJECT(scaler->error, scaler->where,
                                 "with that many fish, %s.%s would be %g, and it takes %g to %g",
                                 section->name, key->name, numbers[i], key->least, key->most);
         }
@@ -68,7 +68,7 @@ static void scale_key(Scaler *scaler, Section *section, double *field) {
 }
 
 static void scale_default_too(Scaler *scaler, Section *section, double *field) {
-    section_give(section, field, scaler->place);
+    section_give(section, field, scaler->where);
     scale_key(scaler, section, field);
 }
 
@@ -87,7 +87,7 @@ static double share_out(Scaler *scaler, uint32_t total) {
     for (SceneSpecies *species = scene->species; species < end; species++) {
         if (!keeps_count(scene, species)) {
             species->count = (uint32_t)fmax(round(species->count * ratio), 1);
-            section_give(&species->section, &species->count, scaler->place);
+            section_give(&species->section, &species->count, scaler->where);
             scale_key_by(scaler, &species->section, &species->emit_rate, ratio);
         }
     }
@@ -153,44 +153,44 @@ static void scale_space(Scaler *scaler) {
 }
 
 // With the defaults and the checks of its new size. Later messages still cite the file's lines.
-static Scene *rebuild(Scene *scene, Place place, ShoalError *error) {
+static Scene *rebuild(Scene *scene, Location where, ShoalError *error) {
     ShoalError fault;
     Scene *copy = scene_edited(scene, NULL, &fault);
     if (!copy) {
-        error_reject(error, place, "with that many fish,%s", strchr(fault.message, ' '));
+        error_reject(error, where, "with that many fish,%s", strchr(fault.message, ' '));
         return NULL;
     }
     copy->file = scene->file;
     Section *section = NULL;
     for (uint32_t i = 0; (section = scene_section(copy, i)); i++) {
         const Section *original = scene_section(scene, i);
-        section->place = original->place;
+        section->where = original->where;
         memcpy(section->given, original->given,
                SECTION_TYPES[section->kind].key_count * sizeof *section->given);
     }
     return copy;
 }
 
-Scene *scene_scaled(Scene *scene, uint32_t count, Place place, ShoalError *error) {
+Scene *scene_scaled(Scene *scene, uint32_t count, Location where, ShoalError *error) {
     if (count == scene_fish_count(scene)) {
         return scene;
     }
-    Scaler scaler = {scene, 1, place, error, true};
+    Scaler scaler = {scene, 1, where, error, true};
     uint32_t fewest = scene_fewest_fish(scene);
-    scaler.ok = count >= fewest || REJECT(error, place, "%s cannot have %u fish; it takes %u to %d",
+    scaler.ok = count >= fewest || REJECT(error, where, "%s cannot have %u fish; it takes %u to %d",
                                           scene->file, count, fewest, MAX_FISH);
     double ratio = scaler.ok ? share_out(&scaler, count) : 1;
     scaler.ok =
         scaler.ok &&
         (ratio > 0 ||
-         REJECT(error, place, "%s has no school to scale; its fish are driven, or it has none",
+         REJECT(error, where, "%s has no school to scale; its fish are driven, or it has none",
                 scene->file));
     if (scaler.ok) {
         const double *size = scene->world.size;
         scaler.factor = size[0] * size[1] * size[2] > 0 ? cube_root(ratio) : sqrt(ratio);
         scale_space(&scaler);
     }
-    Scene *scaled = scaler.ok ? rebuild(scene, place, error) : NULL;
+    Scene *scaled = scaler.ok ? rebuild(scene, where, error) : NULL;
     scene_free(scene);
     return scaled;
 }

@@ -91,7 +91,7 @@ int scene_find_species(const Scene *scene, const char *name) {
 
 void scene_pin_tank(Scene *scene) {
     if (!section_has(&scene->world.section, scene->world.size)) {
-        section_give(&scene->world.section, scene->world.size, (Place){scene->file, 0});
+        section_give(&scene->world.section, scene->world.size, (Location){scene->file, 0});
     }
 }
 
@@ -132,7 +132,7 @@ const Key *section_key(const Section *section, const void *field) {
     return key;
 }
 
-static Place given_at(const Section *section, const void *field) {
+static Location given_at(const Section *section, const void *field) {
     return section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys];
 }
 
@@ -140,8 +140,8 @@ bool section_has(const Section *section, const void *field) {
     return given_at(section, field).file != NULL;
 }
 
-void section_give(Section *section, const void *field, Place place) {
-    section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys] = place;
+void section_give(Section *section, const void *field, Location where) {
+    section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys] = where;
 }
 
 // A tank that is fitted anew would grow to hold a start that it had supplied itself.
@@ -174,6 +174,6 @@ Move *section_move(const Section *section, const void *field) {
                                                                         : NULL;
 }
 
-Place section_place(const Section *section, const void *field) {
-    return section_has(section, field) ? given_at(section, field) : section->place;
+Location section_location(const Section *section, const void *field) {
+    return section_has(section, field) ? given_at(section, field) : section->where;
 }

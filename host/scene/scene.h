@@ -46,8 +46,8 @@ typedef enum {
 typedef struct {
     SectionKind kind;
     char name[NAME_SIZE];
-    Place place;  // of its header; `file` is NULL if it has none
-    Place *given; // of each key's value at time 0; `file` is NULL for a default
+    Location where;  // of its header; `file` is NULL if it has none
+    Location *given; // of each key's value at time 0; `file` is NULL for a default
 } Section;
 
 // A vector that has its new value, and whose next step starts from the old: see scene_move.
@@ -309,7 +309,7 @@ typedef struct {
 // A "NAME.KEY=VALUE" from outside the file.
 typedef struct {
     const char *text;
-    Place place;
+    Location where;
 } Override;
 
 // Reads a file, or else the built-in scene of that name, applies the overrides, fills in the
@@ -352,7 +352,7 @@ double scene_water_scale(const Scene *scene);
 bool section_has(const Section *section, const void *field);
 
 // Counts `field` as set.
-void section_give(Section *section, const void *field, Place place);
+void section_give(Section *section, const void *field, Location where);
 
 // Whether the user set `field`, and a copy or a saved file of the scene must too.
 bool scene_keeps(const Scene *scene, const Section *section, const void *field);
@@ -364,7 +364,7 @@ double *section_center(const Section *section);
 Move *section_move(const Section *section, const void *field);
 
 // Where `field` was set; for a default, the section's header.
-Place section_place(const Section *section, const void *field);
+Location section_location(const Section *section, const void *field);
 
 // The speeds in force: least <= cruise <= most, or cruise is 0. A default yields to what the
 // user set.

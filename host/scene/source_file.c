@@ -66,15 +66,15 @@ bool source_file_has_changed(SourceFile *source) {
     return false;
 }
 
-bool source_file_check_output(const SourceFile *source, const char *path, Place place,
+bool source_file_check_output(const SourceFile *source, const char *path, Location where,
                               ShoalError *error) {
     if (*source->path) {
-        return output_spares(path, source->path, place, error) &&
-               output_spares(path, source->moved, place, error);
+        return output_spares(path, source->path, where, error) &&
+               output_spares(path, source->moved, where, error);
     }
     return source->size == 0 || os_file_info(path).size != source->size ||
            hash_file(path) != source->hash ||
-           REJECT(error, place,
+           REJECT(error, where,
                   "'%s' would overwrite a picture that the checkpoint was made from; write to "
                   "another file",
                   path);

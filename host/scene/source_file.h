@@ -29,7 +29,7 @@ bool source_file_has_changed(SourceFile *source);
 
 // Rejects an output that would replace it at either path, or replace its contents if those alone
 // are known.
-bool source_file_check_output(const SourceFile *source, const char *path, Place place,
+bool source_file_check_output(const SourceFile *source, const char *path, Location where,
                               ShoalError *error);
 
 #endif

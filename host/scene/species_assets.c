@@ -10,7 +10,7 @@ bool species_assets_allocate(Scene *scene, ShoalError *error) {
         const char *path = *species->skin ? species->skin : species->mesh;
         scene->species_assets[i].skin = (Asset){.kind = *species->skin ? "skin" : "picture in",
                                                 .path = path,
-                                                .place = section_place(&species->section, path)};
+                                                .where = section_location(&species->section, path)};
     }
     return scene->species_assets != NULL;
 }
@@ -22,10 +22,10 @@ static bool load_mesh(Scene *scene, uint32_t index, const BakeOptions *options, 
     SpeciesAssets *assets = &scene->species_assets[index];
     Asset named = {.kind = "mesh",
                    .path = species->mesh,
-                   .place = section_place(&species->section, species->mesh)};
+                   .where = section_location(&species->section, species->mesh)};
     HeldRequest request = {HELD_MESH,
                            named.path,
-                           named.place,
+                           named.where,
                            .may_be_partial = *species->skin != '\0',
                            .warner = options->warner,
                            .in_memory = options->in_memory};
@@ -38,7 +38,7 @@ static bool load_mesh(Scene *scene, uint32_t index, const BakeOptions *options, 
 
 static bool load_skin(Scene *scene, Asset *skin, ShoalError *error) {
     const HeldFile *file =
-        scene_open_file(scene, (HeldRequest){HELD_SKIN, skin->path, .place = skin->place}, error);
+        scene_open_file(scene, (HeldRequest){HELD_SKIN, skin->path, .where = skin->where}, error);
     return file && asset_fill(skin, file->picture.bytes, file->picture.size, error);
 }
 

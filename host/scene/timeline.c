@@ -28,12 +28,12 @@ static bool can_be_smooth(const Section *section, const Key *key) {
                 : strcmp(key->name, "center") == 0 || strcmp(key->name, "rotation") == 0);
 }
 
-Keyframe *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
+Keyframe *timeline_add(Scene *scene, Section *section, const Key *key, double time, Location where,
                        bool replaces, ShoalError *error) {
     Keyframe keyframe = {.offset = offset_in(scene, section) + key->offset,
                          .key = key,
                          .time = time,
-                         .place = place,
+                         .where = where,
                          .replaces = replaces,
                          .is_smooth = can_be_smooth(section, key)};
     return append(scene, keyframe, error);
@@ -59,7 +59,7 @@ static void sort_keyframes(Scene *scene) {
 
 bool timeline_add_default(Scene *scene, Section *section, const Key *key, const Keyframe *cause,
                           double value, ShoalError *error) {
-    Keyframe *keyframe = timeline_add(scene, section, key, cause->time, cause->place, false, error);
+    Keyframe *keyframe = timeline_add(scene, section, key, cause->time, cause->where, false, error);
     if (keyframe) {
         keyframe->value.numbers[0] = value;
         keyframe->is_default = true;
@@ -72,7 +72,7 @@ static bool resolve_names(Scene *scene, ShoalError *error) {
     for (size_t i = 0; i < scene->keyframe_count; i++) {
         Keyframe *keyframe = &scene->keyframes[i];
         if (keyframe->names && !value_parse_names(keyframe->key, keyframe->names, scene,
-                                                  keyframe->place, &keyframe->value.set, error)) {
+                                                  keyframe->where, &keyframe->value.set, error)) {
             return false;
         }
         free(keyframe->names);
@@ -93,9 +93,9 @@ bool timeline_sort(Scene *scene, ShoalError *error) {
         if (i + 1 < scene->keyframe_count && after->offset == keyframe->offset &&
             after->time == keyframe->time) {
             if (!after->replaces) {
-                return REJECT(error, after->place,
+                return REJECT(error, after->where,
                               "%s@%g is given twice, here and on line %ld; keep one",
-                              keyframe->key->name, keyframe->time, keyframe->place.line);
+                              keyframe->key->name, keyframe->time, keyframe->where.line);
             }
         } else if (keyframe->time == 0) {
             memcpy((char *)scene + keyframe->offset, &keyframe->value, value_size(keyframe->key));

@@ -15,7 +15,7 @@ struct Keyframe {
     size_t offset; // of the field in the Scene
     const Key *key;
     double time;
-    Place place;
+    Location where;
     size_t order; // of arrival
     bool replaces;
     char *names; // a list as written, until every species is known
@@ -32,7 +32,7 @@ struct Keyframe {
 
 // Adds a keyframe with no value yet. With `replaces`, it may take the place of one at the same
 // time.
-Keyframe *timeline_add(Scene *scene, Section *section, const Key *key, double time, Place place,
+Keyframe *timeline_add(Scene *scene, Section *section, const Key *key, double time, Location where,
                        bool replaces, ShoalError *error);
 
 // For a number that the user has not set, once the keyframes are sorted: from the time of `cause`,

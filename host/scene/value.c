@@ -29,21 +29,21 @@ void value_describe_range(const Key *key, char *buffer, size_t size) {
     }
 }
 
-static bool reject_range(const Key *key, const char *text, Place place, ShoalError *error) {
+static bool reject_range(const Key *key, const char *text, Location where, ShoalError *error) {
     char range[256];
     value_describe_range(key, range, sizeof range);
-    return REJECT(error, place, "%s cannot be '%s'; it takes %s%s%s", key->name, text, range,
+    return REJECT(error, where, "%s cannot be '%s'; it takes %s%s%s", key->name, text, range,
                   *key->unit ? " " : "", key->unit);
 }
 
 // A decimal number, with a point or a comma, or a fraction such as 1/60.
-static bool parse_number(const Key *key, const char *text, Place place, double *number,
+static bool parse_number(const Key *key, const char *text, Location where, double *number,
                          ShoalError *error) {
     char copy[PATH_SIZE];
     snprintf(copy, sizeof copy, "%s", text);
     char *comma = strchr(copy, ',');
     if (comma && text_could_be_thousands(copy)) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "%s: the comma in '%s' could mark thousands or decimals; leave it out, or "
                       "use a decimal point",
                       key->name, text);
@@ -58,23 +58,23 @@ static bool parse_number(const Key *key, const char *text, Place place, double *
     }
     if (!text_to_number(text_trim(copy), number) ||
         (slash && (!text_to_number(text_trim(slash + 1), &divisor) || divisor == 0))) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "%s: '%s' is not a number; write one like 2, 0.5, 1e6 or 1/60%s", key->name,
                       text, *key->unit ? ", without its unit" : "");
     }
     *number /= divisor;
-    return (*number >= key->least && *number <= key->most) || reject_range(key, text, place, error);
+    return (*number >= key->least && *number <= key->most) || reject_range(key, text, where, error);
 }
 
-static bool parse_integer(const Key *key, const char *text, Place place, uint32_t *field,
+static bool parse_integer(const Key *key, const char *text, Location where, uint32_t *field,
                           ShoalError *error) {
     double number = 0;
-    if (!parse_number(key, text, place, &number, error)) {
+    if (!parse_number(key, text, where, &number, error)) {
         return false;
     }
     *field = (uint32_t)number;
     return *field == number ||
-           REJECT(error, place, "%s must be a whole number, not '%s'", key->name, text);
+           REJECT(error, where, "%s must be a whole number, not '%s'", key->name, text);
 }
 
 // Splits in place, and returns how many parts there were, which may be more than 3.
@@ -90,7 +90,7 @@ static size_t split_vector(char *text, const char *separators, char *parts[3]) {
     return count;
 }
 
-static bool parse_vector(const Key *key, const char *text, Place place, double *field,
+static bool parse_vector(const Key *key, const char *text, Location where, double *field,
                          ShoalError *error) {
     // Commas separate, unless that gives more than three numbers: then they are decimal commas.
     char copy[PATH_SIZE];
@@ -103,19 +103,19 @@ static bool parse_vector(const Key *key, const char *text, Place place, double *
     }
     bool uniform = key->type == KEY_FACTORS && count < 3 && !strpbrk(text, " \t");
     if (count != 3 && !uniform) {
-        return REJECT(error, place, "%s takes %sthree numbers, x y z,%s not '%s'", key->name,
+        return REJECT(error, where, "%s takes %sthree numbers, x y z,%s not '%s'", key->name,
                       key->type == KEY_FACTORS ? "one number, or " : "",
                       key->type == KEY_POINTS ? " for each point and | between points," : "", text);
     }
     for (size_t i = 0; i < 3; i++) {
-        if (!parse_number(key, uniform ? text : parts[i], place, &field[i], error)) {
+        if (!parse_number(key, uniform ? text : parts[i], where, &field[i], error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool parse_points(const Key *key, const char *text, Place place, Polyline *line,
+static bool parse_points(const Key *key, const char *text, Location where, Polyline *line,
                          ShoalError *error) {
     line->count = 0;
     for (const char *at = text + strspn(text, "\"'"); *at; at += strspn(at, "|\"'")) {
@@ -125,33 +125,33 @@ static bool parse_points(const Key *key, const char *text, Place place, Polyline
         at += length;
         const char *point = text_trim(copy);
         if (*point && line->count == MAX_PATH_POINTS) {
-            return REJECT(error, place, "%s takes at most %d points; a `file` may hold more",
+            return REJECT(error, where, "%s takes at most %d points; a `file` may hold more",
                           key->name, MAX_PATH_POINTS);
         }
-        if (*point && !parse_vector(key, point, place, line->points[line->count++].at, error)) {
+        if (*point && !parse_vector(key, point, where, line->points[line->count++].at, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool parse_word(const Key *key, const char *const *words, const char *text, Place place,
+static bool parse_word(const Key *key, const char *const *words, const char *text, Location where,
                        uint32_t *index, ShoalError *error) {
     for (*index = 0; words[*index]; ++*index) {
         if (text_same(words[*index], text)) {
             return true;
         }
     }
-    return reject_range(key, text, place, error);
+    return reject_range(key, text, where, error);
 }
 
-bool value_parse(const Key *key, const char *text, Place place, void *field, ShoalError *error) {
+bool value_parse(const Key *key, const char *text, Location where, void *field, ShoalError *error) {
     if (key->type == KEY_POINTS && *text) {
-        return parse_points(key, text, place, field, error);
+        return parse_points(key, text, where, field, error);
     }
     size_t length = strlen(text);
     if (length >= PATH_SIZE) {
-        return REJECT(error, place, "the value of %s is longer than %d bytes", key->name,
+        return REJECT(error, where, "the value of %s is longer than %d bytes", key->name,
                       PATH_SIZE - 1);
     }
     char unquoted[PATH_SIZE];
@@ -160,7 +160,7 @@ bool value_parse(const Key *key, const char *text, Place place, void *field, Sho
         text = unquoted;
     }
     if (!*text) {
-        return REJECT(error, place, "%s has no value; %s", key->name,
+        return REJECT(error, where, "%s has no value; %s", key->name,
                       strcmp(key->unit, "sRGB") == 0
                           ? "# starts a comment, and a color is written like 1 0.5 0"
                           : "give one, or leave the key out");
@@ -169,16 +169,16 @@ bool value_parse(const Key *key, const char *text, Place place, void *field, Sho
     uint32_t word = 0;
     switch (key->type) {
     case KEY_NUMBER:
-        return parse_number(key, text, place, field, error);
+        return parse_number(key, text, where, field, error);
     case KEY_INTEGER:
-        return parse_integer(key, text, place, field, error);
+        return parse_integer(key, text, where, field, error);
     case KEY_VECTOR:
     case KEY_FACTORS:
-        return parse_vector(key, text, place, field, error);
+        return parse_vector(key, text, where, field, error);
     case KEY_CHOICE:
-        return parse_word(key, key->choices, text, place, field, error);
+        return parse_word(key, key->choices, text, where, field, error);
     case KEY_SWITCH:
-        if (!parse_word(key, SWITCH_WORDS, text, place, &word, error)) {
+        if (!parse_word(key, SWITCH_WORDS, text, where, &word, error)) {
             return false;
         }
         *(bool *)field = word % 2;
@@ -193,7 +193,7 @@ bool value_parse(const Key *key, const char *text, Place place, void *field, Sho
     return FAIL(error, "%s is a list, and needs its scene", key->name);
 }
 
-static bool parse_name(const Key *key, const char *name, const Scene *scene, Place place,
+static bool parse_name(const Key *key, const char *name, const Scene *scene, Location where,
                        SpeciesSet *set, ShoalError *error) {
     int species = scene_find_species(scene, name);
     if (species >= 0) {
@@ -208,13 +208,13 @@ static bool parse_name(const Key *key, const char *name, const Scene *scene, Pla
     for (uint32_t i = 0; i < scene->species_count; i++) {
         nearest_offer(&nearest, scene->species[i].section.name);
     }
-    return REJECT(error, place, "%s: there is no species named '%s'; did you mean '%s'?%s",
+    return REJECT(error, where, "%s: there is no species named '%s'; did you mean '%s'?%s",
                   key->name, name, nearest.word,
                   strchr(name, ' ') ? " Put commas between names" : "");
 }
 
-bool value_parse_names(const Key *key, char *text, const Scene *scene, Place place, SpeciesSet *set,
-                       ShoalError *error) {
+bool value_parse_names(const Key *key, char *text, const Scene *scene, Location where,
+                       SpeciesSet *set, ShoalError *error) {
     *set = 0;
     char *rest = NULL;
     for (char *name = strtok_r(text, ",", &rest); name; name = strtok_r(NULL, ",", &rest)) {
@@ -223,7 +223,7 @@ bool value_parse_names(const Key *key, char *text, const Scene *scene, Place pla
             name += strspn(name, "\"'");
             name[strcspn(name, "\"'")] = '\0';
         }
-        if (*name && !parse_name(key, name, scene, place, set, error)) {
+        if (*name && !parse_name(key, name, scene, where, set, error)) {
             return false;
         }
     }

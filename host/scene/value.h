@@ -5,11 +5,11 @@
 #include "scene/keys.h"
 
 // Checks `text` against the key's type and range, and stores it in `field`. Not for lists.
-bool value_parse(const Key *key, const char *text, Place place, void *field, ShoalError *error);
+bool value_parse(const Key *key, const char *text, Location where, void *field, ShoalError *error);
 
 // A list of the scene's species, "all" or "none". `text` is cut up in place.
-bool value_parse_names(const Key *key, char *text, const Scene *scene, Place place, SpeciesSet *set,
-                       ShoalError *error);
+bool value_parse_names(const Key *key, char *text, const Scene *scene, Location where,
+                       SpeciesSet *set, ShoalError *error);
 
 // The bytes of the key's field, and how many doubles those are; 0 for a field of another type.
 size_t value_size(const Key *key);

@@ -15,19 +15,19 @@ static bool is_reviewed(const Review *review, const void *field) {
 }
 
 // Of its first value; `file` is NULL for a default.
-static Place place_of(const Review *review, const void *field) {
+static Location location_of(const Review *review, const void *field) {
     Track track = scene_track(review->scene, field);
-    return section_has(review->section, field) ? section_place(review->section, field)
-           : track.count                       ? track.first->place
-                                               : (Place){0};
+    return section_has(review->section, field) ? section_location(review->section, field)
+           : track.count                       ? track.first->where
+                                               : (Location){0};
 }
 
 // `fields` ends with NULL.
 static void warn_unused(const Review *review, const char *why, const void *const *fields) {
     for (; *fields; fields++) {
-        Place place = place_of(review, *fields);
-        if (place.file && is_reviewed(review, *fields)) {
-            warn_at(review->warner, place, "%s has no effect %s",
+        Location where = location_of(review, *fields);
+        if (where.file && is_reviewed(review, *fields)) {
+            warn_at(review->warner, where, "%s has no effect %s",
                     section_key(review->section, *fields)->name, why);
         }
     }
@@ -73,10 +73,10 @@ static void warn_if_beyond_hunt(const Review *review, const SceneSpecies *own,
                                 const double *radius) {
     double most = scene_max(review->scene, radius);
     double hunt = scene_max(review->scene, &own->hunt_radius);
-    Place place = place_of(review, radius).file ? place_of(review, radius)
-                                                : place_of(review, &own->hunt_radius);
+    Location where = location_of(review, radius).file ? location_of(review, radius)
+                                                      : location_of(review, &own->hunt_radius);
     if (hunt > 0 && most > hunt && is_reviewed(review, radius)) {
-        warn_at(review->warner, place,
+        warn_at(review->warner, where,
                 "%s (%g) is over hunt_radius (%g), beyond which a hunter sees no prey",
                 section_key(review->section, radius)->name, most, hunt);
     }
@@ -146,7 +146,8 @@ static void warn_of_camera(const Review *review, const SceneCamera *own) {
               &own->delay, &own->scale);
     UNUSED_IF(review, stays_among(scene, &own->mode, 1 << CAMERA_SIDE),
               "with mode = side, which has no lens", &own->aperture);
-    UNUSED_IF(review, !place_of(review, &own->aperture).file, "without an aperture", &own->focus);
+    UNUSED_IF(review, !location_of(review, &own->aperture).file, "without an aperture",
+              &own->focus);
 }
 
 static void warn_of_render(const Review *review, const SceneRender *own) {
@@ -175,7 +176,7 @@ static void warn_of_section(const Review *review) {
                   &obstacle->roughness);
         break;
     case SECTION_GOAL:
-        UNUSED_IF(review, !place_of(review, goal->size).file, "without a size to roam in",
+        UNUSED_IF(review, !location_of(review, goal->size).file, "without a size to roam in",
                   &goal->interval);
         break;
     case SECTION_CAMERA:
@@ -193,18 +194,18 @@ static void warn_of_section(const Review *review) {
 static void warn_of_setting(const Review *review, const Key *key) {
     const void *field = (const char *)review->section + key->offset;
     Track track = scene_track(review->scene, field);
-    Place place = section_place(review->section, field);
+    Location where = section_location(review->section, field);
     if (track.count < 2 || !section_has(review->section, field) ||
-        place.file == review->scene->file) {
+        where.file == review->scene->file) {
         return;
     }
     const Keyframe *next = &track.first[1];
-    if (next->place.file == review->scene->file) {
-        warn_at(review->warner, place,
+    if (next->where.file == review->scene->file) {
+        warn_at(review->warner, where,
                 "this sets %s.%s at time 0 only: %s@%g, at %s:%ld, overrides it; set its timed "
                 "keys too",
-                review->section->name, key->name, key->name, next->time, next->place.file,
-                next->place.line);
+                review->section->name, key->name, key->name, next->time, next->where.file,
+                next->where.line);
     }
 }
 

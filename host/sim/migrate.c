@@ -106,8 +106,8 @@ static void follow_jumps(const Scene *scene, State *state, const Scene *earlier_
     }
 }
 
-bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
-                   ShoalError *error) {
+bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
+                   const Location *where, ShoalError *error) {
     Tank from = tank_of(earlier_scene);
     Tank to = tank_of(scene);
     const SegmentMap segments = migrate_segments(scene, earlier_scene);
@@ -118,13 +118,13 @@ bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
     for (Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         double point[3];
         meters_of(&fish->motion, from, point);
-        if (place && numbers[fish->species] < 0) {
-            return REJECT(error, *place,
+        if (where && numbers[fish->species] < 0) {
+            return REJECT(error, *where,
                           "it has fish of the species '%s', and %s has no such section",
                           earlier_scene->species[fish->species].section.name, scene->file);
         }
-        if (place && !fish_is_waiting(fish) && !tank_holds(to, point)) {
-            return REJECT(error, *place,
+        if (where && !fish_is_waiting(fish) && !tank_holds(to, point)) {
+            return REJECT(error, *where,
                           "fish %u, at %g %g %g, would be outside the tank; make world.size larger",
                           fish->motion.id, point[0], point[1], point[2]);
         }
@@ -192,14 +192,14 @@ SpeciesSet migrate_recounted(const Scene *scene, const Scene *earlier_scene) {
     return recounted;
 }
 
-bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
-                  uint64_t *next_id, ShoalError *error) {
+bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene,
+                  const Location *where, uint64_t *next_id, ShoalError *error) {
     int numbers[MAX_SPECIES] = {0};
     for (uint32_t i = 0; i < earlier_scene->species_count; i++) {
         numbers[i] = scene_find_species(scene, earlier_scene->species[i].section.name);
     }
     SpeciesSet recounted = migrate_recounted(scene, earlier_scene);
     drop_fish(scene, state, numbers, recounted);
-    return migrate_state(scene, state, earlier_scene, place, error) &&
+    return migrate_state(scene, state, earlier_scene, where, error) &&
            add_missing(scene, state, recounted, next_id, error);
 }

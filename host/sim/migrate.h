@@ -24,9 +24,9 @@ void migrate_by_jump(Tank tank, const double jump[3], Motion *motion);
 
 // Changes a state in place to suit another scene, whose species are matched by name. With the same
 // tank, paths and centers, no bit changes. A fish with no species or no room there is bad input,
-// from `place`. If that is NULL, all must have a species, and are moved into the tank.
-bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
-                   ShoalError *error);
+// from `where`. If that is NULL, all must have a species, and are moved into the tank.
+bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
+                   const Location *where, ShoalError *error);
 
 // The species that are new, or whose counts have changed.
 SpeciesSet migrate_recounted(const Scene *scene, const Scene *earlier_scene);
@@ -38,7 +38,7 @@ bool migrate_counts(const Scene *scene, State *state, SpeciesSet species, uint64
 
 // As migrate_state, after an edit. A species that is gone loses its fish, and one that is new or
 // whose count has changed gets that count.
-bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene, const Place *place,
-                  uint64_t *next_id, ShoalError *error);
+bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene,
+                  const Location *where, uint64_t *next_id, ShoalError *error);
 
 #endif

@@ -47,12 +47,12 @@ Spawner spawn_setting_spawner(const SpawnSetting *setting, uint32_t species) {
 bool spawn_reject(const Scene *scene, uint32_t species, Spawner spawner, ShoalError *error) {
     const SceneSpecies *described = &scene->species[species];
     if (spawner.tubes) {
-        return REJECT(error, scene->paths[lowest_bit(spawner.tubes)].section.place,
+        return REJECT(error, scene->paths[lowest_bit(spawner.tubes)].section.where,
                       "%s would start outside the tank or inside an obstacle; move the path, or "
                       "set spawn = off",
                       described->section.name);
     }
-    return REJECT(error, section_place(&described->section, described->center),
+    return REJECT(error, section_location(&described->section, described->center),
                   "%s would start inside an obstacle; move its center, widen its spawn "
                   "volume, or set the obstacle's `scale` or `hollow`",
                   described->section.name);

@@ -27,9 +27,9 @@ static bool is_sound(const TriangleMesh *mesh) {
     return ok;
 }
 
-static void read_warning(void *user, Place place, const char *message) {
+static void read_warning(void *user, Location where, const char *message) {
     (void)user;
-    if (!place.file || !*message) {
+    if (!where.file || !*message) {
         abort();
     }
 }
@@ -38,7 +38,7 @@ static void read_warning(void *user, Place place, const char *message) {
 static void read_camera(const MeshSource *source) {
     CameraTrack track;
     ShoalError error = {0};
-    if (camera_track_load(&track, source->path, source->place, NULL, &error)) {
+    if (camera_track_load(&track, source->path, source->where, NULL, &error)) {
         CameraPose pose = camera_track_pose(&track, 0.3, 0.3);
         if (!(fabs(point_length(pose.up) - 1) < 1e-6 && pose.half_height > 0)) {
             abort();
@@ -52,7 +52,7 @@ static void read_camera(const MeshSource *source) {
 // An OBJ file may name itself as its material library, since each skips the other's lines.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     MeshSource source = {
-        .path = "input." READER, .place = {"fuzz", 1}, .warner.tell = read_warning};
+        .path = "input." READER, .where = {"fuzz", 1}, .warner.tell = read_warning};
     write_file(source.path, data, size);
     TriangleMesh mesh;
     ShoalError error = {0};

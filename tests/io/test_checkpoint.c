@@ -19,7 +19,7 @@ static Trial resume(Origin origin) {
 }
 
 static Asset fixture(void) {
-    Asset asset = {.kind = "fixture", .path = FIXTURE, .place = {FIXTURE, 0}};
+    Asset asset = {.kind = "fixture", .path = FIXTURE, .where = {FIXTURE, 0}};
     MUST(asset_read(&asset, &test_error));
     return asset;
 }
@@ -119,7 +119,7 @@ static uint32_t last_flags_as_of(uint32_t model, uint32_t flags) {
 
 static const char *saved_as_of(uint32_t model, const char *text, const char *path) {
     save_again((Origin){.name = "scene.ini", .text = text}, path);
-    Asset file = {.kind = "checkpoint", .path = path, .place = {path, 0}};
+    Asset file = {.kind = "checkpoint", .path = path, .where = {path, 0}};
     MUST(asset_read(&file, &test_error));
     return as_of(model, file, path);
 }

@@ -11,9 +11,9 @@ static const char TANK[] =
 
 static char warnings[4096];
 
-static void note(void *user, Place place, const char *message) {
+static void note(void *user, Location where, const char *message) {
     (void)user;
-    text_append(warnings, sizeof warnings, "%ld: %s\n", place.line, message);
+    text_append(warnings, sizeof warnings, "%ld: %s\n", where.line, message);
 }
 
 static bool load(Checkpoint *start, const char *scene, const char *table, const char *columns,

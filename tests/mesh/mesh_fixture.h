@@ -10,12 +10,12 @@
 
 #include <string.h>
 
-static const Place place = {"reef.ini", 7};
+static const Location place = {"reef.ini", 7};
 static const double unscaled[3] = {1, 1, 1};
 
 static char warnings[4096]; // of the last load, one a line
 
-static inline void note_warning(void *user, Place where, const char *message) {
+static inline void note_warning(void *user, Location where, const char *message) {
     (void)user;
     assert_int_equal(where.line, place.line);
     text_append(warnings, sizeof warnings, "%s\n", message);
@@ -23,10 +23,10 @@ static inline void note_warning(void *user, Place where, const char *message) {
 
 static inline bool try_load(TriangleMesh *mesh, const char *name, const double scale[3],
                             bool *animated) {
-    MeshSource source = {.path = name, .place = place, .warner.tell = note_warning};
+    MeshSource source = {.path = name, .where = place, .warner.tell = note_warning};
     *warnings = '\0';
     bool ok = mesh_load(mesh, &source, animated, &test_error) &&
-              mesh_scale(mesh, scale, &(Asset){"mesh", name, .place = place}, &test_error);
+              mesh_scale(mesh, scale, &(Asset){"mesh", name, .where = place}, &test_error);
     if (!ok) {
         mesh_free(mesh);
     }

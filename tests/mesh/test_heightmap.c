@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const Place place = {"reef.ini", 7};
+static const Location place = {"reef.ini", 7};
 
 static void assert_says(const ShoalError *error, const char *name, const char *words) {
     assert_bad_input(error, "reef.ini:7: ", words);

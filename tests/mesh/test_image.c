@@ -18,7 +18,7 @@ static Asset photograph(uint8_t orientation, bool big_endian) {
         pixels[i / 32][i % 32] = (uint8_t)(80 * (i % 32 / 16) + 160 * (i / 32 / 8));
     }
     assert_true(stbi_write_jpg("a.jpg", 32, 16, 1, pixels, 100));
-    Asset file = {.kind = "picture", .path = "a.jpg", .place = {"test", 1}};
+    Asset file = {.kind = "picture", .path = "a.jpg", .where = {"test", 1}};
     MUST(asset_read(&file, &test_error));
     // Another tag comes first.
     const char little[] = "II*\0\x08\0\0\0\2\0"
@@ -58,7 +58,7 @@ TEST(a_jpeg_is_turned_as_its_exif_tag_says) {
 TEST(a_heightmap_is_turned_as_its_exif_tag_says) {
     Asset file = photograph(6, false);
     Heightmap map;
-    MUST(heightmap_load(&map, file.path, file.place, &test_error));
+    MUST(heightmap_load(&map, file.path, file.where, &test_error));
     assert_int_equal(map.width, 16);
     assert_int_equal(map.depth, 32);
     assert_near(255 * map.levels[0], 160, 2);
@@ -66,8 +66,8 @@ TEST(a_heightmap_is_turned_as_its_exif_tag_says) {
     free(file.bytes);
 }
 
-static void note_warning(void *user, Place place, const char *message) {
-    text_append(user, 1024, "%d: %s", (int)place.line, message);
+static void note_warning(void *user, Location where, const char *message) {
+    text_append(user, 1024, "%d: %s", (int)where.line, message);
 }
 
 static bool bake_ground(const char *name, char warnings[1024]) {

@@ -121,7 +121,8 @@ TEST(what_options_made_of_any_built_in_scene_is_written_into_its_text) {
         document_match(&document, scene);
         assert_text(file->text);
         Scene *changed = scene_parse("own.ini", file->text, overrides, 2, &test_error);
-        MUST(changed && (changed = scene_scaled(changed, 777, (Place){"--fish", 0}, &test_error)));
+        MUST(changed &&
+             (changed = scene_scaled(changed, 777, (Location){"--fish", 0}, &test_error)));
         document_match(&document, changed);
         Scene *loaded = scene_parse("own.ini", document.text, NULL, 0, &test_error);
         MUST(loaded);
@@ -155,7 +156,7 @@ TEST(a_file_in_utf16_stays_so) {
     document_free(&document);
     MUST(document_read(&document, test_bytes("wide.ini", BEFORE, sizeof BEFORE - 1), &test_error));
     document_set(&document, OWN(sun, azimuth), UNTIMED, "1");
-    Asset file = {.kind = "scene", .path = "wide.ini", .place = {"test", 0}};
+    Asset file = {.kind = "scene", .path = "wide.ini", .where = {"test", 0}};
     MUST(document_write(&document, "wide.ini", &test_error) && asset_read(&file, &test_error));
     assert_int_equal(file.size, sizeof BEFORE + sizeof ADDED - 2);
     assert_memory_equal(file.bytes, BEFORE, sizeof BEFORE - 1);

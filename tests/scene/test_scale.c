@@ -8,7 +8,7 @@
 static Scene *scaled(const char *text, uint32_t count) {
     Scene *scene = scene_parse("scene", text, NULL, 0, &test_error);
     MUST(scene);
-    return scene_scaled(scene, count, (Place){"asked", 1}, &test_error);
+    return scene_scaled(scene, count, (Location){"asked", 1}, &test_error);
 }
 
 TEST(eight_times_the_fish_take_twice_the_distances) {

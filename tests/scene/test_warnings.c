@@ -8,9 +8,9 @@
 
 static char warnings[4096];
 
-static void note(void *user, Place place, const char *message) {
+static void note(void *user, Location where, const char *message) {
     (void)user;
-    text_append(warnings, sizeof warnings, "%s:%ld: %s\n", place.file, place.line, message);
+    text_append(warnings, sizeof warnings, "%s:%ld: %s\n", where.file, where.line, message);
 }
 
 static const char *warnings_of(const char *text, const char *setting) {

@@ -204,9 +204,9 @@ TEST(a_path_leads_a_school_through_an_arch) {
 static Trial scaled(const char *name, uint32_t count, int seed) {
     char setting[32];
     snprintf(setting, sizeof setting, "world.seed=%d", seed);
-    Place place = {name, 0};
-    Trial trial = {.scene = scene_load(name, &(Override){setting, place}, 1, &test_error)};
-    MUST(trial.scene && (trial.scene = scene_scaled(trial.scene, count, place, &test_error)) &&
+    Location where = {name, 0};
+    Trial trial = {.scene = scene_load(name, &(Override){setting, where}, 1, &test_error)};
+    MUST(trial.scene && (trial.scene = scene_scaled(trial.scene, count, where, &test_error)) &&
          scene_bake(trial.scene, (BakeOptions){0}, &test_error) &&
          spawn_school(trial.scene, &trial.state, &test_error));
     return trial;

@@ -122,7 +122,7 @@ TEST(options_are_saved_with_the_scene) {
                      .overrides = &seed,
                      .override_count = 1,
                      .fish = 90,
-                     .fish_place = {"--fish", 0}};
+                     .fish_location = {"--fish", 0}};
     MUST(origin_load(origin, &start, &test_error) && session_begin(&session, start, &test_error));
     assert_false(session_is_edited(&session));
     assert_as_saved(&session, 45);

@@ -54,10 +54,10 @@ static bool prepare(Scene *scene, ShoalError *error) {
     const ShoalMesh tetrahedron = {CORNERS, NULL, FACES, 4, 4};
     MemoryMesh *meshes = NULL;
     scene_assume_model(scene, STEERS_REYNOLDS);
-    bool ok =
-        scene_finalize(scene, error) &&
-        memory_meshes_add(&meshes, "tetrahedron", &tetrahedron, (Place){scene->file, 0}, error) &&
-        scene_bake(scene, (BakeOptions){.in_memory = meshes}, error);
+    bool ok = scene_finalize(scene, error) &&
+              memory_meshes_add(&meshes, "tetrahedron", &tetrahedron, (Location){scene->file, 0},
+                                error) &&
+              scene_bake(scene, (BakeOptions){.in_memory = meshes}, error);
     memory_meshes_remove(&meshes, NULL);
     return ok;
 }

@@ -201,52 +201,52 @@ static bool read_field(const cJSON *value, Field field, void *into) {
     return true;
 }
 
-static bool read_object(const cJSON *object, const Column *columns, void *into, Place place,
+static bool read_object(const cJSON *object, const Column *columns, void *into, Location where,
                         ShoalError *error) {
     static const char *const EXPECTED[] = {"a number from 0 up", "text", "true or false"};
     for (const Column *column = columns; column->name; column++) {
         const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, column->name);
         if (value ? !read_field(value, column->value, into)
                   : columns == MACHINE || columns == RESULT) {
-            return REJECT(error, place, "\"%s\" is missing or is not %s", column->name,
+            return REJECT(error, where, "\"%s\" is missing or is not %s", column->name,
                           EXPECTED[column->value.kind]);
         }
     }
     return true;
 }
 
-static bool read_result(const cJSON *object, Report *report, Place place, ShoalError *error) {
+static bool read_result(const cJSON *object, Report *report, Location where, ShoalError *error) {
     Result *result = &report->results[report->result_count++];
-    bool ok = read_object(object, RESULT, result, place, error) &&
-              read_object(object, CALLS, result, place, error) &&
-              read_object(object, DETAILS, result, place, error) &&
+    bool ok = read_object(object, RESULT, result, where, error) &&
+              read_object(object, CALLS, result, where, error) &&
+              read_object(object, DETAILS, result, where, error) &&
               ((result->ms > 1e-9 && result->fish >= 1) ||
-               REJECT(error, place, "result %zu has no time or no fish", report->result_count));
+               REJECT(error, where, "result %zu has no time or no fish", report->result_count));
     if (ok && !cJSON_HasObjectItem(object, "steady")) {
         result->steady = result_spread(result) <= STEADY_SPREAD;
     }
     return ok;
 }
 
-static bool read_report(const cJSON *root, Report *report, Place place, ShoalError *error) {
+static bool read_report(const cJSON *root, Report *report, Location where, ShoalError *error) {
     const cJSON *results = cJSON_GetObjectItemCaseSensitive(root, "results");
     double format = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(root, "format"));
     if (format > FORMAT) {
-        return REJECT(error, place, "it is in format %g, from a newer Shoal; this one reads %d",
+        return REJECT(error, where, "it is in format %g, from a newer Shoal; this one reads %d",
                       format, FORMAT);
     }
     if ((format != 1 && format != FORMAT) || !cJSON_IsArray(results) ||
         cJSON_GetArraySize(results) > MAX_RESULTS) {
-        return REJECT(error, place, "this is not what `shoal bench --out NAME.json` writes");
+        return REJECT(error, where, "this is not what `shoal bench --out NAME.json` writes");
     }
-    bool ok = read_object(root, MACHINE, report, place, error) &&
-              read_object(root, LIVE, report, place, error) &&
-              read_object(root, RUN, report, place, error);
+    bool ok = read_object(root, MACHINE, report, where, error) &&
+              read_object(root, LIVE, report, where, error) &&
+              read_object(root, RUN, report, where, error);
     if (!cJSON_IsNumber(cJSON_GetObjectItemCaseSensitive(root, "live_fish"))) {
         *report->live_size = '\0';
     }
     for (const cJSON *object = results->child; ok && object; object = object->next) {
-        ok = read_result(object, report, place, error);
+        ok = read_result(object, report, where, error);
     }
     return ok;
 }
@@ -263,34 +263,34 @@ static bool decode(Asset *asset, ShoalError *error) {
     char *from = raw + 2;
     char *to = asset->bytes = allocate(room + 1, 1, error);
     bool ok = to && (os_utf16_to_utf8(big_endian, &from, &size, &to, &room) ||
-                     REJECT(error, asset->place, "this is not valid UTF-16; save it as UTF-8"));
+                     REJECT(error, asset->where, "this is not valid UTF-16; save it as UTF-8"));
     free(raw);
     return ok;
 }
 
-static bool parse(const char *text, Report *report, Place place, ShoalError *error) {
+static bool parse(const char *text, Report *report, Location where, ShoalError *error) {
     const char *tag = *text == '<' ? strstr(text, REPORT_IN_PAGE) : NULL;
     if (*text == '<' && !tag) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "it holds no benchmark; --compare reads a .json from `shoal "
                       "bench`, or a page from `shoal report` whose benchmark ran");
     }
     const char *end = NULL;
     cJSON *root = cJSON_ParseWithOpts(tag ? tag + strlen(REPORT_IN_PAGE) : text, &end, !tag);
-    Place fault = {place.file, 1};
+    Location fault = {where.file, 1};
     for (const char *at = text; at < end; at++) {
         fault.line += *at == '\n';
     }
-    bool ok = root ? read_report(root, report, place, error)
+    bool ok = root ? read_report(root, report, where, error)
                    : REJECT(error, fault, "this is not JSON, or it is cut short");
     cJSON_Delete(root);
     return ok;
 }
 
 bool report_read(const char *path, Report *report, ShoalError *error) {
-    Asset asset = {.kind = "report", .path = path, .place = {path, 0}};
+    Asset asset = {.kind = "report", .path = path, .where = {path, 0}};
     bool ok = asset_read(&asset, error) && decode(&asset, error) &&
-              parse(asset.bytes, report, asset.place, error);
+              parse(asset.bytes, report, asset.where, error);
     free(asset.bytes);
     return ok;
 }

@@ -62,16 +62,16 @@ bool scene_workload_load(Workload *workload, Origin origin, ShoalError *error) {
         scene_pin_tank(workload->source.scene); // a copy could not fit it to the stored fish
     }
     return (scene_workload_fish(workload) > 0 ||
-            REJECT(error, ((Place){origin.name, 0}), "it has no fish to time")) &&
+            REJECT(error, ((Location){origin.name, 0}), "it has no fish to time")) &&
            hash_source(workload, error);
 }
 
 Scene *scene_workload_scaled(const Workload *workload, uint32_t count, ShoalError *error) {
     const Scene *source = workload->source.scene;
     bool keeps_count = count == scene_workload_fish(workload);
-    Place place = {source->file, 0};
+    Location where = {source->file, 0};
     if (workload->source.state.fish && !keeps_count) {
-        error_reject(error, place, "a checkpoint is timed with its own %u fish; leave out --counts",
+        error_reject(error, where, "a checkpoint is timed with its own %u fish; leave out --counts",
                      workload->source.state.count);
         return NULL;
     }
@@ -81,5 +81,5 @@ Scene *scene_workload_scaled(const Workload *workload, uint32_t count, ShoalErro
     }
     copy->file = source->file;
     copy->time_offset = source->time_offset;
-    return keeps_count ? copy : scene_scaled(copy, count, place, error);
+    return keeps_count ? copy : scene_scaled(copy, count, where, error);
 }

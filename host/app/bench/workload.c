@@ -83,7 +83,7 @@ const Workload *workload_find(const char *name) {
 }
 
 // Rejects a name that nothing has. The scene's reader reports a missing file.
-static bool check_name(const char *name, Place place, ShoalError *error) {
+static bool check_name(const char *name, Location where, ShoalError *error) {
     if (strpbrk(name, "./\\") || embedded_find(embedded_scenes, name) ||
         os_file_info(name).kind != FILE_ABSENT) {
         return true;
@@ -95,19 +95,19 @@ static bool check_name(const char *name, Place place, ShoalError *error) {
     for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
         nearest_offer(&nearest, scene->name);
     }
-    return REJECT(error, place,
+    return REJECT(error, where,
                   "there is no workload, built-in scene or file '%s'; did you mean '%s'? `shoal "
                   "bench --list` lists all",
                   name, nearest.word);
 }
 
-bool workload_open(Workload *workload, Origin origin, Place place, ShoalError *error) {
+bool workload_open(Workload *workload, Origin origin, Location where, ShoalError *error) {
     static const char PREFIX[] = "scene:";
     const Workload *listed = workload_find(origin.name);
     *workload = listed ? *listed : (Workload){.name = origin.name, .version = 1};
     if (workload->text) {
         return origin.override_count == 0 ||
-               REJECT(error, origin.overrides->place,
+               REJECT(error, origin.overrides->where,
                       "--set changes scenes, and %s is a fixed workload; `shoal bench --scene %s` "
                       "prints it as a scene",
                       workload->name, workload->name);
@@ -117,7 +117,7 @@ bool workload_open(Workload *workload, Origin origin, Place place, ShoalError *e
         origin.text = embedded_find(embedded_scenes, listed->name);
     } else if (strncmp(origin.name, PREFIX, strlen(PREFIX)) == 0 && origin.name[strlen(PREFIX)]) {
         origin.name += strlen(PREFIX);
-    } else if (!check_name(origin.name, place, error)) {
+    } else if (!check_name(origin.name, where, error)) {
         return false;
     }
     if (!scene_workload_load(workload, origin, error)) {
@@ -157,8 +157,8 @@ static Scene *scene_of(const Workload *workload, uint32_t count, const char *siz
     text_append(text, sizeof text, "%s", more);
     char counted[64];
     snprintf(counted, sizeof counted, "sardine.count=%u", count);
-    Place place = {workload->name, 0};
-    Override overrides[] = {{counted, place}, {size, place}};
+    Location where = {workload->name, 0};
+    Override overrides[] = {{counted, where}, {size, where}};
     return scene_parse(workload->name, text, overrides, size ? 2 : 1, error);
 }
 

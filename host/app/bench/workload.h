@@ -34,7 +34,7 @@ const Workload *workload_find(const char *name);
 
 // `origin.name` is one of WORKLOADS, or else a built-in scene, a scene file or a checkpoint. After
 // "scene:" it is always one of the last three. Call workload_close even after a failure.
-bool workload_open(Workload *workload, Origin origin, Place place, ShoalError *error);
+bool workload_open(Workload *workload, Origin origin, Location where, ShoalError *error);
 void workload_close(Workload *workload);
 
 // A workload at one size.

@@ -23,12 +23,12 @@ static bool check_outs(const Options *options, ShoalError *error) {
         const char *path = options->outs[i];
         if (!path_has_extension(path, ".csv") && !path_has_extension(path, ".svg") &&
             (compares || !path_has_extension(path, ".json"))) {
-            return REJECT(error, options->out_places[i],
+            return REJECT(error, options->out_locations[i],
                           "`shoal bench%s.csv and .svg files, not '%s'",
                           compares ? " --compare` writes " : "` writes .json, ", path);
         }
         for (size_t j = 0; compares && j < options->operand_count; j++) {
-            if (!output_spares(path, options->operands[j], options->out_places[i], error)) {
+            if (!output_spares(path, options->operands[j], options->out_locations[i], error)) {
                 return false;
             }
         }
@@ -92,10 +92,10 @@ typedef struct {
     Workload of[MAX_OPERANDS];
 } Workloads;
 
-static bool add_workload(Workloads *workloads, const char *name, Place place,
+static bool add_workload(Workloads *workloads, const char *name, Location where,
                          const Options *options, ShoalError *error) {
     if (path_has_extension(name, ".json") || path_has_extension(name, ".csv")) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "'%s' is no scene or checkpoint; --compare reads reports that are .json",
                       name);
     }
@@ -104,9 +104,9 @@ static bool add_workload(Workloads *workloads, const char *name, Place place,
                      .override_count = options->override_count,
                      .baking = {.warner = setup_warner()}};
     Workload *workload = &workloads->of[workloads->count++];
-    bool ok = workload_open(workload, origin, place, error);
+    bool ok = workload_open(workload, origin, where, error);
     for (size_t i = 0; ok && workload->source.scene && i < options->out_count; i++) {
-        ok = scene_check_output(workload->source.scene, options->outs[i], options->out_places[i],
+        ok = scene_check_output(workload->source.scene, options->outs[i], options->out_locations[i],
                                 error);
     }
     return ok;
@@ -117,12 +117,12 @@ static bool open_workloads(Workloads *workloads, const Options *options, ShoalEr
     bool ok = options->operand_count > 0 || options->override_count == 0 ||
               REJECT(error, options->given[OPTION_SET], "--set changes a scene, and none is named");
     for (size_t i = 0; ok && i < options->operand_count; i++) {
-        ok = add_workload(workloads, options->operands[i], options->operand_places[i], options,
+        ok = add_workload(workloads, options->operands[i], options->operand_locations[i], options,
                           error);
     }
     for (size_t i = 0; ok && options->operand_count == 0 && WORKLOADS[i].is_plain; i++) {
         ok = (options_has(options, OPTION_QUICK) && !WORKLOADS[i].is_live) ||
-             add_workload(workloads, WORKLOADS[i].name, argument_place(1), options, error);
+             add_workload(workloads, WORKLOADS[i].name, argument_location(1), options, error);
     }
     return ok;
 }
@@ -192,7 +192,7 @@ static bool check_counts(const Bench *bench, const Workloads *workloads, const O
         uint32_t capacity = 0;
         if (options->operand_count > 0 && workload->drawn_at != QUALITY_AUTO &&
             !bench->backends[BACKEND_GPU]) {
-            return REJECT(error, options->operand_places[i], "%s needs the gpu backend",
+            return REJECT(error, options->operand_locations[i], "%s needs the gpu backend",
                           workload->name);
         }
         if (!sweep_capacity(bench, workload, &capacity, error)) {

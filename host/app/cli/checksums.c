@@ -25,7 +25,7 @@ static bool check(const Pinned *pinned, WorldOptions options) {
 static bool checksums_command(const Options *options, ShoalError *error) {
     const Pinned *named = options->operands[0] ? pinned_find(options->operands[0]) : NULL;
     if (options->operands[0] && !named) {
-        return REJECT(error, options->operand_places[0],
+        return REJECT(error, options->operand_locations[0],
                       "no pinned scene is called '%s'; `shoal checksums --help` lists them",
                       options->operands[0]);
     }

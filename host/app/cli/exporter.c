@@ -26,18 +26,18 @@ static double whole_steps(double steps) {
 
 static bool plan_frames(Exporter *exporter, const SceneWorld *world, ShoalError *error) {
     const Options *options = exporter->options;
-    Place place = options->given[OPTION_FRAMES];
+    Location where = options->given[OPTION_FRAMES];
     if (options->every) {
         return REJECT(error, options->given[OPTION_EVERY],
                       "--every and --frames both say when to write; keep one");
     }
     if (options->frames[0] < world->first_frame) {
-        return REJECT(error, place, "frame %u comes before the scene's first_frame, %u",
+        return REJECT(error, where, "frame %u comes before the scene's first_frame, %u",
                       options->frames[0], world->first_frame);
     }
     double steps = options->steps + whole_steps(frame_steps(world, options->frames[1]));
     if (exporter->first_step + steps > UINT32_MAX) {
-        return REJECT(error, place, "steps are counted up to %u, and frame %u lies beyond",
+        return REJECT(error, where, "steps are counted up to %u, and frame %u lies beyond",
                       UINT32_MAX, options->frames[1]);
     }
     exporter->steps = (uint32_t)steps;
@@ -307,7 +307,7 @@ static void warn_of_end(const Exporter *exporter) {
     double time_step = shoal_time_step(exporter->setup.world);
     double seconds = recording ? recording->last_time - recording->first_time : 0;
     if (recording && exporter->steps >= seconds / time_step + 1 - 1e-3) {
-        warn_at(setup_warner(), (Place){recording->path, 0},
+        warn_at(setup_warner(), (Location){recording->path, 0},
                 "it lasts %.4g s, and the run %.4g s; after its end there are no fish", seconds,
                 exporter->steps * time_step);
     }

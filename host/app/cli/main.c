@@ -46,7 +46,7 @@ static const Command *find_command(const char *word, int *first, ShoalError *err
         nearest_offer(&nearest, scene->name);
     }
     error_reject(
-        error, argument_place(1),
+        error, argument_location(1),
         "'%s' is no command, file or built-in scene; did you mean '%s'? See `shoal --help`", word,
         nearest.word);
     return NULL;

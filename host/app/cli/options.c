@@ -78,8 +78,8 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_HELP] = {NULL, TEXT("--help")},
 };
 
-Place argument_place(int index) {
-    return (Place){"command-line", index};
+Location argument_location(int index) {
+    return (Location){"command-line", index};
 }
 
 static const char *help_for(const Command *command, Option option) {
@@ -103,12 +103,12 @@ void options_print_help(FILE *file, const Command *command) {
     }
 }
 
-static bool parse_size(Options *options, const char *text, Place place, ShoalError *error) {
+static bool parse_size(Options *options, const char *text, Location where, ShoalError *error) {
     char *end = NULL;
     long width = strtol(text, &end, 10);
     long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
     if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "--size cannot be '%s'; it takes WxH, such as 1920x1080, up to %d a side",
                       text, MAX_SIDE);
     }
@@ -117,12 +117,12 @@ static bool parse_size(Options *options, const char *text, Place place, ShoalErr
     return true;
 }
 
-static bool parse_frames(Options *options, const char *text, Place place, ShoalError *error) {
+static bool parse_frames(Options *options, const char *text, Location where, ShoalError *error) {
     char *end = NULL;
     long long first = strtoll(text, &end, 10);
     long long last = *end == ':' && end[1] && end != text ? strtoll(end + 1, &end, 10) : first;
     if (*end || end == text || first < 0 || last < first || last > INT32_MAX) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "--frames cannot be '%s'; it takes the first and the last, such as 1:240",
                       text);
     }
@@ -131,64 +131,64 @@ static bool parse_frames(Options *options, const char *text, Place place, ShoalE
     return true;
 }
 
-static bool parse_one(Option option, const char *text, Place place, void *field,
+static bool parse_one(Option option, const char *text, Location where, void *field,
                       ShoalError *error) {
     const Key *key = &OPTION_TYPES[option].key;
-    if (!value_parse(key, text, place, field, error)) {
+    if (!value_parse(key, text, where, field, error)) {
         return false;
     }
     uint32_t size =
         option == OPTION_GROUP_SIZE || option == OPTION_GROUP_SIZES ? *(uint32_t *)field : 0;
     return (size & (size - 1)) == 0 ||
-           REJECT(error, place, "%s must be a power of two, not %s", key->name, text);
+           REJECT(error, where, "%s must be a power of two, not %s", key->name, text);
 }
 
 // A count of "max" is kept as 0.
-static bool parse_numbers(Numbers *numbers, Option option, const char *text, Place place,
+static bool parse_numbers(Numbers *numbers, Option option, const char *text, Location where,
                           ShoalError *error) {
     for (const char *at = text; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL) {
         char word[64];
         snprintf(word, sizeof word, "%.*s", (int)strcspn(at, ","), at);
         if (numbers->count == MAX_LISTED_NUMBERS) {
-            return REJECT(error, place, "%s takes at most %d numbers",
+            return REJECT(error, where, "%s takes at most %d numbers",
                           OPTION_TYPES[option].key.name, MAX_LISTED_NUMBERS);
         }
         uint32_t *number = &numbers->of[numbers->count++];
         if ((option != OPTION_COUNTS || !text_same(word, "max")) &&
-            !parse_one(option, text_trim(word), place, number, error)) {
+            !parse_one(option, text_trim(word), where, number, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool store(Options *options, Option option, const char *text, Place place,
+static bool store(Options *options, Option option, const char *text, Location where,
                   ShoalError *error) {
     const Key *key = &OPTION_TYPES[option].key;
     switch (option) {
     case OPTION_SET:
         if (options->override_count == MAX_OVERRIDES) {
-            return REJECT(error, place, "--set can be given at most %d times", MAX_OVERRIDES);
+            return REJECT(error, where, "--set can be given at most %d times", MAX_OVERRIDES);
         }
-        options->overrides[options->override_count++] = (Override){text, place};
+        options->overrides[options->override_count++] = (Override){text, where};
         return true;
     case OPTION_OUT:
         if (options->out_count == MAX_OUTS) {
-            return REJECT(error, place, "--out can be given at most %d times", MAX_OUTS);
+            return REJECT(error, where, "--out can be given at most %d times", MAX_OUTS);
         }
-        options->out_places[options->out_count] = place;
+        options->out_locations[options->out_count] = where;
         options->outs[options->out_count++] = text;
         return true;
     case OPTION_FISH:
         options->fish = 0;
-        return text_same(text, "auto") || parse_one(option, text, place, &options->fish, error);
+        return text_same(text, "auto") || parse_one(option, text, where, &options->fish, error);
     case OPTION_BACKEND:
-        if (!parse_one(option, text, place, &options->backend, error)) {
+        if (!parse_one(option, text, where, &options->backend, error)) {
             return false;
         }
         if (options->backend == BACKEND_KINDS) {
             options->backend = BACKEND_GPU;
-            options->given[option] = (Place){0};
+            options->given[option] = (Location){0};
         }
         return true;
     case OPTION_FROM:
@@ -199,7 +199,7 @@ static bool store(Options *options, Option option, const char *text, Place place
         return true;
     case OPTION_COLUMNS:
         if (options->columns) {
-            return REJECT(error, place, "--columns is given twice; put commas between its items");
+            return REJECT(error, where, "--columns is given twice; put commas between its items");
         }
         options->columns = text;
         return true;
@@ -212,21 +212,21 @@ static bool store(Options *options, Option option, const char *text, Place place
     case OPTION_LABEL:
         label_set(options->label, text);
         return strlen(text) <= MAX_LABEL_BYTES ||
-               REJECT(error, place, "--label takes at most %d bytes", MAX_LABEL_BYTES);
+               REJECT(error, where, "--label takes at most %d bytes", MAX_LABEL_BYTES);
     case OPTION_FRAMES:
-        return parse_frames(options, text, place, error);
+        return parse_frames(options, text, where, error);
     case OPTION_SIZE:
-        return parse_size(options, text, place, error);
+        return parse_size(options, text, where, error);
     case OPTION_COUNTS:
     case OPTION_GROUP_SIZES:
-        return parse_numbers((Numbers *)((char *)options + key->offset), option, text, place,
+        return parse_numbers((Numbers *)((char *)options + key->offset), option, text, where,
                              error);
     default:
-        return parse_one(option, text, place, (char *)options + key->offset, error);
+        return parse_one(option, text, where, (char *)options + key->offset, error);
     }
 }
 
-static bool find_option(const Command *command, const char *name, Place place, Option *found,
+static bool find_option(const Command *command, const char *name, Location where, Option *found,
                         ShoalError *error) {
     Nearest nearest = {.typed = name};
     for (Option option = 0; option < OPTION_KINDS; option++) {
@@ -234,14 +234,14 @@ static bool find_option(const Command *command, const char *name, Place place, O
         if (strcmp(name, known) == 0 || (option == OPTION_HELP && strcmp(name, "-h") == 0)) {
             *found = option;
             return help_for(command, option) ||
-                   REJECT(error, place, "`shoal %s` takes no %s; see `shoal %s --help`",
+                   REJECT(error, where, "`shoal %s` takes no %s; see `shoal %s --help`",
                           command->name, name, command->name);
         }
         if (help_for(command, option)) {
             nearest_offer(&nearest, known);
         }
     }
-    return REJECT(error, place,
+    return REJECT(error, where,
                   "unknown option '%s'; did you mean '%s'? `shoal %s --help` lists all", name,
                   nearest.word, command->name);
 }
@@ -249,25 +249,25 @@ static bool find_option(const Command *command, const char *name, Place place, O
 // Takes "--name VALUE", "--name=VALUE" or a flag, and advances `index` to its last argument.
 static bool parse_option(Options *options, const Command *command, int *index, int argc,
                          char **argv, ShoalError *error) {
-    Place place = argument_place(*index);
+    Location where = argument_location(*index);
     const char *argument = argv[*index];
     const char *equals = strchr(argument, '=');
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
     Option option = OPTION_HELP;
-    if (!find_option(command, name, place, &option, error)) {
+    if (!find_option(command, name, where, &option, error)) {
         return false;
     }
-    options->given[option] = place;
+    options->given[option] = where;
     if (!OPTION_TYPES[option].value) {
-        return !equals || REJECT(error, place, "%s takes no value", name);
+        return !equals || REJECT(error, where, "%s takes no value", name);
     }
     const char *text = equals ? equals + 1 : "";
     if (!equals && *index + 1 < argc && strncmp(argv[*index + 1], "--", 2) != 0) {
         text = argv[++*index];
     }
-    return *text ? store(options, option, text, place, error)
-                 : REJECT(error, place, "%s needs a value: %s %s", name, name,
+    return *text ? store(options, option, text, where, error)
+                 : REJECT(error, where, "%s needs a value: %s %s", name, name,
                           OPTION_TYPES[option].value);
 }
 
@@ -281,11 +281,11 @@ bool options_parse(Options *options, const Command *command, int first, int argc
                 return false;
             }
         } else if (options->operand_count < command->max_operands) {
-            options->operand_places[options->operand_count] = argument_place(i);
+            options->operand_locations[options->operand_count] = argument_location(i);
             options->operands[options->operand_count++] = argv[i];
         } else {
-            return REJECT(error, argument_place(i), "unexpected '%s'; usage: shoal %s %s", argv[i],
-                          command->name, command->usage);
+            return REJECT(error, argument_location(i), "unexpected '%s'; usage: shoal %s %s",
+                          argv[i], command->name, command->usage);
         }
     }
     return true;

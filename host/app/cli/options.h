@@ -49,13 +49,13 @@ enum { MAX_OVERRIDES = 1024, MAX_OUTS = 16, MAX_OPERANDS = 16 };
 typedef struct {
     const struct Command *command;
     const char *operands[MAX_OPERANDS]; // the first is a scene, or NULL
-    Place operand_places[MAX_OPERANDS];
+    Location operand_locations[MAX_OPERANDS];
     size_t operand_count;
-    Place given[OPTION_KINDS]; // `file` is NULL for an option left out
+    Location given[OPTION_KINDS]; // `file` is NULL for an option left out
     Override overrides[MAX_OVERRIDES];
     size_t override_count;
     const char *outs[MAX_OUTS];
-    Place out_places[MAX_OUTS];
+    Location out_locations[MAX_OUTS];
     size_t out_count;
     const char *from, *replay, *columns, *stats, *device;
     Label label;
@@ -94,7 +94,7 @@ static inline bool options_has(const Options *options, Option option) {
 }
 
 // In a message, the command line stands for the file and an argument's number for the line.
-Place argument_place(int index);
+Location argument_location(int index);
 
 // What an option means in most of the commands that take it.
 #define HELP_SET "override a scene key, as in sardine.count=1e6; repeatable"

@@ -63,7 +63,7 @@ static bool time_one(Renderer *renderer, World *world, const Canvas *canvas, dou
 
 static Scene *scaled_copy(const Scene *scene, double count, ShoalError *error) {
     Scene *copy = scene_edited(scene, NULL, error);
-    return copy ? scene_scaled(copy, (uint32_t)count, (Place){scene->file, 0}, error) : NULL;
+    return copy ? scene_scaled(copy, (uint32_t)count, (Location){scene->file, 0}, error) : NULL;
 }
 
 static bool time_scene(Scene *scene, WorldOptions options, const Canvas *canvas, Timing *timing,

@@ -16,23 +16,23 @@ static bool is_numbered(const char *pattern) {
 static bool check_format(const Options *options, size_t index, bool draws, Takes takes,
                          ShoalError *error) {
     const char *path = options->outs[index];
-    Place place = options->out_places[index];
+    Location where = options->out_locations[index];
     const Format *format = format_of(path);
     if (!format || (!draws && format->needs & NEEDS_PICTURE)) {
         return REJECT(
-            error, place,
+            error, where,
             "`shoal %s.csv, .ply, .usda and .shoal files, or - for standard output, not '%s'%s",
             draws ? "render` writes .png, .exr, .mp4, " : "run` writes ", path,
             format ? "; `shoal render` makes pictures" : "");
     }
     if (format->holds == HOLDS_ONE && takes.last > takes.first && !is_numbered(path)) {
-        return REJECT(error, place, "each %s needs a file of its own; write frame%%04d%s, not '%s'",
+        return REJECT(error, where, "each %s needs a file of its own; write frame%%04d%s, not '%s'",
                       options_has(options, OPTION_FRAMES) ? "frame" : "step", format->extension,
                       path);
     }
     bool is_film = format->holds == HOLDS_MANY && format->needs & NEEDS_PIXELS;
     return !is_film || (options_has(options, OPTION_FRAMES) && !is_numbered(path)) ||
-           REJECT(error, place,
+           REJECT(error, where,
                   "a film is one file, and needs its frames, as in --frames 1:240 --out film.mp4");
 }
 
@@ -51,15 +51,15 @@ static bool check_stats(const Options *options, ShoalError *error) {
 static bool check_paths(const Options *options, ShoalError *error) {
     for (size_t i = 0; i < options->out_count + (options->stats != NULL); i++) {
         const char *path = i < options->out_count ? options->outs[i] : options->stats;
-        Place place =
-            i < options->out_count ? options->out_places[i] : options->given[OPTION_STATS];
+        Location where =
+            i < options->out_count ? options->out_locations[i] : options->given[OPTION_STATS];
         if (options_has(options, OPTION_JSON) && strcmp(path, "-") == 0) {
-            return REJECT(error, place,
+            return REJECT(error, where,
                           "--json needs standard output for itself; write the CSV to a file");
         }
         for (size_t j = 0; j < i; j++) {
             if (strcmp(path, options->outs[j]) == 0) {
-                return REJECT(error, place,
+                return REJECT(error, where,
                               "'%s' is written to twice; give each output its own path", path);
             }
         }
@@ -68,7 +68,7 @@ static bool check_paths(const Options *options, ShoalError *error) {
 }
 
 // A checkpoint may take the place of the one that the run goes on from.
-static bool check_input(const Recorder *recorder, const char *path, Place place,
+static bool check_input(const Recorder *recorder, const char *path, Location where,
                         ShoalError *error) {
     const Options *options = recorder->options;
     const char *start = options->from ? options->from : options->operands[0];
@@ -77,10 +77,10 @@ static bool check_input(const Recorder *recorder, const char *path, Place place,
     }
     if (start && path_is_same_file(path, start) &&
         !(path_has_extension(path, ".shoal") && is_checkpoint(start))) {
-        return REJECT(error, place, "'%s' is what the run starts from; write to another file",
+        return REJECT(error, where, "'%s' is what the run starts from; write to another file",
                       path);
     }
-    return scene_check_output(recorder->frame_format.scene, path, place, error);
+    return scene_check_output(recorder->frame_format.scene, path, where, error);
 }
 
 // Files beyond these are checked as they are written.
@@ -96,7 +96,7 @@ static bool check_inputs(const Recorder *recorder, size_t index, Takes takes, Sh
         has_more = path_with_number(options->outs[index],
                                     number < takes.last ? (uint32_t)number : takes.last, path) &&
                    number < takes.last;
-        ok = check_input(recorder, path, options->out_places[index], error);
+        ok = check_input(recorder, path, options->out_locations[index], error);
     }
     return ok;
 }
@@ -107,14 +107,14 @@ static bool stays_open(const char *pattern) {
 
 // `own` is the output that has this path.
 static bool check_spelling(const Recorder *recorder, const Output *own, const char *path,
-                           Place place, ShoalError *error) {
+                           Location where, ShoalError *error) {
     bool is_taken = output_is_for(&recorder->stats, path);
     for (size_t i = 0; i < recorder->options->out_count; i++) {
         const Output *other = &recorder->sinks[i].output;
         is_taken |= other != own && output_is_for(other, path);
     }
     return !is_taken ||
-           REJECT(error, place, "'%s' is written to twice; give each output its own path", path);
+           REJECT(error, where, "'%s' is written to twice; give each output its own path", path);
 }
 
 bool recorder_open(Recorder *recorder, const Options *options, const Scene *scene, bool draws,
@@ -145,7 +145,7 @@ bool recorder_open(Recorder *recorder, const Options *options, const Scene *scen
     for (size_t i = 0; ok && i < options->out_count; i++) {
         char path[OS_PATH_SIZE];
         path_with_number(options->outs[i], takes.first, path);
-        ok = check_spelling(recorder, &recorder->sinks[i].output, path, options->out_places[i],
+        ok = check_spelling(recorder, &recorder->sinks[i].output, path, options->out_locations[i],
                             error);
     }
     if (ok && recorder->stats.file) {
@@ -174,7 +174,7 @@ static bool write_one(Recorder *recorder, size_t index, const Snapshot *snapshot
     }
     char path[OS_PATH_SIZE];
     path_with_number(recorder->options->outs[index], snapshot->number, path);
-    return check_input(recorder, path, recorder->options->out_places[index], error) &&
+    return check_input(recorder, path, recorder->options->out_locations[index], error) &&
            sink_open(sink, path, recorder->frame_format, error) &&
            sink_add(sink, snapshot, error) && sink_commit(sink, error);
 }

@@ -79,7 +79,7 @@ static void warn_of_aspect(const SceneCamera *camera, const Options *options) {
     double aspect = (double)camera->track.header.aspect;
     if (aspect > 0 && fabs(aspect * options->height / options->width - 1) > ASPECT_TOLERANCE) {
         warn_at(
-            setup_warner(), section_place(&camera->section, camera->file),
+            setup_warner(), section_location(&camera->section, camera->file),
             "the camera's picture is %.4g times as wide as high, so only the heights match; for "
             "the same picture, use --size %.0fx%d",
             aspect, aspect * options->height, options->height);
@@ -174,8 +174,8 @@ bool render_command(const Options *options, ShoalError *error) {
     RenderJob job = {0};
     bool done =
         exporter_prepare(&exporter, options, true, error) &&
-        (options->out_count > 0 ||
-         REJECT(error, argument_place(1), "say where the picture goes, as in --out school.png")) &&
+        (options->out_count > 0 || REJECT(error, argument_location(1),
+                                          "say where the picture goes, as in --out school.png")) &&
         setup_device(&exporter.setup, options, setup_wants_strict(), error) &&
         create_film(&job, &exporter, error) && setup_world(&exporter.setup, options, error) &&
         create_renderer(&job, &exporter, error);

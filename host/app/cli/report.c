@@ -53,7 +53,7 @@ static bool choose_parts(Gathering *gathering, ShoalError *error) {
         }
         if (part == COUNT_OF(PARTS)) {
             return REJECT(
-                error, options->operand_places[i],
+                error, options->operand_locations[i],
                 "'%s' is no part of a report; `shoal report --help` lists them, and --out "
                 "names the file",
                 options->operands[i]);
@@ -78,7 +78,7 @@ static bool choose_path(Gathering *gathering, ShoalError *error) {
     }
     snprintf(gathering->path, OS_PATH_SIZE, "%s", options->outs[0]);
     return (options->out_count == 1 && path_has_extension(gathering->path, ".html")) ||
-           REJECT(error, options->out_places[options->out_count - 1],
+           REJECT(error, options->out_locations[options->out_count - 1],
                   "`shoal report` writes one .html file");
 }
 
@@ -139,7 +139,7 @@ static void redact_label(Label label, const PersonalNames *names) {
 
 static bool keep_file(Gathering *gathering, PagePart *part, const char *path, ShoalError *error) {
     if (path_has_extension(path, ".png")) {
-        part->picture = (Asset){.kind = "picture", .path = path, .place = {path, 0}};
+        part->picture = (Asset){.kind = "picture", .path = path, .where = {path, 0}};
         label_set(part->outcome, "drawn, though only you can tell if it looks right");
         return asset_read(&part->picture, error);
     }

@@ -85,7 +85,7 @@ static bool run_command(const Options *options, ShoalError *error) {
     Exporter exporter;
     bool done = exporter_prepare(&exporter, options, false, error) &&
                 (options_has(options, OPTION_STEPS) || options_has(options, OPTION_FRAMES) ||
-                 REJECT(error, argument_place(1),
+                 REJECT(error, argument_location(1),
                         "say how long to run, as in --steps 600 or --frames 1:240")) &&
                 create_world(&exporter.setup, options, error);
     if (done) {

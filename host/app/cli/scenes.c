@@ -22,8 +22,9 @@ static bool scenes_command(const Options *options, ShoalError *error) {
     for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
         nearest_offer(&nearest, scene->name);
     }
-    return REJECT(error, argument_place(2), "there is no built-in scene '%s'; did you mean '%s'?",
-                  options->operands[0], nearest.word);
+    return REJECT(error, argument_location(2),
+                  "there is no built-in scene '%s'; did you mean '%s'?", options->operands[0],
+                  nearest.word);
 }
 
 const Command SCENES_COMMAND = {

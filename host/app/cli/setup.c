@@ -13,7 +13,7 @@
 
 bool setup_require_scene(const Options *options, ShoalError *error) {
     return options->operands[0] || options->from || options->replay ||
-           REJECT(error, argument_place(1),
+           REJECT(error, argument_location(1),
                   "no scene is named; usage: shoal %s %s. `shoal scenes` lists the built-in ones",
                   options->command->name, options->command->usage);
 }
@@ -38,10 +38,10 @@ static void show_baking(void *user, const SceneObstacle *obstacle, double share)
     }
 }
 
-static void show_warning(void *user, Place place, const char *message) {
+static void show_warning(void *user, Location where, const char *message) {
     (void)user;
     ShoalError text;
-    error_reject(&text, place, "warning: %s", message);
+    error_reject(&text, where, "warning: %s", message);
     fprintf(stderr, "%s\n", text.message);
 }
 
@@ -79,7 +79,7 @@ bool setup_read(Setup *setup, const char *name, const Options *options, ShoalErr
                      .overrides = options->overrides,
                      .override_count = options->override_count,
                      .fish = options->fish,
-                     .fish_place = options->given[OPTION_FISH],
+                     .fish_location = options->given[OPTION_FISH],
                      .baking = baking_of(&baking),
                      .tracks = setup_tracks(options)};
     // The commands that draw keep a cache anyway, and are run again and again on one scene.
@@ -109,7 +109,7 @@ bool setup_auto_count(Setup *setup, const Options *options, GlDevice *device, Sh
     }
     fprintf(stderr, "shoal: %u fish, which %s shows in real time; --fish N sets another count\n",
             setup->fish, device->name);
-    *scene = scene_scaled(*scene, setup->fish, (Place){(*scene)->file, 0}, error);
+    *scene = scene_scaled(*scene, setup->fish, (Location){(*scene)->file, 0}, error);
     return *scene && setup_bake(*scene, error);
 }
 

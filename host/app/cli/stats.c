@@ -7,15 +7,15 @@
 
 static bool check_arguments(const Options *options, ShoalError *error) {
     if (!options->operands[0]) {
-        return REJECT(error, argument_place(1), "no file is named; usage: shoal stats %s",
+        return REJECT(error, argument_location(1), "no file is named; usage: shoal stats %s",
                       options->command->usage);
     }
     if (options->out_count > 1) {
-        return REJECT(error, options->out_places[1], "`shoal stats` writes one file");
+        return REJECT(error, options->out_locations[1], "`shoal stats` writes one file");
     }
     const char *path = options->outs[0];
     return !path || strcmp(path, "-") == 0 || path_has_extension(path, ".csv") ||
-           REJECT(error, options->out_places[0],
+           REJECT(error, options->out_locations[0],
                   "`shoal stats` writes a .csv file, or - for standard output, not '%s'", path);
 }
 
@@ -31,7 +31,7 @@ static bool stats_command(const Options *options, ShoalError *error) {
     Output output = {0};
     bool ok = check_arguments(options, error) && origin_load(origin, &start, error) &&
               (options->out_count == 0 ||
-               scene_check_output(start.scene, path, options->out_places[0], error));
+               scene_check_output(start.scene, path, options->out_locations[0], error));
     os_catch_interrupt();
     ok = ok && output_open(&output, path, error);
     if (ok) {

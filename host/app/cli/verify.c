@@ -95,7 +95,7 @@ static bool verify_built_in(const Embedded *built_in, const Options *options, Gl
     bool shrinks = options->fish == 0 && count > affordable_count(device);
     if (options->fish > 0 || shrinks) {
         scene = scene_scaled(scene, shrinks ? affordable_count(device) : options->fish,
-                             (Place){built_in->name, 0}, error);
+                             (Location){built_in->name, 0}, error);
     }
     Checkpoint start = {.scene = scene};
     bool ran = scene && setup_bake(scene, error) &&

@@ -40,7 +40,7 @@ static void choose_name(Site *site, const char *stem) {
     }
     length = letters > 1 && letters < length && stem[letters - 1] == '-' ? letters - 1 : length;
     for (unsigned short number = 2;
-         scene_find_section((Scene *)site->scene, site->name, (Place){"", 0}, &unread) ||
+         scene_find_section((Scene *)site->scene, site->name, (Location){"", 0}, &unread) ||
          text_same(site->name, "all") || text_same(site->name, "none");
          number++) {
         *site->name = '\0';
@@ -181,7 +181,7 @@ bool is_mesh_file(const char *path) {
 }
 
 static bool measure_mesh(const char *path, Bounds *bounds, ShoalError *error) {
-    MeshSource source = {.path = path, .place = {os_file_name(path), 0}, .skips_textures = true};
+    MeshSource source = {.path = path, .where = {os_file_name(path), 0}, .skips_textures = true};
     TriangleMesh mesh;
     bool animated = false;
     if (!mesh_load(&mesh, &source, &animated, error)) {

@@ -14,14 +14,14 @@ static const double INTERVAL = 2; // s between two writes of a drag, and two loo
 typedef struct {
     char folder[OS_PATH_SIZE];
     char source[OS_PATH_SIZE]; // as in a Leftover
-} Location;
+} RecoveryPaths;
 
 static void join(const char *folder, const char *name, char path[OS_PATH_SIZE]) {
     *path = '\0';
     text_append(path, OS_PATH_SIZE, *os_file_name(folder) ? "%s/%s" : "%s%s", folder, name);
 }
 
-static void locate(const Session *session, Location *location) {
+static void locate(const Session *session, RecoveryPaths *location) {
     const char *source = session->source;
     const char *name = os_file_name(source);
     bool is_file = session->has_file || os_file_info(source).kind == FILE_REGULAR;
@@ -89,8 +89,8 @@ static bool write_file(Recovery *recovery, const Session *session, bool is_new, 
 }
 
 // The file that the window had is removed only once the new one is whole.
-static bool write_new_file(Recovery *recovery, const Session *session, const Location *location,
-                           const char *folder, ShoalError *error) {
+static bool write_new_file(Recovery *recovery, const Session *session,
+                           const RecoveryPaths *location, const char *folder, ShoalError *error) {
     char beside[OS_PATH_SIZE];
     Recovery next = *recovery;
     next.lock = NULL;
@@ -113,7 +113,7 @@ static bool write_anywhere(Recovery *recovery, const Session *session, ShoalErro
     } else if (write_file(recovery, session, false, error)) {
         return true;
     }
-    Location location;
+    RecoveryPaths location;
     locate(session, &location);
     if (write_new_file(recovery, session, &location, location.folder, error)) {
         return true;
@@ -175,7 +175,7 @@ static bool open_leftover(OpenLeftover *open, const char *path, const char *sour
 }
 
 typedef struct {
-    Location location;
+    RecoveryPaths location;
     bool of_any_scene;
     Leftover *latest; // its path is empty while there is none
 } Search;
@@ -240,7 +240,7 @@ static bool open_source(Session *session, const char *source, const char *text, 
 
 static bool apply(Session *session, const Leftover *leftover, Document *document,
                   ShoalError *error) {
-    Location location;
+    RecoveryPaths location;
     locate(session, &location);
     document_relocate(document, leftover->path, leftover->source);
     if (document->failed) {

@@ -29,7 +29,7 @@ void recovery_file_write(FILE *file, const char *text, const char *source, uint6
 bool recovery_file_read(const char *path, const char *source, Document *document,
                         uint64_t *original) {
     ShoalError unread;
-    Asset file = {.kind = "scene", .path = path, .place = {path, 0}};
+    Asset file = {.kind = "scene", .path = path, .where = {path, 0}};
     if (!asset_read(&file, &unread)) {
         return false;
     }
@@ -90,7 +90,7 @@ static void list_entry(void *user, const char *name, FileInfo info) {
     const Listing *listing = user;
     char entry[OS_PATH_SIZE];
     ShoalError unread;
-    Asset file = {.kind = "file", .path = entry, .place = {entry, 0}};
+    Asset file = {.kind = "file", .path = entry, .where = {entry, 0}};
     if (info.size < (uint64_t)2 * OS_PATH_SIZE && strlen(name) == strlen(ENTRY_PREFIX) + DIGITS &&
         snprintf(entry, sizeof entry, "%s/%s", listing->folder, name) < OS_PATH_SIZE &&
         asset_read(&file, &unread)) {

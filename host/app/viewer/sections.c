@@ -127,7 +127,7 @@ void play_delete(Playground *play) {
 void play_rename(Playground *play, const Section *section, char *name) {
     name = text_trim(name);
     ShoalError error;
-    const Section *other = scene_find_section(play_scene(play), name, (Place){"", 0}, &error);
+    const Section *other = scene_find_section(play_scene(play), name, (Location){"", 0}, &error);
     bool ok = document_check_name(name, &error) &&
               (!other || other == section || FAIL(&error, "the name '%s' is taken", name));
     if (play_check(play, ok, &error)) {

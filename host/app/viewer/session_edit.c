@@ -57,10 +57,10 @@ static void list_timed_keys(Session *session) {
     session->timed_keys = NULL;
     size_t count = 0;
     for (DocumentLine line = {0}; document_next(session_document(session), &line);) {
-        const Section *section =
-            line_is_timed(&line) && line.key->timed
-                ? scene_find_section(session_scene(session), line.section, (Place){"", 0}, &unread)
-                : NULL;
+        const Section *section = line_is_timed(&line) && line.key->timed
+                                     ? scene_find_section(session_scene(session), line.section,
+                                                          (Location){"", 0}, &unread)
+                                     : NULL;
         TimedKey *keys =
             section ? grow_array(session->timed_keys, count, sizeof *keys, &unread) : NULL;
         if (keys) {
@@ -74,9 +74,9 @@ static void list_timed_keys(Session *session) {
     session->timed_key_count = count;
 }
 
-static void note_warning(void *user, Place place, const char *message) {
+static void note_warning(void *user, Location where, const char *message) {
     Session *session = user;
-    (void)place;
+    (void)where;
     text_append(session->warnings, sizeof session->warnings, "%s%s", *session->warnings ? "\n" : "",
                 message);
 }
@@ -101,7 +101,7 @@ const TimedKey *session_track(const Session *session, const Section *section, co
 }
 
 // The lines of an edited text are nowhere to be seen, so a message does not cite them.
-static bool fail_without_place(const Session *session, ShoalError *error) {
+static bool fail_without_location(const Session *session, ShoalError *error) {
     size_t length = strlen(session->source);
     const char *rest =
         strncmp(error->message, session->source, length) == 0 && error->message[length] == ':'
@@ -123,7 +123,7 @@ static bool run_scene(Session *session, Scene *scene, ShoalError *error) {
     }
     bool is_other_run = scene && scene_compare(session_scene(session), scene).run;
     if (!scene || !handle_replace(session->world, scene, error)) {
-        return fail_without_place(session, error);
+        return fail_without_location(session, error);
     }
     if (is_other_run) {
         session_forget_run(session);

@@ -19,7 +19,7 @@ static void adopt_fish(Scene *scene, const State *start) {
         SceneSpecies *species = &scene->species[i];
         if (species->count != counts[i]) {
             species->count = counts[i];
-            section_give(&species->section, &species->count, species->section.place);
+            section_give(&species->section, &species->count, species->section.where);
         }
     }
     scene_pin_tank(scene);
@@ -101,7 +101,7 @@ static bool reload_scene(Session *session, Document *document, ShoalError *error
         scene_warn(scene, session->warner);
     }
     if (scene && session->fish > 0) {
-        scene = scene_scaled(scene, session->fish, (Place){session->source, 0}, error);
+        scene = scene_scaled(scene, session->fish, (Location){session->source, 0}, error);
     }
     if (scene) {
         session_match(session, document, &(Checkpoint){.scene = scene});
@@ -138,15 +138,15 @@ bool session_reload(Session *session, ShoalError *error) {
 
 static bool check_target(const Session *session, const char *path, ShoalError *error) {
     const Recording *recording = session->world->now.recording;
-    Place place = {path, 0};
+    Location where = {path, 0};
     if (strlen(path) >= sizeof session->source) {
         return FAIL(error, "the path is longer than %d bytes", PATH_SIZE - 1);
     }
     // One scene may be saved over another, which the window asks about.
     return path_has_extension(path, ".ini") ||
            (session->has_file && path_is_same_file(path, session->source)) ||
-           ((!recording || output_spares(path, recording->path, place, error)) &&
-            scene_check_output(session_scene(session), path, place, error));
+           ((!recording || output_spares(path, recording->path, where, error)) &&
+            scene_check_output(session_scene(session), path, where, error));
 }
 
 bool session_save(Session *session, const char *path, ShoalError *error) {

@@ -14,7 +14,7 @@ typedef struct {
     HeaderGuess guess;
 } Wanted;
 
-static bool choose_column(Wanted *wanted, const char *word, const char *name, Place place,
+static bool choose_column(Wanted *wanted, const char *word, const char *name, Location where,
                           ShoalError *error) {
     Nearest nearest = {.typed = word};
     for (Column column = 0; column < COLUMN_KINDS; column++) {
@@ -23,25 +23,25 @@ static bool choose_column(Wanted *wanted, const char *word, const char *name, Pl
             (column == COLUMN_STEP && text_same(word, FRAME))) {
             bool is_new = !wanted->names[column];
             wanted->names[column] = name;
-            return is_new || REJECT(error, place, "--columns gives %s twice; keep one", word);
+            return is_new || REJECT(error, where, "--columns gives %s twice; keep one", word);
         }
     }
-    return REJECT(error, place, "--columns cannot give '%s'; did you mean '%s'?", word,
+    return REJECT(error, where, "--columns cannot give '%s'; did you mean '%s'?", word,
                   nearest.word);
 }
 
 // A name may hold commas: only the last one before an = ends it.
 static bool parse_choices(Wanted *wanted, TrackOptions options, ShoalError *error) {
-    Place place = options.columns_place;
+    Location where = options.columns_location;
     if (snprintf(wanted->text, sizeof wanted->text, "%s", options.columns) >=
         (int)sizeof wanted->text) {
-        return REJECT(error, place, "--columns is longer than %zu bytes", sizeof wanted->text - 1);
+        return REJECT(error, where, "--columns is longer than %zu bytes", sizeof wanted->text - 1);
     }
     bool ok = true;
     for (char *item = wanted->text; ok && item;) {
         char *name = strchr(item, '=');
         if (!name) {
-            return REJECT(error, place,
+            return REJECT(error, where,
                           "--columns cannot be '%s'; it takes x=NAME,y=NAME and so on",
                           options.columns);
         }
@@ -53,7 +53,7 @@ static bool parse_choices(Wanted *wanted, TrackOptions options, ShoalError *erro
         if (comma) {
             *comma++ = '\0';
         }
-        ok = choose_column(wanted, text_trim(item), text_trim(name), place, error);
+        ok = choose_column(wanted, text_trim(item), text_trim(name), where, error);
         item = comma;
     }
     return ok;
@@ -153,12 +153,12 @@ static bool place_columns(TrackColumns *columns, const Wanted *wanted, const Csv
         // TRex writes `frame` twice. The reader checks that such columns agree.
         if (found.places[2] != NO_COLUMN ||
             (rival != NO_COLUMN && !text_same(csv->fields[place], csv->fields[rival]))) {
-            return REJECT(error, csv->text->place,
+            return REJECT(error, csv->text->where,
                           "there are two columns for %s, '%s' and '%s'; keep one",
                           COLUMN_NAMES[column], csv->fields[place], csv->fields[rival]);
         }
         if (name && *name && place == NO_COLUMN) {
-            return REJECT(error, csv->text->place, "no column is named '%s'; the file has %s", name,
+            return REJECT(error, csv->text->where, "no column is named '%s'; the file has %s", name,
                           wanted->guess.names);
         }
     }
@@ -167,7 +167,7 @@ static bool place_columns(TrackColumns *columns, const Wanted *wanted, const Csv
         parts += track_has(columns, column);
     }
     return parts % 4 == 0 ||
-           REJECT(error, csv->text->place,
+           REJECT(error, csv->text->where,
                   "an orientation needs all of qx, qy, qz and qw; give all or none");
 }
 
@@ -192,11 +192,11 @@ static bool find_factor(TrackColumns *columns, Column column, const CsvReader *c
         *uses_scale = true;
     } else if (is_position) {
         return heading.unit == UNIT_ABSENT ||
-               REJECT(error, csv->text->place,
+               REJECT(error, csv->text->where,
                       "how long is the unit of '%s'? Give that in meters, as in --scale 0.001",
                       field);
     } else if (column == COLUMN_TIME && !track_has(columns, COLUMN_STEP)) {
-        return REJECT(error, csv->text->place,
+        return REJECT(error, csv->text->where,
                       "the unit of '%s' is not s, ms, us, ns, min or h; if it counts frames, give "
                       "--columns 'step=%s'",
                       field, field);
@@ -244,7 +244,8 @@ bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions opti
         }
     }
     if (options.scale > 0 && !uses_scale) {
-        warn_at(warner, options.scale_place, "--scale has no effect, since '%s' names its own unit",
+        warn_at(warner, options.scale_location,
+                "--scale has no effect, since '%s' names its own unit",
                 csv->fields[columns->places[COLUMN_X]]);
     }
     return true;

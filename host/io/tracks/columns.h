@@ -8,9 +8,9 @@
 // What a file's headers do not say. A zeroed one says nothing.
 typedef struct {
     const char *columns; // "x=NAME,id=NAME"; with no NAME, the file has no such column
-    Place columns_place;
+    Location columns_location;
     double scale; // meters in the file's unit of length
-    Place scale_place;
+    Location scale_location;
 } TrackOptions;
 
 #define NO_COLUMN SIZE_MAX

@@ -59,7 +59,8 @@ static void note_time(TrackEnd *end, double time) {
 
 static bool reject_repeat(const Gatherer *gatherer, const TrackEnd *end, ShoalError *error) {
     return track_reject_repeat(&gatherer->reader, end->last.fish.motion.id,
-                               (Place){gatherer->moment->path, end->repeat}, end->last.line, error);
+                               (Location){gatherer->moment->path, end->repeat}, end->last.line,
+                               error);
 }
 
 static TrackEnd *end_of(Gatherer *gatherer, const TrackRow *row, ShoalError *error) {
@@ -68,10 +69,11 @@ static TrackEnd *end_of(Gatherer *gatherer, const TrackRow *row, ShoalError *err
     if (!place || *place) {
         return place ? &moment->fish[*place - 1] : NULL;
     }
-    TrackEnd *fish = moment->count < MAX_FISH || REJECT(error, ((Place){moment->path, row->line}),
-                                                        "a file holds at most %d fish", MAX_FISH)
-                         ? grow_array(moment->fish, moment->count, sizeof *fish, error)
-                         : NULL;
+    TrackEnd *fish =
+        moment->count < MAX_FISH || REJECT(error, ((Location){moment->path, row->line}),
+                                           "a file holds at most %d fish", MAX_FISH)
+            ? grow_array(moment->fish, moment->count, sizeof *fish, error)
+            : NULL;
     if (!fish) {
         return NULL;
     }
@@ -175,7 +177,7 @@ static bool keep_present(Gatherer *gatherer, ShoalError *error) {
     }
     size_t lacking = moment->count - kept;
     if (lacking > 0) {
-        warn_at(reader->warner, (Place){moment->path, 0},
+        warn_at(reader->warner, (Location){moment->path, 0},
                 "its last moment lacks %zu of its %zu fish, which are left out: id%s %s%s", lacking,
                 moment->count, lacking > 1 ? "s" : "", absent + 2,
                 lacking > MAX_NAMED ? " and more" : "");
@@ -197,10 +199,10 @@ bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
     }
     ok = ok && !reader->failed;
     if (ok) {
-        suspects_warn(&reader->suspects, (Place){path, 0}, warner);
+        suspects_warn(&reader->suspects, (Location){path, 0}, warner);
     }
     if (ok && moment->count == 0) {
-        warn_at(warner, (Place){path, 0}, "it has no rows, so there are no fish");
+        warn_at(warner, (Location){path, 0}, "it has no rows, so there are no fish");
     } else if (ok) {
         qsort(moment->fish, moment->count, sizeof *moment->fish, compare_ends);
         if (!moment->has_ids) {

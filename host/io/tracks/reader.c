@@ -28,7 +28,7 @@ static bool read_number(TrackReader *reader, Column column, double most, double 
     }
     *number *= reader->columns.factors[column];
     return fabs(*number) <= most ||
-           REJECT(error, reader->csv->text->place, "%s is %g; it must be from %g to %g",
+           REJECT(error, reader->csv->text->where, "%s is %g; it must be from %g to %g",
                   COLUMN_NAMES[column], *number, -most, most);
 }
 
@@ -38,7 +38,7 @@ static bool read_whole(TrackReader *reader, Column column, double *number, Shoal
     return read_number(reader, column, HUGE_VAL, number, error) &&
            ((*number >= 0 && *number <= UINT32_MAX && *number == floor(*number) &&
              !text_could_be_thousands(field)) ||
-            REJECT(error, reader->csv->text->place,
+            REJECT(error, reader->csv->text->where,
                    "%s is '%s'; it needs a whole number from 0 to %u, in digits only",
                    COLUMN_NAMES[column], field, UINT32_MAX));
 }
@@ -79,7 +79,7 @@ static void find_time_unit(TrackReader *reader) {
         *factor /= 1000;
     }
     if (steps > 0) {
-        warn_at(reader->warner, reader->csv->text->place, "its times are taken for %s since 1970",
+        warn_at(reader->warner, reader->csv->text->where, "its times are taken for %s since 1970",
                 UNITS[steps - 1]);
     }
     reader->columns.time_has_unit = true;
@@ -113,7 +113,7 @@ static void warn_of_times_in_step(TrackReader *reader, const TrackRow *row) {
     if (track_has(&reader->columns, COLUMN_STEP) && reader->has_rows &&
         !reader->has_times_in_step && row->step == reader->last_step &&
         row->time != reader->last_time) {
-        warn_at(reader->warner, reader->csv->text->place,
+        warn_at(reader->warner, reader->csv->text->where,
                 "it has no ids, and this step has several times, whose rows are all taken for "
                 "fish of one moment; if each time is a moment, give --columns step=");
         reader->has_times_in_step = true;
@@ -152,7 +152,7 @@ static bool number_species(TrackReader *reader, const char *typed, uint32_t *spe
         }
     }
     if (reader->species_count == MAX_SPECIES) {
-        return REJECT(error, reader->csv->text->place,
+        return REJECT(error, reader->csv->text->where,
                       "a file holds at most %d species; --columns species= reads it as one",
                       MAX_SPECIES);
     }
@@ -175,7 +175,7 @@ static bool read_species(TrackReader *reader, TrackRow *row, ShoalError *error) 
         for (uint32_t i = 0; i < scene->species_count; i++) {
             nearest_offer(&nearest, scene->species[i].section.name);
         }
-        return REJECT(error, reader->csv->text->place,
+        return REJECT(error, reader->csv->text->where,
                       "%s has no species named '%s'; did you mean '%s'?", scene->file, name,
                       nearest.word);
     }
@@ -225,7 +225,7 @@ static bool read_body(TrackReader *reader, TrackRow *row, ShoalError *error) {
     }
     double norm = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
     if (norm < 1e-6) {
-        return REJECT(error, reader->csv->text->place,
+        return REJECT(error, reader->csv->text->where,
                       "qx, qy, qz and qw are all 0, which is no rotation; leave them empty to have "
                       "the fish upright");
     }
@@ -242,7 +242,7 @@ static bool is_anonymous(TrackReader *reader, const TrackRow *row) {
         if (track_has(&reader->columns, column) && csv_is_gap(field_of(reader, column))) {
             if (!track_row_is_gap(row) && !reader->has_warned) {
                 warn_at(
-                    reader->warner, reader->csv->text->place,
+                    reader->warner, reader->csv->text->where,
                     "this row has no %s, and is left out, as is any other with no step, time or "
                     "id; --columns %s= reads the file without that column",
                     COLUMN_NAMES[column], COLUMN_NAMES[column]);
@@ -267,7 +267,7 @@ static bool check_copies(const TrackReader *reader, ShoalError *error) {
         if (copy != NO_COLUMN &&
             !fields_agree(field_of(reader, column), csv_field(reader->csv, copy))) {
             return REJECT(
-                error, reader->csv->text->place,
+                error, reader->csv->text->where,
                 "there are two columns for %s, and they differ here: '%.60s' and '%.60s'; keep one",
                 COLUMN_NAMES[column], field_of(reader, column), csv_field(reader->csv, copy));
         }
@@ -288,7 +288,7 @@ static bool read_rest(TrackReader *reader, TrackRow *row, ShoalError *error) {
 bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error) {
     reader->failed = true;
     while (csv_read_row(reader->csv, error)) {
-        *row = (TrackRow){.line = reader->csv->text->place.line};
+        *row = (TrackRow){.line = reader->csv->text->where.line};
         if (!suspects_check_row(&reader->suspects, reader->csv, error) ||
             !check_copies(reader, error) || !read_position(reader, row, error)) {
             return false;
@@ -305,13 +305,13 @@ bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error) {
     return false;
 }
 
-bool track_reject_repeat(const TrackReader *reader, uint32_t id, Place place, long earlier_line,
+bool track_reject_repeat(const TrackReader *reader, uint32_t id, Location where, long earlier_line,
                          ShoalError *error) {
     char number[NAME_SIZE];
     snprintf(number, sizeof number, "%u", id);
     const char *others = reader->suspects.names;
     bool has_moments = track_has_moments(&reader->columns);
-    return REJECT(error, place, "id %s is already on line %ld; each fish needs its own%s%s%s",
+    return REJECT(error, where, "id %s is already on line %ld; each fish needs its own%s%s%s",
                   reader->names ? reader->names[id] : number, earlier_line,
                   has_moments
                       ? ""
@@ -325,7 +325,7 @@ bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene
     *reader = (TrackReader){.scene = scene, .warner = warner};
     if (path_has_extension(path, ".npy") || path_has_extension(path, ".npz")) {
         return REJECT(
-            error, ((Place){path, 0}),
+            error, ((Location){path, 0}),
             "this is a NumPy file; make a table of it with Python's shoal.tracks.read_array, or "
             "with read_fish_files if it holds one fish, and save that with write_csv");
     }

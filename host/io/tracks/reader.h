@@ -45,7 +45,7 @@ void track_reader_close(TrackReader *reader);
 bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error);
 
 // For an id that one moment has twice.
-bool track_reject_repeat(const TrackReader *reader, uint32_t id, Place place, long earlier_line,
+bool track_reject_repeat(const TrackReader *reader, uint32_t id, Location where, long earlier_line,
                          ShoalError *error);
 
 // The same for all rows of one moment.

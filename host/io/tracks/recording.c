@@ -50,7 +50,7 @@ static bool read_rows(Recording *recording, TrackReader *reader, ShoalError *err
     for (TrackRow row; track_reader_next(reader, &row, error);) {
         bool fits =
             (double)recording->count < most ||
-            REJECT(error, ((Place){recording->path, row.line}),
+            REJECT(error, ((Location){recording->path, row.line}),
                    "this machine's memory holds %.0f rows; cut the file into parts", floor(most));
         Sample *samples =
             fits ? grow_array(recording->samples, recording->count, sizeof *samples, error) : NULL;
@@ -70,7 +70,7 @@ static bool read_rows(Recording *recording, TrackReader *reader, ShoalError *err
     }
     return !reader->failed &&
            (recording->count > 0 ||
-            REJECT(error, ((Place){recording->path, 0}),
+            REJECT(error, ((Location){recording->path, 0}),
                    reader->has_warned ? "every row lacks its step, its time or its id"
                                       : "it has no rows"));
 }
@@ -142,18 +142,18 @@ static bool gather_tracks(Recording *recording, const TrackReader *reader, Shoal
         if (sample_is_gap(&sample) && (!before || repeats)) {
             continue;
         }
-        Place place = {recording->path, sample.line};
+        Location where = {recording->path, sample.line};
         if (repeats && !sample_is_gap(before)) {
-            return track_reject_repeat(reader, sample.id, place, before->line, error);
+            return track_reject_repeat(reader, sample.id, where, before->line, error);
         }
         if (before && sample.time < before->time) {
-            return REJECT(error, place,
+            return REJECT(error, where,
                           "its time is earlier than on line %u, and its step is later; --columns "
                           "time= reads the file by its steps",
                           before->line);
         }
         if (!before && ++fish > MAX_FISH) {
-            return REJECT(error, place, "a file holds at most %d fish", MAX_FISH);
+            return REJECT(error, where, "a file holds at most %d fish", MAX_FISH);
         }
         recording->counts[sample.species] += !before;
         sample.species = before ? before->species : sample.species;
@@ -161,7 +161,7 @@ static bool gather_tracks(Recording *recording, const TrackReader *reader, Shoal
         samples[kept++] = sample;
     }
     recording->count = kept;
-    return kept > 0 || REJECT(error, ((Place){recording->path, 0}), "no row has a position");
+    return kept > 0 || REJECT(error, ((Location){recording->path, 0}), "no row has a position");
 }
 
 Recording *recording_read(const char *path, const Scene *scene, TrackOptions options, Warner warner,
@@ -181,7 +181,7 @@ Recording *recording_read(const char *path, const Scene *scene, TrackOptions opt
     ok = ok && read_rows(recording, &reader, error) && number_moments(recording, error) &&
          gather_tracks(recording, &reader, error);
     if (ok) {
-        suspects_warn(&reader.suspects, (Place){path, 0}, warner);
+        suspects_warn(&reader.suspects, (Location){path, 0}, warner);
     }
     if (reader.species_count > 0) {
         memcpy(recording->names, reader.species, sizeof recording->names);

@@ -168,7 +168,7 @@ static bool derive_velocities(const Recording *recording, const Scene *scene, Sa
                               Sample *to, ShoalError *error) {
     Point velocity = point_sub(velocity_to(scene, to), drift_at(scene, to->species, to->time));
     if (!(point_length(velocity) <= MAX_GIVEN_SPEED)) {
-        return REJECT(error, ((Place){recording->path, to->line}),
+        return REJECT(error, ((Location){recording->path, to->line}),
                       "since its last row the fish has moved at %g m/s, and the most is %g; if the "
                       "file is not in meters, give --scale",
                       point_length(velocity), MAX_GIVEN_SPEED);
@@ -186,7 +186,7 @@ static void warn_of_unknowns(const Joiner *joiner, Warner warner) {
     }
     if (joiner->after_pause) {
         warn_at(
-            warner, (Place){recording->path, joiner->after_pause->line},
+            warner, (Location){recording->path, joiner->after_pause->line},
             "no rows lie in the %.4g s before this one, where they are usually %.4g s apart, so "
             "the fish are absent in that gap and in any other like it",
             joiner->after_pause->time - joiner->after_pause[-1].time, joiner->sampling.usual);
@@ -203,14 +203,14 @@ static void warn_of_unknowns(const Joiner *joiner, Warner warner) {
         }
     }
     if (unknown > 0) {
-        warn_at(warner, (Place){recording->path, line},
+        warn_at(warner, (Location){recording->path, line},
                 "%zu of %zu positions have no velocity, from this one on, since %s. Polarization, "
                 "milling and speed leave those out, and are empty where none is left",
                 unknown, positions,
                 joiner->has_unpaired ? UNPAIRED_ROWS
                                      : "the fish has no position just before or after");
     } else if (joiner->has_unpaired) {
-        warn_at(warner, (Place){recording->path, 0}, "%s, so no fish is followed across those",
+        warn_at(warner, (Location){recording->path, 0}, "%s, so no fish is followed across those",
                 UNPAIRED_ROWS);
     }
 }
@@ -224,7 +224,7 @@ static bool place_samples(Recording *recording, const Scene *scene, ShoalError *
         int3 position;
         if (!sample_is_gap(sample) &&
             !track_place(&scene->world, tank, sample->position,
-                         (Place){recording->path, sample->line}, &position, error)) {
+                         (Location){recording->path, sample->line}, &position, error)) {
             return false;
         }
         sample->time = recording->has_time ? sample->time : sample->step * scene->world.time_step;

@@ -24,7 +24,7 @@ typedef struct {
     bool has_derived, has_unpaired;
 } Placer;
 
-static bool place_on_axis(const SceneWorld *world, Tank tank, const double point[3], Place place,
+static bool place_on_axis(const SceneWorld *world, Tank tank, const double point[3], Location where,
                           int axis, int half_size, int *position, ShoalError *error) {
     double unit = (double)tank.unit;
     double meters = point[axis];
@@ -37,7 +37,7 @@ static bool place_on_axis(const SceneWorld *world, Tank tank, const double point
     double limit = open ? half_size * unit : world->size[axis] / 2;
     if (fabs(meters) > limit + unit / 2) {
         return REJECT(
-            error, place,
+            error, where,
             "the fish is outside the %s: %c is %.10g m, and must be from %.10g to %.10g%s",
             open && half_size ? "reach of open water" : "tank", "xyz"[axis], meters, 0 - limit,
             limit, half_size ? "; if the file is not in meters, give --scale" : "");
@@ -46,11 +46,11 @@ static bool place_on_axis(const SceneWorld *world, Tank tank, const double point
     return true;
 }
 
-bool track_place(const SceneWorld *world, Tank tank, const double point[3], Place place,
+bool track_place(const SceneWorld *world, Tank tank, const double point[3], Location where,
                  int3 *position, ShoalError *error) {
-    return place_on_axis(world, tank, point, place, 0, tank.half_size.x, &position->x, error) &&
-           place_on_axis(world, tank, point, place, 1, tank.half_size.y, &position->y, error) &&
-           place_on_axis(world, tank, point, place, 2, tank.half_size.z, &position->z, error);
+    return place_on_axis(world, tank, point, where, 0, tank.half_size.x, &position->x, error) &&
+           place_on_axis(world, tank, point, where, 1, tank.half_size.y, &position->y, error) &&
+           place_on_axis(world, tank, point, where, 2, tank.half_size.z, &position->z, error);
 }
 
 static bool has_earlier_position(const TrackEnd *end) {
@@ -129,7 +129,7 @@ static bool find_velocity(const Placer *placer, const TrackEnd *end, double v[3]
 }
 
 static bool give_velocity(Placer *placer, const TrackEnd *end, Fish *fish, ShoalError *error) {
-    Place place = {placer->moment->path, end->last.line};
+    Location where = {placer->moment->path, end->last.line};
     float3 given = fish->motion.velocity;
     double v[3] = {(double)given.x, (double)given.y, (double)given.z};
     if (!end->last.has_velocity && !find_velocity(placer, end, v)) {
@@ -141,12 +141,12 @@ static bool give_velocity(Placer *placer, const TrackEnd *end, Fish *fish, Shoal
     placer->has_derived |= !end->last.has_velocity;
     for (int axis = 0; axis < 3; axis++) {
         if (placer->scene->world.size[axis] == 0 && v[axis] != 0) {
-            return REJECT(error, place,
+            return REJECT(error, where,
                           "v%c is %g, but the world is a plane with no %c; it must be 0",
                           "xyz"[axis], v[axis], "xyz"[axis]);
         }
         if (fabs(v[axis]) > MAX_GIVEN_SPEED) {
-            return REJECT(error, place,
+            return REJECT(error, where,
                           "since its last row the fish has moved at %g m/s, and the most is %g; if "
                           "the file is not in meters, give --scale",
                           fabs(v[axis]), MAX_GIVEN_SPEED);
@@ -161,7 +161,7 @@ static bool place_fish(Placer *placer, const TrackEnd *end, Fish *fish, ShoalErr
     const TrackRow *row = &end->last;
     *fish = row->fish;
     if (!track_place(&placer->scene->world, placer->tank, row->position,
-                     (Place){placer->moment->path, row->line}, &fish->motion.position, error) ||
+                     (Location){placer->moment->path, row->line}, &fish->motion.position, error) ||
         !give_velocity(placer, end, fish, error)) {
         return false;
     }
@@ -187,7 +187,7 @@ static void warn_of_velocities(const Placer *placer, Warner warner) {
     }
     // A table of one moment is a list of places, and is not expected to tell any.
     if (placer->seeded > 0 && moment->has_earlier) {
-        warn_at(warner, (Place){moment->path, 0},
+        warn_at(warner, (Location){moment->path, 0},
                 "%zu of %zu fish have no velocity, since %s. They start with a seeded heading at "
                 "cruise speed",
                 placer->seeded, moment->count,
@@ -223,7 +223,7 @@ bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *s
     }
     warn_of_velocities(&placer, warner);
     if (lengths_differ) {
-        warn_at(warner, (Place){moment->path, 0},
+        warn_at(warner, (Location){moment->path, 0},
                 "'length' is not used: a fish's length comes from the scene, and differs from the "
                 "file's");
     }

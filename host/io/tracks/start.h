@@ -49,7 +49,7 @@ bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *s
                           Warner warner, ShoalError *error);
 
 // Rejects a point that lies outside the tank.
-bool track_place(const SceneWorld *world, Tank tank, const double point[3], Place place,
+bool track_place(const SceneWorld *world, Tank tank, const double point[3], Location where,
                  int3 *position, ShoalError *error);
 
 #endif

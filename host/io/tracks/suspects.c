@@ -129,16 +129,17 @@ void header_guess_offer(HeaderGuess *guess, const CsvReader *csv) {
         return;
     }
     *guess =
-        (HeaderGuess){words, csv->text->place.line, .is_like_idtracker = has_numbered_fish(csv)};
+        (HeaderGuess){words, csv->text->where.line, .is_like_idtracker = has_numbered_fish(csv)};
     for (size_t i = 0; i < csv->field_count; i++) {
         text_append(guess->names, sizeof guess->names, "%s'%s'", i ? ", " : "", csv->fields[i]);
     }
     suggest_option(guess, csv);
 }
 
-static bool reject_layout(Place place, const char *program, const char *reader, ShoalError *error) {
+static bool reject_layout(Location where, const char *program, const char *reader,
+                          ShoalError *error) {
     return REJECT(
-        error, place,
+        error, where,
         "the table has one row for each frame, as %s writes it; reshape it to one row for "
         "each fish and frame, with the columns frame, id, x and y, as Python's shoal.tracks.%s "
         "does",
@@ -147,17 +148,17 @@ static bool reject_layout(Place place, const char *program, const char *reader, 
 
 bool header_guess_reject(const HeaderGuess *guess, const CsvReader *csv,
                          const char *const names[COLUMN_KINDS], ShoalError *error) {
-    Place place = {csv->text->place.file, guess->line ? guess->line : 1};
+    Location where = {csv->text->where.file, guess->line ? guess->line : 1};
     if (!guess->line) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "no header was found; the table needs a first row that names its columns, at "
                       "least x,y, or their places, as in --columns step=1,id=2,x=3,y=4");
     }
     if (guess->is_like_idtracker) {
-        return reject_layout(place, "idTracker", "read_idtracker", error);
+        return reject_layout(where, "idTracker", "read_idtracker", error);
     }
     return REJECT(
-        error, place,
+        error, where,
         "the table needs columns named '%s' and '%s', and has %s. Say which hold what, as in "
         "--columns '%s', and if they are not in meters, give --scale",
         names[COLUMN_X] ? names[COLUMN_X] : "x", names[COLUMN_Y] ? names[COLUMN_Y] : "y",
@@ -165,15 +166,15 @@ bool header_guess_reject(const HeaderGuess *guess, const CsvReader *csv,
 }
 
 bool check_not_deeplabcut(const CsvReader *csv, ShoalError *error) {
-    return strcmp(csv->fields[0], "coords") != 0 || csv->text->place.line == 1 ||
-           reject_layout(csv->text->place, "DeepLabCut", "read_deeplabcut", error);
+    return strcmp(csv->fields[0], "coords") != 0 || csv->text->where.line == 1 ||
+           reject_layout(csv->text->where, "DeepLabCut", "read_deeplabcut", error);
 }
 
 bool check_not_idtracker(const TrackColumns *columns, const CsvReader *csv, ShoalError *error) {
     return track_has_moments(columns) || track_has(columns, COLUMN_ID) || columns->denies_moments ||
            csv->repeats_line || text_same(csv->fields[columns->places[COLUMN_X]], "x") ||
            !has_numbered_fish(csv) ||
-           reject_layout(csv->text->place, "idTracker", "read_idtracker", error);
+           reject_layout(csv->text->where, "idTracker", "read_idtracker", error);
 }
 
 // ---- Columns that are not used ----
@@ -229,7 +230,7 @@ bool suspects_check_row(Suspects *suspects, const CsvReader *csv, ShoalError *er
     suspects->has_rows = true;
     const char *name = suspects->moment.name;
     return !suspects->moment.has_changed ||
-           REJECT(error, csv->text->place,
+           REJECT(error, csv->text->where,
                   "'%s' changes here, so the file seems to hold several moments. Give --columns "
                   "'step=%s' if it counts frames, or 'time=%s' if it is in seconds; 'step=' takes "
                   "every row for a fish",
@@ -246,18 +247,18 @@ bool suspects_check_time(Suspects *suspects, const CsvReader *csv, double time, 
     suspects->last_count = count;
     suspects->last_time = time;
     return !disagree ||
-           REJECT(error, csv->text->place,
+           REJECT(error, csv->text->where,
                   "'%s' falls here while '%s' rises, so it seems to be no time. Give --columns "
                   "'step=%s,time=' to go by the frames, or add 'step=' if it is the time",
                   suspects->time_name, name, name);
 }
 
-void suspects_warn(const Suspects *suspects, Place place, Warner warner) {
+void suspects_warn(const Suspects *suspects, Location where, Warner warner) {
     if (*suspects->names) {
-        warn_at(warner, place, "columns not used: %s", suspects->names);
+        warn_at(warner, where, "columns not used: %s", suspects->names);
     }
     if (suspects->id.has_returned) {
-        warn_at(warner, place,
+        warn_at(warner, where,
                 "'%s' repeats, as an id does over several moments; if it is one, give --columns "
                 "'id=%s'",
                 suspects->id.name, suspects->id.name);

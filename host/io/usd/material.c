@@ -27,7 +27,7 @@ static bool write_picture(const UsdMaterials *materials, const char *name, Image
     if (png_file_matches(path, (int)image.width, (int)image.height, channels, image.pixels)) {
         return true;
     }
-    if (!scene_check_output(materials->scene, path, (Place){stage, 0}, error)) {
+    if (!scene_check_output(materials->scene, path, (Location){stage, 0}, error)) {
         return false;
     }
     os_make_parent_folders(path);

@@ -88,7 +88,7 @@ static bool write_geometry(const Stage *stage, uint32_t index, const char *name,
     bool ok = rock_draw_mesh_create(&draw_mesh, &own_indices, obstacle, index, detail, error) &&
               (mesh.ignores_materials ||
                texture_stack_create(&textures, &obstacle->baked_sdf->mesh, IMAGE_LONGEST_SIDE,
-                                    section_place(&obstacle->section, obstacle->file), error)) &&
+                                    section_location(&obstacle->section, obstacle->file), error)) &&
               usd_write_mesh(stage->file, stage->materials, &mesh, error);
     if (ok && !obstacle->baked_sdf) {
         write_reshaping(stage, index, &draw_mesh, detail.divisions);

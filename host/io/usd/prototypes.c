@@ -58,7 +58,7 @@ static bool write_at_rest(FILE *file, const UsdMaterials *materials, const Scene
     bool ok = skin_image(&mesh.plain.texture, species, IMAGE_LONGEST_SIDE, error) &&
               (!wears_materials(species) ||
                texture_stack_create(&textures, &species->assets->mesh, IMAGE_LONGEST_SIDE,
-                                    section_place(&species->section, species->mesh), error)) &&
+                                    section_location(&species->section, species->mesh), error)) &&
               usd_write_mesh(file, materials, &mesh, error);
     fputs("        }\n", file);
     free(mesh.plain.texture.pixels);

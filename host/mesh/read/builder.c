@@ -25,7 +25,7 @@ MeshBuilder *mesh_builder_create(const MeshSource *source, ShoalError *error) {
     builder->error = error;
     builder->file = (Asset){.kind = source->is_camera ? "camera file" : "mesh",
                             .path = source->path,
-                            .place = source->place};
+                            .where = source->where};
     if (!is_in_memory(source->path) && !asset_read(&builder->file, error)) {
         free(builder);
         return NULL;
@@ -196,7 +196,7 @@ static void pass_on(MeshBuilder *builder, const char *message) {
     const MeshSource *source = builder->source;
     if (builder->warning_count < MAX_MESH_WARNINGS) {
         builder->warnings[builder->warning_count++] = hash;
-        warn_at(source->warner, source->place, "%s",
+        warn_at(source->warner, source->where, "%s",
                 builder->warning_count < MAX_MESH_WARNINGS
                     ? message
                     : "the mesh has more faults, which are not listed");
@@ -220,7 +220,7 @@ bool mesh_builder_forgive(MeshBuilder *builder) {
     }
     // A warning is given its place apart from its words.
     ShoalError place;
-    error_reject(&place, builder->source->place, "%s", "");
+    error_reject(&place, builder->source->where, "%s", "");
     pass_on(builder, builder->error->message + strlen(place.message));
     *builder->error = (ShoalError){0};
     return true;

@@ -71,7 +71,7 @@ bool texture_add_file(MeshBuilder *builder, const char *path, uint8_t *texture) 
     if (builder->source->skips_textures) {
         return mesh_builder_note(builder, path);
     }
-    Asset picture = {.kind = "texture", .path = path, .place = builder->source->place};
+    Asset picture = {.kind = "texture", .path = path, .where = builder->source->where};
     return mesh_builder_spend(builder, WORK_PER_FILE) &&
            (mesh_builder_read(builder, &picture) ? texture_add(builder, &picture, texture)
                                                  : mesh_builder_forgive(builder));

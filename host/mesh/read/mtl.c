@@ -115,7 +115,7 @@ static bool read_lines(MtlLibrary *library, MeshBuilder *builder, const Asset *f
 }
 
 static bool read_file(MtlLibrary *library, MeshBuilder *builder, const char *path) {
-    Asset file = {.kind = "material library", .path = path, .place = builder->source->place};
+    Asset file = {.kind = "material library", .path = path, .where = builder->source->where};
     bool is_read = mesh_builder_spend(builder, WORK_PER_PATH) &&
                    mesh_builder_read(builder, &file) && scanner_convert(&file, builder->error);
     library->is_missing |= !is_read;

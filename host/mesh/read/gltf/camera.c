@@ -224,14 +224,14 @@ static bool read_camera(CameraReader *reader) {
     return fault ? gltf_reject(gltf, "%s", fault) : !gltf->failed;
 }
 
-bool camera_track_load(CameraTrack *track, const char *path, Place place, NamedFiles *named,
+bool camera_track_load(CameraTrack *track, const char *path, Location where, NamedFiles *named,
                        ShoalError *error) {
     *track = (CameraTrack){0};
     if (!path_has_extension(path, ".gltf") && !path_has_extension(path, ".glb")) {
-        return REJECT(error, place,
+        return REJECT(error, where,
                       "the camera file %s is not .gltf or .glb; export it as glTF 2.0", path);
     }
-    MeshSource source = {.path = path, .place = place, .is_camera = true, .named = named};
+    MeshSource source = {.path = path, .where = where, .is_camera = true, .named = named};
     track->channels = allocate(MAX_CHANNELS, sizeof *track->channels, error);
     MeshBuilder *builder = track->channels ? mesh_builder_create(&source, error) : NULL;
     if (!builder) {

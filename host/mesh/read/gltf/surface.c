@@ -13,7 +13,7 @@ static void load_image(Gltf *gltf, GltfItem *image) {
     const cJSON *binary = gltf_extension(gltf, image->json, "KHR_binary_glTF");
     const char *uri = binary ? NULL : gltf_string(gltf, image->json, "uri", NULL);
     Asset picture = {
-        .kind = "texture in", .path = builder->file.path, .place = builder->file.place};
+        .kind = "texture in", .path = builder->file.path, .where = builder->file.where};
     if (gltf->failed) {
         return;
     }

@@ -15,7 +15,7 @@ enum {
 
 static bool load_buffer(Gltf *gltf, GltfItem *buffer, const char *uri) {
     char path[OS_PATH_SIZE];
-    Asset data = {.kind = "buffer", .path = path, .place = gltf->builder->source->place};
+    Asset data = {.kind = "buffer", .path = path, .where = gltf->builder->source->where};
     bool ok = false;
     if (uri_holds_data(uri)) {
         ok = uri_decode(gltf, uri, &data);
