@@ -25,6 +25,7 @@ endif()
 add_library(shoal_flags INTERFACE)
 target_include_directories(shoal_flags INTERFACE . host host/include)
 target_link_libraries(shoal_flags INTERFACE shoal_arithmetic)
+target_compile_definitions(shoal_flags INTERFACE $<$<BOOL:${SHOAL_TESTS}>:SHOAL_ASSERTS>)
 if(MSVC)
   # An enum is signed there, and the code takes it for unsigned.
   shoal_gnu_options(shoal_flags INTERFACE -Wall -Wextra -Wshadow -Wno-sign-compare)

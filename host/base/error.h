@@ -16,6 +16,16 @@
 #define PRINTF_LIKE(text, values) __attribute__((format(printf, text, values)))
 #endif
 
+// States an invariant. Builds with SHOAL_TESTS end the program if it is false, and others do not
+// evaluate it. Bad input is never a matter for an assertion.
+#ifdef SHOAL_ASSERTS
+#define ASSERT(condition) ((condition) ? (void)0 : assertion_failed(#condition, __FILE__, __LINE__))
+#else
+#define ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
+
+__attribute__((noreturn)) void assertion_failed(const char *condition, const char *file, int line);
+
 // Where some input came from. `file` is borrowed. Line 0 stands for the file as a whole.
 typedef struct {
     const char *file;
