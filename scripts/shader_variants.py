@@ -15,15 +15,17 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 Defines = dict[str, str]
 
-# A fragment shader goes with the vertex shader of its name, or these, or else screen.vert.
-VERTEX_SHADERS = {"tint": ["mark", "legend"], "shadow": ["rock"]}
+# A fragment shader goes with the vertex shader of its name, or these, or else fullscreen.vert.
+VERTEX_SHADERS = {"overlay": ["mark", "legend"], "shadow": ["rock"]}
 # What a program adds to the renderer's #defines, by its last shader.
-OWN_SWITCHES = {"render/fish.frag": ["", "MATERIALS"], "render/shadow.frag": ["CASTS_SHADOW"],
-                "render/rock.frag": ["STONE", "GROUND", "PLANTS", "MATERIALS"],
+OWN_SWITCHES = {"render/fish/fish.frag": ["", "MATERIALS"],
+                "render/scenery/shadow.frag": ["CASTS_SHADOW"],
+                "render/scenery/rock.frag": ["STONE", "GROUND", "PLANTS", "MATERIALS"],
                 "baseline/flock.comp": ["", "FETCHES_TEXELS"]}
 SETTINGS = ["", "NO_WATER", "NO_ROCKS", "NO_ROCKS NO_WATER",
             "NO_ROCKS EMBEDDED", "NO_ROCKS NO_WATER EMBEDDED"]
-NEVER_EMBEDDED = ["render/rock.frag", "render/shadow.frag", "render/distance.frag"]
+NEVER_EMBEDDED = ["render/scenery/rock.frag", "render/scenery/shadow.frag",
+                  "render/post/distance.frag"]
 GROUP_SIZES = ["64", "128", "256"]  # which the tuner tries for the search
 ALL_FEATURES = 0xffffffff
 COMPILERS_MACROS = {"GL_core_profile", "__clang__", "__x86_64__", "_WIN32", "defined"}
@@ -80,7 +82,7 @@ def defines_for(name: str) -> Iterator[Defines]:
     common: list[Defines] = [{}]
     if name.startswith("render/"):
         common = list(render_defines())
-    if name == "render/present.frag":  # a film's frames are resolved before it
+    if name == "render/post/present.frag":  # a film's frames are resolved before it
         common += [{key: value for key, value in row.items() if key != "SAMPLES"} for row in common]
     if name.startswith(("sim/", "inspect/")):
         masks = [ALL_FEATURES, 0]
@@ -97,9 +99,9 @@ def defines_for(name: str) -> Iterator[Defines]:
 def programs(folder: Path) -> Iterator[list[Path]]:
     yield from ([shader] for shader in sorted(folder.glob("**/*.comp")))
     for fragment in sorted(folder.glob("**/*.frag")):
-        usual = fragment.stem if fragment.with_suffix(".vert").exists() else "screen"
-        for vertex in VERTEX_SHADERS.get(fragment.stem, [usual]):
-            yield [fragment.with_name(f"{vertex}.vert"), fragment]
+        for name in VERTEX_SHADERS.get(fragment.stem, [fragment.stem]):
+            vertex = fragment.with_name(f"{name}.vert")
+            yield [vertex if vertex.exists() else folder / "render/fullscreen.vert", fragment]
 
 
 def captured_variants(folder: Path, captures: Path) -> Iterator[Variant]:

@@ -17,7 +17,7 @@
 #define UNIT_BLOOM 10
 #define UNIT_MATERIALS 11
 #define UNIT_RELIEF 12
-#define UNIT_LACE 13
+#define UNIT_SEA_FAN 13
 
 // Two of the Wraps of host/mesh/mesh.h.
 #define MATERIAL_REPEATS 0
@@ -270,7 +270,7 @@ STRUCT(SplatCommands) {
 #define PATTERN_NONE 0.0f
 #define PATTERN_POLYPS 1.0f
 #define PATTERN_GROOVES 2.0f
-#define PATTERN_LACE 3.0f
+#define PATTERN_SEA_FAN 3.0f
 
 STRUCT(Rock) {
     int3 center; // units

@@ -1,7 +1,7 @@
 #include "api/draw.h"
 
+#include "render/camera/external_camera.h"
 #include "render/film.h"
-#include "render/given_camera.h"
 #include "sim/gpu/mirror.h"
 
 #include <stdlib.h>
@@ -179,7 +179,7 @@ bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error)
     Call call = begin_in_callers_context(world, error, __func__);
     return call_end(
         call,
-        CALL_HAS(call, camera) && given_camera_check(camera, call.where, call.error) &&
+        CALL_HAS(call, camera) && external_camera_check(camera, call.where, call.error) &&
             (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
              REJECT(call.error, call.where, "the framebuffer that is bound is not complete")) &&
             draw(world, camera, call.error));

@@ -1,4 +1,4 @@
-// A fish's swimming, for programs that do not run glsl/render/fish.vert.
+// A fish's swimming, for programs that do not run glsl/render/fish/fish.vert.
 #ifndef SHOAL_BODY_SWIM_H
 #define SHOAL_BODY_SWIM_H
 

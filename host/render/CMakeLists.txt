@@ -1,8 +1,11 @@
-# The first are for exports too, and need no OpenGL.
-shoal_sources(render noise.c rock_mesh.c shot.c)
+# Exports use these too, and they need no OpenGL.
+shoal_sources(render camera/shot.c scenery/noise.c scenery/rock_mesh.c)
 if(SHOAL_GL)
-  shoal_sources(render camera.c context.c exposure.c film.c flora.c font.c geometry.c given_camera.c lace.c
-    legend.c lod_mesh.c materials.c overlay/cell_marks.c overlay/field_marks.c overlay/fish_marks.c overlay/marks.c
-    overlay/overlay.c outlines.c plant.c postprocess.c quality.c renderer.c rocks.c school.c shade.c shrink.c skin.c
-    splats.c water.c)
+  shoal_sources(render context.c film.c geometry.c materials.c quality.c renderer.c)
+  shoal_sources(render camera/camera.c camera/external_camera.c)
+  shoal_sources(render fish/lod_mesh.c fish/school.c fish/shade.c fish/skin.c fish/splats.c)
+  shoal_sources(render scenery/flora.c scenery/plant.c scenery/rocks.c scenery/sea_fan_texture.c scenery/water.c)
+  shoal_sources(render post/accumulate.c post/antialias.c post/downsample.c post/postprocess.c)
+  shoal_sources(render overlay/cell_marks.c overlay/field_marks.c overlay/fish_marks.c overlay/font.c
+    overlay/legend.c overlay/marks.c overlay/overlay.c)
 endif()

@@ -38,7 +38,7 @@ typedef struct {
 // One invocation a fish, a species at a time. Ends the pass.
 void dispatch_for_fish(RenderContext *context, Pass pass);
 
-// Draws glsl/render/screen.vert's triangle. Ends the pass.
+// Draws glsl/render/fullscreen.vert's triangle. Ends the pass.
 void draw_fullscreen(RenderContext *context, Pass pass);
 
 // `set` is glEnable or glDisable. It acts where glsl/render/frame.glsl defines ALPHA_TO_COVERAGE.

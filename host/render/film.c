@@ -1,6 +1,6 @@
 #include "render/film.h"
 
-#include "render/shrink.h"
+#include "render/post/downsample.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -74,14 +74,15 @@ bool film_read_pixels(Film *film, Renderer *renderer, Frame frame, int channels,
                renderer_present(renderer, &film->pixel_sum, canvas, frame, error)) &&
               canvas_read_into(canvas, film->device, channels, pixels, error);
     if (ok && film->plan.supersample > 1) {
-        shrink_picture(pixels, canvas->width, canvas->height, channels, film->plan.supersample);
+        downsample_picture(pixels, canvas->width, canvas->height, channels, film->plan.supersample);
     }
     return ok;
 }
 
 // One of four channels that lie side by side. Supersampled, a color is the mean, and a distance the
 // least.
-static void shrink_plane(const Film *film, const Canvas *canvas, const float *whole, float *plane) {
+static void downsample_plane(const Film *film, const Canvas *canvas, const float *whole,
+                             float *plane) {
     size_t side = (size_t)film->plan.supersample;
     size_t row = (size_t)canvas->width;
     for (size_t y = (size_t)film->plan.height; y-- > 0;) {
@@ -109,7 +110,7 @@ float *film_read_light(Film *film, ShoalError *error) {
             canvas_bind(canvas);
             glReadPixels(0, 0, canvas->width, canvas->height, GL_RGBA, GL_FLOAT, whole);
         }
-        shrink_plane(film, canvas, whole + i % 4, planes + i * size);
+        downsample_plane(film, canvas, whole + i % 4, planes + i * size);
     }
     free(whole);
     if (planes && !gl_device_check(film->device, error)) {

@@ -1,17 +1,17 @@
 #include "render/renderer.h"
 
 #include "body/swim.h"
-#include "render/camera.h"
-#include "render/exposure.h"
-#include "render/given_camera.h"
-#include "render/legend.h"
-#include "render/outlines.h"
+#include "render/camera/camera.h"
+#include "render/camera/external_camera.h"
+#include "render/fish/school.h"
+#include "render/fish/shade.h"
+#include "render/overlay/legend.h"
 #include "render/overlay/overlay.h"
-#include "render/postprocess.h"
-#include "render/rocks.h"
-#include "render/school.h"
-#include "render/shade.h"
-#include "render/water.h"
+#include "render/post/accumulate.h"
+#include "render/post/antialias.h"
+#include "render/post/postprocess.h"
+#include "render/scenery/rocks.h"
+#include "render/scenery/water.h"
 #include "scene/timeline.h"
 #include "sim/gpu/mirror.h"
 
@@ -35,7 +35,7 @@ struct Renderer {
     Quality quality;
     bool lacks_overlays; // the driver has rejected one of their shaders
     PostProcess postprocess;
-    Outlines outlines;
+    Antialias antialias;
     Exposure exposure;
     Canvas solids;   // with alpha for how much of the water they hide
     double drift[3]; // how far the water has flowed
@@ -105,7 +105,7 @@ static bool resize(Renderer *renderer, int width, int height, ShoalError *error)
                        .samples = context->effects.samples};
     return canvas_create(&renderer->solids, context->device, plan, error) &&
            water_resize(&renderer->water, context, width, height, error) &&
-           outlines_resize(&renderer->outlines, context, width, height, error) &&
+           antialias_resize(&renderer->antialias, context, width, height, error) &&
            postprocess_resize(&renderer->postprocess, context, width, height, error);
 }
 
@@ -256,7 +256,7 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
     }
     postprocess_present(&renderer->postprocess, &renderer->context, &renderer->solids.color, target,
                         frame.has_alpha);
-    outlines_smooth(&renderer->outlines, &renderer->context, target);
+    antialias_draw(&renderer->antialias, &renderer->context, target);
     return draw_labels(renderer, error);
 }
 
@@ -290,7 +290,7 @@ void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const
     splats_resize(&renderer->school.splats, context, (int)size[0], (int)size[1]);
     set_the_scene(renderer, (Frame){.lag = (double)camera->lag}, floorf(size[0]), floorf(size[1]));
     Shot shot = camera_shot(&renderer->camera, context);
-    glFrontFace(given_camera_apply(camera, &shot, &context->env) ? GL_CW : GL_CCW);
+    glFrontFace(external_camera_apply(camera, &shot, &context->env) ? GL_CW : GL_CCW);
     context->env.keeps_depths = true;
     context->env.depth_from_zero = target->clip_depth == GL_ZERO_TO_ONE;
     bool greater_is_nearer =
@@ -392,7 +392,7 @@ static Renderer *create_at(World *world, GlDevice *device, Quality quality, bool
         (is_embedded ||
          (rocks_create(&renderer->rocks, context, error) &&
           legend_create(&renderer->legend, context, error) &&
-          outlines_create(&renderer->outlines, context, error) &&
+          antialias_create(&renderer->antialias, context, error) &&
           postprocess_create(&renderer->postprocess, context, context->defines, error))) &&
         gl_device_check(device, error)) {
         camera_follow(&renderer->camera, context, 0);
@@ -434,7 +434,7 @@ void renderer_destroy(Renderer *renderer) {
     readback_destroy(&renderer->view_readback);
     canvas_destroy(&renderer->solids);
     postprocess_destroy(&renderer->postprocess);
-    outlines_destroy(&renderer->outlines);
+    antialias_destroy(&renderer->antialias);
     exposure_destroy(&renderer->exposure);
     overlay_destroy(&renderer->overlay);
     legend_destroy(&renderer->legend);

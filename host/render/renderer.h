@@ -4,7 +4,7 @@
 
 #include "gl/canvas.h"
 #include "gl/state.h"
-#include "render/camera_state.h"
+#include "render/camera/camera_state.h"
 #include "sim/gpu/inspect.h"
 
 typedef struct Renderer Renderer;
@@ -37,7 +37,7 @@ Quality renderer_quality(const Renderer *renderer);
 
 // One that draws only the fish, in another program's picture. It outlasts a change of scenery too.
 Renderer *renderer_create_embedded(World *world, GlDevice *device, ShoalError *error);
-// Starts from OpenGL's default state. The camera has passed given_camera_check.
+// Starts from OpenGL's default state. The camera has passed external_camera_check.
 void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const GlTarget *target);
 
 // After fish were added or removed. It compiles nothing.

@@ -33,8 +33,8 @@ warned 1 'the overlays are left out'
 draw --set render.quality=high --out lower.png
 cmp sound.png lower.png || fail "the picture is not that of low quality"
 
-rejecting render/outlines.vert
+rejecting render/post/antialias.vert
 expect 1 'lacks the quality of draw' bench draw --counts 600 --seconds 0
 
-rejecting render/cull.comp
-expect 1 'does not compile render/cull.comp' render pond.ini --out none.png
+rejecting render/fish/cull.comp
+expect 1 'does not compile render/fish/cull.comp' render pond.ini --out none.png

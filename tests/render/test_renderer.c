@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "gl_spy.h"
-#include "render/school.h"
+#include "render/fish/school.h"
 #include "scene/bake.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "body/skin_image.h"
 #include "io/usd/mesh.h"
 #include "io/usd/text.h"
-#include "render/rock_mesh.h"
+#include "render/scenery/rock_mesh.h"
 #include "scene/bake.h"
 #include "scene/timeline.h"
 

@@ -3,7 +3,7 @@
 #include "io/usd/instancer.h"
 #include "io/usd/obstacles.h"
 #include "io/usd/text.h"
-#include "render/shot.h"
+#include "render/camera/shot.h"
 #include "scene/timeline.h"
 
 #include <stdlib.h>

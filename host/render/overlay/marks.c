@@ -11,7 +11,7 @@ static const float LABEL_SHARE = 0.7F; // of the legend's size
 static const float VEIL_REACH = 1e4F;  // font pixels
 static const float BARB_SHARE = 0.16F; // of an arrow's length
 
-// The attributes of glsl/render/mark.vert.
+// The attributes of glsl/render/overlay/mark.vert.
 struct Mark {
     int3 anchor;
     float3 from;
@@ -166,8 +166,9 @@ bool marks_create(Marks *marks, RenderContext *context, ShoalError *error) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribBinding(attribute, 0);
     }
-    return marks->marks && program_load_graphics(&marks->program, context->device,
-                                                 "render/mark.vert", "render/tint.frag", "", error);
+    return marks->marks &&
+           program_load_graphics(&marks->program, context->device, "render/overlay/mark.vert",
+                                 "render/overlay/overlay.frag", "", error);
 }
 
 void marks_destroy(Marks *marks) {

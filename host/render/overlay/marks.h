@@ -3,7 +3,7 @@
 #define SHOAL_RENDER_OVERLAY_MARKS_H
 
 #include "render/context.h"
-#include "render/font.h"
+#include "render/overlay/font.h"
 
 #include "glsl/model/arithmetic.h"
 

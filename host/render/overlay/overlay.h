@@ -2,7 +2,7 @@
 #ifndef SHOAL_RENDER_OVERLAY_OVERLAY_H
 #define SHOAL_RENDER_OVERLAY_OVERLAY_H
 
-#include "render/camera.h"
+#include "render/camera/camera.h"
 #include "render/overlay/marks.h"
 #include "sim/gpu/inspect.h"
 

@@ -1,0 +1,50 @@
+#version 430 core
+// Moves the focus a step toward the middle and spread of the sample's largest group. While that
+// changes, both groups count, so the camera draws back to hold the two and then closes in.
+#include "../layout.h"
+
+layout(local_size_x = 1) in;
+
+layout(location = 1) uniform uint count;
+layout(location = 2) uniform vec3 share; // of the way to go: the focus, the subject's heading, a member
+layout(location = 3) uniform float unit;
+layout(location = 4) uniform float min_radius;
+
+layout(std430, binding = 0) readonly buffer Samples { ivec4 samples[]; };
+layout(std430, binding = 1) buffer TrackingBlock { Tracking tracking; };
+layout(std430, binding = 2) buffer Members { Member members[]; };
+
+const float EASY_LAG = 0.1; // radii
+
+void main() {
+    // Offsets from one fish keep their precision far from the origin. Halved, they fit an int.
+    ivec3 anchor = samples[0].xyz >> 1;
+    vec4 sum = vec4(0.0);
+    float present = 0.0;
+    for (uint i = 0u; i < count; i++) {
+        vec3 offset = vec3((samples[i].xyz >> 1) - anchor);
+        Member member = members[i];
+        member.share = clamp(member.share + (member.belongs != 0u ? share.z : -share.z), 0.0, 1.0);
+        members[i].share = member.share;
+        float weight = smoothstep(0.0, 1.0, member.share) * float(samples[i].w);
+        sum += vec4(offset, dot(offset, offset)) * weight;
+        present += weight;
+    }
+    Focus focus = tracking.now;
+    if (present > 0.0) {
+        vec4 mean = sum / present;
+        float spread = 2.0 * unit * sqrt(max(mean.w - dot(mean.xyz, mean.xyz), 0.0));
+        ivec3 center = anchor + ivec3(mean.xyz);
+        focus.radius = mix(focus.radius, RADIUS_PER_SPREAD * spread + min_radius, share.x);
+        // The farther behind it is, the faster it follows, so a small, quick school stays in view.
+        vec3 behind = vec3((focus.center >> 1) - center);
+        float lags = 2.0 * unit * length(behind) / (EASY_LAG * focus.radius);
+        focus.center = 2 * (center + ivec3(behind * (1.0 - share.x) / (1.0 + share.x * lags * lags)));
+    }
+    vec3 velocity = tracking.subject.velocity;
+    if (dot(velocity, velocity) > 1e-12) {
+        focus.heading = mix(focus.heading, normalize(velocity), share.y);
+    }
+    tracking.before = share.x < 1.0 ? tracking.now : focus;
+    tracking.now = focus;
+}

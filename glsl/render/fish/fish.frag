@@ -1,0 +1,58 @@
+#version 430 core
+#include "skin.glsl"
+#include "../srgb.glsl"
+#ifdef MATERIALS
+#include "../materials.glsl"
+#endif
+
+#define DIRECTION in
+#include "fish_surface.glsl"
+
+layout(location = 0) out vec4 color;
+
+const float MEMBRANE_CLEARNESS = 0.72;
+
+#ifndef PLAIN
+layout(binding = UNIT_RELIEF) uniform sampler2D relief; // its slope toward the tail and toward the back
+
+// The skin between a fin's rays is partly clear. Rays that are too fine to see fade to their mean.
+float opacity() {
+    float between = abs(2.0 * fract(surface.fin.x) - 1.0);
+    float ray = mix(smoothstep(0.6, 0.95, between), 0.22, min(2.0 * fwidth(surface.fin.x), 1.0));
+    return 1.0 - clamp(MEMBRANE_CLEARNESS * surface.fin.y, 0.0, 1.0) * (1.0 - ray);
+}
+#endif
+
+void main() {
+#ifdef PLAIN
+    Sheen sheen = Sheen(surface.matte, surface.shine, surface.veil);
+    vec3 false_color = surface.veil;
+    vec2 place = surface.skin_place;
+    vec4 paint = texture(skin, place);
+#else
+    vec3 false_color = surface.false_color;
+    vec2 place = surface.inner_skin_place;
+    vec4 paint = textureGrad(skin, place, dFdx(surface.skin_place), dFdy(surface.skin_place));
+    vec2 slope = textureGrad(relief, place, dFdx(surface.skin_place), dFdy(surface.skin_place)).xy;
+    vec3 own = normalize(gl_FrontFacing ? surface.normal : -surface.normal);
+    vec2 upward = vec2(-own.y * sign(own.x), abs(own.x)); // along the skin
+    own = normalize(own + vec3(-slope.y * upward, slope.x));
+    vec3 normal = turned(surface.orientation, own);
+    vec3 platelet = turned(surface.orientation, platelet_of(own, surface.lean, surface.largeness));
+    float blur = 1.0 / pixels_per_meter(to_clip(surface.point));
+    Lighting light = Lighting(surface.sun * dapple_on(surface.point, blur, normal), surface.glow);
+    Sheen sheen = sheen_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0), surface.largeness);
+#endif
+#ifdef MATERIALS
+    vec3 dye = material_color(surface.tint, surface.mapping, place, dFdx(surface.skin_place), dFdy(surface.skin_place));
+    float silver = SILVER_SHARE * smoothstep(SILVER_FROM, SILVER_TO, min(dye.r, min(dye.g, dye.b)));
+    paint = is_set(surface.tint) ? vec4(dye, silver) : paint;
+#endif
+    color = vec4(seen_through(paint, sheen, false_color), 1.0);
+#ifdef ALPHA_TO_COVERAGE
+    color.a = wears_skin() ? opacity() : 1.0;
+#endif
+#ifdef EMBEDDED
+    color.rgb = env.is_linear != 0u ? color.rgb : to_srgb(color.rgb);
+#endif
+}

@@ -1,0 +1,101 @@
+// One fish, read straight from the simulation's buffers. They are read as textures because
+// OpenGL 4.3 promises a vertex shader no storage blocks. Keep this file free of branches: with one, zink
+// on Mesa 22 may crash in its compiler.
+#include "../../model/orient.h"
+#include "../frame.glsl"
+
+layout(std140, binding = 0) uniform SpeciesDrawBlock { SpeciesDraw species_draw; };
+layout(binding = 0) uniform usamplerBuffer motions;
+layout(binding = 1) uniform samplerBuffer bodies;
+
+struct FishInstance {
+    uint id;
+    uint flags;
+    vec3 center; // from the eye
+    vec3 velocity;
+    float size; // its own length
+    vec3 jitter; // from -1 to 1: how it differs in looks from the rest of its kind
+};
+
+// A fish that comes between a chase camera and its subject shrinks away before it fills the picture,
+// and any fish does before the near plane cuts it.
+float share_shown(vec3 center, float size) {
+    float reach = min(view.clearing, 2.0 * size + 3.0 * view.near) + 1e-9;
+    return max(smoothstep(0.4, 1.0, length(center) / reach), 1e-3);
+}
+
+// Velocity and spin are those of the step just taken, so they lead back to the state before.
+FishInstance load_instance(uint slot) {
+    uvec4 place = texelFetch(motions, 2 * int(slot));
+    uvec4 course = texelFetch(motions, 2 * int(slot) + 1);
+    vec3 velocity = uintBitsToFloat(course.xyz);
+    vec3 back = (velocity + species_draw.drift) * (env.lag * species_draw.tank.time_step);
+    vec3 center = from_eye(ivec3(place.xyz)) - back;
+    float size = species_draw.swim.fish_length * traits_of(species_draw.tank.seed, place.w, species_draw.swim.variation).size;
+    return FishInstance(place.w, course.w, center, velocity, size * share_shown(center, size),
+                    random_vector(scramble(place.w)));
+}
+
+struct Pose {
+    vec4 orientation;
+    float beat;     // the tail's phase, in radians
+    float yaw_rate; // radians a second
+    float lean;     // radians, that its mirrors seem to bank
+};
+
+const float TURN_LEAN = 0.42; // in a sharp turn
+const float LEAN_RATE = 0.7;  // radians a second, at which they bank half as far
+const float WAVE_LEAN = 0.55;
+
+// A small fish rolls when its neighbors do, so waves of that cross a school faster than it swims. From -1 to 1,
+// and mostly near 0.
+float roll_wave(vec3 center) {
+    vec3 place = (view.place + center) / env.scale;
+    float cycle = 2.0 * PI_F * env.time / WATER_PERIOD;
+    float swell = sin(dot(place, vec3(-0.45, 0.6, 0.75)) + 11.0 * cycle);
+    float wave = sin(dot(place, vec3(2.1, 1.0, 1.3)) + 1.9 * swell - 59.0 * cycle);
+    return wave * wave * wave * (0.7 + 0.3 * swell);
+}
+
+Pose pose_of(uint slot, FishInstance fish) {
+    vec4 q = texelFetch(bodies, 2 * int(slot));
+    vec4 spin_and_phase = texelFetch(bodies, 2 * int(slot) + 1);
+    vec3 spin = radians(spin_and_phase.xyz);
+    vec3 back = -0.5 * env.lag * species_draw.tank.time_step * spin;
+    q = normalize(vec4(q.xyz + q.w * back + cross(back, q.xyz), q.w - dot(back, q.xyz)));
+    float beats = species_draw.swim.idle_beat + BEATS_PER_LENGTH * length(fish.velocity) / fish.size;
+    beats = min(beats, species_draw.swim.max_beats / species_draw.tank.time_step);
+    // A tail that would strobe keeps to the clock. At such a rate, nobody sees it change over.
+    float phase = mix(spin_and_phase.w - env.lag * beats * species_draw.tank.time_step,
+                      fract(env.max_beat * env.time + fish.jitter.z), beats > env.max_beat);
+
+    // No fish holds quite still about its nose, and that is what makes a school glitter.
+    float pulses = floor(45.0 + 20.0 * fish.jitter.x);
+    float unrest = min(species_draw.swim.variation * 10.0, 1.0);
+    float wobble = 0.07 * unrest * sin(2.0 * PI_F * (pulses * env.time / WATER_PERIOD + fish.jitter.y));
+    q = normalize(q + wobble * vec4(q.y, -q.x, q.w, -q.z));
+    float yaw_rate = dot(spin, turned(q, vec3(0.0, 1.0, 0.0)));
+    float smallness = 1.0 - smoothstep(0.3, 0.8, fish.size / env.scale);
+    float lean = TURN_LEAN * yaw_rate / (abs(yaw_rate) + LEAN_RATE) + WAVE_LEAN * unrest * smallness * roll_wave(fish.center);
+    return Pose(q, 2.0 * PI_F * phase, yaw_rate, lean);
+}
+
+// Each fish changes LOD at its own size, so no line across the school shows where that happens.
+float apparent_size(FishInstance fish) {
+    return fish.size * pixels_per_meter(to_clip(fish.center)) * (1.0 + 0.12 * fish.jitter.z);
+}
+
+// The color that stands for a measure.
+vec3 false_color(FishInstance fish) {
+    float measure = env.coloring == COLOR_BY_SPEED ? length(fish.velocity) : float(neighbors_in(fish.flags));
+    float along = measure / env.color_range * float(RAMP_STOPS - 1);
+    vec3 color = env.ramp[0].rgb;
+    for (int stop = 1; stop < RAMP_STOPS; stop++) {
+        color = mix(color, env.ramp[stop].rgb, clamp(along - float(stop - 1), 0.0, 1.0));
+    }
+    if (env.coloring == COLOR_BY_HEADING) {
+        color = 0.5 + 0.5 * fish.velocity / max(length(fish.velocity), 1e-9);
+        color *= color;
+    }
+    return env.coloring == COLOR_BY_SPECIES ? species_draw.badge : color;
+}

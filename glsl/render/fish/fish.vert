@@ -1,0 +1,64 @@
+#version 430 core
+// Bends, turns and places one fish an instance.
+#include "skin.glsl"
+#include "../spine.h"
+
+#define DIRECTION out
+#include "fish_surface.glsl"
+
+layout(std140, binding = 0) uniform SpeciesDrawBlock { SpeciesDraw species_draw; };
+
+layout(location = 0) in vec3 fine_position; // in lengths, with the nose at z = 0.5
+layout(location = 1) in vec3 rest_normal;
+layout(location = 2) in vec3 coarse_position; // on the mesh of the LOD below
+layout(location = 3) in vec2 skin_place;
+layout(location = 7) in vec4 fin; // the number of its ray, how thin it is, and how far it rows out and up
+#ifdef MATERIALS
+layout(location = 5) in vec4 tint;
+layout(location = 6) in uvec4 mapping;
+#endif
+
+// A MeshInstance.
+layout(location = 8) in vec4 center_and_size;
+layout(location = 9) in vec4 orientation;
+layout(location = 10) in vec4 shape; // beat, sweep, curve and detail
+layout(location = 11) in vec4 looks;
+layout(location = 12) in vec3 false_color;
+
+void main() {
+    float detail = shape.w;
+    float lean = looks.x;
+    float largeness = looks.y;
+    vec3 rest = mix(coarse_position, fine_position, detail);
+    Stroke stroke = Stroke(shape.x, shape.y, species_draw.waves, species_draw.stiffness, shape.z);
+    Bent bent = bend(stroke, row(stroke, rest, fin.z, fin.w), rest_normal);
+
+    vec3 point = center_and_size.xyz + turned(orientation, bent.position) * center_and_size.w;
+    vec3 normal = turned(orientation, normalize(bent.normal));
+    Lighting light = with_jitter(lighting_at(point, clear_of_rocks(point)), looks.zw);
+    gl_Position = to_clip(point);
+    surface.skin_place = skin_place;
+#ifdef MATERIALS
+    surface.tint = tint;
+    surface.mapping = mapping;
+#endif
+    vec3 marked = with_relief(false_color, point, normal);
+#ifdef PLAIN
+    vec3 platelet = turned(orientation, platelet_of(bent.normal, lean, largeness));
+    Sheen sheen = sheen_of(point, normal, platelet, light, min(fin.y * detail, 1.0), 0.0);
+    surface.matte = sheen.matte;
+    surface.shine = sheen.shine;
+    surface.veil = wears_skin() ? sheen.veil : marked;
+#else
+    surface.false_color = marked;
+    surface.inner_skin_place = skin_place;
+    surface.fin = vec2(fin.x, fin.y * detail);
+    surface.point = point;
+    surface.normal = bent.normal;
+    surface.orientation = orientation;
+    surface.lean = lean;
+    surface.largeness = largeness;
+    surface.sun = light.sun;
+    surface.glow = light.glow;
+#endif
+}

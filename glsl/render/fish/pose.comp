@@ -1,0 +1,51 @@
+#version 430 core
+// Works out, once for each fish that has a mesh, what all of its vertices need.
+#include "../../dispatch.glsl"
+#include "fish.glsl"
+#include "../spine.h"
+
+layout(std430, binding = 0) readonly buffer Instances { uint instances[]; }; // a slot above its LOD
+layout(std430, binding = 1) readonly buffer DrawCommandsBlock { DrawCommands draw_commands[]; };
+layout(std430, binding = 2) writeonly buffer Posed { MeshInstance posed[]; };
+
+layout(location = 1) uniform uint calls;  // of this species and round
+layout(location = 2) uniform uint before; // instances in earlier rounds
+
+const float MAX_CURVE = 1.3; // radians a length
+const float MORPH_RANGE = 0.5; // of an LOD's least size: over this much, it grows its detail
+
+MeshInstance pose_mesh(uint slot, uint lod) {
+    FishInstance fish = load_instance(slot);
+    Pose pose = pose_of(slot, fish);
+    float pixels = apparent_size(fish);
+    vec4 least = species_draw.min_pixels;
+    float grown = pixels / (lod < 2u ? (lod == 0u ? least.x : least.y) : (lod == 2u ? least.z : least.w)) - 1.0;
+    float largeness = smoothstep(6.0, 100.0, pixels); // see platelet_of in skin.glsl
+    float speed = length(fish.velocity);
+    float effort = speed / max(species_draw.swim.cruise_speed, 1e-3 * fish.size);
+    vec3 color = false_color(fish);
+
+    MeshInstance mesh;
+    mesh.center = fish.center;
+    mesh.size = fish.size;
+    mesh.orientation = pose.orientation;
+    mesh.beat = pose.beat;
+    mesh.sweep = sweep_at(species_draw.sweep, effort);
+    mesh.curve = clamp(pose.yaw_rate * fish.size / max(speed, 1e-6), -MAX_CURVE, MAX_CURVE);
+    mesh.detail = clamp(grown / MORPH_RANGE, 0.0, 1.0);
+    mesh.looks[0] = packHalf2x16(vec2(pose.lean, largeness));
+    mesh.looks[1] = packHalf2x16(fish.jitter.xy);
+    mesh.false_color[0] = packHalf2x16(color.rg);
+    mesh.false_color[1] = packHalf2x16(vec2(color.b, 0.0));
+    return mesh;
+}
+
+void main() {
+    Draw finest = draw_commands[calls].draws[MESH_LODS - 1];
+    uint end = finest.base_instance + finest.instance_count;
+    uint stride = gl_NumWorkGroups.x * uint(GROUP_SIZE);
+    for (uint i = draw_commands[calls].draws[0].base_instance + gl_GlobalInvocationID.x; i < end; i += stride) {
+        uint entry = instances[before + i];
+        posed[i] = pose_mesh(entry >> 3, entry & 3u);
+    }
+}

@@ -1,0 +1,217 @@
+#include "render/camera/camera.h"
+
+#include "base/hash.h"
+#include "render/camera/shot.h"
+
+#include "glsl/model/random.h"
+
+#include <math.h>
+
+static const double HANDOVER_SECONDS = 4; // from one group to another
+static const uint32_t STEPS_A_GROUPING = 16;
+static const float MIN_LINK_LENGTHS = 8;
+
+static void find_sample(Camera *camera, RenderContext *context) {
+    if (camera->sample_count == 0) {
+        return;
+    }
+    Pass pass = PASS_BEGIN(context->device, &camera->sample, {"Ids", &camera->ids, ACCESS_READ},
+                           {"Motions", gpu_fish(context->world->backend).motions, ACCESS_READ},
+                           {"Samples", &camera->samples, ACCESS_WRITE},
+                           {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
+    glUniform3ui(1, camera->sample_count, camera->greatest_hash, camera->subject);
+    pass_dispatch(pass, 0, context->world->model.fish_count);
+    pass_end(pass);
+}
+
+static void find_group(Camera *camera, RenderContext *context) {
+    Pass pass =
+        PASS_BEGIN(context->device, &camera->group, {"Samples", &camera->samples, ACCESS_READ},
+                   {"Members", &camera->members, ACCESS_WRITE});
+    glUniform1ui(1, camera->sample_count);
+    glUniform1f(2,
+                MIN_LINK_LENGTHS * camera->min_radius / context->world->model.species[0].tank.unit);
+    pass_dispatch_one_group(pass);
+    pass_end(pass);
+}
+
+// For so many seconds, and the subject's heading for so many.
+static void move_focus(Camera *camera, RenderContext *context, double seconds,
+                       double heading_seconds) {
+    Pass pass =
+        PASS_BEGIN(context->device, &camera->focus, {"Samples", &camera->samples, ACCESS_READ},
+                   {"Members", &camera->members, ACCESS_WRITE},
+                   {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
+    glUniform1ui(1, camera->sample_count);
+    glUniform3f(2, (float)(1 - exp(-seconds / FOCUS_SECONDS)),
+                (float)(1 - exp(-heading_seconds / HEADING_SECONDS)),
+                (float)fmin(seconds / HANDOVER_SECONDS, 1));
+    glUniform1f(3, context->world->model.species[0].tank.unit);
+    glUniform1f(4, camera->min_radius);
+    pass_dispatch_one_group(pass);
+    pass_end(pass);
+}
+
+void camera_follow(Camera *camera, RenderContext *context, uint32_t steps) {
+    double seconds =
+        camera->has_followed ? steps * context->world->scene->world.time_step : HUGE_VAL;
+    find_sample(camera, context);
+    if (!camera->has_followed || context->world->step % STEPS_A_GROUPING < steps) {
+        find_group(camera, context);
+    }
+    move_focus(camera, context, seconds, seconds);
+    camera->has_followed = true;
+}
+
+void camera_save(Camera *camera, RenderContext *context, CameraState *state) {
+    state->sample = camera->signature;
+    buffer_download(context->device, &camera->tracking, 0, sizeof state->tracking,
+                    &state->tracking);
+    buffer_download(context->device, &camera->members, 0, sizeof state->members, state->members);
+}
+
+void camera_restore(Camera *camera, RenderContext *context, const CameraState *state) {
+    if (state->sample == camera->signature) {
+        buffer_upload(context->device, &camera->tracking, 0, sizeof state->tracking,
+                      &state->tracking);
+        buffer_upload(context->device, &camera->members, 0, sizeof state->members, state->members);
+    }
+}
+
+void camera_select(Camera *camera, RenderContext *context, uint32_t id) {
+    camera->subject = id;
+    camera->subject_species = (uint32_t)world_species_of(context->world, id);
+    find_sample(camera, context);
+    move_focus(camera, context, 0, HUGE_VAL);
+}
+
+Shot camera_shot(const Camera *camera, const RenderContext *context) {
+    const Species *subject = &context->world->model.species[camera->subject_species];
+    Shot shot = shot_of(context->shown, context->time, context->frame_time,
+                        (double)context->env.width / (double)context->env.height);
+    shot.subject_drift = species_drift(subject);
+    shot.subject_length = subject->swim.fish_length;
+    return shot;
+}
+
+void camera_place(Camera *camera, RenderContext *context, Shot shot) {
+    buffer_upload(context->device, &camera->shot, 0, sizeof shot, &shot);
+    Pass pass =
+        PASS_BEGIN(context->device, &camera->place, {"ShotBlock", &camera->shot, ACCESS_UNIFORM},
+                   {"EnvironmentBlock", &context->env_block, ACCESS_UNIFORM},
+                   {"TrackingBlock", &camera->tracking, ACCESS_READ},
+                   {"Placed", &context->view_block, ACCESS_WRITE});
+    pass_dispatch_one_group(pass);
+    pass_end(pass);
+}
+
+// The subject is the fish that the scene names, or else the first that is followed.
+static bool choose_subject(Camera *camera, const World *world, bool named) {
+    const SceneCamera *described = &world->scene->camera;
+    for (uint32_t i = 0; i < world->model.fish_count; i++) {
+        if (named ? world->ids[i] == described->fish
+                  : set_has(described->follow, world->species[i])) {
+            camera->subject = world->ids[i];
+            camera->subject_species = world->species[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+static void choose_sample(Camera *camera, const World *world, uint32_t *ids) {
+    const Scene *scene = world->scene;
+    double followed = 0;
+    double lengths = 0;
+    camera->sample_count = 0;
+    for (uint32_t i = 0; i < world->model.fish_count; i++) {
+        if (set_has(scene->camera.follow, world->species[i])) {
+            followed++;
+            lengths += scene->species[world->species[i]].length;
+        }
+    }
+    camera->min_radius = (float)(followed > 0 ? lengths / followed : scene_shortest_length(scene));
+    camera->greatest_hash =
+        (uint32_t)(UINT32_MAX * fmin(0.75 * MAX_FOCUS_SAMPLES / fmax(followed, 1), 1));
+    for (uint32_t i = 0; i < world->model.fish_count; i++) {
+        if (set_has(scene->camera.follow, world->species[i]) &&
+            scramble(world->ids[i]) <= camera->greatest_hash &&
+            camera->sample_count < MAX_FOCUS_SAMPLES) {
+            ids[camera->sample_count++] = world->ids[i];
+        }
+    }
+    // Where none is followed, the subject must still be found.
+    if (camera->sample_count == 0 && world->model.fish_count > 0) {
+        ids[camera->sample_count++] = camera->subject;
+        camera->greatest_hash = 0;
+    }
+}
+
+// Returns whether other fish are followed than before.
+static bool take_sample(Camera *camera, RenderContext *context) {
+    uint32_t ids[MAX_FOCUS_SAMPLES] = {0};
+    choose_sample(camera, context->world, ids);
+    uint64_t hash = hash_bytes(HASH_START, ids, sizeof ids);
+    hash = hash_bytes(hash, &camera->subject, sizeof camera->subject);
+    hash = hash_bytes(hash, &context->world->model.species[0].tank.unit, sizeof(float)) | 1;
+    if (hash == camera->signature) {
+        return false;
+    }
+    camera->signature = hash;
+    buffer_upload(context->device, &camera->ids, 0, sizeof ids, ids);
+    buffer_clear(context->device, &camera->samples);
+    buffer_clear(context->device, &camera->members);
+    return true;
+}
+
+void camera_recount(Camera *camera, RenderContext *context) {
+    if (world_species_of(context->world, camera->subject) < 0) {
+        choose_subject(camera, context->world, false);
+    }
+    if (take_sample(camera, context)) {
+        find_sample(camera, context);
+        find_group(camera, context);
+    }
+}
+
+bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
+    const Scene *scene = context->world->scene;
+    const SceneCamera *described = &scene->camera;
+    GlDevice *device = context->device;
+    bool named = !context->is_embedded && section_has(&described->section, &described->fish);
+    if (!choose_subject(camera, context->world, named) && named) {
+        return REJECT(error, section_location(&described->section, &described->fish),
+                      "there is no fish with the id %u; the %u fish are numbered from 0 in "
+                      "the order of their species",
+                      described->fish, context->world->model.fish_count);
+    }
+    const double *size = scene->world.size;
+    Tracking tracking = {
+        .now = {.radius = (float)fmax(size[0], fmax(size[1], size[2])) / 2, .heading = {0, 0, -1}}};
+    camera->ids = buffer_create(device, "followed ids", sizeof(uint32_t[MAX_FOCUS_SAMPLES]), NULL);
+    camera->samples = buffer_create(device, "followed", sizeof(int[MAX_FOCUS_SAMPLES][4]), NULL);
+    camera->tracking = buffer_create(device, "tracking", sizeof tracking, &tracking);
+    camera->shot = buffer_create(device, "shot", sizeof(Shot), NULL);
+    camera->members = buffer_create(device, "members", sizeof(Member[MAX_FOCUS_SAMPLES]), NULL);
+    take_sample(camera, context);
+    return program_load_compute(&camera->sample, context->device, "render/camera/sample.comp", "",
+                                error) &&
+           program_load_compute(&camera->group, context->device, "render/camera/group.comp", "",
+                                error) &&
+           program_load_compute(&camera->focus, context->device, "render/camera/focus.comp", "",
+                                error) &&
+           program_load_compute(&camera->place, context->device, "render/camera/camera.comp",
+                                context->defines, error);
+}
+
+void camera_destroy(Camera *camera) {
+    program_destroy(&camera->sample);
+    program_destroy(&camera->group);
+    program_destroy(&camera->focus);
+    program_destroy(&camera->place);
+    buffer_destroy(&camera->ids);
+    buffer_destroy(&camera->samples);
+    buffer_destroy(&camera->members);
+    buffer_destroy(&camera->tracking);
+    buffer_destroy(&camera->shot);
+}

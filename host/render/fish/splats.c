@@ -1,0 +1,186 @@
+#include "render/fish/splats.h"
+
+// As glsl/render/splat/splat_batches.comp declares it.
+typedef struct {
+    uint32_t blend_call[4]; // draws one triangle, if there are splats
+    SplatCommands commands[MAX_SPECIES];
+} SplatCommandsBlock;
+
+static size_t commands_offset(uint32_t species) {
+    return offsetof(SplatCommandsBlock, commands) + species * sizeof(SplatCommands);
+}
+
+static int parts_of(int whole, int part) {
+    return (whole + part - 1) / part;
+}
+
+static size_t cell_count(SplatGrid grid) {
+    return (size_t)grid.columns * (size_t)grid.rows;
+}
+
+static uint32_t tile_count(SplatGrid grid) {
+    return (uint32_t)(grid.tile_columns * parts_of(grid.rows, SPLAT_TILE));
+}
+
+void splats_reset(Splats *splats, RenderContext *context, SpeciesDraw *species_draws) {
+    GlDevice *device = context->device;
+    const Model *model = &context->world->model;
+    SplatCommandsBlock block = {.blend_call = {3}};
+    uint32_t tiles = 0;
+    uint32_t batches = 0;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        block.commands[i] = (SplatCommands){.sparse_groups = {0, 1, 1}, .dense_groups = {0, 1, 1}};
+        species_draws[i].first_tile = tiles;
+        species_draws[i].first_batch = batches;
+        tiles += tile_count(splats->grid);
+        batches += model->slots[i].count / MIN_DENSE_SPLATS;
+    }
+    size_t slot_bytes = model->fish_count * sizeof(uint32_t);
+    buffer_reserve(device, &splats->fish_tiles, "fish_tiles", slot_bytes);
+    buffer_reserve(device, &splats->list, "splats", slot_bytes);
+    buffer_reserve(device, &splats->batches, "splat_batches", batches * sizeof(SplatBatch));
+    buffer_reserve(device, &splats->tiles, "splat_tiles", tiles * sizeof(uint32_t));
+    buffer_clear(device, &splats->tiles);
+    buffer_upload(device, &splats->commands, 0, commands_offset(model->species_count), &block);
+}
+
+// clang-format off
+void splats_sort(Splats *splats, RenderContext *context) {
+    const Model *model = &context->world->model;
+    Pass pass = PASS_BEGIN(context->device, &splats->batch,
+        {"SpeciesDrawBlock",   &context->species_draws, ACCESS_UNIFORM},
+        {"Tiles",              &splats->tiles,          ACCESS_WRITE},
+        {"Batches",            &splats->batches,        ACCESS_WRITE},
+        {"SplatCommandsBlock", &splats->commands,       ACCESS_WRITE});
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
+        pass_dispatch(pass, 0, tile_count(splats->grid));
+    }
+    pass_end(pass);
+
+    pass = PASS_BEGIN(context->device, &splats->sort,
+        {"FishTiles", &splats->fish_tiles, ACCESS_READ},
+        {"Tiles",     &splats->tiles,      ACCESS_WRITE},
+        {"Splats",    &splats->list,       ACCESS_WRITE});
+    pass_dispatch(pass, 0, model->fish_count);
+    pass_end(pass);
+}
+
+// `groups` is the offset of an indirect call in SplatCommands.
+static void sum_with(Splats *splats, RenderContext *context, const Texture *const *skins,
+                     const Program *program, size_t groups) {
+    Pass pass = PASS_BEGIN(context->device, program, FISH_USES(context),
+        {"SplatLights",        &splats->lights,   ACCESS_WRITE},
+        {"SplatCovers",        &splats->covers,   ACCESS_WRITE},
+        {"SplatDepths",        &splats->depths,   ACCESS_WRITE},
+        {"Splats",             &splats->list,     ACCESS_READ},
+        {"Batches",            &splats->batches,  ACCESS_READ},
+        {"SplatCommandsBlock", &splats->commands, ACCESS_READ},
+        {NULL,                 &splats->commands, ACCESS_COMMANDS});
+    for (uint32_t i = 0; i < context->world->model.species_count; i++) {
+        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
+        texture_bind(skins[i], UNIT_SKIN);
+        pass_dispatch_indirect(pass, &splats->commands, commands_offset(i) + groups);
+    }
+    pass_end(pass);
+}
+
+void splats_blend(Splats *splats, RenderContext *context) {
+    Pass pass = PASS_BEGIN(context->device, &splats->blend, FRAME_USES(context),
+        {"splat_lights", &splats->lights,   ACCESS_TEXELS},
+        {"splat_covers", &splats->covers,   ACCESS_TEXELS},
+        {"SplatDepths",  &splats->depths,   ACCESS_WRITE},
+        {NULL,           &splats->commands, ACCESS_COMMANDS});
+    glBindVertexArray(context->empty_array);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, splats->commands.name);
+    glDrawArraysIndirect(GL_TRIANGLES, NULL);
+    pass_end(pass);
+}
+// clang-format on
+
+void splats_sum(Splats *splats, RenderContext *context, const Texture *const *skins) {
+    GlDevice *device = context->device;
+    size_t depths = context->env.keeps_depths ? cell_count(splats->grid) : 1;
+    buffer_reserve(device, &splats->depths, "splat_depths", depths * sizeof(uint32_t));
+    if (context->env.keeps_depths) {
+        buffer_clear(device, &splats->depths);
+    }
+    buffer_clear(device, &splats->lights);
+    buffer_clear(device, &splats->covers);
+    sum_with(splats, context, skins, &splats->sparse, offsetof(SplatCommands, sparse_groups));
+    sum_with(splats, context, skins, &splats->dense, offsetof(SplatCommands, dense_groups));
+}
+
+uint64_t splats_count(Splats *splats, RenderContext *context) {
+    uint32_t species_count = context->world->model.species_count;
+    SplatCommandsBlock block;
+    buffer_download(context->device, &splats->commands, 0, commands_offset(species_count), &block);
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < species_count; i++) {
+        count += (uint64_t)block.commands[i].sparse_count + block.commands[i].dense_count;
+    }
+    return count;
+}
+
+static void create_cells(Buffer *buffer, GlDevice *device, const char *label, size_t bytes,
+                         GLenum format) {
+    buffer_destroy(buffer);
+    *buffer = buffer_create(device, label, bytes, NULL);
+    buffer_add_texture(buffer, format);
+}
+
+// A picture whose cells would not fit a storage block or a buffer texture gets coarser ones.
+void splats_resize(Splats *splats, RenderContext *context, int width, int height) {
+    if (splats->width == width && splats->height == height) {
+        return;
+    }
+    splats->width = width;
+    splats->height = height;
+    GlDevice *device = context->device;
+    const size_t light_size = 4 * sizeof(uint32_t);
+    SplatGrid grid = {0};
+    do {
+        grid.cell_side++;
+        grid.columns = parts_of(width, grid.cell_side);
+        grid.rows = parts_of(height, grid.cell_side);
+    } while (cell_count(grid) * light_size > device->limits.storage_block_bytes ||
+             cell_count(grid) > device->limits.buffer_texels);
+    grid.tile_columns = parts_of(grid.columns, SPLAT_TILE);
+    splats->grid = grid;
+    create_cells(&splats->lights, device, "splat_lights", cell_count(grid) * light_size,
+                 GL_RGBA32UI);
+    create_cells(&splats->covers, device, "splat_covers", cell_count(grid) * sizeof(uint32_t),
+                 GL_R32UI);
+}
+
+bool splats_create(Splats *splats, RenderContext *context, ShoalError *error) {
+    GlDevice *device = context->device;
+    const char *defines = context->defines;
+    splats->commands = buffer_create(device, "splat_commands", sizeof(SplatCommandsBlock), NULL);
+    return program_load_compute(&splats->batch, device, "render/splat/splat_batches.comp", defines,
+                                error) &&
+           program_load_compute(&splats->sort, device, "render/splat/splat_sort.comp", defines,
+                                error) &&
+           program_load_compute(&splats->sparse, device, "render/splat/splat_sparse.comp", defines,
+                                error) &&
+           program_load_compute(&splats->dense, device, "render/splat/splat_dense.comp", defines,
+                                error) &&
+           program_load_graphics(&splats->blend, device, "render/fullscreen.vert",
+                                 "render/splat/splat_blend.frag", defines, error);
+}
+
+void splats_destroy(Splats *splats) {
+    program_destroy(&splats->batch);
+    program_destroy(&splats->sort);
+    program_destroy(&splats->sparse);
+    program_destroy(&splats->dense);
+    program_destroy(&splats->blend);
+    buffer_destroy(&splats->fish_tiles);
+    buffer_destroy(&splats->tiles);
+    buffer_destroy(&splats->list);
+    buffer_destroy(&splats->batches);
+    buffer_destroy(&splats->commands);
+    buffer_destroy(&splats->lights);
+    buffer_destroy(&splats->covers);
+    buffer_destroy(&splats->depths);
+}

@@ -1,0 +1,185 @@
+#include "render/overlay/legend.h"
+
+#include "render/overlay/font.h"
+#include "scene/timeline.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Lengths here are in the font's pixels, of which a letter is about 7 high.
+enum {
+    MAX_VERTICES = 1 << 17,
+    MARGIN = 8,
+    PADDING = 5,
+    LINE = 11,
+    COLUMN_LINES = 22,
+    RAMP_WIDTH = 96
+};
+
+static const double USUAL_NEIGHBORS = 100;
+
+static const double RAMP[RAMP_STOPS][3] = {{0.22, 0.10, 0.50},
+                                           {0.66, 0.14, 0.58},
+                                           {0.96, 0.36, 0.28},
+                                           {1.0, 0.72, 0.16},
+                                           {1.0, 1.0, 0.78}};
+static const double INK[3] = {1, 1, 1};
+
+struct LegendVertex {
+    float x, y;
+    uint8_t color[4];
+};
+
+// Steps of the golden ratio never repeat. Hues go from violet through red to green, short of the
+// water's blue.
+void legend_badge(uint32_t species, double color[3]) {
+    double hue = fmod(0.6 + 0.618034 * species, 1) * 0.6 - 0.22;
+    for (int channel = 0; channel < 3; channel++) {
+        color[channel] = fmin(0.62 + 0.55 * cos(6.283185307 * (hue - channel / 3.0)), 1);
+    }
+}
+
+static double color_range(const Scene *scene) {
+    if (scene_sets(scene, &scene->render.section, &scene->render.color_range)) {
+        return scene->render.color_range;
+    }
+    double fastest = 1e-3;
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        fastest = fmax(fastest, species_speeds(&scene->species[i]).most);
+    }
+    return scene->render.color_by == COLOR_BY_SPEED ? fastest : USUAL_NEIGHBORS;
+}
+
+void legend_color(Environment *env, const Scene *scene) {
+    bool skinless = !scene->render.show_fish && scene->render.color_by == COLORING_SKIN;
+    env->coloring = skinless ? COLOR_BY_SPECIES : scene->render.color_by;
+    env->color_range = (float)color_range(scene);
+    for (int stop = 0; stop < RAMP_STOPS; stop++) {
+        float3 color = linear_color(RAMP[stop]);
+        env->ramp[stop] = make4(color.x, color.y, color.z, 1);
+    }
+}
+
+// Its color runs from `from` at the left to `to` at the right.
+static void add_box(Legend *legend, Box box, const double from[3], const double to[3],
+                    double opacity) {
+    const int corners[] = {0, 1, 2, 2, 1, 3};
+    for (size_t i = 0; i < COUNT_OF(corners) && legend->count < MAX_VERTICES; i++) {
+        const double *color = corners[i] & 1 ? to : from;
+        legend->vertices[legend->count++] =
+            (LegendVertex){corners[i] & 1 ? box.right : box.left,
+                           corners[i] & 2 ? box.bottom : box.top,
+                           {(uint8_t)(255 * color[0]), (uint8_t)(255 * color[1]),
+                            (uint8_t)(255 * color[2]), (uint8_t)(255 * opacity)}};
+    }
+}
+
+static void add_text(Legend *legend, float x, float y, float align, const char *text) {
+    Box boxes[MAX_TEXT_BOXES];
+    int count = font_lay_out(text, x, y, align, boxes);
+    for (int i = 0; i < count; i++) {
+        add_box(legend, boxes[i], INK, INK, 1);
+    }
+}
+
+static void add_swatch(Legend *legend, uint32_t number, const double color[3], const char *label) {
+    uint32_t column = number / COLUMN_LINES;
+    float x = (float)(MARGIN + PADDING + column * (RAMP_WIDTH + 3 * LINE));
+    float y = (float)(MARGIN + PADDING + (1 + number % COLUMN_LINES) * LINE);
+    add_box(legend, (Box){x, y, x + 7, y + 7}, color, color, 1);
+    add_text(legend, x + LINE, y, 0, label);
+}
+
+static void add_ramp(Legend *legend, double range) {
+    const float left = MARGIN + PADDING;
+    const float top = MARGIN + PADDING + LINE;
+    const float stretch = (float)RAMP_WIDTH / (RAMP_STOPS - 1);
+    for (int stop = 0; stop + 1 < RAMP_STOPS; stop++) {
+        float x = left + stretch * (float)stop;
+        add_box(legend, (Box){x, top, x + stretch, top + 7}, RAMP[stop], RAMP[stop + 1], 1);
+    }
+    for (int mark = 0; mark <= 2; mark++) {
+        char label[32];
+        snprintf(label, sizeof label, "%.4g", range * mark / 2);
+        add_text(legend, left + (float)mark * RAMP_WIDTH / 2, top + LINE, (float)mark / 2, label);
+    }
+}
+
+static void add_entries(Legend *legend, const Scene *scene) {
+    static const char *const TITLES[] = {"", "species", "speed, m/s", "heading", "neighbors"};
+    static const char *const HEADINGS[] = {"+x", "-x", "+y, up", "-y, down", "+z", "-z"};
+    uint32_t coloring = scene->render.color_by;
+    add_text(legend, MARGIN + PADDING, MARGIN + PADDING, 0, TITLES[coloring]);
+    for (uint32_t i = 0; coloring == COLOR_BY_SPECIES && i < scene->species_count; i++) {
+        double color[3];
+        legend_badge(i, color);
+        add_swatch(legend, i, color, scene->species[i].section.name);
+    }
+    for (uint32_t i = 0; coloring == COLOR_BY_HEADING && i < COUNT_OF(HEADINGS); i++) {
+        double color[3] = {0.53, 0.53, 0.53};
+        color[i / 2] = i % 2 ? 0 : 1;
+        add_swatch(legend, i, color, HEADINGS[i]);
+    }
+    if (coloring == COLOR_BY_SPEED || coloring == COLOR_BY_NEIGHBORS) {
+        add_ramp(legend, color_range(scene));
+    }
+}
+
+// The panel is drawn first, but only the entries tell its size.
+static void lay_out(Legend *legend, const Scene *scene) {
+    const int panel_vertices = 6;
+    legend->count = panel_vertices;
+    add_entries(legend, scene);
+    int count = legend->count;
+    Box panel = {MARGIN, MARGIN, 0, 0};
+    for (int i = panel_vertices; i < count; i++) {
+        panel.right = fmaxf(panel.right, legend->vertices[i].x + PADDING);
+        panel.bottom = fmaxf(panel.bottom, legend->vertices[i].y + PADDING);
+    }
+    const double dark[3] = {0.01, 0.04, 0.08};
+    legend->count = 0;
+    add_box(legend, panel, dark, dark, 0.65);
+    legend->count = count;
+}
+
+void legend_draw(Legend *legend, RenderContext *context) {
+    if (context->shown->render.color_by == COLORING_SKIN || !context->shown->render.legend) {
+        return;
+    }
+    lay_out(legend, context->shown);
+    buffer_upload(context->device, &legend->buffer, 0, (size_t)legend->count * sizeof(LegendVertex),
+                  legend->vertices);
+    Pass pass =
+        PASS_BEGIN(context->device, &legend->program, {NULL, &legend->buffer, ACCESS_VERTICES});
+    float size = font_pixel(context->env.height);
+    glUniform2f(0, 2 * size / context->env.width, -2 * size / context->env.height);
+    glBindVertexArray(legend->array);
+    glDrawArrays(GL_TRIANGLES, 0, legend->count);
+    pass_end(pass);
+}
+
+bool legend_create(Legend *legend, RenderContext *context, ShoalError *error) {
+    legend->vertices = allocate(MAX_VERTICES, sizeof(LegendVertex), error);
+    legend->buffer =
+        buffer_create(context->device, "legend", MAX_VERTICES * sizeof(LegendVertex), NULL);
+    glGenVertexArrays(1, &legend->array);
+    glBindVertexArray(legend->array);
+    glBindVertexBuffer(0, legend->buffer.name, 0, sizeof(LegendVertex));
+    glVertexAttribFormat(0, 2, GL_FLOAT, GL_FALSE, offsetof(LegendVertex, x));
+    glVertexAttribFormat(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(LegendVertex, color));
+    for (GLuint attribute = 0; attribute < 2; attribute++) {
+        glEnableVertexAttribArray(attribute);
+        glVertexAttribBinding(attribute, 0);
+    }
+    return legend->vertices &&
+           program_load_graphics(&legend->program, context->device, "render/overlay/legend.vert",
+                                 "render/overlay/overlay.frag", "", error);
+}
+
+void legend_destroy(Legend *legend) {
+    program_destroy(&legend->program);
+    buffer_destroy(&legend->buffer);
+    glDeleteVertexArrays(1, &legend->array);
+    free(legend->vertices);
+}

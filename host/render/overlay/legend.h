@@ -1,0 +1,30 @@
+// False colors, and the key to them in the picture's corner.
+#ifndef SHOAL_RENDER_OVERLAY_LEGEND_H
+#define SHOAL_RENDER_OVERLAY_LEGEND_H
+
+#include "render/context.h"
+
+typedef struct LegendVertex LegendVertex;
+
+typedef struct {
+    Program program;
+    Buffer buffer;
+    GLuint array;
+    LegendVertex *vertices;
+    int count;
+} Legend;
+
+// A species' sRGB color.
+void legend_badge(uint32_t species, double color[3]);
+
+// Sets the fields of `env` that say how fish are colored.
+void legend_color(Environment *env, const Scene *scene);
+
+// Start from a zeroed one, and call legend_destroy even after a failure.
+bool legend_create(Legend *legend, RenderContext *context, ShoalError *error);
+void legend_destroy(Legend *legend);
+
+// Draws nothing if fish wear their skins.
+void legend_draw(Legend *legend, RenderContext *context);
+
+#endif

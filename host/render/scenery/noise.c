@@ -1,0 +1,36 @@
+#include "render/scenery/noise.h"
+
+#include "glsl/model/arithmetic.h"
+#include "glsl/model/random.h"
+
+#include <math.h>
+
+static const float PERSISTENCE = 0.56F; // of each octave's strength, in the next
+
+// Each corner of a lattice has a random slope.
+static float one_octave(float3 point, uint32_t period, uint32_t seed) {
+    float3 cell = make3(floorf(point.x), floorf(point.y), floorf(point.z));
+    float sum = 0;
+    for (int i = 0; i < 8; i++) {
+        float3 corner = add3(cell, to_float3(make_int3(i & 1, i >> 1 & 1, i >> 2)));
+        float3 away = subtract3(point, corner);
+        uint32_t bits = random_bits(seed, (uint32_t)(int)corner.x & (period - 1),
+                                    (uint32_t)(int)corner.y & (period - 1),
+                                    (uint32_t)(int)corner.z & (period - 1));
+        sum += dot3(random_vector(bits), away) * ease(1 - fabsf(away.x)) * ease(1 - fabsf(away.y)) *
+               ease(1 - fabsf(away.z));
+    }
+    return sum;
+}
+
+float noise_at(const float point[3], uint32_t period, int octaves, uint32_t seed) {
+    float3 at = make3(point[0], point[1], point[2]);
+    float strength = 1;
+    float sum = 0;
+    for (int octave = 0; octave < octaves; octave++) {
+        sum += strength * one_octave(at, period << octave, seed + (uint32_t)octave);
+        at = scale3(at, 2);
+        strength *= PERSISTENCE;
+    }
+    return sum;
+}

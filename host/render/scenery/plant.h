@@ -1,0 +1,39 @@
+// One coral, sponge, sea fan, heap of rubble or tuft of grass, as triangles.
+#ifndef SHOAL_RENDER_SCENERY_PLANT_H
+#define SHOAL_RENDER_SCENERY_PLANT_H
+
+#include "body/draw_mesh.h"
+
+#include "glsl/model/portable.h"
+
+typedef enum {
+    PLANT_BRAIN,
+    PLANT_BOULDER,
+    PLANT_RUBBLE,
+    PLANT_TABLE,
+    PLANT_SPONGE,
+    PLANT_FAN,
+    PLANT_STAGHORN,
+    PLANT_FINGERS,
+    PLANT_GRASS
+} PlantKind;
+
+typedef struct {
+    PlantKind kind;
+    float3 root, way; // where it stands, and the direction in which it grows
+    float size;       // m, of the water's scale
+    uint32_t bits;    // which make it unlike any other
+    uint32_t hue;     // picks one of its kind's colors
+} Plant;
+
+// At most. It has up to twice as many triangles.
+uint32_t plant_vertices(PlantKind kind);
+
+// The radius within which nothing else can grow, in sizes.
+float plant_footprint(PlantKind kind);
+
+// A vertex's `coarse` is its color, and its first `skin_place` is how far it sways, in meters. Its
+// `detail` is a PATTERN_... of glsl/render/layout.h, and a place in that pattern.
+void plant_grow(DrawMesh *flora, Plant plant);
+
+#endif
