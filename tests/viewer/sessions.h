@@ -4,7 +4,7 @@
 
 #include "support.h"
 
-#include "app/viewer/session.h"
+#include "app/viewer/session/session.h"
 
 static inline void open_session(Session *session, const char *path, const char *text) {
     *session = (Session){.options = test_options(test_backend())};

@@ -1,7 +1,7 @@
 // Edits to a session: what they do to its fish, its history and its file.
 #include "sessions.h"
 
-#include "app/viewer/additions.h"
+#include "app/viewer/editor/additions.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The camera stands at z = 10 and looks down -z. At the origin, a meter is 50 points.
 #include "support.h"
 
-#include "app/viewer/thing.h"
+#include "app/viewer/editor/scene_object.h"
 #include "scene/bake.h"
 #include "sim/model/scenery.h"
 

@@ -1,7 +1,7 @@
 // Unsaved edits outlast their window, and keeping them costs no other file.
 #include "sessions.h"
 
-#include "app/viewer/recovery.h"
+#include "app/viewer/session/recovery.h"
 #include "base/asset.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"
-#include "app/viewer/waiting.h"
+#include "app/viewer/player/progress.h"
 #include "mesh/field.h"
 
 #define GLFW_INCLUDE_NONE

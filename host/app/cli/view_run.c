@@ -1,8 +1,8 @@
 // What `shoal view` does. no_view.c stands in for it in a build that cannot.
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"
+#include "app/viewer/player/progress.h"
 #include "app/viewer/viewer.h"
-#include "app/viewer/waiting.h"
 #include "base/activity.h"
 
 static bool check_device(const Options *options, const GlDevice *device, ShoalError *error) {

@@ -2,13 +2,13 @@
 #ifndef SHOAL_APP_VIEWER_PLAYGROUND_H
 #define SHOAL_APP_VIEWER_PLAYGROUND_H
 
-#include "app/viewer/additions.h"
-#include "app/viewer/camera_rig.h"
-#include "app/viewer/governor.h"
-#include "app/viewer/pacer.h"
-#include "app/viewer/recovery.h"
-#include "app/viewer/session.h"
-#include "app/viewer/thing.h"
+#include "app/viewer/editor/additions.h"
+#include "app/viewer/editor/scene_object.h"
+#include "app/viewer/player/camera_rig.h"
+#include "app/viewer/player/governor.h"
+#include "app/viewer/player/pacer.h"
+#include "app/viewer/session/recovery.h"
+#include "app/viewer/session/session.h"
 #include "io/sink.h"
 #include "scene/save.h"
 

@@ -1,7 +1,7 @@
 #include "app/viewer/viewer.h"
 
+#include "app/viewer/player/progress.h"
 #include "app/viewer/playground.h"
-#include "app/viewer/waiting.h"
 #include "base/activity.h"
 #include "render/quality.h"
 

@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_VIEWER_VIEWER_H
 #define SHOAL_APP_VIEWER_VIEWER_H
 
-#include "app/viewer/window.h"
+#include "app/viewer/player/window.h"
 #include "io/checkpoint.h"
 #include "io/tracks/columns.h"
 #include "sim/world.h"

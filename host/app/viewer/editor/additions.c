@@ -1,6 +1,6 @@
-#include "app/viewer/additions.h"
+#include "app/viewer/editor/additions.h"
 
-#include "app/viewer/thing.h"
+#include "app/viewer/editor/scene_object.h"
 #include "base/output.h"
 #include "mesh/load.h"
 #include "scene/builder.h"

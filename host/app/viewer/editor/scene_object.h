@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_VIEWER_THING_H
 #define SHOAL_APP_VIEWER_THING_H
 
-#include "app/viewer/gizmo.h"
+#include "app/viewer/editor/gizmo.h"
 #include "scene/keys.h"
 
 // A copy, which borrows from its scene.

@@ -1,4 +1,4 @@
-#include "app/viewer/window.h"
+#include "app/viewer/player/window.h"
 
 #include "app/viewer/ui/ui.h"
 #include "base/text.h"

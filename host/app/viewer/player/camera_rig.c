@@ -1,4 +1,4 @@
-#include "app/viewer/camera_rig.h"
+#include "app/viewer/player/camera_rig.h"
 
 #include "sim/model/exact.h"
 

@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_VIEWER_CAMERA_RIG_H
 #define SHOAL_APP_VIEWER_CAMERA_RIG_H
 
-#include "app/viewer/window.h"
+#include "app/viewer/player/window.h"
 #include "render/renderer.h"
 
 // A zeroed one leaves the scene as it is.

@@ -1,5 +1,5 @@
 // The outline of a thing, and where a line of sight meets it.
-#include "app/viewer/thing.h"
+#include "app/viewer/editor/scene_object.h"
 
 #include "scene/bake.h"
 #include "scene/builder.h"

@@ -1,5 +1,5 @@
 // Below the ruler, a lane for each timed key, with a diamond at each of its times.
-#include "app/viewer/timeline.h"
+#include "app/viewer/panels/timeline.h"
 
 #include "scene/timeline.h"
 

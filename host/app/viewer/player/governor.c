@@ -1,4 +1,4 @@
-#include "app/viewer/governor.h"
+#include "app/viewer/player/governor.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "app/viewer/projection.h"
+#include "app/viewer/player/projection.h"
 
 #include "sim/model/exact.h"
 

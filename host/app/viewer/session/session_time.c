@@ -1,5 +1,5 @@
 // Moving through a run: forward by steps, and back by way of a snapshot.
-#include "app/viewer/session.h"
+#include "app/viewer/session/session.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "app/viewer/waiting.h"
+#include "app/viewer/player/progress.h"
 
 #include "app/viewer/playground.h"
 #include "base/activity.h"

@@ -1,4 +1,4 @@
-#include "app/viewer/snapshots.h"
+#include "app/viewer/session/snapshots.h"
 
 #include <stdlib.h>
 

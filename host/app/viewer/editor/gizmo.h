@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_VIEWER_GIZMO_H
 #define SHOAL_APP_VIEWER_GIZMO_H
 
-#include "app/viewer/projection.h"
+#include "app/viewer/player/projection.h"
 
 typedef enum { GIZMO_MOVE, GIZMO_TURN, GIZMO_SCALE } GizmoMode;
 

@@ -1,5 +1,5 @@
 // The session and its file: saving it, and taking up what another program has written.
-#include "app/viewer/session.h"
+#include "app/viewer/session/session.h"
 
 #include "base/hash.h"
 #include "base/output.h"

@@ -1,5 +1,5 @@
 // The bar along the window's bottom: playing, and the ruler.
-#include "app/viewer/timeline.h"
+#include "app/viewer/panels/timeline.h"
 
 static const float TICK_ROOM = 64;   // points
 static const double LEAST_SPAN = 20; // s

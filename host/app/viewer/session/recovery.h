@@ -7,7 +7,7 @@
 #ifndef SHOAL_APP_VIEWER_RECOVERY_H
 #define SHOAL_APP_VIEWER_RECOVERY_H
 
-#include "app/viewer/session.h"
+#include "app/viewer/session/session.h"
 
 // The file that a window keeps current. Start from a zeroed one.
 typedef struct {

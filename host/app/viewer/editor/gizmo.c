@@ -1,4 +1,4 @@
-#include "app/viewer/gizmo.h"
+#include "app/viewer/editor/gizmo.h"
 
 #include "sim/model/exact.h"
 

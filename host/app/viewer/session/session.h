@@ -4,8 +4,8 @@
 #define SHOAL_APP_VIEWER_SESSION_H
 
 #include "api/handle.h"
-#include "app/viewer/history.h"
-#include "app/viewer/snapshots.h"
+#include "app/viewer/session/history.h"
+#include "app/viewer/session/snapshots.h"
 #include "base/os/os.h"
 #include "io/tracks/columns.h"
 #include "render/renderer.h"

@@ -1,4 +1,4 @@
-#include "app/viewer/recovery_file.h"
+#include "app/viewer/session/recovery_file.h"
 
 #include "base/asset.h"
 #include "base/hash.h"

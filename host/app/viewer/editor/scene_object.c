@@ -1,5 +1,5 @@
 // What a gizmo does to each kind of thing.
-#include "app/viewer/thing.h"
+#include "app/viewer/editor/scene_object.h"
 
 #include "scene/builder.h"
 #include "scene/timeline.h"

@@ -1,4 +1,4 @@
-#include "app/viewer/pacer.h"
+#include "app/viewer/player/pacer.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // A new text for the session: an edit, or one that it had before.
-#include "app/viewer/session.h"
+#include "app/viewer/session/session.h"
 
 #include "base/output.h"
 #include "scene/builder.h"

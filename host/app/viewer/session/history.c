@@ -1,4 +1,4 @@
-#include "app/viewer/history.h"
+#include "app/viewer/session/history.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Opening a scene, and replacing its world and its renderer.
-#include "app/viewer/session.h"
+#include "app/viewer/session/session.h"
 
 #include "base/embedded.h"
 #include "io/origin.h"

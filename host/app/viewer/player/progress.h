@@ -4,7 +4,7 @@
 #ifndef SHOAL_APP_VIEWER_WAITING_H
 #define SHOAL_APP_VIEWER_WAITING_H
 
-#include "app/viewer/window.h"
+#include "app/viewer/player/window.h"
 #include "gl/canvas.h"
 
 // Shows at once that a scene is being prepared. Until that scene's first frame there is nothing to

@@ -1,6 +1,6 @@
-#include "app/viewer/recovery.h"
+#include "app/viewer/session/recovery.h"
 
-#include "app/viewer/recovery_file.h"
+#include "app/viewer/session/recovery_file.h"
 #include "base/embedded.h"
 #include "base/hash.h"
 #include "base/text.h"
