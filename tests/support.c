@@ -2,10 +2,9 @@
 
 #include "base/os/os.h"
 #include "io/tracks/start.h"
-#include "scene/bake.h"
 #include "scene/builder.h"
-#include "scene/edit.h"
-#include "scene/model_defaults.h"
+#include "scene/edit/edit.h"
+#include "scene/files/bake.h"
 #include "scene/save.h"
 #include "sim/analysis/candidates.h"
 #include "sim/analysis/verify.h"
@@ -156,8 +155,8 @@ void trial_read(Trial *trial, const char *csv_text) {
     double time = 0;
     state_free(&trial->state);
     MUST(last_moment_read(&moment, test_file("start.csv", csv_text), trial->scene,
-                          (TrackOptions){0}, (Warner){0}, &test_error) &&
-         last_moment_to_state(&moment, trial->scene, &trial->state, &time, (Warner){0},
+                          (TrackOptions){0}, (WarningHandler){0}, &test_error) &&
+         last_moment_to_state(&moment, trial->scene, &trial->state, &time, (WarningHandler){0},
                               &test_error));
     free(moment.fish);
 }

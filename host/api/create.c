@@ -3,7 +3,7 @@
 
 #include "api/backend_choice.h"
 #include "base/os/os.h"
-#include "io/origin.h"
+#include "io/load.h"
 #include "scene/value.h"
 
 #include <math.h>
@@ -37,15 +37,15 @@ static bool load(const ShoalWorldDef *def, char *const names[NAME_KINDS], Checkp
     for (size_t i = 0; overrides && i < def->setting_count; i++) {
         overrides[i] = (Override){def->settings[i], {"settings", 0}};
     }
-    Origin origin = {.name =
-                         names[NAME_SCENE] || !def->scene_text ? names[NAME_SCENE] : "scene_text",
-                     .text = def->scene_text,
-                     .from = names[NAME_FROM],
-                     .overrides = overrides,
-                     .override_count = def->setting_count,
-                     .baking = {.warner = {def->warn ? warn_of_def : NULL, (void *)def}},
-                     .tracks = {def->columns, CREATE, def->scale, CREATE}};
-    bool loaded = overrides && origin_load(origin, start, error);
+    LoadOptions load = {.name = names[NAME_SCENE] || !def->scene_text ? names[NAME_SCENE]
+                                                                      : "scene_text",
+                        .text = def->scene_text,
+                        .from = names[NAME_FROM],
+                        .overrides = overrides,
+                        .override_count = def->setting_count,
+                        .baking = {.on_warning = {def->warn ? warn_of_def : NULL, (void *)def}},
+                        .tracks = {def->columns, CREATE, def->scale, CREATE}};
+    bool loaded = overrides && load_start(load, start, error);
     free(overrides);
     return loaded;
 }
@@ -76,7 +76,7 @@ bool handle_open_device(ShoalWorld *handle, Location where, ShoalError *error) {
     }
     if (handle->options.gpu.device) {
         handle->context = handle->gl_loader ? CONTEXT_CALLERS : CONTEXT_OWN;
-        handle->options.gpu.device->warner = handle->warner;
+        handle->options.gpu.device->on_warning = handle->on_warning;
     }
     return handle->options.gpu.device != NULL;
 }
@@ -105,7 +105,8 @@ static ShoalWorld *create_with_device(const ShoalWorldDef *def, char *const name
         options.gpu.device = NULL;
     }
     if (options.gpu.device) {
-        options.gpu.device->warner = (Warner){def->warn ? warn_of_def : NULL, (void *)def};
+        options.gpu.device->on_warning =
+            (WarningHandler){def->warn ? warn_of_def : NULL, (void *)def};
     }
     ShoalWorld *handle = NULL;
     if (can_run) {
@@ -179,10 +180,10 @@ static ShoalWorld *create(const ShoalWorldDef *def, ShoalError *error) {
         handle->gl_loader = def->gl_loader;
         handle->warn = def->warn;
         handle->user = def->user;
-        handle->warner = (Warner){def->warn ? warn_of_edit : NULL, handle};
+        handle->on_warning = (WarningHandler){def->warn ? warn_of_edit : NULL, handle};
     }
     if (handle && handle->options.gpu.device) {
-        handle->options.gpu.device->warner = handle->warner;
+        handle->options.gpu.device->on_warning = handle->on_warning;
     }
     for (int i = 0; !handle && i < NAME_KINDS; i++) {
         free(names[i]);

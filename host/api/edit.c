@@ -1,10 +1,10 @@
 // The one way to change a running world's scene.
 #include "api/handle.h"
 
-#include "io/origin.h"
+#include "io/load.h"
 #include "scene/builder.h"
-#include "scene/compare.h"
-#include "scene/held.h"
+#include "scene/edit/edit.h"
+#include "scene/files/resource.h"
 #include "scene/value.h"
 #include "scene/warnings.h"
 #include "sim/migrate.h"
@@ -30,7 +30,7 @@ static bool rebuild(ShoalWorld *handle, Scene *scene, Location where, ShoalError
     const Scene *old = handle->now.scene;
     Checkpoint next = {.scene = scene};
     bool ok = (scene_has_same_fish(scene, old) ||
-               origin_check_room(&next, handle_device(handle), error)) &&
+               start_check_room(&next, handle_device(handle), error)) &&
               handle_state(handle, error) && state_copy(&next.state, &handle->now.state, error);
     next.next_id = handle->now.next_id;
     ok = ok &&
@@ -52,7 +52,7 @@ static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, 
                 : shoal_time(handle) - handle->world->step * scene->world.time_step;
     }
     bool ok = scene && scene_bake(scene,
-                                  (BakeOptions){.warner = handle->warner,
+                                  (BakeOptions){.on_warning = handle->on_warning,
                                                 .earlier = baked,
                                                 .in_memory = handle->meshes},
                                   error);
@@ -173,7 +173,7 @@ static bool set_key(Call call, Setting *setting) {
     if (ok) {
         Scene *scene = handle->now.scene;
         scene_warn_of_key(scene, scene_find_section(scene, name, call.where, call.error), edit.key,
-                          handle->warner);
+                          handle->on_warning);
     }
     return ok;
 }
@@ -211,7 +211,7 @@ static bool check_unused(Call call, const char *name, const TriangleMesh *given)
                       sizeof path - sizeof MEMORY_PREFIX);
     }
     const Section *user = scene_find_mesh(call.handle->now.scene, path);
-    const HeldFile *held = scene_held_file(call.handle->now.scene, HELD_MESH, path);
+    const Resource *held = scene_find_resource(call.handle->now.scene, RESOURCE_MESH, path);
     return !user ||
            (given && held && !memory_meshes_find(call.handle->meshes, name) &&
             mesh_has_same_shape(&held->mesh, given)) ||

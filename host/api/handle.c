@@ -4,7 +4,7 @@
 #include "api/model.h"
 #include "api/query.h"
 #include "base/os/os.h"
-#include "io/origin.h"
+#include "io/load.h"
 #include "sim/gpu/gpu.h"
 
 #include "glsl/model/neighbors.h"
@@ -22,7 +22,7 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
         return NULL;
     }
     *handle = (ShoalWorld){.now = start, .options = options};
-    if (!origin_check_room(&handle->now, handle_device(handle), error) ||
+    if (!start_check_room(&handle->now, handle_device(handle), error) ||
         !handle_rebuild(handle, start.scene, &handle->now.state, options, error)) {
         shoal_destroy(handle);
         return NULL;

@@ -5,7 +5,7 @@
 #include "gl/headless.h"
 #include "io/checkpoint.h"
 #include "mesh/memory.h"
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 #include "sim/world.h"
 
 typedef enum { CONTEXT_BORROWED, CONTEXT_CALLERS, CONTEXT_OWN } ContextKind;
@@ -37,7 +37,7 @@ struct ShoalWorld {
     Totals earlier;   // of the worlds that this one replaced
     bool clamps_fish; // into a tank that an edit shrinks, which is else refused
     WorldObserver observer;
-    Warner warner; // of the files that an edit reads
+    WarningHandler on_warning; // of the files that an edit reads
     MemoryMesh *meshes;
 
     // Each is made by the first call that needs it.

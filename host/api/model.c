@@ -4,7 +4,7 @@
 #include "body/anatomy.h"
 #include "body/shape.h"
 #include "body/skin_image.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 
 #include "glsl/render/layout.h"
 

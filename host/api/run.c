@@ -4,7 +4,7 @@
 #include "api/draw.h"
 #include "base/output.h"
 #include "io/tracks/replay.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 // So that a program that never waits for the gpu still hears of crowds.
 enum { STEPS_A_POLL = 16 };

@@ -32,14 +32,14 @@ void error_reject(ShoalError *error, Location where, const char *format, ...) {
     va_end(arguments);
 }
 
-void warn_at(Warner warner, Location where, const char *format, ...) {
+void warn_at(WarningHandler on_warning, Location where, const char *format, ...) {
     char message[2048];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (warner.tell) {
-        warner.tell(warner.user, where, message);
+    if (on_warning.callback) {
+        on_warning.callback(on_warning.user, where, message);
     }
 }
 

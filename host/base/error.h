@@ -38,13 +38,13 @@ PRINTF_LIKE(3, 4) void error_reject(ShoalError *error, Location where, const cha
 #define FAIL(error, ...) (error_fail(error, __VA_ARGS__), false)
 #define REJECT(error, where, ...) (error_reject(error, where, __VA_ARGS__), false)
 
-// Who is told of input that is valid, but will not do what was meant. `tell` may be NULL.
+// Who is told of input that is valid, but will not do what was meant. `callback` may be NULL.
 typedef struct {
-    void (*tell)(void *user, Location where, const char *message);
+    void (*callback)(void *user, Location where, const char *message);
     void *user;
-} Warner;
+} WarningHandler;
 
-PRINTF_LIKE(3, 4) void warn_at(Warner warner, Location where, const char *format, ...);
+PRINTF_LIKE(3, 4) void warn_at(WarningHandler on_warning, Location where, const char *format, ...);
 
 // Zeroed memory for free(), or NULL and an error. A count of 0 succeeds.
 void *allocate(size_t count, size_t size, ShoalError *error);

@@ -2,6 +2,8 @@
 #ifndef SHOAL_BASE_HASH_H
 #define SHOAL_BASE_HASH_H
 
+#include "base/error.h"
+
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -19,5 +21,20 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) 
 static inline uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_bytes(hash, text, strlen(text) + 1);
 }
+
+// From 64-bit keys to counts, by open addressing.
+
+// Start from a zeroed one, and free its `slots`.
+typedef struct {
+    struct HashSlot {
+        uint64_t key;
+        uint32_t value;
+        bool is_taken;
+    } * slots;
+    size_t count, capacity;
+} HashMap;
+
+// A key's value, which starts as 0 and stays in place until the next call. NULL is a failure.
+uint32_t *hash_map_at(HashMap *map, uint64_t key, ShoalError *error);
 
 #endif

@@ -112,7 +112,8 @@ FILE *output_scratch(const Output *output) {
     return os_open_scratch(output->temporary[0] ? output->temporary : NULL);
 }
 
-bool output_spares(const char *path, const char *input, Location where, ShoalError *error) {
+bool output_check_not_input(const char *path, const char *input, Location where,
+                            ShoalError *error) {
     return !path_is_same_file(path, input) ||
            REJECT(error, where,
                   "'%s' would overwrite %s, an input of the run; write to another file", path,

@@ -44,7 +44,7 @@ void output_discard(Output *output);
 bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]);
 
 // Rejects an output that is an input, by whatever name or link.
-bool output_spares(const char *path, const char *input, Location where, ShoalError *error);
+bool output_check_not_input(const char *path, const char *input, Location where, ShoalError *error);
 
 bool path_is_same_file(const char *a, const char *b);
 

@@ -1,7 +1,8 @@
-// Paths of files that need not exist, and that may be looked for again from another folder.
+// Paths of files that need not exist yet, and lists of paths.
 #ifndef SHOAL_BASE_PATH_H
 #define SHOAL_BASE_PATH_H
 
+#include "base/error.h"
 #include "base/os/os.h"
 
 // The same path from the root. Links are followed only as far as a `.` or `..` requires.
@@ -15,5 +16,21 @@ void path_relative(const char *folder, const char *path, char relative[OS_PATH_S
 
 // Whether two paths lead to the same file, or would if it existed.
 bool path_is_same_place(const char *a, const char *b);
+
+// Start from a zeroed one.
+typedef struct {
+    char **paths;
+    size_t count;
+} PathList;
+
+// The files that another file names.
+typedef struct {
+    PathList read, unread;
+} NamedFiles;
+
+// Makes the path absolute, since the working folder may change.
+bool path_list_add(PathList *list, const char *path, ShoalError *error);
+bool path_list_add_all(PathList *list, const PathList *other, ShoalError *error);
+void path_list_free(PathList *list);
 
 #endif

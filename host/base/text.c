@@ -276,14 +276,14 @@ static size_t edit_distance(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
-void nearest_offer(Nearest *nearest, const char *word) {
+void suggestion_offer(Suggestion *suggestion, const char *word) {
     // A word that holds all that was typed ("speed", "max_speed") counts as two edits away.
-    size_t distance = edit_distance(nearest->typed, word);
-    if (strlen(nearest->typed) >= 3 && strstr(word, nearest->typed)) {
+    size_t distance = edit_distance(suggestion->typed, word);
+    if (strlen(suggestion->typed) >= 3 && strstr(word, suggestion->typed)) {
         distance = least(distance, 2);
     }
-    if (!nearest->word || distance < nearest->distance) {
-        nearest->word = word;
-        nearest->distance = distance;
+    if (!suggestion->word || distance < suggestion->distance) {
+        suggestion->word = word;
+        suggestion->distance = distance;
     }
 }

@@ -60,8 +60,8 @@ typedef struct {
     const char *typed;
     const char *word;
     size_t distance;
-} Nearest;
+} Suggestion;
 
-void nearest_offer(Nearest *nearest, const char *word);
+void suggestion_offer(Suggestion *suggestion, const char *word);
 
 #endif

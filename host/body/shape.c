@@ -2,7 +2,7 @@
 
 #include "body/flank.h"
 #include "body/loft.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 
 #include "glsl/render/layout.h"
 

@@ -2,7 +2,7 @@
 
 #include "body/fin.h"
 #include "body/paint.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 
 #include "glsl/render/layout.h"
 

@@ -53,7 +53,7 @@ typedef struct GlDevice {
     Profile *profile;
     bool trusts_timer;
     char first_error[512];
-    Warner warner;
+    WarningHandler on_warning;
     uint64_t warnings[MAX_DEVICE_WARNINGS]; // hashes of those that were given
     char latest_warning[512];               // for a window to show, and then to clear
 } GlDevice;

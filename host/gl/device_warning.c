@@ -41,5 +41,5 @@ void gl_device_warn(GlDevice *device, const ShoalError *cause, const char *forma
                     (int)strcspn(log, "\n"), log);
     }
     memcpy(device->latest_warning, text, sizeof text);
-    warn_at(device->warner, (Location){device->name, 0}, "%s", text);
+    warn_at(device->on_warning, (Location){device->name, 0}, "%s", text);
 }

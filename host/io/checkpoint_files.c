@@ -6,9 +6,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "io/checkpoint_stream.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 
-enum { MAX_HELD_FILES = 2 * MAX_SPECIES + MAX_OBSTACLES + MAX_PATHS + 1 };
+enum { MAX_RESOURCES = 2 * MAX_SPECIES + MAX_OBSTACLES + MAX_PATHS + 1 };
 
 // What a held file stores of its mesh, where its section's will not do.
 typedef enum { STORES_NOTHING, STORES_VERTICES, STORES_MESH } MeshStorage;
@@ -18,23 +18,23 @@ typedef struct {
     uint32_t storage; // a MeshStorage
     uint32_t is_partial;
     uint32_t source_count;
-} HeldHeader;
+} ResourceHeader;
 
 void checkpoint_folder(const char *path, char folder[OS_PATH_SIZE]) {
     char target[OS_PATH_SIZE];
     path_folder(os_full_path(path, target) ? target : path, folder);
 }
 
-const char *section_file_name(const Section *section, HeldKind kind) {
+const char *section_file_name(const Section *section, ResourceKind kind) {
     const SceneSpecies *species = (const SceneSpecies *)section;
     const SceneObstacle *obstacle = (const SceneObstacle *)section;
     const char *name = "";
-    if (section->kind == SECTION_SPECIES && (kind == HELD_MESH || kind == HELD_SKIN)) {
-        name = kind == HELD_MESH ? species->mesh : species->skin;
+    if (section->kind == SECTION_SPECIES && (kind == RESOURCE_MESH || kind == RESOURCE_SKIN)) {
+        name = kind == RESOURCE_MESH ? species->mesh : species->skin;
     } else if (section->kind == SECTION_OBSTACLE && obstacle->baked_sdf &&
-               kind == obstacle_file_kind(obstacle)) {
+               kind == obstacle_resource_kind(obstacle)) {
         name = obstacle->file;
-    } else if (section->kind == SECTION_CAMERA && kind == HELD_CAMERA) {
+    } else if (section->kind == SECTION_CAMERA && kind == RESOURCE_CAMERA) {
         name = ((const SceneCamera *)section)->file;
     }
     return *name ? name : NULL;
@@ -45,35 +45,35 @@ static const TriangleMesh *mesh_of(const Section *section) {
                                             : &((const SceneObstacle *)section)->baked_sdf->mesh;
 }
 
-bool held_file_copy_section(HeldFile *file, const Section *section, ShoalError *error) {
-    if (file->kind == HELD_CAMERA) {
+bool resource_copy_section(Resource *file, const Section *section, ShoalError *error) {
+    if (file->kind == RESOURCE_CAMERA) {
         return camera_track_copy(&file->camera, &((const SceneCamera *)section)->track, error);
     }
-    if (file->kind == HELD_PATH) {
+    if (file->kind == RESOURCE_PATH) {
         file->points = ((const ScenePath *)section)->points;
         return true;
     }
     const SceneSpecies *species =
         section->kind == SECTION_SPECIES ? (const SceneSpecies *)section : NULL;
     bool has_picture =
-        species && has_own_skin(species) && (file->kind == HELD_SKIN || !*species->skin);
+        species && has_own_skin(species) && (file->kind == RESOURCE_SKIN || !*species->skin);
     return (!has_picture || asset_fill(&file->picture, species->assets->skin.bytes,
                                        species->assets->skin.size, error)) &&
-           (file->kind == HELD_SKIN || mesh_copy(&file->mesh, mesh_of(section), error));
+           (file->kind == RESOURCE_SKIN || mesh_copy(&file->mesh, mesh_of(section), error));
 }
 
 // ---- Writing ----
 
-static bool uses(const Scene *scene, const Section *section, const HeldFile *file) {
+static bool uses(const Scene *scene, const Section *section, const Resource *file) {
     if (section->kind == SECTION_PATH) {
-        return held_file_has_points(file, &((const ScenePath *)section)->points);
+        return resource_has_points(file, &((const ScenePath *)section)->points);
     }
     const char *name = section_file_name(section, file->kind);
-    return name && scene_held_file(scene, file->kind, name) == file;
+    return name && scene_find_resource(scene, file->kind, name) == file;
 }
 
 // The number of the first section that uses a file which is in use.
-static uint32_t find_user(const Scene *scene, const HeldFile *file) {
+static uint32_t find_user(const Scene *scene, const Resource *file) {
     uint32_t index = 0;
     while (!uses(scene, scene_section((Scene *)scene, index), file)) {
         index++;
@@ -81,8 +81,8 @@ static uint32_t find_user(const Scene *scene, const HeldFile *file) {
     return index;
 }
 
-static MeshStorage storage_for(const HeldFile *file, const Section *user) {
-    if (file->kind != HELD_MESH && file->kind != HELD_HEIGHTMAP) {
+static MeshStorage storage_for(const Resource *file, const Section *user) {
+    if (file->kind != RESOURCE_MESH && file->kind != RESOURCE_HEIGHTMAP) {
         return STORES_NOTHING;
     }
     const TriangleMesh *own = &file->mesh;
@@ -111,11 +111,11 @@ static void put_path(Writer *writer, const char *path, const char *folder) {
     put_text(writer, relative);
 }
 
-static void put_held_file(Writer *writer, const Scene *scene, const HeldFile *file,
+static void put_held_file(Writer *writer, const Scene *scene, const Resource *file,
                           const char *folder) {
     uint32_t user = find_user(scene, file);
-    HeldHeader head = {user, storage_for(file, scene_section((Scene *)scene, user)),
-                       file->is_partial, (uint32_t)file->source_count};
+    ResourceHeader head = {user, storage_for(file, scene_section((Scene *)scene, user)),
+                           file->is_partial, (uint32_t)file->source_count};
     put_count(writer, file->kind);
     put_count(writer, head.user);
     put_count(writer, head.storage);
@@ -134,12 +134,12 @@ static void put_held_file(Writer *writer, const Scene *scene, const HeldFile *fi
     }
 }
 
-void put_held_files(Writer *writer, const Scene *scene, const char *path) {
+void put_resources(Writer *writer, const Scene *scene, const char *path) {
     char folder[OS_PATH_SIZE];
     checkpoint_folder(path, folder);
-    for (size_t i = 0; i < scene->held_count; i++) {
+    for (size_t i = 0; i < scene->resource_count; i++) {
         if (scene_uses_entry(scene, i)) {
-            put_held_file(writer, scene, scene->held[i].file, folder);
+            put_held_file(writer, scene, scene->resources[i].file, folder);
         }
     }
     put_count(writer, UINT32_MAX);
@@ -180,7 +180,7 @@ static bool take_path(Reader *reader, char path[OS_PATH_SIZE], char moved[OS_PAT
 }
 
 // The first is known by the key's value, which is another path if it is from another system.
-static bool take_source(Reader *reader, HeldFile *file, const char *name) {
+static bool take_source(Reader *reader, Resource *file, const char *name) {
     char path[OS_PATH_SIZE];
     char moved[OS_PATH_SIZE];
     if (!take_path(reader, path, moved)) {
@@ -189,7 +189,7 @@ static bool take_source(Reader *reader, HeldFile *file, const char *name) {
     if (name && file->source_count == 0 && strcmp(name, path) != 0) {
         path_absolute(name, path);
     }
-    SourceFile *source = held_file_add_source(file, path, moved, reader->error);
+    SourceFile *source = resource_add_source(file, path, moved, reader->error);
     return source && take(reader, &source->size, sizeof source->size) &&
            take(reader, &source->hash, sizeof source->hash);
 }
@@ -212,31 +212,32 @@ static bool take_unscaled(Reader *reader, TriangleMesh *mesh, uint32_t storage) 
 }
 
 static bool take_held_file(Reader *reader, Scene *scene, uint32_t kind) {
-    HeldHeader head;
+    ResourceHeader head;
     if (!take(reader, &head, sizeof head)) {
         return false;
     }
-    const Section *section = kind < HELD_KINDS ? scene_section(scene, head.user) : NULL;
+    const Section *section = kind < RESOURCE_KINDS ? scene_section(scene, head.user) : NULL;
     const char *name = section ? section_file_name(section, kind) : NULL;
-    bool is_path = section && section->kind == SECTION_PATH && kind == HELD_PATH;
+    bool is_path = section && section->kind == SECTION_PATH && kind == RESOURCE_PATH;
     if (!(name || is_path) || head.source_count == 0 ||
-        (name && scene_held_file(scene, kind, name)) || scene->held_count >= MAX_HELD_FILES) {
+        (name && scene_find_resource(scene, kind, name)) ||
+        scene->resource_count >= MAX_RESOURCES) {
         return reject_part(reader, "its list of files");
     }
-    HeldFile *file = held_file_create(kind, reader->error);
-    bool ok = file && held_file_copy_section(file, section, reader->error);
+    Resource *file = resource_create(kind, reader->error);
+    bool ok = file && resource_copy_section(file, section, reader->error);
     for (uint32_t i = 0; ok && i < head.source_count; i++) {
         ok = take_source(reader, file, name);
     }
     ok = ok && take_unscaled(reader, &file->mesh, head.storage) &&
-         scene_hold(scene, file, name, reader->error);
+         scene_add_resource(scene, file, name, reader->error);
     if (ok) {
-        file->is_partial = head.is_partial && kind <= HELD_HEIGHTMAP;
+        file->is_partial = head.is_partial && kind <= RESOURCE_HEIGHTMAP;
     }
     if (ok && is_path && !*file->sources->path) {
         memcpy(file->section, section->name, sizeof file->section);
     }
-    held_file_release(file);
+    resource_release(file);
     return ok;
 }
 
@@ -256,7 +257,7 @@ static bool take_list(Reader *reader, Scene *scene) {
 }
 
 // Whether the file would be taken to have moved onto another, which has the better claim.
-static bool has_moved_onto(const HeldFile *file, const HeldFile *other) {
+static bool has_moved_onto(const Resource *file, const Resource *other) {
     const SourceFile *own = file->sources;
     const SourceFile *rival = other->sources;
     if (file == other || file->kind != other->kind || !*own->moved ||
@@ -272,9 +273,9 @@ static bool has_moved_onto(const HeldFile *file, const HeldFile *other) {
 static void keep_apart(Scene *scene) {
     for (bool goes_on = true; goes_on;) {
         goes_on = false;
-        for (size_t i = 0; i < scene->held_count * scene->held_count; i++) {
-            HeldFile *file = scene->held[i / scene->held_count].file;
-            if (has_moved_onto(file, scene->held[i % scene->held_count].file)) {
+        for (size_t i = 0; i < scene->resource_count * scene->resource_count; i++) {
+            Resource *file = scene->resources[i / scene->resource_count].file;
+            if (has_moved_onto(file, scene->resources[i % scene->resource_count].file)) {
                 *file->sources->moved = '\0';
                 goes_on = true;
             }
@@ -282,17 +283,18 @@ static void keep_apart(Scene *scene) {
     }
 }
 
-bool take_held_files(Reader *reader, Scene *scene) {
+bool take_resources(Reader *reader, Scene *scene) {
     bool ok =
         (reader->format < 3 ? recover_paths(scene, reader->error) : take_list(reader, scene)) &&
-        recover_held_files(scene, reader->where.file, reader->error);
+        recover_resources(scene, reader->where.file, reader->error);
     keep_apart(scene);
-    for (size_t i = 0; i < scene->held_count; i++) {
-        scene->held[i].file->is_stored = true;
+    for (size_t i = 0; i < scene->resource_count; i++) {
+        scene->resources[i].file->is_stored = true;
     }
     for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
         SceneObstacle *obstacle = &scene->obstacles[i];
-        obstacle->held = scene_held_file(scene, obstacle_file_kind(obstacle), obstacle->file);
+        obstacle->resource =
+            scene_find_resource(scene, obstacle_resource_kind(obstacle), obstacle->file);
     }
     return ok;
 }

@@ -8,9 +8,8 @@
 #include "io/checkpoint_stream.h"
 #include "io/checkpoint_upgrade.h"
 #include "io/tracks/recording.h"
-#include "scene/bake.h"
 #include "scene/builder.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 #include "sim/emitter.h"
 #include "sim/model/tank.h"
 
@@ -97,7 +96,7 @@ static bool take_baked_sdf(BakedSdf *baked_sdf, Scene *scene, const SceneObstacl
                            void *user, ShoalError *error) {
     (void)scene, (void)obstacle, (void)error;
     Reader *reader = user;
-    Field *field = &baked_sdf->field;
+    DistanceField *field = &baked_sdf->field;
     if (!take_mesh(reader, &baked_sdf->mesh, true, FARTHEST) ||
         !take(reader, field->size, sizeof field->size) ||
         !take(reader, field->origin, sizeof field->origin) ||
@@ -149,7 +148,7 @@ static bool take_scene(Reader *reader, Checkpoint *checkpoint, char **text) {
     }
     return ok && scene_fill_baked_sdfs(scene, take_baked_sdf, reader, reader->error) &&
            (!*scene->camera.file || take_camera_track(reader, &scene->camera.track)) &&
-           take_held_files(reader, scene);
+           take_resources(reader, scene);
 }
 
 // No number in it is an index or a count, so a wrong one can only spoil the framing.

@@ -7,7 +7,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 static bool may_have_moved(const char *path, const char *candidate) {
     FileInfo original = os_file_info(path);
@@ -34,7 +34,7 @@ static void guess_move(const char *path, const char *checkpoint, char moved[OS_P
     *moved = '\0';
 }
 
-static void unscale(HeldFile *file, const SceneObstacle *obstacle) {
+static void unscale(Resource *file, const SceneObstacle *obstacle) {
     double scale[3];
     obstacle_mesh_scale(obstacle, scale);
     file->is_partial = scale[1] == 0;
@@ -50,18 +50,18 @@ static bool has_same_bytes(const void *a, size_t a_size, const void *b, size_t b
     return a_size == b_size && (a_size == 0 || memcmp(a, b, a_size) == 0);
 }
 
-static bool is_unchanged(const HeldFile *held, const HeldFile *present) {
+static bool is_unchanged(const Resource *held, const Resource *present) {
     const CameraTrack *a = &held->camera;
     const CameraTrack *b = &present->camera;
     switch (held->kind) {
-    case HELD_SKIN:
+    case RESOURCE_SKIN:
         return has_same_bytes(held->picture.bytes, held->picture.size, present->picture.bytes,
                               present->picture.size);
-    case HELD_CAMERA:
+    case RESOURCE_CAMERA:
         return has_same_bytes(a->numbers, a->header.number_count * sizeof(float), b->numbers,
                               b->header.number_count * sizeof(float));
     default:
-        return (held->kind == HELD_HEIGHTMAP && held->is_partial) ||
+        return (held->kind == RESOURCE_HEIGHTMAP && held->is_partial) ||
                mesh_has_same_shape(&held->mesh, &present->mesh);
     }
 }
@@ -81,23 +81,23 @@ static bool has_texture(const TriangleMesh *mesh, const SourceFile *source) {
 static const uint64_t OTHER_SIZE = UINT64_MAX;
 
 // Takes the sources of the file as it is now, and marks those that differ from what is held.
-static bool compare_with_disk(HeldFile *file, const char *path, Location where, ShoalError *error) {
+static bool compare_with_disk(Resource *file, const char *path, Location where, ShoalError *error) {
     if (os_file_info(path).kind != FILE_REGULAR) {
         return true;
     }
-    HeldFile *present = held_file_create(file->kind, error);
+    Resource *present = resource_create(file->kind, error);
     if (!present) {
         return false;
     }
-    HeldRequest request = {file->kind, path, where, .may_be_partial = !file->mesh.texture_count};
-    bool is_same =
-        held_file_read(present, request, &(ShoalError){0}) && is_unchanged(file, present);
+    ResourceRequest request = {file->kind, path, where,
+                               .may_be_partial = !file->mesh.texture_count};
+    bool is_same = resource_read(present, request, &(ShoalError){0}) && is_unchanged(file, present);
     file->sources->size = is_same ? present->sources->size : OTHER_SIZE;
     file->sources->hash = is_same ? present->sources->hash : 0;
     bool ok = true;
     for (size_t i = 1; ok && i < present->source_count; i++) {
         const SourceFile *found = &present->sources[i];
-        SourceFile *source = held_file_add_source(file, found->path, "", error);
+        SourceFile *source = resource_add_source(file, found->path, "", error);
         ok = source != NULL;
         if (ok) {
             bool is_new = has_texture(&present->mesh, found) && !has_texture(&file->mesh, found);
@@ -105,13 +105,13 @@ static bool compare_with_disk(HeldFile *file, const char *path, Location where, 
             source->hash = found->hash;
         }
     }
-    held_file_release(present);
+    resource_release(present);
     return ok;
 }
 
 // Wherever a picture is now, it is known by its contents.
-static bool add_picture(HeldFile *file, const Asset *picture, ShoalError *error) {
-    SourceFile *source = picture->size ? held_file_add_source(file, "", "", error) : NULL;
+static bool add_picture(Resource *file, const Asset *picture, ShoalError *error) {
+    SourceFile *source = picture->size ? resource_add_source(file, "", "", error) : NULL;
     if (source) {
         source->size = picture->size;
         source->hash = hash_bytes(HASH_START, picture->bytes, picture->size);
@@ -119,16 +119,16 @@ static bool add_picture(HeldFile *file, const Asset *picture, ShoalError *error)
     return source || !picture->size;
 }
 
-static bool find_sources(HeldFile *file, const char *name, const char *checkpoint,
+static bool find_sources(Resource *file, const char *name, const char *checkpoint,
                          ShoalError *error) {
     if (is_in_memory(name)) {
-        return held_file_add_source(file, name, "", error) != NULL;
+        return resource_add_source(file, name, "", error) != NULL;
     }
     char path[OS_PATH_SIZE];
     char moved[OS_PATH_SIZE];
     path_absolute(name, path);
     guess_move(path, checkpoint, moved);
-    bool ok = held_file_add_source(file, path, moved, error) &&
+    bool ok = resource_add_source(file, path, moved, error) &&
               compare_with_disk(file, source_file_location(file->sources),
                                 (Location){checkpoint, 0}, error) &&
               add_picture(file, &file->picture, error);
@@ -139,34 +139,35 @@ static bool find_sources(HeldFile *file, const char *name, const char *checkpoin
 }
 
 static bool has_skin(const Section *section) {
-    return section_file_name(section, HELD_SKIN) != NULL;
+    return section_file_name(section, RESOURCE_SKIN) != NULL;
 }
 
-static bool recover(Scene *scene, const Section *section, HeldKind kind, const char *checkpoint,
+static bool recover(Scene *scene, const Section *section, ResourceKind kind, const char *checkpoint,
                     ShoalError *error) {
     const char *name = section_file_name(section, kind);
-    if (!name || scene_held_file(scene, kind, name)) {
+    if (!name || scene_find_resource(scene, kind, name)) {
         return true;
     }
-    HeldFile *file = held_file_create(kind, error);
-    bool ok = file && held_file_copy_section(file, section, error);
+    Resource *file = resource_create(kind, error);
+    bool ok = file && resource_copy_section(file, section, error);
     if (ok && section->kind == SECTION_OBSTACLE) {
         unscale(file, (const SceneObstacle *)section);
     } else if (ok) {
         file->is_partial = has_skin(section) && file->mesh.skin_places && !is_in_memory(name);
     }
-    ok = ok && find_sources(file, name, checkpoint, error) && scene_hold(scene, file, name, error);
-    held_file_release(file);
+    ok = ok && find_sources(file, name, checkpoint, error) &&
+         scene_add_resource(scene, file, name, error);
+    resource_release(file);
     return ok;
 }
 
 // A species with a skin comes last, since it has its mesh without textures.
-bool recover_held_files(Scene *scene, const char *checkpoint, ShoalError *error) {
+bool recover_resources(Scene *scene, const char *checkpoint, ShoalError *error) {
     bool ok = true;
     for (int skinned = 0; skinned < 2; skinned++) {
         const Section *section = NULL;
         for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
-            for (HeldKind kind = HELD_MESH; kind < HELD_PATH; kind++) {
+            for (ResourceKind kind = RESOURCE_MESH; kind < RESOURCE_PATH; kind++) {
                 ok = ok && (has_skin(section) != skinned ||
                             recover(scene, section, kind, checkpoint, error));
             }
@@ -179,13 +180,14 @@ bool recover_paths(Scene *scene, ShoalError *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < scene->path_count; i++) {
         const Section *section = &scene->paths[i].section;
-        HeldFile *file = held_file_create(HELD_PATH, error);
-        ok = file && held_file_copy_section(file, section, error) &&
-             held_file_add_source(file, "", "", error) && scene_hold(scene, file, NULL, error);
+        Resource *file = resource_create(RESOURCE_PATH, error);
+        ok = file && resource_copy_section(file, section, error) &&
+             resource_add_source(file, "", "", error) &&
+             scene_add_resource(scene, file, NULL, error);
         if (ok) {
             memcpy(file->section, section->name, sizeof file->section);
         }
-        held_file_release(file);
+        resource_release(file);
     }
     return ok;
 }

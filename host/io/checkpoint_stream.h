@@ -83,9 +83,9 @@ void put_mesh(Writer *writer, const TriangleMesh *mesh);
 bool take_mesh(Reader *reader, TriangleMesh *mesh, bool wanted, float farthest);
 
 // The part that says where the scene's files were. `path` is the checkpoint's own.
-void put_held_files(Writer *writer, const Scene *scene, const char *path);
+void put_resources(Writer *writer, const Scene *scene, const char *path);
 
 // Gives a scene whose meshes, skins and camera have been read its held files.
-bool take_held_files(Reader *reader, Scene *scene);
+bool take_resources(Reader *reader, Scene *scene);
 
 #endif

@@ -1,7 +1,6 @@
 #include "io/checkpoint_upgrade.h"
 
 #include "scene/builder.h"
-#include "scene/model_defaults.h"
 #include "scene/save.h"
 #include "scene/timeline.h"
 

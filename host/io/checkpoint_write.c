@@ -1,9 +1,8 @@
 #include "io/checkpoint.h"
 
 #include "io/checkpoint_stream.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "scene/save.h"
-#include "scene/species_assets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,7 +85,7 @@ bool checkpoint_write(FILE *file, const char *path, const Checkpoint *checkpoint
     }
     // This part depends on what is on disk, which could change between measuring and writing.
     Writer files = {.keeps = true};
-    put_held_files(&files, checkpoint->scene, path);
+    put_resources(&files, checkpoint->scene, path);
     if (files.keeps) {
         Writer measure = {0};
         put_all(&measure, checkpoint, text, &files, 0);

@@ -18,7 +18,7 @@ typedef enum {
     COLUMN_PHASE,
     COLUMN_ALARM,
 COLUMN_KINDS,
-} Column;
+} StateColumn;
 // clang-format on
 
 extern const char *const COLUMN_NAMES[COLUMN_KINDS];

@@ -2,7 +2,7 @@
 #ifndef SHOAL_MESH_CAMERA_TRACK_H
 #define SHOAL_MESH_CAMERA_TRACK_H
 
-#include "base/path_list.h"
+#include "base/path.h"
 #include "mesh/point.h"
 
 #include <stdint.h>

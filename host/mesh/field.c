@@ -52,7 +52,7 @@ static bool find_bounds(const TriangleMesh *mesh, Bounds *bounds, ShoalError *er
 }
 
 // Lays a grid over the bounds at the field's spacing, and returns its count of samples.
-static double lay_grid(Field *field, Bounds bounds, BakePlan plan) {
+static double lay_grid(DistanceField *field, Bounds bounds, BakePlan plan) {
     double spacing = (double)field->spacing;
     double count = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -74,7 +74,7 @@ static double lay_grid(Field *field, Bounds bounds, BakePlan plan) {
 }
 
 // Returns the count of samples at the spacing that is wanted.
-static double choose_grid(Field *field, Bounds bounds, BakePlan plan) {
+static double choose_grid(DistanceField *field, Bounds bounds, BakePlan plan) {
     double spacing = greater(plan.spacing, FINEST_SPACING);
     for (int axis = 0; axis < 3; axis++) {
         spacing =
@@ -88,14 +88,14 @@ static double choose_grid(Field *field, Bounds bounds, BakePlan plan) {
     return wanted;
 }
 
-static Point in_spacings(const Field *field, Point point) {
+static Point in_spacings(const DistanceField *field, Point point) {
     for (int axis = 0; axis < 3; axis++) {
         point.at[axis] = (point.at[axis] - (double)field->origin[axis]) / (double)field->spacing;
     }
     return point;
 }
 
-static bool copy_triangles(const Field *field, const TriangleMesh *mesh, Triangles *surface,
+static bool copy_triangles(const DistanceField *field, const TriangleMesh *mesh, Triangles *surface,
                            ShoalError *error) {
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         Point corners[3];
@@ -135,13 +135,14 @@ static bool add_apron(Triangles *surface, Bounds bounds, int side, ShoalError *e
 
 // Continues a seabed past the grid, so that no water gets under it. The aprons in z also draw out
 // those in x, which fills the corners.
-static bool add_aprons(const Field *field, Bounds bounds, Triangles *surface, ShoalError *error) {
+static bool add_aprons(const DistanceField *field, Bounds bounds, Triangles *surface,
+                       ShoalError *error) {
     Bounds edges = {in_spacings(field, bounds.low), in_spacings(field, bounds.high)};
     return add_apron(surface, edges, 0, error) && add_apron(surface, edges, 1, error) &&
            add_apron(surface, edges, 4, error) && add_apron(surface, edges, 5, error);
 }
 
-static bool create_lattice(Lattice *lattice, Field *field, ShoalError *error) {
+static bool create_lattice(Lattice *lattice, DistanceField *field, ShoalError *error) {
     lattice->count = 1;
     for (int axis = 0; axis < 3; axis++) {
         lattice->size[axis] = field->size[axis];
@@ -153,9 +154,9 @@ static bool create_lattice(Lattice *lattice, Field *field, ShoalError *error) {
     return lattice->marks != NULL;
 }
 
-bool field_plan(Field *field, const TriangleMesh *mesh, BakePlan plan, double *wanted,
+bool field_plan(DistanceField *field, const TriangleMesh *mesh, BakePlan plan, double *wanted,
                 ShoalError *error) {
-    *field = (Field){0};
+    *field = (DistanceField){0};
     Bounds bounds;
     if (!check_plan(mesh, plan, error) || !find_bounds(mesh, &bounds, error)) {
         return false;
@@ -165,7 +166,7 @@ bool field_plan(Field *field, const TriangleMesh *mesh, BakePlan plan, double *w
 }
 
 // The key holds all that decides a bit of the field. One that would crowd the cache is not kept.
-static CacheKey cache_key_of(const Field *grid, const TriangleMesh *mesh, BakePlan plan) {
+static CacheKey cache_key_of(const DistanceField *grid, const TriangleMesh *mesh, BakePlan plan) {
     if (!plan.cache_folder || field_sample_count(grid) > CACHE_LIMIT / 4 / sizeof(float)) {
         return (CacheKey){0};
     }
@@ -182,8 +183,8 @@ static CacheKey cache_key_of(const Field *grid, const TriangleMesh *mesh, BakePl
                       hash_text(HASH_START + SHOAL_MODEL_VERSION, SHOAL_VERSION)};
 }
 
-bool field_bake(Field *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error) {
-    *field = (Field){0};
+bool field_bake(DistanceField *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error) {
+    *field = (DistanceField){0};
     Bounds bounds;
     if (!check_plan(mesh, plan, error) || !find_bounds(mesh, &bounds, error)) {
         return false;
@@ -230,7 +231,7 @@ bool field_bake(Field *field, const TriangleMesh *mesh, BakePlan plan, ShoalErro
     return true;
 }
 
-void field_free(Field *field) {
+void field_free(DistanceField *field) {
     free(field->distances);
-    *field = (Field){0};
+    *field = (DistanceField){0};
 }

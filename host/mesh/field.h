@@ -15,9 +15,9 @@ typedef struct {
     float origin[3];
     float spacing;
     float *distances; // meters, negative inside; x runs fastest
-} Field;
+} DistanceField;
 
-static inline uint32_t field_sample_count(const Field *field) {
+static inline uint32_t field_sample_count(const DistanceField *field) {
     return field->size[0] * field->size[1] * field->size[2];
 }
 
@@ -43,11 +43,11 @@ typedef struct {
 } BakePlan;
 
 // Fills in all but the distances. `wanted` gets the samples that the plan's own spacing would take.
-bool field_plan(Field *field, const TriangleMesh *mesh, BakePlan plan, double *wanted,
+bool field_plan(DistanceField *field, const TriangleMesh *mesh, BakePlan plan, double *wanted,
                 ShoalError *error);
 
 // After a failure the field is empty.
-bool field_bake(Field *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error);
-void field_free(Field *field);
+bool field_bake(DistanceField *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error);
+void field_free(DistanceField *field);
 
 #endif

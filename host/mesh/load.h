@@ -2,7 +2,7 @@
 #ifndef SHOAL_MESH_LOAD_H
 #define SHOAL_MESH_LOAD_H
 
-#include "base/path_list.h"
+#include "base/path.h"
 #include "mesh/memory.h"
 
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
     Location where; // of the line that named it
     bool skips_textures;
     bool is_camera; // only its camera is wanted
-    Warner warner;
+    WarningHandler on_warning;
     NamedFiles *named; // gets the files that the mesh names; may be NULL
     const MemoryMesh *in_memory;
 } MeshSource;

@@ -1,7 +1,9 @@
 #include "scene/builder.h"
 
+#include "base/embedded.h"
+#include "base/os/os.h"
 #include "base/text.h"
-#include "scene/held.h"
+#include "scene/files/resource.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
 
@@ -30,31 +32,32 @@ Scene *scene_create(const char *file, ShoalError *error) {
     return scene;
 }
 
-static Section *find_section(Scene *scene, const char *name, Nearest *nearest) {
+static Section *find_section(Scene *scene, const char *name, Suggestion *suggestion) {
     Section *section = NULL;
     for (uint32_t i = 0; (section = scene_section(scene, i)) && !text_same(section->name, name);
          i++) {
-        if (nearest) {
-            nearest_offer(nearest, section->name);
+        if (suggestion) {
+            suggestion_offer(suggestion, section->name);
         }
     }
     return section;
 }
 
 static const SectionType *find_type(const char *word, Location where, ShoalError *error) {
-    Nearest nearest = {.typed = word};
+    Suggestion suggestion = {.typed = word};
     char known[256] = "";
     for (size_t i = 0; i < SECTION_KINDS; i++) {
         const SectionType *type = &SECTION_TYPES[i];
         if (text_same(type->name, word)) {
             return type;
         }
-        nearest_offer(&nearest, type->name);
+        suggestion_offer(&suggestion, type->name);
         text_append(known, sizeof known, "%s[%s%s]", i ? ", " : "", type->name,
                     type->most > 1 ? " NAME" : "");
     }
-    if (nearest.distance <= 2) {
-        error_reject(error, where, "unknown section '%s'; did you mean '%s'?", word, nearest.word);
+    if (suggestion.distance <= 2) {
+        error_reject(error, where, "unknown section '%s'; did you mean '%s'?", word,
+                     suggestion.word);
     } else {
         error_reject(error, where, "unknown section '%s'; a scene has %s", word, known);
     }
@@ -134,13 +137,13 @@ static bool reject_key(const SectionType *type, const char *name, Location where
                           SECTION_TYPES[i].name, type->name);
         }
     }
-    Nearest nearest = {.typed = name};
+    Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < type->key_count; i++) {
-        nearest_offer(&nearest, type->keys[i].name);
+        suggestion_offer(&suggestion, type->keys[i].name);
     }
     return REJECT(error, where,
                   "unknown key '%s' in [%s]; did you mean '%s'? `shoal keys` lists all", name,
-                  type->name, nearest.word);
+                  type->name, suggestion.word);
 }
 
 static bool parse_time(const Key *key, char *text, Location where, double *time,
@@ -204,11 +207,11 @@ bool section_set(Scene *scene, Section *section, char *name, const char *value, 
 }
 
 Section *scene_find_section(Scene *scene, const char *name, Location where, ShoalError *error) {
-    Nearest nearest = {.typed = name};
-    Section *section = find_section(scene, name, &nearest);
-    if (!section && nearest.distance <= 2) {
+    Suggestion suggestion = {.typed = name};
+    Section *section = find_section(scene, name, &suggestion);
+    if (!section && suggestion.distance <= 2) {
         error_reject(error, where, "%s has no section named '%s'; did you mean '%s'?", scene->file,
-                     name, nearest.word);
+                     name, suggestion.word);
     } else if (!section) {
         char known[256] = "";
         for (uint32_t i = 0; scene_section(scene, i); i++) {
@@ -280,9 +283,9 @@ static bool spare_replaced_file(Scene *scene, const Setting *setting, ShoalError
     if (setting->key->type != KEY_PATH || !*field || where.file != scene->file) {
         return true;
     }
-    HeldKind kind = setting->section->kind == SECTION_CAMERA ? HELD_CAMERA : HELD_MESH;
+    ResourceKind kind = setting->section->kind == SECTION_CAMERA ? RESOURCE_CAMERA : RESOURCE_MESH;
     return scene_resolve_path(scene, where, field, error) &&
-           scene_spare_file(scene, kind, field, error);
+           scene_protect_file(scene, kind, field, error);
 }
 
 bool scene_override(Scene *scene, Override override, ShoalError *error) {
@@ -308,4 +311,116 @@ void scene_drop_lines(Scene *scene) {
     for (size_t i = 0; i < scene->keyframe_count; i++) {
         drop_line(scene, &scene->keyframes[i].where);
     }
+}
+
+// Scene files. inih would do little here, and its line limit is a global of the whole process.
+
+enum { LONGEST_LINE = 32768 };
+
+// A comment starts at a # or ; that opens the line or follows a space, outside quotes.
+size_t comment_start(const char *line, size_t length) {
+    bool quoted = false;
+    for (const char *at = line; at < line + length; at++) {
+        quoted ^= *at == '"';
+        bool follows_space = at == line || strchr(" \t]", at[-1]) ||
+                             (at > line + 1 && strncmp(at - 2, NO_BREAK_SPACE, 2) == 0);
+        if (!quoted && strchr("#;", *at) && follows_space) {
+            return (size_t)(at - line);
+        }
+    }
+    return length;
+}
+
+static char *strip_comment(char *line) {
+    line[comment_start(line, strlen(line))] = '\0';
+    return text_trim(line);
+}
+
+// `section` is the one that is open, or NULL.
+static bool read_line(Scene *scene, Section **section, char *line, Location where,
+                      ShoalError *error) {
+    size_t length = strlen(line);
+    if (length > LONGEST_LINE) {
+        return REJECT(error, where, "the line is longer than %d bytes", LONGEST_LINE);
+    }
+    if (*line == '[') {
+        if (line[length - 1] != ']') {
+            return REJECT(error, where, "a section's header must end with ]");
+        }
+        line[length - 1] = '\0';
+        *section = scene_open_section(scene, line + 1, where, error);
+        return *section != NULL;
+    }
+    char *sign = strpbrk(line, "=:");
+    if (!sign) {
+        return !*line ||
+               REJECT(error, where, "expected KEY = VALUE or a [section], not '%.80s'", line);
+    }
+    *sign = '\0';
+    char *key = text_trim(line);
+    return *section ? section_set(scene, *section, key, text_trim(sign + 1), where, error)
+                    : REJECT(error, where,
+                             "'%s' stands before any section; start with [world] or [species NAME]",
+                             key);
+}
+
+bool scene_read(Scene *scene, TextReader *text, ShoalError *error) {
+    Section *section = NULL;
+    bool ok = scene && text;
+    for (char *line = NULL; ok && (line = text_read_line(text, error));) {
+        ok = read_line(scene, &section, strip_comment(text_trim(line)), text->where, error);
+    }
+    ok = ok && !text->failed;
+    text_close(text);
+    return ok;
+}
+
+static TextReader *open_scene(const char *name, ShoalError *error) {
+    FileKind kind = os_file_info(name).kind;
+    bool exists = kind != FILE_ABSENT;
+    const char *built_in = embedded_find(embedded_scenes, name);
+    if (built_in && (!exists || kind == FILE_FOLDER)) {
+        return text_open_memory(name, built_in, error);
+    }
+    if (!exists && !strpbrk(name, "./\\")) {
+        Suggestion suggestion = {.typed = name};
+        for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
+            suggestion_offer(&suggestion, scene->name);
+        }
+        error_reject(error, (Location){name, 0},
+                     "no such file or built-in scene; did you mean '%s'? `shoal scenes` lists all",
+                     suggestion.word);
+        return NULL;
+    }
+    return text_open(name, error);
+}
+
+static Scene *keep_if(bool ok, Scene *scene) {
+    if (!ok) {
+        scene_free(scene);
+    }
+    return ok ? scene : NULL;
+}
+
+Scene *scene_draft(const char *name, const char *text, const Override *overrides,
+                   size_t override_count, ShoalError *error) {
+    TextReader *reader = text ? text_open_memory(name, text, error) : open_scene(name, error);
+    Scene *scene = reader ? scene_create(name, error) : NULL;
+    bool ok =
+        scene_read(scene, reader, error) && (text || path_list_add(&scene->inputs, name, error));
+    for (size_t i = 0; ok && i < override_count; i++) {
+        ok = scene_override(scene, overrides[i], error);
+    }
+    return keep_if(ok, scene);
+}
+
+Scene *scene_parse(const char *name, const char *text, const Override *overrides,
+                   size_t override_count, ShoalError *error) {
+    Scene *scene = scene_draft(name, text, overrides, override_count, error);
+    return keep_if(scene && scene_finalize(scene, error), scene);
+}
+
+Scene *scene_load(const char *name, const Override *overrides, size_t override_count,
+                  ShoalError *error) {
+    return scene_parse(name, NULL, overrides, override_count, error);
 }

@@ -4,9 +4,10 @@
 
 #include "base/text.h"
 #include "scene/keys.h"
+#include "scene/scene.h"
 
 #define HAS(owner, field) section_has(&(owner)->section, &(owner)->field)
-#define PLACE(owner, field) section_location(&(owner)->section, &(owner)->field)
+#define LOCATION_OF(owner, field) section_location(&(owner)->section, &(owner)->field)
 
 // An empty scene.
 Scene *scene_create(const char *file, ShoalError *error);
@@ -86,5 +87,13 @@ bool scene_check(Scene *scene, ShoalError *error);
 static inline bool scene_finalize(Scene *scene, ShoalError *error) {
     return scene_fill_defaults(scene, error) && scene_check(scene, error);
 }
+
+// The keys whose defaults depend on a species' `model`. The key table has those of `natural`.
+
+// Call it once every key has the table's default. If the model is timed, so are these defaults.
+bool model_defaults_fill(Scene *scene, SceneSpecies *species, ShoalError *error);
+
+// Sets `model` in each species of a draft that has none.
+void scene_assume_model(Scene *scene, Steers model);
 
 #endif

@@ -26,13 +26,13 @@ typedef struct {
 
 // A fault that was not there at time 0 came with the keyframe.
 #define BLAME(checker, owner, field)                                                               \
-    ((checker)->changed.file ? (checker)->changed : PLACE(owner, field))
+    ((checker)->changed.file ? (checker)->changed : LOCATION_OF(owner, field))
 
 static bool check_tank(const Checker *checker) {
     const Scene *scene = checker->scene;
     const double *size = scene->world.size;
     Location where =
-        HAS(&scene->world, size) ? PLACE(&scene->world, size) : (Location){scene->file, 0};
+        HAS(&scene->world, size) ? LOCATION_OF(&scene->world, size) : (Location){scene->file, 0};
     if ((size[0] == 0) + (size[1] == 0) + (size[2] == 0) > 1) {
         return REJECT(checker->error, where, "size may be 0 on one axis only, which makes a plane");
     }
@@ -103,7 +103,7 @@ static bool check_path(const Checker *checker, const SceneSpecies *species) {
 
 static bool check_start(const Checker *checker, const SceneSpecies *species) {
     if (HAS(species, spawn_size) && HAS(species, spawn_radius)) {
-        return REJECT(checker->error, PLACE(species, spawn_radius),
+        return REJECT(checker->error, LOCATION_OF(species, spawn_radius),
                       "%s has both spawn_size (a box) and spawn_radius (a ball); keep one",
                       species->section.name);
     }
@@ -113,13 +113,14 @@ static bool check_start(const Checker *checker, const SceneSpecies *species) {
             checker->scene->world.size[axis] > 0 && fabs(species->heading[axis]) > 1e-30;
     }
     return has_direction || !HAS(species, heading) ||
-           REJECT(checker->error, PLACE(species, heading),
+           REJECT(checker->error, LOCATION_OF(species, heading),
                   "heading has no direction that fish can swim in; leave it out for random ones");
 }
 
 static bool check_axes(const Checker *checker, const SceneSpecies *species) {
     return species->nose / 2 != species->up / 2 ||
-           REJECT(checker->error, HAS(species, up) ? PLACE(species, up) : PLACE(species, nose),
+           REJECT(checker->error,
+                  HAS(species, up) ? LOCATION_OF(species, up) : LOCATION_OF(species, nose),
                   "nose and up lie along one axis; set `up` to the axis toward the mesh's back");
 }
 
@@ -194,7 +195,7 @@ const SceneSpecies *scene_find_undodgeable(const Scene *scene, const SceneSpecie
 static bool check_dodging(const Checker *checker, const SceneSpecies *species) {
     const SceneSpecies *other = scene_find_undodgeable(checker->scene, species);
     return !other || scene_max(checker->scene, &species->dodge) == 0 ||
-           REJECT(checker->error, PLACE(other, length),
+           REJECT(checker->error, LOCATION_OF(other, length),
                   "%s cannot dodge a fish %g m long beside fish %g m long; the most is %g m, or "
                   "set dodge = 0",
                   species->section.name, other->length, checker->shortest,
@@ -285,19 +286,19 @@ static bool check_shape(const Checker *checker, const SceneObstacle *obstacle) {
     bool round = obstacle->shape == SHAPE_SPHERE || obstacle->shape == SHAPE_CAPSULE;
     if (round && fmax(scale[0], fmax(scale[1], scale[2])) >
                      MAX_SQUASH * fmin(scale[0], fmin(scale[1], scale[2]))) {
-        return REJECT(checker->error, PLACE(obstacle, scale),
+        return REJECT(checker->error, LOCATION_OF(obstacle, scale),
                       "the factors of a %s may differ by %g times at most; use a thin box",
                       SHAPE_NAMES[obstacle->shape], MAX_SQUASH);
     }
     if (obstacle->shape == SHAPE_MESH && !*obstacle->file) {
-        return REJECT(checker->error, PLACE(obstacle, shape), "a mesh needs its `file`");
+        return REJECT(checker->error, LOCATION_OF(obstacle, shape), "a mesh needs its `file`");
     }
     if (obstacle->shape != SHAPE_HEIGHTMAP) {
         return true;
     }
     if (checker->scene->world.walls == WALLS_WRAP) {
         return REJECT(
-            checker->error, PLACE(obstacle, shape),
+            checker->error, LOCATION_OF(obstacle, shape),
             "all below a heightmap is ground, so it cannot wrap; use walls = soft or open");
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -305,7 +306,8 @@ static bool check_shape(const Checker *checker, const SceneObstacle *obstacle) {
         double least = axis == 1 ? 0 : checker->shortest / 100;
         if (side < least || side > 2 * MESH_FARTHEST) {
             return REJECT(checker->error,
-                          HAS(obstacle, size) ? PLACE(obstacle, size) : PLACE(obstacle, scale),
+                          HAS(obstacle, size) ? LOCATION_OF(obstacle, size)
+                                              : LOCATION_OF(obstacle, scale),
                           "a heightmap's size times its scale is %g m in %c; it takes %g to %d m",
                           side, "xyz"[axis], least, 2 * MESH_FARTHEST);
         }

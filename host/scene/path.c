@@ -1,9 +1,233 @@
-// The line feeds the simulation, so this uses only operations that IEEE 754 rounds the same way on
-// every machine.
 #include "scene/path.h"
 
+#include "base/csv.h"
+#include "base/os/os.h"
+#include "base/output.h"
+#include "mesh/mesh.h"
 #include "scene/builder.h"
-#include "scene/held.h"
+#include "scene/files/resource.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FILE_POINTS = 100000 };
+
+typedef struct {
+    Point point;
+    uint32_t links[2]; // to other vertices, which count from 1; 0 for none
+} Vertex;
+
+typedef struct {
+    Vertex vertices[MAX_FILE_POINTS + 1];
+    uint32_t count;
+    uint32_t edge_count;
+    uint32_t first_edge[2];
+    Point chain[MAX_FILE_POINTS + 1];
+    uint32_t chain_count;
+} Curve;
+
+static bool add_vertex(Curve *curve, Point point, Location where, ShoalError *error) {
+    if (curve->count == MAX_FILE_POINTS) {
+        return REJECT(error, where, "a path's file holds at most %d points", MAX_FILE_POINTS);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if (fabs(point.at[axis]) > MESH_FARTHEST) {
+            return REJECT(error, where, "%c cannot be %g; it takes %d to %d", "xyz"[axis],
+                          point.at[axis], -MESH_FARTHEST, MESH_FARTHEST);
+        }
+    }
+    curve->vertices[++curve->count].point = point;
+    return true;
+}
+
+static const char *const AXES[] = {"x", "y", "z"};
+
+static bool find_axes(const CsvReader *csv, void *user) {
+    size_t *columns = user;
+    bool found = true;
+    for (int axis = 0; axis < 3; axis++) {
+        columns[axis] = 0;
+        while (columns[axis] < csv->field_count &&
+               !text_same(csv->fields[columns[axis]], AXES[axis])) {
+            columns[axis]++;
+        }
+        found &= columns[axis] < csv->field_count;
+    }
+    return found;
+}
+
+static bool read_csv(Curve *curve, const char *file, ShoalError *error) {
+    CsvReader *csv = csv_open(file, error);
+    size_t columns[3] = {0};
+    bool ok = csv && csv_find_header(csv, find_axes, columns, error);
+    if (csv && !ok && !csv->failed) {
+        error_reject(error, (Location){file, 1},
+                     "no header was found; the table needs a first row that names its columns, at "
+                     "least x,y,z");
+    }
+    while (ok && csv_read_row(csv, error)) {
+        Point point = {{0}};
+        for (int axis = 0; ok && axis < 3; axis++) {
+            ok = csv_number(csv, columns[axis], AXES[axis], &point.at[axis], error);
+        }
+        ok = ok && add_vertex(curve, point, csv->text->where, error);
+    }
+    ok = ok && !csv->failed;
+    csv_close(csv);
+    return ok;
+}
+
+static char *next_word(char **rest) {
+    return strtok_r(NULL, " \t", rest);
+}
+
+static bool read_vertex(Curve *curve, char **rest, Location where, ShoalError *error) {
+    Point point;
+    for (int axis = 0; axis < 3; axis++) {
+        const char *word = next_word(rest);
+        if (!word || !text_to_number(word, &point.at[axis])) {
+            return REJECT(error, where, "a vertex takes three numbers, as in v 1 0.5 -2");
+        }
+    }
+    return add_vertex(curve, point, where, error);
+}
+
+static bool add_edge(Curve *curve, uint32_t from, uint32_t to, Location where, ShoalError *error) {
+    const uint32_t ends[2] = {from, to};
+    for (int i = 0; i < 2; i++) {
+        uint32_t *links = curve->vertices[ends[i]].links;
+        if (links[1]) {
+            return REJECT(error, where, "the line branches at vertex %u; a path is one line",
+                          ends[i]);
+        }
+        links[links[0] != 0] = ends[1 - i];
+        curve->first_edge[i] = curve->edge_count ? curve->first_edge[i] : ends[i];
+    }
+    curve->edge_count++;
+    return true;
+}
+
+static bool read_edges(Curve *curve, char **rest, Location where, ShoalError *error) {
+    uint32_t from = 0;
+    for (char *word = NULL; (word = next_word(rest));) {
+        word[strcspn(word, "/")] = '\0';
+        double index = 0;
+        bool is_number = text_to_number(word, &index);
+        index += index < 0 ? curve->count + 1 : 0;
+        if (!is_number || index < 1 || index > curve->count || index != floor(index)) {
+            return REJECT(error, where, "'%.40s' is none of the %u vertices so far", word,
+                          curve->count);
+        }
+        uint32_t to = (uint32_t)index;
+        if (from && from != to && !add_edge(curve, from, to, where, error)) {
+            return false;
+        }
+        from = to;
+    }
+    return true;
+}
+
+static bool read_obj(Curve *curve, const char *file, ShoalError *error) {
+    TextReader *text = text_open(file, error);
+    bool ok = text != NULL;
+    for (char *line = NULL; ok && (line = text_read_line(text, error));) {
+        line[strcspn(line, "#")] = '\0';
+        char *rest = NULL;
+        const char *kind = strtok_r(text_trim(line), " \t", &rest);
+        if (kind && strcmp(kind, "v") == 0) {
+            ok = read_vertex(curve, &rest, text->where, error);
+        } else if (kind && strcmp(kind, "l") == 0) {
+            ok = read_edges(curve, &rest, text->where, error);
+        } else if (kind && (strcmp(kind, "f") == 0 || strcmp(kind, "curv") == 0)) {
+            ok = REJECT(error, text->where, "this is %s; export the path as a line of edges",
+                        *kind == 'f' ? "a face of a mesh" : "a free-form curve");
+        }
+    }
+    ok = ok && !text->failed;
+    text_close(text);
+    return ok;
+}
+
+// From an edge to the next, on the side of its second vertex.
+static void advance(const Curve *curve, uint32_t edge[2]) {
+    const uint32_t *links = curve->vertices[edge[1]].links;
+    uint32_t next = links[links[0] == edge[0]];
+    edge[0] = edge[1];
+    edge[1] = next;
+}
+
+// Edges may come in any order. The first gives the direction, and the start of a loop.
+static bool chain_edges(Curve *curve, const char *file, ShoalError *error) {
+    uint32_t back[2] = {curve->first_edge[1], curve->first_edge[0]};
+    uint32_t edge[2] = {back[1], back[0]};
+    for (uint32_t i = 0; back[1] && i < curve->edge_count; i++) {
+        edge[0] = back[1];
+        edge[1] = back[0];
+        advance(curve, back);
+    }
+    if (back[1]) {
+        memcpy(edge, curve->first_edge, sizeof edge);
+    }
+    uint32_t start = edge[0];
+    curve->chain[curve->chain_count++] = curve->vertices[start].point;
+    for (bool more = true; more; more = edge[1] && edge[0] != start) {
+        curve->chain[curve->chain_count++] = curve->vertices[edge[1]].point;
+        advance(curve, edge);
+    }
+    return curve->chain_count == curve->edge_count + 1 ||
+           REJECT(
+               error, ((Location){file, 0}),
+               "it holds lines that share no vertex; join them, or give each a [path] and a file");
+}
+
+static double gap_before(const Point *point) {
+    return point_length(point_sub(*point, point[-1]));
+}
+
+static void resample(Polyline *line, const Point *chain, uint32_t count) {
+    double total = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        total += gap_before(&chain[i]);
+    }
+    uint32_t end = 1;
+    double passed = 0;
+    for (line->count = 0; line->count + 1 < MAX_PATH_POINTS; line->count++) {
+        double wanted = total * line->count / (MAX_PATH_POINTS - 1);
+        while (end + 1 < count && passed + gap_before(&chain[end]) <= wanted) {
+            passed += gap_before(&chain[end++]);
+        }
+        double share = wanted > passed ? (wanted - passed) / gap_before(&chain[end]) : 0;
+        line->points[line->count] = point_mix(chain[end - 1], chain[end], share);
+    }
+    line->points[line->count++] = chain[count - 1];
+}
+
+bool path_read_file(Polyline *line, const char *file, Location where, ShoalError *error) {
+    bool is_obj = path_has_extension(file, ".obj");
+    if (!is_obj && !path_has_extension(file, ".csv")) {
+        return REJECT(error, where, "a path's file is an .obj or a .csv, not '%s'", file);
+    }
+    if (os_file_info(file).kind == FILE_ABSENT) {
+        return REJECT(error, where, "there is no file '%s'", file);
+    }
+    Curve *curve = allocate(1, sizeof *curve, error);
+    bool ok = curve && (is_obj ? read_obj(curve, file, error) : read_csv(curve, file, error)) &&
+              (curve->edge_count == 0 || chain_edges(curve, file, error));
+    for (uint32_t i = 1; ok && curve->edge_count == 0 && i <= curve->count; i++) {
+        curve->chain[curve->chain_count++] = curve->vertices[i].point;
+    }
+    if (ok && curve->chain_count > MAX_PATH_POINTS) {
+        resample(line, curve->chain, curve->chain_count);
+    } else if (ok) {
+        line->count = curve->chain_count;
+        memcpy(line->points, curve->chain, line->count * sizeof *line->points);
+    }
+    free(curve);
+    return ok;
+}
+
+// The line feeds the simulation, so this uses only operations that IEEE 754 rounds the same way on
+// every machine.
 
 enum { SPAN_SAMPLES = 16, MAX_SAMPLES = SPAN_SAMPLES * MAX_PATH_POINTS + 1 };
 
@@ -141,13 +365,13 @@ static void simplify(Polyline *line, const SceneWorld *world, const Point *sampl
 
 static bool build_path(Scene *scene, ScenePath *path, ShoalError *error) {
     if (HAS(path, points) == HAS(path, file)) {
-        return REJECT(error, PLACE(path, file),
+        return REJECT(error, LOCATION_OF(path, file),
                       HAS(path, file)
                           ? "%s has both points and a file; keep one"
                           : "%s needs a `file`, or points = -8 0 0 | 0 2 0 | 8 0 0 or the like",
                       path->section.name);
     }
-    Location where = HAS(path, file) ? PLACE(path, file) : PLACE(path, points);
+    Location where = HAS(path, file) ? LOCATION_OF(path, file) : LOCATION_OF(path, points);
     if (HAS(path, file) && !scene_open_path(scene, path, error)) {
         return false;
     }

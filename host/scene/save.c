@@ -3,7 +3,7 @@
 #include "base/os/os.h"
 #include "base/text.h"
 #include "scene/builder.h"
-#include "scene/held.h"
+#include "scene/files/resource.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
 
@@ -85,7 +85,7 @@ PRINTF_LIKE(2, 3) static void put(Writer *writer, const char *format, ...) {
 
 static void write_path(Writer *writer, const Key *key, const char *path) {
     char full[OS_PATH_SIZE];
-    const HeldFile *held = scene_held_file(writer->scene, HELD_KINDS, path);
+    const Resource *held = scene_find_resource(writer->scene, RESOURCE_KINDS, path);
     const char *written = held ? source_file_location(held->sources) : path;
     if (!held && !is_in_memory(path) && os_full_path(path, full)) {
         written = full;

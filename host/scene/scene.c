@@ -1,9 +1,8 @@
 #include "scene/scene.h"
 
 #include "base/text.h"
-#include "scene/bake.h"
-#include "scene/held.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
+#include "scene/files/resource.h"
 #include "scene/timeline.h"
 
 #include <math.h>
@@ -53,7 +52,7 @@ void scene_free(Scene *scene) {
         free(scene->species_assets[i].skin.bytes);
     }
     camera_track_free(&scene->camera.track);
-    scene_release_files(scene);
+    scene_release_resources(scene);
     path_list_free(&scene->inputs);
     free(scene->forces.of);
     free(scene->species_assets);
@@ -176,4 +175,27 @@ Move *section_move(const Section *section, const void *field) {
 
 Location section_location(const Section *section, const void *field) {
     return section_has(section, field) ? given_at(section, field) : section->where;
+}
+
+bool forces_copy(Forces *forces, const Forces *from, ShoalError *error) {
+    forces->of = allocate(from->count, sizeof *from->of, error);
+    forces->count = forces->of ? from->count : 0;
+    if (forces->count > 0) {
+        memcpy(forces->of, from->of, from->count * sizeof *from->of);
+    }
+    return forces->of != NULL;
+}
+
+static int compare_with_force(const void *id, const void *force) {
+    return compare_ids(id, &((const OutsideForce *)force)->id);
+}
+
+float3 forces_find(const Forces *forces, uint32_t id) {
+    if (id < forces->count && forces->of[id].id == id) {
+        return forces->of[id].force;
+    }
+    const OutsideForce *found =
+        forces->count ? bsearch(&id, forces->of, forces->count, sizeof *found, compare_with_force)
+                      : NULL;
+    return found ? found->force : make3(0, 0, 0);
 }

@@ -3,11 +3,11 @@
 #ifndef SHOAL_SCENE_SCENE_H
 #define SHOAL_SCENE_SCENE_H
 
-#include "base/path_list.h"
+#include "base/path.h"
 #include "mesh/camera_track.h"
 #include "mesh/point.h"
-#include "scene/forces.h"
 
+#include "glsl/model/portable.h"
 #include "glsl/model/rule_keys.h"
 
 #include <stdint.h>
@@ -142,9 +142,9 @@ typedef struct {
 
 typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_MESH, SHAPE_HEIGHTMAP } Shape;
 
-typedef struct BakedSdf BakedSdf;   // see scene/bake.h
-typedef struct HeldFile HeldFile;   // see scene/held_file.h
-typedef struct HeldEntry HeldEntry; // see scene/held.h
+typedef struct BakedSdf BakedSdf;           // see scene/bake.h
+typedef struct Resource Resource;           // see scene/held_file.h
+typedef struct ResourceEntry ResourceEntry; // see scene/held.h
 
 typedef struct {
     Section section;
@@ -161,7 +161,7 @@ typedef struct {
     double roughness, growth;
 
     const BakedSdf *baked_sdf;       // no key: of a mesh or heightmap, once scene_bake has run
-    const HeldFile *held;            // no key: what `file` names, from then on too
+    const Resource *resource;        // no key: what `file` names, from then on too
     Move center_move, rotation_move; // no keys
 } SceneObstacle;
 
@@ -272,6 +272,32 @@ typedef struct {
     double slice_at;
 } SceneRender;
 
+// Forces on single fish, from outside the model: see shoal_set_forces.
+#define MAX_FORCE 1e6F // m/s^2, on an axis
+
+// As it lies in a checkpoint and in a buffer.
+typedef struct {
+    float3 force;
+    uint32_t id;
+} OutsideForce;
+
+typedef struct {
+    OutsideForce *of; // by ascending id, for free(). Some may be for fish that are gone
+    uint32_t count;
+} Forces;
+
+// For qsort and bsearch, of uint32_t.
+static inline int compare_ids(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+bool forces_copy(Forces *forces, const Forces *from, ShoalError *error);
+
+// Zero for a fish that has none.
+float3 forces_find(const Forces *forces, uint32_t id);
+
 typedef struct Keyframe Keyframe; // see scene/timeline.h
 
 // The fields hold the values at time 0.
@@ -294,8 +320,8 @@ typedef struct {
     double time_offset;            // the time, less the step times the time step
     double start_reach[3];         // from the origin, of fish from a file: a fitted tank holds them
     PathList inputs;               // that it has read, besides those that its keys name
-    HeldEntry *held;               // the files that its keys name
-    size_t held_count;
+    ResourceEntry *resources;      // the files that its keys name
+    size_t resource_count;
     Forces forces;
 
     // These come last: see scene_assign.

@@ -204,12 +204,12 @@ static bool parse_name(const Key *key, const char *name, const Scene *scene, Loc
         *set |= text_same(name, "all") ? ~(SpeciesSet)0 : 0;
         return true;
     }
-    Nearest nearest = {.typed = name};
+    Suggestion suggestion = {.typed = name};
     for (uint32_t i = 0; i < scene->species_count; i++) {
-        nearest_offer(&nearest, scene->species[i].section.name);
+        suggestion_offer(&suggestion, scene->species[i].section.name);
     }
     return REJECT(error, where, "%s: there is no species named '%s'; did you mean '%s'?%s",
-                  key->name, name, nearest.word,
+                  key->name, name, suggestion.word,
                   strchr(name, ' ') ? " Put commas between names" : "");
 }
 

@@ -7,7 +7,7 @@ typedef struct {
     const Scene *scene;
     const Section *section;
     const void *only; // the one field that is reviewed, or NULL for all
-    Warner warner;
+    WarningHandler on_warning;
 } Review;
 
 static bool is_reviewed(const Review *review, const void *field) {
@@ -27,7 +27,7 @@ static void warn_unused(const Review *review, const char *why, const void *const
     for (; *fields; fields++) {
         Location where = location_of(review, *fields);
         if (where.file && is_reviewed(review, *fields)) {
-            warn_at(review->warner, where, "%s has no effect %s",
+            warn_at(review->on_warning, where, "%s has no effect %s",
                     section_key(review->section, *fields)->name, why);
         }
     }
@@ -64,7 +64,7 @@ static void warn_of_model(const Review *review, const SceneSpecies *own) {
     double cruise = species_speeds(own).cruise;
     if (HAS(own, cruise_speed) && cruise > 0 && cruise != own->cruise_speed &&
         is_reviewed(review, &own->cruise_speed)) {
-        warn_at(review->warner, PLACE(own, cruise_speed),
+        warn_at(review->on_warning, LOCATION_OF(own, cruise_speed),
                 "cruise_speed lies outside min_speed and max_speed, which win");
     }
 }
@@ -76,7 +76,7 @@ static void warn_if_beyond_hunt(const Review *review, const SceneSpecies *own,
     Location where = location_of(review, radius).file ? location_of(review, radius)
                                                       : location_of(review, &own->hunt_radius);
     if (hunt > 0 && most > hunt && is_reviewed(review, radius)) {
-        warn_at(review->warner, where,
+        warn_at(review->on_warning, where,
                 "%s (%g) is over hunt_radius (%g), beyond which a hunter sees no prey",
                 section_key(review->section, radius)->name, most, hunt);
     }
@@ -102,7 +102,7 @@ static void warn_of_others(const Review *review, const SceneSpecies *own) {
     const SceneSpecies *giant = scene_find_undodgeable(scene, own);
     if (giant && scene_ever(scene, &own->model, STEERS_NATURAL) && !HAS(own, dodge) &&
         is_reviewed(review, &own->model)) {
-        warn_at(review->warner, PLACE(giant, length),
+        warn_at(review->on_warning, LOCATION_OF(giant, length),
                 "%s is too long to be dodged beside the scene's shortest fish, so %s has dodge = 0",
                 giant->section.name, own->section.name);
     }
@@ -115,7 +115,7 @@ static void warn_of_others(const Review *review, const SceneSpecies *own) {
 static void warn_of_start(const Review *review, const SceneSpecies *own) {
     if (HAS(own, center) && species_fills_tank(review->scene, own) &&
         is_reviewed(review, own->center)) {
-        warn_at(review->warner, PLACE(own, center),
+        warn_at(review->on_warning, LOCATION_OF(own, center),
                 "without spawn_radius or spawn_size, fish start throughout the tank, not at their "
                 "center");
     }
@@ -124,7 +124,7 @@ static void warn_of_start(const Review *review, const SceneSpecies *own) {
 static void warn_of_camera(const Review *review, const SceneCamera *own) {
     const Scene *scene = review->scene;
     // To look at a scene in another mode is no mistake.
-    if (HAS(own, mode) && PLACE(own, mode).file != scene->file) {
+    if (HAS(own, mode) && LOCATION_OF(own, mode).file != scene->file) {
         return;
     }
     const uint32_t placed = 1 << CAMERA_PATH | 1 << CAMERA_FREE;
@@ -201,7 +201,7 @@ static void warn_of_setting(const Review *review, const Key *key) {
     }
     const Keyframe *next = &track.first[1];
     if (next->where.file == review->scene->file) {
-        warn_at(review->warner, where,
+        warn_at(review->on_warning, where,
                 "this sets %s.%s at time 0 only: %s@%g, at %s:%ld, overrides it; set its timed "
                 "keys too",
                 review->section->name, key->name, key->name, next->time, next->where.file,
@@ -209,8 +209,8 @@ static void warn_of_setting(const Review *review, const Key *key) {
     }
 }
 
-void scene_warn(const Scene *scene, Warner warner) {
-    Review review = {.scene = scene, .warner = warner};
+void scene_warn(const Scene *scene, WarningHandler on_warning) {
+    Review review = {.scene = scene, .on_warning = on_warning};
     for (uint32_t i = 0; (review.section = scene_section((Scene *)scene, i)); i++) {
         const SectionType *type = &SECTION_TYPES[review.section->kind];
         warn_of_section(&review);
@@ -220,6 +220,7 @@ void scene_warn(const Scene *scene, Warner warner) {
     }
 }
 
-void scene_warn_of_key(const Scene *scene, const Section *section, const Key *key, Warner warner) {
-    warn_of_section(&(Review){scene, section, (const char *)section + key->offset, warner});
+void scene_warn_of_key(const Scene *scene, const Section *section, const Key *key,
+                       WarningHandler on_warning) {
+    warn_of_section(&(Review){scene, section, (const char *)section + key->offset, on_warning});
 }

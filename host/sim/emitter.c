@@ -112,7 +112,7 @@ bool emitter_resume(const Scene *scene, State *state, uint64_t *next_id, ShoalEr
 }
 
 bool emitter_recount(const Scene *scene, State *state, SpeciesSet species, uint64_t *next_id,
-                     Warner warner, ShoalError *error) {
+                     WarningHandler on_warning, ShoalError *error) {
     uint32_t entered[MAX_SPECIES] = {0};
     for (uint32_t i = 0; i < state->count; i++) {
         entered[state->fish[i].species] += !fish_is_waiting(&state->fish[i]);
@@ -121,7 +121,7 @@ bool emitter_recount(const Scene *scene, State *state, SpeciesSet species, uint6
     for (uint32_t i = 0; i < scene->species_count; i++) {
         const SceneSpecies *described = &scene->species[i];
         if (set_has(species, i) && described->count < entered[i]) {
-            warn_at(warner, section_location(&described->section, &described->count),
+            warn_at(on_warning, section_location(&described->section, &described->count),
                     "count is %u, but %u fish of %s have entered already, and they stay",
                     described->count, entered[i], described->section.name);
         } else if (set_has(species, i)) {

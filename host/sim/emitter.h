@@ -23,7 +23,7 @@ bool emitter_resume(const Scene *scene, State *state, uint64_t *next_id, ShoalEr
 // Lengthens or shortens the queues of these species, so that in the end as many fish have entered
 // as their counts say. Those that have entered stay, with a warning if they are more.
 bool emitter_recount(const Scene *scene, State *state, SpeciesSet species, uint64_t *next_id,
-                     Warner warner, ShoalError *error);
+                     WarningHandler on_warning, ShoalError *error);
 
 // For a state from an older model, whose waiting fish have minus the steps left for a clock.
 void emitter_convert_step_counts(const Scene *scene, State *state);

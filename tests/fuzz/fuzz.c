@@ -1,7 +1,7 @@
 // libFuzzer targets for the readers of scenes and of fish; READER picks one. scripts/fuzz builds
 // and runs them. Whatever a reader accepts must also run, and leave valid fish.
 #include "base/hash.h"
-#include "io/origin.h"
+#include "io/load.h"
 #include "scene/save.h"
 #include "sim/model/tank.h"
 #include "sim/world.h"
@@ -19,7 +19,7 @@ static void run(Checkpoint *start) {
     ShoalError error;
     WorldOptions options = world_default_options(BACKEND_CPU);
     options.threads = 1;
-    World *world = origin_check_room(start, NULL, &error)
+    World *world = start_check_room(start, NULL, &error)
                        ? world_create(start->scene, &start->state, options, &error)
                        : NULL;
     for (int i = 0; world && i < 2 && world->step < UINT32_MAX; i++) {
@@ -95,10 +95,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     ShoalError error;
     Checkpoint start;
-    if (origin_load(
-            is_stored ? (Origin){.from = path}
-                      : (Origin){"scene", size % 2 ? SCENE : strchr(SCENE + 1, '['), .from = path},
-            &start, &error)) {
+    if (load_start(is_stored ? (LoadOptions){.from = path}
+                             : (LoadOptions){"scene", size % 2 ? SCENE : strchr(SCENE + 1, '['),
+                                             .from = path},
+                   &start, &error)) {
         run(&start);
     }
     checkpoint_free(&start);

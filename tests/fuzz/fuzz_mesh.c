@@ -52,7 +52,7 @@ static void read_camera(const MeshSource *source) {
 // An OBJ file may name itself as its material library, since each skips the other's lines.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     MeshSource source = {
-        .path = "input." READER, .where = {"fuzz", 1}, .warner.tell = read_warning};
+        .path = "input." READER, .where = {"fuzz", 1}, .on_warning.callback = read_warning};
     write_file(source.path, data, size);
     TriangleMesh mesh;
     ShoalError error = {0};

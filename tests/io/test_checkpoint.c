@@ -1,7 +1,7 @@
 #include "base/asset.h"
 #include "base/hash.h"
-#include "io/origin.h"
-#include "scene/species_assets.h"
+#include "io/load.h"
+#include "scene/files/bake.h"
 #include "scene/timeline.h"
 #include "support.h"
 
@@ -12,9 +12,9 @@
 // and a hunt. None of the files that it names exists.
 #define FIXTURE FIXTURES "/format-1.shoal"
 
-static Trial resume(Origin origin) {
+static Trial resume(LoadOptions origin) {
     Checkpoint start;
-    MUST(origin_load(origin, &start, &test_error));
+    MUST(load_start(origin, &start, &test_error));
     return (Trial){.scene = start.scene, .state = start.state};
 }
 
@@ -26,14 +26,14 @@ static Asset fixture(void) {
 
 static void assert_refused(const void *bytes, size_t size, const char *words) {
     Checkpoint start;
-    assert_false(
-        origin_load((Origin){.from = test_bytes("bad.shoal", bytes, size)}, &start, &test_error));
+    assert_false(load_start((LoadOptions){.from = test_bytes("bad.shoal", bytes, size)}, &start,
+                            &test_error));
     assert_bad_input(&test_error, "bad.shoal", words);
     checkpoint_free(&start);
 }
 
 TEST(a_checkpoint_of_format_1_opens_whole) {
-    Trial trial = resume((Origin){.from = FIXTURE});
+    Trial trial = resume((LoadOptions){.from = FIXTURE});
     assert_int_equal(trial.state.step, 240);
     assert_int_equal(state_checksum(&trial.state), 0x5665773a7ebeb295);
     assert_int_equal(trial.scene->baked_sdf_count, 2);
@@ -47,7 +47,7 @@ TEST(a_checkpoint_of_format_1_opens_whole) {
 // It was drawn as it ran, its obstacle has a textured material, and two of its fish are pushed.
 TEST(a_checkpoint_of_format_2_opens_whole) {
     Checkpoint start;
-    MUST(origin_load((Origin){.from = FIXTURES "/format-2.shoal"}, &start, &test_error));
+    MUST(load_start((LoadOptions){.from = FIXTURES "/format-2.shoal"}, &start, &test_error));
     assert_int_equal(start.scene->baked_sdfs->mesh.texture_count, 1);
     assert_non_null(start.scene->baked_sdfs->mesh.materials);
     assert_near(scene_time(start.scene, start.state.step), 1.5, 1e-12);
@@ -61,16 +61,16 @@ TEST(a_checkpoint_of_format_2_opens_whole) {
     trial_free(&trial);
 }
 
-static uint32_t crowds_of(Origin origin) {
+static uint32_t crowds_of(LoadOptions origin) {
     Trial trial = resume(origin);
     uint32_t crowds = trial.scene->world.crowds;
     trial_free(&trial);
     return crowds;
 }
 
-static void save_again(Origin origin, const char *path) {
+static void save_again(LoadOptions origin, const char *path) {
     Checkpoint start;
-    MUST(origin_load(origin, &start, &test_error));
+    MUST(load_start(origin, &start, &test_error));
     FILE *file = fopen(path, "wb");
     MUST(checkpoint_write(file, path, &start, &test_error));
     fclose(file);
@@ -79,19 +79,19 @@ static void save_again(Origin origin, const char *path) {
 
 TEST(a_checkpoint_of_a_model_that_always_sampled_goes_on_sampling_unless_told_otherwise) {
     const Override exact = {"world.crowds=exact", {"test", 1}};
-    const Origin told = {.from = FIXTURE, .overrides = &exact, .override_count = 1};
-    const Origin with_scene = {"other",
-                               "[world]\n size = 900 900 900\n [species shark]\n [species sardine]",
-                               .from = FIXTURE};
-    assert_int_equal(crowds_of((Origin){.from = FIXTURE}), CROWDS_SAMPLE);
-    assert_int_equal(crowds_of((Origin){.name = FIXTURES "/format-2.shoal"}), CROWDS_SAMPLE);
+    const LoadOptions told = {.from = FIXTURE, .overrides = &exact, .override_count = 1};
+    const LoadOptions with_scene = {
+        "other", "[world]\n size = 900 900 900\n [species shark]\n [species sardine]",
+        .from = FIXTURE};
+    assert_int_equal(crowds_of((LoadOptions){.from = FIXTURE}), CROWDS_SAMPLE);
+    assert_int_equal(crowds_of((LoadOptions){.name = FIXTURES "/format-2.shoal"}), CROWDS_SAMPLE);
     assert_int_equal(crowds_of(told), CROWDS_EXACT);
     assert_int_equal(crowds_of(with_scene), CROWDS_EXACT);
 
-    save_again((Origin){.from = FIXTURE}, "again.shoal");
-    assert_int_equal(crowds_of((Origin){.from = "again.shoal"}), CROWDS_SAMPLE);
+    save_again((LoadOptions){.from = FIXTURE}, "again.shoal");
+    assert_int_equal(crowds_of((LoadOptions){.from = "again.shoal"}), CROWDS_SAMPLE);
     save_again(with_scene, "again.shoal");
-    assert_int_equal(crowds_of((Origin){.from = "again.shoal"}), CROWDS_EXACT);
+    assert_int_equal(crowds_of((LoadOptions){.from = "again.shoal"}), CROWDS_EXACT);
 }
 
 // Writes the file's bytes as those of another version of the model.
@@ -118,14 +118,14 @@ static uint32_t last_flags_as_of(uint32_t model, uint32_t flags) {
 }
 
 static const char *saved_as_of(uint32_t model, const char *text, const char *path) {
-    save_again((Origin){.name = "scene.ini", .text = text}, path);
+    save_again((LoadOptions){.name = "scene.ini", .text = text}, path);
     Asset file = {.kind = "checkpoint", .path = path, .where = {path, 0}};
     MUST(asset_read(&file, &test_error));
     return as_of(model, file, path);
 }
 
 // The default of `regroup` tells natural from reynolds.
-static double most_regroup(Origin origin) {
+static double most_regroup(LoadOptions origin) {
     Trial trial = resume(origin);
     double most = scene_max(trial.scene, &trial.scene->species[0].regroup);
     trial_free(&trial);
@@ -137,24 +137,25 @@ TEST(an_older_checkpoint_that_names_no_model_goes_on_as_reynolds) {
     const Override natural = {"a.model=natural", {"test", 1}};
     const char *older = saved_as_of(6, plain, "older.shoal");
     const char *newer = saved_as_of(SHOAL_MODEL_VERSION, plain, "newer.shoal");
-    assert_near(most_regroup((Origin){.from = FIXTURE}), 0, 0);
-    assert_near(most_regroup((Origin){.from = older}), 0, 0);
-    assert_near(most_regroup((Origin){"scene.ini", plain, .from = older}), 0, 0);
-    assert_near(most_regroup((Origin){.from = newer}), 1, 0);
-    assert_near(most_regroup((Origin){.from = FIXTURES "/format-2.shoal"}), 1, 0);
-    assert_near(most_regroup((Origin){.from = older, .overrides = &natural, .override_count = 1}),
-                1, 0);
-    save_again((Origin){.from = older}, "again.shoal");
-    assert_near(most_regroup((Origin){.from = "again.shoal"}), 0, 0);
-    assert_near(most_regroup((Origin){"scene.ini", plain, .from = "again.shoal"}), 0, 0);
+    assert_near(most_regroup((LoadOptions){.from = FIXTURE}), 0, 0);
+    assert_near(most_regroup((LoadOptions){.from = older}), 0, 0);
+    assert_near(most_regroup((LoadOptions){"scene.ini", plain, .from = older}), 0, 0);
+    assert_near(most_regroup((LoadOptions){.from = newer}), 1, 0);
+    assert_near(most_regroup((LoadOptions){.from = FIXTURES "/format-2.shoal"}), 1, 0);
+    assert_near(
+        most_regroup((LoadOptions){.from = older, .overrides = &natural, .override_count = 1}), 1,
+        0);
+    save_again((LoadOptions){.from = older}, "again.shoal");
+    assert_near(most_regroup((LoadOptions){.from = "again.shoal"}), 0, 0);
+    assert_near(most_regroup((LoadOptions){"scene.ini", plain, .from = "again.shoal"}), 0, 0);
 }
 
 TEST(an_older_checkpoint_keeps_the_defaults_that_its_timed_model_left_alone) {
     const char *timed = "[species a]\n count = 0\n model = reynolds\n model@5 = natural";
-    assert_near(most_regroup((Origin){.from = saved_as_of(6, timed, "older.shoal")}), 0, 0);
+    assert_near(most_regroup((LoadOptions){.from = saved_as_of(6, timed, "older.shoal")}), 0, 0);
     assert_near(
-        most_regroup((Origin){.from = saved_as_of(SHOAL_MODEL_VERSION, timed, "newer.shoal")}), 1,
-        0);
+        most_regroup((LoadOptions){.from = saved_as_of(SHOAL_MODEL_VERSION, timed, "newer.shoal")}),
+        1, 0);
 }
 
 TEST(an_old_count_of_candidates_is_not_taken_for_neighbors_or_a_place) {
@@ -200,8 +201,8 @@ TEST(fish_that_vanished_stay_gone_when_no_hunter_sees_any_more) {
     Override settings[] = {{"shark.hunt_radius=0", {"test", 1}},
                            {"sardine.flees=none", {"test", 2}},
                            {"sardine.rule_interval=1", {"test", 3}}};
-    Trial trial = resume(
-        (Origin){.from = FIXTURE, .overrides = settings, .override_count = COUNT_OF(settings)});
+    Trial trial = resume((LoadOptions){
+        .from = FIXTURE, .overrides = settings, .override_count = COUNT_OF(settings)});
     uint32_t present = state_present_count(&trial.state);
     uint64_t catches = state_catch_count(&trial.state);
     trial_verify(&trial, 3);
@@ -211,19 +212,20 @@ TEST(fish_that_vanished_stay_gone_when_no_hunter_sees_any_more) {
 }
 
 TEST(a_named_scene_supplies_the_keys_and_species_are_matched_by_name) {
-    Trial stored = resume((Origin){.from = FIXTURE});
-    Trial trial = resume((Origin){"other",
-                                  "[world]\n size = 900 900 900\n [species shark]\n length = 2\n "
-                                  "[species sardine]\n length = 1",
-                                  .from = FIXTURE});
+    Trial stored = resume((LoadOptions){.from = FIXTURE});
+    Trial trial =
+        resume((LoadOptions){"other",
+                             "[world]\n size = 900 900 900\n [species shark]\n length = 2\n "
+                             "[species sardine]\n length = 1",
+                             .from = FIXTURE});
     assert_int_equal(trial.state.fish[0].species, 1);
     assert_near(vec_length(vec_sub(position_of(&trial, 7), position_of(&stored, 7))), 0, 1e-4);
     trial_free(&trial);
     trial_free(&stored);
 
     Checkpoint start;
-    assert_false(
-        origin_load((Origin){"other", "[species sardine]", .from = FIXTURE}, &start, &test_error));
+    assert_false(load_start((LoadOptions){"other", "[species sardine]", .from = FIXTURE}, &start,
+                            &test_error));
     assert_contains(test_error.message, "species 'shark'");
     checkpoint_free(&start);
 }

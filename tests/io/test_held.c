@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "io/checkpoint_stream.h"
 #include "io/png.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 #include "support.h"
 
 #include <unistd.h>
@@ -134,7 +134,7 @@ static ShoalWorld *open_world(const char *scene, const char *from) {
 // Where the list of files starts in the scene's checkpoint.
 static size_t find_list(const Scene *scene, const Asset *file, size_t *size) {
     Writer list = {.keeps = true};
-    put_held_files(&list, scene, file->path);
+    put_resources(&list, scene, file->path);
     size_t at = 0;
     while (memcmp(file->bytes + at, list.bytes, list.size) != 0) {
         assert_true(++at + list.size < file->size);
@@ -255,8 +255,8 @@ TEST(a_checkpoint_bakes_again_as_its_files_would_when_they_are_gone) {
 
     ShoalWorld *resumed = open_with("gone/k.shoal", NULL, REBAKES, COUNT_OF(REBAKES));
     for (int i = 0; i < 3; i++) {
-        const Field *held = &resumed->now.scene->obstacles[i].baked_sdf->field;
-        const Field *read = &fresh->now.scene->obstacles[i].baked_sdf->field;
+        const DistanceField *held = &resumed->now.scene->obstacles[i].baked_sdf->field;
+        const DistanceField *read = &fresh->now.scene->obstacles[i].baked_sdf->field;
         assert_int_equal(field_sample_count(held), field_sample_count(read));
         assert_memory_equal(held->distances, read->distances,
                             field_sample_count(read) * sizeof(float));

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "api/handle.h"
-#include "io/origin.h"
+#include "io/load.h"
 #include "io/tracks/recording.h"
 #include "sim/interpolate.h"
 
@@ -12,11 +12,11 @@
 
 static ShoalWorld *replay(const char *scene, const char *csv, const char *columns) {
     Checkpoint start;
-    MUST(origin_load((Origin){.name = scene ? "scene" : NULL,
-                              .text = scene,
-                              .replay = test_file("tracks.csv", csv),
-                              .tracks.columns = columns},
-                     &start, &test_error));
+    MUST(load_start((LoadOptions){.name = scene ? "scene" : NULL,
+                                  .text = scene,
+                                  .replay = test_file("tracks.csv", csv),
+                                  .tracks.columns = columns},
+                    &start, &test_error));
     ShoalWorld *world = handle_create(start, test_options(BACKEND_CPU), &test_error);
     MUST(world);
     return world;
@@ -40,9 +40,9 @@ static Vec nose_of(const ShoalFish *fish) {
 
 static void assert_refused(const char *csv, const char *place, const char *words) {
     Checkpoint start;
-    assert_false(
-        origin_load((Origin){.name = "scene", .text = SCENE, .replay = test_file("bad.csv", csv)},
-                    &start, &test_error));
+    assert_false(load_start(
+        (LoadOptions){.name = "scene", .text = SCENE, .replay = test_file("bad.csv", csv)}, &start,
+        &test_error));
     assert_bad_input(&test_error, place, words);
     checkpoint_free(&start);
 }

@@ -1,7 +1,7 @@
 // Starting from tables that trackers and scripts write.
 #include "support.h"
 
-#include "io/origin.h"
+#include "io/load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +19,10 @@ static void note(void *user, Location where, const char *message) {
 static bool load(Checkpoint *start, const char *scene, const char *table, const char *columns,
                  double scale) {
     *warnings = '\0';
-    Origin origin = {"scene", scene, test_file("tracks.csv", table), .baking.warner.tell = note,
-                     .tracks = {columns, {"option", 1}, scale, {"option", 2}}};
-    return origin_load(origin, start, &test_error);
+    LoadOptions origin = {"scene", scene, test_file("tracks.csv", table),
+                          .baking.on_warning.callback = note,
+                          .tracks = {columns, {"option", 1}, scale, {"option", 2}}};
+    return load_start(origin, start, &test_error);
 }
 
 static Trial start_with(const char *scene, const char *table, const char *columns, double scale) {

@@ -16,7 +16,7 @@ enum { ROOM = 20000 }; // triangles
 
 typedef struct {
     TriangleMesh mesh;
-    Field field;
+    DistanceField field;
     uint64_t random;
 } Fixture;
 
@@ -116,15 +116,15 @@ static void flip(TriangleMesh *mesh, uint32_t triangle) {
     mesh->triangles[triangle][1] = first;
 }
 
-static size_t count_of(const Field *field) {
+static size_t count_of(const DistanceField *field) {
     return (size_t)field->size[0] * field->size[1] * field->size[2];
 }
 
-static double sample(const Field *field, size_t x, size_t y, size_t z) {
+static double sample(const DistanceField *field, size_t x, size_t y, size_t z) {
     return (double)field->distances[x + field->size[0] * (y + field->size[1] * z)];
 }
 
-static double read_at(const Field *field, Point point) {
+static double read_at(const DistanceField *field, Point point) {
     size_t cell[3];
     double shares[3][2];
     for (int axis = 0; axis < 3; axis++) {
@@ -155,7 +155,7 @@ static void check_triangles_are_covered(Fixture *fixture) {
 }
 
 // No step between neighbors over 2/sqrt(3) spacings means no gradient over 2.
-static void check_samples(const Field *field, Fill fill) {
+static void check_samples(const DistanceField *field, Fill fill) {
     for (size_t i = 0; i < count_of(field); i++) {
         double value = (double)field->distances[i];
         assert_true(value == 0 ? !signbit(value) : fabs(value) >= 0x1p-30);
@@ -172,7 +172,7 @@ static void check_samples(const Field *field, Fill fill) {
 }
 
 // Every field that a test bakes is held to the promises of field.h.
-static const Field *bake_with(Fixture *fixture, BakePlan plan) {
+static const DistanceField *bake_with(Fixture *fixture, BakePlan plan) {
     ShoalError error;
     field_free(&fixture->field);
     assert_true(field_bake(&fixture->field, &fixture->mesh, plan, &error));
@@ -186,7 +186,7 @@ static BakePlan plan_for(Fill fill) {
     return (BakePlan){.fill = fill, .spacing = SPACING, .max_samples = 1000000, .threads = 1};
 }
 
-static const Field *bake(Fixture *fixture, Fill fill) {
+static const DistanceField *bake(Fixture *fixture, Fill fill) {
     return bake_with(fixture, plan_for(fill));
 }
 

@@ -23,7 +23,7 @@ static inline void note_warning(void *user, Location where, const char *message)
 
 static inline bool try_load(TriangleMesh *mesh, const char *name, const double scale[3],
                             bool *animated) {
-    MeshSource source = {.path = name, .where = place, .warner.tell = note_warning};
+    MeshSource source = {.path = name, .where = place, .on_warning.callback = note_warning};
     *warnings = '\0';
     bool ok = mesh_load(mesh, &source, animated, &test_error) &&
               mesh_scale(mesh, scale, &(Asset){"mesh", name, .where = place}, &test_error);

@@ -8,7 +8,7 @@
 
 FIELD_TEST(a_sphere_is_tight_outside_and_deep_inside) {
     add_round(&fixture->mesh, 0, 1.5, PI);
-    const Field *field = bake(fixture, FILL_SOLID);
+    const DistanceField *field = bake(fixture, FILL_SOLID);
     for (int i = 0; i < 5000; i++) {
         Point point = within(fixture, 1.69);
         double distance = point_length(point) - 1.5;
@@ -19,7 +19,7 @@ FIELD_TEST(a_sphere_is_tight_outside_and_deep_inside) {
 FIELD_TEST(a_box_is_within_a_spacing_at_its_edges) {
     Point half = xyz(0.87, 0.52, 0.335);
     add_box(&fixture->mesh, xyz(0, 0, 0), half);
-    const Field *field = bake(fixture, FILL_SOLID);
+    const DistanceField *field = bake(fixture, FILL_SOLID);
     for (int i = 0; i < 20000; i++) {
         Point point = within(fixture, 1);
         Point past;
@@ -44,7 +44,7 @@ FIELD_TEST(a_sheet_at_any_angle_has_water_on_both_sides) {
         for (int copy = 0; copy <= i % 3; copy++) {
             add_sheet(&fixture->mesh, xyz(0, 0, 0), u, point_cross(normal, u));
         }
-        const Field *field = bake(fixture, FILL_SOLID);
+        const DistanceField *field = bake(fixture, FILL_SOLID);
         for (int n = 0; n < 1000; n++) {
             Point point = within(fixture, 0.19);
             assert_within(read_at(field, point), fabs(point_dot(point, normal)), 1);
@@ -79,7 +79,7 @@ FIELD_TEST(a_rock_open_at_its_base_is_solid_down_to_the_opening) {
         point_store(fixture->mesh.vertices[i], xyz(0.8 * at.at[0] + 0.6 * at.at[1],
                                                    0.8 * at.at[1] - 0.6 * at.at[0], at.at[2]));
     }
-    const Field *field = bake(fixture, FILL_SOLID);
+    const DistanceField *field = bake(fixture, FILL_SOLID);
     for (int i = 0; i < 2000; i++) {
         Point point = within(fixture, 0.4);
         double below = -point_dot(point, xyz(0.6, 0.8, 0));
@@ -103,7 +103,7 @@ FIELD_TEST(the_winding_of_faces_and_their_copies_do_not_matter) {
                              corner_of(mesh, i, 1));
             }
         }
-        const Field *field = bake(fixture, FILL_SOLID);
+        const DistanceField *field = bake(fixture, FILL_SOLID);
         assert_within(read_at(field, xyz(0, 0, 0)), -0.6, 0.1);
         for (int face = 0; face < 6; face++) {
             Point point = {{0}};
@@ -115,7 +115,7 @@ FIELD_TEST(the_winding_of_faces_and_their_copies_do_not_matter) {
 
 FIELD_TEST(a_tunnel_through_a_closed_mesh_stays_water) {
     add_round(&fixture->mesh, 1, 0.5, 2 * PI);
-    const Field *field = bake(fixture, FILL_SOLID);
+    const DistanceField *field = bake(fixture, FILL_SOLID);
     assert_within(read_at(field, xyz(0.2, 0, 0)), 0.3, 0.2);
     assert_within(read_at(field, xyz(0.8, 0, 0)), -0.3, 0.3);
 }
@@ -141,21 +141,22 @@ FIELD_TEST(a_stack_of_touching_slabs_has_no_solid_beyond_it) {
         add_box(&fixture->mesh, xyz(0, -0.0625 - 0.125 * i, 0), xyz(1, 0.0625, 1));
     }
     add_triangle(&fixture->mesh, xyz(1, 1, 1), xyz(1, 1, 0.9), xyz(0.9, 1, 1));
-    const Field *field = bake(fixture, FILL_SOLID);
+    const DistanceField *field = bake(fixture, FILL_SOLID);
     assert_within(read_at(field, xyz(0, 0.2, 0)), 0.2, 0.1);
     assert_within(read_at(field, xyz(0, -0.5, 0)), -0.5, 0.1);
 }
 
 FIELD_TEST(a_hollow_mesh_has_water_within) {
     add_round(&fixture->mesh, 0, 1.5, PI);
-    const Field *field = bake(fixture, FILL_HOLLOW);
+    const DistanceField *field = bake(fixture, FILL_HOLLOW);
     for (int i = 0; i < 5000; i++) {
         Point point = within(fixture, 1.69);
         assert_within(read_at(field, point), fabs(point_length(point) - 1.5), 1);
     }
 }
 
-static const Field *bake_seabed(Fixture *fixture, const Heightmap *map, const double size[3]) {
+static const DistanceField *bake_seabed(Fixture *fixture, const Heightmap *map,
+                                        const double size[3]) {
     ShoalError error;
     mesh_free(&fixture->mesh);
     assert_true(heightmap_mesh(&fixture->mesh, map, size, &error));
@@ -164,7 +165,7 @@ static const Field *bake_seabed(Fixture *fixture, const Heightmap *map, const do
 
 FIELD_TEST(a_sloping_seabed_is_solid_below_and_level_past_its_edge) {
     Heightmap ramp = {2, 2, (float[]){0, 1, 0, 1}};
-    const Field *field = bake_seabed(fixture, &ramp, (double[]){4.04, 3.03, 1.01});
+    const DistanceField *field = bake_seabed(fixture, &ramp, (double[]){4.04, 3.03, 1.01});
     assert_between((double)field->origin[0], -2.0201, -2.0199);
     assert_int_equal(field->size[0], 42);
     assert_int_equal(field->size[2], 12);
@@ -179,7 +180,7 @@ FIELD_TEST(a_sloping_seabed_is_solid_below_and_level_past_its_edge) {
 
 FIELD_TEST(a_flat_seabed_gives_the_height_above_it) {
     Heightmap flat = {3, 2, (float[]){0, 1, 0, 1, 0, 1}};
-    const Field *field = bake_seabed(fixture, &flat, (double[]){2, 0, 2});
+    const DistanceField *field = bake_seabed(fixture, &flat, (double[]){2, 0, 2});
     for (int i = 0; i < 2000; i++) {
         Point point = within(fixture, 1);
         point.at[1] *= 0.19;
@@ -192,7 +193,8 @@ FIELD_TEST(no_water_gets_under_a_rough_seabed) {
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
         levels[i] = (float)uniform(fixture);
     }
-    const Field *field = bake_seabed(fixture, &(Heightmap){40, 40, levels}, (double[]){3, 1, 2.05});
+    const DistanceField *field =
+        bake_seabed(fixture, &(Heightmap){40, 40, levels}, (double[]){3, 1, 2.05});
     for (size_t z = 0; z < field->size[2]; z++) {
         for (size_t x = 0; x < field->size[0]; x++) {
             assert_true(sample(field, x, 0, z) < 0 && sample(field, x, field->size[1] - 1, z) > 0);
@@ -218,9 +220,9 @@ FIELD_TEST(the_thread_count_changes_no_bit) {
     add_round(&fixture->mesh, 0, 1, 2);
     add_box(&fixture->mesh, xyz(0.5, 0.3, 0), xyz(0.9, 0.2, 0.33));
     BakePlan plan = plan_for(FILL_SOLID);
-    const Field *alone = bake_with(fixture, plan);
+    const DistanceField *alone = bake_with(fixture, plan);
     plan.threads = 5;
-    Field shared;
+    DistanceField shared;
     ShoalError error;
     assert_true(field_bake(&shared, &fixture->mesh, plan, &error));
     assert_memory_equal(shared.size, alone->size, sizeof shared.size);
@@ -239,7 +241,7 @@ FIELD_TEST(every_machine_bakes_the_same_bits) {
     heightmap_free(&dunes);
     uint32_t checksum = 0;
     for (Fill fill = FILL_SOLID; fill <= FILL_BELOW; fill++) {
-        const Field *field = bake(fixture, fill);
+        const DistanceField *field = bake(fixture, fill);
         for (size_t i = 0; i < count_of(field); i++) {
             uint32_t bits = 0;
             memcpy(&bits, &field->distances[i], sizeof bits);
@@ -281,8 +283,8 @@ static void remove_cached(void *user, const char *name, FileInfo info) {
 static bool bakes_with_cache(const TriangleMesh *mesh, Fill fill, double spacing) {
     Listener listener = {.caller = thrd_current()};
     BakePlan plan = {fill, spacing, .max_samples = 100000};
-    Field fresh;
-    Field cached;
+    DistanceField fresh;
+    DistanceField cached;
     ShoalError error;
     assert_true(field_bake(&fresh, mesh, plan, &error));
     plan.progress = listen_to;

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "mesh/heightmap.h"
 #include "mesh/image.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 #include <stb_image_write.h>
 
@@ -77,7 +77,7 @@ static bool bake_ground(const char *name, char warnings[1024]) {
     Scene *scene = scene_parse("test.ini", text, NULL, 0, &test_error);
     MUST(scene);
     *warnings = '\0';
-    bool ok = scene_bake(scene, (BakeOptions){.warner = {note_warning, warnings}}, &test_error);
+    bool ok = scene_bake(scene, (BakeOptions){.on_warning = {note_warning, warnings}}, &test_error);
     scene_free(scene);
     return ok;
 }

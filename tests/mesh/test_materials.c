@@ -2,8 +2,8 @@
 #include "gltf_fixture.h"
 
 #include "base/os/os.h"
-#include "io/origin.h"
-#include "scene/species_assets.h"
+#include "io/load.h"
+#include "scene/files/bake.h"
 
 #include <stb_image_write.h>
 
@@ -184,17 +184,17 @@ TEST(a_checkpoint_holds_materials_and_textures) {
         test_file("kept.obj", "mtllib kept.mtl\n" VERTICES "usemtl a\n" FACE "usemtl b\n" FACE),
         unscaled, false);
     Checkpoint start;
-    MUST(origin_load((Origin){.name = "test.ini",
-                              .text = "[species a]\n count = 1\n mesh = kept.obj\n"
-                                      "[obstacle o]\n file = kept.obj\n resolution = 8"},
-                     &start, &test_error));
+    MUST(load_start((LoadOptions){.name = "test.ini",
+                                  .text = "[species a]\n count = 1\n mesh = kept.obj\n"
+                                          "[obstacle o]\n file = kept.obj\n resolution = 8"},
+                    &start, &test_error));
     FILE *file = os_open("kept.shoal", "wb");
     MUST(file && checkpoint_write(file, "kept.shoal", &start, &test_error));
     fclose(file);
     checkpoint_free(&start);
     os_remove("kept.png");
     os_remove("kept.obj");
-    MUST(origin_load((Origin){.from = "kept.shoal"}, &start, &test_error));
+    MUST(load_start((LoadOptions){.from = "kept.shoal"}, &start, &test_error));
     assert_same_paint(&start.scene->species_assets->mesh, &mesh);
     assert_same_paint(&start.scene->baked_sdfs->mesh, &mesh);
     checkpoint_free(&start);

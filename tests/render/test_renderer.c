@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "gl_spy.h"
 #include "render/fish/school.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,9 +5,8 @@
 #include "base/embedded.h"
 #include "base/os/os.h"
 #include "scene/builder.h"
-#include "scene/compare.h"
-#include "scene/document.h"
-#include "scene/scale.h"
+#include "scene/edit/document.h"
+#include "scene/edit/edit.h"
 
 #include <stdlib.h>
 #include <string.h>

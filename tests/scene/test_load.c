@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "base/embedded.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "sim/spawn.h"
 
 #include <stdlib.h>

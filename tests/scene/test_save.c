@@ -3,9 +3,9 @@
 #include "base/asset.h"
 #include "base/embedded.h"
 #include "base/os/os.h"
-#include "scene/bake.h"
 #include "scene/builder.h"
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
+#include "scene/files/bake.h"
 #include "scene/save.h"
 #include "scene/value.h"
 

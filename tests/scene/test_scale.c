@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/embedded.h"
-#include "scene/scale.h"
+#include "scene/edit/edit.h"
 #include "scene/timeline.h"
 
 static Scene *scaled(const char *text, uint32_t count) {

@@ -18,7 +18,7 @@ static const char *warnings_of(const char *text, const char *setting) {
         scene_parse("s", text, &(Override){setting, {"set", 1}}, setting != NULL, &test_error);
     MUST(scene);
     *warnings = '\0';
-    scene_warn(scene, (Warner){note, NULL});
+    scene_warn(scene, (WarningHandler){note, NULL});
     scene_free(scene);
     return warnings;
 }

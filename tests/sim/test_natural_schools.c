@@ -1,8 +1,8 @@
 // What whole natural schools do, over several seeds. Each has a control that fails.
 #include "support.h"
 
-#include "scene/bake.h"
-#include "scene/scale.h"
+#include "scene/edit/edit.h"
+#include "scene/files/bake.h"
 #include "sim/spawn.h"
 
 enum { SEEDS = 4, SECOND = 60 };

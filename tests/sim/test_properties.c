@@ -1,7 +1,7 @@
 // Scenes drawn from the key table keep every invariant, pass `verify`, and give the cpu's bits.
 // SHOAL_TEST_SEEDS=FIRST:COUNT tries more of them.
 #include "base/text.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "scene/save.h"
 #include "scene/timeline.h"
 #include "scene/value.h"

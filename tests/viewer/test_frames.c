@@ -4,7 +4,7 @@
 #include "app/viewer/viewer.h"
 #include "base/os/os.h"
 #include "gl_spy.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 #include <glad/gl.h>
 

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "app/viewer/editor/scene_object.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "sim/model/scenery.h"
 
 #include "glsl/model/quaternion.h"

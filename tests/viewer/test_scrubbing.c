@@ -1,7 +1,7 @@
 // Going to a time gives the bits of `shoal run` on the saved file, whatever came before.
 #include "sessions.h"
 
-#include "io/origin.h"
+#include "io/load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,12 +118,12 @@ TEST(options_are_saved_with_the_scene) {
                        .override_count = 1,
                        .fish = 90};
     Checkpoint start;
-    Origin origin = {.name = test_file("own.ini", SCENE),
-                     .overrides = &seed,
-                     .override_count = 1,
-                     .fish = 90,
-                     .fish_location = {"--fish", 0}};
-    MUST(origin_load(origin, &start, &test_error) && session_begin(&session, start, &test_error));
+    LoadOptions origin = {.name = test_file("own.ini", SCENE),
+                          .overrides = &seed,
+                          .override_count = 1,
+                          .fish = 90,
+                          .fish_location = {"--fish", 0}};
+    MUST(load_start(origin, &start, &test_error) && session_begin(&session, start, &test_error));
     assert_false(session_is_edited(&session));
     assert_as_saved(&session, 45);
     assert_int_equal(session_world(&session)->model.fish_count, 90);
@@ -177,7 +177,7 @@ TEST(a_replay_whose_ids_change_goes_back_and_forth) {
     }
     Checkpoint start;
     Session session = {.options = test_options(test_backend())};
-    MUST(origin_load((Origin){.replay = test_file("ids.csv", table)}, &start, &test_error) &&
+    MUST(load_start((LoadOptions){.replay = test_file("ids.csv", table)}, &start, &test_error) &&
          session_begin(&session, start, &test_error));
     const uint32_t steps[] = {190, 65, 0, 151, 31, 260};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {

@@ -99,7 +99,8 @@ void __wrap_waiting_note_frame(const Canvas *picture, int x, int y, int width, i
     assert_at_most(seen.frames, 1000);
 }
 
-bool __wrap_field_bake(Field *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error) {
+bool __wrap_field_bake(DistanceField *field, const TriangleMesh *mesh, BakePlan plan,
+                       ShoalError *error) {
     seen.presents_before_bake = seen.phase == OPENING ? seen.presents : seen.presents_before_bake;
     return __real_field_bake(field, mesh, plan, error);
 }

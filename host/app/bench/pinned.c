@@ -1,9 +1,8 @@
 #include "app/bench/pinned.h"
 
 #include "base/text.h"
-#include "scene/bake.h"
 #include "scene/builder.h"
-#include "scene/model_defaults.h"
+#include "scene/files/bake.h"
 #include "sim/spawn.h"
 
 // A change of a checksum is a change of the model: raise SHOAL_MODEL_VERSION with it.

@@ -1,9 +1,8 @@
 #include "app/bench/scene_workload.h"
 
 #include "base/hash.h"
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 #include "scene/save.h"
-#include "scene/scale.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,7 +31,7 @@ static bool hash_source(Workload *workload, ShoalError *error) {
     free(text);
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
         if (scene->obstacles[i].baked_sdf) {
-            const Field *field = &scene->obstacles[i].baked_sdf->field;
+            const DistanceField *field = &scene->obstacles[i].baked_sdf->field;
             hash = hash_bytes(hash, field->origin, sizeof field->origin);
             hash = hash_bytes(hash, &field->spacing, sizeof field->spacing);
             hash = hash_bytes(hash, field->distances, field_sample_count(field) * sizeof(float));
@@ -54,15 +53,15 @@ uint32_t scene_workload_fish(const Workload *workload) {
     return source->state.fish ? source->state.count : (uint32_t)scene_fish_count(source->scene);
 }
 
-bool scene_workload_load(Workload *workload, Origin origin, ShoalError *error) {
-    if (!origin_load(origin, &workload->source, error)) {
+bool scene_workload_load(Workload *workload, LoadOptions load, ShoalError *error) {
+    if (!load_start(load, &workload->source, error)) {
         return false;
     }
     if (workload->source.state.fish) {
         scene_pin_tank(workload->source.scene); // a copy could not fit it to the stored fish
     }
     return (scene_workload_fish(workload) > 0 ||
-            REJECT(error, ((Location){origin.name, 0}), "it has no fish to time")) &&
+            REJECT(error, ((Location){load.name, 0}), "it has no fish to time")) &&
            hash_source(workload, error);
 }
 

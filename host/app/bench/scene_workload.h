@@ -5,7 +5,7 @@
 #include "app/bench/workload.h"
 
 // Fills in the workload's `source` and `scene_hash`.
-bool scene_workload_load(Workload *workload, Origin origin, ShoalError *error);
+bool scene_workload_load(Workload *workload, LoadOptions load, ShoalError *error);
 
 // How many fish the scene has as it is written, of all species.
 uint32_t scene_workload_fish(const Workload *workload);

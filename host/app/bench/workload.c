@@ -4,7 +4,7 @@
 #include "base/embedded.h"
 #include "base/os/os.h"
 #include "base/text.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
 #include "sim/world.h"
@@ -88,12 +88,12 @@ static bool check_name(const char *name, Location where, ShoalError *error) {
         os_file_info(name).kind != FILE_ABSENT) {
         return true;
     }
-    Nearest nearest = {.typed = name};
+    Suggestion nearest = {.typed = name};
     for (const Workload *workload = WORKLOADS; workload->name; workload++) {
-        nearest_offer(&nearest, workload->name);
+        suggestion_offer(&nearest, workload->name);
     }
     for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
-        nearest_offer(&nearest, scene->name);
+        suggestion_offer(&nearest, scene->name);
     }
     return REJECT(error, where,
                   "there is no workload, built-in scene or file '%s'; did you mean '%s'? `shoal "
@@ -101,26 +101,26 @@ static bool check_name(const char *name, Location where, ShoalError *error) {
                   name, nearest.word);
 }
 
-bool workload_open(Workload *workload, Origin origin, Location where, ShoalError *error) {
+bool workload_open(Workload *workload, LoadOptions load, Location where, ShoalError *error) {
     static const char PREFIX[] = "scene:";
-    const Workload *listed = workload_find(origin.name);
-    *workload = listed ? *listed : (Workload){.name = origin.name, .version = 1};
+    const Workload *listed = workload_find(load.name);
+    *workload = listed ? *listed : (Workload){.name = load.name, .version = 1};
     if (workload->text) {
-        return origin.override_count == 0 ||
-               REJECT(error, origin.overrides->where,
+        return load.override_count == 0 ||
+               REJECT(error, load.overrides->where,
                       "--set changes scenes, and %s is a fixed workload; `shoal bench --scene %s` "
                       "prints it as a scene",
                       workload->name, workload->name);
     }
     if (listed) {
-        origin.name = listed->name;
-        origin.text = embedded_find(embedded_scenes, listed->name);
-    } else if (strncmp(origin.name, PREFIX, strlen(PREFIX)) == 0 && origin.name[strlen(PREFIX)]) {
-        origin.name += strlen(PREFIX);
-    } else if (!check_name(origin.name, where, error)) {
+        load.name = listed->name;
+        load.text = embedded_find(embedded_scenes, listed->name);
+    } else if (strncmp(load.name, PREFIX, strlen(PREFIX)) == 0 && load.name[strlen(PREFIX)]) {
+        load.name += strlen(PREFIX);
+    } else if (!check_name(load.name, where, error)) {
         return false;
     }
-    if (!scene_workload_load(workload, origin, error)) {
+    if (!scene_workload_load(workload, load, error)) {
         return false;
     }
     workload->own_fish = listed ? 0 : scene_workload_fish(workload);

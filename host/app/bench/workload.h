@@ -3,7 +3,7 @@
 #ifndef SHOAL_APP_BENCH_WORKLOAD_H
 #define SHOAL_APP_BENCH_WORKLOAD_H
 
-#include "io/origin.h"
+#include "io/load.h"
 
 enum { MIN_BENCH_FISH = 512, STANDARD_BENCH_FISH = 131072 };
 
@@ -34,7 +34,7 @@ const Workload *workload_find(const char *name);
 
 // `origin.name` is one of WORKLOADS, or else a built-in scene, a scene file or a checkpoint. After
 // "scene:" it is always one of the last three. Call workload_close even after a failure.
-bool workload_open(Workload *workload, Origin origin, Location where, ShoalError *error);
+bool workload_open(Workload *workload, LoadOptions load, Location where, ShoalError *error);
 void workload_close(Workload *workload);
 
 // A workload at one size.

@@ -28,7 +28,8 @@ static bool check_outs(const Options *options, ShoalError *error) {
                           compares ? " --compare` writes " : "` writes .json, ", path);
         }
         for (size_t j = 0; compares && j < options->operand_count; j++) {
-            if (!output_spares(path, options->operands[j], options->out_locations[i], error)) {
+            if (!output_check_not_input(path, options->operands[j], options->out_locations[i],
+                                        error)) {
                 return false;
             }
         }
@@ -99,12 +100,12 @@ static bool add_workload(Workloads *workloads, const char *name, Location where,
                       "'%s' is no scene or checkpoint; --compare reads reports that are .json",
                       name);
     }
-    Origin origin = {.name = name,
-                     .overrides = options->overrides,
-                     .override_count = options->override_count,
-                     .baking = {.warner = setup_warner()}};
+    LoadOptions load = {.name = name,
+                        .overrides = options->overrides,
+                        .override_count = options->override_count,
+                        .baking = {.on_warning = setup_warning_handler()}};
     Workload *workload = &workloads->of[workloads->count++];
-    bool ok = workload_open(workload, origin, where, error);
+    bool ok = workload_open(workload, load, where, error);
     for (size_t i = 0; ok && workload->source.scene && i < options->out_count; i++) {
         ok = scene_check_output(workload->source.scene, options->outs[i], options->out_locations[i],
                                 error);

@@ -307,7 +307,7 @@ static void warn_of_end(const Exporter *exporter) {
     double time_step = shoal_time_step(exporter->setup.world);
     double seconds = recording ? recording->last_time - recording->first_time : 0;
     if (recording && exporter->steps >= seconds / time_step + 1 - 1e-3) {
-        warn_at(setup_warner(), (Location){recording->path, 0},
+        warn_at(setup_warning_handler(), (Location){recording->path, 0},
                 "it lasts %.4g s, and the run %.4g s; after its end there are no fish", seconds,
                 exporter->steps * time_step);
     }

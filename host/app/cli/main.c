@@ -29,13 +29,13 @@ static void print_help(void) {
 
 // The first argument names a command, or else belongs to `view`.
 static const Command *find_command(const char *word, int *first, ShoalError *error) {
-    Nearest nearest = {.typed = word};
+    Suggestion suggestion = {.typed = word};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(word, COMMANDS[i]->name) == 0) {
             *first = 2;
             return COMMANDS[i];
         }
-        nearest_offer(&nearest, COMMANDS[i]->name);
+        suggestion_offer(&suggestion, COMMANDS[i]->name);
     }
     *first = 1;
     if (!*word || *word == '-' || strpbrk(word, "./\\") || embedded_find(embedded_scenes, word) ||
@@ -43,12 +43,12 @@ static const Command *find_command(const char *word, int *first, ShoalError *err
         return &VIEW_COMMAND;
     }
     for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
-        nearest_offer(&nearest, scene->name);
+        suggestion_offer(&suggestion, scene->name);
     }
     error_reject(
         error, argument_location(1),
         "'%s' is no command, file or built-in scene; did you mean '%s'? See `shoal --help`", word,
-        nearest.word);
+        suggestion.word);
     return NULL;
 }
 

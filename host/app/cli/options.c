@@ -228,7 +228,7 @@ static bool store(Options *options, Option option, const char *text, Location wh
 
 static bool find_option(const Command *command, const char *name, Location where, Option *found,
                         ShoalError *error) {
-    Nearest nearest = {.typed = name};
+    Suggestion suggestion = {.typed = name};
     for (Option option = 0; option < OPTION_KINDS; option++) {
         const char *known = OPTION_TYPES[option].key.name;
         if (strcmp(name, known) == 0 || (option == OPTION_HELP && strcmp(name, "-h") == 0)) {
@@ -238,12 +238,12 @@ static bool find_option(const Command *command, const char *name, Location where
                           command->name, name, command->name);
         }
         if (help_for(command, option)) {
-            nearest_offer(&nearest, known);
+            suggestion_offer(&suggestion, known);
         }
     }
     return REJECT(error, where,
                   "unknown option '%s'; did you mean '%s'? `shoal %s --help` lists all", name,
-                  nearest.word, command->name);
+                  suggestion.word, command->name);
 }
 
 // Takes "--name VALUE", "--name=VALUE" or a flag, and advances `index` to its last argument.

@@ -5,10 +5,9 @@
 #include "base/os/os.h"
 #include "render/quality.h"
 #include "render/renderer.h"
-#include "scene/bake.h"
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
+#include "scene/files/bake.h"
 #include "scene/save.h"
-#include "scene/scale.h"
 #include "sim/gpu/gpu.h"
 
 #include <math.h>

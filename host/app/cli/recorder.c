@@ -1,7 +1,7 @@
 #include "app/cli/recorder.h"
 
 #include "io/state_csv.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "sim/interpolate.h"
 #include "sim/model/tank.h"
 

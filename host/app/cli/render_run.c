@@ -79,7 +79,7 @@ static void warn_of_aspect(const SceneCamera *camera, const Options *options) {
     double aspect = (double)camera->track.header.aspect;
     if (aspect > 0 && fabs(aspect * options->height / options->width - 1) > ASPECT_TOLERANCE) {
         warn_at(
-            setup_warner(), section_location(&camera->section, camera->file),
+            setup_warning_handler(), section_location(&camera->section, camera->file),
             "the camera's picture is %.4g times as wide as high, so only the heights match; for "
             "the same picture, use --size %.0fx%d",
             aspect, aspect * options->height, options->height);

@@ -18,13 +18,13 @@ static bool scenes_command(const Options *options, ShoalError *error) {
         fputs(text, stdout);
         return true;
     }
-    Nearest nearest = {.typed = options->operands[0]};
+    Suggestion suggestion = {.typed = options->operands[0]};
     for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
-        nearest_offer(&nearest, scene->name);
+        suggestion_offer(&suggestion, scene->name);
     }
     return REJECT(error, argument_location(2),
                   "there is no built-in scene '%s'; did you mean '%s'?", options->operands[0],
-                  nearest.word);
+                  suggestion.word);
 }
 
 const Command SCENES_COMMAND = {

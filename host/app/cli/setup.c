@@ -5,9 +5,9 @@
 #include "app/cli/progress.h"
 #include "app/cli/real_time.h"
 #include "base/os/os.h"
-#include "io/origin.h"
+#include "io/load.h"
 #include "io/sink.h"
-#include "scene/scale.h"
+#include "scene/edit/edit.h"
 
 #include <stdlib.h>
 
@@ -45,12 +45,13 @@ static void show_warning(void *user, Location where, const char *message) {
     fprintf(stderr, "%s\n", text.message);
 }
 
-Warner setup_warner(void) {
-    return (Warner){show_warning, NULL};
+WarningHandler setup_warning_handler(void) {
+    return (WarningHandler){show_warning, NULL};
 }
 
 static BakeOptions baking_of(Baking *baking) {
-    return (BakeOptions){.progress = show_baking, .user = baking, .warner = setup_warner()};
+    return (BakeOptions){
+        .progress = show_baking, .user = baking, .on_warning = setup_warning_handler()};
 }
 
 bool setup_bake(Scene *scene, ShoalError *error) {
@@ -73,24 +74,24 @@ bool setup_read(Setup *setup, const char *name, const Options *options, ShoalErr
                       "--fish scales a scene whose fish are spawned, and these come from a file");
     }
     Baking baking = {0};
-    Origin origin = {.name = name,
-                     .from = options->from,
-                     .replay = options->replay,
-                     .overrides = options->overrides,
-                     .override_count = options->override_count,
-                     .fish = options->fish,
-                     .fish_location = options->given[OPTION_FISH],
-                     .baking = baking_of(&baking),
-                     .tracks = setup_tracks(options)};
+    LoadOptions load = {.name = name,
+                        .from = options->from,
+                        .replay = options->replay,
+                        .overrides = options->overrides,
+                        .override_count = options->override_count,
+                        .fish = options->fish,
+                        .fish_location = options->given[OPTION_FISH],
+                        .baking = baking_of(&baking),
+                        .tracks = setup_tracks(options)};
     // The commands that draw keep a cache anyway, and are run again and again on one scene.
     if (options->command == &RENDER_COMMAND || options->command == &VIEW_COMMAND) {
-        origin.baking.cache_folder = setup_cache_folder();
+        load.baking.cache_folder = setup_cache_folder();
     }
     for (size_t i = 0; i < options->out_count; i++) {
-        origin.holds_all_ids |= format_of(options->outs[i]) == &USD_FORMAT;
+        load.holds_all_ids |= format_of(options->outs[i]) == &USD_FORMAT;
     }
     setup->fish = options->fish;
-    return origin_load(origin, &setup->start, error) &&
+    return load_start(load, &setup->start, error) &&
            (options->steps <= UINT32_MAX - setup->start.state.step ||
             REJECT(error, options->given[OPTION_STEPS],
                    "steps are counted up to %u, and the run starts at %u", UINT32_MAX,
@@ -141,7 +142,7 @@ bool setup_device(Setup *setup, const Options *options, bool strict, ShoalError 
     setup->device = headless_open(options->device, options->given[OPTION_DEVICE], strict, error);
     if (setup->device) {
         setup->device->cache_folder = setup_cache_folder();
-        setup->device->warner = setup_warner();
+        setup->device->on_warning = setup_warning_handler();
     }
     return setup->device != NULL;
 }

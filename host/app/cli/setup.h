@@ -5,7 +5,7 @@
 #include "api/handle.h"
 #include "app/cli/options.h"
 #include "io/tracks/columns.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 #define DEFAULT_SCENE "school"
 
@@ -39,7 +39,7 @@ bool setup_wants_strict(void);
 TrackOptions setup_tracks(const Options *options);
 
 // It prints on standard error.
-Warner setup_warner(void);
+WarningHandler setup_warning_handler(void);
 
 // For GlDevice.cache_folder.
 const char *setup_cache_folder(void);

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"
-#include "io/origin.h"
+#include "io/load.h"
 #include "io/tracks/statistics.h"
 
 #include <string.h>
@@ -20,16 +20,16 @@ static bool check_arguments(const Options *options, ShoalError *error) {
 }
 
 static bool stats_command(const Options *options, ShoalError *error) {
-    Origin origin = {.name = options->operands[1],
-                     .replay = options->operands[0],
-                     .overrides = options->overrides,
-                     .override_count = options->override_count,
-                     .baking.warner = setup_warner(),
-                     .tracks = setup_tracks(options)};
+    LoadOptions load = {.name = options->operands[1],
+                        .replay = options->operands[0],
+                        .overrides = options->overrides,
+                        .override_count = options->override_count,
+                        .baking.on_warning = setup_warning_handler(),
+                        .tracks = setup_tracks(options)};
     const char *path = options->out_count ? options->outs[0] : "-";
     Checkpoint start = {0};
     Output output = {0};
-    bool ok = check_arguments(options, error) && origin_load(origin, &start, error) &&
+    bool ok = check_arguments(options, error) && load_start(load, &start, error) &&
               (options->out_count == 0 ||
                scene_check_output(start.scene, path, options->out_locations[0], error));
     os_catch_interrupt();

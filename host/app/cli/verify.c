@@ -4,8 +4,8 @@
 #include "app/cli/verify_report.h"
 #include "base/embedded.h"
 #include "gl/device.h"
-#include "io/origin.h"
-#include "scene/scale.h"
+#include "io/load.h"
+#include "scene/edit/edit.h"
 
 enum {
     DEFAULT_STEPS = 20,
@@ -48,7 +48,7 @@ static bool verify_backend(const Checkpoint *start, WorldOptions chosen, SceneRe
 
 static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *device,
                          VerifyReport *report, uint64_t full_count, ShoalError *error) {
-    if (!origin_check_room(start, device, error)) {
+    if (!start_check_room(start, device, error)) {
         return false;
     }
     SceneResult result = {.name = start->scene->file,

@@ -73,7 +73,7 @@ bool view_command(const Options *options, ShoalError *error) {
     bool loaded = load(&setup, name, options, &window, error);
     if (window) {
         window_device(window)->cache_folder = setup_cache_folder();
-        window_device(window)->warner = setup_warner();
+        window_device(window)->on_warning = setup_warning_handler();
     }
     bool done = loaded && check_device(options, window_device(window), error) &&
                 (!picks || setup_auto_count(&setup, options, window_device(window), error));
@@ -84,7 +84,7 @@ bool view_command(const Options *options, ShoalError *error) {
                                 options->overrides,
                                 options->override_count,
                                 setup.fish,
-                                setup_warner(),
+                                setup_warning_handler(),
                                 setup_tracks(options),
                                 is_bare};
         setup = (Setup){0};

@@ -260,7 +260,7 @@ bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
                               .overrides = options.overrides,
                               .override_count = options.override_count,
                               .fish = options.fish,
-                              .warner = options.warner,
+                              .on_warning = options.on_warning,
                               .tracks = options.tracks};
     bool ok = session_begin(&play->session, options.start, error);
     if (ok) {

@@ -14,7 +14,7 @@ typedef struct {
     const Override *overrides; // for when the scene's file is read again
     size_t override_count;
     uint32_t fish; // that it is then scaled to, or 0
-    Warner warner;
+    WarningHandler on_warning;
     TrackOptions tracks;   // of a recording
     bool is_default_scene; // the user has named none
 } ViewerOptions;

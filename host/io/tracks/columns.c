@@ -16,9 +16,9 @@ typedef struct {
 
 static bool choose_column(Wanted *wanted, const char *word, const char *name, Location where,
                           ShoalError *error) {
-    Nearest nearest = {.typed = word};
-    for (Column column = 0; column < COLUMN_KINDS; column++) {
-        nearest_offer(&nearest, COLUMN_NAMES[column]);
+    Suggestion suggestion = {.typed = word};
+    for (StateColumn column = 0; column < COLUMN_KINDS; column++) {
+        suggestion_offer(&suggestion, COLUMN_NAMES[column]);
         if (text_same(word, COLUMN_NAMES[column]) ||
             (column == COLUMN_STEP && text_same(word, FRAME))) {
             bool is_new = !wanted->names[column];
@@ -27,7 +27,7 @@ static bool choose_column(Wanted *wanted, const char *word, const char *name, Lo
         }
     }
     return REJECT(error, where, "--columns cannot give '%s'; did you mean '%s'?", word,
-                  nearest.word);
+                  suggestion.word);
 }
 
 // A name may hold commas: only the last one before an = ends it.
@@ -60,11 +60,11 @@ static bool parse_choices(Wanted *wanted, TrackOptions options, ShoalError *erro
 }
 
 // A velocity follows its axis: with y=,z=y the file's vy is vz.
-static const char *default_name(const Wanted *wanted, Column column) {
+static const char *default_name(const Wanted *wanted, StateColumn column) {
     const char *axis = column >= COLUMN_VX && column <= COLUMN_VZ
                            ? wanted->names[column - COLUMN_VX + COLUMN_X]
                            : NULL;
-    for (Column other = COLUMN_X; axis && other <= COLUMN_Z; other++) {
+    for (StateColumn other = COLUMN_X; axis && other <= COLUMN_Z; other++) {
         if (text_same(heading_parse(axis, QUANTITY_LENGTH).name, COLUMN_NAMES[other])) {
             return COLUMN_NAMES[other - COLUMN_X + COLUMN_VX];
         }
@@ -73,10 +73,10 @@ static const char *default_name(const Wanted *wanted, Column column) {
 }
 
 // How well a field's header fits a column, from 0 for not at all.
-static int fit_of(const Wanted *wanted, Column column, const char *field) {
+static int fit_of(const Wanted *wanted, StateColumn column, const char *field) {
     const char *given = wanted->names[column];
     const char *name = given ? given : default_name(wanted, column);
-    for (Column other = 0; !given && other < COLUMN_KINDS; other++) {
+    for (StateColumn other = 0; !given && other < COLUMN_KINDS; other++) {
         if (wanted->names[other] && text_same(wanted->names[other], field)) {
             return 0;
         }
@@ -96,7 +96,7 @@ typedef struct {
     size_t places[3];
 } Matches;
 
-static Matches find_fields(const Wanted *wanted, Column column, const CsvReader *csv) {
+static Matches find_fields(const Wanted *wanted, StateColumn column, const CsvReader *csv) {
     const Matches none = {{NO_COLUMN, NO_COLUMN, NO_COLUMN}};
     Matches found = none;
     size_t count = 0;
@@ -138,14 +138,14 @@ static bool is_header(const CsvReader *csv, void *user) {
     }
     header_guess_offer(&wanted->guess, csv);
     // Seen from above, fish have an x and a z.
-    Column second = wanted->names[COLUMN_Y] && !*wanted->names[COLUMN_Y] ? COLUMN_Z : COLUMN_Y;
+    StateColumn second = wanted->names[COLUMN_Y] && !*wanted->names[COLUMN_Y] ? COLUMN_Z : COLUMN_Y;
     return find_fields(wanted, COLUMN_X, csv).places[0] != NO_COLUMN &&
            find_fields(wanted, second, csv).places[0] != NO_COLUMN;
 }
 
 static bool place_columns(TrackColumns *columns, const Wanted *wanted, const CsvReader *csv,
                           ShoalError *error) {
-    for (Column column = 0; column < COLUMN_KINDS; column++) {
+    for (StateColumn column = 0; column < COLUMN_KINDS; column++) {
         Matches found = find_fields(wanted, column, csv);
         size_t place = columns->places[column] = found.places[0];
         size_t rival = columns->copies[column] = found.places[1];
@@ -163,7 +163,7 @@ static bool place_columns(TrackColumns *columns, const Wanted *wanted, const Csv
         }
     }
     int parts = 0;
-    for (Column column = COLUMN_QX; column <= COLUMN_QW; column++) {
+    for (StateColumn column = COLUMN_QX; column <= COLUMN_QW; column++) {
         parts += track_has(columns, column);
     }
     return parts % 4 == 0 ||
@@ -173,8 +173,8 @@ static bool place_columns(TrackColumns *columns, const Wanted *wanted, const Csv
 
 // A length or a speed with no unit of its own is in that of x. `uses_scale` becomes true if need
 // be.
-static bool find_factor(TrackColumns *columns, Column column, const CsvReader *csv, double scale,
-                        bool *uses_scale, ShoalError *error) {
+static bool find_factor(TrackColumns *columns, StateColumn column, const CsvReader *csv,
+                        double scale, bool *uses_scale, ShoalError *error) {
     const char *field = csv->fields[columns->places[column]];
     Quantity quantity = quantity_of(column);
     Heading heading = heading_parse(field, quantity);
@@ -208,14 +208,14 @@ static bool find_factor(TrackColumns *columns, Column column, const CsvReader *c
 
 bool track_uses_field(const TrackColumns *columns, size_t field) {
     bool uses = false;
-    for (Column column = 0; column < COLUMN_KINDS; column++) {
+    for (StateColumn column = 0; column < COLUMN_KINDS; column++) {
         uses |= columns->places[column] == field || columns->copies[column] == field;
     }
     return uses;
 }
 
-bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions options, Warner warner,
-                        ShoalError *error) {
+bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions options,
+                        WarningHandler on_warning, ShoalError *error) {
     Wanted wanted = {0};
     if (options.columns && !parse_choices(&wanted, options, error)) {
         return false;
@@ -237,14 +237,14 @@ bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions opti
         return false;
     }
     bool uses_scale = false;
-    for (Column column = 0; column < COLUMN_KINDS; column++) {
+    for (StateColumn column = 0; column < COLUMN_KINDS; column++) {
         if (track_has(columns, column) &&
             !find_factor(columns, column, csv, options.scale, &uses_scale, error)) {
             return false;
         }
     }
     if (options.scale > 0 && !uses_scale) {
-        warn_at(warner, options.scale_location,
+        warn_at(on_warning, options.scale_location,
                 "--scale has no effect, since '%s' names its own unit",
                 csv->fields[columns->places[COLUMN_X]]);
     }

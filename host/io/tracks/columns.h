@@ -24,10 +24,10 @@ typedef struct {
 } TrackColumns;
 
 // Reads up to the header, and leaves it as the row last read.
-bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions options, Warner warner,
-                        ShoalError *error);
+bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions options,
+                        WarningHandler on_warning, ShoalError *error);
 
-static inline bool track_has(const TrackColumns *columns, Column column) {
+static inline bool track_has(const TrackColumns *columns, StateColumn column) {
     return columns->places[column] != NO_COLUMN;
 }
 

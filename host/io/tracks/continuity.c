@@ -178,9 +178,9 @@ bool check_row_order(const Scene *scene, RowPair *pairs, uint32_t count, bool ma
     return ok;
 }
 
-void warn_of_frame_length(const Scene *scene, const char *path, Warner warner) {
+void warn_of_frame_length(const Scene *scene, const char *path, WarningHandler on_warning) {
     if (!HAS(&scene->world, time_step)) {
-        warn_at(warner, (Location){path, 0},
+        warn_at(on_warning, (Location){path, 0},
                 "it has no times, so a frame is taken to last 1/%g s, which sets every speed; give "
                 "the true rate, as in --set world.time_step=1/25",
                 1 / scene->world.time_step);

@@ -45,6 +45,6 @@ bool check_row_order(const Scene *scene, RowPair *pairs, uint32_t count, bool ma
     "it has no ids, and its rows are missing in some moments or change their order"
 
 // For a file with frames and no times. It is silent if the scene or an option gives the time step.
-void warn_of_frame_length(const Scene *scene, const char *path, Warner warner);
+void warn_of_frame_length(const Scene *scene, const char *path, WarningHandler on_warning);
 
 #endif

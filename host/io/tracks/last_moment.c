@@ -177,7 +177,7 @@ static bool keep_present(Gatherer *gatherer, ShoalError *error) {
     }
     size_t lacking = moment->count - kept;
     if (lacking > 0) {
-        warn_at(reader->warner, (Location){moment->path, 0},
+        warn_at(reader->on_warning, (Location){moment->path, 0},
                 "its last moment lacks %zu of its %zu fish, which are left out: id%s %s%s", lacking,
                 moment->count, lacking > 1 ? "s" : "", absent + 2,
                 lacking > MAX_NAMED ? " and more" : "");
@@ -187,10 +187,10 @@ static bool keep_present(Gatherer *gatherer, ShoalError *error) {
 }
 
 bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
-                      TrackOptions options, Warner warner, ShoalError *error) {
+                      TrackOptions options, WarningHandler on_warning, ShoalError *error) {
     Gatherer gatherer = {.moment = moment};
     TrackReader *reader = &gatherer.reader;
-    bool ok = track_reader_open(reader, path, scene, options, warner, error);
+    bool ok = track_reader_open(reader, path, scene, options, on_warning, error);
     *moment = (LastMoment){path, .has_ids = track_has(&reader->columns, COLUMN_ID),
                            .has_step = track_has(&reader->columns, COLUMN_STEP),
                            .has_time = track_has(&reader->columns, COLUMN_TIME)};
@@ -199,10 +199,10 @@ bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
     }
     ok = ok && !reader->failed;
     if (ok) {
-        suspects_warn(&reader->suspects, (Location){path, 0}, warner);
+        suspects_warn(&reader->suspects, (Location){path, 0}, on_warning);
     }
     if (ok && moment->count == 0) {
-        warn_at(warner, (Location){path, 0}, "it has no rows, so there are no fish");
+        warn_at(on_warning, (Location){path, 0}, "it has no rows, so there are no fish");
     } else if (ok) {
         qsort(moment->fish, moment->count, sizeof *moment->fish, compare_ends);
         if (!moment->has_ids) {

@@ -12,12 +12,12 @@
 // As seconds since 1970, this is three thousand years away.
 static const double LATEST_TIME = 1e11;
 
-static const char *field_of(const TrackReader *reader, Column column) {
+static const char *field_of(const TrackReader *reader, StateColumn column) {
     return csv_field(reader->csv, reader->columns.places[column]);
 }
 
 // Leaves `number` as it is if there is no such column.
-static bool read_number(TrackReader *reader, Column column, double most, double *number,
+static bool read_number(TrackReader *reader, StateColumn column, double most, double *number,
                         ShoalError *error) {
     if (!track_has(&reader->columns, column)) {
         return true;
@@ -32,7 +32,7 @@ static bool read_number(TrackReader *reader, Column column, double most, double 
                   COLUMN_NAMES[column], *number, -most, most);
 }
 
-static bool read_whole(TrackReader *reader, Column column, double *number, ShoalError *error) {
+static bool read_whole(TrackReader *reader, StateColumn column, double *number, ShoalError *error) {
     // "1,000" and "1.000" may each be one or a thousand.
     const char *field = field_of(reader, column);
     return read_number(reader, column, HUGE_VAL, number, error) &&
@@ -44,9 +44,9 @@ static bool read_whole(TrackReader *reader, Column column, double *number, Shoal
 }
 
 // Whether the file has one of these columns, and the row has no gap in any that it has.
-static bool is_given(const TrackReader *reader, Column first, Column last) {
+static bool is_given(const TrackReader *reader, StateColumn first, StateColumn last) {
     bool has_any = false;
-    for (Column column = first; column <= last; column++) {
+    for (StateColumn column = first; column <= last; column++) {
         if (track_has(&reader->columns, column) && csv_is_gap(field_of(reader, column))) {
             return false;
         }
@@ -56,11 +56,11 @@ static bool is_given(const TrackReader *reader, Column first, Column last) {
 }
 
 // The columns from `first` to `last`, if they are given.
-static bool read_optional(TrackReader *reader, Column first, Column last, double most,
+static bool read_optional(TrackReader *reader, StateColumn first, StateColumn last, double most,
                           double *numbers, ShoalError *error) {
     bool ok = true;
     bool wanted = is_given(reader, first, last);
-    for (Column column = first; ok && wanted && column <= last; column++) {
+    for (StateColumn column = first; ok && wanted && column <= last; column++) {
         ok = read_number(reader, column, most, &numbers[column - first], error);
     }
     return ok;
@@ -79,8 +79,8 @@ static void find_time_unit(TrackReader *reader) {
         *factor /= 1000;
     }
     if (steps > 0) {
-        warn_at(reader->warner, reader->csv->text->where, "its times are taken for %s since 1970",
-                UNITS[steps - 1]);
+        warn_at(reader->on_warning, reader->csv->text->where,
+                "its times are taken for %s since 1970", UNITS[steps - 1]);
     }
     reader->columns.time_has_unit = true;
 }
@@ -113,7 +113,7 @@ static void warn_of_times_in_step(TrackReader *reader, const TrackRow *row) {
     if (track_has(&reader->columns, COLUMN_STEP) && reader->has_rows &&
         !reader->has_times_in_step && row->step == reader->last_step &&
         row->time != reader->last_time) {
-        warn_at(reader->warner, reader->csv->text->where,
+        warn_at(reader->on_warning, reader->csv->text->where,
                 "it has no ids, and this step has several times, whose rows are all taken for "
                 "fish of one moment; if each time is a moment, give --columns step=");
         reader->has_times_in_step = true;
@@ -171,13 +171,13 @@ static bool read_species(TrackReader *reader, TrackRow *row, ShoalError *error) 
     }
     int species = scene_find_species(scene, name);
     if (species < 0) {
-        Nearest nearest = {.typed = name};
+        Suggestion suggestion = {.typed = name};
         for (uint32_t i = 0; i < scene->species_count; i++) {
-            nearest_offer(&nearest, scene->species[i].section.name);
+            suggestion_offer(&suggestion, scene->species[i].section.name);
         }
         return REJECT(error, reader->csv->text->where,
                       "%s has no species named '%s'; did you mean '%s'?", scene->file, name,
-                      nearest.word);
+                      suggestion.word);
     }
     row->fish.species = (uint32_t)species;
     return true;
@@ -185,7 +185,7 @@ static bool read_species(TrackReader *reader, TrackRow *row, ShoalError *error) 
 
 static bool read_position(TrackReader *reader, TrackRow *row, ShoalError *error) {
     bool ok = true;
-    for (Column column = COLUMN_X; ok && column <= COLUMN_Z; column++) {
+    for (StateColumn column = COLUMN_X; ok && column <= COLUMN_Z; column++) {
         double *coordinate = &row->position[column - COLUMN_X];
         *coordinate = track_has(&reader->columns, column) ? (double)NAN : 0;
         ok = read_optional(reader, column, column, 1e12, coordinate, error);
@@ -238,11 +238,11 @@ static bool read_body(TrackReader *reader, TrackRow *row, ShoalError *error) {
 
 // Whether a column that tells whose row it is, or of when, has a gap.
 static bool is_anonymous(TrackReader *reader, const TrackRow *row) {
-    for (Column column = COLUMN_STEP; column <= COLUMN_ID; column++) {
+    for (StateColumn column = COLUMN_STEP; column <= COLUMN_ID; column++) {
         if (track_has(&reader->columns, column) && csv_is_gap(field_of(reader, column))) {
             if (!track_row_is_gap(row) && !reader->has_warned) {
                 warn_at(
-                    reader->warner, reader->csv->text->where,
+                    reader->on_warning, reader->csv->text->where,
                     "this row has no %s, and is left out, as is any other with no step, time or "
                     "id; --columns %s= reads the file without that column",
                     COLUMN_NAMES[column], COLUMN_NAMES[column]);
@@ -262,7 +262,7 @@ static bool fields_agree(const char *one, const char *other) {
 }
 
 static bool check_copies(const TrackReader *reader, ShoalError *error) {
-    for (Column column = 0; column < COLUMN_KINDS; column++) {
+    for (StateColumn column = 0; column < COLUMN_KINDS; column++) {
         size_t copy = reader->columns.copies[column];
         if (copy != NO_COLUMN &&
             !fields_agree(field_of(reader, column), csv_field(reader->csv, copy))) {
@@ -321,8 +321,8 @@ bool track_reject_repeat(const TrackReader *reader, uint32_t id, Location where,
 }
 
 bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene,
-                       TrackOptions options, Warner warner, ShoalError *error) {
-    *reader = (TrackReader){.scene = scene, .warner = warner};
+                       TrackOptions options, WarningHandler on_warning, ShoalError *error) {
+    *reader = (TrackReader){.scene = scene, .on_warning = on_warning};
     if (path_has_extension(path, ".npy") || path_has_extension(path, ".npz")) {
         return REJECT(
             error, ((Location){path, 0}),
@@ -331,7 +331,7 @@ bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene
     }
     reader->csv = csv_open(path, error);
     if (!reader->csv ||
-        !track_columns_find(&reader->columns, reader->csv, options, warner, error)) {
+        !track_columns_find(&reader->columns, reader->csv, options, on_warning, error)) {
         return false;
     }
     suspects_begin(&reader->suspects, &reader->columns, reader->csv);

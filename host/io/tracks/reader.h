@@ -2,7 +2,7 @@
 #ifndef SHOAL_IO_TRACKS_READER_H
 #define SHOAL_IO_TRACKS_READER_H
 
-#include "base/hash_map.h"
+#include "base/hash.h"
 #include "io/tracks/suspects.h"
 
 #include <math.h>
@@ -24,7 +24,7 @@ typedef struct {
     const Scene *scene; // for the names of its species; if NULL, they are numbered as they come
     char species[MAX_SPECIES][NAME_SIZE];
     uint32_t species_count;
-    Warner warner;
+    WarningHandler on_warning;
     TrackColumns columns;
     Suspects suspects;
     bool failed;
@@ -37,7 +37,7 @@ typedef struct {
 
 // Call track_reader_close even after a failure.
 bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene,
-                       TrackOptions options, Warner warner, ShoalError *error);
+                       TrackOptions options, WarningHandler on_warning, ShoalError *error);
 void track_reader_close(TrackReader *reader);
 
 // False at the end, or with `failed` set and an error. Ids that are names are numbered from 0 as

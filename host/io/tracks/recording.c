@@ -164,14 +164,14 @@ static bool gather_tracks(Recording *recording, const TrackReader *reader, Shoal
     return kept > 0 || REJECT(error, ((Location){recording->path, 0}), "no row has a position");
 }
 
-Recording *recording_read(const char *path, const Scene *scene, TrackOptions options, Warner warner,
-                          ShoalError *error) {
+Recording *recording_read(const char *path, const Scene *scene, TrackOptions options,
+                          WarningHandler on_warning, ShoalError *error) {
     Recording *recording = allocate(1, sizeof *recording, error);
     if (!recording) {
         return NULL;
     }
     TrackReader reader;
-    bool ok = track_reader_open(&reader, path, scene, options, warner, error);
+    bool ok = track_reader_open(&reader, path, scene, options, on_warning, error);
     *recording = (Recording){path,
                              .has_ids = track_has(&reader.columns, COLUMN_ID),
                              .has_step = track_has(&reader.columns, COLUMN_STEP),
@@ -181,7 +181,7 @@ Recording *recording_read(const char *path, const Scene *scene, TrackOptions opt
     ok = ok && read_rows(recording, &reader, error) && number_moments(recording, error) &&
          gather_tracks(recording, &reader, error);
     if (ok) {
-        suspects_warn(&reader.suspects, (Location){path, 0}, warner);
+        suspects_warn(&reader.suspects, (Location){path, 0}, on_warning);
     }
     if (reader.species_count > 0) {
         memcpy(recording->names, reader.species, sizeof recording->names);

@@ -49,13 +49,14 @@ typedef struct Recording {
 } Recording;
 
 // `scene` may be NULL, and need not be finalized. Borrows `path`.
-Recording *recording_read(const char *path, const Scene *scene, TrackOptions options, Warner warner,
-                          ShoalError *error);
+Recording *recording_read(const char *path, const Scene *scene, TrackOptions options,
+                          WarningHandler on_warning, ShoalError *error);
 void recording_free(Recording *recording); // may be NULL
 
 // Gives times, runs and velocities, once the scene is finalized, and warns of what cannot be known.
 // Rejects a fish outside its tank.
-bool recording_bind(Recording *recording, const Scene *scene, Warner warner, ShoalError *error);
+bool recording_bind(Recording *recording, const Scene *scene, WarningHandler on_warning,
+                    ShoalError *error);
 
 static inline bool sample_is_gap(const Sample *sample) {
     return isnan(sample->position[0] + sample->position[1] + sample->position[2]);

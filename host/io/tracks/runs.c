@@ -179,14 +179,14 @@ static bool derive_velocities(const Recording *recording, const Scene *scene, Sa
     return true;
 }
 
-static void warn_of_unknowns(const Joiner *joiner, Warner warner) {
+static void warn_of_unknowns(const Joiner *joiner, WarningHandler on_warning) {
     const Recording *recording = joiner->recording;
     if (!recording->has_time && recording->moment_count > 1) {
-        warn_of_frame_length(joiner->scene, recording->path, warner);
+        warn_of_frame_length(joiner->scene, recording->path, on_warning);
     }
     if (joiner->after_pause) {
         warn_at(
-            warner, (Location){recording->path, joiner->after_pause->line},
+            on_warning, (Location){recording->path, joiner->after_pause->line},
             "no rows lie in the %.4g s before this one, where they are usually %.4g s apart, so "
             "the fish are absent in that gap and in any other like it",
             joiner->after_pause->time - joiner->after_pause[-1].time, joiner->sampling.usual);
@@ -203,15 +203,15 @@ static void warn_of_unknowns(const Joiner *joiner, Warner warner) {
         }
     }
     if (unknown > 0) {
-        warn_at(warner, (Location){recording->path, line},
+        warn_at(on_warning, (Location){recording->path, line},
                 "%zu of %zu positions have no velocity, from this one on, since %s. Polarization, "
                 "milling and speed leave those out, and are empty where none is left",
                 unknown, positions,
                 joiner->has_unpaired ? UNPAIRED_ROWS
                                      : "the fish has no position just before or after");
     } else if (joiner->has_unpaired) {
-        warn_at(warner, (Location){recording->path, 0}, "%s, so no fish is followed across those",
-                UNPAIRED_ROWS);
+        warn_at(on_warning, (Location){recording->path, 0},
+                "%s, so no fish is followed across those", UNPAIRED_ROWS);
     }
 }
 
@@ -234,7 +234,8 @@ static bool place_samples(Recording *recording, const Scene *scene, ShoalError *
     return true;
 }
 
-bool recording_bind(Recording *recording, const Scene *scene, Warner warner, ShoalError *error) {
+bool recording_bind(Recording *recording, const Scene *scene, WarningHandler on_warning,
+                    ShoalError *error) {
     Joiner joiner = {recording, scene,
                      .shares_moments = (double)recording->count > 1.5 * recording->moment_count};
     for (uint32_t i = 0; i < scene->species_count; i++) {
@@ -251,7 +252,7 @@ bool recording_bind(Recording *recording, const Scene *scene, Warner warner, Sho
         ok = !is_joined || derive_velocities(recording, scene, from, to, error);
     }
     if (ok) {
-        warn_of_unknowns(&joiner, warner);
+        warn_of_unknowns(&joiner, on_warning);
     }
     return ok;
 }

@@ -180,14 +180,14 @@ static uint32_t step_of(const LastMoment *moment, double time_step) {
     return (uint32_t)steps;
 }
 
-static void warn_of_velocities(const Placer *placer, Warner warner) {
+static void warn_of_velocities(const Placer *placer, WarningHandler on_warning) {
     const LastMoment *moment = placer->moment;
     if (placer->has_derived && !moment->has_time) {
-        warn_of_frame_length(placer->scene, moment->path, warner);
+        warn_of_frame_length(placer->scene, moment->path, on_warning);
     }
     // A table of one moment is a list of places, and is not expected to tell any.
     if (placer->seeded > 0 && moment->has_earlier) {
-        warn_at(warner, (Location){moment->path, 0},
+        warn_at(on_warning, (Location){moment->path, 0},
                 "%zu of %zu fish have no velocity, since %s. They start with a seeded heading at "
                 "cruise speed",
                 placer->seeded, moment->count,
@@ -197,7 +197,7 @@ static void warn_of_velocities(const Placer *placer, Warner warner) {
 }
 
 bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *state, double *time,
-                          Warner warner, ShoalError *error) {
+                          WarningHandler on_warning, ShoalError *error) {
     if (!state_allocate(state, (uint32_t)moment->count, error)) {
         return false;
     }
@@ -221,9 +221,9 @@ bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *s
     if (!ok) {
         return false;
     }
-    warn_of_velocities(&placer, warner);
+    warn_of_velocities(&placer, on_warning);
     if (lengths_differ) {
-        warn_at(warner, (Location){moment->path, 0},
+        warn_at(on_warning, (Location){moment->path, 0},
                 "'length' is not used: a fish's length comes from the scene, and differs from the "
                 "file's");
     }

@@ -42,11 +42,11 @@ typedef struct {
 // The scene need not be finalized, since a fitted tank depends on these fish. Free `fish` even
 // after a failure.
 bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
-                      TrackOptions options, Warner warner, ShoalError *error);
+                      TrackOptions options, WarningHandler on_warning, ShoalError *error);
 
 // Fills `state`, which must be zeroed, and gives its time.
 bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *state, double *time,
-                          Warner warner, ShoalError *error);
+                          WarningHandler on_warning, ShoalError *error);
 
 // Rejects a point that lies outside the tank.
 bool track_place(const SceneWorld *world, Tank tank, const double point[3], Location where,

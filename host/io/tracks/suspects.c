@@ -62,7 +62,7 @@ static size_t count_among(const Words *words, const char *list) {
     "video position "
 
 // The column that a header suggests, or COLUMN_KINDS.
-static Column suggested_by(const char *field) {
+static StateColumn suggested_by(const char *field) {
     Words words = words_of(field);
     size_t steps = count_among(&words, STEP_WORDS "image imagenumber img ");
     size_t times = count_among(&words, TIME_WORDS "t ts ");
@@ -76,7 +76,7 @@ static Column suggested_by(const char *field) {
         return COLUMN_KINDS;
     }
     const char *last = words.of[words.count - 1];
-    for (Column axis = COLUMN_X; axis <= COLUMN_Z; axis++) {
+    for (StateColumn axis = COLUMN_X; axis <= COLUMN_Z; axis++) {
         if (strcmp(last, COLUMN_NAMES[axis]) == 0 || strcmp(words.of[0], COLUMN_NAMES[axis]) == 0) {
             return axis;
         }
@@ -112,7 +112,8 @@ static void suggest_option(HeaderGuess *guess, const CsvReader *csv) {
         found[suggested_by(csv->fields[i])] = csv->fields[i];
     }
     *guess->option = '\0';
-    for (Column column = 0; found[COLUMN_X] && found[COLUMN_Y] && column <= COLUMN_Z; column++) {
+    for (StateColumn column = 0; found[COLUMN_X] && found[COLUMN_Y] && column <= COLUMN_Z;
+         column++) {
         if (found[column] && !text_same(found[column], COLUMN_NAMES[column])) {
             text_append(guess->option, sizeof guess->option, "%s%s=%s", *guess->option ? "," : "",
                         COLUMN_NAMES[column], found[column]);
@@ -200,7 +201,7 @@ void suspects_begin(Suspects *suspects, const TrackColumns *columns, const CsvRe
         }
         text_append(suspects->names, sizeof suspects->names, "%s'%s'", *suspects->names ? ", " : "",
                     field);
-        Column column = suggested_by(field);
+        StateColumn column = suggested_by(field);
         if (column == COLUMN_ID && lacks_ids) {
             suspect_field(&suspects->id, csv, i);
         } else if (column == COLUMN_STEP && goes_by_time) {
@@ -253,12 +254,12 @@ bool suspects_check_time(Suspects *suspects, const CsvReader *csv, double time, 
                   suspects->time_name, name, name);
 }
 
-void suspects_warn(const Suspects *suspects, Location where, Warner warner) {
+void suspects_warn(const Suspects *suspects, Location where, WarningHandler on_warning) {
     if (*suspects->names) {
-        warn_at(warner, where, "columns not used: %s", suspects->names);
+        warn_at(on_warning, where, "columns not used: %s", suspects->names);
     }
     if (suspects->id.has_returned) {
-        warn_at(warner, where,
+        warn_at(on_warning, where,
                 "'%s' repeats, as an id does over several moments; if it is one, give --columns "
                 "'id=%s'",
                 suspects->id.name, suspects->id.name);

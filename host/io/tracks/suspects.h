@@ -46,6 +46,6 @@ void suspects_begin(Suspects *suspects, const TrackColumns *columns, const CsvRe
 bool suspects_check_row(Suspects *suspects, const CsvReader *csv, ShoalError *error);
 bool suspects_check_time(Suspects *suspects, const CsvReader *csv, double time, ShoalError *error);
 
-void suspects_warn(const Suspects *suspects, Location where, Warner warner);
+void suspects_warn(const Suspects *suspects, Location where, WarningHandler on_warning);
 
 #endif

@@ -26,7 +26,7 @@ static const Unit ANGLES[] = {
 
 static const char *const PER_SECOND[] = {"/s", "/sec", " s-1", " s^-1", "_per_s", "_s", "ps"};
 
-Quantity quantity_of(Column column) {
+Quantity quantity_of(StateColumn column) {
     static const Quantity QUANTITIES[COLUMN_KINDS] = {
         [COLUMN_TIME] = QUANTITY_TIME, [COLUMN_LENGTH] = QUANTITY_LENGTH,
         [COLUMN_X] = QUANTITY_LENGTH,  [COLUMN_Y] = QUANTITY_LENGTH,

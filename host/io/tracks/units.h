@@ -12,7 +12,7 @@ typedef enum {
     QUANTITY_SPIN
 } Quantity;
 
-Quantity quantity_of(Column column);
+Quantity quantity_of(StateColumn column);
 
 typedef enum { UNIT_ABSENT, UNIT_KNOWN, UNIT_PIXELS, UNIT_UNKNOWN } UnitKind;
 

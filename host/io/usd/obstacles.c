@@ -4,7 +4,7 @@
 #include "io/usd/mesh.h"
 #include "io/usd/text.h"
 #include "render/scenery/rock_mesh.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "scene/timeline.h"
 
 #include <stdlib.h>

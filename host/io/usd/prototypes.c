@@ -5,7 +5,7 @@
 #include "body/swim.h"
 #include "io/usd/mesh.h"
 #include "io/usd/text.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 #include "sim/model/gains.h"
 
 #include "glsl/render/layout.h"

@@ -196,7 +196,7 @@ static void pass_on(MeshBuilder *builder, const char *message) {
     const MeshSource *source = builder->source;
     if (builder->warning_count < MAX_MESH_WARNINGS) {
         builder->warnings[builder->warning_count++] = hash;
-        warn_at(source->warner, source->where, "%s",
+        warn_at(source->on_warning, source->where, "%s",
                 builder->warning_count < MAX_MESH_WARNINGS
                     ? message
                     : "the mesh has more faults, which are not listed");

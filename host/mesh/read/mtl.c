@@ -1,7 +1,7 @@
 #include "mesh/read/mtl.h"
 
-#include "mesh/read/beside.h"
 #include "mesh/read/material.h"
+#include "mesh/read/sidecar.h"
 
 #include <stdlib.h>
 
@@ -71,7 +71,7 @@ static bool read_texture(Scanner *scanner, MtlMaterial *material, MeshBuilder *b
         return true;
     }
     char path[OS_PATH_SIZE];
-    find_beside(scanner->file->path, name, path);
+    find_sidecar(scanner->file->path, name, path);
     free(material->texture_path);
     material->texture_path = allocate(strlen(path) + 1, 1, builder->error);
     return material->texture_path && memcpy(material->texture_path, path, strlen(path) + 1) &&
@@ -137,10 +137,10 @@ bool mtl_read(MtlLibrary *library, MeshBuilder *builder, Scanner line) {
     }
     library->is_named = true;
     ahead = line;
-    if (find_beside(builder->file.path, names, whole)) {
+    if (find_sidecar(builder->file.path, names, whole)) {
         return read_file(library, builder, whole);
     }
-    if (!find_beside(builder->file.path, scanner_word(&ahead), path)) {
+    if (!find_sidecar(builder->file.path, scanner_word(&ahead), path)) {
         // The two files may have been renamed together.
         const char *own = builder->file.path;
         snprintf(path, sizeof path, "%.*smtl", (int)(strlen(own) - strlen("obj")), own);
@@ -148,7 +148,7 @@ bool mtl_read(MtlLibrary *library, MeshBuilder *builder, Scanner line) {
     }
     bool ok = true;
     for (Word name; ok && (name = scanner_word(&line)).length;) {
-        find_beside(builder->file.path, name, path);
+        find_sidecar(builder->file.path, name, path);
         ok = read_file(library, builder, path);
     }
     return ok;

@@ -1,8 +1,8 @@
 // Faces may come before their vertices, so the data is read twice.
-#include "mesh/read/beside.h"
 #include "mesh/read/formats.h"
 #include "mesh/read/material.h"
 #include "mesh/read/ply_header.h"
+#include "mesh/read/sidecar.h"
 
 #include <stdlib.h>
 
@@ -258,7 +258,7 @@ static bool load_textures(Ply *ply) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < ply->header.texture_count; i++) {
         char path[OS_PATH_SIZE];
-        find_beside(ply->builder->file.path, ply->header.textures[i], path);
+        find_sidecar(ply->builder->file.path, ply->header.textures[i], path);
         ok = texture_add_file(ply->builder, path, &ply->textures[i]);
     }
     return ok;

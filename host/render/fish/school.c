@@ -5,7 +5,7 @@
 #include "render/fish/skin.h"
 #include "render/materials.h"
 #include "render/overlay/legend.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "body/relief.h"
 #include "body/shape.h"
 #include "body/skin_image.h"
-#include "scene/species_assets.h"
+#include "scene/files/bake.h"
 
 #include "glsl/render/layout.h"
 

@@ -2,7 +2,7 @@
 
 #include "render/scenery/noise.h"
 #include "render/scenery/plant.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "sim/model/exact.h"
 #include "sim/model/scenery.h"
 
@@ -35,7 +35,7 @@ static float3 float3_of(const float v[3]) {
 
 // By the nearest sample.
 static float height_above(const SceneObstacle *ground, float3 place) {
-    const Field *field = &ground->baked_sdf->field;
+    const DistanceField *field = &ground->baked_sdf->field;
     float3 own = rotate_back(obstacle_rotation(ground), subtract3(place, narrow3(ground->center)));
     const float at[3] = {own.x, own.y, own.z};
     uint32_t index = 0;

@@ -1,7 +1,7 @@
 #include "render/scenery/rock_mesh.h"
 
 #include "render/scenery/noise.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 #include <cglm/cglm.h>
 

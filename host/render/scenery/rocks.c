@@ -6,7 +6,7 @@
 #include "render/scenery/noise.h"
 #include "render/scenery/rock_mesh.h"
 #include "render/scenery/sea_fan_texture.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "scene/timeline.h"
 #include "sim/model/scenery.h"
 #include "sim/model/tank.h"

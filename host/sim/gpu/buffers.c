@@ -1,5 +1,5 @@
 // The gpu backend's buffers, and how large the model needs them. They grow, and never shrink.
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "sim/gpu/step.h"
 
 // Each list ends with NULL.

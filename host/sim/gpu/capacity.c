@@ -1,5 +1,5 @@
 // What a device can hold.
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "sim/gpu/gpu.h"
 #include "sim/gpu/step.h"
 

@@ -1,6 +1,6 @@
 #include "sim/model/scenery.h"
 
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "scene/timeline.h"
 #include "sim/model/exact.h"
 #include "sim/model/slabs.h"
@@ -124,7 +124,7 @@ static Obstacle rounded_box_of(const SceneObstacle *described) {
 
 static Obstacle field_of(const SceneObstacle *described) {
     const BakedSdf *baked = described->baked_sdf;
-    const Field *field = &baked->field;
+    const DistanceField *field = &baked->field;
     double low[3];
     double high[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -294,7 +294,7 @@ bool scenery_roams(const Scene *scene) {
 float *scenery_samples(const Scene *scene, ShoalError *error) {
     float *samples = allocate(scene_sample_count(scene), sizeof *samples, error);
     for (uint32_t i = 0; samples && i < scene->baked_sdf_count; i++) {
-        const Field *field = &scene->baked_sdfs[i].field;
+        const DistanceField *field = &scene->baked_sdfs[i].field;
         memcpy(samples + scene->baked_sdfs[i].first_sample, field->distances,
                sizeof *samples * field->size[0] * field->size[1] * field->size[2]);
     }

@@ -1,7 +1,7 @@
 // "Obstacles" of docs/model.md.
 #include "sim/reference/stages.h"
 
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 #define STEEPEST_GAP 2 // no gap changes faster, per meter
 #define GRADIENT_GAIN 2
@@ -100,7 +100,7 @@ static Reading read_rounded_box(const SceneObstacle *keys, Vec x) {
 
 // The gradient jumps from cell to cell, and a planar world may lie on the border of two. So the
 // model says how the choice is rounded.
-static Vec cell_at(const Field *field, Vec from_origin) {
+static Vec cell_at(const DistanceField *field, Vec from_origin) {
     Vec last = {field->size[0] - 2, field->size[1] - 2, field->size[2] - 2};
     double inverse = round_to_single(1 / (double)field->spacing);
     Vec a = vec_each(vec_scale(vec_each(from_origin, round_to_single), inverse), round_to_single);
@@ -108,7 +108,7 @@ static Vec cell_at(const Field *field, Vec from_origin) {
 }
 
 // phi at `a`, which is counted in samples, and in place of the normal, its gradient per sample.
-static Reading interpolate(const Field *field, Vec cell, Vec a) {
+static Reading interpolate(const DistanceField *field, Vec cell, Vec a) {
     Vec t = vec_sub(a, cell);
     Reading sum = {0};
     for (int i = 0; i < 8; i++) {
@@ -127,7 +127,7 @@ static Reading interpolate(const Field *field, Vec cell, Vec a) {
 }
 
 static Reading read_field(const SceneObstacle *keys, Vec x) {
-    const Field *field = &keys->baked_sdf->field;
+    const DistanceField *field = &keys->baked_sdf->field;
     double spacing = (double)field->spacing;
     Vec origin = {(double)field->origin[0], (double)field->origin[1], (double)field->origin[2]};
     Vec last = {field->size[0] - 1, field->size[1] - 1, field->size[2] - 1};

@@ -21,7 +21,7 @@ static bool add_case(Comparison *comparison, const char *name, uint32_t fish, Sh
         comparison->contenders[comparison->contender_count++] =
             benchmark_contender(comparison->bench, &WORLD_CONTENDER, bench_case, backend);
     }
-    return workload_open(workload, (Origin){.name = name}, (Location){name, 0}, error) &&
+    return workload_open(workload, (LoadOptions){.name = name}, (Location){name, 0}, error) &&
            bench_case_create(bench_case, workload, fish, comparison->bench->options.threads, error);
 }
 

@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_VIEWER_ADDITIONS_H
 #define SHOAL_APP_VIEWER_ADDITIONS_H
 
-#include "scene/document.h"
+#include "scene/edit/document.h"
 
 typedef enum {
     ADD_SCHOOL,

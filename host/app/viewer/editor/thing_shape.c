@@ -1,8 +1,8 @@
 // The outline of a thing, and where a line of sight meets it.
 #include "app/viewer/editor/scene_object.h"
 
-#include "scene/bake.h"
 #include "scene/builder.h"
+#include "scene/files/bake.h"
 #include "sim/model/exact.h"
 
 enum { CIRCLE_PIECES = 48 };
@@ -69,7 +69,7 @@ static double capsule_stretch(const SceneObstacle *obstacle) {
 
 // A baked mesh has the scale in it that it was baked with, which a drag may have left behind.
 static Bounds unscaled_bounds(const Thing *thing) {
-    const Field *field = &thing->obstacle.baked_sdf->field;
+    const DistanceField *field = &thing->obstacle.baked_sdf->field;
     double margin = thing->obstacle.shape == SHAPE_MESH ? 2 : 0;
     Bounds box;
     for (int axis = 0; axis < 3; axis++) {

@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_VIEWER_HISTORY_H
 #define SHOAL_APP_VIEWER_HISTORY_H
 
-#include "scene/document.h"
+#include "scene/edit/document.h"
 
 enum { LABEL_SIZE = 2 * NAME_SIZE };
 

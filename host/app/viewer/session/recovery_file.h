@@ -4,7 +4,7 @@
 #define SHOAL_APP_VIEWER_RECOVERY_FILE_H
 
 #include "base/output.h"
-#include "scene/document.h"
+#include "scene/edit/document.h"
 
 // Writes a scene's text and the last line. `original` is a hash of the file that was edited.
 void recovery_file_write(FILE *file, const char *text, const char *source, uint64_t original);

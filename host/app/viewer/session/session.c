@@ -2,7 +2,7 @@
 #include "app/viewer/session/session.h"
 
 #include "base/embedded.h"
-#include "io/origin.h"
+#include "io/load.h"
 #include "io/tracks/replay.h"
 #include "render/quality.h"
 #include "scene/save.h"
@@ -64,7 +64,7 @@ bool session_replace_world(Session *session, Checkpoint start, ShoalError *error
             renderer_restore(session->renderer, &world->now.camera);
         }
         world->clamps_fish = true;
-        world->warner = session->warner;
+        world->on_warning = session->on_warning;
         world->observer = (WorldObserver){accept_change, session};
         session->world = world;
         session->is_exact = true;
@@ -154,10 +154,11 @@ bool session_open_text(Session *session, const char *name, const char *text, Sho
     }
     snprintf(session->loading, sizeof session->loading, "%s", name);
     Checkpoint start;
-    Origin origin = {.name = session->loading, .text = text, .baking.warner = session->warner};
+    LoadOptions load = {
+        .name = session->loading, .text = text, .baking.on_warning = session->on_warning};
     const GlDevice *device = session->options.gpu.device;
-    origin.baking.cache_folder = device ? device->cache_folder : NULL;
-    if (!origin_load(origin, &start, error)) {
+    load.baking.cache_folder = device ? device->cache_folder : NULL;
+    if (!load_start(load, &start, error)) {
         checkpoint_free(&start);
         return false;
     }
@@ -196,10 +197,10 @@ bool session_restart(Session *session, ShoalError *error) {
         return rewind_replay(session, error);
     }
     Scene *scene = session_parse(session, session_document(session), error);
-    if (!scene ||
-        !scene_bake(scene,
-                    (BakeOptions){.warner = session->warner, .earlier = session_scene(session)},
-                    error)) {
+    if (!scene || !scene_bake(scene,
+                              (BakeOptions){.on_warning = session->on_warning,
+                                            .earlier = session_scene(session)},
+                              error)) {
         scene_free(scene);
         return false;
     }

@@ -35,7 +35,7 @@ typedef struct {
     const Override *overrides; // borrowed; they go with the source
     size_t override_count;
     uint32_t fish; // so does the count that it is scaled to, or 0
-    Warner warner;
+    WarningHandler on_warning;
     TrackOptions tracks; // of the recording that is replayed, if there is one
 
     UndoHistory history;

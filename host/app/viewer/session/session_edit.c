@@ -3,9 +3,9 @@
 
 #include "base/output.h"
 #include "scene/builder.h"
-#include "scene/compare.h"
-#include "scene/document_lines.h"
-#include "scene/held.h"
+#include "scene/edit/document_lines.h"
+#include "scene/edit/edit.h"
+#include "scene/files/resource.h"
 #include "scene/warnings.h"
 
 #include <stdlib.h>
@@ -24,7 +24,7 @@ Scene *session_parse(const Session *session, const Document *document, ShoalErro
     const Scene *old = session_scene(session);
     Scene *scene = scene_draft(session->source, document->text, NULL, 0, error);
     bool ok = scene && forces_copy(&scene->forces, &old->forces, error) &&
-              scene_inherit_files(scene, old, error) && scene_finalize(scene, error);
+              scene_inherit_resources(scene, old, error) && scene_finalize(scene, error);
     for (size_t i = 0; ok && i < old->inputs.count; i++) {
         const char *path = old->inputs.paths[i];
         ok = path_has_extension(path, ".ini") || path_list_add(&scene->inputs, path, error);
@@ -84,7 +84,7 @@ static void note_warning(void *user, Location where, const char *message) {
 void session_survey(Session *session) {
     list_timed_keys(session);
     *session->warnings = '\0';
-    scene_warn(session_scene(session), (Warner){note_warning, session});
+    scene_warn(session_scene(session), (WarningHandler){note_warning, session});
 }
 
 const TimedKey *session_track(const Session *session, const Section *section, const Key *key,

@@ -4,9 +4,9 @@
 #include "base/hash.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "io/origin.h"
+#include "io/load.h"
 #include "io/tracks/recording.h"
-#include "scene/scale.h"
+#include "scene/edit/edit.h"
 #include "scene/warnings.h"
 
 #include <string.h>
@@ -78,15 +78,15 @@ bool session_file_changed(Session *session) {
 
 // The recording's fish and counts go with the scene, so both are read anew.
 static bool reload_replay(Session *session, Document *document, ShoalError *error) {
-    Origin origin = {.name = session->source,
-                     .text = document->text,
-                     .replay = session->world->now.recording->path,
-                     .overrides = session->overrides,
-                     .override_count = session->override_count,
-                     .baking.warner = session->warner,
-                     .tracks = session->tracks};
+    LoadOptions load = {.name = session->source,
+                        .text = document->text,
+                        .replay = session->world->now.recording->path,
+                        .overrides = session->overrides,
+                        .override_count = session->override_count,
+                        .baking.on_warning = session->on_warning,
+                        .tracks = session->tracks};
     Checkpoint start;
-    if (!origin_load(origin, &start, error)) {
+    if (!load_start(load, &start, error)) {
         checkpoint_free(&start);
         return false;
     }
@@ -98,7 +98,7 @@ static bool reload_scene(Session *session, Document *document, ShoalError *error
     Scene *scene = scene_parse(session->source, document->text, session->overrides,
                                session->override_count, error);
     if (scene) {
-        scene_warn(scene, session->warner);
+        scene_warn(scene, session->on_warning);
     }
     if (scene && session->fish > 0) {
         scene = scene_scaled(scene, session->fish, (Location){session->source, 0}, error);
@@ -145,7 +145,7 @@ static bool check_target(const Session *session, const char *path, ShoalError *e
     // One scene may be saved over another, which the window asks about.
     return path_has_extension(path, ".ini") ||
            (session->has_file && path_is_same_file(path, session->source)) ||
-           ((!recording || output_spares(path, recording->path, where, error)) &&
+           ((!recording || output_check_not_input(path, recording->path, where, error)) &&
             scene_check_output(session_scene(session), path, where, error));
 }
 

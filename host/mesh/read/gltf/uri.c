@@ -1,6 +1,6 @@
 #include "mesh/read/gltf/uri.h"
 
-#include "mesh/read/beside.h"
+#include "mesh/read/sidecar.h"
 
 #include <stdlib.h>
 
@@ -90,8 +90,8 @@ void uri_find(const Gltf *gltf, const char *uri, char path[OS_PATH_SIZE]) {
     char name[OS_PATH_SIZE];
     char literal[OS_PATH_SIZE];
     const char *owner = gltf->builder->file.path;
-    if (!find_beside(owner, (Word){name, unescape(uri, name, sizeof name)}, path) &&
-        find_beside(owner, word_of(uri), literal)) {
+    if (!find_sidecar(owner, (Word){name, unescape(uri, name, sizeof name)}, path) &&
+        find_sidecar(owner, word_of(uri), literal)) {
         memcpy(path, literal, OS_PATH_SIZE);
     }
 }

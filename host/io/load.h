@@ -1,10 +1,10 @@
 // Where a run comes from: a scene, a table of fish beside one, or a checkpoint.
-#ifndef SHOAL_IO_ORIGIN_H
-#define SHOAL_IO_ORIGIN_H
+#ifndef SHOAL_IO_LOAD_H
+#define SHOAL_IO_LOAD_H
 
 #include "io/checkpoint.h"
 #include "io/tracks/columns.h"
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 #include "sim/backend.h"
 
 // All are borrowed for as long as the scene lives, but for the text.
@@ -20,14 +20,14 @@ typedef struct {
     Location fish_location; // where that was asked for
     BakeOptions baking;     // its `warner` gets all warnings
     TrackOptions tracks;
-} Origin;
+} LoadOptions;
 
 // Leaves the state's `fish` NULL if they are yet to be spawned. Call checkpoint_free even after a
 // failure.
-bool origin_load(Origin origin, Checkpoint *start, ShoalError *error);
+bool load_start(LoadOptions options, Checkpoint *start, ShoalError *error);
 
 // For fish that are yet to be spawned: reserves their ids, and fails if they are too many. `device`
 // is the one that must hold them, or NULL.
-bool origin_check_room(Checkpoint *start, const GlDevice *device, ShoalError *error);
+bool start_check_room(Checkpoint *start, const GlDevice *device, ShoalError *error);
 
 #endif

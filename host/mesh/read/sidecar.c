@@ -1,4 +1,4 @@
-#include "mesh/read/beside.h"
+#include "mesh/read/sidecar.h"
 
 #include "base/text.h"
 
@@ -30,7 +30,7 @@ static bool exists(const char *path) {
     return os_file_info(path).kind != FILE_ABSENT;
 }
 
-bool find_beside(const char *owner, Word name, char path[OS_PATH_SIZE]) {
+bool find_sidecar(const char *owner, Word name, char path[OS_PATH_SIZE]) {
     if (name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"') {
         name = (Word){name.start + 1, name.length - 2};
     }

@@ -1,45 +1,45 @@
-#include "scene/held.h"
-
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "scene/files/resource.h"
 #include "scene/path.h"
 
 #include <stdlib.h>
 
-bool scene_hold(Scene *scene, HeldFile *file, const char *name, ShoalError *error) {
-    HeldEntry *entries = grow_array(scene->held, scene->held_count, sizeof *entries, error);
+bool scene_add_resource(Scene *scene, Resource *file, const char *name, ShoalError *error) {
+    ResourceEntry *entries =
+        grow_array(scene->resources, scene->resource_count, sizeof *entries, error);
     if (!entries) {
         return false;
     }
-    scene->held = entries;
+    scene->resources = entries;
     char *copy = name ? strdup(name) : NULL;
-    entries[scene->held_count++] = (HeldEntry){file, copy};
+    entries[scene->resource_count++] = (ResourceEntry){file, copy};
     file->references++;
     return copy || !name || FAIL(error, "out of memory");
 }
 
-void scene_release_files(Scene *scene) {
-    for (size_t i = 0; i < scene->held_count; i++) {
-        held_file_release(scene->held[i].file);
-        free(scene->held[i].name);
+void scene_release_resources(Scene *scene) {
+    for (size_t i = 0; i < scene->resource_count; i++) {
+        resource_release(scene->resources[i].file);
+        free(scene->resources[i].name);
     }
-    free(scene->held);
+    free(scene->resources);
 }
 
 // A checkpoint's text has the points of a path in place of its file.
-static bool is_in_use(const Scene *scene, const HeldEntry *entry) {
+static bool is_in_use(const Scene *scene, const ResourceEntry *entry) {
     bool is_used = entry->name != NULL;
     for (uint32_t i = 0; !is_used && i < scene->path_count; i++) {
         is_used =
-            !*scene->paths[i].file && held_file_has_points(entry->file, &scene->paths[i].points);
+            !*scene->paths[i].file && resource_has_points(entry->file, &scene->paths[i].points);
     }
     return is_used;
 }
 
 bool scene_uses_entry(const Scene *scene, size_t index) {
-    const HeldEntry *entry = &scene->held[index];
-    for (const HeldEntry *other = scene->held; other < entry; other++) {
+    const ResourceEntry *entry = &scene->resources[index];
+    for (const ResourceEntry *other = scene->resources; other < entry; other++) {
         if (other->file == entry->file && is_in_use(scene, other)) {
             return false;
         }
@@ -47,21 +47,21 @@ bool scene_uses_entry(const Scene *scene, size_t index) {
     return is_in_use(scene, entry);
 }
 
-bool scene_inherit_files(Scene *scene, const Scene *earlier, ShoalError *error) {
+bool scene_inherit_resources(Scene *scene, const Scene *earlier, ShoalError *error) {
     bool is_baked = earlier->species_assets != NULL; // before that, it may yet use any
     bool ok = true;
-    for (size_t i = 0; ok && i < earlier->held_count; i++) {
+    for (size_t i = 0; ok && i < earlier->resource_count; i++) {
         ok = (is_baked && !scene_uses_entry(earlier, i)) ||
-             scene_hold(scene, earlier->held[i].file, NULL, error);
+             scene_add_resource(scene, earlier->resources[i].file, NULL, error);
     }
     return ok;
 }
 
-HeldFile *scene_held_file(const Scene *scene, HeldKind kind, const char *name) {
-    for (size_t i = 0; i < scene->held_count; i++) {
-        const HeldEntry *entry = &scene->held[i];
+Resource *scene_find_resource(const Scene *scene, ResourceKind kind, const char *name) {
+    for (size_t i = 0; i < scene->resource_count; i++) {
+        const ResourceEntry *entry = &scene->resources[i];
         if (entry->name && strcmp(entry->name, name) == 0 &&
-            (kind == HELD_KINDS || entry->file->kind == kind)) {
+            (kind == RESOURCE_KINDS || entry->file->kind == kind)) {
             return entry->file;
         }
     }
@@ -70,7 +70,7 @@ HeldFile *scene_held_file(const Scene *scene, HeldKind kind, const char *name) {
 
 // A scene and its checkpoint may have moved without their files. The scene then names them by the
 // ends of their paths.
-static bool is_left_behind(const HeldFile *file, const Scene *scene, HeldRequest request) {
+static bool is_left_behind(const Resource *file, const Scene *scene, ResourceRequest request) {
     size_t folder = (size_t)(os_file_name(scene->file) - scene->file);
     if (!file->is_stored || request.where.file != scene->file ||
         strncmp(request.name, scene->file, folder) != 0 ||
@@ -86,23 +86,23 @@ static bool is_left_behind(const HeldFile *file, const Scene *scene, HeldRequest
     return strlen(path) > strlen(end) && path[start - 1] == '/' && strcmp(path + start, end) == 0;
 }
 
-static bool matches(const HeldFile *file, const Scene *scene, HeldRequest request, int pass,
+static bool matches(const Resource *file, const Scene *scene, ResourceRequest request, int pass,
                     const char *path) {
     if (pass == 0) {
         return strcmp(file->sources->path, path) == 0;
     }
-    return pass == 1 ? held_file_is_at(file, request.name) : is_left_behind(file, scene, request);
+    return pass == 1 ? resource_is_at(file, request.name) : is_left_behind(file, scene, request);
 }
 
 // The very path comes first, since two files that were read apart may since have been linked. Of
 // two paths that end alike, the longer is in a folder that the key does not name.
-static HeldFile *find_file(const Scene *scene, HeldRequest request) {
+static Resource *find_file(const Scene *scene, ResourceRequest request) {
     char path[OS_PATH_SIZE];
     path_absolute(request.name, path);
-    HeldFile *found = NULL;
+    Resource *found = NULL;
     for (int pass = 0; pass < 3 && !found; pass++) {
-        for (size_t i = 0; i < scene->held_count; i++) {
-            HeldFile *file = scene->held[i].file;
+        for (size_t i = 0; i < scene->resource_count; i++) {
+            Resource *file = scene->resources[i].file;
             if (file->kind == request.kind && matches(file, scene, request, pass, path) &&
                 (!found || strlen(file->sources->path) < strlen(found->sources->path))) {
                 found = file;
@@ -112,44 +112,44 @@ static HeldFile *find_file(const Scene *scene, HeldRequest request) {
     return found;
 }
 
-static const HeldFile *read_file(Scene *scene, HeldRequest request, ShoalError *error) {
-    HeldFile *file = held_file_create(request.kind, error);
-    bool ok = file && held_file_read(file, request, error) &&
-              scene_hold(scene, file, request.name, error);
-    held_file_release(file);
-    return ok ? scene->held[scene->held_count - 1].file : NULL;
+static const Resource *read_file(Scene *scene, ResourceRequest request, ShoalError *error) {
+    Resource *file = resource_create(request.kind, error);
+    bool ok = file && resource_read(file, request, error) &&
+              scene_add_resource(scene, file, request.name, error);
+    resource_release(file);
+    return ok ? scene->resources[scene->resource_count - 1].file : NULL;
 }
 
-const HeldFile *scene_open_file(Scene *scene, HeldRequest request, ShoalError *error) {
-    HeldFile *named = scene_held_file(scene, request.kind, request.name);
-    HeldFile *file = named ? named : find_file(scene, request);
+const Resource *scene_open_resource(Scene *scene, ResourceRequest request, ShoalError *error) {
+    Resource *named = scene_find_resource(scene, request.kind, request.name);
+    Resource *file = named ? named : find_file(scene, request);
     if (!file) {
         return read_file(scene, request, error);
     }
     bool ok =
-        (named || scene_hold(scene, file, request.name, error)) &&
-        (!file->is_partial || request.may_be_partial || held_file_complete(file, request, error));
+        (named || scene_add_resource(scene, file, request.name, error)) &&
+        (!file->is_partial || request.may_be_partial || resource_complete(file, request, error));
     return ok ? file : NULL;
 }
 
 static bool hold_points(Scene *scene, const char *name, const Polyline *points, ShoalError *error) {
     char path[OS_PATH_SIZE];
     path_absolute(name, path);
-    HeldFile *file = held_file_create(HELD_PATH, error);
-    bool ok =
-        file && held_file_add_source(file, path, "", error) && scene_hold(scene, file, NULL, error);
+    Resource *file = resource_create(RESOURCE_PATH, error);
+    bool ok = file && resource_add_source(file, path, "", error) &&
+              scene_add_resource(scene, file, NULL, error);
     if (ok) {
         file->points = *points;
     }
-    held_file_release(file);
+    resource_release(file);
     return ok;
 }
 
 // Checkpoints before format 3 hold a path's points without the name of their file. Those points
 // stand in for a file that is gone, if the scene's text names it in the same section.
 static bool hold_stand_in(Scene *scene, const ScenePath *path, Location where, ShoalError *error) {
-    for (size_t i = 0; where.file == scene->file && i < scene->held_count; i++) {
-        const HeldFile *file = scene->held[i].file;
+    for (size_t i = 0; where.file == scene->file && i < scene->resource_count; i++) {
+        const Resource *file = scene->resources[i].file;
         if (text_same(file->section, path->section.name) &&
             os_file_info(path->file).kind == FILE_ABSENT) {
             return hold_points(scene, path->file, &file->points, error);
@@ -159,10 +159,10 @@ static bool hold_stand_in(Scene *scene, const ScenePath *path, Location where, S
 }
 
 bool scene_open_path(Scene *scene, ScenePath *path, ShoalError *error) {
-    HeldRequest request = {HELD_PATH, path->file,
-                           .where = section_location(&path->section, path->file)};
-    const HeldFile *file = hold_stand_in(scene, path, request.where, error)
-                               ? scene_open_file(scene, request, error)
+    ResourceRequest request = {RESOURCE_PATH, path->file,
+                               .where = section_location(&path->section, path->file)};
+    const Resource *file = hold_stand_in(scene, path, request.where, error)
+                               ? scene_open_resource(scene, request, error)
                                : NULL;
     if (file) {
         path->points = file->points;
@@ -170,46 +170,46 @@ bool scene_open_path(Scene *scene, ScenePath *path, ShoalError *error) {
     return file != NULL;
 }
 
-bool scene_spare_file(Scene *scene, HeldKind kind, const char *name, ShoalError *error) {
-    HeldFile *present = held_file_create(kind, error);
+bool scene_protect_file(Scene *scene, ResourceKind kind, const char *name, ShoalError *error) {
+    Resource *present = resource_create(kind, error);
     bool ok = present != NULL;
     if (ok) {
-        HeldRequest request = {kind, name, .where = {scene->file, 0}, .may_be_partial = true};
-        held_file_read(present, request, &(ShoalError){0});
+        ResourceRequest request = {kind, name, .where = {scene->file, 0}, .may_be_partial = true};
+        resource_read(present, request, &(ShoalError){0});
     }
     for (size_t i = 0; ok && i < present->source_count; i++) {
         ok = path_list_add(&scene->inputs, present->sources[i].path, error);
     }
-    held_file_release(present);
+    resource_release(present);
     return ok;
 }
 
 void scene_forget_if_changed(Scene *scene, const char *name) {
     size_t kept = 0;
-    for (size_t i = 0; i < scene->held_count; i++) {
-        HeldFile *file = scene->held[i].file;
-        bool is_named = held_file_is_at(file, name) && os_file_info(name).kind == FILE_REGULAR;
+    for (size_t i = 0; i < scene->resource_count; i++) {
+        Resource *file = scene->resources[i].file;
+        bool is_named = resource_is_at(file, name) && os_file_info(name).kind == FILE_REGULAR;
         bool has_changed = false;
         for (size_t k = 0; is_named && k < file->source_count; k++) {
             has_changed |= source_file_has_changed(&file->sources[k]);
         }
         if (has_changed) {
-            held_file_release(file);
-            free(scene->held[i].name);
+            resource_release(file);
+            free(scene->resources[i].name);
         } else {
-            scene->held[kept++] = scene->held[i];
+            scene->resources[kept++] = scene->resources[i];
         }
     }
-    scene->held_count = kept;
+    scene->resource_count = kept;
 }
 
-static bool report_changes(HeldFile *file, Location where, Warner warner) {
+static bool report_changes(Resource *file, Location where, WarningHandler on_warning) {
     bool has_changed = false;
     for (size_t i = 0; i < file->source_count; i++) {
         SourceFile *source = &file->sources[i];
         if (!source->is_reported && source_file_has_changed(source)) {
             source->is_reported = has_changed = true;
-            warn_at(warner, where,
+            warn_at(on_warning, where,
                     "%s has changed since it was read, and the run keeps what was read then; to "
                     "use the change, name a copy of %s",
                     source_file_location(source),
@@ -219,35 +219,35 @@ static bool report_changes(HeldFile *file, Location where, Warner warner) {
     return has_changed;
 }
 
-bool scene_report_changes(Scene *scene, Warner warner, ShoalError *error) {
+bool scene_report_changes(Scene *scene, WarningHandler on_warning, ShoalError *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < scene->held_count; i++) {
-        HeldFile *file = scene->held[i].file;
+    for (size_t i = 0; ok && i < scene->resource_count; i++) {
+        Resource *file = scene->resources[i].file;
         if (scene_uses_entry(scene, i) &&
-            report_changes(file, (Location){scene->file, 0}, warner) &&
-            (file->kind == HELD_MESH || file->kind == HELD_CAMERA)) {
+            report_changes(file, (Location){scene->file, 0}, on_warning) &&
+            (file->kind == RESOURCE_MESH || file->kind == RESOURCE_CAMERA)) {
             // It may name other files now.
-            ok = scene_spare_file(scene, file->kind, source_file_location(file->sources), error);
+            ok = scene_protect_file(scene, file->kind, source_file_location(file->sources), error);
         }
     }
     return ok;
 }
 
 // A path's file whose name is not known is told by its points.
-static bool spares_points(const HeldFile *file, const char *path, Location where,
+static bool spares_points(const Resource *file, const char *path, Location where,
                           ShoalError *error) {
     Polyline points;
     return !*file->section || !path_read_file(&points, path, where, &(ShoalError){0}) ||
-           !held_file_has_points(file, &points) ||
+           !resource_has_points(file, &points) ||
            REJECT(error, where, "'%s' would overwrite the points of %s; write to another file",
                   path, file->section);
 }
 
-bool scene_spare_held_files(const Scene *scene, const char *path, Location where,
-                            ShoalError *error) {
+bool scene_protect_resources(const Scene *scene, const char *path, Location where,
+                             ShoalError *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < scene->held_count; i++) {
-        const HeldFile *file = scene->held[i].file;
+    for (size_t i = 0; ok && i < scene->resource_count; i++) {
+        const Resource *file = scene->resources[i].file;
         ok = spares_points(file, path, where, error);
         for (size_t j = 0; ok && j < file->source_count; j++) {
             ok = source_file_check_output(&file->sources[j], path, where, error);

@@ -1,8 +1,9 @@
 // A change to a finished scene, in the scene's own terms.
-#ifndef SHOAL_SCENE_EDIT_H
-#define SHOAL_SCENE_EDIT_H
+#ifndef SHOAL_SCENE_EDIT_EDIT_H
+#define SHOAL_SCENE_EDIT_EDIT_H
 
 #include "scene/keys.h"
+#include "scene/scene.h"
 
 typedef enum { EDIT_SET, EDIT_ADD, EDIT_REMOVE, EDIT_MOVE } EditKind;
 
@@ -38,5 +39,25 @@ bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error
 
 // Once that step has been taken.
 void scene_end_moves(Scene *scene);
+
+// How one finished scene differs from another.
+
+typedef struct {
+    bool species; // in number, in name, or in a key that cannot be timed
+    bool scenery; // the same of any other section
+    bool run;     // in anything that may move a fish, or change which the camera follows
+    int renamed;  // a species that differs only in its name, or -1
+} SceneDifference;
+
+SceneDifference scene_compare(const Scene *a, const Scene *b);
+
+// The same scene with more fish or fewer, at the same density.
+
+// A new scene with `count` fish in all, which needs scene_bake. It takes `scene`, and frees it.
+// `where` is where the count was asked for.
+Scene *scene_scaled(Scene *scene, uint32_t count, Location where, ShoalError *error);
+
+// The fewest that it can have: every driven fish, and one of each other species.
+uint32_t scene_fewest_fish(const Scene *scene);
 
 #endif

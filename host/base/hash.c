@@ -1,5 +1,3 @@
-#include "base/hash_map.h"
-
 #include "base/hash.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
-#include "scene/held_file.h"
+#include "scene/files/resource.h"
 
+#include "base/hash.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "mesh/heightmap.h"
@@ -9,8 +10,82 @@
 
 #include <stdlib.h>
 
-HeldFile *held_file_create(HeldKind kind, ShoalError *error) {
-    HeldFile *file = allocate(1, sizeof *file, error);
+bool source_file_create(SourceFile *source, const char *path, const char *moved,
+                        ShoalError *error) {
+    *source = (SourceFile){.path = strdup(path), .moved = strdup(moved), .modified = INT64_MIN};
+    return (source->path && source->moved) || FAIL(error, "out of memory");
+}
+
+void source_file_free(SourceFile *source) {
+    free(source->path);
+    free(source->moved);
+}
+
+static bool has_folder(const char *path) {
+    char folder[OS_PATH_SIZE];
+    path_folder(path, folder);
+    return os_file_info(folder).kind == FILE_FOLDER;
+}
+
+const char *source_file_location(const SourceFile *source) {
+    bool has_moved = *source->moved && (os_file_info(source->moved).kind != FILE_ABSENT ||
+                                        (!has_folder(source->path) && has_folder(source->moved)));
+    return has_moved ? source->moved : source->path;
+}
+
+static uint64_t hash_file(const char *path) {
+    uint64_t hash = HASH_START;
+    FILE *file = os_open(path, "rb");
+    unsigned char piece[1 << 14] = {0};
+    while (file && !feof(file) && !ferror(file)) {
+        hash = hash_bytes(hash, piece, fread(piece, 1, sizeof piece, file));
+    }
+    if (file) {
+        fclose(file);
+    }
+    return hash;
+}
+
+void source_file_measure(SourceFile *source) {
+    const char *path = source_file_location(source);
+    FileInfo info = os_file_info(path);
+    if (info.kind == FILE_REGULAR) {
+        source->size = info.size;
+        source->modified = info.modified;
+        source->hash = hash_file(path);
+    }
+}
+
+bool source_file_has_changed(SourceFile *source) {
+    const char *path = source_file_location(source);
+    FileInfo info = os_file_info(path);
+    if (source->size == 0 || info.kind != FILE_REGULAR) {
+        return false;
+    }
+    if (info.size != source->size ||
+        (info.modified != source->modified && hash_file(path) != source->hash)) {
+        return true;
+    }
+    source->modified = info.modified;
+    return false;
+}
+
+bool source_file_check_output(const SourceFile *source, const char *path, Location where,
+                              ShoalError *error) {
+    if (*source->path) {
+        return output_check_not_input(path, source->path, where, error) &&
+               output_check_not_input(path, source->moved, where, error);
+    }
+    return source->size == 0 || os_file_info(path).size != source->size ||
+           hash_file(path) != source->hash ||
+           REJECT(error, where,
+                  "'%s' would overwrite a picture that the checkpoint was made from; write to "
+                  "another file",
+                  path);
+}
+
+Resource *resource_create(ResourceKind kind, ShoalError *error) {
+    Resource *file = allocate(1, sizeof *file, error);
     if (file) {
         file->references = 1;
         file->kind = kind;
@@ -18,7 +93,7 @@ HeldFile *held_file_create(HeldKind kind, ShoalError *error) {
     return file;
 }
 
-void held_file_release(HeldFile *file) {
+void resource_release(Resource *file) {
     if (!file || --file->references > 0) {
         return;
     }
@@ -32,8 +107,8 @@ void held_file_release(HeldFile *file) {
     free(file);
 }
 
-SourceFile *held_file_add_source(HeldFile *file, const char *path, const char *moved,
-                                 ShoalError *error) {
+SourceFile *resource_add_source(Resource *file, const char *path, const char *moved,
+                                ShoalError *error) {
     SourceFile *sources = grow_array(file->sources, file->source_count, sizeof *sources, error);
     if (!sources) {
         return NULL;
@@ -44,14 +119,14 @@ SourceFile *held_file_add_source(HeldFile *file, const char *path, const char *m
 }
 
 // What a link leads to is listed too, since the link may later lead elsewhere.
-static bool add_named(HeldFile *file, const char *path, bool is_read, ShoalError *error) {
-    SourceFile *source = held_file_add_source(file, path, "", error);
+static bool add_named(Resource *file, const char *path, bool is_read, ShoalError *error) {
+    SourceFile *source = resource_add_source(file, path, "", error);
     if (source && is_read) {
         source_file_measure(source);
     }
     char target[OS_PATH_SIZE];
     return source && (!os_full_path(path, target) || strcmp(target, path) == 0 ||
-                      held_file_add_source(file, target, "", error));
+                      resource_add_source(file, target, "", error));
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -59,7 +134,7 @@ static int compare_paths(const void *a, const void *b) {
 }
 
 // Many materials may name one texture.
-static bool add_list(HeldFile *file, PathList *list, bool is_read, ShoalError *error) {
+static bool add_list(Resource *file, PathList *list, bool is_read, ShoalError *error) {
     if (list->count > 0) {
         qsort(list->paths, list->count, sizeof *list->paths, compare_paths);
     }
@@ -73,11 +148,12 @@ static bool add_list(HeldFile *file, PathList *list, bool is_read, ShoalError *e
     return ok;
 }
 
-static bool read_mesh(HeldFile *file, HeldRequest request, NamedFiles *named, ShoalError *error) {
+static bool read_mesh(Resource *file, ResourceRequest request, NamedFiles *named,
+                      ShoalError *error) {
     MeshSource source = {.path = request.name,
                          .where = request.where,
                          .skips_textures = request.may_be_partial,
-                         .warner = request.warner,
+                         .on_warning = request.on_warning,
                          .named = named,
                          .in_memory = request.in_memory};
     bool ok = mesh_load(&file->mesh, &source, &file->is_animated, error);
@@ -86,7 +162,7 @@ static bool read_mesh(HeldFile *file, HeldRequest request, NamedFiles *named, Sh
     return ok;
 }
 
-static bool read_heightmap(HeldFile *file, HeldRequest request, ShoalError *error) {
+static bool read_heightmap(Resource *file, ResourceRequest request, ShoalError *error) {
     Heightmap map;
     bool ok = heightmap_load(&map, request.name, request.where, error) &&
               heightmap_mesh(&file->mesh, &map, (const double[]){1, 1, 1}, error);
@@ -94,34 +170,34 @@ static bool read_heightmap(HeldFile *file, HeldRequest request, ShoalError *erro
     return ok;
 }
 
-static bool read_skin(HeldFile *file, HeldRequest request, ShoalError *error) {
+static bool read_skin(Resource *file, ResourceRequest request, ShoalError *error) {
     Asset skin = {.kind = "skin", .path = request.name, .where = request.where};
     bool ok = asset_read(&skin, error) && image_measure(&(Image){0}, &skin, error);
     file->picture = (Asset){.bytes = skin.bytes, .size = skin.size};
     return ok;
 }
 
-static bool read_contents(HeldFile *file, HeldRequest request, NamedFiles *named,
+static bool read_contents(Resource *file, ResourceRequest request, NamedFiles *named,
                           ShoalError *error) {
     switch (file->kind) {
-    case HELD_MESH:
+    case RESOURCE_MESH:
         return read_mesh(file, request, named, error);
-    case HELD_HEIGHTMAP:
+    case RESOURCE_HEIGHTMAP:
         return read_heightmap(file, request, error);
-    case HELD_SKIN:
+    case RESOURCE_SKIN:
         return read_skin(file, request, error);
-    case HELD_CAMERA:
+    case RESOURCE_CAMERA:
         return camera_track_load(&file->camera, request.name, request.where, named, error);
     default:
         return path_read_file(&file->points, request.name, request.where, error);
     }
 }
 
-bool held_file_read(HeldFile *file, HeldRequest request, ShoalError *error) {
+bool resource_read(Resource *file, ResourceRequest request, ShoalError *error) {
     char path[OS_PATH_SIZE];
     path_absolute(request.name, path);
     bool ok = is_in_memory(request.name)
-                  ? held_file_add_source(file, request.name, "", error) != NULL
+                  ? resource_add_source(file, request.name, "", error) != NULL
                   : add_named(file, path, false, error);
     NamedFiles named = {0};
     ok = ok && read_contents(file, request, &named, error);
@@ -135,7 +211,7 @@ bool held_file_read(HeldFile *file, HeldRequest request, ShoalError *error) {
     return ok;
 }
 
-static bool has_read(const HeldFile *file, const char *path) {
+static bool has_read(const Resource *file, const char *path) {
     for (size_t i = 0; i < file->source_count; i++) {
         if (file->sources[i].size > 0 &&
             path_is_same_file(source_file_location(&file->sources[i]), path)) {
@@ -145,22 +221,22 @@ static bool has_read(const HeldFile *file, const char *path) {
     return false;
 }
 
-bool held_file_complete(HeldFile *file, HeldRequest request, ShoalError *error) {
+bool resource_complete(Resource *file, ResourceRequest request, ShoalError *error) {
     request.name = source_file_location(file->sources);
     bool is_intact = os_file_info(request.name).kind == FILE_REGULAR;
     for (size_t i = 0; is_intact && i < file->source_count; i++) {
         is_intact = !source_file_has_changed(&file->sources[i]);
     }
-    if (!is_intact && file->kind == HELD_MESH) {
-        warn_at(request.warner, request.where,
+    if (!is_intact && file->kind == RESOURCE_MESH) {
+        warn_at(request.on_warning, request.where,
                 "the mesh %s is gone or has changed, and is held without any textures that its "
                 "skin replaced",
                 request.name);
         file->is_partial = false;
         return true;
     }
-    HeldFile *whole = held_file_create(file->kind, error);
-    bool ok = whole && held_file_read(whole, request, error);
+    Resource *whole = resource_create(file->kind, error);
+    bool ok = whole && resource_read(whole, request, error);
     for (size_t i = 1; ok && i < whole->source_count; i++) {
         const SourceFile *source = &whole->sources[i];
         ok = source->size == 0 || has_read(file, source->path) ||
@@ -173,11 +249,11 @@ bool held_file_complete(HeldFile *file, HeldRequest request, ShoalError *error) 
         file->is_partial = false;
         source_file_measure(file->sources);
     }
-    held_file_release(whole);
+    resource_release(whole);
     return ok;
 }
 
-bool held_file_is_at(const HeldFile *file, const char *name) {
+bool resource_is_at(const Resource *file, const char *name) {
     const SourceFile *source = file->sources;
     if (is_in_memory(name) || is_in_memory(source->path)) {
         return strcmp(name, source->path) == 0;
@@ -186,8 +262,8 @@ bool held_file_is_at(const HeldFile *file, const char *name) {
            (*source->moved && path_is_same_place(name, source->moved));
 }
 
-bool held_file_has_points(const HeldFile *file, const Polyline *points) {
-    return file->kind == HELD_PATH && file->points.count == points->count &&
+bool resource_has_points(const Resource *file, const Polyline *points) {
+    return file->kind == RESOURCE_PATH && file->points.count == points->count &&
            memcmp((const void *)file->points.points, points->points,
                   points->count * sizeof(Point)) == 0;
 }

@@ -1,11 +1,11 @@
-#include "io/origin.h"
+#include "io/load.h"
 
 #include "base/output.h"
 #include "io/tracks/replay.h"
 #include "io/tracks/start.h"
 #include "scene/builder.h"
-#include "scene/held.h"
-#include "scene/scale.h"
+#include "scene/edit/edit.h"
+#include "scene/files/resource.h"
 #include "scene/timeline.h"
 #include "scene/warnings.h"
 #include "sim/emitter.h"
@@ -19,38 +19,38 @@
 
 static const double NEAR_ORIGIN = 1e4; // m
 
-static bool draft_scene(Origin origin, Checkpoint *start, ShoalError *error) {
+static bool draft_scene(LoadOptions options, Checkpoint *start, ShoalError *error) {
     start->scene =
-        scene_draft(origin.name, origin.text, origin.overrides, origin.override_count, error);
+        scene_draft(options.name, options.text, options.overrides, options.override_count, error);
     return start->scene != NULL;
 }
 
-static bool finish_scene(Origin origin, Checkpoint *start, ShoalError *error) {
+static bool finish_scene(LoadOptions options, Checkpoint *start, ShoalError *error) {
     if (!scene_finalize(start->scene, error)) {
         return false;
     }
-    scene_warn(start->scene, origin.baking.warner);
-    if (origin.fish > 0) {
-        start->scene = scene_scaled(start->scene, origin.fish, origin.fish_location, error);
+    scene_warn(start->scene, options.baking.on_warning);
+    if (options.fish > 0) {
+        start->scene = scene_scaled(start->scene, options.fish, options.fish_location, error);
     }
-    return start->scene && scene_bake(start->scene, origin.baking, error);
+    return start->scene && scene_bake(start->scene, options.baking, error);
 }
 
 static bool has_count_setting(const Scene *scene, const SceneSpecies *species) {
-    return HAS(species, count) && PLACE(species, count).file != scene->file;
+    return HAS(species, count) && LOCATION_OF(species, count).file != scene->file;
 }
 
 // Of a draft whose fish come from a file. If its tank is fitted, it is to so many of each species.
 // Those in `keeping` keep their own counts.
 static void take_counts(Scene *scene, const uint32_t counts[MAX_SPECIES], SpeciesSet keeping,
-                        Warner warner) {
+                        WarningHandler on_warning) {
     for (uint32_t i = 0; i < scene->species_count; i++) {
         SceneSpecies *species = &scene->species[i];
         if (set_has(keeping, i)) {
             continue;
         }
         if (has_count_setting(scene, species)) {
-            warn_at(warner, PLACE(species, count),
+            warn_at(on_warning, LOCATION_OF(species, count),
                     "count has no effect when the fish come from a file");
         }
         if (!HAS(&scene->world, size)) {
@@ -72,46 +72,49 @@ static void set_time(Checkpoint *start, double time) {
     start->scene->time_offset = fabs(offset) > 1e-10 * fabs(time) ? offset : 0;
 }
 
-static void warn_of_date(const Scene *scene, double time, Location where, Warner warner) {
+static void warn_of_date(const Scene *scene, double time, Location where,
+                         WarningHandler on_warning) {
     if (scene->keyframe_count > 0 && time > LATEST_KEYFRAME) {
         warn_at(
-            warner, where,
+            on_warning, where,
             "its time is %.0f s, so every timed key holds its last value; count its times from 0",
             time);
     }
 }
 
-static bool load_table(Origin origin, Checkpoint *start, ShoalError *error) {
-    Warner warner = origin.baking.warner;
+static bool load_table(LoadOptions options, Checkpoint *start, ShoalError *error) {
+    WarningHandler on_warning = options.baking.on_warning;
     LastMoment moment = {0};
     uint32_t counts[MAX_SPECIES] = {0};
     double time = 0;
     // A scene with no species is refused as it is finished.
-    bool ok = draft_scene(origin, start, error) &&
-              path_list_add(&start->scene->inputs, origin.from, error) &&
-              (start->scene->species_count == 0 ||
-               last_moment_read(&moment, origin.from, start->scene, origin.tracks, warner, error));
+    bool ok =
+        draft_scene(options, start, error) &&
+        path_list_add(&start->scene->inputs, options.from, error) &&
+        (start->scene->species_count == 0 ||
+         last_moment_read(&moment, options.from, start->scene, options.tracks, on_warning, error));
     for (size_t i = 0; ok && i < moment.count; i++) {
         counts[moment.fish[i].last.fish.species]++;
         reach_to(start->scene, moment.fish[i].last.position);
     }
     if (ok) {
-        take_counts(start->scene, counts, emitter_species(start->scene), warner);
+        take_counts(start->scene, counts, emitter_species(start->scene), on_warning);
     }
     State *state = &start->state;
-    ok = ok && finish_scene(origin, start, error) &&
-         last_moment_to_state(&moment, start->scene, state, &time, warner, error);
+    ok = ok && finish_scene(options, start, error) &&
+         last_moment_to_state(&moment, start->scene, state, &time, on_warning, error);
     if (ok) {
         start->next_id = state->count ? state->fish[state->count - 1].motion.id + (uint64_t)1 : 0;
         set_time(start, time);
-        warn_of_date(start->scene, time, (Location){origin.from, 0}, warner);
+        warn_of_date(start->scene, time, (Location){options.from, 0}, on_warning);
     }
     free(moment.fish);
     return ok && emitter_resume(start->scene, state, &start->next_id, error);
 }
 
 // Open water, with the file's own species. A map's coordinates are brought near the origin.
-static bool draft_for(Recording *recording, Origin origin, Checkpoint *start, ShoalError *error) {
+static bool draft_for(Recording *recording, LoadOptions options, Checkpoint *start,
+                      ShoalError *error) {
     const double *first = recording->samples->position;
     double shift[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -121,9 +124,9 @@ static bool draft_for(Recording *recording, Origin origin, Checkpoint *start, Sh
         recording->samples[i / 3].position[i % 3] -= shift[i % 3];
     }
     Scene *scene = start->scene =
-        scene_draft(origin.replay, "[world]\nwalls = open", NULL, 0, error);
+        scene_draft(options.replay, "[world]\nwalls = open", NULL, 0, error);
     bool ok = scene != NULL;
-    Location where = {origin.replay, 0};
+    Location where = {options.replay, 0};
     for (uint32_t i = 0; ok && i < recording->species_count; i++) {
         char length[32];
         snprintf(length, sizeof length, "%.2g", recording->lengths[i]);
@@ -135,24 +138,24 @@ static bool draft_for(Recording *recording, Origin origin, Checkpoint *start, Sh
     if (ok) {
         scene_drop_lines(scene);
     }
-    for (size_t i = 0; ok && i < origin.override_count; i++) {
-        ok = scene_override(scene, origin.overrides[i], error);
+    for (size_t i = 0; ok && i < options.override_count; i++) {
+        ok = scene_override(scene, options.overrides[i], error);
     }
     return ok;
 }
 
-static bool load_recording(Origin origin, Checkpoint *start, ShoalError *error) {
-    Warner warner = origin.baking.warner;
-    if (origin.name && !draft_scene(origin, start, error)) {
+static bool load_recording(LoadOptions options, Checkpoint *start, ShoalError *error) {
+    WarningHandler on_warning = options.baking.on_warning;
+    if (options.name && !draft_scene(options, start, error)) {
         return false;
     }
-    if (origin.name && start->scene->species_count == 0) {
-        return finish_scene(origin, start, error); // which refuses it
+    if (options.name && start->scene->species_count == 0) {
+        return finish_scene(options, start, error); // which refuses it
     }
     Recording *recording = start->recording =
-        recording_read(origin.replay, start->scene, origin.tracks, warner, error);
-    if (!recording || (!origin.name && !draft_for(recording, origin, start, error)) ||
-        !path_list_add(&start->scene->inputs, origin.replay, error)) {
+        recording_read(options.replay, start->scene, options.tracks, on_warning, error);
+    if (!recording || (!options.name && !draft_for(recording, options, start, error)) ||
+        !path_list_add(&start->scene->inputs, options.replay, error)) {
         return false;
     }
     for (size_t i = 0; i < recording->count; i++) {
@@ -160,15 +163,15 @@ static bool load_recording(Origin origin, Checkpoint *start, ShoalError *error) 
             reach_to(start->scene, recording->samples[i].position);
         }
     }
-    take_counts(start->scene, recording->counts, 0, warner);
-    if (!finish_scene(origin, start, error) ||
-        !recording_bind(recording, start->scene, warner, error)) {
+    take_counts(start->scene, recording->counts, 0, on_warning);
+    if (!finish_scene(options, start, error) ||
+        !recording_bind(recording, start->scene, on_warning, error)) {
         return false;
     }
     start->scene->time_offset = recording->first_time;
     start->next_id = recording->samples[recording->count - 1].id + (uint64_t)1;
-    warn_of_date(start->scene, recording->first_time, (Location){origin.replay, 0}, warner);
-    return replay_start(recording, start->scene, origin.holds_all_ids, &start->state, error);
+    warn_of_date(start->scene, recording->first_time, (Location){options.replay, 0}, on_warning);
+    return replay_start(recording, start->scene, options.holds_all_ids, &start->state, error);
 }
 
 // Those whose counts hold against a checkpoint's: emitters, and any that a setting gives a count.
@@ -180,18 +183,19 @@ static SpeciesSet species_with_own_counts(const Scene *scene) {
     return set;
 }
 
-static bool recount(Checkpoint *start, const Scene *stored, Warner warner, ShoalError *error) {
+static bool recount(Checkpoint *start, const Scene *stored, WarningHandler on_warning,
+                    ShoalError *error) {
     const Scene *scene = start->scene;
     SpeciesSet changed = species_with_own_counts(scene) & migrate_recounted(scene, stored);
     SpeciesSet emitters = emitter_species(scene);
-    return emitter_recount(scene, &start->state, changed & emitters, &start->next_id, warner,
+    return emitter_recount(scene, &start->state, changed & emitters, &start->next_id, on_warning,
                            error) &&
            migrate_counts(scene, &start->state, changed & ~emitters, &start->next_id, error);
 }
 
 // The stored scene's counts are those that its own tank was fitted to. A species that names no
 // model keeps its stored one.
-static void take_stored_fish(Scene *scene, const Checkpoint *stored, Warner warner) {
+static void take_stored_fish(Scene *scene, const Checkpoint *stored, WarningHandler on_warning) {
     uint32_t counts[MAX_SPECIES] = {0};
     SpeciesSet keeping = species_with_own_counts(scene);
     for (uint32_t i = 0; i < scene->species_count; i++) {
@@ -203,7 +207,7 @@ static void take_stored_fish(Scene *scene, const Checkpoint *stored, Warner warn
         }
         counts[i] = known >= 0 ? stored->scene->species[known].count : 0;
         if (known < 0 && !set_has(keeping, i) && (species->count > 0 || !HAS(species, count))) {
-            warn_at(warner, species->section.where,
+            warn_at(on_warning, species->section.where,
                     "the checkpoint has no fish of this species, and none are spawned");
         }
     }
@@ -212,18 +216,18 @@ static void take_stored_fish(Scene *scene, const Checkpoint *stored, Warner warn
         int3 at = stored->state.fish[i].motion.position;
         reach_to(scene, (const double[]){at.x * unit, at.y * unit, at.z * unit});
     }
-    take_counts(scene, counts, keeping, warner);
+    take_counts(scene, counts, keeping, on_warning);
 }
 
 static void warn_of_changes(const Scene *scene, const Scene *stored, uint32_t model, Location where,
-                            Warner warner) {
+                            WarningHandler on_warning) {
     if (scene->world.seed != stored->world.seed) {
-        warn_at(warner, where,
+        warn_at(on_warning, where,
                 "it has another seed than the scene, so each fish's size, pace and wander change");
     }
     if (model != SHOAL_MODEL_VERSION) {
         warn_at(
-            warner, where,
+            on_warning, where,
             "it comes from another version of the model, so the run goes on, but not to the bits "
             "that version would give");
     }
@@ -232,35 +236,35 @@ static void warn_of_changes(const Scene *scene, const Scene *stored, uint32_t mo
 // A checkpoint's text has each path's points, which a `file` that is set beside it replaces.
 static void prefer_path_files(Scene *scene) {
     for (ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
-        if (HAS(path, file) && PLACE(path, points).file == scene->file) {
+        if (HAS(path, file) && LOCATION_OF(path, points).file == scene->file) {
             section_give(&path->section, &path->points, (Location){0});
         }
     }
 }
 
-static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error) {
+static bool load_checkpoint(LoadOptions options, Checkpoint *start, ShoalError *error) {
     Checkpoint stored;
     char *text = NULL;
     uint32_t model = 0;
-    Location where = {origin.from, 0};
-    bool ok = checkpoint_read(origin.from, &stored, &text, &model, error);
-    if (!origin.name) {
-        origin.name = origin.from;
-        origin.text = text;
+    Location where = {options.from, 0};
+    bool ok = checkpoint_read(options.from, &stored, &text, &model, error);
+    if (!options.name) {
+        options.name = options.from;
+        options.text = text;
     }
-    origin.baking.earlier = stored.scene;
-    ok = ok && draft_scene(origin, start, error) &&
+    options.baking.earlier = stored.scene;
+    ok = ok && draft_scene(options, start, error) &&
          forces_copy(&start->scene->forces, &stored.scene->forces, error) &&
-         scene_inherit_files(start->scene, stored.scene, error) &&
+         scene_inherit_resources(start->scene, stored.scene, error) &&
          path_list_add_all(&start->scene->inputs, &stored.scene->inputs, error);
-    if (ok && origin.text == text) {
+    if (ok && options.text == text) {
         prefer_path_files(start->scene);
         scene_drop_lines(start->scene);
     }
     if (ok) {
-        take_stored_fish(start->scene, &stored, origin.baking.warner);
+        take_stored_fish(start->scene, &stored, options.baking.on_warning);
     }
-    ok = ok && finish_scene(origin, start, error) &&
+    ok = ok && finish_scene(options, start, error) &&
          migrate_state(start->scene, &stored.state, stored.scene, &where, error);
     if (ok) {
         start->state = stored.state;
@@ -272,49 +276,49 @@ static bool load_checkpoint(Origin origin, Checkpoint *start, ShoalError *error)
             start->scene->time_offset = stored.scene->time_offset;
         }
         stored.state = (State){0};
-        warn_of_changes(start->scene, stored.scene, model, where, origin.baking.warner);
-        ok = recount(start, stored.scene, origin.baking.warner, error);
+        warn_of_changes(start->scene, stored.scene, model, where, options.baking.on_warning);
+        ok = recount(start, stored.scene, options.baking.on_warning, error);
     }
     checkpoint_free(&stored);
     free(text);
     return ok;
 }
 
-bool origin_load(Origin origin, Checkpoint *start, ShoalError *error) {
+bool load_start(LoadOptions options, Checkpoint *start, ShoalError *error) {
     *start = (Checkpoint){0};
-    if (origin.replay) {
-        const char *stored = is_checkpoint(origin.replay)                ? origin.replay
-                             : origin.name && is_checkpoint(origin.name) ? origin.name
-                                                                         : NULL;
+    if (options.replay) {
+        const char *stored = is_checkpoint(options.replay)                 ? options.replay
+                             : options.name && is_checkpoint(options.name) ? options.name
+                                                                           : NULL;
         return stored
                    ? REJECT(error, ((Location){stored, 0}),
                             "this is a checkpoint; recorded fish take a CSV, and a scene or none")
-                   : load_recording(origin, start, error);
+                   : load_recording(options, start, error);
     }
-    if (!origin.from && !origin.text && origin.name && is_checkpoint(origin.name)) {
-        origin.from = origin.name;
-        origin.name = NULL;
+    if (!options.from && !options.text && options.name && is_checkpoint(options.name)) {
+        options.from = options.name;
+        options.name = NULL;
     }
-    bool has_table = origin.from && !is_checkpoint(origin.from);
-    if (!has_table && (origin.tracks.columns || origin.tracks.scale > 0)) {
+    bool has_table = options.from && !is_checkpoint(options.from);
+    if (!has_table && (options.tracks.columns || options.tracks.scale > 0)) {
         return REJECT(error,
-                      origin.tracks.columns ? origin.tracks.columns_location
-                                            : origin.tracks.scale_location,
+                      options.tracks.columns ? options.tracks.columns_location
+                                             : options.tracks.scale_location,
                       "--columns and --scale describe a table, and --from names none");
     }
-    if (origin.from && !has_table) {
-        return load_checkpoint(origin, start, error);
+    if (options.from && !has_table) {
+        return load_checkpoint(options, start, error);
     }
-    if (!origin.name) {
-        return REJECT(error, ((Location){origin.from ? origin.from : "shoal", 0}),
+    if (!options.name) {
+        return REJECT(error, ((Location){options.from ? options.from : "shoal", 0}),
                       "no scene is named, and only a checkpoint brings its own");
     }
-    if (!origin.text && path_has_extension(origin.name, ".csv")) {
-        return REJECT(error, ((Location){origin.name, 0}),
+    if (!options.text && path_has_extension(options.name, ".csv")) {
+        return REJECT(error, ((Location){options.name, 0}),
                       "a CSV is no scene; name one, and give this file with --from");
     }
-    return has_table ? load_table(origin, start, error)
-                     : draft_scene(origin, start, error) && finish_scene(origin, start, error);
+    return has_table ? load_table(options, start, error)
+                     : draft_scene(options, start, error) && finish_scene(options, start, error);
 }
 
 // The least that a fish takes: in the state, and in the backend.
@@ -329,7 +333,7 @@ static bool check_memory(const Scene *scene, bool backend_is_in_host, ShoalError
                 count, ldexp(count * each, -30), ldexp(memory, -30), floor(memory / each));
 }
 
-bool origin_check_room(Checkpoint *start, const GlDevice *device, ShoalError *error) {
+bool start_check_room(Checkpoint *start, const GlDevice *device, ShoalError *error) {
     if (start->state.fish) {
         return true;
     }

@@ -1,9 +1,9 @@
 // The lines of a document, taken apart as the loader does, and the changes that all others are
 // made of.
-#ifndef SHOAL_SCENE_DOCUMENT_LINES_H
-#define SHOAL_SCENE_DOCUMENT_LINES_H
+#ifndef SHOAL_SCENE_EDIT_DOCUMENT_LINES_H
+#define SHOAL_SCENE_EDIT_DOCUMENT_LINES_H
 
-#include "scene/document.h"
+#include "scene/edit/document.h"
 
 // Bytes of the text, up to but not including `end`.
 typedef struct {

@@ -1,13 +1,62 @@
-#include "scene/bake.h"
+#include "scene/files/bake.h"
 
 #include "base/activity.h"
 #include "base/output.h"
 #include "mesh/heightmap.h"
-#include "scene/held.h"
-#include "scene/species_assets.h"
+#include "scene/files/resource.h"
 
 #include <math.h>
 #include <string.h>
+
+bool species_assets_allocate(Scene *scene, ShoalError *error) {
+    scene->species_assets = allocate(scene->species_count, sizeof *scene->species_assets, error);
+    for (uint32_t i = 0; scene->species_assets && i < scene->species_count; i++) {
+        SceneSpecies *species = &scene->species[i];
+        species->assets = &scene->species_assets[i];
+        const char *path = *species->skin ? species->skin : species->mesh;
+        scene->species_assets[i].skin = (Asset){.kind = *species->skin ? "skin" : "picture in",
+                                                .path = path,
+                                                .where = section_location(&species->section, path)};
+    }
+    return scene->species_assets != NULL;
+}
+
+// A species that names a skin needs no textures. One that names none may still have one, from a
+// checkpoint of format 1: the picture within its mesh.
+static bool load_mesh(Scene *scene, uint32_t index, const BakeOptions *options, ShoalError *error) {
+    const SceneSpecies *species = &scene->species[index];
+    SpeciesAssets *assets = &scene->species_assets[index];
+    Asset named = {.kind = "mesh",
+                   .path = species->mesh,
+                   .where = section_location(&species->section, species->mesh)};
+    ResourceRequest request = {RESOURCE_MESH,
+                               named.path,
+                               named.where,
+                               .may_be_partial = *species->skin != '\0',
+                               .on_warning = options->on_warning,
+                               .in_memory = options->in_memory};
+    const Resource *file = scene_open_resource(scene, request, error);
+    return file && mesh_copy(&assets->mesh, &file->mesh, error) &&
+           mesh_scale(&assets->mesh, (const double[]){1, 1, 1}, &named, error) &&
+           (*species->skin || !file->picture.size ||
+            asset_fill(&assets->skin, file->picture.bytes, file->picture.size, error));
+}
+
+static bool load_skin(Scene *scene, Asset *skin, ShoalError *error) {
+    const Resource *file = scene_open_resource(
+        scene, (ResourceRequest){RESOURCE_SKIN, skin->path, .where = skin->where}, error);
+    return file && asset_fill(skin, file->picture.bytes, file->picture.size, error);
+}
+
+bool species_assets_load(Scene *scene, const BakeOptions *options, ShoalError *error) {
+    bool ok = species_assets_allocate(scene, error);
+    for (uint32_t i = 0; ok && i < scene->species_count; i++) {
+        const SceneSpecies *species = &scene->species[i];
+        ok = (!*species->mesh || load_mesh(scene, i, options, error)) &&
+             (!*species->skin || load_skin(scene, &scene->species_assets[i].skin, error));
+    }
+    return ok;
+}
 
 // With no `resolution`, a field is as fine as the fish can make use of, within these bounds.
 static const double SPACING_LENGTHS = 0.5;
@@ -22,7 +71,7 @@ static bool same_vector(const double a[3], const double b[3]) {
 
 // While a checkpoint is read, its files are not held yet, and each has only one name.
 static bool same_file(const SceneObstacle *a, const SceneObstacle *b) {
-    return a->held == b->held && (a->held || strcmp(a->file, b->file) == 0);
+    return a->resource == b->resource && (a->resource || strcmp(a->file, b->file) == 0);
 }
 
 // Among a scene's first `count` obstacles.
@@ -47,7 +96,7 @@ void obstacle_mesh_scale(const SceneObstacle *obstacle, double scale[3]) {
 }
 
 // Elevations that were saved as a picture without being stretched come out so.
-static void warn_if_flat(const TriangleMesh *unscaled, Location where, Warner warner) {
+static void warn_if_flat(const TriangleMesh *unscaled, Location where, WarningHandler on_warning) {
     float low = HUGE_VALF;
     float high = -HUGE_VALF;
     for (uint32_t i = 0; i < unscaled->vertex_count; i++) {
@@ -55,7 +104,7 @@ static void warn_if_flat(const TriangleMesh *unscaled, Location where, Warner wa
         high = fmaxf(high, unscaled->vertices[i][1]);
     }
     if ((double)(high - low) < MIN_RELIEF) {
-        warn_at(warner, where,
+        warn_at(on_warning, where,
                 "the heightmap spans only %.2g%% of the range from black to white, so the ground "
                 "is nearly flat; stretch its levels",
                 100 * (double)(high - low));
@@ -71,25 +120,25 @@ static bool generate_seabed(TriangleMesh *mesh, uint32_t seed, const double size
 }
 
 static bool make_mesh(TriangleMesh *mesh, const Scene *scene, const SceneObstacle *obstacle,
-                      Warner warner, ShoalError *error) {
+                      WarningHandler on_warning, ShoalError *error) {
     double scale[3];
     obstacle_mesh_scale(obstacle, scale);
-    const HeldFile *file = obstacle->held;
+    const Resource *file = obstacle->resource;
     if (!file) {
         return generate_seabed(mesh, scene->world.seed, scale, error);
     }
     Asset named = {.kind = "mesh",
                    .path = obstacle->file,
                    .where = section_location(&obstacle->section, obstacle->file)};
-    if (file->kind == HELD_HEIGHTMAP && scale[1] > 0) {
-        warn_if_flat(&file->mesh, named.where, warner);
+    if (file->kind == RESOURCE_HEIGHTMAP && scale[1] > 0) {
+        warn_if_flat(&file->mesh, named.where, on_warning);
     }
     if (file->is_animated) {
-        warn_at(warner, named.where,
+        warn_at(on_warning, named.where,
                 "the mesh's own animation is ignored; move it with center@SECONDS and "
                 "rotation@SECONDS");
     }
-    return (file->kind == HELD_MESH || heightmap_check_size(scale, error)) &&
+    return (file->kind == RESOURCE_MESH || heightmap_check_size(scale, error)) &&
            mesh_copy(mesh, &file->mesh, error) && mesh_scale(mesh, scale, &named, error);
 }
 
@@ -127,7 +176,7 @@ static void warn_of_size(const Scene *scene, const SceneObstacle *obstacle, doub
     double tank = fmax(size[0], fmax(size[1], size[2]));
     bool huge = scene->world.walls != WALLS_OPEN && side > 2 * tank;
     if (obstacle->shape == SHAPE_MESH && (huge || side < scene_shortest_length(scene) / 2)) {
-        warn_at(options->warner, section_location(&obstacle->section, obstacle->file),
+        warn_at(options->on_warning, section_location(&obstacle->section, obstacle->file),
                 "the mesh is %.3g m long, in a tank of %.3g m; if it is not in meters, set `scale`",
                 side, tank);
     }
@@ -166,7 +215,7 @@ static bool plan_field(BakedSdf *baked_sdf, const Scene *scene, const SceneObsta
 }
 
 static void find_top(BakedSdf *baked_sdf) {
-    const Field *field = &baked_sdf->field;
+    const DistanceField *field = &baked_sdf->field;
     baked_sdf->top = -HUGE_VAL;
     for (uint32_t row = 0; field->distances && row < field->size[1] * field->size[2]; row++) {
         const float *samples = field->distances + (size_t)row * field->size[0];
@@ -218,7 +267,7 @@ static bool make_baked_sdf(BakedSdf *baked_sdf, Scene *scene, const SceneObstacl
     if (twin) {
         return copy_baked_sdf(baked_sdf, twin, error);
     }
-    if (!make_mesh(&baked_sdf->mesh, scene, obstacle, options->warner, error)) {
+    if (!make_mesh(&baked_sdf->mesh, scene, obstacle, options->on_warning, error)) {
         return false;
     }
     warn_of_size(scene, obstacle, longest_side(&baked_sdf->mesh), options);
@@ -258,9 +307,9 @@ static bool load_camera(Scene *scene, ShoalError *error) {
     if (!*camera->file) {
         return true;
     }
-    HeldRequest request = {HELD_CAMERA, camera->file,
-                           .where = section_location(&camera->section, camera->file)};
-    const HeldFile *file = scene_open_file(scene, request, error);
+    ResourceRequest request = {RESOURCE_CAMERA, camera->file,
+                               .where = section_location(&camera->section, camera->file)};
+    const Resource *file = scene_open_resource(scene, request, error);
     return file && camera_track_copy(&camera->track, &file->camera, error);
 }
 
@@ -270,16 +319,16 @@ static bool open_obstacles(Scene *scene, const BakeOptions *options, ShoalError 
         if (obstacle->shape < SHAPE_MESH || !*obstacle->file) {
             continue;
         }
-        HeldRequest request = {obstacle_file_kind(obstacle),
-                               obstacle->file,
-                               section_location(&obstacle->section, obstacle->file),
-                               .may_be_partial =
-                                   obstacle->shape == SHAPE_HEIGHTMAP && obstacle->size[1] == 0,
-                               .warner = options->warner,
-                               .in_memory = options->in_memory};
+        ResourceRequest request = {obstacle_resource_kind(obstacle),
+                                   obstacle->file,
+                                   section_location(&obstacle->section, obstacle->file),
+                                   .may_be_partial =
+                                       obstacle->shape == SHAPE_HEIGHTMAP && obstacle->size[1] == 0,
+                                   .on_warning = options->on_warning,
+                                   .in_memory = options->in_memory};
         activity_report((Activity){"Reading", .subject = os_file_name(obstacle->file)});
-        obstacle->held = scene_open_file(scene, request, error);
-        if (!obstacle->held) {
+        obstacle->resource = scene_open_resource(scene, request, error);
+        if (!obstacle->resource) {
             return false;
         }
     }
@@ -290,7 +339,7 @@ static bool open_obstacles(Scene *scene, const BakeOptions *options, ShoalError 
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
     bool ok = load_camera(scene, error) && species_assets_load(scene, &options, error) &&
               open_obstacles(scene, &options, error) &&
-              scene_report_changes(scene, options.warner, error) &&
+              scene_report_changes(scene, options.on_warning, error) &&
               scene_fill_baked_sdfs(scene, make_baked_sdf, &options, error);
     for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
         const BakedSdf *planned = scene->obstacles[i].baked_sdf;
@@ -321,9 +370,9 @@ bool scene_check_output(const Scene *scene, const char *path, Location where, Sh
     }
     bool ok = true;
     for (size_t i = 0; ok && i < scene->inputs.count; i++) {
-        ok = output_spares(path, scene->inputs.paths[i], where, error);
+        ok = output_check_not_input(path, scene->inputs.paths[i], where, error);
     }
-    return ok && scene_spare_held_files(scene, path, where, error);
+    return ok && scene_protect_resources(scene, path, where, error);
 }
 
 uint32_t scene_sample_count(const Scene *scene) {

@@ -1,9 +1,7 @@
 // The result feeds the simulation, so this uses only operations that IEEE 754 rounds the same way
 // on every machine.
-#include "scene/scale.h"
-
 #include "scene/builder.h"
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 #include "scene/timeline.h"
 #include "scene/value.h"
 

@@ -1,9 +1,9 @@
 // A scene as its file has it. A change touches only the lines that it must, so comments, order,
 // spacing and line endings stay. Nothing here validates a scene: scene_parse does, from the text.
-#ifndef SHOAL_SCENE_DOCUMENT_H
-#define SHOAL_SCENE_DOCUMENT_H
+#ifndef SHOAL_SCENE_EDIT_DOCUMENT_H
+#define SHOAL_SCENE_EDIT_DOCUMENT_H
 
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 
 typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
 
