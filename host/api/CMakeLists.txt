@@ -1,4 +1,4 @@
-shoal_sources(api create.c edit.c fish.c handle.c keys.c model.c query.c run.c)
+shoal_sources(api create.c edit.c fish.c handle.c model.c query.c)
 if(SHOAL_GL)
   shoal_sources(api draw.c)
 else()

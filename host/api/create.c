@@ -1,7 +1,6 @@
 // From a ShoalWorldDef to a world.
-#include "api/handle.h"
+#include "api/private.h"
 
-#include "api/backend_choice.h"
 #include "base/os/os.h"
 #include "io/load.h"
 #include "scene/value.h"
@@ -87,6 +86,16 @@ static void close_device(ShoalGlLoader loader, GlDevice *device) {
     } else {
         headless_close(device);
     }
+}
+
+// A software driver runs the shaders on the same processor as the cpu backend, which gives the same
+// bits several times as fast. But whoever names a device, a search or a group size wants the gpu.
+void choose_backend(WorldOptions *options, bool names_device) {
+    GpuOptions gpu = options->gpu;
+    bool is_asked_for = names_device || gpu.search != SEARCH_AUTO || gpu.group_size != 0;
+    bool suits = gpu.device && (is_asked_for || gpu.device->kind != DEVICE_SOFTWARE);
+    options->backend = suits ? BACKEND_GPU : BACKEND_CPU;
+    options->falls_back = !is_asked_for;
 }
 
 // For `gpu` and `auto`.

@@ -1,97 +1,147 @@
-#include "api/draw.h"
+// A world's renderer. Usually it is lazy: it hears of steps and edits only when a picture is asked
+// for. With ShoalWorld.follows it is kept up to date, as a film and a window need.
+#include "api/private.h"
 
 #include "render/camera/external_camera.h"
 #include "render/film.h"
+#include "render/quality.h"
 #include "sim/gpu/mirror.h"
 
 #include <stdlib.h>
 
-// A renderer that hears of the world only when it is asked for a picture.
 typedef struct {
     Renderer *renderer;
     uint32_t step; // that it has followed
     bool must_recount;
-} LazyRenderer;
+} RendererSlot;
 
 typedef struct Drawing {
-    LazyRenderer whole, embedded;
-    Quality quality; // that the scene asked for
+    RendererSlot whole, embedded; // the second is shoal_draw's, and is always lazy
+    Quality quality;              // that the scene asked for
     Background background;
     Film film;
 } Drawing;
 
-static void drop(LazyRenderer *lazy) {
-    renderer_destroy(lazy->renderer);
-    *lazy = (LazyRenderer){0};
-}
-
-static void drop_all(Drawing *drawing) {
-    drop(&drawing->whole);
-    drop(&drawing->embedded);
+static void drop(RendererSlot *slot) {
+    renderer_destroy(slot->renderer);
+    *slot = (RendererSlot){0};
 }
 
 void drawing_destroy(Drawing *drawing) {
     if (drawing) {
-        drop_all(drawing);
+        drop(&drawing->whole);
+        drop(&drawing->embedded);
         film_destroy(&drawing->film);
     }
     free(drawing);
 }
 
+Renderer *handle_renderer(const ShoalWorld *handle) {
+    return handle->drawing ? handle->drawing->whole.renderer : NULL;
+}
+
 void drawing_save_camera(ShoalWorld *handle) {
-    const LazyRenderer *whole = handle->drawing ? &handle->drawing->whole : NULL;
-    if (whole && whole->renderer && whole->step == handle->world->step) {
-        renderer_save(whole->renderer, &handle->now.camera);
+    if (handle_renderer(handle) &&
+        (handle->follows || handle->drawing->whole.step == handle->world->step)) {
+        renderer_save(handle_renderer(handle), &handle->camera);
     }
 }
 
-void drawing_notice(ShoalWorld *handle, const World *world, WorldChange change) {
-    Drawing *drawing = handle->drawing;
-    if (!drawing) {
-        return;
-    }
-    if (change == CHANGED_COUNT || change == CHANGED_SCENERY) {
-        drawing->whole.must_recount = drawing->embedded.must_recount = true;
-    }
-    if (change >= CHANGED_SCENERY) {
-        drawing_save_camera(handle);
-        drop(&drawing->whole);
-    }
-    if (change == CHANGED_SCENE || world->scene->render.quality != drawing->quality ||
-        world->scene->render.background != drawing->background) {
-        drop_all(drawing);
+void drawing_restore_camera(ShoalWorld *handle) {
+    if (handle_renderer(handle)) {
+        renderer_restore(handle_renderer(handle), &handle->camera);
     }
 }
 
-// As of the world's latest step.
-static Renderer *renderer_of(ShoalWorld *handle, bool is_embedded, ShoalError *error) {
+// The new renderer starts from ShoalWorld.camera. After a failure the old one stays.
+static bool make_renderer(ShoalWorld *handle, World *world, bool is_embedded, Quality quality,
+                          ShoalError *error) {
     Drawing *drawing = handle->drawing =
         handle->drawing ? handle->drawing : allocate(1, sizeof *drawing, error);
     if (!drawing) {
-        return NULL;
+        return false;
     }
-    World *world = handle->world;
     GlDevice *device = handle->options.gpu.device;
-    LazyRenderer *lazy = is_embedded ? &drawing->embedded : &drawing->whole;
+    quality = quality == QUALITY_AUTO ? quality_for(device) : quality;
+    Renderer *made = is_embedded ? renderer_create_embedded(world, device, error)
+                                 : renderer_create(world, device, quality, error);
+    if (!made) {
+        return false;
+    }
+    renderer_restore(made, &handle->camera);
+    RendererSlot *slot = is_embedded ? &drawing->embedded : &drawing->whole;
+    drop(slot);
+    *slot = (RendererSlot){made, .step = world->step};
     drawing->quality = world->scene->render.quality;
     drawing->background = world->scene->render.background;
-    if (!lazy->renderer) {
-        Renderer *made = is_embedded ? renderer_create_embedded(world, device, error)
-                                     : renderer_create(world, device, QUALITY_HIGH, error);
-        *lazy = (LazyRenderer){made, .step = world->step};
-        if (made) {
-            renderer_restore(made, &handle->now.camera);
-        }
-        return made;
+    handle->generation++;
+    handle->has_stepped = false;
+    return true;
+}
+
+bool drawing_start(ShoalWorld *handle, Quality quality, ShoalError *error) {
+    if (!make_renderer(handle, handle->world, false, quality, error)) {
+        return false;
     }
-    if (lazy->must_recount && !renderer_recount(lazy->renderer, error)) {
+    handle->follows = true;
+    handle->quality = quality;
+    return true;
+}
+
+bool handle_set_quality(ShoalWorld *handle, Quality quality, ShoalError *error) {
+    drawing_save_camera(handle);
+    return !handle->follows || drawing_start(handle, quality, error);
+}
+
+void drawing_follow(ShoalWorld *handle) {
+    ASSERT(handle->follows);
+    renderer_follow(handle_renderer(handle));
+    handle->drawing->whole.step = handle->world->step;
+}
+
+bool drawing_update(ShoalWorld *handle, World *world, WorldChange change, ShoalError *error) {
+    Drawing *drawing = handle->drawing;
+    if (!drawing) {
+        return true;
+    }
+    bool looks_differ = world->scene->render.quality != drawing->quality ||
+                        world->scene->render.background != drawing->background;
+    if (change >= CHANGED_SCENERY) {
+        drawing_save_camera(handle);
+    }
+    if (handle->follows && change != CHANGED_KEYS &&
+        !(change == CHANGED_COUNT ? renderer_recount(drawing->whole.renderer, error)
+                                  : make_renderer(handle, world, false, handle->quality, error))) {
+        return false;
+    }
+    drawing->whole.must_recount |= !handle->follows && change == CHANGED_COUNT;
+    drawing->embedded.must_recount |= change != CHANGED_KEYS;
+    if (!handle->follows && (change >= CHANGED_SCENERY || looks_differ)) {
+        drop(&drawing->whole);
+    }
+    if (change == CHANGED_SCENE || looks_differ) {
+        drop(&drawing->embedded);
+    }
+    return true;
+}
+
+// Brings a renderer up to the world's latest step, and makes it if need be.
+static Renderer *renderer_of(ShoalWorld *handle, bool is_embedded, ShoalError *error) {
+    World *world = handle->world;
+    Drawing *drawing = handle->drawing;
+    bool exists = drawing && (is_embedded ? drawing->embedded : drawing->whole).renderer;
+    if (!exists && !make_renderer(handle, world, is_embedded, QUALITY_HIGH, error)) {
         return NULL;
     }
-    if (lazy->step < world->step) { // it is ahead after it has drawn a step that was refused
-        renderer_catch_up(lazy->renderer, world->step - lazy->step);
+    RendererSlot *slot = is_embedded ? &handle->drawing->embedded : &handle->drawing->whole;
+    if (slot->must_recount && !renderer_recount(slot->renderer, error)) {
+        return NULL;
     }
-    *lazy = (LazyRenderer){lazy->renderer, .step = world->step};
-    return lazy->renderer;
+    if (slot->step < world->step) { // it is ahead after it has drawn a step that was refused
+        renderer_catch_up(slot->renderer, world->step - slot->step);
+    }
+    *slot = (RendererSlot){slot->renderer, .step = world->step};
+    return slot->renderer;
 }
 
 // A backend other than the gpu has no device until now, and a call needs it from its start.
@@ -113,7 +163,7 @@ static bool render(ShoalWorld *handle, int width, int height, uint8_t *pixels, S
     if (!renderer) {
         return false;
     }
-    const Scene *scene = handle->now.scene;
+    const Scene *scene = handle->scene;
     Film *film = &handle->drawing->film;
     FilmPlan plan = {width, height, 1, shutter_sample_count(scene), .wants_pixels = true};
     bool ok = true;

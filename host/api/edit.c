@@ -1,10 +1,12 @@
 // The one way to change a running world's scene.
-#include "api/handle.h"
+#include "api/private.h"
 
 #include "io/load.h"
 #include "scene/builder.h"
 #include "scene/edit/edit.h"
 #include "scene/files/resource.h"
+#include "scene/save.h"
+#include "scene/timeline.h"
 #include "scene/value.h"
 #include "scene/warnings.h"
 #include "sim/migrate.h"
@@ -19,32 +21,32 @@ static bool update_in_place(ShoalWorld *handle, const Scene *scene, WorldChange 
         return false;
     }
     handle->is_read = false;
-    bool ok = handle_notify(handle, handle->world, change, error);
+    bool ok = drawing_update(handle, handle->world, change, error);
     if (!ok) {
-        world_update(handle->world, handle->now.scene, &handle->unread);
+        world_update(handle->world, handle->scene, &handle->unread);
     }
     return ok;
 }
 
 static bool rebuild(ShoalWorld *handle, Scene *scene, Location where, ShoalError *error) {
-    const Scene *old = handle->now.scene;
+    const Scene *old = handle->scene;
     Checkpoint next = {.scene = scene};
     bool ok = (scene_has_same_fish(scene, old) ||
                start_check_room(&next, handle_device(handle), error)) &&
-              handle_state(handle, error) && state_copy(&next.state, &handle->now.state, error);
-    next.next_id = handle->now.next_id;
+              handle_state(handle, error) && state_copy(&next.state, &handle->state, error);
+    next.next_id = handle->next_id;
     ok = ok &&
-         migrate_fish(scene, &next.state, old, handle->clamps_fish ? NULL : &where, &next.next_id,
-                      error) &&
-         handle_rebuild(handle, scene, &next.state, handle->options, error);
-    handle->now.next_id = ok ? next.next_id : handle->now.next_id;
+         migrate_fish(scene, &next.state, old, handle->is_interactive ? NULL : &where,
+                      &next.next_id, error) &&
+         handle_rebuild(handle, scene, &next.state, error);
+    handle->next_id = ok ? next.next_id : handle->next_id;
     state_free(&next.state);
     return ok;
 }
 
 static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, WorldChange change,
                           Location where, ShoalError *error) {
-    Scene *old = handle->now.scene;
+    Scene *old = handle->scene;
     if (scene) {
         scene->time_offset =
             scene->world.time_step == old->world.time_step
@@ -64,7 +66,7 @@ static bool replace_scene(ShoalWorld *handle, Scene *scene, const Scene *baked, 
     } else if (ok) {
         ok = rebuild(handle, scene, where, error);
     }
-    handle->now.scene = ok ? scene : old;
+    handle->scene = ok ? scene : old;
     scene_free(ok ? old : scene);
     return ok;
 }
@@ -82,7 +84,7 @@ static WorldChange change_by(Edit edit) {
 // A new count is held against the fish that there are, of which some may have been added or
 // removed.
 static bool set_count(ShoalWorld *handle, Edit edit, ShoalError *error) {
-    Scene *old = handle->now.scene;
+    Scene *old = handle->scene;
     Scene *edited = scene_edited(old, &edit, error);
     size_t species = (size_t)((const SceneSpecies *)edit.section - old->species);
     uint32_t written = old->species[species].count;
@@ -95,7 +97,7 @@ static bool set_count(ShoalWorld *handle, Edit edit, ShoalError *error) {
 }
 
 bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error) {
-    Scene *scene = handle->now.scene;
+    Scene *scene = handle->scene;
     if (edit.kind == EDIT_MOVE) {
         return scene_move(scene, &edit, handle->world->step, error);
     }
@@ -107,7 +109,7 @@ bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error) {
 }
 
 bool handle_replace(ShoalWorld *handle, Scene *scene, ShoalError *error) {
-    Scene *old = handle->now.scene;
+    Scene *old = handle->scene;
     SceneDifference difference = scene_compare(old, scene);
     WorldChange change = difference.scenery ? CHANGED_SCENERY : CHANGED_KEYS;
     // Fish find their species by its name.
@@ -125,7 +127,7 @@ bool handle_replace(ShoalWorld *handle, Scene *scene, ShoalError *error) {
 }
 
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error) {
-    if (scene && !forces_copy(&scene->forces, &handle->now.scene->forces, error)) {
+    if (scene && !forces_copy(&scene->forces, &handle->scene->forces, error)) {
         scene_free(scene);
         return false;
     }
@@ -138,7 +140,7 @@ bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error) {
 static bool edit_section(Call call, const char *name, Edit edit) {
     edit.where = call.where;
     edit.section = CALL_HAS(call, name)
-                       ? scene_find_section(call.handle->now.scene, name, call.where, call.error)
+                       ? scene_find_section(call.handle->scene, name, call.where, call.error)
                        : NULL;
     return edit.section && handle_edit(call.handle, edit, call.error);
 }
@@ -171,7 +173,7 @@ static bool set_key(Call call, Setting *setting) {
                  setting->key, setting->time, .text = setting->value};
     bool ok = handle_edit(handle, edit, call.error);
     if (ok) {
-        Scene *scene = handle->now.scene;
+        Scene *scene = handle->scene;
         scene_warn_of_key(scene, scene_find_section(scene, name, call.where, call.error), edit.key,
                           handle->on_warning);
     }
@@ -182,23 +184,22 @@ bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     Setting parsed;
     return call_end(call, CALL_HAS(call, setting) &&
-                              setting_parse(&parsed, world->now.scene,
-                                            (Override){setting, call.where}, call.error) &&
+                              setting_parse(&parsed, world->scene, (Override){setting, call.where},
+                                            call.error) &&
                               set_key(call, &parsed));
 }
 
 bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     Setting parsed;
-    bool ok =
-        CALL_HAS(call, name) &&
-        setting_parse_name(&parsed, world->now.scene, (Override){name, call.where}, call.error) &&
-        (!parsed.time || REJECT(call.error, call.where,
-                                "a key is reset for all time; leave out @%s", parsed.time)) &&
-        handle_edit(world, (Edit){EDIT_SET, call.where, parsed.section, .key = parsed.key},
-                    call.error);
+    bool ok = CALL_HAS(call, name) &&
+              setting_parse_name(&parsed, world->scene, (Override){name, call.where}, call.error) &&
+              (!parsed.time || REJECT(call.error, call.where,
+                                      "a key is reset for all time; leave out @%s", parsed.time)) &&
+              handle_edit(world, (Edit){EDIT_SET, call.where, parsed.section, .key = parsed.key},
+                          call.error);
     if (ok) {
-        scene_pin_tank(world->now.scene);
+        scene_pin_tank(world->scene);
     }
     return call_end(call, ok);
 }
@@ -210,8 +211,8 @@ static bool check_unused(Call call, const char *name, const TriangleMesh *given)
         return REJECT(call.error, call.where, "a mesh's name takes 1 to %zu bytes",
                       sizeof path - sizeof MEMORY_PREFIX);
     }
-    const Section *user = scene_find_mesh(call.handle->now.scene, path);
-    const Resource *held = scene_find_resource(call.handle->now.scene, RESOURCE_MESH, path);
+    const Section *user = scene_find_mesh(call.handle->scene, path);
+    const Resource *held = scene_find_resource(call.handle->scene, RESOURCE_MESH, path);
     return !user ||
            (given && held && !memory_meshes_find(call.handle->meshes, name) &&
             mesh_has_same_shape(&held->mesh, given)) ||
@@ -245,4 +246,83 @@ bool shoal_remove_mesh(ShoalWorld *world, const char *name, ShoalError *error) {
         memory_meshes_remove(&world->meshes, name);
     }
     return call_end(call, ok);
+}
+
+// ---- Listing the keys, and reading them back ----
+
+_Static_assert((int)SHOAL_KEY_NAMES == KEY_NAMES && (int)SHOAL_KEY_POINTS == KEY_POINTS,
+               "ShoalKeyType");
+
+bool shoal_key(uint32_t number, ShoalKey *key) {
+    size_t left = number;
+    for (const SectionType *type = SECTION_TYPES; key && type < SECTION_TYPES + SECTION_KINDS;
+         type++) {
+        if (left < type->key_count) {
+            const Key *own = &type->keys[left];
+            *key = (ShoalKey){type->name, own->name,          own->unit,
+                              own->help,  own->default_value, own->choices,
+                              own->least, own->most,          (ShoalKeyType)own->type,
+                              own->timed};
+            return true;
+        }
+        left -= type->key_count;
+    }
+    return false;
+}
+
+const char *shoal_section_name(const ShoalWorld *world, uint32_t number) {
+    const Section *section = world ? scene_section(world->scene, number) : NULL;
+    return section ? section->name : NULL;
+}
+
+const char *shoal_section_kind(const ShoalWorld *world, uint32_t number) {
+    const Section *section = world ? scene_section(world->scene, number) : NULL;
+    return section ? SECTION_TYPES[section->kind].name : NULL;
+}
+
+// Where a default is only found while drawing or baking, the field holds zeros until it is set.
+static bool has_value(const Scene *scene, const Section *section, const Key *key) {
+    const char *field = (const char *)section + key->offset;
+    bool is_zero = true;
+    for (size_t i = 0; i < value_size(key); i++) {
+        is_zero &= field[i] == 0;
+    }
+    bool is_idle = section->kind == SECTION_OBSTACLE &&
+                   !shape_takes(((const SceneObstacle *)section)->shape, key);
+    return scene_sets(scene, section, field) || (!is_idle && (key->default_value || !is_zero));
+}
+
+static void format(ShoalWorld *handle, const Section *section, const Key *key, double time) {
+    const Scene *scene = handle->scene;
+    const void *field = (const char *)section + key->offset;
+    Keyframe then = {0};
+    Track track = scene_values(scene, field);
+    track_seek(track, time, &then.value);
+    if (is_count(section, key)) {
+        field = &handle->world->model.slots[(const SceneSpecies *)section - scene->species].count;
+    }
+    *handle->value = '\0';
+    if (has_value(scene, section, key)) {
+        value_format(key, track.count ? &then.value : field, scene, handle->value, VALUE_TEXT_SIZE);
+    }
+}
+
+const char *shoal_get(ShoalWorld *world, const char *name, ShoalKeyType *type, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    Setting parsed;
+    double time = shoal_time(world);
+    bool ok = CALL_HAS(call, name) &&
+              setting_parse_name(&parsed, world->scene, (Override){name, call.where}, call.error) &&
+              setting_time(&parsed, call.where, &time, call.error);
+    if (ok && !world->value) {
+        world->value = allocate(VALUE_TEXT_SIZE, 1, call.error);
+        ok = world->value != NULL;
+    }
+    if (ok) {
+        format(world, parsed.section, parsed.key, time);
+    }
+    if (ok && type) {
+        *type = (ShoalKeyType)parsed.key->type;
+    }
+    return call_end(call, ok) ? world->value : NULL;
 }

@@ -1,7 +1,6 @@
 // Reading, setting, pushing, adding and removing fish.
-#include "api/fish.h"
+#include "api/private.h"
 
-#include "api/handle.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
@@ -45,7 +44,7 @@ static bool list_fish(ShoalWorld *handle, const State *state, ShoalError *error)
     double unit = (double)handle->world->model.species[0].tank.unit;
     for (uint32_t i = 0; handle->fish && i < state->count; i++) {
         handle->fish[i] =
-            public_fish(&state->fish[i], unit, fish_length(handle->now.scene, &state->fish[i]));
+            public_fish(&state->fish[i], unit, fish_length(handle->scene, &state->fish[i]));
     }
     return handle->fish != NULL;
 }
@@ -108,7 +107,7 @@ static bool check_count(Call call, size_t count) {
 // A lone driven fish travels as its species' center does, so the next move must start from here.
 static void move_center(Call call, Motion motion) {
     ShoalWorld *handle = call.handle;
-    const Scene *scene = handle->now.scene;
+    const Scene *scene = handle->scene;
     const Model *model = &handle->world->model;
     int number = world_species_of(handle->world, motion.id);
     const SceneSpecies *species = &scene->species[number];
@@ -186,7 +185,7 @@ static bool set_forces(Call call, const float *given, uint32_t count) {
                     world->ids[i], (double)force[0], (double)force[1], (double)force[2],
                     (double)MAX_FORCE);
     }
-    Forces *kept = &call.handle->now.scene->forces;
+    Forces *kept = &call.handle->scene->forces;
     Forces earlier = *kept;
     *kept = ok ? forces : earlier;
     ok = ok && world_take_forces(world, call.error);
@@ -209,12 +208,12 @@ bool shoal_set_forces(ShoalWorld *world, const float *forces, size_t count, Shoa
 
 static bool recount(Call call) {
     call.handle->is_read = false;
-    return handle_notify(call.handle, call.handle->world, CHANGED_COUNT, call.error);
+    return drawing_update(call.handle, call.handle->world, CHANGED_COUNT, call.error);
 }
 
 static bool add(Call call, ShoalFish *given, size_t count) {
     ShoalWorld *handle = call.handle;
-    uint64_t first_id = handle->now.next_id;
+    uint64_t first_id = handle->next_id;
     if (count > MAX_FISH - shoal_fish_count(handle) ||
         first_id + count > (uint64_t)UINT32_MAX + 1) {
         return REJECT(call.error, call.where,
@@ -228,7 +227,7 @@ static bool add(Call call, ShoalFish *given, size_t count) {
     }
     ok = ok && world_add_fish(handle->world, fish, (uint32_t)count, call.error);
     for (size_t i = 0; ok && i < count; i++) {
-        given[i].id = (uint32_t)handle->now.next_id++;
+        given[i].id = (uint32_t)handle->next_id++;
     }
     free(fish);
     return ok && recount(call);

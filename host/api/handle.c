@@ -1,10 +1,11 @@
-#include "api/handle.h"
+// A ShoalWorld's life: making it, stepping it, saving it and freeing it.
+#include "api/private.h"
 
-#include "api/draw.h"
-#include "api/model.h"
-#include "api/query.h"
 #include "base/os/os.h"
+#include "base/output.h"
 #include "io/load.h"
+#include "io/tracks/replay.h"
+#include "scene/files/bake.h"
 #include "sim/gpu/gpu.h"
 
 #include "glsl/model/neighbors.h"
@@ -16,14 +17,20 @@
 enum { MAX_UNREFUSED_FISH = 1 << (MAX_CROWD_PAIRS_LOG2 / 2 - 2) };
 
 ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error) {
-    ShoalWorld *handle = allocate(1, sizeof *handle, error);
+    const GlDevice *holder = options.backend == BACKEND_GPU ? options.gpu.device : NULL;
+    ShoalWorld *handle =
+        start_check_room(&start, holder, error) ? allocate(1, sizeof *handle, error) : NULL;
     if (!handle) {
         checkpoint_free(&start);
         return NULL;
     }
-    *handle = (ShoalWorld){.now = start, .options = options};
-    if (!start_check_room(&handle->now, handle_device(handle), error) ||
-        !handle_rebuild(handle, start.scene, &handle->now.state, options, error)) {
+    *handle = (ShoalWorld){.scene = start.scene,
+                           .options = options,
+                           .recording = start.recording,
+                           .next_id = start.next_id,
+                           .state = start.state,
+                           .camera = start.camera};
+    if (!handle_rebuild(handle, start.scene, &start.state, error)) {
         shoal_destroy(handle);
         return NULL;
     }
@@ -31,9 +38,55 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
     return handle;
 }
 
-static void tell_of_sampling(ShoalWorld *handle) {
-    if (handle->warn && !handle->told_of_sampling && handle_sampled(handle) > 0) {
-        handle->told_of_sampling = true;
+ShoalWorld *handle_create_interactive(Checkpoint start, WorldOptions options, Quality quality,
+                                      WarningHandler on_warning, const ShoalWorld *previous,
+                                      ShoalError *error) {
+    if (start.recording) {
+        start.recording->loops = true;
+    }
+    options.gpu.earlier = previous ? &previous->world->backend->tuning : NULL;
+    ShoalWorld *handle = handle_create(start, options, error);
+    if (!handle || (options.gpu.device && !drawing_start(handle, quality, error))) {
+        shoal_destroy(handle);
+        return NULL;
+    }
+    handle->is_interactive = true;
+    handle->on_warning = on_warning;
+    handle->generation = previous ? previous->generation + 1 : 1;
+    return handle;
+}
+
+Scene *handle_scene(const ShoalWorld *handle) {
+    return handle->scene;
+}
+
+World *handle_world(const ShoalWorld *handle) {
+    return handle->world;
+}
+
+const WorldOptions *handle_options(const ShoalWorld *handle) {
+    return &handle->options;
+}
+
+Recording *handle_recording(const ShoalWorld *handle) {
+    return handle->recording;
+}
+
+uint32_t handle_generation(const ShoalWorld *handle) {
+    return handle->generation;
+}
+
+void handle_allow_tuning(ShoalWorld *handle) {
+    handle->tunes_while_stepping = true;
+}
+
+bool handle_was_refused(const ShoalWorld *handle) {
+    return handle->world->totals.refusal.happened;
+}
+
+static void warn_of_sampling(ShoalWorld *handle) {
+    if (handle->warn && !handle->has_warned_of_sampling && handle_sampled(handle) > 0) {
+        handle->has_warned_of_sampling = true;
         handle->warn(handle->user, SAMPLED_CROWD);
     }
 }
@@ -46,7 +99,7 @@ bool handle_finish(ShoalWorld *handle, ShoalError *error) {
         // A picture shows goals and timed keys as the model has them.
         model_seek(&world->model, world->step > 0 ? world->step - 1 : 0);
     }
-    tell_of_sampling(handle);
+    warn_of_sampling(handle);
     return ok;
 }
 
@@ -57,42 +110,73 @@ bool handle_poll(ShoalWorld *handle, ShoalError *error) {
     }
     world->totals.refusal = (Refusal){0};
     bool ok = gpu_poll_totals(world->backend, &world->totals, error);
-    tell_of_sampling(handle);
+    warn_of_sampling(handle);
     return world->totals.refusal.happened ? handle_finish(handle, error) : ok;
 }
 
 bool handle_may_be_refused(const ShoalWorld *handle) {
-    return handle->now.scene->world.crowds == CROWDS_EXACT &&
+    return handle->scene->world.crowds == CROWDS_EXACT &&
            handle->world->model.fish_count > MAX_UNREFUSED_FISH;
+}
+
+bool handle_watches_crowds(const ShoalWorld *handle) {
+    return handle_may_be_refused(handle) || (handle->scene->world.crowds == CROWDS_SAMPLE &&
+                                             handle->warn && !handle->has_warned_of_sampling);
 }
 
 const State *handle_state(ShoalWorld *handle, ShoalError *error) {
     handle->is_read = handle->is_read || (handle_finish(handle, error) &&
-                                          world_read(handle->world, &handle->now.state, error));
-    return handle->is_read ? &handle->now.state : NULL;
+                                          world_read(handle->world, &handle->state, error));
+    return handle->is_read ? &handle->state : NULL;
 }
 
-bool handle_notify(ShoalWorld *handle, World *world, WorldChange change, ShoalError *error) {
-    if (handle->observer.accept &&
-        !handle->observer.accept(handle->observer.user, world, change, error)) {
-        return false;
-    }
-    drawing_notice(handle, world, change);
-    return true;
+Checkpoint handle_checkpoint(ShoalWorld *handle) {
+    ASSERT(handle->is_read);
+    drawing_save_camera(handle);
+    return (Checkpoint){.scene = handle->scene,
+                        .state = handle->state,
+                        .next_id = handle->next_id,
+                        .camera = handle->camera};
 }
 
-bool handle_write(ShoalWorld *handle, const State *state, ShoalError *error) {
+// The state of a replay may hold other ids than the world does.
+static bool write_state(ShoalWorld *handle, const State *state, ShoalError *error) {
     bool has_other_ids = world_take_ids(handle->world, state);
     world_write(handle->world, state);
-    return !has_other_ids || handle_notify(handle, handle->world, CHANGED_COUNT, error);
+    return !has_other_ids || drawing_update(handle, handle->world, CHANGED_COUNT, error);
 }
 
-bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
-                    WorldOptions options, ShoalError *error) {
+bool handle_restore(ShoalWorld *handle, const State *state, const CameraState *camera,
+                    ShoalError *error) {
+    World *world = handle->world;
+    bool ok = write_state(handle, state, error);
+    model_seek(&world->model, world->step > 0 ? world->step - 1 : 0);
+    world->was_refused = false;
+    handle->is_read = false;
+    handle->camera = *camera;
+    drawing_restore_camera(handle);
+    return ok;
+}
+
+bool handle_rewind(ShoalWorld *handle, ShoalError *error) {
+    ASSERT(handle->recording);
+    if (!handle_state(handle, error)) {
+        return false;
+    }
+    handle->scene->time_offset = handle->recording->first_time;
+    handle->state.step = 0;
+    handle->camera.sample = 0;
+    return replay_seek(handle->recording, handle->scene, NULL, &handle->state, error) &&
+           write_state(handle, &handle->state, error) &&
+           (!handle->follows || drawing_start(handle, handle->quality, error));
+}
+
+bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state, ShoalError *error) {
+    WorldOptions options = handle->options;
     options.gpu.earlier = handle->world ? &handle->world->backend->tuning : options.gpu.earlier;
     World *world = world_create(scene, state, options, error);
     if (!world || (handle->world && !queries_keep_catches(handle, error)) ||
-        !handle_notify(handle, world, CHANGED_SCENE, error)) {
+        !drawing_update(handle, world, CHANGED_SCENE, error)) {
         world_destroy(world);
         return false;
     }
@@ -102,7 +186,6 @@ bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state,
     }
     world_destroy(handle->world);
     handle->world = world;
-    handle->options = options;
     handle->options.backend = world->kind;
     handle->is_read = false;
     return true;
@@ -172,13 +255,173 @@ void shoal_destroy(ShoalWorld *world) {
     if (world->context == CONTEXT_CALLERS) {
         free(world->options.gpu.device);
     }
-    checkpoint_free(&world->now);
+    recording_free(world->recording);
+    scene_free(world->scene);
+    state_free(&world->state);
     free(world->fish);
     free(world->value);
-    lent_model_destroy(world->model);
+    species_model_destroy(world->model);
     memory_meshes_remove(&world->meshes, NULL);
     for (int i = 0; i < NAME_KINDS; i++) {
         free(world->names[i]);
     }
     free(world);
+}
+
+// ---- Stepping, asking and saving ----
+
+// So that a program that never waits for the gpu still hears of crowds.
+enum { STEPS_A_POLL = 16 };
+
+const char *shoal_version(void) {
+    return SHOAL_VERSION;
+}
+
+static bool replay(ShoalWorld *handle, uint32_t steps, ShoalError *error) {
+    if (!handle_state(handle, error)) {
+        return false;
+    }
+    Model *model = &handle->world->model;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < steps; i++) {
+        model_seek(model, handle->state.step++);
+        ok = replay_seek(handle->recording, handle->scene, model, &handle->state, error);
+        scene_end_moves(handle->scene);
+    }
+    handle->camera.sample = 0;
+    return write_state(handle, &handle->state, error) && ok;
+}
+
+static bool step(ShoalWorld *handle, ShoalError *error) {
+    handle->is_read = false;
+    world_step(handle->world);
+    bool polls = !handle_device(handle) ||
+                 (handle_watches_crowds(handle) && handle->world->step % STEPS_A_POLL == 0);
+    if (polls && !handle_poll(handle, error)) {
+        return false;
+    }
+    handle->camera.sample = 0;
+    scene_end_moves(handle->scene);
+    return true;
+}
+
+// The camera must not follow a step that turns out to be refused, so this waits for any that could
+// be. A window cannot afford that, and waits only for the first: a scene that starts past the limit
+// is then refused before it is ever drawn.
+static bool step_and_follow(ShoalWorld *handle, ShoalError *error) {
+    bool waits = handle_may_be_refused(handle) && !(handle->is_interactive && handle->has_stepped);
+    bool ok = (handle->recording ? replay(handle, 1, error) : step(handle, error)) &&
+              (!waits || handle_finish(handle, error));
+    if (ok) {
+        handle->has_stepped = true;
+        drawing_follow(handle);
+    }
+    return ok;
+}
+
+bool handle_step(ShoalWorld *handle, uint32_t steps, ShoalError *error) {
+    if (handle->recording && !handle->follows) {
+        return replay(handle, steps, error);
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < steps; i++) {
+        ok = handle->follows ? step_and_follow(handle, error) : step(handle, error);
+    }
+    return ok;
+}
+
+bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    bool ok = call.entered &&
+              (steps <= UINT32_MAX - world->world->step ||
+               REJECT(call.error, call.where, "steps are counted up to %u, and the world is at %u",
+                      UINT32_MAX, world->world->step));
+    if (ok && world->tunes_while_stepping && !world->recording) {
+        world_tune(world->world, TUNE_WHILE_STEPPING);
+    }
+    return call_end(call, ok && handle_step(world, steps, call.error));
+}
+
+bool shoal_finish(ShoalWorld *world, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    return call_end(call, call.entered && handle_finish(world, call.error));
+}
+
+bool shoal_tune(ShoalWorld *world, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    while (call.entered && world_tune(world->world, TUNE_NOW)) {
+    }
+    return call_end(call, call.entered && handle_finish(world, call.error));
+}
+
+const char *shoal_search(const ShoalWorld *world) {
+    return world && world->options.backend == BACKEND_GPU
+               ? SEARCH_NAMES[world->world->backend->tuning.search.kind]
+               : NULL;
+}
+
+ShoalBackend shoal_backend(const ShoalWorld *world) {
+    static const ShoalBackend BY_KIND[] = {[BACKEND_GPU] = SHOAL_BACKEND_GPU,
+                                           [BACKEND_CPU] = SHOAL_BACKEND_CPU,
+                                           [BACKEND_REFERENCE] = SHOAL_BACKEND_REFERENCE};
+    return world ? BY_KIND[world->options.backend] : SHOAL_BACKEND_AUTO;
+}
+
+uint32_t shoal_step_number(const ShoalWorld *world) {
+    return world ? world->world->step : 0;
+}
+
+double shoal_time_step(const ShoalWorld *world) {
+    return world ? world->scene->world.time_step : 0;
+}
+
+double shoal_time(const ShoalWorld *world) {
+    return world ? scene_time(world->scene, world->world->step) : 0;
+}
+
+uint32_t shoal_species_count(const ShoalWorld *world) {
+    return world ? world->scene->species_count : 0;
+}
+
+const char *shoal_species_name(const ShoalWorld *world, uint32_t species) {
+    return species < shoal_species_count(world) ? world->scene->species[species].section.name
+                                                : NULL;
+}
+
+int shoal_find_species(const ShoalWorld *world, const char *name) {
+    return world && name ? scene_find_species(world->scene, name) : -1;
+}
+
+bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    const State *state = CALL_HAS(call, summary) ? handle_state(world, call.error) : NULL;
+    if (state) {
+        *summary =
+            (ShoalSummary){.checksum = state_checksum(state),
+                           .catches = state_catch_count(state),
+                           .crowded = handle_sampled(world),
+                           .hard_stops = world->earlier.stopped + world->world->totals.stopped,
+                           .fish = state->count,
+                           .present = state_present_count(state)};
+    }
+    return call_end(call, state != NULL);
+}
+
+bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    Output output = {0};
+    bool saved =
+        CALL_HAS(call, path) &&
+        (!world->scene->has_moves ||
+         REJECT(call.error, call.where,
+                "a move is under way, which a checkpoint cannot hold; take a step first")) &&
+        scene_check_output(world->scene, path, call.where, call.error) &&
+        handle_state(world, call.error) && output_open(&output, path, call.error);
+    if (saved) {
+        Checkpoint checkpoint = handle_checkpoint(world);
+        saved = checkpoint_write(output.file, path, &checkpoint, call.error) &&
+                output_sync(&output, call.error) && output_commit(&output, call.error);
+    }
+    output_discard(&output);
+    return call_end(call, saved);
 }

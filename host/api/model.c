@@ -1,6 +1,6 @@
-#include "api/model.h"
+// A species' mesh and skin, for another engine.
+#include "api/private.h"
 
-#include "api/handle.h"
 #include "body/anatomy.h"
 #include "body/shape.h"
 #include "body/skin_image.h"
@@ -13,24 +13,24 @@
 
 _Static_assert(SHOAL_LODS == MESH_LODS, "the public count");
 
-struct LentModel {
+typedef struct SpeciesModel {
     ShoalModel model;
     DrawMesh mesh;
     ShoalVertex *vertices;
     Image skin;
     TextureStack stack;
     ShoalImage textures[1 + MESH_MAX_TEXTURES];
-};
+} SpeciesModel;
 
-void lent_model_destroy(LentModel *lent) {
-    if (!lent) {
+void species_model_destroy(SpeciesModel *owned) {
+    if (!owned) {
         return;
     }
-    draw_mesh_free(&lent->mesh);
-    free(lent->vertices);
-    free(lent->skin.pixels);
-    free(lent->stack.texels);
-    free(lent);
+    draw_mesh_free(&owned->mesh);
+    free(owned->vertices);
+    free(owned->skin.pixels);
+    free(owned->stack.texels);
+    free(owned);
 }
 
 static ShoalVertex public_vertex(const Vertex *own) {
@@ -45,38 +45,38 @@ static ShoalVertex public_vertex(const Vertex *own) {
     return vertex;
 }
 
-static bool list_textures(LentModel *lent, const SceneSpecies *species, ShoalError *error) {
+static bool list_textures(SpeciesModel *owned, const SceneSpecies *species, ShoalError *error) {
     const TriangleMesh *mesh = wears_materials(species) ? &species->assets->mesh : NULL;
-    TextureStack *stack = &lent->stack;
-    if (!skin_image(&lent->skin, species, UINT32_MAX, error) ||
+    TextureStack *stack = &owned->stack;
+    if (!skin_image(&owned->skin, species, UINT32_MAX, error) ||
         (mesh &&
          !texture_stack_create(stack, mesh, UINT32_MAX,
                                section_location(&species->section, species->mesh), error))) {
         return false;
     }
-    lent->textures[0] = (ShoalImage){lent->skin.width, lent->skin.height, lent->skin.pixels};
-    lent->model.texture_count = 1 + (mesh ? mesh->texture_count : 0);
-    for (size_t i = 1; i < lent->model.texture_count; i++) {
-        lent->textures[i] = (ShoalImage){stack->width, stack->height,
-                                         stack->texels[(i - 1) * stack->width * stack->height]};
+    owned->textures[0] = (ShoalImage){owned->skin.width, owned->skin.height, owned->skin.pixels};
+    owned->model.texture_count = 1 + (mesh ? mesh->texture_count : 0);
+    for (size_t i = 1; i < owned->model.texture_count; i++) {
+        owned->textures[i] = (ShoalImage){stack->width, stack->height,
+                                          stack->texels[(i - 1) * stack->width * stack->height]};
     }
     return true;
 }
 
-static bool fill(LentModel *lent, const SceneSpecies *species, int lod, ShoalError *error) {
-    const DrawMesh *mesh = &lent->mesh;
-    if (shape_draw_mesh(&lent->mesh, species, lod, error)) {
-        lent->vertices = allocate(mesh->vertex_count, sizeof *lent->vertices, error);
+static bool fill(SpeciesModel *owned, const SceneSpecies *species, int lod, ShoalError *error) {
+    const DrawMesh *mesh = &owned->mesh;
+    if (shape_draw_mesh(&owned->mesh, species, lod, error)) {
+        owned->vertices = allocate(mesh->vertex_count, sizeof *owned->vertices, error);
     }
-    for (uint32_t i = 0; lent->vertices && i < mesh->vertex_count; i++) {
-        lent->vertices[i] = public_vertex(&mesh->vertices[i]);
+    for (uint32_t i = 0; owned->vertices && i < mesh->vertex_count; i++) {
+        owned->vertices[i] = public_vertex(&mesh->vertices[i]);
     }
     const Anatomy *anatomy = &ANATOMIES[species->body];
-    lent->model = (ShoalModel){lent->vertices,          mesh->indices,
-                               lent->textures,          mesh->vertex_count,
-                               mesh->index_count / 3,   .sweep = anatomy->sweep,
-                               .waves = anatomy->waves, .stiffness = anatomy->stiffness};
-    return lent->vertices && list_textures(lent, species, error);
+    owned->model = (ShoalModel){owned->vertices,         mesh->indices,
+                                owned->textures,         mesh->vertex_count,
+                                mesh->index_count / 3,   .sweep = anatomy->sweep,
+                                .waves = anatomy->waves, .stiffness = anatomy->stiffness};
+    return owned->vertices && list_textures(owned, species, error);
 }
 
 const ShoalModel *shoal_species_model(ShoalWorld *world, uint32_t species, uint32_t lod,
@@ -85,13 +85,13 @@ const ShoalModel *shoal_species_model(ShoalWorld *world, uint32_t species, uint3
     bool ok = call_has_species(call, species) &&
               (lod < SHOAL_LODS || REJECT(call.error, call.where, "`lod` is %u; it takes 0 to %d",
                                           lod, SHOAL_LODS - 1));
-    LentModel *lent = ok ? allocate(1, sizeof *lent, call.error) : NULL;
-    ok = lent &&
-         fill(lent, &world->now.scene->species[species], SHOAL_LODS - 1 - (int)lod, call.error);
-    lent_model_destroy(ok ? world->model : lent);
+    SpeciesModel *owned = ok ? allocate(1, sizeof *owned, call.error) : NULL;
+    ok = owned &&
+         fill(owned, &world->scene->species[species], SHOAL_LODS - 1 - (int)lod, call.error);
+    species_model_destroy(ok ? world->model : owned);
     if (ok) {
-        world->model = lent;
+        world->model = owned;
     }
     call_end(call, ok);
-    return ok ? &lent->model : NULL;
+    return ok ? &owned->model : NULL;
 }

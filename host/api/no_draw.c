@@ -1,8 +1,22 @@
 // Stands in for draw.c in a build without OpenGL.
-#include "api/draw.h"
+#include "api/private.h"
 
-void drawing_notice(ShoalWorld *handle, const World *world, WorldChange change) {
-    (void)handle, (void)world, (void)change;
+bool drawing_start(ShoalWorld *handle, Quality quality, ShoalError *error) {
+    (void)handle, (void)quality;
+    return FAIL(error, NO_OPENGL);
+}
+
+bool drawing_update(ShoalWorld *handle, World *world, WorldChange change, ShoalError *error) {
+    (void)handle, (void)world, (void)change, (void)error;
+    return true;
+}
+
+void drawing_follow(ShoalWorld *handle) {
+    (void)handle;
+}
+
+void drawing_restore_camera(ShoalWorld *handle) {
+    (void)handle;
 }
 
 void drawing_save_camera(ShoalWorld *handle) {

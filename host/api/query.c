@@ -1,6 +1,6 @@
-#include "api/query.h"
+// Queries that are open, their answers, and the catches that none has returned yet.
+#include "api/private.h"
 
-#include "api/fish.h"
 #include "sim/analysis/stats.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
@@ -328,6 +328,6 @@ bool shoal_measure(ShoalWorld *world, uint32_t species, ShoalStatistics *statist
     const State *state = CALL_HAS(call, statistics) && call_has_species(call, species)
                              ? handle_state(world, call.error)
                              : NULL;
-    return call_end(
-        call, state && school_measure(world->now.scene, state, species, statistics, call.error));
+    return call_end(call,
+                    state && school_measure(world->scene, state, species, statistics, call.error));
 }

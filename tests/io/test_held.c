@@ -171,7 +171,7 @@ static void start_project(const char *folder, int format) {
     MUST(shoal_step(world, 5, &test_error) &&
          shoal_save(world, within(folder, "k.shoal"), &test_error));
     if (format == 2) {
-        strip_to_format_2(world->now.scene, within(folder, "k.shoal"));
+        strip_to_format_2(handle_scene(world), within(folder, "k.shoal"));
     }
     shoal_destroy(world);
 }
@@ -187,7 +187,7 @@ static uint64_t hash_mesh(uint64_t hash, const TriangleMesh *mesh) {
 static uint64_t outcome(ShoalWorld *world) {
     ShoalSummary summary;
     MUST(shoal_step(world, 20, &test_error) && shoal_summarize(world, &summary, &test_error));
-    const Scene *scene = world->now.scene;
+    const Scene *scene = handle_scene(world);
     uint64_t hash = summary.checksum;
     for (uint32_t i = 0; i < scene->species_count; i++) {
         const SpeciesAssets *assets = scene->species[i].assets;
@@ -255,8 +255,8 @@ TEST(a_checkpoint_bakes_again_as_its_files_would_when_they_are_gone) {
 
     ShoalWorld *resumed = open_with("gone/k.shoal", NULL, REBAKES, COUNT_OF(REBAKES));
     for (int i = 0; i < 3; i++) {
-        const DistanceField *held = &resumed->now.scene->obstacles[i].baked_sdf->field;
-        const DistanceField *read = &fresh->now.scene->obstacles[i].baked_sdf->field;
+        const DistanceField *held = &handle_scene(resumed)->obstacles[i].baked_sdf->field;
+        const DistanceField *read = &handle_scene(fresh)->obstacles[i].baked_sdf->field;
         assert_int_equal(field_sample_count(held), field_sample_count(read));
         assert_memory_equal(held->distances, read->distances,
                             field_sample_count(read) * sizeof(float));
@@ -324,7 +324,7 @@ TEST(a_list_of_files_with_a_wrong_number_is_refused_or_does_no_harm) {
     Asset file = {.kind = "checkpoint", .path = "forged/k.shoal"};
     MUST(shoal_save(world, file.path, &test_error) && asset_read(&file, &test_error));
     size_t size = 0;
-    size_t start = find_list(world->now.scene, &file, &size);
+    size_t start = find_list(handle_scene(world), &file, &size);
     shoal_destroy(world);
     int refused = 0;
     for (size_t at = start; at < start + size; at++) {
@@ -352,8 +352,8 @@ TEST(a_list_of_files_with_a_wrong_number_is_refused_or_does_no_harm) {
 static void assert_two_rocks(ShoalWorld *world) {
     MUST(shoal_set(world, "inner.scale=2", &test_error) &&
          shoal_set(world, "outer.scale=2", &test_error));
-    assert_near(world->now.scene->obstacles[0].baked_sdf->mesh.vertices[0][2], 2 * 1.9, 1e-6);
-    assert_near(world->now.scene->obstacles[1].baked_sdf->mesh.vertices[0][2], 2 * 1.1, 1e-6);
+    assert_near(handle_scene(world)->obstacles[0].baked_sdf->mesh.vertices[0][2], 2 * 1.9, 1e-6);
+    assert_near(handle_scene(world)->obstacles[1].baked_sdf->mesh.vertices[0][2], 2 * 1.1, 1e-6);
     assert_int_equal(count_changes(), 0);
     MUST(shoal_save(world, "rocks.shoal", &test_error));
     shoal_destroy(world);
@@ -409,14 +409,14 @@ TEST(a_file_that_is_newly_named_is_read) {
     test_file("named/new.obj", OTHER_WEDGE);
     test_file("named/new.csv", "x,y,z\n-1,0,0\n1,0,0\n");
     ShoalWorld *world = open_with("named/k.shoal", NULL, settings, COUNT_OF(settings));
-    assert_near(world->now.scene->obstacles[0].baked_sdf->mesh.vertices[0][2], 0.7 * 1.9, 1e-6);
-    assert_int_equal(world->now.scene->paths->points.count, 2);
+    assert_near(handle_scene(world)->obstacles[0].baked_sdf->mesh.vertices[0][2], 0.7 * 1.9, 1e-6);
+    assert_int_equal(handle_scene(world)->paths->points.count, 2);
 
     // So is one that is named again after the scene has let go of it.
     test_file("named/new.obj", WEDGE);
     MUST(shoal_set(world, "rock.file=named/parts/rock.obj", &test_error) &&
          shoal_set(world, "rock.file=named/new.obj", &test_error));
-    assert_near(world->now.scene->obstacles[0].baked_sdf->mesh.vertices[0][2], 0.7 * 1.1, 1e-6);
+    assert_near(handle_scene(world)->obstacles[0].baked_sdf->mesh.vertices[0][2], 0.7 * 1.1, 1e-6);
     assert_false(shoal_set(world, "rock.file=named/absent.obj", &test_error));
     assert_contains(test_error.message, "cannot be opened");
     shoal_destroy(world);
@@ -431,8 +431,8 @@ TEST(a_key_that_is_set_to_its_own_file_reads_it_again_if_it_has_changed) {
          shoal_set(world, "rock.file=again/parts/rock.obj", &test_error));
     remove_files("again");
     MUST(shoal_set(world, "rock.file=again/parts/rock.obj", &test_error));
-    assert_int_equal(world->now.scene->paths->points.count, 2);
-    assert_near(world->now.scene->obstacles[0].baked_sdf->mesh.vertices[0][2], 0.7 * 1.9, 1e-6);
+    assert_int_equal(handle_scene(world)->paths->points.count, 2);
+    assert_near(handle_scene(world)->obstacles[0].baked_sdf->mesh.vertices[0][2], 0.7 * 1.9, 1e-6);
     shoal_destroy(world);
 }
 
@@ -453,7 +453,7 @@ TEST(a_mesh_gets_its_textures_back_with_its_skin_taken_off_unless_its_file_is_go
     for (uint32_t is_gone = 0; is_gone < 2; is_gone++) {
         ShoalWorld *world = open_world("bare/k.shoal", NULL);
         MUST(shoal_reset(world, "b.skin", &test_error));
-        const TriangleMesh *mesh = &world->now.scene->species[1].assets->mesh;
+        const TriangleMesh *mesh = &handle_scene(world)->species[1].assets->mesh;
         assert_int_equal(mesh->triangle_count, 4);
         assert_int_equal(mesh->texture_count, 1 - is_gone);
         assert_int_equal(strstr(warnings, "eel.obj is gone") != NULL, is_gone);
@@ -492,7 +492,7 @@ TEST(a_released_checkpoint_is_scaled_and_baked_again_from_what_it_holds) {
     const char *const fixtures[] = {FIXTURES "/format-1.shoal", FIXTURES "/format-2.shoal"};
     for (size_t i = 0; i < COUNT_OF(fixtures); i++) {
         ShoalWorld *stored = open_world(fixtures[i], NULL);
-        const Scene *scene = stored->now.scene;
+        const Scene *scene = handle_scene(stored);
         ShoalWorld *world = open_world(fixtures[i], NULL);
         for (const SceneObstacle *old = scene->obstacles;
              old < scene->obstacles + scene->obstacle_count; old++) {
@@ -507,14 +507,14 @@ TEST(a_released_checkpoint_is_scaled_and_baked_again_from_what_it_holds) {
             shoal_destroy(world);
             world = open_world("half.shoal", NULL);
             const TriangleMesh *mesh =
-                &world->now.scene->obstacles[old - scene->obstacles].baked_sdf->mesh;
+                &handle_scene(world)->obstacles[old - scene->obstacles].baked_sdf->mesh;
             assert_int_equal(mesh->texture_count, old->baked_sdf->mesh.texture_count);
             for (uint32_t j = 0; j < mesh->vertex_count; j++) {
                 assert_near(mesh->vertices[j][0], (double)old->baked_sdf->mesh.vertices[j][0] / 2,
                             1e-6);
             }
         }
-        assert_int_not_equal(scene_sample_count(world->now.scene), 0);
+        assert_int_not_equal(scene_sample_count(handle_scene(world)), 0);
         shoal_destroy(world);
         shoal_destroy(stored);
     }
@@ -531,7 +531,7 @@ TEST(a_checkpoint_holds_a_mesh_from_memory_and_takes_no_other_under_its_name) {
     shoal_destroy(world);
     world = open_world("lent.shoal", NULL);
     MUST(shoal_set(world, "o.scale=2", &test_error));
-    assert_near(world->now.scene->baked_sdfs->mesh.vertices[0][2], 2, 0);
+    assert_near(handle_scene(world)->baked_sdfs->mesh.vertices[0][2], 2, 0);
     corners[2] = 3;
     assert_false(shoal_add_mesh(world, "m", &mesh, &test_error));
     assert_contains(test_error.message, "o uses the mesh");

@@ -1,7 +1,7 @@
 // A recording in place of the rules.
 #include "support.h"
 
-#include "api/handle.h"
+#include "api/private.h"
 #include "io/load.h"
 #include "io/tracks/recording.h"
 #include "sim/interpolate.h"
@@ -112,11 +112,12 @@ TEST(a_frame_within_a_step_does_not_glide_a_fish_out_of_its_gap) {
     State before = {0};
     State between = {0};
     at(world, 0.125);
-    MUST(state_copy(&before, &world->now.state, &test_error));
+    MUST(state_copy(&before, handle_state(world, &test_error), &test_error));
     at(world, 0.25);
-    MUST(state_interpolate(&between, world->now.scene, &before, &world->now.state, 0.5,
-                           &test_error));
-    assert_int_equal(between.fish->motion.position.x, world->now.state.fish->motion.position.x);
+    MUST(state_interpolate(&between, handle_scene(world), &before, handle_state(world, &test_error),
+                           0.5, &test_error));
+    assert_int_equal(between.fish->motion.position.x,
+                     handle_state(world, &test_error)->fish->motion.position.x);
     state_free(&before);
     state_free(&between);
     shoal_destroy(world);
@@ -136,7 +137,7 @@ static void assert_shows_frame(ShoalWorld *world, int frame) {
         const Fish *fish = state_find(state, lost_id(frame, i));
         assert_true(fish && fish_is_present(fish));
         assert_int_equal(fish->species, fish->motion.id % 2);
-        double unit = (double)world->world->model.species[0].tank.unit;
+        double unit = (double)handle_world(world)->model.species[0].tank.unit;
         assert_near(fish->motion.position.x * unit, 0.01 * frame, 1e-4);
         assert_near(fish->motion.position.y * unit, 0.5 * i, 1e-4);
     }
@@ -153,11 +154,11 @@ TEST(a_tracker_that_keeps_starting_ids_is_replayed_with_few_fish_in_the_state) {
     }
     ShoalWorld *world = replay(SCENE "[species b]\n [camera]\n fish = 2990", table, NULL);
     assert_at_most(shoal_fish_count(world), 600);
-    world->now.recording->loops = true;
+    handle_recording(world)->loops = true;
     for (int frame = 0; frame < LOST_FRAMES + 50; frame++) {
         world->is_read = frame % 2; // every other state is read back from the backend
         assert_shows_frame(world, frame % LOST_FRAMES);
-        assert_non_null(state_find(&world->now.state, 2990));
+        assert_non_null(state_find(handle_state(world, &test_error), 2990));
         MUST(shoal_step(world, 1, &test_error));
     }
     shoal_destroy(world);

@@ -48,7 +48,7 @@ TEST(going_back_and_forth_replays_from_the_nearest_snapshot) {
     Session session;
     open_session(&session, "own.ini", SCENE);
     assert_as_saved(&session, 200);
-    assert_at_least(state_catch_count(&session.world->now.state), 1);
+    assert_at_least(state_catch_count(handle_state(session.world, &test_error)), 1);
     const uint32_t steps[] = {95, 0, 181, 30, 179, 61};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         assert_int_equal(go_to(&session, steps[i]), steps[i] % FIRST_INTERVAL);
@@ -79,11 +79,11 @@ TEST(an_edited_rate_holds_at_once_and_going_back_follows_the_saved_one) {
     go_to(&session, 30);
     MUST(SET(&session, species[0], emit_rate, "10") && session_step(&session, 30, &test_error) &&
          handle_state(session.world, &test_error));
-    assert_int_equal(state_present_count(&session.world->now.state), 20 + 5 + 4);
+    assert_int_equal(state_present_count(handle_state(session.world, &test_error)), 20 + 5 + 4);
     MUST(set_key(KEY_OF(&session, species[0], emit_rate), 1, "50", COMMIT_FINAL));
     assert_as_saved(&session, 80);
     assert_as_saved(&session, 60);
-    assert_int_equal(state_present_count(&session.world->now.state), 30 + 4);
+    assert_int_equal(state_present_count(handle_state(session.world, &test_error)), 30 + 4);
     session_end(&session);
 }
 

@@ -83,7 +83,7 @@ static bool write_stats(Exporter *exporter, bool last, ShoalError *error) {
     }
     exporter->stats_at = exporter->taken;
     const State *state = handle_state(exporter->setup.world, error);
-    const Recording *recording = exporter->setup.world->now.recording;
+    const Recording *recording = exporter->setup.world->recording;
     return state && recorder_stats(&exporter->recorder, state, shoal_time(exporter->setup.world),
                                    recording ? recording->counts : NULL, error);
 }
@@ -91,16 +91,7 @@ static bool write_stats(Exporter *exporter, bool last, ShoalError *error) {
 static bool take_burst(Exporter *exporter, uint32_t steps, ShoalError *error) {
     ShoalWorld *world = exporter->setup.world;
     double start = os_seconds();
-    // The camera must not follow a step that turns out to be refused.
-    bool waits = exporter->drawer.follow && handle_may_be_refused(world);
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < steps; i++) {
-        ok = shoal_step(world, 1, error) && (!waits || shoal_finish(world, error));
-        if (ok && exporter->drawer.follow) {
-            exporter->drawer.follow(exporter->drawer.own);
-        }
-    }
-    ok = ok && shoal_finish(world, error);
+    bool ok = shoal_step(world, steps, error) && shoal_finish(world, error);
     if (!ok && handle_was_refused(world)) {
         exporter->refusal = *error;
         ok = true;
@@ -133,11 +124,10 @@ static bool advance(Exporter *exporter, uint64_t taken, bool shows, ShoalError *
 }
 
 static const Checkpoint *checkpoint_of(Exporter *exporter) {
-    Checkpoint *now = &exporter->setup.world->now;
-    if (exporter->drawer.save && exporter->recorder.needs & NEEDS_CHECKPOINT) {
-        exporter->drawer.save(exporter->drawer.own, &now->camera);
+    if (exporter->recorder.needs & NEEDS_CHECKPOINT) {
+        exporter->checkpoint = handle_checkpoint(exporter->setup.world);
     }
-    return now;
+    return &exporter->checkpoint;
 }
 
 // The last statistics, and a checkpoint that has waited for a film's last step.
@@ -164,7 +154,7 @@ static bool draws(const Exporter *exporter) {
 
 // In steps.
 static double sample_delay(const Exporter *exporter, uint32_t sample) {
-    const Scene *scene = exporter->setup.world->now.scene;
+    const Scene *scene = exporter->setup.world->scene;
     return draws(exporter)
                ? shutter_delay(scene, sample) / scene->world.frame_rate / scene->world.time_step
                : 0;
@@ -205,13 +195,13 @@ static bool write_moment(Exporter *exporter, Take take, ShoalError *error) {
     double lag = lag_of(exporter, take.time);
     Snapshot snapshot = {.number = take.number,
                          .time = shoal_time(world) - lag * shoal_time_step(world),
-                         .current = world->world->model.species[0].tank.current,
-                         .checkpoint = checkpoint_of(exporter)};
+                         .current = world->world->model.species[0].tank.current};
     bool ok = !(needs & (NEEDS_STATE | NEEDS_CHECKPOINT)) ||
               (snapshot.state = handle_state(world, error));
+    snapshot.checkpoint = ok ? checkpoint_of(exporter) : NULL;
     if (ok && needs & NEEDS_STATE && lag > 0) {
-        ok = state_interpolate(&exporter->between, world->now.scene, &exporter->before,
-                               snapshot.state, 1 - lag, error);
+        ok = state_interpolate(&exporter->between, world->scene, &exporter->before, snapshot.state,
+                               1 - lag, error);
         snapshot.state = &exporter->between;
     }
     exporter->moment_at = exporter->taken;
@@ -229,7 +219,7 @@ static bool write_picture(Exporter *exporter, Take take, ShoalError *error) {
 // Steps through the time for which the shutter is open. A stop gives it up, unless it came before.
 static bool write_take(Exporter *exporter, Take take, ShoalError *error) {
     bool had_stopped = must_stop(exporter);
-    uint32_t count = draws(exporter) ? shutter_sample_count(exporter->setup.world->now.scene) : 1;
+    uint32_t count = draws(exporter) ? shutter_sample_count(exporter->setup.world->scene) : 1;
     bool ok = true;
     for (uint32_t turn = 0; ok && turn <= count; turn++) {
         bool is_midway = turn == count / 2;
@@ -283,7 +273,7 @@ static bool exporter_steps(Exporter *exporter, ShoalError *error) {
 }
 
 static Take frame_take(const Exporter *exporter, uint32_t frame) {
-    return (Take){frame, frame_steps(&exporter->setup.world->now.scene->world, frame)};
+    return (Take){frame, frame_steps(&exporter->setup.world->scene->world, frame)};
 }
 
 static bool exporter_frames(Exporter *exporter, ShoalError *error) {
@@ -303,7 +293,7 @@ static bool exporter_frames(Exporter *exporter, ShoalError *error) {
 }
 
 static void warn_of_end(const Exporter *exporter) {
-    const Recording *recording = exporter->setup.world->now.recording;
+    const Recording *recording = exporter->setup.world->recording;
     double time_step = shoal_time_step(exporter->setup.world);
     double seconds = recording ? recording->last_time - recording->first_time : 0;
     if (recording && exporter->steps >= seconds / time_step + 1 - 1e-3) {

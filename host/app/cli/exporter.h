@@ -10,8 +10,6 @@
 // far after its frame's own time, both in steps.
 typedef struct {
     void *own;
-    void (*follow)(void *own); // after each step
-    void (*save)(void *own, CameraState *state);
     // A frame takes each of its samples, and midway its own time. Then it is developed. What these
     // give lasts until the next frame.
     bool (*expose)(void *own, uint32_t sample, double lag, double delay, ShoalError *error);
@@ -38,6 +36,7 @@ typedef struct {
     int64_t stats_at;   // the steps taken when statistics were last written, or -1
     int64_t moment_at;  // likewise for a moment
     State before, between;
+    Checkpoint checkpoint;
     Progress progress;
 } Exporter;
 

@@ -26,14 +26,6 @@ typedef struct {
     double seconds; // a frame: the mean of all but the first, which compiles its shaders
 } RenderJob;
 
-static void follow(void *own) {
-    renderer_follow(((RenderJob *)own)->renderer);
-}
-
-static void save(void *own, CameraState *state) {
-    renderer_save(((RenderJob *)own)->renderer, state);
-}
-
 // Waiting after each sample keeps Ctrl-C prompt.
 static bool expose(void *own, uint32_t sample, double lag, double delay, ShoalError *error) {
     RenderJob *job = own;
@@ -110,22 +102,13 @@ static bool create_film(RenderJob *job, const Exporter *exporter, ShoalError *er
     return job->pixels || !plan.wants_pixels;
 }
 
-// The ids of a replay change as it goes.
-static bool recount(void *own, World *world, WorldChange change, ShoalError *error) {
-    (void)world;
-    return change != CHANGED_COUNT || renderer_recount(((RenderJob *)own)->renderer, error);
-}
-
 static bool create_renderer(RenderJob *job, Exporter *exporter, ShoalError *error) {
     ShoalWorld *world = exporter->setup.world;
-    job->renderer = renderer_create(world->world, job->device, QUALITY_HIGH, error);
-    world->tunes_while_stepping = true;
-    world->observer = (WorldObserver){recount, job};
-    exporter->drawer = (FrameDrawer){job, follow, save, expose, measure, develop};
-    if (job->renderer) {
-        renderer_restore(job->renderer, &world->now.camera);
-    }
-    return job->renderer != NULL;
+    handle_allow_tuning(world);
+    exporter->drawer = (FrameDrawer){job, expose, measure, develop};
+    bool ok = drawing_start(world, QUALITY_HIGH, error);
+    job->renderer = handle_renderer(world);
+    return ok;
 }
 
 // Returns the encoder, which is the same for all videos of a run, or NULL if there are none.
@@ -190,7 +173,6 @@ bool render_command(const Options *options, ShoalError *error) {
     done = done && exporter_check_whole(&exporter, error);
     if (job.device) {
         film_destroy(&job.film);
-        renderer_destroy(job.renderer);
     }
     free(job.pixels);
     free(job.light);

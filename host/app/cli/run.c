@@ -50,7 +50,7 @@ static cJSON *summary_json(const Exporter *exporter, const ShoalSummary *summary
     json_add_measure(json, "ms_per_step", milliseconds);
     sampling_add_json(json, summary->crowded);
     json_add_measure(json, "candidates_per_fish", candidates);
-    json_add_measure(json, "neighbors_per_fish", state_mean_neighbors(&world->now.state));
+    json_add_measure(json, "neighbors_per_fish", state_mean_neighbors(&world->state));
     cJSON_AddNumberToObject(json, "present", summary->present);
     cJSON_AddNumberToObject(json, "catches", (double)summary->catches);
     cJSON_AddNumberToObject(json, "hard_stops", (double)summary->hard_stops);
@@ -70,7 +70,7 @@ static bool print_summary(const Exporter *exporter, bool json, ShoalError *error
     double milliseconds = exporter->taken ? 1000 * exporter->seconds / exporter->taken : 0;
     if (json) {
         double candidates = 0;
-        ok = mean_candidates(&world->world->model, &world->now.state, &candidates, error) &&
+        ok = mean_candidates(&world->world->model, &world->state, &candidates, error) &&
              json_print(summary_json(exporter, &summary, milliseconds, candidates), error);
     } else {
         fprintf(stderr, "%u fish, %u steps at %.3g ms each on %s; checksum %016" PRIx64 "\n",

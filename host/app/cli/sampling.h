@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_CLI_SAMPLING_H
 #define SHOAL_APP_CLI_SAMPLING_H
 
-#include "api/handle.h"
+#include "api/private.h"
 #include "app/cli/json.h"
 
 #include <inttypes.h>

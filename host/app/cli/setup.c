@@ -1,6 +1,5 @@
 #include "app/cli/setup.h"
 
-#include "api/backend_choice.h"
 #include "app/cli/commands.h"
 #include "app/cli/progress.h"
 #include "app/cli/real_time.h"

@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_CLI_SETUP_H
 #define SHOAL_APP_CLI_SETUP_H
 
-#include "api/handle.h"
+#include "api/private.h"
 #include "app/cli/options.h"
 #include "io/tracks/columns.h"
 #include "scene/files/bake.h"

@@ -128,8 +128,8 @@ static void handle_input(Playground *play, Loop *loop, Input *input) {
         input_drop_pointer(input);
     }
     // The pointer is aimed at the last frame, which must be this renderer's.
-    if (loop->drawn_generation == play->session.generation && play->dialog.kind == DIALOG_NONE &&
-        !*play->refusal) {
+    if (loop->drawn_generation == handle_generation(play->session.world) &&
+        play->dialog.kind == DIALOG_NONE && !*play->refusal) {
         tools_use(play, input);
         play_commit(play);
         rig_steer(&play->rig, input, play->has_view ? &play->view : NULL);
@@ -156,7 +156,7 @@ static void show_interface(Playground *play, const Input *input) {
 
 static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *error) {
     double start = os_seconds();
-    uint32_t generation = play->session.generation;
+    uint32_t generation = handle_generation(play->session.world);
     bool hid_panel = play->hides_panel;
     ui_begin_frame(input->scale, input->density);
     lay_out(play, loop, input);
@@ -172,9 +172,10 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
 
     play->monitor.waits = !play->single_step && loop->frame_seconds > SLOW_FRAME &&
                           start - loop->panel_used < PANEL_PATIENCE && !play->timeline.wants_seek &&
-                          !play->session.is_seeking && generation == play->session.generation;
+                          !play->session.is_seeking &&
+                          generation == handle_generation(play->session.world);
     bool ok = play->monitor.waits || advance(play, loop, input->seconds, error);
-    loop->drawn_generation = play->session.generation;
+    loop->drawn_generation = handle_generation(play->session.world);
     if (!play->hides_panel && play->dialog.kind == DIALOG_NONE) {
         show_handles(play, (UiPoint){input->pointer[0] / input->density,
                                      input->pointer[1] / input->density});
@@ -187,7 +188,7 @@ static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *er
     ui_end_frame();
     window_present(play->window);
     waiting_note_frame(&play->canvas, loop->x, loop->y, loop->width, loop->height);
-    play->session.world->tunes_while_stepping = true; // and so never before its first frame
+    handle_allow_tuning(play->session.world); // and so never before its first frame
     loop->frame_seconds = play->monitor.waits ? loop->frame_seconds : os_seconds() - start;
     picture_govern(play, input->seconds);
     return ok;

@@ -37,7 +37,7 @@ void play_inspect(Playground *play, uint32_t id) {
     play->is_inspecting = world_species_of(play_world(play), id) >= 0;
     play->inspected = id;
     if (play->is_inspecting) {
-        renderer_select(play->session.renderer, id);
+        renderer_select(handle_renderer(play->session.world), id);
     }
 }
 
@@ -65,10 +65,10 @@ void play_take_over(Playground *play) {
         play->selected_point >= (int)((const ScenePath *)selection)->points.count) {
         play->selected_point = WHOLE_THING;
     }
-    if (play->generation == play->session.generation) {
+    if (play->generation == handle_generation(play->session.world)) {
         return;
     }
-    play->generation = play->session.generation;
+    play->generation = handle_generation(play->session.world);
     play->pacer = (Pacer){.time_step = scene->world.time_step};
     play->monitor.next_step = 0;
     play->monitor.crowded_before = play_world(play)->totals.crowded;

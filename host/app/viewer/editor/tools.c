@@ -186,7 +186,7 @@ static void click(Playground *play, UiPoint pointer) {
     }
     snprintf(play->ground, sizeof play->ground, "%s", obstacle ? obstacle->name : "");
     UiRect picture = play->picture;
-    renderer_pick(play->session.renderer,
+    renderer_pick(handle_renderer(play->session.world),
                   (const float[]){2 * (pointer.x - picture.x) / picture.width - 1,
                                   1 - 2 * (pointer.y - picture.y) / picture.height});
 }
@@ -208,7 +208,7 @@ void tools_use(Playground *play, Input *input) {
     bool has_gizmo = play->tool <= TOOL_SCALE;
     point_at_fish(play, !has_gizmo && input->held && play->has_view, pointer);
     Hit hit;
-    if (renderer_collect_hit(play->session.renderer, &hit) && !play->drag.is_on) {
+    if (renderer_collect_hit(handle_renderer(play->session.world), &hit) && !play->drag.is_on) {
         take_hit(play, hit);
     }
     if (has_gizmo && input->went_down && play->has_view && !play->hides_panel &&

@@ -77,7 +77,8 @@ static void show_inspection(const Playground *play, const Inspection *inspection
 }
 
 void show_fish_box(Playground *play) {
-    const Inspection *inspection = renderer_inspection(play->session.renderer, play->inspected);
+    const Inspection *inspection =
+        renderer_inspection(handle_renderer(play->session.world), play->inspected);
     UiRect below_tools = play->picture;
     below_tools.y += BAR_HEIGHT;
     ui_begin_box("fish", below_tools, (UiPoint){1, 0}, true);

@@ -107,7 +107,7 @@ static void show_plot(const Monitor *monitor, const char *name, const float *val
 }
 
 static void show_backend(const Playground *play) {
-    const WorldOptions *options = &play->session.world->options;
+    const WorldOptions *options = handle_options(play->session.world);
     const Tuning *tuning = &play_world(play)->backend->tuning;
     if (options->backend == BACKEND_GPU) {
         ui_text(UI_FAINT, "search: %s, groups of %u%s", SEARCH_NAMES[tuning->search.kind],

@@ -37,7 +37,7 @@ void picture_govern(Playground *play, double seconds) {
 // Of all that a paused picture depends on, but for its size.
 static uint64_t signature_of(const Playground *play) {
     const CameraRig *rig = &play->rig;
-    const double parts[] = {play->session.generation,
+    const double parts[] = {handle_generation(play->session.world),
                             play_world(play)->step,
                             play->session.is_exact,
                             play->is_inspecting,
@@ -87,12 +87,12 @@ static bool draw(Playground *play, int width, int height, ShoalError *error) {
                    .adjust = adjust_scene,
                    .user = play};
     if (play->canvas.width == width && play->canvas.height == height) {
-        return renderer_draw(play->session.renderer, &play->canvas, frame, error);
+        return renderer_draw(handle_renderer(play->session.world), &play->canvas, frame, error);
     }
     // The old picture stays until the new one is drawn, since a wait for the driver shows it.
     Canvas resized;
     bool ok = create_canvas(play, &resized, width, height, error) &&
-              renderer_draw(play->session.renderer, &resized, frame, error);
+              renderer_draw(handle_renderer(play->session.world), &resized, frame, error);
     canvas_destroy(&play->canvas);
     play->canvas = resized;
     return ok;
@@ -116,7 +116,7 @@ bool picture_update(Playground *play, int width, int height, ShoalError *error) 
     if (!play->is_still && !draw(play, width, height, error)) {
         return false;
     }
-    const View *view = renderer_poll_view(play->session.renderer);
+    const View *view = renderer_poll_view(handle_renderer(play->session.world));
     play->view = view ? *view : play->view;
     play->has_view |= view != NULL;
     return true;

@@ -3,8 +3,7 @@
 
 #include "base/embedded.h"
 #include "io/load.h"
-#include "io/tracks/replay.h"
-#include "render/quality.h"
+#include "io/tracks/recording.h"
 #include "scene/save.h"
 
 #include <stdlib.h>
@@ -13,65 +12,23 @@
 static const double MAX_SNAPSHOT_BYTES = 512 << 20;
 static const double SNAPSHOT_SHARE = 0.125; // of the machine's memory, if that is less
 
-// With `keeps_camera`, the new one looks where the old one did.
-static bool replace_renderer(Session *session, World *world, bool keeps_camera, ShoalError *error) {
-    GlDevice *device = session->options.gpu.device;
-    if (device) {
-        Quality quality = session->quality == QUALITY_AUTO ? quality_for(device) : session->quality;
-        Renderer *renderer = renderer_create(world, device, quality, error);
-        if (!renderer) {
-            return false;
-        }
-        if (keeps_camera) {
-            CameraState camera;
-            renderer_save(session->renderer, &camera);
-            renderer_restore(renderer, &camera);
-        }
-        renderer_destroy(session->renderer);
-        session->renderer = renderer;
-    }
-    session->generation++;
-    return true;
-}
-
-static bool accept_change(void *user, World *world, WorldChange change, ShoalError *error) {
-    Session *session = user;
-    if (change == CHANGED_COUNT && session_is_replay(session)) {
-        return !session->renderer || renderer_recount(session->renderer, error);
-    }
-    return change == CHANGED_KEYS || replace_renderer(user, world, true, error);
-}
-
 bool session_set_quality(Session *session, Quality quality, ShoalError *error) {
-    Quality before = session->quality;
-    session->quality = quality;
-    bool ok = replace_renderer(session, session_world(session), true, error);
-    session->quality = ok ? quality : before;
+    bool ok = handle_set_quality(session->world, quality, error);
+    session->quality = ok ? quality : session->quality;
     return ok;
 }
 
 bool session_replace_world(Session *session, Checkpoint start, ShoalError *error) {
-    if (start.recording) {
-        start.recording->loops = true;
-    }
-    WorldOptions options = session->options;
-    options.gpu.earlier = session->world ? &session_world(session)->backend->tuning : NULL;
-    ShoalWorld *world = handle_create(start, options, error);
-    bool ok = world && replace_renderer(session, world->world, false, error);
-    shoal_destroy(ok ? session->world : world);
-    if (ok) {
-        if (session->renderer) {
-            renderer_restore(session->renderer, &world->now.camera);
-        }
-        world->clamps_fish = true;
-        world->on_warning = session->on_warning;
-        world->observer = (WorldObserver){accept_change, session};
+    ShoalWorld *world = handle_create_interactive(start, session->options, session->quality,
+                                                  session->on_warning, session->world, error);
+    if (world) {
+        shoal_destroy(session->world);
         session->world = world;
         session->is_exact = true;
         session->is_seeking = false;
         session->order_ticket = 0;
     }
-    return ok;
+    return world != NULL;
 }
 
 static bool is_scene_file(const Checkpoint *start) {
@@ -140,7 +97,6 @@ bool session_begin(Session *session, Checkpoint start, ShoalError *error) {
 }
 
 void session_end(Session *session) {
-    renderer_destroy(session->renderer);
     shoal_destroy(session->world);
     history_free(&session->history);
     document_free(&session->saved);
@@ -175,26 +131,11 @@ bool session_open(Session *session, const char *name, ShoalError *error) {
     return session_open_text(session, name, NULL, error);
 }
 
-static bool rewind_replay(Session *session, ShoalError *error) {
-    ShoalWorld *world = session->world;
-    Checkpoint *now = &world->now;
-    if (!handle_state(world, error)) {
-        return false;
-    }
-    now->scene->time_offset = now->recording->first_time;
-    now->state.step = 0;
-    if (!replay_seek(now->recording, now->scene, NULL, &now->state, error) ||
-        !handle_write(world, &now->state, error)) {
-        return false;
-    }
-    session->is_exact = true;
-    session->is_seeking = false;
-    return replace_renderer(session, world->world, false, error);
-}
-
 bool session_restart(Session *session, ShoalError *error) {
     if (session_is_replay(session)) {
-        return rewind_replay(session, error);
+        session->is_exact = true;
+        session->is_seeking = false;
+        return handle_rewind(session->world, error);
     }
     Scene *scene = session_parse(session, session_document(session), error);
     if (!scene || !scene_bake(scene,

@@ -21,10 +21,7 @@ typedef struct {
     WorldOptions options;
     ShoalWorld *world;
     uint32_t order_ticket; // that world's open query for the plots, or 0
-    Renderer *renderer;    // NULL if the options have no device
     Quality quality;       // for a scene that says auto; auto here suits the device
-    uint32_t generation; // of the renderer, so that what hangs on it can tell that it was replaced
-    uint32_t stepped_generation; // the last in which a step was taken
 
     char source[PATH_SIZE]; // a file, or a built-in scene
     char loading[PATH_SIZE];
@@ -53,11 +50,11 @@ typedef struct {
 } Session;
 
 static inline Scene *session_scene(const Session *session) {
-    return session->world->now.scene;
+    return handle_scene(session->world);
 }
 
 static inline World *session_world(const Session *session) {
-    return session->world->world;
+    return handle_world(session->world);
 }
 
 static inline const Document *session_document(const Session *session) {
@@ -65,7 +62,7 @@ static inline const Document *session_document(const Session *session) {
 }
 
 static inline bool session_is_replay(const Session *session) {
-    return session->world->now.recording != NULL;
+    return handle_recording(session->world) != NULL;
 }
 
 // ---- session.c ----

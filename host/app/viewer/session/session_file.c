@@ -80,7 +80,7 @@ bool session_file_changed(Session *session) {
 static bool reload_replay(Session *session, Document *document, ShoalError *error) {
     LoadOptions load = {.name = session->source,
                         .text = document->text,
-                        .replay = session->world->now.recording->path,
+                        .replay = handle_recording(session->world)->path,
                         .overrides = session->overrides,
                         .override_count = session->override_count,
                         .baking.on_warning = session->on_warning,
@@ -137,7 +137,7 @@ bool session_reload(Session *session, ShoalError *error) {
 }
 
 static bool check_target(const Session *session, const char *path, ShoalError *error) {
-    const Recording *recording = session->world->now.recording;
+    const Recording *recording = handle_recording(session->world);
     Location where = {path, 0};
     if (strlen(path) >= sizeof session->source) {
         return FAIL(error, "the path is longer than %d bytes", PATH_SIZE - 1);

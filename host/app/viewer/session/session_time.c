@@ -13,13 +13,13 @@ bool session_take_snapshot(Session *session, ShoalError *error) {
     if (!snapshot) {
         return false;
     }
-    if (!handle_finish(session->world, error) || !world_read(world, &snapshot->state, error)) {
+    if (!shoal_finish(session->world, error) || !world_read(world, &snapshot->state, error)) {
         state_free(&snapshot->state);
         free(snapshot);
         return false;
     }
-    if (session->renderer) {
-        renderer_save(session->renderer, &snapshot->camera);
+    if (handle_renderer(session->world)) {
+        renderer_save(handle_renderer(session->world), &snapshot->camera);
     }
     snapshots_add(&session->snapshots, snapshot);
     return true;
@@ -29,16 +29,8 @@ bool session_step(Session *session, uint32_t steps, ShoalError *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < steps; i++) {
         session->is_exact &= session_world(session)->model.pointer.weight == 0;
-        // A scene that starts past the limit of work is refused before it is ever drawn.
-        bool waits = session->stepped_generation != session->generation &&
-                     handle_may_be_refused(session->world);
-        ok =
-            shoal_step(session->world, 1, error) && (!waits || shoal_finish(session->world, error));
-        session->stepped_generation = ok ? session->generation : session->stepped_generation;
-        if (ok && session->renderer) {
-            renderer_follow(session->renderer);
-        }
-        ok = ok && (!session->keeps_snapshots || session_take_snapshot(session, error));
+        ok = shoal_step(session->world, 1, error) &&
+             (!session->keeps_snapshots || session_take_snapshot(session, error));
     }
     return ok;
 }
@@ -46,19 +38,6 @@ bool session_step(Session *session, uint32_t steps, ShoalError *error) {
 void session_forget_run(Session *session) {
     snapshots_clear(&session->snapshots);
     session->is_exact = session->has_given_start = session->is_seeking = false;
-}
-
-static bool restore(Session *session, const RunSnapshot *snapshot, ShoalError *error) {
-    World *world = session_world(session);
-    bool ok = handle_write(session->world, &snapshot->state, error);
-    model_seek(&world->model, world->step > 0 ? world->step - 1 : 0);
-    world->was_refused = false;
-    session->world->is_read = false;
-    if (session->renderer) {
-        renderer_restore(session->renderer, &snapshot->camera);
-    }
-    session->is_exact = true;
-    return ok;
 }
 
 static uint32_t step_at(const Session *session, double time) {
@@ -70,7 +49,7 @@ static uint32_t step_at(const Session *session, double time) {
 
 bool session_seek(Session *session, double time, ShoalError *error) {
     // A refusal that is yet to be reported would later take the world back to its step.
-    if (!handle_finish(session->world, error) && !handle_was_refused(session->world)) {
+    if (!shoal_finish(session->world, error) && !handle_was_refused(session->world)) {
         return false;
     }
     uint32_t now = session_world(session)->step;
@@ -78,7 +57,8 @@ bool session_seek(Session *session, double time, ShoalError *error) {
     const RunSnapshot *snapshot = snapshots_find(&session->snapshots, target);
     bool can_go_on = session->is_exact && now <= target;
     if (snapshot && (!can_go_on || snapshot->state.step > now)) {
-        if (!restore(session, snapshot, error)) {
+        session->is_exact = true;
+        if (!handle_restore(session->world, &snapshot->state, &snapshot->camera, error)) {
             return false;
         }
     } else if (!can_go_on && !session_restart(session, error)) {
