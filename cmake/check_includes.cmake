@@ -1,4 +1,4 @@
-# Fails if a file of one layer includes a header of a later one.
+# Fails if a file of one layer includes a header of a later one, or of a folder that is hidden from it.
 #
 #   cmake -DFOLDER=host/LAYER -P check_includes.cmake
 cmake_minimum_required(VERSION 3.21)
@@ -8,11 +8,12 @@ get_filename_component(layer "${FOLDER}" NAME)
 list(FIND SHOAL_LAYERS "${layer}" rank)
 list(SUBLIST SHOAL_LAYERS ${rank} -1 later)
 list(POP_FRONT later)
-list(JOIN later "|" later)
+set(forbidden "\\.\\." host ${later} ${SHOAL_HIDDEN_FROM_${layer}})
+list(JOIN forbidden "|" forbidden)
 file(GLOB_RECURSE files "${FOLDER}/*.[ch]" "${FOLDER}/*.cpp")
 foreach(path IN LISTS files)
-  file(STRINGS "${path}" lines REGEX "^ *# *include *[\"<](\\.\\.|host|${later})/")
+  file(STRINGS "${path}" lines REGEX "^ *# *include *[\"<](${forbidden})/")
   if(lines)
-    message(SEND_ERROR "${path}: `${layer}` may include only the layers before it, by their names: ${lines}")
+    message(SEND_ERROR "${path}: `${layer}` may not include this; see cmake/layers.cmake: ${lines}")
   endif()
 endforeach()

@@ -1,5 +1,8 @@
 # The folders of host/, from the bottom up. Each is a target, and may include only those before it.
-set(SHOAL_LAYERS base mesh scene gl sim body render io api app)
+set(SHOAL_LAYERS base mesh scene gl sim body camera render io api app)
+
+# Files are read and written without a device, so `io` may not include these earlier folders.
+set(SHOAL_HIDDEN_FROM_io gl sim/gpu render)
 
 # shoal_sources(LAYER FILE...) adds files, relative to the calling folder, to a layer's target.
 function(shoal_sources layer)
@@ -18,7 +21,7 @@ function(shoal_sources layer)
     set(script "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
     set(stamp "${CMAKE_CURRENT_BINARY_DIR}/includes.stamp")
     file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.[ch]" "${folder}/*.cpp")
-    add_custom_command(OUTPUT "${stamp}" DEPENDS ${files} "${script}" VERBATIM
+    add_custom_command(OUTPUT "${stamp}" DEPENDS ${files} "${script}" "${CMAKE_CURRENT_FUNCTION_LIST_FILE}" VERBATIM
       COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${script}"
       COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}")
     target_sources(shoal_${layer} PRIVATE "${stamp}")

@@ -32,7 +32,7 @@ static bool rebuild(ShoalWorld *handle, Scene *scene, Location where, ShoalError
     const Scene *old = handle->scene;
     Checkpoint next = {.scene = scene};
     bool ok = (scene_has_same_fish(scene, old) ||
-               start_check_room(&next, handle_device(handle), error)) &&
+               world_check_room(scene, handle_device(handle), error)) &&
               handle_state(handle, error) && state_copy(&next.state, &handle->state, error);
     next.next_id = handle->next_id;
     ok = ok &&

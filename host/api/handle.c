@@ -18,18 +18,19 @@ enum { MAX_UNREFUSED_FISH = 1 << (MAX_CROWD_PAIRS_LOG2 / 2 - 2) };
 
 ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error) {
     const GlDevice *holder = options.backend == BACKEND_GPU ? options.gpu.device : NULL;
-    ShoalWorld *handle =
-        start_check_room(&start, holder, error) ? allocate(1, sizeof *handle, error) : NULL;
+    bool fits = start.state.fish || world_check_room(start.scene, holder, error);
+    ShoalWorld *handle = fits ? allocate(1, sizeof *handle, error) : NULL;
     if (!handle) {
         checkpoint_free(&start);
         return NULL;
     }
-    *handle = (ShoalWorld){.scene = start.scene,
-                           .options = options,
-                           .recording = start.recording,
-                           .next_id = start.next_id,
-                           .state = start.state,
-                           .camera = start.camera};
+    *handle =
+        (ShoalWorld){.scene = start.scene,
+                     .options = options,
+                     .recording = start.recording,
+                     .next_id = start.state.fish ? start.next_id : scene_fish_count(start.scene),
+                     .state = start.state,
+                     .camera = start.camera};
     if (!handle_rebuild(handle, start.scene, &start.state, error)) {
         shoal_destroy(handle);
         return NULL;

@@ -9,7 +9,6 @@
 #include "scene/timeline.h"
 #include "scene/warnings.h"
 #include "sim/emitter.h"
-#include "sim/gpu/gpu.h"
 #include "sim/migrate.h"
 #include "sim/model/tank.h"
 
@@ -319,27 +318,4 @@ bool load_start(LoadOptions options, Checkpoint *start, ShoalError *error) {
     }
     return has_table ? load_table(options, start, error)
                      : draft_scene(options, start, error) && finish_scene(options, start, error);
-}
-
-// The least that a fish takes: in the state, and in the backend.
-static bool check_memory(const Scene *scene, bool backend_is_in_host, ShoalError *error) {
-    const double backend_bytes = 160;
-    double each = (double)sizeof(Fish) + backend_is_in_host * backend_bytes;
-    double count = (double)scene_fish_count(scene);
-    double memory = os_memory();
-    return count * each <= memory ||
-           FAIL(error,
-                "%.0f fish need %.1f GiB of memory, and this machine has %.1f; at most %.0f fit",
-                count, ldexp(count * each, -30), ldexp(memory, -30), floor(memory / each));
-}
-
-bool start_check_room(Checkpoint *start, const GlDevice *device, ShoalError *error) {
-    if (start->state.fish) {
-        return true;
-    }
-    if (device && !gpu_check_capacity(device, start->scene, error)) {
-        return false;
-    }
-    start->next_id = scene_fish_count(start->scene);
-    return check_memory(start->scene, !device, error);
 }

@@ -5,7 +5,6 @@
 #include "io/checkpoint.h"
 #include "io/tracks/columns.h"
 #include "scene/files/bake.h"
-#include "sim/backend.h"
 
 // All are borrowed for as long as the scene lives, but for the text.
 typedef struct {
@@ -25,9 +24,5 @@ typedef struct {
 // Leaves the state's `fish` NULL if they are yet to be spawned. Call checkpoint_free even after a
 // failure.
 bool load_start(LoadOptions options, Checkpoint *start, ShoalError *error);
-
-// For fish that are yet to be spawned: reserves their ids, and fails if they are too many. `device`
-// is the one that must hold them, or NULL.
-bool start_check_room(Checkpoint *start, const GlDevice *device, ShoalError *error);
 
 #endif

@@ -1,5 +1,3 @@
-# Exports use these too, and they need no OpenGL.
-shoal_sources(render camera/shot.c scenery/noise.c scenery/rock_mesh.c)
 if(SHOAL_GL)
   shoal_sources(render context.c film.c geometry.c materials.c quality.c renderer.c)
   shoal_sources(render camera/camera.c camera/external_camera.c)

@@ -2,9 +2,9 @@
 #ifndef SHOAL_RENDER_RENDERER_H
 #define SHOAL_RENDER_RENDERER_H
 
+#include "camera/camera_state.h"
 #include "gl/canvas.h"
 #include "gl/state.h"
-#include "render/camera/camera_state.h"
 #include "sim/gpu/inspect.h"
 
 typedef struct Renderer Renderer;

@@ -7,6 +7,7 @@
 
 #include "sim/gpu/gpu.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,20 @@ const char *const BACKEND_NAMES[BACKEND_KINDS + 1] = {"gpu", "cpu", "reference",
 WorldOptions world_default_options(BackendKind backend) {
     return (WorldOptions){
         .backend = backend, .threads = omp_get_max_threads(), .simd = simd_widest()};
+}
+
+bool world_check_room(const Scene *scene, const GlDevice *device, ShoalError *error) {
+    if (device && !gpu_check_capacity(device, scene, error)) {
+        return false;
+    }
+    const double host_backend_bytes = 160; // for each fish, at the least
+    double each = (double)sizeof(Fish) + (device ? 0 : host_backend_bytes);
+    double count = (double)scene_fish_count(scene);
+    double memory = os_memory();
+    return count * each <= memory ||
+           FAIL(error,
+                "%.0f fish need %.1f GiB of memory, and this machine has %.1f; at most %.0f fit",
+                count, ldexp(count * each, -30), ldexp(memory, -30), floor(memory / each));
 }
 
 static Backend *create_backend(World *world, WorldOptions options, ShoalError *error) {

@@ -34,6 +34,9 @@ typedef struct {
     FishArrays transfer; // fish go to and from the backend a part at a time
 } World;
 
+// Fails if the scene's fish do not fit in memory. `device` is the GPU that must hold them, or NULL.
+bool world_check_room(const Scene *scene, const GlDevice *device, ShoalError *error);
+
 // Copies `state`, or spawns the fish if it has none yet. Borrows `scene`, which must be baked.
 World *world_create(const Scene *scene, const State *state, WorldOptions options,
                     ShoalError *error);

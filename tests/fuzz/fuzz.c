@@ -19,7 +19,7 @@ static void run(Checkpoint *start) {
     ShoalError error;
     WorldOptions options = world_default_options(BACKEND_CPU);
     options.threads = 1;
-    World *world = start_check_room(start, NULL, &error)
+    World *world = start->state.fish || world_check_room(start->scene, NULL, &error)
                        ? world_create(start->scene, &start->state, options, &error)
                        : NULL;
     for (int i = 0; world && i < 2 && world->step < UINT32_MAX; i++) {

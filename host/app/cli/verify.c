@@ -48,7 +48,7 @@ static bool verify_backend(const Checkpoint *start, WorldOptions chosen, SceneRe
 
 static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *device,
                          VerifyReport *report, uint64_t full_count, ShoalError *error) {
-    if (!start_check_room(start, device, error)) {
+    if (!start->state.fish && !world_check_room(start->scene, device, error)) {
         return false;
     }
     SceneResult result = {.name = start->scene->file,

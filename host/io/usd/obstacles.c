@@ -1,9 +1,9 @@
 #include "io/usd/obstacles.h"
 
+#include "body/rock_mesh.h"
 #include "body/skin_image.h"
 #include "io/usd/mesh.h"
 #include "io/usd/text.h"
-#include "render/scenery/rock_mesh.h"
 #include "scene/files/bake.h"
 #include "scene/timeline.h"
 

@@ -1,9 +1,9 @@
 // A run as a USD stage: its fish, its camera, its obstacles and their materials.
+#include "camera/shot.h"
 #include "io/usd/camera.h"
 #include "io/usd/instancer.h"
 #include "io/usd/obstacles.h"
 #include "io/usd/text.h"
-#include "render/camera/shot.h"
 #include "scene/timeline.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "render/camera/camera.h"
 
 #include "base/hash.h"
-#include "render/camera/shot.h"
+#include "camera/shot.h"
 
 #include "glsl/model/random.h"
 

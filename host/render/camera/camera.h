@@ -2,7 +2,7 @@
 #ifndef SHOAL_RENDER_CAMERA_CAMERA_H
 #define SHOAL_RENDER_CAMERA_CAMERA_H
 
-#include "render/camera/camera_state.h"
+#include "camera/camera_state.h"
 #include "render/context.h"
 
 typedef struct {

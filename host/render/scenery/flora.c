@@ -1,6 +1,6 @@
 #include "render/scenery/flora.h"
 
-#include "render/scenery/noise.h"
+#include "body/noise.h"
 #include "render/scenery/plant.h"
 #include "scene/files/bake.h"
 #include "sim/model/exact.h"

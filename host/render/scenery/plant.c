@@ -1,6 +1,6 @@
 #include "render/scenery/plant.h"
 
-#include "render/scenery/noise.h"
+#include "body/noise.h"
 #include "render/scenery/sea_fan_texture.h"
 
 #include "glsl/model/arithmetic.h"

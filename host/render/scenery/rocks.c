@@ -1,10 +1,10 @@
 #include "render/scenery/rocks.h"
 
 #include "base/activity.h"
+#include "body/noise.h"
+#include "body/rock_mesh.h"
 #include "render/materials.h"
 #include "render/scenery/flora.h"
-#include "render/scenery/noise.h"
-#include "render/scenery/rock_mesh.h"
 #include "render/scenery/sea_fan_texture.h"
 #include "scene/files/bake.h"
 #include "scene/timeline.h"

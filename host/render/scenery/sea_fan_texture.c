@@ -1,6 +1,6 @@
 #include "render/scenery/sea_fan_texture.h"
 
-#include "render/scenery/noise.h"
+#include "body/noise.h"
 
 #include "glsl/model/arithmetic.h"
 #include "glsl/model/random.h"

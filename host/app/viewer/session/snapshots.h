@@ -3,7 +3,7 @@
 #ifndef SHOAL_APP_VIEWER_SNAPSHOTS_H
 #define SHOAL_APP_VIEWER_SNAPSHOTS_H
 
-#include "render/camera/camera_state.h"
+#include "camera/camera_state.h"
 #include "sim/state.h"
 
 enum { MAX_SNAPSHOTS = 128, FIRST_INTERVAL = 30 };

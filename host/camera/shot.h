@@ -1,6 +1,6 @@
 // What a scene asks of the camera. None of this needs OpenGL.
-#ifndef SHOAL_RENDER_CAMERA_SHOT_H
-#define SHOAL_RENDER_CAMERA_SHOT_H
+#ifndef SHOAL_CAMERA_SHOT_H
+#define SHOAL_CAMERA_SHOT_H
 
 #include "sim/state.h"
 

@@ -1,6 +1,6 @@
 // All that a picture owes to earlier steps, which a checkpoint keeps.
-#ifndef SHOAL_RENDER_CAMERA_CAMERA_STATE_H
-#define SHOAL_RENDER_CAMERA_CAMERA_STATE_H
+#ifndef SHOAL_CAMERA_CAMERA_STATE_H
+#define SHOAL_CAMERA_CAMERA_STATE_H
 
 #include "glsl/render/layout.h"
 

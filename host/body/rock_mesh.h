@@ -1,6 +1,6 @@
 // An obstacle as triangles, in its own axes and at its scale.
-#ifndef SHOAL_RENDER_SCENERY_ROCK_MESH_H
-#define SHOAL_RENDER_SCENERY_ROCK_MESH_H
+#ifndef SHOAL_BODY_ROCK_MESH_H
+#define SHOAL_BODY_ROCK_MESH_H
 
 #include "body/draw_mesh.h"
 #include "scene/scene.h"

@@ -1,6 +1,6 @@
-#include "render/scenery/rock_mesh.h"
+#include "body/rock_mesh.h"
 
-#include "render/scenery/noise.h"
+#include "body/noise.h"
 #include "scene/files/bake.h"
 
 #include <cglm/cglm.h>

@@ -1,6 +1,6 @@
 // Smooth noise for the look of rock and sand.
-#ifndef SHOAL_RENDER_SCENERY_NOISE_H
-#define SHOAL_RENDER_SCENERY_NOISE_H
+#ifndef SHOAL_BODY_NOISE_H
+#define SHOAL_BODY_NOISE_H
 
 #include <stdint.h>
 

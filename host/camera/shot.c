@@ -1,4 +1,4 @@
-#include "render/camera/shot.h"
+#include "camera/shot.h"
 
 #include "scene/timeline.h"
 #include "sim/model/exact.h"

@@ -1,4 +1,4 @@
-#include "render/scenery/noise.h"
+#include "body/noise.h"
 
 #include "glsl/model/arithmetic.h"
 #include "glsl/model/random.h"

@@ -1,0 +1,1 @@
+shoal_sources(camera shot.c)
