@@ -212,10 +212,10 @@ static bool check_unused(Call call, const char *name, const TriangleMesh *given)
                       sizeof path - sizeof MEMORY_PREFIX);
     }
     const Section *user = scene_find_mesh(call.handle->scene, path);
-    const Resource *held = scene_find_resource(call.handle->scene, RESOURCE_MESH, path);
+    const Resource *resource = scene_find_resource(call.handle->scene, RESOURCE_MESH, path);
     return !user ||
-           (given && held && !memory_meshes_find(call.handle->meshes, name) &&
-            mesh_has_same_shape(&held->mesh, given)) ||
+           (given && resource && !memory_meshes_find(call.handle->meshes, name) &&
+            mesh_has_same_shape(&resource->mesh, given)) ||
            REJECT(call.error, call.where,
                   "%s uses the mesh '%s'; remove it or give it another first", user->name, name);
 }

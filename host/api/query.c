@@ -150,7 +150,7 @@ static int compare_fish(const void *a, const void *b) {
 }
 
 static bool give_fish(Queries *queries, const Ticket *ticket, ShoalError *error) {
-    const Found *found = ticket->query.answer;
+    const QueryResult *found = ticket->query.answer;
     uint32_t count = min_uint(found->findings.count, ticket->query.probe.most);
     free(queries->fish);
     queries->fish = allocate(count, sizeof *queries->fish, error);

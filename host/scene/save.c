@@ -85,9 +85,9 @@ PRINTF_LIKE(2, 3) static void put(Writer *writer, const char *format, ...) {
 
 static void write_path(Writer *writer, const Key *key, const char *path) {
     char full[OS_PATH_SIZE];
-    const Resource *held = scene_find_resource(writer->scene, RESOURCE_KINDS, path);
-    const char *written = held ? source_file_location(held->sources) : path;
-    if (!held && !is_in_memory(path) && os_full_path(path, full)) {
+    const Resource *resource = scene_find_resource(writer->scene, RESOURCE_KINDS, path);
+    const char *written = resource ? source_file_location(resource->sources) : path;
+    if (!resource && !is_in_memory(path) && os_full_path(path, full)) {
         written = full;
     }
     size_t length = strlen(writer->folder);

@@ -12,7 +12,7 @@ size_t query_size(const Query *query) {
     if (query->probe.kind >= SHOAL_QUERY_STATISTICS) {
         return query->probe.kind == SHOAL_QUERY_CATCHES ? sizeof(CatchLog) : sizeof(Measures);
     }
-    return sizeof(Found) + query->probe.most * sizeof(FoundFish);
+    return sizeof(QueryResult) + query->probe.most * sizeof(FoundFish);
 }
 
 // ---- On the host: the twins of glsl/sim/query.comp and measure.comp ----
@@ -31,7 +31,7 @@ static void visit_fish(Query *query, World *world, Visit *visit) {
 }
 
 static void find(Query *query, const Species *species, FishArrays fish, uint32_t count) {
-    Found *found = query->answer;
+    QueryResult *found = query->answer;
     Findings *findings = &found->findings;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t distance =
@@ -96,7 +96,7 @@ static void answer(Query *query, World *world) {
     } else if (query->probe.kind == SHOAL_QUERY_STATISTICS) {
         measure(query, world);
     } else {
-        ((Found *)query->answer)->findings = (Findings){.distance = MISSED, .id = MISSED};
+        ((QueryResult *)query->answer)->findings = (Findings){.distance = MISSED, .id = MISSED};
         visit_fish(query, world, find);
     }
 }

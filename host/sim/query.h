@@ -10,13 +10,13 @@
 typedef struct {
     Findings findings;
     FoundFish fish[]; // up to Probe.most, in no order
-} Found;
+} QueryResult;
 
 struct Query {
     Probe probe; // whose `kind` is any ShoalQueryKind
     SpeciesSet species;
 
-    void *answer;              // a Found, Measures or a CatchLog
+    void *answer;              // a QueryResult, Measures or a CatchLog
     struct Readback *readback; // if the gpu has it still
 };
 

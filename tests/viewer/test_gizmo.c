@@ -77,7 +77,7 @@ TEST(a_turn_adds_to_any_pose_as_the_simulation_reads_its_angles) {
         Point axis = axis_direction(2 * (i % 3));
         Point before = point_of_float3(rotate(obstacle_rotation(&thing.obstacle), make3(1, 2, 3)));
         thing_transform(&thing, scene, WHOLE_THING,
-                        (Transform){GIZMO_TURN, .axis = axis, .degrees = 90});
+                        (GizmoDelta){GIZMO_TURN, .axis = axis, .degrees = 90});
         Point after = point_of_float3(rotate(obstacle_rotation(&thing.obstacle), make3(1, 2, 3)));
         Point expected = point_along(point_cross(axis, before), axis, point_dot(axis, before));
         assert_near(point_length(point_sub(after, expected)), 0, 1e-3); // angles have two decimals

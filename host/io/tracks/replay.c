@@ -13,7 +13,7 @@
 typedef struct {
     const Sample *from, *to; // NULL if it is absent
     double share;
-} Span;
+} SamplePair;
 
 typedef struct {
     const Recording *recording;
@@ -42,24 +42,24 @@ static const Sample *find_sample(const Recording *recording, uint32_t id, double
 
 // A fish is there to the end of the step that its last row lies in, so that a frame within that
 // step has it.
-static Span span_at(const Replay *replay, uint32_t id, double time) {
+static SamplePair span_at(const Replay *replay, uint32_t id, double time) {
     const Recording *recording = replay->recording;
     const Sample *from = find_sample(recording, id, time + replay->slack);
     if (!from || sample_is_gap(from)) {
-        return (Span){0};
+        return (SamplePair){0};
     }
     const Sample *to = from + 1;
     if (to == recording->samples + recording->count || to->run != from->run) {
         if (time - from->time > replay->scene->world.time_step - replay->slack) {
-            return (Span){0};
+            return (SamplePair){0};
         }
         to = from;
         from -= from > recording->samples && from[-1].run == from->run;
     }
-    return (Span){from, to, from == to ? 1 : (time - from->time) / (to->time - from->time)};
+    return (SamplePair){from, to, from == to ? 1 : (time - from->time) / (to->time - from->time)};
 }
 
-static Point position_in(const Replay *replay, Span span) {
+static Point position_in(const Replay *replay, SamplePair span) {
     const double *from = span.from->position;
     return point_add(
         (Point){{from[0], from[1], from[2]}},
@@ -67,12 +67,12 @@ static Point position_in(const Replay *replay, Span span) {
 }
 
 // The row that lies at this very time, or NULL.
-static const Sample *exact_row(const Replay *replay, Span span) {
+static const Sample *exact_row(const Replay *replay, SamplePair span) {
     const Sample *nearer = span.share < 0.5 ? span.from : span.to;
     return fabs(nearer->time - replay->time) <= replay->slack ? nearer : NULL;
 }
 
-static float4 orientation_in(Span span) {
+static float4 orientation_in(SamplePair span) {
     float4 p = span.from->orientation;
     float4 q = span.to->orientation;
     double share = fmin(span.share, 1);
@@ -83,7 +83,7 @@ static float4 orientation_in(Span span) {
 }
 
 // A phase counts only from a row in each step, since beats between rows cannot be told apart.
-static Body body_in(const Replay *replay, Span span, const Fish *fish, bool goes_on) {
+static Body body_in(const Replay *replay, SamplePair span, const Fish *fish, bool goes_on) {
     Body body = goes_on ? orient(replay->model->species[fish->species], fish->body, fish->motion)
                         : spawn_body(replay->tank, fish->motion);
     if (span.from->has_orientation && span.to->has_orientation) {
@@ -104,12 +104,12 @@ static Body body_in(const Replay *replay, Span span, const Fish *fish, bool goes
 
 static void seek_fish(const Replay *replay, Fish *fish) {
     const SceneWorld *world = &replay->scene->world;
-    Span span = span_at(replay, fish->motion.id, replay->time);
+    SamplePair span = span_at(replay, fish->motion.id, replay->time);
     if (!span.from) {
         fish->motion.flags = FLAG_ABSENT;
         return;
     }
-    Span before = span_at(replay, fish->motion.id, replay->time - world->time_step);
+    SamplePair before = span_at(replay, fish->motion.id, replay->time - world->time_step);
     bool goes_on =
         replay->model && fish_is_present(fish) && before.from && before.from->run == span.from->run;
     Point position = position_in(replay, span);

@@ -141,7 +141,7 @@ static Quat orientation_of(const Body *body) {
     return quat_unit((Quat){v, (double)body->orientation.w});
 }
 
-Frame reference_orient(const Swimmer *me, Vec velocity) {
+BodyFrame reference_orient(const Swimmer *me, Vec velocity) {
     Quat orientation = orientation_of(&me->fish->body);
     double rate = to_radians(me->species->turn_rate);
     if (me->species->model != STEERS_DRIVEN) {
@@ -150,7 +150,7 @@ Frame reference_orient(const Swimmer *me, Vec velocity) {
     Rotation swing = swing_toward(orientation, velocity, rate * me->dt);
     Rotation roll = roll_after(me->species, me->fish, orientation, swing, me->dt);
     Quat turn = quat_mul(quat_about(swing.axis, swing.angle), quat_about(roll.axis, roll.angle));
-    return (Frame){
+    return (BodyFrame){
         .orientation = quat_unit(quat_mul(orientation, turn)),
         .spin = spin_of(orientation, turn, me->dt),
         .phase = next_phase(me, vec_length(velocity)),

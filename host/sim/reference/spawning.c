@@ -60,14 +60,14 @@ static double draw_between(uint64_t bits, double low, double high) {
     return low + (double)(bits * (uint64_t)(high - low + 1) >> 32);
 }
 
-static Spot try_volume(const Swimmer *me, uint32_t try) {
+static SpawnPoint try_volume(const Swimmer *me, uint32_t try) {
     SpawnBounds bounds = spawn_volume_of(me);
     double position[3];
     for (int axis = 0; axis < 3; axis++) {
         position[axis] = draw_between(draw_bits(me, 3 * try + (uint32_t)axis),
                                       vec_at(bounds.low, axis), vec_at(bounds.high, axis));
     }
-    Spot spot = {.found = true, .position = vec_from(position)};
+    SpawnPoint spot = {.found = true, .position = vec_from(position)};
     if (has_ball(me->species)) {
         Approx distance = avec_length(reference_way(me->domain, bounds.middle, spot.position));
         spot.found = distance.value <= me->species->spawn_radius;
@@ -133,7 +133,7 @@ static double weigh_pieces(const Swimmer *me, double sums[MAX_SEGMENTS]) {
     return sum;
 }
 
-static Spot try_tubes(const Swimmer *me, const double *sums, double total, uint32_t try) {
+static SpawnPoint try_tubes(const Swimmer *me, const double *sums, double total, uint32_t try) {
     const Domain *domain = me->domain;
     double goal = draw_between(draw_bits(me, 5 * try), 0, total - 1);
     const Scene *scene = me->world->scene;
@@ -161,9 +161,10 @@ static Spot try_tubes(const Swimmer *me, const double *sums, double total, uint3
             sign_of(half) * draw_between(draw_bits(me, 5 * try + 1), -fabs(half), fabs(half));
         ball[axis] = (bits >> 8) * 0x1p-23 - 1;
     }
-    Spot spot = {.position = reference_wrap(domain, vec_mul(vec_from(position), domain->freedom)),
-                 .direction = vec_unit(chord_of(piece)),
-                 .place = 1 + piece.number};
+    SpawnPoint spot = {.position =
+                           reference_wrap(domain, vec_mul(vec_from(position), domain->freedom)),
+                       .direction = vec_unit(chord_of(piece)),
+                       .place = 1 + piece.number};
     ApproxVec aside = avec(vec_mul(vec_from(ball), domain->freedom));
     Approx square = avec_dot(aside, aside);
     Approx along = avec_dot(aside, avec(spot.direction));
@@ -177,7 +178,7 @@ static Spot try_tubes(const Swimmer *me, const double *sums, double total, uint3
 
 // ---- A free spot ----
 
-static void check_obstacles(const Swimmer *me, Spot *spot) {
+static void check_obstacles(const Swimmer *me, SpawnPoint *spot) {
     double clearance = CLEARANCE * me->species->length;
     bool avoids = keys_after(me)->model != STEERS_DRIVEN;
     for (uint32_t i = 0; avoids && spot->found && i < me->world->solid_count; i++) {
@@ -189,10 +190,10 @@ static void check_obstacles(const Swimmer *me, Spot *spot) {
     }
 }
 
-static Spot find_spot(const Swimmer *me, bool in_tubes, uint32_t tries) {
+static SpawnPoint find_spot(const Swimmer *me, bool in_tubes, uint32_t tries) {
     double sums[MAX_SEGMENTS] = {0};
     double total = in_tubes ? weigh_pieces(me, sums) : 0;
-    Spot spot = {0};
+    SpawnPoint spot = {0};
     for (uint32_t try = 0; !spot.found && try < tries; try++) {
         bool doubtful = spot.doubtful;
         spot = total > 0 ? try_tubes(me, sums, total, try) : try_volume(me, try);
@@ -202,7 +203,7 @@ static Spot find_spot(const Swimmer *me, bool in_tubes, uint32_t tries) {
     return spot;
 }
 
-Spot reference_respawn(const Swimmer *me) {
+SpawnPoint reference_respawn(const Swimmer *me) {
     return find_spot(me, false, RESPAWN_TRIES);
 }
 
@@ -242,7 +243,7 @@ static double starting_speed(const Swimmer *me) {
     return rests ? 0 : fmax(speeds.cruise, speeds.least) * me->pace;
 }
 
-static void enter(const Swimmer *me, Spot spot, Prediction *next) {
+static void enter(const Swimmer *me, SpawnPoint spot, Prediction *next) {
     Vec heading = starting_heading(me, spot.direction);
     ApproxVec velocity = avec_times(avec_unit(avec(heading)), approx(starting_speed(me)));
     // What is too small to be stored turns the body no way.
@@ -279,7 +280,7 @@ void reference_emit(const Swimmer *me, Prediction *next) {
     behavior->clock = -1 - (int32_t)(turn >> 32);
     behavior->target = (uint32_t)turn;
     if (turn == 0) {
-        Spot spot = find_spot(me, true, EMIT_TRIES);
+        SpawnPoint spot = find_spot(me, true, EMIT_TRIES);
         next->doubtful.entry = spot.doubtful;
         if (spot.found) {
             enter(me, spot, next);

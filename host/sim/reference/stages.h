@@ -297,9 +297,9 @@ typedef struct {
     bool doubtful;
     Vec direction;  // of the tube that it is in, or zero
     uint32_t place; // along that
-} Spot;
+} SpawnPoint;
 
-Spot reference_respawn(const Swimmer *me);
+SpawnPoint reference_respawn(const Swimmer *me);
 
 // The step of a fish that is yet to be emitted. `next` holds it as it was.
 void reference_emit(const Swimmer *me, Prediction *next);
@@ -311,8 +311,8 @@ typedef struct {
     Vec spin;
     double phase;
     bool doubtful;
-} Frame;
+} BodyFrame;
 
-Frame reference_orient(const Swimmer *me, Vec velocity);
+BodyFrame reference_orient(const Swimmer *me, Vec velocity);
 
 #endif

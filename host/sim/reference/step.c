@@ -157,7 +157,7 @@ static void be_caught(const Swimmer *me, Prediction *next) {
     if (me->species->caught == CAUGHT_VANISHES) {
         next->fish.motion.flags |= FLAG_ABSENT;
     } else if (me->species->caught == CAUGHT_RESPAWNS) {
-        Spot spot = reference_respawn(me);
+        SpawnPoint spot = reference_respawn(me);
         if (spot.found) {
             next->fish.motion.position = stored_position(spot.position);
             next->fish.motion.flags = with_place(next->fish.motion.flags, 0);
@@ -171,7 +171,7 @@ static void be_caught(const Swimmer *me, Prediction *next) {
 }
 
 static void orient(const Swimmer *me, Vec velocity, Prediction *next) {
-    Frame frame = reference_orient(me, velocity);
+    BodyFrame frame = reference_orient(me, velocity);
     Quat q = frame.orientation;
     next->fish.body =
         state_body((const double[4]){q.v.x, q.v.y, q.v.z, q.w},

@@ -96,16 +96,16 @@ static double turn_about(const Gizmo *gizmo, const Projection *projection, Point
     return atan2(point_dot(point_cross(a, b), axis), point_dot(a, b)) / RADIANS_PER_DEGREE;
 }
 
-Transform gizmo_drag(const Gizmo *gizmo, const Projection *projection, int handle, UiPoint from,
-                     UiPoint to, bool snaps) {
+GizmoDelta gizmo_drag(const Gizmo *gizmo, const Projection *projection, int handle, UiPoint from,
+                      UiPoint to, bool snaps) {
     double unit = meters_per_point(projection, gizmo->center);
     UiPoint center;
     project(projection, gizmo->center, &center);
     Point sight = sightline_through(projection, center).direction;
     bool is_middle = handle == HANDLE_MIDDLE;
     Point axis = is_middle ? sight : gizmo->axes[handle];
-    Transform transform = {gizmo->mode, .axis = axis, .factors = {{1, 1, 1}},
-                           .grain = pow(10, floor(log10(unit * (snaps ? 100 : 2))))};
+    GizmoDelta transform = {gizmo->mode, .axis = axis, .factors = {{1, 1, 1}},
+                            .grain = pow(10, floor(log10(unit * (snaps ? 100 : 2))))};
     double along = is_middle ? 0 : travel_along(gizmo, projection, sight, axis, from, to);
     if (gizmo->mode == GIZMO_MOVE) {
         transform.shift = is_middle

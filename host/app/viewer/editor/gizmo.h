@@ -23,7 +23,7 @@ typedef struct {
     double degrees;
     Point factors;
     double grain; // meters, to which lengths are rounded
-} Transform;
+} GizmoDelta;
 
 // A handle as a line through points of the picture, and how many those are. One that points at the
 // eye has none, the middle has one, and the others end where they are held.
@@ -33,7 +33,7 @@ int gizmo_outline(const Gizmo *gizmo, const Projection *projection, int handle,
 int gizmo_hit(const Gizmo *gizmo, const Projection *projection, UiPoint pointer);
 
 // With `snaps`, it goes by round lengths, 15 degrees or tenths.
-Transform gizmo_drag(const Gizmo *gizmo, const Projection *projection, int handle, UiPoint from,
-                     UiPoint to, bool snaps);
+GizmoDelta gizmo_drag(const Gizmo *gizmo, const Projection *projection, int handle, UiPoint from,
+                      UiPoint to, bool snaps);
 
 #endif

@@ -98,7 +98,7 @@ Point place_in_tank(const Scene *scene, Point point) {
     return point;
 }
 
-static void *move(Thing *thing, const Scene *scene, int point, Transform transform) {
+static void *move(Thing *thing, const Scene *scene, int point, GizmoDelta transform) {
     bool is_whole = point == WHOLE_THING;
     double *at = is_whole ? section_center(&thing->section) : thing->path.points.points[point].at;
     for (int axis = 0; axis < 3; axis++) {
@@ -112,7 +112,7 @@ static void *move(Thing *thing, const Scene *scene, int point, Transform transfo
 }
 
 // Two sets of angles give each pose. The one nearer the old keeps a timed turn from spinning.
-static void turn_obstacle(Thing *thing, Transform transform) {
+static void turn_obstacle(Thing *thing, GizmoDelta transform) {
     Point axes[3];
     thing_axes(thing, axes);
     for (int i = 0; i < 3; i++) {
@@ -136,7 +136,7 @@ static void turn_obstacle(Thing *thing, Transform transform) {
     }
 }
 
-static void turn_vector(double at[3], const double scale[3], Transform transform, double grain) {
+static void turn_vector(double at[3], const double scale[3], GizmoDelta transform, double grain) {
     Point scaled = {{at[0] * scale[0], at[1] * scale[1], at[2] * scale[2]}};
     scaled = point_turned(scaled, transform.axis, transform.degrees);
     for (int axis = 0; axis < 3; axis++) {
@@ -144,7 +144,7 @@ static void turn_vector(double at[3], const double scale[3], Transform transform
     }
 }
 
-static void *turn(Thing *thing, Transform transform) {
+static void *turn(Thing *thing, GizmoDelta transform) {
     if (thing->section.kind == SECTION_OBSTACLE) {
         turn_obstacle(thing, transform);
         return thing->obstacle.rotation;
@@ -162,7 +162,7 @@ static void *turn(Thing *thing, Transform transform) {
     return &thing->path.points;
 }
 
-static void *scale_numbers(double *numbers, int count, Transform transform) {
+static void *scale_numbers(double *numbers, int count, GizmoDelta transform) {
     for (int i = 0; i < count; i++) {
         double factor = transform.factors.at[i];
         numbers[i] = factor != 1 ? round_to_digits(numbers[i] * factor, 3) : numbers[i];
@@ -170,7 +170,7 @@ static void *scale_numbers(double *numbers, int count, Transform transform) {
     return numbers;
 }
 
-static void *scale(Thing *thing, const Scene *scene, Transform transform) {
+static void *scale(Thing *thing, const Scene *scene, GizmoDelta transform) {
     switch (thing->section.kind) {
     case SECTION_SPECIES:
         return HAS(&thing->species, spawn_size)
@@ -194,7 +194,7 @@ static void *scale(Thing *thing, const Scene *scene, Transform transform) {
     }
 }
 
-const Key *thing_transform(Thing *thing, const Scene *scene, int point, Transform transform) {
+const Key *thing_transform(Thing *thing, const Scene *scene, int point, GizmoDelta transform) {
     if (transform.mode == GIZMO_MOVE) {
         return section_key(&thing->section, move(thing, scene, point, transform));
     }

@@ -34,7 +34,7 @@ Point thing_point(const Thing *thing, int point);
 Gizmo thing_gizmo(const Thing *thing, GizmoMode mode, int point);
 
 // Changes one key, and returns it. What must stay in the scene's tank does.
-const Key *thing_transform(Thing *thing, const Scene *scene, int point, Transform transform);
+const Key *thing_transform(Thing *thing, const Scene *scene, int point, GizmoDelta transform);
 
 // To so many significant digits, as a person would type it.
 double round_to_digits(double number, int digits);

@@ -139,8 +139,8 @@ static void go_on_dragging(Playground *play, const Input *input, UiPoint pointer
     if (drag->has_moved && section) {
         borrow_anew(&drag->start, section);
         drag->now = drag->start;
-        Transform transform = gizmo_drag(&drag->gizmo, &drag->projection, drag->handle, drag->from,
-                                         pointer, input->snaps);
+        GizmoDelta transform = gizmo_drag(&drag->gizmo, &drag->projection, drag->handle, drag->from,
+                                          pointer, input->snaps);
         const Key *key =
             thing_transform(&drag->now, play_scene(play), play->selected_point, transform);
         char value[VALUE_TEXT_SIZE];

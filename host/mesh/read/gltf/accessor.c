@@ -32,7 +32,7 @@ static uint32_t width_of(const char *type) {
 // `object` has a view and an offset within it, and `count` is not 0.
 static const uint8_t *locate(Gltf *gltf, const cJSON *object, uint32_t count, size_t size,
                              size_t stride) {
-    Span view = gltf_view(gltf, gltf_item(gltf, object, "bufferView", GLTF_VIEWS));
+    ByteRange view = gltf_view(gltf, gltf_item(gltf, object, "bufferView", GLTF_VIEWS));
     uint32_t offset = gltf_integer(gltf, object, "byteOffset", 0);
     if (stride < size || offset + (uint64_t)(count - 1) * stride + size > view.size) {
         gltf_reject(gltf, "an accessor does not fit its buffer view");

@@ -175,21 +175,21 @@ static bool check_demands(Gltf *gltf) {
 }
 
 // In version 1 the data follows the JSON at once. In version 2 it is a chunk with a header.
-static bool split_glb(Gltf *gltf, Span *text) {
+static bool split_glb(Gltf *gltf, ByteRange *text) {
     const Asset *file = &gltf->builder->file;
     if (file->size < GLB_HEADER_SIZE || asset_integer(file, 8, 4, false) > file->size ||
         asset_integer(file, 12, 4, false) > file->size - GLB_HEADER_SIZE) {
         return REJECT_MESH(gltf->builder, "is cut short or is not GLB; export it again");
     }
     const uint8_t *bytes = (const uint8_t *)file->bytes;
-    *text = (Span){bytes + GLB_HEADER_SIZE, (size_t)asset_integer(file, 12, 4, false)};
+    *text = (ByteRange){bytes + GLB_HEADER_SIZE, (size_t)asset_integer(file, 12, 4, false)};
     size_t at = (GLB_HEADER_SIZE + text->size + 3) / 4 * 4;
     if (asset_integer(file, 4, 4, false) == 1 && at <= file->size) {
-        gltf->chunk = (Span){bytes + at, file->size - at};
+        gltf->chunk = (ByteRange){bytes + at, file->size - at};
     } else if (at + CHUNK_HEADER_SIZE <= file->size && asset_has(file, at + 4, "BIN")) {
         size_t size = (size_t)asset_integer(file, at, 4, false);
         at += CHUNK_HEADER_SIZE;
-        gltf->chunk = (Span){bytes + at, size < file->size - at ? size : file->size - at};
+        gltf->chunk = (ByteRange){bytes + at, size < file->size - at ? size : file->size - at};
     }
     return true;
 }
@@ -200,7 +200,7 @@ static bool parse(Gltf *gltf) {
     if (!is_glb && !scanner_convert(file, gltf->builder->error)) {
         return false;
     }
-    Span text = {(const uint8_t *)file->bytes, file->size};
+    ByteRange text = {(const uint8_t *)file->bytes, file->size};
     if (is_glb && !split_glb(gltf, &text)) {
         return false;
     }

@@ -25,7 +25,7 @@ typedef enum {
 typedef struct {
     const uint8_t *start;
     size_t size;
-} Span;
+} ByteRange;
 
 typedef struct GltfItem {
     const cJSON *json;
@@ -42,7 +42,7 @@ typedef struct {
     bool failed;
     bool is_version_1; // whose items go by name, and not by number
     cJSON *root;
-    Span chunk; // the data within a GLB
+    ByteRange chunk; // the data within a GLB
     GltfItem *items[GLTF_TABLES];
     uint32_t counts[GLTF_TABLES];
 } Gltf;

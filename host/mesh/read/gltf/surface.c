@@ -26,7 +26,7 @@ static void load_image(Gltf *gltf, GltfItem *image) {
     if (uri) {
         uri_decode(gltf, uri, &picture);
     } else {
-        Span view = gltf_view(
+        ByteRange view = gltf_view(
             gltf, gltf_item(gltf, binary ? binary : image->json, "bufferView", GLTF_VIEWS));
         gltf_note(gltf, view.start && asset_fill(&picture, view.start, view.size, builder->error));
     }

@@ -28,7 +28,7 @@ static bool load_buffer(Gltf *gltf, GltfItem *buffer, const char *uri) {
     return ok && gltf_spend(gltf, WORK_PER_FILE + data.size / 8);
 }
 
-static Span buffer_span(Gltf *gltf, GltfItem *buffer) {
+static ByteRange buffer_span(Gltf *gltf, GltfItem *buffer) {
     const char *uri = gltf_string(gltf, buffer->json, "uri", NULL);
     const char *name = buffer->json->string;
     if (name ? strstr(name, "binary_glTF") != NULL : !uri && buffer == gltf->items[GLTF_BUFFERS]) {
@@ -36,17 +36,17 @@ static Span buffer_span(Gltf *gltf, GltfItem *buffer) {
     }
     bool ok = buffer->bytes ||
               (uri ? load_buffer(gltf, buffer, uri) : gltf_reject(gltf, "a buffer has no `uri`"));
-    return ok ? (Span){(const uint8_t *)buffer->bytes, buffer->size} : (Span){0};
+    return ok ? (ByteRange){(const uint8_t *)buffer->bytes, buffer->size} : (ByteRange){0};
 }
 
 // `range` has a buffer, and an offset and a length within it.
-static Span range_span(Gltf *gltf, const cJSON *range) {
+static ByteRange range_span(Gltf *gltf, const cJSON *range) {
     GltfItem *buffer = gltf_item(gltf, range, "buffer", GLTF_BUFFERS);
     if (!buffer) {
         gltf_reject(gltf, "a buffer view has no `buffer`");
-        return (Span){0};
+        return (ByteRange){0};
     }
-    Span whole = buffer_span(gltf, buffer);
+    ByteRange whole = buffer_span(gltf, buffer);
     uint32_t offset = gltf_integer(gltf, range, "byteOffset", 0);
     uint32_t size = gltf_integer(gltf, range, "byteLength", 0);
     if (!gltf->failed && (!whole.start || (uint64_t)offset + size > whole.size)) {
@@ -55,7 +55,7 @@ static Span range_span(Gltf *gltf, const cJSON *range) {
                                     "or export it again",
                                     whole.size, (double)offset + size));
     }
-    return gltf->failed ? (Span){0} : (Span){whole.start + offset, size};
+    return gltf->failed ? (ByteRange){0} : (ByteRange){whole.start + offset, size};
 }
 
 // meshoptimizer's own rounds as its version and instruction set please, and these place instances.
@@ -89,7 +89,7 @@ static bool unfilter(const char *filter, char *bytes, size_t count, size_t strid
 }
 
 // meshoptimizer checks the data, but asserts on its other arguments.
-static bool decode(const char *mode, const char *filter, Span from, char *to, size_t count,
+static bool decode(const char *mode, const char *filter, ByteRange from, char *to, size_t count,
                    size_t stride) {
     if (strcmp(mode, "ATTRIBUTES") == 0) {
         return stride % 4 == 0 && stride <= MAX_STRIDE &&
@@ -108,7 +108,7 @@ static bool decode(const char *mode, const char *filter, Span from, char *to, si
 }
 
 static bool decompress(Gltf *gltf, GltfItem *view, const cJSON *compression) {
-    Span from = range_span(gltf, compression);
+    ByteRange from = range_span(gltf, compression);
     uint32_t count = gltf_integer(gltf, compression, "count", 0);
     uint32_t stride = gltf_integer(gltf, compression, "byteStride", 0);
     const char *mode = gltf_string(gltf, compression, "mode", "");
@@ -127,16 +127,16 @@ static bool decompress(Gltf *gltf, GltfItem *view, const cJSON *compression) {
     return true;
 }
 
-Span gltf_view(Gltf *gltf, GltfItem *view) {
+ByteRange gltf_view(Gltf *gltf, GltfItem *view) {
     if (!view) {
         gltf_reject(gltf, "a `bufferView` is missing");
-        return (Span){0};
+        return (ByteRange){0};
     }
     const cJSON *compression = gltf_extension(gltf, view->json, "EXT_meshopt_compression");
     if (!compression) {
         return range_span(gltf, view->json);
     }
     return view->bytes || decompress(gltf, view, compression)
-               ? (Span){(const uint8_t *)view->bytes, view->size}
-               : (Span){0};
+               ? (ByteRange){(const uint8_t *)view->bytes, view->size}
+               : (ByteRange){0};
 }

@@ -5,6 +5,6 @@
 #include "mesh/read/gltf/document.h"
 
 // They last as long as the document. Empty after a failure, and `view` being NULL is one.
-Span gltf_view(Gltf *gltf, GltfItem *view);
+ByteRange gltf_view(Gltf *gltf, GltfItem *view);
 
 #endif

@@ -4,7 +4,7 @@
 
 // One fish, and what it meets.
 typedef struct {
-    const Search *search;
+    const TileSearch *search;
     const Candidates *candidates;
     size_t lane;
     int3 offset; // from the tile's center
@@ -103,7 +103,7 @@ FUNCTION Rank rank_of(const Meeting *meeting, NeighborSample other, uint32_t fro
 FUNCTION uint32_t visit_hunter(const Meeting *meeting, NeighborSample other, size_t k,
                                uint32_t from) {
     (void)k;
-    const Search *search = meeting->search;
+    const TileSearch *search = meeting->search;
     const FishArrays *fish = &search->space->fish;
     put_offer(search->found->offers, meeting->lane,
               consider_hunter(offer_at(search->found->offers, meeting->lane), *search->relation,
@@ -114,7 +114,7 @@ FUNCTION uint32_t visit_hunter(const Meeting *meeting, NeighborSample other, siz
 
 FUNCTION uint32_t visit_body(const Meeting *meeting, NeighborSample other, size_t k,
                              uint32_t from) {
-    const Search *search = meeting->search;
+    const TileSearch *search = meeting->search;
     const Species *species = search->batch->species;
     Sums *sums = &search->found->sums;
     Swimmer fish = batch_swimmer(search->batch, meeting->lane);
@@ -135,7 +135,7 @@ FUNCTION uint32_t visit_to_rank(const Meeting *meeting, NeighborSample other, si
 
 FUNCTION uint32_t visit_if_heeded(const Meeting *meeting, NeighborSample other, size_t k,
                                   uint32_t from) {
-    const Search *search = meeting->search;
+    const TileSearch *search = meeting->search;
     Rank last = search->found->rankings[meeting->lane].last;
     if (!is_nearer(last, rank_of(meeting, other, from))) {
         Sums *sums = &search->found->sums;
@@ -168,7 +168,7 @@ static void meet_one(const Meeting *meeting) {
     }
 }
 
-void OWN(meet)(const Search *search, Cluster tile, const Candidates *candidates) {
+void OWN(meet)(const TileSearch *search, Cluster tile, const Candidates *candidates) {
     Meeting meeting; // too large to clear for each tile
     meeting.search = search;
     meeting.candidates = candidates;

@@ -122,7 +122,7 @@ FUNCTION Uints whole_numbers(Floats v) {
     return (Uints) __builtin_convertvector(v, Ints);
 }
 
-FUNCTION PackedTile pack_tile(const Search *search, Cluster tile) {
+FUNCTION PackedTile pack_tile(const TileSearch *search, Cluster tile) {
     const Senses senses = search->relation->senses;
     const size_t first = tile.first;
     const Mask has_fish =
@@ -222,7 +222,7 @@ FUNCTION Offsets *meet_round(ShortSums *sums, Offsets *close, const PackedTile *
 }
 
 // Returns where `close` ends.
-FUNCTION Offsets *meet_all(const Search *search, Cluster tile, const Candidates *candidates,
+FUNCTION Offsets *meet_all(const TileSearch *search, Cluster tile, const Candidates *candidates,
                            const PackedCandidates *packed, Offsets *close, int variant) {
     const PackedTile fish = pack_tile(search, tile);
     const size_t count = candidates->count;
@@ -294,7 +294,7 @@ FUNCTION Uints find_roots(const Offsets *close, size_t count, Floats *roots) {
     return coincident;
 }
 
-FUNCTION void add_pushes(const Search *search, Cluster tile, const Offsets *close, size_t count,
+FUNCTION void add_pushes(const TileSearch *search, Cluster tile, const Offsets *close, size_t count,
                          const Floats *roots) {
     const Floats inverse_room = (Floats)load_tile(search->inverse_room + tile.first);
     Sums *totals = &search->found->sums;
@@ -312,8 +312,8 @@ FUNCTION void add_pushes(const Search *search, Cluster tile, const Offsets *clos
 }
 
 // The sums of the zones in which a neighbor's direction counts: the innermost and the outermost.
-FUNCTION void add_directions(const Search *search, Cluster tile, const Offsets *close, size_t count,
-                             const Floats *roots) {
+FUNCTION void add_directions(const TileSearch *search, Cluster tile, const Offsets *close,
+                             size_t count, const Floats *roots) {
     const Senses senses = search->relation->senses;
     const Uints separation = limit_of(every_lane(), senses.separation_squared);
     const Uints inner =
@@ -345,7 +345,7 @@ FUNCTION void add_directions(const Search *search, Cluster tile, const Offsets *
     add_to_tile(totals->cohered + tile.first, cohered);
 }
 
-void OWN(meet_packed)(const Search *search, Cluster tile, const Candidates *candidates) {
+void OWN(meet_packed)(const TileSearch *search, Cluster tile, const Candidates *candidates) {
     const Senses senses = search->relation->senses;
     PackedCandidates packed;
     Offsets close[MAX_ROUNDS + 1];
@@ -396,7 +396,7 @@ static void subtract_selves(const Batch *restrict batch, Senses senses, bool zon
     }
 }
 
-void OWN(forget_selves)(const Search *search) {
+void OWN(forget_selves)(const TileSearch *search) {
     subtract_selves(search->batch, search->relation->senses, search->has_zones, search->met_itself,
                     &search->found->sums);
 }

@@ -22,7 +22,7 @@ enum { SHORT_ROW = 2 * CHUNK_LENGTH, MAX_CHUNKS = 32 + 2 * ROWS };
 // Candidates pass from `chunks` to the slots of `candidates`, and are fetched, and are met. Each of
 // those steps is put off for as long as there is room, which makes for long and simple loops.
 typedef struct {
-    Search search;
+    TileSearch search;
     bool suits_packing;
 
     Cluster tile;
@@ -126,7 +126,7 @@ static void add_slots(Walk *walk, uint32_t first, uint32_t end) {
 // A tile takes samples from more buckets than each of its fish would, but those hold no neighbor of
 // that fish. The neighbors that are left out are estimated for each overfull bucket apart.
 static void take_sample(Walk *walk, uint32_t bucket, bool is_direct) {
-    Search *search = &walk->search;
+    TileSearch *search = &walk->search;
     const Grid *grid = &search->relation->grid;
     const uint32_t *starts = search->space->bins->bucket_start;
     const Cluster tile = walk->tile;
@@ -268,7 +268,7 @@ FUNCTION uint32_t rough_half_size(GridAxis axis, int half_size, uint32_t shift) 
 }
 
 static void search_tile(Walk *walk, size_t first, size_t count) {
-    Search *search = &walk->search;
+    TileSearch *search = &walk->search;
     const Grid *grid = &search->relation->grid;
     const bool is_crowded = search->found->costs.is_crowded[first];
     const Interval x = extent_of(search->position[0] + first, count);
@@ -310,8 +310,9 @@ static void search_tile(Walk *walk, size_t first, size_t count) {
 // z also tells whether a fish is crowded.
 enum { ABSENT_ROW = -1 };
 
-static void open_eyes(Search *restrict search, Words *restrict cells, const Batch *restrict batch,
-                      const uint32_t *restrict is_crowded, Relation relation) {
+static void open_eyes(TileSearch *restrict search, Words *restrict cells,
+                      const Batch *restrict batch, const uint32_t *restrict is_crowded,
+                      Relation relation) {
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         Motion motion = motion_at(&batch->motion, i);
@@ -354,7 +355,7 @@ void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *r
         return;
     }
     Walk walk = {.search = {.space = space, .batch = batch, .relation = relation, .found = found}};
-    Search *search = &walk.search;
+    TileSearch *search = &walk.search;
     search->has_zones = relation->kind == RELATION_SCHOOL && uses_zones(*batch->species);
     search->rounding = rounding_of(relation->senses, batch->step);
     walk.suits_packing = search_suits_packing(search);

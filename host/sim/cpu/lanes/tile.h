@@ -37,19 +37,19 @@ typedef struct {
     Words gaze[3], cone, inverse_room; // an Eye, with the gaze as ints
     Words room_squared;                // ticks^2, beyond which it is surely not pushed
     Words met_itself;                  // -1 or 0: see meet_packed
-} Search;
+} TileSearch;
 
 // Adds what a tile's fish make of the candidates to `search->found`, for any relation.
-void OWN(meet)(const Search *search, Cluster tile, const Candidates *candidates);
+void OWN(meet)(const TileSearch *search, Cluster tile, const Candidates *candidates);
 
 // The same in 16-bit arithmetic, several times as fast, for a search and a tile that suit it. A
 // fish that is among the candidates also counts itself, and forget_selves takes that off again.
-void OWN(meet_packed)(const Search *search, Cluster tile, const Candidates *candidates);
-void OWN(forget_selves)(const Search *search);
+void OWN(meet_packed)(const TileSearch *search, Cluster tile, const Candidates *candidates);
+void OWN(forget_selves)(const TileSearch *search);
 
 // Whether meet_packed can serve a search: one that only sums its neighbors, with no choice of
 // image for each pair, and whose fractions of a tick fit 16 bits.
-FUNCTION bool search_suits_packing(const Search *search) {
+FUNCTION bool search_suits_packing(const TileSearch *search) {
     const Relation *relation = search->relation;
     bool sums_forces = relation->kind == RELATION_SCHOOL
                            ? !search->found->rankings
