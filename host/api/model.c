@@ -37,7 +37,7 @@ static ShoalVertex public_vertex(const Vertex *own) {
     ShoalVertex vertex = {.color = {255, 255, 255, 255}};
     memcpy(vertex.position, own->position, sizeof vertex.position);
     memcpy(vertex.normal, own->normal, sizeof vertex.normal);
-    memcpy(vertex.uv, own->skin_place, sizeof vertex.uv);
+    memcpy(vertex.uv, own->texcoord, sizeof vertex.uv);
     if (own->material.is_set) {
         memcpy(vertex.color, own->material.color, sizeof own->material.color);
         vertex.texture = own->material.texture ? own->material.texture : -1;

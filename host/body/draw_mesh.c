@@ -138,8 +138,8 @@ static void copy_mesh(DrawMesh *draw_mesh, const TriangleMesh *mesh) {
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         Vertex *vertex = &draw_mesh->vertices[draw_mesh_add_vertex(draw_mesh, (Vertex){0})];
         memcpy(vertex->position, mesh->vertices[i], sizeof vertex->position);
-        if (mesh->skin_places) {
-            memcpy(vertex->skin_place, mesh->skin_places[i], sizeof vertex->skin_place);
+        if (mesh->texcoords) {
+            memcpy(vertex->texcoord, mesh->texcoords[i], sizeof vertex->texcoord);
         }
         if (mesh->materials) {
             vertex->material = mesh->materials[i];

@@ -8,7 +8,7 @@ typedef struct {
     float position[3];
     float normal[3];
     float coarse[3]; // a fish's: where it lies on the next coarser mesh
-    float skin_place[2];
+    float texcoord[2];
     float detail[4]; // a fish's and a plant's: see glsl/render/fish/fish.vert and rock.vert
     Material material;
 } Vertex;

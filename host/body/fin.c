@@ -77,10 +77,10 @@ Corner fin_point(const Anatomy *anatomy, const Fin *fin, float ray, float span) 
     return point;
 }
 
-Corner fin_skin_place(const Anatomy *anatomy, const Fin *fin, float ray, float span,
-                      bool is_underside) {
+Corner fin_texcoord(const Anatomy *anatomy, const Fin *fin, float ray, float span,
+                    bool is_underside) {
     if (!fin_is_paired(fin)) {
-        return skin_place_of(anatomy, fin_point(anatomy, fin, ray, span));
+        return texcoord_of(anatomy, fin_point(anatomy, fin, ray, span));
     }
     float up = anatomy->skin_height / 2 - PATCH_MARGIN - PATCH_HEIGHT * ray;
     const float *patch = PATCHES[fin->kind == FIN_PELVIC];

@@ -17,7 +17,7 @@ Corner fin_point(const Anatomy *anatomy, const Fin *fin, float ray, float span);
 
 // Where that point is painted on a built-in skin. A fin in the body's plane is where it is seen
 // from the side. Paired fins share the two empty corners by the nose, one for each face.
-Corner fin_skin_place(const Anatomy *anatomy, const Fin *fin, float ray, float span,
-                      bool is_underside);
+Corner fin_texcoord(const Anatomy *anatomy, const Fin *fin, float ray, float span,
+                    bool is_underside);
 
 #endif

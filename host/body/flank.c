@@ -18,7 +18,7 @@ static Girth girth_of(const Anatomy *anatomy, Station station, float up) {
     return (Girth){middle, half_height, radius, (room - GLM_PI_2f * radius) / (room - half_height)};
 }
 
-Corner skin_place_of(const Anatomy *anatomy, Corner corner) {
+Corner texcoord_of(const Anatomy *anatomy, Corner corner) {
     if (anatomy->is_unwrapped) {
         Girth girth = girth_of(anatomy, anatomy_station(anatomy, corner.along), corner.up);
         float above = corner.up - girth.middle;

@@ -20,7 +20,7 @@ typedef struct {
 } Spot;
 
 // Where a point of the body, or of a fin in its plane, is on its own skin.
-Corner skin_place_of(const Anatomy *anatomy, Corner corner);
+Corner texcoord_of(const Anatomy *anatomy, Corner corner);
 
 // The other way.
 Spot spot_at(const Anatomy *anatomy, float along, float up);

@@ -37,7 +37,7 @@ static Vertex fin_vertex(Loft loft, const Face *face, Corner point, float ray, f
         Corner plain = {point.along, 0.15F * anatomy_station(anatomy, point.along).bottom, 0};
         painted = loft.has_own_skin
                       ? plain
-                      : fin_skin_place(anatomy, fin, ray, span, is_underside(&face->left));
+                      : fin_texcoord(anatomy, fin, ray, span, is_underside(&face->left));
     }
     point.out *= face->side;
     Vertex vertex = vertex_at(loft, point, painted);

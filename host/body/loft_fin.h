@@ -15,11 +15,11 @@ typedef struct {
 // `painted` is where on the flank's picture it takes its color from.
 static inline Vertex vertex_at(Loft loft, Corner corner, Corner painted) {
     return (Vertex){.position = {corner.out, corner.up, 0.5F - corner.along},
-                    .skin_place = {painted.along, 0.5F - painted.up / loft.anatomy->skin_height}};
+                    .texcoord = {painted.along, 0.5F - painted.up / loft.anatomy->skin_height}};
 }
 
 static inline Corner on_skin(Loft loft, Corner corner) {
-    return loft.has_own_skin ? corner : skin_place_of(loft.anatomy, corner);
+    return loft.has_own_skin ? corner : texcoord_of(loft.anatomy, corner);
 }
 
 // Both of its faces, and of a pair, both fins. Their normals are left to draw_mesh_smooth.

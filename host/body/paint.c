@@ -300,8 +300,7 @@ static Spot root_spot(const Anatomy *anatomy, const Fin *fin, FinSpot at, LastFi
         face = fin_face(anatomy, fin, is_underside(&face) != at.is_underside);
         *last = (LastFillet){true, at, fin_fillet(&face, at.ray)};
     }
-    Corner place =
-        skin_place_of(anatomy, point_corner(fillet_point(&last->fillet, 0.25F * at.span)));
+    Corner place = texcoord_of(anatomy, point_corner(fillet_point(&last->fillet, 0.25F * at.span)));
     return spot_at(anatomy, place.along, place.up);
 }
 

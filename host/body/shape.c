@@ -54,9 +54,9 @@ static void project_skin(DrawMesh *draw_mesh, const SceneSpecies *species) {
             continue;
         }
         Corner plain = {PLAIN_ALONG, 0.9F * vertex->normal[1] * top, 0};
-        float up = has_own_skin(species) ? vertex->position[1] : skin_place_of(anatomy, plain).up;
-        vertex->skin_place[0] = has_own_skin(species) ? 0.5F - vertex->position[2] : PLAIN_ALONG;
-        vertex->skin_place[1] = 0.5F - up / anatomy->skin_height;
+        float up = has_own_skin(species) ? vertex->position[1] : texcoord_of(anatomy, plain).up;
+        vertex->texcoord[0] = has_own_skin(species) ? 0.5F - vertex->position[2] : PLAIN_ALONG;
+        vertex->texcoord[1] = 0.5F - up / anatomy->skin_height;
     }
 }
 
@@ -71,7 +71,7 @@ bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, 
     bare.textures = NULL;
     bool ok = mesh_copy(&mesh, &bare, error) && pose_mesh(&mesh, species, error) &&
               draw_mesh_from_mesh(draw_mesh, &mesh, OWN_TRIANGLES[lod], OWN_CREASE, error);
-    if (ok && (!mesh.skin_places || !has_own_skin(species))) {
+    if (ok && (!mesh.texcoords || !has_own_skin(species))) {
         project_skin(draw_mesh, species);
     }
     mesh_free(&mesh);
@@ -79,7 +79,7 @@ bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, 
 }
 
 Paint shape_paint(const SceneSpecies *species, const TextureStack *textures, const Vertex *vertex) {
-    const float *place = vertex->skin_place;
+    const float *place = vertex->texcoord;
     return vertex->material.is_set
                ? texture_stack_paint(textures, vertex->material, place)
                : paint_skin(species,

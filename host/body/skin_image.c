@@ -29,11 +29,11 @@ static void map_fin(FinSpot *spots, Image image, const Anatomy *anatomy, const F
     float edge = 0;
     float longest = 0;
     for (int i = 0; i < EDGE_PIECES; i++) {
-        Corner tip = fin_skin_place(anatomy, fin, (float)i / EDGE_PIECES, 1, false);
-        edge = fmaxf(edge, distance(tip, fin_skin_place(anatomy, fin, (float)(i + 1) / EDGE_PIECES,
-                                                        1, false)));
+        Corner tip = fin_texcoord(anatomy, fin, (float)i / EDGE_PIECES, 1, false);
+        edge = fmaxf(edge, distance(tip, fin_texcoord(anatomy, fin, (float)(i + 1) / EDGE_PIECES, 1,
+                                                      false)));
         longest = fmaxf(
-            longest, distance(tip, fin_skin_place(anatomy, fin, (float)i / EDGE_PIECES, 0, false)));
+            longest, distance(tip, fin_texcoord(anatomy, fin, (float)i / EDGE_PIECES, 0, false)));
     }
     int rays = 1 + (int)(SAMPLES_A_PIXEL * PAINTED_WIDTH * EDGE_PIECES * edge);
     int spans = 1 + (int)(SAMPLES_A_PIXEL * PAINTED_WIDTH * longest);
@@ -42,7 +42,7 @@ static void map_fin(FinSpot *spots, Image image, const Anatomy *anatomy, const F
         // A ray is a parabola, which three of its points give.
         Corner at[3];
         for (int k = 0; k < 3; k++) {
-            at[k] = fin_skin_place(anatomy, fin, ray, (float)k / 2, is_underside);
+            at[k] = fin_texcoord(anatomy, fin, ray, (float)k / 2, is_underside);
         }
         for (int j = 0; j <= spans; j++) {
             float span = glm_lerp(-spare, 1 + spare, (float)j / (float)spans);

@@ -1,5 +1,4 @@
-shoal_sources(io checkpoint_files.c checkpoint_read.c checkpoint_recover.c checkpoint_upgrade.c
-  checkpoint_write.c load.c state_csv.c)
+shoal_sources(io checkpoint.c checkpoint_resources.c checkpoint_upgrade.c load.c state_csv.c)
 shoal_sources(io tracks/columns.c tracks/continuity.c tracks/last_moment.c tracks/reader.c
   tracks/recording.c tracks/replay.c tracks/roster.c tracks/runs.c tracks/start.c tracks/statistics.c
   tracks/suspects.c tracks/units.c)

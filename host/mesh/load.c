@@ -22,7 +22,7 @@ static bool read_memory(MeshBuilder *builder) {
     if (!mesh) {
         return REJECT_MESH(builder, "has not been added; call shoal_add_mesh first");
     }
-    builder->has_skin_places = mesh->skin_places != NULL;
+    builder->has_texcoords = mesh->texcoords != NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < 3 * (size_t)mesh->triangle_count; i++) {
         uint32_t vertex = mesh->triangles[i / 3][i % 3];
@@ -30,8 +30,8 @@ static bool read_memory(MeshBuilder *builder) {
         for (int axis = 0; axis < 3; axis++) {
             corner.position.at[axis] = (double)mesh->vertices[vertex][axis];
         }
-        if (mesh->skin_places) {
-            memcpy(corner.skin_place, mesh->skin_places[vertex], sizeof corner.skin_place);
+        if (mesh->texcoords) {
+            memcpy(corner.texcoord, mesh->texcoords[vertex], sizeof corner.texcoord);
         }
         ok = mesh_builder_add_corner(builder, &corner) &&
              (i % 3 < 2 || mesh_builder_end_face(builder));

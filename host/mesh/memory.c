@@ -33,7 +33,7 @@ bool memory_meshes_add(MemoryMesh **list, const char *name, const ShoalMesh *mes
                                    .triangle_count = mesh->triangle_count,
                                    .vertices = (float(*)[3])mesh->positions,
                                    .triangles = (uint32_t(*)[3])mesh->indices,
-                                   .skin_places = (float(*)[2])mesh->uvs};
+                                   .texcoords = (float(*)[2])mesh->uvs};
     size_t size = strlen(name) + 1;
     MemoryMesh *added =
         check_mesh(mesh, where, error) ? allocate(1, sizeof *added + size, error) : NULL;

@@ -35,7 +35,7 @@ bool mesh_copy(TriangleMesh *mesh, const TriangleMesh *from, ShoalError *error) 
     mesh->vertices = duplicate(from->vertices, count, sizeof *from->vertices, &ok, error);
     mesh->triangles =
         duplicate(from->triangles, from->triangle_count, sizeof *from->triangles, &ok, error);
-    mesh->skin_places = duplicate(from->skin_places, count, sizeof *from->skin_places, &ok, error);
+    mesh->texcoords = duplicate(from->texcoords, count, sizeof *from->texcoords, &ok, error);
     mesh->materials = duplicate(from->materials, count, sizeof *from->materials, &ok, error);
     mesh->textures = duplicate(from->textures, from->texture_count, sizeof(Asset), &ok, error);
     while (ok && mesh->textures && mesh->texture_count < from->texture_count) {
@@ -55,7 +55,7 @@ void mesh_free(TriangleMesh *mesh) {
     free(mesh->textures);
     free(mesh->vertices);
     free(mesh->triangles);
-    free(mesh->skin_places);
+    free(mesh->texcoords);
     free(mesh->materials);
     *mesh = (TriangleMesh){0};
 }

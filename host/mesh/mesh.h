@@ -30,9 +30,9 @@ typedef struct {
     uint32_t vertex_count, triangle_count, texture_count;
     float (*vertices)[3];
     uint32_t (*triangles)[3];
-    float (*skin_places)[2]; // by vertex, from a picture's top left; NULL if the file has none
-    Material *materials;     // by vertex; NULL if the file has none
-    Asset *textures;         // undecoded, with only `bytes` and `size` set
+    float (*texcoords)[2]; // by vertex, from a picture's top left; NULL if the file has none
+    Material *materials;   // by vertex; NULL if the file has none
+    Asset *textures;       // undecoded, with only `bytes` and `size` set
 } TriangleMesh;
 
 // Zeroed room for so many vertices and triangles. After a failure the mesh is empty.

@@ -25,7 +25,7 @@ Geometry geometry_create(GlDevice *device, const DrawMesh *draw_meshes, size_t c
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry.indices.name);
     glBindVertexBuffer(0, geometry.vertices.name, 0, sizeof(Vertex));
     const GLuint offsets[] = {offsetof(Vertex, position), offsetof(Vertex, normal),
-                              offsetof(Vertex, coarse), offsetof(Vertex, skin_place),
+                              offsetof(Vertex, coarse), offsetof(Vertex, texcoord),
                               offsetof(Vertex, detail)};
     for (GLuint i = 0; i + 1 < COUNT_OF(offsets); i++) {
         glEnableVertexAttribArray(i);

@@ -130,12 +130,12 @@ TEST(a_sharks_skin_is_as_fine_on_its_belly_as_on_its_flank) {
     for (int i = 1; i < 7; i++) {
         float along = 0.1F * (float)i;
         Station station = anatomy_station(shark, along);
-        float belly = skin_place_of(shark, (Corner){along, station.bottom, 0}).up;
+        float belly = texcoord_of(shark, (Corner){along, station.bottom, 0}).up;
         assert_between((double)spot_at(shark, along, belly + 0.005F).out, 0.004, 0.007);
         for (int k = -9; k <= 9; k++) {
             float up = 0.02F * (float)k;
             assert_near(
-                (double)spot_at(shark, along, skin_place_of(shark, (Corner){along, up, 0}).up).up,
+                (double)spot_at(shark, along, texcoord_of(shark, (Corner){along, up, 0}).up).up,
                 (double)up, 1e-5);
         }
     }

@@ -22,7 +22,7 @@ static bool is_sound(const TriangleMesh *mesh) {
     for (size_t i = 0; i < 3 * (size_t)mesh->vertex_count; i++) {
         ok &= fabsf(mesh->vertices[i / 3][i % 3]) <= (float)MESH_FARTHEST_UNSCALED;
         ok &= !mesh->materials || mesh->materials[i / 3].texture <= mesh->texture_count;
-        ok &= !mesh->skin_places || isfinite(mesh->skin_places[i / 3][i % 2]);
+        ok &= !mesh->texcoords || isfinite(mesh->texcoords[i / 3][i % 2]);
     }
     return ok;
 }

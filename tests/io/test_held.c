@@ -3,11 +3,12 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "io/checkpoint_stream.h"
+#include "io/checkpoint_parts.h"
 #include "io/png.h"
 #include "scene/files/bake.h"
 #include "support.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #define WEDGE_FACES "vt 0 0\nf 1/1 3/1 2/1\nf 1/1 2/1 4/1\nf 1/1 4/1 3/1\nf 2/1 3/1 4/1\n"
@@ -133,13 +134,14 @@ static ShoalWorld *open_world(const char *scene, const char *from) {
 
 // Where the list of files starts in the scene's checkpoint.
 static size_t find_list(const Scene *scene, const Asset *file, size_t *size) {
-    Writer list = {.keeps = true};
-    put_resources(&list, scene, file->path);
+    Stream list = {
+        .where = {file->path, 0}, .format = 3, .error = &test_error, .is_buffered = true};
+    MUST(stream_resources(&list, (Scene *)scene));
     size_t at = 0;
-    while (memcmp(file->bytes + at, list.bytes, list.size) != 0) {
+    while (memcmp(file->bytes + at, list.buffer, list.size) != 0) {
         assert_true(++at + list.size < file->size);
     }
-    free(list.bytes);
+    free(list.buffer);
     *size = list.size;
     return at;
 }

@@ -28,9 +28,9 @@ static void assert_color(Material material, int red, int green, int blue) {
 }
 
 static void assert_place(const TriangleMesh *mesh, uint32_t triangle, double u, double v) {
-    MUST(mesh->skin_places);
-    assert_near(mesh->skin_places[mesh->triangles[triangle][0]][0], u, 1e-6);
-    assert_near(mesh->skin_places[mesh->triangles[triangle][0]][1], v, 1e-6);
+    MUST(mesh->texcoords);
+    assert_near(mesh->texcoords[mesh->triangles[triangle][0]][0], u, 1e-6);
+    assert_near(mesh->texcoords[mesh->triangles[triangle][0]][1], v, 1e-6);
 }
 
 TEST(an_obj_takes_colors_and_textures_from_its_libraries) {

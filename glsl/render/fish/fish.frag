@@ -27,13 +27,13 @@ void main() {
 #ifdef PLAIN
     Sheen sheen = Sheen(surface.matte, surface.shine, surface.veil);
     vec3 false_color = surface.veil;
-    vec2 place = surface.skin_place;
+    vec2 place = surface.texcoord;
     vec4 paint = texture(skin, place);
 #else
     vec3 false_color = surface.false_color;
-    vec2 place = surface.inner_skin_place;
-    vec4 paint = textureGrad(skin, place, dFdx(surface.skin_place), dFdy(surface.skin_place));
-    vec2 slope = textureGrad(relief, place, dFdx(surface.skin_place), dFdy(surface.skin_place)).xy;
+    vec2 place = surface.inner_texcoord;
+    vec4 paint = textureGrad(skin, place, dFdx(surface.texcoord), dFdy(surface.texcoord));
+    vec2 slope = textureGrad(relief, place, dFdx(surface.texcoord), dFdy(surface.texcoord)).xy;
     vec3 own = normalize(gl_FrontFacing ? surface.normal : -surface.normal);
     vec2 upward = vec2(-own.y * sign(own.x), abs(own.x)); // along the skin
     own = normalize(own + vec3(-slope.y * upward, slope.x));
@@ -44,7 +44,7 @@ void main() {
     Sheen sheen = sheen_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0), surface.largeness);
 #endif
 #ifdef MATERIALS
-    vec3 dye = material_color(surface.tint, surface.mapping, place, dFdx(surface.skin_place), dFdy(surface.skin_place));
+    vec3 dye = material_color(surface.tint, surface.mapping, place, dFdx(surface.texcoord), dFdy(surface.texcoord));
     float silver = SILVER_SHARE * smoothstep(SILVER_FROM, SILVER_TO, min(dye.r, min(dye.g, dye.b)));
     paint = is_set(surface.tint) ? vec4(dye, silver) : paint;
 #endif

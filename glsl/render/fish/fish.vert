@@ -11,7 +11,7 @@ layout(std140, binding = 0) uniform SpeciesDrawBlock { SpeciesDraw species_draw;
 layout(location = 0) in vec3 fine_position; // in lengths, with the nose at z = 0.5
 layout(location = 1) in vec3 rest_normal;
 layout(location = 2) in vec3 coarse_position; // on the mesh of the LOD below
-layout(location = 3) in vec2 skin_place;
+layout(location = 3) in vec2 texcoord;
 layout(location = 7) in vec4 fin; // the number of its ray, how thin it is, and how far it rows out and up
 #ifdef MATERIALS
 layout(location = 5) in vec4 tint;
@@ -37,7 +37,7 @@ void main() {
     vec3 normal = turned(orientation, normalize(bent.normal));
     Lighting light = with_jitter(lighting_at(point, clear_of_rocks(point)), looks.zw);
     gl_Position = to_clip(point);
-    surface.skin_place = skin_place;
+    surface.texcoord = texcoord;
 #ifdef MATERIALS
     surface.tint = tint;
     surface.mapping = mapping;
@@ -51,7 +51,7 @@ void main() {
     surface.veil = wears_skin() ? sheen.veil : marked;
 #else
     surface.false_color = marked;
-    surface.inner_skin_place = skin_place;
+    surface.inner_texcoord = texcoord;
     surface.fin = vec2(fin.x, fin.y * detail);
     surface.point = point;
     surface.normal = bent.normal;

@@ -1,6 +1,6 @@
 // From fish.vert to fish.frag. DIRECTION is `out` in the one and `in` in the other.
 DIRECTION FishSurface {
-    vec2 skin_place;
+    vec2 texcoord;
 #ifdef MATERIALS
     centroid vec4 tint;
     flat uvec4 mapping;
@@ -9,7 +9,7 @@ DIRECTION FishSurface {
     vec3 matte, shine, veil; // a false color travels as the veil
 #else
     centroid vec3 false_color;
-    centroid vec2 inner_skin_place; // never beyond a thin triangle's edge, but with no sound gradient
+    centroid vec2 inner_texcoord; // never beyond a thin triangle's edge, but with no sound gradient
     vec2 fin; // the number of its ray, and how thin it is
     centroid vec3 point;
     centroid vec3 normal; // in the fish's own axes

@@ -19,7 +19,7 @@ in RockSurface {
     float plant_shade;
 #endif
 #ifdef MATERIALS
-    vec2 skin_place;
+    vec2 texcoord;
     centroid vec4 tint;
     flat uvec4 mapping;
 #endif

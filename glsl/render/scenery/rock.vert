@@ -10,7 +10,7 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 plant_color; // or for ground, the way that it lies out from its edge
 layout(location = 7) in vec3 pattern; // a PATTERN_..., and a place in it; or for soil, the shade of its plants
 #ifdef MATERIALS
-layout(location = 3) in vec2 skin_place;
+layout(location = 3) in vec2 texcoord;
 layout(location = 5) in vec4 tint;
 layout(location = 6) in uvec4 mapping;
 #else
@@ -27,7 +27,7 @@ out RockSurface {
     float plant_shade;
 #endif
 #ifdef MATERIALS
-    vec2 skin_place;
+    vec2 texcoord;
     centroid vec4 tint;
     flat uvec4 mapping;
 #endif
@@ -53,7 +53,7 @@ void main() {
     surface.point.y += view.is_flat != 0u ? behind * (behind < 0.0 ? NEAR_SLOPE : FAR_SLOPE) : 0.0;
 #endif
 #ifdef MATERIALS
-    surface.skin_place = skin_place;
+    surface.texcoord = texcoord;
     surface.tint = tint;
     surface.mapping = mapping;
 #endif

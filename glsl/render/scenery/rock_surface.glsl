@@ -57,7 +57,7 @@ Finish stone(vec3 place, vec3 normal) {
     albedo *= 1.0 - 0.6 * rock.growth * smoothstep(0.3, 0.42, -fine.noise.x); // pits
     vec3 slope = 0.9 * coarse.slope + 0.6 * fine.slope;
 #ifdef MATERIALS
-    vec3 own = material_color(surface.tint, surface.mapping, surface.skin_place, dFdx(surface.skin_place), dFdy(surface.skin_place));
+    vec3 own = material_color(surface.tint, surface.mapping, surface.texcoord, dFdx(surface.texcoord), dFdy(surface.texcoord));
     albedo = is_set(surface.tint) ? pow(max(own, 0.0), vec3(2.2)) : albedo;
     slope *= is_set(surface.tint) ? rock.growth : 1.0;
 #endif

@@ -69,13 +69,13 @@ static bool has_material(const UsdMesh *mesh, const Vertex *vertex) {
 
 static Paint paint_of(const UsdMesh *mesh, const Vertex *vertex) {
     if (has_material(mesh, vertex)) {
-        return texture_stack_paint(mesh->textures, vertex->material, vertex->skin_place);
+        return texture_stack_paint(mesh->textures, vertex->material, vertex->texcoord);
     }
     const Image *skin = &mesh->plain.texture;
     Material material = mesh->plain.material;
     material.texture = skin->pixels != NULL;
     return texture_stack_paint(&(TextureStack){skin->width, skin->height, 1, skin->pixels},
-                               material, vertex->skin_place);
+                               material, vertex->texcoord);
 }
 
 // The colors are also for viewers that show no materials.
@@ -83,8 +83,8 @@ static void write_primvars(FILE *file, const UsdMesh *mesh) {
     const Vertex *vertices = mesh->mesh->vertices;
     fputs("            texCoord2f[] primvars:st = [", file);
     for (uint32_t i = 0; i < mesh->mesh->vertex_count; i++) {
-        fprintf(file, "%s(%.5g, %.5g)", i ? ", " : "", (double)vertices[i].skin_place[0],
-                1 - (double)vertices[i].skin_place[1]);
+        fprintf(file, "%s(%.5g, %.5g)", i ? ", " : "", (double)vertices[i].texcoord[0],
+                1 - (double)vertices[i].texcoord[1]);
     }
     fputs("] (interpolation = \"vertex\")\n            color3f[] primvars:displayColor = [", file);
     for (uint32_t i = 0; i < mesh->mesh->vertex_count; i++) {

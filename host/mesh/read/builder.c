@@ -57,8 +57,7 @@ static bool make_room(MeshBuilder *builder, uint32_t vertices, uint32_t triangle
     bool ok = true;
     if (vertices != builder->vertex_room) {
         mesh->vertices = resize_array(mesh->vertices, vertices, sizeof *mesh->vertices, &ok);
-        mesh->skin_places =
-            resize_array(mesh->skin_places, vertices, sizeof *mesh->skin_places, &ok);
+        mesh->texcoords = resize_array(mesh->texcoords, vertices, sizeof *mesh->texcoords, &ok);
         mesh->materials = resize_array(mesh->materials, vertices, sizeof *mesh->materials, &ok);
     }
     if (triangles != builder->triangle_room) {
@@ -91,8 +90,8 @@ static bool same_vertex(const TriangleMesh *mesh, uint32_t a, uint32_t b) {
     return mesh->vertices[a][0] == mesh->vertices[b][0] &&
            mesh->vertices[a][1] == mesh->vertices[b][1] &&
            mesh->vertices[a][2] == mesh->vertices[b][2] &&
-           mesh->skin_places[a][0] == mesh->skin_places[b][0] &&
-           mesh->skin_places[a][1] == mesh->skin_places[b][1] &&
+           mesh->texcoords[a][0] == mesh->texcoords[b][0] &&
+           mesh->texcoords[a][1] == mesh->texcoords[b][1] &&
            memcmp(&mesh->materials[a], &mesh->materials[b], sizeof(Material)) == 0;
 }
 
@@ -109,12 +108,12 @@ bool mesh_builder_add_corner(MeshBuilder *builder, const FaceCorner *corner) {
     }
     point_store(mesh->vertices[vertex], corner->position);
     for (int i = 0; i < 2; i++) {
-        mesh->skin_places[vertex][i] = isfinite(corner->skin_place[i]) ? corner->skin_place[i] : 0;
+        mesh->texcoords[vertex][i] = isfinite(corner->texcoord[i]) ? corner->texcoord[i] : 0;
     }
     mesh->materials[vertex] = corner->material;
 
     uint64_t hash = hash_bytes(HASH_START, mesh->vertices[vertex], sizeof *mesh->vertices);
-    hash = hash_bytes(hash, mesh->skin_places[vertex], sizeof *mesh->skin_places);
+    hash = hash_bytes(hash, mesh->texcoords[vertex], sizeof *mesh->texcoords);
     uint32_t *recent = &builder->recent[(hash ^ hash >> 32) % COUNT_OF(builder->recent)];
     if (*recent >= vertex || !same_vertex(mesh, *recent, vertex)) {
         *recent = mesh->vertex_count++;
@@ -166,9 +165,9 @@ bool mesh_builder_finish(MeshBuilder *builder, TriangleMesh *mesh) {
         free(mesh->materials);
         mesh->materials = NULL;
     }
-    if (!builder->has_skin_places) {
-        free(mesh->skin_places);
-        mesh->skin_places = NULL;
+    if (!builder->has_texcoords) {
+        free(mesh->texcoords);
+        mesh->texcoords = NULL;
     }
     return true;
 }

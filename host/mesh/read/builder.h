@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     Point position;
-    float skin_place[2];
+    float texcoord[2];
     Material material;
 } FaceCorner;
 
@@ -24,7 +24,7 @@ typedef struct {
 
     // The reader sets these.
     bool is_mirrored; // for the faces that follow
-    bool has_skin_places;
+    bool has_texcoords;
     bool is_animated;
 
     TriangleMesh mesh;

@@ -123,10 +123,9 @@ static void paint_corner(Obj *obj, const ObjVertex *vertex, const float *place,
     const MtlMaterial *material = &obj->material;
     corner->material = material->material;
     if (place) {
-        obj->builder->has_skin_places = true;
-        corner->skin_place[0] =
-            (float)((double)place[0] * material->scale[0] + material->offset[0]);
-        corner->skin_place[1] =
+        obj->builder->has_texcoords = true;
+        corner->texcoord[0] = (float)((double)place[0] * material->scale[0] + material->offset[0]);
+        corner->texcoord[1] =
             (float)(1 - ((double)place[1] * material->scale[1] + material->offset[1]));
     } else if (corner->material.texture) {
         mesh_builder_warn(obj->builder, "has a texture on faces with no texture coordinates");

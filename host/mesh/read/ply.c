@@ -157,7 +157,7 @@ static bool add_corner(Ply *ply, const PlyElement *element, Record *record, doub
         point_from(vertex->position), {(float)place[0], (float)(1 - place[1])}, vertex->material};
     paint(&corner.material, element, record);
     bool has_place = is_own || ply->vertex_element->has[PLY_U];
-    ply->builder->has_skin_places |= has_place;
+    ply->builder->has_texcoords |= has_place;
     double texture = record->values[PLY_TEXTURE];
     if (has_place && is_below(texture, PLY_MAX_TEXTURES) && ply->textures[(uint32_t)texture]) {
         material_set_srgb(&corner.material, (double[]){1, 1, 1});

@@ -60,9 +60,9 @@ static void add_to_bands(vec4 bands[FLANK_BANDS], const DrawMesh *draw_mesh, uin
                          const SceneSpecies *species, const TextureStack *textures) {
     Vertex middle = draw_mesh->vertices[draw_mesh->indices[corner]];
     for (uint32_t i = 0; i < 2; i++) {
-        middle.skin_place[i] += draw_mesh->vertices[draw_mesh->indices[corner + 1]].skin_place[i] +
-                                draw_mesh->vertices[draw_mesh->indices[corner + 2]].skin_place[i];
-        middle.skin_place[i] /= 3;
+        middle.texcoord[i] += draw_mesh->vertices[draw_mesh->indices[corner + 1]].texcoord[i] +
+                              draw_mesh->vertices[draw_mesh->indices[corner + 2]].texcoord[i];
+        middle.texcoord[i] /= 3;
     }
     Paint paint = shape_paint(species, textures, &middle);
     vec4 light = {paint.red * paint.red, paint.green * paint.green, paint.blue * paint.blue, 1};

@@ -108,7 +108,7 @@ static Vertex *add_vertex(DrawMesh *flora, const Plant *plant, float3 at, float 
     float3 color = scale3(add_scaled3(own, kind->tips, tip), shade);
     Vertex vertex = {.position = {at.x, at.y, at.z},
                      .coarse = {color.x, color.y, color.z},
-                     .skin_place = {kind->sway * plant->size * 4 * height * height},
+                     .texcoord = {kind->sway * plant->size * 4 * height * height},
                      .detail = {kind->pattern}};
     return &flora->vertices[draw_mesh_add_vertex(flora, vertex)];
 }

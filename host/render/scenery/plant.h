@@ -32,7 +32,7 @@ uint32_t plant_vertices(PlantKind kind);
 // The radius within which nothing else can grow, in sizes.
 float plant_footprint(PlantKind kind);
 
-// A vertex's `coarse` is its color, and its first `skin_place` is how far it sways, in meters. Its
+// A vertex's `coarse` is its color, and its first `texcoord` is how far it sways, in meters. Its
 // `detail` is a PATTERN_... of glsl/render/layout.h, and a place in that pattern.
 void plant_grow(DrawMesh *flora, Plant plant);
 

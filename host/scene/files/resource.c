@@ -157,8 +157,7 @@ static bool read_mesh(Resource *file, ResourceRequest request, NamedFiles *named
                          .named = named,
                          .in_memory = request.in_memory};
     bool ok = mesh_load(&file->mesh, &source, &file->is_animated, error);
-    file->is_partial =
-        source.skips_textures && file->mesh.skin_places && !is_in_memory(request.name);
+    file->is_partial = source.skips_textures && file->mesh.texcoords && !is_in_memory(request.name);
     return ok;
 }
 

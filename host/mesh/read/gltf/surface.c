@@ -148,7 +148,7 @@ Surface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count) 
     } else {
         surface.material = PLAIN.material;
     }
-    gltf->builder->has_skin_places |= surface.places.count > 0;
+    gltf->builder->has_texcoords |= surface.places.count > 0;
     // These are not drawn, but a file that names them wrongly is worth a warning.
     const char *const others[] = {"normalTexture", "occlusionTexture", "emissiveTexture"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
@@ -174,6 +174,6 @@ void surface_paint(const Surface *surface, uint32_t vertex, FaceCorner *corner) 
     }
     for (int i = 0; i < 2; i++) {
         const double *row = surface->mapping[i];
-        corner->skin_place[i] = (float)(row[0] * place[0] + row[1] * place[1] + row[2]);
+        corner->texcoord[i] = (float)(row[0] * place[0] + row[1] * place[1] + row[2]);
     }
 }
