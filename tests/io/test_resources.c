@@ -1,96 +1,19 @@
-// What a world and its checkpoints hold of the scene's files, and what outputs must leave alone.
-#include "api/handle.h"
-#include "base/output.h"
+// A world and its checkpoints keep the contents of the files that the scene names.
+#include "project.h"
+
 #include "base/path.h"
-#include "base/text.h"
-#include "io/checkpoint_parts.h"
-#include "io/png.h"
-#include "scene/files/bake.h"
-#include "support.h"
 
-#include <stdlib.h>
 #include <unistd.h>
-
-#define WEDGE_FACES "vt 0 0\nf 1/1 3/1 2/1\nf 1/1 2/1 4/1\nf 1/1 4/1 3/1\nf 2/1 3/1 4/1\n"
-#define WEDGE "v 0 0 1.1\nv 1.3 0 -1\nv -1 0 -1\nv 0 1.7 -1\n" WEDGE_FACES
-#define OTHER_WEDGE "v 0 0 1.9\nv 1.3 0 -1\nv -1 0 -1\nv 0 1.7 -1\n" WEDGE_FACES
-#define CAMERA(z, more)                                                                            \
-    "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"camera\":0,\"translation\":[0,0," z "]}],"     \
-    "\"cameras\":[{\"type\":\"perspective\",\"perspective\":{\"yfov\":1,\"znear\":0.1}}]" more "}"
-#define CAMERA_FILES ",\"images\":[{\"uri\":\"sky.png\"}],\"buffers\":[{\"uri\":\"spare.bin\"}]"
-
-static const char SCENE[] =
-    "[world]\n size = 8 8 8\n [species a]\n count = 40\n length = 0.5\n mesh = fish.obj\n"
-    "[species b]\n count = 2\n length = 0.5\n mesh = eel.obj\n skin = skin.png\n"
-    "[obstacle rock]\n file = parts/rock.obj\n scale = 0.7\n resolution = 10\n"
-    "[obstacle twin]\n file = ./parts/rock.obj\n scale = 0.7\n resolution = 10\n center = 2 0 0\n"
-    "[obstacle bed]\n file = bed.pgm\n size = 8 1 8\n center = 0 -2 0\n resolution = 10\n"
-    "[path way]\n file = way.csv\n [camera]\n file = shot.gltf\n";
-
-// Each is a file of the project, with its text or else a picture.
-static const char *const FILES[][2] = {
-    {"fish.obj", "mtllib fish.mtl\nusemtl m\n" WEDGE},
-    {"eel.obj", "mtllib eel.mtl\nusemtl m\n" WEDGE},
-    {"parts/rock.obj", WEDGE},
-    {"bed.pgm", "P2 2 2 9 0 3 9 5\n"},
-    {"shot.gltf", CAMERA("9", CAMERA_FILES)},
-    {"way.csv", "x,y,z\n-3,1,0\n0,2,0\n3,1,0\n"},
-    {"skin.png"},
-    {"scales.png"},
-    {"fish.mtl",
-     "newmtl m\nmap_Kd scales.png\nmap_Bump -bm 2 bumps.png\nnewmtl n\nmap_Kd idle.png"},
-    {"eel.mtl", "newmtl m\nmap_Kd eel.png\n"},
-    {"bumps.png"},
-    {"idle.png"},
-    {"eel.png"},
-    {"sky.png"},
-    {"spare.bin", "unread"},
-};
 
 static const char *const REBAKES[] = {
     "rock.scale=1.3 0.9 1", "rock.hollow=on", "twin.resolution=14", "bed.size=7 2 7",
     "bed.scale=1.1",        "a.length=0.4",   "a.nose=+x",          "way.scale=0.8",
     "camera.scale=2"};
 
-static char warnings[8192];
-
-static void note_warning(void *user, const char *message) {
-    (void)user;
-    text_append(warnings, sizeof warnings, "%s\n", message);
-}
-
-static const char *within(const char *folder, const char *name) {
-    static char paths[4][OS_PATH_SIZE];
-    static int next;
-    char *path = paths[next++ % 4];
-    snprintf(path, OS_PATH_SIZE, "%s/%s", folder, name);
-    return path;
-}
-
-static void write_picture(const char *path, size_t level) {
-    const uint8_t pixel[3] = {(uint8_t)level, 9, 9};
-    Output output;
-    MUST(output_open(&output, path, &test_error) &&
-         png_write(&output, 1, 1, 3, pixel, &test_error) && output_commit(&output, &test_error));
-}
-
 static void remove_files(const char *folder) {
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
         os_remove(within(folder, FILES[i][0]));
     }
-}
-
-static void write_project(const char *folder) {
-    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
-        const char *path = within(folder, FILES[i][0]);
-        os_make_parent_folders(path);
-        if (FILES[i][1]) {
-            test_file(path, FILES[i][1]);
-        } else {
-            write_picture(path, i);
-        }
-    }
-    test_file(within(folder, "s.ini"), SCENE);
 }
 
 static void edit_project(const char *folder) {
@@ -110,72 +33,6 @@ static void move_project(const char *from, const char *to) {
     }
     remove(to);
     assert_int_equal(rename(from, to), 0);
-}
-
-static ShoalWorld *open_with(const char *scene, const char *from, const char *const *settings,
-                             size_t count) {
-    ShoalWorldDef def = shoal_default_world_def();
-    def.backend = SHOAL_BACKEND_CPU;
-    def.threads = 1;
-    def.scene = scene;
-    def.from = from;
-    def.settings = settings;
-    def.setting_count = count;
-    def.warn = note_warning;
-    *warnings = '\0';
-    ShoalWorld *world = shoal_create(&def, &test_error);
-    MUST(world);
-    return world;
-}
-
-static ShoalWorld *open_world(const char *scene, const char *from) {
-    return open_with(scene, from, NULL, 0);
-}
-
-// Where the list of files starts in the scene's checkpoint.
-static size_t find_list(const Scene *scene, const Asset *file, size_t *size) {
-    Stream list = {
-        .where = {file->path, 0}, .format = 3, .error = &test_error, .is_buffered = true};
-    MUST(stream_resources(&list, (Scene *)scene));
-    size_t at = 0;
-    while (memcmp(file->bytes + at, list.buffer, list.size) != 0) {
-        assert_true(++at + list.size < file->size);
-    }
-    free(list.buffer);
-    *size = list.size;
-    return at;
-}
-
-static void write_with_hash(const char *path, char *bytes, size_t size) {
-    uint64_t hash = hash_bytes(HASH_START, bytes, size - sizeof hash);
-    memcpy(bytes + size - sizeof hash, &hash, sizeof hash);
-    test_bytes(path, bytes, size);
-}
-
-// Format 2 is format 3 without the list of files.
-static void strip_to_format_2(const Scene *scene, const char *path) {
-    Asset file = {.kind = "checkpoint", .path = path};
-    MUST(asset_read(&file, &test_error));
-    size_t size = 0;
-    size_t at = find_list(scene, &file, &size);
-    CheckpointHeader *header = (CheckpointHeader *)file.bytes;
-    header->format = 2;
-    header->size = file.size - size;
-    memmove(file.bytes + at, file.bytes + at + size, header->size - at);
-    write_with_hash(path, file.bytes, header->size);
-    free(file.bytes);
-}
-
-// Writes the project, and k.shoal in it.
-static void start_project(const char *folder, int format) {
-    write_project(folder);
-    ShoalWorld *world = open_world(within(folder, "s.ini"), NULL);
-    MUST(shoal_step(world, 5, &test_error) &&
-         shoal_save(world, within(folder, "k.shoal"), &test_error));
-    if (format == 2) {
-        strip_to_format_2(handle_scene(world), within(folder, "k.shoal"));
-    }
-    shoal_destroy(world);
 }
 
 static uint64_t hash_mesh(uint64_t hash, const TriangleMesh *mesh) {
@@ -231,17 +88,6 @@ static void assert_edits_were_named(int count) {
         assert_contains(warnings, names[i]);
     }
     assert_int_equal(count_changes(), count);
-}
-
-static void assert_spares_files(ShoalWorld *world, const char *folder) {
-    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
-        if (shoal_save(world, within(folder, FILES[i][0]), &test_error)) {
-            fail_at(__FILE__, __LINE__, "%s/%s was overwritten", folder, FILES[i][0]);
-        }
-        assert_contains(test_error.message, "would overwrite");
-    }
-    MUST(shoal_save(world, test_file(within(folder, "../other.png"), "x"), &test_error));
-    shoal_destroy(world);
 }
 
 TEST(a_checkpoint_bakes_again_as_its_files_would_when_they_are_gone) {
@@ -438,18 +284,6 @@ TEST(a_key_that_is_set_to_its_own_file_reads_it_again_if_it_has_changed) {
     shoal_destroy(world);
 }
 
-TEST(no_output_replaces_a_file_that_a_setting_has_taken_the_place_of_or_the_scene_itself) {
-    start_project("swapped", 3);
-    write_project("other");
-    const char *const settings[] = {"a.mesh=other/fish.obj", "b.skin=other/skin.png",
-                                    "bed.file=other/bed.pgm", "way.file=other/way.csv",
-                                    "camera.file=other/shot.gltf"};
-    assert_spares_files(open_with("swapped/s.ini", NULL, settings, COUNT_OF(settings)), "swapped");
-    ShoalWorld *world = open_world("swapped/k.shoal", NULL);
-    assert_false(shoal_save(world, "swapped/s.ini", &test_error));
-    shoal_destroy(world);
-}
-
 TEST(a_mesh_gets_its_textures_back_with_its_skin_taken_off_unless_its_file_is_gone) {
     start_project("bare", 3);
     for (uint32_t is_gone = 0; is_gone < 2; is_gone++) {
@@ -461,32 +295,6 @@ TEST(a_mesh_gets_its_textures_back_with_its_skin_taken_off_unless_its_file_is_go
         assert_int_equal(strstr(warnings, "eel.obj is gone") != NULL, is_gone);
         shoal_destroy(world);
         remove_files("bare");
-    }
-}
-
-TEST(no_output_replaces_a_file_that_is_named_whether_it_is_read_or_held) {
-    for (int format = 2; format <= 3; format++) {
-        start_project("spared", format);
-        assert_spares_files(open_world("spared/s.ini", NULL), "spared");
-        assert_spares_files(open_world("spared/k.shoal", NULL), "spared");
-        assert_spares_files(open_world("spared/s.ini", "spared/k.shoal"), "spared");
-        test_file("plain.ini", "[species a]\n[species b]\n");
-        assert_spares_files(open_world("plain.ini", "spared/k.shoal"), "spared");
-
-        ShoalWorld *world = open_world("spared/k.shoal", NULL);
-        MUST(shoal_set(world, "a.wander=1", &test_error));
-        assert_spares_files(world, "spared");
-
-        test_file("spared/fish.mtl", "newmtl m\nmap_Kd ../later.png\n");
-        write_picture("later.png", 200);
-        world = open_world("spared/k.shoal", NULL);
-        assert_false(shoal_save(world, "later.png", &test_error));
-        shoal_destroy(world);
-
-        os_remove("spared/fish.obj");
-        world = open_world("spared/k.shoal", NULL);
-        assert_false(shoal_save(world, "spared/scales.png", &test_error));
-        shoal_destroy(world);
     }
 }
 
