@@ -7,18 +7,24 @@
 
 static const float PERSISTENCE = 0.56F; // of each octave's strength, in the next
 
+// A corner's weight along one axis. `away` is at most 1, so this needs none of `ease`'s clamps.
+static float fade(float away) {
+    float t = 1 - fabsf(away);
+    return t * t * (3 - 2 * t);
+}
+
 // Each corner of a lattice has a random slope.
 static float one_octave(float3 point, uint32_t period, uint32_t seed) {
     float3 cell = make3(floorf(point.x), floorf(point.y), floorf(point.z));
     float sum = 0;
+#pragma GCC unroll 8 // so that the corners share the first rounds of their hashes
     for (int i = 0; i < 8; i++) {
-        float3 corner = add3(cell, to_float3(make_int3(i & 1, i >> 1 & 1, i >> 2)));
-        float3 away = subtract3(point, corner);
-        uint32_t bits = random_bits(seed, (uint32_t)(int)corner.x & (period - 1),
-                                    (uint32_t)(int)corner.y & (period - 1),
-                                    (uint32_t)(int)corner.z & (period - 1));
-        sum += dot3(random_vector(bits), away) * ease(1 - fabsf(away.x)) * ease(1 - fabsf(away.y)) *
-               ease(1 - fabsf(away.z));
+        int3 side = make_int3(i & 1, i >> 1 & 1, i >> 2);
+        float3 away = subtract3(point, add3(cell, to_float3(side)));
+        uint32_t bits = random_bits(seed, (to_uint((int)cell.x) + to_uint(side.x)) & (period - 1),
+                                    (to_uint((int)cell.y) + to_uint(side.y)) & (period - 1),
+                                    (to_uint((int)cell.z) + to_uint(side.z)) & (period - 1));
+        sum += dot3(random_vector(bits), away) * fade(away.x) * fade(away.y) * fade(away.z);
     }
     return sum;
 }
