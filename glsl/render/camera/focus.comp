@@ -3,7 +3,7 @@
 // changes, both groups count, so the camera draws back to hold the two and then closes in.
 #include "../layout.h"
 
-layout(local_size_x = 1) in;
+layout(local_size_x = 64) in;
 
 layout(location = 1) uniform uint count;
 layout(location = 2) uniform vec3 share; // of the way to go: the focus, the subject's heading, a member
@@ -16,19 +16,24 @@ layout(std430, binding = 2) buffer Members { Member members[]; };
 
 const float EASY_LAG = 0.1; // radii
 
-void main() {
-    // Offsets from one fish keep their precision far from the origin. Halved, they fit an int.
-    ivec3 anchor = samples[0].xyz >> 1;
+shared vec4 moments[MAX_FOCUS_SAMPLES]; // the weighted offset, and its squared length
+shared float weights[MAX_FOCUS_SAMPLES];
+
+void weigh_sample(uint i, ivec3 anchor) {
+    vec3 offset = vec3((samples[i].xyz >> 1) - anchor);
+    Member member = members[i];
+    member.share = clamp(member.share + (member.belongs != 0u ? share.z : -share.z), 0.0, 1.0);
+    members[i].share = member.share;
+    weights[i] = smoothstep(0.0, 1.0, member.share) * float(samples[i].w);
+    moments[i] = vec4(offset, dot(offset, offset)) * weights[i];
+}
+
+void move_focus(ivec3 anchor) {
     vec4 sum = vec4(0.0);
     float present = 0.0;
     for (uint i = 0u; i < count; i++) {
-        vec3 offset = vec3((samples[i].xyz >> 1) - anchor);
-        Member member = members[i];
-        member.share = clamp(member.share + (member.belongs != 0u ? share.z : -share.z), 0.0, 1.0);
-        members[i].share = member.share;
-        float weight = smoothstep(0.0, 1.0, member.share) * float(samples[i].w);
-        sum += vec4(offset, dot(offset, offset)) * weight;
-        present += weight;
+        sum += moments[i];
+        present += weights[i];
     }
     Focus focus = tracking.now;
     if (present > 0.0) {
@@ -47,4 +52,18 @@ void main() {
     }
     tracking.before = share.x < 1.0 ? tracking.now : focus;
     tracking.now = focus;
+}
+
+// The whole group fetches the samples, because one invocation would wait for each of them in turn.
+void main() {
+    // Offsets from one fish keep their precision far from the origin. Halved, they fit an int.
+    ivec3 anchor = samples[0].xyz >> 1;
+    for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x) {
+        weigh_sample(i, anchor);
+    }
+    memoryBarrierShared();
+    barrier();
+    if (gl_LocalInvocationIndex == 0u) {
+        move_focus(anchor);
+    }
 }
