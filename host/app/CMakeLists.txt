@@ -2,7 +2,7 @@ shoal_sources(app cli/bench.c cli/devices.c cli/exporter.c cli/json.c cli/keys.c
   cli/progress.c cli/recorder.c cli/render.c cli/run.c cli/scenes.c cli/setup.c cli/stats.c
   cli/verify.c cli/verify_report.c cli/view.c)
 shoal_sources(app bench/benchmark.c bench/chart.c bench/compare.c bench/contender_world.c bench/machine.c
-  bench/report.c bench/report_file.c bench/scene_workload.c bench/score.c
+  bench/report.c bench/report_file.c
   bench/sweep.c bench/table.c bench/workload.c)
 shoal_sources(app cli/checksums.c cli/report.c bench/page.c bench/pinned.c bench/redact.c)
 target_link_libraries(shoal_app PUBLIC shoal_dep_cjson)

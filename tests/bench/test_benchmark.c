@@ -1,6 +1,5 @@
 // The benchmark refuses to time wrong work, and its arithmetic on results.
 #include "app/bench/benchmark.h"
-#include "app/bench/score.h"
 #include "support.h"
 
 #include <math.h>

@@ -27,4 +27,8 @@ double benchmark_slowest_percent(double *times, size_t count);
 Contender benchmark_contender(const Bench *bench, const ContenderType *type,
                               const BenchCase *bench_case, BackendKind backend);
 
+// Measures what Shoal promises of its speed, each as a ratio between contenders of one run, and
+// adds the results and the targets to the report. The bench has a device and both backends.
+bool targets_measure(Bench *bench, ShoalError *error);
+
 #endif

@@ -87,14 +87,6 @@ typedef struct {
     const Result *of[MAX_COMPARED]; // NULL where a report lacks it
 } Row;
 
-static const Result *counterpart(const Report *report, const Result *result) {
-    const Result *best = report_best_like(report, result, result->backend, result->fish);
-    // Shoal 0.1.0 had one size of frame, and did not report it.
-    bool same_size = best && (best->width * result->width == 0 ||
-                              (best->width == result->width && best->height == result->height));
-    return same_size ? best : NULL;
-}
-
 // Start from a row that has only its reports and their count. False after the last.
 static bool next_row(Row *row) {
     for (; row->first < row->count; row->first++, row->next = 0) {
@@ -102,7 +94,8 @@ static bool next_row(Row *row) {
             row->result = &row->reports[row->first].results[row->next++];
             bool is_new = true;
             for (size_t i = 0; i < row->count; i++) {
-                row->of[i] = counterpart(&row->reports[i], row->result);
+                row->of[i] = report_best_like(&row->reports[i], row->result, row->result->backend,
+                                              row->result->fish);
                 is_new &= i >= row->first || !row->of[i];
             }
             if (is_new && row->of[row->first] == row->result) {

@@ -1,6 +1,6 @@
 // Stands in for gl/ in a build without OpenGL. With no device, none of these is reached.
+#include "app/bench/benchmark.h"
 #include "app/bench/machine.h"
-#include "app/bench/targets.h"
 #include "base/os/context.h"
 
 const ContenderType BASELINE_CONTENDER, DRAW_CONTENDER, LIVE_CONTENDER;

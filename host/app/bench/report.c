@@ -26,7 +26,9 @@ void timings_add(Timings *timings, double seconds, const char *format, ...) {
 }
 
 bool result_same_workload(const Result *a, const Result *b) {
-    return a->version == b->version && strcmp(a->scene_hash, b->scene_hash) == 0 &&
+    // Shoal 0.1.0 had one size of frame, and did not report it.
+    bool same_size = a->width * b->width == 0 || (a->width == b->width && a->height == b->height);
+    return same_size && a->version == b->version && strcmp(a->scene_hash, b->scene_hash) == 0 &&
            (*a->scene_hash || strcmp(a->workload, b->workload) == 0);
 }
 
@@ -110,4 +112,44 @@ const Result *report_find_own_bits(const Report *report) {
         }
     }
     return NULL;
+}
+
+const ScorePart SCORE_PART[SCORE_PARTS] = {
+    {"uniform", 1, 0, 0},
+    {"schooled", 1, 0, 0},
+    {"reef", 1, 0, 0},
+    {"draw", 1, 1280, 720},
+    {"live", 1, LIVE_WIDTH, LIVE_HEIGHT},
+};
+
+static const Result *find_part(const Report *report, const ScorePart *part) {
+    for (size_t i = 0; i < report->result_count; i++) {
+        const Result *result = &report->results[i];
+        if (result->in_score && strcmp(result->workload, part->workload) == 0 &&
+            result->version == part->version && strcmp(result->backend, "gpu") == 0 &&
+            result->fish == SCORE_FISH && result->width == part->width &&
+            result->height == part->height) {
+            return result;
+        }
+    }
+    return NULL;
+}
+
+void score_sum_up(Report *report) {
+    double rate = 1;
+    double spread = 0;
+    bool steady = true;
+    for (size_t i = 0; i < SCORE_PARTS; i++) {
+        const Result *result = find_part(report, &SCORE_PART[i]);
+        if (!result) {
+            return;
+        }
+        rate *= pow(1000 / result->ms, 1.0 / SCORE_PARTS);
+        spread += result_spread(result) / SCORE_PARTS;
+        steady &= result->steady;
+    }
+    report->score = 100 * rate;
+    report->score_version = SCORE_VERSION;
+    report->score_spread = spread;
+    report->score_steady = steady;
 }

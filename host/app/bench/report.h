@@ -102,8 +102,8 @@ static inline bool target_holds(const Target *target) {
     return target->most > 0 ? target->measured <= target->most : target->measured >= target->least;
 }
 
-// Whether two results are of one version of one workload. A scene is known by its hash, whatever
-// its file is called.
+// Whether two results are of one version of one workload, and of frames of one size. A scene is
+// known by its hash, whatever its file is called.
 bool result_same_workload(const Result *a, const Result *b);
 
 // The version as tables and charts show it: for a scene, the start of its hash. Returns `text`.
@@ -131,5 +131,22 @@ const Result *report_find_own_bits(const Report *report);
 
 // What tells one machine from another: the device for the gpu, and else the processor.
 const char *report_machine(const Report *report, const char *backend);
+
+// The score is 100 times the geometric mean of the steps or frames a second that the gpu backend
+// takes in five fixed workloads.
+// Any change to them, or to how they are timed, raises SCORE_VERSION.
+enum { SCORE_VERSION = 1, SCORE_FISH = 1 << 20, SCORE_PARTS = 5 };
+enum { LIVE_WIDTH = 1920, LIVE_HEIGHT = 1080 };
+
+typedef struct {
+    const char *workload;
+    uint32_t version;
+    int width, height; // of its frames, if it has any
+} ScorePart;
+
+extern const ScorePart SCORE_PART[SCORE_PARTS];
+
+// Sets the report's score from its results that are `in_score`, if they are exactly those parts.
+void score_sum_up(Report *report);
 
 #endif

@@ -1,4 +1,4 @@
-// Reports as JSON and CSV. One table of fields drives both.
+// Reports as JSON, CSV and SVG. One table of fields drives the first two.
 #ifndef SHOAL_APP_BENCH_REPORT_FILE_H
 #define SHOAL_APP_BENCH_REPORT_FILE_H
 
@@ -20,6 +20,9 @@ double report_rounded(double value);
 bool report_print_json(FILE *file, cJSON *json, ShoalError *error);
 
 void report_write_csv(FILE *file, const Report *reports, size_t count);
+
+// An SVG of time against the count of fish, with a panel for each version of a workload.
+void chart_write(FILE *file, const Report *reports, size_t count);
 
 // Reads JSON, or a page from `shoal report`, into a zeroed report.
 bool report_read(const char *path, Report *report, ShoalError *error);

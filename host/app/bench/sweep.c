@@ -1,7 +1,6 @@
 #include "app/bench/sweep.h"
 
 #include "app/bench/machine.h"
-#include "app/bench/score.h"
 
 #include "base/os/os.h"
 #include "sim/gpu/gpu.h"

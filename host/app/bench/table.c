@@ -1,6 +1,5 @@
 #include "app/bench/table.h"
 
-#include "app/bench/score.h"
 #include "base/text.h"
 
 #include <string.h>

@@ -1,14 +1,17 @@
 #include "app/bench/workload.h"
 
-#include "app/bench/scene_workload.h"
 #include "base/embedded.h"
+#include "base/hash.h"
 #include "base/os/os.h"
 #include "base/text.h"
+#include "scene/edit/edit.h"
 #include "scene/files/bake.h"
+#include "scene/save.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
 #include "sim/world.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,6 +85,84 @@ const Workload *workload_find(const char *name) {
     return workload->name ? workload : NULL;
 }
 
+// Leaves out the lines that name a file, which are those that end in a quote: where a file lies
+// differs from one machine to the next.
+static uint64_t hash_keys(const char *text) {
+    uint64_t hash = HASH_START;
+    for (const char *end = NULL; (end = strchr(text, '\n')); text = end + 1) {
+        if (end > text && end[-1] != '"') {
+            hash = hash_bytes(hash, text, (size_t)(end - text) + 1);
+        }
+    }
+    return hash;
+}
+
+// Covers all that a step reads: the keys, the obstacles that come from files, and stored fish.
+static bool hash_source(Workload *workload, ShoalError *error) {
+    const Scene *scene = workload->source.scene;
+    const State *state = &workload->source.state;
+    char *text = scene_text(scene, error);
+    if (!text) {
+        return false;
+    }
+    uint64_t hash = hash_keys(text);
+    free(text);
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        if (scene->obstacles[i].baked_sdf) {
+            const DistanceField *field = &scene->obstacles[i].baked_sdf->field;
+            hash = hash_bytes(hash, field->origin, sizeof field->origin);
+            hash = hash_bytes(hash, &field->spacing, sizeof field->spacing);
+            hash = hash_bytes(hash, field->distances, field_sample_count(field) * sizeof(float));
+        }
+    }
+    if (state->fish) {
+        char stored[64];
+        snprintf(stored, sizeof stored, "%u %" PRIx64, state->step, state_checksum(state));
+        hash = hash_text(hash, stored);
+        hash = hash_bytes(hash, &scene->time_offset, sizeof scene->time_offset);
+        hash = hash_bytes(hash, scene->forces.of, scene->forces.count * sizeof(OutsideForce));
+    }
+    snprintf(workload->scene_hash, sizeof workload->scene_hash, "%016" PRIx64, hash);
+    return true;
+}
+
+// How many fish the scene has as it is written, of all species.
+static uint32_t source_fish(const Workload *workload) {
+    const Checkpoint *source = &workload->source;
+    return source->state.fish ? source->state.count : (uint32_t)scene_fish_count(source->scene);
+}
+
+static bool load_source(Workload *workload, LoadOptions load, ShoalError *error) {
+    if (!load_start(load, &workload->source, error)) {
+        return false;
+    }
+    if (workload->source.state.fish) {
+        scene_pin_tank(workload->source.scene); // a copy could not fit it to the stored fish
+    }
+    return (source_fish(workload) > 0 ||
+            REJECT(error, ((Location){load.name, 0}), "it has no fish to time")) &&
+           hash_source(workload, error);
+}
+
+// An unbaked copy with `count` fish in all, scaled as --fish scales it.
+static Scene *scaled_source(const Workload *workload, uint32_t count, ShoalError *error) {
+    const Scene *source = workload->source.scene;
+    bool keeps_count = count == source_fish(workload);
+    Location where = {source->file, 0};
+    if (workload->source.state.fish && !keeps_count) {
+        error_reject(error, where, "a checkpoint is timed with its own %u fish; leave out --counts",
+                     workload->source.state.count);
+        return NULL;
+    }
+    Scene *copy = scene_edited(source, NULL, error);
+    if (!copy) {
+        return NULL;
+    }
+    copy->file = source->file;
+    copy->time_offset = source->time_offset;
+    return keeps_count ? copy : scene_scaled(copy, count, where, error);
+}
+
 // Rejects a name that nothing has. The scene's reader reports a missing file.
 static bool check_name(const char *name, Location where, ShoalError *error) {
     if (strpbrk(name, "./\\") || embedded_find(embedded_scenes, name) ||
@@ -120,10 +201,10 @@ bool workload_open(Workload *workload, LoadOptions load, Location where, ShoalEr
     } else if (!check_name(load.name, where, error)) {
         return false;
     }
-    if (!scene_workload_load(workload, load, error)) {
+    if (!load_source(workload, load, error)) {
         return false;
     }
-    workload->own_fish = listed ? 0 : scene_workload_fish(workload);
+    workload->own_fish = listed ? 0 : source_fish(workload);
     return true;
 }
 
@@ -182,7 +263,7 @@ static void describe_camera(char *text, size_t size, double side, int3 tiles) {
 
 Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *error) {
     if (!workload->text) {
-        return scene_workload_scaled(workload, count, error);
+        return scaled_source(workload, count, error);
     }
     Scene *scene = scene_of(workload, count, NULL, "", error);
     if (!scene || !workload->is_tiled) {

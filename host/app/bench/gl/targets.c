@@ -1,4 +1,4 @@
-#include "app/bench/targets.h"
+#include "app/bench/benchmark.h"
 
 #include "gl/device.h"
 
