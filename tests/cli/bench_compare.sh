@@ -6,10 +6,10 @@ old=$(dirname "$0")/../fixtures/report-0.1.0.json
 python3 - "$old" <<'END'
 import json, sys
 
-def write(name, ms=10, checksum="1", encoding="utf-8", **changes):
+def write(name, ms=10, checksum="1", encoding="utf-8", width=1920, height=1080, **changes):
     report = json.load(open(sys.argv[1]))
     live = {**report["results"][0], "workload": "live", "fish": changes.get("live_fish") or 1000}
-    live.update(ms=16, ms_low=16, ms_high=16)
+    live.update(ms=16, ms_low=16, ms_high=16, width=width, height=height)
     report["results"][0].update(ms=ms, ms_low=0.98 * ms, ms_high=1.02 * ms, checksum=checksum)
     report["results"][1:] = [live, {**live, "fish": live["fish"] + 1, "ms": 17}]
     report.update(format=2, model=8, score=2000, score_version=1, score_spread=0.02, score_steady=True,
@@ -23,6 +23,7 @@ write("fast", ms=5, score=3000, live_fish=2000)
 write("near", ms=10.3, score=2030, live_fish=1020)
 write("slow", ms=10.5, score=1950, live_fish=960)
 write("unlike", score_version=2, live_size="640x360")
+write("small", width=640, height=360, live_size="640x360")
 write("unmeasured", score=None, live_fish=None)
 write("device", checksum="2")
 write("model", checksum="2", model=9)
@@ -61,3 +62,10 @@ expect 0 '^B and C: their checksums DIFFER' bench --compare model.json a.json de
 
 compares "$old" 'row["ms"] == 1.2007 and checksums == "other_model" and score["ratio"] is live["ratio"] is None'
 compares "$old" 'whole["reports"][1]["live_fish"] is whole["reports"][1]["gpu_real_time_fish"] is None'
+
+# A chart has a panel for each size of frame, since times at two sizes cannot be compared.
+expect 0 . bench --compare a.json fast.json --out alike.svg
+same "the panels of live at one size" "$(grep -c '>live, version' alike.svg)" 1
+expect 0 . bench --compare a.json small.json --out unlike.svg
+same "the panels of live at two sizes" "$(grep -c '>live, version' unlike.svg)" 2
+grep -q '>live, version 1, 640 &#215; 360' unlike.svg || fail "a panel does not give its size"

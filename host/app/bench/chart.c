@@ -1,4 +1,4 @@
-#include "app/bench/chart.h"
+#include "app/bench/report_file.h"
 
 #include "app/bench/markup.h"
 
@@ -183,6 +183,9 @@ static void write_panel(Chart chart, Panel panel, int x, int y) {
     Label version;
     fputs(", version ", chart.file);
     markup_write_text(chart.file, result_version(panel.first, version));
+    if (panel.first->width > 0) {
+        fprintf(chart.file, ", %.0f &#215; %.0f", panel.first->width, panel.first->height);
+    }
     if (panel.has_one_count) {
         fprintf(chart.file, ", %.0f fish</text>\n", panel.first->fish);
         write_bars(chart, panel);
