@@ -116,7 +116,7 @@ FUNCTION Span span_from(Grid grid, int3 position, Seams seams, int3 cell, int mo
 }
 
 // A wrapping tank under three radii across is a single cell on that axis, and there each
-// candidate needs its own choice of image. host/sim/model/grid_plan.c sees that nothing overflows.
+// candidate needs its own choice of image. host/sim/model/layers.c sees that nothing overflows.
 FUNCTION int fold_offset(GridAxis axis, int offset) {
     int half_period = to_int(axis.fold);
     int shift = offset >= half_period ? -half_period : (offset < -half_period ? half_period : 0);

@@ -3,14 +3,60 @@
 #ifndef SHOAL_GLSL_MODEL_MEASURE_H
 #define SHOAL_GLSL_MODEL_MEASURE_H
 
-#include "measure_layout.h"
+#include "portable.h"
 #include "swimmer.h"
 
-// A shader defines these for its buffer.
-#ifndef MeasuresRef
+#define SUM_COUNT 0
+#define SUM_PLACE 1   // three, in units from the cut
+#define SUM_HEADING 4 // three, as shares
+#define SUM_MOMENT 7  // likewise
+#define SUM_SPEED 10  // its whole part, and the rest as a share
+#define SUM_ALARM 12  // a share
+#define SUM_CATCHES 13
+#define SUM_CAUGHT 14
+#define SUM_KINDS 15
+
+#define SHARE_SCALE 2097152.0f // a share from -1 to 1 is counted so, plus as much again
+#define SHARE_BIAS 2097152
+
+#define SLICES 256
+
+STRUCT(Sum) {
+    uint low, high;
+};
+
+STRUCT(Terms) {
+    uint of[SUM_KINDS];
+};
+
+STRUCT(Measures) {
+    int3 cut; // from which places are counted
+    uint unused_a;
+    int3 center; // the bits of an unsigned place
+    uint unused_b;
+    Sum sums[SUM_KINDS + 1];
+    uint slices[3 * SLICES]; // the fish in each, along each axis
+};
+ASSERT_SIZE(Measures, 3232)
+
+// What a pass of sim/measure.comp does.
+#define MEASURE_SLICES 0u
+#define MEASURE_CUT 1u
+#define MEASURE_SUMS 2u
+#define MEASURE_CENTROID 3u
+
+#define MEASURED_RUN 32u // fish that one invocation sums
+
+// clang-format off
+#ifdef GL_core_profile
+layout(std430, binding = 2) buffer MeasuresBlock { Measures measures; };
+#define MeasuresRef int
+#define slice_count(unused, slice) measures.slices[slice]
+#else
 #define MeasuresRef const Measures *
 #define slice_count(measures, slice) (measures)->slices[slice]
 #endif
+// clang-format on
 
 FUNCTION uint slice_width(int half_size) {
     return to_uint(half_size) / (SLICES / 2u) + 1u;
@@ -61,31 +107,32 @@ FUNCTION uint place_from(int cut, int half_size, int position) {
     return to_uint(position) - to_uint(cut) + (position < cut ? 2u * to_uint(half_size) : 0u);
 }
 
-FUNCTION float units_between(uint from, uint to) {
+FUNCTION float signed_difference(uint from, uint to) {
     return to < from ? -to_float(from - to) : to_float(to - from);
 }
 
-FUNCTION uint share_of(float x) {
+FUNCTION uint biased_share(float x) {
     precise float scaled = x * SHARE_SCALE;
     return to_uint(max_int(nearest_int(scaled) + SHARE_BIAS, 0));
 }
 
-FUNCTION Terms terms_of(Tank tank, int3 cut, int3 center, Motion motion, BehaviorState behavior) {
+FUNCTION Terms measure_fish(Tank tank, int3 cut, int3 center, Motion motion,
+                            BehaviorState behavior) {
     uint x = place_from(cut.x, tank.half_size.x, motion.position.x);
     uint y = place_from(cut.y, tank.half_size.y, motion.position.y);
     uint z = place_from(cut.z, tank.half_size.z, motion.position.z);
-    float3 outward =
-        polar(make3(units_between(to_uint(center.x), x), units_between(to_uint(center.y), y),
-                    units_between(to_uint(center.z), z)))
-            .direction;
+    float3 outward = polar(make3(signed_difference(to_uint(center.x), x),
+                                 signed_difference(to_uint(center.y), y),
+                                 signed_difference(to_uint(center.z), z)))
+                         .direction;
     Polar course = polar(motion.velocity);
     float3 moment = cross3(outward, course.direction);
     uint whole = to_uint(course.size);
     precise float rest = course.size - to_float(whole);
-    Terms terms = {{1u, x, y, z, share_of(course.direction.x), share_of(course.direction.y),
-                    share_of(course.direction.z), share_of(moment.x), share_of(moment.y),
-                    share_of(moment.z), whole, share_of(rest), share_of(behavior.alarm),
-                    behavior.catches, behavior.times_caught}};
+    Terms terms = {{1u, x, y, z, biased_share(course.direction.x), biased_share(course.direction.y),
+                    biased_share(course.direction.z), biased_share(moment.x),
+                    biased_share(moment.y), biased_share(moment.z), whole, biased_share(rest),
+                    biased_share(behavior.alarm), behavior.catches, behavior.times_caught}};
     for (int i = 0; i < SUM_CATCHES; i++) {
         terms.of[i] = (motion.flags & FLAG_ABSENT) == 0u ? terms.of[i] : 0u;
     }
@@ -98,7 +145,7 @@ FUNCTION Sum add_term(Sum sum, uint term) {
 }
 
 // By long division, for a count under 2^31.
-FUNCTION int mean_of(Sum sum, uint count) {
+FUNCTION int divide_sum(Sum sum, uint count) {
     uint mean = 0u;
     uint left = sum.high;
     for (int bit = 31; bit >= 0; bit--) {

@@ -3,11 +3,11 @@
 #define SHOAL_GLSL_MODEL_MOVE_H
 
 #include "accelerate.h"
-#include "behavior.h"
-#include "gaps.h"
+#include "obstacles.h"
 #include "paths.h"
 #include "spawn.h"
 #include "travel.h"
+#include "watch.h"
 
 #define RESPAWN_TRIES 16u
 

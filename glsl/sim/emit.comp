@@ -1,6 +1,6 @@
 #version 430 core
 // Lets in the fish whose turn has come. It works in place on the state that the step has made.
-#include "../model/emit.h"
+#include "../model/spawn.h"
 #include "species.glsl"
 
 layout(std430, binding = 0) buffer Motions { Motion motions[]; };

@@ -1,6 +1,6 @@
 #version 430 core
 // The passes of ../model/measure.h, and what one invocation does between them.
-#include "../model/measure_layout.h"
+#include "../model/measure.h"
 #include "species.glsl"
 
 layout(location = 2) uniform uint task; // a MEASURE_...
@@ -8,11 +8,6 @@ layout(location = 3) uniform uint fish_count; // of the species
 
 layout(std430, binding = 0) readonly buffer Motions { Motion motions[]; };
 layout(std430, binding = 1) readonly buffer Behaviors { BehaviorState behaviors[]; };
-layout(std430, binding = 2) buffer MeasuresBlock { Measures measures; };
-
-#define MeasuresRef int
-#define slice_count(unused, slice) measures.slices[slice]
-#include "../model/measure.h"
 
 void count_slices(Motion motion) {
     if ((motion.flags & FLAG_ABSENT) == 0u) {
@@ -33,7 +28,7 @@ void add_up(uint first, uint end) {
         if (USES(FEATURE_BEHAVIORS)) {
             behavior = behaviors[slot];
         }
-        Terms terms = terms_of(species.tank, measures.cut, measures.center, motions[slot], behavior);
+        Terms terms = measure_fish(species.tank, measures.cut, measures.center, motions[slot], behavior);
         for (int i = 0; i < SUM_KINDS; i++) {
             sums[i] = add_term(sums[i], terms.of[i]);
         }
@@ -46,8 +41,8 @@ void add_up(uint first, uint end) {
 
 void find_centroid() {
     uint count = measures.sums[SUM_COUNT].low;
-    measures.center = ivec3(mean_of(measures.sums[SUM_PLACE], count), mean_of(measures.sums[SUM_PLACE + 1], count),
-                            mean_of(measures.sums[SUM_PLACE + 2], count));
+    measures.center = ivec3(divide_sum(measures.sums[SUM_PLACE], count), divide_sum(measures.sums[SUM_PLACE + 1], count),
+                            divide_sum(measures.sums[SUM_PLACE + 2], count));
     for (int i = 0; i < SUM_KINDS; i++) {
         measures.sums[i] = Sum(0u, 0u);
     }

@@ -1,7 +1,7 @@
 #version 430 core
 // Finds the last neighbor that each fish heeds under max_neighbors. That of a crowded fish is void.
 #include "fetch.glsl"
-#include "../model/nearest.h"
+#include "../model/neighbors.h"
 #include "species.glsl"
 
 #define Found Ranking

@@ -1,5 +1,5 @@
 // What a schoolmate adds to a search. Under max_neighbors, those beyond the last rank are left out.
-#include "../model/nearest.h"
+#include "../model/neighbors.h"
 #include "../model/school.h"
 #include "fetch.glsl"
 #include "species.glsl"

@@ -2,8 +2,8 @@
 #include "api/private.h"
 
 #include "body/anatomy.h"
+#include "body/paint.h"
 #include "body/shape.h"
-#include "body/skin_image.h"
 #include "scene/files/bake.h"
 
 #include "glsl/render/layout.h"

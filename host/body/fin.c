@@ -2,6 +2,8 @@
 
 #include "body/flank.h"
 
+#include "glsl/render/portable.h"
+
 static const float ROOT_DEPTH = 0.004F; // within the body, so that no coarse mesh shows a gap
 static const float FIRST_FINLET = 0.645F;
 static const float FINLET_SPACING = 0.029F;
@@ -85,4 +87,151 @@ Corner fin_texcoord(const Anatomy *anatomy, const Fin *fin, float ray, float spa
     float up = anatomy->skin_height / 2 - PATCH_MARGIN - PATCH_HEIGHT * ray;
     const float *patch = PATCHES[fin->kind == FIN_PELVIC];
     return (Corner){glm_lerp(patch[0], patch[1], span), is_underside ? -up : up, 0};
+}
+
+// ---- Its faces ----
+
+static const float FLESH_THICKNESS = 0.085F; // of a fin's root, each way
+static const float LEAST_ROOT = 0.06F;       // in that reckoning, since a tail's is short
+static const float RIPPLE = 0.035F;          // of a ray's length
+static const float NOTCH = 0.2F;             // between two spines, of their length
+static const float MAX_FILLET = 0.7F;        // of a ray
+static const double MAX_RISE = 0.85;         // of a fillet, at which its tangents meet
+static const double SINKING = 0.0009;        // of a fillet's hem, below the body's flat triangles
+
+static Point unit(Point vector) {
+    return point_scale(vector, 1 / greater(point_length(vector), 1e-12));
+}
+
+// 0 on the body's axis and 1 on its skin.
+static double girth_at(const Anatomy *anatomy, Point point) {
+    Corner corner = point_corner(point);
+    Station station = anatomy_station(anatomy, corner.along);
+    double level = (2 * point.at[1] - (double)(station.top + station.bottom)) /
+                   greater((double)(station.top - station.bottom), 1e-4);
+    double out = point.at[0] / greater((double)station.half_width, 1e-4) /
+                 (1 + (double)anatomy->keel * greater(lesser(level, 1), -1));
+    return sqrt(level * level +
+                (double)pow_float(fabsf((float)out), anatomy_roundness(anatomy, corner.along)));
+}
+
+static Point girth_gradient(const Anatomy *anatomy, Point point) {
+    const double step = 1e-3;
+    Point gradient;
+    for (int axis = 0; axis < 3; axis++) {
+        Point before = point;
+        Point after = point;
+        before.at[axis] -= step;
+        after.at[axis] += step;
+        gradient.at[axis] = (girth_at(anatomy, after) - girth_at(anatomy, before)) / (2 * step);
+    }
+    return gradient;
+}
+
+Point trunk_normal(const Anatomy *anatomy, Point point) {
+    return unit(girth_gradient(anatomy, point));
+}
+
+// Each step goes along the tangent, and then back onto the skin by Newton's method.
+static Point walk_on_trunk(const Anatomy *anatomy, Point point, Point way, double distance) {
+    const int steps = 6;
+    for (int i = 0; i < steps; i++) {
+        Point normal = trunk_normal(anatomy, point);
+        way = unit(point_sub(way, point_scale(normal, point_dot(way, normal))));
+        point = point_add(point, point_scale(way, distance / steps));
+        Point gradient = girth_gradient(anatomy, point);
+        point = point_add(point, point_scale(gradient, (1 - girth_at(anatomy, point)) /
+                                                           point_dot(gradient, gradient)));
+    }
+    return point;
+}
+
+static Point sheet_point(const FinFace *face, float ray, float span) {
+    return corner_point(fin_point(face->anatomy, face->fin, ray, span));
+}
+
+FinFace fin_face(const Anatomy *anatomy, const Fin *fin, bool is_back) {
+    FinFace face = {anatomy, fin, {{0}}};
+    Point across =
+        point_cross(point_sub(sheet_point(&face, 0.4F, 1), sheet_point(&face, 0.4F, 0)),
+                    point_sub(sheet_point(&face, 0.8F, 0.5F), sheet_point(&face, 0, 0.5F)));
+    face.normal = point_scale(unit(across), is_back ? -1 : 1);
+    return face;
+}
+
+float ray_length(const FinFace *face, float ray) {
+    return (float)point_length(point_sub(sheet_point(face, ray, 1), sheet_point(face, ray, 0)));
+}
+
+// A fleshy fin is a wing, thickest behind its leading edge. A rayed one is a thin sheet that
+// ripples, and sags between its spines.
+static Point blade_point(const FinFace *face, float ray, float span) {
+    const Fin *fin = face->fin;
+    if (fin->rays == 0) {
+        float root = fmaxf(fin->root[1].along - fin->root[0].along, LEAST_ROOT);
+        float foil = 2.6F * sqrtf(ray) * (1 - ray) * sqrtf(1 - span) * (1 - 0.45F * span);
+        return point_add(sheet_point(face, ray, span),
+                         point_scale(face->normal, (double)(FLESH_THICKNESS * root * foil)));
+    }
+    float number = ray * fin->rays;
+    float sag = number < fin->spines ? NOTCH * fabsf(sin_float(GLM_PIf * number)) : 0;
+    Point point = sheet_point(face, ray, span * (1 - sag * span * span));
+    float ripple = fin->corner_count > 2 ? RIPPLE * sin_float(9 * ray + 1) : 0;
+    point.at[0] += (double)(ripple * ray_length(face, ray) * span * span);
+    return point;
+}
+
+// Where a ray leaves the body, by bisection.
+static float emergence(const FinFace *face, float ray) {
+    float span = 0;
+    for (int i = 1; i <= 12; i++) {
+        float next = span + ldexpf(1, -i);
+        span = girth_at(face->anatomy, blade_point(face, ray, next)) < 1 ? next : span;
+    }
+    return span;
+}
+
+// The fillet is a parabola that touches the body and the blade. It wraps round the leading edge,
+// and closes at the trailing one.
+static Fillet fillet_of(const FinFace *face, float ray, bool has_curve) {
+    float first = emergence(face, ray);
+    float length = ray_length(face, ray);
+    float radius =
+        fminf(face->fin->fillet * sqrtf(1 - ray * ray), MAX_FILLET * (1 - first) * length);
+    float end = first + radius / length;
+    if (!has_curve) {
+        return (Fillet){.end = end};
+    }
+    Point foot = blade_point(face, ray, first);
+    Point top = blade_point(face, ray, end);
+    Point away = point_mix((Point){{0, 0, 1}}, face->normal, (double)sqrtf(fminf(4 * ray, 1)));
+    Point hem = walk_on_trunk(face->anatomy, foot, away, (double)radius);
+    Point normal = trunk_normal(face->anatomy, hem);
+    // The body is convex, so its tangent at the hem meets the blade above the foot.
+    double rise = point_dot(point_sub(hem, foot), normal) /
+                  greater(point_dot(point_sub(top, foot), normal), 1e-6);
+    Point corner = point_mix(foot, top, lesser(greater(rise, 0), MAX_RISE));
+    hem = point_sub(hem, point_scale(normal, SINKING));
+    return (Fillet){hem, corner, top, end};
+}
+
+Fillet fin_fillet(const FinFace *face, float ray) {
+    return fillet_of(face, ray, true);
+}
+
+Point fillet_point(const Fillet *fillet, float span) {
+    double share = (double)(span / FILLET_SPAN);
+    return point_mix(point_mix(fillet->hem, fillet->corner, share),
+                     point_mix(fillet->corner, fillet->top, share), share);
+}
+
+Point fin_surface(const FinFace *face, float ray, float span) {
+    if (face->fin->fillet == 0) {
+        return blade_point(face, ray, span);
+    }
+    Fillet fillet = fillet_of(face, ray, span < FILLET_SPAN);
+    return span < FILLET_SPAN
+               ? fillet_point(&fillet, span)
+               : blade_point(face, ray,
+                             glm_lerp(fillet.end, 1, (span - FILLET_SPAN) / (1 - FILLET_SPAN)));
 }

@@ -77,4 +77,14 @@ Seam gill_slit_at(Spot spot, int slit);
 // From -1 to 1. They run lengthwise, between a shark's jaw and its pectoral fins.
 float throat_folds(Spot spot);
 
+// ---- What is too fine for the mesh: gill covers, lips, muscle and scales ----
+
+typedef struct {
+    int width, height;
+    float (*slopes)[2]; // toward the tail and toward the back
+} Relief;
+
+// Laid out as the skin's picture. Free the slopes even after a failure.
+bool relief_create(Relief *relief, const Anatomy *anatomy, ShoalError *error);
+
 #endif

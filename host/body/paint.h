@@ -1,9 +1,11 @@
-// The built-in bodies' skins.
+// A species' skin: the user's picture, or the paint of its built-in body.
 #ifndef SHOAL_BODY_PAINT_H
 #define SHOAL_BODY_PAINT_H
 
-#include "body/fin_surface.h"
+#include "body/fin.h"
 #include "body/flank.h"
+#include "mesh/image.h"
+#include "scene/scene.h"
 
 typedef struct {
     float red, green, blue; // sRGB
@@ -30,5 +32,14 @@ typedef struct {
 Paint paint_skin(const SceneSpecies *species, Spot spot, FinSpot fin, LastFillet *last);
 
 double srgb_to_linear(double level);
+
+// In sRGB, with alpha for the share that is mirror. Free the pixels even after a failure.
+bool skin_image(Image *image, const SceneSpecies *species, uint32_t max_side, ShoalError *error);
+
+// Sets the alpha of a picture's pixels: what is pale and gray is mirror.
+void find_silver(uint8_t *pixels, size_t count);
+
+// From 0 to 1, as a byte.
+uint8_t to_level(float share);
 
 #endif

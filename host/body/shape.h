@@ -2,6 +2,7 @@
 #ifndef SHOAL_BODY_SHAPE_H
 #define SHOAL_BODY_SHAPE_H
 
+#include "body/anatomy.h"
 #include "body/draw_mesh.h"
 #include "body/texture_stack.h"
 #include "scene/scene.h"
@@ -12,5 +13,18 @@ bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, 
 
 // The color at a vertex of that mesh, for a species with no skin of its own.
 Paint shape_paint(const SceneSpecies *species, const TextureStack *textures, const Vertex *vertex);
+
+// Fins have two faces. Call draw_mesh_free even after a failure.
+bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_own_skin,
+               ShoalError *error);
+
+// A small sphere about the fish's center.
+bool loft_ball(DrawMesh *draw_mesh, int lod, ShoalError *error);
+
+// A vertex of a fish at rest, as it lies at a phase of the beat when the fish cruises straight on.
+Vertex swim_bend(const Anatomy *anatomy, Vertex rest, float phase);
+
+// The fastest that a tail is drawn to beat, a second, among so many frames a second.
+double swim_max_beat(double frame_rate);
 
 #endif

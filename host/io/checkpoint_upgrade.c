@@ -7,7 +7,7 @@
 #include "scene/builder.h"
 #include "scene/save.h"
 #include "scene/timeline.h"
-#include "sim/emitter.h"
+#include "sim/spawn.h"
 
 #include <stdlib.h>
 

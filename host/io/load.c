@@ -8,9 +8,9 @@
 #include "scene/files/resource.h"
 #include "scene/timeline.h"
 #include "scene/warnings.h"
-#include "sim/emitter.h"
 #include "sim/migrate.h"
 #include "sim/model/tank.h"
+#include "sim/spawn.h"
 
 #include <math.h>
 #include <stdlib.h>

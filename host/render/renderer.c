@@ -1,6 +1,6 @@
 #include "render/renderer.h"
 
-#include "body/swim.h"
+#include "body/shape.h"
 #include "render/camera/camera.h"
 #include "render/camera/external_camera.h"
 #include "render/fish/school.h"

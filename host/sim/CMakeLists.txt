@@ -1,11 +1,11 @@
-shoal_sources(sim backend.c emitter.c interpolate.c migrate.c query.c search.c spawn.c state.c world.c world_edit.c)
-shoal_sources(sim model/gains.c model/grid_plan.c model/interactions.c model/layers.c model/model.c
-  model/scenery.c model/sight.c model/slabs.c model/spawner.c model/waves.c model/tank.c)
-shoal_sources(sim analysis/candidates.c analysis/clumps.c analysis/groups.c analysis/nearest.c
+shoal_sources(sim backend.c migrate.c query.c spawn.c state.c world.c)
+shoal_sources(sim model/gains.c model/interactions.c model/layers.c model/model.c
+  model/scenery.c model/sight.c model/spawner.c model/tank.c)
+shoal_sources(sim analysis/candidates.c analysis/groups.c
   analysis/point_tree.c analysis/stats.c analysis/verify.c)
-shoal_sources(sim reference/backend.c reference/dodging.c reference/hunting.c reference/moving.c
-  reference/obstacles.c reference/orientation.c reference/other_species.c reference/paths.c
-  reference/regrouping.c reference/rules.c reference/scenery.c reference/schooling.c reference/searches.c
+shoal_sources(sim reference/dodging.c reference/hunting.c reference/moving.c reference/obstacles.c
+  reference/orientation.c reference/other_species.c reference/regrouping.c reference/rules.c
+  reference/scenery.c reference/schooling.c reference/searches.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
 shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/set_bits.c cpu/simd.c cpu/step.c)
 if(SHOAL_GL)

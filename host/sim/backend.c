@@ -1,6 +1,8 @@
 #include "sim/backend.h"
 
-#include "glsl/model/emit.h"
+#include "sim/search.h"
+
+#include "glsl/model/spawn.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,3 +81,6 @@ void log_catch(CatchLog *log, uint32_t hunter, Motion prey, uint32_t step) {
         log->catches[place] = (Catch){prey.position, prey.id, hunter, .step_number = step};
     }
 }
+
+const char *const SEARCH_NAMES[SEARCH_KINDS + 1] = {
+    "auto", "flat-texture", "flat-storage", "queue-texture", "queue-storage", NULL};

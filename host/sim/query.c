@@ -63,8 +63,8 @@ static void count_slices(Query *query, const Species *species, FishArrays fish, 
 static void add_up(Query *query, const Species *species, FishArrays fish, uint32_t count) {
     Measures *measures = query->answer;
     for (uint32_t i = 0; i < count; i++) {
-        Terms terms = terms_of(species->tank, measures->cut, measures->center, fish.motion[i],
-                               fish.behavior[i]);
+        Terms terms = measure_fish(species->tank, measures->cut, measures->center, fish.motion[i],
+                                   fish.behavior[i]);
         for (int kind = 0; kind < SUM_KINDS; kind++) {
             measures->sums[kind] = add_term(measures->sums[kind], terms.of[kind]);
         }
@@ -81,8 +81,8 @@ static void measure(Query *query, World *world) {
     visit_fish(query, world, add_up);
     const Sum *places = &measures->sums[SUM_PLACE];
     uint32_t count = measures->sums[SUM_COUNT].low;
-    measures->center =
-        make_int3(mean_of(places[0], count), mean_of(places[1], count), mean_of(places[2], count));
+    measures->center = make_int3(divide_sum(places[0], count), divide_sum(places[1], count),
+                                 divide_sum(places[2], count));
     memset(measures->sums, 0, sizeof measures->sums);
     visit_fish(query, world, add_up);
 }

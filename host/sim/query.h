@@ -4,7 +4,7 @@
 
 #include "sim/world.h"
 
-#include "glsl/model/measure_layout.h"
+#include "glsl/model/measure.h"
 #include "glsl/model/query.h"
 
 typedef struct {

@@ -1,4 +1,5 @@
-// New fish: those of step 0, and those that a higher count adds later.
+// New fish: those of step 0, those that a higher count adds later, and those that an emitter lets
+// in.
 #ifndef SHOAL_SIM_SPAWN_H
 #define SHOAL_SIM_SPAWN_H
 
@@ -35,5 +36,23 @@ float3 spawn_velocity(const Scene *scene, Tank tank, const Fish *fish, double sp
 
 // Upright, with the nose along the velocity and the tail at a seeded point of its beat.
 Body spawn_body(Tank tank, Motion motion);
+
+// ---- The queue of fish that are yet to be emitted. glsl/model/spawn.h counts it down ----
+
+// The species whose fish enter over time. `scene` may be a draft.
+SpeciesSet emitter_species(const Scene *scene);
+
+// For a state from a table, which has only the fish that are present: adds those that the scene's
+// emitters have yet to let in. They get the ids that a run of the scene would give them, unless the
+// table uses one of those.
+bool emitter_resume(const Scene *scene, State *state, uint64_t *next_id, ShoalError *error);
+
+// Lengthens or shortens the queues of these species, so that in the end as many fish have entered
+// as their counts say. Those that have entered stay, with a warning if they are more.
+bool emitter_recount(const Scene *scene, State *state, SpeciesSet species, uint64_t *next_id,
+                     WarningHandler on_warning, ShoalError *error);
+
+// For a state from an older model, whose waiting fish have minus the steps left for a clock.
+void emitter_convert_step_counts(const Scene *scene, State *state);
 
 #endif

@@ -95,4 +95,13 @@ Body state_body(const double orientation[4], const double spin[3], double phase)
 // This fish's own length in meters.
 double fish_length(const Scene *scene, const Fish *fish);
 
+// `after` follows `before` by a step, and `share` is of the way there. `state` is zeroed or holds
+// an earlier result. It gets the step, velocities and counts of `after`: those of the step under
+// way.
+bool state_interpolate(State *state, const Scene *scene, const State *before, const State *after,
+                       double share, ShoalError *error);
+
+// Whether a fish did not swim from one of its states to a later one: it wrapped, or it respawned.
+bool fish_jumped(const Scene *scene, Tank tank, const Fish *earlier, const Fish *later);
+
 #endif

@@ -1,11 +1,9 @@
 // The built-in bodies, and how they swim.
 #include "support.h"
 
-#include "body/fin_surface.h"
+#include "body/fin.h"
 #include "body/flank.h"
-#include "body/loft.h"
-#include "body/relief.h"
-#include "body/swim.h"
+#include "body/shape.h"
 
 #include "glsl/render/layout.h"
 

@@ -4,7 +4,7 @@
 #include "api/private.h"
 #include "io/load.h"
 #include "io/tracks/recording.h"
-#include "sim/interpolate.h"
+#include "sim/state.h"
 
 #include <stdlib.h>
 

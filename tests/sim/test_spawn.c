@@ -1,5 +1,5 @@
 // Where fish start, enter and respawn, and how they set off.
-#include "sim/interpolate.h"
+#include "sim/state.h"
 #include "support.h"
 
 enum { SECOND = 60 };

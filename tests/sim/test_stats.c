@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "sim/analysis/groups.h"
-#include "sim/analysis/nearest.h"
+#include "sim/analysis/point_tree.h"
 #include "sim/analysis/stats.h"
 
 #include "glsl/model/random.h"

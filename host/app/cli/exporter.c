@@ -3,8 +3,8 @@
 #include "base/os/os.h"
 #include "io/tracks/recording.h"
 #include "render/shutter.h"
-#include "sim/interpolate.h"
 #include "sim/model/exact.h"
+#include "sim/state.h"
 
 // The device is waited for about this often, so that progress is true and Ctrl-C is prompt.
 static const double BURST_SECONDS = 0.1;

@@ -2,8 +2,8 @@
 
 #include "io/state_csv.h"
 #include "scene/files/bake.h"
-#include "sim/interpolate.h"
 #include "sim/model/tank.h"
+#include "sim/state.h"
 
 #include <stdlib.h>
 #include <string.h>

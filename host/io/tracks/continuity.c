@@ -1,7 +1,7 @@
 #include "io/tracks/continuity.h"
 
 #include "scene/builder.h"
-#include "sim/analysis/nearest.h"
+#include "sim/analysis/point_tree.h"
 #include "sim/model/tank.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "io/usd/instancer.h"
 
-#include "body/swim.h"
+#include "body/shape.h"
 #include "io/usd/prototypes.h"
 #include "io/usd/text.h"
 #include "sim/model/gains.h"

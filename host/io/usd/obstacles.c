@@ -1,7 +1,7 @@
 #include "io/usd/obstacles.h"
 
+#include "body/paint.h"
 #include "body/rock_mesh.h"
-#include "body/skin_image.h"
 #include "io/usd/mesh.h"
 #include "io/usd/text.h"
 #include "scene/files/bake.h"

@@ -1,8 +1,7 @@
 #include "io/usd/prototypes.h"
 
+#include "body/paint.h"
 #include "body/shape.h"
-#include "body/skin_image.h"
-#include "body/swim.h"
 #include "io/usd/mesh.h"
 #include "io/usd/text.h"
 #include "scene/files/bake.h"

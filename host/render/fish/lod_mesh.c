@@ -1,6 +1,5 @@
 #include "render/fish/lod_mesh.h"
 
-#include "body/loft.h"
 #include "body/shape.h"
 #include "mesh/bake/triangle.h"
 

@@ -1,8 +1,8 @@
 #include "render/fish/skin.h"
 
-#include "body/relief.h"
+#include "body/flank.h"
+#include "body/paint.h"
 #include "body/shape.h"
-#include "body/skin_image.h"
 #include "scene/files/bake.h"
 
 #include "glsl/render/layout.h"

@@ -10,7 +10,7 @@
 bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,
                  ShoalError *error);
 
-// The slopes of body/relief.h. A species with a mesh or a skin of its own gets a flat one.
+// The slopes of body/flank.h. A species with a mesh or a skin of its own gets a flat one.
 bool skin_create_relief(Texture *texture, const SceneSpecies *species, ShoalError *error);
 
 // What stands for a mesh's materials in a splat: their mean color, from the back to the belly.

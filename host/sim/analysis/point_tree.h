@@ -1,4 +1,5 @@
-// A k-d tree whose nodes have tight bounding boxes, and split across their widest side.
+// A k-d tree whose nodes have tight bounding boxes, and the search for a nearest point in it. A
+// wrapping tank is searched across its seams.
 #ifndef SHOAL_SIM_ANALYSIS_POINT_TREE_H
 #define SHOAL_SIM_ANALYSIS_POINT_TREE_H
 
@@ -29,5 +30,15 @@ static inline bool tree_node_is_leaf(const TreeNode *node) {
 static inline int coordinate_of(int3 position, int axis) {
     return (const int[]){position.x, position.y, position.z}[axis];
 }
+
+typedef struct {
+    double meters; // from each point to the nearest other, on average; 0 for fewer than two
+    uint64_t work; // nodes visited
+} Spacing;
+
+Spacing mean_spacing(Tank tank, const PointTree *tree);
+
+// The meters from a position to the nearest of the tree's points.
+double nearest_distance(Tank tank, const PointTree *tree, int3 position);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "scene/timeline.h"
 #include "sim/analysis/groups.h"
-#include "sim/analysis/nearest.h"
+#include "sim/analysis/point_tree.h"
 #include "sim/model/tank.h"
 
 #include "glsl/model/measure.h"

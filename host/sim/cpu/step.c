@@ -2,8 +2,8 @@
 // the source that the shaders run.
 #include "sim/cpu/step.h"
 
-#include "glsl/model/emit.h"
 #include "glsl/model/move.h"
+#include "glsl/model/spawn.h"
 
 #include <omp.h>
 #include <stdatomic.h>

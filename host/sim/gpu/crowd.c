@@ -5,7 +5,7 @@
 
 #include "sim/gpu/step.h"
 
-#include "glsl/model/nearest.h"
+#include "glsl/model/neighbors.h"
 
 #include <math.h>
 

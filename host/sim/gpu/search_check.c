@@ -4,7 +4,7 @@
 #include "sim/gpu/step.h"
 #include "sim/spawn.h"
 
-#include "glsl/model/flags.h"
+#include "glsl/model/layout.h"
 #include "glsl/model/travel.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 // A step on the gpu is compute dispatches and nothing else.
 #include "sim/gpu/step.h"
 
-#include "sim/model/slabs.h"
+#include "sim/model/scenery.h"
 
-#include "glsl/model/emit.h"
 #include "glsl/model/marks.h"
+#include "glsl/model/spawn.h"
 
 // See glsl/sim/clear.comp, claim.comp and list_append.glsl.
 enum { VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2, LISTED_GROUP_SIZE_LOCATION = 2 };

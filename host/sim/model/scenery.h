@@ -4,7 +4,9 @@
 
 #include "scene/scene.h"
 
-#include "glsl/model/scenery_layout.h"
+#include "glsl/model/scenery.h"
+
+#include <stddef.h>
 
 // `now` and `next` are the scene at the start and the end of the step. Sets the tank's counts.
 void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,
@@ -30,5 +32,10 @@ uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now);
 
 // Species.tubes.
 uint32_t scenery_tubes_of(const Scene *now, uint32_t species);
+
+// How much of Slabs is in use.
+static inline size_t slabs_bytes(Tank tank) {
+    return offsetof(Slabs, masks) + (1 + (tank.obstacle_count + 31) / 32) * sizeof(SlabMasks);
+}
 
 #endif

@@ -242,8 +242,6 @@ ApproxVec reference_course(const Swimmer *me, ApproxVec flow);
 Pressure reference_walls(const Swimmer *me);
 Attraction reference_attraction(const Swimmer *me);
 
-// ---- paths.c ----
-
 Attraction reference_paths(const Swimmer *me, Attraction attraction);
 
 // ---- obstacles.c ----

@@ -5,7 +5,7 @@
 #include "sim/cpu/lanes/lanes.h"
 
 #include "glsl/model/grid.h"
-#include "glsl/model/nearest.h"
+#include "glsl/model/neighbors.h"
 #include "glsl/model/watch.h"
 
 // A word for each lane of a batch, and room for a vector that starts at the last.

@@ -1,8 +1,8 @@
-// The twin of `surroundings_with_gaps` in glsl/model/gaps.h, with the loop over the fish inside
-// that over the obstacles.
+// The twin of `surroundings_with_gaps` in glsl/model/obstacles.h, with the loop over the fish
+// inside that over the obstacles.
 #include "sim/cpu/lanes/lanes.h"
 
-#include "glsl/model/gaps.h"
+#include "glsl/model/obstacles.h"
 
 // The ranges at which each fish feels the ground, and any other obstacle.
 enum { GROUND_RANGE, RANGE };
