@@ -76,12 +76,12 @@ static Report *scored_report(void) {
 // This also fails when a scored workload gets a new version, which needs a new SCORE_VERSION.
 TEST(the_score_is_a_hundred_times_the_geometric_mean_of_the_rates) {
     Report *report = scored_report();
-    score_sum_up(report);
+    report_compute_score(report);
     assert_between(report->score, 24999.99, 25000.01);
     assert_between(report->score_spread, 0.0299, 0.0301);
     assert_true(report->score_steady);
     report->results[2].steady = false;
-    score_sum_up(report);
+    report_compute_score(report);
     assert_false(report->score_steady);
     free(report);
 }
@@ -96,7 +96,7 @@ TEST(other_work_gets_no_score) {
         last->height -= change == 3;
         last->in_score = change != 4;
         label_set(last->backend, change == 5 ? "cpu" : "gpu");
-        score_sum_up(report);
+        report_compute_score(report);
         assert_true(report->score == 0);
         free(report);
     }

@@ -7,20 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The first step compiles and sorts, and the second is one like any other.
+// The first step compiles shaders and sorts the fish, so only the second is typical.
 enum { WARM_STEPS = 2 };
 
-// A case is rewound before it has run this long, or a quick device would be timed on schools that
-// a slow one never gets to.
+// A case is rewound before it passes REWIND_STEPS. Otherwise a fast device would be timed on later,
+// denser schools that a slow one never reaches.
 enum { REWIND_STEPS = 48, MAX_STEPS_A_REPEAT = 32, MIN_REPEATS = 3 };
 
-// While a figure is not steady, all its repeats are taken again, within so many rounds and so many
-// times Bench.seconds.
-enum { MAX_ROUNDS = 5, ROUNDS_PATIENCE = 10 };
+// A round is one set of repeats. Rounds go on while a figure is not steady, up to these limits.
+// Time limits are multiples of Bench.seconds.
+enum { MAX_ROUNDS = 5, ROUNDS_TIME_LIMIT = 10 };
 
-// Single frames are timed for so many times Bench.seconds, and on up to a hundred if those are
-// quick.
-enum { FRAMES_PATIENCE = 5, MIN_FRAMES = 3, ENOUGH_FRAMES = 100, MAX_FRAMES = 2000 };
+// Single frames are timed up to the time limit, and beyond it until there are ENOUGH_FRAMES or
+// ENOUGH_FRAMES_SECONDS have passed.
+enum { FRAMES_TIME_LIMIT = 5, MIN_FRAMES = 3, ENOUGH_FRAMES = 100, MAX_FRAMES = 2000 };
 static const double ENOUGH_FRAMES_SECONDS = 5;
 
 static const double REPEAT_SECONDS = 0.03;
@@ -43,7 +43,7 @@ static bool is_baseline(const Result *result) {
     return strcmp(result->backend, "baseline") == 0;
 }
 
-static bool enter(Report *report, Contender *contender, ShoalError *error) {
+static bool set_up(Report *report, Contender *contender, ShoalError *error) {
     if (report->result_count == MAX_RESULTS) {
         return FAIL(error, "a report holds %d results; name fewer workloads or counts",
                     MAX_RESULTS);
@@ -64,8 +64,9 @@ static bool enter(Report *report, Contender *contender, ShoalError *error) {
     return ok;
 }
 
-// Gives the seconds a step.
+// Sets `seconds` to the mean time of a step.
 static bool time_steps(Contender *contender, uint32_t steps, double *seconds, ShoalError *error) {
+    ASSERT(steps > 0);
     double start = os_seconds();
     bool ok = contender->type->run(contender, steps, error);
     *seconds = (os_seconds() - start) / steps;
@@ -74,7 +75,7 @@ static bool time_steps(Contender *contender, uint32_t steps, double *seconds, Sh
     return ok;
 }
 
-// Takes one step.
+// Takes one step, and counts its dispatches and barriers.
 static bool count_calls(Contender *contender, ShoalError *error) {
     if (contender->options.backend == BACKEND_GPU) {
         GlCalls *calls = &contender->options.gpu.device->calls;
@@ -97,8 +98,7 @@ static bool warm_up(Contender *contender, ShoalError *error) {
     return contender->type->describe(contender, error);
 }
 
-// Rewinds a contender that could not take so many more steps.
-static bool make_room(Contender *contender, uint32_t steps, ShoalError *error) {
+static bool rewind_if_needed(Contender *contender, uint32_t steps, ShoalError *error) {
     if (contender->taken + steps <= REWIND_STEPS) {
         return true;
     }
@@ -111,11 +111,11 @@ static bool make_room(Contender *contender, uint32_t steps, ShoalError *error) {
 static bool repeat(Contender *contender, double *seconds, ShoalError *error) {
     uint32_t steps = (uint32_t)contender->result->steps_per_repeat;
     double unused = 0;
-    if (!make_room(contender, 1 + steps, error)) {
+    if (!rewind_if_needed(contender, 1 + steps, error)) {
         return false;
     }
-    // After another contender's turn, caches are cold and threads asleep. A long step does not
-    // notice.
+    // After another contender's turn, caches are cold and threads asleep. One untimed step warms
+    // them up, unless a step is too long for that to matter.
     return (*contender->seconds > SETTLED_SECONDS || time_steps(contender, 1, &unused, error)) &&
            time_steps(contender, steps, seconds, error);
 }
@@ -150,9 +150,9 @@ static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-// `repeats` is odd.
-static void sum_up(const Report *report, Contender *contender, size_t repeats) {
+static void summarize(const Report *report, Contender *contender, size_t repeats) {
     Result *result = contender->result;
+    ASSERT(repeats % 2 == 1 && repeats <= MAX_REPEATS);
     double sorted[MAX_REPEATS];
     memcpy(sorted, contender->seconds, sizeof sorted);
     qsort(sorted, repeats, sizeof(double), compare_doubles);
@@ -171,6 +171,7 @@ static void sum_up(const Report *report, Contender *contender, size_t repeats) {
 
 double benchmark_ratio(const Contender *over, const Contender *under) {
     size_t repeats = (size_t)over->result->repeats;
+    ASSERT(over->result->repeats == under->result->repeats);
     double ratios[MAX_REPEATS] = {0};
     for (size_t i = 0; i < repeats; i++) {
         ratios[i] = over->seconds[i] / under->seconds[i];
@@ -179,11 +180,13 @@ double benchmark_ratio(const Contender *over, const Contender *under) {
     return ratios[repeats / 2] * under->result->fish / over->result->fish;
 }
 
-// Holds a contender against another on the same case.
-static bool relate(Contender *contender, const Contender *rival, ShoalError *error) {
+// Checks a contender against another that ran the same case, and sets its speedup over the
+// baseline.
+static bool compare_with(Contender *contender, const Contender *rival, ShoalError *error) {
     Result *result = contender->result;
     const Result *other = rival->result;
-    // Between backends, as in `shoal verify`, other bits are shown and the tolerance decides.
+    // Only one backend's checksums must agree. Two backends may differ within the reference's
+    // tolerance, as in `shoal verify`.
     if (strcmp(result->backend, other->backend) == 0 &&
         strcmp(result->checksum, other->checksum) != 0) {
         return FAIL(
@@ -193,7 +196,7 @@ static bool relate(Contender *contender, const Contender *rival, ShoalError *err
     if (is_baseline(result) || !is_baseline(other)) {
         return true;
     }
-    // Against the baseline at its best group size.
+    // The smallest ratio is the one against the baseline's best work-group size.
     double times = benchmark_ratio(rival, contender);
     result->times_baseline =
         result->times_baseline > 0 ? fmin(result->times_baseline, times) : times;
@@ -215,14 +218,14 @@ static bool take_turns(const Bench *bench, Contender *contenders, size_t count, 
         repeats++;
     }
     for (size_t i = 0; i < count; i++) {
-        sum_up(bench->report, &contenders[i], repeats);
+        summarize(bench->report, &contenders[i], repeats);
     }
     return true;
 }
 
 static bool take_rounds(const Bench *bench, Contender *contenders, size_t count,
                         ShoalError *error) {
-    double end = os_seconds() + ROUNDS_PATIENCE * bench->seconds;
+    double end = os_seconds() + ROUNDS_TIME_LIMIT * bench->seconds;
     for (int round = 0; round < MAX_ROUNDS; round++) {
         if (!take_turns(bench, contenders, count, error)) {
             return false;
@@ -248,14 +251,15 @@ double benchmark_slowest_percent(double *times, size_t count) {
     return sum / (double)slowest;
 }
 
-// A repeat's mean would hide a slow frame, so here each is waited for.
+// Waits for each frame by itself, because the mean of a repeat would hide a slow one.
 static bool time_frames(const Bench *bench, Contender *contender, ShoalError *error) {
     double seconds[MAX_FRAMES];
     double total = 0;
     size_t count = 0;
     while (count < MIN_FRAMES || (count < ENOUGH_FRAMES && total < ENOUGH_FRAMES_SECONDS) ||
-           (count < MAX_FRAMES && total < FRAMES_PATIENCE * bench->seconds)) {
-        if (!make_room(contender, 1, error) || !time_steps(contender, 1, &seconds[count], error)) {
+           (count < MAX_FRAMES && total < FRAMES_TIME_LIMIT * bench->seconds)) {
+        if (!rewind_if_needed(contender, 1, error) ||
+            !time_steps(contender, 1, &seconds[count], error)) {
             return false;
         }
         total += seconds[count++];
@@ -269,26 +273,26 @@ static bool check(Contender *contender, const Contender *all, size_t count, Shoa
     bool ok = time_passes(contender, error) &&
               (!contender->type->verify || contender->type->verify(contender, error));
     for (const Contender *other = all; ok && other < all + count; other++) {
-        ok = other->bench_case != contender->bench_case || relate(contender, other, error);
+        ok = other->bench_case != contender->bench_case || compare_with(contender, other, error);
     }
     return ok;
 }
 
 bool benchmark_run(Bench *bench, Contender *contenders, size_t count, ShoalError *error) {
     bool ok = true;
-    size_t entered = 0;
-    for (; ok && entered < count; entered++) {
+    size_t created = 0;
+    for (; ok && created < count; created++) {
         double start = os_seconds();
-        ok = enter(bench->report, &contenders[entered], error);
+        ok = set_up(bench->report, &contenders[created], error);
         bench->setup_seconds += os_seconds() - start;
-        ok = ok && warm_up(&contenders[entered], error);
+        ok = ok && warm_up(&contenders[created], error);
     }
     ok = ok && take_rounds(bench, contenders, count, error);
     for (size_t i = 0; ok && i < count; i++) {
         ok = !contenders[i].bench_case->workload->is_live ||
              time_frames(bench, &contenders[i], error);
     }
-    for (size_t i = 0; i < entered; i++) {
+    for (size_t i = 0; i < created; i++) {
         ok = ok && check(&contenders[i], contenders, count, error);
         if (ok && bench->show) {
             bench->show(stdout, contenders[i].result);

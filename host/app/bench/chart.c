@@ -34,13 +34,13 @@ typedef struct {
 } Range;
 
 typedef struct {
-    const Result *first; // that it shows
+    const Result *first; // the first result that it shows
     Range fish, ms;
     double max_ms;
     bool has_one_count;
 } Panel;
 
-// Each result of every report in turn, then NULL.
+// Returns each result of every report in turn, and then NULL.
 static const Result *result_at(Chart chart, size_t index) {
     for (const Report *report = chart.reports; report < chart.reports + chart.count; report++) {
         if (index < report->result_count) {
@@ -148,7 +148,7 @@ static const Result *bar_of(Chart chart, Panel panel, size_t series) {
                       BACKENDS[series % COUNT_OF(BACKENDS)], 0);
 }
 
-// One count makes no line.
+// A panel with a single count has no line to draw, so it shows bars.
 static void write_bars(Chart chart, Panel panel) {
     const size_t series = chart.count * COUNT_OF(BACKENDS);
     int bars = 0;

@@ -8,7 +8,7 @@
 
 // One report's figure against an earlier report's.
 typedef struct {
-    double times;           // as fast; 0 if they cannot be compared
+    double times;           // how many times as fast; 0 if they cannot be compared
     const char *difference; // "faster", "slower", or "none" if it is within the spread
     const char *remark;     // why they cannot be compared, or what to beware of; may be NULL
 } Ratio;
@@ -76,7 +76,12 @@ static const Headline HEADLINES[] = {{"score", score_value, score_ratio},
 
 // ---- Rows ----
 
-typedef enum { BITS_UNKNOWN, BITS_SAME, BITS_OTHER_MODEL, BITS_DIFFER } Bits;
+typedef enum {
+    CHECKSUMS_UNKNOWN,
+    CHECKSUMS_SAME,
+    CHECKSUMS_OTHER_MODEL,
+    CHECKSUMS_DIFFER
+} ChecksumMatch;
 
 typedef struct {
     const Report *reports;
@@ -87,7 +92,8 @@ typedef struct {
     const Result *of[MAX_COMPARED]; // NULL where a report lacks it
 } Row;
 
-// Start from a row that has only its reports and their count. False after the last.
+// Advances to the next row, and returns false after the last. Start with a Row in which only
+// `reports` and `count` are set.
 static bool next_row(Row *row) {
     for (; row->first < row->count; row->first++, row->next = 0) {
         while (row->next < row->reports[row->first].result_count) {
@@ -114,8 +120,9 @@ static Ratio row_ratio(const Row *row, size_t report) {
                : (Ratio){0};
 }
 
-// Against the earliest report of the same model that has the row, or else against the row's first.
-static Bits row_bits(const Row *row, size_t report, size_t *against) {
+// Compares a report's checksum in this row with that of the earliest report of the same model, or
+// else with the row's first. Sets `against` to the report that it used.
+static ChecksumMatch row_checksums(const Row *row, size_t report, size_t *against) {
     const Result *own = row->of[report];
     *against = row->first;
     for (size_t i = report; i-- > row->first;) {
@@ -123,23 +130,23 @@ static Bits row_bits(const Row *row, size_t report, size_t *against) {
     }
     const Result *other = row->of[*against];
     if (!own || !other || own == other || !*own->checksum || !*other->checksum) {
-        return BITS_UNKNOWN;
+        return CHECKSUMS_UNKNOWN;
     }
     if (strcmp(own->checksum, other->checksum) == 0) {
-        return BITS_SAME;
+        return CHECKSUMS_SAME;
     }
-    return row->reports[*against].model == row->reports[report].model ? BITS_DIFFER
-                                                                      : BITS_OTHER_MODEL;
+    return row->reports[*against].model == row->reports[report].model ? CHECKSUMS_DIFFER
+                                                                      : CHECKSUMS_OTHER_MODEL;
 }
 
-// The worst that any row shows of a report.
-static Bits report_bits(Row row, size_t report, size_t *against) {
-    Bits worst = BITS_UNKNOWN;
+// Returns the most serious mismatch in any row of a report.
+static ChecksumMatch report_checksums(Row row, size_t report, size_t *against) {
+    ChecksumMatch worst = CHECKSUMS_UNKNOWN;
     while (next_row(&row)) {
         size_t other = 0;
-        Bits bits = row_bits(&row, report, &other);
-        *against = bits > worst ? other : *against;
-        worst = bits > worst ? bits : worst;
+        ChecksumMatch match = row_checksums(&row, report, &other);
+        *against = match > worst ? other : *against;
+        worst = match > worst ? match : worst;
     }
     return worst;
 }
@@ -185,20 +192,20 @@ static void print_headline(FILE *file, const Headline *headline, const Report *r
 
 static void print_checksums(FILE *file, Row rows, size_t report) {
     size_t other = 0;
-    Bits bits = report_bits(rows, report, &other);
-    if (bits == BITS_OTHER_MODEL) {
+    ChecksumMatch match = report_checksums(rows, report, &other);
+    if (match == CHECKSUMS_OTHER_MODEL) {
         fprintf(
             file,
             "%c and %c: their checksums differ, as is expected of two versions of the model, %g "
             "and %g.\n",
             letter(other), letter(report), rows.reports[other].model, rows.reports[report].model);
-    } else if (bits == BITS_DIFFER) {
+    } else if (match == CHECKSUMS_DIFFER) {
         fprintf(file,
                 "%c and %c: their checksums DIFFER with the same model, so one device computes "
                 "differently.\n         The rows are marked. Run `shoal verify` on both.\n",
                 letter(other), letter(report));
     }
-    if (report_find_own_bits(&rows.reports[report])) {
+    if (report_find_checksum_mismatch(&rows.reports[report])) {
         fprintf(file, "%c: its gpu's checksums are not those of its own cpu.\n", letter(report));
     }
 }
@@ -220,8 +227,8 @@ static void print_remarks(FILE *file, Row rows, size_t report) {
     print_checksums(file, rows, report);
 }
 
-// `live` tries other counts on each device, and those are not worth a row.
-static bool is_lone_trial(const Row *row) {
+// `live` tries different counts on each device. A count that only one report has gets no row.
+static bool is_unshared_live_count(const Row *row) {
     size_t reports = 0;
     for (size_t i = 0; i < row->count; i++) {
         reports += report_best(&row->reports[i], "live", "gpu", row->result->fish) != NULL;
@@ -229,7 +236,7 @@ static bool is_lone_trial(const Row *row) {
     return strcmp(row->result->workload, "live") == 0 && reports == 1 && row->count > 1;
 }
 
-// Returns whether a report was left out for its version.
+// Returns true if a report was left out of the row because it ran another version of the workload.
 static bool print_row(FILE *file, const Row *row) {
     const Result *result = row->result;
     bool left_out = false;
@@ -242,7 +249,7 @@ static bool print_row(FILE *file, const Row *row) {
         const Result *other = row->of[i];
         left_out |= !other &&
                     report_best(&row->reports[i], result->workload, result->backend, result->fish);
-        differs |= row_bits(row, i, &(size_t){0}) == BITS_DIFFER;
+        differs |= row_checksums(row, i, &(size_t){0}) == CHECKSUMS_DIFFER;
         table_print_ms(file, 9, other ? other->ms : 0);
         fputc(other && !other->steady ? '*' : ' ', file);
         if (i > 0) {
@@ -275,7 +282,7 @@ void compare_print(FILE *file, const Report *reports, size_t count) {
     print_columns(file, count, " ms ");
     bool left_out = false;
     for (Row row = rows; next_row(&row);) {
-        left_out |= !is_lone_trial(&row) && print_row(file, &row);
+        left_out |= !is_unshared_live_count(&row) && print_row(file, &row);
     }
     if (left_out) {
         fputs("\nDifferent versions of a workload, or sizes of its frames, do different work, and "
@@ -286,7 +293,7 @@ void compare_print(FILE *file, const Report *reports, size_t count) {
 
 // ---- JSON ----
 
-static const char *const BITS_NAMES[] = {NULL, "same", "other_model", "differ"};
+static const char *const MATCH_NAMES[] = {NULL, "same", "other_model", "differ"};
 
 static void add_text(cJSON *object, const char *name, const char *text) {
     cJSON_AddItemToObject(object, name,
@@ -315,7 +322,7 @@ static cJSON *row_json(const Row *row) {
             cJSON_AddNumberToObject(cell, "ms", row->of[i]->ms);
             cJSON_AddBoolToObject(cell, "steady", row->of[i]->steady);
             add_ratio(cell, row_ratio(row, i));
-            add_text(cell, "checksums", BITS_NAMES[row_bits(row, i, &(size_t){0})]);
+            add_text(cell, "checksums", MATCH_NAMES[row_checksums(row, i, &(size_t){0})]);
         }
         cJSON_AddItemToArray(results, cell);
     }
@@ -333,7 +340,7 @@ cJSON *compare_json(const Report *reports, size_t count) {
             add_text(add_ratio(cJSON_AddObjectToObject(comparison, HEADLINES[j].name), ratio),
                      "remark", ratio.remark);
         }
-        add_text(comparison, "checksums", BITS_NAMES[report_bits(rows, i, &(size_t){0})]);
+        add_text(comparison, "checksums", MATCH_NAMES[report_checksums(rows, i, &(size_t){0})]);
         cJSON_AddItemToArray(comparisons, comparison);
     }
     cJSON *list = cJSON_AddArrayToObject(json, "reports");

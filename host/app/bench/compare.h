@@ -8,7 +8,7 @@
 
 void compare_print(FILE *file, const Report *reports, size_t count);
 
-// The same, for cJSON_Delete.
+// Returns the same comparison as JSON. The caller frees it with cJSON_Delete.
 cJSON *compare_json(const Report *reports, size_t count);
 
 #endif

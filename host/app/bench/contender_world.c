@@ -59,10 +59,11 @@ static bool describe(Contender *contender, ShoalError *error) {
     return read;
 }
 
-// Where every fish is sampled there is none to compare, and the checksums are the check.
+// The reference cannot recompute a fish whose neighbors were sampled. If that is every fish, only
+// the checksums check the run.
 static bool verify(Contender *contender, ShoalError *error) {
     const BenchCase *bench_case = contender->bench_case;
-    // Over all of its steps, since a crowd may gather only in the later ones.
+    // This covers all of the steps, since a crowd may gather only in the later ones.
     contender->result->crowded = (double)contender->world->totals.crowded /
                                  contender->taken_in_all / bench_case->start.count;
     VerifyPlan plan = {1, 1, verify_default_sample(bench_case->start.count) / 4,
@@ -73,7 +74,8 @@ static bool verify(Contender *contender, ShoalError *error) {
     }
     contender->result->verified = (double)verdict.compared;
     return (verdict.mismatched == 0 && (verdict.compared > 0 || verdict.capped > 0)) ||
-           FAIL(error, "%s got %s wrong, so its time counts for nothing: %s. See `shoal verify`",
+           FAIL(error,
+                "%s computed %s wrongly, so its time counts for nothing: %s. See `shoal verify`",
                 contender->result->backend, bench_case->workload->name,
                 verdict.mismatched ? verdict.first_mismatch : "no fish was checked");
 }

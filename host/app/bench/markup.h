@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-// Writes it in ASCII, so that it stays text. Control characters but for line feeds become spaces.
+// Escapes all markup and all that is not ASCII. A control character other than a line feed becomes
+// a space.
 static inline void markup_write_text(FILE *file, const char *text) {
     while (*text) {
         uint32_t code = text_next_character(&text);

@@ -14,7 +14,8 @@ typedef struct {
     Asset picture; // a PNG, if it has bytes
 } PagePart;
 
-// With no results, `report` only names the machine. Else the page holds it for `--compare`.
+// The page names the machine from `report`. If that has results, the page also embeds it as JSON,
+// for `--compare`.
 bool page_write(FILE *file, const Report *report, const PagePart *parts, size_t count,
                 ShoalError *error);
 

@@ -11,7 +11,7 @@ const Pinned PINNED[] = {
     {"long", 0x4dc7a3a76711937b, 2000, false, "[species sardine]\n count = 2000"},
     {"crowd", 0x2d885f34b97b2f1e, 10, true,
      "[world]\n crowds = sample\n [species sardine]\n count = 4000\n spawn_radius = 0.2"},
-    // Every rule at once, so that each answers for the same bits.
+    // This scene has every rule on, so that the checksum covers them all.
     {"sea", 0x448f1ff45cdcc262, 400, false,
      "[world]\n size = 10 6 10\n current@5 = 0.3 0 0\n"
      "[species sardine]\n count = 2200\n flees = tuna, hero\n flee_radius = 1.5\n"

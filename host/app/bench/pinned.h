@@ -9,7 +9,8 @@ typedef struct {
     const char *name;
     uint64_t checksum;
     uint32_t steps;
-    // On the gpu, whether each search takes all the steps, or else a share of them.
+    // If true, the gpu runs the whole scene once with each search. Otherwise the searches share the
+    // steps of one run.
     bool repeats_each_search;
     const char *text; // a species is `reynolds` unless it names a model
 } Pinned;
@@ -20,7 +21,7 @@ extern const Pinned PINNED[]; // the last has no name
 const Pinned *pinned_find(const char *name);
 
 typedef struct {
-    uint64_t checksum; // if searches disagree, one that is not as pinned
+    uint64_t checksum; // if the searches disagree, one that differs from the pinned value
     uint64_t crowded, stopped, catches;
 } PinnedRun;
 

@@ -1,4 +1,4 @@
-// Taking what is personal out of the messages of Shoal and of drivers.
+// Removes personal details from the messages of Shoal and of drivers.
 #ifndef SHOAL_APP_BENCH_REDACT_H
 #define SHOAL_APP_BENCH_REDACT_H
 

@@ -103,7 +103,7 @@ bool report_live_is_lower_bound(const Report *report) {
     return report->live_fish > 0;
 }
 
-const Result *report_find_own_bits(const Report *report) {
+const Result *report_find_checksum_mismatch(const Report *report) {
     for (size_t i = 0; i < report->result_count; i++) {
         const Result *result = &report->results[i];
         const Result *cpu = report_best_like(report, result, "cpu", result->fish);
@@ -135,7 +135,7 @@ static const Result *find_part(const Report *report, const ScorePart *part) {
     return NULL;
 }
 
-void score_sum_up(Report *report) {
+void report_compute_score(Report *report) {
     double rate = 1;
     double spread = 0;
     bool steady = true;

@@ -29,27 +29,27 @@ typedef struct {
     double fish;
     double threads, group_size;
     double repeats, steps_per_repeat;
-    double ms, ms_low, ms_high; // a step or a frame: the median, and the quartiles about it
-    double rounds;              // of repeats, of which the last counts
+    double ms, ms_low, ms_high; // the median and quartiles of a step or a frame
+    double rounds;              // sets of repeats; only the last one counts
     bool steady;                // whether its spread is at most STEADY_SPREAD
     bool in_score;
-    double frames, ms_slowest_percent; // `live`: those timed singly, and their slowest 1%'s mean
+    double frames, ms_slowest_percent; // in `live`: how many, and the slowest 1%'s mean
     double fish_steps_per_second;
     double times_baseline;
-    double neighbors, candidates; // a fish
+    double neighbors, candidates; // per fish
     Label crowds;                 // the scene's key: "exact" or "sample"
     double crowded;               // the share of fish whose neighbors were sampled
     double bytes_per_fish;
     double bandwidth_share;
-    double verified; // fish that were held against the reference
+    double verified; // how many fish the reference recomputed
     Label checksum;
 
-    Label search;                // that ran; for the baseline, its way of fetching
-    double dispatches, barriers; // a step or a frame
+    Label search;                // for the baseline, how it fetches neighbors
+    double dispatches, barriers; // per step or frame
     double width, height;        // of a frame
 
     Timings passes;
-    Timings searches; // that were tried: the time of their passes alone, or the baseline's step
+    Timings searches; // each search that was tried, timed without the rest of the step
 } Result;
 
 typedef struct {
@@ -68,7 +68,7 @@ typedef struct {
     double video_memory_mib;
     Label processor, simd;
     double gpu_copy, cpu_copy; // GB/s, read and written
-    double timer_share;        // of the wall clock, that a timer query reported
+    double timer_share;        // a timer query's reading, divided by the wall clock's
     double gpu_real_time_fish, cpu_real_time_fish;
     double live_fish;               // the most that were stepped and drawn 60 times a second
     Label live_size;                // "1920x1080"; empty if that was not measured
@@ -87,7 +87,7 @@ static const double STEADY_SPREAD = 0.05;
 // `live` ends once a count that holds and one that does not are this close.
 static const double LIVE_PRECISION = 1.03;
 
-// Text from outside can hold any bytes, and a label holds one line of UTF-8.
+// Copies `text`, which may hold any bytes, as one line of valid UTF-8.
 void label_set(Label label, const char *text);
 
 // The distance between the quartiles, as a share of the median.
@@ -95,7 +95,7 @@ static inline double result_spread(const Result *result) {
     return (result->ms_high - result->ms_low) / result->ms;
 }
 
-// Does nothing if they are full.
+// Does nothing if the list is full.
 PRINTF_LIKE(3, 4) void timings_add(Timings *timings, double seconds, const char *format, ...);
 
 static inline bool target_holds(const Target *target) {
@@ -109,15 +109,15 @@ bool result_same_workload(const Result *a, const Result *b);
 // The version as tables and charts show it: for a scene, the start of its hash. Returns `text`.
 const char *result_version(const Result *result, Label text);
 
-// The quickest that matches, of any group size and thread count; or NULL. The first takes any
-// version that has the name, and the second the same workload as `like`.
+// Return the fastest matching result, whatever its group size and thread count, or NULL. The first
+// matches a workload by name alone, and the second by result_same_workload.
 const Result *report_best(const Report *report, const char *workload, const char *backend,
                           double fish);
 const Result *report_best_like(const Report *report, const Result *like, const char *backend,
                                double fish);
 
-// The most fish of `uniform` that hold 60 steps a second, interpolated between two counts that were
-// measured; 0 if none lie either side.
+// The most fish of `uniform` that hold 60 steps a second, interpolated between two measured counts.
+// Returns 0 unless one count is fast enough and another is not.
 double report_real_time_fish(const Report *report, const char *backend);
 
 // The result of `live` at `live_fish`, or NULL.
@@ -127,7 +127,7 @@ const Result *report_live(const Report *report);
 bool report_live_is_lower_bound(const Report *report);
 
 // A result of the gpu whose checksum is not the cpu's on the same work, or NULL.
-const Result *report_find_own_bits(const Report *report);
+const Result *report_find_checksum_mismatch(const Report *report);
 
 // What tells one machine from another: the device for the gpu, and else the processor.
 const char *report_machine(const Report *report, const char *backend);
@@ -147,6 +147,6 @@ typedef struct {
 extern const ScorePart SCORE_PART[SCORE_PARTS];
 
 // Sets the report's score from its results that are `in_score`, if they are exactly those parts.
-void score_sum_up(Report *report);
+void report_compute_score(Report *report);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct {
 #define COLUMN_WITH(type, field, other) {#field, FIELD(type, field), FIELD(type, other)}
 #define COLUMN(type, field) COLUMN_WITH(type, field, field)
 
-// Each ends with one that has no name. Every report has the first two lists.
+// Each list ends with a column that has no name. A report of any format has the first two lists.
 static const Column MACHINE[] = {
     COLUMN(Report, shoal), COLUMN(Report, model), COLUMN(Report, device), COLUMN(Report, driver),
     COLUMN(Report, device_kind), COLUMN(Report, processor), COLUMN(Report, simd),
@@ -154,7 +154,7 @@ static void write_cell(FILE *file, Field field, const void *from) {
     }
 }
 
-// With no `from`, their names. Null is an empty cell.
+// Writes the columns' names if `from` is NULL. A null value is an empty cell.
 static void write_cells(FILE *file, const Column *columns, const void *from, char last) {
     for (const Column *column = columns; column->name; column++) {
         if (!from) {

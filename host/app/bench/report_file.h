@@ -9,14 +9,14 @@
 // In a page from `shoal report`, the JSON follows this tag.
 #define REPORT_IN_PAGE "<script type=\"application/json\" id=\"bench\">"
 
-// Each is for cJSON_Delete. The second has all but the results and the targets.
+// The caller frees these with cJSON_Delete. The summary leaves out the results and the targets.
 cJSON *report_json(const Report *report);
 cJSON *report_summary_json(const Report *report);
 
-// To five digits, or whole if it has more.
+// Rounds to five significant digits, or to a whole number if that has more.
 double report_rounded(double value);
 
-// Prints it on many lines, and deletes it.
+// Prints `json` with indentation, and frees it.
 bool report_print_json(FILE *file, cJSON *json, ShoalError *error);
 
 void report_write_csv(FILE *file, const Report *reports, size_t count);

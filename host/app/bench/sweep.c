@@ -8,20 +8,20 @@
 #include <math.h>
 #include <string.h>
 
-static const Numbers WIDE = {
+static const Numbers MANY_COUNTS = {
     7, {2048, 16384, STANDARD_BENCH_FISH, 1 << 20, 1 << 22, 1 << 24, 1 << 26}};
-static const Numbers NARROW = {2, {STANDARD_BENCH_FISH, 1 << 20}};
+static const Numbers FEW_COUNTS = {2, {STANDARD_BENCH_FISH, 1 << 20}};
 
-// A count is left out if it would take longer than this, and the baseline if one of its steps
-// would.
-static const double WIDE_SECONDS = 40;
-static const double NARROW_SECONDS = 8;
+// A count is skipped if its run would take more seconds than this. The baseline is skipped if one
+// of its steps would take over MAX_BASELINE_MS.
+static const double MANY_COUNTS_SECONDS = 40;
+static const double FEW_COUNTS_SECONDS = 8;
 static const double MAX_BASELINE_MS = 500;
 
 // A count whose steps would take longer than this keeps the search of the count before.
 static const double MAX_TUNED_MS = 400;
 
-// Bisects, since a scene's species and layers come in any proportions.
+// Finds the capacity by bisection, since a scene's species and grids come in any proportions.
 static uint32_t scene_capacity(const GlDevice *device, const Workload *workload, uint32_t most) {
     if (workload->source.state.fish) {
         return workload->own_fish;
@@ -47,7 +47,7 @@ bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capa
     }
     Scene *scene = workload_scene(workload, *capacity, error);
     if (scene && bench->options.gpu.device) {
-        // Other species, and the layers that they need, take a little.
+        // This leaves room for the other species and their grids.
         uint32_t most = gpu_capacity(bench->options.gpu.device, scene) / scene->species_count;
         *capacity = most < *capacity ? most : *capacity;
     }
@@ -56,8 +56,8 @@ bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capa
     return ok;
 }
 
-static size_t line_up(const Bench *bench, const BenchCase *bench_case, Numbers group_sizes,
-                      bool with_baseline, Contender *contenders) {
+static size_t list_contenders(const Bench *bench, const BenchCase *bench_case, Numbers group_sizes,
+                              bool with_baseline, Contender *contenders) {
     size_t count = 0;
     bool draws = bench_case->workload->drawn_at != QUALITY_AUTO;
     const ContenderType *drawn = bench_case->workload->is_live ? &LIVE_CONTENDER : &DRAW_CONTENDER;
@@ -84,7 +84,8 @@ static bool run_count(Bench *bench, const Workload *workload, uint32_t fish, Num
     bool ok =
         bench_case_create(&bench_case, workload, fish, bench->options.threads, error) &&
         benchmark_run(bench, contenders,
-                      line_up(bench, &bench_case, group_sizes, with_baseline, contenders), error);
+                      list_contenders(bench, &bench_case, group_sizes, with_baseline, contenders),
+                      error);
     bench_case_free(&bench_case);
     return ok;
 }
@@ -96,15 +97,15 @@ static void keep_search(const Result *result, GpuOptions *options, Numbers *grou
     group_sizes->of[0] = group_sizes->of[0] ? group_sizes->of[0] : (uint32_t)result->group_size;
 }
 
-static bool rise(Bench *bench, const Workload *workload, uint32_t capacity, Numbers group_sizes,
-                 ShoalError *error) {
-    Numbers counts = workload->has_baseline ? WIDE : NARROW;
-    double patience = workload->has_baseline ? WIDE_SECONDS : NARROW_SECONDS;
+static bool run_rising_counts(Bench *bench, const Workload *workload, uint32_t capacity,
+                              Numbers group_sizes, ShoalError *error) {
+    Numbers counts = workload->has_baseline ? MANY_COUNTS : FEW_COUNTS;
+    double time_limit = workload->has_baseline ? MANY_COUNTS_SECONDS : FEW_COUNTS_SECONDS;
     double last_fish = 1;
     double last_seconds = 0;
     for (size_t i = 0; i < counts.count && last_fish < capacity; i++) {
         double fish = fmin(counts.of[i], capacity);
-        if (fish > STANDARD_BENCH_FISH && last_seconds * fish / last_fish > patience) {
+        if (fish > STANDARD_BENCH_FISH && last_seconds * fish / last_fish > time_limit) {
             break;
         }
         const Result *baseline = report_best(bench->report, workload->name, "baseline", last_fish);
@@ -149,7 +150,7 @@ static bool find_live_count(Bench *bench, const Workload *workload, uint32_t cap
     return true;
 }
 
-static void sum_up_live(const Bench *bench) {
+static void summarize_live(const Bench *bench) {
     Report *report = bench->report;
     snprintf(report->live_size, sizeof report->live_size, "%dx%d", bench->width, bench->height);
     for (size_t i = 0; i < report->result_count; i++) {
@@ -176,14 +177,14 @@ bool sweep(Bench *bench, const Workload *workload, Numbers counts, Numbers group
     }
     counts = sweep_counts(workload, counts);
     bool ok = sweep_capacity(bench, workload, &capacity, error) &&
-              (counts.count > 0 || (workload->is_live ? find_live_count : rise)(
+              (counts.count > 0 || (workload->is_live ? find_live_count : run_rising_counts)(
                                        bench, workload, capacity, group_sizes, error));
     for (size_t i = 0; ok && i < counts.count; i++) {
         ok = run_count(bench, workload, counts.of[i] ? counts.of[i] : capacity, group_sizes,
                        workload->has_baseline, error);
     }
     if (workload->is_live) {
-        sum_up_live(bench);
+        summarize_live(bench);
     }
     return ok;
 }
@@ -220,6 +221,6 @@ bool sweep_score(Bench *bench, ShoalError *error) {
             return false;
         }
     }
-    score_sum_up(bench->report);
+    report_compute_score(bench->report);
     return true;
 }

@@ -163,7 +163,7 @@ static void print_verification(FILE *file, const Report *report) {
         fprintf(file, "The reference recomputed %.0f fish of the timed worlds, and agreed.\n",
                 verified);
     }
-    const Result *own = report_find_own_bits(report);
+    const Result *own = report_find_checksum_mismatch(report);
     if (own) {
         fprintf(file, "The gpu and the cpu give different bits, first on %s with %.0f fish.\n",
                 own->workload, own->fish);
@@ -218,21 +218,21 @@ void table_print_live(FILE *file, const Report *report) {
     }
 }
 
-// The one that stands for a workload: that in the score, or else the gpu's at the count nearest
-// below the score's, or else the cpu's.
-static const Result *chief_result(const Report *report, const Result *like) {
-    const Result *chief = NULL;
-    double chief_rank = 0;
+// Picks the one result that the summary shows for a workload. It prefers a scored result, then the
+// gpu to the cpu, and then the largest count up to the score's.
+static const Result *summary_result(const Report *report, const Result *like) {
+    const Result *best = NULL;
+    double best_rank = 0;
     for (const Result *result = report->results; result < report->results + report->result_count;
          result++) {
         double rank = (result->fish <= SCORE_FISH ? result->fish / SCORE_FISH : 0) +
                       2 * (strcmp(result->backend, "gpu") == 0) + 4 * result->in_score;
-        if (result_same_workload(result, like) && rank > chief_rank) {
-            chief = result;
-            chief_rank = rank;
+        if (result_same_workload(result, like) && rank > best_rank) {
+            best = result;
+            best_rank = rank;
         }
     }
-    return chief;
+    return best;
 }
 
 void table_print_summary(FILE *file, const Report *report, const char *why_no_score) {
@@ -248,7 +248,7 @@ void table_print_summary(FILE *file, const Report *report, const char *why_no_sc
     for (int pass = 0; pass < 2; pass++) { // those in the score come first
         for (size_t i = 0; i < report->result_count; i++) {
             const Result *result = &report->results[i];
-            if (result->in_score == (pass == 0) && chief_result(report, result) == result) {
+            if (result->in_score == (pass == 0) && summary_result(report, result) == result) {
                 table_print_result(file, result);
                 steady &= result->steady;
             }

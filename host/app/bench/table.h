@@ -1,10 +1,10 @@
-// A run as text for people.
+// Prints a report as text for people to read.
 #ifndef SHOAL_APP_BENCH_TABLE_H
 #define SHOAL_APP_BENCH_TABLE_H
 
 #include "app/bench/report.h"
 
-// Its label, hardware, system and date. `indent` starts each line but the first.
+// Prints the label, hardware, system and date. `indent` starts each line but the first.
 void table_print_machine(FILE *file, const Report *report, const char *indent);
 
 // A table is printed in parts, so that each result shows as it comes.
@@ -20,7 +20,7 @@ void table_print_live(FILE *file, const Report *report);
 // The score, a line for each workload, and `live_fish`.
 void table_print_summary(FILE *file, const Report *report, const char *why_no_score);
 
-// Single cells. A time of 0 is blank.
+// These print single cells. A time of 0 is left blank.
 enum { NAME_WIDTH = 11 };
 void table_print_name(FILE *file, const char *name);
 void table_print_ms(FILE *file, int width, double ms);

@@ -34,13 +34,13 @@ enum { TILE_FISH = 2048, TILE_STEPS = 900, TEXT_SIZE = 2048 };
 // clang-format off
 const Workload WORKLOADS[] = {
     {"live", 1, "steps and frames of schools that fill the picture, at 1920x1080 and low quality",
-     TILE, .is_plain = true, .is_tiled = true, .is_live = true, .drawn_at = QUALITY_LOW},
+     TILE, .is_default = true, .is_tiled = true, .is_live = true, .drawn_at = QUALITY_LOW},
     {"uniform", 1, "a wrapping tank, evenly filled: about 32 neighbors a fish",
-     CUBE SARDINES, .is_plain = true, .has_baseline = true},
+     CUBE SARDINES, .is_default = true, .has_baseline = true},
     {"schooled", 1, "a thinner wrapping tank, after 15 s in which schools have formed",
-     TILE, .is_plain = true, .is_tiled = true},
+     TILE, .is_default = true, .is_tiled = true},
     {"clump", 2, "all fish held in a ball one radius wide, with crowds = sample",
-     SAMPLED_TANK SARDINES "spawn_radius = 0.275\n max_speed = 0\n", .is_plain = true},
+     SAMPLED_TANK SARDINES "spawn_radius = 0.275\n max_speed = 0\n", .is_default = true},
     {"reef", 1, "sharks, a seabed, rocks and a goal",
      "[world]\n size = $24 $8 $24\n" SARDINES "flees = shark\n flee_radius = 2.5\n caught = respawn\n"
      "[species shark]\n model = reynolds\n count = 8\n length = 2\n body = shark\n hunts = sardine\n"
@@ -48,23 +48,23 @@ const Workload WORKLOADS[] = {
      "[obstacle boulder]\n center = $-5 $-3 $2\n radius = $2\n"
      "[obstacle pillar]\n center = $4 $-2 $-3\n radius = $1\n length = $6\n"
      "[obstacle slab]\n center = $1 $-3 $6\n size = $4 $2 $3\n rotation = 8 30 -12\n"
-     "[goal patrol]\n size = $12 $2 $12\n weight = 0.2\n", .is_plain = true},
+     "[goal patrol]\n size = $12 $2 $12\n weight = 0.2\n", .is_default = true},
     {"bait-ball", 1, "the built-in scene: a dense ball of sardines, and sharks",
-     NULL, .is_plain = true},
+     NULL, .is_default = true},
     {"sardine-run", 1, "the built-in scene: a ribbon of sardines on a path, with sharks and tuna",
-     NULL, .is_plain = true},
+     NULL, .is_default = true},
     {"draw", 1, "frames of a ball of fish, at 1280x720 and low quality",
-     TANK BALL, .is_plain = true, .drawn_at = QUALITY_LOW},
+     TANK BALL, .is_default = true, .drawn_at = QUALITY_LOW},
     {"draw-high", 1, "the same at high quality",
      TANK BALL, .drawn_at = QUALITY_HIGH},
     {"point", 2, "all fish started at one point, with crowds = sample",
-     SAMPLED_TANK SARDINES "spawn_radius = 0\n", .is_plain = false},
+     SAMPLED_TANK SARDINES "spawn_radius = 0\n", .is_default = false},
     {"sea", 1, "a ball of fish in a sea 10 km wide",
-     "[world]\n size = 10000 10000 10000\n" BALL, .is_plain = false},
+     "[world]\n size = 10000 10000 10000\n" BALL, .is_default = false},
     {"tank", 1, "the same ball in a tank",
-     TANK BALL, .is_plain = false},
+     TANK BALL, .is_default = false},
     {"interval", 1, "uniform with rule_interval = 4",
-     CUBE SARDINES "rule_interval = 4\n", .is_plain = false},
+     CUBE SARDINES "rule_interval = 4\n", .is_default = false},
     {"regroup", 1, "schooled, of fish that regroup",
      TILE "regroup = 1\n", .is_tiled = true},
     {"regroup-off", 1, "the schools that those have formed, with the rule then switched off",
@@ -72,7 +72,7 @@ const Workload WORKLOADS[] = {
     {"unused", 1, "uniform with a predator, a goal and a home that are all switched off",
      CUBE SARDINES "flees = shark\n"
      "[species shark]\n model = reynolds\n count = 0\n length = 2\n hunts = sardine\n"
-     "[goal drift]\n weight = 0\n [home nest]\n weight = 0\n", .is_plain = false},
+     "[goal drift]\n weight = 0\n [home nest]\n weight = 0\n", .is_default = false},
     {0},
 };
 // clang-format on
@@ -212,7 +212,7 @@ void workload_close(Workload *workload) {
     checkpoint_free(&workload->source);
 }
 
-// By Newton's steps, since cbrt may round differently from one machine to the next.
+// Uses Newton's method, since cbrt may round differently from one machine to the next.
 static double cube_root(double x) {
     double root = 1;
     for (int i = 0; i < 64; i++) {
@@ -243,7 +243,7 @@ static Scene *scene_of(const Workload *workload, uint32_t count, const char *siz
     return scene_parse(workload->name, text, overrides, size ? 2 : 1, error);
 }
 
-// As near a cube of tiles as holds the count.
+// The smallest block of tiles that holds the count and is nearly a cube.
 static int3 tiles_for(uint32_t count) {
     int3 tiles = {1, 1, 1};
     while ((uint32_t)(tiles.x * tiles.y * tiles.z) * TILE_FISH < count) {
@@ -282,8 +282,8 @@ Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *erro
     return scene_of(workload, count, size, camera, error);
 }
 
-// A wrapping tank's copies join without a seam, so a large one need not run for its schools to
-// form.
+// Copies of a wrapping tank join without a seam, so a large tank can start with formed schools and
+// need not be simulated first.
 static void lay_tiles(BenchCase *bench_case, const Scene *tile_scene, const State *tile) {
     int3 tiles = tiles_for(bench_case->start.count);
     int half = tank_of(tile_scene).half_size.x;

@@ -13,26 +13,26 @@ typedef struct {
     const char *name;
     uint32_t version;
     const char *help;
-    const char *text; // a scene, in which each $ is followed by a length that grows with the count
-    bool is_plain;    // whether a run that names no workload includes it
+    const char *text; // a scene; a length after $ is scaled with the count of fish
+    bool is_default;  // whether a run that names no workload includes it
     bool is_tiled;    // whether it starts as copies of a small tank that has run for a while
     bool has_baseline;
     bool is_live;              // whether it is both stepped and drawn
     Quality drawn_at;          // auto if it is only stepped
-    const char *while_forming; // keys that only a tile has, or NULL
+    const char *while_forming; // keys that apply only while that small tank runs, or NULL
 
     // A workload with no `text` is a scene, and workload_open fills these in.
-    Checkpoint source;   // with no fish in its state, unless it is a checkpoint
+    Checkpoint source;   // its state has fish only if it came from a checkpoint
     char scene_hash[17]; // in hexadecimal
-    uint32_t own_fish;   // the count that it runs at unless others are named; 0 if its counts rise
+    uint32_t own_fish;   // its default count, or 0 if the sweep chooses counts
 } Workload;
 
-extern const Workload WORKLOADS[]; // the plain ones first, and last one that has no name
+extern const Workload WORKLOADS[]; // the default ones come first, and the last has no name
 
-// NULL if there is none.
+// Returns NULL if no workload has that name.
 const Workload *workload_find(const char *name);
 
-// `origin.name` is one of WORKLOADS, or else a built-in scene, a scene file or a checkpoint. After
+// `load.name` is one of WORKLOADS, or else a built-in scene, a scene file or a checkpoint. After
 // "scene:" it is always one of the last three. Call workload_close even after a failure.
 bool workload_open(Workload *workload, LoadOptions load, Location where, ShoalError *error);
 void workload_close(Workload *workload);
@@ -50,7 +50,7 @@ bool bench_case_create(BenchCase *bench_case, const Workload *workload, uint32_t
                        ShoalError *error);
 void bench_case_free(BenchCase *bench_case);
 
-// The scene alone, unbaked.
+// Returns the workload's scene with `count` fish, not yet baked. The caller frees it.
 Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *error);
 
 #endif

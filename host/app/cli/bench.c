@@ -118,7 +118,7 @@ static bool open_workloads(Workloads *workloads, const Options *options, ShoalEr
         ok = add_workload(workloads, options->operands[i], options->operand_locations[i], options,
                           error);
     }
-    for (size_t i = 0; ok && options->operand_count == 0 && WORKLOADS[i].is_plain; i++) {
+    for (size_t i = 0; ok && options->operand_count == 0 && WORKLOADS[i].is_default; i++) {
         ok = (options_has(options, OPTION_QUICK) && !WORKLOADS[i].is_live) ||
              add_workload(workloads, WORKLOADS[i].name, argument_location(1), options, error);
     }
@@ -132,14 +132,14 @@ static void close_workloads(Workloads *workloads) {
 }
 
 // Whether a run takes the usual workloads at their usual counts, and so ends in a summary.
-static bool is_plain(const Options *options) {
+static bool is_default(const Options *options) {
     return options->operand_count == 0 && options->counts.count == 0 &&
            !options_has(options, OPTION_TARGETS);
 }
 
 // What in the command line would make a score unlike other people's, or NULL.
 static const char *why_no_score(const Options *options) {
-    if (!is_plain(options)) {
+    if (!is_default(options)) {
         return "it takes the usual workloads and counts";
     }
     if (options->backend == BACKEND_CPU) {
@@ -227,7 +227,7 @@ static void print_beginning(Bench *bench, const Options *options) {
     if (options_has(options, OPTION_VERBOSE)) {
         table_print_verbose_head(stdout, bench->report);
         bench->show = table_print_verbose_result;
-    } else if (!is_plain(options)) {
+    } else if (!is_default(options)) {
         table_print_head(stdout);
         bench->show = table_print_result;
     }
@@ -239,7 +239,7 @@ static void print_ending(const Bench *bench, const Options *options) {
     table_print_checks(stdout, bench->report);
     const char *why = bench->backends[BACKEND_GPU] ? "its workloads do not fit in memory here"
                                                    : "it needs an OpenGL device";
-    if (is_plain(options)) {
+    if (is_default(options)) {
         table_print_summary(stdout, bench->report,
                             why_no_score(options) ? why_no_score(options) : why);
     } else {
@@ -249,7 +249,7 @@ static void print_ending(const Bench *bench, const Options *options) {
 
 // While no results show, says on standard error what is being timed.
 static void announce(const Bench *bench, const Options *options, const char *name) {
-    if (!bench->show && is_plain(options) && os_is_terminal(stderr)) {
+    if (!bench->show && is_default(options) && os_is_terminal(stderr)) {
         fprintf(stderr, "Timing %s...\n", name);
     }
 }
