@@ -278,7 +278,7 @@ TEST(silver_fish_are_as_bright_from_afar) {
 
 // What a school of fish that are 2 pixels long adds to black water, when all are rolled by an
 // angle.
-static double light_of_leaning_school(double degrees) {
+static double light_of_leaning_school(double degrees, Quality quality) {
     Trial trial =
         trial_of("[world]\n size = 120 120 8\n [camera]\n mode = side\n [sun]\n elevation = 90\n"
                  "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n visibility = 1000\n"
@@ -289,7 +289,7 @@ static double light_of_leaning_school(double degrees) {
         trial.state.fish[i].body.orientation =
             (float4){(float)turn.v.x, (float)turn.v.y, (float)turn.v.z, (float)turn.w};
     }
-    Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
+    Sitting sitting = sitting_of(trial, quality);
     const Picture *picture = sitting_draw(&sitting, (Frame){0});
     assert_int_equal(picture->lods[LOD_SPLAT], 1000);
     double light = total_light(picture, 0);
@@ -299,22 +299,30 @@ static double light_of_leaning_school(double degrees) {
 }
 
 TEST(the_smallest_fish_flash_when_their_flanks_lean_toward_the_light) {
-    assert_at_least(light_of_leaning_school(-25), 2 * light_of_leaning_school(15));
+    for (Quality quality = QUALITY_LOW; quality <= QUALITY_MEDIUM; quality++) {
+        assert_at_least(light_of_leaning_school(-25, quality),
+                        2 * light_of_leaning_school(15, quality));
+    }
 }
 
 enum { SQUARES = 12 };
 
-// The green in squares along a calm ribbon of such fish, too thin to shade itself.
-static void measure_calm_school(double variation, double sums[SQUARES]) {
+typedef struct {
+    const char *sun;
+    int count;
+} Ribbon;
+
+// Sums the green in each of a row of squares along a calm ribbon of such fish.
+static void measure_ribbon(Ribbon ribbon, double variation, Quality quality, double sums[SQUARES]) {
     Sitting sitting = sitting_of(
-        trial_of("[world]\n size = 120 120 8\n [camera]\n mode = side\n [sun]\n azimuth = 0\n"
+        trial_of("[world]\n size = 120 120 8\n [camera]\n mode = side\n [sun]\n %s\n"
                  "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n shafts = 0\n"
-                 "visibility = 600\n depth = 100\n [species a]\n count = 1500\n length = 1\n"
+                 "visibility = 600\n depth = 100\n [species a]\n count = %d\n length = 1\n"
                  "heading = 1 0 0\n spawn_size = 120 10 7\n variation = %g",
-                 variation),
-        QUALITY_MEDIUM);
+                 ribbon.sun, ribbon.count, variation),
+        quality);
     const Picture *picture = sitting_draw(&sitting, (Frame){0});
-    assert_int_equal(picture->lods[LOD_SPLAT], 1500);
+    assert_int_equal(picture->lods[LOD_SPLAT], ribbon.count);
     for (int square = 0; square < SQUARES; square++) {
         sums[square] = 0;
         for (int i = 0; i < 16 * 16; i++) {
@@ -325,19 +333,33 @@ static void measure_calm_school(double variation, double sums[SQUARES]) {
     sitting_free(&sitting);
 }
 
-// With no variation the same fish stand in the same places, and do not roll.
-TEST(flashes_cross_a_calm_school_in_bands) {
-    double rolling[SQUARES];
-    double still[SQUARES];
-    measure_calm_school(0.1, rolling);
-    measure_calm_school(0, still);
+static double most_over_least(const double values[SQUARES]) {
     double least = HUGE_VAL;
     double most = 0;
     for (int square = 0; square < SQUARES; square++) {
-        least = fmin(least, rolling[square] / still[square]);
-        most = fmax(most, rolling[square] / still[square]);
+        least = fmin(least, values[square]);
+        most = fmax(most, values[square]);
     }
-    assert_at_least(most / least, 1.5);
+    return most / least;
+}
+
+// Some squares are brighter only because more fish were spawned in them. So each is also compared
+// with itself under no variation, where the same fish stand in the same places and do not roll.
+TEST(flashes_cross_a_calm_school_in_bands) {
+    const Ribbon ribbons[] = {{"elevation = 90", 4000}, {"azimuth = 0", 1500}};
+    for (Quality quality = QUALITY_LOW; quality <= QUALITY_MEDIUM; quality++) {
+        for (size_t i = 0; i < COUNT_OF(ribbons); i++) {
+            double rolling[SQUARES];
+            double still[SQUARES];
+            measure_ribbon(ribbons[i], 0.1, quality, rolling);
+            measure_ribbon(ribbons[i], 0, quality, still);
+            assert_at_least(most_over_least(rolling), 1.5);
+            for (int square = 0; square < SQUARES; square++) {
+                rolling[square] /= still[square];
+            }
+            assert_at_least(most_over_least(rolling), 1.5);
+        }
+    }
 }
 
 TEST(low_quality_smooths_outlines) {
