@@ -8,6 +8,9 @@ To try it on a recording whose answer is known:
     shoal run tank.ini --set fish.separation_radius=0.35 --set fish.turn_noise=14 --set world.seed=7 \\
         --steps 3000 --every 10 --out tracks.csv
     python3 fit_tracks.py tank.ini tracks.csv
+
+That finds both keys to within 15%. Weak noise is fitted less well: from a first guess of 2, a
+`turn_noise` of 4 comes out as 5.8.
 """
 
 import argparse

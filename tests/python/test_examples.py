@@ -17,15 +17,20 @@ def test_the_sweep_finds_couzins_four_states(python, tmp_path):
     assert (tmp_path / "couzin.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_informed_fish_lead_the_others(python):
-    rows = python(EXAMPLES / "own_rule.py").splitlines()[1:]
-    east = {int(informed): float(cosine) for informed, cosine in map(str.split, rows)}
-    assert east[0] < 0.5 and east[50] > 0.9
+@pytest.mark.parametrize("meander", [0, pytest.param(1, marks=pytest.mark.xfail(
+    strict=True, reason="meander outweighs a few leaders: see 'Natural schools' in docs/scenes.md"))])
+def test_informed_fish_lead_the_others(python, meander):
+    rows = python(EXAMPLES / "own_rule.py").splitlines()[2:]
+    east = {int(informed): float(cosines[meander]) for informed, *cosines in map(str.split, rows)}
+    assert east[0] < 0.5 and east[20] > 0.9
 
 
-def test_the_fit_finds_the_keys_that_made_a_recording(python):
-    tank = EXAMPLES / "tank.ini"
-    truth = {"fish.separation_radius": 0.35, "fish.turn_noise": 14}
+@pytest.mark.parametrize("guess, noise", [(8, 14), pytest.param(2, 4, marks=pytest.mark.xfail(
+    strict=True, reason="the fit overestimates weak noise: see fit_tracks.py"))])
+def test_the_fit_finds_the_keys_that_made_a_recording(python, tmp_path, guess, noise):
+    tank = tmp_path / "tank.ini"
+    tank.write_text((EXAMPLES / "tank.ini").read_text().replace("turn_noise = 8", f"turn_noise = {guess}"))
+    truth = {"fish.separation_radius": 0.35, "fish.turn_noise": noise}
     settings = [word for key, value in truth.items() for word in ("--set", f"{key}={value}")]
     python("-m", "shoal", "run", tank, *settings, "--set", "world.seed=7", "--backend", "cpu",
            "--threads", 1, "--steps", 3000, "--every", 10, "--out", "tracks.csv")

@@ -48,7 +48,7 @@ TEST(a_hunted_school_stays_together) {
     assert_at_most(hunted(1, "reynolds", 3000, 0.2).mean, 0.4);
 }
 
-TEST(so_does_one_of_few_fish_of_small_ones_or_of_large_ones) {
+TEST(a_hunted_school_of_few_small_or_large_fish_stays_together) {
     for (int seed = 1; seed <= SEEDS; seed++) {
         assert_at_least(hunted(seed, "natural", 100, 0.2).mean, 0.7);
         assert_at_least(hunted(seed, "natural", 1000, 0.05).mean, 0.7);
@@ -56,13 +56,13 @@ TEST(so_does_one_of_few_fish_of_small_ones_or_of_large_ones) {
     }
 }
 
-// The school's farthest reach from its centroid, over that of a ball of as many fish.
-static double mean_stretch(int seed, const char *keys) {
+// The distance from a calm school's centroid to its farthest fish, averaged over 30 seconds.
+static double mean_reach(int seed, int count, double spawn_radius, const char *keys) {
     Trial trial =
         trial_of("[world]\n seed = %d\n size = 200 60 200\n [species a]\n model = natural\n"
-                 "count = 14000\n spawn_radius = 4\n heading = 1 0 0\n %s",
-                 seed, keys);
-    double stretch = 0;
+                 "count = %d\n spawn_radius = %g\n heading = 1 0 0\n %s",
+                 seed, count, spawn_radius, keys);
+    double mean = 0;
     trial_run(&trial, 10 * SECOND);
     for (int sample = 0; sample < 10; sample++) {
         trial_run(&trial, 3 * SECOND);
@@ -71,16 +71,35 @@ static double mean_stretch(int seed, const char *keys) {
         for (uint32_t i = 0; i < trial.state.count; i++) {
             reach = fmax(reach, vec_length(vec_sub(position_of(&trial, i), middle)));
         }
-        stretch += reach / 4 / 10;
+        mean += reach / 10;
     }
     trial_free(&trial);
-    return stretch;
+    return mean;
 }
 
+// A school without meander stays a ball. One with it should reach this many times as far.
+static const double LEAST_STRETCH = 1.3;
+
 TEST(a_large_calm_school_does_not_stay_a_ball) {
-    double ball = mean_stretch(1, "meander = 0");
-    for (int seed = 1; seed < SEEDS; seed++) {
-        assert_at_least(mean_stretch(seed, "") / ball, 1.3);
+    double ball = mean_reach(1, 14000, 4, "meander = 0");
+    for (int seed = 1; seed <= SEEDS; seed++) {
+        assert_at_least(mean_reach(seed, 14000, 4, "") / ball, LEAST_STRETCH);
+    }
+}
+
+TEST(a_calm_school_does_not_stay_a_ball_except_for_one_known_seed) {
+    enum { FAILING_SEED = 2 };
+    double ball = mean_reach(1, 6000, 3, "meander = 0");
+    for (int seed = 1; seed <= SEEDS; seed++) {
+        double stretch = mean_reach(seed, 6000, 3, "") / ball;
+        if (seed != FAILING_SEED) {
+            assert_at_least(stretch, LEAST_STRETCH);
+        } else if (!(stretch < LEAST_STRETCH)) {
+            fail_at(__FILE__, __LINE__,
+                    "Seed %d was a known failure, and now stretches by %g. Remove the exception, "
+                    "and measure the limit under \"Natural schools\" in docs/scenes.md again.",
+                    seed, stretch);
+        }
     }
 }
 
