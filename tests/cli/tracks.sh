@@ -11,16 +11,40 @@ close() {
         fail "$2 differs from $1"
 }
 
-printf '[world]\nsize = 6 4 6\nwalls = wrap\ncurrent = 0.2 0 0\n[species sardine]\nmodel = reynolds\ncount = 150\nflees = tuna
-[species tuna]\nmodel = reynolds\ncount = 3\nlength = 0.6\nhunts = sardine\n[render]\nquality = low\n' >sea.ini
+printf '[world]\nsize = 6 4 6\nwalls = wrap\ncurrent = 0.2 0 0\n[species sardine]\ncount = 150\nflees = tuna
+[species tuna]\ncount = 3\nlength = 0.6\nhunts = sardine\n[render]\nquality = low\n' >sea.ini
 "$SHOAL" run sea.ini --backend cpu --steps 32 --every 1 --out fish.csv --stats ran.csv
 "$SHOAL" stats fish.csv sea.ini --out measured.csv
 close ran.csv measured.csv
 
-# Without velocities, each comes from the row before.
-cut -d, -f1-7,21 fish.csv | "$SHOAL" stats /dev/stdin sea.ini | sed 2,3d >derived.csv
+# Without velocities, each comes from the row before. That is the exported velocity, unless a tuna's body
+# has shoved the fish aside: a shove moves a fish without changing its velocity.
+cut -d, -f1-7,21 fish.csv >positions.csv
+"$SHOAL" run sea.ini --backend cpu --replay positions.csv --steps 32 --every 1 --out derived.csv
+same "the fish that are replayed" "$(cut -d, -f1,3 derived.csv)" "$(cut -d, -f1,3 fish.csv)"
+paste -d, fish.csv derived.csv | awk -F, '
+    function wrapped(way, size) { return way - size * int(way / size + (way < 0 ? -0.5 : 0.5)) }
+    # A shove points away from a tuna, and ends within 0.48 m of its middle: see "Dodging" in docs/model.md.
+    function is_shove(dx, dy, dz,    id, at, x, y, z) {
+        for (id = 150; id < 153; id++) {
+            split(tuna[$1, id], at)
+            x = wrapped($5 - at[5], 6); y = wrapped($6 - at[6], 4); z = wrapped($7 - at[7], 6)
+            if (x ^ 2 + y ^ 2 + z ^ 2 < 0.48 ^ 2 && x * dx + y * dy + z * dz > 0) return $4 == "sardine"
+        }
+    }
+    NR == FNR { if ($4 == "tuna") tuna[$1, $3] = $0; next }
+    FNR > 1 && $1 > 0 {
+        dx = $29 - $8; dy = $30 - $9; dz = $31 - $10
+        if (dx ^ 2 + dy ^ 2 + dz ^ 2 < 4e-6) next
+        if (is_shove(dx, dy, dz)) shoves++; else { print; wrong++ }
+    }
+    END { exit wrong || !shoves }' fish.csv - || fail "velocities differ by more than shoves, or there is no shove"
+
+# So without dodging, the positions alone give the same statistics.
+"$SHOAL" run sea.ini --backend cpu --set sardine.dodge=0 --steps 32 --every 1 --out unshoved.csv --stats ran.csv
+cut -d, -f1-7,21 unshoved.csv | "$SHOAL" stats /dev/stdin sea.ini | sed 2,3d >measured.csv
 sed 2,3d ran.csv >later.csv
-close later.csv derived.csv
+close later.csv measured.csv
 
 # A film with two frames in each step has a moment for each frame.
 "$SHOAL" run sea.ini --backend cpu --set world.frame_rate=120 --frames 1:9 --out fast.csv
