@@ -22,8 +22,8 @@ set(on_softpipe ${mesa} GALLIUM_DRIVER=softpipe
   MESA_GL_VERSION_OVERRIDE=4.3 MESA_GLSL_VERSION_OVERRIDE=430)
 
 # Adds a command once for each place named after ON, each time with a folder of its own.
-# scripts/test leaves out what is LONG or EXHAUSTIVE, and CI what is EXHAUSTIVE: tests repeated on
-# another backend or driver, and long runs that can hardly change unless a pinned checksum does.
+# scripts/test leaves out what is LONG or EXHAUSTIVE. CI leaves out only what is EXHAUSTIVE: mostly
+# tests that are repeated on a second backend or driver.
 function(shoal_test name)
   cmake_parse_arguments(ARG "LONG;EXHAUSTIVE" "" "ON;COMMAND" ${ARGN})
   foreach(place IN LISTS ARG_ON)
@@ -113,7 +113,7 @@ shoal_test(sim.motion ON llvmpipe LONG COMMAND test_motion)
 shoal_unit_test(sim orient ON cpu llvmpipe)
 shoal_unit_test(sim rules ON cpu llvmpipe reference)
 shoal_unit_test(sim schooling ON cpu LONG)
-shoal_unit_test(sim natural_schools ON cpu EXHAUSTIVE)
+shoal_unit_test(sim natural_schools ON one_thread LONG)
 shoal_unit_test(sim underflow ON cpu LONG)
 target_sources(test_underflow PRIVATE $<TARGET_PROPERTY:shoal_portable,SOURCES>)
 target_compile_definitions(test_underflow PRIVATE LANES_NAME=portable)
@@ -127,8 +127,8 @@ shoal_unit_test(api emitters ON cpu)
 shoal_test(api.emitters ON llvmpipe LONG COMMAND test_emitters)
 shoal_unit_test(sim properties ON cpu)
 shoal_test(sim.properties ON llvmpipe LONG COMMAND test_properties "random*")
-shoal_unit_test(sim endurance ON one_thread EXHAUSTIVE)
-shoal_unit_test(sim sea ON cpu EXHAUSTIVE)
+shoal_unit_test(sim endurance ON one_thread LONG)
+shoal_unit_test(sim sea ON one_thread LONG)
 shoal_unit_test(sim stats ON cpu)
 shoal_unit_test(sim verify ON cpu llvmpipe)
 shoal_test(cli.commands ON cpu COMMAND "${cli}/commands.sh")
@@ -253,6 +253,9 @@ if(SHOAL_GL AND PROJECT_IS_TOP_LEVEL AND NOT SHOAL_SANITIZE AND NOT CMAKE_CROSSC
   shoal_test(python.package ON llvmpipe COMMAND ${pytest} "${python}" -m "not examples and not pip and not every_key")
   shoal_test(python.every_key ON cpu COMMAND ${pytest} "${python}" -m every_key -k "not looks")
   shoal_test(python.every_key ON llvmpipe EXHAUSTIVE COMMAND ${pytest} "${python}" -m every_key)
+  set(pictures "${CMAKE_CURRENT_SOURCE_DIR}/render/test_pictures.py")
+  shoal_test(render.pictures ON llvmpipe COMMAND ${pytest} "${pictures}")
+  shoal_test(render.pictures ON zink LONG COMMAND ${pytest} "${pictures}" -k looks_like)
   shoal_test(film.shots ON llvmpipe LONG COMMAND ${pytest} "${CMAKE_CURRENT_SOURCE_DIR}/film")
   shoal_test(python.examples ON llvmpipe LONG COMMAND ${pytest} "${python}" -m examples)
   shoal_test(python.pip ON cpu LONG COMMAND ${pytest} "${python}" -m pip)
