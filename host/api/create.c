@@ -3,7 +3,7 @@
 
 #include "base/os/os.h"
 #include "io/load.h"
-#include "scene/value.h"
+#include "scene/keys.h"
 
 #include <math.h>
 #include <omp.h>

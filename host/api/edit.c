@@ -5,10 +5,9 @@
 #include "scene/builder.h"
 #include "scene/edit/edit.h"
 #include "scene/files/resource.h"
+#include "scene/keys.h"
 #include "scene/save.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
-#include "scene/warnings.h"
 #include "sim/migrate.h"
 
 #include <stdio.h>

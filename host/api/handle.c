@@ -4,7 +4,7 @@
 #include "base/os/os.h"
 #include "base/output.h"
 #include "io/load.h"
-#include "io/tracks/replay.h"
+#include "io/tracks/recording.h"
 #include "scene/files/bake.h"
 #include "sim/gpu/gpu.h"
 

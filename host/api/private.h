@@ -4,7 +4,7 @@
 
 #include "api/handle.h"
 #include "gl/headless.h"
-#include "mesh/memory.h"
+#include "mesh/load.h"
 #include "scene/edit/edit.h"
 
 // A borrowed device is not freed, and only the world's own context is made current.

@@ -1,6 +1,6 @@
 #include "mesh/camera_track.h"
 
-#include "mesh/read/transform.h"
+#include "mesh/transform.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,10 +2,7 @@
 
 #include "base/cache.h"
 #include "base/hash.h"
-#include "mesh/bake/distance.h"
-#include "mesh/bake/inside.h"
-#include "mesh/bake/lower.h"
-#include "mesh/bake/repair.h"
+#include "mesh/bake/lattice.h"
 
 #include <stdio.h>
 #include <stdlib.h>

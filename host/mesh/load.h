@@ -1,9 +1,38 @@
-// Triangle meshes from users' files.
+// Triangle meshes from the user's files, or from a program's memory.
 #ifndef SHOAL_MESH_LOAD_H
 #define SHOAL_MESH_LOAD_H
 
 #include "base/path.h"
-#include "mesh/memory.h"
+#include "mesh/mesh.h"
+
+#include <string.h>
+
+// ---- Meshes in memory ----
+
+#define MEMORY_PREFIX "memory:"
+
+static inline bool is_in_memory(const char *path) {
+    return strncmp(path, MEMORY_PREFIX, strlen(MEMORY_PREFIX)) == 0;
+}
+
+// A list; NULL is an empty one.
+typedef struct MemoryMesh {
+    struct MemoryMesh *next;
+    TriangleMesh mesh;
+    char name[];
+} MemoryMesh;
+
+// Checks and copies `mesh`. No other may have the name.
+bool memory_meshes_add(MemoryMesh **list, const char *name, const ShoalMesh *mesh, Location where,
+                       ShoalError *error);
+
+// NULL if none has the name.
+const TriangleMesh *memory_meshes_find(const MemoryMesh *list, const char *name);
+
+// With NULL for a name, removes all.
+void memory_meshes_remove(MemoryMesh **list, const char *name);
+
+// ---- Loading ----
 
 typedef struct {
     const char *path;

@@ -4,8 +4,8 @@
 #include "base/os/os.h"
 #include "base/text.h"
 #include "scene/files/resource.h"
+#include "scene/keys.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -96,4 +96,13 @@ bool model_defaults_fill(Scene *scene, SceneSpecies *species, ShoalError *error)
 // Sets `model` in each species of a draft that has none.
 void scene_assume_model(Scene *scene, Steers model);
 
+// ---- warnings.c: keys that are valid, but contradict each other or do nothing ----
+
+// Of a scene as it was loaded, whose keys still have their places.
+void scene_warn(const Scene *scene, WarningHandler on_warning);
+
+// The same for one key that has just been set.
+void scene_warn_of_key(const Scene *scene, const Section *section, const Key *key,
+                       WarningHandler on_warning);
+
 #endif

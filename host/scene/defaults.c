@@ -1,11 +1,11 @@
 // The defaults of keys that the user has not set, where they depend on other keys.
 #include "base/os/os.h"
 #include "base/text.h"
-#include "mesh/memory.h"
+#include "mesh/load.h"
 #include "scene/builder.h"
+#include "scene/keys.h"
 #include "scene/path.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "scene/builder.h"
 #include "scene/files/resource.h"
+#include "scene/keys.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "scene/timeline.h"
 
-#include "scene/value.h"
+#include "scene/keys.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "scene/value.h"
+#include "scene/keys.h"
 
 #include "base/text.h"
 

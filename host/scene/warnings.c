@@ -1,6 +1,5 @@
-#include "scene/warnings.h"
-
 #include "scene/builder.h"
+
 #include "scene/timeline.h"
 
 typedef struct {

@@ -6,8 +6,8 @@
 #include "scene/builder.h"
 #include "scene/edit/edit.h"
 #include "scene/files/bake.h"
+#include "scene/keys.h"
 #include "scene/save.h"
-#include "scene/value.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
-#include "scene/warnings.h"
+#include "scene/builder.h"
 
 #include <string.h>
 

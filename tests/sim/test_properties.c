@@ -2,9 +2,9 @@
 // SHOAL_TEST_SEEDS=FIRST:COUNT tries more of them.
 #include "base/text.h"
 #include "scene/files/bake.h"
+#include "scene/keys.h"
 #include "scene/save.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 #include "sim/analysis/verify.h"
 #include "sim/spawn.h"
 #include "support.h"

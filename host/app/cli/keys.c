@@ -1,5 +1,5 @@
+#include "scene/keys.h"
 #include "app/cli/commands.h"
-#include "scene/value.h"
 
 #include <string.h>
 

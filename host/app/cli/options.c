@@ -1,7 +1,7 @@
 #include "app/cli/options.h"
 
 #include "base/text.h"
-#include "scene/value.h"
+#include "scene/keys.h"
 
 #include <stdlib.h>
 #include <string.h>

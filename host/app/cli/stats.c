@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"
 #include "io/load.h"
-#include "io/tracks/statistics.h"
+#include "io/tracks/recording.h"
 
 #include <string.h>
 

@@ -1,9 +1,93 @@
 #include "io/tracks/columns.h"
 
-#include "io/tracks/suspects.h"
-#include "io/tracks/units.h"
+#include "base/text.h"
+#include "sim/model/exact.h"
 
 #include <string.h>
+
+// ---- Units ----
+
+typedef struct {
+    const char *name;
+    double factor; // 0 for pixels
+} Unit;
+
+// clang-format off
+static const Unit TIMES[] = {
+    {"s", 1}, {"sec", 1}, {"secs", 1}, {"seconds", 1}, {"ms", 1e-3}, {"msec", 1e-3}, {"milliseconds", 1e-3},
+    {"us", 1e-6}, {"\xC2\xB5s", 1e-6}, {"\xCE\xBCs", 1e-6}, {"ns", 1e-9},
+    {"min", 60}, {"minutes", 60}, {"h", 3600}, {"hours", 3600}, {NULL, 0}};
+static const Unit LENGTHS[] = {
+    {"m", 1}, {"meters", 1}, {"metres", 1}, {"km", 1e3}, {"dm", 0.1}, {"cm", 1e-2}, {"mm", 1e-3},
+    {"um", 1e-6}, {"\xC2\xB5m", 1e-6}, {"\xCE\xBCm", 1e-6}, {"micron", 1e-6}, {"microns", 1e-6},
+    {"in", 0.0254}, {"inch", 0.0254}, {"inches", 0.0254}, {"ft", 0.3048}, {"feet", 0.3048},
+    {"px", 0}, {"pix", 0}, {"pixel", 0}, {"pixels", 0}, {NULL, 0}};
+static const Unit ANGLES[] = {
+    {"deg", 1}, {"degrees", 1}, {"\xC2\xB0", 1}, {"rad", 1 / RADIANS_PER_DEGREE}, {NULL, 0}};
+// clang-format on
+
+static const char *const PER_SECOND[] = {"/s", "/sec", " s-1", " s^-1", "_per_s", "_s", "ps"};
+
+Quantity quantity_of(StateColumn column) {
+    static const Quantity QUANTITIES[COLUMN_KINDS] = {
+        [COLUMN_TIME] = QUANTITY_TIME, [COLUMN_LENGTH] = QUANTITY_LENGTH,
+        [COLUMN_X] = QUANTITY_LENGTH,  [COLUMN_Y] = QUANTITY_LENGTH,
+        [COLUMN_Z] = QUANTITY_LENGTH,  [COLUMN_VX] = QUANTITY_SPEED,
+        [COLUMN_VY] = QUANTITY_SPEED,  [COLUMN_VZ] = QUANTITY_SPEED,
+        [COLUMN_WX] = QUANTITY_SPIN,   [COLUMN_WY] = QUANTITY_SPIN,
+        [COLUMN_WZ] = QUANTITY_SPIN};
+    return QUANTITIES[column];
+}
+
+static const Unit *find_among(const Unit *units, const char *text, const char *ending) {
+    for (const Unit *unit = units; unit->name; unit++) {
+        char name[32];
+        snprintf(name, sizeof name, "%s%s", unit->name, ending);
+        if (text_same(name, text)) {
+            return unit;
+        }
+    }
+    return NULL;
+}
+
+static const Unit *find_unit(const char *text, Quantity quantity) {
+    if (quantity == QUANTITY_TIME || quantity == QUANTITY_LENGTH) {
+        return find_among(quantity == QUANTITY_TIME ? TIMES : LENGTHS, text, "");
+    }
+    const Unit *unit = NULL;
+    for (size_t i = 0; quantity != QUANTITY_NONE && !unit && i < COUNT_OF(PER_SECOND); i++) {
+        unit = find_among(quantity == QUANTITY_SPEED ? LENGTHS : ANGLES, text, PER_SECOND[i]);
+    }
+    return unit;
+}
+
+ColumnHeader column_header_parse(const char *field, Quantity quantity) {
+    ColumnHeader header = {.factor = 1};
+    snprintf(header.name, sizeof header.name, "%s", field);
+    size_t length = strlen(header.name);
+    const Unit *unit = NULL;
+    char *cut = strpbrk(header.name, "([");
+    if (cut && strchr(")]", header.name[length - 1])) {
+        header.name[length - 1] = '\0';
+        unit = find_unit(text_trim(cut + 1), quantity);
+        header.unit = quantity == QUANTITY_NONE ? UNIT_ABSENT : UNIT_UNKNOWN;
+    } else {
+        for (cut = strpbrk(header.name, "_ "); cut && !(unit = find_unit(cut + 1, quantity));) {
+            cut = strpbrk(cut + 1, "_ ");
+        }
+    }
+    if (cut) {
+        *cut = '\0';
+        text_trim(header.name);
+    }
+    if (unit) {
+        header.unit = unit->factor > 0 ? UNIT_KNOWN : UNIT_PIXELS;
+        header.factor = unit->factor;
+    }
+    return header;
+}
+
+// ---- Columns ----
 
 // As scripts and trackers call a step.
 static const char FRAME[] = "frame";
@@ -65,7 +149,7 @@ static const char *default_name(const Wanted *wanted, StateColumn column) {
                            ? wanted->names[column - COLUMN_VX + COLUMN_X]
                            : NULL;
     for (StateColumn other = COLUMN_X; axis && other <= COLUMN_Z; other++) {
-        if (text_same(heading_parse(axis, QUANTITY_LENGTH).name, COLUMN_NAMES[other])) {
+        if (text_same(column_header_parse(axis, QUANTITY_LENGTH).name, COLUMN_NAMES[other])) {
             return COLUMN_NAMES[other - COLUMN_X + COLUMN_VX];
         }
     }
@@ -84,11 +168,11 @@ static int fit_of(const Wanted *wanted, StateColumn column, const char *field) {
     if (!*name || text_same(field, name)) {
         return *name ? 3 : 0;
     }
-    Heading heading = heading_parse(field, quantity_of(column));
-    if (text_same(heading.name, name)) {
+    ColumnHeader header = column_header_parse(field, quantity_of(column));
+    if (text_same(header.name, name)) {
         return 2;
     }
-    return !given && column == COLUMN_STEP && text_same(heading.name, FRAME);
+    return !given && column == COLUMN_STEP && text_same(header.name, FRAME);
 }
 
 // The fields that fit best. The first three are kept, and NO_COLUMN stands for any that is lacking.
@@ -177,21 +261,21 @@ static bool find_factor(TrackColumns *columns, StateColumn column, const CsvRead
                         double scale, bool *uses_scale, ShoalError *error) {
     const char *field = csv->fields[columns->places[column]];
     Quantity quantity = quantity_of(column);
-    Heading heading = heading_parse(field, quantity);
+    ColumnHeader header = column_header_parse(field, quantity);
     bool is_position = column >= COLUMN_X && column <= COLUMN_Z;
     bool is_spatial = quantity == QUANTITY_LENGTH || quantity == QUANTITY_SPEED;
-    columns->factors[column] = heading.factor;
-    columns->time_has_unit |= column == COLUMN_TIME && heading.unit == UNIT_KNOWN;
-    if (heading.unit == UNIT_KNOWN || (heading.unit == UNIT_ABSENT && !is_spatial)) {
+    columns->factors[column] = header.factor;
+    columns->time_has_unit |= column == COLUMN_TIME && header.unit == UNIT_KNOWN;
+    if (header.unit == UNIT_KNOWN || (header.unit == UNIT_ABSENT && !is_spatial)) {
         return true;
     }
-    if (heading.unit == UNIT_ABSENT && column != COLUMN_X) {
+    if (header.unit == UNIT_ABSENT && column != COLUMN_X) {
         columns->factors[column] = columns->factors[COLUMN_X];
-    } else if (scale > 0 && (is_position || heading.unit == UNIT_PIXELS)) {
+    } else if (scale > 0 && (is_position || header.unit == UNIT_PIXELS)) {
         columns->factors[column] = scale;
         *uses_scale = true;
     } else if (is_position) {
-        return heading.unit == UNIT_ABSENT ||
+        return header.unit == UNIT_ABSENT ||
                REJECT(error, csv->text->where,
                       "how long is the unit of '%s'? Give that in meters, as in --scale 0.001",
                       field);

@@ -37,4 +37,75 @@ static inline bool track_has_moments(const TrackColumns *columns) {
 
 bool track_uses_field(const TrackColumns *columns, size_t field);
 
+// ---- The unit in a header, as in "x (cm)", "time [ms]" or "vx_mm_per_s" ----
+
+typedef enum {
+    QUANTITY_NONE,
+    QUANTITY_TIME,
+    QUANTITY_LENGTH,
+    QUANTITY_SPEED,
+    QUANTITY_SPIN
+} Quantity;
+
+Quantity quantity_of(StateColumn column);
+
+typedef enum { UNIT_ABSENT, UNIT_KNOWN, UNIT_PIXELS, UNIT_UNKNOWN } UnitKind;
+
+typedef struct {
+    char name[128]; // without the unit
+    UnitKind unit;
+    double factor; // to meters, seconds and degrees, if the unit is known
+} ColumnHeader;
+
+// Brackets at the end always hold a unit. After an underscore or a space, only a known one does.
+ColumnHeader column_header_parse(const char *field, Quantity quantity);
+
+// ---- guess.c ----
+// What a table seems to hold where its headers do not say. This decides no value: it only words
+// the messages, and keeps frames from being taken for more fish.
+
+// The row that looks most like a header so far. Start from a zeroed one.
+typedef struct {
+    size_t field_count;
+    long line;
+    char names[1024];
+    char option[1024]; // for --columns; empty if x or y is in doubt
+    bool is_like_idtracker;
+} HeaderGuess;
+
+void header_guess_offer(HeaderGuess *guess, const CsvReader *csv);
+
+// For a table in which no row names x and y. `names` are those that the options give.
+bool header_guess_reject(const HeaderGuess *guess, const CsvReader *csv,
+                         const char *const names[COLUMN_KINDS], ShoalError *error);
+
+// These reject a header whose rows are frames.
+bool check_not_deeplabcut(const CsvReader *csv, ShoalError *error);
+bool check_not_idtracker(const TrackColumns *columns, const CsvReader *csv, ShoalError *error);
+
+// The columns that are not used. Start from a zeroed one.
+typedef struct {
+    char names[512];
+    struct WatchedColumn {
+        char name[128]; // empty for none
+        size_t place;
+        uint64_t first; // a hash of its first value
+        bool has_changed, has_returned;
+    } moment, id; // those that are named as a step or a time is, and as an id is
+    bool has_rows;
+
+    // Where rows go by a time, a column that seems to count frames checks that it is one.
+    char time_name[128];
+    struct WatchedColumn counter;
+    double last_count, last_time; // of the row before; the count is NaN if there is none
+} UnusedColumns;
+
+// With the header as the row last read, and then with each row.
+void unused_columns_begin(UnusedColumns *unused, const TrackColumns *columns, const CsvReader *csv);
+bool unused_columns_check_row(UnusedColumns *unused, const CsvReader *csv, ShoalError *error);
+bool unused_columns_check_time(UnusedColumns *unused, const CsvReader *csv, double time,
+                               ShoalError *error);
+
+void unused_columns_warn(const UnusedColumns *unused, Location where, WarningHandler on_warning);
+
 #endif

@@ -289,7 +289,7 @@ bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error) {
     reader->failed = true;
     while (csv_read_row(reader->csv, error)) {
         *row = (TrackRow){.line = reader->csv->text->where.line};
-        if (!suspects_check_row(&reader->suspects, reader->csv, error) ||
+        if (!unused_columns_check_row(&reader->unused, reader->csv, error) ||
             !check_copies(reader, error) || !read_position(reader, row, error)) {
             return false;
         }
@@ -297,7 +297,7 @@ bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error) {
             continue;
         }
         reader->failed = !read_rest(reader, row, error) ||
-                         !suspects_check_time(&reader->suspects, reader->csv, row->time, error);
+                         !unused_columns_check_time(&reader->unused, reader->csv, row->time, error);
         reader->has_rows = true;
         return !reader->failed;
     }
@@ -309,7 +309,7 @@ bool track_reject_repeat(const TrackReader *reader, uint32_t id, Location where,
                          ShoalError *error) {
     char number[NAME_SIZE];
     snprintf(number, sizeof number, "%u", id);
-    const char *others = reader->suspects.names;
+    const char *others = reader->unused.names;
     bool has_moments = track_has_moments(&reader->columns);
     return REJECT(error, where, "id %s is already on line %ld; each fish needs its own%s%s%s",
                   reader->names ? reader->names[id] : number, earlier_line,
@@ -334,7 +334,7 @@ bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene
         !track_columns_find(&reader->columns, reader->csv, options, on_warning, error)) {
         return false;
     }
-    suspects_begin(&reader->suspects, &reader->columns, reader->csv);
+    unused_columns_begin(&reader->unused, &reader->columns, reader->csv);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #define SHOAL_IO_TRACKS_READER_H
 
 #include "base/hash.h"
-#include "io/tracks/suspects.h"
+#include "io/tracks/columns.h"
 
 #include <math.h>
 
@@ -26,7 +26,7 @@ typedef struct {
     uint32_t species_count;
     WarningHandler on_warning;
     TrackColumns columns;
-    Suspects suspects;
+    UnusedColumns unused;
     bool failed;
     bool has_rows, has_warned, has_times_in_step;
     double last_step, last_time; // of the row before, where there are no ids

@@ -1,6 +1,7 @@
 #include "io/tracks/recording.h"
 
 #include "base/os/os.h"
+#include "sim/model/tank.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -181,7 +182,7 @@ Recording *recording_read(const char *path, const Scene *scene, TrackOptions opt
     ok = ok && read_rows(recording, &reader, error) && number_moments(recording, error) &&
          gather_tracks(recording, &reader, error);
     if (ok) {
-        suspects_warn(&reader.suspects, (Location){path, 0}, on_warning);
+        unused_columns_warn(&reader.unused, (Location){path, 0}, on_warning);
     }
     if (reader.species_count > 0) {
         memcpy(recording->names, reader.species, sizeof recording->names);
@@ -202,4 +203,53 @@ void recording_free(Recording *recording) {
         free(recording->run_starts);
     }
     free(recording);
+}
+
+// ---- Statistics ----
+
+static int by_moment_and_id(const void *a, const void *b) {
+    const Sample *left = a;
+    const Sample *right = b;
+    return left->moment != right->moment ? compare_ids(&left->moment, &right->moment)
+                                         : compare_ids(&left->id, &right->id);
+}
+
+// Returns the first sample after the moment's.
+static const Sample *gather(State *state, Tank tank, uint32_t moment, const Sample *sample,
+                            const Sample *end) {
+    state->count = 0;
+    for (; sample < end && sample->moment == moment; sample++) {
+        if (!sample_is_gap(sample)) {
+            state->fish[state->count++] =
+                (Fish){{tank_inside(tank, sample->position), sample->id, sample->velocity,
+                        sample->knows_velocity ? 0 : FLAGS_NO_VELOCITY},
+                       .behavior.alarm = sample->alarm,
+                       .species = sample->species};
+        }
+    }
+    return sample;
+}
+
+bool recording_write_stats(Recording *recording, Scene *scene, Output *output, ShoalError *error) {
+    Sample *samples = recording->samples;
+    qsort(samples, recording->count, sizeof *samples, by_moment_and_id);
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < recording->moment_count; i++) {
+        most = recording->moments[i].rows > most ? recording->moments[i].rows : most;
+    }
+    State state = {0};
+    bool ok = state_allocate(&state, most, error);
+    const Sample *next = samples;
+    for (uint32_t i = 0; ok && i < recording->moment_count; i++) {
+        RecordedMoment moment = recording->moments[i];
+        next = gather(&state, tank_of(scene), i, next, samples + recording->count);
+        double time = recording->has_time ? moment.time : moment.step * scene->world.time_step;
+        state.step = recording->has_step ? moment.step : i;
+        // Timed radii go by the time.
+        scene->time_offset = time - state.step * scene->world.time_step;
+        ok = stats_csv_write(output->file, scene, &state, time, recording->counts, error) &&
+             output_check(output, error) && (!os_was_interrupted() || FAIL(error, "interrupted"));
+    }
+    state_free(&state);
+    return ok;
 }

@@ -1,9 +1,11 @@
-// All moments of a state CSV or a track file, in memory.
+// All moments of a state CSV or a track file in memory, to measure or to replay.
 #ifndef SHOAL_IO_TRACKS_RECORDING_H
 #define SHOAL_IO_TRACKS_RECORDING_H
 
+#include "base/output.h"
 #include "io/tracks/continuity.h"
 #include "io/tracks/reader.h"
+#include "sim/model/model.h"
 
 // A row, in meters and seconds.
 typedef struct {
@@ -64,5 +66,22 @@ static inline bool sample_is_gap(const Sample *sample) {
 
 // What carries a species along at a time.
 Point drift_at(const Scene *scene, uint32_t species, double time);
+
+// The rows of every moment. It reorders the samples and moves the scene's time,
+// so neither is of use afterward.
+bool recording_write_stats(Recording *recording, Scene *scene, Output *output, ShoalError *error);
+
+// ---- replay.c: a recording in place of the simulation ----
+
+// Fills a zeroed state with the recording's fish, as of its first moment. Unless it `holds_all`, a
+// state of many ids holds only those of the near future, and seeking changes them.
+bool replay_start(Recording *recording, const Scene *scene, bool holds_all, State *state,
+                  ShoalError *error);
+
+// Puts the fish where the recording has them at `state->step`, which is one step on or the first.
+// Their bodies follow from where they were a step before, or with no model start afresh. A fish
+// that it lacks then is absent.
+bool replay_seek(const Recording *recording, const Scene *scene, const Model *model, State *state,
+                 ShoalError *error);
 
 #endif

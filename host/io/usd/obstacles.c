@@ -1,9 +1,7 @@
-#include "io/usd/obstacles.h"
+#include "io/usd/usd.h"
 
 #include "body/paint.h"
 #include "body/rock_mesh.h"
-#include "io/usd/mesh.h"
-#include "io/usd/text.h"
 #include "scene/files/bake.h"
 #include "scene/timeline.h"
 
@@ -17,15 +15,16 @@ typedef struct {
     FILE *file, *moments;
     const UsdMaterials *materials;
     const Scene *scene;
-} Stage;
+} ObstacleWriter;
 
 static void name_of(const Scene *scene, uint32_t index, char name[USD_NAME_SIZE]) {
     usd_name(&scene->obstacles[index].section, MAX_SPECIES + index, name);
 }
 
-static void write_operation(const Stage *stage, const char *declaration, const double field[3]) {
-    FILE *file = stage->file;
-    Track track = scene_track(stage->scene, field);
+static void write_operation(const ObstacleWriter *writer, const char *declaration,
+                            const double field[3]) {
+    FILE *file = writer->file;
+    Track track = scene_track(writer->scene, field);
     if (track.count == 0) {
         fprintf(file, "            %s = (%.10g, %.10g, %.10g)\n", declaration, field[0], field[1],
                 field[2]);
@@ -33,7 +32,7 @@ static void write_operation(const Stage *stage, const char *declaration, const d
     }
     fprintf(file, "            %s.timeSamples = {\n", declaration);
     UsdMoment moment;
-    FOR_EACH_MOMENT(moment, stage->moments) {
+    FOR_EACH_MOMENT(moment, writer->moments) {
         double value[3];
         track_seek(track, moment.time, value);
         fprintf(file, "                %u: (%.10g, %.10g, %.10g),\n", moment.time_code, value[0],
@@ -43,32 +42,33 @@ static void write_operation(const Stage *stage, const char *declaration, const d
 }
 
 // For a sphere, box or capsule whose dimensions are timed.
-static void write_reshaping(const Stage *stage, uint32_t index, DrawMesh *mesh, int divisions) {
-    const SceneObstacle *obstacle = &stage->scene->obstacles[index];
-    Track radius = scene_track(stage->scene, &obstacle->radius);
-    Track length = scene_track(stage->scene, &obstacle->length);
-    Track size = scene_track(stage->scene, obstacle->size);
+static void write_reshaping(const ObstacleWriter *writer, uint32_t index, DrawMesh *mesh,
+                            int divisions) {
+    const SceneObstacle *obstacle = &writer->scene->obstacles[index];
+    Track radius = scene_track(writer->scene, &obstacle->radius);
+    Track length = scene_track(writer->scene, &obstacle->length);
+    Track size = scene_track(writer->scene, obstacle->size);
     for (ShapePart part = SHAPE_POINTS;
          part < SHAPE_PARTS && radius.count + length.count + size.count > 0; part++) {
-        fprintf(stage->file, "            %s.timeSamples = {\n", USD_SHAPE_DECLARATIONS[part]);
+        fprintf(writer->file, "            %s.timeSamples = {\n", USD_SHAPE_DECLARATIONS[part]);
         SceneObstacle now = *obstacle;
         UsdMoment moment;
-        FOR_EACH_MOMENT(moment, stage->moments) {
+        FOR_EACH_MOMENT(moment, writer->moments) {
             track_seek(radius, moment.time, &now.radius);
             track_seek(length, moment.time, &now.length);
             track_seek(size, moment.time, now.size);
             rock_draw_mesh_reshape(mesh, &now, index, divisions);
-            fprintf(stage->file, "                %u: ", moment.time_code);
-            usd_write_shape_part(stage->file, mesh, part);
-            fputs(",\n", stage->file);
+            fprintf(writer->file, "                %u: ", moment.time_code);
+            usd_write_shape_part(writer->file, mesh, part);
+            fputs(",\n", writer->file);
         }
-        fputs("            }\n", stage->file);
+        fputs("            }\n", writer->file);
     }
 }
 
-static bool write_geometry(const Stage *stage, uint32_t index, const char *name,
+static bool write_geometry(const ObstacleWriter *writer, uint32_t index, const char *name,
                            ShoalError *error) {
-    const SceneObstacle *obstacle = &stage->scene->obstacles[index];
+    const SceneObstacle *obstacle = &writer->scene->obstacles[index];
     const double *color = rock_color(obstacle);
     RockDetail detail = {obstacle->roughness > 0 ? ROUGH_DIVISIONS : SMOOTH_DIVISIONS,
                          MAX_TRIANGLES, 0};
@@ -89,9 +89,9 @@ static bool write_geometry(const Stage *stage, uint32_t index, const char *name,
               (mesh.ignores_materials ||
                texture_stack_create(&textures, &obstacle->baked_sdf->mesh, IMAGE_LONGEST_SIDE,
                                     section_location(&obstacle->section, obstacle->file), error)) &&
-              usd_write_mesh(stage->file, stage->materials, &mesh, error);
+              usd_write_mesh(writer->file, writer->materials, &mesh, error);
     if (ok && !obstacle->baked_sdf) {
-        write_reshaping(stage, index, &draw_mesh, detail.divisions);
+        write_reshaping(writer, index, &draw_mesh, detail.divisions);
     }
     draw_mesh_free(&draw_mesh);
     free(textures.texels);
@@ -113,17 +113,17 @@ static uint32_t find_twin(const Scene *scene, uint32_t index) {
     return index;
 }
 
-static bool write_obstacle(const Stage *stage, uint32_t index, ShoalError *error) {
-    const SceneObstacle *obstacle = &stage->scene->obstacles[index];
-    FILE *file = stage->file;
-    uint32_t twin = find_twin(stage->scene, index);
+static bool write_obstacle(const ObstacleWriter *writer, uint32_t index, ShoalError *error) {
+    const SceneObstacle *obstacle = &writer->scene->obstacles[index];
+    FILE *file = writer->file;
+    uint32_t twin = find_twin(writer->scene, index);
     char name[USD_NAME_SIZE];
-    name_of(stage->scene, index, name);
+    name_of(writer->scene, index, name);
     fprintf(file, "        def Mesh \"%s\" (", name);
     if (twin == index) {
         fputs("prepend apiSchemas = [\"MaterialBindingAPI\"]", file);
     } else {
-        name_of(stage->scene, twin, name);
+        name_of(writer->scene, twin, name);
         fprintf(file, "prepend references = </Shoal/Obstacles/%s>", name);
     }
     fputs(")\n        {\n            custom string obstacle = ", file);
@@ -131,20 +131,20 @@ static bool write_obstacle(const Stage *stage, uint32_t index, ShoalError *error
     fputs("\n            uniform token[] xformOpOrder = [\"xformOp:translate\", "
           "\"xformOp:rotateXYZ\"]\n",
           file);
-    write_operation(stage, "double3 xformOp:translate", obstacle->center);
-    write_operation(stage, "double3 xformOp:rotateXYZ", obstacle->rotation);
-    bool ok = twin != index || write_geometry(stage, index, name, error);
+    write_operation(writer, "double3 xformOp:translate", obstacle->center);
+    write_operation(writer, "double3 xformOp:rotateXYZ", obstacle->rotation);
+    bool ok = twin != index || write_geometry(writer, index, name, error);
     fputs("        }\n", file);
     return ok;
 }
 
 bool usd_write_obstacles(FILE *file, const UsdMaterials *materials, const Scene *scene,
                          FILE *moments, ShoalError *error) {
-    Stage stage = {file, moments, materials, scene};
+    ObstacleWriter writer = {file, moments, materials, scene};
     bool ok = true;
     fputs("    def Xform \"Obstacles\"\n    {\n", file);
     for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {
-        ok = write_obstacle(&stage, i, error);
+        ok = write_obstacle(&writer, i, error);
     }
     fputs("    }\n", file);
     return ok;

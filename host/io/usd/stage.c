@@ -1,12 +1,147 @@
 // A run as a USD stage: its fish, its camera, its obstacles and their materials.
+#include "io/usd/usd.h"
+
+#include "base/text.h"
 #include "camera/shot.h"
-#include "io/usd/camera.h"
-#include "io/usd/instancer.h"
-#include "io/usd/obstacles.h"
-#include "io/usd/text.h"
 #include "scene/timeline.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+// ---- The small parts of USD's text ----
+
+// A name with nothing to replace is kept, and any other gets its number, after a second underscore.
+void usd_name(const Section *section, uint32_t number, char name[USD_NAME_SIZE]) {
+    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    const char *given = section->name;
+    bool starts_well = strspn(given, "0123456789") == 0;
+    snprintf(name, USD_NAME_SIZE, "%s%s", starts_well ? "" : "_", given);
+    for (char *at = name; *(at += strspn(at, PLAIN));) {
+        *at = '_';
+    }
+    if (strcmp(name, given) != 0 || strstr(name, "__")) {
+        text_append(name, USD_NAME_SIZE, "__%u", number);
+    }
+}
+
+void usd_write_string(FILE *file, const char *text) {
+    fputc('"', file);
+    while (*text) {
+        const char *start = text;
+        uint32_t code = text_next_character(&text);
+        if (code > 0x7F && text == start + 1) {
+            fprintf(file, "%c%c", 0xC0 | code >> 6, 0x80 | (code & 0x3F));
+        } else if (code < ' ' || code == '"' || code == '\\') {
+            fprintf(file, "\\%03o", code);
+        } else {
+            fwrite(start, 1, (size_t)(text - start), file);
+        }
+    }
+    fputc('"', file);
+}
+
+void usd_write_vector(FILE *file, float3 v, int digits) {
+    fprintf(file, "(%.*g, %.*g, %.*g)", digits, (double)v.x, digits, (double)v.y, digits,
+            (double)v.z);
+}
+
+bool usd_append_spool(FILE **spool, FILE *file) {
+    char piece[1 << 16];
+    bool ok = fflush(*spool) == 0 && !ferror(*spool) && fseek(*spool, 0, SEEK_SET) == 0;
+    for (size_t size = 0; ok && (size = fread(piece, 1, sizeof piece, *spool)) > 0;) {
+        ok = fwrite(piece, 1, size, file) == size;
+    }
+    if (ok && !ferror(*spool)) {
+        fclose(*spool);
+        *spool = NULL;
+    }
+    return !*spool;
+}
+
+// ---- The camera ----
+
+// USD measures a lens in tenths of the stage's unit.
+static const double TENTHS = 10;
+static const double SENSOR_HEIGHT = 0.024; // m
+static const double FARTHEST = 1e5;        // m
+
+typedef enum {
+    TRANSFORM,
+    PROJECTION,
+    FOCAL_LENGTH,
+    WIDTH,
+    HEIGHT,
+    CLIPPING,
+    FOCUS,
+    F_STOP,
+    ATTRIBUTES
+} Attribute;
+
+static const char *const DECLARATIONS[ATTRIBUTES] = {
+    "matrix4d xformOp:transform", "token projection",
+    "float focalLength",          "float horizontalAperture",
+    "float verticalAperture",     "float2 clippingRange",
+    "float focusDistance",        "float fStop"};
+
+static void write_row(FILE *file, float3 v, double sign, const char *end) {
+    fprintf(file, "(%.8g, %.8g, %.8g, %s", sign * (double)v.x, sign * (double)v.y,
+            sign * (double)v.z, end);
+}
+
+static void write_value(FILE *file, Attribute attribute, const UsdMoment *moment) {
+    const View *view = &moment->view;
+    double height = view->is_flat ? 2 * (double)view->half_height : SENSOR_HEIGHT;
+    double focal_length = SENSOR_HEIGHT / 2 / (view->is_flat ? 1 : (double)view->half_height);
+    const double numbers[ATTRIBUTES] = {
+        [FOCAL_LENGTH] = TENTHS * focal_length,
+        [WIDTH] = TENTHS * height * (double)view->half_width / (double)view->half_height,
+        [HEIGHT] = TENTHS * height,
+        [FOCUS] = (double)view->focus_distance,
+        [F_STOP] =
+            moment->aperture > 0 && !view->is_flat ? focal_length / (double)moment->aperture : 0};
+    if (attribute == TRANSFORM) {
+        fputc('(', file);
+        write_row(file, view->right, 1, "0), ");
+        write_row(file, view->up, 1, "0), ");
+        write_row(file, view->forward, -1, "0), ");
+        write_row(file, view->place, 1, "1))");
+    } else if (attribute == PROJECTION) {
+        fputs(view->is_flat ? "\"orthographic\"" : "\"perspective\"", file);
+    } else if (attribute == CLIPPING) {
+        fprintf(file, "(%.6g, %.6g)", (double)view->near, (double)view->near + FARTHEST);
+    } else {
+        fprintf(file, "%.8g", numbers[attribute]);
+    }
+}
+
+// The prim /Shoal/Camera. `shutter` is in time codes.
+// Each attribute also has its first value as a default, for readers that take no samples.
+static void usd_write_camera(FILE *file, FILE *moments, double shutter) {
+    fprintf(file,
+            "    def Camera \"Camera\"\n    {\n"
+            "        uniform token[] xformOpOrder = [\"xformOp:transform\"]\n"
+            "        double shutter:open = %.8g\n        double shutter:close = %.8g\n",
+            -shutter / 2, shutter / 2);
+    for (Attribute attribute = TRANSFORM; attribute < ATTRIBUTES; attribute++) {
+        bool is_first = true;
+        UsdMoment moment;
+        FOR_EACH_MOMENT(moment, moments) {
+            if (is_first) {
+                fprintf(file, "        %s = ", DECLARATIONS[attribute]);
+                write_value(file, attribute, &moment);
+                fprintf(file, "\n        %s.timeSamples = {\n", DECLARATIONS[attribute]);
+            }
+            is_first = false;
+            fprintf(file, "            %u: ", moment.time_code);
+            write_value(file, attribute, &moment);
+            fputs(",\n", file);
+        }
+        fputs("        }\n", file);
+    }
+    fputs("    }\n", file);
+}
+
+// ---- The stage ----
 
 typedef struct {
     Instancer *instancer;
@@ -16,10 +151,10 @@ typedef struct {
     uint32_t first_time_code;
     UsdMoment latest;
     Scene shown;
-} Stage;
+} UsdStage;
 
 static bool begin(Sink *sink, ShoalError *error) {
-    Stage *stage = sink->own = allocate(1, sizeof *stage, error);
+    UsdStage *stage = sink->own = allocate(1, sizeof *stage, error);
     if (!stage) {
         return false;
     }
@@ -34,7 +169,7 @@ static bool begin(Sink *sink, ShoalError *error) {
 }
 
 static void release(Sink *sink) {
-    Stage *stage = sink->own;
+    UsdStage *stage = sink->own;
     if (!stage) {
         return;
     }
@@ -49,7 +184,7 @@ static void release(Sink *sink) {
 }
 
 // With no picture to fit, a camera from a file keeps its own shape.
-static View estimate_view(Stage *stage, const FrameFormat *format, const Snapshot *snapshot) {
+static View estimate_view(UsdStage *stage, const FrameFormat *format, const Snapshot *snapshot) {
     double aspect = (double)stage->shown.camera.track.header.aspect;
     Shot shot = shot_of(&stage->shown, snapshot->time, snapshot->time,
                         aspect > 0 ? aspect : (double)format->width / format->height);
@@ -58,7 +193,7 @@ static View estimate_view(Stage *stage, const FrameFormat *format, const Snapsho
 }
 
 static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
-    Stage *stage = sink->own;
+    UsdStage *stage = sink->own;
     scene_assign(&stage->shown, sink->frame_format.scene);
     scene_seek(&stage->shown, snapshot->time);
     View view =
@@ -73,7 +208,7 @@ static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
 }
 
 static bool end(Sink *sink, ShoalError *error) {
-    Stage *stage = sink->own;
+    UsdStage *stage = sink->own;
     FILE *file = sink->output.file;
     const Scene *scene = sink->frame_format.scene;
     double rate = sink->frame_format.rate;
@@ -90,7 +225,7 @@ static bool end(Sink *sink, ShoalError *error) {
         return false;
     }
     fputs("    def Scope \"Materials\"\n    {\n", file);
-    return (!ferror(stage->moments) && usd_pour(&stage->materials.file, file) &&
+    return (!ferror(stage->moments) && usd_append_spool(&stage->materials.file, file) &&
             fputs("    }\n}\n", file) >= 0) ||
            output_fail(&sink->output, error);
 }

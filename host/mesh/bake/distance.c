@@ -1,7 +1,7 @@
 // Searching a tree is quick near the surface and slow far from it, where many triangles are almost
 // as near. So only a band is searched. The samples that line the boundary become sites, and their
 // nearest points are handed on along x, y and z, as in a separable distance transform.
-#include "mesh/bake/distance.h"
+#include "mesh/bake/lattice.h"
 
 #include <stdlib.h>
 

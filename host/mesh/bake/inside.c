@@ -1,10 +1,168 @@
-// Until the caps are made, the lattice's values are the magnitudes of winding numbers.
-#include "mesh/bake/inside.h"
+// Decides which samples are inside an obstacle.
+#include "mesh/bake/lattice.h"
 
-#include "mesh/bake/raycast.h"
-#include "mesh/bake/winding.h"
+#include "mesh/bake/bvh.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+// ---- Where triangles cross a line of samples ----
+
+// Walls and their diagonals often pass exactly through samples. For deciding sides, each sample
+// stands aside by an offset that lies in no simple plane.
+static Point raycast_aside(Point sample) {
+    return point_add(sample, (Point){{1.4142135623e-5, 1.7320508075e-5, 2.2360679774e-5}});
+}
+
+typedef struct {
+    BvhWalk walk;
+    const Line *line;
+    uint32_t before; // the sample just before the latest crossing; never the line's last
+    int entering;    // by how much the winding number rises there
+} RayHit;
+
+static void raycast_start(RayHit *hit, const Bvh *bvh, const Line *line) {
+    hit->line = line;
+    bvh_walk(
+        &hit->walk, bvh,
+        (Bounds){raycast_aside(line->start), raycast_aside(line_point(line, line->count - 1))});
+}
+
+// Finds another crossing, in no particular order. False at the end.
+static bool raycast_next(RayHit *hit) {
+    const Line *line = hit->line;
+    Point start = hit->walk.bounds.low;
+    for (const Triangle *triangle; (triangle = bvh_next(&hit->walk));) {
+        double where = 0;
+        int facing = triangle_raycast(triangle, start, line->axis, &where);
+        double along = where - start.at[line->axis];
+        if (facing && along >= 0 && along < line->count - 1) {
+            hit->before = (uint32_t)along;
+            hit->entering = -facing * triangle->turn;
+            return true;
+        }
+    }
+    return false;
+}
+
+// ---- Generalized winding numbers ----
+// Generalized winding numbers: 1 within a closed surface, 0 outside it, and a smooth passage
+// between the two across a hole.
+// The surface less its lids is closed, so its winding number is a count of crossings. Only the
+// lids need solid angles, and they have few triangles however many the surface has.
+
+#define FAR_RADII 2.0 // from this far, a node's triangles count as one small flat piece
+
+typedef struct {
+    Point center;
+    Point facing; // the sum of normals, each as long as its triangle's area
+    double area;
+    double far_squared;
+} Dipole;
+
+typedef struct {
+    const Bvh *surface, *lids;
+    const Dipole *dipoles; // by node of `lids`
+} Winder;
+
+static void absorb(Dipole *whole, Dipole part) {
+    whole->area += part.area;
+    whole->facing = point_add(whole->facing, part.facing);
+    if (whole->area > 0) {
+        whole->center = point_mix(whole->center, part.center, part.area / whole->area);
+    }
+}
+
+static Dipole summarize(const Bvh *lids, const BvhNode *node, const Dipole *dipoles) {
+    Dipole dipole = {.center = point_from(node->low)};
+    for (uint32_t i = 0; i < node->count; i++) {
+        const Triangle *triangle = &lids->triangles.items[node->first + i];
+        Point facing = point_scale(triangle_normal(triangle), 0.5);
+        Point base =
+            point_mix(point_from(triangle->corners[0]), point_from(triangle->corners[1]), 0.5);
+        Point center = point_mix(base, point_from(triangle->corners[2]), 1.0 / 3);
+        absorb(&dipole, (Dipole){center, facing, point_length(facing), 0});
+    }
+    if (!node->count) {
+        absorb(&dipole, dipoles[node->first]);
+        absorb(&dipole, dipoles[node->first + 1]);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        double reach = FAR_RADII * greater(dipole.center.at[axis] - (double)node->low[axis],
+                                           (double)node->high[axis] - dipole.center.at[axis]);
+        dipole.far_squared += reach * reach;
+    }
+    return dipole;
+}
+
+static double lid_winding(const Winder *winder, Point point) {
+    uint32_t stack[BVH_STACK];
+    stack[0] = 0;
+    double near = 0;
+    double far = 0;
+    for (int depth = 1; depth > 0;) {
+        uint32_t index = stack[--depth];
+        const Dipole *dipole = &winder->dipoles[index];
+        Point offset = point_sub(dipole->center, point);
+        double gap_squared = point_dot(offset, offset);
+        if (gap_squared > dipole->far_squared) {
+            far += point_dot(offset, dipole->facing) / (gap_squared * sqrt(gap_squared));
+            continue;
+        }
+        const BvhNode *node = &winder->lids->nodes[index];
+        for (uint32_t i = 0; i < node->count; i++) {
+            near += triangle_winding(&winder->lids->triangles.items[node->first + i], point);
+        }
+        if (!node->count) {
+            stack[depth++] = node->first + 1;
+            stack[depth++] = node->first;
+        }
+    }
+    return near + far / FULL_SPHERE;
+}
+
+static void count_crossings(const Line *line, const Bvh *bvh, int sign, int32_t *rises) {
+    RayHit hit;
+    for (raycast_start(&hit, bvh, line); raycast_next(&hit);) {
+        rises[hit.before + 1] += sign * hit.entering;
+    }
+}
+
+static void wind_line(const Line *line, const void *context) {
+    const Winder *winder = context;
+    int32_t *rises = memset(line->scratch, 0, line->count * sizeof *rises);
+    count_crossings(line, winder->surface, 1, rises);
+    count_crossings(line, winder->lids, -1, rises);
+    int32_t whole = 0;
+    for (uint32_t i = 0; i < line->count; i++) {
+        whole += rises[i];
+        if (line->lattice->marks[line_sample(line, i)] & MARK_INSIDE) {
+            continue;
+        }
+        double winding = whole + lid_winding(winder, raycast_aside(line_point(line, i)));
+        line->lattice->values[line_sample(line, i)] = storable(fabs(winding));
+    }
+}
+
+// Sets each value that is not marked inside to the magnitude of the surface's winding number.
+// `lids` are from repair_surface.
+static bool winding_measure(Lattice *lattice, const Bvh *surface, const Bvh *lids,
+                            ShoalError *error) {
+    Dipole *dipoles = allocate(lids->node_count, sizeof *dipoles, error);
+    if (!dipoles) {
+        return false;
+    }
+    for (uint32_t i = lids->node_count; i-- > 0;) {
+        dipoles[i] = summarize(lids, &lids->nodes[i], dipoles);
+    }
+    Winder winder = {surface, lids, dipoles};
+    bool ok = lattice_sweep(lattice, 0, (Sweep){wind_line, &winder, sizeof(int32_t), 0.3}, error);
+    free(dipoles);
+    return ok;
+}
+
+// ---- Flooding with water ----
+// Until the caps are made, the lattice's values are the magnitudes of winding numbers.
 
 #define WOUND 0.5f
 

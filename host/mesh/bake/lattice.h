@@ -4,6 +4,8 @@
 #ifndef SHOAL_MESH_BAKE_LATTICE_H
 #define SHOAL_MESH_BAKE_LATTICE_H
 
+#include "mesh/bake/bvh.h"
+#include "mesh/bake/triangle.h"
 #include "mesh/field.h"
 #include "mesh/point.h"
 
@@ -57,5 +59,25 @@ static inline Point line_point(const Line *line, uint32_t i) {
     point.at[line->axis] = i;
     return point;
 }
+
+// ---- The stages of a bake, in their order ----
+
+// Sets each triangle's `turn` so that neighbors agree and duplicates count once. Then adds to
+// `lids` a surface that has the same open edges, run the same way: none, if the mesh is closed.
+bool repair_surface(const Triangles *surface, Triangles *lids, ShoalError *error);
+
+// Marks all that water cannot reach from the lattice's top. `lids` are from repair_surface, or
+// empty. Where the inside ends across a hole, adds that boundary to `caps`. The values must be 0,
+// and are spoiled.
+bool inside_mark(Lattice *lattice, const Bvh *surface, const Bvh *lids, Triangles *caps,
+                 ShoalError *error);
+
+// Sets each value to that distance, negative where the sample is marked inside. In water it is
+// exact within a few samples of the boundary, and never too small.
+bool distance_measure(Lattice *lattice, const Bvh *surface, const Bvh *caps, ShoalError *error);
+
+// Lowers samples until their trilinear interpolation is below 0 on every triangle, and its
+// gradient is nowhere longer than 2.
+bool lower_samples(Lattice *lattice, const Bvh *surface, ShoalError *error);
 
 #endif

@@ -1,7 +1,7 @@
 // A cell's excess is the most that the interpolation reaches on the triangles within it. Each
 // sample drops by the greatest excess of the cells round it. No corner starts above its distance
 // to any point of a triangle, and those distances interpolate to sqrt(3)/2 at most: so does a drop.
-#include "mesh/bake/lower.h"
+#include "mesh/bake/lattice.h"
 
 #include <stdlib.h>
 

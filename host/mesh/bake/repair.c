@@ -1,6 +1,6 @@
 // Corner 3t + i is corner i of triangle t, and also names the side that leaves it. A vertex or an
 // edge is named by the first corner or side that lies on it.
-#include "mesh/bake/repair.h"
+#include "mesh/bake/lattice.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,11 @@
-// Gathers the faces that a reader finds into a mesh, and holds them to the limits.
+// Gathers the faces that a reader finds into a mesh, and enforces the limits on size and work.
 #ifndef SHOAL_MESH_READ_BUILDER_H
 #define SHOAL_MESH_READ_BUILDER_H
 
+#include "base/os/os.h"
 #include "mesh/load.h"
-#include "mesh/read/transform.h"
+#include "mesh/read/scanner.h"
+#include "mesh/transform.h"
 
 enum {
     MAX_FACE_CORNERS = 10000, // cutting a polygon takes the square of that at least
@@ -68,5 +70,30 @@ PRINTF_LIKE(2, 3) void mesh_builder_warn(MeshBuilder *builder, const char *forma
 bool mesh_builder_forgive(MeshBuilder *builder);
 
 #define REJECT_MESH(builder, ...) REJECT_ASSET(&(builder)->file, (builder)->error, __VA_ARGS__)
+
+// ---- Sidecar files: the files that a mesh file names ----
+
+// Looks for `name` from the folder of `owner`, with / or \ between its folders. Failing that, it
+// looks for the last part of it in that folder and in `textures` there, since exporters write the
+// paths of the artist's machine. If it is nowhere, `path` is where it should have been.
+bool find_sidecar(const char *owner, Word name, char path[OS_PATH_SIZE]);
+
+// ---- Colors and textures ----
+
+// Sets the color from levels of 0 to 1: as a display shows them, or in proportion to light.
+void material_set_srgb(Material *material, const double levels[3]);
+void material_set_linear(Material *material, const double lights[3]);
+
+// Each sets `*texture` as a Material has it. A picture that is missing or unusable gets a warning,
+// and is 0. The first takes over `picture->bytes`.
+bool texture_add(MeshBuilder *builder, Asset *picture, uint8_t *texture);
+bool texture_add_file(MeshBuilder *builder, const char *path, uint8_t *texture);
+
+// ---- The readers. Each gives the builder the faces of its file ----
+
+bool gltf_read(MeshBuilder *builder); // as text or as GLB
+bool obj_read(MeshBuilder *builder);
+bool ply_read(MeshBuilder *builder);
+bool stl_read(MeshBuilder *builder);
 
 #endif

@@ -1,10 +1,186 @@
-// Faces may come before their vertices, so the data is read twice.
-#include "mesh/read/formats.h"
-#include "mesh/read/material.h"
-#include "mesh/read/ply_header.h"
-#include "mesh/read/sidecar.h"
+// Stanford PLY.
+#include "mesh/read/builder.h"
+
+#include "mesh/read/scanner.h"
 
 #include <stdlib.h>
+
+// ---- The header ----
+
+enum { PLY_MAX_ELEMENTS = 32, PLY_MAX_PROPERTIES = 256, PLY_MAX_TEXTURES = 255 };
+
+typedef enum {
+    PLY_X,
+    PLY_Y,
+    PLY_Z,
+    PLY_RED,
+    PLY_GREEN,
+    PLY_BLUE,
+    PLY_U,
+    PLY_V,
+    PLY_TEXTURE, // which of them a face wears
+    PLY_INDICES, // a list
+    PLY_PLACES,  // a list, of u and v for each corner
+    PLY_UNUSED,
+} PlyRole;
+
+typedef struct {
+    PlyRole role;
+    ScalarType count_type; // of size 0 unless it is a list
+    ScalarType type;
+} PlyProperty;
+
+typedef enum { PLY_OTHER, PLY_VERTICES, PLY_FACES, PLY_STRIPS } PlyKind;
+
+typedef struct {
+    PlyKind kind;
+    uint32_t count, property_count;
+    bool has[PLY_UNUSED + 1];
+    PlyProperty properties[PLY_MAX_PROPERTIES];
+} PlyElement;
+
+typedef struct {
+    bool is_binary, big_endian;
+    uint32_t element_count, texture_count;
+    PlyElement elements[PLY_MAX_ELEMENTS];
+    Word textures[PLY_MAX_TEXTURES]; // names of files
+} PlyHeader;
+
+static bool read_type(Scanner *scanner, ScalarType *type, ShoalError *error) {
+    static const struct {
+        const char *name, *alias;
+        ScalarType type;
+    } types[] = {{"char", "int8", {1, SCALAR_SIGNED}},   {"uchar", "uint8", {1, SCALAR_UNSIGNED}},
+                 {"short", "int16", {2, SCALAR_SIGNED}}, {"ushort", "uint16", {2, SCALAR_UNSIGNED}},
+                 {"int", "int32", {4, SCALAR_SIGNED}},   {"uint", "uint32", {4, SCALAR_UNSIGNED}},
+                 {"float", "float32", {4, SCALAR_REAL}}, {"double", "float64", {8, SCALAR_REAL}}};
+    Scanner before = *scanner;
+    Word word = scanner_word(scanner);
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (word_is(word, types[i].name) || word_is(word, types[i].alias)) {
+            *type = types[i].type;
+            return true;
+        }
+    }
+    return scanner_reject(&before, "a PLY type", error);
+}
+
+static PlyRole role_of(Word name, bool is_list) {
+    static const char *const names[PLY_UNUSED][4] = {
+        [PLY_X] = {"x"},
+        [PLY_Y] = {"y"},
+        [PLY_Z] = {"z"},
+        [PLY_RED] = {"red", "r", "diffuse_red"},
+        [PLY_GREEN] = {"green", "g", "diffuse_green"},
+        [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
+        [PLY_U] = {"u", "s", "tx", "texture_u"},
+        [PLY_V] = {"v", "t", "ty", "texture_v"},
+        [PLY_TEXTURE] = {"texnumber"},
+        [PLY_INDICES] = {"vertex_indices", "vertex_index"},
+        [PLY_PLACES] = {"texcoord"},
+    };
+    for (PlyRole role = PLY_X; role < PLY_UNUSED; role++) {
+        for (size_t i = 0; i < COUNT_OF(*names) && names[role][i]; i++) {
+            if (word_is(name, names[role][i]) && is_list == (role >= PLY_INDICES)) {
+                return role;
+            }
+        }
+    }
+    return PLY_UNUSED;
+}
+
+static bool declare_property(PlyElement *element, Scanner *scanner, ShoalError *error) {
+    if (element->property_count == PLY_MAX_PROPERTIES) {
+        return REJECT_ASSET(scanner->file, error,
+                            "has an element with over %d properties; export it with fewer",
+                            PLY_MAX_PROPERTIES);
+    }
+    PlyProperty *property = &element->properties[element->property_count++];
+    Scanner ahead = *scanner;
+    bool is_list = word_is(scanner_word(&ahead), "list");
+    *scanner = is_list ? ahead : *scanner;
+    if ((is_list && !read_type(scanner, &property->count_type, error)) ||
+        !read_type(scanner, &property->type, error)) {
+        return false;
+    }
+    PlyRole role = role_of(scanner_word(scanner), is_list);
+    property->role = element->has[role] || element->kind == PLY_OTHER ? PLY_UNUSED : role;
+    element->has[property->role] = true;
+    return true;
+}
+
+static bool declare_element(PlyHeader *header, Scanner *scanner, ShoalError *error) {
+    if (header->element_count == PLY_MAX_ELEMENTS) {
+        return REJECT_ASSET(scanner->file, error,
+                            "has over %d kinds of element; export it with fewer", PLY_MAX_ELEMENTS);
+    }
+    PlyElement *element = &header->elements[header->element_count++];
+    const char *const names[] = {
+        [PLY_VERTICES] = "vertex", [PLY_FACES] = "face", [PLY_STRIPS] = "tristrips"};
+    Word name = scanner_word(scanner);
+    for (PlyKind kind = PLY_VERTICES; kind <= PLY_STRIPS; kind++) {
+        element->kind = word_is(name, names[kind]) ? kind : element->kind;
+    }
+    Scanner before = *scanner;
+    double count = 0;
+    if (!scanner_number(scanner, &count) || !(count >= 0 && count <= UINT32_MAX) ||
+        count != (uint32_t)count) {
+        return scanner_reject(&before, "a count", error);
+    }
+    element->count = (uint32_t)count;
+    return true;
+}
+
+static bool read_format(PlyHeader *header, Scanner *scanner, ShoalError *error) {
+    Scanner before = *scanner;
+    Word format = scanner_word(scanner);
+    header->big_endian = word_is(format, "binary_big_endian");
+    header->is_binary = header->big_endian || word_is(format, "binary_little_endian");
+    return header->is_binary || word_is(format, "ascii") ||
+           scanner_reject(&before, "a PLY format", error);
+}
+
+static bool read_header_line(PlyHeader *header, Word keyword, Scanner *scanner, ShoalError *error) {
+    if (word_is(keyword, "format")) {
+        return read_format(header, scanner, error);
+    }
+    if (word_is(keyword, "element")) {
+        return declare_element(header, scanner, error);
+    }
+    if (word_is(keyword, "property") && header->element_count > 0) {
+        return declare_property(&header->elements[header->element_count - 1], scanner, error);
+    }
+    if (word_is(keyword, "comment") && word_is(scanner_word(scanner), "texturefile") &&
+        header->texture_count < PLY_MAX_TEXTURES) {
+        header->textures[header->texture_count++] = scanner_rest(scanner);
+    }
+    return true;
+}
+
+// Fills a zeroed header, and leaves the scanner at the first byte of the data.
+static bool ply_header_read(PlyHeader *header, Scanner *scanner, ShoalError *error) {
+    Word magic = scanner_word(scanner);
+    while (!magic.length && scanner_next_line(scanner)) {
+        magic = scanner_word(scanner);
+    }
+    while (word_is(magic, "ply") && scanner_next_line(scanner)) {
+        bool after_return = scanner->at[-1] == '\r';
+        Word keyword = scanner_word(scanner);
+        if (word_is(keyword, "end_header") && scanner_next_line(scanner)) {
+            // Where lines end in CR alone, an LF after the last is the first byte of the data.
+            scanner->at -= header->is_binary && after_return && scanner->at[-1] == '\n' &&
+                           scanner->at[-2] == '\r';
+            return true;
+        }
+        if (!read_header_line(header, keyword, scanner, error)) {
+            return false;
+        }
+    }
+    return REJECT_ASSET(scanner->file, error, "is cut short or is not PLY; export it again");
+}
+
+// ---- The data ----
+// Faces may come before their vertices, so the data is read twice.
 
 typedef struct {
     float position[3];

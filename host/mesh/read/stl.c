@@ -1,4 +1,4 @@
-#include "mesh/read/formats.h"
+#include "mesh/read/builder.h"
 #include "mesh/read/scanner.h"
 
 enum { HEADER_SIZE = 84, TRIANGLE_SIZE = 50, NORMAL_SIZE = 12 };

@@ -2,11 +2,11 @@
 #include "base/embedded.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "mesh/memory.h"
+#include "mesh/load.h"
 #include "scene/builder.h"
 #include "scene/edit/document_lines.h"
+#include "scene/keys.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // Changing the keys of a document.
 #include "base/text.h"
 #include "scene/edit/document_lines.h"
+#include "scene/keys.h"
 #include "scene/save.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "scene/builder.h"
 #include "scene/files/resource.h"
+#include "scene/keys.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <math.h>
 #include <string.h>

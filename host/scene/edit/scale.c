@@ -2,8 +2,8 @@
 // on every machine.
 #include "scene/builder.h"
 #include "scene/edit/edit.h"
+#include "scene/keys.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define SHOAL_SCENE_FILES_RESOURCE_H
 
 #include "base/error.h"
-#include "mesh/memory.h"
+#include "mesh/load.h"
 #include "scene/scene.h"
 
 #include <stdint.h>

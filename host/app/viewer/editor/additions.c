@@ -4,9 +4,9 @@
 #include "base/output.h"
 #include "mesh/load.h"
 #include "scene/builder.h"
+#include "scene/keys.h"
 #include "scene/save.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // Changing the values of keys, now or at a time, and taking changes back.
 #include "app/viewer/playground.h"
 
+#include "scene/keys.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <stdarg.h>
 #include <string.h>

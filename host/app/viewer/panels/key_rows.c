@@ -2,8 +2,8 @@
 #include "app/viewer/playground.h"
 
 #include "base/text.h"
+#include "scene/keys.h"
 #include "scene/timeline.h"
-#include "scene/value.h"
 
 #include <math.h>
 #include <string.h>

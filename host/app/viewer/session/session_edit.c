@@ -6,7 +6,6 @@
 #include "scene/edit/document_lines.h"
 #include "scene/edit/edit.h"
 #include "scene/files/resource.h"
-#include "scene/warnings.h"
 
 #include <stdlib.h>
 #include <string.h>

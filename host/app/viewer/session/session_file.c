@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "io/load.h"
 #include "io/tracks/recording.h"
+#include "scene/builder.h"
 #include "scene/edit/edit.h"
-#include "scene/warnings.h"
 
 #include <string.h>
 

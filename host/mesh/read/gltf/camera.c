@@ -2,7 +2,7 @@
 #include "mesh/camera_track.h"
 
 #include "base/output.h"
-#include "mesh/read/gltf/pose.h"
+#include "mesh/read/gltf/gltf.h"
 
 #include <math.h>
 #include <stdio.h>

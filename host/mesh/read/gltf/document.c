@@ -1,6 +1,5 @@
-#include "mesh/read/gltf/document.h"
+#include "mesh/read/gltf/gltf.h"
 
-#include "mesh/read/gltf/uri.h"
 #include "mesh/read/scanner.h"
 
 #include <stdarg.h>
@@ -215,6 +214,19 @@ static bool parse(Gltf *gltf) {
            REJECT_MESH(gltf->builder,
                        "is cut short or is not glTF: its JSON fails on line %u; export it again",
                        line);
+}
+
+// Lists the files of all buffers or all images, of which only some may be read.
+static void uri_note_files(Gltf *gltf, GltfTable table) {
+    for (uint32_t i = 0; i < gltf->counts[table] && !gltf->failed; i++) {
+        const char *uri =
+            cJSON_GetStringValue(gltf_member(gltf, gltf->items[table][i].json, "uri"));
+        if (uri && !uri_holds_data(uri)) {
+            char path[OS_PATH_SIZE];
+            uri_find(gltf, uri, path);
+            gltf_note(gltf, mesh_builder_note(gltf->builder, path));
+        }
+    }
 }
 
 bool gltf_open(Gltf *gltf, MeshBuilder *builder) {

@@ -1,8 +1,6 @@
-#include "mesh/read/gltf/surface.h"
+#include "mesh/read/gltf/gltf.h"
 
-#include "mesh/read/gltf/uri.h"
-#include "mesh/read/gltf/view.h"
-#include "mesh/read/material.h"
+#include "mesh/read/builder.h"
 
 enum { CODE_CLAMP = 33071, CODE_MIRROR = 33648 };
 

@@ -1,7 +1,6 @@
-#include "io/tracks/suspects.h"
+#include "io/tracks/columns.h"
 
 #include "base/hash.h"
-#include "io/tracks/units.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -19,9 +18,9 @@ typedef struct {
 
 static Words words_of(const char *field) {
     Words words = {0};
-    Heading heading = heading_parse(field, QUANTITY_LENGTH);
+    ColumnHeader header = column_header_parse(field, QUANTITY_LENGTH);
     size_t length = 0;
-    for (const unsigned char *at = (const unsigned char *)heading.name; *at; at++) {
+    for (const unsigned char *at = (const unsigned char *)header.name; *at; at++) {
         bool goes_on = length > 0 && isalpha(at[-1]) && !(islower(at[-1]) && isupper(*at));
         if (!isalpha(*at)) {
             continue;
@@ -97,11 +96,11 @@ static bool starts_like_moment(const char *field) {
 static bool has_numbered_fish(const CsvReader *csv) {
     size_t count = 0;
     for (size_t i = 0; i < csv->field_count; i++) {
-        Heading heading = heading_parse(csv->fields[i], QUANTITY_LENGTH);
-        const char *number = heading.name + 1 + (heading.name[1] == '_');
-        count += tolower((unsigned char)*heading.name) == 'x' && *number &&
+        ColumnHeader header = column_header_parse(csv->fields[i], QUANTITY_LENGTH);
+        const char *number = header.name + 1 + (header.name[1] == '_');
+        count += tolower((unsigned char)*header.name) == 'x' && *number &&
                  !number[strspn(number, "0123456789")];
-        count += strcmp(heading.name, "ProbId1") == 0;
+        count += strcmp(header.name, "ProbId1") == 0;
     }
     return count >= 2;
 }
@@ -180,57 +179,58 @@ bool check_not_idtracker(const TrackColumns *columns, const CsvReader *csv, Shoa
 
 // ---- Columns that are not used ----
 
-static void suspect_field(struct Suspect *suspect, const CsvReader *csv, size_t place) {
-    if (!*suspect->name) {
-        snprintf(suspect->name, sizeof suspect->name, "%s", csv->fields[place]);
-        suspect->place = place;
+static void watch_field(struct WatchedColumn *watched, const CsvReader *csv, size_t place) {
+    if (!*watched->name) {
+        snprintf(watched->name, sizeof watched->name, "%s", csv->fields[place]);
+        watched->place = place;
     }
 }
 
-void suspects_begin(Suspects *suspects, const TrackColumns *columns, const CsvReader *csv) {
+void unused_columns_begin(UnusedColumns *unused, const TrackColumns *columns,
+                          const CsvReader *csv) {
     // Where there are ids, one that comes twice tells of several moments.
     bool lacks_ids = !track_has(columns, COLUMN_ID);
     bool lacks_moments = lacks_ids && !track_has_moments(columns) && !columns->denies_moments;
     bool goes_by_time = track_has(columns, COLUMN_TIME) && !track_has(columns, COLUMN_STEP) &&
                         !columns->denies_moments;
-    struct Suspect doubtful = {0};
+    struct WatchedColumn doubtful = {0};
     for (size_t i = 0; i < csv->field_count; i++) {
         const char *field = csv->fields[i];
         if (!*field || track_uses_field(columns, i)) {
             continue;
         }
-        text_append(suspects->names, sizeof suspects->names, "%s'%s'", *suspects->names ? ", " : "",
+        text_append(unused->names, sizeof unused->names, "%s'%s'", *unused->names ? ", " : "",
                     field);
         StateColumn column = suggested_by(field);
         if (column == COLUMN_ID && lacks_ids) {
-            suspect_field(&suspects->id, csv, i);
+            watch_field(&unused->id, csv, i);
         } else if (column == COLUMN_STEP && goes_by_time) {
-            suspect_field(&suspects->counter, csv, i);
+            watch_field(&unused->counter, csv, i);
         } else if (column <= COLUMN_TIME && lacks_moments) {
-            suspect_field(&suspects->moment, csv, i);
+            watch_field(&unused->moment, csv, i);
         } else if (starts_like_moment(field) && lacks_moments) {
-            suspect_field(&doubtful, csv, i);
+            watch_field(&doubtful, csv, i);
         }
     }
-    suspects->moment = *suspects->moment.name ? suspects->moment : doubtful;
-    snprintf(suspects->time_name, sizeof suspects->time_name, "%s",
+    unused->moment = *unused->moment.name ? unused->moment : doubtful;
+    snprintf(unused->time_name, sizeof unused->time_name, "%s",
              csv_field(csv, columns->places[COLUMN_TIME]));
-    suspects->last_count = (double)NAN;
+    unused->last_count = (double)NAN;
 }
 
-static void watch(struct Suspect *suspect, const CsvReader *csv, bool is_first) {
-    uint64_t value = *suspect->name ? hash_text(HASH_START, csv_field(csv, suspect->place)) : 0;
-    suspect->first = is_first ? value : suspect->first;
-    suspect->has_returned |= *suspect->name && !is_first && value == suspect->first;
-    suspect->has_changed |= value != suspect->first;
+static void watch(struct WatchedColumn *watched, const CsvReader *csv, bool is_first) {
+    uint64_t value = *watched->name ? hash_text(HASH_START, csv_field(csv, watched->place)) : 0;
+    watched->first = is_first ? value : watched->first;
+    watched->has_returned |= *watched->name && !is_first && value == watched->first;
+    watched->has_changed |= value != watched->first;
 }
 
-bool suspects_check_row(Suspects *suspects, const CsvReader *csv, ShoalError *error) {
-    watch(&suspects->moment, csv, !suspects->has_rows);
-    watch(&suspects->id, csv, !suspects->has_rows);
-    suspects->has_rows = true;
-    const char *name = suspects->moment.name;
-    return !suspects->moment.has_changed ||
+bool unused_columns_check_row(UnusedColumns *unused, const CsvReader *csv, ShoalError *error) {
+    watch(&unused->moment, csv, !unused->has_rows);
+    watch(&unused->id, csv, !unused->has_rows);
+    unused->has_rows = true;
+    const char *name = unused->moment.name;
+    return !unused->moment.has_changed ||
            REJECT(error, csv->text->where,
                   "'%s' changes here, so the file seems to hold several moments. Give --columns "
                   "'step=%s' if it counts frames, or 'time=%s' if it is in seconds; 'step=' takes "
@@ -238,30 +238,31 @@ bool suspects_check_row(Suspects *suspects, const CsvReader *csv, ShoalError *er
                   name, name, name);
 }
 
-bool suspects_check_time(Suspects *suspects, const CsvReader *csv, double time, ShoalError *error) {
-    const char *name = suspects->counter.name;
+bool unused_columns_check_time(UnusedColumns *unused, const CsvReader *csv, double time,
+                               ShoalError *error) {
+    const char *name = unused->counter.name;
     double count = 0;
-    if (!*name || !text_to_number(csv_field(csv, suspects->counter.place), &count)) {
+    if (!*name || !text_to_number(csv_field(csv, unused->counter.place), &count)) {
         return true;
     }
-    bool disagree = count > suspects->last_count && time < suspects->last_time;
-    suspects->last_count = count;
-    suspects->last_time = time;
+    bool disagree = count > unused->last_count && time < unused->last_time;
+    unused->last_count = count;
+    unused->last_time = time;
     return !disagree ||
            REJECT(error, csv->text->where,
                   "'%s' falls here while '%s' rises, so it seems to be no time. Give --columns "
                   "'step=%s,time=' to go by the frames, or add 'step=' if it is the time",
-                  suspects->time_name, name, name);
+                  unused->time_name, name, name);
 }
 
-void suspects_warn(const Suspects *suspects, Location where, WarningHandler on_warning) {
-    if (*suspects->names) {
-        warn_at(on_warning, where, "columns not used: %s", suspects->names);
+void unused_columns_warn(const UnusedColumns *unused, Location where, WarningHandler on_warning) {
+    if (*unused->names) {
+        warn_at(on_warning, where, "columns not used: %s", unused->names);
     }
-    if (suspects->id.has_returned) {
+    if (unused->id.has_returned) {
         warn_at(on_warning, where,
                 "'%s' repeats, as an id does over several moments; if it is one, give --columns "
                 "'id=%s'",
-                suspects->id.name, suspects->id.name);
+                unused->id.name, unused->id.name);
     }
 }

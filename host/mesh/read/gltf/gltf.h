@@ -1,11 +1,17 @@
 // A glTF file's JSON, with every member checked as it is read. The first failure sets `failed`.
 // From then on nothing is found, so a caller need only look before it follows a pointer into data.
-#ifndef SHOAL_MESH_READ_GLTF_DOCUMENT_H
-#define SHOAL_MESH_READ_GLTF_DOCUMENT_H
+#ifndef SHOAL_MESH_READ_GLTF_GLTF_H
+#define SHOAL_MESH_READ_GLTF_GLTF_H
 
+#include "base/os/os.h"
 #include "mesh/read/builder.h"
+#include "mesh/read/scanner.h"
 
 #include <cJSON.h>
+
+// ---- document.c: the JSON ----
+
+enum { GLTF_DEEPEST_NODE = 1024 };
 
 typedef enum {
     GLTF_ACCESSORS,
@@ -83,5 +89,51 @@ GltfItem *gltf_item(Gltf *gltf, const cJSON *object, const char *key, GltfTable 
 static inline const cJSON *gltf_json(const GltfItem *item) {
     return item ? item->json : NULL;
 }
+
+// ---- buffers.c: URIs, buffer views and accessors ----
+
+bool uri_holds_data(const char *uri);
+
+// Fills `bytes`, for free(), and `size` from a URI that holds data.
+bool uri_decode(Gltf *gltf, const char *uri, Asset *data);
+
+// The path of the file that any other names.
+void uri_find(const Gltf *gltf, const char *uri, char path[OS_PATH_SIZE]);
+
+// They last as long as the document. Empty after a failure, and `view` being NULL is one.
+ByteRange gltf_view(Gltf *gltf, GltfItem *view);
+
+typedef struct {
+    uint32_t count; // of elements; 0 for one that is absent
+    uint32_t width; // numbers in each
+    ScalarType type;
+    bool is_normalized;
+    const uint8_t *start; // NULL where all are 0
+    size_t stride;
+    uint32_t sparse_count; // of elements that replace those
+    ScalarType sparse_type;
+    const uint8_t *sparse_indices, *sparse_values;
+} Accessor;
+
+// The one that a member names, with all its elements within their buffer, and at least
+// `least_width` numbers in each. Absent after a failure.
+Accessor gltf_accessor(Gltf *gltf, const cJSON *object, const char *key, uint32_t least_width);
+
+// The first `width` numbers of an element, both of which must be there.
+void accessor_read(const Accessor *accessor, uint32_t index, uint32_t width, double *numbers);
+
+// ---- surface.c: the base color of a material, and its holes ----
+
+typedef struct {
+    Material material;
+    double factor[4]; // linear
+    Accessor colors, places;
+    double mapping[2][3]; // from (u, v, 1) to a place in the texture
+} Surface;
+
+// Whatever is wrong with it is only a warning.
+Surface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count);
+
+void surface_paint(const Surface *surface, uint32_t vertex, FaceCorner *corner);
 
 #endif

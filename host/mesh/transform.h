@@ -1,6 +1,6 @@
 // Affine transforms.
-#ifndef SHOAL_MESH_READ_TRANSFORM_H
-#define SHOAL_MESH_READ_TRANSFORM_H
+#ifndef SHOAL_MESH_TRANSFORM_H
+#define SHOAL_MESH_TRANSFORM_H
 
 #include "mesh/point.h"
 
