@@ -35,7 +35,7 @@ INTEL_SPILLS = {
     "nearest.comp FEATURES=0x0u": 4,
     # With every feature at once:
     "(move|collide).comp FEATURES=0x[df]f": 130,
-    "(watch|explain).comp FEATURES=0xf": 110,
+    "(react|explain).comp FEATURES=0xf": 110,
     "(crowd|nearest).comp FEATURES=0xf": 70,
     "school.comp .*LOOP=0.*FEATURES=0xf": 85,
     "school.comp .*LOOP=1.*FEATURES=0xf": 30,

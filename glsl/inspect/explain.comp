@@ -4,20 +4,20 @@
 #include "../sim/fetch_body.glsl"
 #include "layout.h"
 #include "../model/move.h"
-#include "../sim/visit_mate.glsl"
-#include "../sim/visit_other.glsl"
+#include "../sim/search/visit_neighbor.glsl"
+#include "../sim/search/visit_other.glsl"
 
 layout(location = 2) uniform uint species_count; // of fish
 
 layout(std430, binding = 4) readonly buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 6) buffer Inspections { Inspection inspections[]; };
 
-layout(std430, binding = 0) readonly buffer SightKeys { uint sight_keys[]; };
-layout(std430, binding = 3) readonly buffer SightCells { SightSums sight_cells[]; };
+layout(std430, binding = 0) readonly buffer CoarseKeys { uint coarse_keys[]; };
+layout(std430, binding = 3) readonly buffer CoarseCells { CoarseSums coarse_cells[]; };
 
-#define SightTable int
-#define sight_key(table, slot) sight_keys[slot]
-#define sight_sums(table, slot) sight_cells[slot]
+#define CoarseTable int
+#define coarse_key(table, slot) coarse_keys[slot]
+#define coarse_sums(table, slot) coarse_cells[slot]
 
 #include "../model/regroup.h"
 
@@ -27,9 +27,9 @@ layout(std430, binding = 3) readonly buffer SightCells { SightSums sight_cells[]
 Found visit(Found sums, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity, uint slot) {
     int before = sums.near.seen;
     if (relation.kind != RELATION_SCHOOL) {
-        sums.near = visit_threat(sums.near, relation.kind == RELATION_DODGE, relation, fish, eye, other, packed_velocity, slot);
+        sums.near = visit_threat(sums.near, relation.kind == RELATION_CAPSULE, relation, fish, eye, other, packed_velocity, slot);
     } else {
-        sums.near = visit_mate(sums.near, relation, eye, other, packed_velocity, slot);
+        sums.near = visit_neighbor(sums.near, relation, eye, other, packed_velocity, slot);
         if (sums.near.seen > before && before < MAX_LISTED) {
             precise float tick = species.tank.unit * float(1 << relation.senses.shift);
             inspections[item()].neighbors[before] = vec4(scale3(vec3(other.offset), tick), 0.0);
@@ -64,38 +64,38 @@ void tell(int rule, vec3 force) {
 
 Steering explain_school(Swimmer fish, uint slot) {
     load_last_rank(slot);
-    SchoolSums mates = no_mates();
+    SchoolSums neighbors = no_school_sums();
     SearchCost cost = no_cost();
-    for (uint i = species.first_mate; i < species.first_watched; i++) {
-        search(mates, cost, relations[i], fish, slot);
-        mates = end_search(mates, relations[i]);
+    for (uint i = species.first_relation; i < species.first_other; i++) {
+        search(neighbors, cost, relations[i], fish, slot);
+        neighbors = end_search(neighbors, relations[i]);
     }
-    Steering steering = school(species, fish, mates, cost);
+    Steering steering = school(species, fish, neighbors, cost);
     bool zoned = uses_zones(species);
-    tell(FORCE_SEPARATION, zoned ? zero3() : separation(species, fish, mates));
-    tell(FORCE_ALIGNMENT, zoned ? zero3() : alignment(species, fish, mates));
-    tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, mates));
+    tell(FORCE_SEPARATION, zoned ? zero3() : separation(species, fish, neighbors));
+    tell(FORCE_ALIGNMENT, zoned ? zero3() : alignment(species, fish, neighbors));
+    tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, neighbors));
     tell(FORCE_ZONES, zoned ? steering.force : zero3());
     inspections[item()].neighbor_count = neighbor_count(steering);
-    inspections[item()].listed_count = min(uint(mates.near.seen), uint(MAX_LISTED));
-    vec3 pull = USES(FEATURE_REGROUP) ? regroup(0, species, fish.position, neighbor_count(steering), step_number) : zero3();
+    inspections[item()].listed_count = min(uint(neighbors.near.seen), uint(MAX_LISTED));
+    vec3 pull = USES(FEATURE_COARSE_GRID) ? regroup(0, species, fish.position, neighbor_count(steering), step_number) : zero3();
     tell(FORCE_REGROUP, pull);
     return Steering(flush3(add3(steering.force, pull)), steering.flags);
 }
 
-Alert explain_watch(Swimmer fish, uint slot) {
+Alert explain_reaction(Swimmer fish, uint slot) {
     Threats threats = no_threats();
     SearchCost cost = no_cost();
-    for (uint i = species.first_watched; i < species.first_hunter; i++) {
-        SchoolSums sums = no_mates();
+    for (uint i = species.first_other; i < species.first_hunter; i++) {
+        SchoolSums sums = no_school_sums();
         search(sums, cost, relations[i], fish, slot);
         threats = add_threat(threats, species.tank, relations[i], fish, sums.near, sums.carry);
     }
     vec3 none = zero3();
-    tell(FORCE_AVOID, watch(species.rules, Threats(threats.avoided, none, none, none, none, no_offer()), cost).force);
-    tell(FORCE_FLEE, watch(species.rules, Threats(none, threats.fled, threats.oncoming, none, none, no_offer()), cost).force);
-    tell(FORCE_DODGE, watch(species.rules, Threats(none, none, none, threats.dodged, none, no_offer()), cost).force);
-    return watch(species.rules, threats, cost);
+    tell(FORCE_AVOID, react(species.rules, Threats(threats.avoided, none, none, none, none, no_offer()), cost).force);
+    tell(FORCE_FLEE, react(species.rules, Threats(none, threats.fled, threats.oncoming, none, none, no_offer()), cost).force);
+    tell(FORCE_DODGE, react(species.rules, Threats(none, none, none, threats.dodged, none, no_offer()), cost).force);
+    return react(species.rules, threats, cost);
 }
 
 Prey prey_of(uint from) {
@@ -116,7 +116,7 @@ void main() {
     uint from = source_of(slot);
     Agent agent = Agent(motion_at(from), USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
     Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
-    SearchResults found = SearchResults(explain_school(fish, slot), explain_watch(fish, slot), prey_of(from));
+    SearchResults found = SearchResults(explain_school(fish, slot), explain_reaction(fish, slot), prey_of(from));
     Attraction attraction = attractors(THE_SCENERY, species, fish);
     Surroundings around = surroundings_with_gaps(THE_SCENERY, species, fish, attraction);
     tell(FORCE_ATTRACTORS, detour(attraction, around.barrier).force);
@@ -133,7 +133,7 @@ void main() {
     tell(FORCE_SOLIDS, forces.solid.force);
 
     Senses senses = species.own.senses;
-    precise float room = min(senses.room * (uses_zones(species) ? 1.0 : fish.traits.size), senses.sight) *
+    precise float room = min(senses.room * (uses_zones(species) ? 1.0 : fish.traits.size), senses.radius) *
                          species.tank.unit * float(1 << senses.shift);
     inspections[item()].motion = agent.motion;
     inspections[item()].body = body_at(from);

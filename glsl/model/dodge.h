@@ -19,10 +19,10 @@ FUNCTION int3 whole_push(float3 direction, float strength) {
 }
 
 // Leaves the steering in `push`, and the shove in `offset`, where a full push is the radius.
-FUNCTION Neighborhood accumulate_body(Neighborhood sums, Tank tank, Relation relation, Swimmer fish,
-                                      NeighborSample other, uint packed_velocity,
-                                      float4 orientation) {
-    Capsule body = relation.body;
+FUNCTION Neighborhood accumulate_capsule(Neighborhood sums, Tank tank, Relation relation,
+                                         Swimmer fish, NeighborSample other, uint packed_velocity,
+                                         float4 orientation) {
+    Capsule body = relation.capsule;
     precise float tick = tank.unit * to_float(1 << relation.senses.shift);
     float3 closing = add_scaled3(fish.velocity, to_float3(unpack_velocity(packed_velocity)),
                                  -relation.velocity_unit);

@@ -21,12 +21,12 @@ ASSERT_SIZE(Motion, 32)
 
 // Motion.flags holds what happened to a fish in its last step, how many neighbors it saw, and where
 // it is along its path.
-#define FLAG_SAMPLED 0x2000u        // a search took only a sample of a crowd
-#define FLAG_ABSENT 0x4000u         // caught and gone, or yet to be emitted
-#define FLAG_REMEMBERS 0x8000u      // BehaviorState.steering is what it last made of its neighbors
-#define FLAG_STOPPED 0x10000u       // by a wall or an obstacle, because steering did not suffice
-#define FLAG_WATCH_SAMPLED 0x20000u // the search that took a sample was for other species
-#define FLAG_DEFERRED 0x40000u      // within a step: see FEATURE_CONTACTS
+#define FLAG_SAMPLED 0x2000u         // a search took only a sample of a crowd
+#define FLAG_ABSENT 0x4000u          // caught and gone, or yet to be emitted
+#define FLAG_REMEMBERS 0x8000u       // BehaviorState.steering is what it last made of its neighbors
+#define FLAG_STOPPED 0x10000u        // by a wall or an obstacle, because steering did not suffice
+#define FLAG_OTHERS_SAMPLED 0x20000u // the search that took a sample was for other species
+#define FLAG_DEFERRED 0x40000u       // within a step: see FEATURE_CONTACTS
 
 // The low 13 bits count neighbors, and the high 12 hold the place along a path. A count that needs
 // more bits takes the high ones too, and the fish must then find its place again.
@@ -37,7 +37,7 @@ ASSERT_SIZE(Motion, 32)
 #define MAX_NEIGHBOR_COUNT 0x1ffffffu
 
 // These tell how the step went, and no later step depends on them.
-#define TRANSIENT_FLAGS (FLAG_SAMPLED | FLAG_STOPPED | FLAG_WATCH_SAMPLED | FLAG_DEFERRED)
+#define TRANSIENT_FLAGS (FLAG_SAMPLED | FLAG_STOPPED | FLAG_OTHERS_SAMPLED | FLAG_DEFERRED)
 
 FUNCTION uint neighbors_in(uint flags) {
     uint high = (flags & FLAG_LONG_COUNT) != 0u ? flags >> PLACE_SHIFT : 0u;
@@ -106,11 +106,11 @@ ASSERT_SIZE(Steering, 16)
 #define STEERING_HEARD_SHIFT 27 // the highest alarm level among them
 
 // Of the sampled fish in one coarse cell: see regroup.h.
-STRUCT(SightSums) {
+STRUCT(CoarseSums) {
     int3 places; // within the cell
     int count;
 };
-ASSERT_SIZE(SightSums, 16)
+ASSERT_SIZE(CoarseSums, 16)
 
 #define RANKS_A_ROUND 8u // see neighbors.h
 
@@ -143,7 +143,7 @@ STRUCT(HuntTarget) {
 };
 ASSERT_SIZE(HuntTarget, 16)
 
-// How many of a species are due, or deferred, after the indirect dispatch that takes them.
+// How many of a species' fish are on a list, after the indirect dispatch that takes them.
 STRUCT(DispatchArgs) {
     uint groups[3];
     uint count;
@@ -152,7 +152,7 @@ ASSERT_SIZE(DispatchArgs, 16)
 
 #define DISPATCH_SLOTS 64 // one for each species, ahead of the list itself
 
-// Ahead of the list of crowded fish: see glsl/sim/crowd_list.glsl.
+// Ahead of the list of crowded fish: see glsl/sim/search/crowd_list.glsl.
 STRUCT(CrowdList) {
     DispatchArgs of[DISPATCH_SLOTS];
     uint pairs;
@@ -163,10 +163,10 @@ STRUCT(CrowdList) {
 
 // A shader is compiled without the code for what its scene never uses.
 #define FEATURE_FOLDS 1u
-#define FEATURE_MATES 2u
+#define FEATURE_MIXED_SCHOOL 2u
 #define FEATURE_ZONES 4u
 #define FEATURE_INTERVAL 8u
-#define FEATURE_WATCH 16u
+#define FEATURE_OTHERS 16u
 #define FEATURE_ALARM 32u
 #define FEATURE_HUNTS 64u
 #define FEATURE_BEHAVIORS 128u
@@ -177,20 +177,20 @@ STRUCT(CrowdList) {
 #define FEATURE_WRAPS 4096u
 #define FEATURE_BLIND_ANGLE 8192u
 #define FEATURE_NEAR_COHESION 16384u // another rule reaches farther
-#define FEATURE_REGROUP 32768u
+#define FEATURE_COARSE_GRID 32768u
 #define FEATURE_FLEE_ANGLE 65536u
-#define FEATURE_DODGE 131072u
+#define FEATURE_CAPSULES 131072u
 #define FEATURE_NEAREST 262144u
 #define FEATURE_PATHS 524288u
 #define FEATURE_MEANDER 1048576u
 #define FEATURE_GAPS 2097152u
 #define FEATURE_FORCES 4194304u
-#define FEATURE_SAMPLES 8388608u      // crowds = sample
-#define FEATURE_WATCH_FEW 16777216u   // some species that is watched `is_few` ...
-#define FEATURE_WATCH_GRIDS 33554432u // ... or is not
-#define FEATURE_SOLIDS 67108864u      // an obstacle that is no heightmap
-#define FEATURE_FIELDS 134217728u     // a mesh or a heightmap
-#define FEATURE_SIGHT_HASH 268435456u // a tank has too many coarse cells for a plain array
+#define FEATURE_SAMPLES 8388608u       // crowds = sample
+#define FEATURE_FEW_OTHERS 16777216u   // a relation to another species `is_few` ...
+#define FEATURE_MANY_OTHERS 33554432u  // ... or is not
+#define FEATURE_SOLIDS 67108864u       // an obstacle that is no heightmap
+#define FEATURE_FIELDS 134217728u      // a mesh or a heightmap
+#define FEATURE_COARSE_HASH 268435456u // a tank has too many coarse cells for a plain array
 // This one is no model's, but for a backend to leave out of a quicker variant. Without it, a fish
 // that may collide or is caught is deferred.
 #define FEATURE_CONTACTS 536870912u
@@ -241,11 +241,11 @@ ASSERT_SIZE(Grid, 128)
 // Neighbors' offsets are rounded to "ticks" of 2^shift units.
 STRUCT(Senses) {
     int shift;
-    float sight_squared; // ticks^2: whole numbers, or -1 for a radius of 0
+    float radius_squared; // ticks^2: whole numbers, or -1 for a radius of 0
     float alignment_squared;
     float cohesion_squared;
     float separation_squared; // for zones; else room stands for it
-    float sight;              // ticks
+    float radius;             // ticks
     float room;               // the separation radius in ticks
     float cone;               // cos * |cos| of half the field of view
 };
@@ -254,7 +254,7 @@ ASSERT_SIZE(Senses, 32)
 #define RELATION_SCHOOL 0u
 #define RELATION_AVOID 1u
 #define RELATION_FLEE 2u
-#define RELATION_DODGE 3u
+#define RELATION_CAPSULE 3u
 #define RELATION_HUNTED 4u // by the other species
 
 // A larger fish as a smaller one dodges it, in meters.
@@ -269,12 +269,12 @@ STRUCT(Capsule) {
 STRUCT(Relation) {
     Grid grid;
     Senses senses;
-    Capsule body; // dodge
+    Capsule capsule;
     uint kind;
-    float velocity_unit;    // m/s, of the velocities in the other's records
-    float catch_squared;    // hunted: ticks^2
-    uint hunt_target_shift; // hunted: from a hunter's slot to its HuntTarget
-    uint is_few;            // the other species is watched, and so few that it lies in one cell
+    float velocity_unit;         // m/s, of the velocities in the other's records
+    float catch_squared;         // hunted: ticks^2
+    uint hunt_target_shift;      // hunted: from a hunter's slot to its HuntTarget
+    uint is_few;                 // the other species has so few fish that all lie in one cell
     uint first_mark, mark_quads; // of those few: see marks.h
     uint sought_count;           // of the other species' fish
 };
@@ -295,7 +295,7 @@ STRUCT(Rules) {
     float avoid, flee;
     float turn_noise;
     uint model;
-    uint due_below;       // a fish reconsiders its neighbors if its hash is at most this
+    uint scheduled_below; // a fish reconsiders its neighbors if its hash is at most this
     uint budget;          // candidates that it may test in a pass before it counts as crowded
     float velocity_scale; // from m/s to a record's velocity, a power of two
     float flee_cosine, flee_sine;           // of flee_angle
@@ -383,9 +383,9 @@ STRUCT(OrientParams) {
 };
 ASSERT_SIZE(OrientParams, 32)
 
-#define SIGHT_LEVELS 2
+#define COARSE_LEVELS 2
 
-STRUCT(SightLevel) {
+STRUCT(CoarseLevel) {
     int3 scale;                 // from units to coordinates, times 2^32
     uint sampled_below;         // a fish is in the sample if its hash is at most this
     int3 period;                // cells
@@ -394,7 +394,7 @@ STRUCT(SightLevel) {
     uint first_cell;            // the level's part of the plain array
     uint unused;
 };
-ASSERT_SIZE(SightLevel, 48)
+ASSERT_SIZE(CoarseLevel, 48)
 
 #define MEANDER_WAVES 6
 
@@ -426,13 +426,13 @@ STRUCT(Species) {
     uint first_slot;
     uint hunt_target_shift; // from a slot to its HuntTarget
     float obstacle_stride;  // m: at least what any obstacle's center moves in this step
-    // In the list of relations, where `own` is first. Those from first_watched on are not mates.
-    uint first_mate, first_watched, first_hunter, relations_end;
-    SightLevel sight_levels[SIGHT_LEVELS]; // from the finest
+    // In the list of relations, where `own` is first. Those from first_other on are not neighbors.
+    uint first_relation, first_other, first_hunter, relations_end;
+    CoarseLevel coarse_levels[COARSE_LEVELS]; // from the finest
     Wave waves[MEANDER_WAVES];
     uint tubes;         // a bit for each path that draws it now
     uint segment_count; // of all paths
-    uint first_dodged;  // between first_watched and first_hunter
+    uint first_capsule; // between first_other and first_hunter
     ALIGNED RuleParams params;
 };
 

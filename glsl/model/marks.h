@@ -11,7 +11,8 @@
 #define SLABS 64u
 #define MARKS_A_QUAD 128u // four words
 
-// A slab is 256 ticks thick, so a sight is two to four. All slabs together fit the range of a uint.
+// A slab is 256 ticks thick, so a search radius is two to four slabs. All slabs together fit the
+// range of a uint.
 FUNCTION int slab_shift(Relation relation) {
     return min_int(relation.senses.shift + 8, 26);
 }
@@ -45,7 +46,7 @@ FUNCTION uint first_quad_of(Relation relation, uint axis, int position) {
 
 // Whether a fish in the slab may see one at this position. Two ticks cover the rounding of offsets.
 FUNCTION bool reaches_slab(Relation relation, uint position, uint slab) {
-    uint reach = min_uint(to_uint(relation.senses.sight) + 3u, 1u << (30 - relation.senses.shift))
+    uint reach = min_uint(to_uint(relation.senses.radius) + 3u, 1u << (30 - relation.senses.shift))
                  << relation.senses.shift;
     uint first = (position - reach) >> slab_shift(relation);
     uint last = (position + reach) >> slab_shift(relation);

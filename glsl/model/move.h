@@ -5,9 +5,9 @@
 #include "accelerate.h"
 #include "obstacles.h"
 #include "paths.h"
+#include "react.h"
 #include "spawn.h"
 #include "travel.h"
-#include "watch.h"
 
 #define RESPAWN_TRIES 16u
 
@@ -23,7 +23,7 @@ STRUCT(SearchResults) {
     Prey prey;
 };
 
-// Stands in for the search of a fish that is not due.
+// Stands in for the search of a fish that is not scheduled.
 FUNCTION Steering remembered(Agent agent) {
     Steering steering = {agent.behavior.steering, neighbors_in(agent.motion.flags)};
     return steering;
@@ -77,15 +77,16 @@ FUNCTION BehaviorState update_behavior(Species species, BehaviorState behavior,
                                        SearchResults found) {
     uint heard = found.steering.flags >> STEERING_HEARD_SHIFT;
     behavior.alarm = next_alarm(species.predation, behavior.alarm, found.alert.fright, heard);
-    behavior.steering = species.rules.due_below == 0xffffffffu ? zero3() : found.steering.force;
+    behavior.steering =
+        species.rules.scheduled_below == 0xffffffffu ? zero3() : found.steering.force;
     return next_in_hunt(species.predation, behavior, found.prey);
 }
 
 FUNCTION uint flags_of(Species species, SearchResults found, uint place, bool stopped) {
     return with_place(pack_neighbors(neighbor_count(found.steering)), place) |
            ((found.steering.flags & STEERING_SAMPLED) != 0u ? FLAG_SAMPLED : 0u) |
-           (found.alert.sampled != 0u ? FLAG_SAMPLED | FLAG_WATCH_SAMPLED : 0u) |
-           (species.rules.due_below == 0xffffffffu ? 0u : FLAG_REMEMBERS) |
+           (found.alert.sampled != 0u ? FLAG_SAMPLED | FLAG_OTHERS_SAMPLED : 0u) |
+           (species.rules.scheduled_below == 0xffffffffu ? 0u : FLAG_REMEMBERS) |
            (stopped ? FLAG_STOPPED : 0u);
 }
 
@@ -123,7 +124,7 @@ FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent a
                                   steering_forces(species, fish, found.prey, attraction, around));
         velocity = accelerate(species, fish, sums, burst_of(agent.behavior), uses_zones(species));
     }
-    float3 shoved = USES(FEATURE_DODGE)
+    float3 shoved = USES(FEATURE_CAPSULES)
                         ? add_scaled3(velocity, to_float3(unpack_velocity(found.alert.shove)),
                                       species.rules.shove_unit)
                         : velocity;

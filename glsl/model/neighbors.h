@@ -60,7 +60,7 @@ FUNCTION Eye eye_of(Relation relation, Swimmer fish) {
     precise float room = senses.room * (relation.kind == RELATION_SCHOOL ? fish.traits.size : 1.0f);
     // Halves round up on even steps and down on odd ones, which favors no direction.
     uint rounding = ((1u << senses.shift) - (fish.step_number & 1u)) >> 1;
-    Eye eye = {gaze, cone, reciprocal(max_float(min_float(room, senses.sight), 0.5f)), rounding};
+    Eye eye = {gaze, cone, reciprocal(max_float(min_float(room, senses.radius), 0.5f)), rounding};
     return eye;
 }
 
@@ -115,7 +115,7 @@ FUNCTION NeighborSample sample_neighbor(Senses senses, Eye eye, int3 units) {
 }
 
 FUNCTION bool in_range(Senses senses, NeighborSample other) {
-    return other.distance_squared <= senses.sight_squared;
+    return other.distance_squared <= senses.radius_squared;
 }
 
 // cos(angle) >= cos(half the field of view), squared with its sign so that it needs no root.
@@ -250,7 +250,7 @@ FUNCTION uint unseen_among(uint size, uint taken, uint seen) {
 
 // ---- max_neighbors ----
 //
-// Which neighbor is a fish's kth nearest, with ties settled by id. It then heeds none beyond that.
+// Finds a fish's kth nearest neighbor, with ties settled by id. Farther fish are then ignored.
 //
 // Each round of searching finds the next eight, which fit in registers whatever k is.
 

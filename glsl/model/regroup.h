@@ -7,41 +7,41 @@
 //
 // The file that includes this first says how that table is read:
 //
-//     uint sight_key(SightTable table, uint slot);
-//     SightSums sight_sums(SightTable table, uint slot);
+//     uint coarse_key(CoarseTable table, uint slot);
+//     CoarseSums coarse_sums(CoarseTable table, uint slot);
 #ifndef SHOAL_GLSL_MODEL_REGROUP_H
 #define SHOAL_GLSL_MODEL_REGROUP_H
 
-#include "sight.h"
+#include "coarse_grid.h"
 
 #define FULL_PULL 6.0f      // a centroid a sixth of a cell away pulls all it can
 #define EMPTY_WEIGHT 0.125f // of water that holds no fish, against 1 for a fish at a cell's middle
 
-FUNCTION SightSums find_sums(SightTable table, SightLevel level, uint key) {
+FUNCTION CoarseSums find_sums(CoarseTable table, CoarseLevel level, uint key) {
     uint probe = scramble(key);
-    uint found = sight_key(table, sight_slot(level, probe));
+    uint found = coarse_key(table, coarse_slot(level, probe));
     while (found != key && found != 0u) {
-        found = sight_key(table, sight_slot(level, ++probe));
+        found = coarse_key(table, coarse_slot(level, ++probe));
     }
-    return sight_sums(table, sight_slot(level, probe)); // all zero in an empty slot
+    return coarse_sums(table, coarse_slot(level, probe)); // all zero in an empty slot
 }
 
 // In coordinates whose whole part is the least of those cells.
 FUNCTION int3 place_among_cells(int3 half_size, int3 scale, int3 position, uint step_number) {
-    int3 at = sight_coordinates(half_size, scale, position, step_number);
-    return make_int3(at.x - SIGHT_STEPS / 2, at.y - SIGHT_STEPS / 2, at.z - SIGHT_STEPS / 2);
+    int3 at = coarse_coordinates(half_size, scale, position, step_number);
+    return make_int3(at.x - COARSE_STEPS / 2, at.y - COARSE_STEPS / 2, at.z - COARSE_STEPS / 2);
 }
 
 FUNCTION int3 corner_cell(int3 place, int corner) {
-    return make_int3((place.x >> SIGHT_BITS) + (corner & 1),
-                     (place.y >> SIGHT_BITS) + (corner >> 1 & 1),
-                     (place.z >> SIGHT_BITS) + (corner >> 2));
+    return make_int3((place.x >> COARSE_BITS) + (corner & 1),
+                     (place.y >> COARSE_BITS) + (corner >> 1 & 1),
+                     (place.z >> COARSE_BITS) + (corner >> 2));
 }
 
-FUNCTION SightSums find_corner(SightTable table, SightLevel level, int3 place, int corner) {
+FUNCTION CoarseSums find_corner(CoarseTable table, CoarseLevel level, int3 place, int corner) {
     int3 cell = corner_cell(place, corner);
-    return USES(FEATURE_SIGHT_HASH) ? find_sums(table, level, sight_cell_key(level, cell))
-                                    : sight_sums(table, sight_cell_index(level, cell));
+    return USES(FEATURE_COARSE_HASH) ? find_sums(table, level, coarse_cell_key(level, cell))
+                                     : coarse_sums(table, coarse_cell_index(level, cell));
 }
 
 // Of the cells so far, about the fish.
@@ -55,17 +55,17 @@ FUNCTION Centroid no_centroid() {
     return none;
 }
 
-FUNCTION Centroid add_corner(Centroid so_far, int3 place, int corner, SightSums sums) {
+FUNCTION Centroid add_corner(Centroid so_far, int3 place, int corner, CoarseSums sums) {
     int3 cell = corner_cell(place, corner);
-    int3 middle = make_int3(cell.x * SIGHT_STEPS - place.x, cell.y * SIGHT_STEPS - place.y,
-                            cell.z * SIGHT_STEPS - place.z);
-    int share = (SIGHT_STEPS - max_int(middle.x, -middle.x)) *
-                (SIGHT_STEPS - max_int(middle.y, -middle.y)) *
-                (SIGHT_STEPS - max_int(middle.z, -middle.z));
+    int3 middle = make_int3(cell.x * COARSE_STEPS - place.x, cell.y * COARSE_STEPS - place.y,
+                            cell.z * COARSE_STEPS - place.z);
+    int share = (COARSE_STEPS - max_int(middle.x, -middle.x)) *
+                (COARSE_STEPS - max_int(middle.y, -middle.y)) *
+                (COARSE_STEPS - max_int(middle.z, -middle.z));
     precise float weight = to_float(share) * 5.96046448e-8f; // 2^-24
-    int3 offsets = make_int3(sums.places.x + sums.count * (middle.x - SIGHT_STEPS / 2),
-                             sums.places.y + sums.count * (middle.y - SIGHT_STEPS / 2),
-                             sums.places.z + sums.count * (middle.z - SIGHT_STEPS / 2));
+    int3 offsets = make_int3(sums.places.x + sums.count * (middle.x - COARSE_STEPS / 2),
+                             sums.places.y + sums.count * (middle.y - COARSE_STEPS / 2),
+                             sums.places.z + sums.count * (middle.z - COARSE_STEPS / 2));
     precise float mass = so_far.mass + weight * to_float(sums.count);
     Centroid more = {add_scaled3(so_far.moment, to_float3(offsets), weight), mass};
     return more;
@@ -73,7 +73,7 @@ FUNCTION Centroid add_corner(Centroid so_far, int3 place, int corner, SightSums 
 
 // In cells.
 FUNCTION float3 way_to(Centroid so_far) {
-    precise float scale = reciprocal(so_far.mass) * 0.00390625f; // 1 / SIGHT_STEPS
+    precise float scale = reciprocal(so_far.mass) * 0.00390625f; // 1 / COARSE_STEPS
     return scale3(so_far.moment, scale);
 }
 
@@ -97,15 +97,15 @@ FUNCTION float regroup_gain(Rules rules, uint neighbors) {
     return gain;
 }
 
-FUNCTION float3 regroup(SightTable table, Species species, int3 position, uint neighbors,
+FUNCTION float3 regroup(CoarseTable table, Species species, int3 position, uint neighbors,
                         uint step_number) {
     float gain = regroup_gain(species.rules, neighbors);
     float3 pull = zero3();
     if (gain == 0.0f) {
         return pull;
     }
-    for (int level = 0; level < SIGHT_LEVELS; level++) {
-        SightLevel own = sight_level(species, level);
+    for (int level = 0; level < COARSE_LEVELS; level++) {
+        CoarseLevel own = coarse_level(species, level);
         int3 place = place_among_cells(species.tank.half_size, own.scale, position, step_number);
         Centroid so_far = no_centroid();
         for (int corner = 0; corner < 8; corner++) {

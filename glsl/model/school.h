@@ -6,11 +6,12 @@
 
 #define MAX_PUSH 2.0f // full pushes
 
-// A fish that has nothing to remember is always due.
-FUNCTION bool is_due(Species species, Motion motion, uint step_number) {
+// Whether a fish searches for its neighbors in this step, under `rule_interval`. A fish with no
+// stored steering always does.
+FUNCTION bool is_scheduled(Species species, Motion motion, uint step_number) {
     return (motion.flags & FLAG_REMEMBERS) == 0u ||
-           random_bits(species.tank.seed, motion.id, step_number, PURPOSE_DUE) <=
-               species.rules.due_below;
+           random_bits(species.tank.seed, motion.id, step_number, PURPOSE_SCHEDULE) <=
+               species.rules.scheduled_below;
 }
 
 // Schoolmates of all species. Each species' records have their own unit of velocity, so that sum
@@ -21,16 +22,16 @@ STRUCT(SchoolSums) {
     Carry carry;
 };
 
-FUNCTION SchoolSums no_mates() {
+FUNCTION SchoolSums no_school_sums() {
     SchoolSums none = {no_neighbors(), zero3(), no_carry()};
     return none;
 }
 
-FUNCTION SchoolSums end_search(SchoolSums mates, Relation relation) {
-    mates.velocity =
-        add_scaled3(mates.velocity, to_float3(mates.near.velocity), relation.velocity_unit);
-    mates.near.velocity = make_int3(0, 0, 0);
-    return mates;
+FUNCTION SchoolSums end_search(SchoolSums neighbors, Relation relation) {
+    neighbors.velocity =
+        add_scaled3(neighbors.velocity, to_float3(neighbors.near.velocity), relation.velocity_unit);
+    neighbors.near.velocity = make_int3(0, 0, 0);
+    return neighbors;
 }
 
 FUNCTION float3 push_apart(Tank tank, Swimmer fish, Neighborhood near, Carry carry) {
@@ -41,8 +42,8 @@ FUNCTION float3 push_apart(Tank tank, Swimmer fish, Neighborhood near, Carry car
     return push;
 }
 
-FUNCTION float3 separation(Species species, Swimmer fish, SchoolSums mates) {
-    return scale3(limit3(push_apart(species.tank, fish, mates.near, mates.carry), MAX_PUSH),
+FUNCTION float3 separation(Species species, Swimmer fish, SchoolSums neighbors) {
+    return scale3(limit3(push_apart(species.tank, fish, neighbors.near, neighbors.carry), MAX_PUSH),
                   species.rules.separation);
 }
 
@@ -51,25 +52,26 @@ FUNCTION float3 mean_of(float3 sum, int count) {
     return scale3(sum, reciprocal(to_float(max_int(count, 1))));
 }
 
-FUNCTION float3 alignment(Species species, Swimmer fish, SchoolSums mates) {
+FUNCTION float3 alignment(Species species, Swimmer fish, SchoolSums neighbors) {
     // The fish's own velocity is rounded like the others', or it would be drawn to round values.
     int3 own = unpack_velocity(pack_velocity(fish.velocity, species.rules.velocity_scale));
-    precise float times = -to_float(mates.near.aligned) * species.own.velocity_unit;
-    float3 excess = add_scaled3(mates.velocity, to_float3(own), times);
-    return scale3(mean_of(excess, mates.near.aligned), species.rules.alignment);
+    precise float times = -to_float(neighbors.near.aligned) * species.own.velocity_unit;
+    float3 excess = add_scaled3(neighbors.velocity, to_float3(own), times);
+    return scale3(mean_of(excess, neighbors.near.aligned), species.rules.alignment);
 }
 
-FUNCTION float3 cohesion(Species species, SchoolSums mates) {
-    float3 sum = whole_sum(mates.near.offset, mates.carry.offset);
-    return scale3(mean_of(sum, mates.near.cohered), species.rules.cohesion);
+FUNCTION float3 cohesion(Species species, SchoolSums neighbors) {
+    float3 sum = whole_sum(neighbors.near.offset, neighbors.carry.offset);
+    return scale3(mean_of(sum, neighbors.near.cohered), species.rules.cohesion);
 }
 
 // The direction that Couzin's zones give, as one unit of force; zero if they give none.
-FUNCTION float3 zones(Species species, Swimmer fish, SchoolSums mates) {
-    float3 wanted = add3(polar(mates.velocity).direction,
-                         polar(sum_of_pushes(mates.near.offset, mates.carry.offset)).direction);
-    if (mates.near.repelled > 0) {
-        wanted = push_apart(species.tank, fish, mates.near, mates.carry);
+FUNCTION float3 zones(Species species, Swimmer fish, SchoolSums neighbors) {
+    float3 wanted =
+        add3(polar(neighbors.velocity).direction,
+             polar(sum_of_pushes(neighbors.near.offset, neighbors.carry.offset)).direction);
+    if (neighbors.near.repelled > 0) {
+        wanted = push_apart(species.tank, fish, neighbors.near, neighbors.carry);
     }
     return scale3(polar(wanted).direction, species.rules.unit_force);
 }
@@ -78,16 +80,17 @@ FUNCTION bool uses_zones(Species species) {
     return USES(FEATURE_ZONES) && species.rules.model == MODEL_COUZIN;
 }
 
-FUNCTION Steering school(Species species, Swimmer fish, SchoolSums mates, SearchCost cost) {
+FUNCTION Steering school(Species species, Swimmer fish, SchoolSums neighbors, SearchCost cost) {
     float3 force =
         uses_zones(species)
-            ? zones(species, fish, mates)
-            : add3(add3(separation(species, fish, mates), alignment(species, fish, mates)),
-                   cohesion(species, mates));
-    uint count = to_uint(mates.near.seen) + (species.rules.max_neighbors == 0u ? cost.unseen : 0u);
+            ? zones(species, fish, neighbors)
+            : add3(add3(separation(species, fish, neighbors), alignment(species, fish, neighbors)),
+                   cohesion(species, neighbors));
+    uint count =
+        to_uint(neighbors.near.seen) + (species.rules.max_neighbors == 0u ? cost.unseen : 0u);
     Steering steering = {flush3(force), min_uint(count, MAX_NEIGHBOR_COUNT) |
                                             cost.sampled * STEERING_SAMPLED |
-                                            to_uint(mates.near.heard) << STEERING_HEARD_SHIFT};
+                                            to_uint(neighbors.near.heard) << STEERING_HEARD_SHIFT};
     return steering;
 }
 

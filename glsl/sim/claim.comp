@@ -2,7 +2,7 @@
 // Settles which fish is each hunter's prey. OpenGL 4.3 has no 64-bit atomics, so this takes two
 // rounds: those with the best claim enter their ids, and then the least id leaves its slot.
 #include "fetch.glsl"
-#include "watchers.glsl"
+#include "detected.glsl"
 
 layout(location = 2) uniform bool last_round;
 
@@ -10,10 +10,10 @@ layout(std430, binding = 2) buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 3) buffer Alerts { Alert alerts[]; };
 
 void main() {
-    if (is_past_watchers() || alerts[watcher_slot()].claim == NO_CLAIM) {
+    if (is_past_detected() || alerts[detected_slot()].claim == NO_CLAIM) {
         return;
     }
-    uint slot = watcher_slot();
+    uint slot = detected_slot();
     uint hunt_target = alerts[slot].hunt_target;
     uint id = motion_at(source_of(slot)).id;
     if (alerts[slot].claim != hunt_targets[hunt_target].claim) {

@@ -1,11 +1,11 @@
 #version 430 core
-// Makes the searches that school.comp and watch.comp have left, with a whole work group for each fish.
+// Makes the searches that school.comp and react.comp have left, with a whole work group for each fish.
 // Its invocations share the candidates, so that no loop is long and no sum overflows.
 //
 // Every branch around a barrier goes the same way for the whole group.
 #define FINDS_LAST_RANK
-#include "visit_mate.glsl"
-#include "visit_other.glsl"
+#include "search/visit_neighbor.glsl"
+#include "search/visit_other.glsl"
 #include "../scan/block.glsl"
 
 layout(location = 3) uniform uint slice; // which of the dispatches that share the list this is
@@ -63,12 +63,12 @@ Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSampl
         if (in_view(eye, other)) {
             count_rank(other, slot);
         }
-    } else if (!USES(FEATURE_WATCH_GRIDS) || relation.kind == RELATION_SCHOOL) {
-        found.near = visit_mate(found.near, relation, eye, other, packed_velocity, slot);
+    } else if (!USES(FEATURE_MANY_OTHERS) || relation.kind == RELATION_SCHOOL) {
+        found.near = visit_neighbor(found.near, relation, eye, other, packed_velocity, slot);
     } else if (USES(FEATURE_HUNTS) && relation.kind == RELATION_HUNTED) {
         found.offer = visit_hunter(found.offer, relation, fish, other, slot);
     } else {
-        found.near = visit_threat(found.near, relation.kind == RELATION_DODGE, relation, fish, eye, other, packed_velocity, slot);
+        found.near = visit_threat(found.near, relation.kind == RELATION_CAPSULE, relation, fish, eye, other, packed_velocity, slot);
     }
     if (uint(found.near.seen) == CARRY_INTERVAL) {
         found.carry = carry_over(found.carry, found.near);
@@ -78,8 +78,8 @@ Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSampl
 }
 
 #include "search/walk.glsl"
-#include "crowd_list.glsl"
-#include "offer.glsl"
+#include "search/crowd_list.glsl"
+#include "search/offer.glsl"
 
 Found search_part(uint relation, Swimmer fish, uint slot, Offer offer) {
     Found found = Found(no_neighbors(), no_carry(), offer);
@@ -94,7 +94,7 @@ void select_last_rank(Swimmer fish, uint slot) {
     for (digit = 0; digit < DISTANCE_DIGITS + ID_DIGITS && left > 0u; digit++) {
         histogram[LANE] = 0u;
         synchronize();
-        for (uint i = species.first_mate; i < species.first_watched; i++) {
+        for (uint i = species.first_relation; i < species.first_other; i++) {
             search_part(i, fish, slot, no_offer());
         }
         synchronize();
@@ -173,34 +173,34 @@ void main() {
         return;
     }
     uint entry = crowded[2u * species.first_slot + place];
-    uint slot = entry & ~WATCHES;
-    bool watches = USES(FEATURE_WATCH_GRIDS) && (entry & WATCHES) != 0u;
+    uint slot = entry & ~FOR_OTHERS;
+    bool for_others = USES(FEATURE_MANY_OTHERS) && (entry & FOR_OTHERS) != 0u;
     Swimmer fish = swimmer_from(species.tank, species.swim, motion_at(source_of(slot)), step_number);
-    if (USES(FEATURE_NEAREST) && species.rules.max_neighbors > 0u && !watches) {
+    if (USES(FEATURE_NEAREST) && species.rules.max_neighbors > 0u && !for_others) {
         select_last_rank(fish, slot);
         if (LANE == 0u) {
             last_ranks[slot] = last_rank;
         }
     }
-    SchoolSums mates = no_mates();
+    SchoolSums neighbors = no_school_sums();
     Threats threats = no_threats();
-    uint end = watches ? species.relations_end : species.first_watched;
-    for (uint i = watches ? species.first_watched : species.first_mate; i < end; i++) {
-        Found whole = add_up(search_part(i, fish, slot, threats.offer), mates.near, mates.carry);
-        if (watches) {
+    uint end = for_others ? species.relations_end : species.first_other;
+    for (uint i = for_others ? species.first_other : species.first_relation; i < end; i++) {
+        Found whole = add_up(search_part(i, fish, slot, threats.offer), neighbors.near, neighbors.carry);
+        if (for_others) {
             threats = add_threat(threats, species.tank, relations[i], fish, whole.near, whole.carry);
             threats.offer = whole.offer;
         } else {
-            mates = end_search(SchoolSums(whole.near, mates.velocity, whole.carry), relations[i]);
+            neighbors = end_search(SchoolSums(whole.near, neighbors.velocity, whole.carry), relations[i]);
         }
     }
-    if (watches) {
+    if (for_others) {
         if (has_best(threats.offer)) {
             threats.offer = make_offer(threats.offer);
-            alerts[slot] = watch(species.rules, threats, no_cost());
+            alerts[slot] = react(species.rules, threats, no_cost());
         }
     } else if (LANE == 0u) {
-        steerings[slot] = school(species, fish, mates, no_cost());
+        steerings[slot] = school(species, fish, neighbors, no_cost());
     }
     report_cut_loops();
 }

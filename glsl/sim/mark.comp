@@ -1,5 +1,5 @@
 #version 430 core
-// Fills in the marks of marks.h for the species that one species watches: a word an invocation.
+// Fills in the marks of marks.h for the species that one species reacts to, one word per invocation.
 #include "../model/marks.h"
 #include "fetch.glsl"
 #include "species.glsl"
@@ -22,7 +22,7 @@ uint slab_word(Relation relation, uint word) {
     return bits;
 }
 
-// glance.comp reads these four.
+// detect.comp reads these four.
 uint hunter_word(Relation relation, uint word) {
     uint from = source_of(relation.grid.first_slot + word / 4u);
     uint field = word % 4u;
@@ -33,7 +33,7 @@ void main() {
     if (is_past_end()) {
         return;
     }
-    uint number = species.first_watched;
+    uint number = species.first_other;
     while (number + 1u < species.relations_end && 4u * relations[number + 1u].first_mark <= item()) {
         number++;
     }

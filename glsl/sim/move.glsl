@@ -38,11 +38,11 @@ Alert alert_at(uint slot) {
 
 SearchResults results_for(Agent agent, uint slot, uint from) {
     SearchResults found = SearchResults(remembered(agent), no_alert(), Prey(NO_CLAIM, agent.motion));
-    if (!USES(FEATURE_INTERVAL) || is_due(species, agent.motion, step_number)) {
+    if (!USES(FEATURE_INTERVAL) || is_scheduled(species, agent.motion, step_number)) {
         uvec4 steering = texelFetch(steerings, int(slot));
         found.steering = Steering(uintBitsToFloat(steering.xyz), steering.w);
     }
-    if (USES(FEATURE_WATCH) && species.first_watched < species.relations_end) {
+    if (USES(FEATURE_OTHERS) && species.first_other < species.relations_end) {
         found.alert = alert_at(slot);
     }
     if (USES(FEATURE_FORCES)) {

@@ -1,5 +1,5 @@
 #version 430 core
-// Finds the last neighbor that each fish heeds under max_neighbors. That of a crowded fish is void.
+// Finds each fish's farthest neighbor under max_neighbors. For a crowded fish, crowd.comp does it again.
 #include "fetch.glsl"
 #include "../model/neighbors.h"
 #include "species.glsl"
@@ -16,7 +16,7 @@ Found visit(Found ranking, Relation relation, Swimmer fish, Eye eye, NeighborSam
 }
 
 #include "search/search.glsl"
-#include "totals.glsl"
+#include "search/totals.glsl"
 
 layout(std430, binding = 7) writeonly buffer LastRanks { Rank last_ranks[]; };
 
@@ -29,7 +29,7 @@ void main() {
     Ranking ranking = begin_round(Rank(0u, 0u), is_absent(motion) ? 0u : species.rules.max_neighbors);
     while (ranking.left > 0u) {
         SearchCost cost = no_cost();
-        for (uint i = species.first_mate; i < species.first_watched; i++) {
+        for (uint i = species.first_relation; i < species.first_other; i++) {
             search(ranking, cost, relations[i], fish, item(), USES(FEATURE_FOLDS), school_budget(species.rules));
         }
         ranking = end_round(ranking);

@@ -4,7 +4,7 @@
 #include "fetch.glsl"
 #include "layer.glsl"
 #include "../model/neighbors.h"
-#include "rough.glsl"
+#include "search/rough.glsl"
 
 layout(std430, binding = 1) readonly buffer Behaviors { BehaviorState behaviors[]; };
 layout(std430, binding = 2) readonly buffer Ranks { DispatchArgs list_head[DISPATCH_SLOTS]; uint ranks[]; };

@@ -1,18 +1,18 @@
 #version 430 core
 // Finds each fish's schoolmates, and how they make it steer. Fish are taken in bucket order, so
 // adjacent invocations read the same records.
-#include "visit_mate.glsl"
+#include "search/visit_neighbor.glsl"
 
 #define Found Neighborhood
 #define count_of(near) near.seen
 
 Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
             uint slot) {
-    return visit_mate(near, relation, eye, other, packed_velocity, slot);
+    return visit_neighbor(near, relation, eye, other, packed_velocity, slot);
 }
 
 #include "search/search.glsl"
-#include "crowd_list.glsl"
+#include "search/crowd_list.glsl"
 
 #define LIST_BINDING 5
 #include "list_read.glsl"
@@ -30,18 +30,18 @@ void main() {
     }
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
     load_last_rank(slot);
-    SchoolSums mates = no_mates();
+    SchoolSums neighbors = no_school_sums();
     SearchCost cost = no_cost();
     uint budget = school_budget(species.rules);
-    for (uint i = species.first_mate; !USES(FEATURE_MATES) || i < species.first_watched; i++) {
-        Relation relation = USES(FEATURE_MATES) ? relations[i] : species.own;
-        search(mates.near, cost, relation, fish, slot, USES(FEATURE_FOLDS), budget);
-        mates = end_search(mates, relation);
-        if (!USES(FEATURE_MATES)) {
+    for (uint i = species.first_relation; !USES(FEATURE_MIXED_SCHOOL) || i < species.first_other; i++) {
+        Relation relation = USES(FEATURE_MIXED_SCHOOL) ? relations[i] : species.own;
+        search(neighbors.near, cost, relation, fish, slot, USES(FEATURE_FOLDS), budget);
+        neighbors = end_search(neighbors, relation);
+        if (!USES(FEATURE_MIXED_SCHOOL)) {
             break; // which no compiler mistakes for a loop
         }
     }
-    steerings[slot] = school(species, fish, mates, cost);
+    steerings[slot] = school(species, fish, neighbors, cost);
     if (needs_crowd_pass(cost, budget)) {
         leave_to_crowd_pass(slot, cost.candidates);
     }

@@ -1,6 +1,6 @@
 shoal_sources(sim backend.c migrate.c query.c spawn.c state.c world.c)
-shoal_sources(sim model/gains.c model/interactions.c model/layers.c model/model.c
-  model/scenery.c model/sight.c model/spawner.c model/tank.c)
+shoal_sources(sim model/coarse_grid.c model/constants.c model/interactions.c model/layers.c model/model.c
+  model/scenery.c model/spawner.c model/tank.c)
 shoal_sources(sim analysis/candidates.c analysis/groups.c
   analysis/point_tree.c analysis/stats.c analysis/verify.c)
 shoal_sources(sim reference/dodging.c reference/hunting.c reference/moving.c reference/obstacles.c
@@ -18,8 +18,8 @@ endif()
 
 # The cpu backend's vector loops, once for each instruction set. It picks among them as it runs.
 function(shoal_add_lanes name)
-  set(sources attractors.c crowds.c few.c meet.c meet_packed.c move_full.c move_plain.c move_scalar.c paths.c
-    regroup.c school.c search.c sight.c sort.c stages.c surroundings.c transfer.c watch.c)
+  set(sources attractors.c crowds.c deposit.c few.c meet.c meet_packed.c move_full.c move_plain.c move_scalar.c paths.c
+    react.c regroup.c school.c search.c sort.c stages.c surroundings.c transfer.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/cpu/lanes/")
   add_library(shoal_${name} OBJECT ${sources})
   target_link_libraries(shoal_${name} PRIVATE shoal_flags)

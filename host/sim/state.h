@@ -64,8 +64,8 @@ static inline bool fish_is_present(const Fish *fish) {
 }
 
 // The flags of recorded fish. No step leaves FLAG_DEFERRED set, so no simulated fish has these.
-#define FLAGS_NO_VELOCITY (FLAG_DEFERRED | FLAG_STOPPED)    // it is unknown, and stored as 0
-#define FLAGS_APPEARED (FLAG_DEFERRED | FLAG_WATCH_SAMPLED) // its way here is unknown
+#define FLAGS_NO_VELOCITY (FLAG_DEFERRED | FLAG_STOPPED)     // it is unknown, and stored as 0
+#define FLAGS_APPEARED (FLAG_DEFERRED | FLAG_OTHERS_SAMPLED) // its way here is unknown
 
 static inline bool fish_has_velocity(const Fish *fish) {
     return (fish->motion.flags & FLAGS_NO_VELOCITY) != FLAGS_NO_VELOCITY;

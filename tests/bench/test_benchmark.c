@@ -21,7 +21,7 @@ static bool run_with(const ContenderType *first, const ContenderType *second, Ba
 
 static bool create_blind(Contender *contender, ShoalError *error) {
     bool created = WORLD_CONTENDER.create(contender, error);
-    contender->world->model.relations[0].senses.sight_squared *= 0.8F;
+    contender->world->model.relations[0].senses.radius_squared *= 0.8F;
     return created;
 }
 

@@ -159,7 +159,7 @@ TEST(an_older_checkpoint_keeps_the_defaults_that_its_timed_model_left_alone) {
 }
 
 TEST(an_old_count_of_candidates_is_not_taken_for_neighbors_or_a_place) {
-    const uint32_t kept = FLAG_SAMPLED | FLAG_WATCH_SAMPLED | 8191;
+    const uint32_t kept = FLAG_SAMPLED | FLAG_OTHERS_SAMPLED | 8191;
     assert_int_equal(last_flags_as_of(6, 0x3fffU << 18 | kept), kept);
     assert_int_equal(neighbors_in(last_flags_as_of(7, pack_neighbors(70000))), 70000);
 }

@@ -139,7 +139,7 @@ TEST(only_the_fish_near_a_predator_watch_it) {
     trial_run(&trial, 1);
     Gpu *gpu = (Gpu *)trial.world->backend;
     DispatchArgs listed;
-    buffer_download(gpu->device, gpu_watchers(gpu), 0, sizeof listed, &listed);
+    buffer_download(gpu->device, gpu_detected(gpu), 0, sizeof listed, &listed);
     assert_at_least(near, 50);
     assert_near(listed.count, near, 1); // offsets are rounded to ticks
     trial_free(&trial);

@@ -262,7 +262,7 @@ TEST(a_hunter_whose_hunt_target_was_dazzled_is_capped) {
     assert_int_equal(verdict.capped, 1);
     assert_contains(verdict_fault(&verdict), "count of catches");
 
-    bite.prey->motion.flags |= FLAG_WATCH_SAMPLED;
+    bite.prey->motion.flags |= FLAG_OTHERS_SAMPLED;
     verdict = judge_bite(&bite);
     assert_between(verdict.capped, 2, 2 + HUNTERS);
     assert_null(verdict_fault(&verdict));

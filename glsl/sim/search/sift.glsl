@@ -1,6 +1,6 @@
 // A quick test of range on rough positions, four to a fetch. It lets through every fish in range and
 // few others, so that whole records are fetched for under a third of the candidates.
-#include "../rough.glsl"
+#include "rough.glsl"
 #include "searcher.glsl"
 
 #define MASK_SLOTS 32
@@ -11,7 +11,7 @@ float sift_limit(Searcher searcher) {
     Senses senses = searcher.relation.senses;
     // Two ticks cover the rounding of offsets, and that of these floats.
     precise float tick = uintBitsToFloat((127u + uint(senses.shift) + grid.sift_shift) << 23);
-    precise float reach = (senses.sight + 2.0) * tick + ROUGH_ERROR;
+    precise float reach = (senses.radius + 2.0) * tick + ROUGH_ERROR;
     precise float limit = reach * reach;
     return searcher.folds && grid_folds(grid) ? 1.0e30 : limit;
 }

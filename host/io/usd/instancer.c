@@ -3,9 +3,15 @@
 
 #include "body/paint.h"
 #include "body/shape.h"
+<<<<<<< HEAD
 #include "scene/files/bake.h"
 #include "scene/scene.h"
 #include "sim/model/gains.h"
+    =======
+#include "io/usd/prototypes.h"
+#include "io/usd/text.h"
+#include "sim/model/constants.h"
+    >>>>>>> 5e801af (Give the step's stages and searches ordinary names)
 #include "sim/model/tank.h"
 
 #include "glsl/model/arithmetic.h"
@@ -16,12 +22,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-// ---- Prototypes ----
-// The meshes that fish are instances of: each species at rest, and then each at the phases of its
-// beat.
+    // ---- Prototypes ----
+    // The meshes that fish are instances of: each species at rest, and then each at the phases of
+    // its beat.
 
-// Where a species' phases lie among the prototypes.
-typedef struct {
+    // Where a species' phases lie among the prototypes.
+    typedef struct {
     uint32_t first, count;
 } PhaseRange;
 
@@ -248,11 +254,11 @@ static void follow_tails(Instancer *instancer, const Scene *shown, const Snapsho
         const Fish *fish = &snapshot->state->fish[i];
         Tail *tail = &instancer->tails[i];
         double phase = (double)fish->body.phase;
-        double rate =
-            fish_is_present(fish)
-                ? gains_beat_rate(&shown->species[fish->species], fish_length(shown, fish),
-                                  (double)polar(fish->motion.velocity).size, shown->world.time_step)
-                : 0;
+        double rate = fish_is_present(fish)
+                          ? species_beat_rate(
+                                &shown->species[fish->species], fish_length(shown, fish),
+                                (double)polar(fish->motion.velocity).size, shown->world.time_step)
+                          : 0;
         double expected = tail->beats + seconds * (rate + (double)tail->rate) / 2;
         tail->beats = phase + fmax(round(expected - phase), ceil(tail->beats - phase - 1e-9));
         tail->rate = (float)rate;

@@ -30,10 +30,10 @@ static uint64_t count_in_grid(const Grid *grid, const uint32_t *starts, int3 pos
 
 // In one pass. No bucket counts for more than `most_each` fish.
 static uint64_t count_candidates(const Model *model, const uint32_t *starts, const Species *species,
-                                 bool watching, int3 position, uint32_t most_each) {
-    uint32_t end = watching ? species->relations_end : species->first_watched;
+                                 bool for_others, int3 position, uint32_t most_each) {
+    uint32_t end = for_others ? species->relations_end : species->first_other;
     uint64_t count = 0;
-    for (uint32_t i = watching ? species->first_watched : species->first_mate; i < end; i++) {
+    for (uint32_t i = for_others ? species->first_other : species->first_relation; i < end; i++) {
         const Relation *relation = &model->relations[i];
         count += relation->is_few ? 0 : count_in_grid(&relation->grid, starts, position, most_each);
     }
@@ -57,12 +57,12 @@ static uint32_t *bucket_starts(const Layers *layers, const State *state, ShoalEr
 }
 
 static uint64_t candidates_of(const Model *model, const uint32_t *starts, const Fish *fish,
-                              bool watching) {
+                              bool for_others) {
     const Species *species = &model->species[fish->species];
     int3 position = fish->motion.position;
-    uint64_t all = count_candidates(model, starts, species, watching, position, UINT32_MAX);
+    uint64_t all = count_candidates(model, starts, species, for_others, position, UINT32_MAX);
     return all > species->rules.budget && model_uses(model, FEATURE_SAMPLES)
-               ? count_candidates(model, starts, species, watching, position,
+               ? count_candidates(model, starts, species, for_others, position,
                                   species->own.grid.sample_size)
                : all;
 }
@@ -94,7 +94,7 @@ static uint32_t count_marked(const uint32_t *marks, const Model *model, const Fi
     const Species *species = &model->species[fish->species];
     const int3 at = fish->motion.position;
     uint32_t count = 0;
-    for (uint32_t i = species->first_watched; i < species->relations_end; i++) {
+    for (uint32_t i = species->first_other; i < species->relations_end; i++) {
         const Relation *relation = &model->relations[i];
         const uint32_t *x = marks + 4 * (size_t)first_quad_of(*relation, 0, at.x);
         const uint32_t *y = marks + 4 * (size_t)first_quad_of(*relation, 1, at.y);

@@ -27,7 +27,7 @@ struct Verifier {
     Moment *moment;
     Reference *reference;
     Domain domain;
-    bool *watch_capped, *affected; // by index
+    bool *others_sampled, *affected; // by index
 };
 
 Verifier *verifier_create(const Scene *scene, uint32_t fish_count, ShoalError *error) {
@@ -39,10 +39,10 @@ Verifier *verifier_create(const Scene *scene, uint32_t fish_count, ShoalError *e
         .moment = moment_create(scene, 0, error),
         .reference = reference_create(fish_count, error),
         .domain = reference_domain(scene),
-        .watch_capped = allocate(fish_count, sizeof(bool), error),
+        .others_sampled = allocate(fish_count, sizeof(bool), error),
         .affected = allocate(fish_count, sizeof(bool), error),
     };
-    if (!verifier->moment || !verifier->reference || !verifier->watch_capped ||
+    if (!verifier->moment || !verifier->reference || !verifier->others_sampled ||
         !verifier->affected) {
         verifier_destroy(verifier);
         return NULL;
@@ -56,7 +56,7 @@ void verifier_destroy(Verifier *verifier) {
     }
     free(verifier->moment);
     reference_destroy(verifier->reference);
-    free(verifier->watch_capped);
+    free(verifier->others_sampled);
     free(verifier->affected);
     free(verifier);
 }
@@ -243,12 +243,12 @@ void verify_step(Verifier *verifier, const State *before, const State *after, Ve
     uint32_t counts[MAX_SPECIES] = {0};
     for (uint32_t i = 0; i < after->count; i++) {
         counts[before->fish[i].species]++;
-        verifier->watch_capped[i] = (after->fish[i].motion.flags & FLAG_WATCH_SAMPLED) != 0;
+        verifier->others_sampled[i] = (after->fish[i].motion.flags & FLAG_OTHERS_SAMPLED) != 0;
         verifier->affected[i] = false;
     }
     moment_seek(verifier->moment, before->step);
     reference_begin(verifier->reference, verifier->moment, before, plan.threads);
-    reference_mark_affected(verifier->reference, verifier->watch_capped, verifier->affected);
+    reference_mark_affected(verifier->reference, verifier->others_sampled, verifier->affected);
 
     uint32_t first = verdict->mismatched ? 0 : UINT32_MAX;
     uint64_t capped = 0;

@@ -5,9 +5,9 @@
 #define SHOAL_SIM_CPU_BATCH_H
 
 #include "sim/cpu/bins.h"
+#include "sim/cpu/coarse_table.h"
 #include "sim/cpu/columns.h"
 #include "sim/cpu/move_features.h"
-#include "sim/cpu/sight.h"
 
 // Fish of one species. The lanes beyond `count`, up to a multiple of LANES_AT_ONCE, hold valid fish
 // too, so no loop needs a scalar tail. What comes of those is dropped.
@@ -83,7 +83,7 @@ typedef void MoveBatch(const Model *model, const Batch *restrict batch,
 typedef struct {
     // Every thread of an OpenMP team calls these two together. The table may be read after a
     // barrier.
-    void (*fill_sight)(SightTable table, const Model *model, const Motion *motions);
+    void (*deposit)(CoarseTable table, const Model *model, const Motion *motions);
     void (*sort)(Bins *bins, const Model *model, FishArrays fish, Profile *profile);
 
     // For a batch that has its species, step, first slot and count: all else but `swimmer`.
@@ -98,9 +98,9 @@ typedef struct {
     uint64_t (*count_crowd)(const SearchSpace *space, const Batch *batch);
     void (*offer)(const SearchSpace *space, Batch *batch, Bid *bids);
     // Leaves the alerts of fish that sense nothing as they are, and sets no claim.
-    void (*watch)(const SearchSpace *space, const Batch *batch, Columns *alerts);
+    void (*react)(const SearchSpace *space, const Batch *batch, Columns *alerts);
     void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
-    void (*regroup)(SightTable table, const Batch *batch, Columns *steerings);
+    void (*regroup)(CoarseTable table, const Batch *batch, Columns *steerings);
     void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
     void (*follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places);
     void (*surround)(SceneryRef env, const Batch *batch, const Columns *attractions,

@@ -37,8 +37,8 @@ static bool cpu_place(Backend *backend, const Placement *fish, uint32_t count, S
 
 static void free_scratch(Cpu *cpu) {
     bins_free(&cpu->bins);
-    free((void *)cpu->sight.keys);
-    free(cpu->sight.cells);
+    free((void *)cpu->coarse.keys);
+    free(cpu->coarse.cells);
     free((void *)cpu->bids);
     free(cpu->is_bitten);
 }
@@ -51,13 +51,13 @@ static bool allocate_scratch(Cpu *cpu, ShoalError *error) {
     size_t behavior = model_uses(model, FEATURE_BEHAVIORS) ? sizeof(BehaviorState) : 0;
     cpu->bids = allocate(model->hunter_count, sizeof(Bid), error);
     cpu->is_bitten = allocate(prey, sizeof(bool), error);
-    cpu->sight = (SightTable){allocate(model->sight_slots, sizeof(uint32_t), error),
-                              allocate(model->sight_slots, sizeof(SightSums), error)};
+    cpu->coarse = (CoarseTable){allocate(model->coarse_slots, sizeof(uint32_t), error),
+                                allocate(model->coarse_slots, sizeof(CoarseSums), error)};
     cpu->backend.bytes = 2 * count * (sizeof(Motion) + sizeof(Body) + behavior) +
                          prey * sizeof(bool) + bins_bytes(model) +
-                         model->sight_slots * (sizeof(uint32_t) + sizeof(SightSums));
-    return bins_allocate(&cpu->bins, model, cpu->threads, error) && cpu->sight.keys &&
-           cpu->sight.cells && cpu->bids && cpu->is_bitten;
+                         model->coarse_slots * (sizeof(uint32_t) + sizeof(CoarseSums));
+    return bins_allocate(&cpu->bins, model, cpu->threads, error) && cpu->coarse.keys &&
+           cpu->coarse.cells && cpu->bids && cpu->is_bitten;
 }
 
 // Room for both models' fish, which does the earlier no harm.

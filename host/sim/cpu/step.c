@@ -17,7 +17,7 @@ static Profile *own_profile(const Cpu *cpu) {
 static uint64_t most_candidates(const Cpu *cpu, const Species *species) {
     const uint64_t spans = species->tank.wraps ? 18 : 9; // a seam may cut each row in two
     uint64_t searches = 0;
-    for (uint32_t number = species->first_mate; number < species->relations_end; number++) {
+    for (uint32_t number = species->first_relation; number < species->relations_end; number++) {
         searches += !cpu->model->relations[number].is_few;
     }
     return searches * spans * cpu->bins.fullest_row;
@@ -36,14 +36,14 @@ static void fill_words(Columns *columns, size_t first, size_t count, int byte) {
     memset(columns->word[first], byte, count * sizeof columns->word[0]);
 }
 
-static void watch_batch(const Cpu *cpu, const SearchSpace *space, const Batch *batch,
+static void react_batch(const Cpu *cpu, const SearchSpace *space, const Batch *batch,
                         Columns *alerts) {
     const size_t claim = offsetof(Alert, claim) / sizeof(uint32_t);
     const Species *species = batch->species;
     fill_words(alerts, 0, MAX_WORDS, 0);
     fill_words(alerts, claim, 1, 0xff); // NO_CLAIM
-    if (species_watches(species)) {
-        cpu->stages->watch(space, batch, alerts);
+    if (species_reacts(species)) {
+        cpu->stages->react(space, batch, alerts);
     }
     for (uint32_t i = 0; species->first_hunter < species->relations_end && i < batch->count; i++) {
         if (cpu->is_bitten[batch->source[i]]) {
@@ -76,10 +76,10 @@ static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
     }
 }
 
-// Those that are due make a batch of their own, so that no lane of the search idles.
-static void school_the_due(const Cpu *cpu, const SearchSpace *space, const Batch *batch,
-                           MoveInputs *inputs) {
-    Batch due = {.species = batch->species, .step = batch->step, .first = batch->first};
+// The scheduled fish make a batch of their own, so that no lane of the search idles.
+static void school_scheduled(const Cpu *cpu, const SearchSpace *space, const Batch *batch,
+                             MoveInputs *inputs) {
+    Batch scheduled = {.species = batch->species, .step = batch->step, .first = batch->first};
     uint32_t lanes[BATCH_SIZE];
     Columns steerings;
     for (uint32_t i = 0; i < batch_lanes(batch); i++) {
@@ -88,21 +88,21 @@ static void school_the_due(const Cpu *cpu, const SearchSpace *space, const Batch
             remembered((Agent){motion_at(&batch->motion, i), behavior_at(&inputs->behavior, i)}));
     }
     for (uint32_t i = 0; i < batch->count; i++) {
-        lanes[due.count] = i;
-        due.count += is_due(*batch->species, motion_at(&batch->motion, i), batch->step);
+        lanes[scheduled.count] = i;
+        scheduled.count += is_scheduled(*batch->species, motion_at(&batch->motion, i), batch->step);
     }
-    if (due.count == 0) {
+    if (scheduled.count == 0) {
         return;
     }
-    for (uint32_t i = 0; i < batch_lanes(&due); i++) {
-        due.slot[i] = batch->slot[lanes[i < due.count ? i : 0]];
-        due.source[i] = batch->source[lanes[i < due.count ? i : 0]];
+    for (uint32_t i = 0; i < batch_lanes(&scheduled); i++) {
+        scheduled.slot[i] = batch->slot[lanes[i < scheduled.count ? i : 0]];
+        scheduled.source[i] = batch->source[lanes[i < scheduled.count ? i : 0]];
     }
-    cpu->stages->gather(&due.motion, cpu->now.motion, &due);
-    cpu->stages->describe(&due);
-    cpu->stages->school(space, &due, &steerings);
-    cpu->stages->regroup(cpu->sight, &due, &steerings);
-    for (uint32_t i = 0; i < due.count; i++) {
+    cpu->stages->gather(&scheduled.motion, cpu->now.motion, &scheduled);
+    cpu->stages->describe(&scheduled);
+    cpu->stages->school(space, &scheduled, &steerings);
+    cpu->stages->regroup(cpu->coarse, &scheduled, &steerings);
+    for (uint32_t i = 0; i < scheduled.count; i++) {
         put_steering(&inputs->steering, lanes[i], steering_at(&steerings, i));
     }
 }
@@ -199,7 +199,7 @@ static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, M
     }
 }
 
-// Watch, school, move and orient in one go, while the batch is in the cache.
+// React, school, move and orient in one go, while the batch is in the cache.
 static void swim_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
     const Model *model = cpu->model;
     const Stages *stages = cpu->stages;
@@ -215,15 +215,15 @@ static void swim_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
     profile_lap(profile, "load");
 
     if (model_uses(model, ~PLAIN_FEATURES)) {
-        watch_batch(cpu, space, batch, &inputs.alert);
-        profile_lap(profile, model_uses(model, FEATURE_WATCH) ? "watch" : "load");
+        react_batch(cpu, space, batch, &inputs.alert);
+        profile_lap(profile, model_uses(model, FEATURE_OTHERS) ? "react" : "load");
     }
 
     if (model_uses(model, FEATURE_INTERVAL)) {
-        school_the_due(cpu, space, batch, &inputs);
+        school_scheduled(cpu, space, batch, &inputs);
     } else {
         stages->school(space, batch, &inputs.steering);
-        stages->regroup(cpu->sight, batch, &inputs.steering);
+        stages->regroup(cpu->coarse, batch, &inputs.steering);
     }
     profile_lap(profile, "school");
 
@@ -325,9 +325,9 @@ static void claim_prey(Cpu *cpu) {
 // Every thread of the team runs this.
 static void step_together(Cpu *cpu) {
     const Model *model = cpu->model;
-    if (model_uses(model, FEATURE_REGROUP)) {
-        cpu->stages->fill_sight(cpu->sight, model, cpu->now.motion);
-        profile_lap(own_profile(cpu), "sight");
+    if (model_uses(model, FEATURE_COARSE_GRID)) {
+        cpu->stages->deposit(cpu->coarse, model, cpu->now.motion);
+        profile_lap(own_profile(cpu), "deposit");
     }
     cpu->stages->sort(&cpu->bins, model, cpu->now, own_profile(cpu));
     uint32_t refused = find_refused(cpu);

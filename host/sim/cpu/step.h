@@ -14,7 +14,7 @@ typedef struct {
 
     // What one stage leaves for another.
     Bins bins;
-    SightTable sight;
+    CoarseTable coarse;
     _Atomic uint64_t crowd_pairs; // counted so far
     Bid *bids;                    // by hunter
     bool *is_bitten;              // by old slot; all false between steps

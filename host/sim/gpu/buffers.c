@@ -7,8 +7,8 @@
 #define FISH_BUFFERS(gpu) (Buffer *[]){                                                           \
     &(gpu)->motions[0], &(gpu)->motions[1], &(gpu)->bodies[0], &(gpu)->bodies[1],                 \
     &(gpu)->behaviors[0], &(gpu)->behaviors[1], &(gpu)->ranks, &(gpu)->roughs, &(gpu)->sources,   \
-    &(gpu)->records, &(gpu)->due, &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts,            \
-    &(gpu)->hunt_targets, &(gpu)->sight_keys, &(gpu)->sight_cells, &(gpu)->last_ranks,         \
+    &(gpu)->records, &(gpu)->scheduled, &(gpu)->deferred, &(gpu)->steerings, &(gpu)->alerts,            \
+    &(gpu)->hunt_targets, &(gpu)->coarse_keys, &(gpu)->coarse_cells, &(gpu)->last_ranks,         \
     &(gpu)->marks, NULL}
 #define OTHER_BUFFERS(gpu) (Buffer *[]){                                                          \
     &(gpu)->species, &(gpu)->grids, &(gpu)->relations, &(gpu)->scenery, &(gpu)->forces,           \
@@ -87,15 +87,16 @@ void gpu_fit_scratch(Gpu *gpu) {
     fit(gpu, &gpu->roughs, "roughs", entries * word, GL_RGBA32UI);
     fit(gpu, &gpu->sources, "sources", entries * word, GL_R32UI);
     fit(gpu, &gpu->records, "records", records * sizeof(Record), GL_RGBA32UI);
-    fit(gpu, &gpu->due, "due", list_bytes(model, FEATURE_INTERVAL), 0);
+    fit(gpu, &gpu->scheduled, "scheduled", list_bytes(model, FEATURE_INTERVAL), 0);
     fit(gpu, &gpu->deferred, "deferred", list_bytes(model, FEATURE_OBSTACLES), 0);
     fit(gpu, &gpu->steerings, "steerings", model->fish_count * sizeof(Steering), GL_RGBA32UI);
-    fit(gpu, &gpu->alerts, "alerts", bytes_for(model, FEATURE_WATCH, sizeof(Alert)), GL_RGBA32UI);
+    fit(gpu, &gpu->alerts, "alerts", bytes_for(model, FEATURE_OTHERS, sizeof(Alert)), GL_RGBA32UI);
     fit(gpu, &gpu->hunt_targets, "hunt targets", model->hunter_count * sizeof(HuntTarget), 0);
     fit(gpu, &gpu->marks, "marks", model->mark_quads * (4 * word), GL_RGBA32UI);
-    fit(gpu, &gpu->sight_keys, "sight keys",
-        model_uses(model, FEATURE_SIGHT_HASH) ? model->sight_slots * word : 0, GL_R32UI);
-    fit(gpu, &gpu->sight_cells, "sight cells", model->sight_cells * sizeof(SightSums), GL_RGBA32I);
+    fit(gpu, &gpu->coarse_keys, "coarse keys",
+        model_uses(model, FEATURE_COARSE_HASH) ? model->coarse_slots * word : 0, GL_R32UI);
+    fit(gpu, &gpu->coarse_cells, "coarse cells", model->coarse_cells * sizeof(CoarseSums),
+        GL_RGBA32I);
     fit(gpu, &gpu->last_ranks, "last ranks", bytes_for(model, FEATURE_NEAREST, sizeof(Rank)),
         GL_RG32UI);
     gpu->backend.bytes = gpu->buckets.values.size;

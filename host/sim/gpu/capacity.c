@@ -81,6 +81,6 @@ bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *err
     model_counts(model, counts);
     return check_capacity(device, model->scene, counts, error) &&
            (model->mark_quads <= device->limits.buffer_texels ||
-            FAIL(error, "too many species watch one another for %s; use --backend cpu",
+            FAIL(error, "too many species react to one another for %s; use --backend cpu",
                  device->name));
 }

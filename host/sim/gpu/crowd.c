@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-// See glsl/sim/crowd_list.glsl and crowd.comp.
+// See glsl/sim/search/crowd_list.glsl and crowd.comp.
 enum { SLICES_LOCATION = 2, SLICE_LOCATION = 3 };
 
 static const double DISPATCHES_A_SLICE = 2; // in work, as pass_max_cost allows it
@@ -37,8 +37,8 @@ static double most_pairs(const Model *model, uint32_t number) {
     const Rules rules = species->rules;
     double count = model_uses(model, FEATURE_SAMPLES) ? 0 : model->slots[number].count;
     double others =
-        crowd_among(model, species->first_mate, species->first_watched, school_budget(rules)) +
-        crowd_among(model, species->first_watched, species->relations_end, rules.budget);
+        crowd_among(model, species->first_relation, species->first_other, school_budget(rules)) +
+        crowd_among(model, species->first_other, species->relations_end, rules.budget);
     // Fish within the model's budget do not count toward the limit.
     double limit = ldexp(1, MAX_CROWD_PAIRS_LOG2) +
                    (school_budget(rules) < rules.budget ? count * rules.budget : 0);
@@ -67,7 +67,7 @@ void gpu_select_searchers(Gpu *gpu, Pass pass, uint32_t species) {
 
 void gpu_search_crowds(Gpu *gpu) {
     // clang-format off
-    Pass pass = SPECIES_PASS(gpu, STAGE_CROWD, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), CROWD_USES(gpu), WATCH_USES(gpu),
+    Pass pass = SPECIES_PASS(gpu, STAGE_CROWD, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), CROWD_USES(gpu), REACT_USES(gpu),
         {NULL,        gpu_crowds(gpu),  ACCESS_COMMANDS},
         {"LastRanks", &gpu->last_ranks, ACCESS_WRITE},
         {"Steerings", &gpu->steerings,  ACCESS_WRITE});

@@ -18,15 +18,15 @@ static const struct {
     [STAGE_CLEAR] = {"sim/clear.comp", 0},
     [STAGE_COUNT] = {"sim/count.comp", 0},
     [STAGE_SCATTER] = {"sim/scatter.comp", 0},
-    [STAGE_MARK] = {"sim/mark.comp", FEATURE_WATCH_FEW},
-    [STAGE_GLANCE] = {"sim/glance.comp", FEATURE_WATCH_FEW},
-    [STAGE_WATCH] = {"sim/watch.comp", FEATURE_WATCH},
+    [STAGE_MARK] = {"sim/mark.comp", FEATURE_FEW_OTHERS},
+    [STAGE_DETECT] = {"sim/detect.comp", FEATURE_FEW_OTHERS},
+    [STAGE_REACT] = {"sim/react.comp", FEATURE_OTHERS},
     [STAGE_CROWD] = {"sim/crowd.comp", 0},
     [STAGE_CLAIM] = {"sim/claim.comp", FEATURE_HUNTS},
     [STAGE_SCHEDULE] = {"sim/schedule.comp", FEATURE_INTERVAL},
     [STAGE_NEAREST] = {"sim/nearest.comp", FEATURE_NEAREST},
-    [STAGE_SIGHT] = {"sim/sight.comp", FEATURE_REGROUP},
-    [STAGE_REGROUP] = {"sim/regroup.comp", FEATURE_REGROUP},
+    [STAGE_DEPOSIT] = {"sim/deposit.comp", FEATURE_COARSE_GRID},
+    [STAGE_REGROUP] = {"sim/regroup.comp", FEATURE_COARSE_GRID},
     [STAGE_MOVE] = {"sim/move.comp", 0},
     [STAGE_COLLIDE] = {"sim/collide.comp", FEATURE_OBSTACLES},
     [STAGE_EMIT] = {"sim/emit.comp", 0},
@@ -47,7 +47,7 @@ static void gpu_step(Backend *backend) {
     } else {
         gpu_school(gpu, &gpu->search);
     }
-    gpu_watch(gpu);
+    gpu_react(gpu);
     gpu_move(gpu);
     // A watchdog may time all that is submitted at once, and many steps may follow one another.
     pass_flush(gpu->device);
@@ -161,8 +161,8 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     char defines[96];
     uint32_t features =
         stage == STAGE_RELOCATE ? 0 : gpu->model->features | (defers ? 0 : FEATURE_CONTACTS);
-    if (stage < STAGE_WATCH || stage > STAGE_CLAIM) {
-        features &= ~(FEATURE_WATCH_FEW | FEATURE_WATCH_GRIDS); // which would only spoil the cache
+    if (stage < STAGE_REACT || stage > STAGE_CLAIM) {
+        features &= ~(FEATURE_FEW_OTHERS | FEATURE_MANY_OTHERS); // which would only spoil the cache
     }
     snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",
              stage == STAGE_CROWD ? CROWD_GROUP_SIZE : gpu->group_size, features);
@@ -175,8 +175,8 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
 static bool is_used(const Model *model, Stage stage) {
     return stage == STAGE_CROWD  ? gpu_may_crowd(model)
            : stage == STAGE_EMIT ? model->emitters != 0
-           : stage == STAGE_GLANCE
-               ? gpu_glances(model)
+           : stage == STAGE_DETECT
+               ? gpu_detects(model)
                : !STAGES[stage].feature || model_uses(model, STAGES[stage].feature);
 }
 

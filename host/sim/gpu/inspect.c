@@ -42,8 +42,8 @@ static void explain(Gpu *gpu, uint32_t count) {
         {"Behaviors",    &gpu->behaviors[gpu->now],   ACCESS_READ},
         {"HuntTargets", &gpu->hunt_targets,          ACCESS_READ},
         {"last_ranks", &gpu->last_ranks,  ACCESS_TEXELS},
-        {"SightKeys",  &gpu->sight_keys,  ACCESS_READ},
-        {"SightCells", &gpu->sight_cells, ACCESS_READ},
+        {"CoarseKeys",  &gpu->coarse_keys,  ACCESS_READ},
+        {"CoarseCells", &gpu->coarse_cells, ACCESS_READ},
         {"SceneryBlock", &gpu->scenery,               ACCESS_READ},
         {"Inspections", &gpu->answers,           ACCESS_WRITE});
     glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
@@ -105,7 +105,7 @@ bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError
     if (model_uses(gpu->model, FEATURE_NEAREST)) {
         gpu_school(gpu, &gpu->search); // only then does a crowded fish get its last rank
     }
-    gpu_watch(gpu);
+    gpu_react(gpu);
     find(gpu, id, all);
     explain(gpu, count);
     buffer_upload(gpu->device, &gpu->totals, refused_at, sizeof refused, &refused);

@@ -3,9 +3,10 @@
 #include <stdio.h>
 
 uint32_t gpu_search_features(const Model *model) {
-    return model->features & (FEATURE_FOLDS | FEATURE_MATES | FEATURE_ZONES | FEATURE_INTERVAL |
-                              FEATURE_ALARM | FEATURE_HUNTS | FEATURE_WRAPS | FEATURE_BLIND_ANGLE |
-                              FEATURE_NEAR_COHESION | FEATURE_NEAREST | FEATURE_SAMPLES);
+    return model->features &
+           (FEATURE_FOLDS | FEATURE_MIXED_SCHOOL | FEATURE_ZONES | FEATURE_INTERVAL |
+            FEATURE_ALARM | FEATURE_HUNTS | FEATURE_WRAPS | FEATURE_BLIND_ANGLE |
+            FEATURE_NEAR_COHESION | FEATURE_NEAREST | FEATURE_SAMPLES);
 }
 
 bool gpu_search_load(GpuSearch *search, const GlDevice *device, const Model *model,

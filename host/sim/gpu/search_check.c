@@ -58,10 +58,10 @@ uint64_t search_standard(const SearchResult *results, size_t count, SearchResult
 // Around a corner of a wrapping tank, where the seams meet.
 static int3 place_of(const Model *model, uint32_t species, uint32_t id) {
     Tank tank = model->species[species].tank;
-    double sight = fmax(model->layers.radii[species], model->scene->species[species].length);
+    double radius = fmax(model->layers.radii[species], model->scene->species[species].length);
     float3 draw = random_vector(random_bits(0, id, 0, PURPOSE_VERIFY));
     float nearness = random_component(random_bits(0, id, 1, PURPOSE_VERIFY));
-    float units = nearness * nearness * (float)(SPREAD_RADII * sight) / tank.unit;
+    float units = nearness * nearness * (float)(SPREAD_RADII * radius) / tank.unit;
     int3 center = tank.wraps ? make_int3(-tank.half_size.x, -tank.half_size.y, -tank.half_size.z)
                              : model->species[0].spawner.volume.center;
     int3 stride = whole_stride(multiply3(draw, tank.freedom), units, 0);
@@ -179,7 +179,7 @@ void search_check_start(SearchCheck *check, const GpuSearch *search) {
     for (model->step = 0; model->step < STEPS; model->step++) {
         gpu_sort(gpu);
         gpu_school(gpu, search);
-        gpu_watch(gpu);
+        gpu_react(gpu);
         gpu_move(gpu);
     }
     readback_request(&check->bodies, gpu->device, &gpu->bodies[gpu->now],

@@ -32,12 +32,12 @@ static void for_fish(Gpu *gpu, Pass pass, const Buffer *list) {
     pass_end(pass);
 }
 
-// See glsl/sim/watchers.glsl.
-static void dispatch_watchers(Gpu *gpu, Pass pass, uint32_t species) {
-    dispatch_listed(gpu, pass, species, gpu_glances(gpu->model) ? gpu_watchers(gpu) : NULL);
+// See glsl/sim/detected.glsl.
+static void dispatch_detected(Gpu *gpu, Pass pass, uint32_t species) {
+    dispatch_listed(gpu, pass, species, gpu_detects(gpu->model) ? gpu_detected(gpu) : NULL);
 }
 
-static void for_regroupers(Gpu *gpu, Pass pass) {
+static void for_coarse_grids(Gpu *gpu, Pass pass) {
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         if (gpu->model->species[i].rules.regroup > 0) {
             gpu_dispatch_species(gpu, pass, i);
@@ -57,12 +57,12 @@ static void for_layers(Gpu *gpu, Pass pass) {
 // The quads of the marks that a species reads.
 static Slots marks_of(const Model *model, uint32_t number) {
     const Species *species = &model->species[number];
-    uint32_t first = model->relations[species->first_mate].first_mark;
+    uint32_t first = model->relations[species->first_relation].first_mark;
     return (Slots){first, marks_end(model->relations[species->relations_end - 1]) - first};
 }
 
 // The few come on top of the budget, and 2,048 of them take at least 16 quads in each slab.
-static uint32_t cost_to_watch(const Model *model, uint32_t number) {
+static uint32_t cost_to_react(const Model *model, uint32_t number) {
     return COST_SEARCH * (1 + marks_of(model, number).count / (3 * SLABS * 16));
 }
 
@@ -100,16 +100,16 @@ static void scatter(Gpu *gpu) {
         {"Records",   gpu_records(gpu),      ACCESS_WRITE})));
 }
 
-static void sight(Gpu *gpu) {
-    for_regroupers(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_SIGHT, FETCH_USES(gpu),
-        {"SightKeys",  &gpu->sight_keys,  ACCESS_WRITE},
-        {"SightCells", &gpu->sight_cells, ACCESS_WRITE})));
+static void deposit(Gpu *gpu) {
+    for_coarse_grids(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_DEPOSIT, FETCH_USES(gpu),
+        {"CoarseKeys",  &gpu->coarse_keys,  ACCESS_WRITE},
+        {"CoarseCells", &gpu->coarse_cells, ACCESS_WRITE})));
 }
 
 static void regroup(Gpu *gpu) {
-    for_regroupers(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_REGROUP, FETCH_USES(gpu),
-        {"sight_keys",  &gpu->sight_keys,  ACCESS_TEXELS},
-        {"sight_cells", &gpu->sight_cells, ACCESS_TEXELS},
+    for_coarse_grids(gpu, with_step(gpu, SPECIES_PASS(gpu, STAGE_REGROUP, FETCH_USES(gpu),
+        {"coarse_keys",  &gpu->coarse_keys,  ACCESS_TEXELS},
+        {"coarse_cells", &gpu->coarse_cells, ACCESS_TEXELS},
         {"Steerings",   &gpu->steerings,   ACCESS_WRITE})));
 }
 
@@ -137,31 +137,31 @@ static void mark(Gpu *gpu) {
     pass_end(pass);
 }
 
-static void glance(Gpu *gpu) {
-    Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_GLANCE, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), WATCH_USES(gpu),
+static void detect(Gpu *gpu) {
+    Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_DETECT, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), REACT_USES(gpu),
         {"marks", &gpu->marks,       ACCESS_TEXELS},
-        {"List",  gpu_watchers(gpu), ACCESS_WRITE}));
+        {"List",  gpu_detected(gpu), ACCESS_WRITE}));
     pass_set_uint(pass, LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
-        if (species_watches(&gpu->model->species[i])) {
-            pass.cost = cost_to_watch(gpu->model, i);
+        if (species_reacts(&gpu->model->species[i])) {
+            pass.cost = cost_to_react(gpu->model, i);
             gpu_dispatch_species(gpu, pass, i);
         }
     }
     pass_end(pass);
 }
 
-static void watch(Gpu *gpu) {
-    Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_WATCH, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
-        CROWD_USES(gpu), WATCH_USES(gpu),
+static void react(Gpu *gpu) {
+    Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_REACT, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT),
+        CROWD_USES(gpu), REACT_USES(gpu),
         {"marks", &gpu->marks,       ACCESS_TEXELS},
-        {"List",  gpu_watchers(gpu), ACCESS_READ},
-        {NULL,    gpu_watchers(gpu), ACCESS_COMMANDS}));
+        {"List",  gpu_detected(gpu), ACCESS_READ},
+        {NULL,    gpu_detected(gpu), ACCESS_COMMANDS}));
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
-        if (species_watches(&gpu->model->species[i])) {
-            pass.cost = cost_to_watch(gpu->model, i);
+        if (species_reacts(&gpu->model->species[i])) {
+            pass.cost = cost_to_react(gpu->model, i);
             gpu_select_searchers(gpu, pass, i);
-            dispatch_watchers(gpu, pass, i);
+            dispatch_detected(gpu, pass, i);
         }
     }
     pass_end(pass);
@@ -172,12 +172,12 @@ static void claim(Gpu *gpu) {
         Pass pass = SPECIES_PASS(gpu, STAGE_CLAIM, FETCH_USES(gpu),
             {"HuntTargets", &gpu->hunt_targets, ACCESS_WRITE},
             {"Alerts",      &gpu->alerts,       ACCESS_WRITE},
-            {"List",        gpu_watchers(gpu),  ACCESS_READ},
-            {NULL,          gpu_watchers(gpu),  ACCESS_COMMANDS});
+            {"List",        gpu_detected(gpu),  ACCESS_READ},
+            {NULL,          gpu_detected(gpu),  ACCESS_COMMANDS});
         glUniform1i(LAST_ROUND_LOCATION, last_round);
         for (uint32_t i = 0; i < gpu->model->species_count; i++) {
-            if (species_watches(&gpu->model->species[i])) {
-                dispatch_watchers(gpu, pass, i);
+            if (species_reacts(&gpu->model->species[i])) {
+                dispatch_detected(gpu, pass, i);
             }
         }
         pass_end(pass);
@@ -186,7 +186,7 @@ static void claim(Gpu *gpu) {
 
 static void schedule(Gpu *gpu, const GpuSearch *search) {
     Pass pass = SPECIES_PASS(gpu, STAGE_SCHEDULE, FETCH_USES(gpu),
-        {"List", &gpu->due, ACCESS_WRITE});
+        {"List", &gpu->scheduled, ACCESS_WRITE});
     pass_set_uint(pass, LISTED_GROUP_SIZE_LOCATION, search->choice.group_size);
     for_fish(gpu, with_step(gpu, pass), NULL);
 }
@@ -195,13 +195,13 @@ static void school(Gpu *gpu, const GpuSearch *search) {
     Pass pass = with_step(gpu, PROGRAM_PASS(gpu, &search->school,
         FETCH_USES(gpu), SEARCH_USES(gpu, search->choice.kind), CROWD_USES(gpu),
         {"last_ranks", &gpu->last_ranks, ACCESS_TEXELS},
-        {"List",      &gpu->due,       ACCESS_READ},
-        {NULL,        &gpu->due,       ACCESS_COMMANDS},
+        {"List",      &gpu->scheduled,       ACCESS_READ},
+        {NULL,        &gpu->scheduled,       ACCESS_COMMANDS},
         {"Steerings", &gpu->steerings, ACCESS_WRITE}));
     pass.cost = COST_SEARCH;
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         gpu_select_searchers(gpu, pass, i);
-        dispatch_listed(gpu, pass, i, model_uses(gpu->model, FEATURE_INTERVAL) ? &gpu->due : NULL);
+        dispatch_listed(gpu, pass, i, model_uses(gpu->model, FEATURE_INTERVAL) ? &gpu->scheduled : NULL);
     }
     pass_end(pass);
 }
@@ -288,28 +288,28 @@ void gpu_sort(Gpu *gpu) {
         clear(gpu, &gpu->hunt_targets, gpu->hunt_targets.size, NO_CLAIM);
     }
     if (model_uses(gpu->model, FEATURE_INTERVAL)) {
-        clear(gpu, &gpu->due, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
+        clear(gpu, &gpu->scheduled, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
     }
     if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
         clear(gpu, &gpu->deferred, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
     }
-    if (gpu_glances(gpu->model)) {
-        clear(gpu, gpu_watchers(gpu), sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
+    if (gpu_detects(gpu->model)) {
+        clear(gpu, gpu_detected(gpu), sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
     }
     if (gpu_may_crowd(gpu->model)) {
         clear(gpu, gpu_crowds(gpu), sizeof(CrowdList), 0);
     }
-    if (model_uses(gpu->model, FEATURE_SIGHT_HASH)) {
-        clear(gpu, &gpu->sight_keys, gpu->sight_keys.size, 0);
+    if (model_uses(gpu->model, FEATURE_COARSE_HASH)) {
+        clear(gpu, &gpu->coarse_keys, gpu->coarse_keys.size, 0);
     }
-    if (model_uses(gpu->model, FEATURE_REGROUP)) {
-        clear(gpu, &gpu->sight_cells, gpu->sight_cells.size, 0);
-        sight(gpu);
+    if (model_uses(gpu->model, FEATURE_COARSE_GRID)) {
+        clear(gpu, &gpu->coarse_cells, gpu->coarse_cells.size, 0);
+        deposit(gpu);
     }
     count(gpu);
     scan_run(&gpu->buckets, gpu->device);
     scatter(gpu);
-    if (model_uses(gpu->model, FEATURE_WATCH_FEW)) {
+    if (model_uses(gpu->model, FEATURE_FEW_OTHERS)) {
         mark(gpu);
     }
     if (model_uses(gpu->model, FEATURE_NEAREST)) {
@@ -324,12 +324,12 @@ void gpu_school(Gpu *gpu, const GpuSearch *search) {
     school(gpu, search);
 }
 
-void gpu_watch(Gpu *gpu) {
-    if (gpu_glances(gpu->model)) {
-        glance(gpu);
+void gpu_react(Gpu *gpu) {
+    if (gpu_detects(gpu->model)) {
+        detect(gpu);
     }
-    if (model_uses(gpu->model, FEATURE_WATCH)) {
-        watch(gpu);
+    if (model_uses(gpu->model, FEATURE_OTHERS)) {
+        react(gpu);
     }
     if (gpu_may_crowd(gpu->model)) {
         gpu_search_crowds(gpu);
@@ -340,7 +340,7 @@ void gpu_watch(Gpu *gpu) {
 }
 
 void gpu_move(Gpu *gpu) {
-    if (model_uses(gpu->model, FEATURE_REGROUP)) {
+    if (model_uses(gpu->model, FEATURE_COARSE_GRID)) {
         regroup(gpu);
     }
     move(gpu);

@@ -12,13 +12,13 @@ typedef enum {
     STAGE_COUNT,
     STAGE_SCATTER,
     STAGE_MARK,
-    STAGE_GLANCE,
-    STAGE_WATCH,
+    STAGE_DETECT,
+    STAGE_REACT,
     STAGE_CROWD,
     STAGE_CLAIM,
     STAGE_SCHEDULE,
     STAGE_NEAREST,
-    STAGE_SIGHT,
+    STAGE_DEPOSIT,
     STAGE_REGROUP,
     STAGE_MOVE,
     STAGE_COLLIDE,
@@ -52,8 +52,8 @@ typedef struct {
 
     // What one pass leaves for another.
     Scan buckets; // each one's size, and once scanned, its first slot; then the samples' counters
-    Buffer due, deferred; // lists: see glsl/sim/list_append.glsl
-    Buffer marks, sight_keys, sight_cells, last_ranks;
+    Buffer scheduled, deferred; // lists: see glsl/sim/list_append.glsl
+    Buffer marks, coarse_keys, coarse_cells, last_ranks;
     Buffer records; // see gpu_records
     Buffer ranks, sources, roughs, steerings, alerts, hunt_targets;
 
@@ -76,18 +76,18 @@ static inline Buffer *gpu_records(Gpu *gpu) {
                : &gpu->motions[!gpu->now];
 }
 
-// Likewise the list of crowded fish: see glsl/sim/crowd_list.glsl.
+// Likewise the list of crowded fish: see glsl/sim/search/crowd_list.glsl.
 static inline Buffer *gpu_crowds(Gpu *gpu) {
     return &gpu->bodies[!gpu->now];
 }
 
-// The fish that glance.comp lists take the place of the ranks, which leave room for a list's head.
-static inline Buffer *gpu_watchers(Gpu *gpu) {
+// The fish that detect.comp lists take the place of the ranks, which leave room for a list's head.
+static inline Buffer *gpu_detected(Gpu *gpu) {
     return &gpu->ranks;
 }
 
-static inline bool gpu_glances(const Model *model) {
-    return model_uses(model, FEATURE_WATCH_FEW) && !model_uses(model, FEATURE_WATCH_GRIDS);
+static inline bool gpu_detects(const Model *model) {
+    return model_uses(model, FEATURE_FEW_OTHERS) && !model_uses(model, FEATURE_MANY_OTHERS);
 }
 
 // Begins a pass that works on one species at a time.
@@ -115,11 +115,11 @@ static inline Use bins_use(uint32_t search, const char *sampler, const char *blo
     bins_use(search, "roughs",  "Roughs",  &(gpu)->roughs),         \
     {"Relations", &(gpu)->relations, ACCESS_READ}
 
-// What glsl/sim/crowd_list.glsl uses, and what visit_other.glsl and offer.glsl do.
+// What glsl/sim/search/crowd_list.glsl uses, and what visit_other.glsl and offer.glsl do.
 #define CROWD_USES(gpu)                        \
     {"Totals", &(gpu)->totals,  ACCESS_WRITE}, \
     {"Crowds", gpu_crowds(gpu), ACCESS_WRITE}
-#define WATCH_USES(gpu)                                            \
+#define REACT_USES(gpu)                                            \
     {"bodies",      &(gpu)->bodies[(gpu)->now],    ACCESS_TEXELS}, \
     {"Behaviors",   &(gpu)->behaviors[(gpu)->now], ACCESS_READ},   \
     {"HuntTargets", &(gpu)->hunt_targets,          ACCESS_WRITE},  \
@@ -150,7 +150,7 @@ void gpu_dispatch_species(Gpu *gpu, Pass pass, uint32_t species);
 // A step is these four. The first three change no state.
 void gpu_sort(Gpu *gpu);
 void gpu_school(Gpu *gpu, const GpuSearch *search);
-void gpu_watch(Gpu *gpu); // with the crowds of both, and the hunt
+void gpu_react(Gpu *gpu); // with the crowds of both, and the hunt
 void gpu_move(Gpu *gpu);
 
 // In crowd.c. Whether any fish of the model may be left to the crowd pass.

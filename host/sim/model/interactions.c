@@ -31,7 +31,7 @@ static Terms terms_of(const Scene *scene, Interaction interaction) {
                               &own->cohesion_radius}},
         [RELATION_AVOID] = {&own->avoids, interaction.sought, &own->avoid, {&own->avoid_radius}},
         [RELATION_FLEE] = {&own->flees, interaction.sought, &own->flee, {&own->flee_radius}},
-        [RELATION_DODGE] = {NULL, 0, &own->dodge, {NULL}},
+        [RELATION_CAPSULE] = {NULL, 0, &own->dodge, {NULL}},
         [RELATION_HUNTED] = {&other->hunts,
                              interaction.seeker,
                              &other->hunt,
@@ -40,7 +40,7 @@ static Terms terms_of(const Scene *scene, Interaction interaction) {
     return terms[interaction.kind];
 }
 
-Capsule interaction_body(const Scene *scene, Interaction interaction) {
+Capsule interaction_capsule(const Scene *scene, Interaction interaction) {
     const SceneSpecies *other = &scene->species[interaction.sought];
     double own = scene->species[interaction.seeker].length;
     double length = other->length * (1 + other->variation);
@@ -63,8 +63,8 @@ static double radius_of(const Scene *scene, Interaction interaction, bool ever) 
     if (!listed || (terms.weight && (ever ? scene_max(scene, terms.weight) : *terms.weight) == 0)) {
         return 0;
     }
-    if (interaction.kind == RELATION_DODGE) {
-        Capsule body = interaction_body(scene, interaction);
+    if (interaction.kind == RELATION_CAPSULE) {
+        Capsule body = interaction_capsule(scene, interaction);
         return (double)body.ahead + (double)body.radius + (double)body.margin;
     }
     double radius = 0;

@@ -20,6 +20,6 @@ double interaction_radius(const Scene *scene, Interaction interaction);
 double interaction_widest(const Scene *scene, Interaction interaction);
 
 // Of the species that is dodged.
-Capsule interaction_body(const Scene *scene, Interaction interaction);
+Capsule interaction_capsule(const Scene *scene, Interaction interaction);
 
 #endif

@@ -119,8 +119,8 @@ static Interaction interaction_for(uint32_t sought, uint32_t number) {
     return (Interaction){number / RELATION_KINDS, sought, number % RELATION_KINDS};
 }
 
-// The widest search in which another species watches this one.
-static double widest_watch(const Scene *scene, uint32_t sought) {
+// The widest search that another species makes for this one, other than to school with it.
+static double widest_outside_search(const Scene *scene, uint32_t sought) {
     double widest = 0;
     for (uint32_t i = 0; i < scene->species_count * RELATION_KINDS; i++) {
         Interaction interaction = interaction_for(sought, i);
@@ -151,20 +151,20 @@ static bool fits_one_cell(Tank tank) {
     return !tank.wraps || (tank.half_size.x | tank.half_size.y | tank.half_size.z) < 1 << 30;
 }
 
-// Of the species that are watched, the smallest, for as long as all together are few.
+// Takes the species that others react to, from the smallest, while they total at most FEW_FISH.
 static SpeciesSet choose_few(const Scene *scene, const uint32_t *counts) {
-    bool is_watched[MAX_SPECIES];
+    bool is_sought[MAX_SPECIES];
     for (uint32_t i = 0; i < scene->species_count; i++) {
-        is_watched[i] = counts[i] > 0 && widest_watch(scene, i) > 0;
+        is_sought[i] = counts[i] > 0 && widest_outside_search(scene, i) > 0;
     }
     SpeciesSet few = 0;
     for (uint32_t i = 0; i < scene->species_count; i++) {
         uint64_t total = 0;
         for (uint32_t j = 0; j < scene->species_count; j++) {
             bool comes_first = counts[j] < counts[i] || (counts[j] == counts[i] && j <= i);
-            total += is_watched[j] && comes_first ? counts[j] : 0;
+            total += is_sought[j] && comes_first ? counts[j] : 0;
         }
-        few |= (SpeciesSet)(is_watched[i] && total <= FEW_FISH) << i;
+        few |= (SpeciesSet)(is_sought[i] && total <= FEW_FISH) << i;
     }
     return few;
 }
@@ -223,7 +223,7 @@ void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts) {
         uint32_t count = counts[layers->species[i]];
         Grid grid = plan_grid(tank, layers->radii[i], count, &layers->bucket_count);
         plan_sifting(&grid, tank,
-                     isinf(layers->radii[i]) ? widest_watch(scene, layers->species[i])
+                     isinf(layers->radii[i]) ? widest_outside_search(scene, layers->species[i])
                                              : layers->radii[i]);
         grid.first_slot = layers->entry_count;
         grid.sample_size = samples[layers->species[i]];

@@ -1,8 +1,8 @@
 // The grids that fish are binned in, all in one counting sort.
 //
-// Each species has a grid at the scale of its own sight, and that one orders its slots. A species
-// that others search for at another scale is entered in further grids, so that three sharks that
-// are felt from 20 m never make sardines search 20 m among themselves.
+// Each species has a grid at the scale of its own search radius, and that one orders its slots. A
+// species that others search for at another scale is entered in further grids, so that three sharks
+// that are felt from 20 m never make sardines search 20 m among themselves.
 #ifndef SHOAL_SIM_MODEL_LAYERS_H
 #define SHOAL_SIM_MODEL_LAYERS_H
 
@@ -15,7 +15,7 @@ enum { MAX_LAYERS_EACH = 8, MAX_LAYERS = MAX_LAYERS_EACH * MAX_SPECIES };
 // Layer i < species_count is species i's own.
 typedef struct {
     uint32_t count;
-    SpeciesSet few; // those that watch them find all in a single cell
+    SpeciesSet few; // the species with a one-cell grid, for those that react to them
     uint32_t species[MAX_LAYERS];
     double radii[MAX_LAYERS]; // m: the widest search that each can serve
     Grid grids[MAX_LAYERS];

@@ -1,9 +1,9 @@
 #include "sim/model/model.h"
 
+#include "sim/model/coarse_grid.h"
+#include "sim/model/constants.h"
 #include "sim/model/exact.h"
-#include "sim/model/gains.h"
 #include "sim/model/scenery.h"
-#include "sim/model/sight.h"
 #include "sim/model/spawner.h"
 #include "sim/model/tank.h"
 
@@ -24,12 +24,12 @@ static Interaction interaction_at(const Model *model, uint32_t seeker, uint32_t 
 
 static uint32_t features_of_interaction(const Model *model, Interaction interaction,
                                         double radius) {
-    const uint32_t predation = FEATURE_WATCH | FEATURE_ALARM | FEATURE_BEHAVIORS;
+    const uint32_t predation = FEATURE_OTHERS | FEATURE_ALARM | FEATURE_BEHAVIORS;
     const uint32_t features[RELATION_KINDS] = {
-        [RELATION_SCHOOL] = interaction.seeker == interaction.sought ? 0 : FEATURE_MATES,
-        [RELATION_AVOID] = FEATURE_WATCH,
+        [RELATION_SCHOOL] = interaction.seeker == interaction.sought ? 0 : FEATURE_MIXED_SCHOOL,
+        [RELATION_AVOID] = FEATURE_OTHERS,
         [RELATION_FLEE] = predation,
-        [RELATION_DODGE] = FEATURE_WATCH | FEATURE_DODGE,
+        [RELATION_CAPSULE] = FEATURE_OTHERS | FEATURE_CAPSULES,
         [RELATION_HUNTED] = predation | FEATURE_HUNTS,
     };
     // A timed radius may pass through any of the species' layers.
@@ -78,24 +78,24 @@ static bool ever_attractors(const Scene *scene) {
     return weight > 0;
 }
 
-static void plan_sight(Model *model) {
+static void plan_coarse_grid(Model *model) {
     const double small_array = 8192; // cells, which are worth their memory however few the fish
     double cells = 0;
     for (uint32_t i = 0; i < model->species_count; i++) {
         const SceneSpecies *described = &model->scene->species[i];
-        SightLevel *levels = model->species[i].sight_levels;
+        CoarseLevel *levels = model->species[i].coarse_levels;
         uint32_t count = model->slots[i].count;
         if (count > 0 && described->sight_radius > 0 &&
             scene_max(model->scene, &described->regroup) > 0) {
-            model->sight_slots +=
-                sight_plan(levels, tank_of(model->scene), described, count, model->sight_slots);
-            cells = sight_number_cells(levels, cells);
-            model->features |= FEATURE_REGROUP;
+            model->coarse_slots +=
+                coarse_plan(levels, tank_of(model->scene), described, count, model->coarse_slots);
+            cells = coarse_number_cells(levels, cells);
+            model->features |= FEATURE_COARSE_GRID;
         }
     }
-    model->features |= cells > fmax(model->sight_slots, small_array) ? FEATURE_SIGHT_HASH : 0;
-    model->sight_cells =
-        model_uses(model, FEATURE_SIGHT_HASH) ? model->sight_slots : (uint32_t)cells;
+    model->features |= cells > fmax(model->coarse_slots, small_array) ? FEATURE_COARSE_HASH : 0;
+    model->coarse_cells =
+        model_uses(model, FEATURE_COARSE_HASH) ? model->coarse_slots : (uint32_t)cells;
 }
 
 static void plan_relations(Model *model, uint32_t seeker, const uint32_t *counts) {
@@ -107,7 +107,7 @@ static void plan_relations(Model *model, uint32_t seeker, const uint32_t *counts
         model->features |= features_of_interaction(model, interaction, radius);
         if (radius > 0 && interaction.kind != RELATION_SCHOOL) {
             bool is_few = layers_is_few(&model->layers, interaction);
-            model->features |= is_few ? FEATURE_WATCH_FEW : FEATURE_WATCH_GRIDS;
+            model->features |= is_few ? FEATURE_FEW_OTHERS : FEATURE_MANY_OTHERS;
             model->mark_quads +=
                 is_few ? quads_in_all(interaction.kind, counts[interaction.sought]) : 0;
         }
@@ -136,7 +136,7 @@ static void plan(Model *model, const uint32_t *counts) {
         plan_relations(model, i, counts);
     }
     model->features |= model->emitters ? FEATURE_HUNTS | FEATURE_BEHAVIORS : 0; // for absent fish
-    plan_sight(model);
+    plan_coarse_grid(model);
 }
 
 // A path keeps its fish together already, and regrouping would draw them across its bends.
@@ -160,8 +160,8 @@ static void derive_species(Model *model, uint32_t number, Tank tank) {
     species->spawner = set_has(model->emitters, number)
                            ? spawner_for_step(model->scenery, tank, model->moment, number)
                            : spawner_for_respawn(tank, next, number);
-    gains_derive(species, described, now->world.time_step);
-    double share = species->sight_levels->slot_mask ? regroup_share(now, number) : 0;
+    constants_derive(species, described, now->world.time_step);
+    double share = species->coarse_levels->slot_mask ? regroup_share(now, number) : 0;
     species->rules.regroup = narrow((double)species->rules.regroup * share);
     species->rules.budget = model->fish_count <= CANDIDATE_BUDGET ? UINT32_MAX : CANDIDATE_BUDGET;
     species->predation.hunt = ever_hunts(now, number) ? species->predation.hunt : 0;
@@ -171,7 +171,7 @@ static void derive_species(Model *model, uint32_t number, Tank tank) {
 static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
     const Scene *now = &model->moment->now;
     Species *species = &model->species[seeker];
-    species->first_mate = next;
+    species->first_relation = next;
     double deepest_shove = (double)species->tank.unit;
     for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
         Interaction interaction = interaction_at(model, seeker, number);
@@ -179,7 +179,7 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
             model->slots[interaction.sought].count ? interaction_radius(now, interaction) : 0;
         if (number == 0 || radius > 0) {
             Relation *relation = &model->relations[next++];
-            *relation = gains_relation(now, interaction, (double)species->tank.unit);
+            *relation = constants_relation(now, interaction, (double)species->tank.unit);
             relation->grid = layers_grid(&model->layers, interaction, radius);
             relation->is_few = layers_is_few(&model->layers, interaction);
             relation->sought_count = model->slots[interaction.sought].count;
@@ -187,19 +187,19 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
             relation->mark_quads = relation->is_few ? quads_a_slab(relation->sought_count) : 0;
             relation->velocity_unit = 1 / model->species[interaction.sought].rules.velocity_scale;
             relation->hunt_target_shift = model->species[interaction.sought].hunt_target_shift;
-            if (interaction.kind == RELATION_DODGE) {
-                deepest_shove = fmax(deepest_shove, (double)relation->body.radius);
+            if (interaction.kind == RELATION_CAPSULE) {
+                deepest_shove = fmax(deepest_shove, (double)relation->capsule.radius);
             }
         }
-        species->first_watched =
-            interaction.kind == RELATION_SCHOOL ? next : species->first_watched;
-        species->first_dodged = interaction.kind < RELATION_DODGE ? next : species->first_dodged;
+        species->first_other = interaction.kind == RELATION_SCHOOL ? next : species->first_other;
+        species->first_capsule =
+            interaction.kind < RELATION_CAPSULE ? next : species->first_capsule;
         species->first_hunter = interaction.kind < RELATION_HUNTED ? next : species->first_hunter;
     }
     double shove_scale = 256 / power_of_two_above(deepest_shove);
     species->rules.shove_scale = (float)shove_scale;
     species->rules.shove_unit = (float)(1 / (shove_scale * now->world.time_step));
-    species->own = model->relations[species->first_mate];
+    species->own = model->relations[species->first_relation];
     species->relations_end = next;
     return next;
 }

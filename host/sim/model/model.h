@@ -19,8 +19,8 @@ typedef struct {
     uint32_t species_count;
     uint32_t fish_count;
     uint32_t hunter_count;
-    uint32_t sight_slots;    // see sim/model/sight.h
-    uint32_t sight_cells;    // as many, or without FEATURE_SIGHT_HASH, all cells
+    uint32_t coarse_slots;   // see sim/model/coarse_grid.h
+    uint32_t coarse_cells;   // as many, or without FEATURE_COARSE_HASH, all cells
     uint32_t relation_count; // the most at any time
     uint32_t mark_quads;     // likewise: see glsl/model/marks.h
     uint32_t features;       // FEATURE_... bits
@@ -66,8 +66,8 @@ static inline float3 species_drift(const Species *species) {
 }
 
 // Whether a species searches for any that it does not school with.
-static inline bool species_watches(const Species *species) {
-    return species->first_watched < species->relations_end;
+static inline bool species_reacts(const Species *species) {
+    return species->first_other < species->relations_end;
 }
 
 #endif

@@ -56,7 +56,7 @@ static Claim claim_on(const Search *search) {
                    vec_dot(search->offset, search->offset)};
 }
 
-// Gives `visit` the prey's claim on each hunter in its sight.
+// Gives `visit` the prey's claim on each hunter in range.
 static void visit_claims(const Reference *world, uint32_t prey,
                          void (*visit)(const Reference *world, uint32_t prey, Claim claim,
                                        void *result),
@@ -148,7 +148,7 @@ Hunt reference_hunting(const Swimmer *me) {
 
 // ---- Crowds ----
 
-// A capped fish may offer itself to any hunter in its sight, or to none. That matters to those
+// A capped fish may offer itself to any hunter in range, or to none. That matters to those
 // whose prey it is, or would be.
 static void mark_if_swayed(const Reference *world, uint32_t prey, Claim claim, void *affected) {
     if (claim.index != NOBODY &&
@@ -157,10 +157,11 @@ static void mark_if_swayed(const Reference *world, uint32_t prey, Claim claim, v
     }
 }
 
-void reference_mark_affected(const Reference *reference, const bool *watch_capped, bool *affected) {
+void reference_mark_affected(const Reference *reference, const bool *others_sampled,
+                             bool *affected) {
     uint32_t count = reference->state->count;
     for (uint32_t prey = 0; prey < count; prey++) {
-        if (watch_capped[prey]) {
+        if (others_sampled[prey]) {
             visit_claims(reference, prey, mark_if_swayed, affected);
         }
     }

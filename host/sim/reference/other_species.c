@@ -12,17 +12,17 @@ typedef struct {
     ApproxVec push, velocities;
 } OtherSpecies;
 
-// Each species is a search of its own, whose room is its sight.
-static OtherSpecies look_for(const Swimmer *me, SpeciesSet set, double sight) {
+// Each species is a search of its own, whose room is its radius.
+static OtherSpecies look_for(const Swimmer *me, SpeciesSet set, double radius) {
     OtherSpecies others = {0};
     for (uint32_t species = 0; species < me->world->scene->species_count; species++) {
         if (species == me->fish->species || !set_has(set, species)) {
             continue;
         }
         Push push = {0};
-        Search search = reference_search(me->world, me->index, species, sight, ALL_ROUND);
+        Search search = reference_search(me->world, me->index, species, radius, ALL_ROUND);
         while (reference_find(&search)) {
-            reference_sum_push(&push, &search, sight);
+            reference_sum_push(&push, &search, radius);
             reference_sum_velocity(&others.velocities, &search);
         }
         others.push = avec_add(others.push, reference_push(me, push));

@@ -52,9 +52,11 @@ bool reference_is_caught(const Reference *reference, uint32_t index);
 // Of a hunter that has one.
 const Fish *reference_prey(const Reference *reference, uint32_t index);
 
-// The prey for which `watch_capped` is true may have missed some hunters. Sets `affected` for every
-// fish whose step could depend on that. Both are by index, and `affected` starts out all false.
-void reference_mark_affected(const Reference *reference, const bool *watch_capped, bool *affected);
+// The prey for which `others_sampled` is true may have missed some hunters. Sets `affected` for
+// every fish whose step could depend on that. Both are by index, and `affected` starts out all
+// false.
+void reference_mark_affected(const Reference *reference, const bool *others_sampled,
+                             bool *affected);
 
 Domain reference_domain(const Scene *scene);
 

@@ -75,7 +75,7 @@ static ApproxVec way_to_centroid(const Swimmer *me, const Level *level) {
     for (const Member *other = me->constants->members; other < me->constants->members_end;
          other++) {
         uint32_t id = me->world->state->fish[other->index].motion.id;
-        if (random_bits(me->world->scene->world.seed, id, 0, PURPOSE_SIGHT) >
+        if (random_bits(me->world->scene->world.seed, id, 0, PURPOSE_COARSE) >
             floor(UINT32_MAX * level->share)) {
             continue;
         }

@@ -26,7 +26,7 @@ typedef struct {
     ZoneSums zones;
 } Neighbors;
 
-static double sight_of(const SceneSpecies *species) {
+static double search_radius(const SceneSpecies *species) {
     return fmax(species->separation_radius,
                 fmax(species->alignment_radius, species->cohesion_radius));
 }
@@ -35,7 +35,7 @@ static double sight_of(const SceneSpecies *species) {
 
 static void add_to_rules(const Swimmer *me, const Search *search, ReynoldsSums *sums) {
     const SceneSpecies *species = me->species;
-    double room = fmin(species->separation_radius * me->size, search->sight);
+    double room = fmin(species->separation_radius * me->size, search->radius);
     reference_sum_push(&sums->push, search, room);
     if (found_within(search, species->alignment_radius)) {
         reference_sum_velocity(&sums->velocities, search);
@@ -59,7 +59,8 @@ static ApproxVec alignment(const Swimmer *me, const ReynoldsSums *sums) {
     if (sums->aligning == 0) {
         return AVEC_ZERO;
     }
-    // A higher rate, kept up until the fish is next due, would overshoot the neighbors' velocity.
+    // A higher rate, kept up until the fish is next scheduled, would overshoot the neighbors'
+    // velocity.
     double rate = fmin(me->species->alignment * ALIGNMENT_GAIN * me->constants->tempo,
                        1 / (me->dt * (2 * me->species->rule_interval - 1)));
     ApproxVec mean = avec_scale(sums->velocities, 1.0 / sums->aligning);
@@ -71,7 +72,7 @@ static ApproxVec cohesion(const Swimmer *me, const ReynoldsSums *sums) {
         return AVEC_ZERO;
     }
     double radius =
-        me->species->cohesion_radius / reference_tick(me->domain, sight_of(me->species));
+        me->species->cohesion_radius / reference_tick(me->domain, search_radius(me->species));
     ApproxVec mean = avec(vec_divide(sums->offsets, sums->cohering));
     double weight = me->species->cohesion / (1 + COHESION_RELIEF * me->species->regroup);
     return avec_scale(mean, weight * COHESION_GAIN * me->constants->unit_force / fmax(radius, 1));
@@ -100,9 +101,9 @@ static ApproxVec zones(const Swimmer *me, const ZoneSums *sums) {
 
 // ---- Rule interval ----
 
-static bool is_due(const Swimmer *me) {
+static bool is_scheduled(const Swimmer *me) {
     return !(me->fish->motion.flags & FLAG_REMEMBERS) ||
-           reference_bits(me, me->world->step, PURPOSE_DUE) <=
+           reference_bits(me, me->world->step, PURPOSE_SCHEDULE) <=
                floor(UINT32_MAX / me->species->rule_interval);
 }
 
@@ -128,7 +129,7 @@ static Order order_of(const Search *search) {
 
 // Finds none of a species that is no schoolmate.
 static Search search_for(const Swimmer *me, uint32_t species) {
-    Search search = reference_search(me->world, me->index, species, sight_of(me->species),
+    Search search = reference_search(me->world, me->index, species, search_radius(me->species),
                                      me->species->field_of_view);
     if (species != me->fish->species && !set_has(me->species->schools_with, species)) {
         search.next = search.end;
@@ -137,7 +138,7 @@ static Search search_for(const Swimmer *me, uint32_t species) {
 }
 
 // By an insertion sort of all that are found.
-static Order last_heeded(const Swimmer *me) {
+static Order last_neighbor(const Swimmer *me) {
     Order nearest[MAX_NEAREST + 1];
     uint32_t most = me->species->max_neighbors;
     uint32_t count = 0;
@@ -156,7 +157,7 @@ static Order last_heeded(const Swimmer *me) {
 
 static Neighbors look_around(const Swimmer *me) {
     Neighbors neighbors = {0};
-    Order last = last_heeded(me);
+    Order last = last_neighbor(me);
     for (uint32_t species = 0; species < me->world->scene->species_count; species++) {
         for (Search search = search_for(me, species); reference_find(&search);) {
             if (comes_before(last, order_of(&search))) {
@@ -175,7 +176,7 @@ static Neighbors look_around(const Swimmer *me) {
 }
 
 Schooling reference_schooling(const Swimmer *me) {
-    if (!is_due(me)) {
+    if (!is_scheduled(me)) {
         return (Schooling){.force = {vec_of_float3(me->fish->behavior.steering), 0},
                            .neighbors = fish_neighbors(me->fish)};
     }

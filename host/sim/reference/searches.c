@@ -1,7 +1,7 @@
 // "Searches" of docs/model.md.
 #include "sim/reference/stages.h"
 
-#define SIGHT_TICKS 1024 // the sight is always less
+#define RADIUS_TICKS 1024 // the radius is always less
 
 #define GAZE_BITS 10
 #define MIN_GAZE_SPEED 0x1p-30 // m/s
@@ -17,9 +17,9 @@
 
 // ---- Who is found ----
 
-double reference_tick(const Domain *domain, double sight) {
+double reference_tick(const Domain *domain, double radius) {
     double tick = domain->unit;
-    while (sight / tick >= SIGHT_TICKS) {
+    while (radius / tick >= RADIUS_TICKS) {
         tick *= 2;
     }
     return tick;
@@ -38,9 +38,9 @@ static double cone_of(double field_of_view) {
     return fabs(cone) == 1 ? 2 * cone : cone;
 }
 
-Search reference_search(const Reference *world, uint32_t seeker, uint32_t species, double sight,
+Search reference_search(const Reference *world, uint32_t seeker, uint32_t species, double radius,
                         double field_of_view) {
-    double tick = reference_tick(&world->domain, sight);
+    double tick = reference_tick(&world->domain, radius);
     double tick_units = tick / world->domain.unit;
     return (Search){
         .world = world,
@@ -50,7 +50,7 @@ Search reference_search(const Reference *world, uint32_t seeker, uint32_t specie
         .tick = tick,
         .tick_units = tick_units,
         .tick_rounding = floor((tick_units - world->step % 2) / 2),
-        .sight = sight,
+        .radius = radius,
         .gaze = gaze_of(vec_of_float3(world->state->fish[seeker].motion.velocity)),
         .cone = cone_of(field_of_view),
     };
@@ -73,7 +73,7 @@ bool reference_find(Search *search) {
     Vec position = vec_of_int3(fish[search->seeker].motion.position);
     Vec rounding = {search->tick_rounding, search->tick_rounding, search->tick_rounding};
     // Rounding to ticks moves a fish by less than one. Most pairs can be spared that work.
-    double horizon = (SIGHT_TICKS + 1) * search->tick_units;
+    double horizon = (RADIUS_TICKS + 1) * search->tick_units;
 
     for (const Member *other = search->next; other < search->end; other++) {
         Vec delta = vec_sub(vec_of_int3(other->position), position);
@@ -86,7 +86,7 @@ bool reference_find(Search *search) {
             continue;
         }
         search->offset = vec_each(vec_divide(vec_add(delta, rounding), search->tick_units), floor);
-        if (found_within(search, search->sight) && is_in_view(search)) {
+        if (found_within(search, search->radius) && is_in_view(search)) {
             search->found = &fish[other->index];
             search->next = other + 1;
             return true;

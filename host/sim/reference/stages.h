@@ -121,7 +121,7 @@ typedef struct {
     double tick;          // m
     double tick_units;    // 2^k
     double tick_rounding; // units, added before the division by 2^k
-    double sight;         // m
+    double radius;        // m
     Vec gaze;             // g
     double cone;          // K
 
@@ -136,8 +136,8 @@ typedef struct {
     bool coincident; // whether a fish had d = 0
 } Push;
 
-double reference_tick(const Domain *domain, double sight);
-Search reference_search(const Reference *world, uint32_t seeker, uint32_t species, double sight,
+double reference_tick(const Domain *domain, double radius);
+Search reference_search(const Reference *world, uint32_t seeker, uint32_t species, double radius,
                         double field_of_view);
 bool reference_find(Search *search);
 

@@ -11,7 +11,7 @@ static const float DEGREES = 57.29578F;
 
 static void show_forces(const Inspection *inspection, const Species *species) {
     bool zones = species->rules.model == MODEL_COUZIN;
-    bool watches = species_watches(species);
+    bool watches = species_reacts(species);
     const bool hidden[FORCE_KINDS] = {[FORCE_SEPARATION] = zones,
                                       [FORCE_ALIGNMENT] = zones,
                                       [FORCE_COHESION] = zones,

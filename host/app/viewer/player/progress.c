@@ -49,13 +49,13 @@ static void on_activity(Activity activity) {
         waiting.started = now;
         waiting.next_frame = now + PATIENCE;
     }
-    bool is_due = now >= waiting.next_frame;
-    bool closes =
-        (is_due || activity.is_idle) && window_answer(waiting.window, activity.is_idle ? NAP : 0);
+    bool is_scheduled = now >= waiting.next_frame;
+    bool closes = (is_scheduled || activity.is_idle) &&
+                  window_answer(waiting.window, activity.is_idle ? NAP : 0);
     if (closes && !waiting.picture) {
         _Exit(EXIT_SUCCESS); // other threads are at work, so no library may be torn down
     }
-    if (is_due) {
+    if (is_scheduled) {
         show(activity);
         waiting.next_frame = os_seconds() + INTERVAL;
     }

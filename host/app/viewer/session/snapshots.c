@@ -11,7 +11,7 @@ static void drop(RunSnapshot *snapshot) {
     free(snapshot);
 }
 
-static bool is_due(const Snapshots *snapshots, uint32_t step) {
+static bool is_scheduled(const Snapshots *snapshots, uint32_t step) {
     return step % ((uint64_t)FIRST_INTERVAL << snapshots->doublings) == 0;
 }
 
@@ -20,7 +20,7 @@ static void thin_out(Snapshots *snapshots) {
     snapshots->doublings++;
     uint32_t count = 1;
     for (uint32_t i = 1; i < snapshots->count; i++) {
-        if (is_due(snapshots, snapshots->kept[i]->state.step)) {
+        if (is_scheduled(snapshots, snapshots->kept[i]->state.step)) {
             snapshots->kept[count++] = snapshots->kept[i];
         } else {
             drop(snapshots->kept[i]);
@@ -36,10 +36,10 @@ bool snapshots_want(Snapshots *snapshots, uint32_t step, uint32_t fish) {
     if (snapshots->count == 0 || room < 2 || (latest && latest->state.step == step)) {
         return snapshots->count == 0 && room > 0;
     }
-    while (is_due(snapshots, step) && snapshots->count >= room) {
+    while (is_scheduled(snapshots, step) && snapshots->count >= room) {
         thin_out(snapshots);
     }
-    return is_due(snapshots, step);
+    return is_scheduled(snapshots, step);
 }
 
 void snapshots_add(Snapshots *snapshots, RunSnapshot *snapshot) {

@@ -97,17 +97,17 @@ void OWN(charge)(const SearchSpace *space, const Batch *batch, const Relation *r
 
 uint64_t OWN(count_crowd)(const SearchSpace *space, const Batch *batch) {
     const Species *species = batch->species;
-    Words counts[2] = {0}; // among schoolmates, and among the watched
-    for (uint32_t number = species->first_mate; number < species->relations_end; number++) {
+    Words counts[2] = {0}; // among schoolmates, and among other species
+    for (uint32_t number = species->first_relation; number < species->relations_end; number++) {
         const Relation *relation = &space->relations[number];
         if (!relation->is_few) {
             count_candidates(space->bins->bucket_start, batch, &relation->grid,
-                             counts[number >= species->first_watched], NULL);
+                             counts[number >= species->first_other], NULL);
         }
     }
     uint64_t pairs = 0;
     for (size_t i = 0; i < batch->count; i++) {
-        bool schools = is_due(*species, motion_at(&batch->motion, i), batch->step);
+        bool schools = is_scheduled(*species, motion_at(&batch->motion, i), batch->step);
         for (size_t pass = schools ? 0 : 1; pass < 2; pass++) {
             uint32_t count = counts[pass][i];
             if (count > MAX_CROWD_CANDIDATES) {

@@ -22,12 +22,13 @@ FUNCTION Slots present_few(const Bins *bins, const Relation *relation) {
 void OWN(find_clusters)(const SearchSpace *space, const Batch *batch, Clusters *clusters) {
     const Species *species = batch->species;
     uint32_t few = 0;
-    for (uint32_t number = species->first_watched; number < species->relations_end; number++) {
+    for (uint32_t number = species->first_other; number < species->relations_end; number++) {
         const Relation *relation = &space->relations[number];
         few += relation->is_few ? present_few(space->bins, relation).count : 0;
     }
     // Each row is a cluster, since two rows may be far apart and their box near all of the few. But
-    // in a thin school with a handful to watch, it is cheaper to meet them than to test every row.
+    // in a thin school with a handful of predators, it is cheaper to meet them than to test every
+    // row.
     const size_t least = batch->row_count > MAX_LANES && few <= 2 * MAX_LANES ? MAX_LANES : 1;
     clusters->count = 0;
     for (size_t row = 0, first = 0; row < batch->row_count; row++) {
@@ -76,39 +77,40 @@ FUNCTION Distances bound_distances(const Record *records, uint32_t first, const 
 FUNCTION uint32_t near_ones(Distances range, const Relation *relation, uint32_t first,
                             uint32_t end) {
     Mask is_real = less(every_lane(), lane_numbers(), splat(end - first));
-    return bits_of(at_least(is_real, (Floats){0} + relation->senses.sight_squared, range.least));
+    return bits_of(at_least(is_real, (Floats){0} + relation->senses.radius_squared, range.least));
 }
 
 // ---- One of the few, and the fish of a cluster in MAX_LANES lanes from `first` on ----
 
 typedef struct {
     const Relation *relation;
-    Eye eye; // the same for all, since a fish watches all round and whatever its size
+    Eye eye; // the same for all, since this search ignores heading and size
     int first_lane, end_lane;
     bool folds; // a constant in each loop, so that it is compiled without the choice
     Record record;
-} Sighting;
+} Encounter;
 
-FUNCTION Sighting sighting_for(const Batch *batch, const Relation *relation, Cluster cluster,
-                               bool folds) {
-    return (Sighting){.relation = relation,
-                      .eye = eye_of(*relation, (Swimmer){.step_number = batch->step}),
-                      .folds = folds,
-                      .first_lane = (int)cluster.first,
-                      .end_lane = (int)(cluster.first + cluster.count)};
+FUNCTION Encounter encounter_for(const Batch *batch, const Relation *relation, Cluster cluster,
+                                 bool folds) {
+    return (Encounter){.relation = relation,
+                       .eye = eye_of(*relation, (Swimmer){.step_number = batch->step}),
+                       .folds = folds,
+                       .first_lane = (int)cluster.first,
+                       .end_lane = (int)(cluster.first + cluster.count)};
 }
 
 FUNCTION NeighborSample sample_from(const Batch *batch, size_t i, const Relation *relation,
-                                    Sighting sighting) {
-    int3 units = offset_to(relation->grid, sighting.folds, int3_at(&batch->motion, 0, i),
-                           sighting.record.position);
-    return sample_neighbor(relation->senses, sighting.eye, units);
+                                    Encounter encounter) {
+    int3 units = offset_to(relation->grid, encounter.folds, int3_at(&batch->motion, 0, i),
+                           encounter.record.position);
+    return sample_neighbor(relation->senses, encounter.eye, units);
 }
 
 // -1 or 0.
-FUNCTION int senses_it(const Batch *batch, size_t i, const Relation *relation, Sighting sighting) {
-    return -((int)in_range(relation->senses, sample_from(batch, i, relation, sighting)) &
-             (int)((int)i >= sighting.first_lane) & (int)((int)i < sighting.end_lane) &
+FUNCTION int senses_it(const Batch *batch, size_t i, const Relation *relation,
+                       Encounter encounter) {
+    return -((int)in_range(relation->senses, sample_from(batch, i, relation, encounter)) &
+             (int)((int)i >= encounter.first_lane) & (int)((int)i < encounter.end_lane) &
              (int)!is_absent(motion_at(&batch->motion, i)));
 }
 
@@ -120,60 +122,60 @@ FUNCTION float squared_from_axis(Tank tank, Capsule body, float3 axis, float3 of
 }
 
 // The sphere in which a fish senses a larger one is mostly too far from its body for any push.
-// This is accumulate_body up to that point, with slack for what it leaves out.
-FUNCTION bool any_is_pressed(const Batch *restrict batch, size_t first, Sighting sighting,
+// This is accumulate_capsule up to that point, with slack for what it leaves out.
+FUNCTION bool any_is_pressed(const Batch *restrict batch, size_t first, Encounter encounter,
                              float4 orientation) {
-    const Relation relation = *sighting.relation;
+    const Relation relation = *encounter.relation;
     const Tank tank = batch->species->tank;
-    const Capsule body = relation.body;
+    const Capsule body = relation.capsule;
     const float tick = tank.unit * to_float(1 << relation.senses.shift);
     const float reach = 1.01F * (body.radius + body.margin) + 4 * tick;
     const float3 axis = flush3(rotate(orientation, make3(0.0F, 0.0F, 1.0F)));
-    const float3 velocity =
-        scale3(to_float3(unpack_velocity(sighting.record.packed_velocity)), relation.velocity_unit);
+    const float3 velocity = scale3(to_float3(unpack_velocity(encounter.record.packed_velocity)),
+                                   relation.velocity_unit);
     int any = 0;
     for (size_t i = first; i < first + MAX_LANES; i++) {
         float3 closing = subtract3(motion_at(&batch->motion, i).velocity, velocity);
-        float3 ticks = to_float3(sample_from(batch, i, &relation, sighting).offset);
+        float3 ticks = to_float3(sample_from(batch, i, &relation, encounter).offset);
         float3 offset = add_scaled3(scale3(ticks, -tick), closing, tank.time_step);
         float squared = min_float(squared_from_axis(tank, body, axis, offset, body.ahead),
                                   squared_from_axis(tank, body, axis, offset, body.half_length));
-        any |= senses_it(batch, i, &relation, sighting) & -(int)(squared <= reach * reach);
+        any |= senses_it(batch, i, &relation, encounter) & -(int)(squared <= reach * reach);
     }
     return any != 0;
 }
 
-FUNCTION bool any_senses_it(const Batch *restrict batch, size_t first, Sighting sighting) {
-    const Relation relation = *sighting.relation;
+FUNCTION bool any_senses_it(const Batch *restrict batch, size_t first, Encounter encounter) {
+    const Relation relation = *encounter.relation;
     int any = 0;
     for (size_t i = first; i < first + MAX_LANES; i++) {
-        any |= senses_it(batch, i, &relation, sighting);
+        any |= senses_it(batch, i, &relation, encounter);
     }
     return any != 0;
 }
 
-static void add_pushes(const Batch *restrict batch, size_t first, Sighting sighting,
+static void add_pushes(const Batch *restrict batch, size_t first, Encounter encounter,
                        Sums *restrict sums) {
-    const Relation relation = *sighting.relation;
+    const Relation relation = *encounter.relation;
     for (size_t i = first; i < first + MAX_LANES; i++) {
         put_near(sums, i,
-                 accumulate(near_at(sums, i), relation.senses, sighting.eye,
-                            sample_from(batch, i, &relation, sighting),
-                            sighting.record.packed_velocity,
-                            senses_it(batch, i, &relation, sighting)));
+                 accumulate(near_at(sums, i), relation.senses, encounter.eye,
+                            sample_from(batch, i, &relation, encounter),
+                            encounter.record.packed_velocity,
+                            senses_it(batch, i, &relation, encounter)));
     }
 }
 
-static void add_body(const Batch *restrict batch, size_t first, Sighting sighting,
+static void add_body(const Batch *restrict batch, size_t first, Encounter encounter,
                      float4 orientation, Sums *restrict sums) {
-    const Relation relation = *sighting.relation;
+    const Relation relation = *encounter.relation;
     const Tank tank = batch->species->tank;
     for (size_t i = first; i < first + MAX_LANES; i++) {
-        int counts = senses_it(batch, i, &relation, sighting);
+        int counts = senses_it(batch, i, &relation, encounter);
         Swimmer fish = batch_swimmer(batch, i);
-        Neighborhood body = accumulate_body(no_neighbors(), tank, relation, fish,
-                                            sample_from(batch, i, &relation, sighting),
-                                            sighting.record.packed_velocity, orientation);
+        Neighborhood body = accumulate_capsule(no_neighbors(), tank, relation, fish,
+                                               sample_from(batch, i, &relation, encounter),
+                                               encounter.record.packed_velocity, orientation);
         Neighborhood near = near_at(sums, i);
         near.push = add_int3(near.push, mask_int3(body.push, counts));
         near.offset = add_int3(near.offset, mask_int3(body.offset, counts));
@@ -189,16 +191,16 @@ static void clear_sums(Sums *sums, size_t first) {
 }
 
 // Returns `blocks`, with a bit more for each MAX_LANES lanes whose sums it has set.
-FUNCTION uint32_t sense_one(const SearchSpace *space, const Batch *batch, Sighting sighting,
+FUNCTION uint32_t sense_one(const SearchSpace *space, const Batch *batch, Encounter encounter,
                             uint32_t slot, uint32_t blocks, Sums *sums) {
-    const bool dodges = sighting.relation->kind == RELATION_DODGE;
+    const bool dodges = encounter.relation->kind == RELATION_CAPSULE;
     const Body *body = &space->fish.body[space->bins->source[slot]];
-    sighting.record = space->bins->records[slot];
-    for (int block = sighting.first_lane / MAX_LANES; block * MAX_LANES < sighting.end_lane;
+    encounter.record = space->bins->records[slot];
+    for (int block = encounter.first_lane / MAX_LANES; block * MAX_LANES < encounter.end_lane;
          block++) {
         const size_t first = (size_t)block * MAX_LANES;
-        if (!any_senses_it(batch, first, sighting) ||
-            (dodges && !any_is_pressed(batch, first, sighting, body->orientation))) {
+        if (!any_senses_it(batch, first, encounter) ||
+            (dodges && !any_is_pressed(batch, first, encounter, body->orientation))) {
             continue;
         }
         if (!(blocks >> block & 1)) {
@@ -206,9 +208,9 @@ FUNCTION uint32_t sense_one(const SearchSpace *space, const Batch *batch, Sighti
             blocks |= 1U << block;
         }
         if (dodges) {
-            add_body(batch, first, sighting, body->orientation, sums);
+            add_body(batch, first, encounter, body->orientation, sums);
         } else {
-            add_pushes(batch, first, sighting, sums);
+            add_pushes(batch, first, encounter, sums);
         }
     }
     return blocks;
@@ -222,7 +224,7 @@ FUNCTION uint32_t sense_cluster(const SearchSpace *space, const Batch *batch,
     for (uint32_t first = few.first; first < end; first += LANES) {
         Distances range = bound_distances(space->bins->records, first, relation, cluster);
         for (uint32_t bits = near_ones(range, relation, first, end); bits; bits &= bits - 1) {
-            blocks = sense_one(space, batch, sighting_for(batch, relation, cluster, folds),
+            blocks = sense_one(space, batch, encounter_for(batch, relation, cluster, folds),
                                first + (uint32_t)__builtin_ctz(bits), blocks, sums);
         }
     }
@@ -243,17 +245,17 @@ uint32_t OWN(sense_few)(const SearchSpace *space, const Batch *batch, const Clus
 
 // ---- Hunters ----
 
-FUNCTION void offer_to(const Batch *restrict batch, Sighting sighting, uint32_t id,
+FUNCTION void offer_to(const Batch *restrict batch, Encounter encounter, uint32_t id,
                        BehaviorState behavior, uint32_t from, Columns *restrict offers) {
-    const Relation relation = *sighting.relation;
-    const size_t first = (size_t)sighting.first_lane & ~(size_t)(MAX_LANES - 1);
-    const size_t end = ((size_t)sighting.end_lane + MAX_LANES - 1) & ~(size_t)(MAX_LANES - 1);
+    const Relation relation = *encounter.relation;
+    const size_t first = (size_t)encounter.first_lane & ~(size_t)(MAX_LANES - 1);
+    const size_t end = ((size_t)encounter.end_lane + MAX_LANES - 1) & ~(size_t)(MAX_LANES - 1);
     for (size_t i = first; i < end; i++) {
         Offer best = offer_at(offers, i);
         Offer better =
             consider_hunter(best, relation, motion_at(&batch->motion, i).id,
-                            sample_from(batch, i, &relation, sighting), id, behavior, from);
-        put_offer(offers, i, choose_offer(senses_it(batch, i, &relation, sighting), better, best));
+                            sample_from(batch, i, &relation, encounter), id, behavior, from);
+        put_offer(offers, i, choose_offer(senses_it(batch, i, &relation, encounter), better, best));
     }
 }
 
@@ -271,7 +273,7 @@ static float nearest_hunter_within(const SearchSpace *space, const Relation *rel
                                    Cluster cluster) {
     const Slots few = present_few(space->bins, relation);
     const uint32_t end = few.first + few.count;
-    float within = relation->senses.sight_squared;
+    float within = relation->senses.radius_squared;
     for (uint32_t first = few.first; first < end; first += LANES) {
         Distances range = bound_distances(space->bins->records, first, relation, cluster);
         Mask is_real = less(every_lane(), lane_numbers(), splat(end - first));
@@ -292,7 +294,7 @@ FUNCTION void offer_cluster(const SearchSpace *space, const Batch *batch, const 
     const Slots few = present_few(space->bins, relation);
     const uint32_t end = few.first + few.count;
     const float within = nearest_hunter_within(space, relation, cluster);
-    Sighting sighting = sighting_for(batch, relation, cluster, folds);
+    Encounter encounter = encounter_for(batch, relation, cluster, folds);
     for (uint32_t first = few.first; first < end; first += LANES) {
         Distances range = bound_distances(space->bins->records, first, relation, cluster);
         for (uint32_t bits = near_ones(range, relation, first, end); bits; bits &= bits - 1) {
@@ -303,8 +305,8 @@ FUNCTION void offer_cluster(const SearchSpace *space, const Batch *batch, const 
             if (may_be_nearest ||
                 (hunter->clock > 0 &&
                  (range.least[k] <= relation->catch_squared || has_fish(batch, hunter->target)))) {
-                sighting.record = space->bins->records[first + k];
-                offer_to(batch, sighting, space->fish.motion[from].id, *hunter, from, offers);
+                encounter.record = space->bins->records[first + k];
+                offer_to(batch, encounter, space->fish.motion[from].id, *hunter, from, offers);
             }
         }
     }

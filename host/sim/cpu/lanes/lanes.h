@@ -10,7 +10,7 @@ enum { ROWS = 9 }; // of cells, that a search visits
 #define LANES_EXPAND(name, set) LANES_JOIN(name, set)
 #define OWN(name) LANES_EXPAND(name, LANES_NAME)
 
-void OWN(fill_sight)(SightTable table, const Model *model, const Motion *motions);
+void OWN(deposit)(CoarseTable table, const Model *model, const Motion *motions);
 void OWN(sort)(Bins *bins, const Model *model, FishArrays fish, Profile *profile);
 void OWN(load)(const SearchSpace *space, Batch *batch);
 void OWN(describe)(Batch *batch);
@@ -21,9 +21,9 @@ size_t OWN(read)(Columns *columns, const void *array, size_t count);
 void OWN(store)(void *array, const Columns *columns, size_t count);
 uint64_t OWN(count_crowd)(const SearchSpace *space, const Batch *batch);
 void OWN(offer)(const SearchSpace *space, Batch *batch, Bid *bids);
-void OWN(watch)(const SearchSpace *space, const Batch *batch, Columns *alerts);
+void OWN(react)(const SearchSpace *space, const Batch *batch, Columns *alerts);
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
-void OWN(regroup)(SightTable table, const Batch *batch, Columns *steerings);
+void OWN(regroup)(CoarseTable table, const Batch *batch, Columns *steerings);
 void OWN(attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
 void OWN(follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places);
 void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attractions,

@@ -112,16 +112,16 @@ FUNCTION uint32_t visit_hunter(const Meeting *meeting, NeighborSample other, siz
     return BEYOND_ALL;
 }
 
-FUNCTION uint32_t visit_body(const Meeting *meeting, NeighborSample other, size_t k,
-                             uint32_t from) {
+FUNCTION uint32_t visit_capsule(const Meeting *meeting, NeighborSample other, size_t k,
+                                uint32_t from) {
     const TileSearch *search = meeting->search;
     const Species *species = search->batch->species;
     Sums *sums = &search->found->sums;
     Swimmer fish = batch_swimmer(search->batch, meeting->lane);
     put_near(sums, meeting->lane,
-             accumulate_body(near_at(sums, meeting->lane), species->tank, *search->relation, fish,
-                             other, meeting->candidates->packed_velocity[k],
-                             search->space->fish.body[from].orientation));
+             accumulate_capsule(near_at(sums, meeting->lane), species->tank, *search->relation,
+                                fish, other, meeting->candidates->packed_velocity[k],
+                                search->space->fish.body[from].orientation));
     return BEYOND_ALL;
 }
 
@@ -133,8 +133,8 @@ FUNCTION uint32_t visit_to_rank(const Meeting *meeting, NeighborSample other, si
     return ranking->next[RANKS_A_ROUND - 1].distance;
 }
 
-FUNCTION uint32_t visit_if_heeded(const Meeting *meeting, NeighborSample other, size_t k,
-                                  uint32_t from) {
+FUNCTION uint32_t visit_if_within_rank(const Meeting *meeting, NeighborSample other, size_t k,
+                                       uint32_t from) {
     const TileSearch *search = meeting->search;
     Rank last = search->found->rankings[meeting->lane].last;
     if (!is_nearer(last, rank_of(meeting, other, from))) {
@@ -156,12 +156,12 @@ static void meet_one(const Meeting *meeting) {
     uint32_t kind = meeting->search->relation->kind;
     if (kind == RELATION_HUNTED) {
         visit_each(meeting, 0, BEYOND_ALL, visit_hunter);
-    } else if (kind == RELATION_DODGE) {
-        visit_each(meeting, 0, BEYOND_ALL, visit_body);
+    } else if (kind == RELATION_CAPSULE) {
+        visit_each(meeting, 0, BEYOND_ALL, visit_capsule);
     } else if (!ranking) {
         sum_neighbors(meeting);
     } else if (!found->is_ranking) {
-        visit_each(meeting, 0, ranking->last.distance, visit_if_heeded);
+        visit_each(meeting, 0, ranking->last.distance, visit_if_within_rank);
     } else if (ranking->left > 0) {
         visit_each(meeting, ranking->last.distance, ranking->next[RANKS_A_ROUND - 1].distance,
                    visit_to_rank);

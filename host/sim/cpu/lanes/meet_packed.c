@@ -110,7 +110,7 @@ typedef struct {
     Uints ticks, fractions, z;
     Uints gaze_xy, gaze_z;
     Floats cone, inverse_room;
-    Uints sight, alignment, cohesion, separation, room;
+    Uints radius, alignment, cohesion, separation, room;
     Uints slot;
 } PackedTile;
 
@@ -143,7 +143,7 @@ FUNCTION PackedTile pack_tile(const TileSearch *search, Cluster tile) {
         .gaze_z = gaze[2] << 16,
         .cone = (Floats)load_tile(search->cone + first),
         .inverse_room = (Floats)load_tile(search->inverse_room + first),
-        .sight = limit_of(has_fish, senses.sight_squared),
+        .radius = limit_of(has_fish, senses.radius_squared),
         .alignment = limit_of(has_fish, senses.alignment_squared),
         .cohesion = limit_of(has_fish, senses.cohesion_squared),
         .separation = limit_of(has_fish, senses.separation_squared),
@@ -173,7 +173,7 @@ typedef struct {
 } ShortSums;
 
 FUNCTION Mask sees(const PackedTile *fish, Offsets offsets, Uints square, int variant) {
-    Mask seen = less(every_lane(), square, fish->sight);
+    Mask seen = less(every_lane(), square, fish->radius);
     if (variant & HAS_BLIND_ANGLE) {
         Floats along =
             to_floats(dot_pairs(offsets.xy, fish->gaze_xy) + dot_pairs(offsets.z1, fish->gaze_z));
@@ -354,7 +354,7 @@ void OWN(meet_packed)(const TileSearch *search, Cluster tile, const Candidates *
     if (search->has_zones) {
         end = meet_all(search, tile, candidates, &packed, close,
                        HAS_BLIND_ANGLE | HAS_ALARMS | HAS_ZONES);
-    } else if (senses.cohesion_squared < senses.sight_squared) {
+    } else if (senses.cohesion_squared < senses.radius_squared) {
         end = meet_all(search, tile, candidates, &packed, close,
                        HAS_BLIND_ANGLE | HAS_ALARMS | HAS_NEAR_COHESION);
     } else if (has_alarms) {

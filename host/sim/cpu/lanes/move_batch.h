@@ -17,7 +17,7 @@ FUNCTION void move_batch(const Model *model, const Batch *restrict batch,
                                                          ? behavior_at(&inputs->behavior, i)
                                                          : calm_behavior()};
         SearchResults found = {steering_at(&inputs->steering, i),
-                               USES(FEATURE_WATCH) ? alert_at(&inputs->alert, i) : no_alert(),
+                               USES(FEATURE_OTHERS) ? alert_at(&inputs->alert, i) : no_alert(),
                                {NO_CLAIM, agent.motion}};
         if (USES(FEATURE_HUNTS) && !(known & NEVER_HUNTS)) {
             found.prey = (Prey){inputs->prey_claim[i], motion_at(&inputs->prey, i)};

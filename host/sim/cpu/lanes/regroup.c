@@ -15,7 +15,7 @@ typedef struct {
     Columns position, place, centroid, pull;
     // Of one level. Each fish takes the cells around it from a leader, which looks them up.
     uint32_t hash[BATCH_SIZE], leader[BATCH_SIZE];
-    SightSums corners[BATCH_SIZE][CORNERS];
+    CoarseSums corners[BATCH_SIZE][CORNERS];
 } Exposed;
 
 FUNCTION size_t lanes_of(const Exposed *fish) {
@@ -24,7 +24,7 @@ FUNCTION size_t lanes_of(const Exposed *fish) {
 
 static void find_places(const Batch *batch, int level, Exposed *restrict fish) {
     const int3 half_size = batch->species->tank.half_size;
-    const int3 scale = batch->species->sight_levels[level].scale;
+    const int3 scale = batch->species->coarse_levels[level].scale;
     const uint32_t step = batch->step;
     const size_t lanes = lanes_of(fish);
     for (size_t i = 0; i < lanes; i++) {
@@ -39,7 +39,7 @@ static void find_places(const Batch *batch, int level, Exposed *restrict fish) {
 }
 
 FUNCTION bool shares_cells(int3 a, int3 b) {
-    return ((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z)) >> SIGHT_BITS == 0;
+    return ((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z)) >> COARSE_BITS == 0;
 }
 
 // The last fish of each hash leads those that share its cells, and any other leads itself. Lists
@@ -60,18 +60,18 @@ static size_t find_leaders(Exposed *restrict fish, uint32_t *restrict leaders) {
     return list_nonzero(leaders, leads, lanes);
 }
 
-static void find_keys(SightLevel level, int3 place, uint32_t *restrict keys,
+static void find_keys(CoarseLevel level, int3 place, uint32_t *restrict keys,
                       uint32_t *restrict slots) {
 #pragma GCC unroll 1
     for (int corner = 0; corner < CORNERS; corner++) {
-        keys[corner] = sight_cell_key(level, corner_cell(place, corner));
-        slots[corner] = sight_slot(level, scramble(keys[corner]));
+        keys[corner] = coarse_cell_key(level, corner_cell(place, corner));
+        slots[corner] = coarse_slot(level, scramble(keys[corner]));
     }
 }
 
 // The table is seldom in the nearer caches, so all first probes are on their way before any is
 // read.
-static void find_corners(SightTable table, SightLevel level, Exposed *restrict fish) {
+static void find_corners(CoarseTable table, CoarseLevel level, Exposed *restrict fish) {
     uint32_t leaders[BATCH_SIZE + CHUNK_LENGTH];
     uint32_t keys[BATCH_SIZE][CORNERS];
     uint32_t slots[BATCH_SIZE][CORNERS];
@@ -85,10 +85,10 @@ static void find_corners(SightTable table, SightLevel level, Exposed *restrict f
     }
     for (size_t i = 0; i < count; i++) {
         for (size_t corner = 0; corner < CORNERS; corner++) {
-            uint32_t found = sight_key(table, slots[i][corner]);
+            uint32_t found = coarse_key(table, slots[i][corner]);
             bool is_taken = min_uint(found, found ^ keys[i][corner]) != 0; // by another cell
             fish->corners[leaders[i]][corner] = is_taken ? find_sums(table, level, keys[i][corner])
-                                                         : sight_sums(table, slots[i][corner]);
+                                                         : coarse_sums(table, slots[i][corner]);
         }
     }
 }
@@ -112,7 +112,7 @@ static void find_centroids(size_t first, Exposed *restrict fish) {
             int3 places =
                 make_int3(sums[corner][0][lane], sums[corner][1][lane], sums[corner][2][lane]);
             centroid = add_corner(centroid, int3_at(&fish->place, 0, i), corner,
-                                  (SightSums){places, sums[corner][3][lane]});
+                                  (CoarseSums){places, sums[corner][3][lane]});
         }
         put_float3(&fish->centroid, 0, i, centroid.moment);
         fish->centroid.word[3][i] = float_bits(centroid.mass);
@@ -156,7 +156,7 @@ static void add_pulls(const Batch *restrict batch, const Columns *restrict pulls
     }
 }
 
-void OWN(regroup)(SightTable table, const Batch *batch, Columns *steerings) {
+void OWN(regroup)(CoarseTable table, const Batch *batch, Columns *steerings) {
     if (batch->species->rules.regroup == 0) {
         return;
     }
@@ -168,9 +168,9 @@ void OWN(regroup)(SightTable table, const Batch *batch, Columns *steerings) {
         return;
     }
     memset(fish.pull.word, 0, 3 * sizeof fish.pull.word[0]);
-    for (int level = 0; level < SIGHT_LEVELS; level++) {
+    for (int level = 0; level < COARSE_LEVELS; level++) {
         find_places(batch, level, &fish);
-        find_corners(table, batch->species->sight_levels[level], &fish);
+        find_corners(table, batch->species->coarse_levels[level], &fish);
         for (size_t first = 0; first < fish.count; first += MAX_LANES) {
             find_centroids(first, &fish);
         }

@@ -1,7 +1,7 @@
 // What a batch's fish make of their schoolmates: the twin of glsl/sim/school.comp.
 #include "sim/cpu/lanes/search.h"
 
-FUNCTION SchoolSums mates_at(const Sums *sums, const Columns *velocities, size_t i) {
+FUNCTION SchoolSums school_sums_at(const Sums *sums, const Columns *velocities, size_t i) {
     return (SchoolSums){without_carry(near_at(sums, i)), float3_at(velocities, 0, i),
                         whole_carry(sums, i)};
 }
@@ -9,10 +9,10 @@ FUNCTION SchoolSums mates_at(const Sums *sums, const Columns *velocities, size_t
 static void end_searches(Sums *restrict sums, Columns *restrict velocities, size_t lanes,
                          Relation relation) {
     for (size_t i = 0; i < lanes; i++) {
-        SchoolSums mates = end_search(mates_at(sums, velocities, i), relation);
-        put_near(sums, i, mates.near);
-        put_carry(sums, i, mates.carry);
-        put_float3(velocities, 0, i, mates.velocity);
+        SchoolSums neighbors = end_search(school_sums_at(sums, velocities, i), relation);
+        put_near(sums, i, neighbors.near);
+        put_carry(sums, i, neighbors.carry);
+        put_float3(velocities, 0, i, neighbors.velocity);
     }
 }
 
@@ -26,9 +26,9 @@ FUNCTION void steer_all(const Batch *restrict batch, const Found *restrict found
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
         Swimmer fish = batch_swimmer(batch, i);
-        SchoolSums mates = end_search(mates_at(&found->sums, velocities, i), last);
-        mates.near.coincident = any_coincide ? mates.near.coincident : 0;
-        put_steering(steerings, i, school(species, fish, mates, cost_at(&found->costs, i)));
+        SchoolSums neighbors = end_search(school_sums_at(&found->sums, velocities, i), last);
+        neighbors.near.coincident = any_coincide ? neighbors.near.coincident : 0;
+        put_steering(steerings, i, school(species, fish, neighbors, cost_at(&found->costs, i)));
         interleave(steerings, i);
     }
 }
@@ -57,7 +57,7 @@ static void rank_neighbors(const SearchSpace *space, const Batch *batch, Found *
         rankings[i] = begin_round(make_rank(0, 0), species->rules.max_neighbors);
     }
     for (found->is_ranking = true; found->is_ranking;) {
-        for (uint32_t number = species->first_mate; number < species->first_watched; number++) {
+        for (uint32_t number = species->first_relation; number < species->first_other; number++) {
             OWN(search)(space, batch, &space->relations[number], found);
         }
         found->costs = (Costs){0};
@@ -70,8 +70,8 @@ static void rank_neighbors(const SearchSpace *space, const Batch *batch, Found *
 }
 
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings) {
-    const Relation *relation = space->relations + batch->species->first_mate;
-    const Relation *last = space->relations + batch->species->first_watched - 1;
+    const Relation *relation = space->relations + batch->species->first_relation;
+    const Relation *last = space->relations + batch->species->first_other - 1;
     Found found = {0};
     Columns velocities;
     memset(velocities.word, 0, 3 * sizeof velocities.word[0]);

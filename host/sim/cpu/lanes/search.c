@@ -341,7 +341,7 @@ FUNCTION size_t tile_length(const Words *cells, size_t first, size_t left) {
 
 static Sieve sieve_for(const Bins *bins, const Relation *relation) {
     // An offset is off by under a tick from rounding, and by under 1 a side from the rough shift.
-    double ticks = sqrt((double)relation->senses.sight_squared) + 1;
+    double ticks = sqrt((double)relation->senses.radius_squared) + 1;
     double radius = ldexp(ticks, relation->senses.shift - (int)relation->grid.rough_shift) + 2;
     const int16_t *x = bins->rough;
     return (Sieve){.positions = {x, x + bins->rough_stride, x + 2 * bins->rough_stride},
@@ -351,7 +351,7 @@ static Sieve sieve_for(const Bins *bins, const Relation *relation) {
 void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *relation,
                  Found *found) {
     OWN(charge)(space, batch, relation, &found->costs);
-    if (relation->senses.sight_squared < 0) {
+    if (relation->senses.radius_squared < 0) {
         return;
     }
     Walk walk = {.search = {.space = space, .batch = batch, .relation = relation, .found = found}};
@@ -361,7 +361,7 @@ void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *r
     walk.suits_packing = search_suits_packing(search);
     walk.sieve = sieve_for(space->bins, relation);
 
-    const bool is_own = relation == space->relations + batch->species->first_mate;
+    const bool is_own = relation == space->relations + batch->species->first_relation;
     Lookahead ahead = lookahead_for(space->bins, batch, &relation->grid);
     _Alignas(64) Words cells[3] = {0};
     open_eyes(search, cells, batch, found->costs.is_crowded, *relation);

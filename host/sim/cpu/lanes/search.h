@@ -6,7 +6,7 @@
 
 #include "glsl/model/grid.h"
 #include "glsl/model/neighbors.h"
-#include "glsl/model/watch.h"
+#include "glsl/model/react.h"
 
 // A word for each lane of a batch, and room for a vector that starts at the last.
 enum { WORDS_LENGTH = BATCH_SIZE + MAX_LANES };

@@ -14,8 +14,8 @@ static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next
     }
 }
 
-const Stages OWN(STAGES) = {OWN(fill_sight),  OWN(sort),     OWN(load),        OWN(describe),
+const Stages OWN(STAGES) = {OWN(deposit),     OWN(sort),     OWN(load),        OWN(describe),
                             OWN(gather),      OWN(store),    OWN(count_crowd), OWN(offer),
-                            OWN(watch),       OWN(school),   OWN(regroup),     OWN(attractor),
+                            OWN(react),       OWN(school),   OWN(regroup),     OWN(attractor),
                             OWN(follow),      OWN(surround), OWN(move_plain),  OWN(move_full),
                             OWN(move_scalar), orient_batch};

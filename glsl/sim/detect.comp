@@ -1,7 +1,7 @@
 #version 430 core
-// The quick part of watching a few other fish, which is all that most fish need. It offers each fish to
-// a hunter. It lists for watch.comp those that have a threat in range, or may yet be a hunter's prey.
-#include "../model/watch.h"
+// The broad phase of reacting to a few predators, which is all that most fish need. It offers each fish
+// to a hunter, and lists for react.comp the fish that have a threat in range or may become a hunter's prey.
+#include "../model/react.h"
 #include "fetch.glsl"
 #include "fetch_marks.glsl"
 
@@ -24,7 +24,7 @@ Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSampl
 
 #include "search/few.glsl"
 #include "list_append.glsl"
-#include "offer.glsl"
+#include "search/offer.glsl"
 
 void main() {
     if (is_past_end()) {
@@ -33,7 +33,7 @@ void main() {
     Motion motion = motion_at(source_of(item()));
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
     Found found = Found(false, false, no_offer());
-    for (uint i = species.first_watched; i < species.first_hunter && !is_absent(motion) && !found.threatened; i++) {
+    for (uint i = species.first_other; i < species.first_hunter && !is_absent(motion) && !found.threatened; i++) {
         search_few(found, relations[i], fish);
     }
     found.hunters = true;

@@ -1,5 +1,5 @@
 // How a fish offers itself to a hunter, and where it keeps what it made of other species.
-#include "../model/watch.h"
+#include "../../model/react.h"
 
 layout(std430, binding = 3) coherent buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 4) buffer Alerts { Alert alerts[]; };

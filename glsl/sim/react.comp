@@ -1,7 +1,7 @@
 #version 430 core
-// What each fish makes of the species that it avoids, flees or dodges. Where there is no glance.comp,
+// What each fish makes of the species that it avoids, flees or dodges. Where there is no detect.comp,
 // it also offers the fish to a hunter.
-#include "visit_other.glsl"
+#include "search/visit_other.glsl"
 
 struct Found {
     uint kind; // a constant in each loop below, so that each is compiled with one part of `visit`
@@ -15,20 +15,20 @@ Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSampl
     if (found.kind == RELATION_HUNTED) {
         found.offer = visit_hunter(found.offer, relation, fish, other, slot);
     } else {
-        found.near = visit_threat(found.near, found.kind == RELATION_DODGE, relation, fish, eye, other, packed_velocity, slot);
+        found.near = visit_threat(found.near, found.kind == RELATION_CAPSULE, relation, fish, eye, other, packed_velocity, slot);
     }
     return found;
 }
 
 #include "search/few.glsl"
 #include "search/search.glsl"
-#include "crowd_list.glsl"
-#include "offer.glsl"
-#include "watchers.glsl"
+#include "search/crowd_list.glsl"
+#include "search/offer.glsl"
+#include "detected.glsl"
 
 void look_for(inout Threats threats, inout SearchCost cost, uint kind, Relation relation, Swimmer fish, uint slot) {
     Found found = Found(kind, no_neighbors(), threats.offer);
-    if (!USES(FEATURE_WATCH_GRIDS) || (USES(FEATURE_WATCH_FEW) && relation.is_few != 0u)) {
+    if (!USES(FEATURE_MANY_OTHERS) || (USES(FEATURE_FEW_OTHERS) && relation.is_few != 0u)) {
         search_few(found, relation, fish);
     } else {
         search(found, cost, relation, fish, slot, true, species.rules.budget);
@@ -40,32 +40,32 @@ void look_for(inout Threats threats, inout SearchCost cost, uint kind, Relation 
 }
 
 void main() {
-    if (is_past_watchers()) {
+    if (is_past_detected()) {
         return;
     }
-    uint slot = watcher_slot();
+    uint slot = detected_slot();
     Motion motion = motion_at(source_of(slot));
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
     Threats threats = no_threats();
     SearchCost cost = no_cost();
-    for (uint i = species.first_watched; i < species.first_dodged && !is_absent(motion); i++) {
+    for (uint i = species.first_other; i < species.first_capsule && !is_absent(motion); i++) {
         look_for(threats, cost, RELATION_FLEE, relations[i], fish, slot);
     }
-    for (uint i = species.first_dodged; USES(FEATURE_DODGE) && i < species.first_hunter && !is_absent(motion); i++) {
-        look_for(threats, cost, RELATION_DODGE, relations[i], fish, slot);
+    for (uint i = species.first_capsule; USES(FEATURE_CAPSULES) && i < species.first_hunter && !is_absent(motion); i++) {
+        look_for(threats, cost, RELATION_CAPSULE, relations[i], fish, slot);
     }
-    if (USES(FEATURE_WATCH_GRIDS)) {
+    if (USES(FEATURE_MANY_OTHERS)) {
         for (uint i = species.first_hunter; USES(FEATURE_HUNTS) && i < species.relations_end && !is_absent(motion); i++) {
             look_for(threats, cost, RELATION_HUNTED, relations[i], fish, slot);
         }
         if (needs_crowd_pass(cost, species.rules.budget)) {
-            leave_to_crowd_pass(slot | WATCHES, cost.candidates);
+            leave_to_crowd_pass(slot | FOR_OTHERS, cost.candidates);
             threats.offer = no_offer();
         }
         threats.offer = make_offer(threats.offer);
     } else {
         threats.offer = Offer(alerts[slot].claim, 0u, alerts[slot].hunt_target);
     }
-    alerts[slot] = watch(species.rules, threats, cost);
+    alerts[slot] = react(species.rules, threats, cost);
     report_cut_loops();
 }

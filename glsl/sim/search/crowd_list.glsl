@@ -1,12 +1,12 @@
 // The fish that a search leaves to crowd.comp, because they have too many candidates for one invocation.
-#include "../model/neighbors.h"
+#include "../../model/neighbors.h"
 #include "totals.glsl"
 
 layout(std430, binding = 6) buffer Crowds { CrowdList crowds; uint crowded[]; };
 
 layout(location = 2) uniform uint crowd_slices; // the dispatches that share this species' list
 
-const uint WATCHES = 0x80000000u; // beside a slot in the list: its search is for other species
+const uint FOR_OTHERS = 0x80000000u; // beside a slot in the list: its search is for other species
 const uint GROUPS_A_ROW = 32768u;
 const int PAIR_UNIT_LOG2 = 6;     // of CrowdList.pairs
 

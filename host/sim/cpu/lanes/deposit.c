@@ -1,30 +1,31 @@
-// Fills the table of glsl/model/regroup.h: the twin of glsl/sim/sight.comp.
+// Fills the table of glsl/model/regroup.h: the twin of glsl/sim/deposit.comp.
 #include "sim/cpu/lanes/lanes.h"
 #include "sim/cpu/lanes/vectors.h"
 
+#include "glsl/model/coarse_grid.h"
 #include "glsl/model/neighbors.h"
-#include "glsl/model/sight.h"
 
 // Fish that follow one another are mostly in the same few cells. So a thread sums them by itself,
 // and adds a cell to the shared table only when another takes its place here.
 enum { PENDING_BITS = 8, PENDING_CELLS = 1 << PENDING_BITS };
 typedef struct {
     uint32_t keys[PENDING_CELLS]; // 0 for none
-    SightSums sums[PENDING_CELLS];
+    CoarseSums sums[PENDING_CELLS];
 } Pending;
 
-static void add_to_table(SightTable table, const SightLevel *level, uint32_t key, SightSums more) {
+static void add_to_table(CoarseTable table, const CoarseLevel *level, uint32_t key,
+                         CoarseSums more) {
     uint32_t probe = scramble(key);
-    uint32_t found = sight_key(table, sight_slot(*level, probe));
+    uint32_t found = coarse_key(table, coarse_slot(*level, probe));
     while (found != key) {
         if (found != 0) {
-            found = sight_key(table, sight_slot(*level, ++probe));
-        } else if (atomic_compare_exchange_strong(&table.keys[sight_slot(*level, probe)], &found,
+            found = coarse_key(table, coarse_slot(*level, ++probe));
+        } else if (atomic_compare_exchange_strong(&table.keys[coarse_slot(*level, probe)], &found,
                                                   key)) {
             break;
         }
     }
-    SightSums *sums = &table.cells[sight_slot(*level, probe)];
+    CoarseSums *sums = &table.cells[coarse_slot(*level, probe)];
     int *const words[] = {&sums->places.x, &sums->places.y, &sums->places.z, &sums->count};
     const int terms[] = {more.places.x, more.places.y, more.places.z, more.count};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
@@ -33,24 +34,24 @@ static void add_to_table(SightTable table, const SightLevel *level, uint32_t key
     }
 }
 
-static void settle(SightTable table, const SightLevel *level, Pending *pending, size_t cell) {
+static void settle(CoarseTable table, const CoarseLevel *level, Pending *pending, size_t cell) {
     if (pending->keys[cell] != 0) {
         add_to_table(table, level, pending->keys[cell], pending->sums[cell]);
-        pending->sums[cell] = (SightSums){0};
+        pending->sums[cell] = (CoarseSums){0};
     }
 }
 
 // Each fish's place, and then its key.
-static void take_samples(const Columns *restrict motions, size_t lanes, Tank tank, SightLevel level,
-                         uint32_t step, Columns *restrict samples) {
+static void take_samples(const Columns *restrict motions, size_t lanes, Tank tank,
+                         CoarseLevel level, uint32_t step, Columns *restrict samples) {
     for (size_t i = 0; i < (lanes & ~(size_t)(LANES_AT_ONCE - 1)); i++) {
-        SightSample seen = sight_sample(tank, level, motion_at(motions, i), step);
+        CoarseSample seen = coarse_sample(tank, level, motion_at(motions, i), step);
         put_int3(samples, 0, i, seen.place);
         samples->word[3][i] = seen.key;
     }
 }
 
-static void add_samples(SightTable table, const SightLevel *level, const Columns *samples,
+static void add_samples(CoarseTable table, const CoarseLevel *level, const Columns *samples,
                         uint32_t count, Pending *pending) {
     uint32_t lanes[BATCH_SIZE + CHUNK_LENGTH];
     const uint32_t *end = lanes + list_nonzero(lanes, samples->word[3], count);
@@ -67,33 +68,33 @@ static void add_samples(SightTable table, const SightLevel *level, const Columns
     }
 }
 
-static void add_species(SightTable table, const Species *species, const Motion *motions,
+static void add_species(CoarseTable table, const Species *species, const Motion *motions,
                         uint32_t count, uint32_t step) {
-    Pending pending[SIGHT_LEVELS] = {0};
+    Pending pending[COARSE_LEVELS] = {0};
     Columns own;
     Columns samples;
 #pragma omp for nowait
     for (uint32_t first = 0; first < count; first += BATCH_SIZE) {
         uint32_t size = min_uint(count - first, BATCH_SIZE);
         size_t lanes = OWN(read)(&own, motions + first, size);
-        for (int level = 0; level < SIGHT_LEVELS; level++) {
-            take_samples(&own, lanes, species->tank, species->sight_levels[level], step, &samples);
-            add_samples(table, &species->sight_levels[level], &samples, size, &pending[level]);
+        for (int level = 0; level < COARSE_LEVELS; level++) {
+            take_samples(&own, lanes, species->tank, species->coarse_levels[level], step, &samples);
+            add_samples(table, &species->coarse_levels[level], &samples, size, &pending[level]);
         }
     }
-    for (int level = 0; level < SIGHT_LEVELS; level++) {
+    for (int level = 0; level < COARSE_LEVELS; level++) {
         for (size_t cell = 0; cell < PENDING_CELLS; cell++) {
-            settle(table, &species->sight_levels[level], &pending[level], cell);
+            settle(table, &species->coarse_levels[level], &pending[level], cell);
         }
     }
 }
 
-void OWN(fill_sight)(SightTable table, const Model *model, const Motion *motions) {
+void OWN(deposit)(CoarseTable table, const Model *model, const Motion *motions) {
 #pragma omp for
-    for (uint32_t slot = 0; slot < model->sight_slots; slot++) {
-        if (sight_key(table, slot) != 0) {
+    for (uint32_t slot = 0; slot < model->coarse_slots; slot++) {
+        if (coarse_key(table, slot) != 0) {
             atomic_store_explicit(&table.keys[slot], 0, memory_order_relaxed);
-            table.cells[slot] = (SightSums){0};
+            table.cells[slot] = (CoarseSums){0};
         }
     }
     for (uint32_t number = 0; number < model->species_count; number++) {

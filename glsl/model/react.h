@@ -2,8 +2,8 @@
 //
 // Hunters do not search, or one shark would scan a whole school. Each prey finds the hunters
 // around it and offers itself to one, and each hunter gets the best of its offers.
-#ifndef SHOAL_GLSL_MODEL_WATCH_H
-#define SHOAL_GLSL_MODEL_WATCH_H
+#ifndef SHOAL_GLSL_MODEL_REACT_H
+#define SHOAL_GLSL_MODEL_REACT_H
 
 #include "dodge.h"
 #include "school.h"
@@ -57,7 +57,7 @@ FUNCTION bool is_bite(uint claim) {
     return claim < CLAIM_LOCKED;
 }
 
-// Sums over the species that a fish watches.
+// Sums over the species that a fish reacts to.
 STRUCT(Threats) {
     float3 avoided;  // pushes
     float3 fled;     // pushes
@@ -81,10 +81,10 @@ FUNCTION Threats add_threat(Threats threats, Tank tank, Relation relation, Swimm
         threats.fled = add3(threats.fled, push);
         threats.oncoming =
             add_scaled3(threats.oncoming, to_float3(near.velocity), relation.velocity_unit);
-    } else if (USES(FEATURE_DODGE) && relation.kind == RELATION_DODGE) {
+    } else if (USES(FEATURE_CAPSULES) && relation.kind == RELATION_CAPSULE) {
         threats.dodged = add3(threats.dodged, push);
         threats.shove = add_scaled3(threats.shove, sum_of_pushes(near.offset, carry.offset),
-                                    relation.body.radius);
+                                    relation.capsule.radius);
     }
     return threats;
 }
@@ -107,18 +107,18 @@ FUNCTION Alert alert_of(float3 force, float fright, Offer offer, SearchCost cost
     return alert;
 }
 
-FUNCTION Alert watch(Rules rules, Threats threats, SearchCost cost) {
+FUNCTION Alert react(Rules rules, Threats threats, SearchCost cost) {
     Polar away = polar(threats.fled);
     precise float closeness = FRIGHT_GAIN * away.size;
     float fright = min_float(closeness, 1.0f);
     precise float flight = rules.flee * fright;
     float3 force = add_scaled3(scale3(limit3(threats.avoided, MAX_PUSH), rules.avoid),
                                escape_route(rules, away.direction, threats.oncoming), flight);
-    if (USES(FEATURE_DODGE)) {
+    if (USES(FEATURE_CAPSULES)) {
         force = add_scaled3(force, limit3(threats.dodged, 1.0f), rules.dodge);
     }
     Alert alert = alert_of(flush3(force), fright, threats.offer, cost);
-    alert.shove = USES(FEATURE_DODGE) ? pack_velocity(threats.shove, rules.shove_scale) : 0u;
+    alert.shove = USES(FEATURE_CAPSULES) ? pack_velocity(threats.shove, rules.shove_scale) : 0u;
     return alert;
 }
 

@@ -1,6 +1,6 @@
 // A position in 32 bits, so that one fetch brings four: 11 bits of x, 11 of y and 10 of z. Each axis
 // repeats every four to eight search radii, which only makes a few far fish look near.
-#include "../model/layout.h"
+#include "../../model/layout.h"
 
 const uint ROUGH_Y = 0x001ffc00u;
 const uint ROUGH_Z = 0x000003ffu;

@@ -1,8 +1,8 @@
-#include "sim/model/sight.h"
+#include "sim/model/coarse_grid.h"
 
 #include "sim/model/exact.h"
 
-#include "glsl/model/sight.h"
+#include "glsl/model/coarse_grid.h"
 
 static const double LEVEL_RATIO = 4;
 static const double MIN_PERIOD = 4;        // with fewer, a school and its images would pull alike
@@ -10,13 +10,13 @@ static const double MAX_PERIOD = 1024;     // that a key holds
 static const double SAMPLES_A_CELL = 256;  // that is full, at one fish to a cubic length
 static const double MAX_SAMPLES = 1 << 21; // so that no sum overflows
 
-uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpecies *species,
-                    uint32_t count, uint32_t first_slot) {
+uint32_t coarse_plan(CoarseLevel levels[COARSE_LEVELS], Tank tank, const SceneSpecies *species,
+                     uint32_t count, uint32_t first_slot) {
     const int half[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
     double meters = species->sight_radius;
     double samples = 0;
-    for (int level = SIGHT_LEVELS - 1; level >= 0; level--) {
-        double side = fmax(meters / (double)tank.unit, 4 * SIGHT_STEPS);
+    for (int level = COARSE_LEVELS - 1; level >= 0; level--) {
+        double side = fmax(meters / (double)tank.unit, 4 * COARSE_STEPS);
         double room = 1; // for so many fish
         int scale[3];
         int period[3];
@@ -25,31 +25,31 @@ uint32_t sight_plan(SightLevel levels[SIGHT_LEVELS], Tank tank, const SceneSpeci
             bool repeats = tank.wraps && whole > 0;
             double cells = fmax(round(whole / side), MIN_PERIOD);
             scale[axis] = (int)fmin(
-                floor(ldexp(SIGHT_STEPS, 32) * (repeats ? cells / whole : 1 / side)), INT32_MAX);
+                floor(ldexp(COARSE_STEPS, 32) * (repeats ? cells / whole : 1 / side)), INT32_MAX);
             // The drift and a fish's far corner each add a cell, and the one below 0 is the last.
-            double reached = floor(ldexp(whole * scale[axis], -32) / SIGHT_STEPS) + 4;
+            double reached = floor(ldexp(whole * scale[axis], -32) / COARSE_STEPS) + 4;
             period[axis] = (int)(repeats ? cells : fmin(reached, MAX_PERIOD));
             room *= whole > 0 ? meters / species->length : 1;
         }
         double share = fmin(fmin(SAMPLES_A_CELL / fmin(count, room), MAX_SAMPLES / count), 1);
-        levels[level] = (SightLevel){.scale = {scale[0], scale[1], scale[2]},
-                                     .sampled_below = (uint32_t)floor(UINT32_MAX * share),
-                                     .period = {period[0], period[1], period[2]},
-                                     .tag = (uint32_t)(level + 1) << 30,
-                                     .first_slot = first_slot};
+        levels[level] = (CoarseLevel){.scale = {scale[0], scale[1], scale[2]},
+                                      .sampled_below = (uint32_t)floor(UINT32_MAX * share),
+                                      .period = {period[0], period[1], period[2]},
+                                      .tag = (uint32_t)(level + 1) << 30,
+                                      .first_slot = first_slot};
         samples += share * count;
         meters /= LEVEL_RATIO;
     }
     // Even if each has a cell of its own, and chance makes them more.
     uint32_t slots = (uint32_t)power_of_two_above(1.5 * samples + 256);
-    for (int level = 0; level < SIGHT_LEVELS; level++) {
+    for (int level = 0; level < COARSE_LEVELS; level++) {
         levels[level].slot_mask = slots - 1;
     }
     return slots;
 }
 
-double sight_number_cells(SightLevel levels[SIGHT_LEVELS], double first_cell) {
-    for (SightLevel *level = levels; level < levels + SIGHT_LEVELS; level++) {
+double coarse_number_cells(CoarseLevel levels[COARSE_LEVELS], double first_cell) {
+    for (CoarseLevel *level = levels; level < levels + COARSE_LEVELS; level++) {
         int3 period = level->period;
         level->first_cell = (uint32_t)fmin(first_cell, UINT32_MAX);
         first_cell += fmax(period.x, fmax(period.y, period.z)) < MAX_PERIOD

@@ -1,4 +1,4 @@
-#include "sim/model/gains.h"
+#include "sim/model/constants.h"
 
 #include "sim/model/exact.h"
 
@@ -37,9 +37,9 @@ static const double MAX_BEATS_PER_STEP = 0.5; // a faster tail would seem to bea
 static const float ALL_ROUND = -2; // as a Senses.cone
 
 // The tick of a search, in meters.
-static double tick_for(double sight, double unit) {
+static double tick_for(double radius, double unit) {
     double tick = unit;
-    while (sight / tick >= 1024) {
+    while (radius / tick >= 1024) {
         tick *= 2;
     }
     return tick;
@@ -56,16 +56,16 @@ static float cone_of(double field_of_view) {
     return (float)(fabs(cone) == 1 ? 2 * cone : cone);
 }
 
-Relation gains_relation(const Scene *scene, Interaction interaction, double unit) {
+Relation constants_relation(const Scene *scene, Interaction interaction, double unit) {
     const SceneSpecies *own = &scene->species[interaction.seeker];
-    double sight = interaction_radius(scene, interaction);
-    double tick = tick_for(sight, unit);
+    double radius = interaction_radius(scene, interaction);
+    double tick = tick_for(radius, unit);
     Senses senses = {
         .shift = ilogb(tick / unit),
-        .sight_squared = squared_threshold(sight / tick),
-        .alignment_squared = squared_threshold(sight / tick),
-        .sight = narrow(sight / tick),
-        .room = narrow(sight / tick),
+        .radius_squared = squared_threshold(radius / tick),
+        .alignment_squared = squared_threshold(radius / tick),
+        .radius = narrow(radius / tick),
+        .room = narrow(radius / tick),
         .cone = ALL_ROUND,
     };
     if (interaction.kind == RELATION_SCHOOL) {
@@ -77,7 +77,7 @@ Relation gains_relation(const Scene *scene, Interaction interaction, double unit
     }
     return (Relation){
         .senses = senses,
-        .body = interaction_body(scene, interaction),
+        .capsule = interaction_capsule(scene, interaction),
         .kind = interaction.kind,
         .catch_squared = squared_threshold(scene->species[interaction.sought].catch_radius / tick),
     };
@@ -103,9 +103,9 @@ typedef struct {
 static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales scales) {
     double tempo = scales.tempo;
     double force = scales.pace * tempo;
-    double sight =
+    double radius =
         fmax(species->separation_radius, fmax(species->alignment_radius, species->cohesion_radius));
-    double cohesion_ticks = fmax(species->cohesion_radius / tick_for(sight, scales.unit), 1);
+    double cohesion_ticks = fmax(species->cohesion_radius / tick_for(radius, scales.unit), 1);
     double cohesion =
         species->cohesion * COHESION_GAIN * force / (1 + COHESION_RELIEF * species->regroup);
     // A steering is kept for a random time, and a faster rate would overshoot more than it damps.
@@ -136,7 +136,7 @@ static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales sca
         .flee = narrow(species->flee * FLEE_GAIN * force),
         .turn_noise = narrow(species->turn_noise * RADIANS_PER_DEGREE),
         .model = species->model,
-        .due_below = (uint32_t)floor(UINT32_MAX / species->rule_interval),
+        .scheduled_below = (uint32_t)floor(UINT32_MAX / species->rule_interval),
     };
 }
 
@@ -245,7 +245,7 @@ static OrientParams derive_orient(const SceneSpecies *species, double step) {
     };
 }
 
-void gains_derive(Species *species, const SceneSpecies *described, double time_step) {
+void constants_derive(Species *species, const SceneSpecies *described, double time_step) {
     Speeds speeds = species_speeds(described);
     Scales scales = {.step = time_step,
                      .unit = (double)species->tank.unit,
@@ -261,8 +261,8 @@ void gains_derive(Species *species, const SceneSpecies *described, double time_s
     species->predation = derive_predation(described, scales);
 }
 
-double gains_beat_rate(const SceneSpecies *described, double length, double speed,
-                       double time_step) {
+double species_beat_rate(const SceneSpecies *described, double length, double speed,
+                         double time_step) {
     SwimParams swim = derive_swim(described, (Speeds){0}, time_step);
     return fmin((double)swim.idle_beat + (double)BEATS_PER_LENGTH * speed / length,
                 (double)swim.max_beats / time_step);

@@ -1,8 +1,8 @@
 // What a schoolmate adds to a search. Under max_neighbors, those beyond the last rank are left out.
-#include "../model/neighbors.h"
-#include "../model/school.h"
-#include "fetch.glsl"
-#include "species.glsl"
+#include "../../model/neighbors.h"
+#include "../../model/school.h"
+#include "../fetch.glsl"
+#include "../species.glsl"
 
 Rank last_rank = Rank(BEYOND_ALL, BEYOND_ALL);
 
@@ -22,7 +22,7 @@ bool is_within_rank(NeighborSample other, uint slot) {
     return !is_nearer(last_rank, Rank(rank_distance(other), id));
 }
 
-Neighborhood visit_mate(Neighborhood near, Relation relation, Eye eye, NeighborSample other, uint packed_velocity,
+Neighborhood visit_neighbor(Neighborhood near, Relation relation, Eye eye, NeighborSample other, uint packed_velocity,
                         uint slot) {
     int counts = !USES(FEATURE_NEAREST) || is_within_rank(other, slot) ? -1 : 0;
     return uses_zones(species) ? accumulate_zone(near, relation.senses, eye, other, packed_velocity, counts)

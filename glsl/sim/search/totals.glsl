@@ -1,5 +1,5 @@
 // What the searches have to tell the host.
-#include "species.glsl"
+#include "../species.glsl"
 
 layout(std430, binding = 2) buffer Totals { Counters totals; };
 

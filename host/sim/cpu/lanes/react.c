@@ -1,4 +1,4 @@
-// What a batch's fish make of other species: the twin of glsl/sim/watch.comp. Most fish sense none,
+// What a batch's fish make of other species: the twin of glsl/sim/react.comp. Most fish sense none,
 // so only the blocks of MAX_LANES lanes in which some do are worked on.
 #include "sim/cpu/lanes/search.h"
 
@@ -43,7 +43,7 @@ static void add_threats(const Batch *restrict batch, size_t first, const Relatio
     } else if (relation->kind == RELATION_FLEE) {
         add_threats_of_kind(batch, first, *relation, RELATION_FLEE, sums, threats);
     } else {
-        add_threats_of_kind(batch, first, *relation, RELATION_DODGE, sums, threats);
+        add_threats_of_kind(batch, first, *relation, RELATION_CAPSULE, sums, threats);
     }
 }
 
@@ -53,10 +53,10 @@ static void clear_threats(ThreatColumns *threats, size_t first) {
     }
 }
 
-static void react(Rules rules, size_t first, const ThreatColumns *restrict threats,
-                  Columns *restrict alerts) {
+static void react_block(Rules rules, size_t first, const ThreatColumns *restrict threats,
+                        Columns *restrict alerts) {
     for (size_t i = first; i < first + MAX_LANES; i++) {
-        put_alert(alerts, i, watch(rules, threats_at(threats, i), no_cost()));
+        put_alert(alerts, i, react(rules, threats_at(threats, i), no_cost()));
         interleave(alerts, i);
     }
 }
@@ -77,7 +77,7 @@ FUNCTION size_t first_lane(uint32_t blocks) {
     return (size_t)__builtin_ctz(blocks) * MAX_LANES;
 }
 
-void OWN(watch)(const SearchSpace *space, const Batch *batch, Columns *alerts) {
+void OWN(react)(const SearchSpace *space, const Batch *batch, Columns *alerts) {
     const Species *species = batch->species;
     Clusters clusters;
     OWN(find_clusters)(space, batch, &clusters);
@@ -86,7 +86,7 @@ void OWN(watch)(const SearchSpace *space, const Batch *batch, Columns *alerts) {
     found.rankings = NULL;
     ThreatColumns threats;
     uint32_t threatened = 0;
-    for (uint32_t number = species->first_watched; number < species->first_hunter; number++) {
+    for (uint32_t number = species->first_other; number < species->first_hunter; number++) {
         const Relation *relation = &space->relations[number];
         uint32_t blocks = relation->is_few
                               ? OWN(sense_few)(space, batch, &clusters, relation, &found.sums)
@@ -99,7 +99,7 @@ void OWN(watch)(const SearchSpace *space, const Batch *batch, Columns *alerts) {
         }
     }
     for (; threatened; threatened &= threatened - 1) {
-        react(species->rules, first_lane(threatened), &threats, alerts);
+        react_block(species->rules, first_lane(threatened), &threats, alerts);
     }
     for (uint32_t number = species->first_hunter; number < species->relations_end; number++) {
         OWN(charge)(space, batch, &space->relations[number], &found.costs);
@@ -130,7 +130,7 @@ void OWN(offer)(const SearchSpace *space, Batch *batch, Bid *bids) {
     found.costs = (Costs){0};
     found.offers = &offers;
     found.rankings = NULL;
-    for (uint32_t number = species->first_watched; number < species->relations_end; number++) {
+    for (uint32_t number = species->first_other; number < species->relations_end; number++) {
         const Relation *relation = &space->relations[number];
         if (number < species->first_hunter) {
             OWN(charge)(space, batch, relation, &found.costs);

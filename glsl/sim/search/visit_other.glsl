@@ -1,18 +1,18 @@
-// What a fish in range adds to a search, for each way of watching it.
-#include "../model/watch.h"
-#include "fetch.glsl"
-#include "fetch_body.glsl"
-#include "species.glsl"
+// What a fish of another species adds to a search, for each kind of relation.
+#include "../../model/react.h"
+#include "../fetch.glsl"
+#include "../fetch_body.glsl"
+#include "../species.glsl"
 
 layout(std430, binding = 5) readonly buffer Behaviors { BehaviorState behaviors[]; };
 
 // One that it avoids, flees or dodges.
 Neighborhood visit_threat(Neighborhood near, bool dodges, Relation relation, Swimmer fish, Eye eye,
                           NeighborSample other, uint packed_velocity, uint slot) {
-    if (!USES(FEATURE_DODGE) || !dodges) {
+    if (!USES(FEATURE_CAPSULES) || !dodges) {
         near = accumulate(near, relation.senses, eye, other, packed_velocity, -1);
     } else {
-        near = accumulate_body(near, species.tank, relation, fish, other, packed_velocity,
+        near = accumulate_capsule(near, species.tank, relation, fish, other, packed_velocity,
                                body_at(source_of(slot)).orientation);
     }
     return near;
