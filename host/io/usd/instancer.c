@@ -3,15 +3,9 @@
 
 #include "body/paint.h"
 #include "body/shape.h"
-<<<<<<< HEAD
 #include "scene/files/bake.h"
 #include "scene/scene.h"
-#include "sim/model/gains.h"
-    =======
-#include "io/usd/prototypes.h"
-#include "io/usd/text.h"
 #include "sim/model/constants.h"
-    >>>>>>> 5e801af (Give the step's stages and searches ordinary names)
 #include "sim/model/tank.h"
 
 #include "glsl/model/arithmetic.h"
@@ -22,12 +16,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-    // ---- Prototypes ----
-    // The meshes that fish are instances of: each species at rest, and then each at the phases of
-    // its beat.
+// ---- Prototypes ----
+// The meshes that fish are instances of: each species at rest, and then each at the phases of its
+// beat.
 
-    // Where a species' phases lie among the prototypes.
-    typedef struct {
+// Where a species' phases lie among the prototypes.
+typedef struct {
     uint32_t first, count;
 } PhaseRange;
 
@@ -39,8 +33,8 @@ static const double PHASES_PER_FRAME = 1.5; // so that a slow tail moves in ever
 static const float ROUGHNESS = 0.35F;
 
 static uint32_t count_phases(const Scene *scene, const SceneSpecies *species, double rate) {
-    double beats = gains_beat_rate(species, species->length, species_speeds(species).cruise,
-                                   scene->world.time_step);
+    double beats = species_beat_rate(species, species->length, species_speeds(species).cruise,
+                                     scene->world.time_step);
     return (uint32_t)fmin(
         fmax(ceil(PHASES_PER_FRAME * fmin(rate, scene->world.frame_rate) / beats), MIN_PHASES),
         MAX_PHASES);
