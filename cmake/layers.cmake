@@ -1,6 +1,11 @@
 # The folders of host/, from the bottom up. Each is a target, and may include only those before it.
 set(SHOAL_LAYERS base mesh scene gl sim body camera render io api app)
 
+# The folders of host/app/viewer are layers too, between `api` and the rest of `app`.
+set(SHOAL_VIEWER_LAYERS ui player session editor panels)
+set(SHOAL_ALL_LAYERS ${SHOAL_LAYERS})
+list(INSERT SHOAL_ALL_LAYERS -1 ${SHOAL_VIEWER_LAYERS})
+
 # Files are read and written without a device, so `io` may not include these earlier folders.
 set(SHOAL_HIDDEN_FROM_io gl sim/gpu render)
 
@@ -9,7 +14,7 @@ function(shoal_sources layer)
   if(NOT TARGET shoal_${layer})
     add_library(shoal_${layer} STATIC)
     target_link_libraries(shoal_${layer} PUBLIC shoal_flags)
-    foreach(lower IN LISTS SHOAL_LAYERS)
+    foreach(lower IN LISTS SHOAL_ALL_LAYERS)
       if(lower STREQUAL layer)
         break()
       elseif(TARGET shoal_${lower})
@@ -18,8 +23,11 @@ function(shoal_sources layer)
     endforeach()
 
     set(folder "${PROJECT_SOURCE_DIR}/host/${layer}")
+    if(layer IN_LIST SHOAL_VIEWER_LAYERS)
+      set(folder "${PROJECT_SOURCE_DIR}/host/app/viewer/${layer}")
+    endif()
     set(script "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
-    set(stamp "${CMAKE_CURRENT_BINARY_DIR}/includes.stamp")
+    set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${layer}_includes.stamp")
     file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.[ch]" "${folder}/*.cpp")
     add_custom_command(OUTPUT "${stamp}" DEPENDS ${files} "${script}" "${CMAKE_CURRENT_FUNCTION_LIST_FILE}" VERBATIM
       COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${script}"

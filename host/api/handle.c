@@ -39,13 +39,14 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
     return handle;
 }
 
-ShoalWorld *handle_create_interactive(Checkpoint start, WorldOptions options, Quality quality,
+ShoalWorld *handle_create_interactive(Checkpoint start, WorldOptions options,
                                       WarningHandler on_warning, const ShoalWorld *previous,
                                       ShoalError *error) {
     if (start.recording) {
         start.recording->loops = true;
     }
     options.gpu.earlier = previous ? &previous->world->backend->tuning : NULL;
+    Quality quality = previous ? previous->quality : QUALITY_AUTO;
     ShoalWorld *handle = handle_create(start, options, error);
     if (!handle || (options.gpu.device && !drawing_start(handle, quality, error))) {
         shoal_destroy(handle);

@@ -15,10 +15,11 @@ void choose_backend(WorldOptions *options, bool names_device);
 // device.
 ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error);
 
-// The same for a window. If the options have a device, the world has a renderer at `quality` from
+// The same for a window. If the options have a device, the world has a renderer from
 // the start, and its camera follows every step. A replay loops, and an edit that shrinks the tank
-// moves fish into it. `previous` is the world that this one replaces, or NULL.
-ShoalWorld *handle_create_interactive(Checkpoint start, WorldOptions options, Quality quality,
+// moves fish into it. `previous` is the world that this one replaces, or NULL. Its quality carries
+// over.
+ShoalWorld *handle_create_interactive(Checkpoint start, WorldOptions options,
                                       WarningHandler on_warning, const ShoalWorld *previous,
                                       ShoalError *error);
 

@@ -1,3 +1,7 @@
+if(SHOAL_VIEWER)
+  add_subdirectory(viewer) # first, so that shoal_app links its layers
+endif()
+
 shoal_sources(app cli/bench.c cli/devices.c cli/exporter.c cli/json.c cli/keys.c cli/manual.c cli/options.c
   cli/progress.c cli/recorder.c cli/render.c cli/run.c cli/scenes.c cli/setup.c cli/stats.c
   cli/verify.c cli/verify_report.c cli/view.c)
@@ -14,9 +18,7 @@ else()
 endif()
 
 if(SHOAL_VIEWER)
-  shoal_sources(app cli/view_run.c)
-  include(viewer/sources.cmake)
-  target_link_libraries(shoal_app PUBLIC shoal_dep_glfw PRIVATE shoal_dep_imgui)
+  shoal_sources(app cli/view_run.c viewer/viewer.c)
 else()
   shoal_sources(app cli/no_view.c)
 endif()

@@ -44,7 +44,7 @@ drag 'handle middle' 90 0
 press '(##)?Move'
 keys Escape
 soon lacks 'handle x'
-press 'thing block'
+press 'object block'
 soon shows 'handle x'
 
 add Path

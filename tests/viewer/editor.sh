@@ -42,7 +42,7 @@ cmp own.ini first.ini
 # A drag keys the present time, and is one step of undo.
 press '5 s'
 await titled 'step 300, paused'
-press 'thing lead'
+press 'object lead'
 drag 'handle y' 0 -40
 save
 must_hold own.ini 'goal lead' '^center@5 = 0.5 [0-9.]+ 0$'

@@ -23,7 +23,8 @@ static void assert_file(const char *path, const char *text) {
 #define ADD(session, call)                                                                         \
     do {                                                                                           \
         Document draft = session_draft(session);                                                   \
-        Site site = {&draft, session_scene(session), (session)->source, {{1, 9, 0}}, .radius = 2}; \
+        Insertion site = {                                                                         \
+            &draft, session_scene(session), (session)->source, {{1, 9, 0}}, .radius = 2};          \
         call;                                                                                      \
         MUST(session_commit(session, draft, site.name, COMMIT_FINAL, &test_error));                \
     } while (0)

@@ -1,7 +1,7 @@
 // Machines are modeled: a frame takes its steps, and its pixels at a cost for each quality.
 #include "support.h"
 
-#include "app/viewer/player/governor.h"
+#include "app/viewer/player/pacing.h"
 
 typedef struct {
     double steps, high_picture; // s

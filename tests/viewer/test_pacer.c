@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "app/viewer/player/pacer.h"
+#include "app/viewer/player/pacing.h"
 
 TEST(any_display_rate_takes_the_same_steps_in_the_same_time) {
     const int rates[] = {24, 30, 60, 144, 240};

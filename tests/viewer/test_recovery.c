@@ -64,10 +64,10 @@ static void edit_and_crash(const char *name, const char *azimuth) {
     crash(&editor);
 }
 
-static Leftover recover(Editor *editor, bool of_any_scene) {
-    Leftover leftover;
-    assert_true(leftover_find(&leftover, &editor->session, of_any_scene));
-    MUST(leftover_recover(&leftover, &editor->recovery, &editor->session, &test_error));
+static RecoveryOffer recover(Editor *editor, bool of_any_scene) {
+    RecoveryOffer leftover;
+    assert_true(recovery_find_offer(&leftover, &editor->session, of_any_scene));
+    MUST(recovery_accept_offer(&leftover, &editor->recovery, &editor->session, &test_error));
     wait_for(editor, 0.01);
     return leftover;
 }
@@ -77,8 +77,8 @@ static bool exists(const char *path) {
 }
 
 static bool has_offer(const Editor *editor, bool of_any_scene) {
-    Leftover leftover;
-    return leftover_find(&leftover, &editor->session, of_any_scene);
+    RecoveryOffer leftover;
+    return recovery_find_offer(&leftover, &editor->session, of_any_scene);
 }
 
 // Of the file, opened as any scene is.
@@ -157,9 +157,9 @@ TEST(an_unanswered_file_stays_until_it_is_discarded) {
     MUST(session_save(&editor.session, "work/tank.ini", &test_error));
     wait_for(&editor, 0.01);
     assert_near(azimuth_in(COPY), 31, 0);
-    Leftover leftover;
-    assert_true(leftover_find(&leftover, &editor.session, false));
-    MUST(leftover_discard(&leftover, &test_error));
+    RecoveryOffer leftover;
+    assert_true(recovery_find_offer(&leftover, &editor.session, false));
+    MUST(recovery_discard_offer(&leftover, &test_error));
     assert_false(exists(COPY) || has_offer(&editor, true));
     crash(&editor);
 }
@@ -201,8 +201,8 @@ TEST(two_windows_on_one_scene_keep_their_edits_apart) {
     assert_near(azimuth_in(SECOND_COPY), 62, 0);
     crash(&first);
     open_editor(&first, "work/tank.ini");
-    Leftover leftover = recover(&first, false);
-    assert_false(leftover_discard(&leftover, &test_error));
+    RecoveryOffer leftover = recover(&first, false);
+    assert_false(recovery_discard_offer(&leftover, &test_error));
     assert_contains(test_error.message, "another window");
     assert_near(azimuth_in(COPY), 61, 0);
     crash(&first);
@@ -245,7 +245,7 @@ TEST(a_start_with_no_scene_offers_the_edits_of_any) {
         os_remove("work/gone.ini");
         open_editor(&editor, "pair");
         assert_false(has_offer(&editor, false));
-        Leftover leftover = recover(&editor, true);
+        RecoveryOffer leftover = recover(&editor, true);
         assert_string_equal(os_file_name(editor.session.source), os_file_name(sources[i]));
         assert_int_equal(editor.session.has_file, i == 0);
         assert_true(session_is_edited(&editor.session));
@@ -305,9 +305,9 @@ TEST(edits_that_no_longer_load_are_kept) {
     crash(&editor);
     os_remove("work/route.csv");
     open_editor(&editor, "work/tank.ini");
-    Leftover leftover;
-    assert_true(leftover_find(&leftover, &editor.session, false));
-    assert_false(leftover_recover(&leftover, &editor.recovery, &editor.session, &test_error));
+    RecoveryOffer leftover;
+    assert_true(recovery_find_offer(&leftover, &editor.session, false));
+    assert_false(recovery_accept_offer(&leftover, &editor.recovery, &editor.session, &test_error));
     assert_contains(test_error.message, "route.csv");
     wait_for(&editor, 9);
     assert_true(has_offer(&editor, false));

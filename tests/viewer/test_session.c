@@ -1,6 +1,8 @@
 // Changing a scene while it runs.
 #include "sessions.h"
 
+#include "sim/gpu/inspect.h"
+
 static const char SCENE[] = "[world]\n size = 5 3 5\n [species a]\n model = reynolds\n count = "
                             "300\n [species b]\n model = reynolds\n count = 5\n length = 0.5\n";
 

@@ -70,7 +70,7 @@ static void GLAD_API_PTR get_program(GLuint program, GLenum name, GLint *value) 
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 __typeof__(window_present) __real_window_present, __wrap_window_present;
-__typeof__(waiting_note_frame) __real_waiting_note_frame, __wrap_waiting_note_frame;
+__typeof__(progress_box_note_frame) __real_progress_box_note_frame, __wrap_progress_box_note_frame;
 __typeof__(field_bake) __real_field_bake, __wrap_field_bake;
 __typeof__(setup_cache_folder) __wrap_setup_cache_folder;
 
@@ -90,8 +90,8 @@ void __wrap_window_present(Window *window) {
     __real_window_present(window);
 }
 
-void __wrap_waiting_note_frame(const Canvas *picture, int x, int y, int width, int height) {
-    __real_waiting_note_frame(picture, x, y, width, height);
+void __wrap_progress_box_note_frame(const Canvas *picture, int x, int y, int width, int height) {
+    __real_progress_box_note_frame(picture, x, y, width, height);
     if (seen.frames++ == 0) {
         seen.phase = EDITING;
         test_file("scene.ini", SCHOOL SEABED "[obstacle rock]\nradius = 0.5\n");

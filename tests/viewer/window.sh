@@ -62,7 +62,7 @@ sed -i -e '/wandr/d' -e 's/^count = 300/count = 321/' own-tuned.ini
 await titled '321 fish, step [1-9]'
 
 press '(##)?Move'
-drag 'thing g' $((picture / 3)) 0
+drag 'object g' $((picture / 3)) 0
 save
 must_hold own-tuned.ini 'goal g' '^center = (0\.[3-9]|[1-9])'
 

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"
-#include "app/viewer/controls.h"
+#include "app/viewer/panels/controls.h"
 
 const Command VIEW_COMMAND = {
     .name = "view",

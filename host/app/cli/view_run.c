@@ -34,7 +34,7 @@ static void open_window(Activity activity) {
         opening.window = window_open(opening.options->width, opening.options->height,
                                      setup_wants_strict(), &opening.error);
         if (opening.window) {
-            waiting_begin(opening.window, opening.name);
+            progress_box_begin(opening.window, opening.name);
         }
     }
 }
@@ -90,7 +90,7 @@ bool view_command(const Options *options, ShoalError *error) {
         setup = (Setup){0};
         done = viewer_run(window, viewer, error);
     }
-    waiting_end();
+    progress_box_end();
     setup_free(&setup);
     window_close(window);
     return done;

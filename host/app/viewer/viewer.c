@@ -1,285 +1,394 @@
 #include "app/viewer/viewer.h"
 
+#include "app/viewer/editor/tools.h"
+#include "app/viewer/panels/panels.h"
 #include "app/viewer/player/progress.h"
-#include "app/viewer/playground.h"
 #include "base/activity.h"
-#include "render/quality.h"
+#include "base/hash.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-// A scene whose frames take this long waits while the panel is in use, and for a moment after.
-static const double SLOW_FRAME = 0.2; // s
-static const double PANEL_PATIENCE = 0.7;
-
-// Frames a second that are held, with a GPU and with none.
-static const double HARDWARE_RATE = 60, SOFTWARE_RATE = 30;
-
-static const double IDLE_WAIT = 0.008;    // s for input, where no display paces a still picture
-static const double SEEKING_FRAME = 0.15; // s of steps between two pictures
+// A scene whose frames take this long waits while a panel is in use, and for a moment after.
+static const double SLOW_FRAME = 0.2, PANEL_PATIENCE = 0.7; // s
 
 typedef struct {
-    int x, y, width, height; // pixels of the picture, from the window's bottom left
-    double frame_seconds;    // that the scene's last frame took
-    double panel_used;       // when it last was
-    uint32_t drawn_generation;
-} Loop;
+    Player player;
+    Editor editor;
+    Tools tools;
+    Files files;
+    KeyRows rows;
+    SidePanel panel;
+    Timeline timeline;
+    Gallery gallery;
+    bool hides_panels, shows_help;
+    bool is_waiting;        // the last frame neither stepped nor drew, to keep the panels quick
+    double panel_used_at;   // by os_seconds
+    uint32_t delayed_saves; // as Input.actions, for when typing has ended
+} Viewer;
 
-static bool seek(Playground *play, ShoalError *error) {
-    Session *session = &play->session;
-    if (play->timeline.wants_seek) {
-        ShoalError refusal;
-        play->timeline.wants_seek = false;
-        play_check(play, session_seek(session, play->timeline.seek_time, &refusal), &refusal);
-        play_take_over(play);
-        play->pacer.lead = 0;
-        play->monitor.next_step = 0;
-    }
-    bool ok = true;
-    uint32_t before = play_world(play)->step;
-    double start = os_seconds();
-    for (uint32_t steps = 1; ok && session->is_seeking && os_seconds() - start < SEEKING_FRAME;
-         steps += (steps + 1) / 2) {
-        ok = session_catch_up(session, steps, error);
-        governor_skip(&play->governor);
-    }
-    play->monitor.steps += play_world(play)->step > before ? play_world(play)->step - before : 0;
-    return ok;
+// ---- What the keys do, and the buttons that stand for them ----
+
+static void next_coloring(Editor *editor) {
+    const SceneRender *render = &editor_scene(editor)->render;
+    const Key *key = section_key(&render->section, &render->color_by);
+    uint32_t shown = editor_key_state(editor, &render->section, key) == UI_UNTIMED
+                         ? render->color_by
+                         : session_world(&editor->session)->model.moment->next.render.color_by;
+    editor_set(editor, &render->section, key, key->choices[(shown + 1) % COLORING_KINDS],
+               COMMIT_FINAL);
 }
 
-// A video gets every frame, however long each takes.
-static bool simulate(Playground *play, double seconds, ShoalError *error) {
-    if (play->timeline.wants_seek || play->session.is_seeking) {
-        return seek(play, error);
+static void restart(Editor *editor, bool new_seed) {
+    const SceneWorld *world = &editor_scene(editor)->world;
+    if (new_seed) {
+        char seed[16];
+        snprintf(seed, sizeof seed, "%u", world->seed + 1);
+        editor_set(editor, &world->section, section_key(&world->section, &world->seed), seed,
+                   COMMIT_FINAL);
+        editor_commit(editor);
     }
-    if (play->video.format) {
-        play->pacer.last_steps = UINT16_MAX;
-        seconds = 1 / play_scene(play)->world.frame_rate;
-    }
-    play->paused |= play->single_step;
-    play->pacer.time_step = play_scene(play)->world.time_step / play->pace;
-    uint32_t steps = play->paused ? play->single_step : pacer_advance(&play->pacer, seconds);
-    play->single_step = false;
-    play->monitor.steps += steps;
-    return session_step(&play->session, steps, error);
-}
-
-static void capture(Playground *play) {
-    if (play->wants_screenshot) {
-        capture_picture(play);
-    }
-    if (play->wants_video) {
-        capture_toggle_video(play);
-    }
-    play->wants_screenshot = play->wants_video = false;
-    if (play->video.format) {
-        capture_frame(play);
+    ShoalError error;
+    if (editor_check(editor, session_restart(&editor->session, &error), &error)) {
+        notice_post(editor_notice(editor), "Restarted with seed %u",
+                    editor_scene(editor)->world.seed);
     }
 }
 
-// The host's stages are timed by their backend, and the passes by their device.
-static void set_profile(Playground *play, Profile *profile) {
-    play->session.options.gpu.device->profile = profile;
-    play_world(play)->backend->profile = profile;
-}
-
-static bool advance(Playground *play, const Loop *loop, double seconds, ShoalError *error) {
-    Monitor *monitor = &play->monitor;
-    bool profiles = monitor->wants_profile && !play->session.is_seeking;
-    if (profiles) {
-        monitor->profile.count = 0;
-        set_profile(play, &monitor->profile);
-    }
-    bool stepped =
-        (profiles ? session_step(&play->session, 1, error) : simulate(play, seconds, error)) ||
-        play_pause_if_refused(play, error);
-    bool drawn = stepped && picture_update(play, loop->width, loop->height, error);
-    set_profile(play, NULL);
-    monitor->wants_profile = false;
-    if (drawn) {
-        capture(play);
-    }
-    // An overlay that reads the fish may be the first to hear of a refusal.
-    return drawn || (stepped && play_pause_if_refused(play, error));
-}
-
-// The picture fills what the panels leave, in whole pixels.
-static void lay_out(Playground *play, Loop *loop, const Input *input) {
-    float density = input->density;
-    float shown = play->hides_panel ? 0 : density;
-    play->screen = (UiRect){0, 0, (float)input->width / density, (float)input->height / density};
-    loop->x = (int)fminf(PANEL_WIDTH * shown, (float)input->width - 1);
-    loop->y = (int)fminf(timeline_height(play) * shown, (float)input->height - 1);
-    loop->width = input->width - loop->x;
-    loop->height = (int)fmaxf((float)(input->height - loop->y) - floorf(BAR_HEIGHT * shown), 1);
-    play->picture = (UiRect){(float)loop->x / density,
-                             (float)(input->height - loop->y - loop->height) / density,
-                             (float)loop->width / density, (float)loop->height / density};
-}
-
-static void handle_input(Playground *play, Loop *loop, Input *input) {
-    if (ui_wants_keys()) {
-        bool closes_dialog = play->dialog.kind != DIALOG_NONE && input_has(input, PRESS_ESCAPE);
-        input_drop_keys(input);
-        input->pressed |= (uint32_t)closes_dialog << PRESS_ESCAPE;
-    }
-    if (ui_wants_pointer() && !play->drag.is_on) {
-        loop->panel_used = input->stirred ? os_seconds() : loop->panel_used;
-        input_drop_pointer(input);
-    }
-    // The pointer is aimed at the last frame, which must be this renderer's.
-    if (loop->drawn_generation == handle_generation(play->session.world) &&
-        play->dialog.kind == DIALOG_NONE && !*play->refusal) {
-        tools_use(play, input);
-        play_commit(play);
-        rig_steer(&play->rig, input, play->has_view ? &play->view : NULL);
-    }
-}
-
-static void show_interface(Playground *play, const Input *input) {
-    if (!play->hides_panel) {
-        float bottom = play->picture.y + play->picture.height;
-        show_top_bar(play);
-        show_panel(play);
-        show_timeline(play, (UiRect){0, bottom, play->screen.width, play->screen.height - bottom});
-    }
-    show_boxes(play);
-    play_commit(play);
-    // A drag whose widget is gone has no other end.
-    if (!ui_is_busy() && !play->drag.is_on) {
-        history_close(&play->session.history);
-        play->draft.key = NULL;
-    }
-    show_dialog(play, input_has(input, PRESS_ENTER));
-    play_commit(play);
-}
-
-static bool run_frame(Playground *play, Loop *loop, Input *input, ShoalError *error) {
-    double start = os_seconds();
-    uint32_t generation = handle_generation(play->session.world);
-    bool hid_panel = play->hides_panel;
-    ui_begin_frame(input->scale, input->density);
-    lay_out(play, loop, input);
-    handle_input(play, loop, input);
-    lay_out(play, loop, input);
-    show_interface(play, input);
-    play_obey(play, input);
-    play_watch_file(play);
-    play_keep_edits(play); // before the step and the picture, which may be slow or may crash
-    if (play->hides_panel && !hid_panel) {
-        lay_out(play, loop, input); // for a screenshot in this very frame
-    }
-
-    play->monitor.waits = !play->single_step && loop->frame_seconds > SLOW_FRAME &&
-                          start - loop->panel_used < PANEL_PATIENCE && !play->timeline.wants_seek &&
-                          !play->session.is_seeking &&
-                          generation == handle_generation(play->session.world);
-    bool ok = play->monitor.waits || advance(play, loop, input->seconds, error);
-    loop->drawn_generation = handle_generation(play->session.world);
-    if (!play->hides_panel && play->dialog.kind == DIALOG_NONE) {
-        show_handles(play, (UiPoint){input->pointer[0] / input->density,
-                                     input->pointer[1] / input->density});
-    }
-    monitor_update(play, input->seconds);
-    play->notice_seconds -= fmin(input->seconds, SLOW_FRAME);
-    canvas_show(&play->canvas, loop->x, loop->y, loop->width, loop->height);
-    // Dear ImGui restores the program that it finds, which a change may have deleted.
-    glUseProgram(0);
-    ui_end_frame();
-    window_present(play->window);
-    waiting_note_frame(&play->canvas, loop->x, loop->y, loop->width, loop->height);
-    handle_allow_tuning(play->session.world); // and so never before its first frame
-    loop->frame_seconds = play->monitor.waits ? loop->frame_seconds : os_seconds() - start;
-    picture_govern(play, input->seconds);
-    return ok;
-}
-
-static void run_minimized(Playground *play, const Input *input) {
-    play->edit.waits = 0;
-    play_commit(play);
-    play_keep_edits(play);
-    if (input->quit) {
-        window_restore(play->window); // for the question, if there is one
-        play_leave(play, LEAVE_QUIT, NULL);
-    }
-}
-
-// The user who quits has saved the edits or given them up. After a signal or an error, nobody has.
-static void end_recovery(Playground *play) {
-    if (play->quit) {
-        recovery_discard(&play->recovery);
+// Each press of Esc closes one thing, the one on top.
+static void escape(Viewer *viewer) {
+    Editor *editor = &viewer->editor;
+    if (ui_close_list() || tools_cancel(&viewer->tools)) {
         return;
     }
-    history_close(&play->session.history);
-    play_keep_edits(play);
-    if (*play->recovery.path) {
-        fprintf(stderr, "shoal: the unsaved edits are in %s\n", play->recovery.path);
+    if (viewer->files.dialog.kind != DIALOG_NONE) {
+        dialog_close(&viewer->files.dialog);
+    } else if (ui_is_busy()) {
+        return;
+    } else if (editor->session.is_seeking) {
+        editor->session.is_seeking = false;
+    } else if (viewer->shows_help) {
+        viewer->shows_help = false;
+    } else if (viewer->player.is_inspecting) {
+        player_stop_inspecting(&viewer->player);
+    } else if (*viewer->panel.search && !viewer->hides_panels) {
+        *viewer->panel.search = '\0';
+    } else if (editor_selection(editor) && !viewer->hides_panels) {
+        editor_select(editor, "");
+    } else {
+        files_leave(&viewer->files, LEAVE_QUIT, NULL);
     }
-    recovery_leave(&play->recovery);
 }
 
-static bool run_loop(Playground *play, ShoalError *error) {
-    Loop loop = {0};
-    bool ok = true;
-    os_catch_interrupt(); // so that a video is finished
-    while (ok && !play->quit && !os_was_interrupted()) {
-        Input input = window_poll(play->window, play->is_still ? IDLE_WAIT : 0);
-        if (input.width > 0 && input.height > 0) {
-            ok = run_frame(play, &loop, &input, error);
-        } else {
-            run_minimized(play, &input);
+static void do_editing_action(Editor *editor, Tools *tools, Files *files, Action action) {
+    switch (action) {
+    case ACTION_COLORING:
+        next_coloring(editor);
+        break;
+    case ACTION_RESTART:
+    case ACTION_NEW_SEED:
+        restart(editor, action == ACTION_NEW_SEED);
+        break;
+    case ACTION_DELETE:
+        editor_delete(editor);
+        break;
+    case ACTION_DUPLICATE:
+        editor_duplicate(editor);
+        break;
+    case ACTION_KEY:
+        tools_key_selection(tools);
+        break;
+    case ACTION_OPEN:
+        *files->dialog.path = '\0';
+        dialog_open(&files->dialog, DIALOG_GALLERY);
+        break;
+    case ACTION_NEW:
+        files_leave(files, LEAVE_NEW, NULL);
+        break;
+    case ACTION_SAVE:
+    case ACTION_SAVE_AS:
+        files_save(files, action == ACTION_SAVE_AS);
+        break;
+    default:
+        if (action >= ACTION_TOOL && action <= ACTION_LAST_TOOL) {
+            editor->tool = (Tool)(action - ACTION_TOOL);
         }
     }
-    end_recovery(play);
-    return ok && (shoal_finish(play->session.world, error) || play_pause_if_refused(play, error)) &&
-           (!play->video.format || sink_commit(&play->video, error));
+    editor_commit(editor);
 }
 
-static bool take_first_steps(Session *session, uint32_t steps, ShoalError *error) {
+static void do_viewing_actions(Viewer *viewer, const Input *input) {
+    Player *player = &viewer->player;
+    player->paused ^= input_has(input, ACTION_PAUSE);
+    player->single_step |= input_has(input, ACTION_STEP);
+    player->capture.wants_screenshot |= input_has(input, ACTION_SCREENSHOT);
+    player->capture.toggles_video |= input_has(input, ACTION_VIDEO);
+    viewer->panel.focuses_search |= input_has(input, ACTION_SEARCH);
+    viewer->panel.focuses_name |= input_has(input, ACTION_RENAME);
+    viewer->shows_help ^= input_has(input, ACTION_HELP);
+    viewer->hides_panels ^= input_has(input, ACTION_PANEL);
+    viewer->hides_panels &= !input_has(input, ACTION_SEARCH);
+    if (input_has(input, ACTION_FULL_SCREEN)) {
+        window_toggle_full_screen(player->window);
+    }
+    if (input_has(input, ACTION_HOME)) {
+        player->rig = (CameraRig){.shown = player->rig.shown};
+    }
+    if (input_has(input, ACTION_FOCUS)) {
+        tools_frame_selection(&viewer->tools);
+    }
+}
+
+// A save first ends any typing, so that the typed value is saved too.
+static void delay_saves(uint32_t *delayed, Input *input) {
+    uint32_t saves = input->actions & (1U << ACTION_SAVE | 1U << ACTION_SAVE_AS);
+    if (!ui_wants_keys()) {
+        input->actions |= *delayed;
+        *delayed = 0;
+    } else if (saves) {
+        ui_stop_typing();
+        *delayed = saves;
+        input->actions &= ~saves;
+    }
+}
+
+static void do_actions(Viewer *viewer, Input *input) {
+    Editor *editor = &viewer->editor;
+    Files *files = &viewer->files;
+    int *delay = &editor->edit.delay;
+    *delay = input->actions || input->quit ? 0 : *delay - (*delay > 0);
+    editor_commit(editor);
+    bool has_dialog = files->dialog.kind != DIALOG_NONE;
+    if (!has_dialog) {
+        delay_saves(&viewer->delayed_saves, input);
+        do_viewing_actions(viewer, input);
+    }
+    // In the middle of a drag, the text is not yet what the user means.
+    if (!has_dialog && !viewer->tools.drag.is_on && !editor->session.history.is_open) {
+        editor_undo(editor, input->undos);
+        for (Action action = 0; action < ACTION_KINDS; action++) {
+            if (input_has(input, action)) {
+                do_editing_action(editor, &viewer->tools, files, action);
+            }
+        }
+    }
+    if (*input->dropped) {
+        files_drop(files, input->dropped, input->pointer);
+    }
+    if (input->quit) {
+        files_leave(files, LEAVE_QUIT, NULL);
+    } else if (input_has(input, ACTION_ESCAPE)) {
+        escape(viewer);
+    }
+}
+
+// ---- A frame ----
+
+static void lay_out(Viewer *viewer, const Input *input) {
+    float shown = viewer->hides_panels ? 0 : 1;
+    float bottom = timeline_height(&viewer->editor.session, viewer->player.screen.height);
+    player_lay_out(&viewer->player, input, shown * PANEL_WIDTH, shown * BAR_HEIGHT, shown * bottom);
+}
+
+// Gives the tools and the camera whatever input the widgets do not take.
+static void use_picture(Viewer *viewer, Input *input) {
+    bool has_dialog = viewer->files.dialog.kind != DIALOG_NONE;
+    if (ui_wants_keys()) {
+        bool closes_dialog = has_dialog && input_has(input, ACTION_ESCAPE);
+        input_drop_keys(input);
+        input->actions |= (uint32_t)closes_dialog << ACTION_ESCAPE;
+    }
+    if (ui_wants_pointer() && !viewer->tools.drag.is_on) {
+        viewer->panel_used_at = input->used_pointer ? os_seconds() : viewer->panel_used_at;
+        input_drop_pointer(input);
+    }
+    // The pointer is aimed at the last picture, so the present renderer must have drawn that.
+    if (viewer->player.is_current && !has_dialog && !*viewer->player.refusal) {
+        tools_use(&viewer->tools, input, !viewer->hides_panels);
+        editor_commit(&viewer->editor);
+        player_steer(&viewer->player, input);
+    }
+}
+
+static void show_panels(Viewer *viewer, Input *input) {
+    Editor *editor = &viewer->editor;
+    if (!viewer->hides_panels) {
+        show_top_bar(editor, viewer->shows_help, input);
+        show_side_panel(&viewer->panel, &viewer->rows, input);
+        show_timeline(&viewer->timeline, editor, input);
+        show_tool_box(editor);
+        show_view_box(&viewer->rows, input);
+    }
+    show_rates(&viewer->player);
+    show_fish_box(&viewer->player);
+    show_notices(editor, viewer->is_waiting);
+    show_refusal(editor);
+    viewer->shows_help = viewer->shows_help && show_help(&viewer->player);
+    editor_commit(editor);
+    // This ends a drag whose widget has disappeared, and so will never report its release.
+    if (!ui_is_busy() && !viewer->tools.drag.is_on) {
+        history_close(&editor->session.history);
+        viewer->rows.held_key = NULL;
+    }
+    show_dialog(&viewer->files, &viewer->gallery, input_has(input, ACTION_ENTER));
+    editor_commit(editor);
+}
+
+static void reset_for_new_scene(Viewer *viewer) {
+    if (viewer->editor.has_new_scene) {
+        viewer->editor.has_new_scene = viewer->tools.drag.is_on = false;
+        viewer->rows = (KeyRows){.editor = &viewer->editor};
+        viewer->panel.diagnostics = (Diagnostics){0};
+        viewer->timeline = (Timeline){0};
+    }
+}
+
+// A backend times the host's stages, and a device times its passes.
+static void set_profile(Player *player, Profile *profile) {
+    window_device(player->window)->profile = profile;
+    handle_world(player->world)->backend->profile = profile;
+}
+
+static bool step_and_draw(Editor *editor, Diagnostics *diagnostics, double seconds,
+                          ShoalError *error) {
+    Player *player = editor->player;
+    Session *session = &editor->session;
+    bool profiles = diagnostics->wants_profile && !session->is_seeking;
+    diagnostics->wants_profile = false;
+    diagnostics->next_step = editor->wants_seek ? 0 : diagnostics->next_step;
+    if (profiles) {
+        diagnostics->profile.count = 0;
+        set_profile(player, &diagnostics->profile);
+    }
+    bool ok =
+        (profiles ? session_step(session, 1, error) : editor_advance(editor, seconds, error)) ||
+        player_pause_if_refused(player, error);
+    // A seek to the present step may move the fish, and shows only in `is_exact`.
+    uint64_t revision =
+        player->paused ? hash_text(HASH_START, session_document(session)->text) + session->is_exact
+                       : 0;
+    ok = ok && player_draw(player, revision, error);
+    set_profile(player, NULL);
+    return ok;
+}
+
+static void update_title(const Player *player, const Session *session) {
+    const char *pace = player->pacer.behind ? ", slower than life" : "";
+    char inspected[32] = "";
+    if (player->is_inspecting) {
+        snprintf(inspected, sizeof inspected, ", fish %u", player->inspected);
+    }
+    char title[512];
+    snprintf(title, sizeof title, "Shoal: %.100s%s, %u fish, step %u%s, %s camera%s%s",
+             os_file_name(session->source), session_is_edited(session) ? "*" : "",
+             shoal_fish_count(player->world), shoal_step_number(player->world),
+             player->paused ? ", paused" : pace, CAMERA_NAMES[player->rig.shown.mode], inspected,
+             capture_is_recording(&player->capture) ? ", recording" : "");
+    window_set_title(player->window, title);
+}
+
+static bool should_wait(const Viewer *viewer) {
+    const Player *player = &viewer->player;
+    return player->frame_seconds > SLOW_FRAME &&
+           player->frame_start - viewer->panel_used_at < PANEL_PATIENCE && player->is_current &&
+           !player->single_step && !viewer->editor.wants_seek && !viewer->editor.session.is_seeking;
+}
+
+static bool run_frame(Viewer *viewer, Input *input, ShoalError *error) {
+    Player *player = &viewer->player;
+    Editor *editor = &viewer->editor;
+    Diagnostics *diagnostics = &viewer->panel.diagnostics;
+    bool hid_panels = viewer->hides_panels;
+    player_begin_frame(player, input);
+    lay_out(viewer, input);
+    use_picture(viewer, input);
+    lay_out(viewer, input); // a drag may have added a lane to the timeline
+    show_panels(viewer, input);
+    do_actions(viewer, input);
+    reset_for_new_scene(viewer);
+    files_watch(&viewer->files, viewer->tools.drag.is_on || ui_is_busy());
+    files_update_recovery(&viewer->files); // before stepping and drawing, which may hang or crash
+    if (viewer->hides_panels && !hid_panels) {
+        lay_out(viewer, input); // for a screenshot in this very frame
+    }
+
+    ASSERT(player->world == editor->session.world);
+    viewer->is_waiting = should_wait(viewer);
+    bool ok = viewer->is_waiting || step_and_draw(editor, diagnostics, input->seconds, error);
+    if (!viewer->hides_panels && viewer->files.dialog.kind == DIALOG_NONE) {
+        tools_show_handles(&viewer->tools, input->pointer);
+    }
+    if (!viewer->hides_panels) {
+        diagnostics_update(diagnostics, editor);
+    }
+    player_end_frame(player, input->seconds);
+    if (player->rates.is_new) {
+        update_title(player, &editor->session);
+    }
+    return ok;
+}
+
+static void run_minimized(Files *files, const Input *input) {
+    files->editor->edit.delay = 0;
+    editor_commit(files->editor);
+    files_update_recovery(files);
+    if (input->quit) {
+        window_restore(files->editor->player->window); // to ask about unsaved edits
+        files_leave(files, LEAVE_QUIT, NULL);
+    }
+}
+
+static bool run_loop(Viewer *viewer, ShoalError *error) {
+    bool ok = true;
+    os_catch_interrupt(); // so that a video is completed
+    while (ok && !viewer->files.quit && !os_was_interrupted()) {
+        Input input = player_poll(&viewer->player);
+        if (input.width > 0 && input.height > 0) {
+            ok = run_frame(viewer, &input, error);
+        } else {
+            run_minimized(&viewer->files, &input);
+        }
+    }
+    files_end_recovery(&viewer->files);
+    return ok && player_finish(&viewer->player, error);
+}
+
+static bool take_first_steps(Editor *editor, uint32_t steps, ShoalError *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < steps; i++) {
         activity_report((Activity){"Simulating", "the first steps", .share = (double)i / steps});
-        ok = session_step(session, 1, error);
+        ok = session_step(&editor->session, 1, error);
     }
-    return ok;
+    return ok || player_pause_if_refused(editor->player, error);
 }
 
 bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
-    GlDevice *device = window_device(window);
-    Playground *play = allocate(1, sizeof *play, error);
-    if (!play) {
+    Viewer *viewer = allocate(1, sizeof *viewer, error);
+    if (!viewer) {
         checkpoint_free(&options.start);
         return false;
     }
-    waiting_begin(window, options.start.scene->file);
-    play->window = window;
-    play->pace = 1;
-    play->governor = governor_create(
-        quality_for(device), device->kind == DEVICE_SOFTWARE ? SOFTWARE_RATE : HARDWARE_RATE);
-    play->session = (Session){.options = options.world,
-                              .quality = quality_for(device),
-                              .overrides = options.overrides,
-                              .override_count = options.override_count,
-                              .fish = options.fish,
-                              .on_warning = options.on_warning,
-                              .tracks = options.tracks};
-    bool ok = session_begin(&play->session, options.start, error);
+    progress_box_begin(window, options.start.scene->file);
+    Editor *editor = &viewer->editor;
+    viewer->player = player_create(window);
+    viewer->tools.editor = viewer->files.editor = editor;
+    viewer->files.offers_any_scene = options.is_default_scene;
+    editor->player = &viewer->player;
+    editor->session = (Session){.options = options.world,
+                                .overrides = options.overrides,
+                                .override_count = options.override_count,
+                                .fish = options.fish,
+                                .on_warning = options.on_warning,
+                                .tracks = options.tracks};
+    bool ok = session_begin(&editor->session, options.start, error);
     if (ok) {
-        play_begin_scene(play);
-        play->offers_any_scene = options.is_default_scene;
-        play_offer_recovery(play);
-        ok = (take_first_steps(&play->session, options.steps, error) ||
-              play_pause_if_refused(play, error)) &&
-             run_loop(play, error);
+        editor_begin_scene(editor);
+        reset_for_new_scene(viewer);
+        files_offer_recovery(&viewer->files);
+        ok = take_first_steps(editor, options.steps, error) && run_loop(viewer, error);
     }
-    waiting_end();
-    if (play->edit.exists) {
-        document_free(&play->edit.draft);
-    }
-    gallery_destroy(&play->gallery);
-    sink_discard(&play->video);
-    canvas_destroy(&play->canvas);
-    session_end(&play->session);
-    free(play);
+    gallery_destroy(&viewer->gallery);
+    player_destroy(&viewer->player);
+    editor_destroy(editor);
+    free(viewer);
     return ok;
 }

@@ -1,4 +1,4 @@
-// The playground: a scene in a window, with a panel to change it.
+// The window of `shoal view`: a player, an editor on top of it, and the editor's panels.
 #ifndef SHOAL_APP_VIEWER_VIEWER_H
 #define SHOAL_APP_VIEWER_VIEWER_H
 
@@ -11,15 +11,15 @@ typedef struct {
     Checkpoint start;
     WorldOptions world;        // on the window's device
     uint32_t steps;            // to take before the first frame
-    const Override *overrides; // for when the scene's file is read again
+    const Override *overrides; // to apply again when the scene's file is reloaded
     size_t override_count;
-    uint32_t fish; // that it is then scaled to, or 0
+    uint32_t fish; // the count that a reloaded scene is scaled to, or 0
     WarningHandler on_warning;
     TrackOptions tracks;   // of a recording
-    bool is_default_scene; // the user has named none
+    bool is_default_scene; // the user has named no scene
 } ViewerOptions;
 
-// Until the user quits. Takes over the start.
+// Runs until the user quits. It takes ownership of the start.
 bool viewer_run(Window *window, ViewerOptions options, ShoalError *error);
 
 #endif

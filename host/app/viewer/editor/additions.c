@@ -13,7 +13,7 @@
 
 enum { TEXT_SIZE = 2 * PATH_SIZE, NEW_FISH = 200 };
 static const double PREDATOR_LENGTHS = 10; // of its prey
-static const double OBSTACLE_SHARE = 0.35; // of the site's radius
+static const double OBSTACLE_SHARE = 0.35; // of the insertion's radius
 
 const char NEW_SCENE[] = "[world]\n"
                          "size = 16 8 16\n"
@@ -26,35 +26,39 @@ const char NEW_SCENE[] = "[world]\n"
                          "elevation = 10\n"
                          "zoom = 0.7\n";
 
-// The stem, or else the stem with the first free number in place of any that it ends with.
-static void choose_name(Site *site, const char *stem) {
+// Takes the stem if that name is free, and otherwise STEM-2, STEM-3 and so on. A number at the end
+// of the stem is replaced.
+static void choose_name(Insertion *insertion, const char *stem) {
     ShoalError unread;
     int length = (int)strnlen(stem, NAME_SIZE - 8);
     while (length > 0 && (stem[length] & 0xC0) == 0x80) {
         length--;
     }
-    snprintf(site->name, sizeof site->name, "%.*s", length, stem);
+    snprintf(insertion->name, sizeof insertion->name, "%.*s", length, stem);
     int letters = length;
     while (letters > 0 && isdigit((unsigned char)stem[letters - 1])) {
         letters--;
     }
     length = letters > 1 && letters < length && stem[letters - 1] == '-' ? letters - 1 : length;
     for (unsigned short number = 2;
-         scene_find_section((Scene *)site->scene, site->name, (Location){"", 0}, &unread) ||
-         text_same(site->name, "all") || text_same(site->name, "none");
+         scene_find_section((Scene *)insertion->scene, insertion->name, (Location){"", 0},
+                            &unread) ||
+         text_same(insertion->name, "all") || text_same(insertion->name, "none");
          number++) {
-        *site->name = '\0';
-        text_append(site->name, sizeof site->name, "%.*s-%u", length, stem, (unsigned)number);
+        *insertion->name = '\0';
+        text_append(insertion->name, sizeof insertion->name, "%.*s-%u", length, stem,
+                    (unsigned)number);
     }
 }
 
-static void begin_section(Site *site, SectionKind kind, const char *stem, char text[TEXT_SIZE]) {
-    choose_name(site, stem);
-    snprintf(text, TEXT_SIZE, "[%s %s]\n", SECTION_TYPES[kind].name, site->name);
+static void begin_section(Insertion *insertion, SectionKind kind, const char *stem,
+                          char text[TEXT_SIZE]) {
+    choose_name(insertion, stem);
+    snprintf(text, TEXT_SIZE, "[%s %s]\n", SECTION_TYPES[kind].name, insertion->name);
 }
 
-static void append_center(const Site *site, Point center, char text[TEXT_SIZE]) {
-    double grain = pow(10, floor(log10(site->radius / 10)));
+static void append_center(const Insertion *insertion, Point center, char text[TEXT_SIZE]) {
+    double grain = pow(10, floor(log10(insertion->radius / 10)));
     for (int axis = 0; axis < 3; axis++) {
         center.at[axis] = grain * trunc(center.at[axis] / grain) + 0.0;
     }
@@ -62,23 +66,23 @@ static void append_center(const Site *site, Point center, char text[TEXT_SIZE]) 
                 center.at[2]);
 }
 
-static void append_place(const Site *site, char text[TEXT_SIZE]) {
-    append_center(site, place_in_tank(site->scene, site->place), text);
+static void append_place(const Insertion *insertion, char text[TEXT_SIZE]) {
+    append_center(insertion, place_in_tank(insertion->scene, insertion->place), text);
 }
 
-static void append_school(const Site *site, char text[TEXT_SIZE]) {
-    double length = 1.5 * scene_shortest_length(site->scene);
+static void append_school(const Insertion *insertion, char text[TEXT_SIZE]) {
+    double length = 1.5 * scene_shortest_length(insertion->scene);
     text_append(text, TEXT_SIZE, "count = %d\nlength = %g\nspawn_radius = %g\n", NEW_FISH,
                 round_to_digits(length, 2), round_to_digits(5 * length, 2));
-    append_place(site, text);
+    append_place(insertion, text);
 }
 
-// A loop, in the plane of a tank that is one.
-static void append_loop(const Site *site, char text[TEXT_SIZE]) {
-    const double *size = site->scene->world.size;
+// A closed path of four points. In a flat tank, it lies in the tank's plane.
+static void append_loop(const Insertion *insertion, char text[TEXT_SIZE]) {
+    const double *size = insertion->scene->world.size;
     int first = size[0] > 0 ? 0 : 1;
     int second = size[2] > 0 ? 2 : 1;
-    double reach = fmin(1.5 * site->radius, 0.35 * fmin(size[first], size[second]));
+    double reach = fmin(1.5 * insertion->radius, 0.35 * fmin(size[first], size[second]));
     text_append(text, TEXT_SIZE, "points =");
     for (int i = 0; i < 4; i++) {
         Point point = {{0}};
@@ -89,7 +93,7 @@ static void append_loop(const Site *site, char text[TEXT_SIZE]) {
     text_append(text, TEXT_SIZE, "\nclosed = on\nradius = %g\n", round_to_digits(reach / 3, 2));
 }
 
-void add_section(Site *site, Addition addition) {
+void add_section(Insertion *insertion, Addition addition) {
     static const struct {
         SectionKind kind;
         const char *stem;
@@ -98,18 +102,19 @@ void add_section(Site *site, Addition addition) {
         [ADD_BOX] = {SECTION_OBSTACLE, "block"},     [ADD_CAPSULE] = {SECTION_OBSTACLE, "pillar"},
         [ADD_SEABED] = {SECTION_OBSTACLE, "seabed"}, [ADD_GOAL] = {SECTION_GOAL, "goal"},
         [ADD_HOME] = {SECTION_HOME, "home"},         [ADD_PATH] = {SECTION_PATH, "path"}};
+    ASSERT(addition < ADDITION_KINDS && addition != ADD_PREDATOR);
     char text[TEXT_SIZE];
-    double size = round_to_digits(OBSTACLE_SHARE * site->radius, 2);
-    begin_section(site, KINDS[addition].kind, KINDS[addition].stem, text);
+    double size = round_to_digits(OBSTACLE_SHARE * insertion->radius, 2);
+    begin_section(insertion, KINDS[addition].kind, KINDS[addition].stem, text);
     if (addition == ADD_SCHOOL) {
         text_append(text, sizeof text, "body = reef\n");
-        append_school(site, text);
+        append_school(insertion, text);
     } else if (addition == ADD_SEABED) {
         text_append(text, sizeof text, "shape = heightmap\n");
     } else if (addition == ADD_PATH) {
-        append_loop(site, text);
+        append_loop(insertion, text);
     } else {
-        append_place(site, text);
+        append_place(insertion, text);
     }
     if (addition == ADD_SPHERE) {
         text_append(text, sizeof text, "radius = %g\nroughness = 0.4\n", size);
@@ -118,56 +123,59 @@ void add_section(Site *site, Addition addition) {
     } else if (addition == ADD_CAPSULE) {
         text_append(text, sizeof text, "radius = %g\nlength = %g\n", size / 2, 5 * size);
     } else if (addition == ADD_HOME) {
-        text_append(text, sizeof text, "radius = %g\n", round_to_digits(site->radius, 2));
+        text_append(text, sizeof text, "radius = %g\n", round_to_digits(insertion->radius, 2));
     }
-    document_add(site->document, KINDS[addition].kind, text);
+    document_add(insertion->document, KINDS[addition].kind, text);
 }
 
-// At every time at which the list is given.
-static void add_to_list(Site *site, const Section *section, const SpeciesSet *field) {
+// Adds the new species to a list, at each of the list's keyframes.
+static void add_to_list(Insertion *insertion, const Section *section, const SpeciesSet *field) {
     const Key *key = section_key(section, field);
-    Track track = scene_track(site->scene, field);
+    Track track = scene_track(insertion->scene, field);
     for (size_t i = 0; i == 0 || i < track.count; i++) {
         SpeciesSet set = i ? track.first[i].value.set : *field;
         char list[MAX_SPECIES * (NAME_SIZE + 2)] = "";
         if (set) {
-            value_format(key, &set, site->scene, list, sizeof list);
+            value_format(key, &set, insertion->scene, list, sizeof list);
         }
-        text_append(list, sizeof list, "%s%s", set ? ", " : "", site->name);
+        text_append(list, sizeof list, "%s%s", set ? ", " : "", insertion->name);
         if (~set) {
-            document_set(site->document, section, key, i ? track.first[i].time : UNTIMED, list);
+            document_set(insertion->document, section, key, i ? track.first[i].time : UNTIMED,
+                         list);
         }
     }
 }
 
-void add_predators(Site *site, const SceneSpecies *prey, uint32_t count) {
-    const double *tank = site->scene->world.size;
+void add_predators(Insertion *insertion, const SceneSpecies *prey, uint32_t count) {
+    const double *tank = insertion->scene->world.size;
     double length = fmin(PREDATOR_LENGTHS * prey->length, fmax(tank[0], tank[2]) / 6);
     char text[TEXT_SIZE];
-    begin_section(site, SECTION_SPECIES, "shark", text);
+    begin_section(insertion, SECTION_SPECIES, "shark", text);
     text_append(text, sizeof text,
                 "count = %u\nlength = %g\nbody = shark\nhunts = %s\n"
                 "alignment = 0   ; each hunts alone\ncohesion = 0\nregroup = 0\n",
                 count, round_to_digits(fmin(fmax(length, 2 * prey->length), 100), 2),
                 prey->section.name);
-    document_add(site->document, SECTION_SPECIES, text);
-    add_to_list(site, &prey->section, &prey->flees);
+    document_add(insertion->document, SECTION_SPECIES, text);
+    add_to_list(insertion, &prey->section, &prey->flees);
 }
 
-// It stands beside the original, unless that moves.
-void add_copy(Site *site, const Section *section) {
+// The copy stands beside the original, unless the original's center is timed.
+void add_copy(Insertion *insertion, const Section *section) {
     Section copy = {.kind = section->kind};
-    choose_name(site, section->name);
-    memcpy(copy.name, site->name, NAME_SIZE);
-    document_duplicate(site->document, section, site->name);
+    choose_name(insertion, section->name);
+    memcpy(copy.name, insertion->name, NAME_SIZE);
+    document_duplicate(insertion->document, section, insertion->name);
     const double *center = section_center(section);
-    if (section->kind != SECTION_SPECIES && scene_track(site->scene, center).count == 0) {
+    if (section->kind != SECTION_SPECIES && scene_track(insertion->scene, center).count == 0) {
         Point beside = point_of(center);
-        beside.at[site->scene->world.size[0] > 0 ? 0 : 2] += round_to_digits(site->radius / 2, 1);
-        beside = section->kind == SECTION_OBSTACLE ? beside : place_in_tank(site->scene, beside);
+        beside.at[insertion->scene->world.size[0] > 0 ? 0 : 2] +=
+            round_to_digits(insertion->radius / 2, 1);
+        beside =
+            section->kind == SECTION_OBSTACLE ? beside : place_in_tank(insertion->scene, beside);
         char value[128];
         snprintf(value, sizeof value, "%.9g %.9g %.9g", beside.at[0], beside.at[1], beside.at[2]);
-        document_set(site->document, &copy, section_key(section, center), UNTIMED, value);
+        document_set(insertion->document, &copy, section_key(section, center), UNTIMED, value);
     }
 }
 
@@ -208,24 +216,25 @@ static void stem_of(const char *path, char stem[NAME_SIZE]) {
     text_append(stem, NAME_SIZE, "%s", *stem ? "" : "mesh");
 }
 
-// It keeps its size unless that would be lost among the fish or fill the tank, as it does if the
-// file is not in meters.
-static void append_mesh_pose(const Site *site, Bounds bounds, double longest,
+// A mesh keeps its size unless it is tiny beside the fish or larger than the tank, as happens when
+// the file is not in meters.
+static void append_mesh_pose(const Insertion *insertion, Bounds bounds, double longest,
                              char text[TEXT_SIZE]) {
-    const double *tank = site->scene->world.size;
-    bool fits = longest >= 2 * scene_shortest_length(site->scene) &&
+    const double *tank = insertion->scene->world.size;
+    bool fits = longest >= 2 * scene_shortest_length(insertion->scene) &&
                 longest <= fmax(tank[0], fmax(tank[1], tank[2]));
-    double scale = fits ? 1 : round_to_digits(site->radius / longest, 2);
-    append_center(site, point_along(site->place, point_mix(bounds.low, bounds.high, 0.5), -scale),
+    double scale = fits ? 1 : round_to_digits(insertion->radius / longest, 2);
+    append_center(insertion,
+                  point_along(insertion->place, point_mix(bounds.low, bounds.high, 0.5), -scale),
                   text);
     if (!fits) {
         text_append(text, TEXT_SIZE, "scale = %g\n", scale);
     }
 }
 
-bool add_mesh(Site *site, const char *path, MeshUse use, const SceneSpecies *species,
+bool add_mesh(Insertion *insertion, const char *path, MeshUse use, const SceneSpecies *species,
               ShoalError *error) {
-    // A fish is longest from nose to tail. Which end is which, the user must say.
+    // A fish is longest from nose to tail. The user must say which end is the nose.
     static const char *const NOSES[] = {"+x", "+y", "+z"};
     Bounds bounds;
     if (!measure_mesh(path, &bounds, error)) {
@@ -237,28 +246,28 @@ bool add_mesh(Site *site, const char *path, MeshUse use, const SceneSpecies *spe
     char file[PATH_SIZE + 2];
     char stem[NAME_SIZE];
     char text[TEXT_SIZE];
-    document_quote_path(path, site->source, file);
+    document_quote_path(path, insertion->source, file);
     stem_of(path, stem);
     Section section = species->section;
     if (use == MESH_AS_OBSTACLE) {
-        begin_section(site, SECTION_OBSTACLE, stem, text);
+        begin_section(insertion, SECTION_OBSTACLE, stem, text);
         text_append(text, sizeof text, "file = %s\n", file);
-        append_mesh_pose(site, bounds, fmax(size.at[longest], 1e-6), text);
-        document_add(site->document, SECTION_OBSTACLE, text);
+        append_mesh_pose(insertion, bounds, fmax(size.at[longest], 1e-6), text);
+        document_add(insertion->document, SECTION_OBSTACLE, text);
         return true;
     }
     if (use == MESH_AS_SPECIES) {
-        begin_section(site, SECTION_SPECIES, stem, text);
-        append_school(site, text);
-        document_add(site->document, SECTION_SPECIES, text);
-        memcpy(section.name, site->name, NAME_SIZE);
+        begin_section(insertion, SECTION_SPECIES, stem, text);
+        append_school(insertion, text);
+        document_add(insertion->document, SECTION_SPECIES, text);
+        memcpy(section.name, insertion->name, NAME_SIZE);
     }
-    memcpy(site->name, section.name, NAME_SIZE);
+    memcpy(insertion->name, section.name, NAME_SIZE);
     const Section *own = &species->section;
-    document_set(site->document, &section, section_key(own, species->mesh), UNTIMED, file);
-    document_set(site->document, &section, section_key(own, &species->nose), UNTIMED,
+    document_set(insertion->document, &section, section_key(own, species->mesh), UNTIMED, file);
+    document_set(insertion->document, &section, section_key(own, &species->nose), UNTIMED,
                  NOSES[longest]);
-    document_set(site->document, &section, section_key(own, &species->up), UNTIMED,
+    document_set(insertion->document, &section, section_key(own, &species->up), UNTIMED,
                  longest == 1 ? "+z" : "+y");
     return true;
 }

@@ -1,4 +1,4 @@
-// The text of what is added to a scene, sized and placed to suit it.
+// Writes new sections into a scene's text, with a size and a place that suit the scene.
 #ifndef SHOAL_APP_VIEWER_ADDITIONS_H
 #define SHOAL_APP_VIEWER_ADDITIONS_H
 
@@ -19,7 +19,8 @@ typedef enum {
 
 extern const char NEW_SCENE[];
 
-// `scene` is the document's. Each function leaves the new section's name in `name`.
+// Where a section is added. `scene` is what the document loads as. Each function below leaves the
+// new section's name in `name`.
 typedef struct {
     Document *document;
     const Scene *scene;
@@ -27,18 +28,18 @@ typedef struct {
     Point place;
     double radius; // of the school, or of what is in view
     char name[NAME_SIZE];
-} Site;
+} Insertion;
 
-// Not a predator.
-void add_section(Site *site, Addition addition);
+// Adds anything but a predator.
+void add_section(Insertion *insertion, Addition addition);
 
-void add_predators(Site *site, const SceneSpecies *prey, uint32_t count);
-void add_copy(Site *site, const Section *section);
+void add_predators(Insertion *insertion, const SceneSpecies *prey, uint32_t count);
+void add_copy(Insertion *insertion, const Section *section);
 
 typedef enum { MESH_AS_SPECIES, MESH_AS_OBSTACLE, MESH_AS_BODY } MeshUse;
 
-// A body is for `species`.
-bool add_mesh(Site *site, const char *path, MeshUse use, const SceneSpecies *species,
+// With MESH_AS_BODY, the mesh becomes the body of `species`.
+bool add_mesh(Insertion *insertion, const char *path, MeshUse use, const SceneSpecies *species,
               ShoalError *error);
 
 bool is_mesh_file(const char *path);

@@ -1,81 +1,159 @@
-// The section that is selected, and the fish that is inspected. A section is known by its name,
-// since each edit brings a new scene.
-#include "app/viewer/playground.h"
+#include "app/viewer/editor/editor.h"
 
 #include "base/text.h"
 
+#include <stdarg.h>
 #include <string.h>
 
-static const double LEAST_FRAMED_LENGTHS = 10; // of the shortest fish
+static const double SEEKING_FRAME = 0.15; // s of steps between two pictures
 
-void play_select(Playground *play, const char *name) {
-    memmove(play->selection, name, strlen(name) + 1);
-    play->selected_point = WHOLE_THING;
-    play->reveals_selection = true;
-    *play->search = '\0';
-    if (scene_find_species(play_scene(play), play->selection) >= 0) {
-        memcpy(play->school, play->selection, NAME_SIZE);
+// ---- The selection ----
+
+void editor_select(Editor *editor, const char *name) {
+    Selection *selection = &editor->selection;
+    ASSERT(strlen(name) < NAME_SIZE);
+    memmove(selection->section, name, strlen(name) + 1);
+    selection->point = WHOLE_OBJECT;
+    selection->is_new = true;
+    if (scene_find_species(editor_scene(editor), selection->section) >= 0) {
+        memcpy(selection->species, selection->section, NAME_SIZE);
     }
 }
 
-const Section *play_selection(const Playground *play) {
+const Section *editor_selection(const Editor *editor) {
+    const char *name = editor->selection.section;
     const Section *section = NULL;
-    for (uint32_t i = 0; *play->selection && (section = scene_section(play_scene(play), i)) &&
-                         !text_same(section->name, play->selection);
-         i++) {
+    for (uint32_t i = 0; *name && (section = scene_section(editor_scene(editor), i)); i++) {
+        if (text_same(section->name, name)) {
+            break;
+        }
     }
     return section;
 }
 
-const SceneSpecies *play_school(const Playground *play) {
-    const Scene *scene = play_scene(play);
-    int chosen = scene_find_species(scene, play->school);
+const SceneSpecies *editor_species(const Editor *editor) {
+    const Scene *scene = editor_scene(editor);
+    int chosen = scene_find_species(scene, editor->selection.species);
     return &scene->species[chosen > 0 ? chosen : 0];
 }
 
-void play_inspect(Playground *play, uint32_t id) {
-    play->is_inspecting = world_species_of(play_world(play), id) >= 0;
-    play->inspected = id;
-    if (play->is_inspecting) {
-        renderer_select(handle_renderer(play->session.world), id);
+// ---- Following the session ----
+
+void editor_begin_scene(Editor *editor) {
+    const Scene *scene = editor_scene(editor);
+    const SceneSpecies *largest = scene->species;
+    for (uint32_t i = 1; i < scene->species_count; i++) {
+        largest = scene->species[i].count > largest->count ? &scene->species[i] : largest;
     }
+    editor_select(editor, "");
+    memcpy(editor->selection.species, largest->section.name, NAME_SIZE);
+    editor->wants_seek = false;
+    editor->has_new_scene = true;
+    player_set_world(editor->player, editor->session.world);
 }
 
-void play_let_go(Playground *play) {
-    if (play->is_inspecting && play->rig.mode == CAMERA_CHASE) {
-        play->rig = (CameraRig){0};
+void editor_destroy(Editor *editor) {
+    if (editor->edit.exists) {
+        document_free(&editor->edit.draft);
     }
-    play->is_inspecting = false;
+    session_end(&editor->session);
 }
 
-void play_frame_selection(Playground *play) {
-    Thing thing;
-    if (play->has_view && tools_selected_thing(play, &thing)) {
-        Bounds bounds = thing_bounds(&thing);
-        double radius = point_length(point_sub(bounds.high, bounds.low)) / 3;
-        rig_frame(&play->rig, &play->view, point_mix(bounds.low, bounds.high, 0.5),
-                  fmax(radius, LEAST_FRAMED_LENGTHS * scene_shortest_length(play_scene(play))));
+static void follow_session(Editor *editor) {
+    const Section *section = editor_selection(editor);
+    if (!section || section->kind != SECTION_PATH ||
+        editor->selection.point >= (int)((const ScenePath *)section)->points.count) {
+        editor->selection.point = WHOLE_OBJECT;
     }
+    player_sync(editor->player, editor->session.world);
 }
 
-void play_take_over(Playground *play) {
-    const Scene *scene = play_scene(play);
-    const Section *selection = play_selection(play);
-    if (!selection || selection->kind != SECTION_PATH ||
-        play->selected_point >= (int)((const ScenePath *)selection)->points.count) {
-        play->selected_point = WHOLE_THING;
+bool editor_check(Editor *editor, bool succeeded, const ShoalError *error) {
+    follow_session(editor);
+    return notice_check(editor_notice(editor), succeeded, error);
+}
+
+// ---- Edits ----
+
+Document *editor_draft(Editor *editor, CommitKind kind, const char *label, ...) {
+    PendingEdit *edit = &editor->edit;
+    if (!edit->exists) {
+        *edit = (PendingEdit){true, session_draft(&editor->session), .kind = kind};
     }
-    if (play->generation == handle_generation(play->session.world)) {
+    edit->kind = kind == COMMIT_FINAL ? kind : edit->kind;
+    va_list arguments;
+    va_start(arguments, label);
+    vsnprintf(edit->label, sizeof edit->label, label, arguments);
+    va_end(arguments);
+    return &edit->draft;
+}
+
+void editor_commit(Editor *editor) {
+    PendingEdit *edit = &editor->edit;
+    Session *session = &editor->session;
+    if (!edit->exists || edit->delay > 0) {
         return;
     }
-    play->generation = handle_generation(play->session.world);
-    play->pacer = (Pacer){.time_step = scene->world.time_step};
-    play->monitor.next_step = 0;
-    play->monitor.crowded_before = play_world(play)->totals.crowded;
-    play->monitor.species =
-        play->monitor.species < scene->species_count ? play->monitor.species : 0;
-    governor_skip(&play->governor);
-    if (play->is_inspecting) {
-        play_inspect(play, play->inspected);
+    edit->exists = false;
+    bool was_seeking = session->is_seeking;
+    double time = session_time(session);
+    ShoalError error;
+    bool done = session_commit(session, edit->draft, edit->label, edit->kind, &error);
+    follow_session(editor);
+    // A drag or a half-typed number may pass through bad values, so only its end reports an error.
+    if (edit->kind != COMMIT_FINAL || !notice_check(editor_notice(editor), done, &error)) {
+        return;
     }
+    editor_notice(editor)->seconds = 0;
+    if (*edit->selects) {
+        editor_select(editor, edit->selects);
+    }
+    // Before the first step a restart loses nothing, and it shows where the fish now begin.
+    bool is_at_start = shoal_step_number(session->world) == 0 && editor->player->paused;
+    if (!session->is_exact && (was_seeking || is_at_start)) {
+        editor->wants_seek = true;
+        editor->seek_time = time;
+    }
+}
+
+void editor_undo(Editor *editor, int count) {
+    int way = count > 0 ? -1 : 1;
+    for (; count != 0; count += way) {
+        const char *label = history_label(&editor->session.history, way);
+        ShoalError error;
+        if (!label) {
+            notice_post(editor_notice(editor), "There is nothing to %s", way < 0 ? "undo" : "redo");
+            return;
+        }
+        if (!editor_check(editor, session_undo(&editor->session, way, &error), &error)) {
+            return;
+        }
+        notice_post(editor_notice(editor), "%s %s", way < 0 ? "Undid" : "Redid", label);
+    }
+}
+
+// ---- Time ----
+
+bool editor_advance(Editor *editor, double seconds, ShoalError *error) {
+    Session *session = &editor->session;
+    Player *player = editor->player;
+    if (!editor->wants_seek && !session->is_seeking) {
+        return session_step(session, player_due_steps(player, seconds), error);
+    }
+    if (editor->wants_seek) {
+        editor->wants_seek = false;
+        editor_check(editor, session_seek(session, editor->seek_time, error), error);
+        player->pacer.lead = 0;
+    }
+    bool ok = true;
+    uint32_t before = shoal_step_number(session->world);
+    double start = os_seconds();
+    for (uint32_t steps = 1; ok && session->is_seeking && os_seconds() - start < SEEKING_FRAME;
+         steps += (steps + 1) / 2) {
+        ok = session_catch_up(session, steps, error);
+        governor_skip(&player->governor);
+    }
+    uint32_t after = shoal_step_number(session->world);
+    player->rates.steps += after > before ? after - before : 0;
+    return ok;
 }

@@ -5,16 +5,16 @@
 // In the picture's points.
 static const double ARM = 78, RING = 66, MIDDLE = 11, REACH = 8;
 static const double SHORTEST_ARM = 16;
-static const double DOUBLING = 90; // of a size, by the middle handle
+static const double DOUBLING = 90; // a drag of the middle handle that doubles the size
 
 static const double EDGE_ON = 0.2; // the cosine below which a ring is dragged as a line
 static const double MIN_FACTOR = 0.02;
 
-// A ring that faces the eye is whole. Of any other, the far half would only be in the way.
+// A ring that faces the eye is drawn whole. Any other leaves out its far half.
 static int ring_outline(const Gizmo *gizmo, const Projection *projection, int axis, UiPoint center,
                         UiPoint points[MAX_HANDLE_POINTS]) {
     Point normal = gizmo->axes[axis];
-    Point back = point_scale(sightline_through(projection, center).direction, -1);
+    Point back = point_scale(ray_through(projection, center).direction, -1);
     double facing = point_dot(back, normal);
     bool is_whole = fabs(facing) > 0.9;
     Point nearest = is_whole ? gizmo->axes[(axis + 1) % 3] : point_along(back, normal, -facing);
@@ -67,7 +67,7 @@ int gizmo_hit(const Gizmo *gizmo, const Projection *projection, UiPoint pointer)
 static Point offset_in_plane(const Gizmo *gizmo, const Projection *projection, Point normal,
                              UiPoint pointer) {
     Point point = gizmo->center;
-    sightline_meets(sightline_through(projection, pointer), gizmo->center, normal, &point);
+    ray_meets_plane(ray_through(projection, pointer), gizmo->center, normal, &point);
     return point_sub(point, gizmo->center);
 }
 
@@ -77,7 +77,7 @@ static Point travel_in_plane(const Gizmo *gizmo, const Projection *projection, P
                      offset_in_plane(gizmo, projection, normal, from));
 }
 
-// In the plane through the axis that most nearly faces the eye.
+// Measured in the plane through the axis that most nearly faces the eye.
 static double travel_along(const Gizmo *gizmo, const Projection *projection, Point sight,
                            Point axis, UiPoint from, UiPoint to) {
     Point normal = point_along(sight, axis, -point_dot(sight, axis));
@@ -98,30 +98,29 @@ static double turn_about(const Gizmo *gizmo, const Projection *projection, Point
 
 GizmoDelta gizmo_drag(const Gizmo *gizmo, const Projection *projection, int handle, UiPoint from,
                       UiPoint to, bool snaps) {
+    ASSERT(handle >= 0 && handle < HANDLE_COUNT);
     double unit = meters_per_point(projection, gizmo->center);
     UiPoint center;
     project(projection, gizmo->center, &center);
-    Point sight = sightline_through(projection, center).direction;
+    Point sight = ray_through(projection, center).direction;
     bool is_middle = handle == HANDLE_MIDDLE;
     Point axis = is_middle ? sight : gizmo->axes[handle];
-    GizmoDelta transform = {gizmo->mode, .axis = axis, .factors = {{1, 1, 1}},
-                            .grain = pow(10, floor(log10(unit * (snaps ? 100 : 2))))};
+    GizmoDelta delta = {gizmo->mode, .axis = axis, .factors = {{1, 1, 1}},
+                        .grain = pow(10, floor(log10(unit * (snaps ? 100 : 2))))};
     double along = is_middle ? 0 : travel_along(gizmo, projection, sight, axis, from, to);
     if (gizmo->mode == GIZMO_MOVE) {
-        transform.shift = is_middle
-                              ? travel_in_plane(gizmo, projection, projection->forward, from, to)
-                              : point_scale(axis, along);
+        delta.shift = is_middle ? travel_in_plane(gizmo, projection, projection->forward, from, to)
+                                : point_scale(axis, along);
     } else if (gizmo->mode == GIZMO_TURN) {
         double step = snaps ? 15 : 0.5;
-        transform.degrees =
-            step * round(turn_about(gizmo, projection, sight, axis, from, to) / step);
+        delta.degrees = step * round(turn_about(gizmo, projection, sight, axis, from, to) / step);
     } else {
         double factor = is_middle ? exp2((double)(to.x - from.x + from.y - to.y) / DOUBLING)
                                   : 1 + along / (ARM * unit);
         factor = snaps ? fmax(round(10 * factor), 1) / 10 : fmax(factor, MIN_FACTOR);
         for (int i = 0; i < 3; i++) {
-            transform.factors.at[i] = is_middle || i == handle ? factor : 1;
+            delta.factors.at[i] = is_middle || i == handle ? factor : 1;
         }
     }
-    return transform;
+    return delta;
 }

@@ -1,4 +1,4 @@
-// The handles by which a thing is moved, turned and scaled: where they are, and what a drag means.
+// The handles that move, turn and scale an object: where they are, and what a drag of one does.
 #ifndef SHOAL_APP_VIEWER_GIZMO_H
 #define SHOAL_APP_VIEWER_GIZMO_H
 
@@ -12,10 +12,10 @@ enum { NO_HANDLE = -1, HANDLE_MIDDLE = 3, HANDLE_COUNT, MAX_HANDLE_POINTS = 49 }
 typedef struct {
     GizmoMode mode;
     Point center, axes[3];
-    unsigned handles; // a bit for each that it has
+    unsigned handles; // a bit for each handle that it has
 } Gizmo;
 
-// Of one drag so far. Only the part for its mode counts.
+// What a drag has done so far. Only the members for its mode are used.
 typedef struct {
     GizmoMode mode;
     Point shift;
@@ -25,14 +25,14 @@ typedef struct {
     double grain; // meters, to which lengths are rounded
 } GizmoDelta;
 
-// A handle as a line through points of the picture, and how many those are. One that points at the
-// eye has none, the middle has one, and the others end where they are held.
+// Gives a handle as a polyline in the picture, and returns its count of points. An arm that points
+// at the eye has none, and the middle handle has one.
 int gizmo_outline(const Gizmo *gizmo, const Projection *projection, int handle,
                   UiPoint points[MAX_HANDLE_POINTS]);
 
 int gizmo_hit(const Gizmo *gizmo, const Projection *projection, UiPoint pointer);
 
-// With `snaps`, it goes by round lengths, 15 degrees or tenths.
+// With `snaps`, the change is a round length, or a multiple of 15 degrees or of a tenth.
 GizmoDelta gizmo_drag(const Gizmo *gizmo, const Projection *projection, int handle, UiPoint from,
                       UiPoint to, bool snaps);
 

@@ -1,7 +1,7 @@
-// What a gizmo does to each kind of thing.
 #include "app/viewer/editor/scene_object.h"
 
 #include "scene/builder.h"
+#include "scene/files/bake.h"
 #include "scene/timeline.h"
 #include "sim/model/exact.h"
 
@@ -13,51 +13,54 @@ enum { AXES = 7, MIDDLE = 1 << HANDLE_MIDDLE };
 // A goal that does not roam has no size to multiply, so it starts from this many grains.
 static const double FIRST_ROAM = 300;
 
-void thing_at(Thing *thing, const Scene *scene, const Section *section, double time) {
+void object_at(SceneObject *object, const Scene *scene, const Section *section, double time) {
     const SectionType *type = &SECTION_TYPES[section->kind];
-    memcpy(thing, section, type->stride);
+    ASSERT(section_center(section) && type->stride <= sizeof *object);
+    memcpy(object, section, type->stride);
     for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
         track_seek(scene_track(scene, (const char *)section + key->offset), time,
-                   (char *)thing + key->offset);
+                   (char *)object + key->offset);
     }
     if (section->kind == SECTION_OBSTACLE) {
-        thing->baked_scale = point_of(thing->obstacle.scale);
+        object->baked_scale = point_of(object->obstacle.scale);
     }
 }
 
-void thing_axes(const Thing *thing, Point axes[3]) {
+void object_axes(const SceneObject *object, Point axes[3]) {
     for (uint32_t i = 0; i < 3; i++) {
         axes[i] = axis_direction(2 * i);
-        for (uint32_t about = 0; thing->section.kind == SECTION_OBSTACLE && about < 3; about++) {
+        for (uint32_t about = 0; object->section.kind == SECTION_OBSTACLE && about < 3; about++) {
             axes[i] =
-                point_turned(axes[i], axis_direction(2 * about), thing->obstacle.rotation[about]);
+                point_turned(axes[i], axis_direction(2 * about), object->obstacle.rotation[about]);
         }
     }
 }
 
-Point thing_point(const Thing *thing, int point) {
-    Point place = point_of(section_center(&thing->section));
-    for (int axis = 0; point != WHOLE_THING && axis < 3; axis++) {
-        place.at[axis] += thing->path.points.points[point].at[axis] * thing->path.scale[axis];
+Point object_point(const SceneObject *object, int point) {
+    ASSERT(point == WHOLE_OBJECT ||
+           (object->section.kind == SECTION_PATH && point < (int)object->path.points.count));
+    Point place = point_of(section_center(&object->section));
+    for (int axis = 0; point != WHOLE_OBJECT && axis < 3; axis++) {
+        place.at[axis] += object->path.points.points[point].at[axis] * object->path.scale[axis];
     }
     return place;
 }
 
-static unsigned handles_of(const Thing *thing, GizmoMode mode) {
+static unsigned handles_of(const SceneObject *object, GizmoMode mode) {
     bool turns = mode == GIZMO_TURN;
-    switch (mode == GIZMO_MOVE ? SECTION_KINDS : thing->section.kind) {
+    switch (mode == GIZMO_MOVE ? SECTION_KINDS : object->section.kind) {
     case SECTION_SPECIES:
-        if (turns || HAS(&thing->species, spawn_size)) {
+        if (turns || HAS(&object->species, spawn_size)) {
             return turns ? AXES : AXES | MIDDLE;
         }
-        return HAS(&thing->species, spawn_radius) ? MIDDLE : 0;
+        return HAS(&object->species, spawn_radius) ? MIDDLE : 0;
     case SECTION_OBSTACLE:
         return turns ? AXES : AXES | MIDDLE;
     case SECTION_HOME:
         return turns ? 0 : MIDDLE;
     case SECTION_PATH:
         if (turns) {
-            return *thing->path.file ? 0 : AXES;
+            return *object->path.file ? 0 : AXES;
         }
         return AXES | MIDDLE;
     default:
@@ -65,22 +68,22 @@ static unsigned handles_of(const Thing *thing, GizmoMode mode) {
     }
 }
 
-Gizmo thing_gizmo(const Thing *thing, GizmoMode mode, int point) {
+Gizmo object_gizmo(const SceneObject *object, GizmoMode mode, int point) {
     Gizmo gizmo = {mode,
-                   thing_point(thing, mode == GIZMO_MOVE ? point : WHOLE_THING),
+                   object_point(object, mode == GIZMO_MOVE ? point : WHOLE_OBJECT),
                    {axis_direction(0), axis_direction(2), axis_direction(4)},
-                   handles_of(thing, mode)};
+                   handles_of(object, mode)};
     if (mode == GIZMO_SCALE) {
-        thing_axes(thing, gizmo.axes);
+        object_axes(object, gizmo.axes);
     }
     return gizmo;
 }
 
-// By way of text, since a product with a power of ten is not the number that its digits spell.
+// It goes through text, because scaling by a power of ten leaves a number such as 0.30000000000004.
 double round_to_digits(double number, int digits) {
     char text[32];
     snprintf(text, sizeof text, "%.*g", digits, number);
-    return strtod(text, NULL) + 0.0; // which is never -0
+    return strtod(text, NULL) + 0.0; // adding 0 turns -0 into 0
 }
 
 double round_to_grain(double number, double grain) {
@@ -98,25 +101,28 @@ Point place_in_tank(const Scene *scene, Point point) {
     return point;
 }
 
-static void *move(Thing *thing, const Scene *scene, int point, GizmoDelta transform) {
-    bool is_whole = point == WHOLE_THING;
-    double *at = is_whole ? section_center(&thing->section) : thing->path.points.points[point].at;
+// ---- What a gizmo changes. Each function returns the field. ----
+
+static void *move(SceneObject *object, const Scene *scene, int point, GizmoDelta delta) {
+    bool is_whole = point == WHOLE_OBJECT;
+    double *at = is_whole ? section_center(&object->section) : object->path.points.points[point].at;
     for (int axis = 0; axis < 3; axis++) {
-        double shift = transform.shift.at[axis] / (is_whole ? 1 : thing->path.scale[axis]);
-        at[axis] = shift != 0 ? round_to_grain(at[axis] + shift, transform.grain) : at[axis];
+        double shift = delta.shift.at[axis] / (is_whole ? 1 : object->path.scale[axis]);
+        at[axis] = shift != 0 ? round_to_grain(at[axis] + shift, delta.grain) : at[axis];
     }
-    if (is_whole && thing->section.kind != SECTION_OBSTACLE) {
+    if (is_whole && object->section.kind != SECTION_OBSTACLE) {
         memcpy(at, place_in_tank(scene, point_of(at)).at, sizeof(Point));
     }
-    return is_whole ? (void *)at : &thing->path.points;
+    return is_whole ? (void *)at : &object->path.points;
 }
 
-// Two sets of angles give each pose. The one nearer the old keeps a timed turn from spinning.
-static void turn_obstacle(Thing *thing, GizmoDelta transform) {
+// Two sets of Euler angles give each pose. Taking the set that is nearer to the old angles keeps a
+// timed rotation from spinning between its keyframes.
+static void turn_obstacle(SceneObject *object, GizmoDelta delta) {
     Point axes[3];
-    thing_axes(thing, axes);
+    object_axes(object, axes);
     for (int i = 0; i < 3; i++) {
-        axes[i] = point_turned(axes[i], transform.axis, transform.degrees);
+        axes[i] = point_turned(axes[i], delta.axis, delta.degrees);
     }
     double level = hypot(axes[0].at[0], axes[0].at[1]);
     double x =
@@ -125,7 +131,7 @@ static void turn_obstacle(Thing *thing, GizmoDelta transform) {
     double z = level > 1e-9 ? atan2(axes[0].at[1], axes[0].at[0]) : 0;
     Point first = point_scale((Point){{x, y, z}}, 1 / RADIANS_PER_DEGREE);
     Point second = {{first.at[0] + 180, 180 - first.at[1], first.at[2] + 180}};
-    double *old = thing->obstacle.rotation;
+    double *old = object->obstacle.rotation;
     for (int i = 0; i < 3; i++) {
         first.at[i] = remainder(first.at[i] - old[i], 360);
         second.at[i] = remainder(second.at[i] - old[i], 360);
@@ -136,69 +142,281 @@ static void turn_obstacle(Thing *thing, GizmoDelta transform) {
     }
 }
 
-static void turn_vector(double at[3], const double scale[3], GizmoDelta transform, double grain) {
+static void turn_vector(double at[3], const double scale[3], GizmoDelta delta, double grain) {
     Point scaled = {{at[0] * scale[0], at[1] * scale[1], at[2] * scale[2]}};
-    scaled = point_turned(scaled, transform.axis, transform.degrees);
+    scaled = point_turned(scaled, delta.axis, delta.degrees);
     for (int axis = 0; axis < 3; axis++) {
         at[axis] = round_to_grain(scaled.at[axis] / scale[axis], grain / ceil(scale[axis]));
     }
 }
 
-static void *turn(Thing *thing, GizmoDelta transform) {
-    if (thing->section.kind == SECTION_OBSTACLE) {
-        turn_obstacle(thing, transform);
-        return thing->obstacle.rotation;
+static void *turn(SceneObject *object, GizmoDelta delta) {
+    if (object->section.kind == SECTION_OBSTACLE) {
+        turn_obstacle(object, delta);
+        return object->obstacle.rotation;
     }
-    if (thing->section.kind == SECTION_SPECIES) {
-        double *heading = thing->species.heading;
+    if (object->section.kind == SECTION_SPECIES) {
+        double *heading = object->species.heading;
         heading[0] += point_length(point_of(heading)) == 0;
-        turn_vector(heading, (const double[]){1, 1, 1}, transform, 0.001);
+        turn_vector(heading, (const double[]){1, 1, 1}, delta, 0.001);
         return heading;
     }
-    for (uint32_t i = 0; i < thing->path.points.count; i++) {
-        turn_vector(thing->path.points.points[i].at, thing->path.scale, transform,
-                    transform.grain / 10);
+    for (uint32_t i = 0; i < object->path.points.count; i++) {
+        turn_vector(object->path.points.points[i].at, object->path.scale, delta, delta.grain / 10);
     }
-    return &thing->path.points;
+    return &object->path.points;
 }
 
-static void *scale_numbers(double *numbers, int count, GizmoDelta transform) {
+static void *scale_numbers(double *numbers, int count, GizmoDelta delta) {
     for (int i = 0; i < count; i++) {
-        double factor = transform.factors.at[i];
+        double factor = delta.factors.at[i];
         numbers[i] = factor != 1 ? round_to_digits(numbers[i] * factor, 3) : numbers[i];
     }
     return numbers;
 }
 
-static void *scale(Thing *thing, const Scene *scene, GizmoDelta transform) {
-    switch (thing->section.kind) {
+static void *scale(SceneObject *object, const Scene *scene, GizmoDelta delta) {
+    switch (object->section.kind) {
     case SECTION_SPECIES:
-        return HAS(&thing->species, spawn_size)
-                   ? scale_numbers(thing->species.spawn_size, 3, transform)
-                   : scale_numbers(&thing->species.spawn_radius, 1, transform);
+        return HAS(&object->species, spawn_size)
+                   ? scale_numbers(object->species.spawn_size, 3, delta)
+                   : scale_numbers(&object->species.spawn_radius, 1, delta);
     case SECTION_OBSTACLE:
-        return scale_numbers(thing->obstacle.scale, 3, transform);
+        return scale_numbers(object->obstacle.scale, 3, delta);
     case SECTION_HOME:
-        return scale_numbers(&thing->home.radius, 1, transform);
+        return scale_numbers(&object->home.radius, 1, delta);
     case SECTION_PATH:
-        return scale_numbers(thing->path.scale, 3, transform);
+        return scale_numbers(object->path.scale, 3, delta);
     default:
         for (int axis = 0; axis < 3; axis++) {
-            double *size = &thing->goal.size[axis];
-            if (*size == 0 && transform.factors.at[axis] > 1 && scene->world.size[axis] > 0) {
-                *size = FIRST_ROAM * transform.grain;
-                transform.factors.at[axis] -= 1;
+            double *size = &object->goal.size[axis];
+            if (*size == 0 && delta.factors.at[axis] > 1 && scene->world.size[axis] > 0) {
+                *size = FIRST_ROAM * delta.grain;
+                delta.factors.at[axis] -= 1;
             }
         }
-        return scale_numbers(thing->goal.size, 3, transform);
+        return scale_numbers(object->goal.size, 3, delta);
     }
 }
 
-const Key *thing_transform(Thing *thing, const Scene *scene, int point, GizmoDelta transform) {
-    if (transform.mode == GIZMO_MOVE) {
-        return section_key(&thing->section, move(thing, scene, point, transform));
+const Key *object_transform(SceneObject *object, const Scene *scene, int point, GizmoDelta delta) {
+    if (delta.mode == GIZMO_MOVE) {
+        return section_key(&object->section, move(object, scene, point, delta));
     }
-    return section_key(&thing->section, transform.mode == GIZMO_TURN
-                                            ? turn(thing, transform)
-                                            : scale(thing, scene, transform));
+    return section_key(&object->section, delta.mode == GIZMO_TURN ? turn(object, delta)
+                                                                  : scale(object, scene, delta));
+}
+
+// ---- Outlines ----
+
+enum { CIRCLE_PIECES = 48 };
+
+// Draws in an object's own axes, which include its scale.
+typedef struct {
+    LineVisitor visitor;
+    Point origin, axes[3];
+} Tracer;
+
+static Point in_world(const Tracer *tracer, Point own) {
+    Point point = tracer->origin;
+    for (int axis = 0; axis < 3; axis++) {
+        point = point_along(point, tracer->axes[axis], own.at[axis]);
+    }
+    return point;
+}
+
+static void trace_line(const Tracer *tracer, Point from, Point to) {
+    tracer->visitor.line(tracer->visitor.user, in_world(tracer, from), in_world(tracer, to));
+}
+
+static void trace_box(const Tracer *tracer, Bounds box) {
+    for (int corner = 0; corner < 8; corner++) {
+        Point from;
+        for (int axis = 0; axis < 3; axis++) {
+            from.at[axis] = corner >> axis & 1 ? box.high.at[axis] : box.low.at[axis];
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            Point to = from;
+            to.at[axis] = box.high.at[axis];
+            if (!(corner >> axis & 1)) {
+                trace_line(tracer, from, to);
+            }
+        }
+    }
+}
+
+static Bounds box_of(const double size[3]) {
+    return (Bounds){point_scale(point_of(size), -0.5), point_scale(point_of(size), 0.5)};
+}
+
+// A sphere whose halves are each moved by `stretch` along y.
+static void trace_capsule(const Tracer *tracer, double radius, double stretch) {
+    for (int about = 0; about < 3; about++) {
+        Point last = {{0}};
+        for (int i = 0; i <= CIRCLE_PIECES; i++) {
+            double angle = 360 * RADIANS_PER_DEGREE * (i + 0.5) / CIRCLE_PIECES;
+            Point next = {{0}};
+            next.at[(about + 1) % 3] = radius * cos(angle);
+            next.at[(about + 2) % 3] = radius * sin(angle);
+            next.at[1] += about == 1 ? 0 : copysign(stretch, next.at[1]);
+            if (i > 0) {
+                trace_line(tracer, last, next);
+            }
+            last = next;
+        }
+    }
+}
+
+static double capsule_stretch(const SceneObstacle *obstacle) {
+    return obstacle->shape == SHAPE_CAPSULE ? fmax(obstacle->length / 2 - obstacle->radius, 0) : 0;
+}
+
+// A baked mesh includes the scale that it was baked with, which a drag may have changed since.
+static Bounds unscaled_bounds(const SceneObject *object) {
+    const DistanceField *field = &object->obstacle.baked_sdf->field;
+    double margin = object->obstacle.shape == SHAPE_MESH ? 2 : 0;
+    Bounds box;
+    for (int axis = 0; axis < 3; axis++) {
+        double origin = (double)field->origin[axis];
+        double spacing = (double)field->spacing;
+        box.low.at[axis] = (origin + margin * spacing) / object->baked_scale.at[axis];
+        box.high.at[axis] =
+            (origin + (field->size[axis] - 1 - margin) * spacing) / object->baked_scale.at[axis];
+    }
+    return box;
+}
+
+static void trace_obstacle(Tracer *tracer, const SceneObject *object) {
+    const SceneObstacle *obstacle = &object->obstacle;
+    for (int axis = 0; axis < 3; axis++) {
+        tracer->axes[axis] = point_scale(tracer->axes[axis], obstacle->scale[axis]);
+    }
+    if (obstacle->shape == SHAPE_BOX || obstacle->shape == SHAPE_HEIGHTMAP) {
+        trace_box(tracer, box_of(obstacle->size));
+    } else if (obstacle->shape == SHAPE_MESH) {
+        trace_box(tracer, unscaled_bounds(object));
+    } else {
+        trace_capsule(tracer, obstacle->radius, capsule_stretch(obstacle));
+    }
+}
+
+static void trace_start(const Tracer *tracer, const SceneSpecies *species) {
+    double reach = fmax(species->spawn_radius, point_length(point_of(species->spawn_size)) / 2);
+    double speed = point_length(point_of(species->heading));
+    if (HAS(species, spawn_size)) {
+        trace_box(tracer, box_of(species->spawn_size));
+    } else if (HAS(species, spawn_radius)) {
+        trace_capsule(tracer, species->spawn_radius, 0);
+    }
+    if (speed > 0) {
+        trace_line(tracer, (Point){{0}},
+                   point_scale(point_of(species->heading), fmax(reach, species->length) / speed));
+    }
+}
+
+void object_trace(const SceneObject *object, LineVisitor visitor) {
+    Tracer tracer = {visitor, object_point(object, WHOLE_OBJECT), {{{0}}}};
+    object_axes(object, tracer.axes);
+    switch (object->section.kind) {
+    case SECTION_SPECIES:
+        trace_start(&tracer, &object->species);
+        break;
+    case SECTION_OBSTACLE:
+        trace_obstacle(&tracer, object);
+        break;
+    case SECTION_GOAL:
+        trace_box(&tracer, box_of(object->goal.size));
+        break;
+    case SECTION_HOME:
+        trace_capsule(&tracer, object->home.radius, 0);
+        break;
+    default:
+        for (uint32_t i = 1; i < object->path.line.count; i++) {
+            trace_line(&tracer, object->path.line.points[i - 1], object->path.line.points[i]);
+        }
+    }
+}
+
+static void widen(void *user, Point from, Point to) {
+    Bounds *bounds = user;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds->low.at[axis] = fmin(bounds->low.at[axis], fmin(from.at[axis], to.at[axis]));
+        bounds->high.at[axis] = fmax(bounds->high.at[axis], fmax(from.at[axis], to.at[axis]));
+    }
+}
+
+Bounds object_bounds(const SceneObject *object) {
+    Bounds bounds = {object_point(object, WHOLE_OBJECT), object_point(object, WHOLE_OBJECT)};
+    object_trace(object, (LineVisitor){widen, &bounds});
+    return bounds;
+}
+
+// ---- Ray casts. A ray's direction may have any length, and is the unit of the result. ----
+
+// The slab test of Kay and Kajiya, "Ray Tracing Complex Scenes", 1986.
+static double box_distance(Bounds box, Ray ray) {
+    double enters = 0;
+    double leaves = HUGE_VAL;
+    for (int axis = 0; axis < 3; axis++) {
+        double way = ray.direction.at[axis] != 0 ? ray.direction.at[axis] : 1e-30;
+        double a = (box.low.at[axis] - ray.origin.at[axis]) / way;
+        double b = (box.high.at[axis] - ray.origin.at[axis]) / way;
+        enters = fmax(enters, fmin(a, b));
+        leaves = fmin(leaves, fmax(a, b));
+    }
+    return enters <= leaves && enters > 0 ? enters : HUGE_VAL;
+}
+
+// Approximates the capsule by a sphere, at the point of its axis that is nearest to the ray.
+static double capsule_distance(double radius, double stretch, Ray ray) {
+    Point from = ray.origin;
+    Point way = ray.direction;
+    double level = way.at[0] * way.at[0] + way.at[2] * way.at[2];
+    double nearest = level > 0 ? -(from.at[0] * way.at[0] + from.at[2] * way.at[2]) / level : 0;
+    from.at[1] -= fmin(fmax(from.at[1] + nearest * way.at[1], -stretch), stretch);
+    double square = point_dot(way, way);
+    double half = point_dot(from, way);
+    double rest = half * half - square * (point_dot(from, from) - radius * radius);
+    double distance = rest >= 0 ? (-half - sqrt(rest)) / square : 0;
+    return distance > 0 ? distance : HUGE_VAL;
+}
+
+static double mesh_distance(const TriangleMesh *mesh, Ray ray) {
+    double least = HUGE_VAL;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        Point corners[3];
+        for (int corner = 0; corner < 3; corner++) {
+            corners[corner] =
+                point_sub(point_from(mesh->vertices[mesh->triangles[i][corner]]), ray.origin);
+        }
+        // The ray hits the triangle if it passes all three edges on the same side.
+        double a = point_dot(point_cross(corners[1], corners[2]), ray.direction);
+        double b = point_dot(point_cross(corners[2], corners[0]), ray.direction);
+        double c = point_dot(point_cross(corners[0], corners[1]), ray.direction);
+        if (a * b >= 0 && b * c >= 0 && c * a >= 0 && a + b + c != 0) {
+            double distance =
+                point_dot(point_cross(corners[0], corners[1]), corners[2]) / (a + b + c);
+            least = distance > 0 ? fmin(least, distance) : least;
+        }
+    }
+    return least;
+}
+
+double obstacle_distance(const SceneObject *object, Ray ray) {
+    const SceneObstacle *obstacle = &object->obstacle;
+    Point axes[3];
+    object_axes(object, axes);
+    Ray own;
+    for (int axis = 0; axis < 3; axis++) {
+        double scale = obstacle->baked_sdf ? 1 : obstacle->scale[axis];
+        own.origin.at[axis] =
+            point_dot(point_sub(ray.origin, point_of(obstacle->center)), axes[axis]) / scale;
+        own.direction.at[axis] = point_dot(ray.direction, axes[axis]) / scale;
+    }
+    if (obstacle->baked_sdf) {
+        return mesh_distance(&obstacle->baked_sdf->mesh, own);
+    }
+    return obstacle->shape == SHAPE_BOX
+               ? box_distance(box_of(obstacle->size), own)
+               : capsule_distance(obstacle->radius, capsule_stretch(obstacle), own);
 }

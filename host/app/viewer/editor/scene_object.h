@@ -1,11 +1,12 @@
-// What has a place in the water: an obstacle, a goal, a home, a path, or where a species starts.
-#ifndef SHOAL_APP_VIEWER_THING_H
-#define SHOAL_APP_VIEWER_THING_H
+// A section that has a place in the water: an obstacle, a goal, a home, a path, or a species'
+// start.
+#ifndef SHOAL_APP_VIEWER_SCENE_OBJECT_H
+#define SHOAL_APP_VIEWER_SCENE_OBJECT_H
 
 #include "app/viewer/editor/gizmo.h"
 #include "scene/keys.h"
 
-// A copy, which borrows from its scene.
+// A copy of the section, which points into its Scene.
 typedef struct {
     union {
         Section section;
@@ -16,46 +17,41 @@ typedef struct {
         ScenePath path;
     };
     Point baked_scale; // of an obstacle, as its mesh was baked
-} Thing;
+} SceneObject;
 
-enum { WHOLE_THING = -1 }; // as against one of a path's points
+enum { WHOLE_OBJECT = -1 }; // in place of the index of a path's point
 
-// ---- thing.c ----
+// Copies a section that has a center, with the values that it has at a time.
+void object_at(SceneObject *object, const Scene *scene, const Section *section, double time);
 
-// As it is at a time. `section` has a center.
-void thing_at(Thing *thing, const Scene *scene, const Section *section, double time);
+// An obstacle's own axes, or for any other object the world's.
+void object_axes(const SceneObject *object, Point axes[3]);
 
-// The obstacle's own, and for the rest the world's.
-void thing_axes(const Thing *thing, Point axes[3]);
+Point object_point(const SceneObject *object, int point);
 
-Point thing_point(const Thing *thing, int point);
+// The gizmo has no handles if the object cannot be changed in that mode.
+Gizmo object_gizmo(const SceneObject *object, GizmoMode mode, int point);
 
-// One with no handles, if the thing cannot be changed so.
-Gizmo thing_gizmo(const Thing *thing, GizmoMode mode, int point);
+// Changes one key, and returns it. An object that must lie in the tank stays there.
+const Key *object_transform(SceneObject *object, const Scene *scene, int point, GizmoDelta delta);
 
-// Changes one key, and returns it. What must stay in the scene's tank does.
-const Key *thing_transform(Thing *thing, const Scene *scene, int point, GizmoDelta transform);
-
-// To so many significant digits, as a person would type it.
+// Both give a number as a person would type it. The first keeps so many significant digits.
 double round_to_digits(double number, int digits);
 double round_to_grain(double number, double grain);
 
-// The nearest place that a section's center can have.
+// The nearest place to `point` that is allowed for a section's center.
 Point place_in_tank(const Scene *scene, Point point);
-
-// ---- thing_shape.c ----
 
 typedef struct {
     void (*line)(void *user, Point from, Point to);
     void *user;
-} TracePen;
+} LineVisitor;
 
-void thing_trace(const Thing *thing, TracePen pen);
+// The lines of an object's outline, and their bounding box.
+void object_trace(const SceneObject *object, LineVisitor visitor);
+Bounds object_bounds(const SceneObject *object);
 
-// About all that is traced.
-Bounds thing_bounds(const Thing *thing);
-
-// How far along the line it meets an obstacle, or HUGE_VAL.
-double obstacle_distance(const Thing *thing, Sightline line);
+// How far along the ray it hits an obstacle, or HUGE_VAL.
+double obstacle_distance(const SceneObject *object, Ray ray);
 
 #endif

@@ -1,155 +1,161 @@
-// Adding, copying, renaming and deleting what a scene holds.
-#include "app/viewer/playground.h"
+// Adding, copying, renaming and deleting the sections of a scene.
+#include "app/viewer/editor/editor.h"
 
 #include "base/text.h"
+#include "scene/builder.h"
+#include "scene/save.h"
 
 #include <string.h>
 
-static const double BESIDE = 1.1;       // school radii from its middle, where a thing is put
-static const double GOLDEN_ANGLE = 2.4; // radians, so that things added in turn stand apart
-static const double LEAST_LENGTHS = 8;  // of the shortest fish, for the radius of a site
+static const double BESIDE = 1.1;       // radii from the picture's middle to a new object
+static const double GOLDEN_ANGLE = 2.4; // radians, so that objects added in turn stand apart
+static const double LEAST_LENGTHS = 8;  // of the shortest fish, the least radius of an insertion
 
-enum { FRAMES_TO_SHOW = 3 }; // a notice
+enum { NOTICE_FRAMES = 3 }; // until a notice is surely on the screen
 
-static Site site_for(Playground *play) {
-    const Scene *scene = play_scene(play);
-    Site site = {play_draft(play, COMMIT_FINAL, "an addition"), scene, play->session.source,
-                 .radius = LEAST_LENGTHS * scene_shortest_length(scene)};
-    if (!play->has_view) {
-        return site;
+static Insertion begin_insertion(Editor *editor) {
+    const Scene *scene = editor_scene(editor);
+    Insertion insertion = {editor_draft(editor, COMMIT_FINAL, "an addition"), scene,
+                           editor->session.source,
+                           .radius = LEAST_LENGTHS * scene_shortest_length(scene)};
+    if (!editor->player->has_view) {
+        return insertion;
     }
-    // In the middle of the picture, at the school's depth.
-    Projection projection = projection_of(&play->view, play->picture);
-    double depth = play->rig.range > 0 ? play->rig.range : (double)play->view.focus_distance;
-    Point middle = point_along(projection.eye, projection.forward, depth);
+    Projection projection = player_projection(editor->player);
+    Point middle = player_focus(editor->player);
     double in_view = meters_per_point(&projection, middle) *
-                     (double)fminf(play->picture.width, play->picture.height) / 2;
-    site.radius = fmax(site.radius, 0.6 * in_view);
+                     (double)fminf(projection.picture.width, projection.picture.height) / 2;
+    insertion.radius = fmax(insertion.radius, 0.6 * in_view);
     double angle = GOLDEN_ANGLE * (scene->obstacle_count + scene->goal_count + scene->home_count);
-    site.place =
-        point_along(point_along(middle, projection.right, BESIDE * site.radius * cos(angle)),
-                    projection.up, -BESIDE * site.radius * sin(angle) / 2);
-    return site;
+    insertion.place =
+        point_along(point_along(middle, projection.right, BESIDE * insertion.radius * cos(angle)),
+                    projection.up, -BESIDE * insertion.radius * sin(angle) / 2);
+    return insertion;
 }
 
-// A new kind of thing may need new shaders, which a software driver compiles for seconds.
-static void announce(Playground *play, const Site *site) {
-    play_draft(play, COMMIT_FINAL, "adding %s", site->name);
-    play_notify(play, "Adding %s…", site->name);
-    play->edit.waits = FRAMES_TO_SHOW;
+// A new kind of object may need new shaders, which can take seconds, so a notice is shown first.
+static void announce(Editor *editor, const Insertion *insertion) {
+    editor_draft(editor, COMMIT_FINAL, "adding %s", insertion->name);
+    notice_post(editor_notice(editor), "Adding %s…", insertion->name);
+    editor->edit.delay = NOTICE_FRAMES;
 }
 
-static void select_added(Playground *play, const Site *site) {
-    memcpy(play->edit.selects, site->name, NAME_SIZE);
-    announce(play, site);
-    play->tool = play->tool > TOOL_SCALE ? TOOL_MOVE : play->tool;
+static void select_added(Editor *editor, const Insertion *insertion) {
+    memcpy(editor->edit.selects, insertion->name, NAME_SIZE);
+    announce(editor, insertion);
+    editor->tool = editor->tool > TOOL_SCALE ? TOOL_MOVE : editor->tool;
 }
 
-// Or else the camera would leave with the school, and the new thing behind.
-static void hold_camera(Playground *play, const Site *site) {
-    if (play->has_view) {
-        rig_hold(&play->rig, &play->view, site->place);
+// The camera would otherwise follow the school away from the new object.
+static void hold_camera(Editor *editor, const Insertion *insertion) {
+    if (editor->player->has_view) {
+        rig_hold(&editor->player->rig, &editor->player->view, insertion->place);
     }
 }
 
-void play_add(Playground *play, Addition addition) {
-    Site site = site_for(play);
+void editor_add(Editor *editor, Addition addition) {
+    Insertion insertion = begin_insertion(editor);
     if (addition == ADD_PREDATOR) {
-        add_predators(&site, play_school(play), 1);
+        add_predators(&insertion, editor_species(editor), 1);
     } else {
-        add_section(&site, addition);
+        add_section(&insertion, addition);
     }
     if (addition > ADD_PREDATOR && addition != ADD_SEABED) {
-        hold_camera(play, &site);
+        hold_camera(editor, &insertion);
     }
-    select_added(play, &site);
+    select_added(editor, &insertion);
 }
 
-void play_add_predators(Playground *play, const SceneSpecies *prey, uint32_t count) {
-    Site site = site_for(play);
-    add_predators(&site, prey, count);
-    announce(play, &site);
+void editor_add_predators(Editor *editor, const SceneSpecies *prey, uint32_t count) {
+    Insertion insertion = begin_insertion(editor);
+    add_predators(&insertion, prey, count);
+    announce(editor, &insertion);
 }
 
-void play_add_mesh(Playground *play, const char *path, MeshUse use, Point place) {
-    Site site = site_for(play);
-    site.place = place;
+void editor_add_mesh(Editor *editor, const char *path, MeshUse use, Point place) {
+    Insertion insertion = begin_insertion(editor);
+    insertion.place = place;
     ShoalError error;
-    if (play_check(play, add_mesh(&site, path, use, play_school(play), &error), &error)) {
-        select_added(play, &site);
+    if (notice_check(editor_notice(editor),
+                     add_mesh(&insertion, path, use, editor_species(editor), &error), &error)) {
+        select_added(editor, &insertion);
         if (use == MESH_AS_OBSTACLE) {
-            hold_camera(play, &site);
+            hold_camera(editor, &insertion);
         }
     } else {
-        document_free(&play->edit.draft);
-        play->edit.exists = false;
+        document_free(&editor->edit.draft);
+        editor->edit.exists = false;
     }
 }
 
-static const Section *selected_thing(const Playground *play) {
-    const Section *section = play_selection(play);
+// The selection, unless it is a section that every scene has once.
+static const Section *removable_selection(const Editor *editor) {
+    const Section *section = editor_selection(editor);
     return section && SECTION_TYPES[section->kind].most > 1 ? section : NULL;
 }
 
-void play_duplicate(Playground *play) {
-    const Section *section = selected_thing(play);
+void editor_duplicate(Editor *editor) {
+    const Section *section = removable_selection(editor);
     if (section) {
-        Site site = site_for(play);
-        add_copy(&site, section);
-        select_added(play, &site);
+        Insertion insertion = begin_insertion(editor);
+        add_copy(&insertion, section);
+        select_added(editor, &insertion);
     }
 }
 
-static void set_points(Playground *play, const ScenePath *path, const Polyline *points) {
+static void set_points(Editor *editor, const ScenePath *path, const Polyline *points) {
     const Key *key = section_key(&path->section, &path->points);
     char text[VALUE_TEXT_SIZE];
-    value_format(key, points, play_scene(play), text, sizeof text);
-    play_set(play, &path->section, key, text, COMMIT_FINAL);
+    value_format(key, points, editor_scene(editor), text, sizeof text);
+    editor_set(editor, &path->section, key, text, COMMIT_FINAL);
 }
 
-void play_delete(Playground *play) {
-    const Section *section = selected_thing(play);
-    if (section && play->selected_point != WHOLE_THING) {
+void editor_delete(Editor *editor) {
+    const Section *section = removable_selection(editor);
+    if (section && editor->selection.point != WHOLE_OBJECT) {
         Polyline line = ((const ScenePath *)section)->points;
-        Point *point = &line.points[play->selected_point];
-        memmove(point, point + 1, (--line.count - (uint32_t)play->selected_point) * sizeof *point);
-        set_points(play, (const ScenePath *)section, &line);
-        play->selected_point = WHOLE_THING;
+        Point *point = &line.points[editor->selection.point];
+        memmove(point, point + 1,
+                (--line.count - (uint32_t)editor->selection.point) * sizeof *point);
+        set_points(editor, (const ScenePath *)section, &line);
+        editor->selection.point = WHOLE_OBJECT;
     } else if (section && section->kind == SECTION_SPECIES &&
-               play_scene(play)->species_count == 1) {
-        play_notify(play,
+               editor_scene(editor)->species_count == 1) {
+        notice_post(editor_notice(editor),
                     "A scene needs a species. Add another first, or set this one's count to 0.");
     } else if (section) {
-        document_remove(play_draft(play, COMMIT_FINAL, "deleting %s", section->name), section);
+        document_remove(editor_draft(editor, COMMIT_FINAL, "deleting %s", section->name), section);
     }
 }
 
-void play_rename(Playground *play, const Section *section, char *name) {
+void editor_rename(Editor *editor, const Section *section, char *name) {
     name = text_trim(name);
     ShoalError error;
-    const Section *other = scene_find_section(play_scene(play), name, (Location){"", 0}, &error);
+    const Section *other =
+        scene_find_section(editor_scene(editor), name, (Location){"", 0}, &error);
     bool ok = document_check_name(name, &error) &&
               (!other || other == section || FAIL(&error, "the name '%s' is taken", name));
-    if (play_check(play, ok, &error)) {
-        document_rename(play_draft(play, COMMIT_FINAL, "renaming %s", section->name), section,
+    if (notice_check(editor_notice(editor), ok, &error)) {
+        document_rename(editor_draft(editor, COMMIT_FINAL, "renaming %s", section->name), section,
                         name);
         // Unless the click that ended the typing has selected something else.
-        if (section == play_selection(play) || !play_selection(play)) {
-            snprintf(play->edit.selects, NAME_SIZE, "%s", name);
+        if (section == editor_selection(editor) || !editor_selection(editor)) {
+            snprintf(editor->edit.selects, NAME_SIZE, "%s", name);
         }
     }
 }
 
-// Halfway to the next point, or past the end of an open path.
-void play_add_point(Playground *play) {
-    const ScenePath *path = (const ScenePath *)play_selection(play);
+// The new point lies halfway to the next one, or past the end of an open path.
+void editor_add_point(Editor *editor) {
+    const ScenePath *path = (const ScenePath *)editor_selection(editor);
+    ASSERT(path && path->section.kind == SECTION_PATH);
     Polyline line = path->points;
     if (line.count >= MAX_PATH_POINTS) {
-        play_notify(play, "A path takes at most %d points", MAX_PATH_POINTS);
+        notice_post(editor_notice(editor), "A path takes at most %d points", MAX_PATH_POINTS);
         return;
     }
-    uint32_t after =
-        play->selected_point == WHOLE_THING ? line.count - 1 : (uint32_t)play->selected_point;
+    uint32_t after = editor->selection.point == WHOLE_OBJECT ? line.count - 1
+                                                             : (uint32_t)editor->selection.point;
     Point *point = &line.points[after];
     bool extends = after + 1 == line.count && !path->closed;
     Point added = extends ? point_mix(point[-1], *point, 1.5)
@@ -159,7 +165,7 @@ void play_add_point(Playground *play) {
     }
     memmove(point + 2, point + 1, (line.count++ - after - 1) * sizeof *point);
     point[1] = added;
-    set_points(play, path, &line);
-    play->selected_point = (int)after + 1;
-    play->tool = TOOL_MOVE;
+    set_points(editor, path, &line);
+    editor->selection.point = (int)after + 1;
+    editor->tool = TOOL_MOVE;
 }

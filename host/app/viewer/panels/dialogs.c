@@ -1,30 +1,17 @@
-// The questions that the window asks before it goes on.
-#include "app/viewer/playground.h"
+// The questions that the window asks before it goes on, and the gallery of built-in scenes.
+#include "app/viewer/panels/panels.h"
 
+#include "base/embedded.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "mesh/image.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { WIDTH = 460 };
-
-void dialog_open(Playground *play, DialogKind kind) {
-    play->dialog.kind = kind;
-    play->dialog.age = 0;
-    *play->dialog.error = '\0';
-}
-
-void dialog_close(Playground *play) {
-    play->dialog.kind = DIALOG_NONE;
-    play->dialog.leaving = LEAVE_NOT;
-}
-
-void dialog_fail(Playground *play, const ShoalError *error) {
-    fprintf(stderr, "%s\n", error->message);
-    *play->dialog.error = '\0';
-    text_append(play->dialog.error, sizeof play->dialog.error, "%s", error->message);
-}
+// In points. A card is about this wide, and is stretched to fill its row.
+static const float WIDTH = 460, GALLERY_WIDTH = 900, CARD_WIDTH = 200, CARD_GAP = 6;
 
 static bool button(const char *label, UiLook look) {
     bool pressed = ui_button(label, ICON_NONE, look);
@@ -33,43 +20,129 @@ static bool button(const char *label, UiLook look) {
 }
 
 // At the right end of a row.
-static void show_cancel(Playground *play) {
+static void show_cancel(Dialog *dialog) {
     ui_same_line_at_right(62);
     if (ui_button("Cancel", ICON_NONE, UI_QUIET)) {
-        dialog_close(play);
+        dialog_close(dialog);
     }
 }
 
-static void ask_unsaved(Playground *play, bool confirms) {
-    ui_text(UI_FAINT, "%s has edits that are not saved.", os_file_name(play->session.source));
+// ---- The gallery ----
+
+// Returns an empty texture if the scene has no picture.
+static Texture load_picture(const char *name) {
+    Texture texture = {0};
+    for (const Embedded *file = embedded_gallery; file->name; file++) {
+        Asset asset = {"picture", name, {name, 0}, (char *)file->text, file->size};
+        Image image;
+        ShoalError unread;
+        if (strcmp(file->name, name) == 0 && image_decode(&image, &asset, IMAGE_RGBA8, &unread)) {
+            texture = texture_create((TexturePlan){GL_RGBA8, (int)image.width, (int)image.height,
+                                                   .levels = LEVELS_NEAREST});
+            texture_fill(&texture, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels);
+            free(image.pixels);
+        }
+    }
+    return texture;
+}
+
+// A scene's first comment says what it shows.
+static void fill_gallery(Gallery *gallery) {
+    for (const Embedded *file = embedded_scenes; file->name && gallery->count < MAX_GALLERY;
+         file++) {
+        GalleryScene *entry = &gallery->scenes[gallery->count++];
+        *entry = (GalleryScene){file->name, .picture = load_picture(file->name)};
+        for (const char *line = file->text; *line == ';'; line += *line == '\n') {
+            int length = (int)strcspn(line, "\n");
+            text_append(entry->about, sizeof entry->about, "%.*s", length - 1, line + 1);
+            line += length;
+        }
+        ShoalError unread;
+        Scene *scene = scene_parse(file->name, file->text, NULL, 0, &unread);
+        char count[32];
+        if (scene) {
+            text_append(entry->fish, sizeof entry->fish, "%s fish",
+                        format_count(scene_fish_count(scene), count));
+        }
+        scene_free(scene);
+    }
+}
+
+void gallery_destroy(Gallery *gallery) {
+    for (uint32_t i = 0; i < gallery->count; i++) {
+        texture_destroy(&gallery->scenes[i].picture);
+    }
+}
+
+static void ask_scene(Files *files, bool confirms) {
+    char *path = files->dialog.path;
+    ui_next_width(-128);
+    ui_text_field("##path", "Or type a scene's path, or drop its file on the window", path,
+                  PATH_SIZE);
+    ui_same_line();
+    if ((ui_button("Open", ICON_NONE, *path ? UI_NORMAL : UI_DISABLED) || confirms) && *path) {
+        files_leave(files, LEAVE_OPEN, path);
+    }
+    show_cancel(&files->dialog);
+}
+
+static void show_gallery(Files *files, Gallery *gallery) {
+    if (gallery->count == 0) {
+        fill_gallery(gallery);
+    }
+    float room = ui_width_left() + CARD_GAP;
+    uint32_t columns = (uint32_t)fmaxf(roundf(room / CARD_WIDTH), 1);
+    float width = floorf(room / (float)columns - CARD_GAP);
+    if (ui_card("New scene", "", 0, ICON_ADD, width)) {
+        files_leave(files, LEAVE_NEW, NULL);
+    }
+    ui_help("One school in open water, to build on (Ctrl+N)");
+    for (uint32_t i = 0; i < gallery->count; i++) {
+        GalleryScene *entry = &gallery->scenes[i];
+        if ((i + 1) % columns > 0) {
+            ui_same_line();
+        }
+        if (ui_card(entry->name, entry->fish, entry->picture.name, ICON_FISH, width)) {
+            files_leave(files, LEAVE_OPEN, entry->name);
+        }
+        ui_help(*entry->about ? entry->about + 1 : NULL);
+    }
+    ui_space(4);
+}
+
+// ---- The questions ----
+
+static void ask_unsaved(Files *files, bool confirms) {
+    ui_text(UI_FAINT, "%s has edits that are not saved.",
+            os_file_name(files->editor->session.source));
     ui_space(8);
     if (button("Save##dialog", UI_PRIMARY) || confirms) {
-        play_save(play, false);
+        files_save(files, false);
     }
     if (button("Don't save", UI_NORMAL)) {
-        play_leave_now(play);
+        files_leave_now(files);
     }
-    show_cancel(play);
+    show_cancel(&files->dialog);
 }
 
-static void ask_changed(Playground *play, bool confirms) {
+static void ask_changed(Files *files, bool confirms) {
     (void)confirms; // an Enter may be meant for the program that has just saved
     ui_text(UI_FAINT,
             "Another program has changed %s, and there are edits here that are not saved. "
             "A reload can be undone.",
-            os_file_name(play->session.source));
+            os_file_name(files->editor->session.source));
     ui_space(8);
     if (button("Keep my edits", UI_PRIMARY)) {
-        dialog_close(play);
+        dialog_close(&files->dialog);
     }
     if (button("Reload", UI_NORMAL)) {
-        dialog_close(play);
-        play_reload(play);
+        dialog_close(&files->dialog);
+        files_reload(files);
     }
 }
 
-static void ask_name(Playground *play, bool confirms) {
-    Dialog *dialog = &play->dialog;
+static void ask_name(Files *files, bool confirms) {
+    Dialog *dialog = &files->dialog;
     char folder[OS_PATH_SIZE];
     if (dialog->age == 2) {
         ui_focus_next();
@@ -88,98 +161,103 @@ static void ask_name(Playground *play, bool confirms) {
         if (!strchr(os_file_name(dialog->path), '.')) {
             text_append(dialog->path, sizeof dialog->path, ".ini");
         }
-        play_save_to(play, false);
+        files_save_to(files, false);
     }
-    show_cancel(play);
+    show_cancel(&files->dialog);
 }
 
-static void ask_replace(Playground *play, bool confirms) {
-    (void)confirms; // or a second Enter would replace it unseen
-    const char *path = play->dialog.path;
+static void ask_replace(Files *files, bool confirms) {
+    (void)confirms; // a second Enter must not replace the file before the user has read this
+    const char *path = files->dialog.path;
     ui_text(UI_FAINT,
-            path_is_same_file(path, play->session.source)
+            path_is_same_file(path, files->editor->session.source)
                 ? "%s holds changes from another program, which would be lost."
                 : "%s exists, and what it holds would be lost.",
             path);
     ui_space(8);
     if (button("Choose another name", UI_PRIMARY)) {
-        play_save(play, true);
+        files_save(files, true);
     }
     if (button("Replace", UI_NORMAL)) {
-        play_save_to(play, true);
+        files_save_to(files, true);
     }
-    show_cancel(play);
+    show_cancel(&files->dialog);
 }
 
-static void ask_mesh(Playground *play, bool confirms) {
+static void ask_mesh(Files *files, bool confirms) {
     (void)confirms;
     char body[2 * NAME_SIZE];
-    snprintf(body, sizeof body, "The body of %s", play_school(play)->section.name);
+    snprintf(body, sizeof body, "The body of %s", editor_species(files->editor)->section.name);
     const struct {
         const char *label, *detail;
         UiIcon icon;
     } uses[] = {[MESH_AS_SPECIES] = {"A fish", "a new species", ICON_FISH},
                 [MESH_AS_OBSTACLE] = {"An obstacle", "where it was dropped", ICON_ROCK},
                 [MESH_AS_BODY] = {body, "in place of its own", ICON_FISH}};
-    ui_text(UI_FAINT, "%s", os_file_name(play->dialog.path));
+    ui_text(UI_FAINT, "%s", os_file_name(files->dialog.path));
     ui_space(4);
-    for (MeshUse use = session_is_replay(&play->session); use < COUNT_OF(uses); use++) {
+    for (MeshUse use = session_is_replay(&files->editor->session); use < COUNT_OF(uses); use++) {
         if (ui_item(uses[use].label, uses[use].icon, uses[use].detail, false)) {
-            dialog_close(play);
-            play_add_mesh(play, play->dialog.path, use, play->dialog.place);
+            dialog_close(&files->dialog);
+            editor_add_mesh(files->editor, files->dialog.path, use, files->dialog.place);
         }
     }
     ui_space(4);
     ui_label(UI_FAINT, "%s", "");
-    show_cancel(play);
+    show_cancel(&files->dialog);
 }
 
-static void ask_recover(Playground *play, bool confirms) {
-    const Leftover *leftover = &play->leftover;
-    const char *name = os_file_name(leftover->source);
-    const struct tm *when = localtime(&(time_t){(time_t)(leftover->modified / 1000000000)});
+static void ask_recover(Files *files, bool confirms) {
+    const RecoveryOffer *offer = &files->offer;
+    const char *name = os_file_name(offer->source);
+    const struct tm *when = localtime(&(time_t){(time_t)(offer->modified / 1000000000)});
     char date[32] = "";
     if (when) {
         strftime(date, sizeof date, "%Y-%m-%d at %H:%M", when);
     }
     ui_text(UI_PLAIN, "Shoal ended before the edits to %s were saved.", name);
-    ui_text(UI_FAINT, "The last was made on %s. They are in %s", date, leftover->path);
-    if (leftover->is_outdated) {
+    ui_text(UI_FAINT, "The last was made on %s. They are in %s", date, offer->path);
+    if (offer->is_outdated) {
         ui_text(UI_WARNING, "%s has changed since, and the recovered scene lacks those changes.",
                 name);
     }
-    if (*play->dialog.error) {
-        ui_text(UI_ERROR, "%s", play->dialog.error);
+    if (*files->dialog.error) {
+        ui_text(UI_ERROR, "%s", files->dialog.error);
     }
     ui_space(8);
     if (button("Recover", UI_PRIMARY) || confirms) {
-        play_recover(play);
+        files_accept_offer(files);
     }
     if (button("Discard", UI_NORMAL)) {
-        play_discard_leftover(play);
+        files_discard_offer(files);
     }
     ui_same_line_at_right(72);
     if (ui_button("Not now", ICON_NONE, UI_QUIET)) {
-        dialog_close(play);
+        dialog_close(&files->dialog);
     }
 }
 
-void show_dialog(Playground *play, bool confirms) {
+void show_dialog(Files *files, Gallery *gallery, bool confirms) {
     static const struct {
         const char *title;
-        void (*show)(Playground *play, bool confirms);
-        float width;
-    } DIALOGS[] = {[DIALOG_GALLERY] = {"Scenes", show_gallery, 900},
-                   [DIALOG_UNSAVED] = {"Save your edits?", ask_unsaved, WIDTH},
-                   [DIALOG_CHANGED] = {"The file has changed", ask_changed, WIDTH},
-                   [DIALOG_SAVE_AS] = {"Save as", ask_name, WIDTH},
-                   [DIALOG_REPLACE] = {"Replace the file?", ask_replace, WIDTH},
-                   [DIALOG_MESH] = {"What is this mesh to be?", ask_mesh, WIDTH},
-                   [DIALOG_RECOVER] = {"Recover your edits?", ask_recover, WIDTH}};
-    DialogKind kind = play->dialog.kind;
-    if (DIALOGS[kind].show && ui_begin_dialog(DIALOGS[kind].title, DIALOGS[kind].width)) {
-        play->dialog.age++;
-        DIALOGS[kind].show(play, confirms && play->dialog.age > 1);
-        ui_end_dialog();
+        void (*show)(Files *files, bool confirms);
+    } DIALOGS[] = {[DIALOG_GALLERY] = {"Scenes", ask_scene},
+                   [DIALOG_UNSAVED] = {"Save your edits?", ask_unsaved},
+                   [DIALOG_CHANGED] = {"The file has changed", ask_changed},
+                   [DIALOG_SAVE_AS] = {"Save as", ask_name},
+                   [DIALOG_REPLACE] = {"Replace the file?", ask_replace},
+                   [DIALOG_MESH] = {"What is this mesh to be?", ask_mesh},
+                   [DIALOG_RECOVER] = {"Recover your edits?", ask_recover}};
+    DialogKind kind = files->dialog.kind;
+    if (kind == DIALOG_NONE || !ui_begin_dialog(kind == DIALOG_GALLERY ? GALLERY_WIDTH : WIDTH)) {
+        return;
     }
+    ui_title(DIALOGS[kind].title);
+    ui_space(2);
+    confirms &= files->dialog.age++ > 0; // the Enter that opened a dialog must not answer it
+    if (kind == DIALOG_GALLERY) {
+        show_gallery(files, gallery);
+    }
+    DIALOGS[kind].show(files, confirms);
+    ui_end_dialog();
 }

@@ -1,5 +1,5 @@
-// The box that tells of the fish that is inspected.
-#include "app/viewer/playground.h"
+// The box that describes the inspected fish.
+#include "app/viewer/panels/panels.h"
 
 #include "render/overlay/overlay.h"
 
@@ -48,9 +48,10 @@ static void show_pose(const Inspection *inspection) {
     ui_text(UI_PLAIN, "body turns %.0f°/s", (double)polar(inspection->body.spin).size);
 }
 
-static void show_inspection(const Playground *play, const Inspection *inspection) {
-    const Species *species = &play_world(play)->model.species[inspection->species];
-    ui_text(UI_WARNING, "%s %u", play_scene(play)->species[inspection->species].section.name,
+static void show_inspection(const Player *player, const Inspection *inspection) {
+    const Species *species = &handle_world(player->world)->model.species[inspection->species];
+    ui_text(UI_WARNING, "%s %u",
+            handle_scene(player->world)->species[inspection->species].section.name,
             inspection->motion.id);
     ui_text(UI_PLAIN, "%.2f m/s, %u neighbors", (double)polar(inspection->motion.velocity).size,
             inspection->neighbor_count);
@@ -65,7 +66,7 @@ static void show_inspection(const Playground *play, const Inspection *inspection
         ui_text(UI_PLAIN, "%s, %u catches",
                 states[1 + (inspection->behavior.clock > 0) - (inspection->behavior.clock < 0)],
                 inspection->behavior.catches);
-    } else if (model_uses(&play_world(play)->model, FEATURE_ALARM)) {
+    } else if (model_uses(&handle_world(player->world)->model, FEATURE_ALARM)) {
         ui_bar(inspection->behavior.alarm, UI_ERROR, "alarm");
     }
     ui_rule();
@@ -76,24 +77,27 @@ static void show_inspection(const Playground *play, const Inspection *inspection
     }
 }
 
-void show_fish_box(Playground *play) {
+void show_fish_box(Player *player) {
+    if (!player->is_inspecting) {
+        return;
+    }
     const Inspection *inspection =
-        renderer_inspection(handle_renderer(play->session.world), play->inspected);
-    UiRect below_tools = play->picture;
+        renderer_inspection(handle_renderer(player->world), player->inspected);
+    UiRect below_tools = player->picture;
     below_tools.y += BAR_HEIGHT;
     ui_begin_box("fish", below_tools, (UiPoint){1, 0}, true);
     if (inspection) {
-        show_inspection(play, inspection);
+        show_inspection(player, inspection);
     } else {
-        ui_text(UI_FAINT, "fish %u is not here", play->inspected);
+        ui_text(UI_FAINT, "fish %u is not here", player->inspected);
     }
-    bool follows = play->rig.shown.mode == CAMERA_CHASE;
+    bool follows = player->rig.shown.mode == CAMERA_CHASE;
     if (ui_switch("Follow", &follows)) {
-        play->rig = follows ? rig_following() : (CameraRig){0};
+        player->rig = follows ? rig_following() : (CameraRig){0};
     }
     ui_same_line();
     if (ui_button("Close", ICON_NONE, UI_NORMAL)) {
-        play_let_go(play);
+        player_stop_inspecting(player);
     }
     ui_end();
 }

@@ -1,32 +1,32 @@
-// The panel's rows, made from the key table.
-#include "app/viewer/playground.h"
+// A row of widgets for any key, made from the key table.
+#include "app/viewer/panels/panels.h"
 
 #include "base/text.h"
-#include "scene/keys.h"
+#include "scene/builder.h"
+#include "scene/save.h"
 #include "scene/timeline.h"
 
 #include <math.h>
 #include <string.h>
 
-static const double HEADROOM = 5;  // times its default, that a slider reaches
-static const double LOG_SPAN = 20; // times, each way, for a logarithmic one
+static const double HEADROOM = 5;  // a linear slider reaches this many times the default
+static const double LOG_SPAN = 20; // and a logarithmic one this many times each way
 static const double TANK_LENGTHS = 500;
 static const double MAX_DRAGGED_FISH = 2e6;
 static const double MAX_DRAGGED_NUMBER = 1000;
 
-// A key of a section of the session's scene.
 typedef struct {
-    Playground *play;
+    KeyRows *rows;
+    const Scene *scene;
     const Section *section;
     const Key *key;
     const void *field;
-    size_t offset;        // in the scene
-    const void *value;    // as of now, which for a timed key is not the field's
+    const void *value;    // at the present time, which differs from the field if the key is timed
     const UiRange *range; // NULL for the key's own
-} Row;
+} KeyRow;
 
-// How far from 0 an evenly divided slider reaches.
-static double reach_of(Row row, double default_value, double side) {
+// How far from 0 a linear slider reaches.
+static double reach_of(KeyRow row, double default_value, double side) {
     const Key *key = row.key;
     if (key->is_weight || key->most <= 1) {
         return HEADROOM;
@@ -38,15 +38,14 @@ static double reach_of(Row row, double default_value, double side) {
         return default_value > 0 ? HEADROOM * default_value : HEADROOM / 2;
     }
     // The tank's own slider must not move with the tank.
-    return row.section->kind == SECTION_WORLD
-               ? TANK_LENGTHS * scene_shortest_length(play_scene(row.play))
-               : side / 2;
+    return row.section->kind == SECTION_WORLD ? TANK_LENGTHS * scene_shortest_length(row.scene)
+                                              : side / 2;
 }
 
-// A key's whole range is what the model can bear. A slider covers the part that is of use.
-static UiRange range_of(Row row) {
+// A key's range is all that the model allows. A slider covers only the useful part of it.
+static UiRange range_of(KeyRow row) {
     const Key *key = row.key;
-    const double *size = play_scene(row.play)->world.size;
+    const double *size = row.scene->world.size;
     double side = fmax(size[0], fmax(size[1], size[2]));
     double default_value = key_default(row.section, key);
     UiRange range = {key->least, key->most, .logarithmic = true, .whole = key->type == KEY_INTEGER,
@@ -64,50 +63,48 @@ static UiRange range_of(Row row) {
     return range;
 }
 
-static void ask_for(Row row, const void *value, CommitKind kind) {
+static void set_value(KeyRow row, const void *value, CommitKind kind) {
     char text[VALUE_TEXT_SIZE];
-    value_format(row.key, value, play_scene(row.play), text, sizeof text);
-    play_set(row.play, row.section, row.key, text, kind);
+    value_format(row.key, value, row.scene, text, sizeof text);
+    editor_set(row.rows->editor, row.section, row.key, text, kind);
 }
 
-static bool has_draft(Row row) {
-    const Draft *draft = &row.play->draft;
-    return draft->key == row.key && strcmp(draft->section, row.section->name) == 0;
+static bool is_held(KeyRow row) {
+    return row.rows->held_key == row.key && strcmp(row.rows->held_section, row.section->name) == 0;
 }
 
-static void edit_numbers(Row row) {
-    Draft *draft = &row.play->draft;
+static void edit_numbers(KeyRow row) {
     bool whole = row.key->type == KEY_INTEGER;
     int count = whole ? 1 : (int)value_numbers(row.key);
     double numbers[3] = {0};
     for (int i = 0; i < count; i++) {
         numbers[i] = whole ? *(const uint32_t *)row.value : ((const double *)row.value)[i];
-        numbers[i] = has_draft(row) ? draft->numbers[i] : numbers[i];
+        numbers[i] = is_held(row) ? row.rows->held_numbers[i] : numbers[i];
     }
     UiRange range = row.range ? *row.range : range_of(row);
-    range.is_unset = !row.key->default_value && !has_draft(row) &&
+    range.is_unset = !row.key->default_value && !is_held(row) &&
                      point_length(point_of(numbers)) == 0 &&
-                     !scene_sets(play_scene(row.play), row.section, row.field);
+                     !scene_sets(row.scene, row.section, row.field);
     UiChange change = strcmp(row.key->unit, "sRGB") == 0
                           ? ui_color("##value", numbers, range.is_unset)
                           : ui_numbers("##value", numbers, count, range);
     if (change == UI_SAME) {
         return;
     }
-    draft->key = change == UI_DONE ? NULL : row.key;
-    memcpy(draft->section, row.section->name, NAME_SIZE);
-    memcpy(draft->numbers, numbers, sizeof numbers);
+    row.rows->held_key = change == UI_DONE ? NULL : row.key;
+    memcpy(row.rows->held_section, row.section->name, NAME_SIZE);
+    memcpy(row.rows->held_numbers, numbers, sizeof numbers);
     uint32_t integer = (uint32_t)fmin(fmax(round(numbers[0]), 0), UINT32_MAX);
     if (row.key->timed || change == UI_DONE) {
-        ask_for(row, whole ? (const void *)&integer : numbers,
-                change == UI_DONE ? COMMIT_FINAL : COMMIT_PREVIEW);
+        set_value(row, whole ? (const void *)&integer : numbers,
+                  change == UI_DONE ? COMMIT_FINAL : COMMIT_PREVIEW);
     }
 }
 
-// A path is shown and typed from the working folder, and written from the scene's.
-static void edit_text(Row row) {
+// A path is shown and typed relative to the working folder, and saved relative to the scene's.
+static void edit_text(KeyRow row) {
     char text[VALUE_TEXT_SIZE];
-    value_format(row.key, row.value, play_scene(row.play), text, sizeof text);
+    value_format(row.key, row.value, row.scene, text, sizeof text);
     bool is_path = row.key->type == KEY_PATH;
     if (!ui_text_field("##value", is_path ? "a file's path" : "x y z | x y z", text,
                        is_path ? PATH_SIZE : sizeof text)) {
@@ -118,14 +115,14 @@ static void edit_text(Row row) {
     if (is_path) {
         typed += *typed == '"';
         typed[strcspn(typed, "\"")] = '\0';
-        document_quote_path(typed, row.play->session.source, quoted);
+        document_quote_path(typed, row.rows->editor->session.source, quoted);
     }
     const char *value = is_path ? quoted : typed;
-    play_set(row.play, row.section, row.key, *typed ? value : NULL, COMMIT_FINAL);
+    editor_set(row.rows->editor, row.section, row.key, *typed ? value : NULL, COMMIT_FINAL);
 }
 
-static void edit_names(Row row) {
-    const Scene *scene = play_scene(row.play);
+static void edit_names(KeyRow row) {
+    const Scene *scene = row.scene;
     SpeciesSet set = *(const SpeciesSet *)row.value;
     char text[256];
     value_format(row.key, &set, scene, text, sizeof text);
@@ -148,20 +145,20 @@ static void edit_names(Row row) {
     }
     ui_end_list();
     if (chosen != set) {
-        ask_for(row, &chosen, COMMIT_FINAL);
+        set_value(row, &chosen, COMMIT_FINAL);
     }
 }
 
-static void edit_value(Row row) {
+static void edit_value(KeyRow row) {
     if (row.key->type == KEY_SWITCH) {
         bool on = *(const bool *)row.value;
         if (ui_switch("##value", &on)) {
-            ask_for(row, &on, COMMIT_FINAL);
+            set_value(row, &on, COMMIT_FINAL);
         }
     } else if (row.key->type == KEY_CHOICE) {
         uint32_t choice = *(const uint32_t *)row.value;
         if (ui_choice("##value", row.key->choices, &choice)) {
-            ask_for(row, &choice, COMMIT_FINAL);
+            set_value(row, &choice, COMMIT_FINAL);
         }
     } else if (row.key->type == KEY_NAMES) {
         edit_names(row);
@@ -172,44 +169,45 @@ static void edit_value(Row row) {
     }
 }
 
-// Off is a weight of 0. On is what it was before, or else its default, or else 1.
-static void switch_rule(Row row, bool on) {
+// Off is a weight of 0. On restores the earlier weight, or else the default, or else 1.
+static void switch_rule(KeyRow row, bool on) {
+    size_t offset = (size_t)((const char *)row.field - (const char *)row.scene);
     size_t slot = 0;
-    while (slot + 1 < MAX_SWITCHED_OFF && row.play->switched_off[slot].field &&
-           row.play->switched_off[slot].field != row.offset) {
+    while (slot + 1 < MAX_SWITCHED_OFF && row.rows->switched_off[slot].offset &&
+           row.rows->switched_off[slot].offset != offset) {
         slot++;
     }
-    bool known = row.play->switched_off[slot].field == row.offset;
-    double weight = known ? row.play->switched_off[slot].weight : key_default(row.section, row.key);
+    bool known = row.rows->switched_off[slot].offset == offset;
+    double weight = known ? row.rows->switched_off[slot].weight : key_default(row.section, row.key);
     if (!on) {
-        row.play->switched_off[slot].field = row.offset;
-        row.play->switched_off[slot].weight = *(const double *)row.value;
+        row.rows->switched_off[slot].offset = offset;
+        row.rows->switched_off[slot].weight = *(const double *)row.value;
     }
     weight = weight > 0 ? weight : 1;
-    ask_for(row, on ? &weight : &(double){0}, COMMIT_FINAL);
+    set_value(row, on ? &weight : &(double){0}, COMMIT_FINAL);
 }
 
-static void show_key_button(Row row, UiKeyState state) {
+static void show_key_button(KeyRow row, UiKeyState state) {
     static const char *const HELPS[] = {
         [UI_UNTIMED] = "Key this value now. After that, each change keys its own time.",
         [UI_TIMED] = "Key this value at the present time",
         [UI_KEYED] = "Remove the key at the present time"};
     if (ui_key_button(state)) {
-        play_toggle_key(row.play, row.section, row.key);
+        editor_toggle_keyframe(row.rows->editor, row.section, row.key);
     }
     ui_help(HELPS[state]);
 }
 
-void show_key(Playground *play, const Section *section, const void *field, const char *label,
+void show_key(KeyRows *rows, const Section *section, const void *field, const char *label,
               const UiRange *range) {
-    const Scene *scene = play_scene(play);
+    Editor *editor = rows->editor;
+    const Scene *scene = editor_scene(editor);
     const Key *key = section_key(section, field);
-    Row row = {play,  section, key, field, (size_t)((const char *)field - (const char *)scene),
-               field, range};
-    UiKeyState state = play_key_state(play, section, key);
+    KeyRow row = {rows, scene, section, key, field, field, range};
+    UiKeyState state = editor_key_state(editor, section, key);
     Keyframe now;
     if (scene_values(scene, field).count > 0) {
-        track_seek(scene_values(scene, field), play_key_time(play, section, key), &now.value);
+        track_seek(scene_values(scene, field), editor_key_time(editor, section, key), &now.value);
         row.value = &now.value;
     }
     char help[640] = "";
@@ -227,7 +225,7 @@ void show_key(Playground *play, const Section *section, const void *field, const
     edit_value(row);
     ui_help(help);
     if (resets || ui_was_right_clicked()) {
-        play_set(play, section, key, NULL, COMMIT_FINAL);
+        editor_set(editor, section, key, NULL, COMMIT_FINAL);
     }
     if (key->timed) {
         show_key_button(row, state);
@@ -250,9 +248,30 @@ static bool applies_to_replay(const Section *section, const Key *key) {
     }
 }
 
-bool key_applies(const Playground *play, const Section *section, const Key *key) {
+bool key_applies(const Session *session, const Section *section, const Key *key) {
     if (section->kind == SECTION_OBSTACLE) {
         return key->type == KEY_PATH || shape_takes(((const SceneObstacle *)section)->shape, key);
     }
-    return !session_is_replay(&play->session) || applies_to_replay(section, key);
+    return !session_is_replay(session) || applies_to_replay(section, key);
+}
+
+const char *section_title(const Section *section) {
+    static const char *const TITLES[SECTION_KINDS] = {[SECTION_WORLD] = "World",
+                                                      [SECTION_CAMERA] = "Camera",
+                                                      [SECTION_WATER] = "Water",
+                                                      [SECTION_SUN] = "Sun",
+                                                      [SECTION_RENDER] = "Render"};
+    return TITLES[section->kind] ? TITLES[section->kind] : section->name;
+}
+
+const char *format_count(uint64_t count, char text[32]) {
+    char *at = text + 31;
+    *at = '\0';
+    for (int digits = 0; digits == 0 || count > 0; digits++, count /= 10) {
+        if (digits > 0 && digits % 3 == 0) {
+            *--at = ',';
+        }
+        *--at = (char)('0' + count % 10);
+    }
+    return at;
 }

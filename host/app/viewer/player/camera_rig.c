@@ -11,7 +11,7 @@ static const double MAX_ELEVATION = 88.9;
 static const double RADII_A_SECOND = 0.8;  // of the school, in free flight
 static const double LONGEST_FLIGHT = 0.25; // s a frame
 
-static double within(double value, double most) {
+static double clamp_size(double value, double most) {
     return fmin(fmax(value, -most), most);
 }
 
@@ -19,14 +19,14 @@ static bool flies(const CameraRig *rig) {
     return rig->has_mode && rig->mode == CAMERA_FREE;
 }
 
-// Takes off from where the camera is.
-static void take_off(CameraRig *rig, View view) {
+// Starts free flight from where the camera is.
+static void start_flying(CameraRig *rig, View view) {
     *rig = (CameraRig){
         .has_mode = true,
         .mode = CAMERA_FREE,
 
         .azimuth = atan2(-(double)view.forward.x, -(double)view.forward.z) / RADIANS_PER_DEGREE,
-        .elevation = asin(within(-(double)view.forward.y, 1)) / RADIANS_PER_DEGREE,
+        .elevation = asin(clamp_size(-(double)view.forward.y, 1)) / RADIANS_PER_DEGREE,
         .position = {{(double)view.place.x, (double)view.place.y, (double)view.place.z}},
         .shown = rig->shown,
         .speed = RADII_A_SECOND * (double)view.radius,
@@ -76,28 +76,28 @@ static void orbit_held(CameraRig *rig, const Input *input) {
     pivot = point_add(pivot, point_scale(up, reach * (double)input->pan[1]));
     rig->azimuth -= (double)input->orbit[0] * DEGREES_PER_DRAG;
     rig->elevation =
-        within(rig->elevation + (double)input->orbit[1] * DEGREES_PER_DRAG, MAX_ELEVATION);
+        clamp_size(rig->elevation + (double)input->orbit[1] * DEGREES_PER_DRAG, MAX_ELEVATION);
     rig->range = fmin(fmax(rig->range * pow(ZOOM_PER_NOTCH, -(double)input->scroll), 1e-3), 1e6);
     rig->position = point_add(pivot, point_scale(back_of(rig), rig->range));
 }
 
-// A side view has no perspective, which a free camera would bring.
+// A side view is left alone, because a free camera would give it perspective.
 void rig_hold(CameraRig *rig, const View *view, Point point) {
     if (view->is_flat || rig->range > 0) {
         return;
     }
-    take_off(rig, *view);
+    start_flying(rig, *view);
     rig->range = fmax(point_dot(point_sub(rig->position, point), back_of(rig)), (double)view->near);
 }
 
 void rig_frame(CameraRig *rig, const View *view, Point center, double radius) {
-    take_off(rig, *view);
+    start_flying(rig, *view);
     rig->range = FRAMING_ROOM * radius / slope_of(rig);
     rig->position = point_add(center, point_scale(back_of(rig), rig->range));
 }
 
 void rig_steer(CameraRig *rig, const Input *input, const View *view) {
-    if (input_has(input, PRESS_CAMERA)) {
+    if (input_has(input, ACTION_CAMERA)) {
         next_camera(rig);
     }
     // A camera on a path cannot be turned, so a drag takes it off its path.
@@ -105,7 +105,7 @@ void rig_steer(CameraRig *rig, const Input *input, const View *view) {
     bool leaves = input->fly[0] || input->fly[1] || input->fly[2] ||
                   (dragged && (rig->shown.mode == CAMERA_PATH || rig->shown.mode == CAMERA_FILE));
     if (view && leaves && !flies(rig)) {
-        take_off(rig, *view);
+        start_flying(rig, *view);
     }
     rig->range = leaves ? 0 : rig->range;
     if (rig->range > 0) {
@@ -117,7 +117,7 @@ void rig_steer(CameraRig *rig, const Input *input, const View *view) {
     rig->elevation += (double)input->orbit[1] * DEGREES_PER_DRAG;
     rig->pan[0] -= (float)(2 * slope) * input->pan[0];
     rig->pan[1] += (float)(2 * slope) * input->pan[1];
-    rig->zoom_notches = within(rig->zoom_notches + (double)input->scroll, MAX_NOTCHES);
+    rig->zoom_notches = clamp_size(rig->zoom_notches + (double)input->scroll, MAX_NOTCHES);
     if (flies(rig)) {
         fly(rig, input);
     }
@@ -142,7 +142,7 @@ void rig_adjust(CameraRig *rig, Scene *shown) {
     }
     if (fabs(camera->elevation + rig->elevation) > MAX_ELEVATION) {
         rig->elevation =
-            within(camera->elevation + rig->elevation, MAX_ELEVATION) - camera->elevation;
+            clamp_size(camera->elevation + rig->elevation, MAX_ELEVATION) - camera->elevation;
     }
     camera->azimuth += rig->azimuth;
     camera->elevation += rig->elevation;

@@ -1,11 +1,12 @@
-// What the user has done to the scene's camera.
+// The user's changes to the scene's camera: orbiting, panning, zooming and flying. They affect the
+// picture, and never the scene.
 #ifndef SHOAL_APP_VIEWER_CAMERA_RIG_H
 #define SHOAL_APP_VIEWER_CAMERA_RIG_H
 
 #include "app/viewer/player/window.h"
 #include "render/renderer.h"
 
-// A zeroed one leaves the scene as it is.
+// A zeroed rig shows the scene's own camera.
 typedef struct {
     bool has_mode;
     CameraMode mode;
@@ -15,24 +16,24 @@ typedef struct {
     float pan[2];
     Point position;    // in free flight
     double speed;      // m/s
-    double range;      // if not 0, free flight is held, and orbits the point this far ahead
-    SceneCamera shown; // in the last frame
+    double range;      // if not 0, a free camera stays put and orbits the point this far ahead
+    SceneCamera shown; // the camera of the last frame, with these changes
 } CameraRig;
 
 // `view` is where the camera was in a recent frame, or NULL if that is not known yet.
 void rig_steer(CameraRig *rig, const Input *input, const View *view);
 
-// Stops following the fish, so that what is being placed keeps still in the picture. From then on
-// it orbits at the depth of `point`.
+// Stops following the fish, so that an object that is being placed keeps still in the picture. The
+// camera then orbits at the depth of `point`.
 void rig_hold(CameraRig *rig, const View *view, Point point);
 
-// The same, and brings a ball into the middle of the picture.
+// Stops following the fish, and brings a sphere into the middle of the picture.
 void rig_frame(CameraRig *rig, const View *view, Point center, double radius);
 
 // Changes the camera of the scene as it is about to be drawn.
 void rig_adjust(CameraRig *rig, Scene *shown);
 
-// From far enough off to see the fish's neighbors.
+// A chase camera that is far enough off to show the fish's neighbors.
 CameraRig rig_following(void);
 
 bool rig_has_steered(const CameraRig *rig);

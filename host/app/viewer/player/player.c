@@ -1,47 +1,144 @@
-// Drawing the scene: as finely as the frame rate allows, and not at all while nothing changes.
-#include "app/viewer/playground.h"
+#include "app/viewer/player/player.h"
 
+#include "app/viewer/player/progress.h"
 #include "base/hash.h"
+#include "render/quality.h"
+#include "sim/model/exact.h"
+#include "sim/model/tank.h"
 
 #include <string.h>
 
-static const double DISPLAY_RATE = 60; // frames a second, at which tails must not strobe
-static const double REST = 0.3;        // s without a change, after which it is drawn in full
+// Frames a second that the governor holds, with a graphics card and without one.
+static const double HARDWARE_RATE = 60, SOFTWARE_RATE = 30;
+static const double DISPLAY_RATE = 60; // frames a second at which tails must not strobe
 
-static void adjust_scene(void *user, Scene *shown) {
-    Playground *play = user;
-    rig_adjust(&play->rig, shown);
-    shown->render.forces |= play->is_inspecting;
+// In seconds.
+static const double IDLE_WAIT = 0.008; // for input, since no display paces a still picture
+static const double SETTLING = 0.3;    // without a change, until a paused picture gets full size
+static const double RATES_INTERVAL = 0.5;
+static const double WARNING_SECONDS = 15;
+static const double LONGEST_NOTICE_FRAME = 0.2; // so that a stall does not use up a notice
+
+static const float LURE_WEIGHT = 3;
+static const float SCARE_RADII = 0.7F; // of the school
+
+Player player_create(Window *window) {
+    const GlDevice *device = window_device(window);
+    double rate = device->kind == DEVICE_SOFTWARE ? SOFTWARE_RATE : HARDWARE_RATE;
+    return (Player){window, .speed = 1, .governor = governor_create(quality_for(device), rate)};
 }
 
-// A quality that the scene names is kept, and so is the size of what is captured.
-static bool adapts(const Playground *play) {
-    return play_scene(play)->render.quality == QUALITY_AUTO && !play->video.format &&
-           !play->wants_video && !play->wants_screenshot;
+void player_destroy(Player *player) {
+    progress_box_end(); // it borrows the canvas
+    sink_discard(&player->capture.video);
+    canvas_destroy(&player->canvas);
 }
 
-void picture_govern(Playground *play, double seconds) {
-    if (!adapts(play) || play->monitor.waits || play->is_still) {
-        governor_skip(&play->governor);
-    } else if (governor_update(&play->governor, seconds)) {
-        Quality quality = governor_detail(&play->governor).quality;
-        ShoalError error;
-        if (quality != play->session.quality &&
-            !session_set_quality(&play->session, quality, &error)) {
-            play_check(play, false, &error);
-        }
-        play_take_over(play);
+void player_set_world(Player *player, ShoalWorld *world) {
+    player->rig = (CameraRig){0};
+    player->rates = (Rates){0};
+    player->is_inspecting = player->has_view = false;
+    player->generation = 0;
+    player_sync(player, world);
+}
+
+void player_sync(Player *player, ShoalWorld *world) {
+    ASSERT(handle_renderer(world));
+    player->world = world;
+    if (player->generation == handle_generation(world)) {
+        return;
+    }
+    player->generation = handle_generation(world);
+    player->is_current = false;
+    player->drawn_signature = 0;
+    player->pacer = (Pacer){0};
+    player->rates.crowded_before = handle_world(world)->totals.crowded;
+    governor_skip(&player->governor);
+    if (player->is_inspecting) {
+        player_inspect(player, player->inspected);
     }
 }
 
-// Of all that a paused picture depends on, but for its size.
-static uint64_t signature_of(const Playground *play) {
-    const CameraRig *rig = &play->rig;
-    const double parts[] = {handle_generation(play->session.world),
-                            play_world(play)->step,
-                            play->session.is_exact,
-                            play->is_inspecting,
-                            play->inspected,
+// ---- Input and time ----
+
+Input player_poll(Player *player) {
+    return window_poll(player->window, player->is_still ? IDLE_WAIT : 0);
+}
+
+void player_begin_frame(Player *player, const Input *input) {
+    ASSERT(input->width > 0 && input->height > 0);
+    player->frame_start = os_seconds();
+    player->has_drawn = false;
+    if (!handle_world(player->world)->was_refused ||
+        handle_scene(player->world)->world.crowds != CROWDS_EXACT) {
+        *player->refusal = '\0';
+    }
+    ui_begin_frame(input->scale, input->density);
+    player_lay_out(player, input, 0, 0, 0);
+}
+
+// The picture has whole pixels, and at least one.
+void player_lay_out(Player *player, const Input *input, float left, float top, float bottom) {
+    float density = input->density;
+    int x = (int)fminf(left * density, (float)input->width - 1);
+    int y = (int)fminf(bottom * density, (float)input->height - 1);
+    int height = (int)fmaxf((float)(input->height - y) - floorf(top * density), 1);
+    player->viewport = (PixelRect){x, y, input->width - x, height};
+    player->screen = (UiRect){0, 0, (float)input->width / density, (float)input->height / density};
+    player->picture = (UiRect){(float)x / density, (float)(input->height - y - height) / density,
+                               (float)(input->width - x) / density, (float)height / density};
+}
+
+void player_steer(Player *player, const Input *input) {
+    rig_steer(&player->rig, input, player->has_view ? &player->view : NULL);
+}
+
+uint32_t player_due_steps(Player *player, double seconds) {
+    const SceneWorld *world = &handle_scene(player->world)->world;
+    // A video gets every frame, however long each takes.
+    if (capture_is_recording(&player->capture)) {
+        player->pacer.last_steps = UINT16_MAX;
+        seconds = 1 / world->frame_rate;
+    }
+    player->paused |= player->single_step;
+    player->pacer.time_step = world->time_step / player->speed;
+    uint32_t steps = player->paused ? player->single_step : pacer_advance(&player->pacer, seconds);
+    player->single_step = false;
+    player->rates.steps += steps;
+    return steps;
+}
+
+bool player_pause_if_refused(Player *player, const ShoalError *error) {
+    if (!handle_was_refused(player->world)) {
+        return false;
+    }
+    fprintf(stderr, "shoal: %s\n", error->message);
+    snprintf(player->refusal, sizeof player->refusal, "Paused: %.480s.", error->message);
+    player->paused = true;
+    return true;
+}
+
+// ---- Drawing ----
+
+static void adjust_scene(void *user, Scene *shown) {
+    Player *player = user;
+    rig_adjust(&player->rig, shown);
+    shown->render.forces |= player->is_inspecting;
+}
+
+// The governor leaves alone a quality that the scene names, and a picture that is being captured.
+static bool is_governed(const Player *player) {
+    const Capture *capture = &player->capture;
+    return handle_scene(player->world)->render.quality == QUALITY_AUTO &&
+           !capture_is_recording(capture) && !capture->toggles_video && !capture->wants_screenshot;
+}
+
+// A hash of all that a paused picture depends on, except for its size and its renderer.
+static uint64_t signature_of(const Player *player, uint64_t revision) {
+    const CameraRig *rig = &player->rig;
+    const double parts[] = {shoal_step_number(player->world),
+                            player->is_inspecting,
+                            player->inspected,
                             rig->has_mode,
                             rig->mode,
                             rig->azimuth,
@@ -53,71 +150,204 @@ static uint64_t signature_of(const Playground *play) {
                             rig->position.at[1],
                             rig->position.at[2],
                             rig->shown.zoom > 0};
-    const char *text = session_document(&play->session)->text;
     unsigned char bytes[sizeof parts];
     memcpy(bytes, parts, sizeof parts);
-    return hash_bytes(hash_bytes(HASH_START, bytes, sizeof bytes), text, strlen(text));
+    return hash_bytes(HASH_START ^ revision, bytes, sizeof bytes);
 }
 
-static bool create_canvas(Playground *play, Canvas *canvas, int width, int height,
+static bool create_canvas(Player *player, Canvas *canvas, int width, int height,
                           ShoalError *error) {
-    return canvas_create(canvas, play->session.options.gpu.device,
+    return canvas_create(canvas, window_device(player->window),
                          (CanvasPlan){width, height, .color_format = GL_RGBA8}, error);
 }
 
-// A crowd that is too dense to step can take minutes to draw, which would hold up the question.
-static bool keep_picture(Playground *play, int width, int height, ShoalError *error) {
-    play->is_still = true;
-    play->drawn_signature = 0;
-    if (play->canvas.width > 0) {
+// A crowd that is too dense to step can take minutes to draw, so the last picture stays.
+static bool keep_canvas(Player *player, ShoalError *error) {
+    player->is_still = true;
+    player->drawn_signature = 0;
+    if (player->canvas.width > 0) {
         return true;
     }
-    bool ok = create_canvas(play, &play->canvas, width, height, error);
+    bool ok = create_canvas(player, &player->canvas, player->viewport.width,
+                            player->viewport.height, error);
     if (ok) {
-        canvas_bind(&play->canvas);
+        canvas_bind(&player->canvas);
         glClearBufferfv(GL_COLOR, 0, EMPTY_WATER);
     }
     return ok;
 }
 
-static bool draw(Playground *play, int width, int height, ShoalError *error) {
-    Frame frame = {.lag = play->paused ? 0 : play->pacer.lead,
-                   .pan = {play->rig.pan[0], play->rig.pan[1]},
+static bool render(Player *player, int width, int height, ShoalError *error) {
+    Renderer *renderer = handle_renderer(player->world);
+    Frame frame = {.lag = player->paused ? 0 : player->pacer.lead,
+                   .pan = {player->rig.pan[0], player->rig.pan[1]},
                    .rate = DISPLAY_RATE,
                    .adjust = adjust_scene,
-                   .user = play};
-    if (play->canvas.width == width && play->canvas.height == height) {
-        return renderer_draw(handle_renderer(play->session.world), &play->canvas, frame, error);
+                   .user = player};
+    if (player->canvas.width == width && player->canvas.height == height) {
+        return renderer_draw(renderer, &player->canvas, frame, error);
     }
-    // The old picture stays until the new one is drawn, since a wait for the driver shows it.
+    // The old canvas stays until the new one is drawn, since the progress box may show it.
     Canvas resized;
-    bool ok = create_canvas(play, &resized, width, height, error) &&
-              renderer_draw(handle_renderer(play->session.world), &resized, frame, error);
-    canvas_destroy(&play->canvas);
-    play->canvas = resized;
+    bool ok = create_canvas(player, &resized, width, height, error) &&
+              renderer_draw(renderer, &resized, frame, error);
+    canvas_destroy(&player->canvas);
+    player->canvas = resized;
     return ok;
 }
 
-bool picture_update(Playground *play, int width, int height, ShoalError *error) {
-    if (*play->refusal) {
-        return keep_picture(play, width, height, error);
-    }
-    uint64_t signature = play->paused && !play->monitor.wants_profile ? signature_of(play) : 0;
-    play->is_still = signature != 0 && signature == play->drawn_signature;
-    play->drawn_signature = signature;
-    play->changed_at = play->is_still ? play->changed_at : os_seconds();
-    if (adapts(play) && os_seconds() - play->changed_at < REST) {
-        double share = governor_detail(&play->governor).resolution;
-        width = (int)ceil(share * width);
-        height = (int)ceil(share * height);
-    }
-    play->is_still &= play->canvas.width == width && play->canvas.height == height;
-    play->monitor.frames++;
-    if (!play->is_still && !draw(play, width, height, error)) {
+static bool update_canvas(Player *player, uint64_t revision, ShoalError *error) {
+    bool is_profiled = window_device(player->window)->profile != NULL;
+    uint64_t signature = player->paused && !is_profiled ? signature_of(player, revision) : 0;
+    player->is_still = signature != 0 && signature == player->drawn_signature;
+    player->drawn_signature = signature;
+    player->changed_at = player->is_still ? player->changed_at : os_seconds();
+    bool is_reduced = is_governed(player) && os_seconds() - player->changed_at < SETTLING;
+    double share = is_reduced ? governor_detail(&player->governor).resolution : 1;
+    int width = (int)ceil(share * player->viewport.width);
+    int height = (int)ceil(share * player->viewport.height);
+    player->is_still &= player->canvas.width == width && player->canvas.height == height;
+    player->rates.frames++;
+    if (!player->is_still && !render(player, width, height, error)) {
         return false;
     }
-    const View *view = renderer_poll_view(handle_renderer(play->session.world));
-    play->view = view ? *view : play->view;
-    play->has_view |= view != NULL;
+    const View *view = renderer_poll_view(handle_renderer(player->world));
+    player->view = view ? *view : player->view;
+    player->has_view |= view != NULL;
     return true;
+}
+
+bool player_draw(Player *player, uint64_t revision, ShoalError *error) {
+    ASSERT(player->generation == handle_generation(player->world));
+    player->has_drawn = player->is_current = true;
+    if (!(*player->refusal ? keep_canvas(player, error) : update_canvas(player, revision, error))) {
+        // An overlay that reads the fish may be the first to learn of a refused step.
+        return player_pause_if_refused(player, error);
+    }
+    capture_update(&player->capture, &player->canvas, window_device(player->window),
+                   handle_scene(player->world)->world.frame_rate, &player->notice);
+    return true;
+}
+
+// ---- The end of a frame ----
+
+// Reports what the driver and the steps have run into, without waiting for the GPU.
+static void report_problems(Player *player) {
+    GlDevice *device = window_device(player->window);
+    ShoalError error;
+    if (!gl_device_check(device, &error) ||
+        (!handle_poll(player->world, &error) && !player_pause_if_refused(player, &error))) {
+        notice_fail(&player->notice, &error);
+        player->paused = true;
+    }
+    if (*device->latest_warning && !player->notice.is_error) {
+        notice_post(&player->notice, "%s", device->latest_warning);
+        player->notice.seconds = WARNING_SECONDS;
+        *device->latest_warning = '\0';
+    }
+}
+
+static void renew_rates(Rates *rates, uint64_t crowded) {
+    rates->is_crowded = crowded > rates->crowded_before;
+    rates->crowded_before = crowded;
+    if (rates->is_crowded && !rates->was_ever_crowded) {
+        fputs("shoal: " SAMPLED_CROWD "\n", stderr);
+        rates->was_ever_crowded = true;
+    }
+    rates->frame_rate = rates->frames / rates->seconds;
+    rates->step_rate = rates->steps / rates->seconds;
+    rates->seconds = 0;
+    rates->frames = rates->steps = 0;
+}
+
+static void govern(Player *player, double seconds) {
+    Quality before = governor_detail(&player->governor).quality;
+    if (!is_governed(player) || !player->has_drawn || player->is_still) {
+        governor_skip(&player->governor);
+    } else if (governor_update(&player->governor, seconds)) {
+        Quality quality = governor_detail(&player->governor).quality;
+        ShoalError error;
+        if (quality != before && !handle_set_quality(player->world, quality, &error)) {
+            notice_fail(&player->notice, &error);
+        }
+        player_sync(player, player->world);
+    }
+}
+
+void player_end_frame(Player *player, double seconds) {
+    Rates *rates = &player->rates;
+    rates->seconds += seconds;
+    rates->is_new = rates->seconds >= RATES_INTERVAL;
+    if (rates->is_new) {
+        report_problems(player);
+        renew_rates(rates, handle_world(player->world)->totals.crowded);
+    }
+    player->notice.seconds -= fmin(seconds, LONGEST_NOTICE_FRAME);
+
+    PixelRect viewport = player->viewport;
+    canvas_show(&player->canvas, viewport.x, viewport.y, viewport.width, viewport.height);
+    // Dear ImGui restores the program that it finds, which an edit may have deleted.
+    glUseProgram(0);
+    ui_end_frame();
+    window_present(player->window);
+    progress_box_note_frame(&player->canvas, viewport.x, viewport.y, viewport.width,
+                            viewport.height);
+    handle_allow_tuning(player->world); // only now, so that tuning never delays a first frame
+    if (player->has_drawn) {
+        player->frame_seconds = os_seconds() - player->frame_start;
+    }
+    govern(player, seconds);
+}
+
+bool player_finish(Player *player, ShoalError *error) {
+    return (shoal_finish(player->world, error) || player_pause_if_refused(player, error)) &&
+           (!capture_is_recording(&player->capture) || sink_commit(&player->capture.video, error));
+}
+
+// ---- Pointing at the world ----
+
+void player_inspect(Player *player, uint32_t id) {
+    player->is_inspecting = world_species_of(handle_world(player->world), id) >= 0;
+    player->inspected = id;
+    if (player->is_inspecting) {
+        renderer_select(handle_renderer(player->world), id);
+    }
+}
+
+void player_stop_inspecting(Player *player) {
+    if (player->is_inspecting && player->rig.mode == CAMERA_CHASE) {
+        player->rig = (CameraRig){0};
+    }
+    player->is_inspecting = false;
+}
+
+Projection player_projection(const Player *player) {
+    ASSERT(player->has_view);
+    return projection_of(&player->view, player->picture);
+}
+
+Point player_focus(const Player *player) {
+    Projection projection = player_projection(player);
+    double depth = player->rig.range > 0 ? player->rig.range : (double)player->view.focus_distance;
+    return point_along(projection.eye, projection.forward, depth);
+}
+
+void player_point(Player *player, PointerEffect effect, UiPoint place) {
+    World *world = handle_world(player->world);
+    Attractor attractor = {.species_low = UINT32_MAX, .species_high = UINT32_MAX};
+    const View *view = &player->view;
+    if (effect != POINTER_IDLE && player->has_view) {
+        Projection projection = player_projection(player);
+        double depth = (double)fmaxf(dot3(view->focus, view->forward), view->radius);
+        Point at = point_along(projection.eye, projection.forward, depth);
+        ray_meets_plane(ray_through(&projection, place), at, projection.forward, &at);
+        attractor.center = tank_position(world->model.species[0].tank, at.at);
+        attractor.kind = effect == POINTER_SCARES ? ATTRACTOR_SCARE : ATTRACTOR_GOAL;
+        attractor.weight = effect == POINTER_SCARES ? 1 : LURE_WEIGHT;
+        attractor.radius = SCARE_RADII * view->radius;
+    }
+    ShoalError error;
+    if (!world_point(world, attractor, &error)) {
+        notice_fail(&player->notice, &error);
+    }
 }

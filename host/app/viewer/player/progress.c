@@ -1,15 +1,18 @@
 #include "app/viewer/player/progress.h"
 
-#include "app/viewer/playground.h"
+#include "app/viewer/ui/ui.h"
 #include "base/activity.h"
+#include "base/os/os.h"
 #include "gl/state.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-static const double PATIENCE = 0.3; // s of work that show no box over a running scene
+static const double PATIENCE = 0.3; // s of work before the box covers a running scene
 static const double INTERVAL = 0.1; // s of work between two frames of the box
-static const double NAP = 0.001;    // s between two questions to a driver that is compiling
+static const double NAP = 0.001;    // s between two polls of a driver that is compiling
 
+// An activity listener takes no argument of the caller's, and a process has one window.
 static struct {
     Window *window;
     char title[256];
@@ -17,12 +20,12 @@ static struct {
     int x, top, width, height;
     double started; // by os_seconds; 0 if there has been no report since the last frame
     double next_frame;
-} waiting;
+} box;
 
 static void show(Activity activity) {
     int width = 0;
     int height = 0;
-    window_size(waiting.window, &width, &height);
+    window_size(box.window, &width, &height);
     if (width == 0 || height == 0) {
         return;
     }
@@ -32,43 +35,42 @@ static void show(Activity activity) {
     glUseProgram(0);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClearBufferfv(GL_COLOR, 0, EMPTY_WATER);
-    if (waiting.picture && waiting.picture->width > 0) {
-        canvas_show(waiting.picture, waiting.x, height - waiting.top - waiting.height,
-                    waiting.width, waiting.height);
+    if (box.picture && box.picture->width > 0) {
+        canvas_show(box.picture, box.x, height - box.top - box.height, box.width, box.height);
     }
     char detail[256];
     snprintf(detail, sizeof detail, "%s %s", activity.action, activity.subject);
-    ui_show_progress(waiting.title, detail, activity.share, os_seconds() - waiting.started);
-    window_present(waiting.window);
+    ui_show_progress(box.title, detail, activity.share, os_seconds() - box.started);
+    window_present(box.window);
     gl_state_restore(&state);
 }
 
 static void on_activity(Activity activity) {
     double now = os_seconds();
-    if (waiting.started == 0) {
-        waiting.started = now;
-        waiting.next_frame = now + PATIENCE;
+    if (box.started == 0) {
+        box.started = now;
+        box.next_frame = now + PATIENCE;
     }
-    bool is_scheduled = now >= waiting.next_frame;
-    bool closes = (is_scheduled || activity.is_idle) &&
-                  window_answer(waiting.window, activity.is_idle ? NAP : 0);
-    if (closes && !waiting.picture) {
+    bool is_due = now >= box.next_frame;
+    bool closes = (is_due || activity.is_idle) &&
+                  window_handle_events(box.window, activity.is_idle ? NAP : 0);
+    if (closes && !box.picture) {
         _Exit(EXIT_SUCCESS); // other threads are at work, so no library may be torn down
     }
-    if (is_scheduled) {
+    if (is_due) {
         show(activity);
-        waiting.next_frame = os_seconds() + INTERVAL;
+        box.next_frame = os_seconds() + INTERVAL;
     }
 }
 
-void waiting_begin(Window *window, const char *scene_name) {
-    snprintf(waiting.title, sizeof waiting.title, "Preparing %s", os_file_name(scene_name));
-    if (waiting.window) {
+void progress_box_begin(Window *window, const char *scene_name) {
+    snprintf(box.title, sizeof box.title, "Preparing %s", os_file_name(scene_name));
+    if (box.window) {
         return;
     }
-    waiting.window = window;
-    waiting.picture = NULL;
-    waiting.started = waiting.next_frame = os_seconds();
+    box.window = window;
+    box.picture = NULL;
+    box.started = box.next_frame = os_seconds();
     // An empty frame loads the typeface.
     Input input = window_poll(window, 0);
     ui_begin_frame(input.scale, input.density);
@@ -80,20 +82,21 @@ void waiting_begin(Window *window, const char *scene_name) {
     activity_listen(on_activity);
 }
 
-void waiting_end(void) {
+void progress_box_end(void) {
     activity_listen(NULL);
-    waiting.window = NULL;
+    box.window = NULL;
 }
 
-void waiting_note_frame(const Canvas *picture, int x, int y, int width, int height) {
+void progress_box_note_frame(const Canvas *picture, int x, int y, int width, int height) {
+    ASSERT(box.window);
     int window_width = 0;
     int window_height = 0;
-    window_size(waiting.window, &window_width, &window_height);
-    snprintf(waiting.title, sizeof waiting.title, "Updating the scene");
-    waiting.picture = picture;
-    waiting.x = x;
-    waiting.top = window_height - y - height;
-    waiting.width = width;
-    waiting.height = height;
-    waiting.started = 0;
+    window_size(box.window, &window_width, &window_height);
+    snprintf(box.title, sizeof box.title, "Updating the scene");
+    box.picture = picture;
+    box.x = x;
+    box.top = window_height - y - height;
+    box.width = width;
+    box.height = height;
+    box.started = 0;
 }

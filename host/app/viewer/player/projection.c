@@ -44,25 +44,25 @@ bool project_line(const Projection *projection, Point from, Point to, UiPoint pl
     return true;
 }
 
-Sightline sightline_through(const Projection *projection, UiPoint place) {
+Ray ray_through(const Projection *projection, UiPoint place) {
     UiRect picture = projection->picture;
     double x = (double)(2 * (place.x - picture.x) / picture.width - 1) * projection->half_width;
     double y = (double)(1 - 2 * (place.y - picture.y) / picture.height) * projection->half_height;
     Point across = point_along(point_scale(projection->right, x), projection->up, y);
     if (projection->is_flat) {
-        return (Sightline){point_add(projection->eye, across), projection->forward};
+        return (Ray){point_add(projection->eye, across), projection->forward};
     }
     Point direction = point_add(projection->forward, across);
-    return (Sightline){projection->eye, point_scale(direction, 1 / point_length(direction))};
+    return (Ray){projection->eye, point_scale(direction, 1 / point_length(direction))};
 }
 
-bool sightline_meets(Sightline line, Point on_plane, Point normal, Point *point) {
-    double slant = point_dot(line.direction, normal);
+bool ray_meets_plane(Ray ray, Point on_plane, Point normal, Point *point) {
+    double slant = point_dot(ray.direction, normal);
     if (fabs(slant) < 1e-6) {
         return false;
     }
-    double distance = point_dot(point_sub(on_plane, line.origin), normal) / slant;
-    *point = point_along(line.origin, line.direction, distance);
+    double distance = point_dot(point_sub(on_plane, ray.origin), normal) / slant;
+    *point = point_along(ray.origin, ray.direction, distance);
     return true;
 }
 

@@ -1,4 +1,4 @@
-// Between the world and the picture, whose points count right and down from the window's corner.
+// Converts between places in the world and places in the picture.
 #ifndef SHOAL_APP_VIEWER_PROJECTION_H
 #define SHOAL_APP_VIEWER_PROJECTION_H
 
@@ -16,23 +16,23 @@ typedef struct {
 } Projection;
 
 typedef struct {
-    Point origin, direction; // of length 1
-} Sightline;
+    Point origin, direction; // ray_through gives a unit direction
+} Ray;
 
 Projection projection_of(const View *view, UiRect picture);
 
-// False behind the camera.
+// Returns false for a point behind the camera.
 bool project(const Projection *projection, Point point, UiPoint *place);
 
 // The part of a line that is ahead of the camera, if any.
 bool project_line(const Projection *projection, Point from, Point to, UiPoint places[2]);
 
-Sightline sightline_through(const Projection *projection, UiPoint place);
+Ray ray_through(const Projection *projection, UiPoint place);
 
-// False if it runs along the plane.
-bool sightline_meets(Sightline line, Point on_plane, Point normal, Point *point);
+// Returns false, and leaves `point` alone, if the ray is parallel to the plane.
+bool ray_meets_plane(Ray ray, Point on_plane, Point normal, Point *point);
 
-// What one of the picture's points covers at the depth of `point`.
+// The length that one point of the picture covers at the depth of `point`.
 double meters_per_point(const Projection *projection, Point point);
 
 double distance_to_line(UiPoint place, UiPoint from, UiPoint to);
@@ -53,7 +53,7 @@ static inline Point point_along(Point from, Point direction, double distance) {
     return point_add(from, point_scale(direction, distance));
 }
 
-// By the right hand, about an axis of length 1.
+// A right-handed rotation about a unit axis, by Rodrigues's formula.
 Point point_turned(Point point, Point axis, double degrees);
 
 #endif

@@ -1,6 +1,5 @@
 #include "app/viewer/player/window.h"
 
-#include "app/viewer/ui/ui.h"
 #include "base/text.h"
 
 #define GLFW_INCLUDE_NONE
@@ -20,51 +19,53 @@ struct Window {
     bool has_ui;
     Input input; // gathered for the next window_poll
     double pointer[2];
-    double strayed; // since the button went down
+    double strayed; // how far the pointer has moved since a button went down
     double down_at[2];
     bool is_chorded; // the last key went down with Ctrl, so it does not fly
     double last_poll;
-    int placed[4]; // where it was before it filled the screen, and how large
+    int placed[4]; // its position and size before it went full screen
 };
+
+_Static_assert(ACTION_KINDS <= 32, "Input.actions has a bit for each");
 
 enum { CTRL = GLFW_MOD_CONTROL, CTRL_SHIFT = GLFW_MOD_CONTROL | GLFW_MOD_SHIFT };
 
 static const struct {
     int key, modifiers;
-    Press press;
+    Action action;
 } BINDINGS[] = {
-    {GLFW_KEY_ESCAPE, 0, PRESS_ESCAPE},
-    {GLFW_KEY_SPACE, 0, PRESS_PAUSE},
-    {GLFW_KEY_PERIOD, 0, PRESS_STEP},
-    {GLFW_KEY_R, 0, PRESS_RESTART},
-    {GLFW_KEY_HOME, 0, PRESS_HOME},
-    {GLFW_KEY_C, 0, PRESS_CAMERA},
-    {GLFW_KEY_K, 0, PRESS_COLORING},
-    {GLFW_KEY_TAB, 0, PRESS_PANEL},
-    {GLFW_KEY_F1, 0, PRESS_HELP},
-    {GLFW_KEY_F9, 0, PRESS_VIDEO},
-    {GLFW_KEY_F11, 0, PRESS_FULL_SCREEN},
-    {GLFW_KEY_F12, 0, PRESS_SCREENSHOT},
-    {GLFW_KEY_F, 0, PRESS_FOCUS},
-    {GLFW_KEY_DELETE, 0, PRESS_DELETE},
-    {GLFW_KEY_F2, 0, PRESS_RENAME},
-    {GLFW_KEY_I, 0, PRESS_KEY},
-    {GLFW_KEY_ENTER, 0, PRESS_ENTER},
-    {GLFW_KEY_KP_ENTER, 0, PRESS_ENTER},
-    {GLFW_KEY_1, 0, PRESS_TOOL},
-    {GLFW_KEY_2, 0, PRESS_TOOL + 1},
-    {GLFW_KEY_3, 0, PRESS_TOOL + 2},
-    {GLFW_KEY_4, 0, PRESS_TOOL + 3},
-    {GLFW_KEY_5, 0, PRESS_TOOL + 4},
-    {GLFW_KEY_S, CTRL, PRESS_SAVE},
-    {GLFW_KEY_S, CTRL_SHIFT, PRESS_SAVE_AS},
-    {GLFW_KEY_O, CTRL, PRESS_OPEN},
-    {GLFW_KEY_N, CTRL, PRESS_NEW},
-    {GLFW_KEY_Z, CTRL, PRESS_UNDO},
-    {GLFW_KEY_Y, CTRL, PRESS_REDO},
-    {GLFW_KEY_Z, CTRL_SHIFT, PRESS_REDO},
-    {GLFW_KEY_D, CTRL, PRESS_DUPLICATE},
-    {GLFW_KEY_F, CTRL, PRESS_SEARCH},
+    {GLFW_KEY_ESCAPE, 0, ACTION_ESCAPE},
+    {GLFW_KEY_SPACE, 0, ACTION_PAUSE},
+    {GLFW_KEY_PERIOD, 0, ACTION_STEP},
+    {GLFW_KEY_R, 0, ACTION_RESTART},
+    {GLFW_KEY_HOME, 0, ACTION_HOME},
+    {GLFW_KEY_C, 0, ACTION_CAMERA},
+    {GLFW_KEY_K, 0, ACTION_COLORING},
+    {GLFW_KEY_TAB, 0, ACTION_PANEL},
+    {GLFW_KEY_F1, 0, ACTION_HELP},
+    {GLFW_KEY_F9, 0, ACTION_VIDEO},
+    {GLFW_KEY_F11, 0, ACTION_FULL_SCREEN},
+    {GLFW_KEY_F12, 0, ACTION_SCREENSHOT},
+    {GLFW_KEY_F, 0, ACTION_FOCUS},
+    {GLFW_KEY_DELETE, 0, ACTION_DELETE},
+    {GLFW_KEY_F2, 0, ACTION_RENAME},
+    {GLFW_KEY_I, 0, ACTION_KEY},
+    {GLFW_KEY_ENTER, 0, ACTION_ENTER},
+    {GLFW_KEY_KP_ENTER, 0, ACTION_ENTER},
+    {GLFW_KEY_1, 0, ACTION_TOOL},
+    {GLFW_KEY_2, 0, ACTION_TOOL + 1},
+    {GLFW_KEY_3, 0, ACTION_TOOL + 2},
+    {GLFW_KEY_4, 0, ACTION_TOOL + 3},
+    {GLFW_KEY_5, 0, ACTION_TOOL + 4},
+    {GLFW_KEY_S, CTRL, ACTION_SAVE},
+    {GLFW_KEY_S, CTRL_SHIFT, ACTION_SAVE_AS},
+    {GLFW_KEY_O, CTRL, ACTION_OPEN},
+    {GLFW_KEY_N, CTRL, ACTION_NEW},
+    {GLFW_KEY_Z, CTRL, ACTION_UNDO},
+    {GLFW_KEY_Y, CTRL, ACTION_REDO},
+    {GLFW_KEY_Z, CTRL_SHIFT, ACTION_REDO},
+    {GLFW_KEY_D, CTRL, ACTION_DUPLICATE},
+    {GLFW_KEY_F, CTRL, ACTION_SEARCH},
 };
 
 // GLFW names keys by their place on an American keyboard, where a German one has Y for Z.
@@ -73,18 +74,17 @@ static int key_as_printed(int key, int scancode) {
     return name && *name >= 'a' && *name <= 'z' && !name[1] ? GLFW_KEY_A + *name - 'a' : key;
 }
 
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+static void on_key(GLFWwindow *handle, int key, int scancode, int event, int modifiers) {
     Window *window = glfwGetWindowUserPointer(handle);
     int chord = modifiers & CTRL ? modifiers & CTRL_SHIFT : 0;
-    window->is_chorded = action == GLFW_PRESS ? chord != 0 : window->is_chorded;
+    window->is_chorded = event == GLFW_PRESS ? chord != 0 : window->is_chorded;
     key = chord ? key_as_printed(key, scancode) : key;
     for (size_t i = 0; i < COUNT_OF(BINDINGS); i++) {
-        Press press = BINDINGS[i].press;
-        bool repeats = press == PRESS_STEP || press == PRESS_UNDO || press == PRESS_REDO;
+        Action action = BINDINGS[i].action;
+        bool repeats = action == ACTION_STEP || action == ACTION_UNDO || action == ACTION_REDO;
         if (key == BINDINGS[i].key && chord == BINDINGS[i].modifiers &&
-            (action == GLFW_PRESS || (action == GLFW_REPEAT && repeats))) {
-            window->input.pressed |= 1U << press;
-            window->input.undos += (press == PRESS_UNDO) - (press == PRESS_REDO);
+            (event == GLFW_PRESS || (event == GLFW_REPEAT && repeats))) {
+            input_add(&window->input, action);
         }
     }
 }
@@ -92,7 +92,7 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
     (void)modifiers;
     Window *window = glfwGetWindowUserPointer(handle);
-    window->input.stirred = true;
+    window->input.used_pointer = true;
     window->input.clicked |=
         button == GLFW_MOUSE_BUTTON_LEFT && action == GLFW_RELEASE && window->strayed < CLICK_SLOP;
     window->strayed = 0;
@@ -119,7 +119,7 @@ static void on_pointer(GLFWwindow *handle, double x, double y) {
         drag[1] += (float)((y - window->pointer[1]) / height);
     }
     window->strayed += hypot(x - window->pointer[0], y - window->pointer[1]);
-    window->input.stirred = true;
+    window->input.used_pointer = true;
     window->pointer[0] = x;
     window->pointer[1] = y;
 }
@@ -128,7 +128,7 @@ static void on_scroll(GLFWwindow *handle, double x, double y) {
     (void)x;
     Input *input = &((Window *)glfwGetWindowUserPointer(handle))->input;
     input->scroll += (float)y;
-    input->stirred = true;
+    input->used_pointer = true;
 }
 
 static GLFWwindow *create_handle(int width, int height, bool strict) {
@@ -143,7 +143,7 @@ static GLFWwindow *create_handle(int width, int height, bool strict) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     GLFWwindow *handle = glfwCreateWindow(width, height, "Shoal", NULL, NULL);
     if (!handle) {
-        // An older context is of no use except to say how old it is.
+        // Any context will do for the error message, which names the driver's version.
         glfwDefaultWindowHints();
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
         handle = glfwCreateWindow(width, height, "Shoal", NULL, NULL);
@@ -239,7 +239,7 @@ void input_drop_pointer(Input *input) {
 }
 
 void input_drop_keys(Input *input) {
-    input->pressed &= 1U << PRESS_SAVE | 1U << PRESS_SAVE_AS | 1U << PRESS_ENTER;
+    input->actions &= 1U << ACTION_SAVE | 1U << ACTION_SAVE_AS | 1U << ACTION_ENTER;
     input->undos = 0;
     input->fly[0] = input->fly[1] = input->fly[2] = 0;
 }
@@ -253,17 +253,17 @@ static void read_pointer(Window *window) {
     float pixels = width > 0 && input->width > 0 ? (float)input->width / (float)width : 1;
     input->density = fmaxf(input->density, pixels);
     input->scale = input->density / pixels;
-    input->pointer[0] = (float)window->pointer[0] * pixels;
-    input->pointer[1] = (float)window->pointer[1] * pixels;
-    input->down_at[0] = (float)window->down_at[0] * pixels;
-    input->down_at[1] = (float)window->down_at[1] * pixels;
+    input->pointer = (UiPoint){(float)window->pointer[0] / input->scale,
+                               (float)window->pointer[1] / input->scale};
+    input->down_at = (UiPoint){(float)window->down_at[0] / input->scale,
+                               (float)window->down_at[1] / input->scale};
     input->snaps = glfwGetKey(window->handle, GLFW_KEY_LEFT_CONTROL) == GLFW_PRESS ||
                    glfwGetKey(window->handle, GLFW_KEY_RIGHT_CONTROL) == GLFW_PRESS;
     input->held = glfwGetMouseButton(window->handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
-    input->stirred |= input->held;
+    input->used_pointer |= input->held;
 }
 
-bool window_answer(Window *window, double wait) {
+bool window_handle_events(Window *window, double wait) {
     if (wait > 0) {
         glfwWaitEventsTimeout(wait);
     }
@@ -276,7 +276,7 @@ Input window_poll(Window *window, double wait) {
     if (glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED)) {
         glfwWaitEventsTimeout(0.1);
     } else {
-        window_answer(window, wait);
+        window_handle_events(window, wait);
         glfwGetFramebufferSize(window->handle, &window->input.width, &window->input.height);
     }
     read_pointer(window);
@@ -290,7 +290,7 @@ Input window_poll(Window *window, double wait) {
     window->input.seconds = window->last_poll > 0 ? now - window->last_poll : 0;
     window->last_poll = now;
     window->input.quit |= glfwWindowShouldClose(window->handle) != 0;
-    glfwSetWindowShouldClose(window->handle, GLFW_FALSE); // the user may think again
+    glfwSetWindowShouldClose(window->handle, GLFW_FALSE); // the user may still cancel
     Input input = window->input;
     window->input = (Input){0};
     return input;

@@ -1,75 +1,86 @@
-// A window with an OpenGL 4.3 context and widgets, and what the user did in it. All of GLFW is
-// behind here.
+// A window with an OpenGL 4.3 context and widgets, and the user's input. It wraps GLFW.
 #ifndef SHOAL_APP_VIEWER_WINDOW_H
 #define SHOAL_APP_VIEWER_WINDOW_H
 
+#include "app/viewer/ui/ui.h"
 #include "gl/device.h"
 
 typedef struct Window Window;
 
+// From the window's bottom left.
+typedef struct {
+    int x, y, width, height;
+} PixelRect;
+
+// What a key or a button asks for.
 typedef enum {
-    PRESS_ESCAPE,
-    PRESS_PAUSE,
-    PRESS_STEP,
-    PRESS_RESTART,
-    PRESS_HOME,
-    PRESS_CAMERA,
-    PRESS_COLORING,
-    PRESS_PANEL,
-    PRESS_HELP,
-    PRESS_VIDEO,
-    PRESS_FULL_SCREEN,
-    PRESS_SCREENSHOT,
-    PRESS_FOCUS,
-    PRESS_DELETE,
-    PRESS_RENAME,
-    PRESS_KEY,
-    PRESS_ENTER,
-    PRESS_TOOL, // and one more for each of the others
-    PRESS_LAST_TOOL = PRESS_TOOL + 4,
+    ACTION_ESCAPE,
+    ACTION_PAUSE,
+    ACTION_STEP,
+    ACTION_RESTART,
+    ACTION_HOME,
+    ACTION_CAMERA,
+    ACTION_COLORING,
+    ACTION_PANEL,
+    ACTION_HELP,
+    ACTION_VIDEO,
+    ACTION_FULL_SCREEN,
+    ACTION_SCREENSHOT,
+    ACTION_FOCUS,
+    ACTION_DELETE,
+    ACTION_RENAME,
+    ACTION_KEY,
+    ACTION_ENTER,
+    ACTION_TOOL, // the first of five
+    ACTION_LAST_TOOL = ACTION_TOOL + 4,
 
     // With Ctrl.
-    PRESS_SAVE,
-    PRESS_SAVE_AS,
-    PRESS_OPEN,
-    PRESS_NEW,
-    PRESS_UNDO,
-    PRESS_REDO,
-    PRESS_DUPLICATE,
-    PRESS_SEARCH,
+    ACTION_SAVE,
+    ACTION_SAVE_AS,
+    ACTION_OPEN,
+    ACTION_NEW,
+    ACTION_UNDO,
+    ACTION_REDO,
+    ACTION_DUPLICATE,
+    ACTION_SEARCH,
 
-    PRESS_NEW_SEED, // which only a button has
-    PRESS_KINDS,
-} Press;
+    ACTION_NEW_SEED, // has a button and no key
+    ACTION_KINDS,
+} Action;
 
-// Since the last window_poll. Drags are right and down, as shares of the window's height.
+// What the user did since the last window_poll.
 typedef struct {
     int width, height; // pixels; 0 while minimized
-    float density;     // of those pixels, 1 on a usual screen
-    float scale;       // the same, of the window's own coordinates
+    float density;     // pixels to a point, which is 1 on an ordinary screen
+    float scale;       // the window's own coordinates to a point
     double seconds;
     bool quit;
 
-    float pointer[2]; // pixels, from the top left
-    float orbit[2], pan[2];
+    UiPoint pointer;
+    float orbit[2], pan[2]; // drags to the right and down, as shares of the window's height
     float scroll;
     bool held, clicked; // the left button; a click is a press that did not drag
-    bool went_down;     // the same button
-    float down_at[2];   // where it last did, in pixels
+    bool went_down;     // the left button
+    UiPoint down_at;    // where it last went down
     bool snaps;         // Ctrl is held
-    bool stirred;       // whether the pointer did anything
+    bool used_pointer;  // the pointer moved, clicked or scrolled
 
-    uint32_t pressed;   // a bit for each Press
-    int undos;          // how many, less the redos, since a slow frame can hold several
+    uint32_t actions;   // a bit for each Action
+    int undos;          // undos minus redos, since a slow frame can hold several
     int fly[3];         // -1, 0 or 1 for the keys that are held: right, up and forward
     char dropped[1024]; // a file's path, or empty
 } Input;
 
-static inline bool input_has(const Input *input, Press press) {
-    return (input->pressed >> press & 1) != 0;
+static inline bool input_has(const Input *input, Action action) {
+    return (input->actions >> action & 1) != 0;
 }
 
-// For when something else has taken them. Saving and Enter stay, since they end typing.
+static inline void input_add(Input *input, Action action) {
+    input->actions |= 1U << action;
+    input->undos += (action == ACTION_UNDO) - (action == ACTION_REDO);
+}
+
+// For input that a widget has taken. Save and Enter are kept, since they also end typing.
 void input_drop_pointer(Input *input);
 void input_drop_keys(Input *input);
 
@@ -79,12 +90,14 @@ void window_close(Window *window);
 GlDevice *window_device(Window *window);
 void window_size(Window *window, int *width, int *height); // pixels; 0 while minimized
 void window_toggle_full_screen(Window *window);
-void window_restore(Window *window);            // from being minimized
-Input window_poll(Window *window, double wait); // for up to so many seconds, if there is no input
+void window_restore(Window *window); // from being minimized
 
-// Answers the desktop, and keeps the input for the next window_poll. Returns whether the user has
-// asked to close the window.
-bool window_answer(Window *window, double wait);
+// If there is no input yet, it waits for some for up to `wait` seconds.
+Input window_poll(Window *window, double wait);
+
+// Handles the window's events, and keeps the input for the next window_poll. Returns whether the
+// user has asked to close the window.
+bool window_handle_events(Window *window, double wait);
 
 void window_present(Window *window);
 void window_set_title(Window *window, const char *title);

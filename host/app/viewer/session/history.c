@@ -39,6 +39,7 @@ static void forget_oldest(UndoHistory *history) {
 
 void history_record(UndoHistory *history, Document document, const char *label) {
     keep_first(history, history->current + !history->is_open);
+    ASSERT(history->revisions && document.text);
     Revision *revision = &history->revisions[history->count++];
     revision->document = document;
     snprintf(revision->label, sizeof revision->label, "%s", label);
@@ -62,6 +63,7 @@ void history_free(UndoHistory *history) {
 }
 
 const Revision *history_neighbor(const UndoHistory *history, int way) {
+    ASSERT(way == -1 || way == 1);
     if (way < 0) {
         return history->current > 0 ? &history->revisions[history->current - 1] : NULL;
     }

@@ -15,21 +15,21 @@ typedef struct {
 typedef struct {
     Revision *revisions;
     size_t count, current;
-    bool is_open;     // whether the next edit goes on with the last, as in a drag
-    size_t max_bytes; // beyond which the oldest are forgotten; 0 for the default
+    bool is_open;     // the next edit merges into the last one, as in a drag
+    size_t max_bytes; // of text, beyond which the oldest are dropped; 0 for the default
 } UndoHistory;
 
-// So that the next history_record cannot fail.
+// Makes room, so that the next history_record cannot fail.
 bool history_reserve(UndoHistory *history, ShoalError *error);
 
-// Takes over the document, and drops what could be redone.
+// Takes ownership of the document, and drops the revisions that could be redone.
 void history_record(UndoHistory *history, Document document, const char *label);
 
-// Ends a drag. One that came back to where it began leaves nothing to undo.
+// Ends a drag. A drag that came back to its start leaves nothing to undo.
 void history_close(UndoHistory *history);
 void history_free(UndoHistory *history);
 
-// `way` is -1 for undo and 1 for redo. NULL if there is nothing that way.
+// `way` is -1 for undo and 1 for redo. Both return NULL if there is no revision that way.
 const Revision *history_neighbor(const UndoHistory *history, int way);
 const char *history_label(const UndoHistory *history, int way);
 

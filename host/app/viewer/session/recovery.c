@@ -1,19 +1,26 @@
 #include "app/viewer/session/recovery.h"
 
-#include "app/viewer/session/recovery_file.h"
+#include "base/asset.h"
 #include "base/embedded.h"
 #include "base/hash.h"
+#include "base/output.h"
 #include "base/text.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char SUFFIX[] = "-recovered";
-static const double INTERVAL = 2; // s between two writes of a drag, and two looks at the file
+static const char MARK[] = "; Shoal wrote this file to keep unsaved edits. ";
+static const char ENTRY_PREFIX[] = "recovery-";
+static const double INTERVAL = 2; // s between two writes during a drag, or two checks of the file
 
-// Where a session's scene is. One with no file, such as a built-in one, is in the working folder.
+enum { DIGITS = 16, LAST_LINE_SIZE = sizeof MARK + DIGITS + DIGITS + 2 };
+
+// Where a session's scene is. A scene with no file counts as being in the working folder.
 typedef struct {
     char folder[OS_PATH_SIZE];
-    char source[OS_PATH_SIZE]; // as in a Leftover
+    char source[OS_PATH_SIZE]; // as RecoveryOffer.source
 } RecoveryPaths;
 
 static void join(const char *folder, const char *name, char path[OS_PATH_SIZE]) {
@@ -31,6 +38,73 @@ static void locate(const Session *session, RecoveryPaths *location) {
         memcpy(location->folder, folder, sizeof folder);
     }
     join(is_file ? location->folder : "", is_file ? name : source, location->source);
+}
+
+// ---- A recovery file, and the index of all such files ----
+
+// The line, with the line ending before it. `original` is a hash of the file that was edited. The
+// checksum covers the source's name and not its folder, so the folder may be moved.
+static void format_last_line(const char *text, const char *source, uint64_t original,
+                             char line[LAST_LINE_SIZE + 1]) {
+    snprintf(line, LAST_LINE_SIZE + 1, "\n%s%016" PRIx64 " %016" PRIx64 "\n", MARK, original,
+             hash_text(hash_text(HASH_START, os_file_name(source)), text));
+}
+
+// Returns false unless the file is exactly as it was written, for a source of this name.
+static bool recovery_file_read(const char *path, const char *source, Document *document,
+                               uint64_t *original) {
+    ShoalError unread;
+    Asset file = {.kind = "scene", .path = path, .where = {path, 0}};
+    if (!asset_read(&file, &unread)) {
+        return false;
+    }
+    bool is_intact = file.size >= LAST_LINE_SIZE;
+    if (is_intact) {
+        char *found = file.bytes + file.size - LAST_LINE_SIZE;
+        char expected[LAST_LINE_SIZE + 1];
+        *found = '\0';
+        *original = strtoull(found + sizeof MARK, NULL, 16);
+        format_last_line(file.bytes, source, *original, expected);
+        is_intact = strcmp(found + 1, expected + 1) == 0;
+    }
+    *document = (Document){.text = file.bytes};
+    if (!is_intact) {
+        document_free(document);
+    }
+    return is_intact;
+}
+
+// The index lets a window find recovery files that are not beside its own scene. Each entry is a
+// file in the state folder that holds the recovery file's full path, a 0 byte and the source.
+static bool find_entry(const char *path, char entry[OS_PATH_SIZE]) {
+    char folder[OS_PATH_SIZE];
+    return os_state_folder(folder) &&
+           snprintf(entry, OS_PATH_SIZE, "%s/%s%016" PRIx64, folder, ENTRY_PREFIX,
+                    hash_text(HASH_START, path)) < OS_PATH_SIZE;
+}
+
+static void recovery_file_remove(const char *path) {
+    char entry[OS_PATH_SIZE];
+    if (find_entry(path, entry)) {
+        os_remove(entry);
+    }
+    os_remove(path);
+}
+
+// A failure is ignored, since the file can still be found beside its scene.
+static void recovery_index_add(const char *path, const char *source) {
+    char entry[OS_PATH_SIZE];
+    Output output;
+    ShoalError unread;
+    if (!find_entry(path, entry)) {
+        return;
+    }
+    os_make_parent_folders(entry);
+    if (output_open(&output, entry, &unread)) {
+        fprintf(output.file, "%s%c%s", path, '\0', source);
+        output_sync(&output, &unread);
+        output_commit(&output, &unread);
+    }
 }
 
 // ---- Keeping a file current ----
@@ -74,7 +148,9 @@ static bool write_file(Recovery *recovery, const Session *session, bool is_new, 
     bool ok = (!document.failed || FAIL(error, "out of memory")) &&
               output_open(&output, recovery->path, error);
     if (ok) {
-        recovery_file_write(output.file, document.text, session->source, session->file_hash);
+        char line[LAST_LINE_SIZE + 1];
+        format_last_line(document.text, session->source, session->file_hash, line);
+        fprintf(output.file, "%s%s", document.text, line);
         ok = output_sync(&output, error) && (!is_new || reserve_name(&output, error));
     }
     if (ok) {
@@ -96,7 +172,7 @@ static bool write_new_file(Recovery *recovery, const Session *session,
     next.lock = NULL;
     next.is_elsewhere = folder != location->folder;
     join(folder, os_file_name(session->source), beside);
-    free_scene_path(beside, SUFFIX, next.path, sizeof next.path);
+    unused_scene_path(beside, SUFFIX, next.path, sizeof next.path);
     if (!write_file(&next, session, true, error)) {
         recovery_leave(&next);
         return false;
@@ -153,9 +229,9 @@ typedef struct {
     FILE *lock;
     Document document;
     uint64_t original;
-} OpenLeftover;
+} LockedFile;
 
-static void close_leftover(OpenLeftover *open) {
+static void close_locked(LockedFile *open) {
     if (open->lock) {
         fclose(open->lock);
     }
@@ -163,68 +239,88 @@ static void close_leftover(OpenLeftover *open) {
 }
 
 // After a failure there is nothing to close.
-static bool open_leftover(OpenLeftover *open, const char *path, const char *source,
-                          ShoalError *error) {
+static bool open_locked(LockedFile *open, const char *path, const char *source, ShoalError *error) {
     bool is_file = os_file_info(path).kind == FILE_REGULAR;
-    *open = (OpenLeftover){.lock = is_file ? os_lock_file(path) : NULL};
+    *open = (LockedFile){.lock = is_file ? os_lock_file(path) : NULL};
     if (open->lock && recovery_file_read(path, source, &open->document, &open->original)) {
         return true;
     }
-    close_leftover(open);
+    close_locked(open);
     return FAIL(error, "%s has just been changed, or taken by another window", path);
 }
 
 typedef struct {
     RecoveryPaths location;
+    char state_folder[OS_PATH_SIZE];
     bool of_any_scene;
-    Leftover *latest; // its path is empty while there is none
-} Search;
+    RecoveryOffer *latest; // its path is empty while there is none
+} OfferSearch;
 
-static void consider(void *user, const char *path, const char *source) {
-    const Search *search = user;
-    Leftover *latest = search->latest;
+static void consider(const OfferSearch *search, const char *path, const char *source) {
+    RecoveryOffer *latest = search->latest;
     int64_t modified = os_file_info(path).modified;
-    OpenLeftover open;
+    LockedFile open;
     ShoalError unread;
     if ((search->of_any_scene || strcmp(source, search->location.source) == 0) &&
         (!*latest->path || modified > latest->modified) &&
-        open_leftover(&open, path, source, &unread)) {
+        open_locked(&open, path, source, &unread)) {
         snprintf(latest->path, sizeof latest->path, "%s", path);
         snprintf(latest->source, sizeof latest->source, "%s", source);
         latest->modified = modified;
         latest->is_outdated = open.original != 0 && open.original != scene_file_hash(source);
-        close_leftover(&open);
+        close_locked(&open);
     }
 }
 
 static void consider_neighbor(void *user, const char *name, FileInfo info) {
     (void)info;
-    const Search *search = user;
+    const OfferSearch *search = user;
     char path[OS_PATH_SIZE];
     join(search->location.folder, name, path);
     if (path_has_extension(name, ".ini")) {
-        consider(user, path, search->location.source);
+        consider(search, path, search->location.source);
     }
 }
 
-bool leftover_find(Leftover *leftover, const Session *session, bool of_any_scene) {
-    *leftover = (Leftover){0};
-    Search search = {.latest = leftover};
+// It also removes an entry whose recovery file is gone.
+static void consider_entry(void *user, const char *name, FileInfo info) {
+    const OfferSearch *search = user;
+    char entry[OS_PATH_SIZE];
+    ShoalError unread;
+    Asset file = {.kind = "file", .path = entry, .where = {entry, 0}};
+    if (info.size < (uint64_t)2 * OS_PATH_SIZE && strlen(name) == strlen(ENTRY_PREFIX) + DIGITS &&
+        snprintf(entry, sizeof entry, "%s/%s", search->state_folder, name) < OS_PATH_SIZE &&
+        asset_read(&file, &unread)) {
+        size_t length = strlen(file.bytes);
+        if (os_file_info(file.bytes).kind == FILE_ABSENT) {
+            os_remove(entry);
+        } else if (length < file.size) {
+            consider(search, file.bytes, file.bytes + length + 1);
+        }
+        free(file.bytes);
+    }
+}
+
+bool recovery_find_offer(RecoveryOffer *offer, const Session *session, bool of_any_scene) {
+    *offer = (RecoveryOffer){0};
+    OfferSearch search = {.latest = offer};
     locate(session, &search.location);
     const char *name = os_file_name(session->source);
     char prefix[OS_PATH_SIZE];
     snprintf(prefix, sizeof prefix, "%.*s%s", stem_length(name), name, SUFFIX);
     os_list_files(search.location.folder, prefix, consider_neighbor, &search);
-    recovery_index_list(consider, &search);
-    if (of_any_scene && !*leftover->path) {
-        search.of_any_scene = true;
-        recovery_index_list(consider, &search);
+    if (os_state_folder(search.state_folder)) {
+        os_list_files(search.state_folder, ENTRY_PREFIX, consider_entry, &search);
+        search.of_any_scene = of_any_scene && !*offer->path;
     }
-    return *leftover->path != '\0';
+    if (search.of_any_scene) {
+        os_list_files(search.state_folder, ENTRY_PREFIX, consider_entry, &search);
+    }
+    return *offer->path != '\0';
 }
 
-// A new scene has no source to open, and another's may be gone or broken. Then all the text is
-// unsaved.
+// A new scene has no source to open, and another scene's may be gone or broken. The whole text then
+// counts as unsaved.
 static bool open_source(Session *session, const char *source, const char *text, ShoalError *error) {
     bool exists =
         os_file_info(source).kind == FILE_REGULAR || embedded_find(embedded_scenes, source);
@@ -238,51 +334,51 @@ static bool open_source(Session *session, const char *source, const char *text, 
     return ok;
 }
 
-static bool apply(Session *session, const Leftover *leftover, Document *document,
+static bool apply(Session *session, const RecoveryOffer *offer, Document *document,
                   ShoalError *error) {
     RecoveryPaths location;
     locate(session, &location);
-    document_relocate(document, leftover->path, leftover->source);
+    document_relocate(document, offer->path, offer->source);
     if (document->failed) {
         return FAIL(error, "out of memory");
     }
-    if (strcmp(location.source, leftover->source) != 0 &&
-        !open_source(session, leftover->source, document->text, error)) {
+    if (strcmp(location.source, offer->source) != 0 &&
+        !open_source(session, offer->source, document->text, error)) {
         return false;
     }
     Document draft = document_of(document->text, session_document(session)->encoding);
     return session_commit(session, draft, "the recovery", COMMIT_FINAL, error);
 }
 
-bool leftover_recover(const Leftover *leftover, Recovery *recovery, Session *session,
-                      ShoalError *error) {
-    OpenLeftover open;
-    if (!open_leftover(&open, leftover->path, leftover->source, error)) {
+bool recovery_accept_offer(const RecoveryOffer *offer, Recovery *recovery, Session *session,
+                           ShoalError *error) {
+    LockedFile open;
+    if (!open_locked(&open, offer->path, offer->source, error)) {
         return false;
     }
-    bool ok = apply(session, leftover, &open.document, error);
+    bool ok = apply(session, offer, &open.document, error);
     if (ok) {
         if (open.original != 0 && open.original != session->file_hash) {
             session->file_hash = open.original;
             session->file_is_unseen = true;
         }
         recovery_discard(recovery);
-        *recovery = (Recovery){.lock = open.lock, .stamp = os_file_info(leftover->path)};
-        memcpy(recovery->path, leftover->path, sizeof recovery->path);
+        *recovery = (Recovery){.lock = open.lock, .stamp = os_file_info(offer->path)};
+        memcpy(recovery->path, offer->path, sizeof recovery->path);
         open.lock = NULL;
-        recovery_index_add(leftover->path, leftover->source); // its folder may have been moved
+        recovery_index_add(offer->path, offer->source); // its folder may have been moved
     }
-    close_leftover(&open);
+    close_locked(&open);
     return ok;
 }
 
-bool leftover_discard(const Leftover *leftover, ShoalError *error) {
-    OpenLeftover open;
-    if (!open_leftover(&open, leftover->path, leftover->source, error)) {
+bool recovery_discard_offer(const RecoveryOffer *offer, ShoalError *error) {
+    LockedFile open;
+    if (!open_locked(&open, offer->path, offer->source, error)) {
         return false;
     }
-    recovery_file_remove(leftover->path);
-    close_leftover(&open);
-    return os_file_info(leftover->path).kind == FILE_ABSENT ||
-           FAIL(error, "cannot delete %s; its folder may be read-only", leftover->path);
+    recovery_file_remove(offer->path);
+    close_locked(&open);
+    return os_file_info(offer->path).kind == FILE_ABSENT ||
+           FAIL(error, "cannot delete %s; its folder may be read-only", offer->path);
 }

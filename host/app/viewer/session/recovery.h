@@ -15,7 +15,7 @@ typedef struct {
     FILE *lock;
     FileInfo stamp;    // of the file, as it was written
     uint64_t content;  // a hash of the text at the last write
-    bool has_failed;   // that write did
+    bool has_failed;   // that write failed
     double checked_at; // s
     bool is_elsewhere; // the scene's folder could not be written
 } Recovery;
@@ -26,24 +26,25 @@ typedef struct {
     char source[OS_PATH_SIZE]; // the scene that was edited: a full path, or a name with no file
     int64_t modified;          // ns
     bool is_outdated;          // the scene's file has changed since
-} Leftover;
+} RecoveryOffer;
 
 // Call it after anything that may have changed the session. It writes a finished edit at once and a
 // drag every two seconds, and removes the file when no edit is left unsaved. `now` is in seconds.
-// False if this call could write no file.
+// It returns false if it had to write a file and could not.
 bool recovery_update(Recovery *recovery, const Session *session, double now, ShoalError *error);
 
-// Both end the window's hold on its file. The first removes it.
+// Both unlock the window's file. The first also removes it.
 void recovery_discard(Recovery *recovery);
 void recovery_leave(Recovery *recovery);
 
-// The latest leftover of the session's scene, or with `of_any_scene` and none of that, of another.
-bool leftover_find(Leftover *leftover, const Session *session, bool of_any_scene);
+// Finds the latest file that was left for the session's scene. If there is none, `of_any_scene`
+// accepts one of any other scene.
+bool recovery_find_offer(RecoveryOffer *offer, const Session *session, bool of_any_scene);
 
-// Opens its scene if that is another, and applies its text as an edit that can be undone. Its file
-// becomes the window's. The session must have no unsaved edits.
-bool leftover_recover(const Leftover *leftover, Recovery *recovery, Session *session,
-                      ShoalError *error);
-bool leftover_discard(const Leftover *leftover, ShoalError *error);
+// Opens the offer's scene if that is another, and applies its text as an edit that can be undone.
+// The window takes over the file. The session must have no unsaved edits.
+bool recovery_accept_offer(const RecoveryOffer *offer, Recovery *recovery, Session *session,
+                           ShoalError *error);
+bool recovery_discard_offer(const RecoveryOffer *offer, ShoalError *error);
 
 #endif

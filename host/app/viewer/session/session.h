@@ -1,5 +1,6 @@
-// The scene that is being edited: its text, the world that runs it, and that world's renderer. The
-// world's scene is always what the text loads as. Whatever fails leaves all three as they were.
+// The scene that is being edited: its text, its file, its undo history, and the world that runs it.
+// The world's scene is always what the text loads as. A call that fails changes none of them. A
+// session needs no window.
 #ifndef SHOAL_APP_VIEWER_SESSION_H
 #define SHOAL_APP_VIEWER_SESSION_H
 
@@ -8,9 +9,8 @@
 #include "app/viewer/session/snapshots.h"
 #include "base/os/os.h"
 #include "io/tracks/columns.h"
-#include "render/renderer.h"
 
-// A line of the text that has an @.
+// A KEY@SECONDS line of the text.
 typedef struct {
     const Section *section; // of the world's scene
     const Key *key;
@@ -18,35 +18,37 @@ typedef struct {
 } TimedKey;
 
 typedef struct {
+    // Set these before the first scene is opened. The overrides and `fish` apply to that scene
+    // alone, and again whenever its file is reloaded.
     WorldOptions options;
-    ShoalWorld *world;
-    uint32_t order_ticket; // that world's open query for the plots, or 0
-    Quality quality;       // for a scene that says auto; auto here suits the device
-
-    char source[PATH_SIZE]; // a file, or a built-in scene
-    char loading[PATH_SIZE];
-    bool has_file;             // whether the source is a scene's file, which a save replaces
-    bool file_is_unseen;       // it holds changes that are not in the text, and nobody dropped
-    FileInfo stamp;            // of the file, as it was last read or written
-    uint64_t file_hash;        // of the text in it that the edits started from, or 0 with no file
-    const Override *overrides; // borrowed; they go with the source
+    const Override *overrides; // borrowed
     size_t override_count;
-    uint32_t fish; // so does the count that it is scaled to, or 0
+    uint32_t fish; // the count that the scene is scaled to, or 0
     WarningHandler on_warning;
     TrackOptions tracks; // of the recording that is replayed, if there is one
 
+    ShoalWorld *world;
+    uint32_t statistics_ticket; // the plots' open query of that world, or 0
+
+    char source[PATH_SIZE];  // a file, or the name of a built-in scene
+    char loading[PATH_SIZE]; // the last name that was opened, which its Scene borrows
+    bool has_file;           // the source is a scene's file, which a save replaces
+    bool file_is_unseen;     // the file has changes from elsewhere that the text lacks
+    FileInfo stamp;          // of the file, when it was last read or written
+    uint64_t file_hash;      // of the file's text that the edits started from, or 0 with no file
+
     UndoHistory history;
-    Document saved;       // the text with no edits to lose; empty if any text has some
-    TimedKey *timed_keys; // by section, key and time
+    Document saved;       // the text as it was last saved; empty if it never was
+    TimedKey *timed_keys; // sorted by section, key and time
     size_t timed_key_count;
-    char warnings[1024]; // about the scene, a line for each
+    char warnings[1024]; // about the scene, one on each line
 
     Snapshots snapshots;
-    bool keeps_snapshots; // from the first seek on, since each waits for the GPU
-    bool is_exact;        // whether the fish are where a run of the text has them
-    bool has_given_start; // its first snapshot holds fish from a file
-    uint32_t target;      // the step that is being sought
+    bool keeps_snapshots; // only from the first seek on, since each one waits for the GPU
+    bool is_exact;        // the fish are where a fresh run of the text would have them
+    bool has_given_start; // the first snapshot holds fish that came from a file
     bool is_seeking;
+    uint32_t target; // the step that a seek is bound for
 } Session;
 
 static inline Scene *session_scene(const Session *session) {
@@ -65,94 +67,83 @@ static inline bool session_is_replay(const Session *session) {
     return handle_recording(session->world) != NULL;
 }
 
-// ---- session.c ----
+// ---- session.c: opening, reloading and saving ----
 
-// Both take over `start`, even if they fail. Set the options and the overrides first. The session
-// must stay where it is. The second leaves the text as it is.
+// Both take ownership of `start`, even if they fail. The second leaves the text as it is.
 bool session_begin(Session *session, Checkpoint start, ShoalError *error);
 bool session_replace_world(Session *session, Checkpoint start, ShoalError *error);
 void session_end(Session *session);
 
-// Another file or built-in scene, from its start; or with a `text`, a scene that has no file yet.
+// The first opens a file or a built-in scene, and the second a scene that has no file yet.
 bool session_open(Session *session, const char *name, ShoalError *error);
 bool session_open_text(Session *session, const char *name, const char *text, ShoalError *error);
 
-bool session_restart(Session *session, ShoalError *error);
-bool session_set_quality(Session *session, Quality quality, ShoalError *error);
+bool session_is_edited(const Session *session);
 
-// ---- session_edit.c. The fish that there are swim on. ----
+// Whether the file has changed since the last call.
+bool session_file_changed(Session *session);
+
+// Replaces the text with the file's, as an edit that can be undone.
+bool session_reload(Session *session, ShoalError *error);
+
+// `path` becomes the source.
+bool session_save(Session *session, const char *path, ShoalError *error);
+
+// A hash of a scene file's text, or 0 if it cannot be read.
+uint64_t scene_file_hash(const char *path);
+
+// The length of a path without its extension.
+int stem_length(const char *path);
+
+// The first of STEMsuffix.ini, STEMsuffix-2.ini and so on that does not exist.
+void unused_scene_path(const char *source, const char *suffix, char *path, size_t size);
+
+// ---- session_edit.c: changing the text, while the fish swim on ----
 
 // A copy of the text, to change and commit.
 Document session_draft(const Session *session);
 
 typedef enum {
     COMMIT_FINAL,
-    // Part of a drag, which is undone as one with the final commit that follows. It is left out if
-    // it needs a new world or renderer, which is too slow to follow the pointer.
+    // Part of a drag, which is undone together with the final commit that follows. It is skipped
+    // if it needs a new world or renderer, since that is too slow to follow the pointer.
     COMMIT_PREVIEW,
 } CommitKind;
 
-// Takes over the draft.
+// Takes ownership of the draft.
 bool session_commit(Session *session, Document draft, const char *label, CommitKind kind,
                     ShoalError *error);
 
-// `way` is -1 for undo and 1 for redo. There must be something that way.
+// `way` is -1 for undo and 1 for redo. The history must have a revision that way.
 bool session_undo(Session *session, int way, ShoalError *error);
 
 // Takes back a drag that has had no final commit.
 bool session_cancel(Session *session, ShoalError *error);
 
-// The scene of a text, not yet baked.
+// The scene that a text loads as, not yet baked.
 Scene *session_parse(const Session *session, const Document *document, ShoalError *error);
 
-// After the text or the scene has changed.
-void session_survey(Session *session);
+// Renews `timed_keys` and `warnings`, after the text or the scene has changed.
+void session_index(Session *session);
 
-// The first of a key's timed values, and how many it has.
+// Drops the snapshots, after a change that would move the fish differently.
+void session_forget_run(Session *session);
+
+// Returns the first of a key's lines in `timed_keys`, or NULL, and gives their count.
 const TimedKey *session_track(const Session *session, const Section *section, const Key *key,
                               size_t *count);
 
-// ---- session_file.c ----
-
-// Of a scene file's text, or 0 if it cannot be read.
-uint64_t scene_file_hash(const char *path);
-
-// Of a path without its extension.
-int stem_length(const char *path);
-
-// The first of STEMsuffix.ini, STEMsuffix-2.ini and so on that no file has.
-void free_scene_path(const char *source, const char *suffix, char *path, size_t size);
-
-bool session_is_edited(const Session *session);
-
-// Whether the file has changed since it was last asked.
-bool session_file_changed(Session *session);
-
-// Takes the file's text in place of the session's, as an edit that can be undone.
-bool session_reload(Session *session, ShoalError *error);
-
-// The file becomes the source.
-bool session_save(Session *session, const char *path, ShoalError *error);
-
-// Writes into a scene's text what the options and a file's fish have made of it.
-void session_match(const Session *session, Document *document, Checkpoint *start);
-
-// ---- session_time.c ----
+// ---- session_time.c: stepping and seeking ----
 
 bool session_step(Session *session, uint32_t steps, ShoalError *error);
+bool session_restart(Session *session, ShoalError *error);
 
-// Sets out for where a run of the text is at a time. session_catch_up takes up to so many steps of
-// the way, for as long as `is_seeking`.
+// Starts a seek to where a fresh run of the text is at a time. Call session_catch_up, which takes
+// at most so many steps, for as long as `is_seeking` is true.
 bool session_seek(Session *session, double time, ShoalError *error);
 bool session_catch_up(Session *session, uint32_t steps, ShoalError *error);
 
-// Keeps the present state, if it is one to keep.
-bool session_take_snapshot(Session *session, ShoalError *error);
-
-// After a change that gives another run.
-void session_forget_run(Session *session);
-
-// In seconds: of the world, or while seeking, where it is bound.
+// In seconds: the world's time, or during a seek its target.
 double session_time(const Session *session);
 
 #endif

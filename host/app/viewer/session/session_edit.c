@@ -1,4 +1,4 @@
-// A new text for the session: an edit, or one that it had before.
+// Giving a session another text, by an edit or by undo.
 #include "app/viewer/session/session.h"
 
 #include "base/output.h"
@@ -80,7 +80,7 @@ static void note_warning(void *user, Location where, const char *message) {
                 message);
 }
 
-void session_survey(Session *session) {
+void session_index(Session *session) {
     list_timed_keys(session);
     *session->warnings = '\0';
     scene_warn(session_scene(session), (WarningHandler){note_warning, session});
@@ -99,7 +99,7 @@ const TimedKey *session_track(const Session *session, const Section *section, co
     return first;
 }
 
-// The lines of an edited text are nowhere to be seen, so a message does not cite them.
+// The user cannot see the edited text, so this removes the file and line from a message.
 static bool fail_without_location(const Session *session, ShoalError *error) {
     size_t length = strlen(session->source);
     const char *rest =
@@ -112,7 +112,12 @@ static bool fail_without_location(const Session *session, ShoalError *error) {
     return false;
 }
 
-// Takes over the scene, which may be NULL after a failure.
+void session_forget_run(Session *session) {
+    snapshots_clear(&session->snapshots);
+    session->is_exact = session->has_given_start = session->is_seeking = false;
+}
+
+// Takes ownership of the scene, which is NULL if the text failed to load.
 static bool run_scene(Session *session, Scene *scene, ShoalError *error) {
     if (scene && session_is_replay(session) &&
         scene_compare(session_scene(session), scene).renamed < 0 &&
@@ -149,7 +154,7 @@ bool session_commit(Session *session, Document draft, const char *label, CommitK
             history_record(&session->history, draft, label);
             draft = (Document){0};
             session->history.is_open = true;
-            session_survey(session);
+            session_index(session);
         }
     }
     document_free(&draft);
@@ -161,6 +166,7 @@ bool session_commit(Session *session, Document draft, const char *label, CommitK
 
 bool session_undo(Session *session, int way, ShoalError *error) {
     UndoHistory *history = &session->history;
+    ASSERT(history_neighbor(history, way));
     history->is_open = false;
     if (!run_scene(session,
                    session_parse(session, &history_neighbor(history, way)->document, error),
@@ -168,7 +174,7 @@ bool session_undo(Session *session, int way, ShoalError *error) {
         return false;
     }
     history->current = way < 0 ? history->current - 1 : history->current + 1;
-    session_survey(session);
+    session_index(session);
     return true;
 }
 

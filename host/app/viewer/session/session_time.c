@@ -1,58 +1,62 @@
-// Moving through a run: forward by steps, and back by way of a snapshot.
+// Moving through a run. To seek backward, a session restores the latest earlier snapshot and
+// simulates forward from there.
 #include "app/viewer/session/session.h"
 
-#include <stdlib.h>
+#include "scene/files/bake.h"
 
-bool session_take_snapshot(Session *session, ShoalError *error) {
-    World *world = session_world(session);
-    if (!session->is_exact ||
-        !snapshots_want(&session->snapshots, world->step, world->model.fish_count)) {
-        return true;
-    }
-    RunSnapshot *snapshot = allocate(1, sizeof *snapshot, error);
-    if (!snapshot) {
-        return false;
-    }
-    if (!shoal_finish(session->world, error) || !world_read(world, &snapshot->state, error)) {
-        state_free(&snapshot->state);
-        free(snapshot);
-        return false;
-    }
-    if (handle_renderer(session->world)) {
-        renderer_save(handle_renderer(session->world), &snapshot->camera);
-    }
-    snapshots_add(&session->snapshots, snapshot);
-    return true;
+static bool keep_snapshot(Session *session, ShoalError *error) {
+    return !session->keeps_snapshots || !session->is_exact ||
+           snapshots_take(&session->snapshots, session->world, error);
 }
 
 bool session_step(Session *session, uint32_t steps, ShoalError *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < steps; i++) {
         session->is_exact &= session_world(session)->model.pointer.weight == 0;
-        ok = shoal_step(session->world, 1, error) &&
-             (!session->keeps_snapshots || session_take_snapshot(session, error));
+        ok = shoal_step(session->world, 1, error) && keep_snapshot(session, error);
     }
     return ok;
 }
 
-void session_forget_run(Session *session) {
-    snapshots_clear(&session->snapshots);
-    session->is_exact = session->has_given_start = session->is_seeking = false;
+bool session_restart(Session *session, ShoalError *error) {
+    if (session_is_replay(session)) {
+        session->is_exact = true;
+        session->is_seeking = false;
+        return handle_rewind(session->world, error);
+    }
+    Scene *scene = session_parse(session, session_document(session), error);
+    if (!scene || !scene_bake(scene,
+                              (BakeOptions){.on_warning = session->on_warning,
+                                            .earlier = session_scene(session)},
+                              error)) {
+        scene_free(scene);
+        return false;
+    }
+    if (!session_replace_world(session, (Checkpoint){.scene = scene}, error)) {
+        return false;
+    }
+    if (session->has_given_start) {
+        snapshots_clear(&session->snapshots);
+        session->has_given_start = false;
+    }
+    session_index(session);
+    return true;
 }
 
 static uint32_t step_at(const Session *session, double time) {
     const Scene *scene = session_scene(session);
     double step = round((time - scene->time_offset) / scene->world.time_step);
+    ASSERT(!session->has_given_start || session->snapshots.count > 0);
     double first = session->has_given_start ? session->snapshots.kept[0]->state.step : 0;
     return (uint32_t)fmin(fmax(step, first), UINT32_MAX);
 }
 
 bool session_seek(Session *session, double time, ShoalError *error) {
-    // A refusal that is yet to be reported would later take the world back to its step.
+    // A refused step must be collected now, or it would later take the world back to that step.
     if (!shoal_finish(session->world, error) && !handle_was_refused(session->world)) {
         return false;
     }
-    uint32_t now = session_world(session)->step;
+    uint32_t now = shoal_step_number(session->world);
     uint32_t target = step_at(session, time);
     const RunSnapshot *snapshot = snapshots_find(&session->snapshots, target);
     bool can_go_on = session->is_exact && now <= target;
@@ -66,12 +70,13 @@ bool session_seek(Session *session, double time, ShoalError *error) {
     }
     session->keeps_snapshots = true;
     session->target = step_at(session, time); // a restart may have changed when step 0 is
-    session->is_seeking = session_world(session)->step < session->target;
-    return session_take_snapshot(session, error);
+    session->is_seeking = shoal_step_number(session->world) < session->target;
+    return keep_snapshot(session, error);
 }
 
 bool session_catch_up(Session *session, uint32_t steps, ShoalError *error) {
-    uint32_t left = session->is_seeking ? session->target - session_world(session)->step : 0;
+    ASSERT(!session->is_seeking || shoal_step_number(session->world) <= session->target);
+    uint32_t left = session->is_seeking ? session->target - shoal_step_number(session->world) : 0;
     bool ok =
         session_step(session, min_uint(steps, left), error) && shoal_finish(session->world, error);
     session->is_seeking = ok && steps < left;
@@ -80,5 +85,5 @@ bool session_catch_up(Session *session, uint32_t steps, ShoalError *error) {
 
 double session_time(const Session *session) {
     return scene_time(session_scene(session),
-                      session->is_seeking ? session->target : session_world(session)->step);
+                      session->is_seeking ? session->target : shoal_step_number(session->world));
 }

@@ -1,5 +1,7 @@
 #include "app/viewer/session/snapshots.h"
 
+#include "render/renderer.h"
+
 #include <stdlib.h>
 
 static size_t bytes_for(uint32_t fish) {
@@ -11,16 +13,16 @@ static void drop(RunSnapshot *snapshot) {
     free(snapshot);
 }
 
-static bool is_scheduled(const Snapshots *snapshots, uint32_t step) {
+static bool is_due(const Snapshots *snapshots, uint32_t step) {
     return step % ((uint64_t)FIRST_INTERVAL << snapshots->doublings) == 0;
 }
 
-// The first stays, since a run from a file's fish can start nowhere else.
+// The first snapshot always stays, since a run whose fish came from a file has no other start.
 static void thin_out(Snapshots *snapshots) {
     snapshots->doublings++;
     uint32_t count = 1;
     for (uint32_t i = 1; i < snapshots->count; i++) {
-        if (is_scheduled(snapshots, snapshots->kept[i]->state.step)) {
+        if (is_due(snapshots, snapshots->kept[i]->state.step)) {
             snapshots->kept[count++] = snapshots->kept[i];
         } else {
             drop(snapshots->kept[i]);
@@ -36,18 +38,39 @@ bool snapshots_want(Snapshots *snapshots, uint32_t step, uint32_t fish) {
     if (snapshots->count == 0 || room < 2 || (latest && latest->state.step == step)) {
         return snapshots->count == 0 && room > 0;
     }
-    while (is_scheduled(snapshots, step) && snapshots->count >= room) {
+    while (is_due(snapshots, step) && snapshots->count >= room) {
         thin_out(snapshots);
     }
-    return is_scheduled(snapshots, step);
+    return is_due(snapshots, step);
 }
 
 void snapshots_add(Snapshots *snapshots, RunSnapshot *snapshot) {
+    ASSERT(snapshots->count < MAX_SNAPSHOTS);
     uint32_t at = snapshots->count++;
     for (; at > 0 && snapshots->kept[at - 1]->state.step > snapshot->state.step; at--) {
         snapshots->kept[at] = snapshots->kept[at - 1];
     }
+    ASSERT(at == 0 || snapshots->kept[at - 1]->state.step < snapshot->state.step);
     snapshots->kept[at] = snapshot;
+}
+
+bool snapshots_take(Snapshots *snapshots, ShoalWorld *world, ShoalError *error) {
+    if (!snapshots_want(snapshots, shoal_step_number(world), shoal_fish_count(world))) {
+        return true;
+    }
+    RunSnapshot *snapshot = allocate(1, sizeof *snapshot, error);
+    if (!snapshot) {
+        return false;
+    }
+    if (!shoal_finish(world, error) || !world_read(handle_world(world), &snapshot->state, error)) {
+        drop(snapshot);
+        return false;
+    }
+    if (handle_renderer(world)) {
+        renderer_save(handle_renderer(world), &snapshot->camera);
+    }
+    snapshots_add(snapshots, snapshot);
+    return true;
 }
 
 const RunSnapshot *snapshots_find(const Snapshots *snapshots, uint32_t step) {

@@ -1,41 +1,24 @@
-// Starting and ending a frame, and the list of its controls.
+// Starting and ending a frame, and drawing the last one again under a progress box.
 #include "app/viewer/ui/internal.h"
-
-extern "C" {
-#include "base/output.h"
-}
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
-#include <algorithm>
 #include <cmath>
-#include <cstdlib>
+#include <cstdio>
 #include <deque>
+#include <vector>
+
+using namespace ui;
 
 namespace {
 
-// With SHOAL_WIDGETS set, each frame leaves in that file "frame NUMBER", and then a line for each
-// control and text that can be seen: "X Y LABEL", with the pixel at its middle.
-const char *widgets_path;
-std::string widgets, row_name; // NOLINT(cert-err58-cpp)
-
-void write_widgets() {
-    Output output;
-    ShoalError unread;
-    if (output_open(&output, widgets_path, &unread)) {
-        std::fprintf(output.file, "frame %d\n%s", ImGui::GetFrameCount(), widgets.c_str());
-        output_commit(&output, &unread);
-    }
-    widgets.clear();
-}
-
-// Dear ImGui spreads quick input over frames, so it may come to the Ctrl some frames late.
+// Dear ImGui spreads quick input over frames, so it may see a shortcut's Ctrl some frames late.
 bool stops_typing, has_reached_ctrl;
 
-// Before any field is drawn, or the one that had the focus would never learn that it lost it.
+// This must precede all fields, or the one that had the focus would never learn that it lost it.
 void take_focus_away() {
     ImGui::SetNextWindowFocus();
     ImGui::Begin("nowhere", nullptr,
@@ -46,8 +29,9 @@ void take_focus_away() {
 }
 
 #if IMGUI_VERSION_NUM < 18700
-// It only looks at which keys are down as a frame begins, and so would miss those that go down and
-// up within a slow one. Each frame gets one press, with the characters that came before it.
+// Before 1.87, Dear ImGui only sees which keys are down as a frame begins, and misses a key that
+// goes down and up within a slow frame. This queue gives each frame one press, and the characters
+// before it.
 struct KeyEvent {
     int key, action, modifiers;
     unsigned character;
@@ -114,56 +98,102 @@ void feed_keys() {
 }
 #endif
 
+// Long work may start in the middle of a frame, and Dear ImGui's frames do not nest. So the
+// progress box is a draw list of its own, which is drawn after a copy of the last frame's lists.
+constexpr float WIDTH = 340, HEIGHT = 84, PADDING = 16;
+
+std::vector<ImDrawList *> kept_lists;
+
+void paint_bar(ImDrawList &list, UiRect bar, double share, double seconds) {
+    // Where the share is not known, a short bar swings from end to end.
+    const float length = bar.width * static_cast<float>(share > 0 ? std::fmin(share, 1) : 0.25);
+    const float swing = share > 0 ? 0 : static_cast<float>(0.5 - 0.5 * std::cos(1.5 * seconds));
+    const float left = bar.x + swing * (bar.width - length);
+    const float bottom = bar.y + bar.height;
+    list.AddRectFilled(scaled({bar.x, bar.y}), scaled({bar.x + bar.width, bottom}),
+                       color_of(UI_LINE), scaled(3));
+    list.AddRectFilled(scaled({left, bar.y}), scaled({left + length, bottom}), color_of(UI_ACCENT),
+                       scaled(3));
+}
+
+// Cut off at the width of `place`.
+void paint_line(ImDrawList &list, UiRect place, uint32_t color, const char *text) {
+    const ImVec2 corner = scaled({place.x, place.y});
+    const ImVec2 end = scaled({place.x + place.width, place.y + place.height});
+    const ImVec4 clip = {corner.x, corner.y, end.x, end.y};
+    list.AddText(ImGui::GetIO().Fonts->Fonts[0], font_size(FONT_BODY),
+                 {std::round(corner.x), std::round(corner.y)}, color_of(color), text, nullptr, 0,
+                 &clip);
+}
+
+void begin_list(ImDrawList &list, ImVec2 size) {
+    list._ResetForNewFrame();
+#if IMGUI_VERSION_NUM >= 19200
+    list.PushTexture(ImGui::GetIO().Fonts->TexRef);
+#else
+    list.PushTextureID(ImGui::GetIO().Fonts->TexID);
+#endif
+    list.PushClipRect({0, 0}, size);
+}
+
+void render(ImDrawData &data, ImDrawList *last) {
+    std::vector<ImDrawList *> lists = kept_lists;
+    lists.push_back(last);
+    data.Valid = true;
+    data.CmdListsCount = static_cast<int>(lists.size());
+#if IMGUI_VERSION_NUM >= 19200
+    data.Textures = &ImGui::GetPlatformIO().Textures;
+#endif
+#if IMGUI_VERSION_NUM >= 18980
+    for (ImDrawList *list : lists) {
+        data.CmdLists.push_back(list);
+    }
+#else
+    data.CmdLists = lists.data();
+#endif
+    ImGui_ImplOpenGL3_RenderDrawData(&data);
+}
+
+void forget_frame() {
+    for (ImDrawList *list : kept_lists) {
+        IM_DELETE(list);
+    }
+    kept_lists.clear();
+}
+
+void keep_frame(const ImDrawData &data) {
+    forget_frame();
+    for (int i = 0; i < data.CmdListsCount; i++) {
+        kept_lists.push_back(data.CmdLists[i]->CloneOutput());
+    }
+}
+
 } // namespace
-
-namespace ui {
-
-void list_item(const char *label) {
-    const UiRect rect = item_rect();
-    const UiPoint middle = {rect.x + rect.width / 2, rect.y + rect.height / 2};
-    if (widgets_path != nullptr &&
-        ImGui::IsRectVisible(scaled(middle), scaled({middle.x, middle.y + 1}))) {
-        ui_name_point(((*label == '#' ? row_name : "") + label).c_str(), middle);
-    }
-}
-
-void name_row(const char *name) {
-    row_name = name;
-}
-
-} // namespace ui
-
-void ui_name_point(const char *name, UiPoint point) {
-    if (widgets_path != nullptr) {
-        std::string line = name;
-        std::replace(line.begin(), line.end(), '\n', ' ');
-        widgets += std::to_string(std::lround(ui::scaled(point.x))) + ' ' +
-                   std::to_string(std::lround(ui::scaled(point.y))) + ' ' + line + '\n';
-    }
-}
 
 bool ui_create(void *window) {
     auto *handle = static_cast<GLFWwindow *>(window);
     ImGui::CreateContext();
-    ui::forget_theme();
-    widgets_path = std::getenv("SHOAL_WIDGETS");
+    forget_theme();
+    open_widget_list();
     ImGui::GetIO().IniFilename = nullptr;
     const GLFWkeyfun own = glfwSetKeyCallback(handle, nullptr); // NOLINT(misc-misplaced-const)
     glfwSetKeyCallback(handle, own);
-    const bool started = ImGui_ImplGlfw_InitForOpenGL(handle, true) && ui::start_drawing();
+    const bool started = ImGui_ImplGlfw_InitForOpenGL(handle, true) && start_drawing();
     queue_keys(handle, own);
     return started;
 }
 
 void ui_destroy() {
-    ui::forget_frame();
+    forget_frame();
     ImGui_ImplOpenGL3_Shutdown();
     ImGui_ImplGlfw_Shutdown();
     ImGui::DestroyContext();
 }
 
 void ui_begin_frame(float scale, float density) {
-    ui::set_theme(scale, density);
+    if (set_theme(scale, density)) {
+        forget_frame(); // its glyphs are gone
+    }
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     feed_keys();
@@ -176,13 +206,11 @@ void ui_begin_frame(float scale, float density) {
 }
 
 void ui_end_frame() {
-    ui::end_popups();
+    end_popups();
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    ui::keep_frame(*ImGui::GetDrawData());
-    if (widgets_path != nullptr) {
-        write_widgets();
-    }
+    keep_frame(*ImGui::GetDrawData());
+    write_widget_list();
 }
 
 bool ui_wants_pointer() {
@@ -199,4 +227,38 @@ bool ui_is_busy() {
 
 void ui_stop_typing() {
     stops_typing = true;
+}
+
+void ui_show_progress(const char *title, const char *detail, double share, double seconds) {
+    int size[2] = {};
+    int pixels[2] = {};
+    glfwGetWindowSize(glfwGetCurrentContext(), &size[0], &size[1]);
+    glfwGetFramebufferSize(glfwGetCurrentContext(), &pixels[0], &pixels[1]);
+    ImDrawData data;
+    data.DisplaySize = {std::fmax(static_cast<float>(size[0]), 1.0F),
+                        std::fmax(static_cast<float>(size[1]), 1.0F)};
+    data.FramebufferScale = {static_cast<float>(pixels[0]) / data.DisplaySize.x,
+                             static_cast<float>(pixels[1]) / data.DisplaySize.y};
+
+    const UiPoint screen = unscaled(data.DisplaySize);
+    const UiPoint corner = {std::floor((screen.x - WIDTH) / 2),
+                            std::floor((screen.y - HEIGHT) / 2)};
+    const float left = corner.x + PADDING;
+    const float room = WIDTH - 2 * PADDING;
+    const float clock_width = 36;
+    char clock[32];
+    std::snprintf(clock, sizeof clock, "%.0f s", std::floor(seconds));
+    ImDrawList list(ImGui::GetDrawListSharedData());
+    begin_list(list, data.DisplaySize);
+    list.AddRectFilled(scaled(corner), scaled({corner.x + WIDTH, corner.y + HEIGHT}),
+                       color_of(ui_faded(UI_BAR, 0.96F)), scaled(8));
+    paint_line(list, {left, corner.y + 14, room - clock_width - 6, ROW}, UI_PLAIN, title);
+    const float clock_left = left + room -
+                             unscaled(ImGui::GetIO().Fonts->Fonts[0]->CalcTextSizeA(
+                                          font_size(FONT_BODY), FLT_MAX, 0, clock))
+                                 .x;
+    paint_line(list, {clock_left, corner.y + 14, WIDTH, ROW}, UI_FAINT, clock);
+    paint_bar(list, {left, corner.y + 39, room, 6}, share, seconds);
+    paint_line(list, {left, corner.y + 54, room, ROW}, UI_FAINT, detail);
+    render(data, &list);
 }

@@ -22,7 +22,7 @@ constexpr uint32_t SELECTED = 0x24505f;
 
 bool start_drawing(); // with Dear ImGui's OpenGL backend
 void forget_theme();
-void set_theme(float scale, float density);
+bool set_theme(float scale, float density); // returns whether it loaded the fonts again
 float font_size(int font);
 void push_font(Font font); // until ImGui::PopFont
 
@@ -32,22 +32,18 @@ UiPoint unscaled(ImVec2 place);
 UiRect item_rect();
 ImU32 color_of(uint32_t color);
 
-// ---- frame.cpp ----
+// ---- widgets.cpp ----
 
 // Lists the last widget, if it can be seen. One whose label starts with ## takes the row's name.
 void list_item(const char *label);
 void name_row(const char *name);
+void open_widget_list();
+void write_widget_list();
 
 // ---- layout.cpp ----
 
 void end_popups(); // once a frame
 bool is_in_list();
-
-// ---- progress.cpp ----
-
-// Copies a frame, for ui_show_progress to draw again.
-void keep_frame(const ImDrawData &data);
-void forget_frame();
 
 // ---- paint.cpp ----
 

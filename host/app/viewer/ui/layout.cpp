@@ -7,14 +7,14 @@ using namespace ui;
 
 namespace {
 
-constexpr float MARGIN = 10; // about a box
+constexpr float MARGIN = 10; // around a box
 
 bool shows_dialog, shows_list, had_list, closes_list, fills_list;
 
-// Tab hides the panel, and goes from field to field only while one is typed in.
+// Tab hides the panels, so it moves from field to field only while the user types in one.
 ImGuiWindowFlags common_flags() {
     return ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-           (ui_wants_keys() ? 0 : ImGuiWindowFlags_NoNavInputs);
+           (ImGui::GetIO().WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs);
 }
 
 } // namespace
@@ -73,8 +73,8 @@ void ui_end() {
     ImGui::End();
 }
 
-// The scroll bar lies in the margin, so that the contents keep their width. It is unseen while all
-// fitted in the frame before.
+// The scroll bar lies in the margin, so that the contents keep their width. It is invisible if all
+// of them fitted in the last frame.
 void ui_begin_scroll(const char *name, float height) {
     const float width = ImGui::GetContentRegionAvail().x + ImGui::GetStyle().ScrollbarSize;
     ImGuiStorage *storage = ImGui::GetStateStorage();
@@ -101,7 +101,7 @@ void ui_scroll_here() {
     }
 }
 
-bool ui_begin_dialog(const char *title, float width) {
+bool ui_begin_dialog(float width) {
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     const float fitted = std::fmin(scaled(width), display.x - scaled(2 * MARGIN));
     shows_dialog = true;
@@ -116,8 +116,6 @@ bool ui_begin_dialog(const char *title, float width) {
     ImGui::PopStyleVar();
     if (shown) {
         ImGui::PushTextWrapPos(0);
-        ui_title(title);
-        ui_space(2);
     }
     return shown;
 }
@@ -178,15 +176,6 @@ void ui_push_named_scope(const char *name) {
 
 void ui_pop_scope() {
     ImGui::PopID();
-}
-
-bool ui_branch(const char *label, bool open_at_first) {
-    bool *open = ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(label), open_at_first);
-    const bool is_open = *open;
-    if (ui_item(label, is_open ? ICON_OPEN : ICON_CLOSED, nullptr, false)) {
-        ImGui::GetStateStorage()->SetBool(ImGui::GetID(label), !is_open);
-    }
-    return is_open;
 }
 
 void ui_same_line() {

@@ -41,21 +41,6 @@ void paint_text(UiPoint left_middle, uint32_t color, const std::string &text, fl
 
 } // namespace ui
 
-UiArea ui_area(const char *name, float width, float height) {
-    ImGui::InvisibleButton(name,
-                           scaled({std::fmax(width > 0 ? width : ui_width_left(), 1.0F), height}));
-    list_item(name);
-    const bool hovered = ImGui::IsItemHovered();
-    return {item_rect(),
-            unscaled(ImGui::GetMousePos()),
-            hovered,
-            ImGui::IsItemActivated(),
-            ImGui::IsItemActive(),
-            ImGui::IsItemDeactivated(),
-            ui_was_right_clicked(),
-            hovered ? ImGui::GetIO().MouseWheel : 0};
-}
-
 void ui_begin_picture(UiRect place) {
     paints_picture = true;
     surface()->PushClipRect(scaled({place.x, place.y}),

@@ -59,7 +59,7 @@ void load_fonts() {
     char *bytes = const_cast<char *>(embedded_fonts->text);
     const int size = static_cast<int>(embedded_fonts->size);
 #if IMGUI_VERSION_NUM >= 19200
-    // It draws each glyph at the size and density that it is needed in.
+    // Dear ImGui draws each glyph at the size and density that it is needed in.
     if (io.Fonts->Fonts.empty()) {
         io.Fonts->AddFontFromMemoryTTF(bytes, size, 0, &config, RANGES);
     }
@@ -72,8 +72,8 @@ void load_fonts() {
             io.Fonts->AddFontFromMemoryTTF(bytes, size, font_pixels(font), &config, RANGES);
     }
     io.FontGlobalScale = theme_scale / theme_density;
-    // It uploads the new glyphs in its next frame. To destroy only its objects would leave 1.86
-    // believing that their buffers still have room.
+    // The backend uploads the new glyphs in its next frame. It is restarted, because destroying
+    // only its objects would leave 1.86 believing that its buffers still have room.
     ImGui_ImplOpenGL3_Shutdown();
     ui::start_drawing();
 #endif
@@ -95,9 +95,9 @@ void forget_theme() {
     theme_scale = theme_density = 0;
 }
 
-void set_theme(float scale, float density) {
+bool set_theme(float scale, float density) {
     if (scale == theme_scale && density == theme_density) {
-        return;
+        return false;
     }
     theme_scale = scale;
     theme_density = density;
@@ -117,8 +117,8 @@ void set_theme(float scale, float density) {
     style.ScaleAllSizes(scale);
     style.FramePadding.y = (scaled(ROW) - font_size(FONT_BODY)) / 2;
     ImGui::GetStyle() = style;
-    forget_frame(); // its glyphs are about to go
     load_fonts();
+    return true;
 }
 
 void push_font(Font font) {

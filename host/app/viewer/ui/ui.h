@@ -1,4 +1,4 @@
-// Widgets. All of Dear ImGui is behind here. Each is drawn by calling it, and returns whether the
+// Widgets, which wrap Dear ImGui. Each is drawn by calling it, and returns whether the
 // user has just changed it. What follows ## in a label is not shown. Lengths are in points, which
 // are pixels at a scale of 1, and places are from the window's top left.
 #ifndef SHOAL_APP_VIEWER_UI_UI_H
@@ -79,11 +79,6 @@ bool ui_is_busy(void); // with a drag or with typing
 // For a shortcut with Ctrl. What was typed before it still gets into the field.
 void ui_stop_typing(void);
 
-// Lists something that is no widget among those that a test can find: see SHOAL_WIDGETS.
-void ui_name_point(const char *name, UiPoint point);
-
-// ---- progress.cpp ----
-
 // Draws the last frame again, and over it a box with a bar, whose `share` is 0 if it is not known.
 // It may be called at any time after the first frame, also in the middle of one.
 void ui_show_progress(const char *title, const char *detail, double share, double seconds);
@@ -101,11 +96,11 @@ void ui_begin_scroll(const char *name, float height);
 void ui_end_scroll(void);
 void ui_scroll_here(void); // brings the last widget into view
 
-// Nothing else takes the pointer in the frames that show one. If true, end it.
-bool ui_begin_dialog(const char *title, float width);
+// A dialog is modal. Call ui_end_dialog if this returns true.
+bool ui_begin_dialog(float width);
 void ui_end_dialog(void);
 
-// A list drops from the last widget when `opens`. If true, end it.
+// A list drops down from the last widget when `opens`. Call ui_end_list if this returns true.
 bool ui_begin_list(const char *name, bool opens);
 void ui_end_list(void);
 bool ui_close_list(void); // returns whether one was open
@@ -115,7 +110,6 @@ void ui_push_scope(const void *scope);
 void ui_push_named_scope(const char *name);
 void ui_pop_scope(void);
 
-bool ui_branch(const char *label, bool open_at_first);
 void ui_same_line(void);
 void ui_same_line_at_right(float width); // leaves that much of the line
 void ui_space(float height);
@@ -139,6 +133,7 @@ typedef enum { UI_NORMAL, UI_QUIET, UI_CHOSEN, UI_PRIMARY, UI_DISABLED } UiLook;
 bool ui_button(const char *label, UiIcon icon, UiLook look);
 bool ui_item(const char *label, UiIcon icon, const char *detail, bool chosen); // fills its line
 bool ui_switch(const char *label, bool *on);
+bool ui_branch(const char *label, bool open_at_first); // returns whether it is open
 
 // `texture` is OpenGL's, or 0 for the icon instead.
 bool ui_card(const char *label, const char *detail, uint32_t texture, UiIcon icon, float width);
@@ -147,40 +142,6 @@ void ui_bar(float share, uint32_t color, const char *text);
 
 // `values` is a ring, from 0 to 1, whose oldest is at `first`.
 void ui_plot(const char *caption, const float *values, int count, int first, uint32_t color);
-
-// ---- fields.cpp ----
-
-// Names the next widget, which fills the line but for a key button. With `on`, a switch comes
-// between. Returns whether that was flipped.
-bool ui_row(const char *name, const char *help, bool highlighted, bool *on);
-
-typedef enum { UI_UNTIMED, UI_TIMED, UI_KEYED } UiKeyState;
-bool ui_key_button(UiKeyState state);
-
-// UI_DONE comes once, when it is let go.
-typedef enum { UI_SAME, UI_CHANGING, UI_DONE } UiChange;
-
-typedef struct {
-    double least, most; // of the slider; a number that is typed may lie beyond
-    bool logarithmic, whole;
-    const char *unit;
-    bool is_unset; // so its number means nothing, and is not shown
-} UiRange;
-
-// One number is a slider, and three are dragged from where they are.
-UiChange ui_numbers(const char *label, double *values, int count, UiRange range);
-UiChange ui_color(const char *label, double srgb[3], bool is_unset);
-
-// `text` follows the typing. True once, when that has ended other than by Esc.
-bool ui_text_field(const char *label, const char *hint, char *text, size_t size);
-void ui_focus_next(void);
-
-// A field that drops a list. If true, end that.
-bool ui_begin_choice(const char *label, const char *shown);
-bool ui_choice(const char *label, const char *const *choices,
-               uint32_t *index); // they end with NULL
-
-// ---- paint.cpp ----
 
 // A part of the line that its caller paints. A width of 0 takes the rest.
 typedef struct {
@@ -192,11 +153,48 @@ typedef struct {
 
 UiArea ui_area(const char *name, float width, float height);
 
-// Between these two, paint goes on the picture, behind all else, and not on the present panel.
+// Adds something that is not a widget to the list that tests read: see SHOAL_WIDGETS.
+void ui_name_point(const char *name, UiPoint point);
+
+// ---- fields.cpp ----
+
+// Labels the next widget, which then fills the line except for a key button. If `on` is not NULL, a
+// switch follows the label, and the result says whether the user flipped it.
+bool ui_row(const char *name, const char *help, bool highlighted, bool *on);
+
+typedef enum { UI_UNTIMED, UI_TIMED, UI_KEYED } UiKeyState;
+bool ui_key_button(UiKeyState state);
+
+// UI_DONE comes once, when the user releases the widget.
+typedef enum { UI_SAME, UI_CHANGING, UI_DONE } UiChange;
+
+typedef struct {
+    double least, most; // of the slider; a number that is typed may lie beyond
+    bool logarithmic, whole;
+    const char *unit;
+    bool is_unset; // so its number means nothing, and is not shown
+} UiRange;
+
+// One number gets a slider, and three get a field each that can be dragged.
+UiChange ui_numbers(const char *label, double *values, int count, UiRange range);
+UiChange ui_color(const char *label, double srgb[3], bool is_unset);
+
+// `text` follows the typing. Returns true once, when the typing has ended other than by Esc.
+bool ui_text_field(const char *label, const char *hint, char *text, size_t size);
+void ui_focus_next(void);
+
+// A field with a drop-down list. Call ui_end_list if this returns true.
+bool ui_begin_choice(const char *label, const char *shown);
+bool ui_choice(const char *label, const char *const *choices,
+               uint32_t *index); // they end with NULL
+
+// ---- paint.cpp ----
+
+// Between these two calls, painting goes on the picture, behind all panels.
 void ui_begin_picture(UiRect place);
 void ui_end_picture(void);
 
-// The top byte of a color is how much shows through.
+// The top byte of a color is its transparency.
 static inline uint32_t ui_faded(uint32_t color, float opacity) {
     return color | (uint32_t)(255 * (1 - opacity)) << 24;
 }

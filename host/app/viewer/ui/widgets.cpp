@@ -1,9 +1,15 @@
-// Text, buttons and displays.
+// Text, buttons and displays, and the list of widgets by which tests find them.
 #include "app/viewer/ui/internal.h"
 
+extern "C" {
+#include "base/output.h"
+}
+
+#include <algorithm>
 #include <cmath>
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
 
 using namespace ui;
 
@@ -12,6 +18,11 @@ namespace {
 constexpr float PADDING = 9;
 constexpr float ICON_WIDTH = 21;    // with the gap after it
 constexpr double HELP_DELAY = 0.45; // s
+
+// With SHOAL_WIDGETS set, each frame leaves in that file "frame NUMBER", and then a line for each
+// control and text that can be seen: "X Y LABEL", with the pixel at its middle.
+const char *widgets_path;
+std::string widgets, row_name; // NOLINT(cert-err58-cpp)
 
 void show_text(uint32_t color, const char *format, va_list arguments) {
     char text[2048];
@@ -29,6 +40,46 @@ bool press_area(const char *label, float width, float height) {
 }
 
 } // namespace
+
+namespace ui {
+
+void list_item(const char *label) {
+    const UiRect rect = item_rect();
+    const UiPoint middle = {rect.x + rect.width / 2, rect.y + rect.height / 2};
+    if (widgets_path != nullptr &&
+        ImGui::IsRectVisible(scaled(middle), scaled({middle.x, middle.y + 1}))) {
+        ui_name_point(((*label == '#' ? row_name : "") + label).c_str(), middle);
+    }
+}
+
+void name_row(const char *name) {
+    row_name = name;
+}
+
+void open_widget_list() {
+    widgets_path = std::getenv("SHOAL_WIDGETS");
+}
+
+void write_widget_list() {
+    Output output;
+    ShoalError unread;
+    if (widgets_path != nullptr && output_open(&output, widgets_path, &unread)) {
+        std::fprintf(output.file, "frame %d\n%s", ImGui::GetFrameCount(), widgets.c_str());
+        output_commit(&output, &unread);
+    }
+    widgets.clear();
+}
+
+} // namespace ui
+
+void ui_name_point(const char *name, UiPoint point) {
+    if (widgets_path != nullptr) {
+        std::string line = name;
+        std::replace(line.begin(), line.end(), '\n', ' ');
+        widgets += std::to_string(std::lround(scaled(point.x))) + ' ' +
+                   std::to_string(std::lround(scaled(point.y))) + ' ' + line + '\n';
+    }
+}
 
 void ui_text(uint32_t color, const char *format, ...) { // NOLINT(cert-dcl50-cpp): C calls it
     va_list arguments;
@@ -138,6 +189,15 @@ bool ui_item(const char *label, UiIcon icon, const char *detail, bool chosen) {
     return pressed;
 }
 
+bool ui_branch(const char *label, bool open_at_first) {
+    bool *open = ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(label), open_at_first);
+    const bool is_open = *open;
+    if (ui_item(label, is_open ? ICON_OPEN : ICON_CLOSED, nullptr, false)) {
+        ImGui::GetStateStorage()->SetBool(ImGui::GetID(label), !is_open);
+    }
+    return is_open;
+}
+
 bool ui_switch(const char *label, bool *on) {
     constexpr float WIDTH = 24;
     const std::string text = shown_part(label);
@@ -177,6 +237,21 @@ bool ui_card(const char *label, const char *detail, uint32_t texture, UiIcon ico
     ImGui::PopFont();
     paint_text({rect.x + 7, line}, UI_PLAIN, shown_part(label), width - tail - 18);
     return pressed;
+}
+
+UiArea ui_area(const char *name, float width, float height) {
+    ImGui::InvisibleButton(name,
+                           scaled({std::fmax(width > 0 ? width : ui_width_left(), 1.0F), height}));
+    list_item(name);
+    const bool hovered = ImGui::IsItemHovered();
+    return {item_rect(),
+            unscaled(ImGui::GetMousePos()),
+            hovered,
+            ImGui::IsItemActivated(),
+            ImGui::IsItemActive(),
+            ImGui::IsItemDeactivated(),
+            ui_was_right_clicked(),
+            hovered ? ImGui::GetIO().MouseWheel : 0};
 }
 
 void ui_bar(float share, uint32_t color, const char *text) {

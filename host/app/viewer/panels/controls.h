@@ -6,7 +6,7 @@ enum { CONTROLS_COLUMN = 16 };
 
 #define VIEWER_CONTROLS                                                                            \
     "drag            orbit, or use a handle or the pointer's tool\n"                               \
-    "click           select a thing, or inspect a fish\n"                                          \
+    "click           select an object, or inspect a fish\n"                                        \
     "right drag      pan\n"                                                                        \
     "wheel           zoom, or flying speed\n"                                                      \
     "W A S D Q E     fly\n"                                                                        \

@@ -1,6 +1,23 @@
-#include "app/viewer/player/governor.h"
+#include "app/viewer/player/pacing.h"
 
 #include <math.h>
+
+static const double LONGEST_FRAME = 0.25; // s
+
+uint32_t pacer_advance(Pacer *pacer, double seconds) {
+    ASSERT(pacer->time_step > 0 && seconds >= 0);
+    double due = seconds / pacer->time_step;
+    // After a long frame, take only as many steps as would have fitted a bearable one.
+    double most = fmax(floor(pacer->last_steps * LONGEST_FRAME / fmax(seconds, 1e-9)), 1);
+    if (seconds > LONGEST_FRAME && due > most) {
+        due = most;
+    }
+    pacer->behind = due < seconds / pacer->time_step;
+    double steps = ceil(due - pacer->lead);
+    pacer->lead += steps - due;
+    pacer->last_steps = (uint32_t)steps;
+    return pacer->last_steps;
+}
 
 // A smaller picture comes first at each quality, since it compiles no shader.
 static const Detail LEVELS[] = {{QUALITY_HIGH, 1},     {QUALITY_HIGH, 0.8}, {QUALITY_MEDIUM, 1},
@@ -9,9 +26,9 @@ static const Detail LEVELS[] = {{QUALITY_HIGH, 1},     {QUALITY_HIGH, 0.8}, {QUA
 enum { WORST = COUNT_OF(LEVELS) - 1, MIN_FRAMES = 4, SETTLING_FRAMES = 3 };
 
 static const double WINDOW = 1;        // s over which frames are counted
-static const double TOO_SLOW = 0.8;    // of the target; a display of 50 Hz is not
-static const double ON_TARGET = 0.95;  // of it
-static const double WORTHWHILE = 1.15; // times the rate, that the worst level must give
+static const double TOO_SLOW = 0.8;    // of the target, so that a 50 Hz display is not too slow
+static const double ON_TARGET = 0.95;  // of the target
+static const double WORTHWHILE = 1.15; // the speedup that the worst level must bring
 static const double FIRST_PATIENCE = 4, MAX_PATIENCE = 120, REST = 60; // s
 
 Governor governor_create(Quality best, double target) {
@@ -41,7 +58,7 @@ static void lower(Governor *governor, double rate) {
         governor->level++;
         return;
     }
-    // The time goes into the steps, or the display is slow, so the picture may as well be good.
+    // If lowering did not help, the steps or the display are what is slow, so restore the detail.
     if (rate < WORTHWHILE * governor->descent_rate) {
         governor->level = governor->descent_level;
         governor->rest = REST;
@@ -85,5 +102,6 @@ bool governor_update(Governor *governor, double seconds) {
 }
 
 Detail governor_detail(const Governor *governor) {
+    ASSERT(governor->level >= governor->best && governor->level <= WORST);
     return LEVELS[governor->level];
 }
