@@ -19,7 +19,7 @@
 ShoalError test_error;
 static GlDevice *device;
 static struct CMUnitTest tests[64];
-static size_t test_count;
+static size_t test_count, run_count;
 
 void fail_at(const char *file, int line, const char *format, ...) {
     va_list arguments;
@@ -55,10 +55,17 @@ GlDevice *test_device(void) {
     return device;
 }
 
+static int count_run(void **unused) {
+    (void)unused;
+    run_count++;
+    return 0;
+}
+
 void enter_test(struct CMUnitTest test) {
     if (test_count == COUNT_OF(tests)) {
         abort();
     }
+    test.setup_func = count_run;
     tests[test_count++] = test;
 }
 
@@ -67,7 +74,10 @@ int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     int failures = _cmocka_run_group_tests(argv[0], tests, test_count, NULL, NULL);
     headless_close(device);
-    return failures > 0 || test_count == 0;
+    if (run_count == 0) {
+        print_error("No test was run. Does the filter match a name?\n");
+    }
+    return failures > 0 || run_count == 0;
 }
 
 BackendKind test_backend(void) {
