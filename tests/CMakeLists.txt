@@ -48,7 +48,7 @@ function(shoal_test name)
   endforeach()
 endfunction()
 
-# The same for the cmocka program FOLDER/test_NAME.c.
+# Builds the cmocka program FOLDER/test_NAME.c, and adds it with shoal_test.
 function(shoal_unit_test folder name)
   add_executable(test_${name} ${folder}/test_${name}.c)
   target_link_libraries(test_${name} PRIVATE test_support)
@@ -60,7 +60,7 @@ if(WIN32)
   return()
 endif()
 
-# One with decimal commas.
+# A locale with decimal commas, which must not change how numbers are read or written.
 add_custom_command(OUTPUT locales/de_DE.UTF-8/LC_NUMERIC
   COMMAND "${CMAKE_COMMAND}" -E make_directory locales COMMAND localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8)
 add_custom_target(test_locale ALL DEPENDS locales/de_DE.UTF-8/LC_NUMERIC)

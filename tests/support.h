@@ -1,5 +1,5 @@
-// What the tests share: comparisons that fail on NaN, a device, files, and a world to try things
-// in.
+// What the C tests share: comparisons that fail on NaN, an OpenGL device, files, and Trial, which
+// holds a scene, its world and a copy of its fish.
 #ifndef SHOAL_TESTS_SUPPORT_H
 #define SHOAL_TESTS_SUPPORT_H
 
@@ -41,7 +41,7 @@ void check_contains(const char *text, const char *part, const char *file, int li
 extern ShoalError test_error;
 #define MUST(call) ((call) ? (void)0 : fail_at(__FILE__, __LINE__, "%s", test_error.message))
 
-// A strict one, opened on first use. Any error that the driver reports fails the test.
+// A device in strict mode, opened on first use. Any error that the driver reports fails the test.
 GlDevice *test_device(void);
 
 // The backend that SHOAL_TEST_BACKEND names, or cpu.
@@ -66,7 +66,7 @@ typedef struct {
 // Parses a scene and spawns its fish. They can be changed until the first trial_run. A species that
 // names no model is `reynolds`, so that a test meets only the rules that it switches on.
 PRINTF_LIKE(1, 2) Trial trial_of(const char *format, ...);
-Trial trial_built_in(const char *name, const char *settings); // a NAME.KEY=VALUE a line
+Trial trial_built_in(const char *name, const char *settings); // one NAME.KEY=VALUE a line
 void trial_read(Trial *trial, const char *csv_text);
 void trial_place(Trial *trial, uint32_t index, Vec position, Vec velocity);
 
@@ -87,7 +87,7 @@ Quat orientation_of(const Trial *trial, uint32_t index);
 double distance_between(const Trial *trial, uint32_t a, uint32_t b);
 double degrees_between(Vec a, Vec b);
 uint32_t nearest_to(const Trial *trial, uint32_t index);
-double candidates_of(const Trial *trial);         // a fish
+double candidates_of(const Trial *trial);         // the mean for one fish
 SchoolStructure structure_of(const Trial *trial); // of the first species
 Vec centroid_of(const Trial *trial, uint32_t species);
 

@@ -134,7 +134,7 @@ TEST(a_species_can_lose_all_its_fish_and_gain_others) {
     assert_int_equal(checksums[0], checksums[1]);
 }
 
-TEST(a_bad_batch_is_refused_whole) {
+TEST(a_bad_batch_is_refused_and_none_of_it_is_applied) {
     ShoalWorld *world = world_of(SEA, SHOAL_BACKEND_CPU, false);
     ShoalWorld *untouched = world_of(SEA, SHOAL_BACKEND_CPU, false);
     float forces[FISH][3] = {{1}, [200] = {0, NAN}};

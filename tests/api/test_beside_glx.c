@@ -1,11 +1,11 @@
-// A world with a context of its own, on a thread whose caller has since opened a window.
+// A world has its own OpenGL context, and the caller then opens a window on the same thread.
 #include "support.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <glad/gl.h>
 
-TEST(a_world_that_cannot_reach_its_context_deletes_nothing_of_the_callers) {
+TEST(a_world_that_cannot_reach_its_context_deletes_none_of_the_callers_objects) {
     ShoalWorldDef def = shoal_default_world_def();
     def.scene = "pair";
     def.backend = SHOAL_BACKEND_GPU;

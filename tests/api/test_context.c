@@ -1,4 +1,4 @@
-// A world in the caller's OpenGL context, and beside it.
+// A world that shares the caller's OpenGL context, and one that has its own.
 #include "support.h"
 
 #include "gl/device.h"
@@ -62,7 +62,7 @@ static void assert_buffers_hold_what_is_read(ShoalWorld *world) {
     }
 }
 
-TEST(the_buffers_hold_what_is_read) {
+TEST(the_opengl_buffers_hold_the_same_fish_that_a_read_returns) {
     bool is_software = test_device()->kind == DEVICE_SOFTWARE;
     for (ShoalBackend backend = SHOAL_BACKEND_AUTO; backend <= SHOAL_BACKEND_REFERENCE; backend++) {
         ShoalWorld *world = create_on(backend, eglGetProcAddress);

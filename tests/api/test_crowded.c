@@ -1,4 +1,4 @@
-// What a caller hears of crowds, on the backend that the test is given.
+// The errors and warnings that a caller gets about crowds, on the backend under test.
 #include "support.h"
 
 static void count_warning(void *user, const char *message) {
@@ -24,7 +24,7 @@ static void assert_refused_at(const ShoalWorld *world, uint32_t step) {
     assert_int_equal(shoal_step_number(world), step);
 }
 
-TEST(a_refused_world_goes_on_with_a_sample_and_says_so_once) {
+TEST(a_world_that_refused_a_crowd_resumes_with_sampling_and_warns_once) {
     int warnings = 0;
     ShoalSummary summary;
     ShoalWorld *world = create(&warnings);
@@ -49,7 +49,7 @@ TEST(a_refused_world_goes_on_with_a_sample_and_says_so_once) {
     shoal_destroy(world);
 }
 
-TEST(sampling_before_a_refusal_is_heard_keeps_the_step_and_the_fish_together) {
+TEST(the_step_count_matches_the_fish_if_sampling_starts_before_a_refusal_is_reported) {
     int warnings = 0;
     ShoalWorld *world = create(&warnings);
     ShoalError ignored;

@@ -92,7 +92,7 @@ TEST(a_list_of_species_outlasts_the_removal_of_another) {
     }
 }
 
-TEST(things_are_moved) {
+TEST(an_obstacle_and_a_driven_fish_can_be_moved) {
     ON_EACH_BACKEND {
         ShoalWorld *world = create(TANK "time_step = 1/64\n" SARDINES HERO BALL "center@9 = 0 2 0");
         for (int step = 1; step <= 8; step++) {

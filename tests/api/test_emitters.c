@@ -137,7 +137,7 @@ TEST(an_emitter_that_fills_the_tank_cannot_move) {
 }
 
 // Shoal 0.1.0 wrote it at step 100, from a scene with `count = 40` and `emit_rate = 7`.
-TEST(the_emitter_of_a_released_checkpoint_goes_on_where_it_was) {
+TEST(an_emitter_resumes_from_a_checkpoint_of_format_2) {
     ShoalWorld *world = open_world(NULL, FIXTURES "/format-2-emitter.shoal", NULL);
     for (uint32_t step = 100; step < 340; step++) {
         assert_int_equal(present_after(world, step > 100), 7 * step / SECOND);

@@ -149,7 +149,7 @@ TEST(a_mesh_from_memory_acts_as_its_file_and_lasts_in_a_checkpoint) {
     shoal_destroy(resumed);
 }
 
-TEST(a_species_lends_its_mesh_and_its_skin) {
+TEST(the_caller_can_read_the_mesh_and_the_skin_of_a_species) {
     ShoalWorld *world = world_of(SEA, SHOAL_BACKEND_CPU, false);
     uint32_t finer = UINT32_MAX;
     for (uint32_t lod = 0; lod < SHOAL_LODS; lod++) {

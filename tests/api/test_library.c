@@ -54,7 +54,7 @@ static Vec middle_of(ShoalWorld *world) {
     return vec_scale(sum, 1.0 / 300);
 }
 
-TEST(a_world_gives_the_bits_of_the_command_line_and_worlds_do_not_meet) {
+TEST(a_world_gives_the_bits_of_the_command_line_and_worlds_are_independent) {
     uint64_t expected = trial_checksum(trial_of("%s", SEA), test_options(BACKEND_CPU), 20);
     ShoalWorld *first = create(def_of(SEA));
     ShoalWorld *second = create(def_of(SEA));
@@ -120,7 +120,7 @@ TEST(what_is_moved_step_by_step_goes_as_on_a_timed_path) {
     shoal_destroy(moved);
 }
 
-TEST(a_fish_that_is_set_is_there_and_is_fled) {
+TEST(a_predator_that_is_placed_appears_there_and_its_prey_flee) {
     ShoalWorld *world = create(def_of(SEA));
     MUST(shoal_step(world, 3, &test_error));
     ShoalFish other = fish_at(world, 299);

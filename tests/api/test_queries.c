@@ -1,4 +1,4 @@
-// Each query against a search of all the fish that shoal_read gives, on the gpu and the cpu.
+// Compares each query with a brute-force search of the fish from shoal_read, on gpu and cpu.
 #include "gl_spy.h"
 #include "worlds.h"
 
@@ -81,7 +81,7 @@ TEST(a_sphere_a_box_and_the_nearest_reach_across_seams) {
     end();
 }
 
-TEST(an_answer_holds_all_or_says_how_many_more) {
+TEST(a_query_returns_every_fish_or_counts_those_it_left_out) {
     begin("[species a]\n count = 3000", 0);
     assert_int_equal(ask((ShoalQuery){.radius = 1e6})->count, 3000);
     assert_int_equal(ask((ShoalQuery){.radius = 1e6, .most = 10})->more, 2990);
@@ -133,7 +133,7 @@ TEST(statistics_agree_with_those_of_the_csv) {
     }
 }
 
-TEST(each_catch_is_told_once_with_who_whom_where_and_when) {
+TEST(each_catch_is_reported_once_with_its_hunter_prey_place_and_time) {
     begin("[world]\n size = 6 6 6\n" HUNT, 0);
     uint32_t told = 0;
     for (uint32_t step = 0; step < 90; step++) {

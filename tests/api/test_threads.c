@@ -1,4 +1,4 @@
-// One test to a process: OpenMP keeps the threads that it has started.
+// This program has only one test, because OpenMP keeps its threads until the process ends.
 #include "support.h"
 
 #include <dirent.h>

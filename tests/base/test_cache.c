@@ -1,4 +1,4 @@
-// The cache stays within its limit, at the cost of nothing but its own oldest files.
+// The cache stays within its limit by deleting its own oldest files, and no others.
 #include "support.h"
 
 #include "base/cache.h"

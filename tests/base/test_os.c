@@ -1,4 +1,4 @@
-// What the layer for each operating system has to give alike.
+// Behavior that the operating system layer must have on every system.
 #include "support.h"
 
 #include "base/asset.h"
@@ -55,7 +55,7 @@ TEST(an_open_output_is_known_under_any_name_before_its_file_exists) {
     MUST(output_commit(&first, &test_error));
 }
 
-TEST(two_names_of_one_file_are_known_for_that) {
+TEST(two_paths_to_one_file_are_recognized_as_the_same_file) {
     os_make_parent_folders("ä/ö/");
     test_file("ä/one", "1");
     test_file("ä/two", "1");

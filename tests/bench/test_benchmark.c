@@ -1,4 +1,4 @@
-// The benchmark refuses to time wrong work, and its arithmetic on results.
+// The benchmark refuses to time a wrong simulation, and computes its figures correctly.
 #include "app/bench/benchmark.h"
 #include "support.h"
 
@@ -86,7 +86,7 @@ TEST(the_score_is_a_hundred_times_the_geometric_mean_of_the_rates) {
     free(report);
 }
 
-TEST(other_work_gets_no_score) {
+TEST(a_report_with_different_workloads_gets_no_score) {
     for (int change = 0; change < 6; change++) {
         Report *report = scored_report();
         Result *last = &report->results[SCORE_PARTS - 1];

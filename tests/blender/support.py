@@ -1,4 +1,4 @@
-"""What a user's script would do, and what Blender then shows."""
+"""Helpers that drive the add-on as a user's script would, and read what Blender then shows."""
 
 from pathlib import Path
 

@@ -121,7 +121,7 @@ def test_emitted_fish_appear_in_turn():
     assert [len(positions(frame)) for frame in (1, 6, 12)] == [0, 10, 20]
 
 
-def test_a_keyframed_emit_rate_opens_and_shuts_the_tap():
+def test_a_keyframed_emit_rate_starts_and_stops_the_emitter():
     school = add_school(100)
     animate(school.shoal.species, "emit_rate", {3: 0, 4: 48, 8: 48, 9: 0})
     bake(12)

@@ -26,7 +26,7 @@ def span(alpha, width):
 
 
 @pytest.mark.parametrize("frame, shutter", [(1, 0.5), slow(2, 1)])
-def test_a_streak_is_the_way_swum_while_the_shutter_is_open(tmp_path, frame, shutter):
+def test_a_streak_is_the_distance_swum_while_the_shutter_is_open(tmp_path, frame, shutter):
     add_runner(24).shoal.bend = 0
     bake()
     alpha = render(frame, tmp_path / "a.png", 4, shutter, (160, 16))

@@ -40,7 +40,7 @@ def test_only_the_picked_bakes_are_removed(bakes):
     assert [path.exists() for path in bakes] == [False, True, True] and np.array_equal(positions(4), fish)
 
 
-def test_what_is_played_or_is_no_bake_is_neither_offered_nor_removed(bakes, tmp_path):
+def test_bakes_in_use_and_other_files_are_neither_offered_nor_removed(bakes, tmp_path):
     other_scene = bpy.data.scenes.new("Other")
     by_hand = bpy.data.objects.new("By Hand", bpy.data.meshes.new("By Hand"))
     other_scene.collection.objects.link(by_hand)

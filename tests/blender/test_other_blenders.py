@@ -1,4 +1,4 @@
-"""What takes a Blender of its own: a window, an installation, a system without OpenGL or without Shoal."""
+"""Tests that start a second Blender: with a window, to install the add-on, or without OpenGL or Shoal."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""What is wrong gets a message, and the scene and its earlier bake stay as they were."""
+"""A bake that fails gives a message, and leaves the scene and its earlier bake as they were."""
 
 import bpy
 import numpy as np
@@ -68,7 +68,7 @@ def state():
 
 
 @pytest.mark.parametrize("message", [case if case in COMMON else slow(case) for case in CASES])
-def test_a_bake_that_cannot_be_says_why(school, message):
+def test_an_impossible_bake_says_why(school, message):
     bake()
     CASES[message](school)
     positions(2.5)

@@ -1,4 +1,4 @@
-"""The panel's properties are the key table's."""
+"""The panel's properties match the table of scene keys."""
 
 import zipfile
 from pathlib import Path

@@ -1,5 +1,5 @@
 #!/bin/sh
-# What --compare makes of reports whose figures are known.
+# The output of --compare, for reports whose figures are known.
 . "$(dirname "$0")/support.sh"
 old=$(dirname "$0")/../fixtures/report-0.1.0.json
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Whichever encoders ffmpeg lacks, a film is as close to its frames, and its encoder is named.
+# Whichever encoders ffmpeg lacks, a film keeps its quality, and Shoal names the encoder that it used.
 . "$(dirname "$0")/support.sh"
 real=$(command -v ffmpeg)
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# No output takes the place of an input, a hang-up leaves no stray file, and --threads holds.
+# No output overwrites an input, a hang-up leaves no stray file, and --threads limits the threads.
 . "$(dirname "$0")/support.sh"
 find . -mindepth 1 -delete
 

@@ -1,4 +1,4 @@
-"""Holds what exports.sh wrote against its CSV."""
+"""Compares the files that exports.sh wrote with the CSV of the same run."""
 import ast
 import csv
 import re

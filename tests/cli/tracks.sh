@@ -1,5 +1,5 @@
 #!/bin/sh
-# Exported fish give the statistics and the picture that they gave as they ran.
+# Exported fish give the same statistics and the same picture as the run that they came from.
 . "$(dirname "$0")/support.sh"
 find . -mindepth 1 -delete
 

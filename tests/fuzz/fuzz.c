@@ -11,7 +11,7 @@
 
 enum { MAX_TEST_FISH = 200 };
 
-// From its second section on, its tank is fitted.
+// Half of the inputs get this scene without its [world] section, so that the tank is fitted.
 static const char SCENE[] =
     "[world]\n size = 9 9 9\n [species sardine]\n flees = all\n [species shark]\n hunts = all";
 
@@ -38,7 +38,7 @@ static void run(Checkpoint *start) {
     world_destroy(world);
 }
 
-// It reads no other file, and bakes nothing.
+// Runs a scene only if it has no obstacle that needs a distance field, since baking one is slow.
 static void try_scene(const char *path) {
     ShoalError error;
     Checkpoint start = {.scene = scene_load(path, NULL, 0, &error)};
@@ -63,7 +63,7 @@ static void try_scene(const char *path) {
     checkpoint_free(&start);
 }
 
-// With the length and the hash mended, or nearly every input would stop at those.
+// Corrects the length and the hash of most inputs, or nearly all would be refused for those.
 static void write_checkpoint(FILE *file, const uint8_t *data, size_t size) {
     CheckpointHeader header = {.magic = "", .format = CHECKPOINT_FORMAT, .size = size};
     if (size < sizeof header + sizeof(uint64_t) || size % 16 == 0) {

@@ -32,7 +32,7 @@ static void assert_refused(const void *bytes, size_t size, const char *words) {
     checkpoint_free(&start);
 }
 
-TEST(a_checkpoint_of_format_1_opens_whole) {
+TEST(a_checkpoint_of_format_1_opens_with_nothing_lost) {
     Trial trial = resume((LoadOptions){.from = FIXTURE});
     assert_int_equal(trial.state.step, 240);
     assert_int_equal(state_checksum(&trial.state), 0x5665773a7ebeb295);
@@ -45,7 +45,7 @@ TEST(a_checkpoint_of_format_1_opens_whole) {
 }
 
 // It was drawn as it ran, its obstacle has a textured material, and two of its fish are pushed.
-TEST(a_checkpoint_of_format_2_opens_whole) {
+TEST(a_checkpoint_of_format_2_opens_with_nothing_lost) {
     Checkpoint start;
     MUST(load_start((LoadOptions){.from = FIXTURES "/format-2.shoal"}, &start, &test_error));
     assert_int_equal(start.scene->baked_sdfs->mesh.texture_count, 1);

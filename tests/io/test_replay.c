@@ -1,4 +1,4 @@
-// A recording in place of the rules.
+// Replaying recorded tracks instead of simulating.
 #include "support.h"
 
 #include "api/private.h"

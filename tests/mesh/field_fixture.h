@@ -1,4 +1,4 @@
-// Shapes to bake, and what every baked field is held to.
+// Shapes to bake, and the checks that every baked field must pass.
 #ifndef SHOAL_TESTS_MESH_FIELD_FIXTURE_H
 #define SHOAL_TESTS_MESH_FIELD_FIXTURE_H
 

@@ -1,4 +1,4 @@
-// Loading mesh files, and looking at what comes of them.
+// Helpers that load mesh files and inspect the result.
 #ifndef SHOAL_TESTS_MESH_FIXTURE_H
 #define SHOAL_TESTS_MESH_FIXTURE_H
 

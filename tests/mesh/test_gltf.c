@@ -222,7 +222,7 @@ TEST(nothing_is_read_beyond_its_bounds) {
     }
 }
 
-TEST(a_small_file_that_stands_for_too_much_is_refused) {
+TEST(a_small_file_that_expands_to_too_much_is_refused) {
     assert_rejected(
         write_triangle("'accessors':[{'componentType':5126,'count':60000003,'type':'VEC3'}]"),
         "over 20 million triangles");

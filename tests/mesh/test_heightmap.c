@@ -93,7 +93,7 @@ TEST(a_pgm_is_scaled_by_its_own_white) {
                   15);
 }
 
-TEST(what_is_no_usable_picture_is_rejected) {
+TEST(an_unusable_picture_is_rejected) {
     assert_rejected("absent.png", "cannot be opened");
     mkdir("folder.png", 0700);
     assert_rejected("folder.png", "a folder");

@@ -149,7 +149,7 @@ TEST(a_concave_face_is_cut_within_its_outline) {
     mesh_free(&mesh);
 }
 
-TEST(what_is_no_mesh_file_is_rejected) {
+TEST(a_file_that_is_not_a_mesh_is_rejected) {
     assert_rejected("absent.obj", "cannot be opened");
     mkdir("folder.obj", 0700);
     assert_rejected("folder.obj", "a folder");

@@ -1,5 +1,5 @@
 #!/bin/sh
-# What the scripts ask of dnf, pacman and apt, each played by a stand-in.
+# The commands that the scripts give to dnf, pacman and apt. A stand-in replaces each of those.
 # shellcheck disable=SC2016
 . "$(dirname "$0")/../cli/support.sh"
 scripts=$(dirname "$0")/../../scripts

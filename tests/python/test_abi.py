@@ -1,4 +1,4 @@
-"""Holds the ctypes declarations against shoal.h."""
+"""Compares the ctypes declarations with shoal.h."""
 
 import ctypes
 import os
@@ -17,7 +17,7 @@ SCALARS = {"bool": ctypes.c_bool, "int": ctypes.c_int, "int32_t": ctypes.c_int32
            "float": ctypes.c_float, "double": ctypes.c_double, "ShoalBackend": ctypes.c_int, "void": None}
 
 
-def test_structs_and_enums_are_the_compilers(tmp_path):
+def test_structs_and_enums_match_the_c_compiler(tmp_path):
     claims = [f"SHOAL_BAD_INPUT == {_abi.BAD_INPUT}"]
     for prefix, names in ("BACKEND", _abi.BACKENDS), ("KEY", _abi.KEY_TYPES), ("QUERY", _abi.QUERY_KINDS):
         claims += [f"SHOAL_{prefix}_{name.upper()} == {number}" for number, name in enumerate(names)]
@@ -62,7 +62,7 @@ def test_every_function_has_the_headers_types():
             assert _abi.function(name)
 
 
-def test_the_version_is_the_headers():
+def test_the_version_matches_the_header():
     assert f'#define SHOAL_VERSION "{shoal.__version__}"' in CODE
 
 

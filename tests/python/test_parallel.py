@@ -77,7 +77,7 @@ def test_the_interpreter_exits_while_a_thread_steps(python):
         print("done")""") == "done\n"
 
 
-def test_a_copy_goes_its_own_way(world):
+def test_a_copy_is_independent_of_its_original(world):
     world.step(10)
     with copy.copy(world) as twin:
         twin.step(5)
@@ -136,7 +136,7 @@ def test_a_pickle_holds_meshes_from_memory_in_use_or_not(world, cube):
     ("fork", "backend='cpu', threads=1"), ("fork", "backend='cpu', threads=2"),
     ("fork", "search='flat-storage'"),
     ("spawn", "backend='cpu'")])
-def test_a_pool_goes_on_from_a_world(python, tmp_path, method, options):
+def test_a_process_pool_continues_a_world(python, tmp_path, method, options):
     (tmp_path / "pool.py").write_text(f"""if True:
         import multiprocessing, shoal
 

@@ -19,7 +19,7 @@ def test_a_run_has_the_commands_checksum(make, python):
     assert (world.backend, world.search) == ("cpu", None)
 
 
-def test_the_gpu_gives_the_cpus_bits(make):
+def test_the_gpu_gives_the_same_bits_as_the_cpu(make):
     cpu, gpu = make("pair"), make("pair", backend="gpu", search="flat-storage", device=0)
     gpu.tune()
     for world in cpu, gpu:
@@ -109,7 +109,7 @@ def test_a_model_is_one_length_long_and_coarser_at_each_level(world):
     assert fine.textures[0].shape[2] == 4 and fine.textures[0].std() > 0 and fine.sweep > 0
 
 
-def test_auto_leaves_a_software_driver_to_those_who_ask_for_it(make):
+def test_auto_does_not_pick_a_software_driver(make):
     automatic = make("pair", backend="auto")
     assert automatic.backend == "cpu"
     assert make("pair", backend="auto", device=0).backend == "gpu"

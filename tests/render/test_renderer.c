@@ -200,7 +200,7 @@ TEST(every_fish_in_view_is_drawn_once_at_any_count) {
     }
 }
 
-TEST(meshes_beyond_the_room_of_one_round_are_drawn_too) {
+TEST(meshes_that_do_not_fit_in_the_first_round_are_drawn_too) {
     // The pile lies in the first square. The first round ends among the three fish in the next
     // ones.
     const uint32_t pile = MIN_ROUND_MESHES - 1;

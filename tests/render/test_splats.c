@@ -1,4 +1,4 @@
-// The smallest fish are summed alike however many of them share a part of the picture.
+// The smallest fish, drawn as splats, look the same however many share a tile of the picture.
 #include "picture.h"
 
 #include <stdlib.h>

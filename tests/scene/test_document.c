@@ -1,4 +1,4 @@
-// Changing a scene's text, and nothing else of it.
+// An edit changes one part of a scene's text, and leaves the rest as it was typed.
 #include "support.h"
 
 #include "base/asset.h"
@@ -69,7 +69,7 @@ TEST(timed_values_go_in_order_and_are_found_however_their_time_is_spelled) {
                 "cohesion@0 = 2\n\n; next\n[sun]\n");
 }
 
-TEST(a_key_that_goes_leaves_its_comment) {
+TEST(removing_a_key_leaves_its_comment) {
     begin("[species a]\nwander = 1\n  wander@2 = 2   ; why\nspawn_radius = 1\n");
     document_unset(&document, OWN(species[0], wander), ALL_TIMES);
     document_choose(&document, OWN(species[0], spawn_size), UNTIMED, "1 1 1");
@@ -92,7 +92,7 @@ TEST(renaming_a_species_renames_it_in_every_list) {
     assert_contains(test_error.message, "cannot hold ','");
 }
 
-TEST(a_section_that_goes_takes_only_its_own_comments) {
+TEST(removing_a_section_removes_only_its_own_comments) {
     begin(THREE);
     document_remove(&document, &scene->species[1].section);
     assert_text("; the file\n[species a]\nflees = c ; both\n\n; about c\n[species c]\n[goal g]\n"
@@ -112,7 +112,7 @@ TEST(a_copy_follows_the_last_of_its_kind_and_removing_it_restores_the_text) {
     assert_text(text);
 }
 
-TEST(what_options_made_of_any_built_in_scene_is_written_into_its_text) {
+TEST(command_line_options_are_written_into_the_text_of_any_built_in_scene) {
     const Override overrides[] = {{"sun.elevation@3=20", {"--set", 0}},
                                   {"world.seed=9", {"--set", 0}}};
     for (const Embedded *file = embedded_scenes; file->name; file++) {

@@ -92,7 +92,7 @@ TEST(a_spawn_volume_inside_an_obstacle_is_an_error) {
     scene_free(scene);
 }
 
-TEST(a_scene_as_people_save_it_reads_like_a_clean_one) {
+TEST(an_untidy_scene_file_reads_like_a_clean_one) {
     Trial clean = trial_of("[world]\nsize = 4 2.5 4\ntime_step = 0.02\n[species a]\ncount = 100");
     Trial messy = trial_of("\xef\xbb\xbf# a title\r\n[ World ] ; here\r\n  SIZE=4, 2.5, 4\r\n"
                            "\ttime_step = 1/50\xc2\xa0# s\r\n\r\n[Species  a]\r\nCount = 1e2\r\n");

@@ -71,7 +71,7 @@ TEST(a_checkpoints_scene_needs_no_path_file) {
     scene_free(scene);
 }
 
-TEST(what_is_no_single_line_is_refused_by_its_cause) {
+TEST(a_path_that_is_not_a_single_line_is_refused_with_the_reason) {
     const char *cases[][4] = {
         {"", "", "scene:2", "needs a `file`"},
         {"points = 1 2 3 | 1 2 3", "", "scene:3", "2 different points"},

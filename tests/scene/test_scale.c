@@ -62,7 +62,7 @@ TEST(every_built_in_scene_takes_exactly_the_count) {
     }
 }
 
-TEST(a_count_that_cannot_be_had_is_refused_with_its_range) {
+TEST(an_impossible_count_is_refused_with_its_range) {
     assert_null(scaled("[species a]\n [species b]\n [species c]", 2));
     assert_bad_input(&test_error, "asked:1", "it takes 3 to");
     assert_null(scaled("[species a]\n count = 1\n model = driven", 5));

@@ -37,7 +37,7 @@ TEST(every_neighbor_in_a_crowd_counts) {
 
 // The tank is about as many cells long as its table, so cells at both ends share buckets. A
 // fish at the seam then has more candidates than there are fish.
-TEST(a_crowd_that_is_offered_twice_across_a_seam_is_exact) {
+TEST(a_crowd_that_the_grid_finds_twice_across_a_seam_is_counted_once) {
     const char *tank = "[world]\n size = 1031.14 20 20\n walls = wrap\n"
                        "[species a]\n center = -515.45 0 0\n spawn_radius = 0.1\n"
                        "separation_radius = 0.3\n alignment_radius = 1\n cohesion_radius = 1\n";
@@ -66,7 +66,7 @@ TEST(the_nearest_neighbors_in_a_crowd_are_exact) {
                        256);
 }
 
-TEST(a_crowd_of_hunters_is_watched_exactly) {
+TEST(prey_react_exactly_to_a_crowd_of_hunters) {
     assert_exact_crowd("[species a]\n count = 200\n spawn_radius = 0.6\n flees = b\n avoids = b\n"
                        "dodge = 1\n"
                        "[species b]\n count = 2500\n length = 0.7\n spawn_radius = 0.5\n hunts = a",

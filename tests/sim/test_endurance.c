@@ -1,4 +1,4 @@
-// Nothing wears out: time is an integer, and nothing is summed from step to step but what wraps.
+// Long runs lose no precision: time is an integer, and every sum that grows with it wraps around.
 #include "support.h"
 
 typedef struct {
@@ -40,7 +40,7 @@ static void assert_as_vigorous(Trial *trial, Vigor young) {
     trial_verify(trial, 20);
 }
 
-TEST(after_a_million_steps_and_at_the_last_a_fish_swims_wanders_and_beats_as_at_first) {
+TEST(a_fish_swims_the_same_after_a_million_steps_and_near_the_last_possible_step) {
     Trial trial =
         trial_of("[world]\n walls = open\n [species lone]\n count = %d\n spawn_radius = 500", FISH);
     trial_run(&trial, 0);

@@ -1,4 +1,4 @@
-// What only the gpu backend can get wrong.
+// Behavior that only the gpu backend has: device limits, dispatch sizes, barriers and readbacks.
 #include "support.h"
 
 #include "base/text.h"
@@ -164,7 +164,7 @@ TEST(too_many_fish_are_refused_with_the_count_that_fits) {
     trial_free(&trial);
 }
 
-TEST(a_card_holds_what_its_memory_does) {
+TEST(the_capacity_of_a_card_follows_from_its_memory) {
     Trial trial = trial_of("[species a]\n count = 100000");
     trial_run(&trial, 0);
     GlDevice card = *test_device();

@@ -1,4 +1,4 @@
-// What the playground tells of a fish is what the step then does to it.
+// The forces that the inspector shows for a fish are the ones that the next step applies.
 #include "support.h"
 
 #include "sim/gpu/inspect.h"

@@ -1,4 +1,4 @@
-// Watching a few other fish, who are culled before any is tested. None in range may be missed.
+// The search for a few predators culls them before it tests any. It must miss none in range.
 #include "support.h"
 
 static void assert_all_noticed(const char *world, const char *prey, const char *predators) {

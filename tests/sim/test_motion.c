@@ -1,4 +1,4 @@
-// From a force to a velocity, and what a hard stop leaves of it.
+// How a force changes a fish's velocity, and how a wall or an obstacle then stops the fish.
 #include "support.h"
 
 #include <stdlib.h>

@@ -111,7 +111,7 @@ static Vec turn_among_ties(int most) {
     return velocity;
 }
 
-TEST(a_fish_heeds_the_nearest_and_among_equals_the_least_ids) {
+TEST(a_fish_uses_its_nearest_neighbors_and_breaks_ties_by_the_lowest_id) {
     const double signs[][2] = {{0, 0}, {0, 0}, {0, -1}, {1, -1}, {1, 0}, {0, 0}, {0, 0}};
     for (int most = 0; most < (int)COUNT_OF(signs); most++) {
         Vec velocity = turn_among_ties(most);

@@ -1,4 +1,5 @@
-// What whole natural schools do, over several seeds. Each has a control that fails.
+// How whole schools behave under the natural model, over several seeds. Most tests also run a
+// control, such as the reynolds model, to show that the behavior is absent there.
 #include "support.h"
 
 #include "scene/edit/edit.h"

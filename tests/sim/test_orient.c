@@ -5,7 +5,7 @@
 
 static const Vec NOSE = {0, 0, 1};
 static const Vec BACK = {0, 1, 0};
-static const char MEASURES_OFF[] = "blended_up = off\n roll_damping = off\n roll_smoothing = off";
+static const char SAFEGUARDS_OFF[] = "blended_up = off\n roll_damping = off\n roll_smoothing = off";
 
 static double degrees_turned(Quat from, Quat to) {
     Quat turn = quat_mul(to, quat_conjugate(from));
@@ -50,9 +50,9 @@ TEST(the_body_never_turns_15_degrees_a_step_through_straight_up_and_down) {
     }
 }
 
-TEST(with_the_measures_off_the_body_spins_at_vertical) {
+TEST(without_its_safeguards_the_body_spins_at_vertical) {
     for (int degrees = 0; degrees < 360; degrees += 45) {
-        assert_at_least(loop_the_loop(MEASURES_OFF, to_radians(degrees), 2.8, 1e-4), 170);
+        assert_at_least(loop_the_loop(SAFEGUARDS_OFF, to_radians(degrees), 2.8, 1e-4), 170);
     }
 }
 
@@ -80,9 +80,9 @@ static double largest_turn_in_a_shaft(const char *keys) {
     return largest;
 }
 
-TEST(a_school_in_a_shaft_spins_only_with_the_measures_off) {
+TEST(a_school_in_a_shaft_spins_only_without_the_safeguards) {
     assert_at_most(largest_turn_in_a_shaft(""), 15);
-    assert_at_least(largest_turn_in_a_shaft(MEASURES_OFF), 60);
+    assert_at_least(largest_turn_in_a_shaft(SAFEGUARDS_OFF), 60);
 }
 
 TEST(in_ordinary_swimming_the_nose_leads_and_level_fish_are_upright) {

@@ -156,7 +156,7 @@ TEST(fish_that_are_spawned_in_a_tube_know_their_places) {
     trial_free(&trial);
 }
 
-TEST(a_stray_takes_the_stretch_that_it_finds_itself_in) {
+TEST(a_stray_follows_the_part_of_the_path_that_it_is_in) {
     Trial trial = trial_of(OPEN_SEA "[species a]\n count = 1\n [path p]\n radius = 0.5\n"
                                     "points = -9 0 0 | 9 0 0 | 12 0 4 | 9 0 8 | -9 0 8");
     trial_place(&trial, 0, (Vec){-3, 0, 8}, (Vec){-0.8, 0, 0});
@@ -213,7 +213,7 @@ static void edit(Trial *trial, const char *paths) {
     trial_run(trial, 0);
 }
 
-TEST(an_edit_keeps_the_places_on_each_path_whose_line_it_spares) {
+TEST(fish_keep_their_places_on_a_path_unless_an_edit_changes_its_shape) {
     Trial trial = trial_of(OPEN_SEA SCHOOL "[path p]\n" CURL);
     trial_run(&trial, 10 * SECOND);
     uint32_t before = place_of(&trial, 7).segment;

@@ -157,7 +157,7 @@ TEST(a_fish_that_respawns_starts_again_in_its_volume) {
     trial_free(&start);
 }
 
-TEST(of_two_prey_equally_near_the_lesser_id_is_taken) {
+TEST(of_two_prey_equally_near_the_one_with_the_lower_id_is_caught) {
     for (int side = -1; side <= 1; side += 2) {
         Trial trial = trial_of("[species sardine]\n count = 2\n max_speed = 0\n caught = vanish\n"
                                "[species tuna]\n count = 1\n model = driven\n hunts = sardine");

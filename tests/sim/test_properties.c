@@ -243,7 +243,7 @@ static size_t try_ends(Draft *draft, const Section *section, const Key *key) {
     return accepted;
 }
 
-TEST(either_end_of_any_key_keeps_every_invariant) {
+TEST(the_least_and_the_greatest_value_of_any_key_keep_every_invariant) {
     Draft *draft = calloc(1, sizeof *draft);
     snprintf(draft->text, sizeof draft->text, "%s flees = b\n avoids = c\n caught = respawn\n",
              *SECTIONS);

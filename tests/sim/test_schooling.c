@@ -1,4 +1,4 @@
-// Long runs. The gpu gives the same bits as the cpu, so these run on the cpu alone.
+// Fish form schools in long runs. The gpu gives the same bits as the cpu, so only the cpu runs.
 #include "support.h"
 
 #include "base/embedded.h"

@@ -127,7 +127,7 @@ TEST(the_vertical_school_both_climbs_and_dives) {
     trial_free(&trial);
 }
 
-TEST(no_built_in_scene_is_crowded_or_leans_on_the_hard_stop) {
+TEST(no_built_in_scene_is_crowded_or_relies_on_the_hard_stop) {
     for (const Embedded *scene = embedded_scenes; scene->name; scene++) {
         Trial trial = trial_built_in(scene->name, "");
         uint32_t steps = trial.state.count > 100000 ? 3 : 1200;
@@ -154,7 +154,7 @@ static double candidates_with(int sharks) {
     return candidates;
 }
 
-TEST(three_sharks_felt_from_afar_add_under_a_quarter_to_the_candidates) {
+TEST(three_sharks_with_a_large_flee_radius_add_under_a_quarter_to_the_candidates) {
     double alone = candidates_with(0);
     assert_between(candidates_with(3), alone + 1, 1.25 * alone);
 }

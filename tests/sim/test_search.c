@@ -119,7 +119,7 @@ TEST(a_search_that_disagrees_with_the_cpu_is_never_picked) {
     }
 }
 
-TEST(a_search_that_the_tuner_found_wrong_is_not_started_with_again) {
+TEST(a_search_that_the_tuner_found_wrong_is_banned_in_the_cache) {
     use_driver(true, "cache");
     tuning_of(true);
     assert_true(search_cache_is_banned(test_device(), SEARCH_DEFAULT));
@@ -136,7 +136,7 @@ TEST(a_device_on_which_every_search_is_banned_is_tuned_all_the_same) {
     use_driver(false, NULL);
 }
 
-TEST(a_search_that_fails_verification_is_not_even_started_with) {
+TEST(a_search_that_fails_verification_is_not_used_at_the_start) {
     use_driver(true, "cache");
     Trial trial = school();
     SearchVerdict verdict = {0};
@@ -150,7 +150,7 @@ TEST(a_search_that_fails_verification_is_not_even_started_with) {
     trial_free(&trial);
 }
 
-TEST(where_no_search_has_the_bits_of_the_cpu_most_of_the_plausible_ones_set_the_standard) {
+TEST(if_no_search_matches_the_cpu_the_commonest_plausible_result_is_the_standard) {
     const SearchResult cpu = {1, 1000};
     const SearchResult one_is_exact[] = {{2, 1000}, {2, 1000}, {1, 1000}};
     const SearchResult first_is_alone[] = {{2, 1000}, {3, 1002}, {0, 0}, {3, 1002}};
@@ -217,7 +217,7 @@ TEST(a_damaged_or_unwritable_cache_only_costs_the_timing) {
     use_driver(false, NULL);
 }
 
-TEST(tuning_among_the_steps_never_waits_and_changes_no_bit) {
+TEST(tuning_while_stepping_never_waits_and_changes_no_bit) {
     Trial trial = school();
     trial_start(&trial, test_options(BACKEND_GPU));
     spy_begin();

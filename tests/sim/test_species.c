@@ -42,7 +42,7 @@ static Vec change_beside_stranger(const char *keys, uint32_t index) {
     return change;
 }
 
-TEST(a_fish_heeds_only_the_species_that_it_names) {
+TEST(a_fish_reacts_only_to_the_species_that_it_names) {
     assert_at_most(vec_length(change_beside_stranger("", 0)), 1e-6);
     assert_at_least(change_beside_stranger("schools_with = b", 0).z, 0.02);
     assert_at_most(change_beside_stranger("avoids = b", 0).z, -0.02);

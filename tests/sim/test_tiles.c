@@ -1,4 +1,4 @@
-// The corners of the cpu backend's search. The reference checks each scene on the backend under
+// Edge cases of the cpu backend's search. The reference checks each scene on the backend under
 // test, and then every instruction set of the cpu backend must give the same bits.
 #include "support.h"
 
@@ -105,7 +105,7 @@ static void alarm_one_of_two_strangers(Trial *trial) {
     trial_place(trial, 1, (Vec){1.5, 0, 0}, (Vec){0.5, 0, 0});
 }
 
-TEST(a_fish_hears_another_at_its_own_position_but_not_itself) {
+TEST(alarm_spreads_between_fish_at_one_point_but_not_from_a_fish_to_itself) {
     const char *pair = "[species a]\n count = 2\n calm_time = 0.02\n alarm_spread = 0.98";
     Trial twins = verified(pair, alarm_one_of_two_twins, 1);
     Trial strangers = verified(pair, alarm_one_of_two_strangers, 1);
@@ -149,7 +149,7 @@ TEST(a_hunter_keeps_its_prey_when_another_is_nearer_to_it_or_rests_beside_it) {
     trial_free(&trial);
 }
 
-TEST(tiles_take_the_samples_that_their_fish_would) {
+TEST(tiles_sample_a_crowd_as_single_fish_do) {
     const char *texts[] = {
         "[world]\n crowds = sample\n size = 2 2 2\n walls = wrap\n [species a]\n count = 7000",
         "[world]\n crowds = sample\n"

@@ -79,7 +79,7 @@ TEST(a_driven_fish_that_waits_starts_at_rest_and_faces_the_way_it_will_go) {
     trial_free(&trial);
 }
 
-TEST(a_run_that_is_taken_up_midway_gives_the_same_bits) {
+TEST(a_run_that_is_resumed_midway_gives_the_same_bits) {
     const char *settings = "sardine.count=300\nshark.hunt@0.5=1\nsardine.rule_interval=2";
     uint64_t whole =
         trial_checksum(trial_built_in("bait-ball", settings), test_options(BACKEND_CPU), 200);

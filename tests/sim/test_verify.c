@@ -254,7 +254,7 @@ TEST(a_lost_catch_or_any_other_slip_of_the_behavior_is_caught) {
     bite_free(&bite);
 }
 
-TEST(a_hunter_whose_hunt_target_was_dazzled_is_capped) {
+TEST(a_hunter_is_not_compared_if_its_prey_sampled_the_hunters) {
     Bite bite = find_bite();
     bite.hunter->behavior.catches--;
     bite.prey->motion.flags |= FLAG_SAMPLED;
@@ -269,7 +269,7 @@ TEST(a_hunter_whose_hunt_target_was_dazzled_is_capped) {
     bite_free(&bite);
 }
 
-TEST(a_crowd_of_hunters_that_dazzles_its_prey_passes) {
+TEST(a_crowd_of_hunters_that_its_prey_must_sample_passes) {
     Trial trial = trial_of("[world]\n size = 20 8 8\n crowds = sample\n"
                            "[species sardine]\n count = 600\n"
                            "[species tuna]\n count = 2500\n spawn_radius = 1\n hunts = sardine\n"
@@ -349,7 +349,7 @@ TEST(a_check_of_no_fish_fails) {
     trial_free(&trial);
 }
 
-TEST(more_than_one_excuse_in_a_thousand_fails) {
+TEST(a_check_fails_if_more_than_one_fish_in_a_thousand_is_excused) {
     assert_null(verdict_fault(&(Verdict){.compared = 1000, .excused = 1}));
     assert_contains(verdict_fault(&(Verdict){.compared = 1000, .excused = 2}), "0.1%");
 }

@@ -1,4 +1,4 @@
-// What a desktop does to a window, and Xvfb has nobody for.
+// Sends a window the events that a desktop would, since Xvfb has no window or file manager.
 //
 //   test_desktop drop WINDOW FILE    drops a file where the pointer is, as a file manager does
 //   test_desktop close WINDOW        presses its close button

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The window on a card that rounds in its own way and rejects shaders. Run it under xvfb-run.
+# The window on a card that rounds differently and rejects shaders. Run it under xvfb-run.
 . "$(dirname "$0")/../cli/support.sh"
 . "$(dirname "$0")/../cli/faulty_driver.sh"
 . "$(dirname "$0")/support.sh"

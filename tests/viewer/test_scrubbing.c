@@ -98,7 +98,7 @@ TEST(a_change_of_looks_keeps_the_snapshots) {
     session_end(&session);
 }
 
-TEST(a_lure_leaves_no_trace) {
+TEST(seeking_undoes_the_effect_of_a_lure) {
     Session session;
     open_session(&session, "own.ini", SCENE);
     go_to(&session, 40);

@@ -1,4 +1,4 @@
-// What only Windows can get wrong.
+// Behavior that only Windows has: quoting arguments, locked files, and drive letters.
 #define NOGDI // which has a Polyline too
 #include "base/os/win32.h"
 
