@@ -37,7 +37,7 @@ if(SHOAL_GL)
   include("${CMAKE_CURRENT_LIST_DIR}/glad.cmake")
 endif()
 
-if(SHOAL_GL AND SHOAL_CLI)
+if(SHOAL_GL)
   shoal_find(tinyexr HEADERS tinyexr.h LIBRARY tinyexr DEBIAN libtinyexr-dev
     PROBE [[return SaveEXRImageToMemory(nullptr, nullptr, nullptr, nullptr) != 0;]])
   if(NOT TARGET shoal_dep_tinyexr)

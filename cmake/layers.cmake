@@ -9,6 +9,13 @@ list(INSERT SHOAL_ALL_LAYERS -1 ${SHOAL_VIEWER_LAYERS})
 # Files are read and written without a device, so `io` may not include these earlier folders.
 set(SHOAL_HIDDEN_FROM_io gl sim/gpu render)
 
+# The program has no use for a world's fields.
+set(SHOAL_HIDDEN_FROM_app api/private api/recorder)
+
+# These files of `app` know worlds through the public header alone. They, and the headers of `app` that they
+# include, may take nothing else from the library but the plumbing in `base`.
+set(SHOAL_CLIENTS_IN_app cli/messages.c cli/run.c cli/stats.c cli/world_def.c)
+
 # shoal_sources(LAYER FILE...) adds files, relative to the calling folder, to a layer's target.
 function(shoal_sources layer)
   if(NOT TARGET shoal_${layer})

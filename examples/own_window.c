@@ -1,4 +1,5 @@
-// Draws a school in its own GLFW loop, straight from Shoal's buffers. The fish follow the pointer.
+// Draws a school in its own GLFW loop and with its own shaders, straight from Shoal's buffers. The
+// fish bend as they swim, and follow the pointer.
 //
 //   own_window [FRAMES]
 #define GL_GLEXT_PROTOTYPES
@@ -9,22 +10,34 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char SCENE[] = "[world]\n size = 16 10 3\n [species sardine]\n "
-                            "count = 2000\n [goal pointer]";
+static const char SCENE[] = "[world]\n size = 8 3 5\n [species sardine]\n "
+                            "count = 400\n length = 0.3\n [goal pointer]";
 
-// One dart an instance, seen from the side.
+// One mesh an instance, seen from above. docs/library.md explains `bend`.
 static const char *const SHADERS[] = {
     "#version 430 core\n"
     "layout(location = 0) in ivec3 position;\n"
     "layout(location = 1) in vec4 q;\n"
+    "layout(location = 2) in float phase;\n"
+    "layout(location = 3) in vec3 rest;\n"
+    "layout(location = 4) in vec3 normal;\n"
     "layout(location = 0) uniform vec2 unit_and_length;\n"
+    "layout(location = 1) uniform vec3 stroke; // sweep, waves and stiffness\n"
     "out float light;\n"
-    "const vec3 DART[] = vec3[](vec3(0, 0, .5), vec3(0, .15, -.5), vec3(0, -.15, -.5));\n"
+    "const float TAU = 6.2831853;\n"
+    "vec3 bend(vec3 p) {\n"
+    "    float s = .5 - p.z;\n"
+    "    float envelope = mix(.2 - .8 * s + 1.6 * s * s,\n"
+    "                         .08 - .3 * s + 1.22 * s * s * s * s, stroke.z);\n"
+    "    float angle = TAU * (stroke.y * s - phase) + 4.5 * s * s * abs(p.y);\n"
+    "    p.x += stroke.x * envelope * sin(angle) * (1 + 1.2 * p.y);\n"
+    "    return p;\n"
+    "}\n"
+    "vec3 turn(vec3 v) { return v + 2 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }\n"
     "void main() {\n"
-    "    vec3 v = DART[gl_VertexID] * unit_and_length.y;\n"
-    "    v += 2 * cross(q.xyz, cross(q.xyz, v) + q.w * v) + position * unit_and_length.x;\n"
-    "    gl_Position = vec4(v / vec3(8, 5, -2), 1);\n"
-    "    light = .7 + .2 * v.z;\n"
+    "    vec3 v = turn(bend(rest)) * unit_and_length.y + position * unit_and_length.x;\n"
+    "    gl_Position = vec4(v.xzy / vec3(4, -2.5, -2), 1);\n"
+    "    light = (.45 + .4 * abs(turn(normal).y)) * (1 + .2 * v.y);\n"
     "}",
     "#version 430 core\n"
     "in float light;\n"
@@ -44,26 +57,42 @@ static GLuint make_program(void) {
     return program;
 }
 
-static void make_vertex_array(void) {
+// Each attribute has the binding of its own number. The first three advance once for each fish.
+static void make_vertex_array(const ShoalModel *model) {
     GLuint array = 0;
+    GLuint buffers[2];
     glGenVertexArrays(1, &array);
     glBindVertexArray(array);
+    glGenBuffers(2, buffers);
+    glBindBuffer(GL_ARRAY_BUFFER, buffers[0]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(sizeof(ShoalVertex) * model->vertex_count),
+                 model->vertices, GL_STATIC_DRAW);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[1]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER,
+                 (GLsizeiptr)(sizeof(uint32_t) * 3 * model->triangle_count), model->indices,
+                 GL_STATIC_DRAW);
     glVertexAttribIFormat(0, 3, GL_INT, offsetof(ShoalGlMotion, position));
     glVertexAttribFormat(1, 4, GL_FLOAT, GL_FALSE, offsetof(ShoalGlBody, orientation));
-    for (GLuint i = 0; i < 2; i++) {
+    glVertexAttribFormat(2, 1, GL_FLOAT, GL_FALSE, offsetof(ShoalGlBody, phase));
+    glVertexAttribFormat(3, 3, GL_FLOAT, GL_FALSE, offsetof(ShoalVertex, position));
+    glVertexAttribFormat(4, 3, GL_FLOAT, GL_FALSE, offsetof(ShoalVertex, normal));
+    glBindVertexBuffer(3, buffers[0], 0, sizeof(ShoalVertex));
+    glBindVertexBuffer(4, buffers[0], 0, sizeof(ShoalVertex));
+    for (GLuint i = 0; i < 5; i++) {
         glEnableVertexAttribArray(i);
-        glVertexBindingDivisor(i, 1);
+        glVertexBindingDivisor(i, i < 3);
     }
 }
 
-static bool frame(GLFWwindow *window, GLuint program, ShoalWorld *world, ShoalError *error) {
+static bool frame(GLFWwindow *window, GLuint program, ShoalWorld *world, const ShoalModel *model,
+                  ShoalError *error) {
     int width = 0;
     int height = 0;
     double x = 0;
     double y = 0;
     glfwGetWindowSize(window, &width, &height);
     glfwGetCursorPos(window, &x, &y);
-    const double goal[3] = {16 * (x / (width + 1) - 0.5), 10 * (0.5 - y / (height + 1)), 0};
+    const double goal[3] = {8 * (x / (width + 1) - 0.5), 0, 5 * (y / (height + 1) - 0.5)};
     ShoalGlBuffers fish;
     if (!shoal_move(world, "pointer", goal, NULL, error) || !shoal_step(world, 1, error) ||
         !shoal_gl_buffers(world, 0, &fish, error)) {
@@ -72,12 +101,16 @@ static bool frame(GLFWwindow *window, GLuint program, ShoalWorld *world, ShoalEr
     glfwGetFramebufferSize(window, &width, &height);
     glViewport(0, 0, width, height);
     glClearColor(0, 0.15F, 0.3F, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
     glUseProgram(program);
     glUniform2f(0, fish.unit, fish.length);
+    glUniform3f(1, model->sweep, model->waves, model->stiffness);
     glBindVertexBuffer(0, fish.motions, 0, sizeof(ShoalGlMotion));
     glBindVertexBuffer(1, fish.bodies, 0, sizeof(ShoalGlBody));
-    glDrawArraysInstancedBaseInstance(GL_TRIANGLES, 0, 3, (GLsizei)fish.count, fish.first);
+    glBindVertexBuffer(2, fish.bodies, 0, sizeof(ShoalGlBody));
+    glDrawElementsInstancedBaseInstance(GL_TRIANGLES, 3 * (GLsizei)model->triangle_count,
+                                        GL_UNSIGNED_INT, NULL, (GLsizei)fish.count, fish.first);
     glfwSwapBuffers(window);
     glfwPollEvents();
     return true;
@@ -97,16 +130,19 @@ int main(int argc, char **argv) {
     glfwMakeContextCurrent(window);
     glfwSwapInterval(1);
     GLuint program = make_program();
-    make_vertex_array();
 
     ShoalError error;
     ShoalWorldDef def = shoal_default_world_def();
     def.scene_text = SCENE;
     def.gl_loader = glfwGetProcAddress;
     ShoalWorld *world = shoal_create(&def, &error);
-    bool ok = world != NULL;
+    const ShoalModel *model = world ? shoal_species_model(world, 0, 1, &error) : NULL;
+    bool ok = model != NULL;
+    if (ok) {
+        make_vertex_array(model);
+    }
     while (ok && frames-- != 0 && !glfwWindowShouldClose(window)) {
-        ok = frame(window, program, world, &error);
+        ok = frame(window, program, world, model, &error);
     }
     ok = ok && shoal_finish(world, &error);
     shoal_destroy(world);

@@ -19,7 +19,7 @@ if(system STREQUAL "linux" AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 get_property(names GLOBAL PROPERTY shoal_notices)
-list(REMOVE_ITEM names glfw imgui roboto tinyexr) # which only the program has
+list(REMOVE_ITEM names glfw imgui roboto) # which only the program has
 foreach(name IN LISTS names)
   get_property(file GLOBAL PROPERTY shoal_notice_${name})
   list(APPEND notices "${name}=${file}")

@@ -1,6 +1,6 @@
-shoal_sources(api create.c edit.c fish.c handle.c model.c query.c)
+shoal_sources(api create.c edit.c fish.c handle.c model.c query.c recorder.c run.c)
 if(SHOAL_GL)
-  shoal_sources(api draw.c)
+  shoal_sources(api draw.c real_time.c)
 else()
   shoal_sources(api no_draw.c)
 endif()
@@ -32,7 +32,8 @@ add_library(libshoal_static STATIC)
 add_library(Shoal::static ALIAS libshoal_static)
 set_target_properties(libshoal_static PROPERTIES OUTPUT_NAME $<IF:$<BOOL:${WIN32}>,shoal_static,shoal>
   EXPORT_NAME static PREFIX lib ARCHIVE_OUTPUT_DIRECTORY "${SHOAL_OUTPUT}" LINKER_LANGUAGE C)
-foreach(part base mesh scene gl sim portable avx2 avx512 body camera render io api dep_cglm dep_cjson dep_glad dep_meshoptimizer dep_stb_image)
+foreach(part base mesh scene gl sim portable avx2 avx512 body camera render io api dep_cglm dep_cjson dep_glad dep_meshoptimizer dep_stb_image
+    dep_tinyexr)
   if(TARGET shoal_${part})
     get_target_property(type shoal_${part} TYPE)
     if(type STREQUAL "INTERFACE_LIBRARY")

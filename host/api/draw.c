@@ -20,7 +20,25 @@ typedef struct Drawing {
     Quality quality;              // that the scene asked for
     Background background;
     Film film;
+    unsigned needs; // of the film that is being made
+    View view;
+    uint8_t *pixels;
+    float *light;
 } Drawing;
+
+// The caller's context gets OpenGL's default state for drawing, and afterward its own again.
+static void enter_state(const ShoalWorld *handle, GlState *saved) {
+    if (handle->context == CONTEXT_CALLERS) {
+        gl_state_enter(saved);
+    }
+}
+
+static bool leave_state(const ShoalWorld *handle, const GlState *saved, bool result) {
+    if (handle->context == CONTEXT_CALLERS) {
+        gl_state_restore(saved);
+    }
+    return result;
+}
 
 static void drop(RendererSlot *slot) {
     renderer_destroy(slot->renderer);
@@ -32,6 +50,8 @@ void drawing_destroy(Drawing *drawing) {
         drop(&drawing->whole);
         drop(&drawing->embedded);
         film_destroy(&drawing->film);
+        free(drawing->pixels);
+        free(drawing->light);
     }
     free(drawing);
 }
@@ -63,12 +83,16 @@ static bool make_renderer(ShoalWorld *handle, World *world, bool is_embedded, Qu
     }
     GlDevice *device = handle->options.gpu.device;
     quality = quality == QUALITY_AUTO ? quality_for(device) : quality;
+    GlState state;
+    enter_state(handle, &state);
     Renderer *made = is_embedded ? renderer_create_embedded(world, device, error)
                                  : renderer_create(world, device, quality, error);
-    if (!made) {
+    if (made) {
+        renderer_restore(made, &handle->camera);
+    }
+    if (!leave_state(handle, &state, made)) {
         return false;
     }
-    renderer_restore(made, &handle->camera);
     RendererSlot *slot = is_embedded ? &drawing->embedded : &drawing->whole;
     drop(slot);
     *slot = (RendererSlot){made, .step = world->step};
@@ -93,9 +117,16 @@ bool handle_set_quality(ShoalWorld *handle, Quality quality, ShoalError *error) 
     return !handle->follows || drawing_start(handle, quality, error);
 }
 
+bool drawing_prepare(ShoalWorld *handle, ShoalError *error) {
+    return handle_renderer(handle) || drawing_start(handle, handle->quality, error);
+}
+
 void drawing_follow(ShoalWorld *handle) {
     ASSERT(handle->follows);
+    GlState state;
+    enter_state(handle, &state);
     renderer_follow(handle_renderer(handle));
+    leave_state(handle, &state, true);
     handle->drawing->whole.step = handle->world->step;
 }
 
@@ -109,7 +140,7 @@ bool drawing_update(ShoalWorld *handle, World *world, WorldChange change, ShoalE
     if (change >= CHANGED_SCENERY) {
         drawing_save_camera(handle);
     }
-    if (handle->follows && change != CHANGED_KEYS &&
+    if (handle->follows && drawing->whole.renderer && change != CHANGED_KEYS &&
         !(change == CHANGED_COUNT ? renderer_recount(drawing->whole.renderer, error)
                                   : make_renderer(handle, world, false, handle->quality, error))) {
         return false;
@@ -144,59 +175,117 @@ static Renderer *renderer_of(ShoalWorld *handle, bool is_embedded, ShoalError *e
     return slot->renderer;
 }
 
-// A backend other than the gpu has no device until now, and a call needs it from its start.
-static Call begin_drawing(ShoalWorld *handle, ShoalError *error, const char *function) {
-    Call call = call_begin(handle, error, function);
-    if (!call.entered || handle->options.gpu.device) {
-        return call;
+// Keeps the film's canvases if they suit the plan.
+static bool prepare_film(ShoalWorld *handle, FilmPlan plan, ShoalError *error) {
+    Film *film = &handle->drawing->film;
+    FilmPlan old = film->plan;
+    if (old.width == plan.width && old.height == plan.height &&
+        old.supersample == plan.supersample && old.sample_count == plan.sample_count &&
+        old.wants_pixels == plan.wants_pixels && old.wants_light == plan.wants_light) {
+        return true;
     }
-    call_end(call, true);
-    bool is_open = handle_open_device(handle, call.where, call.error);
-    call = call_begin(handle, error, function);
-    call.entered &= is_open;
-    return call;
+    film_destroy(film);
+    bool ok = film_create(film, handle->options.gpu.device, plan, error);
+    film->plan.width = ok ? plan.width : 0;
+    return ok;
+}
+
+bool drawing_begin_film(ShoalWorld *handle, const ShoalRunDef *def, unsigned needs,
+                        ShoalError *error) {
+    FilmPlan plan = {(int)def->width,       (int)def->height,
+                     (int)def->supersample, shutter_sample_count(handle->scene),
+                     needs & NEEDS_PIXELS,  needs & NEEDS_LIGHT};
+    GlState state;
+    enter_state(handle, &state);
+    bool ok = renderer_of(handle, false, error) && prepare_film(handle, plan, error);
+    if (!leave_state(handle, &state, ok)) {
+        return false;
+    }
+    Drawing *drawing = handle->drawing;
+    const Canvas *canvas = &drawing->film.pixels;
+    drawing->needs = needs;
+    free(drawing->pixels);
+    drawing->pixels = plan.wants_pixels
+                          ? allocate((size_t)canvas->height, 4 * (size_t)canvas->width, error)
+                          : NULL;
+    return drawing->pixels || !plan.wants_pixels;
+}
+
+static bool measure(Drawing *drawing, Frame frame, Snapshot *snapshot, ShoalError *error) {
+    Renderer *renderer = drawing->whole.renderer;
+    if (drawing->needs & NEEDS_VIEW) {
+        renderer_aim(renderer, drawing->film.plan.width, drawing->film.plan.height, frame);
+        drawing->view = renderer_view(renderer);
+        snapshot->view = &drawing->view;
+    }
+    return !(drawing->needs & NEEDS_PICTURE) ||
+           film_measure(&drawing->film, renderer, frame, error);
+}
+
+static bool develop(Drawing *drawing, Frame frame, Snapshot *snapshot, ShoalError *error) {
+    if (drawing->needs & NEEDS_LIGHT) {
+        free(drawing->light);
+        snapshot->light = drawing->light = film_read_light(&drawing->film, error);
+        if (!drawing->light) {
+            return false;
+        }
+    }
+    snapshot->pixels = drawing->pixels;
+    return !drawing->pixels ||
+           film_read_pixels(&drawing->film, drawing->whole.renderer, frame,
+                            3 + (drawing->background == BACKGROUND_NONE), drawing->pixels, error);
+}
+
+bool drawing_film(ShoalWorld *handle, FilmStage stage, Snapshot *snapshot, ShoalError *error) {
+    Drawing *drawing = handle->drawing;
+    Frame frame = {.lag = stage.lag, .delay = stage.delay, .rate = handle->scene->world.frame_rate};
+    GlState state;
+    enter_state(handle, &state);
+    bool ok = false;
+    if (stage.stage == FILM_EXPOSE) {
+        ok = film_expose(&drawing->film, drawing->whole.renderer, stage.sample, frame, error);
+        glFinish(); // so that the time of a picture is true, and a request to stop is prompt
+    } else {
+        ok = (stage.stage == FILM_MEASURE ? measure : develop)(drawing, frame, snapshot, error);
+    }
+    return leave_state(handle, &state, ok);
+}
+
+void drawing_count(ShoalWorld *handle, ShoalRunReport *report) {
+    uint64_t counts[MESH_LODS + 1];
+    renderer_count_drawn(handle_renderer(handle), counts);
+    report->splats = counts[LOD_SPLAT];
+    for (int lod = 0; lod < MESH_LODS; lod++) {
+        report->meshes[lod] = counts[MESH_LODS - 1 - lod];
+    }
 }
 
 // The world has only its latest step, so the shutter's moments are reckoned from velocity and spin.
 static bool render(ShoalWorld *handle, int width, int height, uint8_t *pixels, ShoalError *error) {
-    Renderer *renderer = renderer_of(handle, false, error);
-    if (!renderer) {
-        return false;
-    }
     const Scene *scene = handle->scene;
-    Film *film = &handle->drawing->film;
     FilmPlan plan = {width, height, 1, shutter_sample_count(scene), .wants_pixels = true};
-    bool ok = true;
-    if (film->plan.width != width || film->plan.height != height ||
-        film->plan.sample_count != plan.sample_count) {
-        film_destroy(film);
-        ok = film_create(film, handle->options.gpu.device, plan, error);
-        film->plan.width = ok ? width : 0;
-    }
+    Renderer *renderer = renderer_of(handle, false, error);
+    bool ok = renderer && prepare_film(handle, plan, error);
     double rate = scene->world.frame_rate;
     for (uint32_t i = 0; ok && i < plan.sample_count; i++) {
         double delay = shutter_delay(scene, i) / rate / scene->world.time_step;
-        ok = film_expose(film, renderer, i, (Frame){.lag = -delay, .delay = delay, .rate = rate},
-                         error);
+        ok = film_expose(&handle->drawing->film, renderer, i,
+                         (Frame){.lag = -delay, .delay = delay, .rate = rate}, error);
     }
-    return ok && film_read_pixels(film, renderer, (Frame){.rate = rate}, 4, pixels, error);
+    return ok && film_read_pixels(&handle->drawing->film, renderer, (Frame){.rate = rate}, 4,
+                                  pixels, error);
 }
 
 bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *pixels,
                   ShoalError *error) {
-    Call call = begin_drawing(world, error, __func__);
-    uint32_t most = call.entered ? world->options.gpu.device->limits.picture_side : 0;
-    bool ok =
-        CALL_HAS(call, pixels) &&
-        ((width > 0 && height > 0 && width <= most && height <= most) ||
-         REJECT(call.error, call.where, "`width` and `height` are %u and %u; each takes 1 to %u",
-                width, height, most)) &&
-        (!handle_watches_crowds(world) || handle_finish(world, call.error));
+    Call call = CALL_BEGIN(world, error);
+    bool ok = CALL_HAS(call, pixels) && call_open_device(&call) &&
+              call_has_size(call, width, height, world->options.gpu.device->limits.picture_side) &&
+              (!handle_watches_crowds(world) || handle_finish(world, call.error));
     if (ok) {
         GlState state;
-        gl_state_enter(&state);
-        ok = render(world, (int)width, (int)height, pixels, call.error);
-        gl_state_restore(&state);
+        enter_state(world, &state);
+        ok = leave_state(world, &state, render(world, (int)width, (int)height, pixels, call.error));
     }
     return call_end(call, ok);
 }
@@ -214,14 +303,13 @@ static bool draw(ShoalWorld *handle, const ShoalCamera *camera, ShoalError *erro
 }
 
 static Call begin_in_callers_context(ShoalWorld *handle, ShoalError *error, const char *function) {
-    if (handle && handle->gl_loader) {
-        return begin_drawing(handle, error, function);
-    }
     Call call = call_begin(handle, error, function);
     call.entered =
         call.entered &&
-        REJECT(call.error, call.where,
-               "the world knows no context of the caller's; give shoal_create a gl_loader");
+        (handle->def.gl_loader ||
+         REJECT(call.error, call.where,
+                "the world knows no context of the caller's; give shoal_create a gl_loader")) &&
+        call_open_device(&call);
     return call;
 }
 

@@ -27,11 +27,18 @@ static bool update_in_place(ShoalWorld *handle, const Scene *scene, WorldChange 
     return ok;
 }
 
+bool check_not_replay(const ShoalWorld *handle, Location where, ShoalError *error) {
+    return !handle->recording || handle->is_interactive ||
+           REJECT(error, where,
+                  "a replay's fish come from its file, and cannot be added or removed");
+}
+
 static bool rebuild(ShoalWorld *handle, Scene *scene, Location where, ShoalError *error) {
     const Scene *old = handle->scene;
     Checkpoint next = {.scene = scene};
     bool ok = (scene_has_same_fish(scene, old) ||
-               world_check_room(scene, handle_device(handle), error)) &&
+               (check_not_replay(handle, where, error) &&
+                world_check_room(scene, handle_device(handle), error))) &&
               handle_state(handle, error) && state_copy(&next.state, &handle->state, error);
     next.next_id = handle->next_id;
     ok = ok &&

@@ -7,6 +7,8 @@
 
 #include "glsl/model/arithmetic.h"
 
+#include <cglm/cglm.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +59,34 @@ const ShoalFish *shoal_read(ShoalWorld *world, size_t *count, ShoalError *error)
         *count = ok ? state->count : 0;
     }
     return call_end(call, ok) ? world->fish : NULL;
+}
+
+static void pack_transform(const ShoalFish *fish, float rows[3][4]) {
+    mat3 columns;
+    const float *q = fish->orientation;
+    glm_quat_mat3((versor){q[0], q[1], q[2], q[3]}, columns);
+    for (int row = 0; row < 3; row++) {
+        for (int axis = 0; axis < 3; axis++) {
+            rows[row][axis] = fish->present ? columns[axis][row] * fish->length : 0;
+        }
+        rows[row][3] = (float)fish->position[row];
+    }
+}
+
+bool shoal_transforms(ShoalWorld *world, float *transforms, size_t count, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    bool ok = (count == 0 ? call.entered : CALL_HAS(call, transforms)) &&
+              (count == shoal_fish_count(world) ||
+               REJECT(call.error, call.where, "`count` is %zu, and the world has %u fish", count,
+                      shoal_fish_count(world)));
+    const State *state = ok ? handle_state(world, call.error) : NULL;
+    for (size_t i = 0; state && i < count; i++) {
+        ShoalFish fish =
+            public_fish(&state->fish[i], (double)world->world->model.species[0].tank.unit,
+                        fish_length(world->scene, &state->fish[i]));
+        pack_transform(&fish, (float(*)[4])(transforms + 12 * i));
+    }
+    return call_end(call, state != NULL);
 }
 
 // `fish` has its id.
@@ -235,8 +265,10 @@ static bool add(Call call, ShoalFish *given, size_t count) {
 
 bool shoal_add_fish(ShoalWorld *world, ShoalFish *fish, size_t count, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    return call_end(call,
-                    count == 0 ? call.entered : (CALL_HAS(call, fish) && add(call, fish, count)));
+    return call_end(call, count == 0 ? call.entered
+                                     : (CALL_HAS(call, fish) &&
+                                        check_not_replay(world, call.where, call.error) &&
+                                        add(call, fish, count)));
 }
 
 static bool drop(Call call, const uint32_t *given, size_t count) {
@@ -258,6 +290,8 @@ static bool drop(Call call, const uint32_t *given, size_t count) {
 
 bool shoal_remove_fish(ShoalWorld *world, const uint32_t *ids, size_t count, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
-    return call_end(call,
-                    count == 0 ? call.entered : (CALL_HAS(call, ids) && drop(call, ids, count)));
+    return call_end(call, count == 0 ? call.entered
+                                     : (CALL_HAS(call, ids) &&
+                                        check_not_replay(world, call.where, call.error) &&
+                                        drop(call, ids, count)));
 }

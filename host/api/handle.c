@@ -3,7 +3,6 @@
 
 #include "base/os/os.h"
 #include "base/output.h"
-#include "io/load.h"
 #include "io/tracks/recording.h"
 #include "scene/files/bake.h"
 #include "sim/gpu/gpu.h"
@@ -16,26 +15,30 @@
 // Even all pairs of so many are a sixteenth of a step's limit.
 enum { MAX_UNREFUSED_FISH = 1 << (MAX_CROWD_PAIRS_LOG2 / 2 - 2) };
 
+bool handle_start(ShoalWorld *handle, Checkpoint start, ShoalError *error) {
+    bool has_fish = start.state.fish != NULL;
+    handle->scene = start.scene;
+    handle->recording = start.recording;
+    handle->next_id = has_fish ? start.next_id : scene_fish_count(start.scene);
+    handle->state = start.state;
+    handle->camera = start.camera;
+    bool ok = (has_fish || world_check_room(start.scene, handle_device(handle), error)) &&
+              handle_rebuild(handle, start.scene, &start.state, error);
+    handle->is_read = has_fish;
+    return ok;
+}
+
 ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error) {
-    const GlDevice *holder = options.backend == BACKEND_GPU ? options.gpu.device : NULL;
-    bool fits = start.state.fish || world_check_room(start.scene, holder, error);
-    ShoalWorld *handle = fits ? allocate(1, sizeof *handle, error) : NULL;
+    ShoalWorld *handle = allocate(1, sizeof *handle, error);
     if (!handle) {
         checkpoint_free(&start);
         return NULL;
     }
-    *handle =
-        (ShoalWorld){.scene = start.scene,
-                     .options = options,
-                     .recording = start.recording,
-                     .next_id = start.state.fish ? start.next_id : scene_fish_count(start.scene),
-                     .state = start.state,
-                     .camera = start.camera};
-    if (!handle_rebuild(handle, start.scene, &start.state, error)) {
+    handle->options = options;
+    if (!handle_start(handle, start, error)) {
         shoal_destroy(handle);
         return NULL;
     }
-    handle->is_read = start.state.fish != NULL;
     return handle;
 }
 
@@ -87,9 +90,9 @@ bool handle_was_refused(const ShoalWorld *handle) {
 }
 
 static void warn_of_sampling(ShoalWorld *handle) {
-    if (handle->warn && !handle->has_warned_of_sampling && handle_sampled(handle) > 0) {
+    if (handle->def.warn && !handle->has_warned_of_sampling && handle_sampled(handle) > 0) {
         handle->has_warned_of_sampling = true;
-        handle->warn(handle->user, SAMPLED_CROWD);
+        handle->def.warn(handle->def.user, SHOAL_SAMPLED_CROWD);
     }
 }
 
@@ -123,7 +126,7 @@ bool handle_may_be_refused(const ShoalWorld *handle) {
 
 bool handle_watches_crowds(const ShoalWorld *handle) {
     return handle_may_be_refused(handle) || (handle->scene->world.crowds == CROWDS_SAMPLE &&
-                                             handle->warn && !handle->has_warned_of_sampling);
+                                             handle->def.warn && !handle->has_warned_of_sampling);
 }
 
 const State *handle_state(ShoalWorld *handle, ShoalError *error) {
@@ -132,13 +135,21 @@ const State *handle_state(ShoalWorld *handle, ShoalError *error) {
     return handle->is_read ? &handle->state : NULL;
 }
 
-Checkpoint handle_checkpoint(ShoalWorld *handle) {
-    ASSERT(handle->is_read);
+bool call_checkpoint(Call call, Checkpoint *checkpoint) {
+    ShoalWorld *handle = call.handle;
+    if (handle->scene->has_moves) {
+        return REJECT(call.error, call.where,
+                      "a move is under way, which a checkpoint cannot hold; take a step first");
+    }
+    if (!handle_state(handle, call.error)) {
+        return false;
+    }
     drawing_save_camera(handle);
-    return (Checkpoint){.scene = handle->scene,
-                        .state = handle->state,
-                        .next_id = handle->next_id,
-                        .camera = handle->camera};
+    *checkpoint = (Checkpoint){.scene = handle->scene,
+                               .state = handle->state,
+                               .next_id = handle->next_id,
+                               .camera = handle->camera};
+    return true;
 }
 
 // The state of a replay may hold other ids than the world does.
@@ -239,6 +250,12 @@ bool call_has_species(Call call, uint32_t species) {
                    shoal_species_count(call.handle)));
 }
 
+bool call_has_size(Call call, uint32_t width, uint32_t height, uint32_t most) {
+    return (width > 0 && height > 0 && width <= most && height <= most) ||
+           REJECT(call.error, call.where, "`width` and `height` are %u and %u; each takes 1 to %u",
+                  width, height, most);
+}
+
 void shoal_destroy(ShoalWorld *world) {
     if (!world) {
         return;
@@ -250,13 +267,8 @@ void shoal_destroy(ShoalWorld *world) {
     drawing_destroy(world->drawing);
     queries_destroy(world->queries);
     world_destroy(world->world);
+    call_close_device(&call);
     call_end(call, true);
-    if (world->context == CONTEXT_OWN) {
-        headless_close(world->options.gpu.device);
-    }
-    if (world->context == CONTEXT_CALLERS) {
-        free(world->options.gpu.device);
-    }
     recording_free(world->recording);
     scene_free(world->scene);
     state_free(&world->state);
@@ -264,9 +276,10 @@ void shoal_destroy(ShoalWorld *world) {
     free(world->value);
     species_model_destroy(world->model);
     memory_meshes_remove(&world->meshes, NULL);
-    for (int i = 0; i < NAME_KINDS; i++) {
-        free(world->names[i]);
+    for (int i = 0; i < KEPT_STRINGS; i++) {
+        free(world->strings[i]);
     }
+    free(world->device_error);
     free(world);
 }
 
@@ -312,7 +325,8 @@ static bool step(ShoalWorld *handle, ShoalError *error) {
 // is then refused before it is ever drawn.
 static bool step_and_follow(ShoalWorld *handle, ShoalError *error) {
     bool waits = handle_may_be_refused(handle) && !(handle->is_interactive && handle->has_stepped);
-    bool ok = (handle->recording ? replay(handle, 1, error) : step(handle, error)) &&
+    bool ok = drawing_prepare(handle, error) &&
+              (handle->recording ? replay(handle, 1, error) : step(handle, error)) &&
               (!waits || handle_finish(handle, error));
     if (ok) {
         handle->has_stepped = true;
@@ -369,6 +383,14 @@ ShoalBackend shoal_backend(const ShoalWorld *world) {
     return world ? BY_KIND[world->options.backend] : SHOAL_BACKEND_AUTO;
 }
 
+const char *shoal_device(const ShoalWorld *world) {
+    return world && world->options.gpu.device ? world->options.gpu.device->name : NULL;
+}
+
+const char *shoal_device_error(const ShoalWorld *world) {
+    return world ? world->device_error : NULL;
+}
+
 uint32_t shoal_step_number(const ShoalWorld *world) {
     return world ? world->world->step : 0;
 }
@@ -412,18 +434,12 @@ bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalError *error
 bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     Output output = {0};
-    bool saved =
-        CALL_HAS(call, path) &&
-        (!world->scene->has_moves ||
-         REJECT(call.error, call.where,
-                "a move is under way, which a checkpoint cannot hold; take a step first")) &&
-        scene_check_output(world->scene, path, call.where, call.error) &&
-        handle_state(world, call.error) && output_open(&output, path, call.error);
-    if (saved) {
-        Checkpoint checkpoint = handle_checkpoint(world);
-        saved = checkpoint_write(output.file, path, &checkpoint, call.error) &&
-                output_sync(&output, call.error) && output_commit(&output, call.error);
-    }
+    Checkpoint checkpoint;
+    bool saved = CALL_HAS(call, path) &&
+                 scene_check_output(world->scene, path, call.where, call.error) &&
+                 call_checkpoint(call, &checkpoint) && output_open(&output, path, call.error) &&
+                 checkpoint_write(output.file, path, &checkpoint, call.error) &&
+                 output_sync(&output, call.error) && output_commit(&output, call.error);
     output_discard(&output);
     return call_end(call, saved);
 }

@@ -4,9 +4,24 @@
 #define SHOAL_API_HANDLE_H
 
 #include "io/checkpoint.h"
+#include "scene/files/bake.h"
 #include "sim/world.h"
 
 // ---- Creating ----
+
+// Reads the scene and the fish that `def` names, and borrows its strings. Call checkpoint_free even
+// after a failure.
+bool handle_load(const ShoalWorldDef *def, Checkpoint *start, ShoalError *error);
+
+// Rejects a def whose fish come from a file, since only a scene that spawns them can be scaled.
+bool check_spawns(const ShoalWorldDef *def, ShoalError *error);
+
+// How handle_load bakes. It borrows `def`.
+BakeOptions handle_bake_options(const ShoalWorldDef *def);
+
+// As shoal_real_time_fish, for a scene that is loaded and on the device of `options`.
+bool real_time_count(const Scene *scene, WorldOptions options, int width, int height,
+                     uint32_t *count, ShoalError *error);
 
 // Picks the backend that `auto` stands for. `options->gpu.device` is NULL where there is no OpenGL.
 void choose_backend(WorldOptions *options, bool names_device);
@@ -48,11 +63,6 @@ bool handle_poll(ShoalWorld *handle, ShoalError *error);
 
 // Whether the call that has just failed did so because a step was refused.
 bool handle_was_refused(const ShoalWorld *handle);
-
-// The warning that `crowds = sample` has taken effect.
-#define SAMPLED_CROWD                                                                              \
-    "a crowd was so dense that its fish saw only a sample of it, as `crowds = sample` allows; "    \
-    "their `neighbors` is an estimate"
 
 // The fish, which are read back unless that was done since the last change.
 const State *handle_state(ShoalWorld *handle, ShoalError *error);

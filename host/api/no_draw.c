@@ -1,8 +1,34 @@
-// Stands in for draw.c in a build without OpenGL.
+// Stands in for draw.c and real_time.c in a build without OpenGL.
 #include "api/private.h"
 
 bool drawing_start(ShoalWorld *handle, Quality quality, ShoalError *error) {
     (void)handle, (void)quality;
+    return FAIL(error, NO_OPENGL);
+}
+
+bool drawing_prepare(ShoalWorld *handle, ShoalError *error) {
+    return drawing_start(handle, QUALITY_AUTO, error);
+}
+
+bool drawing_begin_film(ShoalWorld *handle, const ShoalRunDef *def, unsigned needs,
+                        ShoalError *error) {
+    (void)handle, (void)def, (void)needs;
+    return FAIL(error, NO_OPENGL);
+}
+
+bool drawing_film(ShoalWorld *handle, FilmStage stage, Snapshot *snapshot, ShoalError *error) {
+    (void)handle, (void)stage, (void)snapshot;
+    return FAIL(error, NO_OPENGL);
+}
+
+void drawing_count(ShoalWorld *handle, ShoalRunReport *report) {
+    (void)handle, (void)report;
+}
+
+bool real_time_count(const Scene *scene, WorldOptions options, int width, int height,
+                     uint32_t *count, ShoalError *error) {
+    (void)scene, (void)options, (void)width, (void)height;
+    *count = 0;
     return FAIL(error, NO_OPENGL);
 }
 

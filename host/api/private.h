@@ -4,13 +4,14 @@
 
 #include "api/handle.h"
 #include "gl/headless.h"
+#include "io/sink.h"
 #include "mesh/load.h"
 #include "scene/edit/edit.h"
 
 // A borrowed device is not freed, and only the world's own context is made current.
 typedef enum { CONTEXT_BORROWED, CONTEXT_CALLERS, CONTEXT_OWN } ContextKind;
 
-enum { NAME_SCENE, NAME_FROM, NAME_DEVICE, NAME_CACHE_FOLDER, NAME_KINDS };
+enum { KEPT_STRINGS = 5 };
 
 struct ShoalWorld {
     Scene *scene; // baked
@@ -42,12 +43,10 @@ struct ShoalWorld {
     size_t fish_room;
     char *value; // shoal_get's
 
-    // From the ShoalWorldDef. A backend other than the gpu opens a device when it first draws.
-    ShoalGlLoader gl_loader;
-    void (*warn)(void *user, const char *message);
-    void *user;
-    char *names[NAME_KINDS]; // that the scene and the device borrow
-    ShoalError unread;       // for a caller who passes none
+    ShoalWorldDef def;           // zeroed after handle_create
+    char *strings[KEPT_STRINGS]; // the copies that `def` points to
+    char *device_error;          // shoal_device_error's
+    ShoalError unread;           // for a caller who passes none
 };
 
 // ---- handle.c ----
@@ -77,6 +76,20 @@ bool call_end(Call call, bool result);
 
 bool call_has_species(Call call, uint32_t species);
 
+enum { MAX_PICTURE_SIDE = 16384 };
+bool call_has_size(Call call, uint32_t width, uint32_t height, uint32_t most);
+
+// Opens the device that the ShoalWorldDef asks for and enters its context, unless one is open.
+bool call_open_device(Call *call);
+void call_close_device(Call *call);
+
+// Where the caller says that a field's value came from, or else `otherwise`.
+Location locate_field(const ShoalWorldDef *def, const char *field, size_t index,
+                      Location otherwise);
+
+// Gives a new handle its scene and its fish. It takes ownership of `start`, even after a failure.
+bool handle_start(ShoalWorld *handle, Checkpoint start, ShoalError *error);
+
 // The device that holds the fish, or NULL.
 static inline GlDevice *handle_device(const ShoalWorld *handle) {
     return handle->options.backend == BACKEND_GPU ? handle->options.gpu.device : NULL;
@@ -99,19 +112,17 @@ static inline uint64_t handle_sampled(const ShoalWorld *handle) {
     return handle->earlier.crowded + handle->world->totals.crowded;
 }
 
-// What a checkpoint of this step holds. It borrows from the handle, so call handle_state first.
-Checkpoint handle_checkpoint(ShoalWorld *handle);
+// Fills in what a checkpoint of this step holds. It borrows from the handle.
+bool call_checkpoint(Call call, Checkpoint *checkpoint);
 
 // Replaces the World with one of this scene and these fish, and borrows the scene. After a failure
 // the handle is as it was.
 bool handle_rebuild(ShoalWorld *handle, const Scene *scene, const State *state, ShoalError *error);
 
-// ---- create.c ----
-
-// Gives a handle the device that its ShoalWorldDef asks for, unless it has one.
-bool handle_open_device(ShoalWorld *handle, Location where, ShoalError *error);
-
 // ---- edit.c ----
+
+// For whatever adds or removes fish.
+bool check_not_replay(const ShoalWorld *handle, Location where, ShoalError *error);
 
 // Every change to the scene comes this way. After a failure the world is as it was.
 bool handle_edit(ShoalWorld *handle, Edit edit, ShoalError *error);
@@ -138,10 +149,13 @@ typedef enum {
     CHANGED_SCENE,
 } WorldChange;
 
-// Makes the renderer now, on the handle's device, and sets `follows`.
+// Replaces the renderer, or makes the first, on the handle's device, and sets `follows`.
 bool drawing_start(ShoalWorld *handle, Quality quality, ShoalError *error);
 
-// After each step, if `follows` is set.
+// Before a step, if `follows` is set: makes the renderer, unless it exists.
+bool drawing_prepare(ShoalWorld *handle, ShoalError *error);
+
+// After that step.
 void drawing_follow(ShoalWorld *handle);
 
 // `world` has changed, and is or will be the handle's. With `follows`, this fails if the renderer
@@ -151,6 +165,24 @@ bool drawing_update(ShoalWorld *handle, World *world, WorldChange change, ShoalE
 // From the renderer to ShoalWorld.camera, if the renderer is at this step, and back.
 void drawing_save_camera(ShoalWorld *handle);
 void drawing_restore_camera(ShoalWorld *handle);
+
+// Brings the renderer up to date, and makes room for pictures with these NEEDS_ of io/sink.h.
+bool drawing_begin_film(ShoalWorld *handle, const ShoalRunDef *def, unsigned needs,
+                        ShoalError *error);
+
+// A picture takes each of its samples, is measured at its own time, and is then developed.
+typedef struct {
+    enum { FILM_EXPOSE, FILM_MEASURE, FILM_DEVELOP } stage;
+    uint32_t sample;
+    double lag;   // how far the moment lies before the world's step, in steps
+    double delay; // how far it lies after the picture's own time, in steps
+} FilmStage;
+
+// What the last two stages put in `snapshot` lasts until the next picture.
+bool drawing_film(ShoalWorld *handle, FilmStage stage, Snapshot *snapshot, ShoalError *error);
+
+// Counts the last picture's fish.
+void drawing_count(ShoalWorld *handle, ShoalRunReport *report);
 
 void drawing_destroy(struct Drawing *drawing); // may be NULL
 

@@ -1,6 +1,7 @@
 // Queries that are open, their answers, and the catches that none has returned yet.
 #include "api/private.h"
 
+#include "sim/analysis/candidates.h"
 #include "sim/analysis/stats.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
@@ -330,4 +331,16 @@ bool shoal_measure(ShoalWorld *world, uint32_t species, ShoalStatistics *statist
                              : NULL;
     return call_end(call,
                     state && school_measure(world->scene, state, species, statistics, call.error));
+}
+
+bool shoal_measure_search(ShoalWorld *world, ShoalSearchCost *cost, ShoalError *error) {
+    Call call = CALL_BEGIN(world, error);
+    const State *state = CALL_HAS(call, cost) ? handle_state(world, call.error) : NULL;
+    if (state) {
+        cost->neighbors = state_mean_neighbors(state);
+        cost->group_size =
+            handle_device(world) ? world->world->backend->tuning.search.group_size : 0;
+    }
+    return call_end(
+        call, state && mean_candidates(&world->world->model, state, &cost->candidates, call.error));
 }

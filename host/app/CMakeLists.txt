@@ -2,19 +2,18 @@ if(SHOAL_VIEWER)
   add_subdirectory(viewer) # first, so that shoal_app links its layers
 endif()
 
-shoal_sources(app cli/bench.c cli/devices.c cli/exporter.c cli/json.c cli/keys.c cli/manual.c cli/options.c
-  cli/progress.c cli/recorder.c cli/render.c cli/run.c cli/scenes.c cli/setup.c cli/stats.c
-  cli/verify.c cli/verify_report.c cli/view.c)
+shoal_sources(app cli/bench.c cli/devices.c cli/json.c cli/keys.c cli/manual.c cli/messages.c cli/options.c
+  cli/run.c cli/scenes.c cli/setup.c cli/stats.c cli/verify.c cli/verify_report.c cli/view.c cli/world_def.c)
 shoal_sources(app bench/benchmark.c bench/chart.c bench/compare.c bench/contender_world.c bench/machine.c
   bench/report.c bench/report_file.c
   bench/sweep.c bench/table.c bench/workload.c)
 shoal_sources(app cli/checksums.c cli/report.c bench/page.c bench/pinned.c bench/redact.c)
 target_link_libraries(shoal_app PUBLIC shoal_dep_cjson)
 if(SHOAL_GL)
-  shoal_sources(app cli/real_time.c cli/render_run.c bench/gl/baseline.c bench/gl/contender_baseline.c
+  shoal_sources(app bench/gl/baseline.c bench/gl/contender_baseline.c
     bench/gl/contender_draw.c bench/gl/machine_device.c bench/gl/targets.c)
 else()
-  shoal_sources(app cli/no_render.c bench/no_gl.c)
+  shoal_sources(app bench/no_gl.c)
 endif()
 
 if(SHOAL_VIEWER)

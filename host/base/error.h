@@ -32,6 +32,12 @@ typedef struct {
     long line;
 } Location;
 
+// A "NAME.KEY=VALUE" from outside a scene's file.
+typedef struct {
+    const char *text;
+    Location where;
+} Override;
+
 PRINTF_LIKE(2, 3) void error_fail(ShoalError *error, const char *format, ...);
 PRINTF_LIKE(3, 4) void error_reject(ShoalError *error, Location where, const char *format, ...);
 

@@ -9,6 +9,13 @@
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 
+// A list such as "1,2,4" on the command line.
+enum { MAX_LISTED_NUMBERS = 11 };
+typedef struct {
+    size_t count;
+    uint32_t of[MAX_LISTED_NUMBERS];
+} Numbers;
+
 // Reads a file line by line as UTF-8, whether it is UTF-8 or UTF-16, with or without a
 // byte-order mark, and whether its lines end in LF, CRLF or CR.
 typedef struct {

@@ -169,7 +169,7 @@ static bool load_recording(LoadOptions options, Checkpoint *start, ShoalError *e
     start->scene->time_offset = recording->first_time;
     start->next_id = recording->samples[recording->count - 1].id + (uint64_t)1;
     warn_of_date(start->scene, recording->first_time, (Location){options.replay, 0}, on_warning);
-    return replay_start(recording, start->scene, options.holds_all_ids, &start->state, error);
+    return replay_start(recording, start->scene, false, &start->state, error);
 }
 
 // Those whose counts hold against a checkpoint's: emitters, and any that a setting gives a count.

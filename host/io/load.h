@@ -12,7 +12,6 @@ typedef struct {
     const char *text;   // if set, the scene, and `name` is for messages and relative paths
     const char *from;   // may be NULL
     const char *replay; // a table in place of `from`; with no `name`, it is in open water
-    bool holds_all_ids; // of `replay` at all times, as a USD file lists them
     const Override *overrides;
     size_t override_count;
     uint32_t fish;          // if not 0, the count that the scene is scaled to

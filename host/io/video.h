@@ -13,7 +13,7 @@ typedef struct {
 } Video;
 
 // ffmpeg writes the file of an open output, with the first of its encoders that works. Pixels with
-// alpha are laid on black. Without os_begin_program, an ffmpeg that fails would end this process.
+// alpha are laid on black. Block SIGPIPE first, or an ffmpeg that fails would end this process.
 bool video_begin(Video *video, const Output *output, int width, int height, bool has_alpha,
                  double frame_rate, ShoalError *error);
 bool video_add(Video *video, const uint8_t *pixels, ShoalError *error);

@@ -332,12 +332,6 @@ typedef struct {
     ScenePath paths[MAX_PATHS];
 } Scene;
 
-// A "NAME.KEY=VALUE" from outside the file.
-typedef struct {
-    const char *text;
-    Location where;
-} Override;
-
 // Reads a file, or else the built-in scene of that name, applies the overrides, fills in the
 // defaults and checks the whole. The result borrows `name`. It needs scene_bake before it runs.
 Scene *scene_load(const char *name, const Override *overrides, size_t override_count,

@@ -22,3 +22,22 @@ for header in ui/ui.h editor/editor.h panels/panels.h viewer.h; do
     cmake -DFOLDER="$PWD/player" -P "$(dirname "$0")/../../cmake/check_includes.cmake" 2>/dev/null && echo "$header"
 done >allowed.txt || true
 [ "$(cat allowed.txt)" = ui/ui.h ]
+
+# check_app FILE HEADER: a copy of the command line's files, with one more include.
+check_app() {
+    rm -rf app
+    mkdir app
+    cp -r "$(dirname "$0")/../../host/app/cli" app
+    echo "#include \"$2\"" >>"app/cli/$1"
+    cmake -DFOLDER="$PWD/app" -P "$(dirname "$0")/../../cmake/check_includes.cmake" 2>/dev/null
+}
+
+check_app run.c base/text.h
+check_app verify.c sim/world.h
+for pair in run.c:api/handle.h stats.c:io/load.h run.c:app/cli/setup.h run.c:setup.h options.h:scene/scene.h \
+    verify.c:api/private.h; do
+    if check_app "${pair%:*}" "${pair#*:}"; then
+        echo "${pair%:*} may include ${pair#*:}" >&2
+        exit 1
+    fi
+done

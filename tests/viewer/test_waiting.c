@@ -72,10 +72,10 @@ static void GLAD_API_PTR get_program(GLuint program, GLenum name, GLint *value) 
 __typeof__(window_present) __real_window_present, __wrap_window_present;
 __typeof__(progress_box_note_frame) __real_progress_box_note_frame, __wrap_progress_box_note_frame;
 __typeof__(field_bake) __real_field_bake, __wrap_field_bake;
-__typeof__(setup_cache_folder) __wrap_setup_cache_folder;
+__typeof__(default_cache_folder) __wrap_default_cache_folder;
 
 // With no cache, each program is linked.
-const char *__wrap_setup_cache_folder(void) {
+const char *__wrap_default_cache_folder(void) {
     return NULL;
 }
 

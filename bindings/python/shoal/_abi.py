@@ -15,6 +15,7 @@ KEY_TYPES = ("number", "integer", "vector", "factors", "names", "choice", "switc
 QUERY_KINDS = ("sphere", "box", "nearest", "ray", "statistics", "catches")
 
 Warn = CFUNCTYPE(None, c_void_p, c_char_p)
+Progress = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_double, c_double)
 
 
 class Error(Structure):
@@ -26,7 +27,9 @@ class WorldDef(Structure):
                 ("settings", POINTER(c_char_p)), ("setting_count", c_size_t), ("backend", c_int),
                 ("threads", c_int), ("gl_loader", c_void_p), ("device", c_char_p), ("warn", Warn),
                 ("user", c_void_p), ("search", c_char_p), ("cache_folder", c_char_p), ("columns", c_char_p),
-                ("scale", c_double)]
+                ("scale", c_double), ("replay", c_char_p), ("fish", c_uint32), ("filmed", c_bool),
+                ("strict_gl", c_bool), ("group_size", c_uint32), ("simd", c_char_p), ("progress", Progress),
+                ("locate", c_void_p)]
 
 
 class Key(Structure):
@@ -92,6 +95,23 @@ class Model(Structure):
                 ("sweep", c_float), ("waves", c_float), ("stiffness", c_float)]
 
 
+class SearchCost(Structure):
+    _fields_ = [("neighbors", c_double), ("candidates", c_double), ("group_size", c_uint32)]
+
+
+class RunDef(Structure):
+    _fields_ = [("size", c_size_t), ("steps", c_uint32), ("every", c_uint32), ("first_frame", c_uint32),
+                ("frame_count", c_uint32), ("out", POINTER(c_char_p)), ("out_count", c_size_t),
+                ("stats", c_char_p), ("stats_every", c_uint32), ("width", c_uint32), ("height", c_uint32),
+                ("supersample", c_uint32), ("progress", Progress), ("user", c_void_p)]
+
+
+class RunReport(Structure):
+    _fields_ = [("ended_early", c_bool), ("steps", c_uint32), ("pictures", c_uint32),
+                ("step_seconds", c_double), ("picture_seconds", c_double), ("crowded", c_uint64),
+                ("meshes", c_uint64 * 4), ("splats", c_uint64), ("encoder", c_char_p), ("codec", c_char_p)]
+
+
 WORLD = ARRAY = c_void_p
 ERROR = POINTER(Error)
 
@@ -100,11 +120,14 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "version": (c_char_p,),
     "create": (WORLD, POINTER(WorldDef), ERROR),
     "destroy": (None, WORLD),
+    "real_time_fish": (c_uint32, POINTER(WorldDef), c_uint32, c_uint32, ERROR),
     "step": (c_bool, WORLD, c_uint32, ERROR),
     "finish": (c_bool, WORLD, ERROR),
     "tune": (c_bool, WORLD, ERROR),
     "search": (c_char_p, WORLD),
     "backend": (c_int, WORLD),
+    "device": (c_char_p, WORLD),
+    "device_error": (c_char_p, WORLD),
     "step_number": (c_uint32, WORLD),
     "time": (c_double, WORLD),
     "time_step": (c_double, WORLD),
@@ -125,6 +148,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "move": (c_bool, WORLD, c_char_p, ARRAY, ARRAY, ERROR),
     "fish_count": (c_uint32, WORLD),
     "read": (ARRAY, WORLD, POINTER(c_size_t), ERROR),
+    "transforms": (c_bool, WORLD, ARRAY, c_size_t, ERROR),
     "summarize": (c_bool, WORLD, POINTER(Summary), ERROR),
     "set_fish": (c_bool, WORLD, ARRAY, ERROR),
     "set_many_fish": (c_bool, WORLD, ARRAY, c_size_t, ERROR),
@@ -136,8 +160,12 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "is_answered": (c_bool, WORLD, c_uint32),
     "collect": (POINTER(Answer), WORLD, c_uint32, ERROR),
     "measure": (c_bool, WORLD, c_uint32, POINTER(Statistics), ERROR),
+    "measure_search": (c_bool, WORLD, POINTER(SearchCost), ERROR),
     "render": (c_bool, WORLD, c_uint32, c_uint32, ARRAY, ERROR),
     "species_model": (POINTER(Model), WORLD, c_uint32, c_uint32, ERROR),
+    "export": (c_bool, WORLD, c_char_p, ERROR),
+    "run": (c_bool, WORLD, POINTER(RunDef), POINTER(RunReport), ERROR),
+    "replay_statistics": (c_bool, POINTER(WorldDef), c_char_p, ERROR),
 }
 
 

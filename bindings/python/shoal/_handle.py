@@ -11,6 +11,7 @@ from . import _abi
 from ._errors import Error, InputError, InputWarning
 
 T = TypeVar("T")
+DEFAULT_SIZE = 1280, 720
 
 # OpenMP's and a driver's threads do not survive a fork, and the child would wait for them forever.
 # These are the ids of the processes in which each was first used.
@@ -28,7 +29,8 @@ def claim_opengl() -> None:
         raise Error(f"OpenGL was in use before this process was forked; {_FORK_ADVICE}")
 
 
-def _checked(name: str, *arguments: object) -> Any:
+def checked(name: str, *arguments: object) -> Any:
+    """Calls shoal_NAME, and raises its error."""
     error = _abi.Error()
     result = _abi.function(name)(*arguments, error)
     if not result and result != b"":
@@ -55,27 +57,31 @@ def _destroy(address: int, pid: int) -> None:
 
 
 class Handle:
-    def __init__(self, definition: _abi.WorldDef, warn: Optional[Callable[[str], object]]) -> None:
+    def __init__(self, definition: _abi.WorldDef, warn: Optional[Callable[[str], object]],
+                 fits_real_time: bool = False) -> None:
         # Neither fallback changes a result.
         if definition.threads != 1 and not _claim("openmp"):
             definition.threads = 1
         if _abi.BACKENDS[definition.backend] == "auto" and not _claim("opengl"):
             definition.backend = _abi.BACKENDS.index("cpu")
-        if _abi.BACKENDS[definition.backend] == "gpu":
+        if _abi.BACKENDS[definition.backend] == "gpu" or definition.filmed or fits_real_time:
             claim_opengl()
+        if fits_real_time:
+            definition.fish = checked("real_time_fish", definition, *DEFAULT_SIZE)
 
         # An exception would be lost in the callback, so the warnings are raised after each call.
         self._messages: list[bytes] = []
         self._warn = warn
         messages = self._messages
         self._callback = definition.warn = _abi.Warn(lambda _, message: messages.append(message))
-        self._address = _checked("create", definition)
+        self._address = checked("create", definition)
         self._pid = os.getpid()
         self._finalizer = weakref.finalize(self, _destroy, self._address, self._pid)
         self._finalizer.atexit = False  # when a daemon thread may still be in a call
         self._lock = threading.RLock()
         self._calls = 0
-        self.survives_fork = definition.threads == 1 and _abi.BACKENDS[self.get("backend")] != "gpu"
+        self._is_taken = False
+        self.survives_fork = definition.threads == 1 and not self.get("device")
         self._pass_on_warnings()
 
     def _pass_on_warnings(self) -> None:
@@ -112,6 +118,8 @@ class Handle:
 
     def _run(self, work: Callable[[int], Any]) -> Any:
         with self.lock:
+            if self._is_taken:
+                raise Error("the world cannot be used by a callback or a signal handler during `run`")
             calls = self._calls
             try:
                 self._calls = calls + 1
@@ -129,9 +137,24 @@ class Handle:
         """Calls one that can, and raises its error."""
         return self.fetch(_as_it_is, name, *arguments)
 
+    def call_alone(self, name: str, *arguments: object) -> None:
+        """The same for a function that calls back into Python, which must then leave the world alone."""
+        def work(world: int) -> None:
+            try:
+                self._is_taken = True
+                checked(name, world, *arguments)
+            finally:
+                self._is_taken = False
+
+        with self.lock:
+            try:
+                self._run(work)
+            finally:
+                self._pass_on_warnings()
+
     def fetch(self, copy: Callable[[Any], T], name: str, *arguments: object) -> T:
         """The same where the result is the world's memory, which `copy` reads before any other call."""
         with self.lock:
-            result = self._run(lambda world: copy(_checked(name, world, *arguments)))
+            result = self._run(lambda world: copy(checked(name, world, *arguments)))
             self._pass_on_warnings()
         return cast(T, result)

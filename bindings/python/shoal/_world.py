@@ -1,11 +1,12 @@
 """A running scene."""
 
 import ctypes
+import os
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Callable, Literal, Mapping, Optional, Union
+from typing import Any, Callable, Literal, Mapping, Optional, Sequence, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,10 +14,11 @@ from numpy.typing import ArrayLike, NDArray
 from . import _abi, _arguments, _keys
 from ._arguments import PathLike
 from ._errors import InputError
-from ._handle import Handle, claim_opengl
+from ._handle import DEFAULT_SIZE, Handle, claim_opengl
 from ._model import Model, copy_model
 from ._queries import Answer, Query, Species, Statistics, copy_answer, copy_statistics, pack_query
 from ._records import FISH, Records, copy_from, pack_fish
+from ._run import PICTURES, Progress, RunReport, progress_callback
 
 Backend = Literal["auto", "gpu", "cpu", "reference"]
 
@@ -45,7 +47,10 @@ class World:
         text: the scene itself. `scene` then only names it in messages and anchors its relative paths.
         settings: values by NAME.KEY, as `set` takes them.
         start: a state CSV, a track file or a checkpoint, to start from instead of spawning.
-        columns: which of the columns of `start` hold what, as {"x": "snout.x"}.
+        replay: a state CSV or a track file that moves the fish in place of the rules. It needs no scene.
+        fish: scales the scene to this many fish at the same density. "auto" is what runs in real time.
+        filmed: makes the camera and trails follow every step, as in `shoal render`. It needs OpenGL 4.3.
+        columns: which of the columns of `start` or `replay` hold what, as {"x": "snout.x"}.
         scale: the length of its unit, in meters.
         backend: "auto" is the gpu on a card. It is the cpu where there is no OpenGL 4.3, or where its driver
             is software and neither `device` nor `search` is named. They give the same bits.
@@ -63,32 +68,38 @@ class World:
 
     def __init__(self, scene: Optional[PathLike] = None, *, text: Optional[str] = None,
                  settings: Optional[Mapping[str, object]] = None, start: Optional[PathLike] = None,
+                 replay: Optional[PathLike] = None, fish: Union[int, Literal["auto"], None] = None,
+                 filmed: bool = False,
                  columns: Optional[Mapping[str, str]] = None, scale: Optional[float] = None,
                  backend: Backend = "auto", threads: int = 0, device: Union[str, int, None] = None,
                  search: str = "auto", cache_folder: Optional[PathLike] = None,
                  warn: Optional[Callable[[str], object]] = None) -> None:
-        if scene is None and text is None and start is None:
+        if scene is None and text is None and start is None and replay is None:
             raise InputError("a world needs a `scene` or a `text`")
         if warn is not None and not callable(warn):
             raise _arguments.wrong_type("warn", warn, "a function")
         lines = [_keys.format_setting(*item) for item in _arguments.mapping("settings", settings).items()]
+        fits_real_time = isinstance(fish, str) and fish == "auto"
         definition = _abi.WorldDef(
             size=ctypes.sizeof(_abi.WorldDef),
             scene_text=None if text is None else _arguments.text("text", text),
             settings=(ctypes.c_char_p * len(lines))(*lines), setting_count=len(lines),
+            fish=0 if fish is None or fits_real_time else _arguments.integer("fish", fish, 1),
+            filmed=bool(filmed),
             columns=_arguments.columns(columns) or None,
             scale=0 if scale is None else _arguments.positive("scale", scale),
             backend=_arguments.choice("backend", backend, _abi.BACKENDS),
             threads=_arguments.integer("threads", threads, 0, 2**31 - 1),
             search=_arguments.text("search", search))
         for field, name, path in (("scene", "scene", scene), ("from", "start", start),
+                                  ("replay", "replay", replay),
                                   ("cache_folder", "cache_folder", cache_folder)):
             setattr(definition, field, None if path is None else _arguments.path(name, path))
         if device is not None:
             definition.device = _arguments.text("device", str(device) if isinstance(device, int) else device)
         self._threads, self._backend = threads, backend
         self._meshes: dict[str, tuple[ArrayLike, ArrayLike, Optional[ArrayLike]]] = {}  # for a pickle
-        self._handle = Handle(definition, warn)
+        self._handle = Handle(definition, warn, fits_real_time)
 
     def close(self) -> None:
         """Frees the world. Closing it again does nothing."""
@@ -167,6 +178,12 @@ class World:
         name = self._handle.get("search")
         return _abi.decode(name) if name else None
 
+    @property
+    def device(self) -> Optional[str]:
+        """The name of the OpenGL device that steps or draws; None if the world has opened none."""
+        name = self._handle.get("device")
+        return _abi.decode(name) if name else None
+
     def summary(self) -> Summary:
         """The checksum and the totals."""
         found = _abi.Summary()
@@ -179,7 +196,67 @@ class World:
         """Of the whole state, in hex, as `shoal run --json` gives it."""
         return self.summary().checksum
 
-    # ---- Checkpoints ----
+    # ---- Files ----
+
+    def _will_draw(self) -> None:
+        claim_opengl()
+        self._handle.survives_fork = False
+
+    def _output(self, name: str, path: object) -> bytes:
+        encoded = _arguments.path(name, path)
+        if encoded.lower().endswith(PICTURES):
+            self._will_draw()
+        return encoded
+
+    def export(self, path: PathLike) -> None:
+        """Writes the present moment as .csv, .ply, .usda, .shoal, .png or .exr, with the bytes of `--out`.
+
+        It takes no step. A picture is 1280x720; `run` makes other sizes, sequences and videos.
+        """
+        with self._handle.lock:
+            self._handle.call("export", self._output("path", path))
+
+    def run(self, steps: int = 0, *, out: Union[PathLike, Sequence[PathLike]] = (),
+            every: Optional[int] = None, frames: Optional[tuple[int, int]] = None,
+            stats: Optional[PathLike] = None, stats_every: int = 1, size: tuple[int, int] = DEFAULT_SIZE,
+            supersample: int = 1, progress: Optional[Progress] = None) -> RunReport:
+        """Steps and writes files, as `shoal run` and `shoal render` do with the options of these names.
+
+        Args:
+            steps: to take; with `frames`, before the scene's first frame.
+            out: a path or several. A %04d in one stands for the step or the frame, and gives a file for each.
+            every: writes the starting state, every so many steps after it, and the last; else only the last.
+            frames: writes a film instead, from the first of these frames to the last, both included.
+            stats: the path of a statistics CSV, which gets a row every `stats_every` steps.
+            size: the width and height of pictures.
+            supersample: draws so many times as large each way, and shrinks.
+            progress: is called often with the task ("tuning", "step" or "frame"), the count that is done
+                and the total. It must not use the world.
+
+        Ctrl-C, an exception in `progress` or a refused step ends the run with valid files, and is raised.
+        """
+        if progress is not None and not callable(progress):
+            raise _arguments.wrong_type("progress", progress, "a function")
+        given = [out] if isinstance(out, (str, bytes, os.PathLike)) or not np.iterable(out) else out
+        definition = _abi.RunDef(
+            size=ctypes.sizeof(_abi.RunDef), steps=_arguments.integer("steps", steps),
+            every=0 if every is None else _arguments.integer("every", every, 1),
+            stats=None if stats is None else _arguments.path("stats", stats),
+            stats_every=_arguments.integer("stats_every", stats_every, 1),
+            supersample=_arguments.integer("supersample", supersample))
+        definition.width, definition.height = _arguments.array("size", size, np.uint32, (2,)).tolist()
+        if frames is not None:
+            first, last = _arguments.array("frames", frames, np.uint32, (2,)).tolist()
+            if not 0 <= last - first < _arguments.MAX_UINT32:
+                raise InputError(f"`frames` is {frames}; it takes the first and the last, such as (1, 240)")
+            definition.first_frame, definition.frame_count = first, last - first + 1
+        report = _abi.RunReport()
+        with self._handle.lock, progress_callback(progress) as definition.progress:
+            paths = [self._output("out", path) for path in given]
+            definition.out, definition.out_count = (ctypes.c_char_p * len(paths))(*paths), len(paths)
+            self._handle.call_alone("run", definition, report)
+        return RunReport(report.steps, report.pictures, report.step_seconds, report.picture_seconds,
+                         _abi.decode(report.encoder) if report.encoder else None)
 
     def save(self, path: PathLike) -> None:
         """Writes a checkpoint, from which World(path) goes on to the same bits."""
@@ -301,6 +378,15 @@ class World:
         count = ctypes.c_size_t()
         return self._handle.fetch(lambda address: copy_from(address, FISH, count.value), "read", count)
 
+    def transforms(self) -> NDArray[np.float32]:
+        """(N, 3, 4) matrices in id order, for instancing: each fish's body axes times its length, and then
+        its position. An absent fish has zero axes, which hides it.
+        """
+        with self._handle.lock:
+            matrices = np.empty((self.fish_count, 3, 4), np.float32)
+            self._handle.call("transforms", matrices.ctypes, len(matrices))
+        return matrices
+
     def set_fish(self, fish: Union[Records, np.void]) -> None:
         """Puts the fish of each `id` at its `position` and `velocity`, and makes it present.
 
@@ -403,8 +489,7 @@ class World:
         height = _arguments.integer("height", height, 1, MAX_IMAGE_SIDE)
         pixels = np.empty((height, width, 4), np.uint8)
         with self._handle.lock:
-            claim_opengl()
-            self._handle.survives_fork = False
+            self._will_draw()
             self._handle.call("render", width, height, pixels.ctypes)
         return pixels
 

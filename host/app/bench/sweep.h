@@ -3,13 +3,7 @@
 #define SHOAL_APP_BENCH_SWEEP_H
 
 #include "app/bench/benchmark.h"
-
-enum { MAX_LISTED_NUMBERS = 11 };
-
-typedef struct {
-    size_t count;
-    uint32_t of[MAX_LISTED_NUMBERS];
-} Numbers;
+#include "base/text.h"
 
 // The most fish of a workload that the bench's device and the host's memory hold.
 bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capacity,

@@ -1,6 +1,7 @@
 #include "app/bench/compare.h"
 #include "app/bench/machine.h"
 #include "app/bench/report_file.h"
+#include "app/bench/sweep.h"
 #include "app/bench/table.h"
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"

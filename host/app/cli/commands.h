@@ -1,4 +1,4 @@
-// Each is defined in the file of its name.
+// Each command is defined in the file of its name, except that `render` is in run.c.
 #ifndef SHOAL_APP_CLI_COMMANDS_H
 #define SHOAL_APP_CLI_COMMANDS_H
 
@@ -16,8 +16,7 @@ extern const Command DEVICES_COMMAND;
 extern const Command SCENES_COMMAND;
 extern const Command KEYS_COMMAND;
 
-// Each is in NAME_run.c, or in a build that lacks it, in no_NAME.c.
+// In view_run.c, or in no_view.c in a build without a window.
 bool view_command(const Options *options, ShoalError *error);
-bool render_command(const Options *options, ShoalError *error);
 
 #endif

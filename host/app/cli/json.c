@@ -18,6 +18,11 @@ void json_add_measure(cJSON *object, const char *name, double value) {
     cJSON_AddNumberToObject(object, name, strtod(digits, NULL));
 }
 
+void json_add_sampling(cJSON *object, uint64_t fish_steps) {
+    cJSON_AddNumberToObject(object, "crowded", (double)fish_steps);
+    cJSON_AddBoolToObject(object, "neighbors_estimated", fish_steps > 0);
+}
+
 // Scripts look for a space after each colon and comma, where cJSON has tabs and line breaks.
 bool json_print(cJSON *json, ShoalError *error) {
     char *text = cJSON_Print(json);

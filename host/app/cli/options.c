@@ -1,7 +1,8 @@
 #include "app/cli/options.h"
 
-#include "base/text.h"
+#include "app/bench/workload.h"
 #include "scene/keys.h"
+#include "sim/world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +11,13 @@ enum { MAX_SIDE = 16384, MAX_LABEL_BYTES = 120 };
 
 typedef struct {
     const char *value; // its name in the help; NULL for a flag
-    Key key;           // for a number or a choice, `offset` says where in Options it goes
+    Key key;           // `offset` says where in Options the value goes
 } OptionType;
 
 #define TEXT(option)                                                                               \
     { .name = (option), .type = KEY_PATH }
+#define STRING(option, field)                                                                      \
+    { .name = (option), .offset = offsetof(Options, field), .type = KEY_PATH }
 #define WHOLE(option, field, low, high)                                                            \
     {                                                                                              \
         .name = (option), .offset = offsetof(Options, field), .type = KEY_INTEGER, .unit = "",     \
@@ -33,8 +36,8 @@ static const char *const BACKEND_CHOICES[] = {"gpu", "cpu", "reference", "auto",
 static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_SET] = {"NAME.KEY=VALUE", TEXT("--set")},
     [OPTION_FISH] = {"N|auto", WHOLE("--fish", fish, 1, MAX_FISH)},
-    [OPTION_FROM] = {"FILE", TEXT("--from")},
-    [OPTION_REPLAY] = {"FILE", TEXT("--replay")},
+    [OPTION_FROM] = {"FILE", STRING("--from", from)},
+    [OPTION_REPLAY] = {"FILE", STRING("--replay", replay)},
     [OPTION_COLUMNS] = {"x=NAME,...", TEXT("--columns")},
     [OPTION_SCALE] = {"METERS",
                       {.name = "--scale",
@@ -63,14 +66,14 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_LIST] = {NULL, TEXT("--list")},
     [OPTION_SCENE] = {NULL, TEXT("--scene")},
     [OPTION_OUT] = {"PATH", TEXT("--out")},
-    [OPTION_STATS] = {"FILE", TEXT("--stats")},
+    [OPTION_STATS] = {"FILE", STRING("--stats", stats)},
     [OPTION_STATS_EVERY] = {"K", WHOLE("--stats-every", stats_every, 1, UINT32_MAX)},
     [OPTION_SIZE] = {"WxH", TEXT("--size")},
     [OPTION_SUPERSAMPLE] = {"N", WHOLE("--supersample", supersample, 1, 8)},
     [OPTION_BACKEND] = {"NAME", CHOICE("--backend", backend, BACKEND_CHOICES)},
     [OPTION_SIMD] = {"NAME", CHOICE("--simd", simd, SIMD_NAMES)},
     [OPTION_SEARCH] = {"NAME", CHOICE("--search", search, SEARCH_NAMES)},
-    [OPTION_DEVICE] = {"D", TEXT("--device")},
+    [OPTION_DEVICE] = {"D", STRING("--device", device)},
     [OPTION_THREADS] = {"N", WHOLE("--threads", threads, 1, MAX_THREADS)},
     [OPTION_GROUP_SIZE] = {"N", WHOLE("--group-size", group_size, 1, 1024)},
     [OPTION_JSON] = {NULL, TEXT("--json")},
@@ -80,6 +83,15 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
 
 Location argument_location(int index) {
     return (Location){"command-line", index};
+}
+
+Location options_find(const Options *options, const char *name) {
+    for (Option option = 0; option < OPTION_KINDS; option++) {
+        if (strcmp(OPTION_TYPES[option].key.name + 2, name) == 0) {
+            return options->given[option];
+        }
+    }
+    return (Location){0};
 }
 
 static const char *help_for(const Command *command, Option option) {
@@ -165,11 +177,13 @@ static bool parse_numbers(Numbers *numbers, Option option, const char *text, Loc
 static bool store(Options *options, Option option, const char *text, Location where,
                   ShoalError *error) {
     const Key *key = &OPTION_TYPES[option].key;
+    options->texts[option] = text;
     switch (option) {
     case OPTION_SET:
         if (options->override_count == MAX_OVERRIDES) {
             return REJECT(error, where, "--set can be given at most %d times", MAX_OVERRIDES);
         }
+        options->settings[options->override_count] = text;
         options->overrides[options->override_count++] = (Override){text, where};
         return true;
     case OPTION_OUT:
@@ -192,10 +206,10 @@ static bool store(Options *options, Option option, const char *text, Location wh
         }
         return true;
     case OPTION_FROM:
-        options->from = text;
-        return true;
     case OPTION_REPLAY:
-        options->replay = text;
+    case OPTION_STATS:
+    case OPTION_DEVICE:
+        *(const char **)((char *)options + key->offset) = text;
         return true;
     case OPTION_COLUMNS:
         if (options->columns) {
@@ -203,14 +217,8 @@ static bool store(Options *options, Option option, const char *text, Location wh
         }
         options->columns = text;
         return true;
-    case OPTION_STATS:
-        options->stats = text;
-        return true;
-    case OPTION_DEVICE:
-        options->device = text;
-        return true;
     case OPTION_LABEL:
-        label_set(options->label, text);
+        options->label = text;
         return strlen(text) <= MAX_LABEL_BYTES ||
                REJECT(error, where, "--label takes at most %d bytes", MAX_LABEL_BYTES);
     case OPTION_FRAMES:
@@ -273,8 +281,12 @@ static bool parse_option(Options *options, const Command *command, int *index, i
 
 bool options_parse(Options *options, const Command *command, int first, int argc, char **argv,
                    ShoalError *error) {
-    *options = (Options){
-        .command = command, .stats_every = 1, .supersample = 1, .width = 1280, .height = 720};
+    *options = (Options){.command = command,
+                         .label = "",
+                         .stats_every = 1,
+                         .supersample = 1,
+                         .width = 1280,
+                         .height = 720};
     for (int i = first; i < argc; i++) {
         if (argv[i][0] == '-' && argv[i][1]) {
             if (!parse_option(options, command, &i, argc, argv, error)) {

@@ -2,7 +2,7 @@
 #ifndef SHOAL_APP_CLI_OPTIONS_H
 #define SHOAL_APP_CLI_OPTIONS_H
 
-#include "app/bench/sweep.h"
+#include "base/text.h"
 
 #include <stdio.h>
 
@@ -51,14 +51,15 @@ typedef struct {
     const char *operands[MAX_OPERANDS]; // the first is a scene, or NULL
     Location operand_locations[MAX_OPERANDS];
     size_t operand_count;
-    Location given[OPTION_KINDS]; // `file` is NULL for an option left out
-    Override overrides[MAX_OVERRIDES];
+    Location given[OPTION_KINDS];    // `file` is NULL for an option left out
+    const char *texts[OPTION_KINDS]; // the last value of each as it was typed, or NULL
+    const char *settings[MAX_OVERRIDES];
+    Override overrides[MAX_OVERRIDES]; // the same, with their locations
     size_t override_count;
     const char *outs[MAX_OUTS];
     Location out_locations[MAX_OUTS];
     size_t out_count;
-    const char *from, *replay, *columns, *stats, *device;
-    Label label;
+    const char *from, *replay, *columns, *stats, *device, *label;
     uint32_t steps, every, sample, stats_every, threads, group_size, supersample;
     uint32_t fish;    // 0 for auto
     uint32_t backend; // a BackendKind, if one is named; `--backend auto` counts as left out
@@ -92,6 +93,9 @@ void options_print_help(FILE *file, const Command *command);
 static inline bool options_has(const Options *options, Option option) {
     return options->given[option].file != NULL;
 }
+
+// Where the option --NAME was given. `file` is NULL if it was not.
+Location options_find(const Options *options, const char *name);
 
 // In a message, the command line stands for the file and an argument's number for the line.
 Location argument_location(int index);

@@ -1,11 +1,20 @@
 #include "app/cli/commands.h"
-#include "app/cli/setup.h"
-#include "io/load.h"
-#include "io/tracks/recording.h"
+#include "app/cli/messages.h"
+#include "app/cli/world_def.h"
+#include "base/os/os.h"
 
-#include <string.h>
+// Until the first row there is no file to clear away, so Ctrl-C ends a long read at once.
+static bool show_progress(void *user, const char *task, double done, double total) {
+    if (strcmp(task, "moment") != 0) {
+        return progress_show(user, task, done, total);
+    }
+    if (done == 0) {
+        os_catch_interrupt();
+    }
+    return !os_was_interrupted();
+}
 
-static bool check_arguments(const Options *options, ShoalError *error) {
+static bool stats_command(const Options *options, ShoalError *error) {
     if (!options->operands[0]) {
         return REJECT(error, argument_location(1), "no file is named; usage: shoal stats %s",
                       options->command->usage);
@@ -13,35 +22,11 @@ static bool check_arguments(const Options *options, ShoalError *error) {
     if (options->out_count > 1) {
         return REJECT(error, options->out_locations[1], "`shoal stats` writes one file");
     }
-    const char *path = options->outs[0];
-    return !path || strcmp(path, "-") == 0 || path_has_extension(path, ".csv") ||
-           REJECT(error, options->out_locations[0],
-                  "`shoal stats` writes a .csv file, or - for standard output, not '%s'", path);
-}
-
-static bool stats_command(const Options *options, ShoalError *error) {
-    LoadOptions load = {.name = options->operands[1],
-                        .replay = options->operands[0],
-                        .overrides = options->overrides,
-                        .override_count = options->override_count,
-                        .baking.on_warning = setup_warning_handler(),
-                        .tracks = setup_tracks(options)};
-    const char *path = options->out_count ? options->outs[0] : "-";
-    Checkpoint start = {0};
-    Output output = {0};
-    bool ok = check_arguments(options, error) && load_start(load, &start, error) &&
-              (options->out_count == 0 ||
-               scene_check_output(start.scene, path, options->out_locations[0], error));
-    os_catch_interrupt();
-    ok = ok && output_open(&output, path, error);
-    if (ok) {
-        stats_csv_write_header(output.file);
-    }
-    ok = ok && recording_write_stats(start.recording, start.scene, &output, error) &&
-         output_commit(&output, error);
-    output_discard(&output);
-    checkpoint_free(&start);
-    return ok;
+    ShoalWorldDef def = world_def_of(options);
+    def.replay = options->operands[0];
+    def.scene = options->operands[1];
+    def.progress = show_progress;
+    return shoal_replay_statistics(&def, options->out_count ? options->outs[0] : "-", error);
 }
 
 const Command STATS_COMMAND = {

@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "app/cli/progress.h"
+#include "app/cli/messages.h"
 #include "app/cli/setup.h"
 #include "app/cli/verify_report.h"
 #include "base/embedded.h"
@@ -26,22 +26,21 @@ static uint32_t affordable_count(const GlDevice *device) {
 }
 
 static void show_progress(void *user, uint32_t steps_taken) {
-    progress_show(user, steps_taken);
+    progress_show(NULL, "step", steps_taken, *(const uint32_t *)user);
 }
 
 // Leaves the last state in `end`, unless that is NULL.
 static bool verify_backend(const Checkpoint *start, WorldOptions chosen, SceneResult *result,
                            State *end, ShoalError *error) {
     VerifyPlan plan = result->plan;
-    Progress progress = progress_begin("step", plan.steps);
     plan.progress = show_progress;
-    plan.user = &progress;
+    plan.user = &plan.steps;
     World *world = world_create(start->scene, &start->state, chosen, error);
     bool ran = world &&
                verify_world(start->scene, world, plan, &result->verdicts[chosen.backend], error) &&
                (end ? world_read(world, end, error) : world_finish(world, error));
     result->sampled = ran ? world->totals.crowded : 0;
-    progress_end(&progress);
+    progress_end();
     world_destroy(world);
     return ran;
 }
@@ -104,6 +103,15 @@ static bool verify_built_in(const Embedded *built_in, const Options *options, Gl
     return ran;
 }
 
+// The checks open a strict device of their own, which would be too slow to time.
+static bool scale_to_real_time(Setup *setup, const Options *options, ShoalError *error) {
+    bool ok = setup_device(setup, options, false, error) &&
+              setup_auto_count(setup, options, setup->device, error);
+    headless_close(setup->device);
+    setup->device = NULL;
+    return ok;
+}
+
 static bool verify_command(const Options *options, ShoalError *error) {
     Setup setup = {0};
     VerifyReport report = {0};
@@ -111,9 +119,10 @@ static bool verify_command(const Options *options, ShoalError *error) {
     bool ran = (options->backend != BACKEND_REFERENCE ||
                 REJECT(error, options->given[OPTION_BACKEND],
                        "the reference is the judge; verify gpu or cpu")) &&
-               (named || !setup_wants_auto_count(options) ||
+               (named || !wants_auto_count(options) ||
                 REJECT(error, options->given[OPTION_FISH], "--fish auto needs a scene to time")) &&
-               (!named || setup_load(&setup, options->operands[0], options, error)) &&
+               (!named || setup_read(&setup, options->operands[0], options, error)) &&
+               (!wants_auto_count(options) || scale_to_real_time(&setup, options, error)) &&
                (options->backend == BACKEND_CPU || setup_device(&setup, options, true, error)) &&
                verify_report_begin(&report, options_has(options, OPTION_JSON), setup.device, error);
     if (ran) {

@@ -1,6 +1,6 @@
 #include "app/cli/verify_report.h"
 
-#include "app/cli/sampling.h"
+#include "app/cli/messages.h"
 #include "sim/gpu/probe.h"
 
 #include <inttypes.h>
@@ -51,7 +51,7 @@ static cJSON *scene_json(const SceneResult *result) {
     cJSON_AddNumberToObject(json, "fish", result->count);
     cJSON_AddBoolToObject(json, "reduced", result->full_count != 0);
     cJSON_AddNumberToObject(json, "steps", result->plan.steps);
-    sampling_add_json(json, result->sampled);
+    json_add_sampling(json, result->sampled);
     for (int backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
         if (result->ran[backend]) {
             add_verdict(cJSON_AddObjectToObject(json, BACKEND_NAMES[backend]),
@@ -123,7 +123,7 @@ static void print_scene(const SceneResult *result) {
                                          : "DIFFER in their bits, so their long runs will part");
     }
     if (result->sampled > 0) {
-        printf("  in %" PRIu64 " fish-steps " SAMPLED_CROWD "\n", result->sampled);
+        printf("  in %" PRIu64 " fish-steps " SHOAL_SAMPLED_CROWD "\n", result->sampled);
     }
     if (result->searches.steps > 0) {
         print_searches(&result->searches);

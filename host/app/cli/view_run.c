@@ -32,7 +32,7 @@ static void open_window(Activity activity) {
     if (!opening.was_tried) {
         opening.was_tried = true;
         opening.window = window_open(opening.options->width, opening.options->height,
-                                     setup_wants_strict(), &opening.error);
+                                     wants_strict_gl(), &opening.error);
         if (opening.window) {
             progress_box_begin(opening.window, opening.name);
         }
@@ -69,10 +69,10 @@ bool view_command(const Options *options, ShoalError *error) {
             : DEFAULT_SCENE;
     bool is_bare =
         !options->operands[0] && !options->from && !options->replay && options->override_count == 0;
-    bool picks = options_has(options, OPTION_FISH) ? setup_wants_auto_count(options) : is_bare;
+    bool picks = options_has(options, OPTION_FISH) ? wants_auto_count(options) : is_bare;
     bool loaded = load(&setup, name, options, &window, error);
     if (window) {
-        window_device(window)->cache_folder = setup_cache_folder();
+        window_device(window)->cache_folder = default_cache_folder();
         window_device(window)->on_warning = setup_warning_handler();
     }
     bool done = loaded && check_device(options, window_device(window), error) &&

@@ -96,6 +96,11 @@ bool os_start(Process *process, const char *const *arguments);
 bool os_wait(Process *process);
 void os_kill(Process *process);
 
+// Between these two, a write to a closed pipe on this thread fails, and raises no SIGPIPE. The
+// first returns whether the signal was blocked already.
+bool os_block_broken_pipe(void);
+void os_restore_broken_pipe(bool was_blocked);
+
 // Around loading OpenGL's entry points, of which the process has one table.
 void os_lock(void);
 void os_unlock(void);

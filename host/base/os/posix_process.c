@@ -57,6 +57,29 @@ void os_kill(Process *process) {
     os_wait(process);
 }
 
+static sigset_t broken_pipe(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGPIPE);
+    return set;
+}
+
+bool os_block_broken_pipe(void) {
+    sigset_t set = broken_pipe();
+    sigset_t before;
+    pthread_sigmask(SIG_BLOCK, &set, &before);
+    return sigismember(&before, SIGPIPE) == 1;
+}
+
+void os_restore_broken_pipe(bool was_blocked) {
+    sigset_t set = broken_pipe();
+    sigset_t pending;
+    if (!was_blocked && sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1) {
+        sigwait(&set, &(int){0});
+    }
+    pthread_sigmask(was_blocked ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
+}
+
 static pthread_mutex_t glad_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void os_lock(void) {

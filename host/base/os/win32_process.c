@@ -104,6 +104,15 @@ void os_kill(Process *process) {
     os_wait(process);
 }
 
+// Windows has no such signal.
+bool os_block_broken_pipe(void) {
+    return false;
+}
+
+void os_restore_broken_pipe(bool was_blocked) {
+    (void)was_blocked;
+}
+
 RunOutcome os_run_self(const char *const *arguments, FILE *output, double seconds) {
     const char *all[OS_MAX_ARGUMENTS + 2] = {"shoal"};
     for (size_t i = 0; arguments[i]; i++) {

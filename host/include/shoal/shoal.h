@@ -14,6 +14,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -63,25 +64,39 @@ typedef enum {
 typedef void (*ShoalGlFunction)(void);
 typedef ShoalGlFunction (*ShoalGlLoader)(const char *name);
 
-// Start from shoal_default_world_def. Once shoal_create returns, only `gl_loader`, `warn` and
-// `user` are still used.
-typedef struct {
-    size_t size; // of this struct, which tells a program that was built with another header
+// Reports on long work, often and on the calling thread. `task` is "baking NAME", "tuning", "step",
+// "frame" or "moment". Returning false stops any of them but a bake. It must not use the world.
+typedef bool (*ShoalProgress)(void *user, const char *task, double done, double total);
 
-    // A scene's file, the name of a built-in scene, or a checkpoint.
+typedef struct {
+    const char *file; // must outlive the world
+    long line;        // 0 for the whole file
+} ShoalLocation;
+
+// The warning that `crowds = sample` has taken effect.
+#define SHOAL_SAMPLED_CROWD                                                                        \
+    "a crowd was so dense that its fish saw only a sample of it, as `crowds = sample` allows; "    \
+    "their `neighbors` is an estimate"
+
+// Start from shoal_default_world_def. shoal_create copies the strings. The world keeps the
+// callbacks and `user`.
+typedef struct {
+    size_t size; // of this struct, to detect a program that was built with another header
+
+    // A scene file, the name of a built-in scene, or a checkpoint.
     const char *scene;
-    // If set, the scene itself. `scene` then only names it in messages and anchors its relative
-    // paths.
+    // If set, the text of the scene. `scene` then only names it in messages and anchors its
+    // relative paths.
     const char *scene_text;
-    // A state CSV, a track file or a checkpoint, to start from instead of spawning.
+    // A state CSV, a track file or a checkpoint, to start from instead of spawning fish.
     const char *from;
     // Each is NAME.KEY=VALUE, as `--set` takes. `shoal keys` lists the keys.
     const char *const *settings;
     size_t setting_count;
 
     ShoalBackend backend;
-    // The most that any call uses; 0 for all. With 1, the cpu backend starts none, so the process
-    // can fork. An OpenGL driver has threads of its own.
+    // The most threads that any call uses; 0 for all. With 1, the cpu backend starts none, so the
+    // process can fork. An OpenGL driver has threads of its own.
     int threads;
 
     // If set, the gpu backend and all drawing run in the caller's OpenGL 4.3 context, which must be
@@ -90,32 +105,58 @@ typedef struct {
     ShoalGlLoader gl_loader;
     const char *device;
 
-    // If set, is told of input that is valid but will not do what was meant. It is also told once
-    // if `crowds = sample` takes effect: on the gpu, by a later shoal_step or a call that waits.
-    // And it is told once of each thing that is given up on a device: see docs/search.md.
+    // If set, receives "FILE:LINE: what" for input that is valid but will not do what was meant,
+    // and once for each feature that a device cannot run (docs/search.md). It also receives
+    // SHOAL_SAMPLED_CROWD once, which on the gpu comes from a later shoal_step or call that waits.
     void (*warn)(void *user, const char *message);
-    void *user;
+    void *user; // for every callback here
 
-    // The gpu's neighbor search, as `shoal devices` lists them. None changes a result. NULL or
-    // "auto" finds the quickest: see shoal_tune.
+    // The gpu's neighbor search, as `shoal devices` lists them. The choice changes no result. NULL
+    // or "auto" finds the quickest: see shoal_tune.
     const char *search;
-    // If set, a folder in which compiled shaders and the quickest search are kept for later runs.
-    // It is created if need be, and they take at most 128 MiB. Without one, no file is written.
+    // If set, a folder that keeps compiled shaders and the quickest search for later runs. It is
+    // created if need be, and takes at most 128 MiB.
     const char *cache_folder;
 
-    // What the headers of a table in `from` do not say, as `--columns` and `--scale` take it.
+    // What the headers of a table in `from` or `replay` do not say, as `--columns` and `--scale`.
     const char *columns;
     double scale;
+
+    // A state CSV or a track file that moves the fish in place of the rules. It needs no `scene`.
+    // Its fish and species cannot be added or removed.
+    const char *replay;
+    // If not 0, scales the scene to this many fish at the same density.
+    uint32_t fish;
+    // For a world that is filmed, as by `shoal render`: it opens its device at once, its camera and
+    // trails follow every step, and `cache_folder` also keeps its baked obstacles.
+    bool filmed;
+
+    // For testing and measuring. None of them changes a result.
+    bool strict_gl;      // fill new buffers with garbage, and check the driver's debug output
+    uint32_t group_size; // of the gpu's work groups: a power of two, or 0 for the tuned one
+    const char *simd;    // the cpu's loops: "portable", "avx2", "avx512", or NULL for the widest
+
+    ShoalProgress progress; // for shoal_create and shoal_replay_statistics; may be NULL
+    // If set, says where the user gave the value of a field of this struct or of a ShoalRunDef, so
+    // that a message about the value can start there. `index` is for `settings` and `out`.
+    ShoalLocation (*locate)(void *user, const char *field, size_t index);
 } ShoalWorldDef;
 
 static inline ShoalWorldDef shoal_default_world_def(void) {
-    ShoalWorldDef def = {sizeof def, NULL, NULL, NULL, NULL, 0, SHOAL_BACKEND_AUTO, 0, NULL, NULL,
-                         NULL,       NULL, NULL, NULL, NULL, 0};
+    ShoalWorldDef def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
     return def;
 }
 
+// The caller owns the world, and frees it with shoal_destroy.
 SHOAL_API ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error);
 SHOAL_API void shoal_destroy(ShoalWorld *world); // may be NULL
+
+// A count for `def->fish` that the device steps and draws in real time at this size. It times the
+// scene for a few seconds, unless `cache_folder` has the answer. 0 on failure.
+SHOAL_API uint32_t shoal_real_time_fish(const ShoalWorldDef *def, uint32_t width, uint32_t height,
+                                        ShoalError *error);
 
 // Takes steps of the scene's time_step. On the gpu it returns before they are done, and reads no
 // fish back.
@@ -136,6 +177,8 @@ SHOAL_API bool shoal_tune(ShoalWorld *world, ShoalError *error);
 // These answer at once.
 SHOAL_API const char *shoal_search(const ShoalWorld *world); // that is running; NULL off the gpu
 SHOAL_API ShoalBackend shoal_backend(const ShoalWorld *world);
+SHOAL_API const char *shoal_device(const ShoalWorld *world);       // its name; NULL if none is open
+SHOAL_API const char *shoal_device_error(const ShoalWorld *world); // why `auto` found none, or NULL
 SHOAL_API uint32_t shoal_step_number(const ShoalWorld *world);
 SHOAL_API double shoal_time(const ShoalWorld *world);
 SHOAL_API double shoal_time_step(const ShoalWorld *world);
@@ -253,6 +296,12 @@ SHOAL_API uint32_t shoal_fish_count(const ShoalWorld *world);
 // All fish in id order. The array is the world's, and lasts until the next call that changes it.
 SHOAL_API const ShoalFish *shoal_read(ShoalWorld *world, size_t *count, ShoalError *error);
 
+// Writes a row-major 3x4 matrix for each fish in id order, as instanced drawing takes them. The
+// first three columns are its body axes times its length, and the fourth is its position. An absent
+// fish has zero axes, which hides it. `count` is shoal_fish_count, and the caller owns the array.
+SHOAL_API bool shoal_transforms(ShoalWorld *world, float *transforms, size_t count,
+                                ShoalError *error);
+
 typedef struct {
     uint64_t checksum;   // of the whole state, as `shoal run` prints it
     uint64_t catches;    // the sum over the fish that the world has now
@@ -358,6 +407,15 @@ SHOAL_API const ShoalAnswer *shoal_collect(ShoalWorld *world, uint32_t ticket, S
 SHOAL_API bool shoal_measure(ShoalWorld *world, uint32_t species, ShoalStatistics *statistics,
                              ShoalError *error);
 
+typedef struct {
+    double neighbors;    // the mean for a fish, in the last step
+    double candidates;   // the mean number that the grid offers a fish's searches now
+    uint32_t group_size; // of the gpu's work groups; 0 on another backend
+} ShoalSearchCost;
+
+// Measures the work of the neighbor search. It copies the school, and sorts it on the host.
+SHOAL_API bool shoal_measure_search(ShoalWorld *world, ShoalSearchCost *cost, ShoalError *error);
+
 // ---- Drawing ----
 
 // The whole picture, through the scene's camera: 8-bit sRGB red, green, blue and alpha, top row
@@ -410,6 +468,63 @@ typedef struct {
 // alpha is the share of it that is silver. The model lasts until the next call of this function.
 SHOAL_API const ShoalModel *shoal_species_model(ShoalWorld *world, uint32_t species, uint32_t lod,
                                                 ShoalError *error);
+
+// ---- Files ----
+//
+// A path's extension picks its format: .csv, .ply, .usda, .shoal, .png, .exr or .mp4. "-" is CSV on
+// standard output. A file appears whole or not at all, and never replaces one that the scene reads.
+// Pictures need OpenGL 4.3. A video needs the ffmpeg program, which may print to standard error.
+
+// Writes the present moment, with the bytes that `--out` gives. It takes no step, so a picture,
+// which is 1280x720, is blurred as in shoal_render.
+SHOAL_API bool shoal_export(ShoalWorld *world, const char *path, ShoalError *error);
+
+// Start from shoal_default_run_def. Each field is the option of `shoal run` with that name.
+typedef struct {
+    size_t size;
+    uint32_t steps; // to take; with frames, before the scene's first_frame
+
+    // When to write. By default it is once, after the last step.
+    uint32_t every; // the starting state, every so many steps after it, and the last
+    uint32_t first_frame, frame_count; // or these frames of a film at the scene's frame_rate
+
+    // A %d or %04d in a path stands for the step or the frame, and gives a file for each.
+    const char *const *out;
+    size_t out_count;
+    const char *stats; // the path of a statistics CSV, or NULL
+    uint32_t stats_every;
+
+    uint32_t width, height; // of pictures
+    uint32_t supersample;   // from 1 to 8
+
+    ShoalProgress progress; // may be NULL
+    void *user;
+} ShoalRunDef;
+
+static inline ShoalRunDef shoal_default_run_def(void) {
+    ShoalRunDef def = {sizeof def, 0, 0, 0, 0, NULL, 0, NULL, 1, 1280, 720, 1, NULL, NULL};
+    return def;
+}
+
+typedef struct {
+    bool ended_early;         // `progress` stopped it, or a step was refused; the files are valid
+    uint32_t steps, pictures; // taken and drawn
+    double step_seconds;      // the mean, without reading back or writing
+    double picture_seconds;   // the mean of all but the first, which compiles shaders
+    uint64_t crowded;         // as in ShoalSummary
+    uint64_t meshes[SHOAL_LODS], splats; // the last picture's fish, by level of detail
+    const char *encoder, *codec; // of videos, or NULL: constants, set before `progress` is called
+} ShoalRunReport;
+
+// Steps the world and writes files, as `shoal run` and `shoal render` do. It checks every path
+// before the first step. For motion blur it steps on until the last picture's shutter has closed.
+// A run that ends early fails, with an error that says how far it got. `report` may be NULL.
+SHOAL_API bool shoal_run(ShoalWorld *world, const ShoalRunDef *def, ShoalRunReport *report,
+                         ShoalError *error);
+
+// Writes the statistics CSV of every moment in `def->replay`, as `shoal stats` does.
+SHOAL_API bool shoal_replay_statistics(const ShoalWorldDef *def, const char *path,
+                                       ShoalError *error);
 
 // ---- The caller's own shaders ----
 //

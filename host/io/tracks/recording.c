@@ -230,7 +230,9 @@ static const Sample *gather(State *state, Tank tank, uint32_t moment, const Samp
     return sample;
 }
 
-bool recording_write_stats(Recording *recording, Scene *scene, Output *output, ShoalError *error) {
+bool recording_write_stats(Recording *recording, Scene *scene, Output *output,
+                           ShoalProgress progress, void *user, ShoalError *error) {
+    stats_csv_write_header(output->file);
     Sample *samples = recording->samples;
     qsort(samples, recording->count, sizeof *samples, by_moment_and_id);
     uint32_t most = 0;
@@ -247,8 +249,10 @@ bool recording_write_stats(Recording *recording, Scene *scene, Output *output, S
         state.step = recording->has_step ? moment.step : i;
         // Timed radii go by the time.
         scene->time_offset = time - state.step * scene->world.time_step;
-        ok = stats_csv_write(output->file, scene, &state, time, recording->counts, error) &&
-             output_check(output, error) && (!os_was_interrupted() || FAIL(error, "interrupted"));
+        ok = (!progress || progress(user, "moment", i, recording->moment_count) ||
+              FAIL(error, "interrupted")) &&
+             stats_csv_write(output->file, scene, &state, time, recording->counts, error) &&
+             output_check(output, error);
     }
     state_free(&state);
     return ok;

@@ -67,9 +67,10 @@ static inline bool sample_is_gap(const Sample *sample) {
 // What carries a species along at a time.
 Point drift_at(const Scene *scene, uint32_t species, double time);
 
-// The rows of every moment. It reorders the samples and moves the scene's time,
-// so neither is of use afterward.
-bool recording_write_stats(Recording *recording, Scene *scene, Output *output, ShoalError *error);
+// Writes the header and the rows of every moment. It reorders the samples and moves the scene's
+// time, so neither is of use afterward. `progress` may be NULL.
+bool recording_write_stats(Recording *recording, Scene *scene, Output *output,
+                           ShoalProgress progress, void *user, ShoalError *error);
 
 // ---- replay.c: a recording in place of the simulation ----
 

@@ -1,8 +1,8 @@
 """The statistics of recorded fish, from the code that measures simulated ones."""
 
 import csv
+import ctypes
 import os
-import subprocess
 import tempfile
 import warnings
 from pathlib import Path
@@ -10,9 +10,11 @@ from typing import Mapping, Optional, Union
 
 import numpy as np
 
-from .. import _abi, _arguments, _program
-from .._errors import Error, InputError, InputWarning
+from .. import _abi, _arguments
+from .._errors import Error, InputWarning
+from .._handle import checked
 from .._records import Records, from_columns
+from .._run import progress_callback
 from ._table import write_csv
 
 COUNTS = ("step", "count", "catches", "caught", "groups")
@@ -39,25 +41,26 @@ def statistics(tracks: Union[Records, _arguments.PathLike], *, columns: Optional
         scale: the length of its unit, in meters.
         frame_rate: frames a second, for tracks that have no times.
     """
-    options = []
-    if columns is not None:
-        options += ["--columns", _abi.decode(_arguments.columns(columns))]
-    if scale is not None:
-        options += ["--scale", repr(_arguments.positive("scale", scale))]
+    messages: list[bytes] = []
+    # With one thread, the process can still fork afterward.
+    definition = _abi.WorldDef(size=ctypes.sizeof(_abi.WorldDef), threads=1,
+                               columns=_arguments.columns(columns) or None,
+                               scale=0 if scale is None else _arguments.positive("scale", scale),
+                               warn=_abi.Warn(lambda _, message: messages.append(message)))
     if frame_rate is not None:
-        options += ["--set", f"world.time_step={1 / _arguments.positive('frame_rate', frame_rate)!r}"]
-    with tempfile.TemporaryDirectory() as folder:
+        setting = f"world.time_step={1 / _arguments.positive('frame_rate', frame_rate)!r}"
+        definition.settings, definition.setting_count = (ctypes.c_char_p * 1)(setting.encode()), 1
+    with tempfile.TemporaryDirectory() as folder, progress_callback() as definition.progress:
+        path, result = Path(folder, "table.csv"), Path(folder, "statistics.csv")
         if isinstance(tracks, np.ndarray):
-            path = Path(folder, "table.csv")
             write_csv(tracks, path)
-        else:
-            path = Path(_abi.decode(_arguments.path("tracks", tracks))).absolute()
-        result = subprocess.run([_program.find(), "stats", str(path), *options], stdin=subprocess.DEVNULL,
-                                capture_output=True, encoding="utf-8", errors="replace")
-    messages = result.stderr.replace(folder + os.sep, "")
-    if result.returncode:
-        kind = InputError if result.returncode == _abi.BAD_INPUT else Error
-        raise kind(messages.strip() or f"`shoal stats` ended with status {result.returncode}")
-    for message in messages.splitlines():
-        warnings.warn(message.replace("--set world.time_step=1/", "frame_rate="), InputWarning, stacklevel=2)
-    return _parse(result.stdout)
+        definition.replay = _arguments.path("tracks", path if isinstance(tracks, np.ndarray) else tracks)
+        try:
+            checked("replay_statistics", definition, _arguments.path("result", result))
+        except Error as error:
+            raise type(error)(str(error).replace(folder + os.sep, "")) from None
+        text = result.read_text(encoding="utf-8", errors="replace")
+    for message in messages:
+        plain = message.decode(errors="replace").replace(folder + os.sep, "")
+        warnings.warn(plain.replace("--set world.time_step=1/", "frame_rate="), InputWarning, stacklevel=2)
+    return _parse(text)

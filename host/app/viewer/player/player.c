@@ -251,7 +251,7 @@ static void renew_rates(Rates *rates, uint64_t crowded) {
     rates->is_crowded = crowded > rates->crowded_before;
     rates->crowded_before = crowded;
     if (rates->is_crowded && !rates->was_ever_crowded) {
-        fputs("shoal: " SAMPLED_CROWD "\n", stderr);
+        fputs("shoal: " SHOAL_SAMPLED_CROWD "\n", stderr);
         rates->was_ever_crowded = true;
     }
     rates->frame_rate = rates->frames / rates->seconds;

@@ -1,4 +1,5 @@
-#include "app/cli/real_time.h"
+// How many fish of a scene a device steps and draws in real time.
+#include "api/handle.h"
 
 #include "base/cache.h"
 #include "base/hash.h"
