@@ -2,7 +2,6 @@
 #include "api/recorder.h"
 
 #include "base/os/os.h"
-#include "io/load.h"
 #include "io/tracks/recording.h"
 #include "scene/keys.h"
 
@@ -49,8 +48,8 @@ bool check_spawns(const ShoalWorldDef *def, ShoalError *error) {
                   "`fish` scales a scene whose fish are spawned, and these come from a file");
 }
 
-bool handle_load(const ShoalWorldDef *def, Checkpoint *start, ShoalError *error) {
-    *start = (Checkpoint){0};
+bool handle_load(const ShoalWorldDef *def, WorldStart *start, ShoalError *error) {
+    *start = (WorldStart){0};
     LoadOptions load = {.name = def->scene || !def->scene_text ? def->scene : "scene_text",
                         .text = def->scene_text,
                         .from = def->from,
@@ -225,7 +224,7 @@ ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error) {
     ShoalError unread;
     Call call = begin_new_handle(def, error ? error : &unread, __func__);
     ShoalWorld *handle = call.handle;
-    Checkpoint start = {0};
+    WorldStart start = {0};
     // The scene comes first, since bad input should not wait for a device.
     bool ok = call.entered && handle_load(&handle->def, &start, call.error) &&
               settle_backend(&call, def->filmed);
@@ -236,7 +235,7 @@ ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error) {
         handle->tunes_while_stepping = true;
         ok = handle_start(handle, start, call.error);
     } else {
-        checkpoint_free(&start);
+        start_free(&start);
     }
     if (!call_end(call, ok)) {
         shoal_destroy(handle);
@@ -248,14 +247,14 @@ uint32_t shoal_real_time_fish(const ShoalWorldDef *def, uint32_t width, uint32_t
                               ShoalError *error) {
     ShoalError unread;
     Call call = begin_new_handle(def, error ? error : &unread, __func__);
-    Checkpoint start = {0};
+    WorldStart start = {0};
     uint32_t count = 0;
     bool ok = call.entered && call_has_size(call, width, height, MAX_PICTURE_SIDE) &&
               check_spawns(def, call.error) && handle_load(def, &start, call.error) &&
               settle_backend(&call, true) &&
               real_time_count(start.scene, call.handle->options, (int)width, (int)height, &count,
                               call.error);
-    checkpoint_free(&start);
+    start_free(&start);
     call_end(call, ok);
     shoal_destroy(call.handle);
     return ok ? count : 0;
@@ -264,7 +263,7 @@ uint32_t shoal_real_time_fish(const ShoalWorldDef *def, uint32_t width, uint32_t
 bool shoal_replay_statistics(const ShoalWorldDef *def, const char *path, ShoalError *error) {
     ShoalError unread;
     Call call = begin_new_handle(def, error ? error : &unread, __func__);
-    Checkpoint start = {0};
+    WorldStart start = {0};
     Output output = {0};
     bool ok = CALL_HAS(call, path) && CALL_HAS(call, def->replay);
     Location where = ok ? locate_field(def, "out", 0, call.where) : call.where;
@@ -276,7 +275,7 @@ bool shoal_replay_statistics(const ShoalWorldDef *def, const char *path, ShoalEr
                                call.error) &&
          output_commit(&output, call.error);
     output_discard(&output);
-    checkpoint_free(&start);
+    start_free(&start);
     call_end(call, ok);
     shoal_destroy(call.handle);
     return ok;

@@ -1,7 +1,6 @@
 // The one way to change a running world's scene.
 #include "api/private.h"
 
-#include "io/load.h"
 #include "scene/builder.h"
 #include "scene/edit/edit.h"
 #include "scene/files/resource.h"
@@ -35,18 +34,17 @@ bool check_not_replay(const ShoalWorld *handle, Location where, ShoalError *erro
 
 static bool rebuild(ShoalWorld *handle, Scene *scene, Location where, ShoalError *error) {
     const Scene *old = handle->scene;
-    Checkpoint next = {.scene = scene};
-    bool ok = (scene_has_same_fish(scene, old) ||
-               (check_not_replay(handle, where, error) &&
-                world_check_room(scene, handle_device(handle), error))) &&
-              handle_state(handle, error) && state_copy(&next.state, &handle->state, error);
-    next.next_id = handle->next_id;
-    ok = ok &&
-         migrate_fish(scene, &next.state, old, handle->is_interactive ? NULL : &where,
-                      &next.next_id, error) &&
-         handle_rebuild(handle, scene, &next.state, error);
-    handle->next_id = ok ? next.next_id : handle->next_id;
-    state_free(&next.state);
+    State state = {0};
+    uint64_t next_id = handle->next_id;
+    bool ok =
+        (scene_has_same_fish(scene, old) ||
+         (check_not_replay(handle, where, error) &&
+          world_check_room(scene, handle_device(handle), error))) &&
+        handle_state(handle, error) && state_copy(&state, &handle->state, error) &&
+        migrate_fish(scene, &state, old, handle->is_interactive ? NULL : &where, &next_id, error) &&
+        handle_rebuild(handle, scene, &state, error);
+    handle->next_id = ok ? next_id : handle->next_id;
+    state_free(&state);
     return ok;
 }
 

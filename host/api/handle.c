@@ -15,7 +15,7 @@
 // Even all pairs of so many are a sixteenth of a step's limit.
 enum { MAX_UNREFUSED_FISH = 1 << (MAX_CROWD_PAIRS_LOG2 / 2 - 2) };
 
-bool handle_start(ShoalWorld *handle, Checkpoint start, ShoalError *error) {
+bool handle_start(ShoalWorld *handle, WorldStart start, ShoalError *error) {
     bool has_fish = start.state.fish != NULL;
     handle->scene = start.scene;
     handle->recording = start.recording;
@@ -28,10 +28,10 @@ bool handle_start(ShoalWorld *handle, Checkpoint start, ShoalError *error) {
     return ok;
 }
 
-ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error) {
+ShoalWorld *handle_create(WorldStart start, WorldOptions options, ShoalError *error) {
     ShoalWorld *handle = allocate(1, sizeof *handle, error);
     if (!handle) {
-        checkpoint_free(&start);
+        start_free(&start);
         return NULL;
     }
     handle->options = options;
@@ -42,7 +42,7 @@ ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *er
     return handle;
 }
 
-ShoalWorld *handle_create_interactive(Checkpoint start, WorldOptions options,
+ShoalWorld *handle_create_interactive(WorldStart start, WorldOptions options,
                                       WarningHandler on_warning, const ShoalWorld *previous,
                                       ShoalError *error) {
     if (start.recording) {

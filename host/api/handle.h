@@ -3,15 +3,14 @@
 #ifndef SHOAL_API_HANDLE_H
 #define SHOAL_API_HANDLE_H
 
-#include "io/checkpoint.h"
-#include "scene/files/bake.h"
+#include "io/load.h"
 #include "sim/world.h"
 
 // ---- Creating ----
 
-// Reads the scene and the fish that `def` names, and borrows its strings. Call checkpoint_free even
+// Reads the scene and the fish that `def` names, and borrows its strings. Call start_free even
 // after a failure.
-bool handle_load(const ShoalWorldDef *def, Checkpoint *start, ShoalError *error);
+bool handle_load(const ShoalWorldDef *def, WorldStart *start, ShoalError *error);
 
 // Rejects a def whose fish come from a file, since only a scene that spawns them can be scaled.
 bool check_spawns(const ShoalWorldDef *def, ShoalError *error);
@@ -28,13 +27,13 @@ void choose_backend(WorldOptions *options, bool names_device);
 
 // Takes ownership of `start`, even after a failure, and spawns its fish if it has none. Borrows the
 // device.
-ShoalWorld *handle_create(Checkpoint start, WorldOptions options, ShoalError *error);
+ShoalWorld *handle_create(WorldStart start, WorldOptions options, ShoalError *error);
 
 // The same for a window. If the options have a device, the world has a renderer from
 // the start, and its camera follows every step. A replay loops, and an edit that shrinks the tank
 // moves fish into it. `previous` is the world that this one replaces, or NULL. Its quality carries
 // over.
-ShoalWorld *handle_create_interactive(Checkpoint start, WorldOptions options,
+ShoalWorld *handle_create_interactive(WorldStart start, WorldOptions options,
                                       WarningHandler on_warning, const ShoalWorld *previous,
                                       ShoalError *error);
 

@@ -88,7 +88,7 @@ Location locate_field(const ShoalWorldDef *def, const char *field, size_t index,
                       Location otherwise);
 
 // Gives a new handle its scene and its fish. It takes ownership of `start`, even after a failure.
-bool handle_start(ShoalWorld *handle, Checkpoint start, ShoalError *error);
+bool handle_start(ShoalWorld *handle, WorldStart start, ShoalError *error);
 
 // The device that holds the fish, or NULL.
 static inline GlDevice *handle_device(const ShoalWorld *handle) {

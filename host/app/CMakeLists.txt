@@ -2,8 +2,8 @@ if(SHOAL_VIEWER)
   add_subdirectory(viewer) # first, so that shoal_app links its layers
 endif()
 
-shoal_sources(app cli/bench.c cli/devices.c cli/json.c cli/keys.c cli/manual.c cli/messages.c cli/options.c
-  cli/run.c cli/scenes.c cli/setup.c cli/stats.c cli/verify.c cli/verify_report.c cli/view.c cli/world_def.c)
+shoal_sources(app cli/bench.c cli/devices.c cli/json.c cli/keys.c cli/messages.c cli/options.c
+  cli/run.c cli/scenes.c cli/setup.c cli/stats.c cli/verify.c cli/view.c cli/world_def.c)
 shoal_sources(app bench/benchmark.c bench/chart.c bench/compare.c bench/contender_world.c bench/machine.c
   bench/report.c bench/report_file.c
   bench/sweep.c bench/table.c bench/workload.c)

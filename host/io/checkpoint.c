@@ -3,7 +3,6 @@
 #include "io/checkpoint_parts.h"
 
 #include "base/output.h"
-#include "io/tracks/recording.h"
 #include "scene/builder.h"
 #include "scene/save.h"
 #include "sim/model/tank.h"
@@ -397,7 +396,6 @@ bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint
 void checkpoint_free(Checkpoint *checkpoint) {
     state_free(&checkpoint->state);
     scene_free(checkpoint->scene);
-    recording_free(checkpoint->recording);
     *checkpoint = (Checkpoint){0};
 }
 

@@ -21,8 +21,6 @@ typedef struct {
     State state;
     uint64_t next_id;   // for a fish that is added
     CameraState camera; // at this step
-    struct Recording
-        *recording; // if set, it moves the fish in place of the rules; it is not stored
 } Checkpoint;
 
 // `path` is where the file will be. A failure to write shows in ferror.

@@ -17,13 +17,13 @@
 
 static const double NEAR_ORIGIN = 1e4; // m
 
-static bool draft_scene(LoadOptions options, Checkpoint *start, ShoalError *error) {
+static bool draft_scene(LoadOptions options, WorldStart *start, ShoalError *error) {
     start->scene =
         scene_draft(options.name, options.text, options.overrides, options.override_count, error);
     return start->scene != NULL;
 }
 
-static bool finish_scene(LoadOptions options, Checkpoint *start, ShoalError *error) {
+static bool finish_scene(LoadOptions options, WorldStart *start, ShoalError *error) {
     if (!scene_finalize(start->scene, error)) {
         return false;
     }
@@ -64,7 +64,7 @@ static void reach_to(Scene *scene, const double point[3]) {
     }
 }
 
-static void set_time(Checkpoint *start, double time) {
+static void set_time(WorldStart *start, double time) {
     // A difference in the last digits that were written is no offset.
     double offset = time - start->state.step * start->scene->world.time_step;
     start->scene->time_offset = fabs(offset) > 1e-10 * fabs(time) ? offset : 0;
@@ -80,7 +80,7 @@ static void warn_of_date(const Scene *scene, double time, Location where,
     }
 }
 
-static bool load_table(LoadOptions options, Checkpoint *start, ShoalError *error) {
+static bool load_table(LoadOptions options, WorldStart *start, ShoalError *error) {
     WarningHandler on_warning = options.baking.on_warning;
     LastMoment moment = {0};
     uint32_t counts[MAX_SPECIES] = {0};
@@ -111,7 +111,7 @@ static bool load_table(LoadOptions options, Checkpoint *start, ShoalError *error
 }
 
 // Open water, with the file's own species. A map's coordinates are brought near the origin.
-static bool draft_for(Recording *recording, LoadOptions options, Checkpoint *start,
+static bool draft_for(Recording *recording, LoadOptions options, WorldStart *start,
                       ShoalError *error) {
     const double *first = recording->samples->position;
     double shift[3];
@@ -142,7 +142,7 @@ static bool draft_for(Recording *recording, LoadOptions options, Checkpoint *sta
     return ok;
 }
 
-static bool load_recording(LoadOptions options, Checkpoint *start, ShoalError *error) {
+static bool load_recording(LoadOptions options, WorldStart *start, ShoalError *error) {
     WarningHandler on_warning = options.baking.on_warning;
     if (options.name && !draft_scene(options, start, error)) {
         return false;
@@ -181,7 +181,7 @@ static SpeciesSet species_with_own_counts(const Scene *scene) {
     return set;
 }
 
-static bool recount(Checkpoint *start, const Scene *stored, WarningHandler on_warning,
+static bool recount(WorldStart *start, const Scene *stored, WarningHandler on_warning,
                     ShoalError *error) {
     const Scene *scene = start->scene;
     SpeciesSet changed = species_with_own_counts(scene) & migrate_recounted(scene, stored);
@@ -240,7 +240,7 @@ static void prefer_path_files(Scene *scene) {
     }
 }
 
-static bool load_checkpoint(LoadOptions options, Checkpoint *start, ShoalError *error) {
+static bool load_checkpoint(LoadOptions options, WorldStart *start, ShoalError *error) {
     Checkpoint stored;
     char *text = NULL;
     uint32_t model = 0;
@@ -282,8 +282,8 @@ static bool load_checkpoint(LoadOptions options, Checkpoint *start, ShoalError *
     return ok;
 }
 
-bool load_start(LoadOptions options, Checkpoint *start, ShoalError *error) {
-    *start = (Checkpoint){0};
+bool load_start(LoadOptions options, WorldStart *start, ShoalError *error) {
+    *start = (WorldStart){0};
     if (options.replay) {
         const char *stored = is_checkpoint(options.replay)                 ? options.replay
                              : options.name && is_checkpoint(options.name) ? options.name
@@ -317,4 +317,11 @@ bool load_start(LoadOptions options, Checkpoint *start, ShoalError *error) {
     }
     return has_table ? load_table(options, start, error)
                      : draft_scene(options, start, error) && finish_scene(options, start, error);
+}
+
+void start_free(WorldStart *start) {
+    state_free(&start->state);
+    scene_free(start->scene);
+    recording_free(start->recording);
+    *start = (WorldStart){0};
 }

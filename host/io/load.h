@@ -20,8 +20,17 @@ typedef struct {
     TrackOptions tracks;
 } LoadOptions;
 
-// Leaves the state's `fish` NULL if they are yet to be spawned. Call checkpoint_free even after a
-// failure.
-bool load_start(LoadOptions options, Checkpoint *start, ShoalError *error);
+// What a world begins with. It owns all of its parts.
+typedef struct {
+    Scene *scene;     // baked
+    State state;      // its `fish` is NULL if they are yet to be spawned
+    uint64_t next_id; // for a fish that is added
+    CameraState camera;
+    struct Recording *recording; // if set, it moves the fish in place of the rules
+} WorldStart;
+
+// Call start_free even after a failure.
+bool load_start(LoadOptions options, WorldStart *start, ShoalError *error);
+void start_free(WorldStart *start);
 
 #endif

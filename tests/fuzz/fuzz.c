@@ -15,7 +15,7 @@ enum { MAX_TEST_FISH = 200 };
 static const char SCENE[] =
     "[world]\n size = 9 9 9\n [species sardine]\n flees = all\n [species shark]\n hunts = all";
 
-static void run(Checkpoint *start) {
+static void run(WorldStart *start) {
     ShoalError error;
     WorldOptions options = world_default_options(BACKEND_CPU);
     options.threads = 1;
@@ -41,7 +41,7 @@ static void run(Checkpoint *start) {
 // Runs a scene only if it has no obstacle that needs a distance field, since baking one is slow.
 static void try_scene(const char *path) {
     ShoalError error;
-    Checkpoint start = {.scene = scene_load(path, NULL, 0, &error)};
+    WorldStart start = {.scene = scene_load(path, NULL, 0, &error)};
     char *text = start.scene ? scene_text(start.scene, &error) : NULL;
     Scene *again = text ? scene_parse("saved", text, NULL, 0, &error) : NULL;
     free(text);
@@ -60,7 +60,7 @@ static void try_scene(const char *path) {
         run(&start);
     }
     scene_free(again);
-    checkpoint_free(&start);
+    start_free(&start);
 }
 
 // Corrects the length and the hash of most inputs, or nearly all would be refused for those.
@@ -94,13 +94,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     ShoalError error;
-    Checkpoint start;
+    WorldStart start;
     if (load_start(is_stored ? (LoadOptions){.from = path}
                              : (LoadOptions){"scene", size % 2 ? SCENE : strchr(SCENE + 1, '['),
                                              .from = path},
                    &start, &error)) {
         run(&start);
     }
-    checkpoint_free(&start);
+    start_free(&start);
     return 0;
 }

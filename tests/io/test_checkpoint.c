@@ -13,7 +13,7 @@
 #define FIXTURE FIXTURES "/format-1.shoal"
 
 static Trial resume(LoadOptions origin) {
-    Checkpoint start;
+    WorldStart start;
     MUST(load_start(origin, &start, &test_error));
     return (Trial){.scene = start.scene, .state = start.state};
 }
@@ -25,11 +25,11 @@ static Asset fixture(void) {
 }
 
 static void assert_refused(const void *bytes, size_t size, const char *words) {
-    Checkpoint start;
+    WorldStart start;
     assert_false(load_start((LoadOptions){.from = test_bytes("bad.shoal", bytes, size)}, &start,
                             &test_error));
     assert_bad_input(&test_error, "bad.shoal", words);
-    checkpoint_free(&start);
+    start_free(&start);
 }
 
 TEST(a_checkpoint_of_format_1_opens_with_nothing_lost) {
@@ -46,7 +46,7 @@ TEST(a_checkpoint_of_format_1_opens_with_nothing_lost) {
 
 // It was drawn as it ran, its obstacle has a textured material, and two of its fish are pushed.
 TEST(a_checkpoint_of_format_2_opens_with_nothing_lost) {
-    Checkpoint start;
+    WorldStart start;
     MUST(load_start((LoadOptions){.from = FIXTURES "/format-2.shoal"}, &start, &test_error));
     assert_int_equal(start.scene->baked_sdfs->mesh.texture_count, 1);
     assert_non_null(start.scene->baked_sdfs->mesh.materials);
@@ -69,12 +69,14 @@ static uint32_t crowds_of(LoadOptions origin) {
 }
 
 static void save_again(LoadOptions origin, const char *path) {
-    Checkpoint start;
+    WorldStart start;
     MUST(load_start(origin, &start, &test_error));
     FILE *file = fopen(path, "wb");
-    MUST(checkpoint_write(file, path, &start, &test_error));
+    MUST(checkpoint_write(file, path,
+                          &(Checkpoint){start.scene, start.state, start.next_id, start.camera},
+                          &test_error));
     fclose(file);
-    checkpoint_free(&start);
+    start_free(&start);
 }
 
 TEST(a_checkpoint_of_a_model_that_always_sampled_goes_on_sampling_unless_told_otherwise) {
@@ -223,11 +225,11 @@ TEST(a_named_scene_supplies_the_keys_and_species_are_matched_by_name) {
     trial_free(&trial);
     trial_free(&stored);
 
-    Checkpoint start;
+    WorldStart start;
     assert_false(load_start((LoadOptions){"other", "[species sardine]", .from = FIXTURE}, &start,
                             &test_error));
     assert_contains(test_error.message, "species 'shark'");
-    checkpoint_free(&start);
+    start_free(&start);
 }
 
 TEST(a_cut_damaged_or_newer_checkpoint_is_refused_with_the_reason) {

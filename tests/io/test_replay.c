@@ -11,7 +11,7 @@
 #define SCENE "[world]\n size = 20 20 20\n time_step = 0.125\n [species a]\n variation = 0\n"
 
 static ShoalWorld *replay(const char *scene, const char *csv, const char *columns) {
-    Checkpoint start;
+    WorldStart start;
     MUST(load_start((LoadOptions){.name = scene ? "scene" : NULL,
                                   .text = scene,
                                   .replay = test_file("tracks.csv", csv),
@@ -39,12 +39,12 @@ static Vec nose_of(const ShoalFish *fish) {
 }
 
 static void assert_refused(const char *csv, const char *place, const char *words) {
-    Checkpoint start;
+    WorldStart start;
     assert_false(load_start(
         (LoadOptions){.name = "scene", .text = SCENE, .replay = test_file("bad.csv", csv)}, &start,
         &test_error));
     assert_bad_input(&test_error, place, words);
-    checkpoint_free(&start);
+    start_free(&start);
 }
 
 TEST(a_fish_moves_between_its_rows_with_its_nose_and_its_tail_following) {

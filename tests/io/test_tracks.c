@@ -16,7 +16,7 @@ static void note(void *user, Location where, const char *message) {
     text_append(warnings, sizeof warnings, "%ld: %s\n", where.line, message);
 }
 
-static bool load(Checkpoint *start, const char *scene, const char *table, const char *columns,
+static bool load(WorldStart *start, const char *scene, const char *table, const char *columns,
                  double scale) {
     *warnings = '\0';
     LoadOptions origin = {"scene", scene, test_file("tracks.csv", table),
@@ -26,7 +26,7 @@ static bool load(Checkpoint *start, const char *scene, const char *table, const 
 }
 
 static Trial start_with(const char *scene, const char *table, const char *columns, double scale) {
-    Checkpoint start;
+    WorldStart start;
     MUST(load(&start, scene, table, columns, scale));
     return (Trial){.scene = start.scene, .state = start.state};
 }
@@ -40,10 +40,10 @@ static uint64_t checksum_of(const char *table, const char *columns, double scale
 
 static void assert_refused(const char *table, const char *columns, const char *place,
                            const char *words) {
-    Checkpoint start;
+    WorldStart start;
     assert_false(load(&start, TANK, table, columns, 0));
     assert_bad_input(&test_error, place, words);
-    checkpoint_free(&start);
+    start_free(&start);
 }
 
 #define assert_vec(vector, x, y, z)                                                                \

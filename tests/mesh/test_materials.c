@@ -183,20 +183,23 @@ TEST(a_checkpoint_holds_materials_and_textures) {
     TriangleMesh mesh = load(
         test_file("kept.obj", "mtllib kept.mtl\n" VERTICES "usemtl a\n" FACE "usemtl b\n" FACE),
         unscaled, false);
-    Checkpoint start;
+    WorldStart start;
     MUST(load_start((LoadOptions){.name = "test.ini",
                                   .text = "[species a]\n count = 1\n mesh = kept.obj\n"
                                           "[obstacle o]\n file = kept.obj\n resolution = 8"},
                     &start, &test_error));
     FILE *file = os_open("kept.shoal", "wb");
-    MUST(file && checkpoint_write(file, "kept.shoal", &start, &test_error));
+    MUST(file &&
+         checkpoint_write(file, "kept.shoal",
+                          &(Checkpoint){start.scene, start.state, start.next_id, start.camera},
+                          &test_error));
     fclose(file);
-    checkpoint_free(&start);
+    start_free(&start);
     os_remove("kept.png");
     os_remove("kept.obj");
     MUST(load_start((LoadOptions){.from = "kept.shoal"}, &start, &test_error));
     assert_same_paint(&start.scene->species_assets->mesh, &mesh);
     assert_same_paint(&start.scene->baked_sdfs->mesh, &mesh);
-    checkpoint_free(&start);
+    start_free(&start);
     mesh_free(&mesh);
 }

@@ -16,7 +16,7 @@ static const char SCENE[] =
 static Player player;
 
 static ShoalWorld *create_world(const char *text, const ShoalWorld *previous) {
-    Checkpoint start;
+    WorldStart start;
     MUST(load_start((LoadOptions){.name = "own", .text = text}, &start, &test_error));
     WorldOptions options = test_options(test_backend());
     options.gpu.device = window_device(player.window);

@@ -117,7 +117,7 @@ TEST(options_are_saved_with_the_scene) {
                        .overrides = &seed,
                        .override_count = 1,
                        .fish = 90};
-    Checkpoint start;
+    WorldStart start;
     LoadOptions origin = {.name = test_file("own.ini", SCENE),
                           .overrides = &seed,
                           .override_count = 1,
@@ -175,7 +175,7 @@ TEST(a_replay_whose_ids_change_goes_back_and_forth) {
         text_append(table, sizeof table, "%d,%d,0,0.%d\n", row / 10, row / 20 * 10 + row % 10,
                     row % 10);
     }
-    Checkpoint start;
+    WorldStart start;
     Session session = {.options = test_options(test_backend())};
     MUST(load_start((LoadOptions){.replay = test_file("ids.csv", table)}, &start, &test_error) &&
          session_begin(&session, start, &test_error));

@@ -128,7 +128,7 @@ static bool hash_source(Workload *workload, ShoalError *error) {
 
 // How many fish the scene has as it is written, of all species.
 static uint32_t source_fish(const Workload *workload) {
-    const Checkpoint *source = &workload->source;
+    const WorldStart *source = &workload->source;
     return source->state.fish ? source->state.count : (uint32_t)scene_fish_count(source->scene);
 }
 
@@ -209,7 +209,7 @@ bool workload_open(Workload *workload, LoadOptions load, Location where, ShoalEr
 }
 
 void workload_close(Workload *workload) {
-    checkpoint_free(&workload->source);
+    start_free(&workload->source);
 }
 
 // Uses Newton's method, since cbrt may round differently from one machine to the next.
@@ -324,7 +324,7 @@ static bool start_from_tiles(BenchCase *bench_case, uint32_t count, int threads,
 
 bool bench_case_create(BenchCase *bench_case, const Workload *workload, uint32_t count, int threads,
                        ShoalError *error) {
-    const Checkpoint *source = &workload->source;
+    const WorldStart *source = &workload->source;
     *bench_case = (BenchCase){
         .workload = workload, .fish = count, .scene = workload_scene(workload, count, error)};
     if (!bench_case->scene ||

@@ -22,7 +22,7 @@ typedef struct {
     const char *while_forming; // keys that apply only while that small tank runs, or NULL
 
     // A workload with no `text` is a scene, and workload_open fills these in.
-    Checkpoint source;   // its state has fish only if it came from a checkpoint
+    WorldStart source;   // its state has fish only if it came from a checkpoint
     char scene_hash[17]; // in hexadecimal
     uint32_t own_fish;   // its default count, or 0 if the sweep chooses counts
 } Workload;

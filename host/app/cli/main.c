@@ -1,10 +1,7 @@
 #include "app/cli/commands.h"
-#include "app/cli/manual.h"
 #include "base/embedded.h"
 #include "base/os/os.h"
-#include "base/text.h"
-
-#include <shoal/shoal.h>
+#include "scene/keys.h"
 
 #include <omp.h>
 #include <string.h>
@@ -26,6 +23,66 @@ static void print_help(void) {
          "`shoal COMMAND --help` lists a command's options, and `shoal --version` gives the "
          "version.");
 }
+
+// ---- The man page, from the tables that --help and `shoal keys` use ----
+
+static void roff_line(const char *text) {
+    fputs("\\&", stdout);
+    for (; *text; text++) {
+        if (*text == '\n') {
+            fputs("\n.br\n\\&", stdout);
+        } else if (*text == '-' || *text == '\\' || *text == '`') {
+            fputs(*text == '-' ? "\\-" : *text == '`' ? "'" : "\\e", stdout);
+        } else {
+            putchar(*text);
+        }
+    }
+    putchar('\n');
+}
+
+static void roff_item(const char *term, const char *meaning) {
+    fputs(".TP\n.B ", stdout);
+    roff_line(term);
+    roff_line(meaning);
+}
+
+static void roff_command(const Command *command) {
+    printf(".SS shoal %s ", command->name);
+    roff_line(command->usage);
+    roff_line(command->details);
+    for (Option option = 0; option < OPTION_KINDS; option++) {
+        char form[OPTION_FORM_SIZE];
+        if (command->helps[option]) {
+            roff_item(option_form(option, form), command->helps[option]);
+        }
+    }
+}
+
+static void print_manual(void) {
+    puts(".TH SHOAL 1 \"\" \"Shoal " SHOAL_VERSION
+         "\"\n.SH NAME\nshoal \\- simulate schools of fish on the GPU\n"
+         ".SH SYNOPSIS\n.B shoal\n[COMMAND] [SCENE] [OPTIONS]\n.SH DESCRIPTION");
+    roff_line("SCENE is a file, the name of a built-in scene, or a checkpoint. With no command, "
+              "Shoal opens its window.");
+    puts(".SH COMMANDS");
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        roff_command(COMMANDS[i]);
+    }
+    puts(".SH SCENE KEYS");
+    roff_line("`shoal keys` adds each one's unit, default and range.");
+    for (const SectionType *type = SECTION_TYPES; type < SECTION_TYPES + SECTION_KINDS; type++) {
+        printf(".SS [%s%s]\n", type->name, type->most > 1 ? " NAME" : "");
+        for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
+            roff_item(key->name, key->help);
+        }
+    }
+    puts(".SH EXIT STATUS");
+    roff_item("0", "success");
+    roff_item("1", "a failure at run time, a mismatch in verify, or Ctrl-C");
+    roff_item("2", "bad usage or input");
+}
+
+// ---- Running a command ----
 
 // The first argument names a command, or else belongs to `view`.
 static const Command *find_command(const char *word, int *first, ShoalError *error) {
@@ -59,7 +116,7 @@ static bool dispatch(int argc, char **argv, ShoalError *error) {
         return true;
     }
     if (strcmp(word, "--man") == 0) {
-        manual_print(COMMANDS, COUNT_OF(COMMANDS));
+        print_manual();
         return true;
     }
     if (strcmp(word, "--version") == 0) {

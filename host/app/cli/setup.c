@@ -71,6 +71,6 @@ WorldOptions setup_chosen_options(const Options *options, GlDevice *device) {
 
 void setup_free(Setup *setup) {
     headless_close(setup->device);
-    checkpoint_free(&setup->start);
+    start_free(&setup->start);
     *setup = (Setup){0};
 }

@@ -12,7 +12,7 @@
 
 // Start from a zeroed one. Each function below fills its own part, and setup_free frees them all.
 typedef struct {
-    Checkpoint start;
+    WorldStart start;
     uint32_t fish;    // that its scene was scaled to, or 0
     GlDevice *device; // a headless one, or NULL
 } Setup;

@@ -1,11 +1,15 @@
+#include "sim/analysis/verify.h"
 #include "app/cli/commands.h"
+#include "app/cli/json.h"
 #include "app/cli/messages.h"
 #include "app/cli/setup.h"
-#include "app/cli/verify_report.h"
 #include "base/embedded.h"
-#include "gl/device.h"
-#include "io/load.h"
 #include "scene/edit/edit.h"
+#include "sim/gpu/probe.h"
+#include "sim/gpu/search_verify.h"
+
+#include <inttypes.h>
+#include <math.h>
 
 enum {
     DEFAULT_STEPS = 20,
@@ -13,6 +17,178 @@ enum {
     MAX_SOFTWARE_FISH = 32768,
     MAX_INTERPRETED_FISH = 128
 };
+
+typedef struct {
+    const char *name;
+    uint32_t count;
+    uint64_t full_count; // the scene's own if it was reduced, else 0
+    VerifyPlan plan;
+    bool ran[2]; // gpu, cpu
+    Verdict verdicts[2];
+    uint64_t sampled; // fish-steps, on either backend
+    SearchVerdict searches;
+} SceneResult;
+
+typedef struct {
+    cJSON *json, *scenes; // NULL for people
+    uint32_t checks, failures;
+} VerifyReport;
+
+// ---- The report, for people or as JSON, a scene at a time ----
+
+// Probes the arithmetic of `device`, unless that is NULL.
+static bool report_begin(VerifyReport *report, bool json, GlDevice *device, ShoalError *error) {
+    Arithmetic arithmetic = {0};
+    if (device && !probe_arithmetic(device, &arithmetic, error)) {
+        return false;
+    }
+    *report = (VerifyReport){.json = json ? cJSON_CreateObject() : NULL};
+    if (device && json) {
+        json_add_text(report->json, "device", device->name);
+        cJSON_AddBoolToObject(report->json, "rounds_to_nearest", arithmetic.rounds_to_nearest);
+        cJSON_AddBoolToObject(report->json, "honors_precise", arithmetic.honors_precise);
+    } else if (device) {
+        printf("%s, OpenGL %s\n  %s to nearest, and %s `precise`\n\n", device->name,
+               device->version, arithmetic.rounds_to_nearest ? "rounds" : "DOES NOT round",
+               arithmetic.honors_precise ? "honors" : "IGNORES");
+    }
+    report->scenes = json ? cJSON_AddArrayToObject(report->json, "scenes") : NULL;
+    return true;
+}
+
+static bool ran_both(const SceneResult *result) {
+    return result->ran[BACKEND_GPU] && result->ran[BACKEND_CPU];
+}
+
+static bool has_same_bits(const SceneResult *result) {
+    return result->verdicts[BACKEND_GPU].trail == result->verdicts[BACKEND_CPU].trail;
+}
+
+static void add_verdict(cJSON *json, const Verdict *verdict) {
+    cJSON_AddBoolToObject(json, "passed", !verdict_fault(verdict));
+    cJSON_AddNumberToObject(json, "compared", (double)verdict->compared);
+    cJSON_AddNumberToObject(json, "near_threshold", (double)verdict->excused);
+    cJSON_AddNumberToObject(json, "capped", (double)verdict->capped);
+    cJSON_AddNumberToObject(json, "mismatched", (double)verdict->mismatched);
+    if (verdict_fault(verdict)) {
+        json_add_text(json, "fault", verdict_fault(verdict));
+    }
+}
+
+static cJSON *scene_json(const SceneResult *result) {
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "scene", result->name);
+    cJSON_AddNumberToObject(json, "fish", result->count);
+    cJSON_AddBoolToObject(json, "reduced", result->full_count != 0);
+    cJSON_AddNumberToObject(json, "steps", result->plan.steps);
+    json_add_sampling(json, result->sampled);
+    for (int backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
+        if (result->ran[backend]) {
+            add_verdict(cJSON_AddObjectToObject(json, BACKEND_NAMES[backend]),
+                        &result->verdicts[backend]);
+        }
+    }
+    if (ran_both(result)) {
+        cJSON_AddBoolToObject(json, "same_bits", has_same_bits(result));
+    }
+    cJSON *searches = result->searches.steps ? cJSON_AddObjectToObject(json, "searches") : NULL;
+    for (uint32_t kind = SEARCH_DEFAULT; searches && kind < SEARCH_KINDS; kind++) {
+        cJSON *search = cJSON_AddObjectToObject(searches, SEARCH_NAMES[kind]);
+        cJSON_AddBoolToObject(search, "passed", !result->searches.failed[kind]);
+        cJSON_AddBoolToObject(search, "same_bits", result->searches.same_bits[kind]);
+    }
+    return json;
+}
+
+static void print_verdict(const char *backend, const Verdict *verdict) {
+    const char *fault = verdict_fault(verdict);
+    printf("  %s  %s  %" PRIu64 " fish-steps compared, %" PRIu64 " near a threshold, %" PRIu64
+           " capped\n",
+           backend, fault ? "FAIL" : "pass", verdict->compared, verdict->excused, verdict->capped);
+    if (fault) {
+        printf("             %s\n", fault);
+        return;
+    }
+    printf("             of the tolerance, at most");
+    for (int check = 0; check < CHECK_KINDS; check++) {
+        printf(" %s %.0f%%%c", CHECK_NAMES[check], ceil(100 * verdict->worst[check]),
+               check + 1 < CHECK_KINDS ? ',' : '\n');
+    }
+}
+
+static void print_searches(const SearchVerdict *verdict) {
+    bool all_passed = true;
+    for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
+        if (verdict->failed[kind]) {
+            printf(
+                "  search %s  FAIL  its bits differ, so `auto` will not pick it on this device\n",
+                SEARCH_NAMES[kind]);
+            all_passed = false;
+        }
+    }
+    if (all_passed) {
+        printf("  all %d searches agree with %s\n", SEARCH_KINDS - SEARCH_DEFAULT,
+               verdict->same_bits[SEARCH_DEFAULT] ? "cpu" : "one another, but not with cpu");
+    }
+}
+
+static void print_scene(const SceneResult *result) {
+    printf("%s: %u fish", result->name, result->count);
+    if (result->full_count) {
+        printf(" (reduced from %" PRIu64 "; name the scene to check them all)", result->full_count);
+    }
+    printf(", %u steps", result->plan.steps);
+    if (result->plan.sample < result->count) {
+        printf(", a sample of about %u a step", result->plan.sample);
+    }
+    putchar('\n');
+    for (int backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
+        if (result->ran[backend]) {
+            print_verdict(BACKEND_NAMES[backend], &result->verdicts[backend]);
+        }
+    }
+    if (ran_both(result)) {
+        printf("  gpu and cpu %s\n", has_same_bits(result)
+                                         ? "agree bit for bit"
+                                         : "DIFFER in their bits, so their long runs will diverge");
+    }
+    if (result->sampled > 0) {
+        printf("  in %" PRIu64 " fish-steps " SHOAL_SAMPLED_CROWD "\n", result->sampled);
+    }
+    if (result->searches.steps > 0) {
+        print_searches(&result->searches);
+    }
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void report_scene(VerifyReport *report, const SceneResult *result) {
+    for (int backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
+        report->checks += result->ran[backend];
+        report->failures += result->ran[backend] && verdict_fault(&result->verdicts[backend]);
+    }
+    for (uint32_t kind = SEARCH_DEFAULT; result->searches.steps && kind < SEARCH_KINDS; kind++) {
+        report->checks++;
+        report->failures += result->searches.failed[kind];
+    }
+    if (report->json) {
+        cJSON_AddItemToArray(report->scenes, scene_json(result));
+    } else {
+        print_scene(result);
+    }
+}
+
+static bool report_end(VerifyReport *report, bool complete, ShoalError *error) {
+    bool passed = complete && report->failures == 0;
+    if (report->json) {
+        cJSON_AddBoolToObject(report->json, "passed", passed);
+        return json_print(report->json, error);
+    }
+    fputs(passed ? "Every check passed.\n" : "", stdout);
+    return true;
+}
+
+// ---- The checks ----
 
 // How many fish of a built-in scene this machine checks in seconds.
 static uint32_t affordable_count(const GlDevice *device) {
@@ -30,7 +206,7 @@ static void show_progress(void *user, uint32_t steps_taken) {
 }
 
 // Leaves the last state in `end`, unless that is NULL.
-static bool verify_backend(const Checkpoint *start, WorldOptions chosen, SceneResult *result,
+static bool verify_backend(const WorldStart *start, WorldOptions chosen, SceneResult *result,
                            State *end, ShoalError *error) {
     VerifyPlan plan = result->plan;
     plan.progress = show_progress;
@@ -45,7 +221,7 @@ static bool verify_backend(const Checkpoint *start, WorldOptions chosen, SceneRe
     return ran;
 }
 
-static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *device,
+static bool verify_scene(WorldStart *start, const Options *options, GlDevice *device,
                          VerifyReport *report, uint64_t full_count, ShoalError *error) {
     if (!start->state.fish && !world_check_room(start->scene, device, error)) {
         return false;
@@ -69,7 +245,8 @@ static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *de
         ran = !result.ran[backend] ||
               verify_backend(start, chosen, &result, tries_searches ? &end : NULL, error);
     }
-    // From where the steps have led, if that is sound: a school that has formed is the harder case.
+    // The searches start from the last state if it passed, since a formed school is the harder
+    // case.
     if (ran && end.fish) {
         bool failed = verdict_fault(&result.verdicts[BACKEND_GPU]) != NULL;
         ran = verify_searches(start->scene, failed ? &start->state : &end,
@@ -78,7 +255,7 @@ static bool verify_scene(Checkpoint *start, const Options *options, GlDevice *de
     }
     state_free(&end);
     if (ran) {
-        verify_report_scene(report, &result);
+        report_scene(report, &result);
     }
     return ran;
 }
@@ -96,10 +273,10 @@ static bool verify_built_in(const Embedded *built_in, const Options *options, Gl
         scene = scene_scaled(scene, shrinks ? affordable_count(device) : options->fish,
                              (Location){built_in->name, 0}, error);
     }
-    Checkpoint start = {.scene = scene};
+    WorldStart start = {.scene = scene};
     bool ran = scene && setup_bake(scene, error) &&
                verify_scene(&start, options, device, report, shrinks ? count : 0, error);
-    checkpoint_free(&start);
+    start_free(&start);
     return ran;
 }
 
@@ -118,19 +295,19 @@ static bool verify_command(const Options *options, ShoalError *error) {
     bool named = options->operands[0] || options->from;
     bool ran = (options->backend != BACKEND_REFERENCE ||
                 REJECT(error, options->given[OPTION_BACKEND],
-                       "the reference is the judge; verify gpu or cpu")) &&
+                       "the reference is what the others are compared with; name gpu or cpu")) &&
                (named || !wants_auto_count(options) ||
                 REJECT(error, options->given[OPTION_FISH], "--fish auto needs a scene to time")) &&
                (!named || setup_read(&setup, options->operands[0], options, error)) &&
                (!wants_auto_count(options) || scale_to_real_time(&setup, options, error)) &&
                (options->backend == BACKEND_CPU || setup_device(&setup, options, true, error)) &&
-               verify_report_begin(&report, options_has(options, OPTION_JSON), setup.device, error);
+               report_begin(&report, options_has(options, OPTION_JSON), setup.device, error);
     if (ran) {
         ran = !named || verify_scene(&setup.start, options, setup.device, &report, 0, error);
         for (const Embedded *scene = embedded_scenes; ran && !named && scene->name; scene++) {
             ran = verify_built_in(scene, options, setup.device, &report, error);
         }
-        ran = verify_report_end(&report, ran, error) && ran;
+        ran = report_end(&report, ran, error) && ran;
     }
     setup_free(&setup);
     return ran && (report.failures == 0 ||
@@ -140,7 +317,7 @@ static bool verify_command(const Options *options, ShoalError *error) {
 const Command VERIFY_COMMAND = {
     .name = "verify",
     .usage = "[SCENE] [OPTIONS]",
-    .summary = "hold the gpu and cpu backends against the reference",
+    .summary = "compare the gpu and cpu backends with the reference",
     .details =
         "Recomputes steps with an independent, double-precision, all-pairs reference, and "
         "compares.\n"

@@ -364,7 +364,7 @@ static bool take_first_steps(Editor *editor, uint32_t steps, ShoalError *error) 
 bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
     Viewer *viewer = allocate(1, sizeof *viewer, error);
     if (!viewer) {
-        checkpoint_free(&options.start);
+        start_free(&options.start);
         return false;
     }
     progress_box_begin(window, options.start.scene->file);

@@ -3,12 +3,12 @@
 #define SHOAL_APP_VIEWER_VIEWER_H
 
 #include "app/viewer/player/window.h"
-#include "io/checkpoint.h"
+#include "io/load.h"
 #include "io/tracks/columns.h"
 #include "sim/world.h"
 
 typedef struct {
-    Checkpoint start;
+    WorldStart start;
     WorldOptions world;        // on the window's device
     uint32_t steps;            // to take before the first frame
     const Override *overrides; // to apply again when the scene's file is reloaded

@@ -61,7 +61,7 @@ static void adopt_fish(Scene *scene, const State *start) {
 }
 
 // Writes into the text, which may be NULL, what the options and a file's fish have changed.
-static void match_text(const Session *session, Document *document, Checkpoint *start) {
+static void match_text(const Session *session, Document *document, WorldStart *start) {
     if (start->state.fish) {
         adopt_fish(start->scene, &start->state);
     }
@@ -70,7 +70,7 @@ static void match_text(const Session *session, Document *document, Checkpoint *s
     }
 }
 
-bool session_replace_world(Session *session, Checkpoint start, ShoalError *error) {
+bool session_replace_world(Session *session, WorldStart start, ShoalError *error) {
     ShoalWorld *world = handle_create_interactive(start, session->options, session->on_warning,
                                                   session->world, error);
     if (world) {
@@ -83,14 +83,14 @@ bool session_replace_world(Session *session, Checkpoint start, ShoalError *error
     return world != NULL;
 }
 
-static bool is_scene_file(const Checkpoint *start) {
+static bool is_scene_file(const WorldStart *start) {
     const char *name = start->scene->file;
     return os_file_info(name).kind == FILE_REGULAR && !is_checkpoint(name) &&
            !(start->recording && strcmp(name, start->recording->path) == 0);
 }
 
 // A checkpoint, a recording or a pipe has no text to keep, so one is generated from its scene.
-static bool find_text(const Session *session, Checkpoint *start, Document *document,
+static bool find_text(const Session *session, WorldStart *start, Document *document,
                       ShoalError *error) {
     const char *name = start->scene->file;
     if (is_scene_file(start) ||
@@ -107,7 +107,7 @@ static bool find_text(const Session *session, Checkpoint *start, Document *docum
 }
 
 // If `text` is NULL, it is read from the source.
-static bool begin(Session *session, Checkpoint start, const char *text, ShoalError *error) {
+static bool begin(Session *session, WorldStart start, const char *text, ShoalError *error) {
     Document document = text ? document_of(text, ENCODING_BYTES) : (Document){0};
     UndoHistory history = {0};
     bool has_file = !text && is_scene_file(&start);
@@ -117,7 +117,7 @@ static bool begin(Session *session, Checkpoint start, const char *text, ShoalErr
               (!document.failed || FAIL(error, "out of memory")) &&
               history_reserve(&history, error);
     if (!ok) {
-        checkpoint_free(&start);
+        start_free(&start);
     }
     if (!ok || !session_replace_world(session, start, error)) {
         document_free(&document);
@@ -145,7 +145,7 @@ static bool begin(Session *session, Checkpoint start, const char *text, ShoalErr
     return true;
 }
 
-bool session_begin(Session *session, Checkpoint start, ShoalError *error) {
+bool session_begin(Session *session, WorldStart start, ShoalError *error) {
     return begin(session, start, NULL, error);
 }
 
@@ -162,13 +162,13 @@ bool session_open_text(Session *session, const char *name, const char *text, Sho
         return FAIL(error, "the path is longer than %d bytes", PATH_SIZE - 1);
     }
     snprintf(session->loading, sizeof session->loading, "%s", name);
-    Checkpoint start;
+    WorldStart start;
     LoadOptions load = {
         .name = session->loading, .text = text, .baking.on_warning = session->on_warning};
     const GlDevice *device = session->options.gpu.device;
     load.baking.cache_folder = device ? device->cache_folder : NULL;
     if (!load_start(load, &start, error)) {
-        checkpoint_free(&start);
+        start_free(&start);
         return false;
     }
     size_t override_count = session->override_count;
@@ -211,9 +211,9 @@ static bool reload_replay(Session *session, Document *document, ShoalError *erro
                         .override_count = session->override_count,
                         .baking.on_warning = session->on_warning,
                         .tracks = session->tracks};
-    Checkpoint start;
+    WorldStart start;
     if (!load_start(load, &start, error)) {
-        checkpoint_free(&start);
+        start_free(&start);
         return false;
     }
     match_text(session, document, &start);
@@ -230,7 +230,7 @@ static bool reload_scene(Session *session, Document *document, ShoalError *error
         scene = scene_scaled(scene, session->fish, (Location){session->source, 0}, error);
     }
     if (scene) {
-        match_text(session, document, &(Checkpoint){.scene = scene});
+        match_text(session, document, &(WorldStart){.scene = scene});
     }
     return handle_reload(session->world, scene, error);
 }

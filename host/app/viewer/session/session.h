@@ -70,8 +70,8 @@ static inline bool session_is_replay(const Session *session) {
 // ---- session.c: opening, reloading and saving ----
 
 // Both take ownership of `start`, even if they fail. The second leaves the text as it is.
-bool session_begin(Session *session, Checkpoint start, ShoalError *error);
-bool session_replace_world(Session *session, Checkpoint start, ShoalError *error);
+bool session_begin(Session *session, WorldStart start, ShoalError *error);
+bool session_replace_world(Session *session, WorldStart start, ShoalError *error);
 void session_end(Session *session);
 
 // The first opens a file or a built-in scene, and the second a scene that has no file yet.

@@ -32,7 +32,7 @@ bool session_restart(Session *session, ShoalError *error) {
         scene_free(scene);
         return false;
     }
-    if (!session_replace_world(session, (Checkpoint){.scene = scene}, error)) {
+    if (!session_replace_world(session, (WorldStart){.scene = scene}, error)) {
         return false;
     }
     if (session->has_given_start) {
