@@ -1,4 +1,5 @@
-# Fails if a file of one layer includes a header of a later one, or of a folder that is hidden from it.
+# Fails if a file of one layer includes a header of a later one, or of a folder that is hidden from it,
+# or if any layer but gl uses OpenGL.
 #
 #   cmake -DFOLDER=host/LAYER -P check_includes.cmake
 cmake_minimum_required(VERSION 3.21)
@@ -19,6 +20,11 @@ foreach(path IN LISTS files)
   list(FILTER lines EXCLUDE REGEX "[\"<]app/viewer/(${earlier})/")
   if(lines)
     message(SEND_ERROR "${path}: `${layer}` may not include this; see cmake/layers.cmake: ${lines}")
+  endif()
+  # The loader's header is private to gl, but a file could still find the system's, or declare a function itself.
+  file(STRINGS "${path}" lines REGEX "^ *# *include *[\"<](glad/gl\\.|gl/opengl\\.|GL/gl[.ce]|GLES)|(^|[^A-Za-z0-9_])gl[A-Z][A-Za-z0-9_]* *\\(")
+  if(lines AND NOT layer STREQUAL "gl")
+    message(SEND_ERROR "${path}: only host/gl may use OpenGL: ${lines}")
   endif()
 endforeach()
 

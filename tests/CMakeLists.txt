@@ -158,7 +158,9 @@ shoal_test(cli.verify_million ON llvmpipe EXHAUSTIVE COMMAND "${cli}/verify.sh" 
 
 if(SHOAL_GL)
   add_library(gl_spy OBJECT gl_spy.c)
-  target_link_libraries(gl_spy PUBLIC shoal_io)
+  # Tests may look at OpenGL's state, which no layer above gl can.
+  target_link_libraries(test_support PUBLIC shoal_dep_glad)
+  target_link_libraries(gl_spy PUBLIC shoal_io shoal_dep_glad)
   target_link_options(gl_spy INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
   shoal_unit_test(gl barrier ON cpu)
   shoal_unit_test(gl passes ON llvmpipe zink)

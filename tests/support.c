@@ -11,7 +11,7 @@
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
 
-#include "gl/headless.h"
+#include "gl/device.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -133,7 +133,7 @@ ASSERT_SIZE(View, 176)
 #define COLOR_BY_NEIGHBORS 4u
 #define RAMP_STOPS 5
 
-#define OUTLINE_TILE 8             // pixels a side
+#define ANTIALIAS_TILE 8           // pixels a side
 #define FARTHEST_DISTANCE 65504.0f // the largest half float, which stands for open water
 
 #define WATER_PERIOD 120.0f // s, after which the waves repeat
@@ -198,14 +198,14 @@ ASSERT_SIZE(Environment, 352)
 #define CHUNK_SIZE 64u // fish, in id order, that one invocation lists
 
 // An indirect draw, as OpenGL defines it.
-STRUCT(Draw) {
+STRUCT(DrawArgs) {
     uint index_count, instance_count, first_index, base_vertex, base_instance;
 };
 
 // Meshes are posed and drawn in rounds, each of as many as there is room for. These are a species'
 // indirect calls in one round.
 STRUCT(DrawCommands) {
-    Draw draws[MESH_LODS];
+    DrawArgs draws[MESH_LODS];
     uint pose_groups[3];
     uint unused;
 };

@@ -4,8 +4,8 @@
 #include "../model/layout.h"
 
 layout(location = 1) uniform uvec2 firsts; // the species' first slot, before and after
-layout(location = 2) uniform uint removed_count; // of all species; 0 if this one loses none
-layout(location = 3) uniform bool has_behaviors;
+layout(location = 3) uniform uint removed_count; // of all species; 0 if this one loses none
+layout(location = 4) uniform bool has_behaviors;
 
 layout(std430, binding = 0) readonly buffer Motions { Motion motions[]; };
 layout(std430, binding = 1) readonly buffer Bodies { Body bodies[]; };
@@ -17,7 +17,7 @@ layout(std430, binding = 6) buffer Removal {
     uint kept[DISPATCH_SLOTS]; // so far, by species
     uint removed[];            // ids
 };
-layout(location = 4) uniform uint species;
+layout(location = 5) uniform uint species;
 
 #define id_at(place) removed[place]
 #include "../find_id.glsl"

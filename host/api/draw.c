@@ -244,7 +244,8 @@ bool drawing_film(ShoalWorld *handle, FilmStage stage, Snapshot *snapshot, Shoal
     bool ok = false;
     if (stage.stage == FILM_EXPOSE) {
         ok = film_expose(&drawing->film, drawing->whole.renderer, stage.sample, frame, error);
-        glFinish(); // so that the time of a picture is true, and a request to stop is prompt
+        renderer_finish(drawing->whole.renderer); // so that the time of a picture is true, and a
+                                                  // request to stop is prompt
     } else {
         ok = (stage.stage == FILM_MEASURE ? measure : develop)(drawing, frame, snapshot, error);
     }
@@ -294,9 +295,10 @@ static bool draw(ShoalWorld *handle, const ShoalCamera *camera, ShoalError *erro
     GlState state;
     gl_state_enter(&state);
     Renderer *renderer = renderer_of(handle, true, error);
+    ExternalTarget target = gl_state_target(&state);
     // A minimized window has no pixels.
-    if (renderer && state.target.viewports[0][2] >= 1 && state.target.viewports[0][3] >= 1) {
-        renderer_draw_embedded(renderer, camera, &state.target);
+    if (renderer && target.canvas.width > 0 && target.canvas.height > 0) {
+        renderer_draw_embedded(renderer, camera, &target);
     }
     gl_state_restore(&state);
     return renderer && gl_device_check(handle->options.gpu.device, error);
@@ -318,7 +320,7 @@ bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error)
     return call_end(
         call,
         CALL_HAS(call, camera) && external_camera_check(camera, call.where, call.error) &&
-            (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
+            (gl_target_is_complete() ||
              REJECT(call.error, call.where, "the framebuffer that is bound is not complete")) &&
             draw(world, camera, call.error));
 }
@@ -338,12 +340,13 @@ bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffe
     if (ok) {
         const Model *model = &world->world->model;
         GpuFish fish = gpu_fish(world->world->backend);
-        *buffers = (ShoalGlBuffers){.motions = buffer_lend(world->options.gpu.device, fish.motions),
-                                    .bodies = buffer_lend(world->options.gpu.device, fish.bodies),
-                                    .first = model->slots[species].first,
-                                    .count = model->slots[species].count,
-                                    .unit = model->species[species].tank.unit,
-                                    .length = model->species[species].swim.fish_length};
+        *buffers =
+            (ShoalGlBuffers){.motions = buffer_export(world->options.gpu.device, fish.motions),
+                             .bodies = buffer_export(world->options.gpu.device, fish.bodies),
+                             .first = model->slots[species].first,
+                             .count = model->slots[species].count,
+                             .unit = model->species[species].tank.unit,
+                             .length = model->species[species].swim.fish_length};
     }
     return call_end(call, ok);
 }

@@ -3,7 +3,7 @@
 #define SHOAL_API_PRIVATE_H
 
 #include "api/handle.h"
-#include "gl/headless.h"
+#include "gl/state.h"
 #include "io/sink.h"
 #include "mesh/load.h"
 #include "scene/edit/edit.h"

@@ -43,7 +43,7 @@ static bool repeat(Renderer *renderer, World *world, const Canvas *canvas, int t
             renderer_step(renderer);
         }
     }
-    glFinish();
+    renderer_finish(renderer);
     return ok && world_finish(world, error);
 }
 
@@ -148,11 +148,10 @@ bool real_time_count(const Scene *scene, WorldOptions options, int width, int he
         return true;
     }
     Canvas canvas = {0};
-    bool ok = canvas_create(&canvas, device, (CanvasPlan){width, height, .color_format = GL_RGBA8},
-                            error) &&
+    bool ok = canvas_create(&canvas, device,
+                            (CanvasDesc){width, height, .color_format = FORMAT_RGBA8}, error) &&
               find_count(scene, options, &canvas, count, error);
     canvas_destroy(&canvas);
-    glUseProgram(0); // the last is deleted, and the panel would try to put it back
     if (ok) {
         cache_write(key, count, sizeof *count);
     }

@@ -1,8 +1,9 @@
-shoal_sources(gl device_kind.c device_warning.c)
+shoal_sources(gl device.c)
 if(SHOAL_GL)
   shoal_embed(embedded_shaders ROOT glsl GLOB *.comp *.vert *.frag SHADERS)
-  shoal_sources(gl barrier.c buffer.c canvas.c device.c headless.c pass.c program.c program_cache.c readback.c
-    scan.c state.c texture.c timer.c ${embedded_shaders})
+  shoal_sources(gl barrier.c buffer.c driver.c pass.c program.c scan.c state.c texture.c timer.c ${embedded_shaders})
+  # Private, so that the layers above cannot find the loader's header.
+  target_link_libraries(shoal_gl PRIVATE shoal_dep_glad)
 else()
   shoal_sources(gl no_gl.c)
 endif()

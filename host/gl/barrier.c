@@ -1,8 +1,9 @@
 #include "gl/barrier.h"
 
-#include <glad/gl.h>
+#include "gl/opengl.h"
 
-// A barrier bit names how the data will be used next, not how it was written.
+// A barrier bit names how the data will be used next, not how it was written: see the OpenGL 4.3
+// core specification, "Shader Memory Access Synchronization".
 static const uint32_t BIT_FOR[ACCESS_KINDS] = {
     [ACCESS_READ] = GL_SHADER_STORAGE_BARRIER_BIT,
     [ACCESS_WRITE] = GL_SHADER_STORAGE_BARRIER_BIT,
@@ -16,16 +17,16 @@ static const uint32_t BIT_FOR[ACCESS_KINDS] = {
     [ACCESS_UPLOAD] = GL_BUFFER_UPDATE_BARRIER_BIT,
 };
 
-static bool is_hazard(const BarrierLog *log, Touch touch) {
-    bool writes = touch.access == ACCESS_WRITE || touch.access == ACCESS_UPLOAD;
-    uint64_t fenced = log->fenced[touch.access];
-    return touch.history->shader_write > fenced || (writes && touch.history->shader_read > fenced);
+static bool is_hazard(const BarrierLog *log, BufferAccess next) {
+    bool writes = next.access == ACCESS_WRITE || next.access == ACCESS_UPLOAD;
+    uint64_t fenced = log->fenced[next.access];
+    return next.history->shader_write > fenced || (writes && next.history->shader_read > fenced);
 }
 
-uint32_t barriers_for(BarrierLog *log, const Touch *touches, size_t count) {
+uint32_t barriers_for(BarrierLog *log, const BufferAccess *accesses, size_t count) {
     uint32_t bits = 0;
     for (size_t i = 0; i < count; i++) {
-        bits |= is_hazard(log, touches[i]) ? BIT_FOR[touches[i].access] : 0;
+        bits |= is_hazard(log, accesses[i]) ? BIT_FOR[accesses[i].access] : 0;
     }
     // A barrier covers every buffer, not only those that called for it.
     for (int access = 0; access < ACCESS_KINDS; access++) {
@@ -36,10 +37,10 @@ uint32_t barriers_for(BarrierLog *log, const Touch *touches, size_t count) {
     log->passes++;
     // OpenGL orders the host's transfers before later commands by itself.
     for (size_t i = 0; i < count; i++) {
-        if (touches[i].access == ACCESS_WRITE) {
-            touches[i].history->shader_write = log->passes;
-        } else if (BIT_FOR[touches[i].access] != GL_BUFFER_UPDATE_BARRIER_BIT) {
-            touches[i].history->shader_read = log->passes;
+        if (accesses[i].access == ACCESS_WRITE) {
+            accesses[i].history->shader_write = log->passes;
+        } else if (BIT_FOR[accesses[i].access] != GL_BUFFER_UPDATE_BARRIER_BIT) {
+            accesses[i].history->shader_read = log->passes;
         }
     }
     return bits;

@@ -3,7 +3,6 @@
 #ifndef SHOAL_GL_BARRIER_H
 #define SHOAL_GL_BARRIER_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,24 +20,24 @@ typedef enum {
     ACCESS_KINDS,
 } Access;
 
-// Of one buffer: the last passes that touched it. Passes are numbered from 1.
+// The last passes that wrote and read one buffer. Passes are numbered from 1.
 typedef struct {
     uint64_t shader_write;
     uint64_t shader_read;
-} History;
+} BufferHistory;
 
 typedef struct {
-    History *history;
+    BufferHistory *history;
     Access access;
-} Touch;
+} BufferAccess;
 
-// Of one context.
+// The barriers that one context has issued.
 typedef struct {
     uint64_t passes;
     uint64_t fenced[ACCESS_KINDS]; // passes up to this one are ordered before such an access
 } BarrierLog;
 
 // Records a pass, and returns the bits for the glMemoryBarrier that must come before it, or 0.
-uint32_t barriers_for(BarrierLog *log, const Touch *touches, size_t count);
+uint32_t barriers_for(BarrierLog *log, const BufferAccess *accesses, size_t count);
 
 #endif

@@ -1,53 +1,90 @@
-// A buffer object that remembers how it was last used.
+// Buffers on the GPU, which track their own use so that barriers can be derived.
 #ifndef SHOAL_GL_BUFFER_H
 #define SHOAL_GL_BUFFER_H
 
 #include "gl/device.h"
 
-#include <glad/gl.h>
+// The format of a texel or of a vertex attribute. With no suffix, it is normalized to [0, 1].
+typedef enum {
+    FORMAT_NONE,
+    FORMAT_RG8,
+    FORMAT_RGBA8,
+    FORMAT_RGBA8UI,
+    FORMAT_RG16F,
+    FORMAT_RGBA16F,
+    FORMAT_R32F,
+    FORMAT_RG32F,
+    FORMAT_RGB32F,
+    FORMAT_RGBA32F,
+    FORMAT_RGB32I,
+    FORMAT_RGBA32I,
+    FORMAT_R32UI,
+    FORMAT_RG32UI,
+    FORMAT_RGBA32UI,
+    FORMAT_DEPTH32F,
+    FORMAT_COUNT,
+} TexelFormat;
 
+// As with every object in this folder, a zeroed one has not been created and is safe to destroy.
 typedef struct Buffer {
-    GLuint name;
-    GLuint texture; // 0 until buffer_add_texture
+    uint32_t id;
+    uint32_t texture; // 0 until buffer_add_texture
     size_t size;
-    size_t record_size, record_stride; // of a buffer of uniform records
-    History history;
+    size_t record_size, record_stride; // if it holds uniform records
+    BufferHistory history;
 } Buffer;
 
-// With `data` NULL, the contents are undefined. Failure shows in the next gl_device_check.
+// If `data` is NULL, the contents are undefined. A failure shows in the next gl_device_check.
 Buffer buffer_create(GlDevice *device, const char *label, size_t size, const void *data);
+void buffer_destroy(Buffer *buffer);
 
-// Makes a zeroed or existing buffer hold at least `size` bytes. One that must grow loses its
-// contents, keeps its name, and gets some room to spare.
+// Creates or grows a buffer to hold at least `size` bytes. A buffer that grows loses its contents,
+// keeps its id, and gets some room to spare.
 void buffer_reserve(GlDevice *device, Buffer *buffer, const char *label, size_t size);
 
-// `count` uniform blocks of `size` bytes, each aligned so that it can be bound by itself.
+// An array of `count` uniform blocks, each aligned so that pass_select_record can bind it alone.
 Buffer buffer_create_records(GlDevice *device, const char *label, size_t count, size_t size,
                              const void *records);
-
 void buffer_upload_records(GlDevice *device, Buffer *buffer, size_t count, const void *records);
 
-// Lets shaders fetch from the buffer as texels of `format`. Call it again once it has grown.
-void buffer_add_texture(Buffer *buffer, GLenum format);
+// Lets shaders fetch from the buffer as texels of `format`. Call it again after the buffer grows.
+void buffer_add_texture(Buffer *buffer, TexelFormat format);
 
 void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size, const void *data);
 void buffer_clear(GlDevice *device, Buffer *buffer);
-// Waits for the GPU. gl/readback.h does not.
+void buffer_copy(GlDevice *device, Buffer *to, Buffer *from, size_t size);
+// Waits for the GPU, which a Readback does not.
 void buffer_download(GlDevice *device, Buffer *buffer, size_t offset, size_t size, void *data);
-void buffer_destroy(Buffer *buffer);
 
-// Records that these are about to be used, and issues the barrier that must come first.
-void buffers_fence(GlDevice *device, const Touch *touches, size_t count);
+// Returns the buffer's OpenGL name, after the barriers that another program's draws need to read
+// it.
+uint32_t buffer_export(GlDevice *device, Buffer *buffer);
 
-// For a transfer that is no pass, after the barrier that it needs.
-void buffer_bind(GlDevice *device, Buffer *buffer, GLenum target, Access access);
+// ---- Reading without a wait: request now, and collect some frames later ----
 
-// Its name, after the barriers that draws by other code need to read it.
-GLuint buffer_lend(GlDevice *device, Buffer *buffer);
+typedef struct Readback {
+    uint32_t staging;
+    size_t size;
+    void *fence; // NULL unless a request is pending
+} Readback;
 
-// OpenGL takes an offset into a bound buffer as a pointer.
-static inline const void *buffer_offset(size_t offset) {
-    return (const void *)offset; // NOLINT(performance-no-int-to-ptr)
+// Requests the first `size` bytes, as the commands so far leave them. Cancels any earlier request.
+void readback_request(Readback *readback, GlDevice *device, Buffer *buffer, size_t size);
+
+// With `waits`, this is true unless nothing was requested or the driver fails.
+bool readback_has_arrived(Readback *readback, bool waits);
+
+// Reads a part of the bytes that have arrived.
+void readback_read(const Readback *readback, size_t offset, size_t size, void *data);
+
+// Returns true once for each request, when it has copied all the bytes to `data`.
+bool readback_collect(Readback *readback, void *data);
+
+void readback_cancel(Readback *readback);
+void readback_destroy(Readback *readback);
+
+static inline bool readback_is_pending(const Readback *readback) {
+    return readback->fence != NULL;
 }
 
 #endif

@@ -1,22 +1,77 @@
+// What needs no OpenGL function: telling devices apart, choosing one, and its errors and warnings.
 #include "gl/device.h"
 
-#include <glad/gl.h>
+#include "base/hash.h"
+#include "base/os/os.h"
+#include "base/text.h"
 
-#include <math.h>
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-const GlLimits GL_MIN_LIMITS = {
-    .storage_block_bytes = 1 << 24,
-    .buffer_texels = 65536,
-    .work_groups = 65535,
-    .group_size = 1024,
-    .storage_blocks = 8,
-    .uniform_alignment = 256,
-    .picture_side = 16384,
-    .samples = 1,
-};
+const char *const DEVICE_KIND_NAMES[] = {"discrete", "integrated", "software"};
+
+// An integrated GPU may report the part of the host's memory that the firmware has set aside for
+// it, which is seldom over 1 GiB.
+static const uint64_t MIN_DISCRETE_BYTES = UINT64_C(3) << 29;
+
+static bool contains(const char *text, const char *part) {
+    size_t same = 0;
+    while (text[same] && part[same]) {
+        bool matches = tolower((unsigned char)text[same]) == tolower((unsigned char)part[same]);
+        text += !matches;
+        same = matches ? same + 1 : 0;
+    }
+    return !part[same];
+}
+
+static bool contains_any(const char *text, const char *const *parts) {
+    while (*parts && !contains(text, *parts)) {
+        parts++;
+    }
+    return *parts != NULL;
+}
+
+const OsAdapter *gl_find_adapter(const OsAdapter *adapters, size_t count, uint64_t luid,
+                                 const char *name) {
+    for (size_t i = 0; luid && i < count; i++) {
+        if (adapters[i].luid == luid) {
+            return &adapters[i];
+        }
+    }
+    // NVIDIA's driver adds "/PCIe/SSE2" to the adapter's name.
+    for (size_t i = 0; i < count; i++) {
+        size_t length = strlen(adapters[i].name);
+        if (strncmp(name, adapters[i].name, length) == 0 &&
+            (name[length] == '\0' || name[length] == '/')) {
+            return &adapters[i];
+        }
+    }
+    return NULL;
+}
+
+DeviceKind gl_device_kind(const char *name, uint64_t dedicated_bytes) {
+    static const char *const SOFTWARE[] = {"llvmpipe",    "softpipe",     "swrast",
+                                           "SwiftShader", "Basic Render", NULL};
+    // Mesa reports the memory that the firmware has set aside for these as their own.
+    static const char *const PROCESSORS[] = {
+        "raven",   "renoir",  "vangogh", "yellow_carp", "rembrandt", "raphael", "gfx1036",
+        "gfx1103", "phoenix", "gfx115",  "strix",       "krackan",   NULL};
+    if (contains_any(name, SOFTWARE)) {
+        return DEVICE_SOFTWARE;
+    }
+    return dedicated_bytes >= MIN_DISCRETE_BYTES && !contains_any(name, PROCESSORS)
+               ? DEVICE_DISCRETE
+               : DEVICE_INTEGRATED;
+}
+
+bool gl_device_is_named(const GlDevice *device, const char *part) {
+    return contains(device->name, part);
+}
+
+// ---- Errors and warnings ----
 
 void gl_device_report(GlDevice *device, const char *format, ...) {
     if (!device->first_error[0]) {
@@ -27,164 +82,106 @@ void gl_device_report(GlDevice *device, const char *format, ...) {
     }
 }
 
-static void GLAD_API_PTR on_debug_message(GLenum source, GLenum type, GLuint id, GLenum severity,
-                                          GLsizei length, const GLchar *message, const void *user) {
-    (void)id, (void)severity, (void)length;
-    // Drivers also send advice on performance. The compiler's messages arrive with its log.
-    bool fault = type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR;
-    if (fault && source != GL_DEBUG_SOURCE_SHADER_COMPILER) {
-        gl_device_report((GlDevice *)user, "%s", message);
+bool gl_is_rejection(const ShoalError *error) {
+    return error->status == SHOAL_FAILURE &&
+           strncmp(error->message, SHADER_REJECTED, strlen(SHADER_REJECTED)) == 0;
+}
+
+static bool is_new(GlDevice *device, const char *text) {
+    uint64_t hash = hash_text(HASH_START, text) | 1;
+    uint64_t *slot = device->warnings;
+    while (slot < device->warnings + MAX_DEVICE_WARNINGS - 1 && *slot && *slot != hash) {
+        slot++;
     }
+    bool is_known = *slot == hash;
+    *slot = hash;
+    return !is_known;
 }
 
-static uint32_t query(GLenum name) {
-    GLint value = 0;
-    glGetIntegerv(name, &value);
-    return (uint32_t)value;
+void gl_device_warn(GlDevice *device, const ShoalError *cause, const char *format, ...) {
+    char text[sizeof device->latest_warning];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (!is_new(device, text)) {
+        return;
+    }
+    if (cause) {
+        // The driver's log follows the first line, and its own first line says the most.
+        int length = (int)strcspn(cause->message, "\n");
+        const char *log = cause->message + length + (cause->message[length] != '\0');
+        text_append(text, sizeof text, ", because %.*s %.*s", length, cause->message,
+                    (int)strcspn(log, "\n"), log);
+    }
+    memcpy(device->latest_warning, text, sizeof text);
+    warn_at(device->on_warning, (Location){device->name, 0}, "%s", text);
 }
 
-static uint32_t query_x(GLenum name) {
-    GLint value = 0;
-    glGetIntegeri_v(name, 0, &value);
-    return (uint32_t)value;
+// ---- Devices without a window ----
+
+GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalError *error) {
+    GlDevice *device = allocate(1, sizeof *device, error);
+    OsContext *context = device ? os_context_open(number, strict, error) : NULL;
+    if (!context) {
+        free(device);
+        return NULL;
+    }
+    os_lock(); // glad has one table for the process
+    bool ok = gl_device_attach(device, os_context_function, strict, error);
+    os_unlock();
+    device->context = context;
+    if (seen) {
+        *seen = *device;
+    }
+    if (!ok) {
+        headless_close(device);
+    }
+    return ok ? device : NULL;
 }
 
-static uint32_t least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static bool has_extension(const char *name) {
-    const GLuint count = query(GL_NUM_EXTENSIONS);
-    for (GLuint i = 0; i < count; i++) {
-        if (strcmp((const char *)glGetStringi(GL_EXTENSIONS, i), name) == 0) {
-            return true;
+// Opens each device in turn to learn what it is. One that works beats any that does not, and of two
+// of a kind, the one with more memory wins.
+static int find_device(const char *name, int count) {
+    int best = -1;
+    int best_rank = 0;
+    uint64_t best_memory = 0;
+    for (int number = 0; number < count; number++) {
+        GlDevice seen = {0};
+        ShoalError ignored;
+        GlDevice *device = headless_open_number(number, false, &seen, &ignored);
+        int rank = device ? (int)seen.kind : DEVICE_SOFTWARE + 1 + !seen.name[0];
+        headless_close(device);
+        uint64_t memory = seen.limits.memory_bytes;
+        bool better = best < 0 || rank < best_rank || (rank == best_rank && memory > best_memory);
+        if (better && (!name || gl_device_is_named(&seen, name))) {
+            best_memory = memory;
+            best = number;
+            best_rank = rank;
         }
     }
-    return false;
+    return best;
 }
 
-// The adapter that this context runs on, or 0 if the driver does not say.
-static uint64_t query_luid(GlLoader loader) {
-    typedef void(GLAD_API_PTR * GetBytes)(GLenum name, GLubyte * bytes);
-    const GLenum device_luid = 0x9599;
-    uint64_t luid = 0;
-    GetBytes get = has_extension("GL_EXT_memory_object_win32")
-                       ? (GetBytes)loader("glGetUnsignedBytevEXT")
-                       : NULL;
-    if (get) {
-        get(device_luid, (GLubyte *)&luid);
+GlDevice *headless_open(const char *choice, Location where, bool strict, ShoalError *error) {
+    int count = os_context_count();
+    if (count == 0 || (count == 1 && !choice)) {
+        return headless_open_number(0, strict, NULL, error);
     }
-    return luid;
+    // Digits past the last device's number are part of a name: "4090".
+    long number =
+        choice && !choice[strspn(choice, "0123456789")] ? strtol(choice, NULL, 10) : count;
+    if (number >= count) {
+        number = choice && strlen(choice) < 2 ? -1 : find_device(choice, count);
+    }
+    if (number < 0) {
+        error_reject(error, where, "no device matches '%s'; `shoal devices` lists them", choice);
+        return NULL;
+    }
+    return headless_open_number((int)number, strict, NULL, error);
 }
 
-// NVIDIA's drivers and Mesa's have the first extension. AMD's have the second, whose first of four
-// numbers is the memory that is free.
-static uint64_t query_driver_memory(void) {
-    const GLenum dedicated_memory = 0x9047;
-    const GLenum free_buffer_memory = 0x87FB;
-    GLint kibibytes[4] = {0};
-    if (has_extension("GL_NVX_gpu_memory_info")) {
-        glGetIntegerv(dedicated_memory, kibibytes);
-    } else if (has_extension("GL_ATI_meminfo")) {
-        glGetIntegerv(free_buffer_memory, kibibytes);
-    }
-    return kibibytes[0] > 0 ? (uint64_t)kibibytes[0] << 10 : 0;
-}
-
-// The memory that the device does not share with the host.
-static uint64_t query_memory(const char *name, GlLoader loader) {
-    OsAdapter adapters[MAX_ADAPTERS];
-    size_t count = os_list_adapters(adapters);
-    const OsAdapter *adapter = gl_find_adapter(adapters, count, query_luid(loader), name);
-    if (adapter) {
-        return adapter->shares_memory ? 0 : adapter->dedicated_bytes;
-    }
-    return query_driver_memory();
-}
-
-static GlLimits query_limits(void) {
-    // Some drivers keep this in 32 signed bits, and report 2 GiB or more as negative.
-    GLint64 block = 0;
-    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);
-    return (GlLimits){
-        .storage_block_bytes = block < 0 ? INT32_MAX : (uint64_t)block,
-        .buffer_texels = query(GL_MAX_TEXTURE_BUFFER_SIZE),
-        .work_groups = query_x(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
-        .group_size = least(query_x(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
-                            query(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
-        .storage_blocks = query(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
-        .uniform_alignment = query(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT),
-        .picture_side = least(query(GL_MAX_RENDERBUFFER_SIZE), query(GL_MAX_TEXTURE_SIZE)),
-        .samples = (uint32_t)fmin(query(GL_MAX_COLOR_TEXTURE_SAMPLES),
-                                  query(GL_MAX_DEPTH_TEXTURE_SAMPLES)),
-    };
-}
-
-bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError *error) {
-    *device = (GlDevice){.strict = strict};
-    int version = gladLoadGL(loader);
-    if (!version) {
-        return FAIL(error, "the driver gave an OpenGL context that does not work");
-    }
-    snprintf(device->name, sizeof device->name, "%s", glGetString(GL_RENDERER));
-    snprintf(device->version, sizeof device->version, "%s", glGetString(GL_VERSION));
-    if (version < GLAD_MAKE_VERSION(4, 3)) {
-        return FAIL(error,
-                    "%s offers OpenGL %d.%d, and Shoal needs 4.3 for compute shaders. Update the "
-                    "graphics driver, or simulate with `shoal run --backend cpu`. macOS stops at "
-                    "4.1, and WSL may stop at 4.2",
-                    device->name, GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
-    }
-    device->limits = query_limits();
-    device->compiles_in_background = has_extension("GL_KHR_parallel_shader_compile") ||
-                                     has_extension("GL_ARB_parallel_shader_compile");
-    bool is_software = gl_device_kind(device->name, 0) == DEVICE_SOFTWARE;
-    uint64_t memory = is_software ? 0 : query_memory(device->name, loader);
-    device->kind = gl_device_kind(device->name, memory);
-    device->limits.memory_bytes = device->kind == DEVICE_DISCRETE ? memory : 0;
-    if (strict) {
-        glEnable(GL_DEBUG_OUTPUT);
-        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        glDebugMessageCallback(on_debug_message, device);
-    }
-    return gl_device_check(device, error);
-}
-
-bool gl_device_check(GlDevice *device, ShoalError *error) {
-    // A driver may hold a flag for each kind of error, and one left would fail the next check.
-    const int kinds = 8;
-    GLenum code = GL_NO_ERROR;
-    for (int i = 0; i < kinds && (code = glGetError()) != GL_NO_ERROR; i++) {
-        if (code == GL_OUT_OF_MEMORY) {
-            gl_device_report(device, "out of memory");
-        } else {
-            gl_device_report(device, "error 0x%04x", code);
-        }
-    }
-    if (!device->first_error[0]) {
-        return true;
-    }
-    error_fail(error, "OpenGL on %s: %s", device->name, device->first_error);
-    device->first_error[0] = '\0';
-    return false;
-}
-
-void gl_save_units(int textures[KEPT_UNITS]) {
-    GLint active = 0;
-    glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
-    for (GLenum i = 0; i < KEPT_UNITS; i++) {
-        glActiveTexture(GL_TEXTURE0 + FIRST_KEPT_UNIT + i);
-        glGetIntegerv(GL_TEXTURE_BINDING_BUFFER, &textures[i]);
-    }
-    glActiveTexture((GLenum)active);
-}
-
-void gl_restore_units(const int textures[KEPT_UNITS]) {
-    GLint active = 0;
-    glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
-    for (GLenum i = 0; i < KEPT_UNITS; i++) {
-        glActiveTexture(GL_TEXTURE0 + FIRST_KEPT_UNIT + i);
-        glBindTexture(GL_TEXTURE_BUFFER, (GLuint)textures[i]);
-    }
-    glActiveTexture((GLenum)active);
+void headless_close(GlDevice *device) {
+    os_context_close(device ? device->context : NULL);
+    free(device);
 }

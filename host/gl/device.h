@@ -19,7 +19,7 @@ typedef struct {
 } GlLimits;
 
 // The least that OpenGL 4.3 promises.
-extern const GlLimits GL_MIN_LIMITS;
+extern const GlLimits MIN_DEVICE_LIMITS;
 
 // In order of preference.
 typedef enum { DEVICE_DISCRETE, DEVICE_INTEGRATED, DEVICE_SOFTWARE } DeviceKind;
@@ -31,7 +31,7 @@ typedef struct {
     uint64_t dispatches, barriers, flushes;
 } GlCalls;
 
-enum { MAX_DEVICE_WARNINGS = 32 };
+enum { MAX_DEVICE_WARNINGS = 32, MAX_PARAMETER_WORDS = 16 };
 
 typedef struct GlDevice {
     char name[256];
@@ -47,7 +47,10 @@ typedef struct GlDevice {
     const char *cache_folder; // borrowed: for linked programs and tuned searches; NULL for none
     BarrierLog barriers;
     GlCalls calls;
-    uint64_t unflushed_cost; // at worst, of the dispatches since the last pass_flush
+    uint64_t unflushed_cost;                  // at worst, of the dispatches since the last flush
+    uint32_t parameters[MAX_PARAMETER_WORDS]; // what the open pass has sent so far ...
+    size_t parameter_words;                   // ... which is this many words
+    bool is_in_pass;
     // If set, each pass is waited for and adds its time: by the wall clock, unless the device's own
     // has been found true. That stalls the GPU, so profile a frame now and then, not all the time.
     Profile *profile;
@@ -65,6 +68,10 @@ typedef GlFunction (*GlLoader)(const char *name);
 // `device` must stay where it is for as long as the context lives.
 bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError *error);
 
+// Submits all the work that has been issued. gl_device_finish also waits until it is done.
+void gl_device_flush(GlDevice *device);
+void gl_device_finish(GlDevice *device);
+
 // Keeps the first error for gl_device_check.
 PRINTF_LIKE(2, 3) void gl_device_report(GlDevice *device, const char *format, ...);
 
@@ -81,11 +88,6 @@ bool gl_is_rejection(const ShoalError *error);
 PRINTF_LIKE(3, 4)
 void gl_device_warn(GlDevice *device, const ShoalError *cause, const char *format, ...);
 
-// Passes use two texture units beyond those that shoal.h tells a caller of, so these are put back.
-enum { FIRST_KEPT_UNIT = 5, KEPT_UNITS = 2 };
-void gl_save_units(int textures[KEPT_UNITS]);
-void gl_restore_units(const int textures[KEPT_UNITS]);
-
 // The adapter with this LUID, or else the first whose name begins the OpenGL device's, or NULL.
 const OsAdapter *gl_find_adapter(const OsAdapter *adapters, size_t count, uint64_t luid,
                                  const char *name);
@@ -96,5 +98,17 @@ DeviceKind gl_device_kind(const char *name, uint64_t dedicated_bytes);
 
 // Whether `part` occurs in the device's name, in any letter case.
 bool gl_device_is_named(const GlDevice *device, const char *part);
+
+// ---- Devices without a window ----
+
+// Opens a device by its number, and makes it current. After a failure, `seen` holds what could
+// be learned about it. `seen` may be NULL.
+GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalError *error);
+
+// `choice` is a number or part of a name. NULL prefers a discrete GPU, then an integrated one,
+// then software. A choice that matches nothing is bad input, from `where`.
+GlDevice *headless_open(const char *choice, Location where, bool strict, ShoalError *error);
+
+void headless_close(GlDevice *device);
 
 #endif

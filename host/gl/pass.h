@@ -1,66 +1,150 @@
-// A pass is a program and the buffers that it uses. Declaring them is the only way to bind them,
-// the barriers follow from the declaration, and a declaration that differs from the shader's is
-// an error. So no barrier can be forgotten, even on a driver that would forgive it.
+// A pass runs one program, in any number of dispatches or draws that do not depend on one another.
 //
-// The dispatches or draws within one pass must not depend on one another.
+// Its description is the only way to bind a buffer, a texture or a target. Barriers are derived
+// from it, and a description that differs from the shader's declarations is an error. So no barrier
+// can be forgotten, even on a driver that would forgive it. No state outlasts a pass.
+//
+//     Pass pass = pass_begin(device, &(PassDesc){&program,
+//         BUFFERS({"Motions", &motions, ACCESS_READ}), TEXTURES({"skin", &skin}),
+//         .target = &canvas, .depth = DEPTH_TEST, .blend = BLEND_OVER});
+//     PASS_PARAMETERS(pass, float, opacity);
+//     pass_draw(pass, (DrawCall){.count = 3});
+//     pass_end(pass);
 #ifndef SHOAL_GL_PASS_H
 #define SHOAL_GL_PASS_H
 
-#include "gl/buffer.h"
 #include "gl/program.h"
+#include "gl/texture.h"
 
 typedef struct {
-    const char *port; // the block's or sampler's name in the shader; NULL for vertex data
+    const char *name; // of the block or sampler in the shader; NULL for vertices and commands
     Buffer *buffer;
     Access access;
-} Use;
+} BufferUse;
 
-// Work is counted in the candidates that a neighbor search could test in its place, at about 90
-// instructions each. A light item is one with no long loop.
+typedef struct {
+    const char *name;       // of the sampler in the shader
+    const Texture *texture; // NULL if pass_select_texture will supply it
+} TextureUse;
+
+typedef enum { DEPTH_IGNORE, DEPTH_TEST, DEPTH_TEST_AND_WRITE } DepthMode;
+
+// BLEND_OVER takes premultiplied colors.
+typedef enum { BLEND_NONE, BLEND_OVER, BLEND_ADD } BlendMode;
+
+// It may list buffers and textures that this variant of the shader does not use.
+typedef struct {
+    const Program *program;
+    const BufferUse *buffers;
+    size_t buffer_count;
+    const TextureUse *textures;
+    size_t texture_count;
+
+    // Only for a pass that draws.
+    const Canvas *target;
+    DepthMode depth;
+    BlendMode blend;
+    bool masks_color;  // writes only depth
+    bool clamps_depth; // instead of clipping at the near and far planes
+    bool is_mirrored;  // front faces are clockwise
+} PassDesc;
+
+#define BUFFERS(...)                                                                               \
+    .buffers = (const BufferUse[]){__VA_ARGS__},                                                   \
+    .buffer_count = COUNT_OF(((const BufferUse[]){__VA_ARGS__}))
+#define TEXTURES(...)                                                                              \
+    .textures = (const TextureUse[]){__VA_ARGS__},                                                 \
+    .texture_count = COUNT_OF(((const TextureUse[]){__VA_ARGS__}))
+
+// The unit of cost is one candidate in a neighbor search, which takes about 90 instructions. A
+// light item is one with no long loop.
 enum { COST_LIGHT = 64, COST_SEARCH = 2048 };
 
 typedef struct {
     GlDevice *device;
     const Program *program;
-    GLuint timer;  // 0 for none
-    uint32_t cost; // of an item at worst: COST_LIGHT unless it is set, and at most 128 searches
+    uint32_t timer; // 0 for none
+    uint32_t cost;  // of one item at worst: COST_LIGHT unless it is set, and at most 128 searches
 } Pass;
 
-Pass pass_begin(GlDevice *device, const Program *program, const Use *uses, size_t count);
+Pass pass_begin(GlDevice *device, const PassDesc *desc);
+void pass_end(Pass pass);
 
+// Begins a compute pass that uses only buffers.
 #define PASS_BEGIN(device, program, ...)                                                           \
-    pass_begin(device, program, (const Use[]){__VA_ARGS__}, COUNT_OF(((const Use[]){__VA_ARGS__})))
+    pass_begin(device, &(PassDesc){program, BUFFERS(__VA_ARGS__)})
 
-// Points a uniform block at one record of a buffer that the pass declared.
-void pass_select_record(Pass pass, const char *port, const Buffer *buffer, size_t index);
+// Sets the parameter block, a few 32-bit words that work like Vulkan's push constants. The shader's
+// uniform at location N reads from word N - 1 on, so a vec3 at location 2 leaves 3 and 4 unused.
+// Only values that have changed within the pass are sent to the driver.
+void pass_set_parameters(Pass pass, const void *block, size_t size);
 
-// Does nothing if this variant of the shader has no use for the uniform. A driver may then have
-// dropped it, and take its location for an error.
-void pass_set_uint(Pass pass, int location, uint32_t value);
+// The same for a block that is written in place. `type` may be a scalar, a struct or an array.
+#define PASS_PARAMETERS(pass, type, ...)                                                           \
+    pass_set_parameters(pass, &(const type){__VA_ARGS__}, sizeof((const type){__VA_ARGS__}))
 
-// The work that one dispatch may hold on this device.
-uint64_t pass_max_cost(const GlDevice *device);
+// Between calls, these point a uniform block at one record of the buffer that the pass declared,
+// or a sampler at another texture.
+void pass_select_record(Pass pass, const char *name, const Buffer *buffer, size_t index);
+void pass_select_texture(Pass pass, const char *name, const Texture *texture);
 
-// Submits all that was issued so far.
-void pass_flush(GlDevice *device);
+// ---- Dispatches ----
 
-// Comes before a dispatch that may cost this much, and flushes if too much would be submitted at
-// once. The next two functions call it themselves.
-void pass_expect(Pass pass, uint64_t cost);
-
-// One invocation for each of `count` items from `first` on, in as many dispatches as that takes.
-// The shader finds its item through glsl/dispatch.glsl.
+// Runs one invocation for each of `count` items from `first` on, in as many dispatches as that
+// takes. The shader finds its item through glsl/dispatch.glsl.
 void pass_dispatch(Pass pass, uint32_t first, uint32_t count);
 
-// The same for only as many work groups as a buffer says, which the pass declared as commands.
-// Where `calls` is NULL or one dispatch might not do, it takes them all.
-void pass_dispatch_some(Pass pass, uint32_t first, uint32_t count, const Buffer *calls,
+// The same, but for only as many work groups as `commands` says at `offset`. If `commands` is NULL,
+// or if one dispatch might not be enough, it runs all of them.
+void pass_dispatch_some(Pass pass, uint32_t first, uint32_t count, const Buffer *commands,
                         size_t offset);
 
-// For a shader that finds its own items.
+// These two are for a shader that finds its own items.
 void pass_dispatch_one_group(Pass pass);
-void pass_dispatch_indirect(Pass pass, const Buffer *calls, size_t offset);
+void pass_dispatch_indirect(Pass pass, const Buffer *commands, size_t offset);
 
-void pass_end(Pass pass);
+// The most cost that one dispatch may have on this device.
+uint64_t pass_max_cost(const GlDevice *device);
+
+// Announces the worst cost of the next dispatch, and flushes first if too much work would be
+// submitted at once. pass_dispatch and pass_dispatch_some call it themselves.
+void pass_expect(Pass pass, uint64_t cost);
+
+// ---- Draws ----
+
+typedef struct {
+    uint32_t location; // in the vertex shader
+    TexelFormat format;
+    uint32_t offset;
+} VertexAttribute;
+
+// Which buffers feed a vertex shader's attributes.
+typedef struct {
+    uint32_t id, buffer_count;
+    bool is_indexed;
+} VertexInput;
+
+// `attributes` ends with a zeroed one. The buffer may grow afterward.
+void vertex_input_add(VertexInput *input, const Buffer *buffer, size_t stride, bool per_instance,
+                      const VertexAttribute *attributes);
+// Indices have 32 bits.
+void vertex_input_set_indices(VertexInput *input, const Buffer *indices);
+void vertex_input_destroy(VertexInput *input);
+
+// The vertex shader sets the size of points.
+typedef enum { TOPOLOGY_TRIANGLES, TOPOLOGY_TRIANGLE_STRIP, TOPOLOGY_POINTS } Topology;
+
+typedef struct {
+    const VertexInput *input; // NULL if the shader makes its vertices from gl_VertexID
+    Topology topology;
+    uint32_t count;         // of vertices or indices, or with `commands`, of draws
+    uint32_t instances;     // 0 means 1
+    const Buffer *commands; // if set, the draws' arguments lie there from `offset` on
+    size_t offset;
+    bool culls_back_faces;
+    bool alpha_to_coverage; // the samples that are covered get an alpha of 1
+} DrawCall;
+
+void pass_draw(Pass pass, DrawCall call);
 
 #endif

@@ -1,10 +1,12 @@
 #include "gl/program.h"
 
 #include "base/activity.h"
+#include "base/cache.h"
 #include "base/embedded.h"
 #include "base/hash.h"
-#include "gl/program_cache.h"
+#include "gl/opengl.h"
 
+#include <stb_image.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +16,78 @@ typedef struct {
     const char *label;
     const char *text;
 } Source;
+
+// ---- The cache of linked programs ----
+
+// stb_image_write exports this, and declares it only for itself.
+unsigned char *stbi_zlib_compress(unsigned char *data, int size, int *deflated_size, int quality);
+
+enum { QUICKEST_DEFLATE = 5 };
+
+// Mesa's binaries name each element of each array in a block, and deflate to a ninth of their size.
+typedef struct {
+    GLenum format;
+    GLsizei size;
+    char deflated[];
+} Binary;
+
+// `name` tells this program from others, and `source` is a hash of its text.
+static CacheKey binary_key(const GlDevice *device, uint64_t name, uint64_t source) {
+    GLint formats = 0;
+    glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
+    return (CacheKey){formats > 0 ? device->cache_folder : NULL, CACHE_PROGRAM,
+                      hash_text(name, device->name),
+                      hash_text(hash_text(source, "deflated"), device->version)};
+}
+
+// Returns whether `program` is now linked. If not, it can still be built from its source.
+static bool load_binary(GLuint program, CacheKey key) {
+    size_t size = 0;
+    Binary *binary = cache_read(key, &size);
+    char *bytes =
+        binary && size > sizeof *binary && binary->size > 0 ? malloc((size_t)binary->size) : NULL;
+    GLint linked = 0;
+    if (bytes && stbi_zlib_decode_buffer(bytes, binary->size, binary->deflated,
+                                         (int)(size - sizeof *binary)) == binary->size) {
+        glProgramBinary(program, binary->format, bytes, binary->size);
+        glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    }
+    free(bytes);
+    free(binary);
+    return linked;
+}
+
+static void write_binary(CacheKey key, GLenum format, unsigned char *bytes, GLsizei size) {
+    int deflated_size = 0;
+    unsigned char *deflated = stbi_zlib_compress(bytes, size, &deflated_size, QUICKEST_DEFLATE);
+    Binary *binary = deflated ? malloc(sizeof *binary + (size_t)deflated_size) : NULL;
+    if (binary) {
+        *binary = (Binary){format, size};
+        memcpy(binary->deflated, deflated, (size_t)deflated_size);
+        cache_write(key, binary, sizeof *binary + (size_t)deflated_size);
+    }
+    free(binary);
+    free(deflated);
+}
+
+static void store_binary(GLuint program, CacheKey key) {
+    GLint length = 0;
+    if (key.folder) {
+        glGetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &length);
+    }
+    unsigned char *bytes = length > 0 ? malloc((size_t)length) : NULL;
+    GLsizei written = 0;
+    GLenum format = 0;
+    if (bytes) {
+        glGetProgramBinary(program, length, &written, &format, bytes);
+    }
+    if (written > 0) {
+        write_binary(key, format, bytes, written);
+    }
+    free(bytes);
+}
+
+// ---- Compiling ----
 
 // A driver's message opens with 0 and a line: "0:20014(3): error", "0(20014) : error" or
 // "ERROR: 0:20014:". cmake/embed.cmake numbered the lines so that this is line 14 of source 2.
@@ -82,53 +156,6 @@ static bool attach_shader(const GlDevice *device, GLuint program, Source source,
     return compiled;
 }
 
-static GLint property(GLuint program, GLenum interface, GLuint index, GLenum name) {
-    GLint value = 0;
-    glGetProgramResourceiv(program, interface, index, 1, &name, 1, NULL, &value);
-    return value;
-}
-
-// OpenGL cannot be asked whether a block is readonly, so that is read from the source.
-static Access storage_access(const Source *sources, size_t count, const char *name) {
-    char declaration[64];
-    snprintf(declaration, sizeof declaration, "readonly buffer %s ", name);
-    for (size_t i = 0; i < count; i++) {
-        if (strstr(sources[i].text, declaration)) {
-            return ACCESS_READ;
-        }
-    }
-    return ACCESS_WRITE;
-}
-
-static void find_ports(Program *program, GLenum interface, const Source *sources, size_t count) {
-    GLint resources = 0;
-    glGetProgramInterfaceiv(program->name, interface, GL_ACTIVE_RESOURCES, &resources);
-    for (GLuint i = 0; i < (GLuint)resources && program->port_count < MAX_PORTS; i++) {
-        Port port = {.access = ACCESS_UNIFORM};
-        glGetProgramResourceName(program->name, interface, i, sizeof port.name, NULL, port.name);
-        GLint binding = 0;
-        if (interface == GL_UNIFORM) {
-            GLint type = property(program->name, interface, i, GL_TYPE);
-            GLint location = property(program->name, interface, i, GL_LOCATION);
-            bool is_uint = type == GL_UNSIGNED_INT && location >= 0 && location < 32;
-            program->active_locations |= is_uint ? 1U << location : 0;
-            if (type != GL_SAMPLER_BUFFER && type != GL_INT_SAMPLER_BUFFER &&
-                type != GL_UNSIGNED_INT_SAMPLER_BUFFER) {
-                continue;
-            }
-            port.access = ACCESS_TEXELS;
-            glGetUniformiv(program->name, location, &binding);
-        } else {
-            binding = property(program->name, interface, i, GL_BUFFER_BINDING);
-        }
-        if (interface == GL_SHADER_STORAGE_BLOCK) {
-            port.access = storage_access(sources, count, port.name);
-        }
-        port.binding = (GLuint)binding;
-        program->ports[program->port_count++] = port;
-    }
-}
-
 static bool build(const GlDevice *device, GLuint program, const Source *sources, size_t count,
                   const char *defines, ShoalError *error) {
     for (size_t i = 0; i < count; i++) {
@@ -149,6 +176,87 @@ static bool build(const GlDevice *device, GLuint program, const Source *sources,
     return linked;
 }
 
+// ---- Finding the bindings and parameters ----
+
+static GLint property(GLuint program, GLenum interface, GLuint index, GLenum name) {
+    GLint value = 0;
+    glGetProgramResourceiv(program, interface, index, 1, &name, 1, NULL, &value);
+    return value;
+}
+
+// OpenGL cannot be asked whether a block is readonly, so that is read from the source.
+static Access storage_access(const Source *sources, size_t count, const char *name) {
+    char declaration[64];
+    snprintf(declaration, sizeof declaration, "readonly buffer %s ", name);
+    for (size_t i = 0; i < count; i++) {
+        if (strstr(sources[i].text, declaration)) {
+            return ACCESS_READ;
+        }
+    }
+    return ACCESS_WRITE;
+}
+
+static void add_parameter(Program *program, GLint location, GLenum type) {
+    static const GLenum TYPES[] = {
+        GL_FLOAT,        GL_FLOAT_VEC2,        GL_FLOAT_VEC3,        GL_FLOAT_VEC4,
+        GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4,
+        GL_BOOL};
+    size_t i = 0;
+    while (i < COUNT_OF(TYPES) && TYPES[i] != type) {
+        i++;
+    }
+    ProgramParameter added = {(uint8_t)(location - 1), (uint8_t)(1 + i % 4), .is_float = i < 4};
+    ASSERT(i < COUNT_OF(TYPES) && added.first_word + added.word_count <= MAX_PARAMETER_WORDS);
+    for (size_t k = 0; k < program->parameter_count; k++) {
+        ProgramParameter other = program->parameters[k];
+        ASSERT(other.first_word + other.word_count <= added.first_word ||
+               added.first_word + added.word_count <= other.first_word);
+    }
+    program->parameters[program->parameter_count++] = added;
+}
+
+// Returns whether the uniform is a sampler, and so a binding. Any other may be a parameter.
+static bool inspect_uniform(Program *program, GLuint index, Binding *binding) {
+    GLenum type = (GLenum)property(program->id, GL_UNIFORM, index, GL_TYPE);
+    GLint location = property(program->id, GL_UNIFORM, index, GL_LOCATION);
+    binding->access = ACCESS_TEXELS;
+    binding->is_texture = type == GL_SAMPLER_2D || type == GL_SAMPLER_2D_ARRAY ||
+                          type == GL_SAMPLER_2D_MULTISAMPLE || type == GL_SAMPLER_2D_SHADOW ||
+                          type == GL_SAMPLER_3D;
+    if (binding->is_texture || type == GL_SAMPLER_BUFFER || type == GL_INT_SAMPLER_BUFFER ||
+        type == GL_UNSIGNED_INT_SAMPLER_BUFFER) {
+        glGetUniformiv(program->id, location, (GLint *)&binding->index);
+        return true;
+    }
+    // A block's members have no location, and 0 is that of glsl/dispatch.glsl's items. Some drivers
+    // list built-in uniforms too.
+    if (location > 0 && location <= MAX_PARAMETER_WORDS && strncmp(binding->name, "gl_", 3) != 0) {
+        add_parameter(program, location, type);
+    }
+    return false;
+}
+
+static void find_bindings(Program *program, GLenum interface, const Source *sources, size_t count) {
+    GLint resources = 0;
+    glGetProgramInterfaceiv(program->id, interface, GL_ACTIVE_RESOURCES, &resources);
+    for (GLuint i = 0; i < (GLuint)resources && program->binding_count < MAX_BINDINGS; i++) {
+        Binding binding = {.access = ACCESS_UNIFORM};
+        glGetProgramResourceName(program->id, interface, i, sizeof binding.name, NULL,
+                                 binding.name);
+        if (interface != GL_UNIFORM) {
+            binding.index = (uint32_t)property(program->id, interface, i, GL_BUFFER_BINDING);
+        } else if (!inspect_uniform(program, i, &binding)) {
+            continue;
+        }
+        if (interface == GL_SHADER_STORAGE_BLOCK) {
+            binding.access = storage_access(sources, count, binding.name);
+        }
+        program->bindings[program->binding_count++] = binding;
+    }
+}
+
+// ---- Loading ----
+
 static bool load(Program *program, const GlDevice *device, const Source *sources, size_t count,
                  const char *defines, ShoalError *error) {
     *program = (Program){0};
@@ -162,19 +270,19 @@ static bool load(Program *program, const GlDevice *device, const Source *sources
         text = hash_text(text, sources[i].text);
     }
     activity_report((Activity){"Compiling", .subject = sources[count - 1].label});
-    CacheKey key = program_cache_key(device, name, text);
-    *program = (Program){.name = glCreateProgram(), .label = sources[count - 1].label};
-    glObjectLabel(GL_PROGRAM, program->name, -1, program->label);
-    if (!program_cache_load(program->name, key)) {
-        if (!build(device, program->name, sources, count, defines, error)) {
+    CacheKey key = binary_key(device, name, text);
+    *program = (Program){.id = glCreateProgram(), .label = sources[count - 1].label};
+    glObjectLabel(GL_PROGRAM, program->id, -1, program->label);
+    if (!load_binary(program->id, key)) {
+        if (!build(device, program->id, sources, count, defines, error)) {
             program_destroy(program);
             return false;
         }
-        program_cache_store(program->name, key);
+        store_binary(program->id, key);
     }
-    find_ports(program, GL_SHADER_STORAGE_BLOCK, sources, count);
-    find_ports(program, GL_UNIFORM_BLOCK, sources, count);
-    find_ports(program, GL_UNIFORM, sources, count);
+    find_bindings(program, GL_SHADER_STORAGE_BLOCK, sources, count);
+    find_bindings(program, GL_UNIFORM_BLOCK, sources, count);
+    find_bindings(program, GL_UNIFORM, sources, count);
     return true;
 }
 
@@ -185,7 +293,7 @@ bool program_load_compute(Program *program, const GlDevice *device, const char *
         return false;
     }
     GLint size[3] = {0};
-    glGetProgramiv(program->name, GL_COMPUTE_WORK_GROUP_SIZE, size);
+    glGetProgramiv(program->id, GL_COMPUTE_WORK_GROUP_SIZE, size);
     program->group_size = (uint32_t)size[0];
     return true;
 }
@@ -196,10 +304,24 @@ bool program_load_graphics(Program *program, const GlDevice *device, const char 
         {GL_VERTEX_SHADER, vertex_path, embedded_find(embedded_shaders, vertex_path)},
         {GL_FRAGMENT_SHADER, fragment_path, embedded_find(embedded_shaders, fragment_path)},
     };
-    return load(program, device, sources, COUNT_OF(sources), defines, error);
+    if (!load(program, device, sources, COUNT_OF(sources), defines, error)) {
+        return false;
+    }
+    glGenVertexArrays(1, &program->empty_vertex_array);
+    return true;
 }
 
 void program_destroy(Program *program) {
-    glDeleteProgram(program->name);
+    // A deleted program lives on while it is current. Code that then saves and restores the current
+    // program, as Dear ImGui does, would restore one that no longer exists.
+    GLint current = 0;
+    if (program->id) {
+        glGetIntegerv(GL_CURRENT_PROGRAM, &current);
+    }
+    if (current && (GLuint)current == program->id) {
+        glUseProgram(0);
+    }
+    glDeleteProgram(program->id);
+    glDeleteVertexArrays(1, &program->empty_vertex_array);
     *program = (Program){0};
 }

@@ -1,31 +1,38 @@
-// Shader programs, built from the embedded sources.
+// Shader programs, compiled from the embedded sources or loaded from the cache.
 #ifndef SHOAL_GL_PROGRAM_H
 #define SHOAL_GL_PROGRAM_H
 
 #include "gl/device.h"
 
-#include <glad/gl.h>
+enum { MAX_BINDINGS = 20 };
 
-enum { MAX_PORTS = 20 };
-
-// A place where the program takes a buffer: a storage block, uniform block or buffer texture.
+// Where a program takes a resource: a storage block, a uniform block or a sampler.
 typedef struct {
     char name[32];
+    bool is_texture; // or else it takes a buffer, with this access
     Access access;
-    GLuint binding;
-} Port;
+    uint32_t index; // the binding point or the texture unit
+} Binding;
 
+// A uniform that pass_set_parameters fills.
 typedef struct {
-    GLuint name;
+    uint8_t first_word, word_count;
+    bool is_float; // or else it is a uint or a bool
+} ProgramParameter;
+
+// Its bindings and parameters are those that the driver reports as active.
+typedef struct {
+    uint32_t id;
+    uint32_t empty_vertex_array; // OpenGL needs one even for a draw with no attributes
     bool has_run;
-    const char *label; // its last shader's path
-    uint32_t group_size;
-    uint32_t active_locations; // a bit for each of the first 32 that has a uint
-    size_t port_count;
-    Port ports[MAX_PORTS];
+    const char *label;   // its last shader's path, which also names its timer and debug group
+    uint32_t group_size; // 0 for a program that draws
+    size_t binding_count, parameter_count;
+    Binding bindings[MAX_BINDINGS];
+    ProgramParameter parameters[MAX_PARAMETER_WORDS];
 } Program;
 
-// Paths are relative to glsl/. `defines` is a string of #define lines.
+// Paths are relative to glsl/, and must outlive the program. `defines` holds #define lines.
 bool program_load_compute(Program *program, const GlDevice *device, const char *path,
                           const char *defines, ShoalError *error);
 bool program_load_graphics(Program *program, const GlDevice *device, const char *vertex_path,

@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-enum { RUN_COUNT_LOCATION = 1, ROUNDS_LOCATION = 2 }; // see glsl/scan/scan.comp
-
 static const uint32_t RUN_LENGTH = 16; // values an invocation: see glsl/scan/block.glsl
 
 static uint32_t divide_up(uint32_t count, uint32_t size) {
@@ -38,8 +36,7 @@ static Pass begin_scan(Scan *scan, GlDevice *device, Buffer *values, Buffer *sta
                        uint32_t rounds) {
     Pass pass = PASS_BEGIN(device, &scan->scan, {"Values", values, ACCESS_WRITE},
                            {"BlockStarts", starts, ACCESS_READ});
-    glUniform1ui(RUN_COUNT_LOCATION, runs);
-    glUniform1ui(ROUNDS_LOCATION, rounds);
+    PASS_PARAMETERS(pass, uint32_t[], runs, rounds);
     return pass;
 }
 

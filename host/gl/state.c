@@ -1,12 +1,12 @@
 #include "gl/state.h"
 
-#include "base/error.h"
+#include "gl/opengl.h"
 
 typedef struct {
     GLenum target, binding;
-} Binding;
+} BindPoint;
 
-static const Binding TEXTURE_TARGETS[SAVED_TEXTURE_TARGETS] = {
+static const BindPoint TEXTURE_TARGETS[SAVED_TEXTURE_TARGETS] = {
     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
     {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
     {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
@@ -14,7 +14,7 @@ static const Binding TEXTURE_TARGETS[SAVED_TEXTURE_TARGETS] = {
     {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
 };
 
-static const Binding BUFFER_TARGETS[SAVED_BUFFER_TARGETS] = {
+static const BindPoint BUFFER_TARGETS[SAVED_BUFFER_TARGETS] = {
     {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING},
     {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING},
     {GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING},
@@ -67,7 +67,7 @@ static const GLenum BLEND_FACTORS[4] = {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_B
 
 // ---- Saving ----
 
-static void save_target(GlTarget *target) {
+static void save_target(SavedTarget *target) {
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target->framebuffer);
     for (GLuint i = 0; i < SAVED_VIEWPORTS; i++) {
         glGetFloati_v(GL_VIEWPORT, i, target->viewports[i]);
@@ -136,13 +136,11 @@ static void save_settings(GlState *state) {
     glGetIntegerv(GL_FRONT_FACE, &state->front_face);
     glGetIntegerv(GL_CULL_FACE_MODE, &state->cull_face);
     glGetIntegerv(GL_POLYGON_MODE, state->polygon_mode);
-    glGetFloatv(GL_COLOR_CLEAR_VALUE, state->clear_color);
-    glGetDoublev(GL_DEPTH_CLEAR_VALUE, &state->clear_depth);
 }
 
 // ---- Setting ----
 
-static void set_target(const GlTarget *target) {
+static void set_target(const SavedTarget *target) {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target->framebuffer);
     glViewportArrayv(0, SAVED_VIEWPORTS, target->viewports[0]);
     for (GLuint i = 0; i < SAVED_VIEWPORTS; i++) {
@@ -213,9 +211,6 @@ static void set_settings(const GlState *state) {
     glFrontFace((GLenum)state->front_face);
     glCullFace((GLenum)state->cull_face);
     glPolygonMode(GL_FRONT_AND_BACK, (GLenum)state->polygon_mode[0]);
-    const GLfloat *color = state->clear_color;
-    glClearColor(color[0], color[1], color[2], color[3]);
-    glClearDepth(state->clear_depth);
 }
 
 void gl_state_restore(const GlState *saved) {
@@ -241,7 +236,6 @@ void gl_state_enter(GlState *saved) {
         .front_face = GL_CCW,
         .cull_face = GL_BACK,
         .polygon_mode = {GL_FILL},
-        .clear_depth = 1,
     };
     for (int i = 0; i < SAVED_DRAW_BUFFERS; i++) {
         defaults.draw_buffers[i] = (SavedDrawBuffer){GL_FALSE,
@@ -252,9 +246,44 @@ void gl_state_enter(GlState *saved) {
     gl_state_restore(&defaults);
 }
 
-void gl_target_use(const GlTarget *target) {
+void saved_target_bind(const SavedTarget *target) {
     set_target(target);
     for (GLuint i = 1; i < SAVED_DRAW_BUFFERS; i++) {
         glColorMaski(i, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     }
+}
+
+ExternalTarget gl_state_target(const GlState *saved) {
+    const SavedTarget *target = &saved->target;
+    bool greater_is_nearer =
+        target->depth_function == GL_GREATER || target->depth_function == GL_GEQUAL;
+    return (ExternalTarget){
+        .canvas = {(int)target->viewports[0][2], (int)target->viewports[0][3], .external = target},
+        .depth_from_zero = target->clip_depth == GL_ZERO_TO_ONE,
+        .depth_is_reversed = greater_is_nearer != (target->depth_range[0] > target->depth_range[1]),
+    };
+}
+
+bool gl_target_is_complete(void) {
+    return glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+void gl_save_units(int textures[KEPT_UNITS]) {
+    GLint active = 0;
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
+    for (GLenum i = 0; i < KEPT_UNITS; i++) {
+        glActiveTexture(GL_TEXTURE0 + FIRST_KEPT_UNIT + i);
+        glGetIntegerv(GL_TEXTURE_BINDING_BUFFER, &textures[i]);
+    }
+    glActiveTexture((GLenum)active);
+}
+
+void gl_restore_units(const int textures[KEPT_UNITS]) {
+    GLint active = 0;
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
+    for (GLenum i = 0; i < KEPT_UNITS; i++) {
+        glActiveTexture(GL_TEXTURE0 + FIRST_KEPT_UNIT + i);
+        glBindTexture(GL_TEXTURE_BUFFER, (GLuint)textures[i]);
+    }
+    glActiveTexture((GLenum)active);
 }

@@ -1,11 +1,9 @@
-// Drawing in a context that is not ours: its state is saved, set to OpenGL's defaults, and put
-// back.
+// Sharing a context with another program, whose state must survive our work. Only state.c reads
+// the fields of the Saved structs and of GlState.
 #ifndef SHOAL_GL_STATE_H
 #define SHOAL_GL_STATE_H
 
-#include <glad/gl.h>
-
-#include <stdbool.h>
+#include "gl/texture.h"
 
 enum {
     SAVED_UNITS = 16,
@@ -19,44 +17,57 @@ enum {
 };
 
 typedef struct {
-    GLint buffer;
-    GLint64 start, size;
+    int buffer;
+    int64_t start, size;
 } SavedBlock;
 
 typedef struct {
-    GLboolean blends, color_mask[4];
-    GLint factors[4], equations[2];
+    uint8_t blends, color_mask[4];
+    int factors[4], equations[2];
 } SavedDrawBuffer;
 
 // Where a draw goes, and what of it is kept.
-typedef struct {
-    GLint framebuffer;
-    GLfloat viewports[SAVED_VIEWPORTS][4];
-    GLboolean scissors[SAVED_VIEWPORTS];
-    GLdouble depth_range[2];
-    GLint depth_function, clip_origin, clip_depth;
-    GLboolean has_stencil_test, encodes_srgb;
-} GlTarget;
+typedef struct SavedTarget {
+    int framebuffer;
+    float viewports[SAVED_VIEWPORTS][4];
+    uint8_t scissors[SAVED_VIEWPORTS];
+    double depth_range[2];
+    int depth_function, clip_origin, clip_depth;
+    uint8_t has_stencil_test, encodes_srgb;
+} SavedTarget;
 
 typedef struct {
-    GlTarget target;
-    GLint program, vertex_array, read_framebuffer, active_unit;
-    GLint textures[SAVED_UNITS][SAVED_TEXTURE_TARGETS], samplers[SAVED_UNITS];
-    GLint buffers[SAVED_BUFFER_TARGETS];
+    SavedTarget target;
+    int program, vertex_array, read_framebuffer, active_unit;
+    int textures[SAVED_UNITS][SAVED_TEXTURE_TARGETS], samplers[SAVED_UNITS];
+    int buffers[SAVED_BUFFER_TARGETS];
     SavedBlock storage_blocks[SAVED_BLOCKS], uniform_blocks[SAVED_BLOCKS];
     SavedDrawBuffer draw_buffers[SAVED_DRAW_BUFFERS];
-    GLboolean switches[SAVED_SWITCHES], depth_mask;
-    GLint pixel_stores[SAVED_PIXEL_STORES];
-    GLint front_face, cull_face, polygon_mode[2];
-    GLfloat clear_color[4];
-    GLdouble clear_depth;
+    uint8_t switches[SAVED_SWITCHES], depth_mask;
+    int pixel_stores[SAVED_PIXEL_STORES];
+    int front_face, cull_face, polygon_mode[2];
 } GlState;
 
-// Saves all that a renderer changes or relies on, and then gives that its defaults.
+// Saves all the state that drawing changes or relies on, and sets it to OpenGL's defaults.
 void gl_state_enter(GlState *saved);
 void gl_state_restore(const GlState *saved);
 
-// Draws to a saved target from now on, in its first color buffer alone.
-void gl_target_use(const GlTarget *target);
+// What the other program was drawing to, and its conventions for depth.
+typedef struct {
+    Canvas canvas;        // as large as the viewport; it borrows the GlState
+    bool depth_from_zero; // in clip space, and not from -1
+    bool depth_is_reversed;
+} ExternalTarget;
+
+ExternalTarget gl_state_target(const GlState *saved);
+
+// Whether the framebuffer that the other program has bound can be drawn to.
+bool gl_target_is_complete(void);
+
+// A step uses two texture units beyond those that shoal.h says it changes, so these two functions
+// put them back.
+enum { FIRST_KEPT_UNIT = 5, KEPT_UNITS = 2 };
+void gl_save_units(int textures[KEPT_UNITS]);
+void gl_restore_units(const int textures[KEPT_UNITS]);
 
 #endif

@@ -1,17 +1,18 @@
 #include "gl/timer.h"
 
 #include "base/os/os.h"
+#include "gl/opengl.h"
 
 #include <math.h>
 
-GLuint timer_start(void) {
+uint32_t timer_start(void) {
     GLuint timer = 0;
     glGenQueries(1, &timer);
     glBeginQuery(GL_TIME_ELAPSED, timer);
     return timer;
 }
 
-double timer_stop(GLuint timer) {
+double timer_stop(uint32_t timer) {
     GLint bits = 0;
     GLuint64 nanoseconds = 0;
     glEndQuery(GL_TIME_ELAPSED);

@@ -4,18 +4,16 @@
 
 #include "gl/device.h"
 
-#include <glad/gl.h>
-
 // Only one runs at a time.
-GLuint timer_start(void);
+uint32_t timer_start(void);
 
 // Waits for the work since the start, and returns its seconds.
-double timer_stop(GLuint timer);
+double timer_stop(uint32_t timer);
 
 // Times some work without waiting for it. Any number may run, also within a caller's own query.
 // Start from a zeroed one.
 typedef struct {
-    GLuint stamps[2];
+    uint32_t stamps[2];
     double host_seconds;
 } Stopwatch;
 

@@ -2,26 +2,110 @@
 
 #include "body/paint.h"
 
-void dispatch_for_fish(RenderContext *context, Pass pass) {
-    const Model *model = &context->world->model;
-    for (uint32_t i = 0; i < model->species_count; i++) {
-        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
-        pass_dispatch(pass, model->slots[i].first, model->slots[i].count);
-    }
-    pass_end(pass);
+#include <stdio.h>
+
+// When a stage's program is loaded.
+typedef enum {
+    ALWAYS,
+    WITH_SCENERY, // this and the next three never hold for an embedded renderer
+    WITH_OBSTACLES,
+    WITH_BLOOM,
+    WITH_ANTIALIASING,
+    ON_DEMAND
+} Need;
+
+// clang-format off
+#define FULLSCREEN "render/fullscreen.vert"
+#define ROCK "render/scenery/rock.vert"
+static const struct {
+    Need need;
+    const char *vertex; // NULL for a compute shader
+    const char *shader;
+    const char *variant; // follows the frame's defines; NULL if the shader needs none of those
+} STAGES[RENDER_STAGES] = {
+    [RENDER_SAMPLE]         = {ALWAYS,            NULL,       "render/camera/sample.comp",       NULL},
+    [RENDER_GROUP]          = {ALWAYS,            NULL,       "render/camera/group.comp",        NULL},
+    [RENDER_FOCUS]          = {ALWAYS,            NULL,       "render/camera/focus.comp",        NULL},
+    [RENDER_CAMERA]         = {ALWAYS,            NULL,       "render/camera/camera.comp",       ""},
+    [RENDER_CULL]           = {ALWAYS,            NULL,       "render/fish/cull.comp",           ""},
+    [RENDER_SPLAT_BATCHES]  = {ALWAYS,            NULL,       "render/splat/splat_batches.comp", ""},
+    [RENDER_SPLAT_SORT]     = {ALWAYS,            NULL,       "render/splat/splat_sort.comp",    ""},
+    [RENDER_COMPACT]        = {ALWAYS,            NULL,       "render/fish/compact.comp",        ""},
+    [RENDER_POSE]           = {ALWAYS,            NULL,       "render/fish/pose.comp",           ""},
+    [RENDER_DENSITY]        = {ALWAYS,            NULL,       "render/fish/density.comp",        ""},
+    [RENDER_SHADE]          = {ALWAYS,            NULL,       "render/fish/shade.comp",          ""},
+    [RENDER_CAUSTICS]       = {ALWAYS,            NULL,       "render/scenery/caustics.comp",    ""},
+    [RENDER_RIPPLES]        = {ALWAYS,            NULL,       "render/scenery/ripples.comp",     ""},
+    [RENDER_BACKDROP]       = {WITH_SCENERY,      FULLSCREEN, "render/scenery/backdrop.frag",    ""},
+    [RENDER_SHADOW]         = {WITH_OBSTACLES,    ROCK,       "render/scenery/shadow.frag",      "#define CASTS_SHADOW\n"},
+    [RENDER_FISH]           = {ALWAYS,    "render/fish/fish.vert", "render/fish/fish.frag",      ""},
+    [RENDER_FISH_MATERIALS] = {ON_DEMAND, "render/fish/fish.vert", "render/fish/fish.frag",      "#define MATERIALS\n"},
+    [RENDER_ROCK_PLANTS]    = {WITH_OBSTACLES,    ROCK,       "render/scenery/rock.frag",        "#define PLANTS\n"},
+    [RENDER_ROCK_STONE]     = {WITH_OBSTACLES,    ROCK,       "render/scenery/rock.frag",        "#define STONE\n"},
+    [RENDER_ROCK_MATERIALS] = {ON_DEMAND,         ROCK,       "render/scenery/rock.frag",        "#define MATERIALS\n"},
+    [RENDER_ROCK_GROUND]    = {WITH_OBSTACLES,    ROCK,       "render/scenery/rock.frag",        "#define GROUND\n"},
+    [RENDER_SPLAT_SPARSE]   = {ALWAYS,            NULL,       "render/splat/splat_sparse.comp",  ""},
+    [RENDER_SPLAT_DENSE]    = {ALWAYS,            NULL,       "render/splat/splat_dense.comp",   ""},
+    [RENDER_SPLAT_BLEND]    = {ALWAYS,            FULLSCREEN, "render/splat/splat_blend.frag",   ""},
+    [RENDER_SPECKS]         = {WITH_SCENERY, "render/scenery/specks.vert", "render/scenery/specks.frag", ""},
+    [RENDER_GLARE]          = {WITH_BLOOM,        FULLSCREEN, "render/post/glare.frag",          ""},
+    [RENDER_BLOOM]          = {WITH_BLOOM,        FULLSCREEN, "render/post/bloom.frag",          ""},
+    [RENDER_PRESENT]        = {WITH_SCENERY,      FULLSCREEN, "render/post/present.frag",        ""},
+    [RENDER_ANTIALIAS]      = {WITH_ANTIALIASING, "render/post/antialias.vert", "render/post/antialias.frag", ""},
+    [RENDER_LEGEND]         = {WITH_SCENERY, "render/overlay/legend.vert", "render/overlay/overlay.frag", NULL},
+    [RENDER_MARKS]          = {ON_DEMAND,    "render/overlay/marks.vert",  "render/overlay/overlay.frag", NULL},
+    [RENDER_PICK]           = {ALWAYS,            NULL,       "render/fish/pick.comp",           ""},
+    [RENDER_ACCUMULATE]     = {ON_DEMAND,         FULLSCREEN, "render/post/accumulate.frag",     ""},
+    [RENDER_GLARE_SUM]      = {ON_DEMAND,         FULLSCREEN, "render/post/glare.frag",          "#undef SAMPLES\n"},
+    [RENDER_PRESENT_SUM]    = {ON_DEMAND,         FULLSCREEN, "render/post/present.frag",        "#undef SAMPLES\n"},
+    [RENDER_DISTANCE]       = {ON_DEMAND,         FULLSCREEN, "render/post/distance.frag",       ""},
+};
+// clang-format on
+
+static bool has_obstacles(const RenderContext *context) {
+    return context->world->scene->obstacle_count > 0 && !context->is_embedded;
 }
 
-void draw_fullscreen(RenderContext *context, Pass pass) {
-    glBindVertexArray(context->empty_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    pass_end(pass);
+bool render_load_stage(RenderContext *context, RenderStage stage, ShoalError *error) {
+    Program *program = &context->programs[stage];
+    if (program->id) {
+        return true;
+    }
+    const QualitySettings *settings = &context->settings;
+    char defines[320] = "";
+    if (STAGES[stage].variant) {
+        snprintf(defines, sizeof defines,
+                 "#define SAMPLES %u\n#define SHAFT_STEPS %d\n#define RIPPLE_SIDE %d\n"
+                 "#define PHOTON_SIDE %d\n#define SHADE_SIDE %d\n%s%s%s%s%s",
+                 settings->samples, settings->shaft_steps, settings->ripple_side,
+                 settings->photon_side, settings->shade_side,
+                 settings->plain ? "#define PLAIN\n" : "",
+                 has_obstacles(context) ? "" : "#define NO_ROCKS\n",
+                 context->has_water ? "" : "#define NO_WATER\n",
+                 context->is_embedded ? "#define EMBEDDED\n" : "", STAGES[stage].variant);
+    }
+    const char *vertex = STAGES[stage].vertex;
+    const char *shader = STAGES[stage].shader;
+    return vertex ? program_load_graphics(program, context->device, vertex, shader, defines, error)
+                  : program_load_compute(program, context->device, shader, defines, error);
 }
 
-void set_alpha_to_coverage(const RenderContext *context, PFNGLENABLEPROC set) {
-    if (context->effects.samples > 1 && !context->is_embedded) {
-        set(GL_SAMPLE_ALPHA_TO_COVERAGE);
-        set(GL_SAMPLE_ALPHA_TO_ONE);
+bool render_load_stages(RenderContext *context, ShoalError *error) {
+    bool draws_water = context->has_water && !context->is_embedded;
+    const bool needed[] = {
+        [ALWAYS] = true,
+        [WITH_SCENERY] = !context->is_embedded,
+        [WITH_OBSTACLES] = has_obstacles(context),
+        [WITH_BLOOM] = draws_water && !context->settings.plain,
+        // Without water the colors have straight alpha, which cannot be filtered.
+        [WITH_ANTIALIASING] = draws_water && context->settings.samples <= 1,
+        [ON_DEMAND] = false,
+    };
+    bool ok = true;
+    for (RenderStage stage = 0; ok && stage < RENDER_STAGES; stage++) {
+        ok = !needed[STAGES[stage].need] || render_load_stage(context, stage, error);
     }
+    return ok;
 }
 
 float3 linear_color(const double srgb[3]) {

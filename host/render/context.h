@@ -1,50 +1,89 @@
-// What the parts of the renderer share.
+// What the parts of the renderer share: their programs, and the resources that several of them
+// read.
 #ifndef SHOAL_RENDER_CONTEXT_H
 #define SHOAL_RENDER_CONTEXT_H
 
-#include "gl/canvas.h"
 #include "gl/pass.h"
 #include "render/quality.h"
 #include "sim/gpu/gpu.h"
 #include "sim/world.h"
 
+// The stages of a frame, in order. Each has the name of its shader in glsl/render, and perhaps of a
+// variant.
+// clang-format off
+typedef enum {
+    RENDER_SAMPLE, RENDER_GROUP, RENDER_FOCUS, RENDER_CAMERA,
+    RENDER_CULL, RENDER_SPLAT_BATCHES, RENDER_SPLAT_SORT, RENDER_COMPACT, RENDER_POSE,
+    RENDER_DENSITY, RENDER_SHADE, RENDER_CAUSTICS, RENDER_RIPPLES, RENDER_BACKDROP,
+    RENDER_SHADOW, RENDER_FISH, RENDER_FISH_MATERIALS,
+    RENDER_ROCK_PLANTS, RENDER_ROCK_STONE, RENDER_ROCK_MATERIALS, RENDER_ROCK_GROUND,
+    RENDER_SPLAT_SPARSE, RENDER_SPLAT_DENSE, RENDER_SPLAT_BLEND, RENDER_SPECKS,
+    RENDER_GLARE, RENDER_BLOOM, RENDER_PRESENT, RENDER_ANTIALIAS, RENDER_LEGEND, RENDER_MARKS,
+    RENDER_PICK, RENDER_ACCUMULATE, RENDER_GLARE_SUM, RENDER_PRESENT_SUM, RENDER_DISTANCE,
+    RENDER_STAGES,
+} RenderStage;
+// clang-format on
+
 typedef struct {
     GlDevice *device;
     World *world;
-    Effects effects;
-    bool is_embedded;  // draws only fish, in another program's picture
-    bool has_water;    // or else only fish are seen
-    char defines[256]; // that tell the shaders of the effects
-    GLuint empty_array;
+    QualitySettings settings;
+    bool is_embedded; // it draws only fish, into another program's picture
+    bool has_water;   // or else only fish are seen
+    Program programs[RENDER_STAGES];
 
-    // As of the frame that is being drawn.
-    double time, frame_time; // they differ within an open shutter
-    Scene *shown;            // at its time
+    // These describe the frame that is being drawn.
+    double time, frame_time; // they differ for a sample of a blurred frame
+    Scene *shown;            // the scene at `time`
     Environment env;
+    const Canvas *target; // where fish are drawn: `solids`, or another program's picture
+    bool is_mirrored;     // that program's camera turns triangles over
+
+    // Each of these is filled by one part of the renderer, and read by others.
     Buffer env_block, view_block, species_draws;
+    Texture ripples, shade;
+    Canvas shadow_map, backdrop;
+    Canvas solids; // fish and obstacles; alpha is how much of the backdrop they hide
 } RenderContext;
 
-// What glsl/render/frame.glsl uses, and fish.glsl.
+// Loads the programs that every frame of this scene needs at this quality.
+bool render_load_stages(RenderContext *context, ShoalError *error);
+
+// Loads a program that only some frames need, unless it is loaded.
+bool render_load_stage(RenderContext *context, RenderStage stage, ShoalError *error);
+
+// Begins a stage's pass. The other arguments are members of its PassDesc.
+#define RENDER_PASS(context, stage, ...)                                                           \
+    pass_begin((context)->device, &(PassDesc){&(context)->programs[stage], __VA_ARGS__})
+
+// What frame.glsl, fish/fish.glsl and light.glsl declare, in glsl/render.
 // clang-format off
-#define FRAME_USES(context)                                  \
-    {"ViewBlock",  &(context)->view_block,  ACCESS_UNIFORM}, \
-    {"EnvironmentBlock", &(context)->env_block, ACCESS_UNIFORM}
-#define FISH_USES(context) FRAME_USES(context),                                   \
-    {"SpeciesDrawBlock", &(context)->species_draws,                          ACCESS_UNIFORM}, \
-    {"motions",    gpu_fish((context)->world->backend).motions, ACCESS_TEXELS},  \
-    {"bodies",     gpu_fish((context)->world->backend).bodies,  ACCESS_TEXELS}
+#define FRAME_USES(context)                                       \
+    {"ViewBlock",        &(context)->view_block, ACCESS_UNIFORM}, \
+    {"EnvironmentBlock", &(context)->env_block,  ACCESS_UNIFORM}
+#define SPECIES_USE(context) {"SpeciesDrawBlock", &(context)->species_draws, ACCESS_UNIFORM}
+#define FISH_USES(context) FRAME_USES(context), SPECIES_USE(context),        \
+    {"motions", gpu_fish((context)->world->backend).motions, ACCESS_TEXELS}, \
+    {"bodies",  gpu_fish((context)->world->backend).bodies,  ACCESS_TEXELS}
+#define LIGHT_USES(context) \
+    {"ripples", &(context)->ripples}, {"shade", &(context)->shade}, {"shadow", &(context)->shadow_map.depth}
 // clang-format on
 
-// One invocation a fish, a species at a time. Ends the pass.
-void dispatch_for_fish(RenderContext *context, Pass pass);
+static inline void select_species(const RenderContext *context, Pass pass, uint32_t species) {
+    pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, species);
+}
 
-// Draws glsl/render/fullscreen.vert's triangle. Ends the pass.
-void draw_fullscreen(RenderContext *context, Pass pass);
+// Draws the one triangle of glsl/render/fullscreen.vert, and ends the pass.
+static inline void draw_fullscreen(Pass pass) {
+    pass_draw(pass, (DrawCall){.count = 3});
+    pass_end(pass);
+}
 
-// `set` is glEnable or glDisable. It acts where glsl/render/frame.glsl defines ALPHA_TO_COVERAGE.
-void set_alpha_to_coverage(const RenderContext *context, PFNGLENABLEPROC set);
+// True where glsl/render/frame.glsl defines ALPHA_TO_COVERAGE.
+static inline bool uses_alpha_to_coverage(const RenderContext *context) {
+    return context->settings.samples > 1 && !context->is_embedded;
+}
 
-// Of a scene's color.
 float3 linear_color(const double srgb[3]);
 
 #endif

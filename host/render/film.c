@@ -1,6 +1,6 @@
 #include "render/film.h"
 
-#include "render/post/downsample.h"
+#include "body/paint.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,15 +11,15 @@ bool film_create(Film *film, GlDevice *device, FilmPlan plan, ShoalError *error)
     *film = (Film){.plan = plan, .device = device};
     const struct {
         Canvas *canvas;
-        GLenum format;
+        TexelFormat format;
         bool wanted;
-    } parts[] = {{&film->pixels, GL_RGBA8, plan.wants_pixels},
-                 {&film->pixel_sum, GL_RGBA32F, plan.wants_pixels && plan.sample_count > 1},
-                 {&film->light_sum, GL_RGBA32F, plan.wants_light},
-                 {&film->distances, GL_R32F, plan.wants_light}};
+    } parts[] = {{&film->pixels, FORMAT_RGBA8, plan.wants_pixels},
+                 {&film->pixel_sum, FORMAT_RGBA32F, plan.wants_pixels && plan.sample_count > 1},
+                 {&film->light_sum, FORMAT_RGBA32F, plan.wants_light},
+                 {&film->distances, FORMAT_R32F, plan.wants_light}};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(parts); i++) {
-        CanvasPlan canvas = {plan.width * plan.supersample, plan.height * plan.supersample,
+        CanvasDesc canvas = {plan.width * plan.supersample, plan.height * plan.supersample,
                              .color_format = parts[i].format};
         ok = !parts[i].wanted || canvas_create(parts[i].canvas, device, canvas, error);
     }
@@ -45,11 +45,10 @@ static void choose_lens_point(uint32_t sample, uint32_t count, float lens[2]) {
 static bool add_sample(Film *film, Renderer *renderer, const Canvas *sum, uint32_t sample,
                        Frame frame, ShoalError *error) {
     if (sample == 0) {
-        canvas_bind(sum);
-        glClear(GL_COLOR_BUFFER_BIT);
+        canvas_clear(sum, NULL);
     }
     choose_lens_point(sample, film->plan.sample_count, frame.lens);
-    return renderer_expose(renderer, sum, frame, 1 / (float)film->plan.sample_count, error);
+    return renderer_accumulate(renderer, sum, frame, 1 / (float)film->plan.sample_count, error);
 }
 
 bool film_expose(Film *film, Renderer *renderer, uint32_t sample, Frame frame, ShoalError *error) {
@@ -64,7 +63,57 @@ bool film_expose(Film *film, Renderer *renderer, uint32_t sample, Frame frame, S
 }
 
 bool film_measure(Film *film, Renderer *renderer, Frame frame, ShoalError *error) {
-    return !film->plan.wants_light || renderer_measure(renderer, &film->distances, frame, error);
+    return !film->plan.wants_light ||
+           renderer_draw_distances(renderer, &film->distances, frame, error);
+}
+
+enum { LEVELS = 256 };
+
+// The level whose light is nearest, as the eye judges it.
+static uint8_t level_of(const float borders[LEVELS], float light) {
+    int level = 0;
+    for (int step = LEVELS / 2; step > 0; step /= 2) {
+        level += light >= borders[level + step] ? step : 0;
+    }
+    return (uint8_t)level;
+}
+
+// Adds its light, weighted by its alpha, and that weight.
+static void add_pixel(float sums[4], const float lights[LEVELS], const uint8_t *pixel,
+                      int channels) {
+    float alpha = channels > 3 ? (float)pixel[3] : 1;
+    for (int channel = 0; channel < 3; channel++) {
+        sums[channel] += alpha * lights[pixel[channel]];
+    }
+    sums[3] += alpha;
+}
+
+// Shrinks an 8-bit sRGB picture in place, by `factor` each way. It averages in linear light.
+static void downsample_picture(uint8_t *pixels, int width, int height, int channels, int factor) {
+    float lights[LEVELS];
+    float borders[LEVELS];
+    for (int level = 0; level < LEVELS; level++) {
+        lights[level] = (float)srgb_to_linear(level / 255.0);
+        borders[level] = (float)srgb_to_linear((level - 0.5) / 255);
+    }
+    size_t side = (size_t)factor;
+    size_t size = (size_t)channels;
+    size_t columns = (size_t)width / side;
+    for (size_t at = 0; at < columns * ((size_t)height / side); at++) {
+        const uint8_t *corner =
+            pixels + (at / columns * (size_t)width + at % columns) * side * size;
+        float sums[4] = {0};
+        for (size_t i = 0; i < side * side; i++) {
+            add_pixel(sums, lights, corner + (i / side * (size_t)width + i % side) * size,
+                      channels);
+        }
+        for (size_t channel = 0; channel < 3; channel++) {
+            pixels[at * size + channel] = level_of(borders, sums[channel] / fmaxf(sums[3], 1));
+        }
+        if (size > 3) {
+            pixels[at * size + 3] = (uint8_t)lroundf(sums[3] / (float)(side * side));
+        }
+    }
 }
 
 bool film_read_pixels(Film *film, Renderer *renderer, Frame frame, int channels, uint8_t *pixels,
@@ -107,8 +156,7 @@ float *film_read_light(Film *film, ShoalError *error) {
     for (size_t i = 0; planes && i < 5; i++) {
         const Canvas *canvas = i < 4 ? &film->light_sum : &film->distances;
         if (i % 4 == 0) {
-            canvas_bind(canvas);
-            glReadPixels(0, 0, canvas->width, canvas->height, GL_RGBA, GL_FLOAT, whole);
+            canvas_read_floats(canvas, whole);
         }
         downsample_plane(film, canvas, whole + i % 4, planes + i * size);
     }

@@ -1,17 +1,24 @@
+// Meshes and their materials on the GPU, for fish and obstacles alike.
 #ifndef SHOAL_RENDER_GEOMETRY_H
 #define SHOAL_RENDER_GEOMETRY_H
 
 #include "body/draw_mesh.h"
-#include "gl/buffer.h"
+#include "body/texture_stack.h"
+#include "render/context.h"
 
-// Meshes end to end on the GPU, with a Vertex's members as attributes 0 to 3.
+// One or more meshes, end to end.
 typedef struct {
     Buffer vertices, indices;
-    GLuint array;
+    VertexInput input;
+    uint32_t index_count;
 } Geometry;
 
-// Leaves its vertex array bound.
-Geometry geometry_create(GlDevice *device, const DrawMesh *draw_meshes, size_t count);
+Geometry geometry_create(GlDevice *device, const DrawMesh *meshes, size_t count);
 void geometry_destroy(Geometry *geometry);
+
+// Creates the array texture that glsl/render/materials.glsl samples. Unless `kept` is NULL, it gets
+// the texels, for free().
+bool materials_create(Texture *textures, const RenderContext *context, const TriangleMesh *mesh,
+                      Location where, TextureStack *kept, ShoalError *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "render/quality.h"
 
 // clang-format off
-static const Effects EFFECTS[] = {
+static const QualitySettings SETTINGS[] = {
     // Samples, plain, least pixels; backdrop, shafts; ripples, photons; shade, shadow; specks; rocks, plants.
     [QUALITY_LOW]    = {1, true,  {11, 56, 110, 220}, 4, 8,  128, 160,  24, 512,  250,  16, 6000,    150},
     [QUALITY_MEDIUM] = {4, false, {5, 14, 36,  100}, 2, 20, 256, 448,  48, 1024, 900,  32, 150000,  1500},
@@ -24,10 +24,10 @@ Quality quality_after(Quality tried, Quality wanted) {
     return highest < QUALITY_HIGH ? highest + 1 : QUALITY_AUTO;
 }
 
-Effects effects_of(Quality quality, const GlDevice *device) {
-    Effects effects = EFFECTS[quality];
-    while (effects.samples > 1 && effects.samples > device->limits.samples) {
-        effects.samples /= 2;
+QualitySettings quality_settings(Quality quality, const GlDevice *device) {
+    QualitySettings settings = SETTINGS[quality];
+    while (settings.samples > 1 && settings.samples > device->limits.samples) {
+        settings.samples /= 2;
     }
-    return effects;
+    return settings;
 }

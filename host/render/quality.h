@@ -19,10 +19,10 @@ typedef struct {
     int rock_divisions;      // along each side of a sphere, box or capsule
     uint32_t rock_triangles; // of a mesh or heightmap
     uint32_t max_plants;     // on all obstacles
-} Effects;
+} QualitySettings;
 
-static inline Levels effects_levels(const Effects *effects) {
-    return effects->plain ? LEVELS_NEAREST : LEVELS_BLENDED;
+static inline Mipmaps quality_mipmaps(const QualitySettings *settings) {
+    return settings->plain ? MIPMAPS_NEAREST : MIPMAPS_LINEAR;
 }
 
 // What `auto` means in a window.
@@ -33,6 +33,6 @@ Quality quality_for(const GlDevice *device);
 Quality quality_after(Quality tried, Quality wanted);
 
 // Within the device's limits. `quality` is not auto.
-Effects effects_of(Quality quality, const GlDevice *device);
+QualitySettings quality_settings(Quality quality, const GlDevice *device);
 
 #endif

@@ -4,12 +4,9 @@
 #include "render/camera/camera.h"
 #include "render/camera/external_camera.h"
 #include "render/fish/school.h"
-#include "render/fish/shade.h"
 #include "render/overlay/legend.h"
 #include "render/overlay/overlay.h"
-#include "render/post/accumulate.h"
-#include "render/post/antialias.h"
-#include "render/post/postprocess.h"
+#include "render/post.h"
 #include "render/scenery/rocks.h"
 #include "render/scenery/water.h"
 #include "scene/timeline.h"
@@ -17,7 +14,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,17 +23,13 @@ struct Renderer {
     RenderContext context;
     Camera camera;
     Water water;
-    Shade shade;
     Rocks rocks;
     School school;
     Legend legend;
     Overlay overlay;
     Quality quality;
     bool lacks_overlays; // the driver has rejected one of their shaders
-    PostProcess postprocess;
-    Antialias antialias;
-    Exposure exposure;
-    Canvas solids;   // with alpha for how much of the water they hide
+    Post post;
     double drift[3]; // how far the water has flowed
 
     Readback view_readback;
@@ -96,20 +88,19 @@ void renderer_select(Renderer *renderer, uint32_t id) {
 
 static bool resize(Renderer *renderer, int width, int height, ShoalError *error) {
     RenderContext *context = &renderer->context;
-    if (renderer->solids.width == width && renderer->solids.height == height) {
+    if (context->solids.width == width && context->solids.height == height) {
         return true;
     }
-    canvas_destroy(&renderer->solids);
+    canvas_destroy(&context->solids);
     splats_resize(&renderer->school.splats, context, width, height);
-    CanvasPlan plan = {width, height, GL_RGBA16F, .has_depth = true,
-                       .samples = context->effects.samples};
-    return canvas_create(&renderer->solids, context->device, plan, error) &&
-           water_resize(&renderer->water, context, width, height, error) &&
-           antialias_resize(&renderer->antialias, context, width, height, error) &&
-           postprocess_resize(&renderer->postprocess, context, width, height, error);
+    CanvasDesc desc = {width, height, FORMAT_RGBA16F, .has_depth = true,
+                       .samples = context->settings.samples};
+    return canvas_create(&context->solids, context->device, desc, error) &&
+           water_resize(context, width, height, error) &&
+           post_resize(&renderer->post, context, width, height, error);
 }
 
-static void set_the_scene(Renderer *renderer, Frame frame, float width, float height) {
+static void begin_frame(Renderer *renderer, Frame frame, float width, float height) {
     RenderContext *context = &renderer->context;
     const Scene *scene = context->world->scene;
     double time = fmax(scene_time(scene, context->world->step - frame.lag), 0);
@@ -163,7 +154,7 @@ static Shot shot_for(Renderer *renderer, Frame frame) {
 }
 
 void renderer_aim(Renderer *renderer, int width, int height, Frame frame) {
-    set_the_scene(renderer, frame, (float)width, (float)height);
+    begin_frame(renderer, frame, (float)width, (float)height);
     place_camera(renderer, shot_for(renderer, frame));
 }
 
@@ -172,80 +163,61 @@ static void prepare(Renderer *renderer, Shot shot) {
     RenderContext *context = &renderer->context;
     place_camera(renderer, shot);
     school_cull(&renderer->school, context);
-    shade_cast(&renderer->shade, context);
+    school_shade(&renderer->school, context);
     water_ripple(&renderer->water, context);
 }
 
-typedef enum { LAYER_FLAT, LAYER_SOLID, LAYER_CLEAR, LAYER_OVER, LAYER_ADDED } Layer;
-
-// Clear things are hidden by what is solid, but hide nothing. What is laid over is only blended.
-static void begin_layer(Layer layer) {
-    (layer == LAYER_SOLID || layer == LAYER_CLEAR ? glEnable : glDisable)(GL_DEPTH_TEST);
-    (layer >= LAYER_CLEAR ? glEnable : glDisable)(GL_BLEND);
-    glDepthMask(layer == LAYER_SOLID);
-    glBlendFunc(GL_ONE, layer == LAYER_ADDED ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
-}
-
-// With no water, obstacles only hide what is behind them.
+// Without water, obstacles only hide fish, so their depths must come first.
 static void draw_solids(Renderer *renderer) {
     RenderContext *context = &renderer->context;
-    canvas_bind(&renderer->solids);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    canvas_clear(&context->solids, NULL);
     if (context->has_water) {
         school_draw_meshes(&renderer->school, context);
         rocks_draw(&renderer->rocks, context);
     } else {
-        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
         rocks_draw(&renderer->rocks, context);
-        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
         school_draw_meshes(&renderer->school, context);
     }
 }
 
-// Leaves the frame in `solids` and the backdrop. For depths, it leaves out what has none.
+// Draws the frame into the context's `solids` and `backdrop`, at the size of `like`. For depths, it
+// leaves out the water, which has none.
 static bool draw_layers(Renderer *renderer, const Canvas *like, Frame frame, bool for_depths,
                         ShoalError *error) {
     RenderContext *context = &renderer->context;
+    ASSERT(!context->is_embedded);
     if (!resize(renderer, like->width, like->height, error)) {
         return false;
     }
     bool draws_water = context->has_water && !for_depths;
     renderer->frames_since_poll++;
-    set_the_scene(renderer, frame, (float)like->width, (float)like->height);
+    begin_frame(renderer, frame, (float)like->width, (float)like->height);
     context->env.keeps_depths = for_depths;
     rocks_pose(&renderer->rocks, context);
     prepare(renderer, shot_for(renderer, frame));
-    begin_layer(LAYER_FLAT);
     if (draws_water) {
-        water_draw_backdrop(&renderer->water, context);
+        water_draw_backdrop(context);
     }
-
-    begin_layer(LAYER_SOLID);
     rocks_cast_shadows(&renderer->rocks, context);
     draw_solids(renderer);
-    texture_bind(&renderer->solids.depth, UNIT_DEPTH);
     school_splat(&renderer->school, context);
-
-    begin_layer(LAYER_OVER);
     splats_blend(&renderer->school.splats, context);
-    begin_layer(LAYER_CLEAR);
     if (draws_water) {
-        water_draw_specks(&renderer->water, context);
+        water_draw_specks(context);
     }
-    begin_layer(LAYER_FLAT);
     return true;
 }
 
-static bool draw_labels(Renderer *renderer, ShoalError *error) {
-    begin_layer(LAYER_OVER);
-    legend_draw(&renderer->legend, &renderer->context);
+static bool draw_overlays(Renderer *renderer, const Canvas *target, ShoalError *error) {
+    RenderContext *context = &renderer->context;
+    legend_draw(&renderer->legend, context, target);
     if (renderer->lacks_overlays ||
-        overlay_draw(&renderer->overlay, &renderer->context, renderer->camera.subject, error)) {
+        overlay_draw(&renderer->overlay, context, target, renderer->camera.subject, error)) {
         return true;
     }
     renderer->lacks_overlays = gl_is_rejection(error);
     if (renderer->lacks_overlays) {
-        gl_device_warn(renderer->context.device, error, "the overlays are left out");
+        gl_device_warn(context->device, error, "the overlays are left out");
     }
     return renderer->lacks_overlays;
 }
@@ -254,57 +226,52 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
     if (!draw_layers(renderer, target, frame, false, error)) {
         return false;
     }
-    postprocess_present(&renderer->postprocess, &renderer->context, &renderer->solids.color, target,
-                        frame.has_alpha);
-    antialias_draw(&renderer->antialias, &renderer->context, target);
-    return draw_labels(renderer, error);
+    post_present(&renderer->post, &renderer->context, target, frame.has_alpha);
+    return draw_overlays(renderer, target, error);
 }
 
-bool renderer_expose(Renderer *renderer, const Canvas *sum, Frame frame, float share,
-                     ShoalError *error) {
-    if (!draw_layers(renderer, sum, frame, false, error)) {
-        return false;
-    }
-    begin_layer(LAYER_ADDED);
-    return exposure_add(&renderer->exposure, &renderer->context, &renderer->solids, sum, share,
-                        error);
+bool renderer_accumulate(Renderer *renderer, const Canvas *sum, Frame frame, float share,
+                         ShoalError *error) {
+    return draw_layers(renderer, sum, frame, false, error) &&
+           post_accumulate(&renderer->context, sum, share, error);
 }
 
 bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *target, Frame frame,
                       ShoalError *error) {
     renderer_aim(renderer, target->width, target->height, frame);
-    begin_layer(LAYER_FLAT);
-    return exposure_present(&renderer->exposure, &renderer->context, sum, target, error) &&
-           draw_labels(renderer, error);
+    return resize(renderer, sum->width, sum->height, error) &&
+           post_present_sum(&renderer->post, &renderer->context, sum, target, error) &&
+           draw_overlays(renderer, target, error);
 }
 
-bool renderer_measure(Renderer *renderer, const Canvas *distances, Frame frame, ShoalError *error) {
+bool renderer_draw_distances(Renderer *renderer, const Canvas *distances, Frame frame,
+                             ShoalError *error) {
     return draw_layers(renderer, distances, frame, true, error) &&
-           exposure_measure(&renderer->exposure, &renderer->context, &renderer->solids,
-                            &renderer->school.splats, distances, error);
+           post_distance(&renderer->context, &renderer->school.splats.depths, distances, error);
 }
 
-void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const GlTarget *target) {
+void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera,
+                            const ExternalTarget *target) {
     RenderContext *context = &renderer->context;
-    const float *size = &target->viewports[0][2];
-    splats_resize(&renderer->school.splats, context, (int)size[0], (int)size[1]);
-    set_the_scene(renderer, (Frame){.lag = (double)camera->lag}, floorf(size[0]), floorf(size[1]));
+    const Canvas *canvas = &target->canvas;
+    ASSERT(context->is_embedded && canvas->width > 0 && canvas->height > 0);
+    splats_resize(&renderer->school.splats, context, canvas->width, canvas->height);
+    begin_frame(renderer, (Frame){.lag = (double)camera->lag}, (float)canvas->width,
+                (float)canvas->height);
     Shot shot = camera_shot(&renderer->camera, context);
-    glFrontFace(external_camera_apply(camera, &shot, &context->env) ? GL_CW : GL_CCW);
+    context->target = canvas;
+    context->is_mirrored = external_camera_apply(camera, &shot, &context->env);
     context->env.keeps_depths = true;
-    context->env.depth_from_zero = target->clip_depth == GL_ZERO_TO_ONE;
-    bool greater_is_nearer =
-        target->depth_function == GL_GREATER || target->depth_function == GL_GEQUAL;
-    context->env.depth_is_reversed =
-        greater_is_nearer != (target->depth_range[0] > target->depth_range[1]);
+    context->env.depth_from_zero = target->depth_from_zero;
+    context->env.depth_is_reversed = target->depth_is_reversed;
     prepare(renderer, shot);
     school_splat(&renderer->school, context);
-
-    gl_target_use(target);
-    begin_layer(LAYER_SOLID);
     school_draw_meshes(&renderer->school, context);
-    begin_layer(LAYER_CLEAR);
     splats_blend(&renderer->school.splats, context);
+}
+
+void renderer_finish(Renderer *renderer) {
+    gl_device_finish(renderer->context.device);
 }
 
 View renderer_view(Renderer *renderer) {
@@ -351,27 +318,25 @@ const Inspection *renderer_inspection(const Renderer *renderer, uint32_t id) {
     return NULL;
 }
 
-static bool create_context(RenderContext *context, Quality quality, ShoalError *error) {
+static bool create_parts(Renderer *renderer, ShoalError *error) {
+    RenderContext *context = &renderer->context;
     const Scene *scene = context->world->scene;
-    Effects effects = effects_of(quality, context->device);
-    context->effects = effects;
+    context->shown = allocate(1, sizeof *context->shown, error);
+    if (!context->shown) {
+        return false;
+    }
+    scene_assign(context->shown, scene);
+    context->settings = quality_settings(renderer->quality, context->device);
     context->has_water = scene->render.background == BACKGROUND_WATER;
-    snprintf(context->defines, sizeof context->defines,
-             "#define SAMPLES %u\n#define SHAFT_STEPS %d\n#define RIPPLE_SIDE %d\n#define "
-             "PHOTON_SIDE %d\n#define SHADE_SIDE %d\n%s%s%s%s",
-             effects.samples, effects.shaft_steps, effects.ripple_side, effects.photon_side,
-             effects.shade_side, effects.plain ? "#define PLAIN\n" : "",
-             scene->obstacle_count && !context->is_embedded ? "" : "#define NO_ROCKS\n",
-             context->has_water ? "" : "#define NO_WATER\n",
-             context->is_embedded ? "#define EMBEDDED\n" : "");
+    context->target = &context->solids;
     context->env_block = buffer_create(context->device, "env", sizeof(Environment), NULL);
     context->view_block = buffer_create(context->device, "view", sizeof(View), NULL);
-    glGenVertexArrays(1, &context->empty_array);
-    context->shown = allocate(1, sizeof *context->shown, error);
-    if (context->shown) {
-        scene_assign(context->shown, scene);
-    }
-    return context->shown != NULL;
+    water_create(&renderer->water, context);
+    return camera_create(&renderer->camera, context, error) &&
+           school_create(&renderer->school, context, error) &&
+           (context->is_embedded || (rocks_create(&renderer->rocks, context, error) &&
+                                     legend_create(&renderer->legend, context, error))) &&
+           render_load_stages(context, error) && gl_device_check(context->device, error);
 }
 
 static Renderer *create_at(World *world, GlDevice *device, Quality quality, bool is_embedded,
@@ -381,25 +346,15 @@ static Renderer *create_at(World *world, GlDevice *device, Quality quality, bool
     if (!renderer) {
         return NULL;
     }
-    RenderContext *context = &renderer->context;
-    *context = (RenderContext){.device = device, .world = world, .is_embedded = is_embedded};
+    renderer->context =
+        (RenderContext){.device = device, .world = world, .is_embedded = is_embedded};
     renderer->quality = quality;
-    if (create_context(context, quality, error) &&
-        camera_create(&renderer->camera, context, error) &&
-        school_create(&renderer->school, context, error) &&
-        shade_create(&renderer->shade, context, error) &&
-        water_create(&renderer->water, context, error) &&
-        (is_embedded ||
-         (rocks_create(&renderer->rocks, context, error) &&
-          legend_create(&renderer->legend, context, error) &&
-          antialias_create(&renderer->antialias, context, error) &&
-          postprocess_create(&renderer->postprocess, context, context->defines, error))) &&
-        gl_device_check(device, error)) {
-        camera_follow(&renderer->camera, context, 0);
-        return renderer;
+    if (!create_parts(renderer, error)) {
+        renderer_destroy(renderer);
+        return NULL;
     }
-    renderer_destroy(renderer);
-    return NULL;
+    camera_follow(&renderer->camera, &renderer->context, 0);
+    return renderer;
 }
 
 static Renderer *create(World *world, GlDevice *device, Quality fallback, bool is_embedded,
@@ -432,22 +387,25 @@ void renderer_destroy(Renderer *renderer) {
         return;
     }
     readback_destroy(&renderer->view_readback);
-    canvas_destroy(&renderer->solids);
-    postprocess_destroy(&renderer->postprocess);
-    antialias_destroy(&renderer->antialias);
-    exposure_destroy(&renderer->exposure);
+    post_destroy(&renderer->post);
     overlay_destroy(&renderer->overlay);
     legend_destroy(&renderer->legend);
     rocks_destroy(&renderer->rocks);
     water_destroy(&renderer->water);
-    shade_destroy(&renderer->shade);
     school_destroy(&renderer->school);
     camera_destroy(&renderer->camera);
     RenderContext *context = &renderer->context;
     buffer_destroy(&context->env_block);
     buffer_destroy(&context->view_block);
     buffer_destroy(&context->species_draws);
-    glDeleteVertexArrays(1, &context->empty_array);
+    texture_destroy(&context->ripples);
+    texture_destroy(&context->shade);
+    canvas_destroy(&context->shadow_map);
+    canvas_destroy(&context->backdrop);
+    canvas_destroy(&context->solids);
+    for (RenderStage stage = 0; stage < RENDER_STAGES; stage++) {
+        program_destroy(&context->programs[stage]);
+    }
     free(context->shown);
     free(renderer);
 }

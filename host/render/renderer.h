@@ -3,7 +3,6 @@
 #define SHOAL_RENDER_RENDERER_H
 
 #include "camera/camera_state.h"
-#include "gl/canvas.h"
 #include "gl/state.h"
 #include "sim/gpu/inspect.h"
 
@@ -38,7 +37,8 @@ Quality renderer_quality(const Renderer *renderer);
 // One that draws only the fish, in another program's picture. It outlasts a change of scenery too.
 Renderer *renderer_create_embedded(World *world, GlDevice *device, ShoalError *error);
 // Starts from OpenGL's default state. The camera has passed external_camera_check.
-void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera, const GlTarget *target);
+void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera,
+                            const ExternalTarget *target);
 
 // After fish were added or removed. It compiles nothing.
 bool renderer_recount(Renderer *renderer, ShoalError *error);
@@ -62,16 +62,20 @@ bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalE
 
 // The same in parts, for a frame of several samples. The first adds a share to a sum of floats,
 // with premultiplied colors. The second lays bloom, the legend and the overlays over that sum.
-bool renderer_expose(Renderer *renderer, const Canvas *sum, Frame frame, float share,
-                     ShoalError *error);
+bool renderer_accumulate(Renderer *renderer, const Canvas *sum, Frame frame, float share,
+                         ShoalError *error);
 bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *target, Frame frame,
                       ShoalError *error);
 
 // Draws how far ahead the nearest thing in each pixel is, in meters.
-bool renderer_measure(Renderer *renderer, const Canvas *distances, Frame frame, ShoalError *error);
+bool renderer_draw_distances(Renderer *renderer, const Canvas *distances, Frame frame,
+                             ShoalError *error);
 
 // Only places the camera, for renderer_view.
 void renderer_aim(Renderer *renderer, int width, int height, Frame frame);
+
+// Waits until the GPU has done all that was asked of it.
+void renderer_finish(Renderer *renderer);
 
 // These tell of the last frame, and wait for the GPU. `counts` is by LOD: meshes, then splats.
 View renderer_view(Renderer *renderer);

@@ -2,6 +2,7 @@
 #include "gl_spy.h"
 #include "worlds.h"
 
+#include "gl/opengl.h"
 #include "render/renderer.h"
 
 #include <cglm/cglm.h>
@@ -26,9 +27,10 @@ static Canvas canvas;
 static void clear(double depth) {
     if (!canvas.framebuffer) {
         MUST(canvas_create(&canvas, test_device(),
-                           (CanvasPlan){SIDE, SIDE, GL_RGBA8, .has_depth = true}, &test_error));
+                           (CanvasDesc){SIDE, SIDE, FORMAT_RGBA8, .has_depth = true}, &test_error));
     }
     canvas_bind(&canvas);
+    glClearColor(0, 0, 0, 0);
     glClearDepth(depth);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }

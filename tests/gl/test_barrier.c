@@ -4,8 +4,8 @@
 
 #include <glad/gl.h>
 
-static uint32_t touch(BarrierLog *log, History *buffer, Access access) {
-    return barriers_for(log, &(Touch){buffer, access}, 1);
+static uint32_t touch(BarrierLog *log, BufferHistory *buffer, Access access) {
+    return barriers_for(log, &(BufferAccess){buffer, access}, 1);
 }
 
 TEST(after_a_write_the_bit_names_the_consumer) {
@@ -23,7 +23,7 @@ TEST(after_a_write_the_bit_names_the_consumer) {
     };
     for (Access access = 0; access < ACCESS_KINDS; access++) {
         BarrierLog log = {0};
-        History buffer = {0};
+        BufferHistory buffer = {0};
         assert_int_equal(touch(&log, &buffer, ACCESS_WRITE), 0);
         assert_int_equal(touch(&log, &buffer, access), bits[access]);
     }
@@ -31,7 +31,7 @@ TEST(after_a_write_the_bit_names_the_consumer) {
 
 TEST(a_write_after_a_read_needs_one_and_a_read_after_a_read_does_not) {
     BarrierLog log = {0};
-    History buffer = {0};
+    BufferHistory buffer = {0};
     assert_int_equal(touch(&log, &buffer, ACCESS_UPLOAD), 0);
     assert_int_equal(touch(&log, &buffer, ACCESS_TEXELS), 0);
     assert_int_equal(touch(&log, &buffer, ACCESS_READ), 0);
@@ -40,8 +40,8 @@ TEST(a_write_after_a_read_needs_one_and_a_read_after_a_read_does_not) {
 
 TEST(a_barrier_covers_other_buffers_but_not_other_consumers) {
     BarrierLog log = {0};
-    History first = {0};
-    History second = {0};
+    BufferHistory first = {0};
+    BufferHistory second = {0};
     touch(&log, &first, ACCESS_WRITE);
     touch(&log, &second, ACCESS_WRITE);
     assert_int_equal(touch(&log, &first, ACCESS_READ), GL_SHADER_STORAGE_BARRIER_BIT);
@@ -51,9 +51,9 @@ TEST(a_barrier_covers_other_buffers_but_not_other_consumers) {
 
 TEST(a_barrier_does_not_cover_the_pass_that_it_precedes) {
     BarrierLog log = {0};
-    History first = {0};
-    History second = {0};
+    BufferHistory first = {0};
+    BufferHistory second = {0};
     touch(&log, &first, ACCESS_WRITE);
-    barriers_for(&log, (Touch[]){{&first, ACCESS_READ}, {&second, ACCESS_WRITE}}, 2);
+    barriers_for(&log, (BufferAccess[]){{&first, ACCESS_READ}, {&second, ACCESS_WRITE}}, 2);
     assert_int_equal(touch(&log, &second, ACCESS_READ), GL_SHADER_STORAGE_BARRIER_BIT);
 }

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "gl/opengl.h"
 #include "gl/scan.h"
 
 #include "glsl/model/random.h"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# An include of a later layer is refused, by the script that the build runs on each.
+# The script that the build runs on each layer refuses an include of a later one, and OpenGL outside gl.
 set -eu
 check() {
     mkdir -p scene
@@ -38,6 +38,21 @@ for pair in run.c:api/handle.h stats.c:io/load.h run.c:app/cli/setup.h run.c:set
     verify.c:api/private.h; do
     if check_app "${pair%:*}" "${pair#*:}"; then
         echo "${pair%:*} may include ${pair#*:}" >&2
+        exit 1
+    fi
+done
+
+check_in() {
+    mkdir -p "$1"
+    echo "$2" >"$1/any.c"
+    cmake -DFOLDER="$PWD/$1" -P "$(dirname "$0")/../../cmake/check_includes.cmake" 2>/dev/null
+}
+
+check_in render 'gl_device_finish(device); glfwPollEvents(); eglGetError();'
+for line in '    glFinish();' '#include <glad/gl.h>' '#include "gl/opengl.h"' '#include <GL/gl.h>'; do
+    check_in gl "$line"
+    if check_in render "$line"; then
+        echo "render may contain $line" >&2
         exit 1
     fi
 done

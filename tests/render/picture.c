@@ -13,7 +13,7 @@ Sitting sitting_of(Trial trial, Quality quality) {
                        .picture = allocate(1, sizeof(Picture), &test_error)};
     MUST(sitting.renderer && sitting.picture &&
          canvas_create(&sitting.canvas, test_device(),
-                       (CanvasPlan){SIDE, SIDE, .color_format = GL_RGBA8}, &test_error));
+                       (CanvasDesc){SIDE, SIDE, .color_format = FORMAT_RGBA8}, &test_error));
     return sitting;
 }
 

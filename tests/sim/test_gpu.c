@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "base/text.h"
+#include "gl/opengl.h"
 #include "gl_spy.h"
 #include "sim/gpu/gpu.h"
 #include "sim/gpu/probe.h"
@@ -24,7 +25,7 @@ TEST(the_work_group_size_changes_no_bit) {
 TEST(the_least_limits_of_opengl_suffice) {
     uint64_t expected = trial_checksum(school(), test_options(BACKEND_CPU), 20);
     GlLimits own = test_device()->limits;
-    test_device()->limits = GL_MIN_LIMITS;
+    test_device()->limits = MIN_DEVICE_LIMITS;
     // So few work groups split every pass, as 65,535 do for many millions of fish.
     test_device()->limits.work_groups = 3;
     spy_begin();
@@ -33,7 +34,7 @@ TEST(the_least_limits_of_opengl_suffice) {
     test_device()->limits = own;
     assert_int_equal(checksum, expected);
     assert_int_equal(seen.max_groups, 2); // one under the limit
-    assert_between(seen.storage_bindings, 1, GL_MIN_LIMITS.storage_blocks);
+    assert_between(seen.storage_bindings, 1, MIN_DEVICE_LIMITS.storage_blocks);
 }
 
 // So that a crowd cannot hold the device until Windows resets it.
@@ -100,7 +101,7 @@ static GlCalls calls_of_a_step(const char *text, DeviceKind kind) {
     Trial trial = trial_of("%s", text);
     trial_start(&trial, test_options(BACKEND_GPU));
     device->kind = kind;
-    pass_flush(device);
+    gl_device_flush(device);
     device->calls = (GlCalls){0};
     world_step(trial.world);
     device->kind = own;
@@ -148,7 +149,7 @@ TEST(only_the_fish_near_a_predator_watch_it) {
 TEST(too_many_fish_are_refused_with_the_count_that_fits) {
     Trial trial = trial_of("[world]\n walls = open\n [species a]\n count = 20000");
     GlLimits own = test_device()->limits;
-    test_device()->limits = GL_MIN_LIMITS;
+    test_device()->limits = MIN_DEVICE_LIMITS;
     World *world = world_create(trial.scene, &trial.state, test_options(BACKEND_GPU), &test_error);
     uint32_t fits = gpu_capacity(test_device(), trial.scene);
     test_device()->limits = own;
@@ -160,7 +161,7 @@ TEST(too_many_fish_are_refused_with_the_count_that_fits) {
 
     trial = trial_of("[world]\n walls = open\n [species a]\n count = %u", fits);
     trial_start(&trial, test_options(BACKEND_GPU));
-    assert_at_most(trial.world->model.layers.bucket_count + 1, GL_MIN_LIMITS.buffer_texels);
+    assert_at_most(trial.world->model.layers.bucket_count + 1, MIN_DEVICE_LIMITS.buffer_texels);
     trial_free(&trial);
 }
 

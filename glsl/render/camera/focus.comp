@@ -7,8 +7,8 @@ layout(local_size_x = 64) in;
 
 layout(location = 1) uniform uint count;
 layout(location = 2) uniform vec3 share; // of the way to go: the focus, the subject's heading, a member
-layout(location = 3) uniform float unit;
-layout(location = 4) uniform float min_radius;
+layout(location = 5) uniform float unit;
+layout(location = 6) uniform float min_radius;
 
 layout(std430, binding = 0) readonly buffer Samples { ivec4 samples[]; };
 layout(std430, binding = 1) buffer TrackingBlock { Tracking tracking; };

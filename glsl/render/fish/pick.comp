@@ -4,7 +4,7 @@
 #include "fish.glsl"
 
 layout(location = 1) uniform vec2 pointer; // in clip space
-layout(location = 2) uniform bool last_round;
+layout(location = 3) uniform bool last_round;
 
 layout(std430, binding = 0) buffer Hit { uint min_distance; uint min_id; };
 

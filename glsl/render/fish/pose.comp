@@ -41,7 +41,7 @@ MeshInstance pose_mesh(uint slot, uint lod) {
 }
 
 void main() {
-    Draw finest = draw_commands[calls].draws[MESH_LODS - 1];
+    DrawArgs finest = draw_commands[calls].draws[MESH_LODS - 1];
     uint end = finest.base_instance + finest.instance_count;
     uint stride = gl_NumWorkGroups.x * uint(GROUP_SIZE);
     for (uint i = draw_commands[calls].draws[0].base_instance + gl_GlobalInvocationID.x; i < end; i += stride) {

@@ -2,7 +2,7 @@
 // Flat, colored triangles over the picture.
 layout(location = 0) in vec2 corner; // from the top left, in the font's pixels
 layout(location = 1) in vec4 paint;  // sRGB
-layout(location = 0) uniform vec2 to_clip;
+layout(location = 1) uniform vec2 to_clip;
 
 out vec4 tint;
 

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/json.h"
-#include "gl/headless.h"
+#include "gl/device.h"
 #include "sim/gpu/gpu.h"
 
 static void print_device(int number, const GlDevice *device, const Scene *scene) {

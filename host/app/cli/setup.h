@@ -5,7 +5,7 @@
 
 #include "api/handle.h"
 #include "app/cli/world_def.h"
-#include "gl/headless.h"
+#include "gl/device.h"
 #include "io/tracks/columns.h"
 
 #define DEFAULT_SCENE "school"

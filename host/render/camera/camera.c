@@ -11,43 +11,55 @@ static const double HANDOVER_SECONDS = 4; // from one group to another
 static const uint32_t STEPS_A_GROUPING = 16;
 static const float MIN_LINK_LENGTHS = 8;
 
-static void find_sample(Camera *camera, RenderContext *context) {
+// The parameter blocks of group.comp and focus.comp in glsl/render/camera.
+typedef struct {
+    uint32_t count;
+    float min_link;
+} GroupParameters;
+
+typedef struct {
+    uint32_t count;
+    float share[3];
+    float unit, min_radius;
+} FocusParameters;
+
+static void sample(Camera *camera, RenderContext *context) {
     if (camera->sample_count == 0) {
         return;
     }
-    Pass pass = PASS_BEGIN(context->device, &camera->sample, {"Ids", &camera->ids, ACCESS_READ},
-                           {"Motions", gpu_fish(context->world->backend).motions, ACCESS_READ},
-                           {"Samples", &camera->samples, ACCESS_WRITE},
-                           {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
-    glUniform3ui(1, camera->sample_count, camera->greatest_hash, camera->subject);
+    Pass pass =
+        RENDER_PASS(context, RENDER_SAMPLE,
+                    BUFFERS({"Ids", &camera->ids, ACCESS_READ},
+                            {"Motions", gpu_fish(context->world->backend).motions, ACCESS_READ},
+                            {"Samples", &camera->samples, ACCESS_WRITE},
+                            {"TrackingBlock", &camera->tracking, ACCESS_WRITE}));
+    PASS_PARAMETERS(pass, uint32_t[], camera->sample_count, camera->greatest_hash, camera->subject);
     pass_dispatch(pass, 0, context->world->model.fish_count);
     pass_end(pass);
 }
 
-static void find_group(Camera *camera, RenderContext *context) {
-    Pass pass =
-        PASS_BEGIN(context->device, &camera->group, {"Samples", &camera->samples, ACCESS_READ},
-                   {"Members", &camera->members, ACCESS_WRITE});
-    glUniform1ui(1, camera->sample_count);
-    glUniform1f(2,
-                MIN_LINK_LENGTHS * camera->min_radius / context->world->model.species[0].tank.unit);
+static void group(Camera *camera, RenderContext *context) {
+    Pass pass = RENDER_PASS(context, RENDER_GROUP,
+                            BUFFERS({"Samples", &camera->samples, ACCESS_READ},
+                                    {"Members", &camera->members, ACCESS_WRITE}));
+    PASS_PARAMETERS(pass, GroupParameters, camera->sample_count,
+                    MIN_LINK_LENGTHS * camera->min_radius /
+                        context->world->model.species[0].tank.unit);
     pass_dispatch_one_group(pass);
     pass_end(pass);
 }
 
-// For so many seconds, and the subject's heading for so many.
-static void move_focus(Camera *camera, RenderContext *context, double seconds,
-                       double heading_seconds) {
-    Pass pass =
-        PASS_BEGIN(context->device, &camera->focus, {"Samples", &camera->samples, ACCESS_READ},
-                   {"Members", &camera->members, ACCESS_WRITE},
-                   {"TrackingBlock", &camera->tracking, ACCESS_WRITE});
-    glUniform1ui(1, camera->sample_count);
-    glUniform3f(2, (float)(1 - exp(-seconds / FOCUS_SECONDS)),
-                (float)(1 - exp(-heading_seconds / HEADING_SECONDS)),
-                (float)fmin(seconds / HANDOVER_SECONDS, 1));
-    glUniform1f(3, context->world->model.species[0].tank.unit);
-    glUniform1f(4, camera->min_radius);
+// Eases the focus toward the group for `seconds`, and the chase's heading for `heading_seconds`.
+static void focus(Camera *camera, RenderContext *context, double seconds, double heading_seconds) {
+    Pass pass = RENDER_PASS(context, RENDER_FOCUS,
+                            BUFFERS({"Samples", &camera->samples, ACCESS_READ},
+                                    {"Members", &camera->members, ACCESS_WRITE},
+                                    {"TrackingBlock", &camera->tracking, ACCESS_WRITE}));
+    PASS_PARAMETERS(pass, FocusParameters, camera->sample_count,
+                    {(float)(1 - exp(-seconds / FOCUS_SECONDS)),
+                     (float)(1 - exp(-heading_seconds / HEADING_SECONDS)),
+                     (float)fmin(seconds / HANDOVER_SECONDS, 1)},
+                    context->world->model.species[0].tank.unit, camera->min_radius);
     pass_dispatch_one_group(pass);
     pass_end(pass);
 }
@@ -55,11 +67,11 @@ static void move_focus(Camera *camera, RenderContext *context, double seconds,
 void camera_follow(Camera *camera, RenderContext *context, uint32_t steps) {
     double seconds =
         camera->has_followed ? steps * context->world->scene->world.time_step : HUGE_VAL;
-    find_sample(camera, context);
+    sample(camera, context);
     if (!camera->has_followed || context->world->step % STEPS_A_GROUPING < steps) {
-        find_group(camera, context);
+        group(camera, context);
     }
-    move_focus(camera, context, seconds, seconds);
+    focus(camera, context, seconds, seconds);
     camera->has_followed = true;
 }
 
@@ -81,8 +93,8 @@ void camera_restore(Camera *camera, RenderContext *context, const CameraState *s
 void camera_select(Camera *camera, RenderContext *context, uint32_t id) {
     camera->subject = id;
     camera->subject_species = (uint32_t)world_species_of(context->world, id);
-    find_sample(camera, context);
-    move_focus(camera, context, 0, HUGE_VAL);
+    sample(camera, context);
+    focus(camera, context, 0, HUGE_VAL);
 }
 
 Shot camera_shot(const Camera *camera, const RenderContext *context) {
@@ -96,11 +108,11 @@ Shot camera_shot(const Camera *camera, const RenderContext *context) {
 
 void camera_place(Camera *camera, RenderContext *context, Shot shot) {
     buffer_upload(context->device, &camera->shot, 0, sizeof shot, &shot);
-    Pass pass =
-        PASS_BEGIN(context->device, &camera->place, {"ShotBlock", &camera->shot, ACCESS_UNIFORM},
-                   {"EnvironmentBlock", &context->env_block, ACCESS_UNIFORM},
-                   {"TrackingBlock", &camera->tracking, ACCESS_READ},
-                   {"Placed", &context->view_block, ACCESS_WRITE});
+    Pass pass = RENDER_PASS(context, RENDER_CAMERA,
+                            BUFFERS({"ShotBlock", &camera->shot, ACCESS_UNIFORM},
+                                    {"EnvironmentBlock", &context->env_block, ACCESS_UNIFORM},
+                                    {"TrackingBlock", &camera->tracking, ACCESS_READ},
+                                    {"Placed", &context->view_block, ACCESS_WRITE}));
     pass_dispatch_one_group(pass);
     pass_end(pass);
 }
@@ -169,8 +181,8 @@ void camera_recount(Camera *camera, RenderContext *context) {
         choose_subject(camera, context->world, false);
     }
     if (take_sample(camera, context)) {
-        find_sample(camera, context);
-        find_group(camera, context);
+        sample(camera, context);
+        group(camera, context);
     }
 }
 
@@ -194,21 +206,10 @@ bool camera_create(Camera *camera, RenderContext *context, ShoalError *error) {
     camera->shot = buffer_create(device, "shot", sizeof(Shot), NULL);
     camera->members = buffer_create(device, "members", sizeof(Member[MAX_FOCUS_SAMPLES]), NULL);
     take_sample(camera, context);
-    return program_load_compute(&camera->sample, context->device, "render/camera/sample.comp", "",
-                                error) &&
-           program_load_compute(&camera->group, context->device, "render/camera/group.comp", "",
-                                error) &&
-           program_load_compute(&camera->focus, context->device, "render/camera/focus.comp", "",
-                                error) &&
-           program_load_compute(&camera->place, context->device, "render/camera/camera.comp",
-                                context->defines, error);
+    return true;
 }
 
 void camera_destroy(Camera *camera) {
-    program_destroy(&camera->sample);
-    program_destroy(&camera->group);
-    program_destroy(&camera->focus);
-    program_destroy(&camera->place);
     buffer_destroy(&camera->ids);
     buffer_destroy(&camera->samples);
     buffer_destroy(&camera->members);

@@ -6,7 +6,6 @@
 #include "render/context.h"
 
 typedef struct {
-    Program sample, group, focus, place;
     Buffer ids, samples, members, tracking, shot;
     uint32_t sample_count, greatest_hash;
     uint64_t signature;                // for CameraState.sample

@@ -123,7 +123,7 @@ static void find_coarse(DrawMesh *draw_mesh, const DrawMesh *below) {
 
 static void join_lods(LodMesh *lod_mesh, DrawMesh *draw_meshes) {
     lod_mesh->areas = areas_of(&draw_meshes[MESH_LODS - 1]);
-    Draw next = {0};
+    DrawArgs next = {0};
     for (int lod = 0; lod < MESH_LODS; lod++) {
         DrawMesh *draw_mesh = &draw_meshes[lod];
         swell(draw_mesh, lod_mesh->areas);

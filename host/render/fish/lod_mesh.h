@@ -9,8 +9,8 @@
 
 typedef struct {
     Geometry geometry;
-    Draw draws[MESH_LODS]; // with no instances
-    float3 areas;          // as in SpeciesDraw
+    DrawArgs draws[MESH_LODS]; // with no instances
+    float3 areas;              // as in SpeciesDraw
     float reach;
 } LodMesh;
 

@@ -2,19 +2,23 @@
 
 #include "base/activity.h"
 #include "body/anatomy.h"
-#include "render/fish/skin.h"
-#include "render/materials.h"
 #include "render/overlay/legend.h"
-#include "scene/files/bake.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_INSTANCE_ATTRIBUTE = 8, SCAN_GROUP_SIZE = 128 };
+enum { SCAN_GROUP_SIZE = 128 };
 
-// See glsl/render/fish/compact.comp and pose.comp.
-enum { ROUNDS_LOCATION = 1, ROUND_SIZE_LOCATION = 2, CALLS_LOCATION = 1, BEFORE_LOCATION = 2 };
+// As glsl/render/fish/fish.vert declares them.
+static const VertexAttribute INSTANCE_ATTRIBUTES[] = {
+    {8, FORMAT_RGBA32F, offsetof(MeshInstance, center)},
+    {9, FORMAT_RGBA32F, offsetof(MeshInstance, orientation)},
+    {10, FORMAT_RGBA32F, offsetof(MeshInstance, beat)},
+    {11, FORMAT_RGBA16F, offsetof(MeshInstance, looks)},
+    {12, FORMAT_RGBA16F, offsetof(MeshInstance, false_color)},
+    {0},
+};
 
 // Pixels across a fish that is seen end on, which is about what a splat can cover.
 static const float MAX_SPLAT_GIRTH = 1.8F;
@@ -46,7 +50,7 @@ static const LodMesh *lod_mesh_of(const School *school, const RenderContext *con
     return context->shown->render.show_fish ? &school->lod_meshes[species] : &school->ball;
 }
 
-static void reset_orders(School *school, RenderContext *context) {
+static void reset_commands(School *school, RenderContext *context) {
     DrawCommands commands[MAX_SPECIES * MAX_ROUNDS];
     for (uint32_t i = 0; i < species_count(context); i++) {
         const Species *species = &context->world->model.species[i];
@@ -60,7 +64,7 @@ static void reset_orders(School *school, RenderContext *context) {
         species_draw->sweep = lod_mesh == &school->ball ? 0 : anatomy->sweep;
         bool is_built_in = lod_mesh != &school->ball && !*context->shown->species[i].mesh;
         species_draw->max_end_on_pixels =
-            context->effects.plain && is_built_in ? MAX_SPLAT_GIRTH / sqrtf(lod_mesh->areas.z) : 0;
+            context->settings.plain && is_built_in ? MAX_SPLAT_GIRTH / sqrtf(lod_mesh->areas.z) : 0;
         species_draw->waves = anatomy->waves;
         species_draw->stiffness = anatomy->stiffness;
         for (uint32_t round = 0; round < school->rounds; round++) {
@@ -77,101 +81,133 @@ static void reset_orders(School *school, RenderContext *context) {
     buffer_clear(context->device, &school->counters.values);
 }
 
-// clang-format off
-static void pose_meshes(School *school, RenderContext *context, uint32_t round) {
-    Pass pass = PASS_BEGIN(context->device, &school->pose, FISH_USES(context),
-        {"Instances",         &school->instances,     ACCESS_READ},
-        {"Posed",             &school->posed,         ACCESS_WRITE},
-        {"DrawCommandsBlock", &school->draw_commands, ACCESS_READ},
-        {NULL,                &school->draw_commands, ACCESS_COMMANDS});
-    glUniform1ui(BEFORE_LOCATION, round * school->round_size);
-    for (uint32_t i = 0; i < species_count(context); i++) {
-        if (may_be_in_round(school, i, round)) {
-            pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
-            glUniform1ui(CALLS_LOCATION, calls_of(school, i, round));
-            pass_dispatch_indirect(pass, &school->draw_commands, commands_offset(school, i, round) + offsetof(DrawCommands, pose_groups));
-        }
+// Runs one invocation for each fish, and ends the pass.
+static void dispatch_for_fish(RenderContext *context, Pass pass) {
+    const Model *model = &context->world->model;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        select_species(context, pass, i);
+        pass_dispatch(pass, model->slots[i].first, model->slots[i].count);
     }
     pass_end(pass);
 }
 
-void school_cull(School *school, RenderContext *context) {
-    reset_orders(school, context);
-    dispatch_for_fish(context, PASS_BEGIN(context->device, &school->cull, FISH_USES(context),
-        {"Ids",    &school->ids,                ACCESS_READ},
-        {"Visible", &school->visible,             ACCESS_WRITE},
-        {"Counts", &school->counters.values, ACCESS_WRITE},
+// clang-format off
+static void cull(School *school, RenderContext *context) {
+    dispatch_for_fish(context, RENDER_PASS(context, RENDER_CULL, BUFFERS(FISH_USES(context),
+        {"Ids",       &school->ids,               ACCESS_READ},
+        {"Visible",   &school->visible,           ACCESS_WRITE},
+        {"Counts",    &school->counters.values,   ACCESS_WRITE},
         {"FishTiles", &school->splats.fish_tiles, ACCESS_WRITE},
-        {"Tiles", &school->splats.tiles, ACCESS_WRITE}));
-    splats_sort(&school->splats, context);
-    scan_run(&school->counters, context->device);
+        {"Tiles",     &school->splats.tiles,      ACCESS_WRITE})));
+}
 
-    Pass pass = PASS_BEGIN(context->device, &school->compact,
-        {"SpeciesDrawBlock",  &context->species_draws,             ACCESS_UNIFORM},
-        {"Visible",      &school->visible,             ACCESS_WRITE},
-        {"Starts",      &school->counters.values, ACCESS_READ},
-        {"Instances",   &school->instances,          ACCESS_WRITE},
-        {"DrawCommandsBlock", &school->draw_commands,             ACCESS_WRITE});
-    glUniform1ui(ROUNDS_LOCATION, school->rounds);
-    glUniform1ui(ROUND_SIZE_LOCATION, school->round_size);
+static void compact(School *school, RenderContext *context) {
+    Pass pass = RENDER_PASS(context, RENDER_COMPACT, BUFFERS(SPECIES_USE(context),
+        {"Visible",           &school->visible,         ACCESS_WRITE},
+        {"Starts",            &school->counters.values, ACCESS_READ},
+        {"Instances",         &school->instances,       ACCESS_WRITE},
+        {"DrawCommandsBlock", &school->draw_commands,   ACCESS_WRITE}));
+    PASS_PARAMETERS(pass, uint32_t[], school->rounds, school->round_size);
     for (uint32_t i = 0; i < species_count(context); i++) {
-        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
+        select_species(context, pass, i);
         pass_dispatch(pass, 0, chunk_count(&school->species_draws[i]));
     }
     pass_end(pass);
-    pose_meshes(school, context, 0);
 }
 
-static void draw_meshes(School *school, RenderContext *context, uint32_t round, bool with_materials) {
-    Pass pass = PASS_BEGIN(context->device, with_materials ? &school->painted_mesh : &school->mesh, FRAME_USES(context),
-        {"SpeciesDrawBlock", &context->species_draws, ACCESS_UNIFORM},
-        {NULL,               &school->posed,          ACCESS_VERTICES},
-        {NULL,               &school->draw_commands,  ACCESS_COMMANDS});
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, school->draw_commands.name);
+static void pose(School *school, RenderContext *context, uint32_t round) {
+    Pass pass = RENDER_PASS(context, RENDER_POSE, BUFFERS(FISH_USES(context),
+        {"Instances",         &school->instances,     ACCESS_READ},
+        {"Posed",             &school->posed,         ACCESS_WRITE},
+        {"DrawCommandsBlock", &school->draw_commands, ACCESS_READ},
+        {NULL,                &school->draw_commands, ACCESS_COMMANDS}));
     for (uint32_t i = 0; i < species_count(context); i++) {
-        if ((school->textures[i].name != 0) != with_materials || !may_be_in_round(school, i, round)) {
+        if (may_be_in_round(school, i, round)) {
+            select_species(context, pass, i);
+            PASS_PARAMETERS(pass, uint32_t[], calls_of(school, i, round), round * school->round_size);
+            pass_dispatch_indirect(pass, &school->draw_commands,
+                                   commands_offset(school, i, round) + offsetof(DrawCommands, pose_groups));
+        }
+    }
+    pass_end(pass);
+}
+
+static Pass begin_fish(School *school, RenderContext *context, RenderStage stage) {
+    return RENDER_PASS(context, stage,
+        BUFFERS(FRAME_USES(context), SPECIES_USE(context),
+            {NULL, &school->posed,         ACCESS_VERTICES},
+            {NULL, &school->draw_commands, ACCESS_COMMANDS}),
+        TEXTURES(LIGHT_USES(context), {"skin", NULL}, {"relief", NULL}, {"material_textures", NULL}),
+        .target = context->target, .depth = DEPTH_TEST_AND_WRITE, .is_mirrored = context->is_mirrored);
+}
+
+void school_shade(School *school, RenderContext *context) {
+    dispatch_for_fish(context, RENDER_PASS(context, RENDER_DENSITY,
+        BUFFERS(FISH_USES(context), {"Covers", &school->covers, ACCESS_WRITE}), TEXTURES(LIGHT_USES(context))));
+    Pass pass = RENDER_PASS(context, RENDER_SHADE, BUFFERS(
+        {"Covers", &school->covers,         ACCESS_WRITE},
+        {"Depths", &school->optical_depths, ACCESS_WRITE}));
+    pass_dispatch(pass, 0, (uint32_t)(context->settings.shade_side * context->settings.shade_side));
+    pass_end(pass);
+    texture_copy_buffer(context->device, &context->shade, &school->optical_depths);
+}
+// clang-format on
+
+void school_cull(School *school, RenderContext *context) {
+    reset_commands(school, context);
+    cull(school, context);
+    splats_sort(&school->splats, context);
+    scan_run(&school->counters, context->device);
+    compact(school, context);
+    pose(school, context, 0);
+}
+
+static void draw_fish(School *school, RenderContext *context, uint32_t round, RenderStage stage) {
+    Pass pass = begin_fish(school, context, stage);
+    for (uint32_t i = 0; i < species_count(context); i++) {
+        const SpeciesTextures *textures = &school->textures[i];
+        if (stage != (textures->materials.id ? RENDER_FISH_MATERIALS : RENDER_FISH) ||
+            !may_be_in_round(school, i, round)) {
             continue;
         }
-        if (with_materials) {
-            texture_bind(&school->textures[i], UNIT_MATERIALS);
-        }
-        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
-        texture_bind(&school->skins[i], UNIT_SKIN);
-        if (school->reliefs[i].name) {
-            texture_bind(&school->reliefs[i], UNIT_RELIEF);
-        }
-        glBindVertexArray(lod_mesh_of(school, context, i)->geometry.array);
-        // A user's fins may have one face only.
-        (*context->shown->species[i].mesh ? glDisable : glEnable)(GL_CULL_FACE);
-        // The finest are the nearest, so they go first. Only their fins leave samples uncovered.
-        size_t offset = commands_offset(school, i, round);
-        set_alpha_to_coverage(context, glEnable);
-        glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset + (MESH_LODS - 1) * sizeof(Draw)));
-        set_alpha_to_coverage(context, glDisable);
-        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset), MESH_LODS - 1, 0);
+        select_species(context, pass, i);
+        pass_select_texture(pass, "skin", &textures->skin);
+        pass_select_texture(pass, "relief", &textures->relief);
+        pass_select_texture(pass, "material_textures", &textures->materials);
+        // The fins of a user's mesh may have only one face.
+        DrawCall coarser = {.input = &lod_mesh_of(school, context, i)->geometry.input,
+                            .count = MESH_LODS - 1,
+                            .commands = &school->draw_commands,
+                            .offset = commands_offset(school, i, round),
+                            .culls_back_faces = !*context->shown->species[i].mesh};
+        // The finest meshes are the nearest, so they go first. Only their fins are translucent.
+        DrawCall finest = coarser;
+        finest.count = 1;
+        finest.offset += (MESH_LODS - 1) * sizeof(DrawArgs);
+        finest.alpha_to_coverage = uses_alpha_to_coverage(context);
+        pass_draw(pass, finest);
+        pass_draw(pass, coarser);
     }
-    glDisable(GL_CULL_FACE);
     pass_end(pass);
 }
 
 void school_draw_meshes(School *school, RenderContext *context) {
     for (uint32_t round = 0; round < school->rounds; round++) {
         if (round > 0) {
-            pose_meshes(school, context, round);
+            pose(school, context, round);
         }
-        draw_meshes(school, context, round, false);
-        if (school->painted_mesh.name) {
-            draw_meshes(school, context, round, true);
+        draw_fish(school, context, round, RENDER_FISH);
+        if (context->programs[RENDER_FISH_MATERIALS].id) {
+            draw_fish(school, context, round, RENDER_FISH_MATERIALS);
         }
     }
 }
 
-// clang-format on
-
 void school_splat(School *school, RenderContext *context) {
     const Texture *skins[MAX_SPECIES];
     for (uint32_t i = 0; i < species_count(context); i++) {
-        skins[i] = school->flanks[i].name ? &school->flanks[i] : &school->skins[i];
+        const SpeciesTextures *textures = &school->textures[i];
+        skins[i] = textures->flank.id ? &textures->flank : &textures->skin;
     }
     splats_sum(&school->splats, context, skins);
 }
@@ -192,11 +228,14 @@ void school_count_drawn(School *school, RenderContext *context, uint64_t counts[
 void school_pick(School *school, RenderContext *context, const float point[2]) {
     const uint32_t hit[2] = {UINT32_MAX, UINT32_MAX};
     buffer_upload(context->device, &school->hit, 0, sizeof hit, hit);
-    for (int last_round = 0; last_round < 2; last_round++) {
-        Pass pass = PASS_BEGIN(context->device, &school->pick, FISH_USES(context),
-                               {"Hit", &school->hit, ACCESS_WRITE});
-        glUniform2f(1, point[0], point[1]);
-        glUniform1i(2, last_round);
+    for (uint32_t last_round = 0; last_round < 2; last_round++) {
+        const struct {
+            float pointer[2];
+            uint32_t last_round;
+        } parameters = {{point[0], point[1]}, last_round};
+        Pass pass = RENDER_PASS(context, RENDER_PICK,
+                                BUFFERS(FISH_USES(context), {"Hit", &school->hit, ACCESS_WRITE}));
+        pass_set_parameters(pass, &parameters, sizeof parameters);
         dispatch_for_fish(context, pass);
     }
     readback_request(&school->hit_readback, context->device, &school->hit, sizeof hit);
@@ -233,6 +272,7 @@ bool school_recount(School *school, RenderContext *context, ShoalError *error) {
     uint32_t share = (model->fish_count + MAX_ROUNDS - 1) / MAX_ROUNDS;
     school->round_size = share > MIN_ROUND_MESHES ? share : MIN_ROUND_MESHES;
     school->rounds = (model->fish_count + school->round_size - 1) / school->round_size;
+    ASSERT(school->rounds <= MAX_ROUNDS);
     buffer_reserve(device, &school->posed, "posed",
                    min_uint(school->round_size, model->fish_count) * sizeof(MeshInstance));
 
@@ -253,54 +293,22 @@ static bool create_lod_mesh(School *school, RenderContext *context, LodMesh *lod
     if (!lod_mesh_create(lod_mesh, context->device, described, error)) {
         return false;
     }
-    // As glsl/render/fish/fish.vert declares them.
-    const struct {
-        GLenum type;
-        GLuint offset;
-    } attributes[] = {{GL_FLOAT, offsetof(MeshInstance, center)},
-                      {GL_FLOAT, offsetof(MeshInstance, orientation)},
-                      {GL_FLOAT, offsetof(MeshInstance, beat)},
-                      {GL_HALF_FLOAT, offsetof(MeshInstance, looks)},
-                      {GL_HALF_FLOAT, offsetof(MeshInstance, false_color)}};
-    glBindVertexBuffer(1, school->posed.name, 0, sizeof(MeshInstance));
-    glVertexBindingDivisor(1, 1);
-    for (GLuint i = 0; i < COUNT_OF(attributes); i++) {
-        glEnableVertexAttribArray(FIRST_INSTANCE_ATTRIBUTE + i);
-        glVertexAttribFormat(FIRST_INSTANCE_ATTRIBUTE + i, 4, attributes[i].type, GL_FALSE,
-                             attributes[i].offset);
-        glVertexAttribBinding(FIRST_INSTANCE_ATTRIBUTE + i, 1);
-    }
+    vertex_input_add(&lod_mesh->geometry.input, &school->posed, sizeof(MeshInstance), true,
+                     INSTANCE_ATTRIBUTES);
     return true;
-}
-
-static bool create_materials(School *school, RenderContext *context, uint32_t number,
-                             ShoalError *error) {
-    const SceneSpecies *described = &context->world->scene->species[number];
-    TextureStack stack = {0};
-    bool ok =
-        materials_create(&school->textures[number], context, &described->assets->mesh,
-                         section_location(&described->section, described->mesh), &stack, error) &&
-        skin_create_flank(&school->flanks[number], described, &stack, error) &&
-        (school->painted_mesh.name ||
-         materials_load_program(&school->painted_mesh, context, "render/fish/fish.vert",
-                                "render/fish/fish.frag", error));
-    free(stack.texels);
-    return ok;
 }
 
 static bool create_species_draw(School *school, RenderContext *context, uint32_t number,
                                 ShoalError *error) {
     const SceneSpecies *described = &context->world->scene->species[number];
     activity_report((Activity){"Painting", .subject = described->section.name});
-    if (!skin_create(&school->skins[number], context->device, described,
-                     effects_levels(&context->effects), error) ||
-        (!context->effects.plain &&
-         !skin_create_relief(&school->reliefs[number], described, error)) ||
+    SpeciesTextures *textures = &school->textures[number];
+    if (!species_textures_create(textures, context, described, error) ||
         !create_lod_mesh(school, context, &school->lod_meshes[number], described, error) ||
-        (wears_materials(described) && !create_materials(school, context, number, error))) {
+        (textures->materials.id && !render_load_stage(context, RENDER_FISH_MATERIALS, error))) {
         return false;
     }
-    const float *least = context->effects.min_pixels;
+    const float *least = context->settings.min_pixels;
     double badge[3];
     legend_badge(number, badge);
     SpeciesDraw *species_draw = &school->species_draws[number];
@@ -316,6 +324,13 @@ bool school_create(School *school, RenderContext *context, ShoalError *error) {
     school->draw_commands =
         buffer_create(device, "draw_commands", sizeof(DrawCommands[MAX_SPECIES][MAX_ROUNDS]), NULL);
     school->hit = buffer_create(device, "hit", 2 * sizeof(uint32_t), NULL);
+    int side = context->settings.shade_side;
+    size_t bytes = sizeof(float) * (size_t)side * (size_t)side * (size_t)side;
+    school->covers = buffer_create(device, "covers", bytes, NULL);
+    school->optical_depths = buffer_create(device, "optical depths", bytes, NULL);
+    context->shade = texture_create((TextureDesc){FORMAT_R32F, side, side, .depth = side});
+    buffer_clear(device, &school->covers);
+    splats_create(&school->splats, device);
     bool ok = scan_create(&school->counters, device, "lods", 1, 0, SCAN_GROUP_SIZE, error) &&
               school_recount(school, context, error) &&
               create_lod_mesh(school, context, &school->ball, NULL, error);
@@ -324,28 +339,10 @@ bool school_create(School *school, RenderContext *context, ShoalError *error) {
     }
     context->species_draws = buffer_create_records(device, "species_draws", species_count(context),
                                                    sizeof(SpeciesDraw), school->species_draws);
-    const char *defines = context->defines;
-    return ok &&
-           program_load_compute(&school->cull, context->device, "render/fish/cull.comp", defines,
-                                error) &&
-           program_load_compute(&school->compact, context->device, "render/fish/compact.comp",
-                                defines, error) &&
-           program_load_compute(&school->pose, context->device, "render/fish/pose.comp", defines,
-                                error) &&
-           program_load_compute(&school->pick, context->device, "render/fish/pick.comp", defines,
-                                error) &&
-           program_load_graphics(&school->mesh, context->device, "render/fish/fish.vert",
-                                 "render/fish/fish.frag", defines, error) &&
-           splats_create(&school->splats, context, error);
+    return ok;
 }
 
 void school_destroy(School *school) {
-    program_destroy(&school->cull);
-    program_destroy(&school->compact);
-    program_destroy(&school->pose);
-    program_destroy(&school->mesh);
-    program_destroy(&school->painted_mesh);
-    program_destroy(&school->pick);
     geometry_destroy(&school->ball.geometry);
     buffer_destroy(&school->hit);
     readback_destroy(&school->hit_readback);
@@ -354,13 +351,12 @@ void school_destroy(School *school) {
     buffer_destroy(&school->instances);
     buffer_destroy(&school->posed);
     buffer_destroy(&school->draw_commands);
+    buffer_destroy(&school->covers);
+    buffer_destroy(&school->optical_depths);
     splats_destroy(&school->splats);
     for (int i = 0; i < MAX_SPECIES; i++) {
         geometry_destroy(&school->lod_meshes[i].geometry);
-        texture_destroy(&school->skins[i]);
-        texture_destroy(&school->reliefs[i]);
-        texture_destroy(&school->textures[i]);
-        texture_destroy(&school->flanks[i]);
+        species_textures_destroy(&school->textures[i]);
     }
     scan_destroy(&school->counters);
 }

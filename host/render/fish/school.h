@@ -2,10 +2,9 @@
 #ifndef SHOAL_RENDER_FISH_SCHOOL_H
 #define SHOAL_RENDER_FISH_SCHOOL_H
 
-#include "gl/readback.h"
 #include "gl/scan.h"
-#include "render/context.h"
 #include "render/fish/lod_mesh.h"
+#include "render/fish/skin.h"
 #include "render/fish/splats.h"
 #include "render/renderer.h"
 
@@ -14,29 +13,28 @@
 enum { MIN_ROUND_MESHES = 1 << 18, MAX_ROUNDS = 8 };
 
 typedef struct {
-    Program cull, compact, pose, mesh, pick;
-    Program painted_mesh; // with materials; loaded only if a species wears any
     LodMesh lod_meshes[MAX_SPECIES], ball;
-    Texture skins[MAX_SPECIES];
-    Texture reliefs[MAX_SPECIES];                       // where fish are lit by pixel
-    Texture textures[MAX_SPECIES], flanks[MAX_SPECIES]; // only of those that wear materials
+    SpeciesTextures textures[MAX_SPECIES];
     SpeciesDraw species_draws[MAX_SPECIES];
     Buffer ids, visible, instances, posed, draw_commands, hit;
-    uint32_t rounds, round_size; // `posed` holds the meshes of one round
+    uint32_t rounds, round_size;   // `posed` holds the meshes of one round
+    Buffer covers, optical_depths; // by voxel of the shade
     Readback hit_readback;
     Scan counters;
     Splats splats;
 } School;
 
-// Start from a zeroed one, and call school_destroy even after a failure. Creates
-// `context->species_draws`.
+// Start from a zeroed one, and call school_destroy even after a failure. It also creates the
+// context's `species_draws` and `shade`.
 bool school_create(School *school, RenderContext *context, ShoalError *error);
 void school_destroy(School *school);
 // After fish were added or removed.
 bool school_recount(School *school, RenderContext *context, ShoalError *error);
 
-// In a frame's order. The last reads the depth of all that is solid, on UNIT_DEPTH.
+// In a frame's order. school_shade fills `context->shade` with the school's shadow on itself and on
+// all below it. school_splat needs the depths of everything solid.
 void school_cull(School *school, RenderContext *context);
+void school_shade(School *school, RenderContext *context);
 void school_draw_meshes(School *school, RenderContext *context);
 void school_splat(School *school, RenderContext *context);
 

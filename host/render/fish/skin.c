@@ -3,53 +3,46 @@
 #include "body/flank.h"
 #include "body/paint.h"
 #include "body/shape.h"
+#include "render/geometry.h"
 #include "scene/files/bake.h"
-
-#include "glsl/render/layout.h"
 
 #include <cglm/cglm.h>
 
 #include <stdlib.h>
 
-enum { MIN_WIDTH = 32, FLANK_BANDS = 4 };
+// Narrower mipmaps would blend a silver flank with the dark back, and dull a distant school.
+enum { MIN_SKIN_WIDTH = 32 };
+enum { FLANK_BANDS = 4 };
 
-static const float FLANK_REACH =
-    0.27F; // from the middle to the back, in glsl/render/splat/splat_light.glsl
+// From the middle of the skin to the back, as in glsl/render/splat/splat_light.glsl.
+static const float FLANK_REACH = 0.27F;
 
-// The shader decodes the levels, with a square: that is nearly sRGB, and filters faster.
-static void upload(Texture *skin, int width, int height, const uint8_t *pixels) {
-    TexturePlan plan = skin->plan;
-    plan.width = width;
-    plan.height = height;
-    *skin = texture_create(plan);
-    texture_fill(skin, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    // Coarser levels would blend a silver flank with the dark back, and dull a distant school.
-    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_LOD,
-                    fmaxf(floorf(log2f((float)width / MIN_WIDTH)), 0));
-}
-
-bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,
-                 ShoalError *error) {
-    skin->plan = (TexturePlan){GL_RGBA8, .repeats = *species->mesh && has_own_skin(species),
-                               .levels = levels};
+// It is not an sRGB texture. The shader squares the texels, which is near enough and filters
+// faster.
+static bool create_skin(Texture *skin, const RenderContext *context, const SceneSpecies *species,
+                        ShoalError *error) {
     Image image;
-    bool ok = skin_image(&image, species, device->limits.picture_side, error);
+    bool ok = skin_image(&image, species, context->device->limits.picture_side, error);
     if (ok) {
-        upload(skin, (int)image.width, (int)image.height, image.pixels);
+        *skin = texture_create((TextureDesc){FORMAT_RGBA8, (int)image.width, (int)image.height,
+                                             .repeats = *species->mesh && has_own_skin(species),
+                                             .mipmaps = quality_mipmaps(&context->settings),
+                                             .min_width = MIN_SKIN_WIDTH, .texels = image.pixels});
     }
     free(image.pixels);
     return ok;
 }
 
-bool skin_create_relief(Texture *texture, const SceneSpecies *species, ShoalError *error) {
+// A species with a mesh or a skin of its own gets a flat one.
+static bool create_relief(Texture *texture, const SceneSpecies *species, ShoalError *error) {
     static const float FLAT[2] = {0};
     Relief relief = {1, 1, NULL};
     bool ok = *species->mesh || has_own_skin(species) ||
               relief_create(&relief, &ANATOMIES[species->body], error);
     if (ok) {
-        *texture = texture_create(
-            (TexturePlan){GL_RG16F, relief.width, relief.height, .levels = LEVELS_BLENDED});
-        texture_fill(texture, GL_RG, GL_FLOAT, relief.slopes ? relief.slopes[0] : FLAT);
+        *texture = texture_create((TextureDesc){
+            FORMAT_RG16F, relief.width, relief.height, .mipmaps = MIPMAPS_LINEAR,
+            .texels = relief.slopes ? relief.slopes[0] : FLAT, .texel_format = FORMAT_RG32F});
     }
     free(relief.slopes);
     return ok;
@@ -75,8 +68,8 @@ static void add_to_bands(vec4 bands[FLANK_BANDS], const DrawMesh *draw_mesh, uin
     }
 }
 
-bool skin_create_flank(Texture *flank, const SceneSpecies *species, const TextureStack *textures,
-                       ShoalError *error) {
+static bool create_flank(Texture *flank, const SceneSpecies *species, const TextureStack *textures,
+                         ShoalError *error) {
     DrawMesh draw_mesh;
     bool ok = shape_draw_mesh(&draw_mesh, species, MESH_LODS - 1, error);
     vec4 bands[FLANK_BANDS] = {0};
@@ -90,7 +83,28 @@ bool skin_create_flank(Texture *flank, const SceneSpecies *species, const Textur
         pixels[i / 3][i % 3] = to_level(sqrtf(band[i % 3] / fmaxf(band[3], FLT_MIN)));
     }
     find_silver(pixels[0], FLANK_BANDS);
-    flank->plan = (TexturePlan){.format = GL_RGBA8};
-    upload(flank, 1, FLANK_BANDS, pixels[0]);
+    *flank = texture_create((TextureDesc){FORMAT_RGBA8, 1, FLANK_BANDS, .texels = pixels});
     return ok;
+}
+
+bool species_textures_create(SpeciesTextures *textures, const RenderContext *context,
+                             const SceneSpecies *species, ShoalError *error) {
+    TextureStack stack = {0};
+    bool ok = create_skin(&textures->skin, context, species, error) &&
+              (context->settings.plain || create_relief(&textures->relief, species, error));
+    if (ok && wears_materials(species)) {
+        Location where = section_location(&species->section, species->mesh);
+        ok = materials_create(&textures->materials, context, &species->assets->mesh, where, &stack,
+                              error) &&
+             create_flank(&textures->flank, species, &stack, error);
+    }
+    free(stack.texels);
+    return ok;
+}
+
+void species_textures_destroy(SpeciesTextures *textures) {
+    texture_destroy(&textures->skin);
+    texture_destroy(&textures->relief);
+    texture_destroy(&textures->materials);
+    texture_destroy(&textures->flank);
 }

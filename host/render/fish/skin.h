@@ -1,20 +1,19 @@
-// A species' skin as a texture: the user's picture, or its body's own.
+// A species' textures, from the user's picture or mesh, or else from its built-in body.
 #ifndef SHOAL_RENDER_FISH_SKIN_H
 #define SHOAL_RENDER_FISH_SKIN_H
 
-#include "body/texture_stack.h"
-#include "gl/texture.h"
-#include "scene/scene.h"
+#include "render/context.h"
 
-// Alpha is the share that is mirror.
-bool skin_create(Texture *skin, const GlDevice *device, const SceneSpecies *species, Levels levels,
-                 ShoalError *error);
+typedef struct {
+    Texture skin;      // its alpha is the share of the surface that is a mirror
+    Texture relief;    // the slopes of body/flank.h; none where fish are lit by vertex
+    Texture materials; // this and the next exist only for a mesh that has materials
+    Texture flank;     // their mean color from the back to the belly, which splats use
+} SpeciesTextures;
 
-// The slopes of body/flank.h. A species with a mesh or a skin of its own gets a flat one.
-bool skin_create_relief(Texture *texture, const SceneSpecies *species, ShoalError *error);
-
-// What stands for a mesh's materials in a splat: their mean color, from the back to the belly.
-bool skin_create_flank(Texture *flank, const SceneSpecies *species, const TextureStack *textures,
-                       ShoalError *error);
+// Start from a zeroed one, and destroy it even after a failure.
+bool species_textures_create(SpeciesTextures *textures, const RenderContext *context,
+                             const SceneSpecies *species, ShoalError *error);
+void species_textures_destroy(SpeciesTextures *textures);
 
 #endif

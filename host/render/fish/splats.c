@@ -47,53 +47,55 @@ void splats_reset(Splats *splats, RenderContext *context, SpeciesDraw *species_d
 // clang-format off
 void splats_sort(Splats *splats, RenderContext *context) {
     const Model *model = &context->world->model;
-    Pass pass = PASS_BEGIN(context->device, &splats->batch,
-        {"SpeciesDrawBlock",   &context->species_draws, ACCESS_UNIFORM},
-        {"Tiles",              &splats->tiles,          ACCESS_WRITE},
-        {"Batches",            &splats->batches,        ACCESS_WRITE},
-        {"SplatCommandsBlock", &splats->commands,       ACCESS_WRITE});
+    Pass pass = RENDER_PASS(context, RENDER_SPLAT_BATCHES, BUFFERS(SPECIES_USE(context),
+        {"Tiles",              &splats->tiles,    ACCESS_WRITE},
+        {"Batches",            &splats->batches,  ACCESS_WRITE},
+        {"SplatCommandsBlock", &splats->commands, ACCESS_WRITE}));
     for (uint32_t i = 0; i < model->species_count; i++) {
-        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
+        select_species(context, pass, i);
         pass_dispatch(pass, 0, tile_count(splats->grid));
     }
     pass_end(pass);
 
-    pass = PASS_BEGIN(context->device, &splats->sort,
+    pass = RENDER_PASS(context, RENDER_SPLAT_SORT, BUFFERS(
         {"FishTiles", &splats->fish_tiles, ACCESS_READ},
         {"Tiles",     &splats->tiles,      ACCESS_WRITE},
-        {"Splats",    &splats->list,       ACCESS_WRITE});
+        {"Splats",    &splats->list,       ACCESS_WRITE}));
     pass_dispatch(pass, 0, model->fish_count);
     pass_end(pass);
 }
 
-// `groups` is the offset of an indirect call in SplatCommands.
+// `groups` is the offset in SplatCommands of the stage's indirect dispatch.
 static void sum_with(Splats *splats, RenderContext *context, const Texture *const *skins,
-                     const Program *program, size_t groups) {
-    Pass pass = PASS_BEGIN(context->device, program, FISH_USES(context),
-        {"SplatLights",        &splats->lights,   ACCESS_WRITE},
-        {"SplatCovers",        &splats->covers,   ACCESS_WRITE},
-        {"SplatDepths",        &splats->depths,   ACCESS_WRITE},
-        {"Splats",             &splats->list,     ACCESS_READ},
-        {"Batches",            &splats->batches,  ACCESS_READ},
-        {"SplatCommandsBlock", &splats->commands, ACCESS_READ},
-        {NULL,                 &splats->commands, ACCESS_COMMANDS});
+                     RenderStage stage, size_t groups) {
+    Pass pass = RENDER_PASS(context, stage,
+        BUFFERS(FISH_USES(context),
+            {"SplatLights",        &splats->lights,   ACCESS_WRITE},
+            {"SplatCovers",        &splats->covers,   ACCESS_WRITE},
+            {"SplatDepths",        &splats->depths,   ACCESS_WRITE},
+            {"Splats",             &splats->list,     ACCESS_READ},
+            {"Batches",            &splats->batches,  ACCESS_READ},
+            {"SplatCommandsBlock", &splats->commands, ACCESS_READ},
+            {NULL,                 &splats->commands, ACCESS_COMMANDS}),
+        TEXTURES(LIGHT_USES(context), {"depths", &context->solids.depth}, {"skin", NULL}));
     for (uint32_t i = 0; i < context->world->model.species_count; i++) {
-        pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, i);
-        texture_bind(skins[i], UNIT_SKIN);
+        select_species(context, pass, i);
+        pass_select_texture(pass, "skin", skins[i]);
         pass_dispatch_indirect(pass, &splats->commands, commands_offset(i) + groups);
     }
     pass_end(pass);
 }
 
+// Another program's depths are not known while the splats are summed, so they are tested here.
 void splats_blend(Splats *splats, RenderContext *context) {
-    Pass pass = PASS_BEGIN(context->device, &splats->blend, FRAME_USES(context),
-        {"splat_lights", &splats->lights,   ACCESS_TEXELS},
-        {"splat_covers", &splats->covers,   ACCESS_TEXELS},
-        {"SplatDepths",  &splats->depths,   ACCESS_WRITE},
-        {NULL,           &splats->commands, ACCESS_COMMANDS});
-    glBindVertexArray(context->empty_array);
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, splats->commands.name);
-    glDrawArraysIndirect(GL_TRIANGLES, NULL);
+    Pass pass = RENDER_PASS(context, RENDER_SPLAT_BLEND,
+        BUFFERS(FRAME_USES(context),
+            {"splat_lights", &splats->lights,   ACCESS_TEXELS},
+            {"splat_covers", &splats->covers,   ACCESS_TEXELS},
+            {"SplatDepths",  &splats->depths,   ACCESS_WRITE},
+            {NULL,           &splats->commands, ACCESS_COMMANDS}),
+        .target = context->target, .depth = context->is_embedded ? DEPTH_TEST : DEPTH_IGNORE, .blend = BLEND_OVER);
+    pass_draw(pass, (DrawCall){.count = 1, .commands = &splats->commands});
     pass_end(pass);
 }
 // clang-format on
@@ -107,8 +109,8 @@ void splats_sum(Splats *splats, RenderContext *context, const Texture *const *sk
     }
     buffer_clear(device, &splats->lights);
     buffer_clear(device, &splats->covers);
-    sum_with(splats, context, skins, &splats->sparse, offsetof(SplatCommands, sparse_groups));
-    sum_with(splats, context, skins, &splats->dense, offsetof(SplatCommands, dense_groups));
+    sum_with(splats, context, skins, RENDER_SPLAT_SPARSE, offsetof(SplatCommands, sparse_groups));
+    sum_with(splats, context, skins, RENDER_SPLAT_DENSE, offsetof(SplatCommands, dense_groups));
 }
 
 uint64_t splats_count(Splats *splats, RenderContext *context) {
@@ -123,7 +125,7 @@ uint64_t splats_count(Splats *splats, RenderContext *context) {
 }
 
 static void create_cells(Buffer *buffer, GlDevice *device, const char *label, size_t bytes,
-                         GLenum format) {
+                         TexelFormat format) {
     buffer_destroy(buffer);
     *buffer = buffer_create(device, label, bytes, NULL);
     buffer_add_texture(buffer, format);
@@ -148,33 +150,16 @@ void splats_resize(Splats *splats, RenderContext *context, int width, int height
     grid.tile_columns = parts_of(grid.columns, SPLAT_TILE);
     splats->grid = grid;
     create_cells(&splats->lights, device, "splat_lights", cell_count(grid) * light_size,
-                 GL_RGBA32UI);
+                 FORMAT_RGBA32UI);
     create_cells(&splats->covers, device, "splat_covers", cell_count(grid) * sizeof(uint32_t),
-                 GL_R32UI);
+                 FORMAT_R32UI);
 }
 
-bool splats_create(Splats *splats, RenderContext *context, ShoalError *error) {
-    GlDevice *device = context->device;
-    const char *defines = context->defines;
+void splats_create(Splats *splats, GlDevice *device) {
     splats->commands = buffer_create(device, "splat_commands", sizeof(SplatCommandsBlock), NULL);
-    return program_load_compute(&splats->batch, device, "render/splat/splat_batches.comp", defines,
-                                error) &&
-           program_load_compute(&splats->sort, device, "render/splat/splat_sort.comp", defines,
-                                error) &&
-           program_load_compute(&splats->sparse, device, "render/splat/splat_sparse.comp", defines,
-                                error) &&
-           program_load_compute(&splats->dense, device, "render/splat/splat_dense.comp", defines,
-                                error) &&
-           program_load_graphics(&splats->blend, device, "render/fullscreen.vert",
-                                 "render/splat/splat_blend.frag", defines, error);
 }
 
 void splats_destroy(Splats *splats) {
-    program_destroy(&splats->batch);
-    program_destroy(&splats->sort);
-    program_destroy(&splats->sparse);
-    program_destroy(&splats->dense);
-    program_destroy(&splats->blend);
     buffer_destroy(&splats->fish_tiles);
     buffer_destroy(&splats->tiles);
     buffer_destroy(&splats->list);

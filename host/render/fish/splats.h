@@ -6,7 +6,6 @@
 #include "render/context.h"
 
 typedef struct {
-    Program batch, sort, sparse, dense, blend;
     Buffer fish_tiles; // by slot, as culling leaves them
     Buffer tiles;      // by species and tile: culling's count of splats, then a place in `list`
     Buffer list, batches, commands;
@@ -15,14 +14,14 @@ typedef struct {
     int width, height;
 } Splats;
 
-// Start from a zeroed one, and call splats_destroy even after a failure.
-bool splats_create(Splats *splats, RenderContext *context, ShoalError *error);
+// Start from a zeroed one.
+void splats_create(Splats *splats, GlDevice *device);
 void splats_destroy(Splats *splats);
 // Does nothing unless the size is new.
 void splats_resize(Splats *splats, RenderContext *context, int width, int height);
 
 // In a frame's order. The first comes before culling, and gives each species its part of the
-// buffers. splats_sum reads the depth of all that is solid, on UNIT_DEPTH, and takes each species'
+// buffers. splats_sum needs the depths of everything solid, and takes each species'
 // color from its texture.
 void splats_reset(Splats *splats, RenderContext *context, SpeciesDraw *species_draws);
 void splats_sort(Splats *splats, RenderContext *context);

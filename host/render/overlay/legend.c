@@ -143,7 +143,7 @@ static void lay_out(Legend *legend, const Scene *scene) {
     legend->count = count;
 }
 
-void legend_draw(Legend *legend, RenderContext *context) {
+void legend_draw(Legend *legend, RenderContext *context, const Canvas *target) {
     if (context->shown->render.color_by == COLORING_SKIN || !context->shown->render.legend) {
         return;
     }
@@ -151,35 +151,27 @@ void legend_draw(Legend *legend, RenderContext *context) {
     buffer_upload(context->device, &legend->buffer, 0, (size_t)legend->count * sizeof(LegendVertex),
                   legend->vertices);
     Pass pass =
-        PASS_BEGIN(context->device, &legend->program, {NULL, &legend->buffer, ACCESS_VERTICES});
+        RENDER_PASS(context, RENDER_LEGEND, BUFFERS({NULL, &legend->buffer, ACCESS_VERTICES}),
+                    .target = target, .blend = BLEND_OVER);
     float size = font_pixel(context->env.height);
-    glUniform2f(0, 2 * size / context->env.width, -2 * size / context->env.height);
-    glBindVertexArray(legend->array);
-    glDrawArrays(GL_TRIANGLES, 0, legend->count);
+    PASS_PARAMETERS(pass, float[], 2 * size / context->env.width, -2 * size / context->env.height);
+    pass_draw(pass, (DrawCall){&legend->input, .count = (uint32_t)legend->count});
     pass_end(pass);
 }
 
 bool legend_create(Legend *legend, RenderContext *context, ShoalError *error) {
+    const VertexAttribute attributes[] = {{0, FORMAT_RG32F, offsetof(LegendVertex, x)},
+                                          {1, FORMAT_RGBA8, offsetof(LegendVertex, color)},
+                                          {0}};
     legend->vertices = allocate(MAX_VERTICES, sizeof(LegendVertex), error);
     legend->buffer =
         buffer_create(context->device, "legend", MAX_VERTICES * sizeof(LegendVertex), NULL);
-    glGenVertexArrays(1, &legend->array);
-    glBindVertexArray(legend->array);
-    glBindVertexBuffer(0, legend->buffer.name, 0, sizeof(LegendVertex));
-    glVertexAttribFormat(0, 2, GL_FLOAT, GL_FALSE, offsetof(LegendVertex, x));
-    glVertexAttribFormat(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(LegendVertex, color));
-    for (GLuint attribute = 0; attribute < 2; attribute++) {
-        glEnableVertexAttribArray(attribute);
-        glVertexAttribBinding(attribute, 0);
-    }
-    return legend->vertices &&
-           program_load_graphics(&legend->program, context->device, "render/overlay/legend.vert",
-                                 "render/overlay/overlay.frag", "", error);
+    vertex_input_add(&legend->input, &legend->buffer, sizeof(LegendVertex), false, attributes);
+    return legend->vertices != NULL;
 }
 
 void legend_destroy(Legend *legend) {
-    program_destroy(&legend->program);
     buffer_destroy(&legend->buffer);
-    glDeleteVertexArrays(1, &legend->array);
+    vertex_input_destroy(&legend->input);
     free(legend->vertices);
 }

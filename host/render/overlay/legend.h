@@ -7,9 +7,8 @@
 typedef struct LegendVertex LegendVertex;
 
 typedef struct {
-    Program program;
     Buffer buffer;
-    GLuint array;
+    VertexInput input;
     LegendVertex *vertices;
     int count;
 } Legend;
@@ -25,6 +24,6 @@ bool legend_create(Legend *legend, RenderContext *context, ShoalError *error);
 void legend_destroy(Legend *legend);
 
 // Draws nothing if fish wear their skins.
-void legend_draw(Legend *legend, RenderContext *context);
+void legend_draw(Legend *legend, RenderContext *context, const Canvas *target);
 
 #endif

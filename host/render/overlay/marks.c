@@ -11,7 +11,7 @@ static const float LABEL_SHARE = 0.7F; // of the legend's size
 static const float VEIL_REACH = 1e4F;  // font pixels
 static const float BARB_SHARE = 0.16F; // of an arrow's length
 
-// The attributes of glsl/render/overlay/mark.vert.
+// The attributes of glsl/render/overlay/marks.vert.
 struct Mark {
     int3 anchor;
     float3 from;
@@ -138,42 +138,34 @@ void mark_sphere(Pen pen, float radius) {
     mark_ring(pen, zero3(), make3(radius, 0, 0), make3(0, 0, radius));
 }
 
-void marks_draw(Marks *marks, RenderContext *context) {
+void marks_draw(Marks *marks, RenderContext *context, const Canvas *target) {
     buffer_upload(context->device, &marks->buffer, 0, marks->count * sizeof(Mark), marks->marks);
-    Pass pass = PASS_BEGIN(context->device, &marks->program, FRAME_USES(context),
-                           {NULL, &marks->buffer, ACCESS_VERTICES});
-    glUniform1f(0, mark_pixel(context));
-    glBindVertexArray(marks->array);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)marks->count);
+    Pass pass = RENDER_PASS(context, RENDER_MARKS,
+                            BUFFERS(FRAME_USES(context), {NULL, &marks->buffer, ACCESS_VERTICES}),
+                            .target = target, .blend = BLEND_OVER);
+    PASS_PARAMETERS(pass, float, mark_pixel(context));
+    if (marks->count > 0) {
+        pass_draw(pass,
+                  (DrawCall){&marks->input, TOPOLOGY_TRIANGLE_STRIP, 4, .instances = marks->count});
+    }
     pass_end(pass);
     marks->count = marks->label_count = 0;
 }
 
 bool marks_create(Marks *marks, RenderContext *context, ShoalError *error) {
+    const VertexAttribute attributes[] = {
+        {0, FORMAT_RGB32I, offsetof(Mark, anchor)}, {1, FORMAT_RGB32F, offsetof(Mark, from)},
+        {2, FORMAT_RGBA32F, offsetof(Mark, to)},    {3, FORMAT_RGBA8, offsetof(Mark, paint)},
+        {4, FORMAT_R32UI, offsetof(Mark, is_box)},  {0}};
     marks->context = context;
     marks->marks = allocate(MAX_MARKS, sizeof(Mark), error);
     marks->buffer = buffer_create(context->device, "marks", MAX_MARKS * sizeof(Mark), NULL);
-    glGenVertexArrays(1, &marks->array);
-    glBindVertexArray(marks->array);
-    glBindVertexBuffer(0, marks->buffer.name, 0, sizeof(Mark));
-    glVertexBindingDivisor(0, 1);
-    glVertexAttribIFormat(0, 3, GL_INT, offsetof(Mark, anchor));
-    glVertexAttribFormat(1, 3, GL_FLOAT, GL_FALSE, offsetof(Mark, from));
-    glVertexAttribFormat(2, 4, GL_FLOAT, GL_FALSE, offsetof(Mark, to));
-    glVertexAttribFormat(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Mark, paint));
-    glVertexAttribIFormat(4, 1, GL_UNSIGNED_INT, offsetof(Mark, is_box));
-    for (GLuint attribute = 0; attribute < 5; attribute++) {
-        glEnableVertexAttribArray(attribute);
-        glVertexAttribBinding(attribute, 0);
-    }
-    return marks->marks &&
-           program_load_graphics(&marks->program, context->device, "render/overlay/mark.vert",
-                                 "render/overlay/overlay.frag", "", error);
+    vertex_input_add(&marks->input, &marks->buffer, sizeof(Mark), true, attributes);
+    return marks->marks && render_load_stage(context, RENDER_MARKS, error);
 }
 
 void marks_destroy(Marks *marks) {
-    program_destroy(&marks->program);
     buffer_destroy(&marks->buffer);
-    glDeleteVertexArrays(1, &marks->array);
+    vertex_input_destroy(&marks->input);
     free(marks->marks);
 }

@@ -12,9 +12,8 @@ typedef struct Mark Mark;
 enum { MAX_LABELS = 256 };
 
 typedef struct {
-    Program program;
     Buffer buffer;
-    GLuint array;
+    VertexInput input;
     Mark *marks;
     uint32_t count;
     const RenderContext *context;
@@ -38,7 +37,7 @@ bool marks_create(Marks *marks, RenderContext *context, ShoalError *error);
 void marks_destroy(Marks *marks);
 
 // Draws them, and forgets them.
-void marks_draw(Marks *marks, RenderContext *context);
+void marks_draw(Marks *marks, RenderContext *context, const Canvas *target);
 
 // Darkens the whole picture, so that the marks after it stand out.
 void mark_veil(Pen pen);

@@ -3,12 +3,192 @@
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
 
+#include "glsl/model/distance.h"
+#include "glsl/model/grid.h"
 #include "glsl/model/swimmer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// ---- The grid cells that hold a fish ----
+
+// With more, only the subject's neighbors are shown: all would be a solid block.
+static const uint32_t MAX_MARKED_FISH = 10000;
+
+typedef struct {
+    uint32_t species;
+    int at[3];
+} Cell;
+
+static Cell cell_of(const Model *model, uint32_t species, int3 position) {
+    int3 at = grid_coordinates(model->layers.grids[species], position);
+    return (Cell){species, {at.x >> CELL_BITS, at.y >> CELL_BITS, at.z >> CELL_BITS}};
+}
+
+static int compare_cells(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(Cell));
+}
+
+static void mark_cell(Marks *marks, const Model *model, Cell cell) {
+    const Grid *grid = &model->layers.grids[cell.species];
+    Tank tank = model->species[0].tank;
+    const int cells[3] = {grid->x.cells, grid->y.cells, grid->z.cells};
+    const double halves[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
+    int center[3];
+    float size[3];
+    for (int axis = 0; axis < 3; axis++) {
+        center[axis] = (int)(halves[axis] * ((2.0 * cell.at[axis] + 1) / cells[axis] - 1));
+        size[axis] = (float)(halves[axis] / cells[axis]) * tank.unit;
+    }
+    mark_box((Pen){marks, {center[0], center[1], center[2]}, zero3(), 0x9ff0ff, 0.16F, 1},
+             make3(size[0], size[1], size[2]));
+}
+
+static uint32_t list_neighbors(Cell *cells, const Model *model, const Inspection *inspection) {
+    uint32_t count = inspection->listed_count;
+    int3 own = inspection->motion.position;
+    float unit = model->species[0].tank.unit;
+    for (uint32_t i = 0; i < count; i++) {
+        float4 offset = inspection->neighbors[i];
+        cells[i] = cell_of(model, inspection->species,
+                           make_int3(own.x + (int)(offset.x / unit), own.y + (int)(offset.y / unit),
+                                     own.z + (int)(offset.z / unit)));
+    }
+    cells[count] = cell_of(model, inspection->species, own);
+    return count + 1;
+}
+
+static bool mark_cells(Overlay *overlay, const RenderContext *context, ShoalError *error) {
+    const Model *model = &context->world->model;
+    bool all = model->fish_count <= MAX_MARKED_FISH;
+    Cell *cells = !all || world_read(context->world, &overlay->state, error)
+                      ? allocate(MAX_MARKED_FISH, sizeof *cells, error)
+                      : NULL;
+    if (!cells) {
+        return false;
+    }
+    uint32_t count = !all && overlay->inspections.count
+                         ? list_neighbors(cells, model, overlay->inspections.of)
+                         : 0;
+    for (uint32_t i = 0; all && i < overlay->state.count; i++) {
+        const Fish *fish = &overlay->state.fish[i];
+        if (fish_is_present(fish)) {
+            cells[count++] = cell_of(model, fish->species, fish->motion.position);
+        }
+    }
+    qsort(cells, count, sizeof *cells, compare_cells);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i == 0 || compare_cells(&cells[i - 1], &cells[i]) != 0) {
+            mark_cell(&overlay->marks, model, cells[i]);
+        }
+    }
+    free(cells);
+    return true;
+}
+
+// ---- A slice of the distance field: its contours and its gradient ----
+
+enum { SLICE_CELLS = 96, ARROW_EVERY = 4, CONTOURS = 8 };
+
+static const float CONTOUR_CELLS = 2.5F; // from one to the next
+
+typedef struct {
+    Pen pen;
+    float3 steps[2]; // from one sample to the next, each way
+    float spacing;   // between contours
+} Slice;
+
+static float3 point_of(const Slice *slice, float i, float j) {
+    return add_scaled3(scale3(slice->steps[0], i - SLICE_CELLS / 2.0F), slice->steps[1],
+                       j - SLICE_CELLS / 2.0F);
+}
+
+// The nearest obstacle's, as the fish read it.
+static Surface field_at(const Model *model, int3 anchor, float3 point) {
+    Tank tank = model->species[0].tank;
+    Surface nearest = {HUGE_VALF, zero3()};
+    for (uint32_t i = 0; i < tank.obstacle_count; i++) {
+        Obstacle obstacle = model->scenery->obstacles[i];
+        float3 offset = add3(offset_between(tank, obstacle.center, anchor), point);
+        Surface surface =
+            surface_from((SceneryRef){model->scenery, model->samples}, obstacle, offset);
+        nearest = surface.gap < nearest.gap ? surface : nearest;
+    }
+    return nearest;
+}
+
+// Joins, in pairs, the points at which a level crosses the sides of one cell.
+static void mark_contours(const Slice *slice, int i, int j, const float gaps[4]) {
+    static const float CORNERS[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
+    for (int contour = 0; contour < CONTOURS; contour++) {
+        float level = (float)contour * slice->spacing;
+        float3 crossings[4];
+        int count = 0;
+        for (int side = 0; side < 4; side++) {
+            float from = gaps[side] - level;
+            float to = gaps[(side + 1) % 4] - level;
+            if ((from < 0) != (to < 0)) {
+                float share = from / (from - to);
+                crossings[count++] =
+                    point_of(slice, (float)i + blend(CORNERS[side][0], CORNERS[side + 1][0], share),
+                             (float)j + blend(CORNERS[side][1], CORNERS[side + 1][1], share));
+            }
+        }
+        Pen pen = slice->pen;
+        pen.color = contour ? pen.color : 0xff6b5e;
+        pen.width = contour ? 1 : 2.5F;
+        pen.opacity = 1 - (float)contour / CONTOURS;
+        for (int k = 0; k + 1 < count; k += 2) {
+            mark_line(pen, crossings[k], crossings[k + 1]);
+        }
+    }
+}
+
+static Slice slice_of(Overlay *overlay, const RenderContext *context) {
+    const Scene *scene = context->shown;
+    uint32_t axis = scene->render.slice - SLICE_X;
+    double center[3] = {0};
+    center[axis] = scene->render.slice_at;
+    Slice slice = {.pen = {&overlay->marks,
+                           tank_position(context->world->model.species[0].tank, center), zero3(),
+                           0xffe9a8, 0.8F, 1}};
+    for (uint32_t way = 0; way < 2; way++) {
+        double step[3] = {0};
+        uint32_t along = (axis + 1 + way) % 3;
+        step[along] = scene->world.size[along] / SLICE_CELLS;
+        slice.steps[way] = narrow3(step);
+        slice.spacing += CONTOUR_CELLS * (float)step[along] / 2;
+    }
+    return slice;
+}
+
+static void mark_field(Overlay *overlay, const RenderContext *context) {
+    const Model *model = &context->world->model;
+    Slice slice = slice_of(overlay, context);
+    float rows[2][SLICE_CELLS + 1];
+    for (int j = 0; j <= SLICE_CELLS && model->species[0].tank.obstacle_count > 0; j++) {
+        float *row = rows[j % 2];
+        const float *last = rows[(j + 1) % 2];
+        for (int i = 0; i <= SLICE_CELLS; i++) {
+            float3 point = point_of(&slice, (float)i, (float)j);
+            Surface surface = field_at(model, slice.pen.anchor, point);
+            row[i] = surface.gap;
+            if (i > 0 && j > 0) {
+                mark_contours(&slice, i - 1, j - 1,
+                              (const float[]){last[i - 1], last[i], row[i], row[i - 1]});
+            }
+            if (i % ARROW_EVERY == 0 && j % ARROW_EVERY == 0 && surface.gap > 0 &&
+                surface.gap < CONTOURS * slice.spacing) {
+                mark_arrow(slice.pen, point, scale3(surface.normal, 0.8F * slice.spacing));
+            }
+        }
+    }
+}
+
+// ---- Trails ----
 
 static const double TRAIL_SPACING = 0.05; // s between points, or a step if that is longer
 static const float LONGEST_LEAP = 3; // times what top speed covers: more is a seam or a respawn
-
-static const double MAX_RINGS = 24;
 
 static uint32_t steps_between_points(const Scene *scene) {
     return (uint32_t)fmax(round(TRAIL_SPACING / scene->world.time_step), 1);
@@ -65,6 +245,10 @@ static void mark_trails(Overlay *overlay, const RenderContext *context) {
         }
     }
 }
+
+// ---- Goals, paths and the pointer ----
+
+static const double MAX_RINGS = 24; // along one path
 
 static void mark_attractors(Overlay *overlay, const RenderContext *context) {
     const Model *model = &context->world->model;
@@ -131,6 +315,8 @@ static void mark_pointer(Overlay *overlay, Attractor pointer) {
     mark_sphere(pen, scares ? pointer.radius : 0.05F * overlay->marks.view.radius);
 }
 
+// ---- All of them ----
+
 static void mark_fish(Overlay *overlay, const RenderContext *context, uint32_t subject) {
     const Inspections *inspections = &overlay->inspections;
     if (inspections->count == 1 &&
@@ -150,7 +336,8 @@ static void mark_fish(Overlay *overlay, const RenderContext *context, uint32_t s
     }
 }
 
-bool overlay_draw(Overlay *overlay, RenderContext *context, uint32_t subject, ShoalError *error) {
+bool overlay_draw(Overlay *overlay, RenderContext *context, const Canvas *target, uint32_t subject,
+                  ShoalError *error) {
     const SceneRender *on = &context->shown->render;
     const Model *model = &context->world->model;
     bool explains = on->zones || on->forces || on->cells;
@@ -186,7 +373,7 @@ bool overlay_draw(Overlay *overlay, RenderContext *context, uint32_t subject, Sh
         mark_pointer(overlay, model->pointer);
     }
     mark_fish(overlay, context, subject);
-    marks_draw(&overlay->marks, context);
+    marks_draw(&overlay->marks, context, target);
     return true;
 }
 

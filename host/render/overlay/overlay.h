@@ -33,12 +33,11 @@ void overlay_destroy(Overlay *overlay);
 void overlay_follow(Overlay *overlay, RenderContext *context, Camera *camera, uint32_t steps);
 
 // `subject` is the id of the fish whose forces are shown.
-bool overlay_draw(Overlay *overlay, RenderContext *context, uint32_t subject, ShoalError *error);
+bool overlay_draw(Overlay *overlay, RenderContext *context, const Canvas *target, uint32_t subject,
+                  ShoalError *error);
 
-// Its parts.
+// In fish_marks.c.
 void mark_zones(Overlay *overlay, const RenderContext *context, const Inspection *inspection);
 void mark_forces(Overlay *overlay, const RenderContext *context, const Inspection *inspection);
-void mark_field(Overlay *overlay, const RenderContext *context);
-bool mark_cells(Overlay *overlay, const RenderContext *context, ShoalError *error);
 
 #endif

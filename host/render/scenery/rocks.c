@@ -3,7 +3,6 @@
 #include "base/activity.h"
 #include "body/noise.h"
 #include "body/rock_mesh.h"
-#include "render/materials.h"
 #include "render/scenery/flora.h"
 #include "render/scenery/sea_fan_texture.h"
 #include "scene/files/bake.h"
@@ -13,10 +12,9 @@
 
 #include <cglm/cglm.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { GRAIN_SIDE = 256, GRAIN_PERIOD = 4, BOULDERS_AT_ONCE = 8 };
+enum { GRAIN_SIDE = 256, GRAIN_PERIOD = 4, ROCKS_AT_ONCE = 8 };
 
 static const double HORIZON = 150; // scales
 
@@ -33,28 +31,27 @@ static float reach_of(const DrawMesh *draw_mesh) {
 }
 
 // Returns whether they have changed.
-static bool note_dimensions(Boulder *boulder, const SceneObstacle *obstacle) {
+static bool note_dimensions(RockModel *model, const SceneObstacle *obstacle) {
     const double now[] = {obstacle->radius, obstacle->length, obstacle->size[0], obstacle->size[1],
                           obstacle->size[2]};
     bool changed = false;
     for (size_t i = 0; i < COUNT_OF(now); i++) {
-        changed |= boulder->dimensions[i] != now[i];
-        boulder->dimensions[i] = now[i];
+        changed |= model->dimensions[i] != now[i];
+        model->dimensions[i] = now[i];
     }
     return changed;
 }
 
 static void pose(Rocks *rocks, RenderContext *context, uint32_t index, vec3 casters[2]) {
     const SceneObstacle *obstacle = &context->shown->obstacles[index];
-    Boulder *boulder = &rocks->boulders[index];
-    if (boulder->draw_mesh.vertices && note_dimensions(boulder, obstacle)) {
-        rock_draw_mesh_reshape(&boulder->draw_mesh, obstacle, index,
-                               context->effects.rock_divisions);
-        boulder->is_reshaped = true;
-        boulder->reach = reach_of(&boulder->draw_mesh);
-        buffer_upload(context->device, &boulder->geometry.vertices, 0,
-                      boulder->draw_mesh.vertex_count * sizeof(Vertex),
-                      boulder->draw_mesh.vertices);
+    RockModel *model = &rocks->models[index];
+    if (model->draw_mesh.vertices && note_dimensions(model, obstacle)) {
+        rock_draw_mesh_reshape(&model->draw_mesh, obstacle, index,
+                               context->settings.rock_divisions);
+        model->is_reshaped = true;
+        model->reach = reach_of(&model->draw_mesh);
+        buffer_upload(context->device, &model->geometry.vertices, 0,
+                      model->draw_mesh.vertex_count * sizeof(Vertex), model->draw_mesh.vertices);
     }
     Tank tank = context->world->model.species[0].tank;
     Rock rock = {
@@ -67,10 +64,8 @@ static void pose(Rocks *rocks, RenderContext *context, uint32_t index, vec3 cast
                   sizeof rock, &rock);
     const int center[3] = {rock.center.x, rock.center.y, rock.center.z};
     for (int axis = 0; axis < 3 && !is_ground(obstacle); axis++) {
-        casters[0][axis] =
-            fminf(casters[0][axis], (float)center[axis] * tank.unit - boulder->reach);
-        casters[1][axis] =
-            fmaxf(casters[1][axis], (float)center[axis] * tank.unit + boulder->reach);
+        casters[0][axis] = fminf(casters[0][axis], (float)center[axis] * tank.unit - model->reach);
+        casters[1][axis] = fmaxf(casters[1][axis], (float)center[axis] * tank.unit + model->reach);
     }
 }
 
@@ -89,87 +84,89 @@ void rocks_pose(Rocks *rocks, RenderContext *context) {
     context->env.shadow_center = make3(center[0], center[1], center[2]);
 }
 
-typedef enum { KIND_STONE = 1, KIND_PAINTED = 2, KIND_GROUND = 4 } Kind;
-
 // An obstacle's `color` replaces its materials.
-static Kind kind_of(const Rocks *rocks, const RenderContext *context, uint32_t index) {
+static RenderStage stage_of(const Rocks *rocks, const RenderContext *context, uint32_t index) {
     const SceneObstacle *obstacle = &context->shown->obstacles[index];
     if (is_ground(obstacle)) {
-        return KIND_GROUND;
+        return RENDER_ROCK_GROUND;
     }
-    return rocks->boulders[index].textures &&
+    return rocks->models[index].textures &&
                    !scene_sets(context->shown, &obstacle->section, obstacle->color)
-               ? KIND_PAINTED
-               : KIND_STONE;
+               ? RENDER_ROCK_MATERIALS
+               : RENDER_ROCK_STONE;
 }
 
-static void draw_kinds(Rocks *rocks, RenderContext *context, const Program *program,
-                       unsigned kinds) {
-    Pass pass = PASS_BEGIN(context->device, program, FRAME_USES(context),
-                           {"RockBlock", &rocks->records, ACCESS_UNIFORM});
+// clang-format off
+static Pass begin_rocks(Rocks *rocks, RenderContext *context, RenderStage stage) {
+    bool is_shadow = stage == RENDER_SHADOW;
+    const Texture *shadow = is_shadow ? NULL : &context->shadow_map.depth;
+    return RENDER_PASS(context, stage,
+        BUFFERS(FRAME_USES(context), {"RockBlock", &rocks->records, ACCESS_UNIFORM}),
+        TEXTURES({"ripples", &context->ripples}, {"shade", &context->shade}, {"shadow", shadow},
+            {"backdrop", &context->backdrop.color}, {"grain", &rocks->grain},
+            {"sea_fan", &rocks->sea_fan}, {"material_textures", NULL}),
+        .target = is_shadow ? &context->shadow_map : &context->solids,
+        .depth = DEPTH_TEST_AND_WRITE,
+        // Without water, obstacles only hide what is behind them.
+        .masks_color = !context->has_water,
+        // In a side view, the ground comes nearer than the eye.
+        .clamps_depth = stage == RENDER_ROCK_GROUND && context->shown->camera.mode == CAMERA_SIDE);
+}
+// clang-format on
+
+// The ground casts no shadow.
+static void draw_rocks(Rocks *rocks, RenderContext *context, RenderStage stage) {
+    Pass pass = begin_rocks(rocks, context, stage);
     for (uint32_t i = 0; i < context->shown->obstacle_count; i++) {
-        if (kind_of(rocks, context, i) & kinds) {
-            if (kinds == KIND_PAINTED) {
-                texture_bind(rocks->boulders[i].textures, UNIT_MATERIALS);
-            }
-            pass_select_record(pass, "RockBlock", &rocks->records, i);
-            glBindVertexArray(rocks->boulders[i].geometry.array);
-            // A user's mesh may be open, and ground may be seen from below.
-            (context->shown->obstacles[i].baked_sdf ? glDisable : glEnable)(GL_CULL_FACE);
-            glDrawElements(GL_TRIANGLES, (GLsizei)rocks->boulders[i].index_count, GL_UNSIGNED_INT,
-                           NULL);
+        const RockModel *model = &rocks->models[i];
+        RenderStage own = stage_of(rocks, context, i);
+        if (stage == RENDER_SHADOW ? own == RENDER_ROCK_GROUND : own != stage) {
+            continue;
         }
+        if (stage == RENDER_ROCK_MATERIALS) {
+            pass_select_texture(pass, "material_textures", model->textures);
+        }
+        pass_select_record(pass, "RockBlock", &rocks->records, i);
+        // A user's mesh may be open, and the ground may be seen from below.
+        pass_draw(pass, (DrawCall){&model->geometry.input, .count = model->geometry.index_count,
+                                   .culls_back_faces = !context->shown->obstacles[i].baked_sdf});
     }
-    glDisable(GL_CULL_FACE);
     pass_end(pass);
 }
 
-static void draw_floras(Rocks *rocks, RenderContext *context, const Program *program) {
-    Pass pass = PASS_BEGIN(context->device, program, FRAME_USES(context),
-                           {"RockBlock", &rocks->records, ACCESS_UNIFORM});
-    glEnable(GL_CULL_FACE);
+static void draw_plants(Rocks *rocks, RenderContext *context, RenderStage stage) {
+    Pass pass = begin_rocks(rocks, context, stage);
+    bool is_translucent = stage != RENDER_SHADOW && uses_alpha_to_coverage(context);
     for (uint32_t i = 0; i < context->shown->obstacle_count; i++) {
-        const Boulder *boulder = &rocks->boulders[i];
-        if (boulder->flora_index_count > 0 && !boulder->is_reshaped) {
+        const RockModel *model = &rocks->models[i];
+        if (model->flora.index_count > 0 && !model->is_reshaped) {
             pass_select_record(pass, "RockBlock", &rocks->records, i);
-            glBindVertexArray(boulder->flora.array);
-            glDrawElements(GL_TRIANGLES, (GLsizei)boulder->flora_index_count, GL_UNSIGNED_INT,
-                           NULL);
+            pass_draw(pass,
+                      (DrawCall){&model->flora.input, .count = model->flora.index_count,
+                                 .culls_back_faces = true, .alpha_to_coverage = is_translucent});
         }
     }
-    glDisable(GL_CULL_FACE);
     pass_end(pass);
 }
 
 void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
-        canvas_bind(&rocks->shadow_map);
-        glClear(GL_DEPTH_BUFFER_BIT);
-        draw_kinds(rocks, context, &rocks->shadow, KIND_STONE | KIND_PAINTED);
-        if (!context->effects.plain) {
-            draw_floras(rocks, context, &rocks->shadow);
+        canvas_clear(&context->shadow_map, NULL);
+        draw_rocks(rocks, context, RENDER_SHADOW);
+        if (!context->settings.plain) {
+            draw_plants(rocks, context, RENDER_SHADOW);
         }
-        texture_bind(&rocks->shadow_map.depth, UNIT_SHADOW);
     }
 }
 
 void rocks_draw(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
-        texture_bind(&rocks->grain, UNIT_GRAIN);
-        if (rocks->sea_fan.name) {
-            texture_bind(&rocks->sea_fan, UNIT_SEA_FAN);
+        draw_plants(rocks, context, RENDER_ROCK_PLANTS);
+        draw_rocks(rocks, context, RENDER_ROCK_STONE);
+        if (context->programs[RENDER_ROCK_MATERIALS].id) {
+            draw_rocks(rocks, context, RENDER_ROCK_MATERIALS);
         }
-        set_alpha_to_coverage(context, glEnable);
-        draw_floras(rocks, context, &rocks->plants);
-        set_alpha_to_coverage(context, glDisable);
-        draw_kinds(rocks, context, &rocks->stone, KIND_STONE);
-        if (rocks->painted.name) {
-            draw_kinds(rocks, context, &rocks->painted, KIND_PAINTED);
-        }
-        // In a side view, the ground comes nearer than the eye.
-        (context->shown->camera.mode == CAMERA_SIDE ? glEnable : glDisable)(GL_DEPTH_CLAMP);
-        draw_kinds(rocks, context, &rocks->sand, KIND_GROUND);
-        glDisable(GL_DEPTH_CLAMP);
+        draw_rocks(rocks, context, RENDER_ROCK_GROUND);
     }
 }
 
@@ -180,7 +177,7 @@ static float grain_at(int x, int y, int octaves, uint32_t seed) {
 }
 
 // The texels that glsl/render/scenery/rock_surface.glsl describes.
-static bool create_grain(Rocks *rocks, Levels levels, ShoalError *error) {
+static bool create_grain(Rocks *rocks, Mipmaps mipmaps, ShoalError *error) {
     float(*texels)[GRAIN_SIDE][4] = allocate(GRAIN_SIDE, sizeof *texels, error);
     if (!texels) {
         return false;
@@ -201,100 +198,94 @@ static bool create_grain(Rocks *rocks, Levels levels, ShoalError *error) {
                 0.5F + steepness * (texels[(y + 1) % GRAIN_SIDE][x][2] - texels[y][x][2]);
         }
     }
-    rocks->grain = texture_create(
-        (TexturePlan){GL_RGBA8, GRAIN_SIDE, GRAIN_SIDE, .repeats = true, .levels = levels});
-    texture_fill(&rocks->grain, GL_RGBA, GL_FLOAT, texels);
+    rocks->grain = texture_create((TextureDesc){FORMAT_RGBA8, GRAIN_SIDE, GRAIN_SIDE,
+                                                .repeats = true, .mipmaps = mipmaps,
+                                                .texels = texels, .texel_format = FORMAT_RGBA32F});
     free(texels);
     return true;
 }
 
 static bool has_flora(const Rocks *rocks, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (rocks->boulders[i].flora_index_count > 0) {
+        if (rocks->models[i].flora.index_count > 0) {
             return true;
         }
     }
     return false;
 }
 
-static bool create_sea_fan(Rocks *rocks, Levels levels, ShoalError *error) {
+static bool create_sea_fan(Rocks *rocks, Mipmaps mipmaps, ShoalError *error) {
     float *texels = sea_fan_texels(error);
     if (!texels) {
         return false;
     }
     rocks->sea_fan =
-        texture_create((TexturePlan){GL_RG8, SEA_FAN_WIDTH, SEA_FAN_HEIGHT, .levels = levels});
-    texture_fill(&rocks->sea_fan, GL_RG, GL_FLOAT, texels);
+        texture_create((TextureDesc){FORMAT_RG8, SEA_FAN_WIDTH, SEA_FAN_HEIGHT, .mipmaps = mipmaps,
+                                     .texels = texels, .texel_format = FORMAT_RG32F});
     free(texels);
     return true;
 }
 
-// What the host makes of an obstacle, besides the boulder's own mesh.
+// What the host makes of an obstacle, besides the model's own mesh.
 typedef struct {
     DrawMesh flora;
     bool ok;
     ShoalError error;
-} Growth;
+} RockJob;
 
 // It calls no OpenGL, so any thread may do it.
-static bool shape_boulder(Boulder *boulder, DrawMesh *flora, const RenderContext *context,
-                          uint32_t index, ShoalError *error) {
+static bool shape_model(RockModel *model, DrawMesh *flora, const RenderContext *context,
+                        uint32_t index, ShoalError *error) {
     const Scene *scene = context->world->scene;
     const SceneObstacle *obstacle = &scene->obstacles[index];
     activity_report((Activity){"Shaping", .subject = obstacle->section.name});
     uint32_t own_indices = 0;
-    RockDetail detail = {context->effects.rock_divisions, context->effects.rock_triangles,
+    RockDetail detail = {context->settings.rock_divisions, context->settings.rock_triangles,
                          HORIZON * scene_water_scale(scene)};
-    if (!rock_draw_mesh_create(&boulder->draw_mesh, &own_indices, obstacle, index, detail, error)) {
+    if (!rock_draw_mesh_create(&model->draw_mesh, &own_indices, obstacle, index, detail, error)) {
         return false;
     }
-    boulder->reach = reach_of(&boulder->draw_mesh);
-    note_dimensions(boulder, obstacle);
+    model->reach = reach_of(&model->draw_mesh);
+    note_dimensions(model, obstacle);
     uint32_t floras = 1;
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
         floras += i != index && scene->obstacles[i].growth > 0;
     }
-    Plot plot = {&boulder->draw_mesh,
+    Plot plot = {&model->draw_mesh,
                  own_indices,
                  scene,
                  obstacle,
                  (float)scene_water_scale(scene),
                  index,
-                 context->effects.max_plants / floras};
+                 context->settings.max_plants / floras};
     return flora_plant(flora, plot, error);
 }
 
-static void upload_boulder(Boulder *boulder, const DrawMesh *flora, GlDevice *device) {
-    if (flora->index_count > 0) {
-        boulder->flora = geometry_create(device, flora, 1);
-        boulder->flora_index_count = flora->index_count;
-    }
-    boulder->geometry = geometry_create(device, &boulder->draw_mesh, 1);
-    boulder->index_count = boulder->draw_mesh.index_count;
-}
-
 // A few at a time, side by side, since the copies of many large meshes could fill the memory.
-static bool create_boulders(Rocks *rocks, RenderContext *context, uint32_t first, uint32_t count,
-                            ShoalError *error) {
-    Growth growths[BOULDERS_AT_ONCE] = {0};
+static bool create_models(Rocks *rocks, RenderContext *context, uint32_t first, uint32_t count,
+                          ShoalError *error) {
+    RockJob jobs[ROCKS_AT_ONCE] = {0};
 #pragma omp parallel for schedule(dynamic) if (count > 1)
     for (uint32_t i = 0; i < count; i++) {
-        growths[i].ok = shape_boulder(&rocks->boulders[first + i], &growths[i].flora, context,
-                                      first + i, &growths[i].error);
+        jobs[i].ok = shape_model(&rocks->models[first + i], &jobs[i].flora, context, first + i,
+                                 &jobs[i].error);
     }
     bool ok = true;
     for (uint32_t i = 0; i < count; i++) {
-        Boulder *boulder = &rocks->boulders[first + i];
-        if (ok && !growths[i].ok) {
-            *error = growths[i].error;
+        RockModel *model = &rocks->models[first + i];
+        if (ok && !jobs[i].ok) {
+            *error = jobs[i].error;
             ok = false;
         }
-        if (ok) {
-            upload_boulder(boulder, &growths[i].flora, context->device);
+        if (ok && jobs[i].flora.index_count > 0) {
+            model->flora = geometry_create(context->device, &jobs[i].flora, 1);
         }
-        draw_mesh_free(&growths[i].flora);
+        if (ok) {
+            model->geometry = geometry_create(context->device, &model->draw_mesh, 1);
+        }
+        draw_mesh_free(&jobs[i].flora);
         if (context->world->scene->obstacles[first + i].baked_sdf) {
-            draw_mesh_free(&boulder->draw_mesh);
+            draw_mesh_free(&model->draw_mesh);
         }
     }
     return ok;
@@ -309,36 +300,11 @@ static bool create_materials(Rocks *rocks, RenderContext *context, uint32_t inde
         return true;
     }
     Texture *textures = &rocks->textures[obstacle->baked_sdf - scene->baked_sdfs];
-    rocks->boulders[index].textures = textures;
-    return (textures->name ||
+    rocks->models[index].textures = textures;
+    return (textures->id ||
             materials_create(textures, context, &obstacle->baked_sdf->mesh,
                              section_location(&obstacle->section, obstacle->file), NULL, error)) &&
-           (rocks->painted.name ||
-            materials_load_program(&rocks->painted, context, "render/scenery/rock.vert",
-                                   "render/scenery/rock.frag", error));
-}
-
-// Beyond its edge nothing casts a shadow.
-static bool create_shadow_map(Rocks *rocks, RenderContext *context, ShoalError *error) {
-    int side = context->effects.shadow_side;
-    if (!canvas_create(&rocks->shadow_map, context->device,
-                       (CanvasPlan){side, side, .has_depth = true}, error)) {
-        return false;
-    }
-    texture_bind(&rocks->shadow_map.depth, UNIT_SHADOW);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
-    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, (const float[4]){1, 1, 1, 1});
-    return true;
-}
-
-static bool load(Program *program, const RenderContext *context, const char *fragment,
-                 const char *variant, ShoalError *error) {
-    char defines[sizeof context->defines + 32];
-    snprintf(defines, sizeof defines, "%s#define %s\n", context->defines, variant);
-    return program_load_graphics(program, context->device, "render/scenery/rock.vert", fragment,
-                                 defines, error);
+           render_load_stage(context, RENDER_ROCK_MATERIALS, error);
 }
 
 bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
@@ -346,38 +312,30 @@ bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
     if (count == 0) {
         return true;
     }
-    bool ok = create_grain(rocks, effects_levels(&context->effects), error) &&
-              create_shadow_map(rocks, context, error);
-    for (uint32_t first = 0; ok && first < count; first += BOULDERS_AT_ONCE) {
-        ok = create_boulders(rocks, context, first, min_uint(count - first, BOULDERS_AT_ONCE),
-                             error);
+    int side = context->settings.shadow_side;
+    CanvasDesc shadow_map = {side, side, .has_depth = true, .is_shadow_map = true};
+    bool ok = create_grain(rocks, quality_mipmaps(&context->settings), error) &&
+              canvas_create(&context->shadow_map, context->device, shadow_map, error);
+    for (uint32_t first = 0; ok && first < count; first += ROCKS_AT_ONCE) {
+        ok = create_models(rocks, context, first, min_uint(count - first, ROCKS_AT_ONCE), error);
     }
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = create_materials(rocks, context, i, error);
     }
     ok = ok && (!has_flora(rocks, count) ||
-                create_sea_fan(rocks, effects_levels(&context->effects), error));
+                create_sea_fan(rocks, quality_mipmaps(&context->settings), error));
     rocks->records = buffer_create_records(context->device, "rocks", count, sizeof(Rock), NULL);
-    return ok && load(&rocks->stone, context, "render/scenery/rock.frag", "STONE", error) &&
-           load(&rocks->sand, context, "render/scenery/rock.frag", "GROUND", error) &&
-           load(&rocks->plants, context, "render/scenery/rock.frag", "PLANTS", error) &&
-           load(&rocks->shadow, context, "render/scenery/shadow.frag", "CASTS_SHADOW", error);
+    return ok;
 }
 
 void rocks_destroy(Rocks *rocks) {
-    program_destroy(&rocks->stone);
-    program_destroy(&rocks->painted);
-    program_destroy(&rocks->sand);
-    program_destroy(&rocks->plants);
-    program_destroy(&rocks->shadow);
     for (int i = 0; i < MAX_OBSTACLES; i++) {
-        geometry_destroy(&rocks->boulders[i].geometry);
-        geometry_destroy(&rocks->boulders[i].flora);
+        geometry_destroy(&rocks->models[i].geometry);
+        geometry_destroy(&rocks->models[i].flora);
         texture_destroy(&rocks->textures[i]);
-        draw_mesh_free(&rocks->boulders[i].draw_mesh);
+        draw_mesh_free(&rocks->models[i].draw_mesh);
     }
     buffer_destroy(&rocks->records);
     texture_destroy(&rocks->grain);
     texture_destroy(&rocks->sea_fan);
-    canvas_destroy(&rocks->shadow_map);
 }

@@ -2,37 +2,30 @@
 #ifndef SHOAL_RENDER_SCENERY_ROCKS_H
 #define SHOAL_RENDER_SCENERY_ROCKS_H
 
-#include "render/context.h"
 #include "render/geometry.h"
 
 typedef struct {
-    Geometry geometry;
-    uint32_t index_count;
-    Geometry flora;
-    uint32_t flora_index_count;
+    Geometry geometry, flora;
     DrawMesh draw_mesh;      // kept for a sphere, box or capsule ...
     double dimensions[5];    // ... with the radius, length and size that it was shaped for
     bool is_reshaped;        // from how it started, which leaves its flora without ground
     float reach;             // m, from its center
     const Texture *textures; // NULL unless its mesh has materials
-} Boulder;
+} RockModel;
 
 typedef struct {
-    Program stone, sand, plants, shadow;
-    Program painted; // with materials; loaded only if a mesh has any
-    Boulder boulders[MAX_OBSTACLES];
+    RockModel models[MAX_OBSTACLES];
     Texture textures[MAX_OBSTACLES]; // by baked SDF
     Buffer records;
     Texture grain, sea_fan;
-    Canvas shadow_map;
 } Rocks;
 
 // Start from a zeroed one, and call rocks_destroy even after a failure.
 bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error);
 void rocks_destroy(Rocks *rocks);
 
-// In a frame's order. The first also sets the shadow's bounds in `context->environment`, and the
-// second leaves a texture on UNIT_SHADOW.
+// In a frame's order. The first also sets the shadow's bounds in `context->env`, and the
+// second fills `context->shadow_map`.
 void rocks_pose(Rocks *rocks, RenderContext *context);
 void rocks_cast_shadows(Rocks *rocks, RenderContext *context);
 void rocks_draw(Rocks *rocks, RenderContext *context);

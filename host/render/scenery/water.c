@@ -52,73 +52,59 @@ void water_light(Environment *env, const Scene *scene, double time, const double
     env->specks = (float)water->specks;
 }
 
-bool water_create(Water *water, RenderContext *context, ShoalError *error) {
-    int side = context->effects.ripple_side;
+void water_create(Water *water, RenderContext *context) {
+    int side = context->settings.ripple_side;
     size_t texels = (size_t)side * (size_t)side;
-    water->landed = buffer_create(context->device, "photons", texels * sizeof(uint32_t), NULL);
+    water->photons = buffer_create(context->device, "photons", texels * sizeof(uint32_t), NULL);
     water->texels = buffer_create(context->device, "ripples", texels * 4 * sizeof(uint16_t), NULL);
-    water->texture = texture_create((TexturePlan){GL_RGBA16F, side, side, .repeats = true,
-                                                  .levels = effects_levels(&context->effects)});
-    const char *defines = context->defines;
-    return program_load_compute(&water->caustics, context->device, "render/scenery/caustics.comp",
-                                defines, error) &&
-           program_load_compute(&water->ripples, context->device, "render/scenery/ripples.comp",
-                                defines, error) &&
-           (context->is_embedded ||
-            (program_load_graphics(&water->backdrop, context->device, "render/fullscreen.vert",
-                                   "render/scenery/backdrop.frag", defines, error) &&
-             program_load_graphics(&water->specks, context->device, "render/scenery/specks.vert",
-                                   "render/scenery/specks.frag", defines, error)));
+    context->ripples =
+        texture_create((TextureDesc){FORMAT_RGBA16F, side, side, .repeats = true,
+                                     .mipmaps = quality_mipmaps(&context->settings)});
 }
 
 void water_destroy(Water *water) {
-    program_destroy(&water->caustics);
-    program_destroy(&water->ripples);
-    program_destroy(&water->backdrop);
-    program_destroy(&water->specks);
-    buffer_destroy(&water->landed);
+    buffer_destroy(&water->photons);
     buffer_destroy(&water->texels);
-    texture_destroy(&water->texture);
-    canvas_destroy(&water->canvas);
 }
 
-bool water_resize(Water *water, RenderContext *context, int width, int height, ShoalError *error) {
-    int divisor = context->effects.backdrop_divisor;
-    if (context->effects.plain && height > divisor * MAX_PLAIN_ROWS) {
+bool water_resize(RenderContext *context, int width, int height, ShoalError *error) {
+    int divisor = context->settings.backdrop_divisor;
+    if (context->settings.plain && height > divisor * MAX_PLAIN_ROWS) {
         divisor = (height + MAX_PLAIN_ROWS - 1) / MAX_PLAIN_ROWS;
     }
-    CanvasPlan plan = {(width + divisor - 1) / divisor, (height + divisor - 1) / divisor,
-                       .color_format = GL_RGBA16F};
-    canvas_destroy(&water->canvas);
-    return canvas_create(&water->canvas, context->device, plan, error);
+    CanvasDesc desc = {(width + divisor - 1) / divisor, (height + divisor - 1) / divisor,
+                       .color_format = FORMAT_RGBA16F};
+    canvas_destroy(&context->backdrop);
+    return canvas_create(&context->backdrop, context->device, desc, error);
 }
 
 void water_ripple(Water *water, RenderContext *context) {
-    const Effects *effects = &context->effects;
-    buffer_clear(context->device, &water->landed);
-    Pass pass = PASS_BEGIN(context->device, &water->caustics, FRAME_USES(context),
-                           {"Photons", &water->landed, ACCESS_WRITE});
-    pass_dispatch(pass, 0, (uint32_t)(effects->photon_side * effects->photon_side));
+    const QualitySettings *settings = &context->settings;
+    buffer_clear(context->device, &water->photons);
+    Pass pass =
+        RENDER_PASS(context, RENDER_CAUSTICS,
+                    BUFFERS(FRAME_USES(context), {"Photons", &water->photons, ACCESS_WRITE}));
+    pass_dispatch(pass, 0, (uint32_t)(settings->photon_side * settings->photon_side));
     pass_end(pass);
 
-    pass = PASS_BEGIN(context->device, &water->ripples, FRAME_USES(context),
-                      {"Photons", &water->landed, ACCESS_WRITE},
-                      {"Texels", &water->texels, ACCESS_WRITE});
-    pass_dispatch(pass, 0, (uint32_t)(effects->ripple_side * effects->ripple_side));
+    pass = RENDER_PASS(context, RENDER_RIPPLES,
+                       BUFFERS(FRAME_USES(context), {"Photons", &water->photons, ACCESS_WRITE},
+                               {"Texels", &water->texels, ACCESS_WRITE}));
+    pass_dispatch(pass, 0, (uint32_t)(settings->ripple_side * settings->ripple_side));
     pass_end(pass);
-    texture_copy(&water->texture, GL_RGBA, GL_HALF_FLOAT, context->device, &water->texels);
-    texture_bind(&water->texture, UNIT_RIPPLES);
+    texture_copy_buffer(context->device, &context->ripples, &water->texels);
 }
 
-void water_draw_backdrop(Water *water, RenderContext *context) {
-    canvas_bind(&water->canvas);
-    draw_fullscreen(context, PASS_BEGIN(context->device, &water->backdrop, FRAME_USES(context)));
-    texture_bind(&water->canvas.color, UNIT_BACKDROP);
+void water_draw_backdrop(RenderContext *context) {
+    draw_fullscreen(RENDER_PASS(context, RENDER_BACKDROP, BUFFERS(FRAME_USES(context)),
+                                TEXTURES(LIGHT_USES(context)), .target = &context->backdrop));
 }
 
-void water_draw_specks(Water *water, RenderContext *context) {
-    Pass pass = PASS_BEGIN(context->device, &water->specks, FRAME_USES(context));
-    glBindVertexArray(context->empty_array);
-    glDrawArrays(GL_TRIANGLES, 0, context->env.specks > 0 ? 3 * context->effects.speck_count : 0);
+void water_draw_specks(RenderContext *context) {
+    Pass pass = RENDER_PASS(context, RENDER_SPECKS, BUFFERS(FRAME_USES(context)),
+                            TEXTURES(LIGHT_USES(context)), .target = &context->solids,
+                            .depth = DEPTH_TEST, .blend = BLEND_OVER);
+    uint32_t count = context->env.specks > 0 ? (uint32_t)context->settings.speck_count : 0;
+    pass_draw(pass, (DrawCall){.count = 3 * count});
     pass_end(pass);
 }

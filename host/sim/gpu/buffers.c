@@ -16,7 +16,7 @@
 // clang-format on
 
 // `format` is that of its texels, or 0 if it is never fetched so.
-static void fit(Gpu *gpu, Buffer *buffer, const char *label, size_t size, GLenum format) {
+static void fit(Gpu *gpu, Buffer *buffer, const char *label, size_t size, TexelFormat format) {
     buffer_reserve(gpu->device, buffer, label, size);
     if (format) {
         buffer_add_texture(buffer, format);
@@ -33,9 +33,9 @@ void gpu_take_forces(Backend *backend) {
     Gpu *gpu = (Gpu *)backend;
     const Forces *forces = &gpu->model->scene->forces;
     size_t size = forces->count * sizeof *forces->of;
-    if (gpu->forces.size != size || !gpu->forces.name) {
+    if (gpu->forces.size != size || !gpu->forces.id) {
         buffer_destroy(&gpu->forces);
-        fit(gpu, &gpu->forces, "forces", size, GL_RGBA32UI);
+        fit(gpu, &gpu->forces, "forces", size, FORMAT_RGBA32UI);
     }
     buffer_upload(gpu->device, &gpu->forces, 0, size, forces->of);
     const OutsideForce last = forces->count ? forces->of[forces->count - 1] : (OutsideForce){0};
@@ -62,10 +62,10 @@ void gpu_fill_model_buffers(Gpu *gpu) {
 
 void gpu_fit_state_buffers(Gpu *gpu, int which) {
     const Model *model = gpu->model;
-    fit(gpu, &gpu->motions[which], "motions", model->fish_count * sizeof(Motion), GL_RGBA32UI);
+    fit(gpu, &gpu->motions[which], "motions", model->fish_count * sizeof(Motion), FORMAT_RGBA32UI);
     size_t bodies = model->fish_count * sizeof(Body);
     size_t least = sizeof(CrowdList[2]); // see gpu_crowds
-    fit(gpu, &gpu->bodies[which], "bodies", bodies > least ? bodies : least, GL_RGBA32F);
+    fit(gpu, &gpu->bodies[which], "bodies", bodies > least ? bodies : least, FORMAT_RGBA32F);
     fit(gpu, &gpu->behaviors[which], "behaviors",
         bytes_for(model, FEATURE_BEHAVIORS, sizeof(BehaviorState)), 0);
 }
@@ -82,23 +82,24 @@ void gpu_fit_scratch(Gpu *gpu) {
     size_t records = gpu_records_need_buffer(entries, model->fish_count) ? entries : 0;
     scan_resize(&gpu->buckets, gpu->device, "buckets", layers_first_counter(&model->layers),
                 model->layers.counter_count);
-    buffer_add_texture(&gpu->buckets.values, GL_R32UI);
+    buffer_add_texture(&gpu->buckets.values, FORMAT_R32UI);
     fit(gpu, &gpu->ranks, "ranks", sizeof(DispatchArgs[DISPATCH_SLOTS + 1]) + entries * word, 0);
-    fit(gpu, &gpu->roughs, "roughs", entries * word, GL_RGBA32UI);
-    fit(gpu, &gpu->sources, "sources", entries * word, GL_R32UI);
-    fit(gpu, &gpu->records, "records", records * sizeof(Record), GL_RGBA32UI);
+    fit(gpu, &gpu->roughs, "roughs", entries * word, FORMAT_RGBA32UI);
+    fit(gpu, &gpu->sources, "sources", entries * word, FORMAT_R32UI);
+    fit(gpu, &gpu->records, "records", records * sizeof(Record), FORMAT_RGBA32UI);
     fit(gpu, &gpu->scheduled, "scheduled", list_bytes(model, FEATURE_INTERVAL), 0);
     fit(gpu, &gpu->deferred, "deferred", list_bytes(model, FEATURE_OBSTACLES), 0);
-    fit(gpu, &gpu->steerings, "steerings", model->fish_count * sizeof(Steering), GL_RGBA32UI);
-    fit(gpu, &gpu->alerts, "alerts", bytes_for(model, FEATURE_OTHERS, sizeof(Alert)), GL_RGBA32UI);
+    fit(gpu, &gpu->steerings, "steerings", model->fish_count * sizeof(Steering), FORMAT_RGBA32UI);
+    fit(gpu, &gpu->alerts, "alerts", bytes_for(model, FEATURE_OTHERS, sizeof(Alert)),
+        FORMAT_RGBA32UI);
     fit(gpu, &gpu->hunt_targets, "hunt targets", model->hunter_count * sizeof(HuntTarget), 0);
-    fit(gpu, &gpu->marks, "marks", model->mark_quads * (4 * word), GL_RGBA32UI);
+    fit(gpu, &gpu->marks, "marks", model->mark_quads * (4 * word), FORMAT_RGBA32UI);
     fit(gpu, &gpu->coarse_keys, "coarse keys",
-        model_uses(model, FEATURE_COARSE_HASH) ? model->coarse_slots * word : 0, GL_R32UI);
+        model_uses(model, FEATURE_COARSE_HASH) ? model->coarse_slots * word : 0, FORMAT_R32UI);
     fit(gpu, &gpu->coarse_cells, "coarse cells", model->coarse_cells * sizeof(CoarseSums),
-        GL_RGBA32I);
+        FORMAT_RGBA32I);
     fit(gpu, &gpu->last_ranks, "last ranks", bytes_for(model, FEATURE_NEAREST, sizeof(Rank)),
-        GL_RG32UI);
+        FORMAT_RG32UI);
     gpu->backend.bytes = gpu->buckets.values.size;
     for (Buffer *const *buffer = FISH_BUFFERS(gpu); *buffer; buffer++) {
         gpu->backend.bytes += (*buffer)->size;

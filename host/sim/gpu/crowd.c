@@ -9,9 +9,6 @@
 
 #include <math.h>
 
-// See glsl/sim/search/crowd_list.glsl and crowd.comp.
-enum { SLICES_LOCATION = 2, SLICE_LOCATION = 3 };
-
 static const double DISPATCHES_A_SLICE = 2; // in work, as pass_max_cost allows it
 static const double RANKING_ROUNDS = 5;     // that max_neighbors usually takes, with the sums
 
@@ -62,7 +59,7 @@ static uint32_t slices_of(const Gpu *gpu, uint32_t species) {
 
 void gpu_select_searchers(Gpu *gpu, Pass pass, uint32_t species) {
     pass_select_record(pass, "SpeciesBlock", &gpu->species, species);
-    pass_set_uint(pass, SLICES_LOCATION, slices_of(gpu, species));
+    SPECIES_PARAMETERS(gpu, pass, slices_of(gpu, species));
 }
 
 void gpu_search_crowds(Gpu *gpu) {
@@ -72,11 +69,10 @@ void gpu_search_crowds(Gpu *gpu) {
         {"LastRanks", &gpu->last_ranks, ACCESS_WRITE},
         {"Steerings", &gpu->steerings,  ACCESS_WRITE});
     // clang-format on
-    pass_set_uint(pass, STEP_NUMBER_LOCATION, gpu->model->step);
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         gpu_select_searchers(gpu, pass, i);
         for (uint32_t slice = 0, slices = slices_of(gpu, i); slice < slices; slice++) {
-            pass_set_uint(pass, SLICE_LOCATION, slice);
+            SPECIES_PARAMETERS(gpu, pass, slices, slice);
             pass_expect(pass, (uint64_t)(most_pairs(gpu->model, i) / slices));
             pass_dispatch_indirect(pass, gpu_crowds(gpu), i * sizeof(DispatchArgs));
         }

@@ -3,10 +3,6 @@
 #include "sim/gpu/step.h"
 #include "sim/world.h"
 
-// See glsl/sim/place.comp and relocate.comp.
-enum { COUNT_LOCATION = 1 };
-enum { FIRSTS_LOCATION = 1, REMOVED_LOCATION, BEHAVIORS_LOCATION, SPECIES_LOCATION };
-
 static bool place_on_host(Gpu *gpu, const Placement *fish, uint32_t count, ShoalError *error) {
     Backend *backend = &gpu->backend;
     FishArrays part = {0};
@@ -43,7 +39,7 @@ bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesS
                                {"Bodies", &gpu->bodies[gpu->now], ACCESS_WRITE},
                                {"Behaviors", &gpu->behaviors[gpu->now], ACCESS_WRITE},
                                {"Placements", &gpu->given, ACCESS_READ});
-        glUniform1ui(COUNT_LOCATION, part);
+        PASS_PARAMETERS(pass, uint32_t, part);
         for (uint32_t i = 0; i < gpu->model->species_count; i++) {
             pass_dispatch(pass, gpu->model->slots[i].first,
                           set_has(species, i) ? gpu->model->slots[i].count : 0);
@@ -69,11 +65,14 @@ static void relocate(Gpu *gpu, const Model *earlier, Removal removal) {
         {"NextBehaviors", &gpu->behaviors[!gpu->now], ACCESS_WRITE},
         {"Removal",       &gpu->given,                ACCESS_WRITE});
     // clang-format on
-    glUniform1i(BEHAVIORS_LOCATION, model_uses(earlier, FEATURE_BEHAVIORS));
     for (uint32_t i = 0; i < earlier->species_count; i++) {
-        glUniform2ui(FIRSTS_LOCATION, earlier->slots[i].first, gpu->model->slots[i].first);
-        glUniform1ui(REMOVED_LOCATION, set_has(removal.species, i) ? removal.count : 0);
-        glUniform1ui(SPECIES_LOCATION, i);
+        const struct {
+            uint32_t firsts[2], removed_count, has_behaviors, species;
+        } parameters = {{earlier->slots[i].first, gpu->model->slots[i].first},
+                        set_has(removal.species, i) ? removal.count : 0,
+                        model_uses(earlier, FEATURE_BEHAVIORS),
+                        i};
+        pass_set_parameters(pass, &parameters, sizeof parameters);
         pass_dispatch(pass, earlier->slots[i].first, earlier->slots[i].count);
     }
     pass_end(pass);

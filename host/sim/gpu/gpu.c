@@ -50,7 +50,7 @@ static void gpu_step(Backend *backend) {
     gpu_react(gpu);
     gpu_move(gpu);
     // A watchdog may time all that is submitted at once, and many steps may follow one another.
-    pass_flush(gpu->device);
+    gl_device_flush(gpu->device);
 }
 
 static bool take_counters(Gpu *gpu, Counters counters, Totals *totals, ShoalError *error) {
@@ -67,7 +67,7 @@ static bool take_counters(Gpu *gpu, Counters counters, Totals *totals, ShoalErro
 static bool gpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
     Gpu *gpu = (Gpu *)backend;
     Counters counters = {0};
-    glFinish();
+    gl_device_finish(gpu->device);
     readback_cancel(&gpu->totals_readback);
     buffer_download(gpu->device, &gpu->totals, 0, sizeof counters, &counters);
     if (counters.refused_species) {
@@ -151,7 +151,7 @@ static void gpu_destroy(Backend *backend) {
 }
 
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
-    if (gpu->programs[stage].name) {
+    if (gpu->programs[stage].id) {
         return true;
     }
     if (gpu->rejected_stages >> stage & 1) {

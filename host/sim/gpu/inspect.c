@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-// See glsl/inspect/find.comp and explain.comp.
-enum { WANTED_LOCATION = 1, COUNT_LOCATION = 2 };
-
 // clang-format off
 #define NAME(name, ...) #name,
 const char *const FORCE_NAMES[FORCE_KINDS] = {
@@ -19,7 +16,7 @@ const char *const FORCE_NAMES[FORCE_KINDS] = {
 
 // These run seldom, so each is loaded when it is first wanted.
 static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
-    if (!gpu->answers.name) {
+    if (!gpu->answers.id) {
         gpu->answers =
             buffer_create(gpu->device, "answers", sizeof(Inspection[MAX_INSPECTIONS]), NULL);
     }
@@ -31,7 +28,7 @@ static void find(Gpu *gpu, uint32_t id, bool all) {
     buffer_upload(gpu->device, &gpu->answers, offsetof(Inspection, slot), sizeof id, &(uint32_t){NO_CLAIM});
     Pass pass = PASS_BEGIN(gpu->device, &gpu->programs[STAGE_FIND], FETCH_USES(gpu),
         {"Inspections", &gpu->answers,           ACCESS_WRITE});
-    glUniform2ui(WANTED_LOCATION, id, all);
+    PASS_PARAMETERS(pass, uint32_t[], id, all);
     pass_dispatch(pass, 0, gpu->model->fish_count);
     pass_end(pass);
 }
@@ -46,10 +43,9 @@ static void explain(Gpu *gpu, uint32_t count) {
         {"CoarseCells", &gpu->coarse_cells, ACCESS_READ},
         {"SceneryBlock", &gpu->scenery,               ACCESS_READ},
         {"Inspections", &gpu->answers,           ACCESS_WRITE});
-    glUniform1ui(STEP_NUMBER_LOCATION, gpu->model->step);
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         pass_select_record(pass, "SpeciesBlock", &gpu->species, i);
-        glUniform1ui(COUNT_LOCATION, gpu->model->slots[i].count);
+        SPECIES_PARAMETERS(gpu, pass, gpu->model->slots[i].count);
         pass_dispatch(pass, 0, count);
     }
     pass_end(pass);

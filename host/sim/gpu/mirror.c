@@ -170,9 +170,10 @@ static void upload_part(Mirror *mirror, Slots part) {
                   part.count * sizeof(Body), mirror->part.body);
 }
 
-static void fit(Mirror *mirror, Buffer *buffer, const char *label, size_t each, GLenum format) {
+static void fit(Mirror *mirror, Buffer *buffer, const char *label, size_t each,
+                TexelFormat format) {
     size_t size = mirror->model->fish_count * each;
-    if (!buffer->name || buffer->size < size) {
+    if (!buffer->id || buffer->size < size) {
         buffer_reserve(mirror->device, buffer, label, size);
         buffer_add_texture(buffer, format);
     }
@@ -182,8 +183,8 @@ GpuFish mirror_fish(Backend *backend) {
     Mirror *mirror = (Mirror *)backend;
     if (!mirror->buffers_are_current) {
         profile_start(mirror->device->profile);
-        fit(mirror, &mirror->motions, "motions", sizeof(Motion), GL_RGBA32UI);
-        fit(mirror, &mirror->bodies, "bodies", sizeof(Body), GL_RGBA32F);
+        fit(mirror, &mirror->motions, "motions", sizeof(Motion), FORMAT_RGBA32UI);
+        fit(mirror, &mirror->bodies, "bodies", sizeof(Body), FORMAT_RGBA32F);
         for_each_part(mirror, upload_part);
         profile_lap(mirror->device->profile, "upload");
         mirror->buffers_are_current = true;

@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-// See glsl/sim/query.comp and measure.comp.
-enum { ROUND_LOCATION = 2, TASK_LOCATION = 2, COUNT_LOCATION = 3 };
-
 // clang-format off
 static void find(Gpu *gpu, const Query *query) {
     const Findings none = {.distance = MISSED, .id = MISSED};
@@ -21,7 +18,7 @@ static void find(Gpu *gpu, const Query *query) {
             {"Behaviors",     &gpu->behaviors[gpu->now], ACCESS_READ},
             {"ProbeBlock",    &gpu->given,               ACCESS_READ},
             {"FindingsBlock", &gpu->findings,            ACCESS_WRITE});
-        glUniform1ui(ROUND_LOCATION, round);
+        SPECIES_PARAMETERS(gpu, pass, round);
         for (uint32_t i = 0; i < gpu->model->species_count; i++) {
             if (set_has(query->species, i)) {
                 gpu_dispatch_species(gpu, pass, i);
@@ -36,7 +33,7 @@ static void measure(Gpu *gpu, SpeciesSet species, uint32_t task) {
         {"Motions",       &gpu->motions[gpu->now],   ACCESS_READ},
         {"Behaviors",     &gpu->behaviors[gpu->now], ACCESS_READ},
         {"MeasuresBlock", &gpu->findings,            ACCESS_WRITE});
-    glUniform1ui(TASK_LOCATION, task);
+    SPECIES_PARAMETERS(gpu, pass, task);
     if (task == MEASURE_CUT || task == MEASURE_CENTROID) {
         pass_select_record(pass, "SpeciesBlock", &gpu->species, 0);
         pass_dispatch(pass, 0, 1);
@@ -46,7 +43,7 @@ static void measure(Gpu *gpu, SpeciesSet species, uint32_t task) {
         if (set_has(species, i) && task == MEASURE_SLICES) {
             gpu_dispatch_species(gpu, pass, i);
         } else if (set_has(species, i) && task == MEASURE_SUMS) {
-            glUniform1ui(COUNT_LOCATION, count);
+            SPECIES_PARAMETERS(gpu, pass, task, count);
             pass_select_record(pass, "SpeciesBlock", &gpu->species, i);
             pass_dispatch(pass, 0, (count + MEASURED_RUN - 1) / MEASURED_RUN);
         }

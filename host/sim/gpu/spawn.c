@@ -4,8 +4,6 @@
 
 #include "glsl/model/spawn.h"
 
-enum { TRIES_LOCATION = 2 }; // see glsl/sim/spawn.comp
-
 enum { FIRST_TRIES = 32 };
 
 // Of a fish against an obstacle in one dispatch: far from a watchdog, and from llvmpipe's loop cap.
@@ -30,7 +28,7 @@ static uint32_t try_spots(Gpu *gpu, Buffer *unplaced, const Species *species, ui
         {"Bodies",   &gpu->bodies[gpu->now],  ACCESS_WRITE},
         {"Unplaced", unplaced,                ACCESS_WRITE});
     // clang-format on
-    glUniform2ui(TRIES_LOCATION, first_try, tries);
+    SPECIES_PARAMETERS(gpu, pass, first_try, tries);
     pass.cost = COST_LIGHT + tries * gpu_tests_a_spot(species);
     gpu_dispatch_species(gpu, pass, species->number);
     pass_end(pass);

@@ -6,11 +6,8 @@
 #include "glsl/model/marks.h"
 #include "glsl/model/spawn.h"
 
-// See glsl/sim/clear.comp, claim.comp and list_append.glsl.
-enum { VALUE_LOCATION = 1, LAST_ROUND_LOCATION = 2, LISTED_GROUP_SIZE_LOCATION = 2 };
-
 static Pass with_step(const Gpu *gpu, Pass pass) {
-    pass_set_uint(pass, STEP_NUMBER_LOCATION, gpu->model->step);
+    PASS_PARAMETERS(pass, uint32_t, gpu->model->step);
     return pass;
 }
 
@@ -76,7 +73,7 @@ static uint32_t cost_to_move(const Model *model) {
 static void clear(Gpu *gpu, Buffer *buffer, size_t bytes, uint32_t value) {
     Pass pass =
         PASS_BEGIN(gpu->device, &gpu->programs[STAGE_CLEAR], {"Counts", buffer, ACCESS_WRITE});
-    pass_set_uint(pass, VALUE_LOCATION, value);
+    PASS_PARAMETERS(pass, uint32_t, value);
     pass_dispatch(pass, 0, (uint32_t)(bytes / (4 * sizeof(uint32_t))));
     pass_end(pass);
 }
@@ -138,10 +135,10 @@ static void mark(Gpu *gpu) {
 }
 
 static void detect(Gpu *gpu) {
-    Pass pass = with_step(gpu, SPECIES_PASS(gpu, STAGE_DETECT, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), REACT_USES(gpu),
+    Pass pass = SPECIES_PASS(gpu, STAGE_DETECT, FETCH_USES(gpu), SEARCH_USES(gpu, SEARCH_DEFAULT), REACT_USES(gpu),
         {"marks", &gpu->marks,       ACCESS_TEXELS},
-        {"List",  gpu_detected(gpu), ACCESS_WRITE}));
-    pass_set_uint(pass, LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
+        {"List",  gpu_detected(gpu), ACCESS_WRITE});
+    SPECIES_PARAMETERS(gpu, pass, gpu->group_size);
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
         if (species_reacts(&gpu->model->species[i])) {
             pass.cost = cost_to_react(gpu->model, i);
@@ -168,13 +165,13 @@ static void react(Gpu *gpu) {
 }
 
 static void claim(Gpu *gpu) {
-    for (int last_round = 0; last_round < 2; last_round++) {
+    for (uint32_t last_round = 0; last_round < 2; last_round++) {
         Pass pass = SPECIES_PASS(gpu, STAGE_CLAIM, FETCH_USES(gpu),
             {"HuntTargets", &gpu->hunt_targets, ACCESS_WRITE},
             {"Alerts",      &gpu->alerts,       ACCESS_WRITE},
             {"List",        gpu_detected(gpu),  ACCESS_READ},
             {NULL,          gpu_detected(gpu),  ACCESS_COMMANDS});
-        glUniform1i(LAST_ROUND_LOCATION, last_round);
+        SPECIES_PARAMETERS(gpu, pass, last_round);
         for (uint32_t i = 0; i < gpu->model->species_count; i++) {
             if (species_reacts(&gpu->model->species[i])) {
                 dispatch_detected(gpu, pass, i);
@@ -187,8 +184,8 @@ static void claim(Gpu *gpu) {
 static void schedule(Gpu *gpu, const GpuSearch *search) {
     Pass pass = SPECIES_PASS(gpu, STAGE_SCHEDULE, FETCH_USES(gpu),
         {"List", &gpu->scheduled, ACCESS_WRITE});
-    pass_set_uint(pass, LISTED_GROUP_SIZE_LOCATION, search->choice.group_size);
-    for_fish(gpu, with_step(gpu, pass), NULL);
+    SPECIES_PARAMETERS(gpu, pass, search->choice.group_size);
+    for_fish(gpu, pass, NULL);
 }
 
 static void school(Gpu *gpu, const GpuSearch *search) {
@@ -223,9 +220,9 @@ static void school(Gpu *gpu, const GpuSearch *search) {
 static void move(Gpu *gpu) {
     Pass pass = SPECIES_PASS(gpu, STAGE_MOVE, MOVE_USES(gpu),
         {"List", &gpu->deferred, ACCESS_WRITE});
-    pass_set_uint(pass, LISTED_GROUP_SIZE_LOCATION, gpu->group_size);
+    SPECIES_PARAMETERS(gpu, pass, gpu->group_size);
     pass.cost = cost_to_move(gpu->model);
-    for_fish(gpu, with_step(gpu, pass), NULL);
+    for_fish(gpu, pass, NULL);
 }
 
 static void collide(Gpu *gpu) {

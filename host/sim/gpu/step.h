@@ -2,7 +2,6 @@
 #ifndef SHOAL_SIM_GPU_STEP_H
 #define SHOAL_SIM_GPU_STEP_H
 
-#include "gl/readback.h"
 #include "gl/scan.h"
 #include "sim/gpu/search.h"
 
@@ -63,8 +62,6 @@ typedef struct {
     Readback totals_readback;
 } Gpu;
 
-enum { STEP_NUMBER_LOCATION = 1 }; // see glsl/sim/species.glsl
-
 // Records are needed only until `move`, so if they fit, they lie where that will write.
 static inline bool gpu_records_need_buffer(uint64_t entries, uint64_t fish) {
     return entries * sizeof(Record) > fish * sizeof(Motion);
@@ -96,11 +93,16 @@ static inline bool gpu_detects(const Model *model) {
                __VA_ARGS__)
 #define SPECIES_PASS(gpu, stage, ...) PROGRAM_PASS(gpu, &(gpu)->programs[stage], __VA_ARGS__)
 
+// Such a pass's parameter block is the step's number (see glsl/sim/species.glsl), then its own
+// words.
+#define SPECIES_PARAMETERS(gpu, pass, ...)                                                         \
+    PASS_PARAMETERS(pass, uint32_t[], (gpu)->model->step, __VA_ARGS__)
+
 // One of the buffers of glsl/sim/search/bins.glsl, by its two names there.
-static inline Use bins_use(uint32_t search, const char *sampler, const char *block,
-                           Buffer *buffer) {
-    return search_fetch(search) == FETCH_TEXTURE ? (Use){sampler, buffer, ACCESS_TEXELS}
-                                                 : (Use){block, buffer, ACCESS_READ};
+static inline BufferUse bins_use(uint32_t search, const char *sampler, const char *block,
+                                 Buffer *buffer) {
+    return search_fetch(search) == FETCH_TEXTURE ? (BufferUse){sampler, buffer, ACCESS_TEXELS}
+                                                 : (BufferUse){block, buffer, ACCESS_READ};
 }
 
 // What glsl/sim/fetch.glsl and search/searcher.glsl use. A driver need not drop a sampler that is

@@ -341,7 +341,7 @@ bool tuner_run(Backend *backend, TuneMode mode) {
     }
     if (gpu->tuner && mode == TUNE_NOW) {
         gpu->tuner->next_compile = 0;
-        glFinish();
+        gl_device_finish(gpu->device);
         bool was_checking = gpu->tuner->is_checking;
         Candidate *candidate = advance(gpu);
         if (candidate) {

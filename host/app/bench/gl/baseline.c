@@ -55,9 +55,9 @@ bool baseline_create(Baseline *baseline, GlDevice *device, const Scene *scene, u
                                   defines[fetch], error);
     }
     if (ok) {
-        buffer_add_texture(&baseline->positions[1], GL_RGBA32F);
-        buffer_add_texture(&baseline->velocities[1], GL_RGBA32F);
-        buffer_add_texture(&baseline->cells.values, GL_R32UI);
+        buffer_add_texture(&baseline->positions[1], FORMAT_RGBA32F);
+        buffer_add_texture(&baseline->velocities[1], FORMAT_RGBA32F);
+        buffer_add_texture(&baseline->cells.values, FORMAT_R32UI);
     }
     return ok;
 }

@@ -13,7 +13,7 @@ static bool run(Contender *contender, uint32_t steps, ShoalError *error) {
     for (uint32_t i = 0; i < steps; i++) {
         baseline_step(contender->own);
     }
-    glFinish();
+    gl_device_finish(contender->options.gpu.device);
     return gl_device_check(contender->options.gpu.device, error);
 }
 

@@ -27,7 +27,7 @@ static bool create_job(Contender *contender, int width, int height, ShoalError *
                  "could not be compared",
                  contender->result->workload)) &&
            canvas_create(&job->canvas, device,
-                         (CanvasPlan){width, height, .color_format = GL_RGBA8}, error);
+                         (CanvasDesc){width, height, .color_format = FORMAT_RGBA8}, error);
 }
 
 static bool create_still(Contender *contender, ShoalError *error) {

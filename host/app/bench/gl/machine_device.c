@@ -18,14 +18,12 @@ static double copy_bandwidth(GlDevice *device) {
     }
     double best = 0;
     for (int try = 0; try < COPY_TRIES; try++) {
-        glFinish();
+        gl_device_finish(device);
         double start = os_seconds();
         for (int i = 0; i < COPIES; i++) {
-            buffer_bind(device, &halves[i % 2], GL_COPY_READ_BUFFER, ACCESS_DOWNLOAD);
-            buffer_bind(device, &halves[1 - i % 2], GL_COPY_WRITE_BUFFER, ACCESS_UPLOAD);
-            glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, COPY_BYTES);
+            buffer_copy(device, &halves[1 - i % 2], &halves[i % 2], COPY_BYTES);
         }
-        glFinish();
+        gl_device_finish(device);
         best = fmax(best, 2e-9 * COPIES * COPY_BYTES / (os_seconds() - start));
     }
     buffer_destroy(&halves[0]);
@@ -38,14 +36,14 @@ static double timer_share(GlDevice *device, Scan *scan) {
     double share = 0;
     double wall = 0;
     for (int runs = 1; runs < 4 || wall < TIMER_SECONDS; runs *= 2) {
-        glFinish();
+        gl_device_finish(device);
         double start = os_seconds();
-        GLuint timer = timer_start();
+        uint32_t timer = timer_start();
         for (int i = 0; i < runs; i++) {
             scan_run(scan, device);
         }
         double own = timer_stop(timer);
-        glFinish();
+        gl_device_finish(device);
         wall = os_seconds() - start;
         share = own / wall;
     }

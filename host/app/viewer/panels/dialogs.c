@@ -37,9 +37,9 @@ static Texture load_picture(const char *name) {
         Image image;
         ShoalError unread;
         if (strcmp(file->name, name) == 0 && image_decode(&image, &asset, IMAGE_RGBA8, &unread)) {
-            texture = texture_create((TexturePlan){GL_RGBA8, (int)image.width, (int)image.height,
-                                                   .levels = LEVELS_NEAREST});
-            texture_fill(&texture, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels);
+            texture =
+                texture_create((TextureDesc){FORMAT_RGBA8, (int)image.width, (int)image.height,
+                                             .mipmaps = MIPMAPS_NEAREST, .texels = image.pixels});
             free(image.pixels);
         }
     }
@@ -102,7 +102,7 @@ static void show_gallery(Files *files, Gallery *gallery) {
         if ((i + 1) % columns > 0) {
             ui_same_line();
         }
-        if (ui_card(entry->name, entry->fish, entry->picture.name, ICON_FISH, width)) {
+        if (ui_card(entry->name, entry->fish, entry->picture.id, ICON_FISH, width)) {
             files_leave(files, LEAVE_OPEN, entry->name);
         }
         ui_help(*entry->about ? entry->about + 1 : NULL);

@@ -3,7 +3,7 @@
 #define SHOAL_APP_VIEWER_PLAYER_CAPTURE_H
 
 #include "app/viewer/player/notice.h"
-#include "gl/canvas.h"
+#include "gl/texture.h"
 #include "io/sink.h"
 
 typedef struct {

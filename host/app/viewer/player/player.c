@@ -158,7 +158,7 @@ static uint64_t signature_of(const Player *player, uint64_t revision) {
 static bool create_canvas(Player *player, Canvas *canvas, int width, int height,
                           ShoalError *error) {
     return canvas_create(canvas, window_device(player->window),
-                         (CanvasPlan){width, height, .color_format = GL_RGBA8}, error);
+                         (CanvasDesc){width, height, .color_format = FORMAT_RGBA8}, error);
 }
 
 // A crowd that is too dense to step can take minutes to draw, so the last picture stays.
@@ -171,8 +171,7 @@ static bool keep_canvas(Player *player, ShoalError *error) {
     bool ok = create_canvas(player, &player->canvas, player->viewport.width,
                             player->viewport.height, error);
     if (ok) {
-        canvas_bind(&player->canvas);
-        glClearBufferfv(GL_COLOR, 0, EMPTY_WATER);
+        canvas_clear(&player->canvas, EMPTY_WATER);
     }
     return ok;
 }
@@ -286,8 +285,6 @@ void player_end_frame(Player *player, double seconds) {
 
     PixelRect viewport = player->viewport;
     canvas_show(&player->canvas, viewport.x, viewport.y, viewport.width, viewport.height);
-    // Dear ImGui restores the program that it finds, which an edit may have deleted.
-    glUseProgram(0);
     ui_end_frame();
     window_present(player->window);
     progress_box_note_frame(&player->canvas, viewport.x, viewport.y, viewport.width,

@@ -31,10 +31,7 @@ static void show(Activity activity) {
     }
     GlState state;
     gl_state_enter(&state);
-    // Dear ImGui restores the program that it finds, which the work may have deleted.
-    glUseProgram(0);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glClearBufferfv(GL_COLOR, 0, EMPTY_WATER);
+    canvas_clear(NULL, EMPTY_WATER);
     if (box.picture && box.picture->width > 0) {
         canvas_show(box.picture, box.x, height - box.top - box.height, box.width, box.height);
     }

@@ -5,7 +5,7 @@
 #define SHOAL_APP_VIEWER_PLAYER_PROGRESS_H
 
 #include "app/viewer/player/window.h"
-#include "gl/canvas.h"
+#include "gl/texture.h"
 
 // The color of the window until the scene is drawn.
 #define EMPTY_WATER ((const float[]){0.03F, 0.17F, 0.28F, 1})

@@ -7,7 +7,7 @@ layout(location = 1) in vec3 from;    // from the anchor
 layout(location = 2) in vec4 to;      // the same, and the width; or a box's corners, in font pixels
 layout(location = 3) in vec4 paint;   // sRGB
 layout(location = 4) in uint is_box;
-layout(location = 0) uniform float font_pixel;
+layout(location = 1) uniform float font_pixel;
 
 out vec4 tint;
 
