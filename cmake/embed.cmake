@@ -6,7 +6,7 @@
 # file, once, and the whole shader is also left in SHADER_DIR for glslangValidator. Drivers lose
 # the file number of a #line, so the lines of file N are numbered from N * 10000 instead, and a
 # "// source N: path" comment lets host/gl/program.c name the file. Strings, which GLSL lacks and
-# glsl/model/rule_keys.h has, become 0.
+# glsl/model/rule_table.h has, become 0.
 cmake_minimum_required(VERSION 3.20)
 
 function(resolve_includes path result)

@@ -90,7 +90,8 @@ def defines_for(name: str) -> Iterator[Defines]:
             ((contacts,),) = numbers("glsl/model/layout.h", r"define FEATURE_CONTACTS (\d+)")
             masks.append(ALL_FEATURES & ~int(contacts))
         searches = list(search_defines()) if name == "sim/school.comp" else [{}]
-        common = [search | {"FEATURES": f"{mask:#x}u"} for search in searches for mask in masks]
+        common = [search | {"FEATURES": f"{mask:#x}u", "RULES": f"{ALL_FEATURES if mask else 0:#x}u"}
+                  for search in searches for mask in masks]
     for defines, own in itertools.product(common, OWN_SWITCHES.get(name, [""])):
         if not ("EMBEDDED" in defines and name in NEVER_EMBEDDED):
             yield defines | switches(own)

@@ -29,7 +29,7 @@ Found visit(Found sums, Relation relation, Swimmer fish, Eye eye, NeighborSample
     if (relation.kind != RELATION_SCHOOL) {
         sums.near = visit_threat(sums.near, relation.kind == RELATION_CAPSULE, relation, fish, eye, other, packed_velocity, slot);
     } else {
-        sums.near = visit_neighbor(sums.near, relation, eye, other, packed_velocity, slot);
+        sums.near = visit_neighbor(sums.near, relation, fish, eye, other, packed_velocity, slot);
         if (sums.near.seen > before && before < MAX_LISTED) {
             precise float tick = species.tank.unit * float(1 << relation.senses.shift);
             inspections[item()].neighbors[before] = vec4(scale3(vec3(other.offset), tick), 0.0);
@@ -58,9 +58,12 @@ void search(inout Found found, inout SearchCost cost, Relation relation, Swimmer
     cost.unseen += uint(found.near.seen - before) * (stride - 1u);
 }
 
-void tell(int rule, vec3 force) {
-    inspections[item()].forces[rule] = vec4(force, 0.0);
+void tell(int rule, bool applies, vec3 force) {
+    inspections[item()].forces[rule] = applies ? vec4(force, 1.0) : vec4(0.0);
 }
+
+#define TELL_SOLO_RULE(name, number, value, gain, color, help) tell(number, IS_ON(species.rules, name), SOLO_FORCE(name));
+#define TELL_NEIGHBOR_RULE(name, number, value, gain, color, help) tell(number, IS_ON(species.rules, name), NEIGHBOR_FORCE(name));
 
 Steering explain_school(Swimmer fish, uint slot) {
     load_last_rank(slot);
@@ -70,16 +73,17 @@ Steering explain_school(Swimmer fish, uint slot) {
         search(neighbors, cost, relations[i], fish, slot);
         neighbors = end_search(neighbors, relations[i]);
     }
-    Steering steering = school(species, fish, neighbors, cost);
+    Steering steering = steering_from(fish, neighbors, cost);
     bool zoned = uses_zones(species);
-    tell(FORCE_SEPARATION, zoned ? zero3() : separation(species, fish, neighbors));
-    tell(FORCE_ALIGNMENT, zoned ? zero3() : alignment(species, fish, neighbors));
-    tell(FORCE_COHESION, zoned ? zero3() : cohesion(species, neighbors));
-    tell(FORCE_ZONES, zoned ? steering.force : zero3());
+    tell(RULE_separation, !zoned, separation(species, fish, neighbors));
+    tell(RULE_alignment, !zoned, alignment(species, fish, neighbors));
+    tell(RULE_cohesion, !zoned, cohesion(species, neighbors));
+    tell(RULE_zones, zoned, zones(species, fish, neighbors));
+    EACH_NEIGHBOR_RULE(TELL_NEIGHBOR_RULE)
     inspections[item()].neighbor_count = neighbor_count(steering);
     inspections[item()].listed_count = min(uint(neighbors.near.seen), uint(MAX_LISTED));
     vec3 pull = USES(FEATURE_COARSE_GRID) ? regroup(0, species, fish.position, neighbor_count(steering), step_number) : zero3();
-    tell(FORCE_REGROUP, pull);
+    tell(RULE_regroup, species.rules.regroup > 0.0, pull);
     return Steering(flush3(add3(steering.force, pull)), steering.flags);
 }
 
@@ -91,15 +95,15 @@ Alert explain_reaction(Swimmer fish, uint slot) {
         search(sums, cost, relations[i], fish, slot);
         threats = add_threat(threats, species.tank, relations[i], fish, sums.near, sums.carry);
     }
-    vec3 none = zero3();
-    tell(FORCE_AVOID, react(species.rules, Threats(threats.avoided, none, none, none, none, no_offer()), cost).force);
-    tell(FORCE_FLEE, react(species.rules, Threats(none, threats.fled, threats.oncoming, none, none, no_offer()), cost).force);
-    tell(FORCE_DODGE, react(species.rules, Threats(none, none, none, threats.dodged, none, no_offer()), cost).force);
+    bool reacts = species.first_other < species.relations_end;
+    tell(RULE_avoid, reacts, avoid(species.rules, threats));
+    tell(RULE_flee, reacts, flee(species.rules, threats));
+    tell(RULE_dodge, reacts && species.rules.dodge > 0.0, dodge(species.rules, threats));
     return react(species.rules, threats, cost);
 }
 
 Prey prey_of(uint from) {
-    if (USES(FEATURE_HUNTS) && species.predation.hunt > 0.0) {
+    if (USES(FEATURE_HUNTS) && species.rules.hunt > 0.0) {
         HuntTarget hunt_target = hunt_targets[from + species.hunt_target_shift];
         if (hunt_target.claim != NO_CLAIM) {
             return Prey(hunt_target.claim, motion_at(hunt_target.slot));
@@ -119,18 +123,17 @@ void main() {
     SearchResults found = SearchResults(explain_school(fish, slot), explain_reaction(fish, slot), prey_of(from));
     Attraction attraction = attractors(THE_SCENERY, species, fish);
     Surroundings around = surroundings_with_gaps(THE_SCENERY, species, fish, attraction);
-    tell(FORCE_ATTRACTORS, detour(attraction, around.barrier).force);
-    tell(FORCE_PATH, follow_paths(no_attraction(), THE_SCENERY, species, fish, agent.motion).attraction.force);
+    tell(RULE_attractors, species.tank.attractor_count > 0u, detour(attraction, around.barrier).force);
+    tell(RULE_path, species.tubes != 0u, follow_paths(no_attraction(), THE_SCENERY, species, fish, agent.motion).attraction.force);
     attraction = follow_paths(attraction, THE_SCENERY, species, fish, agent.motion).attraction;
     SteeringForces forces = steering_forces(species, fish, found.prey, attraction, around);
     float burst = burst_of(update_behavior(species, agent.behavior, found));
-    int listed = FORCE_LISTED;
-#define TELL_RULE(name, weight, help) tell(listed++, RULE_FORCE(name));
-    RULE_KEYS(TELL_RULE, NO_PARAMETER)
-    tell(FORCE_LEVELING, forces.leveling);
-    tell(FORCE_CRUISE, uses_zones(species) ? zero3() : cruise(species.rules, species.swim, fish, burst));
-    tell(FORCE_HUNT, forces.hunt);
-    tell(FORCE_SOLIDS, forces.solid.force);
+    EACH_SOLO_RULE(TELL_SOLO_RULE)
+    tell(RULE_leveling, true, forces.leveling);
+    tell(RULE_cruise, !uses_zones(species), cruise(species.rules, species.swim, fish, burst));
+    tell(RULE_hunt, species.rules.hunt > 0.0, forces.hunt);
+    tell(RULE_solids, true, forces.solid.force);
+    Acceleration sums = steer(species, social_force(species, fish, found.steering), found, forces);
 
     Senses senses = species.own.senses;
     precise float room = min(senses.room * (uses_zones(species) ? 1.0 : fish.traits.size), senses.radius) *
@@ -139,8 +142,7 @@ void main() {
     inspections[item()].body = body_at(from);
     inspections[item()].behavior = agent.behavior;
     inspections[item()].next_velocity =
-        is_driven(species.rules) ? species.path.velocity
-                                            : accelerate(species, fish, steer(species, fish, found, forces), burst, uses_zones(species));
+        is_driven(species.rules) ? species.path.velocity : accelerate(species, fish, sums, burst, uses_zones(species));
     inspections[item()].species = species.number;
     inspections[item()].room = room;
 }

@@ -4,9 +4,31 @@
 #define SHOAL_GLSL_MODEL_ACCELERATE_H
 
 #include "quaternion.h"
-#include "rules.h"
+#include "swimmer.h"
 
-#define ASTERN 0.015625f // the tangent within which a wish to turn round has no nearer side
+#define ASTERN 0.015625f  // the tangent within which a wish to turn round has no nearer side
+#define BURST_THRUST 3.0f // a full burst adds this many times the thrust of cruising
+
+// `burst` is 0 for cruising and 1 for top speed.
+FUNCTION float wanted_speed(SwimParams swim, Swimmer fish, float burst) {
+    precise float speed = blend(swim.cruise_speed, swim.max_speed, burst) * fish.traits.pace;
+    return speed;
+}
+
+FUNCTION float3 cruise(Rules rules, SwimParams swim, Swimmer fish, float burst) {
+    precise float rate = rules.cruise + rules.cruise * BURST_THRUST * flush(burst);
+    precise float thrust = (wanted_speed(swim, fish, burst) - fish.speed) * rate;
+    return scale3(fish.heading, thrust);
+}
+
+FUNCTION float3 damp_vertical(Rules rules, float3 force) {
+    return multiply3(force, make3(1.0f, rules.vertical_share, 1.0f));
+}
+
+FUNCTION float3 leveling(Rules rules, Swimmer fish) {
+    precise float lift = -fish.velocity.y * rules.leveling;
+    return make3(0.0f, lift, 0.0f);
+}
 
 // The rules' forces, in two sums. A step along the tangent of a turn ends outside its circle, so a
 // force that is meant to turn a fish would also speed it up if it were not kept apart.

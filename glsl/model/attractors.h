@@ -2,8 +2,8 @@
 #ifndef SHOAL_GLSL_MODEL_ATTRACTORS_H
 #define SHOAL_GLSL_MODEL_ATTRACTORS_H
 
+#include "accelerate.h"
 #include "evade.h"
-#include "rules.h"
 #include "scenery.h"
 
 #define GOAL_GAIN 0.35f

@@ -1,4 +1,9 @@
-// The coarse cells of regroup.h.
+// The coarse grid, from which a fish can sense its species far beyond its neighbors.
+//
+// In each step, a sample of the species is deposited in cells of two sizes. A cell holds a count
+// and the sum of the positions within it. The cells drift from step to step, so that no lattice
+// shows in the school. A large tank stores only the occupied cells, in a hash table with linear
+// probing.
 #ifndef SHOAL_GLSL_MODEL_COARSE_GRID_H
 #define SHOAL_GLSL_MODEL_COARSE_GRID_H
 

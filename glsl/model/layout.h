@@ -7,7 +7,7 @@
 #define SHOAL_GLSL_MODEL_LAYOUT_H
 
 #include "portable.h"
-#include "rule_keys.h"
+#include "rule_table.h"
 
 // ---- A fish ----
 
@@ -105,7 +105,7 @@ ASSERT_SIZE(Steering, 16)
 #define STEERING_SAMPLED 0x2000000u
 #define STEERING_HEARD_SHIFT 27 // the highest alarm level among them
 
-// Of the sampled fish in one coarse cell: see regroup.h.
+// Of the sampled fish in one coarse cell: see coarse_grid.h.
 STRUCT(CoarseSums) {
     int3 places; // within the cell
     int count;
@@ -162,15 +162,15 @@ STRUCT(CrowdList) {
 // ---- A species: constants that host/sim/model/model.c derives from the scene ----
 
 // A shader is compiled without the code for what its scene never uses.
-#define FEATURE_FOLDS 1u
-#define FEATURE_MIXED_SCHOOL 2u
-#define FEATURE_ZONES 4u
-#define FEATURE_INTERVAL 8u
-#define FEATURE_OTHERS 16u
+#define FEATURE_FOLDS 1u        // a wrapping tank is one cell wide on some axis
+#define FEATURE_MIXED_SCHOOL 2u // schools_with
+#define FEATURE_ZONES 4u        // model = couzin
+#define FEATURE_INTERVAL 8u     // rule_interval
+#define FEATURE_OTHERS 16u      // a species reacts to another
 #define FEATURE_ALARM 32u
-#define FEATURE_HUNTS 64u
-#define FEATURE_BEHAVIORS 128u
-#define FEATURE_NOISE 256u
+#define FEATURE_HUNTS 64u      // or any other cause of absent fish
+#define FEATURE_BEHAVIORS 128u // fish have a BehaviorState
+#define FEATURE_NOISE 256u     // turn_noise
 #define FEATURE_ATTRACTORS 512u
 #define FEATURE_OBSTACLES 1024u
 #define FEATURE_DRIVEN 2048u
@@ -179,25 +179,30 @@ STRUCT(CrowdList) {
 #define FEATURE_NEAR_COHESION 16384u // another rule reaches farther
 #define FEATURE_COARSE_GRID 32768u
 #define FEATURE_FLEE_ANGLE 65536u
-#define FEATURE_CAPSULES 131072u
-#define FEATURE_NEAREST 262144u
+#define FEATURE_CAPSULES 131072u // a relation is of RELATION_CAPSULE
+#define FEATURE_NEAREST 262144u  // max_neighbors
 #define FEATURE_PATHS 524288u
-#define FEATURE_MEANDER 1048576u
 #define FEATURE_GAPS 2097152u
-#define FEATURE_FORCES 4194304u
+#define FEATURE_FORCES 4194304u        // a program gives the fish forces of its own
 #define FEATURE_SAMPLES 8388608u       // crowds = sample
 #define FEATURE_FEW_OTHERS 16777216u   // a relation to another species `is_few` ...
 #define FEATURE_MANY_OTHERS 33554432u  // ... or is not
 #define FEATURE_SOLIDS 67108864u       // an obstacle that is no heightmap
 #define FEATURE_FIELDS 134217728u      // a mesh or a heightmap
 #define FEATURE_COARSE_HASH 268435456u // a tank has too many coarse cells for a plain array
-// This one is no model's, but for a backend to leave out of a quicker variant. Without it, a fish
-// that may collide or is caught is deferred.
+// No scene has this feature. A backend leaves it out of a quicker variant of `move`, which defers
+// each fish that may collide or is caught to the full variant.
 #define FEATURE_CONTACTS 536870912u
 #ifndef FEATURES
 #define FEATURES 0xffffffffu
 #endif
 #define USES(feature) ((FEATURES & (feature)) != 0u)
+
+// The solo and neighbor rules of rule_table.h have their feature bits in a second word.
+#ifndef RULES
+#define RULES 0xffffffffu
+#endif
+#define IS_ON(rules, name) ((RULES >> RULE_##name & 1u) != 0u && (rules).name > 0.0f)
 
 STRUCT(Tank) {
     int3 half_size; // units; 0 on the axis that a planar world lacks
@@ -257,7 +262,7 @@ ASSERT_SIZE(Senses, 32)
 #define RELATION_CAPSULE 3u
 #define RELATION_HUNTED 4u // by the other species
 
-// A larger fish as a smaller one dodges it, in meters.
+// A large fish's body as a much smaller fish keeps clear of it, in meters.
 STRUCT(Capsule) {
     float half_length; // of its axis
     float radius;      // with the smaller fish's clearance
@@ -284,27 +289,28 @@ ASSERT_SIZE(Relation, 208)
 #define MODEL_COUZIN 1u
 #define MODEL_DRIVEN 2u // any later one steers as MODEL_REYNOLDS does
 
-// Each gain turns its rule's raw measure into m/s^2.
+#define WEIGHT_FIELD(name, number, value, gain, color, help) float name;
+#define PARAMETER_FIELD(name, value, help) float name;
+
 STRUCT(Rules) {
-    float separation, alignment, cohesion, regroup;
-    uint wander_rate; // 2^-36 knots of noise a step
-    float cruise;
-    float leveling;
-    float vertical_share; // 1 - vertical_damping
-    float unit_force;
-    float avoid, flee;
-    float turn_noise;
+    ALIGNED float unit_force; // m/s^2
+    // For each rule of rule_table.h, the factor that turns its function's result into m/s^2. For
+    // most it is the weight times the gain times unit_force: see host/sim/model/constants.c.
+    EACH_RULE(WEIGHT_FIELD)
+    EACH_PARAMETER(PARAMETER_FIELD) // as the scene has them
     uint model;
-    uint scheduled_below; // a fish reconsiders its neighbors if its hash is at most this
+    uint wander_rate;       // 2^-36 knots of noise a step
+    float cruise, leveling; // 1/s
+    float vertical_share;   // 1 - vertical_damping
+    float turn_noise;
+    uint scheduled_below; // a fish searches for its neighbors if its hash is at most this
     uint budget;          // candidates that it may test in a pass before it counts as crowded
-    float velocity_scale; // from m/s to a record's velocity, a power of two
-    float flee_cosine, flee_sine;           // of flee_angle
-    float enough_neighbors, exposure_slope; // see regroup.h
-    float dodge;
-    float shove_scale, shove_unit; // from m to an Alert's shove, and from that to m/s
     uint max_neighbors;
+    float velocity_scale;                   // from m/s to a record's velocity, a power of two
+    float flee_cosine, flee_sine;           // of flee_angle
+    float enough_neighbors, exposure_slope; // for `exposure`
+    float shove_scale, shove_unit;          // from m to an Alert's shove, and from that to m/s
 };
-ASSERT_SIZE(Rules, 96)
 
 #define FATE_ESCAPE 0u
 #define FATE_VANISH 1u
@@ -315,9 +321,9 @@ STRUCT(PredationParams) {
     float alarm_rise;      // the share of the way to a higher alarm that a step covers
     float alarm_fall;      // a step
     uint fate;
-    float hunt;           // the weight; 0 for a species that hunts none
     float attack_squared; // ticks^2 of the hunt radius
     int attack_steps, rest_steps;
+    uint unused;
 };
 ASSERT_SIZE(PredationParams, 32)
 
@@ -407,12 +413,6 @@ STRUCT(Wave) {
 };
 ASSERT_SIZE(Wave, 32)
 
-// A rule's weight times the unit of force, in m/s^2; and a parameter as the scene has it.
-#define WEIGHT_FIELD(name, weight, help) float name;
-#define PARAMETER_FIELD(name, unit, value, minimum, maximum, help) float name;
-
-STRUCT(RuleParams){RULE_KEYS(WEIGHT_FIELD, PARAMETER_FIELD)};
-
 STRUCT(Species) {
     Tank tank;
     Relation own;
@@ -426,14 +426,14 @@ STRUCT(Species) {
     uint first_slot;
     uint hunt_target_shift; // from a slot to its HuntTarget
     float obstacle_stride;  // m: at least what any obstacle's center moves in this step
-    // In the list of relations, where `own` is first. Those from first_other on are not neighbors.
+    // In the list of relations, where `own` is first. Schoolmates end at first_other.
     uint first_relation, first_other, first_hunter, relations_end;
     CoarseLevel coarse_levels[COARSE_LEVELS]; // from the finest
     Wave waves[MEANDER_WAVES];
     uint tubes;         // a bit for each path that draws it now
     uint segment_count; // of all paths
     uint first_capsule; // between first_other and first_hunter
-    ALIGNED RuleParams params;
+    uint deposits;      // 1 if its fish are summed into the coarse grid in this step
 };
 
 // ---- What a backend keeps over many steps ----

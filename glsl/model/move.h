@@ -6,6 +6,7 @@
 #include "obstacles.h"
 #include "paths.h"
 #include "react.h"
+#include "rules.h"
 #include "spawn.h"
 #include "travel.h"
 
@@ -52,15 +53,27 @@ FUNCTION SteeringForces steering_forces(Species species, Swimmer fish, Prey prey
     return forces;
 }
 
+// A Couzin fish with no neighbors swims straight on.
+FUNCTION float3 schooling_force(Species species, Swimmer fish, Steering steering) {
+    bool is_alone = uses_zones(species) && is_zero3(steering.force);
+    return is_alone ? scale3(fish.heading, species.rules.unit_force) : steering.force;
+}
+
+#define SOLO_FORCE(name) scale3(name(species, fish), species.rules.name)
+#define ADD_SOLO_RULE(name, number, value, gain, color, help)                                      \
+    force = IS_ON(species.rules, name) ? add3(force, SOLO_FORCE(name)) : force;
+
+// Schooling and the solo rules. host/sim/cpu/lanes/rules.c does the same one rule at a time.
+FUNCTION float3 social_force(Species species, Swimmer fish, Steering steering) {
+    float3 force = schooling_force(species, fish, steering);
+    EACH_SOLO_RULE(ADD_SOLO_RULE)
+    return force;
+}
+
 // Every rule but cruising. By rising priority: schooling, goals and hunting, flight, collisions.
-FUNCTION Acceleration steer(Species species, Swimmer fish, SearchResults found,
+FUNCTION Acceleration steer(Species species, float3 social, SearchResults found,
                             SteeringForces forces) {
-    float3 social = found.steering.force;
-    if (uses_zones(species) && is_zero3(social)) {
-        social = scale3(fish.heading, species.rules.unit_force);
-    }
-    social = add3(damp_vertical(species.rules, add_listed_rules(social, species, fish)),
-                  forces.leveling);
+    social = add3(damp_vertical(species.rules, social), forces.leveling);
     float3 plain = add3(found.alert.force, yielding(social, forces.attraction.urgency));
     float3 goals = yielding(add3(forces.attraction.force, forces.hunt), found.alert.fright);
     float3 guiding = add3(forces.solid.force, yielding(goals, forces.solid.urgency));
@@ -108,40 +121,6 @@ FUNCTION Agent handle_catch(SceneryRef env, Species species, Agent agent, uint s
     return agent;
 }
 
-FUNCTION Agent move_among(SceneryRef env, Species species, Swimmer fish, Agent agent,
-                          SearchResults found, Attraction attraction, uint place,
-                          Surroundings around) {
-    if (is_absent(agent.motion)) {
-        agent.motion.flags = FLAG_ABSENT;
-        return agent;
-    }
-    if (USES(FEATURE_BEHAVIORS)) {
-        agent.behavior = update_behavior(species, agent.behavior, found);
-    }
-    float3 velocity = species.path.velocity;
-    if (!is_driven(species.rules)) {
-        Acceleration sums = steer(species, fish, found,
-                                  steering_forces(species, fish, found.prey, attraction, around));
-        velocity = accelerate(species, fish, sums, burst_of(agent.behavior), uses_zones(species));
-    }
-    float3 shoved = USES(FEATURE_CAPSULES)
-                        ? add_scaled3(velocity, to_float3(unpack_velocity(found.alert.shove)),
-                                      species.rules.shove_unit)
-                        : velocity;
-    Arrival arrival = travel(env, species, fish, velocity, shoved, around.free);
-    agent.motion.position = arrival.position;
-    agent.motion.velocity = arrival.velocity;
-    agent.motion.flags = flags_of(species, found, place, arrival.stopped);
-    bool caught = USES(FEATURE_HUNTS) && is_bite(found.alert.claim);
-    if (!USES(FEATURE_CONTACTS)) {
-        agent.motion.flags |=
-            (arrival.deferred ? FLAG_DEFERRED : 0u) | (caught ? FLAG_DEFERRED : 0u);
-    } else if (caught) {
-        agent = handle_catch(env, species, agent, fish.step_number);
-    }
-    return agent;
-}
-
 // What the scenery does to a fish. None of it depends on a search, so a shader works it out before
 // it fetches their results, and needs fewer registers at a time.
 STRUCT(SceneryEffects) {
@@ -160,12 +139,38 @@ FUNCTION SceneryEffects scenery_effects(SceneryRef env, Species species, Swimmer
     return effects;
 }
 
-FUNCTION Agent move(SceneryRef env, Species species, Agent agent, SearchResults found,
-                    uint step_number) {
-    Swimmer fish = swimmer_from(species.tank, species.swim, agent.motion, step_number);
-    SceneryEffects effects = scenery_effects(env, species, fish, agent.motion);
-    return move_among(env, species, fish, agent, found, effects.led.attraction, effects.led.place,
-                      effects.around);
+FUNCTION Agent move(SceneryRef env, Species species, Swimmer fish, Agent agent, SearchResults found,
+                    float3 social, SceneryEffects effects) {
+    if (is_absent(agent.motion)) {
+        agent.motion.flags = FLAG_ABSENT;
+        return agent;
+    }
+    if (USES(FEATURE_BEHAVIORS)) {
+        agent.behavior = update_behavior(species, agent.behavior, found);
+    }
+    float3 velocity = species.path.velocity;
+    if (!is_driven(species.rules)) {
+        Acceleration sums = steer(
+            species, social, found,
+            steering_forces(species, fish, found.prey, effects.led.attraction, effects.around));
+        velocity = accelerate(species, fish, sums, burst_of(agent.behavior), uses_zones(species));
+    }
+    float3 shoved = USES(FEATURE_CAPSULES)
+                        ? add_scaled3(velocity, to_float3(unpack_velocity(found.alert.shove)),
+                                      species.rules.shove_unit)
+                        : velocity;
+    Arrival arrival = travel(env, species, fish, velocity, shoved, effects.around.free);
+    agent.motion.position = arrival.position;
+    agent.motion.velocity = arrival.velocity;
+    agent.motion.flags = flags_of(species, found, effects.led.place, arrival.stopped);
+    bool caught = USES(FEATURE_HUNTS) && is_bite(found.alert.claim);
+    if (!USES(FEATURE_CONTACTS)) {
+        agent.motion.flags |=
+            (arrival.deferred ? FLAG_DEFERRED : 0u) | (caught ? FLAG_DEFERRED : 0u);
+    } else if (caught) {
+        agent = handle_catch(env, species, agent, fish.step_number);
+    }
+    return agent;
 }
 
 #endif

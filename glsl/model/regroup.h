@@ -1,11 +1,8 @@
-// Steering toward schoolmates that are seen from afar, at a cost that does not grow with how far.
+// The rule `regroup`: a fish with few neighbors steers toward the centroid of its species, at two
+// scales. It finds that from the eight coarse cells around it, weighted trilinearly, so the cost
+// does not grow with the distance.
 //
-// A sample of each species is summed into coarse cells of two sizes: a count, and the places
-// within the cell. A fish blends the eight cells around it into the way to their centroid. The
-// cells drift, so that no lattice can show. In a large tank, only those that hold a fish are
-// stored, in a hash table.
-//
-// The file that includes this first says how that table is read:
+// The file that includes this first says how the cells are read:
 //
 //     uint coarse_key(CoarseTable table, uint slot);
 //     CoarseSums coarse_sums(CoarseTable table, uint slot);

@@ -1,14 +1,23 @@
-// The rules that a fish follows by itself.
+// The functions of the solo and neighbor rules of rule_table.h. Each rule returns a vector with no
+// unit, which its caller multiplies by the rule's weight, its gain and the unit of force.
 #ifndef SHOAL_GLSL_MODEL_RULES_H
 #define SHOAL_GLSL_MODEL_RULES_H
 
-#include "swimmer.h"
+#include "neighbors.h"
 
-#define BURST_THRUST 3.0f // a full burst adds this many times the thrust of cruising
+// A rule need not use all of its arguments.
+#ifndef GL_core_profile
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#endif
+// NOLINTBEGIN(misc-unused-parameters)
 
-// ---- Those of rule_keys.h. Each returns a vector with no unit, which RULE_FORCE scales ----
+// ---- Solo rules ----
+//
+//     FUNCTION float3 NAME(Species species, Swimmer fish)
 
-// Value noise in time. The clock is an integer, so it is as smooth after a year as at the start.
+// After the wander of Reynolds, "Steering behaviors for autonomous characters" (1999), with value
+// noise in time for the random walk. The clock is an integer, so it stays smooth in a long run.
 FUNCTION float3 wander(Species species, Swimmer fish) {
     Tank tank = species.tank;
     uint rate = species.rules.wander_rate;
@@ -35,45 +44,22 @@ FUNCTION float3 add_wave(float3 sum, Wave wave, Swimmer fish) {
 // Each fish's own noise averages out in a school, which then keeps one shape for good. This varies
 // with the place instead, so one part of a school turns while another goes on.
 FUNCTION float3 meander(Species species, Swimmer fish) {
-    float3 sum = zero3();
-    if (USES(FEATURE_MEANDER)) { // written out, so that C compilers vectorize across fish
-        sum = add_wave(add_wave(sum, species.waves[0], fish), species.waves[1], fish);
-        sum = add_wave(add_wave(sum, species.waves[2], fish), species.waves[3], fish);
-        sum = add_wave(add_wave(sum, species.waves[4], fish), species.waves[5], fish);
-    }
-    return sum;
+    // The loop is written out, so that C compilers vectorize across fish.
+    float3 sum = add_wave(add_wave(zero3(), species.waves[0], fish), species.waves[1], fish);
+    sum = add_wave(add_wave(sum, species.waves[2], fish), species.waves[3], fish);
+    return add_wave(add_wave(sum, species.waves[4], fish), species.waves[5], fish);
 }
 
-// ---- The others, in m/s^2 ----
+// ---- Neighbor rules ----
+//
+//     FUNCTION PairTerm NAME_term(Species species, Swimmer fish, Neighbor other)
+//     FUNCTION float3 NAME(Species species, Swimmer fish, PairTerm sum)
+//
+// The first gives one neighbor's term, and the second turns the sum of those terms into a force.
 
-#define RULE_FORCE(name) scale3(name(species, fish), species.params.name)
-#define ADD_RULE(name, weight, help)                                                               \
-    force = species.params.name > 0.0f ? add3(force, RULE_FORCE(name)) : force;
-
-FUNCTION float3 add_listed_rules(float3 force, Species species, Swimmer fish) {
-    RULE_KEYS(ADD_RULE, NO_PARAMETER)
-    return force;
-}
-
-// `burst` is 0 for cruising and 1 for top speed.
-FUNCTION float wanted_speed(SwimParams swim, Swimmer fish, float burst) {
-    precise float speed = blend(swim.cruise_speed, swim.max_speed, burst) * fish.traits.pace;
-    return speed;
-}
-
-FUNCTION float3 cruise(Rules rules, SwimParams swim, Swimmer fish, float burst) {
-    precise float rate = rules.cruise + rules.cruise * BURST_THRUST * flush(burst);
-    precise float thrust = (wanted_speed(swim, fish, burst) - fish.speed) * rate;
-    return scale3(fish.heading, thrust);
-}
-
-FUNCTION float3 damp_vertical(Rules rules, float3 force) {
-    return multiply3(force, make3(1.0f, rules.vertical_share, 1.0f));
-}
-
-FUNCTION float3 leveling(Rules rules, Swimmer fish) {
-    precise float lift = -fish.velocity.y * rules.leveling;
-    return make3(0.0f, lift, 0.0f);
-}
+// NOLINTEND(misc-unused-parameters)
+#ifndef GL_core_profile
+#pragma GCC diagnostic pop
+#endif
 
 #endif

@@ -64,7 +64,7 @@ Found visit(Found found, Relation relation, Swimmer fish, Eye eye, NeighborSampl
             count_rank(other, slot);
         }
     } else if (!USES(FEATURE_MANY_OTHERS) || relation.kind == RELATION_SCHOOL) {
-        found.near = visit_neighbor(found.near, relation, eye, other, packed_velocity, slot);
+        found.near = visit_neighbor(found.near, relation, fish, eye, other, packed_velocity, slot);
     } else if (USES(FEATURE_HUNTS) && relation.kind == RELATION_HUNTED) {
         found.offer = visit_hunter(found.offer, relation, fish, other, slot);
     } else {
@@ -122,6 +122,11 @@ shared Carry group_carry;
 shared uint best_claim, best_hunter;
 
 #define ADD_INT3(sum, term) atomicAdd(sum.x, term.x), atomicAdd(sum.y, term.y), atomicAdd(sum.z, term.z)
+#define ADD_PAIR_SUM(name, number, value, gain, color, help)               \
+    if (IS_ON(species.rules, name)) {                                      \
+        ADD_INT3(group_near.name##_sum.vector, near.name##_sum.vector);    \
+        atomicAdd(group_near.name##_sum.weight, near.name##_sum.weight);   \
+    }
 
 // Returns, to every invocation, the sum of all parts and of `earlier`.
 Found add_up(Found part, Neighborhood earlier, Carry earlier_carry) {
@@ -144,6 +149,7 @@ Found add_up(Found part, Neighborhood earlier, Carry earlier_carry) {
         ADD_INT3(group_near.offset, near.offset);
         ADD_INT3(group_carry.push, carry.push);
         ADD_INT3(group_carry.offset, carry.offset);
+        EACH_NEIGHBOR_RULE(ADD_PAIR_SUM)
     }
     synchronize();
     Found whole = Found(without_carry(group_near), carry_over(group_carry, group_near), part.offer);
@@ -200,7 +206,7 @@ void main() {
             alerts[slot] = react(species.rules, threats, no_cost());
         }
     } else if (LANE == 0u) {
-        steerings[slot] = school(species, fish, neighbors, no_cost());
+        steerings[slot] = steering_from(fish, neighbors, no_cost());
     }
     report_cut_loops();
 }

@@ -1,5 +1,5 @@
 #version 430 core
-// Sums a sample of the fish into the coarse cells that regroup.comp reads. Which slot of the hash
+// Sums a sample of the fish into the cells of ../model/coarse_grid.h. Which slot of the hash
 // table a cell gets differs from run to run, and its sums do not.
 #include "../model/coarse_grid.h"
 #include "fetch.glsl"

@@ -48,7 +48,7 @@ SearchResults results_for(Agent agent, uint slot, uint from) {
     if (USES(FEATURE_FORCES)) {
         found.alert.force = add3(found.alert.force, outside_force(agent.motion.id));
     }
-    if (USES(FEATURE_HUNTS) && species.predation.hunt > 0.0) {
+    if (USES(FEATURE_HUNTS) && species.rules.hunt > 0.0) {
         HuntTarget hunt_target = hunt_targets[from + species.hunt_target_shift];
         if (hunt_target.claim != NO_CLAIM) {
             found.prey = Prey(hunt_target.claim, motion_at(hunt_target.slot));
@@ -66,7 +66,7 @@ bool move_fish(uint slot) {
     Agent agent = Agent(motion, USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
     SearchResults found = results_for(agent, slot, from);
     uint catches_before = agent.behavior.catches;
-    agent = move_among(THE_SCENERY, species, fish, agent, found, effects.led.attraction, effects.led.place, effects.around);
+    agent = move(THE_SCENERY, species, fish, agent, found, social_force(species, fish, found.steering), effects);
     if (!USES(FEATURE_CONTACTS) && (agent.motion.flags & FLAG_DEFERRED) != 0u) {
         return false;
     }

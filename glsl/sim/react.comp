@@ -1,6 +1,6 @@
 #version 430 core
-// What each fish makes of the species that it avoids, flees or dodges. Where there is no detect.comp,
-// it also offers the fish to a hunter.
+// Computes each fish's reaction to other species: see ../model/react.h. In a scene that does not run
+// detect.comp, it also offers the fish to a hunter.
 #include "search/visit_other.glsl"
 
 struct Found {

@@ -8,7 +8,7 @@
 
 Found visit(Found near, Relation relation, Swimmer fish, Eye eye, NeighborSample other, uint packed_velocity,
             uint slot) {
-    return visit_neighbor(near, relation, eye, other, packed_velocity, slot);
+    return visit_neighbor(near, relation, fish, eye, other, packed_velocity, slot);
 }
 
 #include "search/search.glsl"
@@ -41,7 +41,7 @@ void main() {
             break; // which no compiler mistakes for a loop
         }
     }
-    steerings[slot] = school(species, fish, neighbors, cost);
+    steerings[slot] = steering_from(fish, neighbors, cost);
     if (needs_crowd_pass(cost, budget)) {
         leave_to_crowd_pass(slot, cost.candidates);
     }

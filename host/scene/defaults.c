@@ -13,17 +13,14 @@
 // Of a key that the user has not set.
 static double default_under(const Scene *scene, const SceneSpecies *species, const double *field,
                             uint32_t model) {
-    bool applies = model == STEERS_NATURAL;
-    if (field == &species->wander || field == &species->variation ||
-        field == &species->vertical_damping) {
-        applies = model != STEERS_COUZIN;
-    } else if (field == &species->meander &&
-               scene_sets(scene, &species->section, &species->regroup)) {
+    const Key *key = section_key(&species->section, field);
+    bool applies = !(key->zero_under >> model & 1);
+    if (field == &species->meander && scene_sets(scene, &species->section, &species->regroup)) {
         applies = scene_max(scene, &species->regroup) > 0;
     } else if (field == &species->dodge) {
         applies &= !scene_find_undodgeable(scene, species);
     }
-    return applies ? key_default(&species->section, section_key(&species->section, field)) : 0;
+    return applies ? key_default(&species->section, key) : 0;
 }
 
 // Gives the key a keyframe wherever a change of the model changes its default.
@@ -45,14 +42,13 @@ static bool follow_model(Scene *scene, SceneSpecies *species, double *field, Sho
 }
 
 bool model_defaults_fill(Scene *scene, SceneSpecies *species, ShoalError *error) {
-    double *fields[] = {&species->variation,  &species->wander,  &species->vertical_damping,
-                        &species->regroup,    &species->meander, &species->dodge,
-                        &species->flee_angle, &species->max_beat};
+    const SectionType *type = &SECTION_TYPES[SECTION_SPECIES];
     bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(fields); i++) {
-        if (!section_has(&species->section, fields[i])) {
-            *fields[i] = default_under(scene, species, fields[i], species->model);
-            ok = follow_model(scene, species, fields[i], error);
+    for (const Key *key = type->keys; ok && key < type->keys + type->key_count; key++) {
+        void *field = (char *)species + key->offset;
+        if (key->zero_under && !section_has(&species->section, field)) {
+            *(double *)field = default_under(scene, species, field, species->model);
+            ok = follow_model(scene, species, field, error);
         }
     }
     return ok;

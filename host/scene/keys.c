@@ -40,11 +40,16 @@
 #define COLOR(default_value) VECTOR("sRGB", default_value, 0, 1)
 #define STRENGTH NUMBER("", "1", 0, 10)
 
-#define RULE_ROW(name, weight, help) {SPECIES(name), TIMED, WEIGHT(weight), help},
-#define PARAMETER_ROW(name, unit, value, least, most, help)                                        \
-    {SPECIES(name), TIMED, NUMBER(unit, value, least, most), help},
+// For glsl/model/rule_table.h. The first three go around one of the kinds above.
+#define NATURAL_ONLY(...) __VA_ARGS__, .zero_under = ~(1U << STEERS_NATURAL)
+#define NOT_COUZIN(...) __VA_ARGS__, .zero_under = 1U << STEERS_COUZIN
+#define HEADING(heading, ...) __VA_ARGS__, .group = heading
+#define RULE_ROW(name, number, kind, gain, color, text)                                            \
+    {SPECIES(name), TIMED, kind, .help = (text)},
+#define PARAMETER_ROW(name, kind, text) {SPECIES(name), TIMED, kind, .help = (text)},
+#define KEY_ROW(type, name, timed, kind, text) {SPECIES(name), timed, kind, .help = (text)},
 
-// Most rows leave out the last member, `group`.
+// Most rows leave out the last members.
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 static const char *const WALLS[] = {"soft", "wrap", "open", NULL};
@@ -89,8 +94,8 @@ static const Key SPECIES_KEYS[] = {
      .group = "Body"},
     {SPECIES(length), FIXED, NUMBER("m", "0.2", 0.001, 100),
      "nose to tail"},
-    {SPECIES(variation), FIXED, NUMBER("", "0.1", 0, 0.9),
-     "each fish's length, speeds and turn rate differ by up to this fraction; for couzin, 0 by default"},
+    {SPECIES(variation), FIXED, NOT_COUZIN(NUMBER("", "0.1", 0, 0.9)),
+     .help = "each fish's length, speeds and turn rate differ by up to this fraction; for couzin, 0 by default"},
     {SPECIES(body), FIXED, CHOICE("sardine", BODIES),
      "the shape and skin that are drawn, and how the fish bends as it swims"},
     {SPECIES(color), FIXED, COLOR(NULL),
@@ -127,83 +132,13 @@ static const Key SPECIES_KEYS[] = {
      "never faster, and the speed of flight and attack; at 0 the fish hold still; if left out, follows cruise_speed"},
     {SPECIES(turn_rate), TIMED, RATE("180"),
      "how fast the velocity can turn, at most; for a driven fish, how fast its body follows"},
-    {SPECIES(max_beat), TIMED, NUMBER("1/s", "9", 0, 1e4),
-     "the tail never beats faster; 9 does not strobe at 24 frames a second; 0 is no limit, and the default under any model but natural"},
+    {SPECIES(max_beat), TIMED, NATURAL_ONLY(NUMBER("1/s", "9", 0, 1e4)),
+     .help = "the tail never beats faster; 9 does not strobe at 24 frames a second; 0 is no limit, and the default under any model but natural"},
 
-    {SPECIES(field_of_view), TIMED, NUMBER("deg", "300", 0, 360),
-     "the whole angle within which schoolmates are seen; 360 sees all round",
-     .group = "Schooling: radii and view"},
-    {SPECIES(separation_radius), TIMED, DISTANCE("0.25"),
-     "steer away from neighbors within this distance"},
-    {SPECIES(alignment_radius), TIMED, DISTANCE("0.55"),
-     "match the velocity of neighbors within this distance"},
-    {SPECIES(cohesion_radius), TIMED, DISTANCE("0.6"),
-     "steer toward the center of neighbors within this distance"},
-    {SPECIES(separation), TIMED, WEIGHT("1"),
-     "how hard a fish steers away from neighbors that are too close; 0 switches it off"},
-    {SPECIES(alignment), TIMED, WEIGHT("1"),
-     "how quickly it matches its neighbors' heading and speed, up to all at once, which for the "
-     "default fish is at 5 / (2 rule_interval - 1); 0 switches it off"},
-    {SPECIES(cohesion), TIMED, WEIGHT("1"),
-     "how hard it steers toward its neighbors' center; 0 switches it off"},
-    {SPECIES(regroup), TIMED, WEIGHT("1"),
-     "how hard strays and fish at a school's edge steer toward their kind, seen from afar; 0 by default under any model but natural"},
-    {SPECIES(sight_radius), FIXED, DISTANCE("24"),
-     "about how far they see their kind"},
-    RULE_KEYS(RULE_ROW, PARAMETER_ROW)
-    {SPECIES(max_neighbors), FIXED, INTEGER("0", 0, MAX_NEAREST),
-     "heed only the nearest so many of those in range and in view; 0 is all"},
-    {SPECIES(rule_interval), TIMED, NUMBER("steps", "1", 1, 1000),
-     "a fish reconsiders its neighbors once in this many steps, on average"},
-    {SPECIES(turn_noise), TIMED, NUMBER("deg", "0", 0, 360),
-     "the standard deviation of a random turn in each step, within turn_rate"},
+    RULE_TABLE(RULE_ROW, RULE_ROW, RULE_ROW, SKIP_FORCE, PARAMETER_ROW, KEY_ROW)
 
-    {SPECIES(schools_with), TIMED, NAMES("none"),
-     "other species that this one takes for schoolmates; name each in the other for a mixed school",
-     .group = "Other species"},
-    {SPECIES(avoids), TIMED, NAMES("none"),
-     "other species that this one keeps its distance from"},
-    {SPECIES(avoid_radius), TIMED, DISTANCE("1"),
-     "that distance"},
-    {SPECIES(avoid), TIMED, WEIGHT("1"),
-     "weight of avoiding; 0 switches it off"},
-    {SPECIES(dodge), TIMED, WEIGHT("1"),
-     "weight of keeping clear of the bodies of fish three times as long or more; above 0, fish also seek out narrow gaps; 0 by default under any model but natural"},
-
-    {SPECIES(flees), TIMED, NAMES("none"),
-     "the species that this one bursts away from",
-     .group = "Fleeing"},
-    {SPECIES(flee_radius), TIMED, DISTANCE("4"),
-     "the distance at which it notices them"},
-    {SPECIES(flee), TIMED, WEIGHT("1"),
-     "weight of fleeing; 0 switches it off"},
-    {SPECIES(flee_angle), TIMED, NUMBER("deg", "45", 0, 90),
-     "off straight away from a predator, toward its rear; at 0, only fish in its way turn aside; 0 by default under any model but natural"},
-    {SPECIES(alarm_spread), TIMED, NUMBER("", "0.85", 0, 0.98),
-     "the share of a schoolmate's alarm that a fish takes on; 0 stops the wave"},
-    {SPECIES(calm_time), TIMED, DURATION("1.5"),
-     "how long full alarm takes to wear off"},
-    {SPECIES(caught), TIMED, CHOICE("escape", FATES),
-     "what a caught fish does: swims on, leaves the run, or starts again in its spawn volume"},
-
-    {SPECIES(hunts), TIMED, NAMES("none"),
-     "the species that this one preys on",
-     .group = "Hunting"},
-    {SPECIES(hunt_radius), TIMED, DISTANCE("2"),
-     "stalk the nearest prey within this distance"},
-    {SPECIES(attack_radius), TIMED, DISTANCE("0.4"),
-     "lock on and attack from this distance"},
-    {SPECIES(catch_radius), TIMED, DISTANCE("0.08"),
-     "an attack catches a fish that comes this near, center to center"},
-    {SPECIES(hunt), TIMED, WEIGHT("1"),
-     "weight of hunting; 0 switches it off"},
-    {SPECIES(attack_time), TIMED, DURATION("0.6"),
-     "how long an attack lasts, at most"},
-    {SPECIES(rest_time), TIMED, DURATION("1.2"),
-     "how long prey is ignored after an attack"},
-
-    {SPECIES(vertical_damping), TIMED, WEIGHT_UP_TO("0.3", 1),
-     "the share of vertical acceleration removed, and how firmly fish level out; 0 is fully 3D, and couzin's default",
+    {SPECIES(vertical_damping), TIMED, NOT_COUZIN(WEIGHT_UP_TO("0.3", 1)),
+     .help = "the share of vertical acceleration removed, and how firmly fish level out; 0 is fully 3D, and couzin's default",
      .group = "Orientation: the measures against spin"},
     {SPECIES(blended_up), TIMED, SWITCH("on"),
      "near vertical, take the fish's own back for up instead of the world's"},

@@ -8,7 +8,7 @@
 #include "mesh/point.h"
 
 #include "glsl/model/portable.h"
-#include "glsl/model/rule_keys.h"
+#include "glsl/model/rule_table.h"
 
 #include <stdint.h>
 
@@ -94,7 +94,6 @@ typedef struct SpeciesAssets SpeciesAssets; // see scene/species_assets.h
 typedef struct {
     Section section;
     uint32_t count;
-    uint32_t max_neighbors;
     double length;
     double variation;
     uint32_t body; // a BodyKind
@@ -113,21 +112,9 @@ typedef struct {
     double min_speed, cruise_speed, max_speed; // as written: see species_speeds
     double turn_rate;
 
-    double field_of_view;
-    double separation_radius, alignment_radius, cohesion_radius;
-    double separation, alignment, cohesion;
-#define FIELD(name, ...) double name;
-    RULE_KEYS(FIELD, FIELD)
-#undef FIELD
-    double regroup, sight_radius;
-    double rule_interval;
-    double turn_noise;
-
-    SpeciesSet schools_with, avoids, flees, hunts;
-    double avoid_radius, avoid, dodge;
-    double flee_radius, flee, flee_angle, alarm_spread, calm_time;
-    uint32_t caught; // a Caught
-    double hunt_radius, attack_radius, catch_radius, hunt, attack_time, rest_time;
+#define NUMBER_FIELD(name, ...) double name;
+#define KEY_FIELD(type, name, ...) type name;
+    RULE_TABLE(NUMBER_FIELD, NUMBER_FIELD, NUMBER_FIELD, SKIP_FORCE, NUMBER_FIELD, KEY_FIELD)
 
     double vertical_damping;
     bool blended_up, roll_damping, roll_smoothing;

@@ -44,6 +44,8 @@ static bool stays_among(const Scene *scene, const uint32_t *field, uint32_t choi
     return stays;
 }
 
+#define WEIGHT_OF(name, ...) &own->name,
+
 static void warn_of_model(const Review *review, const SceneSpecies *own) {
     const Scene *scene = review->scene;
     UNUSED_IF(review, stays_among(scene, &own->model, 1 << STEERS_COUZIN),
@@ -51,8 +53,9 @@ static void warn_of_model(const Review *review, const SceneSpecies *own) {
               &own->alignment, &own->cohesion);
     UNUSED_IF(review, stays_among(scene, &own->model, 1 << STEERS_DRIVEN),
               "with model = driven, which goes where its center does", &own->separation,
-              &own->alignment, &own->cohesion, &own->regroup, &own->wander, &own->meander,
-              &own->avoid, &own->turn_noise, &own->vertical_damping);
+              &own->alignment, &own->cohesion, &own->regroup,
+              EACH_SOLO_RULE(WEIGHT_OF) EACH_NEIGHBOR_RULE(WEIGHT_OF) & own->avoid,
+              &own->turn_noise, &own->vertical_damping);
     UNUSED_IF(review, scene_max(scene, &own->regroup) == 0, "while regroup is 0",
               &own->sight_radius);
     UNUSED_IF(review, own->sight_radius == 0 && scene_max(scene, &own->regroup) > 0,

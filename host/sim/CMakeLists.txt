@@ -3,8 +3,8 @@ shoal_sources(sim model/coarse_grid.c model/constants.c model/interactions.c mod
   model/scenery.c model/spawner.c model/tank.c)
 shoal_sources(sim analysis/candidates.c analysis/groups.c
   analysis/point_tree.c analysis/stats.c analysis/verify.c)
-shoal_sources(sim reference/dodging.c reference/hunting.c reference/moving.c reference/obstacles.c
-  reference/orientation.c reference/other_species.c reference/regrouping.c reference/rules.c
+shoal_sources(sim reference/hunting.c reference/moving.c reference/obstacles.c
+  reference/orientation.c reference/other_species.c reference/rules.c
   reference/scenery.c reference/schooling.c reference/searches.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
 shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/set_bits.c cpu/simd.c cpu/step.c)
@@ -19,7 +19,7 @@ endif()
 # The cpu backend's vector loops, once for each instruction set. It picks among them as it runs.
 function(shoal_add_lanes name)
   set(sources attractors.c crowds.c deposit.c few.c meet.c meet_packed.c move_full.c move_plain.c move_scalar.c paths.c
-    react.c regroup.c school.c search.c sort.c stages.c surroundings.c transfer.c)
+    react.c regroup.c rules.c school.c search.c sort.c stages.c surroundings.c transfer.c)
   list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/cpu/lanes/")
   add_library(shoal_${name} OBJECT ${sources})
   target_link_libraries(shoal_${name} PRIVATE shoal_flags)

@@ -15,13 +15,17 @@ static Trial busy_sea(void) {
                  "model = couzin\n"
                  "[obstacle o]\n radius = 0.7\n [goal g]\n center@9 = 2 0 0\n"
                  "[path p]\n species = c\n points = -2 0 0 | 0 1 0 | 2 0 0");
+    SceneSpecies *first = trial.scene->species;
+#define SWITCH_ON(name, ...) first->name = first->name > 0 ? first->name : 1;
+    EACH_SOLO_RULE(SWITCH_ON)
+    EACH_NEIGHBOR_RULE(SWITCH_ON)
     trial_start(&trial, test_options(BACKEND_GPU));
     return trial;
 }
 
 TEST(an_inspection_foretells_the_next_step_to_the_bit_and_changes_nothing) {
     Trial trial = busy_sea();
-    bool acted[FORCE_KINDS] = {false};
+    bool acted[RULE_COUNT] = {false};
     uint32_t steps = 0;
     for (uint32_t id = 0; id < 564; id += id >= 500 && id < 504 ? 1 : 20, steps++) {
         MUST(gpu_explain(trial.world, id, &inspections, &test_error));
@@ -34,11 +38,11 @@ TEST(an_inspection_foretells_the_next_step_to_the_bit_and_changes_nothing) {
             assert_memory_equal(&inspections.of->next_velocity, &fish->motion.velocity,
                                 sizeof(float3));
         }
-        for (int rule = 0; rule < FORCE_KINDS; rule++) {
+        for (int rule = 0; rule < RULE_COUNT; rule++) {
             acted[rule] |= inspections.of->forces[rule].y != 0;
         }
     }
-    for (int rule = 0; rule < FORCE_KINDS; rule++) {
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
         if (!acted[rule]) {
             fail_msg("%s never acts", FORCE_NAMES[rule]);
         }
@@ -64,9 +68,9 @@ TEST(each_fish_of_a_small_school_lists_its_neighbors_and_their_forces) {
     assert_near(first->neighbors[0].w, 0.125, 1e-3);
     assert_near(first->neighbors[1].y, 0.5, 1e-3);
     // The unit of force is 0.8^2 / 0.2, and the nearer fish is halfway into the room.
-    assert_near(first->forces[FORCE_SEPARATION].z, -3 * 3.2 * 0.5, 1e-3);
-    assert_near(first->forces[FORCE_COHESION].y, 0.75 * 3.2 * 0.25 / 0.6, 1e-3);
-    assert_near(first->forces[FORCE_ALIGNMENT].x, 0, 0);
+    assert_near(first->forces[RULE_separation].z, -3 * 3.2 * 0.5, 1e-3);
+    assert_near(first->forces[RULE_cohesion].y, 0.75 * 3.2 * 0.25 / 0.6, 1e-3);
+    assert_near(first->forces[RULE_alignment].x, 0, 0);
     trial_free(&trial);
 }
 

@@ -1,5 +1,5 @@
 // What a schoolmate adds to a search. Under max_neighbors, those beyond the last rank are left out.
-#include "../../model/neighbors.h"
+#include "../../model/rules.h"
 #include "../../model/school.h"
 #include "../fetch.glsl"
 #include "../species.glsl"
@@ -22,9 +22,27 @@ bool is_within_rank(NeighborSample other, uint slot) {
     return !is_nearer(last_rank, Rank(rank_distance(other), id));
 }
 
-Neighborhood visit_neighbor(Neighborhood near, Relation relation, Eye eye, NeighborSample other, uint packed_velocity,
-                        uint slot) {
+#define ADD_PAIR_TERM(name, number, value, gain, color, help)                                                  \
+    if (IS_ON(species.rules, name)) {                                                                          \
+        Neighbor neighbor = neighbor_of(species.tank, relation, other.offset, packed_velocity);                \
+        near.name##_sum = add_pair_term(near.name##_sum, name##_term(species, fish, neighbor),                 \
+                                        in_view(eye, other) ? counts : 0);                                     \
+    }
+
+Neighborhood visit_neighbor(Neighborhood near, Relation relation, Swimmer fish, Eye eye, NeighborSample other,
+                            uint packed_velocity, uint slot) {
     int counts = !USES(FEATURE_NEAREST) || is_within_rank(other, slot) ? -1 : 0;
+    EACH_NEIGHBOR_RULE(ADD_PAIR_TERM)
     return uses_zones(species) ? accumulate_zone(near, relation.senses, eye, other, packed_velocity, counts)
                                : accumulate(near, relation.senses, eye, other, packed_velocity, counts);
+}
+
+#define NEIGHBOR_FORCE(name) scale3(name(species, fish, pair_total(neighbors.near.name##_sum)), species.rules.name)
+#define ADD_NEIGHBOR_RULE(name, number, value, gain, color, help)                                              \
+    steering.force = IS_ON(species.rules, name) ? flush3(add3(steering.force, NEIGHBOR_FORCE(name))) : steering.force;
+
+Steering steering_from(Swimmer fish, SchoolSums neighbors, SearchCost cost) {
+    Steering steering = school(species, fish, neighbors, cost);
+    EACH_NEIGHBOR_RULE(ADD_NEIGHBOR_RULE)
+    return steering;
 }

@@ -6,10 +6,10 @@
 
 layout(std430, binding = 5) readonly buffer Behaviors { BehaviorState behaviors[]; };
 
-// One that it avoids, flees or dodges.
-Neighborhood visit_threat(Neighborhood near, bool dodges, Relation relation, Swimmer fish, Eye eye,
+// For any relation but that to hunters.
+Neighborhood visit_threat(Neighborhood near, bool is_capsule, Relation relation, Swimmer fish, Eye eye,
                           NeighborSample other, uint packed_velocity, uint slot) {
-    if (!USES(FEATURE_CAPSULES) || !dodges) {
+    if (!USES(FEATURE_CAPSULES) || !is_capsule) {
         near = accumulate(near, relation.senses, eye, other, packed_velocity, -1);
     } else {
         near = accumulate_capsule(near, species.tank, relation, fish, other, packed_velocity,

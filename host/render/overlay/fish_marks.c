@@ -12,12 +12,9 @@ enum { LABELED_NEIGHBORS = 10, CONE_RIBS = 8 };
 static const float FORCE_LENGTHS = 3; // of an arrow for one unit of force
 static const float AXIS_LENGTHS = 0.7F;
 
-// clang-format off
-#define VIOLET(...) 0xd9a0ff,
-const uint32_t FORCE_COLORS[FORCE_KINDS] = {
-    0xff6b5e, 0x8cff9e, 0xffd24d, 0xffffff, 0x5effd6, RULE_KEYS(VIOLET, NO_PARAMETER)
-    0xa8b8c8, 0x7fe6ff, 0xff9d4d, 0xff4dd2, 0xffb3c7, 0xff2e2e, 0xe8ff7a, 0x6ea8ff, 0xc9a57a};
-// clang-format on
+#define RULE_COLOR(name, number, value, gain, color, help) [number] = (color),
+#define FORCE_COLOR(name, number, color, label) [number] = (color),
+const uint32_t FORCE_COLORS[RULE_COUNT] = {EACH_RULE(RULE_COLOR) EACH_FORCE(FORCE_COLOR)};
 
 // At the fish as it is drawn, which may be a little behind its state.
 static Pen pen_at(Overlay *overlay, const RenderContext *context, const Inspection *inspection) {
@@ -118,7 +115,7 @@ void mark_forces(Overlay *overlay, const RenderContext *context, const Inspectio
               scale3(overlay->marks.view.up, 0.6F * length));
     mark_frames(pen, inspection, AXIS_LENGTHS * length, &overlay->marks.view);
     pen.width = 3;
-    for (int rule = 0; rule < FORCE_KINDS; rule++) {
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
         // By the root, so that weak and strong rules can be seen together.
         Polar force = polar(vector_part(inspection->forces[rule]));
         float size =

@@ -9,7 +9,7 @@
 enum { TRAIL_COUNT = 160, TRAIL_POINTS = 60 };
 
 // sRGB, as 0xRRGGBB.
-extern const uint32_t FORCE_COLORS[FORCE_KINDS];
+extern const uint32_t FORCE_COLORS[RULE_COUNT];
 
 typedef struct {
     int3 position;

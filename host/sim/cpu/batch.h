@@ -43,6 +43,7 @@ static inline uint32_t batch_lanes(const Batch *batch) {
 // What fish can search.
 typedef struct {
     const Bins *bins;
+    CoarseTable coarse;
     FishArrays fish; // as they were binned
     FishArrays next; // where the step puts them
     const Relation *relations;
@@ -66,6 +67,7 @@ static inline uint32_t bidder_of(uint64_t bid) {
 // What `move` reads for a batch, besides the motions.
 typedef struct {
     Columns steering, behavior, alert, attraction, surroundings;
+    Columns social; // see social_force
     Columns prey;
     uint32_t prey_claim[BATCH_SIZE];
     uint32_t place[BATCH_SIZE]; // along a path, for the next step
@@ -100,11 +102,12 @@ typedef struct {
     // Leaves the alerts of fish that sense nothing as they are, and sets no claim.
     void (*react)(const SearchSpace *space, const Batch *batch, Columns *alerts);
     void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
-    void (*regroup)(CoarseTable table, const Batch *batch, Columns *steerings);
+    void (*add_solo_rules)(const Batch *batch, const Columns *steerings, Columns *socials);
     void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
     void (*follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places);
     void (*surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
                      Columns *surroundings);
+    // move_scalar takes only the fish that are flagged as deferred in `next`.
     MoveBatch *move_plain, *move_full, *move_scalar;
     void (*orient)(const Batch *restrict batch, MoveOutputs *restrict next);
 } Stages;

@@ -1,4 +1,4 @@
-// The table of glsl/model/regroup.h, which lanes/deposit.c fills.
+// The table of glsl/model/coarse_grid.h, which lanes/deposit.c fills.
 #ifndef SHOAL_SIM_CPU_COARSE_TABLE_H
 #define SHOAL_SIM_CPU_COARSE_TABLE_H
 

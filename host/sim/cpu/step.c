@@ -28,7 +28,11 @@ static bool may_be_crowded(const Cpu *cpu, const Species *species) {
 }
 
 static SearchSpace space_of(const Cpu *cpu, const Species *species) {
-    return (SearchSpace){&cpu->bins, cpu->now, cpu->next, cpu->model->relations,
+    return (SearchSpace){&cpu->bins,
+                         cpu->coarse,
+                         cpu->now,
+                         cpu->next,
+                         cpu->model->relations,
                          model_uses(cpu->model, FEATURE_SAMPLES) && may_be_crowded(cpu, species)};
 }
 
@@ -67,7 +71,7 @@ static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
     }
     inputs->prey = batch->motion; // stands in where there is none
     memset(inputs->prey_claim, 0xff, sizeof inputs->prey_claim);
-    for (uint32_t i = 0; species->predation.hunt > 0 && i < batch->count; i++) {
+    for (uint32_t i = 0; species->rules.hunt > 0 && i < batch->count; i++) {
         uint64_t bid = cpu->bids[batch->source[i] + species->hunt_target_shift];
         if (claim_of(bid) != NO_CLAIM) {
             inputs->prey_claim[i] = claim_of(bid);
@@ -101,10 +105,17 @@ static void school_scheduled(const Cpu *cpu, const SearchSpace *space, const Bat
     cpu->stages->gather(&scheduled.motion, cpu->now.motion, &scheduled);
     cpu->stages->describe(&scheduled);
     cpu->stages->school(space, &scheduled, &steerings);
-    cpu->stages->regroup(cpu->coarse, &scheduled, &steerings);
     for (uint32_t i = 0; i < scheduled.count; i++) {
         put_steering(&inputs->steering, lanes[i], steering_at(&steerings, i));
     }
+}
+
+static uint32_t any_flags(const Columns *motions, size_t count) {
+    uint32_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        any |= motion_at(motions, i).flags;
+    }
+    return any;
 }
 
 static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
@@ -113,11 +124,7 @@ static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
     if (cpu->next.behavior) {
         cpu->stages->store(cpu->next.behavior + batch->first, &next->behavior, batch->count);
     }
-    uint32_t any = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        any |= motion_at(&next->motion, i).flags;
-    }
-    if (!(any & (FLAG_ABSENT | FLAG_SAMPLED | FLAG_STOPPED))) {
+    if (!(any_flags(&next->motion, batch->count) & (FLAG_ABSENT | FLAG_SAMPLED | FLAG_STOPPED))) {
         return;
     }
     Totals totals = {0};
@@ -173,6 +180,7 @@ static bool moves_one_at_a_time(const Species *species) {
 
 static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, MoveOutputs *next) {
     const Model *model = cpu->model;
+    cpu->stages->add_solo_rules(batch, &inputs->steering, &inputs->social);
     if (!model_uses(model, ~PLAIN_FEATURES)) {
         cpu->stages->move_plain(model, batch, inputs, next);
         return;
@@ -182,20 +190,12 @@ static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, M
     cpu->stages->follow(env, batch, &inputs->attraction, inputs->place);
     cpu->stages->surround(env, batch, &inputs->attraction, &inputs->surroundings);
     if (moves_one_at_a_time(batch->species)) {
-        cpu->stages->move_scalar(model, batch, inputs, next);
-        return;
+        fill_words(&next->motion, offsetof(Motion, flags) / sizeof(uint32_t), 1, 0xff); // deferred
+    } else {
+        cpu->stages->move_full(model, batch, inputs, next);
     }
-    cpu->stages->move_full(model, batch, inputs, next);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (motion_at(&next->motion, i).flags & FLAG_DEFERRED) {
-            Agent agent = {motion_at(&batch->motion, i), behavior_at(&inputs->behavior, i)};
-            SearchResults found = {steering_at(&inputs->steering, i),
-                                   alert_at(&inputs->alert, i),
-                                   {inputs->prey_claim[i], motion_at(&inputs->prey, i)}};
-            agent = move(env, *batch->species, agent, found, batch->step);
-            put_motion(&next->motion, i, agent.motion);
-            put_behavior(&next->behavior, i, agent.behavior);
-        }
+    if (any_flags(&next->motion, batch->count) & FLAG_DEFERRED) {
+        cpu->stages->move_scalar(model, batch, inputs, next);
     }
 }
 
@@ -223,7 +223,6 @@ static void swim_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
         school_scheduled(cpu, space, batch, &inputs);
     } else {
         stages->school(space, batch, &inputs.steering);
-        stages->regroup(cpu->coarse, batch, &inputs.steering);
     }
     profile_lap(profile, "school");
 
@@ -234,7 +233,7 @@ static void swim_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
     profile_lap(profile, "orient");
 
     store(cpu, batch, &next);
-    if (model_uses(model, FEATURE_HUNTS) && batch->species->predation.hunt > 0) {
+    if (model_uses(model, FEATURE_HUNTS) && batch->species->rules.hunt > 0) {
         log_catches(cpu, batch, &inputs, &next);
     }
     profile_lap(profile, "store");

@@ -164,8 +164,13 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     if (stage < STAGE_REACT || stage > STAGE_CLAIM) {
         features &= ~(FEATURE_FEW_OTHERS | FEATURE_MANY_OTHERS); // which would only spoil the cache
     }
-    snprintf(defines, sizeof defines, "#define GROUP_SIZE %u\n#define FEATURES %uu\n",
-             stage == STAGE_CROWD ? CROWD_GROUP_SIZE : gpu->group_size, features);
+    bool moves = stage == STAGE_MOVE || stage == STAGE_COLLIDE || stage == STAGE_EXPLAIN;
+    bool schools = stage == STAGE_CROWD || stage == STAGE_EXPLAIN;
+    uint32_t rules =
+        gpu->model->rules & ((moves ? SOLO_RULES : 0) | (schools ? NEIGHBOR_RULES : 0));
+    snprintf(defines, sizeof defines,
+             "#define GROUP_SIZE %u\n#define FEATURES %uu\n#define RULES %uu\n",
+             stage == STAGE_CROWD ? CROWD_GROUP_SIZE : gpu->group_size, features, rules);
     bool loaded = program_load_compute(&gpu->programs[stage], gpu->device, STAGES[stage].path,
                                        defines, error);
     gpu->rejected_stages |= (uint32_t)(!loaded && stage >= STAGE_FIND) << stage;
@@ -183,7 +188,7 @@ static bool is_used(const Model *model, Stage stage) {
 // Relocating is among them, so that adding a fish never waits for a compiler.
 bool gpu_load_programs(Gpu *gpu, const Model *earlier, ShoalError *error) {
     const Model *model = gpu->model;
-    bool anew = earlier && model->features != earlier->features;
+    bool anew = earlier && (model->features != earlier->features || model->rules != earlier->rules);
     Program replaced[STAGE_KINDS];
     if (anew) {
         memcpy(replaced, gpu->programs, sizeof replaced);

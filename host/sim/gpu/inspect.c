@@ -7,12 +7,9 @@
 
 #include <stdlib.h>
 
-// clang-format off
-#define NAME(name, ...) #name,
-const char *const FORCE_NAMES[FORCE_KINDS] = {
-    "separation", "alignment", "cohesion", "zones", "regroup", RULE_KEYS(NAME, NO_PARAMETER)
-    "leveling", "cruise", "avoid", "flee", "dodge", "hunt", "goal, home", "path", "walls, rocks"};
-// clang-format on
+#define RULE_NAME(name, number, ...) [number] = #name,
+#define FORCE_NAME(name, number, color, label) [number] = (label),
+const char *const FORCE_NAMES[RULE_COUNT] = {EACH_RULE(RULE_NAME) EACH_FORCE(FORCE_NAME)};
 
 // These run seldom, so each is loaded when it is first wanted.
 static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {

@@ -7,7 +7,7 @@
 
 #include "glsl/inspect/layout.h"
 
-extern const char *const FORCE_NAMES[FORCE_KINDS];
+extern const char *const FORCE_NAMES[RULE_COUNT];
 
 typedef struct {
     uint32_t count;

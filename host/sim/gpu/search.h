@@ -13,8 +13,9 @@ typedef struct {
 // The warning for a search that cannot be used, with its name.
 #define SEARCH_LEFT_OUT "the neighbor search %s is left out"
 
-// Two models with the same of these can share a search.
-uint32_t gpu_search_features(const Model *model);
+// The FEATURES that a search is compiled with, under its RULES. Two models that agree in these can
+// share a search.
+uint64_t gpu_search_features(const Model *model);
 
 // After a failure there is nothing to destroy.
 bool gpu_search_load(GpuSearch *search, const GlDevice *device, const Model *model,

@@ -30,7 +30,8 @@ uint64_t search_scene_kind(const Model *model, uint32_t group_size) {
     }
     // Once a school has formed, its fish are about a separation radius apart.
     double spacing = fmax(model->scene->species[largest].separation_radius, 1e-9);
-    const int traits[] = {(int)gpu_search_features(model),
+    const int traits[] = {(int)(uint32_t)gpu_search_features(model),
+                          (int)(gpu_search_features(model) >> 32),
                           (int)group_size,
                           magnitude(model->fish_count),
                           magnitude(model->relation_count),

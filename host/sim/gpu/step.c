@@ -36,7 +36,7 @@ static void dispatch_detected(Gpu *gpu, Pass pass, uint32_t species) {
 
 static void for_coarse_grids(Gpu *gpu, Pass pass) {
     for (uint32_t i = 0; i < gpu->model->species_count; i++) {
-        if (gpu->model->species[i].rules.regroup > 0) {
+        if (gpu->model->species[i].deposits) {
             gpu_dispatch_species(gpu, pass, i);
         }
     }

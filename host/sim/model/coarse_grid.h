@@ -1,4 +1,4 @@
-// The coarse cells in which a species sees itself from afar. See glsl/model/regroup.h.
+// The coarse cells in which a species sees itself from afar. See glsl/model/coarse_grid.h.
 #ifndef SHOAL_SIM_MODEL_COARSE_GRID_H
 #define SHOAL_SIM_MODEL_COARSE_GRID_H
 

@@ -1,5 +1,6 @@
 #include "sim/model/constants.h"
 
+#include "scene/timeline.h"
 #include "sim/model/exact.h"
 
 #include "glsl/model/layout.h"
@@ -9,19 +10,12 @@
 _Static_assert(STEERS_COUZIN == MODEL_COUZIN && STEERS_DRIVEN == MODEL_DRIVEN, "Steers");
 _Static_assert(CAUGHT_VANISHES == FATE_VANISH && CAUGHT_RESPAWNS == FATE_RESPAWN, "Caught");
 
-// Tuned so that weights of 1 make a calm, cohesive school. Forces are in units of
-// pace * tempo, and rates in units of tempo.
-static const double SEPARATION_GAIN = 3;
-static const double ALIGNMENT_GAIN = 3;
-static const double COHESION_GAIN = 0.75;
-static const double REGROUP_GAIN = 0.35;
+// These and the gains in glsl/model/rule_table.h are tuned so that weights of 1 make a calm,
+// cohesive school. Rates are in units of the tempo.
 static const double COHESION_RELIEF = 3; // or a school that also regroups would pack closer
 static const double WANDER_KNOTS = 0.125;
 static const double CRUISE_GAIN = 1;
 static const double LEVELING_GAIN = 0.25;
-static const double AVOID_GAIN = 3;
-static const double FLEE_GAIN = 5;
-static const double DODGE_GAIN = 8;
 static const double ALARM_RATE = 8;
 
 static const double ENOUGH_NEIGHBORS = 40; // for a fish to be inside its school
@@ -77,7 +71,8 @@ Relation constants_relation(const Scene *scene, Interaction interaction, double 
     }
     return (Relation){
         .senses = senses,
-        .capsule = interaction_capsule(scene, interaction),
+        .capsule = interaction.kind == RELATION_CAPSULE ? interaction_capsule(scene, interaction)
+                                                        : (Capsule){0},
         .kind = interaction.kind,
         .catch_squared = squared_threshold(scene->species[interaction.sought].catch_radius / tick),
     };
@@ -100,50 +95,62 @@ typedef struct {
     double pace, tempo;
 } Scales;
 
-static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales scales) {
-    double tempo = scales.tempo;
-    double force = scales.pace * tempo;
+// A path keeps its fish together already, and regrouping would draw them across its bends.
+static double regroup_share(const Scene *scene, uint32_t species) {
+    const double path_relief = 9;
+    double weight = 0;
+    for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
+        weight = set_has(path->species, species) ? fmax(weight, path->weight) : weight;
+    }
+    return 1 / (1 + path_relief * weight);
+}
+
+#define GAIN_OF(name, number, value, gain, ...) .name = species->name * (gain),
+#define SCALE_WEIGHT(name, ...) rules.name = narrow(weights.name * force);
+#define COPY_PARAMETER(name, ...) rules.name = narrow(species->name);
+
+// Sets the fields that glsl/model/rule_table.h lists. A solo or neighbor rule needs no line here.
+static Rules derive_weights(const SceneSpecies *species, Scales scales) {
+    const struct { EACH_RULE(NUMBER_FIELD) } weights = {EACH_RULE(GAIN_OF)};
+    double force = scales.pace * scales.tempo;
+    Rules rules = {.unit_force = narrow(force)};
+    EACH_RULE(SCALE_WEIGHT)
+    EACH_PARAMETER(COPY_PARAMETER)
+
+    rules.separation = species->separation_radius > 0 ? rules.separation : 0;
+    // A steering is kept for a random time, and a faster rate would overshoot more than it damps.
+    double steady_rate = 1 / (scales.step * (2 * species->rule_interval - 1));
+    rules.alignment = narrow(fmin(weights.alignment * scales.tempo, steady_rate));
+    // Cohesion's factor is per tick, so it may be far smaller than the force that it gives.
     double radius =
         fmax(species->separation_radius, fmax(species->alignment_radius, species->cohesion_radius));
     double cohesion_ticks = fmax(species->cohesion_radius / tick_for(radius, scales.unit), 1);
-    double cohesion =
-        species->cohesion * COHESION_GAIN * force / (1 + COHESION_RELIEF * species->regroup);
-    // A steering is kept for a random time, and a faster rate would overshoot more than it damps.
-    double steady_rate = 1 / (scales.step * (2 * species->rule_interval - 1));
-    double enough = species->max_neighbors > 0 ? fmin(species->max_neighbors, ENOUGH_NEIGHBORS)
-                                               : ENOUGH_NEIGHBORS;
-    return (Rules){
-        .separation = narrow(
-            species->separation_radius > 0 ? species->separation * SEPARATION_GAIN * force : 0),
-        .alignment = narrow(fmin(species->alignment * ALIGNMENT_GAIN * tempo, steady_rate)),
-        // It is per tick, so it may be far smaller than the force that it gives.
-        .cohesion = narrow(cohesion) > 0 ? (float)(cohesion / cohesion_ticks) : 0,
-        .regroup = narrow(species->regroup * REGROUP_GAIN * force),
-        .enough_neighbors = (float)enough,
-        .exposure_slope = (float)(1.25 / enough),
-        .max_neighbors = species->max_neighbors,
-        .dodge = narrow(species->dodge * DODGE_GAIN * force),
-        .flee_cosine = narrow(cosine_of_degrees(species->flee_angle)),
-        .flee_sine = species->flee_angle > 0
-                         ? fmaxf((float)cosine_of_degrees(90 - species->flee_angle), TINY)
-                         : 0,
-        .wander_rate = (uint32_t)round(0x1p36 * WANDER_KNOTS * tempo * scales.step),
-        .cruise = narrow(speeds.cruise > 0 ? CRUISE_GAIN * tempo : 0),
-        .leveling = narrow(species->vertical_damping * LEVELING_GAIN * tempo),
-        .vertical_share = narrow(1 - species->vertical_damping),
-        .unit_force = narrow(force),
-        .avoid = narrow(species->avoid * AVOID_GAIN * force),
-        .flee = narrow(species->flee * FLEE_GAIN * force),
-        .turn_noise = narrow(species->turn_noise * RADIANS_PER_DEGREE),
-        .model = species->model,
-        .scheduled_below = (uint32_t)floor(UINT32_MAX / species->rule_interval),
-    };
+    double cohesion = weights.cohesion * force / (1 + COHESION_RELIEF * species->regroup);
+    rules.cohesion = narrow(cohesion) > 0 ? (float)(cohesion / cohesion_ticks) : 0;
+    // Hunting is a share of the tightest turn, and any weight above 0 makes a hunter.
+    rules.hunt = weights.hunt > 0 ? fmaxf((float)weights.hunt, TINY) : 0;
+    return rules;
 }
 
-static RuleParams derive_params(const SceneSpecies *species, double force) {
-#define WEIGHT(name, ...) .name = narrow(species->name * force),
-#define PARAMETER(name, ...) .name = narrow(species->name),
-    return (RuleParams){RULE_KEYS(WEIGHT, PARAMETER)};
+static Rules derive_rules(const SceneSpecies *species, Speeds speeds, Scales scales) {
+    Rules rules = derive_weights(species, scales);
+    double enough = species->max_neighbors > 0 ? fmin(species->max_neighbors, ENOUGH_NEIGHBORS)
+                                               : ENOUGH_NEIGHBORS;
+    rules.enough_neighbors = (float)enough;
+    rules.exposure_slope = (float)(1.25 / enough);
+    rules.max_neighbors = species->max_neighbors;
+    rules.flee_cosine = narrow(cosine_of_degrees(species->flee_angle));
+    rules.flee_sine = species->flee_angle > 0
+                          ? fmaxf((float)cosine_of_degrees(90 - species->flee_angle), TINY)
+                          : 0;
+    rules.wander_rate = (uint32_t)round(0x1p36 * WANDER_KNOTS * scales.tempo * scales.step);
+    rules.cruise = narrow(speeds.cruise > 0 ? CRUISE_GAIN * scales.tempo : 0);
+    rules.leveling = narrow(species->vertical_damping * LEVELING_GAIN * scales.tempo);
+    rules.vertical_share = narrow(1 - species->vertical_damping);
+    rules.turn_noise = narrow(species->turn_noise * RADIANS_PER_DEGREE);
+    rules.model = species->model;
+    rules.scheduled_below = (uint32_t)floor(UINT32_MAX / species->rule_interval);
+    return rules;
 }
 
 // Three that fold a school of thousands, and three that wind one of millions.
@@ -189,7 +196,6 @@ static PredationParams derive_predation(const SceneSpecies *species, Scales scal
         .alarm_rise = narrow(fmin(ALARM_RATE * scales.tempo * scales.step, 1)),
         .alarm_fall = narrow(scales.step / fmax(species->calm_time, scales.step)),
         .fate = species->caught,
-        .hunt = species->hunt > 0 ? fmaxf((float)species->hunt, TINY) : 0, // any weight is a hunt
         .attack_squared = squared_threshold(species->attack_radius / tick),
         .attack_steps = steps_in(species->attack_time, scales.step),
         .rest_steps = steps_in(species->rest_time, scales.step),
@@ -245,7 +251,9 @@ static OrientParams derive_orient(const SceneSpecies *species, double step) {
     };
 }
 
-void constants_derive(Species *species, const SceneSpecies *described, double time_step) {
+void constants_derive(Species *species, const Scene *scene) {
+    const SceneSpecies *described = &scene->species[species->number];
+    double time_step = scene->world.time_step;
     Speeds speeds = species_speeds(described);
     Scales scales = {.step = time_step,
                      .unit = (double)species->tank.unit,
@@ -254,7 +262,9 @@ void constants_derive(Species *species, const SceneSpecies *described, double ti
     species->rules = derive_rules(described, speeds, scales);
     species->rules.velocity_scale =
         (float)(256 / power_of_two_above(top_speed(species, described, speeds)));
-    species->params = derive_params(described, scales.pace * scales.tempo);
+    double share = species->coarse_levels->slot_mask ? regroup_share(scene, species->number) : 0;
+    species->rules.regroup = narrow((double)species->rules.regroup * share);
+    species->deposits = species->rules.regroup > 0;
     waves_plan(species->waves, species->tank, described->length, scales.tempo * time_step);
     species->swim = derive_swim(described, speeds, time_step);
     species->orient_params = derive_orient(described, time_step);
@@ -266,4 +276,39 @@ double species_beat_rate(const SceneSpecies *described, double length, double sp
     SwimParams swim = derive_swim(described, (Speeds){0}, time_step);
     return fmin((double)swim.idle_beat + (double)BEATS_PER_LENGTH * speed / length,
                 (double)swim.max_beats / time_step);
+}
+
+// ---- What the rules need over a whole run ----
+
+uint32_t species_features(const Scene *scene, const SceneSpecies *species, uint32_t count) {
+    bool sees_all_round =
+        species->field_of_view == 360 && scene_track(scene, &species->field_of_view).count == 0;
+    bool coheres_with_all =
+        scene_track(scene, &species->cohesion_radius).count == 0 &&
+        species->cohesion_radius >= fmax(scene_max(scene, &species->separation_radius),
+                                         scene_max(scene, &species->alignment_radius));
+    return (scene_ever(scene, &species->model, STEERS_COUZIN) ? FEATURE_ZONES : 0) |
+           (scene_ever(scene, &species->model, STEERS_DRIVEN) ? FEATURE_DRIVEN : 0) |
+           (scene_max(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_BEHAVIORS
+                                                          : 0) |
+           (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
+           (scene_max(scene, &species->flee_angle) > 0 ? FEATURE_FLEE_ANGLE : 0) |
+           (scene_max(scene, &species->dodge) > 0 && scene->obstacle_count ? FEATURE_GAPS : 0) |
+           (species->max_neighbors > 0 ? FEATURE_NEAREST : 0) |
+           (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
+           (coheres_with_all || count == 0 ? 0 : FEATURE_NEAR_COHESION);
+}
+
+#define BIT_IF_ON(name, number, ...)                                                               \
+    rules |= (uint32_t)(scene_max(scene, &species->name) > 0) << (number);
+
+uint32_t species_rules(const Scene *scene, const SceneSpecies *species) {
+    uint32_t rules = 0;
+    EACH_SOLO_RULE(BIT_IF_ON)
+    EACH_NEIGHBOR_RULE(BIT_IF_ON)
+    return rules;
+}
+
+bool species_needs_coarse_grid(const Scene *scene, const SceneSpecies *species) {
+    return species->sight_radius > 0 && scene_max(scene, &species->regroup) > 0;
 }

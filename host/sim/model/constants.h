@@ -6,9 +6,9 @@
 
 #include "glsl/model/layout.h"
 
-// Sets `rules` (but for the budget), `swim`, `orient_params` and `predation`. `tank` and `path`
-// must be set.
-void constants_derive(Species *species, const SceneSpecies *described, double time_step);
+// Sets `rules` (but for the budget and the shove), `waves`, `swim`, `orient_params`, `predation`
+// and `deposits`. `number`, `tank`, `path` and `coarse_levels` must be set.
+void constants_derive(Species *species, const Scene *scene);
 
 // Beats a second of the tail of a fish of that species, length and speed.
 double species_beat_rate(const SceneSpecies *described, double length, double speed,
@@ -16,5 +16,11 @@ double species_beat_rate(const SceneSpecies *described, double length, double sp
 
 // How a fish measures those that it searches for.
 Relation constants_relation(const Scene *scene, Interaction interaction, double unit);
+
+// What a species of `count` fish needs at any time: its FEATURE_... bits, the bits of its solo and
+// neighbor rules, and whether it is deposited in a coarse grid.
+uint32_t species_features(const Scene *scene, const SceneSpecies *species, uint32_t count);
+uint32_t species_rules(const Scene *scene, const SceneSpecies *species);
+bool species_needs_coarse_grid(const Scene *scene, const SceneSpecies *species);
 
 #endif

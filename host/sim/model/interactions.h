@@ -19,7 +19,7 @@ double interaction_radius(const Scene *scene, Interaction interaction);
 // The same at its widest, over all time.
 double interaction_widest(const Scene *scene, Interaction interaction);
 
-// Of the species that is dodged.
+// The body of the species that is sought.
 Capsule interaction_capsule(const Scene *scene, Interaction interaction);
 
 #endif

@@ -42,27 +42,6 @@ static uint32_t features_of_interaction(const Model *model, Interaction interact
     return radius > 0 ? features[interaction.kind] | (folds ? FEATURE_FOLDS : 0) : 0;
 }
 
-static uint32_t features_of_species(const Scene *scene, const SceneSpecies *species,
-                                    uint32_t count) {
-    bool sees_all_round =
-        species->field_of_view == 360 && scene_track(scene, &species->field_of_view).count == 0;
-    bool coheres_with_all =
-        scene_track(scene, &species->cohesion_radius).count == 0 &&
-        species->cohesion_radius >= fmax(scene_max(scene, &species->separation_radius),
-                                         scene_max(scene, &species->alignment_radius));
-    return (scene_ever(scene, &species->model, STEERS_COUZIN) ? FEATURE_ZONES : 0) |
-           (scene_ever(scene, &species->model, STEERS_DRIVEN) ? FEATURE_DRIVEN : 0) |
-           (scene_max(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_BEHAVIORS
-                                                          : 0) |
-           (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
-           (scene_max(scene, &species->flee_angle) > 0 ? FEATURE_FLEE_ANGLE : 0) |
-           (scene_max(scene, &species->meander) > 0 ? FEATURE_MEANDER : 0) |
-           (scene_max(scene, &species->dodge) > 0 && scene->obstacle_count ? FEATURE_GAPS : 0) |
-           (species->max_neighbors > 0 ? FEATURE_NEAREST : 0) |
-           (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
-           (coheres_with_all || count == 0 ? 0 : FEATURE_NEAR_COHESION);
-}
-
 static bool ever_hunts(const Scene *scene, uint32_t species) {
     return scene_union(scene, &scene->species[species].hunts) != 0;
 }
@@ -85,8 +64,7 @@ static void plan_coarse_grid(Model *model) {
         const SceneSpecies *described = &model->scene->species[i];
         CoarseLevel *levels = model->species[i].coarse_levels;
         uint32_t count = model->slots[i].count;
-        if (count > 0 && described->sight_radius > 0 &&
-            scene_max(model->scene, &described->regroup) > 0) {
+        if (count > 0 && species_needs_coarse_grid(model->scene, described)) {
             model->coarse_slots +=
                 coarse_plan(levels, tank_of(model->scene), described, count, model->coarse_slots);
             cells = coarse_number_cells(levels, cells);
@@ -131,22 +109,13 @@ static void plan(Model *model, const uint32_t *counts) {
         model->species[i].first_slot = model->slots[i].first;
         model->species[i].hunt_target_shift = model->hunter_count - model->slots[i].first;
         model->hunter_count += ever_hunts(scene, i) ? counts[i] : 0;
-        model->features |= features_of_species(scene, &scene->species[i], counts[i]);
+        model->features |= species_features(scene, &scene->species[i], counts[i]);
+        model->rules |= species_rules(scene, &scene->species[i]);
         model->emitters |= (SpeciesSet)species_emits(scene, &scene->species[i]) << i;
         plan_relations(model, i, counts);
     }
     model->features |= model->emitters ? FEATURE_HUNTS | FEATURE_BEHAVIORS : 0; // for absent fish
     plan_coarse_grid(model);
-}
-
-// A path keeps its fish together already, and regrouping would draw them across its bends.
-static double regroup_share(const Scene *scene, uint32_t species) {
-    const double path_relief = 9;
-    double weight = 0;
-    for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
-        weight = set_has(path->species, species) ? fmax(weight, path->weight) : weight;
-    }
-    return 1 / (1 + path_relief * weight);
 }
 
 static void derive_species(Model *model, uint32_t number, Tank tank) {
@@ -160,11 +129,9 @@ static void derive_species(Model *model, uint32_t number, Tank tank) {
     species->spawner = set_has(model->emitters, number)
                            ? spawner_for_step(model->scenery, tank, model->moment, number)
                            : spawner_for_respawn(tank, next, number);
-    constants_derive(species, described, now->world.time_step);
-    double share = species->coarse_levels->slot_mask ? regroup_share(now, number) : 0;
-    species->rules.regroup = narrow((double)species->rules.regroup * share);
+    constants_derive(species, now);
     species->rules.budget = model->fish_count <= CANDIDATE_BUDGET ? UINT32_MAX : CANDIDATE_BUDGET;
-    species->predation.hunt = ever_hunts(now, number) ? species->predation.hunt : 0;
+    species->rules.hunt = ever_hunts(now, number) ? species->rules.hunt : 0;
 }
 
 // Lists a species' searches from `next` on, and returns where the list ends.
@@ -187,9 +154,7 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
             relation->mark_quads = relation->is_few ? quads_a_slab(relation->sought_count) : 0;
             relation->velocity_unit = 1 / model->species[interaction.sought].rules.velocity_scale;
             relation->hunt_target_shift = model->species[interaction.sought].hunt_target_shift;
-            if (interaction.kind == RELATION_CAPSULE) {
-                deepest_shove = fmax(deepest_shove, (double)relation->capsule.radius);
-            }
+            deepest_shove = fmax(deepest_shove, (double)relation->capsule.radius);
         }
         species->first_other = interaction.kind == RELATION_SCHOOL ? next : species->first_other;
         species->first_capsule =
@@ -278,6 +243,7 @@ bool model_recreate(Model *model, const Scene *scene, const Model *earlier, cons
                     uint32_t features, ShoalError *error) {
     *model = (Model){.scene = scene,
                      .features = earlier->features | features,
+                     .rules = earlier->rules,
                      .emitters = earlier->emitters,
                      .changes = true,
                      .pointer = earlier->pointer,

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t relation_count; // the most at any time
     uint32_t mark_quads;     // likewise: see glsl/model/marks.h
     uint32_t features;       // FEATURE_... bits
+    uint32_t rules;          // a bit for each solo or neighbor rule that is ever on
     SpeciesSet emitters;     // the species that may have fish yet to be emitted
     bool changes;            // whether anything below does, but the step
     Slots slots[MAX_SPECIES];

@@ -56,6 +56,11 @@ static inline Approx approx_scale(Approx a, double factor) {
     return approx_within(a.value * factor, a.slack * fabs(factor));
 }
 
+// 1 / a, for an `a` that is well clear of 0.
+static inline Approx approx_inverse(Approx a) {
+    return approx_within(1 / a.value, a.slack / (fabs(a.value) * fmax(fabs(a.value) - a.slack, 0)));
+}
+
 // base + factor * a.
 static inline Approx approx_line(double base, double factor, Approx a) {
     Approx part = approx_scale(a, factor);

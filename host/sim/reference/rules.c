@@ -1,11 +1,17 @@
-// "Rules without neighbors" of docs/model.md.
+// The twins of the functions in glsl/model/rules.h, which docs/model.md states under "Neighbor
+// rules" and "Solo rules".
 #include "sim/reference/stages.h"
+
+// A rule need not use all of its arguments, and the table may have no neighbor rule.
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
 
 #define WANDER_KNOT 65536 // clock counts from one knot to the next
 #define WANDER_RATE 8192  // clock counts in one beat of the tempo
-#define LEVELING_GAIN 0.25
 
-// ---- Those of glsl/model/rule_keys.h, for a weight of 1 and in units of force ----
+// ---- Solo rules ----
+//
+//     static ApproxVec NAME(const Swimmer *me)
 
 static ApproxVec wander(const Swimmer *me) {
     uint64_t rate = (uint64_t)round(0x1p20 * WANDER_RATE * me->constants->tempo * me->dt);
@@ -50,23 +56,71 @@ static ApproxVec meander(const Swimmer *me) {
     return sum;
 }
 
-// ---- The others ----
+// ---- Neighbor rules ----
+//
+//     static PairTerm NAME_term(const Swimmer *me, Neighbor other)
+//     static ApproxVec NAME(const Swimmer *me, PairTerm sum)
 
-ApproxVec reference_add_listed_rules(const Swimmer *me, ApproxVec force) {
-#define ADD(name, ...)                                                                             \
+typedef struct {
+    ApproxVec offset, direction;
+    Approx distance;
+    ApproxVec velocity;
+    Approx alarm;
+} Neighbor;
+
+__attribute__((unused)) static ApproxVec pair_mean(PairTerm sum) {
+    return avec_times(sum.vector, approx_inverse(approx_clamp(sum.weight, 1, HUGE_VAL)));
+}
+
+// ---- Applying the table ----
+
+#define PAIR_ROUNDING 0x1p-11 // of each number of a term
+
+__attribute__((unused)) static void add_pair_term(PairTerm *sum, PairTerm term) {
+    const Vec most = {1, 1, 1};
+    sum->vector.value =
+        vec_add(sum->vector.value, vec_clamp(term.vector.value, vec_scale(most, -1), most));
+    sum->vector.slack +=
+        term.vector.slack +
+        fmin(sqrt(3) * PAIR_ROUNDING, vec_length(term.vector.value) + term.vector.slack);
+    sum->weight.value += clamp_to(term.weight.value, -1, 1);
+    sum->weight.slack +=
+        term.weight.slack + fmin(PAIR_ROUNDING, fabs(term.weight.value) + term.weight.slack);
+}
+
+__attribute__((unused)) static Neighbor neighbor_found(const Search *search) {
+    ApproxVec offset = avec(vec_scale(search->offset, search->tick));
+    return (Neighbor){offset, avec_unit(avec(search->offset)), avec_length(offset),
+                      avec(reference_seen_velocity(search->world, search->found)),
+                      approx(alarm_level(search->found) / ALARM_LEVELS)};
+}
+
+#define SUM_TERM(name, number, ...)                                                                \
     if (me->species->name > 0) {                                                                   \
-        force =                                                                                    \
-            avec_add(force, avec_scale(name(me), me->species->name * me->constants->unit_force));  \
+        add_pair_term(&sums[number], name##_term(me, neighbor_found(search)));                     \
     }
-    RULE_KEYS(ADD, NO_PARAMETER)
+#define ADD_RULE(name, gain, result)                                                               \
+    if (me->species->name > 0) {                                                                   \
+        force = avec_add(                                                                          \
+            force, avec_scale(result, me->species->name * (gain)*me->constants->unit_force));      \
+    }
+#define ADD_NEIGHBOR_RULE(name, number, value, gain, ...)                                          \
+    ADD_RULE(name, gain, name(me, sums[number]))
+#define ADD_SOLO_RULE(name, number, value, gain, ...) ADD_RULE(name, gain, name(me))
+
+void reference_sum_pair_terms(const Swimmer *me, const Search *search, PairTerm sums[RULE_COUNT]) {
+    EACH_NEIGHBOR_RULE(SUM_TERM);
+}
+
+ApproxVec reference_add_neighbor_rules(const Swimmer *me, const PairTerm sums[RULE_COUNT],
+                                       ApproxVec force) {
+    EACH_NEIGHBOR_RULE(ADD_NEIGHBOR_RULE)
     return force;
 }
 
-ApproxVec reference_damp(const Swimmer *me, ApproxVec force) {
-    return avec_mul(force, (Vec){1, 1 - me->species->vertical_damping, 1});
+ApproxVec reference_add_solo_rules(const Swimmer *me, ApproxVec force) {
+    EACH_SOLO_RULE(ADD_SOLO_RULE)
+    return force;
 }
 
-ApproxVec reference_leveling(const Swimmer *me) {
-    double rate = LEVELING_GAIN * me->constants->tempo * me->species->vertical_damping;
-    return avec((Vec){0, -rate * me->velocity.y, 0});
-}
+// NOLINTEND(misc-unused-parameters)

@@ -153,15 +153,15 @@ static inline bool found_within(const Search *search, double radius) {
 double reference_velocity_scale(const Reference *world, uint32_t species, Speeds speeds);
 Vec reference_seen_velocity(const Reference *world, const Fish *fish); // V
 
+static inline double alarm_level(const Fish *fish) {
+    return fmin(floor(ALARM_LEVELS * (double)fish->behavior.alarm), ALARM_LEVELS - 1);
+}
+
 // Sums over the found fish. The backends keep these in integers, so adding rounds nothing.
 void reference_sum_velocity(ApproxVec *sum, const Search *search);
 void reference_sum_direction(ApproxVec *sum, const Search *search, double weight);
 void reference_sum_push(Push *push, const Search *search, double room); // the room in meters
 ApproxVec reference_push(const Swimmer *me, Push push);
-
-// ---- regrouping.c ----
-
-ApproxVec reference_regrouping(const Swimmer *me, uint32_t neighbors);
 
 // ---- schooling.c ----
 
@@ -178,20 +178,11 @@ Schooling reference_schooling(const Swimmer *me);
 typedef struct {
     ApproxVec force;
     Approx fright;
-} Flight;
-
-ApproxVec reference_avoiding(const Swimmer *me);
-Flight reference_fleeing(const Swimmer *me);
-Approx reference_alarm(const Swimmer *me, Approx fright, double heard);
-
-// ---- dodging.c ----
-
-typedef struct {
-    ApproxVec force;
     ApproxVec shove; // m
-} Dodge;
+} Reaction;
 
-Dodge reference_dodging(const Swimmer *me);
+Reaction reference_react(const Swimmer *me);
+Approx reference_alarm(const Swimmer *me, Approx fright, double heard);
 
 // ---- hunting.c ----
 
@@ -207,9 +198,18 @@ Hunt reference_hunting(const Swimmer *me);
 
 // ---- rules.c ----
 
-ApproxVec reference_add_listed_rules(const Swimmer *me, ApproxVec force);
-ApproxVec reference_damp(const Swimmer *me, ApproxVec force);
-ApproxVec reference_leveling(const Swimmer *me);
+// One neighbor's contribution to a neighbor rule, or the sum of all contributions.
+typedef struct {
+    ApproxVec vector;
+    Approx weight;
+} PairTerm;
+
+// `sums` is indexed by the rules' numbers. The first adds the terms of the fish that was just
+// found.
+void reference_sum_pair_terms(const Swimmer *me, const Search *search, PairTerm sums[RULE_COUNT]);
+ApproxVec reference_add_neighbor_rules(const Swimmer *me, const PairTerm sums[RULE_COUNT],
+                                       ApproxVec force);
+ApproxVec reference_add_solo_rules(const Swimmer *me, ApproxVec force);
 
 // ---- scenery.c ----
 
@@ -261,15 +261,14 @@ Attraction reference_detour(const Swimmer *me, Attraction attraction);
 
 typedef struct {
     Schooling schooling;
-    ApproxVec avoiding;
-    Flight flight;
-    Dodge dodge;
+    Reaction reaction;
     Approx alarm; // alarm', before any catch
     Hunt hunt;
     Attraction attraction; // after any detour
     Pressure solids;       // the walls and the obstacles together
 } SteeringForces;
 
+ApproxVec reference_damp(const Swimmer *me, ApproxVec force);
 ApproxVec reference_steer(const Swimmer *me, const SteeringForces *forces); // v'
 
 // ---- moving.c ----

@@ -2,6 +2,7 @@
 #include "sim/reference/stages.h"
 
 #define BURST_CRUISE_GAIN 3 // at full burst, speed is gained this much sooner again
+#define LEVELING_GAIN 0.25
 
 enum { NOISE_VECTORS = 4 };
 
@@ -15,6 +16,15 @@ typedef struct {
     ApproxVec direction; // w
 } DesiredVelocity;
 
+ApproxVec reference_damp(const Swimmer *me, ApproxVec force) {
+    return avec_mul(force, (Vec){1, 1 - me->species->vertical_damping, 1});
+}
+
+static ApproxVec leveling(const Swimmer *me) {
+    double rate = LEVELING_GAIN * me->constants->tempo * me->species->vertical_damping;
+    return avec((Vec){0, -rate * me->velocity.y, 0});
+}
+
 // force * (1 - share).
 static ApproxVec yielding(ApproxVec force, Approx share) {
     return avec_times(force, approx_line(1, -1, share));
@@ -26,18 +36,17 @@ static Acceleration combine(const Swimmer *me, const SteeringForces *forces) {
         ApproxVec onward = avec_scale(me->heading, me->constants->unit_force);
         schooling = (ApproxVec){onward.value, onward.slack + schooling.slack};
     }
-    ApproxVec social = avec_add(reference_damp(me, reference_add_listed_rules(me, schooling)),
-                                reference_leveling(me));
+    ApproxVec social =
+        avec_add(reference_damp(me, reference_add_solo_rules(me, schooling)), leveling(me));
 
     ApproxVec plain = yielding(social, forces->attraction.home_urgency);
-    plain = avec_add(
-        plain, avec_add(avec_add(forces->avoiding, forces->flight.force), forces->dodge.force));
+    plain = avec_add(plain, forces->reaction.force);
     plain =
         avec_add(plain, avec(vec_of_float3(forces_find(me->world->forces, me->fish->motion.id))));
 
     Approx urgency = reference_urgency(forces->solids);
     ApproxVec goals =
-        yielding(avec_add(forces->attraction.force, forces->hunt.force), forces->flight.fright);
+        yielding(avec_add(forces->attraction.force, forces->hunt.force), forces->reaction.fright);
     ApproxVec guiding = avec_add(yielding(goals, urgency), reference_evade(me, forces->solids));
     return (Acceleration){avec_mul(yielding(plain, urgency), me->domain->freedom),
                           avec_mul(guiding, me->domain->freedom)};

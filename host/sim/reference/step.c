@@ -88,15 +88,13 @@ static float stored_alarm(double alarm) {
 static SteeringForces steering_forces(const Swimmer *me) {
     SteeringForces forces = {
         .schooling = reference_schooling(me),
-        .avoiding = reference_avoiding(me),
-        .flight = reference_fleeing(me),
-        .dodge = reference_dodging(me),
+        .reaction = reference_react(me),
         .hunt = reference_hunting(me),
         .attraction = reference_detour(me, reference_paths(me, reference_attraction(me))),
         .solids = reference_obstacles(me, reference_walls(me)),
     };
     forces.solids = reference_gaps(me, &forces.attraction, forces.solids);
-    forces.alarm = reference_alarm(me, forces.flight.fright, forces.schooling.heard);
+    forces.alarm = reference_alarm(me, forces.reaction.fright, forces.schooling.heard);
     return forces;
 }
 
@@ -193,7 +191,7 @@ Prediction reference_prediction(const Reference *reference, uint32_t index, cons
     }
     SteeringForces forces = steering_forces(&me);
     update_behavior(&me, &forces, &next);
-    move(&me, steer(&me, &forces, &next), given, forces.dodge.shove, &next);
+    move(&me, steer(&me, &forces, &next), given, forces.reaction.shove, &next);
     if (reference_is_caught(reference, index)) {
         be_caught(&me, &next);
     }

@@ -10,26 +10,12 @@
 static const float DEGREES = 57.29578F;
 
 static void show_forces(const Inspection *inspection, const Species *species) {
-    bool zones = species->rules.model == MODEL_COUZIN;
-    bool watches = species_reacts(species);
-    const bool hidden[FORCE_KINDS] = {[FORCE_SEPARATION] = zones,
-                                      [FORCE_ALIGNMENT] = zones,
-                                      [FORCE_COHESION] = zones,
-                                      [FORCE_ZONES] = !zones,
-                                      [FORCE_REGROUP] = species->rules.regroup == 0,
-                                      [FORCE_CRUISE] = zones,
-                                      [FORCE_AVOID] = !watches,
-                                      [FORCE_FLEE] = !watches,
-                                      [FORCE_DODGE] = !watches || species->rules.dodge == 0,
-                                      [FORCE_PATH] = species->tubes == 0,
-                                      [FORCE_HUNT] = species->predation.hunt == 0,
-                                      [FORCE_ATTRACTORS] = species->tank.attractor_count == 0};
     ui_text(UI_FAINT, "force of each rule, m/s²");
-    for (int rule = 0; rule < FORCE_KINDS; rule++) {
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
         float size = polar(vector_part(inspection->forces[rule])).size;
         char text[48];
         snprintf(text, sizeof text, "%.2f  %s", (double)size, FORCE_NAMES[rule]);
-        if (!hidden[rule]) {
+        if (inspection->forces[rule].w > 0) {
             ui_bar(sqrtf(size / fmaxf(4 * species->rules.unit_force, TINY)), FORCE_COLORS[rule],
                    text);
         }
@@ -61,7 +47,7 @@ static void show_inspection(const Player *player, const Inspection *inspection) 
         ui_text(UI_FAINT, "none in sight");
     }
     show_pose(inspection);
-    if (species->predation.hunt > 0) {
+    if (species->rules.hunt > 0) {
         const char *const states[] = {"resting", "stalking", "attacking"};
         ui_text(UI_PLAIN, "%s, %u catches",
                 states[1 + (inspection->behavior.clock > 0) - (inspection->behavior.clock < 0)],

@@ -1,4 +1,4 @@
-// Fills the table of glsl/model/regroup.h: the twin of glsl/sim/deposit.comp.
+// Fills the table of glsl/model/coarse_grid.h: the twin of glsl/sim/deposit.comp.
 #include "sim/cpu/lanes/lanes.h"
 #include "sim/cpu/lanes/vectors.h"
 
@@ -99,7 +99,7 @@ void OWN(deposit)(CoarseTable table, const Model *model, const Motion *motions) 
     }
     for (uint32_t number = 0; number < model->species_count; number++) {
         const Species *species = &model->species[number];
-        if (species->rules.regroup > 0) {
+        if (species->deposits) {
             add_species(table, species, motions + species->first_slot, model->slots[number].count,
                         model->step);
         }

@@ -114,7 +114,7 @@ FUNCTION int senses_it(const Batch *batch, size_t i, const Relation *relation,
              (int)!is_absent(motion_at(&batch->motion, i)));
 }
 
-// From the nearest point of a capsule's axis, as from_axis in glsl/model/dodge.h has it.
+// From the nearest point of a capsule's axis, as from_axis in glsl/model/react.h has it.
 FUNCTION float squared_from_axis(Tank tank, Capsule body, float3 axis, float3 offset, float ahead) {
     float along = clamp_float(dot3(offset, axis), -body.half_length, ahead);
     float3 aside = multiply3(add_scaled3(offset, axis, -along), tank.freedom);
@@ -193,21 +193,21 @@ static void clear_sums(Sums *sums, size_t first) {
 // Returns `blocks`, with a bit more for each MAX_LANES lanes whose sums it has set.
 FUNCTION uint32_t sense_one(const SearchSpace *space, const Batch *batch, Encounter encounter,
                             uint32_t slot, uint32_t blocks, Sums *sums) {
-    const bool dodges = encounter.relation->kind == RELATION_CAPSULE;
+    const bool is_capsule = encounter.relation->kind == RELATION_CAPSULE;
     const Body *body = &space->fish.body[space->bins->source[slot]];
     encounter.record = space->bins->records[slot];
     for (int block = encounter.first_lane / MAX_LANES; block * MAX_LANES < encounter.end_lane;
          block++) {
         const size_t first = (size_t)block * MAX_LANES;
         if (!any_senses_it(batch, first, encounter) ||
-            (dodges && !any_is_pressed(batch, first, encounter, body->orientation))) {
+            (is_capsule && !any_is_pressed(batch, first, encounter, body->orientation))) {
             continue;
         }
         if (!(blocks >> block & 1)) {
             clear_sums(sums, first);
             blocks |= 1U << block;
         }
-        if (dodges) {
+        if (is_capsule) {
             add_body(batch, first, encounter, body->orientation, sums);
         } else {
             add_pushes(batch, first, encounter, sums);

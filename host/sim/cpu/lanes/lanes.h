@@ -24,6 +24,7 @@ void OWN(offer)(const SearchSpace *space, Batch *batch, Bid *bids);
 void OWN(react)(const SearchSpace *space, const Batch *batch, Columns *alerts);
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
 void OWN(regroup)(CoarseTable table, const Batch *batch, Columns *steerings);
+void OWN(add_solo_rules)(const Batch *batch, const Columns *steerings, Columns *socials);
 void OWN(attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
 void OWN(follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places);
 void OWN(surround)(SceneryRef env, const Batch *batch, const Columns *attractions,

@@ -2,6 +2,8 @@
 // functions that the shaders run.
 #include "sim/cpu/lanes/tile.h"
 
+#include "glsl/model/rules.h"
+
 // One fish, and what it meets.
 typedef struct {
     const TileSearch *search;
@@ -168,7 +170,56 @@ static void meet_one(const Meeting *meeting) {
     }
 }
 
-void OWN(meet)(const TileSearch *search, Cluster tile, const Candidates *candidates) {
+// ---- The neighbor rules of glsl/model/rule_table.h ----
+
+typedef CONVENTION PairTerm PairFunction(Species species, Swimmer fish, Neighbor other);
+
+// `distances` are those of measure_all. The term of a candidate that is no neighbor is computed for
+// an offset of zero, and dropped.
+FUNCTION void sum_pair_terms(const Meeting *meeting, const uint32_t *distances, PairFunction *term,
+                             float weight, Columns *sums) {
+    const Species species = *meeting->search->batch->species;
+    const Relation relation = *meeting->search->relation;
+    const Swimmer fish = batch_swimmer(meeting->search->batch, meeting->lane);
+    const size_t lanes = whole_vectors(meeting->candidates->count);
+    if (weight == 0) {
+        return;
+    }
+    PairSum sum = pair_sum_at(sums, meeting->lane);
+    for (size_t k = 0; k < lanes; k++) {
+        int counts = -(int)(distances[k] != INT32_MAX);
+        int3 ticks = mask_int3(sample_at(meeting, &relation, k, true).offset, counts);
+        Neighbor other =
+            neighbor_of(species.tank, relation, ticks, meeting->candidates->packed_velocity[k]);
+        sum = add_pair_term(sum, term(species, fish, other), counts);
+    }
+    put_int3(sums, 0, meeting->lane, sum.vector);
+    sums->word[3][meeting->lane] = (uint32_t)sum.weight;
+}
+
+#define SUM_TERMS(name, ...)                                                                       \
+    sum_pair_terms(meeting, distances, name##_term, search->batch->species->rules.name,            \
+                   &search->found->pair_sums->name);
+
+static void sum_rules(const Meeting *meeting) {
+    const TileSearch *search = meeting->search;
+    _Alignas(64) uint32_t distances[CANDIDATE_ROOM];
+    measure_all(meeting, distances, true);
+    for (size_t k = 0; search->found->rankings && k < meeting->candidates->count; k++) {
+        uint32_t id =
+            search->space->fish.motion[search->space->bins->source[meeting->candidates->slot[k]]]
+                .id;
+        if (is_nearer(search->found->rankings[meeting->lane].last, make_rank(distances[k], id))) {
+            distances[k] = INT32_MAX;
+        }
+    }
+    EACH_NEIGHBOR_RULE(SUM_TERMS)
+}
+
+// ---- A tile ----
+
+FUNCTION void for_each_fish(const TileSearch *search, Cluster tile, const Candidates *candidates,
+                            void (*meet)(const Meeting *meeting)) {
     Meeting meeting; // too large to clear for each tile
     meeting.search = search;
     meeting.candidates = candidates;
@@ -184,6 +235,14 @@ void OWN(meet)(const TileSearch *search, Cluster tile, const Candidates *candida
             is_other = unequal(is_other, load_vector(candidates->slot + k), splat(search->slot[i]));
             store_vector(meeting.is_other + k, keep(is_other, splat(UINT32_MAX)));
         }
-        meet_one(&meeting);
+        meet(&meeting);
     }
+}
+
+void OWN(meet)(const TileSearch *search, Cluster tile, const Candidates *candidates) {
+    for_each_fish(search, tile, candidates, meet_one);
+}
+
+void OWN(meet_for_rules)(const TileSearch *search, Cluster tile, const Candidates *candidates) {
+    for_each_fish(search, tile, candidates, sum_rules);
 }

@@ -7,7 +7,7 @@
 
 void OWN(move_full)(const Model *model, const Batch *restrict batch,
                     const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
-    if (batch->species->predation.hunt > 0) {
+    if (batch->species->rules.hunt > 0) {
         move_batch(model, batch, inputs, next, 0);
     } else {
         move_batch(model, batch, inputs, next, NEVER_HUNTS);

@@ -7,11 +7,9 @@
 
 void OWN(move_plain)(const Model *model, const Batch *restrict batch,
                      const MoveInputs *restrict inputs, MoveOutputs *restrict next) {
-    if (batch->species->params.meander > 0) {
-        move_batch(model, batch, inputs, next, 0);
-    } else if (batch->species->tank.wraps) {
-        move_batch(model, batch, inputs, next, NEVER_MEANDERS | WRAPS);
+    if (batch->species->tank.wraps) {
+        move_batch(model, batch, inputs, next, WRAPS);
     } else {
-        move_batch(model, batch, inputs, next, NEVER_MEANDERS);
+        move_batch(model, batch, inputs, next, 0);
     }
 }

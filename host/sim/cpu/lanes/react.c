@@ -4,22 +4,22 @@
 
 // Threats, but for the offer.
 typedef struct {
-    Columns avoided_and_fled, oncoming, dodged_and_shove;
+    Columns avoided_and_fled, oncoming, pressed_and_shove;
 } ThreatColumns;
 
 FUNCTION Threats threats_at(const ThreatColumns *columns, size_t i) {
     return (Threats){
-        float3_at(&columns->avoided_and_fled, 0, i), float3_at(&columns->avoided_and_fled, 3, i),
-        float3_at(&columns->oncoming, 0, i),         float3_at(&columns->dodged_and_shove, 0, i),
-        float3_at(&columns->dodged_and_shove, 3, i), no_offer()};
+        float3_at(&columns->avoided_and_fled, 0, i),  float3_at(&columns->avoided_and_fled, 3, i),
+        float3_at(&columns->oncoming, 0, i),          float3_at(&columns->pressed_and_shove, 0, i),
+        float3_at(&columns->pressed_and_shove, 3, i), no_offer()};
 }
 
 FUNCTION void put_threats(ThreatColumns *columns, size_t i, Threats threats) {
     put_float3(&columns->avoided_and_fled, 0, i, threats.avoided);
     put_float3(&columns->avoided_and_fled, 3, i, threats.fled);
     put_float3(&columns->oncoming, 0, i, threats.oncoming);
-    put_float3(&columns->dodged_and_shove, 0, i, threats.dodged);
-    put_float3(&columns->dodged_and_shove, 3, i, threats.shove);
+    put_float3(&columns->pressed_and_shove, 0, i, threats.pressed);
+    put_float3(&columns->pressed_and_shove, 3, i, threats.shove);
 }
 
 // `kind` is a constant in each caller, so that each loop is compiled without the choice.

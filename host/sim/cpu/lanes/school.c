@@ -1,4 +1,5 @@
-// What a batch's fish make of their schoolmates: the twin of glsl/sim/school.comp.
+// What a batch's fish make of their schoolmates: the twin of glsl/sim/school.comp and the
+// passes around it.
 #include "sim/cpu/lanes/search.h"
 
 FUNCTION SchoolSums school_sums_at(const Sums *sums, const Columns *velocities, size_t i) {
@@ -72,7 +73,9 @@ static void rank_neighbors(const SearchSpace *space, const Batch *batch, Found *
 void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steerings) {
     const Relation *relation = space->relations + batch->species->first_relation;
     const Relation *last = space->relations + batch->species->first_other - 1;
-    Found found = {0};
+    PairSums pair_sums;
+    OWN(clear_pair_sums)(batch, &pair_sums);
+    Found found = {.pair_sums = &pair_sums};
     Columns velocities;
     memset(velocities.word, 0, 3 * sizeof velocities.word[0]);
     Ranking rankings[BATCH_SIZE];
@@ -86,4 +89,6 @@ void OWN(school)(const SearchSpace *space, const Batch *batch, Columns *steering
     }
     OWN(search)(space, batch, last, &found);
     steer_batch(batch, &found, &velocities, last, steerings);
+    OWN(add_neighbor_rules)(batch, &pair_sums, steerings);
+    OWN(regroup)(space->coarse, batch, steerings);
 }

@@ -23,7 +23,7 @@ enum { SHORT_ROW = 2 * CHUNK_LENGTH, MAX_CHUNKS = 32 + 2 * ROWS };
 // those steps is put off for as long as there is room, which makes for long and simple loops.
 typedef struct {
     TileSearch search;
-    bool suits_packing;
+    bool suits_packing, has_neighbor_rules;
 
     Cluster tile;
     bool is_packed;
@@ -65,6 +65,9 @@ static void meet_candidates(Walk *walk) {
         return;
     }
     (walk->is_packed ? OWN(meet_packed) : OWN(meet))(&walk->search, tile, &walk->candidates);
+    if (walk->has_neighbor_rules) {
+        OWN(meet_for_rules)(&walk->search, tile, &walk->candidates);
+    }
     walk->met += walk->candidates.count;
     walk->candidates.count = walk->fetched = 0;
     if (walk->met - walk->carried > CARRY_INTERVAL - MAX_CANDIDATES) {
@@ -359,6 +362,8 @@ void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *r
     search->has_zones = relation->kind == RELATION_SCHOOL && uses_zones(*batch->species);
     search->rounding = rounding_of(relation->senses, batch->step);
     walk.suits_packing = search_suits_packing(search);
+    walk.has_neighbor_rules =
+        relation->kind == RELATION_SCHOOL && found->pair_sums->is_any_on && !found->is_ranking;
     walk.sieve = sieve_for(space->bins, relation);
 
     const bool is_own = relation == space->relations + batch->species->first_relation;

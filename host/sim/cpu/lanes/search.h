@@ -33,7 +33,7 @@ FUNCTION Neighborhood near_at(const Sums *sums, size_t i) {
     return (Neighborhood){
         (int)sums->seen[i],     (int)sums->coincident[i], (int)sums->repelled[i],
         axes_at(sums->push, i), (int)sums->aligned[i],    axes_at(sums->velocity, i),
-        (int)sums->cohered[i],  axes_at(sums->offset, i), (int)sums->heard[i]};
+        (int)sums->cohered[i],  axes_at(sums->offset, i), .heard = (int)sums->heard[i]};
 }
 
 FUNCTION void put_near(Sums *sums, size_t i, Neighborhood near) {
@@ -70,11 +70,27 @@ FUNCTION SearchCost cost_at(const Costs *costs, size_t i) {
     return (SearchCost){costs->candidates[i], costs->sampled[i], costs->unseen[i]};
 }
 
+// A PairSum for each lane, for each neighbor rule of glsl/model/rule_table.h that is on.
+#define PAIR_COLUMNS(name, ...) Columns name;
+typedef struct {
+    bool is_any_on;
+    EACH_NEIGHBOR_RULE(PAIR_COLUMNS)
+} PairSums;
+
+FUNCTION PairSum pair_sum_at(const Columns *columns, size_t i) {
+    return (PairSum){int3_at(columns, 0, i), (int)columns->word[3][i]};
+}
+
+// These come before and after the searches among schoolmates.
+void OWN(clear_pair_sums)(const Batch *batch, PairSums *sums);
+void OWN(add_neighbor_rules)(const Batch *batch, const PairSums *sums, Columns *steerings);
+
 // What a batch's searches in one pass have found. It starts as all zero.
 typedef struct {
     Sums sums;
     Costs costs;
-    Columns *offers; // for relations to hunters
+    Columns *offers;     // for relations to hunters
+    PairSums *pair_sums; // for relations to schoolmates
     // Under max_neighbors, else NULL. While any fish has ranks left to find, nothing is summed.
     Ranking *rankings;
     bool is_ranking;

@@ -14,8 +14,8 @@ static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next
     }
 }
 
-const Stages OWN(STAGES) = {OWN(deposit),     OWN(sort),     OWN(load),        OWN(describe),
-                            OWN(gather),      OWN(store),    OWN(count_crowd), OWN(offer),
-                            OWN(react),       OWN(school),   OWN(regroup),     OWN(attractor),
-                            OWN(follow),      OWN(surround), OWN(move_plain),  OWN(move_full),
+const Stages OWN(STAGES) = {OWN(deposit),     OWN(sort),     OWN(load),           OWN(describe),
+                            OWN(gather),      OWN(store),    OWN(count_crowd),    OWN(offer),
+                            OWN(react),       OWN(school),   OWN(add_solo_rules), OWN(attractor),
+                            OWN(follow),      OWN(surround), OWN(move_plain),     OWN(move_full),
                             OWN(move_scalar), orient_batch};

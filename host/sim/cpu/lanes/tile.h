@@ -42,7 +42,10 @@ typedef struct {
 // Adds what a tile's fish make of the candidates to `search->found`, for any relation.
 void OWN(meet)(const TileSearch *search, Cluster tile, const Candidates *candidates);
 
-// The same in 16-bit arithmetic, several times as fast, for a search and a tile that suit it. A
+// Adds the terms of the neighbor rules to `search->found->pair_sums`.
+void OWN(meet_for_rules)(const TileSearch *search, Cluster tile, const Candidates *candidates);
+
+// OWN(meet) in 16-bit arithmetic, several times as fast, for a search and a tile that suit it. A
 // fish that is among the candidates also counts itself, and forget_selves takes that off again.
 void OWN(meet_packed)(const TileSearch *search, Cluster tile, const Candidates *candidates);
 void OWN(forget_selves)(const TileSearch *search);
