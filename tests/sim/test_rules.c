@@ -56,6 +56,33 @@ TEST(wander_bends_a_lone_fish_smoothly) {
     }
 }
 
+#define AT_WEIGHT_2(name, ...) #name " = 2\n"
+#define TABLE_RULES EACH_SOLO_RULE(AT_WEIGHT_2) EACH_NEIGHBOR_RULE(AT_WEIGHT_2)
+
+// A new solo or neighbor rule joins this test by its row in the table.
+TEST(the_rules_of_the_table_agree_on_all_backends_in_each_kind_of_search) {
+    const char *const scenes[] = {
+        // A mixed school of the nearest few, across a seam and at an interval.
+        "[world]\n size = 2 1.5 2\n walls = wrap\n [species b]\n count = 40\n length = 0.3\n"
+        "[species a]\n count = 80\n schools_with = b\n max_neighbors = 7\n rule_interval = 2\n",
+        // Couzin's zones, with alarmed neighbors.
+        "[species b]\n count = 2\n spawn_radius = 0.5\n"
+        "[species a]\n count = 80\n spawn_radius = 0.6\n model = couzin\n flees = b\n",
+        // A crowd, whose fish each get a work group on the gpu.
+        "[species a]\n count = 2100\n spawn_radius = 0.05\n"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        Trial trial = trial_of("%s%s", scenes[i], TABLE_RULES);
+        uint32_t steps = trial.state.count > 2048 ? 2 : 12;
+        trial_verify(&trial, steps);
+        if (test_backend() == BACKEND_GPU) {
+            assert_int_equal(state_checksum(&trial.state),
+                             trial_checksum(trial_of("%s%s", scenes[i], TABLE_RULES),
+                                            test_options(BACKEND_CPU), steps));
+        }
+        trial_free(&trial);
+    }
+}
+
 TEST(fish_at_one_point_part) {
     Trial trial = trial_of("[species a]\n count = 5\n spawn_radius = 0\n heading = 1 0 0\n"
                            "variation = 0\n wander = 0");
