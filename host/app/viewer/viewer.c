@@ -262,7 +262,7 @@ static bool step_and_draw(Editor *editor, Diagnostics *diagnostics, double secon
     bool ok =
         (profiles ? session_step(session, 1, error) : editor_advance(editor, seconds, error)) ||
         player_pause_if_refused(player, error);
-    // A seek to the present step may move the fish, and shows only in `is_exact`.
+    // A seek to the present step can move the fish, and then only `is_exact` has changed.
     uint64_t revision =
         player->paused ? hash_text(HASH_START, session_document(session)->text) + session->is_exact
                        : 0;

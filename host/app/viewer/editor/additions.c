@@ -13,7 +13,7 @@
 
 enum { TEXT_SIZE = 2 * PATH_SIZE, NEW_FISH = 200 };
 static const double PREDATOR_LENGTHS = 10; // of its prey
-static const double OBSTACLE_SHARE = 0.35; // of the insertion's radius
+static const double OBSTACLE_SHARE = 0.35; // of Insertion.radius
 
 const char NEW_SCENE[] = "[world]\n"
                          "size = 16 8 16\n"

@@ -122,6 +122,7 @@ void editor_remove_keyframe(Editor *editor, const Section *section, const Key *k
 // The keyframe at 0 s is copied and not moved, so its value holds until the new time.
 void editor_move_keyframe(Editor *editor, const Section *section, const Key *key, double from,
                           double to) {
+    ASSERT(key->timed && from >= 0);
     size_t count = 0;
     const TimedKey *keys = session_track(&editor->session, section, key, &count);
     for (size_t i = 0; i < count; i++) {

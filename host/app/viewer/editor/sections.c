@@ -9,7 +9,7 @@
 
 static const double BESIDE = 1.1;       // radii from the picture's middle to a new object
 static const double GOLDEN_ANGLE = 2.4; // radians, so that objects added in turn stand apart
-static const double LEAST_LENGTHS = 8;  // of the shortest fish, the least radius of an insertion
+static const double LEAST_LENGTHS = 8;  // of the shortest fish, for Insertion.radius
 
 enum { NOTICE_FRAMES = 3 }; // until a notice is surely on the screen
 

@@ -233,7 +233,7 @@ void show_key(KeyRows *rows, const Section *section, const void *field, const ch
     ui_pop_scope();
 }
 
-// A replay's fish take only their looks from the scene.
+// A replay takes only the fish's appearance from the scene.
 static bool applies_to_replay(const Section *section, const Key *key) {
     switch (section->kind) {
     case SECTION_SPECIES:

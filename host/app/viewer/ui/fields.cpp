@@ -14,7 +14,7 @@ namespace {
 constexpr float LABEL_SHARE = 0.43F; // of a row
 constexpr float KEY_WIDTH = 16;
 constexpr float SWITCH_WIDTH = 30;
-constexpr double DRAG_POINTS = 500; // across a range
+constexpr double DRAG_POINTS = 500; // of dragging that cross a whole range
 
 UiChange change_of(bool changed) {
     if (ImGui::IsItemDeactivatedAfterEdit()) {
@@ -159,7 +159,7 @@ UiChange ui_color(const char *label, double srgb[3], bool is_unset) {
     return change;
 }
 
-// What is typed is kept here, since a field that loses the focus may not hand it over.
+// The typed text is kept here, because Dear ImGui may not return it once the field loses the focus.
 bool ui_text_field(const char *label, const char *hint, char *text, size_t size) {
     static std::string typed;
     if (ImGui::InputTextWithHint(label, hint, text, size, ImGuiInputTextFlags_AutoSelectAll)) {
@@ -174,7 +174,7 @@ bool ui_text_field(const char *label, const char *hint, char *text, size_t size)
 }
 
 void ui_focus_next() {
-    ImGui::SetWindowFocus(); // without which 1.90.1 finds no field in another window
+    ImGui::SetWindowFocus(); // or Dear ImGui 1.90.1 finds no field in another window
     ImGui::SetKeyboardFocusHere();
 }
 
