@@ -1,4 +1,4 @@
-shoal_sources(base activity.c asset.c cache.c csv.c embedded.c error.c hash.c output.c path.c profile.c text.c)
+shoal_sources(base activity.c asset.c cache.c csv.c error.c hash.c output.c path.c profile.c text.c)
 if(WIN32)
   shoal_sources(base os/win32_files.c os/win32_machine.c os/win32_process.c os/win32_program.c os/win32_text.c)
 else()

@@ -24,7 +24,7 @@ static const char *const PREFIXES[] = {[CACHE_PROGRAM] = "program-",
 // The checksum also exposes a file that two programs wrote at once.
 typedef struct {
     uint64_t version, size, checksum;
-} Header;
+} CacheHeader;
 
 static bool find_path(CacheKey key, char path[OS_PATH_SIZE]) {
     return key.folder && *key.folder &&
@@ -38,7 +38,7 @@ void *cache_read(CacheKey key, size_t *size) {
     if (!file) {
         return NULL;
     }
-    Header header = {0};
+    CacheHeader header = {0};
     bool ok = fread(&header, sizeof header, 1, file) == 1 && header.version == key.version &&
               header.size > 0 && header.size <= MAX_SIZE;
     void *data = ok ? malloc(header.size) : NULL;
@@ -57,38 +57,37 @@ void *cache_read(CacheKey key, size_t *size) {
 typedef struct {
     CacheKey key;
     FileInfo info;
-} Entry;
+} CacheFile;
 
 typedef struct {
     CacheKey key; // with the folder and the kind that are being listed
-    Entry *entries;
+    CacheFile *entries;
     size_t count;
     uint64_t bytes;
-} Listing;
+} CacheListing;
 
 static uint64_t size_on_disk(FileInfo info) {
     return (info.size + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK;
 }
 
 static void list_entry(void *user, const char *name, FileInfo info) {
-    Listing *listing = user;
+    CacheListing *listing = user;
     const char *digits = name + strlen(PREFIXES[listing->key.kind]);
     ShoalError unread;
-    Entry *entries = strlen(digits) == 16 && strspn(digits, "0123456789abcdef") == 16
-                         ? grow_array(listing->entries, listing->count, sizeof *entries, &unread)
-                         : NULL;
+    CacheFile *entries =
+        strlen(digits) == 16 && strspn(digits, "0123456789abcdef") == 16
+            ? grow_array(listing->entries, listing->count, sizeof *entries, &unread)
+            : NULL;
     if (entries) {
         listing->key.name = strtoull(digits, NULL, 16);
-        entries[listing->count++] = (Entry){listing->key, info};
+        entries[listing->count++] = (CacheFile){listing->key, info};
         listing->entries = entries;
         listing->bytes += size_on_disk(info);
     }
 }
 
 static int compare_latest_first(const void *a, const void *b) {
-    int64_t left = ((const Entry *)a)->info.modified;
-    int64_t right = ((const Entry *)b)->info.modified;
-    return (left < right) - (left > right);
+    return COMPARE(((const CacheFile *)b)->info.modified, ((const CacheFile *)a)->info.modified);
 }
 
 // The folder may be the user's own, so a name is no proof. A file of ours may have been cut short.
@@ -97,7 +96,7 @@ static bool has_our_header(const char *path, uint64_t size) {
     if (!file) {
         return false;
     }
-    Header header = {0};
+    CacheHeader header = {0};
     bool ours = fread(&header, sizeof header, 1, file) == 1 && header.size > 0 &&
                 header.size <= MAX_SIZE && size <= sizeof header + header.size;
     fclose(file);
@@ -106,14 +105,14 @@ static bool has_our_header(const char *path, uint64_t size) {
 
 // Other runs may use the folder meanwhile. One that loses a file only has to make it again.
 static void trim(const char *folder) {
-    Listing listing = {.key.folder = folder};
+    CacheListing listing = {.key.folder = folder};
     for (; listing.key.kind < CACHE_BAN; listing.key.kind++) {
         os_list_files(folder, PREFIXES[listing.key.kind], list_entry, &listing);
     }
     if (listing.bytes > CACHE_LIMIT) {
-        qsort(listing.entries, listing.count, sizeof(Entry), compare_latest_first);
+        qsort(listing.entries, listing.count, sizeof(CacheFile), compare_latest_first);
         uint64_t bytes = 0;
-        for (const Entry *entry = listing.entries; entry < listing.entries + listing.count;
+        for (const CacheFile *entry = listing.entries; entry < listing.entries + listing.count;
              entry++) {
             char path[OS_PATH_SIZE];
             if (find_path(entry->key, path) && has_our_header(path, entry->info.size) &&
@@ -133,7 +132,7 @@ void cache_write(CacheKey key, const void *data, size_t size) {
     os_make_parent_folders(path);
     FILE *file = os_open(path, "wb");
     if (file) {
-        Header header = {key.version, size, hash_bytes(HASH_START, data, size)};
+        CacheHeader header = {key.version, size, hash_bytes(HASH_START, data, size)};
         fwrite(&header, sizeof header, 1, file);
         fwrite(data, size, 1, file);
         fclose(file);

@@ -2,7 +2,7 @@
 #ifndef SHOAL_BASE_EMBEDDED_H
 #define SHOAL_BASE_EMBEDDED_H
 
-#include <stddef.h>
+#include <string.h>
 
 typedef struct {
     const char *name;
@@ -19,6 +19,11 @@ extern const Embedded embedded_fonts[];   // its one typeface
 extern const Embedded embedded_gallery[]; // JPEGs, named as their scenes
 
 // The text of that name, or NULL.
-const char *embedded_find(const Embedded *list, const char *name);
+static inline const char *embedded_find(const Embedded *list, const char *name) {
+    while (list->name && strcmp(list->name, name) != 0) {
+        list++;
+    }
+    return list->name ? list->text : NULL;
+}
 
 #endif

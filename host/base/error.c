@@ -55,6 +55,10 @@ void *allocate(size_t count, size_t size, ShoalError *error) {
     return check_memory(calloc(count ? count : 1, size), count, size, error);
 }
 
+char *copy_text(const char *text, ShoalError *error) {
+    return check_memory(strdup(text), strlen(text), 1, error);
+}
+
 // Its room is always a power of two, so it is full when the count is one.
 void *grow_array(void *array, size_t count, size_t size, ShoalError *error) {
     size_t room = count ? 2 * count : 1;

@@ -9,6 +9,13 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// -1, 0 or 1, for the comparisons of qsort and bsearch.
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int compare_doubles(const void *a, const void *b) {
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
 // MinGW's plain `printf` is Microsoft's old one, which lacks %zu.
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(text, values) __attribute__((format(gnu_printf, text, values)))
@@ -54,6 +61,9 @@ PRINTF_LIKE(3, 4) void warn_at(WarningHandler on_warning, Location where, const 
 
 // Zeroed memory for free(), or NULL and an error. A count of 0 succeeds.
 void *allocate(size_t count, size_t size, ShoalError *error);
+
+// A copy for free(), or NULL and an error.
+char *copy_text(const char *text, ShoalError *error);
 
 // As realloc. After a failure, which clears `*ok`, the array is as it was.
 void *resize_array(void *array, size_t count, size_t size, bool *ok);

@@ -1,13 +1,9 @@
 #include "base/output.h"
 
 #include "base/hash.h"
-#include "base/os/os.h"
-#include "base/text.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool output_fail(const Output *output, ShoalError *error) {
@@ -118,31 +114,4 @@ bool output_check_not_input(const char *path, const char *input, Location where,
            REJECT(error, where,
                   "'%s' would overwrite %s, an input of the run; write to another file", path,
                   input);
-}
-
-bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]) {
-    for (const char *mark = strchr(pattern, '%'); mark; mark = strchr(mark + 1, '%')) {
-        size_t digits = strspn(mark + 1, "0123456789");
-        const unsigned char *letter = (const unsigned char *)mark + 1 + digits;
-        if (digits <= 2 && *letter == 'd' &&
-            (mark[1] == '0' || !isalpha(letter[1]) || !isalpha(letter[2]))) {
-            snprintf(path, OS_PATH_SIZE, "%.*s%0*u%s", (int)(mark - pattern), pattern,
-                     (int)strtol(mark + 1, NULL, 10), number, mark + digits + 2);
-            return true;
-        }
-    }
-    snprintf(path, OS_PATH_SIZE, "%s", pattern);
-    return false;
-}
-
-bool path_is_same_file(const char *a, const char *b) {
-    FileInfo first = os_file_info(a);
-    FileInfo second = os_file_info(b);
-    return first.kind != FILE_ABSENT && first.kind == second.kind &&
-           first.volume == second.volume && first.index == second.index;
-}
-
-bool path_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && text_same(dot, extension);
 }

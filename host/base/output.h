@@ -3,8 +3,7 @@
 #ifndef SHOAL_BASE_OUTPUT_H
 #define SHOAL_BASE_OUTPUT_H
 
-#include "base/error.h"
-#include "base/os/os.h"
+#include "base/path.h"
 
 typedef struct {
     FILE *file; // NULL while closed
@@ -39,16 +38,7 @@ FILE *output_scratch(const Output *output);
 bool output_commit(Output *output, ShoalError *error);
 void output_discard(Output *output);
 
-// Copies `pattern` with its %d or %04d, if it has one, replaced by `number`, and says if it had.
-// One that runs on into a word, as in "50%done", is part of the name.
-bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]);
-
 // Rejects an output that is an input, by whatever name or link.
 bool output_check_not_input(const char *path, const char *input, Location where, ShoalError *error);
-
-bool path_is_same_file(const char *a, const char *b);
-
-// `extension` has its dot. Letter case is ignored.
-bool path_has_extension(const char *path, const char *extension);
 
 #endif

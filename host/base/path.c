@@ -1,8 +1,8 @@
 #include "base/path.h"
 
-#include "base/output.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,6 +87,33 @@ void path_relative(const char *folder, const char *path, char relative[OS_PATH_S
     }
 }
 
+bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]) {
+    for (const char *mark = strchr(pattern, '%'); mark; mark = strchr(mark + 1, '%')) {
+        size_t digits = strspn(mark + 1, "0123456789");
+        const unsigned char *letter = (const unsigned char *)mark + 1 + digits;
+        if (digits <= 2 && *letter == 'd' &&
+            (mark[1] == '0' || !isalpha(letter[1]) || !isalpha(letter[2]))) {
+            snprintf(path, OS_PATH_SIZE, "%.*s%0*u%s", (int)(mark - pattern), pattern,
+                     (int)strtol(mark + 1, NULL, 10), number, mark + digits + 2);
+            return true;
+        }
+    }
+    snprintf(path, OS_PATH_SIZE, "%s", pattern);
+    return false;
+}
+
+bool path_is_same_file(const char *a, const char *b) {
+    FileInfo first = os_file_info(a);
+    FileInfo second = os_file_info(b);
+    return first.kind != FILE_ABSENT && first.kind == second.kind &&
+           first.volume == second.volume && first.index == second.index;
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && text_same(dot, extension);
+}
+
 bool path_is_same_place(const char *a, const char *b) {
     if (os_file_info(a).kind != FILE_ABSENT) {
         return path_is_same_file(a, b);
@@ -103,12 +130,11 @@ bool path_is_same_place(const char *a, const char *b) {
 bool path_list_add(PathList *list, const char *path, ShoalError *error) {
     char absolute[OS_PATH_SIZE];
     path_absolute(path, absolute);
-    path = absolute;
     char **paths = grow_array(list->paths, list->count, sizeof *paths, error);
     list->paths = paths ? paths : list->paths;
-    char *copy = paths ? allocate(strlen(path) + 1, 1, error) : NULL;
+    char *copy = paths ? copy_text(absolute, error) : NULL;
     if (copy) {
-        paths[list->count++] = memcpy(copy, path, strlen(path) + 1);
+        paths[list->count++] = copy;
     }
     return copy != NULL;
 }

@@ -14,8 +14,18 @@ void path_folder(const char *path, char folder[OS_PATH_SIZE]);
 // The way from a result of path_folder to an absolute path. It is empty between two drives.
 void path_relative(const char *folder, const char *path, char relative[OS_PATH_SIZE]);
 
+// Copies `pattern` with its %d or %04d, if it has one, replaced by `number`, and says if it had.
+// One that runs on into a word, as in "50%done", is part of the name.
+bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]);
+
+// Whether two paths lead to one file that exists.
+bool path_is_same_file(const char *a, const char *b);
+
 // Whether two paths lead to the same file, or would if it existed.
 bool path_is_same_place(const char *a, const char *b);
+
+// `extension` has its dot. Letter case is ignored.
+bool path_has_extension(const char *path, const char *extension);
 
 // Start from a zeroed one.
 typedef struct {

@@ -2,7 +2,6 @@
 // damage, but a hash can be forged, so the reader also validates every count and number.
 #include "io/checkpoint_parts.h"
 
-#include "base/output.h"
 #include "scene/builder.h"
 #include "scene/save.h"
 #include "sim/model/tank.h"

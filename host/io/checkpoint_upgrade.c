@@ -1,7 +1,6 @@
 // Opens checkpoints from older versions of the model, and in older formats.
 #include "io/checkpoint_parts.h"
 
-#include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "scene/builder.h"

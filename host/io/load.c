@@ -1,6 +1,5 @@
 #include "io/load.h"
 
-#include "base/output.h"
 #include "io/tracks/recording.h"
 #include "io/tracks/start.h"
 #include "scene/builder.h"
@@ -13,7 +12,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const double NEAR_ORIGIN = 1e4; // m
 

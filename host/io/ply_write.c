@@ -13,9 +13,9 @@ typedef struct {
     uint32_t id, step, neighbors;
     uint8_t species, jumped;
     uint8_t fish_id[4]; // the id again, since Blender keeps that name for itself
-} Vertex;
+} FishVertex;
 
-enum { VERTEX_SIZE = offsetof(Vertex, fish_id) + 4 };
+enum { VERTEX_SIZE = offsetof(FishVertex, fish_id) + 4 };
 
 // A header is ASCII, and some readers end it at the first "end_header" wherever that stands.
 static void write_name(FILE *file, const char *name) {
@@ -56,19 +56,19 @@ static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
         int3 p = fish->motion.position;
         float3 v = fish->motion.velocity;
         float4 q = fish->body.orientation;
-        Vertex vertex = {{(float)p.x * unit, (float)p.y * unit, (float)p.z * unit},
-                         {v.x, v.y, v.z},
-                         {q.x, q.y, q.z, q.w},
-                         (float)fish_length(scene, fish),
-                         fish->body.phase,
-                         fish->behavior.alarm,
-                         (float)snapshot->time,
-                         fish->motion.id,
-                         state->step,
-                         fish_neighbors(fish),
-                         (uint8_t)fish->species,
-                         snapshot->jumped[i],
-                         {0}};
+        FishVertex vertex = {{(float)p.x * unit, (float)p.y * unit, (float)p.z * unit},
+                             {v.x, v.y, v.z},
+                             {q.x, q.y, q.z, q.w},
+                             (float)fish_length(scene, fish),
+                             fish->body.phase,
+                             fish->behavior.alarm,
+                             (float)snapshot->time,
+                             fish->motion.id,
+                             state->step,
+                             fish_neighbors(fish),
+                             (uint8_t)fish->species,
+                             snapshot->jumped[i],
+                             {0}};
         memcpy(vertex.fish_id, &vertex.id, sizeof vertex.fish_id);
         fwrite(&vertex, VERTEX_SIZE, fish_is_present(fish), sink->output.file);
     }

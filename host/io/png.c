@@ -17,10 +17,10 @@ bool png_write(Output *output, int width, int height, int channels, const uint8_
 typedef struct {
     FILE *file;
     bool matches;
-} Comparison;
+} FileComparison;
 
 static void compare_bytes(void *user, void *bytes, int size) {
-    Comparison *comparison = user;
+    FileComparison *comparison = user;
     for (int i = 0; comparison->matches && i < size; i++) {
         comparison->matches = getc(comparison->file) == ((const uint8_t *)bytes)[i];
     }
@@ -32,7 +32,7 @@ bool png_file_matches(const char *path, int width, int height, int channels,
     if (!file) {
         return false;
     }
-    Comparison comparison = {file, true};
+    FileComparison comparison = {file, true};
     bool matches = stbi_write_png_to_func(compare_bytes, &comparison, width, height, channels,
                                           pixels, channels * width) &&
                    comparison.matches && getc(file) == EOF;

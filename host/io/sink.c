@@ -3,7 +3,6 @@
 #include "io/png.h"
 #include "io/state_csv.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool add_csv(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
@@ -25,33 +24,9 @@ static bool add_png(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
                      3 + sink->frame_format.has_alpha, snapshot->pixels, error);
 }
 
-static bool begin_video(Sink *sink, ShoalError *error) {
-    sink->own = allocate(1, sizeof(Video), error);
-    return sink->own && video_begin(sink->own, &sink->output, sink->frame_format.width,
-                                    sink->frame_format.height, sink->frame_format.has_alpha,
-                                    sink->frame_format.rate, error);
-}
-
-static bool add_video(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
-    return video_add(sink->own, snapshot->pixels, error);
-}
-
-static bool end_video(Sink *sink, ShoalError *error) {
-    return video_end(sink->own, error);
-}
-
-static void release_video(Sink *sink) {
-    if (sink->own) {
-        video_abandon(sink->own);
-        free(sink->own);
-    }
-}
-
 static const Format CSV_FORMAT = {".csv", HOLDS_MANY, NEEDS_STATE, .add = add_csv};
 static const Format CHECKPOINT = {".shoal", HOLDS_LATEST, NEEDS_CHECKPOINT, .add = add_checkpoint};
 static const Format PNG_FORMAT = {".png", HOLDS_ONE, NEEDS_PIXELS, .add = add_png};
-static const Format MP4_FORMAT = {".mp4",    HOLDS_MANY, NEEDS_PIXELS, begin_video,
-                                  add_video, end_video,  release_video};
 
 const Format *format_of(const char *path) {
     static const Format *const FORMATS[] = {&CSV_FORMAT, &PLY_FORMAT, &USD_FORMAT, &CHECKPOINT,

@@ -4,7 +4,6 @@
 
 #include "base/output.h"
 #include "io/checkpoint.h"
-#include "io/video.h"
 
 // What holds for all moments of a file.
 typedef struct {
@@ -59,13 +58,18 @@ struct Format {
     void (*release)(Sink *sink);
 };
 
-extern const Format EXR_FORMAT, PLY_FORMAT, USD_FORMAT;
+extern const Format EXR_FORMAT, MP4_FORMAT, PLY_FORMAT, USD_FORMAT;
 
 // By its extension, or NULL. "-" is CSV.
 const Format *format_of(const char *path);
 
 bool sink_open(Sink *sink, const char *path, FrameFormat frame_format, ShoalError *error);
 bool sink_add(Sink *sink, const Snapshot *snapshot, ShoalError *error);
+
+typedef struct {
+    Process ffmpeg;
+    const char *encoder, *format; // the ones that were chosen, such as "libx264" and "H.264"
+} Video;
 
 // NULL unless the sink is an open MP4.
 const Video *sink_video(const Sink *sink);

@@ -1,8 +1,9 @@
-#include "io/video.h"
-
-#include "base/os/os.h"
+// An MP4, by way of the ffmpeg program. Pixels with alpha are composited over black. Block SIGPIPE
+// first, or an ffmpeg that fails will end this process.
+#include "io/sink.h"
 
 #include <omp.h>
+#include <stdlib.h>
 
 enum { MAX_OPTIONS = 10 };
 
@@ -28,21 +29,30 @@ static const Encoder ENCODERS[] = {
 };
 
 // `list` ends with NULL.
-static const char **append(const char **end, const char *const *list) {
+static const char **append(const char **next, const char *const *list) {
     while (*list) {
-        *end++ = *list++;
+        *next++ = *list++;
     }
-    return end;
+    return next;
+}
+
+static Process *ffmpeg_of(const Sink *sink) {
+    return &((Video *)sink->own)->ffmpeg;
+}
+
+static size_t frame_size(const FrameFormat *frame) {
+    return (size_t)(3 + frame->has_alpha) * (size_t)frame->width * (size_t)frame->height;
 }
 
 // `target` is the arguments that say where the video goes.
-static bool start_ffmpeg(Video *video, const Encoder *encoder, const char *log_level,
+static bool start_ffmpeg(Sink *sink, const Encoder *encoder, const char *log_level,
                          const char *const *target, ShoalError *error) {
+    const FrameFormat *frame = &sink->frame_format;
     char size[32];
     char rate[32];
     char threads[16];
-    snprintf(size, sizeof size, "%dx%d", video->width, video->height);
-    snprintf(rate, sizeof rate, "%.10g", video->frame_rate);
+    snprintf(size, sizeof size, "%dx%d", frame->width, frame->height);
+    snprintf(rate, sizeof rate, "%.10g", frame->rate);
     snprintf(threads, sizeof threads, "%d", omp_get_max_threads());
     // Players need even sides, and the colors of HD television. From 7.1 on, ffmpeg takes the tags
     // for those from the frames alone.
@@ -51,87 +61,76 @@ static bool start_ffmpeg(Video *video, const Encoder *encoder, const char *log_l
         filters, sizeof filters,
         "%spad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
         "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
-        video->channels == 4 ? "format=gbrap,premultiply=inplace=1," : "");
+        frame->has_alpha ? "format=gbrap,premultiply=inplace=1," : "");
     // clang-format off
     const char *common[] = {
         "ffmpeg", "-loglevel", log_level, "-xerror", "-y", "-filter_threads", threads,
-        "-f", "rawvideo", "-pixel_format", video->channels == 4 ? "rgba" : "rgb24", "-video_size", size, "-framerate", rate, "-i", "-",
+        "-f", "rawvideo", "-pixel_format", frame->has_alpha ? "rgba" : "rgb24", "-video_size", size, "-framerate", rate, "-i", "-",
         "-vf", filters, "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
         "-threads", threads, "-c:v", encoder->name, NULL};
     // clang-format on
     const char *arguments[COUNT_OF(common) + MAX_OPTIONS + MAX_OPTIONS] = {0};
     append(append(append(arguments, common), encoder->options), target);
-    return os_start(&video->ffmpeg, arguments) ||
+    return os_start(ffmpeg_of(sink), arguments) ||
            FAIL(error, "a video needs the ffmpeg program on the PATH, and it did not start: %s",
                 os_error_message());
 }
 
-static bool encodes_black_frame(Video *video) {
+static bool encodes_black_frame(Process *ffmpeg, size_t left) {
     static const uint8_t ZEROS[1 << 12] = {0};
-    size_t left = (size_t)video->channels * (size_t)video->width * (size_t)video->height;
-    while (left > 0 && !ferror(video->ffmpeg.input)) {
-        left -= fwrite(ZEROS, 1, left < sizeof ZEROS ? left : sizeof ZEROS, video->ffmpeg.input);
+    while (left > 0 && !ferror(ffmpeg->input)) {
+        left -= fwrite(ZEROS, 1, left < sizeof ZEROS ? left : sizeof ZEROS, ffmpeg->input);
     }
-    return os_wait(&video->ffmpeg) && left == 0;
+    return os_wait(ffmpeg) && left == 0;
 }
 
 // An encoder that ffmpeg lists may lack its card or its library, or refuse this size, so each is
 // tried on one frame. If even the last fails, ffmpeg says why.
-static const Encoder *choose_encoder(Video *video, ShoalError *error) {
-    for (size_t i = 0; i < COUNT_OF(ENCODERS); i++) {
-        if (!start_ffmpeg(video, &ENCODERS[i], i + 1 < COUNT_OF(ENCODERS) ? "quiet" : "error",
-                          (const char *[]){"-f", "null", "-", NULL}, error)) {
-            return NULL;
-        }
-        if (encodes_black_frame(video)) {
-            return &ENCODERS[i];
-        }
-    }
-    error_fail(error,
-               "cannot write %s: ffmpeg has no encoder for MP4 that works at %dx%d; its own "
-               "message is on standard error",
-               video->output->path, video->width, video->height);
-    return NULL;
-}
-
-bool video_begin(Video *video, const Output *output, int width, int height, bool has_alpha,
-                 double frame_rate, ShoalError *error) {
-    *video = (Video){.width = width,
-                     .height = height,
-                     .channels = 3 + has_alpha,
-                     .frame_rate = frame_rate,
-                     .output = output};
-    const Encoder *encoder = choose_encoder(video, error);
-    if (!encoder) {
-        return false;
-    }
-    video->encoder = encoder->name;
-    video->format = encoder->format;
+static bool begin(Sink *sink, ShoalError *error) {
+    Video *video = sink->own = allocate(1, sizeof *video, error);
+    const Output *output = &sink->output;
     char file[OS_PATH_SIZE + 64];
     snprintf(file, sizeof file, "file:%s", *output->temporary ? output->temporary : output->path);
-    return start_ffmpeg(video, encoder, "error",
-                        (const char *[]){"-movflags", "+faststart", "-f", "mp4", file, NULL},
-                        error);
-}
-
-static bool fail_to_encode(const Video *video, ShoalError *error) {
-    return FAIL(error, "ffmpeg failed to write %s; its own message is on standard error",
-                video->output->path);
-}
-
-bool video_add(Video *video, const uint8_t *pixels, ShoalError *error) {
-    size_t rows = (size_t)video->height;
-    return fwrite(pixels, (size_t)video->channels * (size_t)video->width, rows,
-                  video->ffmpeg.input) == rows ||
-           fail_to_encode(video, error);
-}
-
-bool video_end(Video *video, ShoalError *error) {
-    return os_wait(&video->ffmpeg) || fail_to_encode(video, error);
-}
-
-void video_abandon(Video *video) {
-    if (video->ffmpeg.input) {
-        os_kill(&video->ffmpeg);
+    for (size_t i = 0; i < COUNT_OF(ENCODERS); i++) {
+        if (!video ||
+            !start_ffmpeg(sink, &ENCODERS[i], i + 1 < COUNT_OF(ENCODERS) ? "quiet" : "error",
+                          (const char *[]){"-f", "null", "-", NULL}, error)) {
+            return false;
+        }
+        if (encodes_black_frame(&video->ffmpeg, frame_size(&sink->frame_format))) {
+            video->encoder = ENCODERS[i].name;
+            video->format = ENCODERS[i].format;
+            return start_ffmpeg(
+                sink, &ENCODERS[i], "error",
+                (const char *[]){"-movflags", "+faststart", "-f", "mp4", file, NULL}, error);
+        }
     }
+    return FAIL(error,
+                "cannot write %s: ffmpeg has no encoder for MP4 that works at %dx%d; its own "
+                "message is on standard error",
+                output->path, sink->frame_format.width, sink->frame_format.height);
 }
+
+static bool fail_to_encode(const Sink *sink, ShoalError *error) {
+    return FAIL(error, "ffmpeg failed to write %s; its own message is on standard error",
+                sink->output.path);
+}
+
+static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
+    return fwrite(snapshot->pixels, frame_size(&sink->frame_format), 1, ffmpeg_of(sink)->input) ==
+               1 ||
+           fail_to_encode(sink, error);
+}
+
+static bool end(Sink *sink, ShoalError *error) {
+    return os_wait(ffmpeg_of(sink)) || fail_to_encode(sink, error);
+}
+
+static void release(Sink *sink) {
+    if (sink->own && ffmpeg_of(sink)->input) {
+        os_kill(ffmpeg_of(sink));
+    }
+    free(sink->own);
+}
+
+const Format MP4_FORMAT = {".mp4", HOLDS_MANY, NEEDS_PIXELS, begin, add, end, release};

@@ -117,32 +117,16 @@ static void sample(CameraChannel channel, const float *times, double time, doubl
     }
 }
 
-// The quaternion may have any length.
-static Transform rotation_of(const double q[4]) {
-    double square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
-    double twice = square > 0 ? 2 / square : 0;
-    Transform transform = {0};
-    for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3;
-        int k = (i + 2) % 3;
-        transform.axes[i].at[i] = 1 - twice * (q[j] * q[j] + q[k] * q[k]);
-        transform.axes[i].at[j] = twice * (q[i] * q[j] + q[k] * q[3]);
-        transform.axes[i].at[k] = twice * (q[i] * q[k] - q[j] * q[3]);
-    }
-    return transform;
-}
-
 static Transform transform_of(ChannelKind kind, const double *v) {
     switch (kind) {
     case CHANNEL_TRANSLATION:
         return (Transform){{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, {{v[0], v[1], v[2]}}};
     case CHANNEL_ROTATION:
-        return rotation_of(v);
+        return transform_rotation(v, v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + v[3] * v[3]);
     case CHANNEL_SCALE:
         return transform_scaling(v[0], v[1], v[2]);
     default:
-        return (Transform){{{{v[0], v[1], v[2]}}, {{v[4], v[5], v[6]}}, {{v[8], v[9], v[10]}}},
-                           {{v[12], v[13], v[14]}}};
+        return transform_of_matrix(v);
     }
 }
 

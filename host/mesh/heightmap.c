@@ -20,10 +20,6 @@ typedef struct {
 
 enum { MAX_DIGITS = 9 };
 
-static bool pgm_recognize(const Asset *asset) {
-    return asset_has(asset, 0, "P5") || asset_has(asset, 0, "P2");
-}
-
 static bool read_number(Pgm *pgm, uint32_t *number) {
     const char *at = pgm->asset->bytes + pgm->at;
     for (at += strspn(at, " \t\r\n"); *at == '#'; at += strspn(at, " \t\r\n")) {
@@ -131,7 +127,7 @@ static bool decode_compressed(Heightmap *map, const Asset *asset, ShoalError *er
 }
 
 static bool decode(Heightmap *map, const Asset *asset, ShoalError *error) {
-    if (pgm_recognize(asset)) {
+    if (asset_has(asset, 0, "P5") || asset_has(asset, 0, "P2")) {
         return decode_pgm(map, asset, error);
     }
     if (asset_has(asset, 0, "\x89PNG") || asset_has(asset, 0, "\xFF\xD8")) {

@@ -1,7 +1,5 @@
 #include "mesh/image.h"
 
-#include "base/asset.h"
-
 #include <stb_image.h>
 
 #include <string.h>

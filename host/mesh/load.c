@@ -1,6 +1,5 @@
 #include "mesh/load.h"
 
-#include "base/output.h"
 #include "mesh/read/builder.h"
 
 #include <math.h>

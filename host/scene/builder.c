@@ -2,12 +2,9 @@
 
 #include "base/embedded.h"
 #include "base/os/os.h"
-#include "base/text.h"
 #include "scene/files/resource.h"
-#include "scene/keys.h"
 #include "scene/timeline.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool init_section(Section *section, const SectionType *type, const char *name,
@@ -107,7 +104,8 @@ Section *scene_add_section(Scene *scene, const SectionType *type, const char *na
     return section->given || init_section(section, type, name, error) ? section : NULL;
 }
 
-Section *scene_open_section(Scene *scene, char *header, Location where, ShoalError *error) {
+// `header` is what stands between the brackets, and is cut up in place.
+static Section *scene_open_section(Scene *scene, char *header, Location where, ShoalError *error) {
     char *word = text_trim(header);
     char *name = word + strcspn(word, " \t");
     if (*name) {
@@ -120,19 +118,10 @@ Section *scene_open_section(Scene *scene, char *header, Location where, ShoalErr
                : NULL;
 }
 
-static const Key *find_key(const SectionType *type, const char *name) {
-    for (size_t i = 0; i < type->key_count; i++) {
-        if (text_same(type->keys[i].name, name)) {
-            return &type->keys[i];
-        }
-    }
-    return NULL;
-}
-
 static bool reject_key(const SectionType *type, const char *name, Location where,
                        ShoalError *error) {
     for (size_t i = 0; i < SECTION_KINDS; i++) {
-        if (find_key(&SECTION_TYPES[i], name)) {
+        if (section_type_key(&SECTION_TYPES[i], name)) {
             return REJECT(error, where, "the key '%s' belongs in [%s], not in [%s]", name,
                           SECTION_TYPES[i].name, type->name);
         }
@@ -160,8 +149,8 @@ static bool set_keyframe(Keyframe *keyframe, const char *value, ShoalError *erro
     if (keyframe->key->type != KEY_NAMES || !*value) {
         return value_parse(keyframe->key, value, keyframe->where, &keyframe->value, error);
     }
-    keyframe->names = strdup(value);
-    return keyframe->names || FAIL(error, "out of memory");
+    keyframe->names = copy_text(value, error);
+    return keyframe->names != NULL;
 }
 
 // Cuts KEY@SECONDS in two in place, and gives the second part, or NULL, through `at`.
@@ -173,7 +162,7 @@ static const Key *named_key(const Section *section, char *name, char **at, Locat
         *(*at)++ = '\0';
         name = text_trim(name);
     }
-    const Key *key = find_key(type, name);
+    const Key *key = section_type_key(type, name);
     return key || reject_key(type, name, where, error) ? key : NULL;
 }
 

@@ -15,9 +15,6 @@ Scene *scene_create(const char *file, ShoalError *error);
 Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Location where,
                            ShoalError *error);
 
-// The same from text. `header` is what stands between the brackets, and is cut up in place.
-Section *scene_open_section(Scene *scene, char *header, Location where, ShoalError *error);
-
 // `name` is KEY or KEY@SECONDS, and is cut up in place. Setting one twice from a file is an error;
 // an override replaces.
 bool section_set(Scene *scene, Section *section, char *name, const char *value, Location where,
@@ -87,11 +84,6 @@ bool scene_check(Scene *scene, ShoalError *error);
 static inline bool scene_finalize(Scene *scene, ShoalError *error) {
     return scene_fill_defaults(scene, error) && scene_check(scene, error);
 }
-
-// The keys whose defaults depend on a species' `model`. The key table has those of `natural`.
-
-// Call it once every key has the table's default. If the model is timed, so are these defaults.
-bool model_defaults_fill(Scene *scene, SceneSpecies *species, ShoalError *error);
 
 // Sets `model` in each species of a draft that has none.
 void scene_assume_model(Scene *scene, Steers model);

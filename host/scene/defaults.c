@@ -41,7 +41,9 @@ static bool follow_model(Scene *scene, SceneSpecies *species, double *field, Sho
     return ok;
 }
 
-bool model_defaults_fill(Scene *scene, SceneSpecies *species, ShoalError *error) {
+// Fills in the keys whose defaults depend on the species' `model`. Every key must already have the
+// key table's default, which is that of `natural`. If the model is timed, so are these defaults.
+static bool model_defaults_fill(Scene *scene, SceneSpecies *species, ShoalError *error) {
     const SectionType *type = &SECTION_TYPES[SECTION_SPECIES];
     bool ok = true;
     for (const Key *key = type->keys; ok && key < type->keys + type->key_count; key++) {

@@ -59,6 +59,9 @@ extern const char *const SHAPE_NAMES[];
 uint32_t *scene_section_count(Scene *scene, const SectionType *type);
 Section *scene_section_of(Scene *scene, const SectionType *type, uint32_t index);
 
+// The key of that name, or NULL.
+const Key *section_type_key(const SectionType *type, const char *name);
+
 // The key of `field`, a member of the struct that `section` heads.
 const Key *section_key(const Section *section, const void *field);
 

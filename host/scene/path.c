@@ -2,7 +2,6 @@
 
 #include "base/csv.h"
 #include "base/os/os.h"
-#include "base/output.h"
 #include "mesh/mesh.h"
 #include "scene/builder.h"
 #include "scene/files/resource.h"
@@ -15,10 +14,10 @@ enum { MAX_FILE_POINTS = 100000 };
 typedef struct {
     Point point;
     uint32_t links[2]; // to other vertices, which count from 1; 0 for none
-} Vertex;
+} CurveVertex;
 
 typedef struct {
-    Vertex vertices[MAX_FILE_POINTS + 1];
+    CurveVertex vertices[MAX_FILE_POINTS + 1];
     uint32_t count;
     uint32_t edge_count;
     uint32_t first_edge[2];

@@ -2,14 +2,11 @@
 
 #include "base/os/os.h"
 #include "base/text.h"
-#include "scene/builder.h"
 #include "scene/files/resource.h"
 #include "scene/keys.h"
 #include "scene/timeline.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void append_number(char *text, size_t size, double number) {
     char digits[32];
@@ -66,11 +63,10 @@ typedef struct {
     char *text; // or NULL, to measure only
     size_t size, room;
     const Scene *scene;
-    char folder[OS_PATH_SIZE]; // in full; empty for none
     bool embeds_points;
-} Writer;
+} SceneWriter;
 
-PRINTF_LIKE(2, 3) static void put(Writer *writer, const char *format, ...) {
+PRINTF_LIKE(2, 3) static void put(SceneWriter *writer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (writer->file) {
@@ -83,21 +79,17 @@ PRINTF_LIKE(2, 3) static void put(Writer *writer, const char *format, ...) {
     va_end(arguments);
 }
 
-static void write_path(Writer *writer, const Key *key, const char *path) {
+static void write_path(SceneWriter *writer, const Key *key, const char *path) {
     char full[OS_PATH_SIZE];
     const Resource *resource = scene_find_resource(writer->scene, RESOURCE_KINDS, path);
     const char *written = resource ? source_file_location(resource->sources) : path;
     if (!resource && !is_in_memory(path) && os_full_path(path, full)) {
         written = full;
     }
-    size_t length = strlen(writer->folder);
-    if (length > 0 && strncmp(written, writer->folder, length) == 0 && written[length] == '/') {
-        written += length + 1;
-    }
     put(writer, "%s = \"%s\"\n", key->name, written);
 }
 
-static void write_key(Writer *writer, const Section *section, const Key *key) {
+static void write_key(SceneWriter *writer, const Section *section, const Key *key) {
     const void *field = (const char *)section + key->offset;
     char text[VALUE_TEXT_SIZE];
     bool embeds = writer->embeds_points && section->kind == SECTION_PATH;
@@ -118,7 +110,7 @@ static void write_key(Writer *writer, const Section *section, const Key *key) {
     }
 }
 
-static void write_sections(Writer *writer) {
+static void write_sections(SceneWriter *writer) {
     const Section *section = NULL;
     for (uint32_t i = 0; (section = scene_section((Scene *)writer->scene, i)); i++) {
         const SectionType *type = &SECTION_TYPES[section->kind];
@@ -131,16 +123,12 @@ static void write_sections(Writer *writer) {
     }
 }
 
-void scene_write(FILE *file, const Scene *scene, const char *folder) {
-    Writer writer = {.file = file, .scene = scene};
-    if (!folder || !os_full_path(folder, writer.folder)) {
-        writer.folder[0] = '\0';
-    }
-    write_sections(&writer);
+void scene_write(FILE *file, const Scene *scene) {
+    write_sections(&(SceneWriter){.file = file, .scene = scene});
 }
 
 char *scene_text(const Scene *scene, ShoalError *error) {
-    Writer writer = {.scene = scene, .embeds_points = true};
+    SceneWriter writer = {.scene = scene, .embeds_points = true};
     write_sections(&writer);
     writer.room = writer.size + 1;
     writer.size = 0;

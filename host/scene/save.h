@@ -6,9 +6,8 @@
 
 #include <stdio.h>
 
-// Writes every key that was set, so that loading the text gives the same scene. Paths are written
-// relative to `folder` where they lie within it, and else in full. `folder` may be NULL.
-void scene_write(FILE *file, const Scene *scene, const char *folder);
+// Writes every key that was set, so that loading the text gives the same scene. Paths are absolute.
+void scene_write(FILE *file, const Scene *scene);
 
 // The same into memory, for free(), with paths in full, and the points of a [path] in place of its
 // file.

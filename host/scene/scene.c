@@ -131,6 +131,15 @@ const Key *section_key(const Section *section, const void *field) {
     return key;
 }
 
+const Key *section_type_key(const SectionType *type, const char *name) {
+    for (size_t i = 0; i < type->key_count; i++) {
+        if (text_same(type->keys[i].name, name)) {
+            return &type->keys[i];
+        }
+    }
+    return NULL;
+}
+
 static Location given_at(const Section *section, const void *field) {
     return section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys];
 }

@@ -275,9 +275,7 @@ typedef struct {
 
 // For qsort and bsearch, of uint32_t.
 static inline int compare_ids(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a;
-    uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 bool forces_copy(Forces *forces, const Forces *from, ShoalError *error);

@@ -1,7 +1,5 @@
 #include "scene/timeline.h"
 
-#include "scene/keys.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,12 +41,10 @@ static int compare_keyframes(const void *a, const void *b) {
     const Keyframe *left = a;
     const Keyframe *right = b;
     if (left->offset != right->offset) {
-        return left->offset < right->offset ? -1 : 1;
+        return COMPARE(left->offset, right->offset);
     }
-    if (left->time != right->time) {
-        return left->time < right->time ? -1 : 1;
-    }
-    return (left->order > right->order) - (left->order < right->order);
+    return left->time != right->time ? COMPARE(left->time, right->time)
+                                     : COMPARE(left->order, right->order);
 }
 
 static void sort_keyframes(Scene *scene) {

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <math.h>
 #include <string.h>
 
 // Even places are off and odd ones are on.

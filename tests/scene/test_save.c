@@ -11,10 +11,10 @@
 
 #include <stdlib.h>
 
-static Scene *saved_and_loaded(const Scene *scene, const char *folder, const char *path) {
+static Scene *saved_and_loaded(const Scene *scene, const char *path) {
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
-    scene_write(file, scene, folder);
+    scene_write(file, scene);
     assert_int_equal(fclose(file), 0);
     Scene *loaded = scene_load(path, NULL, 0, &test_error);
     MUST(loaded);
@@ -42,7 +42,7 @@ static void assert_same_at(const Scene *a, const Scene *b, double time) {
 static void assert_survives(const char *text) {
     Scene *scene = scene_parse("own.ini", text, NULL, 0, &test_error);
     MUST(scene);
-    Scene *loaded = saved_and_loaded(scene, ".", "saved.ini");
+    Scene *loaded = saved_and_loaded(scene, "saved.ini");
     const double times[] = {0, 0.5, 7, 11, 500};
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         assert_same_at(scene, loaded, times[i]);
@@ -69,9 +69,9 @@ TEST(a_path_still_leads_to_its_file_from_another_folder) {
         scene_load(test_file("in here/a.ini", "[species a]\n[obstacle o]\nfile = \"rock #1.obj\""),
                    NULL, 0, &test_error);
     MUST(scene);
-    Scene *beside = saved_and_loaded(scene, "in here", "in here/b.ini");
-    Scene *away = saved_and_loaded(scene, "elsewhere", "elsewhere/c.ini");
-    assert_string_equal(beside->obstacles[0].file, "in here/rock #1.obj");
+    Scene *beside = saved_and_loaded(scene, "in here/b.ini");
+    Scene *away = saved_and_loaded(scene, "elsewhere/c.ini");
+    assert_true(path_is_same_file(beside->obstacles[0].file, "in here/rock #1.obj"));
     MUST(scene_bake(away, (BakeOptions){0}, &test_error));
     scene_free(scene);
     scene_free(beside);
@@ -115,10 +115,10 @@ TEST(a_path_typed_with_backslashes_leads_to_its_file_on_any_system) {
     test_file("typed/a.ini", "[species a]\n[obstacle o]\nfile = ..\\typed\\meshes\\rock.obj");
     Scene *scene = scene_load("typed/a.ini", NULL, 0, &test_error);
     MUST(scene && scene_bake(scene, (BakeOptions){0}, &test_error));
-    scene_free(saved_and_loaded(scene, "typed", "typed/b.ini"));
+    scene_free(saved_and_loaded(scene, "typed/b.ini"));
     Asset saved = {.kind = "scene", .path = "typed/b.ini"};
     MUST(asset_read(&saved, &test_error));
-    assert_contains(saved.bytes, "file = \"meshes/rock.obj\"\n");
+    assert_contains(saved.bytes, "/typed/meshes/rock.obj\"\n");
     free(saved.bytes);
     scene_free(scene);
 }

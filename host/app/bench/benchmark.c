@@ -146,10 +146,6 @@ static bool time_passes(Contender *contender, ShoalError *error) {
     return ok;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void summarize(const Report *report, Contender *contender, size_t repeats) {
     Result *result = contender->result;
     ASSERT(repeats % 2 == 1 && repeats <= MAX_REPEATS);

@@ -322,7 +322,7 @@ static bool print_scene(const Options *options, ShoalError *error) {
     Scene *scene = ok ? workload_scene(workloads.of, fish, error) : NULL;
     ok = scene != NULL;
     if (ok) {
-        scene_write(stdout, scene, NULL);
+        scene_write(stdout, scene);
     }
     scene_free(scene);
     close_workloads(&workloads);

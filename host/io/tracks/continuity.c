@@ -29,12 +29,6 @@ static const double MAX_MISSED_INTERVALS = 1.5;
 static const double UNEVEN_SPREADS = 12;
 static const double MAX_UNEVEN_INTERVALS = 10;
 
-static int compare_doubles(const void *a, const void *b) {
-    double left = *(const double *)a;
-    double right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 Sampling sampling_of(double *intervals, size_t count) {
     if (count == 0) {
         return (Sampling){0};

@@ -1,7 +1,5 @@
 #include "io/tracks/reader.h"
 
-#include "base/hash.h"
-#include "base/output.h"
 #include "sim/model/exact.h"
 
 #include "glsl/model/arithmetic.h"

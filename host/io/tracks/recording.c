@@ -6,22 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_numbers(double left, double right) {
-    return (left > right) - (left < right);
-}
-
 static int by_moment(const void *a, const void *b) {
     const Sample *left = a;
     const Sample *right = b;
-    return left->step != right->step ? compare_numbers(left->step, right->step)
-                                     : compare_numbers(left->time, right->time);
+    return left->step != right->step ? COMPARE(left->step, right->step)
+                                     : COMPARE(left->time, right->time);
 }
 
 static int by_fish(const void *a, const void *b) {
     const Sample *left = a;
     const Sample *right = b;
-    int order = left->id != right->id ? compare_numbers(left->id, right->id) : by_moment(a, b);
-    return order ? order : compare_numbers(left->line, right->line);
+    int order = left->id != right->id ? COMPARE(left->id, right->id) : by_moment(a, b);
+    return order ? order : COMPARE(left->line, right->line);
 }
 
 static Sample sample_of(const TrackRow *row) {
@@ -210,8 +206,8 @@ void recording_free(Recording *recording) {
 static int by_moment_and_id(const void *a, const void *b) {
     const Sample *left = a;
     const Sample *right = b;
-    return left->moment != right->moment ? compare_ids(&left->moment, &right->moment)
-                                         : compare_ids(&left->id, &right->id);
+    return left->moment != right->moment ? COMPARE(left->moment, right->moment)
+                                         : COMPARE(left->id, right->id);
 }
 
 // Returns the first sample after the moment's.

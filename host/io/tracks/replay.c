@@ -1,7 +1,6 @@
 #include "io/tracks/recording.h"
 
 #include "scene/builder.h"
-#include "sim/model/exact.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
 
@@ -28,9 +27,8 @@ typedef struct RunEdge {
 static int by_time(const void *a, const void *b) {
     const RunEdge *left = a;
     const RunEdge *right = b;
-    return left->time != right->time
-               ? (left->time > right->time) - (left->time < right->time)
-               : (left->sample > right->sample) - (left->sample < right->sample);
+    return left->time != right->time ? COMPARE(left->time, right->time)
+                                     : COMPARE(left->sample, right->sample);
 }
 
 // The first rows of the runs, or else the last, by time.

@@ -3,7 +3,6 @@
 
 #include "io/tracks/start.h"
 #include "scene/timeline.h"
-#include "sim/model/exact.h"
 #include "sim/model/tank.h"
 
 #include <stdlib.h>

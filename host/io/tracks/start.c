@@ -114,9 +114,8 @@ static bool add_row(Gatherer *gatherer, const TrackRow *row, ShoalError *error) 
 }
 
 static int compare_ends(const void *a, const void *b) {
-    uint32_t left = ((const TrackEnd *)a)->last.fish.motion.id;
-    uint32_t right = ((const TrackEnd *)b)->last.fish.motion.id;
-    return (left > right) - (left < right);
+    return COMPARE(((const TrackEnd *)a)->last.fish.motion.id,
+                   ((const TrackEnd *)b)->last.fish.motion.id);
 }
 
 static bool find_sampling(LastMoment *moment, ShoalError *error) {

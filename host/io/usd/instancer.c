@@ -4,17 +4,14 @@
 #include "body/paint.h"
 #include "body/shape.h"
 #include "scene/files/bake.h"
-#include "scene/scene.h"
 #include "sim/model/constants.h"
 #include "sim/model/tank.h"
 
 #include "glsl/model/arithmetic.h"
 #include "glsl/model/random.h"
-#include "glsl/render/layout.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 // ---- Prototypes ----
 // The meshes that fish are instances of: each species at rest, and then each at the phases of its

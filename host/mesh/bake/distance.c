@@ -179,10 +179,10 @@ bool distance_measure(Lattice *lattice, const Bvh *surface, const Bvh *caps, Sho
     Measurer measurer = {surface, caps, allocate(lattice->count, sizeof(Foot), error), NULL};
     measurer.sites = measurer.feet ? allocate(lattice->count, sizeof(uint32_t), error) : NULL;
     bool ok = measurer.sites &&
-              lattice_sweep(lattice, 0, (Sweep){search_line, &measurer, 0, 0.36}, error) &&
-              lattice_sweep_all(lattice, (Sweep){spread_line, &measurer, sizeof(Parabola), 0.06},
-                                error) &&
-              lattice_sweep(lattice, 0, (Sweep){settle_line, &measurer, 0, 0.04}, error);
+              lattice_sweep(lattice, 0, (LatticeSweep){search_line, &measurer, 0, 0.36}, error) &&
+              lattice_sweep_all(
+                  lattice, (LatticeSweep){spread_line, &measurer, sizeof(Parabola), 0.06}, error) &&
+              lattice_sweep(lattice, 0, (LatticeSweep){settle_line, &measurer, 0, 0.04}, error);
     free(measurer.sites);
     free(measurer.feet);
     return ok;

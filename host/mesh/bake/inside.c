@@ -1,8 +1,6 @@
 // Decides which samples are inside an obstacle.
 #include "mesh/bake/lattice.h"
 
-#include "mesh/bake/bvh.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -156,7 +154,8 @@ static bool winding_measure(Lattice *lattice, const Bvh *surface, const Bvh *lid
         dipoles[i] = summarize(lids, &lids->nodes[i], dipoles);
     }
     Winder winder = {surface, lids, dipoles};
-    bool ok = lattice_sweep(lattice, 0, (Sweep){wind_line, &winder, sizeof(int32_t), 0.3}, error);
+    bool ok =
+        lattice_sweep(lattice, 0, (LatticeSweep){wind_line, &winder, sizeof(int32_t), 0.3}, error);
     free(dipoles);
     return ok;
 }
@@ -278,7 +277,7 @@ static bool add_caps(const Lattice *lattice, Triangles *caps, ShoalError *error)
 
 bool inside_mark(Lattice *lattice, const Bvh *surface, const Bvh *lids, Triangles *caps,
                  ShoalError *error) {
-    if (!lattice_sweep_all(lattice, (Sweep){cut_line, surface, 0, 0.06}, error) ||
+    if (!lattice_sweep_all(lattice, (LatticeSweep){cut_line, surface, 0, 0.06}, error) ||
         !flood_water(lattice, error)) {
         return false;
     }
@@ -287,6 +286,6 @@ bool inside_mark(Lattice *lattice, const Bvh *surface, const Bvh *lids, Triangle
         return true;
     }
     return winding_measure(lattice, surface, lids, error) &&
-           lattice_sweep_all(lattice, (Sweep){.visit = unwind_margin}, error) &&
+           lattice_sweep_all(lattice, (LatticeSweep){.visit = unwind_margin}, error) &&
            flood_water(lattice, error) && add_caps(lattice, caps, error);
 }

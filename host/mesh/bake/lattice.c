@@ -21,7 +21,7 @@ Point lattice_point(const Lattice *lattice, size_t sample) {
     return (Point){{(double)x, (double)y, (double)z}};
 }
 
-bool lattice_sweep(Lattice *lattice, int axis, Sweep sweep, ShoalError *error) {
+bool lattice_sweep(Lattice *lattice, int axis, LatticeSweep sweep, ShoalError *error) {
     int threads = lattice->plan.threads > 0 ? lattice->plan.threads : omp_get_max_threads();
     size_t scratch_size = sweep.scratch_size * lattice->size[axis];
     char *scratch = allocate((size_t)threads, scratch_size + 1, error);
@@ -55,7 +55,7 @@ bool lattice_sweep(Lattice *lattice, int axis, Sweep sweep, ShoalError *error) {
     return true;
 }
 
-bool lattice_sweep_all(Lattice *lattice, Sweep sweep, ShoalError *error) {
+bool lattice_sweep_all(Lattice *lattice, LatticeSweep sweep, ShoalError *error) {
     sweep.share /= 3;
     return lattice_sweep(lattice, 0, sweep, error) && lattice_sweep(lattice, 1, sweep, error) &&
            lattice_sweep(lattice, 2, sweep, error);

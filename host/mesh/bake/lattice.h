@@ -40,13 +40,13 @@ typedef struct {
     const void *context;
     size_t scratch_size; // bytes for each sample of a line
     double share;        // of the whole bake's time, roughly
-} Sweep;
+} LatticeSweep;
 
 // Visits every line along `axis`.
-bool lattice_sweep(Lattice *lattice, int axis, Sweep sweep, ShoalError *error);
+bool lattice_sweep(Lattice *lattice, int axis, LatticeSweep sweep, ShoalError *error);
 
 // The same along x, then y, then z. The share is that of all three.
-bool lattice_sweep_all(Lattice *lattice, Sweep sweep, ShoalError *error);
+bool lattice_sweep_all(Lattice *lattice, LatticeSweep sweep, ShoalError *error);
 
 Point lattice_point(const Lattice *lattice, size_t sample);
 

@@ -25,13 +25,13 @@ typedef struct {
 typedef struct {
     double corners[8]; // x is bit 0, y bit 1, z bit 2
     double excess;
-} Cell;
+} LatticeCell;
 
 // Within a cell, from (0, 0, 0) to (1, 1, 1).
 typedef struct {
     Point corners[3];
     int halvings;
-} Piece;
+} Subtriangle;
 
 static double mix(double a, double b, double share) {
     return a + (b - a) * share;
@@ -40,7 +40,7 @@ static double mix(double a, double b, double share) {
 // On a triangle the interpolation is a cubic, which stays below its highest Bezier coefficient.
 // Those are means of its values at points that take x, y and z each from some corner.
 // `reached` gets the most that it is at a corner.
-static double bound_piece(const Cell *cell, const Piece *piece, double *reached) {
+static double bound_piece(const LatticeCell *cell, const Subtriangle *piece, double *reached) {
     double at[3][3][3];
     for (int i = 0; i < 3; i++) {
         double face[4];
@@ -66,11 +66,11 @@ static double bound_piece(const Cell *cell, const Piece *piece, double *reached)
     return bound / 3;
 }
 
-static void cover_piece(Cell *cell, Piece whole) {
-    Piece stack[3 * MAX_HALVINGS + 1];
+static void cover_piece(LatticeCell *cell, Subtriangle whole) {
+    Subtriangle stack[3 * MAX_HALVINGS + 1];
     stack[0] = whole;
     for (int depth = 1; depth > 0;) {
-        Piece piece = stack[--depth];
+        Subtriangle piece = stack[--depth];
         double reached = 0;
         double bound = bound_piece(cell, &piece, &reached);
         if (bound <= cell->excess) {
@@ -80,14 +80,14 @@ static void cover_piece(Cell *cell, Piece whole) {
             cell->excess = bound;
             continue;
         }
-        Piece middle = {.halvings = piece.halvings + 1};
+        Subtriangle middle = {.halvings = piece.halvings + 1};
         for (int i = 0; i < 3; i++) {
             middle.corners[i] = point_mix(piece.corners[i], piece.corners[(i + 1) % 3], 0.5);
         }
         for (int i = 0; i < 3; i++) {
             stack[depth++] =
-                (Piece){{piece.corners[i], middle.corners[i], middle.corners[(i + 2) % 3]},
-                        middle.halvings};
+                (Subtriangle){{piece.corners[i], middle.corners[i], middle.corners[(i + 2) % 3]},
+                              middle.halvings};
         }
         stack[depth++] = middle;
     }
@@ -111,7 +111,7 @@ static int clip(int wall, const Point *from, int count, Point *to) {
     return kept;
 }
 
-static void cover_triangle(Cell *cell, const Triangle *triangle, Point origin) {
+static void cover_triangle(LatticeCell *cell, const Triangle *triangle, Point origin) {
     Point polygon[MAX_CORNERS];
     Point halfway[MAX_CORNERS];
     int count = 3;
@@ -123,7 +123,7 @@ static void cover_triangle(Cell *cell, const Triangle *triangle, Point origin) {
         count = clip(2 * axis + 1, halfway, count, polygon);
     }
     for (int i = 2; i < count; i++) {
-        cover_piece(cell, (Piece){{polygon[0], polygon[i - 1], polygon[i]}, 0});
+        cover_piece(cell, (Subtriangle){{polygon[0], polygon[i - 1], polygon[i]}, 0});
     }
 }
 
@@ -133,7 +133,7 @@ static size_t corner_offset(const Lattice *lattice, size_t corner) {
 }
 
 static double excess_of(const Lattice *lattice, const Bvh *surface, size_t sample, Point origin) {
-    Cell cell = {.excess = 0};
+    LatticeCell cell = {.excess = 0};
     double highest = 0;
     for (size_t corner = 0; corner < 8; corner++) {
         cell.corners[corner] = (double)lattice->values[sample + corner_offset(lattice, corner)];
@@ -199,9 +199,9 @@ bool lower_samples(Lattice *lattice, const Bvh *surface, ShoalError *error) {
     Lowerer lowerer = {surface, allocate(lattice->count, sizeof(float), error),
                        0x1p-10 + longest * 0x1p-21};
     bool ok = lowerer.excesses &&
-              lattice_sweep(lattice, 0, (Sweep){measure_line, &lowerer, 0, 0.14}, error) &&
-              lattice_sweep(lattice, 0, (Sweep){drop_line, &lowerer, 0, 0.01}, error) &&
-              lattice_sweep_all(lattice, (Sweep){ease_line, NULL, 0, 0.03}, error);
+              lattice_sweep(lattice, 0, (LatticeSweep){measure_line, &lowerer, 0, 0.14}, error) &&
+              lattice_sweep(lattice, 0, (LatticeSweep){drop_line, &lowerer, 0, 0.01}, error) &&
+              lattice_sweep_all(lattice, (LatticeSweep){ease_line, NULL, 0, 0.03}, error);
     free(lowerer.excesses);
     return ok;
 }

@@ -9,7 +9,7 @@
 
 typedef struct {
     uint32_t words[3];
-} Key;
+} HashKey;
 
 typedef struct {
     uint32_t side_count;
@@ -21,7 +21,7 @@ typedef struct {
     int32_t vote; // its copies that are wound as it is, less those that are not
     bool counts;  // it has three vertices, and is the first with them
     bool reached;
-} Face;
+} FaceState;
 
 typedef struct {
     Triangle *triangles;
@@ -29,7 +29,7 @@ typedef struct {
     uint32_t *vertex_of; // by corner
     uint32_t *edge_of;   // by side
     Edge *edges;
-    Face *faces;
+    FaceState *faces;
 } Repairer;
 
 static uint32_t next_corner(uint32_t corner) {
@@ -37,7 +37,7 @@ static uint32_t next_corner(uint32_t corner) {
 }
 
 // For each key, the index of the first that equals it. For free(), or NULL.
-static uint32_t *find_firsts(const Key *keys, uint32_t count, ShoalError *error) {
+static uint32_t *find_firsts(const HashKey *keys, uint32_t count, ShoalError *error) {
     size_t slot_count = 2 * (size_t)count + 1;
     uint32_t *slots = allocate(slot_count, sizeof *slots, error); // an index plus 1
     uint32_t *firsts = slots ? allocate(count, sizeof *firsts, error) : NULL;
@@ -57,7 +57,7 @@ static uint32_t *find_firsts(const Key *keys, uint32_t count, ShoalError *error)
     return firsts;
 }
 
-static bool weld(Repairer *repairer, Key *keys, ShoalError *error) {
+static bool weld(Repairer *repairer, HashKey *keys, ShoalError *error) {
     for (uint32_t corner = 0; corner < repairer->corner_count; corner++) {
         memcpy(&keys[corner], repairer->triangles[corner / 3].corners[corner % 3], sizeof *keys);
     }
@@ -83,7 +83,7 @@ static void sort_pair(uint32_t pair[2]) {
     }
 }
 
-static bool merge_copies(Repairer *repairer, Key *keys, ShoalError *error) {
+static bool merge_copies(Repairer *repairer, HashKey *keys, ShoalError *error) {
     uint32_t count = repairer->corner_count / 3;
     for (uint32_t face = 0; face < count; face++) {
         memcpy(&keys[face], &repairer->vertex_of[3 * (size_t)face], sizeof *keys);
@@ -107,9 +107,10 @@ static bool merge_copies(Repairer *repairer, Key *keys, ShoalError *error) {
     return true;
 }
 
-static bool join_edges(Repairer *repairer, Key *keys, ShoalError *error) {
+static bool join_edges(Repairer *repairer, HashKey *keys, ShoalError *error) {
     for (uint32_t side = 0; side < repairer->corner_count; side++) {
-        keys[side] = (Key){{repairer->vertex_of[side], repairer->vertex_of[next_corner(side)], 0}};
+        keys[side] =
+            (HashKey){{repairer->vertex_of[side], repairer->vertex_of[next_corner(side)], 0}};
         sort_pair(keys[side].words);
     }
     repairer->edge_of = find_firsts(keys, repairer->corner_count, error);
@@ -275,7 +276,7 @@ static bool cover_holes(Repairer *repairer, Triangles *lids, ShoalError *error) 
 bool repair_surface(const Triangles *surface, Triangles *lids, ShoalError *error) {
     Repairer repairer = {.triangles = surface->items, .corner_count = 3 * surface->count};
     repairer.faces = allocate(surface->count, sizeof *repairer.faces, error);
-    Key *keys = repairer.faces ? allocate(repairer.corner_count, sizeof *keys, error) : NULL;
+    HashKey *keys = repairer.faces ? allocate(repairer.corner_count, sizeof *keys, error) : NULL;
     bool ok = keys && weld(&repairer, keys, error) && merge_copies(&repairer, keys, error) &&
               join_edges(&repairer, keys, error);
     free(keys);

@@ -1,17 +1,11 @@
 #include "mesh/bake/triangle.h"
 
-#include <stdlib.h>
-
 bool triangles_add(Triangles *list, Point a, Point b, Point c, ShoalError *error) {
-    if (list->count == list->room) {
-        size_t room = (size_t)list->room + list->room / 2 + 64;
-        Triangle *items = room <= INT32_MAX ? realloc(list->items, room * sizeof *items) : NULL;
-        if (!items) {
-            return FAIL(error, "out of memory for %zu triangles", room);
-        }
-        list->items = items;
-        list->room = (uint32_t)room;
+    Triangle *items = grow_array(list->items, list->count, sizeof *items, error);
+    if (!items) {
+        return false;
     }
+    list->items = items;
     Triangle *triangle = &list->items[list->count++];
     point_store(triangle->corners[0], a);
     point_store(triangle->corners[1], b);
@@ -54,10 +48,6 @@ Point triangle_nearest(const Triangle *triangle, Point point) {
     return point_sub(point, point_scale(normal, height / point_dot(normal, normal)));
 }
 
-static int sign_of(double value) {
-    return (value > 0) - (value < 0);
-}
-
 int triangle_raycast(const Triangle *triangle, Point point, int axis, double *where) {
     int u = (axis + 1) % 3;
     int v = (axis + 2) % 3;
@@ -69,9 +59,9 @@ int triangle_raycast(const Triangle *triangle, Point point, int axis, double *wh
         Point b = point_sub(point_from(triangle->corners[(i + 2) % 3]), point);
         // Swapping a and b negates this exactly, and the tie-breaks too, so no line slips through.
         double area = a.at[u] * b.at[v] - a.at[v] * b.at[u];
-        int side = sign_of(area);
-        side = side ? side : sign_of(a.at[v] - b.at[v]);
-        side = side ? side : sign_of(b.at[u] - a.at[u]);
+        int side = COMPARE(area, 0);
+        side = side ? side : COMPARE(a.at[v] - b.at[v], 0);
+        side = side ? side : COMPARE(b.at[u] - a.at[u], 0);
         if (!side || side == -facing) {
             return 0;
         }

@@ -15,7 +15,7 @@ typedef struct {
 // A list that grows. `items` is for free().
 typedef struct {
     Triangle *items;
-    uint32_t count, room;
+    uint32_t count;
 } Triangles;
 
 bool triangles_add(Triangles *list, Point a, Point b, Point c, ShoalError *error);

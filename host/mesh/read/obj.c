@@ -1,8 +1,6 @@
 // Wavefront OBJ.
 #include "mesh/read/builder.h"
 
-#include "mesh/read/scanner.h"
-
 #include <stdlib.h>
 
 // ---- Material libraries ----
@@ -16,7 +14,7 @@ typedef struct {
 
 typedef struct {
     MtlMaterial *materials;
-    size_t count, room;
+    size_t count;
     bool is_named, is_missing; // whether the OBJ names any, and any that cannot be read
 } MtlLibrary;
 
@@ -25,14 +23,11 @@ enum { WORK_PER_PATH = 1 << 12, HALF_ALPHA = 128 };
 static const MtlMaterial PLAIN = {.scale = {1, 1}};
 
 static bool add_material(MtlLibrary *library, Word name, ShoalError *error) {
-    if (library->count == library->room) {
-        library->room = 2 * library->room + 16;
-        MtlMaterial *grown = realloc(library->materials, library->room * sizeof *grown);
-        if (!grown) {
-            return FAIL(error, "out of memory, after %zu materials", library->count);
-        }
-        library->materials = grown;
+    MtlMaterial *grown = grow_array(library->materials, library->count, sizeof *grown, error);
+    if (!grown) {
+        return false;
     }
+    library->materials = grown;
     library->materials[library->count] = PLAIN;
     library->materials[library->count++].name = word_hash(name);
     return true;
@@ -88,9 +83,8 @@ static bool read_texture(Scanner *scanner, MtlMaterial *material, MeshBuilder *b
     char path[OS_PATH_SIZE];
     find_sidecar(scanner->file->path, name, path);
     free(material->texture_path);
-    material->texture_path = allocate(strlen(path) + 1, 1, builder->error);
-    return material->texture_path && memcpy(material->texture_path, path, strlen(path) + 1) &&
-           mesh_builder_note(builder, path);
+    material->texture_path = copy_text(path, builder->error);
+    return material->texture_path && mesh_builder_note(builder, path);
 }
 
 // Other maps than the color's are not drawn, but their files are listed.
@@ -225,15 +219,15 @@ typedef struct {
 
 typedef struct {
     uint32_t total, seen; // in the file, and before this line
-} Tally;
+} ObjCount;
 
 typedef struct {
     MeshBuilder *builder;
     Scanner scanner;
-    Tally vertex_count, place_count;
+    ObjCount vertex_count, texcoord_count;
     uint32_t triangle_count;
     ObjVertex *vertices;
-    float (*places)[2];
+    float (*texcoords)[2];
     double white; // a vertex color's level: 1, or 255 if any is over 1
     MtlLibrary library;
     MtlMaterial material;
@@ -247,7 +241,7 @@ static bool is_face(Word keyword) {
 
 static bool read_lines(Obj *obj, LineReader *read) {
     obj->scanner = scanner_start(&obj->builder->file, true);
-    obj->vertex_count.seen = obj->place_count.seen = 0;
+    obj->vertex_count.seen = obj->texcoord_count.seen = 0;
     do {
         Word keyword = scanner_word(&obj->scanner);
         Scanner rest = obj->scanner;
@@ -260,10 +254,10 @@ static bool read_lines(Obj *obj, LineReader *read) {
             scanner_skip_joined(&obj->scanner);
         }
         obj->vertex_count.seen += word_is(keyword, "v");
-        obj->place_count.seen += word_is(keyword, "vt");
+        obj->texcoord_count.seen += word_is(keyword, "vt");
     } while (scanner_next_line(&obj->scanner));
     obj->vertex_count.total = obj->vertex_count.seen;
-    obj->place_count.total = obj->place_count.seen;
+    obj->texcoord_count.total = obj->texcoord_count.seen;
     return true;
 }
 
@@ -297,11 +291,11 @@ static bool read_vertex(Obj *obj) {
     return true;
 }
 
-static void read_place(Obj *obj) {
+static void read_texcoord(Obj *obj) {
     for (int i = 0; i < 2; i++) {
         double number = 0;
         if (scanner_number(&obj->scanner, &number)) {
-            obj->places[obj->place_count.seen][i] = (float)number;
+            obj->texcoords[obj->texcoord_count.seen][i] = (float)number;
         } else if (scanner_word(&obj->scanner).length || i == 0) {
             mesh_builder_warn(obj->builder, "has texture coordinates that are not numbers");
         }
@@ -313,32 +307,31 @@ static bool read_data_line(Obj *obj, Word keyword) {
         return read_vertex(obj);
     }
     if (word_is(keyword, "vt")) {
-        read_place(obj);
+        read_texcoord(obj);
     }
     return !word_is(keyword, "mtllib") || mtl_read(&obj->library, obj->builder, obj->scanner);
 }
 
 // From 1, or backward from the last that was seen. Moves `*at` past the number, if there is one.
-static bool read_index(const char **at, Tally tally, uint32_t *index) {
+static bool read_index(const char **at, ObjCount count, uint32_t *index) {
     bool backward = **at == '-';
     const char *digit = *at + (backward || **at == '+');
     uint64_t number = 0;
     for (; *digit >= '0' && *digit <= '9'; *at = ++digit) {
         number = number > UINT32_MAX ? number : number * 10 + (uint64_t)(*digit - '0');
     }
-    *index = (uint32_t)(backward ? tally.seen - number : number - 1);
-    return number > 0 && number <= (backward ? tally.seen : tally.total);
+    *index = (uint32_t)(backward ? count.seen - number : number - 1);
+    return number > 0 && number <= (backward ? count.seen : count.total);
 }
 
-static void paint_corner(Obj *obj, const ObjVertex *vertex, const float *place,
-                         FaceCorner *corner) {
+static void paint_corner(Obj *obj, const ObjVertex *vertex, const float *uv, FaceCorner *corner) {
     const MtlMaterial *material = &obj->material;
     corner->material = material->material;
-    if (place) {
+    if (uv) {
         obj->builder->has_texcoords = true;
-        corner->texcoord[0] = (float)((double)place[0] * material->scale[0] + material->offset[0]);
+        corner->texcoord[0] = (float)((double)uv[0] * material->scale[0] + material->offset[0]);
         corner->texcoord[1] =
-            (float)(1 - ((double)place[1] * material->scale[1] + material->offset[1]));
+            (float)(1 - ((double)uv[1] * material->scale[1] + material->offset[1]));
     } else if (corner->material.texture) {
         mesh_builder_warn(obj->builder, "has a texture on faces with no texture coordinates");
         corner->material = (Material){0};
@@ -349,7 +342,7 @@ static void paint_corner(Obj *obj, const ObjVertex *vertex, const float *place,
     }
 }
 
-// VERTEX, VERTEX/PLACE, VERTEX//NORMAL or VERTEX/PLACE/NORMAL
+// VERTEX, VERTEX/TEXCOORD, VERTEX//NORMAL or VERTEX/TEXCOORD/NORMAL
 static bool read_corner(Obj *obj, Word word) {
     const char *at = word.start;
     uint32_t vertex = 0;
@@ -364,10 +357,10 @@ static bool read_corner(Obj *obj, Word word) {
                            "export it again",
                            obj->scanner.line);
     }
-    uint32_t place = 0;
-    bool has_place = *at++ == '/' && read_index(&at, obj->place_count, &place);
+    uint32_t uv = 0;
+    bool has_uv = *at++ == '/' && read_index(&at, obj->texcoord_count, &uv);
     FaceCorner corner = {.position = point_from(obj->vertices[vertex].position)};
-    paint_corner(obj, &obj->vertices[vertex], has_place ? obj->places[place] : NULL, &corner);
+    paint_corner(obj, &obj->vertices[vertex], has_uv ? obj->texcoords[uv] : NULL, &corner);
     return mesh_builder_add_corner(obj->builder, &corner);
 }
 
@@ -400,11 +393,11 @@ bool obj_read(MeshBuilder *builder) {
         obj.vertices = allocate(obj.vertex_count.total, sizeof *obj.vertices, builder->error);
     }
     if (obj.vertices) {
-        obj.places = allocate(obj.place_count.total, sizeof *obj.places, builder->error);
+        obj.texcoords = allocate(obj.texcoord_count.total, sizeof *obj.texcoords, builder->error);
     }
-    bool ok = obj.places && read_lines(&obj, read_data_line) && read_lines(&obj, read_face_line);
+    bool ok = obj.texcoords && read_lines(&obj, read_data_line) && read_lines(&obj, read_face_line);
     mtl_free(&obj.library);
-    free(obj.places);
+    free(obj.texcoords);
     free(obj.vertices);
     return ok;
 }

@@ -1,8 +1,6 @@
 // Stanford PLY.
 #include "mesh/read/builder.h"
 
-#include "mesh/read/scanner.h"
-
 #include <stdlib.h>
 
 // ---- The header ----
@@ -18,9 +16,9 @@ typedef enum {
     PLY_BLUE,
     PLY_U,
     PLY_V,
-    PLY_TEXTURE, // which of them a face wears
-    PLY_INDICES, // a list
-    PLY_PLACES,  // a list, of u and v for each corner
+    PLY_TEXTURE,   // which of them a face wears
+    PLY_INDICES,   // a list
+    PLY_TEXCOORDS, // a list, of u and v for each corner
     PLY_UNUSED,
 } PlyRole;
 
@@ -77,7 +75,7 @@ static PlyRole role_of(Word name, bool is_list) {
         [PLY_V] = {"v", "t", "ty", "texture_v"},
         [PLY_TEXTURE] = {"texnumber"},
         [PLY_INDICES] = {"vertex_indices", "vertex_index"},
-        [PLY_PLACES] = {"texcoord"},
+        [PLY_TEXCOORDS] = {"texcoord"},
     };
     for (PlyRole role = PLY_X; role < PLY_UNUSED; role++) {
         for (size_t i = 0; i < COUNT_OF(*names) && names[role][i]; i++) {
@@ -159,10 +157,7 @@ static bool read_header_line(PlyHeader *header, Word keyword, Scanner *scanner, 
 
 // Fills a zeroed header, and leaves the scanner at the first byte of the data.
 static bool ply_header_read(PlyHeader *header, Scanner *scanner, ShoalError *error) {
-    Word magic = scanner_word(scanner);
-    while (!magic.length && scanner_next_line(scanner)) {
-        magic = scanner_word(scanner);
-    }
+    Word magic = scanner_next_word(scanner);
     while (word_is(magic, "ply") && scanner_next_line(scanner)) {
         bool after_return = scanner->at[-1] == '\r';
         Word keyword = scanner_word(scanner);
@@ -184,7 +179,7 @@ static bool ply_header_read(PlyHeader *header, Scanner *scanner, ShoalError *err
 
 typedef struct {
     float position[3];
-    float place[2];
+    float uv[2];
     Material material;
 } PlyVertex;
 
@@ -193,12 +188,12 @@ typedef struct {
     Scanner start;
     ScalarType type;
     uint32_t count;
-} List;
+} PlyList;
 
 typedef struct {
     double values[PLY_INDICES];
-    List indices, places;
-} Record;
+    PlyList indices, texcoords;
+} PlyRecord;
 
 typedef struct {
     MeshBuilder *builder;
@@ -248,7 +243,7 @@ static bool is_below(double number, uint32_t limit) {
     return number >= 0 && number < limit && number == (uint32_t)number;
 }
 
-static bool read_list(Ply *ply, Scanner *scanner, const PlyProperty *property, Record *record) {
+static bool read_list(Ply *ply, Scanner *scanner, const PlyProperty *property, PlyRecord *record) {
     double count = 0;
     if (!read_value(ply, scanner, property->count_type, &count)) {
         return false;
@@ -257,13 +252,14 @@ static bool read_list(Ply *ply, Scanner *scanner, const PlyProperty *property, R
         return REJECT_MESH(ply->builder, "is damaged: a list has %g items; export it again", count);
     }
     if (property->role != PLY_UNUSED) {
-        *(property->role == PLY_INDICES ? &record->indices : &record->places) =
-            (List){*scanner, property->type, (uint32_t)count};
+        *(property->role == PLY_INDICES ? &record->indices : &record->texcoords) =
+            (PlyList){*scanner, property->type, (uint32_t)count};
     }
     return skip_values(ply, scanner, property->type, (uint32_t)count);
 }
 
-static bool read_property(Ply *ply, Scanner *scanner, const PlyProperty *property, Record *record) {
+static bool read_property(Ply *ply, Scanner *scanner, const PlyProperty *property,
+                          PlyRecord *record) {
     if (property->count_type.size) {
         return read_list(ply, scanner, property, record);
     }
@@ -289,8 +285,8 @@ static bool skip_empty_lines(Scanner *scanner) {
     return true;
 }
 
-static bool read_record(Ply *ply, Scanner *scanner, const PlyElement *element, Record *record) {
-    *record = (Record){0};
+static bool read_record(Ply *ply, Scanner *scanner, const PlyElement *element, PlyRecord *record) {
+    *record = (PlyRecord){0};
     bool ok = ply->header.is_binary || skip_empty_lines(scanner) || reject_partial(ply);
     for (uint32_t i = 0; ok && i < element->property_count; i++) {
         ok = read_property(ply, scanner, &element->properties[i], record);
@@ -301,49 +297,49 @@ static bool read_record(Ply *ply, Scanner *scanner, const PlyElement *element, R
     return ok;
 }
 
-static void paint(Material *material, const PlyElement *element, const Record *record) {
+static void paint(Material *material, const PlyElement *element, const PlyRecord *record) {
     if (element->has[PLY_RED] && element->has[PLY_GREEN] && element->has[PLY_BLUE]) {
         material_set_srgb(material, &record->values[PLY_RED]);
     }
 }
 
-static void keep_vertex(Ply *ply, uint32_t number, const Record *record) {
+static void keep_vertex(Ply *ply, uint32_t number, const PlyRecord *record) {
     const double *values = record->values;
     PlyVertex *vertex = &ply->vertices[number];
     *vertex =
         (PlyVertex){.position = {(float)values[PLY_X], (float)values[PLY_Y], (float)values[PLY_Z]},
-                    .place = {(float)values[PLY_U], (float)values[PLY_V]}};
+                    .uv = {(float)values[PLY_U], (float)values[PLY_V]}};
     paint(&vertex->material, ply->vertex_element, record);
 }
 
-static bool add_corner(Ply *ply, const PlyElement *element, Record *record, double index) {
+static bool add_corner(Ply *ply, const PlyElement *element, PlyRecord *record, double index) {
     if (!is_below(index, ply->vertex_element->count)) {
         return REJECT_MESH(ply->builder,
                            "is damaged: a face names a vertex that is not there; export it again");
     }
     const PlyVertex *vertex = &ply->vertices[(uint32_t)index];
-    double place[2] = {(double)vertex->place[0], (double)vertex->place[1]};
-    List *places = &record->places;
-    bool is_own = element->kind == PLY_FACES && places->count / 2 == record->indices.count;
-    if (is_own && !(read_value(ply, &places->start, places->type, &place[0]) &&
-                    read_value(ply, &places->start, places->type, &place[1]))) {
+    double uv[2] = {(double)vertex->uv[0], (double)vertex->uv[1]};
+    PlyList *texcoords = &record->texcoords;
+    bool is_own = element->kind == PLY_FACES && texcoords->count / 2 == record->indices.count;
+    if (is_own && !(read_value(ply, &texcoords->start, texcoords->type, &uv[0]) &&
+                    read_value(ply, &texcoords->start, texcoords->type, &uv[1]))) {
         return false;
     }
     FaceCorner corner = {
-        point_from(vertex->position), {(float)place[0], (float)(1 - place[1])}, vertex->material};
+        point_from(vertex->position), {(float)uv[0], (float)(1 - uv[1])}, vertex->material};
     paint(&corner.material, element, record);
-    bool has_place = is_own || ply->vertex_element->has[PLY_U];
-    ply->builder->has_texcoords |= has_place;
+    bool has_uv = is_own || ply->vertex_element->has[PLY_U];
+    ply->builder->has_texcoords |= has_uv;
     double texture = record->values[PLY_TEXTURE];
-    if (has_place && is_below(texture, PLY_MAX_TEXTURES) && ply->textures[(uint32_t)texture]) {
+    if (has_uv && is_below(texture, PLY_MAX_TEXTURES) && ply->textures[(uint32_t)texture]) {
         material_set_srgb(&corner.material, (double[]){1, 1, 1});
         corner.material.texture = ply->textures[(uint32_t)texture];
     }
     return mesh_builder_add_corner(ply->builder, &corner);
 }
 
-static bool add_face(Ply *ply, const PlyElement *element, Record *record) {
-    List list = record->indices;
+static bool add_face(Ply *ply, const PlyElement *element, PlyRecord *record) {
+    PlyList list = record->indices;
     bool ok = true;
     for (uint32_t i = 0; ok && i < list.count; i++) {
         double index = 0;
@@ -354,8 +350,8 @@ static bool add_face(Ply *ply, const PlyElement *element, Record *record) {
 }
 
 // An index of -1 starts another strip.
-static bool add_strips(Ply *ply, const PlyElement *element, Record *record) {
-    List list = record->indices;
+static bool add_strips(Ply *ply, const PlyElement *element, PlyRecord *record) {
+    PlyList list = record->indices;
     double last[3] = {0};
     uint32_t length = 0;
     bool ok = true;
@@ -383,7 +379,7 @@ static bool read_data(Ply *ply, Scanner scanner, Scanner *starts) {
         const PlyElement *element = &ply->header.elements[i];
         starts[i] = scanner;
         for (uint32_t j = 0; element->property_count > 0 && j < element->count; j++) {
-            Record record;
+            PlyRecord record;
             if (!read_record(ply, &scanner, element, &record)) {
                 return false;
             }
@@ -406,7 +402,7 @@ static bool read_data(Ply *ply, Scanner scanner, Scanner *starts) {
 static bool read_faces(Ply *ply, Scanner scanner, const PlyElement *element) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < element->count; i++) {
-        Record record;
+        PlyRecord record;
         ok = read_record(ply, &scanner, element, &record) &&
              (element->kind == PLY_FACES ? add_face : add_strips)(ply, element, &record);
     }

@@ -97,6 +97,14 @@ Word scanner_word(Scanner *scanner) {
     return (Word){start, (size_t)(scanner->at - start)};
 }
 
+Word scanner_next_word(Scanner *scanner) {
+    Word word = scanner_word(scanner);
+    while (!word.length && scanner_next_line(scanner)) {
+        word = scanner_word(scanner);
+    }
+    return word;
+}
+
 void scanner_skip_joined(Scanner *scanner) {
     bool goes_on = scanner->at[strcspn(scanner->at, "\\\r\n")] == '\\';
     while (goes_on) {

@@ -41,6 +41,9 @@ void scanner_skip_joined(Scanner *scanner);
 // Empty at the end of the line.
 Word scanner_word(Scanner *scanner);
 
+// The next word on this line or a later one. Empty at the end of the text.
+Word scanner_next_word(Scanner *scanner);
+
 // All that is left of the line, without the blanks around it.
 Word scanner_rest(Scanner *scanner);
 

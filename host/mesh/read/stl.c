@@ -1,5 +1,4 @@
 #include "mesh/read/builder.h"
-#include "mesh/read/scanner.h"
 
 enum { HEADER_SIZE = 84, TRIANGLE_SIZE = 50, NORMAL_SIZE = 12 };
 
@@ -34,15 +33,6 @@ static bool read_binary(MeshBuilder *builder, uint32_t count) {
     return ok;
 }
 
-// Lines mean nothing in STL, but for the end of a name.
-static Word next_word(Scanner *scanner) {
-    Word word = scanner_word(scanner);
-    while (!word.length && scanner_next_line(scanner)) {
-        word = scanner_word(scanner);
-    }
-    return word;
-}
-
 // A name may hold any word, and a whole file may be one line.
 static void skip_name(Scanner *scanner) {
     for (Scanner ahead = *scanner;; *scanner = ahead) {
@@ -74,11 +64,12 @@ static bool end_facet(MeshBuilder *builder, const Scanner *scanner) {
                               scanner->line));
 }
 
+// Line breaks mean nothing in STL, except that one ends a name.
 static bool read_text(MeshBuilder *builder) {
     Scanner scanner = scanner_start(&builder->file, false);
     bool ok = true;
     bool is_closed = false;
-    for (Word word; ok && (word = next_word(&scanner)).length;) {
+    for (Word word; ok && (word = scanner_next_word(&scanner)).length;) {
         // A name may follow with no blank between.
         bool closes = word.length >= 8 && word_is((Word){word.start, 8}, "endsolid");
         if (word_is(word, "vertex")) {
@@ -98,7 +89,7 @@ static bool read_text(MeshBuilder *builder) {
 // A binary file may start with "solid" too, but has a zero in its count at the latest.
 static bool is_text(const Asset *file) {
     Scanner scanner = scanner_start(file, false);
-    Word word = next_word(&scanner);
+    Word word = scanner_next_word(&scanner);
     return word.length >= 5 && word_is((Word){word.start, 5}, "solid") &&
            !(file->size >= HEADER_SIZE && memchr(file->bytes, 0, HEADER_SIZE));
 }

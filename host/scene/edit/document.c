@@ -73,9 +73,7 @@ static void read_key(const Document *document, DocumentLine *line) {
     line->value = trimmed(text, (TextSpan){sign + (sign < line->content.end), line->content.end});
     char word[2 * NAME_SIZE];
     document_copy_span(document, line->name, word, sizeof word);
-    for (size_t i = 0; line->type && !line->key && i < line->type->key_count; i++) {
-        line->key = text_same(line->type->keys[i].name, word) ? &line->type->keys[i] : NULL;
-    }
+    line->key = line->type ? section_type_key(line->type, word) : NULL;
     if (line_is_timed(line)) {
         ShoalError unread;
         document_copy_span(document, (TextSpan){at + 1, left.end}, word, sizeof word);

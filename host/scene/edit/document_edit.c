@@ -14,10 +14,11 @@ typedef struct {
     DocumentLine line; // for the time that was asked for
     size_t room;       // where such a line would go
     char indent[16];   // of the section's keys
-} Found;
+} KeyLookup;
 
-static Found find(const Document *document, const Section *section, const Key *key, double time) {
-    Found found = {0};
+static KeyLookup find(const Document *document, const Section *section, const Key *key,
+                      double time) {
+    KeyLookup found = {0};
     bool has_key = false;
     for (DocumentLine line = {0}; document_next(document, &line);) {
         if (!line_is_in(&line, section) || line.kind < LINE_HEADER) {
@@ -49,7 +50,7 @@ static void format_at(double time, char text[40]) {
     value_format(&TIME, &time, NULL, text + 1, 39);
 }
 
-static void insert_line(Document *document, const Found *found, const Key *key, double time,
+static void insert_line(Document *document, const KeyLookup *found, const Key *key, double time,
                         const char *value) {
     char at[40];
     format_at(time == 0 && found->is_timed ? UNTIMED : time, at);
@@ -65,7 +66,7 @@ static void insert_line(Document *document, const Found *found, const Key *key, 
 
 void document_set(Document *document, const Section *section, const Key *key, double time,
                   const char *value) {
-    Found found = find(document, section, key, time);
+    KeyLookup found = find(document, section, key, time);
     if (!found.has_section) {
         char header[2 * NAME_SIZE];
         snprintf(header, sizeof header, "[%s]\n", section->name); // one that comes once
@@ -83,14 +84,15 @@ void document_set(Document *document, const Section *section, const Key *key, do
 }
 
 void document_unset(Document *document, const Section *section, const Key *key, double time) {
-    for (Found found; !document->failed && (found = find(document, section, key, time)).has_line;) {
+    for (KeyLookup found;
+         !document->failed && (found = find(document, section, key, time)).has_line;) {
         document_drop_line(document, &found.line);
     }
 }
 
 void document_retime(Document *document, const Section *section, const Key *key, double from,
                      double to) {
-    Found found = find(document, section, key, from);
+    KeyLookup found = find(document, section, key, from);
     char at[40];
     format_at(to, at);
     if (found.has_line) {
@@ -135,7 +137,7 @@ static bool is_written(Matcher *matcher, const Key *key, const DocumentLine *lin
 
 static void match_value(Matcher *matcher, const Section *section, const Key *key, double time,
                         const void *value) {
-    Found found = find(matcher->document, section, key, time);
+    KeyLookup found = find(matcher->document, section, key, time);
     value_format(key, value, matcher->scene, matcher->wanted, sizeof matcher->wanted);
     if (!found.has_line || !is_written(matcher, key, &found.line)) {
         document_set(matcher->document, section, key, time, matcher->wanted);
@@ -186,10 +188,10 @@ typedef struct {
     DocumentLine header;
     TextSpan lines;
     size_t gap_before, gap_after; // where the blank lines around it start and end
-} Extent;
+} SectionExtent;
 
 // A line of the section, or one between it and the next header.
-static void extend(Extent *extent, const DocumentLine *line) {
+static void extend(SectionExtent *extent, const DocumentLine *line) {
     if (line->kind == LINE_BLANK) {
         extent->gap_after = extent->gap_after == line->whole.start ? line->next : extent->gap_after;
     } else if (line->kind != LINE_COMMENT || extent->lines.end == line->whole.start) {
@@ -211,14 +213,16 @@ static void pass_line(Above *above, const DocumentLine *line) {
     above->last_key = line->kind >= LINE_HEADER ? line->next : above->last_key;
 }
 
-static Extent begin_extent(const DocumentLine *header, Above above) {
+static SectionExtent begin_extent(const DocumentLine *header, Above above) {
     size_t start = above.comments ? above.comments : header->whole.start;
-    return (Extent){true, *header, {start, start}, above.comments ? above.blanks : start, start};
+    return (SectionExtent){
+        true, *header, {start, start}, above.comments ? above.blanks : start, start};
 }
 
 // Of this section, or with none, of the last of a kind.
-static Extent find_extent(const Document *document, SectionKind kind, const Section *section) {
-    Extent extent = {0};
+static SectionExtent find_extent(const Document *document, SectionKind kind,
+                                 const Section *section) {
+    SectionExtent extent = {0};
     Above above = {0};
     bool is_inside = false;
     for (DocumentLine line = {0}; document_next(document, &line); pass_line(&above, &line)) {
@@ -245,13 +249,13 @@ static void insert_section(Document *document, size_t at, const char *text) {
 
 void document_add(Document *document, SectionKind kind, const char *text) {
     if (!document->failed) {
-        Extent last = find_extent(document, kind, NULL);
+        SectionExtent last = find_extent(document, kind, NULL);
         insert_section(document, last.exists ? last.lines.end : strlen(document->text), text);
     }
 }
 
 void document_duplicate(Document *document, const Section *section, const char *name) {
-    Extent extent = find_extent(document, section->kind, section);
+    SectionExtent extent = find_extent(document, section->kind, section);
     size_t size = extent.lines.end - extent.lines.start + 3 * (size_t)NAME_SIZE;
     char *copy = extent.exists ? malloc(size) : NULL;
     if (!copy) {
@@ -313,7 +317,7 @@ static void rewrite_lists(Document *document, const char *old, const char *name)
 }
 
 void document_rename(Document *document, const Section *section, const char *name) {
-    Extent extent = find_extent(document, section->kind, section);
+    SectionExtent extent = find_extent(document, section->kind, section);
     if (extent.exists) {
         document_replace(document, &extent.header, extent.header.name, name);
     }
@@ -323,7 +327,7 @@ void document_rename(Document *document, const Section *section, const char *nam
 }
 
 void document_remove(Document *document, const Section *section) {
-    Extent extent = find_extent(document, section->kind, section);
+    SectionExtent extent = find_extent(document, section->kind, section);
     if (extent.exists) {
         bool has_gap = extent.gap_before < extent.lines.start;
         document_splice(

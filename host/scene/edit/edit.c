@@ -3,7 +3,6 @@
 
 #include "scene/builder.h"
 #include "scene/files/resource.h"
-#include "scene/keys.h"
 #include "scene/timeline.h"
 
 #include <math.h>
@@ -160,10 +159,10 @@ typedef struct {
     const double *to;
     bool is_angle;
     double from[3];
-} Change;
+} VectorChange;
 
 // Finds where it starts from.
-static bool check_change(const Scene *scene, const Edit *edit, Change *change, uint32_t step,
+static bool check_change(const Scene *scene, const Edit *edit, VectorChange *change, uint32_t step,
                          ShoalError *error) {
     const Key *key = section_key(edit->section, change->field);
     const Move *move = section_move(edit->section, change->field);
@@ -191,7 +190,7 @@ static bool check_change(const Scene *scene, const Edit *edit, Change *change, u
            scene_check_center(scene, edit->section, change->to, edit->where, error);
 }
 
-static void make_change(Scene *scene, const Edit *edit, const Change *change) {
+static void make_change(Scene *scene, const Edit *edit, const VectorChange *change) {
     Move *move = section_move(edit->section, change->field);
     const double *from = change->from;
     if (move) {
@@ -208,7 +207,7 @@ static void make_change(Scene *scene, const Edit *edit, const Change *change) {
 
 bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error) {
     Section *section = (Section *)edit->section;
-    Change center = {.field = center_of(scene, section), .to = edit->center};
+    VectorChange center = {.field = center_of(scene, section), .to = edit->center};
     if (!center.field || (edit->rotation && section->kind != SECTION_OBSTACLE)) {
         return REJECT(error, edit->where,
                       center.field ? "%s is no obstacle, and takes no rotation"
@@ -216,9 +215,9 @@ bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error
                                      "its fish neither enter nor respawn",
                       section->name);
     }
-    Change rotation = {.field = edit->rotation ? ((SceneObstacle *)section)->rotation : NULL,
-                       .to = edit->rotation,
-                       .is_angle = true};
+    VectorChange rotation = {.field = edit->rotation ? ((SceneObstacle *)section)->rotation : NULL,
+                             .to = edit->rotation,
+                             .is_angle = true};
     if (!check_change(scene, edit, &center, step, error) ||
         (rotation.field && !check_change(scene, edit, &rotation, step, error))) {
         return false;

@@ -1,6 +1,5 @@
 // The result feeds the simulation, so this uses only operations that IEEE 754 rounds the same way
 // on every machine.
-#include "scene/builder.h"
 #include "scene/edit/edit.h"
 #include "scene/keys.h"
 #include "scene/timeline.h"

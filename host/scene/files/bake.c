@@ -1,9 +1,7 @@
 #include "scene/files/bake.h"
 
 #include "base/activity.h"
-#include "base/output.h"
 #include "mesh/heightmap.h"
-#include "scene/files/resource.h"
 
 #include <math.h>
 #include <string.h>
@@ -48,7 +46,7 @@ static bool load_skin(Scene *scene, Asset *skin, ShoalError *error) {
     return file && asset_fill(skin, file->picture.bytes, file->picture.size, error);
 }
 
-bool species_assets_load(Scene *scene, const BakeOptions *options, ShoalError *error) {
+static bool species_assets_load(Scene *scene, const BakeOptions *options, ShoalError *error) {
     bool ok = species_assets_allocate(scene, error);
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
@@ -95,19 +93,24 @@ void obstacle_mesh_scale(const SceneObstacle *obstacle, double scale[3]) {
     }
 }
 
+static double extent_along(const TriangleMesh *mesh, int axis) {
+    float low = HUGE_VALF; // in doubles, this loop crashes GCC 12 for Arm
+    float high = -HUGE_VALF;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        low = fminf(low, mesh->vertices[i][axis]);
+        high = fmaxf(high, mesh->vertices[i][axis]);
+    }
+    return (double)high - (double)low;
+}
+
 // Elevations that were saved as a picture without being stretched come out so.
 static void warn_if_flat(const TriangleMesh *unscaled, Location where, WarningHandler on_warning) {
-    float low = HUGE_VALF;
-    float high = -HUGE_VALF;
-    for (uint32_t i = 0; i < unscaled->vertex_count; i++) {
-        low = fminf(low, unscaled->vertices[i][1]);
-        high = fmaxf(high, unscaled->vertices[i][1]);
-    }
-    if ((double)(high - low) < MIN_RELIEF) {
+    double relief = extent_along(unscaled, 1);
+    if (relief < MIN_RELIEF) {
         warn_at(on_warning, where,
                 "the heightmap spans only %.2g%% of the range from black to white, so the ground "
                 "is nearly flat; stretch its levels",
-                100 * (double)(high - low));
+                100 * relief);
     }
 }
 
@@ -143,26 +146,16 @@ static bool make_mesh(TriangleMesh *mesh, const Scene *scene, const SceneObstacl
 }
 
 static double longest_side(const TriangleMesh *mesh) {
-    double longest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float low = HUGE_VALF; // in doubles, this loop crashes GCC 12 for Arm
-        float high = -HUGE_VALF;
-        for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-            low = fminf(low, mesh->vertices[i][axis]);
-            high = fmaxf(high, mesh->vertices[i][axis]);
-        }
-        longest = fmax(longest, (double)high - (double)low);
-    }
-    return longest;
+    return fmax(fmax(extent_along(mesh, 0), extent_along(mesh, 1)), extent_along(mesh, 2));
 }
 
 typedef struct {
     const BakeOptions *options;
     const SceneObstacle *obstacle;
-} Baking;
+} BakeProgress;
 
 static void report(void *user, double share) {
-    const Baking *baking = user;
+    const BakeProgress *baking = user;
     activity_report((Activity){"Baking", baking->obstacle->section.name, .share = share});
     if (baking->options->progress) {
         baking->options->progress(baking->options->user, baking->obstacle, share);
@@ -230,7 +223,7 @@ static void find_top(BakedSdf *baked_sdf) {
 
 static bool bake(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
                  const BakeOptions *options, ShoalError *error) {
-    Baking baking = {options, obstacle};
+    BakeProgress baking = {options, obstacle};
     BakePlan plan = plan_for(&baked_sdf->mesh, scene, obstacle);
     plan.progress = report;
     plan.user = &baking;
@@ -362,17 +355,6 @@ const Section *scene_find_mesh(const Scene *scene, const char *path) {
         }
     }
     return NULL;
-}
-
-bool scene_check_output(const Scene *scene, const char *path, Location where, ShoalError *error) {
-    if (os_file_info(path).kind != FILE_REGULAR) {
-        return true;
-    }
-    bool ok = true;
-    for (size_t i = 0; ok && i < scene->inputs.count; i++) {
-        ok = output_check_not_input(path, scene->inputs.paths[i], where, error);
-    }
-    return ok && scene_protect_resources(scene, path, where, error);
 }
 
 uint32_t scene_sample_count(const Scene *scene) {

@@ -38,9 +38,6 @@ void obstacle_mesh_scale(const SceneObstacle *obstacle, double scale[3]);
 // The first section whose mesh has this path, or NULL.
 const Section *scene_find_mesh(const Scene *scene, const char *path);
 
-// Rejects an output that would overwrite a file that the scene names, holds or has read.
-bool scene_check_output(const Scene *scene, const char *path, Location where, ShoalError *error);
-
 enum { MAX_FIELD_SAMPLES = 1 << 28 }; // in a scene
 
 // Sets the baked SDFs alone, with one call for each in the order of Scene.baked_sdfs.
@@ -73,8 +70,5 @@ static inline bool wears_materials(const SceneSpecies *species) {
 
 // Gives each species an empty assets. scene_free frees them.
 bool species_assets_allocate(Scene *scene, ShoalError *error);
-
-// Fills them from the files that the scene holds, and reads those that it does not.
-bool species_assets_load(Scene *scene, const BakeOptions *options, ShoalError *error);
 
 #endif

@@ -5,21 +5,9 @@
 #include "base/path.h"
 #include "mesh/heightmap.h"
 #include "mesh/image.h"
-#include "mesh/load.h"
 #include "scene/path.h"
 
 #include <stdlib.h>
-
-bool source_file_create(SourceFile *source, const char *path, const char *moved,
-                        ShoalError *error) {
-    *source = (SourceFile){.path = strdup(path), .moved = strdup(moved), .modified = INT64_MIN};
-    return (source->path && source->moved) || FAIL(error, "out of memory");
-}
-
-void source_file_free(SourceFile *source) {
-    free(source->path);
-    free(source->moved);
-}
 
 static bool has_folder(const char *path) {
     char folder[OS_PATH_SIZE];
@@ -46,7 +34,8 @@ static uint64_t hash_file(const char *path) {
     return hash;
 }
 
-void source_file_measure(SourceFile *source) {
+// Records the size and the hash that the file has now.
+static void source_file_measure(SourceFile *source) {
     const char *path = source_file_location(source);
     FileInfo info = os_file_info(path);
     if (info.kind == FILE_REGULAR) {
@@ -98,7 +87,8 @@ void resource_release(Resource *file) {
         return;
     }
     for (size_t i = 0; i < file->source_count; i++) {
-        source_file_free(&file->sources[i]);
+        free(file->sources[i].path);
+        free(file->sources[i].moved);
     }
     free(file->sources);
     mesh_free(&file->mesh);
@@ -115,7 +105,8 @@ SourceFile *resource_add_source(Resource *file, const char *path, const char *mo
     }
     file->sources = sources;
     SourceFile *source = &sources[file->source_count++];
-    return source_file_create(source, path, moved, error) ? source : NULL;
+    *source = (SourceFile){copy_text(path, error), copy_text(moved, error), .modified = INT64_MIN};
+    return source->path && source->moved ? source : NULL;
 }
 
 // What a link leads to is listed too, since the link may later lead elsewhere.

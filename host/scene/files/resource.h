@@ -16,15 +16,8 @@ typedef struct {
     bool is_reported;    // whether the user has been told that it changed
 } SourceFile;
 
-// Copies both paths. Call source_file_free even after a failure.
-bool source_file_create(SourceFile *source, const char *path, const char *moved, ShoalError *error);
-void source_file_free(SourceFile *source);
-
 // The more likely of its two paths.
 const char *source_file_location(const SourceFile *source);
-
-// Takes the size and hash that it has now.
-void source_file_measure(SourceFile *source);
 
 // False for one that is gone or was not read.
 bool source_file_has_changed(SourceFile *source);
@@ -127,8 +120,7 @@ bool scene_protect_file(Scene *scene, ResourceKind kind, const char *name, Shoal
 // Warns once of each file in use that is no longer as it was read.
 bool scene_report_changes(Scene *scene, WarningHandler on_warning, ShoalError *error);
 
-// Rejects an output that would overwrite a held file, or one that such a file names.
-bool scene_protect_resources(const Scene *scene, const char *path, Location where,
-                             ShoalError *error);
+// Rejects an output that would overwrite a file that the scene names, keeps or has read.
+bool scene_check_output(const Scene *scene, const char *path, Location where, ShoalError *error);
 
 #endif

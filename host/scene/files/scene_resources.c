@@ -13,10 +13,10 @@ bool scene_add_resource(Scene *scene, Resource *file, const char *name, ShoalErr
         return false;
     }
     scene->resources = entries;
-    char *copy = name ? strdup(name) : NULL;
+    char *copy = name ? copy_text(name, error) : NULL;
     entries[scene->resource_count++] = (ResourceEntry){file, copy};
     file->references++;
-    return copy || !name || FAIL(error, "out of memory");
+    return copy || !name;
 }
 
 void scene_release_resources(Scene *scene) {
@@ -243,9 +243,14 @@ static bool spares_points(const Resource *file, const char *path, Location where
                   path, file->section);
 }
 
-bool scene_protect_resources(const Scene *scene, const char *path, Location where,
-                             ShoalError *error) {
+bool scene_check_output(const Scene *scene, const char *path, Location where, ShoalError *error) {
+    if (os_file_info(path).kind != FILE_REGULAR) {
+        return true;
+    }
     bool ok = true;
+    for (size_t i = 0; ok && i < scene->inputs.count; i++) {
+        ok = output_check_not_input(path, scene->inputs.paths[i], where, error);
+    }
     for (size_t i = 0; ok && i < scene->resource_count; i++) {
         const Resource *file = scene->resources[i].file;
         ok = spares_points(file, path, where, error);

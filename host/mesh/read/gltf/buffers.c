@@ -1,8 +1,6 @@
 // A glTF file's binary data.
 #include "mesh/read/gltf/gltf.h"
 
-#include "mesh/read/builder.h"
-
 #include <meshoptimizer.h>
 
 #include <stdlib.h>
@@ -125,7 +123,7 @@ static bool load_buffer(Gltf *gltf, GltfItem *buffer, const char *uri) {
     return ok && gltf_spend(gltf, WORK_PER_FILE + data.size / 8);
 }
 
-static ByteRange buffer_span(Gltf *gltf, GltfItem *buffer) {
+static ByteRange buffer_bytes(Gltf *gltf, GltfItem *buffer) {
     const char *uri = gltf_string(gltf, buffer->json, "uri", NULL);
     const char *name = buffer->json->string;
     if (name ? strstr(name, "binary_glTF") != NULL : !uri && buffer == gltf->items[GLTF_BUFFERS]) {
@@ -137,13 +135,13 @@ static ByteRange buffer_span(Gltf *gltf, GltfItem *buffer) {
 }
 
 // `range` has a buffer, and an offset and a length within it.
-static ByteRange range_span(Gltf *gltf, const cJSON *range) {
+static ByteRange range_bytes(Gltf *gltf, const cJSON *range) {
     GltfItem *buffer = gltf_item(gltf, range, "buffer", GLTF_BUFFERS);
     if (!buffer) {
         gltf_reject(gltf, "a buffer view has no `buffer`");
         return (ByteRange){0};
     }
-    ByteRange whole = buffer_span(gltf, buffer);
+    ByteRange whole = buffer_bytes(gltf, buffer);
     uint32_t offset = gltf_integer(gltf, range, "byteOffset", 0);
     uint32_t size = gltf_integer(gltf, range, "byteLength", 0);
     if (!gltf->failed && (!whole.start || (uint64_t)offset + size > whole.size)) {
@@ -205,7 +203,7 @@ static bool decode(const char *mode, const char *filter, ByteRange from, char *t
 }
 
 static bool decompress(Gltf *gltf, GltfItem *view, const cJSON *compression) {
-    ByteRange from = range_span(gltf, compression);
+    ByteRange from = range_bytes(gltf, compression);
     uint32_t count = gltf_integer(gltf, compression, "count", 0);
     uint32_t stride = gltf_integer(gltf, compression, "byteStride", 0);
     const char *mode = gltf_string(gltf, compression, "mode", "");
@@ -231,7 +229,7 @@ ByteRange gltf_view(Gltf *gltf, GltfItem *view) {
     }
     const cJSON *compression = gltf_extension(gltf, view->json, "EXT_meshopt_compression");
     if (!compression) {
-        return range_span(gltf, view->json);
+        return range_bytes(gltf, view->json);
     }
     return view->bytes || decompress(gltf, view, compression)
                ? (ByteRange){(const uint8_t *)view->bytes, view->size}

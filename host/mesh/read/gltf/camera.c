@@ -1,7 +1,6 @@
 // Reads a glTF's first camera, with the animation of its lens, its node and all nodes above that.
 #include "mesh/camera_track.h"
 
-#include "base/output.h"
 #include "mesh/read/gltf/gltf.h"
 
 #include <math.h>
@@ -21,7 +20,7 @@ typedef struct {
     const GltfItem *node; // NULL for the lens
     const char *path;
     char pointer[64];
-} Target;
+} AnimationTarget;
 
 // Returns the room for its numbers, or NULL after a failure.
 static float *add_channel(CameraReader *reader, CameraChannel channel, uint64_t number_count) {
@@ -111,7 +110,7 @@ static const cJSON *element(Gltf *gltf, const cJSON *object, const char *key, ui
     return item;
 }
 
-static bool is_target(Gltf *gltf, const cJSON *named, const Target *target) {
+static bool is_target(Gltf *gltf, const cJSON *named, const AnimationTarget *target) {
     const cJSON *extension = gltf_extension(gltf, named, "KHR_animation_pointer");
     return strcmp(gltf_string(gltf, extension, "pointer", ""), target->pointer) == 0 ||
            (target->node && gltf_item(gltf, named, "node", GLTF_NODES) == target->node &&
@@ -119,7 +118,7 @@ static bool is_target(Gltf *gltf, const cJSON *named, const Target *target) {
 }
 
 // Programs write an animation for each object, so all play at once. The first for a target counts.
-static bool add_animated(CameraReader *reader, ChannelKind kind, const Target *target) {
+static bool add_animated(CameraReader *reader, ChannelKind kind, const AnimationTarget *target) {
     Gltf *gltf = &reader->gltf;
     for (const cJSON *animation = gltf_first(gltf, gltf->root, "animations"); animation;
          animation = animation->next) {
@@ -149,7 +148,7 @@ static void add_lens(CameraReader *reader, uint32_t index) {
     reader->track->header.near_clip = as_number(gltf_number(gltf, lens, "znear", 0));
     reader->track->header.aspect = as_number(aspect);
 
-    Target target = {0};
+    AnimationTarget target = {0};
     snprintf(target.pointer, sizeof target.pointer, "/cameras/%u/%s/%s", index, type, key);
     ChannelKind kind = is_flat ? CHANNEL_HALF_HEIGHT : CHANNEL_FIELD_OF_VIEW;
     if (!add_animated(reader, kind, &target)) {
@@ -166,7 +165,7 @@ static void add_node(CameraReader *reader, const GltfItem *node) {
         return;
     }
     for (int kind = CHANNEL_SCALE; kind >= CHANNEL_TRANSLATION; kind--) {
-        Target target = {node, .path = PATHS[kind]};
+        AnimationTarget target = {node, .path = PATHS[kind]};
         snprintf(target.pointer, sizeof target.pointer, "/nodes/%u/%s",
                  (uint32_t)(node - gltf->items[GLTF_NODES]), target.path);
         if (!add_animated(reader, (ChannelKind)kind, &target) &&

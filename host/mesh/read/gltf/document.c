@@ -1,7 +1,5 @@
 #include "mesh/read/gltf/gltf.h"
 
-#include "mesh/read/scanner.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -127,13 +127,13 @@ void accessor_read(const Accessor *accessor, uint32_t index, uint32_t width, dou
 typedef struct {
     Material material;
     double factor[4]; // linear
-    Accessor colors, places;
+    Accessor colors, texcoords;
     double mapping[2][3]; // from (u, v, 1) to a place in the texture
-} Surface;
+} GltfSurface;
 
 // Whatever is wrong with it is only a warning.
-Surface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count);
+GltfSurface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count);
 
-void surface_paint(const Surface *surface, uint32_t vertex, FaceCorner *corner);
+void surface_paint(const GltfSurface *surface, uint32_t vertex, FaceCorner *corner);
 
 #endif

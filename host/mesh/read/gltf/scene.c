@@ -18,23 +18,10 @@ typedef struct {
 enum { WORK_PER_TRANSFORM = 32 };
 
 static Transform from_parts(const double translation[3], const double q[4], const double scale[3]) {
-    Transform transform;
+    Transform transform = transform_rotation(q, 1);
     for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3;
-        int k = (i + 2) % 3;
-        transform.axes[i].at[i] = (1 - 2 * (q[j] * q[j] + q[k] * q[k])) * scale[i];
-        transform.axes[i].at[j] = 2 * (q[i] * q[j] + q[k] * q[3]) * scale[i];
-        transform.axes[i].at[k] = 2 * (q[i] * q[k] - q[j] * q[3]) * scale[i];
+        transform.axes[i] = point_scale(transform.axes[i], scale[i]);
         transform.origin.at[i] = translation[i];
-    }
-    return transform;
-}
-
-static Transform from_matrix(const double columns[16]) {
-    Transform transform;
-    for (int i = 0; i < 12; i++) {
-        Point *column = i < 9 ? &transform.axes[i / 3] : &transform.origin;
-        column->at[i % 3] = columns[i / 3 * 4 + i % 3];
     }
     return transform;
 }
@@ -44,7 +31,7 @@ static Transform gltf_node_transform(Gltf *gltf, const cJSON *node) {
     gltf_spend(gltf, WORK_PER_TRANSFORM);
     double matrix[16];
     if (gltf_numbers(gltf, node, "matrix", 16, matrix)) {
-        return from_matrix(matrix);
+        return transform_of_matrix(matrix);
     }
     double translation[3] = {0, 0, 0};
     double rotation[4] = {0, 0, 0, 1};
@@ -125,7 +112,7 @@ static void gltf_pose_joints(Gltf *gltf, Pose *pose) {
         if (inverses.count > 0) {
             double matrix[16];
             accessor_read(&inverses, i, 16, matrix);
-            Transform inverse = from_matrix(matrix);
+            Transform inverse = transform_of_matrix(matrix);
             pose->joints[i] = transform_compose(&pose->joints[i], &inverse);
         }
     }
@@ -145,7 +132,7 @@ typedef struct {
 
 typedef struct {
     Topology topology;
-    Surface surface;
+    GltfSurface surface;
     uint32_t target_count, set_count;
     struct {
         Accessor offsets;
@@ -331,16 +318,16 @@ typedef struct {
     GltfItem *node; // NULL for the scene
     const cJSON *next_child;
     Transform transform;
-} Level;
+} NodeLevel;
 
 typedef struct {
     Gltf gltf;
     bool is_counting;
     uint64_t triangle_count;
-    Level levels[GLTF_DEEPEST_NODE + 1];
-} Walk;
+    NodeLevel levels[GLTF_DEEPEST_NODE + 1];
+} SceneWalk;
 
-static void visit_mesh(Walk *walk, const cJSON *mesh, const Pose *pose) {
+static void visit_mesh(SceneWalk *walk, const cJSON *mesh, const Pose *pose) {
     Gltf *gltf = &walk->gltf;
     for (const cJSON *primitive = gltf_first(gltf, mesh, "primitives"); primitive && !gltf->failed;
          primitive = primitive->next) {
@@ -356,7 +343,7 @@ static void visit_mesh(Walk *walk, const cJSON *mesh, const Pose *pose) {
 }
 
 // In version 1 a node has a list of meshes.
-static void visit_node(Walk *walk, const Level *level) {
+static void visit_node(SceneWalk *walk, const NodeLevel *level) {
     Gltf *gltf = &walk->gltf;
     const cJSON *node = level->node->json;
     const cJSON *name =
@@ -374,7 +361,7 @@ static void visit_node(Walk *walk, const Level *level) {
     free(pose.joints);
 }
 
-static bool may_enter(Walk *walk, const Level *parent, const GltfItem *node) {
+static bool may_enter(SceneWalk *walk, const NodeLevel *parent, const GltfItem *node) {
     Gltf *gltf = &walk->gltf;
     if (node->is_open) {
         return gltf_reject(gltf, "a node lies within itself");
@@ -385,10 +372,10 @@ static bool may_enter(Walk *walk, const Level *parent, const GltfItem *node) {
 }
 
 // In the file's order, each node before its children.
-static void visit_scene(Walk *walk, const cJSON *scene) {
+static void visit_scene(SceneWalk *walk, const cJSON *scene) {
     Gltf *gltf = &walk->gltf;
-    Level *level = walk->levels;
-    *level = (Level){NULL, gltf_first(gltf, scene, "nodes"), transform_scaling(1, 1, 1)};
+    NodeLevel *level = walk->levels;
+    *level = (NodeLevel){NULL, gltf_first(gltf, scene, "nodes"), transform_scaling(1, 1, 1)};
     while (!gltf->failed && (level->next_child || level->node)) {
         if (!level->next_child) {
             level->node->is_open = false;
@@ -399,8 +386,8 @@ static void visit_scene(Walk *walk, const cJSON *scene) {
         level->next_child = level->next_child->next;
         if (node && may_enter(walk, level, node)) {
             Transform local = gltf_node_transform(gltf, node->json);
-            level[1] = (Level){node, gltf_first(gltf, node->json, "children"),
-                               transform_compose(&level->transform, &local)};
+            level[1] = (NodeLevel){node, gltf_first(gltf, node->json, "children"),
+                                   transform_compose(&level->transform, &local)};
             node->is_open = true;
             node->parent = level->node;
             visit_node(walk, ++level);
@@ -417,7 +404,7 @@ static const cJSON *choose_scene(Gltf *gltf) {
 }
 
 bool gltf_read(MeshBuilder *builder) {
-    Walk *walk = allocate(1, sizeof *walk, builder->error);
+    SceneWalk *walk = allocate(1, sizeof *walk, builder->error);
     if (!walk) {
         return false;
     }

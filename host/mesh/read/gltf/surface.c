@@ -1,10 +1,8 @@
 #include "mesh/read/gltf/gltf.h"
 
-#include "mesh/read/builder.h"
-
 enum { CODE_CLAMP = 33071, CODE_MIRROR = 33648 };
 
-static const Surface PLAIN = {.factor = {1, 1, 1, 1}, .mapping = {{1, 0, 0}, {0, 1, 0}}};
+static const GltfSurface PLAIN = {.factor = {1, 1, 1, 1}, .mapping = {{1, 0, 0}, {0, 1, 0}}};
 
 static void load_image(Gltf *gltf, GltfItem *image) {
     MeshBuilder *builder = gltf->builder;
@@ -53,7 +51,7 @@ static void read_texture(Gltf *gltf, const cJSON *texture, Material *material) {
 }
 
 // Returns which set of texture coordinates is mapped.
-static uint32_t read_mapping(Gltf *gltf, const cJSON *use, Surface *surface) {
+static uint32_t read_mapping(Gltf *gltf, const cJSON *use, GltfSurface *surface) {
     const cJSON *transform = gltf_extension(gltf, use, "KHR_texture_transform");
     double offset[2] = {0, 0};
     double scale[2] = {1, 1};
@@ -75,7 +73,8 @@ static const cJSON *texture_of(Gltf *gltf, const cJSON *use) {
 }
 
 // Returns its texture, if it has one, and sets which coordinates that takes.
-static const cJSON *read_material(Gltf *gltf, const cJSON *json, Surface *surface, uint32_t *set) {
+static const cJSON *read_material(Gltf *gltf, const cJSON *json, GltfSurface *surface,
+                                  uint32_t *set) {
     const cJSON *glossy = gltf_extension(gltf, json, "KHR_materials_pbrSpecularGlossiness");
     const cJSON *model = glossy ? glossy : gltf_object(gltf, json, "pbrMetallicRoughness");
     const cJSON *use = gltf_object(gltf, model, glossy ? "diffuseTexture" : "baseColorTexture");
@@ -92,7 +91,7 @@ static const cJSON *read_material(Gltf *gltf, const cJSON *json, Surface *surfac
 }
 
 // In version 1 the diffuse value is a color, or the name of a texture.
-static const cJSON *read_old_material(Gltf *gltf, const cJSON *json, Surface *surface) {
+static const cJSON *read_old_material(Gltf *gltf, const cJSON *json, GltfSurface *surface) {
     const cJSON *common = gltf_extension(gltf, json, "KHR_materials_common");
     const cJSON *values = gltf_object(gltf, common ? common : json, "values");
     const cJSON *diffuse = gltf_member(gltf, values, "diffuse");
@@ -119,8 +118,8 @@ static void forgive(Gltf *gltf) {
     gltf->failed = gltf->failed && !mesh_builder_forgive(gltf->builder);
 }
 
-Surface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count) {
-    Surface surface = PLAIN;
+GltfSurface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count) {
+    GltfSurface surface = PLAIN;
     if (gltf->failed) {
         return surface;
     }
@@ -128,9 +127,9 @@ Surface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count) 
     uint32_t set = 0;
     const cJSON *texture = gltf->is_version_1 ? read_old_material(gltf, json, &surface)
                                               : read_material(gltf, json, &surface, &set);
-    surface.places = read_attribute(gltf, primitive, "TEXCOORD", set, 2, vertex_count);
+    surface.texcoords = read_attribute(gltf, primitive, "TEXCOORD", set, 2, vertex_count);
     surface.colors = read_attribute(gltf, primitive, "COLOR", 0, 3, vertex_count);
-    if (texture && surface.places.count > 0) {
+    if (texture && surface.texcoords.count > 0) {
         read_texture(gltf, texture, &surface.material);
     } else if (texture && !gltf->failed) {
         mesh_builder_warn(gltf->builder, "has a texture on faces with no texture coordinates");
@@ -146,7 +145,7 @@ Surface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count) 
     } else {
         surface.material = PLAIN.material;
     }
-    gltf->builder->has_texcoords |= surface.places.count > 0;
+    gltf->builder->has_texcoords |= surface.texcoords.count > 0;
     // These are not drawn, but a file that names them wrongly is worth a warning.
     const char *const others[] = {"normalTexture", "occlusionTexture", "emissiveTexture"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
@@ -156,7 +155,7 @@ Surface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count) 
     return surface;
 }
 
-void surface_paint(const Surface *surface, uint32_t vertex, FaceCorner *corner) {
+void surface_paint(const GltfSurface *surface, uint32_t vertex, FaceCorner *corner) {
     corner->material = surface->material;
     if (surface->colors.count > 0) {
         double lights[3];
@@ -167,8 +166,8 @@ void surface_paint(const Surface *surface, uint32_t vertex, FaceCorner *corner) 
         material_set_linear(&corner->material, lights);
     }
     double place[2] = {0, 0};
-    if (surface->places.count > 0) {
-        accessor_read(&surface->places, vertex, 2, place);
+    if (surface->texcoords.count > 0) {
+        accessor_read(&surface->texcoords, vertex, 2, place);
     }
     for (int i = 0; i < 2; i++) {
         const double *row = surface->mapping[i];
