@@ -128,7 +128,8 @@ Splat splat_of(uint slot, uint tile_splats) {
     float weight = min(weight_of(fish), MAX_TILE_WEIGHT / (float(tile_splats) * most_cover + 1e-9));
     bool is_drawn = depth >= 0.0 && all(lessThan(abs(extent), vec2(64.0)));
     float least_span = is_end_on ? max(sqrt(area), 1.0) : 1.0;
+    area = is_drawn ? area : 0.0;
     // The light comes last, or Intel's compiler runs out of registers.
     vec3 light = min(light_of(fish, pose, gaze, is_end_on), MAX_SPLAT_LIGHT);
-    return Splat(center, extent, least_span, is_drawn ? area : 0.0, depth, vec4(light, 1.0) * weight);
+    return Splat(center, extent, least_span, area, depth, vec4(light, 1.0) * weight);
 }

@@ -63,13 +63,17 @@ vec3 light_of(FishInstance fish, Pose pose, vec3 gaze, bool is_end_on) {
     light.sun *= is_end_on ? 1.0 : caustic_at(fish.center, fish.size);
 #ifdef PLAIN
     // One patch stands for all of a small fish. Which side it is on evens out over a school.
-    Patch first = flank_patch(gaze, fish.jitter.y < 0.0 ? -1.0 : 1.0, 1.0);
+    Patch part = flank_patch(gaze, fish.jitter.y < 0.0 ? -1.0 : 1.0, 1.0);
     if (is_end_on) {
-        first = end_patch(gaze);
+        part = end_patch(gaze);
     }
-    vec3 sum = light_at(fish, pose, light, first);
-    for (int i = 0; i < (is_end_on ? SIDE_PATCHES : 0); i++) {
-        sum += light_at(fish, pose, light, side_patch(gaze, i));
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i <= SIDE_PATCHES; i++) {
+        sum += light_at(fish, pose, light, part);
+        if (!is_end_on || i == SIDE_PATCHES) {
+            break;
+        }
+        part = side_patch(gaze, i);
     }
     return sum;
 #else
