@@ -64,38 +64,41 @@ void visit_hits(inout Found found, Searcher searcher, ivec3 viewpoint, Hits hits
 
 // The masks stay in registers, which cannot be indexed. So the loop compares the number of each hit
 // with that of every row's first.
-struct Layer {
-    Masks masks;
-    ivec3 first_hits;
-};
-
 struct Hits {
     int count;
-    Layer front, middle, back;
+    Masks front, middle, back;
 };
 
 Hits no_hits() {
-    Layer none = Layer(Masks(uvec3(0u), uvec3(0u)), ivec3(0));
+    Masks none = Masks(uvec3(0u), uvec3(0u));
     return Hits(0, none, none, none);
 }
 
 void add_hits(inout Hits hits, Masks masks) {
     ivec3 counts = bitCount(masks.bits);
-    ivec3 firsts = hits.count + ivec3(0, counts.x, counts.x + counts.y);
-    hits = Hits(firsts.z + counts.z, hits.middle, hits.back, Layer(masks, firsts));
+    hits = Hits(hits.count + counts.x + counts.y + counts.z, hits.middle, hits.back, masks);
+}
+
+// The number of the first hit in each of three rows, and then in the row after them.
+ivec4 first_hits(Masks masks, int before) {
+    ivec3 counts = bitCount(masks.bits);
+    return ivec4(before, before + counts.x, before + counts.x + counts.y, before + counts.x + counts.y + counts.z);
 }
 
 // Of rows that start at the same hit, all but the last are empty.
-uvec2 row_from(int hit, Layer layer, uvec2 row) {
-    row = hit == layer.first_hits.x ? uvec2(layer.masks.base.x, layer.masks.bits.x) : row;
-    row = hit == layer.first_hits.y ? uvec2(layer.masks.base.y, layer.masks.bits.y) : row;
-    return hit == layer.first_hits.z ? uvec2(layer.masks.base.z, layer.masks.bits.z) : row;
+uvec2 row_from(int hit, Masks masks, ivec4 firsts, uvec2 row) {
+    row = hit == firsts.x ? uvec2(masks.base.x, masks.bits.x) : row;
+    row = hit == firsts.y ? uvec2(masks.base.y, masks.bits.y) : row;
+    return hit == firsts.z ? uvec2(masks.base.z, masks.bits.z) : row;
 }
 
 void visit_hits(inout Found found, Searcher searcher, ivec3 viewpoint, Hits hits) {
+    ivec4 front = first_hits(hits.front, 0);
+    ivec4 middle = first_hits(hits.middle, front.w);
+    ivec4 back = first_hits(hits.back, middle.w);
     uvec2 row = uvec2(0u);
     for (int hit = 0; hit < hits.count; hit++) {
-        row = row_from(hit, hits.back, row_from(hit, hits.middle, row_from(hit, hits.front, row)));
+        row = row_from(hit, hits.back, back, row_from(hit, hits.middle, middle, row_from(hit, hits.front, front, row)));
         visit_next_hit(found, searcher, viewpoint, row);
         LAST_TURN_IF(hit + 1 == hits.count)
     }

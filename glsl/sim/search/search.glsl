@@ -30,22 +30,24 @@ void search_rows(inout Found found, inout uint candidates, Searcher searcher, ui
         Window window = window_from(searcher, at, cells.first, cells.last);
         ivec3 viewpoint = ivec3(window.beyond ? searcher.seams.viewpoint.x : searcher.viewpoint.x, searcher.viewpoint.yz);
         Hits hits = no_hits();
-        uvec3 sizes = uvec3(0u);
-        uvec3 longest = uvec3(0u);
+        uint size = 0u;
+        uint longest = 0u;
         for (int layer = 0; layer < min(grid.z.cells, 3); layer++) {
             Side z = z_side(searcher, at, layer);
             Rows rows = rows_of(searcher, at, window, z);
-            sizes += rows.end - rows.first;
-            longest = max(longest, rows.end - (rows.first & ~3u));
+            uvec3 sizes = rows.end - rows.first;
+            uvec3 spans = rows.end - (rows.first & ~3u);
+            size += sizes.x + sizes.y + sizes.z;
+            longest = max(max(longest, spans.x), max(spans.y, spans.z));
             add_hits(hits, sift_layer(searcher, at, viewpoint, rows, skipped, z));
             LAST_TURN_IF(layer + 1 == min(grid.z.cells, 3))
         }
-        candidates = min(candidates + (skipped == 0u ? sizes.x + sizes.y + sizes.z : 0u), MAX_CROWD_CANDIDATES + 1u);
+        candidates = min(candidates + (skipped == 0u ? size : 0u), MAX_CROWD_CANDIDATES + 1u);
         bool is_within_budget = candidates <= budget;
         hits.count = is_within_budget ? hits.count : 0;
         visit_hits(found, searcher, viewpoint, hits);
 
-        bool has_more = is_within_budget && max(longest.x, max(longest.y, longest.z)) > skipped + uint(MASK_SLOTS);
+        bool has_more = is_within_budget && longest > skipped + uint(MASK_SLOTS);
         skipped = has_more ? skipped + uint(MASK_SLOTS) : 0u;
         cells.first += has_more ? 0 : window.cells;
         LAST_TURN_IF(cells.first > cells.last)
