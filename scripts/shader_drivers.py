@@ -26,19 +26,13 @@ CARDS = {
     "nvidia": ("NV164", r"\blocal: (\d+)"),
 }
 
-# An Iris Xe gives an invocation half as many registers as the other cards do, and these variants do not
-# fit in them. Each may spill so many times and no more. Lower a number when its shader gets leaner.
+# An Iris Xe has 128 registers for an invocation, and spends one on each uniform value too. These variants,
+# which have every feature at once, do not fit. Each may spill so many times and no more. Lower a number when
+# its shader gets leaner.
 INTEL_SPILLS = {
-    "move.comp .* of reef": 25,
-    "collide.comp .* of reef": 40,
-    "splat_dense.comp .*EMBEDDED": 6,
-    "nearest.comp FEATURES=0x0u": 4,
-    # With every feature at once:
-    "(move|collide).comp FEATURES=0x[df]f": 130,
-    "(react|explain).comp FEATURES=0xf": 110,
-    "(crowd|nearest).comp FEATURES=0xf": 70,
-    "school.comp .*LOOP=0.*FEATURES=0xf": 85,
-    "school.comp .*LOOP=1.*FEATURES=0xf": 30,
+    "(move|collide|react|explain).comp FEATURES=0x[df]fffffffu": 100,
+    "crowd.comp FEATURES=0xffffffffu": 65,
+    "(nearest|school).comp .*FEATURES=0xffffffffu": 45,
 }
 
 # Each driver must be seen to fail on these. The second keeps more values than a card has registers.

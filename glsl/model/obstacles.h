@@ -201,10 +201,12 @@ FUNCTION float3 way_round(SceneryRef env, Species species, Swimmer fish, Obstacl
     precise float beyond = edge.gap * reciprocal(species.swim.fish_length);
     float3 beside = add_scaled3(foot, edge.normal, flush(outward));
     float3 through = surface_from(env, obstacle, add3(offset, attractor_way)).normal;
-    precise float weight =
-        sureness * flush(saturate(beyond)) * room_along(env, species, fish, beside, through);
-    float3 aim = add_scaled3(beside, here.normal, -berth);
-    return scale3(polar(multiply3(aim, species.tank.freedom)).direction, flush(weight));
+    // Both come ahead of room_along's loops, which then leave fewer values waiting in registers.
+    precise float share = sureness * flush(saturate(beyond));
+    float3 aim =
+        polar(multiply3(add_scaled3(beside, here.normal, -berth), species.tank.freedom)).direction;
+    precise float weight = share * room_along(env, species, fish, beside, through);
+    return scale3(aim, flush(weight));
 }
 
 FUNCTION Surroundings seek_gaps(Surroundings around, SceneryRef env, Species species, Swimmer fish,

@@ -72,33 +72,34 @@ FUNCTION Sweep sweep(SceneryRef env, Obstacle obstacle, float3 from, float3 stri
     precise float trapped = 0.25f * clearance;
     Surface last = surface_at(env, obstacle, from);
     Polar way = polar(stride);
-    Sweep result = {true, last.gap < trapped, zero3(), zero3()};
-    if (result.ejected) {
-        // Only a file or a squeeze puts a fish here. It goes straight out.
-        precise float depth = clearance - last.gap;
-        result.reached = result.slid = scale3(last.normal, depth);
-        return result;
-    }
+    bool ejected = last.gap < trapped;
+    bool hits = false;
+    bool arrives = false;
     float gone = 0.0f;
-    for (int i = 0; i < MAX_SAMPLES; i++) {
+    for (int i = 0; i < MAX_SAMPLES && !ejected; i++) {
         precise float onward = gone + 0.5f * last.gap;
-        gone = min_float(onward, way.size);
-        float3 point = scale3(way.direction, gone);
-        Surface next = surface_at(env, obstacle, add3(from, point));
-        if (next.gap < too_near && next.gap < last.gap) {
-            // The stride becomes the fish's velocity, so it must not fling the fish off.
-            precise float lift =
-                clamp_float(clearance - last.gap, 0.0f, MAX_LIFT * way.size) -
-                min_float(dot3(subtract3(stride, result.reached), last.normal), 0.0f);
-            result.slid = limit3(add_scaled3(stride, last.normal, flush(lift)), way.size);
-            return result;
+        float tried = min_float(onward, way.size);
+        Surface next = surface_at(env, obstacle, add3(from, scale3(way.direction, tried)));
+        hits = next.gap < too_near && next.gap < last.gap;
+        if (hits) {
+            break;
         }
-        result.reached = result.slid = point;
+        gone = tried;
         last = next;
-        if (gone == way.size) {
-            result.blocked = false;
-            return result;
+        arrives = gone == way.size;
+        if (arrives) {
+            break;
         }
+    }
+    // Only a file or a squeeze puts a fish inside. It goes straight out.
+    precise float depth = clearance - last.gap;
+    float3 reached = ejected ? scale3(last.normal, depth) : scale3(way.direction, gone);
+    Sweep result = {!arrives, ejected, reached, reached};
+    if (hits) {
+        // The stride becomes the fish's velocity, so it must not fling the fish off.
+        precise float lift = clamp_float(depth, 0.0f, MAX_LIFT * way.size) -
+                             min_float(dot3(subtract3(stride, reached), last.normal), 0.0f);
+        result.slid = limit3(add_scaled3(stride, last.normal, flush(lift)), way.size);
     }
     return result;
 }

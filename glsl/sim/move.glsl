@@ -5,6 +5,10 @@
 #include "../model/orient.h"
 #include "species.glsl"
 
+// The same record as `species`, for after the scenery. Intel's compiler merges all reads of one block into
+// the first, and would spill registers to keep every constant through the loops over obstacles.
+layout(std140, binding = 0) uniform LateSpeciesBlock { Species late_species_record; };
+
 layout(binding = 0) uniform usamplerBuffer alerts;
 layout(binding = 1) uniform usamplerBuffer steerings;
 layout(std430, binding = 0) writeonly buffer NextBodies { Body next_bodies[]; };
@@ -36,20 +40,20 @@ Alert alert_at(uint slot) {
     return Alert(threat.xyz, threat.w, offer.x, offer.y, offer.z, offer.w);
 }
 
-SearchResults results_for(Agent agent, uint slot, uint from) {
+SearchResults results_for(Species late, Agent agent, uint slot, uint from) {
     SearchResults found = SearchResults(remembered(agent), no_alert(), Prey(NO_CLAIM, agent.motion));
-    if (!USES(FEATURE_INTERVAL) || is_scheduled(species, agent.motion, step_number)) {
+    if (!USES(FEATURE_INTERVAL) || is_scheduled(late, agent.motion, step_number)) {
         uvec4 steering = texelFetch(steerings, int(slot));
         found.steering = Steering(uintBitsToFloat(steering.xyz), steering.w);
     }
-    if (USES(FEATURE_OTHERS) && species.first_other < species.relations_end) {
+    if (USES(FEATURE_OTHERS) && late.first_other < late.relations_end) {
         found.alert = alert_at(slot);
     }
     if (USES(FEATURE_FORCES)) {
         found.alert.force = add3(found.alert.force, outside_force(agent.motion.id));
     }
-    if (USES(FEATURE_HUNTS) && species.rules.hunt > 0.0) {
-        HuntTarget hunt_target = hunt_targets[from + species.hunt_target_shift];
+    if (USES(FEATURE_HUNTS) && late.rules.hunt > 0.0) {
+        HuntTarget hunt_target = hunt_targets[from + late.hunt_target_shift];
         if (hunt_target.claim != NO_CLAIM) {
             found.prey = Prey(hunt_target.claim, motion_at(hunt_target.slot));
         }
@@ -63,15 +67,16 @@ bool move_fish(uint slot) {
     Motion motion = motion_at(from);
     Swimmer fish = swimmer_from(species.tank, species.swim, motion, step_number);
     SceneryEffects effects = scenery_effects(THE_SCENERY, species, fish, motion);
+    Species late = USES(FEATURE_OBSTACLES) ? late_species_record : species;
     Agent agent = Agent(motion, USES(FEATURE_BEHAVIORS) ? behaviors[from] : calm_behavior());
-    SearchResults found = results_for(agent, slot, from);
+    SearchResults found = results_for(late, agent, slot, from);
     uint catches_before = agent.behavior.catches;
-    agent = move(THE_SCENERY, species, fish, agent, found, social_force(species, fish, found.steering), effects);
+    agent = move(THE_SCENERY, late, fish, agent, found, social_force(late, fish, found.steering), effects);
     if (!USES(FEATURE_CONTACTS) && (agent.motion.flags & FLAG_DEFERRED) != 0u) {
         return false;
     }
     next_motions[slot] = agent.motion;
-    next_bodies[slot] = orient(species, body_at(from), agent.motion);
+    next_bodies[slot] = orient(late, body_at(from), agent.motion);
     if (USES(FEATURE_BEHAVIORS)) {
         next_behaviors[slot] = agent.behavior;
     }
