@@ -228,13 +228,13 @@ ASSERT_SIZE(MeshInstance, 64)
 STRUCT(SpeciesDraw) {
     Tank tank;
     SwimParams swim;
-    float3 drift;      // the current, if it carries these fish
-    float reach;       // lengths from its center to its farthest point, however it bends
-    float3 badge;      // its color in the legend
-    float sweep;       // of the tail, in lengths each way
-    float3 areas;      // square lengths that it covers, seen along each of its axes
-    float waves;       // on the body
-    float4 min_pixels; // of length, for each mesh LOD
+    float3 drift;        // the current, if it carries these fish
+    float reach;         // lengths from its center to its farthest point, however it bends
+    float3 legend_color; // its color in the legend
+    float sweep;         // of the tail, in lengths each way
+    float3 areas;        // square lengths that it covers, seen along each of its axes
+    float waves;         // on the body
+    float4 min_pixels;   // of length, for each mesh LOD
     uint number, first_slot, count;
     uint first_counter;      // of one for each mesh LOD and chunk
     float stiffness;         // of the body

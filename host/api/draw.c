@@ -125,7 +125,7 @@ void drawing_follow(ShoalWorld *handle) {
     ASSERT(handle->follows);
     GlState state;
     enter_state(handle, &state);
-    renderer_follow(handle_renderer(handle));
+    renderer_follow(handle_renderer(handle), 1);
     leave_state(handle, &state, true);
     handle->drawing->whole.step = handle->world->step;
 }
@@ -169,7 +169,7 @@ static Renderer *renderer_of(ShoalWorld *handle, bool is_embedded, ShoalError *e
         return NULL;
     }
     if (slot->step < world->step) { // it is ahead after it has drawn a step that was refused
-        renderer_catch_up(slot->renderer, world->step - slot->step);
+        renderer_follow(slot->renderer, world->step - slot->step);
     }
     *slot = (RendererSlot){slot->renderer, .step = world->step};
     return slot->renderer;

@@ -55,14 +55,15 @@ const OsAdapter *gl_find_adapter(const OsAdapter *adapters, size_t count, uint64
 DeviceKind gl_device_kind(const char *name, uint64_t dedicated_bytes) {
     static const char *const SOFTWARE[] = {"llvmpipe",    "softpipe",     "swrast",
                                            "SwiftShader", "Basic Render", NULL};
-    // Mesa reports the memory that the firmware has set aside for these as their own.
-    static const char *const PROCESSORS[] = {
+    // AMD's integrated GPUs. Mesa reports the memory that the firmware sets aside for them as
+    // dedicated.
+    static const char *const INTEGRATED[] = {
         "raven",   "renoir",  "vangogh", "yellow_carp", "rembrandt", "raphael", "gfx1036",
         "gfx1103", "phoenix", "gfx115",  "strix",       "krackan",   NULL};
     if (contains_any(name, SOFTWARE)) {
         return DEVICE_SOFTWARE;
     }
-    return dedicated_bytes >= MIN_DISCRETE_BYTES && !contains_any(name, PROCESSORS)
+    return dedicated_bytes >= MIN_DISCRETE_BYTES && !contains_any(name, INTEGRATED)
                ? DEVICE_DISCRETE
                : DEVICE_INTEGRATED;
 }
@@ -140,8 +141,8 @@ GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalErr
     return ok ? device : NULL;
 }
 
-// Opens each device in turn to learn what it is. One that works beats any that does not, and of two
-// of a kind, the one with more memory wins.
+// Opens each device in turn to learn what it is. Devices rank by whether they work, then by kind,
+// and then by memory.
 static int find_device(const char *name, int count) {
     int best = -1;
     int best_rank = 0;

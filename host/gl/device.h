@@ -1,4 +1,5 @@
-// An OpenGL 4.3 context that is current on this thread, whoever made it.
+// A device is an OpenGL 4.3 context that is current on this thread: a window's, a headless one, or
+// the calling program's.
 #ifndef SHOAL_GL_DEVICE_H
 #define SHOAL_GL_DEVICE_H
 
@@ -7,7 +8,7 @@
 #include "gl/barrier.h"
 
 typedef struct {
-    uint64_t memory_bytes; // of a card that has its own and tells of it; else 0
+    uint64_t memory_bytes; // dedicated memory; 0 if it has none or does not report it
     uint64_t storage_block_bytes;
     uint32_t buffer_texels;
     uint32_t work_groups; // in one dispatch
@@ -26,7 +27,7 @@ typedef enum { DEVICE_DISCRETE, DEVICE_INTEGRATED, DEVICE_SOFTWARE } DeviceKind;
 
 extern const char *const DEVICE_KIND_NAMES[];
 
-// Issued since they were last set to 0.
+// Counts of what was issued, for tests and benchmarks to read and reset.
 typedef struct {
     uint64_t dispatches, barriers, flushes;
 } GlCalls;
@@ -42,19 +43,19 @@ typedef struct GlDevice {
     // Fills new buffers with garbage and listens to the driver's debug output, at some cost in
     // speed. It makes a forgiving driver show the mistakes that others would.
     bool strict;
-    OsContext *context; // of a headless one
-    bool is_lost;       // its context cannot be made current, so a name would be another context's
+    OsContext *context;       // NULL unless the device is headless
+    bool is_lost;             // its context cannot be made current, so no object may be deleted
     const char *cache_folder; // borrowed: for linked programs and tuned searches; NULL for none
     BarrierLog barriers;
     GlCalls calls;
-    uint64_t unflushed_cost;                  // at worst, of the dispatches since the last flush
-    uint32_t parameters[MAX_PARAMETER_WORDS]; // what the open pass has sent so far ...
-    size_t parameter_words;                   // ... which is this many words
+    uint64_t unflushed_cost; // the worst cost of the dispatches since the last flush
+    uint32_t parameters[MAX_PARAMETER_WORDS]; // the block that the open pass last set
+    size_t parameter_words;                   // its length
     bool is_in_pass;
-    // If set, each pass is waited for and adds its time: by the wall clock, unless the device's own
-    // has been found true. That stalls the GPU, so profile a frame now and then, not all the time.
+    // If set, the host waits for each pass and adds its time here. That stalls the GPU, so profile
+    // only an occasional frame.
     Profile *profile;
-    bool trusts_timer;
+    bool trusts_timer; // the device's timer was found accurate; or else the wall clock is used
     char first_error[512];
     WarningHandler on_warning;
     uint64_t warnings[MAX_DEVICE_WARNINGS]; // hashes of those that were given
@@ -72,19 +73,19 @@ bool gl_device_attach(GlDevice *device, GlLoader loader, bool strict, ShoalError
 void gl_device_flush(GlDevice *device);
 void gl_device_finish(GlDevice *device);
 
-// Keeps the first error for gl_device_check.
+// Records an error for gl_device_check, unless one is already recorded.
 PRINTF_LIKE(2, 3) void gl_device_report(GlDevice *device, const char *format, ...);
 
 // Fails if anything has gone wrong since the last check.
 bool gl_device_check(GlDevice *device, ShoalError *error);
 
-// How every error begins that comes from the driver's compiler or linker.
+// Every error from the driver's compiler or linker begins with this.
 #define SHADER_REJECTED "the driver does not "
 
 // Whether a call failed because the driver rejected a shader, so that another way may yet work.
 bool gl_is_rejection(const ShoalError *error);
 
-// Tells GlDevice.warner, unless it was told the same before. `cause` may be NULL.
+// Passes a warning to `on_warning`, unless the same one was given before. `cause` may be NULL.
 PRINTF_LIKE(3, 4)
 void gl_device_warn(GlDevice *device, const ShoalError *cause, const char *format, ...);
 
@@ -92,8 +93,8 @@ void gl_device_warn(GlDevice *device, const ShoalError *cause, const char *forma
 const OsAdapter *gl_find_adapter(const OsAdapter *adapters, size_t count, uint64_t luid,
                                  const char *name);
 
-// By the memory that is reported as the device's own. Software drivers and the processors of AMD
-// that Mesa names go by their names.
+// Classifies a device by its dedicated memory. Software drivers, and AMD's integrated GPUs under
+// Mesa, are recognized by name.
 DeviceKind gl_device_kind(const char *name, uint64_t dedicated_bytes);
 
 // Whether `part` occurs in the device's name, in any letter case.
@@ -106,7 +107,7 @@ bool gl_device_is_named(const GlDevice *device, const char *part);
 GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalError *error);
 
 // `choice` is a number or part of a name. NULL prefers a discrete GPU, then an integrated one,
-// then software. A choice that matches nothing is bad input, from `where`.
+// then software. A choice that matches nothing is reported as bad input at `where`.
 GlDevice *headless_open(const char *choice, Location where, bool strict, ShoalError *error);
 
 void headless_close(GlDevice *device);

@@ -171,8 +171,8 @@ void pass_select_texture(Pass pass, const char *name, const Texture *texture) {
 
 // ---- Dispatches ----
 
-// Two seconds of work at once resets the GPU on Windows. A card's memory stands in for its speed.
-// docs/architecture.md has the margins.
+// Windows resets a GPU that is busy with one submission for two seconds. A card's speed is
+// estimated from its memory; docs/architecture.md gives the margins.
 uint64_t pass_max_cost(const GlDevice *device) {
     const uint64_t least = 1 << 17;
     const uint64_t most = 1 << 22;
@@ -182,7 +182,7 @@ uint64_t pass_max_cost(const GlDevice *device) {
     return COST_SEARCH * (searches < least ? least : searches > most ? most : searches);
 }
 
-// A watchdog may time all that is submitted at once, whichever passes and species it is from.
+// The watchdog may time a whole submission, so costs add up across passes.
 void pass_expect(Pass pass, uint64_t cost) {
     const uint64_t dispatches_a_flush = 4;
     GlDevice *device = pass.device;

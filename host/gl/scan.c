@@ -8,7 +8,7 @@ static uint32_t divide_up(uint32_t count, uint32_t size) {
     return count / size + (count % size != 0);
 }
 
-uint32_t scan_padded_count(uint32_t count) {
+static uint32_t padded_count(uint32_t count) {
     return divide_up(count, RUN_LENGTH) * RUN_LENGTH;
 }
 
@@ -17,8 +17,8 @@ void scan_resize(Scan *scan, GlDevice *device, const char *label, uint32_t count
     scan->runs = divide_up(count, RUN_LENGTH);
     uint32_t blocks = divide_up(scan->runs, scan->group_size);
     scan->block_runs = divide_up(blocks, RUN_LENGTH);
-    buffer_reserve(device, &scan->values, label, word * ((size_t)scan_padded_count(count) + spare));
-    buffer_reserve(device, &scan->block_sums, "block sums", word * scan_padded_count(blocks));
+    buffer_reserve(device, &scan->values, label, word * ((size_t)padded_count(count) + spare));
+    buffer_reserve(device, &scan->block_sums, "block sums", word * padded_count(blocks));
 }
 
 bool scan_create(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare,

@@ -4,7 +4,7 @@
 
 #include "gl/device.h"
 
-// Only one runs at a time.
+// Only one timer can run at a time.
 uint32_t timer_start(void);
 
 // Waits for the work since the start, and returns its seconds.

@@ -33,8 +33,9 @@ void film_destroy(Film *film) {
     canvas_destroy(&film->distances);
 }
 
-// A sunflower's seeds, taken from its middle and its rim in turns, so that no part of the lens
-// belongs to one part of the shutter's time.
+// The points are a sunflower's seeds: Vogel, "A Better Way to Construct the Sunflower Head", 1979.
+// They are taken from its middle and its rim in turns, so that no part of the lens is tied to one
+// part of the shutter's time.
 static void choose_lens_point(uint32_t sample, uint32_t count, float lens[2]) {
     uint32_t seed = sample % 2 ? count - 1 - sample / 2 : sample / 2;
     double radius = count > 1 ? sqrt((seed + 0.5) / count) : 0;
@@ -52,6 +53,7 @@ static bool add_sample(Film *film, Renderer *renderer, const Canvas *sum, uint32
 }
 
 bool film_expose(Film *film, Renderer *renderer, uint32_t sample, Frame frame, ShoalError *error) {
+    ASSERT(sample < film->plan.sample_count);
     frame.has_alpha = true;
     bool ok = !film->plan.wants_pixels ||
               (film->plan.sample_count > 1
@@ -69,7 +71,7 @@ bool film_measure(Film *film, Renderer *renderer, Frame frame, ShoalError *error
 
 enum { LEVELS = 256 };
 
-// The level whose light is nearest, as the eye judges it.
+// The nearest sRGB level to a linear value, by binary search.
 static uint8_t level_of(const float borders[LEVELS], float light) {
     int level = 0;
     for (int step = LEVELS / 2; step > 0; step /= 2) {
@@ -78,7 +80,7 @@ static uint8_t level_of(const float borders[LEVELS], float light) {
     return (uint8_t)level;
 }
 
-// Adds its light, weighted by its alpha, and that weight.
+// Adds a pixel's linear color, weighted by its alpha, and that weight.
 static void add_pixel(float sums[4], const float lights[LEVELS], const uint8_t *pixel,
                       int channels) {
     float alpha = channels > 3 ? (float)pixel[3] : 1;
@@ -118,6 +120,7 @@ static void downsample_picture(uint8_t *pixels, int width, int height, int chann
 
 bool film_read_pixels(Film *film, Renderer *renderer, Frame frame, int channels, uint8_t *pixels,
                       ShoalError *error) {
+    ASSERT(film->plan.wants_pixels);
     const Canvas *canvas = &film->pixels;
     bool ok = (film->plan.sample_count == 1 ||
                renderer_present(renderer, &film->pixel_sum, canvas, frame, error)) &&
@@ -128,8 +131,8 @@ bool film_read_pixels(Film *film, Renderer *renderer, Frame frame, int channels,
     return ok;
 }
 
-// One of four channels that lie side by side. Supersampled, a color is the mean, and a distance the
-// least.
+// Copies one channel of an RGBA picture to a plane, top row first. When supersampling, it takes the
+// mean of colors and the least of distances.
 static void downsample_plane(const Film *film, const Canvas *canvas, const float *whole,
                              float *plane) {
     size_t side = (size_t)film->plan.supersample;
@@ -149,6 +152,7 @@ static void downsample_plane(const Film *film, const Canvas *canvas, const float
 }
 
 float *film_read_light(Film *film, ShoalError *error) {
+    ASSERT(film->plan.wants_light);
     size_t size = (size_t)film->plan.width * (size_t)film->plan.height;
     float *whole = allocate((size_t)film->distances.width * (size_t)film->distances.height,
                             4 * sizeof *whole, error);

@@ -1,4 +1,5 @@
-// Makes frames to keep: with motion blur, depth of field, alpha and depth, and read back.
+// Makes frames for export and reads them back. Motion blur and depth of field are the mean of
+// several samples: Haeberli and Akeley, "The Accumulation Buffer", 1990.
 #ifndef SHOAL_RENDER_FILM_H
 #define SHOAL_RENDER_FILM_H
 
@@ -9,7 +10,8 @@ typedef struct {
     int width, height; // before supersampling
     int supersample;
     uint32_t sample_count;
-    bool wants_pixels, wants_light;
+    bool wants_pixels; // 8-bit sRGB
+    bool wants_light;  // linear floats with distances, for EXR
 } FilmPlan;
 
 typedef struct {
@@ -23,8 +25,8 @@ typedef struct {
 bool film_create(Film *film, GlDevice *device, FilmPlan plan, ShoalError *error);
 void film_destroy(Film *film);
 
-// A frame takes each of its samples in turn, and its depths at any point. Then it is read. Of a
-// Frame, these take `lag`, `delay` and `rate`.
+// For each frame, expose its samples in order, measure its distances once at any point, and then
+// read it. The caller sets only the Frame's `lag`, `delay` and `rate`.
 bool film_expose(Film *film, Renderer *renderer, uint32_t sample, Frame frame, ShoalError *error);
 bool film_measure(Film *film, Renderer *renderer, Frame frame, ShoalError *error);
 
@@ -33,8 +35,8 @@ bool film_measure(Film *film, Renderer *renderer, Frame frame, ShoalError *error
 bool film_read_pixels(Film *film, Renderer *renderer, Frame frame, int channels, uint8_t *pixels,
                       ShoalError *error);
 
-// For free(): whole pictures of red, green, blue, alpha and distance, each with its top row first.
-// Colors are linear and premultiplied.
+// Returns five planes for free(): red, green, blue, alpha and distance, each with its top row
+// first. Colors are linear and premultiplied.
 float *film_read_light(Film *film, ShoalError *error);
 
 #endif

@@ -36,7 +36,7 @@ bool post_resize(Post *post, RenderContext *context, int width, int height, Shoa
     return ok;
 }
 
-// Leaves the blurred glare in the first halo.
+// A separable blur of the glare, which ends in the first halo.
 static void bloom(Post *post, RenderContext *context, RenderStage glare, const Texture *solids) {
     draw_fullscreen(RENDER_PASS(context, glare, TEXTURES(LAYER_USES(context, solids)),
                                 .target = &post->halos[0]));

@@ -25,6 +25,7 @@ Quality quality_after(Quality tried, Quality wanted) {
 }
 
 QualitySettings quality_settings(Quality quality, const GlDevice *device) {
+    ASSERT(quality != QUALITY_AUTO);
     QualitySettings settings = SETTINGS[quality];
     while (settings.samples > 1 && settings.samples > device->limits.samples) {
         settings.samples /= 2;

@@ -1,4 +1,4 @@
-// What each setting of `quality` spends.
+// What each value of `quality` sets.
 #ifndef SHOAL_RENDER_QUALITY_H
 #define SHOAL_RENDER_QUALITY_H
 
@@ -10,8 +10,8 @@
 typedef struct {
     uint32_t samples;
     bool plain;                  // fish are lit by vertex, and rocks and waves have less grain
-    float min_pixels[MESH_LODS]; // of a fish's length; below the first it is a splat
-    int backdrop_divisor;        // of the picture's size
+    float min_pixels[MESH_LODS]; // the least length of a fish for each LOD; less is a splat
+    int backdrop_divisor;        // the backdrop is this many times smaller than the picture
     int shaft_steps;
     int ripple_side, photon_side;
     int shade_side, shadow_side;
@@ -28,11 +28,11 @@ static inline Mipmaps quality_mipmaps(const QualitySettings *settings) {
 // What `auto` means in a window.
 Quality quality_for(const GlDevice *device);
 
-// The qualities to try in turn, since a driver may reject the shaders of one: `wanted`, which is
-// not auto, then those below it, then those above. After the last comes QUALITY_AUTO.
+// The next quality to try if the driver rejects a shader of `tried`. The order is `wanted`, then
+// those below it, then those above. QUALITY_AUTO means that none is left.
 Quality quality_after(Quality tried, Quality wanted);
 
-// Within the device's limits. `quality` is not auto.
+// The settings are reduced to the device's limits. `quality` must not be auto.
 QualitySettings quality_settings(Quality quality, const GlDevice *device);
 
 #endif

@@ -17,7 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_VIEW_AGE = 8 }; // frames for which nobody has asked
+enum { MAX_VIEW_AGE = 8 }; // frames without a poll, after which a polled view is stale
 
 struct Renderer {
     RenderContext context;
@@ -30,7 +30,7 @@ struct Renderer {
     Quality quality;
     bool lacks_overlays; // the driver has rejected one of their shaders
     Post post;
-    double drift[3]; // how far the water has flowed
+    double drift[3]; // how far the water has flowed, in meters
 
     Readback view_readback;
     View recent_view;
@@ -44,14 +44,10 @@ Quality renderer_quality(const Renderer *renderer) {
 
 void renderer_step(Renderer *renderer) {
     world_step(renderer->context.world);
-    renderer_follow(renderer);
+    renderer_follow(renderer, 1);
 }
 
-void renderer_follow(Renderer *renderer) {
-    renderer_catch_up(renderer, 1);
-}
-
-void renderer_catch_up(Renderer *renderer, uint32_t steps) {
+void renderer_follow(Renderer *renderer, uint32_t steps) {
     const World *world = renderer->context.world;
     camera_follow(&renderer->camera, &renderer->context, steps);
     if (!renderer->context.is_embedded) {
@@ -83,6 +79,7 @@ void renderer_restore(Renderer *renderer, const CameraState *state) {
 }
 
 void renderer_select(Renderer *renderer, uint32_t id) {
+    ASSERT(world_species_of(renderer->context.world, id) >= 0);
     camera_select(&renderer->camera, &renderer->context, id);
 }
 
@@ -100,6 +97,7 @@ static bool resize(Renderer *renderer, int width, int height, ShoalError *error)
            post_resize(&renderer->post, context, width, height, error);
 }
 
+// Brings the context's scene and environment to the frame's time.
 static void begin_frame(Renderer *renderer, Frame frame, float width, float height) {
     RenderContext *context = &renderer->context;
     const Scene *scene = context->world->scene;
@@ -109,7 +107,7 @@ static void begin_frame(Renderer *renderer, Frame frame, float width, float heig
         fmax(scene_time(scene, context->world->step - frame.lag - frame.delay), 0);
     scene_assign(context->shown, scene);
     scene_seek(context->shown, time);
-    // No shutter is open across a cut.
+    // All the samples of a frame use one camera mode, so that a cut is never blurred.
     track_seek(scene_track(scene, &scene->camera.mode),
                context->frame_time * (1 + (frame.delay != 0) * TIME_SLACK),
                &context->shown->camera.mode);
@@ -134,7 +132,7 @@ static void begin_frame(Renderer *renderer, Frame frame, float width, float heig
         .splat_grid = renderer->school.splats.grid,
     };
     water_light(&context->env, context->shown, time, drift);
-    legend_color(&context->env, context->shown);
+    legend_set_coloring(&context->env, context->shown);
 }
 
 static void place_camera(Renderer *renderer, Shot shot) {
@@ -158,7 +156,7 @@ void renderer_aim(Renderer *renderer, int width, int height, Frame frame) {
     place_camera(renderer, shot_for(renderer, frame));
 }
 
-// All that comes before the first triangle.
+// The compute stages that come before the first triangle.
 static void prepare(Renderer *renderer, Shot shot) {
     RenderContext *context = &renderer->context;
     place_camera(renderer, shot);
@@ -200,7 +198,7 @@ static bool draw_layers(Renderer *renderer, const Canvas *like, Frame frame, boo
     }
     rocks_cast_shadows(&renderer->rocks, context);
     draw_solids(renderer);
-    school_splat(&renderer->school, context);
+    splats_sum(&renderer->school.splats, context, renderer->school.models);
     splats_blend(&renderer->school.splats, context);
     if (draws_water) {
         water_draw_specks(context);
@@ -265,7 +263,7 @@ void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera,
     context->env.depth_from_zero = target->depth_from_zero;
     context->env.depth_is_reversed = target->depth_is_reversed;
     prepare(renderer, shot);
-    school_splat(&renderer->school, context);
+    splats_sum(&renderer->school.splats, context, renderer->school.models);
     school_draw_meshes(&renderer->school, context);
     splats_blend(&renderer->school.splats, context);
 }
@@ -357,6 +355,7 @@ static Renderer *create_at(World *world, GlDevice *device, Quality quality, bool
     return renderer;
 }
 
+// If the driver rejects a shader, the other qualities are tried.
 static Renderer *create(World *world, GlDevice *device, Quality fallback, bool is_embedded,
                         ShoalError *error) {
     Quality wanted =

@@ -1,4 +1,5 @@
-// Draws a world: on the gpu backend from its own buffers, and on another from sim/gpu/mirror.h's.
+// Draws a world. It reads the gpu backend's own buffers, or for another backend a copy of them: see
+// sim/gpu/mirror.h.
 #ifndef SHOAL_RENDER_RENDERER_H
 #define SHOAL_RENDER_RENDERER_H
 
@@ -8,60 +9,60 @@
 
 typedef struct Renderer Renderer;
 
-// Start from a zeroed one.
+// How to draw one frame. A zeroed one shows the world's present state.
 typedef struct {
-    double lag;     // how far the picture is behind the world's state, in steps from 0 to 1
-    float pan[2];   // right and up, in distances from the camera to what it looks at
-    bool draws_all; // even the fish that are out of view, to test that culling changes nothing
-    double rate;    // at which frames are shown, if tails are to be kept from strobing at it
-    bool has_alpha; // or else fish with no background lie on black
+    double lag;     // how far the picture is behind that state, in steps from 0 to 1
+    float pan[2];   // right and up, in units of the distance from the camera to what it looks at
+    bool draws_all; // skips frustum culling, to test that culling changes nothing
+    double rate;    // frames a second; if set, fast tails are slowed so that they do not strobe
+    bool has_alpha; // or else a picture with no background is black behind the fish
 
-    // For one of a frame's samples.
-    double delay;          // of its moment after the frame's own, in steps; `lag` is to the moment
-    float lens[2];         // its point of the lens, in radii
-    bool keeps_highlights; // no tone curve
+    // For one sample of a blurred frame.
+    double delay;          // from the frame's time to the sample's, in steps; `lag` is the sample's
+    float lens[2];         // the sample's point on the lens, in radii
+    bool keeps_highlights; // skips the tone curve
 
-    // If set, may change the scene as it stands at the frame's time: its camera, for one.
+    // If set, this may change the scene as it is at the frame's time, such as its camera.
     void (*adjust)(void *user, Scene *shown);
     void *user;
 } Frame;
 
-// Borrows `world` and `device`. `fallback` is the quality if the scene says auto. It outlasts a
-// world_update in which only keys that can be timed have changed.
+// Borrows `world` and `device`. `fallback` is the quality to use if the scene says auto. A renderer
+// stays valid across a world_update that changes only keys that can be timed.
 Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error);
 void renderer_destroy(Renderer *renderer);
 
-// The one that it draws at, which is another than was asked for if the driver rejected that.
+// The quality in use, which differs from the one asked for if the driver rejected a shader.
 Quality renderer_quality(const Renderer *renderer);
 
-// One that draws only the fish, in another program's picture. It outlasts a change of scenery too.
+// An embedded renderer draws only the fish, into another program's picture. It also stays valid
+// across a change of scenery.
 Renderer *renderer_create_embedded(World *world, GlDevice *device, ShoalError *error);
-// Starts from OpenGL's default state. The camera has passed external_camera_check.
+// Call it after gl_state_enter, with a camera that has passed external_camera_check.
 void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera,
                             const ExternalTarget *target);
 
-// After fish were added or removed. It compiles nothing.
+// Call it after fish were added or removed. It compiles nothing.
 bool renderer_recount(Renderer *renderer, ShoalError *error);
 
-// Lets the camera follow, after each step of the world. renderer_step takes the step too.
-void renderer_follow(Renderer *renderer);
+// Moves the camera and the trails on, after the world has taken `steps` steps. Following several
+// steps at once is coarser than following each. renderer_step takes one step and follows it.
+void renderer_follow(Renderer *renderer, uint32_t steps);
 void renderer_step(Renderer *renderer);
-// The same after several steps, which is coarser.
-void renderer_catch_up(Renderer *renderer, uint32_t steps);
 
-// With these two, a film that goes on from a checkpoint has the pixels of an unbroken one. The
-// first waits for the GPU.
+// With these two, a film that resumes from a checkpoint has the pixels of an unbroken one.
+// renderer_save waits for the GPU.
 void renderer_save(Renderer *renderer, CameraState *state);
 void renderer_restore(Renderer *renderer, const CameraState *state);
 
-// The fish, one of the world's, that a chase follows and the overlays explain.
+// Chooses the fish that a chase camera follows and the overlays explain. It must exist.
 void renderer_select(Renderer *renderer, uint32_t id);
 
-// Without overlays, reads nothing back and allocates only when the target's size is new.
+// Unless overlays are on, this reads nothing back, and allocates only when the size has changed.
 bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error);
 
-// The same in parts, for a frame of several samples. The first adds a share to a sum of floats,
-// with premultiplied colors. The second lays bloom, the legend and the overlays over that sum.
+// The same in two parts, for a frame of several samples. renderer_accumulate adds one sample to a
+// canvas of premultiplied floats. renderer_present draws that sum with bloom, legend and overlays.
 bool renderer_accumulate(Renderer *renderer, const Canvas *sum, Frame frame, float share,
                          ShoalError *error);
 bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *target, Frame frame,
@@ -71,18 +72,17 @@ bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *targe
 bool renderer_draw_distances(Renderer *renderer, const Canvas *distances, Frame frame,
                              ShoalError *error);
 
-// Only places the camera, for renderer_view.
+// Places the camera for renderer_view, and draws nothing.
 void renderer_aim(Renderer *renderer, int width, int height, Frame frame);
 
-// Waits until the GPU has done all that was asked of it.
+// These three wait for the GPU. They give the last frame's view, and how many fish it drew with
+// each mesh LOD and then as splats.
 void renderer_finish(Renderer *renderer);
-
-// These tell of the last frame, and wait for the GPU. `counts` is by LOD: meshes, then splats.
 View renderer_view(Renderer *renderer);
 void renderer_count_drawn(Renderer *renderer, uint64_t counts[MESH_LODS + 1]);
 
-// The view of a recent frame, without a wait. Ask in each frame that needs it: for the first few,
-// the answer is NULL.
+// Returns the view of a recent frame without waiting. Call it in each frame that needs the view;
+// the first few calls return NULL.
 const View *renderer_poll_view(Renderer *renderer);
 
 typedef struct {
@@ -90,12 +90,12 @@ typedef struct {
     uint32_t id;
 } Hit;
 
-// Asks which fish lies at a point of the last frame. The second is true once, when the answer has
-// come.
+// Asks which fish is at a point of the last frame. renderer_collect_hit returns true once, when the
+// answer has arrived.
 void renderer_pick(Renderer *renderer, const float clip_point[2]);
 bool renderer_collect_hit(Renderer *renderer, Hit *hit);
 
-// What the last frame's overlays learned of a fish, or NULL.
+// What the last frame's overlays learned about a fish, or NULL.
 const Inspection *renderer_inspection(const Renderer *renderer, uint32_t id);
 
 #endif

@@ -97,5 +97,5 @@ vec3 false_color(FishInstance fish) {
         color = 0.5 + 0.5 * fish.velocity / max(length(fish.velocity), 1e-9);
         color *= color;
     }
-    return env.coloring == COLOR_BY_SPECIES ? species_draw.badge : color;
+    return env.coloring == COLOR_BY_SPECIES ? species_draw.legend_color : color;
 }

@@ -12,7 +12,7 @@ layout(binding = UNIT_DEPTH) uniform sampler2DMS depths;
 layout(binding = UNIT_DEPTH) uniform sampler2D depths;
 #endif
 layout(std430, binding = 1) readonly buffer Splats { uint splats[]; };
-layout(std430, binding = 2) readonly buffer SplatCommandsBlock { uint blend_call[4]; SplatCommands commands[]; };
+layout(std430, binding = 2) readonly buffer SplatCommandsBlock { uint blend_command[4]; SplatCommands commands[]; };
 layout(std430, binding = 3) buffer SplatLights { uint splat_lights[]; }; // four a cell
 layout(std430, binding = 4) buffer SplatCovers { uint splat_covers[]; };
 

@@ -7,7 +7,7 @@
 layout(std140, binding = 0) uniform SpeciesDrawBlock { SpeciesDraw species_draw; };
 layout(std430, binding = 0) buffer Tiles { uint tiles[]; };
 layout(std430, binding = 1) writeonly buffer Batches { SplatBatch batches[]; };
-layout(std430, binding = 2) buffer SplatCommandsBlock { uint blend_call[4]; SplatCommands commands[]; };
+layout(std430, binding = 2) buffer SplatCommandsBlock { uint blend_command[4]; SplatCommands commands[]; };
 
 const uint MAX_GROUPS = 65534u;
 
@@ -36,7 +36,7 @@ void main() {
     if (count == 0u) {
         return;
     }
-    atomicMax(blend_call[1], 1u);
+    atomicMax(blend_command[1], 1u);
     if (count < MIN_DENSE_SPLATS) {
         tiles[species_draw.first_tile + item()] = place_sparse(count);
     } else {

@@ -152,14 +152,14 @@ static void choose_sample(Camera *camera, const World *world, uint32_t *ids) {
             ids[camera->sample_count++] = world->ids[i];
         }
     }
-    // Where none is followed, the subject must still be found.
+    // Even if no fish is followed, the sample stage must run to find the subject.
     if (camera->sample_count == 0 && world->model.fish_count > 0) {
         ids[camera->sample_count++] = camera->subject;
         camera->greatest_hash = 0;
     }
 }
 
-// Returns whether other fish are followed than before.
+// Returns whether the sample has changed.
 static bool take_sample(Camera *camera, RenderContext *context) {
     uint32_t ids[MAX_FOCUS_SAMPLES] = {0};
     choose_sample(camera, context->world, ids);

@@ -1,4 +1,5 @@
-// The camera. It follows the fish on the GPU a step at a time, so a frame depends only on its time.
+// The camera follows the fish on the GPU, one step at a time, so a frame depends only on its time.
+// It tracks the largest group within a fixed sample of the fish.
 #ifndef SHOAL_RENDER_CAMERA_CAMERA_H
 #define SHOAL_RENDER_CAMERA_CAMERA_H
 
@@ -7,10 +8,10 @@
 
 typedef struct {
     Buffer ids, samples, members, tracking, shot;
-    uint32_t sample_count, greatest_hash;
-    uint64_t signature;                // for CameraState.sample
-    uint32_t subject, subject_species; // the fish that a chase follows
-    float min_radius;                  // of the focus
+    uint32_t sample_count, greatest_hash; // the sample has the fish whose ids hash to at most this
+    uint64_t signature;                   // for CameraState.sample
+    uint32_t subject, subject_species;    // the fish that a chase follows
+    float min_radius;                     // of the focus
     bool has_followed;
 } Camera;
 
@@ -18,14 +19,14 @@ typedef struct {
 bool camera_create(Camera *camera, RenderContext *context, ShoalError *error);
 void camera_destroy(Camera *camera);
 
-// Once for the world as it is created, and then after so many steps: for a film, after each.
+// Call it once for the new world, and then whenever that has taken `steps` more steps.
 void camera_follow(Camera *camera, RenderContext *context, uint32_t steps);
 
-// After fish were added or removed.
+// Call it after fish were added or removed.
 void camera_recount(Camera *camera, RenderContext *context);
 
-// Neither touches the drift. The first waits for the GPU. The second does nothing unless the
-// same fish were followed.
+// Neither touches the state's `drift`. camera_save waits for the GPU, and camera_restore does
+// nothing unless the state is of the same sample.
 void camera_save(Camera *camera, RenderContext *context, CameraState *state);
 void camera_restore(Camera *camera, RenderContext *context, const CameraState *state);
 

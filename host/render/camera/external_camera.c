@@ -29,7 +29,7 @@ static bool is_rigid(const ShoalCamera *camera) {
     return skew < SKEW_TOLERANCE;
 }
 
-// What w is: so many times the distance ahead, or 1.
+// Clip space's w is this times the distance ahead, or with no perspective, this alone.
 static float scale_of(const float projection[16]) {
     return projection[11] == 0 ? projection[15] : -projection[11];
 }

@@ -1,4 +1,4 @@
-// Another program's camera, in the terms of a frame.
+// Converts another program's view and projection matrices to a Shot.
 #ifndef SHOAL_RENDER_CAMERA_EXTERNAL_CAMERA_H
 #define SHOAL_RENDER_CAMERA_EXTERNAL_CAMERA_H
 
@@ -8,7 +8,7 @@
 
 bool external_camera_check(const ShoalCamera *camera, Location where, ShoalError *error);
 
-// Of a camera that was checked. Returns whether it mirrors, which turns triangles over.
+// The camera must have passed the check. Returns whether it mirrors, which reverses the winding.
 bool external_camera_apply(const ShoalCamera *camera, Shot *shot, Environment *env);
 
 #endif

@@ -10,29 +10,19 @@
 
 enum { SCAN_GROUP_SIZE = 128 };
 
-// As glsl/render/fish/fish.vert declares them.
-static const VertexAttribute INSTANCE_ATTRIBUTES[] = {
-    {8, FORMAT_RGBA32F, offsetof(MeshInstance, center)},
-    {9, FORMAT_RGBA32F, offsetof(MeshInstance, orientation)},
-    {10, FORMAT_RGBA32F, offsetof(MeshInstance, beat)},
-    {11, FORMAT_RGBA16F, offsetof(MeshInstance, looks)},
-    {12, FORMAT_RGBA16F, offsetof(MeshInstance, false_color)},
-    {0},
-};
-
-// Pixels across a fish that is seen end on, which is about what a splat can cover.
+// The widest, in pixels, that a fish seen end on can be and still be drawn as a splat.
 static const float MAX_SPLAT_GIRTH = 1.8F;
 
 static uint32_t chunk_count(const SpeciesDraw *species_draw) {
     return (species_draw->count + CHUNK_SIZE - 1) / CHUNK_SIZE;
 }
 
-static uint32_t calls_of(const School *school, uint32_t species, uint32_t round) {
+static uint32_t commands_index(const School *school, uint32_t species, uint32_t round) {
     return species * school->rounds + round;
 }
 
 static size_t commands_offset(const School *school, uint32_t species, uint32_t round) {
-    return calls_of(school, species, round) * sizeof(DrawCommands);
+    return commands_index(school, species, round) * sizeof(DrawCommands);
 }
 
 // Meshes are listed by species, so none lies later in the list than its species' last slot.
@@ -45,11 +35,13 @@ static uint32_t species_count(const RenderContext *context) {
     return context->world->model.species_count;
 }
 
-static const LodMesh *lod_mesh_of(const School *school, const RenderContext *context,
-                                  uint32_t species) {
-    return context->shown->render.show_fish ? &school->lod_meshes[species] : &school->ball;
+// The model whose meshes are drawn, which is the ball if fish are not shown.
+static const FishModel *shape_of(const School *school, const RenderContext *context,
+                                 uint32_t species) {
+    return context->shown->render.show_fish ? &school->models[species] : &school->ball;
 }
 
+// Uploads each species' parameters for this frame, and its indirect commands with no instances.
 static void reset_commands(School *school, RenderContext *context) {
     DrawCommands commands[MAX_SPECIES * MAX_ROUNDS];
     for (uint32_t i = 0; i < species_count(context); i++) {
@@ -57,20 +49,20 @@ static void reset_commands(School *school, RenderContext *context) {
         SpeciesDraw *species_draw = &school->species_draws[i];
         species_draw->swim = species->swim;
         species_draw->drift = species_drift(species);
-        const LodMesh *lod_mesh = lod_mesh_of(school, context, i);
+        const FishModel *shape = shape_of(school, context, i);
         const Anatomy *anatomy = &ANATOMIES[context->shown->species[i].body];
-        species_draw->reach = lod_mesh->reach;
-        species_draw->areas = lod_mesh->areas;
-        species_draw->sweep = lod_mesh == &school->ball ? 0 : anatomy->sweep;
-        bool is_built_in = lod_mesh != &school->ball && !*context->shown->species[i].mesh;
+        species_draw->reach = shape->reach;
+        species_draw->areas = shape->areas;
+        species_draw->sweep = shape == &school->ball ? 0 : anatomy->sweep;
+        bool is_built_in = shape != &school->ball && !*context->shown->species[i].mesh;
         species_draw->max_end_on_pixels =
-            context->settings.plain && is_built_in ? MAX_SPLAT_GIRTH / sqrtf(lod_mesh->areas.z) : 0;
+            context->settings.plain && is_built_in ? MAX_SPLAT_GIRTH / sqrtf(shape->areas.z) : 0;
         species_draw->waves = anatomy->waves;
         species_draw->stiffness = anatomy->stiffness;
         for (uint32_t round = 0; round < school->rounds; round++) {
-            DrawCommands *calls = &commands[calls_of(school, i, round)];
-            *calls = (DrawCommands){.pose_groups = {0, 1, 1}};
-            memcpy(calls->draws, lod_mesh->draws, sizeof calls->draws);
+            DrawCommands *own = &commands[commands_index(school, i, round)];
+            *own = (DrawCommands){.pose_groups = {0, 1, 1}};
+            memcpy(own->draws, shape->draws, sizeof own->draws);
         }
     }
     splats_reset(&school->splats, context, school->species_draws);
@@ -124,7 +116,7 @@ static void pose(School *school, RenderContext *context, uint32_t round) {
     for (uint32_t i = 0; i < species_count(context); i++) {
         if (may_be_in_round(school, i, round)) {
             select_species(context, pass, i);
-            PASS_PARAMETERS(pass, uint32_t[], calls_of(school, i, round), round * school->round_size);
+            PASS_PARAMETERS(pass, uint32_t[], commands_index(school, i, round), round * school->round_size);
             pass_dispatch_indirect(pass, &school->draw_commands,
                                    commands_offset(school, i, round) + offsetof(DrawCommands, pose_groups));
         }
@@ -165,17 +157,17 @@ void school_cull(School *school, RenderContext *context) {
 static void draw_fish(School *school, RenderContext *context, uint32_t round, RenderStage stage) {
     Pass pass = begin_fish(school, context, stage);
     for (uint32_t i = 0; i < species_count(context); i++) {
-        const SpeciesTextures *textures = &school->textures[i];
-        if (stage != (textures->materials.id ? RENDER_FISH_MATERIALS : RENDER_FISH) ||
+        const FishModel *model = &school->models[i];
+        if (stage != (model->materials.id ? RENDER_FISH_MATERIALS : RENDER_FISH) ||
             !may_be_in_round(school, i, round)) {
             continue;
         }
         select_species(context, pass, i);
-        pass_select_texture(pass, "skin", &textures->skin);
-        pass_select_texture(pass, "relief", &textures->relief);
-        pass_select_texture(pass, "material_textures", &textures->materials);
+        pass_select_texture(pass, "skin", &model->skin);
+        pass_select_texture(pass, "relief", &model->relief);
+        pass_select_texture(pass, "material_textures", &model->materials);
         // The fins of a user's mesh may have only one face.
-        DrawCall coarser = {.input = &lod_mesh_of(school, context, i)->geometry.input,
+        DrawCall coarser = {.input = &shape_of(school, context, i)->geometry.input,
                             .count = MESH_LODS - 1,
                             .commands = &school->draw_commands,
                             .offset = commands_offset(school, i, round),
@@ -201,15 +193,6 @@ void school_draw_meshes(School *school, RenderContext *context) {
             draw_fish(school, context, round, RENDER_FISH_MATERIALS);
         }
     }
-}
-
-void school_splat(School *school, RenderContext *context) {
-    const Texture *skins[MAX_SPECIES];
-    for (uint32_t i = 0; i < species_count(context); i++) {
-        const SpeciesTextures *textures = &school->textures[i];
-        skins[i] = textures->flank.id ? &textures->flank : &textures->skin;
-    }
-    splats_sum(&school->splats, context, skins);
 }
 
 void school_count_drawn(School *school, RenderContext *context, uint64_t counts[MESH_LODS + 1]) {
@@ -288,35 +271,19 @@ bool school_recount(School *school, RenderContext *context, ShoalError *error) {
     return true;
 }
 
-static bool create_lod_mesh(School *school, RenderContext *context, LodMesh *lod_mesh,
-                            const SceneSpecies *described, ShoalError *error) {
-    if (!lod_mesh_create(lod_mesh, context->device, described, error)) {
-        return false;
-    }
-    vertex_input_add(&lod_mesh->geometry.input, &school->posed, sizeof(MeshInstance), true,
-                     INSTANCE_ATTRIBUTES);
-    return true;
-}
-
 static bool create_species_draw(School *school, RenderContext *context, uint32_t number,
                                 ShoalError *error) {
     const SceneSpecies *described = &context->world->scene->species[number];
     activity_report((Activity){"Painting", .subject = described->section.name});
-    SpeciesTextures *textures = &school->textures[number];
-    if (!species_textures_create(textures, context, described, error) ||
-        !create_lod_mesh(school, context, &school->lod_meshes[number], described, error) ||
-        (textures->materials.id && !render_load_stage(context, RENDER_FISH_MATERIALS, error))) {
-        return false;
-    }
     const float *least = context->settings.min_pixels;
-    double badge[3];
-    legend_badge(number, badge);
+    double color[3];
+    legend_species_color(number, color);
     SpeciesDraw *species_draw = &school->species_draws[number];
     species_draw->tank = context->world->model.species[number].tank;
-    species_draw->badge = linear_color(badge);
+    species_draw->legend_color = linear_color(color);
     species_draw->min_pixels = (float4){least[0], least[1], least[2], least[3]};
     species_draw->number = number;
-    return true;
+    return fish_model_create(&school->models[number], context, described, &school->posed, error);
 }
 
 bool school_create(School *school, RenderContext *context, ShoalError *error) {
@@ -333,7 +300,7 @@ bool school_create(School *school, RenderContext *context, ShoalError *error) {
     splats_create(&school->splats, device);
     bool ok = scan_create(&school->counters, device, "lods", 1, 0, SCAN_GROUP_SIZE, error) &&
               school_recount(school, context, error) &&
-              create_lod_mesh(school, context, &school->ball, NULL, error);
+              fish_model_create(&school->ball, context, NULL, &school->posed, error);
     for (uint32_t i = 0; ok && i < species_count(context); i++) {
         ok = create_species_draw(school, context, i, error);
     }
@@ -343,7 +310,7 @@ bool school_create(School *school, RenderContext *context, ShoalError *error) {
 }
 
 void school_destroy(School *school) {
-    geometry_destroy(&school->ball.geometry);
+    fish_model_destroy(&school->ball);
     buffer_destroy(&school->hit);
     readback_destroy(&school->hit_readback);
     buffer_destroy(&school->ids);
@@ -355,8 +322,7 @@ void school_destroy(School *school) {
     buffer_destroy(&school->optical_depths);
     splats_destroy(&school->splats);
     for (int i = 0; i < MAX_SPECIES; i++) {
-        geometry_destroy(&school->lod_meshes[i].geometry);
-        species_textures_destroy(&school->textures[i]);
+        fish_model_destroy(&school->models[i]);
     }
     scan_destroy(&school->counters);
 }

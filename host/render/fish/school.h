@@ -1,26 +1,27 @@
-// Drawing the fish. The GPU culls them, picks each one's level of detail and fills in the draws.
+// Draws the fish. The GPU culls them, picks each one's level of detail (LOD) and writes the
+// indirect draws, as in Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015.
 #ifndef SHOAL_RENDER_FISH_SCHOOL_H
 #define SHOAL_RENDER_FISH_SCHOOL_H
 
 #include "gl/scan.h"
-#include "render/fish/lod_mesh.h"
-#include "render/fish/skin.h"
 #include "render/fish/splats.h"
 #include "render/renderer.h"
 
-// Meshes are posed and drawn in rounds. A round's MeshInstances fit the smallest storage block that
-// OpenGL allows, or in a larger school they take 8 bytes a fish.
+// Meshes are posed and drawn in rounds, to bound the memory of their MeshInstances. A round fits
+// the smallest storage block that OpenGL allows, or in a larger school takes 8 bytes a fish.
 enum { MIN_ROUND_MESHES = 1 << 18, MAX_ROUNDS = 8 };
 
 typedef struct {
-    LodMesh lod_meshes[MAX_SPECIES], ball;
-    SpeciesTextures textures[MAX_SPECIES];
+    FishModel models[MAX_SPECIES], ball;
     SpeciesDraw species_draws[MAX_SPECIES];
-    Buffer ids, visible, instances, posed, draw_commands, hit;
-    uint32_t rounds, round_size;   // `posed` holds the meshes of one round
-    Buffer covers, optical_depths; // by voxel of the shade
+    Buffer ids, visible; // by species and id: each fish's id, and its slot and LOD if it has a mesh
+    Scan counters;       // of the meshes in each species, LOD and chunk
+    Buffer instances, draw_commands;
+    Buffer posed; // the MeshInstances of one round
+    uint32_t rounds, round_size;
+    Buffer covers, optical_depths; // by cell of the shade
+    Buffer hit;
     Readback hit_readback;
-    Scan counters;
     Splats splats;
 } School;
 
@@ -28,20 +29,17 @@ typedef struct {
 // context's `species_draws` and `shade`.
 bool school_create(School *school, RenderContext *context, ShoalError *error);
 void school_destroy(School *school);
-// After fish were added or removed.
+// Call it after fish were added or removed.
 bool school_recount(School *school, RenderContext *context, ShoalError *error);
 
-// In a frame's order. school_shade fills `context->shade` with the school's shadow on itself and on
-// all below it. school_splat needs the depths of everything solid.
+// A frame calls these in this order. school_shade fills `context->shade` with the shadow that the
+// school casts on itself and on everything below it.
 void school_cull(School *school, RenderContext *context);
 void school_shade(School *school, RenderContext *context);
 void school_draw_meshes(School *school, RenderContext *context);
-void school_splat(School *school, RenderContext *context);
 
-// How many fish the last frame drew in each mesh LOD, and then as splats. This waits for the GPU.
+// See renderer_count_drawn and renderer_pick.
 void school_count_drawn(School *school, RenderContext *context, uint64_t counts[MESH_LODS + 1]);
-
-// See renderer_pick.
 void school_pick(School *school, RenderContext *context, const float point[2]);
 bool school_collect_hit(School *school, Hit *hit);
 

@@ -2,7 +2,7 @@
 
 // As glsl/render/splat/splat_batches.comp declares it.
 typedef struct {
-    uint32_t blend_call[4]; // draws one triangle, if there are splats
+    uint32_t blend_command[4]; // draws one triangle, if there are splats
     SplatCommands commands[MAX_SPECIES];
 } SplatCommandsBlock;
 
@@ -10,7 +10,7 @@ static size_t commands_offset(uint32_t species) {
     return offsetof(SplatCommandsBlock, commands) + species * sizeof(SplatCommands);
 }
 
-static int parts_of(int whole, int part) {
+static int divide_up(int whole, int part) {
     return (whole + part - 1) / part;
 }
 
@@ -19,13 +19,13 @@ static size_t cell_count(SplatGrid grid) {
 }
 
 static uint32_t tile_count(SplatGrid grid) {
-    return (uint32_t)(grid.tile_columns * parts_of(grid.rows, SPLAT_TILE));
+    return (uint32_t)(grid.tile_columns * divide_up(grid.rows, SPLAT_TILE));
 }
 
 void splats_reset(Splats *splats, RenderContext *context, SpeciesDraw *species_draws) {
     GlDevice *device = context->device;
     const Model *model = &context->world->model;
-    SplatCommandsBlock block = {.blend_call = {3}};
+    SplatCommandsBlock block = {.blend_command = {3}};
     uint32_t tiles = 0;
     uint32_t batches = 0;
     for (uint32_t i = 0; i < model->species_count; i++) {
@@ -66,7 +66,7 @@ void splats_sort(Splats *splats, RenderContext *context) {
 }
 
 // `groups` is the offset in SplatCommands of the stage's indirect dispatch.
-static void sum_with(Splats *splats, RenderContext *context, const Texture *const *skins,
+static void sum_with(Splats *splats, RenderContext *context, const FishModel *models,
                      RenderStage stage, size_t groups) {
     Pass pass = RENDER_PASS(context, stage,
         BUFFERS(FISH_USES(context),
@@ -80,7 +80,7 @@ static void sum_with(Splats *splats, RenderContext *context, const Texture *cons
         TEXTURES(LIGHT_USES(context), {"depths", &context->solids.depth}, {"skin", NULL}));
     for (uint32_t i = 0; i < context->world->model.species_count; i++) {
         select_species(context, pass, i);
-        pass_select_texture(pass, "skin", skins[i]);
+        pass_select_texture(pass, "skin", models[i].flank.id ? &models[i].flank : &models[i].skin);
         pass_dispatch_indirect(pass, &splats->commands, commands_offset(i) + groups);
     }
     pass_end(pass);
@@ -100,7 +100,7 @@ void splats_blend(Splats *splats, RenderContext *context) {
 }
 // clang-format on
 
-void splats_sum(Splats *splats, RenderContext *context, const Texture *const *skins) {
+void splats_sum(Splats *splats, RenderContext *context, const FishModel *models) {
     GlDevice *device = context->device;
     size_t depths = context->env.keeps_depths ? cell_count(splats->grid) : 1;
     buffer_reserve(device, &splats->depths, "splat_depths", depths * sizeof(uint32_t));
@@ -109,8 +109,8 @@ void splats_sum(Splats *splats, RenderContext *context, const Texture *const *sk
     }
     buffer_clear(device, &splats->lights);
     buffer_clear(device, &splats->covers);
-    sum_with(splats, context, skins, RENDER_SPLAT_SPARSE, offsetof(SplatCommands, sparse_groups));
-    sum_with(splats, context, skins, RENDER_SPLAT_DENSE, offsetof(SplatCommands, dense_groups));
+    sum_with(splats, context, models, RENDER_SPLAT_SPARSE, offsetof(SplatCommands, sparse_groups));
+    sum_with(splats, context, models, RENDER_SPLAT_DENSE, offsetof(SplatCommands, dense_groups));
 }
 
 uint64_t splats_count(Splats *splats, RenderContext *context) {
@@ -138,16 +138,17 @@ void splats_resize(Splats *splats, RenderContext *context, int width, int height
     }
     splats->width = width;
     splats->height = height;
+    ASSERT(width > 0 && height > 0);
     GlDevice *device = context->device;
     const size_t light_size = 4 * sizeof(uint32_t);
     SplatGrid grid = {0};
     do {
         grid.cell_side++;
-        grid.columns = parts_of(width, grid.cell_side);
-        grid.rows = parts_of(height, grid.cell_side);
+        grid.columns = divide_up(width, grid.cell_side);
+        grid.rows = divide_up(height, grid.cell_side);
     } while (cell_count(grid) * light_size > device->limits.storage_block_bytes ||
              cell_count(grid) > device->limits.buffer_texels);
-    grid.tile_columns = parts_of(grid.columns, SPLAT_TILE);
+    grid.tile_columns = divide_up(grid.columns, SPLAT_TILE);
     splats->grid = grid;
     create_cells(&splats->lights, device, "splat_lights", cell_count(grid) * light_size,
                  FORMAT_RGBA32UI);

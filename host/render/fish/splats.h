@@ -1,34 +1,32 @@
-// Drawing the smallest fish as short strokes, which are summed in a grid of cells and then blended
-// over the picture.
+// Draws the smallest fish as splats: short strokes that compute shaders sum in a grid of cells,
+// which is then blended over the picture.
 #ifndef SHOAL_RENDER_FISH_SPLATS_H
 #define SHOAL_RENDER_FISH_SPLATS_H
 
-#include "render/context.h"
+#include "render/fish/fish_model.h"
 
 typedef struct {
-    Buffer fish_tiles; // by slot, as culling leaves them
-    Buffer tiles;      // by species and tile: culling's count of splats, then a place in `list`
+    Buffer fish_tiles; // the tile of the fish in each slot, from culling
+    Buffer tiles;      // by species and tile: first a count of splats, then an index into `list`
     Buffer list, batches, commands;
-    Buffer lights, covers, depths; // by cell; the last only if env.keeps_depths
+    Buffer lights, covers, depths; // by cell; `depths` only if env.keeps_depths
     SplatGrid grid;
     int width, height;
 } Splats;
 
-// Start from a zeroed one.
 void splats_create(Splats *splats, GlDevice *device);
 void splats_destroy(Splats *splats);
-// Does nothing unless the size is new.
+// Does nothing unless the size has changed.
 void splats_resize(Splats *splats, RenderContext *context, int width, int height);
 
-// In a frame's order. The first comes before culling, and gives each species its part of the
-// buffers. splats_sum needs the depths of everything solid, and takes each species'
-// color from its texture.
+// A frame calls these in this order. splats_reset comes before culling, and gives each species its
+// part of the buffers. splats_sum tests against the depths in `context->solids`.
 void splats_reset(Splats *splats, RenderContext *context, SpeciesDraw *species_draws);
 void splats_sort(Splats *splats, RenderContext *context);
-void splats_sum(Splats *splats, RenderContext *context, const Texture *const *skins);
+void splats_sum(Splats *splats, RenderContext *context, const FishModel *models);
 void splats_blend(Splats *splats, RenderContext *context);
 
-// How many the last frame drew. This waits for the GPU.
+// How many splats the last frame drew. This waits for the GPU.
 uint64_t splats_count(Splats *splats, RenderContext *context);
 
 #endif

@@ -1,6 +1,6 @@
 #include "render/overlay/legend.h"
 
-#include "render/overlay/font.h"
+#include "render/overlay/marks.h"
 #include "scene/timeline.h"
 
 #include <math.h>
@@ -31,9 +31,9 @@ struct LegendVertex {
     uint8_t color[4];
 };
 
-// Steps of the golden ratio never repeat. Hues go from violet through red to green, short of the
-// water's blue.
-void legend_badge(uint32_t species, double color[3]) {
+// Stepping by the golden ratio keeps any number of hues apart. They run from violet through red to
+// green, and leave out the water's blue.
+void legend_species_color(uint32_t species, double color[3]) {
     double hue = fmod(0.6 + 0.618034 * species, 1) * 0.6 - 0.22;
     for (int channel = 0; channel < 3; channel++) {
         color[channel] = fmin(0.62 + 0.55 * cos(6.283185307 * (hue - channel / 3.0)), 1);
@@ -51,7 +51,7 @@ static double color_range(const Scene *scene) {
     return scene->render.color_by == COLOR_BY_SPEED ? fastest : USUAL_NEIGHBORS;
 }
 
-void legend_color(Environment *env, const Scene *scene) {
+void legend_set_coloring(Environment *env, const Scene *scene) {
     bool skinless = !scene->render.show_fish && scene->render.color_by == COLORING_SKIN;
     env->coloring = skinless ? COLOR_BY_SPECIES : scene->render.color_by;
     env->color_range = (float)color_range(scene);
@@ -113,7 +113,7 @@ static void add_entries(Legend *legend, const Scene *scene) {
     add_text(legend, MARGIN + PADDING, MARGIN + PADDING, 0, TITLES[coloring]);
     for (uint32_t i = 0; coloring == COLOR_BY_SPECIES && i < scene->species_count; i++) {
         double color[3];
-        legend_badge(i, color);
+        legend_species_color(i, color);
         add_swatch(legend, i, color, scene->species[i].section.name);
     }
     for (uint32_t i = 0; coloring == COLOR_BY_HEADING && i < COUNT_OF(HEADINGS); i++) {
@@ -126,7 +126,7 @@ static void add_entries(Legend *legend, const Scene *scene) {
     }
 }
 
-// The panel is drawn first, but only the entries tell its size.
+// The panel must be drawn first, but its size depends on the entries, so its vertices are reserved.
 static void lay_out(Legend *legend, const Scene *scene) {
     const int panel_vertices = 6;
     legend->count = panel_vertices;

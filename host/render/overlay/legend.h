@@ -13,17 +13,17 @@ typedef struct {
     int count;
 } Legend;
 
-// A species' sRGB color.
-void legend_badge(uint32_t species, double color[3]);
+// The sRGB color that stands for a species.
+void legend_species_color(uint32_t species, double color[3]);
 
 // Sets the fields of `env` that say how fish are colored.
-void legend_color(Environment *env, const Scene *scene);
+void legend_set_coloring(Environment *env, const Scene *scene);
 
 // Start from a zeroed one, and call legend_destroy even after a failure.
 bool legend_create(Legend *legend, RenderContext *context, ShoalError *error);
 void legend_destroy(Legend *legend);
 
-// Draws nothing if fish wear their skins.
+// Draws nothing unless fish have false colors.
 void legend_draw(Legend *legend, RenderContext *context, const Canvas *target);
 
 #endif

@@ -2,14 +2,17 @@
 
 #include "glsl/model/grid.h"
 
+#include <stb_easy_font.h>
+
 #include <math.h>
 #include <stdlib.h>
 
 enum { MAX_MARKS = 1 << 17, RING_SIDES = 48 };
 
-static const float LABEL_SHARE = 0.7F; // of the legend's size
-static const float VEIL_REACH = 1e4F;  // font pixels
-static const float BARB_SHARE = 0.16F; // of an arrow's length
+static const float FONT_PIXELS_HIGH = 360; // the height of a picture, in the font's pixels
+static const float LABEL_SHARE = 0.7F;     // of the legend's size
+static const float VEIL_REACH = 1e4F;      // font pixels
+static const float BARB_SHARE = 0.16F;     // of an arrow's length
 
 // The attributes of glsl/render/overlay/marks.vert.
 struct Mark {
@@ -19,6 +22,29 @@ struct Mark {
     uint8_t paint[4];
     uint32_t is_box;
 };
+
+int font_lay_out(const char *text, float x, float y, float align, Box boxes[MAX_TEXT_BOXES]) {
+    char plain[MAX_LETTERS + 1] = "";
+    for (size_t length = 0; *text && length < MAX_LETTERS; text++) {
+        if ((*text & 0xc0) != 0x80) {
+            plain[length++] = (char)(*text >= ' ' && *text <= '~' ? *text : '?');
+        }
+    }
+    struct {
+        float x, y, z;
+        uint8_t color[4];
+    } quads[MAX_TEXT_BOXES][4];
+    x -= roundf(align * (float)stb_easy_font_width(plain));
+    int count = stb_easy_font_print(x, y, plain, NULL, quads, sizeof quads);
+    for (int i = 0; i < count; i++) {
+        boxes[i] = (Box){quads[i][0].x, quads[i][0].y, quads[i][2].x, quads[i][2].y};
+    }
+    return count;
+}
+
+float font_pixel(float picture_height) {
+    return fmaxf(roundf(picture_height / FONT_PIXELS_HIGH), 1);
+}
 
 static void add(Pen pen, float3 from, float4 to, bool is_box) {
     if (pen.marks->count < MAX_MARKS) {
@@ -56,6 +82,7 @@ void mark_veil(Pen pen) {
     add(pen, zero3(), make4(-VEIL_REACH, -VEIL_REACH, VEIL_REACH, VEIL_REACH), true);
 }
 
+// Reserves a part of the picture for a label, unless that is behind the camera or already taken.
 static bool claim_room(Pen pen, float3 at, float half_width) {
     Marks *marks = pen.marks;
     const View *view = &marks->view;
@@ -80,7 +107,7 @@ static bool claim_room(Pen pen, float3 at, float half_width) {
     return free;
 }
 
-// On a dark plate, so that it reads against bright water.
+// Text has a dark plate behind it, so that it can be read against bright water.
 void mark_text(Pen pen, float3 at, const char *text) {
     Box boxes[MAX_TEXT_BOXES];
     int count = font_lay_out(text, 0, -3, 0.5F, boxes);

@@ -1,11 +1,27 @@
-// Lines and labels that are drawn over the picture, at points of the world.
+// Marks are the lines and labels that overlays draw over the picture, at points of the world.
 #ifndef SHOAL_RENDER_OVERLAY_MARKS_H
 #define SHOAL_RENDER_OVERLAY_MARKS_H
 
 #include "render/context.h"
-#include "render/overlay/font.h"
 
 #include "glsl/model/arithmetic.h"
+
+// ---- Text as small boxes, from stb_easy_font, which has only ASCII ----
+
+// In the font's pixels, of which a letter is about 7 high, with y down.
+typedef struct {
+    float left, top, right, bottom;
+} Box;
+
+enum { MAX_LETTERS = 20, MAX_TEXT_BOXES = 16 * MAX_LETTERS };
+
+// Returns how many boxes there are. `align` is the share of the text that lies left of x.
+int font_lay_out(const char *text, float x, float y, float align, Box boxes[MAX_TEXT_BOXES]);
+
+// The side of one of the font's pixels, in those of a picture this high.
+float font_pixel(float picture_height);
+
+// ---- Marks ----
 
 typedef struct Mark Mark;
 
@@ -18,11 +34,11 @@ typedef struct {
     uint32_t count;
     const RenderContext *context;
     View view;
-    Box labels[MAX_LABELS]; // where text stands, in the picture
+    Box labels[MAX_LABELS]; // the parts of the picture that text already covers
     uint32_t label_count;
 } Marks;
 
-// Points are in meters from `anchor` plus `shift`.
+// The style and the origin of a mark. Its points are in meters from `anchor` plus `shift`.
 typedef struct {
     Marks *marks;
     int3 anchor;
@@ -36,22 +52,22 @@ typedef struct {
 bool marks_create(Marks *marks, RenderContext *context, ShoalError *error);
 void marks_destroy(Marks *marks);
 
-// Draws them, and forgets them.
+// Draws the marks that have been added, and empties the list.
 void marks_draw(Marks *marks, RenderContext *context, const Canvas *target);
 
 // Darkens the whole picture, so that the marks after it stand out.
 void mark_veil(Pen pen);
 
-// Those that find no room are dropped, and so is text that would cover earlier text.
+// A mark is dropped if the list is full, and so is text that would cover earlier text.
 void mark_line(Pen pen, float3 from, float3 to);
 void mark_arrow(Pen pen, float3 from, float3 way);
 void mark_text(Pen pen, float3 at, const char *text);
 void mark_box(Pen pen, float3 half_size);
 
-// About `center`, in the plane of two radii at right angles.
+// `first` and `second` are two of its radii, at right angles.
 void mark_ring(Pen pen, float3 center, float3 first, float3 second);
 
-// As its outline in the picture, and fainter, its equator.
+// Draws the sphere's outline, and more faintly its equator.
 void mark_sphere(Pen pen, float radius);
 
 // Two unit vectors at right angles to a unit vector and to each other.

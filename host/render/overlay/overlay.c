@@ -12,7 +12,8 @@
 
 // ---- The grid cells that hold a fish ----
 
-// With more, only the subject's neighbors are shown: all would be a solid block.
+// With more fish, the cells would be a solid block, so only those of the subject's neighbors are
+// shown.
 static const uint32_t MAX_MARKED_FISH = 10000;
 
 typedef struct {
@@ -103,7 +104,7 @@ static float3 point_of(const Slice *slice, float i, float j) {
                        j - SLICE_CELLS / 2.0F);
 }
 
-// The nearest obstacle's, as the fish read it.
+// The distance and the normal of the nearest obstacle, as the fish read them.
 static Surface field_at(const Model *model, int3 anchor, float3 point) {
     Tank tank = model->species[0].tank;
     Surface nearest = {HUGE_VALF, zero3()};
@@ -117,7 +118,8 @@ static Surface field_at(const Model *model, int3 anchor, float3 point) {
     return nearest;
 }
 
-// Joins, in pairs, the points at which a level crosses the sides of one cell.
+// Marching squares: joins, in pairs, the points where a level crosses the sides of one cell. It is
+// the 2D case of Lorensen and Cline, "Marching Cubes", 1987.
 static void mark_contours(const Slice *slice, int i, int j, const float gaps[4]) {
     static const float CORNERS[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
     for (int contour = 0; contour < CONTOURS; contour++) {
@@ -188,7 +190,7 @@ static void mark_field(Overlay *overlay, const RenderContext *context) {
 // ---- Trails ----
 
 static const double TRAIL_SPACING = 0.05; // s between points, or a step if that is longer
-static const float LONGEST_LEAP = 3; // times what top speed covers: more is a seam or a respawn
+static const float LONGEST_LEAP = 3; // times the top speed; a longer jump is a wrap or a respawn
 
 static uint32_t steps_between_points(const Scene *scene) {
     return (uint32_t)fmax(round(TRAIL_SPACING / scene->world.time_step), 1);

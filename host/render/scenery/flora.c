@@ -14,13 +14,13 @@
 
 enum { TRIES_EACH = 3 };
 
-static const float PLANTS_A_SQUARE = 17; // scale, where they grow thickest
+static const float PLANTS_A_SQUARE = 17; // for each square scale, where they grow thickest
 static const float SHADE_REACH = 0.3F;   // of a plant's size
 static const float RUBBLE_HEIGHT = 0.2F; // scales
 static const float LEAST_REACH = 0.04F;  // of a plant's size, that it keeps from a plate or a dome
 static const float PATCH_SIZE = 2.2F;    // scales
 
-// As often as they grow on rock.
+// Each kind is listed in proportion to how often it grows on rock.
 static const PlantKind CORALS[] = {PLANT_BRAIN,    PLANT_BOULDER, PLANT_FAN,     PLANT_STAGHORN,
                                    PLANT_TABLE,    PLANT_SPONGE,  PLANT_FAN,     PLANT_STAGHORN,
                                    PLANT_STAGHORN, PLANT_FINGERS, PLANT_FINGERS, PLANT_FINGERS};
@@ -33,7 +33,7 @@ static float3 float3_of(const float v[3]) {
     return make3(v[0], v[1], v[2]);
 }
 
-// By the nearest sample.
+// Reads the nearest sample of the ground's distance field.
 static float height_above(const SceneObstacle *ground, float3 place) {
     const DistanceField *field = &ground->baked_sdf->field;
     float3 own = rotate_back(obstacle_rotation(ground), subtract3(place, narrow3(ground->center)));
@@ -47,7 +47,7 @@ static float height_above(const SceneObstacle *ground, float3 place) {
     return field->distances[index];
 }
 
-// Of a point on a rock, in scales; negative where the rock is buried.
+// The height of a point on a rock, in scales. It is negative where the rock is buried.
 static float height_above_ground(Plot plot, float3 root) {
     float3 place =
         add3(narrow3(plot.obstacle->center), rotate(obstacle_rotation(plot.obstacle), root));
@@ -118,10 +118,10 @@ static bool sow(Plant *plant, Plot plot, float vigor, uint32_t corner, uint32_t 
     }
     // A dome sits square on the rock, a plate lies level, and the rest grow between the two.
     float outward = is_dome ? 4 : kind == PLANT_TABLE ? 0.2F : 0.8F;
-    float3 way = polar(add_scaled3(up, normal, outward)).direction;
-    *plant = (Plant){kind, root,
-                     way,  vigor * plot.scale * (0.6F + 0.95F * age * age),
-                     bits, random_more(kin, 106)};
+    float3 direction = polar(add_scaled3(up, normal, outward)).direction;
+    *plant = (Plant){kind,      root,
+                     direction, vigor * plot.scale * (0.6F + 0.95F * age * age),
+                     bits,      random_more(kin, 106)};
     return true;
 }
 

@@ -6,8 +6,8 @@
 #include "scene/scene.h"
 
 typedef struct {
-    DrawMesh *soil;       // the obstacle's own triangles ...
-    uint32_t index_count; // ... of which so many indices can be planted
+    DrawMesh *soil;       // the obstacle's own mesh
+    uint32_t index_count; // how many of its indices, from the first, can bear plants
     const Scene *scene;
     const SceneObstacle *obstacle;
     float scale; // Environment.scale
@@ -15,8 +15,9 @@ typedef struct {
     uint32_t max_plants;
 } Plot;
 
-// In the obstacle's own axes, with the vertices of plant.h. On a sphere, box or capsule, the soil's
-// first `detail` becomes how deep it lies in their shade. Call draw_mesh_free even after a failure.
+// Makes one mesh of all the plants, in the obstacle's own axes. On a sphere, box or capsule, it
+// also sets each soil vertex's first `detail` to how much the plants shade it. Call draw_mesh_free
+// even after a failure.
 bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error);
 
 #endif

@@ -4,7 +4,7 @@
 #include "body/noise.h"
 #include "body/rock_mesh.h"
 #include "render/scenery/flora.h"
-#include "render/scenery/sea_fan_texture.h"
+#include "render/scenery/plant.h"
 #include "scene/files/bake.h"
 #include "scene/timeline.h"
 #include "sim/model/scenery.h"
@@ -30,7 +30,7 @@ static float reach_of(const DrawMesh *draw_mesh) {
     return reach;
 }
 
-// Returns whether they have changed.
+// Records the obstacle's dimensions, and returns whether they have changed.
 static bool note_dimensions(RockModel *model, const SceneObstacle *obstacle) {
     const double now[] = {obstacle->radius, obstacle->length, obstacle->size[0], obstacle->size[1],
                           obstacle->size[2]};
@@ -42,6 +42,7 @@ static bool note_dimensions(RockModel *model, const SceneObstacle *obstacle) {
     return changed;
 }
 
+// Uploads one obstacle's pose, and grows the box `casters` to hold it if it casts a shadow.
 static void pose(Rocks *rocks, RenderContext *context, uint32_t index, vec3 casters[2]) {
     const SceneObstacle *obstacle = &context->shown->obstacles[index];
     RockModel *model = &rocks->models[index];
@@ -149,6 +150,7 @@ static void draw_plants(Rocks *rocks, RenderContext *context, RenderStage stage)
     pass_end(pass);
 }
 
+// A shadow map: Williams, "Casting Curved Shadows on Curved Surfaces", 1978.
 void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
         canvas_clear(&context->shadow_map, NULL);
@@ -233,7 +235,7 @@ typedef struct {
     ShoalError error;
 } RockJob;
 
-// It calls no OpenGL, so any thread may do it.
+// This does not touch the device, so any thread may call it.
 static bool shape_model(RockModel *model, DrawMesh *flora, const RenderContext *context,
                         uint32_t index, ShoalError *error) {
     const Scene *scene = context->world->scene;
@@ -261,7 +263,7 @@ static bool shape_model(RockModel *model, DrawMesh *flora, const RenderContext *
     return flora_plant(flora, plot, error);
 }
 
-// A few at a time, side by side, since the copies of many large meshes could fill the memory.
+// Shapes a few obstacles in parallel. Doing all at once could fill the memory with large meshes.
 static bool create_models(Rocks *rocks, RenderContext *context, uint32_t first, uint32_t count,
                           ShoalError *error) {
     RockJob jobs[ROCKS_AT_ONCE] = {0};

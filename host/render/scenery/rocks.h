@@ -1,4 +1,4 @@
-// Drawing the obstacles, and their shadows.
+// Draws the obstacles, which the renderer calls rocks, with their plants and their shadows.
 #ifndef SHOAL_RENDER_SCENERY_ROCKS_H
 #define SHOAL_RENDER_SCENERY_ROCKS_H
 
@@ -6,9 +6,9 @@
 
 typedef struct {
     Geometry geometry, flora;
-    DrawMesh draw_mesh;      // kept for a sphere, box or capsule ...
-    double dimensions[5];    // ... with the radius, length and size that it was shaped for
-    bool is_reshaped;        // from how it started, which leaves its flora without ground
+    DrawMesh draw_mesh;      // kept for a sphere, box or capsule, which timed keys can reshape
+    double dimensions[5];    // the radius, length and size that the mesh has now
+    bool is_reshaped;        // if so, its plants no longer fit it and are not drawn
     float reach;             // m, from its center
     const Texture *textures; // NULL unless its mesh has materials
 } RockModel;
@@ -24,8 +24,8 @@ typedef struct {
 bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error);
 void rocks_destroy(Rocks *rocks);
 
-// In a frame's order. The first also sets the shadow's bounds in `context->env`, and the
-// second fills `context->shadow_map`.
+// A frame calls these in this order. The first also sets the shadow's bounds in `context->env`, and
+// the second fills `context->shadow_map`.
 void rocks_pose(Rocks *rocks, RenderContext *context);
 void rocks_cast_shadows(Rocks *rocks, RenderContext *context);
 void rocks_draw(Rocks *rocks, RenderContext *context);

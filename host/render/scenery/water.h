@@ -18,7 +18,7 @@ void water_create(Water *water, RenderContext *context);
 bool water_resize(RenderContext *context, int width, int height, ShoalError *error);
 void water_destroy(Water *water);
 
-// In a frame's order. The first two fill the context's `ripples` and `backdrop`.
+// A frame calls these in this order. The first two fill the context's `ripples` and `backdrop`.
 void water_ripple(Water *water, RenderContext *context);
 void water_draw_backdrop(RenderContext *context);
 void water_draw_specks(RenderContext *context);
