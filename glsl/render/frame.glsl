@@ -1,4 +1,4 @@
-// What every pass of a frame knows, and how a point gets into the picture.
+// The uniform blocks that all passes of a frame share, and the projection into the picture.
 #include "layout.h"
 
 layout(std140, binding = 1) uniform ViewBlock { View view; };
@@ -9,7 +9,7 @@ layout(std140, binding = 2) uniform EnvironmentBlock { Environment env; };
 #define ALPHA_TO_COVERAGE
 #endif
 
-const float FLAT_DEPTH = 3e5; // nears: how far a side view sees
+const float FLAT_DEPTH = 3e5; // how far a side view sees, in multiples of the near distance
 const float FAR_DEPTH = 0.999999; // in clip space, of what is infinitely far
 
 // Whole units are subtracted first, so nothing coarsens far from the origin. Halved, they fit an int.
@@ -26,7 +26,7 @@ vec4 to_clip(vec3 point) {
     return in_eye_space(point) * mat4(env.projection[0], env.projection[1], env.projection[2], env.projection[3]);
 }
 #else
-// In perspective there is no far plane.
+// In perspective the far plane is at infinity: Lengyel, "Projection Matrix Tricks", 2007.
 vec4 to_clip(vec3 point) {
     vec2 across = vec2(dot(point, view.right) / view.half_width, dot(point, view.up) / view.half_height);
     float ahead = dot(point, view.forward);
@@ -60,7 +60,7 @@ float range_of(vec3 point) {
     return view.is_flat != 0u ? max(dot(point, view.forward), 0.0) : length(point);
 }
 
-// q turns v.
+// Rotates v by the quaternion q.
 vec3 turned(vec4 q, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }

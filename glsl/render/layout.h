@@ -1,11 +1,13 @@
 // The structs that the renderer shares with its shaders, laid out as in ../model/layout.h.
-// Lengths are in meters unless a field says otherwise, and colors are linear.
+// Lengths are in meters unless a field says otherwise, and colors are linear. Three other units
+// occur: "units" are the steps of fixed-point positions, "lengths" are a fish's own length, and
+// "scales" are multiples of Environment.scale.
 #ifndef SHOAL_GLSL_RENDER_LAYOUT_H
 #define SHOAL_GLSL_RENDER_LAYOUT_H
 
 #include "../model/layout.h"
 
-// Texture units. Those below are for buffer textures.
+// Texture units. 0 and 1 are for buffer textures.
 #define UNIT_SKIN 2
 #define UNIT_RIPPLES 3
 #define UNIT_SHADE 4
@@ -34,10 +36,10 @@
 #define MAX_FOCUS_SAMPLES 512
 #define RADIUS_PER_SPREAD 1.3f // an even ball's radius over its root-mean-square one
 
-// Of one fish of the sample.
+// One fish of the sample that the camera follows.
 STRUCT(Member) {
     uint belongs; // to the largest group
-    float share;  // that it counts for, which takes seconds to follow that
+    float share;  // its weight in the focus, which eases toward `belongs`
 };
 
 // Where the followed fish are, smoothed from step to step.
@@ -203,7 +205,7 @@ STRUCT(DrawArgs) {
 };
 
 // Meshes are posed and drawn in rounds, each of as many as there is room for. These are a species'
-// indirect calls in one round.
+// indirect commands in one round.
 STRUCT(DrawCommands) {
     DrawArgs draws[MESH_LODS];
     uint pose_groups[3];
@@ -266,7 +268,7 @@ STRUCT(SplatCommands) {
 
 // ---- Obstacles ----
 
-// Of a plant's surface.
+// The patterns of a plant's surface.
 #define PATTERN_NONE 0.0f
 #define PATTERN_POLYPS 1.0f
 #define PATTERN_GROOVES 2.0f

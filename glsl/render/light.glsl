@@ -34,7 +34,7 @@ vec3 transmittance(float range) {
     return exp(-range * env.extinction);
 }
 
-// How much of the water's glow lies before something that `through` of the light comes from. The
+// The share of the water's glow that lies in front of a point, given the transmittance to that point. The
 // glow is brightest far off toward the surface, so the nearest water adds less than its share.
 vec3 haze_share(vec3 through) {
     float hidden = 1.0 - through.g;
@@ -42,7 +42,7 @@ vec3 haze_share(vec3 through) {
 }
 
 // Where the sun's ray to a point came through the surface.
-vec2 entry_of(vec3 point) {
+vec2 surface_entry_of(vec3 point) {
     return view.place.xz + point.xz + env.sun.xz * (view.surface - point.y) / env.sun.y;
 }
 
@@ -51,7 +51,7 @@ vec2 entry_of(vec3 point) {
 vec4 caustic_lookup(vec3 point, float blur) {
     float tile = CAUSTIC_TILE * env.scale;
     float width = max(blur, CAUSTIC_SPREAD * depth_of(point));
-    vec2 place = entry_of(point) / tile;
+    vec2 place = surface_entry_of(point) / tile;
     place += 0.22 * sin(place.yx * vec2(1.9, 1.53) + 0.83 * place); // so that the tiles form no rows
     float swell = 0.88 + 0.7 * sin(1.7 * place.x + 0.8 * place.y) * sin(1.3 * place.y - 0.5 * place.x);
     return vec4(place, log2(max(width / tile * float(textureSize(ripples, 0).x), 1.0)),
@@ -80,7 +80,7 @@ float dapple_on(vec3 point, float blur, vec3 normal) {
     return max(1.0 + (light - 1.0) * lookup.w * smoothstep(-0.1, 0.6, dot(normal, env.sun)), 0.0);
 }
 
-// As caustic_on, with the fringes that come of water's bending blue more than red.
+// As caustic_on, with colored fringes, because water refracts blue more than red.
 vec3 colored_caustic_on(vec3 point, float blur, vec3 normal) {
     vec4 lookup = caustic_lookup(point, blur);
     vec2 apart = vec2(0.3 * CAUSTIC_SPREAD * depth_of(point) / (CAUSTIC_TILE * env.scale));
@@ -100,14 +100,14 @@ float fish_above(vec3 point) {
     return textureLod(shade, place, 0.0).r * inside.x * inside.y;
 }
 
-// The same for the obstacles' shadow map.
+// From 0 to 1 across the obstacles' shadow map.
 vec3 shadow_place(vec3 point) {
     vec3 offset = point + (view.place - env.shadow_center);
     return 0.5 + offset * sun_axes() * vec3(0.5, 0.5, -0.5) / max(env.shadow_radius, 1e-9);
 }
 
 // 1 in the open, and 0 in an obstacle's shadow.
-float clear_of_rocks(vec3 point) {
+float sun_visibility(vec3 point) {
 #ifdef NO_ROCKS
     return 1.0;
 #else
@@ -139,7 +139,8 @@ vec3 ambient_on(vec3 normal) {
 // splats are averaged afterward: in the other order, a glint would leave a jagged edge.
 vec3 tone_mapped(vec3 light) {
     light = max(light, 0.0) * view.exposure;
-    // A film's curve: a soft toe, and a shoulder on which bright colors pale toward white.
+    // A film's curve: a soft toe, and a shoulder on which bright colors pale toward white. It has
+    // the form of Narkowicz, "ACES Filmic Tone Mapping Curve", 2016.
     vec3 x = light + 0.06 * max(light.g + light.b - 1.8, 0.0);
     return env.keeps_highlights != 0u ? min(light, MAX_LIGHT)
                                       : min(x * (2.2 * x + 0.22) / (x * (2.15 * x + 1.0) + 0.3), 1.0);

@@ -26,7 +26,8 @@ FUNCTION float sweep_at(float sweep, float effort) {
 }
 
 // A wave runs down the spine and grows. The head sways against the tail, about a pivot behind the
-// gills.
+// gills. The quadratic envelope is that of Borazjani and Sotiropoulos, "Numerical Investigation of
+// the Hydrodynamics of Carangiform Swimming in the Transitional and Inertial Flow Regimes", 2008.
 FUNCTION Bent bend(Stroke stroke, float3 rest, float3 normal) {
     float along = 0.5f - rest.z;
     float square = along * along;

@@ -50,6 +50,50 @@ TEST(a_pass_that_declares_a_write_as_a_read_is_an_error) {
     program_destroy(&program);
 }
 
+TEST(each_dispatch_gets_the_parameters_that_were_last_set) {
+    GlDevice *device = test_device();
+    Program program;
+    MUST(program_load_compute(&program, device, "sim/clear.comp", "", &test_error));
+    const uint32_t values[] = {7, 7, 9, 7};
+    uint32_t quads[COUNT_OF(values)][4];
+    Buffer buffer = buffer_create(device, "test", sizeof quads, NULL);
+    Pass pass = PASS_BEGIN(device, &program, {"Counts", &buffer, ACCESS_WRITE});
+    for (uint32_t i = 0; i < COUNT_OF(values); i++) {
+        PASS_PARAMETERS(pass, uint32_t, values[i]);
+        pass_dispatch(pass, i, 1);
+    }
+    pass_end(pass);
+    buffer_download(device, &buffer, 0, sizeof quads, quads);
+    MUST(gl_device_check(device, &test_error));
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        assert_int_equal(quads[i][0], values[i]);
+    }
+    buffer_destroy(&buffer);
+    program_destroy(&program);
+}
+
+TEST(a_draw_must_declare_its_textures_and_leaves_no_state_behind) {
+    GlDevice *device = test_device();
+    Program program;
+    Canvas canvas;
+    MUST(program_load_graphics(&program, device, "render/fullscreen.vert", "render/post/bloom.frag",
+                               "", &test_error) &&
+         canvas_create(&canvas, device, (CanvasDesc){4, 4, .color_format = FORMAT_RGBA8},
+                       &test_error));
+    Pass pass = pass_begin(
+        device, &(PassDesc){&program, .target = &canvas, .depth = DEPTH_TEST, .blend = BLEND_ADD});
+    pass_draw(pass, (DrawCall){.count = 3, .culls_back_faces = true});
+    pass_end(pass);
+    assert_false(gl_device_check(device, &test_error));
+    assert_contains(test_error.message, "does not declare glare");
+    GLboolean writes_depth = GL_FALSE;
+    glGetBooleanv(GL_DEPTH_WRITEMASK, &writes_depth);
+    assert_true(writes_depth);
+    assert_false(glIsEnabled(GL_BLEND) || glIsEnabled(GL_DEPTH_TEST) || glIsEnabled(GL_CULL_FACE));
+    canvas_destroy(&canvas);
+    program_destroy(&program);
+}
+
 TEST(an_error_in_a_shader_names_its_file_and_line) {
     Program program;
     test_device();
@@ -128,4 +172,27 @@ TEST(a_radeon_without_the_extension_of_nvidia_is_discrete) {
     gladLoadGL(os_context_function);
     assert_int_equal(radeon.kind, DEVICE_DISCRETE);
     assert_int_equal(radeon.limits.memory_bytes, UINT64_C(7) << 30);
+}
+
+// This one lists the same extension, and then refuses its query.
+static void GLAD_API_PTR refusing_integers(GLenum name, GLint *values) {
+    const GLenum unknown = 0x7fff;
+    ((PFNGLGETINTEGERVPROC)os_context_function("glGetIntegerv"))(name == 0x87FB ? unknown : name,
+                                                                 values);
+}
+
+static GlFunction refusing_loader(const char *name) {
+    return strcmp(name, "glGetIntegerv") == 0 ? (GlFunction)refusing_integers : radeon_loader(name);
+}
+
+TEST(a_refused_query_for_memory_fails_neither_the_device_nor_later_work) {
+    GlDevice *listener = test_device();
+    GlDevice radeon;
+    bool is_attached = gl_device_attach(&radeon, refusing_loader, false, &test_error);
+    gladLoadGL(os_context_function);
+    assert_true(is_attached);
+    assert_int_equal(radeon.limits.memory_bytes, 0);
+    MUST(gl_device_check(&radeon, &test_error));
+    // The test's own device has the debug callback, which shows that the query did fail.
+    assert_false(gl_device_check(listener, &test_error));
 }

@@ -1,6 +1,6 @@
 #version 430 core
-// Marks the largest group of the sample, by union-find. How near two fish of one group are follows
-// from the sample's own spacing, so it works for any count.
+// Marks the largest connected group of the sample, by a parallel union-find. The distance that links two fish
+// follows from the sample's own spacing, so it works for any count.
 #include "../layout.h"
 
 layout(local_size_x = MAX_FOCUS_SAMPLES) in;
@@ -14,7 +14,7 @@ layout(std430, binding = 1) buffer Members { Member members[]; };
 const float LINK_SPACINGS = 3.5;
 const float LOG_SCALE = 256.0;
 
-// A fish that is followed already counts for more, so two like groups do not trade the camera.
+// A fish that is followed already counts for more, so the camera does not flip between two similar groups.
 const float VOTE = 16.0;
 const float LOYALTY = 8.0;
 
@@ -36,7 +36,8 @@ uint root_of(uint i) {
     return i;
 }
 
-// The greater root goes under the lesser, so a group's root is the same in any order.
+// The greater root goes under the lesser, so a group's root is the same in any order. See Komura, "GPU-Based
+// Cluster-Labeling Algorithm Without the Use of Conventional Iteration", 2015.
 void unite(uint a, uint b) {
     while (a != b) {
         uint greater = max(a, b);

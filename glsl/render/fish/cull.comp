@@ -18,6 +18,7 @@ const float SPLAT_MARGIN = 2.0; // pixels that a splat may spread beyond its fis
 const float END_ON_PIXELS = 7.5; // from nose to tail in the picture
 
 #ifdef EMBEDDED
+// Gribb and Hartmann, "Fast Extraction of Viewing Frustum Planes from the World-View-Projection Matrix", 2001.
 bool is_in_view(FishInstance fish) {
     vec2 margin = 1.0 + 2.0 * SPLAT_MARGIN / vec2(env.width, env.height);
     bool is_inside = true;

@@ -25,7 +25,7 @@ float opacity() {
 
 void main() {
 #ifdef PLAIN
-    Sheen sheen = Sheen(surface.matte, surface.shine, surface.veil);
+    SkinLight skin_light = SkinLight(surface.matte, surface.shine, surface.veil);
     vec3 false_color = surface.veil;
     vec2 place = surface.texcoord;
     vec4 paint = texture(skin, place);
@@ -41,14 +41,14 @@ void main() {
     vec3 platelet = turned(surface.orientation, platelet_of(own, surface.lean, surface.largeness));
     float blur = 1.0 / pixels_per_meter(to_clip(surface.point));
     Lighting light = Lighting(surface.sun * dapple_on(surface.point, blur, normal), surface.glow);
-    Sheen sheen = sheen_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0), surface.largeness);
+    SkinLight skin_light = skin_light_of(surface.point, normal, platelet, light, clamp(surface.fin.y, 0.0, 1.0), surface.largeness);
 #endif
 #ifdef MATERIALS
     vec3 dye = material_color(surface.tint, surface.mapping, place, dFdx(surface.texcoord), dFdy(surface.texcoord));
     float silver = SILVER_SHARE * smoothstep(SILVER_FROM, SILVER_TO, min(dye.r, min(dye.g, dye.b)));
     paint = is_set(surface.tint) ? vec4(dye, silver) : paint;
 #endif
-    color = vec4(seen_through(paint, sheen, false_color), 1.0);
+    color = vec4(fish_color(paint, skin_light, false_color), 1.0);
 #ifdef ALPHA_TO_COVERAGE
     color.a = wears_skin() ? opacity() : 1.0;
 #endif

@@ -40,7 +40,7 @@ struct Pose {
     vec4 orientation;
     float beat;     // the tail's phase, in radians
     float yaw_rate; // radians a second
-    float lean;     // radians, that its mirrors seem to bank
+    float lean;     // radians by which its reflections are banked, on top of its real roll
 };
 
 const float TURN_LEAN = 0.42; // in a sharp turn
@@ -65,7 +65,7 @@ Pose pose_of(uint slot, FishInstance fish) {
     q = normalize(vec4(q.xyz + q.w * back + cross(back, q.xyz), q.w - dot(back, q.xyz)));
     float beats = species_draw.swim.idle_beat + BEATS_PER_LENGTH * length(fish.velocity) / fish.size;
     beats = min(beats, species_draw.swim.max_beats / species_draw.tank.time_step);
-    // A tail that would strobe keeps to the clock. At such a rate, nobody sees it change over.
+    // A tail that is fast enough to strobe beats at the fastest safe rate instead. The switch is too quick to see.
     float phase = mix(spin_and_phase.w - env.lag * beats * species_draw.tank.time_step,
                       fract(env.max_beat * env.time + fish.jitter.z), beats > env.max_beat);
 
@@ -85,7 +85,7 @@ float apparent_size(FishInstance fish) {
     return fish.size * pixels_per_meter(to_clip(fish.center)) * (1.0 + 0.12 * fish.jitter.z);
 }
 
-// The color that stands for a measure.
+// The color for `color_by`.
 vec3 false_color(FishInstance fish) {
     float measure = env.coloring == COLOR_BY_SPEED ? length(fish.velocity) : float(neighbors_in(fish.flags));
     float along = measure / env.color_range * float(RAMP_STOPS - 1);

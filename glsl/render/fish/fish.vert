@@ -1,5 +1,5 @@
 #version 430 core
-// Bends, turns and places one fish an instance.
+// Bends, rotates and places the fish. Each instance is one fish.
 #include "skin.glsl"
 #include "../spine.h"
 
@@ -35,20 +35,20 @@ void main() {
 
     vec3 point = center_and_size.xyz + turned(orientation, bent.position) * center_and_size.w;
     vec3 normal = turned(orientation, normalize(bent.normal));
-    Lighting light = with_jitter(lighting_at(point, clear_of_rocks(point)), looks.zw);
+    Lighting light = with_jitter(lighting_at(point, sun_visibility(point)), looks.zw);
     gl_Position = to_clip(point);
     surface.texcoord = texcoord;
 #ifdef MATERIALS
     surface.tint = tint;
     surface.mapping = mapping;
 #endif
-    vec3 marked = with_relief(false_color, point, normal);
+    vec3 marked = shade_false_color(false_color, point, normal);
 #ifdef PLAIN
     vec3 platelet = turned(orientation, platelet_of(bent.normal, lean, largeness));
-    Sheen sheen = sheen_of(point, normal, platelet, light, min(fin.y * detail, 1.0), 0.0);
-    surface.matte = sheen.matte;
-    surface.shine = sheen.shine;
-    surface.veil = wears_skin() ? sheen.veil : marked;
+    SkinLight skin_light = skin_light_of(point, normal, platelet, light, min(fin.y * detail, 1.0), 0.0);
+    surface.matte = skin_light.matte;
+    surface.shine = skin_light.shine;
+    surface.veil = wears_skin() ? skin_light.veil : marked;
 #else
     surface.false_color = marked;
     surface.inner_texcoord = texcoord;

@@ -9,7 +9,7 @@ DIRECTION FishSurface {
     vec3 matte, shine, veil; // a false color travels as the veil
 #else
     centroid vec3 false_color;
-    centroid vec2 inner_texcoord; // never beyond a thin triangle's edge, but with no sound gradient
+    centroid vec2 inner_texcoord; // stays within a thin triangle, but its derivatives are unreliable
     vec2 fin; // the number of its ray, and how thin it is
     centroid vec3 point;
     centroid vec3 normal; // in the fish's own axes

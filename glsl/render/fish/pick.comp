@@ -1,5 +1,5 @@
 #version 430 core
-// Finds the fish under the pointer: first the least distance, and then who is at it.
+// Finds the fish under the pointer: one round finds the least distance, and the next the fish at it.
 #include "../../dispatch.glsl"
 #include "fish.glsl"
 

@@ -4,15 +4,15 @@
 #include "fish.glsl"
 #include "../spine.h"
 
-layout(std430, binding = 0) readonly buffer Instances { uint instances[]; }; // a slot above its LOD
+layout(std430, binding = 0) readonly buffer Instances { uint instances[]; }; // the slot << 3, and the LOD
 layout(std430, binding = 1) readonly buffer DrawCommandsBlock { DrawCommands draw_commands[]; };
 layout(std430, binding = 2) writeonly buffer Posed { MeshInstance posed[]; };
 
-layout(location = 1) uniform uint calls;  // of this species and round
+layout(location = 1) uniform uint index;  // of the DrawCommands of this species and round
 layout(location = 2) uniform uint before; // instances in earlier rounds
 
 const float MAX_CURVE = 1.3; // radians a length
-const float MORPH_RANGE = 0.5; // of an LOD's least size: over this much, it grows its detail
+const float MORPH_RANGE = 0.5; // an LOD morphs to its full detail over this share of its least size
 
 MeshInstance pose_mesh(uint slot, uint lod) {
     FishInstance fish = load_instance(slot);
@@ -41,10 +41,10 @@ MeshInstance pose_mesh(uint slot, uint lod) {
 }
 
 void main() {
-    DrawArgs finest = draw_commands[calls].draws[MESH_LODS - 1];
+    DrawArgs finest = draw_commands[index].draws[MESH_LODS - 1];
     uint end = finest.base_instance + finest.instance_count;
     uint stride = gl_NumWorkGroups.x * uint(GROUP_SIZE);
-    for (uint i = draw_commands[calls].draws[0].base_instance + gl_GlobalInvocationID.x; i < end; i += stride) {
+    for (uint i = draw_commands[index].draws[0].base_instance + gl_GlobalInvocationID.x; i < end; i += stride) {
         uint entry = instances[before + i];
         posed[i] = pose_mesh(entry >> 3, entry & 3u);
     }

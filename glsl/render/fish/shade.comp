@@ -9,7 +9,7 @@ void main() {
     if (is_past_end()) {
         return;
     }
-    // A cell's cover counts only two cells on, or each fish would be in its own shadow.
+    // A cell's cover counts in full only from two cells below it, or each fish would be in its own shadow.
     float above = 0.0;
     float last = 0.0;
     for (int z = 0; z < SHADE_SIDE; z++) {

@@ -1,4 +1,5 @@
-// The school's shade is a cube of cells around the focus, in the sun's axes.
+// The school's shade is its optical depth toward the sun, in a cube of cells around the focus that is aligned
+// with the sun's rays. See Kim and Neumann, "Opacity Shadow Maps", 2001.
 #ifndef SHADE_SIDE
 #define SHADE_SIDE 32
 #endif

@@ -1,16 +1,17 @@
-// How a fish takes the light. A skin's alpha says how much of it is mirror.
+// Lights a fish. The alpha of its skin is the share of the surface that is a mirror.
 #include "../light.glsl"
 
 layout(binding = UNIT_SKIN) uniform sampler2D skin;
 
 // The light that reaches the eye is the skin's color * mix(matte, shine, skin.a) + veil.
-struct Sheen {
+struct SkinLight {
     vec3 matte, shine, veil;
 };
 
 // The platelets in a silver skin stand nearly upright however the flank curves. So a level fish mirrors
 // the water beside it, and one that leans into a turn flashes with the light from above. Neighbors
-// turn one after another, and the flash runs through the school.
+// turn one after another, and the flash runs through the school. See Denton, "On the Organization of
+// Reflecting Surfaces in Some Marine Animals", 1970.
 // `largeness` is 0 for a fish of a few pixels, whose whole flank flashes at once, as its middle would.
 vec3 platelet_of(vec3 normal, float lean, float largeness) {
     return normalize(vec3(normal.x, mix(0.2, 0.55, largeness) * normal.y + 0.03 - lean * normal.x, normal.z));
@@ -41,8 +42,8 @@ vec3 mirrored_light(vec3 direction, Lighting light, float largeness) {
 #endif
 }
 
-// `thinness` is 1 for a fin that is lit as well from behind as from before.
-Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thinness, float largeness) {
+// `thinness` is 1 for a fin that is lit equally from both sides.
+SkinLight skin_light_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thinness, float largeness) {
     vec3 gaze = gaze_at(point);
     float facing = dot(normal, env.sun);
     vec3 matte = light.glow * ambient_on(normal * (1.0 - thinness)) +
@@ -70,7 +71,7 @@ Sheen sheen_of(vec3 point, vec3 normal, vec3 platelet, Lighting light, float thi
     float nearness = through.g * through.g * through.g;
     vec3 from_afar = mix(vec3(0.12, 0.42, 0.62), vec3(0.65, 1.5, 1.85), smoothstep(0.3, 1.3, shine.g));
     shine *= mix(from_afar, vec3(1.1) + vec3(0.1, 0.4, 0.5) * largeness, nearness) / (1.0 + (0.15 + 0.55 * nearness * nearness) * shine.g);
-    return Sheen(matte * through, shine * through, haze * haze_share(through) + gloss * through);
+    return SkinLight(matte * through, shine * through, haze * haze_share(through) + gloss * through);
 }
 
 bool wears_skin() {
@@ -78,13 +79,13 @@ bool wears_skin() {
 }
 
 // A false color is lit only enough to keep its shape, so that it can be read from the legend.
-vec3 with_relief(vec3 false_color, vec3 point, vec3 normal) {
+vec3 shade_false_color(vec3 false_color, vec3 point, vec3 normal) {
     float facing = abs(dot(gaze_at(point), normal));
     return false_color * (0.62 + 0.2 * normal.y + 0.33 * facing);
 }
 
-vec3 seen_through(vec4 color, Sheen sheen, vec3 false_color) {
-    vec3 light = tone_mapped(color.rgb * color.rgb * mix(sheen.matte, sheen.shine, color.a) + sheen.veil);
+vec3 fish_color(vec4 color, SkinLight skin_light, vec3 false_color) {
+    vec3 light = tone_mapped(color.rgb * color.rgb * mix(skin_light.matte, skin_light.shine, color.a) + skin_light.veil);
     return wears_skin() ? light : false_color;
 }
 

@@ -1,5 +1,5 @@
 #version 430 core
-// One mark an instance: a line between two points of the world, or a box beside one.
+// Each instance is one mark: a line between two points of the world, or a box beside one point.
 #include "../frame.glsl"
 
 layout(location = 0) in ivec3 anchor; // units

@@ -11,7 +11,7 @@ layout(location = 0) out vec4 color;
 void main() {
     color = mean_solid(ivec2(gl_FragCoord.xy));
 #ifndef NO_WATER
-    // What keeps its highlights is never presented, so it takes its vignette here.
+    // A sum that keeps its highlights skips present.frag, so it gets its vignette here.
     color = vec4(over_water(color, 0.5 + 0.5 * clip) * (env.keeps_highlights != 0u ? vignette(clip) : 1.0), 1.0);
 #endif
     color *= share;

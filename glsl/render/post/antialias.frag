@@ -1,5 +1,5 @@
 #version 430 core
-// A blur along an edge takes its steps away, as in FXAA.
+// Blurs along each edge to hide its steps. It is a reduced form of Lottes, "FXAA", 2009.
 #include "../frame.glsl"
 
 layout(binding = UNIT_COLOR) uniform sampler2D picture;

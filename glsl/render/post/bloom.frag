@@ -20,7 +20,7 @@ vec4 tap(float texels) {
     return vec4(textureLod(glare, place, 0.0).rgb, 1.0);
 }
 
-// One filtered tap between two texels stands for both.
+// One filtered tap between two texels stands for both: Rakos, "Efficient Gaussian Blur with Linear Sampling", 2010.
 void main() {
     vec4 sum = weight_at(0) * tap(0.0);
     for (int i = 1; i < REACH; i += 2) {

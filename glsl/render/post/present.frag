@@ -22,7 +22,8 @@ void main() {
     light = 1.0 - (1.0 - light) * exp(-bloom_strength * textureLod(bloom, 0.5 + 0.5 * clip, 0.0).rgb);
 #endif
     light *= mix(vignette(clip), 1.0, light.r * light.b); // what is too bright to show stays white
-    // A fraction of a level of noise hides the bands in so smooth a gradient.
+    // A fraction of a level of noise hides the bands in so smooth a gradient. It is the R2 sequence of
+    // Roberts, "The Unreasonable Effectiveness of Quasirandom Sequences", 2018.
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
     color = vec4(to_srgb(max(light, 0.0)) + dither / 255.0, 1.0);
 #endif

@@ -82,7 +82,8 @@ vec3 surface_seen(vec3 ray, float range) {
     return mix(below, sky(outward, waves.chop) * (1.0 + 0.9 * lines), open * (1.0 - 0.8 * lee));
 }
 
-// The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it.
+// The mean, along the ray, of how the waves have gathered the sunlight and the fish have stopped it. See Toth
+// and Umenhoffer, "Real-Time Volumetric Lighting in Participating Media", 2009.
 float shafts_along(vec3 ray, float range) {
 #ifdef PLAIN
     // So few steps must lie as far along every ray, or the shafts would bend.
@@ -99,7 +100,7 @@ float shafts_along(vec3 ray, float range) {
         float along = (float(i) + 0.5) / float(SHAFT_STEPS);
         vec3 point = ray * (far * along);
         float weight = exp(-1.6 * along) * smoothstep(0.0, 0.25, along);
-        float gathered = textureLod(ripples, entry_of(point) / (SHAFT_TILE * env.scale), blur).b;
+        float gathered = textureLod(ripples, surface_entry_of(point) / (SHAFT_TILE * env.scale), blur).b;
         float beam = 1.0 + (gathered - 1.0) * CONTRAST * exp(-depth_of(point) / (16.0 * env.scale));
 #ifdef PLAIN
         beam = mix(1.0, beam, min(depth_of(point) / (2.0 * env.scale), 1.0));

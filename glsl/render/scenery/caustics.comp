@@ -1,7 +1,7 @@
 #version 430 core
-// Sends a lattice of sun rays through the waves, and counts where they land: the caustics. Half of
-// each ray goes through each train. That gives long filaments that cross, where both trains at once
-// would give a mosaic of cells.
+// Sends a lattice of sun rays through the waves, and counts where they land, as in Arvo, "Backward Ray
+// Tracing", 1986. Half of each ray goes through each train of waves. That gives long filaments that cross,
+// where both trains at once would give a mosaic of cells.
 //
 // A work group has a square of the lattice, whose rays land close together. It counts them in a window of
 // shared memory, and then adds each texel of that once.

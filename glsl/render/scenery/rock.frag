@@ -9,23 +9,9 @@
 layout(std140, binding = 0) uniform RockBlock { Rock rock; };
 layout(binding = UNIT_BACKDROP) uniform sampler2D backdrop;
 
-in RockSurface {
-    vec3 point;
-    vec3 own_point, own_normal;
-    centroid vec3 plant_color;
-#ifdef PLANTS
-    vec3 pattern;
-#else
-    float plant_shade;
-#endif
-#ifdef MATERIALS
-    vec2 texcoord;
-    centroid vec4 tint;
-    flat uvec4 mapping;
-#endif
-} surface;
-
+#define DIRECTION in
 #include "rock_surface.glsl"
+#include "rock_material.glsl"
 
 layout(location = 0) out vec4 color;
 
@@ -33,14 +19,15 @@ const float CONTACT_REACH = 0.9; // scales
 const float FORESHORTENING = 0.3;
 const float FOREGROUND_DEPTH = 1.2; // of the distance to the school
 
-// Water scatters so much that no shadow has a sharp edge.
+// Water scatters so much that no shadow has a sharp edge. This is percentage-closer filtering: Reeves, Salesin
+// and Cook, "Rendering Antialiased Shadows with Depth Maps", 1987.
 float soft_shadow(vec3 point) {
     mat3 axes = sun_axes() * (0.09 * env.scale);
-    return 0.25 * (clear_of_rocks(point + axes[0]) + clear_of_rocks(point - axes[0]) +
-                   clear_of_rocks(point + axes[1]) + clear_of_rocks(point - axes[1]));
+    return 0.25 * (sun_visibility(point + axes[0]) + sun_visibility(point - axes[0]) +
+                   sun_visibility(point + axes[1]) + sun_visibility(point - axes[1]));
 }
 
-// How much of the water around a point is open, by the share of points above the surface that the sun
+// Ambient occlusion, estimated by the share of points above the surface that the sun
 // reaches. It darkens the foot of a rock or a coral, on the sunny side too.
 float openness(vec3 point, vec3 normal) {
     const int TAPS = 16;
@@ -52,7 +39,7 @@ float openness(vec3 point, vec3 normal) {
     for (int i = 0; i < TAPS; i++) {
         float angle = GOLDEN_ANGLE * float(i) + 2.0 * PI_F * jitter;
         float reach = CONTACT_REACH * env.scale * (float(i) + jitter) / float(TAPS);
-        open += clear_of_rocks(point + reach * (cos(angle) * across + sin(angle) * along + 0.25 * normal));
+        open += sun_visibility(point + reach * (cos(angle) * across + sin(angle) * along + 0.25 * normal));
     }
     return open / float(TAPS);
 }
@@ -80,19 +67,19 @@ void main() {
     vec3 seeming = surface.point;
 #ifdef GROUND
     seeming = seeming_point(surface.point);
-    Finish finish = sand(place + rotate_back(rock.rotation, seeming - surface.point) / env.scale);
+    RockMaterial material = sand(place + rotate_back(rock.rotation, seeming - surface.point) / env.scale);
 #elif defined(PLANTS)
-    Finish finish = plant(place, own_normal, cover);
+    RockMaterial material = plant(place, own_normal, cover);
 #else
-    Finish finish = stone(place, own_normal);
-    finish.albedo *= 1.15 * exp(-0.9 * min(surface.plant_shade, 1.4));
+    RockMaterial material = stone(place, own_normal);
+    material.albedo *= 1.15 * exp(-0.9 * min(surface.plant_shade, 1.4));
 #endif
-    vec3 normal = rotate(rock.rotation, normalize(own_normal - across3(finish.slope, own_normal)));
+    vec3 normal = rotate(rock.rotation, normalize(own_normal - across3(material.slope, own_normal)));
 
     vec3 outward = rotate(rock.rotation, own_normal);
     vec3 lifted = surface.point + outward * (0.12 * env.scale + 0.005 * env.shadow_radius);
 #ifdef PLAIN
-    Lighting light = lighting_at(surface.point, clear_of_rocks(lifted));
+    Lighting light = lighting_at(surface.point, sun_visibility(lifted));
 #else
     Lighting light = lighting_at(surface.point, soft_shadow(lifted));
 #ifndef PLANTS
@@ -103,7 +90,7 @@ void main() {
     light.glow *= 0.6 + 0.4 * open;
 #endif
 #endif
-    float blur = 0.5 * length(fwidth(entry_of(seeming)));
+    float blur = 0.5 * length(fwidth(surface_entry_of(seeming)));
 #ifdef PLAIN
     light.sun *= caustic_on(seeming, blur, outward);
 #else
@@ -116,7 +103,7 @@ void main() {
 #else
     float translucence = 0.0;
 #endif
-    vec3 lit = max(finish.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, env.sun), 1.0, translucence), 0.0));
+    vec3 lit = max(material.albedo, 0.0) * (0.42 * light.glow * ambient_on(normal) + 0.62 * light.sun * max(mix(dot(normal, env.sun), 1.0, translucence), 0.0));
 
     vec2 pixel = gl_FragCoord.xy / vec2(env.width, env.height);
     vec4 behind = textureLod(backdrop, pixel, 0.0);

@@ -17,21 +17,8 @@ layout(location = 6) in uvec4 mapping;
 layout(location = 3) in vec2 sway; // x is in meters
 #endif
 
-out RockSurface {
-    vec3 point;
-    vec3 own_point, own_normal; // the grain keeps to these as the obstacle moves
-    centroid vec3 plant_color;
-#ifdef PLANTS
-    vec3 pattern;
-#else
-    float plant_shade;
-#endif
-#ifdef MATERIALS
-    vec2 texcoord;
-    centroid vec4 tint;
-    flat uvec4 mapping;
-#endif
-} surface;
+#define DIRECTION out
+#include "rock_surface.glsl"
 
 // Seen edge on, level ground would be a line. So in a side view, what lies beyond a heightmap's edge
 // comes down toward the eye, and rises behind until the haze hides it.

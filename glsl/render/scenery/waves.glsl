@@ -1,4 +1,5 @@
-// One tile of the sea's surface: a sum of waves that repeats in space and in time.
+// One tile of the sea's surface: a sum of waves that repeats in space and in time. See Finch, "Effective
+// Water Simulation from Physical Models", GPU Gems, 2004.
 #include "../frame.glsl"
 
 #ifndef RIPPLE_SIDE

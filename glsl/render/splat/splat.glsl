@@ -44,8 +44,9 @@ const float MAX_TILE_WEIGHT = 1e9; // four tiles meet at a cell, and its sums ha
 const float WEIGHT_HALVINGS = 8.0; // from the school's near side to its far side
 const float HIDING_HALVINGS = 4.0;
 
-// There is no sorting. The nearer fish weigh more in a pixel's mean, and so seem to be in front. So
-// do a few at random, as if they hid the rest: a mean of all would turn a deep school into felt.
+// Splats are not sorted by depth. Nearer fish weigh more in a pixel's mean, and so seem to be in front: McGuire
+// and Bavoil, "Weighted Blended Order-Independent Transparency", 2013. A few random fish weigh more too, as if
+// they hid the rest, because an even mean would leave a deep school without texture.
 float weight_of(FishInstance fish) {
     float middle = dot(view.focus, view.forward);
     float front = max(middle - view.radius, 0.0);
@@ -89,7 +90,8 @@ struct Splat {
     vec4 weighted; // its light times its weight, and its weight
 };
 
-// Steps along the stroke's longer axis, and shares each step between the two cells across it.
+// Steps along the stroke's longer axis, and shares each step between the two cells across it. See Wu,
+// "An Efficient Antialiasing Technique", 1991.
 void stroke(Splat splat) {
     bool steep = abs(splat.extent.y) > abs(splat.extent.x);
     vec2 center = steep ? splat.center.yx : splat.center;

@@ -1,6 +1,6 @@
 #version 430 core
 // Gives each tile room for its splats in the list, cuts a dense tile into batches, and fills in the indirect
-// calls. An invocation has one tile of one species, and replaces its count by its place in the list.
+// commands. An invocation has one tile of one species, and replaces its count by its place in the list.
 #include "../../dispatch.glsl"
 #include "../layout.h"
 

@@ -2,7 +2,7 @@
 // their weights, and the sum of their cover. All are integers, so the order of the splats cannot matter.
 #include "../frame.glsl"
 
-// What 1 is stored as.
+// The fixed-point values of 1.
 const float COVER_SCALE = 1024.0;
 const float WEIGHT_SCALE = 524288.0;
 

@@ -52,14 +52,14 @@ Patch side_patch(vec3 gaze, int number) {
 vec3 light_at(FishInstance fish, Pose pose, Lighting light, Patch part) {
     vec3 normal = turned(pose.orientation, part.normal);
     vec3 platelet = turned(pose.orientation, platelet_of(part.normal, pose.lean, 0.0));
-    Sheen sheen = sheen_of(fish.center, normal, platelet, light, 0.0, 0.0);
+    SkinLight skin_light = skin_light_of(fish.center, normal, platelet, light, 0.0, 0.0);
     vec4 color = textureLod(skin, vec2(0.45, 0.5 - 0.27 * part.height), float(textureQueryLevels(skin) - 6));
-    return part.share * seen_through(color, sheen, with_relief(false_color(fish), fish.center, normal));
+    return part.share * fish_color(color, skin_light, shade_false_color(false_color(fish), fish.center, normal));
 }
 
 // `is_end_on` is for a fish that is large enough for a mesh, and must look like one as it turns.
 vec3 light_of(FishInstance fish, Pose pose, vec3 gaze, bool is_end_on) {
-    Lighting light = with_jitter(lighting_at(fish.center, clear_of_rocks(fish.center)), fish.jitter.xy);
+    Lighting light = with_jitter(lighting_at(fish.center, sun_visibility(fish.center)), fish.jitter.xy);
     light.sun *= is_end_on ? 1.0 : caustic_at(fish.center, fish.size);
 #ifdef PLAIN
     // One patch stands for all of a small fish. Which side it is on evens out over a school.

@@ -178,7 +178,7 @@ static float grain_at(int x, int y, int octaves, uint32_t seed) {
     return noise_at(point, GRAIN_PERIOD, octaves, seed);
 }
 
-// The texels that glsl/render/scenery/rock_surface.glsl describes.
+// The texels that glsl/render/scenery/rock_material.glsl describes.
 static bool create_grain(Rocks *rocks, Mipmaps mipmaps, ShoalError *error) {
     float(*texels)[GRAIN_SIDE][4] = allocate(GRAIN_SIDE, sizeof *texels, error);
     if (!texels) {
