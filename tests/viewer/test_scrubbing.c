@@ -158,7 +158,7 @@ TEST(an_hour_of_a_million_fish_stays_within_the_bound_and_evenly_covered) {
             assert_non_null(snapshot);
             snapshot->state = (State){step, FISH, NULL};
             snapshots_add(snapshots, snapshot);
-            assert_at_most(snapshots_bytes(snapshots), 512 << 20);
+            assert_at_most(snapshots->count * (sizeof *snapshot + FISH * sizeof(Fish)), 512 << 20);
         }
     }
     for (uint32_t step = 0; step <= STEPS; step += 1000) {

@@ -249,7 +249,7 @@ void show_dialog(Files *files, Gallery *gallery, bool confirms) {
                    [DIALOG_MESH] = {"What is this mesh to be?", ask_mesh},
                    [DIALOG_RECOVER] = {"Recover your edits?", ask_recover}};
     DialogKind kind = files->dialog.kind;
-    if (kind == DIALOG_NONE || !ui_begin_dialog(kind == DIALOG_GALLERY ? GALLERY_WIDTH : WIDTH)) {
+    if (!DIALOGS[kind].show || !ui_begin_dialog(kind == DIALOG_GALLERY ? GALLERY_WIDTH : WIDTH)) {
         return;
     }
     ui_title(DIALOGS[kind].title);

@@ -4,10 +4,6 @@
 
 #include <stdlib.h>
 
-static size_t bytes_for(uint32_t fish) {
-    return sizeof(RunSnapshot) + fish * sizeof(Fish);
-}
-
 static void drop(RunSnapshot *snapshot) {
     state_free(&snapshot->state);
     free(snapshot);
@@ -32,7 +28,7 @@ static void thin_out(Snapshots *snapshots) {
 }
 
 bool snapshots_want(Snapshots *snapshots, uint32_t step, uint32_t fish) {
-    size_t room = snapshots->max_bytes / bytes_for(fish);
+    size_t room = snapshots->max_bytes / (sizeof(RunSnapshot) + fish * sizeof(Fish));
     room = room < MAX_SNAPSHOTS ? room : MAX_SNAPSHOTS;
     const RunSnapshot *latest = snapshots_find(snapshots, step);
     if (snapshots->count == 0 || room < 2 || (latest && latest->state.step == step)) {
@@ -86,12 +82,4 @@ void snapshots_clear(Snapshots *snapshots) {
         drop(snapshots->kept[i]);
     }
     snapshots->count = snapshots->doublings = 0;
-}
-
-size_t snapshots_bytes(const Snapshots *snapshots) {
-    size_t bytes = 0;
-    for (uint32_t i = 0; i < snapshots->count; i++) {
-        bytes += bytes_for(snapshots->kept[i]->state.count);
-    }
-    return bytes;
 }

@@ -32,6 +32,5 @@ void snapshots_add(Snapshots *snapshots, RunSnapshot *snapshot);
 const RunSnapshot *snapshots_find(const Snapshots *snapshots, uint32_t step);
 
 void snapshots_clear(Snapshots *snapshots);
-size_t snapshots_bytes(const Snapshots *snapshots);
 
 #endif
