@@ -20,6 +20,10 @@ count_pixels() {
         awk "{ level[NR % 3] = \$1 } NR % 3 == 0 && level[1] > 110 && level[0] $1 { count++ } END { print count + 0 }"
 }
 
+has_spheres() {
+    [ "$(count_pixels '< 80')" -gt 200 ]
+}
+
 # An ffmpeg that only keeps what it is sent.
 mkdir -p bin
 # shellcheck disable=SC2016
@@ -39,7 +43,7 @@ press Overlays
 press 'Show fish##value'
 keys Escape
 soon lacks 'Show fish##value'
-[ "$(count_pixels '< 80')" -gt 200 ] || fail "no spheres on the screen"
+await has_spheres # after a slow frame, the picture waits until the panel is left alone
 
 click_at $middle_x $middle_y # a fish
 await titled 'chase camera, fish [0-9]'
