@@ -71,7 +71,7 @@ static bool fill(SpeciesModel *owned, const SceneSpecies *species, int lod, Shoa
     for (uint32_t i = 0; owned->vertices && i < mesh->vertex_count; i++) {
         owned->vertices[i] = public_vertex(&mesh->vertices[i]);
     }
-    const Anatomy *anatomy = &ANATOMIES[species->body];
+    const Anatomy *anatomy = ANATOMIES[species->body];
     owned->model = (ShoalModel){owned->vertices,         mesh->indices,
                                 owned->textures,         mesh->vertex_count,
                                 mesh->index_count / 3,   .sweep = anatomy->sweep,

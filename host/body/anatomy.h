@@ -1,10 +1,16 @@
-// The built-in bodies, as outlines. All is in lengths: `along` is 0 at the nose and 1 at the tips
-// of the tail, `up` is toward the back, and `out` is to the side.
+// The shape of a built-in body, as outlines. Distances are in body lengths: `along` is 0 at the
+// nose and 1 at the tips of the tail, `up` is toward the back, and `out` is to the side.
 #ifndef SHOAL_BODY_ANATOMY_H
 #define SHOAL_BODY_ANATOMY_H
 
 #include "scene/scene.h"
 
+typedef struct {
+    float red, green, blue; // sRGB
+    float mirror;           // the share of it that is silver
+} Paint;
+
+// A cross section of the trunk.
 typedef struct {
     float along, top, bottom, half_width;
 } Station;
@@ -15,42 +21,42 @@ typedef struct {
 
 enum { STATIONS = 11, MAX_FINS = 7, MAX_FIN_CORNERS = 11 };
 
-// The last two come in pairs.
+// Pectoral and pelvic fins come in pairs.
 typedef enum { FIN_TAIL, FIN_DORSAL, FIN_ANAL, FIN_PECTORAL, FIN_PELVIC } FinKind;
 
-// Its rays run from its root to its edge, both of which are given from the leading ray on.
+// A fin's rays run from its root to its edge. Both are listed from the leading ray to the last.
 typedef struct {
     FinKind kind;
-    int min_lod;
-    float rays;     // 0 for a fleshy one
-    float bow;      // how far its rays arch forward, for their length
-    Corner root[2]; // they lie on the body, which gives what is left out
+    int min_lod;    // the coarsest level of detail that has this fin, from 0 to 3
+    float rays;     // how many; 0 for a fleshy fin, such as a shark's
+    float bow;      // how far the rays arch forward, as a share of their length
+    Corner root[2]; // a coordinate that the trunk's surface determines is left at 0
     int corner_count;
     Corner edge[MAX_FIN_CORNERS];
-    float fillet; // the radius with which it flares into the body
-    float spines; // so many of its first rays stand out of its edge
+    float fillet; // the radius with which the fin flares into the trunk
+    float spines; // how many of the first rays stand out of the edge
 } Fin;
 
 typedef struct {
-    Station stations[STATIONS];
-    float keel;         // how much narrower the belly is than the back
+    Station stations[STATIONS]; // from the nose, at 0, to the end of the trunk
+    float keel;                 // how much narrower the belly is than the back
     float taper;        // behind the head, from 0 for a round back and belly to 1 for sharp ones
-    Fin fins[MAX_FINS]; // the tail first; those left over have no corners
-    int finlets;        // above and below, before the tail
+    Fin fins[MAX_FINS]; // the tail first; unused entries have no corners
+    int finlets;        // how many there are above the trunk, and as many below, before the tail
     float eye_along, eye_up, eye_radius;
-    float gill, jaw;   // how far along its gill cover and its mouth reach; 0 for a shark
-    float scales;      // a length
-    float skin_height; // of its picture of the flank, which is one length wide
-    bool
-        is_unwrapped; // its own skin goes round it evenly, for the sake of a mouth on its underside
-    float clearness;  // of the skin between its fins' rays
-    float sweep;      // of the tail, each way
-    float waves;      // on the body as it swims
-    float stiffness;  // 1 keeps all bending near the tail
-    float rowing[2];  // of its pectoral fins, outward and upward, for their length
+    float gill, jaw;   // how far along the gill cover and the mouth reach; 0 gives a shark's head
+    float scales;      // per body length
+    float skin_height; // of the picture of the flank, which is one length wide
+    bool is_unwrapped; // the picture wraps around the trunk, to show a mouth on the underside
+    float clearness;   // of the skin between the fins' rays, from 0 to 1
+    float sweep;       // of the tail, to each side
+    float waves;       // how many lie along the body as it swims
+    float stiffness;   // 0 bends the whole body, and 1 only the part near the tail
+    float rowing[2];   // the pectoral fins' stroke outward and upward, as a share of their length
+    Paint color;       // the main color, unless the species sets `color`
 } Anatomy;
 
-extern const Anatomy ANATOMIES[BODY_KINDS];
+extern const Anatomy *const ANATOMIES[BODY_KINDS];
 
 // The body's section anywhere; beyond its end, the last one.
 Station anatomy_station(const Anatomy *anatomy, float along);

@@ -57,7 +57,8 @@ static Corner root_point(const Anatomy *anatomy, const Fin *fin, float ray) {
     return root;
 }
 
-// A Catmull-Rom spline, as blends of blends.
+// A Catmull-Rom spline, by the pyramid of Barry and Goldman, "A recursive evaluation algorithm for
+// a class of Catmull-Rom splines" (1988).
 static Corner edge_point(const Fin *fin, float ray) {
     const Corner *edge = fin->edge;
     int last = fin->corner_count - 1;

@@ -7,11 +7,6 @@
 #include "mesh/image.h"
 #include "scene/scene.h"
 
-typedef struct {
-    float red, green, blue; // sRGB
-    float mirror;           // the share of it that is silver
-} Paint;
-
 // A point of a fin, in the terms of fin.h. A zeroed one stands for no fin.
 typedef struct {
     float ray, span;
@@ -20,6 +15,21 @@ typedef struct {
     uint8_t number; // for fin_of
     bool is_underside;
 } FinSpot;
+
+// Lays one paint over another, with an opacity from 0 to 1.
+static inline Paint cover(Paint under, Paint over, float share) {
+    return (Paint){glm_lerp(under.red, over.red, share), glm_lerp(under.green, over.green, share),
+                   glm_lerp(under.blue, over.blue, share),
+                   glm_lerp(under.mirror, over.mirror, share)};
+}
+
+// How a built-in body is painted. `own` is the species' main color.
+typedef struct {
+    Paint (*body)(Spot spot, Paint own);
+    Paint (*fin)(Spot spot, FinSpot fin, Paint own);
+} Painter;
+
+extern const Painter PAINTERS[BODY_KINDS];
 
 // The fillet that was last needed. The pixels of a row share it. Start with a zeroed one.
 typedef struct {

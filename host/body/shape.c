@@ -274,6 +274,11 @@ bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_ow
     if (!draw_mesh_allocate(draw_mesh, MAX_VERTICES, MAX_TRIANGLES, error)) {
         return false;
     }
+    ASSERT(anatomy->stations[0].along == 0 && anatomy->skin_height > 0);
+    ASSERT(anatomy->fins[0].kind == FIN_TAIL && anatomy->fins[0].corner_count > 0);
+    for (int i = 1; i < STATIONS; i++) {
+        ASSERT(anatomy->stations[i].along > anatomy->stations[i - 1].along);
+    }
     Loft loft = {draw_mesh, anatomy, has_own_skin};
     add_trunk(loft, LATTICES[lod].rings, LATTICES[lod].sides);
     uint32_t trunk_vertices = draw_mesh->vertex_count;
@@ -287,6 +292,7 @@ bool loft_body(DrawMesh *draw_mesh, const Anatomy *anatomy, int lod, bool has_ow
         add_eye(loft, 1);
         add_eye(loft, -1);
     }
+    ASSERT(draw_mesh->vertex_count <= MAX_VERTICES && draw_mesh->index_count <= 3 * MAX_TRIANGLES);
     draw_mesh_smooth(draw_mesh);
     flatten_tail(loft, trunk_vertices);
     return true;
@@ -353,7 +359,7 @@ static bool pose_mesh(TriangleMesh *mesh, const SceneSpecies *species, ShoalErro
 // A mesh with no texture coordinates wears its skin as a built-in body does. With no skin of its
 // own either, it takes only the shading from back to belly: eyes and gills would miss their places.
 static void project_skin(DrawMesh *draw_mesh, const SceneSpecies *species) {
-    const Anatomy *anatomy = &ANATOMIES[species->body];
+    const Anatomy *anatomy = ANATOMIES[species->body];
     float top = anatomy_station(anatomy, PLAIN_ALONG).top;
     for (Vertex *vertex = draw_mesh->vertices;
          vertex < draw_mesh->vertices + draw_mesh->vertex_count; vertex++) {
@@ -369,7 +375,7 @@ static void project_skin(DrawMesh *draw_mesh, const SceneSpecies *species) {
 
 bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, ShoalError *error) {
     if (!*species->mesh) {
-        return loft_body(draw_mesh, &ANATOMIES[species->body], lod, has_own_skin(species), error);
+        return loft_body(draw_mesh, ANATOMIES[species->body], lod, has_own_skin(species), error);
     }
     TriangleMesh mesh;
     *draw_mesh = (DrawMesh){0};
@@ -390,8 +396,8 @@ Paint shape_paint(const SceneSpecies *species, const TextureStack *textures, con
     return vertex->material.is_set
                ? texture_stack_paint(textures, vertex->material, place)
                : paint_skin(species,
-                            spot_at(&ANATOMIES[species->body], place[0],
-                                    (0.5F - place[1]) * ANATOMIES[species->body].skin_height),
+                            spot_at(ANATOMIES[species->body], place[0],
+                                    (0.5F - place[1]) * ANATOMIES[species->body]->skin_height),
                             (FinSpot){0}, &(LastFillet){0});
 }
 

@@ -76,14 +76,24 @@ typedef struct {
     uint32_t crowds;        // a Crowds
 } SceneWorld;
 
-typedef enum {
-    BODY_SARDINE,
-    BODY_REEF,
-    BODY_TUNA,
-    BODY_SHARK,
-    BODY_BUTTERFLY,
-    BODY_KINDS
-} BodyKind;
+// The built-in bodies: a constant, the value of the key `body`, and the girth, which is the radius
+// of a capsule that holds all but the fins, in lengths. host/body/bodies.c has each one's anatomy.
+// clang-format off
+#define BODY_TABLE(BODY) \
+    BODY(SARDINE,   sardine,   0.1) \
+    BODY(REEF,      reef,      0.25) \
+    BODY(TUNA,      tuna,      0.13) \
+    BODY(SHARK,     shark,     0.1) \
+    BODY(BUTTERFLY, butterfly, 0.25)
+// clang-format on
+
+#define BODY_CONSTANT(constant, name, girth) BODY_##constant,
+#define BODY_GIRTH(constant, name, girth) girth,
+typedef enum { BODY_TABLE(BODY_CONSTANT) BODY_KINDS } BodyKind;
+
+static inline double body_girth(BodyKind kind) {
+    return (const double[]){BODY_TABLE(BODY_GIRTH)}[kind];
+}
 
 // These two are numbered as MODEL_... and FATE_... in glsl/model/layout.h.
 typedef enum { STEERS_REYNOLDS, STEERS_COUZIN, STEERS_DRIVEN, STEERS_NATURAL } Steers;

@@ -22,7 +22,7 @@ static double swing_of(const Anatomy *anatomy, Vertex vertex) {
 }
 
 static double spine_swing(BodyKind kind, float along) {
-    return swing_of(&ANATOMIES[kind],
+    return swing_of(ANATOMIES[kind],
                     (Vertex){.position = {0, 0, 0.5F - along}, .normal = {1, 0, 0}});
 }
 
@@ -33,7 +33,7 @@ TEST(a_shark_swims_with_its_whole_body_and_a_tuna_with_its_tail) {
 }
 
 TEST(pectoral_fins_row_while_the_body_beside_them_holds_still) {
-    const Anatomy *anatomy = &ANATOMIES[BODY_REEF];
+    const Anatomy *anatomy = ANATOMIES[BODY_REEF];
     DrawMesh mesh;
     MUST(loft_body(&mesh, anatomy, MESH_LODS - 1, false, &test_error));
     const Vertex *tip = mesh.vertices;
@@ -46,7 +46,8 @@ TEST(pectoral_fins_row_while_the_body_beside_them_holds_still) {
 }
 
 TEST(each_body_is_one_length_long_faces_outward_and_has_a_rounded_snout) {
-    for (const Anatomy *anatomy = ANATOMIES; anatomy < ANATOMIES + BODY_KINDS; anatomy++) {
+    for (BodyKind kind = 0; kind < BODY_KINDS; kind++) {
+        const Anatomy *anatomy = ANATOMIES[kind];
         DrawMesh mesh;
         MUST(loft_body(&mesh, anatomy, MESH_LODS - 1, false, &test_error));
         double volume = 0;
@@ -71,7 +72,8 @@ TEST(each_body_is_one_length_long_faces_outward_and_has_a_rounded_snout) {
 }
 
 TEST(the_steepest_step_down_along_a_flank_is_the_edge_of_its_gill_cover) {
-    for (const Anatomy *anatomy = ANATOMIES; anatomy < ANATOMIES + BODY_KINDS; anatomy++) {
+    for (BodyKind kind = 0; kind < BODY_KINDS; kind++) {
+        const Anatomy *anatomy = ANATOMIES[kind];
         Relief relief;
         MUST(relief_create(&relief, anatomy, &test_error));
         float(*row)[2] = relief.slopes + (ptrdiff_t)relief.width * (relief.height / 2 + 8);
@@ -110,7 +112,8 @@ static void assert_flares(const FinFace *face, float ray, bool is_back) {
 
 TEST(a_fillet_starts_on_the_body_and_leaves_it_without_a_crease) {
     int fillets = 0;
-    for (const Anatomy *anatomy = ANATOMIES; anatomy < ANATOMIES + BODY_KINDS; anatomy++) {
+    for (BodyKind kind = 0; kind < BODY_KINDS; kind++) {
+        const Anatomy *anatomy = ANATOMIES[kind];
         Fin fin;
         for (int i = 0; fin_of(anatomy, i / 2, &fin); i++) {
             FinFace face = fin_face(anatomy, &fin, i % 2);
@@ -124,7 +127,7 @@ TEST(a_fillet_starts_on_the_body_and_leaves_it_without_a_crease) {
 }
 
 TEST(a_sharks_skin_is_as_fine_on_its_belly_as_on_its_flank) {
-    const Anatomy *shark = &ANATOMIES[BODY_SHARK];
+    const Anatomy *shark = ANATOMIES[BODY_SHARK];
     for (int i = 1; i < 7; i++) {
         float along = 0.1F * (float)i;
         Station station = anatomy_station(shark, along);

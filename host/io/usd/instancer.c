@@ -81,7 +81,7 @@ static bool write_phases(FILE *file, const SceneSpecies *species, const UsdMesh 
     bent.vertices = allocate(bent.vertex_count, sizeof *bent.vertices, error);
     for (uint32_t phase = 0; bent.vertices && phase < count; phase++) {
         for (uint32_t i = 0; i < bent.vertex_count; i++) {
-            bent.vertices[i] = swim_bend(&ANATOMIES[species->body], rest->mesh->vertices[i],
+            bent.vertices[i] = swim_bend(ANATOMIES[species->body], rest->mesh->vertices[i],
                                          (float)phase / (float)count);
         }
         fprintf(file,

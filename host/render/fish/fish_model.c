@@ -185,7 +185,7 @@ static bool create_relief(Texture *texture, const SceneSpecies *species, ShoalEr
     static const float FLAT[2] = {0};
     Relief relief = {1, 1, NULL};
     bool ok = *species->mesh || has_own_skin(species) ||
-              relief_create(&relief, &ANATOMIES[species->body], error);
+              relief_create(&relief, ANATOMIES[species->body], error);
     if (ok) {
         *texture = texture_create((TextureDesc){
             FORMAT_RG16F, relief.width, relief.height, .mipmaps = MIPMAPS_LINEAR,

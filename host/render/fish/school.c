@@ -50,7 +50,7 @@ static void reset_commands(School *school, RenderContext *context) {
         species_draw->swim = species->swim;
         species_draw->drift = species_drift(species);
         const FishModel *shape = shape_of(school, context, i);
-        const Anatomy *anatomy = &ANATOMIES[context->shown->species[i].body];
+        const Anatomy *anatomy = ANATOMIES[context->shown->species[i].body];
         species_draw->reach = shape->reach;
         species_draw->areas = shape->areas;
         species_draw->sweep = shape == &school->ball ? 0 : anatomy->sweep;

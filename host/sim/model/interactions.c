@@ -4,12 +4,6 @@
 
 #include <math.h>
 
-// Of the capsule that holds each body but its fins, in lengths.
-static const double BODY_RADII[BODY_KINDS] = {[BODY_SARDINE] = 0.1,
-                                              [BODY_REEF] = 0.25,
-                                              [BODY_TUNA] = 0.13,
-                                              [BODY_SHARK] = 0.1,
-                                              [BODY_BUTTERFLY] = 0.25};
 static const double CLEARANCE_LENGTHS = 0.75; // of the smaller fish
 
 // The keys that a search depends on.
@@ -44,7 +38,7 @@ Capsule interaction_capsule(const Scene *scene, Interaction interaction) {
     const SceneSpecies *other = &scene->species[interaction.sought];
     double own = scene->species[interaction.seeker].length;
     double length = other->length * (1 + other->variation);
-    double girth = BODY_RADII[other->body] * length;
+    double girth = body_girth(other->body) * length;
     return (Capsule){.half_length = (float)(length / 2 - girth),
                      .radius = (float)(girth + CLEARANCE_LENGTHS * own),
                      .ahead = (float)length,

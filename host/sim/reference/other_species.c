@@ -78,19 +78,13 @@ Approx reference_alarm(const Swimmer *me, Approx fright, double heard) {
 #define SHOVE_STEPS 256 // each way from 0
 #define TERM_ROUNDING (0.87 * 0x1p-18)
 
-static const double GIRTHS[BODY_KINDS] = {[BODY_SARDINE] = 0.1,
-                                          [BODY_REEF] = 0.25,
-                                          [BODY_TUNA] = 0.13,
-                                          [BODY_SHARK] = 0.1,
-                                          [BODY_BUTTERFLY] = 0.25};
-
 typedef struct {
     double length, half_axis, radius, margin; // L, a, r, m
 } Hull;
 
 static Hull hull_of(const Swimmer *me, const SceneSpecies *other) {
     double length = other->length * (1 + other->variation);
-    double girth = GIRTHS[other->body] * length;
+    double girth = body_girth(other->body) * length;
     return (Hull){round_to_single(length), round_to_single(length / 2 - girth),
                   round_to_single(girth + 0.75 * me->species->length),
                   round_to_single(length / 8 + 2 * me->species->length)};
