@@ -6,7 +6,7 @@
 #include "scene/edit/edit.h"
 #include "scene/files/bake.h"
 #include "scene/save.h"
-#include "sim/analysis/candidates.h"
+#include "sim/analysis/stats.h"
 #include "sim/analysis/verify.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"

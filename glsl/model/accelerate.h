@@ -43,7 +43,9 @@ FUNCTION float sum_of_three_draws(uint bits) {
     return sum;
 }
 
-// Turns a direction by a random angle. The sum of twelve even draws is very nearly normal.
+// Turns a direction by a random angle, like the noise of Vicsek et al., "Novel type of phase
+// transition in a system of self-driven particles" (1995). The sum of twelve uniform draws is very
+// nearly normal.
 FUNCTION float3 add_turn_noise(Tank tank, Rules rules, Swimmer fish, float3 direction) {
     uint bits = random_bits(tank.seed, fish.id, fish.step_number, PURPOSE_NOISE_ANGLE);
     precise float sum =

@@ -46,8 +46,9 @@ FUNCTION float newton_step(float x, float guess) {
     return result;
 }
 
-// 1 / sqrt(x), at most 5e-6 too low. Halving the exponent's bits gives a start within 3.5%.
-// For x = 0 it is large but finite, so that 0 times it is 0.
+// 1 / sqrt(x), at most 5e-6 too low. The first guess, which is within 3.5%, is explained in Lomont,
+// "Fast inverse square root" (2003). For x = 0 the result is large but finite, so that 0 times it
+// is 0.
 FUNCTION float rough_inverse_root(float x) {
     return newton_step(x, newton_step(x, bits_float(0x5f3759dfu - (float_bits(x) >> 1))));
 }
@@ -149,7 +150,7 @@ FUNCTION float dot3(float3 a, float3 b) {
     return result;
 }
 
-// At least the length, with no root to take.
+// An upper bound on the length that needs no root.
 FUNCTION float taxicab_length(float3 v) {
     precise float result = abs_float(v.x) + abs_float(v.y) + abs_float(v.z);
     return result;

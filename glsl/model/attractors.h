@@ -90,7 +90,7 @@ FUNCTION Homing nearer_home(Homing nearest, Attractor home, float3 way) {
     return homing;
 }
 
-// This only turns a fish, or one that is far away would race there at top speed.
+// This turns a fish without speeding it up. Otherwise a distant fish would race there at top speed.
 FUNCTION Avoidance turn_to(Tank tank, Swimmer fish, float3 pull) {
     float3 push = flush3(pull);
     Pressure pressure = {across3(push, fish.heading), max_float(-dot3(push, fish.heading), 0.0f)};

@@ -10,8 +10,8 @@
 
 // ---- The obstacles near a point ----
 //
-// A fish finds them without a look at the others, by intersecting the bit masks of the slabs that
-// it reaches. host/sim/model/scenery.c fills those in. This changes no result.
+// A fish finds the nearby obstacles by intersecting the bit masks of the slabs that it reaches, as
+// in marks.h. host/sim/model/scenery.c fills in the masks. This culling changes no result.
 
 #define NO_OBSTACLE 0xffffffffu
 #define RANGE_SLACK 1.01f // so that rounding never culls what is in range
@@ -122,6 +122,7 @@ FUNCTION float3 with_signs(float3 v, float3 of) {
     return make3(of.x < 0.0f ? -v.x : v.x, of.y < 0.0f ? -v.y : v.y, of.z < 0.0f ? -v.z : v.z);
 }
 
+// After the rounded box in Quilez, "Distance functions" (iquilezles.org).
 FUNCTION Surface rounded_box(Obstacle obstacle, float3 point) {
     float3 p = multiply3(point, obstacle.squash);
     float3 q = subtract3(make3(abs_float(p.x), abs_float(p.y), abs_float(p.z)), obstacle.corner);

@@ -1,4 +1,4 @@
-// Turning away. Walls, obstacles and the edge of a home all press on a fish in the same terms.
+// Turning away from walls, obstacles and the edge of a home, which all act on a fish as a Pressure.
 #ifndef SHOAL_GLSL_MODEL_EVADE_H
 #define SHOAL_GLSL_MODEL_EVADE_H
 
@@ -25,7 +25,8 @@ FUNCTION float turning_radius(Swimmer fish) {
     return radius;
 }
 
-// Where the fish is going, in units of its speed, past something that the water flows by.
+// The fish's velocity relative to something that the water flows past at `flow`, divided by its
+// speed.
 FUNCTION float3 course_in(Swimmer fish, float3 flow) {
     float3 drift = scale3(flow, reciprocal(max_float(fish.speed, MIN_SPEED)));
     return add3(fish.heading, limit3(drift, MAX_DRIFT));
@@ -76,7 +77,7 @@ FUNCTION Pressure walls(Tank tank, SwimParams swim, Swimmer fish) {
                      wall_pressure(fish.position.y, tank.half_size.y, tank.unit, margin),
                      wall_pressure(fish.position.z, tank.half_size.z, tank.unit, margin)));
 
-    // Leaving one wall does not excuse nearing another, so each axis counts by itself.
+    // Each axis counts by itself, so that leaving one wall does not cancel approaching another.
     float3 leaving = multiply3(push, course_in(fish, tank.current));
     precise float threat =
         -(min_float(leaving.x, 0.0f) + min_float(leaving.y, 0.0f) + min_float(leaving.z, 0.0f));

@@ -4,8 +4,9 @@
 // another in x are consecutive buckets, so after sorting each row of cells is one run of
 // records. A fish visits the 3 x 3 rows around it, each clipped to its search sphere.
 //
-// A large tank has more cells than buckets, and then far-apart cells share one. That costs a few
-// candidates and never a wrong neighbor, since records hold whole positions.
+// A large tank has more cells than buckets, so far-apart cells share one, as in Teschner et al.,
+// "Optimized spatial hashing for collision detection of deformable objects" (2003). That costs a
+// few candidates and never gives a wrong neighbor, since records hold whole positions.
 #ifndef SHOAL_GLSL_MODEL_GRID_H
 #define SHOAL_GLSL_MODEL_GRID_H
 
@@ -69,7 +70,8 @@ FUNCTION Interval clip_row(Grid grid, int3 at, float gap_y, float gap_z) {
     return row;
 }
 
-// A search can reach only the nearer seam of each axis. Beyond that, this is how things look.
+// A seam is where a wrapping tank joins itself. A search can reach only the nearer seam of each
+// axis.
 STRUCT(Seams) {
     int3 viewpoint; // the searcher's position, moved across it
     int3 cells;     // to add to a cell, to bring it back into the tank

@@ -7,7 +7,8 @@
 
 // ---- The prey's offer ----
 
-// A claim is a rank above a squared distance in ticks, and the least claim is the best.
+// A claim holds a rank in its high bits and a squared distance in ticks in its low bits. The lowest
+// claim wins.
 #define CLAIM_DISTANCE 0x1fffffu
 #define CLAIM_BITE 0u
 #define CLAIM_LOCKED 0x200000u
@@ -24,7 +25,7 @@ FUNCTION Offer no_offer() {
     return none;
 }
 
-// Field by field, which compilers vectorize.
+// Selects field by field, because compilers vectorize that.
 FUNCTION Offer choose_offer(bool first, Offer a, Offer b) {
     Offer chosen = {first ? a.claim : b.claim, first ? a.hunter_id : b.hunter_id,
                     first ? a.hunt_target : b.hunt_target};
@@ -54,11 +55,6 @@ FUNCTION bool is_bite(uint claim) {
 
 #define MAX_LEAD 0.5f  // of the distance to its prey, by which a hunter aims ahead of it
 #define HUNT_GAIN 2.0f // the tightest turn is for prey 30 degrees off the nose
-
-FUNCTION BehaviorState calm_behavior() {
-    BehaviorState calm = {zero3(), 0.0f, 0u, 0, 0u, 0u};
-    return calm;
-}
 
 // What a hunter knows of its best offer.
 STRUCT(Prey) {

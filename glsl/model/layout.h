@@ -2,7 +2,9 @@
 // scenery_layout.h. Vectors and nested structs start at multiples of 16 bytes, which makes the C,
 // std140 and std430 layouts one and the same.
 //
-// Positions are fixed point, in "units" of Tank.unit meters. Angles are in radians.
+// Positions are fixed point, in "units" of Tank.unit meters. A search rounds offsets to coarser
+// "ticks": see Senses. A "slot" is an index into the arrays of fish, which the sort reorders in
+// each step. Angles are in radians.
 #ifndef SHOAL_GLSL_MODEL_LAYOUT_H
 #define SHOAL_GLSL_MODEL_LAYOUT_H
 
@@ -23,7 +25,7 @@ ASSERT_SIZE(Motion, 32)
 // it is along its path.
 #define FLAG_SAMPLED 0x2000u         // a search took only a sample of a crowd
 #define FLAG_ABSENT 0x4000u          // caught and gone, or yet to be emitted
-#define FLAG_REMEMBERS 0x8000u       // BehaviorState.steering is what it last made of its neighbors
+#define FLAG_REMEMBERS 0x8000u       // BehaviorState.steering holds its last schooling force
 #define FLAG_STOPPED 0x10000u        // by a wall or an obstacle, because steering did not suffice
 #define FLAG_OTHERS_SAMPLED 0x20000u // the search that took a sample was for other species
 #define FLAG_DEFERRED 0x40000u       // within a step: see FEATURE_CONTACTS
@@ -51,7 +53,7 @@ FUNCTION uint pack_neighbors(uint count) {
            (high != 0u ? high << PLACE_SHIFT | FLAG_LONG_COUNT : 0u);
 }
 
-// 0 for none.
+// The fish's packed place along its path, or 0 if it has none.
 FUNCTION uint place_in(uint flags) {
     return (flags & FLAG_LONG_COUNT) != 0u ? 0u : flags >> PLACE_SHIFT;
 }
@@ -68,8 +70,9 @@ STRUCT(Body) {
 };
 ASSERT_SIZE(Body, 32)
 
-// What a fish keeps in behavior state. All zero is calm, and stays so without predators or a rule
-// interval. A fish that is yet to be emitted keeps its turn in `clock` and `target`: see spawn.h.
+// The state that only some scenes need. All zero is calm, and it stays so without predators or a
+// rule interval. A fish that is yet to be emitted keeps its turn in `clock` and `target`: see
+// spawn.h.
 STRUCT(BehaviorState) {
     float3 steering;
     float alarm; // from 0 to 1
@@ -79,7 +82,7 @@ STRUCT(BehaviorState) {
 };
 ASSERT_SIZE(BehaviorState, 32)
 
-// Where the host puts the fish of an id.
+// A new position, velocity and orientation for the fish with this id.
 STRUCT(Placement) {
     Motion motion;
     float4 orientation;
@@ -95,7 +98,7 @@ STRUCT(Record) {
 };
 ASSERT_SIZE(Record, 16)
 
-// What a fish makes of its schoolmates.
+// The result of a fish's search among its schoolmates.
 STRUCT(Steering) {
     float3 force;
     uint flags; // the count of neighbors in the low 25 bits, and the STEERING_... fields
@@ -105,7 +108,7 @@ ASSERT_SIZE(Steering, 16)
 #define STEERING_SAMPLED 0x2000000u
 #define STEERING_HEARD_SHIFT 27 // the highest alarm level among them
 
-// Of the sampled fish in one coarse cell: see coarse_grid.h.
+// The sums over the sampled fish in one cell of coarse_grid.h.
 STRUCT(CoarseSums) {
     int3 places; // within the cell
     int count;
@@ -121,7 +124,7 @@ STRUCT(Rank) {
 };
 ASSERT_SIZE(Rank, 8)
 
-// What a fish makes of other species.
+// The result of a fish's searches among other species.
 STRUCT(Alert) {
     float3 force;
     float fright;     // from 0 to 1
@@ -143,7 +146,7 @@ STRUCT(HuntTarget) {
 };
 ASSERT_SIZE(HuntTarget, 16)
 
-// How many of a species' fish are on a list, after the indirect dispatch that takes them.
+// The head of a list of fish: the indirect dispatch that takes them, and their count.
 STRUCT(DispatchArgs) {
     uint groups[3];
     uint count;
@@ -152,7 +155,7 @@ ASSERT_SIZE(DispatchArgs, 16)
 
 #define DISPATCH_SLOTS 64 // one for each species, ahead of the list itself
 
-// Ahead of the list of crowded fish: see glsl/sim/search/crowd_list.glsl.
+// The head of the list of crowded fish: see glsl/sim/search/crowd_list.glsl.
 STRUCT(CrowdList) {
     DispatchArgs of[DISPATCH_SLOTS];
     uint pairs;
@@ -259,8 +262,8 @@ ASSERT_SIZE(Senses, 32)
 #define RELATION_SCHOOL 0u
 #define RELATION_AVOID 1u
 #define RELATION_FLEE 2u
-#define RELATION_CAPSULE 3u
-#define RELATION_HUNTED 4u // by the other species
+#define RELATION_CAPSULE 3u // the other fish are large, and their bodies count as capsules
+#define RELATION_HUNTED 4u  // by the other species
 
 // A large fish's body as a much smaller fish keeps clear of it, in meters.
 STRUCT(Capsule) {
@@ -312,7 +315,7 @@ STRUCT(Rules) {
     float shove_scale, shove_unit;          // from m to an Alert's shove, and from that to m/s
 };
 
-#define FATE_ESCAPE 0u
+// A caught fish with any other fate escapes.
 #define FATE_VANISH 1u
 #define FATE_RESPAWN 2u
 
@@ -327,7 +330,7 @@ STRUCT(PredationParams) {
 };
 ASSERT_SIZE(PredationParams, 32)
 
-// A driven fish's way through this step.
+// A driven fish's motion in this step.
 STRUCT(Path) {
     int3 stride; // units
     uint unused_a;

@@ -1,8 +1,9 @@
 // A few predators mark where they are, so that a fish tests only those that are near it.
 //
-// Each axis is cut into slabs, whose numbers repeat. A slab has a bit for each of the few, which is
-// set if that one reaches it. What is left of the three slabs that a fish lies in, after AND, are
-// those in a box around it. Tiled renderers find a pixel's lights in this way (z-binning).
+// Each axis is cut into slabs, whose numbers repeat. A slab has a bit for each predator, which is
+// set if the predator reaches it. The AND of the three slabs that a fish lies in gives the
+// predators in a box around it. This is the z-binning of Drobot, "Improved culling for tiled and
+// clustered rendering" (2017), on three axes.
 #ifndef SHOAL_GLSL_MODEL_MARKS_H
 #define SHOAL_GLSL_MODEL_MARKS_H
 
@@ -21,13 +22,13 @@ FUNCTION uint quads_a_slab(uint count) {
     return (count + MARKS_A_QUAD - 1u) / MARKS_A_QUAD;
 }
 
-// After its slabs, a relation to hunters has a quad for each: what a prey must know to offer
-// itself, which would otherwise take three fetches that wait for one another.
+// After its slabs, a relation to hunters has one quad for each hunter. It holds what a prey needs
+// to offer itself, which would otherwise take three dependent fetches.
 FUNCTION uint first_hunter_quad(Relation relation) {
     return relation.first_mark + 3u * SLABS * relation.mark_quads;
 }
 
-// Of a relation to so many few.
+// The quads that a relation to `count` fish takes.
 FUNCTION uint quads_in_all(uint kind, uint count) {
     return 3u * SLABS * quads_a_slab(count) + (kind == RELATION_HUNTED ? count : 0u);
 }

@@ -3,7 +3,6 @@
 #ifndef SHOAL_GLSL_MODEL_MEASURE_H
 #define SHOAL_GLSL_MODEL_MEASURE_H
 
-#include "portable.h"
 #include "swimmer.h"
 
 #define SUM_COUNT 0
@@ -52,9 +51,11 @@ ASSERT_SIZE(Measures, 3232)
 layout(std430, binding = 2) buffer MeasuresBlock { Measures measures; };
 #define MeasuresRef int
 #define slice_count(unused, slice) measures.slices[slice]
+#define count_in_slice(unused, slice) atomicAdd(measures.slices[slice], 1u)
 #else
-#define MeasuresRef const Measures *
+#define MeasuresRef Measures *
 #define slice_count(measures, slice) (measures)->slices[slice]
+#define count_in_slice(measures, slice) (measures)->slices[slice]++
 #endif
 // clang-format on
 
@@ -66,14 +67,13 @@ FUNCTION int slice_of(int half_size, int position) {
     return to_int((to_uint(position) + to_uint(half_size)) / slice_width(half_size));
 }
 
-#ifndef GL_core_profile
-FUNCTION void count_in_slices(Measures *measures, Tank tank, Motion motion) {
-    uint is_present = (motion.flags & FLAG_ABSENT) == 0u;
-    measures->slices[slice_of(tank.half_size.x, motion.position.x)] += is_present;
-    measures->slices[SLICES + slice_of(tank.half_size.y, motion.position.y)] += is_present;
-    measures->slices[2 * SLICES + slice_of(tank.half_size.z, motion.position.z)] += is_present;
+FUNCTION void count_in_slices(MeasuresRef counted, Tank tank, Motion motion) {
+    if ((motion.flags & FLAG_ABSENT) == 0u) {
+        count_in_slice(counted, slice_of(tank.half_size.x, motion.position.x));
+        count_in_slice(counted, SLICES + slice_of(tank.half_size.y, motion.position.y));
+        count_in_slice(counted, 2 * SLICES + slice_of(tank.half_size.z, motion.position.z));
+    }
 }
-#endif
 
 // A wrapping tank is cut open where the school leaves the most room: in the middle of the longest
 // run of slices that hold the fewest fish.

@@ -30,13 +30,13 @@ FUNCTION Steering remembered(Agent agent) {
     return steering;
 }
 
-// What is left of a force beside one of a higher priority.
+// Weakens a force by the urgency of one with a higher priority.
 FUNCTION float3 yielding(float3 force, float urgency) {
     float3 whole = flush3(force);
     return add_scaled3(whole, whole, -urgency);
 }
 
-// What the rules that need no search want.
+// The forces of the rules that need no search.
 STRUCT(SteeringForces) {
     float3 leveling, hunt;
     Attraction attraction;

@@ -1,5 +1,5 @@
-// What one fish makes of one candidate. Every result is an integer, so the sums over all
-// candidates come out the same in any order.
+// What one candidate adds to a fish's sums. Every term is an integer, so the sums are the same in
+// any order.
 //
 // Offsets in range are whole numbers of at most 1,024 ticks. Their squares and dot products stay
 // under 2^24, where float arithmetic is exact, and an offset far out of range cannot overflow.
@@ -8,8 +8,9 @@
 
 #include "swimmer.h"
 
-// A full push. It is the largest term, and leaves room in a sum for 8,191 that all point one way.
-// The sums of a crowd need a Carry.
+// A push is the term by which a close neighbor repels a fish. A full push is the largest of all
+// terms, and a sum has room for 8,191 that point the same way. The sums of a larger crowd need a
+// Carry.
 #define PUSH_SCALE 262144.0f     // 2^18
 #define PUSH_UNIT 3.81469727e-6f // 1 / PUSH_SCALE
 
@@ -39,7 +40,7 @@ FUNCTION Record record_of(Rules rules, Motion motion, float alarm) {
     return record;
 }
 
-// The searching fish's side of every comparison.
+// What each comparison needs to know of the searching fish.
 STRUCT(Eye) {
     float3 gaze;        // the velocity, scaled to whole numbers under 1,024
     float cone;         // Senses.cone times the gaze's squared length
@@ -174,7 +175,8 @@ FUNCTION Neighborhood accumulate(Neighborhood sums, Senses senses, Eye eye, Neig
     return add_neighbor(sums, other, packed_velocity, seen, aligned, cohered);
 }
 
-// The same for Couzin's zones, where a neighbor is in one zone only and its distance is no matter.
+// The same for Couzin's zones, where a neighbor lies in exactly one zone and its distance does not
+// weight it.
 FUNCTION Neighborhood accumulate_zone(Neighborhood sums, Senses senses, Eye eye,
                                       NeighborSample other, uint packed_velocity, int counts) {
     int seen = in_view(eye, other) ? counts : 0;
@@ -275,7 +277,8 @@ FUNCTION int3 add_upper_part(int3 carry, int3 sum) {
                     make_int3(sum.x >> CARRY_BITS, sum.y >> CARRY_BITS, sum.z >> CARRY_BITS));
 }
 
-// Use it with `without_carry`, also after the last neighbor.
+// Moves the upper bits of the sums into the carry. Call `without_carry` with it, and do both once
+// more after the last neighbor.
 FUNCTION Carry carry_over(Carry carry, Neighborhood sums) {
     Carry more = {add_upper_part(carry.push, sums.push), add_upper_part(carry.offset, sums.offset)};
     return more;
@@ -302,7 +305,7 @@ FUNCTION float3 sum_of_pushes(int3 sum, int3 carry) {
 #define MAX_CROWD_PAIRS_LOG2 34
 #define MAX_CROWD_CANDIDATES 0x100000u
 
-// What a fish's searches in one pass have cost. Those for a few fish do not count.
+// What a fish's searches in one pass have cost. Searches of a relation that `is_few` do not count.
 STRUCT(SearchCost) {
     uint candidates; // tested, the fish itself included
     uint sampled;    // 1 if any were left out, else 0
@@ -314,7 +317,8 @@ FUNCTION SearchCost no_cost() {
     return none;
 }
 
-// For a bucket of `size` fish, of which `taken` were tested and `seen` of those were neighbors.
+// Estimates the neighbors that a sample missed, in a bucket of `size` fish of which `taken` were
+// tested and `seen` were neighbors.
 FUNCTION uint unseen_among(uint size, uint taken, uint seen) {
     uint tested = taken == 0u ? 1u : taken;
     uint rest = size - taken;
@@ -323,7 +327,9 @@ FUNCTION uint unseen_among(uint size, uint taken, uint seen) {
 
 // ---- max_neighbors ----
 //
-// Finds a fish's kth nearest neighbor, with ties settled by id. Farther fish are then ignored.
+// Finds a fish's kth nearest neighbor, with ties settled by id. Farther fish are then ignored, as
+// in Ballerini et al., "Interaction ruling animal collective behavior depends on topological rather
+// than metric distance" (2008).
 //
 // Each round of searching finds the next eight, which fit in registers whatever k is.
 
@@ -365,7 +371,7 @@ FUNCTION Ranking begin_round(Rank last, uint left) {
     return ranking;
 }
 
-// Only then is a neighbor's id worth fetching.
+// Whether a neighbor may be among this round's ranks, so that its id is worth fetching.
 FUNCTION bool may_rank(Ranking ranking, Eye eye, NeighborSample other) {
     return rank_distance(other) >= ranking.last.distance &&
            rank_distance(other) <= ranking.next[RANKS_A_ROUND - 1u].distance && in_view(eye, other);

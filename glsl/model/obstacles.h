@@ -79,7 +79,7 @@ FUNCTION bool may_detour(Attraction attraction) {
     return has_detours() && attraction.strongest > 0.0f;
 }
 
-// Before any obstacle is felt.
+// The surroundings with only the walls counted.
 FUNCTION Surroundings within_walls(Species species, Swimmer fish) {
     precise float free =
         0.5f * obstacle_range(species.swim, fish, false) - 2.0f * species.obstacle_stride;
@@ -133,8 +133,8 @@ FUNCTION Surroundings surroundings(SceneryRef env, Species species, Swimmer fish
     return around;
 }
 
-// Drawn straight at an attractor behind a wall, fish would mill at the nearest point of it forever.
-// Drawn only to the wall, they swim along it until they come round its end.
+// A fish that is pulled straight at an attractor behind a wall would mill at the wall forever. So
+// the pull is turned toward the wall, and the fish swims along it until it comes around the end.
 FUNCTION Attraction detour(Attraction attraction, float3 barrier) {
     Polar blocked = polar(barrier);
     float share = min_float(blocked.size, 1.0f);

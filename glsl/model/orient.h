@@ -1,8 +1,9 @@
 // The body frame. It follows the velocity and never feeds back into it.
 //
-// A frame built afresh from the heading and world up has no answer for a fish that swims straight
-// up, and spins as the fish passes through. So the frame is carried along instead: the nose
-// swings to the heading by the shortest arc, and then the body rolls some way toward upright.
+// A frame built from the heading and world up is undefined for a fish that swims straight up, and
+// spins as the fish passes through. So the frame is carried along, as in Hanson and Ma, "Parallel
+// transport approach to curve framing" (1995): the nose swings to the heading by the shortest arc.
+// The body then rolls part of the way toward upright.
 #ifndef SHOAL_GLSL_MODEL_ORIENT_H
 #define SHOAL_GLSL_MODEL_ORIENT_H
 

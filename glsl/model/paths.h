@@ -1,5 +1,6 @@
-// Traveling along a tube, whose center line is a chain of segments. A fish remembers which segment
-// it is on, so a step costs the same however many there are, and a path may cross itself.
+// Following a tube whose center line is a chain of segments, after the path following of Reynolds,
+// "Steering behaviors for autonomous characters" (1999). A fish remembers its segment, so a step
+// costs the same however many there are, and a path may cross itself.
 #ifndef SHOAL_GLSL_MODEL_PATHS_H
 #define SHOAL_GLSL_MODEL_PATHS_H
 
@@ -26,7 +27,7 @@ STRUCT(PathPlace) {
     uint progress;
 };
 
-// The values go round by one, so that 0 is no place.
+// A packed place is offset by one, so that 0 means no place.
 FUNCTION PathPlace unpack_place(uint packed_place) {
     PathPlace place = {(packed_place - 1u) % SEGMENT_SLOTS,
                        (packed_place - 1u) / SEGMENT_SLOTS & 3u};
@@ -49,8 +50,8 @@ FUNCTION bool has_tube(uint tubes, uint tube) {
     return (tubes >> tube & 1u) != 0u;
 }
 
-// A place is void once its path no longer draws the species. A file may also hold one that is
-// no place in this scene.
+// A place is invalid once its path no longer attracts the species. A loaded file may also hold a
+// place that this scene does not have.
 FUNCTION bool holds_place(Species species, PathPlace place, Segment segment) {
     return place.progress != PROGRESS_NONE && place.segment < species.segment_count &&
            has_tube(species.tubes, segment.tube) &&

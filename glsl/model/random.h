@@ -1,5 +1,6 @@
-// Randomness is a hash of the seed, the fish, the moment and what it is wanted for. There is no
-// generator state, so neither a fish's slot nor the order of the work can matter.
+// Random numbers are a hash of the seed, the fish, the step and the purpose, as in Salmon et al.,
+// "Parallel random numbers: as easy as 1, 2, 3" (2011). There is no generator state, so neither a
+// fish's slot nor the order of the work can matter.
 #ifndef SHOAL_GLSL_MODEL_RANDOM_H
 #define SHOAL_GLSL_MODEL_RANDOM_H
 
@@ -24,7 +25,8 @@
 
 #define GOLDEN_RATIO_32 0x9e3779b9u // 2^32 / phi
 
-// A bijection in which every bit depends on every other. The constants are MurmurHash3's.
+// The finalizer of Austin Appleby's MurmurHash3: a bijection in which each bit depends on all
+// others.
 FUNCTION uint scramble(uint x) {
     x = (x ^ (x >> 16)) * 0x85ebca6bu;
     x = (x ^ (x >> 13)) * 0xc2b2ae35u;
@@ -36,7 +38,7 @@ FUNCTION uint random_bits(uint seed, uint id, uint moment, uint purpose) {
     return scramble(scramble(stream ^ id) + moment * GOLDEN_RATIO_32);
 }
 
-// More bits from those: the same for the same `index`.
+// Derives further random bits from `bits`, one word for each `index`.
 FUNCTION uint random_more(uint bits, uint index) {
     return scramble(bits + (index + 1u) * GOLDEN_RATIO_32);
 }

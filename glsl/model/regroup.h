@@ -1,6 +1,7 @@
 // The rule `regroup`: a fish with few neighbors steers toward the centroid of its species, at two
-// scales. It finds that from the eight coarse cells around it, weighted trilinearly, so the cost
-// does not grow with the distance.
+// scales. It finds that from the eight coarse cells around it, so the cost does not grow with the
+// distance. Their weights are the cloud-in-cell ones of Hockney and Eastwood, "Computer simulation
+// using particles" (1981).
 //
 // The file that includes this first says how the cells are read:
 //
@@ -23,7 +24,7 @@ FUNCTION CoarseSums find_sums(CoarseTable table, CoarseLevel level, uint key) {
     return coarse_sums(table, coarse_slot(level, probe)); // all zero in an empty slot
 }
 
-// In coordinates whose whole part is the least of those cells.
+// A fish's position in coordinates whose whole part is the lowest of the eight cells around it.
 FUNCTION int3 place_among_cells(int3 half_size, int3 scale, int3 position, uint step_number) {
     int3 at = coarse_coordinates(half_size, scale, position, step_number);
     return make_int3(at.x - COARSE_STEPS / 2, at.y - COARSE_STEPS / 2, at.z - COARSE_STEPS / 2);
@@ -41,7 +42,7 @@ FUNCTION CoarseSums find_corner(CoarseTable table, CoarseLevel level, int3 place
                                      : coarse_sums(table, coarse_cell_index(level, cell));
 }
 
-// Of the cells so far, about the fish.
+// The weighted sums of the cells so far, relative to the fish.
 STRUCT(Centroid) {
     float3 moment;
     float mass;
@@ -68,7 +69,7 @@ FUNCTION Centroid add_corner(Centroid so_far, int3 place, int corner, CoarseSums
     return more;
 }
 
-// In cells.
+// The offset to the centroid, in cells.
 FUNCTION float3 way_to(Centroid so_far) {
     precise float scale = reciprocal(so_far.mass) * 0.00390625f; // 1 / COARSE_STEPS
     return scale3(so_far.moment, scale);

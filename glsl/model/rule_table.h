@@ -47,7 +47,7 @@
     SOLO_RULE(meander, 6, NATURAL_ONLY(WEIGHT("1")), 1, 0xd9a0ff, \
         "weight of slow swerves that nearby fish share, which stretch and fold a large school; 0 by default while regroup is 0") \
     KEY(uint32_t, max_neighbors, FIXED, INTEGER("0", 0, MAX_NEAREST), \
-        "heed only the nearest so many of those in range and in view; 0 is all") \
+        "use only this many of the nearest fish in range and in view as neighbors; 0 uses all") \
     KEY(double, rule_interval, TIMED, NUMBER("steps", "1", 1, 1000), \
         "a fish reconsiders its neighbors once in this many steps, on average") \
     KEY(double, turn_noise, TIMED, NUMBER("deg", "0", 0, 360), \
@@ -58,7 +58,7 @@
     KEY(SpeciesSet, avoids, TIMED, NAMES("none"), \
         "other species that this one keeps its distance from") \
     KEY(double, avoid_radius, TIMED, DISTANCE("1"), \
-        "that distance") \
+        "the distance that it keeps from those species") \
     CUSTOM_RULE(avoid, 9, WEIGHT("1"), 3, 0xff9d4d, \
         "weight of avoiding; 0 switches it off") \
     CUSTOM_RULE(dodge, 11, NATURAL_ONLY(WEIGHT("1")), 8, 0xffb3c7, \

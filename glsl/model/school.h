@@ -1,4 +1,6 @@
-// What a fish makes of its schoolmates: Reynolds's three rules, or Couzin's zones.
+// How a fish steers by its neighbors: the three rules of Reynolds, "Flocks, herds, and schools: a
+// distributed behavioral model" (1987), or the zones of Couzin et al., "Collective memory and
+// spatial sorting in animal groups" (2002).
 #ifndef SHOAL_GLSL_MODEL_SCHOOL_H
 #define SHOAL_GLSL_MODEL_SCHOOL_H
 
@@ -14,8 +16,8 @@ FUNCTION bool is_scheduled(Species species, Motion motion, uint step_number) {
                species.rules.scheduled_below;
 }
 
-// Schoolmates of all species. Each species' records have their own unit of velocity, so that sum
-// is moved here after each search.
+// The sums over schoolmates of all species. Each species has its own unit of velocity, so
+// end_search converts that sum to m/s after each search.
 STRUCT(SchoolSums) {
     Neighborhood near;
     float3 velocity; // m/s
@@ -47,7 +49,7 @@ FUNCTION float3 separation(Species species, Swimmer fish, SchoolSums neighbors) 
                   species.rules.separation);
 }
 
-// Zero for none.
+// The mean is zero if the count is.
 FUNCTION float3 mean_of(float3 sum, int count) {
     return scale3(sum, reciprocal(to_float(max_int(count, 1))));
 }

@@ -100,8 +100,8 @@ FUNCTION int draw_along(uint bits, int half_chord) {
     return half_chord < 0 ? -along : along;
 }
 
-// A point of a ball about a point of the line, which leaves no gap at a bend. It is kept only
-// within a slab across the line, since the whole ball would crowd the middle.
+// Draws a point in a ball around a point of the line, which leaves no gap at a bend. The point is
+// kept only within a slab across the line, since the whole ball would make the middle too dense.
 FUNCTION Spot try_tubes(SceneryRef env, Tank tank, uint tubes, uint tube_volume, uint bits,
                         uint attempt) {
     uint index = 5u * attempt;

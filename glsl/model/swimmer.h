@@ -46,6 +46,11 @@ FUNCTION float3 offset_between(Tank tank, int3 from, int3 to) {
                  axis_between(tank, tank.half_size.z, from.z, to.z));
 }
 
+FUNCTION BehaviorState calm_behavior() {
+    BehaviorState calm = {zero3(), 0.0f, 0u, 0, 0u, 0u};
+    return calm;
+}
+
 FUNCTION bool is_absent(Motion motion) {
     return USES(FEATURE_HUNTS) && (motion.flags & FLAG_ABSENT) != 0u;
 }

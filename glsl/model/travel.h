@@ -65,7 +65,9 @@ STRUCT(Sweep) {
     float3 slid;    // from there along the surface, and out toward the clearance
 };
 
-// Marches in the obstacle's own axes, where a moving one stands still. Half the gap is always safe.
+// Sphere tracing (Hart, "Sphere tracing: a geometric method for the antialiased ray tracing of
+// implicit surfaces", 1996) in the obstacle's own axes, where a moving obstacle stands still. A gap
+// is at most twice the true distance, so a step of half the gap is safe.
 FUNCTION Sweep sweep(SceneryRef env, Obstacle obstacle, float3 from, float3 stride,
                      float clearance) {
     precise float too_near = 0.5f * clearance;

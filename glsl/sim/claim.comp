@@ -1,6 +1,7 @@
 #version 430 core
-// Settles which fish is each hunter's prey. OpenGL 4.3 has no 64-bit atomics, so this takes two
-// rounds: those with the best claim enter their ids, and then the least id leaves its slot.
+// Settles which fish is each hunter's prey. OpenGL 4.3 has no 64-bit atomics, so this takes two rounds. In
+// the first, the fish with the best claim enter their ids. In the second, the one with the lowest id writes
+// its slot.
 #include "fetch.glsl"
 #include "detected.glsl"
 

@@ -1,5 +1,7 @@
 #version 430 core
-// Counts the fish in each bucket. Each keeps the count that it found, as its place in the bucket.
+// The first pass of the counting sort, as in Hoetzlein, "Fast fixed-radius nearest neighbors: interactive
+// million-particle fluids" (2014). It counts the fish in each bucket. The count that a fish finds there is
+// its rank within the bucket.
 #include "fetch.glsl"
 #include "layer.glsl"
 

@@ -1,6 +1,6 @@
 #version 430 core
-// Makes the searches that school.comp and react.comp have left, with a whole work group for each fish.
-// Its invocations share the candidates, so that no loop is long and no sum overflows.
+// Searches for the crowded fish that school.comp and react.comp have listed, with a whole work group for
+// each. Its invocations share the candidates, so that no loop is long and no sum overflows.
 //
 // Every branch around a barrier goes the same way for the whole group.
 #define FINDS_LAST_RANK
@@ -20,7 +20,10 @@ void synchronize() {
     barrier();
 }
 
-// ---- The last rank under max_neighbors, by radix select: a digit a round, from the highest ----
+// ---- The last rank under max_neighbors ----
+//
+// Radix select finds it one digit per round, from the highest. See Alabi et al., "Fast k-selection algorithms
+// for graphics processing units" (2012).
 
 const int DIGIT_BITS = 7; // a bin for each invocation
 const int DISTANCE_DIGITS = 3;

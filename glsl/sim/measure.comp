@@ -9,14 +9,6 @@ layout(location = 3) uniform uint fish_count; // of the species
 layout(std430, binding = 0) readonly buffer Motions { Motion motions[]; };
 layout(std430, binding = 1) readonly buffer Behaviors { BehaviorState behaviors[]; };
 
-void count_slices(Motion motion) {
-    if ((motion.flags & FLAG_ABSENT) == 0u) {
-        atomicAdd(measures.slices[slice_of(species.tank.half_size.x, motion.position.x)], 1u);
-        atomicAdd(measures.slices[SLICES + slice_of(species.tank.half_size.y, motion.position.y)], 1u);
-        atomicAdd(measures.slices[2 * SLICES + slice_of(species.tank.half_size.z, motion.position.z)], 1u);
-    }
-}
-
 // An invocation takes a run of fish, which spares most of the atomics.
 void add_up(uint first, uint end) {
     Sum sums[SUM_KINDS];
@@ -24,10 +16,7 @@ void add_up(uint first, uint end) {
         sums[i] = Sum(0u, 0u);
     }
     for (uint slot = first; slot < end; slot++) {
-        BehaviorState behavior = BehaviorState(zero3(), 0.0, 0u, 0, 0u, 0u);
-        if (USES(FEATURE_BEHAVIORS)) {
-            behavior = behaviors[slot];
-        }
+        BehaviorState behavior = USES(FEATURE_BEHAVIORS) ? behaviors[slot] : calm_behavior();
         Terms terms = measure_fish(species.tank, measures.cut, measures.center, motions[slot], behavior);
         for (int i = 0; i < SUM_KINDS; i++) {
             sums[i] = add_term(sums[i], terms.of[i]);
@@ -53,7 +42,7 @@ void main() {
         return;
     }
     if (task == MEASURE_SLICES) {
-        count_slices(motions[item()]);
+        count_in_slices(0, species.tank, motions[item()]);
     } else if (task == MEASURE_CUT) {
         measures.cut = cut_open(0, species.tank);
     } else if (task == MEASURE_CENTROID) {

@@ -29,10 +29,7 @@ void main() {
     } else if (!wants_one || motion.id == findings.id) {
         uint place = atomicAdd(findings.count, 1u);
         if (place < probe.most) {
-            BehaviorState behavior = BehaviorState(zero3(), 0.0, 0u, 0, 0u, 0u);
-            if (USES(FEATURE_BEHAVIORS)) {
-                behavior = behaviors[item()];
-            }
+            BehaviorState behavior = USES(FEATURE_BEHAVIORS) ? behaviors[item()] : calm_behavior();
             found[place] = FoundFish(motion, bodies[item()], behavior, species.number, 0u, 0u, 0u);
         }
     }

@@ -9,8 +9,8 @@ layout(location = 1) uniform uint step_number;
 // Read ahead of any branch. Within one, llvmpipe gathers a uniform anew for each invocation.
 Species species = species_record;
 
-// Some drivers end a shader's loops after so many rounds in all, and say nothing. From then on they
-// leave every loop after its first round. This one has three or more, and no compiler knows how many.
+// Some drivers silently cap the total iterations of a shader's loops, and from then on leave every loop after
+// one iteration. This detects that with a loop of at least three iterations, whose count no compiler knows.
 bool loops_are_spent() {
     uint rounds = 0u;
     for (uint left = species.tank.obstacle_count | 4u; left != 0u; left >>= 1) {

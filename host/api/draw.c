@@ -5,7 +5,7 @@
 #include "render/camera/external_camera.h"
 #include "render/film.h"
 #include "render/quality.h"
-#include "sim/gpu/mirror.h"
+#include "sim/gpu/gpu.h"
 
 #include <stdlib.h>
 

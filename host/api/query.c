@@ -1,7 +1,6 @@
 // Queries that are open, their answers, and the catches that none has returned yet.
 #include "api/private.h"
 
-#include "sim/analysis/candidates.h"
 #include "sim/analysis/stats.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"

@@ -13,7 +13,7 @@ static inline bool fin_is_paired(const Fin *fin) {
     return fin->kind >= FIN_PECTORAL;
 }
 
-// Of a pair, the left one. Both shares may lie a little outside their range.
+// A point of a fin, or of the left fin of a pair. `ray` and `span` may lie a little outside [0, 1].
 Corner fin_point(const Anatomy *anatomy, const Fin *fin, float ray, float span);
 
 // Where that point is painted on a built-in skin. A fin in the body's plane is where it is seen

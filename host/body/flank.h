@@ -22,7 +22,7 @@ typedef struct {
 // Where a point of the body, or of a fin in its plane, is on its own skin.
 Corner texcoord_of(const Anatomy *anatomy, Corner corner);
 
-// The other way.
+// The inverse of texcoord_of.
 Spot spot_at(const Anatomy *anatomy, float along, float up);
 
 // What the points of one column of the picture share. It takes longer to find than all the rest.

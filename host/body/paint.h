@@ -38,7 +38,7 @@ typedef struct {
     Fillet fillet;
 } LastFillet;
 
-// At a point of the picture of the species' own body. The body hides a fin.
+// The paint at a point of the built-in skin. Where the trunk and a fin overlap, the trunk shows.
 Paint paint_skin(const SceneSpecies *species, Spot spot, FinSpot fin, LastFillet *last);
 
 double srgb_to_linear(double level);

@@ -7,8 +7,8 @@
 #include "body/texture_stack.h"
 #include "scene/scene.h"
 
-// One length long, with its nose at z = 0.5, at an LOD of detail. The species' scene is baked. Call
-// draw_mesh_free even after a failure.
+// Builds a species' mesh at a level of detail, one unit long, with its nose at z = 0.5. The scene
+// must be baked. Call draw_mesh_free even after a failure.
 bool shape_draw_mesh(DrawMesh *draw_mesh, const SceneSpecies *species, int lod, ShoalError *error);
 
 // The color at a vertex of that mesh, for a species with no skin of its own.

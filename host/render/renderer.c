@@ -10,7 +10,7 @@
 #include "render/scenery/rocks.h"
 #include "render/scenery/water.h"
 #include "scene/timeline.h"
-#include "sim/gpu/mirror.h"
+#include "sim/gpu/gpu.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // Draws a world. It reads the gpu backend's own buffers, or for another backend a copy of them: see
-// sim/gpu/mirror.h.
+// sim/gpu/mirror.c.
 #ifndef SHOAL_RENDER_RENDERER_H
 #define SHOAL_RENDER_RENDERER_H
 

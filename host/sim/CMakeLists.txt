@@ -7,10 +7,10 @@ shoal_sources(sim reference/hunting.c reference/moving.c reference/obstacles.c
   reference/orientation.c reference/other_species.c reference/rules.c
   reference/scenery.c reference/schooling.c reference/searches.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
-shoal_sources(sim cpu/bins.c cpu/cpu.c cpu/set_bits.c cpu/simd.c cpu/step.c)
+shoal_sources(sim cpu/cpu.c cpu/set_bits.c cpu/step.c)
 if(SHOAL_GL)
   shoal_sources(sim gpu/buffers.c gpu/capacity.c gpu/crowd.c gpu/edit.c gpu/gpu.c gpu/inspect.c gpu/mirror.c
-    gpu/probe.c gpu/query.c gpu/search.c gpu/search_cache.c gpu/search_check.c gpu/search_verify.c gpu/spawn.c
+    gpu/probe.c gpu/query.c gpu/search.c gpu/search_check.c gpu/spawn.c
     gpu/step.c gpu/tuner.c)
 else()
   shoal_sources(sim gpu/no_gl.c)

@@ -1,7 +1,5 @@
 #include "sim/backend.h"
 
-#include "sim/search.h"
-
 #include "glsl/model/spawn.h"
 
 #include <stdlib.h>
@@ -15,7 +13,8 @@ bool fish_arrays_allocate(FishArrays *fish, uint32_t count, bool with_behaviors,
     return fish->motion && fish->body && (fish->behavior || !with_behaviors);
 }
 
-bool fish_arrays_resize(FishArrays *fish, uint32_t count, ShoalError *error) {
+// Keeps the first fish that it has room for, and after a failure all of them.
+static bool fish_arrays_resize(FishArrays *fish, uint32_t count, ShoalError *error) {
     bool ok = true;
     fish->motion = resize_array(fish->motion, count, sizeof *fish->motion, &ok);
     fish->body = resize_array(fish->body, count, sizeof *fish->body, &ok);
@@ -30,7 +29,8 @@ FishArrays fish_arrays_from(FishArrays fish, uint32_t first) {
                         fish.behavior ? fish.behavior + first : NULL};
 }
 
-void fish_arrays_copy(FishArrays to, FishArrays from, uint32_t count) {
+// Behavior states are copied only if both sides have them.
+static void fish_arrays_copy(FishArrays to, FishArrays from, uint32_t count) {
     memcpy(to.motion, from.motion, count * sizeof *to.motion);
     memcpy(to.body, from.body, count * sizeof *to.body);
     if (to.behavior && from.behavior) {
@@ -51,6 +51,7 @@ static int compare_with_placement(const void *id, const void *placement) {
 
 void place_fish(Motion *motion, Body *body, BehaviorState *behavior, const Placement *fish,
                 uint32_t count) {
+    ASSERT(count > 0);
     bool is_among = motion->id >= fish[0].motion.id && motion->id <= fish[count - 1].motion.id;
     const Placement *given =
         is_among ? bsearch(&motion->id, fish, count, sizeof *fish, compare_with_placement) : NULL;
@@ -68,7 +69,7 @@ void place_fish(Motion *motion, Body *body, BehaviorState *behavior, const Place
     }
 }
 
-bool removal_has(Removal removal, uint32_t id) {
+static bool removal_has(Removal removal, uint32_t id) {
     return removal.count > 0 && id >= removal.ids[0] && id <= removal.ids[removal.count - 1] &&
            bsearch(&id, removal.ids, removal.count, sizeof id, compare_ids);
 }
@@ -84,3 +85,97 @@ void log_catch(CatchLog *log, uint32_t hunter, Motion prey, uint32_t step) {
 
 const char *const SEARCH_NAMES[SEARCH_KINDS + 1] = {
     "auto", "flat-texture", "flat-storage", "queue-texture", "queue-storage", NULL};
+
+// ---- The backends that keep their fish in host memory ----
+
+static bool host_finish(Backend *backend, Totals *totals, ShoalError *error) {
+    (void)error;
+    HostBackend *host = (HostBackend *)backend;
+    *totals = host->totals;
+    host->totals.refusal = (Refusal){0};
+    return true;
+}
+
+static void host_read(Backend *backend, Slots slots, FishArrays fish) {
+    fish_arrays_copy(fish, fish_arrays_from(((HostBackend *)backend)->now, slots.first),
+                     slots.count);
+}
+
+static void host_write(Backend *backend, Slots slots, FishArrays fish) {
+    fish_arrays_copy(fish_arrays_from(((HostBackend *)backend)->now, slots.first), fish,
+                     slots.count);
+}
+
+static bool host_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
+                       ShoalError *error) {
+    (void)error;
+    HostBackend *host = (HostBackend *)backend;
+    for (uint32_t i = 0; i < host->model->species_count; i++) {
+        Slots slots = set_has(species, i) ? host->model->slots[i] : (Slots){0};
+        for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
+            place_fish(&host->now.motion[slot], &host->now.body[slot],
+                       host->now.behavior ? &host->now.behavior[slot] : NULL, fish, count);
+        }
+    }
+    return true;
+}
+
+// Room for both models' fish, which does the earlier no harm.
+static bool make_room(FishArrays *fish, const Model *model, const Model *earlier,
+                      ShoalError *error) {
+    uint32_t count =
+        model->fish_count > earlier->fish_count ? model->fish_count : earlier->fish_count;
+    if (model_uses(model, FEATURE_BEHAVIORS) && !fish->behavior) {
+        fish->behavior = allocate(count, sizeof *fish->behavior, error);
+        if (!fish->behavior) {
+            return false;
+        }
+    }
+    return fish_arrays_resize(fish, count, error);
+}
+
+// Runs of fish that stay are copied whole.
+void host_backend_relocate(HostBackend *host, const Model *earlier, Removal removal) {
+    if (!moves_fish(host->model, earlier, removal)) {
+        return;
+    }
+    for (uint32_t i = 0; i < earlier->species_count; i++) {
+        uint32_t to = host->model->slots[i].first;
+        uint32_t end = earlier->slots[i].first + earlier->slots[i].count;
+        for (uint32_t from = earlier->slots[i].first; from < end;) {
+            uint32_t stop = set_has(removal.species, i) ? from : end;
+            while (stop < end && !removal_has(removal, host->now.motion[stop].id)) {
+                stop++;
+            }
+            fish_arrays_copy(fish_arrays_from(host->next, to), fish_arrays_from(host->now, from),
+                             stop - from);
+            to += stop - from;
+            from = stop + 1;
+        }
+    }
+    host_backend_swap(host);
+}
+
+bool host_backend_make_room(HostBackend *host, const Model *earlier, ShoalError *error) {
+    return make_room(&host->now, host->model, earlier, error) &&
+           make_room(&host->next, host->model, earlier, error);
+}
+
+bool host_backend_init(HostBackend *host, const Model *model, bool with_behaviors,
+                       ShoalError *error) {
+    *host = (HostBackend){{.finish = host_finish,
+                           .read = host_read,
+                           .write = host_write,
+                           .place = host_place,
+                           .log = allocate(1, sizeof(CatchLog), error)},
+                          .model = model};
+    return host->backend.log &&
+           fish_arrays_allocate(&host->now, model->fish_count, with_behaviors, error) &&
+           fish_arrays_allocate(&host->next, model->fish_count, with_behaviors, error);
+}
+
+void host_backend_free(HostBackend *host) {
+    fish_arrays_free(&host->now);
+    fish_arrays_free(&host->next);
+    free(host->backend.log);
+}

@@ -1,13 +1,53 @@
-// What a world asks of the thing that does its arithmetic. Backends check nothing and decide
-// nothing: the world has done both.
+// The interface between a world and the backend that steps it. The world has validated all
+// arguments.
 #ifndef SHOAL_SIM_BACKEND_H
 #define SHOAL_SIM_BACKEND_H
 
 #include "base/profile.h"
 #include "sim/model/model.h"
-#include "sim/search.h"
+
+#include "glsl/sim/search/kinds.h"
 
 typedef struct GlDevice GlDevice;
+
+// ---- Which neighbor search the gpu backend runs, and how it was chosen ----
+
+// After the first, one for each loop with each way of fetching.
+enum { SEARCH_AUTO, SEARCH_DEFAULT, SEARCH_KINDS = 1 + LOOP_KINDS * FETCH_KINDS };
+
+extern const char *const SEARCH_NAMES[SEARCH_KINDS + 1]; // ends with NULL
+
+enum { DEFAULT_GROUP_SIZE = 128 };
+
+typedef struct {
+    uint32_t kind;
+    uint32_t group_size;
+} SearchChoice;
+
+typedef struct {
+    SearchChoice search;
+    bool agrees;    // with the cpu backend, or where no search does, with most of them
+    double seconds; // of a step's searches at best; 0 if it was not timed
+} SearchTrial;
+
+enum { MAX_SEARCH_TRIALS = SEARCH_KINDS - 1 + 2 }; // each, and the best in two more group sizes
+
+typedef struct {
+    SearchChoice search; // the one in use
+    uint64_t scene_kind; // for which that search was found quickest, or 0
+    size_t trial_count;  // 0 unless this world timed them
+    SearchTrial trials[MAX_SEARCH_TRIALS];
+} Tuning;
+
+static inline uint32_t search_loop(uint32_t kind) {
+    return (kind - 1) / FETCH_KINDS;
+}
+
+static inline uint32_t search_fetch(uint32_t kind) {
+    return (kind - 1) % FETCH_KINDS;
+}
+
+// ---- A backend ----
 
 // Fish by slot. A backend may reorder the fish of a species among that species' slots.
 typedef struct {
@@ -16,14 +56,14 @@ typedef struct {
     BehaviorState *behavior;
 } FishArrays;
 
-// A step whose crowds would take too long changes nothing, and neither does any later one until
-// `finish` has reported it. See MAX_CROWD_PAIRS_LOG2.
+// A step whose crowds would take too long is refused: it changes nothing, and neither does any
+// later step until `finish` has reported it. See MAX_CROWD_PAIRS_LOG2.
 typedef struct {
     bool happened;
     uint32_t step, species;
 } Refusal;
 
-// Fish-steps, over a whole run.
+// Counts over a whole run, in which each fish counts once for each step.
 typedef struct {
     uint64_t crowded; // in which a search took only a sample
     uint64_t stopped; // by a wall or an obstacle, because steering did not suffice
@@ -33,10 +73,10 @@ typedef struct {
 typedef struct {
     const uint32_t *ids; // ascending
     uint32_t count;
-    SpeciesSet species; // that lose any
+    SpeciesSet species; // the species that lose fish
 } Removal;
 
-// As the gpu has it in a buffer.
+// The gpu keeps this same layout in a buffer.
 typedef struct {
     Counters counters;
     Catch catches[MAX_LOGGED_CATCHES]; // in no order within a step
@@ -56,19 +96,20 @@ struct Backend {
     void (*read)(Backend *backend, Slots slots, FishArrays fish);
     void (*write)(Backend *backend, Slots slots, FishArrays fish);
     void (*destroy)(Backend *backend);
-    // The model was recreated, from `earlier`. The fish that stay take the first slots of their
-    // species, and any after those are undefined. A refusal leaves the backend as it was.
+    // Adapts to a model that has replaced `earlier`. The fish that stay take the first slots of
+    // their species, and later slots are undefined. A failure leaves the backend as it was.
     bool (*update)(Backend *backend, const Model *earlier, Removal removal, ShoalError *error);
 
-    // Gives these fish, whose ids ascend, another position, velocity and orientation, and makes
-    // them present. `species` has those that they are of.
+    // Gives these fish a new position, velocity and orientation, and makes them present. Their ids
+    // ascend, and `species` holds the species that they belong to.
     bool (*place)(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
                   ShoalError *error);
 
     // May be NULL. The scene's forces have changed.
     void (*take_forces)(Backend *backend);
-    // May be NULL. Starts on a query, which the host otherwise answers from what it reads. The
-    // host also takes over from this and from `spawn` if the driver rejects their shaders.
+    // May be NULL. Starts a query. Without it, the host reads the fish and answers the query
+    // itself. The host also takes over from this and from `spawn` if the driver rejects their
+    // shaders.
     bool (*ask)(Backend *backend, Query *query, ShoalError *error);
     // May be NULL. Gives every fish its state at step 0, as spawn_school would. The scene
     // has no emitter.
@@ -76,9 +117,9 @@ struct Backend {
     // May be NULL. See world_tune.
     bool (*tune)(Backend *backend, TuneMode mode);
 
-    CatchLog *log;    // but for the gpu
+    CatchLog *log;    // NULL on the gpu
     Tuning tuning;    // gpu
-    size_t bytes;     // that it holds for the fish and the grid
+    size_t bytes;     // of memory for the fish and the grid
     Profile *profile; // cpu: if set, each stage adds its time. The gpu uses its device's.
 };
 
@@ -87,13 +128,13 @@ typedef enum { SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512, SIMD_KINDS } Simd;
 
 extern const char *const SIMD_NAMES[SIMD_KINDS + 1]; // ends with NULL
 
-// The widest that this processor has. It has the narrower ones too.
+// The widest instruction set that this processor supports. It supports the narrower ones too.
 Simd simd_widest(void);
 
 typedef struct {
     GlDevice *device;    // borrowed, and current on this thread
     uint32_t group_size; // a power of two up to 1,024; 0 for the default, and the search's own best
-    uint32_t search;     // SEARCH_AUTO, or one to keep to
+    uint32_t search;     // SEARCH_AUTO, or the search to use
     bool tunes_afresh;   // even if the cache has an answer
     const Tuning *earlier; // may be NULL: of a world that this one replaces. Read only at creation
 } GpuOptions;
@@ -107,9 +148,7 @@ Backend *reference_backend_create(const Model *model, int threads, ShoalError *e
 void place_fish(Motion *motion, Body *body, BehaviorState *behavior, const Placement *fish,
                 uint32_t count);
 
-bool removal_has(Removal removal, uint32_t id);
-
-// Whether an update has fish change their slots, or adds any.
+// Whether an update moves fish to other slots, or adds any.
 static inline bool moves_fish(const Model *model, const Model *earlier, Removal removal) {
     return removal.count > 0 || model->fish_count != earlier->fish_count;
 }
@@ -117,13 +156,39 @@ static inline bool moves_fish(const Model *model, const Model *earlier, Removal 
 // Safe to call from several threads.
 void log_catch(CatchLog *log, uint32_t hunter, Motion prey, uint32_t step);
 
-// Without behavior states, `behavior` is NULL. Behavior states are copied only if both sides have
-// them.
+// Without behavior states, `behavior` is NULL.
 bool fish_arrays_allocate(FishArrays *fish, uint32_t count, bool with_behaviors, ShoalError *error);
-// Keeps the first fish that it has room for, and after a failure all of them.
-bool fish_arrays_resize(FishArrays *fish, uint32_t count, ShoalError *error);
 FishArrays fish_arrays_from(FishArrays fish, uint32_t first);
-void fish_arrays_copy(FishArrays to, FishArrays from, uint32_t count);
 void fish_arrays_free(FishArrays *fish);
+
+static inline void fish_arrays_put(FishArrays to, uint32_t index, const Fish *fish) {
+    to.motion[index] = fish->motion;
+    to.body[index] = fish->body;
+    to.behavior[index] = fish->behavior;
+}
+
+// ---- What the cpu and the reference share: two copies of the fish in host memory ----
+
+typedef struct {
+    Backend backend;
+    const Model *model;
+    FishArrays now, next;
+    Totals totals;
+} HostBackend;
+
+// Leaves `step`, `update` and `destroy` for the caller to set. Free it even after a failure.
+bool host_backend_init(HostBackend *host, const Model *model, bool with_behaviors,
+                       ShoalError *error);
+void host_backend_free(HostBackend *host);
+
+// The two halves of an update. The first changes no fish, so a failure may follow it.
+bool host_backend_make_room(HostBackend *host, const Model *earlier, ShoalError *error);
+void host_backend_relocate(HostBackend *host, const Model *earlier, Removal removal);
+
+static inline void host_backend_swap(HostBackend *host) {
+    FishArrays old = host->now;
+    host->now = host->next;
+    host->next = old;
+}
 
 #endif

@@ -1,4 +1,4 @@
-// Taking the fish of one scene over into another.
+// Carrying fish over from one scene into another.
 #ifndef SHOAL_SIM_MIGRATE_H
 #define SHOAL_SIM_MIGRATE_H
 
@@ -22,9 +22,10 @@ bool migrate_jump(const Scene *scene, uint32_t species, const Scene *earlier_sce
                   double jump[3]);
 void migrate_by_jump(Tank tank, const double jump[3], Motion *motion);
 
-// Changes a state in place to suit another scene, whose species are matched by name. With the same
-// tank, paths and centers, no bit changes. A fish with no species or no room there is bad input,
-// from `where`. If that is NULL, all must have a species, and are moved into the tank.
+// Adapts a state in place to another scene, whose species are matched by name. With the same tank,
+// paths and centers, no bit changes. A fish that has no species or lies outside the tank is
+// reported as bad input at `where`. If `where` is NULL, every fish must have a species, and is
+// moved into the tank.
 bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
                    const Location *where, ShoalError *error);
 

@@ -1,4 +1,4 @@
-// Questions about the fish that need no copy of them. The gpu answers some time after it is asked.
+// Queries about the fish that need no copy of them. The gpu answers asynchronously.
 #ifndef SHOAL_SIM_QUERY_H
 #define SHOAL_SIM_QUERY_H
 
@@ -20,7 +20,7 @@ struct Query {
     struct Readback *readback; // if the gpu has it still
 };
 
-// Of the answer at its largest.
+// The largest size that the answer can have.
 size_t query_size(const Query *query);
 
 // Asks about the world as it is now. Call query_free even after a failure. A query outlasts its

@@ -35,7 +35,7 @@ static uint64_t turn_of(const Fish *fish) {
     return (uint64_t)(-1 - fish->behavior.clock) << 32 | fish->behavior.target;
 }
 
-// Turns are in 2^-32 of a fish. The last is 0 if no fish of the species waits.
+// Turns count 2^-32 of a fish.
 static void emitter_set_turn(Fish *fish, uint64_t turn) {
     fish->behavior.clock = -1 - (int32_t)(turn >> 32 < INT32_MAX ? turn >> 32 : INT32_MAX);
     fish->behavior.target = (uint32_t)turn;

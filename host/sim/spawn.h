@@ -28,7 +28,7 @@ bool spawn_setting_create(SpawnSetting *setting, const Scene *scene, uint32_t st
 void spawn_setting_free(SpawnSetting *setting);
 Spawner spawn_setting_spawner(const SpawnSetting *setting, uint32_t species);
 
-// For a species that has a fish with no free spot.
+// Reports that a fish of this species found no free spot. Returns false.
 bool spawn_reject(const Scene *scene, uint32_t species, Spawner spawner, ShoalError *error);
 
 // `speed` at the fish's own pace, along a seeded heading.
@@ -42,9 +42,9 @@ Body spawn_body(Tank tank, Motion motion);
 // The species whose fish enter over time. `scene` may be a draft.
 SpeciesSet emitter_species(const Scene *scene);
 
-// For a state from a table, which has only the fish that are present: adds those that the scene's
-// emitters have yet to let in. They get the ids that a run of the scene would give them, unless the
-// table uses one of those.
+// Completes a state that was read from a table, and so has only the present fish, with those that
+// the emitters have yet to release. They get the ids that a run of the scene would give them,
+// unless the table uses one of those.
 bool emitter_resume(const Scene *scene, State *state, uint64_t *next_id, ShoalError *error);
 
 // Lengthens or shortens the queues of these species, so that in the end as many fish have entered
@@ -52,7 +52,8 @@ bool emitter_resume(const Scene *scene, State *state, uint64_t *next_id, ShoalEr
 bool emitter_recount(const Scene *scene, State *state, SpeciesSet species, uint64_t *next_id,
                      WarningHandler on_warning, ShoalError *error);
 
-// For a state from an older model, whose waiting fish have minus the steps left for a clock.
+// Converts a state from an older version of the model, in which a waiting fish's clock was minus
+// its steps left.
 void emitter_convert_step_counts(const Scene *scene, State *state);
 
 #endif

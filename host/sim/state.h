@@ -38,7 +38,7 @@ static inline const Fish *state_find_at(const State *state, uint32_t id, uint32_
 // A 64-bit FNV-1a hash of everything that a step carries over, in id order.
 uint64_t state_checksum(const State *state);
 
-// Of each species' fish, absent ones too.
+// Counts each species' fish, absent ones included.
 void state_counts(const State *state, uint32_t counts[MAX_SPECIES]);
 
 // The species that have fish yet to be emitted.
@@ -47,7 +47,7 @@ SpeciesSet state_waiting_species(const State *state);
 uint32_t state_present_count(const State *state);
 uint64_t state_catch_count(const State *state);
 
-// In the step that led here, over the fish that are present.
+// The mean over the present fish, in the step that led to this state.
 double state_mean_neighbors(const State *state);
 
 static inline uint32_t fish_neighbors(const Fish *fish) {
@@ -80,7 +80,7 @@ static inline bool fish_is_waiting(const Fish *fish) {
     return !fish_is_present(fish) && fish->behavior.times_caught == 0 && fish->behavior.clock < 0;
 }
 
-// The most that a fish may bring along on an axis, in m/s and in degrees a second.
+// The largest velocity (m/s) and spin (degrees a second) on an axis that a user may give a fish.
 #define MAX_GIVEN_SPEED 1e4
 #define MAX_GIVEN_SPIN 1e7
 
@@ -95,9 +95,8 @@ Body state_body(const double orientation[4], const double spin[3], double phase)
 // This fish's own length in meters.
 double fish_length(const Scene *scene, const Fish *fish);
 
-// `after` follows `before` by a step, and `share` is of the way there. `state` is zeroed or holds
-// an earlier result. It gets the step, velocities and counts of `after`: those of the step under
-// way.
+// Interpolates between two states that are a step apart, at `share` from 0 to 1. `state` is zeroed
+// or holds an earlier result. It takes its step, velocities and counts from `after`.
 bool state_interpolate(State *state, const Scene *scene, const State *before, const State *after,
                        double share, ShoalError *error);
 

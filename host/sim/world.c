@@ -164,7 +164,8 @@ bool world_finish(World *world, ShoalError *error) {
         refusal.step, world->scene->species[refusal.species].section.name);
 }
 
-uint32_t world_rank_of(const World *world, uint32_t id) {
+// The index of an id in id order, or the count of fish if no fish has it.
+static uint32_t world_rank_of(const World *world, uint32_t id) {
     uint32_t count = world->model.fish_count;
     if (id < count && world->ids[id] == id) {
         return id;
@@ -188,21 +189,27 @@ bool world_take_ids(World *world, const State *state) {
     return differ;
 }
 
-void world_write(World *world, const State *state) {
-    for (uint32_t species = 0; species < world->model.species_count; species++) {
-        Slots slots = world->model.slots[species];
-        uint32_t rank = 0;
-        for (uint32_t done = 0; done < slots.count; done += TRANSFER_FISH) {
-            Slots part = next_part(slots, done);
-            for (uint32_t i = 0; i < part.count; rank++) {
-                if (world->species[rank] == species) {
-                    world->transfer.motion[i] = state->fish[rank].motion;
-                    world->transfer.body[i] = state->fish[rank].body;
-                    world->transfer.behavior[i++] = state->fish[rank].behavior;
-                }
+// Fills `slots` with the first fish of that species in `fish`.
+static void write_species(World *world, const Fish *fish, uint32_t species, Slots slots) {
+    for (uint32_t done = 0; done < slots.count; done += TRANSFER_FISH) {
+        Slots part = next_part(slots, done);
+        for (uint32_t i = 0; i < part.count; fish++) {
+            if (fish->species == species) {
+                fish_arrays_put(world->transfer, i++, fish);
             }
-            world->backend->write(world->backend, part, world->transfer);
         }
+        world->backend->write(world->backend, part, world->transfer);
+    }
+}
+
+void world_write(World *world, const State *state) {
+    ASSERT(state->count == world->model.fish_count);
+    for (uint32_t i = 0; i < state->count; i++) {
+        ASSERT(state->fish[i].motion.id == world->ids[i] &&
+               state->fish[i].species == world->species[i]);
+    }
+    for (uint32_t species = 0; species < world->model.species_count; species++) {
+        write_species(world, state->fish, species, world->model.slots[species]);
     }
     world->step = state->step;
 }
@@ -210,6 +217,7 @@ void world_write(World *world, const State *state) {
 static const uint32_t VACANT = MAX_SPECIES; // as a species, in a state that is being filled
 
 FishArrays world_read_part(World *world, Slots part) {
+    ASSERT(part.count <= TRANSFER_FISH && part.first + part.count <= world->model.fish_count);
     // A backend whose scene needs no behavior states keeps none.
     memset(world->transfer.behavior, 0, part.count * sizeof *world->transfer.behavior);
     world->backend->read(world->backend, part, world->transfer);
@@ -308,6 +316,7 @@ static void migrate_species(World *world, uint32_t species, const SegmentMap *se
 }
 
 bool world_update(World *world, const Scene *scene, ShoalError *error) {
+    ASSERT(world_can_update(world, scene));
     const Scene *earlier = world->scene;
     const SegmentMap segments = migrate_segments(scene, &world->model.moment->now);
     bool taken = update(world, scene, &(Change){0}, error);
@@ -335,23 +344,6 @@ bool world_point(World *world, Attractor pointer, ShoalError *error) {
            update(world, world->scene, &(Change){.features = FEATURE_ATTRACTORS}, error);
 }
 
-// Into the last slots of their species.
-static void write_added(World *world, const Fish *fish, uint32_t species, uint32_t count) {
-    Slots all = world->model.slots[species];
-    Slots last = {all.first + all.count - count, count};
-    for (uint32_t done = 0; done < count; done += TRANSFER_FISH) {
-        Slots part = next_part(last, done);
-        for (uint32_t i = 0; i < part.count; fish++) {
-            if (fish->species == species) {
-                world->transfer.motion[i] = fish->motion;
-                world->transfer.body[i] = fish->body;
-                world->transfer.behavior[i++] = fish->behavior;
-            }
-        }
-        world->backend->write(world->backend, part, world->transfer);
-    }
-}
-
 bool world_add_fish(World *world, const Fish *fish, uint32_t count, ShoalError *error) {
     size_t old = world->model.fish_count;
     bool ok = true;
@@ -362,13 +354,16 @@ bool world_add_fish(World *world, const Fish *fish, uint32_t count, ShoalError *
     }
     Change change = {0};
     for (uint32_t i = 0; i < count; i++) {
+        ASSERT(old + i == 0 || fish[i].motion.id > world->ids[old + i - 1]);
         world->ids[old + i] = fish[i].motion.id;
         world->species[old + i] = (uint8_t)fish[i].species;
         change.gained[fish[i].species]++;
     }
     ok = update(world, world->scene, &change, error);
     for (uint32_t i = 0; ok && i < world->model.species_count; i++) {
-        write_added(world, fish, i, (uint32_t)change.gained[i]);
+        Slots all = world->model.slots[i];
+        uint32_t added = (uint32_t)change.gained[i];
+        write_species(world, fish, i, (Slots){all.first + all.count - added, added});
     }
     return ok;
 }
@@ -381,6 +376,7 @@ bool world_remove_fish(World *world, const uint32_t *ids, uint32_t count, ShoalE
     Change change = {.removal = {ids, count, 0}};
     for (uint32_t i = 0; i < count; i++) {
         ranks[i] = world_rank_of(world, ids[i]);
+        ASSERT(ranks[i] < world->model.fish_count && (i == 0 || ranks[i] > ranks[i - 1]));
         change.gained[world->species[ranks[i]]]--;
         change.removal.species |= (SpeciesSet)1 << world->species[ranks[i]];
     }

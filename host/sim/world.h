@@ -46,14 +46,15 @@ void world_destroy(World *world);
 // the same tank, seed and number of species. Its counts are ignored.
 bool world_can_update(const World *world, const Scene *scene);
 
-// Borrows such a scene from now on. After a failure the world is as it was.
+// Replaces the scene by one that world_can_update accepts, and borrows it. A failure leaves the
+// world as it was.
 bool world_update(World *world, const Scene *scene, ShoalError *error);
 
-// The same for the scene's forces alone.
+// Takes up a change to the scene's outside forces alone.
 bool world_take_forces(World *world, ShoalError *error);
 
-// Each costs a copy of the fish within the backend. The ids ascend: those that are added are higher
-// than any so far, and those that are removed exist. After a failure the world is as it was.
+// Each of these copies all fish within the backend. The ids must ascend. Added ids must be higher
+// than any so far, and removed ids must exist. A failure leaves the world as it was.
 bool world_add_fish(World *world, const Fish *fish, uint32_t count, ShoalError *error);
 bool world_remove_fish(World *world, const uint32_t *ids, uint32_t count, ShoalError *error);
 
@@ -83,17 +84,14 @@ static inline Slots next_part(Slots slots, uint32_t done) {
     return (Slots){slots.first + done, min_uint(slots.count - done, TRANSFER_FISH)};
 }
 
-// The fish in such a part, until the next transfer.
+// Reads such a part. The result is valid until the next transfer.
 FishArrays world_read_part(World *world, Slots part);
-
-// The place of an id in id order, or the count of fish if none has it.
-uint32_t world_rank_of(const World *world, uint32_t id);
 
 // -1 if no fish has the id.
 int world_species_of(const World *world, uint32_t id);
 
-// For a state that has as many fish of each species: takes its ids, and returns whether they are
-// others than before.
+// Takes the ids of a state that has the world's count of each species. Returns whether they differ
+// from the world's earlier ids.
 bool world_take_ids(World *world, const State *state);
 
 // Puts the world in a state that has the same ids, each of the same species.

@@ -5,7 +5,6 @@
 #include "gl/opengl.h"
 #include "gl_spy.h"
 #include "sim/gpu/gpu.h"
-#include "sim/gpu/probe.h"
 #include "sim/gpu/step.h"
 
 static Trial school(void) {
@@ -20,6 +19,34 @@ TEST(the_work_group_size_changes_no_bit) {
         options.gpu.group_size = sizes[i];
         assert_int_equal(trial_checksum(school(), options, 20), expected);
     }
+}
+
+TEST(the_sort_puts_each_fish_in_its_bucket_once_and_the_validator_notices_if_not) {
+    Trial trial = school();
+    trial_start(&trial, test_options(BACKEND_GPU));
+    trial_run(&trial, 3);
+    Gpu *gpu = (Gpu *)trial.world->backend;
+    const Model *model = gpu->model;
+    static Motion motions[2577];
+    static uint32_t sources[2 * COUNT_OF(motions)];
+    static uint32_t starts[1 << 16];
+    MUST(model->layers.entry_count <= COUNT_OF(sources) &&
+         model->layers.bucket_count < COUNT_OF(starts));
+    gpu_sort(gpu);
+    buffer_download(gpu->device, &gpu->motions[gpu->now], 0, sizeof motions, motions);
+    buffer_download(gpu->device, &gpu->sources, 0, model->layers.entry_count * sizeof *sources,
+                    sources);
+    buffer_download(gpu->device, &gpu->buckets.values, 0,
+                    (model->layers.bucket_count + 1) * sizeof *starts, starts);
+    assert_null(model_sort_fault(model, motions, starts, sources));
+
+    sources[0] = sources[2499];
+    assert_string_equal(model_sort_fault(model, motions, starts, sources),
+                        "a fish is outside its bucket");
+    sources[0] = 2500;
+    assert_string_equal(model_sort_fault(model, motions, starts, sources),
+                        "a slot holds a fish of another species");
+    trial_free(&trial);
 }
 
 TEST(the_least_limits_of_opengl_suffice) {

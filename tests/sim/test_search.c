@@ -3,9 +3,8 @@
 
 #include "gl/device.h"
 #include "gl_spy.h"
-#include "sim/gpu/search_cache.h"
-#include "sim/gpu/search_check.h"
-#include "sim/gpu/search_verify.h"
+#include "sim/gpu/gpu.h"
+#include "sim/gpu/search.h"
 
 #include <glad/gl.h>
 

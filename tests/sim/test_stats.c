@@ -1,6 +1,5 @@
 #include "support.h"
 
-#include "sim/analysis/groups.h"
 #include "sim/analysis/point_tree.h"
 #include "sim/analysis/stats.h"
 

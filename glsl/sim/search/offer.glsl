@@ -1,12 +1,11 @@
-// How a fish offers itself to a hunter, and where it keeps what it made of other species.
+// How a fish offers itself to a hunter, and the buffer for its Alert.
 #include "../../model/react.h"
 
 layout(std430, binding = 3) coherent buffer HuntTargets { HuntTarget hunt_targets[]; };
 layout(std430, binding = 4) buffer Alerts { Alert alerts[]; };
 
-// Returns the offer, with NO_CLAIM if it is beaten already. Thousands offer themselves to one hunter,
-// whose best claim only falls. So a fish that any value read here beats has lost, however stale that
-// value is, and need not queue for the atomic.
+// Returns the offer, with NO_CLAIM if it has already lost. Thousands of fish offer themselves to one hunter,
+// whose best claim only falls. So a claim that even a stale value beats has lost, and can skip the atomic.
 Offer make_offer(Offer offer) {
     if (USES(FEATURE_HUNTS) && offer.claim != NO_CLAIM) {
         bool has_lost = offer.claim > hunt_targets[offer.hunt_target].claim ||

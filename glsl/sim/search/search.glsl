@@ -19,8 +19,8 @@ Masks sift_layer(Searcher searcher, ivec3 at, ivec3 viewpoint, Rows rows, uint s
                        sift(searcher, base.z, rows.first.z, rows.end.z, own.z)));
 }
 
-// One round does, unless a row is longer than a mask or there is a second window. It adds to
-// `candidates` whatever happens, and visits none once they are over the budget.
+// One round is enough, unless a row is longer than a mask or there is a second window. It always adds to
+// `candidates`, but visits none once they exceed the budget.
 void search_rows(inout Found found, inout uint candidates, Searcher searcher, uint budget) {
     Grid grid = searcher.relation.grid;
     ivec3 at = grid_coordinates(grid, searcher.fish.position);

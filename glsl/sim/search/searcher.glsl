@@ -10,8 +10,8 @@
 #include "../species.glsl"
 #include "bins.glsl"
 
-// Mesa 22's llvmpipe spoils what a `do` loop leaves behind, and runs any other loop's body once more,
-// masked, after the test at its top has failed. So the flat search also tests at the bottom.
+// Mesa 22's llvmpipe corrupts the values that a `do` loop leaves behind, and runs any other loop's body once
+// more, masked, after the test at its top has failed. So the flat search also tests at the bottom.
 #if LOOP == LOOP_FLAT
 #define LAST_TURN_IF(condition) if (condition) { break; }
 #else

@@ -1,4 +1,5 @@
-// What a schoolmate adds to a search. Under max_neighbors, those beyond the last rank are left out.
+// What a schoolmate adds to a search, and the steering that results. Under max_neighbors, fish beyond the
+// last rank are left out.
 #include "../../model/rules.h"
 #include "../../model/school.h"
 #include "../fetch.glsl"

@@ -1,5 +1,5 @@
 #include "app/bench/contender.h"
-#include "sim/analysis/candidates.h"
+#include "sim/analysis/stats.h"
 #include "sim/analysis/verify.h"
 
 #include <inttypes.h>

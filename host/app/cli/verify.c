@@ -5,8 +5,7 @@
 #include "app/cli/setup.h"
 #include "base/embedded.h"
 #include "scene/edit/edit.h"
-#include "sim/gpu/probe.h"
-#include "sim/gpu/search_verify.h"
+#include "sim/gpu/gpu.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "sim/analysis/candidates.h"
+#include "sim/analysis/stats.h"
 
 #include "glsl/model/grid.h"
 #include "glsl/model/marks.h"

@@ -1,5 +1,6 @@
-// Union-find over cells so small that the fish within one are all linked.
-#include "sim/analysis/groups.h"
+// Connected groups, by union-find with path halving (Tarjan and van Leeuwen, "Worst-case analysis
+// of set union algorithms", 1984) over cells so small that the fish within one are all linked.
+#include "sim/analysis/stats.h"
 
 #include "mesh/point.h"
 #include "sim/analysis/point_tree.h"
@@ -10,9 +11,9 @@
 // ---- Whether two dense sets of points come within a distance of each other ----
 //
 // This walks two k-d trees together, and drops each pair of nodes whose boxes are out of reach.
-// Boxes along the axes fit a tilted or curved sheet so loosely that each leaf would be compared
-// with ever more leaves of a sheet that is just out of reach. So each node also has a box that is
-// turned to fit its points.
+// Axis-aligned boxes fit a tilted or curved sheet so loosely that each leaf would be compared with
+// ever more leaves of a sheet that is just out of reach. So each node also has an oriented box, as
+// in Gottschalk, Lin and Manocha, "OBBTree" (1996).
 
 typedef struct {
     PointTree tree;

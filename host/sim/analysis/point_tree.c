@@ -8,8 +8,9 @@
 #include <math.h>
 #include <stddef.h>
 
-// Hoare's selection: leaves at `middle` what a sort would, with nothing greater before it. Pivots
-// are chosen by a hash, since fish often come in an order, such as around a ring.
+// Quickselect (Hoare, "Algorithm 65: Find", 1961). It leaves at `middle` what a sort would, with
+// nothing greater before it. Pivots are chosen by a hash, since fish often come in an order, such
+// as around a ring.
 static void select_middle(int3 *points, uint32_t count, int axis, ptrdiff_t middle) {
     ptrdiff_t low = 0;
     ptrdiff_t high = (ptrdiff_t)count - 1;
@@ -56,6 +57,7 @@ static int fit_box(TreeNode *node, const int3 *points) {
 }
 
 bool point_tree_build(PointTree *tree, int3 *points, uint32_t count, ShoalError *error) {
+    ASSERT(count > 0);
     uint32_t leaves = 1;
     while ((uint64_t)leaves * TREE_LEAF_SIZE < count) {
         leaves *= 2;

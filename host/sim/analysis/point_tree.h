@@ -1,11 +1,10 @@
-// A k-d tree whose nodes have tight bounding boxes, and the search for a nearest point in it. A
-// wrapping tank is searched across its seams.
+// A k-d tree whose nodes have tight bounding boxes, and the search for a nearest point in it, after
+// Friedman, Bentley and Finkel, "An algorithm for finding best matches in logarithmic expected
+// time" (1977). A wrapping tank is searched across its seams.
 #ifndef SHOAL_SIM_ANALYSIS_POINT_TREE_H
 #define SHOAL_SIM_ANALYSIS_POINT_TREE_H
 
-#include "base/error.h"
-
-#include "glsl/model/layout.h"
+#include "sim/model/tank.h"
 
 enum { TREE_LEAF_SIZE = 8, MAX_TREE_DEPTH = 32 };
 
@@ -25,10 +24,6 @@ bool point_tree_build(PointTree *tree, int3 *points, uint32_t count, ShoalError 
 
 static inline bool tree_node_is_leaf(const TreeNode *node) {
     return node->count <= TREE_LEAF_SIZE;
-}
-
-static inline int coordinate_of(int3 position, int axis) {
-    return (const int[]){position.x, position.y, position.z}[axis];
 }
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "sim/analysis/stats.h"
 
 #include "scene/timeline.h"
-#include "sim/analysis/groups.h"
 #include "sim/analysis/point_tree.h"
 #include "sim/model/tank.h"
 
@@ -10,17 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-static double length_of(const double v[3]) {
-    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
-}
-
-// Returns the length that `v` had.
-static double normalize(double v[3]) {
-    double length = length_of(v);
-    for (int axis = 0; axis < 3 && length > 0; axis++) {
-        v[axis] /= length;
-    }
-    return length;
+static Point unit_or_zero(Point v) {
+    double length = point_length(v);
+    return length > 0 ? (Point){{v.at[0] / length, v.at[1] / length, v.at[2] / length}} : v;
 }
 
 static bool belongs(const Fish *fish, uint32_t species) {
@@ -68,13 +59,13 @@ typedef struct {
     double cuts[3];  // fish below these count as a side farther up
 } Unwrapping;
 
-static void unwrap(const Unwrapping *unwrapping, const Fish *fish, double at[3]) {
-    const int position[3] = {fish->motion.position.x, fish->motion.position.y,
-                             fish->motion.position.z};
+static Point unwrap(const Unwrapping *unwrapping, const Fish *fish) {
+    Point point;
     for (int axis = 0; axis < 3; axis++) {
-        at[axis] = position[axis] +
-                   (position[axis] < unwrapping->cuts[axis] ? unwrapping->sides[axis] : 0);
+        int at = coordinate_of(fish->motion.position, axis);
+        point.at[axis] = at + (at < unwrapping->cuts[axis] ? unwrapping->sides[axis] : 0);
     }
+    return point;
 }
 
 static Unwrapping unwrapping_of(Tank tank, const State *state, uint32_t species) {
@@ -95,18 +86,14 @@ static Unwrapping unwrapping_of(Tank tank, const State *state, uint32_t species)
 ShoalStatistics school_stats(const Scene *scene, const State *state, uint32_t species) {
     Unwrapping unwrapping = unwrapping_of(tank_of(scene), state, species);
     ShoalStatistics stats = {0};
-    double sum[3] = {0};
+    Point center = {{0}};
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         if (fish->species == species) {
             stats.catches += fish->behavior.catches;
             stats.caught += fish->behavior.times_caught;
         }
         if (belongs(fish, species)) {
-            double at[3];
-            unwrap(&unwrapping, fish, at);
-            for (int axis = 0; axis < 3; axis++) {
-                sum[axis] += at[axis];
-            }
+            center = point_add(center, unwrap(&unwrapping, fish));
             stats.mean_alarm += (double)fish->behavior.alarm;
             stats.count++;
         }
@@ -116,36 +103,31 @@ ShoalStatistics school_stats(const Scene *scene, const State *state, uint32_t sp
     }
 
     for (int axis = 0; axis < 3; axis++) {
-        double units = sum[axis] / stats.count;
+        center.at[axis] /= stats.count;
+        double units = center.at[axis];
         units -= units > unwrapping.sides[axis] / 2 ? unwrapping.sides[axis] : 0;
         stats.centroid[axis] = units * (double)tank_of(scene).unit;
     }
-    double headings[3] = {0};
-    double moments[3] = {0};
+    Point headings = {{0}};
+    Point moments = {{0}};
     double known = 0;
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         if (!belongs(fish, species) || !fish_has_velocity(fish)) {
             continue;
         }
         known++;
-        double r[3];
-        unwrap(&unwrapping, fish, r);
-        for (int axis = 0; axis < 3; axis++) {
-            r[axis] -= sum[axis] / stats.count;
-        }
         float3 v = fish->motion.velocity;
-        double h[3] = {(double)v.x, (double)v.y, (double)v.z};
-        normalize(r);
-        stats.mean_speed += normalize(h);
-        for (int axis = 0; axis < 3; axis++) {
-            headings[axis] += h[axis];
-            moments[axis] +=
-                r[(axis + 1) % 3] * h[(axis + 2) % 3] - r[(axis + 2) % 3] * h[(axis + 1) % 3];
-        }
+        Point velocity = {{(double)v.x, (double)v.y, (double)v.z}};
+        Point outward = unit_or_zero(point_sub(unwrap(&unwrapping, fish), center));
+        stats.mean_speed += point_length(velocity);
+        headings = point_add(headings, unit_or_zero(velocity));
+        moments = point_add(moments, point_cross(outward, unit_or_zero(velocity)));
     }
     known = known > 0 ? known : (double)NAN;
-    stats.polarization = length_of(headings) / known;
-    stats.milling = length_of(moments) / known;
+    // The two order parameters of Couzin et al., "Collective memory and spatial sorting in animal
+    // groups" (2002).
+    stats.polarization = point_length(headings) / known;
+    stats.milling = point_length(moments) / known;
     stats.mean_speed /= known;
     stats.mean_alarm /= stats.count;
     return stats;

@@ -2,10 +2,11 @@
 #ifndef SHOAL_SIM_ANALYSIS_STATS_H
 #define SHOAL_SIM_ANALYSIS_STATS_H
 
-#include "sim/state.h"
+#include "sim/model/model.h"
 
-// What takes no search. All zero for a species with no fish. A fish at rest has no heading, and
-// adds a zero vector. What needs a velocity is over the fish that have one, and NaN if none has.
+// The statistics that need no search. They are all zero for a species with no fish. A fish at rest
+// has no heading, and adds a zero vector. Those that need a velocity are over the fish that have
+// one, and are NaN if none has.
 ShoalStatistics school_stats(const Scene *scene, const State *state, uint32_t species);
 
 // Each is within one species.
@@ -18,8 +19,28 @@ typedef struct {
 bool school_structure(const Scene *scene, const State *state, uint32_t species,
                       SchoolStructure *structure, ShoalError *error);
 
-// Both of those.
+// Combines school_stats and school_structure.
 bool school_measure(const Scene *scene, const State *state, uint32_t species,
                     ShoalStatistics *statistics, ShoalError *error);
+
+// ---- groups.c: the sets of fish that are linked by short gaps ----
+
+typedef struct {
+    uint32_t count;
+    uint32_t largest; // its fish
+    uint64_t work;    // comparisons of two fish or of two boxes
+} Groups;
+
+// Two positions are linked if they are less than `meters` apart, also across a wrapping tank's
+// seams.
+bool find_groups(Tank tank, const int3 *positions, uint32_t count, double meters, Groups *groups,
+                 ShoalError *error);
+
+// ---- candidates.c: how many fish the grid offers a search to test, which shows how well it culls
+// ----
+
+// The mean over the fish that are present in a state of the model, for all of their searches. Of a
+// few predators, it counts those that have marked a fish's slabs.
+bool mean_candidates(const Model *model, const State *state, double *mean, ShoalError *error);
 
 #endif

@@ -80,7 +80,7 @@ static double quaternion_distance(float4 a, float4 b, float sign) {
                  (double)a.w - (double)(sign * b.w));
 }
 
-// ---- Is it the fish that the reference foresaw? ----
+// ---- Comparing one fish with the reference's prediction ----
 
 typedef struct {
     double shares[CHECK_KINDS]; // each error over its tolerance; 0 if it is excused
@@ -119,8 +119,8 @@ static void compare_float(Comparison *result, Check check, double error, double 
     }
 }
 
-// A slack is large where a direction comes from a vector too short for single precision. Such an
-// error is rightful, but it must not pass uncounted.
+// A slack is large where a direction comes from a vector that is too short for single precision.
+// Such an error is legitimate, but it is counted as excused.
 static void compare_with_slack(Comparison *result, Check check, double error, double slack,
                                double scale, bool doubtful) {
     compare_float(result, check, error, fmin(slack, MAX_SLACK * scale) + FLUSH_TOLERANCE,
@@ -240,6 +240,7 @@ static bool is_sampled(const Verifier *verifier, const State *before, uint32_t i
 
 void verify_step(Verifier *verifier, const State *before, const State *after, VerifyPlan plan,
                  Verdict *verdict) {
+    ASSERT(after->count == before->count);
     uint32_t counts[MAX_SPECIES] = {0};
     for (uint32_t i = 0; i < after->count; i++) {
         counts[before->fish[i].species]++;

@@ -1,4 +1,4 @@
-// Holding a backend against the reference.
+// Comparing a backend with the reference.
 //
 // Flocking is chaotic, so two long runs of different arithmetic cannot be compared. Instead both
 // take one step from the same state, and then both go on from the backend's result.

@@ -4,10 +4,42 @@
 #ifndef SHOAL_SIM_CPU_BATCH_H
 #define SHOAL_SIM_CPU_BATCH_H
 
-#include "sim/cpu/bins.h"
-#include "sim/cpu/coarse_table.h"
+#include "sim/backend.h"
 #include "sim/cpu/columns.h"
 #include "sim/cpu/move_features.h"
+
+#include <stdatomic.h>
+
+enum { MAX_LANES = 16 };                // 32-bit numbers in the widest vector
+enum { LANES_AT_ONCE = 2 * MAX_LANES }; // in a loop that interleaves two vectors
+
+enum { CHUNK_LENGTH = 32 }; // rough positions that are read at once, from any slot
+
+// The fish by cell, as lanes/sort.c leaves them.
+typedef struct {
+    uint32_t *ranks;        // by entry, the order of arrival in its bucket
+    uint32_t *bucket_start; // and then the samples' counters: see sim/model/layers.h
+    uint32_t *source;       // by new slot, the old slot
+    Record *records;        // by new slot, and LANES_AT_ONCE more that a loop may read
+    int16_t *rough;         // their positions again: all x, all y, all z. See lanes/sift.h
+    size_t rough_stride;
+    uint32_t *thread_sums; // of the buckets that each thread scans
+    uint32_t fullest_row;  // the most fish in any buckets that one fish searches in a row
+} Bins;
+
+// The hash table of glsl/model/coarse_grid.h. Each array has Model.coarse_slots entries.
+typedef struct {
+    _Atomic uint32_t *keys;
+    CoarseSums *cells;
+} CoarseTable;
+
+static inline uint32_t coarse_key(CoarseTable table, uint32_t slot) {
+    return atomic_load_explicit(&table.keys[slot], memory_order_relaxed);
+}
+
+static inline CoarseSums coarse_sums(CoarseTable table, uint32_t slot) {
+    return table.cells[slot];
+}
 
 // Fish of one species. The lanes beyond `count`, up to a multiple of LANES_AT_ONCE, hold valid fish
 // too, so no loop needs a scalar tail. What comes of those is dropped.
@@ -40,7 +72,7 @@ static inline uint32_t batch_lanes(const Batch *batch) {
     return (batch->count + LANES_AT_ONCE - 1) & ~(uint32_t)(LANES_AT_ONCE - 1);
 }
 
-// What fish can search.
+// What a search reads.
 typedef struct {
     const Bins *bins;
     CoarseTable coarse;
@@ -52,8 +84,8 @@ typedef struct {
 
 #define MAX_CROWD_PAIRS (UINT64_C(1) << MAX_CROWD_PAIRS_LOG2)
 
-// The twin of HuntTarget: the best claim that a hunter was offered, above the slot before sorting
-// of the fish that made it.
+// The twin of HuntTarget. The high word is the best claim on a hunter, and the low word is the
+// claimant's slot before sorting.
 typedef _Atomic uint64_t Bid;
 
 static inline uint32_t claim_of(uint64_t bid) {
@@ -78,38 +110,43 @@ typedef struct {
     Columns body; // holds the old ones until they are turned
 } MoveOutputs;
 
-typedef void MoveBatch(const Model *model, const Batch *restrict batch,
-                       const MoveInputs *restrict inputs, MoveOutputs *restrict next);
+// The files in lanes/ are compiled once for each instruction set. This lists the functions that the
+// step calls in them, as X(result, name, parameters).
+// clang-format off
+#define CPU_STAGES(X) \
+    /* Every thread of an OpenMP team calls these two together. Their results need a barrier. */ \
+    X(void, deposit, (CoarseTable table, const Model *model, const Motion *motions)) \
+    X(void, sort, (Bins *bins, const Model *model, FishArrays fish, Profile *profile)) \
+    /* Given a batch's species, step, first slot and count, fills in all else but `swimmer`. */ \
+    X(void, load, (const SearchSpace *space, Batch *batch)) \
+    /* Computes `swimmer` from `motion`. */ \
+    X(void, describe, (Batch *batch)) \
+    /* For arrays of structs of MAX_WORDS words: reads at the batch's sources, and writes by lane. */ \
+    X(void, gather, (Columns *columns, const void *array, const Batch *batch)) \
+    X(void, store, (void *array, const Columns *columns, size_t count)) \
+    /* Counts the candidates of crowded fish. It is over MAX_CROWD_PAIRS if one has too many. */ \
+    X(uint64_t, count_crowd, (const SearchSpace *space, const Batch *batch)) \
+    X(void, offer, (const SearchSpace *space, Batch *batch, Bid *bids)) \
+    /* Leaves the alerts of fish that sense nothing as they are, and sets no claim. */ \
+    X(void, react, (const SearchSpace *space, const Batch *batch, Columns *alerts)) \
+    X(void, school, (const SearchSpace *space, const Batch *batch, Columns *steerings)) \
+    X(void, add_solo_rules, (const Batch *batch, const Columns *steerings, Columns *socials)) \
+    X(void, attractor, (const Scenery *scenery, const Batch *batch, Columns *attractions)) \
+    X(void, follow, (SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places)) \
+    X(void, surround, (SceneryRef env, const Batch *batch, const Columns *attractions, Columns *surroundings)) \
+    X(void, move_plain, MOVE_PARAMETERS) \
+    X(void, move_full, MOVE_PARAMETERS) \
+    /* Takes only the fish that are flagged as deferred in `next`. */ \
+    X(void, move_scalar, MOVE_PARAMETERS) \
+    X(void, orient, (const Batch *restrict batch, MoveOutputs *restrict next))
+#define MOVE_PARAMETERS \
+    (const Model *model, const Batch *restrict batch, const MoveInputs *restrict inputs, MoveOutputs *restrict next)
+// clang-format on
 
-// The files in lanes/ are compiled once for each instruction set, and give one of these each time.
+#define STAGE_POINTER(result, name, parameters)                                                    \
+    result(*name) parameters; // NOLINT(bugprone-macro-parentheses)
 typedef struct {
-    // Every thread of an OpenMP team calls these two together. The table may be read after a
-    // barrier.
-    void (*deposit)(CoarseTable table, const Model *model, const Motion *motions);
-    void (*sort)(Bins *bins, const Model *model, FishArrays fish, Profile *profile);
-
-    // For a batch that has its species, step, first slot and count: all else but `swimmer`.
-    void (*load)(const SearchSpace *space, Batch *batch);
-    // Works out `swimmer` from `motion`.
-    void (*describe)(Batch *batch);
-    // For arrays of structs of MAX_WORDS words: the first reads at the batch's sources, and the
-    // second writes in the order of the lanes.
-    void (*gather)(Columns *columns, const void *array, const Batch *batch);
-    void (*store)(void *array, const Columns *columns, size_t count);
-    // The candidates of its crowded fish, and over MAX_CROWD_PAIRS if any one has too many.
-    uint64_t (*count_crowd)(const SearchSpace *space, const Batch *batch);
-    void (*offer)(const SearchSpace *space, Batch *batch, Bid *bids);
-    // Leaves the alerts of fish that sense nothing as they are, and sets no claim.
-    void (*react)(const SearchSpace *space, const Batch *batch, Columns *alerts);
-    void (*school)(const SearchSpace *space, const Batch *batch, Columns *steerings);
-    void (*add_solo_rules)(const Batch *batch, const Columns *steerings, Columns *socials);
-    void (*attractor)(const Scenery *scenery, const Batch *batch, Columns *attractions);
-    void (*follow)(SceneryRef env, const Batch *batch, Columns *attractions, uint32_t *places);
-    void (*surround)(SceneryRef env, const Batch *batch, const Columns *attractions,
-                     Columns *surroundings);
-    // move_scalar takes only the fish that are flagged as deferred in `next`.
-    MoveBatch *move_plain, *move_full, *move_scalar;
-    void (*orient)(const Batch *restrict batch, MoveOutputs *restrict next);
+    CPU_STAGES(STAGE_POINTER)
 } Stages;
 
 #endif

@@ -1,104 +1,57 @@
-// Setting up the cpu backend, changing its fish and tearing it down. Its step is in step.c.
+// Creating the cpu backend for this processor, and destroying it. Its step is in step.c.
 #include "sim/cpu/step.h"
 
 #include <stdlib.h>
 
 extern const Stages STAGES_portable, STAGES_avx2, STAGES_avx512;
 
-static bool cpu_finish(Backend *backend, Totals *totals, ShoalError *error) {
-    (void)error;
-    Cpu *cpu = (Cpu *)backend;
-    *totals = cpu->totals;
-    cpu->totals.refusal = (Refusal){0};
-    return true;
-}
-
-static void cpu_read(Backend *backend, Slots slots, FishArrays fish) {
-    fish_arrays_copy(fish, fish_arrays_from(((Cpu *)backend)->now, slots.first), slots.count);
-}
-
-static void cpu_write(Backend *backend, Slots slots, FishArrays fish) {
-    fish_arrays_copy(fish_arrays_from(((Cpu *)backend)->now, slots.first), fish, slots.count);
-}
-
-static bool cpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
-                      ShoalError *error) {
-    (void)error;
-    Cpu *cpu = (Cpu *)backend;
-    for (uint32_t i = 0; i < cpu->model->species_count; i++) {
-        Slots slots = set_has(species, i) ? cpu->model->slots[i] : (Slots){0};
-        for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
-            place_fish(&cpu->now.motion[slot], &cpu->now.body[slot],
-                       cpu->now.behavior ? &cpu->now.behavior[slot] : NULL, fish, count);
-        }
-    }
-    return true;
-}
-
 static void free_scratch(Cpu *cpu) {
-    bins_free(&cpu->bins);
-    free((void *)cpu->coarse.keys);
-    free(cpu->coarse.cells);
-    free((void *)cpu->bids);
-    free(cpu->is_bitten);
+    for (size_t i = 0; i < cpu->scratch_count; i++) {
+        free(cpu->scratch[i]);
+    }
+}
+
+static void *add_scratch(Cpu *cpu, size_t count, size_t size, ShoalError *error) {
+    ASSERT(cpu->scratch_count < COUNT_OF(cpu->scratch));
+    cpu->scratch[cpu->scratch_count] = allocate(count, size, error);
+    return cpu->scratch[cpu->scratch_count++];
 }
 
 // Overwrites what there was. Call free_scratch even after a failure.
 static bool allocate_scratch(Cpu *cpu, ShoalError *error) {
-    const Model *model = cpu->model;
-    size_t count = model->fish_count;
-    size_t prey = model->hunter_count > 0 ? count : 0;
+    const Model *model = cpu->host.model;
+    const size_t count = model->fish_count;
+    const size_t entries = model->layers.entry_count;
+    const size_t buckets = layers_table_size(&model->layers);
+    const size_t prey = model->hunter_count > 0 ? count : 0;
+    Bins *bins = &cpu->bins;
+    cpu->scratch_count = 0;
+    cpu->bids = add_scratch(cpu, model->hunter_count, sizeof(Bid), error);
+    cpu->is_bitten = add_scratch(cpu, prey, sizeof(bool), error);
+    cpu->coarse.keys = add_scratch(cpu, model->coarse_slots, sizeof(uint32_t), error);
+    cpu->coarse.cells = add_scratch(cpu, model->coarse_slots, sizeof(CoarseSums), error);
+    bins->ranks = add_scratch(cpu, entries, sizeof(uint32_t), error);
+    bins->bucket_start = add_scratch(cpu, buckets, sizeof(uint32_t), error);
+    bins->source = add_scratch(cpu, entries, sizeof(uint32_t), error);
+    bins->thread_sums = add_scratch(cpu, (size_t)cpu->threads, sizeof(uint32_t), error);
+    bins->records = add_scratch(cpu, entries + LANES_AT_ONCE, sizeof(Record), error);
+    bins->rough_stride = entries + CHUNK_LENGTH;
+    bins->rough = add_scratch(cpu, 3 * bins->rough_stride, sizeof(int16_t), error);
     size_t behavior = model_uses(model, FEATURE_BEHAVIORS) ? sizeof(BehaviorState) : 0;
-    cpu->bids = allocate(model->hunter_count, sizeof(Bid), error);
-    cpu->is_bitten = allocate(prey, sizeof(bool), error);
-    cpu->coarse = (CoarseTable){allocate(model->coarse_slots, sizeof(uint32_t), error),
-                                allocate(model->coarse_slots, sizeof(CoarseSums), error)};
-    cpu->backend.bytes = 2 * count * (sizeof(Motion) + sizeof(Body) + behavior) +
-                         prey * sizeof(bool) + bins_bytes(model) +
-                         model->coarse_slots * (sizeof(uint32_t) + sizeof(CoarseSums));
-    return bins_allocate(&cpu->bins, model, cpu->threads, error) && cpu->coarse.keys &&
-           cpu->coarse.cells && cpu->bids && cpu->is_bitten;
-}
-
-// Room for both models' fish, which does the earlier no harm.
-static bool make_room(FishArrays *fish, const Model *model, const Model *earlier,
-                      ShoalError *error) {
-    uint32_t count =
-        model->fish_count > earlier->fish_count ? model->fish_count : earlier->fish_count;
-    if (model_uses(model, FEATURE_BEHAVIORS) && !fish->behavior) {
-        fish->behavior = allocate(count, sizeof *fish->behavior, error);
-        if (!fish->behavior) {
-            return false;
-        }
+    cpu->host.backend.bytes =
+        2 * count * (sizeof(Motion) + sizeof(Body) + behavior) + prey * sizeof(bool) +
+        entries * (sizeof(Record) + 3 * sizeof(int16_t) + 2 * sizeof(uint32_t)) +
+        buckets * sizeof(uint32_t) + model->coarse_slots * (sizeof(uint32_t) + sizeof(CoarseSums));
+    bool ok = true;
+    for (size_t i = 0; i < cpu->scratch_count; i++) {
+        ok = ok && cpu->scratch[i];
     }
-    return fish_arrays_resize(fish, count, error);
-}
-
-// Runs of fish that stay are copied whole.
-static void relocate(Cpu *cpu, const Model *earlier, Removal removal) {
-    for (uint32_t i = 0; i < earlier->species_count; i++) {
-        uint32_t to = cpu->model->slots[i].first;
-        uint32_t end = earlier->slots[i].first + earlier->slots[i].count;
-        for (uint32_t from = earlier->slots[i].first; from < end;) {
-            uint32_t stop = set_has(removal.species, i) ? from : end;
-            while (stop < end && !removal_has(removal, cpu->now.motion[stop].id)) {
-                stop++;
-            }
-            fish_arrays_copy(fish_arrays_from(cpu->next, to), fish_arrays_from(cpu->now, from),
-                             stop - from);
-            to += stop - from;
-            from = stop + 1;
-        }
-    }
-    FishArrays old = cpu->now;
-    cpu->now = cpu->next;
-    cpu->next = old;
+    return ok;
 }
 
 static bool cpu_update(Backend *backend, const Model *earlier, Removal removal, ShoalError *error) {
     Cpu *cpu = (Cpu *)backend;
-    if (!make_room(&cpu->now, cpu->model, earlier, error) ||
-        !make_room(&cpu->next, cpu->model, earlier, error)) {
+    if (!host_backend_make_room(&cpu->host, earlier, error)) {
         return false;
     }
     Cpu before = *cpu;
@@ -108,20 +61,49 @@ static bool cpu_update(Backend *backend, const Model *earlier, Removal removal, 
         return false;
     }
     free_scratch(&before);
-    if (moves_fish(cpu->model, earlier, removal)) {
-        relocate(cpu, earlier, removal);
-    }
+    host_backend_relocate(&cpu->host, earlier, removal);
     return true;
 }
 
 static void cpu_destroy(Backend *backend) {
-    Cpu *cpu = (Cpu *)backend;
-    free_scratch(cpu);
-    fish_arrays_free(&cpu->now);
-    fish_arrays_free(&cpu->next);
-    free(backend->log);
-    free(cpu);
+    free_scratch((Cpu *)backend);
+    host_backend_free((HostBackend *)backend);
+    free(backend);
 }
+
+// ---- Which vector instructions the processor and the operating system support ----
+
+const char *const SIMD_NAMES[SIMD_KINDS + 1] = {"portable", "avx2", "avx512", NULL};
+
+#ifdef __x86_64__
+#include <cpuid.h>
+
+enum { AVX_REGISTERS = 0x06, AVX512_REGISTERS = 0xE6 }; // in XCR0
+
+static bool has_all(unsigned bits, unsigned wanted) {
+    return (bits & wanted) == wanted;
+}
+
+// __builtin_cpu_supports needs a runtime library that clang-cl does not link.
+Simd simd_widest(void) {
+    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0; // NOLINT(readability-isolate-declaration)
+    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !has_all(ecx, bit_OSXSAVE | bit_POPCNT) ||
+        !__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
+        return SIMD_PORTABLE;
+    }
+    unsigned saved = 0;
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(edx) : "c"(0));
+    if (has_all(saved, AVX512_REGISTERS) &&
+        has_all(ebx, bit_AVX2 | bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL)) {
+        return SIMD_AVX512;
+    }
+    return has_all(saved, AVX_REGISTERS) && has_all(ebx, bit_AVX2) ? SIMD_AVX2 : SIMD_PORTABLE;
+}
+#else
+Simd simd_widest(void) {
+    return SIMD_PORTABLE;
+}
+#endif
 
 static const Stages *stages_for(Simd simd) {
 #ifdef __x86_64__
@@ -138,18 +120,15 @@ Backend *cpu_create(const Model *model, int threads, Simd simd, ShoalError *erro
     if (!cpu) {
         return NULL;
     }
-    cpu->backend =
-        (Backend){cpu_step,    cpu_finish, cpu_read,  cpu_write,
-                  cpu_destroy, cpu_update, cpu_place, .log = allocate(1, sizeof(CatchLog), error)};
-    cpu->model = model;
     cpu->stages = stages_for(simd);
     cpu->threads = threads;
-    bool behaviors = model_uses(model, FEATURE_BEHAVIORS);
-    if (!cpu->backend.log || !allocate_scratch(cpu, error) ||
-        !fish_arrays_allocate(&cpu->now, model->fish_count, behaviors, error) ||
-        !fish_arrays_allocate(&cpu->next, model->fish_count, behaviors, error)) {
-        cpu_destroy(&cpu->backend);
+    if (!host_backend_init(&cpu->host, model, model_uses(model, FEATURE_BEHAVIORS), error) ||
+        !allocate_scratch(cpu, error)) {
+        cpu_destroy(&cpu->host.backend);
         return NULL;
     }
-    return &cpu->backend;
+    cpu->host.backend.step = cpu_step;
+    cpu->host.backend.update = cpu_update;
+    cpu->host.backend.destroy = cpu_destroy;
+    return &cpu->host.backend;
 }

@@ -3,14 +3,13 @@
 #include "sim/cpu/step.h"
 
 #include "glsl/model/move.h"
-#include "glsl/model/spawn.h"
 
 #include <omp.h>
 #include <stdatomic.h>
 
-// One thread's laps stand for all.
+// Only thread 0 records times.
 static Profile *own_profile(const Cpu *cpu) {
-    return omp_get_thread_num() == 0 ? cpu->backend.profile : NULL;
+    return omp_get_thread_num() == 0 ? cpu->host.backend.profile : NULL;
 }
 
 // At least as many candidates as any fish of the species has, in both passes together.
@@ -18,7 +17,7 @@ static uint64_t most_candidates(const Cpu *cpu, const Species *species) {
     const uint64_t spans = species->tank.wraps ? 18 : 9; // a seam may cut each row in two
     uint64_t searches = 0;
     for (uint32_t number = species->first_relation; number < species->relations_end; number++) {
-        searches += !cpu->model->relations[number].is_few;
+        searches += !cpu->host.model->relations[number].is_few;
     }
     return searches * spans * cpu->bins.fullest_row;
 }
@@ -30,10 +29,11 @@ static bool may_be_crowded(const Cpu *cpu, const Species *species) {
 static SearchSpace space_of(const Cpu *cpu, const Species *species) {
     return (SearchSpace){&cpu->bins,
                          cpu->coarse,
-                         cpu->now,
-                         cpu->next,
-                         cpu->model->relations,
-                         model_uses(cpu->model, FEATURE_SAMPLES) && may_be_crowded(cpu, species)};
+                         cpu->host.now,
+                         cpu->host.next,
+                         cpu->host.model->relations,
+                         model_uses(cpu->host.model, FEATURE_SAMPLES) &&
+                             may_be_crowded(cpu, species)};
 }
 
 static void fill_words(Columns *columns, size_t first, size_t count, int byte) {
@@ -55,7 +55,7 @@ static void react_batch(const Cpu *cpu, const SearchSpace *space, const Batch *b
             alerts->word[claim][i] = CLAIM_BITE;
         }
     }
-    const Forces *forces = &cpu->model->scene->forces;
+    const Forces *forces = &cpu->host.model->scene->forces;
     for (uint32_t i = 0; forces->count > 0 && i < batch->count; i++) {
         float3 force = forces_find(forces, motion_at(&batch->motion, i).id);
         put_float3(alerts, 0, i, add3(alert_at(alerts, i).force, force));
@@ -64,8 +64,8 @@ static void react_batch(const Cpu *cpu, const SearchSpace *space, const Batch *b
 
 static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
     const Species *species = batch->species;
-    if (model_uses(cpu->model, FEATURE_BEHAVIORS)) {
-        cpu->stages->gather(&inputs->behavior, cpu->now.behavior, batch);
+    if (model_uses(cpu->host.model, FEATURE_BEHAVIORS)) {
+        cpu->stages->gather(&inputs->behavior, cpu->host.now.behavior, batch);
     } else {
         fill_words(&inputs->behavior, 0, MAX_WORDS, 0); // calm
     }
@@ -75,7 +75,7 @@ static void recall(const Cpu *cpu, const Batch *batch, MoveInputs *inputs) {
         uint64_t bid = cpu->bids[batch->source[i] + species->hunt_target_shift];
         if (claim_of(bid) != NO_CLAIM) {
             inputs->prey_claim[i] = claim_of(bid);
-            columns_put(&inputs->prey, i, &cpu->now.motion[bidder_of(bid)]);
+            columns_put(&inputs->prey, i, &cpu->host.now.motion[bidder_of(bid)]);
         }
     }
 }
@@ -102,7 +102,7 @@ static void school_scheduled(const Cpu *cpu, const SearchSpace *space, const Bat
         scheduled.slot[i] = batch->slot[lanes[i < scheduled.count ? i : 0]];
         scheduled.source[i] = batch->source[lanes[i < scheduled.count ? i : 0]];
     }
-    cpu->stages->gather(&scheduled.motion, cpu->now.motion, &scheduled);
+    cpu->stages->gather(&scheduled.motion, cpu->host.now.motion, &scheduled);
     cpu->stages->describe(&scheduled);
     cpu->stages->school(space, &scheduled, &steerings);
     for (uint32_t i = 0; i < scheduled.count; i++) {
@@ -119,10 +119,10 @@ static uint32_t any_flags(const Columns *motions, size_t count) {
 }
 
 static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
-    cpu->stages->store(cpu->next.motion + batch->first, &next->motion, batch->count);
-    cpu->stages->store(cpu->next.body + batch->first, &next->body, batch->count);
-    if (cpu->next.behavior) {
-        cpu->stages->store(cpu->next.behavior + batch->first, &next->behavior, batch->count);
+    cpu->stages->store(cpu->host.next.motion + batch->first, &next->motion, batch->count);
+    cpu->stages->store(cpu->host.next.body + batch->first, &next->body, batch->count);
+    if (cpu->host.next.behavior) {
+        cpu->stages->store(cpu->host.next.behavior + batch->first, &next->behavior, batch->count);
     }
     if (!(any_flags(&next->motion, batch->count) & (FLAG_ABSENT | FLAG_SAMPLED | FLAG_STOPPED))) {
         return;
@@ -131,33 +131,33 @@ static void store(Cpu *cpu, const Batch *batch, const MoveOutputs *next) {
     for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t flags = motion_at(&next->motion, i).flags;
         if (flags & FLAG_ABSENT) {
-            cpu->next.body[batch->first + i] = cpu->now.body[batch->source[i]];
+            cpu->host.next.body[batch->first + i] = cpu->host.now.body[batch->source[i]];
         }
         totals.crowded += (flags & FLAG_SAMPLED) != 0;
         totals.stopped += (flags & FLAG_STOPPED) != 0;
     }
 #pragma omp atomic
-    cpu->totals.crowded += totals.crowded;
+    cpu->host.totals.crowded += totals.crowded;
 #pragma omp atomic
-    cpu->totals.stopped += totals.stopped;
+    cpu->host.totals.stopped += totals.stopped;
 }
 
-// Follows `store`.
+// Call this after `store`.
 static void emit_batch(Cpu *cpu, const Batch *batch) {
     const Species *species = batch->species;
-    const SceneryRef env = {cpu->model->scenery, cpu->model->samples};
+    const SceneryRef env = {cpu->host.model->scenery, cpu->host.model->samples};
     for (uint32_t slot = batch->first; slot < batch->first + batch->count; slot++) {
-        BehaviorState *turn = &cpu->next.behavior[slot];
-        if (!is_waiting(cpu->next.motion[slot], *turn)) {
+        BehaviorState *turn = &cpu->host.next.behavior[slot];
+        if (!is_waiting(cpu->host.next.motion[slot], *turn)) {
             continue;
         }
         *turn = count_down(species->spawner, *turn);
         if (has_turn_come(*turn)) {
             Spawned fish = emit_fish(env, species->tank, species->spawner,
-                                     cpu->next.motion[slot].id, batch->step);
+                                     cpu->host.next.motion[slot].id, batch->step);
             if (!is_absent(fish.motion)) {
-                cpu->next.motion[slot] = fish.motion;
-                cpu->next.body[slot] = fish.body;
+                cpu->host.next.motion[slot] = fish.motion;
+                cpu->host.next.body[slot] = fish.body;
                 turn->clock = 0;
             }
         }
@@ -168,7 +168,7 @@ static void log_catches(Cpu *cpu, const Batch *batch, const MoveInputs *inputs,
                         const MoveOutputs *next) {
     for (uint32_t i = 0; i < batch->count; i++) {
         if (behavior_at(&next->behavior, i).catches != behavior_at(&inputs->behavior, i).catches) {
-            log_catch(cpu->backend.log, motion_at(&batch->motion, i).id,
+            log_catch(cpu->host.backend.log, motion_at(&batch->motion, i).id,
                       motion_at(&inputs->prey, i), batch->step);
         }
     }
@@ -179,7 +179,7 @@ static bool moves_one_at_a_time(const Species *species) {
 }
 
 static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, MoveOutputs *next) {
-    const Model *model = cpu->model;
+    const Model *model = cpu->host.model;
     cpu->stages->add_solo_rules(batch, &inputs->steering, &inputs->social);
     if (!model_uses(model, ~PLAIN_FEATURES)) {
         cpu->stages->move_plain(model, batch, inputs, next);
@@ -201,14 +201,15 @@ static void move_batch(const Cpu *cpu, const Batch *batch, MoveInputs *inputs, M
 
 // React, school, move and orient in one go, while the batch is in the cache.
 static void swim_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
-    const Model *model = cpu->model;
+    const Model *model = cpu->host.model;
     const Stages *stages = cpu->stages;
     Profile *profile = own_profile(cpu);
     MoveInputs inputs;
     MoveOutputs next;
+    ASSERT(batch->count > 0 && batch->count <= BATCH_SIZE);
     stages->load(space, batch);
     stages->describe(batch);
-    stages->gather(&next.body, cpu->now.body, batch);
+    stages->gather(&next.body, cpu->host.now.body, batch);
     if (model_uses(model, ~PLAIN_FEATURES)) {
         recall(cpu, batch, &inputs);
     }
@@ -249,14 +250,15 @@ typedef void Stage(Cpu *cpu, const SearchSpace *space, Batch *batch);
 // Batches that follow one another search the same rows, so a thread takes many at a time. But in a
 // crowd, a few batches may be most of the work.
 static int batches_at_a_time(const Cpu *cpu, uint32_t number) {
-    int share = (int)(cpu->model->slots[number].count / BATCH_SIZE) / (32 * omp_get_num_threads());
-    return clamp_int(share, 1, may_be_crowded(cpu, &cpu->model->species[number]) ? 4 : 64);
+    int share =
+        (int)(cpu->host.model->slots[number].count / BATCH_SIZE) / (32 * omp_get_num_threads());
+    return clamp_int(share, 1, may_be_crowded(cpu, &cpu->host.model->species[number]) ? 4 : 64);
 }
 
 // Threads share out one species' batches, and do not wait for one another.
 static void for_batches(Cpu *cpu, uint32_t number, Stage *stage) {
-    const Slots slots = cpu->model->slots[number];
-    Batch batch = {.species = &cpu->model->species[number], .step = cpu->model->step};
+    const Slots slots = cpu->host.model->slots[number];
+    Batch batch = {.species = &cpu->host.model->species[number], .step = cpu->host.model->step};
     const SearchSpace space = space_of(cpu, batch.species);
 #pragma omp for schedule(dynamic, batches_at_a_time(cpu, number)) nowait
     for (uint32_t first = 0; first < slots.count; first += BATCH_SIZE) {
@@ -276,7 +278,7 @@ static void count_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
 // The first species with which the step's crowds pass their limit, or else the number of species.
 // An ordinary step is so far from it that nothing needs to be counted.
 static uint32_t find_refused(Cpu *cpu) {
-    const Model *model = cpu->model;
+    const Model *model = cpu->host.model;
     uint64_t most_pairs = 0;
     for (uint32_t number = 0; number < model->species_count; number++) {
         const Species *species = &model->species[number];
@@ -305,7 +307,7 @@ static void offer_batch(Cpu *cpu, const SearchSpace *space, Batch *batch) {
 
 // Each hunter gets the best of the offers that its prey make.
 static void claim_prey(Cpu *cpu) {
-    const Model *model = cpu->model;
+    const Model *model = cpu->host.model;
     for (uint32_t number = 0; number < model->species_count; number++) {
         if (model->species[number].first_hunter < model->species[number].relations_end) {
             for_batches(cpu, number, offer_batch);
@@ -323,16 +325,20 @@ static void claim_prey(Cpu *cpu) {
 
 // Every thread of the team runs this.
 static void step_together(Cpu *cpu) {
-    const Model *model = cpu->model;
+    const Model *model = cpu->host.model;
     if (model_uses(model, FEATURE_COARSE_GRID)) {
-        cpu->stages->deposit(cpu->coarse, model, cpu->now.motion);
+        cpu->stages->deposit(cpu->coarse, model, cpu->host.now.motion);
         profile_lap(own_profile(cpu), "deposit");
     }
-    cpu->stages->sort(&cpu->bins, model, cpu->now, own_profile(cpu));
+    cpu->stages->sort(&cpu->bins, model, cpu->host.now, own_profile(cpu));
+    // This check takes as long as the sort, so a test build runs it only now and then.
+    ASSERT(
+        model->step % 64 != 0 || omp_get_thread_num() != 0 ||
+        !model_sort_fault(model, cpu->host.now.motion, cpu->bins.bucket_start, cpu->bins.source));
     uint32_t refused = find_refused(cpu);
     if (refused < model->species_count) {
         if (omp_get_thread_num() == 0) {
-            cpu->totals.refusal = (Refusal){true, model->step, refused};
+            cpu->host.totals.refusal = (Refusal){true, model->step, refused};
         }
         return;
     }
@@ -346,8 +352,8 @@ static void step_together(Cpu *cpu) {
 
 void cpu_step(Backend *backend) {
     Cpu *cpu = (Cpu *)backend;
-    const Model *model = cpu->model;
-    if (cpu->totals.refusal.happened) {
+    const Model *model = cpu->host.model;
+    if (cpu->host.totals.refusal.happened) {
         return;
     }
     cpu->crowd_pairs = 0;
@@ -358,9 +364,7 @@ void cpu_step(Backend *backend) {
     // A thread with no batch would only be waited for.
 #pragma omp parallel num_threads(min_int(cpu->threads, (int)(model->fish_count / BATCH_SIZE + 1)))
     step_together(cpu);
-    if (!cpu->totals.refusal.happened) {
-        FishArrays old = cpu->now;
-        cpu->now = cpu->next;
-        cpu->next = old;
+    if (!cpu->host.totals.refusal.happened) {
+        host_backend_swap(&cpu->host);
     }
 }

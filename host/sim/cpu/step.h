@@ -1,16 +1,13 @@
-// The cpu backend's insides, and its step.
+// The cpu backend's internal state, and its step.
 #ifndef SHOAL_SIM_CPU_STEP_H
 #define SHOAL_SIM_CPU_STEP_H
 
 #include "sim/cpu/batch.h"
 
 typedef struct {
-    Backend backend;
-    const Model *model;
+    HostBackend host;
     const Stages *stages;
     int threads;
-    FishArrays now, next;
-    Totals totals;
 
     // What one stage leaves for another.
     Bins bins;
@@ -18,6 +15,8 @@ typedef struct {
     _Atomic uint64_t crowd_pairs; // counted so far
     Bid *bids;                    // by hunter
     bool *is_bitten;              // by old slot; all false between steps
+    void *scratch[10];            // all of those arrays, for freeing
+    size_t scratch_count;
 } Cpu;
 
 void cpu_step(Backend *backend);

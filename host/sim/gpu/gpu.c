@@ -1,9 +1,7 @@
 // Setting up the gpu backend, reading from it and tearing it down. Its step is in step.c.
 #include "sim/gpu/gpu.h"
 
-#include "sim/gpu/mirror.h"
 #include "sim/gpu/step.h"
-#include "sim/gpu/tuner.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,33 +9,11 @@
 
 enum { CROWD_GROUP_SIZE = 128 }; // glsl/sim/crowd.comp counts on it
 
+#define STAGE_ROW(constant, shader, feature) {shader, feature},
 static const struct {
     const char *path;
-    uint32_t feature; // without which it never runs; 0 if it always does
-} STAGES[STAGE_KINDS] = {
-    [STAGE_CLEAR] = {"sim/clear.comp", 0},
-    [STAGE_COUNT] = {"sim/count.comp", 0},
-    [STAGE_SCATTER] = {"sim/scatter.comp", 0},
-    [STAGE_MARK] = {"sim/mark.comp", FEATURE_FEW_OTHERS},
-    [STAGE_DETECT] = {"sim/detect.comp", FEATURE_FEW_OTHERS},
-    [STAGE_REACT] = {"sim/react.comp", FEATURE_OTHERS},
-    [STAGE_CROWD] = {"sim/crowd.comp", 0},
-    [STAGE_CLAIM] = {"sim/claim.comp", FEATURE_HUNTS},
-    [STAGE_SCHEDULE] = {"sim/schedule.comp", FEATURE_INTERVAL},
-    [STAGE_NEAREST] = {"sim/nearest.comp", FEATURE_NEAREST},
-    [STAGE_DEPOSIT] = {"sim/deposit.comp", FEATURE_COARSE_GRID},
-    [STAGE_REGROUP] = {"sim/regroup.comp", FEATURE_COARSE_GRID},
-    [STAGE_MOVE] = {"sim/move.comp", 0},
-    [STAGE_COLLIDE] = {"sim/collide.comp", FEATURE_OBSTACLES},
-    [STAGE_EMIT] = {"sim/emit.comp", 0},
-    [STAGE_FIND] = {"inspect/find.comp", 0},
-    [STAGE_EXPLAIN] = {"inspect/explain.comp", 0},
-    [STAGE_PLACE] = {"sim/place.comp", 0},
-    [STAGE_RELOCATE] = {"sim/relocate.comp", 0},
-    [STAGE_QUERY] = {"sim/query.comp", 0},
-    [STAGE_MEASURE] = {"sim/measure.comp", 0},
-    [STAGE_SPAWN] = {"sim/spawn.comp", 0},
-};
+    uint32_t feature;
+} STAGES[STAGE_KINDS] = {GPU_STAGES(STAGE_ROW)};
 
 static void gpu_step(Backend *backend) {
     Gpu *gpu = (Gpu *)backend;
@@ -110,6 +86,7 @@ GpuFish gpu_fish(Backend *backend) {
 
 static void gpu_read(Backend *backend, Slots slots, FishArrays fish) {
     Gpu *gpu = (Gpu *)backend;
+    ASSERT(slots.first + slots.count <= gpu->model->fish_count);
     buffer_download(gpu->device, &gpu->motions[gpu->now], slots.first * sizeof(Motion),
                     slots.count * sizeof(Motion), fish.motion);
     buffer_download(gpu->device, &gpu->bodies[gpu->now], slots.first * sizeof(Body),
@@ -122,6 +99,7 @@ static void gpu_read(Backend *backend, Slots slots, FishArrays fish) {
 
 static void gpu_write(Backend *backend, Slots slots, FishArrays fish) {
     Gpu *gpu = (Gpu *)backend;
+    ASSERT(slots.first + slots.count <= gpu->model->fish_count);
     buffer_upload(gpu->device, &gpu->motions[gpu->now], slots.first * sizeof(Motion),
                   slots.count * sizeof(Motion), fish.motion);
     buffer_upload(gpu->device, &gpu->bodies[gpu->now], slots.first * sizeof(Body),

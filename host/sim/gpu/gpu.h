@@ -3,7 +3,7 @@
 #define SHOAL_SIM_GPU_GPU_H
 
 #include "gl/device.h"
-#include "sim/backend.h"
+#include "sim/world.h"
 
 // The most fish of a scene's first species that the device holds, with none of the others.
 uint32_t gpu_capacity(const GlDevice *device, const Scene *scene);
@@ -24,16 +24,55 @@ typedef struct {
 // The buffers that hold the latest state. The next step changes which those are.
 GpuFish gpu_fish(Backend *backend);
 
-// As Backend.finish, but without waiting: `totals` and any fault are those of an earlier call's
-// time.
+// Like Backend.finish, but it does not wait. `totals` and any error date from an earlier call.
 bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error);
 
-// For sim/query.c, of a query that the gpu has still. The last takes any.
+// For sim/query.c. The first two need a query that is still on the gpu.
 bool gpu_is_answered(const Query *query);
 bool gpu_collect(Query *query, ShoalError *error);
 void gpu_cancel(Query *query);
 
-// From the next step on. After a failure the backend is as it was.
+// Switches to another search from the next step on. A failure leaves the backend as it was.
 bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error);
+
+// ---- search_check.c: comparing every search with the cpu backend, on a whole scene ----
+
+// The arrays are indexed by the kind of search.
+typedef struct {
+    uint32_t steps;               // 0 if they were not run
+    bool same_bits[SEARCH_KINDS]; // as the cpu backend's
+    bool failed[SEARCH_KINDS];
+} SearchVerdict;
+
+// A search fails if the driver rejects it or if its bits are not those of search_standard, and is
+// then never picked on this device.
+bool verify_searches(const Scene *scene, const State *start, WorldOptions options, uint32_t steps,
+                     SearchVerdict *verdict, ShoalError *error);
+
+// ---- probe.c: whether a driver rounds as the cpu backend does, which OpenGL does not promise ----
+
+typedef struct {
+    bool rounds_to_nearest; // with ties to even
+    bool honors_precise;    // does not fuse a multiply with an add
+} Arithmetic;
+
+bool probe_arithmetic(GlDevice *device, Arithmetic *arithmetic, ShoalError *error);
+
+// ---- mirror.c: drawing and inspecting a world that steps on the host ----
+
+// Lets gpu_fish and gpu_explain serve a world of any backend. One that is not on the gpu gets a
+// copy of its fish on `device`, which is renewed when it is asked for. The device must outlive the
+// world. A second call does nothing.
+bool world_mirror(World *world, GlDevice *device, ShoalError *error);
+
+// Whether world_mirror has given the backend such a copy.
+bool is_mirror(const Backend *backend);
+
+// For gpu_fish.
+GpuFish mirror_fish(Backend *backend);
+
+// A gpu backend with the same fish, for passes that change no state. The first call compiles its
+// shaders. NULL after a failure.
+Backend *mirror_gpu(Backend *backend, ShoalError *error);
 
 #endif

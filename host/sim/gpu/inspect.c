@@ -1,6 +1,6 @@
 #include "sim/gpu/inspect.h"
 
-#include "sim/gpu/mirror.h"
+#include "sim/gpu/gpu.h"
 #include "sim/gpu/step.h"
 
 #include "glsl/model/arithmetic.h"

@@ -1,6 +1,6 @@
 // A mirror is a backend that passes every call on to one that steps on the host, and notes which of
 // them change the fish. Steps that nobody looks at therefore upload nothing.
-#include "sim/gpu/mirror.h"
+#include "sim/gpu/gpu.h"
 
 #include "gl/buffer.h"
 

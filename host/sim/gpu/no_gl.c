@@ -1,7 +1,5 @@
 // Stands in for this folder in a build without OpenGL. With no device, none of these is reached.
 #include "sim/gpu/gpu.h"
-#include "sim/gpu/probe.h"
-#include "sim/gpu/search_verify.h"
 
 // NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
 #pragma GCC diagnostic ignored "-Wunused-parameter"

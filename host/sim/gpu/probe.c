@@ -1,4 +1,4 @@
-#include "sim/gpu/probe.h"
+#include "sim/gpu/gpu.h"
 
 #include "gl/pass.h"
 

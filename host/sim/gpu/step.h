@@ -1,36 +1,43 @@
-// The gpu backend's insides, and its step.
+// The gpu backend's internal state and functions.
 #ifndef SHOAL_SIM_GPU_STEP_H
 #define SHOAL_SIM_GPU_STEP_H
 
 #include "gl/scan.h"
 #include "sim/gpu/search.h"
 
-// Each is the shader of that name in glsl/sim. That of `school` is in a GpuSearch.
-typedef enum {
-    STAGE_CLEAR,
-    STAGE_COUNT,
-    STAGE_SCATTER,
-    STAGE_MARK,
-    STAGE_DETECT,
-    STAGE_REACT,
-    STAGE_CROWD,
-    STAGE_CLAIM,
-    STAGE_SCHEDULE,
-    STAGE_NEAREST,
-    STAGE_DEPOSIT,
-    STAGE_REGROUP,
-    STAGE_MOVE,
-    STAGE_COLLIDE,
-    STAGE_EMIT,
-    STAGE_RELOCATE, // from here on they are no part of a step ...
-    STAGE_FIND,     // ... and from here on are loaded when first wanted
-    STAGE_EXPLAIN,
-    STAGE_PLACE,
-    STAGE_QUERY,
-    STAGE_MEASURE,
-    STAGE_SPAWN,
-    STAGE_KINDS,
-} Stage;
+// X(constant, shader, feature): a stage runs only in a scene with that feature, or always if that
+// is 0. The shader's name is also that of its function, its timer and its debug label. The stage
+// `school` is not here, because each search has its own: see GpuSearch.
+// clang-format off
+#define GPU_STAGES(X) \
+    X(CLEAR,    "sim/clear.comp",    0) \
+    X(COUNT,    "sim/count.comp",    0) \
+    X(SCATTER,  "sim/scatter.comp",  0) \
+    X(MARK,     "sim/mark.comp",     FEATURE_FEW_OTHERS) \
+    X(DETECT,   "sim/detect.comp",   FEATURE_FEW_OTHERS) \
+    X(REACT,    "sim/react.comp",    FEATURE_OTHERS) \
+    X(CROWD,    "sim/crowd.comp",    0) \
+    X(CLAIM,    "sim/claim.comp",    FEATURE_HUNTS) \
+    X(SCHEDULE, "sim/schedule.comp", FEATURE_INTERVAL) \
+    X(NEAREST,  "sim/nearest.comp",  FEATURE_NEAREST) \
+    X(DEPOSIT,  "sim/deposit.comp",  FEATURE_COARSE_GRID) \
+    X(REGROUP,  "sim/regroup.comp",  FEATURE_COARSE_GRID) \
+    X(MOVE,     "sim/move.comp",     0) \
+    X(COLLIDE,  "sim/collide.comp",  FEATURE_OBSTACLES) \
+    X(EMIT,     "sim/emit.comp",     0) \
+    /* From here on, they are not part of a step. */ \
+    X(RELOCATE, "sim/relocate.comp", 0) \
+    /* From here on, they are loaded on first use. */ \
+    X(FIND,     "inspect/find.comp",    0) \
+    X(EXPLAIN,  "inspect/explain.comp", 0) \
+    X(PLACE,    "sim/place.comp",    0) \
+    X(QUERY,    "sim/query.comp",    0) \
+    X(MEASURE,  "sim/measure.comp",  0) \
+    X(SPAWN,    "sim/spawn.comp",    0)
+// clang-format on
+
+#define STAGE_CONSTANT(constant, shader, feature) STAGE_##constant,
+typedef enum { GPU_STAGES(STAGE_CONSTANT) STAGE_KINDS } Stage;
 
 // A buffer for a feature that the scene does not use has next to no size.
 typedef struct {
@@ -62,7 +69,7 @@ typedef struct {
     Readback totals_readback;
 } Gpu;
 
-// Records are needed only until `move`, so if they fit, they lie where that will write.
+// Records are needed only until `move`. So if they fit, they use the buffer that `move` will write.
 static inline bool gpu_records_need_buffer(uint64_t entries, uint64_t fish) {
     return entries * sizeof(Record) > fish * sizeof(Motion);
 }
@@ -73,7 +80,7 @@ static inline Buffer *gpu_records(Gpu *gpu) {
                : &gpu->motions[!gpu->now];
 }
 
-// Likewise the list of crowded fish: see glsl/sim/search/crowd_list.glsl.
+// The list of crowded fish does the same: see glsl/sim/search/crowd_list.glsl.
 static inline Buffer *gpu_crowds(Gpu *gpu) {
     return &gpu->bodies[!gpu->now];
 }
@@ -132,8 +139,8 @@ size_t gpu_scenery_bytes(const Scene *scene);
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
 // Does nothing if it is loaded.
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
-// The stages and the search that a step of the model needs, where those for `earlier` will not do.
-// `earlier` may be NULL. After a failure the programs still suit it.
+// Loads the stages and the search that the model needs, unless those of `earlier` serve. `earlier`
+// may be NULL. After a failure, the programs still suit `earlier`.
 bool gpu_load_programs(Gpu *gpu, const Model *earlier, ShoalError *error);
 
 // In buffers.c. Each fits some of the buffers to the model. Only the first two fill them.
@@ -144,7 +151,7 @@ void gpu_fit_scratch(Gpu *gpu);
 bool gpu_create_buffers(Gpu *gpu, ShoalError *error);
 void gpu_destroy_buffers(Gpu *gpu);
 
-// Sends what model_seek changes.
+// Uploads the parts of the model that model_seek changes.
 void gpu_upload_model(Gpu *gpu);
 
 void gpu_dispatch_species(Gpu *gpu, Pass pass, uint32_t species);
@@ -170,5 +177,19 @@ bool gpu_update(Backend *backend, const Model *earlier, Removal removal, ShoalEr
 bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
                ShoalError *error);
 bool gpu_ask(Backend *backend, Query *query, ShoalError *error);
+
+// ---- tuner.c ----
+
+// Loads the search to begin with: the one that was named, or is remembered, or the first that
+// the driver takes.
+bool tuner_reset(Gpu *gpu, ShoalError *error);
+
+// Backend.tune.
+bool tuner_run(Backend *backend, TuneMode mode);
+
+// Stands in for gpu_school while there is a Gpu.tuner.
+void tuner_school(Gpu *gpu);
+
+void tuner_stop(Gpu *gpu);
 
 #endif

@@ -1,10 +1,14 @@
-#include "sim/gpu/tuner.h"
+// Finds the quickest neighbor search for a device and a scene.
+//
+// Each search is first checked: see search_check.c. Those that agree take turns at a step's
+// searches, for a few rounds, and then the winner does the same with other work-group sizes. All
+// give the same bits, so the turns can be the world's own steps.
+#include "sim/gpu/step.h"
 
 #include "base/os/os.h"
 #include "gl/timer.h"
 #include "sim/gpu/gpu.h"
-#include "sim/gpu/search_cache.h"
-#include "sim/gpu/search_check.h"
+#include "sim/gpu/search.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -67,7 +71,7 @@ static bool is_banned(const GlDevice *device, uint32_t kind) {
     return has_other && search_cache_is_banned(device, kind);
 }
 
-// The first that is not banned and that the driver takes.
+// Uses the first search that is not banned and that the driver accepts.
 static bool use_first_search(Gpu *gpu, ShoalError *error) {
     uint32_t kinds[SEARCH_KINDS] = {SEARCH_DEFAULT};
     size_t count = 0;
@@ -286,7 +290,7 @@ static void end_round(Gpu *gpu) {
     tuner->round = 0;
 }
 
-// Does what is due, and returns the candidate whose turn it is, if any.
+// Does the next piece of tuning, and returns the candidate whose turn it is, if any.
 static Candidate *advance(Gpu *gpu) {
     Tuner *tuner = gpu->tuner;
     if (tuner->checked < tuner->count) {

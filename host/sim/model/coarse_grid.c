@@ -1,6 +1,8 @@
-#include "sim/model/coarse_grid.h"
-
+// Chooses the cells and the samples of glsl/model/coarse_grid.h.
+#include "sim/model/constants.h"
 #include "sim/model/exact.h"
+#include "sim/model/model.h"
+#include "sim/model/tank.h"
 
 #include "glsl/model/coarse_grid.h"
 
@@ -10,8 +12,9 @@ static const double MAX_PERIOD = 1024;     // that a key holds
 static const double SAMPLES_A_CELL = 256;  // that is full, at one fish to a cubic length
 static const double MAX_SAMPLES = 1 << 21; // so that no sum overflows
 
-uint32_t coarse_plan(CoarseLevel levels[COARSE_LEVELS], Tank tank, const SceneSpecies *species,
-                     uint32_t count, uint32_t first_slot) {
+// Fills in a species' levels, and returns the slots that its hash table needs: a power of two.
+static uint32_t coarse_plan(CoarseLevel levels[COARSE_LEVELS], Tank tank,
+                            const SceneSpecies *species, uint32_t count, uint32_t first_slot) {
     const int half[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
     double meters = species->sight_radius;
     double samples = 0;
@@ -48,7 +51,9 @@ uint32_t coarse_plan(CoarseLevel levels[COARSE_LEVELS], Tank tank, const SceneSp
     return slots;
 }
 
-double coarse_number_cells(CoarseLevel levels[COARSE_LEVELS], double first_cell) {
+// Places the levels in a plain array of all cells, and returns where they end. That is infinite if
+// cell numbers repeat.
+static double coarse_number_cells(CoarseLevel levels[COARSE_LEVELS], double first_cell) {
     for (CoarseLevel *level = levels; level < levels + COARSE_LEVELS; level++) {
         int3 period = level->period;
         level->first_cell = (uint32_t)fmin(first_cell, UINT32_MAX);
@@ -57,4 +62,23 @@ double coarse_number_cells(CoarseLevel levels[COARSE_LEVELS], double first_cell)
                           : HUGE_VAL;
     }
     return first_cell;
+}
+
+void model_plan_coarse_grid(Model *model) {
+    const double small_array = 8192; // cells, which are worth their memory however few the fish
+    double cells = 0;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        const SceneSpecies *described = &model->scene->species[i];
+        CoarseLevel *levels = model->species[i].coarse_levels;
+        uint32_t count = model->slots[i].count;
+        if (count > 0 && species_needs_coarse_grid(model->scene, described)) {
+            model->coarse_slots +=
+                coarse_plan(levels, tank_of(model->scene), described, count, model->coarse_slots);
+            cells = coarse_number_cells(levels, cells);
+            model->features |= FEATURE_COARSE_GRID;
+        }
+    }
+    model->features |= cells > fmax(model->coarse_slots, small_array) ? FEATURE_COARSE_HASH : 0;
+    model->coarse_cells =
+        model_uses(model, FEATURE_COARSE_HASH) ? model->coarse_slots : (uint32_t)cells;
 }

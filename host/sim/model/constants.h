@@ -14,7 +14,7 @@ void constants_derive(Species *species, const Scene *scene);
 double species_beat_rate(const SceneSpecies *described, double length, double speed,
                          double time_step);
 
-// How a fish measures those that it searches for.
+// The constants of one search, but for its grid.
 Relation constants_relation(const Scene *scene, Interaction interaction, double unit);
 
 // What a species of `count` fish needs at any time: its FEATURE_... bits, the bits of its solo and

@@ -18,9 +18,10 @@ static const double SIFT_RADIUS = 1 << 30; // likewise, so that 32 bits reach tw
 static const uint32_t MIN_BUCKETS = 4096;
 static const uint32_t BUCKETS_PER_FISH = 2; // at least, and under twice as many
 
-// When cells must share buckets, rows are laid around the table at these shares of its length:
-// the inverse of the plastic number and of its square. That spreads a school of any shape
-// evenly, and keeps the rows of one search at least 6% of the table apart.
+// When cells must share buckets, rows are laid around the table at these shares of its length. They
+// are the R2 sequence of Roberts, "The unreasonable effectiveness of quasirandom sequences" (2018).
+// That spreads a school of any shape evenly, and keeps the rows of one search at least 6% of the
+// table apart.
 static const double ROW_STRIDE = 0.7548776662466927;
 static const double LAYER_STRIDE = 0.5698402909980532;
 
@@ -44,7 +45,7 @@ static GridAxis plan_axis(int half_size, bool wraps, double radius, double cells
     };
 }
 
-// In units. One tick more covers the rounding of offsets.
+// Converts a radius to units, with one more tick for the rounding of offsets.
 static double radius_of(Tank tank, double meters) {
     return meters / (double)tank.unit * (1 + 1.0 / 512) + 1;
 }
@@ -111,6 +112,7 @@ static uint32_t find_layer(const Layers *layers, uint32_t species, double radius
 }
 
 static void add_layer(Layers *layers, uint32_t species, double radius) {
+    ASSERT(layers->count < MAX_LAYERS);
     layers->species[layers->count] = species;
     layers->radii[layers->count++] = radius;
 }
@@ -240,7 +242,9 @@ void layers_plan(Layers *layers, const Scene *scene, const uint32_t *counts) {
 Grid layers_grid(const Layers *layers, Interaction interaction, double radius) {
     radius = layers_is_few(layers, interaction) ? HUGE_VAL : radius;
     // A fish tells itself from its own kind by its slot, which only its own layer has.
-    return layers->grids[interaction.seeker == interaction.sought
-                             ? interaction.sought
-                             : find_layer(layers, interaction.sought, radius)];
+    uint32_t layer = interaction.seeker == interaction.sought
+                         ? interaction.sought
+                         : find_layer(layers, interaction.sought, radius);
+    ASSERT(layer < layers->count);
+    return layers->grids[layer];
 }

@@ -1,6 +1,5 @@
 #include "sim/model/model.h"
 
-#include "sim/model/coarse_grid.h"
 #include "sim/model/constants.h"
 #include "sim/model/exact.h"
 #include "sim/model/scenery.h"
@@ -13,7 +12,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A fish is crowded if it has more candidates in a pass. None is in a scene of no more fish.
+// A fish is crowded if it has more candidates than this in a pass. No fish is crowded in a scene
+// with at most this many.
 static const uint32_t CANDIDATE_BUDGET = 2048;
 
 // A species' searches are numbered so that those for schoolmates come first.
@@ -57,25 +57,6 @@ static bool ever_attractors(const Scene *scene) {
     return weight > 0;
 }
 
-static void plan_coarse_grid(Model *model) {
-    const double small_array = 8192; // cells, which are worth their memory however few the fish
-    double cells = 0;
-    for (uint32_t i = 0; i < model->species_count; i++) {
-        const SceneSpecies *described = &model->scene->species[i];
-        CoarseLevel *levels = model->species[i].coarse_levels;
-        uint32_t count = model->slots[i].count;
-        if (count > 0 && species_needs_coarse_grid(model->scene, described)) {
-            model->coarse_slots +=
-                coarse_plan(levels, tank_of(model->scene), described, count, model->coarse_slots);
-            cells = coarse_number_cells(levels, cells);
-            model->features |= FEATURE_COARSE_GRID;
-        }
-    }
-    model->features |= cells > fmax(model->coarse_slots, small_array) ? FEATURE_COARSE_HASH : 0;
-    model->coarse_cells =
-        model_uses(model, FEATURE_COARSE_HASH) ? model->coarse_slots : (uint32_t)cells;
-}
-
 static void plan_relations(Model *model, uint32_t seeker, const uint32_t *counts) {
     for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
         Interaction interaction = interaction_at(model, seeker, number);
@@ -115,7 +96,7 @@ static void plan(Model *model, const uint32_t *counts) {
         plan_relations(model, i, counts);
     }
     model->features |= model->emitters ? FEATURE_HUNTS | FEATURE_BEHAVIORS : 0; // for absent fish
-    plan_coarse_grid(model);
+    model_plan_coarse_grid(model);
 }
 
 static void derive_species(Model *model, uint32_t number, Tank tank) {
@@ -145,6 +126,7 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
         double radius =
             model->slots[interaction.sought].count ? interaction_radius(now, interaction) : 0;
         if (number == 0 || radius > 0) {
+            ASSERT(next < model->relation_count);
             Relation *relation = &model->relations[next++];
             *relation = constants_relation(now, interaction, (double)species->tank.unit);
             relation->grid = layers_grid(&model->layers, interaction, radius);
@@ -152,6 +134,7 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
             relation->sought_count = model->slots[interaction.sought].count;
             relation->first_mark = next > 1 ? marks_end(relation[-1]) : 0;
             relation->mark_quads = relation->is_few ? quads_a_slab(relation->sought_count) : 0;
+            ASSERT(marks_end(*relation) <= model->mark_quads);
             relation->velocity_unit = 1 / model->species[interaction.sought].rules.velocity_scale;
             relation->hunt_target_shift = model->species[interaction.sought].hunt_target_shift;
             deepest_shove = fmax(deepest_shove, (double)relation->capsule.radius);
@@ -211,7 +194,7 @@ static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
     return true;
 }
 
-// Fish may bring along what their scene would never give them.
+// Loaded fish may have state that their scene would never give them.
 static uint32_t features_of_state(const State *state) {
     uint32_t features = 0;
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
@@ -270,4 +253,37 @@ void model_seek(Model *model, uint32_t step) {
     if (model->changes) {
         derive(model);
     }
+}
+
+const char *model_sort_fault(const Model *model, const Motion *motions, const uint32_t *starts,
+                             const uint32_t *sources) {
+    const Layers *layers = &model->layers;
+    for (uint32_t layer = 0; layer < layers->count; layer++) {
+        const Grid *grid = &layers->grids[layer];
+        const Slots own = model->slots[layers->species[layer]];
+        if (starts[grid->first_bucket] != grid->first_slot ||
+            starts[grid->absent_bucket + 1] != grid->first_slot + own.count) {
+            return "a grid's buckets do not cover its slots";
+        }
+        for (uint32_t bucket = grid->first_bucket; bucket <= grid->absent_bucket; bucket++) {
+            if (starts[bucket] > starts[bucket + 1]) {
+                return "a bucket ends before it starts";
+            }
+        }
+        uint32_t balance = 0; // of hashes, which cancel if each fish is there once
+        for (uint32_t i = 0, slot = grid->first_slot; i < own.count; i++, slot++) {
+            if (sources[slot] - own.first >= own.count) {
+                return "a slot holds a fish of another species";
+            }
+            uint32_t bucket = bucket_of(*grid, motions[sources[slot]]);
+            if (slot < starts[bucket] || slot >= starts[bucket + 1]) {
+                return "a fish is outside its bucket";
+            }
+            balance += scramble(sources[slot]) - scramble(own.first + i);
+        }
+        if (balance != 0) {
+            return "a fish is in two slots, and another in none";
+        }
+    }
+    return NULL;
 }

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t species_count;
     uint32_t fish_count;
     uint32_t hunter_count;
-    uint32_t coarse_slots;   // see sim/model/coarse_grid.h
+    uint32_t coarse_slots;   // of the hash table: see glsl/model/coarse_grid.h
     uint32_t coarse_cells;   // as many, or without FEATURE_COARSE_HASH, all cells
     uint32_t relation_count; // the most at any time
     uint32_t mark_quads;     // likewise: see glsl/model/marks.h
@@ -46,27 +46,37 @@ typedef struct {
 // Call model_free even after a failure.
 bool model_create(Model *model, const Scene *scene, const State *state, uint32_t features,
                   ShoalError *error);
-// The same after an earlier model, whose features it keeps, with `counts[i]` fish of species i.
+// Creates a model that replaces `earlier` and keeps its features, with `counts[i]` fish of species
+// i.
 bool model_recreate(Model *model, const Scene *scene, const Model *earlier, const uint32_t *counts,
                     uint32_t features, ShoalError *error);
 void model_free(Model *model);
 
-// Of each species' fish.
+// A part of creating a model, in coarse_grid.c.
+void model_plan_coarse_grid(Model *model);
+
+// Counts each species' fish.
 void model_counts(const Model *model, uint32_t counts[MAX_SPECIES]);
 
-// Allocates nothing.
+// Derives the constants for a step. It allocates nothing.
 void model_seek(Model *model, uint32_t step);
+
+// Validates a counting sort of `motions`, and returns what is wrong with it, or NULL. `starts` has
+// each bucket's first slot, and `sources` has each new slot's old one.
+const char *model_sort_fault(const Model *model, const Motion *motions, const uint32_t *starts,
+                             const uint32_t *sources);
 
 static inline bool model_uses(const Model *model, uint32_t feature) {
     return (model->features & feature) != 0;
 }
 
-// The current, if it carries this species: with a fish's velocity, that over the ground.
+// The current, or zero for a driven species. Added to a fish's velocity, it gives the velocity over
+// the ground.
 static inline float3 species_drift(const Species *species) {
     return species->rules.model == MODEL_DRIVEN ? make3(0, 0, 0) : species->tank.current;
 }
 
-// Whether a species searches for any that it does not school with.
+// Whether a species searches for any other that it does not school with.
 static inline bool species_reacts(const Species *species) {
     return species->first_other < species->relations_end;
 }

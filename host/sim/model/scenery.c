@@ -36,12 +36,16 @@ typedef struct {
     double stretch;
 } Extent;
 
+static Point point_at(const double v[3]) {
+    return (Point){{v[0], v[1], v[2]}};
+}
+
 static double component(float3 v, int axis) {
     return (double)(axis == 0 ? v.x : axis == 1 ? v.y : v.z);
 }
 
 static double meters_along(Tank tank, int3 position, int axis) {
-    return (axis == 0 ? position.x : axis == 1 ? position.y : position.z) * (double)tank.unit;
+    return coordinate_of(position, axis) * (double)tank.unit;
 }
 
 // The sides of a heightmap lie at ENDLESS, which is no size.
@@ -228,10 +232,6 @@ float4 obstacle_rotation(const SceneObstacle *obstacle) {
                  narrow(c[0] * c[1] * c[2] + s[0] * s[1] * s[2]));
 }
 
-static double length_of(const double v[3]) {
-    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
-}
-
 // A round shape is stretched by measuring it at its least factor, in space that is squashed.
 static Obstacle rounded_box_of(const SceneObstacle *described) {
     const double *scale = described->scale;
@@ -302,13 +302,14 @@ static void bound_by_ball(Obstacle *obstacle) {
                                 (double)(fmaxf(-low.y, high.y) * shrink.y),
                                 (double)(fmaxf(-low.z, high.z) * shrink.z)};
     float least = fminf(shrink.x, fminf(shrink.y, shrink.z));
-    obstacle->bound = narrow((double)obstacle->bound + length_of(farthest) * BOUND_SLACK);
+    obstacle->bound =
+        narrow((double)obstacle->bound + point_length(point_at(farthest)) * BOUND_SLACK);
     obstacle->low = obstacle->high = zero3();
     obstacle->shrink = make3(least, least, least);
 }
 
 static bool has_extent(const SceneObstacle *obstacle) {
-    return obstacle->shape == SHAPE_BOX ? length_of(obstacle->size) > 0
+    return obstacle->shape == SHAPE_BOX ? point_length(point_at(obstacle->size)) > 0
                                         : obstacle->baked_sdf || obstacle->radius > 0;
 }
 
@@ -350,10 +351,6 @@ void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene 
     slabs_mark(scenery, *tank, (float)(USUAL_RANGE * scene_shortest_length(now)));
 }
 
-static Point chord_of(const ScenePath *path, uint32_t index) {
-    return point_sub(path->line.points[index + 1], path->line.points[index]);
-}
-
 // A gate halves the bend, so that a stream keeps its width round it. At a hairpin that plane would
 // lie along the path and let fish skip it, so past a right angle a gate stands square instead.
 static Segment derive_segment(Tank tank, const ScenePath *path, uint32_t index, uint32_t first) {
@@ -362,8 +359,8 @@ static Segment derive_segment(Tank tank, const ScenePath *path, uint32_t index, 
     uint32_t previous = index > 0 ? index - 1 : path->closed ? last : 0;
     Point chord = chord_of(path, index);
     Point onward = chord_of(path, next);
-    Point direction = point_scale(chord, 1 / length_of(chord.at));
-    Point bend = point_scale(onward, point_dot(chord, onward) < 0 ? 0 : 1 / length_of(onward.at));
+    Point direction = point_scale(chord, 1 / point_length(chord));
+    Point bend = point_scale(onward, point_dot(chord, onward) < 0 ? 0 : 1 / point_length(onward));
     const Point *ends = &path->line.points[index];
     double middle[3];
     double gate[3];
@@ -372,7 +369,7 @@ static Segment derive_segment(Tank tank, const ScenePath *path, uint32_t index, 
         gate[axis] = direction.at[axis] + bend.at[axis];
     }
     return (Segment){.middle = position_in_plane(tank, middle),
-                     .half_span = narrow(length_of(chord.at) / 2),
+                     .half_span = narrow(point_length(chord) / 2),
                      .direction = narrow3(direction.at),
                      .gate = narrow3(gate),
                      .links = (first + previous) << 16 | (first + next)};
@@ -384,6 +381,7 @@ uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now) {
         const ScenePath *path = &now->paths[tube];
         uint32_t first = end;
         for (uint32_t i = 0; i + 1 < path->line.count; i++) {
+            ASSERT(end < SEGMENT_SLOTS);
             scenery->segments[end] = derive_segment(tank, path, i, first);
             scenery->segments[end++].tube = tube;
         }
@@ -428,7 +426,7 @@ uint32_t scenery_obstacle_features(const Scene *scene) {
 bool scenery_roams(const Scene *scene) {
     bool roams = false;
     for (const SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
-        roams |= goal->interval > 0 && length_of(goal->size) > 0;
+        roams |= goal->interval > 0 && point_length(point_at(goal->size)) > 0;
     }
     return roams;
 }

@@ -24,14 +24,19 @@ float *scenery_samples(const Scene *scene, ShoalError *error);
 // The obstacle's rotation, as a quaternion.
 float4 obstacle_rotation(const SceneObstacle *obstacle);
 
-// Species.obstacle_stride.
+// Computes Species.obstacle_stride.
 float scenery_obstacle_stride(const Scenery *scenery, Tank tank);
 
 // Fills in the tubes and their segments, and returns how many segments there are.
 uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now);
 
-// Species.tubes.
+// Computes Species.tubes.
 uint32_t scenery_tubes_of(const Scene *now, uint32_t species);
+
+// From the start of a segment of a path to its end.
+static inline Point chord_of(const ScenePath *path, uint32_t index) {
+    return point_sub(path->line.points[index + 1], path->line.points[index]);
+}
 
 // How much of Slabs is in use.
 static inline size_t slabs_bytes(Tank tank) {

@@ -2,6 +2,7 @@
 #include "sim/model/spawner.h"
 
 #include "sim/model/exact.h"
+#include "sim/model/scenery.h"
 #include "sim/model/tank.h"
 
 #include <string.h>
@@ -22,10 +23,6 @@ static int3 whole_units(Tank tank, Point units, double (*to_whole)(double)) {
     return make_int3((int)fmin(to_whole(flat.at[0]), OPEN_HALF_SIZE),
                      (int)fmin(to_whole(flat.at[1]), OPEN_HALF_SIZE),
                      (int)fmin(to_whole(flat.at[2]), OPEN_HALF_SIZE));
-}
-
-static Point chord_of(const ScenePath *path, uint32_t index) {
-    return point_sub(path->line.points[index + 1], path->line.points[index]);
 }
 
 // Up to a factor that is the same for all.

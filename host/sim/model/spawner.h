@@ -9,7 +9,7 @@
 // One fish, in the fixed point of an emitter's quota and of a waiting fish's turn.
 #define ONE_FISH ((uint64_t)1 << 32)
 
-// At which a fish of average pace starts. It is too slow to ask for each fish.
+// The speed at which a fish of average pace starts. This call is too slow to make for each fish.
 double spawn_speed(const SceneSpecies *species);
 
 // Fills in Scenery.pieces.

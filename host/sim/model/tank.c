@@ -29,15 +29,11 @@ Tank tank_of(const Scene *scene) {
     };
 }
 
-static int half_size(Tank tank, int axis) {
-    return (const int[]){tank.half_size.x, tank.half_size.y, tank.half_size.z}[axis];
-}
-
 int3 tank_position(Tank tank, const double point[3]) {
     int position[3];
     for (int axis = 0; axis < 3; axis++) {
         double units = round(point[axis] / (double)tank.unit);
-        double half = half_size(tank, axis);
+        double half = coordinate_of(tank.half_size, axis);
         if (tank.wraps && half > 0) {
             units -= 2 * half * floor((units + half) / (2 * half));
         }
@@ -49,7 +45,7 @@ int3 tank_position(Tank tank, const double point[3]) {
 bool tank_holds(Tank tank, const double point[3]) {
     bool holds = true;
     for (int axis = 0; axis < 3; axis++) {
-        double half = half_size(tank, axis);
+        double half = coordinate_of(tank.half_size, axis);
         // The walls were rounded down to a unit.
         holds &=
             fabs(point[axis] / (double)tank.unit) <= (tank.wraps && half > 0 ? 1e15 : half + 1);
@@ -90,7 +86,7 @@ SpawnVolume tank_spawn_volume(Tank tank, const Scene *scene, const SceneSpecies 
     int high[3];
     for (int axis = 0; axis < 3; axis++) {
         double reach = floor(spawn_reach(scene, species, axis) / (double)tank.unit);
-        double bottom = -half_size(tank, axis);
+        double bottom = -coordinate_of(tank.half_size, axis);
         double top = -bottom - (tank.wraps && bottom < 0);
         center[axis] =
             (int)fmin(fmax(round(species->center[axis] / (double)tank.unit), bottom), top);
@@ -110,7 +106,7 @@ Path tank_path(Tank tank, const Scene *now, const double from[3], const double t
     int stride[3] = {0};
     double velocity[3] = {0};
     for (int axis = 0; axis < 3; axis++) {
-        if (half_size(tank, axis) > 0) {
+        if (coordinate_of(tank.half_size, axis) > 0) {
             // Rounding each end, not the difference, lets no error build up along the way.
             double unit = (double)tank.unit;
             stride[axis] = (int)(round(to[axis] / unit) - round(from[axis] / unit));

@@ -8,6 +8,10 @@
 
 enum { OPEN_HALF_SIZE = 7 << 28 }; // units; leaves room for a step and a radius
 
+static inline int coordinate_of(int3 position, int axis) {
+    return (const int[]){position.x, position.y, position.z}[axis];
+}
+
 // With no obstacles or attractors counted: scenery_derive adds those.
 Tank tank_of(const Scene *scene);
 

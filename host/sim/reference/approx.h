@@ -1,4 +1,5 @@
-// Numbers and vectors that know how far single precision may stray from them.
+// Numbers and vectors with a bound on their error in single precision. This is the running error
+// analysis of Higham, "Accuracy and stability of numerical algorithms" (2002).
 //
 // Each operation gives the double-precision result, and a *slack*: what its arguments' slack can
 // do to that result, plus the operation's own rounding. The slack never changes a value. It only

@@ -201,116 +201,78 @@ Prediction reference_prediction(const Reference *reference, uint32_t index, cons
     return next;
 }
 
-// ---- The reference as a backend: it keeps the fish, and counts their hard stops ----
+// ---- The reference as a backend ----
 
 typedef struct {
-    Backend backend;
-    const Model *model;
+    HostBackend host;
+    int threads;
     Moment *moment; // its own, so that it takes nothing from the model but the step
     Reference *reference;
-    int threads;
-    Totals totals;
-    State now, next; // by slot
+    State state; // a copy of host.now
 } ReferenceBackend;
 
 static void backend_step(Backend *backend) {
     ReferenceBackend *own = (ReferenceBackend *)backend;
-    moment_seek(own->moment, own->model->step);
-    reference_begin(own->reference, own->moment, &own->now, own->threads);
-    uint64_t stopped = 0;
-#pragma omp parallel for num_threads(own->threads) reduction(+ : stopped)
-    for (uint32_t i = 0; i < own->now.count; i++) {
-        own->next.fish[i] = reference_prediction(own->reference, i, NULL).fish;
-        stopped += (own->next.fish[i].motion.flags & FLAG_STOPPED) != 0;
-        if (own->next.fish[i].behavior.catches != own->now.fish[i].behavior.catches) {
-            log_catch(backend->log, own->now.fish[i].motion.id,
-                      reference_prey(own->reference, i)->motion, own->model->step);
+    const Model *model = own->host.model;
+    const FishArrays now = own->host.now;
+    const FishArrays next = own->host.next;
+    for (uint32_t species = 0, i = 0; species < model->species_count; species++) {
+        for (; i < model->slots[species].first + model->slots[species].count; i++) {
+            own->state.fish[i] = (Fish){now.motion[i], now.body[i], now.behavior[i], species};
         }
     }
-    own->totals.stopped += stopped;
-    State old = own->now;
-    own->now = own->next;
-    own->next = old;
-}
-
-static bool backend_finish(Backend *backend, Totals *totals, ShoalError *error) {
-    (void)error;
-    *totals = ((ReferenceBackend *)backend)->totals;
-    return true;
-}
-
-static void backend_read(Backend *backend, Slots slots, FishArrays fish) {
-    const Fish *own = ((ReferenceBackend *)backend)->now.fish + slots.first;
-    for (uint32_t i = 0; i < slots.count; i++) {
-        fish.motion[i] = own[i].motion;
-        fish.body[i] = own[i].body;
-        fish.behavior[i] = own[i].behavior;
+    moment_seek(own->moment, model->step);
+    reference_begin(own->reference, own->moment, &own->state, own->threads);
+    uint64_t stopped = 0;
+#pragma omp parallel for num_threads(own->threads) reduction(+ : stopped)
+    for (uint32_t i = 0; i < own->state.count; i++) {
+        Fish fish = reference_prediction(own->reference, i, NULL).fish;
+        fish_arrays_put(next, i, &fish);
+        stopped += (fish.motion.flags & FLAG_STOPPED) != 0;
+        if (fish.behavior.catches != now.behavior[i].catches) {
+            log_catch(backend->log, fish.motion.id, reference_prey(own->reference, i)->motion,
+                      model->step);
+        }
     }
-}
-
-static void backend_write(Backend *backend, Slots slots, FishArrays fish) {
-    ReferenceBackend *own = (ReferenceBackend *)backend;
-    const Slots *all = own->model->slots;
-    uint32_t species = 0;
-    while (slots.first >= all[species].first + all[species].count) {
-        species++;
-    }
-    for (uint32_t i = 0; i < slots.count; i++) {
-        own->now.fish[slots.first + i] =
-            (Fish){fish.motion[i], fish.body[i], fish.behavior[i], species};
-    }
-}
-
-static bool backend_place(Backend *backend, const Placement *fish, uint32_t count,
-                          SpeciesSet species, ShoalError *error) {
-    (void)species, (void)error;
-    const State *state = &((ReferenceBackend *)backend)->now;
-    for (Fish *own = state->fish; own < state->fish + state->count; own++) {
-        place_fish(&own->motion, &own->body, &own->behavior, fish, count);
-    }
-    return true;
+    own->host.totals.stopped += stopped;
+    host_backend_swap(&own->host);
 }
 
 static void free_parts(ReferenceBackend *own) {
-    state_free(&own->now);
-    state_free(&own->next);
+    state_free(&own->state);
     reference_destroy(own->reference);
     free(own->moment);
 }
 
 // Overwrites what there was. Call free_parts even after a failure.
 static bool allocate_parts(ReferenceBackend *own, ShoalError *error) {
-    const Model *model = own->model;
-    own->now = own->next = (State){0};
+    const Model *model = own->host.model;
+    own->state = (State){0};
     own->moment = moment_create(model->scene, model->step, error);
     own->reference = reference_create(model->fish_count, error);
-    return own->moment && own->reference && state_allocate(&own->now, model->fish_count, error) &&
-           state_allocate(&own->next, model->fish_count, error);
+    return own->moment && own->reference && state_allocate(&own->state, model->fish_count, error);
 }
 
 static bool backend_update(Backend *backend, const Model *earlier, Removal removal,
                            ShoalError *error) {
-    (void)earlier;
     ReferenceBackend *own = (ReferenceBackend *)backend;
+    if (!host_backend_make_room(&own->host, earlier, error)) {
+        return false;
+    }
     ReferenceBackend before = *own;
     if (!allocate_parts(own, error)) {
         free_parts(own);
         *own = before;
         return false;
     }
-    uint32_t kept[MAX_SPECIES] = {0};
-    for (const Fish *fish = before.now.fish; fish < before.now.fish + before.now.count; fish++) {
-        if (!removal_has(removal, fish->motion.id)) {
-            own->now.fish[own->model->slots[fish->species].first + kept[fish->species]++] = *fish;
-        }
-    }
     free_parts(&before);
+    host_backend_relocate(&own->host, earlier, removal);
     return true;
 }
 
 static void backend_destroy(Backend *backend) {
     free_parts((ReferenceBackend *)backend);
-    free(backend->log);
+    host_backend_free((HostBackend *)backend);
     free(backend);
 }
 
@@ -319,15 +281,13 @@ Backend *reference_backend_create(const Model *model, int threads, ShoalError *e
     if (!own) {
         return NULL;
     }
-    own->backend = (Backend){backend_step,    backend_finish,
-                             backend_read,    backend_write,
-                             backend_destroy, backend_update,
-                             backend_place,   .log = allocate(1, sizeof(CatchLog), error)};
-    own->model = model;
     own->threads = threads;
-    if (!own->backend.log || !allocate_parts(own, error)) {
-        backend_destroy(&own->backend);
+    if (!host_backend_init(&own->host, model, true, error) || !allocate_parts(own, error)) {
+        backend_destroy(&own->host.backend);
         return NULL;
     }
-    return &own->backend;
+    own->host.backend.step = backend_step;
+    own->host.backend.update = backend_update;
+    own->host.backend.destroy = backend_destroy;
+    return &own->host.backend;
 }

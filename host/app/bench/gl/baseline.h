@@ -3,7 +3,7 @@
 #define SHOAL_APP_BENCH_GL_BASELINE_H
 
 #include "gl/scan.h"
-#include "sim/search.h"
+#include "sim/backend.h"
 #include "sim/state.h"
 
 typedef struct {

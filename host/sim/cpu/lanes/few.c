@@ -1,5 +1,6 @@
-// Relations to a few fish, which all lie in one cell. Each of the few is tested against the box of
-// a whole cluster of fish, and only one that is near it goes on to meet them, a fish in each lane.
+// Relations to a few predators, which all lie in one cell. Each predator is tested against the
+// bounding box of a cluster of fish. Only a predator near the box is then compared with the fish,
+// one fish in each lane.
 #include "sim/cpu/lanes/search.h"
 #include "sim/cpu/lanes/vectors.h"
 

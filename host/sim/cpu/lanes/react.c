@@ -1,5 +1,5 @@
-// What a batch's fish make of other species: the twin of glsl/sim/react.comp. Most fish sense none,
-// so only the blocks of MAX_LANES lanes in which some do are worked on.
+// The reactions of a batch to other species: the twin of glsl/sim/react.comp. Most fish sense none,
+// so only the blocks of MAX_LANES lanes in which some fish does are computed.
 #include "sim/cpu/lanes/search.h"
 
 // Threats, but for the offer.

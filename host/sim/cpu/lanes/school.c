@@ -1,5 +1,4 @@
-// What a batch's fish make of their schoolmates: the twin of glsl/sim/school.comp and the
-// passes around it.
+// The schooling force of a batch: the twin of glsl/sim/school.comp and the passes around it.
 #include "sim/cpu/lanes/search.h"
 
 FUNCTION SchoolSums school_sums_at(const Sums *sums, const Columns *velocities, size_t i) {

@@ -58,12 +58,12 @@ static void fetch_candidates(Walk *walk) {
     walk->fetched = count;
 }
 
-// They must all have been fetched.
 static void meet_candidates(Walk *walk) {
     const Cluster tile = walk->tile;
     if (walk->candidates.count == 0) {
         return;
     }
+    ASSERT(walk->fetched == walk->candidates.count && walk->fetched <= MAX_CANDIDATES);
     (walk->is_packed ? OWN(meet_packed) : OWN(meet))(&walk->search, tile, &walk->candidates);
     if (walk->has_neighbor_rules) {
         OWN(meet_for_rules)(&walk->search, tile, &walk->candidates);

@@ -3,7 +3,7 @@
 #ifndef SHOAL_SIM_CPU_SIFT_H
 #define SHOAL_SIM_CPU_SIFT_H
 
-#include "sim/cpu/bins.h"
+#include "sim/cpu/batch.h"
 #include "sim/cpu/lanes/vectors.h"
 
 // All in rough units.

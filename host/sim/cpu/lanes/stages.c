@@ -4,7 +4,7 @@
 
 #include "glsl/model/orient.h"
 
-static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next) {
+void OWN(orient)(const Batch *restrict batch, MoveOutputs *restrict next) {
     const Species species = *batch->species;
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
@@ -14,8 +14,5 @@ static void orient_batch(const Batch *restrict batch, MoveOutputs *restrict next
     }
 }
 
-const Stages OWN(STAGES) = {OWN(deposit),     OWN(sort),     OWN(load),           OWN(describe),
-                            OWN(gather),      OWN(store),    OWN(count_crowd),    OWN(offer),
-                            OWN(react),       OWN(school),   OWN(add_solo_rules), OWN(attractor),
-                            OWN(follow),      OWN(surround), OWN(move_plain),     OWN(move_full),
-                            OWN(move_scalar), orient_batch};
+#define STAGE_FUNCTION(result, name, parameters) OWN(name),
+const Stages OWN(STAGES) = {CPU_STAGES(STAGE_FUNCTION)};

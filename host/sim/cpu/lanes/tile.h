@@ -39,7 +39,7 @@ typedef struct {
     Words met_itself;                  // -1 or 0: see meet_packed
 } TileSearch;
 
-// Adds what a tile's fish make of the candidates to `search->found`, for any relation.
+// Adds the candidates to the sums of a tile's fish in `search->found`, for any relation.
 void OWN(meet)(const TileSearch *search, Cluster tile, const Candidates *candidates);
 
 // Adds the terms of the neighbor rules to `search->found->pair_sums`.

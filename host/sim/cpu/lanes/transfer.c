@@ -97,6 +97,7 @@ static void order_by_row(const Bins *bins, Batch *batch) {
 void OWN(load)(const SearchSpace *space, Batch *batch) {
     const size_t lanes = batch_lanes(batch);
     order_by_row(space->bins, batch);
+    ASSERT(batch->row_end[batch->row_count - 1] == batch->count);
     for (size_t i = batch->count; i < lanes; i++) {
         batch->slot[i] = batch->slot[0];
     }
