@@ -65,14 +65,17 @@ FUNCTION Eye eye_of(Relation relation, Swimmer fish) {
     return eye;
 }
 
-// What a neighbor rule has summed so far, times PAIR_SCALE.
+// What a neighbor rule has summed so far, times PUSH_SCALE. Only a crowd needs the upper parts,
+// which are those of a Carry.
 STRUCT(PairSum) {
     int3 vector;
     int weight;
+    int3 upper_vector;
+    int upper_weight;
 };
 
 #define PAIR_SUM_FIELD(name, number, value, gain, color, help) PairSum name##_sum;
-#define NO_PAIR_SUM(name, number, value, gain, color, help) {zero, 0},
+#define NO_PAIR_SUM(name, number, value, gain, color, help) {zero, 0, zero, 0},
 
 // The sums that the rules need.
 STRUCT(Neighborhood) {
@@ -194,67 +197,6 @@ FUNCTION Neighborhood accumulate_zone(Neighborhood sums, Senses senses, Eye eye,
     return add_neighbor(sums, other, packed_velocity, seen, aligned, cohered);
 }
 
-// ---- For the neighbor rules of rules.h ----
-
-// A neighbor as the searching fish sees it. Its offset is rounded to ticks, its velocity to 9 bits
-// on each axis, and its alarm to 5 bits.
-STRUCT(Neighbor) {
-    float3 offset;    // m, from the fish to the neighbor
-    float3 direction; // of that offset; zero if the two coincide
-    float distance;   // m
-    float3 velocity;  // m/s
-    float alarm;      // from 0 to 1
-};
-
-FUNCTION Neighbor neighbor_of(Tank tank, Relation relation, int3 ticks, uint packed_velocity) {
-    precise float tick = tank.unit * to_float(1 << relation.senses.shift);
-    float3 offset = to_float3(ticks);
-    precise float inverse = inverse_root(whole_dot(offset, offset));
-    precise float meters = whole_dot(offset, offset) * inverse * tick;
-    precise float alarm = to_float(packed_velocity >> ALARM_SHIFT) * 0.03125f; // 1 / ALARM_LEVELS
-    Neighbor other = {scale3(offset, tick), scale3(offset, inverse), meters,
-                      scale3(to_float3(unpack_velocity(packed_velocity)), relation.velocity_unit),
-                      alarm};
-    return other;
-}
-
-// One neighbor's contribution to a rule, or the sum of all contributions.
-STRUCT(PairTerm) {
-    float3 vector;
-    float weight;
-};
-
-// Each number of a term is clamped to [-1, 1] and rounded to a multiple of 1 / PAIR_SCALE. The
-// terms of MAX_CROWD_CANDIDATES neighbors then add up within an int.
-#define PAIR_SCALE 1024.0f
-#define PAIR_UNIT 0.0009765625f
-
-FUNCTION int quantize_term(float x, int counts) {
-    precise float scaled = clamp_float(x, -1.0f, 1.0f) * PAIR_SCALE;
-    return nearest_int(scaled) & counts;
-}
-
-// Adds the term if `counts` is -1, and nothing if it is 0.
-FUNCTION PairSum add_pair_term(PairSum sum, PairTerm term, int counts) {
-    sum.vector.x += quantize_term(term.vector.x, counts);
-    sum.vector.y += quantize_term(term.vector.y, counts);
-    sum.vector.z += quantize_term(term.vector.z, counts);
-    sum.weight += quantize_term(term.weight, counts);
-    return sum;
-}
-
-FUNCTION PairTerm pair_total(PairSum sum) {
-    precise float weight = to_float(sum.weight) * PAIR_UNIT;
-    PairTerm total = {scale3(to_float3(sum.vector), PAIR_UNIT), weight};
-    return total;
-}
-
-// The sum of the vectors over the sum of the weights. It divides by at least 1, so the result fades
-// smoothly to zero as the weights do.
-FUNCTION float3 pair_mean(PairTerm sum) {
-    return scale3(sum.vector, reciprocal(max_float(sum.weight, 1.0f)));
-}
-
 // ---- Crowds ----
 
 // The upper parts of the two sums that a crowd can overflow, in units of 2^CARRY_BITS.
@@ -284,7 +226,18 @@ FUNCTION Carry carry_over(Carry carry, Neighborhood sums) {
     return more;
 }
 
+FUNCTION PairSum carry_pair_sum(PairSum sum) {
+    PairSum carried = {mask_int3(sum.vector, CARRY_MASK), sum.weight & CARRY_MASK,
+                       add_upper_part(sum.upper_vector, sum.vector),
+                       sum.upper_weight + (sum.weight >> CARRY_BITS)};
+    return carried;
+}
+
+#define CARRY_PAIR_SUM(name, number, value, gain, color, help)                                     \
+    sums.name##_sum = carry_pair_sum(sums.name##_sum);
+
 FUNCTION Neighborhood without_carry(Neighborhood sums) {
+    EACH_NEIGHBOR_RULE(CARRY_PAIR_SUM)
     sums.push = mask_int3(sums.push, CARRY_MASK);
     sums.offset = mask_int3(sums.offset, CARRY_MASK);
     return sums;
@@ -323,6 +276,64 @@ FUNCTION uint unseen_among(uint size, uint taken, uint seen) {
     uint tested = taken == 0u ? 1u : taken;
     uint rest = size - taken;
     return rest / tested * seen + (rest % tested * seen + tested / 2u) / tested;
+}
+
+// ---- For the neighbor rules of rules.h ----
+
+// A neighbor as the searching fish sees it. Its offset is rounded to ticks, its velocity to 9 bits
+// on each axis, and its alarm to 5 bits.
+STRUCT(Neighbor) {
+    float3 offset;    // m, from the fish to the neighbor
+    float3 direction; // of that offset; zero if the two coincide
+    float distance;   // m
+    float3 velocity;  // m/s
+    float alarm;      // from 0 to 1
+};
+
+FUNCTION Neighbor neighbor_of(Tank tank, Relation relation, int3 ticks, uint packed_velocity) {
+    precise float tick = tank.unit * to_float(1 << relation.senses.shift);
+    float3 offset = to_float3(ticks);
+    precise float inverse = inverse_root(whole_dot(offset, offset));
+    precise float meters = whole_dot(offset, offset) * inverse * tick;
+    precise float alarm = to_float(packed_velocity >> ALARM_SHIFT) * 0.03125f; // 1 / ALARM_LEVELS
+    Neighbor other = {scale3(offset, tick), scale3(offset, inverse), meters,
+                      scale3(to_float3(unpack_velocity(packed_velocity)), relation.velocity_unit),
+                      alarm};
+    return other;
+}
+
+// One neighbor's contribution to a rule, or the sum of all contributions.
+STRUCT(PairTerm) {
+    float3 vector;
+    float weight;
+};
+
+// Each number of a term is clamped to [-1, 1], and summed in fixed point as a push is.
+FUNCTION int quantize_term(float x, int counts) {
+    precise float scaled = clamp_float(x, -1.0f, 1.0f) * PUSH_SCALE;
+    return nearest_int(scaled) & counts;
+}
+
+// Adds the term if `counts` is -1, and nothing if it is 0.
+FUNCTION PairSum add_pair_term(PairSum sum, PairTerm term, int counts) {
+    sum.vector.x += quantize_term(term.vector.x, counts);
+    sum.vector.y += quantize_term(term.vector.y, counts);
+    sum.vector.z += quantize_term(term.vector.z, counts);
+    sum.weight += quantize_term(term.weight, counts);
+    return sum;
+}
+
+FUNCTION PairTerm pair_total(PairSum sum) {
+    PairTerm total = {
+        sum_of_pushes(sum.vector, sum.upper_vector),
+        sum_of_pushes(make_int3(sum.weight, 0, 0), make_int3(sum.upper_weight, 0, 0)).x};
+    return total;
+}
+
+// The sum of the vectors over the sum of the weights. It divides by at least 1, so the result fades
+// smoothly to zero as the weights do.
+FUNCTION float3 pair_mean(PairTerm sum) {
+    return scale3(sum.vector, reciprocal(max_float(sum.weight, 1.0f)));
 }
 
 // ---- max_neighbors ----

@@ -125,10 +125,12 @@ shared Carry group_carry;
 shared uint best_claim, best_hunter;
 
 #define ADD_INT3(sum, term) atomicAdd(sum.x, term.x), atomicAdd(sum.y, term.y), atomicAdd(sum.z, term.z)
-#define ADD_PAIR_SUM(name, number, value, gain, color, help)               \
-    if (IS_ON(species.rules, name)) {                                      \
-        ADD_INT3(group_near.name##_sum.vector, near.name##_sum.vector);    \
-        atomicAdd(group_near.name##_sum.weight, near.name##_sum.weight);   \
+#define ADD_PAIR_SUM(name, number, value, gain, color, help)                          \
+    if (IS_ON(species.rules, name)) {                                                 \
+        ADD_INT3(group_near.name##_sum.vector, near.name##_sum.vector);               \
+        ADD_INT3(group_near.name##_sum.upper_vector, near.name##_sum.upper_vector);   \
+        atomicAdd(group_near.name##_sum.weight, near.name##_sum.weight);              \
+        atomicAdd(group_near.name##_sum.upper_weight, near.name##_sum.upper_weight);  \
     }
 
 // Returns, to every invocation, the sum of all parts and of `earlier`.

@@ -74,7 +74,7 @@ __attribute__((unused)) static ApproxVec pair_mean(PairTerm sum) {
 
 // ---- Applying the table ----
 
-#define PAIR_ROUNDING 0x1p-11 // of each number of a term
+#define PAIR_ROUNDING 0x1p-19 // of each number of a term
 
 __attribute__((unused)) static void add_pair_term(PairTerm *sum, PairTerm term) {
     const Vec most = {1, 1, 1};

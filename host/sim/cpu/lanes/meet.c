@@ -193,8 +193,8 @@ FUNCTION void sum_pair_terms(const Meeting *meeting, const uint32_t *distances, 
             neighbor_of(species.tank, relation, ticks, meeting->candidates->packed_velocity[k]);
         sum = add_pair_term(sum, term(species, fish, other), counts);
     }
-    put_int3(sums, 0, meeting->lane, sum.vector);
-    sums->word[3][meeting->lane] = (uint32_t)sum.weight;
+    sum = carry_pair_sum(sum);
+    columns_put(sums, meeting->lane, &sum);
 }
 
 #define SUM_TERMS(name, ...)                                                                       \

@@ -32,7 +32,7 @@ void OWN(add_solo_rules)(const Batch *restrict batch, const Columns *restrict st
 
 #define CLEAR_SUMS(name, ...)                                                                      \
     if (batch->species->rules.name > 0) {                                                          \
-        memset(sums->name.word, 0, 4 * sizeof sums->name.word[0]);                                 \
+        memset(sums->name.word, 0, sizeof sums->name.word);                                        \
         sums->is_any_on = true;                                                                    \
     }
 

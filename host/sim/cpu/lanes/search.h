@@ -78,7 +78,8 @@ typedef struct {
 } PairSums;
 
 FUNCTION PairSum pair_sum_at(const Columns *columns, size_t i) {
-    return (PairSum){int3_at(columns, 0, i), (int)columns->word[3][i]};
+    return (PairSum){int3_at(columns, 0, i), (int)columns->word[3][i], int3_at(columns, 4, i),
+                     (int)columns->word[7][i]};
 }
 
 // These come before and after the searches among schoolmates.
