@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 Defines = dict[str, str]
 
 # A fragment shader goes with the vertex shader of its name, or these, or else fullscreen.vert.
-VERTEX_SHADERS = {"overlay": ["mark", "legend"], "shadow": ["rock"]}
+VERTEX_SHADERS = {"overlay": ["marks", "legend"], "shadow": ["rock"]}
 # What a program adds to the renderer's #defines, by its last shader.
 OWN_SWITCHES = {"render/fish/fish.frag": ["", "MATERIALS"],
                 "render/scenery/shadow.frag": ["CASTS_SHADOW"],
