@@ -13,8 +13,8 @@ static const Location CREATE = {"shoal_create", 0};
 
 Location locate_field(const ShoalWorldDef *def, const char *field, size_t index,
                       Location otherwise) {
-    ShoalLocation given = def->locate ? def->locate(def->user, field, index) : (ShoalLocation){0};
-    return given.file ? (Location){given.file, given.line} : otherwise;
+    Location given = def->locate ? def->locate(def->user, field, index) : otherwise;
+    return given.file ? given : otherwise;
 }
 
 // ---- The scene ----

@@ -238,6 +238,7 @@ static bool develop(Drawing *drawing, Frame frame, Snapshot *snapshot, ShoalErro
 
 bool drawing_film(ShoalWorld *handle, FilmStage stage, Snapshot *snapshot, ShoalError *error) {
     Drawing *drawing = handle->drawing;
+    ASSERT(handle->follows && stage.sample < drawing->film.plan.sample_count);
     Frame frame = {.lag = stage.lag, .delay = stage.delay, .rate = handle->scene->world.frame_rate};
     GlState state;
     enter_state(handle, &state);

@@ -85,8 +85,8 @@ static WorldChange change_by(Edit edit) {
     return is_timed ? CHANGED_KEYS : is_of_species ? CHANGED_SCENE : CHANGED_SCENERY;
 }
 
-// A new count is held against the fish that there are, of which some may have been added or
-// removed.
+// A new count is compared with the fish that the world has now, and not with the scene's count,
+// since fish may have been added or removed.
 static bool set_count(ShoalWorld *handle, Edit edit, ShoalError *error) {
     Scene *old = handle->scene;
     Scene *edited = scene_edited(old, &edit, error);

@@ -146,7 +146,7 @@ static void move_center(Call call, Motion motion) {
         double unit = (double)model->species[0].tank.unit;
         const double center[3] = {motion.position.x * unit, motion.position.y * unit,
                                   motion.position.z * unit};
-        // It refuses only the far edge of open water.
+        // This fails only at the far edge of open water, where the center then stays put.
         handle_edit(
             handle,
             (Edit){EDIT_MOVE, call.where, &species->section, .center = center, .jumps = true},

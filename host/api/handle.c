@@ -16,6 +16,7 @@
 enum { MAX_UNREFUSED_FISH = 1 << (MAX_CROWD_PAIRS_LOG2 / 2 - 2) };
 
 bool handle_start(ShoalWorld *handle, WorldStart start, ShoalError *error) {
+    ASSERT(!handle->world);
     bool has_fish = start.state.fish != NULL;
     handle->scene = start.scene;
     handle->recording = start.recording;

@@ -182,7 +182,7 @@ static int compare_catches(const void *a, const void *b) {
                                      : compare_ids(&left->hunter, &right->hunter);
 }
 
-// Adds a ticket's catches to those that wait. They go behind those of the last answer, which lasts.
+// Queues a ticket's catches behind those of the last answer, which the caller may still be reading.
 static bool keep_catches(Queries *queries, const Ticket *ticket, ShoalError *error) {
     const CatchLog *log = ticket->query.answer;
     if (!queries->catches && log->counters.catch_count > 0) {
@@ -203,6 +203,7 @@ static bool keep_catches(Queries *queries, const Ticket *ticket, ShoalError *err
                          ticket->time_offset + one->step_number * ticket->time_step,
                          {one->position.x * unit, one->position.y * unit, one->position.z * unit}};
     }
+    ASSERT(queries->catch_count <= 2 * MAX_LOGGED_CATCHES);
     queries->lost += log->counters.catch_count - count;
     qsort(queries->catches + queries->given, queries->catch_count - queries->given,
           sizeof *queries->catches, compare_catches);
@@ -262,7 +263,7 @@ static const ShoalAnswer *wait_for(Call call, const ShoalQuery *query, uint32_t 
 const ShoalAnswer *shoal_query(ShoalWorld *world, const ShoalQuery *query, ShoalError *error) {
     Call call = CALL_BEGIN(world, error);
     const ShoalAnswer *answer = NULL;
-    // A refused step is reported before the query, which would else take catches and not give them.
+    // A refused step is reported before the query, which would otherwise lose the catches it took.
     if (CALL_HAS(call, query) && check_query(call, query) &&
         (!handle_may_be_refused(world) || handle_finish(world, call.error))) {
         uint32_t usual = query->kind == SHOAL_QUERY_CATCHES ? UINT32_MAX : USUAL_MOST;
@@ -274,7 +275,7 @@ const ShoalAnswer *shoal_query(ShoalWorld *world, const ShoalQuery *query, Shoal
     return call_end(call, answer && handle_finish(world, call.error)) ? answer : NULL;
 }
 
-// Of an open ticket, or with 0 of none. NULL if there is no such place.
+// The slot of the open ticket with this number, or with 0 a free slot. NULL if there is none.
 static Ticket **place_of(Queries *queries, uint32_t number) {
     for (int i = 0; queries && i < MAX_TICKETS; i++) {
         if ((queries->open[i] ? queries->open[i]->number : 0) == number) {

@@ -1,13 +1,10 @@
 // How many fish of a scene a device steps and draws in real time.
-#include "api/handle.h"
+#include "api/private.h"
 
 #include "base/cache.h"
 #include "base/hash.h"
 #include "base/os/os.h"
-#include "render/quality.h"
 #include "render/renderer.h"
-#include "scene/edit/edit.h"
-#include "scene/files/bake.h"
 #include "scene/save.h"
 #include "sim/gpu/gpu.h"
 
@@ -21,7 +18,8 @@ static const double MAX_GROWTH = 8;
 static const double CLOSE_ENOUGH = 1.3;
 static const double TIMED_SECONDS = 0.1;
 
-// Of each second. The rest is for the panel, and for a school that packs closer than it started.
+// The share of each second to aim for. The rest is for the panel, and for a school that packs
+// closer than it started.
 static const double BUSY_SHARE = 0.75;
 
 // A device that needs more than this share to draw next to no fish shows fewer frames.
@@ -33,58 +31,44 @@ typedef struct {
     double step, frame; // seconds
 } Timing;
 
-static bool repeat(Renderer *renderer, World *world, const Canvas *canvas, int times,
-                   ShoalError *error) {
-    bool ok = true;
-    for (int i = 0; ok && i < times; i++) {
-        if (canvas) {
-            ok = renderer_draw(renderer, canvas, (Frame){0}, error);
-        } else {
-            renderer_step(renderer);
-        }
+static bool repeat(ShoalWorld *handle, const Canvas *canvas, uint32_t times, ShoalError *error) {
+    bool ok = canvas || handle_step(handle, times, error);
+    for (uint32_t i = 0; ok && canvas && i < times; i++) {
+        ok = renderer_draw(handle_renderer(handle), canvas, (Frame){0}, error);
     }
-    renderer_finish(renderer);
-    return ok && world_finish(world, error);
+    renderer_finish(handle_renderer(handle));
+    return ok && handle_finish(handle, error);
 }
 
-// Of a frame, or without a canvas of a step. The first one compiles its shaders, and is not timed.
-static bool time_one(Renderer *renderer, World *world, const Canvas *canvas, double *seconds,
-                     ShoalError *error) {
-    bool ok = repeat(renderer, world, canvas, 1, error);
+// Times a frame, or without a canvas a step. The first compiles its shaders, and is not timed.
+static bool time_one(ShoalWorld *handle, const Canvas *canvas, double *seconds, ShoalError *error) {
+    bool ok = repeat(handle, canvas, 1, error);
     double total = 0;
-    for (int times = 2; ok && total < TIMED_SECONDS / 2; times *= 2) {
+    for (uint32_t times = 2; ok && total < TIMED_SECONDS / 2; times *= 2) {
         double start = os_seconds();
-        ok = repeat(renderer, world, canvas, times, error);
+        ok = repeat(handle, canvas, times, error);
         total = os_seconds() - start;
         *seconds = total / times;
     }
     return ok;
 }
 
-static Scene *scaled_copy(const Scene *scene, double count, ShoalError *error) {
-    Scene *copy = scene_edited(scene, NULL, error);
-    return copy ? scene_scaled(copy, (uint32_t)count, (Location){scene->file, 0}, error) : NULL;
-}
-
-static bool time_scene(Scene *scene, WorldOptions options, const Canvas *canvas, Timing *timing,
-                       ShoalError *error) {
-    GlDevice *device = options.gpu.device;
-    World *world = scene_bake(scene, (BakeOptions){.cache_folder = device->cache_folder}, error)
-                       ? world_create(scene, &(State){0}, options, error)
-                       : NULL;
-    Renderer *renderer = world ? renderer_create(world, device, quality_for(device), error) : NULL;
-    bool ok = renderer && time_one(renderer, world, NULL, &timing->step, error) &&
-              time_one(renderer, world, canvas, &timing->frame, error);
-    renderer_destroy(renderer);
-    world_destroy(world);
-    return ok;
-}
-
+// Times a world like the window's, at the timing's count.
 static bool time_count(const Scene *scene, WorldOptions options, const Canvas *canvas,
                        Timing *timing, ShoalError *error) {
-    Scene *scaled = scaled_copy(scene, timing->count, error);
-    bool ok = scaled && time_scene(scaled, options, canvas, timing, error);
-    scene_free(scaled);
+    Scene *copy = scene_edited(scene, NULL, error);
+    copy = copy ? scene_scaled(copy, (uint32_t)timing->count, (Location){scene->file, 0}, error)
+                : NULL;
+    if (!copy ||
+        !scene_bake(copy, (BakeOptions){.cache_folder = options.gpu.device->cache_folder}, error)) {
+        scene_free(copy);
+        return false;
+    }
+    ShoalWorld *handle = handle_create_interactive((WorldStart){.scene = copy}, options,
+                                                   (WarningHandler){0}, NULL, error);
+    bool ok = handle && time_one(handle, NULL, &timing->step, error) &&
+              time_one(handle, canvas, &timing->frame, error);
+    shoal_destroy(handle);
     return ok;
 }
 

@@ -107,6 +107,7 @@ static bool take_burst(Run *run, uint32_t steps) {
         ok = true;
     }
     double seconds = os_seconds() - start;
+    ASSERT(shoal_step_number(handle) >= run->first_step);
     run->taken = shoal_step_number(handle) - run->first_step;
     run->stepping += seconds;
     run->burst =

@@ -33,11 +33,7 @@ static inline int compare_doubles(const void *a, const void *b) {
 
 __attribute__((noreturn)) void assertion_failed(const char *condition, const char *file, int line);
 
-// Where some input came from. `file` is borrowed. Line 0 stands for the file as a whole.
-typedef struct {
-    const char *file;
-    long line;
-} Location;
+typedef ShoalLocation Location; // where some input came from; `file` is borrowed
 
 // A "NAME.KEY=VALUE" from outside a scene's file.
 typedef struct {

@@ -2,6 +2,7 @@
 #include "gl_spy.h"
 #include "worlds.h"
 
+#include "base/asset.h"
 #include "gl/opengl.h"
 #include "render/renderer.h"
 
@@ -281,6 +282,35 @@ TEST(the_callers_state_changes_no_pixel_and_is_restored) {
     assert_memory_equal(rendered[1], rendered[0], sizeof *rendered);
     shoal_destroy(worlds[0]);
     shoal_destroy(worlds[1]);
+}
+
+TEST(the_callers_state_changes_no_byte_of_a_film) {
+    const char *const paths[2] = {"plain.png", "awkward.png"};
+    Asset files[2];
+    for (int i = 0; i < 2; i++) {
+        ShoalWorld *world = world_of(SCHOOL, SHOAL_BACKEND_GPU, true);
+        clear(1);
+        GlState plain;
+        gl_state_enter(&plain);
+        canvas_bind(&canvas);
+        if (i == 1) {
+            set_awkward_state();
+        }
+        ShoalRunDef def = shoal_default_run_def();
+        def.steps = 3;
+        def.out = &paths[i];
+        def.out_count = 1;
+        def.width = def.height = SIDE;
+        MUST(shoal_run(world, &def, NULL, &test_error));
+        gl_state_restore(&plain);
+        shoal_destroy(world);
+        files[i] = (Asset){.kind = "picture", .path = paths[i]};
+        MUST(asset_read(&files[i], &test_error));
+    }
+    assert_int_equal(files[1].size, files[0].size);
+    assert_memory_equal(files[1].bytes, files[0].bytes, files[0].size);
+    free(files[0].bytes);
+    free(files[1].bytes);
 }
 
 TEST(a_game_that_changes_its_world_draws_the_same_on_the_cpu_and_compiles_nothing) {

@@ -114,4 +114,13 @@ Location argument_location(int index);
 #define HELP_SEARCH "the GPU's neighbor search, from `shoal devices`; auto picks the quickest"
 #define HELP_GROUP_SIZE "invocations a GPU work group, a power of two; tuned by default"
 
+// For a command that starts from a scene, and for one that steps it on any backend.
+#define SCENE_HELPS                                                                                \
+    [OPTION_SET] = HELP_SET, [OPTION_FISH] = HELP_FISH, [OPTION_FROM] = HELP_FROM,                 \
+    [OPTION_COLUMNS] = HELP_COLUMNS, [OPTION_SCALE] = HELP_SCALE
+#define BACKEND_HELPS                                                                              \
+    [OPTION_BACKEND] = HELP_BACKEND, [OPTION_DEVICE] = HELP_DEVICE,                                \
+    [OPTION_THREADS] = HELP_THREADS, [OPTION_SIMD] = HELP_SIMD, [OPTION_SEARCH] = HELP_SEARCH,     \
+    [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE
+
 #endif

@@ -215,12 +215,8 @@ const Command RUN_COMMAND = {
     .max_operands = 1,
     .helps =
         {
-            [OPTION_SET] = HELP_SET,
-            [OPTION_FISH] = HELP_FISH,
-            [OPTION_FROM] = HELP_FROM,
+            SCENE_HELPS,
             [OPTION_REPLAY] = "take the fish from the moments of a CSV, instead of simulating",
-            [OPTION_COLUMNS] = HELP_COLUMNS,
-            [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take from here; with --frames, before the first frame",
             [OPTION_EVERY] =
                 "write the starting state, every Kth after it and the last; else only the last",
@@ -229,12 +225,7 @@ const Command RUN_COMMAND = {
             [OPTION_OUT] = ".csv, .ply, .usda, .shoal or -; %04d is the frame or step; repeatable",
             [OPTION_STATS] = "write polarization, milling, spacing and catches over time, as CSV",
             [OPTION_STATS_EVERY] = "write statistics every Kth step; 1 by default",
-            [OPTION_BACKEND] = HELP_BACKEND,
-            [OPTION_DEVICE] = HELP_DEVICE,
-            [OPTION_THREADS] = HELP_THREADS,
-            [OPTION_SIMD] = HELP_SIMD,
-            [OPTION_SEARCH] = HELP_SEARCH,
-            [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE,
+            BACKEND_HELPS,
             [OPTION_JSON] = "print the summary as one JSON object on standard output",
         },
     .run = run_command,
@@ -249,12 +240,8 @@ const Command RENDER_COMMAND = {
     .max_operands = 1,
     .helps =
         {
-            [OPTION_SET] = HELP_SET,
-            [OPTION_FISH] = HELP_FISH,
-            [OPTION_FROM] = HELP_FROM,
+            SCENE_HELPS,
             [OPTION_REPLAY] = HELP_REPLAY,
-            [OPTION_COLUMNS] = HELP_COLUMNS,
-            [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take before the first picture; 0 by default",
             [OPTION_FRAMES] =
                 "draw these frames of a film at the scene's frame_rate, both included",
@@ -264,12 +251,7 @@ const Command RENDER_COMMAND = {
             [OPTION_SUPERSAMPLE] = "draw N times as large each way, and shrink; 1 by default",
             [OPTION_STATS] = "write statistics as `run` does",
             [OPTION_STATS_EVERY] = "write statistics every Kth step; 1 by default",
-            [OPTION_BACKEND] = HELP_BACKEND,
-            [OPTION_DEVICE] = HELP_DEVICE,
-            [OPTION_THREADS] = HELP_THREADS,
-            [OPTION_SIMD] = HELP_SIMD,
-            [OPTION_SEARCH] = HELP_SEARCH,
-            [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE,
+            BACKEND_HELPS,
             [OPTION_JSON] =
                 "print the time a step and a frame, and the last frame's fish by level of detail",
         },

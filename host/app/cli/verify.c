@@ -326,11 +326,7 @@ const Command VERIFY_COMMAND = {
     .max_operands = 1,
     .helps =
         {
-            [OPTION_SET] = HELP_SET,
-            [OPTION_FISH] = HELP_FISH,
-            [OPTION_FROM] = HELP_FROM,
-            [OPTION_COLUMNS] = HELP_COLUMNS,
-            [OPTION_SCALE] = HELP_SCALE,
+            SCENE_HELPS,
             [OPTION_STEPS] = "steps to take; 20 by default",
             [OPTION_EVERY] = "check only every Kth step, to reach a formed school sooner",
             [OPTION_SAMPLE] =

@@ -11,12 +11,8 @@ const Command VIEW_COMMAND = {
     .max_operands = 1,
     .helps =
         {
-            [OPTION_SET] = HELP_SET,
-            [OPTION_FISH] = HELP_FISH,
-            [OPTION_FROM] = HELP_FROM,
+            SCENE_HELPS,
             [OPTION_REPLAY] = HELP_REPLAY,
-            [OPTION_COLUMNS] = HELP_COLUMNS,
-            [OPTION_SCALE] = HELP_SCALE,
             [OPTION_STEPS] = "steps to take before the first frame",
             [OPTION_SIZE] = "of the window; 1280x720 by default",
             [OPTION_BACKEND] = "auto, gpu or cpu; auto, the default, is gpu on a card, else cpu",

@@ -6,13 +6,12 @@
 #include <stdlib.h>
 
 // Any other field of a def has the name of its option.
-static ShoalLocation locate(void *user, const char *field, size_t index) {
+static Location locate(void *user, const char *field, size_t index) {
     const Options *options = user;
-    Location where = strcmp(field, "settings") == 0      ? options->overrides[index].where
-                     : strcmp(field, "out") == 0         ? options->out_locations[index]
-                     : strcmp(field, "first_frame") == 0 ? options->given[OPTION_FRAMES]
-                                                         : options_find(options, field);
-    return (ShoalLocation){where.file, where.line};
+    return strcmp(field, "settings") == 0      ? options->overrides[index].where
+           : strcmp(field, "out") == 0         ? options->out_locations[index]
+           : strcmp(field, "first_frame") == 0 ? options->given[OPTION_FRAMES]
+                                               : options_find(options, field);
 }
 
 ShoalWorldDef world_def_of(const Options *options) {

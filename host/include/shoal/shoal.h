@@ -3,11 +3,11 @@
 // Units are meters, seconds and degrees, right-handed with y up. A fish's body axes are +z nose,
 // +y back fin and +x its left, and its quaternion turns those into the world's.
 //
-// A function that can fail returns false or NULL and fills `error`, unless that is NULL. After bad
-// input, a NULL included, the world is as it was. Nothing here prints or exits, or depends on the
-// locale.
+// A function that can fail returns false or NULL and fills `error`, which may be NULL. Bad input,
+// even a NULL, leaves the world unchanged. Nothing here prints, exits or depends on the locale.
 //
-// Worlds are independent. Use each from one thread at a time.
+// The caller keeps ownership of all arguments. A returned pointer, other than a new world, belongs
+// to the library: never free it. Worlds are independent. Use each from one thread at a time.
 #ifndef SHOAL_H
 #define SHOAL_H
 
@@ -30,7 +30,7 @@ extern "C" {
 #define SHOAL_API __attribute__((visibility("default")))
 #endif
 
-// SHOAL_VERSION, of the library that is running.
+// The SHOAL_VERSION of the library that is running.
 SHOAL_API const char *shoal_version(void);
 
 // ---- Errors ----
@@ -38,7 +38,7 @@ SHOAL_API const char *shoal_version(void);
 // The values are the command line's exit statuses.
 typedef enum {
     SHOAL_OK = 0,
-    SHOAL_FAILURE = 1,   // the machine or the driver let us down, or a step was refused
+    SHOAL_FAILURE = 1,   // the system or the driver failed, or a step was refused
     SHOAL_BAD_INPUT = 2, // a scene, a file or an argument is wrong
 } ShoalStatus;
 
@@ -52,15 +52,15 @@ typedef struct {
 typedef struct ShoalWorld ShoalWorld;
 
 typedef enum {
-    // The gpu on a card. The cpu where there is no OpenGL 4.3, or where its driver is software and
-    // neither `device` nor `search` is named.
+    // The gpu if there is a graphics card. The cpu if there is no OpenGL 4.3, or if its driver is
+    // software and none of `device`, `search` and `group_size` is set.
     SHOAL_BACKEND_AUTO,
     SHOAL_BACKEND_GPU,
     SHOAL_BACKEND_CPU,
     SHOAL_BACKEND_REFERENCE, // all pairs in doubles: slow, and not the same bits
 } ShoalBackend;
 
-// As glfwGetProcAddress and eglGetProcAddress are.
+// The signature of glfwGetProcAddress and eglGetProcAddress.
 typedef void (*ShoalGlFunction)(void);
 typedef ShoalGlFunction (*ShoalGlLoader)(const char *name);
 
@@ -162,20 +162,20 @@ SHOAL_API uint32_t shoal_real_time_fish(const ShoalWorldDef *def, uint32_t width
 // fish back.
 //
 // A step whose crowds are past the limit of work is refused, with an error that names the species.
-// The world then stands before that step, and goes on once `world.crowds=sample` is set or the fish
-// have more room. On the gpu the error comes once, from a later shoal_step or a call that waits.
+// The world stays as it was before that step. It can continue once `world.crowds=sample` is set or
+// the fish have room. On the gpu the error comes once, from a later step or a call that waits.
 SHOAL_API bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error);
 
-// Waits for the steps, and reports what went wrong in them. All that reads fish does this first.
+// Waits for the steps, and reports any error in them. Every call that reads fish does this first.
 SHOAL_API bool shoal_finish(ShoalWorld *world, ShoalError *error);
 
 // Finds the quickest search for this device and scene, unless it is known or was named. That takes
-// up to a few seconds, so call it behind a loading screen. Without it, shoal_step does the same bit
-// by bit, and about ten steps wait while a shader compiles.
+// up to a few seconds, so call it behind a loading screen. Without it, shoal_step spreads the same
+// work over its steps, and about ten of them wait while a shader compiles.
 SHOAL_API bool shoal_tune(ShoalWorld *world, ShoalError *error);
 
-// These answer at once.
-SHOAL_API const char *shoal_search(const ShoalWorld *world); // that is running; NULL off the gpu
+// These never wait for the GPU. Their strings last as long as the world.
+SHOAL_API const char *shoal_search(const ShoalWorld *world); // the one in use; NULL off the gpu
 SHOAL_API ShoalBackend shoal_backend(const ShoalWorld *world);
 SHOAL_API const char *shoal_device(const ShoalWorld *world);       // its name; NULL if none is open
 SHOAL_API const char *shoal_device_error(const ShoalWorld *world); // why `auto` found none, or NULL
@@ -189,8 +189,8 @@ SHOAL_API uint32_t shoal_species_count(const ShoalWorld *world);
 SHOAL_API const char *shoal_species_name(const ShoalWorld *world, uint32_t species);
 SHOAL_API int shoal_find_species(const ShoalWorld *world, const char *name);
 
-// Writes a checkpoint, whole or not at all. A world that is created from it goes on to the same
-// bits. It is refused while shoal_move has an obstacle or a fish on its way: save after the step.
+// Writes a checkpoint, whole or not at all. A world that is created from it continues bit for bit.
+// This fails between a shoal_move of an obstacle or a fish and the next step: save after the step.
 SHOAL_API bool shoal_save(ShoalWorld *world, const char *path, ShoalError *error);
 
 // ---- Keys ----
@@ -199,7 +199,7 @@ typedef enum {
     SHOAL_KEY_NUMBER,
     SHOAL_KEY_INTEGER,
     SHOAL_KEY_VECTOR,  // three numbers
-    SHOAL_KEY_FACTORS, // the same, which may be written as one
+    SHOAL_KEY_FACTORS, // three numbers, or one that stands for all three
     SHOAL_KEY_NAMES,   // species with commas between, "all" or "none"
     SHOAL_KEY_CHOICE,
     SHOAL_KEY_SWITCH, // "on" or "off"
@@ -208,34 +208,34 @@ typedef enum {
 } ShoalKeyType;
 
 typedef struct {
-    const char *section; // its kind, as "world" or "species"
+    const char *section; // its kind, such as "world" or "species"
     const char *name, *unit, *help;
-    const char *default_value;  // for a fish of 0.2 m; NULL if the help says
+    const char *default_value;  // for a fish of 0.2 m; NULL if `help` gives the default
     const char *const *choices; // NULL, or a list that ends with NULL
     double least, most;
     ShoalKeyType type;
     bool timed;
 } ShoalKey;
 
-// The keys that a scene can have, numbered from 0. False past the last.
+// Describes the keys of a scene, numbered from 0, with constant strings. False past the last.
 SHOAL_API bool shoal_key(uint32_t number, ShoalKey *key);
 
-// A world's sections, numbered from 0. Past the last, NULL. A name lasts as a species' does.
+// A world's sections, numbered from 0, or NULL past the last. A name lasts until the world changes.
 SHOAL_API const char *shoal_section_name(const ShoalWorld *world, uint32_t number);
 SHOAL_API const char *shoal_section_kind(const ShoalWorld *world, uint32_t number);
 
-// NAME.KEY gives the value in force, as shoal_set would take it, and NAME.KEY@SECONDS that at a
-// time. It is empty for a key that is not set and has no value until it is drawn or baked. The text
-// lasts until the next call of this function. `type` may be NULL.
+// Returns the current value of NAME.KEY, or that of NAME.KEY@SECONDS at that time, as shoal_set
+// takes it. It is empty for an unset key whose default is only found while drawing or baking. The
+// world owns the text, which lasts until the next call of this function. `type` may be NULL.
 SHOAL_API const char *shoal_get(ShoalWorld *world, const char *name, ShoalKeyType *type,
                                 ShoalError *error);
 
 // ---- Changing the scene ----
 
 // NAME.KEY=VALUE sets a key from now on, in place of any timed values, and NAME.KEY@SECONDS=VALUE
-// adds one. Keys that it rules out are dropped, as a sphere's radius is by shape=box. A higher
-// `count` spawns fish, and a lower one removes the newest. This takes milliseconds, so for each
-// frame use shoal_move.
+// adds a timed value. Keys that no longer apply are dropped, such as `radius` by shape=box. A
+// higher `count` spawns fish, and a lower one removes the newest. This takes milliseconds, so for
+// each frame use shoal_move.
 SHOAL_API bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *error);
 
 // Gives NAME.KEY its default again.
@@ -256,23 +256,23 @@ typedef struct {
 } ShoalMesh;
 
 // Copies a mesh, which an obstacle's `file` or a species' `mesh` can then name as "memory:NAME".
-// One that a key names cannot be removed or replaced. A checkpoint holds each one that a key names,
-// so a world that is created from it needs none of them added again.
+// A mesh that is in use cannot be removed or replaced. A checkpoint holds the meshes in use, so a
+// world that is created from it does not need them added again.
 SHOAL_API bool shoal_add_mesh(ShoalWorld *world, const char *name, const ShoalMesh *mesh,
                               ShoalError *error);
 SHOAL_API bool shoal_remove_mesh(ShoalWorld *world, const char *name, ShoalError *error);
 
 // Moves a goal, a home, a path, an obstacle, or a species that is driven, emits or respawns, in
-// place of any timed `center`. An obstacle or a driven species travels there during the next step,
-// so the one sweeps fish aside and the other swims. `rotation` is for an obstacle, within 20
-// degrees of its last on each axis, or else NULL.
+// place of any timed `center`. An obstacle or a driven species travels there during the next step:
+// an obstacle pushes fish aside, and a driven fish swims. `rotation` is NULL, or an obstacle's new
+// angles, each within 20 degrees of the last.
 SHOAL_API bool shoal_move(ShoalWorld *world, const char *name, const double center[3],
                           const double *rotation, ShoalError *error);
 
 // ---- Fish ----
 
 typedef struct {
-    // These are what can be given. A zero orientation stands for upright, along the velocity.
+    // The caller can set these five. A zero orientation means upright, along the velocity.
     uint32_t id;
     uint32_t species; // which shoal_set_fish leaves as it is
     double position[3];
@@ -284,16 +284,16 @@ typedef struct {
     float phase;           // of the tail's beat, from 0 to 1
     float alarm;           // from 0 to 1
     uint32_t neighbors;    // schoolmates in the last step; an estimate if it was sampled
-    uint32_t catches;      // that it has made ...
-    uint32_t times_caught; // ... and suffered, so a rise tells who caught and who was caught
+    uint32_t catches;      // how many fish it has caught
+    uint32_t times_caught; // how often it has been caught
     bool present;          // false once it has been caught and has vanished
     uint32_t reserved[6];
 } ShoalFish;
 
-// Present or not. It answers at once.
+// Counts absent fish too. It never waits for the GPU.
 SHOAL_API uint32_t shoal_fish_count(const ShoalWorld *world);
 
-// All fish in id order. The array is the world's, and lasts until the next call that changes it.
+// All fish in id order. The world owns the array, which lasts until the next call that changes it.
 SHOAL_API const ShoalFish *shoal_read(ShoalWorld *world, size_t *count, ShoalError *error);
 
 // Writes a row-major 3x4 matrix for each fish in id order, as instanced drawing takes them. The
@@ -318,40 +318,40 @@ SHOAL_API bool shoal_summarize(ShoalWorld *world, ShoalSummary *summary, ShoalEr
 // driven species with no timed path, the next shoal_move starts from there.
 SHOAL_API bool shoal_set_fish(ShoalWorld *world, const ShoalFish *fish, ShoalError *error);
 
-// The same for many in any order, at about the cost of one.
+// The same for many fish in any order, at about the cost of one.
 SHOAL_API bool shoal_set_many_fish(ShoalWorld *world, const ShoalFish *fish, size_t count,
                                    ShoalError *error);
 
-// x, y and z in m/s^2 for each fish, in id order; a count of 0 ends them. Until they are replaced,
-// each is added to its fish's steering, within its limits of speed and turn. Only walls and
-// obstacles take priority. A fish that is added has none. The first call compiles shaders.
+// Copies an acceleration for each fish: x, y and z in m/s^2, in id order. A count of 0 clears them.
+// Each is added to its fish's steering in every step, within its limits of speed and turn. Walls
+// and obstacles take priority. A fish added later has none. The first call compiles shaders.
 SHOAL_API bool shoal_set_forces(ShoalWorld *world, const float *forces, size_t count,
                                 ShoalError *error);
 
-// These two cost a pass over all fish, so give many at once. A fish that is added gets an id that
-// none has had, which is written to its `id`.
+// These two cost a pass over all fish, so give many at once. Each added fish gets a new id, which
+// is written to its `id`. Ids are never reused.
 SHOAL_API bool shoal_add_fish(ShoalWorld *world, ShoalFish *fish, size_t count, ShoalError *error);
 SHOAL_API bool shoal_remove_fish(ShoalWorld *world, const uint32_t *ids, size_t count,
                                  ShoalError *error);
 
 // ---- Queries ----
 //
-// None copies the school, and each gives the same bits on the gpu and the cpu. They find only fish
-// that are present. All but a ray reach across the seams of a wrapping tank.
+// A query does not copy the school, and gives the same bits on the gpu and the cpu. It finds only
+// fish that are present. All but a ray reach across the seams of a wrapping tank.
 
 typedef enum {
     SHOAL_QUERY_SPHERE,     // the fish whose centers are within `radius` of `point`
     SHOAL_QUERY_BOX,        // those in a box of `size` about `point`
     SHOAL_QUERY_NEAREST,    // the one whose center is nearest to `point`
     SHOAL_QUERY_RAY,        // the first whose body a ray meets, from `point` along `direction`
-    SHOAL_QUERY_STATISTICS, // of all together
-    SHOAL_QUERY_CATCHES,    // of any species, that no earlier query has given
+    SHOAL_QUERY_STATISTICS, // the means over all fish of the chosen species
+    SHOAL_QUERY_CATCHES,    // the catches of any species that no earlier query has returned
 } ShoalQueryKind;
 
 // Start from a zeroed one.
 typedef struct {
     ShoalQueryKind kind;
-    uint32_t most;    // in the answer; 0 is all for shoal_query, and 1,024 for shoal_ask
+    uint32_t most;    // results to return; 0 is all for shoal_query, and 1,024 for shoal_ask
     uint64_t species; // bit i stands for species i; 0 for all
     double point[3];
     double size[3];
@@ -370,12 +370,12 @@ typedef struct {
 
 // As in the statistics CSV.
 typedef struct {
-    uint32_t count; // of those present, which are all that the means are over
+    uint32_t count; // of the fish that are present; the means are over these
     double centroid[3];
     double polarization; // the length of the mean heading
     double milling;      // the length of the mean of (direction from the centroid) x heading
     double mean_speed, mean_alarm;
-    uint64_t catches, caught; // by these fish, and of them
+    uint64_t catches, caught; // catches that these fish made, and times that they were caught
 
     // Only shoal_measure fills these.
     double nearest_distance, largest_group;
@@ -383,27 +383,27 @@ typedef struct {
 } ShoalStatistics;
 
 typedef struct {
-    uint32_t step;  // at which it was asked
-    uint32_t count; // of `fish` or `catches`
-    uint32_t more;  // that did not fit: any of the fish, or catches that wait for the next query
-    uint32_t lost;  // catches: a world holds 32,768 until they are asked for
+    uint32_t step;             // at which it was asked
+    uint32_t count;            // of `fish` or `catches`
+    uint32_t more;             // results beyond `most`; such catches wait for the next query
+    uint32_t lost;             // catches that were dropped: a world holds 32,768 between queries
     const ShoalFish *fish;     // in id order
     const ShoalCatch *catches; // by step, and then by hunter
     double distance;           // to the nearest, or along the ray
     ShoalStatistics statistics;
 } ShoalAnswer;
 
-// Waits for the answer. That is the world's, and lasts until the next one.
+// Waits for the answer. The world owns it, and it lasts until the next answer.
 SHOAL_API const ShoalAnswer *shoal_query(ShoalWorld *world, const ShoalQuery *query,
                                          ShoalError *error);
 
-// The same in parts, so that a game never waits for the GPU. Asking gives a ticket, or 0 on
-// failure; up to 256 can be open. Collecting closes one, and waits unless it is answered.
+// The same without waiting for the GPU. shoal_ask returns a ticket, or 0 on failure; up to 256 can
+// be open. shoal_collect closes a ticket, and waits unless shoal_is_answered is true.
 SHOAL_API uint32_t shoal_ask(ShoalWorld *world, const ShoalQuery *query, ShoalError *error);
 SHOAL_API bool shoal_is_answered(ShoalWorld *world, uint32_t ticket);
 SHOAL_API const ShoalAnswer *shoal_collect(ShoalWorld *world, uint32_t ticket, ShoalError *error);
 
-// A species' whole row of the statistics CSV. This one does copy the school.
+// A species' whole row of the statistics CSV. Unlike a query, this copies the school.
 SHOAL_API bool shoal_measure(ShoalWorld *world, uint32_t species, ShoalStatistics *statistics,
                              ShoalError *error);
 
@@ -458,14 +458,14 @@ typedef struct {
     const ShoalImage *textures; // the skin, and then those of a mesh's materials
     uint32_t vertex_count, triangle_count, texture_count;
     float sweep;     // of the tail in swimming, in lengths each way
-    float waves;     // on the body
+    float waves;     // wavelengths along the body
     float stiffness; // 0 where the whole body bends, and 1 where only the tail does
 } ShoalModel;
 
 #define SHOAL_LODS 4
 
 // A species' mesh and skin, for another engine. Level of detail 0 is the finest. A built-in skin's
-// alpha is the share of it that is silver. The model lasts until the next call of this function.
+// alpha is the share of it that is silver. The world owns the model until this is called again.
 SHOAL_API const ShoalModel *shoal_species_model(ShoalWorld *world, uint32_t species, uint32_t lod,
                                                 ShoalError *error);
 
@@ -553,7 +553,7 @@ typedef struct {
 } ShoalGlBody;
 
 typedef struct {
-    unsigned motions, bodies; // names of buffer objects, to be read and never written
+    unsigned motions, bodies; // the world's buffer objects: never write or delete them
     uint32_t first, count;    // where the species' fish lie in both, in no fixed order
     float unit;
     float length; // of the species; each fish's differs by its `variation`
