@@ -1,5 +1,5 @@
-// Work that can take long reports what it is doing, so that a window can stay alive meanwhile. Each
-// thread has its own listener, and with none, a report costs next to nothing.
+// Long work reports its progress here, so that a window can stay responsive meanwhile. Each thread
+// has its own listener. Without one, a report costs almost nothing.
 #ifndef SHOAL_BASE_ACTIVITY_H
 #define SHOAL_BASE_ACTIVITY_H
 
@@ -7,11 +7,11 @@
 
 typedef struct {
     const char *action, *subject; // such as "Baking" and an obstacle's name
-    double share;                 // that is done, or 0 if that is not known
-    bool is_idle; // the work is another thread's, so the listener should sleep for a moment
+    double share;                 // the fraction that is done, or 0 if unknown
+    bool is_idle; // another thread is doing the work, so the listener should sleep briefly
 } Activity;
 
-// A listener may draw in the thread's OpenGL context, and leaves its state as it was.
+// A listener may draw in the thread's OpenGL context, but must restore the context's state.
 typedef void ActivityListener(Activity activity);
 
 void activity_listen(ActivityListener *listener); // NULL for none

@@ -17,7 +17,7 @@ void asset_reject(const Asset *asset, ShoalError *error, const char *format, ...
     error_reject(error, asset->where, "the %s %s %s", asset->kind, asset->path, cause);
 }
 
-// Asked before opening, which on a pipe would wait for a writer.
+// This is checked before the file is opened, because opening a pipe would wait for a writer.
 static bool find_size(Asset *asset, ShoalError *error) {
     FileInfo info = os_file_info(asset->path);
     if (info.kind == FILE_ABSENT) {
@@ -65,6 +65,7 @@ bool asset_has(const Asset *asset, size_t offset, const char *text) {
 }
 
 uint64_t asset_integer(const Asset *asset, size_t offset, size_t width, bool big_endian) {
+    ASSERT(width <= sizeof(uint64_t) && offset + width <= asset->size);
     uint64_t value = 0;
     for (size_t i = 0; i < width; i++) {
         value = value << 8 | (unsigned char)asset->bytes[offset + (big_endian ? i : width - 1 - i)];

@@ -1,4 +1,4 @@
-// A file that a scene names, read whole, and the bytes and words within it.
+// A file that a scene names, read whole into memory.
 #ifndef SHOAL_BASE_ASSET_H
 #define SHOAL_BASE_ASSET_H
 
@@ -20,7 +20,7 @@ bool asset_read(Asset *asset, ShoalError *error);
 // The same with a copy of bytes that are already in memory.
 bool asset_fill(Asset *asset, const void *bytes, size_t size, ShoalError *error);
 
-// Rejects with "the KIND PATH ", then the rest.
+// Reports bad input as "the KIND PATH ", followed by the formatted text.
 PRINTF_LIKE(3, 4) void asset_reject(const Asset *asset, ShoalError *error, const char *format, ...);
 #define REJECT_ASSET(asset, error, ...) (asset_reject(asset, error, __VA_ARGS__), false)
 

@@ -60,7 +60,7 @@ typedef struct {
 } CacheFile;
 
 typedef struct {
-    CacheKey key; // with the folder and the kind that are being listed
+    CacheKey key; // has the folder and the kind that are being listed
     CacheFile *entries;
     size_t count;
     uint64_t bytes;
@@ -90,7 +90,8 @@ static int compare_latest_first(const void *a, const void *b) {
     return COMPARE(((const CacheFile *)b)->info.modified, ((const CacheFile *)a)->info.modified);
 }
 
-// The folder may be the user's own, so a name is no proof. A file of ours may have been cut short.
+// The folder may hold the user's own files, so a matching name does not prove that Shoal wrote a
+// file. One that Shoal did write may be truncated.
 static bool has_our_header(const char *path, uint64_t size) {
     FILE *file = os_open(path, "rb");
     if (!file) {

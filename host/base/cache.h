@@ -1,5 +1,5 @@
-// Files that only save time. One that is missing, stale, damaged or cannot be written is no error.
-// Each write keeps the folder within CACHE_LIMIT, by deleting the files that were used longest ago.
+// A disk cache. A file that is missing, stale, damaged or cannot be written is not an error. Each
+// write keeps the folder within CACHE_LIMIT, by deleting the least recently used files.
 #ifndef SHOAL_BASE_CACHE_H
 #define SHOAL_BASE_CACHE_H
 
@@ -15,10 +15,10 @@ typedef struct {
     const char *folder; // NULL for no cache
     CacheKind kind;     // the start of the file's name
     uint64_t name;      // the rest of it
-    uint64_t version;   // of what it depends on. A newer one takes the older one's file
+    uint64_t version;   // of the inputs; a new version overwrites the old one's file
 } CacheKey;
 
-// What was written under this key, for free(); or NULL.
+// Returns what was written under this key, for free(), or NULL.
 void *cache_read(CacheKey key, size_t *size);
 
 void cache_write(CacheKey key, const void *data, size_t size);

@@ -59,7 +59,7 @@ char *copy_text(const char *text, ShoalError *error) {
     return check_memory(strdup(text), strlen(text), 1, error);
 }
 
-// Its room is always a power of two, so it is full when the count is one.
+// The capacity is the count rounded up to a power of two, so the array is full at each such power.
 void *grow_array(void *array, size_t count, size_t size, ShoalError *error) {
     size_t room = count ? 2 * count : 1;
     return count & (count - 1) ? array

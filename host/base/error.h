@@ -1,4 +1,5 @@
-// Filling a ShoalError. Both macros are false, so that a caller can `return FAIL(...)`.
+// Errors, warnings, assertions and checked allocation. FAIL and REJECT fill a ShoalError and
+// evaluate to false, so that a caller can `return FAIL(...)`. REJECT is for bad input.
 #ifndef SHOAL_BASE_ERROR_H
 #define SHOAL_BASE_ERROR_H
 
@@ -23,8 +24,8 @@ static inline int compare_doubles(const void *a, const void *b) {
 #define PRINTF_LIKE(text, values) __attribute__((format(printf, text, values)))
 #endif
 
-// States an invariant. Builds with SHOAL_TESTS end the program if it is false, and others do not
-// evaluate it. Bad input is never a matter for an assertion.
+// States an invariant. Builds with SHOAL_TESTS abort if it is false, and others do not evaluate it.
+// Never assert something that bad input can violate: reject the input.
 #ifdef SHOAL_ASSERTS
 #define ASSERT(condition) ((condition) ? (void)0 : assertion_failed(#condition, __FILE__, __LINE__))
 #else
@@ -47,7 +48,8 @@ PRINTF_LIKE(3, 4) void error_reject(ShoalError *error, Location where, const cha
 #define FAIL(error, ...) (error_fail(error, __VA_ARGS__), false)
 #define REJECT(error, where, ...) (error_reject(error, where, __VA_ARGS__), false)
 
-// Who is told of input that is valid, but will not do what was meant. `callback` may be NULL.
+// Receives warnings about input that is valid, but probably not what was meant. `callback` may be
+// NULL.
 typedef struct {
     void (*callback)(void *user, Location where, const char *message);
     void *user;
@@ -61,11 +63,11 @@ void *allocate(size_t count, size_t size, ShoalError *error);
 // A copy for free(), or NULL and an error.
 char *copy_text(const char *text, ShoalError *error);
 
-// As realloc. After a failure, which clears `*ok`, the array is as it was.
+// As realloc, but a failure clears `*ok` and returns the old array unchanged.
 void *resize_array(void *array, size_t count, size_t size, bool *ok);
 
-// The same array with room for one more item, if it has only ever been grown so. After a failure,
-// which gives NULL, it is as it was.
+// Makes room for one more item in an array that only this function has allocated. A failure returns
+// NULL and leaves the array unchanged.
 void *grow_array(void *array, size_t count, size_t size, ShoalError *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 static struct HashSlot *find_slot(const HashMap *map, uint64_t key) {
+    ASSERT(map->count < map->capacity && (map->capacity & (map->capacity - 1)) == 0);
     size_t at = (size_t)(hash_bytes(HASH_START, &key, sizeof key) >> 24);
     while (map->slots[at &= map->capacity - 1].is_taken && map->slots[at].key != key) {
         at++;

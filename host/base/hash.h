@@ -1,4 +1,4 @@
-// FNV-1a, of 64 bits.
+// The 64-bit FNV-1a hash (Fowler, Noll and Vo), and a hash map.
 #ifndef SHOAL_BASE_HASH_H
 #define SHOAL_BASE_HASH_H
 
@@ -22,7 +22,7 @@ static inline uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_bytes(hash, text, strlen(text) + 1);
 }
 
-// From 64-bit keys to counts, by open addressing.
+// A map from 64-bit keys to 32-bit values, by open addressing with linear probing.
 
 // Start from a zeroed one, and free its `slots`.
 typedef struct {
@@ -34,7 +34,8 @@ typedef struct {
     size_t count, capacity;
 } HashMap;
 
-// A key's value, which starts as 0 and stays in place until the next call. NULL is a failure.
+// Points to a key's value, which starts as 0. The pointer is valid until the next call. Returns
+// NULL if memory runs out.
 uint32_t *hash_map_at(HashMap *map, uint64_t key, ShoalError *error);
 
 #endif

@@ -11,8 +11,8 @@ bool output_fail(const Output *output, ShoalError *error) {
     return FAIL(error, "cannot write %s: %s", name, os_error_message());
 }
 
-// A number that tells a temporary file from all others. The process id alone cannot: it comes round
-// again after a killed run, and live runs in containers share one.
+// A number that makes a temporary file's name unique. The process id alone is not enough: it may be
+// that of a killed run, and runs in different containers can share one.
 static uint32_t unique_tag(const Output *output) {
     double now = os_seconds();
     uint64_t seed = HASH_START + (uint64_t)os_process_id() + (uintptr_t)output;
@@ -20,7 +20,7 @@ static uint32_t unique_tag(const Output *output) {
 }
 
 static void name_files(Output *output, const char *path) {
-    // What a link leads to is replaced, and not the link.
+    // If the path is a link, its target is replaced.
     if (!os_full_path(path, output->target)) {
         snprintf(output->target, sizeof output->target, "%s", path);
     }
@@ -74,6 +74,7 @@ static bool close_file(Output *output) {
 }
 
 bool output_commit(Output *output, ShoalError *error) {
+    ASSERT(output->file);
     if (close_file(output) &&
         (!output->temporary[0] || os_replace(output->temporary, output->target))) {
         return true;

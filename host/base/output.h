@@ -1,5 +1,5 @@
-// A file that appears whole or not at all: it is written under a temporary name and renamed, so
-// a failure leaves an earlier file as it was.
+// Atomic output files. Each is written under a temporary name and then renamed, so a failure leaves
+// an earlier file as it was.
 #ifndef SHOAL_BASE_OUTPUT_H
 #define SHOAL_BASE_OUTPUT_H
 
@@ -19,10 +19,10 @@ bool output_open(Output *output, const char *path, ShoalError *error);
 // Whether an open output will become the file at `path`, however that is spelled.
 bool output_is_for(const Output *output, const char *path);
 
-// Finds a path that cannot be written before the work, not after. It changes no file.
+// Checks that a path can be written, so that a run can fail before its work. It changes no file.
 bool output_try(const char *path, ShoalError *error);
 
-// Fails if a write so far has.
+// Fails if any write so far has failed.
 bool output_check(const Output *output, ShoalError *error);
 
 // Fails, with the reason that errno holds.
@@ -38,7 +38,7 @@ FILE *output_scratch(const Output *output);
 bool output_commit(Output *output, ShoalError *error);
 void output_discard(Output *output);
 
-// Rejects an output that is an input, by whatever name or link.
+// Rejects an output that is the same file as an input, under any name or link.
 bool output_check_not_input(const char *path, const char *input, Location where, ShoalError *error);
 
 #endif

@@ -5,17 +5,18 @@
 #include "base/error.h"
 #include "base/os/os.h"
 
-// The same path from the root. Links are followed only as far as a `.` or `..` requires.
+// Makes a path absolute. Links are resolved only where a `.` or `..` follows them.
 void path_absolute(const char *path, char absolute[OS_PATH_SIZE]);
 
 // The folder that a file is in or would be in: absolute, with links followed and a / at its end.
 void path_folder(const char *path, char folder[OS_PATH_SIZE]);
 
-// The way from a result of path_folder to an absolute path. It is empty between two drives.
+// The relative path from `folder`, a result of path_folder, to an absolute path. It is empty if
+// they are on different drives.
 void path_relative(const char *folder, const char *path, char relative[OS_PATH_SIZE]);
 
-// Copies `pattern` with its %d or %04d, if it has one, replaced by `number`, and says if it had.
-// One that runs on into a word, as in "50%done", is part of the name.
+// Copies `pattern`, with `number` in place of its %d or %04d. Returns whether it had one. A %d that
+// runs on into a word, as in "50%done", is part of the name.
 bool path_with_number(const char *pattern, uint32_t number, char path[OS_PATH_SIZE]);
 
 // Whether two paths lead to one file that exists.

@@ -1,4 +1,4 @@
-// Time by stage, of a step or a frame.
+// The time that each stage of a step or a frame takes.
 #ifndef SHOAL_BASE_PROFILE_H
 #define SHOAL_BASE_PROFILE_H
 
@@ -16,8 +16,8 @@ typedef struct {
     double started;
 } Profile;
 
-// The first starts the wall clock. The second adds its reading to a stage, and starts it anew.
-// Both do nothing to NULL.
+// profile_start starts the clock. profile_lap adds the elapsed time to a stage, and restarts the
+// clock. Both accept NULL, and then do nothing.
 void profile_start(Profile *profile);
 void profile_lap(Profile *profile, const char *label);
 

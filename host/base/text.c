@@ -42,7 +42,7 @@ static bool refill(TextReader *reader) {
     return reader->buffer_end > 0;
 }
 
-// UTF-16 shows by its byte-order mark, or by a zero beside its first letter.
+// UTF-16 is recognized by its byte-order mark, or by a zero byte in its first character.
 static TextReader *begin(TextReader *reader) {
     const char *start = reader->raw;
     read_raw(reader);
@@ -186,8 +186,9 @@ bool text_same(const char *a, const char *b) {
     return !a[i] && !b[i];
 }
 
-// Where the digits and the power of ten are both exact as doubles, one multiplication or division
-// rounds correctly. That covers most numbers in large files, several times as fast as strtod.
+// If the digits and the power of ten are both exact as doubles, one multiplication or division
+// rounds correctly (Clinger, "How to Read Floating Point Numbers Accurately", 1990). That covers
+// most numbers in large files, several times as fast as strtod.
 static bool read_short_number(const char *text, double *number) {
     static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -245,6 +246,7 @@ bool text_could_be_thousands(const char *number) {
 
 void text_append(char *buffer, size_t size, const char *format, ...) {
     size_t used = strlen(buffer);
+    ASSERT(used < size);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(buffer + used, size - used, format, arguments);
@@ -255,7 +257,8 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-// Insertions, deletions, replacements and swaps of two adjacent letters.
+// Counts insertions, deletions, replacements and swaps of two adjacent letters (Damerau, "A
+// Technique for Computer Detection and Correction of Spelling Errors", 1964).
 static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST = 64 };
     size_t rows = strnlen(a, LONGEST);

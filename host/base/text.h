@@ -19,8 +19,8 @@ typedef struct {
 // Reads a file line by line as UTF-8, whether it is UTF-8 or UTF-16, with or without a
 // byte-order mark, and whether its lines end in LF, CRLF or CR.
 typedef struct {
-    FILE *file;       // or NULL, and then
-    const char *rest; // the text that is still to be read
+    FILE *file;       // NULL when reading from memory
+    const char *rest; // from memory: the text that is still to be read
     Location where;   // of the line last read
     bool is_utf16, is_big_endian;
     char raw[1 << 13]; // read, and not yet decoded
@@ -37,16 +37,17 @@ TextReader *text_open(const char *path, ShoalError *error);
 TextReader *text_open_memory(const char *name, const char *text, ShoalError *error);
 void text_close(TextReader *reader);
 
-// The next line without its ending. NULL at the end, or with `failed` set and an error.
+// Returns the next line without its ending, or NULL at the end. On an error it also sets `failed`.
 char *text_read_line(TextReader *reader, ShoalError *error);
 
 // Cuts white space, no-break spaces included, off both ends in place.
 char *text_trim(char *text);
 
-// The character at `*text`, which is moved past it. A byte that is no part of UTF-8 is Latin-1.
+// Decodes the character at `*text`, and advances past it. A byte that is not valid UTF-8 is read as
+// Latin-1.
 uint32_t text_next_character(const char **text);
 
-// Copies as many such characters as fit, as UTF-8, and returns `copy`.
+// Copies as many characters as fit, decoded as above, as valid UTF-8. Returns `copy`.
 const char *text_to_utf8(const char *text, char *copy, size_t size);
 
 // Whether two names are the same, ignoring the case of ASCII and Latin-1 letters.

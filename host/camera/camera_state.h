@@ -1,4 +1,4 @@
-// All that a picture owes to earlier steps, which a checkpoint keeps.
+// The part of a picture that depends on earlier steps. A checkpoint stores it.
 #ifndef SHOAL_CAMERA_CAMERA_STATE_H
 #define SHOAL_CAMERA_CAMERA_STATE_H
 

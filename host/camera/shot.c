@@ -11,13 +11,13 @@ _Static_assert(CAMERA_FREE == SHOT_FREE && CAMERA_FILE == SHOT_GIVEN, "CameraMod
 static const double MIN_NEAR_LENGTHS = 0.13;
 static const double SIDE_MARGIN = 1.04;
 
-// In scales.
+// These are multiplied by scene_water_scale.
 static const double HEADROOM = 3;        // between a tank and the surface
-static const double RIDING_DEPTH = 9;    // of the focus, where no tank says where the surface is
-static const double DEEPEST_MIDDLE = 14; // of a tank that does
+static const double RIDING_DEPTH = 9;    // of the focus, if the surface follows the camera
+static const double DEEPEST_MIDDLE = 14; // of a tank under a fixed surface
 static const double GROUND_CLEARANCE = 0.4;
 
-// Where the surface is, and how low an orbit may go.
+// Sets the height of the surface, and the lowest that an orbit may go.
 static void bound_shot(Shot *shot, const Scene *scene) {
     double scale = scene_water_scale(scene);
     double top = scene->world.size[1] / 2 + HEADROOM * scale;

@@ -1,4 +1,4 @@
-// What a scene asks of the camera. None of this needs OpenGL.
+// Turns a scene's [camera] keys into a Shot, and a Shot into a View. None of this needs OpenGL.
 #ifndef SHOAL_CAMERA_SHOT_H
 #define SHOAL_CAMERA_SHOT_H
 
@@ -6,17 +6,17 @@
 
 #include "glsl/render/layout.h"
 
-// That the focus takes to catch up with the school, and a chase with its fish's heading.
+// Time constants: of the focus following the school, and of a chase following its fish's heading.
 #define FOCUS_SECONDS 0.6
 #define HEADING_SECONDS 0.35
 
-// All but the subject. `shown` is the scene at `time`, which lies in the frame at `frame_time`.
-// `aspect` is the picture's width over its height.
+// Fills everything but the fields about the followed fish. `shown` is the scene at `time`, which
+// lies in the frame at `frame_time`. `aspect` is the picture's width over its height.
 Shot shot_of(const Scene *shown, double time, double frame_time, double aspect);
 
-// The view without a GPU. It is the renderer's, unless the camera follows fish: then it frames all
-// of them and not their largest group, and follows them from one call to the next. Start from a
-// zeroed `tracking`. `seconds` have passed since the last call.
+// Computes the view on the host. It matches the renderer's, except that a camera which follows fish
+// frames all of them, not their largest group. `tracking` starts zeroed, and carries the smoothing
+// from call to call. `seconds` is the time since the last call.
 View shot_estimate_view(Tracking *tracking, Shot shot, const Scene *shown, const State *state,
                         double seconds);
 

@@ -281,6 +281,7 @@ static bool stream_checkpoint(Stream *stream, Checkpoint *checkpoint, char **tex
 
 bool checkpoint_write(FILE *file, const char *path, const Checkpoint *checkpoint,
                       ShoalError *error) {
+    ASSERT(checkpoint->scene->species_assets);
     Checkpoint parts = *checkpoint;
     char *text = scene_text(parts.scene, error);
     Stream measure = {.where = {path, 0}, .format = CHECKPOINT_FORMAT, .error = error};

@@ -1,4 +1,4 @@
-// All that a run needs to go on to the same bits. docs/formats.md gives the layout.
+// Checkpoints: everything that a run needs to resume bit for bit. docs/formats.md gives the layout.
 #ifndef SHOAL_IO_CHECKPOINT_H
 #define SHOAL_IO_CHECKPOINT_H
 
@@ -13,13 +13,13 @@ enum { CHECKPOINT_FORMAT = 3 };
 typedef struct {
     char magic[8];
     uint32_t format, model;
-    uint64_t size; // of the whole file, which ends with the hash of all before
+    uint64_t size; // of the whole file, which ends with the hash of the rest
 } CheckpointHeader;
 
 typedef struct {
     Scene *scene; // baked
     State state;
-    uint64_t next_id;   // for a fish that is added
+    uint64_t next_id;   // the id that the next added fish gets
     CameraState camera; // at this step
 } Checkpoint;
 
@@ -27,13 +27,13 @@ typedef struct {
 bool checkpoint_write(FILE *file, const char *path, const Checkpoint *checkpoint,
                       ShoalError *error);
 
-// The scene borrows `path`. Gives its text too, for free(), and the model's version. Call
-// checkpoint_free even after a failure.
+// The scene borrows `path`. Also returns the scene's text, for free(), and the version of the model
+// that wrote it. Call checkpoint_free even after a failure.
 bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint32_t *model,
                      ShoalError *error);
 void checkpoint_free(Checkpoint *checkpoint);
 
-// By its extension, or else by its first bytes.
+// Decides by the file's extension or its first bytes.
 bool is_checkpoint(const char *path);
 
 #endif

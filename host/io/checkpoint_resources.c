@@ -242,7 +242,8 @@ static bool has_moved_onto(const Resource *file, const Resource *other) {
            (location == rival->path || strlen(rival->path) <= strlen(own->path));
 }
 
-// Files of one name in different folders must stay apart, wherever the checkpoint has gone.
+// Two files with the same name in different folders must not be confused, wherever the checkpoint
+// has moved.
 static void keep_apart(Scene *scene) {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;

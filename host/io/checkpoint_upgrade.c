@@ -147,7 +147,8 @@ static bool has_texture(const TriangleMesh *mesh, const SourceFile *source) {
 // No file has this size, so it counts as changed.
 static const uint64_t OTHER_SIZE = UINT64_MAX;
 
-// Takes the sources of the file as it is now, and marks those that differ from what is stored.
+// Lists the sources of the file as it is on disk now, and marks those that differ from the stored
+// data.
 static bool compare_with_disk(Resource *file, const char *path, Location where, ShoalError *error) {
     if (os_file_info(path).kind != FILE_REGULAR) {
         return true;
@@ -176,7 +177,7 @@ static bool compare_with_disk(Resource *file, const char *path, Location where, 
     return ok;
 }
 
-// Wherever a picture is now, it is known by its contents.
+// A picture's path is unknown, so it is identified by its contents.
 static bool add_picture(Resource *file, const Asset *picture, ShoalError *error) {
     SourceFile *source = picture->size ? resource_add_source(file, "", "", error) : NULL;
     if (source) {
@@ -228,7 +229,7 @@ static bool recover(Scene *scene, const Section *section, ResourceKind kind, con
     return ok;
 }
 
-// A species with a skin comes last, since it has its mesh without textures.
+// Species with a skin come last, because their copy of a mesh lacks its textures.
 bool recover_resources(Scene *scene, const char *checkpoint, ShoalError *error) {
     bool ok = true;
     for (int skinned = 0; skinned < 2; skinned++) {

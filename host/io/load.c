@@ -36,8 +36,8 @@ static bool has_count_setting(const Scene *scene, const SceneSpecies *species) {
     return HAS(species, count) && LOCATION_OF(species, count).file != scene->file;
 }
 
-// Of a draft whose fish come from a file. If its tank is fitted, it is to so many of each species.
-// Those in `keeping` keep their own counts.
+// Gives a draft the counts of the fish in a file, so that a fitted tank suits them. The species in
+// `keeping` keep their own counts.
 static void take_counts(Scene *scene, const uint32_t counts[MAX_SPECIES], SpeciesSet keeping,
                         WarningHandler on_warning) {
     for (uint32_t i = 0; i < scene->species_count; i++) {
@@ -63,7 +63,7 @@ static void reach_to(Scene *scene, const double point[3]) {
 }
 
 static void set_time(WorldStart *start, double time) {
-    // A difference in the last digits that were written is no offset.
+    // A difference that comes only from rounding the written time is ignored.
     double offset = time - start->state.step * start->scene->world.time_step;
     start->scene->time_offset = fabs(offset) > 1e-10 * fabs(time) ? offset : 0;
 }
@@ -83,7 +83,7 @@ static bool load_table(LoadOptions options, WorldStart *start, ShoalError *error
     LastMoment moment = {0};
     uint32_t counts[MAX_SPECIES] = {0};
     double time = 0;
-    // A scene with no species is refused as it is finished.
+    // A scene with no species is rejected later, by finish_scene.
     bool ok =
         draft_scene(options, start, error) &&
         path_list_add(&start->scene->inputs, options.from, error) &&
@@ -108,7 +108,8 @@ static bool load_table(LoadOptions options, WorldStart *start, ShoalError *error
     return ok && emitter_resume(start->scene, state, &start->next_id, error);
 }
 
-// Open water, with the file's own species. A map's coordinates are brought near the origin.
+// Drafts a scene of open water with the recording's own species. Large coordinates, such as a
+// map's, are shifted to near the origin.
 static bool draft_for(Recording *recording, LoadOptions options, WorldStart *start,
                       ShoalError *error) {
     const double *first = recording->samples->position;
@@ -170,7 +171,8 @@ static bool load_recording(LoadOptions options, WorldStart *start, ShoalError *e
     return replay_start(recording, start->scene, false, &start->state, error);
 }
 
-// Those whose counts hold against a checkpoint's: emitters, and any that a setting gives a count.
+// The species whose counts override a checkpoint's: emitters, and any whose count is set with
+// --set.
 static SpeciesSet species_with_own_counts(const Scene *scene) {
     SpeciesSet set = emitter_species(scene);
     for (uint32_t i = 0; i < scene->species_count; i++) {
@@ -189,8 +191,8 @@ static bool recount(WorldStart *start, const Scene *stored, WarningHandler on_wa
            migrate_counts(scene, &start->state, changed & ~emitters, &start->next_id, error);
 }
 
-// The stored scene's counts are those that its own tank was fitted to. A species that names no
-// model keeps its stored one.
+// Takes the counts from the stored scene, since its tank was fitted to those. A species that names
+// no model keeps its stored one.
 static void take_stored_fish(Scene *scene, const Checkpoint *stored, WarningHandler on_warning) {
     uint32_t counts[MAX_SPECIES] = {0};
     SpeciesSet keeping = species_with_own_counts(scene);
@@ -229,7 +231,7 @@ static void warn_of_changes(const Scene *scene, const Scene *stored, uint32_t mo
     }
 }
 
-// A checkpoint's text has each path's points, which a `file` that is set beside it replaces.
+// A checkpoint's text has each path's points. A `file` that is given with --set replaces them.
 static void prefer_path_files(Scene *scene) {
     for (ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
         if (HAS(path, file) && LOCATION_OF(path, points).file == scene->file) {
@@ -267,7 +269,7 @@ static bool load_checkpoint(LoadOptions options, WorldStart *start, ShoalError *
         start->next_id = stored.next_id;
         start->camera = stored.camera;
         set_time(start, scene_time(stored.scene, stored.state.step));
-        // Worked out anew, it could differ in its last bits.
+        // Recomputing the offset could change its last bits.
         if (start->scene->world.time_step == stored.scene->world.time_step) {
             start->scene->time_offset = stored.scene->time_offset;
         }

@@ -1,4 +1,4 @@
-// Where a run comes from: a scene, a table of fish beside one, or a checkpoint.
+// Loads the start of a run: a scene, a scene with a table of fish, a recording or a checkpoint.
 #ifndef SHOAL_IO_LOAD_H
 #define SHOAL_IO_LOAD_H
 
@@ -6,17 +6,17 @@
 #include "io/tracks/columns.h"
 #include "scene/files/bake.h"
 
-// All are borrowed for as long as the scene lives, but for the text.
+// Every pointer but `text` is borrowed for as long as the scene lives.
 typedef struct {
     const char *name;   // a file, a built-in scene or a checkpoint; NULL if `from` is a checkpoint
-    const char *text;   // if set, the scene, and `name` is for messages and relative paths
-    const char *from;   // may be NULL
+    const char *text;   // if set, the scene's text; `name` is then for messages and paths
+    const char *from;   // a checkpoint or a table of fish to start from; may be NULL
     const char *replay; // a table in place of `from`; with no `name`, it is in open water
     const Override *overrides;
     size_t override_count;
     uint32_t fish;          // if not 0, the count that the scene is scaled to
-    Location fish_location; // where that was asked for
-    BakeOptions baking;     // its `warner` gets all warnings
+    Location fish_location; // where that count was given
+    BakeOptions baking;     // its `on_warning` gets all of the warnings
     TrackOptions tracks;
 } LoadOptions;
 

@@ -1,4 +1,4 @@
-// Stands in for exr.c in a build that draws nothing, so that `run` can still say what makes one.
+// Stands in for exr.c in a build without OpenGL, so that the extension is still recognized.
 #include "io/sink.h"
 
 const Format EXR_FORMAT = {".exr", HOLDS_ONE, .needs = NEEDS_LIGHT};

@@ -7,7 +7,7 @@
 bool png_write(Output *output, int width, int height, int channels, const uint8_t *pixels,
                ShoalError *error);
 
-// Whether a file has the very bytes that png_write would give it.
+// Whether a file has exactly the bytes that png_write would write.
 bool png_file_matches(const char *path, int width, int height, int channels, const uint8_t *pixels);
 
 #endif

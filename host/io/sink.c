@@ -41,6 +41,7 @@ const Format *format_of(const char *path) {
 
 bool sink_open(Sink *sink, const char *path, FrameFormat frame_format, ShoalError *error) {
     *sink = (Sink){.format = format_of(path), .frame_format = frame_format};
+    ASSERT(sink->format);
     if (output_open(&sink->output, path, error) &&
         (!sink->format->begin || sink->format->begin(sink, error))) {
         return true;
@@ -50,6 +51,8 @@ bool sink_open(Sink *sink, const char *path, FrameFormat frame_format, ShoalErro
 }
 
 bool sink_add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
+    ASSERT(sink->format && (sink->format->holds == HOLDS_MANY || sink->snapshots == 0));
+    ASSERT(!(sink->format->needs & NEEDS_STATE) || snapshot->state);
     bool added = sink->format->add(sink, snapshot, error) && output_check(&sink->output, error);
     sink->snapshots++;
     return added;

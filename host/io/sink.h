@@ -1,26 +1,26 @@
-// The files that a run writes. Each format takes one moment at a time, and keeps none in memory.
+// The files that a run writes. A sink takes one snapshot at a time, and keeps none in memory.
 #ifndef SHOAL_IO_SINK_H
 #define SHOAL_IO_SINK_H
 
 #include "base/output.h"
 #include "io/checkpoint.h"
 
-// What holds for all moments of a file.
+// What is the same for all snapshots of a file.
 typedef struct {
     const Scene *scene;
-    double rate; // time codes a second: the frame rate, or else that of steps
+    double rate; // time codes a second: the frame rate, or else the step rate
     int width, height;
     bool has_alpha; // whether pixels have a fourth channel
 } FrameFormat;
 
-// One moment. A part that no open format needs may be NULL.
+// The run at one time. A part that no open format needs may be NULL.
 typedef struct {
     uint32_t number; // its frame, or else its step: the time code
     double time;
     const State *state;
-    const bool *jumped; // by fish: whether it wrapped or respawned since the last take
+    const bool *jumped; // by fish: whether it wrapped or respawned since the last snapshot
     float3 current;
-    const Checkpoint *checkpoint; // at the step that it lies in
+    const Checkpoint *checkpoint; // at the step that contains this time
     const View *view;             // NULL unless a renderer has placed the camera
     const uint8_t *pixels;        // as film_read_pixels gives them
     const float *light;           // as film_read_light does
@@ -33,7 +33,7 @@ typedef struct {
     FrameFormat frame_format;
     Output output;
     uint32_t snapshots;
-    void *own; // the format's
+    void *own; // the format's private state
 } Sink;
 
 enum {
@@ -60,7 +60,7 @@ struct Format {
 
 extern const Format EXR_FORMAT, MP4_FORMAT, PLY_FORMAT, USD_FORMAT;
 
-// By its extension, or NULL. "-" is CSV.
+// The format that a path's extension names, or NULL. "-" is CSV.
 const Format *format_of(const char *path);
 
 bool sink_open(Sink *sink, const char *path, FrameFormat frame_format, ShoalError *error);

@@ -22,7 +22,7 @@ static void write_moment(FILE *file, uint32_t step, double time) {
     fprintf(file, "%u,%.*g,", step, fabs(time) < 1e7 ? 12 : 16, time);
 }
 
-// Nine digits bring back any float, and eleven any 32-bit position.
+// Nine digits restore any float exactly, and eleven any 32-bit position.
 static void write_floats(FILE *file, float3 v) {
     fprintf(file, ",%.9g,%.9g,%.9g", (double)v.x, (double)v.y, (double)v.z);
 }

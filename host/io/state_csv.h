@@ -28,8 +28,8 @@ void state_csv_write_header(FILE *file);
 void state_csv_write(FILE *file, const Scene *scene, const State *state, double time);
 void stats_csv_write_header(FILE *file);
 
-// For recorded fish, `recorded` counts each species' ids, and what their gaps hide is left empty.
-// It is NULL for simulated fish.
+// For recorded fish, `recorded` has the number of ids in each species, and a statistic that gaps
+// make unknown is left empty. It is NULL for simulated fish.
 bool stats_csv_write(FILE *file, const Scene *scene, const State *state, double time,
                      const uint32_t *recorded, ShoalError *error);
 

@@ -17,7 +17,7 @@ typedef struct {
 // encoder, so those on graphics cards get the one that matches in software.
 static const Encoder ENCODERS[] = {
     {"libx264", "H.264", {"-crf", "16"}},
-    // It skips blocks that change slowly, and only a keyframe ends their drift.
+    // This encoder skips blocks that change slowly, and only a keyframe ends their drift.
     {"libopenh264", "H.264", {"-qmin", "14", "-qmax", "14", "-g", "4"}},
     {"h264_nvenc", "H.264", {"-rc", "constqp", "-qp", "16"}},
     {"h264_amf", "H.264", {"-rc", "cqp", "-qp_i", "16", "-qp_p", "16", "-qp_b", "16"}},

@@ -16,6 +16,7 @@ static const float MAX_NUMBER = 1e12F;
 static const double KEY_SLACK = 2e-7;
 
 uint32_t camera_channel_width(ChannelKind kind) {
+    ASSERT(kind < CHANNEL_KINDS);
     static const uint32_t WIDTHS[CHANNEL_KINDS] = {3, 4, 3, MAX_WIDTH, 1, 1};
     return WIDTHS[kind];
 }
@@ -65,7 +66,7 @@ const char *camera_track_fault(const CameraTrack *track) {
     return header->channel_count > 0 ? fault : "its camera has no lens";
 }
 
-// The last that is not after `time`, or the first.
+// The last key that is not after `time`, or else the first.
 static uint32_t find_key(const float *times, uint32_t count, double time) {
     uint32_t low = 0;
     while (count > 1) {
@@ -76,7 +77,8 @@ static uint32_t find_key(const float *times, uint32_t count, double time) {
     return low;
 }
 
-// The weights of two quaternions, for a steady turn the short way.
+// The weights of two quaternions in a spherical linear interpolation along the shorter arc, without
+// their common factor (Shoemake, "Animating Rotation with Quaternion Curves", 1985).
 static void weigh_arc(const float *a, const float *b, double share, double weights[2]) {
     double dot = 0;
     for (int i = 0; i < 4; i++) {
@@ -130,7 +132,7 @@ static Transform transform_of(ChannelKind kind, const double *v) {
     }
 }
 
-// A camera takes no scale. One that is scaled to nothing keeps the world's axes.
+// Removes the scale. A camera that is scaled to nothing gets the world's axes.
 static CameraPose pose_of(const Transform *transform) {
     CameraPose pose = {transform->origin, {{1, 0, 0}}, {{0, 1, 0}}, .forward = {{0, 0, -1}}};
     Point right = point_cross(transform->axes[1], transform->axes[2]);

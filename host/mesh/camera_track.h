@@ -22,12 +22,12 @@ typedef enum {
 
 typedef enum { KEYS_STEP, KEYS_LINEAR, KEYS_CUBIC } KeyInterpolation;
 
-// Its numbers are its times and then its values. A cubic key has a tangent on each side of its
-// value.
+// A channel's numbers are its times and then its values. A cubic key has a tangent on each side of
+// its value.
 typedef struct {
     uint32_t kind;          // a ChannelKind
     uint32_t interpolation; // a KeyInterpolation
-    uint32_t key_count;     // 1 for what holds still
+    uint32_t key_count;     // 1 for a constant
 } CameraChannel;
 
 typedef struct {
@@ -46,8 +46,8 @@ typedef struct {
 
 typedef struct {
     Point position;
-    Point right, up, forward; // at right angles, and 1 long
-    double half_height;       // a slope, or where it is flat, a length
+    Point right, up, forward; // orthonormal
+    double half_height;       // the tangent of half the field of view, or if `is_flat`, a length
     bool is_flat;
 } CameraPose;
 
@@ -57,13 +57,13 @@ bool camera_track_load(CameraTrack *track, const char *path, Location where, Nam
 bool camera_track_copy(CameraTrack *track, const CameraTrack *from, ShoalError *error);
 void camera_track_free(CameraTrack *track);
 
-// Numbers in one value.
+// How many numbers one value of that kind has.
 uint32_t camera_channel_width(ChannelKind kind);
 
-// What is wrong with a track that has room for what its header counts, or NULL.
+// Returns what is wrong with a track, or NULL. Its arrays must be as long as its header says.
 const char *camera_track_fault(const CameraTrack *track);
 
-// Keys that step are taken at `cut_time`, so that no frame's shutter is open across a cut.
+// Stepped keys are sampled at `cut_time`, so that no frame's shutter is open across a cut.
 CameraPose camera_track_pose(const CameraTrack *track, double time, double cut_time);
 
 #endif

@@ -107,7 +107,8 @@ static bool copy_triangles(const DistanceField *field, const TriangleMesh *mesh,
     return true;
 }
 
-// Draws out every edge that lies on one side of `bounds`: 0 is at low x, 1 at high x, 4 at low z.
+// Extrudes outward every edge that lies on one side of `bounds`: 0 is at low x, 1 at high x, 4 at
+// low z.
 static bool add_apron(Triangles *surface, Bounds bounds, int side, ShoalError *error) {
     int axis = side / 2;
     Point outward = {{0}};
@@ -130,7 +131,7 @@ static bool add_apron(Triangles *surface, Bounds bounds, int side, ShoalError *e
     return true;
 }
 
-// Continues a seabed past the grid, so that no water gets under it. The aprons in z also draw out
+// Extends a seabed past the grid, so that no water gets under it. The aprons in z also extrude
 // those in x, which fills the corners.
 static bool add_aprons(const DistanceField *field, Bounds bounds, Triangles *surface,
                        ShoalError *error) {
@@ -162,7 +163,8 @@ bool field_plan(DistanceField *field, const TriangleMesh *mesh, BakePlan plan, d
     return true;
 }
 
-// The key holds all that decides a bit of the field. One that would crowd the cache is not kept.
+// The key covers everything that affects the field's bits. A field that would take over a quarter
+// of the cache is not kept.
 static CacheKey cache_key_of(const DistanceField *grid, const TriangleMesh *mesh, BakePlan plan) {
     if (!plan.cache_folder || field_sample_count(grid) > CACHE_LIMIT / 4 / sizeof(float)) {
         return (CacheKey){0};

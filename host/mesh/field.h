@@ -35,14 +35,15 @@ typedef struct {
     double spacing;       // meters, the finest that is wanted
     uint32_t max_samples; // the spacing grows until the grid fits; FIELD_FEWEST_SAMPLES or more
     int threads;          // below 1, OpenMP chooses
-    // May be NULL. Called from the calling thread only, with a share that rises to 1, unless the
-    // field is in the cache.
+    // May be NULL. It is called only on the calling thread, with a fraction that rises to 1. It is
+    // not called if the field is in the cache.
     void (*progress)(void *user, double share);
     void *user;
     const char *cache_folder; // where a field is kept for the next bake of its mesh; NULL for none
 } BakePlan;
 
-// Fills in all but the distances. `wanted` gets the samples that the plan's own spacing would take.
+// Fills in everything but the distances. `wanted` gets the number of samples that the plan's
+// spacing would need without `max_samples`.
 bool field_plan(DistanceField *field, const TriangleMesh *mesh, BakePlan plan, double *wanted,
                 ShoalError *error);
 

@@ -133,7 +133,7 @@ static bool decode(Heightmap *map, const Asset *asset, ShoalError *error) {
     if (asset_has(asset, 0, "\x89PNG") || asset_has(asset, 0, "\xFF\xD8")) {
         return decode_compressed(map, asset, error);
     }
-    // It holds elevations, which a plain conversion would clip to black or white.
+    // A TIFF usually holds elevations, which a plain conversion would clip to black or white.
     if (asset_has(asset, 0, "II") || asset_has(asset, 0, "MM")) {
         return REJECT_ASSET(
             asset, error,
@@ -160,7 +160,8 @@ static uint32_t stir(uint32_t state, uint32_t word) {
     return (uint32_t)((product ^ product >> 31) * 0x9E3779B97F4A7C15u >> 32);
 }
 
-// Flat to the second derivative at both ends, so that the noise's grid does not show in the light.
+// Flat to the second derivative at both ends, so that the noise's grid does not show in the
+// lighting (Perlin, "Improving Noise", 2002).
 static double fade(double t) {
     return t * t * t * (t * (t * 6 - 15) + 10);
 }

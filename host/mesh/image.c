@@ -60,7 +60,7 @@ static uint64_t find_orientation(const Asset *file) {
     return 0;
 }
 
-// Whether it is a JPEG that lacks its end, where stb_image from 2.28 on would paint gray.
+// Whether the file is a JPEG that lacks its end. From 2.28 on, stb_image fills the rest with gray.
 static bool jpeg_is_cut_short(const Asset *file) {
     if (!asset_has(file, 0, "\xFF\xD8")) {
         return false;
@@ -73,7 +73,7 @@ static bool jpeg_is_cut_short(const Asset *file) {
     return at >= file->size;
 }
 
-// Nothing, for a file with no such tag or a damaged one.
+// A file with no such tag, or a damaged one, counts as upright.
 static Orientation jpeg_orientation(const Asset *file) {
     uint64_t tag = asset_has(file, 0, "\xFF\xD8") ? find_orientation(file) : 0;
     return (Orientation){.transposed = tag >= 5 && tag <= 8,
@@ -131,7 +131,7 @@ bool image_decode(Image *image, const Asset *file, ImageLayout layout, ShoalErro
     const stbi_uc *bytes = (const stbi_uc *)file->bytes;
     int width = 0;
     int height = 0;
-    // An 8-bit pixel comes times 257, so white is 65535 either way.
+    // stb_image multiplies an 8-bit pixel by 257, so white is 65535 at either depth.
     void *stored =
         layout == IMAGE_GRAY16
             ? (void *)stbi_load_16_from_memory(bytes, (int)file->size, &width, &height, NULL, 1)

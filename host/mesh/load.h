@@ -44,11 +44,11 @@ typedef struct {
     const MemoryMesh *in_memory;
 } MeshSource;
 
-// Reads OBJ, glTF, GLB, STL or PLY, or a mesh in memory. Node transforms and instances are kept,
+// Reads OBJ, glTF, GLB, STL or PLY, or a mesh in memory. Node transforms and instances are applied,
 // the file's origin stays the origin, and mirrored parts keep their front faces. Points and lines
-// are dropped. Animation is ignored, and `*animated` says whether there was any. What spoils only
-// the looks, such as a missing texture, is a warning. After a failure the mesh is empty. It may
-// reach past MESH_FARTHEST until it has been through mesh_scale.
+// are dropped. Animation is ignored, and `*animated` says whether there was any. A fault that
+// affects only the look, such as a missing texture, is a warning. After a failure the mesh is
+// empty. Its vertices may lie beyond MESH_FARTHEST until mesh_scale has checked them.
 bool mesh_load(TriangleMesh *mesh, const MeshSource *source, bool *animated, ShoalError *error);
 
 #endif

@@ -18,7 +18,7 @@ bool mesh_allocate(TriangleMesh *mesh, uint32_t vertex_count, uint32_t triangle_
     return true;
 }
 
-// NULL for NULL, and after a failure, which clears `*ok`.
+// Returns NULL if `from` is NULL. A failure also returns NULL, and clears `*ok`.
 static void *duplicate(const void *from, size_t count, size_t size, bool *ok, ShoalError *error) {
     if (!from || !*ok) {
         return NULL;
@@ -67,6 +67,7 @@ bool mesh_reject_reach(const Asset *file, double reach, ShoalError *error) {
 }
 
 bool mesh_scale(TriangleMesh *mesh, const double scale[3], const Asset *file, ShoalError *error) {
+    ASSERT(scale[0] >= 0 && scale[1] >= 0 && scale[2] >= 0);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         for (int axis = 0; axis < 3; axis++) {
             double scaled = (double)mesh->vertices[i][axis] * scale[axis];
@@ -80,7 +81,7 @@ bool mesh_scale(TriangleMesh *mesh, const double scale[3], const Asset *file, Sh
 }
 
 bool mesh_has_same_shape(const TriangleMesh *a, const TriangleMesh *b) {
-    const double tolerance = 2e-4; // of how far they reach
+    const double tolerance = 2e-4; // relative to the farthest vertex
     if (a->triangle_count != b->triangle_count) {
         return false;
     }

@@ -1,4 +1,4 @@
-// Triangles, and what they are painted with.
+// Triangle meshes with their materials and textures.
 #ifndef SHOAL_MESH_MESH_H
 #define SHOAL_MESH_MESH_H
 
@@ -12,7 +12,7 @@ enum {
     MESH_MAX_TEXTURES = 255,
 };
 
-// The least `scale` brings this within MESH_FARTHEST.
+// The smallest `scale` that a scene allows brings this within MESH_FARTHEST.
 #define MESH_FARTHEST_UNSCALED 1e12
 
 typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
@@ -20,10 +20,10 @@ typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
 // Stored in checkpoints, and read by shaders, as it lies in memory.
 typedef struct {
     uint8_t color[3]; // sRGB; it multiplies the texture
-    uint8_t is_set;   // 0 where the file gives no material, and then so is all else
+    uint8_t is_set;   // 0 if the file gives no material; then every field is 0
     uint8_t texture;  // its number plus 1, or 0 for none
-    uint8_t wraps[2]; // a Wrap across, and one down
-    uint8_t cutoff;   // where the texture has less alpha, there is a hole
+    uint8_t wraps[2]; // a Wrap for u, and one for v
+    uint8_t cutoff;   // a texel with less alpha than this is a hole
 } Material;
 
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     Asset *textures;       // undecoded, with only `bytes` and `size` set
 } TriangleMesh;
 
-// Zeroed room for so many vertices and triangles. After a failure the mesh is empty.
+// Allocates zeroed vertices and triangles. After a failure the mesh is empty.
 bool mesh_allocate(TriangleMesh *mesh, uint32_t vertex_count, uint32_t triangle_count,
                    ShoalError *error);
 bool mesh_copy(TriangleMesh *mesh, const TriangleMesh *from, ShoalError *error);
@@ -45,7 +45,7 @@ void mesh_free(TriangleMesh *mesh);
 // reaches too far.
 bool mesh_scale(TriangleMesh *mesh, const double scale[3], const Asset *file, ShoalError *error);
 
-// Rejects `file`, whose mesh reaches so far. Always false.
+// Rejects `file` because its mesh extends `reach` meters from its origin. Always false.
 bool mesh_reject_reach(const Asset *file, double reach, ShoalError *error);
 
 // Whether two meshes have the same triangles, but for rounding.

@@ -21,7 +21,8 @@ static inline double greater(double a, double b) {
     return a > b ? a : b;
 }
 
-// What may be stored: GPUs flush tiny values, and disagree with C on the sign of zero.
+// Rounds to a float, and flushes tiny values to +0. GPUs flush them too, and disagree with C on the
+// sign of zero.
 static inline float storable(double value) {
     return fabs(value) < 0x1p-30 ? 0.0f : (float)value;
 }

@@ -144,7 +144,8 @@ static bool parse_time(const Key *key, char *text, Location where, double *time,
             REJECT(error, where, "%s cannot change during a run; leave out the @", key->name));
 }
 
-// A list waits as a keyframe even for time 0, since it may name a species that comes later.
+// A list of species is kept as a keyframe even for time 0, since it may name a species that is
+// defined later.
 static bool set_keyframe(Keyframe *keyframe, const char *value, ShoalError *error) {
     if (keyframe->key->type != KEY_NAMES || !*value) {
         return value_parse(keyframe->key, value, keyframe->where, &keyframe->value, error);
@@ -212,8 +213,8 @@ Section *scene_find_section(Scene *scene, const char *name, Location where, Shoa
     return section;
 }
 
-// The dot before the key. A section's name may itself hold dots, = and @, so the longest that the
-// scene has counts; failing that, the last before any = or @.
+// Finds the dot before the key. A section's name may itself contain dots, = and @, so the longest
+// name that the scene has wins. If none matches, it is the last dot before any = or @.
 static char *find_key_dot(Scene *scene, char *text) {
     char *dot = NULL;
     size_t plain = strcspn(text, "=@");
@@ -265,8 +266,8 @@ bool setting_time(Setting *setting, Location where, double *time, ShoalError *er
     return !setting->time || parse_time(setting->key, setting->time, where, time, error);
 }
 
-// The scene's text still names the file whose key a setting replaces.
-static bool spare_replaced_file(Scene *scene, const Setting *setting, ShoalError *error) {
+// The scene's text still names the file that a setting replaces, so no output may overwrite it.
+static bool protect_replaced_file(Scene *scene, const Setting *setting, ShoalError *error) {
     char *field = (char *)setting->section + setting->key->offset;
     Location where = section_location(setting->section, field);
     if (setting->key->type != KEY_PATH || !*field || where.file != scene->file) {
@@ -280,7 +281,7 @@ static bool spare_replaced_file(Scene *scene, const Setting *setting, ShoalError
 bool scene_override(Scene *scene, Override override, ShoalError *error) {
     Setting setting;
     return setting_parse(&setting, scene, override, error) &&
-           spare_replaced_file(scene, &setting, error) &&
+           protect_replaced_file(scene, &setting, error) &&
            section_set_key(scene, setting.section, setting.key, setting.time, setting.value,
                            override.where, true, error);
 }
@@ -302,7 +303,8 @@ void scene_drop_lines(Scene *scene) {
     }
 }
 
-// Scene files. inih would do little here, and its line limit is a global of the whole process.
+// ---- The INI parser ----
+// The inih library would save little, and its line limit is a process-wide global.
 
 enum { LONGEST_LINE = 32768 };
 

@@ -15,30 +15,31 @@ Scene *scene_create(const char *file, ShoalError *error);
 Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Location where,
                            ShoalError *error);
 
-// `name` is KEY or KEY@SECONDS, and is cut up in place. Setting one twice from a file is an error;
-// an override replaces.
+// `name` is KEY or KEY@SECONDS, and is modified in place. A file may set a key only once, but an
+// override replaces the value.
 bool section_set(Scene *scene, Section *section, char *name, const char *value, Location where,
                  ShoalError *error);
 bool section_set_key(Scene *scene, Section *section, const Key *key, char *at, const char *value,
                      Location where, bool replace, ShoalError *error);
 bool scene_override(Scene *scene, Override override, ShoalError *error);
 
-// Of a line with no space at its start; `length` if it has no comment.
+// Where the comment starts in a line with no leading space, or `length` if it has none.
 size_t comment_start(const char *line, size_t length);
 
-// Takes the lines of a file, and closes `text`, which may be NULL after a failure.
+// Reads a scene's lines, and closes `text`. It returns false if `text` is NULL.
 bool scene_read(Scene *scene, TextReader *text, ShoalError *error);
 
 // As scene_parse, or with no `text` as scene_load, but not yet finalized.
 Scene *scene_draft(const char *name, const char *text, const Override *overrides,
                    size_t override_count, ShoalError *error);
 
-// For a text that no user sees, as a checkpoint's: messages then name only its file.
+// Removes the line numbers from every location, for a text that no user sees, such as a
+// checkpoint's.
 void scene_drop_lines(Scene *scene);
 
 Section *scene_find_section(Scene *scene, const char *name, Location where, ShoalError *error);
 
-// An override, taken apart.
+// A parsed override.
 typedef struct {
     Section *section;
     const Key *key;
@@ -52,10 +53,10 @@ bool setting_parse(Setting *setting, Scene *scene, Override override, ShoalError
 // The same for NAME.KEY or NAME.KEY@SECONDS with no value.
 bool setting_parse_name(Setting *setting, Scene *scene, Override name, ShoalError *error);
 
-// The time after the @, or else `*time` as it is.
+// Parses the time after the @. With no @, `*time` is unchanged.
 bool setting_time(Setting *setting, Location where, double *time, ShoalError *error);
 
-// Whether a section's center could be at a point.
+// Rejects a point that the section's center may not have.
 bool scene_check_center(const Scene *scene, const Section *section, const double point[3],
                         Location where, ShoalError *error);
 
@@ -65,17 +66,19 @@ static inline bool species_fills_tank(const Scene *scene, const SceneSpecies *sp
            species->model != STEERS_DRIVEN && scene->world.walls != WALLS_OPEN;
 }
 
-// A species that this one would dodge, but whose length is past the limit for that; or NULL.
+// A species that this one would dodge, but that is too long to be dodged; or NULL.
 const SceneSpecies *scene_find_undodgeable(const Scene *scene, const SceneSpecies *species);
 
-// False for a key of an obstacle that its shape has no use for.
+// Whether an obstacle of this shape uses the key.
 bool shape_takes(Shape shape, const Key *key);
 
-// The farthest in meters that a fish may move in a step, and in degrees that an obstacle may turn.
+// The limits for one step: how many meters a fish may move, and how many degrees an obstacle may
+// turn.
 double scene_max_stride(const Scene *scene);
 enum { MAX_SPIN = 20 };
 
-// Makes a path that the scene's file gave relative to the working folder, in place.
+// Converts a path that is relative to the scene's file into one relative to the working folder, in
+// place.
 bool scene_resolve_path(const Scene *scene, Location where, char *path, ShoalError *error);
 
 bool scene_fill_defaults(Scene *scene, ShoalError *error);
@@ -90,7 +93,7 @@ void scene_assume_model(Scene *scene, Steers model);
 
 // ---- warnings.c: keys that are valid, but contradict each other or do nothing ----
 
-// Of a scene as it was loaded, whose keys still have their places.
+// Warns about a whole scene. Its keys must still have the locations that they were loaded with.
 void scene_warn(const Scene *scene, WarningHandler on_warning);
 
 // The same for one key that has just been set.

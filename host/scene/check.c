@@ -1,4 +1,4 @@
-// What no single key's range can check. Timed keys are checked at each of their keyframes.
+// The checks that involve more than one key's range. Timed keys are checked at each keyframe.
 #include "scene/builder.h"
 
 #include "mesh/mesh.h"
@@ -7,24 +7,24 @@
 
 #include <math.h>
 
-// What 32-bit positions can hold, in lengths of the scene's shortest fish.
+// The limits of 32-bit positions, in lengths of the scene's shortest fish.
 static const double MAX_TANK_LENGTHS = 1e7;
 static const double MAX_OPEN_LENGTHS = 1e5;
 static const double MAX_RADIUS_LENGTHS = 1e4;
 static const double MAX_DODGED_LENGTHS = 2500;
 static const double MAX_STEP_LENGTHS = 4000;
 
-static const double MAX_SQUASH = 100; // between an obstacle's factors
+static const double MAX_SQUASH = 100; // the largest ratio between an obstacle's scale factors
 
 typedef struct {
     const Scene *scene;
     double shortest;  // m
     double stride;    // the farthest that anything may move in a step
-    Location changed; // of the keyframe at whose time the scene stands; `file` is NULL at time 0
+    Location changed; // of the keyframe that is being checked; `file` is NULL at time 0
     ShoalError *error;
 } Checker;
 
-// A fault that was not there at time 0 came with the keyframe.
+// A fault that was not there at time 0 is reported at the keyframe.
 #define BLAME(checker, owner, field)                                                               \
     ((checker)->changed.file ? (checker)->changed : LOCATION_OF(owner, field))
 
@@ -48,7 +48,8 @@ static bool check_tank(const Checker *checker) {
     return true;
 }
 
-// A point must lie within what positions can hold, and one for fish to be at, within the tank.
+// Every point must lie within the range of positions. One where fish start must also lie within the
+// tank.
 static bool check_point(const Checker *checker, const double point[3], bool holds_fish,
                         Location where) {
     const SceneWorld *world = &checker->scene->world;
@@ -64,7 +65,7 @@ static bool check_point(const Checker *checker, const double point[3], bool hold
     return true;
 }
 
-// Of the component of a vector that changes most on the way to a keyframe.
+// The largest change of any component in one step, on the way to a keyframe.
 static double change_a_step(const Checker *checker, const Keyframe *to) {
     double steps = fmax((to->time - to[-1].time) / checker->scene->world.time_step, 1);
     if (to->is_smooth && steps > 1) {
@@ -315,7 +316,8 @@ static bool check_shape(const Checker *checker, const SceneObstacle *obstacle) {
     return true;
 }
 
-// A fish's way past an obstacle that turns is taken for a chord, which only a small turn allows.
+// A fish's path relative to a turning obstacle is approximated by a chord, so the turn must be
+// small.
 static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
     Track spin = scene_track(checker->scene, obstacle->rotation);
     for (size_t i = 1; i < spin.count; i++) {
@@ -330,7 +332,7 @@ static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
     return true;
 }
 
-// What a timed key can put wrong in a section, as it stands at one time.
+// The checks of a section that depend on timed keys, with the scene at one time.
 static bool check_moment(const Checker *checker, const Section *section) {
     const SceneSpecies *species = (const SceneSpecies *)section;
     const double *center = section_center(section);
@@ -349,7 +351,8 @@ static void seek_speeds(Scene *scene, SceneSpecies *species, double time) {
     }
 }
 
-// At each keyframe of one of its fields. This leaves the scene between times.
+// Checks a section at each keyframe of one of its fields. The caller must seek the scene back
+// afterward.
 static bool check_track(Checker checker, Scene *scene, Section *section, double *field) {
     Track track = scene_track(scene, field);
     bool ok = true;

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-// Of a key that the user has not set.
+// The default of a key under a model.
 static double default_under(const Scene *scene, const SceneSpecies *species, const double *field,
                             uint32_t model) {
     const Key *key = section_key(&species->section, field);
@@ -111,7 +111,7 @@ Speeds species_speeds(const SceneSpecies *species) {
 }
 
 // A path in a scene's file is relative to that file. It may have been typed on Windows, so a
-// backslash parts folders unless a file has it in its name.
+// backslash is a separator unless a file with that exact name exists.
 bool scene_resolve_path(const Scene *scene, Location where, char *path, ShoalError *error) {
     if (!*path || os_is_absolute(path) || is_in_memory(path) || where.file != scene->file) {
         return true;
@@ -169,7 +169,8 @@ static bool default_species(Scene *scene, SceneSpecies *species, ShoalError *err
 }
 
 static Shape guess_shape(const SceneObstacle *obstacle) {
-    // Also those that are not read, so that the advice is for a picture and not for a mesh.
+    // This includes formats that Shoal cannot read, so that the error is about a picture and not a
+    // mesh.
     static const char *const PICTURES[] = {".png",  ".jpg", ".jpeg", ".pgm", ".tif",
                                            ".tiff", ".bmp", ".exr",  ".tga", ".webp"};
     const char *extension = strrchr(obstacle->file, '.');
@@ -192,9 +193,9 @@ static void widen(Scene *scene, int axis, double size) {
     scene->world.size[axis] = fmin(fmax(scene->world.size[axis], size), most);
 }
 
-// Widens the tank to hold a box or a ball about a point, wherever that point goes.
-static void hold(Scene *scene, const double center[3], const double size[3], double radius,
-                 double room) {
+// Widens the tank to contain a box or a ball around a point, at every keyframe of that point.
+static void widen_around(Scene *scene, const double center[3], const double size[3], double radius,
+                         double room) {
     Track path = scene_track(scene, center);
     for (int axis = 0; axis < 3; axis++) {
         double farthest = fabs(center[axis]);
@@ -205,7 +206,7 @@ static void hold(Scene *scene, const double center[3], const double size[3], dou
     }
 }
 
-// Room for so many species, from the first on, to school and turn.
+// A box in which `count` species, from `first` on, have room to school and turn.
 static void fit_box(const SceneSpecies *first, uint32_t count, double size[3]) {
     double volume = 0;
     double longest = 0;
@@ -223,7 +224,8 @@ static void fit_box(const SceneSpecies *first, uint32_t count, double size[3]) {
     }
 }
 
-// Spread over a tank that was made for sharks, sardines would never find one another.
+// Gives a species a smaller spawn box if the tank is much larger than it needs. Sardines that are
+// spread over a tank sized for sharks would never find one another.
 static void fit_starts(Scene *scene) {
     for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
          species++) {
@@ -240,24 +242,24 @@ static void fit_starts(Scene *scene) {
     }
 }
 
-// Room for the fish, and for every place that they are to start in or go to.
+// Sizes the tank for the fish, and for every place that they start in or are drawn to.
 static void fit_tank(Scene *scene) {
     fit_box(scene->species, scene->species_count, scene->world.size);
     for (uint32_t i = 0; i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
-        hold(scene, species->center, species->spawn_size, species->spawn_radius, 1);
+        widen_around(scene, species->center, species->spawn_size, species->spawn_radius, 1);
     }
     for (uint32_t i = 0; i < scene->goal_count; i++) {
-        hold(scene, scene->goals[i].center, scene->goals[i].size, 0, TANK_ROOM);
+        widen_around(scene, scene->goals[i].center, scene->goals[i].size, 0, TANK_ROOM);
     }
     for (uint32_t i = 0; i < scene->home_count; i++) {
-        hold(scene, scene->homes[i].center, NULL, scene->homes[i].radius, TANK_ROOM);
+        widen_around(scene, scene->homes[i].center, NULL, scene->homes[i].radius, TANK_ROOM);
     }
     for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
-        hold(scene, path->center, point_scale(path_reach(path), 2).at, 0, TANK_ROOM);
+        widen_around(scene, path->center, point_scale(path_reach(path), 2).at, 0, TANK_ROOM);
     }
     for (int axis = 0; axis < 3; axis++) {
-        // A fish at the wall of this very tank must not widen it, however its digits were rounded.
+        // A fish at the wall of this same tank must not widen it, however its position was rounded.
         if (2 * scene->start_reach[axis] > scene->world.size[axis] * (1 + 1e-9)) {
             widen(scene, axis, TANK_ROOM * 2 * scene->start_reach[axis]);
         }
@@ -283,7 +285,7 @@ static void default_obstacle(const Scene *scene, SceneObstacle *obstacle) {
     }
 }
 
-// A planar world is seen from its face.
+// A planar world is seen face on.
 static void default_camera(Scene *scene) {
     SceneCamera *camera = &scene->camera;
     if (!HAS(camera, mode) && scene_sets(scene, &camera->section, camera->position)) {

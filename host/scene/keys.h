@@ -32,7 +32,7 @@ typedef struct {
     KeyType type;
     Scaling scaling;
     const char *unit;
-    const char *default_value; // the default, as it would be typed; NULL if the help says
+    const char *default_value; // as it would be typed; NULL if the help describes it
     double least, most;
     const char *const *choices; // ends with NULL
     const char *help;
@@ -48,14 +48,14 @@ typedef struct {
     const Key *keys;
     size_t key_count;
     size_t offset, stride, count_offset; // of its sections in a Scene
-    size_t most;                         // over 1 for [species NAME] as against [world]
+    size_t most; // how many a scene may have: 1 for [world], more for [species NAME]
 } SectionType;
 
 extern const SectionType SECTION_TYPES[SECTION_KINDS];
 extern const char *const CAMERA_NAMES[];
 extern const char *const SHAPE_NAMES[];
 
-// The count is only for a type of which there can be several.
+// Only a type of which a scene can have several has a count.
 uint32_t *scene_section_count(Scene *scene, const SectionType *type);
 Section *scene_section_of(Scene *scene, const SectionType *type, uint32_t index);
 
@@ -81,7 +81,8 @@ bool value_parse(const Key *key, const char *text, Location where, void *field, 
 bool value_parse_names(const Key *key, char *text, const Scene *scene, Location where,
                        SpeciesSet *set, ShoalError *error);
 
-// The bytes of the key's field, and how many doubles those are; 0 for a field of another type.
+// value_size is the size of the key's field. value_numbers is how many doubles it holds, or 0 for
+// another type.
 size_t value_size(const Key *key);
 size_t value_numbers(const Key *key);
 

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+// ---- Reading points from a file ----
+
 enum { MAX_FILE_POINTS = 100000 };
 
 typedef struct {
@@ -147,7 +149,7 @@ static bool read_obj(Curve *curve, const char *file, ShoalError *error) {
     return ok;
 }
 
-// From an edge to the next, on the side of its second vertex.
+// Advances from an edge to the next one at its second vertex.
 static void advance(const Curve *curve, uint32_t edge[2]) {
     const uint32_t *links = curve->vertices[edge[1]].links;
     uint32_t next = links[links[0] == edge[0]];
@@ -225,6 +227,7 @@ bool path_read_file(Polyline *line, const char *file, Location where, ShoalError
     return ok;
 }
 
+// ---- From points to a line ----
 // The line feeds the simulation, so this uses only operations that IEEE 754 rounds the same way on
 // every machine.
 
@@ -237,7 +240,8 @@ static bool is_same_point(Point a, Point b) {
     return point_gap_squared(a, b) < SAME_POINT * SAME_POINT;
 }
 
-// Scaled, in the world's plane if it has one, and with no point twice in a row.
+// The path's points after scaling, flattened into the world's plane if it has one, and without
+// consecutive repeats.
 static Polyline place_knots(const Scene *scene, const ScenePath *path) {
     Polyline knots = {0};
     for (uint32_t i = 0; i < path->points.count; i++) {
@@ -263,8 +267,10 @@ static Point knot_at(const Polyline *knots, bool closed, int index) {
     return point_mix(index < 0 ? end[1] : end[-1], *end, 2);
 }
 
-// A centripetal Catmull-Rom spline, which has no loop or cusp between two knots, from the second of
-// four to the third. This is Barry and Goldman's pyramid.
+// A point between the middle two of four knots on a centripetal Catmull-Rom spline, which has no
+// loop or cusp there (Yuksel, Schaefer and Keyser, "Parameterization and Applications of
+// Catmull-Rom Curves", 2011). It is evaluated as in Barry and Goldman, "A Recursive Evaluation
+// Algorithm for a Class of Catmull-Rom Splines", 1988.
 static Point spline_point(const Point knots[4], double share) {
     double times[4] = {0};
     Point level[4] = {knots[0]};
@@ -307,7 +313,8 @@ static double gap_to_chord(Point point, Point from, Point to) {
     return point_length(point_sub(point, point_mix(from, to, greater(lesser(along, 1), 0))));
 }
 
-// The sample that lies farthest from the line through those that are kept, if beyond `least`.
+// The sample that lies farthest from the polyline through the kept samples, or 0 if none is farther
+// than `least`.
 static uint32_t farthest_sample(const Point *samples, const bool *kept, uint32_t count,
                                 double least) {
     uint32_t farthest = 0;
@@ -326,8 +333,9 @@ static uint32_t farthest_sample(const Point *samples, const bool *kept, uint32_t
     return farthest;
 }
 
-// A fish measures from the middle of its segment by the shortest way, so in a wrapping tank none
-// may span over half of an axis. Gives the sample that halves the first that does, or 0.
+// A fish measures its offset from the middle of its segment by the shortest way, so in a wrapping
+// tank no segment may span over half of an axis. Returns the sample that halves the first such
+// segment, or 0.
 static uint32_t halving_sample(const SceneWorld *world, const Point *samples, const bool *kept,
                                uint32_t count) {
     bool wraps = world->walls == WALLS_WRAP && HAS(world, size);
@@ -344,7 +352,9 @@ static uint32_t halving_sample(const SceneWorld *world, const Point *samples, co
     return 0;
 }
 
-// A scene has room for only so many segments, so there are as few as will do (Douglas and Peucker).
+// A scene's segments are limited, so this keeps as few as the tolerance allows (Douglas and
+// Peucker, "Algorithms for the Reduction of the Number of Points Required to Represent a Digitized
+// Line or its Caricature", 1973).
 static void simplify(Polyline *line, const SceneWorld *world, const Point *samples, uint32_t count,
                      double tolerance) {
     bool kept[MAX_SAMPLES] = {true};

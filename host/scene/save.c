@@ -59,8 +59,8 @@ void value_format(const Key *key, const void *field, const Scene *scene, char *t
 }
 
 typedef struct {
-    FILE *file; // or NULL, for `text`
-    char *text; // or NULL, to measure only
+    FILE *file; // NULL to write to `text`
+    char *text; // NULL to only measure the size
     size_t size, room;
     const Scene *scene;
     bool embeds_points;

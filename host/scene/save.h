@@ -9,8 +9,7 @@
 // Writes every key that was set, so that loading the text gives the same scene. Paths are absolute.
 void scene_write(FILE *file, const Scene *scene);
 
-// The same into memory, for free(), with paths in full, and the points of a [path] in place of its
-// file.
+// Returns the same text, for free(), except that a [path] has its points in place of its file.
 char *scene_text(const Scene *scene, ShoalError *error);
 
 // A field's value as it would be typed, with just enough digits to read back exactly.

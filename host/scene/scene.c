@@ -14,10 +14,12 @@ static const double VISIBILITY_LENGTHS = 150;
 static const double VISIBILITY_SPREADS = 7;
 
 uint32_t *scene_section_count(Scene *scene, const SectionType *type) {
+    ASSERT(type->most > 1);
     return (uint32_t *)((char *)scene + type->count_offset);
 }
 
 Section *scene_section_of(Scene *scene, const SectionType *type, uint32_t index) {
+    ASSERT(index < type->most);
     return (Section *)((char *)scene + type->offset + index * type->stride);
 }
 
@@ -103,6 +105,7 @@ uint64_t scene_fish_count(const Scene *scene) {
 }
 
 double scene_shortest_length(const Scene *scene) {
+    ASSERT(scene->species_count > 0);
     double length = scene->species[0].length;
     for (uint32_t i = 1; i < scene->species_count; i++) {
         length = fmin(length, scene->species[i].length);
@@ -127,6 +130,7 @@ const Key *section_key(const Section *section, const void *field) {
     const Key *key = SECTION_TYPES[section->kind].keys;
     while ((const char *)section + key->offset != field) {
         key++;
+        ASSERT(key < SECTION_TYPES[section->kind].keys + SECTION_TYPES[section->kind].key_count);
     }
     return key;
 }
@@ -152,7 +156,8 @@ void section_give(Section *section, const void *field, Location where) {
     section->given[section_key(section, field) - SECTION_TYPES[section->kind].keys] = where;
 }
 
-// A tank that is fitted anew would grow to hold a start that it had supplied itself.
+// A spawn box that came from fitting the tank is not kept. If it were, the tank would grow to
+// contain it each time that it was fitted again.
 bool scene_keeps(const Scene *scene, const Section *section, const void *field) {
     const SceneSpecies *species = (const SceneSpecies *)section;
     bool is_refitted = section->kind == SECTION_SPECIES && field == species->spawn_size &&

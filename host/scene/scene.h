@@ -1,5 +1,5 @@
-// What the user describes, in the user's units: meters, seconds and degrees.
-// Every field below a `Section` is one row of the key table in keys.c, unless it says otherwise.
+// A scene as the user describes it, in meters, seconds and degrees. Every field after a `Section`
+// has a row in the key table in keys.c, unless it is marked "no key".
 #ifndef SHOAL_SCENE_SCENE_H
 #define SHOAL_SCENE_SCENE_H
 
@@ -46,11 +46,12 @@ typedef enum {
 typedef struct {
     SectionKind kind;
     char name[NAME_SIZE];
-    Location where;  // of its header; `file` is NULL if it has none
-    Location *given; // of each key's value at time 0; `file` is NULL for a default
+    Location where;  // of its header; `file` is NULL if the text has no such section
+    Location *given; // by key: where its value at time 0 was set; no `file` for a default
 } Section;
 
-// A vector that has its new value, and whose next step starts from the old: see scene_move.
+// A vector that already has its new value, and travels there from `from` during the next step. See
+// scene_move.
 typedef struct {
     bool is_under_way;
     double from[3];
@@ -99,7 +100,7 @@ static inline double body_girth(BodyKind kind) {
 typedef enum { STEERS_REYNOLDS, STEERS_COUZIN, STEERS_DRIVEN, STEERS_NATURAL } Steers;
 typedef enum { CAUGHT_ESCAPES, CAUGHT_VANISHES, CAUGHT_RESPAWNS } Caught;
 
-typedef struct SpeciesAssets SpeciesAssets; // see scene/species_assets.h
+typedef struct SpeciesAssets SpeciesAssets; // see scene/files/bake.h
 
 typedef struct {
     Section section;
@@ -132,16 +133,16 @@ typedef struct {
     double banking;
     double max_beat;
 
-    bool start_is_fitted;        // no key: spawn_size counts as set, but came with a fitted tank
-    const SpeciesAssets *assets; // no key: once scene_bake has run
+    bool start_is_fitted;        // no key: spawn_size was set by fitting the tank
+    const SpeciesAssets *assets; // no key: set by scene_bake
     Move center_move;            // no key
 } SceneSpecies;
 
 typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_MESH, SHAPE_HEIGHTMAP } Shape;
 
-typedef struct BakedSdf BakedSdf;           // see scene/bake.h
-typedef struct Resource Resource;           // see scene/held_file.h
-typedef struct ResourceEntry ResourceEntry; // see scene/held.h
+typedef struct BakedSdf BakedSdf;           // see scene/files/bake.h
+typedef struct Resource Resource;           // see scene/files/resource.h
+typedef struct ResourceEntry ResourceEntry; // see scene/files/resource.h
 
 typedef struct {
     Section section;
@@ -157,8 +158,8 @@ typedef struct {
     double color[3];
     double roughness, growth;
 
-    const BakedSdf *baked_sdf;       // no key: of a mesh or heightmap, once scene_bake has run
-    const Resource *resource;        // no key: what `file` names, from then on too
+    const BakedSdf *baked_sdf;       // no key: set by scene_bake, for a mesh or heightmap
+    const Resource *resource;        // no key: set by scene_bake, from `file`
     Move center_move, rotation_move; // no keys
 } SceneObstacle;
 
@@ -232,7 +233,7 @@ typedef struct {
     char file[PATH_SIZE];
     double delay, scale;
 
-    CameraTrack track; // no key: from `file`, once scene_bake has run
+    CameraTrack track; // no key: set by scene_bake, from `file`
 } SceneCamera;
 
 typedef struct {
@@ -272,7 +273,7 @@ typedef struct {
 // Forces on single fish, from outside the model: see shoal_set_forces.
 #define MAX_FORCE 1e6F // m/s^2, on an axis
 
-// As it lies in a checkpoint and in a buffer.
+// Checkpoints and GPU buffers use this layout.
 typedef struct {
     float3 force;
     uint32_t id;
@@ -310,11 +311,11 @@ typedef struct {
     BakedSdf *baked_sdfs;
     uint32_t baked_sdf_count;
     SpeciesAssets *species_assets; // by species
-    uint32_t revision;             // counts the changes in place
-    bool has_moves;                // that are under way
-    double time_offset;            // the time, less the step times the time step
-    double start_reach[3];         // from the origin, of fish from a file: a fitted tank holds them
-    PathList inputs;               // that it has read, besides those that its keys name
+    uint32_t revision;             // counts the edits that were made in place
+    bool has_moves;                // whether any Move is under way
+    double time_offset;            // the time at step 0
+    double start_reach[3];         // how far out a file's fish lie, for fitting the tank
+    PathList inputs;               // the files that it has read, other than its resources
     ResourceEntry *resources;      // the files that its keys name
     size_t resource_count;
     Forces forces;
@@ -342,10 +343,10 @@ static inline double scene_time(const Scene *scene, double step) {
     return scene->time_offset + step * scene->world.time_step;
 }
 
-// Every section in turn, then NULL.
+// The section with this index, counted over all kinds, or NULL past the last.
 Section *scene_section(Scene *scene, uint32_t index);
 
-// Makes `view` a copy of `scene` that borrows all that it points to, and is not for scene_free.
+// Makes `view` a shallow copy of `scene`. Do not pass it to scene_free.
 void scene_assign(Scene *view, const Scene *scene);
 
 // Whether two scenes have the same species, in the same order and with the same counts.
@@ -360,36 +361,36 @@ void scene_pin_tank(Scene *scene);
 uint64_t scene_fish_count(const Scene *scene);
 double scene_shortest_length(const Scene *scene);
 
-// Of all that the water does: 1 where one sees 30 m.
+// The factor that sizes waves, specks and depths. It is 1 at a visibility of 30 m.
 double scene_water_scale(const Scene *scene);
 
 // Whether the user set `field`, a member of the struct that `section` heads.
 bool section_has(const Section *section, const void *field);
 
-// Counts `field` as set.
+// Marks `field` as set by the user.
 void section_give(Section *section, const void *field, Location where);
 
-// Whether the user set `field`, and a copy or a saved file of the scene must too.
+// Whether the user set `field`, so that a copy or a saved file of the scene must set it too.
 bool scene_keeps(const Scene *scene, const Section *section, const void *field);
 
 // NULL for a kind of section that has none.
 double *section_center(const Section *section);
 
-// NULL unless `field` is one that travels when it is moved.
+// The Move of a field that travels when it is moved, or NULL.
 Move *section_move(const Section *section, const void *field);
 
 // Where `field` was set; for a default, the section's header.
 Location section_location(const Section *section, const void *field);
 
-// The speeds in force: least <= cruise <= most, or cruise is 0. A default yields to what the
-// user set.
+// The speeds in effect: least <= cruise <= most, or cruise is 0. Defaults are adjusted to fit the
+// speeds that the user set.
 typedef struct {
     double least, cruise, most;
 } Speeds;
 
 Speeds species_speeds(const SceneSpecies *species);
 
-// Whether `other` is three times as long or more, which is whom a fish dodges.
+// Whether `other` is at least three times as long, and so is dodged.
 static inline bool species_is_dwarfed(const SceneSpecies *own, const SceneSpecies *other) {
     return other->length >= (3 - 1e-9) * own->length; // 3 times 0.2 rounds to more than 0.6
 }

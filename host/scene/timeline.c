@@ -5,6 +5,8 @@
 #include <string.h>
 
 static size_t offset_in(const Scene *scene, const void *field) {
+    ASSERT((const char *)field >= (const char *)scene &&
+           (const char *)field < (const char *)(scene + 1));
     return (size_t)((const char *)field - (const char *)scene);
 }
 
@@ -107,8 +109,9 @@ static double chord(const Keyframe *to, size_t i) {
     return (to->value.numbers[i] - to[-1].value.numbers[i]) / (to->time - to[-1].time);
 }
 
-// Catmull and Rom's slope, but at most three times that of either side. So a value that is held
-// stays still, and a single number never overshoots.
+// The slope of Catmull and Rom ("A Class of Local Interpolating Splines", 1974), limited to three
+// times that of either chord (Fritsch and Carlson, "Monotone Piecewise Cubic Interpolation", 1980).
+// So a repeated value stays constant, and a single number never overshoots.
 static void find_slope(Keyframe *keyframe) {
     const Keyframe *after = keyframe + 1;
     const Keyframe *before = keyframe->time > 0 ? keyframe - 1 : keyframe;
@@ -160,6 +163,8 @@ bool timeline_anchor(Scene *scene, ShoalError *error) {
     for (size_t i = 0; i < scene->keyframe_count; i++) {
         Keyframe *keyframe = &scene->keyframes[i];
         keyframe->is_smooth &= scene->world.interpolation == INTERPOLATION_SMOOTH;
+        ASSERT(i > 0 && keyframe[-1].offset == keyframe->offset ? keyframe[-1].time < keyframe->time
+                                                                : keyframe->time == 0);
         if (keyframe->is_smooth && i + 1 < scene->keyframe_count &&
             keyframe[1].offset == keyframe->offset) {
             find_slope(keyframe);
@@ -249,7 +254,7 @@ static void interpolate(const Keyframe *from, bool is_last, double time, void *v
         double start = from->value.numbers[i];
         double stop = to->value.numbers[i];
         double number = start + (stop - start) * share;
-        // Rounding must not take it past either end: grids are planned for the larger.
+        // Rounding must not take it past either end, because grids are sized for the larger.
         double low = fmin(start, stop);
         double high = fmax(start, stop);
         if (from->is_smooth) {
@@ -268,6 +273,7 @@ void track_seek(Track track, double time, void *value) {
     if (track.count > 0) {
         size_t reached = keyframes_through(track.first, track.count, track.first->offset,
                                            fmax(time, 0) * (1 + TIME_SLACK));
+        ASSERT(reached > 0);
         interpolate(&track.first[reached - 1], reached == track.count, time, value);
     }
 }
@@ -278,6 +284,7 @@ double scene_integral(const Scene *scene, const double *field, double start, dou
     if (track.count == 0) {
         return *field * duration;
     }
+    ASSERT(!track.first->is_smooth);
     double sum = 0;
     double from = 0;
     size_t reached = keyframes_through(track.first, track.count, track.first->offset, start);

@@ -4,7 +4,7 @@
 
 #include "scene/keys.h"
 
-// A relative one. 600 steps of 1/60 s must reach 10 s, however the product rounds.
+// A relative tolerance: 600 steps of 1/60 s must reach 10 s, however the product rounds.
 #define TIME_SLACK 1e-12
 
 #define LATEST_KEYFRAME 1e9 // s
@@ -16,7 +16,7 @@ struct Keyframe {
     const Key *key;
     double time;
     Location where;
-    size_t order; // of arrival
+    size_t order; // in which the keyframes were added
     bool replaces;
     char *names; // a list as written, until every species is known
     union {
@@ -25,9 +25,9 @@ struct Keyframe {
         bool on;
         SpeciesSet set;
     } value;
-    bool is_default; // not the user's: a default that follows another key, and changes at once
-    bool is_smooth;  // whether the way to the next is a cubic
-    double slope[3]; // of that, for each number, a second
+    bool is_default; // a default that follows another key; it is not interpolated
+    bool is_smooth;  // whether the curve to the next keyframe is a cubic
+    double slope[3]; // of that curve, for each number, per second
 };
 
 // Adds a keyframe with no value yet. With `replaces`, it may take the place of one at the same
@@ -35,15 +35,16 @@ struct Keyframe {
 Keyframe *timeline_add(Scene *scene, Section *section, const Key *key, double time, Location where,
                        bool replaces, ShoalError *error);
 
-// For a number that the user has not set, once the keyframes are sorted: from the time of `cause`,
-// its default is `value`.
+// Makes `value` the default of a number from the time of `cause` on. The keyframes must be sorted,
+// and the user must not have set the number.
 bool timeline_add_default(Scene *scene, Section *section, const Key *key, const Keyframe *cause,
                           double value, ShoalError *error);
 
-// Turns names into sets, stores those of time 0 in their fields, and sorts the rest.
+// Resolves lists of names, stores the values for time 0 in their fields, and sorts the other
+// keyframes.
 bool timeline_sort(Scene *scene, ShoalError *error);
 
-// Gives each timed field a keyframe at time 0, from what it holds now.
+// Gives each timed field a keyframe at time 0, with the field's current value.
 bool timeline_anchor(Scene *scene, ShoalError *error);
 
 typedef struct {
@@ -54,16 +55,16 @@ typedef struct {
 // The keyframes that the user gave `field`, which is a member of `scene`.
 Track scene_track(const Scene *scene, const void *field);
 
-// Those, or else the keyframes of its default.
+// The same, or if there are none, the keyframes of its default.
 Track scene_values(const Scene *scene, const void *field);
 
-// The most that any number changes in a second on the way to this keyframe, from the one before.
+// The highest rate of change of any number, per second, between the previous keyframe and this one.
 double keyframe_max_speed(const Keyframe *to);
 
-// Leaves `value` as it is if the track is empty.
+// Sets `value` to the track's value at `time`. An empty track leaves it unchanged.
 void track_seek(Track track, double time, void *value);
 
-// From now on `field` keeps the value that it has.
+// Removes the keyframes of `field`, which keeps its current value.
 void timeline_remove(Scene *scene, const void *field);
 
 // Whether the user set `field` at any time. It is a member of the struct that `section` heads.
@@ -74,7 +75,7 @@ double scene_max(const Scene *scene, const double *field);
 SpeciesSet scene_union(const Scene *scene, const SpeciesSet *field);
 bool scene_ever(const Scene *scene, const uint32_t *field, uint32_t choice);
 
-// The integral of a number over `duration` seconds from `start` on. It must not be a smooth one.
+// The integral of a number over `duration` seconds from `start`. Its track must be linear.
 double scene_integral(const Scene *scene, const double *field, double start, double duration);
 
 // Whether a species' fish enter over time, and not all at once. `scene` may be a draft.
@@ -96,7 +97,7 @@ typedef struct {
 // For free(). It borrows the scene.
 Moment *moment_create(const Scene *scene, uint32_t step, ShoalError *error);
 
-// Returns whether something in the scene was moved since the last time.
+// Moves to another step. Returns whether the scene was edited in place since the last call.
 bool moment_seek(Moment *moment, uint32_t step);
 
 #endif

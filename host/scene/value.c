@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-// Even places are off and odd ones are on.
+// Words at even indices mean off, and those at odd ones mean on.
 static const char *const SWITCH_WORDS[] = {"off", "on", "false", "true", "no",
                                            "yes", "0",  "1",     NULL};
 

@@ -13,7 +13,7 @@ static bool is_reviewed(const Review *review, const void *field) {
     return !review->only || review->only == field;
 }
 
-// Of its first value; `file` is NULL for a default.
+// Where the field's first value was set. `file` is NULL for a default.
 static Location location_of(const Review *review, const void *field) {
     Track track = scene_track(review->scene, field);
     return section_has(review->section, field) ? section_location(review->section, field)
@@ -125,7 +125,8 @@ static void warn_of_start(const Review *review, const SceneSpecies *own) {
 
 static void warn_of_camera(const Review *review, const SceneCamera *own) {
     const Scene *scene = review->scene;
-    // To look at a scene in another mode is no mistake.
+    // A mode from --set is only a different view of the scene, so the file's other keys need no
+    // warning.
     if (HAS(own, mode) && LOCATION_OF(own, mode).file != scene->file) {
         return;
     }

@@ -11,7 +11,8 @@ typedef struct OsContext OsContext;
 // How many devices there are. Some may be too old, or may not open at all.
 int os_context_count(void);
 
-// Makes it current. It has OpenGL 4.3 if the device does, and else what the device has.
+// Opens a context and makes it current. It has OpenGL 4.3, or an older version if the device lacks
+// that.
 OsContext *os_context_open(int device, bool debug, ShoalError *error);
 void os_context_close(OsContext *context); // may be NULL
 
@@ -22,15 +23,15 @@ typedef struct {
     char name[256];
     uint64_t luid; // its locally unique identifier
     uint64_t dedicated_bytes;
-    bool shares_memory; // with the host, of which `dedicated_bytes` is then a part
+    bool shares_memory; // whether `dedicated_bytes` is a part of the host's memory
 } OsAdapter;
 
 enum { MAX_ADAPTERS = 16 };
 
-// Returns their number. Only Windows lists any.
+// Returns the number of adapters. Only Windows lists any.
 size_t os_list_adapters(OsAdapter adapters[MAX_ADAPTERS]);
 
-// The context that is current on this thread, if any, to be made so again.
+// The thread's current context, if it has one, saved for os_context_restore.
 typedef struct {
     void *display, *draw, *read, *context;
     unsigned api; // 0 if there is nothing to restore

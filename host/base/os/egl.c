@@ -53,7 +53,7 @@ static EGLContext create_context(EGLDisplay display, bool debug) {
     };
     // clang-format on
     EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, modern);
-    // An older context is of no use except to say how old it is.
+    // An older context is only good for telling the user its version.
     return context ? context : eglCreateContext(display, config, EGL_NO_CONTEXT, NULL);
 }
 

@@ -6,7 +6,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-// Leaves the first line that starts so.
+// Finds the first line that begins with `start`.
 static bool find_line(const char *path, const char *start, char *line, int size) {
     FILE *file = os_open(path, "rb");
     bool found = false;
@@ -19,7 +19,8 @@ static bool find_line(const char *path, const char *start, char *line, int size)
     return found;
 }
 
-// Linux grants more than a container's limit, and ends the process when it is touched.
+// Linux lets a process allocate more than its container's limit, and kills it when it uses the
+// memory.
 double os_memory(void) {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     char line[32]; // "max" for none

@@ -1,4 +1,4 @@
-// All that differs between operating systems, but for an OpenGL context: see context.h.
+// Everything that differs between operating systems, except for OpenGL contexts (see context.h).
 // Paths are UTF-8. A function that fails leaves the reason in errno.
 #ifndef SHOAL_BASE_OS_OS_H
 #define SHOAL_BASE_OS_OS_H
@@ -14,7 +14,7 @@ const char *os_error_message(void);
 
 enum { OS_PATH_SIZE = 4096 };
 
-// Just past the last separator of a path, or its drive: the name of the file itself.
+// The last component of a path: what follows its last separator, or its drive.
 const char *os_file_name(const char *path);
 
 // Whether it starts from a root or a drive.
@@ -42,19 +42,18 @@ void os_touch(const char *path);
 // As fopen, for the modes "rb", "wb" and "wbx". No child process inherits the file.
 FILE *os_open(const char *path, const char *mode);
 
-// For writing and reading back; gone once it is closed. It is on the disk of the file `beside`, or
-// with NULL, among the system's temporary files.
+// Opens a temporary file for writing and reading back, which is deleted when it is closed. It is on
+// the same disk as the file `beside`, or with NULL, in the system's temporary folder.
 FILE *os_open_scratch(const char *beside);
 
-// Locks a file until the result is closed or the process ends. NULL if the file cannot be written
-// or is locked already. The lock stops nothing but another lock. Windows cannot replace an open
-// file.
+// Locks a file until the result is closed or the process ends. Returns NULL if the file cannot be
+// written or is locked already. The lock is advisory, but Windows cannot replace an open file.
 FILE *os_lock_file(const char *path);
 
 // Whether a file is absent, or may be written.
 bool os_may_write(const char *path);
 
-// With links followed, and `/` between folders. The file must exist.
+// Makes a path absolute, with links resolved and `/` between folders. The file must exist.
 bool os_full_path(const char *path, char full[OS_PATH_SIZE]);
 
 void os_copy_permissions(const char *from, FILE *to);
@@ -63,20 +62,20 @@ void os_make_parent_folders(const char *path);
 // Waits until what was written would outlast a power cut.
 bool os_sync(FILE *file);
 
-// In one step, so that `to` is always whole.
+// Renames atomically, so that `to` is never partly written.
 bool os_replace(const char *from, const char *to);
 void os_remove(const char *path);
 
 // Shoal's folder in the user's cache, which need not exist yet. False if there is no home.
 bool os_cache_folder(char path[OS_PATH_SIZE]);
 
-// The same for what must last from one run to the next.
+// The same for the folder of state that must last from one run to the next.
 bool os_state_folder(char path[OS_PATH_SIZE]);
 
 bool os_is_terminal(FILE *file);
 
-// Converts as iconv does, and moves all four on. Stops before a character that is not whole or does
-// not fit, and with false, before one that is invalid.
+// Converts as iconv does, and advances all four arguments. Stops before a character that is
+// incomplete or does not fit. Returns false if it stopped at an invalid one.
 bool os_utf16_to_utf8(bool big_endian, char **from, size_t *size, char **to, size_t *room);
 
 // ---- Processes ----
@@ -101,7 +100,7 @@ void os_kill(Process *process);
 bool os_block_broken_pipe(void);
 void os_restore_broken_pipe(bool was_blocked);
 
-// Around loading OpenGL's entry points, of which the process has one table.
+// One lock for the process. Hold it while loading OpenGL's entry points, which are global.
 void os_lock(void);
 void os_unlock(void);
 
@@ -119,11 +118,11 @@ typedef enum { RUN_EXITED, RUN_CRASHED, RUN_TIMED_OUT, RUN_NOT_STARTED } RunEndi
 
 typedef struct {
     RunEnding ending;
-    unsigned long code; // the exit status, or of a crash, the signal or the exception
+    unsigned long code; // the exit status, or after a crash, the signal or the exception
 } RunOutcome;
 
-// Runs this program again, and waits for at most so many seconds. Both of its standard streams go
-// to `output`. The list holds at most OS_MAX_ARGUMENTS, and then NULL.
+// Runs this program again, and waits for at most `seconds`. Its standard output and error go to
+// `output`. The list holds at most OS_MAX_ARGUMENTS, and then NULL.
 enum { OS_MAX_ARGUMENTS = 30 };
 RunOutcome os_run_self(const char *const *arguments, FILE *output, double seconds);
 
@@ -137,7 +136,7 @@ PersonalNames os_personal_names(void);
 // Closes the console if it was opened only for this program, as on a double click.
 void os_close_own_console(void);
 
-// On standard error, or if that has been closed so, in a message box.
+// Prints to standard error, or shows a message box if os_close_own_console closed the console.
 void os_show_error(const char *message);
 
 // From now on Ctrl-C, a hang-up or a request to end only sets a flag. A second Ctrl-C ends the
@@ -147,7 +146,7 @@ bool os_was_interrupted(void);
 
 // ---- The machine ----
 
-// By the wall clock, from some fixed moment.
+// Wall-clock time, from an arbitrary origin.
 double os_seconds(void);
 
 // Bytes that this process could use: the machine's, or less in a container or under `ulimit -v`.

@@ -13,7 +13,7 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only with _GNU_SOURCE
 
-static const char *own_name; // as the shell looked for it
+static const char *own_name; // argv[0]
 
 // NOLINTNEXTLINE(readability-non-const-parameter): on Windows the count may change
 char **os_begin_program(int *argc, char **argv) {
@@ -101,7 +101,8 @@ static void on_interrupt(int number) {
 void os_catch_interrupt(void) {
     // A write that is interrupted must go on, or the file that is to be saved would fail.
     struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
-    // These two often come twice: to the process, and to its group. `nohup` ignores a hang-up.
+    // SIGTERM and SIGHUP often arrive twice, once for the process and once for its group. Under
+    // `nohup`, SIGHUP must stay ignored.
     struct sigaction hang_up;
     sigaction(SIGTERM, &action, NULL);
     if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) {

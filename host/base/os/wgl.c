@@ -62,8 +62,8 @@ static bool open_window(OsContext *context) {
            SetPixelFormat(context->surface, ChoosePixelFormat(context->surface, &format), &format);
 }
 
-// Only an old context can be asked for the function that makes a new one. Where there is no new
-// one, the old is kept to say how old it is.
+// The function that creates a modern context can only be loaded from a legacy one. If no modern
+// context is available, the legacy one is kept to report its version.
 static bool create_context(OsContext *context, bool debug) {
     context->context = wglCreateContext(context->surface);
     if (!context->context || !wglMakeCurrent(context->surface, context->context)) {
@@ -103,7 +103,8 @@ OsContext *os_context_open(int device, bool debug, ShoalError *error) {
     return context;
 }
 
-// The driver gives all but OpenGL 1.1, which is Windows's own. Some say no with 1, 2, 3 or -1.
+// The driver exports everything but OpenGL 1.1, which is in opengl32.dll. Some drivers report a
+// missing function as 1, 2, 3 or -1.
 ShoalGlFunction os_context_function(const char *name) {
     PROC function = wglGetProcAddress(name);
     if ((intptr_t)function >= -1 && (intptr_t)function <= 3) {

@@ -38,7 +38,7 @@ static HANDLE open_handle(const char *path, DWORD access, DWORD creation, DWORD 
     return handle != INVALID_HANDLE_VALUE || win32_fail() ? handle : NULL;
 }
 
-// Only to ask about a file or a folder.
+// Opens a file or a folder only to query it.
 static HANDLE open_to_ask(const char *path) {
     return open_handle(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
 }
@@ -149,7 +149,7 @@ FILE *os_open_scratch(const char *beside) {
     return win32_stream(handle, "w+b");
 }
 
-// A locked byte cannot be read, so it is one far past the file's end.
+// Other programs cannot read a locked byte, so the locked one is far past the file's end.
 FILE *os_lock_file(const char *path) {
     HANDLE handle = open_handle(path, GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, 0);
     if (handle && !LockFile(handle, 0, MAXLONG, 1, 0) && GetLastError() == ERROR_LOCK_VIOLATION) {
@@ -159,7 +159,8 @@ FILE *os_lock_file(const char *path) {
     return win32_stream(handle, "r+b");
 }
 
-// It is to be replaced, which a spreadsheet that has it open forbids.
+// This asks for the right to delete, because the file will be replaced, and a spreadsheet that has
+// it open forbids that.
 bool os_may_write(const char *path) {
     HANDLE handle = open_handle(path, GENERIC_WRITE | DELETE, OPEN_EXISTING, 0);
     return handle ? CloseHandle(handle) : errno == ENOENT;
@@ -188,7 +189,7 @@ bool os_full_path(const char *path, char full[OS_PATH_SIZE]) {
     return win32_narrow(start, full);
 }
 
-// A new file takes its folder's.
+// On Windows a new file inherits its folder's permissions.
 void os_copy_permissions(const char *from, FILE *to) {
     (void)from, (void)to;
 }

@@ -12,8 +12,8 @@ long os_process_id(void) {
     return (long)GetCurrentProcessId();
 }
 
-// Beside this program, then on the PATH. Left to itself, Windows would also take one that someone
-// left in the working folder.
+// Looks beside this program, and then on the PATH. Windows's own search would also run a program
+// that someone left in the working folder.
 static bool find_program(const char *name, wchar_t program[OS_PATH_SIZE]) {
     wchar_t wide[OS_PATH_SIZE];
     wchar_t folder[OS_PATH_SIZE] = {0};
@@ -27,7 +27,8 @@ static bool find_program(const char *name, wchar_t program[OS_PATH_SIZE]) {
             win32_fail());
 }
 
-// As the C runtime splits it again: a backslash is special only in a run that ends at a quote.
+// Quotes the arguments by the C runtime's rules: a backslash is special only in a run that ends at
+// a quote.
 static bool join_arguments(const char *const *arguments, wchar_t wide[OS_PATH_SIZE]) {
     char line[OS_PATH_SIZE];
     size_t size = 0;
@@ -66,7 +67,7 @@ bool os_start(Process *process, const char *const *arguments) {
                           .hStdInput = ends[0],
                           .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
                           .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
-    // With no console to share, it would open one.
+    // Without a console to share, the child would open its own.
     DWORD flags = CREATE_NEW_PROCESS_GROUP | (os_is_terminal(stderr) ? 0 : CREATE_NO_WINDOW);
     PROCESS_INFORMATION child;
     bool started =

@@ -89,7 +89,7 @@ ColumnHeader column_header_parse(const char *field, Quantity quantity) {
 
 // ---- Columns ----
 
-// As scripts and trackers call a step.
+// What scripts and trackers call a step.
 static const char FRAME[] = "frame";
 
 typedef struct {
@@ -156,7 +156,7 @@ static const char *default_name(const Wanted *wanted, StateColumn column) {
     return axis && !*axis ? "" : COLUMN_NAMES[column];
 }
 
-// How well a field's header fits a column, from 0 for not at all.
+// Scores how well a header matches a column, from 0 for no match to 3.
 static int fit_of(const Wanted *wanted, StateColumn column, const char *field) {
     const char *given = wanted->names[column];
     const char *name = given ? given : default_name(wanted, column);
@@ -175,7 +175,7 @@ static int fit_of(const Wanted *wanted, StateColumn column, const char *field) {
     return !given && column == COLUMN_STEP && text_same(header.name, FRAME);
 }
 
-// The fields that fit best. The first three are kept, and NO_COLUMN stands for any that is lacking.
+// The first three fields that match best, padded with NO_COLUMN.
 typedef struct {
     size_t places[3];
 } Matches;
@@ -199,7 +199,8 @@ static Matches find_fields(const Wanted *wanted, StateColumn column, const CsvRe
     return found;
 }
 
-// Whether the options give places, and this is a row of numbers. One that counts up is a header.
+// Whether --columns gives positions and this row is all numbers, so that the table has no header. A
+// row of 0, 1, 2 and so on is still a header.
 static bool is_first_row(const Wanted *wanted, const CsvReader *csv) {
     const char *x = wanted->names[COLUMN_X];
     bool counts_up = true;
@@ -255,8 +256,8 @@ static bool place_columns(TrackColumns *columns, const Wanted *wanted, const Csv
                   "an orientation needs all of qx, qy, qz and qw; give all or none");
 }
 
-// A length or a speed with no unit of its own is in that of x. `uses_scale` becomes true if need
-// be.
+// A length or a speed with no unit of its own has the unit of x. Sets `uses_scale` if it used
+// `scale`.
 static bool find_factor(TrackColumns *columns, StateColumn column, const CsvReader *csv,
                         double scale, bool *uses_scale, ShoalError *error) {
     const char *field = csv->fields[columns->places[column]];
@@ -315,7 +316,7 @@ bool track_columns_find(TrackColumns *columns, CsvReader *csv, TrackOptions opti
         snprintf(wanted.guess.names, sizeof wanted.guess.names, "no header, and columns 1 to %zu",
                  csv->field_count);
     }
-    // A row of DeepLabCut's repeats x and y, so its layout is the better cause.
+    // DeepLabCut's header repeats x and y. Its layout explains that better than "two columns" does.
     if (!check_not_deeplabcut(csv, error) || !place_columns(columns, &wanted, csv, error) ||
         !check_not_idtracker(columns, csv, error)) {
         return false;

@@ -5,7 +5,7 @@
 #include "base/csv.h"
 #include "io/state_csv.h"
 
-// What a file's headers do not say. A zeroed one says nothing.
+// The options --columns and --scale. A zeroed struct gives neither.
 typedef struct {
     const char *columns; // "x=NAME,id=NAME"; with no NAME, the file has no such column
     Location columns_location;
@@ -16,11 +16,11 @@ typedef struct {
 #define NO_COLUMN SIZE_MAX
 
 typedef struct {
-    size_t places[COLUMN_KINDS];  // among a row's fields, or NO_COLUMN
+    size_t places[COLUMN_KINDS];  // each column's index in a row, or NO_COLUMN
     size_t copies[COLUMN_KINDS];  // of a second column with the same header, or NO_COLUMN
     double factors[COLUMN_KINDS]; // to meters, seconds and degrees
     bool time_has_unit;
-    bool denies_moments; // whether the options say that no column is a step or a time
+    bool denies_moments; // whether --columns says that there is no step, or no time
 } TrackColumns;
 
 // Reads up to the header, and leaves it as the row last read.
@@ -57,12 +57,13 @@ typedef struct {
     double factor; // to meters, seconds and degrees, if the unit is known
 } ColumnHeader;
 
-// Brackets at the end always hold a unit. After an underscore or a space, only a known one does.
+// Brackets at the end always hold a unit. A suffix after an underscore or a space counts only if it
+// is a known unit.
 ColumnHeader column_header_parse(const char *field, Quantity quantity);
 
 // ---- guess.c ----
-// What a table seems to hold where its headers do not say. This decides no value: it only words
-// the messages, and keeps frames from being taken for more fish.
+// Guesses what unrecognized columns hold. A guess never decides a value. It only improves messages,
+// and stops a file whose frames would otherwise be read as more fish.
 
 // The row that looks most like a header so far. Start from a zeroed one.
 typedef struct {
@@ -79,7 +80,7 @@ void header_guess_offer(HeaderGuess *guess, const CsvReader *csv);
 bool header_guess_reject(const HeaderGuess *guess, const CsvReader *csv,
                          const char *const names[COLUMN_KINDS], ShoalError *error);
 
-// These reject a header whose rows are frames.
+// These reject the layouts that have one row for each frame.
 bool check_not_deeplabcut(const CsvReader *csv, ShoalError *error);
 bool check_not_idtracker(const TrackColumns *columns, const CsvReader *csv, ShoalError *error);
 
@@ -89,18 +90,19 @@ typedef struct {
     struct WatchedColumn {
         char name[128]; // empty for none
         size_t place;
-        uint64_t first; // a hash of its first value
+        uint64_t first; // a hash of the value in the first row
         bool has_changed, has_returned;
-    } moment, id; // those that are named as a step or a time is, and as an id is
+    } moment, id; // the first named like a step or a time, and the first named like an id
     bool has_rows;
 
-    // Where rows go by a time, a column that seems to count frames checks that it is one.
+    // If the file has times and no steps, an unused column that seems to count frames is used to
+    // check that the time really is one.
     char time_name[128];
     struct WatchedColumn counter;
     double last_count, last_time; // of the row before; the count is NaN if there is none
 } UnusedColumns;
 
-// With the header as the row last read, and then with each row.
+// Call the first while the header is the last row read, and the other two for each row.
 void unused_columns_begin(UnusedColumns *unused, const TrackColumns *columns, const CsvReader *csv);
 bool unused_columns_check_row(UnusedColumns *unused, const CsvReader *csv, ShoalError *error);
 bool unused_columns_check_time(UnusedColumns *unused, const CsvReader *csv, double time,

@@ -19,13 +19,13 @@ Point way_between(const SceneWorld *world, const double from[3], const double to
 
 // ---- Gaps in time ----
 
-// In usual intervals. One frame that the whole file drops is bridged. One that only this fish
-// misses is not, since the tracker looked and did not find it.
+// The longest intervals that are not gaps, in usual intervals. One frame that the whole file drops
+// is bridged. One that only this fish misses is not, since the tracker looked and did not find it.
 static const double MAX_INTERVALS = 2.5;
 static const double MAX_MISSED_INTERVALS = 1.5;
 
-// Uneven sampling widens those limits by so many spreads, up to so many usual intervals. Rows at
-// random (Poisson) times then have a gap in one interval of a thousand.
+// Uneven sampling widens those limits by this many spreads, up to this many usual intervals. With
+// rows at random (Poisson) times, one interval in a thousand is then a gap.
 static const double UNEVEN_SPREADS = 12;
 static const double MAX_UNEVEN_INTERVALS = 10;
 
@@ -56,12 +56,12 @@ bool intervals_are_steady(const double intervals[3]) {
 
 // ---- The order of rows ----
 
-// As a share of the mean distance between neighbors: a fish that is this near to a position of the
-// moment before was there itself.
+// A row that lies this near to a position in the previous moment is taken for the same fish. It is
+// a fraction of the mean distance between neighbors.
 static const double SAME_FISH_SHARE = 0.25;
 
-// A move is sudden if it exceeds so many of the moment's usual moves, plus a tracker's jitter,
-// which is this share of the same distance.
+// A move is sudden if it exceeds this many typical moves plus a tracker's jitter. The jitter is a
+// fraction of the mean distance between neighbors.
 static const double SUDDEN_MOVES = 4;
 static const double JITTER_SHARE = 0.06;
 
@@ -73,7 +73,7 @@ bool velocities_are_alike(Point own, Point other) {
     return point_gap_squared(own, other) < point_dot(own, own) / 4;
 }
 
-// What the rows' moves are, besides the move that they all share.
+// The rows' moves, after their mean move is subtracted.
 typedef struct {
     double longest;
     bool are_random; // whether they are about as long as the school is wide
@@ -118,10 +118,11 @@ static bool are_sorted(const RowPair *pairs, uint32_t count) {
     return sorted && count >= MIN_SORTED_ROWS;
 }
 
-// A row is another fish's if it lies much nearer to another position of the moment before than to
-// its own, or if it suddenly moves far more than the rest, as when one fish is lost and another is
-// found. That tells little where fish move far for their spacing. The order then stands, unless the
-// rows are sorted by position: then only a smooth move shows that two rows are one fish.
+// A row belongs to another fish if it lies much nearer to another position in the previous moment
+// than to its own, or if it suddenly moves far more than the rest, as when one fish is lost and
+// another is found. Those tests are weak if fish move far compared with their spacing. The order is
+// then trusted, unless the rows are sorted by position, in which case only a smooth move shows that
+// two rows are one fish.
 static void compare_with_nearest(const Scene *scene, const PointTree *earlier, double spacing,
                                  RowPair *pairs, uint32_t count) {
     Tank tank = tank_of(scene);
@@ -163,7 +164,8 @@ bool check_row_order(const Scene *scene, RowPair *pairs, uint32_t count, bool ma
     PointTree earlier = {0};
     bool ok = positions && point_tree_build(&earlier, positions, count, error);
     double spacing = ok ? mean_spacing(tank, &earlier).meters : 0;
-    // A school that moves as one may do so by any distance, unless rows that drop out can feign it.
+    // A school that moves rigidly may move any distance. Missing rows could look like such a move,
+    // so then it is checked anyway.
     if (ok && (may_lack || moves.longest > JITTER_SHARE * spacing)) {
         compare_with_nearest(scene, &earlier, spacing, pairs, count);
     }

@@ -1,34 +1,34 @@
-// Whether two rows are one fish's consecutive positions, so that a velocity and the way between
-// them can be known. Starting, measuring and replaying all decide it here.
+// Decides whether two rows are consecutive positions of one fish, so that a velocity can be derived
+// from them. Starting, measuring and replaying all use these tests.
 #ifndef SHOAL_IO_TRACKS_CONTINUITY_H
 #define SHOAL_IO_TRACKS_CONTINUITY_H
 
 #include "mesh/point.h"
 #include "scene/scene.h"
 
-// From one point to another, the short way around a wrapping tank.
+// The displacement from one point to another, the short way around a wrapping tank.
 Point way_between(const SceneWorld *world, const double from[3], const double to[3]);
 
 // How often a file samples its fish, in the unit of the intervals.
 typedef struct {
     double usual;  // the median interval between a fish's rows
-    double spread; // the median of the intervals' deviations from that
+    double spread; // the median absolute deviation of the intervals
 } Sampling;
 
 // Overwrites the intervals.
 Sampling sampling_of(double *intervals, size_t count);
 
-// Whether an interval is too long to be part of that sampling. `is_missed` says that the file has a
-// moment within it, which lacks the fish.
+// Whether an interval is long enough to be a gap. `is_missed` says that the file has a moment
+// within the interval, and the fish is missing from it.
 bool sampling_has_gap(Sampling sampling, double interval, bool is_missed);
 
 // Whether three intervals in a row are alike, as they are where the rate of sampling has changed.
 bool intervals_are_steady(const double intervals[3]);
 
-// In a file with no ids, the rows at the same place in two consecutive moments.
+// In a file with no ids, the two rows with the same index in consecutive moments.
 typedef struct {
     Point from, to;
-    bool is_smooth; // whether the move before or after this one is known to be much like it
+    bool is_smooth; // whether the previous or the next move is known to be similar
     bool is_one_fish;
 } RowPair;
 
@@ -40,7 +40,7 @@ bool velocities_are_alike(Point own, Point other);
 bool check_row_order(const Scene *scene, RowPair *pairs, uint32_t count, bool may_lack,
                      ShoalError *error);
 
-// The cause, for a message, where rows could not be paired.
+// The reason that a warning gives when rows could not be paired.
 #define UNPAIRED_ROWS                                                                              \
     "it has no ids, and its rows are missing in some moments or change their order"
 

@@ -21,12 +21,12 @@ static Words words_of(const char *field) {
     ColumnHeader header = column_header_parse(field, QUANTITY_LENGTH);
     size_t length = 0;
     for (const unsigned char *at = (const unsigned char *)header.name; *at; at++) {
-        bool goes_on = length > 0 && isalpha(at[-1]) && !(islower(at[-1]) && isupper(*at));
+        bool continues = length > 0 && isalpha(at[-1]) && !(islower(at[-1]) && isupper(*at));
         if (!isalpha(*at)) {
             continue;
         }
-        length = goes_on ? length : 0;
-        words.count += !goes_on && words.count < MAX_WORDS;
+        length = continues ? length : 0;
+        words.count += !continues && words.count < MAX_WORDS;
         char *word = words.of[words.count - 1];
         if (length + 1 < sizeof words.of[0]) {
             word[length++] = (char)tolower(*at);
@@ -54,7 +54,7 @@ static size_t count_among(const Words *words, const char *list) {
 #define STEP_WORDS " frame frames frameno framenumber step timestep tick slice iteration "
 #define TIME_WORDS " time times timestamp sec secs seconds date datetime "
 
-// These leave a step or a time what it is. Any other word makes it something else, as in
+// These words do not change the meaning of a step or a time. Any other word does, as in
 // step_length, time_in_zone, or FastTrack's tHead, which is an angle.
 #define PLAIN_WORDS                                                                                \
     " n no nr num number i id idx index count counter stamp s ms us ns utc unix elapsed abs rel "  \
@@ -85,14 +85,15 @@ static StateColumn suggested_by(const char *field) {
                : COLUMN_KINDS;
 }
 
-// Too little to suggest it, but enough to ask before its rows are taken for more fish.
+// Such a name is too vague to suggest, but it is reason to ask before the rows are read as more
+// fish.
 static bool starts_like_moment(const char *field) {
     return is_among(words_of(field).of[0], STEP_WORDS TIME_WORDS);
 }
 
 // ---- A header that does not name x and y ----
 
-// X1, Y1, X2, Y2.
+// Whether the header has a column for each fish, as in X1, Y1, X2, Y2.
 static bool has_numbered_fish(const CsvReader *csv) {
     size_t count = 0;
     for (size_t i = 0; i < csv->field_count; i++) {
@@ -188,7 +189,7 @@ static void watch_field(struct WatchedColumn *watched, const CsvReader *csv, siz
 
 void unused_columns_begin(UnusedColumns *unused, const TrackColumns *columns,
                           const CsvReader *csv) {
-    // Where there are ids, one that comes twice tells of several moments.
+    // With ids this check is not needed: a repeated id already reveals several moments.
     bool lacks_ids = !track_has(columns, COLUMN_ID);
     bool lacks_moments = lacks_ids && !track_has_moments(columns) && !columns->denies_moments;
     bool goes_by_time = track_has(columns, COLUMN_TIME) && !track_has(columns, COLUMN_STEP) &&

@@ -64,7 +64,7 @@ static bool read_optional(TrackReader *reader, StateColumn first, StateColumn la
     return ok;
 }
 
-// A clock may count from 1970 in any of four units, which lie far enough apart to tell.
+// A time since 1970 may be in s, ms, us or ns. Its magnitude tells which.
 static void find_time_unit(TrackReader *reader) {
     static const char *const UNITS[] = {"milliseconds", "microseconds", "nanoseconds"};
     double time = 0;
@@ -234,7 +234,7 @@ static bool read_body(TrackReader *reader, TrackRow *row, ShoalError *error) {
     return true;
 }
 
-// Whether a column that tells whose row it is, or of when, has a gap.
+// Whether the row lacks its step, its time or its id, in a file that has that column.
 static bool is_anonymous(TrackReader *reader, const TrackRow *row) {
     for (StateColumn column = COLUMN_STEP; column <= COLUMN_ID; column++) {
         if (track_has(&reader->columns, column) && csv_is_gap(field_of(reader, column))) {

@@ -1,4 +1,5 @@
-// A state CSV or a track file, a row at a time. docs/tracks.md says what is read.
+// Reads a state CSV or a track file, a row at a time. docs/tracks.md describes the input. A moment
+// is the set of rows that share a step or a time: one frame of the recording.
 #ifndef SHOAL_IO_TRACKS_READER_H
 #define SHOAL_IO_TRACKS_READER_H
 
@@ -9,9 +10,9 @@
 
 #define UNNAMED_SPECIES "fish"
 
-// One fish at one moment, in meters and seconds. What the file lacks is 0.
+// One fish at one moment, in meters and seconds. Values that the file lacks are 0.
 typedef struct {
-    Fish fish; // but for its position
+    Fish fish; // its position is not set
     double step, time;
     double position[3]; // NaN in a gap
     double length;
@@ -31,7 +32,7 @@ typedef struct {
     bool has_rows, has_warned, has_times_in_step;
     double last_step, last_time; // of the row before, where there are no ids
     HashMap row_counts;          // by moment, where there are no ids
-    HashMap name_ids;            // each plus 1, where the ids are names
+    HashMap name_ids;            // if the ids are names: from a name's hash to its id plus 1
     char (*names)[NAME_SIZE];    // by id
 } TrackReader;
 
@@ -40,15 +41,15 @@ bool track_reader_open(TrackReader *reader, const char *path, const Scene *scene
                        TrackOptions options, WarningHandler on_warning, ShoalError *error);
 void track_reader_close(TrackReader *reader);
 
-// False at the end, or with `failed` set and an error. Ids that are names are numbered from 0 as
-// they come, and so are the rows of each moment if there are no ids.
+// Returns false at the end. On an error it also sets `failed`. Ids that are names are numbered from
+// 0 in order of appearance. With no ids, the rows of each moment are numbered from 0.
 bool track_reader_next(TrackReader *reader, TrackRow *row, ShoalError *error);
 
-// For an id that one moment has twice.
+// Rejects an id that appears twice in one moment. Always false.
 bool track_reject_repeat(const TrackReader *reader, uint32_t id, Location where, long earlier_line,
                          ShoalError *error);
 
-// The same for all rows of one moment.
+// A key that is equal for all rows of one moment.
 uint64_t track_moment(const TrackReader *reader, double step, double time);
 
 static inline bool track_row_is_gap(const TrackRow *row) {

@@ -40,7 +40,7 @@ static Sample sample_of(const TrackRow *row) {
 }
 
 static bool read_rows(Recording *recording, TrackReader *reader, ShoalError *error) {
-    // An array grows by doubling, and is sorted through a copy.
+    // The array grows by doubling and qsort may copy it, so a row needs three times its size.
     double most = fmin(os_memory() / (3 * sizeof(Sample)), INT32_MAX);
     double measured[MAX_SPECIES] = {0};
     bool has_depth = false;
@@ -72,8 +72,8 @@ static bool read_rows(Recording *recording, TrackReader *reader, ShoalError *err
                                       : "it has no rows"));
 }
 
-// Whether a fish has two rows from `first` to `end`. `seen` holds the last `first` of each id,
-// plus 1.
+// Finds whether any fish has two rows from `first` up to `end`. `seen` maps each id to the last
+// `first` under which it was seen, plus 1.
 static bool find_repeat(const Sample *samples, size_t first, size_t end, HashMap *seen,
                         bool *repeats, ShoalError *error) {
     for (size_t i = first; i < end && !*repeats; i++) {
@@ -125,7 +125,7 @@ static bool number_moments(Recording *recording, ShoalError *error) {
     return recording->moments != NULL;
 }
 
-// A fish is of the species of its first row that is no gap. One that has none is left out.
+// A fish's species is that of its first row with a position. A fish with no such row is left out.
 static bool gather_tracks(Recording *recording, const TrackReader *reader, ShoalError *error) {
     Sample *samples = recording->samples;
     qsort(samples, recording->count, sizeof *samples, by_fish);
@@ -243,7 +243,7 @@ bool recording_write_stats(Recording *recording, Scene *scene, Output *output,
         next = gather(&state, tank_of(scene), i, next, samples + recording->count);
         double time = recording->has_time ? moment.time : moment.step * scene->world.time_step;
         state.step = recording->has_step ? moment.step : i;
-        // Timed radii go by the time.
+        // Timed radii must be evaluated at the moment's own time.
         scene->time_offset = time - state.step * scene->world.time_step;
         ok = (!progress || progress(user, "moment", i, recording->moment_count) ||
               FAIL(error, "interrupted")) &&

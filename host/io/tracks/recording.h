@@ -20,15 +20,15 @@ typedef struct {
     uint32_t run;    // the same for rows of one fish with no gap between them
     uint32_t neighbors;
     uint8_t species;
-    bool has_velocity : 1, has_orientation : 1, has_phase : 1; // in the file
-    bool knows_velocity : 1; // from the file, or from a row beside it
-    bool is_unpaired : 1;    // with the row before, in a file with no ids
+    bool has_velocity : 1, has_orientation : 1, has_phase : 1; // whether the file gives them
+    bool knows_velocity : 1; // given, or derived from a neighboring row
+    bool is_unpaired : 1;    // with no ids: it may not be the same fish as the row before
 } Sample;
 
 typedef struct {
     double time; // the latest of its rows, if the file has times
     uint32_t step;
-    uint32_t rows; // gaps too
+    uint32_t rows; // including gaps
 } RecordedMoment;
 
 typedef struct Recording {
@@ -55,8 +55,8 @@ Recording *recording_read(const char *path, const Scene *scene, TrackOptions opt
                           WarningHandler on_warning, ShoalError *error);
 void recording_free(Recording *recording); // may be NULL
 
-// Gives times, runs and velocities, once the scene is finalized, and warns of what cannot be known.
-// Rejects a fish outside its tank.
+// Once the scene is finalized, gives the samples their times, runs and velocities, and warns of
+// what cannot be derived. Rejects a fish outside the tank.
 bool recording_bind(Recording *recording, const Scene *scene, WarningHandler on_warning,
                     ShoalError *error);
 
@@ -64,7 +64,7 @@ static inline bool sample_is_gap(const Sample *sample) {
     return isnan(sample->position[0] + sample->position[1] + sample->position[2]);
 }
 
-// What carries a species along at a time.
+// The velocity of the current that carries a species at a time.
 Point drift_at(const Scene *scene, uint32_t species, double time);
 
 // Writes the header and the rows of every moment. It reorders the samples and moves the scene's
@@ -74,14 +74,14 @@ bool recording_write_stats(Recording *recording, Scene *scene, Output *output,
 
 // ---- replay.c: a recording in place of the simulation ----
 
-// Fills a zeroed state with the recording's fish, as of its first moment. Unless it `holds_all`, a
-// state of many ids holds only those of the near future, and seeking changes them.
+// Fills a zeroed state with the recording's fish at its first moment. If there are many ids and
+// `holds_all` is false, the state has only those that appear soon, and replay_seek exchanges them.
 bool replay_start(Recording *recording, const Scene *scene, bool holds_all, State *state,
                   ShoalError *error);
 
-// Puts the fish where the recording has them at `state->step`, which is one step on or the first.
-// Their bodies follow from where they were a step before, or with no model start afresh. A fish
-// that it lacks then is absent.
+// Puts the fish where the recording has them at `state->step`, which must be the first step or the
+// next one. Each body continues from the previous step, or starts afresh if `model` is NULL. A fish
+// that the recording lacks at that time is marked absent.
 bool replay_seek(const Recording *recording, const Scene *scene, const Model *model, State *state,
                  ShoalError *error);
 

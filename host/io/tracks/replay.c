@@ -11,11 +11,11 @@
 #include <stdlib.h>
 
 // ---- The ids in the state ----
-// Which of a recording's ids a replay's state holds. A tracker that starts a new id whenever it has
-// lost a fish writes far more ids than fish, so the state holds only those of the near future, and
-// a step costs what the fish that are present cost.
+// A tracker that starts a new id whenever it loses a fish writes far more ids than there are fish.
+// So the state has only the ids that appear soon, and a step's cost follows the fish that are
+// present.
 
-// For each species. With room to spare, the ids change seldom, and in most files never.
+// The slots for each species. With spare slots the ids seldom change, and in most files never.
 enum { MIN_ROOM = 256, ROOM_PER_PEAK = 2 };
 
 // The start or the end of a run of rows.
@@ -50,7 +50,7 @@ static RunEdge *list_edges(const Recording *recording, bool firsts, size_t *coun
     return edges;
 }
 
-// Lowers each species' room to what its busiest time needs.
+// Lowers each species' number of slots to what its busiest time needs.
 static bool fit_room(Recording *recording, double time_step, uint32_t room[MAX_SPECIES],
                      ShoalError *error) {
     size_t count = 0;
@@ -125,8 +125,8 @@ static bool choose_first_ids(Recording *recording, const Scene *scene, bool hold
 
 typedef enum { ID_UNWANTED, ID_WANTED, ID_IN_STATE } IdStatus;
 
-// Wants the fish that are present, and then those of the runs from `first` on, until a species is
-// full. Lowers `end` to the first run that is left out.
+// Marks as wanted the fish that are present, and then those of the runs from `first` on, until a
+// species is full. Lowers `end` to the first run that is left out.
 static bool choose_ids(const Recording *recording, const Scene *scene, const State *state,
                        HashMap *statuses, size_t first, size_t *end, ShoalError *error) {
     uint32_t vacant[MAX_SPECIES] = {0};
@@ -163,7 +163,8 @@ static bool replace_ids(const Recording *recording, const Scene *scene, size_t f
             *status = ID_IN_STATE;
         }
     }
-    // The map has every id below, and has grown for the last time, so no lookup can fail.
+    // The map already has every id that is looked up below, so it cannot grow and no lookup can
+    // fail.
     Tank tank = tank_of(scene);
     uint32_t places[MAX_SPECIES] = {0};
     for (size_t i = first; ok && i < end; i++) {
@@ -225,7 +226,7 @@ typedef struct {
     const Model *model;
     Tank tank;
     double time;
-    double slack; // seconds within which two times are one
+    double slack; // s; two times that are this close count as equal
 } Replay;
 
 // The last row of a fish up to a time.
@@ -244,8 +245,8 @@ static const Sample *find_sample(const Recording *recording, uint32_t id, double
     return low > 0 && recording->samples[low - 1].id == id ? &recording->samples[low - 1] : NULL;
 }
 
-// A fish is there to the end of the step that its last row lies in, so that a frame within that
-// step has it.
+// A fish stays present to the end of the step that contains its last row, so that a frame within
+// that step shows it.
 static SamplePair pair_at(const Replay *replay, uint32_t id, double time) {
     const Recording *recording = replay->recording;
     const Sample *from = find_sample(recording, id, time + replay->slack);
@@ -286,20 +287,21 @@ static float4 orientation_in(SamplePair pair) {
         rest * (double)p.z + share * (double)q.z, rest * (double)p.w + share * (double)q.w});
 }
 
-// A phase counts only from a row in each step, since beats between rows cannot be told apart.
-static Body body_in(const Replay *replay, SamplePair pair, const Fish *fish, bool goes_on) {
-    Body body = goes_on ? orient(replay->model->species[fish->species], fish->body, fish->motion)
-                        : spawn_body(replay->tank, fish->motion);
+// A recorded phase is used only if there is a row in every step, since the number of beats between
+// sparser rows is unknown.
+static Body body_in(const Replay *replay, SamplePair pair, const Fish *fish, bool continues) {
+    Body body = continues ? orient(replay->model->species[fish->species], fish->body, fish->motion)
+                          : spawn_body(replay->tank, fish->motion);
     if (pair.from->has_orientation && pair.to->has_orientation) {
         float4 old = fish->body.orientation;
         body.orientation = orientation_in(pair);
         float4 turn = compose((float4){-old.x, -old.y, -old.z, old.w}, body.orientation);
         turn = turn.w < 0 ? (float4){-turn.x, -turn.y, -turn.z, -turn.w} : turn;
-        body.spin = goes_on ? spin_of(replay->tank, old, turn) : zero3();
+        body.spin = continues ? spin_of(replay->tank, old, turn) : zero3();
     }
     const Sample *row = exact_row(replay, pair);
     if (row && row->has_phase &&
-        (!goes_on ||
+        (!continues ||
          pair.to->time - pair.from->time <= replay->scene->world.time_step + replay->slack)) {
         body.phase = row->phase;
     }
@@ -314,16 +316,16 @@ static void seek_fish(const Replay *replay, Fish *fish) {
         return;
     }
     SamplePair before = pair_at(replay, fish->motion.id, replay->time - world->time_step);
-    bool goes_on =
+    bool continues =
         replay->model && fish_is_present(fish) && before.from && before.from->run == pair.from->run;
     Point position = position_in(replay, pair);
     const Sample *nearer = pair.share < 0.5 ? pair.from : pair.to;
     fish->motion.position = tank_inside(replay->tank, position.at);
     fish->motion.velocity = nearer->velocity;
-    fish->motion.flags = pack_neighbors(nearer->neighbors) | (goes_on ? 0 : FLAGS_APPEARED) |
+    fish->motion.flags = pack_neighbors(nearer->neighbors) | (continues ? 0 : FLAGS_APPEARED) |
                          (nearer->knows_velocity ? 0 : FLAGS_NO_VELOCITY);
     fish->behavior.alarm = nearer->alarm;
-    if (goes_on) {
+    if (continues) {
         Point way = way_between(world, position_in(replay, before).at, position.at);
         fish->motion.velocity =
             state_float3(point_sub(point_scale(way, 1 / world->time_step),
@@ -331,7 +333,7 @@ static void seek_fish(const Replay *replay, Fish *fish) {
                              .at);
     }
     fish->motion.velocity = multiply3(fish->motion.velocity, replay->tank.freedom);
-    fish->body = body_in(replay, pair, fish, goes_on);
+    fish->body = body_in(replay, pair, fish, continues);
 }
 
 bool replay_seek(const Recording *recording, const Scene *scene, const Model *model, State *state,
@@ -358,6 +360,7 @@ bool replay_seek(const Recording *recording, const Scene *scene, const Model *mo
 
 bool replay_start(Recording *recording, const Scene *scene, bool holds_all, State *state,
                   ShoalError *error) {
+    ASSERT(!state->fish);
     return choose_first_ids(recording, scene, holds_all, state, error) &&
            replay_seek(recording, scene, NULL, state, error);
 }

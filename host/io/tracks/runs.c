@@ -1,4 +1,5 @@
-// Joins a recording's rows into runs, within which a fish's velocity and its way are known.
+// Joins a recording's rows into runs. A run is one fish's rows with no gap between them, so
+// positions can be interpolated and velocities derived within it.
 #include "io/tracks/recording.h"
 
 #include "io/tracks/start.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Times a fish's top speed. What is faster has respawned.
+// A fish that moves at over this many times its top speed has respawned.
 static const double JUMP_SPEEDS = 2;
 
 Point drift_at(const Scene *scene, uint32_t species, double time) {
@@ -42,8 +43,8 @@ static bool is_smooth(const Recording *recording, const Scene *scene, const Samp
             velocities_are_alike(own, velocity_to(scene, to + 1)));
 }
 
-// `rows` lists the later row of each pair, by moment. Each moment has as much room there as it has
-// rows, of which it uses `counts`. The fullest has `most`.
+// `rows` lists the later row of each pair, grouped by moment. A moment's group has as many slots as
+// the moment has rows, and uses `counts` of them. The fullest moment has `most` rows.
 static bool check_moments(Recording *recording, const Scene *scene, const uint32_t *rows,
                           const uint32_t *counts, uint32_t most, ShoalError *error) {
     bool may_lack = false;
@@ -68,7 +69,7 @@ static bool check_moments(Recording *recording, const Scene *scene, const uint32
     return ok;
 }
 
-// A row's place in its moment tells the fish only between moments that have all their rows.
+// A row's index identifies its fish only between two moments that have all their rows.
 static bool pair_rows(Recording *recording, const Scene *scene, ShoalError *error) {
     const RecordedMoment *moments = recording->moments;
     uint32_t *firsts = allocate(recording->moment_count + (size_t)1, sizeof *firsts, error);
@@ -101,7 +102,7 @@ typedef struct {
     const Recording *recording;
     const Scene *scene;
     Sampling sampling;
-    bool shares_moments; // whether a moment is of several fish, and not of one fish's own clock
+    bool shares_moments; // false if each fish is sampled at its own times
     bool respawns[MAX_SPECIES];
 
     // For the warnings.
@@ -145,7 +146,7 @@ static bool is_steady(const Recording *recording, const Sample *to) {
     return steady;
 }
 
-static bool goes_on(Joiner *joiner, const Sample *from, const Sample *to) {
+static bool continues(Joiner *joiner, const Sample *from, const Sample *to) {
     if (from->id != to->id || sample_is_gap(from) || sample_is_gap(to) || to->time <= from->time) {
         return false;
     }
@@ -246,7 +247,8 @@ bool recording_bind(Recording *recording, const Scene *scene, WarningHandler on_
     for (Sample *to = recording->samples + 1; ok && to < recording->samples + recording->count;
          to++) {
         Sample *from = to - 1;
-        bool is_joined = goes_on(&joiner, from, to);
+        bool is_joined = continues(&joiner, from, to);
+        ASSERT(from->id < to->id || (from->id == to->id && from->time <= to->time));
         to->run = from->run + !is_joined;
         ok = !is_joined || derive_velocities(recording, scene, from, to, error);
     }

@@ -17,7 +17,7 @@ typedef struct {
     TrackReader reader;
     LastMoment *moment;
     HashMap places; // by id: in `moment->fish`, plus 1
-    bool has_depth; // whether any z is no gap
+    bool has_depth; // whether any row has a z
 } Gatherer;
 
 // Two frames of a film may lie within one step.
@@ -132,8 +132,8 @@ static bool find_sampling(LastMoment *moment, ShoalError *error) {
     return intervals != NULL;
 }
 
-// Without ids, a row's place tells the fish only between moments that have all their rows. The
-// first place is in every moment, and the last only in those.
+// Without ids, a row's index identifies its fish only between moments that have all their rows. The
+// first index is in every moment, and the last only in the full ones.
 static void check_row_counts(LastMoment *moment, const HashMap *row_counts) {
     for (size_t i = 0; i < row_counts->capacity; i++) {
         moment->lacks_rows |=
@@ -223,7 +223,8 @@ bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
 
 // ---- Making a state of those ends ----
 
-// A time that would take more steps than this, as one since 1970 does, leaves too few for the run.
+// If the start would come after this step, as it would for a time since 1970, too few steps remain
+// for the run.
 static const double MAX_START_STEP = 4e9;
 
 typedef struct {
@@ -232,7 +233,7 @@ typedef struct {
     Tank tank;
     double current[3];
     double speeds[MAX_SPECIES];
-    bool *are_unpaired; // by fish, with the row before; NULL where the file has ids
+    bool *are_unpaired; // by fish: see Sample.is_unpaired; NULL if the file has ids
 
     // For the warnings.
     size_t seeded; // fish whose velocity is unknown
@@ -322,7 +323,8 @@ static bool ends_after_gap(const LastMoment *moment, const TrackEnd *end) {
                                           interval, recent[1] - recent[2], recent[2] - recent[3]}));
 }
 
-// Through the water, between the fish's last two rows. False if those do not tell it.
+// The velocity through the water between the fish's last two rows. Returns false if they do not
+// give one.
 static bool find_velocity(const Placer *placer, const TrackEnd *end, double v[3]) {
     if (ends_after_gap(placer->moment, end) ||
         (placer->are_unpaired && placer->are_unpaired[end - placer->moment->fish])) {
@@ -400,7 +402,7 @@ static void warn_of_velocities(const Placer *placer, WarningHandler on_warning) 
     if (placer->has_derived && !moment->has_time) {
         warn_of_frame_length(placer->scene, moment->path, on_warning);
     }
-    // A table of one moment is a list of places, and is not expected to tell any.
+    // A table with one moment is only a list of positions, so missing velocities need no warning.
     if (placer->seeded > 0 && moment->has_earlier) {
         warn_at(on_warning, (Location){moment->path, 0},
                 "%zu of %zu fish have no velocity, since %s. They start with a seeded heading at "
@@ -413,6 +415,7 @@ static void warn_of_velocities(const Placer *placer, WarningHandler on_warning) 
 
 bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *state, double *time,
                           WarningHandler on_warning, ShoalError *error) {
+    ASSERT(!state->fish);
     if (!state_allocate(state, (uint32_t)moment->count, error)) {
         return false;
     }

@@ -18,10 +18,10 @@ static inline bool track_point_exists(const TrackPoint *point) {
 
 // The end of one fish's track.
 typedef struct {
-    TrackRow last;              // a gap if it has no other row
-    long repeat;                // the line of another row of that moment, or 0
+    TrackRow last;              // a gap if the fish has no row with a position
+    long repeat;                // the line of a second row in that moment, or 0
     TrackPoint before, earlier; // the two rows before that
-    // The times of its last rows, or in a file with none their steps, from the latest back.
+    // The times of its last rows, latest first. In a file with no times, their steps.
     double recent[RECENT_ROWS];
     uint32_t recent_count;
 } TrackEnd;
@@ -33,7 +33,7 @@ typedef struct {
     bool has_ids, has_step, has_time;
     bool has_earlier;        // whether the file has other moments
     bool lacks_rows;         // with no ids: whether some moments have fewer rows than others
-    bool ends_with_all_rows; // and whether its last two are not among those
+    bool ends_with_all_rows; // with no ids: whether the last two moments have all rows
     Sampling sampling;       // of the recent rows
     double step, time;
     double first_time;
@@ -48,7 +48,7 @@ bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
 bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *state, double *time,
                           WarningHandler on_warning, ShoalError *error);
 
-// Rejects a point that lies outside the tank.
+// Converts a point to a fixed-point position, and rejects it if it lies outside the tank.
 bool track_place(const SceneWorld *world, Tank tank, const double point[3], Location where,
                  int3 *position, ShoalError *error);
 

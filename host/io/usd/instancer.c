@@ -74,7 +74,7 @@ static bool write_at_rest(FILE *file, const UsdMaterials *materials, const Scene
     return ok;
 }
 
-// Each takes all but its shape from the one at rest.
+// Each phase references the mesh at rest, and overrides only its shape.
 static bool write_phases(FILE *file, const SceneSpecies *species, const UsdMesh *rest,
                          uint32_t count, ShoalError *error) {
     DrawMesh bent = *rest->mesh;
@@ -129,7 +129,7 @@ static void write_list(FILE *file, const Scene *scene, const PhaseRange *ranges)
     fputs("]\n", file);
 }
 
-// Writes them and the instancer's list of them. `rate` is that of time codes.
+// Writes the prototypes, and the instancer's list of them. `rate` is in time codes a second.
 static bool usd_write_prototypes(FILE *file, const UsdMaterials *materials, const Scene *scene,
                                  double rate, PhaseRange ranges[MAX_SPECIES], ShoalError *error) {
     fputs("        def Scope \"Prototypes\"\n        {\n", file);
@@ -173,12 +173,12 @@ static const char *const DECLARATIONS[SAMPLED_KINDS] = {
     "float[] primvars:beats", "float[] primvars:alarm",
     "int64[] invisibleIds",   "float3[] extent"};
 
-// Between two frames, a fish that jumps is hidden from this far past the first.
+// A fish that jumps between two frames is hidden from this many time codes after the first.
 static const double JUST_AFTER = 0.001;
 
 typedef struct {
-    double beats; // the phase, with the whole beats since the first moment
-    float rate;   // a second
+    double beats; // the phase, with the whole beats since the first sample
+    float rate;   // beats a second
     uint32_t prototype;
 } Tail;
 
@@ -237,7 +237,8 @@ static void write_fixed(FILE *file, const Scene *scene, const State *state) {
     }
 }
 
-// The phase gives the part of a beat since the last moment, and the rate the whole ones.
+// The phase gives the fraction of a beat since the last snapshot, and the rate gives the whole
+// beats.
 static void follow_tails(Instancer *instancer, const Scene *shown, const Snapshot *snapshot) {
     double seconds = instancer->sink->snapshots ? snapshot->time - instancer->last_time : 0;
     double max_rate = swim_max_beat(instancer->sink->frame_format.rate);
@@ -254,7 +255,7 @@ static void follow_tails(Instancer *instancer, const Scene *shown, const Snapsho
         tail->beats = phase + fmax(round(expected - phase), ceil(tail->beats - phase - 1e-9));
         tail->rate = (float)rate;
 
-        // As in Shoal's own pictures, a tail that would strobe keeps to the clock.
+        // As in Shoal's own pictures, a tail that would strobe beats at the limit instead.
         phase = rate > max_rate ? max_rate * snapshot->time + ldexp(scramble(fish->motion.id), -32)
                                 : phase;
         PhaseRange range = instancer->ranges[fish->species];
@@ -307,7 +308,7 @@ static void write_sample(const Instancer *instancer, const Scene *scene, const S
     fputs("],\n", file);
 }
 
-// Those that are absent, and with `jumped`, those that jump too.
+// Lists the fish that are absent. If `jumped` is given, it also lists those that jump.
 static void write_hidden(FILE *file, double time_code, const State *state, const bool *jumped) {
     const char *separator = "";
     fprintf(file, "            %.14g: [", time_code);

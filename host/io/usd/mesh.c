@@ -44,7 +44,8 @@ static bool write_picture(const UsdMaterials *materials, const char *name, Image
     return ok;
 }
 
-// A file is named by its pixels, so stages share it, and none replaces another's.
+// A file is named by the hash of its pixels, so stages can share it and never overwrite each
+// other's.
 static bool save_texture(const UsdMaterials *materials, Image image, Channels channels,
                          char name[TEXTURE_PATH_SIZE], ShoalError *error) {
     size_t count = (size_t)image.width * image.height;
@@ -172,7 +173,8 @@ static bool usd_write_material(const UsdMaterials *materials, const char *name,
 
 // ---- Meshes ----
 
-// Triangles share a USD material if they share a texture, and its tint while there are few.
+// Triangles share a USD material if they have the same texture and tint. Beyond MAX_TINTED_GROUPS,
+// the tint is ignored.
 enum { MAX_TINTED_GROUPS = 128, MAX_GROUPS = MAX_TINTED_GROUPS + MESH_MAX_TEXTURES + 2 };
 
 typedef struct {
@@ -291,6 +293,7 @@ static uint32_t find_group(MaterialGroups *groups, Material material) {
     if (alike < groups->count && groups->count >= MAX_TINTED_GROUPS) {
         return alike;
     }
+    ASSERT(groups->count < MAX_GROUPS);
     groups->materials[groups->count] = material;
     return groups->count++;
 }

@@ -12,7 +12,7 @@ enum { SMOOTH_DIVISIONS = 16, ROUGH_DIVISIONS = 64, MAX_TRIANGLES = 2000000 };
 static const float ROUGHNESS = 0.9F;
 
 typedef struct {
-    FILE *file, *moments;
+    FILE *file, *samples;
     const UsdMaterials *materials;
     const Scene *scene;
 } ObstacleWriter;
@@ -31,11 +31,11 @@ static void write_operation(const ObstacleWriter *writer, const char *declaratio
         return;
     }
     fprintf(file, "            %s.timeSamples = {\n", declaration);
-    UsdMoment moment;
-    FOR_EACH_MOMENT(moment, writer->moments) {
+    UsdSample sample;
+    FOR_EACH_SAMPLE(sample, writer->samples) {
         double value[3];
-        track_seek(track, moment.time, value);
-        fprintf(file, "                %u: (%.10g, %.10g, %.10g),\n", moment.time_code, value[0],
+        track_seek(track, sample.time, value);
+        fprintf(file, "                %u: (%.10g, %.10g, %.10g),\n", sample.time_code, value[0],
                 value[1], value[2]);
     }
     fputs("            }\n", file);
@@ -52,13 +52,13 @@ static void write_reshaping(const ObstacleWriter *writer, uint32_t index, DrawMe
          part < SHAPE_PARTS && radius.count + length.count + size.count > 0; part++) {
         fprintf(writer->file, "            %s.timeSamples = {\n", USD_SHAPE_DECLARATIONS[part]);
         SceneObstacle now = *obstacle;
-        UsdMoment moment;
-        FOR_EACH_MOMENT(moment, writer->moments) {
-            track_seek(radius, moment.time, &now.radius);
-            track_seek(length, moment.time, &now.length);
-            track_seek(size, moment.time, now.size);
+        UsdSample sample;
+        FOR_EACH_SAMPLE(sample, writer->samples) {
+            track_seek(radius, sample.time, &now.radius);
+            track_seek(length, sample.time, &now.length);
+            track_seek(size, sample.time, now.size);
             rock_draw_mesh_reshape(mesh, &now, index, divisions);
-            fprintf(writer->file, "                %u: ", moment.time_code);
+            fprintf(writer->file, "                %u: ", sample.time_code);
             usd_write_shape_part(writer->file, mesh, part);
             fputs(",\n", writer->file);
         }
@@ -139,8 +139,8 @@ static bool write_obstacle(const ObstacleWriter *writer, uint32_t index, ShoalEr
 }
 
 bool usd_write_obstacles(FILE *file, const UsdMaterials *materials, const Scene *scene,
-                         FILE *moments, ShoalError *error) {
-    ObstacleWriter writer = {file, moments, materials, scene};
+                         FILE *samples, ShoalError *error) {
+    ObstacleWriter writer = {file, samples, materials, scene};
     bool ok = true;
     fputs("    def Xform \"Obstacles\"\n    {\n", file);
     for (uint32_t i = 0; ok && i < scene->obstacle_count; i++) {

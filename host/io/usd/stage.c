@@ -10,7 +10,8 @@
 
 // ---- The small parts of USD's text ----
 
-// A name with nothing to replace is kept, and any other gets its number, after a second underscore.
+// A name that is already an identifier is kept. Any other is made one, and gets "__" and its
+// number.
 void usd_name(const Section *section, uint32_t number, char name[USD_NAME_SIZE]) {
     static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     const char *given = section->name;
@@ -88,8 +89,8 @@ static void write_row(FILE *file, float3 v, double sign, const char *end) {
             sign * (double)v.z, end);
 }
 
-static void write_value(FILE *file, Attribute attribute, const UsdMoment *moment) {
-    const View *view = &moment->view;
+static void write_value(FILE *file, Attribute attribute, const UsdSample *sample) {
+    const View *view = &sample->view;
     double height = view->is_flat ? 2 * (double)view->half_height : SENSOR_HEIGHT;
     double focal_length = SENSOR_HEIGHT / 2 / (view->is_flat ? 1 : (double)view->half_height);
     const double numbers[ATTRIBUTES] = {
@@ -98,7 +99,7 @@ static void write_value(FILE *file, Attribute attribute, const UsdMoment *moment
         [HEIGHT] = TENTHS * height,
         [FOCUS] = (double)view->focus_distance,
         [F_STOP] =
-            moment->aperture > 0 && !view->is_flat ? focal_length / (double)moment->aperture : 0};
+            sample->aperture > 0 && !view->is_flat ? focal_length / (double)sample->aperture : 0};
     if (attribute == TRANSFORM) {
         fputc('(', file);
         write_row(file, view->right, 1, "0), ");
@@ -116,7 +117,7 @@ static void write_value(FILE *file, Attribute attribute, const UsdMoment *moment
 
 // The prim /Shoal/Camera. `shutter` is in time codes.
 // Each attribute also has its first value as a default, for readers that take no samples.
-static void usd_write_camera(FILE *file, FILE *moments, double shutter) {
+static void usd_write_camera(FILE *file, FILE *samples, double shutter) {
     fprintf(file,
             "    def Camera \"Camera\"\n    {\n"
             "        uniform token[] xformOpOrder = [\"xformOp:transform\"]\n"
@@ -124,16 +125,16 @@ static void usd_write_camera(FILE *file, FILE *moments, double shutter) {
             -shutter / 2, shutter / 2);
     for (Attribute attribute = TRANSFORM; attribute < ATTRIBUTES; attribute++) {
         bool is_first = true;
-        UsdMoment moment;
-        FOR_EACH_MOMENT(moment, moments) {
+        UsdSample sample;
+        FOR_EACH_SAMPLE(sample, samples) {
             if (is_first) {
                 fprintf(file, "        %s = ", DECLARATIONS[attribute]);
-                write_value(file, attribute, &moment);
+                write_value(file, attribute, &sample);
                 fprintf(file, "\n        %s.timeSamples = {\n", DECLARATIONS[attribute]);
             }
             is_first = false;
-            fprintf(file, "            %u: ", moment.time_code);
-            write_value(file, attribute, &moment);
+            fprintf(file, "            %u: ", sample.time_code);
+            write_value(file, attribute, &sample);
             fputs(",\n", file);
         }
         fputs("        }\n", file);
@@ -146,10 +147,10 @@ static void usd_write_camera(FILE *file, FILE *moments, double shutter) {
 typedef struct {
     Instancer *instancer;
     UsdMaterials materials;
-    FILE *moments;
+    FILE *samples;
     Tracking tracking; // where no renderer follows the school
     uint32_t first_time_code;
-    UsdMoment latest;
+    UsdSample latest;
     Scene shown;
 } UsdStage;
 
@@ -160,8 +161,8 @@ static bool begin(Sink *sink, ShoalError *error) {
     }
     stage->materials =
         (UsdMaterials){output_scratch(&sink->output), sink->output.path, sink->frame_format.scene};
-    stage->moments = stage->materials.file ? output_scratch(&sink->output) : NULL;
-    if (!stage->moments) {
+    stage->samples = stage->materials.file ? output_scratch(&sink->output) : NULL;
+    if (!stage->samples) {
         return output_fail(&sink->output, error);
     }
     stage->instancer = instancer_create(sink, &stage->materials, error);
@@ -177,13 +178,13 @@ static void release(Sink *sink) {
     if (stage->materials.file) {
         fclose(stage->materials.file);
     }
-    if (stage->moments) {
-        fclose(stage->moments);
+    if (stage->samples) {
+        fclose(stage->samples);
     }
     free(stage);
 }
 
-// With no picture to fit, a camera from a file keeps its own shape.
+// With no picture to fit, a camera from a file keeps its own aspect ratio.
 static View estimate_view(UsdStage *stage, const FrameFormat *format, const Snapshot *snapshot) {
     double aspect = (double)stage->shown.camera.track.header.aspect;
     Shot shot = shot_of(&stage->shown, snapshot->time, snapshot->time,
@@ -199,10 +200,10 @@ static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
     View view =
         snapshot->view ? *snapshot->view : estimate_view(stage, &sink->frame_format, snapshot);
     stage->latest =
-        (UsdMoment){snapshot->number, (float)stage->shown.camera.aperture, snapshot->time, view};
+        (UsdSample){snapshot->number, (float)stage->shown.camera.aperture, snapshot->time, view};
     stage->first_time_code = sink->snapshots ? stage->first_time_code : snapshot->number;
-    return ((fwrite(&stage->latest, sizeof stage->latest, 1, stage->moments) == 1 &&
-             fflush(stage->moments) == 0) ||
+    return ((fwrite(&stage->latest, sizeof stage->latest, 1, stage->samples) == 1 &&
+             fflush(stage->samples) == 0) ||
             output_fail(&sink->output, error)) &&
            instancer_add(stage->instancer, &stage->shown, snapshot, error);
 }
@@ -220,12 +221,12 @@ static bool end(Sink *sink, ShoalError *error) {
     if (!instancer_write(stage->instancer, file)) {
         return output_fail(&sink->output, error);
     }
-    usd_write_camera(file, stage->moments, scene->render.shutter * rate / scene->world.frame_rate);
-    if (!usd_write_obstacles(file, &stage->materials, scene, stage->moments, error)) {
+    usd_write_camera(file, stage->samples, scene->render.shutter * rate / scene->world.frame_rate);
+    if (!usd_write_obstacles(file, &stage->materials, scene, stage->samples, error)) {
         return false;
     }
     fputs("    def Scope \"Materials\"\n    {\n", file);
-    return (!ferror(stage->moments) && usd_append_spool(&stage->materials.file, file) &&
+    return (!ferror(stage->samples) && usd_append_spool(&stage->materials.file, file) &&
             fputs("    }\n}\n", file) >= 0) ||
            output_fail(&sink->output, error);
 }

@@ -22,21 +22,21 @@ typedef struct {
     float aperture;
     double time;
     View view;
-} UsdMoment;
+} UsdSample;
 
-#define FOR_EACH_MOMENT(moment, moments)                                                           \
-    for (rewind(moments); fread(&(moment), sizeof(moment), 1, moments) == 1;)
+#define FOR_EACH_SAMPLE(sample, samples)                                                           \
+    for (rewind(samples); fread(&(sample), sizeof(sample), 1, samples) == 1;)
 
 enum { USD_NAME_SIZE = NAME_SIZE + 8 };
 
-// Of a section's prim: an identifier, and like that of no section with another `number`. With "__"
-// and a word after it, it is like none at all.
+// The name of a section's prim. It is an identifier, and differs from that of any section with
+// another `number`. Appending "__" and a word gives a name that no section has.
 void usd_name(const Section *section, uint32_t number, char name[USD_NAME_SIZE]);
 
 void usd_write_string(FILE *file, const char *text);
 void usd_write_vector(FILE *file, float3 v, int digits);
 
-// Copies a scratch file from its start, and closes it, which gives its room back.
+// Copies a whole scratch file to `file`, and closes it to free its disk space.
 bool usd_append_spool(FILE **spool, FILE *file);
 
 // ---- mesh.c: the contents of a Mesh prim, for fish and obstacles alike ----
@@ -45,14 +45,14 @@ bool usd_append_spool(FILE **spool, FILE *file);
 
 typedef struct {
     FILE *file;             // for what goes under USD_MATERIALS
-    const char *stage_path; // beside which textures go
-    const Scene *scene;     // whose files no texture may replace
+    const char *stage_path; // textures are written beside it
+    const Scene *scene;     // no texture may overwrite its files
 } UsdMaterials;
 
 typedef struct {
-    Image texture;        // 8-bit RGBA; with no pixels, there is none ...
-    bool has_own_colors;  // ... and then whether the vertices give the color
-    bool alpha_is_silver; // or else it makes holes, if the material has a cutoff
+    Image texture;        // 8-bit RGBA; no pixels for none
+    bool has_own_colors;  // with no texture: whether the vertices give the color
+    bool alpha_is_silver; // if not, alpha below the material's cutoff makes holes
     Material material;    // its color, wraps and cutoff
     float roughness;
 } UsdSurface;
@@ -66,7 +66,7 @@ typedef struct {
     bool is_double_sided;
 } UsdMesh;
 
-// All of it, with its materials.
+// Writes the mesh's attributes and its materials.
 bool usd_write_mesh(FILE *file, const UsdMaterials *materials, const UsdMesh *mesh,
                     ShoalError *error);
 
@@ -74,7 +74,7 @@ bool usd_write_mesh(FILE *file, const UsdMaterials *materials, const UsdMesh *me
 typedef enum { SHAPE_POINTS, SHAPE_NORMALS, SHAPE_EXTENT, SHAPE_PARTS } ShapePart;
 extern const char *const USD_SHAPE_DECLARATIONS[SHAPE_PARTS];
 
-// The value of one part, and all of them as attributes.
+// The first writes the value of one part. The second writes all parts as attributes.
 void usd_write_shape_part(FILE *file, const DrawMesh *mesh, ShapePart part);
 void usd_write_shape(FILE *file, const DrawMesh *mesh);
 
@@ -97,6 +97,6 @@ bool instancer_write(Instancer *instancer, FILE *file);
 
 // The prim /Shoal/Obstacles, with a mesh for each.
 bool usd_write_obstacles(FILE *file, const UsdMaterials *materials, const Scene *scene,
-                         FILE *moments, ShoalError *error);
+                         FILE *samples, ShoalError *error);
 
 #endif

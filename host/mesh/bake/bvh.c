@@ -4,7 +4,7 @@
 
 enum {
     LEAF_TRIANGLES = 4,
-    // Below this depth lists are halved wherever they lie, which ends within 31 more levels.
+    // Below this depth a list is simply halved, which ends within 31 more levels.
     DEEPEST_CUT = 44,
 };
 
@@ -34,7 +34,8 @@ static float corner_sum(const Triangle *triangle, int axis) {
     return triangle->corners[0][axis] + triangle->corners[1][axis] + triangle->corners[2][axis];
 }
 
-// Cuts across the middle of the centers' longest extent. Returns how many come before the cut.
+// Splits at the midpoint of the longest axis of the centroids' bounds. Returns how many triangles
+// come before the split.
 static uint32_t cut(Triangle *items, uint32_t count) {
     BvhNode box;
     clear_box(&box);
@@ -72,6 +73,7 @@ static void divide(Bvh *bvh) {
         uint32_t before = level < DEEPEST_CUT ? cut(bvh->triangles.items + node->first, node->count)
                                               : node->count / 2;
         BvhNode *children = &bvh->nodes[bvh->node_count];
+        ASSERT(before > 0 && before < node->count && depth + 2 <= BVH_STACK);
         children[0] = (BvhNode){.first = node->first, .count = before};
         children[1] = (BvhNode){.first = node->first + before, .count = node->count - before};
         *node = (BvhNode){.first = bvh->node_count};
@@ -96,6 +98,7 @@ static void bound(const Bvh *bvh, BvhNode *node) {
 }
 
 bool bvh_build(Bvh *bvh, ShoalError *error) {
+    ASSERT(!bvh->nodes);
     if (!bvh->triangles.count) {
         return true;
     }

@@ -1,4 +1,4 @@
-// A hierarchy of bounding boxes over triangles.
+// A bounding volume hierarchy over triangles.
 #ifndef SHOAL_MESH_BAKE_BVH_H
 #define SHOAL_MESH_BAKE_BVH_H
 

@@ -1,13 +1,15 @@
-// Searching a tree is quick near the surface and slow far from it, where many triangles are almost
-// as near. So only a band is searched. The samples that line the boundary become sites, and their
-// nearest points are handed on along x, y and z, as in a separable distance transform.
+// Searching the tree is quick near the surface, but slow far from it, where many triangles are
+// almost equally near. So only a band is searched. The samples along the boundary become sites, and
+// a site's foot is its nearest point on the surface. The feet are then propagated along x, y and z
+// by the lower envelope of parabolas (Felzenszwalb and Huttenlocher, "Distance Transforms of
+// Sampled Functions", 2012).
 #include "mesh/bake/lattice.h"
 
 #include <stdlib.h>
 
 #define NO_SITE UINT32_MAX
 #define BAND 4.0   // spacings
-#define BURIED 0.5 // spacings by which a triangle is nearer than any site, if it is within a solid
+#define BURIED 0.5 // spacings; a triangle this much nearer than any foot is inside a solid
 
 typedef struct {
     float at[3];
@@ -51,7 +53,8 @@ static void search_line(const Line *line, const void *context) {
         bvh_approach(measurer->caps, point, &closest);
         lattice->values[sample] = closest.triangle ? (float)sqrt(closest.gap_squared) : HUGE_VALF;
         measurer->sites[sample] = NO_SITE;
-        // Only water gives sites, or the way out of a solid would lead to faces buried in it.
+        // Only samples in water become sites. Otherwise the way out of a solid could lead to a face
+        // that is buried in it.
         if (closest.triangle && !(lattice->marks[sample] & MARK_INSIDE) &&
             (closest.gap_squared <= 1 || lines_boundary(lattice, sample, point))) {
             measurer->sites[sample] = (uint32_t)sample;
@@ -72,7 +75,7 @@ typedef struct {
     uint32_t site;
 } Parabola;
 
-// A foot is within the band of its site, so they come nearly in order and insertion is quick.
+// A foot is within the band of its site, so feet arrive nearly sorted and insertion sort is quick.
 static uint32_t gather(const Line *line, const Measurer *measurer, Parabola *parabolas) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < line->count; i++) {
@@ -99,7 +102,7 @@ static double overtakes(const Parabola *earlier, const Parabola *later) {
     return (later->base - earlier->base) / (2 * (later->along - earlier->along));
 }
 
-// Keeps those that are the lowest somewhere, and returns their count.
+// Keeps the parabolas of the lower envelope, and returns their count.
 static uint32_t keep_lowest(Parabola *parabolas, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {

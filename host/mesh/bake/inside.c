@@ -6,8 +6,8 @@
 
 // ---- Where triangles cross a line of samples ----
 
-// Walls and their diagonals often pass exactly through samples. For deciding sides, each sample
-// stands aside by an offset that lies in no simple plane.
+// Walls and their diagonals often pass exactly through samples. To decide which side a sample is
+// on, it is shifted by a small offset that lies in no simple plane.
 static Point raycast_aside(Point sample) {
     return point_add(sample, (Point){{1.4142135623e-5, 1.7320508075e-5, 2.2360679774e-5}});
 }
@@ -44,12 +44,15 @@ static bool raycast_next(RayHit *hit) {
 }
 
 // ---- Generalized winding numbers ----
-// Generalized winding numbers: 1 within a closed surface, 0 outside it, and a smooth passage
-// between the two across a hole.
-// The surface less its lids is closed, so its winding number is a count of crossings. Only the
-// lids need solid angles, and they have few triangles however many the surface has.
+// The winding number is 1 inside a closed surface and 0 outside, and passes smoothly between the
+// two across a hole (Jacobson, Kavan and Sorkine-Hornung, "Robust Inside-Outside Segmentation using
+// Generalized Winding Numbers", 2013).
+//
+// The surface minus its lids is closed, so its winding number is a count of crossings. Only the
+// lids need solid angles. Distant ones are approximated as dipoles (Barill et al., "Fast Winding
+// Numbers for Soups and Clouds", 2018).
 
-#define FAR_RADII 2.0 // from this far, a node's triangles count as one small flat piece
+#define FAR_RADII 2.0 // from this many radii away, a node counts as one dipole
 
 typedef struct {
     Point center;
@@ -172,7 +175,8 @@ static void cut_line(const Line *line, const void *context) {
     }
 }
 
-// Stacked sheets wind round points beyond their own bounds, but the margin must stay water.
+// Stacked sheets can give a winding number over 1/2 outside their own bounds, but the margin must
+// stay water.
 static void unwind_margin(const Line *line, const void *context) {
     (void)context;
     for (uint32_t i = 0; i < LATTICE_MARGIN; i++) {
@@ -227,7 +231,7 @@ static bool flood_water(const Lattice *lattice, ShoalError *error) {
     return true;
 }
 
-// Whether the inside ends on the way to the next sample, with no triangle there.
+// Whether the inside ends between this sample and the next, with no triangle between them.
 static bool is_capped(const Lattice *lattice, size_t sample, int axis) {
     size_t next = sample + lattice->stride[axis];
     return next < lattice->count && (lattice->marks[sample] ^ lattice->marks[next]) & MARK_INSIDE &&
@@ -251,11 +255,12 @@ static Point cap_corner(const Lattice *lattice, size_t cell) {
             count++;
         }
     }
+    ASSERT(count > 0);
     return point_scale(sum, 1.0 / count);
 }
 
-// A surface net: each capped edge gets a quad with a corner in each of the four cells round it.
-// The margin is water, so those cells exist.
+// A surface net (Gibson, "Constrained Elastic Surface Nets", 1998): each capped edge gets a quad
+// with a corner in each of the four cells around it. The margin is water, so those cells exist.
 static bool add_caps(const Lattice *lattice, Triangles *caps, ShoalError *error) {
     for (int axis = 0; axis < 3; axis++) {
         size_t u = lattice->stride[(axis + 1) % 3];
@@ -281,7 +286,7 @@ bool inside_mark(Lattice *lattice, const Bvh *surface, const Bvh *lids, Triangle
         !flood_water(lattice, error)) {
         return false;
     }
-    // A closed surface winds round nothing that water can reach.
+    // A closed surface has a winding number of 0 wherever water can reach.
     if (!lids->triangles.count) {
         return true;
     }

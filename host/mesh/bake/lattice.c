@@ -22,6 +22,7 @@ Point lattice_point(const Lattice *lattice, size_t sample) {
 }
 
 bool lattice_sweep(Lattice *lattice, int axis, LatticeSweep sweep, ShoalError *error) {
+    ASSERT(lattice->count == lattice->stride[2] * lattice->size[2]);
     int threads = lattice->plan.threads > 0 ? lattice->plan.threads : omp_get_max_threads();
     size_t scratch_size = sweep.scratch_size * lattice->size[axis];
     char *scratch = allocate((size_t)threads, scratch_size + 1, error);

@@ -1,6 +1,6 @@
-// The samples of a field while it is baked. Lengths are in spacings, and sample (i, j, k) lies at
-// (i, j, k). Work is shared out by whole lines, and a line writes only its own samples, so the
-// thread count cannot change a bit.
+// The samples of a field while it is baked, and the stages that compute them. Lengths are in
+// spacings, and sample (i, j, k) lies at (i, j, k). Threads take whole lines, and a line writes
+// only its own samples, so the result does not depend on the thread count.
 #ifndef SHOAL_MESH_BAKE_LATTICE_H
 #define SHOAL_MESH_BAKE_LATTICE_H
 
@@ -12,7 +12,7 @@
 enum { LATTICE_MARGIN = 2 }; // samples round the mesh
 
 enum {
-    MARK_CUT = 1, // shifted left by an axis: a triangle lies before the next sample along it
+    MARK_CUT = 1, // shifted left by an axis: a triangle lies between this sample and the next
     MARK_INSIDE = 8,
 };
 
@@ -39,7 +39,7 @@ typedef struct {
     void (*visit)(const Line *line, const void *context);
     const void *context;
     size_t scratch_size; // bytes for each sample of a line
-    double share;        // of the whole bake's time, roughly
+    double share;        // roughly the sweep's fraction of the whole bake's time
 } LatticeSweep;
 
 // Visits every line along `axis`.
@@ -63,17 +63,18 @@ static inline Point line_point(const Line *line, uint32_t i) {
 // ---- The stages of a bake, in their order ----
 
 // Sets each triangle's `turn` so that neighbors agree and duplicates count once. Then adds to
-// `lids` a surface that has the same open edges, run the same way: none, if the mesh is closed.
+// `lids` triangles that cover the mesh's holes, with their open edges in the same direction as the
+// mesh's. A closed mesh has none.
 bool repair_surface(const Triangles *surface, Triangles *lids, ShoalError *error);
 
-// Marks all that water cannot reach from the lattice's top. `lids` are from repair_surface, or
-// empty. Where the inside ends across a hole, adds that boundary to `caps`. The values must be 0,
-// and are spoiled.
+// Marks as inside every sample that water cannot reach from the top of the lattice. `lids` come
+// from repair_surface, or are empty. Where the inside ends across a hole, that boundary is added to
+// `caps`. The values must be 0, and are overwritten.
 bool inside_mark(Lattice *lattice, const Bvh *surface, const Bvh *lids, Triangles *caps,
                  ShoalError *error);
 
-// Sets each value to that distance, negative where the sample is marked inside. In water it is
-// exact within a few samples of the boundary, and never too small.
+// Sets each value to the distance from the boundary between water and obstacle, negative inside. In
+// water it is exact within a few samples of the boundary, and never too small.
 bool distance_measure(Lattice *lattice, const Bvh *surface, const Bvh *caps, ShoalError *error);
 
 // Lowers samples until their trilinear interpolation is below 0 on every triangle, and its

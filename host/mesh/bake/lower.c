@@ -1,6 +1,9 @@
-// A cell's excess is the most that the interpolation reaches on the triangles within it. Each
-// sample drops by the greatest excess of the cells round it. No corner starts above its distance
-// to any point of a triangle, and those distances interpolate to sqrt(3)/2 at most: so does a drop.
+// Makes true distances safe to interpolate.
+//
+// A cell's excess is the largest interpolated value on the triangles within it. Each sample is
+// lowered by the greatest excess of the cells around it. No corner starts above its distance to any
+// point of a triangle, and those distances interpolate to at most sqrt(3)/2, which therefore bounds
+// the drop.
 #include "mesh/bake/lattice.h"
 
 #include <stdlib.h>
@@ -11,8 +14,8 @@
 
 enum {
     MAX_HALVINGS = 4,
-    // Exactly, a clipped triangle has 9 corners at most. Rounding may dent it, and then each of
-    // six planes can add half as many again.
+    // In exact arithmetic a clipped triangle has at most 9 corners. Rounding can make it concave,
+    // and then each of the six planes can add half as many again.
     MAX_CORNERS = 32,
 };
 
@@ -37,9 +40,9 @@ static double mix(double a, double b, double share) {
     return a + (b - a) * share;
 }
 
-// On a triangle the interpolation is a cubic, which stays below its highest Bezier coefficient.
-// Those are means of its values at points that take x, y and z each from some corner.
-// `reached` gets the most that it is at a corner.
+// Bounds the interpolation on a triangle. There it is a cubic, which lies below its highest Bezier
+// coefficient. Each coefficient is a mean of values at points whose x, y and z each come from some
+// corner. `reached` gets the largest value at a corner.
 static double bound_piece(const LatticeCell *cell, const Subtriangle *piece, double *reached) {
     double at[3][3][3];
     for (int i = 0; i < 3; i++) {
@@ -93,7 +96,8 @@ static void cover_piece(LatticeCell *cell, Subtriangle whole) {
     }
 }
 
-// Keeps the part of a polygon within one wall of the cell: 0 is at low x, 1 at high x, 2 at low y.
+// Clips a polygon to one wall of the cell: 0 is at low x, 1 at high x, 2 at low y (Sutherland and
+// Hodgman, "Reentrant Polygon Clipping", 1974).
 static int clip(int wall, const Point *from, int count, Point *to) {
     int axis = wall / 2;
     int kept = 0;
@@ -182,7 +186,7 @@ static void ease(float *value, float neighbor) {
     *value = (float)lesser((double)*value, (double)neighbor + STEEPEST);
 }
 
-// Easing along one axis keeps the limit along those done before.
+// Limits the slope along a line. This preserves the limit along the axes that were done before.
 static void ease_line(const Line *line, const void *context) {
     (void)context;
     float *values = line->lattice->values;

@@ -1,3 +1,5 @@
+// Makes a triangle soup fit for winding numbers: welds it, orients it and covers its holes.
+//
 // Corner 3t + i is corner i of triangle t, and also names the side that leaves it. A vertex or an
 // edge is named by the first corner or side that lies on it.
 #include "mesh/bake/lattice.h"
@@ -13,13 +15,13 @@ typedef struct {
 
 typedef struct {
     uint32_t side_count;
-    uint32_t sides; // all XORed together, so that of two, either gives the other
+    uint32_t sides; // the XOR of its sides, so that either of two gives the other
     int32_t flow;   // sides that run toward the higher vertex, less those that run back
 } Edge;
 
 typedef struct {
     int32_t vote; // its copies that are wound as it is, less those that are not
-    bool counts;  // it has three vertices, and is the first with them
+    bool counts;  // it has three distinct vertices, and is the first face with them
     bool reached;
 } FaceState;
 
@@ -159,7 +161,7 @@ static void orient_patch(Repairer *repairer, uint32_t seed, uint32_t *patch) {
         two_sided &= repairer->faces[patch[i]].vote == 0;
     }
     int32_t turn = votes < 0 ? -1 : 1;
-    // With two sides and no free edge it is a wall between solids that touch, and cancels out.
+    // A two-sided patch with no free edge is a wall between solids that touch, and cancels out.
     turn = two_sided && !open ? 0 : turn;
     for (uint32_t i = 0; i < count; i++) {
         repairer->triangles[patch[i]].turn *= turn;
@@ -188,8 +190,8 @@ static Point position_of(const Repairer *repairer, uint32_t vertex) {
     return point_from(repairer->triangles[vertex / 3].corners[vertex % 3]);
 }
 
-// Cuts off every other corner, again and again. Most triangles are then small and hug the rim,
-// where those of a fan would all be near any point of the lid.
+// Repeatedly cuts off every other corner. Most triangles are then small and close to the rim,
+// whereas every triangle of a fan would be near any point of the lid.
 static bool cover_loop(const Repairer *repairer, const uint32_t *loop, uint32_t count,
                        Triangles *lids, ShoalError *error) {
     for (uint32_t step = 1; 2 * step < count; step *= 2) {
@@ -247,6 +249,7 @@ static bool cover_from(Repairer *repairer, Rims *rims, uint32_t vertex, Triangle
             rims->step_of[rims->path[--length]] = 0;
         }
     }
+    ASSERT(length == 0);
     return true;
 }
 

@@ -28,7 +28,8 @@ Point triangle_nearest(const Triangle *triangle, Point point) {
         Point start = point_from(triangle->corners[i]);
         Point edge = point_sub(point_from(triangle->corners[i == 2 ? 0 : i + 1]), start);
         Point offset = point_sub(point, start);
-        // Only an edge that has the point outside it can be nearest. With no area, all do.
+        // Only an edge that has the point on its outer side can be nearest. If the triangle has no
+        // area, every edge is tried.
         if (point_dot(point_cross(edge, offset), normal) > 0) {
             continue;
         }
@@ -57,7 +58,8 @@ int triangle_raycast(const Triangle *triangle, Point point, int axis, double *wh
     for (int i = 0; i < 3; i++) {
         Point a = point_sub(point_from(triangle->corners[(i + 1) % 3]), point);
         Point b = point_sub(point_from(triangle->corners[(i + 2) % 3]), point);
-        // Swapping a and b negates this exactly, and the tie-breaks too, so no line slips through.
+        // Swapping a and b negates this and the tie-breaks exactly, so no line slips between two
+        // triangles.
         double area = a.at[u] * b.at[v] - a.at[v] * b.at[u];
         int side = COMPARE(area, 0);
         side = side ? side : COMPARE(a.at[v] - b.at[v], 0);
@@ -99,7 +101,7 @@ static double angle_of(double y, double x) {
     return y < 0 ? -angle : angle;
 }
 
-// Van Oosterom and Strackee's formula for the solid angle.
+// Van Oosterom and Strackee, "The Solid Angle of a Plane Triangle", 1983.
 double triangle_winding(const Triangle *triangle, Point point) {
     Point a = point_sub(point_from(triangle->corners[0]), point);
     Point b = point_sub(point_from(triangle->corners[1]), point);

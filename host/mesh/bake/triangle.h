@@ -1,4 +1,4 @@
-// One triangle seen from one point. A triangle may have no area.
+// Queries between one triangle and one point. A triangle may have no area.
 #ifndef SHOAL_MESH_BAKE_TRIANGLE_H
 #define SHOAL_MESH_BAKE_TRIANGLE_H
 
@@ -9,7 +9,7 @@
 
 typedef struct {
     float corners[3][3];
-    int32_t turn; // its part in winding numbers: 1 as listed, -1 reversed, 0 none
+    int32_t turn; // its weight in winding numbers: 1 as listed, -1 reversed, or 0
 } Triangle;
 
 // A list that grows. `items` is for free().
@@ -20,7 +20,7 @@ typedef struct {
 
 bool triangles_add(Triangles *list, Point a, Point b, Point c, ShoalError *error);
 
-// Twice as long as the triangle's area.
+// Not normalized: its length is twice the triangle's area.
 Point triangle_normal(const Triangle *triangle);
 
 Point triangle_nearest(const Triangle *triangle, Point point);
@@ -30,7 +30,7 @@ Point triangle_nearest(const Triangle *triangle, Point point);
 // that face the same way.
 int triangle_raycast(const Triangle *triangle, Point point, int axis, double *where);
 
-// The share of all directions that the triangle covers, positive from behind.
+// The triangle's solid angle as a fraction of the sphere, positive when seen from behind.
 double triangle_winding(const Triangle *triangle, Point point);
 
 #define FULL_SPHERE 12.566370614359172 // steradians

@@ -24,7 +24,7 @@ static Point corner_at(const Polygon *polygon, uint32_t i) {
     return point_from(polygon->mesh->vertices[polygon->corners[i % polygon->count]]);
 }
 
-// Positive where the way from a through b to c bends as the polygon does.
+// Positive if the turn from a through b to c has the polygon's own winding.
 static double bend(const Polygon *polygon, Point a, Point b, Point c) {
     return point_dot(point_cross(point_sub(b, a), point_sub(c, b)), polygon->normal);
 }
@@ -52,8 +52,8 @@ static bool is_ear(Polygon *polygon, uint32_t first) {
 }
 
 // Appends count - 2 triangles, wound as the polygon is, to a mesh that has room for them. `corners`
-// are vertices of the mesh, and are spoiled. A polygon that crosses itself is covered somehow.
-// Returns how many corners it looked at, and gives up once that is over `max_work`.
+// are vertices of the mesh, and are overwritten. A polygon that crosses itself still gets
+// triangles. Returns how many corners it examined, and gives up once that is over `max_work`.
 static uint64_t polygon_cut(TriangleMesh *mesh, uint32_t *corners, uint32_t count,
                             uint64_t max_work) {
     Polygon polygon = {mesh, corners, count, {{0}}, 0};
@@ -80,8 +80,8 @@ static uint64_t polygon_cut(TriangleMesh *mesh, uint32_t *corners, uint32_t coun
         mesh->triangle_count++;
         uint32_t tip = (first + 1) % polygon.count--;
         memmove(corners + tip, corners + tip + 1, (polygon.count - tip) * sizeof *corners);
-        // Moving on keeps a convex polygon's triangles fat. In a winding one the only ears may be
-        // those next to the last, a whole round away.
+        // Advancing keeps a convex polygon's triangles well shaped. In a concave one the only ears
+        // may be next to the last, so the search steps back instead of going all the way round.
         first = (concave ? tip + polygon.count - 2 : tip) % polygon.count;
     }
     return polygon.work;
@@ -220,7 +220,8 @@ bool mesh_builder_end_face(MeshBuilder *builder) {
         corners[count - 1 - i] = first;
     }
     uint32_t total = mesh->triangle_count + count - 2;
-    // Cutting takes the square of the corners, and only a tangled polygon takes their cube.
+    // Cutting is quadratic in the corners, which is allowed for here. Only a tangled polygon is
+    // cubic.
     builder->work_left +=
         (uint64_t)(WORK_PER_TRIANGLE + WORK_PER_CORNER_PAIR * count) * (count - 2);
     return mesh_builder_expect(builder, total) &&
@@ -294,11 +295,11 @@ void mesh_builder_warn(MeshBuilder *builder, const char *format, ...) {
     pass_on(builder, message);
 }
 
-bool mesh_builder_forgive(MeshBuilder *builder) {
+bool mesh_builder_demote_error(MeshBuilder *builder) {
     if (builder->error->status != SHOAL_BAD_INPUT || !builder->work_left) {
         return false;
     }
-    // A warning is given its place apart from its words.
+    // The error's message starts with its location, which a warning takes separately.
     ShoalError place;
     error_reject(&place, builder->source->where, "%s", "");
     pass_on(builder, builder->error->message + strlen(place.message));

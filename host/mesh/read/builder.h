@@ -8,7 +8,7 @@
 #include "mesh/transform.h"
 
 enum {
-    MAX_FACE_CORNERS = 10000, // cutting a polygon takes the square of that at least
+    MAX_FACE_CORNERS = 10000, // triangulating a polygon is at least quadratic in this
     MAX_MESH_WARNINGS = 16,
     RECENT_VERTEX_BITS = 18,
 };
@@ -35,7 +35,7 @@ typedef struct {
     uint32_t face_start; // the count of vertices before this face
     uint32_t corner_count;
     uint32_t corners[MAX_FACE_CORNERS];
-    uint32_t recent[1 << RECENT_VERTEX_BITS]; // vertices by their hash, so that faces share most
+    uint32_t recent[1 << RECENT_VERTEX_BITS]; // a cache that merges most equal vertices
     uint32_t warning_count;
     uint64_t warnings[MAX_MESH_WARNINGS]; // hashes
 } MeshBuilder;
@@ -47,45 +47,45 @@ void mesh_builder_destroy(MeshBuilder *builder);
 // As asset_read, for a file that the mesh names.
 bool mesh_builder_read(MeshBuilder *builder, Asset *file);
 
-// Lists a file that the mesh names, whether or not it is read.
+// Records a file that the mesh names, so that no output overwrites it even if it is not read.
 bool mesh_builder_note(MeshBuilder *builder, const char *path);
 
 bool mesh_builder_add_corner(MeshBuilder *builder, const FaceCorner *corner);
 bool mesh_builder_end_face(MeshBuilder *builder);
 
-// Hands the mesh over.
+// Moves the finished mesh to `mesh`.
 bool mesh_builder_finish(MeshBuilder *builder, TriangleMesh *mesh);
 
-// Refuses a file that is known to hold too many, before they are read.
+// Rejects a file that declares too many triangles, before they are read.
 bool mesh_builder_expect(MeshBuilder *builder, uint64_t triangle_count);
 
-// Counts work that the file's size and its triangles do not bound, in steps of a few nanoseconds,
-// and refuses a file that asks for over some seconds of it.
+// Charges for work that the file's size and its triangles do not bound, in units of a few
+// nanoseconds. Rejects a file that needs more than a few seconds of it.
 bool mesh_builder_spend(MeshBuilder *builder, uint64_t work);
 
-// Warns with "the mesh PATH ", then the rest. Nothing is said twice.
+// Warns with "the mesh PATH ", followed by the formatted text. Repeats are dropped.
 PRINTF_LIKE(2, 3) void mesh_builder_warn(MeshBuilder *builder, const char *format, ...);
 
-// Makes a warning of the bad input that was just rejected. False after any other failure.
-bool mesh_builder_forgive(MeshBuilder *builder);
+// Turns the bad input that was just rejected into a warning. Returns false after any other failure.
+bool mesh_builder_demote_error(MeshBuilder *builder);
 
 #define REJECT_MESH(builder, ...) REJECT_ASSET(&(builder)->file, (builder)->error, __VA_ARGS__)
 
 // ---- Sidecar files: the files that a mesh file names ----
 
-// Looks for `name` from the folder of `owner`, with / or \ between its folders. Failing that, it
-// looks for the last part of it in that folder and in `textures` there, since exporters write the
-// paths of the artist's machine. If it is nowhere, `path` is where it should have been.
+// Looks for `name`, with / or \ as its separator, relative to the folder of `owner`. Exporters
+// often write the paths of the artist's machine, so it then looks for the last component in that
+// folder, and in `textures` there. If it is not found, `path` is where it should have been.
 bool find_sidecar(const char *owner, Word name, char path[OS_PATH_SIZE]);
 
 // ---- Colors and textures ----
 
-// Sets the color from levels of 0 to 1: as a display shows them, or in proportion to light.
+// Each sets the color from values of 0 to 1, which are sRGB or linear.
 void material_set_srgb(Material *material, const double levels[3]);
 void material_set_linear(Material *material, const double lights[3]);
 
-// Each sets `*texture` as a Material has it. A picture that is missing or unusable gets a warning,
-// and is 0. The first takes over `picture->bytes`.
+// Each sets `*texture` as Material.texture needs it. A picture that is missing or unusable gets a
+// warning, and gives 0. texture_add takes ownership of `picture->bytes`.
 bool texture_add(MeshBuilder *builder, Asset *picture, uint8_t *texture);
 bool texture_add_file(MeshBuilder *builder, const char *path, uint8_t *texture);
 

@@ -44,7 +44,7 @@ bool find_sidecar(const char *owner, Word name, char path[OS_PATH_SIZE]) {
     Word folder = {owner, folder_length(word_of(owner))};
     Word last = {name.start + folder_length(name), name.length - folder_length(name)};
     bool is_full = name.length >= 2 && (is_separator(name.start[0]) || name.start[1] == ':');
-    // A file from elsewhere must not make this machine call another.
+    // A UNC path would make this machine contact another, which a downloaded file must not cause.
     bool is_remote = is_full && is_separator(name.start[1]);
     join(is_full && !is_remote ? word_of("") : folder, "", is_remote ? last : name, path);
     if (exists(path)) {
@@ -92,7 +92,7 @@ static uint8_t find_twin(const TriangleMesh *mesh, const Asset *picture) {
     return 0;
 }
 
-// It is decoded once here, so that a bad one is found while a warning can still be given.
+// The picture is decoded once here, so that a bad one is found while a warning can still be given.
 static bool keep(MeshBuilder *builder, const Asset *picture) {
     TriangleMesh *mesh = &builder->mesh;
     if (mesh->texture_count == MESH_MAX_TEXTURES) {
@@ -122,7 +122,7 @@ bool texture_add(MeshBuilder *builder, Asset *picture, uint8_t *texture) {
         free(picture->bytes);
     }
     picture->bytes = NULL;
-    return ok && (*texture || mesh_builder_forgive(builder));
+    return ok && (*texture || mesh_builder_demote_error(builder));
 }
 
 bool texture_add_file(MeshBuilder *builder, const char *path, uint8_t *texture) {
@@ -133,5 +133,5 @@ bool texture_add_file(MeshBuilder *builder, const char *path, uint8_t *texture) 
     Asset picture = {.kind = "texture", .path = path, .where = builder->source->where};
     return mesh_builder_spend(builder, WORK_PER_FILE) &&
            (mesh_builder_read(builder, &picture) ? texture_add(builder, &picture, texture)
-                                                 : mesh_builder_forgive(builder));
+                                                 : mesh_builder_demote_error(builder));
 }

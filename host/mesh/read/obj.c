@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     MtlMaterial *materials;
     size_t count;
-    bool is_named, is_missing; // whether the OBJ names any, and any that cannot be read
+    bool is_named, is_missing; // whether the OBJ names a library; whether one is unreadable
 } MtlLibrary;
 
 enum { WORK_PER_PATH = 1 << 12, HALF_ALPHA = 128 };
@@ -33,7 +33,7 @@ static bool add_material(MtlLibrary *library, Word name, ShoalError *error) {
     return true;
 }
 
-// One number stands for all three. A spectrum is left out.
+// A single number is used for all three channels. A spectral color is ignored.
 static void read_color(Scanner *scanner, Material *material) {
     double lights[3];
     int count = 0;
@@ -87,7 +87,7 @@ static bool read_texture(Scanner *scanner, MtlMaterial *material, MeshBuilder *b
     return material->texture_path && mesh_builder_note(builder, path);
 }
 
-// Other maps than the color's are not drawn, but their files are listed.
+// Only the color map is drawn, but the files of the other maps are recorded.
 static bool note_map(Scanner *scanner, Word keyword, MeshBuilder *builder) {
     static const char *const OTHERS[] = {"bump", "decal", "disp", "norm", "refl"};
     bool is_map = keyword.length > 4 && word_is((Word){keyword.start, 4}, "map_");
@@ -130,7 +130,7 @@ static bool read_mtl_file(MtlLibrary *library, MeshBuilder *builder, const char 
     library->is_missing |= !is_read;
     bool ok =
         is_read ? mesh_builder_spend(builder, file.size) && read_mtl_lines(library, builder, &file)
-                : mesh_builder_forgive(builder);
+                : mesh_builder_demote_error(builder);
     free(file.bytes);
     return ok;
 }
@@ -165,7 +165,7 @@ static bool mtl_read(MtlLibrary *library, MeshBuilder *builder, Scanner line) {
     return ok;
 }
 
-// Exporters write any Kd beside a texture, black included, and mean the texture alone.
+// Exporters write any Kd next to a texture, even black, so Kd is ignored if there is one.
 static bool load_texture(MtlMaterial *found, MeshBuilder *builder) {
     Material *material = &found->material;
     bool ok = texture_add_file(builder, found->texture_path, &material->texture);
@@ -228,7 +228,7 @@ typedef struct {
     uint32_t triangle_count;
     ObjVertex *vertices;
     float (*texcoords)[2];
-    double white; // a vertex color's level: 1, or 255 if any is over 1
+    double white; // full scale of a vertex color: 1, or 255 if any is 2 or more
     MtlLibrary library;
     MtlMaterial material;
 } Obj;
@@ -312,7 +312,8 @@ static bool read_data_line(Obj *obj, Word keyword) {
     return !word_is(keyword, "mtllib") || mtl_read(&obj->library, obj->builder, obj->scanner);
 }
 
-// From 1, or backward from the last that was seen. Moves `*at` past the number, if there is one.
+// Indices count from 1, or if negative, backward from the last item so far. Moves `*at` past the
+// number, if there is one.
 static bool read_index(const char **at, ObjCount count, uint32_t *index) {
     bool backward = **at == '-';
     const char *digit = *at + (backward || **at == '+');

@@ -16,7 +16,7 @@ typedef enum {
     PLY_BLUE,
     PLY_U,
     PLY_V,
-    PLY_TEXTURE,   // which of them a face wears
+    PLY_TEXTURE,   // the index of a face's texture
     PLY_INDICES,   // a list
     PLY_TEXCOORDS, // a list, of u and v for each corner
     PLY_UNUSED,
@@ -183,7 +183,7 @@ typedef struct {
     Material material;
 } PlyVertex;
 
-// A list is left where it lies, to be read once all else of its record is known.
+// A list's position is saved, and the list is read once the rest of its record is known.
 typedef struct {
     Scanner start;
     ScalarType type;

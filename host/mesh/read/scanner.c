@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// With no byte-order mark, it shows by a zero beside each of its first letters.
+// Without a byte-order mark, UTF-16 is recognized by a zero byte in each of the first characters.
 bool scanner_is_utf16(const Asset *file) {
     enum { SAMPLE_SIZE = 96 }; // past the header of a binary STL
     size_t at = 0;
@@ -47,7 +47,8 @@ static bool ends_line(char letter) {
     return letter == '\n' || letter == '\r' || letter == '\0';
 }
 
-// In bytes, or 0. Files that were joined have a byte-order mark within them.
+// The size of the blank at `at` in bytes, or 0. A byte-order mark counts as a blank, since
+// concatenated files have one inside them.
 static size_t blank_size(const char *at) {
     if (*at > ' ' && *at <= '~') {
         return 0;
@@ -106,9 +107,9 @@ Word scanner_next_word(Scanner *scanner) {
 }
 
 void scanner_skip_joined(Scanner *scanner) {
-    bool goes_on = scanner->at[strcspn(scanner->at, "\\\r\n")] == '\\';
-    while (goes_on) {
-        goes_on = scanner_word(scanner).length > 0;
+    bool continues = scanner->at[strcspn(scanner->at, "\\\r\n")] == '\\';
+    while (continues) {
+        continues = scanner_word(scanner).length > 0;
     }
 }
 
@@ -177,7 +178,8 @@ bool scanner_number(Scanner *scanner, double *number) {
     }
     const char *end = read_decimal(scanner->at, number);
     end = end ? end : read_not_finite(scanner->at, number);
-    // People put commas between numbers, and in columns of fixed width a minus takes the blank.
+    // People put commas between numbers, and in fixed-width columns a minus sign replaces the
+    // blank.
     end = end && *end == ',' ? end + 1 : end;
     bool ok = end && (ends_word(scanner, end) || *end == '-' || *end == '#');
     ok = ok && !(*end == '#' && end[-1] == '.'); // 1.#INF

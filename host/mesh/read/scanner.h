@@ -32,7 +32,7 @@ bool scanner_convert(Asset *file, ShoalError *error);
 
 Scanner scanner_start(const Asset *file, bool is_wavefront);
 
-// Skips what is left of this one. False at the end of the text.
+// Skips the rest of this line. Returns false at the end of the text.
 bool scanner_next_line(Scanner *scanner);
 
 // Moves to the last of the lines that backslashes join to this one.
@@ -47,8 +47,9 @@ Word scanner_next_word(Scanner *scanner);
 // All that is left of the line, without the blanks around it.
 Word scanner_rest(Scanner *scanner);
 
-// False, and stays where it is, unless a number comes next on the line. A comma may stand for its
-// point. "nan" and "inf" count as numbers, since exporters write them where no one looks.
+// Reads a number if one comes next on the line. Otherwise it returns false and does not move. A
+// decimal comma is allowed. "nan" and "inf" count as numbers, since exporters write them in unused
+// fields.
 bool scanner_number(Scanner *scanner, double *number);
 
 // Rejects what comes next, which should have been `expected`. Always false.
@@ -67,7 +68,7 @@ static inline uint64_t word_hash(Word word) {
 
 enum { QUOTE_SIZE = 64 };
 
-// For a message: the word's start, with ? for what would not print. Returns `quote`.
+// Copies the word's start for a message, with ? for unprintable bytes. Returns `quote`.
 const char *word_quote(Word word, char quote[QUOTE_SIZE]);
 
 // ---- Binary numbers ----
@@ -79,7 +80,7 @@ typedef struct {
     ScalarKind kind;
 } ScalarType;
 
-// What stands for 1 where an integer is a share.
+// The value that stands for 1 in a normalized integer of this type.
 static inline double scalar_full(ScalarType type) {
     uint64_t ones = ((UINT64_C(1) << 4 * type.size) << 4 * type.size) - 1;
     return type.kind == SCALAR_REAL ? 1 : (double)(ones >> (type.kind == SCALAR_SIGNED));

@@ -10,7 +10,8 @@ static bool add_corner(MeshBuilder *builder, Point position) {
     return mesh_builder_add_corner(builder, &(FaceCorner){.position = position});
 }
 
-// Some exporters pad a file, or sign it. Whole triangles beyond the count are neither.
+// Some exporters pad a file or append a signature. Whole triangles beyond the count are neither,
+// and mean that the count is wrong.
 static bool is_padding(const char *rest, size_t size) {
     return size == 0 || size % TRIANGLE_SIZE != 0 || memcmp(rest, rest + 1, size - 1) == 0;
 }
@@ -86,7 +87,7 @@ static bool read_text(MeshBuilder *builder) {
     return ok && (is_closed || reject_partial(builder));
 }
 
-// A binary file may start with "solid" too, but has a zero in its count at the latest.
+// A binary file may also start with "solid", but it has a zero byte in its header or its count.
 static bool is_text(const Asset *file) {
     Scanner scanner = scanner_start(file, false);
     Word word = scanner_next_word(&scanner);

@@ -122,6 +122,7 @@ static const char *line_ending(const char *text) {
 }
 
 void document_splice(Document *document, TextSpan span, const char *text) {
+    ASSERT(document->failed || (span.start <= span.end && span.end <= strlen(document->text)));
     const char *old = document->text;
     char *spliced = document->failed ? NULL : malloc(strlen(old) + 2 * strlen(text) + 1);
     if (!spliced) {
@@ -145,7 +146,7 @@ void document_replace(Document *document, const DocumentLine *line, TextSpan spa
                       const char *text) {
     TextSpan gap = {line->content.end, line->comment};
     size_t width = gap.end - gap.start;
-    // One space is no column, and a tab finds its own.
+    // A comment after a single space or after a tab is not aligned to a column, so it just moves.
     if (gap.end < line->whole.end && width > 1 &&
         strspn(document->text + gap.start, " ") == width) {
         size_t room = width + span.end - span.start;
@@ -172,7 +173,7 @@ void document_drop_line(Document *document, const DocumentLine *line) {
                     "");
 }
 
-// A document and the files about it: its own, and those that it names.
+// ---- Reading and writing a document, and the paths in it ----
 
 Document document_of(const char *text, Encoding encoding) {
     char *copy = text ? strdup(text) : NULL;
@@ -193,7 +194,8 @@ static bool decode_utf16(Document *document, const Asset *file, ShoalError *erro
            os_utf16_to_utf8(document->encoding == ENCODING_UTF16_BIG, &from, &size, &to, &room);
 }
 
-// The loader reads it first, so that what is no text is refused in the loader's words.
+// The loader's reader goes through the file first, so that a file that is not text gets the
+// loader's error.
 static bool find_encoding(const char *path, Encoding *encoding, ShoalError *error) {
     TextReader *reader = text_open(path, error);
     while (reader && text_read_line(reader, error)) {
@@ -265,7 +267,7 @@ bool document_write(const Document *document, const char *path, ShoalError *erro
     return ok;
 }
 
-// In full, with a / at its end.
+// The absolute folder of a path, with a / at its end.
 static bool folder_of(const char *path, char folder[OS_PATH_SIZE]) {
     char given[OS_PATH_SIZE];
     snprintf(given, sizeof given, "%.*s.", (int)(os_file_name(path) - path), path);
@@ -276,7 +278,8 @@ static bool folder_of(const char *path, char folder[OS_PATH_SIZE]) {
     return found;
 }
 
-// `may_climb` is whether it may lead out of the scene's folder, or must then be in full.
+// A path outside the scene's folder is written with ../ if `may_climb` is set, and otherwise as an
+// absolute path.
 static void quote_path(const char *path, const char *scene, bool may_climb,
                        char value[PATH_SIZE + 2]) {
     char own[OS_PATH_SIZE];
@@ -302,7 +305,8 @@ void document_quote_path(const char *path, const char *scene, char value[PATH_SI
     quote_path(path, scene, false, value);
 }
 
-// The file that a line names, from the working folder. Says whether the line is relative.
+// Finds the file that a line names, relative to the working folder, and whether the line's own path
+// is relative.
 static bool named_file(const Document *document, const DocumentLine *line, const char *scene,
                        char path[OS_PATH_SIZE], bool *is_relative) {
     char text[PATH_SIZE + 2];
@@ -315,7 +319,7 @@ static bool named_file(const Document *document, const DocumentLine *line, const
     *is_relative = !os_is_absolute(written);
     snprintf(path, OS_PATH_SIZE, "%.*s%s", *is_relative ? (int)(os_file_name(scene) - scene) : 0,
              scene, written);
-    // As the loader reads a path that was typed on Windows.
+    // The loader treats backslashes in the same way.
     bool is_absent = os_file_info(path).kind == FILE_ABSENT;
     for (char *at = path; is_absent && (at = strchr(at, '\\'));) {
         *at = '/';

@@ -1,4 +1,4 @@
-// Changing the keys of a document.
+// Changing the keys and the sections of a document.
 #include "base/text.h"
 #include "scene/edit/document_lines.h"
 #include "scene/keys.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// What a section has of a key.
+// The lines that a section has for one key.
 typedef struct {
     bool has_section, has_line, is_timed;
     DocumentLine line; // for the time that was asked for
@@ -69,7 +69,8 @@ void document_set(Document *document, const Section *section, const Key *key, do
     KeyLookup found = find(document, section, key, time);
     if (!found.has_section) {
         char header[2 * NAME_SIZE];
-        snprintf(header, sizeof header, "[%s]\n", section->name); // one that comes once
+        // Only an unnamed section can be missing.
+        snprintf(header, sizeof header, "[%s]\n", section->name);
         document_add(document, section->kind, header);
         found = find(document, section, key, time);
     }
@@ -117,10 +118,10 @@ typedef struct {
     Document *document;
     const Scene *scene;
     char wanted[VALUE_TEXT_SIZE], written[VALUE_TEXT_SIZE];
-    Polyline parsed; // the largest value
+    Polyline parsed; // large enough for a value of any type
 } Matcher;
 
-// By its value, so that 1/60 is not spelled anew.
+// Compares parsed values and not text, so that 1/60 keeps its spelling.
 static bool is_written(Matcher *matcher, const Key *key, const DocumentLine *line) {
     const Location where = {"", 0};
     ShoalError unread;
@@ -179,10 +180,11 @@ void document_match(Document *document, const Scene *scene) {
     free(matcher);
 }
 
-// Adding, copying, renaming and removing the sections of a document.
+// ---- Adding, copying, renaming and removing sections ----
 
-// A section's lines. The comments right above its header are about it, unless they open the file,
-// and so are those right below its last key, unless they stand right above the next header.
+// A section's lines. They include the comments directly above its header, unless those start the
+// file, and the comments directly below its last key, unless those are directly above the next
+// header.
 typedef struct {
     bool exists;
     DocumentLine header;
@@ -190,7 +192,7 @@ typedef struct {
     size_t gap_before, gap_after; // where the blank lines around it start and end
 } SectionExtent;
 
-// A line of the section, or one between it and the next header.
+// Takes in a line of the section, or one between it and the next header.
 static void extend(SectionExtent *extent, const DocumentLine *line) {
     if (line->kind == LINE_BLANK) {
         extent->gap_after = extent->gap_after == line->whole.start ? line->next : extent->gap_after;
@@ -201,9 +203,9 @@ static void extend(SectionExtent *extent, const DocumentLine *line) {
 
 // What lies right above a line.
 typedef struct {
-    size_t comments; // where they start; 0 if they open the file
-    size_t blanks;   // the same of the blank lines before those
-    size_t last_key; // where that or a header ends
+    size_t comments; // where the comment lines start; 0 if they start the file
+    size_t blanks;   // where the blank lines before those start
+    size_t last_key; // where the last key or header ends
 } Above;
 
 static void pass_line(Above *above, const DocumentLine *line) {
@@ -219,7 +221,7 @@ static SectionExtent begin_extent(const DocumentLine *header, Above above) {
         true, *header, {start, start}, above.comments ? above.blanks : start, start};
 }
 
-// Of this section, or with none, of the last of a kind.
+// The extent of `section`, or if that is NULL, of the last section of a kind.
 static SectionExtent find_extent(const Document *document, SectionKind kind,
                                  const Section *section) {
     SectionExtent extent = {0};
@@ -274,7 +276,8 @@ void document_duplicate(Document *document, const Section *section, const char *
     free(copy);
 }
 
-// A list with `old` replaced, or for NULL left out. Returns whether it had it.
+// Copies a list with `old` replaced by `name`, or removed if `name` is NULL. Returns whether the
+// list had it.
 static bool rewrite_list(char *list, const char *old, const char *name, char *result, size_t size) {
     bool had = false;
     char *rest = NULL;

@@ -1,4 +1,4 @@
-// The lines of a document, taken apart as the loader does, and the changes that all others are
+// A document's lines, parsed as the loader parses them, and the basic changes that all others are
 // made of.
 #ifndef SHOAL_SCENE_EDIT_DOCUMENT_LINES_H
 #define SHOAL_SCENE_EDIT_DOCUMENT_LINES_H
@@ -38,20 +38,20 @@ static inline bool line_is_timed(const DocumentLine *line) {
     return line->key && line->at.end > line->at.start;
 }
 
-// Cut off if it does not fit. Returns `copy`.
+// Truncates the span if it does not fit. Returns `copy`.
 char *document_copy_span(const Document *document, TextSpan span, char *copy, size_t size);
 
-// Each \n of `text` becomes the document's own line ending.
+// Replaces a span with `text`, in which each \n becomes the document's own line ending.
 void document_splice(Document *document, TextSpan span, const char *text);
 
 // The same within a line's content. Its comment keeps its column if there is room.
 void document_replace(Document *document, const DocumentLine *line, TextSpan span,
                       const char *text);
 
-// Whole lines, at the start of a line or at the end of the text.
+// Inserts whole lines, at the start of a line or at the end of the text.
 void document_insert(Document *document, size_t at, const char *lines);
 
-// Its comment stays.
+// Removes a line, but keeps its comment.
 void document_drop_line(Document *document, const DocumentLine *line);
 
 #endif

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-// What was right before is wrong only because of the edit.
+// The scene was valid before, so an error in a copied key is reported at the edit.
 static Location location_of_copies(const Edit *edit) {
     return (Location){edit ? edit->where.file : EDITED_NAME, 0};
 }
@@ -43,7 +43,7 @@ bool edit_rules_out(const Edit *edit, const Key *key) {
     }
 }
 
-// The species after one that is removed move down a bit.
+// Removing a species shifts the later ones down by one bit.
 static void renumber(SpeciesSet *set, const Scene *scene, const Edit *edit) {
     if (edit && edit->kind == EDIT_REMOVE && edit->section->kind == SECTION_SPECIES && ~*set) {
         SpeciesSet before =
@@ -52,7 +52,8 @@ static void renumber(SpeciesSet *set, const Scene *scene, const Edit *edit) {
     }
 }
 
-// A relative path leads elsewhere once the working folder has changed.
+// A relative path would lead elsewhere if the working folder has changed, so the resource's own
+// path is used then.
 static void keep_file(char path[PATH_SIZE], const Scene *scene) {
     const Resource *file = scene_find_resource(scene, RESOURCE_KINDS, path);
     if (file && !resource_is_at(file, path)) {
@@ -126,6 +127,7 @@ static bool copy_section(Scene *copy, const Scene *scene, const Section *from, c
 }
 
 Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error) {
+    ASSERT(!edit || edit->kind != EDIT_MOVE);
     Scene *copy = scene_create(EDITED_NAME, error);
     bool ok = copy && forces_copy(&copy->forces, &scene->forces, error) &&
               scene_inherit_resources(copy, scene, error) &&
@@ -144,16 +146,16 @@ Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error) {
     return copy;
 }
 
-// The one kind of edit that is made in place.
+// ---- Moving a section, which is the only edit that is made in place ----
 
-// Of what can be moved, or NULL.
+// The center of a section that can be moved, or NULL.
 static double *center_of(const Scene *scene, Section *section) {
     const SceneSpecies *species = (const SceneSpecies *)section;
     bool stays = section->kind == SECTION_SPECIES && !species_can_move(scene, species);
     return stays ? NULL : section_center(section);
 }
 
-// One vector of a section that is to get a value.
+// A new value for one of a section's vectors.
 typedef struct {
     double *field;
     const double *to;
@@ -161,7 +163,7 @@ typedef struct {
     double from[3];
 } VectorChange;
 
-// Finds where it starts from.
+// Validates the change, and fills in `from`.
 static bool check_change(const Scene *scene, const Edit *edit, VectorChange *change, uint32_t step,
                          ShoalError *error) {
     const Key *key = section_key(edit->section, change->field);
@@ -206,6 +208,7 @@ static void make_change(Scene *scene, const Edit *edit, const VectorChange *chan
 }
 
 bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error) {
+    ASSERT(edit->kind == EDIT_MOVE);
     Section *section = (Section *)edit->section;
     VectorChange center = {.field = center_of(scene, section), .to = edit->center};
     if (!center.field || (edit->rotation && section->kind != SECTION_OBSTACLE)) {
@@ -241,6 +244,8 @@ void scene_end_moves(Scene *scene) {
     scene->has_moves = false;
 }
 
+// ---- Comparing scenes ----
+
 static bool same_value(const Key *key, const void *a, const void *b) {
     if (key->type == KEY_POINTS) {
         const Polyline *one = a;
@@ -251,8 +256,8 @@ static bool same_value(const Key *key, const void *a, const void *b) {
     return (key->type == KEY_PATH ? strcmp(a, b) : memcmp(a, b, value_size(key))) == 0;
 }
 
-// Sections at the same place of their scenes. A default may act otherwise than the same value does
-// when it is set.
+// Compares a key of two corresponding sections. A default can act differently from the same value
+// when it is set, so the two count as different.
 static bool same_key(const Scene *a, const Section *in_a, const Scene *b, const Section *in_b,
                      const Key *key) {
     const void *one = (const char *)in_a + key->offset;
@@ -268,7 +273,8 @@ static bool same_key(const Scene *a, const Section *in_a, const Scene *b, const 
     return same;
 }
 
-// A heightmap's size is the one key that can be timed elsewhere and yet needs a new mesh.
+// Whether changing the key needs a rebuild. A box's size can be timed, but a heightmap's needs a
+// new mesh.
 static bool is_fixed(const Section *section, const Key *key) {
     return !key->timed ||
            (section->kind == SECTION_OBSTACLE && key->offset == offsetof(SceneObstacle, size) &&

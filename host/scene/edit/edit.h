@@ -1,4 +1,4 @@
-// A change to a finished scene, in the scene's own terms.
+// A change to a finalized scene, in terms of its sections and keys.
 #ifndef SHOAL_SCENE_EDIT_EDIT_H
 #define SHOAL_SCENE_EDIT_EDIT_H
 
@@ -18,46 +18,48 @@ typedef struct {
     char *time;
     const char *text;
 
-    // EDIT_MOVE: see shoal_move. With `jumps`, nothing travels.
+    // EDIT_MOVE: see shoal_move. With `jumps`, the section is there at once and does not travel
+    // during the step.
     const double *center, *rotation;
     bool jumps;
 } Edit;
 
-// What stands for the file of an edited scene.
+// The file name that messages give for an edited scene.
 #define EDITED_NAME "the scene"
 
-// A new scene, as if its file had been written with the edit: any edit but a move, or NULL for a
-// copy. Keys that the edit rules out are left out. It needs scene_bake.
+// Returns a new scene, as if its file had been written with the edit. `edit` must not be a move,
+// and NULL gives a plain copy. Keys that conflict with the edit are left out. The result needs
+// scene_bake.
 Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error);
 
-// Whether a key of the edited section cannot stand beside the one that is set.
+// Whether a key of the edited section conflicts with the one that is set.
 bool edit_rules_out(const Edit *edit, const Key *key);
 
-// Nothing else in a scene follows from a move, so it is made in place, for the step that is to
-// come. After a failure the scene is as it was.
+// Nothing else in a scene depends on a move, so it is made in place, and takes effect during
+// `step`. After a failure the scene is unchanged.
 bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error);
 
-// Once that step has been taken.
+// Call this once that step has been taken.
 void scene_end_moves(Scene *scene);
 
-// How one finished scene differs from another.
+// ---- How one finalized scene differs from another ----
 
 typedef struct {
-    bool species; // in number, in name, or in a key that cannot be timed
-    bool scenery; // the same of any other section
-    bool run;     // in anything that may move a fish, or change which the camera follows
+    bool species; // the species differ in number, name or a key that cannot be timed
+    bool scenery; // any other sections differ in those ways
+    bool run;     // something differs that may move a fish, or change the camera's subject
     int renamed;  // a species that differs only in its name, or -1
 } SceneDifference;
 
 SceneDifference scene_compare(const Scene *a, const Scene *b);
 
-// The same scene with more fish or fewer, at the same density.
+// ---- scale.c: the same scene with more fish or fewer, at the same density ----
 
-// A new scene with `count` fish in all, which needs scene_bake. It takes `scene`, and frees it.
-// `where` is where the count was asked for.
+// Returns a new scene with `count` fish in all, which needs scene_bake. It takes ownership of
+// `scene`. `where` is where the count was given.
 Scene *scene_scaled(Scene *scene, uint32_t count, Location where, ShoalError *error);
 
-// The fewest that it can have: every driven fish, and one of each other species.
+// The lowest count that a scene can be scaled to: every driven fish, and one of each other species.
 uint32_t scene_fewest_fish(const Scene *scene);
 
 #endif

@@ -69,8 +69,8 @@ static void scale_default_too(Scaler *scaler, Section *section, double *field) {
     scale_key(scaler, section, field);
 }
 
-// Each species gets its share, and the largest what rounding leaves. Returns the ratio, or 0 if no
-// species can take more fish.
+// Divides `total` among the species in proportion, and gives the largest the rounding error.
+// Returns the ratio of the new counts to the old, or 0 if no species can be scaled.
 static double share_out(Scaler *scaler, uint32_t total) {
     Scene *scene = scaler->scene;
     SceneSpecies *end = scene->species + scene->species_count;
@@ -114,7 +114,7 @@ static void scale_scenery(Scaler *scaler) {
     for (SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
         scale_key(scaler, &goal->section, goal->center);
         scale_key(scaler, &goal->section, goal->size);
-        scale_default_too(scaler, &goal->section, &goal->interval); // to swim there
+        scale_default_too(scaler, &goal->section, &goal->interval); // the fish have farther to swim
     }
     for (SceneHome *home = scene->homes; home < scene->homes + scene->home_count; home++) {
         scale_key(scaler, &home->section, home->center);
@@ -149,7 +149,7 @@ static void scale_space(Scaler *scaler) {
     scale_key(scaler, &scene->render.section, &scene->render.slice_at);
 }
 
-// With the defaults and the checks of its new size. Later messages still cite the file's lines.
+// Applies the defaults and the checks for the new size. Later messages still cite the file's lines.
 static Scene *rebuild(Scene *scene, Location where, ShoalError *error) {
     ShoalError fault;
     Scene *copy = scene_edited(scene, NULL, &fault);

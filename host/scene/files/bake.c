@@ -67,12 +67,13 @@ static bool same_vector(const double a[3], const double b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-// While a checkpoint is read, its files are not held yet, and each has only one name.
+// While a checkpoint is being read, obstacles have no resource yet, and each file has only one
+// name.
 static bool same_file(const SceneObstacle *a, const SceneObstacle *b) {
     return a->resource == b->resource && (a->resource || strcmp(a->file, b->file) == 0);
 }
 
-// Among a scene's first `count` obstacles.
+// The baked SDF of an equal obstacle among the scene's first `count`, or NULL.
 static const BakedSdf *find_twin(const Scene *scene, uint32_t count,
                                  const SceneObstacle *obstacle) {
     for (const SceneObstacle *other = scene->obstacles; other < scene->obstacles + count; other++) {
@@ -103,7 +104,7 @@ static double extent_along(const TriangleMesh *mesh, int axis) {
     return (double)high - (double)low;
 }
 
-// Elevations that were saved as a picture without being stretched come out so.
+// A picture of elevations comes out nearly flat if its levels were not stretched.
 static void warn_if_flat(const TriangleMesh *unscaled, Location where, WarningHandler on_warning) {
     double relief = extent_along(unscaled, 1);
     if (relief < MIN_RELIEF) {
@@ -162,7 +163,7 @@ static void report(void *user, double share) {
     }
 }
 
-// Meshes come in centimeters, inches and whatever else.
+// A mesh's file may be in centimeters, inches or any other unit.
 static void warn_of_size(const Scene *scene, const SceneObstacle *obstacle, double side,
                          const BakeOptions *options) {
     const double *size = scene->world.size;
@@ -194,7 +195,7 @@ static BakePlan plan_for(const TriangleMesh *mesh, const Scene *scene,
     return plan;
 }
 
-// Gives the field its grid, and as yet no distances.
+// Chooses the field's grid, but computes no distances.
 static bool plan_field(BakedSdf *baked_sdf, const Scene *scene, const SceneObstacle *obstacle,
                        ShoalError *error) {
     BakePlan plan = plan_for(&baked_sdf->mesh, scene, obstacle);
@@ -330,6 +331,7 @@ static bool open_obstacles(Scene *scene, const BakeOptions *options, ShoalError 
 
 // All fields are planned before any is baked, so that too many are refused at once.
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
+    ASSERT(!scene->species_assets && !scene->baked_sdfs);
     bool ok = load_camera(scene, error) && species_assets_load(scene, &options, error) &&
               open_obstacles(scene, &options, error) &&
               scene_report_changes(scene, options.on_warning, error) &&

@@ -1,4 +1,5 @@
-// The obstacles that come from files: each is loaded, and baked into a distance field.
+// Loads the files that a scene names, and bakes mesh and heightmap obstacles into signed distance
+// fields (SDFs).
 #ifndef SHOAL_SCENE_FILES_BAKE_H
 #define SHOAL_SCENE_FILES_BAKE_H
 
@@ -6,11 +7,12 @@
 #include "mesh/field.h"
 #include "scene/files/resource.h"
 
-// In the obstacle's own axes, scaled. Obstacles that differ only in pose share one.
+// An obstacle's scaled mesh and its field, in the obstacle's own axes. Obstacles that differ only
+// in pose share one.
 struct BakedSdf {
     TriangleMesh mesh;
     DistanceField field;
-    uint32_t first_sample; // when the scene's fields are laid end to end
+    uint32_t first_sample; // its offset when the scene's fields are concatenated
     double top;            // m: at a height y, no sample reads less than y - top
 };
 
@@ -32,7 +34,7 @@ static inline ResourceKind obstacle_resource_kind(const SceneObstacle *obstacle)
     return obstacle->shape == SHAPE_HEIGHTMAP ? RESOURCE_HEIGHTMAP : RESOURCE_MESH;
 }
 
-// From the mesh that is held to the one that is baked.
+// The factors from the resource's mesh to the mesh that is baked.
 void obstacle_mesh_scale(const SceneObstacle *obstacle, double scale[3]);
 
 // The first section whose mesh has this path, or NULL.
@@ -40,16 +42,16 @@ const Section *scene_find_mesh(const Scene *scene, const char *path);
 
 enum { MAX_FIELD_SAMPLES = 1 << 28 }; // in a scene
 
-// Sets the baked SDFs alone, with one call for each in the order of Scene.baked_sdfs.
+// Sets only the baked SDFs, by calling `make` for each in the order of Scene.baked_sdfs.
 typedef bool BakedSdfMaker(BakedSdf *baked_sdf, Scene *scene, const SceneObstacle *obstacle,
                            void *user, ShoalError *error);
 bool scene_fill_baked_sdfs(Scene *scene, BakedSdfMaker *make, void *user, ShoalError *error);
 
-// Over all of the scene's fields.
+// The number of samples in all of the scene's fields.
 uint32_t scene_sample_count(const Scene *scene);
 
-// The files that species are drawn with. They are read with the scene, so that a bad one is found
-// before a run and a checkpoint can hold them.
+// A species' own mesh and skin. They are read with the scene, so that a bad file is found before a
+// run, and so that a checkpoint can store them.
 
 // Either part may be empty.
 struct SpeciesAssets {
@@ -61,14 +63,15 @@ static inline bool has_own_skin(const SceneSpecies *species) {
     return species->assets->skin.size > 0;
 }
 
-// A skin replaces a mesh's materials, and `color` does unless they have a texture.
+// Whether a species is drawn with its mesh's materials. A skin replaces them, and so does `color`
+// unless they have a texture.
 static inline bool wears_materials(const SceneSpecies *species) {
     const TriangleMesh *mesh = &species->assets->mesh;
     return mesh->materials && !has_own_skin(species) &&
            (mesh->texture_count > 0 || !section_has(&species->section, species->color));
 }
 
-// Gives each species an empty assets. scene_free frees them.
+// Gives each species empty assets. scene_free frees them.
 bool species_assets_allocate(Scene *scene, ShoalError *error);
 
 #endif

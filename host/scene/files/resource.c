@@ -83,6 +83,7 @@ Resource *resource_create(ResourceKind kind, ShoalError *error) {
 }
 
 void resource_release(Resource *file) {
+    ASSERT(!file || file->references > 0);
     if (!file || --file->references > 0) {
         return;
     }
@@ -109,7 +110,7 @@ SourceFile *resource_add_source(Resource *file, const char *path, const char *mo
     return source->path && source->moved ? source : NULL;
 }
 
-// What a link leads to is listed too, since the link may later lead elsewhere.
+// A link's target is listed too, since the link may later point elsewhere.
 static bool add_named(Resource *file, const char *path, bool is_read, ShoalError *error) {
     SourceFile *source = resource_add_source(file, path, "", error);
     if (source && is_read) {
@@ -184,6 +185,7 @@ static bool read_contents(Resource *file, ResourceRequest request, NamedFiles *n
 }
 
 bool resource_read(Resource *file, ResourceRequest request, ShoalError *error) {
+    ASSERT(file->source_count == 0);
     char path[OS_PATH_SIZE];
     path_absolute(request.name, path);
     bool ok = is_in_memory(request.name)
@@ -219,8 +221,8 @@ bool resource_complete(Resource *file, ResourceRequest request, ShoalError *erro
     }
     if (!is_intact && file->kind == RESOURCE_MESH) {
         warn_at(request.on_warning, request.where,
-                "the mesh %s is gone or has changed, and is held without any textures that its "
-                "skin replaced",
+                "the mesh %s is gone or has changed, so the textures that its skin replaced "
+                "cannot be restored",
                 request.name);
         file->is_partial = false;
         return true;

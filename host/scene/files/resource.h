@@ -1,4 +1,5 @@
-// A file on disk that a scene's data came from: where it is, and whether it has changed since.
+// Resources: the contents of the files that a scene's keys name, as they were when they were read.
+// Scenes that are made from one another, by edits or through checkpoints, share their resources.
 #ifndef SHOAL_SCENE_FILES_RESOURCE_H
 #define SHOAL_SCENE_FILES_RESOURCE_H
 
@@ -8,27 +9,27 @@
 
 #include <stdint.h>
 
+// A file on disk that a resource came from: where it is, and whether it has changed since.
 typedef struct {
-    char *path;  // absolute; empty if only its contents are known
-    char *moved; // where it is if it has moved with its checkpoint; empty if that has not moved
+    char *path;          // absolute; empty if only its contents are known
+    char *moved;         // where it would be if it moved with its checkpoint; may be empty
     uint64_t size, hash; // of its contents when it was read; the size is 0 if it was not read
     int64_t modified;    // its time stamp when it last had those contents
     bool is_reported;    // whether the user has been told that it changed
 } SourceFile;
 
-// The more likely of its two paths.
+// Whichever of `path` and `moved` the file is more likely to be at.
 const char *source_file_location(const SourceFile *source);
 
-// False for one that is gone or was not read.
+// Returns false for a file that is gone or was never read.
 bool source_file_has_changed(SourceFile *source);
 
-// Rejects an output that would replace it at either path, or replace its contents if those alone
-// are known.
+// Rejects an output that would overwrite the file at either path. If its path is unknown, it
+// rejects an output that has its contents.
 bool source_file_check_output(const SourceFile *source, const char *path, Location where,
                               ShoalError *error);
 
-// The contents of a file that a key names, as they were read. A scene and the scenes that are made
-// from it by edits or through checkpoints share them, so the file is read only once.
+// ---- Resources ----
 
 // These numbers are stored in checkpoints.
 typedef enum {
@@ -53,7 +54,7 @@ struct Resource {
     Asset picture;     // a skin, or in a checkpoint of format 1 the picture within a mesh
     CameraTrack camera;
     Polyline points;
-    char section[NAME_SIZE]; // of a path whose checkpoint does not say which file it came from
+    char section[NAME_SIZE]; // the [path] that it belongs to, if its file's name is unknown
 };
 
 typedef struct {
@@ -65,7 +66,7 @@ typedef struct {
     const MemoryMesh *in_memory;
 } ResourceRequest;
 
-// An empty one, with one reference.
+// Returns an empty resource, with one reference.
 Resource *resource_create(ResourceKind kind, ShoalError *error);
 void resource_release(Resource *file);
 
@@ -73,51 +74,53 @@ void resource_release(Resource *file);
 SourceFile *resource_add_source(Resource *file, const char *path, const char *moved,
                                 ShoalError *error);
 
-// Fills an empty one. After a failure it has the sources that were found up to there.
+// Fills an empty resource. After a failure it has the sources that were found so far.
 bool resource_read(Resource *file, ResourceRequest request, ShoalError *error);
 
-// Reads what a partial one lacks. If a mesh's file is gone or has changed, it stays as it is.
+// Reads what a partial resource lacks. If a mesh's file is gone or has changed, it warns and keeps
+// what it has.
 bool resource_complete(Resource *file, ResourceRequest request, ShoalError *error);
 
-// Whether a key with this value names it.
+// Whether a key with the value `name` refers to this resource.
 bool resource_is_at(const Resource *file, const char *name);
 
 bool resource_has_points(const Resource *file, const Polyline *points);
 
-// The files that a scene holds, and which of them each key names.
+// ---- scene_resources.c: a scene's resources, and which of them each key names ----
 
 struct ResourceEntry {
     Resource *file;
-    char *name; // the value of a key that names it, or NULL if it was only inherited
+    char *name; // the key's value, or NULL if the resource was only inherited
 };
 
 // Adds a reference to the file. `name` may be NULL.
 bool scene_add_resource(Scene *scene, Resource *file, const char *name, ShoalError *error);
 void scene_release_resources(Scene *scene);
 
-// For a scene that is not yet finalized: takes the files that `earlier` uses.
+// For a scene that is not yet finalized: shares the resources that `earlier` uses.
 bool scene_inherit_resources(Scene *scene, const Scene *earlier, ShoalError *error);
 
-// The file that a key names. It is read only if the scene does not hold it yet.
+// Returns the resource that a key names. The file is read only if the scene does not have it yet.
 const Resource *scene_open_resource(Scene *scene, ResourceRequest request, ShoalError *error);
 
 // The same for a path's `file`, whose points it fills in.
 bool scene_open_path(Scene *scene, ScenePath *path, ShoalError *error);
 
-// What was opened under this name, or NULL. HELD_KINDS stands for any kind.
+// The resource that was opened under this name, or NULL. RESOURCE_KINDS stands for any kind.
 Resource *scene_find_resource(const Scene *scene, ResourceKind kind, const char *name);
 
 // Whether the scene uses an entry's file, and this is the first entry that says so.
 bool scene_uses_entry(const Scene *scene, size_t index);
 
-// For a scene that is not yet finalized: lets go of a file that has changed, so that it is read
-// again.
+// For a scene that is not yet finalized: drops a resource whose file has changed, so that it is
+// read again.
 void scene_forget_if_changed(Scene *scene, const char *name);
 
-// Keeps outputs from replacing a file that the scene does not hold, or any that it names.
+// Keeps outputs from overwriting a file that is not one of the scene's resources, or any file that
+// it names.
 bool scene_protect_file(Scene *scene, ResourceKind kind, const char *name, ShoalError *error);
 
-// Warns once of each file in use that is no longer as it was read.
+// Warns, once for each, about files in use that have changed since they were read.
 bool scene_report_changes(Scene *scene, WarningHandler on_warning, ShoalError *error);
 
 // Rejects an output that would overwrite a file that the scene names, keeps or has read.

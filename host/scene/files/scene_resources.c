@@ -48,7 +48,7 @@ bool scene_uses_entry(const Scene *scene, size_t index) {
 }
 
 bool scene_inherit_resources(Scene *scene, const Scene *earlier, ShoalError *error) {
-    bool is_baked = earlier->species_assets != NULL; // before that, it may yet use any
+    bool is_baked = earlier->species_assets != NULL; // an unbaked scene may still use any of them
     bool ok = true;
     for (size_t i = 0; ok && i < earlier->resource_count; i++) {
         ok = (is_baked && !scene_uses_entry(earlier, i)) ||
@@ -68,8 +68,8 @@ Resource *scene_find_resource(const Scene *scene, ResourceKind kind, const char 
     return NULL;
 }
 
-// A scene and its checkpoint may have moved without their files. The scene then names them by the
-// ends of their paths.
+// A scene and its checkpoint may have moved without their files. The scene's relative path is then
+// matched against the end of the resource's old path.
 static bool is_left_behind(const Resource *file, const Scene *scene, ResourceRequest request) {
     size_t folder = (size_t)(os_file_name(scene->file) - scene->file);
     if (!file->is_stored || request.where.file != scene->file ||
@@ -94,8 +94,9 @@ static bool matches(const Resource *file, const Scene *scene, ResourceRequest re
     return pass == 1 ? resource_is_at(file, request.name) : is_left_behind(file, scene, request);
 }
 
-// The very path comes first, since two files that were read apart may since have been linked. Of
-// two paths that end alike, the longer is in a folder that the key does not name.
+// An exact path wins, since two files that were read separately may have been linked since. Of two
+// paths with the same ending the shorter wins, because the longer has a folder that the key does
+// not name.
 static Resource *find_file(const Scene *scene, ResourceRequest request) {
     char path[OS_PATH_SIZE];
     path_absolute(request.name, path);
@@ -132,7 +133,7 @@ const Resource *scene_open_resource(Scene *scene, ResourceRequest request, Shoal
     return ok ? file : NULL;
 }
 
-static bool hold_points(Scene *scene, const char *name, const Polyline *points, ShoalError *error) {
+static bool add_points(Scene *scene, const char *name, const Polyline *points, ShoalError *error) {
     char path[OS_PATH_SIZE];
     path_absolute(name, path);
     Resource *file = resource_create(RESOURCE_PATH, error);
@@ -145,14 +146,14 @@ static bool hold_points(Scene *scene, const char *name, const Polyline *points, 
     return ok;
 }
 
-// Checkpoints before format 3 hold a path's points without the name of their file. Those points
-// stand in for a file that is gone, if the scene's text names it in the same section.
-static bool hold_stand_in(Scene *scene, const ScenePath *path, Location where, ShoalError *error) {
+// Checkpoints before format 3 store a path's points without the name of their file. Those points
+// stand in for a missing file, if the scene's text names it in the same section.
+static bool add_stand_in(Scene *scene, const ScenePath *path, Location where, ShoalError *error) {
     for (size_t i = 0; where.file == scene->file && i < scene->resource_count; i++) {
         const Resource *file = scene->resources[i].file;
         if (text_same(file->section, path->section.name) &&
             os_file_info(path->file).kind == FILE_ABSENT) {
-            return hold_points(scene, path->file, &file->points, error);
+            return add_points(scene, path->file, &file->points, error);
         }
     }
     return true;
@@ -161,7 +162,7 @@ static bool hold_stand_in(Scene *scene, const ScenePath *path, Location where, S
 bool scene_open_path(Scene *scene, ScenePath *path, ShoalError *error) {
     ResourceRequest request = {RESOURCE_PATH, path->file,
                                .where = section_location(&path->section, path->file)};
-    const Resource *file = hold_stand_in(scene, path, request.where, error)
+    const Resource *file = add_stand_in(scene, path, request.where, error)
                                ? scene_open_resource(scene, request, error)
                                : NULL;
     if (file) {
@@ -233,9 +234,9 @@ bool scene_report_changes(Scene *scene, WarningHandler on_warning, ShoalError *e
     return ok;
 }
 
-// A path's file whose name is not known is told by its points.
-static bool spares_points(const Resource *file, const char *path, Location where,
-                          ShoalError *error) {
+// If a path's file name is unknown, the file is recognized by its points.
+static bool check_not_points_file(const Resource *file, const char *path, Location where,
+                                  ShoalError *error) {
     Polyline points;
     return !*file->section || !path_read_file(&points, path, where, &(ShoalError){0}) ||
            !resource_has_points(file, &points) ||
@@ -253,7 +254,7 @@ bool scene_check_output(const Scene *scene, const char *path, Location where, Sh
     }
     for (size_t i = 0; ok && i < scene->resource_count; i++) {
         const Resource *file = scene->resources[i].file;
-        ok = spares_points(file, path, where, error);
+        ok = check_not_points_file(file, path, where, error);
         for (size_t j = 0; ok && j < file->source_count; j++) {
             ok = source_file_check_output(&file->sources[j], path, where, error);
         }

@@ -20,7 +20,7 @@ static int hex_digit(char letter) {
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
-// Undoes %20 and its like, as far as there is room. Returns the size.
+// Decodes percent escapes such as %20, as far as there is room. Returns the size.
 static size_t unescape(const char *text, char *bytes, size_t room) {
     size_t size = 0;
     for (; *text && size < room; size++) {
@@ -89,7 +89,7 @@ bool uri_decode(Gltf *gltf, const char *uri, Asset *data) {
     return true;
 }
 
-// Some exporters write a file's name as it is, with any % that it has.
+// Some exporters do not escape a file's name, so the literal name is tried too.
 void uri_find(const Gltf *gltf, const char *uri, char path[OS_PATH_SIZE]) {
     char name[OS_PATH_SIZE];
     char literal[OS_PATH_SIZE];
@@ -153,7 +153,8 @@ static ByteRange range_bytes(Gltf *gltf, const cJSON *range) {
     return gltf->failed ? (ByteRange){0} : (ByteRange){whole.start + offset, size};
 }
 
-// meshoptimizer's own rounds as its version and instruction set please, and these place instances.
+// meshoptimizer's own filter rounds differently from one version or instruction set to another.
+// These quaternions place instances, so they must give the same bits everywhere.
 static void unpack_quaternions(char *bytes, size_t count) {
     for (int16_t stored[4]; count > 0; count--, bytes += sizeof stored) {
         memcpy(stored, bytes, sizeof stored);
@@ -341,6 +342,7 @@ static const uint8_t *find_element(const Accessor *accessor, uint32_t index) {
 }
 
 void accessor_read(const Accessor *accessor, uint32_t index, uint32_t width, double *numbers) {
+    ASSERT(index < accessor->count && width <= accessor->width);
     const uint8_t *element = find_element(accessor, index);
     ScalarType type = accessor->type;
     for (size_t i = 0; i < width; i++) {

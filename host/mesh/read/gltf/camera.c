@@ -22,7 +22,7 @@ typedef struct {
     char pointer[64];
 } AnimationTarget;
 
-// Returns the room for its numbers, or NULL after a failure.
+// Returns where to put the channel's numbers, or NULL after a failure.
 static float *add_channel(CameraReader *reader, CameraChannel channel, uint64_t number_count) {
     Gltf *gltf = &reader->gltf;
     CameraTrack *track = reader->track;
@@ -98,7 +98,7 @@ static void add_keys(CameraReader *reader, ChannelKind kind, const cJSON *sample
     }
 }
 
-// Of an array that is not one of the document's tables.
+// An element of an array that is not one of the document's tables.
 static const cJSON *element(Gltf *gltf, const cJSON *object, const char *key, uint32_t index) {
     const cJSON *item = gltf_first(gltf, object, key);
     for (; item && index > 0 && gltf_spend(gltf, 1); index--) {
@@ -117,7 +117,8 @@ static bool is_target(Gltf *gltf, const cJSON *named, const AnimationTarget *tar
             strcmp(gltf_string(gltf, named, "path", ""), target->path) == 0);
 }
 
-// Programs write an animation for each object, so all play at once. The first for a target counts.
+// Programs write one animation for each object, so all animations play at once. If several have the
+// same target, the first is used.
 static bool add_animated(CameraReader *reader, ChannelKind kind, const AnimationTarget *target) {
     Gltf *gltf = &reader->gltf;
     for (const cJSON *animation = gltf_first(gltf, gltf->root, "animations"); animation;

@@ -1,5 +1,6 @@
-// A glTF file's JSON, with every member checked as it is read. The first failure sets `failed`.
-// From then on nothing is found, so a caller need only look before it follows a pointer into data.
+// What the files that read glTF share. Every JSON member is checked as it is read. The first
+// failure sets `failed`, and from then on every lookup finds nothing. So a caller needs to check
+// only before it follows a pointer into binary data.
 #ifndef SHOAL_MESH_READ_GLTF_GLTF_H
 #define SHOAL_MESH_READ_GLTF_GLTF_H
 
@@ -38,15 +39,15 @@ typedef struct GltfItem {
     char *bytes; // a buffer's or a compressed view's, once they are read
     size_t size;
     struct GltfItem *parent; // a node's
-    bool is_open;            // a node, while its children are visited
-    bool is_loaded;          // an image, which is then ...
-    uint8_t texture;         // ... this texture of the mesh
+    bool is_open;            // of a node: its children are being visited
+    bool is_loaded;          // of an image: `texture` is set
+    uint8_t texture;         // of an image: see Material.texture
 } GltfItem;
 
 typedef struct {
     MeshBuilder *builder;
     bool failed;
-    bool is_version_1; // whose items go by name, and not by number
+    bool is_version_1; // glTF 1 refers to items by name, not by index
     cJSON *root;
     ByteRange chunk; // the data within a GLB
     GltfItem *items[GLTF_TABLES];
@@ -60,7 +61,7 @@ void gltf_close(Gltf *gltf);
 // Rejects the file as damaged, unless it has failed already. Always false.
 PRINTF_LIKE(2, 3) bool gltf_reject(Gltf *gltf, const char *format, ...);
 
-// Takes note of the result of a call that fills the builder's error. Returns whether all is well.
+// Records the result of a call that reports through the builder's error. Returns !failed.
 static inline bool gltf_note(Gltf *gltf, bool ok) {
     gltf->failed |= !ok;
     return !gltf->failed;
@@ -70,19 +71,20 @@ static inline bool gltf_spend(Gltf *gltf, uint64_t work) {
     return !gltf->failed && gltf_note(gltf, mesh_builder_spend(gltf->builder, work));
 }
 
-// In all of these `object` may be NULL. What is absent gives NULL, or `otherwise`.
+// In all of these `object` may be NULL. An absent member gives NULL, or `otherwise`.
 const cJSON *gltf_member(Gltf *gltf, const cJSON *object, const char *key);
 const cJSON *gltf_object(Gltf *gltf, const cJSON *object, const char *key);
 const cJSON *gltf_extension(Gltf *gltf, const cJSON *object, const char *name);
-const cJSON *gltf_first(Gltf *gltf, const cJSON *object, const char *key); // of an array
+// An array's first element.
+const cJSON *gltf_first(Gltf *gltf, const cJSON *object, const char *key);
 const char *gltf_string(Gltf *gltf, const cJSON *object, const char *key, const char *otherwise);
 double gltf_number(Gltf *gltf, const cJSON *object, const char *key, double otherwise);
 uint32_t gltf_integer(Gltf *gltf, const cJSON *object, const char *key, uint32_t otherwise);
 
-// Returns whether they are there, and leaves `numbers` alone if not.
+// Returns whether the member is there. If not, `numbers` is unchanged.
 bool gltf_numbers(Gltf *gltf, const cJSON *object, const char *key, int count, double *numbers);
 
-// The item that a value names, or that a member does.
+// The item of a table that a JSON value refers to, or that an object's member refers to.
 GltfItem *gltf_resolve(Gltf *gltf, const cJSON *value, GltfTable table);
 GltfItem *gltf_item(Gltf *gltf, const cJSON *object, const char *key, GltfTable table);
 
@@ -97,10 +99,11 @@ bool uri_holds_data(const char *uri);
 // Fills `bytes`, for free(), and `size` from a URI that holds data.
 bool uri_decode(Gltf *gltf, const char *uri, Asset *data);
 
-// The path of the file that any other names.
+// The path of the file that a URI without data names.
 void uri_find(const Gltf *gltf, const char *uri, char path[OS_PATH_SIZE]);
 
-// They last as long as the document. Empty after a failure, and `view` being NULL is one.
+// The bytes of a buffer view, which last as long as the document. They are empty after a failure. A
+// NULL `view` is a failure.
 ByteRange gltf_view(Gltf *gltf, GltfItem *view);
 
 typedef struct {
@@ -110,16 +113,16 @@ typedef struct {
     bool is_normalized;
     const uint8_t *start; // NULL where all are 0
     size_t stride;
-    uint32_t sparse_count; // of elements that replace those
+    uint32_t sparse_count; // how many elements are overridden
     ScalarType sparse_type;
     const uint8_t *sparse_indices, *sparse_values;
 } Accessor;
 
-// The one that a member names, with all its elements within their buffer, and at least
-// `least_width` numbers in each. Absent after a failure.
+// The accessor that a member refers to. Its elements are checked to lie within their buffer, and to
+// have at least `least_width` numbers each. After a failure its count is 0.
 Accessor gltf_accessor(Gltf *gltf, const cJSON *object, const char *key, uint32_t least_width);
 
-// The first `width` numbers of an element, both of which must be there.
+// Reads the first `width` numbers of an element.
 void accessor_read(const Accessor *accessor, uint32_t index, uint32_t width, double *numbers);
 
 // ---- surface.c: the base color of a material, and its holes ----
@@ -128,10 +131,10 @@ typedef struct {
     Material material;
     double factor[4]; // linear
     Accessor colors, texcoords;
-    double mapping[2][3]; // from (u, v, 1) to a place in the texture
+    double mapping[2][3]; // from (u, v, 1) to the texture's coordinates
 } GltfSurface;
 
-// Whatever is wrong with it is only a warning.
+// Any fault in the material is only a warning.
 GltfSurface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count);
 
 void surface_paint(const GltfSurface *surface, uint32_t vertex, FaceCorner *corner);

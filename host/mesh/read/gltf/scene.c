@@ -9,7 +9,7 @@
 typedef struct {
     const cJSON *node;
     Transform transform;  // the node's, with all above it
-    Transform *joints;    // for free(); with these, `transform` does not count
+    Transform *joints;    // for free(); if there are any, `transform` is ignored
     uint32_t joint_count; // 0 for a mesh that is not skinned
     Accessor translations, rotations, scales;
     uint32_t instance_count; // 1 if none of those is there
@@ -42,7 +42,7 @@ static Transform gltf_node_transform(Gltf *gltf, const cJSON *node) {
     return from_parts(translation, rotation, scale);
 }
 
-// All but the joints.
+// Fills in everything but the joints.
 static Pose gltf_pose(Gltf *gltf, const cJSON *node, const Transform *transform) {
     const cJSON *attributes =
         gltf_object(gltf, gltf_extension(gltf, node, "EXT_mesh_gpu_instancing"), "attributes");
@@ -292,7 +292,8 @@ static void add_instance(Gltf *gltf, const Primitive *primitive, const Pose *pos
     }
 }
 
-// Gives the builder those of every instance, morphed by the weights that the node or the mesh has.
+// Gives the builder the primitive's triangles for every instance, morphed by the weights of the
+// node or the mesh.
 static void gltf_add_triangles(Gltf *gltf, const cJSON *primitive, const cJSON *mesh,
                                const Pose *pose) {
     Primitive read = {.topology = read_topology(gltf, primitive)};

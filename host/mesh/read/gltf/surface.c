@@ -114,8 +114,8 @@ static Accessor read_attribute(Gltf *gltf, const cJSON *primitive, const char *n
     return accessor;
 }
 
-static void forgive(Gltf *gltf) {
-    gltf->failed = gltf->failed && !mesh_builder_forgive(gltf->builder);
+static void demote_error(Gltf *gltf) {
+    gltf->failed = gltf->failed && !mesh_builder_demote_error(gltf->builder);
 }
 
 GltfSurface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count) {
@@ -135,10 +135,10 @@ GltfSurface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_cou
         mesh_builder_warn(gltf->builder, "has a texture on faces with no texture coordinates");
     }
     if (gltf->failed) {
-        forgive(gltf);
+        demote_error(gltf);
         return PLAIN;
     }
-    // Without its texture, white says nothing of how it should look.
+    // A white material whose texture is missing says nothing about the color, so it is dropped.
     bool is_white = surface.factor[0] == 1 && surface.factor[1] == 1 && surface.factor[2] == 1;
     if (json && !(texture && !surface.material.texture && is_white)) {
         material_set_linear(&surface.material, surface.factor);
@@ -151,7 +151,7 @@ GltfSurface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_cou
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         texture_of(gltf, gltf_object(gltf, json, others[i]));
     }
-    forgive(gltf);
+    demote_error(gltf);
     return surface;
 }
 
