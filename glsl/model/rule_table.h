@@ -35,13 +35,13 @@
     CUSTOM_RULE(separation, 0, WEIGHT("1"), 3, 0xff6b5e, \
         "how hard a fish steers away from neighbors that are too close; 0 switches it off") \
     CUSTOM_RULE(alignment, 1, WEIGHT("1"), 3, 0x8cff9e, \
-        "how quickly it matches its neighbors' heading and speed, up to all at once, which for the default fish is at 5 / (2 rule_interval - 1); 0 switches it off") \
+        "how quickly a fish matches its neighbors' heading and speed; the default fish matches them at once from 5 / (2 rule_interval - 1) up; 0 switches it off") \
     CUSTOM_RULE(cohesion, 2, WEIGHT("1"), 0.75, 0xffd24d, \
-        "how hard it steers toward its neighbors' center; 0 switches it off") \
+        "how hard a fish steers toward its neighbors' center; 0 switches it off") \
     CUSTOM_RULE(regroup, 4, NATURAL_ONLY(WEIGHT("1")), 0.35, 0x5effd6, \
         "how hard strays and fish at a school's edge steer toward their kind, seen from afar; 0 by default under any model but natural") \
     KEY(double, sight_radius, FIXED, DISTANCE("24"), \
-        "about how far they see their kind") \
+        "about how far a fish sees its own species, for regroup") \
     SOLO_RULE(wander, 5, NOT_COUZIN(WEIGHT("0.2")), 1, 0xd9a0ff, \
         "weight of each fish's own smooth, random steering; for couzin, 0 by default") \
     SOLO_RULE(meander, 6, NATURAL_ONLY(WEIGHT("1")), 1, 0xd9a0ff, \
@@ -58,7 +58,7 @@
     KEY(SpeciesSet, avoids, TIMED, NAMES("none"), \
         "other species that this one keeps its distance from") \
     KEY(double, avoid_radius, TIMED, DISTANCE("1"), \
-        "the distance that it keeps from those species") \
+        "the distance that it keeps from the species in `avoids`") \
     CUSTOM_RULE(avoid, 9, WEIGHT("1"), 3, 0xff9d4d, \
         "weight of avoiding; 0 switches it off") \
     CUSTOM_RULE(dodge, 11, NATURAL_ONLY(WEIGHT("1")), 8, 0xffb3c7, \
@@ -67,11 +67,11 @@
     KEY(SpeciesSet, flees, TIMED, HEADING("Fleeing", NAMES("none")), \
         "the species that this one bursts away from") \
     KEY(double, flee_radius, TIMED, DISTANCE("4"), \
-        "the distance at which it notices them") \
+        "the distance at which it notices the species in `flees`") \
     CUSTOM_RULE(flee, 10, WEIGHT("1"), 5, 0xff4dd2, \
         "weight of fleeing; 0 switches it off") \
     KEY(double, flee_angle, TIMED, NATURAL_ONLY(NUMBER("deg", "45", 0, 90)), \
-        "off straight away from a predator, toward its rear; at 0, only fish in its way turn aside; 0 by default under any model but natural") \
+        "how far the direction of escape turns from straight away toward the predator's rear; at 0, only fish in its way turn aside; 0 by default under any model but natural") \
     KEY(double, alarm_spread, TIMED, NUMBER("", "0.85", 0, 0.98), \
         "the share of a schoolmate's alarm that a fish takes on; 0 stops the wave") \
     KEY(double, calm_time, TIMED, DURATION("1.5"), \

@@ -56,3 +56,12 @@ for line in '    glFinish();' '#include <glad/gl.h>' '#include "gl/opengl.h"' '#
         exit 1
     fi
 done
+
+# io comes after these folders, and still may not include them.
+check_in io '#include "sim/state.h"'
+for header in gl/device.h sim/gpu/gpu.h render/renderer.h; do
+    if check_in io "#include \"$header\""; then
+        echo "io may include $header" >&2
+        exit 1
+    fi
+done
