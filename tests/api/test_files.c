@@ -155,7 +155,8 @@ TEST(a_bad_run_is_refused_before_any_step_or_file) {
 TEST(an_ffmpeg_that_dies_is_an_error_and_no_signal) {
     mkdir("bin", 0700);
     chmod(test_file("bin/ffmpeg", "#!/bin/sh\nexit 3\n"), 0700);
-    char *path = strdup(getenv("PATH"));
+    const char *own_path = getenv("PATH");
+    char *path = strdup(own_path ? own_path : "");
     setenv("PATH", "bin", 1);
     signal(SIGPIPE, SIG_DFL);
     ShoalWorld *world = open_pond(false);
