@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void assertion_failed(const char *condition, const char *file, int line) {
-    fprintf(stderr, "%s:%d: assertion failed: %s\n", file, line, condition);
-    abort();
-}
-
 void error_fail(ShoalError *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

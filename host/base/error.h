@@ -27,12 +27,12 @@ static inline int compare_doubles(const void *a, const void *b) {
 // States an invariant. Builds with SHOAL_TESTS abort if it is false, and others do not evaluate it.
 // Never assert something that bad input can violate: reject the input.
 #ifdef SHOAL_ASSERTS
-#define ASSERT(condition) ((condition) ? (void)0 : assertion_failed(#condition, __FILE__, __LINE__))
+#undef NDEBUG
+#include <assert.h>
+#define ASSERT(condition) assert(condition)
 #else
 #define ASSERT(condition) ((void)sizeof(!(condition)))
 #endif
-
-__attribute__((noreturn)) void assertion_failed(const char *condition, const char *file, int line);
 
 typedef ShoalLocation Location; // where some input came from; `file` is borrowed
 

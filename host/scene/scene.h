@@ -102,6 +102,7 @@ typedef enum { CAUGHT_ESCAPES, CAUGHT_VANISHES, CAUGHT_RESPAWNS } Caught;
 
 typedef struct SpeciesAssets SpeciesAssets; // see scene/files/bake.h
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): fields are in the order of their keys
 typedef struct {
     Section section;
     uint32_t count;
