@@ -65,12 +65,13 @@ static void try_scene(const char *path) {
 
 // Corrects the length and the hash of most inputs, or nearly all would be refused for those.
 static void write_checkpoint(FILE *file, const uint8_t *data, size_t size) {
-    CheckpointHeader header = {.magic = "", .format = CHECKPOINT_FORMAT, .size = size};
+    CheckpointHeader header;
     if (size < sizeof header + sizeof(uint64_t) || size % 16 == 0) {
         fwrite(data, 1, size, file);
         return;
     }
-    memcpy(header.magic, CHECKPOINT_MAGIC, sizeof header.magic);
+    memcpy(&header, data, sizeof header);
+    header.size = size;
     size_t between = size - sizeof header - sizeof(uint64_t);
     uint64_t hash =
         hash_bytes(hash_bytes(HASH_START, &header, sizeof header), data + sizeof header, between);
