@@ -16,6 +16,7 @@
         blender"
     LINT_PACKAGES="clang clang-format clang-tidy libomp-dev glslang-tools spirv-tools shellcheck flake8
         mypy"
+    FUZZ_PACKAGES="libclang-rt-dev"
     SHIM_PACKAGES="libdrm-dev"
     MINGW_PACKAGES="g++-mingw-w64-x86-64-posix"
     WINE_PACKAGES="wine wine64 unzip"
