@@ -10,6 +10,8 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <glad/gl.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
