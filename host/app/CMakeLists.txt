@@ -5,13 +5,11 @@ endif()
 shoal_sources(app cli/bench.c cli/devices.c cli/json.c cli/keys.c cli/messages.c cli/options.c
   cli/run.c cli/scenes.c cli/setup.c cli/stats.c cli/verify.c cli/view.c cli/world_def.c)
 shoal_sources(app bench/benchmark.c bench/chart.c bench/compare.c bench/contender_world.c bench/machine.c
-  bench/report.c bench/report_file.c
-  bench/sweep.c bench/table.c bench/workload.c)
-shoal_sources(app cli/checksums.c cli/report.c bench/page.c bench/pinned.c bench/redact.c)
+  bench/report.c bench/report_file.c bench/sweep.c bench/table.c bench/targets.c bench/workload.c)
+shoal_sources(app cli/checksums.c cli/report.c bench/page.c bench/pinned.c)
 target_link_libraries(shoal_app PUBLIC shoal_dep_cjson)
 if(SHOAL_GL)
-  shoal_sources(app bench/gl/baseline.c bench/gl/contender_baseline.c
-    bench/gl/contender_draw.c bench/gl/machine_device.c bench/gl/targets.c)
+  shoal_sources(app bench/gl/baseline.c bench/gl/contender_draw.c bench/gl/machine_device.c)
 else()
   shoal_sources(app bench/no_gl.c)
 endif()

@@ -59,8 +59,8 @@ static bool set_up(Report *report, Contender *contender, ShoalError *error) {
     bool samples = contender->bench_case->scene->world.crowds == CROWDS_SAMPLE;
     label_set(result->crowds, samples ? "sample" : "exact");
     bool ok = contender->type->create(contender, error);
-    snprintf(result->backend, sizeof result->backend, "%s",
-             contender->world ? BACKEND_NAMES[contender->options.backend] : "baseline");
+    label_set(result->backend,
+              contender->world ? BACKEND_NAMES[contender->options.backend] : "baseline");
     return ok;
 }
 
@@ -75,24 +75,18 @@ static bool time_steps(Contender *contender, uint32_t steps, double *seconds, Sh
     return ok;
 }
 
-// Takes one step, and counts its dispatches and barriers.
-static bool count_calls(Contender *contender, ShoalError *error) {
-    if (contender->options.backend == BACKEND_GPU) {
-        GlCalls *calls = &contender->options.gpu.device->calls;
-        *calls = (GlCalls){0};
-        bool ok = time_steps(contender, 1, contender->seconds, error);
-        contender->result->dispatches = (double)calls->dispatches;
-        contender->result->barriers = (double)calls->barriers;
-        return ok;
-    }
-    return time_steps(contender, 1, contender->seconds, error);
-}
-
+// Takes the first steps, and counts the dispatches and barriers of the last one.
 static bool warm_up(Contender *contender, ShoalError *error) {
-    if (!time_steps(contender, WARM_STEPS - 1, contender->seconds, error) ||
-        !count_calls(contender, error)) {
+    GlCalls none;
+    GlCalls *calls =
+        contender->options.backend == BACKEND_GPU ? &contender->options.gpu.device->calls : &none;
+    bool ok = time_steps(contender, WARM_STEPS - 1, contender->seconds, error);
+    *calls = (GlCalls){0};
+    if (!ok || !time_steps(contender, 1, contender->seconds, error)) {
         return false;
     }
+    contender->result->dispatches = (double)calls->dispatches;
+    contender->result->barriers = (double)calls->barriers;
     contender->result->steps_per_repeat =
         fmin(ceil(REPEAT_SECONDS / *contender->seconds), MAX_STEPS_A_REPEAT);
     return contender->type->describe(contender, error);
@@ -123,8 +117,7 @@ static bool repeat(Contender *contender, double *seconds, ShoalError *error) {
 static void attach_profile(Contender *contender, Profile *profile) {
     if (contender->options.backend == BACKEND_CPU) {
         contender->world->backend->profile = profile;
-    }
-    if (contender->options.backend == BACKEND_GPU) {
+    } else {
         contender->options.gpu.device->profile = profile;
     }
 }

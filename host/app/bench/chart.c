@@ -1,6 +1,6 @@
 #include "app/bench/report_file.h"
 
-#include "app/bench/markup.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,6 +39,14 @@ typedef struct {
     double max_ms;
     bool has_one_count;
 } Panel;
+
+void markup_write_text(FILE *file, const char *text) {
+    while (*text) {
+        uint32_t code = text_next_character(&text);
+        code = (code < ' ' && code != '\n') || code == 0xFFFE || code == 0xFFFF ? ' ' : code;
+        fprintf(file, code < 0x7F && !strchr("<>&\"'", (int)code) ? "%c" : "&#%u;", code);
+    }
+}
 
 // Returns each result of every report in turn, and then NULL.
 static const Result *result_at(Chart chart, size_t index) {

@@ -1,5 +1,3 @@
-#include "app/bench/compare.h"
-
 #include "app/bench/report_file.h"
 #include "app/bench/table.h"
 

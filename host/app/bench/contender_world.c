@@ -1,15 +1,14 @@
-#include "app/bench/contender.h"
+#include "app/bench/benchmark.h"
 #include "sim/analysis/stats.h"
 #include "sim/analysis/verify.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static void tune(World *world, Result *result) {
     while (world_tune(world, TUNE_NOW)) {
     }
     const Tuning *tuning = &world->backend->tuning;
-    snprintf(result->search, sizeof result->search, "%s", SEARCH_NAMES[tuning->search.kind]);
+    label_set(result->search, SEARCH_NAMES[tuning->search.kind]);
     result->group_size = tuning->search.group_size;
     for (const SearchTrial *trial = tuning->trials; trial < tuning->trials + tuning->trial_count;
          trial++) {

@@ -1,19 +1,11 @@
-#include "app/bench/machine.h"
+#include "app/bench/benchmark.h"
 
 #include "base/os/os.h"
-
-#include <shoal/shoal.h>
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-static const double HOST_BYTES_A_FISH = 1600; // two backends, four states and the reference
-
-uint32_t machine_max_fish(void) {
-    return (uint32_t)fmin(os_memory() / HOST_BYTES_A_FISH, MAX_FISH);
-}
 
 void machine_name(Report *report) {
     label_set(report->shoal, SHOAL_VERSION);

@@ -1,9 +1,11 @@
-// What `shoal report` has gathered, as one HTML page that needs no other file.
+// What `shoal report` has gathered, as one HTML page that needs no other file and holds no personal
+// details.
 #ifndef SHOAL_APP_BENCH_PAGE_H
 #define SHOAL_APP_BENCH_PAGE_H
 
 #include "app/bench/report.h"
 #include "base/asset.h"
+#include "base/os/os.h"
 
 typedef struct {
     const char *name;
@@ -18,5 +20,9 @@ typedef struct {
 // for `--compare`.
 bool page_write(FILE *file, const Report *report, const PagePart *parts, size_t count,
                 ShoalError *error);
+
+// Copies as much of `text` as fits, with [path] for each absolute path, [name] for each of `names`
+// that stands as a word, and [serial] for each UUID and for the rest of a line from "serial" on.
+void redact(const char *text, const PersonalNames *names, char *copy, size_t size);
 
 #endif

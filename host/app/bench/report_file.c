@@ -98,10 +98,6 @@ static cJSON *add_columns(cJSON *object, const Column *columns, const void *from
     return object;
 }
 
-static cJSON *object_of(const Column *columns, const void *from) {
-    return add_columns(cJSON_CreateObject(), columns, from);
-}
-
 static void add_timings(cJSON *object, const char *name, const Timings *timings) {
     cJSON *times = cJSON_AddObjectToObject(object, name);
     for (size_t i = 0; i < timings->count; i++) {
@@ -110,7 +106,8 @@ static void add_timings(cJSON *object, const char *name, const Timings *timings)
 }
 
 cJSON *report_summary_json(const Report *report) {
-    return add_columns(add_columns(object_of(RUN, report), LIVE, report), MACHINE, report);
+    cJSON *json = add_columns(cJSON_CreateObject(), RUN, report);
+    return add_columns(add_columns(json, LIVE, report), MACHINE, report);
 }
 
 cJSON *report_json(const Report *report) {
@@ -119,15 +116,15 @@ cJSON *report_json(const Report *report) {
     cJSON *results = cJSON_AddArrayToObject(root, "results");
     for (const Result *result = report->results; result < report->results + report->result_count;
          result++) {
-        cJSON *object = add_columns(object_of(RESULT, result), CALLS, result);
-        add_columns(object, DETAILS, result);
+        cJSON *object = add_columns(cJSON_CreateObject(), RESULT, result);
+        add_columns(add_columns(object, CALLS, result), DETAILS, result);
         add_timings(object, "ms_per_pass", &result->passes);
         add_timings(object, "ms_per_search", &result->searches);
         cJSON_AddItemToArray(results, object);
     }
     cJSON *targets = cJSON_AddArrayToObject(root, "targets");
     for (size_t i = 0; i < report->target_count; i++) {
-        cJSON *object = object_of(TARGET, &report->targets[i]);
+        cJSON *object = add_columns(cJSON_CreateObject(), TARGET, &report->targets[i]);
         cJSON_AddBoolToObject(object, "holds", target_holds(&report->targets[i]));
         cJSON_AddItemToArray(targets, object);
     }

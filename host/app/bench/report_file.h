@@ -24,6 +24,10 @@ void report_write_csv(FILE *file, const Report *reports, size_t count);
 // An SVG of time against the count of fish, with a panel for each version of a workload.
 void chart_write(FILE *file, const Report *reports, size_t count);
 
+// Writes text within SVG or HTML. It escapes all markup and all that is not ASCII. A control
+// character other than a line feed becomes a space.
+void markup_write_text(FILE *file, const char *text);
+
 // Reads JSON, or a page from `shoal report`, into a zeroed report.
 bool report_read(const char *path, Report *report, ShoalError *error);
 

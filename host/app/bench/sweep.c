@@ -1,6 +1,4 @@
-#include "app/bench/sweep.h"
-
-#include "app/bench/machine.h"
+#include "app/bench/benchmark.h"
 
 #include "base/os/os.h"
 #include "sim/gpu/gpu.h"
@@ -21,6 +19,8 @@ static const double MAX_BASELINE_MS = 500;
 // A count whose steps would take longer than this keeps the search of the count before.
 static const double MAX_TUNED_MS = 400;
 
+static const double HOST_BYTES_A_FISH = 1600; // two backends, four states and the reference
+
 // Finds the capacity by bisection, since a scene's species and grids come in any proportions.
 static uint32_t scene_capacity(const GlDevice *device, const Workload *workload, uint32_t most) {
     if (workload->source.state.fish) {
@@ -39,7 +39,7 @@ static uint32_t scene_capacity(const GlDevice *device, const Workload *workload,
 
 bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capacity,
                     ShoalError *error) {
-    *capacity = machine_max_fish();
+    *capacity = (uint32_t)fmin(os_memory() / HOST_BYTES_A_FISH, MAX_FISH);
     if (!workload->text) {
         uint32_t most = scene_capacity(bench->options.gpu.device, workload, *capacity);
         *capacity = most < *capacity ? most : *capacity;
@@ -58,15 +58,15 @@ bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capa
 
 static size_t list_contenders(const Bench *bench, const BenchCase *bench_case, Numbers group_sizes,
                               bool with_baseline, Contender *contenders) {
+    const Workload *workload = bench_case->workload;
+    bool draws = workload->drawn_at != QUALITY_AUTO;
+    const ContenderType *types[] = {draws ? &DRAW_CONTENDER : &WORLD_CONTENDER,
+                                    &BASELINE_CONTENDER};
+    const bool runs[] = {bench->backends[BACKEND_GPU], with_baseline && bench->options.gpu.device};
+    size_t sizes = draws && !workload->is_live ? 1 : group_sizes.count; // only steps have one
     size_t count = 0;
-    bool draws = bench_case->workload->drawn_at != QUALITY_AUTO;
-    const ContenderType *drawn = bench_case->workload->is_live ? &LIVE_CONTENDER : &DRAW_CONTENDER;
-    const ContenderType *types[] = {draws ? drawn : &WORLD_CONTENDER, &BASELINE_CONTENDER};
-    for (size_t type = bench->backends[BACKEND_GPU] ? 0 : 1; type < (with_baseline ? 2U : 1U);
-         type++) {
-        for (size_t i = 0; bench->options.gpu.device &&
-                           i < (types[type] == &DRAW_CONTENDER ? 1 : group_sizes.count);
-             i++) {
+    for (size_t type = 0; type < COUNT_OF(types); type++) {
+        for (size_t i = 0; runs[type] && i < sizes; i++) {
             contenders[count] = benchmark_contender(bench, types[type], bench_case, BACKEND_GPU);
             contenders[count++].options.gpu.group_size = group_sizes.of[i];
         }

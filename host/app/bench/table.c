@@ -154,10 +154,12 @@ void table_print_verbose_result(FILE *file, const Result *result) {
 
 // ---- The end of a run ----
 
-static void print_verification(FILE *file, const Report *report) {
+void table_print_checks(FILE *file, const Report *report) {
     double verified = 0;
+    bool sampled = false;
     for (size_t i = 0; i < report->result_count; i++) {
         verified += report->results[i].verified;
+        sampled |= report->results[i].crowded > 0;
     }
     if (verified > 0) {
         fprintf(file, "The reference recomputed %.0f fish of the timed worlds, and agreed.\n",
@@ -168,23 +170,11 @@ static void print_verification(FILE *file, const Report *report) {
         fprintf(file, "The gpu and the cpu give different bits, first on %s with %.0f fish.\n",
                 own->workload, own->fish);
     }
-}
-
-static void print_sampling(FILE *file, const Report *report) {
-    for (size_t i = 0; i < report->result_count; i++) {
-        if (report->results[i].crowded > 0) {
-            fputs("Where fish were sampled (crowds = sample), their neighbors are an estimate, and "
-                  "the\n"
-                  "reference cannot recompute them.\n",
-                  file);
-            return;
-        }
+    if (sampled) {
+        fputs("Where fish were sampled (crowds = sample), their neighbors are an estimate, and "
+              "the\nreference cannot recompute them.\n",
+              file);
     }
-}
-
-void table_print_checks(FILE *file, const Report *report) {
-    print_verification(file, report);
-    print_sampling(file, report);
     const double real_time[] = {report->gpu_real_time_fish, report->cpu_real_time_fish};
     for (int i = 0; i < 2; i++) {
         if (real_time[i] > 0) {

@@ -1,8 +1,10 @@
-// Prints a report as text for people to read.
+// Prints a report as a table for people to read, or several reports side by side.
 #ifndef SHOAL_APP_BENCH_TABLE_H
 #define SHOAL_APP_BENCH_TABLE_H
 
 #include "app/bench/report.h"
+
+#include <cJSON.h>
 
 // Prints the label, hardware, system and date. `indent` starts each line but the first.
 void table_print_machine(FILE *file, const Report *report, const char *indent);
@@ -24,5 +26,12 @@ void table_print_summary(FILE *file, const Report *report, const char *why_no_sc
 enum { NAME_WIDTH = 11 };
 void table_print_name(FILE *file, const char *name);
 void table_print_ms(FILE *file, int width, double ms);
+
+// ---- compare.c. Only results of one workload, version, count and backend share a row. ----
+
+void compare_print(FILE *file, const Report *reports, size_t count);
+
+// Returns the same comparison as JSON. The caller frees it with cJSON_Delete.
+cJSON *compare_json(const Report *reports, size_t count);
 
 #endif

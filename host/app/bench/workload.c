@@ -208,10 +208,6 @@ bool workload_open(Workload *workload, LoadOptions load, Location where, ShoalEr
     return true;
 }
 
-void workload_close(Workload *workload) {
-    start_free(&workload->source);
-}
-
 // Uses Newton's method, since cbrt may round differently from one machine to the next.
 static double cube_root(double x) {
     double root = 1;

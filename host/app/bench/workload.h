@@ -33,9 +33,8 @@ extern const Workload WORKLOADS[]; // the default ones come first, and the last 
 const Workload *workload_find(const char *name);
 
 // `load.name` is one of WORKLOADS, or else a built-in scene, a scene file or a checkpoint. After
-// "scene:" it is always one of the last three. Call workload_close even after a failure.
+// "scene:" it is always one of the last three. Free its `source` even after a failure.
 bool workload_open(Workload *workload, LoadOptions load, Location where, ShoalError *error);
-void workload_close(Workload *workload);
 
 // A workload at one size.
 typedef struct {

@@ -1,7 +1,5 @@
-#include "app/bench/compare.h"
-#include "app/bench/machine.h"
+#include "app/bench/benchmark.h"
 #include "app/bench/report_file.h"
-#include "app/bench/sweep.h"
 #include "app/bench/table.h"
 #include "app/cli/commands.h"
 #include "app/cli/setup.h"
@@ -10,7 +8,6 @@
 #include "scene/save.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const double SECONDS = 0.6;      // for each contender
 static const double TARGET_SECONDS = 3; // a ratio near its target needs more repeats
@@ -128,7 +125,7 @@ static bool open_workloads(Workloads *workloads, const Options *options, ShoalEr
 
 static void close_workloads(Workloads *workloads) {
     for (size_t i = 0; i < workloads->count; i++) {
-        workload_close(&workloads->of[i]);
+        start_free(&workloads->of[i].source);
     }
 }
 

@@ -1,7 +1,6 @@
 // Each part is another command in a process of its own, so this one never meets a driver.
-#include "app/bench/machine.h"
+#include "app/bench/benchmark.h"
 #include "app/bench/page.h"
-#include "app/bench/redact.h"
 #include "app/bench/report_file.h"
 #include "app/cli/commands.h"
 #include "base/output.h"

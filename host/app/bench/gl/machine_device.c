@@ -1,4 +1,4 @@
-#include "app/bench/machine.h"
+#include "app/bench/benchmark.h"
 #include "base/os/os.h"
 #include "gl/scan.h"
 #include "gl/timer.h"
