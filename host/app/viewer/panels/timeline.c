@@ -256,7 +256,7 @@ static void show_transport(Editor *editor, Input *input) {
     ui_same_line();
     player->paused ^= ui_button(player->paused ? "##Play" : "##Pause",
                                 player->paused ? ICON_PLAY : ICON_PAUSE, UI_NORMAL);
-    ui_help("Play or pause (Sspeed)");
+    ui_help("Play or pause (Space)");
     ui_same_line();
     player->single_step |= ui_button("##Step", ICON_STEP, UI_QUIET);
     ui_help("One step (.)");
