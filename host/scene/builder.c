@@ -29,12 +29,11 @@ Scene *scene_create(const char *file, ShoalError *error) {
     return scene;
 }
 
-static Section *find_section(Scene *scene, const char *name, Suggestion *suggestion) {
+Section *scene_section_named(Scene *scene, const char *name) {
     Section *section = NULL;
-    for (uint32_t i = 0; (section = scene_section(scene, i)) && !text_same(section->name, name);
-         i++) {
-        if (suggestion) {
-            suggestion_offer(suggestion, section->name);
+    for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
+        if (text_same(section->name, name)) {
+            break;
         }
     }
     return section;
@@ -83,7 +82,7 @@ static bool check_name(const SectionType *type, const char *name, Location where
 
 Section *scene_add_section(Scene *scene, const SectionType *type, const char *name, Location where,
                            ShoalError *error) {
-    Section *section = find_section(scene, type->most > 1 ? name : type->name, NULL);
+    Section *section = scene_section_named(scene, type->most > 1 ? name : type->name);
     if (section && section->where.file) {
         error_reject(error, where,
                      section->where.line
@@ -198,7 +197,10 @@ bool section_set(Scene *scene, Section *section, char *name, const char *value, 
 
 Section *scene_find_section(Scene *scene, const char *name, Location where, ShoalError *error) {
     Suggestion suggestion = {.typed = name};
-    Section *section = find_section(scene, name, &suggestion);
+    Section *section = scene_section_named(scene, name);
+    for (uint32_t i = 0; !section && scene_section(scene, i); i++) {
+        suggestion_offer(&suggestion, scene_section(scene, i)->name);
+    }
     if (!section && suggestion.distance <= 2) {
         error_reject(error, where, "%s has no section named '%s'; did you mean '%s'?", scene->file,
                      name, suggestion.word);
@@ -222,7 +224,7 @@ static char *find_key_dot(Scene *scene, char *text) {
     char name[2 * NAME_SIZE];
     for (char *at = strchr(text, '.'); at && at < text + sizeof name; at = strchr(at + 1, '.')) {
         snprintf(name, sizeof name, "%.*s", (int)(at - text), text);
-        bool names_one = strchr(at, '=') && find_section(scene, text_trim(name), NULL);
+        bool names_one = strchr(at, '=') && scene_section_named(scene, text_trim(name));
         dot = names_one || (!is_known && at < text + plain) ? at : dot;
         is_known |= names_one;
     }

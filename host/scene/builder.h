@@ -38,6 +38,7 @@ Scene *scene_draft(const char *name, const char *text, const Override *overrides
 void scene_drop_lines(Scene *scene);
 
 Section *scene_find_section(Scene *scene, const char *name, Location where, ShoalError *error);
+Section *scene_section_named(Scene *scene, const char *name); // or NULL, and no error
 
 // A parsed override.
 typedef struct {

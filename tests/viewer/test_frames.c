@@ -40,8 +40,9 @@ TEST(no_frame_waits_for_the_gpu) {
     MUST(window);
     real_blit = glad_glBlitFramebuffer;
     glad_glBlitFramebuffer = blit;
-    ViewerOptions options = {.start.scene = scene, .world = world_default_options(BACKEND_GPU)};
-    options.world.gpu.device = window_device(window);
+    ViewerOptions options = {.start.scene = scene,
+                             .session.options = world_default_options(BACKEND_GPU)};
+    options.session.options.gpu.device = window_device(window);
     MUST(viewer_run(window, options, &test_error));
     window_close(window);
     assert_int_equal(seen.waits, 0);

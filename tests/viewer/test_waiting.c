@@ -92,8 +92,8 @@ void __wrap_window_present(Window *window) {
     __real_window_present(window);
 }
 
-void __wrap_progress_box_note_frame(const Canvas *picture, int x, int y, int width, int height) {
-    __real_progress_box_note_frame(picture, x, y, width, height);
+void __wrap_progress_box_note_frame(const Canvas *picture, PixelRect viewport) {
+    __real_progress_box_note_frame(picture, viewport);
     if (seen.frames++ == 0) {
         seen.phase = EDITING;
         test_file("scene.ini", SCHOOL SEABED "[obstacle rock]\nradius = 0.5\n");

@@ -39,17 +39,16 @@ static uint32_t scene_capacity(const GlDevice *device, const Workload *workload,
 
 bool sweep_capacity(const Bench *bench, const Workload *workload, uint32_t *capacity,
                     ShoalError *error) {
+    const GlDevice *device = bench->options.gpu.device;
     *capacity = (uint32_t)fmin(os_memory() / HOST_BYTES_A_FISH, MAX_FISH);
     if (!workload->text) {
-        uint32_t most = scene_capacity(bench->options.gpu.device, workload, *capacity);
-        *capacity = most < *capacity ? most : *capacity;
+        *capacity = min_uint(*capacity, scene_capacity(device, workload, *capacity));
         return true;
     }
     Scene *scene = workload_scene(workload, *capacity, error);
-    if (scene && bench->options.gpu.device) {
+    if (scene && device) {
         // This leaves room for the other species and their grids.
-        uint32_t most = gpu_capacity(bench->options.gpu.device, scene) / scene->species_count;
-        *capacity = most < *capacity ? most : *capacity;
+        *capacity = min_uint(*capacity, gpu_capacity(device, scene) / scene->species_count);
     }
     bool ok = scene != NULL;
     scene_free(scene);

@@ -78,15 +78,13 @@ bool view_command(const Options *options, ShoalError *error) {
     bool done = loaded && check_device(options, window_device(window), error) &&
                 (!picks || setup_auto_count(&setup, options, window_device(window), error));
     if (done) {
-        ViewerOptions viewer = {setup.start,
-                                setup_chosen_options(options, window_device(window)),
-                                options->steps,
-                                options->overrides,
-                                options->override_count,
-                                setup.fish,
-                                setup_warning_handler(),
-                                setup_tracks(options),
-                                is_bare};
+        Session session = {.options = setup_chosen_options(options, window_device(window)),
+                           .overrides = options->overrides,
+                           .override_count = options->override_count,
+                           .fish = setup.fish,
+                           .on_warning = setup_warning_handler(),
+                           .tracks = setup_tracks(options)};
+        ViewerOptions viewer = {setup.start, session, options->steps, is_bare};
         setup = (Setup){0};
         done = viewer_run(window, viewer, error);
     }

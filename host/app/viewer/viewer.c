@@ -11,6 +11,8 @@
 // A scene whose frames take this long waits while a panel is in use, and for a moment after.
 static const double SLOW_FRAME = 0.2, PANEL_PATIENCE = 0.7; // s
 
+static const uint32_t SAVES = 1U << ACTION_SAVE | 1U << ACTION_SAVE_AS; // as Input.actions
+
 typedef struct {
     Player player;
     Editor editor;
@@ -120,8 +122,8 @@ static void do_viewing_actions(Viewer *viewer, const Input *input) {
     Player *player = &viewer->player;
     player->paused ^= input_has(input, ACTION_PAUSE);
     player->single_step |= input_has(input, ACTION_STEP);
-    player->capture.wants_screenshot |= input_has(input, ACTION_SCREENSHOT);
-    player->capture.toggles_video |= input_has(input, ACTION_VIDEO);
+    player->wants_screenshot |= input_has(input, ACTION_SCREENSHOT);
+    player->toggles_video |= input_has(input, ACTION_VIDEO);
     viewer->panel.focuses_search |= input_has(input, ACTION_SEARCH);
     viewer->panel.focuses_name |= input_has(input, ACTION_RENAME);
     viewer->shows_help ^= input_has(input, ACTION_HELP);
@@ -140,7 +142,7 @@ static void do_viewing_actions(Viewer *viewer, const Input *input) {
 
 // A save first ends any typing, so that the typed value is saved too.
 static void delay_saves(uint32_t *delayed, Input *input) {
-    uint32_t saves = input->actions & (1U << ACTION_SAVE | 1U << ACTION_SAVE_AS);
+    uint32_t saves = input->actions & SAVES;
     if (!ui_wants_keys()) {
         input->actions |= *delayed;
         *delayed = 0;
@@ -193,13 +195,14 @@ static void lay_out(Viewer *viewer, const Input *input) {
 static void use_picture(Viewer *viewer, Input *input) {
     bool has_dialog = viewer->files.dialog.kind != DIALOG_NONE;
     if (ui_wants_keys()) {
-        bool closes_dialog = has_dialog && input_has(input, ACTION_ESCAPE);
-        input_drop_keys(input);
-        input->actions |= (uint32_t)closes_dialog << ACTION_ESCAPE;
+        // Save and Enter are kept, since they also end typing. So is an Esc that closes a dialog.
+        input->actions &= SAVES | 1U << ACTION_ENTER | (uint32_t)has_dialog << ACTION_ESCAPE;
+        input->undos = input->fly[0] = input->fly[1] = input->fly[2] = 0;
     }
     if (ui_wants_pointer() && !viewer->tools.drag.is_on) {
         viewer->panel_used_at = input->used_pointer ? os_seconds() : viewer->panel_used_at;
-        input_drop_pointer(input);
+        input->orbit[0] = input->orbit[1] = input->pan[0] = input->pan[1] = input->scroll = 0;
+        input->held = input->clicked = input->went_down = false;
     }
     // The pointer is aimed at the last picture, so the present renderer must have drawn that.
     if (viewer->player.is_current && !has_dialog && !*viewer->player.refusal) {
@@ -282,7 +285,7 @@ static void update_title(const Player *player, const Session *session) {
              os_file_name(session->source), session_is_edited(session) ? "*" : "",
              shoal_fish_count(player->world), shoal_step_number(player->world),
              player->paused ? ", paused" : pace, CAMERA_NAMES[player->rig.shown.mode], inspected,
-             capture_is_recording(&player->capture) ? ", recording" : "");
+             player_is_recording(player) ? ", recording" : "");
     window_set_title(player->window, title);
 }
 
@@ -373,12 +376,7 @@ bool viewer_run(Window *window, ViewerOptions options, ShoalError *error) {
     viewer->tools.editor = viewer->files.editor = editor;
     viewer->files.offers_any_scene = options.is_default_scene;
     editor->player = &viewer->player;
-    editor->session = (Session){.options = options.world,
-                                .overrides = options.overrides,
-                                .override_count = options.override_count,
-                                .fish = options.fish,
-                                .on_warning = options.on_warning,
-                                .tracks = options.tracks};
+    editor->session = options.session;
     bool ok = session_begin(&editor->session, options.start, error);
     if (ok) {
         editor_begin_scene(editor);

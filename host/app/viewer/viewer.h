@@ -3,19 +3,12 @@
 #define SHOAL_APP_VIEWER_VIEWER_H
 
 #include "app/viewer/player/window.h"
-#include "io/load.h"
-#include "io/tracks/columns.h"
-#include "sim/world.h"
+#include "app/viewer/session/session.h"
 
 typedef struct {
     WorldStart start;
-    WorldOptions world;        // on the window's device
-    uint32_t steps;            // to take before the first frame
-    const Override *overrides; // to apply again when the scene's file is reloaded
-    size_t override_count;
-    uint32_t fish; // the count that a reloaded scene is scaled to, or 0
-    WarningHandler on_warning;
-    TrackOptions tracks;   // of a recording
+    Session session;       // with only what is set before a scene is opened, on the window's device
+    uint32_t steps;        // to take before the first frame
     bool is_default_scene; // the user has named no scene
 } ViewerOptions;
 

@@ -1,7 +1,7 @@
 #include "app/viewer/editor/additions.h"
 
 #include "app/viewer/editor/scene_object.h"
-#include "base/output.h"
+#include "base/path.h"
 #include "mesh/load.h"
 #include "scene/builder.h"
 #include "scene/keys.h"
@@ -29,7 +29,6 @@ const char NEW_SCENE[] = "[world]\n"
 // Takes the stem if that name is free, and otherwise STEM-2, STEM-3 and so on. A number at the end
 // of the stem is replaced.
 static void choose_name(Insertion *insertion, const char *stem) {
-    ShoalError unread;
     int length = (int)strnlen(stem, NAME_SIZE - 8);
     while (length > 0 && (stem[length] & 0xC0) == 0x80) {
         length--;
@@ -41,8 +40,7 @@ static void choose_name(Insertion *insertion, const char *stem) {
     }
     length = letters > 1 && letters < length && stem[letters - 1] == '-' ? letters - 1 : length;
     for (unsigned short number = 2;
-         scene_find_section((Scene *)insertion->scene, insertion->name, (Location){"", 0},
-                            &unread) ||
+         scene_section_named((Scene *)insertion->scene, insertion->name) ||
          text_same(insertion->name, "all") || text_same(insertion->name, "none");
          number++) {
         *insertion->name = '\0';
@@ -66,15 +64,11 @@ static void append_center(const Insertion *insertion, Point center, char text[TE
                 center.at[2]);
 }
 
-static void append_place(const Insertion *insertion, char text[TEXT_SIZE]) {
-    append_center(insertion, place_in_tank(insertion->scene, insertion->place), text);
-}
-
 static void append_school(const Insertion *insertion, char text[TEXT_SIZE]) {
     double length = 1.5 * scene_shortest_length(insertion->scene);
     text_append(text, TEXT_SIZE, "count = %d\nlength = %g\nspawn_radius = %g\n", NEW_FISH,
                 round_to_digits(length, 2), round_to_digits(5 * length, 2));
-    append_place(insertion, text);
+    append_center(insertion, place_in_tank(insertion->scene, insertion->place), text);
 }
 
 // A closed path of four points. In a flat tank, it lies in the tank's plane.
@@ -114,7 +108,7 @@ void add_section(Insertion *insertion, Addition addition) {
     } else if (addition == ADD_PATH) {
         append_loop(insertion, text);
     } else {
-        append_place(insertion, text);
+        append_center(insertion, place_in_tank(insertion->scene, insertion->place), text);
     }
     if (addition == ADD_SPHERE) {
         text_append(text, sizeof text, "radius = %g\nroughness = 0.4\n", size);

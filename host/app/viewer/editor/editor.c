@@ -1,6 +1,6 @@
 #include "app/viewer/editor/editor.h"
 
-#include "base/text.h"
+#include "scene/builder.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -22,13 +22,7 @@ void editor_select(Editor *editor, const char *name) {
 
 const Section *editor_selection(const Editor *editor) {
     const char *name = editor->selection.section;
-    const Section *section = NULL;
-    for (uint32_t i = 0; *name && (section = scene_section(editor_scene(editor), i)); i++) {
-        if (text_same(section->name, name)) {
-            break;
-        }
-    }
-    return section;
+    return *name ? scene_section_named(editor_scene(editor), name) : NULL;
 }
 
 const SceneSpecies *editor_species(const Editor *editor) {

@@ -1,6 +1,6 @@
 #include "app/viewer/editor/files.h"
 
-#include "base/output.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>

@@ -47,25 +47,15 @@ Point object_point(const SceneObject *object, int point) {
 }
 
 static unsigned handles_of(const SceneObject *object, GizmoMode mode) {
-    bool turns = mode == GIZMO_TURN;
-    switch (mode == GIZMO_MOVE ? SECTION_KINDS : object->section.kind) {
-    case SECTION_SPECIES:
-        if (turns || HAS(&object->species, spawn_size)) {
-            return turns ? AXES : AXES | MIDDLE;
-        }
-        return HAS(&object->species, spawn_radius) ? MIDDLE : 0;
-    case SECTION_OBSTACLE:
-        return turns ? AXES : AXES | MIDDLE;
-    case SECTION_HOME:
-        return turns ? 0 : MIDDLE;
-    case SECTION_PATH:
-        if (turns) {
-            return *object->path.file ? 0 : AXES;
-        }
-        return AXES | MIDDLE;
-    default:
-        return turns ? 0 : AXES | MIDDLE;
+    SectionKind kind = object->section.kind;
+    if (mode == GIZMO_TURN) {
+        bool has_points = kind == SECTION_PATH && !*object->path.file;
+        return kind == SECTION_SPECIES || kind == SECTION_OBSTACLE || has_points ? AXES : 0;
     }
+    if (mode == GIZMO_SCALE && kind == SECTION_SPECIES && !HAS(&object->species, spawn_size)) {
+        return HAS(&object->species, spawn_radius) ? MIDDLE : 0;
+    }
+    return mode == GIZMO_SCALE && kind == SECTION_HOME ? MIDDLE : AXES | MIDDLE;
 }
 
 Gizmo object_gizmo(const SceneObject *object, GizmoMode mode, int point) {

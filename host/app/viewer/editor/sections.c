@@ -131,8 +131,7 @@ void editor_delete(Editor *editor) {
 void editor_rename(Editor *editor, const Section *section, char *name) {
     name = text_trim(name);
     ShoalError error;
-    const Section *other =
-        scene_find_section(editor_scene(editor), name, (Location){"", 0}, &error);
+    const Section *other = scene_section_named(editor_scene(editor), name);
     bool ok = document_check_name(name, &error) &&
               (!other || other == section || FAIL(&error, "the name '%s' is taken", name));
     if (notice_check(editor_notice(editor), ok, &error)) {

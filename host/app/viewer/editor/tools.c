@@ -3,8 +3,6 @@
 #include "scene/save.h"
 #include "scene/timeline.h"
 
-#include <string.h>
-
 static const double MARKER_REACH = 12, DRAG_SLOP = 3; // points
 static const double LEAST_FRAMED_LENGTHS = 10;        // of the shortest fish
 
@@ -279,7 +277,7 @@ static void show_markers(const Editor *editor, const Projection *projection, UiP
     for (uint32_t i = 0; (section = scene_section(editor_scene(editor), i)); i++) {
         UiPoint place;
         if (section != selection && find_marker(editor, section, &place)) {
-            bool is_near = distance_in_picture(place, pointer) < 12;
+            bool is_near = distance_in_picture(place, pointer) < MARKER_REACH;
             ui_paint_disc(place, 11, ui_faded(UI_BAR, is_near ? 0.85F : 0.45F));
             ui_paint_icon(section_icon(section->kind), place,
                           is_near ? LIT : ui_faded(UI_PLAIN, 0.8F));

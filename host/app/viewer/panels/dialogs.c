@@ -2,7 +2,7 @@
 #include "app/viewer/panels/panels.h"
 
 #include "base/embedded.h"
-#include "base/output.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "mesh/image.h"
 

@@ -215,7 +215,7 @@ void show_key(KeyRows *rows, const Section *section, const void *field, const ch
                 section->name, key->name, *key->unit ? " (" : "", key->unit, *key->unit ? ")" : "",
                 key->help, state == UI_UNTIMED ? "" : ", and removes its keys");
 
-    ui_push_scope(label ? (const void *)label : key);
+    ui_push_scope(label ? label : key->name);
     bool on = key->is_weight && *(const double *)row.value > 0;
     if (ui_row(label ? label : key->name, help, label || scene_sets(scene, section, field),
                key->is_weight ? &on : NULL)) {

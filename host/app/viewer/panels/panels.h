@@ -77,7 +77,11 @@ typedef struct {
 float timeline_height(const Session *session, float screen_height);
 void show_timeline(Timeline *timeline, Editor *editor, Input *input);
 
-// ---- boxes.c and fish_box.c: the top bar, and what floats over the picture ----
+// ---- boxes.c: the top bar, and what floats over the picture ----
+
+// A button that stands for a key. The next widget follows on the same line.
+void show_action(Input *input, const char *label, UiIcon icon, UiLook look, Action action,
+                 const char *help);
 
 void show_top_bar(const Editor *editor, bool shows_help, Input *input);
 void show_tool_box(Editor *editor);

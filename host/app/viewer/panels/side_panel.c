@@ -146,7 +146,7 @@ static void show_predators(KeyRows *rows, const SceneSpecies *prey, double *coun
 
 static void show_essentials(SidePanel *panel, KeyRows *rows, const SceneSpecies *species) {
     const Section *section = &species->section;
-    ui_push_named_scope("essentials");
+    ui_push_scope("essentials");
     show_key(rows, section, &species->count, "fish", NULL);
     show_key(rows, section, &species->separation, "separation", NULL);
     show_key(rows, section, &species->alignment, "alignment", NULL);
@@ -281,7 +281,7 @@ static void show_search(KeyRows *rows, const char *typed) {
     int found = 0;
     const Section *section = NULL;
     for (uint32_t i = 0; (section = scene_section(editor_scene(rows->editor), i)); i++) {
-        ui_push_named_scope(section->name);
+        ui_push_scope(section->name);
         int matches = show_matches(rows, typed, section, MAX_FOUND - found);
         ui_pop_scope();
         if (matches > 0) {
@@ -323,7 +323,7 @@ void show_side_panel(SidePanel *panel, KeyRows *rows, Input *input) {
     }
     UiRect picture = editor->player->picture;
     ui_begin_panel("panel", (UiRect){0, picture.y, picture.x - 1, picture.height}, UI_PANEL);
-    ui_push_named_scope("search");
+    ui_push_scope("search");
     show_search_field(panel);
     ui_pop_scope();
     if (*panel->search) {

@@ -217,8 +217,8 @@ static void show_lane(Timeline *timeline, Editor *editor, const TimedKey *first,
     Lane lane = {
         first->section, first->key,
         scene_track(editor_scene(editor), (const char *)first->section + first->key->offset)};
-    ui_push_named_scope(lane.section->name);
-    ui_push_scope(lane.key);
+    ui_push_scope(lane.section->name);
+    ui_push_scope(lane.key->name);
     UiArea name = ui_area("##lane name", scale.left - RULER_INSET - 18, LANE_HEIGHT - 4);
     char text[2 * NAME_SIZE];
     snprintf(text, sizeof text, "%.24s  ·  %s", section_title(lane.section), lane.key->name);
@@ -249,11 +249,8 @@ static void show_transport(Editor *editor, Input *input) {
     Player *player = editor->player;
     static const char *const SPEEDS[] = {"1/50×", "1/10×", "1/4×", "1/2×", "1×", "2×", "4×", NULL};
     static const double FACTORS[] = {0.02, 0.1, 0.25, 0.5, 1, 2, 4};
-    if (ui_button("##Restart", ICON_RESTART, UI_QUIET)) {
-        input_add(input, ACTION_RESTART);
-    }
-    ui_help("From the start, with the present settings (R)");
-    ui_same_line();
+    show_action(input, "##Restart", ICON_RESTART, UI_QUIET, ACTION_RESTART,
+                "From the start, with the present settings (R)");
     player->paused ^= ui_button(player->paused ? "##Play" : "##Pause",
                                 player->paused ? ICON_PLAY : ICON_PAUSE, UI_NORMAL);
     ui_help("Play or pause (Space)");

@@ -1,5 +1,6 @@
 #include "app/viewer/player/camera_rig.h"
 
+#include "app/viewer/player/projection.h"
 #include "sim/model/exact.h"
 
 static const double DEGREES_PER_DRAG = 180;
@@ -24,10 +25,9 @@ static void start_flying(CameraRig *rig, View view) {
     *rig = (CameraRig){
         .has_mode = true,
         .mode = CAMERA_FREE,
-
         .azimuth = atan2(-(double)view.forward.x, -(double)view.forward.z) / RADIANS_PER_DEGREE,
         .elevation = asin(clamp_size(-(double)view.forward.y, 1)) / RADIANS_PER_DEGREE,
-        .position = {{(double)view.place.x, (double)view.place.y, (double)view.place.z}},
+        .position = point_of_float3(view.place),
         .shown = rig->shown,
         .speed = RADII_A_SECOND * (double)view.radius,
     };
@@ -49,15 +49,11 @@ static double slope_of(const CameraRig *rig) {
 }
 
 static void fly(CameraRig *rig, const Input *input) {
-    Point right = right_of(rig);
-    Point back = back_of(rig);
     double stride =
         rig->speed * pow(ZOOM_PER_NOTCH, rig->zoom_notches) * fmin(input->seconds, LONGEST_FLIGHT);
-    for (int axis = 0; axis < 3; axis++) {
-        rig->position.at[axis] +=
-            stride * (input->fly[0] * right.at[axis] + (axis == 1 ? input->fly[1] : 0) -
-                      input->fly[2] * back.at[axis]);
-    }
+    Point way = {{0, input->fly[1], 0}};
+    way = point_along(point_along(way, right_of(rig), input->fly[0]), back_of(rig), -input->fly[2]);
+    rig->position = point_along(rig->position, way, stride);
 }
 
 static void next_camera(CameraRig *rig) {

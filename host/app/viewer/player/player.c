@@ -2,10 +2,13 @@
 
 #include "app/viewer/player/progress.h"
 #include "base/hash.h"
+#include "base/os/os.h"
 #include "render/quality.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
 
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Frames a second that the governor holds, with a graphics card and without one.
@@ -16,7 +19,7 @@ static const double DISPLAY_RATE = 60; // frames a second at which tails must no
 static const double IDLE_WAIT = 0.008; // for input, since no display paces a still picture
 static const double SETTLING = 0.3;    // without a change, until a paused picture gets full size
 static const double RATES_INTERVAL = 0.5;
-static const double WARNING_SECONDS = 15;
+static const double NOTICE_SECONDS = 4, WARNING_SECONDS = 15;
 static const double LONGEST_NOTICE_FRAME = 0.2; // so that a stall does not use up a notice
 
 static const float LURE_WEIGHT = 3;
@@ -30,7 +33,7 @@ Player player_create(Window *window) {
 
 void player_destroy(Player *player) {
     progress_box_end(); // it borrows the canvas
-    sink_discard(&player->capture.video);
+    sink_discard(&player->video);
     canvas_destroy(&player->canvas);
 }
 
@@ -57,6 +60,34 @@ void player_sync(Player *player, ShoalWorld *world) {
     if (player->is_inspecting) {
         player_inspect(player, player->inspected);
     }
+}
+
+// ---- Notices ----
+
+void notice_post(Notice *notice, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(notice->text, sizeof notice->text, format, arguments);
+    va_end(arguments);
+    notice->is_error = false;
+    notice->seconds = NOTICE_SECONDS;
+}
+
+void notice_fail(Notice *notice, const ShoalError *error) {
+    if (!notice->is_error || strncmp(notice->text, error->message, sizeof notice->text - 1) != 0) {
+        fprintf(stderr, "%s\n", error->message);
+    }
+    notice_post(notice, "%s", error->message);
+    notice->is_error = true;
+    notice->seconds = 0;
+}
+
+bool notice_check(Notice *notice, bool succeeded, const ShoalError *error) {
+    if (!succeeded) {
+        notice_fail(notice, error);
+    }
+    notice->is_error = !succeeded;
+    return succeeded;
 }
 
 // ---- Input and time ----
@@ -96,7 +127,7 @@ void player_steer(Player *player, const Input *input) {
 uint32_t player_due_steps(Player *player, double seconds) {
     const SceneWorld *world = &handle_scene(player->world)->world;
     // A video gets every frame, however long each takes.
-    if (capture_is_recording(&player->capture)) {
+    if (player_is_recording(player)) {
         player->pacer.last_steps = UINT16_MAX;
         seconds = 1 / world->frame_rate;
     }
@@ -118,6 +149,75 @@ bool player_pause_if_refused(Player *player, const ShoalError *error) {
     return true;
 }
 
+// ---- Screenshots and videos of the picture, without the panels ----
+
+static void note_file(void *found, const char *name, FileInfo info) {
+    (void)name, (void)info;
+    *(bool *)found = true;
+}
+
+// Takes the first name of shoal-001, shoal-002 and so on that is not in the working folder, and
+// that no other window is recording to.
+static bool open_sink(Sink *sink, const char *extension, FrameFormat format, ShoalError *error) {
+    char path[64];
+    bool is_taken = true;
+    for (int number = 1; is_taken; number++) {
+        snprintf(path, sizeof path, "shoal-%03d.%s", number, extension);
+        is_taken = os_file_info(path).kind != FILE_ABSENT;
+        os_list_files(".", path, note_file, &is_taken); // which finds a .part file too
+    }
+    return sink_open(sink, path, format, error);
+}
+
+// After a failure the sink is closed.
+static bool add_picture(Sink *sink, const Player *player, ShoalError *error) {
+    uint8_t *pixels = canvas_read(&player->canvas, window_device(player->window), error);
+    bool added = pixels && sink_add(sink, &(Snapshot){.pixels = pixels}, error);
+    free(pixels);
+    if (!added) {
+        sink_discard(sink);
+    }
+    return added;
+}
+
+static void end_video(Sink *sink, Notice *notice) {
+    ShoalError error;
+    Video video = *sink_video(sink);
+    if (notice_check(notice, sink_commit(sink, &error), &error)) {
+        notice_post(notice, "Saved %s as %s, encoded with %s", sink->output.path, video.format,
+                    video.encoder);
+    }
+}
+
+static void capture(Player *player) {
+    FrameFormat format = {.rate = handle_scene(player->world)->world.frame_rate,
+                          .width = player->canvas.width,
+                          .height = player->canvas.height};
+    Sink *video = &player->video;
+    Notice *notice = &player->notice;
+    ShoalError error;
+    if (player->wants_screenshot) {
+        Sink sink;
+        bool written = open_sink(&sink, "png", format, &error) &&
+                       add_picture(&sink, player, &error) && sink_commit(&sink, &error);
+        if (notice_check(notice, written, &error)) {
+            notice_post(notice, "Saved %s", sink.output.path);
+        }
+    }
+    // A video cannot change its size, so it ends when the picture is resized.
+    bool is_resized =
+        format.width != video->frame_format.width || format.height != video->frame_format.height;
+    if (player_is_recording(player) && (player->toggles_video || is_resized)) {
+        end_video(video, notice);
+    } else if (player->toggles_video) {
+        notice_check(notice, open_sink(video, "mp4", format, &error), &error);
+    }
+    if (player_is_recording(player)) {
+        notice_check(notice, add_picture(video, player, &error), &error);
+    }
+    player->wants_screenshot = player->toggles_video = false;
+}
+
 // ---- Drawing ----
 
 static void adjust_scene(void *user, Scene *shown) {
@@ -128,9 +228,8 @@ static void adjust_scene(void *user, Scene *shown) {
 
 // The governor leaves alone a quality that the scene names, and a picture that is being captured.
 static bool is_governed(const Player *player) {
-    const Capture *capture = &player->capture;
     return handle_scene(player->world)->render.quality == QUALITY_AUTO &&
-           !capture_is_recording(capture) && !capture->toggles_video && !capture->wants_screenshot;
+           !player_is_recording(player) && !player->toggles_video && !player->wants_screenshot;
 }
 
 // A hash of all that a paused picture depends on, except for its size and its renderer.
@@ -223,8 +322,7 @@ bool player_draw(Player *player, uint64_t revision, ShoalError *error) {
         // An overlay that reads the fish may be the first to learn of a refused step.
         return player_pause_if_refused(player, error);
     }
-    capture_update(&player->capture, &player->canvas, window_device(player->window),
-                   handle_scene(player->world)->world.frame_rate, &player->notice);
+    capture(player);
     return true;
 }
 
@@ -287,8 +385,7 @@ void player_end_frame(Player *player, double seconds) {
     canvas_show(&player->canvas, viewport.x, viewport.y, viewport.width, viewport.height);
     ui_end_frame();
     window_present(player->window);
-    progress_box_note_frame(&player->canvas, viewport.x, viewport.y, viewport.width,
-                            viewport.height);
+    progress_box_note_frame(&player->canvas, viewport);
     handle_allow_tuning(player->world); // only now, so that tuning never delays a first frame
     if (player->has_drawn) {
         player->frame_seconds = os_seconds() - player->frame_start;
@@ -298,7 +395,7 @@ void player_end_frame(Player *player, double seconds) {
 
 bool player_finish(Player *player, ShoalError *error) {
     return (shoal_finish(player->world, error) || player_pause_if_refused(player, error)) &&
-           (!capture_is_recording(&player->capture) || sink_commit(&player->capture.video, error));
+           (!player_is_recording(player) || sink_commit(&player->video, error));
 }
 
 // ---- Pointing at the world ----

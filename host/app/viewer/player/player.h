@@ -14,9 +14,24 @@
 
 #include "api/handle.h"
 #include "app/viewer/player/camera_rig.h"
-#include "app/viewer/player/capture.h"
 #include "app/viewer/player/pacing.h"
 #include "app/viewer/player/projection.h"
+#include "io/sink.h"
+
+// The window's one-line message to the user.
+typedef struct {
+    char text[1024];
+    bool is_error;  // an error stays until something succeeds
+    double seconds; // that any other text has left on the screen
+} Notice;
+
+PRINTF_LIKE(2, 3) void notice_post(Notice *notice, const char *format, ...);
+
+// Also writes the error to stderr, unless it is the one that is already shown.
+void notice_fail(Notice *notice, const ShoalError *error);
+
+// Shows the error after a failure, and clears the last one after a success. Returns `succeeded`.
+bool notice_check(Notice *notice, bool succeeded, const ShoalError *error);
 
 // What the player measures twice a second.
 typedef struct {
@@ -60,9 +75,14 @@ typedef struct {
     double frame_seconds; // the length of the last frame with a player_draw
 
     Rates rates;
-    Capture capture;
+    bool wants_screenshot, toggles_video; // requests for the next picture that is drawn
+    Sink video;
     Notice notice;
 } Player;
+
+static inline bool player_is_recording(const Player *player) {
+    return player->video.format != NULL;
+}
 
 // Borrows the window. Give the player a world before its first frame.
 Player player_create(Window *window);

@@ -1,6 +1,5 @@
 #include "app/viewer/player/progress.h"
 
-#include "app/viewer/ui/ui.h"
 #include "base/activity.h"
 #include "base/os/os.h"
 #include "gl/state.h"
@@ -17,8 +16,9 @@ static struct {
     Window *window;
     char title[256];
     const Canvas *picture; // NULL until the scene's first frame
-    int x, top, width, height;
-    double started; // by os_seconds; 0 if there has been no report since the last frame
+    PixelRect viewport;
+    int window_height; // in that frame, so that the picture keeps its distance from the top
+    double started;    // by os_seconds; 0 if there has been no report since the last frame
     double next_frame;
 } box;
 
@@ -33,7 +33,8 @@ static void show(Activity activity) {
     gl_state_enter(&state);
     canvas_clear(NULL, EMPTY_WATER);
     if (box.picture && box.picture->width > 0) {
-        canvas_show(box.picture, box.x, height - box.top - box.height, box.width, box.height);
+        canvas_show(box.picture, box.viewport.x, box.viewport.y + height - box.window_height,
+                    box.viewport.width, box.viewport.height);
     }
     char detail[256];
     snprintf(detail, sizeof detail, "%s %s", activity.action, activity.subject);
@@ -84,16 +85,11 @@ void progress_box_end(void) {
     box.window = NULL;
 }
 
-void progress_box_note_frame(const Canvas *picture, int x, int y, int width, int height) {
+void progress_box_note_frame(const Canvas *picture, PixelRect viewport) {
     ASSERT(box.window);
-    int window_width = 0;
-    int window_height = 0;
-    window_size(box.window, &window_width, &window_height);
+    window_size(box.window, &(int){0}, &box.window_height);
     snprintf(box.title, sizeof box.title, "Updating the scene");
     box.picture = picture;
-    box.x = x;
-    box.top = window_height - y - height;
-    box.width = width;
-    box.height = height;
+    box.viewport = viewport;
     box.started = 0;
 }

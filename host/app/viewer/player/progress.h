@@ -15,8 +15,7 @@
 void progress_box_begin(Window *window, const char *scene_name);
 void progress_box_end(void);
 
-// Call it after each frame, with the picture's place in pixels from the window's bottom left. It
-// borrows the canvas.
-void progress_box_note_frame(const Canvas *picture, int x, int y, int width, int height);
+// Call it after each frame. It borrows the canvas.
+void progress_box_note_frame(const Canvas *picture, PixelRect viewport);
 
 #endif

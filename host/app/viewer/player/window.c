@@ -150,18 +150,15 @@ static GLFWwindow *create_handle(int width, int height, bool strict) {
     return handle;
 }
 
-static bool fail_to_open(ShoalError *error) {
-    const char *reason = NULL;
-    glfwGetError(&reason);
-    return FAIL(error,
-                "no window could be opened (%s). `shoal render SCENE --out picture.png` needs none",
-                reason ? reason : "no reason given");
-}
-
 static bool open_context(Window *window, int width, int height, bool strict, ShoalError *error) {
-    window->handle = create_handle(width, height, strict);
+    window->handle = glfwInit() ? create_handle(width, height, strict) : NULL;
     if (!window->handle) {
-        return fail_to_open(error);
+        const char *reason = NULL;
+        glfwGetError(&reason);
+        return FAIL(
+            error,
+            "no window could be opened (%s). `shoal render SCENE --out picture.png` needs none",
+            reason ? reason : "no reason given");
     }
     glfwMakeContextCurrent(window->handle);
     return gl_device_attach(&window->device, glfwGetProcAddress, strict, error);
@@ -169,9 +166,7 @@ static bool open_context(Window *window, int width, int height, bool strict, Sho
 
 Window *window_open(int width, int height, bool strict, ShoalError *error) {
     Window *window = allocate(1, sizeof *window, error);
-    bool opened = window && (glfwInit() || fail_to_open(error)) &&
-                  open_context(window, width, height, strict, error);
-    if (!opened) {
+    if (!window || !open_context(window, width, height, strict, error)) {
         window_close(window);
         return NULL;
     }
@@ -230,17 +225,6 @@ void window_toggle_full_screen(Window *window) {
 
 void window_restore(Window *window) {
     glfwRestoreWindow(window->handle);
-}
-
-void input_drop_pointer(Input *input) {
-    input->orbit[0] = input->orbit[1] = input->pan[0] = input->pan[1] = input->scroll = 0;
-    input->held = input->clicked = input->went_down = false;
-}
-
-void input_drop_keys(Input *input) {
-    input->actions &= 1U << ACTION_SAVE | 1U << ACTION_SAVE_AS | 1U << ACTION_ENTER;
-    input->undos = 0;
-    input->fly[0] = input->fly[1] = input->fly[2] = 0;
 }
 
 // On X11 a window's coordinates are pixels, and on Wayland they are not.

@@ -80,10 +80,6 @@ static inline void input_add(Input *input, Action action) {
     input->undos += (action == ACTION_UNDO) - (action == ACTION_REDO);
 }
 
-// For input that a widget has taken. Save and Enter are kept, since they also end typing.
-void input_drop_pointer(Input *input);
-void input_drop_keys(Input *input);
-
 Window *window_open(int width, int height, bool strict, ShoalError *error);
 void window_close(Window *window);
 

@@ -50,30 +50,6 @@ static void format_last_line(const char *text, const char *source, uint64_t orig
              hash_text(hash_text(HASH_START, os_file_name(source)), text));
 }
 
-// Returns false unless the file is exactly as it was written, for a source of this name.
-static bool recovery_file_read(const char *path, const char *source, Document *document,
-                               uint64_t *original) {
-    ShoalError unread;
-    Asset file = {.kind = "scene", .path = path, .where = {path, 0}};
-    if (!asset_read(&file, &unread)) {
-        return false;
-    }
-    bool is_intact = file.size >= LAST_LINE_SIZE;
-    if (is_intact) {
-        char *found = file.bytes + file.size - LAST_LINE_SIZE;
-        char expected[LAST_LINE_SIZE + 1];
-        *found = '\0';
-        *original = strtoull(found + sizeof MARK, NULL, 16);
-        format_last_line(file.bytes, source, *original, expected);
-        is_intact = strcmp(found + 1, expected + 1) == 0;
-    }
-    *document = (Document){.text = file.bytes};
-    if (!is_intact) {
-        document_free(document);
-    }
-    return is_intact;
-}
-
 // The index lets a window find recovery files that are not beside its own scene. Each entry is a
 // file in the state folder that holds the recovery file's full path, a 0 byte and the source.
 static bool find_entry(const char *path, char entry[OS_PATH_SIZE]) {
@@ -238,11 +214,30 @@ static void close_locked(LockedFile *open) {
     document_free(&open->document);
 }
 
+// Returns false unless the file is exactly as it was written, for a source of this name.
+static bool read_intact(LockedFile *open, const char *path, const char *source) {
+    ShoalError unread;
+    Asset file = {.kind = "scene", .path = path, .where = {path, 0}};
+    if (!asset_read(&file, &unread)) {
+        return false;
+    }
+    open->document.text = file.bytes;
+    if (file.size < LAST_LINE_SIZE) {
+        return false;
+    }
+    char *found = file.bytes + file.size - LAST_LINE_SIZE;
+    char expected[LAST_LINE_SIZE + 1];
+    *found = '\0';
+    open->original = strtoull(found + sizeof MARK, NULL, 16);
+    format_last_line(file.bytes, source, open->original, expected);
+    return strcmp(found + 1, expected + 1) == 0;
+}
+
 // After a failure there is nothing to close.
 static bool open_locked(LockedFile *open, const char *path, const char *source, ShoalError *error) {
     bool is_file = os_file_info(path).kind == FILE_REGULAR;
     *open = (LockedFile){.lock = is_file ? os_lock_file(path) : NULL};
-    if (open->lock && recovery_file_read(path, source, &open->document, &open->original)) {
+    if (open->lock && read_intact(open, path, source)) {
         return true;
     }
     close_locked(open);

@@ -106,6 +106,13 @@ static bool find_text(const Session *session, WorldStart *start, Document *docum
     return document->text != NULL;
 }
 
+static void mark_saved(Session *session) {
+    document_free(&session->saved);
+    session->saved = session_draft(session);
+    session->file_is_unseen = false;
+    session->file_hash = session->has_file ? scene_file_hash(session->source) : 0;
+}
+
 // If `text` is NULL, it is read from the source.
 static bool begin(Session *session, WorldStart start, const char *text, ShoalError *error) {
     Document document = text ? document_of(text, ENCODING_BYTES) : (Document){0};
@@ -126,14 +133,11 @@ static bool begin(Session *session, WorldStart start, const char *text, ShoalErr
     }
     snprintf(session->source, sizeof session->source, "%s", name);
     session->has_file = has_file;
-    session->file_is_unseen = false;
     session->stamp = os_file_info(name);
-    session->file_hash = has_file ? scene_file_hash(name) : 0;
     history_free(&session->history);
     session->history = history;
     history_record(&session->history, document, "");
-    document_free(&session->saved);
-    session->saved = session_draft(session);
+    mark_saved(session);
     session_index(session);
     snapshots_clear(&session->snapshots);
     session->snapshots.max_bytes = (size_t)fmin(MAX_SNAPSHOT_BYTES, SNAPSHOT_SHARE * os_memory());
@@ -233,13 +237,6 @@ static bool reload_scene(Session *session, Document *document, ShoalError *error
         match_text(session, document, &(WorldStart){.scene = scene});
     }
     return handle_reload(session->world, scene, error);
-}
-
-static void mark_saved(Session *session) {
-    document_free(&session->saved);
-    session->saved = session_draft(session);
-    session->file_is_unseen = false;
-    session->file_hash = scene_file_hash(session->source);
 }
 
 bool session_reload(Session *session, ShoalError *error) {

@@ -5,10 +5,40 @@
 #define SHOAL_APP_VIEWER_SESSION_H
 
 #include "api/handle.h"
-#include "app/viewer/session/history.h"
-#include "app/viewer/session/snapshots.h"
 #include "base/os/os.h"
 #include "io/tracks/columns.h"
+#include "scene/edit/document.h"
+
+enum { LABEL_SIZE = 2 * NAME_SIZE };
+
+typedef struct {
+    Document document;
+    char label[LABEL_SIZE]; // of the edit that led to it
+} Revision;
+
+// Every text that a scene has had, for undo and redo. Start from a zeroed one.
+typedef struct {
+    Revision *revisions;
+    size_t count, current;
+    bool is_open;     // the next edit merges into the last one, as in a drag
+    size_t max_bytes; // of text, beyond which the oldest are dropped; 0 for the default
+} UndoHistory;
+
+enum { MAX_SNAPSHOTS = 128, FIRST_INTERVAL = 30 };
+
+typedef struct {
+    State state;
+    CameraState camera;
+} RunSnapshot;
+
+// States of one run at even intervals, within a bound on memory. When they would exceed it, every
+// other one is dropped and the interval doubles. Set `max_bytes` in a zeroed one.
+typedef struct {
+    size_t max_bytes;
+    RunSnapshot *kept[MAX_SNAPSHOTS]; // sorted by step
+    uint32_t count;
+    uint32_t doublings; // of the interval
+} Snapshots;
 
 // A KEY@SECONDS line of the text.
 typedef struct {
@@ -100,6 +130,20 @@ void unused_scene_path(const char *source, const char *suffix, char *path, size_
 
 // ---- session_edit.c: changing the text, while the fish swim on ----
 
+// Makes room, so that the next history_record cannot fail.
+bool history_reserve(UndoHistory *history, ShoalError *error);
+
+// Takes ownership of the document, and drops the revisions that could be redone.
+void history_record(UndoHistory *history, Document document, const char *label);
+
+// Ends a drag. A drag that came back to its start leaves nothing to undo.
+void history_close(UndoHistory *history);
+void history_free(UndoHistory *history);
+
+// `way` is -1 for undo and 1 for redo. Both return NULL if there is no revision that way.
+const Revision *history_neighbor(const UndoHistory *history, int way);
+const char *history_label(const UndoHistory *history, int way);
+
 // A copy of the text, to change and commit.
 Document session_draft(const Session *session);
 
@@ -145,5 +189,20 @@ bool session_catch_up(Session *session, uint32_t steps, ShoalError *error);
 
 // In seconds: the world's time, or during a seek its target.
 double session_time(const Session *session);
+
+// ---- snapshots.c ----
+
+// Keeps the world's present state, if a snapshot is due at its step. That waits for the GPU.
+bool snapshots_take(Snapshots *snapshots, ShoalWorld *world, ShoalError *error);
+
+// Its two halves. The first makes room, and returns whether a snapshot is due. The second takes
+// ownership of one from allocate().
+bool snapshots_want(Snapshots *snapshots, uint32_t step, uint32_t fish);
+void snapshots_add(Snapshots *snapshots, RunSnapshot *snapshot);
+
+// The latest at or before a step, or NULL.
+const RunSnapshot *snapshots_find(const Snapshots *snapshots, uint32_t step);
+
+void snapshots_clear(Snapshots *snapshots);
 
 #endif

@@ -1,7 +1,7 @@
 // Giving a session another text, by an edit or by undo.
 #include "app/viewer/session/session.h"
 
-#include "base/output.h"
+#include "base/path.h"
 #include "scene/builder.h"
 #include "scene/edit/document_lines.h"
 #include "scene/edit/edit.h"
@@ -9,6 +9,81 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+// ---- The history ----
+
+static const size_t DEFAULT_MAX_BYTES = (size_t)128 << 20;
+
+bool history_reserve(UndoHistory *history, ShoalError *error) {
+    bool ok = true;
+    history->revisions =
+        resize_array(history->revisions, history->count + 1, sizeof(Revision), &ok);
+    return ok || FAIL(error, "out of memory");
+}
+
+static void keep_first(UndoHistory *history, size_t count) {
+    while (history->count > count) {
+        document_free(&history->revisions[--history->count].document);
+    }
+}
+
+// The last edit can always be undone.
+static void forget_oldest(UndoHistory *history) {
+    size_t room = history->max_bytes ? history->max_bytes : DEFAULT_MAX_BYTES;
+    size_t kept = 0;
+    for (size_t bytes = 0; kept < history->count; kept++) {
+        bytes += strlen(history->revisions[history->count - 1 - kept].document.text);
+        if (bytes > room && kept >= 2) {
+            break;
+        }
+    }
+    size_t dropped = history->count - kept;
+    for (size_t i = 0; i < dropped; i++) {
+        document_free(&history->revisions[i].document);
+    }
+    memmove(history->revisions, history->revisions + dropped, kept * sizeof(Revision));
+    history->count = kept;
+}
+
+void history_record(UndoHistory *history, Document document, const char *label) {
+    keep_first(history, history->current + !history->is_open);
+    ASSERT(history->revisions && document.text);
+    Revision *revision = &history->revisions[history->count++];
+    revision->document = document;
+    snprintf(revision->label, sizeof revision->label, "%s", label);
+    forget_oldest(history);
+    history->current = history->count - 1;
+}
+
+void history_close(UndoHistory *history) {
+    const Revision *before = history_neighbor(history, -1);
+    if (history->is_open && before &&
+        strcmp(before->document.text, history->revisions[history->current].document.text) == 0) {
+        keep_first(history, history->current--);
+    }
+    history->is_open = false;
+}
+
+void history_free(UndoHistory *history) {
+    keep_first(history, 0);
+    free(history->revisions);
+    *history = (UndoHistory){0};
+}
+
+const Revision *history_neighbor(const UndoHistory *history, int way) {
+    ASSERT(way == -1 || way == 1);
+    if (way < 0) {
+        return history->current > 0 ? &history->revisions[history->current - 1] : NULL;
+    }
+    return history->current + 1 < history->count ? &history->revisions[history->current + 1] : NULL;
+}
+
+const char *history_label(const UndoHistory *history, int way) {
+    return history_neighbor(history, way) ? history->revisions[history->current + (way > 0)].label
+                                          : NULL;
+}
+
+// ---- The text and its scene ----
 
 Document session_draft(const Session *session) {
     const Document *document = session_document(session);
@@ -37,17 +112,10 @@ Scene *session_parse(const Session *session, const Document *document, ShoalErro
 static int compare_timed_keys(const void *a, const void *b) {
     const TimedKey *left = a;
     const TimedKey *right = b;
-    if (left->section != right->section) {
-        bool is_same_kind = left->section->kind == right->section->kind;
-        return (is_same_kind ? left->section < right->section
-                             : left->section->kind < right->section->kind)
-                   ? -1
-                   : 1;
-    }
-    if (left->key != right->key) {
-        return left->key < right->key ? -1 : 1;
-    }
-    return (left->time > right->time) - (left->time < right->time);
+    int order = COMPARE(left->section->kind, right->section->kind);
+    order = order ? order : COMPARE(left->section, right->section);
+    order = order ? order : COMPARE(left->key, right->key);
+    return order ? order : COMPARE(left->time, right->time);
 }
 
 static void list_timed_keys(Session *session) {
@@ -57,8 +125,7 @@ static void list_timed_keys(Session *session) {
     size_t count = 0;
     for (DocumentLine line = {0}; document_next(session_document(session), &line);) {
         const Section *section = line_is_timed(&line) && line.key->timed
-                                     ? scene_find_section(session_scene(session), line.section,
-                                                          (Location){"", 0}, &unread)
+                                     ? scene_section_named(session_scene(session), line.section)
                                      : NULL;
         TimedKey *keys =
             section ? grow_array(session->timed_keys, count, sizeof *keys, &unread) : NULL;

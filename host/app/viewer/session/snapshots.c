@@ -1,4 +1,4 @@
-#include "app/viewer/session/snapshots.h"
+#include "app/viewer/session/session.h"
 
 #include "render/renderer.h"
 

@@ -18,7 +18,7 @@ constexpr float TEXT_WIDTH = 380; // where a tooltip or a box wraps
 constexpr uint32_t HOVERED = 0x2e3c4b;
 constexpr uint32_t SELECTED = 0x24505f;
 
-// ---- theme.cpp. Dear ImGui works in the window's own coordinates. ----
+// ---- paint.cpp. Dear ImGui works in the window's own coordinates. ----
 
 bool start_drawing(); // with Dear ImGui's OpenGL backend
 void forget_theme();
@@ -32,11 +32,13 @@ UiPoint unscaled(ImVec2 place);
 UiRect item_rect();
 ImU32 color_of(uint32_t color);
 
+// Cut off with dots at `width`.
+void paint_text(UiPoint left_middle, uint32_t color, const std::string &text, float width);
+float text_width(const std::string &text);
+std::string shown_part(const char *label);
+
 // ---- widgets.cpp ----
 
-// Lists the last widget, if it can be seen. One whose label starts with ## takes the row's name.
-void list_item(const char *label);
-void name_row(const char *name);
 void open_widget_list();
 void write_widget_list();
 
@@ -44,13 +46,6 @@ void write_widget_list();
 
 void end_popups(); // once a frame
 bool is_in_list();
-
-// ---- paint.cpp ----
-
-// Cut off with dots at `width`.
-void paint_text(UiPoint left_middle, uint32_t color, const std::string &text, float width);
-float text_width(const std::string &text);
-std::string shown_part(const char *label);
 
 } // namespace ui
 

@@ -19,9 +19,7 @@ ImGuiWindowFlags common_flags() {
 
 } // namespace
 
-namespace ui {
-
-void end_popups() {
+void ui::end_popups() {
     // A dialog takes one more frame to close, which stays on the screen during any long work.
     if (!shows_dialog &&
         ImGui::BeginPopupModal("dialog", nullptr, common_flags() | ImGuiWindowFlags_NoBackground)) {
@@ -33,11 +31,9 @@ void end_popups() {
     shows_dialog = shows_list = false;
 }
 
-bool is_in_list() {
+bool ui::is_in_list() {
     return fills_list;
 }
-
-} // namespace ui
 
 void ui_begin_panel(const char *name, UiRect place, uint32_t color) {
     ImGui::SetNextWindowPos({std::floor(scaled(place.x)), std::floor(scaled(place.y))});
@@ -166,11 +162,7 @@ bool ui_close_list() {
     return had_list;
 }
 
-void ui_push_scope(const void *scope) {
-    ImGui::PushID(scope);
-}
-
-void ui_push_named_scope(const char *name) {
+void ui_push_scope(const char *name) {
     ImGui::PushID(name);
 }
 

@@ -106,8 +106,7 @@ void ui_end_list(void);
 bool ui_close_list(void); // returns whether one was open
 
 // Widgets of the same label must be in different scopes.
-void ui_push_scope(const void *scope);
-void ui_push_named_scope(const char *name);
+void ui_push_scope(const char *name);
 void ui_pop_scope(void);
 
 void ui_same_line(void);
@@ -156,7 +155,7 @@ UiArea ui_area(const char *name, float width, float height);
 // Adds something that is not a widget to the list that tests read: see SHOAL_WIDGETS.
 void ui_name_point(const char *name, UiPoint point);
 
-// ---- fields.cpp ----
+// ---- widgets.cpp: the rows in which values are changed ----
 
 // Labels the next widget, which then fills the line except for a key button. If `on` is not NULL, a
 // switch follows the label, and the result says whether the user flipped it.
