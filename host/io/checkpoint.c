@@ -24,13 +24,9 @@ static const float FINEST_SPACING = 5e-7F;
 
 // ---- The stream ----
 
-bool stream_reject(const Stream *stream, const char *part) {
-    return REJECT(stream->error, stream->where, "the checkpoint is damaged: %s is not valid", part);
-}
-
 static bool read_bytes(Stream *stream, void *data, uint64_t size) {
     if (size > stream->left) {
-        return stream_reject(stream, "a length in it");
+        return STREAM_REJECT(stream, "a length in it");
     }
     stream->left -= size;
     return fread(data, 1, size, stream->file) == size ||
@@ -368,7 +364,7 @@ static bool check_header(Stream *stream, uint64_t size) {
     stream->format = header.format;
     return header.format > 0 && header.size == size && size >= sizeof header + sizeof(uint64_t)
                ? check_hash(stream, size)
-               : stream_reject(stream, "its format or its length");
+               : STREAM_REJECT(stream, "its format or its length");
 }
 
 bool checkpoint_read(const char *path, Checkpoint *checkpoint, char **text, uint32_t *model,

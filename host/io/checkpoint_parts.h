@@ -32,8 +32,9 @@ bool stream_bytes(Stream *stream, void *data, uint64_t size);
 // Validates what has been read, and rejects the checkpoint with the name of the bad part. A writer
 // does not evaluate `condition`.
 #define STREAM_CHECK(stream, condition, part)                                                      \
-    (!(stream)->is_reading || (condition) || stream_reject(stream, part))
-bool stream_reject(const Stream *stream, const char *part);
+    (!(stream)->is_reading || (condition) || STREAM_REJECT(stream, part))
+#define STREAM_REJECT(stream, part)                                                                \
+    REJECT((stream)->error, (stream)->where, "the checkpoint is damaged: %s is not valid", part)
 
 // A reader accepts coordinates up to `farthest`, and a mesh that is empty only if `is_empty`.
 bool stream_mesh(Stream *stream, TriangleMesh *mesh, bool is_empty, float farthest);

@@ -313,7 +313,7 @@ bool load_start(LoadOptions options, WorldStart *start, ShoalError *error) {
     }
     if (!options.text && path_has_extension(options.name, ".csv")) {
         return REJECT(error, ((Location){options.name, 0}),
-                      "a CSV is no scene; name one, and give this file with --from");
+                      "a CSV is not a scene; name a scene, and give this file with --from");
     }
     return has_table ? load_table(options, start, error)
                      : draft_scene(options, start, error) && finish_scene(options, start, error);

@@ -250,10 +250,11 @@ bool unused_columns_check_time(UnusedColumns *unused, const CsvReader *csv, doub
     unused->last_count = count;
     unused->last_time = time;
     return !disagree ||
-           REJECT(error, csv->text->where,
-                  "'%s' falls here while '%s' rises, so it seems to be no time. Give --columns "
-                  "'step=%s,time=' to go by the frames, or add 'step=' if it is the time",
-                  unused->time_name, name, name);
+           REJECT(
+               error, csv->text->where,
+               "'%s' falls here while '%s' rises, so it does not seem to be a time. Give --columns "
+               "'step=%s,time=' to go by the frames, or add 'step=' if it is the time",
+               unused->time_name, name, name);
 }
 
 void unused_columns_warn(const UnusedColumns *unused, Location where, WarningHandler on_warning) {

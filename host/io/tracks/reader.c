@@ -223,9 +223,10 @@ static bool read_body(TrackReader *reader, TrackRow *row, ShoalError *error) {
     }
     double norm = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
     if (norm < 1e-6) {
-        return REJECT(error, reader->csv->text->where,
-                      "qx, qy, qz and qw are all 0, which is no rotation; leave them empty to have "
-                      "the fish upright");
+        return REJECT(
+            error, reader->csv->text->where,
+            "qx, qy, qz and qw are all 0, which is not a rotation; leave them empty to have "
+            "the fish upright");
     }
     row->fish.body = state_body(q, spin, phase - floor(phase));
     row->fish.behavior.alarm = flush((float)fmax(alarm, 0));

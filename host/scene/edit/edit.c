@@ -213,9 +213,10 @@ bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error
     VectorChange center = {.field = center_of(scene, section), .to = edit->center};
     if (!center.field || (edit->rotation && section->kind != SECTION_OBSTACLE)) {
         return REJECT(error, edit->where,
-                      center.field ? "%s is no obstacle, and takes no rotation"
-                                   : "%s is no goal, home, path, obstacle or driven species, and "
-                                     "its fish neither enter nor respawn",
+                      center.field
+                          ? "%s is not an obstacle, so it takes no rotation"
+                          : "%s is not a goal, home, path, obstacle or driven species, and "
+                            "its fish neither enter nor respawn",
                       section->name);
     }
     VectorChange rotation = {.field = edit->rotation ? ((SceneObstacle *)section)->rotation : NULL,
