@@ -66,23 +66,24 @@ static uint64_t polygon_cut(TriangleMesh *mesh, uint32_t *corners, uint32_t coun
     // After a whole round with no ear the polygon is not simple, and any corner will do.
     uint32_t misses = 0;
     bool concave = false;
-    for (uint32_t first = 0; polygon.count > 2 && polygon.work <= max_work;) {
-        if (polygon.count > 3 && misses < polygon.count && !is_ear(&polygon, first)) {
-            first = (first + 1) % polygon.count;
+    for (uint32_t first = 0; count > 2 && polygon.work <= max_work;) {
+        if (count > 3 && misses < count && !is_ear(&polygon, first)) {
+            first = (first + 1) % count;
             misses++;
             concave = true;
             continue;
         }
-        misses = misses < polygon.count ? 0 : misses;
+        misses = misses < count ? 0 : misses;
         for (uint32_t i = 0; i < 3; i++) {
-            mesh->triangles[mesh->triangle_count][i] = corners[(first + i) % polygon.count];
+            mesh->triangles[mesh->triangle_count][i] = corners[(first + i) % count];
         }
         mesh->triangle_count++;
-        uint32_t tip = (first + 1) % polygon.count--;
-        memmove(corners + tip, corners + tip + 1, (polygon.count - tip) * sizeof *corners);
+        uint32_t tip = (first + 1) % count;
+        polygon.count = --count;
+        memmove(corners + tip, corners + tip + 1, (count - tip) * sizeof *corners);
         // Advancing keeps a convex polygon's triangles well shaped. In a concave one the only ears
         // may be next to the last, so the search steps back instead of going all the way round.
-        first = (concave ? tip + polygon.count - 2 : tip) % polygon.count;
+        first = (concave ? tip + count - 2 : tip) % count;
     }
     return polygon.work;
 }
