@@ -20,10 +20,10 @@ extern const Embedded embedded_gallery[]; // JPEGs, named as their scenes
 
 // The text of that name, or NULL.
 static inline const char *embedded_find(const Embedded *list, const char *name) {
-    while (list->name && strcmp(list->name, name) != 0) {
+    while (list->name != NULL && strcmp(list->name, name) != 0) {
         list++;
     }
-    return list->name ? list->text : NULL;
+    return list->name != NULL ? list->text : NULL;
 }
 
 #endif
