@@ -144,7 +144,7 @@ Trial trial_of(const char *format, ...) {
     va_end(arguments);
     Scene *scene = scene_draft("test.ini", text, NULL, 0, &test_error);
     MUST(scene);
-    scene_assume_model(scene, STEERS_REYNOLDS);
+    scene_assume_model(scene, SPECIES_REYNOLDS);
     MUST(scene_finalize(scene, &test_error));
     return spawned(scene);
 }

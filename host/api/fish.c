@@ -141,7 +141,7 @@ static void move_center(Call call, Motion motion) {
     const Model *model = &handle->world->model;
     int number = world_species_of(handle->world, motion.id);
     const SceneSpecies *species = &scene->species[number];
-    if (model->slots[number].count == 1 && scene_ever(scene, &species->model, STEERS_DRIVEN) &&
+    if (model->slots[number].count == 1 && scene_ever(scene, &species->model, SPECIES_DRIVEN) &&
         scene_track(scene, species->center).count == 0) {
         double unit = (double)model->species[0].tank.unit;
         const double center[3] = {motion.position.x * unit, motion.position.y * unit,

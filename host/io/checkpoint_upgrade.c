@@ -44,7 +44,7 @@ bool upgrade_scene_text(char **text, const char *path, uint32_t model, ShoalErro
         return false;
     }
     scene_drop_lines(scene);
-    scene_assume_model(scene, STEERS_REYNOLDS);
+    scene_assume_model(scene, SPECIES_REYNOLDS);
     SceneWorld *world = &scene->world;
     if (model <= LAST_SAMPLING_MODEL && !HAS(world, crowds)) {
         world->crowds = CROWDS_SAMPLE;

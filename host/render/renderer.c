@@ -53,7 +53,7 @@ void renderer_follow(Renderer *renderer, uint32_t steps) {
     if (!renderer->context.is_embedded) {
         overlay_follow(&renderer->overlay, &renderer->context, &renderer->camera, steps);
     }
-    const SceneWorld *now = &world->model.moment->now.world;
+    const SceneWorld *now = &world->model.scene_step->now.world;
     for (int axis = 0; axis < 3; axis++) {
         renderer->drift[axis] += now->current[axis] * now->time_step * steps;
     }

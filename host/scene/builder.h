@@ -64,7 +64,7 @@ bool scene_check_center(const Scene *scene, const Section *section, const double
 // Whether a species starts throughout the tank, wherever its center is.
 static inline bool species_fills_tank(const Scene *scene, const SceneSpecies *species) {
     return !HAS(species, spawn_size) && !HAS(species, spawn_radius) &&
-           species->model != STEERS_DRIVEN && scene->world.walls != WALLS_OPEN;
+           species->model != SPECIES_DRIVEN && scene->world.walls != WALLS_OPEN;
 }
 
 // A species that this one would dodge, but that is too long to be dodged; or NULL.
@@ -90,7 +90,7 @@ static inline bool scene_finalize(Scene *scene, ShoalError *error) {
 }
 
 // Sets `model` in each species of a draft that has none.
-void scene_assume_model(Scene *scene, Steers model);
+void scene_assume_model(Scene *scene, SpeciesModel model);
 
 // ---- warnings.c: keys that are valid, but contradict each other or do nothing ----
 

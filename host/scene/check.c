@@ -86,7 +86,7 @@ static bool check_path(const Checker *checker, const SceneSpecies *species) {
                       "caught = respawn; to lead a school, time the center of a [goal]");
     }
     if (path.count && species_fills_tank(checker->scene, species) &&
-        !scene_ever(checker->scene, &species->model, STEERS_DRIVEN)) {
+        !scene_ever(checker->scene, &species->model, SPECIES_DRIVEN)) {
         return REJECT(checker->error, path.first->where,
                       "center is timed, but fish enter throughout the tank; give spawn_radius or "
                       "spawn_size");
@@ -333,7 +333,7 @@ static bool check_spin(const Checker *checker, const SceneObstacle *obstacle) {
 }
 
 // The checks of a section that depend on timed keys, with the scene at one time.
-static bool check_moment(const Checker *checker, const Section *section) {
+static bool check_at_time(const Checker *checker, const Section *section) {
     const SceneSpecies *species = (const SceneSpecies *)section;
     const double *center = section_center(section);
     bool is_species = section->kind == SECTION_SPECIES;
@@ -362,7 +362,7 @@ static bool check_track(Checker checker, Scene *scene, Section *section, double 
         if (section->kind == SECTION_SPECIES) {
             seek_speeds(scene, (SceneSpecies *)section, track.first[i].time);
         }
-        ok = check_moment(&checker, section);
+        ok = check_at_time(&checker, section);
     }
     return ok;
 }
@@ -407,7 +407,7 @@ bool scene_check(Scene *scene, ShoalError *error) {
     bool ok = check_tank(&checker) && check_timed_looks(&checker) && check_camera(&checker);
     Section *section = NULL;
     for (uint32_t i = 0; ok && (section = scene_section(scene, i)); i++) {
-        ok = check_moment(&checker, section);
+        ok = check_at_time(&checker, section);
     }
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];

@@ -56,7 +56,7 @@ static bool model_defaults_fill(Scene *scene, SceneSpecies *species, ShoalError 
     return ok;
 }
 
-void scene_assume_model(Scene *scene, Steers model) {
+void scene_assume_model(Scene *scene, SpeciesModel model) {
     for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
          species++) {
         if (!HAS(species, model)) {
@@ -232,7 +232,7 @@ static void fit_starts(Scene *scene) {
         double own[3];
         fit_box(species, 1, own);
         if (!HAS(species, spawn_size) && !HAS(species, spawn_radius) &&
-            species->model != STEERS_DRIVEN &&
+            species->model != SPECIES_DRIVEN &&
             (2 * own[1] <= scene->world.size[1] ||
              scene_sets(scene, &species->section, species->center))) {
             memcpy(species->spawn_size, own, sizeof own);

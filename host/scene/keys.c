@@ -41,8 +41,8 @@
 #define STRENGTH NUMBER("", "1", 0, 10)
 
 // For glsl/model/rule_table.h. The first three go around one of the kinds above.
-#define NATURAL_ONLY(...) __VA_ARGS__, .zero_under = ~(1U << STEERS_NATURAL)
-#define NOT_COUZIN(...) __VA_ARGS__, .zero_under = 1U << STEERS_COUZIN
+#define NATURAL_ONLY(...) __VA_ARGS__, .zero_under = ~(1U << SPECIES_NATURAL)
+#define NOT_COUZIN(...) __VA_ARGS__, .zero_under = 1U << SPECIES_COUZIN
 #define HEADING(heading, ...) __VA_ARGS__, .group = heading
 #define RULE_ROW(name, number, kind, gain, color, text)                                            \
     {SPECIES(name), TIMED, kind, .help = (text)},

@@ -315,7 +315,7 @@ bool species_emits(const Scene *scene, const SceneSpecies *species) {
 }
 
 bool species_can_move(const Scene *scene, const SceneSpecies *species) {
-    return scene_ever(scene, &species->model, STEERS_DRIVEN) || species_emits(scene, species) ||
+    return scene_ever(scene, &species->model, SPECIES_DRIVEN) || species_emits(scene, species) ||
            scene_ever(scene, &species->caught, CAUGHT_RESPAWNS);
 }
 
@@ -334,10 +334,10 @@ static void rewind_move(double vector[3], const Move *move) {
     }
 }
 
-static void copy_scene(Moment *moment) {
-    Scene *now = &moment->now;
-    scene_assign(now, moment->scene);
-    scene_assign(&moment->next, moment->scene);
+static void copy_scene(SceneStep *scene_step) {
+    Scene *now = &scene_step->now;
+    scene_assign(now, scene_step->scene);
+    scene_assign(&scene_step->next, scene_step->scene);
     for (uint32_t i = 0; i < now->species_count; i++) {
         rewind_move(now->species[i].center, &now->species[i].center_move);
     }
@@ -347,23 +347,23 @@ static void copy_scene(Moment *moment) {
     }
 }
 
-Moment *moment_create(const Scene *scene, uint32_t step, ShoalError *error) {
-    Moment *moment = allocate(1, sizeof *moment, error);
-    if (moment) {
-        moment->scene = scene;
-        copy_scene(moment);
-        moment_seek(moment, step);
+SceneStep *scene_step_create(const Scene *scene, uint32_t step, ShoalError *error) {
+    SceneStep *scene_step = allocate(1, sizeof *scene_step, error);
+    if (scene_step) {
+        scene_step->scene = scene;
+        copy_scene(scene_step);
+        scene_step_seek(scene_step, step);
     }
-    return moment;
+    return scene_step;
 }
 
-bool moment_seek(Moment *moment, uint32_t step) {
-    bool was_edited = moment->now.revision != moment->scene->revision;
+bool scene_step_seek(SceneStep *scene_step, uint32_t step) {
+    bool was_edited = scene_step->now.revision != scene_step->scene->revision;
     if (was_edited) {
-        copy_scene(moment);
+        copy_scene(scene_step);
     }
-    moment->step = step;
-    scene_seek(&moment->now, scene_time(moment->scene, step));
-    scene_seek(&moment->next, scene_time(moment->scene, step + 1.0));
+    scene_step->step = step;
+    scene_seek(&scene_step->now, scene_time(scene_step->scene, step));
+    scene_seek(&scene_step->next, scene_time(scene_step->scene, step + 1.0));
     return was_edited;
 }

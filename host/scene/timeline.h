@@ -92,12 +92,12 @@ typedef struct {
     const Scene *scene;
     uint32_t step;
     Scene now, next;
-} Moment;
+} SceneStep;
 
 // For free(). It borrows the scene.
-Moment *moment_create(const Scene *scene, uint32_t step, ShoalError *error);
+SceneStep *scene_step_create(const Scene *scene, uint32_t step, ShoalError *error);
 
 // Moves to another step. Returns whether the scene was edited in place since the last call.
-bool moment_seek(Moment *moment, uint32_t step);
+bool scene_step_seek(SceneStep *scene_step, uint32_t step);
 
 #endif

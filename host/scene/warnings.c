@@ -48,10 +48,10 @@ static bool stays_among(const Scene *scene, const uint32_t *field, uint32_t choi
 
 static void warn_of_model(const Review *review, const SceneSpecies *own) {
     const Scene *scene = review->scene;
-    UNUSED_IF(review, stays_among(scene, &own->model, 1 << STEERS_COUZIN),
+    UNUSED_IF(review, stays_among(scene, &own->model, 1 << SPECIES_COUZIN),
               "with model = couzin, whose zones have radii and no weights", &own->separation,
               &own->alignment, &own->cohesion);
-    UNUSED_IF(review, stays_among(scene, &own->model, 1 << STEERS_DRIVEN),
+    UNUSED_IF(review, stays_among(scene, &own->model, 1 << SPECIES_DRIVEN),
               "with model = driven, which goes where its center does", &own->separation,
               &own->alignment, &own->cohesion, &own->regroup,
               EACH_SOLO_RULE(WEIGHT_OF) EACH_NEIGHBOR_RULE(WEIGHT_OF) & own->avoid,
@@ -102,7 +102,7 @@ static void warn_of_others(const Review *review, const SceneSpecies *own) {
               &own->avoid_radius, &own->avoid);
     UNUSED_IF(review, !is_hunted, "while no species lists this one in `hunts`", &own->caught);
     const SceneSpecies *giant = scene_find_undodgeable(scene, own);
-    if (giant && scene_ever(scene, &own->model, STEERS_NATURAL) && !HAS(own, dodge) &&
+    if (giant && scene_ever(scene, &own->model, SPECIES_NATURAL) && !HAS(own, dodge) &&
         is_reviewed(review, &own->model)) {
         warn_at(review->on_warning, LOCATION_OF(giant, length),
                 "%s is too long to be dodged beside the scene's shortest fish, so %s has dodge = 0",

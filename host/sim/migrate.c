@@ -72,7 +72,7 @@ bool migrate_jump(const Scene *scene, uint32_t species, const Scene *earlier_sce
     double time = scene_time(earlier_scene, step);
     uint32_t model = own->model;
     track_seek(scene_track(scene, &own->model), time, &model);
-    if (known < 0 || model != STEERS_DRIVEN) {
+    if (known < 0 || model != SPECIES_DRIVEN) {
         return false;
     }
     double from[3];

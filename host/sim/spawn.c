@@ -189,12 +189,12 @@ Body spawn_body(Tank tank, Motion motion) {
 
 bool spawn_setting_create(SpawnSetting *setting, const Scene *scene, uint32_t step,
                           ShoalError *error) {
-    *setting = (SpawnSetting){moment_create(scene, step, error),
+    *setting = (SpawnSetting){scene_step_create(scene, step, error),
                               allocate(1, sizeof(Scenery), error), tank_of(scene)};
-    if (!setting->moment || !setting->scenery) {
+    if (!setting->scene_step || !setting->scenery) {
         return false;
     }
-    const Scene *now = &setting->moment->now;
+    const Scene *now = &setting->scene_step->now;
     scenery_derive(setting->scenery, &setting->tank, now, now, step);
     scenery_derive_tubes(setting->scenery, setting->tank, now);
     spawner_derive_pieces(setting->scenery, setting->tank, now);
@@ -202,13 +202,13 @@ bool spawn_setting_create(SpawnSetting *setting, const Scene *scene, uint32_t st
 }
 
 void spawn_setting_free(SpawnSetting *setting) {
-    free(setting->moment);
+    free(setting->scene_step);
     free(setting->scenery);
 }
 
 Spawner spawn_setting_spawner(const SpawnSetting *setting, uint32_t species) {
-    return spawner_at(setting->scenery, setting->tank, &setting->moment->now, species,
-                      setting->moment->step);
+    return spawner_at(setting->scenery, setting->tank, &setting->scene_step->now, species,
+                      setting->scene_step->step);
 }
 
 bool spawn_reject(const Scene *scene, uint32_t species, Spawner spawner, ShoalError *error) {
@@ -251,7 +251,7 @@ static bool place_all(const SpawnSetting *setting, SceneryRef env, Spawner spawn
 #pragma omp parallel for reduction(&& : placed)
     for (uint32_t i = 0; i < brood.count; i++) {
         Spawned spawned = spawn_fish(env, setting->tank, spawner, brood.first_id + i,
-                                     setting->moment->step, 0, placed ? SPAWN_TRIES : 0);
+                                     setting->scene_step->step, 0, placed ? SPAWN_TRIES : 0);
         fish[i] = (Fish){spawned.motion, spawned.body, .species = brood.species};
         placed = fish_is_present(&fish[i]);
     }
@@ -262,13 +262,14 @@ static bool place_all(const SpawnSetting *setting, SceneryRef env, Spawner spawn
 // mistake.
 static bool queue_all(const SpawnSetting *setting, SceneryRef env, Spawner spawner, Brood brood,
                       Fish *fish) {
-    Fish waiting = emitter_waiting_fish(&setting->moment->now, brood.species);
+    Fish waiting = emitter_waiting_fish(&setting->scene_step->now, brood.species);
     for (uint32_t i = 0; i < brood.count; i++) {
         fish[i] = waiting;
         fish[i].motion.id = brood.first_id + i;
         emitter_set_turn(&fish[i], brood.last_turn + (i + 1) * ONE_FISH);
     }
-    return setting->moment->step > 0 || may_get_room(setting->moment->scene, brood.species) ||
+    return setting->scene_step->step > 0 ||
+           may_get_room(setting->scene_step->scene, brood.species) ||
            find_spot(env, setting->tank, spawner, true, brood.first_id, 0, 0, SPAWN_TRIES).found;
 }
 

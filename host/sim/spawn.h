@@ -17,7 +17,7 @@ bool spawn_more(const Scene *scene, State *state, const uint32_t counts[MAX_SPEC
 
 // A scene as it stands between two steps, for fish that are spawned then.
 typedef struct {
-    Moment *moment;
+    SceneStep *scene_step;
     Scenery *scenery;
     Tank tank;
 } SpawnSetting;

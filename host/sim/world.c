@@ -318,7 +318,7 @@ static void migrate_species(World *world, uint32_t species, const SegmentMap *se
 bool world_update(World *world, const Scene *scene, ShoalError *error) {
     ASSERT(world_can_update(world, scene));
     const Scene *earlier = world->scene;
-    const SegmentMap segments = migrate_segments(scene, &world->model.moment->now);
+    const SegmentMap segments = migrate_segments(scene, &world->model.scene_step->now);
     bool taken = update(world, scene, &(Change){0}, error);
     for (uint32_t i = 0; taken && i < scene->species_count; i++) {
         double jump[3];

@@ -22,12 +22,12 @@ static Scene *saved_and_loaded(const Scene *scene, const char *path) {
 }
 
 static void assert_same_at(const Scene *a, const Scene *b, double time) {
-    Moment *moments[2] = {moment_create(a, (uint32_t)(time * 60), &test_error),
-                          moment_create(b, (uint32_t)(time * 60), &test_error)};
-    MUST(moments[0] && moments[1]);
+    SceneStep *steps[2] = {scene_step_create(a, (uint32_t)(time * 60), &test_error),
+                           scene_step_create(b, (uint32_t)(time * 60), &test_error)};
+    MUST(steps[0] && steps[1]);
     const Section *section = NULL;
-    for (uint32_t i = 0; (section = scene_section(&moments[0]->now, i)); i++) {
-        const Section *twin = scene_section(&moments[1]->now, i);
+    for (uint32_t i = 0; (section = scene_section(&steps[0]->now, i)); i++) {
+        const Section *twin = scene_section(&steps[1]->now, i);
         assert_string_equal(section->name, twin->name);
         const SectionType *type = &SECTION_TYPES[section->kind];
         for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
@@ -35,8 +35,8 @@ static void assert_same_at(const Scene *a, const Scene *b, double time) {
                                 (const char *)twin + key->offset, value_size(key));
         }
     }
-    free(moments[0]);
-    free(moments[1]);
+    free(steps[0]);
+    free(steps[1]);
 }
 
 static void assert_survives(const char *text) {

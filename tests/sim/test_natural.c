@@ -45,7 +45,7 @@ static Scene *parsed(const char *text) {
 TEST(natural_is_the_default) {
     Scene *scene = parsed("[species a]");
     const SceneSpecies *own = scene->species;
-    assert_int_equal(own->model, STEERS_NATURAL);
+    assert_int_equal(own->model, SPECIES_NATURAL);
     assert_near(own->regroup + own->meander + own->dodge, 3, 0);
     scene_free(scene);
 }

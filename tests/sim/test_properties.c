@@ -152,7 +152,7 @@ static bool start(Trial *trial, Scene *scene) {
 
 static void check_speeds(const Draft *draft, const Trial *trial) {
     Speeds speeds[MAX_SPECIES];
-    const Scene *now = &trial->world->model.moment->now;
+    const Scene *now = &trial->world->model.scene_step->now;
     for (uint32_t i = 0; i < now->species_count; i++) {
         speeds[i] = species_speeds(&now->species[i]);
     }
@@ -162,7 +162,7 @@ static void check_speeds(const Draft *draft, const Trial *trial) {
         double speed = vec_length(velocity_of(trial, i));
         double least = speeds[fish->species].least;
         bool swims_freely = fish_is_present(fish) && !(fish->motion.flags & FLAG_STOPPED);
-        if (species->model != STEERS_DRIVEN && swims_freely &&
+        if (species->model != SPECIES_DRIVEN && swims_freely &&
             (speed > speeds[fish->species].most * (1 + species->variation) * 1.00001 ||
              speed < least * (1 - species->variation) * 0.99999 - 1e-8)) {
             blame(draft, "a speed is outside its limits");

@@ -52,7 +52,7 @@ static bool prepare(Scene *scene, ShoalError *error) {
     static const uint32_t FACES[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
     const ShoalMesh tetrahedron = {CORNERS, NULL, FACES, 4, 4};
     MemoryMesh *meshes = NULL;
-    scene_assume_model(scene, STEERS_REYNOLDS);
+    scene_assume_model(scene, SPECIES_REYNOLDS);
     bool ok = scene_finalize(scene, error) &&
               memory_meshes_add(&meshes, "tetrahedron", &tetrahedron, (Location){scene->file, 0},
                                 error) &&

@@ -35,7 +35,7 @@ static void next_coloring(Editor *editor) {
     const Key *key = section_key(&render->section, &render->color_by);
     uint32_t shown = editor_key_state(editor, &render->section, key) == UI_UNTIMED
                          ? render->color_by
-                         : session_world(&editor->session)->model.moment->next.render.color_by;
+                         : session_world(&editor->session)->model.scene_step->next.render.color_by;
     editor_set(editor, &render->section, key, key->choices[(shown + 1) % COLORING_KINDS],
                COMMIT_FINAL);
 }

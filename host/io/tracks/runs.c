@@ -18,7 +18,7 @@ Point drift_at(const Scene *scene, uint32_t species, double time) {
     track_seek(scene_track(scene, scene->world.current), time, drift.at);
     for (int axis = 0; axis < 3; axis++) {
         drift.at[axis] *=
-            scene->world.size[axis] > 0 && scene->species[species].model != STEERS_DRIVEN;
+            scene->world.size[axis] > 0 && scene->species[species].model != SPECIES_DRIVEN;
     }
     return drift;
 }

@@ -334,7 +334,7 @@ static bool find_velocity(const Placer *placer, const TrackEnd *end, double v[3]
     double seconds = placer->moment->has_time
                          ? end->last.time - end->before.time
                          : (end->last.step - end->before.step) * world->time_step;
-    bool drifts = placer->scene->species[end->last.fish.species].model != STEERS_DRIVEN;
+    bool drifts = placer->scene->species[end->last.fish.species].model != SPECIES_DRIVEN;
     bool found = seconds > 0;
     for (int axis = 0; found && axis < 3; axis++) {
         double way = end->last.position[axis] - end->before.position[axis];

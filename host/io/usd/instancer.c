@@ -302,8 +302,8 @@ static void write_sample(const Instancer *instancer, const Scene *scene, const S
          fish < snapshot->state->fish + snapshot->state->count; fish++) {
         fputs(fish > snapshot->state->fish ? ", " : "", file);
         write_value(file, what, fish, &instancer->tails[fish - snapshot->state->fish], unit,
-                    scene->species[fish->species].model == STEERS_DRIVEN ? zero3()
-                                                                         : snapshot->current);
+                    scene->species[fish->species].model == SPECIES_DRIVEN ? zero3()
+                                                                          : snapshot->current);
     }
     fputs("],\n", file);
 }

@@ -197,7 +197,7 @@ static uint32_t steps_between_points(const Scene *scene) {
 }
 
 void overlay_follow(Overlay *overlay, RenderContext *context, Camera *camera, uint32_t steps) {
-    if (!context->world->model.moment->next.render.trails) {
+    if (!context->world->model.scene_step->next.render.trails) {
         overlay->trail_length = 0;
     } else if (context->world->step % steps_between_points(context->world->scene) < steps) {
         TrailPoint sample[MAX_FOCUS_SAMPLES];

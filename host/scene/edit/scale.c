@@ -24,7 +24,7 @@ static double cube_root(double number) {
 }
 
 static bool keeps_count(const Scene *scene, const SceneSpecies *species) {
-    return species->count == 0 || scene_ever(scene, &species->model, STEERS_DRIVEN);
+    return species->count == 0 || scene_ever(scene, &species->model, SPECIES_DRIVEN);
 }
 
 uint32_t scene_fewest_fish(const Scene *scene) {

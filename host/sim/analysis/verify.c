@@ -24,7 +24,7 @@ static const uint32_t PAIRS_A_STEP = 50000000;
 static const uint32_t MIN_SAMPLE = 64;
 
 struct Verifier {
-    Moment *moment;
+    SceneStep *scene_step;
     Reference *reference;
     Domain domain;
     bool *others_sampled, *affected; // by index
@@ -36,13 +36,13 @@ Verifier *verifier_create(const Scene *scene, uint32_t fish_count, ShoalError *e
         return NULL;
     }
     *verifier = (Verifier){
-        .moment = moment_create(scene, 0, error),
+        .scene_step = scene_step_create(scene, 0, error),
         .reference = reference_create(fish_count, error),
         .domain = reference_domain(scene),
         .others_sampled = allocate(fish_count, sizeof(bool), error),
         .affected = allocate(fish_count, sizeof(bool), error),
     };
-    if (!verifier->moment || !verifier->reference || !verifier->others_sampled ||
+    if (!verifier->scene_step || !verifier->reference || !verifier->others_sampled ||
         !verifier->affected) {
         verifier_destroy(verifier);
         return NULL;
@@ -54,7 +54,7 @@ void verifier_destroy(Verifier *verifier) {
     if (!verifier) {
         return;
     }
-    free(verifier->moment);
+    free(verifier->scene_step);
     reference_destroy(verifier->reference);
     free(verifier->others_sampled);
     free(verifier->affected);
@@ -194,7 +194,7 @@ static void compare_frame(Comparison *result, double time_step, Body got,
 // In the order of the step, so that the first fault is the cause of the others.
 static Comparison compare(const Verifier *verifier, uint32_t index, const Fish *before,
                           const Fish *after) {
-    const Scene *scene = &verifier->moment->now;
+    const Scene *scene = &verifier->scene_step->now;
     Prediction prediction = reference_prediction(verifier->reference, index, &after->motion);
     Comparison result = {0};
     compare_counts(&result, after, &prediction.fish);
@@ -232,7 +232,7 @@ static void note_comparison(Verdict *verdict, const Comparison *comparison) {
 // Sampling each species by itself keeps a rare one from being passed over, and catches are rarer.
 static bool is_sampled(const Verifier *verifier, const State *before, uint32_t index,
                        uint32_t species_count, uint32_t sample) {
-    uint32_t draw = random_bits(verifier->moment->now.world.seed, before->fish[index].motion.id,
+    uint32_t draw = random_bits(verifier->scene_step->now.world.seed, before->fish[index].motion.id,
                                 before->step, PURPOSE_VERIFY);
     return multiply_high(draw, species_count) < sample ||
            reference_is_caught(verifier->reference, index);
@@ -247,13 +247,13 @@ void verify_step(Verifier *verifier, const State *before, const State *after, Ve
         verifier->others_sampled[i] = (after->fish[i].motion.flags & FLAG_OTHERS_SAMPLED) != 0;
         verifier->affected[i] = false;
     }
-    moment_seek(verifier->moment, before->step);
-    reference_begin(verifier->reference, verifier->moment, before, plan.threads);
+    scene_step_seek(verifier->scene_step, before->step);
+    reference_begin(verifier->reference, verifier->scene_step, before, plan.threads);
     reference_mark_affected(verifier->reference, verifier->others_sampled, verifier->affected);
 
     uint32_t first = verdict->mismatched ? 0 : UINT32_MAX;
     uint64_t capped = 0;
-    const Tank tank = tank_of(&verifier->moment->now);
+    const Tank tank = tank_of(&verifier->scene_step->now);
 #pragma omp parallel for num_threads(plan.threads) schedule(dynamic, 64) reduction(+ : capped)
     for (uint32_t i = 0; i < after->count; i++) {
         const Fish *fish = &after->fish[i];

@@ -7,7 +7,7 @@
 #include "glsl/model/neighbors.h"
 #include "glsl/model/random.h"
 
-_Static_assert(STEERS_COUZIN == MODEL_COUZIN && STEERS_DRIVEN == MODEL_DRIVEN, "Steers");
+_Static_assert(SPECIES_COUZIN == MODEL_COUZIN && SPECIES_DRIVEN == MODEL_DRIVEN, "SpeciesModel");
 _Static_assert(CAUGHT_VANISHES == FATE_VANISH && CAUGHT_RESPAWNS == FATE_RESPAWN, "Caught");
 
 // These and the gains in glsl/model/rule_table.h are tuned so that weights of 1 make a calm,
@@ -82,7 +82,7 @@ Relation constants_relation(const Scene *scene, Interaction interaction, double 
 static double top_speed(const Species *species, const SceneSpecies *described, Speeds speeds) {
     double top = speeds.cruise > 0 ? fmin(speeds.most, 4 * speeds.cruise) : speeds.most;
     top *= 1 + described->variation;
-    if (described->model == STEERS_DRIVEN) {
+    if (described->model == SPECIES_DRIVEN) {
         float3 v = species->path.velocity;
         top = (double)fmaxf(fabsf(v.x), fmaxf(fabsf(v.y), fabsf(v.z)));
     }
@@ -239,7 +239,7 @@ static OrientParams derive_orient(const SceneSpecies *species, double step) {
         fmax(turn + turn * species->variation, LEAST_SWING_RATE * RADIANS_PER_DEGREE * step);
     float level_ease = ease_per_step(species, LEVEL_EASE_RATE, step);
     return (OrientParams){
-        .max_swing = narrow(species->model == STEERS_DRIVEN ? turn : swing),
+        .max_swing = narrow(species->model == SPECIES_DRIVEN ? turn : swing),
         .blended_up = species->blended_up ? 1.0F : 0.0F,
         .level_roll = roll_per_step(species, 1, step),
         .vertical_roll = roll_per_step(species, STEEP_ROLL_SHARE, step),
@@ -287,8 +287,8 @@ uint32_t species_features(const Scene *scene, const SceneSpecies *species, uint3
         scene_track(scene, &species->cohesion_radius).count == 0 &&
         species->cohesion_radius >= fmax(scene_max(scene, &species->separation_radius),
                                          scene_max(scene, &species->alignment_radius));
-    return (scene_ever(scene, &species->model, STEERS_COUZIN) ? FEATURE_ZONES : 0) |
-           (scene_ever(scene, &species->model, STEERS_DRIVEN) ? FEATURE_DRIVEN : 0) |
+    return (scene_ever(scene, &species->model, SPECIES_COUZIN) ? FEATURE_ZONES : 0) |
+           (scene_ever(scene, &species->model, SPECIES_DRIVEN) ? FEATURE_DRIVEN : 0) |
            (scene_max(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_BEHAVIORS
                                                           : 0) |
            (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |

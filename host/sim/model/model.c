@@ -100,15 +100,15 @@ static void plan(Model *model, const uint32_t *counts) {
 }
 
 static void derive_species(Model *model, uint32_t number, Tank tank) {
-    const Scene *now = &model->moment->now;
+    const Scene *now = &model->scene_step->now;
     const SceneSpecies *described = &now->species[number];
     Species *species = &model->species[number];
     species->tank = tank;
     species->path =
-        tank_path(tank, now, described->center, model->moment->next.species[number].center);
-    const Scene *next = &model->moment->next;
+        tank_path(tank, now, described->center, model->scene_step->next.species[number].center);
+    const Scene *next = &model->scene_step->next;
     species->spawner = set_has(model->emitters, number)
-                           ? spawner_for_step(model->scenery, tank, model->moment, number)
+                           ? spawner_for_step(model->scenery, tank, model->scene_step, number)
                            : spawner_for_respawn(tank, next, number);
     constants_derive(species, now);
     species->rules.budget = model->fish_count <= CANDIDATE_BUDGET ? UINT32_MAX : CANDIDATE_BUDGET;
@@ -117,7 +117,7 @@ static void derive_species(Model *model, uint32_t number, Tank tank) {
 
 // Lists a species' searches from `next` on, and returns where the list ends.
 static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
-    const Scene *now = &model->moment->now;
+    const Scene *now = &model->scene_step->now;
     Species *species = &model->species[seeker];
     species->first_relation = next;
     double deepest_shove = (double)species->tank.unit;
@@ -153,18 +153,19 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
 }
 
 static void derive(Model *model) {
-    Tank tank = tank_of(&model->moment->now);
-    scenery_derive(model->scenery, &tank, &model->moment->now, &model->moment->next, model->step);
+    Tank tank = tank_of(&model->scene_step->now);
+    scenery_derive(model->scenery, &tank, &model->scene_step->now, &model->scene_step->next,
+                   model->step);
     if (model->pointer.weight > 0 && tank.attractor_count < ATTRACTOR_SLOTS) {
         model->scenery->attractors[tank.attractor_count++] = model->pointer;
     }
     float obstacle_stride = scenery_obstacle_stride(model->scenery, tank);
-    uint32_t segment_count = scenery_derive_tubes(model->scenery, tank, &model->moment->now);
+    uint32_t segment_count = scenery_derive_tubes(model->scenery, tank, &model->scene_step->now);
     if (model->emitters) {
-        spawner_derive_pieces(model->scenery, tank, &model->moment->now);
+        spawner_derive_pieces(model->scenery, tank, &model->scene_step->now);
     }
     for (uint32_t i = 0; i < model->species_count; i++) {
-        model->species[i].tubes = scenery_tubes_of(&model->moment->now, i);
+        model->species[i].tubes = scenery_tubes_of(&model->scene_step->now, i);
         model->species[i].segment_count = segment_count;
         model->species[i].obstacle_stride = obstacle_stride;
         derive_species(model, i, tank);
@@ -184,10 +185,10 @@ static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
     model->changes |= scene->keyframe_count > 0 || scenery_roams(scene);
     plan(model, counts);
     model->samples = scenery_samples(scene, error);
-    model->moment = moment_create(scene, model->step, error);
+    model->scene_step = scene_step_create(scene, model->step, error);
     model->relations = allocate(model->relation_count, sizeof *model->relations, error);
     model->scenery = allocate(1, sizeof *model->scenery, error);
-    if (!model->samples || !model->moment || !model->relations || !model->scenery) {
+    if (!model->samples || !model->scene_step || !model->relations || !model->scenery) {
         return false;
     }
     derive(model);
@@ -242,14 +243,14 @@ void model_counts(const Model *model, uint32_t counts[MAX_SPECIES]) {
 
 void model_free(Model *model) {
     free(model->samples);
-    free(model->moment);
+    free(model->scene_step);
     free(model->relations);
     free(model->scenery);
 }
 
 void model_seek(Model *model, uint32_t step) {
     model->step = step;
-    model->changes |= moment_seek(model->moment, step);
+    model->changes |= scene_step_seek(model->scene_step, step);
     if (model->changes) {
         derive(model);
     }

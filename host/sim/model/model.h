@@ -35,7 +35,7 @@ typedef struct {
 
     // These are model_seek's.
     uint32_t step;
-    Moment *moment;
+    SceneStep *scene_step;
     Species species[MAX_SPECIES];
     Relation *relations;
     Scenery *scenery;

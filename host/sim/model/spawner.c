@@ -66,7 +66,7 @@ Spawner spawner_for_respawn(Tank tank, const Scene *scene, uint32_t species) {
     const SceneSpecies *described = &scene->species[species];
     return (Spawner){.volume = tank_spawn_volume(tank, scene, described),
                      .fish_length = (float)described->length,
-                     .avoids_obstacles = described->model != STEERS_DRIVEN};
+                     .avoids_obstacles = described->model != SPECIES_DRIVEN};
 }
 
 static Point way_from_center(Tank tank, const SceneSpecies *species, const double to[3]) {
@@ -96,7 +96,7 @@ static bool rests(Tank tank, const Scene *scene, const SceneSpecies *species, do
     double next[3];
     memcpy(next, species->center, sizeof next);
     track_seek(scene_track(scene, species->center), later, next);
-    return species->model == STEERS_DRIVEN &&
+    return species->model == SPECIES_DRIVEN &&
            point_length(way_from_center(tank, species, next)) == 0;
 }
 
@@ -109,7 +109,7 @@ Spawner spawner_at(const Scenery *scenery, Tank tank, const Scene *scene, uint32
                         ? 0
                         : narrow(spawn_speed(described));
     spawner.variation = narrow(described->variation);
-    for (uint32_t i = 0; described->model != STEERS_DRIVEN && i < scene->path_count; i++) {
+    for (uint32_t i = 0; described->model != SPECIES_DRIVEN && i < scene->path_count; i++) {
         if (scene->paths[i].spawn && set_has(scene->paths[i].species, species)) {
             const Tube *tube = &scenery->tubes[i];
             spawner.tubes |= 1U << i;
@@ -131,10 +131,10 @@ uint64_t spawner_quota(const Scene *scene, uint32_t species, uint32_t step) {
     return (uint64_t)ceil(fmin(fish, all) * (double)ONE_FISH);
 }
 
-Spawner spawner_for_step(const Scenery *scenery, Tank tank, const Moment *moment,
+Spawner spawner_for_step(const Scenery *scenery, Tank tank, const SceneStep *scene_step,
                          uint32_t species) {
-    Spawner spawner = spawner_at(scenery, tank, &moment->next, species, moment->step + 1.0);
-    uint64_t quota = spawner_quota(&moment->now, species, moment->step);
+    Spawner spawner = spawner_at(scenery, tank, &scene_step->next, species, scene_step->step + 1.0);
+    uint64_t quota = spawner_quota(&scene_step->now, species, scene_step->step);
     spawner.quota_whole = (uint32_t)(quota >> 32);
     spawner.quota_fraction = (uint32_t)quota;
     return spawner;

@@ -24,7 +24,8 @@ Spawner spawner_at(const Scenery *scenery, Tank tank, const Scene *scene, uint32
                    double step);
 
 // For the fish that are emitted during a step.
-Spawner spawner_for_step(const Scenery *scenery, Tank tank, const Moment *moment, uint32_t species);
+Spawner spawner_for_step(const Scenery *scenery, Tank tank, const SceneStep *scene_step,
+                         uint32_t species);
 
 // How many fish a species emits in a step, in 2^-32 of a fish.
 uint64_t spawner_quota(const Scene *scene, uint32_t species, uint32_t step);

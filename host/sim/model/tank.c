@@ -68,7 +68,7 @@ static double spawn_reach(const Scene *scene, const SceneSpecies *species, int a
     if (section_has(&species->section, species->spawn_size)) {
         return species->spawn_size[axis] / 2;
     }
-    if (species->model == STEERS_DRIVEN) {
+    if (species->model == SPECIES_DRIVEN) {
         // One hits its marks, and several keep about two lengths apart.
         double lengths = 0;
         while (lengths * lengths * lengths + 1 < species->count) {

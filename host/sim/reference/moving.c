@@ -158,7 +158,7 @@ static Stride pass_solids(const Swimmer *me, Stride stride, bool *doubtful) {
 static ApproxVec velocity_after(const Swimmer *me, ApproxVec velocity, Stride wanted,
                                 Stride taken) {
     double unit_speed = me->domain->unit / me->dt;
-    Vec current = me->species->model == STEERS_DRIVEN ? VEC_ZERO : reference_current(me);
+    Vec current = me->species->model == SPECIES_DRIVEN ? VEC_ZERO : reference_current(me);
     double after[3];
     double slack = velocity.slack;
     for (int axis = 0; axis < 3; axis++) {

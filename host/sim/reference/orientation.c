@@ -144,7 +144,7 @@ static Quat orientation_of(const Body *body) {
 BodyFrame reference_orient(const Swimmer *me, Vec velocity) {
     Quat orientation = orientation_of(&me->fish->body);
     double rate = to_radians(me->species->turn_rate);
-    if (me->species->model != STEERS_DRIVEN) {
+    if (me->species->model != SPECIES_DRIVEN) {
         rate = fmax(rate * (1 + me->species->variation), LEAST_SWING_RATE);
     }
     Rotation swing = swing_toward(orientation, velocity, rate * me->dt);

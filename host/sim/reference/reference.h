@@ -36,9 +36,10 @@ typedef struct Reference Reference;
 Reference *reference_create(uint32_t fish_count, ShoalError *error);
 void reference_destroy(Reference *reference);
 
-// Prepares the step that `moment` stands at, and settles who hunts whom. Borrows `moment` and
-// `state` until the next call. The fish may be in any order. Allocates nothing.
-void reference_begin(Reference *reference, const Moment *moment, const State *state, int threads);
+// Prepares the step that `scene_step` stands at, and settles who hunts whom. Borrows `scene_step`
+// and `state` until the next call. The fish may be in any order. Allocates nothing.
+void reference_begin(Reference *reference, const SceneStep *scene_step, const State *state,
+                     int threads);
 
 // Steps state->fish[index]. Safe to call from several threads.
 //

@@ -286,7 +286,7 @@ static Neighbors look_around(const Swimmer *me) {
             neighbors.count++;
             neighbors.heard = fmax(neighbors.heard, alarm_level(search.found));
             reference_sum_pair_terms(me, &search, neighbors.pair_sums);
-            if (me->species->model == STEERS_COUZIN) {
+            if (me->species->model == SPECIES_COUZIN) {
                 add_to_zones(me, &search, &neighbors.zones);
             } else {
                 add_to_rules(me, &search, &neighbors.reynolds);
@@ -304,7 +304,7 @@ Schooling reference_schooling(const Swimmer *me) {
     Neighbors neighbors = look_around(me);
     const ReynoldsSums *sums = &neighbors.reynolds;
     ApproxVec force =
-        me->species->model == STEERS_COUZIN
+        me->species->model == SPECIES_COUZIN
             ? zones(me, &neighbors.zones)
             : avec_add(avec_add(separation(me, sums), alignment(me, sums)), cohesion(me, sums));
     force = reference_add_neighbor_rules(me, neighbors.pair_sums, force);

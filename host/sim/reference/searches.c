@@ -102,7 +102,7 @@ double reference_velocity_scale(const Reference *world, uint32_t species, Speeds
     double top =
         speeds.cruise > 0 ? fmin(speeds.most, SEEN_CRUISE_SPEEDS * speeds.cruise) : speeds.most;
     top *= 1 + keys->variation;
-    if (keys->model == STEERS_DRIVEN) {
+    if (keys->model == SPECIES_DRIVEN) {
         top = round_to_single(vec_largest(reference_path_velocity(world, species)));
     }
     return SEEN_VELOCITY_STEPS / power_of_two_above(fmax(top, MIN_SEEN_SPEED));

@@ -30,7 +30,7 @@ static Vec spawn_volume_reach(const Swimmer *me) {
     if (section_has(&species->section, species->spawn_size)) {
         return vec_scale(vec_from(species->spawn_size), 0.5);
     }
-    if (species->model == STEERS_DRIVEN) {
+    if (species->model == SPECIES_DRIVEN) {
         uint64_t j = 0;
         while (j * j * j + 1 < species->count) {
             j++;
@@ -114,7 +114,7 @@ static double volume_of(const Swimmer *me, Piece piece) {
 static bool starts_in(const Swimmer *me, const ScenePath *path) {
     const ScenePath *after = &me->world->scene_after->paths[path - me->world->scene->paths];
     return path->spawn && set_has(after->species, me->fish->species) &&
-           keys_after(me)->model != STEERS_DRIVEN;
+           keys_after(me)->model != SPECIES_DRIVEN;
 }
 
 // The weights of the pieces that the fish may start in, summed up to each piece. Returns their
@@ -180,7 +180,7 @@ static SpawnPoint try_tubes(const Swimmer *me, const double *sums, double total,
 
 static void check_obstacles(const Swimmer *me, SpawnPoint *spot) {
     double clearance = CLEARANCE * me->species->length;
-    bool avoids = keys_after(me)->model != STEERS_DRIVEN;
+    bool avoids = keys_after(me)->model != SPECIES_DRIVEN;
     for (uint32_t i = 0; avoids && spot->found && i < me->world->solid_count; i++) {
         const Solid *solid = &me->world->solids[i];
         ApproxVec x = reference_way(me->domain, solid->center, spot->position);
@@ -239,7 +239,7 @@ static double starting_speed(const Swimmer *me) {
                scene_time(me->world->scene, me->world->step + 2.0), later);
     Vec stride = vec_mul(vec_sub(vec_from(later), vec_from(keys->center)), me->domain->freedom);
     Speeds speeds = species_speeds(keys);
-    bool rests = keys->model == STEERS_DRIVEN && vec_length(stride) == 0;
+    bool rests = keys->model == SPECIES_DRIVEN && vec_length(stride) == 0;
     return rests ? 0 : fmax(speeds.cruise, speeds.least) * me->pace;
 }
 

@@ -32,7 +32,7 @@ static ApproxVec yielding(ApproxVec force, Approx share) {
 
 static Acceleration combine(const Swimmer *me, const SteeringForces *forces) {
     ApproxVec schooling = forces->schooling.force;
-    if (me->species->model == STEERS_COUZIN && vec_largest(schooling.value) == 0) {
+    if (me->species->model == SPECIES_COUZIN && vec_largest(schooling.value) == 0) {
         ApproxVec onward = avec_scale(me->heading, me->constants->unit_force);
         schooling = (ApproxVec){onward.value, onward.slack + schooling.slack};
     }
@@ -140,7 +140,7 @@ ApproxVec reference_steer(const Swimmer *me, const SteeringForces *forces) {
     Acceleration sums = combine(me, forces);
     Approx burst = forces->hunt.clock > 0 ? approx(1) : forces->alarm;
     DesiredVelocity desired =
-        me->species->model == STEERS_COUZIN
+        me->species->model == SPECIES_COUZIN
             ? (DesiredVelocity){wanted_speed(me, burst),
                                 direction_of(me, avec_add(sums.plain, sums.guiding))}
             : reynolds_velocity(me, sums, burst);

@@ -53,14 +53,15 @@ static void list_members(Reference *world) {
     }
 }
 
-void reference_begin(Reference *reference, const Moment *moment, const State *state, int threads) {
-    reference->scene = &moment->now;
-    reference->scene_after = &moment->next;
-    reference->step = moment->step;
+void reference_begin(Reference *reference, const SceneStep *scene_step, const State *state,
+                     int threads) {
+    reference->scene = &scene_step->now;
+    reference->scene_after = &scene_step->next;
+    reference->step = scene_step->step;
     reference->state = state;
-    reference->forces = &moment->scene->forces;
-    reference->domain = reference_domain(&moment->now);
-    for (uint32_t species = 0; species < moment->now.species_count; species++) {
+    reference->forces = &scene_step->scene->forces;
+    reference->domain = reference_domain(&scene_step->now);
+    for (uint32_t species = 0; species < scene_step->now.species_count; species++) {
         SpeciesConstants *constants = &reference->constants[species];
         *constants = reference_constants(reference, species);
         constants->velocity_scale = reference_velocity_scale(reference, species, constants->speeds);
@@ -117,7 +118,7 @@ static void update_behavior(const Swimmer *me, const SteeringForces *forces, Pre
 
 // Returns v'.
 static ApproxVec steer(const Swimmer *me, const SteeringForces *forces, Prediction *next) {
-    bool driven = me->species->model == STEERS_DRIVEN;
+    bool driven = me->species->model == SPECIES_DRIVEN;
     ApproxVec velocity = driven ? avec(reference_path_velocity(me->world, me->fish->species))
                                 : reference_steer(me, forces);
     next->fish.motion.velocity = stored(velocity.value);
@@ -133,7 +134,7 @@ static void move(const Swimmer *me, ApproxVec steered, const Motion *given, Appr
     bool known = given && !(given->flags & FLAG_STOPPED);
     ApproxVec velocity = known ? (ApproxVec){vec_of_float3(given->velocity), 0} : steered;
     const int3 *end = given && !reference_is_caught(me->world, me->index) ? &given->position : NULL;
-    Arrival arrival = me->species->model == STEERS_DRIVEN
+    Arrival arrival = me->species->model == SPECIES_DRIVEN
                           ? reference_drive(me, velocity)
                           : reference_move(me, velocity, shove, end);
     if (!known) {
@@ -206,7 +207,7 @@ Prediction reference_prediction(const Reference *reference, uint32_t index, cons
 typedef struct {
     HostBackend host;
     int threads;
-    Moment *moment; // its own, so that it takes nothing from the model but the step
+    SceneStep *scene_step; // its own, so that it takes nothing from the model but the step
     Reference *reference;
     State state; // a copy of host.now
 } ReferenceBackend;
@@ -221,8 +222,8 @@ static void backend_step(Backend *backend) {
             own->state.fish[i] = (Fish){now.motion[i], now.body[i], now.behavior[i], species};
         }
     }
-    moment_seek(own->moment, model->step);
-    reference_begin(own->reference, own->moment, &own->state, own->threads);
+    scene_step_seek(own->scene_step, model->step);
+    reference_begin(own->reference, own->scene_step, &own->state, own->threads);
     uint64_t stopped = 0;
 #pragma omp parallel for num_threads(own->threads) reduction(+ : stopped)
     for (uint32_t i = 0; i < own->state.count; i++) {
@@ -241,16 +242,17 @@ static void backend_step(Backend *backend) {
 static void free_parts(ReferenceBackend *own) {
     state_free(&own->state);
     reference_destroy(own->reference);
-    free(own->moment);
+    free(own->scene_step);
 }
 
 // Overwrites what there was. Call free_parts even after a failure.
 static bool allocate_parts(ReferenceBackend *own, ShoalError *error) {
     const Model *model = own->host.model;
     own->state = (State){0};
-    own->moment = moment_create(model->scene, model->step, error);
+    own->scene_step = scene_step_create(model->scene, model->step, error);
     own->reference = reference_create(model->fish_count, error);
-    return own->moment && own->reference && state_allocate(&own->state, model->fish_count, error);
+    return own->scene_step && own->reference &&
+           state_allocate(&own->state, model->fish_count, error);
 }
 
 static bool backend_update(Backend *backend, const Model *earlier, Removal removal,
