@@ -194,15 +194,12 @@ static float emergence(const FinFace *face, float ray) {
 
 // The fillet is a parabola that touches the body and the blade. It wraps round the leading edge,
 // and closes at the trailing one.
-static Fillet fillet_of(const FinFace *face, float ray, bool has_curve) {
+Fillet fin_fillet(const FinFace *face, float ray) {
     float first = emergence(face, ray);
     float length = ray_length(face, ray);
     float radius =
         fminf(face->fin->fillet * sqrtf(1 - ray * ray), MAX_FILLET * (1 - first) * length);
     float end = first + radius / length;
-    if (!has_curve) {
-        return (Fillet){.end = end};
-    }
     Point foot = blade_point(face, ray, first);
     Point top = blade_point(face, ray, end);
     Point away = point_mix((Point){{0, 0, 1}}, face->normal, (double)sqrtf(fminf(4 * ray, 1)));
@@ -216,23 +213,18 @@ static Fillet fillet_of(const FinFace *face, float ray, bool has_curve) {
     return (Fillet){hem, corner, top, end};
 }
 
-Fillet fin_fillet(const FinFace *face, float ray) {
-    return fillet_of(face, ray, true);
-}
-
 Point fillet_point(const Fillet *fillet, float span) {
     double share = (double)(span / FILLET_SPAN);
     return point_mix(point_mix(fillet->hem, fillet->corner, share),
                      point_mix(fillet->corner, fillet->top, share), share);
 }
 
-Point fin_surface(const FinFace *face, float ray, float span) {
+Point fin_surface(const FinFace *face, const Fillet *fillet, float ray, float span) {
     if (face->fin->fillet == 0) {
         return blade_point(face, ray, span);
     }
-    Fillet fillet = fillet_of(face, ray, span < FILLET_SPAN);
     return span < FILLET_SPAN
-               ? fillet_point(&fillet, span)
+               ? fillet_point(fillet, span)
                : blade_point(face, ray,
-                             glm_lerp(fillet.end, 1, (span - FILLET_SPAN) / (1 - FILLET_SPAN)));
+                             glm_lerp(fillet->end, 1, (span - FILLET_SPAN) / (1 - FILLET_SPAN)));
 }

@@ -52,9 +52,6 @@ static inline bool is_underside(const FinFace *face) {
 
 float ray_length(const FinFace *face, float ray);
 
-// A fillet's `span` 0 lies on the body.
-Point fin_surface(const FinFace *face, float ray, float span);
-
 // The control points of a ray's fillet, which is slow to find. The blade takes over at its span
 // `end`.
 typedef struct {
@@ -68,5 +65,8 @@ Point fillet_point(const Fillet *fillet, float span);
 
 // Near the body, the way out of it.
 Point trunk_normal(const Anatomy *anatomy, Point point);
+
+// `fillet` is the ray's, if the fin has one. Its `span` 0 lies on the body.
+Point fin_surface(const FinFace *face, const Fillet *fillet, float ray, float span);
 
 #endif

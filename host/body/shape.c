@@ -100,9 +100,10 @@ static float column_ray(const Fin *fin, uint32_t column, uint32_t columns) {
                           : glm_lerp(fin->spines / fin->rays, 1, share);
 }
 
-static Vertex fine_vertex(Loft loft, const Face *face, float ray, float span, float blade) {
+static Vertex fine_vertex(Loft loft, const Face *face, const Fillet *fillet, float ray, float span,
+                          float blade) {
     const Fin *fin = face->left.fin;
-    Point point = fin_surface(&face->left, ray, span);
+    Point point = fin_surface(&face->left, fillet, ray, span);
     Vertex vertex = fin_vertex(loft, face, point_corner(point), ray, span);
     vertex.detail[0] = ray * fin->rays;
     vertex.detail[1] = thinness_at(loft.anatomy, fin, blade);
@@ -124,12 +125,13 @@ static void add_fine_face(Loft loft, const Face *face) {
         is_finlet ? 1 : 4 * (uint32_t)fin->corner_count - 4 + 2 * (uint32_t)fin->spines;
     for (uint32_t column = 0; column <= columns; column++) {
         float ray = glm_clamp_zo(column_ray(fin, column, columns));
+        Fillet fillet = fillet_rows ? fin_fillet(&face->left, ray) : (Fillet){0};
         for (uint32_t row = 0; row <= rows; row++) {
             float blade = row < fillet_rows ? 0 : blades->spans[row - fillet_rows];
             float span = row < fillet_rows ? FILLET_SPAN * (float)row / FILLET_ROWS
                                            : glm_lerp(fillet_rows ? FILLET_SPAN : 0, 1, blade);
-            uint32_t here =
-                draw_mesh_add_vertex(loft.draw_mesh, fine_vertex(loft, face, ray, span, blade));
+            uint32_t here = draw_mesh_add_vertex(
+                loft.draw_mesh, fine_vertex(loft, face, &fillet, ray, span, blade));
             if (column > 0 && row > 0) {
                 add_fin_triangle(loft, face, here - rows - 2, here - rows - 1, here);
                 add_fin_triangle(loft, face, here - rows - 2, here, here - 1);
