@@ -98,6 +98,8 @@ static void simplify(DrawMesh *draw_mesh, size_t max_indices, uint32_t *scratch)
 
 // Gives each corner a vertex of its own, whose normal is from the faces at its point that lie
 // within the crease of its own. `points` and `next` have room for a number a corner.
+// With no creases, the corners of a vertex would all be alike, so it is made at the first of them.
+// `draw_mesh` is welded, which has numbered its vertices in the order of their first corners.
 static void split_at_creases(DrawMesh *split, const DrawMesh *draw_mesh, float crease,
                              uint32_t *points, uint32_t *next) {
     meshopt_generateShadowIndexBuffer(points, draw_mesh->indices, draw_mesh->index_count,
@@ -112,7 +114,11 @@ static void split_at_creases(DrawMesh *split, const DrawMesh *draw_mesh, float c
         next[corner] = *first == corner ? corner : next[*first];
         next[*first] = corner;
     }
+    bool has_creases = crease > -1;
     for (uint32_t corner = 0; corner < draw_mesh->index_count; corner++) {
+        if (!has_creases && draw_mesh->indices[corner] < split->vertex_count) {
+            continue;
+        }
         Vertex vertex = *vertex_at(draw_mesh, corner);
         vec3 own;
         draw_mesh_face_normal(draw_mesh, corner - corner % 3, own);
@@ -129,8 +135,8 @@ static void split_at_creases(DrawMesh *split, const DrawMesh *draw_mesh, float c
         make_unit(vertex.normal);
         draw_mesh_add_vertex(split, vertex);
     }
-    for (uint32_t corner = 0; corner < draw_mesh->index_count; corner += 3) {
-        draw_mesh_add_triangle(split, corner, corner + 1, corner + 2);
+    for (uint32_t corner = 0; corner < draw_mesh->index_count; corner++) {
+        split->indices[split->index_count++] = has_creases ? corner : draw_mesh->indices[corner];
     }
 }
 
