@@ -21,7 +21,7 @@ typedef struct {
 } ProgramParameter;
 
 // Its bindings and parameters are those that the driver reports as active.
-typedef struct {
+typedef struct Program {
     uint32_t id;
     uint32_t empty_vertex_array; // OpenGL needs one even for a draw with no attributes
     bool has_run;

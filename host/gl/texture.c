@@ -1,6 +1,7 @@
 #include "gl/texture.h"
 
 #include "gl/opengl.h"
+#include "gl/program.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,28 @@ void texture_bind(const Texture *texture, GLuint unit) {
     glBindTexture(texture->target, texture->id);
 }
 
+// The texture is bound. Only the level that is read is in use, so the next can be drawn to.
+static void draw_mipmaps(const Texture *texture) {
+    TextureDesc desc = texture->desc;
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glUseProgram(desc.mipmapper->id);
+    glBindVertexArray(desc.mipmapper->empty_vertex_array);
+    int last = halvings(desc.width | desc.height);
+    for (int level = 1; level <= last; level++) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, level - 1);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, level - 1);
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture->id, level);
+        glViewport(0, 0, desc.width >> level ? desc.width >> level : 1,
+                   desc.height >> level ? desc.height >> level : 1);
+        glDrawArrays(GL_TRIANGLE_FAN, 0, 4);
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 0);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, last);
+    glDeleteFramebuffers(1, &framebuffer);
+}
+
 static void fill(const Texture *texture, TexelFormat format, const void *texels) {
     TextureDesc desc = texture->desc;
     FormatInfo info = FORMATS[format];
@@ -32,7 +55,9 @@ static void fill(const Texture *texture, TexelFormat format, const void *texels)
         glTexSubImage2D(texture->target, 0, 0, 0, desc.width, desc.height, info.layout, info.type,
                         texels);
     }
-    if (desc.mipmaps != MIPMAPS_NONE) {
+    if (desc.mipmapper && desc.mipmapper->id) {
+        draw_mipmaps(texture);
+    } else if (desc.mipmaps != MIPMAPS_NONE) {
         glGenerateMipmap(texture->target);
     }
 }

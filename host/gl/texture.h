@@ -17,6 +17,9 @@ typedef struct {
     uint32_t samples; // 0 means 1
     bool repeats;     // or else coordinates are clamped
     Mipmaps mipmaps;
+    // If it is loaded, this program draws a 2D texture's mipmaps in the driver's stead. llvmpipe
+    // caches no shader of its own, and would compile some for each format at every start.
+    const struct Program *mipmapper;
     int min_width;            // if set, lookups skip the mipmaps that are narrower than this
     bool is_shadow_map;       // lookups compare depths, and find no occluder beyond the edge
     const void *texels;       // NULL leaves the contents undefined

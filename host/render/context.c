@@ -59,6 +59,7 @@ static const struct {
     [RENDER_GLARE_SUM]      = {ON_DEMAND,         FULLSCREEN, "render/post/glare.frag",          "#undef SAMPLES\n"},
     [RENDER_PRESENT_SUM]    = {ON_DEMAND,         FULLSCREEN, "render/post/present.frag",        "#undef SAMPLES\n"},
     [RENDER_DISTANCE]       = {ON_DEMAND,         FULLSCREEN, "render/post/distance.frag",       ""},
+    [RENDER_MIPMAP]         = {ON_DEMAND, "render/mipmap.vert", "render/mipmap.frag",            NULL},
 };
 // clang-format on
 

@@ -20,7 +20,7 @@ typedef enum {
     RENDER_SPLAT_SPARSE, RENDER_SPLAT_DENSE, RENDER_SPLAT_BLEND, RENDER_SPECKS,
     RENDER_GLARE, RENDER_BLOOM, RENDER_PRESENT, RENDER_ANTIALIAS, RENDER_LEGEND, RENDER_MARKS,
     RENDER_PICK, RENDER_ACCUMULATE, RENDER_GLARE_SUM, RENDER_PRESENT_SUM, RENDER_DISTANCE,
-    RENDER_STAGES,
+    RENDER_MIPMAP, RENDER_STAGES,
 } RenderStage;
 // clang-format on
 
@@ -68,6 +68,10 @@ bool render_load_stage(RenderContext *context, RenderStage stage, ShoalError *er
 #define LIGHT_USES(context) \
     {"ripples", &(context)->ripples}, {"shade", &(context)->shade}, {"shadow", &(context)->shadow_map.depth}
 // clang-format on
+
+// The members of a TextureDesc for a 2D texture with mipmaps.
+#define WITH_MIPMAPS(context, kind)                                                                \
+    .mipmaps = kind, .mipmapper = &(context)->programs[RENDER_MIPMAP]
 
 static inline void select_species(const RenderContext *context, Pass pass, uint32_t species) {
     pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, species);

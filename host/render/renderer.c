@@ -329,6 +329,10 @@ static bool create_parts(Renderer *renderer, ShoalError *error) {
     context->target = &context->solids;
     context->env_block = buffer_create(context->device, "env", sizeof(Environment), NULL);
     context->view_block = buffer_create(context->device, "view", sizeof(View), NULL);
+    if (context->device->kind == DEVICE_SOFTWARE && !context->is_embedded &&
+        !render_load_stage(context, RENDER_MIPMAP, error)) {
+        return false;
+    }
     water_create(&renderer->water, context);
     return camera_create(&renderer->camera, context, error) &&
            school_create(&renderer->school, context, error) &&

@@ -171,24 +171,26 @@ static bool create_skin(Texture *skin, const RenderContext *context, const Scene
     Image image;
     bool ok = skin_image(&image, species, context->device->limits.picture_side, error);
     if (ok) {
-        *skin = texture_create((TextureDesc){FORMAT_RGBA8, (int)image.width, (int)image.height,
-                                             .repeats = *species->mesh && has_own_skin(species),
-                                             .mipmaps = quality_mipmaps(&context->settings),
-                                             .min_width = MIN_SKIN_WIDTH, .texels = image.pixels});
+        *skin =
+            texture_create((TextureDesc){FORMAT_RGBA8, (int)image.width, (int)image.height,
+                                         .repeats = *species->mesh && has_own_skin(species),
+                                         WITH_MIPMAPS(context, quality_mipmaps(&context->settings)),
+                                         .min_width = MIN_SKIN_WIDTH, .texels = image.pixels});
     }
     free(image.pixels);
     return ok;
 }
 
 // A species with a mesh or a skin of its own gets a flat one.
-static bool create_relief(Texture *texture, const SceneSpecies *species, ShoalError *error) {
+static bool create_relief(Texture *texture, const RenderContext *context,
+                          const SceneSpecies *species, ShoalError *error) {
     static const float FLAT[2] = {0};
     Relief relief = {1, 1, NULL};
     bool ok = *species->mesh || has_own_skin(species) ||
               relief_create(&relief, ANATOMIES[species->body], error);
     if (ok) {
         *texture = texture_create((TextureDesc){
-            FORMAT_RG16F, relief.width, relief.height, .mipmaps = MIPMAPS_LINEAR,
+            FORMAT_RG16F, relief.width, relief.height, WITH_MIPMAPS(context, MIPMAPS_LINEAR),
             .texels = relief.slopes ? relief.slopes[0] : FLAT, .texel_format = FORMAT_RG32F});
     }
     free(relief.slopes);
@@ -239,7 +241,7 @@ static bool create_textures(FishModel *model, RenderContext *context, const Scen
                             ShoalError *error) {
     TextureStack stack = {0};
     bool ok = create_skin(&model->skin, context, species, error) &&
-              (context->settings.plain || create_relief(&model->relief, species, error));
+              (context->settings.plain || create_relief(&model->relief, context, species, error));
     if (ok && wears_materials(species)) {
         Location where = section_location(&species->section, species->mesh);
         ok = materials_create(&model->materials, context, &species->assets->mesh, where, &stack,

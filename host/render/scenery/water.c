@@ -59,7 +59,7 @@ void water_create(Water *water, RenderContext *context) {
     water->texels = buffer_create(context->device, "ripples", texels * 4 * sizeof(uint16_t), NULL);
     context->ripples =
         texture_create((TextureDesc){FORMAT_RGBA16F, side, side, .repeats = true,
-                                     .mipmaps = quality_mipmaps(&context->settings)});
+                                     WITH_MIPMAPS(context, quality_mipmaps(&context->settings))});
 }
 
 void water_destroy(Water *water) {
