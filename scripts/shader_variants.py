@@ -25,7 +25,7 @@ OWN_SWITCHES = {"render/fish/fish.frag": ["", "MATERIALS"],
 SETTINGS = ["", "NO_WATER", "NO_ROCKS", "NO_ROCKS NO_WATER",
             "NO_ROCKS EMBEDDED", "NO_ROCKS NO_WATER EMBEDDED"]
 NEVER_EMBEDDED = ["render/scenery/rock.frag", "render/scenery/shadow.frag",
-                  "render/post/distance.frag"]
+                  "render/scenery/cull_plants.comp", "render/post/distance.frag"]
 GROUP_SIZES = ["64", "128", "256"]  # which the tuner tries for the search
 ALL_FEATURES = 0xffffffff
 COMPILERS_MACROS = {"GL_core_profile", "__clang__", "__x86_64__", "_WIN32", "defined"}

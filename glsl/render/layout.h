@@ -274,6 +274,8 @@ STRUCT(SplatCommands) {
 #define PATTERN_GROOVES 2.0f
 #define PATTERN_SEA_FAN 3.0f
 
+#define CULL_LANES 16u // invocations that test one plant
+
 STRUCT(Rock) {
     int3 center; // units
     uint unused;

@@ -109,6 +109,20 @@ void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size,
     glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
 }
 
+// Unless it is static, a driver may leave a buffer that was mapped in the host's memory.
+void *buffer_map(GlDevice *device, Buffer *buffer, size_t size) {
+    buffer->size = size;
+    buffer_bind(device, buffer, GL_COPY_WRITE_BUFFER, ACCESS_UPLOAD);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STATIC_DRAW);
+    return glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size,
+                            GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+}
+
+void buffer_unmap(Buffer *buffer) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->id);
+    glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+}
+
 // It clears words, because Mesa's Intel driver would fill bytes on the CPU.
 void buffer_clear(GlDevice *device, Buffer *buffer) {
     buffer_bind(device, buffer, GL_COPY_WRITE_BUFFER, ACCESS_UPLOAD);

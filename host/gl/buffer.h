@@ -53,6 +53,10 @@ void buffer_add_texture(Buffer *buffer, TexelFormat format);
 void buffer_upload(GlDevice *device, Buffer *buffer, size_t offset, size_t size, const void *data);
 void buffer_clear(GlDevice *device, Buffer *buffer);
 void buffer_copy(GlDevice *device, Buffer *to, Buffer *from, size_t size);
+// Gives a buffer a new size, for contents that will not change. Returns memory that any thread may
+// write them to until buffer_unmap, or NULL if there is none.
+void *buffer_map(GlDevice *device, Buffer *buffer, size_t size);
+void buffer_unmap(Buffer *buffer);
 // Waits for the GPU, which a Readback does not.
 void buffer_download(GlDevice *device, Buffer *buffer, size_t offset, size_t size, void *data);
 

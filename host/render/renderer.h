@@ -13,7 +13,7 @@ typedef struct Renderer Renderer;
 typedef struct {
     double lag;     // how far the picture is behind that state, in steps from 0 to 1
     float pan[2];   // right and up, in units of the distance from the camera to what it looks at
-    bool draws_all; // skips frustum culling, to test that culling changes nothing
+    bool draws_all; // skips culling, to test that it changes nothing
     double rate;    // frames a second; if set, fast tails are slowed so that they do not strobe
     bool has_alpha; // or else a picture with no background is black behind the fish
 

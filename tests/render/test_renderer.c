@@ -162,6 +162,24 @@ TEST(culling_changes_no_pixel) {
     }
 }
 
+TEST(culling_plants_changes_no_pixel) {
+    const char *cameras[] = {"azimuth = 40\n elevation = 20\n distance = 9", "distance = 2.6",
+                             "mode = side\n zoom = 5"};
+    static Picture culled;
+    for (size_t i = 0; i < COUNT_OF(cameras); i++) {
+        Sitting sitting =
+            sitting_of(trial_of("[world]\n size = 20 20 20\n [camera]\n look_at = 1 0 0\n %s\n"
+                                "[species few]\n count = 10\n center = 0 6 0\n"
+                                "[obstacle rock]\n radius = 2\n rotation = 10 70 0\n growth = 1",
+                                cameras[i]),
+                       i == 0 ? QUALITY_MEDIUM : QUALITY_LOW);
+        culled = *sitting_draw(&sitting, (Frame){0});
+        const Picture *whole = sitting_draw(&sitting, (Frame){.draws_all = true});
+        assert_memory_equal(culled.pixels, whole->pixels, sizeof culled.pixels);
+        sitting_free(&sitting);
+    }
+}
+
 // Whether any pixel of one of 8 by 8 squares is lit.
 static bool square_is_lit(const Picture *picture, int square) {
     const int side = SIDE / 8;

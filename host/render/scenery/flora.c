@@ -1,7 +1,6 @@
 #include "render/scenery/flora.h"
 
 #include "body/noise.h"
-#include "render/scenery/plant.h"
 #include "scene/files/bake.h"
 #include "sim/model/exact.h"
 #include "sim/model/scenery.h"
@@ -9,8 +8,10 @@
 #include "glsl/model/quaternion.h"
 #include "glsl/model/random.h"
 
-#include <math.h>
+#include <cglm/cglm.h>
+
 #include <stdlib.h>
+#include <string.h>
 
 enum { TRIES_EACH = 3 };
 
@@ -19,6 +20,7 @@ static const float SHADE_REACH = 0.3F;   // of a plant's size
 static const float RUBBLE_HEIGHT = 0.2F; // scales
 static const float LEAST_REACH = 0.04F;  // of a plant's size, that it keeps from a plate or a dome
 static const float PATCH_SIZE = 2.2F;    // scales
+static const float MAX_SWAY = 1.12F;     // of a vertex's own, in glsl/render/scenery/rock.vert
 
 // Each kind is listed in proportion to how often it grows on rock.
 static const PlantKind CORALS[] = {PLANT_BRAIN,    PLANT_BOULDER, PLANT_FAN,     PLANT_STAGHORN,
@@ -154,32 +156,13 @@ static uint32_t thin_out(Plant *kept, const Plant *sown, uint32_t count) {
     return total;
 }
 
-static bool grow_all(DrawMesh *flora, Plot plot, const Plant *plants, uint32_t count,
-                     ShoalError *error) {
-    size_t vertices = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        vertices += plant_vertices(plants[i].kind);
-    }
-    if (!draw_mesh_allocate(flora, vertices, 2 * vertices, error)) {
-        return false;
-    }
-    for (const Plant *plant = plants; plant < plants + count; plant++) {
-        plant_grow(flora, *plant);
-        if (!plot.obstacle->baked_sdf && plant->kind != PLANT_RUBBLE) {
-            shade_soil(plot.soil, *plant);
-        }
-    }
-    draw_mesh_smooth(flora);
-    return true;
-}
-
 static float area_of(const DrawMesh *draw_mesh, uint32_t corner) {
     float normal[3];
     draw_mesh_face_normal(draw_mesh, corner, normal);
     return polar(float3_of(normal)).size / 2;
 }
 
-bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
+bool flora_sow(Plant **kept, uint32_t *kept_count, Plot plot, ShoalError *error) {
     double area = 0;
     for (uint32_t corner = 0; corner < plot.index_count; corner += 3) {
         area += (double)area_of(plot.soil, corner);
@@ -187,11 +170,11 @@ bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
     double wanted =
         area * plot.obstacle->growth * (double)(PLANTS_A_SQUARE / (plot.scale * plot.scale));
     uint32_t tries = (uint32_t)fmin(wanted, TRIES_EACH * plot.max_plants);
-    *flora = (DrawMesh){0};
-    Plant *plants = allocate(tries, 2 * sizeof *plants, error); // those sown, then those kept
-    if (!plants) {
+    *kept = allocate(tries, 2 * sizeof **kept, error); // those kept, then those sown
+    if (!*kept) {
         return false;
     }
+    Plant *plants = *kept + tries;
     // Where there must be fewer, they are larger, so that no rock is bald.
     float vigor = (float)fmin(pow(wanted / fmax(tries, 1), 0.25), 1.7);
     // The tries are spread evenly over the area, triangle after triangle.
@@ -205,7 +188,112 @@ bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error) {
             count += sow(&plants[count], plot, vigor, corner, random_bits(plot.seed, done++, 0, 0));
         }
     }
-    bool ok = grow_all(flora, plot, plants + count, thin_out(plants + count, plants, count), error);
-    free(plants);
+    *kept_count = thin_out(*kept, plants, count);
+    for (const Plant *plant = *kept; plant < *kept + *kept_count; plant++) {
+        if (!plot.obstacle->baked_sdf && plant->kind != PLANT_RUBBLE) {
+            shade_soil(plot.soil, *plant);
+        }
+    }
+    return true;
+}
+
+// A ball that holds the plant however it sways.
+static float4 bounds_of(const DrawMesh *mesh) {
+    vec3 box[2];
+    glm_aabb_invalidate(box);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        glm_vec3_minv(box[0], mesh->vertices[i].position, box[0]);
+        glm_vec3_maxv(box[1], mesh->vertices[i].position, box[1]);
+    }
+    vec3 center;
+    glm_aabb_center(box, center);
+    float radius = 0;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        radius = glm_max(radius, glm_vec3_distance(mesh->vertices[i].position, center) +
+                                     MAX_SWAY * mesh->vertices[i].texcoord[0]);
+    }
+    return make4(center[0], center[1], center[2], radius);
+}
+
+// Each is grown in memory of its own, because mapped memory may be slow to read.
+static bool grow_all(Vertex *vertices, float4 *bounds, const DrawArgs *draws, const Plant *plants,
+                     uint32_t count) {
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic, 16) reduction(&& : ok)
+    for (uint32_t i = 0; i < count; i++) {
+        DrawMesh mesh;
+        ShoalError ignored;
+        ok = draw_mesh_allocate(&mesh, draws[i + 1].base_vertex - draws[i].base_vertex,
+                                draws[i].index_count / 3, &ignored) &&
+             ok;
+        if (ok) {
+            plant_grow(&mesh, plants[i]);
+            ASSERT(mesh.index_count == draws[i].index_count);
+            draw_mesh_smooth(&mesh);
+            bounds[i] = bounds_of(&mesh);
+            memcpy(vertices + draws[i].base_vertex, mesh.vertices,
+                   mesh.vertex_count * sizeof(Vertex));
+        }
+        draw_mesh_free(&mesh);
+    }
     return ok;
+}
+
+// The indices are those of one specimen of each kind, whose vertices get replaced. An extra draw
+// marks the end of the vertices.
+static bool create_geometry(Flora *flora, GlDevice *device, DrawArgs *draws, const Plant *plants,
+                            uint32_t count, ShoalError *error) {
+    DrawMesh specimens[PLANT_KINDS] = {0};
+    uint32_t first_indices[PLANT_KINDS + 1] = {0};
+    bool ok = true;
+    for (PlantKind kind = 0; ok && kind < PLANT_KINDS; kind++) {
+        size_t most = plant_vertices(kind);
+        ok = draw_mesh_allocate(&specimens[kind], most, 2 * most, error);
+        if (ok) {
+            plant_grow(&specimens[kind], (Plant){kind, .direction = make3(0, 1, 0), .size = 1});
+            first_indices[kind + 1] = first_indices[kind] + specimens[kind].index_count;
+        }
+    }
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const DrawMesh *specimen = &specimens[plants[i].kind];
+        draws[i] = (DrawArgs){specimen->index_count, 1, first_indices[plants[i].kind],
+                              draws[i].base_vertex, 0};
+        draws[i + 1].base_vertex = draws[i].base_vertex + specimen->vertex_count;
+    }
+    if (ok) {
+        flora->geometry = geometry_create(device, specimens, PLANT_KINDS);
+    }
+    for (PlantKind kind = 0; kind < PLANT_KINDS; kind++) {
+        draw_mesh_free(&specimens[kind]);
+    }
+    return ok;
+}
+
+bool flora_create(Flora *flora, GlDevice *device, const Plant *plants, uint32_t count,
+                  ShoalError *error) {
+    DrawArgs *draws = allocate(count + 1, sizeof *draws, error);
+    float4 *bounds = draws ? allocate(count, sizeof *bounds, error) : NULL;
+    bool ok = bounds && create_geometry(flora, device, draws, plants, count, error);
+    if (ok) {
+        Vertex *vertices = buffer_map(device, &flora->geometry.vertices,
+                                      draws[count].base_vertex * sizeof(Vertex));
+        ok = (vertices && grow_all(vertices, bounds, draws, plants, count)) ||
+             FAIL(error, "there is not enough memory for %u plants", count);
+        if (vertices) {
+            buffer_unmap(&flora->geometry.vertices);
+        }
+        flora->bounds = buffer_create(device, "plant_bounds", count * sizeof *bounds, bounds);
+        flora->draws = buffer_create(device, "plant_draws", count * sizeof *draws, draws);
+        flora->visible_draws = buffer_create(device, "visible_plants", count * sizeof *draws, NULL);
+    }
+    free(bounds);
+    free(draws);
+    return ok;
+}
+
+void flora_destroy(Flora *flora) {
+    geometry_destroy(&flora->geometry);
+    buffer_destroy(&flora->bounds);
+    buffer_destroy(&flora->draws);
+    buffer_destroy(&flora->visible_draws);
 }

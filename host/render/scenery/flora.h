@@ -2,8 +2,8 @@
 #ifndef SHOAL_RENDER_SCENERY_FLORA_H
 #define SHOAL_RENDER_SCENERY_FLORA_H
 
-#include "body/draw_mesh.h"
-#include "scene/scene.h"
+#include "render/geometry.h"
+#include "render/scenery/plant.h"
 
 typedef struct {
     DrawMesh *soil;       // the obstacle's own mesh
@@ -15,9 +15,19 @@ typedef struct {
     uint32_t max_plants;
 } Plot;
 
-// Makes one mesh of all the plants, in the obstacle's own axes. On a sphere, box or capsule, it
-// also sets each soil vertex's first `detail` to how much the plants shade it. Call draw_mesh_free
-// even after a failure.
-bool flora_plant(DrawMesh *flora, Plot plot, ShoalError *error);
+// Chooses an obstacle's plants, in its own axes, for free(). On a sphere, box or capsule, it also
+// sets each soil vertex's first `detail` to how much the plants shade it.
+bool flora_sow(Plant **plants, uint32_t *count, Plot plot, ShoalError *error);
+
+// Plants on the GPU. Each has its own vertices, and those of one kind share their indices.
+typedef struct {
+    Geometry geometry;
+    Buffer bounds, draws, visible_draws; // see glsl/render/scenery/cull_plants.comp
+} Flora;
+
+// Start from a zeroed one, and call flora_destroy even after a failure.
+bool flora_create(Flora *flora, GlDevice *device, const Plant *plants, uint32_t count,
+                  ShoalError *error);
+void flora_destroy(Flora *flora);
 
 #endif

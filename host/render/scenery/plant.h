@@ -15,7 +15,8 @@ typedef enum {
     PLANT_FAN,
     PLANT_STAGHORN,
     PLANT_FINGERS,
-    PLANT_GRASS
+    PLANT_GRASS,
+    PLANT_KINDS
 } PlantKind;
 
 typedef struct {
@@ -34,7 +35,7 @@ float plant_footprint(PlantKind kind);
 
 // Adds the plant to the mesh. A vertex's `coarse` is its color, and its first `texcoord` is how far
 // it sways, in meters. Its `detail` is a PATTERN_... of glsl/render/layout.h, and a place in that
-// pattern.
+// pattern. All plants of one kind have the same triangles between their vertices.
 void plant_grow(DrawMesh *flora, Plant plant);
 
 enum { SEA_FAN_WIDTH = 512, SEA_FAN_HEIGHT = 300 };

@@ -3,8 +3,6 @@
 #include "base/activity.h"
 #include "body/noise.h"
 #include "body/rock_mesh.h"
-#include "render/scenery/flora.h"
-#include "render/scenery/plant.h"
 #include "scene/files/bake.h"
 #include "scene/timeline.h"
 #include "sim/model/scenery.h"
@@ -13,6 +11,7 @@
 #include <cglm/cglm.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { GRAIN_SIDE = 256, GRAIN_PERIOD = 4, ROCKS_AT_ONCE = 8 };
 
@@ -102,7 +101,8 @@ static Pass begin_rocks(Rocks *rocks, RenderContext *context, RenderStage stage)
     bool is_shadow = stage == RENDER_SHADOW;
     const Texture *shadow = is_shadow ? NULL : &context->shadow_map.depth;
     return RENDER_PASS(context, stage,
-        BUFFERS(FRAME_USES(context), {"RockBlock", &rocks->records, ACCESS_UNIFORM}),
+        BUFFERS(FRAME_USES(context), {"RockBlock", &rocks->records, ACCESS_UNIFORM},
+            {NULL, &rocks->flora.visible_draws, ACCESS_COMMANDS}),
         TEXTURES({"ripples", &context->ripples}, {"shade", &context->shade}, {"shadow", shadow},
             {"backdrop", &context->backdrop.color}, {"grain", &rocks->grain},
             {"sea_fan", &rocks->sea_fan}, {"material_textures", NULL}),
@@ -135,15 +135,43 @@ static void draw_rocks(Rocks *rocks, RenderContext *context, RenderStage stage) 
     pass_end(pass);
 }
 
+static bool has_plants(const RockModel *model) {
+    return model->plant_count > 0 && !model->is_reshaped;
+}
+
+// clang-format off
+static void cull_plants(Rocks *rocks, RenderContext *context) {
+    buffer_clear(context->device, &rocks->flora.visible_draws);
+    Pass pass = RENDER_PASS(context, RENDER_CULL_PLANTS, BUFFERS(FRAME_USES(context),
+        {"RockBlock",    &rocks->records,             ACCESS_UNIFORM},
+        {"Bounds",       &rocks->flora.bounds,        ACCESS_READ},
+        {"Draws",        &rocks->flora.draws,         ACCESS_READ},
+        {"VisibleDraws", &rocks->flora.visible_draws, ACCESS_WRITE}),
+        TEXTURES({"depths", &context->solids.depth}));
+    pass.cost = COST_SEARCH;
+    for (uint32_t i = 0; i < context->shown->obstacle_count; i++) {
+        const RockModel *model = &rocks->models[i];
+        if (has_plants(model)) {
+            pass_select_record(pass, "RockBlock", &rocks->records, i);
+            pass_dispatch(pass, CULL_LANES * model->first_plant, CULL_LANES * model->plant_count);
+        }
+    }
+    pass_end(pass);
+}
+// clang-format on
+
 static void draw_plants(Rocks *rocks, RenderContext *context, RenderStage stage) {
+    const Buffer *draws =
+        stage == RENDER_SHADOW ? &rocks->flora.draws : &rocks->flora.visible_draws;
     Pass pass = begin_rocks(rocks, context, stage);
     bool is_translucent = stage != RENDER_SHADOW && uses_alpha_to_coverage(context);
     for (uint32_t i = 0; i < context->shown->obstacle_count; i++) {
         const RockModel *model = &rocks->models[i];
-        if (model->flora.index_count > 0 && !model->is_reshaped) {
+        if (has_plants(model)) {
             pass_select_record(pass, "RockBlock", &rocks->records, i);
             pass_draw(pass,
-                      (DrawCall){&model->flora.input, .count = model->flora.index_count,
+                      (DrawCall){&rocks->flora.geometry.input, .count = model->plant_count,
+                                 .commands = draws, .offset = model->first_plant * sizeof(DrawArgs),
                                  .culls_back_faces = true, .alpha_to_coverage = is_translucent});
         }
     }
@@ -163,7 +191,10 @@ void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
 
 void rocks_draw(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
-        draw_plants(rocks, context, RENDER_ROCK_PLANTS);
+        if (rocks->plant_count > 0) {
+            cull_plants(rocks, context);
+            draw_plants(rocks, context, RENDER_ROCK_PLANTS);
+        }
         draw_rocks(rocks, context, RENDER_ROCK_STONE);
         if (context->programs[RENDER_ROCK_MATERIALS].id) {
             draw_rocks(rocks, context, RENDER_ROCK_MATERIALS);
@@ -179,7 +210,7 @@ static float grain_at(int x, int y, int octaves, uint32_t seed) {
 }
 
 // The texels that glsl/render/scenery/rock_material.glsl describes.
-static bool create_grain(Rocks *rocks, Mipmaps mipmaps, ShoalError *error) {
+static bool create_grain(Rocks *rocks, const RenderContext *context, ShoalError *error) {
     float(*texels)[GRAIN_SIDE][4] = allocate(GRAIN_SIDE, sizeof *texels, error);
     if (!texels) {
         return false;
@@ -200,29 +231,22 @@ static bool create_grain(Rocks *rocks, Mipmaps mipmaps, ShoalError *error) {
                 0.5F + steepness * (texels[(y + 1) % GRAIN_SIDE][x][2] - texels[y][x][2]);
         }
     }
-    rocks->grain = texture_create((TextureDesc){FORMAT_RGBA8, GRAIN_SIDE, GRAIN_SIDE,
-                                                .repeats = true, .mipmaps = mipmaps,
-                                                .texels = texels, .texel_format = FORMAT_RGBA32F});
+    rocks->grain =
+        texture_create((TextureDesc){FORMAT_RGBA8, GRAIN_SIDE, GRAIN_SIDE, .repeats = true,
+                                     WITH_MIPMAPS(context, quality_mipmaps(&context->settings)),
+                                     .texels = texels, .texel_format = FORMAT_RGBA32F});
     free(texels);
     return true;
 }
 
-static bool has_flora(const Rocks *rocks, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (rocks->models[i].flora.index_count > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool create_sea_fan(Rocks *rocks, Mipmaps mipmaps, ShoalError *error) {
+static bool create_sea_fan(Rocks *rocks, const RenderContext *context, ShoalError *error) {
     float *texels = sea_fan_texels(error);
     if (!texels) {
         return false;
     }
     rocks->sea_fan =
-        texture_create((TextureDesc){FORMAT_RG8, SEA_FAN_WIDTH, SEA_FAN_HEIGHT, .mipmaps = mipmaps,
+        texture_create((TextureDesc){FORMAT_RG8, SEA_FAN_WIDTH, SEA_FAN_HEIGHT,
+                                     WITH_MIPMAPS(context, quality_mipmaps(&context->settings)),
                                      .texels = texels, .texel_format = FORMAT_RG32F});
     free(texels);
     return true;
@@ -230,13 +254,13 @@ static bool create_sea_fan(Rocks *rocks, Mipmaps mipmaps, ShoalError *error) {
 
 // What the host makes of an obstacle, besides the model's own mesh.
 typedef struct {
-    DrawMesh flora;
+    Plant *plants;
     bool ok;
     ShoalError error;
 } RockJob;
 
 // This does not touch the device, so any thread may call it.
-static bool shape_model(RockModel *model, DrawMesh *flora, const RenderContext *context,
+static bool shape_model(RockModel *model, Plant **plants, const RenderContext *context,
                         uint32_t index, ShoalError *error) {
     const Scene *scene = context->world->scene;
     const SceneObstacle *obstacle = &scene->obstacles[index];
@@ -260,7 +284,18 @@ static bool shape_model(RockModel *model, DrawMesh *flora, const RenderContext *
                  (float)scene_water_scale(scene),
                  index,
                  context->settings.max_plants / floras};
-    return flora_plant(flora, plot, error);
+    return flora_sow(plants, &model->plant_count, plot, error);
+}
+
+static bool add_plants(Rocks *rocks, RockModel *model, const Plant *plants, ShoalError *error) {
+    model->first_plant = rocks->plant_count;
+    rocks->plant_count += model->plant_count;
+    bool ok = true;
+    rocks->plants = resize_array(rocks->plants, rocks->plant_count, sizeof *plants, &ok);
+    if (ok) {
+        memcpy(rocks->plants + model->first_plant, plants, model->plant_count * sizeof *plants);
+    }
+    return ok || FAIL(error, "there is not enough memory for %u plants", rocks->plant_count);
 }
 
 // Shapes a few obstacles in parallel. Doing all at once could fill the memory with large meshes.
@@ -269,7 +304,7 @@ static bool create_models(Rocks *rocks, RenderContext *context, uint32_t first, 
     RockJob jobs[ROCKS_AT_ONCE] = {0};
 #pragma omp parallel for schedule(dynamic) if (count > 1)
     for (uint32_t i = 0; i < count; i++) {
-        jobs[i].ok = shape_model(&rocks->models[first + i], &jobs[i].flora, context, first + i,
+        jobs[i].ok = shape_model(&rocks->models[first + i], &jobs[i].plants, context, first + i,
                                  &jobs[i].error);
     }
     bool ok = true;
@@ -279,13 +314,11 @@ static bool create_models(Rocks *rocks, RenderContext *context, uint32_t first, 
             *error = jobs[i].error;
             ok = false;
         }
-        if (ok && jobs[i].flora.index_count > 0) {
-            model->flora = geometry_create(context->device, &jobs[i].flora, 1);
-        }
+        ok = ok && add_plants(rocks, model, jobs[i].plants, error);
         if (ok) {
             model->geometry = geometry_create(context->device, &model->draw_mesh, 1);
         }
-        draw_mesh_free(&jobs[i].flora);
+        free(jobs[i].plants);
         if (context->world->scene->obstacles[first + i].baked_sdf) {
             draw_mesh_free(&model->draw_mesh);
         }
@@ -316,7 +349,7 @@ bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
     }
     int side = context->settings.shadow_side;
     CanvasDesc shadow_map = {side, side, .has_depth = true, .is_shadow_map = true};
-    bool ok = create_grain(rocks, quality_mipmaps(&context->settings), error) &&
+    bool ok = create_grain(rocks, context, error) &&
               canvas_create(&context->shadow_map, context->device, shadow_map, error);
     for (uint32_t first = 0; ok && first < count; first += ROCKS_AT_ONCE) {
         ok = create_models(rocks, context, first, min_uint(count - first, ROCKS_AT_ONCE), error);
@@ -324,8 +357,10 @@ bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
     for (uint32_t i = 0; ok && i < count; i++) {
         ok = create_materials(rocks, context, i, error);
     }
-    ok = ok && (!has_flora(rocks, count) ||
-                create_sea_fan(rocks, quality_mipmaps(&context->settings), error));
+    ok = ok &&
+         (rocks->plant_count == 0 ||
+          (flora_create(&rocks->flora, context->device, rocks->plants, rocks->plant_count, error) &&
+           create_sea_fan(rocks, context, error)));
     rocks->records = buffer_create_records(context->device, "rocks", count, sizeof(Rock), NULL);
     return ok;
 }
@@ -333,10 +368,11 @@ bool rocks_create(Rocks *rocks, RenderContext *context, ShoalError *error) {
 void rocks_destroy(Rocks *rocks) {
     for (int i = 0; i < MAX_OBSTACLES; i++) {
         geometry_destroy(&rocks->models[i].geometry);
-        geometry_destroy(&rocks->models[i].flora);
         texture_destroy(&rocks->textures[i]);
         draw_mesh_free(&rocks->models[i].draw_mesh);
     }
+    flora_destroy(&rocks->flora);
+    free(rocks->plants);
     buffer_destroy(&rocks->records);
     texture_destroy(&rocks->grain);
     texture_destroy(&rocks->sea_fan);

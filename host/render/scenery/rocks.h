@@ -2,10 +2,11 @@
 #ifndef SHOAL_RENDER_SCENERY_ROCKS_H
 #define SHOAL_RENDER_SCENERY_ROCKS_H
 
-#include "render/geometry.h"
+#include "render/scenery/flora.h"
 
 typedef struct {
-    Geometry geometry, flora;
+    Geometry geometry;
+    uint32_t first_plant, plant_count;
     DrawMesh draw_mesh;      // kept for a sphere, box or capsule, which timed keys can reshape
     double dimensions[5];    // the radius, length and size that the mesh has now
     bool is_reshaped;        // if so, its plants no longer fit it and are not drawn
@@ -16,6 +17,9 @@ typedef struct {
 typedef struct {
     RockModel models[MAX_OBSTACLES];
     Texture textures[MAX_OBSTACLES]; // by baked SDF
+    Plant *plants;                   // of one obstacle after another
+    uint32_t plant_count;
+    Flora flora;
     Buffer records;
     Texture grain, sea_fan;
 } Rocks;
