@@ -191,15 +191,15 @@ void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
 
 void rocks_draw(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
-        if (rocks->plant_count > 0) {
-            cull_plants(rocks, context);
-            draw_plants(rocks, context, RENDER_ROCK_PLANTS);
-        }
         draw_rocks(rocks, context, RENDER_ROCK_STONE);
         if (context->programs[RENDER_ROCK_MATERIALS].id) {
             draw_rocks(rocks, context, RENDER_ROCK_MATERIALS);
         }
         draw_rocks(rocks, context, RENDER_ROCK_GROUND);
+        if (rocks->plant_count > 0) {
+            cull_plants(rocks, context);
+            draw_plants(rocks, context, RENDER_ROCK_PLANTS);
+        }
     }
 }
 
