@@ -7,7 +7,7 @@
 typedef struct {
     float position[3];
     float normal[3];
-    float coarse[3]; // a fish's: where it lies on the next coarser mesh
+    float coarse[3]; // a fish's place on the next coarser mesh, or a rock's way there
     float texcoord[2];
     float detail[4]; // a fish's and a plant's: see glsl/render/fish/fish.vert and rock.vert
     Material material;

@@ -94,6 +94,16 @@ void rock_draw_mesh_reshape(DrawMesh *draw_mesh, const SceneObstacle *obstacle, 
         draw_mesh->vertices[i] = solid_vertex(solid, line / row, step * (float)(i % row) - 1,
                                               step * (float)(line % row) - 1, step / 4);
     }
+    // From afar, a vertex joins its neighbor in an even row and column. Those on the cube's edges
+    // stay, or the faces would part.
+    for (int i = 0; i < 6 * row * row; i++) {
+        int x = i % row;
+        int y = i / row % row;
+        Vertex *vertex = &draw_mesh->vertices[i];
+        if (x % divisions > 0 && y % divisions > 0) {
+            glm_vec3_sub(vertex[-(x % 2) - y % 2 * row].position, vertex->position, vertex->coarse);
+        }
+    }
 }
 
 static bool create_solid(DrawMesh *draw_mesh, uint32_t divisions, ShoalError *error) {
