@@ -3,28 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-Sitting sitting_of(Trial trial, Quality quality) {
+Rendering rendering_of(Trial trial, Quality quality) {
     if (!trial.world) {
         trial_start(&trial, test_options(BACKEND_GPU));
     }
-    Sitting sitting = {.trial = trial,
-                       .renderer =
-                           renderer_create(trial.world, test_device(), quality, &test_error),
-                       .picture = allocate(1, sizeof(Picture), &test_error)};
-    MUST(sitting.renderer && sitting.picture &&
-         canvas_create(&sitting.canvas, test_device(),
+    Rendering rendering = {.trial = trial,
+                           .renderer =
+                               renderer_create(trial.world, test_device(), quality, &test_error),
+                           .picture = allocate(1, sizeof(Picture), &test_error)};
+    MUST(rendering.renderer && rendering.picture &&
+         canvas_create(&rendering.canvas, test_device(),
                        (CanvasDesc){SIDE, SIDE, .color_format = FORMAT_RGBA8}, &test_error));
-    return sitting;
+    return rendering;
 }
 
-const Picture *sitting_draw(Sitting *sitting, Frame frame) {
-    MUST(renderer_draw(sitting->renderer, &sitting->canvas, frame, &test_error));
-    uint8_t *pixels = canvas_read(&sitting->canvas, test_device(), &test_error);
+const Picture *rendering_draw(Rendering *rendering, Frame frame) {
+    MUST(renderer_draw(rendering->renderer, &rendering->canvas, frame, &test_error));
+    uint8_t *pixels = canvas_read(&rendering->canvas, test_device(), &test_error);
     MUST(pixels);
-    Picture *picture = sitting->picture;
+    Picture *picture = rendering->picture;
     memcpy(picture->pixels, pixels, sizeof picture->pixels);
     free(pixels);
-    renderer_count_drawn(sitting->renderer, picture->lods);
+    renderer_count_drawn(rendering->renderer, picture->lods);
     picture->drawn = 0;
     for (size_t i = 0; i < COUNT_OF(picture->lods); i++) {
         picture->drawn += picture->lods[i];
@@ -32,11 +32,11 @@ const Picture *sitting_draw(Sitting *sitting, Frame frame) {
     return picture;
 }
 
-void sitting_free(Sitting *sitting) {
-    free(sitting->picture);
-    canvas_destroy(&sitting->canvas);
-    renderer_destroy(sitting->renderer);
-    trial_free(&sitting->trial);
+void rendering_free(Rendering *rendering) {
+    free(rendering->picture);
+    canvas_destroy(&rendering->canvas);
+    renderer_destroy(rendering->renderer);
+    trial_free(&rendering->trial);
 }
 
 Vec middle_of(const Picture *picture, bool (*chosen)(const uint8_t *pixel)) {

@@ -21,13 +21,13 @@ typedef struct {
     Trial trial;
     Renderer *renderer;
     Canvas canvas;
-    Picture *picture; // the last
-} Sitting;
+    Picture *picture; // the last one drawn
+} Rendering;
 
 // Starts the trial on the gpu unless it has started, and owns it from then on.
-Sitting sitting_of(Trial trial, Quality quality);
-const Picture *sitting_draw(Sitting *sitting, Frame frame);
-void sitting_free(Sitting *sitting);
+Rendering rendering_of(Trial trial, Quality quality);
+const Picture *rendering_draw(Rendering *rendering, Frame frame);
+void rendering_free(Rendering *rendering);
 
 // The middle of the pixels that are chosen, from the picture's center with y up, and in z their
 // number.

@@ -38,19 +38,19 @@ static void assert_sheet(const Picture *picture, double side, double slack) {
 TEST(an_obstacle_wears_its_materials_unless_it_has_a_color) {
     write_sheet();
     for (int colored = 0; colored < 2; colored++) {
-        Sitting sitting =
-            sitting_of(trial_of("[world]\n size = 4 4 4\n [camera]\n mode = side\n" CLEAR_WATER
-                                "[species a]\n count = 0\n [obstacle o]\n file = sheet.obj\n %s",
-                                colored ? "color = 0 1 0" : ""),
-                       QUALITY_LOW);
-        const Picture *picture = sitting_draw(&sitting, (Frame){0});
+        Rendering rendering =
+            rendering_of(trial_of("[world]\n size = 4 4 4\n [camera]\n mode = side\n" CLEAR_WATER
+                                  "[species a]\n count = 0\n [obstacle o]\n file = sheet.obj\n %s",
+                                  colored ? "color = 0 1 0" : ""),
+                         QUALITY_LOW);
+        const Picture *picture = rendering_draw(&rendering, (Frame){0});
         const double side = SIDE / (4 * 1.04); // the tank and its margin fill the picture
         if (colored) {
             assert_near(middle_of(picture, is_green).z / (side * side), 4, 0.2);
         } else {
             assert_sheet(picture, side, 0.05);
         }
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
@@ -66,10 +66,10 @@ static Trial one_fish(const char *keys, double distance) {
 TEST(a_fish_wears_its_materials) {
     write_sheet();
     for (Quality quality = QUALITY_LOW; quality <= QUALITY_MEDIUM; quality++) {
-        Sitting sitting = sitting_of(one_fish("mesh = sheet.obj", 1), quality);
+        Rendering rendering = rendering_of(one_fish("mesh = sheet.obj", 1), quality);
         // It bends as it swims, toward the eye and away.
-        assert_sheet(sitting_draw(&sitting, (Frame){0}), SIDE / 8.0, 0.15);
-        sitting_free(&sitting);
+        assert_sheet(rendering_draw(&rendering, (Frame){0}), SIDE / 8.0, 0.15);
+        rendering_free(&rendering);
     }
 }
 
@@ -82,12 +82,12 @@ TEST(a_far_fish_has_the_mean_color_of_its_materials) {
     test_file("red.obj",
               "mtllib red.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
     for (int colored = 0; colored < 2; colored++) {
-        Sitting sitting =
-            sitting_of(one_fish(colored ? "mesh = red.obj\n color = 0 1 0" : "mesh = red.obj", 50),
-                       QUALITY_LOW);
-        const Picture *picture = sitting_draw(&sitting, (Frame){0});
+        Rendering rendering = rendering_of(
+            one_fish(colored ? "mesh = red.obj\n color = 0 1 0" : "mesh = red.obj", 50),
+            QUALITY_LOW);
+        const Picture *picture = rendering_draw(&rendering, (Frame){0});
         assert_int_equal(picture->lods[LOD_SPLAT], 1);
         assert_int_equal(middle_of(picture, is_reddish).z > 0, !colored);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }

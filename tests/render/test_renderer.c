@@ -31,8 +31,8 @@ static void assert_poses(const char *keys, Quality quality) {
                       "variation = 0\n skin = %s\n %s",
             write_skin(), keys);
         trial_place(&trial, 0, (Vec){0.5, -0.25, -2}, headings[i]);
-        Sitting sitting = sitting_of(trial, quality);
-        const Picture *picture = sitting_draw(&sitting, (Frame){0});
+        Rendering rendering = rendering_of(trial, quality);
+        const Picture *picture = rendering_draw(&rendering, (Frame){0});
         Vec back = vec_scale((Vec){-headings[i].y, headings[i].x, 0}, copysign(1, headings[i].x));
         Vec head = vec_sub(middle_of(picture, is_red), (Vec){32, -16, 0});
         Vec belly = vec_sub(middle_of(picture, is_green), (Vec){32, -16, 0});
@@ -40,7 +40,7 @@ static void assert_poses(const char *keys, Quality quality) {
         assert_between(vec_dot(head, back), 1, 6);
         assert_near(vec_dot(belly, headings[i]), 0, 6);
         assert_between(vec_dot(belly, back), -6, -1);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
@@ -66,10 +66,10 @@ TEST(a_mesh_wears_the_picture_within_it_unless_a_skin_is_named) {
                       "mesh = " FIXTURES "/red.gltf\n %s",
             named ? "skin = green.ppm" : "");
         trial_place(&trial, 0, (Vec){0, 0, -2}, (Vec){1, 0, 0});
-        Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
-        assert_at_least(middle_of(sitting_draw(&sitting, (Frame){0}), named ? is_green : is_red).z,
-                        800);
-        sitting_free(&sitting);
+        Rendering rendering = rendering_of(trial, QUALITY_MEDIUM);
+        assert_at_least(
+            middle_of(rendering_draw(&rendering, (Frame){0}), named ? is_green : is_red).z, 800);
+        rendering_free(&rendering);
     }
 }
 
@@ -80,9 +80,9 @@ static double chased_cover(double share) {
                                       "[species a]\n count = 2\n length = 1\n variation = 0");
     trial_place(&trial, 0, (Vec){0, 0, 0}, (Vec){1, 0, 0});
     trial_place(&trial, 1, vec_scale(eye, share), (Vec){1, 0, 0});
-    Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    double cover = middle_of(sitting_draw(&sitting, (Frame){0}), is_lit).z;
-    sitting_free(&sitting);
+    Rendering rendering = rendering_of(trial, QUALITY_LOW);
+    double cover = middle_of(rendering_draw(&rendering, (Frame){0}), is_lit).z;
+    rendering_free(&rendering);
     return cover;
 }
 
@@ -100,9 +100,9 @@ static double light_at_the_lens(double range) {
                                       "[species a]\n count = 1\n length = 0.5\n variation = 0",
                            -range);
     trial_place(&trial, 0, (Vec){0, 0, -0.4}, (Vec){1, 0, 1});
-    Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    double light = total_light(sitting_draw(&sitting, (Frame){0}), 0);
-    sitting_free(&sitting);
+    Rendering rendering = rendering_of(trial, QUALITY_LOW);
+    double light = total_light(rendering_draw(&rendering, (Frame){0}), 0);
+    rendering_free(&rendering);
     return light;
 }
 
@@ -145,20 +145,20 @@ TEST(culling_changes_no_pixel) {
                              "mode = fish\n follow = near\n field_of_view = 100"};
     static Picture culled;
     for (size_t i = 0; i < COUNT_OF(cameras); i++) {
-        Sitting sitting = sitting_of(
+        Rendering rendering = rendering_of(
             trial_of(
                 "[world]\n size = 40 40 40\n [camera]\n %s\n"
                 "[species far]\n count = 3000\n [species near]\n count = 1500\n spawn_radius = 2\n"
                 "[species big]\n count = 12\n length = 2\n body = shark\n spawn_radius = 4",
                 cameras[i]),
             QUALITY_LOW);
-        renderer_step(sitting.renderer);
-        culled = *sitting_draw(&sitting, (Frame){.lag = 0.3});
-        const Picture *whole = sitting_draw(&sitting, (Frame){.lag = 0.3, .draws_all = true});
+        renderer_step(rendering.renderer);
+        culled = *rendering_draw(&rendering, (Frame){.lag = 0.3});
+        const Picture *whole = rendering_draw(&rendering, (Frame){.lag = 0.3, .draws_all = true});
         assert_between(culled.drawn, 50, 2000);
         assert_at_least(whole->drawn, 4511);
         assert_memory_equal(culled.pixels, whole->pixels, sizeof culled.pixels);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
@@ -167,16 +167,16 @@ TEST(culling_plants_changes_no_pixel) {
                              "mode = side\n zoom = 5"};
     static Picture culled;
     for (size_t i = 0; i < COUNT_OF(cameras); i++) {
-        Sitting sitting =
-            sitting_of(trial_of("[world]\n size = 20 20 20\n [camera]\n look_at = 1 0 0\n %s\n"
-                                "[species few]\n count = 10\n center = 0 6 0\n"
-                                "[obstacle rock]\n radius = 2\n rotation = 10 70 0\n growth = 1",
-                                cameras[i]),
-                       i == 0 ? QUALITY_MEDIUM : QUALITY_LOW);
-        culled = *sitting_draw(&sitting, (Frame){0});
-        const Picture *whole = sitting_draw(&sitting, (Frame){.draws_all = true});
+        Rendering rendering =
+            rendering_of(trial_of("[world]\n size = 20 20 20\n [camera]\n look_at = 1 0 0\n %s\n"
+                                  "[species few]\n count = 10\n center = 0 6 0\n"
+                                  "[obstacle rock]\n radius = 2\n rotation = 10 70 0\n growth = 1",
+                                  cameras[i]),
+                         i == 0 ? QUALITY_MEDIUM : QUALITY_LOW);
+        culled = *rendering_draw(&rendering, (Frame){0});
+        const Picture *whole = rendering_draw(&rendering, (Frame){.draws_all = true});
         assert_memory_equal(culled.pixels, whole->pixels, sizeof culled.pixels);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
@@ -207,14 +207,14 @@ TEST(every_fish_in_view_is_drawn_once_at_any_count) {
             trial_place(&trial, counts[k] - 1 - i * (counts[k] / 32), vec_scale(at, away),
                         (Vec){1, 0, 0});
         }
-        Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
-        const Picture *picture = sitting_draw(&sitting, (Frame){0});
+        Rendering rendering = rendering_of(trial, QUALITY_MEDIUM);
+        const Picture *picture = rendering_draw(&rendering, (Frame){0});
         assert_int_equal(picture->drawn, 32);
         assert_true(picture->lods[0] && picture->lods[1] && picture->lods[LOD_SPLAT]);
         for (int square = 0; square < 64; square++) {
             assert_int_equal(square_is_lit(picture, square), square % 2);
         }
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
@@ -231,13 +231,13 @@ TEST(meshes_that_do_not_fit_in_the_first_round_are_drawn_too) {
         trial_place(&trial, i, vec_scale((Vec){(square - 3.5) / 4, 3.5 / 4, -1}, 9),
                     (Vec){1, 0, 0});
     }
-    Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    Rendering rendering = rendering_of(trial, QUALITY_LOW);
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     assert_int_equal(picture->lods[0], pile + 3);
     for (int square = 0; square < 64; square++) {
         assert_int_equal(square_is_lit(picture, square), square < 4);
     }
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 static void set_zoom(void *user, Scene *shown) {
@@ -253,13 +253,14 @@ TEST(a_school_is_as_bright_in_every_lod_and_never_jumps) {
         trial_place(&trial, i, (Vec){(i % 3 - 1.0) * 0.6 + 0.013 * i, (i - 4.0) * 0.15, row * 0.1},
                     (Vec){1, 0.1, 0});
     }
-    Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
+    Rendering rendering = rendering_of(trial, QUALITY_MEDIUM);
     double first = 0;
     double last = 0;
     uint64_t seen[MESH_LODS + 1] = {0};
     for (int i = 0; i < 48; i++) {
         double zoom = 52 * pow(0.925, i);
-        const Picture *picture = sitting_draw(&sitting, (Frame){.adjust = set_zoom, .user = &zoom});
+        const Picture *picture =
+            rendering_draw(&rendering, (Frame){.adjust = set_zoom, .user = &zoom});
         double light = total_light(picture, 0) / (zoom * zoom);
         first = i ? first : light;
         assert_near(light / first, 1, 0.2);
@@ -272,7 +273,7 @@ TEST(a_school_is_as_bright_in_every_lod_and_never_jumps) {
     for (size_t lod = 0; lod < COUNT_OF(seen); lod++) {
         assert_at_least(seen[lod], 9);
     }
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 TEST(silver_fish_are_as_bright_from_afar) {
@@ -280,18 +281,18 @@ TEST(silver_fish_are_as_bright_from_afar) {
         "[world]\n size = 120 120 8\n [camera]\n mode = side\n [render]\n bloom = 0\n"
         "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n visibility = 1000\n depth = 200\n"
         "[species a]\n count = 150\n length = 1\n spawn_radius = 2.5\n");
-    Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
+    Rendering rendering = rendering_of(trial, QUALITY_MEDIUM);
     double zooms[] = {18, 5};
     double lights[2];
     for (int i = 0; i < 2; i++) {
         Frame frame = {.adjust = set_zoom, .user = &zooms[i]};
-        lights[i] = total_light(sitting_draw(&sitting, frame), 0);
+        lights[i] = total_light(rendering_draw(&rendering, frame), 0);
         frame.pan[0] = 5;
-        lights[i] -= total_light(sitting_draw(&sitting, frame), 0);
+        lights[i] -= total_light(rendering_draw(&rendering, frame), 0);
         lights[i] /= zooms[i] * zooms[i];
     }
     assert_near(lights[1] / lights[0], 1, 0.25);
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 // What a school of fish that are 2 pixels long adds to black water, when all are rolled by an
@@ -307,12 +308,12 @@ static double light_of_leaning_school(double degrees, Quality quality) {
         trial.state.fish[i].body.orientation =
             (float4){(float)turn.v.x, (float)turn.v.y, (float)turn.v.z, (float)turn.w};
     }
-    Sitting sitting = sitting_of(trial, quality);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    Rendering rendering = rendering_of(trial, quality);
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     assert_int_equal(picture->lods[LOD_SPLAT], 1000);
     double light = total_light(picture, 0);
-    light -= total_light(sitting_draw(&sitting, (Frame){.pan = {5}}), 0);
-    sitting_free(&sitting);
+    light -= total_light(rendering_draw(&rendering, (Frame){.pan = {5}}), 0);
+    rendering_free(&rendering);
     return light;
 }
 
@@ -332,14 +333,14 @@ typedef struct {
 
 // Sums the green in each of a row of squares along a calm ribbon of such fish.
 static void measure_ribbon(Ribbon ribbon, double variation, Quality quality, double sums[SQUARES]) {
-    Sitting sitting = sitting_of(
+    Rendering rendering = rendering_of(
         trial_of("[world]\n size = 120 120 8\n [camera]\n mode = side\n [sun]\n %s\n"
                  "[water]\n color = 0 0 0\n specks = 0\n caustics = 0\n shafts = 0\n"
                  "visibility = 600\n depth = 100\n [species a]\n count = %d\n length = 1\n"
                  "heading = 1 0 0\n spawn_size = 120 10 7\n variation = %g",
                  ribbon.sun, ribbon.count, variation),
         quality);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     assert_int_equal(picture->lods[LOD_SPLAT], ribbon.count);
     for (int square = 0; square < SQUARES; square++) {
         sums[square] = 0;
@@ -348,7 +349,7 @@ static void measure_ribbon(Ribbon ribbon, double variation, Quality quality, dou
             sums[square] += picture->pixels[row][16 * (square + 2) + i % 16][1];
         }
     }
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 static double most_over_least(const double values[SQUARES]) {
@@ -383,8 +384,8 @@ TEST(flashes_cross_a_calm_school_in_bands) {
 TEST(low_quality_smooths_outlines) {
     Trial trial = trial_of(SQUARE_ON DARK_WATER "[species a]\n count = 1\n length = 1\n");
     trial_place(&trial, 0, (Vec){0, 0, -0.7}, (Vec){1, 0.3, 0});
-    Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    Rendering rendering = rendering_of(trial, QUALITY_LOW);
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     int columns = 0;
     int softened = 0;
     for (int column = SIDE / 4; column < 3 * SIDE / 4; column++) {
@@ -398,7 +399,7 @@ TEST(low_quality_smooths_outlines) {
     }
     assert_int_equal(columns, SIDE / 2);
     assert_at_least(softened, 0.6 * columns);
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 TEST(motion_is_interpolated_between_steps) {
@@ -406,26 +407,27 @@ TEST(motion_is_interpolated_between_steps) {
                            "[world]\n walls = open\n time_step = 0.5\n current = 0 0.5 0\n"
                            "[species a]\n count = 1\n model = couzin\n cruise_speed = 1");
     trial_place(&trial, 0, (Vec){0, 0, -1}, (Vec){1, 0, 0});
-    Sitting sitting = sitting_of(trial, QUALITY_MEDIUM);
-    renderer_step(sitting.renderer);
+    Rendering rendering = rendering_of(trial, QUALITY_MEDIUM);
+    renderer_step(rendering.renderer);
     for (int quarter = 0; quarter <= 4; quarter++) {
-        Vec middle = middle_of(sitting_draw(&sitting, (Frame){.lag = 1 - quarter / 4.0}), is_lit);
+        Vec middle =
+            middle_of(rendering_draw(&rendering, (Frame){.lag = 1 - quarter / 4.0}), is_lit);
         assert_near(middle.x, 16 * quarter, 2);
         assert_near(middle.y, 8 * quarter, 1);
     }
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 TEST(a_fish_that_has_vanished_is_not_drawn) {
-    Sitting sitting =
-        sitting_of(trial_of("[species a]\n count = 1\n spawn_radius = 0\n caught = vanish\n"
-                            "[species b]\n count = 1\n model = driven\n hunts = a"),
-                   QUALITY_LOW);
-    assert_int_equal(sitting_draw(&sitting, (Frame){0})->drawn, 2);
-    renderer_step(sitting.renderer);
-    renderer_step(sitting.renderer);
-    assert_int_equal(sitting_draw(&sitting, (Frame){0})->drawn, 1);
-    sitting_free(&sitting);
+    Rendering rendering =
+        rendering_of(trial_of("[species a]\n count = 1\n spawn_radius = 0\n caught = vanish\n"
+                              "[species b]\n count = 1\n model = driven\n hunts = a"),
+                     QUALITY_LOW);
+    assert_int_equal(rendering_draw(&rendering, (Frame){0})->drawn, 2);
+    renderer_step(rendering.renderer);
+    renderer_step(rendering.renderer);
+    assert_int_equal(rendering_draw(&rendering, (Frame){0})->drawn, 1);
+    rendering_free(&rendering);
 }
 
 TEST(a_frame_reads_nothing_back_and_is_the_same_in_every_run) {
@@ -438,21 +440,21 @@ TEST(a_frame_reads_nothing_back_and_is_the_same_in_every_run) {
         WorldOptions options = test_options(BACKEND_GPU);
         options.gpu.group_size = i ? 8 : 256;
         trial_start(&trial, options);
-        Sitting sitting = sitting_of(trial, QUALITY_LOW);
+        Rendering rendering = rendering_of(trial, QUALITY_LOW);
         for (uint32_t step = 0; step < 10; step++) {
-            renderer_step(sitting.renderer);
+            renderer_step(rendering.renderer);
             // Only one run draws the frames on the way.
             if (i == 0 || step == 9) {
-                pictures[i] = *sitting_draw(&sitting, (Frame){.lag = 0.5});
+                pictures[i] = *rendering_draw(&rendering, (Frame){.lag = 0.5});
             }
         }
         spy_begin();
-        renderer_step(sitting.renderer);
-        MUST(renderer_draw(sitting.renderer, &sitting.canvas, (Frame){0}, &test_error));
+        renderer_step(rendering.renderer);
+        MUST(renderer_draw(rendering.renderer, &rendering.canvas, (Frame){0}, &test_error));
         Spied seen = spy_end();
         assert_int_equal(seen.readbacks, 0);
         assert_int_equal(seen.allocations, 0);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
     assert_at_least(pictures[0].lods[LOD_SPLAT], 20);
     assert_memory_equal(pictures[0].pixels, pictures[1].pixels, sizeof pictures[0].pixels);

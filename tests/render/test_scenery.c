@@ -19,51 +19,51 @@ TEST(an_obstacle_is_drawn_at_its_size_and_follows_its_timed_keys) {
     };
     test_file("sheet.obj", "v -1 -0.5 0\nv -1 0.5 0\nv 1 0.5 0\nv 1 -0.5 0\nf 1 2 3 4\n");
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        Sitting sitting = sitting_of(
+        Rendering rendering = rendering_of(
             trial_of("[world]\n size = 8 8 8\n time_step = 0.2\n [camera]\n mode = side\n"
                      "[water]\n visibility = 1000\n [species a]\n count = 0\n"
                      "[obstacle o]\n color = 1 0 0\n center@1 = 1 -1.5 0\n %s",
                      shapes[i].keys),
             QUALITY_LOW);
         for (int step = 0; step < 5; step++) {
-            renderer_step(sitting.renderer);
+            renderer_step(rendering.renderer);
         }
-        Vec middle = middle_of(sitting_draw(&sitting, (Frame){0}), is_reddish);
+        Vec middle = middle_of(rendering_draw(&rendering, (Frame){0}), is_reddish);
         assert_near(middle.x, pixels, 0.6);
         assert_near(middle.y, -1.5 * pixels, 0.6);
         assert_near(middle.z / (pixels * pixels * shapes[i].area), 1, 0.05);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
 TEST(a_wall_hides_splats_as_it_hides_meshes) {
     for (int wall = 0; wall < 2; wall++) {
-        Sitting sitting =
-            sitting_of(trial_of("[world]\n walls = open\n [camera]\n mode = free\n" DARK_WATER
-                                "[species a]\n count = 400\n center = 0 0 -30\n spawn_radius = 3\n"
-                                "[obstacle o]\n size = 9 9 1\n center = 0 0 %d",
-                                wall ? -20 : -40),
-                       QUALITY_MEDIUM);
-        const Picture *picture = sitting_draw(&sitting, (Frame){0});
+        Rendering rendering = rendering_of(
+            trial_of("[world]\n walls = open\n [camera]\n mode = free\n" DARK_WATER
+                     "[species a]\n count = 400\n center = 0 0 -30\n spawn_radius = 3\n"
+                     "[obstacle o]\n size = 9 9 1\n center = 0 0 %d",
+                     wall ? -20 : -40),
+            QUALITY_MEDIUM);
+        const Picture *picture = rendering_draw(&rendering, (Frame){0});
         assert_int_equal(picture->lods[LOD_SPLAT], 400);
         assert_int_equal(middle_of(picture, is_lit).z > 0, !wall);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
 TEST(the_default_camera_keeps_a_travelling_school_in_the_frame) {
-    Sitting sitting = sitting_of(
+    Rendering rendering = rendering_of(
         trial_of("[world]\n walls = open\n [species a]\n count = 300\n spawn_radius = 1\n"
                  "center = 9000 0 0\n heading = 1 0 0"),
         QUALITY_LOW);
     for (int round = 0; round < 4; round++) {
         for (int step = 0; step < 100; step++) {
-            renderer_step(sitting.renderer);
+            renderer_step(rendering.renderer);
         }
-        assert_at_least(sitting_draw(&sitting, (Frame){0})->drawn, 290);
+        assert_at_least(rendering_draw(&rendering, (Frame){0})->drawn, 290);
     }
-    assert_at_least(renderer_view(sitting.renderer).place.x, 9003);
-    sitting_free(&sitting);
+    assert_at_least(renderer_view(rendering.renderer).place.x, 9003);
+    rendering_free(&rendering);
 }
 
 static Vec vec_of(float3 v) {
@@ -85,20 +85,20 @@ TEST(each_camera_stands_and_looks_where_it_should) {
          vec_scale(astern, -1)},
     };
     for (size_t i = 0; i < COUNT_OF(cameras); i++) {
-        Sitting sitting = sitting_of(
+        Rendering rendering = rendering_of(
             trial_of(
                 "[world]\n size = 20 20 20\n time_step = 0.1\n [species a]\n count = 1\n"
                 "[species hero]\n count = 1\n model = driven\n center@2 = 4 0 0\n [camera]\n %s",
                 cameras[i].keys),
             QUALITY_LOW);
         for (int step = 0; step < 10; step++) {
-            renderer_step(sitting.renderer);
+            renderer_step(rendering.renderer);
         }
-        sitting_draw(&sitting, (Frame){0});
-        View view = renderer_view(sitting.renderer);
+        rendering_draw(&rendering, (Frame){0});
+        View view = renderer_view(rendering.renderer);
         assert_at_most(vec_length(vec_sub(vec_of(view.place), cameras[i].place)), 1e-3);
         assert_at_most(degrees_between(vec_of(view.forward), cameras[i].forward), 0.01);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
@@ -114,15 +114,15 @@ static double mean_level(const Picture *picture, int first_row, int rows, int ch
 
 // The red of a school's top and bottom thirds. The water has next to none.
 static Vec reds_of_school(const char *keys) {
-    Sitting sitting = sitting_of(
+    Rendering rendering = rendering_of(
         trial_of("[world]\n walls = open\n [species a]\n count = 20000\n spawn_radius = 2\n"
                  "heading = 1 0 0\n [sun]\n elevation = 90\n %s",
                  keys),
         QUALITY_LOW);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     Vec reds = {mean_level(picture, 24, 40, 0), mean_level(picture, SIDE - 64, 40, 0),
                 mean_level(picture, 24, 40, 2)};
-    sitting_free(&sitting);
+    rendering_free(&rendering);
     return reds;
 }
 
@@ -143,37 +143,37 @@ TEST(false_colors_follow_the_measure_and_come_with_a_legend) {
     Trial trial = trial_of(scene, "heading", "off");
     trial_place(&trial, 0, (Vec){-0.25, 0, 0}, (Vec){1, 0, 0});
     trial_place(&trial, 1, (Vec){0.25, 0, 0}, (Vec){-1, 0, 0});
-    Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    Rendering rendering = rendering_of(trial, QUALITY_LOW);
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     assert_near(middle_of(picture, is_reddish).x, -61, 8);
     assert_at_most(middle_of(picture, is_white).z, 0);
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 
     const char *colorings[] = {"species", "speed", "heading", "neighbors"};
     for (size_t i = 0; i < COUNT_OF(colorings); i++) {
-        sitting = sitting_of(trial_of(scene, colorings[i], "on"), QUALITY_LOW);
-        Vec text = middle_of(sitting_draw(&sitting, (Frame){0}), is_white);
+        rendering = rendering_of(trial_of(scene, colorings[i], "on"), QUALITY_LOW);
+        Vec text = middle_of(rendering_draw(&rendering, (Frame){0}), is_white);
         assert_at_least(text.z, 50);
         assert_at_most(text.x, -40);
         assert_at_least(text.y, 40);
-        sitting_free(&sitting);
+        rendering_free(&rendering);
     }
 }
 
 static Picture *with_overlay(const char *key, Picture *picture) {
-    Sitting sitting =
-        sitting_of(trial_of("[world]\n size = 4 4 4\n [camera]\n mode = side\n" DARK_WATER "%s\n"
-                            "[species a]\n count = 1\n center = 1 0 0\n spawn_radius = 0\n heading "
-                            "= 0 0 1\n wander = 0\n"
-                            "field_of_view = 360\n [obstacle o]\n center = -1 1 0\n radius = 0.2\n"
-                            "[home h]\n center = 1 -1 0\n radius = 0.5\n weight = 0",
-                            key),
-                   QUALITY_LOW);
+    Rendering rendering = rendering_of(
+        trial_of("[world]\n size = 4 4 4\n [camera]\n mode = side\n" DARK_WATER "%s\n"
+                 "[species a]\n count = 1\n center = 1 0 0\n spawn_radius = 0\n heading "
+                 "= 0 0 1\n wander = 0\n"
+                 "field_of_view = 360\n [obstacle o]\n center = -1 1 0\n radius = 0.2\n"
+                 "[home h]\n center = 1 -1 0\n radius = 0.5\n weight = 0",
+                 key),
+        QUALITY_LOW);
     for (int step = 0; step < 9; step++) {
-        renderer_step(sitting.renderer);
+        renderer_step(rendering.renderer);
     }
-    *picture = *sitting_draw(&sitting, (Frame){0});
-    sitting_free(&sitting);
+    *picture = *rendering_draw(&rendering, (Frame){0});
+    rendering_free(&rendering);
     return picture;
 }
 
@@ -209,36 +209,36 @@ TEST(each_overlay_marks_the_place_that_it_is_about) {
 }
 
 TEST(a_trail_leads_back_along_the_path_and_a_sphere_stands_for_the_fish) {
-    Sitting sitting = sitting_of(
+    Rendering rendering = rendering_of(
         trial_of("[world]\n size = 4 4 4\n [camera]\n mode = side\n" DARK_WATER
                  "trails = on\n show_fish = off\n"
                  "[species a]\n count = 1\n length = 1\n model = driven\n center@1 = 1 1 0"),
         QUALITY_LOW);
     for (int step = 0; step < 60; step++) {
-        renderer_step(sitting.renderer);
+        renderer_step(rendering.renderer);
     }
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     assert_true(is_marked(picture, 0.3, 0.3) && is_marked(picture, 1.08, 0.92));
     assert_false(is_marked(picture, 0.3, 0.5) || is_marked(picture, 1.2, 1.2));
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 // All the red in the upper half of the picture, whose middle is the level of the sand.
 static double red_above_the_sand(const char *rock) {
-    Sitting sitting = sitting_of(
+    Rendering rendering = rendering_of(
         trial_of("[world]\n size = 8 8 8\n [camera]\n mode = side\n [water]\n visibility = 60\n"
                  "[species a]\n count = 0\n [obstacle sand]\n shape = heightmap\n size = 8 0.01 8\n"
                  "center = 0 0 0\n %s",
                  rock),
         QUALITY_LOW);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     double sum = 0;
     for (int row = 0; row < SIDE / 2 - 3; row++) {
         for (int column = 0; column < SIDE; column++) {
             sum += picture->pixels[row][column][0];
         }
     }
-    sitting_free(&sitting);
+    rendering_free(&rendering);
     return sum;
 }
 

@@ -32,10 +32,10 @@ static void draw_tile(uint32_t hidden, Picture *picture) {
                               i < FEW ? 13.2 : 30);
         trial_place(&trial, 1 + i, at, (Vec){cos(i), sin(i), 0});
     }
-    Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    *picture = *sitting_draw(&sitting, (Frame){0});
+    Rendering rendering = rendering_of(trial, QUALITY_LOW);
+    *picture = *rendering_draw(&rendering, (Frame){0});
     assert_int_equal(picture->lods[LOD_SPLAT], FEW + hidden);
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 static int greatest_difference(const Picture *a, const Picture *b) {
@@ -67,11 +67,11 @@ static void draw_pile(uint32_t count, uint8_t pixel[3]) {
     for (uint32_t i = 0; i < count; i++) {
         trial_place(&trial, 1 + i, behind_pixel(0.5, 0.5, 14), (Vec){1, 0, 0});
     }
-    Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    Rendering rendering = rendering_of(trial, QUALITY_LOW);
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     assert_int_equal(picture->lods[LOD_SPLAT], count + 1);
     memcpy(pixel, picture->pixels[SIDE / 2 - 1][SIDE / 2], 3);
-    sitting_free(&sitting);
+    rendering_free(&rendering);
 }
 
 TEST(a_very_deep_pile_keeps_its_color) {
@@ -95,13 +95,13 @@ static double light_of_end_on_school(double toward, double zoom, uint64_t splats
                  "depth = 200\n [species a]\n count = 200\n length = 1.05\n variation = 0\n"
                  "spawn_size = 11 11 4\n heading = 0.31 0 %g",
                  zoom, 0.95 * toward);
-    Sitting sitting = sitting_of(trial, QUALITY_LOW);
-    const Picture *picture = sitting_draw(&sitting, (Frame){0});
+    Rendering rendering = rendering_of(trial, QUALITY_LOW);
+    const Picture *picture = rendering_draw(&rendering, (Frame){0});
     assert_int_equal(picture->drawn, 200);
     assert_int_equal(picture->lods[LOD_SPLAT], splats);
     double light = total_light(picture, 1);
-    light -= total_light(sitting_draw(&sitting, (Frame){.pan = {5}}), 1);
-    sitting_free(&sitting);
+    light -= total_light(rendering_draw(&rendering, (Frame){.pan = {5}}), 1);
+    rendering_free(&rendering);
     return light / (zoom * zoom);
 }
 
