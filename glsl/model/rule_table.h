@@ -8,7 +8,8 @@
 //     CUSTOM_RULE(name, number, default, gain, color, help)     has a search or a pass of its own
 //
 // Every backend applies the first two kinds from this table alone, by calling the functions of that
-// name in rules.h or host/sim/reference/rules.c. A custom rule is called by name in its stage.
+// name in rules.h or host/sim/reference/rules.c. A neighbor rule also needs a PARAMETER
+// called name_radius. A custom rule is called by name in its stage.
 //
 // `number` is the rule's feature bit and its row in the inspector. The numbers run from 0 with no
 // gap, in any order. A weight of 1 gives `gain` units of force. The other rows are:

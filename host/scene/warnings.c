@@ -71,17 +71,33 @@ static void warn_of_model(const Review *review, const SceneSpecies *own) {
     }
 }
 
-static void warn_if_beyond_hunt(const Review *review, const SceneSpecies *own,
-                                const double *radius) {
+// Warns of a radius that reaches past the search which it is used in. `search` is that one's
+// radius.
+static void warn_if_beyond(const Review *review, const double *radius, const double *search,
+                           const char *consequence) {
     double most = scene_max(review->scene, radius);
-    double hunt = scene_max(review->scene, &own->hunt_radius);
-    Location where = location_of(review, radius).file ? location_of(review, radius)
-                                                      : location_of(review, &own->hunt_radius);
-    if (hunt > 0 && most > hunt && is_reviewed(review, radius)) {
-        warn_at(review->on_warning, where,
-                "%s (%g) is over hunt_radius (%g), beyond which a hunter sees no prey",
-                section_key(review->section, radius)->name, most, hunt);
+    double searched = scene_max(review->scene, search);
+    Location where = location_of(review, location_of(review, radius).file ? radius : search);
+    if (searched > 0 && most > searched && is_reviewed(review, radius)) {
+        warn_at(review->on_warning, where, "%s (%g) is over %s (%g), beyond which %s",
+                section_key(review->section, radius)->name, most,
+                section_key(review->section, search)->name, searched, consequence);
     }
+}
+
+#define WARN_OF_RADIUS(name, ...)                                                                  \
+    if (scene_max(scene, &own->name) > 0) {                                                        \
+        warn_if_beyond(review, &own->name##_radius, widest, "a fish sees no neighbors");           \
+    }
+
+static void warn_of_neighbor_rules(const Review *review, const SceneSpecies *own) {
+    const Scene *scene = review->scene;
+    const double *radii[] = {&own->alignment_radius, &own->separation_radius};
+    const double *widest = &own->cohesion_radius;
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        widest = scene_max(scene, radii[i]) > scene_max(scene, widest) ? radii[i] : widest;
+    }
+    EACH_NEIGHBOR_RULE(WARN_OF_RADIUS)
 }
 
 static void warn_of_others(const Review *review, const SceneSpecies *own) {
@@ -109,8 +125,8 @@ static void warn_of_others(const Review *review, const SceneSpecies *own) {
                 giant->section.name, own->section.name);
     }
     if (hunts) {
-        warn_if_beyond_hunt(review, own, &own->attack_radius);
-        warn_if_beyond_hunt(review, own, &own->catch_radius);
+        warn_if_beyond(review, &own->attack_radius, &own->hunt_radius, "a hunter sees no prey");
+        warn_if_beyond(review, &own->catch_radius, &own->hunt_radius, "a hunter sees no prey");
     }
 }
 
@@ -172,6 +188,7 @@ static void warn_of_section(const Review *review) {
     case SECTION_SPECIES:
         warn_of_start(review, species);
         warn_of_model(review, species);
+        warn_of_neighbor_rules(review, species);
         warn_of_others(review, species);
         break;
     case SECTION_OBSTACLE:
