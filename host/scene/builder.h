@@ -90,7 +90,7 @@ static inline bool scene_finalize(Scene *scene, ShoalError *error) {
 }
 
 // Sets `model` in each species of a draft that has none.
-void scene_assume_model(Scene *scene, SpeciesModel model);
+void scene_assume_model(Scene *scene, BehaviorModel model);
 
 // ---- warnings.c: keys that are valid, but contradict each other or do nothing ----
 

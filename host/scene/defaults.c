@@ -56,7 +56,7 @@ static bool model_defaults_fill(Scene *scene, SceneSpecies *species, ShoalError 
     return ok;
 }
 
-void scene_assume_model(Scene *scene, SpeciesModel model) {
+void scene_assume_model(Scene *scene, BehaviorModel model) {
     for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
          species++) {
         if (!HAS(species, model)) {

@@ -37,7 +37,7 @@ typedef struct {
     const char *const *choices; // ends with NULL
     const char *help;
     const char *group;   // if set, this key and those after it go under that heading
-    uint32_t zero_under; // a bit for each SpeciesModel under which the default is 0 instead
+    uint32_t zero_under; // a bit for each BehaviorModel under which the default is 0 instead
 } Key;
 
 // Holds any value as text. A polyline is the longest.

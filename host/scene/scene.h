@@ -97,7 +97,7 @@ static inline double body_girth(BodyKind kind) {
 }
 
 // These two are numbered as MODEL_... and FATE_... in glsl/model/layout.h.
-typedef enum { SPECIES_REYNOLDS, SPECIES_COUZIN, SPECIES_DRIVEN, SPECIES_NATURAL } SpeciesModel;
+typedef enum { SPECIES_REYNOLDS, SPECIES_COUZIN, SPECIES_DRIVEN, SPECIES_NATURAL } BehaviorModel;
 typedef enum { CAUGHT_ESCAPES, CAUGHT_VANISHES, CAUGHT_RESPAWNS } Caught;
 
 typedef struct SpeciesAssets SpeciesAssets; // see scene/files/bake.h
@@ -113,7 +113,7 @@ typedef struct {
     char skin[PATH_SIZE];
     char mesh[PATH_SIZE];
     uint32_t nose, up; // for axis_direction
-    uint32_t model;    // a SpeciesModel
+    uint32_t model;    // a BehaviorModel
 
     double center[3];
     double spawn_size[3];

@@ -7,7 +7,7 @@
 #include "glsl/model/neighbors.h"
 #include "glsl/model/random.h"
 
-_Static_assert(SPECIES_COUZIN == MODEL_COUZIN && SPECIES_DRIVEN == MODEL_DRIVEN, "SpeciesModel");
+_Static_assert(SPECIES_COUZIN == MODEL_COUZIN && SPECIES_DRIVEN == MODEL_DRIVEN, "BehaviorModel");
 _Static_assert(CAUGHT_VANISHES == FATE_VANISH && CAUGHT_RESPAWNS == FATE_RESPAWN, "Caught");
 
 // These and the gains in glsl/model/rule_table.h are tuned so that weights of 1 make a calm,
