@@ -63,11 +63,12 @@ static float height_above_ground(Plot plot, float3 root) {
     return height;
 }
 
-static void shade_soil(DrawMesh *soil, Plant plant) {
-    float reach = SHADE_REACH * plant.size;
-    for (Vertex *vertex = soil->vertices; vertex < soil->vertices + soil->vertex_count; vertex++) {
-        float3 away = subtract3(float3_of(vertex->position), plant.root);
-        if (dot3(away, away) < reach * reach) {
+static void shade_soil(Vertex *vertex, const Plant *plants, uint32_t count) {
+    float3 position = float3_of(vertex->position);
+    for (const Plant *plant = plants; plant < plants + count; plant++) {
+        float reach = SHADE_REACH * plant->size;
+        float3 away = subtract3(position, plant->root);
+        if (dot3(away, away) < reach * reach && plant->kind != PLANT_RUBBLE) {
             float share = 1 - dot3(away, away) / (reach * reach);
             vertex->detail[0] += share * share;
         }
@@ -189,10 +190,11 @@ bool flora_sow(Plant **kept, uint32_t *kept_count, Plot plot, ShoalError *error)
         }
     }
     *kept_count = thin_out(*kept, plants, count);
-    for (const Plant *plant = *kept; plant < *kept + *kept_count; plant++) {
-        if (!plot.obstacle->baked_sdf && plant->kind != PLANT_RUBBLE) {
-            shade_soil(plot.soil, *plant);
-        }
+    // Threads that have shaped their own obstacles take a share of this.
+    uint32_t shaded = plot.obstacle->baked_sdf ? 0 : plot.soil->vertex_count;
+#pragma omp taskloop grainsize(1024)
+    for (uint32_t i = 0; i < shaded; i++) {
+        shade_soil(&plot.soil->vertices[i], *kept, *kept_count);
     }
     return true;
 }
