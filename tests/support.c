@@ -157,7 +157,7 @@ Trial trial_built_in(const char *name, const char *settings) {
     for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
         overrides[count++] = (Override){line, {"settings", 1}};
     }
-    return spawned(scene_load(name, overrides, count, &test_error));
+    return spawned(scene_parse(name, NULL, overrides, count, &test_error));
 }
 
 void trial_read(Trial *trial, const char *csv_text) {

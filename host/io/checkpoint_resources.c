@@ -2,7 +2,6 @@
 // missing there: where each file was, and an obstacle's vertices before they were scaled.
 #include "io/checkpoint_parts.h"
 
-#include "base/path.h"
 #include "base/text.h"
 
 enum { MAX_RESOURCES = 2 * MAX_SPECIES + MAX_OBSTACLES + MAX_PATHS + 1 };

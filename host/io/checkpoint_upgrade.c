@@ -1,7 +1,6 @@
 // Opens checkpoints from older versions of the model, and in older formats.
 #include "io/checkpoint_parts.h"
 
-#include "base/path.h"
 #include "base/text.h"
 #include "scene/builder.h"
 #include "scene/save.h"
@@ -24,9 +23,8 @@ enum { LAST_STEP_COUNTING_MODEL = 7 };
 
 // Each default that would change with a timed model keeps its value of time 0.
 static void freeze_defaults(const Scene *scene, Section *species) {
-    const SectionType *type = &SECTION_TYPES[SECTION_SPECIES];
-    for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
-        const void *field = (const char *)species + key->offset;
+    FOR_EACH_KEY(key, SECTION_SPECIES) {
+        const void *field = section_field(species, key);
         if (scene_values(scene, field).count > scene_track(scene, field).count) {
             section_give(species, field, species->where);
         }
@@ -245,17 +243,12 @@ bool recover_resources(Scene *scene, const char *checkpoint, ShoalError *error) 
 }
 
 bool recover_paths(Scene *scene, ShoalError *error) {
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < scene->path_count; i++) {
-        const Section *section = &scene->paths[i].section;
-        Resource *file = resource_create(RESOURCE_PATH, error);
-        ok = file && resource_copy_section(file, section, error) &&
-             resource_add_source(file, "", "", error) &&
-             scene_add_resource(scene, file, NULL, error);
-        if (ok) {
-            memcpy(file->section, section->name, sizeof file->section);
+    for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
+        Resource *file = scene_add_points(scene, "", &path->points, error);
+        if (!file) {
+            return false;
         }
-        resource_release(file);
+        memcpy(file->section, path->section.name, sizeof file->section);
     }
-    return ok;
+    return true;
 }

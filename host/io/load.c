@@ -91,7 +91,7 @@ static bool load_table(LoadOptions options, WorldStart *start, ShoalError *error
          last_moment_read(&moment, options.from, start->scene, options.tracks, on_warning, error));
     for (size_t i = 0; ok && i < moment.count; i++) {
         counts[moment.fish[i].last.fish.species]++;
-        reach_to(start->scene, moment.fish[i].last.position);
+        reach_to(start->scene, moment.fish[i].last.position.at);
     }
     if (ok) {
         take_counts(start->scene, counts, emitter_species(start->scene), on_warning);
@@ -112,13 +112,13 @@ static bool load_table(LoadOptions options, WorldStart *start, ShoalError *error
 // map's, are shifted to near the origin.
 static bool draft_for(Recording *recording, LoadOptions options, WorldStart *start,
                       ShoalError *error) {
-    const double *first = recording->samples->position;
+    const double *first = recording->samples->position.at;
     double shift[3];
     for (int axis = 0; axis < 3; axis++) {
         shift[axis] = fabs(first[axis]) > NEAR_ORIGIN ? round(first[axis]) : 0;
     }
     for (size_t i = 0; i < 3 * recording->count; i++) {
-        recording->samples[i / 3].position[i % 3] -= shift[i % 3];
+        recording->samples[i / 3].position.at[i % 3] -= shift[i % 3];
     }
     Scene *scene = start->scene =
         scene_draft(options.replay, "[world]\nwalls = open", NULL, 0, error);
@@ -157,7 +157,7 @@ static bool load_recording(LoadOptions options, WorldStart *start, ShoalError *e
     }
     for (size_t i = 0; i < recording->count; i++) {
         if (!sample_is_gap(&recording->samples[i])) {
-            reach_to(start->scene, recording->samples[i].position);
+            reach_to(start->scene, recording->samples[i].position.at);
         }
     }
     take_counts(start->scene, recording->counts, 0, on_warning);

@@ -59,7 +59,7 @@ bool sink_add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
 }
 
 const Video *sink_video(const Sink *sink) {
-    return sink->format == &MP4_FORMAT ? sink->own : NULL;
+    return sink->format == &MP4_FORMAT ? &sink->video : NULL;
 }
 
 bool sink_commit(Sink *sink, ShoalError *error) {

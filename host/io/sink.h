@@ -29,11 +29,17 @@ typedef struct {
 typedef struct Format Format;
 
 typedef struct {
+    Process ffmpeg;
+    const char *encoder, *format; // the ones that were chosen, such as "libx264" and "H.264"
+} Video;
+
+typedef struct {
     const Format *format; // NULL while closed
     FrameFormat frame_format;
     Output output;
     uint32_t snapshots;
-    void *own; // the format's private state
+    Video video;            // for an MP4
+    struct UsdStage *stage; // for a USD stage
 } Sink;
 
 enum {
@@ -65,11 +71,6 @@ const Format *format_of(const char *path);
 
 bool sink_open(Sink *sink, const char *path, FrameFormat frame_format, ShoalError *error);
 bool sink_add(Sink *sink, const Snapshot *snapshot, ShoalError *error);
-
-typedef struct {
-    Process ffmpeg;
-    const char *encoder, *format; // the ones that were chosen, such as "libx264" and "H.264"
-} Video;
 
 // NULL unless the sink is an open MP4.
 const Video *sink_video(const Sink *sink);

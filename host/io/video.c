@@ -3,7 +3,6 @@
 #include "io/sink.h"
 
 #include <omp.h>
-#include <stdlib.h>
 
 enum { MAX_OPTIONS = 10 };
 
@@ -34,10 +33,6 @@ static const char **append(const char **next, const char *const *list) {
         *next++ = *list++;
     }
     return next;
-}
-
-static Process *ffmpeg_of(const Sink *sink) {
-    return &((Video *)sink->own)->ffmpeg;
 }
 
 static size_t frame_size(const FrameFormat *frame) {
@@ -71,7 +66,7 @@ static bool start_ffmpeg(Sink *sink, const Encoder *encoder, const char *log_lev
     // clang-format on
     const char *arguments[COUNT_OF(common) + MAX_OPTIONS + MAX_OPTIONS] = {0};
     append(append(append(arguments, common), encoder->options), target);
-    return os_start(ffmpeg_of(sink), arguments) ||
+    return os_start(&sink->video.ffmpeg, arguments) ||
            FAIL(error, "a video needs the ffmpeg program on the PATH, and it did not start: %s",
                 os_error_message());
 }
@@ -87,13 +82,12 @@ static bool encodes_black_frame(Process *ffmpeg, size_t left) {
 // An encoder that ffmpeg lists may lack its card or its library, or refuse this size, so each is
 // tried on one frame. If even the last fails, ffmpeg says why.
 static bool begin(Sink *sink, ShoalError *error) {
-    Video *video = sink->own = allocate(1, sizeof *video, error);
+    Video *video = &sink->video;
     const Output *output = &sink->output;
     char file[OS_PATH_SIZE + 64];
     snprintf(file, sizeof file, "file:%s", *output->temporary ? output->temporary : output->path);
     for (size_t i = 0; i < COUNT_OF(ENCODERS); i++) {
-        if (!video ||
-            !start_ffmpeg(sink, &ENCODERS[i], i + 1 < COUNT_OF(ENCODERS) ? "quiet" : "error",
+        if (!start_ffmpeg(sink, &ENCODERS[i], i + 1 < COUNT_OF(ENCODERS) ? "quiet" : "error",
                           (const char *[]){"-f", "null", "-", NULL}, error)) {
             return false;
         }
@@ -117,20 +111,19 @@ static bool fail_to_encode(const Sink *sink, ShoalError *error) {
 }
 
 static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
-    return fwrite(snapshot->pixels, frame_size(&sink->frame_format), 1, ffmpeg_of(sink)->input) ==
+    return fwrite(snapshot->pixels, frame_size(&sink->frame_format), 1, sink->video.ffmpeg.input) ==
                1 ||
            fail_to_encode(sink, error);
 }
 
 static bool end(Sink *sink, ShoalError *error) {
-    return os_wait(ffmpeg_of(sink)) || fail_to_encode(sink, error);
+    return os_wait(&sink->video.ffmpeg) || fail_to_encode(sink, error);
 }
 
 static void release(Sink *sink) {
-    if (sink->own && ffmpeg_of(sink)->input) {
-        os_kill(ffmpeg_of(sink));
+    if (sink->video.ffmpeg.input) {
+        os_kill(&sink->video.ffmpeg);
     }
-    free(sink->own);
 }
 
 const Format MP4_FORMAT = {".mp4", HOLDS_MANY, NEEDS_PIXELS, begin, add, end, release};

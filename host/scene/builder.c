@@ -91,20 +91,21 @@ Section *scene_add_section(Scene *scene, const SectionType *type, const char *na
                      section->name, section->where.line);
         return NULL;
     }
-    if (!section && *scene_section_count(scene, type) == type->most) {
-        error_reject(error, where, "a scene holds at most %zu [%s] sections", type->most,
-                     type->name);
-        return NULL;
-    }
     if (!section) {
-        section = scene_section_of(scene, type, (*scene_section_count(scene, type))++);
+        uint32_t *count = (uint32_t *)((char *)scene + type->count_offset);
+        if (*count == type->most) {
+            error_reject(error, where, "a scene holds at most %zu [%s] sections", type->most,
+                         type->name);
+            return NULL;
+        }
+        section = scene_section_of(scene, type, (*count)++);
     }
     section->where = where;
     return section->given || init_section(section, type, name, error) ? section : NULL;
 }
 
 // `header` is what stands between the brackets, and is cut up in place.
-static Section *scene_open_section(Scene *scene, char *header, Location where, ShoalError *error) {
+static Section *open_section(Scene *scene, char *header, Location where, ShoalError *error) {
     char *word = text_trim(header);
     char *name = word + strcspn(word, " \t");
     if (*name) {
@@ -136,21 +137,9 @@ static bool reject_key(const SectionType *type, const char *name, Location where
 
 static bool parse_time(const Key *key, char *text, Location where, double *time,
                        ShoalError *error) {
-    static const Key TIME = {
-        .name = "the time after @", .unit = "s", .least = 0, .most = LATEST_KEYFRAME};
-    return value_parse(&TIME, text_trim(text), where, time, error) &&
+    return value_parse(&KEYFRAME_TIME, text_trim(text), where, time, error) &&
            (key->timed || *time == 0 ||
             REJECT(error, where, "%s cannot change during a run; leave out the @", key->name));
-}
-
-// A list of species is kept as a keyframe even for time 0, since it may name a species that is
-// defined later.
-static bool set_keyframe(Keyframe *keyframe, const char *value, ShoalError *error) {
-    if (keyframe->key->type != KEY_NAMES || !*value) {
-        return value_parse(keyframe->key, value, keyframe->where, &keyframe->value, error);
-    }
-    keyframe->names = copy_text(value, error);
-    return keyframe->names != NULL;
 }
 
 // Cuts KEY@SECONDS in two in place, and gives the second part, or NULL, through `at`.
@@ -181,11 +170,17 @@ bool section_set_key(Scene *scene, Section *section, const Key *key, char *at, c
         }
         *given = where;
         if (key->type != KEY_NAMES) {
-            return value_parse(key, value, where, (char *)section + key->offset, error);
+            return value_parse(key, value, where, section_field(section, key), error);
         }
     }
     Keyframe *keyframe = timeline_add(scene, section, key, time, where, replace, error);
-    return keyframe && set_keyframe(keyframe, value, error);
+    // A list of species is kept as a keyframe even for time 0, and is parsed later, since it may
+    // name a species that is not yet defined.
+    if (keyframe && key->type == KEY_NAMES && *value) {
+        keyframe->names = copy_text(value, error);
+        return keyframe->names != NULL;
+    }
+    return keyframe && value_parse(key, value, where, &keyframe->value, error);
 }
 
 bool section_set(Scene *scene, Section *section, char *name, const char *value, Location where,
@@ -196,23 +191,24 @@ bool section_set(Scene *scene, Section *section, char *name, const char *value, 
 }
 
 Section *scene_find_section(Scene *scene, const char *name, Location where, ShoalError *error) {
-    Suggestion suggestion = {.typed = name};
     Section *section = scene_section_named(scene, name);
-    for (uint32_t i = 0; !section && scene_section(scene, i); i++) {
-        suggestion_offer(&suggestion, scene_section(scene, i)->name);
+    if (section) {
+        return section;
     }
-    if (!section && suggestion.distance <= 2) {
+    Suggestion suggestion = {.typed = name};
+    char known[256] = "";
+    for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
+        suggestion_offer(&suggestion, section->name);
+        text_append(known, sizeof known, "%s%s", i ? ", " : "", section->name);
+    }
+    if (suggestion.distance <= 2) {
         error_reject(error, where, "%s has no section named '%s'; did you mean '%s'?", scene->file,
                      name, suggestion.word);
-    } else if (!section) {
-        char known[256] = "";
-        for (uint32_t i = 0; scene_section(scene, i); i++) {
-            text_append(known, sizeof known, "%s%s", i ? ", " : "", scene_section(scene, i)->name);
-        }
+    } else {
         error_reject(error, where, "%s has no section named '%s'; it has %s", scene->file, name,
                      known);
     }
-    return section;
+    return NULL;
 }
 
 // Finds the dot before the key. A section's name may itself contain dots, = and @, so the longest
@@ -270,7 +266,7 @@ bool setting_time(Setting *setting, Location where, double *time, ShoalError *er
 
 // The scene's text still names the file that a setting replaces, so no output may overwrite it.
 static bool protect_replaced_file(Scene *scene, const Setting *setting, ShoalError *error) {
-    char *field = (char *)setting->section + setting->key->offset;
+    char *field = section_field(setting->section, setting->key);
     Location where = section_location(setting->section, field);
     if (setting->key->type != KEY_PATH || !*field || where.file != scene->file) {
         return true;
@@ -324,11 +320,6 @@ size_t comment_start(const char *line, size_t length) {
     return length;
 }
 
-static char *strip_comment(char *line) {
-    line[comment_start(line, strlen(line))] = '\0';
-    return text_trim(line);
-}
-
 // `section` is the one that is open, or NULL.
 static bool read_line(Scene *scene, Section **section, char *line, Location where,
                       ShoalError *error) {
@@ -341,7 +332,7 @@ static bool read_line(Scene *scene, Section **section, char *line, Location wher
             return REJECT(error, where, "a section's header must end with ]");
         }
         line[length - 1] = '\0';
-        *section = scene_open_section(scene, line + 1, where, error);
+        *section = open_section(scene, line + 1, where, error);
         return *section != NULL;
     }
     char *sign = strpbrk(line, "=:");
@@ -361,7 +352,9 @@ bool scene_read(Scene *scene, TextReader *text, ShoalError *error) {
     Section *section = NULL;
     bool ok = scene && text;
     for (char *line = NULL; ok && (line = text_read_line(text, error));) {
-        ok = read_line(scene, &section, strip_comment(text_trim(line)), text->where, error);
+        line = text_trim(line);
+        line[comment_start(line, strlen(line))] = '\0';
+        ok = read_line(scene, &section, text_trim(line), text->where, error);
     }
     ok = ok && !text->failed;
     text_close(text);
@@ -411,9 +404,4 @@ Scene *scene_parse(const char *name, const char *text, const Override *overrides
                    size_t override_count, ShoalError *error) {
     Scene *scene = scene_draft(name, text, overrides, override_count, error);
     return keep_if(scene && scene_finalize(scene, error), scene);
-}
-
-Scene *scene_load(const char *name, const Override *overrides, size_t override_count,
-                  ShoalError *error) {
-    return scene_parse(name, NULL, overrides, override_count, error);
 }

@@ -29,7 +29,7 @@ size_t comment_start(const char *line, size_t length);
 // Reads a scene's lines, and closes `text`. It returns false if `text` is NULL.
 bool scene_read(Scene *scene, TextReader *text, ShoalError *error);
 
-// As scene_parse, or with no `text` as scene_load, but not yet finalized.
+// As scene_parse, but not yet finalized.
 Scene *scene_draft(const char *name, const char *text, const Override *overrides,
                    size_t override_count, ShoalError *error);
 

@@ -25,8 +25,9 @@ typedef struct {
 } Checker;
 
 // A fault that was not there at time 0 is reported at the keyframe.
-#define BLAME(checker, owner, field)                                                               \
-    ((checker)->changed.file ? (checker)->changed : LOCATION_OF(owner, field))
+static Location blame(const Checker *checker, const Section *section, const void *field) {
+    return checker->changed.file ? checker->changed : section_location(section, field);
+}
 
 static bool check_tank(const Checker *checker) {
     const Scene *scene = checker->scene;
@@ -220,7 +221,7 @@ static bool check_tube(const Checker *checker, const ScenePath *path) {
 static bool check_speeds(const Checker *checker, const SceneSpecies *species) {
     if (HAS(species, min_speed) && HAS(species, max_speed) && species->max_speed > 0 &&
         species->min_speed > species->max_speed) {
-        return REJECT(checker->error, BLAME(checker, species, min_speed),
+        return REJECT(checker->error, blame(checker, &species->section, &species->min_speed),
                       "min_speed (%g) is above max_speed (%g); lower the one or raise the other",
                       species->min_speed, species->max_speed);
     }
@@ -230,7 +231,7 @@ static bool check_speeds(const Checker *checker, const SceneSpecies *species) {
     double stride =
         (species_speeds(species).most * (1 + species->variation) + current) * world->time_step;
     return stride <= checker->stride ||
-           REJECT(checker->error, BLAME(checker, species, max_speed),
+           REJECT(checker->error, blame(checker, &species->section, &species->max_speed),
                   "at max_speed %s would cover %g m in one step, and this world allows %g m; lower "
                   "max_speed or time_step",
                   species->section.name, stride, checker->stride);
@@ -263,9 +264,8 @@ bool shape_takes(Shape shape, const Key *key) {
 }
 
 static bool check_shape_keys(const Checker *checker, const SceneObstacle *obstacle) {
-    const SectionType *type = &SECTION_TYPES[SECTION_OBSTACLE];
-    for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
-        const void *field = (const char *)obstacle + key->offset;
+    FOR_EACH_KEY(key, SECTION_OBSTACLE) {
+        const void *field = section_field(&obstacle->section, key);
         Track track = scene_track(checker->scene, field);
         Location where =
             track.count ? track.first->where : section_location(&obstacle->section, field);
@@ -338,9 +338,7 @@ static bool check_at_time(const Checker *checker, const Section *section) {
     const double *center = section_center(section);
     bool is_species = section->kind == SECTION_SPECIES;
     return (!is_species || check_speeds(checker, species)) &&
-           (!center || check_point(checker, center, is_species,
-                                   checker->changed.file ? checker->changed
-                                                         : section_location(section, center)));
+           (!center || check_point(checker, center, is_species, blame(checker, section, center)));
 }
 
 static void seek_speeds(Scene *scene, SceneSpecies *species, double time) {

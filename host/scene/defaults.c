@@ -1,9 +1,7 @@
 // The defaults of keys that the user has not set, where they depend on other keys.
 #include "base/os/os.h"
-#include "base/text.h"
 #include "mesh/load.h"
 #include "scene/builder.h"
-#include "scene/keys.h"
 #include "scene/path.h"
 #include "scene/timeline.h"
 
@@ -132,7 +130,7 @@ bool scene_resolve_path(const Scene *scene, Location where, char *path, ShoalErr
 }
 
 static bool default_key(const Scene *scene, Section *section, const Key *key, ShoalError *error) {
-    void *field = (char *)section + key->offset;
+    void *field = section_field(section, key);
     const Location table = {"the key table", 0};
     if (section_has(section, field)) {
         return key->type != KEY_PATH ||
@@ -173,9 +171,8 @@ static Shape guess_shape(const SceneObstacle *obstacle) {
     // mesh.
     static const char *const PICTURES[] = {".png",  ".jpg", ".jpeg", ".pgm", ".tif",
                                            ".tiff", ".bmp", ".exr",  ".tga", ".webp"};
-    const char *extension = strrchr(obstacle->file, '.');
-    for (size_t i = 0; extension && !is_in_memory(obstacle->file) && i < COUNT_OF(PICTURES); i++) {
-        if (text_same(extension, PICTURES[i])) {
+    for (size_t i = 0; !is_in_memory(obstacle->file) && i < COUNT_OF(PICTURES); i++) {
+        if (path_has_extension(obstacle->file, PICTURES[i])) {
             return SHAPE_HEIGHTMAP;
         }
     }
@@ -312,9 +309,8 @@ bool scene_fill_defaults(Scene *scene, ShoalError *error) {
     }
     Section *section = NULL;
     for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
-        const SectionType *type = &SECTION_TYPES[section->kind];
-        for (size_t key = 0; key < type->key_count; key++) {
-            if (!default_key(scene, section, &type->keys[key], error)) {
+        FOR_EACH_KEY(key, section->kind) {
+            if (!default_key(scene, section, key, error)) {
                 return false;
             }
         }

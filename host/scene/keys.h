@@ -24,6 +24,10 @@ typedef enum {
     SCALES_AS_RATE,     // with the inverse of that root
 } Scaling;
 
+// Whether a key is multiplied when scene_scaled resizes the tank for another number of fish. Most
+// defaults are left as they are, because they are 0 or follow from what is resized.
+typedef enum { RESIZED_NEVER, RESIZED_IF_SET, RESIZED_ALWAYS } Resizing;
+
 typedef struct {
     const char *name;
     size_t offset;  // from the start of the section's struct
@@ -38,6 +42,7 @@ typedef struct {
     const char *help;
     const char *group;   // if set, this key and those after it go under that heading
     uint32_t zero_under; // a bit for each BehaviorModel under which the default is 0 instead
+    Resizing resizing;
 } Key;
 
 // Holds any value as text. A polyline is the longest.
@@ -55,9 +60,18 @@ extern const SectionType SECTION_TYPES[SECTION_KINDS];
 extern const char *const CAMERA_NAMES[];
 extern const char *const SHAPE_NAMES[];
 
-// Only a type of which a scene can have several has a count.
-uint32_t *scene_section_count(Scene *scene, const SectionType *type);
-Section *scene_section_of(Scene *scene, const SectionType *type, uint32_t index);
+// How many sections of a type the scene has, and one of them.
+uint32_t scene_section_count(const Scene *scene, const SectionType *type);
+Section *scene_section_of(const Scene *scene, const SectionType *type, uint32_t index);
+
+// Declares `key`, and visits the keys of a kind of section in the table's order.
+#define FOR_EACH_KEY(key, kind)                                                                    \
+    for (const Key *(key) = SECTION_TYPES[kind].keys;                                              \
+         (key) < SECTION_TYPES[kind].keys + SECTION_TYPES[kind].key_count; (key)++)
+
+static inline void *section_field(const Section *section, const Key *key) {
+    return (char *)section + key->offset;
+}
 
 // The key of that name, or NULL.
 const Key *section_type_key(const SectionType *type, const char *name);
@@ -85,6 +99,9 @@ bool value_parse_names(const Key *key, char *text, const Scene *scene, Location 
 // another type.
 size_t value_size(const Key *key);
 size_t value_numbers(const Key *key);
+
+// A field's value as it would be typed, with just enough digits to read back exactly.
+void value_format(const Key *key, const void *field, const Scene *scene, char *text, size_t size);
 
 // What the key accepts: "0 to 360", "soft | wrap | open".
 void value_describe_range(const Key *key, char *buffer, size_t size);

@@ -1,62 +1,10 @@
 #include "scene/save.h"
 
 #include "base/os/os.h"
-#include "base/text.h"
 #include "scene/files/resource.h"
-#include "scene/keys.h"
 #include "scene/timeline.h"
 
 #include <stdarg.h>
-
-static void append_number(char *text, size_t size, double number) {
-    char digits[32];
-    double read = 0;
-    int precision = 15;
-    do {
-        snprintf(digits, sizeof digits, "%.*g", precision, number);
-    } while (++precision <= 17 && !(text_to_number(digits, &read) && read == number));
-    text_append(text, size, "%s%s", *text ? " " : "", digits);
-}
-
-static void format_names(SpeciesSet set, const Scene *scene, char *text, size_t size) {
-    for (uint32_t i = 0; ~set && i < scene->species_count; i++) {
-        if (set_has(set, i)) {
-            text_append(text, size, "%s%s", *text ? ", " : "", scene->species[i].section.name);
-        }
-    }
-    if (!*text) {
-        text_append(text, size, "%s", set ? "all" : "none");
-    }
-}
-
-static void format_points(const Polyline *line, char *text, size_t size) {
-    for (uint32_t i = 0; i < line->count; i++) {
-        text_append(text, size, "%s", i ? " |" : "");
-        for (int axis = 0; axis < 3; axis++) {
-            append_number(text, size, line->points[i].at[axis]);
-        }
-    }
-}
-
-void value_format(const Key *key, const void *field, const Scene *scene, char *text, size_t size) {
-    *text = '\0';
-    for (size_t i = 0; i < value_numbers(key); i++) {
-        append_number(text, size, ((const double *)field)[i]);
-    }
-    if (key->type == KEY_INTEGER) {
-        text_append(text, size, "%u", *(const uint32_t *)field);
-    } else if (key->type == KEY_NAMES) {
-        format_names(*(const SpeciesSet *)field, scene, text, size);
-    } else if (key->type == KEY_CHOICE) {
-        text_append(text, size, "%s", key->choices[*(const uint32_t *)field]);
-    } else if (key->type == KEY_SWITCH) {
-        text_append(text, size, "%s", *(const bool *)field ? "on" : "off");
-    } else if (key->type == KEY_PATH) {
-        text_append(text, size, "%s", (const char *)field);
-    } else if (key->type == KEY_POINTS) {
-        format_points(field, text, size);
-    }
-}
 
 typedef struct {
     FILE *file; // NULL to write to `text`
@@ -90,7 +38,7 @@ static void write_path(SceneWriter *writer, const Key *key, const char *path) {
 }
 
 static void write_key(SceneWriter *writer, const Section *section, const Key *key) {
-    const void *field = (const char *)section + key->offset;
+    const void *field = section_field(section, key);
     char text[VALUE_TEXT_SIZE];
     bool embeds = writer->embeds_points && section->kind == SECTION_PATH;
     if (key->type == KEY_PATH) {
@@ -103,8 +51,8 @@ static void write_key(SceneWriter *writer, const Section *section, const Key *ke
     }
     Track track = scene_track(writer->scene, field);
     for (size_t i = 1; i < track.count; i++) {
-        char time[32] = "";
-        append_number(time, sizeof time, track.first[i].time);
+        char time[32];
+        value_format(&KEYFRAME_TIME, &track.first[i].time, NULL, time, sizeof time);
         value_format(key, &track.first[i].value, writer->scene, text, sizeof text);
         put(writer, "%s@%s = %s\n", key->name, time, text);
     }
@@ -112,13 +60,13 @@ static void write_key(SceneWriter *writer, const Section *section, const Key *ke
 
 static void write_sections(SceneWriter *writer) {
     const Section *section = NULL;
-    for (uint32_t i = 0; (section = scene_section((Scene *)writer->scene, i)); i++) {
+    for (uint32_t i = 0; (section = scene_section(writer->scene, i)); i++) {
         const SectionType *type = &SECTION_TYPES[section->kind];
         bool named = type->most > 1;
         put(writer, "%s[%s%s%s]\n", i ? "\n" : "", type->name, named ? " " : "",
             named ? section->name : "");
-        for (size_t key = 0; key < type->key_count; key++) {
-            write_key(writer, section, &type->keys[key]);
+        FOR_EACH_KEY(key, section->kind) {
+            write_key(writer, section, key);
         }
     }
 }

@@ -12,7 +12,4 @@ void scene_write(FILE *file, const Scene *scene);
 // Returns the same text, for free(), except that a [path] has its points in place of its file.
 char *scene_text(const Scene *scene, ShoalError *error);
 
-// A field's value as it would be typed, with just enough digits to read back exactly.
-void value_format(const Key *key, const void *field, const Scene *scene, char *text, size_t size);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "scene/files/bake.h"
-#include "scene/files/resource.h"
 #include "scene/timeline.h"
 
 #include <math.h>
@@ -13,19 +12,18 @@ static const double STANDARD_VISIBILITY = 30; // m
 static const double VISIBILITY_LENGTHS = 150;
 static const double VISIBILITY_SPREADS = 7;
 
-uint32_t *scene_section_count(Scene *scene, const SectionType *type) {
-    ASSERT(type->most > 1);
-    return (uint32_t *)((char *)scene + type->count_offset);
+uint32_t scene_section_count(const Scene *scene, const SectionType *type) {
+    return type->most > 1 ? *(const uint32_t *)((const char *)scene + type->count_offset) : 1;
 }
 
-Section *scene_section_of(Scene *scene, const SectionType *type, uint32_t index) {
+Section *scene_section_of(const Scene *scene, const SectionType *type, uint32_t index) {
     ASSERT(index < type->most);
     return (Section *)((char *)scene + type->offset + index * type->stride);
 }
 
-Section *scene_section(Scene *scene, uint32_t index) {
+Section *scene_section(const Scene *scene, uint32_t index) {
     for (const SectionType *type = SECTION_TYPES; type < SECTION_TYPES + SECTION_KINDS; type++) {
-        uint32_t count = type->most > 1 ? *scene_section_count(scene, type) : 1;
+        uint32_t count = scene_section_count(scene, type);
         if (index < count) {
             return scene_section_of(scene, type, index);
         }
@@ -54,7 +52,11 @@ void scene_free(Scene *scene) {
         free(scene->species_assets[i].skin.bytes);
     }
     camera_track_free(&scene->camera.track);
-    scene_release_resources(scene);
+    for (size_t i = 0; i < scene->resource_count; i++) {
+        resource_release(scene->resources[i].file);
+        free(scene->resources[i].name);
+    }
+    free(scene->resources);
     path_list_free(&scene->inputs);
     free(scene->forces.of);
     free(scene->species_assets);
@@ -189,6 +191,11 @@ Move *section_move(const Section *section, const void *field) {
 
 Location section_location(const Section *section, const void *field) {
     return section_has(section, field) ? given_at(section, field) : section->where;
+}
+
+bool polylines_are_equal(const Polyline *a, const Polyline *b) {
+    return a->count == b->count &&
+           memcmp((const void *)a->points, b->points, a->count * sizeof(Point)) == 0;
 }
 
 bool forces_copy(Forces *forces, const Forces *from, ShoalError *error) {

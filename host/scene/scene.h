@@ -186,6 +186,8 @@ typedef struct {
     Point points[MAX_PATH_POINTS + 1]; // a closed one repeats its first
 } Polyline;
 
+bool polylines_are_equal(const Polyline *a, const Polyline *b);
+
 typedef struct {
     Section section;
     SpeciesSet species;
@@ -329,12 +331,9 @@ typedef struct {
     ScenePath paths[MAX_PATHS];
 } Scene;
 
-// Reads a file, or else the built-in scene of that name, applies the overrides, fills in the
-// defaults and checks the whole. The result borrows `name`. It needs scene_bake before it runs.
-Scene *scene_load(const char *name, const Override *overrides, size_t override_count,
-                  ShoalError *error);
-
-// The same from memory. `name` is for messages and relative paths.
+// Reads a scene, applies the overrides, fills in the defaults and checks the whole. If `text` is
+// NULL, it reads the file `name`, or else the built-in scene of that name. Otherwise `name` is for
+// messages and relative paths. The result borrows `name`, and needs scene_bake before it runs.
 Scene *scene_parse(const char *name, const char *text, const Override *overrides,
                    size_t override_count, ShoalError *error);
 
@@ -345,7 +344,7 @@ static inline double scene_time(const Scene *scene, double step) {
 }
 
 // The section with this index, counted over all kinds, or NULL past the last.
-Section *scene_section(Scene *scene, uint32_t index);
+Section *scene_section(const Scene *scene, uint32_t index);
 
 // Makes `view` a shallow copy of `scene`. Do not pass it to scene_free.
 void scene_assign(Scene *view, const Scene *scene);
@@ -394,6 +393,10 @@ Speeds species_speeds(const SceneSpecies *species);
 // Whether `other` is at least three times as long, and so is dodged.
 static inline bool species_is_dwarfed(const SceneSpecies *own, const SceneSpecies *other) {
     return other->length >= (3 - 1e-9) * own->length; // 3 times 0.2 rounds to more than 0.6
+}
+
+static inline bool vectors_are_equal(const double a[3], const double b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
 // Axes are numbered +x, -x, +y, -y, +z, -z.

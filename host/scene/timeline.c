@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const Key KEYFRAME_TIME = {.name = "the time after @", .unit = "s", .most = LATEST_KEYFRAME};
+
 static size_t offset_in(const Scene *scene, const void *field) {
     ASSERT((const char *)field >= (const char *)scene &&
            (const char *)field < (const char *)(scene + 1));
@@ -66,7 +68,7 @@ bool timeline_add_default(Scene *scene, Section *section, const Key *key, const 
     return keyframe != NULL;
 }
 
-static bool resolve_names(Scene *scene, ShoalError *error) {
+bool timeline_sort(Scene *scene, ShoalError *error) {
     for (size_t i = 0; i < scene->keyframe_count; i++) {
         Keyframe *keyframe = &scene->keyframes[i];
         if (keyframe->names && !value_parse_names(keyframe->key, keyframe->names, scene,
@@ -75,13 +77,6 @@ static bool resolve_names(Scene *scene, ShoalError *error) {
         }
         free(keyframe->names);
         keyframe->names = NULL;
-    }
-    return true;
-}
-
-bool timeline_sort(Scene *scene, ShoalError *error) {
-    if (!resolve_names(scene, error)) {
-        return false;
     }
     sort_keyframes(scene);
     size_t kept = 0;
@@ -140,8 +135,7 @@ double keyframe_max_speed(const Keyframe *to) {
     for (size_t i = 0; i < value_numbers(to->key); i++) {
         double start = to[-1].slope[i];
         double middle = 3 * chord(to, i) - start - to->slope[i];
-        most = fmax(most, to->is_smooth ? fmax(fmax(fabs(start), fabs(middle)), fabs(to->slope[i]))
-                                        : fabs(chord(to, i)));
+        most = fmax(most, fmax(fmax(fabs(start), fabs(middle)), fabs(to->slope[i])));
     }
     return most;
 }
@@ -191,12 +185,10 @@ static size_t keyframes_through(const Keyframe *keyframes, size_t count, size_t 
 }
 
 Track scene_values(const Scene *scene, const void *field) {
-    size_t first =
-        keyframes_through(scene->keyframes, scene->keyframe_count, offset_in(scene, field), -1);
-    size_t count = keyframes_through(scene->keyframes, scene->keyframe_count,
-                                     offset_in(scene, field), HUGE_VAL) -
-                   first;
-    return (Track){count ? &scene->keyframes[first] : NULL, count};
+    size_t offset = offset_in(scene, field);
+    size_t first = keyframes_through(scene->keyframes, scene->keyframe_count, offset, -1);
+    size_t end = keyframes_through(scene->keyframes, scene->keyframe_count, offset, HUGE_VAL);
+    return (Track){end > first ? &scene->keyframes[first] : NULL, end - first};
 }
 
 Track scene_track(const Scene *scene, const void *field) {

@@ -9,6 +9,9 @@
 
 #define LATEST_KEYFRAME 1e9 // s
 
+// For parsing and formatting the SECONDS.
+extern const Key KEYFRAME_TIME;
+
 // One key's value at one time. A finalized scene's keyframes are sorted by field and then by time,
 // and each field's first is at time 0.
 struct Keyframe {
@@ -58,7 +61,7 @@ Track scene_track(const Scene *scene, const void *field);
 // The same, or if there are none, the keyframes of its default.
 Track scene_values(const Scene *scene, const void *field);
 
-// The highest rate of change of any number, per second, between the previous keyframe and this one.
+// The highest rate of change of any number, per second, on the cubic that leads to a keyframe.
 double keyframe_max_speed(const Keyframe *to);
 
 // Sets `value` to the track's value at `time`. An empty track leaves it unchanged.

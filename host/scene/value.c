@@ -241,3 +241,53 @@ size_t value_size(const Key *key) {
     };
     return SIZES[key->type] + value_numbers(key) * sizeof(double);
 }
+
+static void append_number(char *text, size_t size, double number) {
+    char digits[32];
+    double read = 0;
+    int precision = 15;
+    do {
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+    } while (++precision <= 17 && !(text_to_number(digits, &read) && read == number));
+    text_append(text, size, "%s%s", *text ? " " : "", digits);
+}
+
+static void format_names(SpeciesSet set, const Scene *scene, char *text, size_t size) {
+    for (uint32_t i = 0; ~set && i < scene->species_count; i++) {
+        if (set_has(set, i)) {
+            text_append(text, size, "%s%s", *text ? ", " : "", scene->species[i].section.name);
+        }
+    }
+    if (!*text) {
+        text_append(text, size, "%s", set ? "all" : "none");
+    }
+}
+
+static void format_points(const Polyline *line, char *text, size_t size) {
+    for (uint32_t i = 0; i < line->count; i++) {
+        text_append(text, size, "%s", i ? " |" : "");
+        for (int axis = 0; axis < 3; axis++) {
+            append_number(text, size, line->points[i].at[axis]);
+        }
+    }
+}
+
+void value_format(const Key *key, const void *field, const Scene *scene, char *text, size_t size) {
+    *text = '\0';
+    for (size_t i = 0; i < value_numbers(key); i++) {
+        append_number(text, size, ((const double *)field)[i]);
+    }
+    if (key->type == KEY_INTEGER) {
+        text_append(text, size, "%u", *(const uint32_t *)field);
+    } else if (key->type == KEY_NAMES) {
+        format_names(*(const SpeciesSet *)field, scene, text, size);
+    } else if (key->type == KEY_CHOICE) {
+        text_append(text, size, "%s", key->choices[*(const uint32_t *)field]);
+    } else if (key->type == KEY_SWITCH) {
+        text_append(text, size, "%s", *(const bool *)field ? "on" : "off");
+    } else if (key->type == KEY_PATH) {
+        text_append(text, size, "%s", (const char *)field);
+    } else if (key->type == KEY_POINTS) {
+        format_points(field, text, size);
+    }
+}

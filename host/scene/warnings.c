@@ -212,7 +212,7 @@ static void warn_of_section(const Review *review) {
 
 // A plain setting gives the value at time 0, and leaves the file's later ones in place.
 static void warn_of_setting(const Review *review, const Key *key) {
-    const void *field = (const char *)review->section + key->offset;
+    const void *field = section_field(review->section, key);
     Track track = scene_track(review->scene, field);
     Location where = section_location(review->section, field);
     if (track.count < 2 || !section_has(review->section, field) ||
@@ -231,16 +231,15 @@ static void warn_of_setting(const Review *review, const Key *key) {
 
 void scene_warn(const Scene *scene, WarningHandler on_warning) {
     Review review = {.scene = scene, .on_warning = on_warning};
-    for (uint32_t i = 0; (review.section = scene_section((Scene *)scene, i)); i++) {
-        const SectionType *type = &SECTION_TYPES[review.section->kind];
+    for (uint32_t i = 0; (review.section = scene_section(scene, i)); i++) {
         warn_of_section(&review);
-        for (size_t key = 0; key < type->key_count; key++) {
-            warn_of_setting(&review, &type->keys[key]);
+        FOR_EACH_KEY(key, review.section->kind) {
+            warn_of_setting(&review, key);
         }
     }
 }
 
 void scene_warn_of_key(const Scene *scene, const Section *section, const Key *key,
                        WarningHandler on_warning) {
-    warn_of_section(&(Review){scene, section, (const char *)section + key->offset, on_warning});
+    warn_of_section(&(Review){scene, section, section_field(section, key), on_warning});
 }

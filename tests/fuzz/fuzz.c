@@ -41,7 +41,7 @@ static void run(WorldStart *start) {
 // Runs a scene only if it has no obstacle that needs a distance field, since baking one is slow.
 static void try_scene(const char *path) {
     ShoalError error;
-    WorldStart start = {.scene = scene_load(path, NULL, 0, &error)};
+    WorldStart start = {.scene = scene_parse(path, NULL, NULL, 0, &error)};
     char *text = start.scene ? scene_text(start.scene, &error) : NULL;
     Scene *again = text ? scene_parse("saved", text, NULL, 0, &error) : NULL;
     free(text);

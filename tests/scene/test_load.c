@@ -124,7 +124,7 @@ TEST(an_override_replaces_a_key_and_splits_at_the_last_dot) {
 
 TEST(every_built_in_scene_loads) {
     for (const Embedded *built_in = embedded_scenes; built_in->name; built_in++) {
-        Scene *scene = scene_load(built_in->name, NULL, 0, &test_error);
+        Scene *scene = scene_parse(built_in->name, NULL, NULL, 0, &test_error);
         MUST(scene);
         assert_at_least(scene_fish_count(scene), 2);
         scene_free(scene);
@@ -149,7 +149,7 @@ static Scene *load_utf16(bool is_big, bool has_mark, uint16_t last_unit) {
     for (size_t i = 0; is_big && i < count; i++) {
         units[i] = (uint16_t)(units[i] << 8 | units[i] >> 8);
     }
-    return scene_load(test_bytes("wide.ini", units, 2 * count), NULL, 0, &test_error);
+    return scene_parse(test_bytes("wide.ini", units, 2 * count), NULL, NULL, 0, &test_error);
 }
 
 TEST(utf16_reads_in_either_byte_order_with_or_without_its_mark) {

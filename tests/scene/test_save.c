@@ -16,7 +16,7 @@ static Scene *saved_and_loaded(const Scene *scene, const char *path) {
     assert_non_null(file);
     scene_write(file, scene);
     assert_int_equal(fclose(file), 0);
-    Scene *loaded = scene_load(path, NULL, 0, &test_error);
+    Scene *loaded = scene_parse(path, NULL, NULL, 0, &test_error);
     MUST(loaded);
     return loaded;
 }
@@ -66,8 +66,8 @@ TEST(a_path_still_leads_to_its_file_from_another_folder) {
     os_make_parent_folders("elsewhere/");
     test_file("in here/rock #1.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     Scene *scene =
-        scene_load(test_file("in here/a.ini", "[species a]\n[obstacle o]\nfile = \"rock #1.obj\""),
-                   NULL, 0, &test_error);
+        scene_parse(test_file("in here/a.ini", "[species a]\n[obstacle o]\nfile = \"rock #1.obj\""),
+                    NULL, NULL, 0, &test_error);
     MUST(scene);
     Scene *beside = saved_and_loaded(scene, "in here/b.ini");
     Scene *away = saved_and_loaded(scene, "elsewhere/c.ini");
@@ -113,7 +113,7 @@ TEST(a_path_typed_with_backslashes_leads_to_its_file_on_any_system) {
     os_make_parent_folders("typed/meshes/");
     test_file("typed/meshes/rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     test_file("typed/a.ini", "[species a]\n[obstacle o]\nfile = ..\\typed\\meshes\\rock.obj");
-    Scene *scene = scene_load("typed/a.ini", NULL, 0, &test_error);
+    Scene *scene = scene_parse("typed/a.ini", NULL, NULL, 0, &test_error);
     MUST(scene && scene_bake(scene, (BakeOptions){0}, &test_error));
     scene_free(saved_and_loaded(scene, "typed/b.ini"));
     Asset saved = {.kind = "scene", .path = "typed/b.ini"};

@@ -225,7 +225,7 @@ static Trial scaled(const char *name, uint32_t count, int seed) {
     char setting[32];
     snprintf(setting, sizeof setting, "world.seed=%d", seed);
     Location where = {name, 0};
-    Trial trial = {.scene = scene_load(name, &(Override){setting, where}, 1, &test_error)};
+    Trial trial = {.scene = scene_parse(name, NULL, &(Override){setting, where}, 1, &test_error)};
     MUST(trial.scene && (trial.scene = scene_scaled(trial.scene, count, where, &test_error)) &&
          scene_bake(trial.scene, (BakeOptions){0}, &test_error) &&
          spawn_school(trial.scene, &trial.state, &test_error));

@@ -1,20 +1,41 @@
 #include "io/tracks/continuity.h"
 
 #include "scene/builder.h"
+#include "scene/timeline.h"
 #include "sim/analysis/point_tree.h"
 #include "sim/model/tank.h"
+#include "sim/state.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-Point way_between(const SceneWorld *world, const double from[3], const double to[3]) {
-    Point way;
+Point way_between(const SceneWorld *world, Point from, Point to) {
+    Point way = point_sub(to, from);
     for (int axis = 0; axis < 3; axis++) {
-        way.at[axis] = to[axis] - from[axis];
         if (world->walls == WALLS_WRAP && world->size[axis] > 0) {
             way.at[axis] = remainder(way.at[axis], world->size[axis]);
         }
     }
     return way;
+}
+
+Point drift_at(const Scene *scene, uint32_t species, double time) {
+    Point drift;
+    memcpy(drift.at, scene->world.current, sizeof drift.at);
+    track_seek(scene_track(scene, scene->world.current), time, drift.at);
+    for (int axis = 0; axis < 3; axis++) {
+        drift.at[axis] *=
+            scene->world.size[axis] > 0 && scene->species[species].model != SPECIES_DRIVEN;
+    }
+    return drift;
+}
+
+bool check_derived_speed(double speed, Location where, ShoalError *error) {
+    return speed <= MAX_GIVEN_SPEED ||
+           REJECT(error, where,
+                  "since its last row the fish has moved at %g m/s, and the most is %g; if the "
+                  "file is not in meters, give --scale",
+                  speed, MAX_GIVEN_SPEED);
 }
 
 // ---- Gaps in time ----
@@ -83,7 +104,7 @@ static OwnMoves own_moves_of(const SceneWorld *world, const RowPair *pairs, uint
     Point shared = {{0}};
     Point centers[2] = {{{0}}};
     for (const RowPair *pair = pairs; pair < pairs + count; pair++) {
-        Point way = way_between(world, pair->from.at, pair->to.at);
+        Point way = way_between(world, pair->from, pair->to);
         shared = point_add(shared, point_scale(way, 1.0 / count));
         centers[0] = point_add(centers[0], point_scale(pair->from, 1.0 / count));
         centers[1] = point_add(centers[1], point_scale(pair->to, 1.0 / count));
@@ -92,7 +113,7 @@ static OwnMoves own_moves_of(const SceneWorld *world, const RowPair *pairs, uint
     double moves = 0;
     double widths[2] = {0};
     for (const RowPair *pair = pairs; pair < pairs + count; pair++) {
-        double square = point_gap_squared(way_between(world, pair->from.at, pair->to.at), shared);
+        double square = point_gap_squared(way_between(world, pair->from, pair->to), shared);
         longest = fmax(longest, square);
         moves += square;
         widths[0] += point_gap_squared(pair->from, centers[0]);
@@ -131,7 +152,7 @@ static void compare_with_nearest(const Scene *scene, const PointTree *earlier, d
     double near_moves = 0;
     for (RowPair *pair = pairs; pair < pairs + count; pair++) {
         double least = nearest_distance(tank, earlier, tank_inside(tank, pair->to.at));
-        double own = point_length(way_between(&scene->world, pair->from.at, pair->to.at));
+        double own = point_length(way_between(&scene->world, pair->from, pair->to));
         near_count += least < near;
         near_moves += least < near ? least : 0;
         pair->is_one_fish = own <= 2 * least + near;
@@ -140,7 +161,7 @@ static void compare_with_nearest(const Scene *scene, const PointTree *earlier, d
     bool are_fast = 2 * near_count < count;
     bool trusts_order = are_fast && !are_sorted(pairs, count);
     for (RowPair *pair = pairs; pair < pairs + count; pair++) {
-        double own = point_length(way_between(&scene->world, pair->from.at, pair->to.at));
+        double own = point_length(way_between(&scene->world, pair->from, pair->to));
         bool is_sudden = !pair->is_smooth && own > sudden;
         pair->is_one_fish = are_fast ? trusts_order || (pair->is_smooth && pair->is_one_fish)
                                      : pair->is_one_fish && !is_sudden;

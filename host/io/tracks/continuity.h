@@ -3,11 +3,16 @@
 #ifndef SHOAL_IO_TRACKS_CONTINUITY_H
 #define SHOAL_IO_TRACKS_CONTINUITY_H
 
-#include "mesh/point.h"
 #include "scene/scene.h"
 
 // The displacement from one point to another, the short way around a wrapping tank.
-Point way_between(const SceneWorld *world, const double from[3], const double to[3]);
+Point way_between(const SceneWorld *world, Point from, Point to);
+
+// The velocity of the current that carries a species at a time.
+Point drift_at(const Scene *scene, uint32_t species, double time);
+
+// Rejects a speed that was derived from two rows, if it is over MAX_GIVEN_SPEED.
+bool check_derived_speed(double speed, Location where, ShoalError *error);
 
 // How often a file samples its fish, in the unit of the intervals.
 typedef struct {

@@ -184,7 +184,7 @@ static bool read_species(TrackReader *reader, TrackRow *row, ShoalError *error) 
 static bool read_position(TrackReader *reader, TrackRow *row, ShoalError *error) {
     bool ok = true;
     for (StateColumn column = COLUMN_X; ok && column <= COLUMN_Z; column++) {
-        double *coordinate = &row->position[column - COLUMN_X];
+        double *coordinate = &row->position.at[column - COLUMN_X];
         *coordinate = track_has(&reader->columns, column) ? (double)NAN : 0;
         ok = read_optional(reader, column, column, 1e12, coordinate, error);
     }

@@ -14,7 +14,7 @@
 typedef struct {
     Fish fish; // its position is not set
     double step, time;
-    double position[3]; // NaN in a gap
+    Point position; // NaN in a gap
     double length;
     long line;
     bool has_velocity, has_orientation, has_phase;
@@ -53,7 +53,7 @@ bool track_reject_repeat(const TrackReader *reader, uint32_t id, Location where,
 uint64_t track_moment(const TrackReader *reader, double step, double time);
 
 static inline bool track_row_is_gap(const TrackRow *row) {
-    return isnan(row->position[0]) || isnan(row->position[1]);
+    return isnan(row->position.at[0]) || isnan(row->position.at[1]);
 }
 
 #endif

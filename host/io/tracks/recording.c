@@ -23,7 +23,7 @@ static int by_fish(const void *a, const void *b) {
 static Sample sample_of(const TrackRow *row) {
     const Fish *fish = &row->fish;
     return (Sample){row->time,
-                    {row->position[0], row->position[1], row->position[2]},
+                    row->position,
                     fish->motion.velocity,
                     fish->body.orientation,
                     fish->body.phase,
@@ -56,14 +56,14 @@ static bool read_rows(Recording *recording, TrackReader *reader, ShoalError *err
         }
         recording->samples = samples;
         samples[recording->count++] = sample_of(&row);
-        has_depth |= !track_row_is_gap(&row) && !isnan(row.position[2]);
+        has_depth |= !track_row_is_gap(&row) && !isnan(row.position.at[2]);
         if (row.length > 0) {
             double *mean = &recording->lengths[row.fish.species];
             *mean += (row.length - *mean) / ++measured[row.fish.species];
         }
     }
     for (size_t i = 0; !has_depth && i < recording->count; i++) {
-        recording->samples[i].position[2] = 0;
+        recording->samples[i].position.at[2] = 0;
     }
     return !reader->failed &&
            (recording->count > 0 ||
@@ -217,7 +217,7 @@ static const Sample *gather(State *state, Tank tank, uint32_t moment, const Samp
     for (; sample < end && sample->moment == moment; sample++) {
         if (!sample_is_gap(sample)) {
             state->fish[state->count++] =
-                (Fish){{tank_inside(tank, sample->position), sample->id, sample->velocity,
+                (Fish){{tank_inside(tank, sample->position.at), sample->id, sample->velocity,
                         sample->knows_velocity ? 0 : FLAGS_NO_VELOCITY},
                        .behavior.alarm = sample->alarm,
                        .species = sample->species};

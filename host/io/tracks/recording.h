@@ -10,8 +10,8 @@
 // A row, in meters and seconds.
 typedef struct {
     double time;
-    double position[3]; // NaN in a gap
-    float3 velocity;    // through the water: as given, or else from the row before
+    Point position;  // NaN in a gap
+    float3 velocity; // through the water: as given, or else from the row before
     float4 orientation;
     float phase, alarm;
     uint32_t id, step;
@@ -61,11 +61,8 @@ bool recording_bind(Recording *recording, const Scene *scene, WarningHandler on_
                     ShoalError *error);
 
 static inline bool sample_is_gap(const Sample *sample) {
-    return isnan(sample->position[0] + sample->position[1] + sample->position[2]);
+    return isnan(sample->position.at[0] + sample->position.at[1] + sample->position.at[2]);
 }
-
-// The velocity of the current that carries a species at a time.
-Point drift_at(const Scene *scene, uint32_t species, double time);
 
 // Writes the header and the rows of every moment. It reorders the samples and moves the scene's
 // time, so neither is of use afterward. `progress` may be NULL.

@@ -79,7 +79,7 @@ static bool fit_room(Recording *recording, double time_step, uint32_t room[MAX_S
 }
 
 static Fish absent_fish(Tank tank, const Sample *sample) {
-    Motion motion = {tank_inside(tank, sample->position), sample->id, zero3(), FLAG_ABSENT};
+    Motion motion = {tank_inside(tank, sample->position.at), sample->id, zero3(), FLAG_ABSENT};
     return (Fish){motion, spawn_body(tank, motion), .species = sample->species};
 }
 
@@ -101,7 +101,7 @@ static bool choose_first_ids(Recording *recording, const Scene *scene, bool hold
     if (are_many && !holds_all && !fit_room(recording, scene->world.time_step, room, error)) {
         return false;
     }
-    uint32_t most = 1; // for the camera's
+    uint32_t most = 1; // a slot for the fish that the camera names
     for (int i = 0; i < MAX_SPECIES; i++) {
         most += room[i];
     }
@@ -265,10 +265,9 @@ static SamplePair pair_at(const Replay *replay, uint32_t id, double time) {
 }
 
 static Point position_in(const Replay *replay, SamplePair pair) {
-    const double *from = pair.from->position;
-    return point_add(
-        (Point){{from[0], from[1], from[2]}},
-        point_scale(way_between(&replay->scene->world, from, pair.to->position), pair.share));
+    Point from = pair.from->position;
+    Point way = way_between(&replay->scene->world, from, pair.to->position);
+    return point_add(from, point_scale(way, pair.share));
 }
 
 // The row that lies at this very time, or NULL.
@@ -326,11 +325,10 @@ static void seek_fish(const Replay *replay, Fish *fish) {
                          (nearer->knows_velocity ? 0 : FLAGS_NO_VELOCITY);
     fish->behavior.alarm = nearer->alarm;
     if (continues) {
-        Point way = way_between(world, position_in(replay, before).at, position.at);
+        Point way = way_between(world, position_in(replay, before), position);
+        Point drift = drift_at(replay->scene, fish->species, replay->time);
         fish->motion.velocity =
-            state_float3(point_sub(point_scale(way, 1 / world->time_step),
-                                   drift_at(replay->scene, fish->species, replay->time))
-                             .at);
+            state_float3(point_sub(point_scale(way, 1 / world->time_step), drift).at);
     }
     fish->motion.velocity = multiply3(fish->motion.velocity, replay->tank.freedom);
     fish->body = body_in(replay, pair, fish, continues);

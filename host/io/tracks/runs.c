@@ -7,27 +7,11 @@
 #include "sim/model/tank.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // A fish that moves at over this many times its top speed has respawned.
 static const double JUMP_SPEEDS = 2;
 
-Point drift_at(const Scene *scene, uint32_t species, double time) {
-    Point drift;
-    memcpy(drift.at, scene->world.current, sizeof drift.at);
-    track_seek(scene_track(scene, scene->world.current), time, drift.at);
-    for (int axis = 0; axis < 3; axis++) {
-        drift.at[axis] *=
-            scene->world.size[axis] > 0 && scene->species[species].model != SPECIES_DRIVEN;
-    }
-    return drift;
-}
-
 // ---- Rows with no ids ----
-
-static Point point_of(const Sample *sample) {
-    return (Point){{sample->position[0], sample->position[1], sample->position[2]}};
-}
 
 // Over the ground, since the row before.
 static Point velocity_to(const Scene *scene, const Sample *to) {
@@ -57,7 +41,7 @@ static bool check_moments(Recording *recording, const Scene *scene, const uint32
         for (uint32_t i = 0; i < counts[moment]; i++) {
             const Sample *to = &recording->samples[rows[i]];
             pairs[i] =
-                (RowPair){point_of(to - 1), point_of(to), is_smooth(recording, scene, to), false};
+                (RowPair){to[-1].position, to->position, is_smooth(recording, scene, to), false};
         }
         ok = check_row_order(scene, pairs, counts[moment], may_lack, error);
         for (uint32_t i = 0; i < counts[moment]; i++) {
@@ -167,11 +151,9 @@ static bool continues(Joiner *joiner, const Sample *from, const Sample *to) {
 static bool derive_velocities(const Recording *recording, const Scene *scene, Sample *from,
                               Sample *to, ShoalError *error) {
     Point velocity = point_sub(velocity_to(scene, to), drift_at(scene, to->species, to->time));
-    if (!(point_length(velocity) <= MAX_GIVEN_SPEED)) {
-        return REJECT(error, ((Location){recording->path, to->line}),
-                      "since its last row the fish has moved at %g m/s, and the most is %g; if the "
-                      "file is not in meters, give --scale",
-                      point_length(velocity), MAX_GIVEN_SPEED);
+    if (!check_derived_speed(point_length(velocity), (Location){recording->path, to->line},
+                             error)) {
+        return false;
     }
     from->velocity = from->knows_velocity ? from->velocity : state_float3(velocity.at);
     to->velocity = to->knows_velocity ? to->velocity : state_float3(velocity.at);
@@ -223,7 +205,7 @@ static bool place_samples(Recording *recording, const Scene *scene, ShoalError *
          sample++) {
         int3 position;
         if (!sample_is_gap(sample) &&
-            !track_place(&scene->world, tank, sample->position,
+            !track_place(&scene->world, tank, sample->position.at,
                          (Location){recording->path, sample->line}, &position, error)) {
             return false;
         }

@@ -1,6 +1,5 @@
 #include "io/tracks/start.h"
 
-#include "scene/timeline.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
@@ -25,16 +24,18 @@ static double later_by(const TrackRow *row, double step, double time) {
     return row->step != step ? row->step - step : row->time - time;
 }
 
+static TrackPoint point_of(const TrackRow *row) {
+    return (TrackPoint){row->step, row->time, row->position};
+}
+
 static void keep_as_before(TrackEnd *end, const TrackRow *row) {
-    TrackPoint point = {
-        row->step, row->time, {row->position[0], row->position[1], row->position[2]}};
     if (!track_point_exists(&end->before) ||
         later_by(row, end->before.step, end->before.time) > 0) {
         end->earlier = end->before;
-        end->before = point;
+        end->before = point_of(row);
     } else if (!track_point_exists(&end->earlier) ||
                later_by(row, end->earlier.step, end->earlier.time) > 0) {
-        end->earlier = point;
+        end->earlier = point_of(row);
     }
 }
 
@@ -87,9 +88,9 @@ static TrackEnd *end_of(Gatherer *gatherer, const TrackRow *row, ShoalError *err
     moment->fish = fish;
     *place = (uint32_t)++moment->count;
     fish[*place - 1] =
-        (TrackEnd){.last = {.fish.motion.id = row->fish.motion.id, .position = {(double)NAN}},
-                   .before.position = {(double)NAN},
-                   .earlier.position = {(double)NAN}};
+        (TrackEnd){.last = {.fish.motion.id = row->fish.motion.id, .position.at = {(double)NAN}},
+                   .before.position.at = {(double)NAN},
+                   .earlier.position.at = {(double)NAN}};
     return &fish[*place - 1];
 }
 
@@ -106,7 +107,7 @@ static bool add_row(Gatherer *gatherer, const TrackRow *row, ShoalError *error) 
         note_time(end, moment->has_time ? row->time : row->step);
     }
     if (end && !track_row_is_gap(row)) {
-        gatherer->has_depth |= !isnan(row->position[2]);
+        gatherer->has_depth |= !isnan(row->position.at[2]);
         extend(end, row);
     }
     return end && (!end->repeat || moment->has_step || moment->has_time ||
@@ -166,9 +167,9 @@ static bool keep_present(Gatherer *gatherer, ShoalError *error) {
         TrackEnd end = moment->fish[i];
         uint32_t id = end.last.fish.motion.id;
         if (!gatherer->has_depth) {
-            end.last.position[2] = end.before.position[2] = end.earlier.position[2] = 0;
+            end.last.position.at[2] = end.before.position.at[2] = end.earlier.position.at[2] = 0;
         }
-        if (!track_row_is_gap(&end.last) && !isnan(end.last.position[2]) &&
+        if (!track_row_is_gap(&end.last) && !isnan(end.last.position.at[2]) &&
             track_moment(reader, end.last.step, end.last.time) == last &&
             (!by_time || end.last.time == moment->time)) {
             if (end.repeat) {
@@ -231,7 +232,7 @@ typedef struct {
     const LastMoment *moment;
     const Scene *scene;
     Tank tank;
-    double current[3];
+    double time; // of the start
     double speeds[MAX_SPECIES];
     bool *are_unpaired; // by fish: see Sample.is_unpaired; NULL if the file has ids
 
@@ -270,7 +271,8 @@ bool track_place(const SceneWorld *world, Tank tank, const double point[3], Loca
 }
 
 static bool has_earlier_position(const TrackEnd *end) {
-    return !isnan(end->before.position[0] + end->before.position[1] + end->before.position[2]);
+    return !isnan(end->before.position.at[0] + end->before.position.at[1] +
+                  end->before.position.at[2]);
 }
 
 // In meters for each unit of the file's clock.
@@ -281,14 +283,10 @@ static Point pace_between(const Placer *placer, const TrackPoint *from, const Tr
 }
 
 static RowPair pair_of(const Placer *placer, const TrackEnd *end) {
-    const double *from = end->before.position;
-    const double *to = end->last.position;
-    TrackPoint last = {end->last.step, end->last.time, {to[0], to[1], to[2]}};
-    return (RowPair){{{from[0], from[1], from[2]}},
-                     {{to[0], to[1], to[2]}},
-                     .is_smooth =
-                         velocities_are_alike(pace_between(placer, &end->before, &last),
-                                              pace_between(placer, &end->earlier, &end->before))};
+    TrackPoint last = point_of(&end->last);
+    bool is_smooth = velocities_are_alike(pace_between(placer, &end->before, &last),
+                                          pace_between(placer, &end->earlier, &end->before));
+    return (RowPair){end->before.position, last.position, is_smooth, false};
 }
 
 static bool pair_rows(Placer *placer, ShoalError *error) {
@@ -334,13 +332,11 @@ static bool find_velocity(const Placer *placer, const TrackEnd *end, double v[3]
     double seconds = placer->moment->has_time
                          ? end->last.time - end->before.time
                          : (end->last.step - end->before.step) * world->time_step;
-    bool drifts = placer->scene->species[end->last.fish.species].model != SPECIES_DRIVEN;
-    bool found = seconds > 0;
+    Point way = way_between(world, end->before.position, end->last.position);
+    Point drift = drift_at(placer->scene, end->last.fish.species, placer->time);
+    bool found = seconds > 0 && has_earlier_position(end);
     for (int axis = 0; found && axis < 3; axis++) {
-        double way = end->last.position[axis] - end->before.position[axis];
-        found = !isnan(way);
-        way = world->walls == WALLS_WRAP ? remainder(way, world->size[axis]) : way;
-        v[axis] = world->size[axis] > 0 ? way / seconds - drifts * placer->current[axis] : 0;
+        v[axis] = world->size[axis] > 0 ? way.at[axis] / seconds - drift.at[axis] : 0;
     }
     return found;
 }
@@ -362,11 +358,8 @@ static bool give_velocity(Placer *placer, const TrackEnd *end, Fish *fish, Shoal
                           "v%c is %g, but the world is a plane with no %c; it must be 0",
                           "xyz"[axis], v[axis], "xyz"[axis]);
         }
-        if (fabs(v[axis]) > MAX_GIVEN_SPEED) {
-            return REJECT(error, where,
-                          "since its last row the fish has moved at %g m/s, and the most is %g; if "
-                          "the file is not in meters, give --scale",
-                          fabs(v[axis]), MAX_GIVEN_SPEED);
+        if (!check_derived_speed(fabs(v[axis]), where, error)) {
+            return false;
         }
     }
     fish->motion.velocity = narrow3(v);
@@ -377,7 +370,7 @@ static bool give_velocity(Placer *placer, const TrackEnd *end, Fish *fish, Shoal
 static bool place_fish(Placer *placer, const TrackEnd *end, Fish *fish, ShoalError *error) {
     const TrackRow *row = &end->last;
     *fish = row->fish;
-    if (!track_place(&placer->scene->world, placer->tank, row->position,
+    if (!track_place(&placer->scene->world, placer->tank, row->position.at,
                      (Location){placer->moment->path, row->line}, &fish->motion.position, error) ||
         !give_velocity(placer, end, fish, error)) {
         return false;
@@ -421,9 +414,7 @@ bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *s
     }
     state->step = step_of(moment, scene->world.time_step);
     *time = moment->has_time ? moment->time : state->step * scene->world.time_step;
-    Placer placer = {.moment = moment, .scene = scene, .tank = tank_of(scene)};
-    memcpy(placer.current, scene->world.current, sizeof placer.current);
-    track_seek(scene_track(scene, scene->world.current), *time, placer.current);
+    Placer placer = {.moment = moment, .scene = scene, .tank = tank_of(scene), .time = *time};
     for (uint32_t i = 0; i < scene->species_count; i++) {
         placer.speeds[i] = spawn_speed(&scene->species[i]);
     }

@@ -9,11 +9,11 @@ enum { RECENT_ROWS = 8 };
 
 typedef struct {
     double step, time;
-    double position[3]; // NaN if there is no such row
+    Point position; // NaN if there is no such row
 } TrackPoint;
 
 static inline bool track_point_exists(const TrackPoint *point) {
-    return !isnan(point->position[0] + point->position[1]);
+    return !isnan(point->position.at[0] + point->position.at[1]);
 }
 
 // The end of one fish's track.

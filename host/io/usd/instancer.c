@@ -130,8 +130,8 @@ static void write_list(FILE *file, const Scene *scene, const PhaseRange *ranges)
 }
 
 // Writes the prototypes, and the instancer's list of them. `rate` is in time codes a second.
-static bool usd_write_prototypes(FILE *file, const UsdMaterials *materials, const Scene *scene,
-                                 double rate, PhaseRange ranges[MAX_SPECIES], ShoalError *error) {
+static bool write_prototypes(FILE *file, const UsdMaterials *materials, const Scene *scene,
+                             double rate, PhaseRange ranges[MAX_SPECIES], ShoalError *error) {
     fputs("        def Scope \"Prototypes\"\n        {\n", file);
     bool ok = true;
     uint32_t next = scene->species_count;
@@ -198,8 +198,8 @@ Instancer *instancer_create(const Sink *sink, const UsdMaterials *materials, Sho
         instancer->spools[i] = output_scratch(&sink->output);
         ok = instancer->spools[i] || output_fail(&sink->output, error);
     }
-    if (ok && usd_write_prototypes(instancer->spools[FIXED], materials, sink->frame_format.scene,
-                                   sink->frame_format.rate, instancer->ranges, error)) {
+    if (ok && write_prototypes(instancer->spools[FIXED], materials, sink->frame_format.scene,
+                               sink->frame_format.rate, instancer->ranges, error)) {
         instancer->sink = sink;
         return instancer;
     }

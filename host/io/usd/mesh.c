@@ -17,11 +17,6 @@ enum { TEXTURE_PATH_SIZE = 64 };
 
 static const double MAX_METALLIC = 0.6; // a pure mirror is black in a viewer that has no sky
 
-// Which of an image's four channels a file takes.
-typedef struct {
-    int first, count;
-} Channels;
-
 static bool write_picture(const UsdMaterials *materials, const char *name, Image image,
                           int channels, ShoalError *error) {
     const char *stage = materials->stage_path;
@@ -45,23 +40,23 @@ static bool write_picture(const UsdMaterials *materials, const char *name, Image
 }
 
 // A file is named by the hash of its pixels, so stages can share it and never overwrite each
-// other's.
-static bool save_texture(const UsdMaterials *materials, Image image, Channels channels,
+// other's. It takes `channels` of the image's four, from `first` on.
+static bool save_texture(const UsdMaterials *materials, Image image, int first, int channels,
                          char name[TEXTURE_PATH_SIZE], ShoalError *error) {
     size_t count = (size_t)image.width * image.height;
-    size_t size = (size_t)channels.count;
+    size_t size = (size_t)channels;
     uint8_t *pixels = allocate(count, size, error);
     if (!pixels) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        memcpy(pixels + i * size, (const uint8_t *)image.pixels + 4 * i + channels.first, size);
+        memcpy(pixels + i * size, (const uint8_t *)image.pixels + 4 * i + first, size);
     }
     uint64_t hash =
         hash_bytes(HASH_START + ((uint64_t)image.width << 32 | image.height), pixels, count * size);
     snprintf(name, TEXTURE_PATH_SIZE, "shoal-textures/%016" PRIx64 ".png", hash);
     image.pixels = pixels;
-    bool ok = write_picture(materials, name, image, channels.count, error);
+    bool ok = write_picture(materials, name, image, channels, error);
     free(pixels);
     return ok;
 }
@@ -100,9 +95,10 @@ static bool write_texture(const UsdMaterials *materials, const char *name,
     static const char *const WRAPS[] = {
         [WRAP_REPEAT] = "repeat", [WRAP_CLAMP] = "clamp", [WRAP_MIRROR] = "mirror"};
     const Material *material = &surface->material;
-    Channels channels = is_color ? (Channels){0, material->cutoff ? 4 : 3} : (Channels){3, 1};
+    int colors = material->cutoff ? 4 : 3;
     char path[TEXTURE_PATH_SIZE];
-    if (!save_texture(materials, surface->texture, channels, path, error)) {
+    if (!save_texture(materials, surface->texture, is_color ? 0 : 3, is_color ? colors : 1, path,
+                      error)) {
         return false;
     }
     FILE *file = materials->file;
@@ -150,8 +146,8 @@ static void write_surface(FILE *file, const char *name, const UsdSurface *surfac
             (double)surface->roughness);
 }
 
-static bool usd_write_material(const UsdMaterials *materials, const char *name,
-                               const UsdSurface *surface, ShoalError *error) {
+static bool write_material(const UsdMaterials *materials, const char *name,
+                           const UsdSurface *surface, ShoalError *error) {
     FILE *file = materials->file;
     fprintf(file,
             "        def Material \"%s\"\n        {\n"
@@ -349,7 +345,7 @@ static bool write_materials(FILE *file, const UsdMaterials *materials, const Usd
         char name[USD_NAME_SIZE + 32];
         snprintf(name, sizeof name, "%s__material%u", mesh->name, i);
         UsdSurface surface = surface_of(mesh, groups.materials[i]);
-        ok = usd_write_material(materials, name, &surface, error);
+        ok = write_material(materials, name, &surface, error);
         if (i == 0) {
             fprintf(file, "            rel material:binding = <" USD_MATERIALS "/%s>\n", name);
         }

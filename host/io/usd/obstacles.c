@@ -105,8 +105,7 @@ static uint32_t find_twin(const Scene *scene, uint32_t index) {
         const SceneObstacle *other = &scene->obstacles[i];
         if (other->baked_sdf == own->baked_sdf &&
             section_has(&other->section, other->color) == section_has(&own->section, own->color) &&
-            other->color[0] == own->color[0] && other->color[1] == own->color[1] &&
-            other->color[2] == own->color[2]) {
+            vectors_are_equal(other->color, own->color)) {
             return i;
         }
     }

@@ -117,7 +117,7 @@ static void write_value(FILE *file, Attribute attribute, const UsdSample *sample
 
 // The prim /Shoal/Camera. `shutter` is in time codes.
 // Each attribute also has its first value as a default, for readers that take no samples.
-static void usd_write_camera(FILE *file, FILE *samples, double shutter) {
+static void write_camera(FILE *file, FILE *samples, double shutter) {
     fprintf(file,
             "    def Camera \"Camera\"\n    {\n"
             "        uniform token[] xformOpOrder = [\"xformOp:transform\"]\n"
@@ -144,7 +144,7 @@ static void usd_write_camera(FILE *file, FILE *samples, double shutter) {
 
 // ---- The stage ----
 
-typedef struct {
+typedef struct UsdStage {
     Instancer *instancer;
     UsdMaterials materials;
     FILE *samples;
@@ -155,7 +155,7 @@ typedef struct {
 } UsdStage;
 
 static bool begin(Sink *sink, ShoalError *error) {
-    UsdStage *stage = sink->own = allocate(1, sizeof *stage, error);
+    UsdStage *stage = sink->stage = allocate(1, sizeof *stage, error);
     if (!stage) {
         return false;
     }
@@ -170,7 +170,7 @@ static bool begin(Sink *sink, ShoalError *error) {
 }
 
 static void release(Sink *sink) {
-    UsdStage *stage = sink->own;
+    UsdStage *stage = sink->stage;
     if (!stage) {
         return;
     }
@@ -194,7 +194,7 @@ static View estimate_view(UsdStage *stage, const FrameFormat *format, const Snap
 }
 
 static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
-    UsdStage *stage = sink->own;
+    UsdStage *stage = sink->stage;
     scene_assign(&stage->shown, sink->frame_format.scene);
     scene_seek(&stage->shown, snapshot->time);
     View view =
@@ -209,7 +209,7 @@ static bool add(Sink *sink, const Snapshot *snapshot, ShoalError *error) {
 }
 
 static bool end(Sink *sink, ShoalError *error) {
-    UsdStage *stage = sink->own;
+    UsdStage *stage = sink->stage;
     FILE *file = sink->output.file;
     const Scene *scene = sink->frame_format.scene;
     double rate = sink->frame_format.rate;
@@ -221,7 +221,7 @@ static bool end(Sink *sink, ShoalError *error) {
     if (!instancer_write(stage->instancer, file)) {
         return output_fail(&sink->output, error);
     }
-    usd_write_camera(file, stage->samples, scene->render.shutter * rate / scene->world.frame_rate);
+    write_camera(file, stage->samples, scene->render.shutter * rate / scene->world.frame_rate);
     if (!usd_write_obstacles(file, &stage->materials, scene, stage->samples, error)) {
         return false;
     }

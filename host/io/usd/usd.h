@@ -6,8 +6,6 @@
 #include "body/texture_stack.h"
 #include "io/sink.h"
 #include "mesh/image.h"
-#include "mesh/mesh.h"
-#include "scene/scene.h"
 
 #include "glsl/model/portable.h"
 #include "glsl/render/layout.h"

@@ -1,11 +1,9 @@
 #include "base/asset.h"
 #include "base/embedded.h"
 #include "base/output.h"
-#include "base/text.h"
 #include "mesh/load.h"
 #include "scene/builder.h"
 #include "scene/edit/document_lines.h"
-#include "scene/keys.h"
 #include "scene/timeline.h"
 
 #include <ctype.h>
@@ -62,7 +60,6 @@ static void read_header(const Document *document, DocumentLine *line) {
 }
 
 static void read_key(const Document *document, DocumentLine *line) {
-    static const Key TIME = {.name = "time", .unit = "s", .most = LATEST_KEYFRAME};
     const char *text = document->text;
     size_t sign = find_any(text, line->content, "=:");
     TextSpan left = trimmed(text, (TextSpan){line->content.start, sign});
@@ -77,7 +74,7 @@ static void read_key(const Document *document, DocumentLine *line) {
     if (line_is_timed(line)) {
         ShoalError unread;
         document_copy_span(document, (TextSpan){at + 1, left.end}, word, sizeof word);
-        value_parse(&TIME, text_trim(word), (Location){"", 0}, &line->time, &unread);
+        value_parse(&KEYFRAME_TIME, text_trim(word), (Location){"", 0}, &line->time, &unread);
     }
 }
 
@@ -185,15 +182,6 @@ void document_free(Document *document) {
     *document = (Document){0};
 }
 
-static bool decode_utf16(Document *document, const Asset *file, ShoalError *error) {
-    char *from = file->bytes;
-    size_t size = file->size;
-    size_t room = 2 * size;
-    char *to = document->text = allocate(room + 1, 1, error);
-    return to &&
-           os_utf16_to_utf8(document->encoding == ENCODING_UTF16_BIG, &from, &size, &to, &room);
-}
-
 // The loader's reader goes through the file first, so that a file that is not text gets the
 // loader's error.
 static bool find_encoding(const char *path, Encoding *encoding, ShoalError *error) {
@@ -224,7 +212,11 @@ bool document_read(Document *document, const char *name, ShoalError *error) {
         document->text = file.bytes;
         return true;
     }
-    bool ok = decode_utf16(document, &file, error) ||
+    char *from = file.bytes;
+    size_t room = 2 * file.size;
+    char *to = document->text = allocate(room + 1, 1, error);
+    bool is_big_endian = document->encoding == ENCODING_UTF16_BIG;
+    bool ok = (to && os_utf16_to_utf8(is_big_endian, &from, &file.size, &to, &room)) ||
               REJECT(error, file.where, "this is not valid UTF-16; save it again as UTF-8");
     free(file.bytes);
     if (!ok) {

@@ -1,8 +1,6 @@
 // Changing the keys and the sections of a document.
 #include "base/text.h"
 #include "scene/edit/document_lines.h"
-#include "scene/keys.h"
-#include "scene/save.h"
 #include "scene/timeline.h"
 
 #include <stdlib.h>
@@ -45,9 +43,8 @@ static KeyLookup find(const Document *document, const Section *section, const Ke
 }
 
 static void format_at(double time, char text[40]) {
-    static const Key TIME = {.type = KEY_NUMBER};
     text[0] = time >= 0 ? '@' : '\0';
-    value_format(&TIME, &time, NULL, text + 1, 39);
+    value_format(&KEYFRAME_TIME, &time, NULL, text + 1, 39);
 }
 
 static void insert_line(Document *document, const KeyLookup *found, const Key *key, double time,
@@ -104,9 +101,8 @@ void document_retime(Document *document, const Section *section, const Key *key,
 
 void document_choose(Document *document, const Section *section, const Key *key, double time,
                      const char *value) {
-    const SectionType *type = &SECTION_TYPES[section->kind];
     Edit edit = {EDIT_SET, {EDITED_NAME, 0}, section, key, .text = value};
-    for (const Key *other = type->keys; other < type->keys + type->key_count; other++) {
+    FOR_EACH_KEY(other, section->kind) {
         if (other != key && edit_rules_out(&edit, other)) {
             document_unset(document, section, other, ALL_TIMES);
         }
@@ -147,7 +143,7 @@ static void match_value(Matcher *matcher, const Section *section, const Key *key
 
 static void match_key(Matcher *matcher, const Section *section, const Key *key) {
     const Scene *scene = matcher->scene;
-    const void *field = (const char *)section + key->offset;
+    const void *field = section_field(section, key);
     if (key->type == KEY_PATH && section_has(section, field)) {
         if (section_location(section, field).file != scene->file) {
             document_quote_path(field, scene->file, matcher->wanted);
@@ -171,10 +167,9 @@ void document_match(Document *document, const Scene *scene) {
     matcher->document = document;
     matcher->scene = scene;
     const Section *section = NULL;
-    for (uint32_t i = 0; (section = scene_section((Scene *)scene, i)); i++) {
-        const SectionType *type = &SECTION_TYPES[section->kind];
-        for (size_t key = 0; key < type->key_count; key++) {
-            match_key(matcher, section, &type->keys[key]);
+    for (uint32_t i = 0; (section = scene_section(scene, i)); i++) {
+        FOR_EACH_KEY(key, section->kind) {
+            match_key(matcher, section, key);
         }
     }
     free(matcher);

@@ -64,8 +64,8 @@ static void keep_file(char path[PATH_SIZE], const Scene *scene) {
 // Copies what the user gave of one key.
 static bool copy_key(Scene *copy, Section *to, const Scene *scene, const Section *from,
                      const Key *key, const Edit *edit, ShoalError *error) {
-    const void *field = (const char *)from + key->offset;
-    void *own = (char *)to + key->offset;
+    const void *field = section_field(from, key);
+    void *own = section_field(to, key);
     Location where = location_of_copies(edit);
     bool is_edited = edit && edit->kind == EDIT_SET && edit->section == from;
     bool is_set = is_edited && edit->key == key;
@@ -121,7 +121,7 @@ static bool copy_section(Scene *copy, const Scene *scene, const Section *from, c
     }
     ok = section_set_key(copy, to, edit->key, edit->time, edit->text, edit->where, true, error);
     if (ok && edit->key->type == KEY_PATH) {
-        scene_forget_if_changed(copy, (const char *)to + edit->key->offset);
+        scene_forget_if_changed(copy, section_field(to, edit->key));
     }
     return ok;
 }
@@ -133,7 +133,7 @@ Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error) {
               scene_inherit_resources(copy, scene, error) &&
               path_list_add_all(&copy->inputs, &scene->inputs, error);
     const Section *section = NULL;
-    for (uint32_t i = 0; ok && (section = scene_section((Scene *)scene, i)); i++) {
+    for (uint32_t i = 0; ok && (section = scene_section(scene, i)); i++) {
         ok = copy_section(copy, scene, section, edit, error);
     }
     if (ok && edit && edit->kind == EDIT_ADD) {
@@ -147,13 +147,6 @@ Scene *scene_edited(const Scene *scene, const Edit *edit, ShoalError *error) {
 }
 
 // ---- Moving a section, which is the only edit that is made in place ----
-
-// The center of a section that can be moved, or NULL.
-static double *center_of(const Scene *scene, Section *section) {
-    const SceneSpecies *species = (const SceneSpecies *)section;
-    bool stays = section->kind == SECTION_SPECIES && !species_can_move(scene, species);
-    return stays ? NULL : section_center(section);
-}
 
 // A new value for one of a section's vectors.
 typedef struct {
@@ -196,8 +189,7 @@ static void make_change(Scene *scene, const Edit *edit, const VectorChange *chan
     Move *move = section_move(edit->section, change->field);
     const double *from = change->from;
     if (move) {
-        bool stays =
-            from[0] == change->to[0] && from[1] == change->to[1] && from[2] == change->to[2];
+        bool stays = vectors_are_equal(from, change->to);
         *move = (Move){!edit->jumps && !stays, {from[0], from[1], from[2]}};
         scene->has_moves |= move->is_under_way;
     }
@@ -210,7 +202,9 @@ static void make_change(Scene *scene, const Edit *edit, const VectorChange *chan
 bool scene_move(Scene *scene, const Edit *edit, uint32_t step, ShoalError *error) {
     ASSERT(edit->kind == EDIT_MOVE);
     Section *section = (Section *)edit->section;
-    VectorChange center = {.field = center_of(scene, section), .to = edit->center};
+    bool stays =
+        section->kind == SECTION_SPECIES && !species_can_move(scene, (const SceneSpecies *)section);
+    VectorChange center = {.field = stays ? NULL : section_center(section), .to = edit->center};
     if (!center.field || (edit->rotation && section->kind != SECTION_OBSTACLE)) {
         return REJECT(error, edit->where,
                       center.field
@@ -249,10 +243,7 @@ void scene_end_moves(Scene *scene) {
 
 static bool same_value(const Key *key, const void *a, const void *b) {
     if (key->type == KEY_POINTS) {
-        const Polyline *one = a;
-        const Polyline *other = b;
-        return one->count == other->count &&
-               memcmp((const void *)one->points, other->points, one->count * sizeof(Point)) == 0;
+        return polylines_are_equal(a, b);
     }
     return (key->type == KEY_PATH ? strcmp(a, b) : memcmp(a, b, value_size(key))) == 0;
 }
@@ -261,8 +252,8 @@ static bool same_value(const Key *key, const void *a, const void *b) {
 // when it is set, so the two count as different.
 static bool same_key(const Scene *a, const Section *in_a, const Scene *b, const Section *in_b,
                      const Key *key) {
-    const void *one = (const char *)in_a + key->offset;
-    const void *other = (const char *)in_b + key->offset;
+    const void *one = section_field(in_a, key);
+    const void *other = section_field(in_b, key);
     Track first = scene_track(a, one);
     Track second = scene_track(b, other);
     bool same = first.count == second.count && same_value(key, one, other) &&
@@ -290,10 +281,9 @@ static bool changes_run(SectionKind kind, const Key *key) {
 
 static void compare_sections(const Scene *a, const Section *in_a, const Scene *b,
                              const Section *in_b, SceneDifference *difference) {
-    const SectionType *type = &SECTION_TYPES[in_a->kind];
     bool is_species = in_a->kind == SECTION_SPECIES;
     bool same = true;
-    for (const Key *key = type->keys; key < type->keys + type->key_count; key++) {
+    FOR_EACH_KEY(key, in_a->kind) {
         if (!same_key(a, in_a, b, in_b, key)) {
             *(is_species ? &difference->species : &difference->scenery) |= is_fixed(in_a, key);
             difference->run |= changes_run(in_a->kind, key);
@@ -314,15 +304,15 @@ static void compare_sections(const Scene *a, const Section *in_a, const Scene *b
 SceneDifference scene_compare(const Scene *a, const Scene *b) {
     SceneDifference difference = {.renamed = -1};
     for (const SectionType *type = SECTION_TYPES; type < SECTION_TYPES + SECTION_KINDS; type++) {
-        uint32_t count = type->most > 1 ? *scene_section_count((Scene *)a, type) : 1;
-        if (type->most > 1 && count != *scene_section_count((Scene *)b, type)) {
+        uint32_t count = scene_section_count(a, type);
+        if (count != scene_section_count(b, type)) {
             *(type == &SECTION_TYPES[SECTION_SPECIES] ? &difference.species : &difference.scenery) =
                 difference.run = true;
             continue;
         }
         for (uint32_t i = 0; i < count; i++) {
-            compare_sections(a, scene_section_of((Scene *)a, type, i), b,
-                             scene_section_of((Scene *)b, type, i), &difference);
+            compare_sections(a, scene_section_of(a, type, i), b, scene_section_of(b, type, i),
+                             &difference);
         }
     }
     return difference;

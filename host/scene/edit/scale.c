@@ -1,14 +1,12 @@
 // The result feeds the simulation, so this uses only operations that IEEE 754 rounds the same way
 // on every machine.
 #include "scene/edit/edit.h"
-#include "scene/keys.h"
 #include "scene/timeline.h"
 
 #include <string.h>
 
 typedef struct {
     Scene *scene;
-    double factor; // of every distance
     Location where;
     ShoalError *error;
     bool ok;
@@ -48,8 +46,8 @@ static void scale_numbers(Scaler *scaler, const Section *section, const Key *key
     }
 }
 
-// A default is left as it is: it is 0, or follows from what is scaled.
-static void scale_key_by(Scaler *scaler, Section *section, double *field, double factor) {
+// Scales the values that are set, timed ones included, and leaves a default as it is.
+static void scale_key(Scaler *scaler, Section *section, double *field, double factor) {
     const Key *key = section_key(section, field);
     if (section_has(section, field)) {
         scale_numbers(scaler, section, key, field, factor);
@@ -58,15 +56,6 @@ static void scale_key_by(Scaler *scaler, Section *section, double *field, double
     for (size_t i = 1; i < track.count; i++) {
         scale_numbers(scaler, section, key, ((Keyframe *)track.first)[i].value.numbers, factor);
     }
-}
-
-static void scale_key(Scaler *scaler, Section *section, double *field) {
-    scale_key_by(scaler, section, field, scaler->factor);
-}
-
-static void scale_default_too(Scaler *scaler, Section *section, double *field) {
-    section_give(section, field, scaler->where);
-    scale_key(scaler, section, field);
 }
 
 // Divides `total` among the species in proportion, and gives the largest the rounding error.
@@ -85,7 +74,7 @@ static double share_out(Scaler *scaler, uint32_t total) {
         if (!keeps_count(scene, species)) {
             species->count = (uint32_t)fmax(round(species->count * ratio), 1);
             section_give(&species->section, &species->count, scaler->where);
-            scale_key_by(scaler, &species->section, &species->emit_rate, ratio);
+            scale_key(scaler, &species->section, &species->emit_rate, ratio);
         }
     }
     while (ratio > 0 && scene_fish_count(scene) != total) {
@@ -100,53 +89,34 @@ static double share_out(Scaler *scaler, uint32_t total) {
     return ratio;
 }
 
-static void scale_scenery(Scaler *scaler) {
-    Scene *scene = scaler->scene;
-    for (SceneObstacle *obstacle = scene->obstacles;
-         obstacle < scene->obstacles + scene->obstacle_count; obstacle++) {
-        scale_key(scaler, &obstacle->section, obstacle->center);
-        if (obstacle->shape == SHAPE_HEIGHTMAP) {
-            scale_key(scaler, &obstacle->section, obstacle->size);
-        } else {
-            scale_default_too(scaler, &obstacle->section, obstacle->scale);
-        }
+// A heightmap is resized by its `size`, and any other obstacle by its `scale`. The camera's `scale`
+// applies only to its file.
+static bool is_resized(const Section *section, const Key *key) {
+    const SceneObstacle *obstacle = (const SceneObstacle *)section;
+    const SceneCamera *camera = (const SceneCamera *)section;
+    const void *field = section_field(section, key);
+    if (section->kind == SECTION_OBSTACLE &&
+        field == (obstacle->shape == SHAPE_HEIGHTMAP ? obstacle->scale : obstacle->size)) {
+        return false;
     }
-    for (SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
-        scale_key(scaler, &goal->section, goal->center);
-        scale_key(scaler, &goal->section, goal->size);
-        scale_default_too(scaler, &goal->section, &goal->interval); // the fish have farther to swim
-    }
-    for (SceneHome *home = scene->homes; home < scene->homes + scene->home_count; home++) {
-        scale_key(scaler, &home->section, home->center);
-        scale_default_too(scaler, &home->section, &home->radius);
-    }
-    for (ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
-        scale_key(scaler, &path->section, path->center);
-        scale_default_too(scaler, &path->section, path->scale);
-        scale_default_too(scaler, &path->section, &path->radius);
-    }
+    return section->kind == SECTION_CAMERA && field == &camera->scale
+               ? *camera->file != '\0'
+               : key->resizing != RESIZED_NEVER;
 }
 
-static void scale_space(Scaler *scaler) {
-    Scene *scene = scaler->scene;
-    scale_default_too(scaler, &scene->world.section, scene->world.size);
-    for (SceneSpecies *species = scene->species; species < scene->species + scene->species_count;
-         species++) {
-        scale_key(scaler, &species->section, species->center);
-        scale_key(scaler, &species->section, species->spawn_size);
-        scale_key(scaler, &species->section, &species->spawn_radius);
+static void scale_space(Scaler *scaler, double factor) {
+    Section *section = NULL;
+    for (uint32_t i = 0; (section = scene_section(scaler->scene, i)); i++) {
+        FOR_EACH_KEY(key, section->kind) {
+            if (!is_resized(section, key)) {
+                continue;
+            }
+            if (key->resizing == RESIZED_ALWAYS) {
+                section_give(section, section_field(section, key), scaler->where);
+            }
+            scale_key(scaler, section, section_field(section, key), factor);
+        }
     }
-    scale_scenery(scaler);
-    scale_key(scaler, &scene->camera.section, &scene->camera.distance);
-    scale_key(scaler, &scene->camera.section, scene->camera.position);
-    scale_key(scaler, &scene->camera.section, scene->camera.look_at);
-    scale_key(scaler, &scene->camera.section, &scene->camera.focus);
-    if (*scene->camera.file) {
-        scale_default_too(scaler, &scene->camera.section, &scene->camera.scale);
-    }
-    scale_key(scaler, &scene->water.section, &scene->water.visibility);
-    scale_key(scaler, &scene->water.section, &scene->water.depth);
-    scale_key(scaler, &scene->render.section, &scene->render.slice_at);
 }
 
 // Applies the defaults and the checks for the new size. Later messages still cite the file's lines.
@@ -172,7 +142,7 @@ Scene *scene_scaled(Scene *scene, uint32_t count, Location where, ShoalError *er
     if (count == scene_fish_count(scene)) {
         return scene;
     }
-    Scaler scaler = {scene, 1, where, error, true};
+    Scaler scaler = {scene, where, error, true};
     uint32_t fewest = scene_fewest_fish(scene);
     scaler.ok = count >= fewest || REJECT(error, where, "%s cannot have %u fish; it takes %u to %d",
                                           scene->file, count, fewest, MAX_FISH);
@@ -184,8 +154,7 @@ Scene *scene_scaled(Scene *scene, uint32_t count, Location where, ShoalError *er
                 scene->file));
     if (scaler.ok) {
         const double *size = scene->world.size;
-        scaler.factor = size[0] * size[1] * size[2] > 0 ? cube_root(ratio) : sqrt(ratio);
-        scale_space(&scaler);
+        scale_space(&scaler, size[0] * size[1] * size[2] > 0 ? cube_root(ratio) : sqrt(ratio));
     }
     Scene *scaled = scaler.ok ? rebuild(scene, where, error) : NULL;
     scene_free(scene);

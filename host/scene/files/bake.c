@@ -46,7 +46,7 @@ static bool load_skin(Scene *scene, Asset *skin, ShoalError *error) {
     return file && asset_fill(skin, file->picture.bytes, file->picture.size, error);
 }
 
-static bool species_assets_load(Scene *scene, const BakeOptions *options, ShoalError *error) {
+static bool load_species_assets(Scene *scene, const BakeOptions *options, ShoalError *error) {
     bool ok = species_assets_allocate(scene, error);
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         const SceneSpecies *species = &scene->species[i];
@@ -63,10 +63,6 @@ static const uint32_t USUAL_MAX_SAMPLES = 1 << 20;
 
 static const double MIN_RELIEF = 0.02; // of the range from black to white
 
-static bool same_vector(const double a[3], const double b[3]) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
 // While a checkpoint is being read, obstacles have no resource yet, and each file has only one
 // name.
 static bool same_file(const SceneObstacle *a, const SceneObstacle *b) {
@@ -78,8 +74,8 @@ static const BakedSdf *find_twin(const Scene *scene, uint32_t count,
                                  const SceneObstacle *obstacle) {
     for (const SceneObstacle *other = scene->obstacles; other < scene->obstacles + count; other++) {
         if (other->shape == obstacle->shape && same_file(other, obstacle) &&
-            same_vector(other->scale, obstacle->scale) &&
-            same_vector(other->size, obstacle->size) && other->hollow == obstacle->hollow &&
+            vectors_are_equal(other->scale, obstacle->scale) &&
+            vectors_are_equal(other->size, obstacle->size) && other->hollow == obstacle->hollow &&
             other->resolution == obstacle->resolution) {
             return other->baked_sdf;
         }
@@ -332,7 +328,7 @@ static bool open_obstacles(Scene *scene, const BakeOptions *options, ShoalError 
 // All fields are planned before any is baked, so that too many are refused at once.
 bool scene_bake(Scene *scene, BakeOptions options, ShoalError *error) {
     ASSERT(!scene->species_assets && !scene->baked_sdfs);
-    bool ok = load_camera(scene, error) && species_assets_load(scene, &options, error) &&
+    bool ok = load_camera(scene, error) && load_species_assets(scene, &options, error) &&
               open_obstacles(scene, &options, error) &&
               scene_report_changes(scene, options.on_warning, error) &&
               scene_fill_baked_sdfs(scene, make_baked_sdf, &options, error);

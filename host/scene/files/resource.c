@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/output.h"
-#include "base/path.h"
 #include "mesh/heightmap.h"
 #include "mesh/image.h"
 #include "scene/path.h"
@@ -57,6 +56,14 @@ bool source_file_has_changed(SourceFile *source) {
     }
     source->modified = info.modified;
     return false;
+}
+
+bool resource_has_changed(Resource *file) {
+    bool has_changed = false;
+    for (size_t i = 0; !has_changed && i < file->source_count; i++) {
+        has_changed = source_file_has_changed(&file->sources[i]);
+    }
+    return has_changed;
 }
 
 bool source_file_check_output(const SourceFile *source, const char *path, Location where,
@@ -215,10 +222,7 @@ static bool has_read(const Resource *file, const char *path) {
 
 bool resource_complete(Resource *file, ResourceRequest request, ShoalError *error) {
     request.name = source_file_location(file->sources);
-    bool is_intact = os_file_info(request.name).kind == FILE_REGULAR;
-    for (size_t i = 0; is_intact && i < file->source_count; i++) {
-        is_intact = !source_file_has_changed(&file->sources[i]);
-    }
+    bool is_intact = os_file_info(request.name).kind == FILE_REGULAR && !resource_has_changed(file);
     if (!is_intact && file->kind == RESOURCE_MESH) {
         warn_at(request.on_warning, request.where,
                 "the mesh %s is gone or has changed, so the textures that its skin replaced "
@@ -255,7 +259,5 @@ bool resource_is_at(const Resource *file, const char *name) {
 }
 
 bool resource_has_points(const Resource *file, const Polyline *points) {
-    return file->kind == RESOURCE_PATH && file->points.count == points->count &&
-           memcmp((const void *)file->points.points, points->points,
-                  points->count * sizeof(Point)) == 0;
+    return file->kind == RESOURCE_PATH && polylines_are_equal(&file->points, points);
 }

@@ -3,7 +3,6 @@
 #ifndef SHOAL_SCENE_FILES_RESOURCE_H
 #define SHOAL_SCENE_FILES_RESOURCE_H
 
-#include "base/error.h"
 #include "mesh/load.h"
 #include "scene/scene.h"
 
@@ -81,6 +80,9 @@ bool resource_read(Resource *file, ResourceRequest request, ShoalError *error);
 // what it has.
 bool resource_complete(Resource *file, ResourceRequest request, ShoalError *error);
 
+// Whether any of its sources has changed.
+bool resource_has_changed(Resource *file);
+
 // Whether a key with the value `name` refers to this resource.
 bool resource_is_at(const Resource *file, const char *name);
 
@@ -95,7 +97,10 @@ struct ResourceEntry {
 
 // Adds a reference to the file. `name` may be NULL.
 bool scene_add_resource(Scene *scene, Resource *file, const char *name, ShoalError *error);
-void scene_release_resources(Scene *scene);
+
+// Adds the points of a path as a resource. `path` is their file's, or empty if that is unknown.
+Resource *scene_add_points(Scene *scene, const char *path, const Polyline *points,
+                           ShoalError *error);
 
 // For a scene that is not yet finalized: shares the resources that `earlier` uses.
 bool scene_inherit_resources(Scene *scene, const Scene *earlier, ShoalError *error);

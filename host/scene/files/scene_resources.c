@@ -1,5 +1,4 @@
 #include "base/output.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "scene/files/resource.h"
 #include "scene/path.h"
@@ -17,14 +16,6 @@ bool scene_add_resource(Scene *scene, Resource *file, const char *name, ShoalErr
     entries[scene->resource_count++] = (ResourceEntry){file, copy};
     file->references++;
     return copy || !name;
-}
-
-void scene_release_resources(Scene *scene) {
-    for (size_t i = 0; i < scene->resource_count; i++) {
-        resource_release(scene->resources[i].file);
-        free(scene->resources[i].name);
-    }
-    free(scene->resources);
 }
 
 // A checkpoint's text has the points of a path in place of its file.
@@ -133,9 +124,8 @@ const Resource *scene_open_resource(Scene *scene, ResourceRequest request, Shoal
     return ok ? file : NULL;
 }
 
-static bool add_points(Scene *scene, const char *name, const Polyline *points, ShoalError *error) {
-    char path[OS_PATH_SIZE];
-    path_absolute(name, path);
+Resource *scene_add_points(Scene *scene, const char *path, const Polyline *points,
+                           ShoalError *error) {
     Resource *file = resource_create(RESOURCE_PATH, error);
     bool ok = file && resource_add_source(file, path, "", error) &&
               scene_add_resource(scene, file, NULL, error);
@@ -143,7 +133,7 @@ static bool add_points(Scene *scene, const char *name, const Polyline *points, S
         file->points = *points;
     }
     resource_release(file);
-    return ok;
+    return ok ? scene->resources[scene->resource_count - 1].file : NULL;
 }
 
 // Checkpoints before format 3 store a path's points without the name of their file. Those points
@@ -153,7 +143,9 @@ static bool add_stand_in(Scene *scene, const ScenePath *path, Location where, Sh
         const Resource *file = scene->resources[i].file;
         if (text_same(file->section, path->section.name) &&
             os_file_info(path->file).kind == FILE_ABSENT) {
-            return add_points(scene, path->file, &file->points, error);
+            char absolute[OS_PATH_SIZE];
+            path_absolute(path->file, absolute);
+            return scene_add_points(scene, absolute, &file->points, error) != NULL;
         }
     }
     return true;
@@ -189,12 +181,8 @@ void scene_forget_if_changed(Scene *scene, const char *name) {
     size_t kept = 0;
     for (size_t i = 0; i < scene->resource_count; i++) {
         Resource *file = scene->resources[i].file;
-        bool is_named = resource_is_at(file, name) && os_file_info(name).kind == FILE_REGULAR;
-        bool has_changed = false;
-        for (size_t k = 0; is_named && k < file->source_count; k++) {
-            has_changed |= source_file_has_changed(&file->sources[k]);
-        }
-        if (has_changed) {
+        if (resource_is_at(file, name) && os_file_info(name).kind == FILE_REGULAR &&
+            resource_has_changed(file)) {
             resource_release(file);
             free(scene->resources[i].name);
         } else {
