@@ -5,7 +5,6 @@
 #include "scene/builder.h"
 #include "scene/edit/edit.h"
 #include "scene/files/bake.h"
-#include "scene/save.h"
 #include "sim/analysis/stats.h"
 #include "sim/analysis/verify.h"
 #include "sim/model/tank.h"

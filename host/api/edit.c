@@ -5,7 +5,6 @@
 #include "scene/edit/edit.h"
 #include "scene/files/resource.h"
 #include "scene/keys.h"
-#include "scene/save.h"
 #include "scene/timeline.h"
 #include "sim/migrate.h"
 

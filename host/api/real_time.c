@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/os/os.h"
 #include "render/renderer.h"
-#include "scene/save.h"
+#include "scene/builder.h"
 #include "sim/gpu/gpu.h"
 
 #include <math.h>

@@ -3,7 +3,6 @@
 #include "io/checkpoint_parts.h"
 
 #include "scene/builder.h"
-#include "scene/save.h"
 #include "sim/model/tank.h"
 
 #include "glsl/model/arithmetic.h"

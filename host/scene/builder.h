@@ -1,4 +1,5 @@
 // Building a scene: open sections, set keys, then finalize. Files and overrides both come this way.
+// A scene can also be written back out as text.
 #ifndef SHOAL_SCENE_BUILDER_H
 #define SHOAL_SCENE_BUILDER_H
 
@@ -92,6 +93,17 @@ static inline bool scene_finalize(Scene *scene, ShoalError *error) {
 // Sets `model` in each species of a draft that has none.
 void scene_assume_model(Scene *scene, BehaviorModel model);
 
+// ---- path.c: from the points of a [path] to the line that fish follow ----
+
+// Opens each path's file, and fills in its `line`.
+bool paths_build(Scene *scene, ShoalError *error);
+
+// How far the tube reaches from the path's center, on each axis.
+Point path_reach(const ScenePath *path);
+
+// An OBJ polyline or a CSV. One with too many points is resampled at even distances.
+bool path_read_file(Polyline *line, const char *file, Location where, ShoalError *error);
+
 // ---- warnings.c: keys that are valid, but contradict each other or do nothing ----
 
 // Warns about a whole scene. Its keys must still have the locations that they were loaded with.
@@ -100,5 +112,13 @@ void scene_warn(const Scene *scene, WarningHandler on_warning);
 // The same for one key that has just been set.
 void scene_warn_of_key(const Scene *scene, const Section *section, const Key *key,
                        WarningHandler on_warning);
+
+// ---- save.c: writing a scene back out ----
+
+// Writes every key that was set, so that loading the text gives the same scene. Paths are absolute.
+void scene_write(FILE *file, const Scene *scene);
+
+// Returns the same text, for free(), except that a [path] has its points in place of its file.
+char *scene_text(const Scene *scene, ShoalError *error);
 
 #endif

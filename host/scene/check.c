@@ -2,7 +2,6 @@
 #include "scene/builder.h"
 
 #include "mesh/mesh.h"
-#include "scene/path.h"
 #include "scene/timeline.h"
 
 #include <math.h>

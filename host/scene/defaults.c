@@ -2,7 +2,6 @@
 #include "base/os/os.h"
 #include "mesh/load.h"
 #include "scene/builder.h"
-#include "scene/path.h"
 #include "scene/timeline.h"
 
 #include <math.h>

@@ -1,5 +1,4 @@
-#include "scene/path.h"
-
+// From the points of a [path] to the line that fish follow.
 #include "base/csv.h"
 #include "base/os/os.h"
 #include "mesh/mesh.h"

@@ -1,4 +1,5 @@
-#include "scene/save.h"
+// Writes a scene back out as text.
+#include "scene/builder.h"
 
 #include "base/os/os.h"
 #include "scene/files/resource.h"

@@ -2,7 +2,7 @@
 // and runs them. Whatever a reader accepts must also run, and leave valid fish.
 #include "base/hash.h"
 #include "io/load.h"
-#include "scene/save.h"
+#include "scene/builder.h"
 #include "sim/model/tank.h"
 #include "sim/world.h"
 

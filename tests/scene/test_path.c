@@ -1,7 +1,7 @@
 // A [path]'s points, from its key or from a file.
 #include "support.h"
 
-#include "scene/save.h"
+#include "scene/builder.h"
 
 #include <stdlib.h>
 #include <string.h>

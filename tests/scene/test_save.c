@@ -7,7 +7,6 @@
 #include "scene/edit/edit.h"
 #include "scene/files/bake.h"
 #include "scene/keys.h"
-#include "scene/save.h"
 
 #include <stdlib.h>
 

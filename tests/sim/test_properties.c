@@ -1,9 +1,9 @@
 // Scenes drawn from the key table keep every invariant, pass `verify`, and give the cpu's bits.
 // SHOAL_TEST_SEEDS=FIRST:COUNT tries more of them.
 #include "base/text.h"
+#include "scene/builder.h"
 #include "scene/files/bake.h"
 #include "scene/keys.h"
-#include "scene/save.h"
 #include "scene/timeline.h"
 #include "sim/analysis/verify.h"
 #include "sim/spawn.h"

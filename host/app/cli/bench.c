@@ -5,7 +5,7 @@
 #include "app/cli/setup.h"
 #include "base/embedded.h"
 #include "base/output.h"
-#include "scene/save.h"
+#include "scene/builder.h"
 
 #include <stdlib.h>
 

@@ -121,6 +121,7 @@ static bool number_moments(Recording *recording, ShoalError *error) {
     for (size_t i = 0; recording->moments && i < recording->count; i++) {
         RecordedMoment *moment = &recording->moments[samples[i].moment];
         *moment = (RecordedMoment){samples[i].time, samples[i].step, moment->rows + 1};
+        recording->most_rows = (uint32_t)fmax(recording->most_rows, moment->rows);
     }
     return recording->moments != NULL;
 }
@@ -231,12 +232,8 @@ bool recording_write_stats(Recording *recording, Scene *scene, Output *output,
     stats_csv_write_header(output->file);
     Sample *samples = recording->samples;
     qsort(samples, recording->count, sizeof *samples, by_moment_and_id);
-    uint32_t most = 0;
-    for (uint32_t i = 0; i < recording->moment_count; i++) {
-        most = recording->moments[i].rows > most ? recording->moments[i].rows : most;
-    }
     State state = {0};
-    bool ok = state_allocate(&state, most, error);
+    bool ok = state_allocate(&state, recording->most_rows, error);
     const Sample *next = samples;
     for (uint32_t i = 0; ok && i < recording->moment_count; i++) {
         RecordedMoment moment = recording->moments[i];

@@ -38,6 +38,7 @@ typedef struct Recording {
     bool has_ids, has_step, has_time;
     RecordedMoment *moments;
     uint32_t moment_count;
+    uint32_t most_rows; // in one moment
     double first_time, last_time;
     bool loops;                 // in a replay
     struct RunEdge *run_starts; // by time; NULL if a replay's state holds every id

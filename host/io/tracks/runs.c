@@ -28,14 +28,14 @@ static bool is_smooth(const Recording *recording, const Scene *scene, const Samp
 }
 
 // `rows` lists the later row of each pair, grouped by moment. A moment's group has as many slots as
-// the moment has rows, and uses `counts` of them. The fullest moment has `most` rows.
+// the moment has rows, and uses `counts` of them.
 static bool check_moments(Recording *recording, const Scene *scene, const uint32_t *rows,
-                          const uint32_t *counts, uint32_t most, ShoalError *error) {
+                          const uint32_t *counts, ShoalError *error) {
     bool may_lack = false;
     for (uint32_t i = 0; i < recording->moment_count; i++) {
-        may_lack |= recording->moments[i].rows < most;
+        may_lack |= recording->moments[i].rows < recording->most_rows;
     }
-    RowPair *pairs = allocate(most, sizeof *pairs, error);
+    RowPair *pairs = allocate(recording->most_rows, sizeof *pairs, error);
     bool ok = pairs != NULL;
     for (uint32_t moment = 0; ok && moment < recording->moment_count; moment++) {
         for (uint32_t i = 0; i < counts[moment]; i++) {
@@ -57,10 +57,9 @@ static bool check_moments(Recording *recording, const Scene *scene, const uint32
 static bool pair_rows(Recording *recording, const Scene *scene, ShoalError *error) {
     const RecordedMoment *moments = recording->moments;
     uint32_t *firsts = allocate(recording->moment_count + (size_t)1, sizeof *firsts, error);
-    uint32_t most = 0;
+    uint32_t most = recording->most_rows;
     for (uint32_t i = 0; firsts && i < recording->moment_count; i++) {
         firsts[i + 1] = firsts[i] + moments[i].rows;
-        most = moments[i].rows > most ? moments[i].rows : most;
     }
     uint32_t *counts = firsts ? allocate(recording->moment_count, sizeof *counts, error) : NULL;
     uint32_t *rows = counts ? allocate(firsts[recording->moment_count], sizeof *rows, error) : NULL;
@@ -73,7 +72,7 @@ static bool pair_rows(Recording *recording, const Scene *scene, ShoalError *erro
             rows[firsts[to->moment] + counts[to->moment]++] = i;
         }
     }
-    bool ok = rows && check_moments(recording, scene, rows, counts, most, error);
+    bool ok = rows && check_moments(recording, scene, rows, counts, error);
     free(firsts);
     free(counts);
     free(rows);

@@ -234,7 +234,6 @@ typedef struct {
     Tank tank;
     double time; // of the start
     double speeds[MAX_SPECIES];
-    bool *are_unpaired; // by fish: see Sample.is_unpaired; NULL if the file has ids
 
     // For the warnings.
     size_t seeded; // fish whose velocity is unknown
@@ -292,8 +291,7 @@ static RowPair pair_of(const Placer *placer, const TrackEnd *end) {
 static bool pair_rows(Placer *placer, ShoalError *error) {
     const LastMoment *moment = placer->moment;
     RowPair *pairs = allocate(moment->count, sizeof *pairs, error);
-    placer->are_unpaired = pairs ? allocate(moment->count, sizeof(bool), error) : NULL;
-    bool ok = placer->are_unpaired != NULL;
+    bool ok = pairs != NULL;
     uint32_t count = 0;
     for (size_t i = 0; ok && i < moment->count; i++) {
         if (has_earlier_position(&moment->fish[i])) {
@@ -303,10 +301,10 @@ static bool pair_rows(Placer *placer, ShoalError *error) {
     ok = ok && (!moment->ends_with_all_rows ||
                 check_row_order(placer->scene, pairs, count, moment->lacks_rows, error));
     for (size_t i = 0, pair = 0; ok && i < moment->count; i++) {
-        placer->are_unpaired[i] = has_earlier_position(&moment->fish[i])
-                                      ? !pairs[pair++].is_one_fish
-                                      : !moment->ends_with_all_rows;
-        placer->has_unpaired |= placer->are_unpaired[i];
+        TrackEnd *end = &moment->fish[i];
+        end->is_unpaired =
+            has_earlier_position(end) ? !pairs[pair++].is_one_fish : !moment->ends_with_all_rows;
+        placer->has_unpaired |= end->is_unpaired;
     }
     free(pairs);
     return ok;
@@ -324,8 +322,7 @@ static bool ends_after_gap(const LastMoment *moment, const TrackEnd *end) {
 // The velocity through the water between the fish's last two rows. Returns false if they do not
 // give one.
 static bool find_velocity(const Placer *placer, const TrackEnd *end, double v[3]) {
-    if (ends_after_gap(placer->moment, end) ||
-        (placer->are_unpaired && placer->are_unpaired[end - placer->moment->fish])) {
+    if (ends_after_gap(placer->moment, end) || end->is_unpaired) {
         return false;
     }
     const SceneWorld *world = &placer->scene->world;
@@ -406,7 +403,7 @@ static void warn_of_velocities(const Placer *placer, WarningHandler on_warning) 
     }
 }
 
-bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *state, double *time,
+bool last_moment_to_state(LastMoment *moment, const Scene *scene, State *state, double *time,
                           WarningHandler on_warning, ShoalError *error) {
     ASSERT(!state->fish);
     if (!state_allocate(state, (uint32_t)moment->count, error)) {
@@ -426,7 +423,6 @@ bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *s
         lengths_differ |=
             length != 0 && fabs(length / fish_length(scene, &state->fish[i]) - 1) > 1e-3;
     }
-    free(placer.are_unpaired);
     if (!ok) {
         return false;
     }

@@ -24,6 +24,7 @@ typedef struct {
     // The times of its last rows, latest first. In a file with no times, their steps.
     double recent[RECENT_ROWS];
     uint32_t recent_count;
+    bool is_unpaired; // with no ids: `last` may not be the same fish as `before`
 } TrackEnd;
 
 typedef struct {
@@ -45,7 +46,7 @@ bool last_moment_read(LastMoment *moment, const char *path, const Scene *scene,
                       TrackOptions options, WarningHandler on_warning, ShoalError *error);
 
 // Fills `state`, which must be zeroed, and gives its time.
-bool last_moment_to_state(const LastMoment *moment, const Scene *scene, State *state, double *time,
+bool last_moment_to_state(LastMoment *moment, const Scene *scene, State *state, double *time,
                           WarningHandler on_warning, ShoalError *error);
 
 // Converts a point to a fixed-point position, and rejects it if it lies outside the tank.

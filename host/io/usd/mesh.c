@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "body/paint.h"
 #include "io/png.h"
-#include "scene/files/bake.h"
+#include "scene/files/resource.h"
 
 #include <cglm/cglm.h>
 

@@ -325,16 +325,14 @@ void document_relocate(Document *document, const char *from, const char *to) {
     if (folder_of(from, path) && folder_of(to, other) && strcmp(path, other) == 0) {
         return;
     }
-    DocumentLine before = {0};
-    for (DocumentLine line = {0}; !document->failed && document_next(document, &line);
-         before = line) {
+    for (DocumentLine line = {0}; !document->failed && document_next(document, &line);) {
         bool is_relative = false;
         if (line.key && line.key->type == KEY_PATH &&
             named_file(document, &line, from, path, &is_relative)) {
             quote_path(path, to, is_relative, other);
             if (is_relative || !os_is_absolute(other + 1)) {
                 document_replace(document, &line, line.value, other);
-                line = before;
+                line.next = line.whole.start; // the line's end has moved, so it is read again
                 document_next(document, &line);
             }
         }

@@ -298,9 +298,7 @@ static bool rewrite_list(char *list, const char *old, const char *name, char *re
 static void rewrite_lists(Document *document, const char *old, const char *name) {
     char list[MAX_SPECIES * (NAME_SIZE + 4)];
     char result[sizeof list];
-    DocumentLine before = {0};
-    for (DocumentLine line = {0}; !document->failed && document_next(document, &line);
-         before = line) {
+    for (DocumentLine line = {0}; !document->failed && document_next(document, &line);) {
         if (!line.key || line.key->type != KEY_NAMES ||
             !rewrite_list(document_copy_span(document, line.value, list, sizeof list), old, name,
                           result, sizeof result)) {
@@ -309,7 +307,7 @@ static void rewrite_lists(Document *document, const char *old, const char *name)
         // A camera that followed none would have nothing to look at.
         const char *empty = line.type == &SECTION_TYPES[SECTION_CAMERA] ? "all" : "none";
         document_replace(document, &line, line.value, *result ? result : empty);
-        line = before;
+        line.next = line.whole.start; // the line's end has moved, so it is read again
         document_next(document, &line);
     }
 }

@@ -4,7 +4,7 @@
 #include "base/output.h"
 #include "mesh/heightmap.h"
 #include "mesh/image.h"
-#include "scene/path.h"
+#include "scene/builder.h"
 
 #include <stdlib.h>
 

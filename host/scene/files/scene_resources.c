@@ -1,7 +1,7 @@
 #include "base/output.h"
 #include "base/text.h"
+#include "scene/builder.h"
 #include "scene/files/resource.h"
-#include "scene/path.h"
 
 #include <stdlib.h>
 

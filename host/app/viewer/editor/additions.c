@@ -5,7 +5,6 @@
 #include "mesh/load.h"
 #include "scene/builder.h"
 #include "scene/keys.h"
-#include "scene/save.h"
 #include "scene/timeline.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 // Changing the values of keys, for all time or as keyframes.
 #include "app/viewer/editor/editor.h"
 
-#include "scene/save.h"
+#include "scene/builder.h"
 #include "scene/timeline.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "app/viewer/editor/tools.h"
 
-#include "scene/save.h"
+#include "scene/builder.h"
 #include "scene/timeline.h"
 
 static const double MARKER_REACH = 12, DRAG_SLOP = 3; // points

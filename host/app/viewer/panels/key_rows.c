@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "scene/builder.h"
-#include "scene/save.h"
 #include "scene/timeline.h"
 
 #include <math.h>

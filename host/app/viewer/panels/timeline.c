@@ -1,7 +1,7 @@
 // The bar along the window's bottom: the play buttons, the ruler, and a lane for each timed key.
 #include "app/viewer/panels/panels.h"
 
-#include "scene/save.h"
+#include "scene/builder.h"
 #include "scene/timeline.h"
 
 // In points.

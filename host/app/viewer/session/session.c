@@ -10,7 +10,6 @@
 #include "io/tracks/recording.h"
 #include "scene/builder.h"
 #include "scene/edit/edit.h"
-#include "scene/save.h"
 
 #include <stdlib.h>
 #include <string.h>
