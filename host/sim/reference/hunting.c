@@ -31,10 +31,14 @@ static Claim claim_of(const Reference *world, uint32_t prey, Claim claim) {
     return claim;
 }
 
-static bool is_hunted_by(const Reference *world, const Fish *prey, uint32_t species) {
+// The prey's search for the hunters of one species. It is empty unless they hunt the prey.
+static Search hunters_of(const Reference *world, uint32_t prey, uint32_t species) {
+    const Fish *fish = &world->state->fish[prey];
     const SceneSpecies *hunter = &world->scene->species[species];
-    return fish_is_present(prey) && species != prey->species && hunter->hunt > 0 &&
-           set_has(hunter->hunts, prey->species);
+    bool is_hunted = fish_is_present(fish) && species != fish->species && hunter->hunt > 0 &&
+                     set_has(hunter->hunts, fish->species);
+    return is_hunted ? reference_search(world, prey, species, hunter->hunt_radius, ALL_ROUND)
+                     : EMPTY_SEARCH;
 }
 
 // The claim on the hunter that the search has just found.
@@ -56,35 +60,22 @@ static Claim claim_on(const Search *search) {
                    vec_dot(search->offset, search->offset)};
 }
 
-// Gives `visit` the prey's claim on each hunter in range.
-static void visit_claims(const Reference *world, uint32_t prey,
-                         void (*visit)(const Reference *world, uint32_t prey, Claim claim,
-                                       void *result),
-                         void *result) {
+static Claim best_offer(const Reference *world, uint32_t prey) {
+    Claim offer = NO_ONE;
     for (uint32_t species = 0; species < world->scene->species_count; species++) {
-        if (!is_hunted_by(world, &world->state->fish[prey], species)) {
-            continue;
-        }
-        Search search = reference_search(world, prey, species,
-                                         world->scene->species[species].hunt_radius, ALL_ROUND);
-        while (reference_find(&search)) {
-            visit(world, prey, claim_on(&search), result);
+        for (Search search = hunters_of(world, prey, species); reference_find(&search);) {
+            Claim claim = claim_on(&search);
+            offer = is_better(claim, offer) ? claim : offer;
         }
     }
-}
-
-static void keep_the_best(const Reference *world, uint32_t prey, Claim claim, void *result) {
-    (void)world, (void)prey;
-    Claim *offer = result;
-    *offer = is_better(claim, *offer) ? claim : *offer;
+    return offer;
 }
 
 void reference_resolve_offers(Reference *world, int threads) {
     uint32_t count = world->state->count;
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 256)
     for (uint32_t i = 0; i < count; i++) {
-        world->offers[i] = NO_ONE;
-        visit_claims(world, i, keep_the_best, &world->offers[i]);
+        world->offers[i] = best_offer(world, i);
         world->hunt_targets[i] = NO_ONE;
     }
     for (uint32_t prey = 0; prey < count; prey++) {
@@ -148,12 +139,17 @@ Hunt reference_hunting(const Swimmer *me) {
 
 // ---- Crowds ----
 
-// A capped fish may offer itself to any hunter in range, or to none. That matters to those
-// whose prey it is, or would be.
-static void mark_if_swayed(const Reference *world, uint32_t prey, Claim claim, void *affected) {
-    if (claim.index != NOBODY &&
-        !is_better(world->hunt_targets[claim.index], claim_of(world, prey, claim))) {
-        ((bool *)affected)[claim.index] = true;
+// A fish that took only a sample may offer itself to any hunter in range, or to none. That matters
+// to the hunters whose prey it is, or would be.
+static void mark_hunters(const Reference *world, uint32_t prey, bool *affected) {
+    for (uint32_t species = 0; species < world->scene->species_count; species++) {
+        for (Search search = hunters_of(world, prey, species); reference_find(&search);) {
+            Claim claim = claim_on(&search);
+            if (claim.index != NOBODY &&
+                !is_better(world->hunt_targets[claim.index], claim_of(world, prey, claim))) {
+                affected[claim.index] = true;
+            }
+        }
     }
 }
 
@@ -162,7 +158,7 @@ void reference_mark_affected(const Reference *reference, const bool *others_samp
     uint32_t count = reference->state->count;
     for (uint32_t prey = 0; prey < count; prey++) {
         if (others_sampled[prey]) {
-            visit_claims(reference, prey, mark_if_swayed, affected);
+            mark_hunters(reference, prey, affected);
         }
     }
     // Of any other prey's step, only whether it is caught depends on a hunter's choice. A hunter

@@ -290,8 +290,8 @@ Pressure reference_gaps(const Swimmer *me, const Attraction *attraction, Pressur
         return pressure;
     }
     ApproxVec sum = AVEC_ZERO;
-    for (const Solid *solid = me->world->solids; solid < me->world->solids + me->world->solid_count;
-         solid++) {
+    for (uint32_t i = 0; i < me->world->solid_count; i++) {
+        const Solid *solid = &me->world->solids[i];
         if (solid->keys->shape != SHAPE_HEIGHTMAP) {
             sum = avec_add(sum, way_round(me, solid, attraction->attractor));
         }

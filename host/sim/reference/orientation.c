@@ -141,7 +141,7 @@ static Quat orientation_of(const Body *body) {
     return quat_unit((Quat){v, (double)body->orientation.w});
 }
 
-BodyFrame reference_orient(const Swimmer *me, Vec velocity) {
+void reference_orient(const Swimmer *me, Vec velocity, Prediction *next) {
     Quat orientation = orientation_of(&me->fish->body);
     double rate = to_radians(me->species->turn_rate);
     if (me->species->model != SPECIES_DRIVEN) {
@@ -150,10 +150,10 @@ BodyFrame reference_orient(const Swimmer *me, Vec velocity) {
     Rotation swing = swing_toward(orientation, velocity, rate * me->dt);
     Rotation roll = roll_after(me->species, me->fish, orientation, swing, me->dt);
     Quat turn = quat_mul(quat_about(swing.axis, swing.angle), quat_about(roll.axis, roll.angle));
-    return (BodyFrame){
-        .orientation = quat_unit(quat_mul(orientation, turn)),
-        .spin = spin_of(orientation, turn, me->dt),
-        .phase = next_phase(me, vec_length(velocity)),
-        .doubtful = swing.doubtful || roll.doubtful,
-    };
+    Quat q = quat_unit(quat_mul(orientation, turn));
+    Vec spin = spin_of(orientation, turn, me->dt);
+    next->fish.body =
+        state_body((const double[4]){q.v.x, q.v.y, q.v.z, q.w},
+                   (const double[3]){spin.x, spin.y, spin.z}, next_phase(me, vec_length(velocity)));
+    next->doubtful.frame = swing.doubtful || roll.doubtful;
 }

@@ -187,7 +187,7 @@ typedef struct {
     Approx squared;      // w . w
     Approx along;        // x . t
     Approx past_gate;
-} Stretch;
+} PathBearing;
 
 // Whether `a` is over 0, noting if single precision may find otherwise.
 static bool is_positive(Approx a, bool *doubtful) {
@@ -195,59 +195,58 @@ static bool is_positive(Approx a, bool *doubtful) {
     return a.value > 0;
 }
 
-static uint32_t segment_count(const Scene *scene) {
-    uint32_t count = 0;
-    for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
-        count += path->line.count - 1;
-    }
-    return count;
-}
-
 static bool draws(const Swimmer *me, const ScenePath *path) {
     return path && set_has(path->species, me->fish->species) && path->weight > 0;
 }
 
-static Vec chord_of(const ScenePath *path, uint32_t index) {
-    return vec_sub(vec_from(path->line.points[index + 1].at),
-                   vec_from(path->line.points[index].at));
+void reference_list_segments(Reference *world) {
+    const Scene *scene = world->scene;
+    world->segment_count = 0;
+    for (const ScenePath *path = scene->paths; path < scene->paths + scene->path_count; path++) {
+        const uint32_t first = world->segment_count;
+        const uint32_t last = first + path->line.count - 2;
+        ASSERT(last < MAX_SEGMENTS);
+        for (uint32_t number = first; number <= last; number++) {
+            Vec start = vec_from(path->line.points[number - first].at);
+            Vec end = vec_from(path->line.points[number - first + 1].at);
+            Vec middle = vec_add(vec_from(path->center), vec_scale(vec_add(start, end), 0.5));
+            world->segments[world->segment_count++] = (PathSegment){
+                .path = path,
+                .next = number < last  ? number + 1
+                        : path->closed ? first
+                                       : last,
+                .previous = number > first ? number - 1
+                            : path->closed ? last
+                                           : first,
+                .chord = vec_sub(end, start),
+                .middle = reference_position_of(&world->domain, middle),
+            };
+        }
+    }
 }
 
-static Stretch stretch_of(const Swimmer *me, uint32_t number) {
-    const Scene *scene = me->world->scene;
-    const ScenePath *path = scene->paths;
-    uint32_t index = number;
-    for (; path < scene->paths + scene->path_count && index >= path->line.count - 1; path++) {
-        index -= path->line.count - 1;
+static PathBearing bearing_of(const Swimmer *me, uint32_t number) {
+    if (number >= me->world->segment_count) {
+        return (PathBearing){0};
     }
-    if (path == scene->paths + scene->path_count) {
-        return (Stretch){0};
-    }
-    uint32_t first = number - index;
-    uint32_t last = path->line.count - 2;
-    uint32_t next = index < last ? index + 1 : path->closed ? 0 : last;
-    uint32_t previous = index > 0 ? index - 1 : path->closed ? last : 0;
-
-    Vec chord = chord_of(path, index);
-    Vec onward = chord_of(path, next);
+    const PathSegment *segment = &me->world->segments[number];
+    Vec chord = segment->chord;
+    Vec onward = me->world->segments[segment->next].chord;
     ApproxVec direction = avec(vec_unit(chord));
     Vec gate =
         vec_dot(chord, onward) < 0 ? direction.value : vec_add(direction.value, vec_unit(onward));
     double half_span = vec_length(chord) / 2;
-    Vec ends =
-        vec_add(vec_from(path->line.points[index].at), vec_from(path->line.points[index + 1].at));
-    Vec middle = vec_add(vec_from(path->center), vec_scale(ends, 0.5));
-    ApproxVec offset = reference_way(
-        me->domain, vec_mul(reference_position_of(me->domain, middle), me->domain->freedom),
-        me->position);
+    ApproxVec offset =
+        reference_way(me->domain, vec_mul(segment->middle, me->domain->freedom), me->position);
     Approx along = avec_dot(offset, direction);
     Approx within = approx_clamp(along, -half_span, half_span);
     ApproxVec way =
         avec_sub(avec_times(direction, approx_within(within.value, within.slack)), offset);
-    return (Stretch){
-        .path = path,
+    return (PathBearing){
+        .path = segment->path,
         .number = number,
-        .next = first + next,
-        .previous = first + previous,
+        .next = segment->next,
+        .previous = segment->previous,
         .half_span = half_span,
         .direction = direction,
         .way = way,
@@ -257,74 +256,73 @@ static Stretch stretch_of(const Swimmer *me, uint32_t number) {
     };
 }
 
-static bool is_past_end(const Stretch *stretch, bool *doubtful) {
-    return stretch->next == stretch->number && is_positive(stretch->past_gate, doubtful);
+static bool is_past_end(const PathBearing *bearing, bool *doubtful) {
+    return bearing->next == bearing->number && is_positive(bearing->past_gate, doubtful);
 }
 
-static bool has_strayed(const Swimmer *me, const Stretch *stretch, bool *doubtful) {
-    const ScenePath *path = stretch->path;
+static bool has_strayed(const Swimmer *me, const PathBearing *bearing, bool *doubtful) {
+    const ScenePath *path = bearing->path;
     Approx turns = approx_scale(approx(me->speed), STRAY_TURNS / me->min_turn_rate);
     Approx range = approx_line(STRAY_RADII * path->radius * fmax(path->aspect, 1) +
                                    STRAY_LENGTHS * me->species->length,
                                1, turns);
-    return is_positive(approx_sub(stretch->squared, approx_mul(range, range)), doubtful);
+    return is_positive(approx_sub(bearing->squared, approx_mul(range, range)), doubtful);
 }
 
-static bool can_join(const Swimmer *me, const Stretch *stretch, bool *doubtful) {
-    return !has_strayed(me, stretch, doubtful) && !is_past_end(stretch, doubtful);
+static bool can_join(const Swimmer *me, const PathBearing *bearing, bool *doubtful) {
+    return !has_strayed(me, bearing, doubtful) && !is_past_end(bearing, doubtful);
 }
 
-static Stretch search(const Swimmer *me, const ScenePath *left_out, bool *doubtful) {
-    Stretch best = {0};
+static PathBearing nearest_segment(const Swimmer *me, const ScenePath *left_out, bool *doubtful) {
+    PathBearing best = {0};
     Approx best_score = {HUGE_VAL, 0};
     double runner_up = HUGE_VAL; // the least that another's score may be
-    uint32_t count = segment_count(me->world->scene);
-    for (uint32_t number = 0; number < count; number++) {
-        Stretch stretch = stretch_of(me, number);
-        if (stretch.path == left_out || !draws(me, stretch.path)) {
+    for (uint32_t number = 0; number < me->world->segment_count; number++) {
+        PathBearing bearing = bearing_of(me, number);
+        if (bearing.path == left_out || !draws(me, bearing.path)) {
             continue;
         }
-        double radius = stretch.path->radius;
+        double radius = bearing.path->radius;
         Approx score =
-            approx_sub(stretch.squared,
-                       approx_scale(avec_dot(stretch.direction, me->heading), radius * radius));
+            approx_sub(bearing.squared,
+                       approx_scale(avec_dot(bearing.direction, me->heading), radius * radius));
         bool wins = score.value < best_score.value;
         Approx loser = wins ? best_score : score;
         runner_up = fmin(runner_up, loser.value - loser.slack);
-        best = wins ? stretch : best;
+        best = wins ? bearing : best;
         best_score = wins ? score : best_score;
     }
     *doubtful |= best.path && runner_up < best_score.value + best_score.slack;
     return best;
 }
 
-static bool is_done_with(const Swimmer *me, const Stretch *stretch, bool *doubtful) {
-    Approx near_end = approx_line(stretch->path->radius - stretch->half_span, 1, stretch->along);
-    Approx against = approx_scale(avec_dot(stretch->direction, me->heading), -1);
+static bool is_done_with(const Swimmer *me, const PathBearing *bearing, bool *doubtful) {
+    Approx near_end = approx_line(bearing->path->radius - bearing->half_span, 1, bearing->along);
+    Approx against = approx_scale(avec_dot(bearing->direction, me->heading), -1);
     bool maybe = near_end.value + near_end.slack > 0 && against.value + against.slack > 0;
-    return is_positive(stretch->past_gate, doubtful) ||
+    return is_positive(bearing->past_gate, doubtful) ||
            (maybe && is_positive(near_end, doubtful) && is_positive(against, doubtful));
 }
 
 // The segment that the fish is on in this step.
-static Stretch locate(const Swimmer *me, bool *finished, bool *doubtful) {
+static PathBearing locate(const Swimmer *me, bool *finished, bool *doubtful) {
     uint32_t place = place_in(me->fish->motion.flags);
     uint32_t progress = (place - 1) / PLACES_A_PROGRESS;
-    Stretch own = stretch_of(me, (place - 1) % PLACES_A_PROGRESS);
+    PathBearing own = bearing_of(me, (place - 1) % PLACES_A_PROGRESS);
     bool holds = progress <= FINISHED && draws(me, own.path) &&
                  (progress == FOLLOWING || own.next == own.number);
     *finished = holds && progress != FOLLOWING;
     if (!holds) {
-        own = search(me, NULL, doubtful);
+        own = nearest_segment(me, NULL, doubtful);
     } else if (progress == ARRIVED) {
-        Stretch other = search(me, own.path, doubtful);
+        PathBearing other = nearest_segment(me, own.path, doubtful);
         *finished = !other.path || !can_join(me, &other, doubtful);
         own = *finished ? own : other;
     }
     for (int i = 0; own.path && i < MOST_ADVANCES && own.next != own.number &&
                     is_done_with(me, &own, doubtful);
          i++) {
-        own = stretch_of(me, own.next);
+        own = bearing_of(me, own.next);
     }
     return own;
 }
@@ -333,9 +331,9 @@ static uint32_t place_of(uint32_t segment, Progress progress) {
     return 1 + segment + PLACES_A_PROGRESS * (uint32_t)progress;
 }
 
-static uint32_t next_place(const Swimmer *me, const Stretch *own, bool finished, bool *doubtful) {
-    uint32_t count = segment_count(me->world->scene);
-    Stretch probed = stretch_of(me, count ? me->world->step % count : 0);
+static uint32_t next_place(const Swimmer *me, const PathBearing *own, bool finished,
+                           bool *doubtful) {
+    PathBearing probed = bearing_of(me, me->world->step % me->world->segment_count);
     bool strayed = !finished && has_strayed(me, own, doubtful);
     if (draws(me, probed.path) &&
         (strayed || (finished && probed.path != own->path && can_join(me, &probed, doubtful))) &&
@@ -351,23 +349,23 @@ static uint32_t next_place(const Swimmer *me, const Stretch *own, bool finished,
 
 Attraction reference_paths(const Swimmer *me, Attraction attraction) {
     bool finished = false;
-    Stretch stretch = locate(me, &finished, &attraction.place_doubtful);
-    const ScenePath *path = stretch.path;
+    PathBearing bearing = locate(me, &finished, &attraction.place_doubtful);
+    const ScenePath *path = bearing.path;
     if (!path) {
         return attraction;
     }
-    bool is_free = finished || is_past_end(&stretch, &attraction.place_doubtful);
+    bool is_free = finished || is_past_end(&bearing, &attraction.place_doubtful);
     attraction.doubtful |= attraction.place_doubtful;
-    attraction.place = next_place(me, &stretch, finished, &attraction.place_doubtful);
+    attraction.place = next_place(me, &bearing, finished, &attraction.place_doubtful);
     if (is_free) {
         return attraction;
     }
-    ApproxVec inward = avec_mul(stretch.way, (Vec){1, 1 / path->aspect, 1});
+    ApproxVec inward = avec_mul(bearing.way, (Vec){1, 1 / path->aspect, 1});
     double rim = (1 - CORE) * path->radius + me->species->length;
     Approx outside = approx_sat(
         approx_scale(approx_sub(avec_length(inward), approx(CORE * path->radius)), 1 / rim));
     ApproxVec aim = avec_unit(avec_add(
-        stretch.direction, avec_times(avec_unit(inward), approx_scale(outside, INWARD_LEAN))));
+        bearing.direction, avec_times(avec_unit(inward), approx_scale(outside, INWARD_LEAN))));
     Approx strength = approx_line(ALONG_GAIN, OUTSIDE_GAIN - ALONG_GAIN, outside);
     Pressure pressure =
         reference_turn_to(me, avec_times(aim, approx_scale(strength, path->weight)));

@@ -247,14 +247,13 @@ static Order order_of(const Search *search) {
     return (Order){vec_dot(search->offset, search->offset), search->found->motion.id};
 }
 
-// Finds none of a species that is no schoolmate.
+// It is empty unless the fish schools with that species.
 static Search search_for(const Swimmer *me, uint32_t species) {
-    Search search = reference_search(me->world, me->index, species, search_radius(me->species),
-                                     me->species->field_of_view);
     if (species != me->fish->species && !set_has(me->species->schools_with, species)) {
-        search.next = search.end;
+        return EMPTY_SEARCH;
     }
-    return search;
+    return reference_search(me->world, me->index, species, search_radius(me->species),
+                            me->species->field_of_view);
 }
 
 // By an insertion sort of all that are found.

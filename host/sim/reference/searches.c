@@ -68,6 +68,9 @@ static bool is_in_view(const Search *search) {
 }
 
 bool reference_find(Search *search) {
+    if (search->next == search->end) {
+        return false;
+    }
     const Domain *domain = &search->world->domain;
     const Fish *fish = search->world->state->fish;
     Vec position = vec_of_int3(fish[search->seeker].motion.position);

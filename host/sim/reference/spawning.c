@@ -78,37 +78,11 @@ static SpawnPoint try_volume(const Swimmer *me, uint32_t try) {
 
 // ---- Tubes ----
 
-// The part of a tube about one segment.
-typedef struct {
-    const ScenePath *path; // NULL past the scene's last
-    uint32_t index;        // in that path
-    uint32_t number;       // among those of the scene
-} Piece;
-
-static Piece first_piece(const Scene *scene) {
-    return (Piece){.path = scene->path_count ? scene->paths : NULL};
-}
-
-static Piece next_piece(const Scene *scene, Piece piece) {
-    if (piece.index + 2 < piece.path->line.count) {
-        return (Piece){piece.path, piece.index + 1, piece.number + 1};
-    }
-    bool is_last = piece.path + 1 == scene->paths + scene->path_count;
-    return (Piece){is_last ? NULL : piece.path + 1, 0, piece.number + 1};
-}
-
-static Vec end_of(Piece piece, uint32_t which) {
-    return vec_from(piece.path->line.points[piece.index + which].at);
-}
-
-static Vec chord_of(Piece piece) {
-    return vec_sub(end_of(piece, 1), end_of(piece, 0));
-}
-
-static double volume_of(const Swimmer *me, Piece piece) {
-    const ScenePath *path = piece.path;
+// Of the piece of a tube about one segment.
+static double volume_of(const Swimmer *me, const PathSegment *segment) {
+    const ScenePath *path = segment->path;
     double height = is_planar(me->domain) ? 1 : path->radius * path->aspect;
-    return path->spawn ? path->radius * height * vec_length(chord_of(piece)) : 0;
+    return path->spawn ? path->radius * height * vec_length(segment->chord) : 0;
 }
 
 static bool starts_in(const Swimmer *me, const ScenePath *path) {
@@ -120,15 +94,16 @@ static bool starts_in(const Swimmer *me, const ScenePath *path) {
 // The weights of the pieces that the fish may start in, summed up to each piece. Returns their
 // total, which is 0 if it starts in no tube.
 static double weigh_pieces(const Swimmer *me, double sums[MAX_SEGMENTS]) {
-    const Scene *scene = me->world->scene;
+    const PathSegment *segments = me->world->segments;
     double volume = 0;
-    for (Piece piece = first_piece(scene); piece.path; piece = next_piece(scene, piece)) {
-        volume += volume_of(me, piece);
+    for (uint32_t i = 0; i < me->world->segment_count; i++) {
+        volume += volume_of(me, &segments[i]);
     }
     double sum = 0;
-    for (Piece piece = first_piece(scene); piece.path; piece = next_piece(scene, piece)) {
-        sum += starts_in(me, piece.path) ? ceil(volume_of(me, piece) / volume * 0x1p31) : 0;
-        sums[piece.number] = sum;
+    for (uint32_t i = 0; i < me->world->segment_count; i++) {
+        sum += starts_in(me, segments[i].path) ? ceil(volume_of(me, &segments[i]) / volume * 0x1p31)
+                                               : 0;
+        sums[i] = sum;
     }
     return sum;
 }
@@ -136,18 +111,14 @@ static double weigh_pieces(const Swimmer *me, double sums[MAX_SEGMENTS]) {
 static SpawnPoint try_tubes(const Swimmer *me, const double *sums, double total, uint32_t try) {
     const Domain *domain = me->domain;
     double goal = draw_between(draw_bits(me, 5 * try), 0, total - 1);
-    const Scene *scene = me->world->scene;
-    Piece piece = {.path = scene->paths};
-    for (Piece next = piece; next.path && sums[piece.number] <= goal;
-         next = next_piece(scene, next)) {
-        piece = next;
+    uint32_t number = 0;
+    while (number + 1 < me->world->segment_count && sums[number] <= goal) {
+        number++;
     }
-    const ScenePath *path = piece.path;
-    Vec ends = vec_add(end_of(piece, 0), end_of(piece, 1));
-    Vec middle =
-        reference_position_of(domain, vec_add(vec_from(path->center), vec_scale(ends, 0.5)));
-    Vec half_chord = vec_divide(chord_of(piece), 2 * domain->unit);
-    double longest = vec_largest(vec_each(half_chord, fabs));
+    const PathSegment *segment = &me->world->segments[number];
+    const ScenePath *path = segment->path;
+    Vec half_chord = vec_divide(segment->chord, 2 * domain->unit);
+    double longest = vec_largest(half_chord);
     half_chord = vec_each(vec_scale(half_chord, fmin(OPEN_REACH / longest, 1)), round);
     double position[3];
     double ball[3];
@@ -157,14 +128,14 @@ static SpawnPoint try_tubes(const Swimmer *me, const double *sums, double total,
         double meters = path->radius * (axis == 1 ? path->aspect : 1);
         double radius = fmin(floor(meters / domain->unit), OPEN_REACH);
         position[axis] =
-            vec_at(middle, axis) + draw_between(bits, -radius, radius) +
+            vec_at(segment->middle, axis) + draw_between(bits, -radius, radius) +
             sign_of(half) * draw_between(draw_bits(me, 5 * try + 1), -fabs(half), fabs(half));
         ball[axis] = (bits >> 8) * 0x1p-23 - 1;
     }
     SpawnPoint spot = {.position =
                            reference_wrap(domain, vec_mul(vec_from(position), domain->freedom)),
-                       .direction = vec_unit(chord_of(piece)),
-                       .place = 1 + piece.number};
+                       .direction = vec_unit(segment->chord),
+                       .place = 1 + number};
     ApproxVec aside = avec(vec_mul(vec_from(ball), domain->freedom));
     Approx square = avec_dot(aside, aside);
     Approx along = avec_dot(aside, avec(spot.direction));
@@ -233,8 +204,7 @@ static Vec starting_heading(const Swimmer *me, Vec tube_direction) {
 
 static double starting_speed(const Swimmer *me) {
     const SceneSpecies *keys = keys_after(me);
-    double later[3];
-    vec_store(vec_from(keys->center), later);
+    double later[3] = {keys->center[0], keys->center[1], keys->center[2]};
     track_seek(scene_track(me->world->scene_after, keys->center),
                scene_time(me->world->scene, me->world->step + 2.0), later);
     Vec stride = vec_mul(vec_sub(vec_from(later), vec_from(keys->center)), me->domain->freedom);
@@ -247,15 +217,13 @@ static void enter(const Swimmer *me, SpawnPoint spot, Prediction *next) {
     Vec heading = starting_heading(me, spot.direction);
     ApproxVec velocity = avec_times(avec_unit(avec(heading)), approx(starting_speed(me)));
     // What is too small to be stored turns the body no way.
-    Vec level = vec_of_float3(state_float3((const double[3]){heading.x, 0, heading.z}));
+    Vec level = vec_of_float3(stored((Vec){heading.x, 0, heading.z}));
     Quat q =
         quat_mul(quat_about((Vec){0, 1, 0}, vec_length(level) > 0 ? atan2(level.x, level.z) : 0),
                  quat_about((Vec){-1, 0, 0}, atan2(heading.y, vec_length(level))));
     Fish *fish = &next->fish;
-    fish->motion.position =
-        make_int3((int)spot.position.x, (int)spot.position.y, (int)spot.position.z);
-    fish->motion.velocity =
-        state_float3((const double[3]){velocity.value.x, velocity.value.y, velocity.value.z});
+    fish->motion.position = stored_position(spot.position);
+    fish->motion.velocity = stored(velocity.value);
     fish->motion.flags = with_place(0, spot.place);
     fish->body = state_body((const double[4]){q.v.x, q.v.y, q.v.z, q.w}, (const double[3]){0},
                             (reference_bits(me, 0, PURPOSE_SPAWN_PHASE) >> 16) * 0x1p-16);

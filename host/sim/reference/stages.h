@@ -3,6 +3,9 @@
 //
 // Positions, offsets and gazes are integers. They are held in doubles, where every sum and
 // product that decides something about them is exact.
+//
+// A type that shares its name with one in glsl/model, such as Swimmer, Pressure or Arrival, is that
+// type's twin in double precision. No file includes both.
 #ifndef SHOAL_SIM_REFERENCE_STAGES_H
 #define SHOAL_SIM_REFERENCE_STAGES_H
 
@@ -47,6 +50,14 @@ typedef struct {
     bool turns;                  // whether G differs from G0
 } Solid;
 
+// One segment of a path. The segments of all paths are numbered in one sequence.
+typedef struct {
+    const ScenePath *path;
+    uint32_t next, previous; // its own number at an open end
+    Vec chord;               // from its start to its end, in meters
+    Vec middle;              // a position
+} PathSegment;
+
 typedef enum { RANK_BITE, RANK_TARGET, RANK_OTHER } ClaimRank;
 
 // A claim, and the fish at its other end.
@@ -66,6 +77,8 @@ struct Reference {
     SpeciesConstants constants[MAX_SPECIES];
     Solid solids[MAX_OBSTACLES];
     uint32_t solid_count;
+    PathSegment segments[MAX_SEGMENTS];
+    uint32_t segment_count;
     Member *members;     // species by species
     Claim *offers;       // by index: on the hunter that this fish offers itself to
     Claim *hunt_targets; // by index: of the prey that is this fish's prey
@@ -91,8 +104,7 @@ typedef struct {
     ApproxVec side;
 } Swimmer;
 
-SpeciesConstants reference_constants(const Reference *world,
-                                     uint32_t species); // but for its fish and velocity_scale
+void reference_describe_species(Reference *world); // sets `constants` and `members`
 Swimmer reference_swimmer(const Reference *world, uint32_t index);
 
 Vec reference_wrap(const Domain *domain, Vec position);          // into [-H, H), if the tank wraps
@@ -104,6 +116,15 @@ ApproxVec reference_direction(const Swimmer *me, uint32_t purpose); // D(purpose
 
 static inline bool is_planar(const Domain *domain) {
     return vec_dot(domain->freedom, domain->freedom) < 3;
+}
+
+// These round to the types of the state.
+static inline float3 stored(Vec v) {
+    return make3(storable(v.x), storable(v.y), storable(v.z));
+}
+
+static inline int3 stored_position(Vec position) {
+    return make_int3((int)position.x, (int)position.y, (int)position.z);
 }
 
 // Which way a fish goes when both ways are as good.
@@ -130,6 +151,7 @@ typedef struct {
 } Search;
 
 #define ALL_ROUND 360 // degrees
+#define EMPTY_SEARCH ((Search){0})
 
 typedef struct {
     ApproxVec sum;
@@ -241,7 +263,7 @@ Vec reference_current(const Swimmer *me);                      // W
 ApproxVec reference_course(const Swimmer *me, ApproxVec flow);
 Pressure reference_walls(const Swimmer *me);
 Attraction reference_attraction(const Swimmer *me);
-
+void reference_list_segments(Reference *world);
 Attraction reference_paths(const Swimmer *me, Attraction attraction);
 
 // ---- obstacles.c ----
@@ -303,13 +325,7 @@ void reference_emit(const Swimmer *me, Prediction *next);
 
 // ---- orientation.c ----
 
-typedef struct {
-    Quat orientation;
-    Vec spin;
-    double phase;
-    bool doubtful;
-} BodyFrame;
-
-BodyFrame reference_orient(const Swimmer *me, Vec velocity);
+// Sets the body of `next`, and whether that is doubtful.
+void reference_orient(const Swimmer *me, Vec velocity, Prediction *next);
 
 #endif

@@ -75,17 +75,36 @@ ApproxVec reference_direction(const Swimmer *me, uint32_t purpose) {
 
 // ---- A species, and a fish ----
 
-SpeciesConstants reference_constants(const Reference *world, uint32_t species) {
-    const SceneSpecies *keys = &world->scene->species[species];
-    Speeds speeds = species_speeds(keys);
-    double usual_speed = speeds.cruise > 0 ? speeds.cruise : speeds.most / MAX_SPEED_PER_USUAL; // C
-    double tempo =
-        fmin(usual_speed / keys->length, MAX_TEMPO_PER_STEP / world->scene->world.time_step);
-    return (SpeciesConstants){
-        .speeds = speeds,
-        .tempo = tempo,
-        .unit_force = usual_speed * tempo,
-    };
+// No fish perceives an absent one, so the members leave those out.
+void reference_describe_species(Reference *world) {
+    const State *state = world->state;
+    uint32_t counts[MAX_SPECIES];
+    state_counts(state, counts);
+    Member *first = world->members;
+    for (uint32_t species = 0; species < world->scene->species_count; species++) {
+        const SceneSpecies *keys = &world->scene->species[species];
+        Speeds speeds = species_speeds(keys);
+        double usual_speed =
+            speeds.cruise > 0 ? speeds.cruise : speeds.most / MAX_SPEED_PER_USUAL; // C
+        double tempo =
+            fmin(usual_speed / keys->length, MAX_TEMPO_PER_STEP / world->scene->world.time_step);
+        world->constants[species] = (SpeciesConstants){
+            .members = first,
+            .members_end = first,
+            .count = counts[species],
+            .speeds = speeds,
+            .tempo = tempo,
+            .unit_force = usual_speed * tempo,
+            .velocity_scale = reference_velocity_scale(world, species, speeds),
+        };
+        first += counts[species];
+    }
+    for (uint32_t i = 0; i < state->count; i++) {
+        const Fish *fish = &state->fish[i];
+        if (fish_is_present(fish)) {
+            *world->constants[fish->species].members_end++ = (Member){fish->motion.position, i};
+        }
+    }
 }
 
 static ApproxVec heading_of(const Swimmer *me) {

@@ -1,6 +1,5 @@
 // One step of docs/model.md: its stages in their order, and the rounding to the state's types.
 #include "sim/backend.h"
-#include "sim/reference/reference.h"
 #include "sim/reference/stages.h"
 
 #include <stdlib.h>
@@ -30,29 +29,6 @@ void reference_destroy(Reference *reference) {
     free(reference);
 }
 
-// ---- What all fish share ----
-
-// No fish perceives an absent one, so those are left out.
-static void list_members(Reference *world) {
-    const State *state = world->state;
-    uint32_t counts[MAX_SPECIES] = {0};
-    for (uint32_t i = 0; i < state->count; i++) {
-        counts[state->fish[i].species]++;
-    }
-    Member *first = world->members;
-    for (uint32_t species = 0; species < world->scene->species_count; species++) {
-        world->constants[species].members = world->constants[species].members_end = first;
-        world->constants[species].count = counts[species];
-        first += counts[species];
-    }
-    for (uint32_t i = 0; i < state->count; i++) {
-        const Fish *fish = &state->fish[i];
-        if (fish_is_present(fish)) {
-            *world->constants[fish->species].members_end++ = (Member){fish->motion.position, i};
-        }
-    }
-}
-
 void reference_begin(Reference *reference, const SceneStep *scene_step, const State *state,
                      int threads) {
     reference->scene = &scene_step->now;
@@ -61,30 +37,13 @@ void reference_begin(Reference *reference, const SceneStep *scene_step, const St
     reference->state = state;
     reference->forces = &scene_step->scene->forces;
     reference->domain = reference_domain(&scene_step->now);
-    for (uint32_t species = 0; species < scene_step->now.species_count; species++) {
-        SpeciesConstants *constants = &reference->constants[species];
-        *constants = reference_constants(reference, species);
-        constants->velocity_scale = reference_velocity_scale(reference, species, constants->speeds);
-    }
-    list_members(reference);
+    reference_describe_species(reference);
+    reference_list_segments(reference);
     reference_place_solids(reference);
     reference_resolve_offers(reference, threads);
 }
 
 // ---- One fish ----
-
-static float3 stored(Vec v) {
-    return state_float3((const double[3]){v.x, v.y, v.z});
-}
-
-static int3 stored_position(Vec position) {
-    return make_int3((int)position.x, (int)position.y, (int)position.z);
-}
-
-// The state drops what is tiny from single numbers as it does from vectors.
-static float stored_alarm(double alarm) {
-    return stored((Vec){alarm, 0, 0}).x;
-}
 
 static SteeringForces steering_forces(const Swimmer *me) {
     SteeringForces forces = {
@@ -108,7 +67,7 @@ static void update_behavior(const Swimmer *me, const SteeringForces *forces, Pre
     next->doubtful.place = forces->attraction.place_doubtful;
     BehaviorState *behavior = &next->fish.behavior;
     behavior->steering = stored(steering.value);
-    behavior->alarm = stored_alarm(forces->alarm.value);
+    behavior->alarm = storable(forces->alarm.value);
     behavior->clock = forces->hunt.clock;
     behavior->target = forces->hunt.target;
     behavior->catches += forces->hunt.bites;
@@ -171,15 +130,6 @@ static void be_caught(const Swimmer *me, Prediction *next) {
     }
 }
 
-static void orient(const Swimmer *me, Vec velocity, Prediction *next) {
-    BodyFrame frame = reference_orient(me, velocity);
-    Quat q = frame.orientation;
-    next->fish.body =
-        state_body((const double[4]){q.v.x, q.v.y, q.v.z, q.w},
-                   (const double[3]){frame.spin.x, frame.spin.y, frame.spin.z}, frame.phase);
-    next->doubtful.frame = frame.doubtful;
-}
-
 Prediction reference_prediction(const Reference *reference, uint32_t index, const Motion *given) {
     Swimmer me = reference_swimmer(reference, index);
     Prediction next = {.fish = *me.fish, .unit_force = me.constants->unit_force};
@@ -197,7 +147,8 @@ Prediction reference_prediction(const Reference *reference, uint32_t index, cons
         be_caught(&me, &next);
     }
     if (fish_is_present(&next.fish)) {
-        orient(&me, vec_of_float3(given ? given->velocity : next.fish.motion.velocity), &next);
+        reference_orient(&me, vec_of_float3(given ? given->velocity : next.fish.motion.velocity),
+                         &next);
     }
     return next;
 }
