@@ -1,13 +1,13 @@
 shoal_sources(sim backend.c migrate.c query.c spawn.c state.c world.c)
-shoal_sources(sim model/coarse_grid.c model/constants.c model/interactions.c model/layers.c model/model.c
-  model/scenery.c model/spawner.c model/tank.c)
+shoal_sources(sim model/constants.c model/interactions.c model/layers.c model/model.c model/scenery.c
+  model/spawner.c model/tank.c)
 shoal_sources(sim analysis/candidates.c analysis/groups.c
   analysis/point_tree.c analysis/stats.c analysis/verify.c)
 shoal_sources(sim reference/hunting.c reference/moving.c reference/obstacles.c
   reference/orientation.c reference/other_species.c reference/rules.c
   reference/scenery.c reference/schooling.c reference/searches.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
-shoal_sources(sim cpu/cpu.c cpu/set_bits.c cpu/step.c)
+shoal_sources(sim cpu/cpu.c cpu/set_bits.c)
 if(SHOAL_GL)
   shoal_sources(sim gpu/buffers.c gpu/capacity.c gpu/crowd.c gpu/edit.c gpu/gpu.c gpu/inspect.c gpu/mirror.c
     gpu/probe.c gpu/query.c gpu/search.c gpu/search_check.c gpu/spawn.c

@@ -196,7 +196,6 @@ bool spawn_setting_create(SpawnSetting *setting, const Scene *scene, uint32_t st
     }
     const Scene *now = &setting->scene_step->now;
     scenery_derive(setting->scenery, &setting->tank, now, now, step);
-    scenery_derive_tubes(setting->scenery, setting->tank, now);
     spawner_derive_pieces(setting->scenery, setting->tank, now);
     return true;
 }

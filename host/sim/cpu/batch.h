@@ -21,7 +21,7 @@ typedef struct {
     uint32_t *bucket_start; // and then the samples' counters: see sim/model/layers.h
     uint32_t *source;       // by new slot, the old slot
     Record *records;        // by new slot, and LANES_AT_ONCE more that a loop may read
-    int16_t *rough;         // their positions again: all x, all y, all z. See lanes/sift.h
+    int16_t *rough;         // their positions: all x, all y, all z. See lanes/search.c
     size_t rough_stride;
     uint32_t *thread_sums; // of the buckets that each thread scans
     uint32_t fullest_row;  // the most fish in any buckets that one fish searches in a row

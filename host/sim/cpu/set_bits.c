@@ -1,4 +1,4 @@
-// The table of lanes/sift.h.
+// The table that list_bits in lanes/vectors.h reads. All instruction sets share it.
 #include <stdint.h>
 
 // The place of the nth set bit is the number of places through which at most n are set.

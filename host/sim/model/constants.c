@@ -1,6 +1,5 @@
 #include "sim/model/constants.h"
 
-#include "scene/timeline.h"
 #include "sim/model/exact.h"
 
 #include "glsl/model/layout.h"
@@ -276,39 +275,4 @@ double species_beat_rate(const SceneSpecies *described, double length, double sp
     SwimParams swim = derive_swim(described, (Speeds){0}, time_step);
     return fmin((double)swim.idle_beat + (double)BEATS_PER_LENGTH * speed / length,
                 (double)swim.max_beats / time_step);
-}
-
-// ---- What the rules need over a whole run ----
-
-uint32_t species_features(const Scene *scene, const SceneSpecies *species, uint32_t count) {
-    bool sees_all_round =
-        species->field_of_view == 360 && scene_track(scene, &species->field_of_view).count == 0;
-    bool coheres_with_all =
-        scene_track(scene, &species->cohesion_radius).count == 0 &&
-        species->cohesion_radius >= fmax(scene_max(scene, &species->separation_radius),
-                                         scene_max(scene, &species->alignment_radius));
-    return (scene_ever(scene, &species->model, SPECIES_COUZIN) ? FEATURE_ZONES : 0) |
-           (scene_ever(scene, &species->model, SPECIES_DRIVEN) ? FEATURE_DRIVEN : 0) |
-           (scene_max(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_BEHAVIORS
-                                                          : 0) |
-           (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
-           (scene_max(scene, &species->flee_angle) > 0 ? FEATURE_FLEE_ANGLE : 0) |
-           (scene_max(scene, &species->dodge) > 0 && scene->obstacle_count ? FEATURE_GAPS : 0) |
-           (species->max_neighbors > 0 ? FEATURE_NEAREST : 0) |
-           (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
-           (coheres_with_all || count == 0 ? 0 : FEATURE_NEAR_COHESION);
-}
-
-#define BIT_IF_ON(name, number, ...)                                                               \
-    rules |= (uint32_t)(scene_max(scene, &species->name) > 0) << (number);
-
-uint32_t species_rules(const Scene *scene, const SceneSpecies *species) {
-    uint32_t rules = 0;
-    EACH_SOLO_RULE(BIT_IF_ON)
-    EACH_NEIGHBOR_RULE(BIT_IF_ON)
-    return rules;
-}
-
-bool species_needs_coarse_grid(const Scene *scene, const SceneSpecies *species) {
-    return species->sight_radius > 0 && scene_max(scene, &species->regroup) > 0;
 }

@@ -4,8 +4,6 @@
 
 #include "sim/model/interactions.h"
 
-#include "glsl/model/layout.h"
-
 // Sets `rules` (but for the budget and the shove), `waves`, `swim`, `orient_params`, `predation`
 // and `deposits`. `number`, `tank`, `path` and `coarse_levels` must be set.
 void constants_derive(Species *species, const Scene *scene);
@@ -16,11 +14,5 @@ double species_beat_rate(const SceneSpecies *described, double length, double sp
 
 // The constants of one search, but for its grid.
 Relation constants_relation(const Scene *scene, Interaction interaction, double unit);
-
-// What a species of `count` fish needs at any time: its FEATURE_... bits, the bits of its solo and
-// neighbor rules, and whether it is deposited in a coarse grid.
-uint32_t species_features(const Scene *scene, const SceneSpecies *species, uint32_t count);
-uint32_t species_rules(const Scene *scene, const SceneSpecies *species);
-bool species_needs_coarse_grid(const Scene *scene, const SceneSpecies *species);
 
 #endif

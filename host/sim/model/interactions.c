@@ -12,12 +12,12 @@ typedef struct {
     uint32_t member;
     const double *weight; // NULL if there is none
     const double *radii[3];
-} Terms;
+} SearchKeys;
 
-static Terms terms_of(const Scene *scene, Interaction interaction) {
+static SearchKeys keys_of(const Scene *scene, Interaction interaction) {
     const SceneSpecies *own = &scene->species[interaction.seeker];
     const SceneSpecies *other = &scene->species[interaction.sought];
-    const Terms terms[RELATION_KINDS] = {
+    const SearchKeys keys[RELATION_KINDS] = {
         [RELATION_SCHOOL] = {&own->schools_with,
                              interaction.sought,
                              NULL,
@@ -31,7 +31,7 @@ static Terms terms_of(const Scene *scene, Interaction interaction) {
                              &other->hunt,
                              {&other->hunt_radius}},
     };
-    return terms[interaction.kind];
+    return keys[interaction.kind];
 }
 
 Capsule interaction_capsule(const Scene *scene, Interaction interaction) {
@@ -46,15 +46,15 @@ Capsule interaction_capsule(const Scene *scene, Interaction interaction) {
 }
 
 static double radius_of(const Scene *scene, Interaction interaction, bool ever) {
-    Terms terms = terms_of(scene, interaction);
-    bool listed = terms.list
-                      ? set_has(ever ? scene_union(scene, terms.list) : *terms.list, terms.member)
+    SearchKeys keys = keys_of(scene, interaction);
+    bool listed = keys.list
+                      ? set_has(ever ? scene_union(scene, keys.list) : *keys.list, keys.member)
                       : species_is_dwarfed(&scene->species[interaction.seeker],
                                            &scene->species[interaction.sought]);
     if (interaction.seeker == interaction.sought) {
         listed = interaction.kind == RELATION_SCHOOL;
     }
-    if (!listed || (terms.weight && (ever ? scene_max(scene, terms.weight) : *terms.weight) == 0)) {
+    if (!listed || (keys.weight && (ever ? scene_max(scene, keys.weight) : *keys.weight) == 0)) {
         return 0;
     }
     if (interaction.kind == RELATION_CAPSULE) {
@@ -62,8 +62,8 @@ static double radius_of(const Scene *scene, Interaction interaction, bool ever) 
         return (double)body.ahead + (double)body.radius + (double)body.margin;
     }
     double radius = 0;
-    for (size_t i = 0; i < COUNT_OF(terms.radii) && terms.radii[i]; i++) {
-        radius = fmax(radius, ever ? scene_max(scene, terms.radii[i]) : *terms.radii[i]);
+    for (size_t i = 0; i < COUNT_OF(keys.radii) && keys.radii[i]; i++) {
+        radius = fmax(radius, ever ? scene_max(scene, keys.radii[i]) : *keys.radii[i]);
     }
     return radius;
 }

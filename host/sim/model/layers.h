@@ -8,8 +8,6 @@
 
 #include "sim/model/interactions.h"
 
-#include "glsl/model/layout.h"
-
 enum { MAX_LAYERS_EACH = 8, MAX_LAYERS = MAX_LAYERS_EACH * MAX_SPECIES };
 
 // Layer i < species_count is species i's own.

@@ -6,15 +6,97 @@
 #include "sim/model/spawner.h"
 #include "sim/model/tank.h"
 
+#include "glsl/model/coarse_grid.h"
 #include "glsl/model/grid.h"
 #include "glsl/model/marks.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 // A fish is crowded if it has more candidates than this in a pass. No fish is crowded in a scene
 // with at most this many.
 static const uint32_t CANDIDATE_BUDGET = 2048;
+
+// ---- The cells and the samples of glsl/model/coarse_grid.h ----
+
+static const double LEVEL_RATIO = 4;
+static const double MIN_PERIOD = 4;        // with fewer, a school and its images would pull alike
+static const double MAX_PERIOD = 1024;     // that a key holds
+static const double SAMPLES_A_CELL = 256;  // that is full, at one fish to a cubic length
+static const double MAX_SAMPLES = 1 << 21; // so that no sum overflows
+
+// Fills in a species' levels, and returns the slots that its hash table needs: a power of two.
+static uint32_t coarse_plan(CoarseLevel levels[COARSE_LEVELS], Tank tank,
+                            const SceneSpecies *species, uint32_t count, uint32_t first_slot) {
+    const int half[3] = {tank.half_size.x, tank.half_size.y, tank.half_size.z};
+    double meters = species->sight_radius;
+    double samples = 0;
+    for (int level = COARSE_LEVELS - 1; level >= 0; level--) {
+        double side = fmax(meters / (double)tank.unit, 4 * COARSE_STEPS);
+        double room = 1; // for so many fish
+        int scale[3];
+        int period[3];
+        for (int axis = 0; axis < 3; axis++) {
+            double whole = 2.0 * half[axis];
+            bool repeats = tank.wraps && whole > 0;
+            double cells = fmax(round(whole / side), MIN_PERIOD);
+            scale[axis] = (int)fmin(
+                floor(ldexp(COARSE_STEPS, 32) * (repeats ? cells / whole : 1 / side)), INT32_MAX);
+            // The drift and a fish's far corner each add a cell, and the one below 0 is the last.
+            double reached = floor(ldexp(whole * scale[axis], -32) / COARSE_STEPS) + 4;
+            period[axis] = (int)(repeats ? cells : fmin(reached, MAX_PERIOD));
+            room *= whole > 0 ? meters / species->length : 1;
+        }
+        double share = fmin(fmin(SAMPLES_A_CELL / fmin(count, room), MAX_SAMPLES / count), 1);
+        levels[level] = (CoarseLevel){.scale = {scale[0], scale[1], scale[2]},
+                                      .sampled_below = (uint32_t)floor(UINT32_MAX * share),
+                                      .period = {period[0], period[1], period[2]},
+                                      .tag = (uint32_t)(level + 1) << 30,
+                                      .first_slot = first_slot};
+        samples += share * count;
+        meters /= LEVEL_RATIO;
+    }
+    // Even if each has a cell of its own, and chance makes them more.
+    uint32_t slots = (uint32_t)power_of_two_above(1.5 * samples + 256);
+    for (int level = 0; level < COARSE_LEVELS; level++) {
+        levels[level].slot_mask = slots - 1;
+    }
+    return slots;
+}
+
+// Places the levels in a plain array of all cells, and returns where they end. That is infinite if
+// cell numbers repeat.
+static double coarse_number_cells(CoarseLevel levels[COARSE_LEVELS], double first_cell) {
+    for (CoarseLevel *level = levels; level < levels + COARSE_LEVELS; level++) {
+        int3 period = level->period;
+        level->first_cell = (uint32_t)fmin(first_cell, UINT32_MAX);
+        first_cell += fmax(period.x, fmax(period.y, period.z)) < MAX_PERIOD
+                          ? (double)period.x * period.y * period.z
+                          : HUGE_VAL;
+    }
+    return first_cell;
+}
+
+static void plan_coarse_grid(Model *model) {
+    const double small_array = 8192; // cells, which are worth their memory however few the fish
+    double cells = 0;
+    for (uint32_t i = 0; i < model->species_count; i++) {
+        const SceneSpecies *described = &model->scene->species[i];
+        CoarseLevel *levels = model->species[i].coarse_levels;
+        uint32_t count = model->slots[i].count;
+        if (count > 0 && described->sight_radius > 0 &&
+            scene_max(model->scene, &described->regroup) > 0) {
+            model->coarse_slots +=
+                coarse_plan(levels, tank_of(model->scene), described, count, model->coarse_slots);
+            cells = coarse_number_cells(levels, cells);
+            model->features |= FEATURE_COARSE_GRID;
+        }
+    }
+    model->features |= cells > fmax(model->coarse_slots, small_array) ? FEATURE_COARSE_HASH : 0;
+    model->coarse_cells =
+        model_uses(model, FEATURE_COARSE_HASH) ? model->coarse_slots : (uint32_t)cells;
+}
+
+// ---- What the whole run needs ----
 
 // A species' searches are numbered so that those for schoolmates come first.
 static Interaction interaction_at(const Model *model, uint32_t seeker, uint32_t number) {
@@ -57,6 +139,56 @@ static bool ever_attractors(const Scene *scene) {
     return weight > 0;
 }
 
+static uint32_t obstacle_features(const Scene *scene) {
+    uint32_t features = 0;
+    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
+        const SceneObstacle *obstacle = &scene->obstacles[i];
+        features |= FEATURE_OBSTACLES | (obstacle->shape == SHAPE_HEIGHTMAP ? 0 : FEATURE_SOLIDS) |
+                    (obstacle->baked_sdf ? FEATURE_FIELDS : 0);
+    }
+    return features;
+}
+
+// Whether any goal moves without timed keys.
+static bool any_goal_roams(const Scene *scene) {
+    bool roams = false;
+    for (const SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
+        Point size = {{goal->size[0], goal->size[1], goal->size[2]}};
+        roams |= goal->interval > 0 && point_length(size) > 0;
+    }
+    return roams;
+}
+
+static uint32_t species_features(const Scene *scene, const SceneSpecies *species, uint32_t count) {
+    bool sees_all_round =
+        species->field_of_view == 360 && scene_track(scene, &species->field_of_view).count == 0;
+    bool coheres_with_all =
+        scene_track(scene, &species->cohesion_radius).count == 0 &&
+        species->cohesion_radius >= fmax(scene_max(scene, &species->separation_radius),
+                                         scene_max(scene, &species->alignment_radius));
+    return (scene_ever(scene, &species->model, SPECIES_COUZIN) ? FEATURE_ZONES : 0) |
+           (scene_ever(scene, &species->model, SPECIES_DRIVEN) ? FEATURE_DRIVEN : 0) |
+           (scene_max(scene, &species->rule_interval) > 1 ? FEATURE_INTERVAL | FEATURE_BEHAVIORS
+                                                          : 0) |
+           (scene_max(scene, &species->turn_noise) > 0 ? FEATURE_NOISE : 0) |
+           (scene_max(scene, &species->flee_angle) > 0 ? FEATURE_FLEE_ANGLE : 0) |
+           (scene_max(scene, &species->dodge) > 0 && scene->obstacle_count ? FEATURE_GAPS : 0) |
+           (species->max_neighbors > 0 ? FEATURE_NEAREST : 0) |
+           (sees_all_round || count == 0 ? 0 : FEATURE_BLIND_ANGLE) |
+           (coheres_with_all || count == 0 ? 0 : FEATURE_NEAR_COHESION);
+}
+
+#define BIT_IF_ON(name, number, ...)                                                               \
+    rules |= (uint32_t)(scene_max(scene, &species->name) > 0) << (number);
+
+// A bit for each solo or neighbor rule that is ever on.
+static uint32_t species_rules(const Scene *scene, const SceneSpecies *species) {
+    uint32_t rules = 0;
+    EACH_SOLO_RULE(BIT_IF_ON)
+    EACH_NEIGHBOR_RULE(BIT_IF_ON)
+    return rules;
+}
+
 static void plan_relations(Model *model, uint32_t seeker, const uint32_t *counts) {
     for (uint32_t number = 0; number < RELATION_KINDS * model->species_count; number++) {
         Interaction interaction = interaction_at(model, seeker, number);
@@ -78,7 +210,7 @@ static void plan(Model *model, const uint32_t *counts) {
     const Scene *scene = model->scene;
     layers_plan(&model->layers, scene, counts);
     model->features |=
-        scenery_obstacle_features(scene) | (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
+        obstacle_features(scene) | (ever_attractors(scene) ? FEATURE_ATTRACTORS : 0) |
         (scene->forces.count ? FEATURE_FORCES : 0) | (scene->path_count ? FEATURE_PATHS : 0) |
         (scene->world.walls == WALLS_WRAP ? FEATURE_WRAPS : 0);
     // Unlike the others, this one changes results, so an earlier model's must not stay.
@@ -96,17 +228,17 @@ static void plan(Model *model, const uint32_t *counts) {
         plan_relations(model, i, counts);
     }
     model->features |= model->emitters ? FEATURE_HUNTS | FEATURE_BEHAVIORS : 0; // for absent fish
-    model_plan_coarse_grid(model);
+    plan_coarse_grid(model);
 }
+
+// ---- The constants of one step ----
 
 static void derive_species(Model *model, uint32_t number, Tank tank) {
     const Scene *now = &model->scene_step->now;
-    const SceneSpecies *described = &now->species[number];
+    const Scene *next = &model->scene_step->next;
     Species *species = &model->species[number];
     species->tank = tank;
-    species->path =
-        tank_path(tank, now, described->center, model->scene_step->next.species[number].center);
-    const Scene *next = &model->scene_step->next;
+    species->path = tank_path(tank, now, now->species[number].center, next->species[number].center);
     species->spawner = set_has(model->emitters, number)
                            ? spawner_for_step(model->scenery, tank, model->scene_step, number)
                            : spawner_for_respawn(tank, next, number);
@@ -153,27 +285,25 @@ static uint32_t derive_relations(Model *model, uint32_t seeker, uint32_t next) {
 }
 
 static void derive(Model *model) {
-    Tank tank = tank_of(&model->scene_step->now);
-    scenery_derive(model->scenery, &tank, &model->scene_step->now, &model->scene_step->next,
-                   model->step);
+    const Scene *now = &model->scene_step->now;
+    Tank tank = tank_of(now);
+    scenery_derive(model->scenery, &tank, now, &model->scene_step->next, model->step);
     if (model->pointer.weight > 0 && tank.attractor_count < ATTRACTOR_SLOTS) {
         model->scenery->attractors[tank.attractor_count++] = model->pointer;
     }
-    float obstacle_stride = scenery_obstacle_stride(model->scenery, tank);
-    uint32_t segment_count = scenery_derive_tubes(model->scenery, tank, &model->scene_step->now);
+    scenery_describe(model->scenery, tank, now, model->species);
     if (model->emitters) {
-        spawner_derive_pieces(model->scenery, tank, &model->scene_step->now);
+        spawner_derive_pieces(model->scenery, tank, now);
     }
     for (uint32_t i = 0; i < model->species_count; i++) {
-        model->species[i].tubes = scenery_tubes_of(&model->scene_step->now, i);
-        model->species[i].segment_count = segment_count;
-        model->species[i].obstacle_stride = obstacle_stride;
         derive_species(model, i, tank);
     }
     for (uint32_t i = 0, next = 0; i < model->species_count; i++) {
         next = derive_relations(model, i, next);
     }
 }
+
+// ---- A model's life ----
 
 // `model` has its scene and its step.
 static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
@@ -182,7 +312,7 @@ static bool complete(Model *model, const uint32_t *counts, ShoalError *error) {
     for (uint32_t i = 0; i < scene->species_count; i++) {
         model->fish_count += counts[i];
     }
-    model->changes |= scene->keyframe_count > 0 || scenery_roams(scene);
+    model->changes |= scene->keyframe_count > 0 || any_goal_roams(scene);
     plan(model, counts);
     model->samples = scenery_samples(scene, error);
     model->scene_step = scene_step_create(scene, model->step, error);

@@ -52,9 +52,6 @@ bool model_recreate(Model *model, const Scene *scene, const Model *earlier, cons
                     uint32_t features, ShoalError *error);
 void model_free(Model *model);
 
-// A part of creating a model, in coarse_grid.c.
-void model_plan_coarse_grid(Model *model);
-
 // Counts each species' fish.
 void model_counts(const Model *model, uint32_t counts[MAX_SPECIES]);
 

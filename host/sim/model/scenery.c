@@ -236,18 +236,15 @@ float4 obstacle_rotation(const SceneObstacle *obstacle) {
 static Obstacle rounded_box_of(const SceneObstacle *described) {
     const double *scale = described->scale;
     double least = fmin(scale[0], fmin(scale[1], scale[2]));
-    double corner[3] = {0};
+    bool box = described->shape == SHAPE_BOX;
+    double shaft =
+        described->shape == SHAPE_CAPSULE ? fmax(described->length / 2 - described->radius, 0) : 0;
+    double corner[3] = {0, shaft * least, 0};
     double squash[3];
     double reach[3];
-    bool box = described->shape == SHAPE_BOX;
     for (int axis = 0; axis < 3; axis++) {
-        corner[axis] = box ? described->size[axis] / 2 * scale[axis] : 0;
+        corner[axis] = box ? described->size[axis] / 2 * scale[axis] : corner[axis];
         squash[axis] = box ? 1 : least / scale[axis];
-    }
-    if (described->shape == SHAPE_CAPSULE) {
-        corner[1] = fmax(described->length / 2 - described->radius, 0) * least;
-    }
-    for (int axis = 0; axis < 3; axis++) {
         reach[axis] = corner[axis] / squash[axis] * (1 + BOX_SLACK);
     }
     double radius = box ? 0 : described->radius * least;
@@ -321,34 +318,19 @@ static Obstacle derive_obstacle(Tank tank, const SceneObstacle *now, const Scene
     obstacle.old_rotation = obstacle_rotation(now);
     obstacle.rotation = obstacle_rotation(next);
     double velocity[3];
-    for (int axis = 0; axis < 3; axis++) {
-        velocity[axis] = (next->center[axis] - now->center[axis]) / time_step;
-    }
-    obstacle.velocity = narrow3(velocity);
     bool turns = false;
     bool shifts = false;
     for (int axis = 0; axis < 3; axis++) {
+        velocity[axis] = (next->center[axis] - now->center[axis]) / time_step;
         turns |= now->rotation[axis] != next->rotation[axis];
         shifts |= now->center[axis] != next->center[axis];
     }
+    obstacle.velocity = narrow3(velocity);
     obstacle.free_share = turns || shifts ? 0 : FREE_SHARE;
     if (turns) {
         bound_by_ball(&obstacle);
     }
     return obstacle;
-}
-
-void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,
-                    uint32_t step) {
-    tank->attractor_count = derive_attractors(scenery->attractors, *tank, now, step);
-    tank->obstacle_count = 0;
-    for (uint32_t i = 0; i < now->obstacle_count; i++) {
-        if (has_extent(&next->obstacles[i])) {
-            scenery->obstacles[tank->obstacle_count++] = derive_obstacle(
-                *tank, &now->obstacles[i], &next->obstacles[i], now->world.time_step);
-        }
-    }
-    slabs_mark(scenery, *tank, (float)(USUAL_RANGE * scene_shortest_length(now)));
 }
 
 // A gate halves the bend, so that a stream keeps its width round it. At a hairpin that plane would
@@ -375,7 +357,7 @@ static Segment derive_segment(Tank tank, const ScenePath *path, uint32_t index, 
                      .links = (first + previous) << 16 | (first + next)};
 }
 
-uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now) {
+static void derive_tubes(Scenery *scenery, Tank tank, const Scene *now) {
     uint32_t end = 0;
     for (uint32_t tube = 0; tube < now->path_count; tube++) {
         const ScenePath *path = &now->paths[tube];
@@ -392,43 +374,39 @@ uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now) {
                                       .first_segment = first,
                                       .segments_end = end};
     }
-    return end;
 }
 
-uint32_t scenery_tubes_of(const Scene *now, uint32_t species) {
-    uint32_t tubes = 0;
-    for (uint32_t i = 0; i < now->path_count; i++) {
-        tubes |= now->paths[i].weight > 0 && set_has(now->paths[i].species, species) ? 1U << i : 0;
+void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,
+                    uint32_t step) {
+    tank->attractor_count = derive_attractors(scenery->attractors, *tank, now, step);
+    tank->obstacle_count = 0;
+    for (uint32_t i = 0; i < now->obstacle_count; i++) {
+        if (has_extent(&next->obstacles[i])) {
+            scenery->obstacles[tank->obstacle_count++] = derive_obstacle(
+                *tank, &now->obstacles[i], &next->obstacles[i], now->world.time_step);
+        }
     }
-    return tubes;
+    derive_tubes(scenery, *tank, now);
+    slabs_mark(scenery, *tank, (float)(USUAL_RANGE * scene_shortest_length(now)));
 }
 
-float scenery_obstacle_stride(const Scenery *scenery, Tank tank) {
-    float most = 0;
+void scenery_describe(const Scenery *scenery, Tank tank, const Scene *now, Species *species) {
+    float stride = 0;
     for (uint32_t i = 0; i < tank.obstacle_count; i++) {
         const Obstacle *obstacle = &scenery->obstacles[i];
-        most = fmaxf(most,
-                     taxicab_length(offset_between(tank, obstacle->old_center, obstacle->center)));
+        stride = fmaxf(
+            stride, taxicab_length(offset_between(tank, obstacle->old_center, obstacle->center)));
     }
-    return most;
-}
-
-uint32_t scenery_obstacle_features(const Scene *scene) {
-    uint32_t features = 0;
-    for (uint32_t i = 0; i < scene->obstacle_count; i++) {
-        const SceneObstacle *obstacle = &scene->obstacles[i];
-        features |= FEATURE_OBSTACLES | (obstacle->shape == SHAPE_HEIGHTMAP ? 0 : FEATURE_SOLIDS) |
-                    (obstacle->baked_sdf ? FEATURE_FIELDS : 0);
+    for (uint32_t number = 0; number < now->species_count; number++) {
+        Species *own = &species[number];
+        own->obstacle_stride = stride;
+        own->tubes = own->segment_count = 0;
+        for (uint32_t i = 0; i < now->path_count; i++) {
+            own->tubes |=
+                now->paths[i].weight > 0 && set_has(now->paths[i].species, number) ? 1U << i : 0;
+            own->segment_count = scenery->tubes[i].segments_end;
+        }
     }
-    return features;
-}
-
-bool scenery_roams(const Scene *scene) {
-    bool roams = false;
-    for (const SceneGoal *goal = scene->goals; goal < scene->goals + scene->goal_count; goal++) {
-        roams |= goal->interval > 0 && point_length(point_at(goal->size)) > 0;
-    }
-    return roams;
 }
 
 float *scenery_samples(const Scene *scene, ShoalError *error) {

@@ -1,4 +1,4 @@
-// Goals, homes and obstacles, as the kernels see them during one step.
+// Goals, homes, obstacles and paths, as the kernels see them during one step.
 #ifndef SHOAL_SIM_MODEL_SCENERY_H
 #define SHOAL_SIM_MODEL_SCENERY_H
 
@@ -12,26 +12,14 @@
 void scenery_derive(Scenery *scenery, Tank *tank, const Scene *now, const Scene *next,
                     uint32_t step);
 
-// The FEATURE_... bits that the scene's obstacles need.
-uint32_t scenery_obstacle_features(const Scene *scene);
-
-// Whether any goal moves without timed keys.
-bool scenery_roams(const Scene *scene);
+// Sets each species' `tubes`, `segment_count` and `obstacle_stride` from the derived scenery.
+void scenery_describe(const Scenery *scenery, Tank tank, const Scene *now, Species *species);
 
 // The samples of a baked scene's fields, end to end, for free().
 float *scenery_samples(const Scene *scene, ShoalError *error);
 
 // The obstacle's rotation, as a quaternion.
 float4 obstacle_rotation(const SceneObstacle *obstacle);
-
-// Computes Species.obstacle_stride.
-float scenery_obstacle_stride(const Scenery *scenery, Tank tank);
-
-// Fills in the tubes and their segments, and returns how many segments there are.
-uint32_t scenery_derive_tubes(Scenery *scenery, Tank tank, const Scene *now);
-
-// Computes Species.tubes.
-uint32_t scenery_tubes_of(const Scene *now, uint32_t species);
 
 // From the start of a segment of a path to its end.
 static inline Point chord_of(const ScenePath *path, uint32_t index) {

@@ -2,8 +2,6 @@
 // inside that over the obstacles.
 #include "sim/cpu/lanes/lanes.h"
 
-#include "glsl/model/obstacles.h"
-
 // The ranges at which each fish feels the ground, and any other obstacle.
 enum { GROUND_RANGE, RANGE };
 

@@ -248,23 +248,37 @@ FUNCTION Quads transpose(Quads rows) {
                     (Uints)X86(unpackhi_epi64)(high[0], high[1])}};
 }
 
+#else
+
+FUNCTION Quads transpose(Quads rows) {
+    const Uints *r = rows.word;
+    return (Quads){{{r[0][0], r[1][0], r[2][0], r[3][0]},
+                    {r[0][1], r[1][1], r[2][1], r[3][1]},
+                    {r[0][2], r[1][2], r[2][2], r[3][2]},
+                    {r[0][3], r[1][3], r[2][3], r[3][3]}}};
+}
+
+#endif
+
+#ifdef __AVX2__
 FUNCTION __m128i load_quad(const void *array, size_t size, uint32_t index) {
     return _mm_loadu_si128((const void *)((const char *)array + size * index));
 }
+#endif
 
 // Those at every fourth index. The analyzer cannot follow a list that was stored in vectors.
 // NOLINTBEGIN(clang-analyzer-core.CallAndMessage)
 FUNCTION Uints load_row(const void *array, size_t size, const uint32_t *indices) {
-    __m128i first = load_quad(array, size, indices[0]);
 #if defined(__AVX512F__)
-    Native row =
-        _mm512_inserti32x4(_mm512_castsi128_si512(first), load_quad(array, size, indices[4]), 1);
+    Native row = _mm512_castsi128_si512(load_quad(array, size, indices[0]));
+    row = _mm512_inserti32x4(row, load_quad(array, size, indices[4]), 1);
     row = _mm512_inserti32x4(row, load_quad(array, size, indices[8]), 2);
     return (Uints)_mm512_inserti32x4(row, load_quad(array, size, indices[12]), 3);
 #elif defined(__AVX2__)
+    __m128i first = load_quad(array, size, indices[0]);
     return (Uints)_mm256_set_m128i(load_quad(array, size, indices[4]), first);
 #else
-    return (Uints)first;
+    return load_vector((const char *)array + size * indices[0]);
 #endif
 }
 // NOLINTEND(clang-analyzer-core.CallAndMessage)
@@ -297,33 +311,6 @@ FUNCTION void store_quads(void *array, size_t size, Quads quads) {
         store_row((char *)array + i * size, 4 * size, rows.word[i]);
     }
 }
-
-#else
-
-FUNCTION Quads transpose(Quads rows) {
-    const Uints *r = rows.word;
-    return (Quads){{{r[0][0], r[1][0], r[2][0], r[3][0]},
-                    {r[0][1], r[1][1], r[2][1], r[3][1]},
-                    {r[0][2], r[1][2], r[2][2], r[3][2]},
-                    {r[0][3], r[1][3], r[2][3], r[3][3]}}};
-}
-
-FUNCTION Quads gather_quads(const void *array, size_t size, const uint32_t *indices) {
-    Quads rows;
-    for (size_t i = 0; i < 4; i++) {
-        rows.word[i] = load_vector((const char *)array + size * indices[i]);
-    }
-    return transpose(rows);
-}
-
-FUNCTION void store_quads(void *array, size_t size, Quads quads) {
-    Quads rows = transpose(quads);
-    for (size_t i = 0; i < 4; i++) {
-        store_vector((char *)array + i * size, rows.word[i]);
-    }
-}
-
-#endif
 
 FUNCTION void put_quads(Columns *columns, size_t first_word, size_t i, Quads quads) {
     for (size_t word = 0; word < 4; word++) {
