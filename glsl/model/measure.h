@@ -24,7 +24,7 @@ STRUCT(Sum) {
     uint low, high;
 };
 
-STRUCT(Terms) {
+STRUCT(MeasureTerms) {
     uint of[SUM_KINDS];
 };
 
@@ -116,8 +116,8 @@ FUNCTION uint biased_share(float x) {
     return to_uint(max_int(nearest_int(scaled) + SHARE_BIAS, 0));
 }
 
-FUNCTION Terms measure_fish(Tank tank, int3 cut, int3 center, Motion motion,
-                            BehaviorState behavior) {
+FUNCTION MeasureTerms measure_fish(Tank tank, int3 cut, int3 center, Motion motion,
+                                   BehaviorState behavior) {
     uint x = place_from(cut.x, tank.half_size.x, motion.position.x);
     uint y = place_from(cut.y, tank.half_size.y, motion.position.y);
     uint z = place_from(cut.z, tank.half_size.z, motion.position.z);
@@ -129,10 +129,11 @@ FUNCTION Terms measure_fish(Tank tank, int3 cut, int3 center, Motion motion,
     float3 moment = cross3(outward, course.direction);
     uint whole = to_uint(course.size);
     precise float rest = course.size - to_float(whole);
-    Terms terms = {{1u, x, y, z, biased_share(course.direction.x), biased_share(course.direction.y),
-                    biased_share(course.direction.z), biased_share(moment.x),
-                    biased_share(moment.y), biased_share(moment.z), whole, biased_share(rest),
-                    biased_share(behavior.alarm), behavior.catches, behavior.times_caught}};
+    MeasureTerms terms = {{1u, x, y, z, biased_share(course.direction.x),
+                           biased_share(course.direction.y), biased_share(course.direction.z),
+                           biased_share(moment.x), biased_share(moment.y), biased_share(moment.z),
+                           whole, biased_share(rest), biased_share(behavior.alarm),
+                           behavior.catches, behavior.times_caught}};
     for (int i = 0; i < SUM_CATCHES; i++) {
         terms.of[i] = (motion.flags & FLAG_ABSENT) == 0u ? terms.of[i] : 0u;
     }

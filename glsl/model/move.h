@@ -110,8 +110,8 @@ FUNCTION Agent handle_catch(SceneryRef env, Species species, Agent agent, uint s
     if (species.predation.fate == FATE_VANISH) {
         agent.motion.flags |= FLAG_ABSENT;
     } else if (species.predation.fate == FATE_RESPAWN) {
-        Spot spot = find_spot(env, species.tank, species.spawner, false, agent.motion.id,
-                              step_number + 1u, 0u, RESPAWN_TRIES);
+        SpawnPoint spot = find_spot(env, species.tank, species.spawner, false, agent.motion.id,
+                                    step_number + 1u, 0u, RESPAWN_TRIES);
         if (spot.found) {
             agent.motion.position = spot.position;
             agent.motion.flags = with_place(agent.motion.flags, 0u);

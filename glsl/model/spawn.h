@@ -11,7 +11,7 @@
 #define OVERFLOWED 0x7fffffff // a coordinate that is outside any tank
 #define TUBE_SLAB 0.25f       // of the radius, to each side
 
-STRUCT(Spot) {
+STRUCT(SpawnPoint) {
     int3 position;
     uint segment; // of the tube that it is in, or NO_SEGMENT
     bool found;
@@ -28,12 +28,12 @@ FUNCTION int3 draw_in_box(uint bits, uint index, int3 low, int3 high) {
                      draw_between(random_more(bits, index + 2u), low.z, high.z));
 }
 
-FUNCTION Spot try_volume(Tank tank, SpawnVolume volume, uint bits, uint attempt) {
+FUNCTION SpawnPoint try_volume(Tank tank, SpawnVolume volume, uint bits, uint attempt) {
     int3 position = draw_in_box(bits, 3u * attempt, volume.low, volume.high);
     float3 offset = offset_between(tank, volume.center, position);
     precise float radius_squared = volume.radius * volume.radius;
-    Spot spot = {position, NO_SEGMENT,
-                 volume.is_ball == 0u || dot3(offset, offset) <= radius_squared};
+    SpawnPoint spot = {position, NO_SEGMENT,
+                       volume.is_ball == 0u || dot3(offset, offset) <= radius_squared};
     return spot;
 }
 
@@ -102,8 +102,8 @@ FUNCTION int draw_along(uint bits, int half_chord) {
 
 // Draws a point in a ball around a point of the line, which leaves no gap at a bend. The point is
 // kept only within a slab across the line, since the whole ball would make the middle too dense.
-FUNCTION Spot try_tubes(SceneryRef env, Tank tank, uint tubes, uint tube_volume, uint bits,
-                        uint attempt) {
+FUNCTION SpawnPoint try_tubes(SceneryRef env, Tank tank, uint tubes, uint tube_volume, uint bits,
+                              uint attempt) {
     uint index = 5u * attempt;
     uint number = draw_segment(env, tubes, tube_volume, random_more(bits, index));
     TubePiece piece = piece_at(env, number);
@@ -119,11 +119,11 @@ FUNCTION Spot try_tubes(SceneryRef env, Tank tank, uint tubes, uint tube_volume,
                             tank.freedom);
     int3 on_line = shift_position(tank, segment_at(env, number).middle, along);
     int3 position = shift_position(tank, on_line, aside);
-    Spot spot = {position, number,
-                 dot3(ball, ball) <= 1.0f &&
-                     abs_float(dot3(ball, segment_at(env, number).direction)) <= TUBE_SLAB &&
-                     max_int(on_line.x, max_int(on_line.y, on_line.z)) != OVERFLOWED &&
-                     is_in_tank(tank, position)};
+    SpawnPoint spot = {position, number,
+                       dot3(ball, ball) <= 1.0f &&
+                           abs_float(dot3(ball, segment_at(env, number).direction)) <= TUBE_SLAB &&
+                           max_int(on_line.x, max_int(on_line.y, on_line.z)) != OVERFLOWED &&
+                           is_in_tank(tank, position)};
     return spot;
 }
 
@@ -143,10 +143,10 @@ FUNCTION bool is_clear(SceneryRef env, Tank tank, int3 position, float fish_leng
 
 // Uniform over the spawner's tubes if `in_tubes` and it has any, or else over its volume, and
 // outside the obstacles.
-FUNCTION Spot find_spot(SceneryRef env, Tank tank, Spawner spawner, bool in_tubes, uint id,
-                        uint moment, uint first_try, uint tries) {
+FUNCTION SpawnPoint find_spot(SceneryRef env, Tank tank, Spawner spawner, bool in_tubes, uint id,
+                              uint moment, uint first_try, uint tries) {
     uint bits = random_bits(tank.seed, id, moment, PURPOSE_SPAWN_PLACE);
-    Spot spot = {spawner.volume.center, NO_SEGMENT, false};
+    SpawnPoint spot = {spawner.volume.center, NO_SEGMENT, false};
     for (uint i = first_try; i < first_try + tries && !spot.found; i++) {
         if (USES(FEATURE_PATHS) && in_tubes && spawner.tubes != 0u) {
             spot = try_tubes(env, tank, spawner.tubes, spawner.tube_volume, bits, i);
@@ -199,7 +199,7 @@ STRUCT(Spawned) {
 // A fish that starts or is emitted. `moment` is the number of the state that it first is in.
 FUNCTION Spawned spawn_fish(SceneryRef env, Tank tank, Spawner spawner, uint id, uint moment,
                             uint first_try, uint tries) {
-    Spot spot = find_spot(env, tank, spawner, true, id, moment, first_try, tries);
+    SpawnPoint spot = find_spot(env, tank, spawner, true, id, moment, first_try, tries);
     bool is_in_tube = USES(FEATURE_PATHS) && spot.segment != NO_SEGMENT;
     float3 heading = spawner.heading;
     if (is_zero3(heading) && is_in_tube) {

@@ -17,7 +17,7 @@ void add_up(uint first, uint end) {
     }
     for (uint slot = first; slot < end; slot++) {
         BehaviorState behavior = USES(FEATURE_BEHAVIORS) ? behaviors[slot] : calm_behavior();
-        Terms terms = measure_fish(species.tank, measures.cut, measures.center, motions[slot], behavior);
+        MeasureTerms terms = measure_fish(species.tank, measures.cut, measures.center, motions[slot], behavior);
         for (int i = 0; i < SUM_KINDS; i++) {
             sums[i] = add_term(sums[i], terms.of[i]);
         }

@@ -63,8 +63,8 @@ static void count_slices(Query *query, const Species *species, FishArrays fish, 
 static void add_up(Query *query, const Species *species, FishArrays fish, uint32_t count) {
     Measures *measures = query->answer;
     for (uint32_t i = 0; i < count; i++) {
-        Terms terms = measure_fish(species->tank, measures->cut, measures->center, fish.motion[i],
-                                   fish.behavior[i]);
+        MeasureTerms terms = measure_fish(species->tank, measures->cut, measures->center,
+                                          fish.motion[i], fish.behavior[i]);
         for (int kind = 0; kind < SUM_KINDS; kind++) {
             measures->sums[kind] = add_term(measures->sums[kind], terms.of[kind]);
         }
