@@ -1,4 +1,4 @@
-// libshoal: schools of fish, stepped on the GPU or the CPU to the same bits.
+// libshoal simulates schools of fish on the GPU or the CPU, with bit-identical results.
 //
 // Units are meters, seconds and degrees, right-handed with y up. A fish's body axes are +z nose,
 // +y back fin and +x its left, and its quaternion turns those into the world's.
@@ -23,7 +23,7 @@ extern "C" {
 #define SHOAL_VERSION "0.2.0"
 #define SHOAL_MODEL_VERSION 8 // rises whenever a scene's checksum changes
 
-// On Windows the DLL lists its exports, so one header serves it and the static library.
+// On Windows the build lists the DLL's exports, so this header suits the static library too.
 #ifdef _WIN32
 #define SHOAL_API
 #else
@@ -64,8 +64,8 @@ typedef enum {
 typedef void (*ShoalGlFunction)(void);
 typedef ShoalGlFunction (*ShoalGlLoader)(const char *name);
 
-// Reports on long work, often and on the calling thread. `task` is "baking NAME", "tuning", "step",
-// "frame" or "moment". Returning false stops any of them but a bake. It must not use the world.
+// Called often during long work, on the calling thread. `task` is "baking NAME", "tuning", "step",
+// "frame" or "moment". Return false to stop any task except a bake. Do not use the world in it.
 typedef bool (*ShoalProgress)(void *user, const char *task, double done, double total);
 
 typedef struct {
@@ -118,7 +118,7 @@ typedef struct {
     // created if need be, and takes at most 128 MiB.
     const char *cache_folder;
 
-    // What the headers of a table in `from` or `replay` do not say, as `--columns` and `--scale`.
+    // The column names and unit of a table in `from` or `replay`, as `--columns` and `--scale`.
     const char *columns;
     double scale;
 
@@ -127,8 +127,8 @@ typedef struct {
     const char *replay;
     // If not 0, scales the scene to this many fish at the same density.
     uint32_t fish;
-    // For a world that is filmed, as by `shoal render`: it opens its device at once, its camera and
-    // trails follow every step, and `cache_folder` also keeps its baked obstacles.
+    // Set this to film the world as `shoal render` does. It then opens its device at once, updates
+    // its camera and trails at every step, and keeps its baked obstacles in `cache_folder`.
     bool filmed;
 
     // For testing and measuring. None of them changes a result.
@@ -137,8 +137,8 @@ typedef struct {
     const char *simd;    // the cpu's loops: "portable", "avx2", "avx512", or NULL for the widest
 
     ShoalProgress progress; // for shoal_create and shoal_replay_statistics; may be NULL
-    // If set, says where the user gave the value of a field of this struct or of a ShoalRunDef, so
-    // that a message about the value can start there. `index` is for `settings` and `out`.
+    // If set, returns where the user gave the value of a field of this struct or of a ShoalRunDef.
+    // Messages about the value start with that location. `index` is for `settings` and `out`.
     ShoalLocation (*locate)(void *user, const char *field, size_t index);
 } ShoalWorldDef;
 
@@ -153,15 +153,15 @@ static inline ShoalWorldDef shoal_default_world_def(void) {
 SHOAL_API ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error);
 SHOAL_API void shoal_destroy(ShoalWorld *world); // may be NULL
 
-// A count for `def->fish` that the device steps and draws in real time at this size. It times the
-// scene for a few seconds, unless `cache_folder` has the answer. 0 on failure.
+// Returns a count for `def->fish` that the device steps and draws in real time at this size, or 0
+// on failure. It times the scene for a few seconds, unless `cache_folder` has the answer.
 SHOAL_API uint32_t shoal_real_time_fish(const ShoalWorldDef *def, uint32_t width, uint32_t height,
                                         ShoalError *error);
 
 // Takes steps of the scene's time_step. On the gpu it returns before they are done, and reads no
 // fish back.
 //
-// A step whose crowds are past the limit of work is refused, with an error that names the species.
+// A step with too many pairs of crowded fish is refused, with an error that names the species.
 // The world stays as it was before that step. It can continue once `world.crowds=sample` is set or
 // the fish have room. On the gpu the error comes once, from a later step or a call that waits.
 SHOAL_API bool shoal_step(ShoalWorld *world, uint32_t steps, ShoalError *error);
@@ -217,7 +217,7 @@ typedef struct {
     bool timed;
 } ShoalKey;
 
-// Describes the keys of a scene, numbered from 0, with constant strings. False past the last.
+// Describes the scene key of that number, from 0, in constant strings. Returns false past the last.
 SHOAL_API bool shoal_key(uint32_t number, ShoalKey *key);
 
 // A world's sections, numbered from 0, or NULL past the last. A name lasts until the world changes.
@@ -233,9 +233,9 @@ SHOAL_API const char *shoal_get(ShoalWorld *world, const char *name, ShoalKeyTyp
 // ---- Changing the scene ----
 
 // NAME.KEY=VALUE sets a key from now on, in place of any timed values, and NAME.KEY@SECONDS=VALUE
-// adds a timed value. Keys that no longer apply are dropped, such as `radius` by shape=box. A
-// higher `count` spawns fish, and a lower one removes the newest. This takes milliseconds, so for
-// each frame use shoal_move.
+// adds a timed value. Keys that no longer apply are dropped, as `radius` is by shape=box. A
+// higher `count` spawns fish, and a lower one removes the newest. This takes milliseconds, so use
+// shoal_move to move something in every frame.
 SHOAL_API bool shoal_set(ShoalWorld *world, const char *setting, ShoalError *error);
 
 // Gives NAME.KEY its default again.
@@ -244,8 +244,8 @@ SHOAL_API bool shoal_reset(ShoalWorld *world, const char *name, ShoalError *erro
 // Adds sections, written as in a scene's file. A new species spawns its `count` of fish.
 SHOAL_API bool shoal_add_section(ShoalWorld *world, const char *text, ShoalError *error);
 
-// Removes a species with its fish, an obstacle, a goal, a home or a path. Later species move up
-// one number.
+// Removes a species with its fish, an obstacle, a goal, a home or a path. The numbers of later
+// species fall by one.
 SHOAL_API bool shoal_remove_section(ShoalWorld *world, const char *name, ShoalError *error);
 
 typedef struct {
@@ -305,8 +305,8 @@ SHOAL_API bool shoal_transforms(ShoalWorld *world, float *transforms, size_t cou
 typedef struct {
     uint64_t checksum;   // of the whole state, as `shoal run` prints it
     uint64_t catches;    // the sum over the fish that the world has now
-    uint64_t crowded;    // fish-steps that sampled a crowd, since the world was created
-    uint64_t hard_stops; // fish-steps that a wall or an obstacle stopped, likewise
+    uint64_t crowded;    // times that a fish sampled a crowd, since the world was created
+    uint64_t hard_stops; // times that a wall or an obstacle stopped a fish, likewise
     uint32_t fish, present;
     uint64_t reserved[4];
 } ShoalSummary;
@@ -351,13 +351,13 @@ typedef enum {
 // Start from a zeroed one.
 typedef struct {
     ShoalQueryKind kind;
-    uint32_t most;    // results to return; 0 is all for shoal_query, and 1,024 for shoal_ask
+    uint32_t most;    // the most results; 0 means all for shoal_query, and 1,024 for shoal_ask
     uint64_t species; // bit i stands for species i; 0 for all
     double point[3];
     double size[3];
     double direction[3];
     double radius; // for a ray, its thickness: bodies count as that much wider
-    double reach;  // how far a ray goes, or the nearest may be; 0 for any distance
+    double reach;  // the greatest distance along a ray, or to the nearest fish; 0 for no limit
     uint64_t reserved[4];
 } ShoalQuery;
 
@@ -418,10 +418,10 @@ SHOAL_API bool shoal_measure_search(ShoalWorld *world, ShoalSearchCost *cost, Sh
 
 // ---- Drawing ----
 
-// The whole picture, through the scene's camera: 8-bit sRGB red, green, blue and alpha, top row
+// Renders the whole picture through the scene's camera, as 8-bit sRGB with alpha (RGBA), top row
 // first. It needs OpenGL 4.3 on any backend. `pixels` has room for 4 * width * height bytes. Alpha
-// is straight, and 255 unless `background` is none. It takes no step, so for a `shutter` each fish
-// keeps its velocity and spin.
+// is straight, and 255 unless `background` is none. It takes no step, so motion blur (`shutter`)
+// extrapolates each fish from its velocity and spin.
 SHOAL_API bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *pixels,
                             ShoalError *error);
 
@@ -440,7 +440,7 @@ typedef struct {
 SHOAL_API bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error);
 
 typedef struct {
-    float position[3]; // in lengths, at rest, with the nose at z = 0.5
+    float position[3]; // in body lengths, at rest, with the nose at z = 0.5
     float normal[3];
     float uv[2];      // from the top left
     uint8_t color[4]; // sRGB; it multiplies the texture
@@ -457,7 +457,7 @@ typedef struct {
     const uint32_t *indices;    // three for each triangle, counterclockwise from outside
     const ShoalImage *textures; // the skin, and then those of a mesh's materials
     uint32_t vertex_count, triangle_count, texture_count;
-    float sweep;     // of the tail in swimming, in lengths each way
+    float sweep;     // how far the tail swings to each side, in body lengths
     float waves;     // wavelengths along the body
     float stiffness; // 0 where the whole body bends, and 1 where only the tail does
 } ShoalModel;
@@ -465,7 +465,7 @@ typedef struct {
 #define SHOAL_LODS 4
 
 // A species' mesh and skin, for another engine. Level of detail 0 is the finest. A built-in skin's
-// alpha is the share of it that is silver. The world owns the model until this is called again.
+// alpha says how silver each texel is. The world owns the model until this is called again.
 SHOAL_API const ShoalModel *shoal_species_model(ShoalWorld *world, uint32_t species, uint32_t lod,
                                                 ShoalError *error);
 
@@ -475,8 +475,8 @@ SHOAL_API const ShoalModel *shoal_species_model(ShoalWorld *world, uint32_t spec
 // standard output. A file appears whole or not at all, and never replaces one that the scene reads.
 // Pictures need OpenGL 4.3. A video needs the ffmpeg program, which may print to standard error.
 
-// Writes the present moment, with the bytes that `--out` gives. It takes no step, so a picture,
-// which is 1280x720, is blurred as in shoal_render.
+// Writes the current state, with the same bytes as `--out`. A picture is 1280x720. This takes no
+// step, so motion blur works as in shoal_render.
 SHOAL_API bool shoal_export(ShoalWorld *world, const char *path, ShoalError *error);
 
 // Start from shoal_default_run_def. Each field is the option of `shoal run` with that name.
@@ -559,7 +559,7 @@ typedef struct {
     float length; // of the species; each fish's differs by its `variation`
 } ShoalGlBuffers;
 
-// Where the latest state of a species is, with the barriers issued for reading it as vertex
+// Finds the buffers with a species' latest state, and issues the barriers to read them as vertex
 // attributes, storage blocks or buffer textures. Ask again after each call that changes the world.
 // It needs a `gl_loader`. A backend other than the gpu uploads its fish if they have changed.
 SHOAL_API bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffers,
