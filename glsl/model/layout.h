@@ -26,9 +26,9 @@ ASSERT_SIZE(Motion, 32)
 #define FLAG_SAMPLED 0x2000u         // a search took only a sample of a crowd
 #define FLAG_ABSENT 0x4000u          // caught and gone, or yet to be emitted
 #define FLAG_REMEMBERS 0x8000u       // BehaviorState.steering holds its last schooling force
-#define FLAG_STOPPED 0x10000u        // by a wall or an obstacle, because steering did not suffice
+#define FLAG_STOPPED 0x10000u        // a wall or an obstacle stopped it, because steering did not
 #define FLAG_OTHERS_SAMPLED 0x20000u // the search that took a sample was for other species
-#define FLAG_DEFERRED 0x40000u       // within a step: see FEATURE_CONTACTS
+#define FLAG_DEFERRED 0x40000u       // set only within a step: see FEATURE_CONTACTS
 
 // The low 13 bits count neighbors, and the high 12 hold the place along a path. A count that needs
 // more bits takes the high ones too, and the fish must then find its place again.
@@ -71,8 +71,8 @@ STRUCT(Body) {
 ASSERT_SIZE(Body, 32)
 
 // The state that only some scenes need. All zero is calm, and it stays so without predators or a
-// rule interval. A fish that is yet to be emitted keeps its turn in `clock` and `target`: see
-// spawn.h.
+// rule interval. A fish that is yet to be emitted keeps its place in the queue in `clock` and
+// `target`: see spawn.h.
 STRUCT(BehaviorState) {
     float3 steering;
     float alarm; // from 0 to 1
@@ -106,11 +106,11 @@ STRUCT(Steering) {
 ASSERT_SIZE(Steering, 16)
 
 #define STEERING_SAMPLED 0x2000000u
-#define STEERING_HEARD_SHIFT 27 // the highest alarm level among them
+#define STEERING_HEARD_SHIFT 27 // the highest alarm level among the neighbors
 
 // The sums over the sampled fish in one cell of coarse_grid.h.
 STRUCT(CoarseSums) {
-    int3 places; // within the cell
+    int3 places; // the sum of their positions within the cell
     int count;
 };
 ASSERT_SIZE(CoarseSums, 16)
@@ -119,7 +119,7 @@ ASSERT_SIZE(CoarseSums, 16)
 
 // A neighbor's place in the order of nearness.
 STRUCT(Rank) {
-    uint distance; // 1 more than its square, in ticks
+    uint distance; // the squared distance in ticks, plus 1
     uint id;
 };
 ASSERT_SIZE(Rank, 8)
@@ -128,8 +128,8 @@ ASSERT_SIZE(Rank, 8)
 STRUCT(Alert) {
     float3 force;
     float fright;     // from 0 to 1
-    uint hunt_target; // which HuntTarget it has offered itself as
-    uint claim;       // with what claim; NO_CLAIM if it has not, or another fish had a better one
+    uint hunt_target; // the HuntTarget of the hunter that it offered itself to as prey
+    uint claim;       // of that offer; NO_CLAIM if it made none, or another fish's was better
     uint sampled;     // 1 if a search took only a sample of a crowd, else 0
     uint shove;       // the way out of a larger fish, packed as a Record's velocity
 };
@@ -137,16 +137,16 @@ ASSERT_SIZE(Alert, 32)
 
 #define NO_CLAIM 0xffffffffu
 
-// One for each hunter: the best of the prey that offered themselves.
+// One for each hunter: the best of the prey that offered themselves. See Hunting in docs/model.md.
 STRUCT(HuntTarget) {
-    uint claim; // the least ...
-    uint id;    // ... and among those who made it, the least
+    uint claim; // the lowest claim offered
+    uint id;    // the lowest id among the fish with that claim
     uint slot;  // that fish's, before sorting
     uint unused;
 };
 ASSERT_SIZE(HuntTarget, 16)
 
-// The head of a list of fish: the indirect dispatch that takes them, and their count.
+// The header of a list of fish: the arguments of an indirect dispatch over them, and their count.
 STRUCT(DispatchArgs) {
     uint groups[3];
     uint count;
@@ -155,7 +155,7 @@ ASSERT_SIZE(DispatchArgs, 16)
 
 #define DISPATCH_SLOTS 64 // one for each species, ahead of the list itself
 
-// The head of the list of crowded fish: see glsl/sim/search/crowd_list.glsl.
+// The header of the list of crowded fish: see glsl/sim/search/crowd_list.glsl.
 STRUCT(CrowdList) {
     DispatchArgs of[DISPATCH_SLOTS];
     uint pairs;
@@ -179,7 +179,7 @@ STRUCT(CrowdList) {
 #define FEATURE_DRIVEN 2048u
 #define FEATURE_WRAPS 4096u
 #define FEATURE_BLIND_ANGLE 8192u
-#define FEATURE_NEAR_COHESION 16384u // another rule reaches farther
+#define FEATURE_NEAR_COHESION 16384u // cohesion_radius is less than the search radius
 #define FEATURE_COARSE_GRID 32768u
 #define FEATURE_FLEE_ANGLE 65536u
 #define FEATURE_CAPSULES 131072u // a relation is of RELATION_CAPSULE
@@ -237,22 +237,22 @@ STRUCT(Grid) {
     GridAxis x, y, z;
     uint first_bucket; // each grid has its own stretch of one table ...
     uint bucket_mask;
-    uint absent_bucket; // ... which ends with a bucket that nobody searches
+    uint absent_bucket; // ... which ends with an unsearched bucket for absent fish
     uint first_slot;
     uint sample_size; // a power of two: a bucket with more fish is overfull
     uint first_counter;
-    uint rough_shift; // right, from units to the 16-bit positions that the cpu backend sifts by
-    uint sift_shift;  // left, until a search radius is up to a quarter of an int's range
+    uint rough_shift; // right shift from units to the 16-bit positions of the cpu's rough test
+    uint sift_shift;  // left shift for the gpu's rough test: a search radius becomes up to 2^30
 };
 ASSERT_SIZE(Grid, 128)
 
-// Neighbors' offsets are rounded to "ticks" of 2^shift units.
+// A search's radii and field of view. Neighbors' offsets are rounded to "ticks" of 2^shift units.
 STRUCT(Senses) {
     int shift;
     float radius_squared; // ticks^2: whole numbers, or -1 for a radius of 0
     float alignment_squared;
     float cohesion_squared;
-    float separation_squared; // for zones; else room stands for it
+    float separation_squared; // only for Couzin's zones; other models use `room`
     float radius;             // ticks
     float room;               // the separation radius in ticks
     float cone;               // cos * |cos| of half the field of view
@@ -265,7 +265,7 @@ ASSERT_SIZE(Senses, 32)
 #define RELATION_CAPSULE 3u // the other fish are large, and their bodies count as capsules
 #define RELATION_HUNTED 4u  // by the other species
 
-// A large fish's body as a much smaller fish keeps clear of it, in meters.
+// The capsule around a large fish that a much smaller fish keeps clear of, in meters.
 STRUCT(Capsule) {
     float half_length; // of its axis
     float radius;      // with the smaller fish's clearance
@@ -283,8 +283,8 @@ STRUCT(Relation) {
     float catch_squared;         // hunted: ticks^2
     uint hunt_target_shift;      // hunted: from a hunter's slot to its HuntTarget
     uint is_few;                 // the other species has so few fish that all lie in one cell
-    uint first_mark, mark_quads; // of those few: see marks.h
-    uint sought_count;           // of the other species' fish
+    uint first_mark, mark_quads; // if `is_few`: see marks.h
+    uint sought_count;           // how many fish the other species has
 };
 ASSERT_SIZE(Relation, 208)
 
@@ -320,9 +320,9 @@ STRUCT(Rules) {
 #define FATE_RESPAWN 2u
 
 STRUCT(PredationParams) {
-    float alarm_per_level; // of a schoolmate's
+    float alarm_per_level; // the alarm caused by each level of a schoolmate's alarm
     float alarm_rise;      // the share of the way to a higher alarm that a step covers
-    float alarm_fall;      // a step
+    float alarm_fall;      // per step
     uint fate;
     float attack_squared; // ticks^2 of the hunt radius
     int attack_steps, rest_steps;
@@ -356,7 +356,7 @@ STRUCT(Spawner) {
     float fish_length; // m
     uint avoids_obstacles;
     // A respawn needs only the fields above.
-    uint tubes;       // a bit for each path that takes the place of the volume
+    uint tubes;       // a bit for each path in whose tube fish spawn, instead of in `volume`
     uint tube_volume; // of those together, on the scale of TubePiece.volume_end
     float3 heading;   // a unit vector, or zero if each fish has its own
     float speed;      // m/s, of a fish of average pace
@@ -366,7 +366,7 @@ STRUCT(Spawner) {
 };
 ASSERT_SIZE(Spawner, 96)
 
-#define BEATS_PER_LENGTH 1.3333333f // of the tail, for each length that is swum
+#define BEATS_PER_LENGTH 1.3333333f // tail beats for each body length swum
 
 STRUCT(SwimParams) {
     float fish_length; // m
@@ -374,21 +374,21 @@ STRUCT(SwimParams) {
     float min_speed, cruise_speed, max_speed;
     float turn_rate;
     float idle_beat; // tail beats a second at rest
-    float shyness;   // the share of its margin within which an obstacle presses
-    float max_beats; // of the tail, a step
+    float shyness;   // scales the distance at which obstacles repel; under 1 with `dodge`
+    float max_beats; // tail beats per step
     float unused_a, unused_b, unused_c;
 };
 ASSERT_SIZE(SwimParams, 48)
 
 STRUCT(OrientParams) {
-    float max_swing;  // of the nose, a step
+    float max_swing;  // the most that the nose turns in a step
     float blended_up; // 1 or 0
-    float level_roll; // the most a step ...
+    float level_roll; // the most roll in a step, for a level fish and for a vertical one
     float vertical_roll;
-    float level_ease; // the share of the way to upright that is covered in a step ...
+    float level_ease; // likewise, the share of the way to upright that a step covers
     float vertical_ease;
-    float bank;         // in the tightest turn
-    float inverse_turn; // 1 / that turn's angle a step
+    float bank;         // the lean in the tightest turn
+    float inverse_turn; // 1 / that turn's angle per step
 };
 ASSERT_SIZE(OrientParams, 32)
 
@@ -409,8 +409,8 @@ ASSERT_SIZE(CoarseLevel, 48)
 
 // A plane wave, whose phase counts 2^32 to a turn.
 STRUCT(Wave) {
-    int3 slope; // of the phase, a unit
-    uint rate;  // a step
+    int3 slope; // phase per unit of position
+    uint rate;  // phase per step
     float3 amplitude;
     uint phase;
 };
@@ -433,7 +433,7 @@ STRUCT(Species) {
     uint first_relation, first_other, first_hunter, relations_end;
     CoarseLevel coarse_levels[COARSE_LEVELS]; // from the finest
     Wave waves[MEANDER_WAVES];
-    uint tubes;         // a bit for each path that draws it now
+    uint tubes;         // a bit for each path that the species follows now
     uint segment_count; // of all paths
     uint first_capsule; // between first_other and first_hunter
     uint deposits;      // 1 if its fish are summed into the coarse grid in this step
@@ -456,10 +456,10 @@ ASSERT_SIZE(Catch, 32)
 STRUCT(Counters) {
     uint sampled_low, sampled_high; // fish-steps
     uint stopped_low, stopped_high;
-    uint loop_was_cut;
-    uint catch_count;     // since they were last asked for, with those that the log has no room for
-    uint refused_species; // 1 more than that whose crowd a step was refused for, or 0 ...
-    uint refused_step;    // ... and that step
+    uint loop_was_cut;    // 1 if the driver ended a shader's loop early
+    uint catch_count;     // since the log was last read, including those that did not fit
+    uint refused_species; // 1 + the species whose crowd caused a refused step, or 0
+    uint refused_step;    // the number of that step
 };
 ASSERT_SIZE(Counters, 32)
 

@@ -81,7 +81,7 @@ STRUCT(PairSum) {
 STRUCT(Neighborhood) {
     int seen;
     int coincident; // seen at no distance at all, and so in no direction
-    int repelled;   // zones only: inside the separation radius
+    int repelled;   // Couzin's zones only: inside the separation radius
     int3 push;      // away from those inside the separation radius
     int aligned;
     int3 velocity; // of those inside the alignment radius
@@ -109,7 +109,7 @@ FUNCTION float mask_float(float x, int mask) {
     return bits_float(float_bits(x) & to_uint(mask));
 }
 
-// Exact for an offset in range, however it is rounded.
+// A dot product of whole numbers. For an offset in range it is exact, whether fused or not.
 FUNCTION float whole_dot(float3 a, float3 b) {
     precise float last = a.z * b.z;
     return multiply_add(a.x, b.x, multiply_add(a.y, b.y, last));
@@ -219,8 +219,8 @@ FUNCTION int3 add_upper_part(int3 carry, int3 sum) {
                     make_int3(sum.x >> CARRY_BITS, sum.y >> CARRY_BITS, sum.z >> CARRY_BITS));
 }
 
-// Moves the upper bits of the sums into the carry. Call `without_carry` with it, and do both once
-// more after the last neighbor.
+// Moves the upper bits of the sums into the carry. Follow it with `without_carry`, which clears
+// those bits. Call both once more after the last neighbor.
 FUNCTION Carry carry_over(Carry carry, Neighborhood sums) {
     Carry more = {add_upper_part(carry.push, sums.push), add_upper_part(carry.offset, sums.offset)};
     return more;
@@ -244,7 +244,7 @@ FUNCTION Neighborhood without_carry(Neighborhood sums) {
 }
 
 // After a carry both parts are exact as floats, so the whole is rounded once, as a sum with no
-// carry is. It therefore makes no difference which fish were taken for crowded.
+// carry is. So the result does not depend on whether a fish was treated as crowded.
 FUNCTION float3 whole_sum(int3 sum, int3 carry) {
     return add_scaled3(to_float3(sum), to_float3(carry), CARRY_UNIT);
 }
@@ -253,8 +253,8 @@ FUNCTION float3 sum_of_pushes(int3 sum, int3 carry) {
     return scale3(whole_sum(sum, carry), PUSH_UNIT);
 }
 
-// A step is refused if its crowded fish have more candidates than this, all together or any one.
-// The second also keeps the sums that have no carry from overflowing.
+// A step is refused if its crowded fish together have more candidates than the first limit, or any
+// one has more than the second. The second also keeps the sums that have no carry from overflowing.
 #define MAX_CROWD_PAIRS_LOG2 34
 #define MAX_CROWD_CANDIDATES 0x100000u
 
@@ -346,16 +346,16 @@ FUNCTION float3 pair_mean(PairTerm sum) {
 
 #define BEYOND_ALL 0xffffffffu
 
-// The candidates that one invocation may take among a fish's schoolmates. Many rounds over the
-// whole budget would outlast the 65,535 turns that llvmpipe gives a shader's loops.
+// The most schoolmates that one invocation may test. Many rounds over the whole of Rules.budget
+// would exceed llvmpipe's limit of 65,535 loop iterations in a shader.
 FUNCTION uint school_budget(Rules rules) {
     bool has_many_rounds = USES(FEATURE_NEAREST) && rules.max_neighbors > 8u * RANKS_A_ROUND;
     return has_many_rounds && !USES(FEATURE_SAMPLES) ? min_uint(rules.budget, 512u) : rules.budget;
 }
 
 STRUCT(Ranking) {
-    Rank last; // of the rounds so far
-    uint left; // to be found
+    Rank last; // the farthest neighbor that the rounds so far have found
+    uint left; // how many neighbors are yet to be found
     Rank next[RANKS_A_ROUND];
 };
 

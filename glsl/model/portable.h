@@ -3,13 +3,13 @@
 //
 // - No swizzles, constructors, vector operators or `out` parameters: return a struct.
 // - Float literals carry their `f`. The only float arithmetic is +, - and *.
-// - That arithmetic stands only in an assignment to a `precise` local, never in an argument, a
+// - That arithmetic may appear only in an assignment to a `precise` local, never in an argument, a
 //   condition or a return, where a driver would be free to fuse or reorder it.
 // - Write x + x * y, never x * (1 + y), which NVIDIA's compiler fuses in spite of `precise`.
 // - `multiply_add` may round once or twice, so it is only for where that cannot change a result.
 // - Nothing depends on the sign of a zero, and nothing comes near a denormal: see `flush`.
 //
-// scripts/check-shaders holds the compiled shaders to the second, third and fourth rule.
+// scripts/check-shaders checks the compiled shaders against the second, third and fourth rules.
 #ifndef SHOAL_GLSL_MODEL_PORTABLE_H
 #define SHOAL_GLSL_MODEL_PORTABLE_H
 
@@ -62,7 +62,7 @@ uint multiply_high(uint a, uint b) {
 
 // Inlined, the structs passed by value dissolve into registers, as they do in a shader.
 #if defined(__clang__) && defined(__x86_64__) && !defined(_WIN32)
-// The usual convention passes two floats as one vector. Clang keeps that after inlining, and then
+// The System V ABI passes two floats as one vector. Clang keeps that after inlining, and then
 // cannot vectorize a loop across fish.
 #define CONVENTION __attribute__((ms_abi))
 #else

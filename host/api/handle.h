@@ -12,10 +12,10 @@
 // after a failure.
 bool handle_load(const ShoalWorldDef *def, WorldStart *start, ShoalError *error);
 
-// Rejects a def whose fish come from a file, since only a scene that spawns them can be scaled.
+// Rejects a def whose fish come from a file, since only spawned fish can be scaled in number.
 bool check_spawns(const ShoalWorldDef *def, ShoalError *error);
 
-// How handle_load bakes. It borrows `def`.
+// The options that handle_load passes to scene_bake. The result borrows `def`.
 BakeOptions handle_bake_options(const ShoalWorldDef *def);
 
 // As shoal_real_time_fish, for a scene that is loaded and on the device of `options`.
@@ -37,7 +37,7 @@ ShoalWorld *handle_create_interactive(WorldStart start, WorldOptions options,
                                       WarningHandler on_warning, const ShoalWorld *previous,
                                       ShoalError *error);
 
-// ---- Its parts. An edit may replace any of them. ----
+// ---- A world's parts. An edit may replace any of them. ----
 
 Scene *handle_scene(const ShoalWorld *handle);
 World *handle_world(const ShoalWorld *handle);
@@ -57,13 +57,13 @@ bool handle_set_quality(ShoalWorld *handle, Quality quality, ShoalError *error);
 // Lets shoal_step spend a share of its time on finding the quickest search.
 void handle_allow_tuning(ShoalWorld *handle);
 
-// As shoal_finish, but without waiting, so the gpu reports a step some calls late.
+// As shoal_finish, but without waiting, so an error on the gpu is reported a few calls late.
 bool handle_poll(ShoalWorld *handle, ShoalError *error);
 
 // Whether the call that has just failed did so because a step was refused.
 bool handle_was_refused(const ShoalWorld *handle);
 
-// The fish, which are read back unless that was done since the last change.
+// Returns all fish. They are read from the backend only if they have changed since the last read.
 const State *handle_state(ShoalWorld *handle, ShoalError *error);
 
 // Puts the world and its camera back, or forward, to another step of the same run.
@@ -75,11 +75,11 @@ bool handle_rewind(ShoalWorld *handle, ShoalError *error);
 
 // ---- Editing. Both take ownership of the scene. After a failure the world is as it was. ----
 
-// Goes on with a scene that names the same files, and rebuilds no more than its differences need. A
-// species that is only renamed keeps its fish.
+// Switches to a scene that names the same files, and rebuilds only what differs. A species that is
+// only renamed keeps its fish.
 bool handle_replace(ShoalWorld *handle, Scene *scene, ShoalError *error);
 
-// Goes on with any scene, and reads its files again. NULL stands for a scene that failed to load.
+// Switches to any scene, and reads its files again. NULL stands for a scene that failed to load.
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error);
 
 #endif

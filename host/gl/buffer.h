@@ -57,11 +57,10 @@ void buffer_copy(GlDevice *device, Buffer *to, Buffer *from, size_t size);
 // write them to until buffer_unmap, or NULL if there is none.
 void *buffer_map(GlDevice *device, Buffer *buffer, size_t size);
 void buffer_unmap(Buffer *buffer);
-// Waits for the GPU, which a Readback does not.
+// Waits for the GPU. To read without waiting, use a Readback.
 void buffer_download(GlDevice *device, Buffer *buffer, size_t offset, size_t size, void *data);
 
-// Returns the buffer's OpenGL name, after the barriers that another program's draws need to read
-// it.
+// Issues the barriers that let another application draw from a buffer, and returns its OpenGL name.
 uint32_t buffer_export(GlDevice *device, Buffer *buffer);
 
 // ---- Reading without a wait: request now, and collect some frames later ----
@@ -75,7 +74,7 @@ typedef struct Readback {
 // Requests the first `size` bytes, as the commands so far leave them. Cancels any earlier request.
 void readback_request(Readback *readback, GlDevice *device, Buffer *buffer, size_t size);
 
-// With `waits`, this is true unless nothing was requested or the driver fails.
+// If `waits` is set, it blocks, and is false only if nothing was requested or the driver fails.
 bool readback_has_arrived(Readback *readback, bool waits);
 
 // Reads a part of the bytes that have arrived.

@@ -41,7 +41,7 @@ typedef struct GlDevice {
     GlLimits limits;
     bool compiles_in_background; // it has KHR_parallel_shader_compile, or the ARB's
     // Fills new buffers with garbage and listens to the driver's debug output, at some cost in
-    // speed. It makes a forgiving driver show the mistakes that others would.
+    // speed. This exposes mistakes that a lenient driver would hide.
     bool strict;
     OsContext *context;       // NULL unless the device is headless
     bool is_lost;             // its context cannot be made current, so no object may be deleted
@@ -55,10 +55,10 @@ typedef struct GlDevice {
     // If set, the host waits for each pass and adds its time here. That stalls the GPU, so profile
     // only an occasional frame.
     Profile *profile;
-    bool trusts_timer; // the device's timer was found accurate; or else the wall clock is used
+    bool trusts_timer; // the device's timer proved accurate; if not, the wall clock is used
     char first_error[512];
     WarningHandler on_warning;
-    uint64_t warnings[MAX_DEVICE_WARNINGS]; // hashes of those that were given
+    uint64_t warnings[MAX_DEVICE_WARNINGS]; // hashes of the warnings so far
     char latest_warning[512];               // for a window to show, and then to clear
 } GlDevice;
 
@@ -82,14 +82,14 @@ bool gl_device_check(GlDevice *device, ShoalError *error);
 // Every error from the driver's compiler or linker begins with this.
 #define SHADER_REJECTED "the driver does not "
 
-// Whether a call failed because the driver rejected a shader, so that another way may yet work.
+// Whether a call failed because the driver rejected a shader, so that a fallback may still work.
 bool gl_is_rejection(const ShoalError *error);
 
 // Passes a warning to `on_warning`, unless the same one was given before. `cause` may be NULL.
 PRINTF_LIKE(3, 4)
 void gl_device_warn(GlDevice *device, const ShoalError *cause, const char *format, ...);
 
-// The adapter with this LUID, or else the first whose name begins the OpenGL device's, or NULL.
+// The adapter with this LUID, or else the first whose name is a prefix of `name`, or NULL.
 const OsAdapter *gl_find_adapter(const OsAdapter *adapters, size_t count, uint64_t luid,
                                  const char *name);
 

@@ -2,7 +2,7 @@
 //
 // Its description is the only way to bind a buffer, a texture or a target. Barriers are derived
 // from it, and a description that differs from the shader's declarations is an error. So no barrier
-// can be forgotten, even on a driver that would forgive it. No state outlasts a pass.
+// can be forgotten, even on a driver that would hide the mistake. No state outlasts a pass.
 //
 //     Pass pass = pass_begin(device, &(PassDesc){&program,
 //         BUFFERS({"Motions", &motions, ACCESS_READ}), TEXTURES({"skin", &skin}),
@@ -32,7 +32,7 @@ typedef enum { DEPTH_IGNORE, DEPTH_TEST, DEPTH_TEST_AND_WRITE } DepthMode;
 // BLEND_OVER takes premultiplied colors.
 typedef enum { BLEND_NONE, BLEND_OVER, BLEND_ADD } BlendMode;
 
-// It may list buffers and textures that this variant of the shader does not use.
+// A description may list buffers and textures that this variant of the shader does not use.
 typedef struct {
     const Program *program;
     const BufferUse *buffers;
@@ -56,15 +56,15 @@ typedef struct {
     .textures = (const TextureUse[]){__VA_ARGS__},                                                 \
     .texture_count = COUNT_OF(((const TextureUse[]){__VA_ARGS__}))
 
-// The unit of cost is one candidate in a neighbor search, which takes about 90 instructions. A
-// light item is one with no long loop.
+// Costs keep each dispatch far below the GPU watchdog's limit. Their unit is one candidate in a
+// neighbor search, about 90 instructions. A light item is an invocation with no long loop.
 enum { COST_LIGHT = 64, COST_SEARCH = 2048 };
 
 typedef struct {
     GlDevice *device;
     const Program *program;
     uint32_t timer; // 0 for none
-    uint32_t cost;  // of one item at worst: COST_LIGHT unless it is set, and at most 128 searches
+    uint32_t cost;  // of one item at worst: COST_LIGHT by default, and at most 128 * COST_SEARCH
 } Pass;
 
 Pass pass_begin(GlDevice *device, const PassDesc *desc);
@@ -83,8 +83,8 @@ void pass_set_parameters(Pass pass, const void *block, size_t size);
 #define PASS_PARAMETERS(pass, type, ...)                                                           \
     pass_set_parameters(pass, &(const type){__VA_ARGS__}, sizeof((const type){__VA_ARGS__}))
 
-// Between calls, these point a uniform block at one record of the buffer that the pass declared,
-// or a sampler at another texture.
+// Between dispatches or draws, these point a uniform block at one record of the buffer that the
+// pass declared, or a sampler at another texture.
 void pass_select_record(Pass pass, const char *name, const Buffer *buffer, size_t index);
 void pass_select_texture(Pass pass, const char *name, const Texture *texture);
 
@@ -94,12 +94,12 @@ void pass_select_texture(Pass pass, const char *name, const Texture *texture);
 // takes. The shader finds its item through glsl/dispatch.glsl.
 void pass_dispatch(Pass pass, uint32_t first, uint32_t count);
 
-// The same, but for only as many work groups as `commands` says at `offset`. If `commands` is NULL,
-// or if one dispatch might not be enough, it runs all of them.
+// The same as an indirect dispatch, whose arguments are in `commands` at `offset`. If `commands` is
+// NULL, or if `count` items are too many for one dispatch, it calls pass_dispatch instead.
 void pass_dispatch_some(Pass pass, uint32_t first, uint32_t count, const Buffer *commands,
                         size_t offset);
 
-// These two are for a shader that finds its own items.
+// These two are for a shader that does not get its item from glsl/dispatch.glsl.
 void pass_dispatch_one_group(Pass pass);
 void pass_dispatch_indirect(Pass pass, const Buffer *commands, size_t offset);
 

@@ -9,7 +9,7 @@ enum { MAX_BINDINGS = 20 };
 // Where a program takes a resource: a storage block, a uniform block or a sampler.
 typedef struct {
     char name[32];
-    bool is_texture; // or else it takes a buffer, with this access
+    bool is_texture; // if false, it takes a buffer, with `access`
     Access access;
     uint32_t index; // the binding point or the texture unit
 } Binding;
@@ -17,10 +17,10 @@ typedef struct {
 // A uniform that pass_set_parameters fills.
 typedef struct {
     uint8_t first_word, word_count;
-    bool is_float; // or else it is a uint or a bool
+    bool is_float; // if false, it is a uint or a bool
 } ProgramParameter;
 
-// Its bindings and parameters are those that the driver reports as active.
+// A linked program, with the bindings and parameters that the driver reports as active.
 typedef struct Program {
     uint32_t id;
     uint32_t empty_vertex_array; // OpenGL needs one even for a draw with no attributes

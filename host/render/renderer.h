@@ -15,20 +15,20 @@ typedef struct {
     float pan[2];   // right and up, in units of the distance from the camera to what it looks at
     bool draws_all; // skips culling, to test that it changes nothing
     double rate;    // frames a second; if set, fast tails are slowed so that they do not strobe
-    bool has_alpha; // or else a picture with no background is black behind the fish
+    bool has_alpha; // if false, a picture with no background is black behind the fish
 
     // For one sample of a blurred frame.
     double delay;          // from the frame's time to the sample's, in steps; `lag` is the sample's
     float lens[2];         // the sample's point on the lens, in radii
     bool keeps_highlights; // skips the tone curve
 
-    // If set, this may change the scene as it is at the frame's time, such as its camera.
+    // If set, it gets the scene as of the frame's time, and may change it, for example its camera.
     void (*adjust)(void *user, Scene *shown);
     void *user;
 } Frame;
 
 // Borrows `world` and `device`. `fallback` is the quality to use if the scene says auto. A renderer
-// stays valid across a world_update that changes only keys that can be timed.
+// stays valid across a world_update that changes only keys that can have keyframes.
 Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error);
 void renderer_destroy(Renderer *renderer);
 
@@ -45,13 +45,13 @@ void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera,
 // Call it after fish were added or removed. It compiles nothing.
 bool renderer_recount(Renderer *renderer, ShoalError *error);
 
-// Moves the camera and the trails on, after the world has taken `steps` steps. Following several
+// Advances the camera and the trails, after the world has taken `steps` steps. Following several
 // steps at once is coarser than following each. renderer_step takes one step and follows it.
 void renderer_follow(Renderer *renderer, uint32_t steps);
 void renderer_step(Renderer *renderer);
 
-// With these two, a film that resumes from a checkpoint has the pixels of an unbroken one.
-// renderer_save waits for the GPU.
+// With these two, a film that resumes from a checkpoint has the same pixels as an uninterrupted
+// one. renderer_save waits for the GPU.
 void renderer_save(Renderer *renderer, CameraState *state);
 void renderer_restore(Renderer *renderer, const CameraState *state);
 
@@ -68,7 +68,7 @@ bool renderer_accumulate(Renderer *renderer, const Canvas *sum, Frame frame, flo
 bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *target, Frame frame,
                       ShoalError *error);
 
-// Draws how far ahead the nearest thing in each pixel is, in meters.
+// Draws the linear depth of the nearest surface in each pixel, in meters.
 bool renderer_draw_distances(Renderer *renderer, const Canvas *distances, Frame frame,
                              ShoalError *error);
 

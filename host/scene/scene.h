@@ -19,7 +19,7 @@ enum {
     MAX_HOMES = 128,
     MAX_PATHS = 32,
     MAX_PATH_POINTS = 256,
-    MAX_SEGMENTS = 1024, // of all paths' lines
+    MAX_SEGMENTS = 1024, // in all paths together
     MAX_NEAREST = 256,
     MAX_FISH = 100000000,
     NAME_SIZE = 64,
@@ -50,8 +50,8 @@ typedef struct {
     Location *given; // by key: where its value at time 0 was set; no `file` for a default
 } Section;
 
-// A vector that already has its new value, and travels there from `from` during the next step. See
-// scene_move.
+// A pending move of a vector field. The field already holds its new value, and the object travels
+// there from `from` during the next step. See scene_move.
 typedef struct {
     bool is_under_way;
     double from[3];
@@ -283,7 +283,7 @@ typedef struct {
 } OutsideForce;
 
 typedef struct {
-    OutsideForce *of; // by ascending id, for free(). Some may be for fish that are gone
+    OutsideForce *of; // by ascending id, for free(). Some may be for removed fish
     uint32_t count;
 } Forces;
 
@@ -317,7 +317,7 @@ typedef struct {
     uint32_t revision;             // counts the edits that were made in place
     bool has_moves;                // whether any Move is under way
     double time_offset;            // the time at step 0
-    double start_reach[3];         // how far out a file's fish lie, for fitting the tank
+    double start_reach[3];         // the extent of fish loaded from a file, for fitting the tank
     PathList inputs;               // the files that it has read, other than its resources
     ResourceEntry *resources;      // the files that its keys name
     size_t resource_count;
@@ -355,7 +355,7 @@ bool scene_has_same_fish(const Scene *a, const Scene *b);
 // The index of the species of that name, or -1.
 int scene_find_species(const Scene *scene, const char *name);
 
-// From now on a fitted tank keeps its size, whatever else is changed.
+// Fixes the size of a tank that was fitted automatically, so that later edits do not refit it.
 void scene_pin_tank(Scene *scene);
 
 uint64_t scene_fish_count(const Scene *scene);
@@ -370,13 +370,14 @@ bool section_has(const Section *section, const void *field);
 // Marks `field` as set by the user.
 void section_give(Section *section, const void *field, Location where);
 
-// Whether the user set `field`, so that a copy or a saved file of the scene must set it too.
+// Whether a copy or a saved file of the scene must set `field`. As section_has, but false for a
+// spawn_size that fitting the tank will set again.
 bool scene_keeps(const Scene *scene, const Section *section, const void *field);
 
-// NULL for a kind of section that has none.
+// The section's `center`, or NULL for a kind of section that has none.
 double *section_center(const Section *section);
 
-// The Move of a field that travels when it is moved, or NULL.
+// The Move of a species' center or an obstacle's center or rotation. NULL for any other field.
 Move *section_move(const Section *section, const void *field);
 
 // Where `field` was set; for a default, the section's header.

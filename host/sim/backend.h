@@ -12,7 +12,7 @@ typedef struct GlDevice GlDevice;
 
 // ---- Which neighbor search the gpu backend runs, and how it was chosen ----
 
-// After the first, one for each loop with each way of fetching.
+// After SEARCH_AUTO comes one kind for each pair of a loop and a fetch: see docs/search.md.
 enum { SEARCH_AUTO, SEARCH_DEFAULT, SEARCH_KINDS = 1 + LOOP_KINDS * FETCH_KINDS };
 
 extern const char *const SEARCH_NAMES[SEARCH_KINDS + 1]; // ends with NULL
@@ -26,16 +26,16 @@ typedef struct {
 
 typedef struct {
     SearchChoice search;
-    bool agrees;    // with the cpu backend, or where no search does, with most of them
-    double seconds; // of a step's searches at best; 0 if it was not timed
+    bool agrees;    // its bits match the cpu backend's, or if no search's do, the commonest result
+    double seconds; // the best time for one step's searches; 0 if it was not timed
 } SearchTrial;
 
-enum { MAX_SEARCH_TRIALS = SEARCH_KINDS - 1 + 2 }; // each, and the best in two more group sizes
+enum { MAX_SEARCH_TRIALS = SEARCH_KINDS - 1 + 2 }; // every kind, and the best at 2 more sizes
 
 typedef struct {
     SearchChoice search; // the one in use
-    uint64_t scene_kind; // for which that search was found quickest, or 0
-    size_t trial_count;  // 0 unless this world timed them
+    uint64_t scene_kind; // the search_scene_kind that it was tuned for, or 0
+    size_t trial_count;  // 0 unless this world timed the searches itself
     SearchTrial trials[MAX_SEARCH_TRIALS];
 } Tuning;
 
@@ -49,7 +49,8 @@ static inline uint32_t search_fetch(uint32_t kind) {
 
 // ---- A backend ----
 
-// Fish by slot. A backend may reorder the fish of a species among that species' slots.
+// Fish by slot, which is an index into these arrays. A backend may reorder the fish of a species
+// among that species' slots.
 typedef struct {
     Motion *motion;
     Body *body;
@@ -65,8 +66,8 @@ typedef struct {
 
 // Counts over a whole run, in which each fish counts once for each step.
 typedef struct {
-    uint64_t crowded; // in which a search took only a sample
-    uint64_t stopped; // by a wall or an obstacle, because steering did not suffice
+    uint64_t crowded; // a search took only a sample of a crowd
+    uint64_t stopped; // a wall or an obstacle stopped the fish, because steering did not
     Refusal refusal;  // since the last `finish`
 } Totals;
 
@@ -88,7 +89,7 @@ typedef enum { TUNE_NOW, TUNE_WHILE_STEPPING } TuneMode;
 
 typedef struct Backend Backend;
 struct Backend {
-    // Takes the step that the model stands at. May return before the work is done.
+    // Runs step number Model.step. May return before the work is done.
     void (*step)(Backend *backend);
     // Waits for all steps.
     bool (*finish)(Backend *backend, Totals *totals, ShoalError *error);
@@ -107,9 +108,8 @@ struct Backend {
 
     // May be NULL. The scene's forces have changed.
     void (*take_forces)(Backend *backend);
-    // May be NULL. Starts a query. Without it, the host reads the fish and answers the query
-    // itself. The host also takes over from this and from `spawn` if the driver rejects their
-    // shaders.
+    // Starts a query. May be NULL, and then the host reads the fish and answers the query. The host
+    // also does the work of `ask` and `spawn` if the driver rejects their shaders.
     bool (*ask)(Backend *backend, Query *query, ShoalError *error);
     // May be NULL. Gives every fish its state at step 0, as spawn_school would. The scene
     // has no emitter.
@@ -133,10 +133,10 @@ Simd simd_widest(void);
 
 typedef struct {
     GlDevice *device;    // borrowed, and current on this thread
-    uint32_t group_size; // a power of two up to 1,024; 0 for the default, and the search's own best
+    uint32_t group_size; // a power of two up to 1,024, or 0: the default, but tuned for the search
     uint32_t search;     // SEARCH_AUTO, or the search to use
-    bool tunes_afresh;   // even if the cache has an answer
-    const Tuning *earlier; // may be NULL: of a world that this one replaces. Read only at creation
+    bool tunes_afresh;   // tune even if the cache has an answer
+    const Tuning *earlier; // of the world that this one replaces, or NULL. Used only at creation
 } GpuOptions;
 
 // Each borrows the model for as long as it lives. Its fish are undefined until they are written.
@@ -156,7 +156,7 @@ static inline bool moves_fish(const Model *model, const Model *earlier, Removal 
 // Safe to call from several threads.
 void log_catch(CatchLog *log, uint32_t hunter, Motion prey, uint32_t step);
 
-// Without behavior states, `behavior` is NULL.
+// `fish->behavior` is left NULL unless `with_behaviors` is set.
 bool fish_arrays_allocate(FishArrays *fish, uint32_t count, bool with_behaviors, ShoalError *error);
 FishArrays fish_arrays_from(FishArrays fish, uint32_t first);
 void fish_arrays_free(FishArrays *fish);
@@ -181,7 +181,7 @@ bool host_backend_init(HostBackend *host, const Model *model, bool with_behavior
                        ShoalError *error);
 void host_backend_free(HostBackend *host);
 
-// The two halves of an update. The first changes no fish, so a failure may follow it.
+// The two halves of an update. The first changes no fish, so the update can still be abandoned.
 bool host_backend_make_room(HostBackend *host, const Model *earlier, ShoalError *error);
 void host_backend_relocate(HostBackend *host, const Model *earlier, Removal removal);
 

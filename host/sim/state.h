@@ -35,7 +35,7 @@ static inline const Fish *state_find_at(const State *state, uint32_t id, uint32_
     return is_there ? &state->fish[index] : state_find(state, id);
 }
 
-// A 64-bit FNV-1a hash of everything that a step carries over, in id order.
+// A 64-bit FNV-1a hash of all that one step passes on to the next, in id order.
 uint64_t state_checksum(const State *state);
 
 // Counts each species' fish, absent ones included.
@@ -63,9 +63,10 @@ static inline bool fish_is_present(const Fish *fish) {
     return (fish->motion.flags & FLAG_ABSENT) == 0;
 }
 
-// The flags of recorded fish. No step leaves FLAG_DEFERRED set, so no simulated fish has these.
-#define FLAGS_NO_VELOCITY (FLAG_DEFERRED | FLAG_STOPPED)     // it is unknown, and stored as 0
-#define FLAGS_APPEARED (FLAG_DEFERRED | FLAG_OTHERS_SAMPLED) // its way here is unknown
+// Flags for fish that are replayed from a recording. No step leaves FLAG_DEFERRED set, so no
+// simulated fish has these combinations.
+#define FLAGS_NO_VELOCITY (FLAG_DEFERRED | FLAG_STOPPED)     // unknown, and stored as 0
+#define FLAGS_APPEARED (FLAG_DEFERRED | FLAG_OTHERS_SAMPLED) // no earlier position is known
 
 static inline bool fish_has_velocity(const Fish *fish) {
     return (fish->motion.flags & FLAGS_NO_VELOCITY) != FLAGS_NO_VELOCITY;
@@ -84,12 +85,12 @@ static inline bool fish_is_waiting(const Fish *fish) {
 #define MAX_GIVEN_SPEED 1e4
 #define MAX_GIVEN_SPIN 1e7
 
-// Why a fish cannot be in a state, or NULL if it can.
+// Returns the reason why a fish is invalid, or NULL if it is valid.
 const char *fish_fault(Tank tank, const Fish *fish);
 
-// Doubles as the state stores them: in single precision, with what is tiny flushed to 0.
+// These convert doubles to what a state stores: single precision, with tiny values flushed to 0.
 float3 state_float3(const double v[3]);
-float4 state_orientation(const double q[4]); // of any length but 0
+float4 state_orientation(const double q[4]); // `q` may have any length but 0
 Body state_body(const double orientation[4], const double spin[3], double phase);
 
 // This fish's own length in meters.
@@ -100,7 +101,7 @@ double fish_length(const Scene *scene, const Fish *fish);
 bool state_interpolate(State *state, const Scene *scene, const State *before, const State *after,
                        double share, ShoalError *error);
 
-// Whether a fish did not swim from one of its states to a later one: it wrapped, or it respawned.
+// Whether a fish jumped between two of its states: it wrapped, respawned or appeared in a replay.
 bool fish_jumped(const Scene *scene, Tank tank, const Fish *earlier, const Fish *later);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
     GpuOptions gpu;
     int threads;     // cpu and reference
     Simd simd;       // cpu
-    bool falls_back; // gpu: to the cpu, if the driver rejects a shader that the step needs
+    bool falls_back; // gpu: use the cpu if the driver rejects a shader that the step needs
 } WorldOptions;
 
 WorldOptions world_default_options(BackendKind backend);
@@ -25,7 +25,7 @@ typedef struct {
     const Scene *scene;
     Model model;
     Backend *backend;
-    BackendKind kind; // of that backend
+    BackendKind kind; // of the backend that is running
     uint32_t step;
     Totals totals;       // as of the last world_finish
     bool was_refused;    // world_finish has reported a refusal, and no step was tried since
@@ -42,15 +42,15 @@ World *world_create(const Scene *scene, const State *state, WorldOptions options
                     ShoalError *error);
 void world_destroy(World *world);
 
-// Whether a scene can take the place of the world's own while its fish stay where they are: with
-// the same tank, seed and number of species. Its counts are ignored.
+// Whether `scene` can replace the world's own while the fish stay where they are. It needs the same
+// tank, seed and number of species. Its counts of fish are ignored.
 bool world_can_update(const World *world, const Scene *scene);
 
 // Replaces the scene by one that world_can_update accepts, and borrows it. A failure leaves the
 // world as it was.
 bool world_update(World *world, const Scene *scene, ShoalError *error);
 
-// Takes up a change to the scene's outside forces alone.
+// Applies a change that affects only Scene.forces, the forces of shoal_set_forces.
 bool world_take_forces(World *world, ShoalError *error);
 
 // Each of these copies all fish within the backend. The ids must ascend. Added ids must be higher
@@ -58,28 +58,28 @@ bool world_take_forces(World *world, ShoalError *error);
 bool world_add_fish(World *world, const Fish *fish, uint32_t count, ShoalError *error);
 bool world_remove_fish(World *world, const uint32_t *ids, uint32_t count, ShoalError *error);
 
-// Adds an attractor that is no part of the scene, or with a weight of 0 takes it away. The
-// reference ignores it.
+// Sets the mouse pointer's attractor, which is not part of the scene. A weight of 0 removes it. The
+// reference backend ignores it.
 bool world_point(World *world, Attractor pointer, ShoalError *error);
 
 // On the gpu it returns before the work is done. Unless the search is being tuned, it allocates
 // nothing and reads nothing back.
 void world_step(World *world);
 
-// Looks for the quickest search, unless that is known or was named. No state changes.
+// Looks for the quickest neighbor search, unless it is known or the user chose one. No fish change.
 //
 // TUNE_NOW does one part of that and waits for it, and returns whether more is left.
 // TUNE_WHILE_STEPPING lets later steps do it, in a share of their time and without waiting.
 bool world_tune(World *world, TuneMode mode);
 
-// Waits for the steps taken so far, and reports what went wrong in them. A refused step is
-// reported once, and the world is then as it was before that step.
+// Waits for the steps taken so far, and reports what went wrong in them. A refused step (see
+// Refusal) is reported once, and the world is then as it was before that step.
 bool world_finish(World *world, ShoalError *error);
 
-// Finishes, then fills `state`, which is zeroed or holds an earlier result.
+// Calls world_finish, then fills `state`, which must be zeroed or hold an earlier result.
 bool world_read(World *world, State *state, ShoalError *error);
 
-// The part of a species' slots that starts with its `done`th, and that can be transferred at once.
+// The next part of `slots` that fits in one transfer, after the first `done` of them.
 static inline Slots next_part(Slots slots, uint32_t done) {
     return (Slots){slots.first + done, min_uint(slots.count - done, TRANSFER_FISH)};
 }
@@ -90,8 +90,8 @@ FishArrays world_read_part(World *world, Slots part);
 // -1 if no fish has the id.
 int world_species_of(const World *world, uint32_t id);
 
-// Takes the ids of a state that has the world's count of each species. Returns whether they differ
-// from the world's earlier ids.
+// Replaces the world's ids with those of `state`, which must have as many fish of each species.
+// Returns whether any id changed.
 bool world_take_ids(World *world, const State *state);
 
 // Puts the world in a state that has the same ids, each of the same species.

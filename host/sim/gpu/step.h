@@ -7,7 +7,7 @@
 
 // X(constant, shader, feature): a stage runs only in a scene with that feature, or always if that
 // is 0. The shader's name is also that of its function, its timer and its debug label. The stage
-// `school` is not here, because each search has its own: see GpuSearch.
+// `school` is not here, because each search has its own program: see GpuSearch.
 // clang-format off
 #define GPU_STAGES(X) \
     X(CLEAR,    "sim/clear.comp",    0) \
@@ -39,7 +39,7 @@
 #define STAGE_CONSTANT(constant, shader, feature) STAGE_##constant,
 typedef enum { GPU_STAGES(STAGE_CONSTANT) STAGE_KINDS } Stage;
 
-// A buffer for a feature that the scene does not use has next to no size.
+// The gpu backend. A buffer for a feature that the scene does not use has only a minimal size.
 typedef struct {
     Backend backend;
     GlDevice *device;
@@ -47,25 +47,25 @@ typedef struct {
     GpuOptions options;
     uint32_t group_size;
     Program programs[STAGE_KINDS];
-    uint32_t rejected_stages; // a bit for each that is loaded when wanted, and is not to be retried
+    uint32_t rejected_stages; // a bit for each stage that failed on first use, and is not retried
     GpuSearch search;
-    struct Tuner *tuner; // while the quickest search is being looked for
+    struct Tuner *tuner; // NULL unless the search is being tuned
 
     Buffer species, grids, relations, scenery, forces; // the model's
     Buffer motions[2], bodies[2], behaviors[2];
     int now;       // which of each pair holds the latest state
     Buffer totals; // a CatchLog
 
-    // What one pass leaves for another.
-    Scan buckets; // each one's size, and once scanned, its first slot; then the samples' counters
+    // Scratch buffers, which one pass writes for a later one.
+    Scan buckets; // each bucket's size, or once scanned its first slot; then sampling counters
     Buffer scheduled, deferred; // lists: see glsl/sim/list_append.glsl
     Buffer marks, coarse_keys, coarse_cells, last_ranks;
     Buffer records; // see gpu_records
     Buffer ranks, sources, roughs, steerings, alerts, hunt_targets;
 
-    Buffer answers;  // inspect.c's
-    Buffer given;    // edit.c's
-    Buffer findings; // query.c's
+    Buffer answers;  // results of inspect.c
+    Buffer given;    // placements or removed ids, from edit.c
+    Buffer findings; // results of query.c
     Readback totals_readback;
 } Gpu;
 
@@ -80,12 +80,12 @@ static inline Buffer *gpu_records(Gpu *gpu) {
                : &gpu->motions[!gpu->now];
 }
 
-// The list of crowded fish does the same: see glsl/sim/search/crowd_list.glsl.
+// The list of crowded fish also borrows such a buffer: see glsl/sim/search/crowd_list.glsl.
 static inline Buffer *gpu_crowds(Gpu *gpu) {
     return &gpu->bodies[!gpu->now];
 }
 
-// The fish that detect.comp lists take the place of the ranks, which leave room for a list's head.
+// detect.comp reuses the sort's buffer of ranks for its list. That buffer has room for a header.
 static inline Buffer *gpu_detected(Gpu *gpu) {
     return &gpu->ranks;
 }
@@ -105,15 +105,15 @@ static inline bool gpu_detects(const Model *model) {
 #define SPECIES_PARAMETERS(gpu, pass, ...)                                                         \
     PASS_PARAMETERS(pass, uint32_t[], (gpu)->model->step, __VA_ARGS__)
 
-// One of the buffers of glsl/sim/search/bins.glsl, by its two names there.
+// One of the buffers of glsl/sim/search/bins.glsl, which names it both as a sampler and as a block.
 static inline BufferUse bins_use(uint32_t search, const char *sampler, const char *block,
                                  Buffer *buffer) {
     return search_fetch(search) == FETCH_TEXTURE ? (BufferUse){sampler, buffer, ACCESS_TEXELS}
                                                  : (BufferUse){block, buffer, ACCESS_READ};
 }
 
-// What glsl/sim/fetch.glsl and search/searcher.glsl use. A driver need not drop a sampler that is
-// never read.
+// The buffers of glsl/sim/fetch.glsl and search/searcher.glsl. A pass declares them even if it
+// reads none, because a driver may keep an unused sampler active.
 // clang-format off
 #define FETCH_USES(gpu)                                      \
     {"sources", &(gpu)->sources,             ACCESS_TEXELS}, \
@@ -124,7 +124,7 @@ static inline BufferUse bins_use(uint32_t search, const char *sampler, const cha
     bins_use(search, "roughs",  "Roughs",  &(gpu)->roughs),         \
     {"Relations", &(gpu)->relations, ACCESS_READ}
 
-// What glsl/sim/search/crowd_list.glsl uses, and what visit_other.glsl and offer.glsl do.
+// The buffers of glsl/sim/search/crowd_list.glsl, and those of visit_other.glsl and offer.glsl.
 #define CROWD_USES(gpu)                        \
     {"Totals", &(gpu)->totals,  ACCESS_WRITE}, \
     {"Crowds", gpu_crowds(gpu), ACCESS_WRITE}
@@ -137,16 +137,16 @@ static inline BufferUse bins_use(uint32_t search, const char *sampler, const cha
 
 size_t gpu_scenery_bytes(const Scene *scene);
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
-// Does nothing if it is loaded.
+// Does nothing if the stage is already loaded.
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
-// Loads the stages and the search that the model needs, unless those of `earlier` serve. `earlier`
+// Loads the stages and the search that the model needs, unless `earlier` needed the same. `earlier`
 // may be NULL. After a failure, the programs still suit `earlier`.
 bool gpu_load_programs(Gpu *gpu, const Model *earlier, ShoalError *error);
 
-// In buffers.c. Each fits some of the buffers to the model. Only the first two fill them.
+// In buffers.c. Each sizes some of the buffers for the model. Only the first two also fill them.
 void gpu_fill_model_buffers(Gpu *gpu);
 void gpu_take_forces(Backend *backend);
-void gpu_fit_state_buffers(Gpu *gpu, int which); // of each pair
+void gpu_fit_state_buffers(Gpu *gpu, int which); // index 0 or 1 of each pair
 void gpu_fit_scratch(Gpu *gpu);
 bool gpu_create_buffers(Gpu *gpu, ShoalError *error);
 void gpu_destroy_buffers(Gpu *gpu);
@@ -156,22 +156,22 @@ void gpu_upload_model(Gpu *gpu);
 
 void gpu_dispatch_species(Gpu *gpu, Pass pass, uint32_t species);
 
-// A step is these four. The first three change no state.
+// A step calls these four in order. The first three change no fish.
 void gpu_sort(Gpu *gpu);
 void gpu_school(Gpu *gpu, const GpuSearch *search);
-void gpu_react(Gpu *gpu); // with the crowds of both, and the hunt
+void gpu_react(Gpu *gpu); // also runs the stages `crowd`, for both searches, and `claim`
 void gpu_move(Gpu *gpu);
 
-// In crowd.c. Whether any fish of the model may be left to the crowd pass.
+// In crowd.c. Whether a fish could have so many candidates that the crowd pass must search for it.
 bool gpu_may_crowd(const Model *model);
-// Selects a species in a pass that may leave fish to it.
+// Selects a species in a search pass that may hand fish over to the crowd pass.
 void gpu_select_searchers(Gpu *gpu, Pass pass, uint32_t species);
 void gpu_search_crowds(Gpu *gpu);
 
-// In spawn.c. The most rounds of a loop that it takes to try one spot for a new fish.
+// In spawn.c. The most loop iterations that it takes to test one spawn point.
 uint32_t gpu_tests_a_spot(const Species *species);
 
-// For Backend.
+// These implement the functions of Backend.
 bool gpu_spawn(Backend *backend, ShoalError *error);
 bool gpu_update(Backend *backend, const Model *earlier, Removal removal, ShoalError *error);
 bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
@@ -180,8 +180,8 @@ bool gpu_ask(Backend *backend, Query *query, ShoalError *error);
 
 // ---- tuner.c ----
 
-// Loads the search to begin with: the one that was named, or is remembered, or the first that
-// the driver takes.
+// Loads the initial search: the user's choice, or else the one that was tuned before, or else the
+// first that the driver accepts.
 bool tuner_reset(Gpu *gpu, ShoalError *error);
 
 // Backend.tune.

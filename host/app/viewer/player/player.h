@@ -22,7 +22,7 @@
 typedef struct {
     char text[1024];
     bool is_error;  // an error stays until something succeeds
-    double seconds; // that any other text has left on the screen
+    double seconds; // until the text disappears, if it is not an error
 } Notice;
 
 PRINTF_LIKE(2, 3) void notice_post(Notice *notice, const char *format, ...);
@@ -45,7 +45,7 @@ typedef struct {
     bool was_ever_crowded;
 } Rates;
 
-// It must not move in memory once it has drawn a frame.
+// A Player must not move in memory once it has drawn a frame.
 typedef struct {
     Window *window;
     ShoalWorld *world;   // borrowed, from handle_create_interactive
@@ -64,9 +64,9 @@ typedef struct {
 
     UiRect screen, picture; // the whole window, and the part of it that shows the world
     PixelRect viewport;     // `picture` in pixels
-    Canvas canvas;          // the governor may make it smaller than the viewport
+    Canvas canvas;          // smaller than the viewport if the governor lowers the detail
     Governor governor;
-    uint64_t drawn_signature; // of what a paused canvas shows, or 0
+    uint64_t drawn_signature; // a hash of what a paused canvas shows, or 0
     double changed_at;        // when that last changed
     bool is_still;            // the last player_draw kept the canvas as it was
     bool is_current;          // the world's present renderer drew the canvas
@@ -107,7 +107,7 @@ void player_steer(Player *player, const Input *input);
 // How many steps the caller should take now that `seconds` have passed.
 uint32_t player_due_steps(Player *player, double seconds);
 
-// Call it after a failure. If the cause was a refused step, it pauses and returns true.
+// Call it after a failure. If a step was refused (see Refusal), it pauses and returns true.
 bool player_pause_if_refused(Player *player, const ShoalError *error);
 
 // A paused picture is drawn again only if the step, the camera or `revision` has changed. So a
