@@ -2,7 +2,7 @@
 // for. With ShoalWorld.follows it is kept up to date, as a film and a window need.
 #include "api/private.h"
 
-#include "render/camera/external_camera.h"
+#include "render/camera/camera.h"
 #include "render/film.h"
 #include "render/quality.h"
 #include "sim/gpu/gpu.h"

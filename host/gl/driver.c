@@ -1,7 +1,6 @@
 // Loading the OpenGL driver, and asking it for its limits and its errors.
 #include "gl/opengl.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -104,8 +103,7 @@ static GlLimits query_limits(void) {
         .storage_blocks = query(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
         .uniform_alignment = query(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT),
         .picture_side = least(query(GL_MAX_RENDERBUFFER_SIZE), query(GL_MAX_TEXTURE_SIZE)),
-        .samples = (uint32_t)fmin(query(GL_MAX_COLOR_TEXTURE_SAMPLES),
-                                  query(GL_MAX_DEPTH_TEXTURE_SAMPLES)),
+        .samples = least(query(GL_MAX_COLOR_TEXTURE_SAMPLES), query(GL_MAX_DEPTH_TEXTURE_SAMPLES)),
     };
 }
 

@@ -4,6 +4,7 @@
 #include "base/cache.h"
 #include "base/embedded.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "gl/opengl.h"
 
 #include <stb_image.h>
@@ -57,19 +58,6 @@ static bool load_binary(GLuint program, CacheKey key) {
     return linked;
 }
 
-static void write_binary(CacheKey key, GLenum format, unsigned char *bytes, GLsizei size) {
-    int deflated_size = 0;
-    unsigned char *deflated = stbi_zlib_compress(bytes, size, &deflated_size, QUICKEST_DEFLATE);
-    Binary *binary = deflated ? malloc(sizeof *binary + (size_t)deflated_size) : NULL;
-    if (binary) {
-        *binary = (Binary){format, size};
-        memcpy(binary->deflated, deflated, (size_t)deflated_size);
-        cache_write(key, binary, sizeof *binary + (size_t)deflated_size);
-    }
-    free(binary);
-    free(deflated);
-}
-
 static void store_binary(GLuint program, CacheKey key) {
     GLint length = 0;
     if (key.folder) {
@@ -81,9 +69,17 @@ static void store_binary(GLuint program, CacheKey key) {
     if (bytes) {
         glGetProgramBinary(program, length, &written, &format, bytes);
     }
-    if (written > 0) {
-        write_binary(key, format, bytes, written);
+    int size = 0;
+    unsigned char *deflated =
+        written > 0 ? stbi_zlib_compress(bytes, written, &size, QUICKEST_DEFLATE) : NULL;
+    Binary *binary = deflated ? malloc(sizeof *binary + (size_t)size) : NULL;
+    if (binary) {
+        *binary = (Binary){format, written};
+        memcpy(binary->deflated, deflated, (size_t)size);
+        cache_write(key, binary, sizeof *binary + (size_t)size);
     }
+    free(binary);
+    free(deflated);
     free(bytes);
 }
 
@@ -93,7 +89,6 @@ static void store_binary(GLuint program, CacheKey key) {
 // "ERROR: 0:20014:". cmake/embed.cmake numbered the lines so that this is line 14 of source 2.
 static void append_log_line(ShoalError *error, const char *text, const char *line) {
     const long lines_a_file = 10000;
-    size_t used = strlen(error->message);
     const char *zero = line + strcspn(line, "0123456789");
     const char *file = NULL;
     char *after = NULL;
@@ -106,10 +101,10 @@ static void append_log_line(ShoalError *error, const char *text, const char *lin
         file = file ? file + length : NULL;
     }
     if (file) {
-        snprintf(error->message + used, sizeof error->message - used, "\n%.*s:%ld%s",
-                 (int)strcspn(file, "\n"), file, number % lines_a_file, after + (*after == ')'));
+        text_append(error->message, sizeof error->message, "\n%.*s:%ld%s", (int)strcspn(file, "\n"),
+                    file, number % lines_a_file, after + (*after == ')'));
     } else {
-        snprintf(error->message + used, sizeof error->message - used, "\n%s", line);
+        text_append(error->message, sizeof error->message, "\n%s", line);
     }
 }
 

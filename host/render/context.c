@@ -110,6 +110,16 @@ bool render_load_stages(RenderContext *context, ShoalError *error) {
     return ok;
 }
 
+void render_reserve(RenderContext *context, Buffer *buffer, const char *label, size_t size) {
+    size_t i = 0;
+    while (context->buffers[i] && context->buffers[i] != buffer) {
+        i++;
+    }
+    ASSERT(i + 1 < MAX_RENDER_BUFFERS);
+    context->buffers[i] = buffer;
+    buffer_reserve(context->device, buffer, label, size);
+}
+
 float3 linear_color(const double srgb[3]) {
     return make3((float)srgb_to_linear(srgb[0]), (float)srgb_to_linear(srgb[1]),
                  (float)srgb_to_linear(srgb[2]));

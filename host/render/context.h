@@ -24,6 +24,8 @@ typedef enum {
 } RenderStage;
 // clang-format on
 
+enum { MAX_RENDER_BUFFERS = 40 };
+
 typedef struct {
     GlDevice *device;
     World *world;
@@ -31,6 +33,7 @@ typedef struct {
     bool is_embedded; // it draws only fish, into another program's picture
     bool has_water;   // or else only fish are seen
     Program programs[RENDER_STAGES];
+    Buffer *buffers[MAX_RENDER_BUFFERS]; // those of render_reserve, and then NULL
 
     // These describe the frame that is being drawn.
     double time, frame_time; // they differ for a sample of a blurred frame
@@ -51,6 +54,9 @@ bool render_load_stages(RenderContext *context, ShoalError *error);
 
 // Loads a program that only some frames need, unless it is loaded.
 bool render_load_stage(RenderContext *context, RenderStage stage, ShoalError *error);
+
+// As buffer_reserve, but the renderer destroys the buffer, which must lie within the Renderer.
+void render_reserve(RenderContext *context, Buffer *buffer, const char *label, size_t size);
 
 // Begins a stage's pass. The other arguments are members of its PassDesc.
 #define RENDER_PASS(context, stage, ...)                                                           \

@@ -7,10 +7,9 @@ static const double HALO_SIDE = 120;
 static const double BLOOM_STRENGTH = 0.4;
 
 // What glsl/render/post/layers.glsl declares.
-#define LAYER_USES(context, solids)                                                                \
-    {"solids", solids}, {                                                                          \
-        "backdrop", &(context)->backdrop.color                                                     \
-    }
+// clang-format off
+#define LAYER_USES(context, solids) {"solids", solids}, {"backdrop", &(context)->backdrop.color}
+// clang-format on
 
 static bool runs(const RenderContext *context, RenderStage stage) {
     return context->programs[stage].id != 0;

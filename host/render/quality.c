@@ -16,14 +16,6 @@ Quality quality_for(const GlDevice *device) {
     return BY_KIND[device->kind];
 }
 
-Quality quality_after(Quality tried, Quality wanted) {
-    if (tried <= wanted && tried > QUALITY_LOW) {
-        return tried - 1;
-    }
-    Quality highest = tried > wanted ? tried : wanted;
-    return highest < QUALITY_HIGH ? highest + 1 : QUALITY_AUTO;
-}
-
 QualitySettings quality_settings(Quality quality, const GlDevice *device) {
     ASSERT(quality != QUALITY_AUTO);
     QualitySettings settings = SETTINGS[quality];

@@ -28,10 +28,6 @@ static inline Mipmaps quality_mipmaps(const QualitySettings *settings) {
 // What `auto` means in a window.
 Quality quality_for(const GlDevice *device);
 
-// The next quality to try if the driver rejects a shader of `tried`. The order is `wanted`, then
-// those below it, then those above. QUALITY_AUTO means that none is left.
-Quality quality_after(Quality tried, Quality wanted);
-
 // The settings are reduced to the device's limits. `quality` must not be auto.
 QualitySettings quality_settings(Quality quality, const GlDevice *device);
 

@@ -2,7 +2,6 @@
 
 #include "body/shape.h"
 #include "render/camera/camera.h"
-#include "render/camera/external_camera.h"
 #include "render/fish/school.h"
 #include "render/overlay/legend.h"
 #include "render/overlay/overlay.h"
@@ -10,7 +9,6 @@
 #include "render/scenery/rocks.h"
 #include "render/scenery/water.h"
 #include "scene/timeline.h"
-#include "sim/gpu/gpu.h"
 
 #include <float.h>
 #include <math.h>
@@ -25,7 +23,6 @@ struct Renderer {
     Water water;
     Rocks rocks;
     School school;
-    Legend legend;
     Overlay overlay;
     Quality quality;
     bool lacks_overlays; // the driver has rejected one of their shaders
@@ -61,8 +58,8 @@ void renderer_follow(Renderer *renderer, uint32_t steps) {
 
 bool renderer_recount(Renderer *renderer, ShoalError *error) {
     camera_recount(&renderer->camera, &renderer->context);
-    overlay_destroy(&renderer->overlay);
-    memset(&renderer->overlay, 0, sizeof renderer->overlay);
+    renderer->overlay.trail_length = 0;
+    renderer->overlay.inspections.count = 0;
     return school_recount(&renderer->school, &renderer->context, error);
 }
 
@@ -208,7 +205,7 @@ static bool draw_layers(Renderer *renderer, const Canvas *like, Frame frame, boo
 
 static bool draw_overlays(Renderer *renderer, const Canvas *target, ShoalError *error) {
     RenderContext *context = &renderer->context;
-    legend_draw(&renderer->legend, context, target);
+    legend_draw(&renderer->overlay.marks, context, target);
     if (renderer->lacks_overlays ||
         overlay_draw(&renderer->overlay, context, target, renderer->camera.subject, error)) {
         return true;
@@ -307,10 +304,9 @@ bool renderer_collect_hit(Renderer *renderer, Hit *hit) {
 
 const Inspection *renderer_inspection(const Renderer *renderer, uint32_t id) {
     const Inspections *inspections = &renderer->overlay.inspections;
-    for (const Inspection *inspection = inspections->of;
-         inspection < inspections->of + inspections->count; inspection++) {
-        if (inspection->motion.id == id) {
-            return inspection;
+    for (uint32_t i = 0; i < inspections->count; i++) {
+        if (inspections->of[i].motion.id == id) {
+            return &inspections->of[i];
         }
     }
     return NULL;
@@ -327,17 +323,17 @@ static bool create_parts(Renderer *renderer, ShoalError *error) {
     context->settings = quality_settings(renderer->quality, context->device);
     context->has_water = scene->render.background == BACKGROUND_WATER;
     context->target = &context->solids;
-    context->env_block = buffer_create(context->device, "env", sizeof(Environment), NULL);
-    context->view_block = buffer_create(context->device, "view", sizeof(View), NULL);
+    render_reserve(context, &context->env_block, "env", sizeof(Environment));
+    render_reserve(context, &context->view_block, "view", sizeof(View));
     if (context->device->kind == DEVICE_SOFTWARE && !context->is_embedded &&
         !render_load_stage(context, RENDER_MIPMAP, error)) {
         return false;
     }
     water_create(&renderer->water, context);
+    marks_create(&renderer->overlay.marks, context);
     return camera_create(&renderer->camera, context, error) &&
            school_create(&renderer->school, context, error) &&
-           (context->is_embedded || (rocks_create(&renderer->rocks, context, error) &&
-                                     legend_create(&renderer->legend, context, error))) &&
+           (context->is_embedded || rocks_create(&renderer->rocks, context, error)) &&
            render_load_stages(context, error) && gl_device_check(context->device, error);
 }
 
@@ -359,15 +355,18 @@ static Renderer *create_at(World *world, GlDevice *device, Quality quality, bool
     return renderer;
 }
 
-// If the driver rejects a shader, the other qualities are tried.
+// What to try if the driver rejects a shader: first the lower qualities, and then the higher.
+static const Quality OTHER_QUALITIES[][2] = {[QUALITY_LOW] = {QUALITY_MEDIUM, QUALITY_HIGH},
+                                             [QUALITY_MEDIUM] = {QUALITY_LOW, QUALITY_HIGH},
+                                             [QUALITY_HIGH] = {QUALITY_MEDIUM, QUALITY_LOW}};
+
 static Renderer *create(World *world, GlDevice *device, Quality fallback, bool is_embedded,
                         ShoalError *error) {
     Quality wanted =
         world->scene->render.quality == QUALITY_AUTO ? fallback : world->scene->render.quality;
     Renderer *renderer = create_at(world, device, wanted, is_embedded, error);
-    for (Quality other = quality_after(wanted, wanted);
-         !renderer && other != QUALITY_AUTO && gl_is_rejection(error);
-         other = quality_after(other, wanted)) {
+    for (int i = 0; i < 2 && !renderer && gl_is_rejection(error); i++) {
+        Quality other = OTHER_QUALITIES[wanted][i];
         renderer = create_at(world, device, other, is_embedded, &(ShoalError){0});
         if (renderer) {
             gl_device_warn(device, error, "the quality is %s instead of %s", QUALITY_NAMES[other],
@@ -392,14 +391,12 @@ void renderer_destroy(Renderer *renderer) {
     readback_destroy(&renderer->view_readback);
     post_destroy(&renderer->post);
     overlay_destroy(&renderer->overlay);
-    legend_destroy(&renderer->legend);
     rocks_destroy(&renderer->rocks);
-    water_destroy(&renderer->water);
     school_destroy(&renderer->school);
-    camera_destroy(&renderer->camera);
     RenderContext *context = &renderer->context;
-    buffer_destroy(&context->env_block);
-    buffer_destroy(&context->view_block);
+    for (Buffer **buffer = context->buffers; *buffer; buffer++) {
+        buffer_destroy(*buffer);
+    }
     buffer_destroy(&context->species_draws);
     texture_destroy(&context->ripples);
     texture_destroy(&context->shade);

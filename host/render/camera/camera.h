@@ -15,9 +15,8 @@ typedef struct {
     bool has_followed;
 } Camera;
 
-// Start from a zeroed one, and call camera_destroy even after a failure.
+// Start from a zeroed one.
 bool camera_create(Camera *camera, RenderContext *context, ShoalError *error);
-void camera_destroy(Camera *camera);
 
 // Call it once for the new world, and then whenever that has taken `steps` more steps.
 void camera_follow(Camera *camera, RenderContext *context, uint32_t steps);
@@ -38,5 +37,12 @@ Shot camera_shot(const Camera *camera, const RenderContext *context);
 
 // Fills `context->view_block`.
 void camera_place(Camera *camera, RenderContext *context, Shot shot);
+
+// ---- Another program's camera, which has view and projection matrices ----
+
+bool external_camera_check(const ShoalCamera *camera, Location where, ShoalError *error);
+
+// The camera must have passed the check. Returns whether it mirrors, which reverses the winding.
+bool external_camera_apply(const ShoalCamera *camera, Shot *shot, Environment *env);
 
 #endif

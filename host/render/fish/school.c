@@ -246,17 +246,17 @@ bool school_recount(School *school, RenderContext *context, ShoalError *error) {
         ids[model->slots[species].first + filled[species]++] = context->world->ids[i];
     }
     size_t bytes = model->fish_count * sizeof *ids;
-    buffer_reserve(device, &school->ids, "ids", bytes);
+    render_reserve(context, &school->ids, "ids", bytes);
     buffer_upload(device, &school->ids, 0, bytes, ids);
     free(ids);
-    buffer_reserve(device, &school->visible, "visible", bytes);
-    buffer_reserve(device, &school->instances, "instances", bytes);
+    render_reserve(context, &school->visible, "visible", bytes);
+    render_reserve(context, &school->instances, "instances", bytes);
     buffer_clear(device, &school->visible);
     uint32_t share = (model->fish_count + MAX_ROUNDS - 1) / MAX_ROUNDS;
     school->round_size = share > MIN_ROUND_MESHES ? share : MIN_ROUND_MESHES;
     school->rounds = (model->fish_count + school->round_size - 1) / school->round_size;
     ASSERT(school->rounds <= MAX_ROUNDS);
-    buffer_reserve(device, &school->posed, "posed",
+    render_reserve(context, &school->posed, "posed",
                    min_uint(school->round_size, model->fish_count) * sizeof(MeshInstance));
 
     uint32_t counters = 0;
@@ -288,16 +288,15 @@ static bool create_species_draw(School *school, RenderContext *context, uint32_t
 
 bool school_create(School *school, RenderContext *context, ShoalError *error) {
     GlDevice *device = context->device;
-    school->draw_commands =
-        buffer_create(device, "draw_commands", sizeof(DrawCommands[MAX_SPECIES][MAX_ROUNDS]), NULL);
-    school->hit = buffer_create(device, "hit", 2 * sizeof(uint32_t), NULL);
+    render_reserve(context, &school->draw_commands, "draw_commands",
+                   sizeof(DrawCommands[MAX_SPECIES][MAX_ROUNDS]));
+    render_reserve(context, &school->hit, "hit", 2 * sizeof(uint32_t));
     int side = context->settings.shade_side;
     size_t bytes = sizeof(float) * (size_t)side * (size_t)side * (size_t)side;
-    school->covers = buffer_create(device, "covers", bytes, NULL);
-    school->optical_depths = buffer_create(device, "optical depths", bytes, NULL);
+    render_reserve(context, &school->covers, "covers", bytes);
+    render_reserve(context, &school->optical_depths, "optical depths", bytes);
     context->shade = texture_create((TextureDesc){FORMAT_R32F, side, side, .depth = side});
     buffer_clear(device, &school->covers);
-    splats_create(&school->splats, device);
     bool ok = scan_create(&school->counters, device, "lods", 1, 0, SCAN_GROUP_SIZE, error) &&
               school_recount(school, context, error) &&
               fish_model_create(&school->ball, context, NULL, &school->posed, error);
@@ -311,16 +310,7 @@ bool school_create(School *school, RenderContext *context, ShoalError *error) {
 
 void school_destroy(School *school) {
     fish_model_destroy(&school->ball);
-    buffer_destroy(&school->hit);
     readback_destroy(&school->hit_readback);
-    buffer_destroy(&school->ids);
-    buffer_destroy(&school->visible);
-    buffer_destroy(&school->instances);
-    buffer_destroy(&school->posed);
-    buffer_destroy(&school->draw_commands);
-    buffer_destroy(&school->covers);
-    buffer_destroy(&school->optical_depths);
-    splats_destroy(&school->splats);
     for (int i = 0; i < MAX_SPECIES; i++) {
         fish_model_destroy(&school->models[i]);
     }

@@ -36,10 +36,11 @@ void splats_reset(Splats *splats, RenderContext *context, SpeciesDraw *species_d
         batches += model->slots[i].count / MIN_DENSE_SPLATS;
     }
     size_t slot_bytes = model->fish_count * sizeof(uint32_t);
-    buffer_reserve(device, &splats->fish_tiles, "fish_tiles", slot_bytes);
-    buffer_reserve(device, &splats->list, "splats", slot_bytes);
-    buffer_reserve(device, &splats->batches, "splat_batches", batches * sizeof(SplatBatch));
-    buffer_reserve(device, &splats->tiles, "splat_tiles", tiles * sizeof(uint32_t));
+    render_reserve(context, &splats->fish_tiles, "fish_tiles", slot_bytes);
+    render_reserve(context, &splats->list, "splats", slot_bytes);
+    render_reserve(context, &splats->batches, "splat_batches", batches * sizeof(SplatBatch));
+    render_reserve(context, &splats->tiles, "splat_tiles", tiles * sizeof(uint32_t));
+    render_reserve(context, &splats->commands, "splat_commands", sizeof block);
     buffer_clear(device, &splats->tiles);
     buffer_upload(device, &splats->commands, 0, commands_offset(model->species_count), &block);
 }
@@ -103,7 +104,7 @@ void splats_blend(Splats *splats, RenderContext *context) {
 void splats_sum(Splats *splats, RenderContext *context, const FishModel *models) {
     GlDevice *device = context->device;
     size_t depths = context->env.keeps_depths ? cell_count(splats->grid) : 1;
-    buffer_reserve(device, &splats->depths, "splat_depths", depths * sizeof(uint32_t));
+    render_reserve(context, &splats->depths, "splat_depths", depths * sizeof(uint32_t));
     if (context->env.keeps_depths) {
         buffer_clear(device, &splats->depths);
     }
@@ -124,10 +125,10 @@ uint64_t splats_count(Splats *splats, RenderContext *context) {
     return count;
 }
 
-static void create_cells(Buffer *buffer, GlDevice *device, const char *label, size_t bytes,
+static void create_cells(Buffer *buffer, RenderContext *context, const char *label, size_t bytes,
                          TexelFormat format) {
-    buffer_destroy(buffer);
-    *buffer = buffer_create(device, label, bytes, NULL);
+    buffer_destroy(buffer); // or else it would never shrink
+    render_reserve(context, buffer, label, bytes);
     buffer_add_texture(buffer, format);
 }
 
@@ -150,23 +151,8 @@ void splats_resize(Splats *splats, RenderContext *context, int width, int height
              cell_count(grid) > device->limits.buffer_texels);
     grid.tile_columns = divide_up(grid.columns, SPLAT_TILE);
     splats->grid = grid;
-    create_cells(&splats->lights, device, "splat_lights", cell_count(grid) * light_size,
+    create_cells(&splats->lights, context, "splat_lights", cell_count(grid) * light_size,
                  FORMAT_RGBA32UI);
-    create_cells(&splats->covers, device, "splat_covers", cell_count(grid) * sizeof(uint32_t),
+    create_cells(&splats->covers, context, "splat_covers", cell_count(grid) * sizeof(uint32_t),
                  FORMAT_R32UI);
-}
-
-void splats_create(Splats *splats, GlDevice *device) {
-    splats->commands = buffer_create(device, "splat_commands", sizeof(SplatCommandsBlock), NULL);
-}
-
-void splats_destroy(Splats *splats) {
-    buffer_destroy(&splats->fish_tiles);
-    buffer_destroy(&splats->tiles);
-    buffer_destroy(&splats->list);
-    buffer_destroy(&splats->batches);
-    buffer_destroy(&splats->commands);
-    buffer_destroy(&splats->lights);
-    buffer_destroy(&splats->covers);
-    buffer_destroy(&splats->depths);
 }

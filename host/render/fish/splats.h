@@ -14,9 +14,7 @@ typedef struct {
     int width, height;
 } Splats;
 
-void splats_create(Splats *splats, GlDevice *device);
-void splats_destroy(Splats *splats);
-// Does nothing unless the size has changed.
+// Start from a zeroed one. This does nothing unless the size has changed.
 void splats_resize(Splats *splats, RenderContext *context, int width, int height);
 
 // A frame calls these in this order. splats_reset comes before culling, and gives each species its

@@ -1,21 +1,12 @@
 #include "render/overlay/legend.h"
 
-#include "render/overlay/marks.h"
 #include "scene/timeline.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 // Lengths here are in the font's pixels, of which a letter is about 7 high.
-enum {
-    MAX_VERTICES = 1 << 17,
-    MARGIN = 8,
-    PADDING = 5,
-    LINE = 11,
-    COLUMN_LINES = 22,
-    RAMP_WIDTH = 96
-};
+enum { MARGIN = 8, PADDING = 5, LINE = 11, COLUMN_LINES = 22, RAMP_WIDTH = 96 };
 
 static const double USUAL_NEIGHBORS = 100;
 
@@ -25,11 +16,6 @@ static const double RAMP[RAMP_STOPS][3] = {{0.22, 0.10, 0.50},
                                            {1.0, 0.72, 0.16},
                                            {1.0, 1.0, 0.78}};
 static const double INK[3] = {1, 1, 1};
-
-struct LegendVertex {
-    float x, y;
-    uint8_t color[4];
-};
 
 // Stepping by the golden ratio keeps any number of hues apart. They run from violet through red to
 // green, and leave out the water's blue.
@@ -62,116 +48,80 @@ void legend_set_coloring(Environment *env, const Scene *scene) {
 }
 
 // Its color runs from `from` at the left to `to` at the right.
-static void add_box(Legend *legend, Box box, const double from[3], const double to[3],
-                    double opacity) {
-    const int corners[] = {0, 1, 2, 2, 1, 3};
-    for (size_t i = 0; i < COUNT_OF(corners) && legend->count < MAX_VERTICES; i++) {
-        const double *color = corners[i] & 1 ? to : from;
-        legend->vertices[legend->count++] =
-            (LegendVertex){corners[i] & 1 ? box.right : box.left,
-                           corners[i] & 2 ? box.bottom : box.top,
-                           {(uint8_t)(255 * color[0]), (uint8_t)(255 * color[1]),
-                            (uint8_t)(255 * color[2]), (uint8_t)(255 * opacity)}};
+static Mark box_of(Box box, const double from[3], const double to[3], double opacity) {
+    Mark mark = {.to = make4(box.left, box.top, box.right, box.bottom)};
+    for (int i = 0; i < 4; i++) {
+        mark.paint[i] = (uint8_t)(255 * (i < 3 ? from[i] : opacity));
+        mark.right_paint[i] = (uint8_t)(255 * (i < 3 ? to[i] : opacity));
     }
+    return mark;
 }
 
-static void add_text(Legend *legend, float x, float y, float align, const char *text) {
+static void add_text(Marks *marks, float x, float y, float align, const char *text) {
     Box boxes[MAX_TEXT_BOXES];
     int count = font_lay_out(text, x, y, align, boxes);
     for (int i = 0; i < count; i++) {
-        add_box(legend, boxes[i], INK, INK, 1);
+        marks_add(marks, box_of(boxes[i], INK, INK, 1));
     }
 }
 
-static void add_swatch(Legend *legend, uint32_t number, const double color[3], const char *label) {
+static void add_swatch(Marks *marks, uint32_t number, const double color[3], const char *label) {
     uint32_t column = number / COLUMN_LINES;
     float x = (float)(MARGIN + PADDING + column * (RAMP_WIDTH + 3 * LINE));
     float y = (float)(MARGIN + PADDING + (1 + number % COLUMN_LINES) * LINE);
-    add_box(legend, (Box){x, y, x + 7, y + 7}, color, color, 1);
-    add_text(legend, x + LINE, y, 0, label);
+    marks_add(marks, box_of((Box){x, y, x + 7, y + 7}, color, color, 1));
+    add_text(marks, x + LINE, y, 0, label);
 }
 
-static void add_ramp(Legend *legend, double range) {
+static void add_ramp(Marks *marks, double range) {
     const float left = MARGIN + PADDING;
     const float top = MARGIN + PADDING + LINE;
     const float stretch = (float)RAMP_WIDTH / (RAMP_STOPS - 1);
     for (int stop = 0; stop + 1 < RAMP_STOPS; stop++) {
         float x = left + stretch * (float)stop;
-        add_box(legend, (Box){x, top, x + stretch, top + 7}, RAMP[stop], RAMP[stop + 1], 1);
+        marks_add(marks,
+                  box_of((Box){x, top, x + stretch, top + 7}, RAMP[stop], RAMP[stop + 1], 1));
     }
     for (int mark = 0; mark <= 2; mark++) {
         char label[32];
         snprintf(label, sizeof label, "%.4g", range * mark / 2);
-        add_text(legend, left + (float)mark * RAMP_WIDTH / 2, top + LINE, (float)mark / 2, label);
+        add_text(marks, left + (float)mark * RAMP_WIDTH / 2, top + LINE, (float)mark / 2, label);
     }
 }
 
-static void add_entries(Legend *legend, const Scene *scene) {
+static void add_entries(Marks *marks, const Scene *scene) {
     static const char *const TITLES[] = {"", "species", "speed, m/s", "heading", "neighbors"};
     static const char *const HEADINGS[] = {"+x", "-x", "+y, up", "-y, down", "+z", "-z"};
     uint32_t coloring = scene->render.color_by;
-    add_text(legend, MARGIN + PADDING, MARGIN + PADDING, 0, TITLES[coloring]);
+    add_text(marks, MARGIN + PADDING, MARGIN + PADDING, 0, TITLES[coloring]);
     for (uint32_t i = 0; coloring == COLOR_BY_SPECIES && i < scene->species_count; i++) {
         double color[3];
         legend_species_color(i, color);
-        add_swatch(legend, i, color, scene->species[i].section.name);
+        add_swatch(marks, i, color, scene->species[i].section.name);
     }
     for (uint32_t i = 0; coloring == COLOR_BY_HEADING && i < COUNT_OF(HEADINGS); i++) {
         double color[3] = {0.53, 0.53, 0.53};
         color[i / 2] = i % 2 ? 0 : 1;
-        add_swatch(legend, i, color, HEADINGS[i]);
+        add_swatch(marks, i, color, HEADINGS[i]);
     }
     if (coloring == COLOR_BY_SPEED || coloring == COLOR_BY_NEIGHBORS) {
-        add_ramp(legend, color_range(scene));
+        add_ramp(marks, color_range(scene));
     }
 }
 
-// The panel must be drawn first, but its size depends on the entries, so its vertices are reserved.
-static void lay_out(Legend *legend, const Scene *scene) {
-    const int panel_vertices = 6;
-    legend->count = panel_vertices;
-    add_entries(legend, scene);
-    int count = legend->count;
-    Box panel = {MARGIN, MARGIN, 0, 0};
-    for (int i = panel_vertices; i < count; i++) {
-        panel.right = fmaxf(panel.right, legend->vertices[i].x + PADDING);
-        panel.bottom = fmaxf(panel.bottom, legend->vertices[i].y + PADDING);
-    }
-    const double dark[3] = {0.01, 0.04, 0.08};
-    legend->count = 0;
-    add_box(legend, panel, dark, dark, 0.65);
-    legend->count = count;
-}
-
-void legend_draw(Legend *legend, RenderContext *context, const Canvas *target) {
+void legend_draw(Marks *marks, RenderContext *context, const Canvas *target) {
     if (context->shown->render.color_by == COLORING_SKIN || !context->shown->render.legend) {
         return;
     }
-    lay_out(legend, context->shown);
-    buffer_upload(context->device, &legend->buffer, 0, (size_t)legend->count * sizeof(LegendVertex),
-                  legend->vertices);
-    Pass pass =
-        RENDER_PASS(context, RENDER_LEGEND, BUFFERS({NULL, &legend->buffer, ACCESS_VERTICES}),
-                    .target = target, .blend = BLEND_OVER);
-    float size = font_pixel(context->env.height);
-    PASS_PARAMETERS(pass, float[], 2 * size / context->env.width, -2 * size / context->env.height);
-    pass_draw(pass, (DrawCall){&legend->input, .count = (uint32_t)legend->count});
-    pass_end(pass);
-}
-
-bool legend_create(Legend *legend, RenderContext *context, ShoalError *error) {
-    const VertexAttribute attributes[] = {{0, FORMAT_RG32F, offsetof(LegendVertex, x)},
-                                          {1, FORMAT_RGBA8, offsetof(LegendVertex, color)},
-                                          {0}};
-    legend->vertices = allocate(MAX_VERTICES, sizeof(LegendVertex), error);
-    legend->buffer =
-        buffer_create(context->device, "legend", MAX_VERTICES * sizeof(LegendVertex), NULL);
-    vertex_input_add(&legend->input, &legend->buffer, sizeof(LegendVertex), false, attributes);
-    return legend->vertices != NULL;
-}
-
-void legend_destroy(Legend *legend) {
-    buffer_destroy(&legend->buffer);
-    vertex_input_destroy(&legend->input);
-    free(legend->vertices);
+    // The panel must be the first mark, but its size depends on the entries.
+    marks->count = 1;
+    add_entries(marks, context->shown);
+    Box panel = {MARGIN, MARGIN, 0, 0};
+    for (uint32_t i = 1; i < marks->count; i++) {
+        panel.right = fmaxf(panel.right, marks->marks[i].to.z + PADDING);
+        panel.bottom = fmaxf(panel.bottom, marks->marks[i].to.w + PADDING);
+    }
+    const double dark[3] = {0.01, 0.04, 0.08};
+    marks->marks[0] = box_of(panel, dark, dark, 0.65);
+    marks_draw(marks, context, RENDER_LEGEND, target);
 }

@@ -5,23 +5,13 @@
 #include <stb_easy_font.h>
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { MAX_MARKS = 1 << 17, RING_SIDES = 48 };
+enum { RING_SIDES = 48 };
 
 static const float FONT_PIXELS_HIGH = 360; // the height of a picture, in the font's pixels
 static const float LABEL_SHARE = 0.7F;     // of the legend's size
 static const float VEIL_REACH = 1e4F;      // font pixels
 static const float BARB_SHARE = 0.16F;     // of an arrow's length
-
-// The attributes of glsl/render/overlay/marks.vert.
-struct Mark {
-    int3 anchor;
-    float3 from;
-    float4 to;
-    uint8_t paint[4];
-    uint32_t is_box;
-};
 
 int font_lay_out(const char *text, float x, float y, float align, Box boxes[MAX_TEXT_BOXES]) {
     char plain[MAX_LETTERS + 1] = "";
@@ -42,20 +32,22 @@ int font_lay_out(const char *text, float x, float y, float align, Box boxes[MAX_
     return count;
 }
 
-float font_pixel(float picture_height) {
+// The side of one of the font's pixels, in those of a picture this high.
+static float font_pixel(float picture_height) {
     return fmaxf(roundf(picture_height / FONT_PIXELS_HIGH), 1);
 }
 
-static void add(Pen pen, float3 from, float4 to, bool is_box) {
-    if (pen.marks->count < MAX_MARKS) {
-        pen.marks->marks[pen.marks->count++] =
-            (Mark){pen.anchor,
-                   add3(from, pen.shift),
-                   to,
-                   {(uint8_t)(pen.color >> 16), (uint8_t)(pen.color >> 8), (uint8_t)pen.color,
-                    (uint8_t)(255 * pen.opacity)},
-                   is_box};
+void marks_add(Marks *marks, Mark mark) {
+    if (marks->count < MAX_MARKS) {
+        marks->marks[marks->count++] = mark;
     }
+}
+
+static void add(Pen pen, float3 from, float4 to, bool is_box) {
+    marks_add(pen.marks, (Mark){pen.anchor, add3(from, pen.shift), to,
+                                .paint = {(uint8_t)(pen.color >> 16), (uint8_t)(pen.color >> 8),
+                                          (uint8_t)pen.color, (uint8_t)(255 * pen.opacity)},
+                                .is_box = is_box});
 }
 
 void mark_line(Pen pen, float3 from, float3 to) {
@@ -165,12 +157,19 @@ void mark_sphere(Pen pen, float radius) {
     mark_ring(pen, zero3(), make3(radius, 0, 0), make3(0, 0, radius));
 }
 
-void marks_draw(Marks *marks, RenderContext *context, const Canvas *target) {
+void marks_draw(Marks *marks, RenderContext *context, RenderStage stage, const Canvas *target) {
+    render_reserve(context, &marks->buffer, "marks", marks->count * sizeof(Mark));
     buffer_upload(context->device, &marks->buffer, 0, marks->count * sizeof(Mark), marks->marks);
-    Pass pass = RENDER_PASS(context, RENDER_MARKS,
+    Pass pass = RENDER_PASS(context, stage,
                             BUFFERS(FRAME_USES(context), {NULL, &marks->buffer, ACCESS_VERTICES}),
                             .target = target, .blend = BLEND_OVER);
-    PASS_PARAMETERS(pass, float, mark_pixel(context));
+    if (stage == RENDER_LEGEND) {
+        float size = font_pixel(context->env.height);
+        PASS_PARAMETERS(pass, float[], 2 * size / context->env.width,
+                        -2 * size / context->env.height);
+    } else {
+        PASS_PARAMETERS(pass, float, mark_pixel(context));
+    }
     if (marks->count > 0) {
         pass_draw(pass,
                   (DrawCall){&marks->input, TOPOLOGY_TRIANGLE_STRIP, 4, .instances = marks->count});
@@ -179,20 +178,15 @@ void marks_draw(Marks *marks, RenderContext *context, const Canvas *target) {
     marks->count = marks->label_count = 0;
 }
 
-bool marks_create(Marks *marks, RenderContext *context, ShoalError *error) {
-    const VertexAttribute attributes[] = {
-        {0, FORMAT_RGB32I, offsetof(Mark, anchor)}, {1, FORMAT_RGB32F, offsetof(Mark, from)},
-        {2, FORMAT_RGBA32F, offsetof(Mark, to)},    {3, FORMAT_RGBA8, offsetof(Mark, paint)},
-        {4, FORMAT_R32UI, offsetof(Mark, is_box)},  {0}};
+void marks_create(Marks *marks, RenderContext *context) {
+    const VertexAttribute attributes[] = {{0, FORMAT_RGB32I, offsetof(Mark, anchor)},
+                                          {1, FORMAT_RGB32F, offsetof(Mark, from)},
+                                          {2, FORMAT_RGBA32F, offsetof(Mark, to)},
+                                          {3, FORMAT_RGBA8, offsetof(Mark, paint)},
+                                          {4, FORMAT_R32UI, offsetof(Mark, is_box)},
+                                          {5, FORMAT_RGBA8, offsetof(Mark, right_paint)},
+                                          {0}};
     marks->context = context;
-    marks->marks = allocate(MAX_MARKS, sizeof(Mark), error);
-    marks->buffer = buffer_create(context->device, "marks", MAX_MARKS * sizeof(Mark), NULL);
+    render_reserve(context, &marks->buffer, "marks", sizeof(Mark));
     vertex_input_add(&marks->input, &marks->buffer, sizeof(Mark), true, attributes);
-    return marks->marks && render_load_stage(context, RENDER_MARKS, error);
-}
-
-void marks_destroy(Marks *marks) {
-    buffer_destroy(&marks->buffer);
-    vertex_input_destroy(&marks->input);
-    free(marks->marks);
 }

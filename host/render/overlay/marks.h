@@ -18,19 +18,23 @@ enum { MAX_LETTERS = 20, MAX_TEXT_BOXES = 16 * MAX_LETTERS };
 // Returns how many boxes there are. `align` is the share of the text that lies left of x.
 int font_lay_out(const char *text, float x, float y, float align, Box boxes[MAX_TEXT_BOXES]);
 
-// The side of one of the font's pixels, in those of a picture this high.
-float font_pixel(float picture_height);
-
 // ---- Marks ----
 
-typedef struct Mark Mark;
+// The attributes of marks.vert and legend.vert in glsl/render/overlay.
+typedef struct {
+    int3 anchor;
+    float3 from;
+    float4 to;
+    uint8_t paint[4], right_paint[4]; // only the legend's boxes fade to another paint
+    uint32_t is_box;
+} Mark;
 
-enum { MAX_LABELS = 256 };
+enum { MAX_MARKS = 1 << 17, MAX_LABELS = 256 };
 
 typedef struct {
     Buffer buffer;
     VertexInput input;
-    Mark *marks;
+    Mark marks[MAX_MARKS];
     uint32_t count;
     const RenderContext *context;
     View view;
@@ -48,17 +52,17 @@ typedef struct {
     float width; // 1 is thin
 } Pen;
 
-// Start from a zeroed one, and call marks_destroy even after a failure.
-bool marks_create(Marks *marks, RenderContext *context, ShoalError *error);
-void marks_destroy(Marks *marks);
+// Start from a zeroed one.
+void marks_create(Marks *marks, RenderContext *context);
 
-// Draws the marks that have been added, and empties the list.
-void marks_draw(Marks *marks, RenderContext *context, const Canvas *target);
+// Draws the marks that have been added with RENDER_MARKS or RENDER_LEGEND, and empties the list.
+void marks_draw(Marks *marks, RenderContext *context, RenderStage stage, const Canvas *target);
 
 // Darkens the whole picture, so that the marks after it stand out.
 void mark_veil(Pen pen);
 
 // A mark is dropped if the list is full, and so is text that would cover earlier text.
+void marks_add(Marks *marks, Mark mark);
 void mark_line(Pen pen, float3 from, float3 to);
 void mark_arrow(Pen pen, float3 from, float3 way);
 void mark_text(Pen pen, float3 at, const char *text);

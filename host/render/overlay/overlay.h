@@ -26,18 +26,14 @@ typedef struct {
     uint32_t trail_length;                        // points that were ever added
 } Overlay;
 
-// Start from a zeroed one.
+// Start from a zeroed one, and create its marks.
 void overlay_destroy(Overlay *overlay);
 
-// After so many steps, once the camera has followed.
+// Extends the trails. Call it after camera_follow, with the same `steps`.
 void overlay_follow(Overlay *overlay, RenderContext *context, Camera *camera, uint32_t steps);
 
 // `subject` is the id of the fish whose forces are shown.
 bool overlay_draw(Overlay *overlay, RenderContext *context, const Canvas *target, uint32_t subject,
                   ShoalError *error);
-
-// In fish_marks.c.
-void mark_zones(Overlay *overlay, const RenderContext *context, const Inspection *inspection);
-void mark_forces(Overlay *overlay, const RenderContext *context, const Inspection *inspection);
 
 #endif

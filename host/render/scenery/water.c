@@ -55,16 +55,11 @@ void water_light(Environment *env, const Scene *scene, double time, const double
 void water_create(Water *water, RenderContext *context) {
     int side = context->settings.ripple_side;
     size_t texels = (size_t)side * (size_t)side;
-    water->photons = buffer_create(context->device, "photons", texels * sizeof(uint32_t), NULL);
-    water->texels = buffer_create(context->device, "ripples", texels * 4 * sizeof(uint16_t), NULL);
+    render_reserve(context, &water->photons, "photons", texels * sizeof(uint32_t));
+    render_reserve(context, &water->texels, "ripples", texels * 4 * sizeof(uint16_t));
     context->ripples =
         texture_create((TextureDesc){FORMAT_RGBA16F, side, side, .repeats = true,
                                      WITH_MIPMAPS(context, quality_mipmaps(&context->settings))});
-}
-
-void water_destroy(Water *water) {
-    buffer_destroy(&water->photons);
-    buffer_destroy(&water->texels);
 }
 
 bool water_resize(RenderContext *context, int width, int height, ShoalError *error) {

@@ -16,7 +16,6 @@ void water_light(Environment *env, const Scene *scene, double time, const double
 // These also create the context's `ripples` and `backdrop`.
 void water_create(Water *water, RenderContext *context);
 bool water_resize(RenderContext *context, int width, int height, ShoalError *error);
-void water_destroy(Water *water);
 
 // A frame calls these in this order. The first two fill the context's `ripples` and `backdrop`.
 void water_ripple(Water *water, RenderContext *context);
