@@ -66,7 +66,7 @@ def switches(names: str) -> Defines:
 
 
 def render_defines() -> Iterator[Defines]:
-    rows = numbers("host/render/quality.c", r"\[QUALITY_\w+\] *= (\{.*)")
+    rows = numbers("host/render/context.c", r"\[QUALITY_\w+\] *= (\{.*)")
     for (samples, plain, *rest), setting in itertools.product(rows, SETTINGS):
         sizes = dict(zip(["SHAFT_STEPS", "RIPPLE_SIDE", "PHOTON_SIDE", "SHADE_SIDE"], rest[5:]))
         yield {"SAMPLES": samples} | sizes | switches("PLAIN" * (plain == "true")) | switches(setting)

@@ -4,7 +4,6 @@
 
 #include "render/camera/camera.h"
 #include "render/film.h"
-#include "render/quality.h"
 #include "sim/gpu/gpu.h"
 
 #include <stdlib.h>

@@ -17,16 +17,14 @@ static Fin finlet(const Anatomy *anatomy, int index) {
     Station station = anatomy_station(anatomy, along + 0.02F);
     float body = is_below ? station.bottom : station.top;
     float height = (is_below ? -1.0F : 1.0F) * (0.048F - 0.043F * along);
-    return (Fin){
-        is_below ? FIN_ANAL : FIN_DORSAL,
-        3,
-        2,
-        0.15F,
-        {{along, 0, 0}, {along + 0.012F, 0, 0}},
-        2,
-        {{along + 0.021F, body + 0.8F * height, 0}, {along + 0.033F, body + 0.1F * height, 0}},
-        0,
-        0};
+    return (Fin){is_below ? FIN_ANAL : FIN_DORSAL,
+                 .min_lod = 3,
+                 .rays = 2,
+                 .bow = 0.15F,
+                 .root = {{along, 0, 0}, {along + 0.012F, 0, 0}},
+                 .corner_count = 2,
+                 .edge = {{along + 0.021F, body + 0.8F * height, 0},
+                          {along + 0.033F, body + 0.1F * height, 0}}};
 }
 
 bool fin_of(const Anatomy *anatomy, int index, Fin *fin) {
@@ -93,12 +91,13 @@ Corner fin_texcoord(const Anatomy *anatomy, const Fin *fin, float ray, float spa
 // ---- Its faces ----
 
 static const float FLESH_THICKNESS = 0.085F; // of a fin's root, each way
-static const float LEAST_ROOT = 0.06F;       // in that reckoning, since a tail's is short
-static const float RIPPLE = 0.035F;          // of a ray's length
-static const float NOTCH = 0.2F;             // between two spines, of their length
-static const float MAX_FILLET = 0.7F;        // of a ray
-static const double MAX_RISE = 0.85;         // of a fillet, at which its tangents meet
-static const double SINKING = 0.0009;        // of a fillet's hem, below the body's flat triangles
+static const float LEAST_ROOT =
+    0.06F; // the root's length counts as at least this, as a tail's is short
+static const float RIPPLE = 0.035F;   // of a ray's length
+static const float NOTCH = 0.2F;      // between two spines, of their length
+static const float MAX_FILLET = 0.7F; // of a ray
+static const double MAX_RISE = 0.85;  // of a fillet, at which its tangents meet
+static const double SINKING = 0.0009; // of a fillet's hem, below the body's flat triangles
 
 static Point unit(Point vector) {
     return point_scale(vector, 1 / greater(point_length(vector), 1e-12));

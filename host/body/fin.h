@@ -63,7 +63,7 @@ typedef struct {
 Fillet fin_fillet(const FinFace *face, float ray);
 Point fillet_point(const Fillet *fillet, float span);
 
-// Near the body, the way out of it.
+// The trunk's outward unit normal, at a point on or near its skin.
 Point trunk_normal(const Anatomy *anatomy, Point point);
 
 // `fillet` is the ray's, if the fin has one. Its `span` 0 lies on the body.

@@ -16,7 +16,7 @@ typedef struct {
     float out;    // 0 unless the skin is unwrapped
     float around; // upward on the picture
     float level;  // -1 at the belly and 1 at the back
-    float beyond; // the body's outline; negative within it
+    float beyond; // the distance outside the body's outline; negative within it
 } Spot;
 
 // Where a point of the body, or of a fin in its plane, is on its own skin.

@@ -1,12 +1,9 @@
 #include "body/paint.h"
 
-#include "body/fin.h"
 #include "scene/files/bake.h"
 
 #include "glsl/render/layout.h"
 #include "glsl/render/portable.h"
-
-#include <cglm/cglm.h>
 
 #include <stdlib.h>
 

@@ -5,7 +5,6 @@
 #include "body/fin.h"
 #include "body/flank.h"
 #include "mesh/image.h"
-#include "scene/scene.h"
 
 // A point of a fin, in the terms of fin.h. A zeroed one stands for no fin.
 typedef struct {
@@ -49,7 +48,7 @@ bool skin_image(Image *image, const SceneSpecies *species, uint32_t max_side, Sh
 // Sets the alpha of a picture's pixels: what is pale and gray is mirror.
 void find_silver(uint8_t *pixels, size_t count);
 
-// From 0 to 1, as a byte.
+// Rounds a value from 0 to 1 to a byte.
 uint8_t to_level(float share);
 
 #endif

@@ -1,15 +1,10 @@
 #include "body/shape.h"
 
-#include "body/draw_mesh.h"
-#include "body/fin.h"
-#include "body/flank.h"
 #include "scene/files/bake.h"
 
 #include "glsl/render/layout.h"
 #include "glsl/render/portable.h"
 #include "glsl/render/spine.h"
-
-#include <cglm/cglm.h>
 
 typedef struct {
     DrawMesh *draw_mesh;
@@ -31,11 +26,11 @@ static inline Corner on_skin(Loft loft, Corner corner) {
 
 enum { FILLET_ROWS = 4 };
 
-// Of its middle ray, by which the coarsest tail starts within the body.
+// How far inside the body the coarsest tail starts, in lengths of its middle ray.
 static const float TAIL_OVERLAP = 1.3F;
 static const float FRAYING = 0.9F; // how much clearer a fin is at its very edge
 
-// Of a fin's vertices, beyond its fillet.
+// The rows of a fin's vertices that lie beyond its fillet.
 typedef struct {
     uint32_t count;
     float spans[7];

@@ -2,10 +2,8 @@
 #ifndef SHOAL_BODY_SHAPE_H
 #define SHOAL_BODY_SHAPE_H
 
-#include "body/anatomy.h"
 #include "body/draw_mesh.h"
 #include "body/texture_stack.h"
-#include "scene/scene.h"
 
 // Builds a species' mesh at a level of detail, one unit long, with its nose at z = 0.5. The scene
 // must be baked. Call draw_mesh_free even after a failure.
@@ -24,7 +22,7 @@ bool loft_ball(DrawMesh *draw_mesh, int lod, ShoalError *error);
 // A vertex of a fish at rest, as it lies at a phase of the beat when the fish cruises straight on.
 Vertex swim_bend(const Anatomy *anatomy, Vertex rest, float phase);
 
-// The fastest that a tail is drawn to beat, a second, among so many frames a second.
+// The most beats a second that a tail is drawn with, at this frame rate.
 double swim_max_beat(double frame_rate);
 
 #endif

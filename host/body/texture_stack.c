@@ -1,8 +1,5 @@
 #include "body/texture_stack.h"
 
-#include "mesh/image.h"
-#include "mesh/point.h"
-
 #include <stdlib.h>
 #include <string.h>
 

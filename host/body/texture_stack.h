@@ -10,8 +10,9 @@ typedef struct {
     uint8_t (*texels)[4];          // for free(): sRGB and alpha, one texture after another
 } TextureStack;
 
-// As large as the largest, but at most `max_side`, and smaller where there are many. `where` is
-// the line that named the mesh. After a failure there is nothing to free.
+// Each layer is as large as the mesh's largest texture, but at most `max_side`, and smaller if
+// there are many. `where` is the line that named the mesh. After a failure there is nothing to
+// free.
 bool texture_stack_create(TextureStack *stack, const TriangleMesh *mesh, uint32_t max_side,
                           Location where, ShoalError *error);
 

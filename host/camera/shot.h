@@ -10,6 +10,14 @@
 #define FOCUS_SECONDS 0.6
 #define HEADING_SECONDS 0.35
 
+// The part of a picture that depends on earlier steps. A checkpoint stores it.
+typedef struct {
+    uint64_t sample; // a hash of the fish that were followed; 0 if none have been
+    double drift[3]; // how far the water has flowed, in meters
+    Tracking tracking;
+    Member members[MAX_FOCUS_SAMPLES];
+} CameraState;
+
 // Fills everything but the fields about the followed fish. `shown` is the scene at `time`, which
 // lies in the frame at `frame_time`. `aspect` is the picture's width over its height.
 Shot shot_of(const Scene *shown, double time, double frame_time, double aspect);

@@ -2,7 +2,7 @@
 #ifndef SHOAL_IO_CHECKPOINT_H
 #define SHOAL_IO_CHECKPOINT_H
 
-#include "camera/camera_state.h"
+#include "camera/shot.h"
 #include "sim/state.h"
 
 #include <stdio.h>

@@ -1,12 +1,34 @@
-// What the parts of the renderer share: their programs, and the resources that several of them
-// read.
+// What the parts of the renderer share: the quality's settings, their programs, and the resources
+// that several of them read.
 #ifndef SHOAL_RENDER_CONTEXT_H
 #define SHOAL_RENDER_CONTEXT_H
 
 #include "gl/pass.h"
-#include "render/quality.h"
 #include "sim/gpu/gpu.h"
-#include "sim/world.h"
+
+#include "glsl/render/layout.h"
+
+// What each value of `quality` sets.
+typedef struct {
+    uint32_t samples;
+    bool plain;                  // fish are lit by vertex, and rocks and waves have less grain
+    float min_pixels[MESH_LODS]; // the least length of a fish for each LOD; less is a splat
+    int backdrop_divisor;        // the backdrop is this many times smaller than the picture
+    int shaft_steps;
+    int ripple_side, photon_side;
+    int shade_side, shadow_side;
+    int speck_count;
+    int rock_divisions;      // along each side of a sphere, box or capsule
+    uint32_t rock_triangles; // of a mesh or heightmap
+    uint32_t max_plants;     // on all obstacles
+} QualitySettings;
+
+static inline Mipmaps quality_mipmaps(const QualitySettings *settings) {
+    return settings->plain ? MIPMAPS_NEAREST : MIPMAPS_LINEAR;
+}
+
+// The settings are reduced to the device's limits. `quality` must not be auto.
+QualitySettings quality_settings(Quality quality, const GlDevice *device);
 
 // The stages of a frame, in order. Each has the name of its shader in glsl/render, and perhaps of a
 // variant.
@@ -78,6 +100,10 @@ void render_reserve(RenderContext *context, Buffer *buffer, const char *label, s
 // The members of a TextureDesc for a 2D texture with mipmaps.
 #define WITH_MIPMAPS(context, kind)                                                                \
     .mipmaps = kind, .mipmapper = &(context)->programs[RENDER_MIPMAP]
+
+static inline bool is_loaded(const RenderContext *context, RenderStage stage) {
+    return context->programs[stage].id != 0;
+}
 
 static inline void select_species(const RenderContext *context, Pass pass, uint32_t species) {
     pass_select_record(pass, "SpeciesDrawBlock", &context->species_draws, species);

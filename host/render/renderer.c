@@ -5,7 +5,6 @@
 #include "render/fish/school.h"
 #include "render/overlay/legend.h"
 #include "render/overlay/overlay.h"
-#include "render/post.h"
 #include "render/scenery/rocks.h"
 #include "render/scenery/water.h"
 #include "scene/timeline.h"
@@ -26,8 +25,9 @@ struct Renderer {
     Overlay overlay;
     Quality quality;
     bool lacks_overlays; // the driver has rejected one of their shaders
-    Post post;
-    double drift[3]; // how far the water has flowed, in meters
+    Canvas halos[2];     // the bloom's blur goes from one to the other and back
+    Canvas aliased;      // a copy of the picture, for antialiasing to read
+    double drift[3];     // how far the water has flowed, in meters
 
     Readback view_readback;
     View recent_view;
@@ -58,6 +58,7 @@ void renderer_follow(Renderer *renderer, uint32_t steps) {
 
 bool renderer_recount(Renderer *renderer, ShoalError *error) {
     camera_recount(&renderer->camera, &renderer->context);
+    memset(renderer->overlay.trails, 0, sizeof renderer->overlay.trails);
     renderer->overlay.trail_length = 0;
     renderer->overlay.inspections.count = 0;
     return school_recount(&renderer->school, &renderer->context, error);
@@ -80,18 +81,42 @@ void renderer_select(Renderer *renderer, uint32_t id) {
     camera_select(&renderer->camera, &renderer->context, id);
 }
 
+// ---- The stages that draw the scene ----
+
+// Texels across the picture's narrower side, so that a halo looks the same at any size.
+static const double HALO_SIDE = 120;
+
+// Those whose size follows the picture's.
+static void destroy_canvases(Renderer *renderer) {
+    canvas_destroy(&renderer->context.solids);
+    canvas_destroy(&renderer->context.backdrop);
+    canvas_destroy(&renderer->halos[0]);
+    canvas_destroy(&renderer->halos[1]);
+    canvas_destroy(&renderer->aliased);
+}
+
 static bool resize(Renderer *renderer, int width, int height, ShoalError *error) {
     RenderContext *context = &renderer->context;
+    GlDevice *device = context->device;
     if (context->solids.width == width && context->solids.height == height) {
         return true;
     }
-    canvas_destroy(&context->solids);
+    destroy_canvases(renderer);
     splats_resize(&renderer->school.splats, context, width, height);
-    CanvasDesc desc = {width, height, FORMAT_RGBA16F, .has_depth = true,
-                       .samples = context->settings.samples};
-    return canvas_create(&context->solids, context->device, desc, error) &&
-           water_resize(context, width, height, error) &&
-           post_resize(&renderer->post, context, width, height, error);
+    double scale = fmin(HALO_SIDE / fmin(width, height), 1);
+    CanvasDesc solids = {width, height, FORMAT_RGBA16F, .has_depth = true,
+                         .samples = context->settings.samples};
+    CanvasDesc copy = {width, height, .color_format = FORMAT_RGBA8};
+    CanvasDesc halo = {(int)ceil(width * scale), (int)ceil(height * scale),
+                       .color_format = FORMAT_RGBA16F};
+    bool ok = canvas_create(&context->solids, device, solids, error) &&
+              water_resize(context, width, height, error) &&
+              (!is_loaded(context, RENDER_ANTIALIAS) ||
+               canvas_create(&renderer->aliased, device, copy, error));
+    for (int i = 0; ok && i < 2 && is_loaded(context, RENDER_BLOOM); i++) {
+        ok = canvas_create(&renderer->halos[i], device, halo, error);
+    }
+    return ok;
 }
 
 // Brings the context's scene and environment to the frame's time.
@@ -203,6 +228,66 @@ static bool draw_layers(Renderer *renderer, const Canvas *like, Frame frame, boo
     return true;
 }
 
+// ---- The stages that turn the layers into a picture ----
+
+static const double BLOOM_STRENGTH = 0.4;
+
+// What glsl/render/post/layers.glsl declares.
+// clang-format off
+#define LAYER_USES(context, solids) {"solids", solids}, {"backdrop", &(context)->backdrop.color}
+// clang-format on
+
+// A separable blur of the glare, which ends in the first halo.
+static void bloom(Renderer *renderer, RenderStage glare, const Texture *solids) {
+    RenderContext *context = &renderer->context;
+    draw_fullscreen(RENDER_PASS(context, glare, TEXTURES(LAYER_USES(context, solids)),
+                                .target = &renderer->halos[0]));
+    for (int axis = 0; axis < 2; axis++) {
+        Pass pass =
+            RENDER_PASS(context, RENDER_BLOOM, TEXTURES({"glare", &renderer->halos[axis].color}),
+                        .target = &renderer->halos[!axis]);
+        PASS_PARAMETERS(pass, float[], (float)!axis, (float)axis);
+        draw_fullscreen(pass);
+    }
+}
+
+// Draws the solids, or else a `sum` of samples, over the backdrop, with bloom and in sRGB.
+static void present(Renderer *renderer, const Canvas *sum, const Canvas *target, bool has_alpha) {
+    RenderContext *context = &renderer->context;
+    const SceneRender *render = &context->shown->render;
+    const Texture *solids = sum ? &sum->color : &context->solids.color;
+    if (is_loaded(context, RENDER_BLOOM)) {
+        bloom(renderer, sum ? RENDER_GLARE_SUM : RENDER_GLARE, solids);
+    }
+    // A false color must stay as the legend shows it, so it gets no bloom.
+    const struct {
+        float bloom_strength;
+        uint32_t has_alpha;
+    } parameters = {render->color_by == COLORING_SKIN ? (float)(BLOOM_STRENGTH * render->bloom) : 0,
+                    has_alpha};
+    Pass pass =
+        RENDER_PASS(context, sum ? RENDER_PRESENT_SUM : RENDER_PRESENT,
+                    TEXTURES(LAYER_USES(context, solids), {"bloom", &renderer->halos[0].color}),
+                    .target = target);
+    pass_set_parameters(pass, &parameters, sizeof parameters);
+    draw_fullscreen(pass);
+}
+
+// For a picture with one sample a pixel. A software driver runs both sides of every branch, so the
+// work is confined to the tiles with an outline by drawing only those tiles, each as a point.
+static void antialias(Renderer *renderer, const Canvas *picture) {
+    RenderContext *context = &renderer->context;
+    int columns = (picture->width + ANTIALIAS_TILE - 1) / ANTIALIAS_TILE;
+    int rows = (picture->height + ANTIALIAS_TILE - 1) / ANTIALIAS_TILE;
+    texture_copy(&renderer->aliased.color, &picture->color);
+    Pass pass = RENDER_PASS(
+        context, RENDER_ANTIALIAS, BUFFERS(FRAME_USES(context)),
+        TEXTURES({"picture", &renderer->aliased.color}, {"depths", &context->solids.depth}),
+        .target = picture);
+    pass_draw(pass, (DrawCall){.topology = TOPOLOGY_POINTS, .count = (uint32_t)(columns * rows)});
+    pass_end(pass);
+}
+
 static bool draw_overlays(Renderer *renderer, const Canvas *target, ShoalError *error) {
     RenderContext *context = &renderer->context;
     legend_draw(&renderer->overlay.marks, context, target);
@@ -217,32 +302,63 @@ static bool draw_overlays(Renderer *renderer, const Canvas *target, ShoalError *
     return renderer->lacks_overlays;
 }
 
+// ---- Whole frames ----
+
 bool renderer_draw(Renderer *renderer, const Canvas *target, Frame frame, ShoalError *error) {
     if (!draw_layers(renderer, target, frame, false, error)) {
         return false;
     }
-    post_present(&renderer->post, &renderer->context, target, frame.has_alpha);
+    present(renderer, NULL, target, frame.has_alpha);
+    if (is_loaded(&renderer->context, RENDER_ANTIALIAS)) {
+        antialias(renderer, target);
+    }
     return draw_overlays(renderer, target, error);
 }
 
 bool renderer_accumulate(Renderer *renderer, const Canvas *sum, Frame frame, float share,
                          ShoalError *error) {
-    return draw_layers(renderer, sum, frame, false, error) &&
-           post_accumulate(&renderer->context, sum, share, error);
+    RenderContext *context = &renderer->context;
+    if (!draw_layers(renderer, sum, frame, false, error) ||
+        !render_load_stage(context, RENDER_ACCUMULATE, error)) {
+        return false;
+    }
+    Pass pass = RENDER_PASS(context, RENDER_ACCUMULATE, BUFFERS(FRAME_USES(context)),
+                            TEXTURES(LAYER_USES(context, &context->solids.color)), .target = sum,
+                            .blend = BLEND_ADD);
+    PASS_PARAMETERS(pass, float, share);
+    draw_fullscreen(pass);
+    return true;
 }
 
 bool renderer_present(Renderer *renderer, const Canvas *sum, const Canvas *target, Frame frame,
                       ShoalError *error) {
+    RenderContext *context = &renderer->context;
     renderer_aim(renderer, target->width, target->height, frame);
-    return resize(renderer, sum->width, sum->height, error) &&
-           post_present_sum(&renderer->post, &renderer->context, sum, target, error) &&
-           draw_overlays(renderer, target, error);
+    if (!resize(renderer, sum->width, sum->height, error) ||
+        !render_load_stage(context, RENDER_PRESENT_SUM, error) ||
+        (is_loaded(context, RENDER_BLOOM) &&
+         !render_load_stage(context, RENDER_GLARE_SUM, error))) {
+        return false;
+    }
+    present(renderer, sum, target, true);
+    return draw_overlays(renderer, target, error);
 }
 
 bool renderer_draw_distances(Renderer *renderer, const Canvas *distances, Frame frame,
                              ShoalError *error) {
-    return draw_layers(renderer, distances, frame, true, error) &&
-           post_distance(&renderer->context, &renderer->school.splats.depths, distances, error);
+    RenderContext *context = &renderer->context;
+    if (!draw_layers(renderer, distances, frame, true, error) ||
+        !render_load_stage(context, RENDER_DISTANCE, error)) {
+        return false;
+    }
+    ASSERT(context->env.keeps_depths);
+    draw_fullscreen(RENDER_PASS(
+        context, RENDER_DISTANCE,
+        BUFFERS(FRAME_USES(context),
+                {"SplatDepths", &renderer->school.splats.depths, ACCESS_WRITE}),
+        TEXTURES(LAYER_USES(context, &context->solids.color), {"depths", &context->solids.depth}),
+        .target = distances));
+    return true;
 }
 
 void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera,
@@ -264,6 +380,8 @@ void renderer_draw_embedded(Renderer *renderer, const ShoalCamera *camera,
     school_draw_meshes(&renderer->school, context);
     splats_blend(&renderer->school.splats, context);
 }
+
+// ---- What the last frame showed ----
 
 void renderer_finish(Renderer *renderer) {
     gl_device_finish(renderer->context.device);
@@ -311,6 +429,8 @@ const Inspection *renderer_inspection(const Renderer *renderer, uint32_t id) {
     }
     return NULL;
 }
+
+// ---- Creating ----
 
 static bool create_parts(Renderer *renderer, ShoalError *error) {
     RenderContext *context = &renderer->context;
@@ -389,7 +509,7 @@ void renderer_destroy(Renderer *renderer) {
         return;
     }
     readback_destroy(&renderer->view_readback);
-    post_destroy(&renderer->post);
+    destroy_canvases(renderer);
     overlay_destroy(&renderer->overlay);
     rocks_destroy(&renderer->rocks);
     school_destroy(&renderer->school);
@@ -401,8 +521,6 @@ void renderer_destroy(Renderer *renderer) {
     texture_destroy(&context->ripples);
     texture_destroy(&context->shade);
     canvas_destroy(&context->shadow_map);
-    canvas_destroy(&context->backdrop);
-    canvas_destroy(&context->solids);
     for (RenderStage stage = 0; stage < RENDER_STAGES; stage++) {
         program_destroy(&context->programs[stage]);
     }

@@ -3,7 +3,7 @@
 #ifndef SHOAL_RENDER_RENDERER_H
 #define SHOAL_RENDER_RENDERER_H
 
-#include "camera/camera_state.h"
+#include "camera/shot.h"
 #include "gl/state.h"
 #include "sim/gpu/inspect.h"
 
@@ -31,6 +31,9 @@ typedef struct {
 // stays valid across a world_update that changes only keys that can have keyframes.
 Renderer *renderer_create(World *world, GlDevice *device, Quality fallback, ShoalError *error);
 void renderer_destroy(Renderer *renderer);
+
+// What `auto` means in a window.
+Quality quality_for(const GlDevice *device);
 
 // The quality in use, which differs from the one asked for if the driver rejected a shader.
 Quality renderer_quality(const Renderer *renderer);

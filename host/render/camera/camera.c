@@ -1,7 +1,6 @@
 #include "render/camera/camera.h"
 
 #include "base/hash.h"
-#include "camera/shot.h"
 
 #include "glsl/model/random.h"
 

@@ -3,7 +3,7 @@
 #ifndef SHOAL_RENDER_CAMERA_CAMERA_H
 #define SHOAL_RENDER_CAMERA_CAMERA_H
 
-#include "camera/camera_state.h"
+#include "camera/shot.h"
 #include "render/context.h"
 
 typedef struct {

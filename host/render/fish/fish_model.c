@@ -1,7 +1,5 @@
 #include "render/fish/fish_model.h"
 
-#include "body/flank.h"
-#include "body/paint.h"
 #include "body/shape.h"
 #include "mesh/bake/triangle.h"
 #include "scene/files/bake.h"
@@ -218,49 +216,47 @@ static void add_to_bands(vec4 bands[FLANK_BANDS], const DrawMesh *draw_mesh, uin
     }
 }
 
-static bool create_flank(Texture *flank, const SceneSpecies *species, const TextureStack *textures,
-                         ShoalError *error) {
-    DrawMesh draw_mesh;
-    bool ok = shape_draw_mesh(&draw_mesh, species, MESH_LODS - 1, error);
+static Texture create_flank(const DrawMesh *mesh, const SceneSpecies *species,
+                            const TextureStack *textures) {
     vec4 bands[FLANK_BANDS] = {0};
-    for (uint32_t corner = 0; ok && corner < draw_mesh.index_count; corner += 3) {
-        add_to_bands(bands, &draw_mesh, corner, species, textures);
+    for (uint32_t corner = 0; corner < mesh->index_count; corner += 3) {
+        add_to_bands(bands, mesh, corner, species, textures);
     }
-    draw_mesh_free(&draw_mesh);
     uint8_t pixels[FLANK_BANDS][4] = {0};
     for (int i = 0; i < 3 * FLANK_BANDS; i++) {
         const float *band = bands[i / 3];
         pixels[i / 3][i % 3] = to_level(sqrtf(band[i % 3] / fmaxf(band[3], FLT_MIN)));
     }
     find_silver(pixels[0], FLANK_BANDS);
-    *flank = texture_create((TextureDesc){FORMAT_RGBA8, 1, FLANK_BANDS, .texels = pixels});
-    return ok;
+    return texture_create((TextureDesc){FORMAT_RGBA8, 1, FLANK_BANDS, .texels = pixels});
 }
 
 static bool create_textures(FishModel *model, RenderContext *context, const SceneSpecies *species,
-                            ShoalError *error) {
-    TextureStack stack = {0};
+                            TextureStack *stack, ShoalError *error) {
     bool ok = create_skin(&model->skin, context, species, error) &&
               (context->settings.plain || create_relief(&model->relief, context, species, error));
     if (ok && wears_materials(species)) {
         Location where = section_location(&species->section, species->mesh);
-        ok = materials_create(&model->materials, context, &species->assets->mesh, where, &stack,
+        ok = materials_create(&model->materials, context, &species->assets->mesh, where, stack,
                               error) &&
-             create_flank(&model->flank, species, &stack, error) &&
              render_load_stage(context, RENDER_FISH_MATERIALS, error);
     }
-    free(stack.texels);
     return ok;
 }
 
 bool fish_model_create(FishModel *model, RenderContext *context, const SceneSpecies *species,
                        const Buffer *instances, ShoalError *error) {
     DrawMesh meshes[MESH_LODS] = {0};
-    bool ok = !species || create_textures(model, context, species, error);
+    TextureStack stack = {0};
+    bool ok = !species || create_textures(model, context, species, &stack, error);
     for (int lod = 0; ok && lod < MESH_LODS; lod++) {
         ok = species ? shape_draw_mesh(&meshes[lod], species, lod, error)
                      : loft_ball(&meshes[lod], lod, error);
     }
+    if (ok && stack.texels) {
+        model->flank = create_flank(&meshes[MESH_LODS - 1], species, &stack);
+    }
+    free(stack.texels);
     if (ok) {
         join_lods(model, meshes);
         model->geometry = geometry_create(context->device, meshes, MESH_LODS);

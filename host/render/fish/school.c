@@ -189,7 +189,7 @@ void school_draw_meshes(School *school, RenderContext *context) {
             pose(school, context, round);
         }
         draw_fish(school, context, round, RENDER_FISH);
-        if (context->programs[RENDER_FISH_MATERIALS].id) {
+        if (is_loaded(context, RENDER_FISH_MATERIALS)) {
             draw_fish(school, context, round, RENDER_FISH_MATERIALS);
         }
     }

@@ -69,7 +69,6 @@ bool water_resize(RenderContext *context, int width, int height, ShoalError *err
     }
     CanvasDesc desc = {(width + divisor - 1) / divisor, (height + divisor - 1) / divisor,
                        .color_format = FORMAT_RGBA16F};
-    canvas_destroy(&context->backdrop);
     return canvas_create(&context->backdrop, context->device, desc, error);
 }
 

@@ -3,7 +3,6 @@
 #include "app/viewer/player/progress.h"
 #include "base/hash.h"
 #include "base/os/os.h"
-#include "render/quality.h"
 #include "sim/model/exact.h"
 #include "sim/model/tank.h"
 
