@@ -27,7 +27,6 @@ struct Renderer {
     bool lacks_overlays; // the driver has rejected one of their shaders
     Canvas halos[2];     // the bloom's blur goes from one to the other and back
     Canvas aliased;      // a copy of the picture, for antialiasing to read
-    double drift[3];     // how far the water has flowed, in meters
 
     Readback view_readback;
     View recent_view;
@@ -45,14 +44,9 @@ void renderer_step(Renderer *renderer) {
 }
 
 void renderer_follow(Renderer *renderer, uint32_t steps) {
-    const World *world = renderer->context.world;
     camera_follow(&renderer->camera, &renderer->context, steps);
     if (!renderer->context.is_embedded) {
         overlay_follow(&renderer->overlay, &renderer->context, &renderer->camera, steps);
-    }
-    const SceneWorld *now = &world->model.scene_step->now.world;
-    for (int axis = 0; axis < 3; axis++) {
-        renderer->drift[axis] += now->current[axis] * now->time_step * steps;
     }
 }
 
@@ -66,14 +60,10 @@ bool renderer_recount(Renderer *renderer, ShoalError *error) {
 
 void renderer_save(Renderer *renderer, CameraState *state) {
     camera_save(&renderer->camera, &renderer->context, state);
-    memcpy(state->drift, renderer->drift, sizeof state->drift);
 }
 
 void renderer_restore(Renderer *renderer, const CameraState *state) {
     camera_restore(&renderer->camera, &renderer->context, state);
-    if (state->sample) {
-        memcpy(renderer->drift, state->drift, sizeof renderer->drift);
-    }
 }
 
 void renderer_select(Renderer *renderer, uint32_t id) {
@@ -138,7 +128,7 @@ static void begin_frame(Renderer *renderer, Frame frame, float width, float heig
     }
     double drift[3];
     for (int axis = 0; axis < 3; axis++) {
-        drift[axis] = renderer->drift[axis] -
+        drift[axis] = renderer->camera.drift[axis] -
                       frame.lag * scene->world.time_step * context->shown->world.current[axis];
     }
     context->env = (Environment){

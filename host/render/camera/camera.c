@@ -7,6 +7,7 @@
 #include <cglm/cglm.h>
 
 #include <math.h>
+#include <string.h>
 
 static const double HANDOVER_SECONDS = 4; // from one group to another
 static const uint32_t STEPS_A_GROUPING = 16;
@@ -74,16 +75,24 @@ void camera_follow(Camera *camera, RenderContext *context, uint32_t steps) {
     }
     focus(camera, context, seconds, seconds);
     camera->has_followed = true;
+    const SceneWorld *now = &context->world->model.scene_step->now.world;
+    for (int axis = 0; axis < 3; axis++) {
+        camera->drift[axis] += now->current[axis] * now->time_step * steps;
+    }
 }
 
 void camera_save(Camera *camera, RenderContext *context, CameraState *state) {
     state->sample = camera->signature;
+    memcpy(state->drift, camera->drift, sizeof state->drift);
     buffer_download(context->device, &camera->tracking, 0, sizeof state->tracking,
                     &state->tracking);
     buffer_download(context->device, &camera->members, 0, sizeof state->members, state->members);
 }
 
 void camera_restore(Camera *camera, RenderContext *context, const CameraState *state) {
+    if (state->sample) {
+        memcpy(camera->drift, state->drift, sizeof camera->drift);
+    }
     if (state->sample == camera->signature) {
         buffer_upload(context->device, &camera->tracking, 0, sizeof state->tracking,
                       &state->tracking);

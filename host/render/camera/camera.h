@@ -12,6 +12,7 @@ typedef struct {
     uint64_t signature;                   // for CameraState.sample
     uint32_t subject, subject_species;    // the fish that a chase follows
     float min_radius;                     // of the focus
+    double drift[3];                      // how far the water has flowed, in meters
     bool has_followed;
 } Camera;
 
@@ -24,8 +25,8 @@ void camera_follow(Camera *camera, RenderContext *context, uint32_t steps);
 // Call it after fish were added or removed.
 void camera_recount(Camera *camera, RenderContext *context);
 
-// Neither touches the state's `drift`. camera_save waits for the GPU, and camera_restore does
-// nothing unless the state is of the same sample.
+// camera_save waits for the GPU. Of a state that followed another sample, camera_restore takes only
+// the drift.
 void camera_save(Camera *camera, RenderContext *context, CameraState *state);
 void camera_restore(Camera *camera, RenderContext *context, const CameraState *state);
 
