@@ -59,12 +59,12 @@ Spot spot_in(const Column *column, float up) {
     float level = glm_clamp(above / girth.half_height, -1, 1);
     float out = anatomy->is_unwrapped ? anatomy_out(anatomy, station, level) : 0;
     return (Spot){anatomy,
-                  column->along,
-                  girth.middle + above,
-                  out,
-                  up,
-                  level,
-                  fabsf(above) - girth.half_height};
+                  .along = column->along,
+                  .up = girth.middle + above,
+                  .out = out,
+                  .around = up,
+                  .level = level,
+                  .beyond = fabsf(above) - girth.half_height};
 }
 
 float mottle(Spot spot, float lengthwise, float upward) {

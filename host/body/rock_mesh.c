@@ -9,8 +9,8 @@
 
 static const float MESH_CREASE = 0.75F; // a cosine: about 40 degrees
 static const float MAX_PITTING = 0.42F; // of the least half size, at a roughness of 1
-static const float SKIRT_HEM =
-    1.1F; // extents, by which the slope at the edge has faded from the shading
+// At this many times a heightmap's extent, the slope at its edge has faded from the shading.
+static const float SKIRT_HEM = 1.1F;
 
 typedef struct {
     vec3 corner, scale;

@@ -192,7 +192,7 @@ void rocks_cast_shadows(Rocks *rocks, RenderContext *context) {
 void rocks_draw(Rocks *rocks, RenderContext *context) {
     if (context->shown->obstacle_count > 0) {
         draw_rocks(rocks, context, RENDER_ROCK_STONE);
-        if (context->programs[RENDER_ROCK_MATERIALS].id) {
+        if (is_loaded(context, RENDER_ROCK_MATERIALS)) {
             draw_rocks(rocks, context, RENDER_ROCK_MATERIALS);
         }
         draw_rocks(rocks, context, RENDER_ROCK_GROUND);
@@ -281,9 +281,9 @@ static bool shape_model(RockModel *model, Plant **plants, const RenderContext *c
                  own_indices,
                  scene,
                  obstacle,
-                 (float)scene_water_scale(scene),
-                 index,
-                 context->settings.max_plants / floras};
+                 .scale = (float)scene_water_scale(scene),
+                 .seed = index,
+                 .max_plants = context->settings.max_plants / floras};
     return flora_sow(plants, &model->plant_count, plot, error);
 }
 
