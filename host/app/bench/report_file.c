@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Field value, measured_with;
-} Column;
+} ReportColumn;
 
 // clang-format off
 #define FIELD(type, field) {offsetof(type, field), _Generic(((type *)0)->field, \
@@ -32,12 +32,12 @@ typedef struct {
 #define COLUMN(type, field) COLUMN_WITH(type, field, field)
 
 // Each list ends with a column that has no name. A report of any format has the first two lists.
-static const Column MACHINE[] = {
+static const ReportColumn MACHINE[] = {
     COLUMN(Report, shoal), COLUMN(Report, model), COLUMN(Report, device), COLUMN(Report, driver),
     COLUMN(Report, device_kind), COLUMN(Report, processor), COLUMN(Report, simd),
     COLUMN(Report, gpu_copy), COLUMN(Report, cpu_copy), COLUMN_WITH(Report, timer_share, device),
     COLUMN(Report, gpu_real_time_fish), COLUMN(Report, cpu_real_time_fish), {0}};
-static const Column RESULT[] = {
+static const ReportColumn RESULT[] = {
     COLUMN(Result, workload), COLUMN(Result, version), COLUMN(Result, backend), COLUMN(Result, fish),
     COLUMN(Result, threads), COLUMN(Result, group_size), COLUMN(Result, repeats),
     COLUMN(Result, steps_per_repeat), COLUMN(Result, ms), COLUMN(Result, ms_low),
@@ -47,21 +47,21 @@ static const Column RESULT[] = {
     COLUMN(Result, bandwidth_share), COLUMN_WITH(Result, verified, checksum),
     COLUMN(Result, checksum), {0}};
 // An older report may lack these. A CSV has them in this order, so that no column ever moves.
-static const Column CALLS[] = {
+static const ReportColumn CALLS[] = {
     COLUMN(Result, search), COLUMN(Result, dispatches), COLUMN_WITH(Result, barriers, dispatches),
     COLUMN(Result, width), COLUMN(Result, height), {0}};
-static const Column LIVE[] = {
+static const ReportColumn LIVE[] = {
     COLUMN_WITH(Report, live_fish, live_size), COLUMN(Report, live_size), {0}};
-static const Column DETAILS[] = {
+static const ReportColumn DETAILS[] = {
     COLUMN(Result, scene_hash), COLUMN(Result, crowds), COLUMN(Result, rounds),
     COLUMN_WITH(Result, steady, ms), COLUMN_WITH(Result, in_score, ms), COLUMN(Result, frames),
     COLUMN(Result, ms_slowest_percent), {0}};
-static const Column RUN[] = {
+static const ReportColumn RUN[] = {
     COLUMN(Report, score), COLUMN(Report, score_version), COLUMN_WITH(Report, score_spread, score),
     COLUMN_WITH(Report, score_steady, score), COLUMN(Report, live_ms_slowest_percent),
     COLUMN(Report, label), COLUMN(Report, date), COLUMN(Report, system),
     COLUMN(Report, video_memory_mib), {0}};
-static const Column TARGET[] = {
+static const ReportColumn TARGET[] = {
     COLUMN(Target, claim), COLUMN_WITH(Target, measured, claim), COLUMN(Target, least),
     COLUMN(Target, most), {0}};
 // clang-format on
@@ -73,7 +73,7 @@ static bool is_set(Field field, const void *from) {
     return field.kind == FIELD_NUMBER ? *(const double *)at > 0 : *(const char *)at != 0;
 }
 
-static bool is_null(const Column *column, const void *from) {
+static bool is_null(const ReportColumn *column, const void *from) {
     return !is_set(column->value, from) && !is_set(column->measured_with, from);
 }
 
@@ -82,8 +82,8 @@ double report_rounded(double value) {
     return round(value * scale) / scale;
 }
 
-static cJSON *add_columns(cJSON *object, const Column *columns, const void *from) {
-    for (const Column *column = columns; column->name; column++) {
+static cJSON *add_columns(cJSON *object, const ReportColumn *columns, const void *from) {
+    for (const ReportColumn *column = columns; column->name; column++) {
         const void *at = (const char *)from + column->value.offset;
         if (is_null(column, from)) {
             cJSON_AddNullToObject(object, column->name);
@@ -152,8 +152,8 @@ static void write_cell(FILE *file, Field field, const void *from) {
 }
 
 // Writes the columns' names if `from` is NULL. A null value is an empty cell.
-static void write_cells(FILE *file, const Column *columns, const void *from, char last) {
-    for (const Column *column = columns; column->name; column++) {
+static void write_cells(FILE *file, const ReportColumn *columns, const void *from, char last) {
+    for (const ReportColumn *column = columns; column->name; column++) {
         if (!from) {
             fputs(column->name, file);
         } else if (!is_null(column, from)) {
@@ -198,10 +198,10 @@ static bool read_field(const cJSON *value, Field field, void *into) {
     return true;
 }
 
-static bool read_object(const cJSON *object, const Column *columns, void *into, Location where,
-                        ShoalError *error) {
+static bool read_object(const cJSON *object, const ReportColumn *columns, void *into,
+                        Location where, ShoalError *error) {
     static const char *const EXPECTED[] = {"a number from 0 up", "text", "true or false"};
-    for (const Column *column = columns; column->name; column++) {
+    for (const ReportColumn *column = columns; column->name; column++) {
         const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, column->name);
         if (value ? !read_field(value, column->value, into)
                   : columns == MACHINE || columns == RESULT) {

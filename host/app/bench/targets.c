@@ -16,7 +16,7 @@ typedef struct {
     Measure measure;
     size_t over, under;
     double least, most;
-} Claim;
+} TargetSpec;
 
 // Cases that take turns in one run, and what is claimed of them.
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
         const char *workload;
         uint32_t fish;
     } cases[MAX_CASES];
-    Claim claims[MAX_CLAIMS];
+    TargetSpec claims[MAX_CLAIMS];
 } Plan;
 
 // clang-format off
@@ -58,9 +58,9 @@ typedef struct {
     Workload workloads[MAX_CASES];
     BenchCase cases[MAX_CASES];
     Contender contenders[2 * MAX_CASES];
-} Comparison;
+} TargetRun;
 
-static bool add_case(Comparison *comparison, const Bench *bench, const char *name, uint32_t fish,
+static bool add_case(TargetRun *comparison, const Bench *bench, const char *name, uint32_t fish,
                      ShoalError *error) {
     size_t i = comparison->case_count++;
     Workload *workload = &comparison->workloads[i];
@@ -72,7 +72,7 @@ static bool add_case(Comparison *comparison, const Bench *bench, const char *nam
            bench_case_create(&comparison->cases[i], workload, fish, bench->options.threads, error);
 }
 
-static void comparison_free(Comparison *comparison) {
+static void comparison_free(TargetRun *comparison) {
     for (size_t i = 0; i < comparison->case_count; i++) {
         bench_case_free(&comparison->cases[i]);
         start_free(&comparison->workloads[i].source);
@@ -86,7 +86,7 @@ static void add_target(Bench *bench, BackendKind backend, const char *text, doub
     snprintf(target->claim, sizeof target->claim, "%s: %s", BACKEND_NAMES[backend], text);
 }
 
-static double measure(const Comparison *comparison, const Claim *claim, BackendKind backend) {
+static double measure(const TargetRun *comparison, const TargetSpec *claim, BackendKind backend) {
     const Contender *over = &comparison->contenders[2 * claim->over + backend];
     const Contender *under = &comparison->contenders[2 * claim->under + backend];
     if (claim->measure == TIME_RATIO) {
@@ -97,13 +97,13 @@ static double measure(const Comparison *comparison, const Claim *claim, BackendK
 }
 
 static bool run_plan(Bench *bench, const Plan *plan, ShoalError *error) {
-    Comparison comparison = {0};
+    TargetRun comparison = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < MAX_CASES && plan->cases[i].workload; i++) {
         ok = add_case(&comparison, bench, plan->cases[i].workload, plan->cases[i].fish, error);
     }
     ok = ok && benchmark_run(bench, comparison.contenders, 2 * comparison.case_count, error);
-    for (const Claim *claim = plan->claims; ok && claim < plan->claims + MAX_CLAIMS; claim++) {
+    for (const TargetSpec *claim = plan->claims; ok && claim < plan->claims + MAX_CLAIMS; claim++) {
         for (BackendKind backend = BACKEND_GPU; backend <= BACKEND_CPU; backend++) {
             if (claim->backends >> backend & 1) {
                 add_target(bench, backend, claim->text, measure(&comparison, claim, backend),
@@ -117,7 +117,7 @@ static bool run_plan(Bench *bench, const Plan *plan, ShoalError *error) {
 
 static bool against_baseline(Bench *bench, ShoalError *error) {
     enum { ON_GPU = BACKEND_GPU, TWO_THREADS = BACKEND_CPU, ONE_THREAD, BASELINE, CONTENDERS };
-    Comparison comparison = {0};
+    TargetRun comparison = {0};
     Contender *all = comparison.contenders;
     bool ok = add_case(&comparison, bench, "uniform", STANDARD, error);
     all[ONE_THREAD] = all[TWO_THREADS];
@@ -139,7 +139,7 @@ static bool against_baseline(Bench *bench, ShoalError *error) {
 }
 
 static bool when_drawn(Bench *bench, ShoalError *error) {
-    Comparison comparison = {0};
+    TargetRun comparison = {0};
     Contender *all = comparison.contenders;
     bool ok = add_case(&comparison, bench, "tank", MILLION, error) &&
               add_case(&comparison, bench, "draw", MILLION, error);

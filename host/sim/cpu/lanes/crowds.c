@@ -10,10 +10,10 @@ typedef struct {
     _Alignas(64) Words cell[3];
     Words cell_count;
     Words first_bucket, end_bucket; // of the span that was last cut from it
-} Rows;
+} CrowdRows;
 
 // A fish that has no such row gets an empty one.
-static void clip_rows(Rows *restrict rows, const Batch *restrict batch, Grid grid, int up,
+static void clip_rows(CrowdRows *restrict rows, const Batch *restrict batch, Grid grid, int up,
                       int back) {
     const size_t lanes = batch_lanes(batch);
     for (size_t i = 0; i < lanes; i++) {
@@ -31,7 +31,7 @@ static void clip_rows(Rows *restrict rows, const Batch *restrict batch, Grid gri
 }
 
 // Cuts a span of at most `most` cells from each row. Returns whether any cells are left.
-static bool cut_spans(Rows *restrict rows, const Batch *restrict batch, Grid grid, int most) {
+static bool cut_spans(CrowdRows *restrict rows, const Batch *restrict batch, Grid grid, int most) {
     const size_t lanes = batch_lanes(batch);
     uint32_t left = 0;
     for (size_t i = 0; i < lanes; i++) {
@@ -52,7 +52,7 @@ static bool cut_spans(Rows *restrict rows, const Batch *restrict batch, Grid gri
 // which that leaves any out gets a 1 there.
 static void count_candidates(const uint32_t *starts, const Batch *batch, const Grid *grid,
                              uint32_t *counts, uint32_t *sampled) {
-    Rows rows = {0};
+    CrowdRows rows = {0};
     for (int row = 0; row < ROWS; row++) {
         clip_rows(&rows, batch, *grid, row % 3, row / 3);
         for (bool has_more = true; has_more;) {

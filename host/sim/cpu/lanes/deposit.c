@@ -11,7 +11,7 @@ enum { PENDING_BITS = 8, PENDING_CELLS = 1 << PENDING_BITS };
 typedef struct {
     uint32_t keys[PENDING_CELLS]; // 0 for none
     CoarseSums sums[PENDING_CELLS];
-} Pending;
+} PendingDeposit;
 
 static void add_to_table(CoarseTable table, const CoarseLevel *level, uint32_t key,
                          CoarseSums more) {
@@ -34,7 +34,8 @@ static void add_to_table(CoarseTable table, const CoarseLevel *level, uint32_t k
     }
 }
 
-static void settle(CoarseTable table, const CoarseLevel *level, Pending *pending, size_t cell) {
+static void settle(CoarseTable table, const CoarseLevel *level, PendingDeposit *pending,
+                   size_t cell) {
     if (pending->keys[cell] != 0) {
         add_to_table(table, level, pending->keys[cell], pending->sums[cell]);
         pending->sums[cell] = (CoarseSums){0};
@@ -52,7 +53,7 @@ static void take_samples(const Columns *restrict motions, size_t lanes, Tank tan
 }
 
 static void add_samples(CoarseTable table, const CoarseLevel *level, const Columns *samples,
-                        uint32_t count, Pending *pending) {
+                        uint32_t count, PendingDeposit *pending) {
     uint32_t lanes[BATCH_SIZE + CHUNK_LENGTH];
     const uint32_t *end = lanes + list_nonzero(lanes, samples->word[3], count);
     for (const uint32_t *lane = lanes; lane < end; lane++) {
@@ -70,7 +71,7 @@ static void add_samples(CoarseTable table, const CoarseLevel *level, const Colum
 
 static void add_species(CoarseTable table, const Species *species, const Motion *motions,
                         uint32_t count, uint32_t step) {
-    Pending pending[COARSE_LEVELS] = {0};
+    PendingDeposit pending[COARSE_LEVELS] = {0};
     Columns own;
     Columns samples;
 #pragma omp for nowait
