@@ -339,7 +339,7 @@ bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffe
               world_mirror(world->world, world->options.gpu.device, call.error);
     if (ok) {
         const Model *model = &world->world->model;
-        GpuFish fish = gpu_fish(world->world->backend);
+        GpuFish fish = gpu_fish(world->world);
         *buffers =
             (ShoalGlBuffers){.motions = buffer_export(world->options.gpu.device, fish.motions),
                              .bodies = buffer_export(world->options.gpu.device, fish.bodies),

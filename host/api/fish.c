@@ -179,9 +179,11 @@ static bool set_fish(Call call, const ShoalFish *fish, size_t count) {
                                     REJECT(call.error, call.where, "the id %u is given twice", id));
         species |= ok ? (SpeciesSet)1 << world_species_of(world, id) : 0;
     }
-    ok = ok && world->backend->place(world->backend, placed, (uint32_t)count, species, call.error);
-    for (size_t i = 0; ok && i < count; i++) {
+    if (ok) {
+        world_place(world, placed, (uint32_t)count, species);
         call.handle->is_read = false;
+    }
+    for (size_t i = 0; ok && i < count; i++) {
         move_center(call, placed[i].motion);
     }
     free(placed);

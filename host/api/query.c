@@ -135,7 +135,7 @@ static Ticket *ask(ShoalWorld *handle, const ShoalQuery *query, uint32_t most, S
     }
     most = query->kind == SHOAL_QUERY_CATCHES ? most : min_uint(most, world->model.fish_count);
     ticket->query = (Query){probe_of(query, ticket->tank, most),
-                            .species = query->species ? query->species : ~(SpeciesSet)0};
+                            .species = query->species ? query->species : ALL_SPECIES};
     if (!query_ask(&ticket->query, world, error)) {
         ticket_destroy(ticket);
         return NULL;

@@ -90,9 +90,9 @@ void render_reserve(RenderContext *context, Buffer *buffer, const char *label, s
     {"ViewBlock",        &(context)->view_block, ACCESS_UNIFORM}, \
     {"EnvironmentBlock", &(context)->env_block,  ACCESS_UNIFORM}
 #define SPECIES_USE(context) {"SpeciesDrawBlock", &(context)->species_draws, ACCESS_UNIFORM}
-#define FISH_USES(context) FRAME_USES(context), SPECIES_USE(context),        \
-    {"motions", gpu_fish((context)->world->backend).motions, ACCESS_TEXELS}, \
-    {"bodies",  gpu_fish((context)->world->backend).bodies,  ACCESS_TEXELS}
+#define FISH_USES(context) FRAME_USES(context), SPECIES_USE(context), \
+    {"motions", gpu_fish((context)->world).motions, ACCESS_TEXELS},   \
+    {"bodies",  gpu_fish((context)->world).bodies,  ACCESS_TEXELS}
 #define LIGHT_USES(context) \
     {"ripples", &(context)->ripples}, {"shade", &(context)->shade}, {"shadow", &(context)->shadow_map.depth}
 // clang-format on

@@ -2,8 +2,6 @@
 
 #include "sim/gpu/gpu.h"
 
-#include "glsl/model/measure.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,56 +15,55 @@ size_t query_size(const Query *query) {
 
 // ---- On the host: the twins of glsl/sim/query.comp and measure.comp ----
 
-typedef void Visit(Query *query, const Species *species, FishArrays fish, uint32_t count);
-
-static void visit_fish(Query *query, World *world, Visit *visit) {
-    for (uint32_t i = 0; i < world->model.species_count; i++) {
-        Slots slots = world->model.slots[i];
-        for (uint32_t done = 0; set_has(query->species, i) && done < slots.count;
-             done += TRANSFER_FISH) {
-            Slots part = next_part(slots, done);
-            visit(query, &world->model.species[i], world_read_part(world, part), part.count);
-        }
-    }
-}
-
-static void find(Query *query, const Species *species, FishArrays fish, uint32_t count) {
+static void find(Query *query, World *world) {
     QueryResult *found = query->answer;
     Findings *findings = &found->findings;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t distance =
-            probe_fish(query->probe, *species, fish.motion[i], fish.body[i].orientation);
-        uint32_t id = fish.motion[i].id;
-        if (distance == MISSED) {
-            continue;
-        }
-        if (query->probe.kind >= QUERY_NEAREST) {
-            if (distance > findings->distance ||
-                (distance == findings->distance && id > findings->id)) {
+    *findings = (Findings){.distance = MISSED, .id = MISSED};
+    for (SlotRange part = {0}; next_part(&world->model, query->species, TRANSFER_FISH, &part);) {
+        const Species *species = &world->model.species[part.species];
+        FishArrays fish = world_read_part(world, part.slots);
+        for (uint32_t i = 0; i < part.slots.count; i++) {
+            uint32_t distance =
+                probe_fish(query->probe, *species, fish.motion[i], fish.body[i].orientation);
+            uint32_t id = fish.motion[i].id;
+            if (distance == MISSED) {
                 continue;
             }
-            *findings = (Findings){.distance = distance, .id = id};
-        }
-        if (findings->count++ < query->probe.most) {
-            found->fish[findings->count - 1] = (FoundFish){
-                fish.motion[i], fish.body[i], fish.behavior[i], .species = species->number};
+            if (query->probe.kind >= QUERY_NEAREST) {
+                if (distance > findings->distance ||
+                    (distance == findings->distance && id > findings->id)) {
+                    continue;
+                }
+                *findings = (Findings){.distance = distance, .id = id};
+            }
+            if (findings->count++ < query->probe.most) {
+                found->fish[findings->count - 1] = (FoundFish){
+                    fish.motion[i], fish.body[i], fish.behavior[i], .species = part.species};
+            }
         }
     }
 }
 
-static void count_slices(Query *query, const Species *species, FishArrays fish, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        count_in_slices(query->answer, species->tank, fish.motion[i]);
+static void count_slices(Query *query, World *world) {
+    for (SlotRange part = {0}; next_part(&world->model, query->species, TRANSFER_FISH, &part);) {
+        FishArrays fish = world_read_part(world, part.slots);
+        for (uint32_t i = 0; i < part.slots.count; i++) {
+            count_in_slices(query->answer, world->model.species[part.species].tank, fish.motion[i]);
+        }
     }
 }
 
-static void add_up(Query *query, const Species *species, FishArrays fish, uint32_t count) {
+static void add_up(Query *query, World *world) {
     Measures *measures = query->answer;
-    for (uint32_t i = 0; i < count; i++) {
-        MeasureTerms terms = measure_fish(species->tank, measures->cut, measures->center,
-                                          fish.motion[i], fish.behavior[i]);
-        for (int kind = 0; kind < SUM_KINDS; kind++) {
-            measures->sums[kind] = add_term(measures->sums[kind], terms.of[kind]);
+    for (SlotRange part = {0}; next_part(&world->model, query->species, TRANSFER_FISH, &part);) {
+        FishArrays fish = world_read_part(world, part.slots);
+        for (uint32_t i = 0; i < part.slots.count; i++) {
+            MeasureTerms terms =
+                measure_fish(world->model.species[part.species].tank, measures->cut,
+                             measures->center, fish.motion[i], fish.behavior[i]);
+            for (int kind = 0; kind < SUM_KINDS; kind++) {
+                measures->sums[kind] = add_term(measures->sums[kind], terms.of[kind]);
+            }
         }
     }
 }
@@ -75,16 +72,16 @@ static void measure(Query *query, World *world) {
     Measures *measures = query->answer;
     Tank tank = world->model.species[0].tank;
     if (tank.wraps) {
-        visit_fish(query, world, count_slices);
+        count_slices(query, world);
     }
     measures->cut = cut_open(measures, tank);
-    visit_fish(query, world, add_up);
+    add_up(query, world);
     const Sum *places = &measures->sums[SUM_PLACE];
     uint32_t count = measures->sums[SUM_COUNT].low;
     measures->center = make_int3(divide_sum(places[0], count), divide_sum(places[1], count),
                                  divide_sum(places[2], count));
     memset(measures->sums, 0, sizeof measures->sums);
-    visit_fish(query, world, add_up);
+    add_up(query, world);
 }
 
 static void answer(Query *query, World *world) {
@@ -96,8 +93,7 @@ static void answer(Query *query, World *world) {
     } else if (query->probe.kind == SHOAL_QUERY_STATISTICS) {
         measure(query, world);
     } else {
-        ((QueryResult *)query->answer)->findings = (Findings){.distance = MISSED, .id = MISSED};
-        visit_fish(query, world, find);
+        find(query, world);
     }
 }
 

@@ -6,8 +6,6 @@
 #include "sim/model/tank.h"
 #include "sim/spawn.h"
 
-#include "glsl/model/portable.h"
-
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
@@ -123,6 +121,9 @@ void world_destroy(World *world) {
     if (!world) {
         return;
     }
+    if (world->mirror) {
+        mirror_destroy(world->mirror);
+    }
     if (world->backend) {
         world->backend->destroy(world->backend);
     }
@@ -135,6 +136,7 @@ void world_destroy(World *world) {
 
 void world_step(World *world) {
     world->was_refused = false;
+    world->revision++;
     model_seek(&world->model, world->step++);
     world->backend->step(world->backend);
 }
@@ -192,7 +194,7 @@ bool world_take_ids(World *world, const State *state) {
 // Fills `slots` with the first fish of that species in `fish`.
 static void write_species(World *world, const Fish *fish, uint32_t species, Slots slots) {
     for (uint32_t done = 0; done < slots.count; done += TRANSFER_FISH) {
-        Slots part = next_part(slots, done);
+        Slots part = {slots.first + done, min_uint(slots.count - done, TRANSFER_FISH)};
         for (uint32_t i = 0; i < part.count; fish++) {
             if (fish->species == species) {
                 fish_arrays_put(world->transfer, i++, fish);
@@ -212,9 +214,21 @@ void world_write(World *world, const State *state) {
         write_species(world, state->fish, species, world->model.slots[species]);
     }
     world->step = state->step;
+    world->revision++;
 }
 
-static const uint32_t VACANT = MAX_SPECIES; // as a species, in a state that is being filled
+bool next_part(const Model *model, SpeciesSet species, uint32_t most, SlotRange *part) {
+    for (uint32_t first = part->slots.first + part->slots.count;
+         part->species < model->species_count; part->species++) {
+        uint32_t end = model->slots[part->species].first + model->slots[part->species].count;
+        if (set_has(species, part->species) && first < end) {
+            part->slots = (Slots){first, min_uint(end - first, most)};
+            return true;
+        }
+        first = end;
+    }
+    return false;
+}
 
 FishArrays world_read_part(World *world, Slots part) {
     ASSERT(part.count <= TRANSFER_FISH && part.first + part.count <= world->model.fish_count);
@@ -224,40 +238,45 @@ FishArrays world_read_part(World *world, Slots part) {
     return world->transfer;
 }
 
-static bool read_part(World *world, uint32_t species, Slots part, State *state, ShoalError *error) {
-    FishArrays transfer = world_read_part(world, part);
-    for (uint32_t i = 0; i < part.count; i++) {
-        uint32_t rank = world_rank_of(world, transfer.motion[i].id);
-        Fish *fish = rank < state->count ? &state->fish[rank] : NULL;
-        if (!fish || fish->species != VACANT) {
-            return FAIL(error, "the backend lost a fish by step %u: id %u is %s", world->step,
-                        transfer.motion[i].id, fish ? "there twice" : "unknown");
-        }
-        *fish = (Fish){transfer.motion[i], transfer.body[i], transfer.behavior[i], species};
-    }
-    return true;
-}
-
 bool world_read(World *world, State *state, ShoalError *error) {
-    const Model *model = &world->model;
-    if (!world_finish(world, error) || !state_allocate(state, model->fish_count, error)) {
+    const uint32_t vacant = MAX_SPECIES; // as the species of a fish that has not been read yet
+    if (!world_finish(world, error) || !state_allocate(state, world->model.fish_count, error)) {
         return false;
     }
     state->step = world->step;
     for (uint32_t i = 0; i < state->count; i++) {
-        state->fish[i].species = VACANT;
+        state->fish[i].species = vacant;
     }
-    bool ok = true;
-    for (uint32_t species = 0; species < model->species_count; species++) {
-        Slots slots = model->slots[species];
-        for (uint32_t done = 0; ok && done < slots.count; done += TRANSFER_FISH) {
-            ok = read_part(world, species, next_part(slots, done), state, error);
+    for (SlotRange part = {0}; next_part(&world->model, ALL_SPECIES, TRANSFER_FISH, &part);) {
+        FishArrays read = world_read_part(world, part.slots);
+        for (uint32_t i = 0; i < part.slots.count; i++) {
+            uint32_t rank = world_rank_of(world, read.motion[i].id);
+            Fish *fish = rank < state->count ? &state->fish[rank] : NULL;
+            if (!fish || fish->species != vacant) {
+                return FAIL(error, "the backend lost a fish by step %u: id %u is %s", world->step,
+                            read.motion[i].id, fish ? "there twice" : "unknown");
+            }
+            *fish = (Fish){read.motion[i], read.body[i], read.behavior[i], part.species};
         }
     }
-    return ok;
+    return true;
 }
 
 // ---- Changing a world in place ----
+
+void world_place(World *world, const Placement *fish, uint32_t count, SpeciesSet species) {
+    world->revision++;
+    if (world->backend->place(world->backend, fish, count, species, &(ShoalError){0})) {
+        return;
+    }
+    for (SlotRange part = {0}; next_part(&world->model, species, TRANSFER_FISH, &part);) {
+        FishArrays read = world_read_part(world, part.slots);
+        for (uint32_t i = 0; i < part.slots.count; i++) {
+            place_fish(&read.motion[i], &read.body[i], &read.behavior[i], fish, count);
+        }
+        world->backend->write(world->backend, part.slots, read);
+    }
+}
 
 bool world_can_update(const World *world, const Scene *scene) {
     Tank own = world->model.species[0].tank;
@@ -284,8 +303,11 @@ static bool update(World *world, const Scene *scene, const Change *change, Shoal
     for (uint32_t i = 0; i < earlier->species_count; i++) {
         counts[i] = earlier->slots[i].count + (uint32_t)change->gained[i];
     }
-    bool taken = model_recreate(&world->model, scene, earlier, counts, change->features, error) &&
-                 world->backend->update(world->backend, earlier, change->removal, error);
+    bool taken =
+        model_recreate(&world->model, scene, earlier, counts, change->features, error) &&
+        (world->mirror ? mirror_update(world, earlier, change->removal, error)
+                       : world->backend->update(world->backend, earlier, change->removal, error));
+    world->revision++;
     model_free(taken ? earlier : &world->model);
     if (taken) {
         world->scene = scene;
@@ -300,18 +322,16 @@ static bool update(World *world, const Scene *scene, const Change *change, Shoal
 // pass through the host. `jump` may be NULL.
 static void migrate_species(World *world, uint32_t species, const SegmentMap *segments,
                             const double *jump) {
-    Slots slots = world->model.slots[species];
-    for (uint32_t done = 0; (segments->changes || jump) && done < slots.count;
-         done += TRANSFER_FISH) {
-        Slots part = next_part(slots, done);
-        FishArrays fish = world_read_part(world, part);
-        for (uint32_t i = 0; i < part.count; i++) {
+    SpeciesSet migrates = segments->changes || jump ? (SpeciesSet)1 << species : 0;
+    for (SlotRange part = {0}; next_part(&world->model, migrates, TRANSFER_FISH, &part);) {
+        FishArrays fish = world_read_part(world, part.slots);
+        for (uint32_t i = 0; i < part.slots.count; i++) {
             migrate_place(segments, &fish.motion[i]);
             if (jump) {
                 migrate_by_jump(world->model.species[species].tank, jump, &fish.motion[i]);
             }
         }
-        world->backend->write(world->backend, part, fish);
+        world->backend->write(world->backend, part.slots, fish);
     }
 }
 

@@ -10,6 +10,8 @@ extern const char *const BACKEND_NAMES[BACKEND_KINDS + 1]; // ends with NULL
 
 enum { MAX_THREADS = 1024, TRANSFER_FISH = 1 << 16 };
 
+#define ALL_SPECIES (~(SpeciesSet)0)
+
 // None of these changes a bit of the gpu's or the cpu's results.
 typedef struct {
     BackendKind backend;
@@ -27,11 +29,13 @@ typedef struct {
     Backend *backend;
     BackendKind kind; // of the backend that is running
     uint32_t step;
-    Totals totals;       // as of the last world_finish
-    bool was_refused;    // world_finish has reported a refusal, and no step was tried since
-    uint32_t *ids;       // of all fish, ascending
-    uint8_t *species;    // of each of those
-    FishArrays transfer; // fish go to and from the backend a part at a time
+    Totals totals;         // as of the last world_finish
+    bool was_refused;      // world_finish has reported a refusal, and no step was tried since
+    uint32_t *ids;         // of all fish, ascending
+    uint8_t *species;      // of each of those
+    FishArrays transfer;   // fish go to and from the backend a part at a time
+    uint64_t revision;     // rises whenever the fish change
+    struct Mirror *mirror; // NULL unless world_mirror has made one
 } World;
 
 // Fails if the scene's fish do not fit in memory. `device` is the GPU that must hold them, or NULL.
@@ -79,13 +83,20 @@ bool world_finish(World *world, ShoalError *error);
 // Calls world_finish, then fills `state`, which must be zeroed or hold an earlier result.
 bool world_read(World *world, State *state, ShoalError *error);
 
-// The next part of `slots` that fits in one transfer, after the first `done` of them.
-static inline Slots next_part(Slots slots, uint32_t done) {
-    return (Slots){slots.first + done, min_uint(slots.count - done, TRANSFER_FISH)};
-}
+// Consecutive slots of one species.
+typedef struct {
+    uint32_t species;
+    Slots slots;
+} SlotRange;
 
-// Reads such a part. The result is valid until the next transfer.
+// Iterates over the slots of these species, `most` at a time. Start from a zeroed part.
+bool next_part(const Model *model, SpeciesSet species, uint32_t most, SlotRange *part);
+
+// Reads up to TRANSFER_FISH slots of one species. The result is valid until the next transfer.
 FishArrays world_read_part(World *world, Slots part);
+
+// As Backend.place. If the driver rejects the shader for that, the fish pass through the host.
+void world_place(World *world, const Placement *fish, uint32_t count, SpeciesSet species);
 
 // -1 if no fish has the id.
 int world_species_of(const World *world, uint32_t id);

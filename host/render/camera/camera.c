@@ -29,12 +29,11 @@ static void sample(Camera *camera, RenderContext *context) {
     if (camera->sample_count == 0) {
         return;
     }
-    Pass pass =
-        RENDER_PASS(context, RENDER_SAMPLE,
-                    BUFFERS({"Ids", &camera->ids, ACCESS_READ},
-                            {"Motions", gpu_fish(context->world->backend).motions, ACCESS_READ},
-                            {"Samples", &camera->samples, ACCESS_WRITE},
-                            {"TrackingBlock", &camera->tracking, ACCESS_WRITE}));
+    Pass pass = RENDER_PASS(context, RENDER_SAMPLE,
+                            BUFFERS({"Ids", &camera->ids, ACCESS_READ},
+                                    {"Motions", gpu_fish(context->world).motions, ACCESS_READ},
+                                    {"Samples", &camera->samples, ACCESS_WRITE},
+                                    {"TrackingBlock", &camera->tracking, ACCESS_WRITE}));
     PASS_PARAMETERS(pass, uint32_t[], camera->sample_count, camera->greatest_hash, camera->subject);
     pass_dispatch(pass, 0, context->world->model.fish_count);
     pass_end(pass);

@@ -1,33 +1,13 @@
 // Changing the scene and the fish. They never leave the GPU, so this is quick however many they
 // are.
 #include "sim/gpu/step.h"
-#include "sim/world.h"
-
-static bool place_on_host(Gpu *gpu, const Placement *fish, uint32_t count, ShoalError *error) {
-    Backend *backend = &gpu->backend;
-    FishArrays part = {0};
-    bool ok = fish_arrays_allocate(&part, TRANSFER_FISH, true, error);
-    for (uint32_t species = 0; ok && species < gpu->model->species_count; species++) {
-        Slots all = gpu->model->slots[species];
-        for (uint32_t done = 0; done < all.count; done += TRANSFER_FISH) {
-            Slots slots = next_part(all, done);
-            backend->read(backend, slots, part);
-            for (uint32_t i = 0; i < slots.count; i++) {
-                place_fish(&part.motion[i], &part.body[i], &part.behavior[i], fish, count);
-            }
-            backend->write(backend, slots, part);
-        }
-    }
-    fish_arrays_free(&part);
-    return ok;
-}
 
 bool gpu_place(Backend *backend, const Placement *fish, uint32_t count, SpeciesSet species,
                ShoalError *error) {
     Gpu *gpu = (Gpu *)backend;
     if (!gpu_load_stage(gpu, STAGE_PLACE, error)) {
         gl_device_warn(gpu->device, error, "fish are placed by way of the host, which is slower");
-        return place_on_host(gpu, fish, count, error);
+        return false;
     }
     const uint32_t most = 1 << 21; // which the least storage block that OpenGL allows can hold
     for (uint32_t done = 0; done < count; done += most) {

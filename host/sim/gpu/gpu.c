@@ -76,14 +76,6 @@ bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error) {
     return true;
 }
 
-GpuFish gpu_fish(Backend *backend) {
-    if (is_mirror(backend)) {
-        return mirror_fish(backend);
-    }
-    Gpu *gpu = (Gpu *)backend;
-    return (GpuFish){&gpu->motions[gpu->now], &gpu->bodies[gpu->now]};
-}
-
 static void gpu_read(Backend *backend, Slots slots, FishArrays fish) {
     Gpu *gpu = (Gpu *)backend;
     ASSERT(slots.first + slots.count <= gpu->model->fish_count);

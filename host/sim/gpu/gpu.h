@@ -22,7 +22,7 @@ typedef struct {
 } GpuFish;
 
 // The buffers that hold the latest state. The next step changes which those are.
-GpuFish gpu_fish(Backend *backend);
+GpuFish gpu_fish(const World *world);
 
 // Like Backend.finish, but it does not wait. `totals` and any error date from an earlier call.
 bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error);
@@ -64,15 +64,13 @@ bool probe_arithmetic(GlDevice *device, Arithmetic *arithmetic, ShoalError *erro
 // copy of its fish on `device`, which is renewed when it is asked for. The device must outlive the
 // world. A second call does nothing.
 bool world_mirror(World *world, GlDevice *device, ShoalError *error);
+void mirror_destroy(struct Mirror *mirror);
 
-// Whether world_mirror has given the backend such a copy.
-bool is_mirror(const Backend *backend);
-
-// For gpu_fish.
-GpuFish mirror_fish(Backend *backend);
+// Backend.update, for a world that has a mirror.
+bool mirror_update(World *world, const Model *earlier, Removal removal, ShoalError *error);
 
 // A gpu backend with the same fish, for passes that change no state. The first call compiles its
 // shaders. NULL after a failure.
-Backend *mirror_gpu(Backend *backend, ShoalError *error);
+Backend *mirror_gpu(World *world, ShoalError *error);
 
 #endif

@@ -78,8 +78,7 @@ static void sort_neighbors(Inspection *inspection) {
 }
 
 bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError *error) {
-    Gpu *gpu =
-        (Gpu *)(is_mirror(world->backend) ? mirror_gpu(world->backend, error) : world->backend);
+    Gpu *gpu = (Gpu *)(world->mirror ? mirror_gpu(world, error) : world->backend);
     if (!gpu) {
         return false;
     }

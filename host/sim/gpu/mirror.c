@@ -1,40 +1,18 @@
-// A mirror is a backend that passes every call on to one that steps on the host, and notes which of
-// them change the fish. Steps that nobody looks at therefore upload nothing.
+// A mirror is a copy on the GPU of fish that step on the host. It is renewed only when it is asked
+// for, so steps that nobody looks at upload nothing.
 #include "sim/gpu/gpu.h"
-
-#include "gl/buffer.h"
+#include "sim/gpu/step.h"
 
 #include <stdlib.h>
 
 enum { PART_FISH = 4096 }; // few enough to stay in the cache between a read and its upload
 
-typedef struct {
-    Backend backend;
-    Backend *host;
-    const Model *model;
+typedef struct Mirror {
     GlDevice *device;
-    FishArrays part;
-
-    // Drawing needs only these two, and none of a step's shaders.
-    Buffer motions, bodies;
-    bool buffers_are_current;
-
-    Backend *gpu; // NULL until a fish is inspected
-    bool gpu_is_current;
+    Buffer motions, bodies; // drawing needs only these two, and none of a step's shaders
+    Backend *gpu;           // NULL until a fish is inspected
+    uint64_t buffers_revision, gpu_revision; // the World.revision that each holds, or 0 for none
 } Mirror;
-
-static Backend *host_to_change(Backend *backend) {
-    Mirror *mirror = (Mirror *)backend;
-    mirror->buffers_are_current = mirror->gpu_is_current = false;
-    return mirror->host;
-}
-
-static void drop_gpu(Mirror *mirror) {
-    if (mirror->gpu) {
-        mirror->gpu->destroy(mirror->gpu);
-        mirror->gpu = NULL;
-    }
-}
 
 static bool check_room(const GlDevice *device, const Model *model, ShoalError *error) {
     uint64_t by_bytes = device->limits.storage_block_bytes / sizeof(Motion);
@@ -45,167 +23,100 @@ static bool check_room(const GlDevice *device, const Model *model, ShoalError *e
                 model->fish_count, device->name, most);
 }
 
-// ---- As a Backend ----
-
-static void mirror_step(Backend *backend) {
-    Backend *host = host_to_change(backend);
-    host->profile = backend->profile;
-    host->step(host);
-}
-
-static bool mirror_finish(Backend *backend, Totals *totals, ShoalError *error) {
-    Backend *host = ((Mirror *)backend)->host;
-    return host->finish(host, totals, error);
-}
-
-static void mirror_read(Backend *backend, Slots slots, FishArrays fish) {
-    Backend *host = ((Mirror *)backend)->host;
-    host->read(host, slots, fish);
-}
-
-static void mirror_write(Backend *backend, Slots slots, FishArrays fish) {
-    Backend *host = host_to_change(backend);
-    host->write(host, slots, fish);
-}
-
-static bool mirror_place(Backend *backend, const Placement *fish, uint32_t count,
-                         SpeciesSet species, ShoalError *error) {
-    Backend *host = host_to_change(backend);
-    return host->place(host, fish, count, species, error);
-}
-
-static void mirror_take_forces(Backend *backend) {
-    Mirror *mirror = (Mirror *)backend;
-    if (mirror->host->take_forces) {
-        mirror->host->take_forces(mirror->host);
+bool world_mirror(World *world, GlDevice *device, ShoalError *error) {
+    if (world->kind == BACKEND_GPU || world->mirror) {
+        return true;
     }
+    world->mirror =
+        check_room(device, &world->model, error) ? allocate(1, sizeof(Mirror), error) : NULL;
+    if (world->mirror) {
+        world->mirror->device = device;
+        world->revision++; // so that it is not 0
+    }
+    return world->mirror != NULL;
+}
+
+static void drop_gpu(Mirror *mirror) {
     if (mirror->gpu) {
-        mirror->gpu->take_forces(mirror->gpu);
+        mirror->gpu->destroy(mirror->gpu);
+        mirror->gpu = NULL;
     }
 }
 
-static bool mirror_update(Backend *backend, const Model *earlier, Removal removal,
-                          ShoalError *error) {
-    Mirror *mirror = (Mirror *)backend;
-    Backend *host = host_to_change(backend);
-    if (!check_room(mirror->device, mirror->model, error) ||
-        !host->update(host, earlier, removal, error)) {
-        return false;
-    }
-    backend->bytes = host->bytes;
-    // The gpu's fish may be out of date, so it cannot be told which to remove.
-    ShoalError unread;
-    if (mirror->gpu && (moves_fish(mirror->model, earlier, removal) ||
-                        !mirror->gpu->update(mirror->gpu, earlier, removal, &unread))) {
-        drop_gpu(mirror);
-    }
-    return true;
-}
-
-static void mirror_destroy(Backend *backend) {
-    Mirror *mirror = (Mirror *)backend;
+void mirror_destroy(Mirror *mirror) {
     drop_gpu(mirror);
     if (!mirror->device->is_lost) {
         buffer_destroy(&mirror->motions);
         buffer_destroy(&mirror->bodies);
     }
-    mirror->host->destroy(mirror->host);
-    fish_arrays_free(&mirror->part);
     free(mirror);
 }
 
-bool is_mirror(const Backend *backend) {
-    return backend->step == mirror_step;
-}
-
-bool world_mirror(World *world, GlDevice *device, ShoalError *error) {
-    Backend *host = world->backend;
-    if (!host->log || is_mirror(host)) { // only the gpu keeps no log on the host
-        return true;
-    }
-    Mirror *mirror =
-        check_room(device, &world->model, error) ? allocate(1, sizeof *mirror, error) : NULL;
-    if (!mirror) {
+bool mirror_update(World *world, const Model *earlier, Removal removal, ShoalError *error) {
+    Mirror *mirror = world->mirror;
+    if (!check_room(mirror->device, &world->model, error) ||
+        !world->backend->update(world->backend, earlier, removal, error)) {
         return false;
     }
-    *mirror = (Mirror){.backend = {.step = mirror_step,
-                                   .finish = mirror_finish,
-                                   .read = mirror_read,
-                                   .write = mirror_write,
-                                   .destroy = mirror_destroy,
-                                   .update = mirror_update,
-                                   .place = mirror_place,
-                                   .take_forces = mirror_take_forces,
-                                   .log = host->log,
-                                   .bytes = host->bytes},
-                       .host = host,
-                       .model = &world->model,
-                       .device = device};
-    if (!fish_arrays_allocate(&mirror->part, PART_FISH, true, error)) {
-        fish_arrays_free(&mirror->part);
-        free(mirror);
-        return false;
+    // The gpu's fish may be out of date, so it cannot be told which to remove.
+    if (mirror->gpu && (moves_fish(&world->model, earlier, removal) ||
+                        !gpu_update(mirror->gpu, earlier, removal, &(ShoalError){0}))) {
+        drop_gpu(mirror);
     }
-    world->backend = &mirror->backend;
     return true;
 }
 
-// ---- The copies ----
-
-static void for_each_part(Mirror *mirror, void (*take)(Mirror *mirror, Slots part)) {
-    for (uint32_t species = 0; species < mirror->model->species_count; species++) {
-        Slots slots = mirror->model->slots[species];
-        for (uint32_t done = 0; done < slots.count; done += PART_FISH) {
-            Slots part = {slots.first + done, min_uint(slots.count - done, PART_FISH)};
-            mirror->host->read(mirror->host, part, mirror->part);
-            take(mirror, part);
-        }
-    }
-}
-
-static void upload_part(Mirror *mirror, Slots part) {
-    buffer_upload(mirror->device, &mirror->motions, part.first * sizeof(Motion),
-                  part.count * sizeof(Motion), mirror->part.motion);
-    buffer_upload(mirror->device, &mirror->bodies, part.first * sizeof(Body),
-                  part.count * sizeof(Body), mirror->part.body);
-}
-
-static void fit(Mirror *mirror, Buffer *buffer, const char *label, size_t each,
+static void fit(GlDevice *device, Buffer *buffer, const char *label, size_t size,
                 TexelFormat format) {
-    size_t size = mirror->model->fish_count * each;
     if (!buffer->id || buffer->size < size) {
-        buffer_reserve(mirror->device, buffer, label, size);
+        buffer_reserve(device, buffer, label, size);
         buffer_add_texture(buffer, format);
     }
 }
 
-GpuFish mirror_fish(Backend *backend) {
-    Mirror *mirror = (Mirror *)backend;
-    if (!mirror->buffers_are_current) {
-        profile_start(mirror->device->profile);
-        fit(mirror, &mirror->motions, "motions", sizeof(Motion), FORMAT_RGBA32UI);
-        fit(mirror, &mirror->bodies, "bodies", sizeof(Body), FORMAT_RGBA32F);
-        for_each_part(mirror, upload_part);
-        profile_lap(mirror->device->profile, "upload");
-        mirror->buffers_are_current = true;
+static void upload(Mirror *mirror, const World *world) {
+    GlDevice *device = mirror->device;
+    const Model *model = &world->model;
+    profile_start(device->profile);
+    fit(device, &mirror->motions, "motions", model->fish_count * sizeof(Motion), FORMAT_RGBA32UI);
+    fit(device, &mirror->bodies, "bodies", model->fish_count * sizeof(Body), FORMAT_RGBA32F);
+    for (SlotRange part = {0}; next_part(model, ALL_SPECIES, PART_FISH, &part);) {
+        Slots slots = part.slots;
+        world->backend->read(world->backend, slots, world->transfer);
+        buffer_upload(device, &mirror->motions, slots.first * sizeof(Motion),
+                      slots.count * sizeof(Motion), world->transfer.motion);
+        buffer_upload(device, &mirror->bodies, slots.first * sizeof(Body),
+                      slots.count * sizeof(Body), world->transfer.body);
+    }
+    profile_lap(device->profile, "upload");
+    mirror->buffers_revision = world->revision;
+}
+
+GpuFish gpu_fish(const World *world) {
+    Mirror *mirror = world->mirror;
+    if (!mirror) {
+        ASSERT(world->kind == BACKEND_GPU);
+        Gpu *gpu = (Gpu *)world->backend;
+        return (GpuFish){&gpu->motions[gpu->now], &gpu->bodies[gpu->now]};
+    }
+    if (mirror->buffers_revision != world->revision) {
+        upload(mirror, world);
     }
     return (GpuFish){&mirror->motions, &mirror->bodies};
 }
 
-static void write_part(Mirror *mirror, Slots part) {
-    mirror->gpu->write(mirror->gpu, part, mirror->part);
-}
-
-Backend *mirror_gpu(Backend *backend, ShoalError *error) {
-    Mirror *mirror = (Mirror *)backend;
+Backend *mirror_gpu(World *world, ShoalError *error) {
+    Mirror *mirror = world->mirror;
     if (!mirror->gpu) {
         GpuOptions options = {.device = mirror->device, .search = SEARCH_DEFAULT};
-        mirror->gpu = gpu_create(mirror->model, options, error);
-        mirror->gpu_is_current = false;
+        mirror->gpu = gpu_create(&world->model, options, error);
+        mirror->gpu_revision = 0;
     }
-    if (mirror->gpu && !mirror->gpu_is_current) {
-        for_each_part(mirror, write_part);
-        mirror->gpu_is_current = true;
+    if (mirror->gpu && mirror->gpu_revision != world->revision) {
+        for (SlotRange part = {0}; next_part(&world->model, ALL_SPECIES, PART_FISH, &part);) {
+            mirror->gpu->write(mirror->gpu, part.slots, world_read_part(world, part.slots));
+        }
+        mirror->gpu_revision = world->revision;
     }
     return mirror->gpu;
 }

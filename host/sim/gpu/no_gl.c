@@ -35,6 +35,13 @@ bool gpu_collect(Query *query, ShoalError *error) {
 void gpu_cancel(Query *query) {
 }
 
+void mirror_destroy(struct Mirror *mirror) {
+}
+
+bool mirror_update(World *world, const Model *earlier, Removal removal, ShoalError *error) {
+    return FAIL(error, NO_OPENGL);
+}
+
 bool probe_arithmetic(GlDevice *device, Arithmetic *arithmetic, ShoalError *error) {
     return FAIL(error, NO_OPENGL);
 }
