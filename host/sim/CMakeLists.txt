@@ -9,9 +9,8 @@ shoal_sources(sim reference/hunting.c reference/moving.c reference/obstacles.c
   reference/spawning.c reference/state.c reference/steering.c reference/step.c)
 shoal_sources(sim cpu/cpu.c cpu/set_bits.c)
 if(SHOAL_GL)
-  shoal_sources(sim gpu/buffers.c gpu/capacity.c gpu/crowd.c gpu/edit.c gpu/gpu.c gpu/inspect.c gpu/mirror.c
-    gpu/probe.c gpu/query.c gpu/search.c gpu/search_check.c gpu/spawn.c
-    gpu/step.c gpu/tuner.c)
+  shoal_sources(sim gpu/buffers.c gpu/crowd.c gpu/edit.c gpu/gpu.c gpu/inspect.c gpu/mirror.c gpu/probe.c
+    gpu/query.c gpu/search_check.c gpu/spawn.c gpu/step.c gpu/tuner.c)
 else()
   shoal_sources(sim gpu/no_gl.c)
 endif()

@@ -4,7 +4,7 @@
 #include "gl/device.h"
 #include "gl_spy.h"
 #include "sim/gpu/gpu.h"
-#include "sim/gpu/search.h"
+#include "sim/gpu/step.h"
 
 #include <glad/gl.h>
 

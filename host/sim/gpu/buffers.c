@@ -1,5 +1,6 @@
 // The gpu backend's buffers, and how large the model needs them. They grow, and never shrink.
 #include "scene/files/bake.h"
+#include "sim/gpu/gpu.h"
 #include "sim/gpu/step.h"
 
 // Each list ends with NULL.
@@ -21,6 +22,10 @@ static void fit(Gpu *gpu, Buffer *buffer, const char *label, size_t size, TexelF
     if (format) {
         buffer_add_texture(buffer, format);
     }
+}
+
+static size_t scenery_bytes(const Scene *scene) {
+    return sizeof(Scenery) + (scene_sample_count(scene) + 1) * sizeof(float);
 }
 
 // One of `size` for each fish, if the scene uses the feature.
@@ -54,7 +59,7 @@ void gpu_fill_model_buffers(Gpu *gpu) {
     gpu->grids = buffer_create_records(device, "grids", model->layers.count, sizeof(Grid),
                                        model->layers.grids);
     fit(gpu, &gpu->relations, "relations", model->relation_count * sizeof(Relation), 0);
-    fit(gpu, &gpu->scenery, "scenery", gpu_scenery_bytes(model->scene), 0);
+    fit(gpu, &gpu->scenery, "scenery", scenery_bytes(model->scene), 0);
     buffer_upload(device, &gpu->scenery, sizeof(Scenery),
                   scene_sample_count(model->scene) * sizeof(float), model->samples);
     gpu_upload_model(gpu);
@@ -134,4 +139,84 @@ void gpu_destroy_buffers(Gpu *gpu) {
     destroy_all(FISH_BUFFERS(gpu));
     destroy_all(OTHER_BUFFERS(gpu));
     scan_destroy(&gpu->buckets);
+}
+
+// ---- What a device can hold ----
+
+static uint64_t sum_of(const uint32_t *counts, uint32_t species_count) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < species_count; i++) {
+        total += counts[i];
+    }
+    return total;
+}
+
+static bool fits(const GlDevice *device, const Scene *scene, const uint32_t *counts) {
+    Layers layers;
+    layers_plan(&layers, scene, counts);
+    uint64_t fish = sum_of(counts, scene->species_count);
+    uint64_t buckets = layers_table_size(&layers);
+    uint64_t bytes = device->limits.storage_block_bytes;
+    uint64_t texels = device->limits.buffer_texels;
+    uint64_t memory = device->limits.memory_bytes;
+    uint64_t record = gpu_records_need_buffer(layers.entry_count, fish) ? sizeof(Record) : 0;
+    uint64_t least = fish * (2 * sizeof(Motion) + 2 * sizeof(Body) + sizeof(Steering)) +
+                     layers.entry_count * (record + 3 * sizeof(uint32_t)) +
+                     buckets * sizeof(uint32_t);
+    return (memory == 0 || least <= memory) && fish * sizeof(Motion) <= bytes &&
+           layers.entry_count * sizeof(Record) <= bytes && buckets * sizeof(uint32_t) <= bytes &&
+           2 * fish <= texels && layers.entry_count <= texels && buckets <= texels;
+}
+
+// Bisects on the total, with the species in the same proportions.
+static uint32_t max_that_fit(const GlDevice *device, const Scene *scene, const uint32_t *counts) {
+    uint64_t total = sum_of(counts, scene->species_count);
+    uint64_t low = 0;
+    for (uint64_t high = total; low + 1 < high;) {
+        uint64_t middle = (low + high) / 2;
+        uint32_t fewer[MAX_SPECIES] = {0};
+        for (uint32_t i = 0; i < scene->species_count; i++) {
+            fewer[i] = (uint32_t)((counts[i] * middle + total - 1) / total);
+        }
+        *(fits(device, scene, fewer) ? &low : &high) = middle;
+    }
+    return (uint32_t)low;
+}
+
+uint32_t gpu_capacity(const GlDevice *device, const Scene *scene) {
+    const uint32_t counts[MAX_SPECIES] = {MAX_FISH + 1};
+    return max_that_fit(device, scene, counts);
+}
+
+static bool check_capacity(const GlDevice *device, const Scene *scene, const uint32_t *counts,
+                           ShoalError *error) {
+    if (scenery_bytes(scene) > device->limits.storage_block_bytes) {
+        return FAIL(
+            error,
+            "the obstacles' fields take %zu MiB, and %s holds %llu MiB; lower `resolution`, "
+            "or use --backend cpu",
+            scenery_bytes(scene) >> 20, device->name,
+            (unsigned long long)device->limits.storage_block_bytes >> 20);
+    }
+    return fits(device, scene, counts) ||
+           FAIL(error, "%llu fish are too many for %s, which holds %u; use fewer, or --backend cpu",
+                (unsigned long long)sum_of(counts, scene->species_count), device->name,
+                max_that_fit(device, scene, counts));
+}
+
+bool gpu_check_capacity(const GlDevice *device, const Scene *scene, ShoalError *error) {
+    uint32_t counts[MAX_SPECIES] = {0};
+    for (uint32_t i = 0; i < scene->species_count; i++) {
+        counts[i] = scene->species[i].count;
+    }
+    return check_capacity(device, scene, counts, error);
+}
+
+bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error) {
+    uint32_t counts[MAX_SPECIES] = {0};
+    model_counts(model, counts);
+    return check_capacity(device, model->scene, counts, error) &&
+           (model->mark_quads <= device->limits.buffer_texels ||
+            FAIL(error, "too many species react to one another for %s; use --backend cpu",
+                 device->name));
 }

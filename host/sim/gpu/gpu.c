@@ -63,19 +63,6 @@ bool gpu_poll_totals(Backend *backend, Totals *totals, ShoalError *error) {
     return !arrived || take_counters(gpu, counters, totals, error);
 }
 
-bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error) {
-    Gpu *gpu = (Gpu *)backend;
-    GpuSearch search;
-    if (!gpu_search_load(&search, gpu->device, gpu->model, choice, error)) {
-        return false;
-    }
-    tuner_stop(gpu);
-    gpu_search_destroy(&gpu->search);
-    gpu->search = search;
-    backend->tuning = (Tuning){.search = choice};
-    return true;
-}
-
 static void gpu_read(Backend *backend, Slots slots, FishArrays fish) {
     Gpu *gpu = (Gpu *)backend;
     ASSERT(slots.first + slots.count <= gpu->model->fish_count);
@@ -113,7 +100,7 @@ static void gpu_destroy(Backend *backend) {
     tuner_stop(gpu);
     if (!gpu->device->is_lost) {
         destroy_programs(gpu->programs);
-        gpu_search_destroy(&gpu->search);
+        program_destroy(&gpu->search.school);
         readback_destroy(&gpu->totals_readback);
         gpu_destroy_buffers(gpu);
     }

@@ -32,9 +32,6 @@ bool gpu_is_answered(const Query *query);
 bool gpu_collect(Query *query, ShoalError *error);
 void gpu_cancel(Query *query);
 
-// Switches to another search from the next step on. A failure leaves the backend as it was.
-bool gpu_use_search(Backend *backend, SearchChoice choice, ShoalError *error);
-
 // ---- search_check.c: comparing every search with the cpu backend, on a whole scene ----
 
 // The arrays are indexed by the kind of search.

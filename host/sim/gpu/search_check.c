@@ -1,7 +1,6 @@
-
+// Compares the neighbor searches with the cpu backend, to catch a driver that miscompiles one.
 #include "base/hash.h"
 #include "sim/gpu/gpu.h"
-#include "sim/gpu/search.h"
 #include "sim/gpu/step.h"
 #include "sim/spawn.h"
 
@@ -22,7 +21,6 @@ struct SearchCheck {
     Model model;
     Backend *backend;
     FishArrays start, end;
-    SearchResult cpu_result;
     Readback motions, bodies;
 };
 
@@ -109,7 +107,7 @@ static void write_start(SearchCheck *check, Backend *backend) {
     }
 }
 
-static bool ask_the_cpu(SearchCheck *check, ShoalError *error) {
+static bool ask_the_cpu(SearchCheck *check, SearchResult *result, ShoalError *error) {
     Model *model = &check->model;
     Backend *cpu = fish_arrays_allocate(&check->end, model->fish_count, false, error)
                        ? cpu_create(model, 1, simd_widest(), error)
@@ -123,13 +121,13 @@ static bool ask_the_cpu(SearchCheck *check, ShoalError *error) {
             cpu->read(cpu, model->slots[i], fish_arrays_from(check->end, model->slots[i].first));
         }
         cpu->destroy(cpu);
-        check->cpu_result = result_of(check);
+        *result = result_of(check);
     }
     return cpu != NULL;
 }
 
-SearchCheck *search_check_create(const Model *model, GlDevice *device, SearchChoice loadable,
-                                 ShoalError *error) {
+SearchCheck *search_check_create(const Gpu *gpu, SearchResult *cpu_result, ShoalError *error) {
+    const Model *model = gpu->model;
     SearchCheck *check = allocate(1, sizeof *check, error);
     State state = {0};
     bool ok = check && make_fish(model, &state, error) &&
@@ -144,9 +142,9 @@ SearchCheck *search_check_create(const Model *model, GlDevice *device, SearchCho
         check->model.species[i].rules.budget = BUDGET;
     }
     state_free(&state);
-    if (ok && ask_the_cpu(check, error)) {
-        GpuOptions options = {
-            .device = device, .group_size = loadable.group_size, .search = loadable.kind};
+    if (ok && ask_the_cpu(check, cpu_result, error)) {
+        // The search that is running is one that the driver is known to take.
+        GpuOptions options = {gpu->device, gpu->group_size, .search = gpu->search.choice.kind};
         check->backend = gpu_create(&check->model, options, error);
     }
     if (check && !check->backend) {
@@ -197,10 +195,6 @@ bool search_check_collect(SearchCheck *check, SearchResult *result) {
         *result = result_of(check);
     }
     return arrived;
-}
-
-SearchResult search_check_cpu_result(const SearchCheck *check) {
-    return check->cpu_result;
 }
 
 // ---- Every search, on a whole scene ----

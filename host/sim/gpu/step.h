@@ -3,7 +3,7 @@
 #define SHOAL_SIM_GPU_STEP_H
 
 #include "gl/scan.h"
-#include "sim/gpu/search.h"
+#include "sim/backend.h"
 
 // X(constant, shader, feature): a stage runs only in a scene with that feature, or always if that
 // is 0. The shader's name is also that of its function, its timer and its debug label. The stage
@@ -38,6 +38,12 @@
 
 #define STAGE_CONSTANT(constant, shader, feature) STAGE_##constant,
 typedef enum { GPU_STAGES(STAGE_CONSTANT) STAGE_KINDS } Stage;
+
+// One variant of the neighbor search, compiled.
+typedef struct {
+    SearchChoice choice;
+    Program school;
+} GpuSearch;
 
 // The gpu backend. A buffer for a feature that the scene does not use has only a minimal size.
 typedef struct {
@@ -135,7 +141,6 @@ static inline BufferUse bins_use(uint32_t search, const char *sampler, const cha
     {"Alerts",      &(gpu)->alerts,                ACCESS_WRITE}
 // clang-format on
 
-size_t gpu_scenery_bytes(const Scene *scene);
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
 // Does nothing if the stage is already loaded.
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
@@ -180,6 +185,13 @@ bool gpu_ask(Backend *backend, Query *query, ShoalError *error);
 
 // ---- tuner.c ----
 
+// The warning for a search that cannot be used, with its name.
+#define SEARCH_LEFT_OUT "the neighbor search %s is left out"
+
+// The FEATURES that a search is compiled with, under its RULES. Two models that agree in these can
+// share a search.
+uint64_t gpu_search_features(const Model *model);
+
 // Loads the initial search: the user's choice, or else the one that was tuned before, or else the
 // first that the driver accepts.
 bool tuner_reset(Gpu *gpu, ShoalError *error);
@@ -191,5 +203,37 @@ bool tuner_run(Backend *backend, TuneMode mode);
 void tuner_school(Gpu *gpu);
 
 void tuner_stop(Gpu *gpu);
+
+// A search that has given wrong results on a device is never picked there again, for any scene.
+void search_cache_ban(const GlDevice *device, uint32_t kind);
+bool search_cache_is_banned(const GlDevice *device, uint32_t kind);
+
+// Remembers that the device's arithmetic was seen to differ from the cpu backend's.
+void search_cache_note_own_bits(const GlDevice *device);
+
+// ---- search_check.c: comparing searches with the cpu backend, on a few hundred fish ----
+
+// The result of a few steps. It is all 0 for a search that did not run.
+typedef struct {
+    uint64_t hash;      // of the fish
+    uint64_t neighbors; // of all fish
+} SearchResult;
+
+// Returns the hash that a correct search gives: the cpu's if any search gives that, and else the
+// commonest, with ties to the first. A search whose count of neighbors is off by more than rounding
+// explains has no vote. The result is 0 if none has a vote, or if several have and no two agree.
+uint64_t search_standard(const SearchResult *results, size_t count, SearchResult cpu);
+
+typedef struct SearchCheck SearchCheck;
+
+// Keeps nothing of the backend, its model or its scene. `cpu_result` is what a check should give.
+SearchCheck *search_check_create(const Gpu *gpu, SearchResult *cpu_result, ShoalError *error);
+void search_check_destroy(SearchCheck *check);
+
+// Does not wait. One runs at a time.
+void search_check_start(SearchCheck *check, const GpuSearch *search);
+
+// True once, when the answer has come.
+bool search_check_collect(SearchCheck *check, SearchResult *result);
 
 #endif

@@ -1,16 +1,19 @@
-// Finds the quickest neighbor search for a device and a scene.
+// Finds the quickest neighbor search for a device and a scene, and remembers it.
 //
 // Each search is first checked: see search_check.c. Those that agree take turns at a step's
 // searches, for a few rounds, and then the winner does the same with other work-group sizes. All
 // give the same bits, so the turns can be the world's own steps.
 #include "sim/gpu/step.h"
 
+#include "base/cache.h"
+#include "base/embedded.h"
+#include "base/hash.h"
 #include "base/os/os.h"
 #include "gl/timer.h"
 #include "sim/gpu/gpu.h"
-#include "sim/gpu/search.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 // After each round, a search drops out if its best time is over this many times the leader's. None
@@ -34,6 +37,7 @@ typedef struct Tuner {
     Candidate candidates[MAX_SEARCH_TRIALS];
     size_t count;
     SearchCheck *check;
+    SearchResult cpu_result;
     SearchResult results[MAX_SEARCH_TRIALS]; // of each candidate's check
     uint64_t standard;      // the hash that a check must give, once each kind of search has had one
     size_t checked, judged; // candidates, from the first
@@ -44,8 +48,82 @@ typedef struct Tuner {
     double next_compile; // by os_seconds
 } Tuner;
 
+// ---- What GlDevice.cache_folder remembers of searches, for one device and driver ----
+
+// In steps of a factor of four.
+static int magnitude(double value) {
+    return (int)fmin(log2(fmax(value, 1)) / 2, 15);
+}
+
+// Fish within a cube of one search radius, at the start.
+static double starting_density(const Model *model, uint32_t number) {
+    const Species *species = &model->species[number];
+    int3 low = species->spawner.volume.low;
+    int3 high = species->spawner.volume.high;
+    double radius = fmax(model->layers.radii[number] / (double)species->tank.unit, 1);
+    return model->slots[number].count / fmax(((double)high.x - low.x) / radius, 1) /
+           fmax(((double)high.y - low.y) / radius, 1) / fmax(((double)high.z - low.z) / radius, 1);
+}
+
+// A hash that scenes share if the same search is likely to be their quickest. Never 0.
 static uint64_t scene_kind(const Gpu *gpu) {
-    return search_scene_kind(gpu->model, gpu->options.group_size);
+    const Model *model = gpu->model;
+    uint32_t largest = 0;
+    for (uint32_t i = 1; i < model->species_count; i++) {
+        largest = model->slots[i].count > model->slots[largest].count ? i : largest;
+    }
+    // Once a school has formed, its fish are about a separation radius apart.
+    double spacing = fmax(model->scene->species[largest].separation_radius, 1e-9);
+    const int traits[] = {(int)(uint32_t)gpu_search_features(model),
+                          (int)(gpu_search_features(model) >> 32),
+                          (int)gpu->options.group_size,
+                          magnitude(model->fish_count),
+                          magnitude(model->relation_count),
+                          magnitude(starting_density(model, largest)),
+                          magnitude(pow(model->layers.radii[largest] / spacing, 3))};
+    return hash_bytes(HASH_START, traits, sizeof traits) | 1;
+}
+
+// An answer lasts until the driver or the shaders change.
+static CacheKey key_of(const GlDevice *device, CacheKind kind, uint64_t name) {
+    uint64_t version = hash_text(HASH_START, device->version);
+    version = hash_text(version, embedded_find(embedded_shaders, "sim/school.comp"));
+    version = hash_text(version, embedded_find(embedded_shaders, "sim/move.comp"));
+    return (CacheKey){device->cache_folder, kind, hash_text(name, device->name), version};
+}
+
+static bool is_stored(CacheKey key) {
+    size_t size = 0;
+    void *stored = cache_read(key, &size);
+    bool found = stored != NULL;
+    free(stored);
+    return found;
+}
+
+void search_cache_ban(const GlDevice *device, uint32_t kind) {
+    cache_write(key_of(device, CACHE_BAN, kind), &kind, sizeof kind);
+}
+
+bool search_cache_is_banned(const GlDevice *device, uint32_t kind) {
+    return is_stored(key_of(device, CACHE_BAN, kind));
+}
+
+static bool recall_search(const GlDevice *device, uint64_t kind, SearchChoice *choice) {
+    size_t size = 0;
+    SearchChoice *stored = cache_read(key_of(device, CACHE_SEARCH, kind), &size);
+    bool ok = stored && size == sizeof *stored && stored->kind > SEARCH_AUTO &&
+              stored->kind < SEARCH_KINDS && stored->group_size > 0 &&
+              !search_cache_is_banned(device, stored->kind);
+    if (ok) {
+        *choice = *stored;
+    }
+    free(stored);
+    return ok;
+}
+
+// The note is stored under scene kind 0, which no scene has.
+void search_cache_note_own_bits(const GlDevice *device) {
+    cache_write(key_of(device, CACHE_SEARCH, 0), &(uint32_t){1}, sizeof(uint32_t));
 }
 
 static void tell_of_own_bits(GlDevice *device) {
@@ -57,9 +135,44 @@ static void tell_of_own_bits(GlDevice *device) {
 }
 
 void gpu_recall_own_bits(GlDevice *device) {
-    if (search_cache_has_own_bits(device)) {
+    if (is_stored(key_of(device, CACHE_SEARCH, 0))) {
         tell_of_own_bits(device);
     }
+}
+
+// ---- The search to begin with ----
+
+uint64_t gpu_search_features(const Model *model) {
+    const uint32_t used = FEATURE_FOLDS | FEATURE_MIXED_SCHOOL | FEATURE_ZONES | FEATURE_INTERVAL |
+                          FEATURE_ALARM | FEATURE_HUNTS | FEATURE_WRAPS | FEATURE_BLIND_ANGLE |
+                          FEATURE_NEAR_COHESION | FEATURE_NEAREST | FEATURE_SAMPLES;
+    return (uint64_t)(model->rules & NEIGHBOR_RULES) << 32 | (model->features & used);
+}
+
+// After a failure there is nothing to destroy.
+static bool load_search(const Gpu *gpu, GpuSearch *search, SearchChoice choice, ShoalError *error) {
+    const Model *model = gpu->model;
+    char defines[128];
+    snprintf(defines, sizeof defines,
+             "#define GROUP_SIZE %u\n#define FEATURES %uu\n#define RULES %uu\n"
+             "#define LOOP %u\n#define FETCH %u\n",
+             choice.group_size, (uint32_t)gpu_search_features(model), model->rules & NEIGHBOR_RULES,
+             search_loop(choice.kind), search_fetch(choice.kind));
+    *search = (GpuSearch){.choice = choice};
+    return program_load_compute(&search->school, gpu->device, "sim/school.comp", defines, error);
+}
+
+// A failure leaves the backend as it was.
+static bool use_search(Gpu *gpu, SearchChoice choice, ShoalError *error) {
+    GpuSearch search;
+    if (!load_search(gpu, &search, choice, error)) {
+        return false;
+    }
+    tuner_stop(gpu);
+    program_destroy(&gpu->search.school);
+    gpu->search = search;
+    gpu->backend.tuning = (Tuning){.search = choice};
+    return true;
 }
 
 // If all are banned, that is ignored.
@@ -73,42 +186,40 @@ static bool is_banned(const GlDevice *device, uint32_t kind) {
 
 // Uses the first search that is not banned and that the driver accepts.
 static bool use_first_search(Gpu *gpu, ShoalError *error) {
-    uint32_t kinds[SEARCH_KINDS] = {SEARCH_DEFAULT};
-    size_t count = 0;
+    uint32_t rejected = 0; // the first kind that failed, whose error is the one to report
+    ShoalError unread;
     for (uint32_t kind = SEARCH_DEFAULT; kind < SEARCH_KINDS; kind++) {
-        if (!is_banned(gpu->device, kind)) {
-            kinds[count++] = kind;
+        if (is_banned(gpu->device, kind)) {
+            continue;
         }
-    }
-    if (gpu_use_search(&gpu->backend, (SearchChoice){kinds[0], gpu->group_size}, error)) {
-        return true;
-    }
-    for (size_t i = 1; i < count; i++) {
-        ShoalError unread;
-        if (gpu_use_search(&gpu->backend, (SearchChoice){kinds[i], gpu->group_size}, &unread)) {
-            gl_device_warn(gpu->device, error, SEARCH_LEFT_OUT, SEARCH_NAMES[kinds[0]]);
+        if (use_search(gpu, (SearchChoice){kind, gpu->group_size}, rejected ? &unread : error)) {
+            if (rejected) {
+                gl_device_warn(gpu->device, error, SEARCH_LEFT_OUT, SEARCH_NAMES[rejected]);
+            }
             return true;
         }
+        rejected = rejected ? rejected : kind;
     }
     return false;
 }
 
 bool tuner_reset(Gpu *gpu, ShoalError *error) {
     if (gpu->options.search != SEARCH_AUTO) {
-        return gpu_use_search(&gpu->backend, (SearchChoice){gpu->options.search, gpu->group_size},
-                              error);
+        return use_search(gpu, (SearchChoice){gpu->options.search, gpu->group_size}, error);
     }
     Tuning *tuning = &gpu->backend.tuning;
     uint64_t kind = scene_kind(gpu);
     SearchChoice known = tuning->search;
     if (!gpu->options.tunes_afresh &&
-        (tuning->scene_kind == kind || search_cache_read(gpu->device, kind, &known)) &&
-        gpu_use_search(&gpu->backend, known, error)) {
+        (tuning->scene_kind == kind || recall_search(gpu->device, kind, &known)) &&
+        use_search(gpu, known, error)) {
         tuning->scene_kind = kind;
         return true;
     }
     return use_first_search(gpu, error);
 }
+
+// ---- Checking and timing the candidates ----
 
 void tuner_stop(Gpu *gpu) {
     Tuner *tuner = gpu->tuner;
@@ -116,7 +227,7 @@ void tuner_stop(Gpu *gpu) {
         return;
     }
     for (size_t i = 0; i < tuner->count && !gpu->device->is_lost; i++) {
-        gpu_search_destroy(&tuner->candidates[i].search);
+        program_destroy(&tuner->candidates[i].search.school);
         stopwatch_destroy(&tuner->candidates[i].stopwatch);
     }
     search_check_destroy(tuner->check);
@@ -138,7 +249,8 @@ static void finish(Gpu *gpu, Candidate *winner) {
         gpu->search = winner->search;
         winner->search = replaced;
         tuning->search = gpu->search.choice;
-        search_cache_write(gpu->device, tuning->scene_kind, tuning->search);
+        cache_write(key_of(gpu->device, CACHE_SEARCH, tuning->scene_kind), &tuning->search,
+                    sizeof tuning->search);
     }
     for (tuning->trial_count = 0; tuning->trial_count < tuner->checked; tuning->trial_count++) {
         tuning->trials[tuning->trial_count] = tuner->candidates[tuning->trial_count].trial;
@@ -152,7 +264,7 @@ static bool load(Gpu *gpu, Candidate *candidate) {
         return false;
     }
     ShoalError error;
-    bool loaded = gpu_search_load(&candidate->search, gpu->device, gpu->model, choice, &error);
+    bool loaded = load_search(gpu, &candidate->search, choice, &error);
     if (!loaded && !gpu->tuner->has_tried_sizes) {
         gl_device_warn(gpu->device, &error, SEARCH_LEFT_OUT, SEARCH_NAMES[choice.kind]);
     }
@@ -161,14 +273,13 @@ static bool load(Gpu *gpu, Candidate *candidate) {
 
 static void set_standard(Gpu *gpu) {
     Tuner *tuner = gpu->tuner;
-    SearchResult cpu = search_check_cpu_result(tuner->check);
-    tuner->standard = search_standard(tuner->results, tuner->count, cpu);
+    tuner->standard = search_standard(tuner->results, tuner->count, tuner->cpu_result);
     if (!tuner->standard) {
         gl_device_warn(
             gpu->device, NULL,
             "no neighbor search finds the right neighbors on this device, or no two agree, so its "
             "results are wrong. Use --backend cpu, and see `shoal verify`");
-    } else if (tuner->standard != cpu.hash) {
+    } else if (tuner->standard != tuner->cpu_result.hash) {
         search_cache_note_own_bits(gpu->device);
         tell_of_own_bits(gpu->device);
     }
@@ -219,9 +330,7 @@ static void check_next(Gpu *gpu) {
     if (!tuner->check) {
         // Creating a backend takes the device's errors, and those so far are the world's to report.
         if (gl_device_check(gpu->device, &ignored)) {
-            tuner->check = search_check_create(
-                gpu->model, gpu->device, (SearchChoice){gpu->search.choice.kind, gpu->group_size},
-                &ignored);
+            tuner->check = search_check_create(gpu, &tuner->cpu_result, &ignored);
         } else {
             gl_device_report(gpu->device, "%s", ignored.message);
         }
