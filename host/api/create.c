@@ -3,7 +3,6 @@
 
 #include "base/os/os.h"
 #include "io/tracks/recording.h"
-#include "scene/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -188,10 +187,12 @@ static bool parse_choice(const char *field, const char *const *choices, const ch
 }
 
 // Begins a call on a new handle that has the def's options and no world yet. Whatever happens, the
-// caller ends the call, and then owns the handle. `error` is not NULL.
+// caller ends the call, and then owns the handle.
 static Call begin_new_handle(const ShoalWorldDef *def, ShoalError *error, const char *function) {
-    ShoalWorld *handle =
-        check_def(def, (Location){function, 0}, error) ? allocate(1, sizeof *handle, error) : NULL;
+    ShoalError *reported = error ? error : &(ShoalError){0};
+    ShoalWorld *handle = check_def(def, (Location){function, 0}, reported)
+                             ? allocate(1, sizeof *handle, reported)
+                             : NULL;
     if (!handle) {
         return (Call){0};
     }
@@ -221,8 +222,7 @@ static Call begin_new_handle(const ShoalWorldDef *def, ShoalError *error, const 
 }
 
 ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error) {
-    ShoalError unread;
-    Call call = begin_new_handle(def, error ? error : &unread, __func__);
+    Call call = begin_new_handle(def, error, __func__);
     ShoalWorld *handle = call.handle;
     WorldStart start = {0};
     // The scene comes first, since bad input should not wait for a device.
@@ -245,8 +245,7 @@ ShoalWorld *shoal_create(const ShoalWorldDef *def, ShoalError *error) {
 
 uint32_t shoal_real_time_fish(const ShoalWorldDef *def, uint32_t width, uint32_t height,
                               ShoalError *error) {
-    ShoalError unread;
-    Call call = begin_new_handle(def, error ? error : &unread, __func__);
+    Call call = begin_new_handle(def, error, __func__);
     WorldStart start = {0};
     uint32_t count = 0;
     bool ok = call.entered && call_has_size(call, width, height, MAX_PICTURE_SIDE) &&
@@ -261,8 +260,7 @@ uint32_t shoal_real_time_fish(const ShoalWorldDef *def, uint32_t width, uint32_t
 }
 
 bool shoal_replay_statistics(const ShoalWorldDef *def, const char *path, ShoalError *error) {
-    ShoalError unread;
-    Call call = begin_new_handle(def, error ? error : &unread, __func__);
+    Call call = begin_new_handle(def, error, __func__);
     WorldStart start = {0};
     Output output = {0};
     bool ok = CALL_HAS(call, path) && CALL_HAS(call, def->replay);

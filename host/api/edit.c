@@ -2,9 +2,7 @@
 #include "api/private.h"
 
 #include "scene/builder.h"
-#include "scene/edit/edit.h"
 #include "scene/files/resource.h"
-#include "scene/keys.h"
 #include "scene/timeline.h"
 #include "sim/migrate.h"
 
@@ -317,10 +315,6 @@ const char *shoal_get(ShoalWorld *world, const char *name, ShoalKeyType *type, S
     bool ok = CALL_HAS(call, name) &&
               setting_parse_name(&parsed, world->scene, (Override){name, call.where}, call.error) &&
               setting_time(&parsed, call.where, &time, call.error);
-    if (ok && !world->value) {
-        world->value = allocate(VALUE_TEXT_SIZE, 1, call.error);
-        ok = world->value != NULL;
-    }
     if (ok) {
         format(world, parsed.section, parsed.key, time);
     }

@@ -4,7 +4,6 @@
 #include "base/os/os.h"
 #include "base/output.h"
 #include "io/tracks/recording.h"
-#include "scene/files/bake.h"
 #include "sim/gpu/gpu.h"
 
 #include "glsl/model/neighbors.h"
@@ -29,30 +28,22 @@ bool handle_start(ShoalWorld *handle, WorldStart start, ShoalError *error) {
     return ok;
 }
 
-ShoalWorld *handle_create(WorldStart start, WorldOptions options, ShoalError *error) {
+ShoalWorld *handle_create_interactive(WorldStart start, WorldOptions options,
+                                      WarningHandler on_warning, const ShoalWorld *previous,
+                                      ShoalError *error) {
     ShoalWorld *handle = allocate(1, sizeof *handle, error);
     if (!handle) {
         start_free(&start);
         return NULL;
     }
-    handle->options = options;
-    if (!handle_start(handle, start, error)) {
-        shoal_destroy(handle);
-        return NULL;
-    }
-    return handle;
-}
-
-ShoalWorld *handle_create_interactive(WorldStart start, WorldOptions options,
-                                      WarningHandler on_warning, const ShoalWorld *previous,
-                                      ShoalError *error) {
     if (start.recording) {
         start.recording->loops = true;
     }
-    options.gpu.earlier = previous ? &previous->world->backend->tuning : NULL;
+    handle->options = options;
+    handle->options.gpu.earlier = previous ? &previous->world->backend->tuning : NULL;
     Quality quality = previous ? previous->quality : QUALITY_AUTO;
-    ShoalWorld *handle = handle_create(start, options, error);
-    if (!handle || (options.gpu.device && !drawing_start(handle, quality, error))) {
+    if (!handle_start(handle, start, error) ||
+        (options.gpu.device && !drawing_start(handle, quality, error))) {
         shoal_destroy(handle);
         return NULL;
     }
@@ -99,7 +90,6 @@ static void warn_of_sampling(ShoalWorld *handle) {
 
 bool handle_finish(ShoalWorld *handle, ShoalError *error) {
     World *world = handle->world;
-    world->totals.refusal = (Refusal){0};
     bool ok = world_finish(world, error);
     if (handle_was_refused(handle)) {
         // A picture shows goals and timed keys as the model has them.
@@ -274,7 +264,6 @@ void shoal_destroy(ShoalWorld *world) {
     scene_free(world->scene);
     state_free(&world->state);
     free(world->fish);
-    free(world->value);
     species_model_destroy(world->model);
     memory_meshes_remove(&world->meshes, NULL);
     for (int i = 0; i < KEPT_STRINGS; i++) {

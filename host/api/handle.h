@@ -25,14 +25,10 @@ bool real_time_count(const Scene *scene, WorldOptions options, int width, int he
 // Picks the backend that `auto` stands for. `options->gpu.device` is NULL where there is no OpenGL.
 void choose_backend(WorldOptions *options, bool names_device);
 
-// Takes ownership of `start`, even after a failure, and spawns its fish if it has none. Borrows the
-// device.
-ShoalWorld *handle_create(WorldStart start, WorldOptions options, ShoalError *error);
-
-// The same for a window. If the options have a device, the world has a renderer from
-// the start, and its camera follows every step. A replay loops, and an edit that shrinks the tank
-// moves fish into it. `previous` is the world that this one replaces, or NULL. Its quality carries
-// over.
+// Creates a world for a window. It takes ownership of `start`, even after a failure, spawns its
+// fish if it has none, and borrows the device. With a device, the world has a renderer from the
+// start, and its camera follows every step. A replay loops, and an edit that shrinks the tank moves
+// fish into it. `previous` is the world that this one replaces, or NULL. Its quality carries over.
 ShoalWorld *handle_create_interactive(WorldStart start, WorldOptions options,
                                       WarningHandler on_warning, const ShoalWorld *previous,
                                       ShoalError *error);

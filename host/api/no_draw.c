@@ -1,75 +1,65 @@
 // Stands in for draw.c and real_time.c in a build without OpenGL.
 #include "api/private.h"
 
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 bool drawing_start(ShoalWorld *handle, Quality quality, ShoalError *error) {
-    (void)handle, (void)quality;
     return FAIL(error, NO_OPENGL);
 }
 
 bool drawing_prepare(ShoalWorld *handle, ShoalError *error) {
-    return drawing_start(handle, QUALITY_AUTO, error);
+    return FAIL(error, NO_OPENGL);
 }
 
 bool drawing_begin_film(ShoalWorld *handle, const ShoalRunDef *def, unsigned needs,
                         ShoalError *error) {
-    (void)handle, (void)def, (void)needs;
     return FAIL(error, NO_OPENGL);
 }
 
 bool drawing_film(ShoalWorld *handle, FilmStage stage, Snapshot *snapshot, ShoalError *error) {
-    (void)handle, (void)stage, (void)snapshot;
     return FAIL(error, NO_OPENGL);
 }
 
 void drawing_count(ShoalWorld *handle, ShoalRunReport *report) {
-    (void)handle, (void)report;
 }
 
 bool real_time_count(const Scene *scene, WorldOptions options, int width, int height,
                      uint32_t *count, ShoalError *error) {
-    (void)scene, (void)options, (void)width, (void)height;
     *count = 0;
     return FAIL(error, NO_OPENGL);
 }
 
 bool drawing_update(ShoalWorld *handle, World *world, WorldChange change, ShoalError *error) {
-    (void)handle, (void)world, (void)change, (void)error;
     return true;
 }
 
 void drawing_follow(ShoalWorld *handle) {
-    (void)handle;
 }
 
 void drawing_restore_camera(ShoalWorld *handle) {
-    (void)handle;
 }
 
 void drawing_save_camera(ShoalWorld *handle) {
-    (void)handle;
 }
 
 void drawing_destroy(struct Drawing *drawing) {
-    (void)drawing;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter)
 bool shoal_render(ShoalWorld *world, uint32_t width, uint32_t height, uint8_t *pixels,
                   ShoalError *error) {
-    (void)width, (void)height, (void)pixels;
     Call call = CALL_BEGIN(world, error);
     return call_end(call, call.entered && FAIL(call.error, NO_OPENGL));
 }
 
 bool shoal_draw(ShoalWorld *world, const ShoalCamera *camera, ShoalError *error) {
-    (void)camera;
     Call call = CALL_BEGIN(world, error);
     return call_end(call, call.entered && FAIL(call.error, NO_OPENGL));
 }
 
 bool shoal_gl_buffers(ShoalWorld *world, uint32_t species, ShoalGlBuffers *buffers,
                       ShoalError *error) {
-    (void)species, (void)buffers;
     Call call = CALL_BEGIN(world, error);
     return call_end(call, call.entered && FAIL(call.error, NO_OPENGL));
 }
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -7,6 +7,7 @@
 #include "io/sink.h"
 #include "mesh/load.h"
 #include "scene/edit/edit.h"
+#include "scene/keys.h"
 
 // A borrowed device is not freed, and only the world's own context is made current.
 typedef enum { CONTEXT_BORROWED, CONTEXT_CALLERS, CONTEXT_OWN } ContextKind;
@@ -41,11 +42,11 @@ struct ShoalWorld {
     struct SpeciesModel *model;
     ShoalFish *fish; // shoal_read's
     size_t fish_room;
-    char *value; // shoal_get's
 
-    ShoalWorldDef def;           // zeroed after handle_create
+    ShoalWorldDef def;           // zeroed in an interactive world
     char *strings[KEPT_STRINGS]; // the copies that `def` points to
     char *device_error;          // shoal_device_error's
+    char value[VALUE_TEXT_SIZE]; // shoal_get's
     ShoalError unread;           // for a caller who passes none
 };
 

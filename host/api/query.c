@@ -2,12 +2,10 @@
 #include "api/private.h"
 
 #include "sim/analysis/stats.h"
-#include "sim/model/exact.h"
 #include "sim/model/tank.h"
 #include "sim/query.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,7 +22,7 @@ typedef struct {
     double time_offset, time_step;
     struct {
         double length, variation;
-    } species[];
+    } species[MAX_SPECIES];
 } Ticket;
 
 typedef struct Queries {
@@ -118,10 +116,7 @@ static Ticket *ask(ShoalWorld *handle, const ShoalQuery *query, uint32_t most, S
     World *world = handle->world;
     const Scene *scene = world->scene;
     handle->queries = handle->queries ? handle->queries : allocate(1, sizeof(Queries), error);
-    Ticket *ticket =
-        handle->queries
-            ? allocate(1, sizeof *ticket + scene->species_count * sizeof *ticket->species, error)
-            : NULL;
+    Ticket *ticket = handle->queries ? allocate(1, sizeof *ticket, error) : NULL;
     if (!ticket) {
         return NULL;
     }
@@ -299,8 +294,8 @@ uint32_t shoal_ask(ShoalWorld *world, const ShoalQuery *query, ShoalError *error
         ticket->number = queries->last_number;
         *place_of(queries, 0) = ticket;
     }
-    uint32_t number = ticket ? ticket->number : 0;
-    return call_end(call, number != 0) ? number : 0;
+    call_end(call, true);
+    return ticket ? ticket->number : 0;
 }
 
 bool shoal_is_answered(ShoalWorld *world, uint32_t ticket) {

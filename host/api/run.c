@@ -5,8 +5,8 @@
 #include "io/state_csv.h"
 #include "io/tracks/recording.h"
 #include "render/shutter.h"
-#include "sim/model/exact.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // The device is waited for about this often, so that progress is true and a stop is prompt.

@@ -11,13 +11,12 @@
 #define SCENE "[world]\n size = 20 20 20\n time_step = 0.125\n [species a]\n variation = 0\n"
 
 static ShoalWorld *replay(const char *scene, const char *csv, const char *columns) {
-    WorldStart start;
-    MUST(load_start((LoadOptions){.name = scene ? "scene" : NULL,
-                                  .text = scene,
-                                  .replay = test_file("tracks.csv", csv),
-                                  .tracks.columns = columns},
-                    &start, &test_error));
-    ShoalWorld *world = handle_create(start, test_options(BACKEND_CPU), &test_error);
+    ShoalWorldDef def = shoal_default_world_def();
+    def.scene_text = scene;
+    def.replay = test_file("tracks.csv", csv);
+    def.columns = columns;
+    def.backend = SHOAL_BACKEND_CPU;
+    ShoalWorld *world = shoal_create(&def, &test_error);
     MUST(world);
     return world;
 }

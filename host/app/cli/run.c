@@ -4,7 +4,7 @@
 #include "app/cli/messages.h"
 #include "app/cli/world_def.h"
 #include "base/os/os.h"
-#include "base/output.h"
+#include "base/path.h"
 
 #include <inttypes.h>
 
