@@ -279,8 +279,8 @@ double candidates_of(const Trial *trial) {
     return mean;
 }
 
-SchoolStructure structure_of(const Trial *trial) {
-    SchoolStructure structure;
-    MUST(school_structure(trial->scene, &trial->state, 0, &structure, &test_error));
+ShoalStatistics structure_of(const Trial *trial) {
+    ShoalStatistics structure;
+    MUST(school_measure(trial->scene, &trial->state, 0, &structure, &test_error));
     return structure;
 }

@@ -88,7 +88,7 @@ double distance_between(const Trial *trial, uint32_t a, uint32_t b);
 double degrees_between(Vec a, Vec b);
 uint32_t nearest_to(const Trial *trial, uint32_t index);
 double candidates_of(const Trial *trial);         // the mean for one fish
-SchoolStructure structure_of(const Trial *trial); // of the first species
+ShoalStatistics structure_of(const Trial *trial); // of the first species
 Vec centroid_of(const Trial *trial, uint32_t species);
 
 #endif

@@ -106,15 +106,21 @@ static void follow_jumps(const Scene *scene, State *state, const Scene *earlier_
     }
 }
 
+// Finds the number that each species of the earlier scene has in the later one, or -1.
+static void match_species(const Scene *scene, const Scene *earlier_scene,
+                          int numbers[MAX_SPECIES]) {
+    for (uint32_t i = 0; i < earlier_scene->species_count; i++) {
+        numbers[i] = scene_find_species(scene, earlier_scene->species[i].section.name);
+    }
+}
+
 bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
                    const Location *where, ShoalError *error) {
     Tank from = tank_of(earlier_scene);
     Tank to = tank_of(scene);
     const SegmentMap segments = migrate_segments(scene, earlier_scene);
-    int numbers[MAX_SPECIES] = {0};
-    for (uint32_t i = 0; i < earlier_scene->species_count; i++) {
-        numbers[i] = scene_find_species(scene, earlier_scene->species[i].section.name);
-    }
+    int numbers[MAX_SPECIES];
+    match_species(scene, earlier_scene, numbers);
     for (Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         double point[3];
         meters_of(&fish->motion, from, point);
@@ -138,9 +144,11 @@ bool migrate_state(const Scene *scene, State *state, const Scene *earlier_scene,
 }
 
 // Of each species in `recounted`, keeps no more fish than its count: first those that are present,
-// then those that are yet to be emitted. `numbers` has each species' number in `scene`, or -1.
-static void drop_fish(const Scene *scene, State *state, const int numbers[MAX_SPECIES],
+// then those that are yet to be emitted.
+static void drop_fish(const Scene *scene, State *state, const Scene *earlier_scene,
                       SpeciesSet recounted) {
+    int numbers[MAX_SPECIES];
+    match_species(scene, earlier_scene, numbers);
     uint32_t present[MAX_SPECIES] = {0};
     for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
         present[fish->species] += fish_is_present(fish);
@@ -174,11 +182,7 @@ static bool add_missing(const Scene *scene, State *state, SpeciesSet recounted, 
 
 bool migrate_counts(const Scene *scene, State *state, SpeciesSet species, uint64_t *next_id,
                     ShoalError *error) {
-    int numbers[MAX_SPECIES];
-    for (int i = 0; i < MAX_SPECIES; i++) {
-        numbers[i] = i;
-    }
-    drop_fish(scene, state, numbers, species);
+    drop_fish(scene, state, scene, species);
     return add_missing(scene, state, species, next_id, error);
 }
 
@@ -194,12 +198,8 @@ SpeciesSet migrate_recounted(const Scene *scene, const Scene *earlier_scene) {
 
 bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene,
                   const Location *where, uint64_t *next_id, ShoalError *error) {
-    int numbers[MAX_SPECIES] = {0};
-    for (uint32_t i = 0; i < earlier_scene->species_count; i++) {
-        numbers[i] = scene_find_species(scene, earlier_scene->species[i].section.name);
-    }
     SpeciesSet recounted = migrate_recounted(scene, earlier_scene);
-    drop_fish(scene, state, numbers, recounted);
+    drop_fish(scene, state, earlier_scene, recounted);
     return migrate_state(scene, state, earlier_scene, where, error) &&
            add_missing(scene, state, recounted, next_id, error);
 }

@@ -33,9 +33,7 @@ void state_free(State *state) {
 }
 
 static int compare_fish(const void *a, const void *b) {
-    uint32_t left = ((const Fish *)a)->motion.id;
-    uint32_t right = ((const Fish *)b)->motion.id;
-    return (left > right) - (left < right);
+    return COMPARE(((const Fish *)a)->motion.id, ((const Fish *)b)->motion.id);
 }
 
 void state_sort(State *state) {

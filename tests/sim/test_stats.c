@@ -42,8 +42,8 @@ TEST(the_nearest_neighbor_distance_is_that_of_all_pairs) {
 }
 
 // Floods from each fish in turn, over all pairs.
-static SchoolStructure groups_by_all_pairs(const Trial *trial, Vec period, double link) {
-    SchoolStructure found = {0};
+static ShoalStatistics groups_by_all_pairs(const Trial *trial, Vec period, double link) {
+    ShoalStatistics found = {0};
     uint32_t count = trial->state.count;
     uint32_t queue[1000];
     bool seen[1000] = {false};
@@ -83,7 +83,7 @@ TEST(the_groups_are_those_of_all_pairs) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Trial trial =
             trial_of("[world]\n %s\n [species a]\n count = %d", cases[i].world, cases[i].count);
-        SchoolStructure expected = groups_by_all_pairs(&trial, cases[i].period, 2 * 0.6);
+        ShoalStatistics expected = groups_by_all_pairs(&trial, cases[i].period, 2 * 0.6);
         assert_between(expected.groups, 3, 0.8 * cases[i].count);
         assert_int_equal(structure_of(&trial).groups, expected.groups);
         assert_near(structure_of(&trial).largest_group, expected.largest_group, 0);

@@ -240,7 +240,7 @@ static int compare_cells(const void *a, const void *b) {
     const int64_t *left = a;
     const int64_t *right = b;
     int axis = left[0] != right[0] ? 0 : 1 + (left[1] == right[1]);
-    return (left[axis] > right[axis]) - (left[axis] < right[axis]);
+    return COMPARE(left[axis], right[axis]);
 }
 
 static uint32_t root_of(Cell *cells, uint32_t index) {

@@ -18,42 +18,6 @@ static bool belongs(const Fish *fish, uint32_t species) {
     return fish->species == species && fish_is_present(fish);
 }
 
-static double widest_radius(const Scene *scene, const SceneSpecies *species, uint32_t step) {
-    const double *radii[] = {&species->separation_radius, &species->alignment_radius,
-                             &species->cohesion_radius};
-    double widest = 0;
-    for (size_t i = 0; i < COUNT_OF(radii); i++) {
-        double radius = *radii[i];
-        track_seek(scene_track(scene, radii[i]), scene_time(scene, step), &radius);
-        widest = fmax(widest, radius);
-    }
-    return widest;
-}
-
-bool school_structure(const Scene *scene, const State *state, uint32_t species,
-                      SchoolStructure *structure, ShoalError *error) {
-    int3 *positions = allocate(state->count, sizeof *positions, error);
-    if (!positions) {
-        return false;
-    }
-    uint32_t count = 0;
-    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
-        if (belongs(fish, species)) {
-            positions[count++] = fish->motion.position;
-        }
-    }
-    Groups groups = {0};
-    double link = 2 * widest_radius(scene, &scene->species[species], state->step);
-    PointTree tree = {0};
-    bool ok = find_groups(tank_of(scene), positions, count, link, &groups, error) &&
-              (count == 0 || point_tree_build(&tree, positions, count, error));
-    *structure = (SchoolStructure){tree.nodes ? mean_spacing(tank_of(scene), &tree).meters : 0,
-                                   groups.count, groups.largest / fmax(count, 1)};
-    free(tree.nodes);
-    free(positions);
-    return ok;
-}
-
 typedef struct {
     double sides[3]; // in units; 0 where nothing wraps
     double cuts[3];  // fish below these count as a side farther up
@@ -133,15 +97,40 @@ ShoalStatistics school_stats(const Scene *scene, const State *state, uint32_t sp
     return stats;
 }
 
+static double widest_radius(const Scene *scene, const SceneSpecies *species, uint32_t step) {
+    const double *radii[] = {&species->separation_radius, &species->alignment_radius,
+                             &species->cohesion_radius};
+    double widest = 0;
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        double radius = *radii[i];
+        track_seek(scene_track(scene, radii[i]), scene_time(scene, step), &radius);
+        widest = fmax(widest, radius);
+    }
+    return widest;
+}
+
 bool school_measure(const Scene *scene, const State *state, uint32_t species,
                     ShoalStatistics *statistics, ShoalError *error) {
-    SchoolStructure structure;
-    if (!school_structure(scene, state, species, &structure, error)) {
+    int3 *positions = allocate(state->count, sizeof *positions, error);
+    if (!positions) {
         return false;
     }
+    uint32_t count = 0;
+    for (const Fish *fish = state->fish; fish < state->fish + state->count; fish++) {
+        if (belongs(fish, species)) {
+            positions[count++] = fish->motion.position;
+        }
+    }
+    Groups groups = {0};
+    double link = 2 * widest_radius(scene, &scene->species[species], state->step);
+    PointTree tree = {0};
+    bool ok = find_groups(tank_of(scene), positions, count, link, &groups, error) &&
+              (count == 0 || point_tree_build(&tree, positions, count, error));
     *statistics = school_stats(scene, state, species);
-    statistics->nearest_distance = structure.nearest_distance;
-    statistics->groups = structure.groups;
-    statistics->largest_group = structure.largest_group;
-    return true;
+    statistics->nearest_distance = tree.nodes ? mean_spacing(tank_of(scene), &tree).meters : 0;
+    statistics->groups = groups.count;
+    statistics->largest_group = groups.largest / fmax(count, 1);
+    free(tree.nodes);
+    free(positions);
+    return ok;
 }

@@ -9,17 +9,8 @@
 // one, and are NaN if none has.
 ShoalStatistics school_stats(const Scene *scene, const State *state, uint32_t species);
 
-// Each is within one species.
-typedef struct {
-    double nearest_distance; // m, on average; 0 for fewer than two
-    uint32_t groups;         // that are linked by gaps under twice the largest schooling radius
-    double largest_group;    // as a share of the fish
-} SchoolStructure;
-
-bool school_structure(const Scene *scene, const State *state, uint32_t species,
-                      SchoolStructure *structure, ShoalError *error);
-
-// Combines school_stats and school_structure.
+// Adds those that need a search within the species. Its groups are linked by gaps under twice its
+// largest schooling radius.
 bool school_measure(const Scene *scene, const State *state, uint32_t species,
                     ShoalStatistics *statistics, ShoalError *error);
 
@@ -36,8 +27,7 @@ typedef struct {
 bool find_groups(Tank tank, const int3 *positions, uint32_t count, double meters, Groups *groups,
                  ShoalError *error);
 
-// ---- candidates.c: how many fish the grid offers a search to test, which shows how well it culls
-// ----
+// ---- candidates.c: how many fish the grid offers a search to test ----
 
 // The mean over the fish that are present in a state of the model, for all of their searches. Of a
 // few predators, it counts those that have marked a fish's slabs.

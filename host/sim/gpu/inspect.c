@@ -11,15 +11,6 @@
 #define FORCE_NAME(name, number, color, label) [number] = (label),
 const char *const FORCE_NAMES[RULE_COUNT] = {EACH_RULE(RULE_NAME) EACH_FORCE(FORCE_NAME)};
 
-// These run seldom, so each is loaded when it is first wanted.
-static bool prepare(Gpu *gpu, Stage stage, ShoalError *error) {
-    if (!gpu->answers.id) {
-        gpu->answers =
-            buffer_create(gpu->device, "answers", sizeof(Inspection[MAX_INSPECTIONS]), NULL);
-    }
-    return gpu_load_stage(gpu, stage, error);
-}
-
 // clang-format off
 static void find(Gpu *gpu, uint32_t id, bool all) {
     buffer_upload(gpu->device, &gpu->answers, offsetof(Inspection, slot), sizeof id, &(uint32_t){NO_CLAIM});
@@ -50,9 +41,7 @@ static void explain(Gpu *gpu, uint32_t count) {
 // clang-format on
 
 static int compare_inspections(const void *a, const void *b) {
-    uint32_t left = ((const Inspection *)a)->motion.id;
-    uint32_t right = ((const Inspection *)b)->motion.id;
-    return (left > right) - (left < right);
+    return COMPARE(((const Inspection *)a)->motion.id, ((const Inspection *)b)->motion.id);
 }
 
 static int compare_distances(const void *a, const void *b) {
@@ -64,7 +53,7 @@ static int compare_distances(const void *a, const void *b) {
     while (i + 1 < COUNT_OF(differences) && differences[i] == 0) {
         i++;
     }
-    return (differences[i] > 0) - (differences[i] < 0);
+    return COMPARE(differences[i], 0);
 }
 
 // Each neighbor's w becomes its distance.
@@ -85,9 +74,10 @@ bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError
     bool all = world->model.fish_count <= MAX_INSPECTIONS;
     uint32_t count = all ? world->model.fish_count : 1;
     inspections->count = 0;
-    if (!prepare(gpu, STAGE_FIND, error) || !prepare(gpu, STAGE_EXPLAIN, error)) {
+    if (!gpu_load_stage(gpu, STAGE_FIND, error) || !gpu_load_stage(gpu, STAGE_EXPLAIN, error)) {
         return false;
     }
+    buffer_reserve(gpu->device, &gpu->answers, "answers", sizeof inspections->of);
     // These passes may find the next step past the limit, which only taking it may report.
     const size_t refused_at = offsetof(Counters, refused_species);
     uint32_t refused = 0;
