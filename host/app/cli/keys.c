@@ -3,38 +3,27 @@
 
 #include <string.h>
 
-typedef struct {
-    char default_value[64], range[160];
-} Terms;
-
-static Terms terms_of(const Key *key) {
+static void print_key(const Key *key, bool markdown) {
     static const char *const MARKS[] = {[SCALES_NOT] = "",
                                         [SCALES_AS_DISTANCE] = " *k",
                                         [SCALES_AS_ROOT] = " *sqrt(k)",
                                         [SCALES_AS_RATE] = " /sqrt(k)"};
-    Terms terms;
+    char value[64];
+    snprintf(value, sizeof value, "%s%s", key->default_value ? key->default_value : "-",
+             MARKS[key->scaling]);
+    const char *each = key->type == KEY_VECTOR ? "three, each " : "";
     char range[128];
     value_describe_range(key, range, sizeof range);
-    snprintf(terms.default_value, sizeof terms.default_value, "%s%s",
-             key->default_value ? key->default_value : "-", MARKS[key->scaling]);
-    snprintf(terms.range, sizeof terms.range, "%s%s", key->type == KEY_VECTOR ? "three, each " : "",
-             range);
-    return terms;
-}
-
-static void print_line(const Key *key) {
-    Terms terms = terms_of(key);
-    printf("%c %-19s %-6s %-14s %s\n      %s\n", key->timed ? '@' : ' ', key->name,
-           *key->unit ? key->unit : "-", terms.default_value, terms.range, key->help);
-}
-
-static void print_row(const Key *key) {
-    Terms terms = terms_of(key);
-    for (char *bar = terms.range; (bar = strchr(bar, '|'));) {
+    if (!markdown) {
+        printf("%c %-19s %-6s %-14s %s%s\n      %s\n", key->timed ? '@' : ' ', key->name,
+               *key->unit ? key->unit : "-", value, each, range, key->help);
+        return;
+    }
+    for (char *bar = range; (bar = strchr(bar, '|'));) {
         *bar = '/';
     }
-    printf("| `%s`%s | %s | `%s` | %s | %s |\n", key->name, key->timed ? " @" : "", key->unit,
-           terms.default_value, terms.range, key->help);
+    printf("| `%s`%s | %s | `%s` | %s%s | %s |\n", key->name, key->timed ? " @" : "", key->unit,
+           value, each, range, key->help);
 }
 
 static bool keys_command(const Options *options, ShoalError *error) {
@@ -56,7 +45,7 @@ static bool keys_command(const Options *options, ShoalError *error) {
             puts("\n| key | unit | default | range | meaning |\n| --- | --- | --- | --- | --- |");
         }
         for (size_t i = 0; i < type->key_count; i++) {
-            (markdown ? print_row : print_line)(&type->keys[i]);
+            print_key(&type->keys[i], markdown);
         }
     }
     return true;

@@ -14,61 +14,47 @@ typedef struct {
     Key key;           // `offset` says where in Options the value goes
 } OptionType;
 
-#define TEXT(option)                                                                               \
-    { .name = (option), .type = KEY_PATH }
-#define STRING(option, field)                                                                      \
-    { .name = (option), .offset = offsetof(Options, field), .type = KEY_PATH }
-#define WHOLE(option, field, low, high)                                                            \
-    {                                                                                              \
-        .name = (option), .offset = offsetof(Options, field), .type = KEY_INTEGER, .unit = "",     \
-        .least = (low), .most = (high)                                                             \
-    }
-
+// NAMED is for a flag, and for an option that has its own case in store().
+#define NAMED(option)                                                                              \
+    { .name = (option) }
+#define FIELD(option, field, ...)                                                                  \
+    { .name = (option), .offset = offsetof(Options, field), __VA_ARGS__ }
+#define STRING(option, field) FIELD(option, field, .type = KEY_PATH)
 #define CHOICE(option, field, names)                                                               \
-    {                                                                                              \
-        .name = (option), .offset = offsetof(Options, field), .type = KEY_CHOICE, .unit = "",      \
-        .choices = (names)                                                                         \
-    }
+    FIELD(option, field, .type = KEY_CHOICE, .unit = "", .choices = (names))
+#define WHOLE(option, field, low, high)                                                            \
+    FIELD(option, field, .type = KEY_INTEGER, .unit = "", .least = (low), .most = (high))
+#define NUMBER(option, field, symbol, low, high)                                                   \
+    FIELD(option, field, .type = KEY_NUMBER, .unit = (symbol), .least = (low), .most = (high))
 
 // Those of BackendKind, and then the default.
 static const char *const BACKEND_CHOICES[] = {"gpu", "cpu", "reference", "auto", NULL};
 
 static const OptionType OPTION_TYPES[OPTION_KINDS] = {
-    [OPTION_SET] = {"NAME.KEY=VALUE", TEXT("--set")},
+    [OPTION_SET] = {"NAME.KEY=VALUE", NAMED("--set")},
     [OPTION_FISH] = {"N|auto", WHOLE("--fish", fish, 1, MAX_FISH)},
     [OPTION_FROM] = {"FILE", STRING("--from", from)},
     [OPTION_REPLAY] = {"FILE", STRING("--replay", replay)},
-    [OPTION_COLUMNS] = {"x=NAME,...", TEXT("--columns")},
-    [OPTION_SCALE] = {"METERS",
-                      {.name = "--scale",
-                       .offset = offsetof(Options, scale),
-                       .type = KEY_NUMBER,
-                       .unit = "m",
-                       .least = 1e-12,
-                       .most = 1e6}},
+    [OPTION_COLUMNS] = {"x=NAME,...", NAMED("--columns")},
+    [OPTION_SCALE] = {"METERS", NUMBER("--scale", scale, "m", 1e-12, 1e6)},
     [OPTION_STEPS] = {"N", WHOLE("--steps", steps, 0, UINT32_MAX)},
     [OPTION_EVERY] = {"K", WHOLE("--every", every, 1, UINT32_MAX)},
-    [OPTION_FRAMES] = {"A:B", TEXT("--frames")},
+    [OPTION_FRAMES] = {"A:B", NAMED("--frames")},
     [OPTION_SAMPLE] = {"N", WHOLE("--sample", sample, 1, MAX_FISH)},
     [OPTION_COUNTS] = {"N,N,...", WHOLE("--counts", counts, MIN_BENCH_FISH, MAX_FISH)},
     [OPTION_GROUP_SIZES] = {"N,N,...", WHOLE("--group-sizes", group_sizes, 1, 1024)},
-    [OPTION_SECONDS] = {"S",
-                        {.name = "--seconds",
-                         .offset = offsetof(Options, seconds),
-                         .type = KEY_NUMBER,
-                         .unit = "s",
-                         .most = 3600}},
-    [OPTION_QUICK] = {NULL, TEXT("--quick")},
-    [OPTION_LABEL] = {"TEXT", TEXT("--label")},
-    [OPTION_VERBOSE] = {NULL, TEXT("--verbose")},
-    [OPTION_TARGETS] = {NULL, TEXT("--targets")},
-    [OPTION_COMPARE] = {NULL, TEXT("--compare")},
-    [OPTION_LIST] = {NULL, TEXT("--list")},
-    [OPTION_SCENE] = {NULL, TEXT("--scene")},
-    [OPTION_OUT] = {"PATH", TEXT("--out")},
+    [OPTION_SECONDS] = {"S", NUMBER("--seconds", seconds, "s", 0, 3600)},
+    [OPTION_QUICK] = {NULL, NAMED("--quick")},
+    [OPTION_LABEL] = {"TEXT", NAMED("--label")},
+    [OPTION_VERBOSE] = {NULL, NAMED("--verbose")},
+    [OPTION_TARGETS] = {NULL, NAMED("--targets")},
+    [OPTION_COMPARE] = {NULL, NAMED("--compare")},
+    [OPTION_LIST] = {NULL, NAMED("--list")},
+    [OPTION_SCENE] = {NULL, NAMED("--scene")},
+    [OPTION_OUT] = {"PATH", NAMED("--out")},
     [OPTION_STATS] = {"FILE", STRING("--stats", stats)},
     [OPTION_STATS_EVERY] = {"K", WHOLE("--stats-every", stats_every, 1, UINT32_MAX)},
-    [OPTION_SIZE] = {"WxH", TEXT("--size")},
+    [OPTION_SIZE] = {"WxH", NAMED("--size")},
     [OPTION_SUPERSAMPLE] = {"N", WHOLE("--supersample", supersample, 1, 8)},
     [OPTION_BACKEND] = {"NAME", CHOICE("--backend", backend, BACKEND_CHOICES)},
     [OPTION_SIMD] = {"NAME", CHOICE("--simd", simd, SIMD_NAMES)},
@@ -76,9 +62,9 @@ static const OptionType OPTION_TYPES[OPTION_KINDS] = {
     [OPTION_DEVICE] = {"D", STRING("--device", device)},
     [OPTION_THREADS] = {"N", WHOLE("--threads", threads, 1, MAX_THREADS)},
     [OPTION_GROUP_SIZE] = {"N", WHOLE("--group-size", group_size, 1, 1024)},
-    [OPTION_JSON] = {NULL, TEXT("--json")},
-    [OPTION_MARKDOWN] = {NULL, TEXT("--markdown")},
-    [OPTION_HELP] = {NULL, TEXT("--help")},
+    [OPTION_JSON] = {NULL, NAMED("--json")},
+    [OPTION_MARKDOWN] = {NULL, NAMED("--markdown")},
+    [OPTION_HELP] = {NULL, NAMED("--help")},
 };
 
 Location argument_location(int index) {
@@ -176,7 +162,7 @@ static bool parse_numbers(Numbers *numbers, Option option, const char *text, Loc
 
 static bool store(Options *options, Option option, const char *text, Location where,
                   ShoalError *error) {
-    const Key *key = &OPTION_TYPES[option].key;
+    void *field = (char *)options + OPTION_TYPES[option].key.offset;
     options->texts[option] = text;
     switch (option) {
     case OPTION_SET:
@@ -209,7 +195,7 @@ static bool store(Options *options, Option option, const char *text, Location wh
     case OPTION_REPLAY:
     case OPTION_STATS:
     case OPTION_DEVICE:
-        *(const char **)((char *)options + key->offset) = text;
+        *(const char **)field = text;
         return true;
     case OPTION_COLUMNS:
         if (options->columns) {
@@ -227,10 +213,9 @@ static bool store(Options *options, Option option, const char *text, Location wh
         return parse_size(options, text, where, error);
     case OPTION_COUNTS:
     case OPTION_GROUP_SIZES:
-        return parse_numbers((Numbers *)((char *)options + key->offset), option, text, where,
-                             error);
+        return parse_numbers(field, option, text, where, error);
     default:
-        return parse_one(option, text, where, (char *)options + key->offset, error);
+        return parse_one(option, text, where, field, error);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "app/cli/commands.h"
 #include "base/embedded.h"
-#include "base/text.h"
 
 #include <string.h>
 
