@@ -72,7 +72,7 @@ static bool makes_pictures(const Run *run) {
 
 // ---- Stepping ----
 
-// Also reports the progress.
+// Reports the progress, and returns whether the caller or a refused step has stopped the run.
 static bool must_stop(Run *run) {
     double done = run->counts_frames ? run->takes_written : fmin(run->taken, run->total);
     run->was_stopped =
@@ -115,7 +115,7 @@ static bool take_burst(Run *run, uint32_t steps) {
     return ok;
 }
 
-// Until so many steps have been taken, or it must stop.
+// Steps until the run has taken `taken` steps in all, or must stop.
 static bool advance(Run *run, uint32_t taken) {
     const ShoalRunDef *def = run->def;
     bool ok = true;
@@ -162,7 +162,7 @@ static bool reach(Run *run, Take take, double delay) {
 
 // ---- Writing one frame or step ----
 
-// In steps.
+// How many steps a sample of the shutter lies after its picture's time.
 static double sample_delay(const Run *run, uint32_t sample) {
     const Scene *scene = run->handle->scene;
     return makes_pictures(run)
@@ -170,13 +170,13 @@ static double sample_delay(const Run *run, uint32_t sample) {
                : 0;
 }
 
-// From 0 to 1, unless the world could not be stepped to that time.
+// How many steps the world is past `time`: from 0 to 1, unless it could not be stepped there.
 static double lag_of(const Run *run, double time) {
     double lag = (double)run->taken - run->origin - time;
     return fabs(lag) > time * TIME_SLACK ? lag : 0;
 }
 
-// To all files but pictures.
+// Writes the moment to every file that does not hold pictures.
 static bool write_moment(Run *run, Take take) {
     ShoalWorld *handle = run->handle;
     unsigned needs = run->recorder.needs;

@@ -120,7 +120,7 @@ static bool host_place(Backend *backend, const Placement *fish, uint32_t count, 
     return true;
 }
 
-// Room for both models' fish, which does the earlier no harm.
+// Makes room for the fish of either model, so the earlier one still works after a failure.
 static bool make_room(FishArrays *fish, const Model *model, const Model *earlier,
                       ShoalError *error) {
     uint32_t count =

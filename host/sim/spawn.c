@@ -242,16 +242,16 @@ typedef struct {
     uint32_t species;
     uint32_t first_id, count;
     uint64_t last_turn; // of those that wait already, or 0
-} Brood;
+} SpawnBatch;
 
-static bool place_all(const SpawnSetting *setting, SceneryRef env, Spawner spawner, Brood brood,
-                      Fish *fish) {
+static bool place_all(const SpawnSetting *setting, SceneryRef env, Spawner spawner,
+                      SpawnBatch batch, Fish *fish) {
     bool placed = true;
 #pragma omp parallel for reduction(&& : placed)
-    for (uint32_t i = 0; i < brood.count; i++) {
-        Spawned spawned = spawn_fish(env, setting->tank, spawner, brood.first_id + i,
+    for (uint32_t i = 0; i < batch.count; i++) {
+        Spawned spawned = spawn_fish(env, setting->tank, spawner, batch.first_id + i,
                                      setting->scene_step->step, 0, placed ? SPAWN_TRIES : 0);
-        fish[i] = (Fish){spawned.motion, spawned.body, .species = brood.species};
+        fish[i] = (Fish){spawned.motion, spawned.body, .species = batch.species};
         placed = fish_is_present(&fish[i]);
     }
     return placed;
@@ -259,22 +259,22 @@ static bool place_all(const SpawnSetting *setting, SceneryRef env, Spawner spawn
 
 // An emitter may be covered for a while, but one that is covered from the start and for good is a
 // mistake.
-static bool queue_all(const SpawnSetting *setting, SceneryRef env, Spawner spawner, Brood brood,
-                      Fish *fish) {
-    Fish waiting = emitter_waiting_fish(&setting->scene_step->now, brood.species);
-    for (uint32_t i = 0; i < brood.count; i++) {
+static bool queue_all(const SpawnSetting *setting, SceneryRef env, Spawner spawner,
+                      SpawnBatch batch, Fish *fish) {
+    Fish waiting = emitter_waiting_fish(&setting->scene_step->now, batch.species);
+    for (uint32_t i = 0; i < batch.count; i++) {
         fish[i] = waiting;
-        fish[i].motion.id = brood.first_id + i;
-        emitter_set_turn(&fish[i], brood.last_turn + (i + 1) * ONE_FISH);
+        fish[i].motion.id = batch.first_id + i;
+        emitter_set_turn(&fish[i], batch.last_turn + (i + 1) * ONE_FISH);
     }
     return setting->scene_step->step > 0 ||
-           may_get_room(setting->scene_step->scene, brood.species) ||
-           find_spot(env, setting->tank, spawner, true, brood.first_id, 0, 0, SPAWN_TRIES).found;
+           may_get_room(setting->scene_step->scene, batch.species) ||
+           find_spot(env, setting->tank, spawner, true, batch.first_id, 0, 0, SPAWN_TRIES).found;
 }
 
 // Fills `fish` with those that are to be added to `state`.
-static bool spawn_broods(const Scene *scene, const State *state, const uint32_t *counts,
-                         uint32_t first_id, Fish *fish, ShoalError *error) {
+static bool spawn_batches(const Scene *scene, const State *state, const uint32_t *counts,
+                          uint32_t first_id, Fish *fish, ShoalError *error) {
     SpawnSetting setting;
     bool ok = spawn_setting_create(&setting, scene, state->step, error);
     float *samples = ok ? scenery_samples(scene, error) : NULL;
@@ -282,14 +282,14 @@ static bool spawn_broods(const Scene *scene, const State *state, const uint32_t 
     for (uint32_t i = 0; ok && i < scene->species_count; i++) {
         SceneryRef env = {setting.scenery, samples};
         Spawner spawner = spawn_setting_spawner(&setting, i);
-        Brood brood = {i, first_id, counts[i], counts[i] ? emitter_last_turn(state, i) : 0};
-        ok = brood.count == 0 ||
+        SpawnBatch batch = {i, first_id, counts[i], counts[i] ? emitter_last_turn(state, i) : 0};
+        ok = batch.count == 0 ||
              (species_emits(scene, &scene->species[i])
-                  ? queue_all(&setting, env, spawner, brood, fish)
-                  : place_all(&setting, env, spawner, brood, fish)) ||
+                  ? queue_all(&setting, env, spawner, batch, fish)
+                  : place_all(&setting, env, spawner, batch, fish)) ||
              spawn_reject(scene, i, spawner, error);
-        first_id += brood.count;
-        fish += brood.count;
+        first_id += batch.count;
+        fish += batch.count;
     }
     spawn_setting_free(&setting);
     free(samples);
@@ -303,7 +303,7 @@ bool spawn_school(const Scene *scene, State *state, ShoalError *error) {
     }
     state->step = 0;
     return state_allocate(state, (uint32_t)scene_fish_count(scene), error) &&
-           spawn_broods(scene, &(State){0}, counts, 0, state->fish, error);
+           spawn_batches(scene, &(State){0}, counts, 0, state->fish, error);
 }
 
 bool spawn_more(const Scene *scene, State *state, const uint32_t counts[MAX_SPECIES],
@@ -320,7 +320,7 @@ bool spawn_more(const Scene *scene, State *state, const uint32_t counts[MAX_SPEC
     }
     State all = {.step = state->step};
     if (!state_allocate(&all, state->count + (uint32_t)total, error) ||
-        !spawn_broods(scene, state, counts, (uint32_t)*next_id, all.fish + state->count, error)) {
+        !spawn_batches(scene, state, counts, (uint32_t)*next_id, all.fish + state->count, error)) {
         state_free(&all);
         return false;
     }

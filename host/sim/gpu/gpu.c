@@ -134,7 +134,7 @@ bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error) {
     return loaded;
 }
 
-static bool is_used(const Model *model, Stage stage) {
+bool gpu_uses_stage(const Model *model, Stage stage) {
     return stage == STAGE_CROWD  ? gpu_may_crowd(model)
            : stage == STAGE_EMIT ? model->emitters != 0
            : stage == STAGE_DETECT
@@ -154,7 +154,7 @@ bool gpu_load_programs(Gpu *gpu, const Model *earlier, ShoalError *error) {
     }
     bool ok = true;
     for (Stage stage = 0; ok && stage < STAGE_FIND; stage++) {
-        ok = !is_used(model, stage) || gpu_load_stage(gpu, stage, error);
+        ok = !gpu_uses_stage(model, stage) || gpu_load_stage(gpu, stage, error);
     }
     if (ok && (!earlier || gpu_search_features(model) != gpu_search_features(earlier))) {
         ok = tuner_reset(gpu, error);

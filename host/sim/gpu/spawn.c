@@ -6,7 +6,8 @@
 
 enum { FIRST_TRIES = 32 };
 
-// Of a fish against an obstacle in one dispatch: far from a watchdog, and from llvmpipe's loop cap.
+// The most tests against obstacles that one fish makes in a dispatch. This stays far below the
+// watchdog's time and llvmpipe's cap on loops.
 enum { MAX_TESTS = 1 << 14 };
 
 // The most rounds of a loop that it takes to choose a segment.

@@ -70,14 +70,6 @@ static uint32_t cost_to_move(const Model *model) {
            species->segment_count;
 }
 
-static void clear(Gpu *gpu, Buffer *buffer, size_t bytes, uint32_t value) {
-    Pass pass =
-        PASS_BEGIN(gpu->device, &gpu->programs[STAGE_CLEAR], {"Counts", buffer, ACCESS_WRITE});
-    PASS_PARAMETERS(pass, uint32_t, value);
-    pass_dispatch(pass, 0, (uint32_t)(bytes / (4 * sizeof(uint32_t))));
-    pass_end(pass);
-}
-
 // clang-format off
 static void count(Gpu *gpu) {
     for_layers(gpu, SPECIES_PASS(gpu, STAGE_COUNT, FETCH_USES(gpu),
@@ -276,77 +268,75 @@ void gpu_upload_model(Gpu *gpu) {
     }
 }
 
+// All at once, which spares each buffer a barrier of its own.
+static void clear(Gpu *gpu) {
+    const Model *model = gpu->model;
+    const size_t list_head = sizeof(DispatchArgs[DISPATCH_SLOTS]);
+    // clang-format off
+    const struct {
+        bool is_used;
+        Buffer *buffer;
+        size_t bytes;
+        uint32_t value;
+    } clears[] = {
+        {true,                                   &gpu->buckets.values, gpu->buckets.values.size, 0},
+        {model_uses(model, FEATURE_HUNTS),       &gpu->hunt_targets,   gpu->hunt_targets.size,   NO_CLAIM},
+        {model_uses(model, FEATURE_INTERVAL),    &gpu->scheduled,      list_head,                0},
+        {model_uses(model, FEATURE_OBSTACLES),   &gpu->deferred,       list_head,                0},
+        {gpu_detects(model),                     gpu_detected(gpu),    list_head,                0},
+        {gpu_may_crowd(model),                   gpu_crowds(gpu),      sizeof(CrowdList),        0},
+        {model_uses(model, FEATURE_COARSE_HASH), &gpu->coarse_keys,    gpu->coarse_keys.size,    0},
+        {model_uses(model, FEATURE_COARSE_GRID), &gpu->coarse_cells,   gpu->coarse_cells.size,   0},
+    };
+    // clang-format on
+    for (size_t i = 0; i < COUNT_OF(clears); i++) {
+        if (clears[i].is_used) {
+            Pass pass = PASS_BEGIN(gpu->device, &gpu->programs[STAGE_CLEAR],
+                                   {"Counts", clears[i].buffer, ACCESS_WRITE});
+            PASS_PARAMETERS(pass, uint32_t, clears[i].value);
+            pass_dispatch(pass, 0, (uint32_t)(clears[i].bytes / (4 * sizeof(uint32_t))));
+            pass_end(pass);
+        }
+    }
+}
+
+static void run_if_used(Gpu *gpu, Stage stage, void (*run)(Gpu *gpu)) {
+    if (gpu_uses_stage(gpu->model, stage)) {
+        run(gpu);
+    }
+}
+
 void gpu_sort(Gpu *gpu) {
     if (gpu->model->changes) {
         gpu_upload_model(gpu);
     }
-    // All at once, which spares each a barrier of its own.
-    clear(gpu, &gpu->buckets.values, gpu->buckets.values.size, 0);
-    if (model_uses(gpu->model, FEATURE_HUNTS)) {
-        clear(gpu, &gpu->hunt_targets, gpu->hunt_targets.size, NO_CLAIM);
-    }
-    if (model_uses(gpu->model, FEATURE_INTERVAL)) {
-        clear(gpu, &gpu->scheduled, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
-    }
-    if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
-        clear(gpu, &gpu->deferred, sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
-    }
-    if (gpu_detects(gpu->model)) {
-        clear(gpu, gpu_detected(gpu), sizeof(DispatchArgs[DISPATCH_SLOTS]), 0);
-    }
-    if (gpu_may_crowd(gpu->model)) {
-        clear(gpu, gpu_crowds(gpu), sizeof(CrowdList), 0);
-    }
-    if (model_uses(gpu->model, FEATURE_COARSE_HASH)) {
-        clear(gpu, &gpu->coarse_keys, gpu->coarse_keys.size, 0);
-    }
-    if (model_uses(gpu->model, FEATURE_COARSE_GRID)) {
-        clear(gpu, &gpu->coarse_cells, gpu->coarse_cells.size, 0);
-        deposit(gpu);
-    }
+    clear(gpu);
+    run_if_used(gpu, STAGE_DEPOSIT, deposit);
     count(gpu);
     scan_run(&gpu->buckets, gpu->device);
     scatter(gpu);
-    if (model_uses(gpu->model, FEATURE_FEW_OTHERS)) {
-        mark(gpu);
-    }
-    if (model_uses(gpu->model, FEATURE_NEAREST)) {
-        nearest(gpu);
-    }
+    run_if_used(gpu, STAGE_MARK, mark);
+    run_if_used(gpu, STAGE_NEAREST, nearest);
 }
 
 void gpu_school(Gpu *gpu, const GpuSearch *search) {
-    if (model_uses(gpu->model, FEATURE_INTERVAL)) {
+    if (gpu_uses_stage(gpu->model, STAGE_SCHEDULE)) {
         schedule(gpu, search);
     }
     school(gpu, search);
 }
 
 void gpu_react(Gpu *gpu) {
-    if (gpu_detects(gpu->model)) {
-        detect(gpu);
-    }
-    if (model_uses(gpu->model, FEATURE_OTHERS)) {
-        react(gpu);
-    }
-    if (gpu_may_crowd(gpu->model)) {
-        gpu_search_crowds(gpu);
-    }
-    if (model_uses(gpu->model, FEATURE_HUNTS)) {
-        claim(gpu);
-    }
+    run_if_used(gpu, STAGE_DETECT, detect);
+    run_if_used(gpu, STAGE_REACT, react);
+    run_if_used(gpu, STAGE_CROWD, gpu_search_crowds);
+    run_if_used(gpu, STAGE_CLAIM, claim);
 }
 
 void gpu_move(Gpu *gpu) {
-    if (model_uses(gpu->model, FEATURE_COARSE_GRID)) {
-        regroup(gpu);
-    }
+    run_if_used(gpu, STAGE_REGROUP, regroup);
     move(gpu);
-    if (model_uses(gpu->model, FEATURE_OBSTACLES)) {
-        collide(gpu);
-    }
-    if (gpu->model->emitters) {
-        emit(gpu);
-    }
+    run_if_used(gpu, STAGE_COLLIDE, collide);
+    run_if_used(gpu, STAGE_EMIT, emit);
     gpu->now = !gpu->now;
 }

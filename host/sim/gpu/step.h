@@ -142,6 +142,8 @@ static inline BufferUse bins_use(uint32_t search, const char *sampler, const cha
 // clang-format on
 
 bool gpu_check_model(const GlDevice *device, const Model *model, ShoalError *error);
+// Whether a step of the model runs the stage.
+bool gpu_uses_stage(const Model *model, Stage stage);
 // Does nothing if the stage is already loaded.
 bool gpu_load_stage(Gpu *gpu, Stage stage, ShoalError *error);
 // Loads the stages and the search that the model needs, unless `earlier` needed the same. `earlier`
