@@ -1,6 +1,5 @@
 // Counts what Shoal asks of OpenGL and of the heap between two calls.
-#ifndef SHOAL_TESTS_GL_SPY_H
-#define SHOAL_TESTS_GL_SPY_H
+#pragma once
 
 typedef struct {
     unsigned readbacks;   // calls that fetch data or wait for the GPU
@@ -14,5 +13,3 @@ typedef struct {
 // OpenGL must be loaded.
 void spy_begin(void);
 Spied spy_end(void);
-
-#endif

@@ -1,7 +1,6 @@
 // What the C tests share: comparisons that fail on NaN, an OpenGL device, files, and Trial, which
 // holds a scene, its world and a copy of its fish.
-#ifndef SHOAL_TESTS_SUPPORT_H
-#define SHOAL_TESTS_SUPPORT_H
+#pragma once
 
 #include "sim/analysis/stats.h"
 #include "sim/reference/notation.h"
@@ -90,5 +89,3 @@ uint32_t nearest_to(const Trial *trial, uint32_t index);
 double candidates_of(const Trial *trial);         // the mean for one fish
 ShoalStatistics structure_of(const Trial *trial); // of the first species
 Vec centroid_of(const Trial *trial, uint32_t species);
-
-#endif

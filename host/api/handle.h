@@ -1,7 +1,6 @@
 // What the program's window needs of a ShoalWorld beyond shoal.h. This is the only header of `api`
 // that `app` may include, so the world's fields stay private.
-#ifndef SHOAL_API_HANDLE_H
-#define SHOAL_API_HANDLE_H
+#pragma once
 
 #include "io/load.h"
 #include "sim/world.h"
@@ -77,5 +76,3 @@ bool handle_replace(ShoalWorld *handle, Scene *scene, ShoalError *error);
 
 // Switches to any scene, and reads its files again. NULL stands for a scene that failed to load.
 bool handle_reload(ShoalWorld *handle, Scene *scene, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // The fields of a ShoalWorld, and what the files of `api` call in each other.
-#ifndef SHOAL_API_PRIVATE_H
-#define SHOAL_API_PRIVATE_H
+#pragma once
 
 #include "api/handle.h"
 #include "gl/state.h"
@@ -186,5 +185,3 @@ bool drawing_film(ShoalWorld *handle, FilmStage stage, Snapshot *snapshot, Shoal
 void drawing_count(ShoalWorld *handle, ShoalRunReport *report);
 
 void drawing_destroy(struct Drawing *drawing); // may be NULL
-
-#endif

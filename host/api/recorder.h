@@ -1,6 +1,5 @@
 // The files that a run writes.
-#ifndef SHOAL_API_RECORDER_H
-#define SHOAL_API_RECORDER_H
+#pragma once
 
 #include "api/private.h"
 
@@ -39,5 +38,3 @@ bool recorder_commit(Recorder *recorder);
 
 // Drops whatever was not committed.
 void recorder_close(Recorder *recorder);
-
-#endif

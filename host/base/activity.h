@@ -1,7 +1,6 @@
 // Long work reports its progress here, so that a window can stay responsive meanwhile. Each thread
 // has its own listener. Without one, a report costs almost nothing.
-#ifndef SHOAL_BASE_ACTIVITY_H
-#define SHOAL_BASE_ACTIVITY_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -18,5 +17,3 @@ void activity_listen(ActivityListener *listener); // NULL for none
 bool activity_has_listener(void);
 
 void activity_report(Activity activity);
-
-#endif

@@ -1,6 +1,5 @@
 // A file that a scene names, read whole into memory.
-#ifndef SHOAL_BASE_ASSET_H
-#define SHOAL_BASE_ASSET_H
+#pragma once
 
 #include "base/error.h"
 
@@ -28,5 +27,3 @@ bool asset_has(const Asset *asset, size_t offset, const char *text);
 
 // The unsigned integer in `width` bytes, which must lie within the file.
 uint64_t asset_integer(const Asset *asset, size_t offset, size_t width, bool big_endian);
-
-#endif

@@ -1,7 +1,6 @@
 // A disk cache. A file that is missing, stale, damaged or cannot be written is not an error. Each
 // write keeps the folder within CACHE_LIMIT, by deleting the least recently used files.
-#ifndef SHOAL_BASE_CACHE_H
-#define SHOAL_BASE_CACHE_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -22,5 +21,3 @@ typedef struct {
 void *cache_read(CacheKey key, size_t *size);
 
 void cache_write(CacheKey key, const void *data, size_t size);
-
-#endif

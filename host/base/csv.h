@@ -1,7 +1,6 @@
 // Tables as spreadsheets and scripts really write them: commas, semicolons, tabs or bars between
 // fields, quotes, a title above the header, blank rows, comments, and decimal commas.
-#ifndef SHOAL_BASE_CSV_H
-#define SHOAL_BASE_CSV_H
+#pragma once
 
 #include "base/text.h"
 
@@ -51,5 +50,3 @@ bool csv_number(CsvReader *csv, size_t column, const char *name, double *number,
 // an apostrophe first. csv_plain_text undoes the latter.
 void csv_write_text(FILE *file, const char *text);
 const char *csv_plain_text(const char *field);
-
-#endif

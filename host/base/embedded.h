@@ -1,6 +1,5 @@
 // Files compiled into the binary by cmake/embed.cmake.
-#ifndef SHOAL_BASE_EMBEDDED_H
-#define SHOAL_BASE_EMBEDDED_H
+#pragma once
 
 #include <string.h>
 
@@ -25,5 +24,3 @@ static inline const char *embedded_find(const Embedded *list, const char *name) 
     }
     return list->name != NULL ? list->text : NULL;
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Errors, warnings, assertions and checked allocation. FAIL and REJECT fill a ShoalError and
 // evaluate to false, so that a caller can `return FAIL(...)`. REJECT is for bad input.
-#ifndef SHOAL_BASE_ERROR_H
-#define SHOAL_BASE_ERROR_H
+#pragma once
 
 #include <shoal/shoal.h>
 
@@ -69,5 +68,3 @@ void *resize_array(void *array, size_t count, size_t size, bool *ok);
 // Makes room for one more item in an array that only this function has allocated. A failure returns
 // NULL and leaves the array unchanged.
 void *grow_array(void *array, size_t count, size_t size, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // The 64-bit FNV-1a hash (Fowler, Noll and Vo), and a hash map.
-#ifndef SHOAL_BASE_HASH_H
-#define SHOAL_BASE_HASH_H
+#pragma once
 
 #include "base/error.h"
 
@@ -37,5 +36,3 @@ typedef struct {
 // Points to a key's value, which starts as 0. The pointer is valid until the next call. Returns
 // NULL if memory runs out.
 uint32_t *hash_map_at(HashMap *map, uint64_t key, ShoalError *error);
-
-#endif

@@ -1,7 +1,6 @@
 // Atomic output files. Each is written under a temporary name and then renamed, so a failure leaves
 // an earlier file as it was.
-#ifndef SHOAL_BASE_OUTPUT_H
-#define SHOAL_BASE_OUTPUT_H
+#pragma once
 
 #include "base/path.h"
 
@@ -40,5 +39,3 @@ void output_discard(Output *output);
 
 // Rejects an output that is the same file as an input, under any name or link.
 bool output_check_not_input(const char *path, const char *input, Location where, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Paths of files that need not exist yet, and lists of paths.
-#ifndef SHOAL_BASE_PATH_H
-#define SHOAL_BASE_PATH_H
+#pragma once
 
 #include "base/error.h"
 #include "base/os/os.h"
@@ -43,5 +42,3 @@ typedef struct {
 bool path_list_add(PathList *list, const char *path, ShoalError *error);
 bool path_list_add_all(PathList *list, const PathList *other, ShoalError *error);
 void path_list_free(PathList *list);
-
-#endif

@@ -1,6 +1,5 @@
 // The time that each stage of a step or a frame takes.
-#ifndef SHOAL_BASE_PROFILE_H
-#define SHOAL_BASE_PROFILE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,5 +22,3 @@ void profile_lap(Profile *profile, const char *label);
 
 // Borrows `label`.
 void profile_add(Profile *profile, const char *label, double seconds);
-
-#endif

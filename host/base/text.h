@@ -1,6 +1,5 @@
 // Text as people save and type it. Scenes, state files and options are all read through here.
-#ifndef SHOAL_BASE_TEXT_H
-#define SHOAL_BASE_TEXT_H
+#pragma once
 
 #include "base/error.h"
 
@@ -71,5 +70,3 @@ typedef struct {
 } Suggestion;
 
 void suggestion_offer(Suggestion *suggestion, const char *word);
-
-#endif

@@ -1,7 +1,6 @@
 // The shape of a built-in body, as outlines. Distances are in body lengths: `along` is 0 at the
 // nose and 1 at the tips of the tail, `up` is toward the back, and `out` is to the side.
-#ifndef SHOAL_BODY_ANATOMY_H
-#define SHOAL_BODY_ANATOMY_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -69,5 +68,3 @@ float anatomy_out(const Anatomy *anatomy, Station station, float level);
 
 // The same at a height; 0 above and below the body.
 float anatomy_flank(const Anatomy *anatomy, float along, float up);
-
-#endif

@@ -1,6 +1,5 @@
 // Triangles to draw, for fish and obstacles alike.
-#ifndef SHOAL_BODY_DRAW_MESH_H
-#define SHOAL_BODY_DRAW_MESH_H
+#pragma once
 
 #include "mesh/mesh.h"
 
@@ -37,5 +36,3 @@ void draw_mesh_smooth(DrawMesh *draw_mesh);
 // the cosine of an angle.
 bool draw_mesh_from_mesh(DrawMesh *draw_mesh, const TriangleMesh *mesh, uint32_t max_triangles,
                          float crease, ShoalError *error);
-
-#endif

@@ -1,7 +1,6 @@
 // The surface of a built-in body's fin. `ray` goes from 0 at its leading ray to 1 at its last, and
 // `span` from 0 at its root to 1 at its edge.
-#ifndef SHOAL_BODY_FIN_H
-#define SHOAL_BODY_FIN_H
+#pragma once
 
 #include "body/anatomy.h"
 #include "mesh/point.h"
@@ -68,5 +67,3 @@ Point trunk_normal(const Anatomy *anatomy, Point point);
 
 // `fillet` is the ray's, if the fin has one. Its `span` 0 lies on the body.
 Point fin_surface(const FinFace *face, const Fillet *fillet, float ray, float span);
-
-#endif

@@ -1,7 +1,6 @@
 // The landmarks on a built-in body's flank, which its paint and its relief share. Distances are in
 // lengths.
-#ifndef SHOAL_BODY_FLANK_H
-#define SHOAL_BODY_FLANK_H
+#pragma once
 
 #include "body/anatomy.h"
 
@@ -86,5 +85,3 @@ typedef struct {
 
 // Laid out as the skin's picture. Free the slopes even after a failure.
 bool relief_create(Relief *relief, const Anatomy *anatomy, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // A species' skin: the user's picture, or the paint of its built-in body.
-#ifndef SHOAL_BODY_PAINT_H
-#define SHOAL_BODY_PAINT_H
+#pragma once
 
 #include "body/fin.h"
 #include "body/flank.h"
@@ -50,5 +49,3 @@ void find_silver(uint8_t *pixels, size_t count);
 
 // Rounds a value from 0 to 1 to a byte.
 uint8_t to_level(float share);
-
-#endif

@@ -1,6 +1,5 @@
 // An obstacle as triangles, in its own axes and at its scale.
-#ifndef SHOAL_BODY_ROCK_MESH_H
-#define SHOAL_BODY_ROCK_MESH_H
+#pragma once
 
 #include "body/draw_mesh.h"
 #include "scene/scene.h"
@@ -23,5 +22,3 @@ void rock_draw_mesh_reshape(DrawMesh *draw_mesh, const SceneObstacle *obstacle, 
 
 // In sRGB, where it has no material.
 const double *rock_color(const SceneObstacle *obstacle);
-
-#endif

@@ -1,6 +1,5 @@
 // A species as triangles: its built-in body, or the user's mesh in a body's place.
-#ifndef SHOAL_BODY_SHAPE_H
-#define SHOAL_BODY_SHAPE_H
+#pragma once
 
 #include "body/draw_mesh.h"
 #include "body/texture_stack.h"
@@ -24,5 +23,3 @@ Vertex swim_bend(const Anatomy *anatomy, Vertex rest, float phase);
 
 // The most beats a second that a tail is drawn with, at this frame rate.
 double swim_max_beat(double frame_rate);
-
-#endif

@@ -1,6 +1,5 @@
 // The textures of a mesh, decoded and brought to one size, so that one draw can use them all.
-#ifndef SHOAL_BODY_TEXTURE_STACK_H
-#define SHOAL_BODY_TEXTURE_STACK_H
+#pragma once
 
 #include "body/paint.h"
 #include "mesh/mesh.h"
@@ -18,5 +17,3 @@ bool texture_stack_create(TextureStack *stack, const TriangleMesh *mesh, uint32_
 
 // The color of a material that is set, at a place in its texture.
 Paint texture_stack_paint(const TextureStack *stack, Material material, const float place[2]);
-
-#endif

@@ -1,6 +1,5 @@
 // Turns a scene's [camera] keys into a Shot, and a Shot into a View. None of this needs OpenGL.
-#ifndef SHOAL_CAMERA_SHOT_H
-#define SHOAL_CAMERA_SHOT_H
+#pragma once
 
 #include "sim/state.h"
 
@@ -27,5 +26,3 @@ Shot shot_of(const Scene *shown, double time, double frame_time, double aspect);
 // from call to call. `seconds` is the time since the last call.
 View shot_estimate_view(Tracking *tracking, Shot shot, const Scene *shown, const State *state,
                         double seconds);
-
-#endif

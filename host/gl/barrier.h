@@ -1,7 +1,6 @@
 // Which memory barriers a pass needs, derived from how it and earlier passes use their buffers.
 // This is bookkeeping only, and calls no OpenGL function.
-#ifndef SHOAL_GL_BARRIER_H
-#define SHOAL_GL_BARRIER_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -39,5 +38,3 @@ typedef struct {
 
 // Records a pass, and returns the bits for the glMemoryBarrier that must come before it, or 0.
 uint32_t barriers_for(BarrierLog *log, const BufferAccess *accesses, size_t count);
-
-#endif

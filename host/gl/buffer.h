@@ -1,6 +1,5 @@
 // Buffers on the GPU, which track their own use so that barriers can be derived.
-#ifndef SHOAL_GL_BUFFER_H
-#define SHOAL_GL_BUFFER_H
+#pragma once
 
 #include "gl/device.h"
 
@@ -89,5 +88,3 @@ void readback_destroy(Readback *readback);
 static inline bool readback_is_pending(const Readback *readback) {
     return readback->fence != NULL;
 }
-
-#endif

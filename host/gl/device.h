@@ -1,7 +1,6 @@
 // A device is an OpenGL 4.3 context that is current on this thread: a window's, a headless one, or
 // the calling program's.
-#ifndef SHOAL_GL_DEVICE_H
-#define SHOAL_GL_DEVICE_H
+#pragma once
 
 #include "base/os/context.h"
 #include "base/profile.h"
@@ -111,5 +110,3 @@ GlDevice *headless_open_number(int number, bool strict, GlDevice *seen, ShoalErr
 GlDevice *headless_open(const char *choice, Location where, bool strict, ShoalError *error);
 
 void headless_close(GlDevice *device);
-
-#endif

@@ -1,7 +1,6 @@
 // OpenGL itself, and what the files of this folder share in its terms. No other folder may include
 // this: cmake/check_includes.cmake rejects that.
-#ifndef SHOAL_GL_OPENGL_H
-#define SHOAL_GL_OPENGL_H
+#pragma once
 
 #include "gl/texture.h"
 
@@ -28,5 +27,3 @@ void canvas_bind(const Canvas *canvas);
 
 // Directs draws to another program's framebuffer, and only to its first color buffer.
 void saved_target_bind(const struct SavedTarget *target);
-
-#endif

@@ -10,8 +10,7 @@
 //     PASS_PARAMETERS(pass, float, opacity);
 //     pass_draw(pass, (DrawCall){.count = 3});
 //     pass_end(pass);
-#ifndef SHOAL_GL_PASS_H
-#define SHOAL_GL_PASS_H
+#pragma once
 
 #include "gl/program.h"
 #include "gl/texture.h"
@@ -146,5 +145,3 @@ typedef struct {
 } DrawCall;
 
 void pass_draw(Pass pass, DrawCall call);
-
-#endif

@@ -1,6 +1,5 @@
 // Shader programs, compiled from the embedded sources or loaded from the cache.
-#ifndef SHOAL_GL_PROGRAM_H
-#define SHOAL_GL_PROGRAM_H
+#pragma once
 
 #include "gl/device.h"
 
@@ -39,5 +38,3 @@ bool program_load_graphics(Program *program, const GlDevice *device, const char 
                            const char *fragment_path, const char *defines, ShoalError *error);
 
 void program_destroy(Program *program);
-
-#endif

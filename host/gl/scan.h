@@ -3,8 +3,7 @@
 // Each work group sums a block of values, one work group scans those sums, and then each block is
 // scanned from the sum before it. No work group ever waits for another. This is the
 // reduce-then-scan of Merrill and Grimshaw, "Parallel Scan for Stream Architectures", 2009.
-#ifndef SHOAL_GL_SCAN_H
-#define SHOAL_GL_SCAN_H
+#pragma once
 
 #include "gl/pass.h"
 
@@ -24,5 +23,3 @@ bool scan_create(Scan *scan, GlDevice *device, const char *label, uint32_t count
 void scan_resize(Scan *scan, GlDevice *device, const char *label, uint32_t count, uint32_t spare);
 void scan_run(Scan *scan, GlDevice *device);
 void scan_destroy(Scan *scan);
-
-#endif

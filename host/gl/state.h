@@ -1,7 +1,6 @@
 // Sharing a context with another program, whose state must survive our work. Only state.c reads
 // the fields of the Saved structs and of GlState.
-#ifndef SHOAL_GL_STATE_H
-#define SHOAL_GL_STATE_H
+#pragma once
 
 #include "gl/texture.h"
 
@@ -69,5 +68,3 @@ bool gl_target_is_complete(void);
 enum { FIRST_KEPT_UNIT = 5, KEPT_UNITS = 2 };
 void gl_save_units(int textures[KEPT_UNITS]);
 void gl_restore_units(const int textures[KEPT_UNITS]);
-
-#endif

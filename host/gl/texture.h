@@ -1,7 +1,6 @@
 // Textures of a fixed size, and canvases to draw into. No shader stores to a texture, so textures
 // need no barriers.
-#ifndef SHOAL_GL_TEXTURE_H
-#define SHOAL_GL_TEXTURE_H
+#pragma once
 
 #include "gl/buffer.h"
 
@@ -75,5 +74,3 @@ bool canvas_read_into(const Canvas *canvas, GlDevice *device, int channels, uint
                       ShoalError *error);
 // RGBA, bottom row first. A failure shows in the next gl_device_check.
 void canvas_read_floats(const Canvas *canvas, float *pixels);
-
-#endif

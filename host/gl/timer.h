@@ -1,6 +1,5 @@
 // The device's own clock. Some drivers have none, and on some it reads 0 for compute shaders.
-#ifndef SHOAL_GL_TIMER_H
-#define SHOAL_GL_TIMER_H
+#pragma once
 
 #include "gl/device.h"
 
@@ -24,5 +23,3 @@ void stopwatch_stop(Stopwatch *stopwatch);
 bool stopwatch_read(const Stopwatch *stopwatch, const GlDevice *device, double *seconds);
 
 void stopwatch_destroy(Stopwatch *stopwatch);
-
-#endif

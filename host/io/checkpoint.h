@@ -1,6 +1,5 @@
 // Checkpoints: everything that a run needs to resume bit for bit. docs/formats.md gives the layout.
-#ifndef SHOAL_IO_CHECKPOINT_H
-#define SHOAL_IO_CHECKPOINT_H
+#pragma once
 
 #include "camera/shot.h"
 #include "sim/state.h"
@@ -35,5 +34,3 @@ void checkpoint_free(Checkpoint *checkpoint);
 
 // Decides by the file's extension or its first bytes.
 bool is_checkpoint(const char *path);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // Each part of a checkpoint is listed once, in a function named stream_PART that either writes it
 // or reads it, according to the Stream. Such a function changes its part only when reading.
-#ifndef SHOAL_IO_CHECKPOINT_PARTS_H
-#define SHOAL_IO_CHECKPOINT_PARTS_H
+#pragma once
 
 #include "base/hash.h"
 #include "base/os/os.h"
@@ -68,5 +67,3 @@ bool recover_resources(Scene *scene, const char *checkpoint, ShoalError *error);
 
 // The same for the points of each path, whose files those checkpoints do not name.
 bool recover_paths(Scene *scene, ShoalError *error);
-
-#endif

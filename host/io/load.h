@@ -1,6 +1,5 @@
 // Loads the start of a run: a scene, a scene with a table of fish, a recording or a checkpoint.
-#ifndef SHOAL_IO_LOAD_H
-#define SHOAL_IO_LOAD_H
+#pragma once
 
 #include "io/checkpoint.h"
 #include "io/tracks/columns.h"
@@ -32,5 +31,3 @@ typedef struct {
 // Call start_free even after a failure.
 bool load_start(LoadOptions options, WorldStart *start, ShoalError *error);
 void start_free(WorldStart *start);
-
-#endif

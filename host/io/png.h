@@ -1,5 +1,4 @@
-#ifndef SHOAL_IO_PNG_H
-#define SHOAL_IO_PNG_H
+#pragma once
 
 #include "base/output.h"
 
@@ -9,5 +8,3 @@ bool png_write(Output *output, int width, int height, int channels, const uint8_
 
 // Whether a file has exactly the bytes that png_write would write.
 bool png_file_matches(const char *path, int width, int height, int channels, const uint8_t *pixels);
-
-#endif

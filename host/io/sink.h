@@ -1,6 +1,5 @@
 // The files that a run writes. A sink takes one snapshot at a time, and keeps none in memory.
-#ifndef SHOAL_IO_SINK_H
-#define SHOAL_IO_SINK_H
+#pragma once
 
 #include "base/output.h"
 #include "io/checkpoint.h"
@@ -78,5 +77,3 @@ const Video *sink_video(const Sink *sink);
 // Each closes the sink. Discarding one that is closed does nothing.
 bool sink_commit(Sink *sink, ShoalError *error);
 void sink_discard(Sink *sink);
-
-#endif

@@ -1,6 +1,5 @@
 // Writing the state CSV and the statistics CSV. docs/formats.md describes both.
-#ifndef SHOAL_IO_STATE_CSV_H
-#define SHOAL_IO_STATE_CSV_H
+#pragma once
 
 #include "sim/state.h"
 
@@ -32,5 +31,3 @@ void stats_csv_write_header(FILE *file);
 // make unknown is left empty. It is NULL for simulated fish.
 bool stats_csv_write(FILE *file, const Scene *scene, const State *state, double time,
                      const uint32_t *recorded, ShoalError *error);
-
-#endif

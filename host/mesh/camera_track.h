@@ -1,6 +1,5 @@
 // A camera that another program animated.
-#ifndef SHOAL_MESH_CAMERA_TRACK_H
-#define SHOAL_MESH_CAMERA_TRACK_H
+#pragma once
 
 #include "base/path.h"
 #include "mesh/point.h"
@@ -65,5 +64,3 @@ const char *camera_track_fault(const CameraTrack *track);
 
 // Stepped keys are sampled at `cut_time`, so that no frame's shutter is open across a cut.
 CameraPose camera_track_pose(const CameraTrack *track, double time, double cut_time);
-
-#endif

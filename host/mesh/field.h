@@ -2,8 +2,7 @@
 //
 // With f the trilinear interpolation of the samples, f <= 0 at every point of every triangle and
 // |grad f| <= 2 everywhere, so a step of f/2 never crosses a surface.
-#ifndef SHOAL_MESH_FIELD_H
-#define SHOAL_MESH_FIELD_H
+#pragma once
 
 #include "mesh/mesh.h"
 
@@ -50,5 +49,3 @@ bool field_plan(DistanceField *field, const TriangleMesh *mesh, BakePlan plan, d
 // After a failure the field is empty.
 bool field_bake(DistanceField *field, const TriangleMesh *mesh, BakePlan plan, ShoalError *error);
 void field_free(DistanceField *field);
-
-#endif

@@ -1,6 +1,5 @@
 // Seabeds from pictures, or from noise.
-#ifndef SHOAL_MESH_HEIGHTMAP_H
-#define SHOAL_MESH_HEIGHTMAP_H
+#pragma once
 
 #include "mesh/mesh.h"
 
@@ -31,5 +30,3 @@ bool heightmap_mesh(TriangleMesh *mesh, const Heightmap *map, const double size[
 bool heightmap_check_size(const double size[3], ShoalError *error);
 
 void heightmap_free(Heightmap *map);
-
-#endif

@@ -1,6 +1,5 @@
 // Pictures as a viewer shows them: decoded, and turned as a JPEG's EXIF orientation says.
-#ifndef SHOAL_MESH_IMAGE_H
-#define SHOAL_MESH_IMAGE_H
+#pragma once
 
 #include "base/asset.h"
 
@@ -18,5 +17,3 @@ bool image_measure(Image *image, const Asset *file, ShoalError *error);
 
 // After a failure there is nothing to free.
 bool image_decode(Image *image, const Asset *file, ImageLayout layout, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Triangle meshes from the user's files, or from a program's memory.
-#ifndef SHOAL_MESH_LOAD_H
-#define SHOAL_MESH_LOAD_H
+#pragma once
 
 #include "base/path.h"
 #include "mesh/mesh.h"
@@ -50,5 +49,3 @@ typedef struct {
 // affects only the look, such as a missing texture, is a warning. After a failure the mesh is
 // empty. Its vertices may lie beyond MESH_FARTHEST until mesh_scale has checked them.
 bool mesh_load(TriangleMesh *mesh, const MeshSource *source, bool *animated, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Triangle meshes with their materials and textures.
-#ifndef SHOAL_MESH_MESH_H
-#define SHOAL_MESH_MESH_H
+#pragma once
 
 #include "base/asset.h"
 
@@ -50,5 +49,3 @@ bool mesh_reject_reach(const Asset *file, double reach, ShoalError *error);
 
 // Whether two meshes have the same triangles, but for rounding.
 bool mesh_has_same_shape(const TriangleMesh *a, const TriangleMesh *b);
-
-#endif

@@ -1,6 +1,5 @@
 // Geometry in doubles, from operations that IEEE 754 rounds alike on every machine.
-#ifndef SHOAL_MESH_POINT_H
-#define SHOAL_MESH_POINT_H
+#pragma once
 
 #include <math.h>
 
@@ -70,5 +69,3 @@ static inline double point_gap_squared(Point a, Point b) {
     Point gap = point_sub(a, b);
     return point_dot(gap, gap);
 }
-
-#endif

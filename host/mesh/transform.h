@@ -1,6 +1,5 @@
 // Affine transforms.
-#ifndef SHOAL_MESH_TRANSFORM_H
-#define SHOAL_MESH_TRANSFORM_H
+#pragma once
 
 #include "mesh/point.h"
 
@@ -55,5 +54,3 @@ static inline Transform transform_compose(const Transform *outer, const Transfor
 static inline bool transform_mirrors(const Transform *transform) {
     return point_dot(transform->axes[0], point_cross(transform->axes[1], transform->axes[2])) < 0;
 }
-
-#endif

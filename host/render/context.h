@@ -1,7 +1,6 @@
 // What the parts of the renderer share: the quality's settings, their programs, and the resources
 // that several of them read.
-#ifndef SHOAL_RENDER_CONTEXT_H
-#define SHOAL_RENDER_CONTEXT_H
+#pragma once
 
 #include "gl/pass.h"
 #include "sim/gpu/gpu.h"
@@ -121,5 +120,3 @@ static inline bool uses_alpha_to_coverage(const RenderContext *context) {
 }
 
 float3 linear_color(const double srgb[3]);
-
-#endif

@@ -1,7 +1,6 @@
 // Makes frames for export and reads them back. Motion blur and depth of field are the mean of
 // several samples: Haeberli and Akeley, "The Accumulation Buffer", 1990.
-#ifndef SHOAL_RENDER_FILM_H
-#define SHOAL_RENDER_FILM_H
+#pragma once
 
 #include "render/renderer.h"
 #include "render/shutter.h"
@@ -38,5 +37,3 @@ bool film_read_pixels(Film *film, Renderer *renderer, Frame frame, int channels,
 // Returns five planes for free(): red, green, blue, alpha and distance, each with its top row
 // first. Colors are linear and premultiplied.
 float *film_read_light(Film *film, ShoalError *error);
-
-#endif

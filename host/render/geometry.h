@@ -1,6 +1,5 @@
 // Meshes and their materials on the GPU, for fish and obstacles alike.
-#ifndef SHOAL_RENDER_GEOMETRY_H
-#define SHOAL_RENDER_GEOMETRY_H
+#pragma once
 
 #include "body/draw_mesh.h"
 #include "body/texture_stack.h"
@@ -20,5 +19,3 @@ void geometry_destroy(Geometry *geometry);
 // the texels, for free().
 bool materials_create(Texture *textures, const RenderContext *context, const TriangleMesh *mesh,
                       Location where, TextureStack *kept, ShoalError *error);
-
-#endif

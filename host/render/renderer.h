@@ -1,7 +1,6 @@
 // Draws a world. It reads the gpu backend's own buffers, or for another backend a copy of them: see
 // sim/gpu/mirror.c.
-#ifndef SHOAL_RENDER_RENDERER_H
-#define SHOAL_RENDER_RENDERER_H
+#pragma once
 
 #include "camera/shot.h"
 #include "gl/state.h"
@@ -100,5 +99,3 @@ bool renderer_collect_hit(Renderer *renderer, Hit *hit);
 
 // What the last frame's overlays learned about a fish, or NULL.
 const Inspection *renderer_inspection(const Renderer *renderer, uint32_t id);
-
-#endif

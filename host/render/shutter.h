@@ -1,6 +1,5 @@
 // When the samples of a frame are taken. None of this needs OpenGL.
-#ifndef SHOAL_RENDER_SHUTTER_H
-#define SHOAL_RENDER_SHUTTER_H
+#pragma once
 
 #include "scene/timeline.h"
 
@@ -13,5 +12,3 @@ static inline uint32_t shutter_sample_count(const Scene *scene) {
 static inline double shutter_delay(const Scene *scene, uint32_t sample) {
     return scene->render.shutter * ((sample + 0.5) / shutter_sample_count(scene) - 0.5);
 }
-
-#endif

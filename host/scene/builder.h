@@ -1,7 +1,6 @@
 // Building a scene: open sections, set keys, then finalize. Files and overrides both come this way.
 // A scene can also be written back out as text.
-#ifndef SHOAL_SCENE_BUILDER_H
-#define SHOAL_SCENE_BUILDER_H
+#pragma once
 
 #include "base/text.h"
 #include "scene/keys.h"
@@ -120,5 +119,3 @@ void scene_write(FILE *file, const Scene *scene);
 
 // Returns the same text, for free(), except that a [path] has its points in place of its file.
 char *scene_text(const Scene *scene, ShoalError *error);
-
-#endif

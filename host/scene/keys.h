@@ -1,6 +1,5 @@
 // The one table of scene keys. It drives parsing, --set, defaults, ranges and `shoal keys`.
-#ifndef SHOAL_SCENE_KEYS_H
-#define SHOAL_SCENE_KEYS_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -105,5 +104,3 @@ void value_format(const Key *key, const void *field, const Scene *scene, char *t
 
 // What the key accepts: "0 to 360", "soft | wrap | open".
 void value_describe_range(const Key *key, char *buffer, size_t size);
-
-#endif

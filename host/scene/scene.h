@@ -1,7 +1,6 @@
 // A scene as the user describes it, in meters, seconds and degrees. Every field after a `Section`
 // has a row in the key table in keys.c, unless it is marked "no key".
-#ifndef SHOAL_SCENE_SCENE_H
-#define SHOAL_SCENE_SCENE_H
+#pragma once
 
 #include "base/path.h"
 #include "mesh/camera_track.h"
@@ -410,5 +409,3 @@ static inline Point axis_direction(uint32_t axis) {
 static inline bool set_has(SpeciesSet set, uint32_t species) {
     return (set >> species & 1) != 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Timed keys: KEY@SECONDS = VALUE.
-#ifndef SHOAL_SCENE_TIMELINE_H
-#define SHOAL_SCENE_TIMELINE_H
+#pragma once
 
 #include "scene/keys.h"
 
@@ -102,5 +101,3 @@ SceneStep *scene_step_create(const Scene *scene, uint32_t step, ShoalError *erro
 
 // Moves to another step. Returns whether the scene was edited in place since the last call.
 bool scene_step_seek(SceneStep *scene_step, uint32_t step);
-
-#endif

@@ -1,7 +1,6 @@
 // The interface between a world and the backend that steps it. The world has validated all
 // arguments.
-#ifndef SHOAL_SIM_BACKEND_H
-#define SHOAL_SIM_BACKEND_H
+#pragma once
 
 #include "base/profile.h"
 #include "sim/model/model.h"
@@ -190,5 +189,3 @@ static inline void host_backend_swap(HostBackend *host) {
     host->now = host->next;
     host->next = old;
 }
-
-#endif

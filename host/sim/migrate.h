@@ -1,6 +1,5 @@
 // Carrying fish over from one scene into another.
-#ifndef SHOAL_SIM_MIGRATE_H
-#define SHOAL_SIM_MIGRATE_H
+#pragma once
 
 #include "sim/state.h"
 
@@ -41,5 +40,3 @@ bool migrate_counts(const Scene *scene, State *state, SpeciesSet species, uint64
 // whose count has changed gets that count.
 bool migrate_fish(const Scene *scene, State *state, const Scene *earlier_scene,
                   const Location *where, uint64_t *next_id, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Queries about the fish that need no copy of them. The gpu answers asynchronously.
-#ifndef SHOAL_SIM_QUERY_H
-#define SHOAL_SIM_QUERY_H
+#pragma once
 
 #include "sim/world.h"
 
@@ -32,5 +31,3 @@ bool query_collect(Query *query, ShoalError *error);
 void query_free(Query *query);
 
 ShoalStatistics statistics_of(const Measures *measures, Tank tank);
-
-#endif

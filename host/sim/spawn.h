@@ -1,7 +1,6 @@
 // New fish: those of step 0, those that a higher count adds later, and those that an emitter lets
 // in.
-#ifndef SHOAL_SIM_SPAWN_H
-#define SHOAL_SIM_SPAWN_H
+#pragma once
 
 #include "sim/model/spawner.h"
 #include "sim/state.h"
@@ -55,5 +54,3 @@ bool emitter_recount(const Scene *scene, State *state, SpeciesSet species, uint6
 // Converts a state from an older version of the model, in which a waiting fish's clock was minus
 // its steps left.
 void emitter_convert_step_counts(const Scene *scene, State *state);
-
-#endif

@@ -1,6 +1,5 @@
 // Every fish at one step, in id order: what a world starts from, and what is read back from it.
-#ifndef SHOAL_SIM_STATE_H
-#define SHOAL_SIM_STATE_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -103,5 +102,3 @@ bool state_interpolate(State *state, const Scene *scene, const State *before, co
 
 // Whether a fish jumped between two of its states: it wrapped, respawned or appeared in a replay.
 bool fish_jumped(const Scene *scene, Tank tank, const Fish *earlier, const Fish *later);
-
-#endif

@@ -1,6 +1,5 @@
 // A running simulation: a scene, its fish, and the backend that steps them.
-#ifndef SHOAL_SIM_WORLD_H
-#define SHOAL_SIM_WORLD_H
+#pragma once
 
 #include "sim/backend.h"
 
@@ -107,5 +106,3 @@ bool world_take_ids(World *world, const State *state);
 
 // Puts the world in a state that has the same ids, each of the same species.
 void world_write(World *world, const State *state);
-
-#endif

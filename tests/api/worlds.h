@@ -1,6 +1,5 @@
 // What the library's tests share.
-#ifndef SHOAL_TESTS_API_WORLDS_H
-#define SHOAL_TESTS_API_WORLDS_H
+#pragma once
 
 #include "support.h"
 
@@ -16,5 +15,3 @@ const ShoalFish *all_fish(ShoalWorld *world);
         assert_false(call);                                                                        \
         assert_bad_input(&test_error, function ": ", words);                                       \
     } while (0)
-
-#endif

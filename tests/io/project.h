@@ -1,6 +1,5 @@
 // A scene that names a file of every kind, and its checkpoint.
-#ifndef SHOAL_TESTS_IO_PROJECT_H
-#define SHOAL_TESTS_IO_PROJECT_H
+#pragma once
 
 #include "api/handle.h"
 #include "base/output.h"
@@ -159,5 +158,3 @@ static inline void assert_spares_files(ShoalWorld *world, const char *folder) {
     MUST(shoal_save(world, test_file(within(folder, "../other.png"), "x"), &test_error));
     shoal_destroy(world);
 }
-
-#endif

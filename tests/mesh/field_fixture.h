@@ -1,6 +1,5 @@
 // Shapes to bake, and the checks that every baked field must pass.
-#ifndef SHOAL_TESTS_MESH_FIELD_FIXTURE_H
-#define SHOAL_TESTS_MESH_FIELD_FIXTURE_H
+#pragma once
 
 #include "support.h"
 
@@ -189,5 +188,3 @@ static BakePlan plan_for(Fill fill) {
 static const DistanceField *bake(Fixture *fixture, Fill fill) {
     return bake_with(fixture, plan_for(fill));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Writing glTF files. In their JSON, ' stands for ".
-#ifndef SHOAL_TESTS_GLTF_FIXTURE_H
-#define SHOAL_TESTS_GLTF_FIXTURE_H
+#pragma once
 
 #include "mesh_fixture.h"
 
@@ -32,5 +31,3 @@ static inline const char *write_gltf_with(const void *data, size_t size, const c
 #define FLOATS(offset, count, type)                                                                \
     "{'bufferView':0,'byteOffset':" #offset ",'componentType':5126,'count':" #count                \
     ",'type':'" #type "'}"
-
-#endif

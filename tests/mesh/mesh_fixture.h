@@ -1,6 +1,5 @@
 // Helpers that load mesh files and inspect the result.
-#ifndef SHOAL_TESTS_MESH_FIXTURE_H
-#define SHOAL_TESTS_MESH_FIXTURE_H
+#pragma once
 
 #include "support.h"
 
@@ -76,5 +75,3 @@ static inline void check_triangles(const char *name, const double *expected, siz
     }
     mesh_free(&mesh);
 }
-
-#endif

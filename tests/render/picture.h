@@ -1,6 +1,5 @@
 // Rendering a trial, and measuring what is in the picture.
-#ifndef SHOAL_TESTS_PICTURE_H
-#define SHOAL_TESTS_PICTURE_H
+#pragma once
 
 #include "support.h"
 
@@ -39,5 +38,3 @@ double total_light(const Picture *picture, int channel);
 bool is_lit(const uint8_t *pixel);
 bool is_red(const uint8_t *pixel);
 bool is_green(const uint8_t *pixel);
-
-#endif

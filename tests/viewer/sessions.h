@@ -1,6 +1,5 @@
 // What the tests of a session share.
-#ifndef SHOAL_TESTS_VIEWER_SESSIONS_H
-#define SHOAL_TESTS_VIEWER_SESSIONS_H
+#pragma once
 
 #include "support.h"
 
@@ -28,5 +27,3 @@ static inline uint64_t session_checksum(Session *session) {
     MUST(state);
     return state_checksum(state);
 }
-
-#endif

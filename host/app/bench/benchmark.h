@@ -1,8 +1,7 @@
 // The benchmark. A contender is one thing that it times: a world's steps, the baseline's steps, a
 // renderer's frames, or steps and frames together. The contenders of a run take turns, so other
 // load on the machine slows them all alike.
-#ifndef SHOAL_APP_BENCH_BENCHMARK_H
-#define SHOAL_APP_BENCH_BENCHMARK_H
+#pragma once
 
 #include "app/bench/report.h"
 #include "app/bench/workload.h"
@@ -101,5 +100,3 @@ bool machine_describe_device(Report *report, GlDevice *device, ShoalError *error
 
 // Bandwidth is the best of several copies, each too large for any cache.
 enum { COPY_TRIES = 4, COPY_BYTES = 1 << 27 };
-
-#endif

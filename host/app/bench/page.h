@@ -1,7 +1,6 @@
 // What `shoal report` has gathered, as one HTML page that needs no other file and holds no personal
 // details.
-#ifndef SHOAL_APP_BENCH_PAGE_H
-#define SHOAL_APP_BENCH_PAGE_H
+#pragma once
 
 #include "app/bench/report.h"
 #include "base/asset.h"
@@ -24,5 +23,3 @@ bool page_write(FILE *file, const Report *report, const PagePart *parts, size_t 
 // Copies as much of `text` as fits, with [path] for each absolute path, [name] for each of `names`
 // that stands as a word, and [serial] for each UUID and for the rest of a line from "serial" on.
 void redact(const char *text, const PersonalNames *names, char *copy, size_t size);
-
-#endif

@@ -1,7 +1,6 @@
 // Scenes that give the same checksum on every backend and machine. The tests and `shoal checksums`
 // run them.
-#ifndef SHOAL_APP_BENCH_PINNED_H
-#define SHOAL_APP_BENCH_PINNED_H
+#pragma once
 
 #include "sim/world.h"
 
@@ -26,5 +25,3 @@ typedef struct {
 } PinnedRun;
 
 bool pinned_run(const Pinned *pinned, WorldOptions options, PinnedRun *run, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // What a run of the benchmark found. What was not measured is 0 or empty here, and null in a file.
-#ifndef SHOAL_APP_BENCH_REPORT_H
-#define SHOAL_APP_BENCH_REPORT_H
+#pragma once
 
 #include "base/error.h"
 
@@ -148,5 +147,3 @@ extern const ScorePart SCORE_PART[SCORE_PARTS];
 
 // Sets the report's score from its results that are `in_score`, if they are exactly those parts.
 void report_compute_score(Report *report);
-
-#endif

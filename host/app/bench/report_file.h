@@ -1,6 +1,5 @@
 // Reports as JSON, CSV and SVG. One table of fields drives the first two.
-#ifndef SHOAL_APP_BENCH_REPORT_FILE_H
-#define SHOAL_APP_BENCH_REPORT_FILE_H
+#pragma once
 
 #include "app/bench/report.h"
 
@@ -30,5 +29,3 @@ void markup_write_text(FILE *file, const char *text);
 
 // Reads JSON, or a page from `shoal report`, into a zeroed report.
 bool report_read(const char *path, Report *report, ShoalError *error);
-
-#endif

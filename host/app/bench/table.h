@@ -1,6 +1,5 @@
 // Prints a report as a table for people to read, or several reports side by side.
-#ifndef SHOAL_APP_BENCH_TABLE_H
-#define SHOAL_APP_BENCH_TABLE_H
+#pragma once
 
 #include "app/bench/report.h"
 
@@ -33,5 +32,3 @@ void compare_print(FILE *file, const Report *reports, size_t count);
 
 // Returns the same comparison as JSON. The caller frees it with cJSON_Delete.
 cJSON *compare_json(const Report *reports, size_t count);
-
-#endif

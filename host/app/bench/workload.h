@@ -1,7 +1,6 @@
 // What the benchmark runs. A fixed workload is written here, and any change to one raises its
 // version. Any scene is a workload too, and a hash tells its versions apart.
-#ifndef SHOAL_APP_BENCH_WORKLOAD_H
-#define SHOAL_APP_BENCH_WORKLOAD_H
+#pragma once
 
 #include "io/load.h"
 
@@ -51,5 +50,3 @@ void bench_case_free(BenchCase *bench_case);
 
 // Returns the workload's scene with `count` fish, not yet baked. The caller frees it.
 Scene *workload_scene(const Workload *workload, uint32_t count, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Each command is defined in the file of its name, except that `render` is in run.c.
-#ifndef SHOAL_APP_CLI_COMMANDS_H
-#define SHOAL_APP_CLI_COMMANDS_H
+#pragma once
 
 #include "app/cli/options.h"
 
@@ -18,5 +17,3 @@ extern const Command KEYS_COMMAND;
 
 // In view_run.c, or in no_view.c in a build without a window.
 bool view_command(const Options *options, ShoalError *error);
-
-#endif

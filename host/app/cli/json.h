@@ -1,6 +1,5 @@
 // What --json prints, on top of cJSON.
-#ifndef SHOAL_APP_CLI_JSON_H
-#define SHOAL_APP_CLI_JSON_H
+#pragma once
 
 #include "base/error.h"
 
@@ -17,5 +16,3 @@ void json_add_sampling(cJSON *object, uint64_t fish_steps);
 
 // Prints it on one line of standard output, and deletes it.
 bool json_print(cJSON *json, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // What the commands say on standard error while they work: progress and warnings.
-#ifndef SHOAL_APP_CLI_MESSAGES_H
-#define SHOAL_APP_CLI_MESSAGES_H
+#pragma once
 
 #include <shoal/shoal.h>
 
@@ -13,5 +12,3 @@ void progress_end(void); // clears the line
 // count.
 void print_warning(void *unused, const char *message);
 void print_sampling(uint64_t fish_steps);
-
-#endif

@@ -1,6 +1,5 @@
 // The command line. One table of options drives parsing and every command's --help.
-#ifndef SHOAL_APP_CLI_OPTIONS_H
-#define SHOAL_APP_CLI_OPTIONS_H
+#pragma once
 
 #include "base/text.h"
 
@@ -122,5 +121,3 @@ Location argument_location(int index);
     [OPTION_BACKEND] = HELP_BACKEND, [OPTION_DEVICE] = HELP_DEVICE,                                \
     [OPTION_THREADS] = HELP_THREADS, [OPTION_SIMD] = HELP_SIMD, [OPTION_SEARCH] = HELP_SEARCH,     \
     [OPTION_GROUP_SIZE] = HELP_GROUP_SIZE
-
-#endif

@@ -1,7 +1,6 @@
 // What `view`, `verify`, `bench` and `checksums` do first. They work beneath the public header, so
 // they load a scene and open a device themselves.
-#ifndef SHOAL_APP_CLI_SETUP_H
-#define SHOAL_APP_CLI_SETUP_H
+#pragma once
 
 #include "api/handle.h"
 #include "app/cli/world_def.h"
@@ -33,5 +32,3 @@ WorldOptions setup_world_options(const Options *options, BackendKind backend, Gl
 
 // The same on the backend that --backend names or that suits the device, which may be NULL.
 WorldOptions setup_chosen_options(const Options *options, GlDevice *device);
-
-#endif

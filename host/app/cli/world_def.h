@@ -1,6 +1,5 @@
 // From the command line and the environment to a ShoalWorldDef.
-#ifndef SHOAL_APP_CLI_WORLD_DEF_H
-#define SHOAL_APP_CLI_WORLD_DEF_H
+#pragma once
 
 #include "app/cli/options.h"
 
@@ -16,5 +15,3 @@ bool wants_strict_gl(void);
 
 // The user's, or NULL.
 const char *default_cache_folder(void);
-
-#endif

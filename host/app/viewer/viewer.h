@@ -1,6 +1,5 @@
 // The window of `shoal view`: a player, an editor on top of it, and the editor's panels.
-#ifndef SHOAL_APP_VIEWER_VIEWER_H
-#define SHOAL_APP_VIEWER_VIEWER_H
+#pragma once
 
 #include "app/viewer/player/window.h"
 #include "app/viewer/session/session.h"
@@ -14,5 +13,3 @@ typedef struct {
 
 // Runs until the user quits. It takes ownership of the start.
 bool viewer_run(Window *window, ViewerOptions options, ShoalError *error);
-
-#endif

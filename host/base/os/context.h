@@ -1,6 +1,5 @@
 // An OpenGL context with no window or display.
-#ifndef SHOAL_BASE_OS_CONTEXT_H
-#define SHOAL_BASE_OS_CONTEXT_H
+#pragma once
 
 #include "base/error.h"
 
@@ -40,5 +39,3 @@ typedef struct {
 SavedContext os_context_save(void);
 bool os_context_use(OsContext *context, ShoalError *error);
 void os_context_restore(SavedContext saved);
-
-#endif

@@ -1,7 +1,6 @@
 // Everything that differs between operating systems, except for OpenGL contexts (see context.h).
 // Paths are UTF-8. A function that fails leaves the reason in errno.
-#ifndef SHOAL_BASE_OS_OS_H
-#define SHOAL_BASE_OS_OS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -156,5 +155,3 @@ void os_processor_name(char *name, size_t size);
 
 // The operating system and its version, with nothing that tells one installation from another.
 void os_system_name(char *name, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 // What the files for Windows share.
-#ifndef SHOAL_BASE_OS_WIN32_H
-#define SHOAL_BASE_OS_WIN32_H
+#pragma once
 
 #include "base/os/os.h"
 
@@ -16,5 +15,3 @@ bool win32_fail(void);
 
 // Takes ownership of the handle, even on failure.
 FILE *win32_stream(HANDLE handle, const char *mode);
-
-#endif

@@ -1,6 +1,5 @@
 // Which of a table's columns hold what, and in which units.
-#ifndef SHOAL_IO_TRACKS_COLUMNS_H
-#define SHOAL_IO_TRACKS_COLUMNS_H
+#pragma once
 
 #include "base/csv.h"
 #include "io/state_csv.h"
@@ -109,5 +108,3 @@ bool unused_columns_check_time(UnusedColumns *unused, const CsvReader *csv, doub
                                ShoalError *error);
 
 void unused_columns_warn(const UnusedColumns *unused, Location where, WarningHandler on_warning);
-
-#endif

@@ -1,7 +1,6 @@
 // Decides whether two rows are consecutive positions of one fish, so that a velocity can be derived
 // from them. Starting, measuring and replaying all use these tests.
-#ifndef SHOAL_IO_TRACKS_CONTINUITY_H
-#define SHOAL_IO_TRACKS_CONTINUITY_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -51,5 +50,3 @@ bool check_row_order(const Scene *scene, RowPair *pairs, uint32_t count, bool ma
 
 // For a file with frames and no times. It is silent if the scene or an option gives the time step.
 void warn_of_frame_length(const Scene *scene, const char *path, WarningHandler on_warning);
-
-#endif

@@ -1,7 +1,6 @@
 // Reads a state CSV or a track file, a row at a time. docs/tracks.md describes the input. A moment
 // is the set of rows that share a step or a time: one frame of the recording.
-#ifndef SHOAL_IO_TRACKS_READER_H
-#define SHOAL_IO_TRACKS_READER_H
+#pragma once
 
 #include "base/hash.h"
 #include "io/tracks/columns.h"
@@ -55,5 +54,3 @@ uint64_t track_moment(const TrackReader *reader, double step, double time);
 static inline bool track_row_is_gap(const TrackRow *row) {
     return isnan(row->position.at[0]) || isnan(row->position.at[1]);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // All moments of a state CSV or a track file in memory, to measure or to replay.
-#ifndef SHOAL_IO_TRACKS_RECORDING_H
-#define SHOAL_IO_TRACKS_RECORDING_H
+#pragma once
 
 #include "base/output.h"
 #include "io/tracks/continuity.h"
@@ -82,5 +81,3 @@ bool replay_start(Recording *recording, const Scene *scene, bool holds_all, Stat
 // that the recording lacks at that time is marked absent.
 bool replay_seek(const Recording *recording, const Scene *scene, const Model *model, State *state,
                  ShoalError *error);
-
-#endif

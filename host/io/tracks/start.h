@@ -1,6 +1,5 @@
 // Starting from the last moment of a state CSV or a track file.
-#ifndef SHOAL_IO_TRACKS_START_H
-#define SHOAL_IO_TRACKS_START_H
+#pragma once
 
 #include "io/tracks/continuity.h"
 #include "io/tracks/reader.h"
@@ -52,5 +51,3 @@ bool last_moment_to_state(LastMoment *moment, const Scene *scene, State *state, 
 // Converts a point to a fixed-point position, and rejects it if it lies outside the tank.
 bool track_place(const SceneWorld *world, Tank tank, const double point[3], Location where,
                  int3 *position, ShoalError *error);
-
-#endif

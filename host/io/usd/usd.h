@@ -1,6 +1,5 @@
 // What the files that write a USD stage share. Open one through io/sink.h.
-#ifndef SHOAL_IO_USD_USD_H
-#define SHOAL_IO_USD_USD_H
+#pragma once
 
 #include "body/draw_mesh.h"
 #include "body/texture_stack.h"
@@ -96,5 +95,3 @@ bool instancer_write(Instancer *instancer, FILE *file);
 // The prim /Shoal/Obstacles, with a mesh for each.
 bool usd_write_obstacles(FILE *file, const UsdMaterials *materials, const Scene *scene,
                          FILE *samples, ShoalError *error);
-
-#endif

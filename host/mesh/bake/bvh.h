@@ -1,6 +1,5 @@
 // A bounding volume hierarchy over triangles.
-#ifndef SHOAL_MESH_BAKE_BVH_H
-#define SHOAL_MESH_BAKE_BVH_H
+#pragma once
 
 #include "mesh/bake/triangle.h"
 
@@ -43,5 +42,3 @@ typedef struct {
 
 void bvh_walk(BvhWalk *walk, const Bvh *bvh, Bounds bounds);
 const Triangle *bvh_next(BvhWalk *walk); // NULL at the end
-
-#endif

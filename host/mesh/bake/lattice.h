@@ -1,8 +1,7 @@
 // The samples of a field while it is baked, and the stages that compute them. Lengths are in
 // spacings, and sample (i, j, k) lies at (i, j, k). Threads take whole lines, and a line writes
 // only its own samples, so the result does not depend on the thread count.
-#ifndef SHOAL_MESH_BAKE_LATTICE_H
-#define SHOAL_MESH_BAKE_LATTICE_H
+#pragma once
 
 #include "mesh/bake/bvh.h"
 #include "mesh/bake/triangle.h"
@@ -80,5 +79,3 @@ bool distance_measure(Lattice *lattice, const Bvh *surface, const Bvh *caps, Sho
 // Lowers samples until their trilinear interpolation is below 0 on every triangle, and its
 // gradient is nowhere longer than 2.
 bool lower_samples(Lattice *lattice, const Bvh *surface, ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Queries between one triangle and one point. A triangle may have no area.
-#ifndef SHOAL_MESH_BAKE_TRIANGLE_H
-#define SHOAL_MESH_BAKE_TRIANGLE_H
+#pragma once
 
 #include "base/error.h"
 #include "mesh/point.h"
@@ -34,5 +33,3 @@ int triangle_raycast(const Triangle *triangle, Point point, int axis, double *wh
 double triangle_winding(const Triangle *triangle, Point point);
 
 #define FULL_SPHERE 12.566370614359172 // steradians
-
-#endif

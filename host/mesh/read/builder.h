@@ -1,6 +1,5 @@
 // Gathers the faces that a reader finds into a mesh, and enforces the limits on size and work.
-#ifndef SHOAL_MESH_READ_BUILDER_H
-#define SHOAL_MESH_READ_BUILDER_H
+#pragma once
 
 #include "base/os/os.h"
 #include "mesh/load.h"
@@ -95,5 +94,3 @@ bool gltf_read(MeshBuilder *builder); // as text or as GLB
 bool obj_read(MeshBuilder *builder);
 bool ply_read(MeshBuilder *builder);
 bool stl_read(MeshBuilder *builder);
-
-#endif

@@ -1,7 +1,6 @@
 // The words, lines and binary numbers of a mesh file in memory. Unlike with a TextReader, a line
 // may have any length, and binary data may follow the text.
-#ifndef SHOAL_MESH_READ_SCANNER_H
-#define SHOAL_MESH_READ_SCANNER_H
+#pragma once
 
 #include "base/asset.h"
 #include "base/hash.h"
@@ -102,5 +101,3 @@ static inline double scalar_read(const void *from, ScalarType type, bool big_end
     memcpy(&narrow, &(uint32_t){(uint32_t)bits}, sizeof narrow);
     return type.size == sizeof wide ? wide : (double)narrow;
 }
-
-#endif

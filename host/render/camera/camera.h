@@ -1,7 +1,6 @@
 // The camera follows the fish on the GPU, one step at a time, so a frame depends only on its time.
 // It tracks the largest group within a fixed sample of the fish.
-#ifndef SHOAL_RENDER_CAMERA_CAMERA_H
-#define SHOAL_RENDER_CAMERA_CAMERA_H
+#pragma once
 
 #include "camera/shot.h"
 #include "render/context.h"
@@ -45,5 +44,3 @@ bool external_camera_check(const ShoalCamera *camera, Location where, ShoalError
 
 // The camera must have passed the check. Returns whether it mirrors, which reverses the winding.
 bool external_camera_apply(const ShoalCamera *camera, Shot *shot, Environment *env);
-
-#endif

@@ -1,7 +1,6 @@
 // How a species looks: its mesh at each level of detail (LOD), and its textures. They come from the
 // user's files, or else from a built-in body.
-#ifndef SHOAL_RENDER_FISH_FISH_MODEL_H
-#define SHOAL_RENDER_FISH_FISH_MODEL_H
+#pragma once
 
 #include "render/geometry.h"
 
@@ -21,5 +20,3 @@ typedef struct {
 bool fish_model_create(FishModel *model, RenderContext *context, const SceneSpecies *species,
                        const Buffer *instances, ShoalError *error);
 void fish_model_destroy(FishModel *model);
-
-#endif

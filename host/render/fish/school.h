@@ -1,7 +1,6 @@
 // Draws the fish. The GPU culls them, picks each one's level of detail (LOD) and writes the
 // indirect draws, as in Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015.
-#ifndef SHOAL_RENDER_FISH_SCHOOL_H
-#define SHOAL_RENDER_FISH_SCHOOL_H
+#pragma once
 
 #include "gl/scan.h"
 #include "render/fish/splats.h"
@@ -42,5 +41,3 @@ void school_draw_meshes(School *school, RenderContext *context);
 void school_count_drawn(School *school, RenderContext *context, uint64_t counts[MESH_LODS + 1]);
 void school_pick(School *school, RenderContext *context, const float point[2]);
 bool school_collect_hit(School *school, Hit *hit);
-
-#endif

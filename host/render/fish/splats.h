@@ -1,7 +1,6 @@
 // Draws the smallest fish as splats: short strokes that compute shaders sum in a grid of cells,
 // which is then blended over the picture.
-#ifndef SHOAL_RENDER_FISH_SPLATS_H
-#define SHOAL_RENDER_FISH_SPLATS_H
+#pragma once
 
 #include "render/fish/fish_model.h"
 
@@ -26,5 +25,3 @@ void splats_blend(Splats *splats, RenderContext *context);
 
 // How many splats the last frame drew. This waits for the GPU.
 uint64_t splats_count(Splats *splats, RenderContext *context);
-
-#endif

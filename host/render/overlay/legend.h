@@ -1,6 +1,5 @@
 // False colors, and the key to them in the picture's corner.
-#ifndef SHOAL_RENDER_OVERLAY_LEGEND_H
-#define SHOAL_RENDER_OVERLAY_LEGEND_H
+#pragma once
 
 #include "render/overlay/marks.h"
 
@@ -12,5 +11,3 @@ void legend_set_coloring(Environment *env, const Scene *scene);
 
 // Draws nothing unless fish have false colors.
 void legend_draw(Marks *marks, RenderContext *context, const Canvas *target);
-
-#endif

@@ -1,6 +1,5 @@
 // Marks are the lines and labels that overlays draw over the picture, at points of the world.
-#ifndef SHOAL_RENDER_OVERLAY_MARKS_H
-#define SHOAL_RENDER_OVERLAY_MARKS_H
+#pragma once
 
 #include "render/context.h"
 
@@ -76,5 +75,3 @@ void mark_sphere(Pen pen, float radius);
 
 // Two unit vectors at right angles to a unit vector and to each other.
 void axes_across(float3 axis, float3 across[2]);
-
-#endif

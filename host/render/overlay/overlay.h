@@ -1,6 +1,5 @@
 // The overlays that [render] can switch on. Unlike the rest of a frame, they read from the GPU.
-#ifndef SHOAL_RENDER_OVERLAY_OVERLAY_H
-#define SHOAL_RENDER_OVERLAY_OVERLAY_H
+#pragma once
 
 #include "render/camera/camera.h"
 #include "render/overlay/marks.h"
@@ -35,5 +34,3 @@ void overlay_follow(Overlay *overlay, RenderContext *context, Camera *camera, ui
 // `subject` is the id of the fish whose forces are shown.
 bool overlay_draw(Overlay *overlay, RenderContext *context, const Canvas *target, uint32_t subject,
                   ShoalError *error);
-
-#endif

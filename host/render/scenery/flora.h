@@ -1,6 +1,5 @@
 // What grows on an obstacle: coral, sponges and sea fans on rock, and grass on the ground.
-#ifndef SHOAL_RENDER_SCENERY_FLORA_H
-#define SHOAL_RENDER_SCENERY_FLORA_H
+#pragma once
 
 #include "render/geometry.h"
 #include "render/scenery/plant.h"
@@ -29,5 +28,3 @@ typedef struct {
 bool flora_create(Flora *flora, GlDevice *device, const Plant *plants, uint32_t count,
                   ShoalError *error);
 void flora_destroy(Flora *flora);
-
-#endif

@@ -1,6 +1,5 @@
 // One coral, sponge, sea fan, heap of rubble or tuft of grass, as triangles.
-#ifndef SHOAL_RENDER_SCENERY_PLANT_H
-#define SHOAL_RENDER_SCENERY_PLANT_H
+#pragma once
 
 #include "body/draw_mesh.h"
 
@@ -43,5 +42,3 @@ enum { SEA_FAN_WIDTH = 512, SEA_FAN_HEIGHT = 300 };
 // The sea fan texture, for free(). A texel has two floats: the share of it that twigs cover, and
 // the share that a thick rib covers. The root is in the middle of the first row.
 float *sea_fan_texels(ShoalError *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Draws the obstacles, which the renderer calls rocks, with their plants and their shadows.
-#ifndef SHOAL_RENDER_SCENERY_ROCKS_H
-#define SHOAL_RENDER_SCENERY_ROCKS_H
+#pragma once
 
 #include "render/scenery/flora.h"
 
@@ -33,5 +32,3 @@ void rocks_destroy(Rocks *rocks);
 void rocks_pose(Rocks *rocks, RenderContext *context);
 void rocks_cast_shadows(Rocks *rocks, RenderContext *context);
 void rocks_draw(Rocks *rocks, RenderContext *context);
-
-#endif

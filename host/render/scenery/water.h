@@ -1,6 +1,5 @@
 // The water: its light, its waves and their caustics, what is seen behind the fish, and specks.
-#ifndef SHOAL_RENDER_SCENERY_WATER_H
-#define SHOAL_RENDER_SCENERY_WATER_H
+#pragma once
 
 #include "render/context.h"
 
@@ -21,5 +20,3 @@ bool water_resize(RenderContext *context, int width, int height, ShoalError *err
 void water_ripple(Water *water, RenderContext *context);
 void water_draw_backdrop(RenderContext *context);
 void water_draw_specks(RenderContext *context);
-
-#endif

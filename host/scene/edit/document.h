@@ -1,7 +1,6 @@
 // A scene's text, for editing. A change touches only the lines that it must, so comments, order,
 // spacing and line endings are kept. Nothing here validates the scene: scene_parse does that.
-#ifndef SHOAL_SCENE_EDIT_DOCUMENT_H
-#define SHOAL_SCENE_EDIT_DOCUMENT_H
+#pragma once
 
 #include "scene/edit/edit.h"
 
@@ -70,5 +69,3 @@ void document_remove(Document *document, const Section *section);
 
 // Rejects a name that would not read back the same from a file.
 bool document_check_name(const char *name, ShoalError *error);
-
-#endif

@@ -1,7 +1,6 @@
 // A document's lines, parsed as the loader parses them, and the basic changes that all others are
 // made of.
-#ifndef SHOAL_SCENE_EDIT_DOCUMENT_LINES_H
-#define SHOAL_SCENE_EDIT_DOCUMENT_LINES_H
+#pragma once
 
 #include "scene/edit/document.h"
 
@@ -53,5 +52,3 @@ void document_insert(Document *document, size_t at, const char *lines);
 
 // Removes a line, but keeps its comment.
 void document_drop_line(Document *document, const DocumentLine *line);
-
-#endif

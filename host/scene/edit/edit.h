@@ -1,6 +1,5 @@
 // A change to a finalized scene, in terms of its sections and keys.
-#ifndef SHOAL_SCENE_EDIT_EDIT_H
-#define SHOAL_SCENE_EDIT_EDIT_H
+#pragma once
 
 #include "scene/keys.h"
 #include "scene/scene.h"
@@ -61,5 +60,3 @@ Scene *scene_scaled(Scene *scene, uint32_t count, Location where, ShoalError *er
 
 // The lowest count that a scene can be scaled to: every driven fish, and one of each other species.
 uint32_t scene_fewest_fish(const Scene *scene);
-
-#endif

@@ -1,7 +1,6 @@
 // Loads the files that a scene names, and bakes mesh and heightmap obstacles into signed distance
 // fields (SDFs).
-#ifndef SHOAL_SCENE_FILES_BAKE_H
-#define SHOAL_SCENE_FILES_BAKE_H
+#pragma once
 
 #include "base/asset.h"
 #include "mesh/field.h"
@@ -73,5 +72,3 @@ static inline bool wears_materials(const SceneSpecies *species) {
 
 // Gives each species empty assets. scene_free frees them.
 bool species_assets_allocate(Scene *scene, ShoalError *error);
-
-#endif

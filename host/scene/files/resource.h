@@ -1,7 +1,6 @@
 // Resources: the contents of the files that a scene's keys name, as they were when they were read.
 // Scenes that are made from one another, by edits or through checkpoints, share their resources.
-#ifndef SHOAL_SCENE_FILES_RESOURCE_H
-#define SHOAL_SCENE_FILES_RESOURCE_H
+#pragma once
 
 #include "mesh/load.h"
 #include "scene/scene.h"
@@ -130,5 +129,3 @@ bool scene_report_changes(Scene *scene, WarningHandler on_warning, ShoalError *e
 
 // Rejects an output that would overwrite a file that the scene names, keeps or has read.
 bool scene_check_output(const Scene *scene, const char *path, Location where, ShoalError *error);
-
-#endif

@@ -1,8 +1,7 @@
 // A k-d tree whose nodes have tight bounding boxes, and the search for a nearest point in it, after
 // Friedman, Bentley and Finkel, "An algorithm for finding best matches in logarithmic expected
 // time" (1977). A wrapping tank is searched across its seams.
-#ifndef SHOAL_SIM_ANALYSIS_POINT_TREE_H
-#define SHOAL_SIM_ANALYSIS_POINT_TREE_H
+#pragma once
 
 #include "sim/model/tank.h"
 
@@ -35,5 +34,3 @@ Spacing mean_spacing(Tank tank, const PointTree *tree);
 
 // The meters from a position to the nearest of the tree's points.
 double nearest_distance(Tank tank, const PointTree *tree, int3 position);
-
-#endif

@@ -1,6 +1,5 @@
 // Measures of a whole school.
-#ifndef SHOAL_SIM_ANALYSIS_STATS_H
-#define SHOAL_SIM_ANALYSIS_STATS_H
+#pragma once
 
 #include "sim/model/model.h"
 
@@ -32,5 +31,3 @@ bool find_groups(Tank tank, const int3 *positions, uint32_t count, double meters
 // The mean over the fish that are present in a state of the model, for all of their searches. Of a
 // few predators, it counts those that have marked a fish's slabs.
 bool mean_candidates(const Model *model, const State *state, double *mean, ShoalError *error);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // Flocking is chaotic, so two long runs of different arithmetic cannot be compared. Instead both
 // take one step from the same state, and then both go on from the backend's result.
-#ifndef SHOAL_SIM_ANALYSIS_VERIFY_H
-#define SHOAL_SIM_ANALYSIS_VERIFY_H
+#pragma once
 
 #include "sim/world.h"
 
@@ -60,5 +59,3 @@ bool verify_world(const Scene *scene, World *world, VerifyPlan plan, Verdict *ve
 
 // Why the verdict is a failure, or NULL if it is a pass.
 const char *verdict_fault(const Verdict *verdict);
-
-#endif

@@ -1,8 +1,7 @@
 // The cpu backend takes a batch of fish through one stage at a time. Each stage is a loop over the
 // functions that the shaders run, which the compiler turns into vector code with a fish in each
 // lane.
-#ifndef SHOAL_SIM_CPU_BATCH_H
-#define SHOAL_SIM_CPU_BATCH_H
+#pragma once
 
 #include "sim/backend.h"
 #include "sim/cpu/columns.h"
@@ -148,5 +147,3 @@ typedef struct {
 typedef struct {
     CPU_STAGES(STAGE_POINTER)
 } Stages;
-
-#endif

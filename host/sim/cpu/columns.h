@@ -1,7 +1,6 @@
 // A batch's structs, laid out word by word: each word of all its fish lies together, as a vector
 // wants it. Compilers do not vectorize over an array of structs that mix ints and floats.
-#ifndef SHOAL_SIM_CPU_COLUMNS_H
-#define SHOAL_SIM_CPU_COLUMNS_H
+#pragma once
 
 #include "glsl/model/obstacles.h"
 
@@ -146,5 +145,3 @@ FUNCTION void put_alert(Columns *columns, size_t i, Alert alert) {
              make_int3((int)alert.hunt_target, (int)alert.claim, (int)alert.sampled));
     columns->word[7][i] = alert.shove;
 }
-
-#endif

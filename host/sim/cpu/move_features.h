@@ -1,5 +1,4 @@
-#ifndef SHOAL_SIM_CPU_MOVE_FEATURES_H
-#define SHOAL_SIM_CPU_MOVE_FEATURES_H
+#pragma once
 
 // The features that two of the `move`s are compiled with. The others bring loops or choices that
 // compilers do not vectorize, so move_scalar takes one fish at a time. So do the fish that
@@ -12,5 +11,3 @@
     (PLAIN_FEATURES | FEATURE_INTERVAL | FEATURE_OTHERS | FEATURE_ALARM | FEATURE_BEHAVIORS |      \
      FEATURE_ATTRACTORS | FEATURE_OBSTACLES | FEATURE_SOLIDS | FEATURE_FIELDS | FEATURE_HUNTS |    \
      FEATURE_CAPSULES | FEATURE_PATHS)
-
-#endif

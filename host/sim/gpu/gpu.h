@@ -1,6 +1,5 @@
 // What the gpu backend offers beyond any backend: its limits, and its buffers to draw from.
-#ifndef SHOAL_SIM_GPU_GPU_H
-#define SHOAL_SIM_GPU_GPU_H
+#pragma once
 
 #include "gl/device.h"
 #include "sim/world.h"
@@ -69,5 +68,3 @@ bool mirror_update(World *world, const Model *earlier, Removal removal, ShoalErr
 // A gpu backend with the same fish, for passes that change no state. The first call compiles its
 // shaders. NULL after a failure.
 Backend *mirror_gpu(World *world, ShoalError *error);
-
-#endif

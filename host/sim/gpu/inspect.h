@@ -1,7 +1,6 @@
 // Asking a world what its fish are doing, which changes no state. A backend other than the gpu
 // needs world_mirror first.
-#ifndef SHOAL_SIM_GPU_INSPECT_H
-#define SHOAL_SIM_GPU_INSPECT_H
+#pragma once
 
 #include "sim/world.h"
 
@@ -17,5 +16,3 @@ typedef struct {
 // Of the fish with that id, if it is present; or in a world of up to MAX_INSPECTIONS fish, of all.
 // It waits for the GPU.
 bool gpu_explain(World *world, uint32_t id, Inspections *inspections, ShoalError *error);
-
-#endif

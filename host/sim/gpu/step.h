@@ -1,6 +1,5 @@
 // The gpu backend's internal state and functions.
-#ifndef SHOAL_SIM_GPU_STEP_H
-#define SHOAL_SIM_GPU_STEP_H
+#pragma once
 
 #include "gl/scan.h"
 #include "sim/backend.h"
@@ -237,5 +236,3 @@ void search_check_start(SearchCheck *check, const GpuSearch *search);
 
 // True once, when the answer has come.
 bool search_check_collect(SearchCheck *check, SearchResult *result);
-
-#endif

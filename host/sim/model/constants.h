@@ -1,6 +1,5 @@
 // One species' keys, turned into the constants of its rules. docs/model.md gives the equations.
-#ifndef SHOAL_SIM_MODEL_CONSTANTS_H
-#define SHOAL_SIM_MODEL_CONSTANTS_H
+#pragma once
 
 #include "sim/model/interactions.h"
 
@@ -14,5 +13,3 @@ double species_beat_rate(const SceneSpecies *described, double length, double sp
 
 // The constants of one search, but for its grid.
 Relation constants_relation(const Scene *scene, Interaction interaction, double unit);
-
-#endif

@@ -1,7 +1,6 @@
 // Host arithmetic for whatever feeds the state. It keeps to operations that give the same bits on
 // every machine: +, -, *, /, square roots, and exact ones such as rounding to a whole number.
-#ifndef SHOAL_SIM_MODEL_EXACT_H
-#define SHOAL_SIM_MODEL_EXACT_H
+#pragma once
 
 #include "glsl/model/arithmetic.h"
 
@@ -33,5 +32,3 @@ static inline double cosine_of_degrees(double degrees) {
     }
     return sum;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Who searches for whom, and how far. `kind` is a RELATION_... of glsl/model/layout.h.
-#ifndef SHOAL_SIM_MODEL_INTERACTIONS_H
-#define SHOAL_SIM_MODEL_INTERACTIONS_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -21,5 +20,3 @@ double interaction_widest(const Scene *scene, Interaction interaction);
 
 // The body of the species that is sought.
 Capsule interaction_capsule(const Scene *scene, Interaction interaction);
-
-#endif

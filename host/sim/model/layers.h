@@ -3,8 +3,7 @@
 // Each species has a grid at the scale of its own search radius, and that one orders its slots. A
 // species that others search for at another scale is entered in further grids, so that three sharks
 // that are felt from 20 m never make sardines search 20 m among themselves.
-#ifndef SHOAL_SIM_MODEL_LAYERS_H
-#define SHOAL_SIM_MODEL_LAYERS_H
+#pragma once
 
 #include "sim/model/interactions.h"
 
@@ -41,5 +40,3 @@ static inline bool layers_is_few(const Layers *layers, Interaction interaction) 
 
 // The grid for a search of this radius. The species that is sought must have fish.
 Grid layers_grid(const Layers *layers, Interaction interaction, double radius);
-
-#endif

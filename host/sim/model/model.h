@@ -1,6 +1,5 @@
 // A scene turned into what the kernels need, for one step at a time. See docs/model.md.
-#ifndef SHOAL_SIM_MODEL_MODEL_H
-#define SHOAL_SIM_MODEL_MODEL_H
+#pragma once
 
 #include "scene/timeline.h"
 #include "sim/model/layers.h"
@@ -77,5 +76,3 @@ static inline float3 species_drift(const Species *species) {
 static inline bool species_reacts(const Species *species) {
     return species->first_other < species->relations_end;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Goals, homes, obstacles and paths, as the kernels see them during one step.
-#ifndef SHOAL_SIM_MODEL_SCENERY_H
-#define SHOAL_SIM_MODEL_SCENERY_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -30,5 +29,3 @@ static inline Point chord_of(const ScenePath *path, uint32_t index) {
 static inline size_t slabs_bytes(Tank tank) {
     return offsetof(Slabs, masks) + (1 + (tank.obstacle_count + 31) / 32) * sizeof(SlabMasks);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Where and how a species' fish appear, as the kernels see it.
-#ifndef SHOAL_SIM_MODEL_SPAWNER_H
-#define SHOAL_SIM_MODEL_SPAWNER_H
+#pragma once
 
 #include "scene/timeline.h"
 
@@ -29,5 +28,3 @@ Spawner spawner_for_step(const Scenery *scenery, Tank tank, const SceneStep *sce
 
 // How many fish a species emits in a step, in 2^-32 of a fish.
 uint64_t spawner_quota(const Scene *scene, uint32_t species, uint32_t step);
-
-#endif

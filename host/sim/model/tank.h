@@ -1,6 +1,5 @@
 // Meters into the fixed-point units that positions are kept in.
-#ifndef SHOAL_SIM_MODEL_TANK_H
-#define SHOAL_SIM_MODEL_TANK_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -27,5 +26,3 @@ SpawnVolume tank_spawn_volume(Tank tank, const Scene *scene, const SceneSpecies 
 
 // How a driven species moves between two moments that are a step apart.
 Path tank_path(Tank tank, const Scene *now, const double from[3], const double to[3]);
-
-#endif

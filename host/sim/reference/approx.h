@@ -5,8 +5,7 @@
 // do to that result, plus the operation's own rounding. The slack never changes a value. It only
 // tells `verify` how much to tolerate, so that a well-conditioned step is held to a few millionths
 // and a sum that all but cancels is not.
-#ifndef SHOAL_SIM_REFERENCE_APPROX_H
-#define SHOAL_SIM_REFERENCE_APPROX_H
+#pragma once
 
 #include "sim/reference/notation.h"
 
@@ -186,5 +185,3 @@ static inline ApproxVec avec_turn(Quat q, ApproxVec v) {
 static inline ApproxVec avec_turn_back(Quat q, ApproxVec v) {
     return avec_turn(quat_conjugate(q), v);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The notation of docs/model.md in double precision.
-#ifndef SHOAL_SIM_REFERENCE_NOTATION_H
-#define SHOAL_SIM_REFERENCE_NOTATION_H
+#pragma once
 
 #include <math.h>
 
@@ -167,5 +166,3 @@ static inline Vec body_to_world(Quat q, Vec v) {
 static inline Vec world_to_body(Quat q, Vec v) {
     return body_to_world(quat_conjugate(q), v);
 }
-
-#endif

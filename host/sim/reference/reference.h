@@ -1,7 +1,6 @@
 // The model of docs/model.md in double precision, with libm, over all pairs. It shares nothing
 // with the other backends but the random hash, the scene and the state, so that it can judge them.
-#ifndef SHOAL_SIM_REFERENCE_REFERENCE_H
-#define SHOAL_SIM_REFERENCE_REFERENCE_H
+#pragma once
 
 #include "scene/timeline.h"
 #include "sim/reference/notation.h"
@@ -68,5 +67,3 @@ static inline Vec vec_of_float3(float3 v) {
 static inline Vec vec_of_int3(int3 v) {
     return (Vec){v.x, v.y, v.z};
 }
-
-#endif

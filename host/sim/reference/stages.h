@@ -6,8 +6,7 @@
 //
 // A type that shares its name with one in glsl/model, such as Swimmer, Pressure or Arrival, is that
 // type's twin in double precision. No file includes both.
-#ifndef SHOAL_SIM_REFERENCE_STAGES_H
-#define SHOAL_SIM_REFERENCE_STAGES_H
+#pragma once
 
 #include "sim/reference/approx.h"
 #include "sim/reference/reference.h"
@@ -327,5 +326,3 @@ void reference_emit(const Swimmer *me, Prediction *next);
 
 // Sets the body of `next`, and whether that is doubtful.
 void reference_orient(const Swimmer *me, Vec velocity, Prediction *next);
-
-#endif

@@ -1,6 +1,5 @@
 // Writes new sections into a scene's text, with a size and a place that suit the scene.
-#ifndef SHOAL_APP_VIEWER_ADDITIONS_H
-#define SHOAL_APP_VIEWER_ADDITIONS_H
+#pragma once
 
 #include "scene/edit/document.h"
 
@@ -46,5 +45,3 @@ bool is_mesh_file(const char *path);
 
 // The first species that hunts this one at any time, or NULL.
 const SceneSpecies *find_predator(const Scene *scene, const SceneSpecies *prey);
-
-#endif

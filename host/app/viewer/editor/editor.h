@@ -1,7 +1,6 @@
 // The editor: a session that is being changed, the selection, and the player that shows the result.
 // Its functions report failures in the player's notice.
-#ifndef SHOAL_APP_VIEWER_EDITOR_EDITOR_H
-#define SHOAL_APP_VIEWER_EDITOR_EDITOR_H
+#pragma once
 
 #include "app/viewer/editor/additions.h"
 #include "app/viewer/editor/scene_object.h"
@@ -98,5 +97,3 @@ void editor_duplicate(Editor *editor);
 void editor_delete(Editor *editor); // only the point, if a path's point is selected
 void editor_rename(Editor *editor, const Section *section, char *name);
 void editor_add_point(Editor *editor); // to the selected path
-
-#endif

@@ -1,7 +1,6 @@
 // Opening, saving and leaving a scene, and the questions that this asks. No edit is lost without
 // asking. panels/dialogs.c draws the questions, and calls back here with the answers.
-#ifndef SHOAL_APP_VIEWER_EDITOR_FILES_H
-#define SHOAL_APP_VIEWER_EDITOR_FILES_H
+#pragma once
 
 #include "app/viewer/editor/editor.h"
 #include "app/viewer/session/recovery.h"
@@ -63,5 +62,3 @@ void files_end_recovery(Files *files);
 void files_offer_recovery(Files *files);
 void files_accept_offer(Files *files);
 void files_discard_offer(Files *files);
-
-#endif

@@ -1,6 +1,5 @@
 // The handles that move, turn and scale an object: where they are, and what a drag of one does.
-#ifndef SHOAL_APP_VIEWER_GIZMO_H
-#define SHOAL_APP_VIEWER_GIZMO_H
+#pragma once
 
 #include "app/viewer/player/projection.h"
 
@@ -35,5 +34,3 @@ int gizmo_hit(const Gizmo *gizmo, const Projection *projection, UiPoint pointer)
 // With `snaps`, the change is a round length, or a multiple of 15 degrees or of a tenth.
 GizmoDelta gizmo_drag(const Gizmo *gizmo, const Projection *projection, int handle, UiPoint from,
                       UiPoint to, bool snaps);
-
-#endif

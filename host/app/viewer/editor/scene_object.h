@@ -1,7 +1,6 @@
 // A section that has a place in the water: an obstacle, a goal, a home, a path, or a species'
 // start.
-#ifndef SHOAL_APP_VIEWER_SCENE_OBJECT_H
-#define SHOAL_APP_VIEWER_SCENE_OBJECT_H
+#pragma once
 
 #include "app/viewer/editor/gizmo.h"
 #include "scene/keys.h"
@@ -53,5 +52,3 @@ Bounds object_bounds(const SceneObject *object);
 
 // How far along the ray it hits an obstacle, or HUGE_VAL.
 double obstacle_distance(const SceneObject *object, Ray ray);
-
-#endif

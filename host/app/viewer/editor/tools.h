@@ -1,6 +1,5 @@
 // What the pointer does in the picture, and the markers and handles that are drawn there for it.
-#ifndef SHOAL_APP_VIEWER_EDITOR_TOOLS_H
-#define SHOAL_APP_VIEWER_EDITOR_TOOLS_H
+#pragma once
 
 #include "app/viewer/editor/editor.h"
 
@@ -34,5 +33,3 @@ void tools_frame_selection(const Tools *tools);
 void tools_key_selection(const Tools *tools);
 
 UiIcon section_icon(SectionKind kind);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef SHOAL_APP_VIEWER_CONTROLS_H
-#define SHOAL_APP_VIEWER_CONTROLS_H
+#pragma once
 
 // What a control does starts in this column.
 enum { CONTROLS_COLUMN = 16 };
@@ -23,5 +22,3 @@ enum { CONTROLS_COLUMN = 16 };
     "F9, F12         record a video, take a screenshot\n"                                          \
     "F11             full screen\n"                                                                \
     "Esc             close or let go what is open, or quit"
-
-#endif

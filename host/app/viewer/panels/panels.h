@@ -1,7 +1,6 @@
 // The panels, boxes and dialogs around the picture. Each is drawn by calling it in every frame. A
 // button that stands for a key adds that key's action to the Input.
-#ifndef SHOAL_APP_VIEWER_PANELS_PANELS_H
-#define SHOAL_APP_VIEWER_PANELS_PANELS_H
+#pragma once
 
 #include "app/viewer/editor/files.h"
 
@@ -111,5 +110,3 @@ void gallery_destroy(Gallery *gallery);
 
 // `confirms` is true if Enter was pressed.
 void show_dialog(Files *files, Gallery *gallery, bool confirms);
-
-#endif

@@ -1,7 +1,6 @@
 // The user's changes to the scene's camera: orbiting, panning, zooming and flying. They affect the
 // picture, and never the scene.
-#ifndef SHOAL_APP_VIEWER_CAMERA_RIG_H
-#define SHOAL_APP_VIEWER_CAMERA_RIG_H
+#pragma once
 
 #include "app/viewer/player/window.h"
 #include "render/renderer.h"
@@ -37,5 +36,3 @@ void rig_adjust(CameraRig *rig, Scene *shown);
 CameraRig rig_following(void);
 
 bool rig_has_steered(const CameraRig *rig);
-
-#endif

@@ -1,7 +1,6 @@
 // Keeping up with real time. The pacer decides how many steps a frame takes, and the governor how
 // finely the frame is drawn.
-#ifndef SHOAL_APP_VIEWER_PLAYER_PACING_H
-#define SHOAL_APP_VIEWER_PLAYER_PACING_H
+#pragma once
 
 #include "scene/scene.h"
 
@@ -49,5 +48,3 @@ bool governor_update(Governor *governor, double seconds);
 void governor_skip(Governor *governor);
 
 Detail governor_detail(const Governor *governor);
-
-#endif

@@ -9,8 +9,7 @@
 //     player_end_frame(&player, input.seconds);
 //
 // Widgets may be drawn anywhere between the beginning of a frame and its end.
-#ifndef SHOAL_APP_VIEWER_PLAYER_PLAYER_H
-#define SHOAL_APP_VIEWER_PLAYER_PLAYER_H
+#pragma once
 
 #include "api/handle.h"
 #include "app/viewer/player/camera_rig.h"
@@ -133,5 +132,3 @@ typedef enum { POINTER_IDLE, POINTER_LURES, POINTER_SCARES } PointerEffect;
 
 // Attracts or repels the fish at a place in the picture, until the next call.
 void player_point(Player *player, PointerEffect effect, UiPoint place);
-
-#endif

@@ -1,8 +1,7 @@
 // Keeps the window alive while a scene is baked, painted or compiled. Whenever that work reports
 // (base/activity.h), the window handles its events and draws its last frame under a progress box.
 // The user's input is kept for the next frame.
-#ifndef SHOAL_APP_VIEWER_PLAYER_PROGRESS_H
-#define SHOAL_APP_VIEWER_PLAYER_PROGRESS_H
+#pragma once
 
 #include "app/viewer/player/window.h"
 #include "gl/texture.h"
@@ -17,5 +16,3 @@ void progress_box_end(void);
 
 // Call it after each frame. It borrows the canvas.
 void progress_box_note_frame(const Canvas *picture, PixelRect viewport);
-
-#endif

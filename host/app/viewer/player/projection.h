@@ -1,6 +1,5 @@
 // Converts between places in the world and places in the picture.
-#ifndef SHOAL_APP_VIEWER_PROJECTION_H
-#define SHOAL_APP_VIEWER_PROJECTION_H
+#pragma once
 
 #include "app/viewer/ui/ui.h"
 #include "mesh/point.h"
@@ -55,5 +54,3 @@ static inline Point point_along(Point from, Point direction, double distance) {
 
 // A right-handed rotation about a unit axis, by Rodrigues's formula.
 Point point_turned(Point point, Point axis, double degrees);
-
-#endif

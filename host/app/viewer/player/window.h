@@ -1,6 +1,5 @@
 // A window with an OpenGL 4.3 context and widgets, and the user's input. It wraps GLFW.
-#ifndef SHOAL_APP_VIEWER_WINDOW_H
-#define SHOAL_APP_VIEWER_WINDOW_H
+#pragma once
 
 #include "app/viewer/ui/ui.h"
 #include "gl/device.h"
@@ -97,5 +96,3 @@ bool window_handle_events(Window *window, double wait);
 
 void window_present(Window *window);
 void window_set_title(Window *window, const char *title);
-
-#endif

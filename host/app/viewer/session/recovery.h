@@ -4,8 +4,7 @@
 // file is a scene like any other. Its last line has a checksum, so a file that the user wrote or
 // changed is never taken for one. The window that keeps it current holds a lock on it, so a file
 // without a lock was left by a window that has ended.
-#ifndef SHOAL_APP_VIEWER_RECOVERY_H
-#define SHOAL_APP_VIEWER_RECOVERY_H
+#pragma once
 
 #include "app/viewer/session/session.h"
 
@@ -46,5 +45,3 @@ bool recovery_find_offer(RecoveryOffer *offer, const Session *session, bool of_a
 bool recovery_accept_offer(const RecoveryOffer *offer, Recovery *recovery, Session *session,
                            ShoalError *error);
 bool recovery_discard_offer(const RecoveryOffer *offer, ShoalError *error);
-
-#endif

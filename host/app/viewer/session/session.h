@@ -1,8 +1,7 @@
 // The scene that is being edited: its text, its file, its undo history, and the world that runs it.
 // The world's scene is always what the text loads as. A call that fails changes none of them. A
 // session needs no window.
-#ifndef SHOAL_APP_VIEWER_SESSION_H
-#define SHOAL_APP_VIEWER_SESSION_H
+#pragma once
 
 #include "api/handle.h"
 #include "base/os/os.h"
@@ -204,5 +203,3 @@ void snapshots_add(Snapshots *snapshots, RunSnapshot *snapshot);
 const RunSnapshot *snapshots_find(const Snapshots *snapshots, uint32_t step);
 
 void snapshots_clear(Snapshots *snapshots);
-
-#endif

@@ -1,6 +1,5 @@
 // What the C++ files of this folder share.
-#ifndef SHOAL_APP_VIEWER_UI_INTERNAL_H
-#define SHOAL_APP_VIEWER_UI_INTERNAL_H
+#pragma once
 
 #include "app/viewer/ui/ui.h"
 
@@ -48,5 +47,3 @@ void end_popups(); // once a frame
 bool is_in_list();
 
 } // namespace ui
-
-#endif

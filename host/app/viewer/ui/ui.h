@@ -1,8 +1,7 @@
 // Widgets, which wrap Dear ImGui. Each is drawn by calling it, and returns whether the
 // user has just changed it. What follows ## in a label is not shown. Lengths are in points, which
 // are pixels at a scale of 1, and places are from the window's top left.
-#ifndef SHOAL_APP_VIEWER_UI_UI_H
-#define SHOAL_APP_VIEWER_UI_UI_H
+#pragma once
 
 #include "base/error.h"
 
@@ -208,5 +207,4 @@ void ui_paint_icon(UiIcon icon, UiPoint center, uint32_t color);
 
 #ifdef __cplusplus
 }
-#endif
 #endif

@@ -1,8 +1,7 @@
 // What the files that read glTF share. Every JSON member is checked as it is read. The first
 // failure sets `failed`, and from then on every lookup finds nothing. So a caller needs to check
 // only before it follows a pointer into binary data.
-#ifndef SHOAL_MESH_READ_GLTF_GLTF_H
-#define SHOAL_MESH_READ_GLTF_GLTF_H
+#pragma once
 
 #include "base/os/os.h"
 #include "mesh/read/builder.h"
@@ -138,5 +137,3 @@ typedef struct {
 GltfSurface gltf_surface(Gltf *gltf, const cJSON *primitive, uint32_t vertex_count);
 
 void surface_paint(const GltfSurface *surface, uint32_t vertex, FaceCorner *corner);
-
-#endif

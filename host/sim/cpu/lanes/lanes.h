@@ -1,6 +1,5 @@
 // The build compiles this folder with LANES_NAME set to each instruction set in turn.
-#ifndef SHOAL_SIM_CPU_LANES_H
-#define SHOAL_SIM_CPU_LANES_H
+#pragma once
 
 #include "sim/cpu/batch.h"
 
@@ -17,5 +16,3 @@ CPU_STAGES(DECLARE_STAGE)
 // LANES_AT_ONCE. Returns that multiple.
 size_t OWN(read)(Columns *columns, const void *array, size_t count);
 void OWN(regroup)(CoarseTable table, const Batch *batch, Columns *steerings);
-
-#endif

@@ -1,7 +1,6 @@
 // Prefetching for the next batch. Its fish and its nine rows are more streams than a processor
 // follows by itself, and searching keeps one busy for long enough to bring them in bit by bit.
-#ifndef SHOAL_SIM_CPU_LOOKAHEAD_H
-#define SHOAL_SIM_CPU_LOOKAHEAD_H
+#pragma once
 
 #include "sim/cpu/lanes/lanes.h"
 #include "sim/cpu/lanes/vectors.h"
@@ -71,5 +70,3 @@ FUNCTION void look_ahead(Lookahead *ahead, const SearchSpace *space, const Batch
         prefetch_fish(space, batch->first + ahead->lanes);
     }
 }
-
-#endif

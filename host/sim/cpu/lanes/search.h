@@ -1,6 +1,5 @@
 // The cpu backend's neighbor search, which finds what glsl/sim/search finds.
-#ifndef SHOAL_SIM_CPU_SEARCH_H
-#define SHOAL_SIM_CPU_SEARCH_H
+#pragma once
 
 #include "sim/cpu/lanes/lanes.h"
 
@@ -153,5 +152,3 @@ void OWN(search)(const SearchSpace *space, const Batch *batch, const Relation *r
 // OWN(search) does that itself: this is for a relation that is searched in another stage.
 void OWN(charge)(const SearchSpace *space, const Batch *batch, const Relation *relation,
                  Costs *costs);
-
-#endif

@@ -2,8 +2,7 @@
 // near their bounding box once, and then each of them meets all those candidates. These are the
 // cluster pairs of Pall and Hess, "A flexible algorithm for calculating pair interactions on SIMD
 // architectures" (2013), with clusters on one side only.
-#ifndef SHOAL_SIM_CPU_TILE_H
-#define SHOAL_SIM_CPU_TILE_H
+#pragma once
 
 #include "sim/cpu/lanes/search.h"
 #include "sim/cpu/lanes/vectors.h"
@@ -68,5 +67,3 @@ FUNCTION bool tile_suits_packing(Cluster tile, Senses senses) {
     return max_int(tile.half_size.x, max_int(tile.half_size.y, tile.half_size.z)) >> senses.shift <
            MAX_TILE_TICKS;
 }
-
-#endif

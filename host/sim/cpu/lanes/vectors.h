@@ -1,7 +1,6 @@
 // A thin layer over the widest vectors of the instruction set that this file is compiled for. Their
 // arithmetic is GCC's and clang's vector extension; here is only what that cannot say.
-#ifndef SHOAL_SIM_CPU_VECTORS_H
-#define SHOAL_SIM_CPU_VECTORS_H
+#pragma once
 
 #include "sim/cpu/columns.h"
 
@@ -363,5 +362,3 @@ FUNCTION size_t list_nonzero(uint32_t *list, const void *words, uint32_t count) 
     }
     return (size_t)(end - list);
 }
-
-#endif
