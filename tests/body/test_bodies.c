@@ -92,13 +92,18 @@ TEST(the_steepest_step_down_along_a_flank_is_the_edge_of_its_gill_cover) {
     }
 }
 
+static Point point_on(const FinFace *face, float ray, float span) {
+    Fillet fillet = fin_fillet(face, ray);
+    return fin_surface(face, &fillet, ray, span);
+}
+
 static Point step_between(const FinFace *face, const float from[2], const float to[2]) {
-    Point step = point_sub(fin_surface(face, to[0], to[1]), fin_surface(face, from[0], from[1]));
+    Point step = point_sub(point_on(face, to[0], to[1]), point_on(face, from[0], from[1]));
     return point_scale(step, 1 / point_length(step));
 }
 
 static void assert_flares(const FinFace *face, float ray, bool is_back) {
-    Point hem = fin_surface(face, ray, 0);
+    Point hem = point_on(face, ray, 0);
     Corner corner = point_corner(hem);
     assert_near(fabs(hem.at[0]), (double)anatomy_flank(face->anatomy, corner.along, corner.up),
                 0.006);

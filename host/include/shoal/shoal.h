@@ -14,7 +14,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -142,9 +141,16 @@ typedef struct {
     ShoalLocation (*locate)(void *user, const char *field, size_t index);
 } ShoalWorldDef;
 
+#ifdef __cplusplus
+#define SHOAL_ZEROED                                                                               \
+    {}
+#else
+#define SHOAL_ZEROED                                                                               \
+    { 0 }
+#endif
+
 static inline ShoalWorldDef shoal_default_world_def(void) {
-    ShoalWorldDef def;
-    memset(&def, 0, sizeof def);
+    ShoalWorldDef def = SHOAL_ZEROED;
     def.size = sizeof def;
     return def;
 }
