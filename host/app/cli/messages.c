@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static const double QUIET_SECONDS = 0.5;
 static const double REFRESH_SECONDS = 0.2;

@@ -7,6 +7,7 @@
 #include "base/path.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *const BACKENDS[] = {"auto", "gpu", "cpu", "reference"};
 

@@ -3,6 +3,8 @@
 #include "app/cli/world_def.h"
 #include "base/os/os.h"
 
+#include <string.h>
+
 // Until the first row there is no file to clear away, so Ctrl-C ends a long read at once.
 static bool show_progress(void *user, const char *task, double done, double total) {
     if (strcmp(task, "moment") != 0) {

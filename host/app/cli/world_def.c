@@ -4,6 +4,7 @@
 #include "base/os/os.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Any other field of a def has the name of its option.
 static Location locate(void *user, const char *field, size_t index) {
