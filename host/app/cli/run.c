@@ -42,11 +42,6 @@ static bool check_options(const Options *options, ShoalError *error) {
         return REJECT(error, argument_location(1),
                       "say where the picture goes, as in --out school.png");
     }
-    if (!is_render(options) && !options_has(options, OPTION_STEPS) &&
-        !options_has(options, OPTION_FRAMES)) {
-        return REJECT(error, argument_location(1),
-                      "say how long to run, as in --steps 600 or --frames 1:240");
-    }
     if (options->every && options->out_count == 0) {
         return REJECT(
             error, options->given[OPTION_EVERY],
@@ -62,6 +57,15 @@ static bool check_options(const Options *options, ShoalError *error) {
         ok = check_output(options, options->outs[i], options->out_locations[i], error);
     }
     return ok;
+}
+
+// This follows the loading of the scene, so that `shoal run SCENE` alone reports the scene's
+// faults.
+static bool check_length(const Options *options, ShoalError *error) {
+    return is_render(options) || options_has(options, OPTION_STEPS) ||
+           options_has(options, OPTION_FRAMES) ||
+           REJECT(error, argument_location(1),
+                  "say how long to run, as in --steps 600 or --frames 1:240");
 }
 
 static ShoalWorld *create_world(const Options *options, ShoalError *error) {
@@ -194,7 +198,7 @@ static bool run_command(const Options *options, ShoalError *error) {
     Job job = {.options = options};
     ShoalRunDef def = run_def_of(options, &job);
     os_catch_interrupt(); // before there is any file to clear away
-    bool ok = shoal_run(world, &def, &job.report, error);
+    bool ok = check_length(options, error) && shoal_run(world, &def, &job.report, error);
     progress_end();
     // A run that ended early has a summary too, and keeps its error unless that cannot be printed.
     if (ok || job.report.ended_early) {

@@ -141,13 +141,13 @@ typedef struct {
     ShoalLocation (*locate)(void *user, const char *field, size_t index);
 } ShoalWorldDef;
 
+// clang-format off
 #ifdef __cplusplus
-#define SHOAL_ZEROED                                                                               \
-    {}
+#define SHOAL_ZEROED {}
 #else
-#define SHOAL_ZEROED                                                                               \
-    { 0 }
+#define SHOAL_ZEROED {0}
 #endif
+// clang-format on
 
 static inline ShoalWorldDef shoal_default_world_def(void) {
     ShoalWorldDef def = SHOAL_ZEROED;
