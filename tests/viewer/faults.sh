@@ -9,7 +9,7 @@ SHOAL_TEST_BACKEND=auto
 rejecting 'sim/spawn.comp|#define SAMPLES 4|sim/collide.comp'
 sed -i /quality/d pond.ini
 open_window pond.ini --size 760x480
-soon shows 'this device rounds differently.*'
+soon shows 'this device computes differently.*'
 
 printf '[obstacle rock]\ncenter = 2 -1 2\nradius = 0.3\n' >>pond.ini
 soon shows 'the cpu backend steps instead of the gpu.*'

@@ -129,9 +129,10 @@ void search_cache_note_own_bits(const GlDevice *device) {
 static void tell_of_own_bits(GlDevice *device) {
     gl_device_warn(
         device, NULL,
-        "this device rounds differently from the cpu backend, so its bits are its own. A "
+        "this device computes differently from the cpu backend, so its bits are its own. A "
         "run repeats exactly on it and drifts apart on any other, so make all parts of a "
-        "film here, or all with --backend cpu");
+        "film here, or all with --backend cpu. `shoal verify SCENE` tells whether the difference "
+        "is only rounding");
 }
 
 void gpu_recall_own_bits(GlDevice *device) {
