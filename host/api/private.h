@@ -137,7 +137,7 @@ bool queries_keep_catches(ShoalWorld *handle, ShoalError *error);
 
 // Both take NULL.
 void queries_destroy(struct Queries *queries);
-void species_model_destroy(struct SpeciesModel *model);
+void species_model_destroy(struct SpeciesModel *owned);
 
 // ---- draw.c, or no_draw.c in a build without OpenGL ----
 

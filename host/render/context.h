@@ -98,7 +98,7 @@ void render_reserve(RenderContext *context, Buffer *buffer, const char *label, s
 
 // The members of a TextureDesc for a 2D texture with mipmaps.
 #define WITH_MIPMAPS(context, kind)                                                                \
-    .mipmaps = kind, .mipmapper = &(context)->programs[RENDER_MIPMAP]
+    .mipmaps = (kind), .mipmapper = &(context)->programs[RENDER_MIPMAP]
 
 static inline bool is_loaded(const RenderContext *context, RenderStage stage) {
     return context->programs[stage].id != 0;

@@ -188,7 +188,7 @@ Track scene_values(const Scene *scene, const void *field) {
     size_t offset = offset_in(scene, field);
     size_t first = keyframes_through(scene->keyframes, scene->keyframe_count, offset, -1);
     size_t end = keyframes_through(scene->keyframes, scene->keyframe_count, offset, HUGE_VAL);
-    return (Track){end > first ? &scene->keyframes[first] : NULL, end - first};
+    return end > first ? (Track){&scene->keyframes[first], end - first} : (Track){0};
 }
 
 Track scene_track(const Scene *scene, const void *field) {

@@ -9,6 +9,7 @@ enum { ROWS = 9 }; // of cells, that a search visits
 #define LANES_EXPAND(name, set) LANES_JOIN(name, set)
 #define OWN(name) LANES_EXPAND(name, LANES_NAME)
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `parameters` brings its own
 #define DECLARE_STAGE(result, name, parameters) result OWN(name) parameters;
 CPU_STAGES(DECLARE_STAGE)
 

@@ -266,7 +266,7 @@ FUNCTION __m128i load_quad(const void *array, size_t size, uint32_t index) {
 #endif
 
 // Those at every fourth index. The analyzer cannot follow a list that was stored in vectors.
-// NOLINTBEGIN(clang-analyzer-core.CallAndMessage)
+// NOLINTBEGIN(clang-analyzer-core.CallAndMessage,clang-analyzer-core.UndefinedBinaryOperatorResult)
 FUNCTION Uints load_row(const void *array, size_t size, const uint32_t *indices) {
 #if defined(__AVX512F__)
     Native row = _mm512_castsi128_si512(load_quad(array, size, indices[0]));
@@ -280,7 +280,7 @@ FUNCTION Uints load_row(const void *array, size_t size, const uint32_t *indices)
     return load_vector((const char *)array + size * indices[0]);
 #endif
 }
-// NOLINTEND(clang-analyzer-core.CallAndMessage)
+// NOLINTEND(clang-analyzer-core.CallAndMessage,clang-analyzer-core.UndefinedBinaryOperatorResult)
 
 // The first four words of the structs at LANES indices of an array, which are `size` bytes apart.
 FUNCTION Quads gather_quads(const void *array, size_t size, const uint32_t *indices) {
