@@ -23,9 +23,9 @@ typedef struct {
 typedef struct Program {
     uint32_t id;
     uint32_t empty_vertex_array; // OpenGL needs one even for a draw with no attributes
-    bool has_run;
     const char *label;   // its last shader's path, which also names its timer and debug group
     uint32_t group_size; // 0 for a program that draws
+    bool has_run;
     size_t binding_count, parameter_count;
     Binding bindings[MAX_BINDINGS];
     ProgramParameter parameters[MAX_PARAMETER_WORDS];

@@ -192,10 +192,14 @@ bool flora_sow(Plant **kept, uint32_t *kept_count, Plot plot, ShoalError *error)
     *kept_count = thin_out(*kept, plants, count);
     // Threads that have shaped their own obstacles take a share of this.
     uint32_t shaded = plot.obstacle->baked_sdf ? 0 : plot.soil->vertex_count;
-#pragma omp taskloop grainsize(1024)
-    for (uint32_t i = 0; i < shaded; i++) {
-        shade_soil(&plot.soil->vertices[i], *kept, *kept_count);
+    const uint32_t chunk = 1024;
+    for (uint32_t first = 0; first < shaded; first += chunk) {
+#pragma omp task
+        for (uint32_t i = first; i < shaded && i < first + chunk; i++) {
+            shade_soil(&plot.soil->vertices[i], *kept, *kept_count);
+        }
     }
+#pragma omp taskwait
     return true;
 }
 

@@ -273,7 +273,7 @@ static void clear(Gpu *gpu) {
     const Model *model = gpu->model;
     const size_t list_head = sizeof(DispatchArgs[DISPATCH_SLOTS]);
     // clang-format off
-    const struct {
+    const struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the order of reading
         bool is_used;
         Buffer *buffer;
         size_t bytes;

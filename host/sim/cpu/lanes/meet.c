@@ -209,6 +209,7 @@ static void sum_rules(const Meeting *meeting) {
         uint32_t id =
             search->space->fish.motion[search->space->bins->source[meeting->candidates->slot[k]]]
                 .id;
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): measure_all wrote all of them
         if (is_nearer(search->found->rankings[meeting->lane].last, make_rank(distances[k], id))) {
             distances[k] = INT32_MAX;
         }
