@@ -4,6 +4,7 @@
 #include "scene/builder.h"
 #include "scene/files/resource.h"
 #include "scene/timeline.h"
+#include "sim/gpu/gpu.h"
 #include "sim/migrate.h"
 
 #include <stdio.h>
@@ -36,6 +37,8 @@ static bool rebuild(ShoalWorld *handle, Scene *scene, Location where, ShoalError
     bool ok =
         (scene_has_same_fish(scene, old) ||
          (check_not_replay(handle, where, error) &&
+          (!handle->world->mirror ||
+           mirror_check_room(handle->options.gpu.device, scene_fish_count(scene), error)) &&
           world_check_room(scene, handle_device(handle), error))) &&
         handle_state(handle, error) && state_copy(&state, &handle->state, error) &&
         migrate_fish(scene, &state, old, handle->is_interactive ? NULL : &where, &next_id, error) &&

@@ -68,3 +68,6 @@ bool mirror_update(World *world, const Model *earlier, Removal removal, ShoalErr
 // A gpu backend with the same fish, for passes that change no state. The first call compiles its
 // shaders. NULL after a failure.
 Backend *mirror_gpu(World *world, ShoalError *error);
+
+// Fails if the device cannot draw so many fish that step on the host.
+bool mirror_check_room(const GlDevice *device, uint64_t fish, ShoalError *error);

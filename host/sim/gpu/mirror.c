@@ -14,21 +14,22 @@ typedef struct Mirror {
     uint64_t buffers_revision, gpu_revision; // the World.revision that each holds, or 0 for none
 } Mirror;
 
-static bool check_room(const GlDevice *device, const Model *model, ShoalError *error) {
+bool mirror_check_room(const GlDevice *device, uint64_t fish, ShoalError *error) {
     uint64_t by_bytes = device->limits.storage_block_bytes / sizeof(Motion);
     uint64_t by_texels = device->limits.buffer_texels / 2;
     uint32_t most = (uint32_t)(by_bytes < by_texels ? by_bytes : by_texels);
-    return model->fish_count <= most ||
-           FAIL(error, "%u fish are too many for %s, which can draw %u; use fewer",
-                model->fish_count, device->name, most);
+    return fish <= most ||
+           FAIL(error, "%.0f fish are too many for %s, which can draw %u; use fewer", (double)fish,
+                device->name, most);
 }
 
 bool world_mirror(World *world, GlDevice *device, ShoalError *error) {
     if (world->kind == BACKEND_GPU || world->mirror) {
         return true;
     }
-    world->mirror =
-        check_room(device, &world->model, error) ? allocate(1, sizeof(Mirror), error) : NULL;
+    world->mirror = mirror_check_room(device, world->model.fish_count, error)
+                        ? allocate(1, sizeof(Mirror), error)
+                        : NULL;
     if (world->mirror) {
         world->mirror->device = device;
         world->revision++; // so that it is not 0
@@ -54,7 +55,7 @@ void mirror_destroy(Mirror *mirror) {
 
 bool mirror_update(World *world, const Model *earlier, Removal removal, ShoalError *error) {
     Mirror *mirror = world->mirror;
-    if (!check_room(mirror->device, &world->model, error) ||
+    if (!mirror_check_room(mirror->device, world->model.fish_count, error) ||
         !world->backend->update(world->backend, earlier, removal, error)) {
         return false;
     }

@@ -35,6 +35,10 @@ bool gpu_collect(Query *query, ShoalError *error) {
 void gpu_cancel(Query *query) {
 }
 
+bool mirror_check_room(const GlDevice *device, uint64_t fish, ShoalError *error) {
+    return FAIL(error, NO_OPENGL);
+}
+
 void mirror_destroy(struct Mirror *mirror) {
 }
 
