@@ -16,7 +16,7 @@ keys space
 press 'alignment##on'
 hold 'cohesion##value' 20 0
 await holds nursery-recovered.ini 'species fry' '^cohesion = '
-kill -9 "$viewer"
+kill_window
 xdotool mouseup 1
 must_hold nursery-recovered.ini 'species fry' '^alignment = 0$'
 cp nursery-recovered.ini killed.ini
@@ -61,7 +61,7 @@ same "files left behind" "$(find . -name '*recover*' | wc -l)" 0
 
 # The scene is saved again after the crash, and the edits are discarded.
 press 'cohesion##on'
-kill -9 "$viewer"
+kill_window
 cp first.ini nursery.ini
 open_nursery
 soon shows 'nursery.ini has changed since.*'

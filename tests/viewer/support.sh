@@ -118,3 +118,9 @@ must_hold() {
 closed() {
     wait "$viewer" || fail "the window ended with status $?"
 }
+
+# A process holds its files' locks until it is gone, so this waits for that.
+kill_window() {
+    kill -9 "$viewer"
+    wait "$viewer" || true
+}
